@@ -1,0 +1,37 @@
+# Mardonari, the sample world. This file holds its calendar and settings; the lore is in the
+# files beside it. Change anything, then run `lore check`.
+setting: mardonari
+
+calendar:
+  now: 3rd_age.year_450
+  # There is no `default_era`, so every date names its era: 2nd_age.year_220, or just 220 SA.
+  eras:
+    - {id: 1st_age, name: First Age, short: [FA]}  # nobody knows how long it lasted
+    - {id: 2nd_age, name: Second Age, short: [SA], years: 500}
+    - {id: 3rd_age, name: Third Age, short: [TA]}
+  months:
+    - {name: Deepfrost, days: 31}
+    - {name: Icebreak, days: 30}
+    - {name: Seedwake, days: 30}
+    - {name: Rainmoot, days: 31}
+    - {name: Greenrise, days: 30}
+    - {name: Highsun, days: 31}
+    - {name: Kilnfire, days: 31}
+    - {name: Sheaftide, days: 30}
+    - {name: Applefall, days: 30}
+    - {name: Reedcut, days: 31}
+    - {name: Mistwane, days: 30}
+    - {name: Longnight, days: 30}
+  leap_days:
+    - {name: Ravensday, after: Highsun, every: "4"}
+  # A period names a stretch of years without restarting the count.
+  periods:
+    - {name: The Vyr Peace, from: 120 SA, until: 338 SA}
+    - {name: The Ashen Years, from: 197 TA, until: 203 TA}
+
+# Types and relations of this world's own, added to the built-in ones.
+ontology:
+  types:
+    Ship: {is_a: Vehicle}
+  relations:
+    CAPTAIN_OF: {from: Person, to: Ship, exclusive: object, needs_existence: true}
