@@ -1,0 +1,87 @@
+"""A world's calendar: reads dates, and counts the years between them."""
+
+from functools import lru_cache, partial
+from typing import Any
+
+from lore_engine.time.build import Path, Problems, build, is_relative
+from lore_engine.time.date import Date
+from lore_engine.time.eras import DEFAULT_AGES
+from lore_engine.time.phrases import read_date
+from lore_engine.time.spec import CalendarSpec, EraSpec
+
+_NO_END = frozenset({"never", "alive", "immortal", "present", "ongoing", "living"})
+_REMEMBERED_DATES = 2**16
+_AGES_DESCRIBED = 4
+
+
+class CalendarError(ValueError):
+    """A calendar whose parts disagree. Each problem is a path inside the spec, and a message."""
+
+    def __init__(self, problems: list[tuple[Path, str]]) -> None:
+        super().__init__("\n".join(f"{'.'.join(map(str, path))}: {message}" for path, message in problems))
+        self.problems = problems
+
+
+class Calendar:
+    def __init__(self, spec: CalendarSpec) -> None:
+        problems = Problems()
+        self._scheme = build(spec, problems)
+        if problems.found:
+            raise CalendarError(problems.found)
+        self._timeline = self._scheme.timeline
+        self._read = lru_cache(_REMEMBERED_DATES)(partial(read_date, self._scheme))
+        self.spec = spec
+        self.now = self._scheme.now
+        self.shortest_year = self._timeline.months.shortest_year
+
+    def parse(self, text: str) -> Date:
+        """Read a date, or raise a `DateError` that gives the cause and the fix."""
+        return self._read(text)
+
+    def parse_end(self, text: str) -> Date | None:
+        """Read the end of a window or a life. None for words that say it has not come."""
+        return None if text.strip().casefold() in _NO_END else self._read(text)
+
+    def is_relative(self, text: str) -> bool:
+        """Whether the reading depends on `now`."""
+        return is_relative(self._scheme, text)
+
+    def years_between(self, start: Date, end: Date) -> int | None:
+        """Whole years at the coarser precision of the two, rounded down: negative if `end` is earlier.
+
+        None if either spans more than one year, or an era of unknown length lies between them.
+        """
+        return self._timeline.years_between(start, end)
+
+    def add_years(self, day: int, years: int) -> int:
+        """The same day in another year, or the day before it if that year has no such leap day."""
+        return self._timeline.add_years(day, years)
+
+    def day(self, day: int) -> Date:
+        """The date of one day. A `DateError` if no era holds it."""
+        return self._timeline.date(self._timeline.point(day))
+
+    def describe(self) -> dict[str, Any]:
+        """What someone needs to know to write dates in this calendar, as JSON."""
+        months = self._timeline.months.all
+        return {
+            "eras": [_describe_era(era) for era in self.spec.eras or DEFAULT_AGES[:_AGES_DESCRIBED]],
+            "months": [{"name": month.name, "days": month.days} for month in months if month.number],
+            "leap_days": [day.model_dump() for day in self.spec.leap_days],
+            "periods": [
+                {
+                    "name": period.name,
+                    "from": self.parse(period.from_).label,
+                    "until": period.until and self.parse(period.until).label,
+                }
+                for period in self.spec.periods
+            ],
+            "year_zero": self.spec.year_zero,
+            "default_era": self._scheme.bare.spec.id or None,
+            "now": self.now.label if self.now else None,
+        }
+
+
+def _describe_era(era: EraSpec) -> dict[str, Any]:
+    always = {"id": era.id, "name": era.name or era.id, "short": list(era.short)}
+    return always | era.model_dump(include={"years", "backward", "year_one"}, exclude_defaults=True)

@@ -1,0 +1,101 @@
+"""A calendar as its author writes it. `Calendar` checks that the parts agree."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator, model_validator
+
+
+class _Spec(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        serialize_by_alias=True,
+    )
+
+
+class MonthSpec(_Spec):
+    name: str = Field(description="The month's name.")
+    days: int = Field(description="How many days it has. A yearly festival is a month of one day.")
+
+
+class LeapDaySpec(_Spec):
+    name: str = Field(description="The day's name.")
+    after: str = Field(description="The month it follows. The day itself belongs to no month.")
+    every: str = Field(description='The years that have it: "4", or with exceptions, "400,!100,4".')
+
+
+class EraSpec(_Spec):
+    id: str = Field(description="The era's name in dotted dates, such as 3rd_age.")
+    name: str | None = Field(default=None, description="Its name in prose, such as Third Age.")
+    short: tuple[str, ...] = Field(default=(), description="Its abbreviations, such as TA.")
+    years: int | None = Field(default=None, description="How many years it lasts, if that is known.")
+    backward: bool = Field(default=False, description="Whether its years count down to 1, as BC does.")
+    year_one: str | None = Field(
+        default=None,
+        description="Makes this a second count of other eras' years, with this year as its year 1.",
+    )
+
+    @field_validator("short", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: object) -> object:
+        return (value,) if isinstance(value, str) else value
+
+
+class PeriodSpec(_Spec):
+    name: str = Field(description="The period's name, which can then stand for a date.")
+    from_: str = Field(alias="from", description="The date it begins.")
+    until: str | None = Field(default=None, description="The date it ends, if it has ended.")
+
+
+GREGORIAN_ERAS = (
+    EraSpec(id="bce", name="Before Common Era", short=("BC", "BCE"), backward=True),
+    EraSpec(id="ce", name="Common Era", short=("AD", "CE")),
+)
+
+_MONTH_LIST = TypeAdapter(tuple[MonthSpec, ...])
+
+
+class CalendarSpec(_Spec):
+    now: str | None = Field(
+        default=None, description="The world's present date. Relative dates count from it."
+    )
+    months: tuple[MonthSpec, ...] | Literal["gregorian"] = Field(
+        default=tuple(MonthSpec(name=f"Month {number}", days=30) for number in range(1, 13)),
+        description="The months in order, or `gregorian`. Default: twelve of 30 days.",
+    )
+    leap_days: tuple[LeapDaySpec, ...] = Field(
+        default=(), description="Extra days that only some years have."
+    )
+    year_zero: bool = Field(
+        default=False, description="Whether a year 0 lies between a backward era and the next."
+    )
+    default_era: str | None = Field(
+        default=None, description="The era of a year that is written without one."
+    )
+    eras: tuple[EraSpec, ...] = Field(
+        default=(), description="The eras in order. Default: 1st_age, 2nd_age ... of unknown length."
+    )
+    periods: tuple[PeriodSpec, ...] = Field(
+        default=(), description="Named spans that don't restart the count."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_name(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if value.strip().lower() != "gregorian":
+            raise ValueError(f'unknown calendar "{value}"; write "gregorian", or give its months and eras')
+        return {"months": "gregorian", "eras": GREGORIAN_ERAS, "default_era": "ce"}
+
+    @field_validator("months", mode="before")
+    @classmethod
+    def _named_or_listed(cls, value: object) -> object:
+        # Left to the union, one mistake would be reported once for each of its branches.
+        if not isinstance(value, str):
+            return _MONTH_LIST.validate_python(value)
+        if value.strip().lower() != "gregorian":
+            raise ValueError(f'unknown months "{value}"; write "gregorian", or list each name and its days')
+        return "gregorian"
