@@ -68,12 +68,12 @@ def build(spec: CalendarSpec, problems: Problems) -> Scheme:
     for run in runs:
         _add_era(scheme, run.era)
     bare = _bare_era_id(spec, eras)
-    scheme.bare = scheme.by_id.get(bare or "", timeline.plain)
+    scheme.bare = scheme.by_name.get(bare or "", timeline.plain)
     for index, era in enumerate(eras):
         if era.year_one is not None:
             with problems.at("eras", index, "year_one"):
                 _add_era(scheme, timeline.second_count(era, _fixed_date(scheme, era.year_one)))
-    scheme.bare = scheme.by_id.get(bare or "", timeline.plain)
+    scheme.bare = scheme.by_name.get(bare or "", timeline.plain)
     if spec.default_era is not None and bare is None:
         problems.add(("default_era",), str(scheme.unknown(spec.default_era, "E")))
     _abbreviate(scheme, months.all)
@@ -159,8 +159,8 @@ def _name(scheme: Scheme, name: str, kind: str, index: int) -> None:
 def _add_era(scheme: Scheme, era: Era) -> None:
     for name in _names(era.spec):
         _name(scheme, name, "E", len(scheme.eras))
+        scheme.by_name[name] = era
     scheme.eras.append(era)
-    scheme.by_id[era.spec.id] = era
 
 
 def _abbreviate(scheme: Scheme, months: Sequence[Month]) -> None:

@@ -6,14 +6,16 @@ from itertools import pairwise
 
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 from lore_engine.time.eras import Era
-from lore_engine.time.points import UnreadError, digits, read_dotted, read_point
+from lore_engine.time.points import UnreadError, digits, read_dotted
 from lore_engine.time.scheme import Scheme
 from lore_engine.time.spans import Span, now_of, read_span
+from lore_engine.time.timeline import Point
 from lore_engine.time.words import DOTTED, Token, shape_of, text_of
 
 LONGEST = 200
 _MOST_ALTERNATIVES = 4
 
+_YEAR = re.compile(r"(\d{1,7})(?: (\w+))?")
 _CLOCK = re.compile(
     r"(?<=\d)(T|,?\s+)\d\d?:\d\d(:\d\d(\.\d+)?)?(\s*[AP]M)?(\s*(Z|UTC|[+-]\d\d(:?\d\d)?))?$", re.IGNORECASE
 )
@@ -27,6 +29,11 @@ _HYPHENATED = re.compile(r"E?[NS]E?-E?[NS]E?|D-D")
 def read_date(scheme: Scheme, text: str) -> Date:
     if len(text) > LONGEST:
         raise DateError(f"a date has at most {LONGEST} characters, and this has {len(text)}; shorten it")
+    # Most dates take one of these two forms, which are several times faster to read without tokens.
+    if (match := _YEAR.fullmatch(text)) and (
+        era := scheme.by_name.get(match[2]) if match[2] else scheme.bare
+    ):
+        return scheme.timeline.date(Point(era.year(int(match[1]))))
     if match := DOTTED.fullmatch(text):
         return scheme.timeline.date(read_dotted(scheme, match))
     text = text.strip()
@@ -53,8 +60,6 @@ def date_tokens(scheme: Scheme, text: str) -> list[Token]:
 
 def _read(scheme: Scheme, tokens: list[Token]) -> Date:
     shape = shape_of(tokens)
-    if shape in ("N", "NE", "EN"):  # Most dates, so they skip the search for qualifiers.
-        return scheme.timeline.date(read_point(scheme, tokens, None))
     hedged = "~" in shape
     tokens = [token for token in tokens if token.kind not in "~_@()"]
     if "|" in shape:
@@ -87,6 +92,8 @@ def _is_range(scheme: Scheme, tokens: list[Token]) -> bool:
     if left.kind + right.kind != "NN":
         return True
     months = scheme.timeline.months.numbered
+    if scheme.gregorian_months and len(tokens) == 3 and max(digits(left), digits(right)) <= 2:
+        return False
     if left.value in months and digits(right) > 2 and left.text.startswith("0"):
         return False
     if left.value in months and digits(right) == 4 and len(tokens) == 3:

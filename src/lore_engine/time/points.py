@@ -129,7 +129,7 @@ def _read_numeric(scheme: Scheme, tokens: list[Token], era: Era | None) -> Point
     day = None
     if len(numbers) == 2:
         if separator == ".":
-            raise DateError(f'"{written}" could be a fraction or a month; write a year, or year-month')
+            raise DateError(f'"{written}" is unclear; write a whole year, or year-month-day')
         if separator == "/" and not year_first and digits(numbers[1]) <= 2:
             raise DateError(f'"{written}" has no clear year; write year-month, with the year in full')
         year, month = numbers if year_first or digits(numbers[1]) <= 2 else numbers[::-1]

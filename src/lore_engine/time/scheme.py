@@ -20,12 +20,12 @@ class Scheme:
     gregorian_months: bool
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     eras: list[Era] = field(default_factory=list)
-    by_id: dict[str, Era] = field(default_factory=dict)
+    by_name: dict[str, Era] = field(default_factory=dict)  # Each id, name and short, exactly as given.
     periods: list[Date] = field(default_factory=list)
     now: Date | None = None
 
     def era_named(self, name: str) -> Era:
-        if era := self.by_id.get(name):
+        if era := self.by_name.get(name):
             return era
         index = self.vocabulary.find(name, "E")
         if index is None:

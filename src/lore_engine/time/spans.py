@@ -39,7 +39,7 @@ def read_span(scheme: Scheme, tokens: Sequence[Token], shared: Era | None) -> Sp
         return _years(scheme, next(token for token in tokens if token.kind in "SO"), era)
     elif shape == "n" or _AGO.fullmatch(shape):
         return _ago(scheme, *((0, "y") if shape == "n" else (tokens[0].value, shape[1])))
-    elif _FRACTION.fullmatch(shape) and _is_fraction(*tokens[shape.index("N") :][:3:2]):
+    elif _FRACTION.fullmatch(shape) and _is_fraction(tokens, shape.index(".")):
         dot = shape.index(".")
         year = read_span(scheme, [*tokens[:dot], *tokens[dot + 2 :]], shared)
         return year._replace(approximate=tokens[dot + 1].value != 0)
@@ -54,9 +54,9 @@ def now_of(scheme: Scheme) -> Date:
     return scheme.now
 
 
-def _is_fraction(whole: Token, decimals: Token) -> bool:
-    """Unlike 1.500 and 06.1970, which may be a thousand and a month."""
-    return digits(decimals) <= 2 and digits(whole) == len(str(abs(whole.value)))
+def _is_fraction(tokens: Sequence[Token], dot: int) -> bool:
+    """True of 41.9 BBY. But 1.500 may be thousands, 06.1970 a month, and a bare 25.12 a day."""
+    return digits(tokens[dot + 1]) <= 2 and ("E" in shape_of(tokens) or digits(tokens[dot - 1]) > 2)
 
 
 def _years(scheme: Scheme, token: Token, era: Era | None) -> Span:
