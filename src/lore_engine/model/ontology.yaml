@@ -54,6 +54,7 @@ types:
 # shared           an overlap is unusual rather than impossible (co-rulers)
 # needs_existence  it holds only while its parties exist; `subject` or `object` names just one
 # excludes         relations that cannot hold between the same two at once
+# inside           it puts the subject inside the object
 relations:
   # Kin
   PARENT_OF: {from: &being [Person, Creature], to: *being, inverse: CHILD_OF, acyclic: true}
@@ -103,13 +104,13 @@ relations:
   EXILED_FROM: {from: *actor, inverse: EXILED, needs_existence: subject}
 
   # Places
-  LOCATED_IN: {to: &place [Location, Plane, Setting], inverse: CONTAINS, needs_existence: subject}
-  PART_OF: {inverse: HAS_PART, acyclic: true}
+  LOCATED_IN: {to: &place [Location, Plane, Setting], inverse: CONTAINS, needs_existence: subject, inside: true}
+  PART_OF: {inverse: HAS_PART, acyclic: true, inside: true}
   BORDERS: {from: [Location, Nation], to: [Location, Nation], symmetric: true}
   CONNECTED_TO: {symmetric: true}
-  CAPITAL_OF: {from: Location, to: [Location, Faction], inverse: HAS_CAPITAL, exclusive: object, shared: true, needs_existence: true}
-  HEADQUARTERED_IN: {from: *group, to: *place, inverse: HEADQUARTERS_OF, needs_existence: true}
-  LIVES_IN: {from: [Person, Creature, Species, Culture, Faction, Lineage], to: *place, inverse: HOME_OF, needs_existence: true}
+  CAPITAL_OF: {from: Location, to: [Location, Faction], inverse: HAS_CAPITAL, exclusive: object, shared: true, needs_existence: true, inside: true}
+  HEADQUARTERED_IN: {from: *group, to: *place, inverse: HEADQUARTERS_OF, needs_existence: true, inside: true}
+  LIVES_IN: {from: [Person, Creature, Species, Culture, Faction, Lineage], to: *place, inverse: HOME_OF, needs_existence: true, inside: true}
   BORN_IN: {from: *being, to: *place, inverse: BIRTHPLACE_OF, exclusive: subject}
   DIED_IN: {from: *being, to: [Location, Plane, Event], inverse: DEATHPLACE_OF}
   BURIED_IN: {from: *being, to: *place, inverse: TOMB_OF}
@@ -118,7 +119,7 @@ relations:
 
   # Planes
   EXISTS_IN: {to: [Plane, Setting], inverse: HOSTS}
-  LAYER_OF: {from: Plane, to: Plane, inverse: HAS_LAYER, acyclic: true}
+  LAYER_OF: {from: Plane, to: Plane, inverse: HAS_LAYER, acyclic: true, inside: true}
   ADJACENT_TO: {from: [Plane, Location], to: [Plane, Location], symmetric: true}
   REFLECTS: {from: Plane, to: Plane, inverse: REFLECTED_BY}
   ACCESSIBLE_VIA: {from: [Plane, Location], inverse: GIVES_ACCESS_TO}
@@ -130,7 +131,7 @@ relations:
   WON: {from: *actor, to: *happening, inverse: WON_BY}
   LOST: {from: *actor, inverse: LOST_BY}
   SIGNED: {from: *actor, to: [Treaty, Document], inverse: SIGNED_BY}
-  OCCURS_IN: {from: *happening, to: *place, inverse: SITE_OF}
+  OCCURS_IN: {from: *happening, to: *place, inverse: SITE_OF, inside: true}
   CAUSED: {inverse: CAUSED_BY, acyclic: true}
   PRECEDED: {inverse: PRECEDED_BY, acyclic: true}
   FORETOLD: {inverse: FORETOLD_BY}

@@ -1,0 +1,110 @@
+"""lore.yaml."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from lore_engine.formats.nodes import Node, read_documents
+from lore_engine.model.config import CONFIG_FILE, Config, ConfigSpec, Setting, SettingSpec
+from lore_engine.model.names import slug, unknown
+from lore_engine.model.ontology import Ontology
+from lore_engine.model.problem import BadSourceError, Problems
+from lore_engine.model.secrecy import TierError, Tiers
+from lore_engine.time.calendar import Calendar, CalendarError
+
+DEFAULT_SETTING = "world"
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+@lru_cache(maxsize=8)
+def read_config(text: str) -> Config:
+    problems = Problems(CONFIG_FILE)
+    root, *rest = read_documents(text, problems) or [Node({}, 1)]
+    if rest:
+        problems.error(rest[0].line, "this is a second document; remove the `---` above it")
+    spec = validated(ConfigSpec, root, problems)
+    if spec is None:
+        raise BadSourceError(problems.all())
+
+    ontology = Ontology(spec.ontology)
+    for path, message in ontology.mistakes():
+        problems.error(root.line_of(("ontology", *path)), message)
+    settings = {slug(setting.id): setting for setting in _settings(spec, root, problems)}
+    try:
+        tiers = Tiers(spec.tiers)
+    except TierError as error:
+        problems.error(root.line_of(("tiers",)), str(error))
+    if problems.failed:
+        raise BadSourceError(problems.all())
+    return Config(spec, settings, tiers, ontology)
+
+
+def _settings(spec: ConfigSpec, root: Node, problems: Problems) -> Iterator[Setting]:
+    default = spec.setting or (spec.settings[0].id if spec.settings else DEFAULT_SETTING)
+    for index, setting in enumerate([SettingSpec(id=default), *spec.settings], -1):
+        path = ("settings", index, "calendar") if setting.calendar else ("calendar",)
+        try:
+            yield Setting(setting.id, setting.name or setting.id, Calendar(setting.calendar or spec.calendar))
+        except CalendarError as error:
+            for within, message in error.problems:
+                problems.error(root.line_of((*path, *within)), message)
+
+
+def validated(model: type[Model], node: Node, problems: Problems) -> Model | None:
+    """The model that a node describes; or None, with each mistake reported on its line."""
+    try:
+        return model.model_validate(_without_blanks(node.plain(), model))
+    except ValidationError as failure:
+        for error in failure.errors():
+            problems.error(node.line_of(error["loc"]), _message(model, error))
+        return None
+
+
+def _without_blanks(data: Any, model: type[BaseModel]) -> Any:
+    """A key with nothing after it means its default."""
+    if isinstance(data, dict):
+        known = _keys(model)
+        kept = {key: value for key, value in data.items() if value is not None or key not in known}
+        return {key: _without_blanks(value, model) for key, value in kept.items()}
+    return [_without_blanks(item, model) for item in data] if isinstance(data, list) else data
+
+
+def _message(model: type[BaseModel], error: ErrorDetails) -> str:
+    key = next((step for step in reversed(error["loc"]) if isinstance(step, str)), "the file")
+    match error["type"]:
+        case "extra_forbidden":
+            return unknown("key", key, _keys(_model_at(model, error["loc"][:-1]), nested=False))
+        case "missing":
+            return f"`{key}` is missing; add it"
+        case "model_type" | "dict_type":
+            return f"`{key}` must be `key: value` pairs"
+        case "tuple_type" | "list_type":
+            return f"`{key}` must be a list"
+        case _:
+            return f"`{key}`: {error['msg'].removeprefix('Value error, ').replace('Input should', 'it must')}"
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
+
+
+def _model_at(model: type[BaseModel], path: tuple[str | int, ...]) -> type[BaseModel]:
+    for step in path:
+        if field := model.model_fields.get(str(step)):
+            model = next(_models_in(field.annotation), model)
+    return model
+
+
+@lru_cache
+def _keys(model: type[BaseModel], nested: bool = True) -> tuple[str, ...]:
+    keys = [field.alias or name for name, field in model.model_fields.items()]
+    for field in model.model_fields.values() if nested else ():
+        keys += [key for inner in _models_in(field.annotation) for key in _keys(inner)]
+    return tuple(keys)

@@ -1,0 +1,157 @@
+"""YAML and JSON as trees that keep their line numbers, and their scalars as written.
+
+A YAML loader would turn `No` into false, `0212` into 138 and `380.10` into 380.1, so the trees are
+built from the parser's events.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import yaml
+
+from lore_engine.model.problem import Problems
+
+DEEPEST = 50
+MOST_FROM_ALIASES = 1_000_000
+
+_SURROGATE_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+
+
+class Node(NamedTuple):
+    value: "str | list[Node] | dict[str, Node] | None"
+    line: int
+
+    def plain(self) -> Any:
+        """The same tree without its lines."""
+        if isinstance(self.value, dict):
+            return {key: node.plain() for key, node in self.value.items()}
+        if isinstance(self.value, list):
+            return [node.plain() for node in self.value]
+        return self.value
+
+    def line_of(self, path: tuple[str | int, ...]) -> int:
+        """The line of the deepest node that a path reaches."""
+        node = self
+        for step in path:
+            if isinstance(node.value, dict) and step in node.value:
+                node = node.value[str(step)]
+            elif isinstance(node.value, dict | list) and isinstance(step, int) and step < len(node.value):
+                node = list(node.value.values() if isinstance(node.value, dict) else node.value)[step]
+        return node.line
+
+
+class _TooBigError(Exception):
+    """Past one of the limits above."""
+
+
+def read_documents(text: str, problems: Problems, is_json: bool = False) -> list[Node]:
+    if is_json:
+        # JSON is YAML, but for characters that it escapes in two halves, and for tabs at the margin.
+        text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text).strip("\t")
+    builder = _Builder(yaml.parse(text, yaml.CBaseLoader), problems)
+    try:
+        return list(builder.documents())
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        begun = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        advice = (
+            "brackets, commas and quotes"
+            if is_json
+            else "indentation (no tabs), and quote text that holds `: `"
+        )
+        problems.error(line, f"{error.problem}{begun}; check the {advice}")
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        problems.error(line, "this holds a control character; delete it")
+    except _TooBigError as error:
+        problems.error(*error.args)
+    return []
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any], problems: Problems) -> None:
+        self._events = events
+        self._problems = problems
+        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._nodes = self._from_aliases = self._deepest = 0
+
+    def documents(self) -> Iterator[Node]:
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                document = self._node(next(self._events), depth=0)
+                if document.value is not None:
+                    yield document
+
+    def _node(self, event: Any, depth: int) -> Node:
+        line = event.start_mark.line + 1
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(str(event.anchor), line, depth)
+        before, deepest_before, self._deepest = self._nodes, self._deepest, 0
+        self._count(1, depth, line)
+        if isinstance(event, yaml.ScalarEvent):
+            absent = not event.style and event.value in ("", "~", "null")
+            node = Node(None if absent else event.value, line)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node = Node([self._node(item, depth + 1) for item in self._until(yaml.SequenceEndEvent)], line)
+        else:
+            node = Node(self._mapping(depth + 1, bool(event.flow_style)), line)
+        if event.anchor:
+            self._anchors[event.anchor] = node, self._nodes - before, self._deepest - depth
+        self._deepest = max(self._deepest, deepest_before)
+        return node
+
+    def _alias(self, name: str, line: int, depth: int) -> Node:
+        if name not in self._anchors:
+            self._problems.error(line, f"*{name} has no anchor; put &{name} above, or quote the text")
+            return Node(None, line)
+        node, size, height = self._anchors[name]
+        self._from_aliases += size
+        self._count(size, depth + height, line)
+        return node
+
+    def _count(self, nodes: int, depth: int, line: int) -> None:
+        self._nodes += nodes
+        self._deepest = max(self._deepest, depth)
+        if depth > DEEPEST:
+            raise _TooBigError(line, f"this nests more than {DEEPEST} deep; flatten it")
+        if self._from_aliases > MOST_FROM_ALIASES:
+            raise _TooBigError(line, f"aliases expand to over {MOST_FROM_ALIASES:,} values; use fewer")
+
+    def _mapping(self, depth: int, in_braces: bool) -> dict[str, Node]:
+        merged: dict[str, Node] = {}
+        own: dict[str, Node] = {}
+        for key_event in self._until(yaml.MappingEndEvent):
+            key, line = self._node(key_event, depth)
+            value_event = next(self._events)
+            node = self._node(value_event, depth)
+            if not isinstance(key, str):
+                self._problems.error(line, "a key must be a word; put quotes around text in { } or [ ]")
+            elif in_braces and value_event.start_mark.index == key_event.end_mark.index:
+                self._problems.error(
+                    line, f'"{key}" has no value; inside {{ }}, quote text that holds a comma'
+                )
+            elif key == "<<":
+                merged = self._merged(node) | merged
+            elif key in own:
+                first = own[key].line
+                self._problems.error(
+                    line, f'"{key}" is given twice (also on line {first}); keep one, or make a list'
+                )
+            else:
+                own[key] = Node(node.value, line)
+        return merged | own
+
+    def _merged(self, node: Node) -> dict[str, Node]:
+        merged: dict[str, Node] = {}
+        for part in node.value if isinstance(node.value, list) else [node]:
+            if isinstance(part.value, dict):
+                merged = part.value | merged
+            else:
+                self._problems.error(node.line, "`<<` takes a mapping, such as `<<: *name`")
+        return merged
+
+    def _until(self, end: type[yaml.Event]) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), end):
+            yield event

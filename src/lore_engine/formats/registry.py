@@ -1,0 +1,29 @@
+"""Which reader takes which file."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from lore_engine.formats import structured, table
+from lore_engine.model.claim import Batch
+from lore_engine.model.problem import Problems
+
+MEGABYTE = 2**20
+
+
+class Format(NamedTuple):
+    read: Callable[[bytes, Problems, str], Batch | None]
+    """Takes the bytes and a `source_type`. None means that the content is not lore."""
+    hint: str
+    """Why a file of this kind might not be lore."""
+    largest: int
+
+
+_STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
+_TABLE = Format(table.read_table, table.HINT, 512 * MEGABYTE)
+
+FORMATS = {".yaml": _STRUCTURED, ".yml": _STRUCTURED, ".json": _STRUCTURED, ".csv": _TABLE, ".tsv": _TABLE}
+
+
+def format_of(name: str) -> Format | None:
+    return FORMATS.get(PurePosixPath(name).suffix.lower())

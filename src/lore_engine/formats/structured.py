@@ -1,0 +1,52 @@
+"""Our own YAML and JSON: entities, facts and family trees."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lore_engine.formats.family_tree import read_family_tree
+from lore_engine.formats.fields import FieldReader, items
+from lore_engine.formats.nodes import Node, read_documents
+from lore_engine.formats.shapes import Shapes
+from lore_engine.formats.text import open_text
+from lore_engine.model.claim import Batch, Claim, Terms
+from lore_engine.model.names import misspelling_of, snake, unknown
+from lore_engine.model.problem import Problems
+
+SOURCE_TYPES = ("family_tree", "entities", "facts")
+_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage", "members")
+_TELLING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage")
+
+HINT = "it has no `entities:`, `facts:` or `source_type: family_tree` at its top"
+
+
+def read_structured(data: bytes, problems: Problems, source_type: str = "") -> Batch | None:
+    """None if this is somebody else's YAML or JSON."""
+    text = open_text(data, problems).read()
+    documents = read_documents(text, problems, is_json=problems.source.lower().endswith(".json"))
+    if documents and not (source_type or any(map(_is_ours, documents))):
+        return None
+    claims = (claim for node in documents for claim in read_document(node, problems, Terms(), source_type))
+    return Batch(claims, problems, lines=text.count("\n"))
+
+
+def _is_ours(document: Node) -> bool:
+    keys = map(snake, document.value if isinstance(document.value, dict) else ())
+    return any(misspelling_of(key, _TELLING_KEYS) or key == "entitys" for key in keys)
+
+
+def read_document(node: Node, problems: Problems, terms: Terms, source_type: str = "") -> Iterator[Claim]:
+    reader = FieldReader(problems)
+    fields = reader.closed_mapping(node, "a source file", _KEYS)
+    if setting := reader.text(fields.get("setting_id"), "`setting_id`"):
+        terms = replace(terms, setting=setting, setting_line=fields["setting_id"].line)
+    source_type = snake(reader.text(fields.get("source_type"), "`source_type`") or source_type)
+    if source_type and source_type not in SOURCE_TYPES:
+        problems.error(node.line_of(("source_type",)), unknown("source_type", source_type, SOURCE_TYPES))
+
+    shapes = Shapes(problems, terms)
+    for entity in items(fields.get("entities")):
+        yield from shapes.entity(entity)
+    if source_type == "family_tree" or fields.keys() & {"lineage", "members"}:
+        yield from read_family_tree(shapes, fields, node.line)
+    for fact in items(fields.get("facts")):
+        yield from shapes.fact(fact)

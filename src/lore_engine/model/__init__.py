@@ -1,0 +1,1 @@
+"""Records, the ontology, secrecy and settings. Pure."""

@@ -1,0 +1,74 @@
+"""Which entity a reference means."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from lore_engine.model.names import key_of, slug, snake
+
+
+class Card(NamedTuple):
+    """The words by which an entity can be referred to."""
+
+    key: int
+    ids: list[str]
+    names: list[str]
+    types: list[str]
+    """Its types and their supertypes."""
+
+
+def entity_key(setting: str, entity_id: str) -> int:
+    return key_of("entity", setting, entity_id)
+
+
+def reference_key(setting: str, text: str) -> int:
+    return key_of("reference", setting, text)
+
+
+def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> list[Card]:
+    """The cards that fit a reference most closely: none, one, or several if it is ambiguous."""
+    wanted = slug(reference)
+    tests: tuple[Callable[[Card], bool], ...] = (
+        lambda card: reference in card.ids,
+        lambda card: wanted in map(slug, card.names),
+        lambda card: wanted in map(slug, card.ids),
+        lambda card: wanted in _with_type_word_changed(card),
+    )
+    for fits in tests:
+        if found := [card for card in cards if fits(card)]:
+            preferred = [card for card in found if prefer in card.types]
+            # A family tree often shares its name with the house itself, and the house is what people mean.
+            substantial = [card for card in found if card.types != ["Lineage"]]
+            return preferred or substantial or found
+    return []
+
+
+def handles(setting: str, card: Card) -> set[int]:
+    """Index keys for a card. Any reference that matches it has one of them among its `probes`."""
+    # A probe already drops one leading word, so forms that only add one need no handle of their own.
+    plain = _slugs(card)
+    changed = (form for form in _with_type_word_changed(card) if _without_first_word(form) not in plain)
+    return {key_of("handle", setting, form) for form in (*plain, *changed)}
+
+
+def probes(setting: str, reference: str) -> tuple[int, int]:
+    wanted = slug(reference)
+    return key_of("handle", setting, wanted), key_of("handle", setting, _without_first_word(wanted))
+
+
+def _slugs(card: Card) -> set[str]:
+    return {slug(word) for word in (*card.ids, *card.names)}
+
+
+def _without_first_word(form: str) -> str:
+    return form.partition("_")[2] or form
+
+
+def _with_type_word_changed(card: Card) -> Iterator[str]:
+    forms = _slugs(card)
+    for word in _type_words(card.types):
+        for form in forms:
+            yield form.removeprefix(f"{word}_") if form.startswith(f"{word}_") else f"{word}_{form}"
+
+
+def _type_words(types: Iterable[str]) -> set[str]:
+    return {spelling for name in types for spelling in (snake(name), snake(name).replace("_", ""))}

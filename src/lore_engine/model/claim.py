@@ -1,0 +1,94 @@
+"""Claims, as a source wrote them."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from lore_engine.model.names import key_of
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import EVERYBODY, Audience
+
+# Predicates that mean something to the engine. An `id` claim is what defines an entity.
+ID, TYPE, NAME, ALIAS, OBSERVATION = "id", "type", "name", "alias", "observation"
+BIRTHS = ("born", "founded", "created", "started_at")
+DEATHS = ("died", "dissolved", "destroyed", "ended_at")
+REVIVED = "revived"
+EXISTENCE = (*BIRTHS, *DEATHS, REVIVED)
+IDENTITY = (ID, TYPE, NAME, ALIAS)
+
+ITEMS_PER_LINE = 4096
+"""A claim's position is its line times this, plus its place on that line."""
+
+
+class Status(IntEnum):
+    CANON = 0
+    BELIEF = 1
+    PROPOSED = 2
+    REJECTED = 3
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The parts of a claim that whole files have in common, so that many claims share one record."""
+
+    relation: bool = False
+    """Both ends are references. Otherwise the subject is an id, and the object is a value."""
+    setting: str = ""
+    setting_line: int = 0
+    audience: Audience = EVERYBODY
+    status: Status = Status.CANON
+    confidence: float = 1.0
+    qualifiers: tuple[tuple[str, str], ...] = ()
+    listed: bool = False
+    """One of a list of values, so others beside it are no contradiction."""
+    structured: bool = False
+    """The value is JSON."""
+
+    @cached_property
+    def signature(self) -> str:
+        what = (self.relation, self.setting, self.audience.as_json(), self.status, self.confidence)
+        return json.dumps([*what, sorted(self.qualifiers), self.listed, self.structured])
+
+
+class Claim(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+    valid_from: str
+    valid_until: str
+    terms: Terms
+    line: int
+    item: int = 0
+    """Its place among the claims of one line."""
+    quote: str = ""
+
+    @property
+    def key(self) -> int:
+        """Its identity, which leaves out where it stands. Journals record it, so it must never change."""
+        return key_of(*self[:5], self.terms.signature)
+
+
+class Batch(NamedTuple):
+    """What one source says. Claims are streamed, and problems gather as they are read."""
+
+    claims: Iterable[Claim]
+    problems: Problems
+    strict: bool = True
+    """Whether an unreadable date is an error, rather than text to keep."""
+    lines: int = 0
+
+
+class Citation(NamedTuple):
+    source: str
+    position: int
+    quote: str
+
+    @property
+    def line(self) -> int:
+        return self.position // ITEMS_PER_LINE
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.line}"

@@ -1,0 +1,90 @@
+"""What lore.yaml says, and the settings, tiers and ontology that follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from lore_engine.model.names import key_of, slug, unknown
+from lore_engine.model.ontology import Ontology, OntologySpec, Spec, Words
+from lore_engine.model.problem import UnknownNameError
+from lore_engine.model.secrecy import Tiers
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.date import Date, DateError
+from lore_engine.time.spec import CalendarSpec
+
+CONFIG_FILE = "lore.yaml"
+
+
+class SettingSpec(Spec):
+    id: str
+    name: str | None = None
+    calendar: CalendarSpec | None = Field(
+        default=None, description="Its own calendar; the world's, if absent."
+    )
+
+
+def _listed(settings: Any) -> Any:
+    """Settings may be ids, mappings with an `id`, or one mapping from ids to the rest."""
+    if isinstance(settings, dict):
+        return [{"id": id, **rest} if isinstance(rest, dict) else {"id": id} for id, rest in settings.items()]
+    if isinstance(settings, list):
+        return [{"id": setting} if isinstance(setting, str) else setting for setting in settings]
+    return settings
+
+
+class ConfigSpec(Spec):
+    setting: str | None = Field(default=None, description="The id of the default setting.")
+    settings: Annotated[tuple[SettingSpec, ...], BeforeValidator(_listed)] = Field(
+        (), description="More settings, each with its own entities and calendar."
+    )
+    calendar: CalendarSpec = Field(default_factory=CalendarSpec, description="Eras, months and `now`.")
+    tiers: tuple[tuple[Words, ...], ...] = Field((), description="Ascending chains of tiers above `public`.")
+    ontology: OntologySpec = Field(default_factory=OntologySpec, description="More types and relations.")
+    ignore: Words = Field((), description="Files to pass over, as .gitignore patterns.")
+
+
+@dataclass(frozen=True)
+class Setting:
+    id: str
+    name: str
+    calendar: Calendar
+
+    def parse(self, text: str, as_end: bool = False) -> Date | None:
+        """None for an end that is no end, such as `alive`."""
+        try:
+            return self.calendar.parse_end(text) if as_end else self.calendar.parse(text)
+        except DateError as error:
+            if self.calendar.now is None and self.calendar.is_relative(text):
+                raise DateError(f'in the setting "{self.id}", {error}') from None
+            raise
+
+
+@dataclass(frozen=True)
+class Config:
+    spec: ConfigSpec
+    settings: Mapping[str, Setting]
+    """By the slug of their ids, the default first."""
+    tiers: Tiers
+    ontology: Ontology
+
+    def setting(self, name: str | None = None) -> Setting:
+        if not name:
+            return next(iter(self.settings.values()))
+        if slug(name) not in self.settings:
+            message = unknown("setting", name, (setting.id for setting in self.settings.values()))
+            raise UnknownNameError(f"{message} (`setting:` and `settings:` in {CONFIG_FILE} declare them)")
+        return self.settings[slug(name)]
+
+    def basis(self, with_now: int) -> str:
+        """A digest of all that decides how a source is read. Few sources depend on `now`."""
+        return self._bases[bool(with_now)]
+
+    @cached_property
+    def _bases(self) -> tuple[str, str]:
+        calendars = [(setting.id, setting.calendar) for setting in self.settings.values()]
+        fixed = [self.spec.model_dump_json(include={"tiers", "ontology"})]
+        fixed += [name + calendar.spec.model_dump_json(exclude={"now"}) for name, calendar in calendars]
+        return str(key_of(*fixed)), str(key_of(*fixed, *(str(calendar.now) for _, calendar in calendars)))

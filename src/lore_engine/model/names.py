@@ -1,0 +1,62 @@
+"""How written names are compared, turned into keys, and corrected."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+from xxhash import xxh3_64_intdigest
+
+# Only the accents of alphabets: in other scripts a combining mark makes a different word.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNCOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ħ": "h", "æ": "ae", "œ": "oe", "\u0131": "i"})
+_POSSESSIVE = re.compile(r"['’]s\b")
+_SEPARATORS = re.compile(r"""[\s_.,:;!?'"‘’“”()\[\]{}/\\&–—-]+""")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def slug(text: str) -> str:
+    """A name without its case, accents and punctuation: the id it makes, and what references match on."""
+    folded = text.casefold()
+    if not folded.isascii():
+        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", folded))
+        folded = unicodedata.normalize("NFC", bare).translate(_UNCOMPOSED)
+    return _SEPARATORS.sub("_", _POSSESSIVE.sub("s", folded)).strip("_") or folded.strip()
+
+
+@lru_cache(maxsize=4096)
+def snake(word: str) -> str:
+    """One spelling for a key, type or relation: `alliedWith` and `Allied With` give `allied_with`."""
+    return slug(_CAMEL.sub("_", word))
+
+
+def key_of(*parts: str) -> int:
+    """A 64-bit key made from content, so that no key depends on the order in which things arrive."""
+    return xxh3_64_intdigest("\x1f".join(parts).encode()) - 2**63
+
+
+def closest(text: str, choices: Iterable[str], limit: int = 3) -> list[str]:
+    found = process.extract(
+        text, sorted(choices), scorer=fuzz.ratio, processor=snake, score_cutoff=65, limit=limit
+    )
+    return [choice for choice, _, _ in found]
+
+
+def misspelling_of(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that is one slip of the fingers from the word (two, for long words)."""
+    slips = {choice: OSA.distance(word, choice) for choice in choices if len(choice) > 4}
+    return min(
+        (choice for choice, count in slips.items() if count <= (2 if len(choice) > 9 else 1)),
+        key=lambda choice: (slips[choice], choice),
+        default=None,
+    )
+
+
+def unknown(what: str, text: str, choices: Iterable[str]) -> str:
+    """A message for a word that is not among the choices, with the likeliest one or else all of them."""
+    choices = list(choices)
+    if near := closest(text, choices, limit=1):
+        return f'unknown {what} "{text}"; did you mean "{near[0]}"?'
+    return f'unknown {what} "{text}"; use one of: {", ".join(choices)}'

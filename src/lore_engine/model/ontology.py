@@ -1,0 +1,154 @@
+"""Types and relations: the built-in ones in ontology.yaml, and those a world adds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from lore_engine.model.names import snake, unknown
+
+Words = Annotated[
+    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
+"""A list, or one word alone."""
+
+Sides = Annotated[
+    Literal["subject", "object", "both", "neither"],
+    BeforeValidator(lambda value: {"true": "both", "false": "neither"}.get(str(value).lower(), value)),
+]
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class TypeSpec(Spec):
+    is_a: str | None = Field(None, description="The type that this is a kind of.")
+    description: str = ""
+
+
+class RelationSpec(Spec):
+    subjects: Words = Field((), alias="from", description="The subject's types; any, if absent.")
+    objects: Words = Field((), alias="to", description="The object's types; any, if absent.")
+    inverse: str | None = Field(None, description="Its name when read from the object's side.")
+    symmetric: bool = Field(False, description="It reads the same from both sides.")
+    exclusive: Sides = Field("neither", description="The side that has only one partner at a time.")
+    shared: bool = Field(False, description="Breaking exclusivity is unusual rather than impossible.")
+    acyclic: bool = Field(False, description="It never leads back to where it began.")
+    needs_existence: Sides = Field("neither", description="The parties that must exist while it holds.")
+    excludes: Words = Field((), description="Relations that cannot hold between the same two at once.")
+    inside: bool = Field(False, description="It puts the subject inside the object, for `within`.")
+    description: str = ""
+
+
+class OntologySpec(Spec):
+    types: dict[str, Annotated[TypeSpec, BeforeValidator(lambda value: value or {})]] = {}
+    relations: dict[str, Annotated[RelationSpec, BeforeValidator(lambda value: value or {})]] = {}
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str
+    spec: RelationSpec
+    declared: bool = True
+
+
+_UNDECLARED = RelationSpec.model_validate({})
+
+
+def relation_name(written: str) -> str:
+    return snake(written).upper()
+
+
+class Ontology:
+    def __init__(self, extension: OntologySpec) -> None:
+        self._extension = extension
+        specs = _built_in().types | extension.types
+        self._types = {_type_key(name): name for name in specs}
+        self._parents = {self.type(name): self.type(spec.is_a) for name, spec in specs.items() if spec.is_a}
+
+        self.relations = {name: Relation(name, spec) for name, spec in _built_in().relations.items()}
+        for written, spec in extension.relations.items():
+            name = relation_name(written)
+            inherited = self.relations[name].spec if name in self.relations else spec
+            changes = {field: getattr(spec, field) for field in spec.model_fields_set}
+            self.relations[name] = Relation(name, inherited.model_copy(update=changes))
+        self._inverses = {
+            relation_name(relation.spec.inverse): relation
+            for relation in self.relations.values()
+            if relation.spec.inverse and relation_name(relation.spec.inverse) not in self.relations
+        }
+
+    @cached_property
+    def needing_existence(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The relations that hold only while their subject exists, and those that need their object."""
+        needs = {name: relation.spec.needs_existence for name, relation in self.relations.items()}
+        subjects, objects = (
+            frozenset(name for name in needs if needs[name] in (side, "both"))
+            for side in ("subject", "object")
+        )
+        return subjects, objects
+
+    @property
+    def types(self) -> list[str]:
+        return list(self._types.values())
+
+    @property
+    def relation_names(self) -> list[str]:
+        return [*self.relations, *self._inverses]
+
+    def type(self, written: str) -> str:
+        """The declared spelling of a type, or the text itself."""
+        return self._types.get(_type_key(written), written)
+
+    def declares(self, type_name: str) -> bool:
+        return _type_key(type_name) in self._types
+
+    def ancestry(self, type_name: str) -> list[str]:
+        """A type, then each type that it is a kind of."""
+        chain = [self.type(type_name)]
+        while (parent := self._parents.get(chain[-1])) and parent not in chain:
+            chain.append(parent)
+        return chain
+
+    def is_a(self, type_name: str, wanted: str) -> bool:
+        return _type_key(wanted) in map(_type_key, self.ancestry(type_name))
+
+    def relation(self, written: str) -> tuple[Relation, bool]:
+        """The relation that a name means, and whether the name is its inverse."""
+        name = relation_name(written)
+        if name in self._inverses:
+            return self._inverses[name], True
+        return self.relations.get(name) or Relation(name, _UNDECLARED, declared=False), False
+
+    def mistakes(self) -> Iterator[tuple[tuple[str, ...], str]]:
+        """What is wrong with the world's extension, each with its path in `ontology:`."""
+        for name, type_spec in self._extension.types.items():
+            if type_spec.is_a and not self.declares(type_spec.is_a):
+                yield ("types", name, "is_a"), unknown("type", type_spec.is_a, self.types)
+            elif self.ancestry(name)[-1] in self._parents:
+                yield ("types", name, "is_a"), f"{name} would be a kind of itself; remove one `is_a`"
+        for name, spec in self._extension.relations.items():
+            for side, wanted in (("from", spec.subjects), ("to", spec.objects)):
+                for type_name in wanted:
+                    if not self.declares(type_name):
+                        yield ("relations", name, side), unknown("type", type_name, self.types)
+            for other in spec.excludes:
+                if relation_name(other) not in self.relations:
+                    yield ("relations", name, "excludes"), unknown("relation", other, self.relations)
+
+
+@lru_cache(maxsize=4096)
+def _type_key(name: str) -> str:
+    return snake(name).replace("_", "")
+
+
+@cache
+def _built_in() -> OntologySpec:
+    text = files(__package__).joinpath("ontology.yaml").read_text(encoding="utf-8")
+    data: Any = yaml.load(text, yaml.CSafeLoader)
+    return OntologySpec.model_validate(data)

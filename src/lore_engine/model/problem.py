@@ -1,0 +1,93 @@
+"""What can go wrong: problems in a source are values, and failures are exceptions."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+MOST_PROBLEMS = 1000
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+class Problem(NamedTuple):
+    source: str
+    line: int
+    message: str
+    severity: Severity = Severity.ERROR
+
+    def __str__(self) -> str:
+        place = f"{self.source}:{self.line}" if self.line else self.source
+        return f"{place}: {'warning: ' if self.severity is Severity.WARNING else ''}{self.message}"
+
+
+class Problems:
+    """Collects the problems of one source, so that they are reported together."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.failed = False
+        self._found: dict[Problem, None] = {}
+        self._left_out = 0
+
+    def error(self, line: int, message: str) -> None:
+        self._add(Problem(self.source, line, message))
+        self.failed = True
+
+    def warn(self, line: int, message: str) -> None:
+        self._add(Problem(self.source, line, message, Severity.WARNING))
+
+    def _add(self, problem: Problem) -> None:
+        first_error = problem.severity is Severity.ERROR and not self.failed
+        if len(self._found) < MOST_PROBLEMS or first_error:
+            self._found[problem] = None
+        else:
+            self._left_out += 1
+
+    def all(self) -> list[Problem]:
+        found = sorted(self._found, key=lambda problem: problem.line)
+        if self._left_out:
+            found.append(Problem(self.source, 0, f"and {self._left_out:,} more problems", Severity.WARNING))
+        return found
+
+
+class LoreError(Exception):
+    """A failure whose message is meant for the caller: it names the cause and the fix."""
+
+    def __init__(self, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.details = details
+
+    def as_json(self) -> dict[str, Any]:
+        return {"error": str(self), **self.details}
+
+
+class BadCallError(LoreError):
+    """The arguments do not fit the tool."""
+
+
+class UnknownToolError(BadCallError):
+    """No tool of that name is on offer."""
+
+
+class BadValueError(LoreError):
+    """An argument has the right shape, but cannot be read: a date, a path or a cursor."""
+
+
+class UnknownNameError(LoreError):
+    """A question names something that the world does not hold."""
+
+
+class StoreError(LoreError):
+    """The store cannot be opened, read or written."""
+
+
+class BadSourceError(LoreError):
+    """A source has errors, so none of it was written."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        lines = [str(problem) for problem in self.problems]
+        super().__init__("\n".join(lines), problems=lines)

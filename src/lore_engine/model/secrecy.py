@@ -1,0 +1,105 @@
+"""Who may know: tiers, and the audiences that secrets are for."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from lore_engine.model.names import key_of, snake, unknown
+
+PUBLIC_TIER = "public"
+
+Chain = Sequence[Sequence[str]]
+"""Ascending ranks. The names within a rank are equals."""
+
+DEFAULT_CHAINS: tuple[Chain, ...] = (
+    (
+        ("public", "commoner", "market_public"),
+        ("noble", "merchant_knows"),
+        ("outer_circle", "faction_internal", "guild_internal"),
+        ("inner_circle", "inner_circle_only"),
+        ("mythic",),
+    ),
+    (("outer_circle",), ("smuggler_inner",), ("mastermind_only",), ("mythic",)),
+)
+
+
+class TierError(ValueError):
+    """A tier that nobody declared, or chains that disagree."""
+
+
+class Tiers:
+    """A partial order: a tier reaches itself, its equals and everything beneath them in any chain."""
+
+    def __init__(self, chains: Iterable[Chain] = ()) -> None:
+        ranked = [[frozenset(map(snake, rank)) for rank in chain] for chain in (*DEFAULT_CHAINS, *chains)]
+        rank_of: dict[str, frozenset[str]] = {}
+        for rank in (rank for chain in ranked for rank in chain):
+            equals = rank.union(*(rank_of.get(name, ()) for name in rank))
+            rank_of.update(dict.fromkeys(equals, equals))
+
+        beneath: dict[frozenset[str], set[frozenset[str]]] = defaultdict(set)
+        for chain in ranked:
+            ranks = [rank_of[min(rank)] for rank in chain if rank]
+            for height, rank in enumerate(ranks):
+                beneath[rank].update(ranks[:height], {rank_of[PUBLIC_TIER]} - {rank})
+        try:
+            ascending = list(TopologicalSorter(beneath).static_order())
+        except CycleError as error:
+            names = ", ".join(sorted({min(rank) for rank in error.args[1]}))
+            raise TierError(f"the chains put a tier above itself ({names}); list each in one order") from None
+
+        self._reach: dict[str, frozenset[str]] = {}
+        for rank in ascending:
+            reach = rank.union(*(self._reach[min(lower)] for lower in beneath[rank]))
+            self._reach.update(dict.fromkeys(sorted(rank), reach))
+
+    def __contains__(self, name: str) -> bool:
+        return snake(name) in self._reach
+
+    def named(self, name: str) -> str:
+        if name not in self:
+            raise TierError(unknown("tier", name, self._reach) + " (`tiers:` in lore.yaml declares more)")
+        return snake(name)
+
+    def reach(self, held: Iterable[str]) -> frozenset[str]:
+        """Every tier whose secrets are open to someone who holds these."""
+        return self._reach[PUBLIC_TIER].union(*(self._reach.get(snake(name), ()) for name in held))
+
+
+class Grant(NamedTuple):
+    """One way into a secret. All of its parts must hold; an empty part asks nothing."""
+
+    who: str = ""
+    """A character, or a group that the viewer belongs to."""
+    tier: str = ""
+    since: str = ""
+
+
+Secret = frozenset[Grant]
+"""Any one grant lets a viewer in. With none, it is the author's alone."""
+
+
+class Audience(frozenset[Secret]):
+    """Those who are let into every one of some secrets. With none, everybody."""
+
+    def as_json(self) -> str:
+        return json.dumps(sorted(sorted(secret) for secret in self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Audience":
+        return cls(frozenset(Grant(*grant) for grant in secret) for secret in json.loads(text))
+
+    @classmethod
+    def strictest(cls, audiences: Iterable["Audience"]) -> "Audience":
+        return cls(secret for audience in audiences for secret in audience)
+
+    @property
+    def key(self) -> int:
+        return key_of(self.as_json()) if self else PUBLIC
+
+
+PUBLIC = 0
+EVERYBODY = Audience()
+AUTHOR_ONLY = Audience([frozenset()])

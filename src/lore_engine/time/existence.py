@@ -1,0 +1,82 @@
+"""Lives, and what they do to the open ends of a window."""
+
+from collections.abc import Collection, Sequence
+
+from lore_engine.time.date import UNKNOWN, Date
+from lore_engine.time.window import ALWAYS, Window
+
+Lives = tuple[Window, ...]
+
+
+def lives_from(births: Collection[Date], deaths: Collection[Date], revivals: Collection[Date]) -> Lives:
+    """One window for each life, in order. Empty when nothing is recorded."""
+    if not (births or deaths or revivals):
+        return ()
+    lives = []
+    start = _settle(births)
+    remaining = sorted(set(deaths), key=_by_latest)
+    for revival in sorted(set(revivals), key=_by_latest):
+        death = next((date for date in remaining if date.earliest <= revival.latest), UNKNOWN)
+        remaining = [date for date in remaining if date != death]
+        lives.append(Window(start, death._replace(latest=min(death.latest, revival.latest))))
+        start = revival
+    return (*lives, Window(start, _settle(remaining)))
+
+
+def cut_to_lives(window: Window, parties: Sequence[Lives]) -> list[Window]:
+    """The pieces of a window that remain once its open ends are cut to each party's existence."""
+    if window.start and window.end:
+        return [window]
+    pieces = [window]
+    for lives in filter(None, parties):
+        limits = _limits(window, lives)
+        shared = (_intersect(piece, limit) for piece in pieces for limit in limits)
+        pieces = [piece for piece in shared if piece.outer[0] <= piece.outer[1]]
+    return pieces
+
+
+def _limits(window: Window, lives: Lives) -> list[Window]:
+    """The lives that bear on a window, loosened so that they never move an end that was written."""
+    if not all(window.compares_with(date) for life in lives for date in life if date):
+        return [ALWAYS]
+    first, last = window.outer
+    limits = [life for life in lives if life.outer[1] >= first and life.outer[0] <= last]
+    if not limits:
+        # It is dated outside every life. The written date stands, and the rest is anyone's guess.
+        return [Window(None, UNKNOWN) if window.start else Window(UNKNOWN, None)]
+    if window.start:
+        limits[0] = Window(None, limits[0].end)
+    if window.end:
+        limits[-1] = Window(limits[-1].start, None)
+    return limits
+
+
+def _intersect(a: Window, b: Window) -> Window:
+    start, end = a.start or b.start, a.end or b.end
+    if a.start and b.start:
+        start = max(a.start, b.start, key=_by_latest)._replace(
+            earliest=max(a.start.earliest, b.start.earliest)
+        )
+    if a.end and b.end:
+        end = min(a.end, b.end, key=_by_earliest)._replace(latest=min(a.end.latest, b.end.latest))
+    return Window(start, end)
+
+
+def _settle(dates: Collection[Date]) -> Date | None:
+    """The most precise of several dates that agree; where they disagree, any of them."""
+    if len(dates) < 2:
+        return next(iter(dates), None)
+    ordered = sorted(set(dates), key=_by_earliest)
+    if ordered[-1].earliest <= min(date.latest for date in ordered):
+        return min(ordered, key=lambda date: date.latest - date.earliest)
+    known = [date for date in ordered if date.plain is not None]
+    label = " or ".join(date.label for date in known)
+    return Date(label, known[0].earliest, max(date.latest for date in known))
+
+
+def _by_earliest(date: Date) -> tuple[int, int, str]:
+    return date.earliest, date.latest, date.label
+
+
+def _by_latest(date: Date) -> tuple[int, int, str]:
+    return date.latest, date.earliest, date.label
