@@ -1,0 +1,48 @@
+"""Which files of a world's folder are its sources."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from lore_engine.model.config import CONFIG_FILE, Config
+
+_NEVER = (".*", "~$*", "node_modules/", "__pycache__/", "/templates/", f"/{CONFIG_FILE}", "/lore.db*")
+
+
+class Folder:
+    def __init__(self, root: Path, config: Config) -> None:
+        self.root = root
+        self._ignored = GitIgnoreSpec.from_lines([*config.spec.ignore, *_NEVER])
+
+    def files(self) -> Iterator[str]:
+        """Each file's path within the folder, with forward slashes on every system."""
+        for directory, folders, files in os.walk(self.root, onerror=_refuse):
+            here = Path(directory)
+            within = here.relative_to(self.root)
+            # A folder with a lore.yaml of its own is another world.
+            folders[:] = [
+                name
+                for name in folders
+                if not self._ignored.match_file(f"{(within / name).as_posix()}/")
+                and not (here / name / CONFIG_FILE).exists()
+            ]
+            for name in files:
+                path = (within / name).as_posix()
+                if not self._ignored.match_file(path) and name_within(self.root, here / name):
+                    yield path
+
+
+def name_within(root: Path, path: Path) -> str | None:
+    """A path as the world names it; None if it, or a link along it, leads out of the folder."""
+    try:
+        resolved = Path(os.path.realpath(root / path))
+    except ValueError:  # A null character.
+        return None
+    return resolved.relative_to(root).as_posix() if resolved.is_relative_to(root) else None
+
+
+def _refuse(error: OSError) -> None:
+    # Passing over a folder that cannot be listed would read as its files having been deleted.
+    raise error

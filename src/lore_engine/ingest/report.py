@@ -1,0 +1,60 @@
+"""What an ingest did."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from lore_engine.ingest.load import Counts
+from lore_engine.model.problem import Problem, Severity
+
+Progress = Callable[[str, float], None]
+"""Told the source in hand, and the share of the whole ingest that is done."""
+
+
+@dataclass
+class Report:
+    read: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    failed: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    counts: Counts = field(default_factory=Counts)
+    seconds: float = 0.0
+
+    @property
+    def ok(self) -> bool:
+        return not self.failed
+
+    def fail(self, source: str, problems: list[Problem]) -> None:
+        self.failed.append(source)
+        self.problems += problems
+
+    def summary(self) -> str:
+        files = {
+            "read": self.read,
+            "unchanged": self.unchanged,
+            "removed": self.removed,
+            "refused": self.failed,
+            "passed over": self.passed_over,
+        }
+        tally = ", ".join(f"{len(names):,} {what}" for what, names in files.items() if names) or "none found"
+        claims = f"{self.counts.claims_added:,} added, {self.counts.claims_removed:,} removed"
+        return f"Files: {tally}. Claims: {claims}. Took {self.seconds:.2f} s."
+
+    def as_json(self) -> dict[str, Any]:
+        def lines(severity: Severity) -> list[str]:
+            return [str(problem) for problem in self.problems if problem.severity is severity]
+
+        return {
+            "ok": self.ok,
+            "read": sorted(self.read),
+            "removed": sorted(self.removed),
+            "failed": sorted(self.failed),
+            "unchanged": len(self.unchanged),
+            "passed_over": len(self.passed_over),
+            **asdict(self.counts),
+            "errors": lines(Severity.ERROR),
+            "warnings": lines(Severity.WARNING),
+            "duration_ms": round(self.seconds * 1000),
+        }

@@ -1,0 +1,46 @@
+"""Files that arrive from outside the folder. A revision keeps each one's text."""
+
+from pathlib import PureWindowsPath
+
+from lore_engine.formats.registry import FORMATS, MEGABYTE, format_of
+from lore_engine.formats.text import open_text
+from lore_engine.ingest.files import digest, too_large
+from lore_engine.ingest.load import Loader, Source
+from lore_engine.ingest.report import Report
+from lore_engine.model.problem import BadSourceError, Problem, Problems
+from lore_engine.model.revision import UPLOAD_PREFIX, Upload
+
+LARGEST_UPLOAD = 32 * MEGABYTE
+
+
+def receive(file_name: str, data: bytes, source_type: str) -> Upload:
+    name = PureWindowsPath(file_name).name  # This splits on both kinds of slash.
+    problems = Problems(UPLOAD_PREFIX + name)
+    if format_of(name) is None:
+        problems.error(0, f"its name must end in one of: {', '.join(FORMATS)}")
+    elif len(data) > LARGEST_UPLOAD:
+        problems.error(0, f"{too_large(LARGEST_UPLOAD)}, or put it in the world's folder")
+    else:
+        content = open_text(data, problems).read()
+    if problems.failed:
+        raise BadSourceError(problems.all())
+    return Upload(name=name, source_type=source_type, content=content)
+
+
+def load_upload(loader: Loader, upload: Upload, report: Report) -> bool:
+    """False if the store holds it already."""
+    data = upload.content.encode()
+    source = Source(UPLOAD_PREFIX + upload.name, digest(data))
+    if loader.is_current(source, loader.sources.get(source.key)):
+        report.unchanged.append(source.name)
+        return False
+    file_format = format_of(upload.name)
+    problems = Problems(source.name)
+    batch = file_format and file_format.read(data, problems, upload.source_type)
+    if not batch:
+        hint = file_format.hint if file_format else "its extension is unknown"
+        raise BadSourceError([Problem(source.name, 1, f"this cannot be read as lore: {hint}")])
+    loader.load(source, batch)
+    report.read.append(source.name)
+    report.problems += problems.all()
+    return True

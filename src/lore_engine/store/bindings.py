@@ -1,0 +1,73 @@
+"""Writing what is derived from claims: entities, their handles, references and audiences."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from sqlalchemy import bindparam, delete, select, update
+
+from lore_engine.model.secrecy import EVERYBODY, PUBLIC, Audience
+from lore_engine.store.rows import EntityRow, ReferenceRow
+from lore_engine.store.schema import IS_LINK, audiences, claims, entities, handles, references
+from lore_engine.store.session import KEYS, Session
+
+_c, _r = claims.c, references.c
+
+_AUDIENCE = select(audiences.c.secrets).where(audiences.c.key == bindparam("key"))
+_DROP_ENTITIES = delete(entities).where(entities.c.key.in_(KEYS))
+_DROP_HANDLES = delete(handles).where(handles.c.entity.in_(KEYS)).returning(handles.c.handle)
+_ANY_REFERENCE = select(_r.key).limit(1)
+_REFERENCES = select(references).where(_r.key.in_(KEYS))
+_PROBING = [select(references).where(probe.in_(KEYS)) for probe in (_r.probe, _r.short_probe)]
+_DROP_REFERENCES = delete(references).where(_r.key.in_(KEYS))
+_MOVE_ENDS = [
+    update(claims)
+    .where(IS_LINK, _c[end] == bindparam("old"), _c[f"{end}_reference"] == bindparam("reference"))
+    .values({end: bindparam("new")})
+    for end in ("subject", "object")
+]
+
+
+class BindingWriter:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def audience(self, key: int) -> Audience:
+        return EVERYBODY if key == PUBLIC else Audience.from_json(self._session.scalar(_AUDIENCE, key=key))
+
+    def intern(self, audience: Audience) -> int:
+        key = audience.key
+        if key != PUBLIC and self._session.scalar(_AUDIENCE, key=key) is None:
+            self._session.insert(audiences, audiences.columns.keys(), [(key, audience.as_json())])
+        return key
+
+    def replace_entities(
+        self, keys: Collection[int], rows: Sequence[EntityRow], new_handles: Sequence[tuple[int, int]]
+    ) -> set[int]:
+        """Replaces what is derived for these keys, and gives the handles that they had."""
+        self._session.run_among(_DROP_ENTITIES, keys)
+        old_handles = {handle for (handle,) in self._session.among(_DROP_HANDLES, keys)}
+        self._session.insert(entities, EntityRow._fields, rows)
+        self._session.insert(handles, handles.columns.keys(), new_handles)
+        return old_handles
+
+    def references(self, keys: Collection[int]) -> Iterator[ReferenceRow]:
+        return map(ReferenceRow._make, self._session.among(_REFERENCES, keys))
+
+    def references_probing(self, probes: Collection[int]) -> set[ReferenceRow]:
+        if not probes or self._session.scalar(_ANY_REFERENCE) is None:
+            return set()
+        return {ReferenceRow._make(row) for query in _PROBING for row in self._session.among(query, probes)}
+
+    def add_references(self, rows: Sequence[ReferenceRow]) -> None:
+        self._session.insert(references, ReferenceRow._fields, rows)
+
+    def rebind(self, changes: Sequence[tuple[ReferenceRow, ReferenceRow]]) -> None:
+        """Replaces each old binding with its new one, and moves the claims that were made through it."""
+        self._session.run_among(_DROP_REFERENCES, [old.key for old, _ in changes])
+        self.add_references([new for _, new in changes])
+        moves = [
+            {"reference": old.key, "old": old.entity, "new": new.entity}
+            for old, new in changes
+            if old.entity != new.entity
+        ]
+        for statement in _MOVE_ENDS:
+            self._session.run_for_each(statement, moves)

@@ -1,0 +1,106 @@
+"""Opening the store, and its transactions."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, event, update
+from sqlalchemy.exc import DBAPIError
+
+from lore_engine.model.problem import StoreError
+from lore_engine.store.schema import state
+from lore_engine.store.session import Session
+from lore_engine.store.versions import bring_up_to_date, is_current
+
+STORE_FILE = "lore.db"
+LOCK_SECONDS = 120
+
+_NEXT_GENERATION = update(state).values(generation=state.c.generation + 1)
+
+_REBUILD = "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again"
+_READ_ONLY = "it cannot be opened for writing. Check that its folder exists and that you may write there"
+_ADVICE = {
+    sqlite3.SQLITE_BUSY: "another process has it locked. Try again when that one is done",
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again; nothing was written",
+    sqlite3.SQLITE_IOERR: "the disk refused a read or a write. Check its free space; nothing was written",
+    sqlite3.SQLITE_CORRUPT: _REBUILD,
+    sqlite3.SQLITE_NOTADB: _REBUILD,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
+}
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        options = {"isolation_level": None, "timeout": LOCK_SECONDS, "cached_statements": 512}
+        url = URL.create("sqlite", database=str(path))
+        self._engine = create_engine(url, connect_args=options, max_overflow=-1, pool_use_lifo=True)
+        event.listen(self._engine, "connect", _configure)
+        with self.reading() as session:
+            current = is_current(session.connection)
+        if not current:
+            with self._transaction("BEGIN IMMEDIATE") as session:
+                bring_up_to_date(session.connection, path.name)
+
+    def reading(self) -> AbstractContextManager[Session]:
+        """A snapshot, which no writer blocks or changes."""
+        return self._transaction("BEGIN")
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """The only writer, across processes, until the block ends. An exception writes nothing."""
+        with self._transaction("BEGIN IMMEDIATE") as session:
+            before = _changes(session.connection)
+            yield session
+            if _changes(session.connection) != before:
+                session.run(_NEXT_GENERATION)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Session]:
+        try:
+            with self._engine.connect() as connection:
+                connection.exec_driver_sql(begin)
+                session = Session(connection)
+                try:
+                    yield session
+                finally:
+                    session.close_streams()
+                connection.commit()
+        except DBAPIError as error:
+            if advice := _ADVICE.get(_code(error.orig)):
+                raise StoreError(f"{self._path.name}: {advice}") from error
+            raise
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    # Switching to WAL does not wait for a lock by itself, and two processes may open a new store at once.
+    deadline = time.monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    for pragma in (
+        "synchronous = FULL",
+        "cache_size = -48000",
+        "journal_size_limit = 8000000",
+        "threads = 2",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _code(error: BaseException | None) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _changes(connection: Connection) -> int:
+    return int(connection.connection.total_changes)

@@ -1,0 +1,111 @@
+"""Rows as they pass in and out of the store."""
+
+import json
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from lore_engine.time.date import Date
+from lore_engine.time.window import Window
+
+
+class Kind(IntEnum):
+    RELATION = 0
+    IDENTITY = 1
+    EXISTENCE = 2
+    PROPERTY = 3
+    OBSERVATION = 4
+
+
+class Binding(IntEnum):
+    BOUND = 0
+    PLACEHOLDER = 1
+    AMBIGUOUS = 2
+    CONTESTED = 3
+    """Bound to the one public entity of that name, though secret ones bear it too."""
+
+
+class Detail(NamedTuple):
+    """What few claims have, and no query filters on."""
+
+    confidence: float = 1.0
+    qualifiers: tuple[tuple[str, str], ...] = ()
+    listed: bool = False
+    structured: bool = False
+    inverted: bool = False
+    """It was written from the object's side, as CHILD_OF is."""
+
+    def as_text(self) -> str:
+        defaults = self._field_defaults
+        unusual = {name: value for name, value in self._asdict().items() if value != defaults[name]}
+        return json.dumps(unusual) if unusual else ""
+
+
+@lru_cache(maxsize=10_000)
+def read_detail(text: str) -> Detail:
+    fields = json.loads(text or "{}")
+    return Detail(**fields | {"qualifiers": tuple(map(tuple, fields.get("qualifiers", ())))})
+
+
+class ClaimRow(NamedTuple):
+    id: int
+    kind: int
+    audience: int
+    status: int
+    detail: str
+    predicate: str
+    subject: int
+    object: int
+    value: str
+    from_label: str
+    from_earliest: int
+    from_latest: int
+    until_label: str
+    until_earliest: int
+    until_latest: int
+    approximate: int
+    """1 for the start, 2 for the end."""
+
+    @property
+    def start(self) -> Date | None:
+        if not self.from_label:
+            return None
+        return Date(self.from_label, self.from_earliest, self.from_latest, bool(self.approximate & 1))
+
+    @property
+    def end(self) -> Date | None:
+        if not self.until_label:
+            return None
+        return Date(self.until_label, self.until_earliest, self.until_latest, bool(self.approximate & 2))
+
+    @property
+    def window(self) -> Window:
+        return Window(self.start, self.end)
+
+
+class SourceRow(NamedTuple):
+    key: int
+    name: str
+    digest: str
+    basis: str
+    relative: int
+    """Whether it holds a date that moves with `now`."""
+
+
+class EntityRow(NamedTuple):
+    key: int
+    audience: int
+    first_day: int
+    last_day: int
+    begun: int
+
+
+class ReferenceRow(NamedTuple):
+    key: int
+    setting: str
+    text: str
+    probe: int
+    short_probe: int
+    entity: int
+    binding: int
+    audience: int

@@ -1,0 +1,103 @@
+"""The tables. A change here needs a migration, and a new FORMAT.
+
+Entities, references, handles and audiences are keyed by a hash of their content, so the same lore
+gets the same keys, and so the same order, however it arrived.
+"""
+
+from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, SmallInteger, Table, Text
+
+FORMAT = "0001"
+
+metadata = MetaData()
+
+# SQLite makes a primary key the row's own address only if it is spelled INTEGER.
+Key = BigInteger().with_variant(Integer(), "sqlite")
+
+
+def _table(name: str, key: str, /, **columns: type[BigInteger | SmallInteger | Text]) -> Table:
+    primary = Column(key, Key, primary_key=True, autoincrement=False)
+    return Table(name, metadata, primary, *(Column(column, kind) for column, kind in columns.items()))
+
+
+# One row. `generation` rises with every write; `config` is the last good lore.yaml.
+state = _table("state", "id", generation=BigInteger, config=Text)
+
+# `digest` and `basis` tell whether the content, or the config it was read under, has changed.
+sources = _table("sources", "key", name=Text, digest=Text, basis=Text, relative=SmallInteger)
+
+revisions = _table("revisions", "number", entry=Text)
+
+claims = _table(
+    "claims",
+    "id",
+    setting=Text,
+    kind=SmallInteger,
+    audience=BigInteger,
+    status=SmallInteger,
+    detail=Text,
+    added=BigInteger,
+    retracted=BigInteger,
+    predicate=Text,
+    subject=BigInteger,
+    subject_reference=BigInteger,
+    from_label=Text,
+    from_earliest=BigInteger,
+    from_latest=BigInteger,
+    until_label=Text,
+    until_earliest=BigInteger,
+    until_latest=BigInteger,
+    approximate=SmallInteger,
+    object=BigInteger,
+    object_reference=BigInteger,
+    value=Text,
+)
+
+# Apart from the claims, because one line added to a file moves every line below it.
+citations = _table("citations", "claim", source=BigInteger, key=BigInteger, position=BigInteger, quote=Text)
+
+audiences = _table("audiences", "key", secrets=Text)
+
+# Derived: defined entities. `first_day` and `last_day` bound their existence for every viewer, and
+# `begun` is the day from which a character can know of them.
+entities = _table(
+    "entities", "key", audience=BigInteger, first_day=BigInteger, last_day=BigInteger, begun=BigInteger
+)
+
+# Derived: each reference as written, and what it is bound to.
+references = _table(
+    "refs",
+    "key",
+    setting=Text,
+    text=Text,
+    probe=BigInteger,
+    short_probe=BigInteger,
+    entity=BigInteger,
+    binding=SmallInteger,
+    audience=BigInteger,
+)
+
+# Derived: the forms of an entity's ids and names, by which references find it.
+handles = Table("handles", metadata, Column("handle", BigInteger), Column("entity", BigInteger))
+
+IS_LINK = claims.c.object.is_not(None)
+IS_VALUE = claims.c.object.is_(None)
+
+_c = claims.c
+Index("claims_values", _c.subject, _c.kind, sqlite_where=IS_VALUE)
+Index("handles_handle", handles.c.handle, handles.c.entity)
+Index("handles_entity", handles.c.entity)
+
+# Nothing reads these while a source is being added, so a large load builds them afterwards.
+DEFERRABLE = (
+    Index("claims_from", _c.subject, _c.from_earliest, _c.predicate, _c.object, sqlite_where=IS_LINK),
+    Index("claims_to", _c.object, _c.from_earliest, _c.predicate, _c.subject, sqlite_where=IS_LINK),
+    Index("claims_predicate", _c.predicate, _c.from_earliest),
+    Index("citations_source", citations.c.source),
+    Index("refs_probe", references.c.probe),
+    Index("refs_short_probe", references.c.short_probe),
+    Index("refs_entity", references.c.entity),
+)
+
+WORDS = (
+    "CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2')"
+)

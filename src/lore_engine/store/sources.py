@@ -1,0 +1,111 @@
+"""Writing sources, and the claims that they own."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import bindparam, column, delete, func, insert, literal, select, table, update
+
+from lore_engine.store.rows import Kind, SourceRow
+from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
+from lore_engine.store.session import KEYS, Session
+
+_COMMON = tuple(name for name in claims.columns.keys() if name not in ("object", "object_reference", "value"))  # noqa: SIM118
+LINK_COLUMNS = (*_COMMON, "object", "object_reference")
+VALUE_COLUMNS = (*_COMMON, "value")
+
+_BULK = 50_000
+
+_c = claims.c
+_words = table("words", column("words"), column("rowid"), column("text"))
+_SEARCHED = _c.kind >= Kind.PROPERTY
+_OF_SOURCE = citations.c.source == bindparam("owner")
+
+_LAST_ID = select(func.coalesce(func.max(_c.id), 0))
+_SOURCES = select(sources)
+_SOURCE = select(sources).where(sources.c.key == bindparam("owner"))
+_DROP_SOURCE = delete(sources).where(sources.c.key == bindparam("owner"))
+_HELD = select(citations.c.key, citations.c.claim, citations.c.position).where(_OF_SOURCE)
+_QUOTES = select(citations.c.claim, citations.c.quote).where(_OF_SOURCE, citations.c.quote != "")
+_REQUOTE = update(citations).where(citations.c.claim == bindparam("id")).values(quote=bindparam("text"))
+_SHIFT = (
+    update(citations)
+    .where(citations.c.claim.between(bindparam("first"), bindparam("last")))
+    .values(position=citations.c.position + bindparam("by"))
+)
+_INDEX_WORDS = insert(_words).from_select(
+    ["rowid", "text"],
+    select(_c.id, _c.value).where(_c.id.between(bindparam("first"), bindparam("last")), _SEARCHED),
+)
+_FORGET_WORDS = insert(_words).from_select(
+    ["words", "rowid", "text"], select(literal("delete"), _c.id, _c.value).where(_c.id.in_(KEYS), _SEARCHED)
+)
+_REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(_c.setting, _c.kind, _c.subject, _c.object)
+_UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
+
+
+class SourceWriter:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def set_config(self, text: str) -> None:
+        self._session.run(update(state).values(config=text))
+
+    def all(self) -> dict[str, SourceRow]:
+        return {row.name: SourceRow._make(row) for row in self._session.rows(_SOURCES)}
+
+    def get(self, key: int) -> SourceRow | None:
+        return next(map(SourceRow._make, self._session.rows(_SOURCE, owner=key)), None)
+
+    def put(self, source: SourceRow) -> None:
+        self.drop(source.key)
+        self._session.insert(sources, SourceRow._fields, [source])
+
+    def drop(self, key: int) -> None:
+        self._session.run(_DROP_SOURCE, owner=key)
+
+    def held(self, source: int) -> dict[int, tuple[int, int]]:
+        """The id and position of each claim that a source holds, by the claim's key."""
+        return {key: (claim, position) for key, claim, position in self._session.stream(_HELD, owner=source)}
+
+    def quotes(self, source: int) -> dict[int, str]:
+        return dict(self._session.rows(_QUOTES, owner=source))
+
+    def requote(self, quotes: dict[int, str]) -> None:
+        self._session.run_for_each(_REQUOTE, [{"id": claim, "text": text} for claim, text in quotes.items()])
+
+    def shift(self, runs: Sequence[Sequence[int]]) -> None:
+        """Moves each run of claims, given as its first id, its last id and the distance."""
+        self._session.run_for_each(
+            _SHIFT, [{"first": first, "last": last, "by": by} for first, last, by in runs]
+        )
+
+    def last_id(self) -> int:
+        return int(self._session.scalar(_LAST_ID))
+
+    def add_links(self, rows: Sequence[Sequence[Any]]) -> None:
+        self._session.insert(claims, LINK_COLUMNS, rows)
+
+    def add_values(self, rows: Sequence[Sequence[Any]]) -> None:
+        if rows:
+            self._session.insert(claims, VALUE_COLUMNS, rows)
+            self._session.run(_INDEX_WORDS, first=rows[0][0], last=rows[-1][0])
+
+    def add_citations(self, rows: Sequence[tuple[int, int, int, int, str]]) -> None:
+        self._session.insert(citations, citations.columns.keys(), rows)
+
+    def remove(self, claim_ids: Collection[int]) -> list[tuple[str, int, int, int | None]]:
+        """Deletes claims, and gives the setting, kind, subject and object of each."""
+        self._session.run_among(_FORGET_WORDS, claim_ids)
+        self._session.run_among(_UNCITE, claim_ids)
+        return list(self._session.among(_REMOVE, claim_ids))
+
+    @contextmanager
+    def loading(self, expected: int) -> Iterator[None]:
+        """Where a load outweighs the store, building indexes afterwards beats keeping them up."""
+        deferred = DEFERRABLE if expected > _BULK and expected > self.last_id() // 3 else ()
+        for index in deferred:
+            index.drop(self._session.connection)
+        yield
+        for index in deferred:
+            index.create(self._session.connection)

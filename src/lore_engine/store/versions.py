@@ -1,0 +1,49 @@
+"""Format versions. A new store is made from the schema; an older one is migrated by Alembic."""
+
+from pathlib import Path
+
+from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
+
+from lore_engine.model.problem import StoreError
+from lore_engine.store import schema
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+_version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+
+
+def is_current(connection: Connection) -> bool:
+    return _format(connection) == schema.FORMAT
+
+
+def bring_up_to_date(connection: Connection, name: str) -> None:
+    found = _format(connection)
+    if found is None:
+        _create(connection)
+    elif found > schema.FORMAT:
+        formats = f"its format is {found}, and this version reads up to {schema.FORMAT}"
+        raise StoreError(f"{name}: a newer Lore Engine wrote it ({formats}). Upgrade Lore Engine")
+    elif found != schema.FORMAT:
+        _migrate(connection)
+
+
+def _format(connection: Connection) -> str | None:
+    return connection.scalar(select(_version)) if inspect(connection).has_table(_version.name) else None
+
+
+def _create(connection: Connection) -> None:
+    schema.metadata.create_all(connection)
+    connection.exec_driver_sql(schema.WORDS)
+    connection.execute(insert(schema.state).values(id=1, generation=0))
+    _version.create(connection)
+    connection.execute(insert(_version).values(version_num=schema.FORMAT))
+
+
+def _migrate(connection: Connection) -> None:
+    # Importing Alembic takes longer than most commands run, so it waits until it is needed.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, schema.FORMAT)

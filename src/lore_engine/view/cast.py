@@ -1,0 +1,158 @@
+"""The entities that one viewer can see, and how names find them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from lore_engine.model.binding import entity_key, match, probes
+from lore_engine.model.claim import ID
+from lore_engine.model.names import slug
+from lore_engine.model.ontology import Ontology
+from lore_engine.model.problem import UnknownNameError
+from lore_engine.store.reader import Reader
+from lore_engine.store.rows import Binding, ClaimRow
+from lore_engine.view.entity import Entity, entity_from, placeholder
+
+_MOST_REMEMBERED = 250_000
+_SHORTLIST = 300
+
+
+class Directory(NamedTuple):
+    """Every visible name, alias and id, in parallel lists sorted by spelling."""
+
+    spellings: list[str]
+    keys: list[int]
+    ids: dict[int, str]
+
+
+@dataclass
+class Memory:
+    """What has been worked out for one viewer. It lasts until the next write."""
+
+    entities: dict[int, Entity] = field(default_factory=dict)
+    directory: Directory | None = None
+    ambiguous: set[int] | None = None
+
+
+class Cast:
+    def __init__(self, reader: Reader, setting: str, ontology: Ontology, memory: Memory) -> None:
+        self._reader = reader
+        self._setting = setting
+        self._ontology = ontology
+        self._memory = memory
+        if len(memory.entities) > _MOST_REMEMBERED:
+            memory.entities = {}
+        self._known = memory.entities
+
+    def __getitem__(self, key: int) -> Entity:
+        """The entity at an end of a visible claim."""
+        return self._known.get(key) or self.load([key])[key]
+
+    def load(self, keys: Iterable[int]) -> Mapping[int, Entity]:
+        """Fetches entities in one go. The result holds those that are visible, among others."""
+        if missing := {key for key in keys if key not in self._known}:
+            cards: dict[int, list[ClaimRow]] = defaultdict(list)
+            for row in self._reader.cards(missing):
+                cards[row.subject].append(row)
+            for key, rows in cards.items():
+                self._known[key] = entity_from(key, rows, self._ontology)
+            self._load_placeholders(missing - cards.keys())
+        return self._known
+
+    def _load_placeholders(self, keys: Collection[int]) -> None:
+        spellings: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for key, text, binding in self._reader.spellings(keys):
+            spellings[key, binding].append(text)
+        for (key, binding), texts in spellings.items():
+            self._known[key] = placeholder(key, texts, ambiguous=binding == Binding.AMBIGUOUS)
+
+    def is_ambiguous(self, key: int) -> bool:
+        """Whether this end of a visible claim is a reference that could mean several entities."""
+        if self._memory.ambiguous is None:
+            self._memory.ambiguous = self._reader.ambiguous()
+        return key in self._memory.ambiguous
+
+    def matching(self, name: str, prefer: str | None = None) -> list[Entity]:
+        """The entities that a name or id means: none, one, or several if it is ambiguous."""
+        name = name.strip()
+        keys = {key for _, key in self._reader.candidates(probes(self._setting, name))}
+        known = self.load(keys)
+        found = match(name, [known[key].card for key in keys if key in known], prefer)
+        if found:
+            return sorted((known[card.key] for card in found), key=lambda entity: entity.card.ids)
+        key = entity_key(self._setting, slug(name))
+        return [entity for entity in [self.load([key]).get(key)] if entity and not entity.defined]
+
+    def find(self, name: str, prefer: str | None = None) -> Entity | None:
+        found = self.matching(name, prefer)
+        if len(found) > 1:
+            choices = ", ".join(f"{entity.id} ({entity.type() or 'no type'})" for entity in found[:50])
+            message = f'"{name}" could mean more than one entity; call again with one of these ids: {choices}'
+            raise UnknownNameError(message, ids=[entity.id for entity in found[:50]])
+        return found[0] if found else None
+
+    def resolve(self, name: str, prefer: str | None = None) -> Entity:
+        if entity := self.find(name, prefer):
+            return entity
+        suggestions = self.suggestions(name)
+        advice = " or ".join(f'"{suggestion}"' for suggestion in suggestions)
+        advice = f"did you mean {advice}?" if advice else "try `lookup` or `search_lore`"
+        raise UnknownNameError(f'nothing is called "{name}"; {advice}', found=False, suggestions=suggestions)
+
+    def suggestions(self, name: str) -> list[str]:
+        return list(dict.fromkeys(entity.name() for entity in self.similar(name)))[:5]
+
+    def similar(self, name: str, among: Collection[int] | None = None) -> list[Entity]:
+        """Entities with a name like this one, likeliest first."""
+        spellings, keys, _ = self.directory()
+        wanted = _spelling(name)
+        places: Iterable[int] = (
+            range(len(keys)) if among is None else (i for i, key in enumerate(keys) if key in among)
+        )
+        choices = spellings if among is None else {place: spellings[place] for place in places}
+        scores: dict[int, float] = {}
+        for scorer in (fuzz.ratio, fuzz.partial_ratio):
+            for spelling, _, place in process.extract(
+                wanted, choices, scorer=scorer, score_cutoff=60, limit=_SHORTLIST
+            ):
+                scores[keys[place]] = max(scores.get(keys[place], 0), _likeness(wanted, spelling))
+        likely = [key for key, score in scores.items() if score >= 68]
+        known = self.load(likely)
+        return sorted(
+            (known[key] for key in likely), key=lambda entity: (-scores[entity.key], entity.card.ids)
+        )
+
+    def directory(self) -> Directory:
+        if self._memory.directory is None:
+            entries = set()
+            ids: dict[int, str] = {}
+            for key, predicate, text in self._reader.names():
+                entries.add((_spelling(text), key))
+                if predicate == ID:
+                    ids[key] = min(text, ids.get(key, text))
+            for key, text, _ in self._reader.placeholders():
+                entries.add((_spelling(text), key))
+                ids[key] = slug(text)
+            ordered = sorted(entries)
+            self._memory.directory = Directory(
+                [text for text, _ in ordered], [key for _, key in ordered], ids
+            )
+        return self._memory.directory
+
+
+def _spelling(name: str) -> str:
+    return slug(name).replace("_", " ")
+
+
+def _likeness(wanted: str, spelling: str) -> float:
+    """0 to 100: the whole name mistyped, or some of its words, perhaps cut short or mistyped."""
+    whole = fuzz.ratio(wanted, spelling)
+    words = spelling.split() or [spelling]
+    by_word = [
+        max(90 if word.startswith(part) and word != part else fuzz.ratio(part, word) for word in words)
+        for part in wanted.split() or [wanted]
+    ]
+    return max(whole, 0.9 * sum(by_word) / len(by_word) + 0.05 * whole)

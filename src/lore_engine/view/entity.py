@@ -1,0 +1,109 @@
+"""An entity, as the claims that one viewer can see describe it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lore_engine.model.binding import Card
+from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, REVIVED, TYPE
+from lore_engine.model.names import slug
+from lore_engine.model.ontology import Ontology
+from lore_engine.store.rows import ClaimRow, Kind
+from lore_engine.time.date import Date
+from lore_engine.time.existence import Lives, lives_from
+from lore_engine.time.window import ALWAYS, Verdict, Window, best_verdict
+
+
+class Dated(NamedTuple):
+    text: str
+    window: Window
+
+
+class Entity(NamedTuple):
+    key: int
+    id: str | None
+    """None for a reference that could mean several entities."""
+    names: Sequence[Dated]
+    """The one in use last comes first."""
+    types: Sequence[Dated]
+    """The most specific comes first."""
+    lives: Lives
+    card: Card
+    defined: bool = True
+
+    def name(self, at: Date | None = None) -> str:
+        return _holding(self.names, at)
+
+    def type(self, at: Date | None = None) -> str | None:
+        return _holding(self.types, at) if self.types else None
+
+    @property
+    def born(self) -> Date | None:
+        return self.lives[0].start if self.lives else None
+
+    @property
+    def died(self) -> Date | None:
+        return self.lives[-1].end if self.lives else None
+
+    def exists(self, at: Date) -> bool | None:
+        return {Verdict.YES: True, Verdict.NO: False}.get(best_verdict(self.lives, at))
+
+    def is_a(self, wanted: str, ontology: Ontology) -> bool:
+        return any(ontology.is_a(dated.text, wanted) for dated in self.types)
+
+
+def entity_from(key: int, rows: Sequence[ClaimRow], ontology: Ontology) -> Entity:
+    said: dict[str, list[Dated]] = {ID: [], NAME: [], ALIAS: [], TYPE: []}
+    for row in rows:
+        if row.kind == Kind.IDENTITY:
+            dated = row.from_label or row.until_label
+            said[row.predicate].append(Dated(row.value, row.window if dated else ALWAYS))
+    card = card_from(key, rows, ontology)
+    names = said[NAME] or said[ALIAS] or said[ID]
+    names.sort(key=lambda name: (-name.window.outer[1], -name.window.outer[0], -len(name.text), name.text))
+    said[TYPE].sort(key=lambda kind: (-kind.window.outer[1], -len(ontology.ancestry(kind.text)), kind.text))
+    return Entity(key, card.ids[0], names, said[TYPE], lives_of(rows), card)
+
+
+def card_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Card:
+    ids, names, types = set(), set(), set[str]()
+    for row in rows:
+        if row.predicate == ID:
+            ids.add(row.value)
+        elif row.predicate == TYPE:
+            types.update(ontology.ancestry(row.value))
+        elif row.kind == Kind.IDENTITY:
+            names.add(row.value)
+    return Card(key, sorted(ids), sorted(names), sorted(types))
+
+
+def lives_of(rows: Iterable[ClaimRow]) -> Lives:
+    births, deaths, revivals = [], [], []
+    for row in rows:
+        if row.kind == Kind.EXISTENCE and (date := row.start):
+            if row.predicate in BIRTHS:
+                births.append(date)
+            elif row.predicate in DEATHS:
+                deaths.append(date)
+            elif row.predicate == REVIVED:
+                revivals.append(date)
+    return lives_from(births, deaths, revivals)
+
+
+def placeholder(key: int, spellings: Iterable[str], ambiguous: bool) -> Entity:
+    """What stands in for an entity that is referred to, but not defined."""
+    name = best_spelling(spellings)
+    card = Card(key, [slug(name)], [name], [])
+    return Entity(key, None if ambiguous else slug(name), [Dated(name, ALWAYS)], [], (), card, defined=False)
+
+
+def best_spelling(spellings: Iterable[str]) -> str:
+    """`House Vyr` rather than `house_vyr` or `HOUSE VYR`."""
+    return min(
+        spellings, key=lambda text: ("_" in text, text.islower(), text.isupper(), text.isascii(), text)
+    )
+
+
+def _holding(values: Sequence[Dated], at: Date | None) -> str:
+    if at and len(values) > 1:
+        return next((value for value in values if value.window.verdict(at) is not Verdict.NO), values[0]).text
+    return values[0].text

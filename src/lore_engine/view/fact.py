@@ -1,0 +1,95 @@
+"""Facts: visible claims that agree, folded into one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from lore_engine.model.ontology import Ontology
+from lore_engine.store.rows import ClaimRow, Kind, read_detail
+from lore_engine.time.window import Window
+
+
+class Fact(NamedTuple):
+    """A relation between two entities, or a value of one."""
+
+    subject: int
+    predicate: str
+    object: int
+    value: str
+    window: Window
+    claims: Sequence[ClaimRow]
+
+    @property
+    def is_relation(self) -> bool:
+        return self.claims[0].kind == Kind.RELATION
+
+    @property
+    def is_existence(self) -> bool:
+        """A birth, death or revival, whose window is its date."""
+        return self.claims[0].kind == Kind.EXISTENCE
+
+    @property
+    def confidence(self) -> float:
+        return max(read_detail(claim.detail).confidence for claim in self.claims)
+
+    @property
+    def qualifiers(self) -> dict[str, list[str]]:
+        qualifiers: dict[str, list[str]] = {}
+        for name, text in sorted(
+            {pair for claim in self.claims for pair in read_detail(claim.detail).qualifiers}
+        ):
+            qualifiers.setdefault(name, []).append(text)
+        return qualifiers
+
+    @property
+    def listed(self) -> bool:
+        return any(read_detail(claim.detail).listed for claim in self.claims)
+
+    @property
+    def structured(self) -> bool:
+        return any(read_detail(claim.detail).structured for claim in self.claims)
+
+    @property
+    def written_inverted(self) -> bool:
+        return any(read_detail(claim.detail).inverted for claim in self.claims)
+
+    def other(self, party: int) -> int:
+        return self.object if party == self.subject else self.subject
+
+
+def link_order(row: ClaimRow) -> tuple[int, str, int, int]:
+    """The order in which the store gives links. Claims that agree are neighbours in it."""
+    if row.subject <= row.object:
+        return row.from_earliest, row.predicate, row.subject, row.object
+    return row.from_earliest, row.predicate, row.object, row.subject
+
+
+def fold_links(rows: Iterable[ClaimRow], ontology: Ontology) -> Iterator[Fact]:
+    """Folds lazily, given rows in `link_order`."""
+    for _, neighbours in groupby(rows, link_order):
+        yield from fold(list(neighbours), ontology)
+
+
+def fold(rows: Sequence[ClaimRow], ontology: Ontology) -> list[Fact]:
+    if len(rows) == 1:
+        return [_fact(rows)]
+    agreeing: dict[tuple[Any, ...], list[ClaimRow]] = {}
+    for row in rows:
+        agreeing.setdefault(_meaning(row, ontology), []).append(row)
+    # Row ids tell the order of ingests, so they must decide nothing that can be seen.
+    return [_fact(sorted(set(agreeing[meaning]), key=lambda row: row[1:])) for meaning in sorted(agreeing)]
+
+
+def _meaning(row: ClaimRow, ontology: Ontology) -> tuple[Any, ...]:
+    ends: tuple[int, ...] = (row.subject,)
+    if row.kind == Kind.RELATION:
+        ends = (row.subject, row.object)
+        if ontology.relation(row.predicate)[0].spec.symmetric:
+            ends = tuple(sorted(ends))
+    window = (row.from_earliest, row.from_latest, row.until_earliest, row.until_latest, row.approximate)
+    return *window, row.predicate, ends, "" if row.kind == Kind.EXISTENCE else row.value or ""
+
+
+def _fact(rows: Sequence[ClaimRow]) -> Fact:
+    row = rows[0]
+    return Fact(row.subject, row.predicate, row.object, row.value, row.window, rows)

@@ -1,0 +1,188 @@
+"""One setting, at one moment of the store, as one viewer sees it."""
+
+import heapq
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, TypeVar
+
+from lore_engine.model.claim import Citation
+from lore_engine.model.config import Config, Setting
+from lore_engine.model.names import key_of
+from lore_engine.model.ontology import Relation
+from lore_engine.model.problem import BadValueError
+from lore_engine.store.reader import During, End, Reader
+from lore_engine.store.rows import ClaimRow
+from lore_engine.store.session import batches
+from lore_engine.time.date import BEGINNING, Date, DateError
+from lore_engine.time.existence import cut_to_lives
+from lore_engine.time.window import Verdict, Window, best_verdict
+from lore_engine.view import cast
+from lore_engine.view.cast import Cast
+from lore_engine.view.fact import Fact, fold, fold_links, link_order
+
+T = TypeVar("T")
+
+_MOST_ANSWERS = 256
+
+
+@dataclass
+class Memory(cast.Memory):
+    answers: dict[Hashable, Any] = field(default_factory=dict)
+
+
+class View:
+    def __init__(self, reader: Reader, config: Config, setting: Setting, memory: Memory) -> None:
+        self._reader = reader
+        self._memory = memory
+        self.config = config
+        self.ontology = config.ontology
+        self.setting = setting
+        self.calendar = setting.calendar
+        self.cast = Cast(reader, setting.id, config.ontology, memory)
+
+    def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T:
+        """For answers that are slow to reach and asked for again, such as the total behind each page."""
+        answers = self._memory.answers
+        if question not in answers:
+            if len(answers) >= _MOST_ANSWERS:
+                answers = self._memory.answers = {}
+            answers[question] = work_out()
+        answer: T = answers[question]
+        return answer
+
+    def date(self, text: str) -> Date:
+        """The date in a question."""
+        try:
+            date = self.setting.parse(text)
+        except DateError as error:
+            raise BadValueError(f'cannot read the date "{text}": {error}') from None
+        if date is None or date.plain is None:
+            raise BadValueError(f'"{text}" is no time to ask about; give an era, a year, a month or a day')
+        if not self._has_dates(date.plain) and self._has_dates(not date.plain):
+            ours, theirs = ("no era", "eras") if date.plain else ("an era", "none")
+            advice = "write it as they are written, or set `default_era` in the calendar"
+            raise BadValueError(
+                f'"{text}" names {ours}, and the dates of "{self.setting.id}" have {theirs}; {advice}'
+            )
+        return date
+
+    def _has_dates(self, plain: bool) -> bool:
+        return self.remembered(("dates", plain), lambda: self._reader.has_dates(plain))
+
+    def links(
+        self,
+        subject: int | None = None,
+        relation: Relation | None = None,
+        target: int | None = None,
+        at: Date | None = None,
+    ) -> Iterator[Fact]:
+        """Relations in time order. With `at`, those that hold or may hold then."""
+        directions = {(subject, target)}
+        if relation and relation.spec.symmetric:
+            directions.add((target, subject))
+        return self._links(directions, relation, at)
+
+    def links_of(self, entity: int, other: int | None = None, at: Date | None = None) -> Iterator[Fact]:
+        """The same, whichever end the entity is at."""
+        return self._links({(entity, other), (other, entity)}, None, at)
+
+    def links_to(
+        self, targets: Collection[int], relations: Iterable[Relation], at: Date | None
+    ) -> Iterator[Fact]:
+        """One step of a walk: the links of some relations that point at any of these. They come in no order."""
+        rows = self._reader.links_to(targets, frozenset(relation.name for relation in relations))
+        facts = fold(list(rows), self.ontology)
+        return self.holding(facts, at) if at else iter(facts)
+
+    def _links(
+        self,
+        directions: Collection[tuple[int | None, int | None]],
+        relation: Relation | None,
+        at: Date | None,
+    ) -> Iterator[Fact]:
+        during = at and During(at.earliest, at.latest, *self.ontology.needing_existence)
+        name = relation.name if relation else None
+        streams = [self._reader.links(subject, name, target, during) for subject, target in directions]
+        facts = fold_links(heapq.merge(*streams, key=link_order), self.ontology)
+        return self.holding(facts, at) if at else facts
+
+    def holding(self, facts: Iterable[Fact], at: Date) -> Iterator[Fact]:
+        for batch in batches(facts, 64):
+            self.cast.load(party for fact in batch for party in self.parties_that_cut(fact))
+            yield from (fact for fact in batch if self.verdict(fact, at) is not Verdict.NO)
+
+    def verdict(self, fact: Fact, at: Date) -> Verdict:
+        pieces = self.pieces(fact)
+        return best_verdict(pieces, at) if pieces else Verdict.NO
+
+    def pieces(self, fact: Fact) -> list[Window]:
+        """When a fact holds, once its open ends are cut to its parties' existence."""
+        return cut_to_lives(fact.window, [self.cast[party].lives for party in self.parties_that_cut(fact)])
+
+    def parties_that_cut(self, fact: Fact) -> list[int]:
+        if (fact.window.start and fact.window.end) or not fact.is_relation:
+            return []
+        subjects, objects = self.ontology.needing_existence
+        return [
+            party
+            for party, needed in ((fact.subject, subjects), (fact.object, objects))
+            if fact.predicate in needed
+        ]
+
+    def values(self, entities: Collection[int]) -> list[Fact]:
+        """Names, dates, properties and observations, in the order of their sources."""
+        facts = fold(list(self._reader.values(entities)), self.ontology)
+        cited = self._citations(facts)
+        return sorted(facts, key=lambda fact: min(cited[claim.id][:2] for claim in fact.claims))
+
+    def values_of(self, predicate: str) -> Iterator[Fact]:
+        """One key's values across all entities. They come in no order, and unfolded."""
+        return self._singly(self._reader.values_of(predicate))
+
+    def values_with(self, word: str) -> Iterator[Fact]:
+        """Properties and observations that hold a word. They come in no order, and unfolded."""
+        return self._singly(self._reader.values_with(word))
+
+    def _singly(self, rows: Iterable[ClaimRow]) -> Iterator[Fact]:
+        return (fact for row in rows for fact in fold([row], self.ontology))
+
+    def dated(self, end: End, first: int, last: int) -> Iterator[Fact]:
+        """Every fact with that end among these days, in the order of that end's `moment`."""
+
+        def neighbourhood(row: ClaimRow) -> tuple[Any, ...]:
+            date = row.start if end == "from" else row.end
+            return date and moment(date), row.predicate, {row.subject, row.object}
+
+        for _, rows in groupby(self._reader.dated(end, first, last), neighbourhood):
+            yield from fold(list(rows), self.ontology)
+
+    def relations_in_use(self) -> list[str]:
+        return self.remembered("relations", lambda: self._reader.predicates(of_links=True))
+
+    def properties_in_use(self) -> list[str]:
+        return self.remembered("properties", lambda: self._reader.predicates(of_links=False))
+
+    def sources(self, facts: Sequence[Fact]) -> list[list[Citation]]:
+        """For each fact, where it is stated."""
+        cited = self._citations(facts)
+        return [sorted({cited[claim.id] for claim in fact.claims}) for fact in facts]
+
+    def _citations(self, facts: Sequence[Fact]) -> dict[int, Citation]:
+        return self._reader.citations({claim.id for fact in facts for claim in fact.claims})
+
+    def fact_id(self, fact: Fact) -> str:
+        """Made from what the fact says, so it is the same for every viewer and after any rebuild."""
+        ends = [fact.subject, fact.object] if fact.is_relation else [fact.subject]
+        if fact.is_relation and self.ontology.relation(fact.predicate)[0].spec.symmetric:
+            ends.sort()
+        bounds = [date and date[1:] for date in fact.window]
+        content = key_of(fact.predicate, str(ends), fact.value or "", str(bounds))
+        # The prefix says whose facts to search, which spares an index over every claim.
+        owner = next((entity.id for entity in map(self.cast.__getitem__, ends) if entity.id), "")
+        return f"{owner}~{content % 16**10:010x}"
+
+
+def moment(date: Date) -> int:
+    """Where a date stands on a timeline: at its earliest day, unless it is `before` something."""
+    return date.latest if date.earliest == BEGINNING else date.earliest
