@@ -1,7 +1,12 @@
+import shutil
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import lore_engine
+from lore_engine import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -14,3 +19,51 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real data in ../shared is absent")
     return folder
+
+
+class Desk:
+    """A world's folder, and the world opened on it."""
+
+    def __init__(self, root):
+        root.mkdir(parents=True, exist_ok=True)
+        self.root = root
+        self.world = World.open(root)
+        self.call = self.world.call
+
+    def write(self, files):
+        """Writes files (None deletes one), ingests, and gives the report."""
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if content is None:
+                path.unlink()
+            else:
+                path.write_bytes(content if isinstance(content, bytes) else dedent(content).encode())
+        return self.world.ingest()
+
+
+@pytest.fixture
+def desk(tmp_path):
+    desk = Desk(tmp_path / "world")
+    yield desk
+    desk.world.close()
+
+
+@pytest.fixture
+def build(desk):
+    """Makes a world from a few lines of YAML, and more files by name."""
+
+    def build(lore="", config="", **files):
+        named = {".".join(name.rsplit("_", 1)): content for name, content in files.items()}
+        report = desk.write({"lore.yaml": config, "world.yaml": lore} | named)
+        assert report["errors"] == []
+        return desk
+
+    return build
+
+
+@pytest.fixture
+def mardonari(desk):
+    shutil.copytree(Path(lore_engine.__file__).parent / "sample" / "mardonari", desk.root, dirs_exist_ok=True)
+    assert desk.world.ingest()["errors"] == []
+    return desk

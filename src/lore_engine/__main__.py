@@ -1,0 +1,3 @@
+from lore_engine.cli.main import main
+
+main()

@@ -1,0 +1,89 @@
+"""Calling tools from a shell."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lore_engine.cli.options import JsonOption, ToolsOption, WorldOption, world_root
+from lore_engine.cli.output import complain, print_json, print_result, progress_bar, say
+from lore_engine.cli.starting import print_problems
+from lore_engine.engine import Engine
+from lore_engine.model.problem import BadCallError
+from lore_engine.tools.registry import Toolbox
+from lore_engine.tools.tool import Tool
+
+
+def call(
+    context: typer.Context,
+    tool: Annotated[str, typer.Argument(help="A name from `lore tools`.")],
+    pairs: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None,
+    args: Annotated[str, typer.Option(help="Arguments as one JSON object, for nested ones.")] = "{}",
+    groups: ToolsOption = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Call a tool, as in: lore call entity_context name=Aldric"""
+    chosen = Toolbox.of(groups)[tool]
+    arguments = _json("--args", args)
+    if not isinstance(arguments, dict):
+        raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
+    arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
+    with opened(world_root(context, world)) as engine:
+        print_result(engine.call(chosen, arguments), as_json)
+
+
+@contextmanager
+def opened(root: Path) -> Iterator[Engine]:
+    """A world that is ready to ask, with a word of warning where its files have moved on."""
+    with closing(Engine(root)) as engine:
+        if not engine.writer.has_ingested():
+            with progress_bar() as progress:
+                print_problems(engine.writer.ingest(None, progress).problems)
+        elif stale := engine.writer.stale_files():
+            complain(f"Changed since they were read: {', '.join(stale[:5])}. Run `lore ingest`.")
+        yield engine
+
+
+def _argument(tool: Tool, pair: str) -> tuple[str, Any]:
+    key, equals, value = pair.partition("=")
+    if not equals:
+        raise BadCallError(f'"{pair}" is not key=value; quote a value that has spaces: name="House Vyr"')
+    kind = tool.schema["properties"].get(key, {}).get("type")
+    if kind == "array" and not value.startswith("["):
+        return key, value.split(",")
+    return key, _json(key, value) if kind in ("object", "array") else value
+
+
+def _json(what: str, text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise BadCallError(f"{what} must be JSON: {error}") from None
+
+
+def tools(groups: ToolsOption = None, world: WorldOption = None, as_json: JsonOption = False) -> None:
+    """List the tools."""
+    offered = Toolbox.of(groups).values()
+    if as_json:
+        listing = [
+            {
+                "name": tool.name,
+                "group": tool.group,
+                "description": tool.description,
+                "inputSchema": tool.schema,
+            }
+            for tool in offered
+        ]
+        print_json({"tools": listing})
+        return
+    for group, members in groupby(offered, lambda tool: tool.group):
+        say(group)
+        for tool in members:
+            say(f"  {tool.signature}")
+            say(textwrap.fill(tool.description, 100, initial_indent=" " * 6, subsequent_indent=" " * 6))

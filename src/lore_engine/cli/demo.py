@@ -1,0 +1,129 @@
+"""`lore demo`: the sample world, questioned through a real MCP client."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import anyio
+import typer
+
+from lore_engine.cli.output import say
+from lore_engine.cli.serving import mcp_command
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import LoreError
+from lore_engine.queries.paging import Json
+
+
+class Question(NamedTuple):
+    text: str
+    tool: str
+    arguments: dict[str, Any]
+    told: Callable[[Json], list[str]]
+
+
+def _span(fact: Json) -> str:
+    ends = (f"{word} {fact[f'valid_{word}']}" for word in ("from", "until") if fact[f"valid_{word}"])
+    return f"{' '.join(ends)} [{', '.join(fact['sources'])}]".strip()
+
+
+def _facts(result: Json) -> list[str]:
+    return [
+        f"{fact['subject']} {fact['relation']} {fact['object']} {_span(fact)}" for fact in result["facts"]
+    ]
+
+
+def _profile(result: Json) -> list[str]:
+    return [", ".join(f"{key}: {value}" for key, value in result["properties"].items()), *_facts(result)]
+
+
+def _verdict(result: Json) -> list[str]:
+    coverage = {"throughout": ", throughout", "part": ", for part of it", None: ""}[result["coverage"]]
+    return [f"{result['verdict'].capitalize()}{coverage}: {_span(result)}"]
+
+
+def _ancestors(result: Json) -> list[str]:
+    return [
+        f"{kin['generation']}. {kin['name']}, born {kin['born']}, died {kin['died']}"
+        for kin in result["ancestors"]
+    ]
+
+
+def _held(relation: str, subject: str, other: str, at_time: str) -> dict[str, str]:
+    return {"relation": relation, "subject": subject, "object": other, "at_time": at_time}
+
+
+QUESTIONS = (
+    Question("Who is Aldric Raventhorne?", "entity_context", {"name": "Aldric Raventhorne"}, _profile),
+    Question(
+        "Was House Vyr allied with the Merchants Guild in 230 SA?",
+        "was_true_at",
+        _held("ALLIED_WITH", "House Vyr", "Merchants Guild", "230 SA"),
+        _verdict,
+    ),
+    Question("Whom does Aldric descend from?", "ancestors_of", {"person": "aldric"}, _ancestors),
+    Question(
+        "Did House Vyr hold the Crimson Throne in the Second Age?",
+        "was_true_at",
+        _held("RULED", "House Vyr", "Crimson Throne", "Second Age"),
+        _verdict,
+    ),
+    Question(
+        "Did it still hold it in the fifth month of 340, the year that it fell?",
+        "was_true_at",
+        _held("RULED", "House Vyr", "Crimson Throne", "2nd_age.year_340.month_5"),
+        _verdict,
+    ),
+    Question(
+        "Who had the Sword of Eventide in 100 TA?",
+        "find_facts",
+        {"relation": "POSSESSES", "object": "Sword of Eventide", "at_time": "100 TA"},
+        _facts,
+    ),
+)
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(help="Where to put the sample world.")] = Path("mardonari"),
+) -> None:
+    """Build the sample world, and ask it some questions over MCP."""
+    root = folder.resolve()
+    _unpack(root)
+    say(f"Mardonari is in {root}. Asking it through an MCP client:")
+    answers = anyio.run(_ask, root)
+    for question, (answer, failed) in zip(QUESTIONS, answers, strict=True):
+        if failed or answer.get("found") is False:
+            reason = answer.get("error", "not found")
+            raise LoreError(f"{question.text} failed: {reason}\nFor the world as it ships, name a new folder")
+        arguments = " ".join(f"{key}={shlex.quote(value)}" for key, value in question.arguments.items())
+        say(f"\n{question.text}\n  > {question.tool} {arguments}".rstrip())
+        for line in question.told(answer):
+            say(f"  {line}")
+    lore = "./run" if Path(sys.prefix).parent == Path.cwd() and Path("run").is_file() else "lore"
+    world = f"--world {shlex.quote(str(folder))}"
+    say("\nTo go on:")
+    say(f"  Ask it yourself:   {lore} call timeline entity=aldric {world}")
+    say(f"  Connect your LLM:  {lore} connect claude-desktop {world}")
+    say(f"  Start your own:    {lore} init my-world")
+
+
+def _unpack(root: Path) -> None:
+    """Never writes over anything: a world that is there already is asked as it stands."""
+    if (root / CONFIG_FILE).exists():
+        return
+    if root.exists() and any(not path.name.startswith(".") for path in root.iterdir()):
+        raise LoreError(f"{root} is not empty; name a new folder for the sample world")
+    root.mkdir(parents=True, exist_ok=True)
+    for file in files("lore_engine").joinpath("sample", "mardonari").iterdir():
+        (root / file.name).write_bytes(file.read_bytes())
+
+
+async def _ask(root: Path) -> list[tuple[Json, bool]]:
+    from mcp import Client, StdioServerParameters
+
+    command, *args = mcp_command(root)
+    async with Client(StdioServerParameters(command=command, args=args)) as client:
+        results = [await client.call_tool(question.tool, question.arguments) for question in QUESTIONS]
+    return [(result.structured_content, result.is_error) for result in results]

@@ -1,0 +1,56 @@
+"""Opens a world's folder, and wires the store, the views and the writer together."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lore_engine.ingest.writer import Writer
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import BadSourceError, LoreError, StoreError
+from lore_engine.queries.paging import Json
+from lore_engine.store.database import STORE_FILE, Store
+from lore_engine.tools.tool import Access, Tool
+from lore_engine.view.views import Views
+
+
+def find_world(folder: Path | None) -> Path:
+    """The folder given, else LORE_WORLD, else the nearest one upward that has a lore.yaml."""
+    if given := folder or os.environ.get("LORE_WORLD"):
+        root = Path(given).expanduser().resolve()
+        if not root.is_dir():
+            raise LoreError(f"{given} is not a folder; `lore init` starts a world")
+        return root
+    here = Path.cwd().resolve()
+    for root in (here, *here.parents):
+        if (root / CONFIG_FILE).is_file():
+            return root
+    raise LoreError(f"there is no {CONFIG_FILE} here or above; pass --world, or start one with `lore init`")
+
+
+class Engine:
+    def __init__(self, root: Path) -> None:
+        if os.environ.get("LORE_DATABASE_URL"):
+            raise StoreError(
+                f"LORE_DATABASE_URL is set, and this version stores only in {STORE_FILE}; unset it"
+            )
+        self.root = root
+        self._store = Store(root / STORE_FILE)
+        self._ingested = False
+        self.writer = Writer(self._store, root)
+        self._access = Access(Views(self._store), self.writer)
+
+    def call(self, tool: Tool, arguments: Mapping[str, Any]) -> Json:
+        self.ensure_ingested()
+        return tool.call(self._access, arguments)
+
+    def ensure_ingested(self) -> None:
+        """A store that has never been filled would answer every question with nothing."""
+        if not (self._ingested or self.writer.has_ingested()):
+            report = self.writer.ingest()
+            if CONFIG_FILE in report.failed:
+                raise BadSourceError(report.problems)
+        self._ingested = True
+
+    def close(self) -> None:
+        self._store.close()

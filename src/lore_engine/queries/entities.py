@@ -1,0 +1,124 @@
+"""Finding entities by name, type, place and property."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lore_engine.model.claim import TYPE
+from lore_engine.model.names import slug, snake, unknown
+from lore_engine.model.problem import BadValueError, UnknownNameError
+from lore_engine.queries import render
+from lore_engine.queries.paging import Json, Page, as_text
+from lore_engine.time.date import Date, DateError
+from lore_engine.time.window import Verdict
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+
+def lookup(view: View, query: str, type_name: str | None, page: Page) -> Json:
+    among = of_type(view, type_name, None) if type_name else None
+    exact = [entity for entity in view.cast.matching(query) if among is None or entity.key in among]
+    found = {entity.key: entity for entity in (*exact, *view.cast.similar(query, among))}
+    return page.finish({"matches": page.take(found.values(), lambda chosen: list(map(render.brief, chosen)))})
+
+
+def find_entities(
+    view: View,
+    type_name: str | None,
+    within: str | None,
+    where: Mapping[str, Any],
+    at: Date | None,
+    page: Page,
+) -> Json:
+    def found() -> list[int]:
+        ids = view.cast.directory().ids
+        keys = set(ids)
+        if type_name:
+            keys &= of_type(view, type_name, at)
+        if within:
+            keys &= inside(view, view.cast.resolve(within).key, at)
+        for key, wanted in where.items():
+            keys &= _having(view, key, wanted, at)
+        if at:
+            known = view.cast.load(keys)
+            keys = {key for key in keys if known[key].exists(at) is not False}
+        return sorted(keys, key=ids.__getitem__)
+
+    def rendered(chosen: Any) -> list[Json]:
+        known = view.cast.load(chosen)
+        return [
+            render.brief(known[key], at) | ({"exists": known[key].exists(at)} if at else {}) for key in chosen
+        ]
+
+    keys = view.remembered(("entities", type_name, within, as_text(where), at), found)
+    return page.finish({"entities": page.take(keys, rendered), "total": len(keys)})
+
+
+def types_in_use(view: View) -> dict[str, list[Fact]]:
+    def gather() -> dict[str, list[Fact]]:
+        typed: dict[str, list[Fact]] = {}
+        for fact in view.values_of(TYPE):
+            typed.setdefault(fact.value, []).append(fact)
+        return dict(sorted(typed.items()))
+
+    return view.remembered("types", gather)
+
+
+def of_type(view: View, wanted: str, at: Date | None) -> set[int]:
+    """The entities of a type, or of any kind of it."""
+    in_use = types_in_use(view)
+    kinds = [name for name in in_use if view.ontology.is_a(name, wanted)]
+    if not kinds and not view.ontology.declares(wanted):
+        raise UnknownNameError(unknown("type", wanted, in_use or view.ontology.types))
+    return {fact.subject for name in kinds for fact in in_use[name] if _holds(fact, at)}
+
+
+def inside(view: View, place: int, at: Date | None) -> set[int]:
+    """What is in a place, and in the places within it."""
+    containing = [relation for relation in view.ontology.relations.values() if relation.spec.inside]
+    found, frontier = {place}, {place}
+    while frontier:
+        frontier = {fact.subject for fact in view.links_to(frontier, containing, at)} - found
+        found |= frontier
+    return found - {place}
+
+
+def _having(view: View, key: str, wanted: Any, at: Date | None) -> set[int]:
+    """The entities with a property of that value, or with that relation to the entity of that name."""
+    choices = wanted if isinstance(wanted, list) else [wanted]
+    if any(isinstance(choice, dict | list | None) for choice in choices):
+        raise BadValueError(f'`where` compares "{key}" with a value, or with any of a list of values')
+    texts = [choice if isinstance(choice, str) else as_text(choice) for choice in choices]
+    if predicates := [name for name in view.properties_in_use() if snake(name) == snake(key)]:
+        facts = (fact for predicate in predicates for fact in view.values_of(predicate))
+        return {
+            fact.subject
+            for fact in facts
+            if any(_equals(view, fact, text) for text in texts) and _holds(fact, at)
+        }
+    relation, inverse = view.ontology.relation(key)
+    if not relation.declared and relation.name not in view.relations_in_use():
+        raise UnknownNameError(
+            unknown("property", key, [*view.properties_in_use(), *view.relations_in_use()])
+        )
+
+    def partners(name: str) -> Iterator[int]:
+        other = view.cast.resolve(name).key
+        facts = view.links(other, relation, None, at) if inverse else view.links(None, relation, other, at)
+        return (fact.other(other) for fact in facts)
+
+    return {partner for text in texts for partner in partners(text)}
+
+
+def _equals(view: View, fact: Fact, text: str) -> bool:
+    if fact.is_existence:
+        try:
+            return fact.window.verdict(view.calendar.parse(text)) is Verdict.YES
+        except DateError as error:
+            raise BadValueError(f'cannot read the date "{text}": {error}') from None
+    if not isinstance(number := render.typed(text), str):
+        return bool(number == render.typed(fact.value.lower()))
+    return slug(fact.value) == slug(text)
+
+
+def _holds(fact: Fact, at: Date | None) -> bool:
+    return at is None or fact.is_existence or fact.window.verdict(at) is not Verdict.NO

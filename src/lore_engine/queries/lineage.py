@@ -1,0 +1,127 @@
+"""Ancestors, descendants and bloodlines."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from lore_engine.queries import render
+from lore_engine.queries.entities import of_type
+from lore_engine.queries.paging import Json, Page
+from lore_engine.time.date import END
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View, moment
+
+Direction = Literal["ancestors", "descendants"]
+Kin = dict[int, tuple[int, Fact]]
+"""Each relative, with their generation and the fact that leads to them."""
+
+_LINEAGE = "Lineage"
+
+
+def relatives(view: View, name: str, direction: Direction, generations: int | None, page: Page) -> Json:
+    person = view.cast.resolve(name)
+    kin = walk(view, person.key, direction, generations)
+    ordered = sorted(_eldest_first(view, kin), key=lambda entity: kin[entity.key][0])
+
+    def rendered(chosen: Sequence[Entity]) -> list[Json]:
+        ties = [kin[entity.key][1] for entity in chosen]
+        return [
+            _member(entity)
+            | {
+                "generation": kin[entity.key][0],
+                "parent_of" if direction == "ancestors" else "child_of": view.cast[
+                    tie.other(entity.key)
+                ].name(),
+                "sources": render.cited(citations),
+            }
+            for entity, tie, citations in zip(chosen, ties, view.sources(ties), strict=True)
+        ]
+
+    return page.finish(
+        {"person": _member(person), direction: page.take(ordered, rendered), "total": len(kin)}
+    )
+
+
+def walk(view: View, person: int, direction: Direction, generations: int | None = None) -> Kin:
+    """Breadth first, so someone who is related twice over counts at the nearer generation."""
+    parent_of = view.ontology.relations["PARENT_OF"]
+    kin: Kin = {}
+    front, generation = [person], 0
+    while front and generation != generations:
+        generation += 1
+        previous, front = front, []
+        for key in previous:
+            ties = (
+                view.links(None, parent_of, key) if direction == "ancestors" else view.links(key, parent_of)
+            )
+            for tie in ties:
+                if (other := tie.other(key)) != person and other not in kin:
+                    kin[other] = generation, tie
+                    front += [] if view.cast.is_ambiguous(other) else [other]
+    return kin
+
+
+def lineage_of(view: View, name: str, page: Page) -> Json:
+    person = view.cast.resolve(name)
+    lineages = _lineages_of(view, person.key)
+    if not lineages:
+        blood = {person.key, *walk(view, person.key, "ancestors"), *walk(view, person.key, "descendants")}
+        note = "No lineage is recorded for them; these are their ancestors and descendants."
+        return _listing(view, {"lineage": None, "lineage_id": None, "note": note}, blood, page)
+    # Someone who married into one line was born into another, and the one of their parents comes first.
+    inherited = {
+        line.key for parent in walk(view, person.key, "ancestors", 1) for line in _lineages_of(view, parent)
+    }
+    first, *others = sorted(lineages, key=lambda line: (line.key not in inherited, line.card.ids))
+    head: Json = {"lineage": first.name(), "lineage_id": first.id}
+    head |= {"other_lineages": [render.brief(line) for line in others[:20]]} if others else {}
+    return _listing(view, head, _members(view, first.key), page)
+
+
+def list_lineage(view: View, name: str | None, page: Page) -> Json:
+    if name:
+        lineage = view.cast.resolve(name, prefer=_LINEAGE)
+        head = {"lineage": lineage.name(), "lineage_id": lineage.id}
+        return _listing(view, head, _members(view, lineage.key), page)
+
+    def rendered(chosen: Sequence[Entity]) -> list[Json]:
+        return [
+            {"id": line.id, "name": line.name(), "member_count": len(_members(view, line.key))}
+            for line in chosen
+        ]
+
+    keys = of_type(view, _LINEAGE, None)
+    known = view.cast.load(keys)
+    lineages = sorted((known[key] for key in keys), key=lambda line: line.card.ids)
+    return page.finish({"lineages": page.take(lineages, rendered), "total": len(lineages)})
+
+
+def _lineages_of(view: View, person: int) -> list[Entity]:
+    groups = {fact.object for fact in view.links(person, view.ontology.relations["MEMBER_OF"])}
+    return [view.cast[key] for key in groups if view.cast[key].is_a(_LINEAGE, view.ontology)]
+
+
+def _members(view: View, lineage: int) -> set[int]:
+    return {fact.subject for fact in view.links(None, view.ontology.relations["MEMBER_OF"], lineage)}
+
+
+def _listing(view: View, head: Json, members: set[int], page: Page) -> Json:
+    shown = page.take(_eldest_first(view, members), lambda chosen: [_member(entity) for entity in chosen])
+    return page.finish(head | {"members": shown, "total": len(members)})
+
+
+def _eldest_first(view: View, keys: Iterable[int]) -> list[Entity]:
+    known = view.cast.load(keys)
+    people = (known[key] for key in keys)
+    return sorted(
+        people, key=lambda entity: (moment(entity.born) if entity.born else END, entity.card.ids, entity.key)
+    )
+
+
+def _member(entity: Entity) -> Json:
+    return {
+        "id": entity.id,
+        "name": entity.name(),
+        "born": render.label(entity.born),
+        "died": render.label(entity.died),
+    }

@@ -1,0 +1,65 @@
+"""Cutting the lists of a result to a page."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from lore_engine.model.problem import BadValueError
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+LARGEST_RESULT = 30_000
+DEFAULT_LIMIT = 50
+
+_ROOM_FOR_LISTS = 26_000
+_CURSOR = re.compile(r"\d{1,9}(\.\d{1,9}){0,5}")
+
+
+def as_text(result: Any) -> str:
+    return json.dumps(result, ensure_ascii=False)
+
+
+class Page:
+    """One cursor moves all the lists of a result: it holds an offset for each, in the order they are taken."""
+
+    def __init__(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> None:
+        if cursor and not _CURSOR.fullmatch(cursor):
+            raise BadValueError(
+                "that is not a cursor; pass the `next_cursor` of the page before, or leave it out"
+            )
+        self._limit = limit
+        self._starts = [int(offset) for offset in cursor.split(".")] if cursor else []
+        self._ends: list[int] = []
+        self._room = _ROOM_FOR_LISTS
+        self._cut = False
+
+    def take(
+        self,
+        items: Iterable[T],
+        render: Callable[[Sequence[T]], list[Any]],
+        share: float = 1,
+        limited: bool = True,
+    ) -> list[Any]:
+        """The next items, rendered: up to the limit, and up to this share of the room that is left."""
+        start = self._starts[len(self._ends)] if len(self._ends) < len(self._starts) else 0
+        limit = self._limit if limited else _ROOM_FOR_LISTS // 10
+        chosen = list(islice(items, start, start + limit + 1))
+        rendered = render(chosen[:limit])
+        size = len(as_text(rendered))
+        while size > self._room * share and len(rendered) > 1:
+            size -= len(as_text(rendered.pop())) + len(", ")
+        self._room -= size
+        self._ends.append(start + len(rendered))
+        self._cut = self._cut or len(rendered) < len(chosen)
+        return rendered
+
+    @property
+    def partial(self) -> bool:
+        """Whether anything comes before or after this page."""
+        return self._cut or any(self._starts)
+
+    def finish(self, result: Json) -> Json:
+        return result | {"next_cursor": ".".join(map(str, self._ends))} if self._cut else result

@@ -1,0 +1,104 @@
+"""All about one entity, at any time or at one."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, OBSERVATION
+from lore_engine.queries import render
+from lore_engine.queries.paging import Json, Page
+from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_MOST_ALIASES = 30
+
+
+def entity_context(view: View, name: str, at: Date | None, page: Page) -> Json:
+    entity = view.cast.find(name)
+    if entity is None:
+        return {"found": False, "suggestions": view.cast.suggestions(name)}
+    return page.finish({"found": True} | _profile(view, entity, at, page))
+
+
+def state_at(view: View, name: str, at: Date, page: Page) -> Json:
+    return page.finish(_profile(view, view.cast.resolve(name), at, page))
+
+
+def _profile(view: View, entity: Entity, at: Date | None, page: Page) -> Json:
+    values = view.values([entity.key])
+    definitions = [fact for fact in values if fact.predicate == ID]
+    if at:
+        values = [fact for fact in values if fact.is_existence or fact.window.verdict(at) is not Verdict.NO]
+    properties = [fact for fact in values if fact.predicate not in (*IDENTITY, OBSERVATION)]
+    observations = [fact for fact in values if fact.predicate == OBSERVATION]
+    aliases = dict.fromkeys(fact.value for fact in values if fact.predicate in (NAME, ALIAS))
+    aliases.pop(entity.name(at), None)
+
+    profile = render.brief(entity, at) | {
+        "aliases": [render.clipped(alias, 80) for alias in aliases][:_MOST_ALIASES]
+    }
+    if not entity.defined:
+        profile["note"] = "It is referred to, but not defined."
+    if at:
+        profile |= {"at_time": at.label, "exists": entity.exists(at), "age": age(view, entity, at)}
+    shown = page.take(properties, lambda facts: [_property(fact) for fact in facts], 0.3, limited=False)
+    profile["properties"] = _gathered(shown)
+    profile["observations"] = page.take(
+        observations, lambda facts: [render.clipped(fact.value) for fact in facts], 0.4
+    )
+    if dated := page.take(filter(_has_standing, values), lambda facts: dated_values(view, facts, at), 0.3):
+        profile["dated"] = dated
+    facts = page.take(
+        view.links_of(entity.key, at=at), lambda facts: render.facts(view, facts, at, entity.key)
+    )
+    profile["facts"] = _tidied(facts)
+    return profile | {
+        "sources": render.cited(citation for cited in view.sources(definitions) for citation in cited)
+    }
+
+
+def age(view: View, entity: Entity, at: Date) -> int | None:
+    if entity.born is None or entity.exists(at) is False:
+        return None
+    years = view.calendar.years_between(entity.born, at)
+    return None if years is None or years < 0 else years
+
+
+def dated_values(view: View, facts: Sequence[Fact], at: Date | None) -> list[Json]:
+    return [
+        {"id": view.fact_id(fact), "property": fact.predicate, "value": render.value_of(fact)}
+        | render.standing(view, fact, citations, at)
+        for fact, citations in zip(facts, view.sources(facts), strict=True)
+    ]
+
+
+def _has_standing(fact: Fact) -> bool:
+    """Whether `properties` alone would leave out something that is known about a value."""
+    return (any(fact.window) and not fact.is_existence) or bool(fact.qualifiers) or fact.confidence < 1
+
+
+def _property(fact: Fact) -> tuple[str, Any, bool]:
+    value = render.label(fact.window.start) if fact.is_existence else render.value_of(fact)
+    return fact.predicate, value, fact.listed
+
+
+def _gathered(properties: Sequence[tuple[str, Any, bool]]) -> Json:
+    """A key with several values, or one written as a list, gives a list."""
+    values: dict[str, list[Any]] = {}
+    for key, value, _ in properties:
+        if value not in values.setdefault(key, []):
+            values[key].append(value)
+    lists = {key for key, _, listed in properties if listed}
+    return {key: found if len(found) > 1 or key in lists else found[0] for key, found in values.items()}
+
+
+def _tidied(facts: list[Json]) -> list[Json]:
+    """Facts that begin together come in the order of their keys, which means nothing to a reader."""
+    return [
+        fact
+        for _, together in groupby(facts, lambda fact: fact["valid_from"])
+        for fact in sorted(together, key=lambda fact: (fact["relation"], fact["subject"], fact["object"]))
+    ]

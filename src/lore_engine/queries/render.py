@@ -1,0 +1,144 @@
+"""Entities and facts as the JSON that callers get."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from lore_engine.model.claim import Citation
+from lore_engine.queries.paging import Json
+from lore_engine.time.date import Date
+from lore_engine.time.window import Window
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+MOST_SOURCES = 40
+LONGEST_TEXT = 6000
+
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?")
+
+
+def label(date: Date | None) -> str | None:
+    return date.label if date else None
+
+
+def clipped(text: str, longest: int = LONGEST_TEXT) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
+
+
+def typed(text: str) -> Any:
+    """A number or a truth value, where that loses nothing: `7` is a number; `0212`, `3.10` and `No` are text."""
+    if text in ("true", "false") or (_NUMBER.fullmatch(text) and str(json.loads(text)) == text):
+        return json.loads(text)
+    return clipped(text)
+
+
+def value_of(fact: Fact) -> Any:
+    if fact.structured and len(fact.value) <= LONGEST_TEXT:
+        return json.loads(
+            fact.value, object_hook=lambda fields: {k: _typed_within(v) for k, v in fields.items()}
+        )
+    return typed(fact.value)
+
+
+def _typed_within(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_typed_within(item) for item in value]
+    return typed(value) if isinstance(value, str) else value
+
+
+def cited(citations: Iterable[Citation]) -> list[str]:
+    return list(dict.fromkeys(map(str, citations)))[:MOST_SOURCES]
+
+
+def brief(entity: Entity, at: Date | None = None) -> Json:
+    return {"id": entity.id, "name": entity.name(at), "type": entity.type(at)}
+
+
+def facts(
+    view: View,
+    chosen: Sequence[Fact],
+    at: Date | None = None,
+    subject: int | None = None,
+    inverse: bool = False,
+) -> list[Json]:
+    """A symmetric fact is told from `subject`'s side; with `inverse`, every fact from its object's."""
+    view.cast.load(party for fact in chosen for party in (fact.subject, fact.object))
+    return [
+        {"id": view.fact_id(fact)}
+        | triple(view, fact, at, subject, inverse)
+        | standing(view, fact, citations, at)
+        for fact, citations in zip(chosen, view.sources(chosen), strict=True)
+    ]
+
+
+def triple(
+    view: View, fact: Fact, at: Date | None = None, subject: int | None = None, inverse: bool = False
+) -> Json:
+    first, second, name = view.cast[fact.subject], view.cast[fact.object], fact.predicate
+    spec = view.ontology.relation(name)[0].spec
+    if spec.symmetric and second.key == subject:
+        first, second = second, first
+    elif inverse and spec.inverse:
+        first, second, name = second, first, spec.inverse.upper()
+    return {
+        "subject": first.name(at),
+        "subject_id": first.id,
+        "relation": name,
+        "object": second.name(at),
+        "object_id": second.id,
+    }
+
+
+def standing(view: View, fact: Fact, citations: Sequence[Citation], at: Date | None) -> Json:
+    """When a fact holds, how surely, and who says so."""
+    pieces = view.pieces(fact)
+    start, end = fact.window
+    end = end or (pieces[-1].end if pieces else None)
+    result: Json = {"valid_from": label(start), "valid_until": label(end)}
+    result["verdict"] = view.verdict(fact, at).value if at else None
+    if at:
+        result["years"] = _years_lasted(view, Window(start, end), at)
+    if pieces != [fact.window] and (note := _cut_note(view, fact, pieces, at)):
+        result["note"] = note
+    if fact.window.approximate:
+        result["approximate"] = True
+    if qualifiers := fact.qualifiers:
+        values = {name: [typed(clipped(text, 500)) for text in texts] for name, texts in qualifiers.items()}
+        result["qualifiers"] = {name: texts if len(texts) > 1 else texts[0] for name, texts in values.items()}
+    if fact.confidence < 1:
+        result["confidence"] = fact.confidence
+    if quotes := [clipped(citation.quote, 500) for citation in citations if citation.quote]:
+        result["quotes"] = quotes[:3]
+    return result | {"sources": cited(citations)}
+
+
+def _years_lasted(view: View, window: Window, at: Date) -> int | None:
+    if window.start is None:
+        return None
+    over = window.end is not None and window.end.latest < at.latest
+    years = view.calendar.years_between(window.start, window.end if over and window.end else at)
+    return None if years is None else max(years, 0)
+
+
+def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None) -> str:
+    """A death really ends a marriage, but a birth does not begin one: so only the end is filled in."""
+    parties = [view.cast[key] for key in dict.fromkeys(view.parties_that_cut(fact))]
+    if not pieces:
+        return "Its open ends are cut to its parties' existence, and they never existed at the same time."
+    notes = []
+    start, end = pieces[0].start, pieces[-1].end
+    if end and not fact.window.end:
+        whose = sorted(
+            party.name(at) for party in parties if end.label in (label(life.end) for life in party.lives)
+        )
+        reason = (
+            f"it is cut to the end of {whose[0]}" if whose else "it begins after a party's existence ends"
+        )
+        notes.append(f"No end is recorded; {reason}.")
+    if start and not fact.window.start:
+        notes.append(f"No start is recorded; it is cut to its parties' existence, from {start.label}.")
+    if len(pieces) > 1:
+        notes.append("It lapses between lives.")
+    return " ".join(notes)

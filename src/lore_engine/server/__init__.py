@@ -1,0 +1,1 @@
+"""The front doors: MCP on stdio and HTTP, and the REST routes."""

@@ -1,0 +1,138 @@
+"""MCP and REST on one port."""
+
+import json
+import logging
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import uvicorn
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from lore_engine.engine import Engine
+from lore_engine.ingest.uploads import LARGEST_UPLOAD
+from lore_engine.model.problem import BadCallError, LoreError, StoreError, UnknownToolError
+from lore_engine.queries.paging import Json
+from lore_engine.server.guard import SameSiteOnly, is_loopback
+from lore_engine.server.mcp import mcp_server
+from lore_engine.server.openapi import openapi
+from lore_engine.server.service import InternalError, Service
+
+LARGEST_CALL = 4 * 2**20
+
+_STATUS = {UnknownToolError: 404, StoreError: 503, InternalError: 500}
+
+log = logging.getLogger("lore")
+
+
+class McpEndpoint:
+    """Real clients get sessions and streams. A bare `curl -d` gets one JSON answer."""
+
+    def __init__(self, service: Service) -> None:
+        server = mcp_server(service)
+        self.sessions = StreamableHTTPSessionManager(server, max_request_body_size=LARGEST_CALL)
+        self.one_off = StreamableHTTPSessionManager(
+            server, json_response=True, stateless=True, max_request_body_size=LARGEST_CALL
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        if (
+            "text/event-stream" in headers.get("accept", "")
+            or "origin" in headers
+            or "mcp-session-id" in headers
+        ):
+            await self.sessions.handle_request(scope, receive, send)
+        else:
+            corrected = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
+            MutableHeaders(scope=scope).update(corrected)
+            await self.one_off.handle_request(scope, receive, send)
+
+
+def application(service: Service) -> Starlette:
+    mcp = McpEndpoint(service)
+    uploads = "ingest_structured" in service.tools
+
+    @asynccontextmanager
+    async def lifespan(_app: Starlette) -> AsyncIterator[None]:
+        async with service.running(), mcp.sessions.run(), mcp.one_off.run():
+            yield
+
+    async def call_tool(request: Request) -> Response:
+        return JSONResponse(await service.call(request.path_params["name"], _arguments(await request.body())))
+
+    async def upload(request: Request) -> Response:
+        async with request.form(max_files=1) as form:
+            file, source_type = form.get("file"), str(form.get("source_type", ""))
+            if not isinstance(file, UploadFile):
+                raise BadCallError('send the file as the form field "file": curl -F "file=@people.yaml"')
+            name, data = file.filename or "", await file.read()
+
+        def work(engine: Engine) -> Json:
+            engine.ensure_ingested()
+            return engine.writer.upload(name, data, source_type).as_json()
+
+        return JSONResponse(await service.run(work))
+
+    routes = [
+        Route("/mcp", mcp),
+        Route("/tools/{name}", call_tool, methods=["POST"], max_body_size=LARGEST_CALL),
+        Route("/openapi.json", lambda _: JSONResponse(openapi(service.tools.values(), uploads))),
+        Route("/healthz", lambda _: JSONResponse({"status": "ok"})),
+    ]
+    if uploads:
+        routes.append(
+            Route("/ingest/structured", upload, methods=["POST"], max_body_size=LARGEST_UPLOAD + 2**16)
+        )
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(SameSiteOnly)],
+        exception_handlers={LoreError: _failure, HTTPException: _failure},
+        lifespan=lifespan,
+    )
+
+
+def _arguments(body: bytes) -> Json:
+    try:
+        arguments = json.loads(body or b"{}")
+    except (ValueError, RecursionError):
+        arguments = None
+    if not isinstance(arguments, dict):
+        raise BadCallError('the body must be one JSON object of arguments, such as {"name": "Aldric"}')
+    return arguments
+
+
+def _failure(_request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse(
+            {"error": f"{error.detail}; /openapi.json lists the routes"}, error.status_code, error.headers
+        )
+    assert isinstance(error, LoreError)
+    return JSONResponse(error.as_json(), _STATUS.get(type(error), 400))
+
+
+async def serve_http(service: Service, host: str, port: int) -> None:
+    if not is_loopback(host):
+        raise LoreError(f"every caller is the author, so the server binds only to loopback, not to {host}")
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise LoreError(
+            f"cannot listen on port {port} ({error.strerror}); choose another with --port"
+        ) from None
+    # Accepted sockets inherit this. Without it, every answer on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    address = f"[{host}]" if ":" in host else host
+    log.info("Serving on http://%s:%d (MCP at /mcp)", address, listener.getsockname()[1])
+    config = uvicorn.Config(application(service), log_level="warning", timeout_graceful_shutdown=2)
+    await uvicorn.Server(config).serve([listener])

@@ -1,0 +1,95 @@
+"""A world behind a server: opened in the background, and kept in step with its files."""
+
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import anyio
+from watchfiles import Change, awatch
+
+from lore_engine.engine import Engine
+from lore_engine.model.problem import LoreError, Problem
+from lore_engine.queries.paging import Json
+from lore_engine.tools.registry import Toolbox
+
+T = TypeVar("T")
+
+log = logging.getLogger("lore")
+
+
+class InternalError(LoreError):
+    """Stands in for a bug. Its text could hold anything, so that goes to the log and not to the caller."""
+
+
+class Service:
+    def __init__(self, root: Path, tools: Toolbox) -> None:
+        self.tools = tools
+        self._root = root
+        self._engine: Engine | None = None
+        self._ready = anyio.Event()
+        self._reported: set[Problem] = set()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._follow_files)
+            yield
+            tasks.cancel_scope.cancel()
+        if self._engine:
+            self._engine.close()
+
+    async def call(self, name: str, arguments: Mapping[str, Any]) -> Json:
+        tool = self.tools[name]
+        return await self.run(lambda engine: engine.call(tool, arguments))
+
+    async def run(self, work: Callable[[Engine], T]) -> T:
+        """Waits for the first ingest, then works in a thread. Raises only `LoreError`."""
+        if not self._ready.is_set():
+            await self._ready.wait()
+        return await anyio.to_thread.run_sync(self._guarded, work)
+
+    def _guarded(self, work: Callable[[Engine], T]) -> T:
+        try:
+            self._engine = self._engine or Engine(self._root)
+            return work(self._engine)
+        except LoreError:
+            raise
+        except Exception:
+            log.exception("internal error")
+            raise InternalError("the engine failed on this call; the server's log has the details") from None
+
+    async def _follow_files(self) -> None:
+        await self._ingest()
+        self._ready.set()
+        # The first wake-up, even by timeout, catches whatever changed before the watch began.
+        watching = False
+        try:
+            async for changes in awatch(
+                self._root, watch_filter=self._matters, yield_on_timeout=True, rust_timeout=500
+            ):
+                if changes or not watching:
+                    await self._ingest()
+                watching = True
+        except (OSError, RuntimeError) as error:
+            log.error("cannot follow file changes (%s); run `lore ingest` after each edit", error)
+
+    def _matters(self, _change: Change, path: str) -> bool:
+        parts = Path(path).relative_to(self._root).parts if Path(path).is_relative_to(self._root) else ()
+        return not any(part.startswith((".", "lore.db")) for part in parts)
+
+    async def _ingest(self) -> None:
+        try:
+            report = await anyio.to_thread.run_sync(
+                self._guarded, lambda engine: engine.writer.ingest(), abandon_on_cancel=True
+            )
+        except LoreError as error:
+            log.error("%s", error)
+            return
+        for problem in report.problems:
+            if problem not in self._reported:
+                log.warning("%s", problem)
+        self._reported = set(report.problems)
+        if report.read or report.removed:
+            log.info("%s", report.summary())

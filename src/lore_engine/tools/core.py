@@ -1,0 +1,111 @@
+"""Who and what there is, and what was true when."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from lore_engine.queries import entities, facts, overview, paths, profile, search
+from lore_engine.queries import timeline as events
+from lore_engine.queries.paging import Json, Page
+from lore_engine.tools.arguments import Name, RelationName, Text, Time, when
+from lore_engine.tools.tool import tool
+from lore_engine.view.view import View
+from lore_engine.view.views import Snapshot
+
+TypeName = Annotated[Text, Field(description="Such as Person. Subtypes count.")]
+Where = Annotated[
+    dict[str, Any],
+    Field(
+        max_length=20, description='Properties or relations: {"culture": "Elvish", "MEMBER_OF": "The Watch"}.'
+    ),
+]
+
+
+@tool("core")
+def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
+    """The settings of this world, each with its calendar (eras, months, now) and the types and relations
+    in use. Call it first, to learn how to write dates and relations.
+    """
+    names = [setting] if setting else list(snapshot.config.settings)
+    return {"worlds": [overview.describe(snapshot.view(name)) for name in names]}
+
+
+@tool("core")
+def lookup(view: View, page: Page, query: Text, type: TypeName | None = None) -> Json:
+    """Find entities by name, best match first. Forgives typos and partial names."""
+    return entities.lookup(view, query, type, page)
+
+
+@tool("core")
+def entity_context(view: View, page: Page, name: Name, at_time: Time | None = None) -> Json:
+    """Everything about one entity: properties, observations, and dated facts with their sources.
+    For "who is X?". With at_time, only what held then.
+    """
+    return profile.entity_context(view, name, when(view, at_time), page)
+
+
+@tool("core")
+def was_true_at(view: View, relation: RelationName, subject: Name, object: Name, at_time: Time) -> Json:
+    """Did a relation hold between two entities at a time? The verdict is yes, possibly (the dates are too
+    vague to tell), no (recorded, but not then) or unrecorded. Coverage says whether it held throughout
+    the period or for part of it.
+    """
+    return facts.was_true_at(view, relation, subject, object, at_time)
+
+
+@tool("core")
+def find_facts(
+    view: View,
+    page: Page,
+    subject: Name | None = None,
+    relation: RelationName | None = None,
+    object: Name | None = None,
+    at_time: Time | None = None,
+) -> Json:
+    """Facts in time order. Leave out the part you want to learn: for "who ruled X in 300?", give
+    relation, object and at_time.
+    """
+    return facts.find_facts(view, subject, relation, object, when(view, at_time), page)
+
+
+@tool("core")
+def find_entities(
+    view: View,
+    page: Page,
+    type: TypeName | None = None,
+    within: Annotated[Text, Field(description="A place. Places inside it count.")] | None = None,
+    where: Where | None = None,
+    at_time: Time | None = None,
+) -> Json:
+    """List and count entities by type, place and property. With at_time, those that may have existed then."""
+    return entities.find_entities(view, type, within, where or {}, when(view, at_time), page)
+
+
+@tool("core")
+def state_at(view: View, page: Page, entity: Name, at_time: Time) -> Json:
+    """One entity at one time: whether it existed (null if that is uncertain), its age in years, and the
+    properties and facts that held.
+    """
+    return profile.state_at(view, entity, view.date(at_time), page)
+
+
+@tool("core")
+def timeline(
+    view: View, page: Page, entity: Name | None = None, since: Time | None = None, until: Time | None = None
+) -> Json:
+    """Births, deaths, and the starts and ends of facts, in order: for one entity, or for the whole world."""
+    return events.timeline(view, entity, when(view, since), when(view, until), page)
+
+
+@tool("core")
+def find_path(view: View, source: Name, target: Name, at_time: Time | None = None) -> Json:
+    """How two entities are connected: the shortest chain of facts from one to the other."""
+    return paths.find_path(view, source, target, when(view, at_time))
+
+
+@tool("core")
+def search_lore(view: View, page: Page, query: Text, at_time: Time | None = None) -> Json:
+    """Search the words of names, descriptions and observations. For when you do not know what a thing is
+    called.
+    """
+    return search.search_lore(view, query, when(view, at_time), page)

@@ -1,0 +1,37 @@
+"""Family trees."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from lore_engine.queries import lineage as family
+from lore_engine.queries.paging import Json, Page
+from lore_engine.tools.arguments import Name
+from lore_engine.tools.tool import tool
+from lore_engine.view.view import View
+
+Generations = Annotated[int, Field(ge=1, description="How far to go. Default: all the way.")]
+
+
+@tool("lineage")
+def ancestors_of(view: View, page: Page, person: Name, generations: Generations | None = None) -> Json:
+    """A person's parents, grandparents and so on, nearest first."""
+    return family.relatives(view, person, "ancestors", generations, page)
+
+
+@tool("lineage")
+def descendants_of(view: View, page: Page, person: Name, generations: Generations | None = None) -> Json:
+    """A person's children, grandchildren and so on, nearest first."""
+    return family.relatives(view, person, "descendants", generations, page)
+
+
+@tool("lineage")
+def lineage_of(view: View, page: Page, person: Name) -> Json:
+    """The bloodline that a person belongs to, and its members, eldest first."""
+    return family.lineage_of(view, person, page)
+
+
+@tool("lineage")
+def list_lineage(view: View, page: Page, lineage: Name | None = None) -> Json:
+    """The members of a bloodline, eldest first. With no lineage, all the bloodlines."""
+    return family.list_lineage(view, lineage, page)
