@@ -11,9 +11,10 @@ from xxhash import xxh3_64_intdigest
 
 # Only the accents of alphabets: in other scripts a combining mark makes a different word.
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _UNCOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ħ": "h", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _POSSESSIVE = re.compile(r"['’]s\b")
-_SEPARATORS = re.compile(r"""[\s_.,:;!?'"‘’“”()\[\]{}/\\&–—-]+""")
+_SEPARATORS = re.compile(r"""[\s\x00-\x1f_.,:;!?'"‘’“”()\[\]{}/\\&–—-]+""")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -21,7 +22,8 @@ def slug(text: str) -> str:
     """A name without its case, accents and punctuation: the id it makes, and what references match on."""
     folded = text.casefold()
     if not folded.isascii():
-        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", folded))
+        # Decomposing can bring capitals back (№ gives No), and an id must be its own slug.
+        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", folded).casefold()).translate(_INVISIBLE)
         folded = unicodedata.normalize("NFC", bare).translate(_UNCOMPOSED)
     return _SEPARATORS.sub("_", _POSSESSIVE.sub("s", folded)).strip("_") or folded.strip()
 
