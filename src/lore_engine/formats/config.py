@@ -1,12 +1,15 @@
 """lore.yaml."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
+from pathspec import GitIgnoreSpec
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from lore_engine.formats.fields import without_anchor_holders
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.model.config import CONFIG_FILE, Config, ConfigSpec, Setting, SettingSpec
 from lore_engine.model.names import slug, unknown
@@ -17,6 +20,14 @@ from lore_engine.time.calendar import Calendar, CalendarError
 
 DEFAULT_SETTING = "world"
 
+_SHAPES = {
+    **dict.fromkeys(("model_type", "dict_type"), "`key: value` pairs"),
+    **dict.fromkeys(("tuple_type", "list_type"), "a list, such as [a, b]"),
+    **dict.fromkeys(("int_type", "int_parsing"), "a whole number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
+    "string_type": "one piece of text",
+}
+
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -26,13 +37,15 @@ def read_config(text: str) -> Config:
     root, *rest = read_documents(text, problems) or [Node({}, 1)]
     if rest:
         problems.error(rest[0].line, "this is a second document; remove the `---` above it")
-    spec = validated(ConfigSpec, root, problems)
+    spec = validated(ConfigSpec, without_anchor_holders(root), problems)
     if spec is None:
         raise BadSourceError(problems.all())
 
     ontology = Ontology(spec.ontology)
     for path, message in ontology.mistakes():
         problems.error(root.line_of(("ontology", *path)), message)
+    _check_setting_ids(spec, root, problems)
+    _check_patterns(spec, root, problems)
     settings = {slug(setting.id): setting for setting in _settings(spec, root, problems)}
     try:
         tiers = Tiers(spec.tiers)
@@ -41,6 +54,25 @@ def read_config(text: str) -> Config:
     if problems.failed:
         raise BadSourceError(problems.all())
     return Config(spec, settings, tiers, ontology)
+
+
+def _check_setting_ids(spec: ConfigSpec, root: Node, problems: Problems) -> None:
+    ids = [slug(setting.id) for setting in spec.settings]
+    for index, setting_id in enumerate(ids):
+        line = root.line_of(("settings", index))
+        if not setting_id:
+            problems.error(line, "this setting has an empty `id`; give it one")
+        elif setting_id in ids[:index]:
+            problems.error(line, f'the setting "{setting_id}" is declared twice; keep one')
+
+
+def _check_patterns(spec: ConfigSpec, root: Node, problems: Problems) -> None:
+    for index, pattern in enumerate(spec.ignore):
+        try:
+            GitIgnoreSpec.from_lines([pattern])
+        except (ValueError, re.error):
+            message = f'"{pattern}" is not a .gitignore pattern; write one such as "Drafts/" or "*.json"'
+            problems.error(root.line_of(("ignore", index)), message)
 
 
 def _settings(spec: ConfigSpec, root: Node, problems: Problems) -> Iterator[Setting]:
@@ -74,18 +106,18 @@ def _without_blanks(data: Any, model: type[BaseModel]) -> Any:
 
 
 def _message(model: type[BaseModel], error: ErrorDetails) -> str:
-    key = next((step for step in reversed(error["loc"]) if isinstance(step, str)), "the file")
-    match error["type"]:
-        case "extra_forbidden":
-            return unknown("key", key, _keys(_model_at(model, error["loc"][:-1]), nested=False))
-        case "missing":
-            return f"`{key}` is missing; add it"
-        case "model_type" | "dict_type":
-            return f"`{key}` must be `key: value` pairs"
-        case "tuple_type" | "list_type":
-            return f"`{key}` must be a list"
-        case _:
-            return f"`{key}`: {error['msg'].removeprefix('Value error, ').replace('Input should', 'it must')}"
+    path = error["loc"]
+    key = next((step for step in reversed(path) if isinstance(step, str)), "")
+    if error["type"] == "extra_forbidden":
+        return unknown("key", key, _keys(_model_at(model, path[:-1]), nested=False))
+    if error["type"] == "missing":
+        return f"`{key}` is missing; add it"
+    what = f"`{key}`" if key else "the file"
+    if path and isinstance(path[-1], int):
+        what = f"each item of {what}"
+    if shape := _SHAPES.get(error["type"]):
+        return f"{what} must be {shape}"
+    return f"{what}: {error['msg'].removeprefix('Value error, ').replace('Input should', 'it must')}"
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -1,82 +1,100 @@
 """Family trees: a lineage, and members with their parents and spouses."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from lore_engine.formats import terms as frame_keys
-from lore_engine.formats.fields import Fields, items
+from lore_engine.formats.fields import Fields, items, without
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.shapes import ENTITY_KEYS, GUARDED_KEYS, Shapes
+from lore_engine.formats.terms import FRAME_KEYS
 from lore_engine.model.claim import ID, NAME, TYPE, Claim
-from lore_engine.model.names import slug
+from lore_engine.model.names import slug, snake
 
 # The relation that each key makes, and whether the member is its subject.
 _KIN = {
-    "parents": ("PARENT_OF", False),
-    "father": ("PARENT_OF", False),
-    "mother": ("PARENT_OF", False),
-    "children": ("PARENT_OF", True),
-    "spouses": ("SPOUSE_OF", True),
-    "spouse": ("SPOUSE_OF", True),
+    **dict.fromkeys(("parents", "parent", "father", "mother"), ("PARENT_OF", False)),
+    **dict.fromkeys(("children", "child"), ("PARENT_OF", True)),
+    **dict.fromkeys(("spouses", "spouse", "husband", "wife"), ("SPOUSE_OF", True)),
+    **dict.fromkeys(("siblings", "sibling"), ("SIBLING_OF", True)),
 }
+_MEMBER_KEYS = (*ENTITY_KEYS, *_KIN)
+_GUARDED_KEYS = (*GUARDED_KEYS, "parents", "children", "spouses", "siblings")
+_NAMING_KEYS = (ID, "value", NAME)
+_RELATIVE_KEYS = (*_NAMING_KEYS, *FRAME_KEYS)
+# Taken as names, these would give every orphan in the world the same father.
+_NOBODY = ("unknown", "none", "n_a", "?", "??", "???", "-", "—")
+
+
+class _Member(NamedTuple):
+    id: str
+    fields: Fields
+    line: int
 
 
 def read_family_tree(shapes: Shapes, tree: Fields, line: int) -> Iterator[Claim]:
     if "members" not in tree:
         shapes.problems.error(line, "a family tree has no `members`; add the list")
-    lineage = shapes.text(tree.get("lineage"), "`lineage`")
-    if lineage:
-        line = tree["lineage"].line
-        yield from shapes.definition(
-            slug(lineage), {NAME: tree["lineage"], TYPE: Node("Lineage", line)}, line
-        )
+    if lineage := slug(shapes.text(tree.get("lineage"), "`lineage`")):
+        name = tree["lineage"]
+        yield from shapes.definition(lineage, {NAME: name, TYPE: Node("Lineage", name.line)}, name.line)
 
-    members = list(_members(shapes, tree))
-    ids = _ids_by_name(members)
-    for member_id, fields, member_line in members:
-        own = {key: node for key, node in fields.items() if key not in _KIN}
-        yield from shapes.definition(member_id, {TYPE: Node("Person", member_line)} | own, member_line)
+    entries = shapes.entries(tree.get("members"), "a member", _MEMBER_KEYS, _GUARDED_KEYS)
+    members = [_Member(shapes.entity_id(*entry), *entry) for entry in entries]
+    family = _Family(shapes, members)
+    for member in members:
+        own = {TYPE: Node("Person", member.line)} | without(member.fields, _KIN)
+        yield from shapes.definition(member.id, own, member.line)
         if lineage:
-            yield shapes.link(member_id, "MEMBER_OF", slug(lineage), {}, member_line)
-        for key, (relation, member_first) in _KIN.items():
-            for node in items(fields.get(key)):
-                name, rest = _relative(shapes, key, node)
-                pair = (member_id, ids.get(slug(name), name))
-                subject, other = pair if member_first else reversed(pair)
-                yield shapes.link(subject, relation, other, rest, node.line)
+            yield shapes.link(member.id, "MEMBER_OF", lineage, {}, member.line)
+        yield from family.ties(member)
 
 
-def _members(shapes: Shapes, tree: Fields) -> Iterator[tuple[str, Fields, int]]:
-    first_seen: dict[str, int] = {}
-    for node in items(tree.get("members")):
-        member = Node({NAME: node}, node.line) if isinstance(node.value, str) else node
-        fields = shapes.mapping(member, "a member", (*ENTITY_KEYS, *_KIN), (*GUARDED_KEYS, "parents"))
-        member_id = shapes.entity_id(fields, node.line)
-        if member_id in first_seen and ID not in fields:
-            message = f"this member has the name of the one on line {first_seen[member_id]}, so they are one"
-            shapes.problems.warn(node.line, f"{message} person; if they are two, give each an `id`")
-        first_seen.setdefault(member_id, node.line)
-        yield member_id, fields, node.line
-
-
-def _ids_by_name(members: list[tuple[str, Fields, int]]) -> dict[str, str]:
+class _Family:
     """Within a tree, a member's name means that member, whoever else in the world bears it."""
-    named = {
-        (slug(name), member_id)
-        for member_id, fields, _ in members
-        if NAME in fields and isinstance(name := fields[NAME].value, str)
-    }
-    bearers = Counter(name for name, _ in named)
-    by_name = {name: member_id for name, member_id in named if bearers[name] == 1}
-    return by_name | {member_id: member_id for member_id, _, _ in members if member_id in by_name}
 
+    def __init__(self, shapes: Shapes, members: list[_Member]) -> None:
+        self._shapes = shapes
+        self._ids = {member.id for member in members}
+        self._bearers: dict[str, set[str]] = defaultdict(set)
+        for member in members:
+            if NAME in member.fields and isinstance(name := member.fields[NAME].value, str):
+                self._bearers[slug(name)].add(member.id)
 
-def _relative(shapes: Shapes, key: str, node: Node) -> tuple[str, Fields]:
-    """A relative's name alone, or with the keys that date or hide the tie."""
-    if not isinstance(node.value, dict):
-        return shapes.text(node, f"a name in `{key}`"), {}
-    known = (NAME, ID, "value", *frame_keys.KEYS)
-    fields = shapes.mapping(node, f"an item of `{key}`", known, frame_keys.KEYS)
-    given = next((name for name in (ID, "value") if name in fields), NAME)
-    rest = {name: child for name, child in fields.items() if name not in known[:3]}
-    return shapes.required(fields, given, f"an item of `{key}`", node.line), rest
+    def ties(self, member: _Member) -> Iterator[Claim]:
+        for key, (relation, member_first) in _KIN.items():
+            for node in items(member.fields.get(key)):
+                name, rest = self._relative(key, node)
+                if name in self._ids or (name and slug(name) not in _NOBODY):
+                    other = self._reference(name, node.line)
+                    subject, other = (member.id, other) if member_first else (other, member.id)
+                    yield self._shapes.link(subject, relation, other, rest, node.line)
+
+    def _relative(self, key: str, node: Node) -> tuple[str, Fields]:
+        """A relative's name alone, or with the keys that date or hide the tie."""
+        what = f"an item of `{key}`"
+        if not isinstance(node.value, dict):
+            return self._shapes.text(node, what), {}
+        fields = self._shapes.mapping(node, what, _RELATIVE_KEYS, FRAME_KEYS)
+        rest = without(fields, _NAMING_KEYS)
+        for stray, child in without(rest, (*FRAME_KEYS, TYPE)).items():
+            if snake(stray) in _MEMBER_KEYS:
+                cause = f"`{stray}` describes a person, and {what} only names one"
+                self._shapes.problems.error(child.line, f"{cause}; list them under `members`")
+        given = next((naming for naming in _NAMING_KEYS if naming in fields), NAME)
+        return self._shapes.required(fields, given, what, node.line), rest
+
+    def _reference(self, name: str, line: int) -> str:
+        if name in self._ids:
+            return name
+        bearers = sorted(self._bearers.get(slug(name), ()))
+        if len(bearers) == 1:
+            return bearers[0]
+        if bearers:
+            self._shapes.problems.warn(line, f'several members are "{name}"; use an id: {", ".join(bearers)}')
+        elif "," in name and any(self._is_member(part.strip()) for part in name.split(",")):
+            self._shapes.problems.warn(line, f'"{name}" is read as one name; for several, write [{name}]')
+        return name
+
+    def _is_member(self, name: str) -> bool:
+        return name in self._ids or slug(name) in self._bearers

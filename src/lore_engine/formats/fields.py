@@ -1,69 +1,87 @@
 """Reading typed values out of nodes, and reporting those of the wrong shape."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from lore_engine.formats.nodes import Node
 from lore_engine.model.names import misspelling_of, snake, unknown
 from lore_engine.model.problem import Problems
 
 Fields = dict[str, Node]
+Keys = tuple[str, ...]
 
 LONGEST_NAME = 500
 RESERVED_PREFIX = "lore_"
 
-_SYNONYMS = {"alias": "aliases", "birth": "born", "death": "died", "resurrection": "revived"}
+SYNONYMS = {
+    "alias": "aliases",
+    "observation": "observations",
+    "birth": "born",
+    "death": "died",
+    "resurrection": "revived",
+    "predicate": "relation",
+    "relationship": "relation",
+}
+
+_HIDING_KEYS = ("secret", "believed_by")
+_MEANT_TO_HIDE = (
+    *_HIDING_KEYS,
+    *("known_by", "secrecy", "hidden", "private", "spoiler", "gm_only", "dm_only", "author_only"),
+    *("is_secret", "is_hidden", "is_private"),
+)
+_ANCHOR_PREFIXES = ("_", ".", "x-", "$")
 
 
 class FieldReader:
     def __init__(self, problems: Problems) -> None:
         self.problems = problems
 
-    def mapping(self, node: Node, what: str, known: Collection[str], guarded: Collection[str] = ()) -> Fields:
+    def mapping(self, node: Node, what: str, known: Keys, guarded: Keys = ()) -> Fields:
         """A mapping's fields, the known ones under their usual spelling.
 
-        Other keys are the author's own, unless they are a slip away from a guarded one.
+        Other keys are the author's own, unless they are meant to hide, or a slip away from a guarded one.
         """
         if not isinstance(node.value, dict):
             self.problems.error(node.line, f"{what} must be `key: value` pairs, not {_described(node)}")
             return {}
         fields: Fields = {}
         for written, child in node.value.items():
-            key = written if written in known else self._key(written, child.line, known, guarded)
-            if key in fields:
+            key, mistake = (written, "") if written in known else _key(written, known, guarded)
+            if mistake:
+                self.problems.error(child.line, mistake)
+            elif key in fields:
                 self.problems.error(child.line, f'"{key}" is given twice; keep one')
+            elif key in _HIDING_KEYS and not child.value:
+                self.problems.error(
+                    child.line, f"`{key}` is empty; fill it in, indent what is under it, or drop it"
+                )
             elif child.value is not None:
                 fields[key] = child
         return fields
 
-    def closed_mapping(self, node: Node, what: str, known: Collection[str]) -> Fields:
-        fields = self.mapping(node, what, known)
-        for key in node.value if isinstance(node.value, dict) else ():
-            if snake(key) not in known and not key.startswith((".", "_", "x-")):  # Those hold anchors.
-                self.problems.error(node.line_of((key,)), unknown("key", key, known))
-        return fields
-
-    def _key(self, written: str, line: int, known: Collection[str], guarded: Collection[str]) -> str:
-        usual = _SYNONYMS.get(snake(written), snake(written))
-        if usual in known:
-            return usual
-        if usual.startswith(RESERVED_PREFIX):
-            self.problems.error(line, f'keys that begin "{RESERVED_PREFIX}" are reserved; rename "{written}"')
-        elif meant := misspelling_of(usual, guarded):
-            self.problems.error(line, f'unknown key "{written}"; did you mean "{meant}"? If not, rename it')
-        return written
+    def closed_mapping(self, node: Node, what: str, known: Keys) -> Fields:
+        """The fields of a mapping that may have no keys but these."""
+        if not isinstance(node.value, dict):
+            return self.mapping(node, what, known)
+        for key, child in node.value.items():
+            if snake(key) not in known:
+                self.problems.error(child.line, unknown("key", key, known))
+        rest = {key: child for key, child in node.value.items() if snake(key) in known}
+        return self.mapping(Node(rest, node.line), what, known)
 
     def text(self, node: Node | None, what: str) -> str:
         """One name, date or other short text; empty if it is absent."""
         if node is None or node.value is None:
             return ""
-        if not isinstance(node.value, str):
+        value = node.value if isinstance(node.value, str) else unlinked(node).value
+        if not isinstance(value, str):
             self.problems.error(
-                node.line, f"{what} must be text, not {_described(node)}; give one, in quotes"
+                node.line, f"{what} must be one piece of text, not {_described(node)}; give one"
             )
-        elif len(node.value) > LONGEST_NAME:
+        elif len(value) > LONGEST_NAME:
             self.problems.error(node.line, f"{what} is over {LONGEST_NAME} characters; shorten it")
         else:
-            return node.value.strip()
+            return value.strip()
         return ""
 
     def required(self, fields: Fields, key: str, what: str, line: int) -> str:
@@ -73,13 +91,62 @@ class FieldReader:
         return text
 
 
+@lru_cache(maxsize=4096)
+def _key(written: str, known: Keys, guarded: Keys) -> tuple[str, str]:
+    """The key to file a field under, and what is wrong with it, if anything."""
+    key = snake(written)
+    if (usual := SYNONYMS.get(key, key)) in known:
+        return usual, ""
+    if key.startswith(RESERVED_PREFIX):
+        return written, f'keys that begin "{RESERVED_PREFIX}" are reserved; rename "{written}"'
+    if meant := misspelling_of(key, guarded):
+        return written, f'unknown key "{written}"; did you mean "{meant}"? If not, rename it'
+    if means_to_hide(written):
+        return written, f'"{written}" hides nothing here; use `secret`, or rename it if it is public'
+    return written, ""
+
+
+@lru_cache(maxsize=4096)
+def means_to_hide(key: str) -> bool:
+    """Whether the author of a key may believe that it keeps something from readers."""
+    return snake(key) in _MEANT_TO_HIDE or misspelling_of(snake(key), _HIDING_KEYS) is not None
+
+
+def hides_within(node: Node) -> bool:
+    if isinstance(node.value, dict):
+        return any(means_to_hide(key) or hides_within(child) for key, child in node.value.items())
+    return isinstance(node.value, list) and any(map(hides_within, node.value))
+
+
 def items(node: Node | None) -> list[Node]:
     """A list's items. One item may stand alone."""
-    if node is None:
+    if node is None or node.value is None:
         return []
-    return [
-        item for item in (node.value if isinstance(node.value, list) else [node]) if item.value is not None
-    ]
+    if not isinstance(node.value, list):
+        return [node]
+    if (link := unlinked(node)) is not node:
+        return [link]
+    return [unlinked(item) for item in node.value if item.value is not None]
+
+
+def unlinked(node: Node) -> Node:
+    """`[[Vex]]` is a link to whoever typed it, and a list in a list to YAML."""
+    match node.value:
+        case [Node([Node(str() as name)])]:
+            return Node(name, node.line)
+    return node
+
+
+def without(fields: Fields, keys: Collection[str]) -> Fields:
+    return {key: node for key, node in fields.items() if key not in keys}
+
+
+def without_anchor_holders(document: Node) -> Node:
+    """A document less the top-level keys that are there only for aliases, or an editor, to use."""
+    if not isinstance(document.value, dict):
+        return document
+    holders = {key for key in document.value if key.startswith(_ANCHOR_PREFIXES) and not means_to_hide(key)}
+    return Node(without(document.value, holders), document.line)
 
 
 def _described(node: Node) -> str:

@@ -18,6 +18,16 @@ MOST_FROM_ALIASES = 1_000_000
 
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 
+# The parser's messages seldom say what to do, but the line that it stopped on often shows it.
+_ADVICE = [
+    (re.compile(r"^\s*```"), "delete the ``` lines around the text"),
+    (re.compile(r"^\s*(//|/\*)"), "delete this comment"),
+    (re.compile(r"(^ *|[:-])\xa0"), "replace the no-break spaces with plain ones"),
+    (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
+    (re.compile(r"[:,\[-] *[*@%`]"), "put quotes around text that begins with * @ % or `"),
+]
+_CHARACTERS_PER_VALUE = 100
+
 
 class Node(NamedTuple):
     value: "str | list[Node] | dict[str, Node] | None"
@@ -54,20 +64,27 @@ def read_documents(text: str, problems: Problems, is_json: bool = False) -> list
     try:
         return list(builder.documents())
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        begun = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-        advice = (
-            "brackets, commas and quotes"
-            if is_json
-            else "indentation (no tabs), and quote text that holds `: `"
-        )
-        problems.error(line, f"{error.problem}{begun}; check the {advice}")
+        problems.error(*_syntax_error(error, text, is_json))
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         problems.error(line, "this holds a control character; delete it")
     except _TooBigError as error:
         problems.error(*error.args)
     return []
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, is_json: bool) -> tuple[int, str]:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    begun = error.context_mark.line + 1 if error.context_mark else line
+    context = f" ({error.context} from line {begun})" if begun != line else ""
+    lines = text.split("\n", line)
+    suspects = [*lines[line - 1 : line], *lines[begun - 1 : begun], *lines[line - 2 : line - 1]]
+    if is_json:
+        rules, otherwise = _ADVICE[:2], "check the brackets, commas and quotes"
+    else:
+        rules, otherwise = _ADVICE, "check the indentation and brackets, and quote text that holds `: `"
+    advice = (advice for suspect in suspects for sign, advice in rules if sign.search(suspect))
+    return line, f"{error.problem}{context}; {next(advice, otherwise)}"
 
 
 class _Builder:
@@ -90,7 +107,12 @@ class _Builder:
             return self._alias(str(event.anchor), line, depth)
         before, deepest_before, self._deepest = self._nodes, self._deepest, 0
         self._count(1, depth, line)
+        if event.tag and event.tag.startswith("!"):
+            self._problems.error(
+                line, f"{event.tag} is a YAML tag; put quotes around text that begins with !"
+            )
         if isinstance(event, yaml.ScalarEvent):
+            self._nodes += len(event.value) // _CHARACTERS_PER_VALUE  # Long text also expands.
             absent = not event.style and event.value in ("", "~", "null")
             node = Node(None if absent else event.value, line)
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -129,9 +151,8 @@ class _Builder:
             if not isinstance(key, str):
                 self._problems.error(line, "a key must be a word; put quotes around text in { } or [ ]")
             elif in_braces and value_event.start_mark.index == key_event.end_mark.index:
-                self._problems.error(
-                    line, f'"{key}" has no value; inside {{ }}, quote text that holds a comma'
-                )
+                fix = "put a space after each colon, and quotes around text that holds a comma"
+                self._problems.error(line, f'"{key}" has no value; inside {{ }}, {fix}')
             elif key == "<<":
                 merged = self._merged(node) | merged
             elif key in own:

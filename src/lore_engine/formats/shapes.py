@@ -1,21 +1,28 @@
 """The shapes that YAML, JSON and table rows share: entities and facts."""
 
-import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lore_engine.formats import terms as frame_keys
-from lore_engine.formats.fields import FieldReader, Fields, items
+from lore_engine.formats.fields import FieldReader, Fields, Keys, items, means_to_hide, unlinked, without
 from lore_engine.formats.nodes import Node
-from lore_engine.formats.terms import Frame, read_frame, read_secret
+from lore_engine.formats.terms import FRAME_KEYS, Frame, as_json, read_frame, read_secret
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, TYPE, Claim, Terms
-from lore_engine.model.names import slug
+from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import Problems
 
+TRIPLE = ("subject", "relation", "object")
+FACT_KEYS = (*TRIPLE, *FRAME_KEYS)
 ENTITY_KEYS = (ID, TYPE, NAME, "aliases", "observations", "relations", "secret", "tier", *EXISTENCE)
 GUARDED_KEYS = ("aliases", "observations", "relations", "secret")
 
+_RELATION_KEYS = (TYPE, "to", *FRAME_KEYS)
+_LONG_FORM_KEYS = ("value", *FRAME_KEYS)
+_LONG_FORM_SIGNS = ("value", "valid_from", "valid_until")
 _PREDICATES = {"aliases": ALIAS, "observations": OBSERVATION}
+_SHORT_TEXTS = frozenset((*IDENTITY, *EXISTENCE))
+_ALWAYS_MANY = frozenset((*IDENTITY, OBSERVATION))
+_KEY_WITHOUT_SPACE = re.compile(r"(name|id|type):[^ ]", re.IGNORECASE)
 
 
 class Shapes(FieldReader):
@@ -23,19 +30,35 @@ class Shapes(FieldReader):
         super().__init__(problems)
         self.terms = terms
         self.relation_terms = replace(terms, relation=True)
-        self._listed_terms = replace(terms, listed=True)
+        self._frame = Frame("", "", terms)
+        self._listed_frame = Frame("", "", replace(terms, listed=True))
+        self._first_named: dict[str, int] = {}
 
-    def entity(self, node: Node) -> Iterator[Claim]:
-        if isinstance(node.value, str):
-            node = Node({NAME: node}, node.line)
-        fields = self.mapping(node, "an entity", ENTITY_KEYS, GUARDED_KEYS)
-        if isinstance(node.value, dict):
-            yield from self.definition(self.entity_id(fields, node.line), fields, node.line)
+    def entities(self, listing: Node | None) -> Iterator[Claim]:
+        for fields, line in self.entries(listing, "an entity", ENTITY_KEYS, GUARDED_KEYS):
+            yield from self.definition(self.entity_id(fields, line), fields, line)
+
+    def entries(
+        self, listing: Node | None, what: str, known: Keys, guarded: Keys
+    ) -> Iterator[tuple[Fields, int]]:
+        """The fields and line of each entity in a list, or in a mapping from their ids."""
+        for node in _keyed_by_id(listing, known) or items(listing):
+            if isinstance(node.value, str):
+                if _KEY_WITHOUT_SPACE.match(node.value):
+                    self.problems.error(node.line, "a key needs a plain space after its colon; add one")
+                yield {NAME: node}, node.line
+                continue
+            fields = self.mapping(node, what, known, guarded)
+            for key in fields.keys() & {"valid_from", "valid_until"}:
+                fix = "use `born` and `died` or their like, or move it under a value or relation"
+                self.problems.error(fields[key].line, f"`{key}` does not date {what}; {fix}")
+            if isinstance(node.value, dict):
+                yield fields, node.line
 
     def entity_id(self, fields: Fields, line: int) -> str:
         if explicit := self.text(fields.get(ID), "`id`"):
             return explicit
-        name = next(self._values("", NAME, fields.get(NAME)), None)
+        name = next(self._values("", NAME, fields[NAME]), None) if NAME in fields else None
         if name is None:
             self.problems.error(line, "an entity has no `name`; add one, or an `id`")
             return ""
@@ -43,7 +66,11 @@ class Shapes(FieldReader):
             self.problems.error(
                 line, "ids are public, so an entity with a secret name needs an `id`; add one"
             )
-        return slug(name.object)
+        entity_id = slug(name.object)
+        if (first := self._first_named.setdefault(entity_id, line)) != line:
+            cause = f'"{name.object}" is also on line {first}, so the two are one entity'
+            self.problems.warn(line, f"{cause}; if they are not, give each an `id`")
+        return entity_id
 
     def definition(self, entity_id: str, fields: Fields, line: int) -> Iterator[Claim]:
         terms = self.terms
@@ -55,55 +82,58 @@ class Shapes(FieldReader):
                 for relation in items(node):
                     yield from self._relation(entity_id, relation)
             elif key not in (ID, "secret"):
-                yield from self._values(entity_id, _PREDICATES.get(key, key), node)
+                predicate = _PREDICATES.get(key, key)
+                if not isinstance(node.value, str):
+                    yield from self._values(entity_id, predicate, node)
+                elif text := self._value(predicate, node, self.terms)[0]:  # Most are so, and this is faster.
+                    yield Claim(entity_id, predicate, text, "", "", self.terms, node.line)
 
     def fact(self, node: Node) -> Iterator[Claim]:
-        parts = ("subject", "relation", "object")
-        known = (*parts, *frame_keys.KEYS)
-        fields = self.mapping(node, "a fact", known, known)
+        fields = self.mapping(node, "a fact", FACT_KEYS, FACT_KEYS)
         if isinstance(node.value, dict):
-            subject, relation, other = (self.required(fields, key, "a fact", node.line) for key in parts)
-            yield self.link(subject, relation, other, self._without(fields, parts), node.line)
+            subject, relation, other = (self.required(fields, key, "a fact", node.line) for key in TRIPLE)
+            yield self.link(subject, relation, other, without(fields, TRIPLE), node.line)
 
     def link(self, subject: str, relation: str, other: str, rest: Fields, line: int) -> Claim:
         valid_from, valid_until, terms, quote = read_frame(self, rest, self.relation_terms)
         return Claim(subject, relation, other, valid_from, valid_until, terms, line, 0, quote)
 
     def _relation(self, entity_id: str, node: Node) -> Iterator[Claim]:
-        known = (TYPE, "to", *frame_keys.KEYS)
-        fields = self.mapping(node, "a relation", known, known)
-        if not isinstance(node.value, dict):
+        if not (isinstance(node.value, dict) and {TYPE, "to"} & set(map(snake, node.value))):
+            self.problems.error(node.line, "write each relation as {type: MEMBER_OF, to: Some Name}")
             return
+        fields = self.mapping(node, "a relation", _RELATION_KEYS, _RELATION_KEYS)
         relation = self.required(fields, TYPE, "a relation", node.line)
-        rest = self._without(fields, (TYPE, "to"))
-        for target in items(fields.get("to")) or [Node(None, node.line)]:
-            other = self.required({"to": target} if target.value else {}, "to", "a relation", node.line)
+        rest = without(fields, (TYPE, "to"))
+        for target in items(fields.get("to")) or [Node("", node.line)]:
+            other = self.required({"to": target}, "to", "a relation", node.line)
             yield self.link(entity_id, relation, other, rest, node.line)
 
-    def _values(self, entity_id: str, predicate: str, node: Node | None) -> Iterator[Claim]:
+    def _values(self, entity_id: str, predicate: str, node: Node) -> Iterator[Claim]:
         """The claims of one key: a value, the long form that dates or hides it, or a list of either."""
-        always_a_list = predicate in (*IDENTITY, OBSERVATION)
-        listed = node is not None and isinstance(node.value, list) and not always_a_list
+        listed = isinstance(node.value, list) and predicate not in _ALWAYS_MANY and unlinked(node) is node
+        plain = self._listed_frame if listed else self._frame
         for index, item in enumerate(items(node)):
-            frame = Frame("", "", self._listed_terms if listed else self.terms)
-            values = [item]
-            if isinstance(item.value, dict) and item.value.keys() & {"value", *frame_keys.KEYS[:2], "secret"}:
-                known = ("value", *frame_keys.KEYS)
-                fields = self.mapping(item, f"`{predicate}`", known, known)
-                values = items(fields.get("value"))
-                if not values:
-                    self.problems.error(item.line, f"`{predicate}` has no `value`; add one")
-                terms = self._listed_terms if len(values) > 1 else frame.terms
-                frame = read_frame(self, self._without(fields, ("value",)), terms)
-            for offset, value in enumerate(values):
-                text, terms = self._value(predicate, value, frame.terms)
+            values, frame = [item], plain
+            if isinstance(item.value, dict) and _is_long_form(item.value):
+                values, frame = self._long_form(predicate, item, plain)
+            valid_from, valid_until, terms, quote = frame
+            for place, value in enumerate(values, index):
+                text, own = self._value(predicate, value, terms)
                 if text:
                     yield Claim(
-                        entity_id, predicate, text, *frame[:2], terms, item.line, index + offset, frame.quote
+                        entity_id, predicate, text, valid_from, valid_until, own, item.line, place, quote
                     )
 
+    def _long_form(self, predicate: str, node: Node, frame: Frame) -> tuple[list[Node], Frame]:
+        fields = self.mapping(node, f"`{predicate}`", _LONG_FORM_KEYS, _LONG_FORM_KEYS)
+        values = items(fields.pop("value", None))
+        if not values:
+            self.problems.error(node.line, f"`{predicate}` is dated or hidden, but has no `value`; add one")
+        return values, read_frame(self, fields, (self._listed_frame if len(values) > 1 else frame).terms)
+
     def _value(self, predicate: str, node: Node, terms: Terms) -> tuple[str, Terms]:
-        if predicate in IDENTITY or predicate in EXISTENCE:
+        if predicate in _SHORT_TEXTS:
             return self.text(node, f"`{predicate}`"), terms
         if isinstance(node.value, str):
             return node.value.strip(), terms
@@ -111,18 +141,20 @@ class Shapes(FieldReader):
             self.problems.error(
                 node.line, "an observation must be text; put quotes around one that holds `: `"
             )
-        elif _mentions_secret(node):
-            self.problems.error(
-                node.line, f"a `secret` deep inside `{predicate}` hides nothing; give it its own key"
-            )
-        return json.dumps(node.plain(), ensure_ascii=False), replace(terms, structured=True)
-
-    @staticmethod
-    def _without(fields: Fields, taken: tuple[str, ...]) -> Fields:
-        return {key: node for key, node in fields.items() if key not in taken}
+        return as_json(self, predicate, node), replace(terms, structured=True)
 
 
-def _mentions_secret(node: Node) -> bool:
-    if isinstance(node.value, dict):
-        return "secret" in map(str.lower, node.value) or any(map(_mentions_secret, node.value.values()))
-    return isinstance(node.value, list) and any(map(_mentions_secret, node.value))
+def _is_long_form(fields: Fields) -> bool:
+    return any(snake(key) in _LONG_FORM_SIGNS or means_to_hide(key) for key in fields)
+
+
+def _keyed_by_id(listing: Node | None, known: Keys) -> list[Node]:
+    """The entries of `{aldric: {...}, vex: {...}}`, each given its id. Any other shape has none."""
+    if listing is None or not isinstance(listing.value, dict):
+        return []
+    entries = []
+    for key, (fields, line) in listing.value.items():
+        if snake(key) in known or isinstance(fields, str | list):
+            return []
+        entries.append(Node({ID: Node(key, line)} | (fields or {}), line))
+    return entries

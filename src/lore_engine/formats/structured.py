@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lore_engine.formats.family_tree import read_family_tree
-from lore_engine.formats.fields import FieldReader, items
+from lore_engine.formats.fields import FieldReader, items, without_anchor_holders
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.shapes import Shapes
 from lore_engine.formats.text import open_text
@@ -22,9 +22,13 @@ HINT = "it has no `entities:`, `facts:` or `source_type: family_tree` at its top
 def read_structured(data: bytes, problems: Problems, source_type: str = "") -> Batch | None:
     """None if this is somebody else's YAML or JSON."""
     text = open_text(data, problems).read()
-    documents = read_documents(text, problems, is_json=problems.source.lower().endswith(".json"))
+    # Duplicate keys and tags are no concern of ours until the file proves to be lore.
+    found = Problems(problems.source)
+    documents = read_documents(text, found, is_json=problems.source.lower().endswith(".json"))
     if documents and not (source_type or any(map(_is_ours, documents))):
         return None
+    for problem in found.all():
+        problems.error(problem.line, problem.message)
     claims = (claim for node in documents for claim in read_document(node, problems, Terms(), source_type))
     return Batch(claims, problems, lines=text.count("\n"))
 
@@ -36,7 +40,7 @@ def _is_ours(document: Node) -> bool:
 
 def read_document(node: Node, problems: Problems, terms: Terms, source_type: str = "") -> Iterator[Claim]:
     reader = FieldReader(problems)
-    fields = reader.closed_mapping(node, "a source file", _KEYS)
+    fields = reader.closed_mapping(without_anchor_holders(node), "a source file", _KEYS)
     if setting := reader.text(fields.get("setting_id"), "`setting_id`"):
         terms = replace(terms, setting=setting, setting_line=fields["setting_id"].line)
     source_type = snake(reader.text(fields.get("source_type"), "`source_type`") or source_type)
@@ -44,8 +48,7 @@ def read_document(node: Node, problems: Problems, terms: Terms, source_type: str
         problems.error(node.line_of(("source_type",)), unknown("source_type", source_type, SOURCE_TYPES))
 
     shapes = Shapes(problems, terms)
-    for entity in items(fields.get("entities")):
-        yield from shapes.entity(entity)
+    yield from shapes.entities(fields.get("entities"))
     if source_type == "family_tree" or fields.keys() & {"lineage", "members"}:
         yield from read_family_tree(shapes, fields, node.line)
     for fact in items(fields.get("facts")):

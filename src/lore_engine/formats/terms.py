@@ -1,25 +1,27 @@
 """The keys that any claim may carry: its window, its secrecy and its standing."""
 
 import json
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from lore_engine.formats.fields import FieldReader, Fields, items
+from lore_engine.formats.fields import FieldReader, Fields, hides_within, items
 from lore_engine.formats.nodes import Node
 from lore_engine.model.claim import Status, Terms
 from lore_engine.model.names import snake
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant
 
-KEYS = ("valid_from", "valid_until", "at", "secret", "believed_by", "confidence", "quote")
+WINDOW_KEYS = ("valid_from", "valid_until", "at")
+FRAME_KEYS = (*WINDOW_KEYS, "secret", "believed_by", "confidence", "quote")
 
-WINDOW_SYNONYMS = {
-    **dict.fromkeys(("from", "since", "start", "start_date", "valid_since"), "valid_from"),
-    **dict.fromkeys(("until", "end", "end_date", "valid_to"), "valid_until"),
-    **dict.fromkeys(("date", "when"), "at"),
+_STARTS = ("valid_from", "from", "since", "start", "start_date", "start_year", "valid_since")
+_WINDOW_SYNONYMS = {
+    **dict.fromkeys(_STARTS, "valid_from"),
+    **dict.fromkeys(("until", "end", "end_date", "end_year", "valid_to"), "valid_until"),
+    **dict.fromkeys(("date", "when", "year"), "at"),
 }
-_SECRECY_SYNONYMS = ("known_by", "secrecy", "hidden", "private")
 _TRUE = ("true", "yes", "y", "x", "1")
-_FALSE = ("false", "no", "n", "0", "")
+_FALSE = ("false", "no", "n", "0")
 
 
 class Frame(NamedTuple):
@@ -31,17 +33,26 @@ class Frame(NamedTuple):
     quote: str = ""
 
 
+def window_key(key: str, beside: Collection[str]) -> str | None:
+    """The key of a window that another word stands for. `to` is an end only beside a start."""
+    if snake(key) == "to" and any(snake(other) in _STARTS for other in beside):
+        return "valid_until"
+    return _WINDOW_SYNONYMS.get(snake(key))
+
+
 def read_frame(reader: FieldReader, fields: Fields, terms: Terms) -> Frame:
     """Reads the keys that remain once a claim's own are taken. Those it does not know are qualifiers."""
-    valid_from, valid_until, at = (reader.text(fields.get(key), f"`{key}`") for key in KEYS[:3])
+    valid_from, valid_until, at = (reader.text(fields.get(key), f"`{key}`") for key in WINDOW_KEYS)
     if at and (valid_from or valid_until):
         reader.problems.error(
             fields["at"].line, "`at` sets both ends; drop it, or drop `valid_from` and `valid_until`"
         )
-    if fields.keys() - KEYS[:3]:
+    if fields.keys() - WINDOW_KEYS:
         terms = _read_terms(reader, fields, terms)
     quote = fields["quote"].value if "quote" in fields else ""
-    return Frame(at or valid_from, at or valid_until, terms, quote if isinstance(quote, str) else "")
+    if not isinstance(quote, str):
+        quote = reader.text(fields["quote"], "`quote`")
+    return Frame(at or valid_from, at or valid_until, terms, quote)
 
 
 def _read_terms(reader: FieldReader, fields: Fields, terms: Terms) -> Terms:
@@ -52,18 +63,27 @@ def _read_terms(reader: FieldReader, fields: Fields, terms: Terms) -> Terms:
         terms = replace(terms, status=Status.BELIEF, audience=Audience([*terms.audience, believers]))
     if "confidence" in fields:
         terms = replace(terms, confidence=_confidence(reader, fields["confidence"]))
-    qualifiers = []
+    return replace(terms, qualifiers=tuple(_qualifiers(reader, fields)))
+
+
+def _qualifiers(reader: FieldReader, fields: Fields) -> Iterator[tuple[str, str]]:
     for key, node in fields.items():
-        if meant := WINDOW_SYNONYMS.get(snake(key)):
-            reader.problems.error(node.line, f'unknown key "{key}"; did you mean "{meant}"?')
-        elif snake(key) in _SECRECY_SYNONYMS:
+        if key in FRAME_KEYS:
+            continue
+        if meant := window_key(key, fields):
             reader.problems.error(
-                node.line, f"`{key}` hides nothing here; use `secret: true` or `secret: {{known_by: [...]}}`"
+                node.line, f'unknown key "{key}"; did you mean "{meant}"? If not, rename it'
             )
-        elif key not in KEYS:
-            text = node.value if isinstance(node.value, str) else json.dumps(node.plain(), ensure_ascii=False)
-            qualifiers.append(("tier" if snake(key) == "tier" else key, text))
-    return replace(terms, qualifiers=tuple(qualifiers))
+        text = node.value if isinstance(node.value, str) else as_json(reader, key, node)
+        yield "tier" if snake(key) == "tier" else key, text
+
+
+def as_json(reader: FieldReader, key: str, node: Node) -> str:
+    """A list or mapping that is kept whole, so that no part of it can be hidden."""
+    if hides_within(node):
+        fix = "give that part a key of its own, as {value: ..., secret: true}"
+        reader.problems.error(node.line, f"nothing deep inside `{key}` can be hidden; {fix}")
+    return json.dumps(node.plain(), ensure_ascii=False)
 
 
 def read_secret(reader: FieldReader, node: Node) -> Audience:
@@ -71,12 +91,13 @@ def read_secret(reader: FieldReader, node: Node) -> Audience:
         word = reader.text(node, "`secret`")
         if word.lower() in _FALSE:
             return EVERYBODY
-        return AUTHOR_ONLY if word.lower() in _TRUE else Audience([frozenset([Grant(tier=word)])])
+        if not word or word.lower() in _TRUE:
+            return AUTHOR_ONLY
+        return Audience([frozenset([Grant(tier=word)])])
     fields = reader.closed_mapping(node, "`secret`", ("of", "tier", "known_by"))
     tier = reader.text(fields.get("tier"), "`tier`")
-    grants = [Grant(reader.text(group, "`of`"), tier) for group in items(fields.get("of"))] or [
-        Grant(tier=tier)
-    ]
+    groups = [reader.text(group, "`of`") for group in items(fields.get("of"))]
+    grants = [Grant(group, tier) for group in groups or [""]]
     grants += [_knower(reader, knower) for knower in items(fields.get("known_by"))]
     return Audience([frozenset(grant for grant in grants if grant.who or grant.tier)])
 
@@ -90,7 +111,7 @@ def _knower(reader: FieldReader, node: Node) -> Grant:
 
 
 def _confidence(reader: FieldReader, node: Node) -> float:
-    text = reader.text(node, "`confidence`").replace(",", ".")
+    text = reader.text(node, "`confidence`").replace(",", ".") or "1"
     try:
         confidence = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
