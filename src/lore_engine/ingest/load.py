@@ -1,21 +1,27 @@
 """Making the store hold what one source says."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cache
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from lore_engine.ingest.binder import Binder
 from lore_engine.ingest.diff import Addition, Diff
-from lore_engine.ingest.interpreter import Interpreter, Reading
-from lore_engine.model.claim import ID, Batch, Claim
+from lore_engine.ingest.interpreter import Interpreter, Rows
+from lore_engine.model.binding import entity_key
+from lore_engine.model.claim import ID, Batch
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.rows import Kind, SourceRow
 from lore_engine.store.session import Session, batches
-from lore_engine.store.sources import SourceWriter
+from lore_engine.store.sources import Cited, SourceWriter
 
-_CLAIMS_AT_ONCE = 20_000
+_CLAIMS_AT_ONCE = 4000
+_ENDS = ("subject", "subject_reference", "object", "object_reference")
 _DEFINING = (Kind.IDENTITY, Kind.EXISTENCE)
 
 
@@ -74,12 +80,11 @@ class _Load:
         self._session, self._config, self._sources = loader.session, loader.config, loader.sources
         self._source = source
         self._batch = batch
-        self._interpreter = Interpreter(
-            self._config, batch, BindingWriter(self._session).intern, source.revision
-        )
+        self._interpreter = Interpreter(self._config, batch, BindingWriter(self._session).intern)
         self._binders: dict[str, Binder] = {}
         self._next_id = self._sources.last_id() + 1
         self.counts = Counts()
+        self.touched: set[int] = set()
 
     def run(self) -> None:
         key = self._source.key
@@ -91,64 +96,78 @@ class _Load:
         with self._sources.loading(self._batch.lines - (0 if outdated else len(held))):
             if outdated:
                 self._remove(diff.removals())
-                diff, held = Diff({}, {}), {}
-            for additions in batches(diff.additions(self._batch.claims), _CLAIMS_AT_ONCE):
-                self._add(additions)
+                diff = Diff({}, {})
+            for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
+                self._add(diff.additions(claims))
             if self._batch.problems.failed:
                 raise BadSourceError(self._batch.problems.all())
         self._remove(diff.removals())
-        self._sources.shift(diff.shifted)
+        self._sources.shift(diff.shifts())
         self._sources.requote(diff.requoted)
         for binder in self._binders.values():
-            binder.settle()
+            self.touched |= binder.settle()
         relative = self._interpreter.relative or bool(stored and stored.relative and not outdated)
         self._sources.put(SourceRow(key, *self._source[:2], self._config.basis(relative), int(relative)))
 
     def _add(self, additions: list[Addition]) -> None:
-        values: dict[str, list[tuple[int, Claim, Reading]]] = {}
-        links: dict[str, list[tuple[int, Claim, Reading]]] = {}
-        citations, source = [], self._source.key
-        for claim_id, (key, position, claim) in enumerate(additions, self._next_id):
-            reading = self._interpreter.reading(claim)
-            by_setting = links if claim.terms.relation else values
-            by_setting.setdefault(reading.setting.id, []).append((claim_id, claim, reading))
-            citations.append((claim_id, source, key, position, claim.quote))
-        self._next_id += len(additions)
-        self.counts.claims_added += len(additions)
-        self._sources.add_citations(citations)
-        # Definitions go first, so that most references are bound right the first time.
-        self._add_values(values)
-        for setting, claims in links.items():
-            binder = self._binder(setting)
-            binder.bind([claim.subject for _, claim, _ in claims] + [claim.object for _, claim, _ in claims])
-            link, ends = self._interpreter.link, binder.ends
-            self._sources.add_links(
-                [link(claim_id, claim, reading, ends) for claim_id, claim, reading in claims]
+        alike: dict[tuple[str, str], list[Addition]] = defaultdict(list)
+        for addition in additions:
+            claim = addition[2]
+            alike[claim.predicate, claim.terms.signature].append(addition)
+        groups = []
+        for group in alike.values():
+            keys, positions, claims = zip(*group, strict=True)
+            groups.append(
+                (self._interpreter.read(claims), Cited(keys, positions, [claim.quote for claim in claims]))
             )
-            self.counts.relations_written += len(claims)
+        # Definitions go first, so that most references are bound right the first time.
+        self._add_values([group for group in groups if group[0].kind is not Kind.RELATION])
+        self._add_links([group for group in groups if group[0].kind is Kind.RELATION])
 
-    def _add_values(self, values: dict[str, list[tuple[int, Claim, Reading]]]) -> None:
-        rows = []
-        redefined: dict[str, set[int]] = {setting: set() for setting in values}
-        for setting, claims in values.items():
-            for claim_id, claim, reading in claims:
-                subject, row = self._interpreter.value(claim_id, claim, reading)
-                rows.append(row)
-                if reading.kind in _DEFINING:
-                    redefined[setting].add(subject)
-                    self.counts.entities_written += claim.predicate == ID
-        self._sources.add_values(sorted(rows))
-        for setting, keys in redefined.items():
-            self._binder(setting).redefine(keys)
+    def _add_values(self, groups: list[tuple[Rows, Cited]]) -> None:
+        first_id = self._next_id
+        redefined: dict[str, set[int]] = defaultdict(set)
+        key_of_id = cache(entity_key)
+        for rows, cited in groups:
+            subjects = list(map(key_of_id, repeat(rows.setting), rows.subjects))
+            self._write(rows, cited, subject=subjects, subject_reference=subjects, value=rows.objects)
+            if rows.kind in _DEFINING:
+                redefined[rows.setting].update(subjects)
+            if rows.shared["predicate"] == ID:
+                self.counts.entities_written += len(subjects)
+        if any(rows.kind not in _DEFINING for rows, _ in groups):
+            self._sources.index_words(first_id, self._next_id - 1)
+        self._redefine(redefined)
+
+    def _add_links(self, groups: list[tuple[Rows, Cited]]) -> None:
+        references: dict[str, set[str]] = defaultdict(set)
+        for rows, _ in groups:
+            references[rows.setting].update(rows.subjects, rows.objects)
+        for setting, texts in references.items():
+            self._binder(setting).bind(texts)
+        for rows, cited in groups:
+            binder = self._binder(rows.setting)
+            ends = (*binder.ends(rows.subjects), *binder.ends(rows.objects))
+            self._write(rows, cited, **dict(zip(_ENDS, ends, strict=True)))
+            self.counts.relations_written += len(cited.keys)
+
+    def _write(self, rows: Rows, cited: Cited, **ends: Sequence[Any]) -> None:
+        shared = rows.shared | {"added": self._source.revision, "retracted": 0}
+        self._sources.add(self._next_id, shared, rows.columns | ends, self._source.key, cited)
+        self._next_id += len(cited.keys)
+        self.counts.claims_added += len(cited.keys)
 
     def _remove(self, claim_ids: list[int]) -> None:
         self.counts.claims_removed += len(claim_ids)
-        redefined: dict[str, set[int]] = {}
+        redefined: dict[str, set[int]] = defaultdict(set)
         for batch in batches(claim_ids, _CLAIMS_AT_ONCE):
             for setting, kind, subject, _ in self._sources.remove(batch):
                 if kind in _DEFINING:
-                    redefined.setdefault(setting, set()).add(subject)
-        for setting, keys in redefined.items():
+                    redefined[setting].add(subject)
+        self._redefine(redefined)
+
+    def _redefine(self, by_setting: dict[str, set[int]]) -> None:
+        for setting, keys in by_setting.items():
             self._binder(setting).redefine(keys)
 
     def _binder(self, setting: str) -> Binder:

@@ -1,6 +1,7 @@
 """Which entity a reference means."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.model.names import key_of, slug, snake
@@ -31,7 +32,7 @@ def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> l
         lambda card: reference in card.ids,
         lambda card: wanted in map(slug, card.names),
         lambda card: wanted in map(slug, card.ids),
-        lambda card: wanted in _with_type_word_changed(card),
+        lambda card: wanted in _with_type_word_changed(_slugs(card), card),
     )
     for fits in tests:
         if found := [card for card in cards if fits(card)]:
@@ -42,12 +43,17 @@ def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> l
     return []
 
 
-def handles(setting: str, card: Card) -> set[int]:
-    """Index keys for a card. Any reference that matches it has one of them among its `probes`."""
-    # A probe already drops one leading word, so forms that only add one need no handle of their own.
+def handles(setting: str, card: Card) -> dict[int, bool]:
+    """Index keys for a card, and whether each is a name or id as it stands.
+
+    Any reference that matches the card has one of them among its `probes`.
+    """
     plain = _slugs(card)
-    changed = (form for form in _with_type_word_changed(card) if _without_first_word(form) not in plain)
-    return {key_of("handle", setting, form) for form in (*plain, *changed)}
+    # A probe drops one leading word by itself, so forms that only add one need no handle of their own.
+    changed = [
+        form for form in _with_type_word_changed(plain, card) if _without_first_word(form) not in plain
+    ]
+    return {key_of("handle", setting, form): form in plain for form in (*plain, *changed)}
 
 
 def probes(setting: str, reference: str) -> tuple[int, int]:
@@ -63,12 +69,14 @@ def _without_first_word(form: str) -> str:
     return form.partition("_")[2] or form
 
 
-def _with_type_word_changed(card: Card) -> Iterator[str]:
-    forms = _slugs(card)
-    for word in _type_words(card.types):
-        for form in forms:
-            yield form.removeprefix(f"{word}_") if form.startswith(f"{word}_") else f"{word}_{form}"
+def _with_type_word_changed(forms: set[str], card: Card) -> list[str]:
+    return [
+        form.removeprefix(prefix) if form.startswith(prefix) else prefix + form
+        for prefix in _type_prefixes(*card.types)
+        for form in forms
+    ]
 
 
-def _type_words(types: Iterable[str]) -> set[str]:
-    return {spelling for name in types for spelling in (snake(name), snake(name).replace("_", ""))}
+@lru_cache(maxsize=1024)
+def _type_prefixes(*types: str) -> set[str]:
+    return {f"{spelling}_" for name in types for spelling in (snake(name), snake(name).replace("_", ""))}

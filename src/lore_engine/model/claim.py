@@ -7,7 +7,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from lore_engine.model.names import key_of
+from xxhash import xxh3_64_intdigest
+
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import EVERYBODY, Audience
 
@@ -65,10 +66,16 @@ class Claim(NamedTuple):
     """Its place among the claims of one line."""
     quote: str = ""
 
-    @property
-    def key(self) -> int:
-        """Its identity, which leaves out where it stands. Journals record it, so it must never change."""
-        return key_of(*self[:5], self.terms.signature)
+
+def claim_keys(claims: Iterable[Claim]) -> list[int]:
+    """Each claim's identity, which leaves out where it stands. Journals record these: never change them."""
+    return [
+        xxh3_64_intdigest(
+            f"{subject}\x1f{predicate}\x1f{said}\x1f{start}\x1f{end}\x1f{terms.signature}".encode()
+        )
+        >> 1
+        for subject, predicate, said, start, end, terms, _, _, _ in claims
+    ]
 
 
 class Batch(NamedTuple):

@@ -5,13 +5,18 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlalchemy import bindparam, delete, select, update
 
 from lore_engine.model.secrecy import EVERYBODY, PUBLIC, Audience
-from lore_engine.store.rows import EntityRow, ReferenceRow
-from lore_engine.store.schema import IS_LINK, audiences, claims, entities, handles, references
+from lore_engine.store.rows import EntityRow, Kind, ReferenceRow
+from lore_engine.store.schema import IS_LINK, IS_VALUE, audiences, claims, entities, handles, references
 from lore_engine.store.session import KEYS, Session
+from lore_engine.store.sight import EVERYTHING
 
 _c, _r = claims.c, references.c
 
 _AUDIENCE = select(audiences.c.secrets).where(audiences.c.key == bindparam("key"))
+_STATEMENTS = select(_c.subject, _c.predicate, _c.value, _c.audience, _c.from_earliest, _c.from_latest).where(
+    _c.subject.in_(KEYS), IS_VALUE, _c.kind.between(Kind.IDENTITY, Kind.EXISTENCE), EVERYTHING.admits(claims)
+)
+_HANDLES = select(handles).where(handles.c.handle.in_(KEYS))
 _DROP_ENTITIES = delete(entities).where(entities.c.key.in_(KEYS))
 _DROP_HANDLES = delete(handles).where(handles.c.entity.in_(KEYS)).returning(handles.c.handle)
 _ANY_REFERENCE = select(_r.key).limit(1)
@@ -39,8 +44,15 @@ class BindingWriter:
             self._session.insert(audiences, audiences.columns.keys(), [(key, audience.as_json())])
         return key
 
+    def statements(self, keys: Collection[int]) -> Iterator[tuple[int, str, str, int, int, int]]:
+        """What canon says of who these entities are: subject, predicate, value, audience and date bounds."""
+        return self._session.among(_STATEMENTS, keys)
+
+    def handles(self, probes: Collection[int]) -> Iterator[tuple[int, int, int]]:
+        return self._session.among(_HANDLES, probes)
+
     def replace_entities(
-        self, keys: Collection[int], rows: Sequence[EntityRow], new_handles: Sequence[tuple[int, int]]
+        self, keys: Collection[int], rows: Sequence[EntityRow], new_handles: Sequence[tuple[int, int, int]]
     ) -> set[int]:
         """Replaces what is derived for these keys, and gives the handles that they had."""
         self._session.run_among(_DROP_ENTITIES, keys)

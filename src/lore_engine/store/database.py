@@ -79,6 +79,7 @@ class Store:
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA page_size = 8192")
     # Switching to WAL does not wait for a lock by itself, and two processes may open a new store at once.
     deadline = time.monotonic() + LOCK_SECONDS
     while True:

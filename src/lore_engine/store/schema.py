@@ -77,14 +77,21 @@ references = _table(
 )
 
 # Derived: the forms of an entity's ids and names, by which references find it.
-handles = Table("handles", metadata, Column("handle", BigInteger), Column("entity", BigInteger))
+# A `plain` one is a public id or name just as it is, and needs no further matching.
+handles = Table(
+    "handles",
+    metadata,
+    Column("handle", BigInteger, primary_key=True, autoincrement=False),
+    Column("entity", BigInteger, primary_key=True, autoincrement=False),
+    Column("plain", SmallInteger),
+    sqlite_with_rowid=False,
+)
 
 IS_LINK = claims.c.object.is_not(None)
 IS_VALUE = claims.c.object.is_(None)
 
 _c = claims.c
 Index("claims_values", _c.subject, _c.kind, sqlite_where=IS_VALUE)
-Index("handles_handle", handles.c.handle, handles.c.entity)
 Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.

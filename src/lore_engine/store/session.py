@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, CursorResult, Executable, Table, bindparam, select
@@ -15,6 +16,7 @@ KEYS: Any = bindparam("keys", expanding=True)
 """The parameter that `Session.among` fills."""
 
 _KEYS_AT_ONCE = 900
+_ROWS_AT_ONCE = 32
 _GENERATION = select(state.c.generation)
 _CONFIG = select(state.c.config)
 
@@ -69,12 +71,23 @@ class Session:
                 size = min(size * 2, 8192)
             self._streams.discard(result)
 
-    def insert(self, table: Table, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-        """Straight through the driver, which is several times faster than Core on bulk loads."""
-        if rows:
-            marks = ", ".join("?" * len(columns))
-            sql = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({marks})"
-            self.connection.exec_driver_sql(sql, rows)
+    def insert(
+        self, table: Table, columns: Sequence[str], rows: Iterable[Iterable[Any]], **shared: Any
+    ) -> None:
+        """Inserts rows, which all have the `shared` columns in common.
+
+        Binding values is most of a bulk load. So this goes straight through the driver, many rows to
+        a statement, and binds what they share just once.
+        """
+        values, common = list(chain.from_iterable(rows)), list(shared.values())
+        done = 0
+        for size in (_ROWS_AT_ONCE, 1):
+            step = size * len(columns)
+            starts = range(done, len(values) - step + 1, step)
+            if starts:
+                sql = _insertion(table.name, tuple(shared), tuple(columns), size)
+                self.connection.exec_driver_sql(sql, [(*common, *values[at : at + step]) for at in starts])
+                done = starts[-1] + step
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
@@ -86,3 +99,13 @@ class Session:
         # A half-read cursor would pin its connection to this snapshot after the transaction ends.
         for result in list(self._streams):
             result.close()
+
+
+@lru_cache(maxsize=256)
+def _insertion(table: str, shared: tuple[str, ...], columns: tuple[str, ...], rows: int) -> str:
+    # A bare ? takes the number after the highest so far, and the first row has named all the shared ones.
+    first = ["?"] * (len(shared) + len(columns))
+    later = [f"?{number}" for number in range(1, len(shared) + 1)] + ["?"] * len(columns)
+    marks = ", ".join(f"({', '.join(row)})" for row in [first] + [later] * (rows - 1))
+    # OR FAIL spares SQLite a journal for each statement. A failure rolls the transaction back anyway.
+    return f"INSERT OR FAIL INTO {table} ({', '.join((*shared, *columns))}) VALUES {marks}"

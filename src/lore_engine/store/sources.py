@@ -2,17 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, column, delete, func, insert, literal, select, table, update
 
 from lore_engine.store.rows import Kind, SourceRow
 from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
-
-_COMMON = tuple(name for name in claims.columns.keys() if name not in ("object", "object_reference", "value"))  # noqa: SIM118
-LINK_COLUMNS = (*_COMMON, "object", "object_reference")
-VALUE_COLUMNS = (*_COMMON, "value")
 
 _BULK = 50_000
 
@@ -44,6 +40,12 @@ _REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(_c.setting, _c.kind, _
 _UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
 
 
+class Cited(NamedTuple):
+    keys: Sequence[int]
+    positions: Sequence[int]
+    quotes: Sequence[str]
+
+
 class SourceWriter:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -64,7 +66,7 @@ class SourceWriter:
     def drop(self, key: int) -> None:
         self._session.run(_DROP_SOURCE, owner=key)
 
-    def held(self, source: int) -> dict[int, tuple[int, int]]:
+    def held(self, source: int) -> dict[int, tuple[int, int] | None]:
         """The id and position of each claim that a source holds, by the claim's key."""
         return {key: (claim, position) for key, claim, position in self._session.stream(_HELD, owner=source)}
 
@@ -83,16 +85,24 @@ class SourceWriter:
     def last_id(self) -> int:
         return int(self._session.scalar(_LAST_ID))
 
-    def add_links(self, rows: Sequence[Sequence[Any]]) -> None:
-        self._session.insert(claims, LINK_COLUMNS, rows)
+    def add(
+        self,
+        first_id: int,
+        shared: dict[str, Any],
+        columns: dict[str, Sequence[Any]],
+        source: int,
+        cited: Cited,
+    ) -> None:
+        """Adds claims under consecutive ids. They are given as columns, and the values that they all share."""
+        ids = range(first_id, first_id + len(cited.keys))
+        self._session.insert(claims, ("id", *columns), zip(ids, *columns.values(), strict=True), **shared)
+        places = ("claim", "key", "position")
+        self._session.insert(citations, places, zip(ids, *cited[:2], strict=True), source=source, quote="")
+        if any(cited.quotes):
+            self.requote({claim: quote for claim, quote in zip(ids, cited.quotes, strict=True) if quote})
 
-    def add_values(self, rows: Sequence[Sequence[Any]]) -> None:
-        if rows:
-            self._session.insert(claims, VALUE_COLUMNS, rows)
-            self._session.run(_INDEX_WORDS, first=rows[0][0], last=rows[-1][0])
-
-    def add_citations(self, rows: Sequence[tuple[int, int, int, int, str]]) -> None:
-        self._session.insert(citations, citations.columns.keys(), rows)
+    def index_words(self, first_id: int, last_id: int) -> None:
+        self._session.run(_INDEX_WORDS, first=first_id, last=last_id)
 
     def remove(self, claim_ids: Collection[int]) -> list[tuple[str, int, int, int | None]]:
         """Deletes claims, and gives the setting, kind, subject and object of each."""

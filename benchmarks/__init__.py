@@ -1,0 +1,1 @@
+"""Speed, as ratios to plain baselines measured in the same run. See docs/performance.md."""

@@ -1,0 +1,69 @@
+"""All that canon says of who an entity is, gathered from every source that defines it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lore_engine.model.binding import Card, match
+from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, TYPE
+from lore_engine.model.ontology import Ontology
+from lore_engine.model.secrecy import PUBLIC
+from lore_engine.time.date import BEGINNING, END
+
+Statement = tuple[int, str, str, int, int, int]
+"""A claim's subject, predicate, value and audience, and the earliest and latest day of its date."""
+
+
+class Definition(NamedTuple):
+    card: Card
+    audiences: list[int]
+    """One for each source that defines it."""
+    names: dict[str, list[int]]
+    """Each name and alias, with the audiences that it is kept for; none, if any source makes it public."""
+    dates: list[tuple[str, int, int, int]]
+
+    def audiences_of(self, reference: str) -> list[int]:
+        """The audiences of the secret names without which a reference would not match."""
+        public = [name for name, audiences in self.names.items() if not audiences]
+        if match(reference, [self.card._replace(names=public)]):
+            return []
+        matching = (name for name in self.names if match(reference, [self.card._replace(names=[name])]))
+        return [audience for name in matching for audience in self.names[name]]
+
+    def days(self) -> tuple[int, int, int]:
+        """The first and last day of its existence, and the day from which a character can know of it.
+
+        The first two must hold for every viewer, so only one plain, public life gets bounds.
+        """
+        births = [(earliest, latest) for predicate, _, earliest, latest in self.dates if predicate in BIRTHS]
+        deaths = [latest for predicate, _, _, latest in self.dates if predicate in DEATHS]
+        begun = min((earliest if latest == END else latest for earliest, latest in births), default=BEGINNING)
+        simple = len(births) < 2 and len(deaths) < 2 and len(births) + len(deaths) == len(self.dates)
+        if not simple or any(audience for _, audience, _, _ in self.dates):
+            return BEGINNING, END, begun
+        return births[0][0] if births else BEGINNING, deaths[0] if deaths else END, begun
+
+
+def definitions(statements: Iterable[Statement], ontology: Ontology) -> dict[int, Definition]:
+    by_entity: dict[int, list[Statement]] = defaultdict(list)
+    for statement in statements:
+        by_entity[statement[0]].append(statement)
+    found = (_definition(key, own, ontology) for key, own in by_entity.items())
+    return {definition.card.key: definition for definition in found if definition.audiences}
+
+
+def _definition(key: int, statements: list[Statement], ontology: Ontology) -> Definition:
+    ids, types, audiences, dates = set(), set[str](), [], []
+    names: dict[str, list[int]] = {}
+    for _, predicate, value, audience, earliest, latest in statements:
+        if predicate == ID:
+            ids.add(value)
+            audiences.append(audience)
+        elif predicate == TYPE:
+            types.update(ontology.ancestry(value))
+        elif predicate in (NAME, ALIAS):
+            names.setdefault(value, []).append(audience)
+        elif latest != BEGINNING:
+            dates.append((predicate, audience, earliest, latest))
+    names = {name: [] if PUBLIC in kept_for else kept_for for name, kept_for in names.items()}
+    return Definition(Card(key, sorted(ids), list(names), sorted(types)), audiences, names, dates)
