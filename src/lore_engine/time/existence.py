@@ -16,8 +16,11 @@ def lives_from(births: Collection[Date], deaths: Collection[Date], revivals: Col
     start = _settle(births)
     remaining = sorted(set(deaths), key=_by_latest)
     for revival in sorted(set(revivals), key=_by_latest):
-        death = next((date for date in remaining if date.earliest <= revival.latest), UNKNOWN)
-        remaining = [date for date in remaining if date != death]
+        # One death may be recorded twice, and neither record can end the life that follows it.
+        earlier = [date for date in remaining if date.latest < revival.earliest]
+        earlier = earlier or [date for date in remaining if date.earliest <= revival.latest][:1]
+        remaining = [date for date in remaining if date not in earlier]
+        death = _settle(earlier) or UNKNOWN
         lives.append(Window(start, death._replace(latest=min(death.latest, revival.latest))))
         start = revival
     return (*lives, Window(start, _settle(remaining)))
