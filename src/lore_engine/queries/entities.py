@@ -1,14 +1,14 @@
 """Finding entities by name, type, place and property."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import slug, snake, unknown
-from lore_engine.model.problem import BadValueError, UnknownNameError
+from lore_engine.model.ontology import Relation
+from lore_engine.model.problem import UnknownNameError
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page, as_text
-from lore_engine.time.date import Date, DateError
+from lore_engine.time.date import UNKNOWN, Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -25,7 +25,7 @@ def find_entities(
     view: View,
     type_name: str | None,
     within: str | None,
-    where: Mapping[str, Any],
+    where: Mapping[str, Sequence[str]],
     at: Date | None,
     page: Page,
 ) -> Json:
@@ -43,7 +43,7 @@ def find_entities(
             keys = {key for key in keys if known[key].exists(at) is not False}
         return sorted(keys, key=ids.__getitem__)
 
-    def rendered(chosen: Any) -> list[Json]:
+    def rendered(chosen: Sequence[int]) -> list[Json]:
         known = view.cast.load(chosen)
         return [
             render.brief(known[key], at) | ({"exists": known[key].exists(at)} if at else {}) for key in chosen
@@ -82,42 +82,42 @@ def inside(view: View, place: int, at: Date | None) -> set[int]:
     return found - {place}
 
 
-def _having(view: View, key: str, wanted: Any, at: Date | None) -> set[int]:
-    """The entities with a property of that value, or with that relation to the entity of that name."""
-    choices = wanted if isinstance(wanted, list) else [wanted]
-    if any(isinstance(choice, dict | list | None) for choice in choices):
-        raise BadValueError(f'`where` compares "{key}" with a value, or with any of a list of values')
-    texts = [choice if isinstance(choice, str) else as_text(choice) for choice in choices]
-    if predicates := [name for name in view.properties_in_use() if snake(name) == snake(key)]:
-        facts = (fact for predicate in predicates for fact in view.values_of(predicate))
-        return {
-            fact.subject
-            for fact in facts
-            if any(_equals(view, fact, text) for text in texts) and _holds(fact, at)
-        }
+def _having(view: View, key: str, choices: Sequence[str], at: Date | None) -> set[int]:
+    """The entities with a property of any of these values, or with a relation to any of these names."""
     relation, inverse = view.ontology.relation(key)
-    if not relation.declared and relation.name not in view.relations_in_use():
-        raise UnknownNameError(
-            unknown("property", key, [*view.properties_in_use(), *view.relations_in_use()])
-        )
+    is_relation = relation.declared or relation.name in view.relations_in_use()
+    properties = [name for name in view.properties_in_use() if snake(name) == snake(key)]
+    # Capitals tell the relation FOUNDED from the date `founded`.
+    if is_relation and (key.isupper() or not properties):
+        return {partner for name in choices for partner in _partners(view, relation, inverse, name, at)}
+    if not properties:
+        known = [*view.properties_in_use(), *view.relations_in_use()]
+        raise UnknownNameError(unknown("property", key, known))
+    return {
+        fact.subject
+        for name in properties
+        for fact in view.values_of(name)
+        if any(_equals(view, fact, choice) for choice in choices) and _holds(fact, at)
+    }
 
-    def partners(name: str) -> Iterator[int]:
-        other = view.cast.resolve(name).key
-        facts = view.links(other, relation, None, at) if inverse else view.links(None, relation, other, at)
-        return (fact.other(other) for fact in facts)
 
-    return {partner for text in texts for partner in partners(text)}
+def _partners(view: View, relation: Relation, inverse: bool, name: str, at: Date | None) -> set[int]:
+    other = view.cast.resolve(name).key
+    facts = view.links(other, relation, None, at) if inverse else view.links(None, relation, other, at)
+    return {fact.other(other) for fact in facts}
 
 
 def _equals(view: View, fact: Fact, text: str) -> bool:
     if fact.is_existence:
-        try:
-            return fact.window.verdict(view.calendar.parse(text)) is Verdict.YES
-        except DateError as error:
-            raise BadValueError(f'cannot read the date "{text}": {error}') from None
-    if not isinstance(number := render.typed(text), str):
-        return bool(number == render.typed(fact.value.lower()))
-    return slug(fact.value) == slug(text)
+        # `died: unknown` is a value to look for, though no time to ask about.
+        return slug(fact.value) == slug(text) if text == UNKNOWN.label else _falls_in(fact, view.date(text))
+    if isinstance(render.typed(text), str):
+        return slug(fact.value) == slug(text)
+    return fact.value.lower() == text  # A slug would lose the sign of a number.
+
+
+def _falls_in(fact: Fact, period: Date) -> bool:
+    return fact.window.verdict(period) is Verdict.YES
 
 
 def _holds(fact: Fact, at: Date | None) -> bool:

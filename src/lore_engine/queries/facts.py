@@ -1,6 +1,7 @@
 """Was this so then? What was so then?"""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from lore_engine.model.names import closest, misspelling_of
 from lore_engine.model.ontology import Relation
@@ -8,11 +9,12 @@ from lore_engine.model.problem import UnknownNameError
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
-from lore_engine.time.window import Verdict, best_verdict, covers
+from lore_engine.time.window import ALWAYS, Verdict, best_verdict, covers
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 _MOST_OTHERS = 20
+_MIXED_DATES = "Some dates name an era and others do not; set `default_era` to compare them."
 _WAS_TRUE = {Verdict.YES: True, Verdict.POSSIBLY: None, Verdict.NO: False, Verdict.UNRECORDED: False}
 
 
@@ -45,34 +47,45 @@ def was_true_at(view: View, relation_name: str, subject_name: str, object_name: 
     }
     if not found:
         return answer | _unrecorded(view, relation, subject.key, target.key)
+    return answer | _evidence(view, found, verdict, at)
 
-    found.sort(key=lambda fact: (view.verdict(fact, at) is not verdict, _distance(fact, at)))
-    deciding = (
-        [fact for fact in found if view.verdict(fact, at) is verdict]
-        if verdict is not Verdict.NO
-        else found[:1]
-    )
+
+def _evidence(view: View, found: Sequence[Fact], verdict: Verdict, at: Date) -> Json:
+    """The fact that decides a verdict, the sources of all that agree with it, and the other windows."""
+    agreeing = [fact for fact in found if view.verdict(fact, at) is verdict]
+    nearest = min(agreeing, key=lambda fact: _distance(fact, at))
+    deciding = [nearest] if verdict is Verdict.NO else agreeing
     citations = sorted({citation for cited in view.sources(deciding) for citation in cited})
-    answer |= {"id": view.fact_id(found[0])} | render.standing(view, found[0], citations, at)
-    answer["confidence"] = max(fact.confidence for fact in deciding)
+    evidence = {"id": view.fact_id(nearest)} | render.standing(view, nearest, citations, at)
+    evidence["confidence"] = max(fact.confidence for fact in deciding)
     if verdict is Verdict.NO:
-        del answer["years"]
-    if not found[0].window.compares_with(at):
-        answer["note"] = "One date names an era and the other does not; set `default_era` to compare them."
-    if others := sorted(found[1 : _MOST_OTHERS + 1], key=lambda fact: fact.window.outer):
-        standings = (
-            render.standing(view, fact, cited[:3], at)
-            for fact, cited in zip(others, view.sources(others), strict=True)
-        )
-        keys = ("valid_from", "valid_until", "verdict", "sources")
-        answer["other_windows"] = [{key: standing[key] for key in keys} for standing in standings]
-    return answer
+        del evidence["years"]
+    if not all(piece.compares_with(at) for piece in view.pieces(nearest)):
+        evidence["note"] = _MIXED_DATES
+    elif nearest.window == ALWAYS:
+        evidence.setdefault("note", "No dates are recorded for it, so it counts as holding at any time.")
+    if others := [fact for fact in found if fact is not nearest]:
+        evidence["other_windows"] = _nearest_windows(view, others, at)
+    return evidence
+
+
+def _nearest_windows(view: View, facts: Sequence[Fact], at: Date) -> list[Json]:
+    nearest = sorted(facts, key=lambda fact: _distance(fact, at))[:_MOST_OTHERS]
+    nearest.sort(key=lambda fact: fact.window.outer)
+    standings = (
+        render.standing(view, fact, cited[:3], at)
+        for fact, cited in zip(nearest, view.sources(nearest), strict=True)
+    )
+    keys = ("valid_from", "valid_until", "verdict", "sources")
+    return [{key: standing[key] for key in keys} for standing in standings]
 
 
 def _unrecorded(view: View, relation: Relation, subject: int, target: int) -> Json:
-    recorded = sorted({fact.predicate for fact in view.links_of(subject, target)})[:_MOST_OTHERS]
+    """Says what is recorded instead, and which way round: the question may have had it backwards."""
+    triples = (render.triple(view, fact, subject=subject) for fact in view.links_of(subject, target))
+    recorded = sorted({"{subject} {relation} {object}".format_map(triple) for triple in triples})
     nothing: Json = {"valid_from": None, "valid_until": None, "confidence": None, "sources": []}
-    return nothing | {"recorded_between_them": recorded} | _unknown_relation(view, relation)
+    return nothing | {"recorded_between_them": recorded[:_MOST_OTHERS]} | _unknown_relation(view, relation)
 
 
 def _unknown_relation(view: View, relation: Relation) -> Json:
@@ -87,6 +100,18 @@ def _distance(fact: Fact, at: Date) -> int:
     return max(first - at.latest, at.earliest - last, 0)
 
 
+class Pattern(NamedTuple):
+    """A fact with parts left out."""
+
+    subject: int | None
+    relation: Relation | None
+    inverse: bool
+    target: int | None
+
+    def swapped(self) -> "Pattern":
+        return self._replace(subject=self.target, target=self.subject)
+
+
 def find_facts(
     view: View,
     subject_name: str | None,
@@ -98,44 +123,59 @@ def find_facts(
     subject = view.cast.resolve(subject_name).key if subject_name else None
     target = view.cast.resolve(object_name).key if object_name else None
     relation, inverse = relation_asked(view, relation_name) if relation_name else (None, False)
+    pattern = Pattern(subject, relation, inverse, target)
 
     def found() -> Iterator[Fact]:
-        if relation:
-            return (
-                view.links(target, relation, subject, at)
-                if inverse
-                else view.links(subject, relation, target, at)
-            )
-        if subject is not None:
-            return (
-                fact
-                for fact in view.links_of(subject, target, at)
-                if _tells_of(view, fact, fact.subject == subject)
-            )
-        if target is not None:
-            return (
-                fact
-                for fact in view.links_of(target, None, at)
-                if _tells_of(view, fact, fact.object == target)
-            )
-        return view.links(at=at)
+        # The store narrows by day numbers, which would drop the facts that are dated on another count.
+        if at and view.mixes_dates():
+            return view.holding(_matching(view, pattern, None), at)
+        return _matching(view, pattern, at)
 
-    def rendered(chosen: Sequence[Fact]) -> list[Json]:
-        rows = render.facts(view, chosen, at)
-        for row, fact in zip(rows, chosen, strict=True):
-            teller = subject if target is None else fact.other(target)
-            backwards = inverse if relation else teller is not None and teller != fact.subject
-            row.update(render.triple(view, fact, at, teller, backwards))
-        return rows
-
-    question = ("facts", subject, relation and relation.name, inverse, target, at)
-    result: Json = {"facts": page.take(found(), rendered)}
-    result["total"] = (
-        view.remembered(question, lambda: sum(1 for _ in found())) if page.partial else len(result["facts"])
-    )
-    return page.finish(result | (_unknown_relation(view, relation) if relation else {}))
+    shown = page.take(found(), lambda chosen: _as_asked(view, pattern, chosen, at))
+    total = len(shown)
+    if page.partial:
+        total = view.remembered(("facts", pattern, at), lambda: sum(1 for _ in found()))
+    result: Json = {"facts": shown, "total": total}
+    if not total:
+        result |= _why_none(view, pattern)
+    elif at and view.mixes_dates():
+        result["note"] = _MIXED_DATES
+    return page.finish(result)
 
 
-def _tells_of(view: View, fact: Fact, in_that_role: bool) -> bool:
-    """Whether an entity is at the end asked about: as stored, as written, or because it makes no difference."""
-    return in_that_role or fact.written_inverted or view.ontology.relation(fact.predicate)[0].spec.symmetric
+def _matching(view: View, pattern: Pattern, at: Date | None) -> Iterator[Fact]:
+    subject, relation, inverse, target = pattern
+    if relation and inverse:
+        return view.links(target, relation, subject, at)
+    if relation:
+        return view.links(subject, relation, target, at)
+    if subject is not None:
+        facts = view.links_of(subject, target, at)
+        return (fact for fact in facts if fact.subject == subject or _reads_both_ways(view, fact))
+    if target is not None:
+        facts = view.links_of(target, None, at)
+        return (fact for fact in facts if fact.object == target or _reads_both_ways(view, fact))
+    return view.links(at=at)
+
+
+def _reads_both_ways(view: View, fact: Fact) -> bool:
+    return fact.written_inverted or view.ontology.relation(fact.predicate)[0].spec.symmetric
+
+
+def _as_asked(view: View, pattern: Pattern, facts: Sequence[Fact], at: Date | None) -> list[Json]:
+    """Each fact turned so that its subject and object stand where the question put them."""
+    rows = render.facts(view, facts, at)
+    for row, fact in zip(rows, facts, strict=True):
+        teller = pattern.subject if pattern.target is None else fact.other(pattern.target)
+        backwards = pattern.inverse if pattern.relation else teller not in (None, fact.subject)
+        row.update(render.triple(view, fact, at, teller, backwards))
+    return rows
+
+
+def _why_none(view: View, pattern: Pattern) -> Json:
+    """An empty list alone would not tell a silent canon from a wrong time or a question put backwards."""
+    if any(_matching(view, pattern, None)):
+        return {"note": "None held then, but some did at other times; leave out `at_time` to see them."}
+    if any(_matching(view, pattern.swapped(), None)):
+        return {"note": "None is recorded this way round, but some are with subject and object swapped."}
+    return _unknown_relation(view, pattern.relation) if pattern.relation else {}

@@ -1,8 +1,9 @@
 """Ancestors, descendants and bloodlines."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
 
+from lore_engine.model.problem import UnknownNameError
 from lore_engine.queries import render
 from lore_engine.queries.entities import of_type
 from lore_engine.queries.paging import Json, Page
@@ -12,26 +13,29 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.view import View, moment
 
 Direction = Literal["ancestors", "descendants"]
-Kin = dict[int, tuple[int, Fact]]
-"""Each relative, with their generation and the fact that leads to them."""
 
 _LINEAGE = "Lineage"
+
+
+class Relative(NamedTuple):
+    generation: int
+    tie: Fact
+    """The fact that leads to them."""
 
 
 def relatives(view: View, name: str, direction: Direction, generations: int | None, page: Page) -> Json:
     person = view.cast.resolve(name)
     kin = walk(view, person.key, direction, generations)
-    ordered = sorted(_eldest_first(view, kin), key=lambda entity: kin[entity.key][0])
+    ordered = sorted(_eldest_first(view, kin), key=lambda entity: kin[entity.key].generation)
+    kinship = "parent_of" if direction == "ancestors" else "child_of"
 
     def rendered(chosen: Sequence[Entity]) -> list[Json]:
-        ties = [kin[entity.key][1] for entity in chosen]
+        ties = [kin[entity.key].tie for entity in chosen]
         return [
             _member(entity)
             | {
-                "generation": kin[entity.key][0],
-                "parent_of" if direction == "ancestors" else "child_of": view.cast[
-                    tie.other(entity.key)
-                ].name(),
+                "generation": kin[entity.key].generation,
+                kinship: view.cast[tie.other(entity.key)].name(),
                 "sources": render.cited(citations),
             }
             for entity, tie, citations in zip(chosen, ties, view.sources(ties), strict=True)
@@ -42,10 +46,12 @@ def relatives(view: View, name: str, direction: Direction, generations: int | No
     )
 
 
-def walk(view: View, person: int, direction: Direction, generations: int | None = None) -> Kin:
+def walk(
+    view: View, person: int, direction: Direction, generations: int | None = None
+) -> dict[int, Relative]:
     """Breadth first, so someone who is related twice over counts at the nearer generation."""
     parent_of = view.ontology.relations["PARENT_OF"]
-    kin: Kin = {}
+    kin: dict[int, Relative] = {}
     front, generation = [person], 0
     while front and generation != generations:
         generation += 1
@@ -56,7 +62,7 @@ def walk(view: View, person: int, direction: Direction, generations: int | None 
             )
             for tie in ties:
                 if (other := tie.other(key)) != person and other not in kin:
-                    kin[other] = generation, tie
+                    kin[other] = Relative(generation, tie)
                     front += [] if view.cast.is_ambiguous(other) else [other]
     return kin
 
@@ -80,9 +86,7 @@ def lineage_of(view: View, name: str, page: Page) -> Json:
 
 def list_lineage(view: View, name: str | None, page: Page) -> Json:
     if name:
-        lineage = view.cast.resolve(name, prefer=_LINEAGE)
-        head = {"lineage": lineage.name(), "lineage_id": lineage.id}
-        return _listing(view, head, _members(view, lineage.key), page)
+        return _one_lineage(view, view.cast.resolve(name, prefer=_LINEAGE), page)
 
     def rendered(chosen: Sequence[Entity]) -> list[Json]:
         return [
@@ -94,6 +98,17 @@ def list_lineage(view: View, name: str | None, page: Page) -> Json:
     known = view.cast.load(keys)
     lineages = sorted((known[key] for key in keys), key=lambda line: line.card.ids)
     return page.finish({"lineages": page.take(lineages, rendered), "total": len(lineages)})
+
+
+def _one_lineage(view: View, lineage: Entity, page: Page) -> Json:
+    head: Json = {"lineage": lineage.name(), "lineage_id": lineage.id}
+    members = _members(view, lineage.key)
+    if not lineage.is_a(_LINEAGE, view.ontology):
+        advice = "`lineage_of` gives a person's, and leaving out `lineage` lists them all"
+        if not members:
+            raise UnknownNameError(f'"{lineage.name()}" is not a lineage; {advice}')
+        head["note"] = f"It is not a lineage, so its members need not be kin; {advice}."
+    return _listing(view, head, members, page)
 
 
 def _lineages_of(view: View, person: int) -> list[Entity]:
@@ -110,7 +125,7 @@ def _listing(view: View, head: Json, members: set[int], page: Page) -> Json:
     return page.finish(head | {"members": shown, "total": len(members)})
 
 
-def _eldest_first(view: View, keys: Iterable[int]) -> list[Entity]:
+def _eldest_first(view: View, keys: Collection[int]) -> list[Entity]:
     known = view.cast.load(keys)
     people = (known[key] for key in keys)
     return sorted(

@@ -34,7 +34,7 @@ class Page:
         self._starts = [int(offset) for offset in cursor.split(".")] if cursor else []
         self._ends: list[int] = []
         self._room = _ROOM_FOR_LISTS
-        self._cut = False
+        self._started = self._cut = False
 
     def take(
         self,
@@ -51,6 +51,10 @@ class Page:
         size = len(as_text(rendered))
         while size > self._room * share and len(rendered) > 1:
             size -= len(as_text(rendered.pop())) + len(", ")
+        # A page with nothing on it must take its one item, however large, or the cursor would never move.
+        if size > self._room and self._started:
+            rendered, size = [], 0
+        self._started = self._started or bool(rendered)
         self._room -= size
         self._ends.append(start + len(rendered))
         self._cut = self._cut or len(rendered) < len(chosen)

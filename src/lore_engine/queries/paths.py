@@ -16,7 +16,7 @@ def find_path(view: View, source_name: str, target_name: str, at: Date | None) -
     source, target = view.cast.resolve(source_name), view.cast.resolve(target_name)
     path = _shortest(view, source.key, target.key, at)
     if path is None:
-        return {"found": False, "path": []}
+        return {"found": False, "path": [], "note": f"No chain of {MOST_HOPS} facts or fewer joins them."}
     steps, here, via = [], source.key, [source.name(at)]
     for fact in path:
         steps += render.facts(view, [fact], at, here)

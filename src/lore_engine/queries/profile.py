@@ -44,6 +44,8 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page) -> Json:
         profile["note"] = "It is referred to, but not defined."
     if at:
         profile |= {"at_time": at.label, "exists": entity.exists(at), "age": age(view, entity, at)}
+    if profile.get("exists") is False:
+        profile["note"] = "It did not exist then. What follows is listed only because no date rules it out."
     shown = page.take(properties, lambda facts: [_property(fact) for fact in facts], 0.3, limited=False)
     profile["properties"] = _gathered(shown)
     profile["observations"] = page.take(

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from lore_engine.model.claim import Citation
@@ -16,6 +17,9 @@ from lore_engine.view.view import View
 MOST_SOURCES = 40
 LONGEST_TEXT = 6000
 
+_MOST_LIVES = 10
+_ENDS_TOO_EARLY = "it ends before one of its parties exists"
+_STARTS_TOO_LATE = "it starts after one of its parties has ceased to exist"
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?")
 
 
@@ -124,21 +128,28 @@ def _years_lasted(view: View, window: Window, at: Date) -> int | None:
 
 def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None) -> str:
     """A death really ends a marriage, but a birth does not begin one: so only the end is filled in."""
-    parties = [view.cast[key] for key in dict.fromkeys(view.parties_that_cut(fact))]
     if not pieces:
-        return "Its open ends are cut to its parties' existence, and they never existed at the same time."
-    notes = []
+        return "It is cut to its parties' existence, and they never existed at the same time."
+    parties = map(view.cast.__getitem__, view.parties_that_cut(fact))
+    lives = [(party.name(at), life) for party in parties for life in party.lives]
     start, end = pieces[0].start, pieces[-1].end
-    if end and not fact.window.end:
-        whose = sorted(
-            party.name(at) for party in parties if end.label in (label(life.end) for life in party.lives)
-        )
-        reason = (
-            f"it is cut to the end of {whose[0]}" if whose else "it begins after a party's existence ends"
-        )
-        notes.append(f"No end is recorded; {reason}.")
+    notes = []
     if start and not fact.window.start:
-        notes.append(f"No start is recorded; it is cut to its parties' existence, from {start.label}.")
-    if len(pieces) > 1:
-        notes.append("It lapses between lives.")
+        limits = [
+            f"it cannot predate {name} (from {life.start.label})"
+            for name, life in lives
+            if life.start and life.start.earliest == start.earliest
+        ]
+        notes.append(f"No start is recorded; {min(limits, default=_ENDS_TOO_EARLY)}.")
+    if end and not fact.window.end:
+        limits = [
+            f"it cannot outlast {name} (until {life.end.label})"
+            for name, life in lives
+            if life.end and life.end.latest == end.latest
+        ]
+        notes.append(f"No end is recorded; {min(limits, default=_STARTS_TOO_LATE)}.")
+    notes += [
+        f"It lapses between lives, from {label(before.end)} to {label(after.start)}."
+        for before, after in pairwise(pieces[:_MOST_LIVES])
+    ]
     return " ".join(notes)

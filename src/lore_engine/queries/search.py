@@ -43,7 +43,7 @@ def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
 
 
 def words_of(text: str) -> list[str]:
-    words = list(dict.fromkeys(slug(re.sub(r"['’]s\b", "", text)).split("_")))
+    words = list(dict.fromkeys(slug(re.sub(r"['’]s\b|\x00", " ", text)).split("_")))
     return ([word for word in words if word not in _COMMON] or words)[:_MOST_WORDS]
 
 

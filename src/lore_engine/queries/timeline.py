@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from lore_engine.model.claim import BIRTHS
+from lore_engine.model.problem import BadValueError
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import BEGINNING, END, Date
@@ -27,6 +28,8 @@ class Event(NamedTuple):
 
 def timeline(view: View, name: str | None, since: Date | None, until: Date | None, page: Page) -> Json:
     first, last = since.earliest if since else BEGINNING, until.latest if until else END
+    if since and until and until.certainly_before(since):
+        raise BadValueError(f"`since` ({since.label}) is after `until` ({until.label}); swap them")
     key = view.cast.resolve(name).key if name else None
     events: Iterable[Event]
     if key is None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from lore_engine.queries import entities, facts, overview, paths, profile, search
 from lore_engine.queries import timeline as events
@@ -12,9 +12,18 @@ from lore_engine.tools.tool import tool
 from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot
 
+
+def _choices(wanted: Any) -> list[Any]:
+    choices = wanted if isinstance(wanted, list) else [wanted]
+    if any(isinstance(choice, dict | list | None) for choice in choices):
+        raise ValueError("give each key a value, or a list of values to match any of")
+    return [str(choice).lower() if isinstance(choice, bool) else choice for choice in choices]
+
+
 TypeName = Annotated[Text, Field(description="Such as Person. Subtypes count.")]
 Where = Annotated[
-    dict[str, Any],
+    dict[Text, Annotated[list[Text], Field(max_length=100), BeforeValidator(_choices)]],
+    WithJsonSchema({"type": "object"}),
     Field(
         max_length=20, description='Properties or relations: {"culture": "Elvish", "MEMBER_OF": "The Watch"}.'
     ),

@@ -84,7 +84,8 @@ class Cast:
         if found:
             return sorted((known[card.key] for card in found), key=lambda entity: entity.card.ids)
         key = entity_key(self._setting, slug(name))
-        return [entity for entity in [self.load([key]).get(key)] if entity and not entity.defined]
+        stand_in = self.load([key]).get(key)
+        return [stand_in] if stand_in and not stand_in.defined else []
 
     def find(self, name: str, prefer: str | None = None) -> Entity | None:
         found = self.matching(name, prefer)

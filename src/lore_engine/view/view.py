@@ -60,12 +60,18 @@ class View:
         if date is None or date.plain is None:
             raise BadValueError(f'"{text}" is no time to ask about; give an era, a year, a month or a day')
         if not self._has_dates(date.plain) and self._has_dates(not date.plain):
-            ours, theirs = ("no era", "eras") if date.plain else ("an era", "none")
-            advice = "write it as they are written, or set `default_era` in the calendar"
-            raise BadValueError(
-                f'"{text}" names {ours}, and the dates of "{self.setting.id}" have {theirs}; {advice}'
-            )
+            raise BadValueError(self._on_another_count(text, date.plain))
         return date
+
+    def _on_another_count(self, text: str, plain: bool) -> str:
+        if not plain:
+            return f'"{text}" names an era, and no date of "{self.setting.id}" does; leave the era out'
+        eras = ", ".join(era["id"] for era in self.calendar.describe()["eras"])
+        return f'"{text}" names no era; add one ({eras}), or set `default_era` in the calendar'
+
+    def mixes_dates(self) -> bool:
+        """Whether some dates name an era and others do not. The first call may read every claim."""
+        return self._has_dates(plain=True) and self._has_dates(plain=False)
 
     def _has_dates(self, plain: bool) -> bool:
         return self.remembered(("dates", plain), lambda: self._reader.has_dates(plain))
