@@ -44,17 +44,18 @@ class McpEndpoint:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope)
-        if (
-            "text/event-stream" in headers.get("accept", "")
-            or "origin" in headers
-            or "mcp-session-id" in headers
-        ):
-            await self.sessions.handle_request(scope, receive, send)
-        else:
+        if _is_bare(scope):
             corrected = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
             MutableHeaders(scope=scope).update(corrected)
             await self.one_off.handle_request(scope, receive, send)
+        else:
+            await self.sessions.handle_request(scope, receive, send)
+
+
+def _is_bare(scope: Scope) -> bool:
+    headers = Headers(scope=scope)
+    is_client = "text/event-stream" in headers.get("accept", "") or "mcp-session-id" in headers
+    return scope["method"] == "POST" and not is_client and "origin" not in headers
 
 
 def application(service: Service) -> Starlette:
