@@ -63,7 +63,7 @@ def _argument(tool: Tool, pair: str) -> tuple[str, Any]:
 def _json(what: str, text: str) -> Any:
     try:
         return json.loads(text)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise BadCallError(f"{what} must be JSON: {error}") from None
 
 
