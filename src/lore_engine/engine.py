@@ -38,11 +38,11 @@ class Engine:
         self._store = Store(root / STORE_FILE)
         self._ingested = False
         self.writer = Writer(self._store, root)
-        self._access = Access(Views(self._store), self.writer)
+        self.access = Access(Views(self._store), self.writer)
 
     def call(self, tool: Tool, arguments: Mapping[str, Any]) -> Json:
         self.ensure_ingested()
-        return tool.call(self._access, arguments)
+        return tool.call(self.access, arguments)
 
     def ensure_ingested(self) -> None:
         """A store that has never been filled would answer every question with nothing."""

@@ -46,7 +46,7 @@ def test_lore_cannot_drive_the_terminal(lore, folder):
 
 
 def test_tools_lists_signatures_by_group(lore, folder, monkeypatch):
-    assert "  entity_context(name, at_time?)\n" in lore("tools").out
+    assert "  entity_context(name, at_time?, itemize?)\n" in lore("tools").out
     monkeypatch.setenv("LORE_TOOLS", "lineage")
     assert {tool["group"] for tool in lore("tools", "--json").json["tools"]} == {"lineage"}
     assert lore("tools", "--tools", "linage").code == 2

@@ -51,6 +51,14 @@ def _ancestors(result: Json) -> list[str]:
     ]
 
 
+def _findings(result: Json) -> list[str]:
+    return [f"{found['severity']} {found['rule']}: {found['message']}" for found in result["violations"]]
+
+
+def _planes(result: Json) -> list[str]:
+    return [f"{plane['name']} {_span(plane)}" for plane in result["planes"]]
+
+
 def _held(relation: str, subject: str, other: str, at_time: str) -> dict[str, str]:
     return {"relation": relation, "subject": subject, "object": other, "at_time": at_time}
 
@@ -82,6 +90,16 @@ QUESTIONS = (
         {"relation": "POSSESSES", "object": "Sword of Eventide", "at_time": "100 TA"},
         _facts,
     ),
+    Question(
+        "Where was Roland in 430 TA?",
+        "entity_planes_at_time",
+        {"entity": "Roland Raventhorne", "at": "430 TA"},
+        _planes,
+    ),
+    Question("Does anything contradict itself?", "find_contradictions", {}, _findings),
+    Question("Is anything out of its time?", "find_anachronisms", {}, _findings),
+    Question("Are there loose ends?", "find_orphans", {}, _findings),
+    Question("Is anything the wrong kind of thing?", "find_ontology_violations", {}, _findings),
 )
 
 
@@ -105,6 +123,7 @@ def demo(
     world = f"--world {shlex.quote(str(folder))}"
     say("\nTo go on:")
     say(f"  Ask it yourself:   {lore} call timeline entity=aldric {world}")
+    say(f"  Fix its mistakes:  {lore} check {world}")
     say(f"  Connect your LLM:  {lore} connect claude-desktop {world}")
     say(f"  Start your own:    {lore} init my-world")
 

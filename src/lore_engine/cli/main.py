@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli import asking, demo, serving, starting
+from lore_engine.cli import asking, demo, reviewing, serving, starting
 from lore_engine.cli.options import WorldOption
 from lore_engine.cli.output import complain, print_json
 from lore_engine.model.problem import BadCallError, LoreError
@@ -25,6 +25,10 @@ for command in (
     starting.ingest,
     asking.call,
     asking.tools,
+    reviewing.check,
+    reviewing.review,
+    reviewing.history,
+    reviewing.undo,
     serving.connect,
     serving.mcp,
     serving.serve,

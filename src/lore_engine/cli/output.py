@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -56,3 +56,8 @@ def progress_bar() -> Iterator[Progress | None]:
         task = bar.add_task("Reading", total=1)
         # The last stretch is for the indexes, which are built once everything has been read.
         yield lambda source, share: bar.update(task, description=harmless(source), completed=share * 0.85)
+
+
+def counted(by_severity: Mapping[str, int]) -> str:
+    counts = ((by_severity.get(severity, 0), severity) for severity in ("error", "warning"))
+    return " and ".join(f"{count:,} {severity}{'' if count == 1 else 's'}" for count, severity in counts)

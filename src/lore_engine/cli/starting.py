@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
-from lore_engine.cli.output import complain, print_json, progress_bar, say
+from lore_engine.cli.output import complain, counted, print_json, progress_bar, say
 from lore_engine.engine import Engine
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug
@@ -61,6 +61,8 @@ def ingest(
     else:
         print_problems(report.problems)
         say(report.summary())
+        if report.findings:
+            say(f"The lore has {counted(report.findings)}; `lore check` lists them.")
         if report.failed:
             say(f"Nothing was written from: {', '.join(sorted(report.failed))}.")
     raise typer.Exit(0 if report.ok else 1)

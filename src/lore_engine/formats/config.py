@@ -1,7 +1,9 @@
 """lore.yaml."""
 
+import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
@@ -32,7 +34,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 @lru_cache(maxsize=8)
-def read_config(text: str) -> Config:
+def read_config(text: str, nows: str = "") -> Config:
+    """`nows` is JSON: for each setting, a `now` that replaces the written one while that is what it replaced."""
     problems = Problems(CONFIG_FILE)
     root, *rest = read_documents(text, problems) or [Node({}, 1)]
     if rest:
@@ -47,13 +50,16 @@ def read_config(text: str) -> Config:
     _check_setting_ids(spec, root, problems)
     _check_patterns(spec, root, problems)
     settings = {slug(setting.id): setting for setting in _settings(spec, root, problems)}
+    for name, (time, over) in json.loads(nows or "{}").items():
+        if (setting := settings.get(name)) and setting.written_now == over:
+            settings[name] = _moved(setting, time)
     try:
         tiers = Tiers(spec.tiers)
     except TierError as error:
         problems.error(root.line_of(("tiers",)), str(error))
     if problems.failed:
         raise BadSourceError(problems.all())
-    return Config(spec, settings, tiers, ontology)
+    return Config(spec, settings, tiers, ontology, root.line_of)
 
 
 def _check_setting_ids(spec: ConfigSpec, root: Node, problems: Problems) -> None:
@@ -80,10 +86,18 @@ def _settings(spec: ConfigSpec, root: Node, problems: Problems) -> Iterator[Sett
     for index, setting in enumerate([SettingSpec(id=default), *spec.settings], -1):
         path = ("settings", index, "calendar") if setting.calendar else ("calendar",)
         try:
-            yield Setting(setting.id, setting.name or setting.id, Calendar(setting.calendar or spec.calendar))
+            calendar = Calendar(setting.calendar or spec.calendar)
+            yield Setting(setting.id, setting.name or setting.id, calendar, calendar.spec.now or "")
         except CalendarError as error:
             for within, message in error.problems:
                 problems.error(root.line_of((*path, *within)), message)
+
+
+def _moved(setting: Setting, now: str) -> Setting:
+    try:
+        return replace(setting, calendar=Calendar(setting.calendar.spec.model_copy(update={"now": now})))
+    except CalendarError:  # The calendar has changed since, and no longer has that date.
+        return setting
 
 
 def validated(model: type[Model], node: Node, problems: Problems) -> Model | None:

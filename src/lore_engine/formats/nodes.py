@@ -56,27 +56,27 @@ class _TooBigError(Exception):
     """Past one of the limits above."""
 
 
-def read_documents(text: str, problems: Problems, is_json: bool = False) -> list[Node]:
+def read_documents(text: str, problems: Problems, is_json: bool = False, first_line: int = 1) -> list[Node]:
     if is_json:
         # JSON is YAML, but for characters that it escapes in two halves, and for tabs at the margin.
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text).strip("\t")
-    builder = _Builder(yaml.parse(text, yaml.CBaseLoader), problems)
+    builder = _Builder(yaml.parse(text, yaml.CBaseLoader), problems, first_line)
     try:
         return list(builder.documents())
     except yaml.MarkedYAMLError as error:
-        problems.error(*_syntax_error(error, text, is_json))
+        problems.error(*_syntax_error(error, text, is_json, first_line - 1))
     except yaml.reader.ReaderError as error:
-        line = text.encode().count(b"\n", 0, error.position) + 1
+        line = text.encode().count(b"\n", 0, error.position) + first_line
         problems.error(line, "this holds a control character; delete it")
     except _TooBigError as error:
         problems.error(*error.args)
     return []
 
 
-def _syntax_error(error: yaml.MarkedYAMLError, text: str, is_json: bool) -> tuple[int, str]:
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, is_json: bool, above: int) -> tuple[int, str]:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     begun = error.context_mark.line + 1 if error.context_mark else line
-    context = f" ({error.context} from line {begun})" if begun != line else ""
+    context = f" ({error.context} from line {begun + above})" if begun != line else ""
     lines = text.split("\n", line)
     suspects = [*lines[line - 1 : line], *lines[begun - 1 : begun], *lines[line - 2 : line - 1]]
     if is_json:
@@ -84,11 +84,12 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, is_json: bool) -> tupl
     else:
         rules, otherwise = _ADVICE, "check the indentation and brackets, and quote text that holds `: `"
     advice = (advice for suspect in suspects for sign, advice in rules if sign.search(suspect))
-    return line, f"{error.problem}{context}; {next(advice, otherwise)}"
+    return line + above, f"{error.problem}{context}; {next(advice, otherwise)}"
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], problems: Problems) -> None:
+    def __init__(self, events: Iterator[Any], problems: Problems, first_line: int) -> None:
+        self._first_line = first_line
         self._events = events
         self._problems = problems
         self._anchors: dict[str, tuple[Node, int, int]] = {}
@@ -102,7 +103,7 @@ class _Builder:
                     yield document
 
     def _node(self, event: Any, depth: int) -> Node:
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + self._first_line
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), line, depth)
         before, deepest_before, self._deepest = self._nodes, self._deepest, 0

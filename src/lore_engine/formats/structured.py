@@ -30,7 +30,7 @@ def read_structured(data: bytes, problems: Problems, source_type: str = "") -> B
     for problem in found.all():
         problems.error(problem.line, problem.message)
     claims = (claim for node in documents for claim in read_document(node, problems, Terms(), source_type))
-    return Batch(claims, problems, lines=text.count("\n"))
+    return Batch(claims, problems, lines=text.count("\n"), text=text)
 
 
 def _is_ours(document: Node) -> bool:

@@ -60,7 +60,9 @@ def _read_terms(reader: FieldReader, fields: Fields, terms: Terms) -> Terms:
         terms = replace(terms, audience=read_secret(reader, fields["secret"]))
     if "believed_by" in fields:
         believers = frozenset(_knower(reader, node) for node in items(fields["believed_by"]))
-        terms = replace(terms, status=Status.BELIEF, audience=Audience([*terms.audience, believers]))
+        terms = replace(
+            terms, status=terms.status | Status.BELIEF, audience=Audience([*terms.audience, believers])
+        )
     if "confidence" in fields:
         terms = replace(terms, confidence=_confidence(reader, fields["confidence"]))
     return replace(terms, qualifiers=tuple(_qualifiers(reader, fields)))

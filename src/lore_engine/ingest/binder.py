@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from lore_engine.checks.changes import Changes
 from lore_engine.ingest.definition import Definition, definitions
 from lore_engine.model.binding import Card, entity_key, handles, match, probes, reference_key
 from lore_engine.model.names import key_of, slug
@@ -18,7 +19,8 @@ _AT_ONCE = 900
 class Binder:
     """Works on one setting, for the length of one source."""
 
-    def __init__(self, session: Session, setting: str, ontology: Ontology) -> None:
+    def __init__(self, session: Session, setting: str, ontology: Ontology, changes: Changes) -> None:
+        self._changes = changes
         self._setting = setting
         self._ontology = ontology
         self._store = BindingWriter(session)
@@ -30,7 +32,15 @@ class Binder:
         for batch in batches(keys, _AT_ONCE):
             rows, new_handles = [], []
             for key, definition in self._definitions(batch).items():
-                rows.append(EntityRow(key, self._strictest(definition.audiences), *definition.days()))
+                rows.append(
+                    EntityRow(
+                        key,
+                        self._setting,
+                        definition.types,
+                        self._strictest(definition.audiences),
+                        *definition.days(),
+                    )
+                )
                 public = not any(definition.names.values())
                 found = handles(self._setting, definition.card)
                 new_handles += [(handle, key, int(plain and public)) for handle, plain in found.items()]
@@ -51,19 +61,14 @@ class Binder:
                 (reference.text, (reference.entity, reference.key)) for reference in known + new
             )
 
-    def settle(self) -> set[int]:
-        """Redoes the bindings that changed definitions bear on. Gives the entities that these concern."""
-        touched: set[int] = set()
+    def settle(self) -> None:
+        """Redoes the bindings that changed definitions bear on."""
         for batch in batches(self._store.references_probing(self._stale_handles), _AT_ONCE):
-            pairs = list(zip(batch, self._bound([old.text for old in batch]), strict=True))
-            self._store.rebind([(old, new) for old, new in pairs if old != new])
-            touched.update(
-                reference.entity
-                for old, new in pairs
-                if old != new or old.binding
-                for reference in (old, new)
-            )
-        return touched
+            pairs = zip(batch, self._bound([old.text for old in batch]), strict=True)
+            changed = [(old, new) for old, new in pairs if old != new]
+            self._changes.note(touch for old, _ in changed for touch in self._store.made_through(old))
+            self._store.rebind(changed)
+            self._changes.note(touch for _, new in changed for touch in self._store.made_through(new))
 
     def _definitions(self, keys: Collection[int]) -> dict[int, Definition]:
         return definitions(self._store.statements(keys), self._ontology)

@@ -16,6 +16,7 @@ Statement = tuple[int, str, str, int, int, int]
 
 class Definition(NamedTuple):
     card: Card
+    types: str
     audiences: list[int]
     """One for each source that defines it."""
     names: dict[str, list[int]]
@@ -30,8 +31,8 @@ class Definition(NamedTuple):
         matching = (name for name in self.names if match(reference, [self.card._replace(names=[name])]))
         return [audience for name in matching for audience in self.names[name]]
 
-    def days(self) -> tuple[int, int, int]:
-        """The first and last day of its existence, and the day from which a character can know of it.
+    def days(self) -> tuple[int, int, int, int]:
+        """The first and last day of its existence, whether that is intricate, and when it can be known of.
 
         The first two must hold for every viewer, so only one plain, public life gets bounds.
         """
@@ -40,8 +41,9 @@ class Definition(NamedTuple):
         begun = min((earliest if latest == END else latest for earliest, latest in births), default=BEGINNING)
         simple = len(births) < 2 and len(deaths) < 2 and len(births) + len(deaths) == len(self.dates)
         if not simple or any(audience for _, audience, _, _ in self.dates):
-            return BEGINNING, END, begun
-        return births[0][0] if births else BEGINNING, deaths[0] if deaths else END, begun
+            return BEGINNING, END, 1, begun
+        first, last_birthday = births[0] if births else (BEGINNING, END)
+        return first, deaths[0] if deaths else END, int(first == BEGINNING and last_birthday != END), begun
 
 
 def definitions(statements: Iterable[Statement], ontology: Ontology) -> dict[int, Definition]:
@@ -53,17 +55,20 @@ def definitions(statements: Iterable[Statement], ontology: Ontology) -> dict[int
 
 
 def _definition(key: int, statements: list[Statement], ontology: Ontology) -> Definition:
-    ids, types, audiences, dates = set(), set[str](), [], []
+    ids, types, audiences, dates = set(), set(), [], []
     names: dict[str, list[int]] = {}
     for _, predicate, value, audience, earliest, latest in statements:
         if predicate == ID:
             ids.add(value)
             audiences.append(audience)
         elif predicate == TYPE:
-            types.update(ontology.ancestry(value))
+            types.add(value)
         elif predicate in (NAME, ALIAS):
             names.setdefault(value, []).append(audience)
         elif latest != BEGINNING:
             dates.append((predicate, audience, earliest, latest))
     names = {name: [] if PUBLIC in kept_for else kept_for for name, kept_for in names.items()}
-    return Definition(Card(key, sorted(ids), list(names), sorted(types)), audiences, names, dates)
+    kinds = sorted({kind for name in types for kind in ontology.ancestry(name)})
+    return Definition(
+        Card(key, sorted(ids), list(names), kinds), "|".join(sorted(types)), audiences, names, dates
+    )

@@ -5,36 +5,46 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
+from lore_engine.checks.registry import RULES
 from lore_engine.formats.config import read_config
 from lore_engine.formats.registry import MEGABYTE, Format, format_of
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.folder import Folder
-from lore_engine.ingest.load import Loader, Source
+from lore_engine.ingest.load import Source
+from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session, batches
-from lore_engine.store.sources import SourceWriter
+
+_IGNORE = "list it under `ignore:`"
 
 
-def adopt_config(session: Session, root: Path, report: Report) -> Config | None:
-    """lore.yaml if it is good, else the last one that was. None if there has never been a good one."""
-    stored = session.config()
+def adopt_config(session: Session, root: Path, report: Report) -> bool:
+    """Stores lore.yaml if it is good. False if it is not, and there has never been a good one."""
+    stored = session.state().config
     problems = Problems(CONFIG_FILE)
     try:
         data = _read(root / CONFIG_FILE, MEGABYTE * 4, problems) if (root / CONFIG_FILE).exists() else b""
         text = open_text(data, problems).read()
-        if problems.failed:
-            raise BadSourceError(problems.all())
-        config = read_config(text)
+        _check_config(read_config(text), problems)
     except BadSourceError as error:
         report.fail(CONFIG_FILE, error.problems)
-        return None if stored is None else read_config(stored)
+        return stored is not None
     if text != stored:
-        SourceWriter(session).set_config(text)
-    return config
+        session.set_state(config=text)
+    return True
+
+
+def _check_config(config: Config, problems: Problems) -> None:
+    for index, rule in enumerate(config.spec.checks.off):
+        if rule not in RULES:
+            problems.error(config.line_of(("checks", "off", index)), unknown("rule", rule, RULES))
+    if problems.failed:
+        raise BadSourceError(problems.all())
 
 
 class FileSync:
@@ -49,16 +59,15 @@ class FileSync:
         """Syncs the files at or under these paths (all, for None), and any that the config outdates."""
 
         def wanted(name: str) -> bool:
-            outdated = name in stored and not self._loader.is_current(
-                Source(name, stored[name].digest), stored[name]
-            )
+            outdated = name in stored and self._loader.outdates(stored[name])
             return within is None or outdated or any(Path(name).is_relative_to(path) for path in within)
 
         present = set(filter(wanted, Folder(self._root, self._loader.config).files()))
         readable = {name: found for name in present if (found := format_of(name))}
         self._report.passed_over += present - readable.keys()
         for name in sorted(filter(wanted, stored.keys() - present)):
-            self._remove(name)
+            self._loader.remove(name)
+            self._report.removed.append(name)
 
         sizes = {name: _size(self._root / name) for name in readable}
         self._bytes_in_all = sum(sizes.values())
@@ -78,19 +87,17 @@ class FileSync:
             self._report.unchanged.append(name)
             return
         batch = file_format.read(data, problems, "")
+        if batch is None and stored:
+            raise BadSourceError(
+                [Problem(name, 1, f"{file_format.hint}. If it is no longer lore, {_IGNORE}")]
+            )
         if batch is None:
-            problems.warn(0, f"passed over: {file_format.hint}. If it is not lore, list it under `ignore:`")
+            problems.warn(0, f"passed over: {file_format.hint}. If it is not lore, {_IGNORE}")
             self._report.passed_over.append(name)
-            if stored:
-                self._remove(name)
         else:
             self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
             self._report.read.append(name)
         self._report.problems += problems.all()
-
-    def _remove(self, name: str) -> None:
-        self._loader.remove(name)
-        self._report.removed.append(name)
 
     def _watched(self, batch: Batch, size: int) -> Iterable[Claim]:
         def watch(progress: Progress) -> Iterator[Claim]:
@@ -102,12 +109,14 @@ class FileSync:
         return watch(self._progress) if self._progress else batch.claims
 
 
-def changed_files(root: Path, stored: dict[str, SourceRow]) -> list[str]:
-    return [
-        name
-        for name, source in sorted(stored.items())
-        if not (root / name).is_file() or digest((root / name).read_bytes()) != source.digest
-    ]
+def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:
+    """Sources that differ from their files, and files newer than `since` that may be sources."""
+    present = {name for name in Folder(root, config).files() if format_of(name) and (root / name).is_file()}
+    new = (name for name in present - stored.keys() if (root / name).stat().st_mtime >= since)
+    edited = (
+        name for name in present & stored.keys() if digest((root / name).read_bytes()) != stored[name].digest
+    )
+    return sorted({*new, *edited, *(stored.keys() - present)})
 
 
 def digest(data: bytes) -> str:

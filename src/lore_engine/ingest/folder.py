@@ -7,8 +7,18 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.revision import JOURNAL_FILE
 
-_NEVER = (".*", "~$*", "node_modules/", "__pycache__/", "/templates/", f"/{CONFIG_FILE}", "/lore.db*")
+_NEVER = (
+    ".*",
+    "~$*",
+    "node_modules/",
+    "__pycache__/",
+    "/templates/",
+    f"/{CONFIG_FILE}",
+    f"/{JOURNAL_FILE}",
+    "/lore.db*",
+)
 
 
 class Folder:

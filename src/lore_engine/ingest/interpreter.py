@@ -11,7 +11,7 @@ from lore_engine.model.claim import DEATHS, EXISTENCE, IDENTITY, OBSERVATION, TY
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant, TierError
-from lore_engine.store.rows import Detail, Kind
+from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 
 _OPEN_START = Date("", BEGINNING, BEGINNING)
@@ -34,11 +34,12 @@ class Interpreter:
     def __init__(self, config: Config, batch: Batch, intern: Callable[[Audience], int]) -> None:
         self._config = config
         self._problems = batch.problems
-        self._strict = batch.strict
+        self._batch = batch
         self._intern = intern
         self._dates: dict[tuple[str, bool], dict[str, Date]] = {}
         self.relative = False
         """Whether any date so far depends on `now`."""
+        self.date_kinds = 0
 
     def read(self, claims: Sequence[Claim]) -> Rows:
         predicate, terms = claims[0].predicate, claims[0].terms
@@ -68,6 +69,7 @@ class Interpreter:
                 terms.confidence, terms.qualifiers, terms.listed, terms.structured, inverted
             ).as_text(),
         }
+        shared |= {"own_status": shared["status"], "own_audience": shared["audience"]}
         last = self._column(ends, lines, setting, as_end=kind is not Kind.EXISTENCE or predicate in DEATHS)
         if kind is Kind.EXISTENCE:
             # `died: alive` is no death, so it stays a value with no date.
@@ -98,7 +100,7 @@ class Interpreter:
         try:
             tier = self._config.tiers.named(written)
         except TierError as error:
-            self._error(lines, str(error))
+            self._error([self._batch.line_of(written, line) for line in lines], str(error))
             return written
         return PUBLIC_TIER if tier in self._config.tiers.reach([]) else tier
 
@@ -120,15 +122,17 @@ class Interpreter:
         try:
             date = setting.parse(text, as_end) if text else None
         except DateError as error:
-            message = f'cannot read the date "{text}": {error}'
-            if self._strict:
-                self._problems.error(line, message)
+            message = str(error) if f'"{text}"' in str(error) else f'cannot read the date "{text}": {error}'
+            if self._batch.strict:
+                self._problems.error(self._batch.line_of(text, line), message)
             else:
                 self._problems.warn(line, f"{message} (it is kept as text)")
                 self.relative = True  # It may be unreadable only for want of a `now`.
             return UNKNOWN._replace(label=text)
         if date and date.label != text and not self.relative:
             self.relative = setting.calendar.is_relative(text)
+        if date and date.plain is not None:
+            self.date_kinds |= PLAIN_DATES if date.plain else ERA_DATES
         date = self._dates[setting.id, as_end][text] = date or (_OPEN_END if as_end else _OPEN_START)
         return date
 

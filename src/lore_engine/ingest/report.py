@@ -1,14 +1,27 @@
-"""What an ingest did."""
+"""What a write did."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from lore_engine.checks.run import Outcome
 from lore_engine.ingest.load import Counts
 from lore_engine.model.problem import Problem, Severity
 
 Progress = Callable[[str, float], None]
 """Told the source in hand, and the share of the whole ingest that is done."""
+
+
+class Written(NamedTuple):
+    """What one revision did."""
+
+    revision: int | None
+    summary: str
+    counts: Counts
+    findings: Outcome
+    claim_ids: list[int]
+    proposals: list[str]
+    warnings: list[str]
 
 
 @dataclass
@@ -20,7 +33,10 @@ class Report:
     passed_over: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     counts: Counts = field(default_factory=Counts)
+    caused: set[int] = field(default_factory=set)
     seconds: float = 0.0
+    findings: dict[str, int] = field(default_factory=dict)
+    """How many are open, by severity."""
 
     @property
     def ok(self) -> bool:
@@ -56,5 +72,6 @@ class Report:
             **asdict(self.counts),
             "errors": lines(Severity.ERROR),
             "warnings": lines(Severity.WARNING),
+            "open_findings": {severity.value: self.findings.get(severity, 0) for severity in Severity},
             "duration_ms": round(self.seconds * 1000),
         }

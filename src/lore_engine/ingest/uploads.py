@@ -5,8 +5,8 @@ from pathlib import PureWindowsPath
 from lore_engine.formats.registry import FORMATS, MEGABYTE, format_of
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.files import digest, too_large
-from lore_engine.ingest.load import Loader, Source
-from lore_engine.ingest.report import Report
+from lore_engine.ingest.load import Source
+from lore_engine.ingest.loader import Loader
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.revision import UPLOAD_PREFIX, Upload
 
@@ -27,20 +27,17 @@ def receive(file_name: str, data: bytes, source_type: str) -> Upload:
     return Upload(name=name, source_type=source_type, content=content)
 
 
-def load_upload(loader: Loader, upload: Upload, report: Report) -> bool:
-    """False if the store holds it already."""
-    data = upload.content.encode()
-    source = Source(UPLOAD_PREFIX + upload.name, digest(data))
-    if loader.is_current(source, loader.sources.get(source.key)):
-        report.unchanged.append(source.name)
-        return False
-    file_format = format_of(upload.name)
+def upload_source(upload: Upload) -> Source:
+    return Source(UPLOAD_PREFIX + upload.name, digest(f"{upload.source_type}\n{upload.content}".encode()))
+
+
+def load_upload(loader: Loader, upload: Upload) -> list[Problem]:
+    """Gives its warnings."""
+    source, file_format = upload_source(upload), format_of(upload.name)
     problems = Problems(source.name)
-    batch = file_format and file_format.read(data, problems, upload.source_type)
+    batch = file_format and file_format.read(upload.content.encode(), problems, upload.source_type)
     if not batch:
         hint = file_format.hint if file_format else "its extension is unknown"
         raise BadSourceError([Problem(source.name, 1, f"this cannot be read as lore: {hint}")])
     loader.load(source, batch)
-    report.read.append(source.name)
-    report.problems += problems.all()
-    return True
+    return problems.all()

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cached_property
+from enum import IntFlag
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -24,11 +24,11 @@ ITEMS_PER_LINE = 4096
 """A claim's position is its line times this, plus its place on that line."""
 
 
-class Status(IntEnum):
+class Status(IntFlag):
     CANON = 0
     BELIEF = 1
     PROPOSED = 2
-    REJECTED = 3
+    REJECTED = 4
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Terms:
 
     @cached_property
     def signature(self) -> str:
-        what = (self.relation, self.setting, self.audience.as_json(), self.status, self.confidence)
+        what = (self.relation, self.setting, self.audience.as_json(), int(self.status), self.confidence)
         return json.dumps([*what, sorted(self.qualifiers), self.listed, self.structured])
 
 
@@ -86,12 +86,26 @@ class Batch(NamedTuple):
     strict: bool = True
     """Whether an unreadable date is an error, rather than text to keep."""
     lines: int = 0
+    text: str = ""
+    """The source's text, where a claim can span lines."""
+
+    def line_of(self, written: str, first: int) -> int:
+        """The line on which something is written, in a claim that begins on the `first`."""
+        following = enumerate(_lines(self.text)[first - 1 : first + 20], first)
+        return next((number for number, line in following if written in line), first)
+
+
+@lru_cache(maxsize=1)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
 
 
 class Citation(NamedTuple):
     source: str
     position: int
     quote: str
+    label: str
+    """What the writer of a revision called its source."""
 
     @property
     def line(self) -> int:

@@ -1,12 +1,13 @@
 """What lore.yaml says, and the settings, tiers and ontology that follow from it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from lore_engine.model.limits import ChecksSpec
 from lore_engine.model.names import key_of, slug, unknown
 from lore_engine.model.ontology import Ontology, OntologySpec, Spec, Words
 from lore_engine.model.problem import UnknownNameError
@@ -29,10 +30,20 @@ class SettingSpec(Spec):
 def _listed(settings: Any) -> Any:
     """Settings may be ids, mappings with an `id`, or one mapping from ids to the rest."""
     if isinstance(settings, dict):
-        return [{"id": id, **rest} if isinstance(rest, dict) else {"id": id} for id, rest in settings.items()]
+        return [
+            {"id": id, **(rest if isinstance(rest, dict) else {"name": rest})}
+            for id, rest in settings.items()
+        ]
     if isinstance(settings, list):
         return [{"id": setting} if isinstance(setting, str) else setting for setting in settings]
     return settings
+
+
+class WritesSpec(Spec):
+    propose: bool = Field(default=False, description="What tools record waits for review.")
+    secret: Any = Field(
+        default=None, description="The secrecy of what tools record, as `secret` is in a file."
+    )
 
 
 class ConfigSpec(Spec):
@@ -43,6 +54,10 @@ class ConfigSpec(Spec):
     calendar: CalendarSpec = Field(default_factory=CalendarSpec, description="Eras, months and `now`.")
     tiers: tuple[tuple[Words, ...], ...] = Field((), description="Ascending chains of tiers above `public`.")
     ontology: OntologySpec = Field(default_factory=OntologySpec, description="More types and relations.")
+    checks: ChecksSpec = Field(
+        default_factory=ChecksSpec, description="Rules that are off, and their limits."
+    )
+    writes: WritesSpec = Field(default_factory=WritesSpec, description="Defaults for what tools record.")
     ignore: Words = Field((), description="Files to pass over, as .gitignore patterns.")
 
 
@@ -51,6 +66,8 @@ class Setting:
     id: str
     name: str
     calendar: Calendar
+    written_now: str
+    """What lore.yaml gives as `now`. A revision may have moved the calendar's on from it."""
 
     def parse(self, text: str, as_end: bool = False) -> Date | None:
         """None for an end that is no end, such as `alive`."""
@@ -69,6 +86,7 @@ class Config:
     """By the slug of their ids, the default first."""
     tiers: Tiers
     ontology: Ontology
+    line_of: Callable[[tuple[str | int, ...]], int]
 
     def setting(self, name: str | None = None) -> Setting:
         if not name:

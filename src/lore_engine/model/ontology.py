@@ -1,6 +1,6 @@
 """Types and relations: the built-in ones in ontology.yaml, and those a world adds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -41,6 +41,7 @@ class RelationSpec(Spec):
     acyclic: bool = Field(False, description="It never leads back to where it began.")
     needs_existence: Sides = Field("neither", description="The parties that must exist while it holds.")
     excludes: Words = Field((), description="Relations that cannot hold between the same two at once.")
+    deed: bool = Field(False, description="The subject must exist when it begins, or when its object does.")
     inside: bool = Field(False, description="It puts the subject inside the object, for `within`.")
     description: str = ""
 
@@ -117,6 +118,12 @@ class Ontology:
 
     def is_a(self, type_name: str, wanted: str) -> bool:
         return _type_key(wanted) in map(_type_key, self.ancestry(type_name))
+
+    def fits(self, types: Sequence[str], wanted: Sequence[str]) -> bool:
+        """Nothing is known of an undeclared type, or of no type, so those fit anywhere."""
+        if not wanted or not types or not all(map(self.declares, types)):
+            return True
+        return any(self.is_a(name, kind) for name in types for kind in wanted)
 
     def relation(self, written: str) -> tuple[Relation, bool]:
         """The relation that a name means, and whether the name is its inverse."""

@@ -54,10 +54,11 @@ types:
 # shared           an overlap is unusual rather than impossible (co-rulers)
 # needs_existence  it holds only while its parties exist; `subject` or `object` names just one
 # excludes         relations that cannot hold between the same two at once
+# deed             the subject must exist when it begins; if it is undated, when its object does
 # inside           it puts the subject inside the object
 relations:
   # Kin
-  PARENT_OF: {from: &being [Person, Creature], to: *being, inverse: CHILD_OF, acyclic: true}
+  PARENT_OF: {from: &being [Person, Creature], to: *being, inverse: CHILD_OF, acyclic: true, excludes: [SIBLING_OF]}
   ADOPTIVE_PARENT_OF: {from: *being, to: *being, inverse: ADOPTED_BY, acyclic: true}
   ANCESTOR_OF: {from: *being, to: *being, inverse: DESCENDANT_OF, acyclic: true}
   SIBLING_OF: {from: *being, to: *being, symmetric: true}
@@ -89,7 +90,7 @@ relations:
   # Power
   MEMBER_OF: {from: *actor, to: [Faction, Lineage, Culture], inverse: HAS_MEMBER, needs_existence: true}
   LEADS: {from: *actor, to: [Faction, Lineage, Settlement], inverse: LED_BY, needs_existence: true}
-  FOUNDED: {from: *actor, inverse: FOUNDED_BY}
+  FOUNDED: {from: *actor, inverse: FOUNDED_BY, deed: true}
   RULED: {from: *actor, to: [Location, Plane, Title, Faction], inverse: RULED_BY, exclusive: object, shared: true, needs_existence: true}
   HOLDS_TITLE: {from: *actor, to: Title, inverse: TITLE_HELD_BY, exclusive: object, shared: true, needs_existence: true}
   CLAIMS: {from: *actor, inverse: CLAIMED_BY, needs_existence: true}
@@ -104,14 +105,14 @@ relations:
   EXILED_FROM: {from: *actor, inverse: EXILED, needs_existence: subject}
 
   # Places
-  LOCATED_IN: {to: &place [Location, Plane, Setting], inverse: CONTAINS, needs_existence: subject, inside: true}
+  LOCATED_IN: {to: &place [Location, Plane, Setting], inverse: CONTAINS, needs_existence: subject, inside: true, acyclic: true}
   PART_OF: {inverse: HAS_PART, acyclic: true, inside: true}
   BORDERS: {from: [Location, Nation], to: [Location, Nation], symmetric: true}
   CONNECTED_TO: {symmetric: true}
   CAPITAL_OF: {from: Location, to: [Location, Faction], inverse: HAS_CAPITAL, exclusive: object, shared: true, needs_existence: true, inside: true}
   HEADQUARTERED_IN: {from: *group, to: *place, inverse: HEADQUARTERS_OF, needs_existence: true, inside: true}
   LIVES_IN: {from: [Person, Creature, Species, Culture, Faction, Lineage], to: *place, inverse: HOME_OF, needs_existence: true, inside: true}
-  BORN_IN: {from: *being, to: *place, inverse: BIRTHPLACE_OF, exclusive: subject}
+  BORN_IN: {from: *being, to: *place, inverse: BIRTHPLACE_OF, exclusive: subject, shared: true}
   DIED_IN: {from: *being, to: [Location, Plane, Event], inverse: DEATHPLACE_OF}
   BURIED_IN: {from: *being, to: *place, inverse: TOMB_OF}
   VISITED: {from: *actor, to: *place, inverse: VISITED_BY, needs_existence: subject}
@@ -128,9 +129,9 @@ relations:
   PARTICIPATED_IN: {from: *actor, to: &happening [Event, DomainEntity], inverse: HAD_PARTICIPANT, needs_existence: true}
   FOUGHT_IN: {from: *actor, to: *happening, inverse: FOUGHT_BY, needs_existence: true}
   WITNESSED: {from: *being, to: *happening, inverse: WITNESSED_BY, needs_existence: true}
-  WON: {from: *actor, to: *happening, inverse: WON_BY}
+  WON: {from: *actor, to: *happening, inverse: WON_BY, deed: true}
   LOST: {from: *actor, inverse: LOST_BY}
-  SIGNED: {from: *actor, to: [Treaty, Document], inverse: SIGNED_BY}
+  SIGNED: {from: *actor, to: [Treaty, Document], inverse: SIGNED_BY, deed: true}
   OCCURS_IN: {from: *happening, to: *place, inverse: SITE_OF, inside: true}
   CAUSED: {inverse: CAUSED_BY, acyclic: true}
   PRECEDED: {inverse: PRECEDED_BY, acyclic: true}
@@ -139,10 +140,10 @@ relations:
   # Things
   POSSESSES: {from: *actor, to: [Item, Material, Creature], inverse: POSSESSED_BY, exclusive: object, needs_existence: true}
   OWNS: {from: *actor, inverse: OWNED_BY, needs_existence: true}
-  CREATED: {inverse: CREATED_BY}
+  CREATED: {inverse: CREATED_BY, deed: true}
   DESTROYED: {inverse: DESTROYED_BY, needs_existence: subject}
   STOLE: {from: *actor, inverse: STOLEN_BY, needs_existence: subject}
-  WROTE: {from: *actor, inverse: WRITTEN_BY}
+  WROTE: {from: *actor, inverse: WRITTEN_BY, deed: true}
   MADE_OF: {to: Material, inverse: MATERIAL_OF}
   PRODUCES: {inverse: PRODUCED_BY}
   NAMED_AFTER: {inverse: NAMESAKE_OF}

@@ -91,3 +91,11 @@ class BadSourceError(LoreError):
         self.problems = list(problems)
         lines = [str(problem) for problem in self.problems]
         super().__init__("\n".join(lines), problems=lines)
+
+
+class BadItemsError(LoreError):
+    """A write has bad items, so none of it was written."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        lines = list(problems)[:50]
+        super().__init__("nothing was written:\n" + "\n".join(lines), problems=lines)

@@ -1,16 +1,85 @@
-"""Writes that no file holds."""
+"""Revisions: the writes that no source file holds."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from lore_engine.model.ontology import Spec
 
+JOURNAL_FILE = "lore-journal.yaml"
 UPLOAD_PREFIX = "upload:"
+REVISION_PREFIX = "revision:"
+
+Hex = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
+"""The key of a claim or a finding."""
+Number = Annotated[int, Field(ge=1, le=10**12)]
+
+
+def as_hex(key: int) -> str:
+    return f"{key:016x}"
 
 
 class Upload(Spec):
     name: str
     source_type: str = ""
-    content: str
+    content: str = ""
+
+
+class Claims(Spec):
+    """Stored claims. Their keys outlive line numbers and file names, and lapse when the claims change."""
+
+    what: str = ""
+    claims: list[Hex]
+
+
+class Decision(Claims):
+    proposal: Annotated[str, Field(pattern=r"^\d{1,12}\.\d+$")]
+
+
+class Reveal(Claims):
+    who: str = ""
+    tier: str = ""
+    since: str = ""
+
+
+class Dismissal(Spec):
+    finding: Hex
+    what: str = ""
+    reason: str
+
+
+class Merge(Spec):
+    keep: str
+    drop: str
+
+
+class Now(Spec):
+    time: str
+    over: str = ""
+    """What lore.yaml said. Once it says something else, it is right again."""
 
 
 class Revision(Spec):
-    revision: int
+    """One entry of the journal. It may do several things, which stand or fall together."""
+
+    revision: Number
+    at: str = ""
+    action: str = ""
+    summary: str = ""
+    setting_id: str = ""
+    source: str = ""
+    propose: bool = False
+    secret: Any = None
+    """The secrecy of each claim below that does not give its own."""
+    entities: list[Any] = Field(default_factory=list)
+    facts: list[Any] = Field(default_factory=list)
+    retract: list[Claims] = Field(default_factory=list)
+    reveal: Reveal | None = None
+    merge: Merge | None = None
+    now: Now | None = None
     upload: Upload | None = None
+    accept: list[Decision] = Field(default_factory=list)
+    reject: list[Decision] = Field(default_factory=list)
+    dismiss: list[Dismissal] = Field(default_factory=list)
+    undo: Number | None = None
+    check: str = ""

@@ -16,18 +16,18 @@ from lore_engine.view.view import View
 _MOST_ALIASES = 30
 
 
-def entity_context(view: View, name: str, at: Date | None, page: Page) -> Json:
+def entity_context(view: View, name: str, at: Date | None, page: Page, itemize: bool) -> Json:
     entity = view.cast.find(name)
     if entity is None:
         return {"found": False, "suggestions": view.cast.suggestions(name)}
-    return page.finish({"found": True} | _profile(view, entity, at, page))
+    return page.finish({"found": True} | _profile(view, entity, at, page, itemize))
 
 
 def state_at(view: View, name: str, at: Date, page: Page) -> Json:
     return page.finish(_profile(view, view.cast.resolve(name), at, page))
 
 
-def _profile(view: View, entity: Entity, at: Date | None, page: Page) -> Json:
+def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: bool = False) -> Json:
     values = view.values([entity.key])
     definitions = [fact for fact in values if fact.predicate == ID]
     if at:
@@ -51,8 +51,9 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page) -> Json:
     profile["observations"] = page.take(
         observations, lambda facts: [render.clipped(fact.value) for fact in facts], 0.4
     )
-    if dated := page.take(filter(_has_standing, values), lambda facts: dated_values(view, facts, at), 0.3):
-        profile["dated"] = dated
+    itemized = (fact for fact in values if (fact.predicate != ID if itemize else _has_standing(fact)))
+    if items := page.take(itemized, lambda facts: dated_values(view, facts, at), 0.6 if itemize else 0.3):
+        profile["values" if itemize else "dated"] = items
     facts = page.take(
         view.links_of(entity.key, at=at), lambda facts: render.facts(view, facts, at, entity.key)
     )
@@ -72,7 +73,7 @@ def age(view: View, entity: Entity, at: Date) -> int | None:
 def dated_values(view: View, facts: Sequence[Fact], at: Date | None) -> list[Json]:
     return [
         {"id": view.fact_id(fact), "property": fact.predicate, "value": render.value_of(fact)}
-        | render.standing(view, fact, citations, at)
+        | render.standing(view, fact, citations, None if fact.is_existence else at)
         for fact, citations in zip(facts, view.sources(facts), strict=True)
     ]
 
@@ -83,7 +84,7 @@ def _has_standing(fact: Fact) -> bool:
 
 
 def _property(fact: Fact) -> tuple[str, Any, bool]:
-    value = render.label(fact.window.start) if fact.is_existence else render.value_of(fact)
+    value = fact.window.start.label if fact.is_existence and fact.window.start else render.value_of(fact)
     return fact.predicate, value, fact.listed
 
 

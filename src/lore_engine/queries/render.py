@@ -53,7 +53,9 @@ def _typed_within(value: Any) -> Any:
 
 
 def cited(citations: Iterable[Citation]) -> list[str]:
-    return list(dict.fromkeys(map(str, citations)))[:MOST_SOURCES]
+    return list(
+        dict.fromkeys(text for citation in citations for text in (str(citation), citation.label) if text)
+    )[:MOST_SOURCES]
 
 
 def brief(entity: Entity, at: Date | None = None) -> Json:

@@ -25,6 +25,7 @@ from lore_engine.server.guard import SameSiteOnly, is_loopback
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.openapi import openapi
 from lore_engine.server.service import InternalError, Service
+from lore_engine.tools.outcome import outcome
 
 LARGEST_CALL = 4 * 2**20
 
@@ -79,7 +80,7 @@ def application(service: Service) -> Starlette:
 
         def work(engine: Engine) -> Json:
             engine.ensure_ingested()
-            return engine.writer.upload(name, data, source_type).as_json()
+            return outcome(engine.access, engine.writer.upload(name, data, source_type))
 
         return JSONResponse(await service.run(work))
 

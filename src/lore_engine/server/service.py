@@ -11,6 +11,7 @@ from watchfiles import Change, awatch
 
 from lore_engine.engine import Engine
 from lore_engine.model.problem import LoreError, Problem
+from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
 
@@ -69,11 +70,20 @@ class Service:
             async for changes in awatch(
                 self._root, watch_filter=self._matters, yield_on_timeout=True, rust_timeout=500
             ):
-                if changes or not watching:
+                if not watching or await self._needs_ingest({Path(path) for _, path in changes}):
                     await self._ingest()
                 watching = True
         except (OSError, RuntimeError) as error:
             log.error("cannot follow file changes (%s); run `lore ingest` after each edit", error)
+
+    async def _needs_ingest(self, changed: set[Path]) -> bool:
+        """Every write touches the journal, and needs no ingest after it."""
+        if changed != {self._root / JOURNAL_FILE}:
+            return bool(changed)
+        try:
+            return await self.run(lambda engine: engine.writer.journal_has_changed())
+        except LoreError:
+            return True
 
     def _matters(self, _change: Change, path: str) -> bool:
         parts = Path(path).relative_to(self._root).parts if Path(path).is_relative_to(self._root) else ()

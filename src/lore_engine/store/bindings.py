@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlalchemy import bindparam, delete, select, update
 
 from lore_engine.model.secrecy import EVERYBODY, PUBLIC, Audience
-from lore_engine.store.rows import EntityRow, Kind, ReferenceRow
+from lore_engine.store.rows import EntityRow, Kind, ReferenceRow, Touch
 from lore_engine.store.schema import IS_LINK, IS_VALUE, audiences, claims, entities, handles, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING
@@ -29,6 +29,29 @@ _MOVE_ENDS = [
     .values({end: bindparam("new")})
     for end in ("subject", "object")
 ]
+_TOUCH = [_c[name] for name in Touch._fields]
+_MADE_THROUGH = [
+    select(*_TOUCH).where(
+        IS_LINK, _c[end] == bindparam("entity"), _c[f"{end}_reference"] == bindparam("reference")
+    )
+    for end in ("subject", "object")
+]
+_AS_WRITTEN = (
+    select(
+        *(
+            select(_r.text).where(_r.key == end).scalar_subquery()
+            for end in (_c.subject_reference, _c.object_reference)
+        )
+    )
+    .select_from(claims)
+    .where(_c.id == bindparam("id"))
+)
+_MOVE_VALUES = (
+    update(claims)
+    .where(IS_VALUE, _c.subject == bindparam("old"), _c.subject_reference == bindparam("own"))
+    .values(subject=bindparam("new"))
+    .returning(*_TOUCH)
+)
 
 
 class BindingWriter:
@@ -71,6 +94,18 @@ class BindingWriter:
 
     def add_references(self, rows: Sequence[ReferenceRow]) -> None:
         self._session.insert(references, ReferenceRow._fields, rows)
+
+    def as_written(self, link: int) -> tuple[str, str]:
+        subject, target = self._session.rows(_AS_WRITTEN, id=link)[0]
+        return subject, target
+
+    def made_through(self, reference: ReferenceRow) -> list[Touch]:
+        wanted = {"entity": reference.entity, "reference": reference.key}
+        return [Touch._make(row) for query in _MADE_THROUGH for row in self._session.rows(query, **wanted)]
+
+    def move_values(self, own: int, old: int, new: int) -> list[Touch]:
+        """Moves the values that were given to one entity, from where a merge had put them to where it does now."""
+        return list(map(Touch._make, self._session.rows(_MOVE_VALUES, own=own, old=old, new=new)))
 
     def rebind(self, changes: Sequence[tuple[ReferenceRow, ReferenceRow]]) -> None:
         """Replaces each old binding with its new one, and moves the claims that were made through it."""

@@ -58,6 +58,9 @@ class Store:
             if _changes(session.connection) != before:
                 session.run(_NEXT_GENERATION)
 
+    def last_written(self) -> float:
+        return self._path.stat().st_mtime
+
     def close(self) -> None:
         self._engine.dispose()
 

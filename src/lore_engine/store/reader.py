@@ -64,7 +64,7 @@ class Reader:
     def ambiguous(self) -> set[int]:
         return {key for (key,) in self._session.rows(_AMBIGUOUS)}
 
-    def names(self) -> Iterator[tuple[int, str, str]]:
+    def names(self) -> Iterator[tuple[int, str, str, bool]]:
         return self._session.stream(_names(self._sight), setting=self._setting)
 
     def values(self, keys: Collection[int]) -> Iterator[ClaimRow]:
@@ -111,6 +111,13 @@ class Reader:
                 found.append(predicate)
         return found
 
+    def by_ids(self, claim_ids: Collection[int]) -> Iterator[ClaimRow]:
+        return map(ClaimRow._make, self._session.among(_by_ids(self._sight), claim_ids))
+
+    def links_between(self, a: int, b: int) -> Iterator[ClaimRow]:
+        """In either direction, and in no order."""
+        return map(ClaimRow._make, self._session.rows(_links_between(self._sight), a=a, b=b))
+
     def citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
         return {row[0]: Citation._make(row[1:]) for row in self._session.among(_CITATIONS, claim_ids)}
 
@@ -127,10 +134,11 @@ _CANDIDATES = select(handles.c.handle, handles.c.entity).where(handles.c.handle.
 _AMBIGUOUS = select(references.c.entity).where(references.c.binding == Binding.AMBIGUOUS)
 _NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
 _CITATIONS = (
-    select(citations.c.claim, sources.c.name, citations.c.position, citations.c.quote)
+    select(citations.c.claim, sources.c.file, citations.c.position, citations.c.quote, sources.c.label)
     .join_from(citations, sources, sources.c.key == citations.c.source)
     .where(citations.c.claim.in_(KEYS))
 )
+_MERGED = and_(IS_VALUE, c.subject != c.subject_reference)
 _IN_SETTING = c.setting == bindparam("setting")
 # Given an entity, its own index is always the better one. This hides the other from the planner.
 _PREDICATE_UNINDEXED = c.predicate.concat("")
@@ -141,12 +149,17 @@ _ENDS_IN_ORDER = (
 
 
 def _visible(sight: Sight) -> Statement:
-    return select(*(c[name] for name in ClaimRow._fields)).where(sight.admits(claims))
+    return select(*(c[name] for name in ClaimRow._fields[:-1]), _MERGED).where(sight.admits(claims))
 
 
 @prebuilt
 def _cards(sight: Sight) -> Statement:
     return _visible(sight).where(c.subject.in_(KEYS), _ON_CARD)
+
+
+@prebuilt
+def _by_ids(sight: Sight) -> Statement:
+    return _visible(sight).where(c.id.in_(KEYS))
 
 
 @prebuilt
@@ -168,7 +181,7 @@ def _values_with(sight: Sight) -> Statement:
 @prebuilt
 def _names(sight: Sight) -> Statement:
     naming = c.predicate.in_((ID, NAME, ALIAS))
-    return select(c.subject, c.predicate, c.value).where(naming, _IN_SETTING, sight.admits(claims))
+    return select(c.subject, c.predicate, c.value, _MERGED).where(naming, _IN_SETTING, sight.admits(claims))
 
 
 @prebuilt
@@ -215,6 +228,14 @@ def _links(
             ~_absent(c.object, needs[1]),
         )
     return statement.order_by(c.from_earliest, c.predicate, *ends)
+
+
+@prebuilt
+def _links_between(sight: Sight) -> Statement:
+    a, b = (bindparam(name, type_=c.subject.type) for name in "ab")
+    return _visible(sight).where(
+        IS_LINK, or_(and_(c.subject == a, c.object == b), and_(c.subject == b, c.object == a))
+    )
 
 
 @prebuilt

@@ -1,13 +1,81 @@
-"""The store's copy of the journal."""
+"""The store's copy of the journal, and the marks that its revisions leave."""
 
-from sqlalchemy import func, select
+from collections.abc import Collection, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
 
-from lore_engine.model.revision import Revision
-from lore_engine.store.schema import revisions
-from lore_engine.store.session import Session
+from sqlalchemy import bindparam, delete, func, select, update
 
-_LAST = select(func.coalesce(func.max(revisions.c.number), 0))
-_ALL = select(revisions.c.entry).order_by(revisions.c.number)
+from lore_engine.store.schema import citations, claims, marks, revisions
+from lore_engine.store.session import KEYS, Session
+
+_c, _m, _r = claims.c, marks.c, revisions.c
+
+
+class MarkKind(StrEnum):
+    RETRACT = "retract"
+    ACCEPT = "accept"
+    REJECT = "reject"
+    REVEAL = "reveal"
+    DISMISS = "dismiss"
+    MERGE = "merge"
+    NOW = "now"
+    UPLOAD = "upload"
+
+
+ON_CLAIMS = (MarkKind.RETRACT, MarkKind.ACCEPT, MarkKind.REJECT, MarkKind.REVEAL)
+
+
+class Mark(NamedTuple):
+    """What a revision in force says of something that it does not own."""
+
+    revision: int
+    kind: str
+    key: int
+    detail: str = ""
+
+
+class RevisionRow(NamedTuple):
+    number: int
+    line: int
+    text: str
+    undoes: int
+    proposes: int
+    in_force: int
+
+
+class Marked(NamedTuple):
+    """A claim's standing as written, and as it is."""
+
+    id: int
+    key: int
+    added: int
+    own_status: int
+    own_audience: int
+    retracted: int
+    status: int
+    audience: int
+
+
+_ALL = select(revisions).order_by(_r.number)
+_ONE = select(revisions).where(_r.number == bindparam("number"))
+_DROP = delete(revisions).where(_r.number == bindparam("number"))
+_LAST = select(func.coalesce(func.max(_r.number), 0))
+_MARKS_OF_KIND = select(marks).where(_m.kind == bindparam("kind")).order_by(_m.revision)
+_MARKS_ON = select(marks).where(_m.key.in_(KEYS)).order_by(_m.revision)
+_UNMARK = delete(marks).where(_m.revision == bindparam("revision"))
+_MARKS_OF = select(marks).where(_m.revision == bindparam("revision"))
+_ANY_MARK = select(_m.key).where(_m.kind.in_(ON_CLAIMS)).limit(1)
+_MARKED_FROM = select(citations.c.claim).where(
+    citations.c.claim >= bindparam("first"), citations.c.key.in_(select(_m.key))
+)
+_WITH_KEYS = select(citations.c.claim).where(citations.c.key.in_(KEYS))
+_STANDING = (
+    select(_c.id, citations.c.key, *(_c[name] for name in Marked._fields[2:]))
+    .join_from(claims, citations, citations.c.claim == _c.id)
+    .where(_c.id.in_(KEYS))
+)
+_RESTAND = update(claims).where(_c.id == bindparam("claim"))
 
 
 class Revisions:
@@ -17,9 +85,50 @@ class Revisions:
     def last(self) -> int:
         return int(self._session.scalar(_LAST))
 
-    def all(self) -> list[Revision]:
-        return [Revision.model_validate_json(entry) for (entry,) in self._session.rows(_ALL)]
+    def all(self) -> dict[int, RevisionRow]:
+        return {row.number: RevisionRow._make(row) for row in self._session.rows(_ALL)}
 
-    def add(self, revision: Revision) -> None:
-        entry = revision.model_dump_json(exclude_defaults=True)
-        self._session.insert(revisions, revisions.columns.keys(), [(revision.revision, entry)])
+    def get(self, number: int) -> RevisionRow | None:
+        return next(map(RevisionRow._make, self._session.rows(_ONE, number=number)), None)
+
+    def put(self, row: RevisionRow) -> None:
+        self._session.run(_DROP, number=row.number)
+        self._session.insert(revisions, RevisionRow._fields, [row])
+
+    def marks(self, kind: MarkKind) -> list[Mark]:
+        return list(map(Mark._make, self._session.rows(_MARKS_OF_KIND, kind=kind.value)))
+
+    def marks_on(self, keys: Collection[int]) -> Iterator[Mark]:
+        return map(Mark._make, self._session.among(_MARKS_ON, keys))
+
+    def marks_of(self, revision: int) -> list[Mark]:
+        return list(map(Mark._make, self._session.rows(_MARKS_OF, revision=revision)))
+
+    def replace_marks(self, revision: int, new: Sequence[Mark]) -> None:
+        self._session.run(_UNMARK, revision=revision)
+        self._session.insert(marks, Mark._fields, new)
+
+    def marked_claims(self, first_id: int) -> list[int]:
+        """Those of the claims from this id on that some mark is about."""
+        if self._session.scalar(_ANY_MARK) is None:
+            return []
+        return [claim for (claim,) in self._session.rows(_MARKED_FROM, first=first_id)]
+
+    def claims_with(self, keys: Collection[int]) -> list[int]:
+        """This reads every citation. An index would cost each large ingest more than it saves an undo."""
+        return [claim for (claim,) in self._session.among(_WITH_KEYS, keys)]
+
+    def standing(self, claim_ids: Collection[int]) -> list[Marked]:
+        return list(map(Marked._make, self._session.among(_STANDING, claim_ids)))
+
+    def restand(self, changed: Sequence[Marked]) -> None:
+        values = [
+            {
+                "claim": claim.id,
+                "retracted": claim.retracted,
+                "status": claim.status,
+                "audience": claim.audience,
+            }
+            for claim in changed
+        ]
+        self._session.run_for_each(_RESTAND, values)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 
+PLAIN_DATES, ERA_DATES = 1, 2
+
 
 class Kind(IntEnum):
     RELATION = 0
@@ -65,6 +67,8 @@ class ClaimRow(NamedTuple):
     until_latest: int
     approximate: int
     """1 for the start, 2 for the end."""
+    merged: bool
+    """A value that was given to an entity which has since been merged into this one."""
 
     @property
     def start(self) -> Date | None:
@@ -83,6 +87,26 @@ class ClaimRow(NamedTuple):
         return Window(self.start, self.end)
 
 
+class State(NamedTuple):
+    config: str | None
+    """None until the first ingest."""
+    nows: str
+    journal: str
+    checked: str
+    date_kinds: int
+
+
+class Touch(NamedTuple):
+    """A claim that has come, gone or changed, as far as it tells which rules to run again."""
+
+    setting: str
+    kind: int
+    subject: int
+    predicate: str
+    object: int
+    value: str
+
+
 class SourceRow(NamedTuple):
     key: int
     name: str
@@ -90,13 +114,19 @@ class SourceRow(NamedTuple):
     basis: str
     relative: int
     """Whether it holds a date that moves with `now`."""
+    file: str
+    label: str
 
 
 class EntityRow(NamedTuple):
     key: int
+    setting: str
+    types: str
+    """Its own types, sorted, with bars between."""
     audience: int
     first_day: int
     last_day: int
+    intricate: int
     begun: int
 
 

@@ -19,14 +19,46 @@ def _table(name: str, key: str, /, **columns: type[BigInteger | SmallInteger | T
     return Table(name, metadata, primary, *(Column(column, kind) for column, kind in columns.items()))
 
 
-# One row. `generation` rises with every write; `config` is the last good lore.yaml.
-state = _table("state", "id", generation=BigInteger, config=Text)
+# One row. `generation` rises with every write. `config` is the last good lore.yaml, and `nows` what the
+# journal lays over it. `journal` is how the file stood when it was last seen, `checked` the config that
+# the findings were made under, and `date_kinds` whether plain dates or era dates were ever stored.
+state = _table(
+    "state",
+    "id",
+    generation=BigInteger,
+    config=Text,
+    nows=Text,
+    journal=Text,
+    checked=Text,
+    date_kinds=SmallInteger,
+)
 
 # `digest` and `basis` tell whether the content, or the config it was read under, has changed.
-sources = _table("sources", "key", name=Text, digest=Text, basis=Text, relative=SmallInteger)
+# Its claims are cited as lines of `file`, and by `label` if the writer gave one.
+sources = _table(
+    "sources", "key", name=Text, digest=Text, basis=Text, relative=SmallInteger, file=Text, label=Text
+)
 
-revisions = _table("revisions", "number", entry=Text)
+revisions = _table(
+    "revisions",
+    "number",
+    line=BigInteger,
+    text=Text,
+    undoes=BigInteger,
+    proposes=SmallInteger,
+    in_force=SmallInteger,
+)
 
+marks = Table(
+    "marks",
+    metadata,
+    Column("revision", BigInteger, index=True),
+    Column("kind", Text, index=True),
+    Column("key", BigInteger, index=True),
+    Column("detail", Text),
+)
+
+# `own_status` and `own_audience` are as written. Marks turn them into `status` and `audience`.
 claims = _table(
     "claims",
     "id",
@@ -34,6 +66,8 @@ claims = _table(
     kind=SmallInteger,
     audience=BigInteger,
     status=SmallInteger,
+    own_audience=BigInteger,
+    own_status=SmallInteger,
     detail=Text,
     added=BigInteger,
     retracted=BigInteger,
@@ -57,10 +91,18 @@ citations = _table("citations", "claim", source=BigInteger, key=BigInteger, posi
 
 audiences = _table("audiences", "key", secrets=Text)
 
-# Derived: defined entities. `first_day` and `last_day` bound their existence for every viewer, and
-# `begun` is the day from which a character can know of them.
+# Derived: defined entities. `first_day` and `last_day` bound their existence for every viewer; where
+# those two cannot sum it up, it is `intricate`. `begun` is the day from which a character can know of them.
 entities = _table(
-    "entities", "key", audience=BigInteger, first_day=BigInteger, last_day=BigInteger, begun=BigInteger
+    "entities",
+    "key",
+    setting=Text,
+    types=Text,
+    audience=BigInteger,
+    first_day=BigInteger,
+    last_day=BigInteger,
+    intricate=SmallInteger,
+    begun=BigInteger,
 )
 
 # Derived: each reference as written, and what it is bound to.
@@ -87,11 +129,27 @@ handles = Table(
     sqlite_with_rowid=False,
 )
 
+# Derived: what the rules have found.
+findings = _table(
+    "findings",
+    "key",
+    setting=Text,
+    kind=Text,
+    severity=Text,
+    rule=Text,
+    unit=Text,
+    a=BigInteger,
+    b=BigInteger,
+    breaches=Text,
+)
+
 IS_LINK = claims.c.object.is_not(None)
 IS_VALUE = claims.c.object.is_(None)
 
 _c = claims.c
 Index("claims_values", _c.subject, _c.kind, sqlite_where=IS_VALUE)
+Index("findings_a", findings.c.a)
+Index("findings_b", findings.c.b)
 Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.

@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, CursorResult, Executable, Table, bindparam, select
+from sqlalchemy import Connection, CursorResult, Executable, Table, bindparam, select, update
 
+from lore_engine.store.rows import State
 from lore_engine.store.schema import state
 
 T = TypeVar("T")
@@ -18,7 +19,8 @@ KEYS: Any = bindparam("keys", expanding=True)
 _KEYS_AT_ONCE = 900
 _ROWS_AT_ONCE = 32
 _GENERATION = select(state.c.generation)
-_CONFIG = select(state.c.config)
+_STATE = select(*(state.c[name] for name in State._fields))
+_SET_STATE = update(state)
 
 
 def batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -35,10 +37,11 @@ class Session:
     def generation(self) -> int:
         return int(self.scalar(_GENERATION))
 
-    def config(self) -> str | None:
-        """The last good lore.yaml; None until the first ingest."""
-        text: str | None = self.scalar(_CONFIG)
-        return text
+    def state(self) -> State:
+        return State._make(self.rows(_STATE)[0])
+
+    def set_state(self, **values: Any) -> None:
+        self.run(_SET_STATE, **values)
 
     def run(self, statement: Executable, **parameters: Any) -> None:
         self.connection.execute(statement, parameters)

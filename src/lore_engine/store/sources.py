@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, column, delete, func, insert, literal, select, table, update
 
-from lore_engine.store.rows import Kind, SourceRow
+from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
 
@@ -17,6 +17,9 @@ _words = table("words", column("words"), column("rowid"), column("text"))
 _SEARCHED = _c.kind >= Kind.PROPERTY
 _OF_SOURCE = citations.c.source == bindparam("owner")
 
+_TOUCH = [_c[name] for name in Touch._fields]
+
+_NOTE_DATES = update(state).values(date_kinds=state.c.date_kinds.bitwise_or(bindparam("kinds")))
 _LAST_ID = select(func.coalesce(func.max(_c.id), 0))
 _SOURCES = select(sources)
 _SOURCE = select(sources).where(sources.c.key == bindparam("owner"))
@@ -36,7 +39,8 @@ _INDEX_WORDS = insert(_words).from_select(
 _FORGET_WORDS = insert(_words).from_select(
     ["words", "rowid", "text"], select(literal("delete"), _c.id, _c.value).where(_c.id.in_(KEYS), _SEARCHED)
 )
-_REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(_c.setting, _c.kind, _c.subject, _c.object)
+_REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(*_TOUCH)
+_TOUCHES = select(*_TOUCH).where(_c.id.in_(KEYS))
 _UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
 
 
@@ -50,8 +54,9 @@ class SourceWriter:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def set_config(self, text: str) -> None:
-        self._session.run(update(state).values(config=text))
+    def note_dates(self, kinds: int) -> None:
+        if kinds:
+            self._session.run(_NOTE_DATES, kinds=kinds)
 
     def all(self) -> dict[str, SourceRow]:
         return {row.name: SourceRow._make(row) for row in self._session.rows(_SOURCES)}
@@ -69,6 +74,9 @@ class SourceWriter:
     def held(self, source: int) -> dict[int, tuple[int, int] | None]:
         """The id and position of each claim that a source holds, by the claim's key."""
         return {key: (claim, position) for key, claim, position in self._session.stream(_HELD, owner=source)}
+
+    def claims_of(self, source: int) -> list[int]:
+        return [claim for _, claim, _ in self._session.rows(_HELD, owner=source)]
 
     def quotes(self, source: int) -> dict[int, str]:
         return dict(self._session.rows(_QUOTES, owner=source))
@@ -104,11 +112,13 @@ class SourceWriter:
     def index_words(self, first_id: int, last_id: int) -> None:
         self._session.run(_INDEX_WORDS, first=first_id, last=last_id)
 
-    def remove(self, claim_ids: Collection[int]) -> list[tuple[str, int, int, int | None]]:
-        """Deletes claims, and gives the setting, kind, subject and object of each."""
+    def remove(self, claim_ids: Collection[int]) -> list[Touch]:
         self._session.run_among(_FORGET_WORDS, claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
-        return list(self._session.among(_REMOVE, claim_ids))
+        return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
+
+    def touches(self, claim_ids: Collection[int]) -> list[Touch]:
+        return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))
 
     @contextmanager
     def loading(self, expected: int) -> Iterator[None]:

@@ -33,7 +33,7 @@ def cut_to_lives(window: Window, parties: Sequence[Lives]) -> list[Window]:
     pieces = [window]
     for lives in filter(None, parties):
         limits = _limits(window, lives)
-        shared = (_intersect(piece, limit) for piece in pieces for limit in limits)
+        shared = (intersect(piece, limit) for piece in pieces for limit in limits)
         pieces = [piece for piece in shared if piece.outer[0] <= piece.outer[1]]
     return pieces
 
@@ -54,7 +54,7 @@ def _limits(window: Window, lives: Lives) -> list[Window]:
     return limits
 
 
-def _intersect(a: Window, b: Window) -> Window:
+def intersect(a: Window, b: Window) -> Window:
     start, end = a.start or b.start, a.end or b.end
     if a.start and b.start:
         start = max(a.start, b.start, key=_by_latest)._replace(

@@ -20,6 +20,9 @@ def _choices(wanted: Any) -> list[Any]:
     return [str(choice).lower() if isinstance(choice, bool) else choice for choice in choices]
 
 
+Itemize = Annotated[
+    bool, Field(description="Also list each property and observation with its id and sources.")
+]
 TypeName = Annotated[Text, Field(description="Such as Person. Subtypes count.")]
 Where = Annotated[
     dict[Text, Annotated[list[Text], Field(max_length=100), BeforeValidator(_choices)]],
@@ -46,11 +49,13 @@ def lookup(view: View, page: Page, query: Text, type: TypeName | None = None) ->
 
 
 @tool("core")
-def entity_context(view: View, page: Page, name: Name, at_time: Time | None = None) -> Json:
+def entity_context(
+    view: View, page: Page, name: Name, at_time: Time | None = None, itemize: Itemize = False
+) -> Json:
     """Everything about one entity: properties, observations, and dated facts with their sources.
     For "who is X?". With at_time, only what held then.
     """
-    return profile.entity_context(view, name, when(view, at_time), page)
+    return profile.entity_context(view, name, when(view, at_time), page, itemize)
 
 
 @tool("core")

@@ -2,12 +2,12 @@
 
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, UnknownToolError
-from lore_engine.tools import core, lineage, write
+from lore_engine.tools import checks, core, lineage, planes, write
 from lore_engine.tools.tool import Tool
 
 TOOLS = {
     tool.name: tool
-    for module in (core, lineage, write)
+    for module in (core, lineage, planes, checks, write)
     for tool in vars(module).values()
     if isinstance(tool, Tool)
 }

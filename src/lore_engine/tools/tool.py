@@ -17,24 +17,28 @@ from lore_engine.view.views import Snapshot, Views
 
 MOST_PER_PAGE = 500
 
-# A parameter of one of these types is supplied by the engine, and callers get these arguments for it.
-_SUPPLIED: dict[type, dict[str, Any]] = {
-    View: {"setting": Annotated[str | None, Field(default=None, description="Default: the main setting.")]},
-    Page: {
-        "limit": Annotated[int, Field(default=DEFAULT_LIMIT, ge=1)],
-        "cursor": Annotated[str | None, Field(default=None, description="A result's next_cursor.")],
-    },
-    Snapshot: {},
-    Writer: {},
-}
-_ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
-
 
 class Access(NamedTuple):
     """What a call may reach."""
 
     views: Views
     writer: Writer
+    setting: str | None = None
+
+
+_SETTING = Annotated[str | None, Field(default=None, max_length=1000, description="Default: the main one.")]
+
+# A parameter of one of these types is supplied by the engine, and callers get these arguments for it.
+_SUPPLIED: dict[type, dict[str, Any]] = {
+    View: {"setting": _SETTING},
+    Page: {
+        "limit": Annotated[int, Field(default=DEFAULT_LIMIT, ge=1)],
+        "cursor": Annotated[str | None, Field(default=None, description="A result's next_cursor.")],
+    },
+    Snapshot: {},
+    Access: {"setting": _SETTING},
+}
+_ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ class Tool:
 
     @property
     def writes(self) -> bool:
-        return Writer in self._supplied.values()
+        return Access in self._supplied.values()
 
     @cached_property
     def schema(self) -> Json:
@@ -67,7 +71,7 @@ class Tool:
     def call(self, access: Access, arguments: Mapping[str, Any]) -> Json:
         given = self._validated(arguments)
         if self.writes:
-            return self._run(given, {Writer: access.writer})
+            return self._run(given, {Access: access._replace(setting=given.pop("setting"))})
         with access.views.snapshot() as snapshot:
             supplies: dict[type, Any] = {Snapshot: snapshot}
             if View in self._supplied.values():

@@ -1,21 +1,142 @@
-"""Changing the world."""
+"""Changing the world. Each call is one revision in the journal, and can be undone."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
-from lore_engine.ingest.writer import Writer
-from lore_engine.queries.paging import Json
-from lore_engine.tools.arguments import Text
-from lore_engine.tools.tool import tool
+from lore_engine.ingest import review
+from lore_engine.ingest.drafts import Draft, Drafter
+from lore_engine.queries.paging import Json, Page
+from lore_engine.tools.arguments import Name, Text, Time
+from lore_engine.tools.outcome import caused, outcome
+from lore_engine.tools.tool import Access, tool
+
+MOST_ITEMS = 10_000
+
+_TEXT = {"type": "string"}
+_TRIPLE = ["subject", "relation", "object"]
+_FACT = dict.fromkeys((*_TRIPLE, "valid_from", "valid_until", "at"), _TEXT)
+_ENTITY = dict.fromkeys(("name", "id", "type", "born", "died"), _TEXT)
+_TEXTS = {key: {"type": "array", "items": _TEXT} for key in ("aliases", "observations")}
+
+
+def _list_of(properties: Json, required: list[str], description: str) -> WithJsonSchema:
+    items = {"type": "object", "properties": properties, "required": required, "additionalProperties": True}
+    return WithJsonSchema({"type": "array", "items": items, "description": description})
+
+
+Entities = Annotated[
+    list[Any],
+    Field(max_length=MOST_ITEMS),
+    _list_of(_ENTITY | _TEXTS, [], "New entities, or additions to known ones. Any other key is a property."),
+]
+Facts = Annotated[
+    list[Any],
+    Field(max_length=MOST_ITEMS),
+    _list_of(_FACT, _TRIPLE, "`at` sets both ends. Also: secret, believed_by, confidence, quote."),
+]
+FactId = Annotated[Text, Field(description="From find_facts, or entity_context with itemize.")]
+Source = Annotated[Text, Field(description="Where this comes from, such as a chapter. It is cited.")]
+End = Annotated[Text, Field(description='A date, "unknown", or "open" for none.')]
+
+
+def revised(access: Access, action: str, drafting: Callable[[Drafter], Draft]) -> Json:
+    written = access.writer.revise(
+        action, access.setting, lambda session, view: drafting(Drafter(session, view))
+    )
+    return outcome(access, written)
+
+
+@tool("write")
+def record_facts(
+    access: Access,
+    entities: Entities | None = None,
+    facts: Facts | None = None,
+    source: Source | None = None,
+    propose: Annotated[bool, Field(description="Hold it for the author's review.")] | None = None,
+) -> Json:
+    """Add entities and facts to canon. It never ends or replaces an existing fact: when something has
+    changed, first end the old fact with amend_fact, then record the new one. A bad item writes nothing.
+    Read the findings in the result: they are the inconsistencies that this caused.
+    """
+    return revised(
+        access, "record", lambda drafter: drafter.record(entities or [], facts or [], source or "", propose)
+    )
+
+
+@tool("write")
+def amend_fact(
+    access: Access,
+    id: FactId,
+    valid_until: End | None = None,
+    valid_from: End | None = None,
+    at: Time | None = None,
+    subject: Name | None = None,
+    relation: Text | None = None,
+    object: Name | None = None,
+    value: Annotated[Text, Field(max_length=100_000, description="For a property.")] | None = None,
+    confidence: Annotated[float, Field(ge=0, le=1)] | None = None,
+    qualifiers: Annotated[dict[Text, Text], WithJsonSchema({"type": "object"})] | None = None,
+    source: Source | None = None,
+) -> Json:
+    """End or correct a fact. When something stops being true (a reign ends, an alliance breaks), give
+    valid_until: the fact stays true of its own time. Never retract it for that. What you leave out is
+    kept. The amended fact has a new id.
+    """
+    given = {"valid_from": valid_from, "valid_until": valid_until, "at": at, "confidence": confidence}
+    given |= {"subject": subject, "relation": relation, "object": object, "value": value}
+    changes = {
+        key: change for key, change in (given | {"qualifiers": qualifiers}).items() if change is not None
+    }
+    return revised(access, "amend", lambda drafter: drafter.amend(id, changes, source or ""))
+
+
+@tool("write")
+def retract_facts(access: Access, ids: Annotated[list[FactId], Field(min_length=1, max_length=1000)]) -> Json:
+    """Withdraw facts that were NEVER true: mistakes and retcons. They vanish from every point in time.
+    If a fact was true and then stopped being so, do not retract it: end it with amend_fact(valid_until).
+    """
+    result = revised(access, "retract", lambda drafter: drafter.retract(ids))
+    return result | {"facts_retracted": len(set(ids))}
+
+
+@tool("write")
+def merge_entities(access: Access, keep: Name, drop: Name) -> Json:
+    """Join two records of the same entity. All that is said of drop is then said of keep, and the
+    dropped id and names still resolve.
+    """
+    return revised(access, "merge", lambda drafter: drafter.merge(keep, drop))
+
+
+@tool("write")
+def set_now(access: Access, time: Time) -> Json:
+    """Move the world's present date, which `current` and relative dates count from."""
+    return revised(access, "set_now", lambda drafter: drafter.set_now(time))
+
+
+@tool("write")
+def undo(access: Access, revision: Annotated[int, Field(ge=1)] | None = None) -> Json:
+    """Take back a write: the given revision, or else the latest that still stands. Undoing an undo redoes."""
+    return outcome(
+        access,
+        access.writer.revise("undo", access.setting, lambda session, _: review.undo(session, revision)),
+    )
 
 
 @tool("write")
 def ingest_structured(
-    writer: Writer, file: Annotated[Text, Field(description="A path within the world's folder.")]
+    access: Access, file: Annotated[Text, Field(description="A path within the world's folder.")]
 ) -> Json:
     """Read a YAML, JSON, CSV or TSV file of the world now. A file with an error writes nothing, and every
     problem comes back with its line.
     """
-    return writer.ingest_file(Path(file)).as_json()
+    report = access.writer.ingest_file(Path(file))
+    result = report.as_json()
+    with access.views.snapshot() as snapshot:
+        return (
+            result
+            | {"warnings": result["warnings"][:20], "revision": None}
+            | caused(snapshot, report.caused, Page(20))
+        )

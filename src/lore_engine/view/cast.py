@@ -1,8 +1,9 @@
 """The entities that one viewer can see, and how names find them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -12,9 +13,10 @@ from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import UnknownNameError
+from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.reader import Reader
 from lore_engine.store.rows import Binding, ClaimRow
-from lore_engine.view.entity import Entity, entity_from, placeholder
+from lore_engine.view.entity import Entity, card_from, entity_from, placeholder
 
 _MOST_REMEMBERED = 250_000
 _SHORTLIST = 300
@@ -87,6 +89,17 @@ class Cast:
         stand_in = self.load([key]).get(key)
         return [stand_in] if stand_in and not stand_in.defined else []
 
+    def shared_names(self, names: Iterable[str]) -> list[str]:
+        """Those of many names that could mean more than one entity. `matching` tells whether they do."""
+        probed = {name: probes(self._setting, name) for name in names}
+        bearers = Counter(handle for handle, _ in self._reader.candidates({*chain(*probed.values())}))
+        return [name for name, pair in probed.items() if sum(bearers[probe] for probe in set(pair)) > 1]
+
+    def bears_in_public(self, entity: Entity, name: str) -> bool:
+        rows = self._reader.cards([entity.key])
+        public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
+        return bool(match(name, [card_from(entity.key, public, self._ontology)]))
+
     def find(self, name: str, prefer: str | None = None) -> Entity | None:
         found = self.matching(name, prefer)
         if len(found) > 1:
@@ -130,10 +143,10 @@ class Cast:
         if self._memory.directory is None:
             entries = set()
             ids: dict[int, str] = {}
-            for key, predicate, text in self._reader.names():
+            for key, predicate, text, merged in self._reader.names():
                 entries.add((_spelling(text), key))
-                if predicate == ID:
-                    ids[key] = min(text, ids.get(key, text))
+                if predicate == ID and not (merged and key in ids):
+                    ids[key] = text
             for key, text, _ in self._reader.placeholders():
                 entries.add((_spelling(text), key))
                 ids[key] = slug(text)

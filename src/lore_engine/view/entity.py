@@ -56,7 +56,9 @@ def entity_from(key: int, rows: Sequence[ClaimRow], ontology: Ontology) -> Entit
     for row in rows:
         if row.kind == Kind.IDENTITY:
             dated = row.from_label or row.until_label
-            said[row.predicate].append(Dated(row.value, row.window if dated else ALWAYS))
+            # Of two merged entities, the one that was kept gives the name and the id.
+            predicate = ALIAS if row.merged and row.predicate == NAME else row.predicate
+            said[predicate].append(Dated(row.value, row.window if dated else ALWAYS))
     card = card_from(key, rows, ontology)
     names = said[NAME] or said[ALIAS] or said[ID]
     names.sort(key=lambda name: (-name.window.outer[1], -name.window.outer[0], -len(name.text), name.text))
@@ -68,12 +70,12 @@ def card_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Card:
     ids, names, types = set(), set(), set[str]()
     for row in rows:
         if row.predicate == ID:
-            ids.add(row.value)
+            ids.add((row.merged, row.value))
         elif row.predicate == TYPE:
             types.update(ontology.ancestry(row.value))
         elif row.kind == Kind.IDENTITY:
             names.add(row.value)
-    return Card(key, sorted(ids), sorted(names), sorted(types))
+    return Card(key, [text for _, text in sorted(ids)], sorted(names), sorted(types))
 
 
 def lives_of(rows: Iterable[ClaimRow]) -> Lives:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from lore_engine.model.ontology import Ontology
+from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import ClaimRow, Kind, read_detail
 from lore_engine.time.window import Window
 
@@ -27,6 +28,14 @@ class Fact(NamedTuple):
     def is_existence(self) -> bool:
         """A birth, death or revival, whose window is its date."""
         return self.claims[0].kind == Kind.EXISTENCE
+
+    @property
+    def is_property(self) -> bool:
+        return self.claims[0].kind == Kind.PROPERTY
+
+    @property
+    def is_public(self) -> bool:
+        return any(claim.audience == PUBLIC for claim in self.claims)
 
     @property
     def confidence(self) -> float:

@@ -3,14 +3,14 @@
 import heapq
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, TypeVar
 
-from lore_engine.model.claim import Citation
+from lore_engine.model.claim import ID, Citation
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.names import key_of
 from lore_engine.model.ontology import Relation
-from lore_engine.model.problem import BadValueError
+from lore_engine.model.problem import BadValueError, UnknownNameError
 from lore_engine.store.reader import During, End, Reader
 from lore_engine.store.rows import ClaimRow
 from lore_engine.store.session import batches
@@ -175,18 +175,45 @@ class View:
         return [sorted({cited[claim.id] for claim in fact.claims}) for fact in facts]
 
     def _citations(self, facts: Sequence[Fact]) -> dict[int, Citation]:
-        return self._reader.citations({claim.id for fact in facts for claim in fact.claims})
+        return self.citations({claim.id for fact in facts for claim in fact.claims})
 
     def fact_id(self, fact: Fact) -> str:
         """Made from what the fact says, so it is the same for every viewer and after any rebuild."""
-        ends = [fact.subject, fact.object] if fact.is_relation else [fact.subject]
-        if fact.is_relation and self.ontology.relation(fact.predicate)[0].spec.symmetric:
-            ends.sort()
-        bounds = [date and date[1:] for date in fact.window]
-        content = key_of(fact.predicate, str(ends), fact.value or "", str(bounds))
+        ends = self._ends(fact)
         # The prefix says whose facts to search, which spares an index over every claim.
         owner = next((entity.id for entity in map(self.cast.__getitem__, ends) if entity.id), "")
-        return f"{owner}~{content % 16**10:010x}"
+        return f"{owner}~{_content(fact, ends)}"
+
+    def fact(self, fact_id: str) -> Fact:
+        name, _, content = fact_id.rpartition("~")
+        candidates: list[Iterable[Fact]] = [] if name or "~" not in fact_id else [self.links()]
+        for owner in self.cast.matching(name) if name else ():
+            candidates += [self.values([owner.key]), self.links(owner.key), self.links(target=owner.key)]
+        for fact in chain(*candidates):
+            if _content(fact, self._ends(fact)) == content and fact.predicate != ID:
+                # A symmetric fact may also be written from its other end.
+                whole = self.links_of(fact.subject, fact.object) if fact.is_relation else [fact]
+                return next(one for one in whole if _content(one, self._ends(one)) == content)
+        advice = "it may have been changed since. find_facts and entity_context give the ids"
+        raise UnknownNameError(f'no fact has the id "{fact_id}"; {advice}')
+
+    def facts_of(self, claim_ids: Collection[int]) -> list[Fact]:
+        return fold(list(self._reader.by_ids(claim_ids)), self.ontology)
+
+    def citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
+        return self._reader.citations(claim_ids)
+
+    def _ends(self, fact: Fact) -> list[int]:
+        if not fact.is_relation:
+            return [fact.subject]
+        ends = [fact.subject, fact.object]
+        return sorted(ends) if self.ontology.relation(fact.predicate)[0].spec.symmetric else ends
+
+
+def _content(fact: Fact, ends: list[int]) -> str:
+    bounds = [date and date[1:] for date in fact.window]
+    value = "" if fact.is_existence else fact.value or ""
+    return f"{key_of(fact.predicate, str(ends), value, str(bounds)) % 16**10:010x}"
 
 
 def moment(date: Date) -> int:

@@ -29,6 +29,11 @@ calendar:
     - {name: The Vyr Peace, from: 120 SA, until: 338 SA}
     - {name: The Ashen Years, from: 197 TA, until: 203 TA}
 
+# What is plausible depends on the species. A species that is not listed has no limits on age.
+checks:
+  species:
+    Veilborn: {youngest_parent: 20, oldest_father: 120, oldest_mother: 90, longest_life: 160}
+
 # Types and relations of this world's own, added to the built-in ones.
 ontology:
   types:

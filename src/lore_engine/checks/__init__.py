@@ -1,0 +1,1 @@
+"""Consistency rules, and running the ones that a change bears on."""

@@ -1,0 +1,25 @@
+"""What a transaction has changed, as far as the rules care."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from lore_engine.store.rows import Touch
+
+_MOST_TOUCHES = 3000
+
+
+class Changes:
+    def __init__(self) -> None:
+        self.by_setting: dict[str, set[Touch]] = defaultdict(set)
+        self.sweeping = False
+        """So much has changed that checking everything is quicker than keeping count."""
+        self._count = 0
+
+    def note(self, touches: Iterable[Touch]) -> None:
+        """Draws on the touches only for as long as they are worth keeping."""
+        for touch in () if self.sweeping else touches:
+            self.by_setting[touch.setting].add(touch)
+            self._count += 1
+            if self._count > _MOST_TOUCHES:
+                self.sweeping = True
+                return

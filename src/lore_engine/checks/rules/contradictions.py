@@ -1,0 +1,147 @@
+"""Two claims that cannot both be true."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, product
+
+from lore_engine.checks.rule import Breach, Kind, certainly_overlap, error, rough, warning
+from lore_engine.checks.studies import Landmark, Link, Pair, Party, Role
+from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED
+from lore_engine.model.names import snake
+from lore_engine.time.window import Window
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_KIND = Kind.CONTRADICTION
+_MANY_VALUED = ("summary", "description", "note", "notes", "tag", "tags", "tier", "source", "quote")
+_GO_TOGETHER = (
+    {"Faction", "Lineage"},
+    {"Faction", "Location"},
+    {"Person", "Creature"},
+    {"Location", "Plane"},
+)
+_MOST_COMPARED = 100_000
+
+
+@error(_KIND)
+def conflicting_values(party: Party) -> Iterator[Breach]:
+    """A property has two values at once. Values written as a list, and descriptions, may be many."""
+    by_key: dict[str, list[Fact]] = {}
+    for fact in party.values:
+        if fact.is_property and not fact.listed and snake(fact.predicate) not in _MANY_VALUED:
+            by_key.setdefault(snake(fact.predicate), []).append(fact)
+    for key, facts in by_key.items():
+        for a, b in islice(combinations(facts, 2), _MOST_COMPARED):
+            if a.value.casefold() != b.value.casefold() and certainly_overlap(a.window, b.window):
+                message = "{a} and {b} cannot both hold. Drop one, date them apart, or make them a list."
+                yield Breach(message, [party.key], key, rough(*a.window, *b.window), a=a, b=b)
+
+
+@error(_KIND)
+def conflicting_births(party: Party) -> Iterator[Breach]:
+    """An entity has two dates of birth, founding or making that cannot be the same day."""
+    for a, b in _apart(party.dates(*BIRTHS)):
+        message = "{a} and {b} cannot both hold. Correct one; if these are two entities, give each an `id`."
+        yield Breach(message, [party.key], doubtful=rough(a.date, b.date), a=a.fact, b=b.fact)
+
+
+@error(_KIND)
+def conflicting_deaths(party: Party) -> Iterator[Breach]:
+    """An entity dies or ends twice, with no revival between."""
+    revivals = [revival.date for revival in party.dates(REVIVED)]
+    for a, b in _apart(party.dates(*DEATHS)):
+        if all(date.certainly_before(a.date) or b.date.certainly_before(date) for date in revivals):
+            message = "{a} and {b} cannot both hold. Correct one, or add a `revived` between them."
+            yield Breach(message, [party.key], doubtful=rough(a.date, b.date), a=a.fact, b=b.fact)
+
+
+@warning(_KIND)
+def conflicting_types(party: Party) -> Iterator[Breach]:
+    """An entity has two types that have nothing in common, as when a person and a town share a name."""
+    for a, b in combinations(party.types, 2):
+        roots = {party.view.ontology.ancestry(fact.value)[-1] for fact in (a, b)}
+        if len(roots) > 1 and roots not in _GO_TOGETHER and certainly_overlap(a.window, b.window):
+            message = (
+                "{a} and {b} are unlike types. Correct one; if these are two entities, give each an `id`."
+            )
+            yield Breach(message, [party.key], a=a, b=b)
+
+
+@error(_KIND)
+def two_holders(role: Role) -> Iterator[Breach]:
+    """Two entities hold at once what only one can, such as an item. For a throne, it is a warning."""
+    if role.side == "object":
+        yield from _overlaps(role, "end one before the other begins")
+
+
+@error(_KIND)
+def two_at_once(role: Role) -> Iterator[Breach]:
+    """An entity has two of what it can have only one of at a time. For a birthplace, it is a warning."""
+    if role.side == "subject":
+        yield from _overlaps(role, "drop one, or end it before the other begins")
+
+
+@error(_KIND)
+def incompatible_relations(pair: Pair) -> Iterator[Breach]:
+    """Two relations that exclude each other hold between the same two at once, as alliance and war do."""
+    for a in pair.links:
+        excluded = {pair.view.ontology.relation(name)[0].name for name in a.relation.spec.excludes}
+        for b in (link for link in pair.links if link.fact.predicate in excluded) if excluded else ():
+            for first, second in product(pair.view.pieces(a.fact), pair.view.pieces(b.fact)):
+                if certainly_overlap(first, second):
+                    message = "{a} and {b} cannot hold at once. Drop one, or end it before the other begins."
+                    about = " ".join(sorted((a.fact.predicate, b.fact.predicate)))
+                    yield Breach(message, a.ends, about, rough(*first, *second), a=a.fact, b=b.fact)
+
+
+@error(_KIND)
+def killed_but_alive(link: Link) -> Iterator[Breach]:
+    """Someone is killed at a time before any of their recorded deaths."""
+    deaths, when = link.object.dates(*DEATHS), link.fact.window.end or link.fact.window.start
+    if (
+        link.fact.predicate == "KILLED"
+        and when
+        and deaths
+        and all(when.certainly_before(d.date) for d in deaths)
+    ):
+        message = "{killing}, but {death}. Make the two dates agree, or add that death and a `revived`."
+        doubtful = rough(when, deaths[0].date)
+        yield Breach(message, link.ends, "KILLED", doubtful, killing=link.fact, death=deaths[0].fact)
+
+
+def _apart(landmarks: Sequence[Landmark]) -> Iterator[tuple[Landmark, Landmark]]:
+    pairs = islice(combinations(landmarks, 2), _MOST_COMPARED)
+    return ((a, b) for a, b in pairs if a.date.certainly_before(b.date))
+
+
+def _overlaps(role: Role, fix: str) -> Iterator[Breach]:
+    """Each window is set against one earlier window that it overlaps, so n holders never give n² findings."""
+    if role.relation.spec.exclusive not in (role.side, "both"):
+        return
+    holding: list[tuple[Window, Fact]] = []
+    for window, fact in _pieces_in_order(role.view, role.facts, role.key):
+        while holding and holding[0][0].inner[1] <= window.inner[0]:
+            holding.pop(0)
+        partner = fact.other(role.key)
+        rivals = (
+            held
+            for held in holding
+            if held[1].other(role.key) != partner and certainly_overlap(held[0], window)
+        )
+        if rival := next(rivals, None):
+            shared = role.relation.spec.shared
+            message = "{a} overlaps {b}. " + (
+                f"Unless that is meant, {fix}." if shared else f"{fix.capitalize()}."
+            )
+            entities = [role.key, rival[1].other(role.key), partner]
+            yield Breach(
+                message, entities, fact.predicate, shared or rough(*window, *rival[0]), a=rival[1], b=fact
+            )
+        holding.append((window, fact))
+
+
+def _pieces_in_order(view: View, facts: Sequence[Fact], key: int) -> list[tuple[Window, Fact]]:
+    view.cast.load(party for fact in facts for party in view.parties_that_cut(fact))
+    bound = (fact for fact in facts if not view.cast.is_ambiguous(fact.other(key)))
+    return sorted(
+        ((piece, fact) for fact in bound for piece in view.pieces(fact)), key=lambda pair: pair[0].inner
+    )

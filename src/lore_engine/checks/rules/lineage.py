@@ -1,0 +1,142 @@
+"""Lineage continuity: births, marriages and life spans."""
+
+from collections.abc import Iterator
+
+from lore_engine.checks.rule import Breach, Kind, error, rough, warning
+from lore_engine.checks.studies import Landmark, Link, Party, Role
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
+
+PARENT_OF, SPOUSE_OF = "PARENT_OF", "SPOUSE_OF"
+DESCENTS = (PARENT_OF, "ANCESTOR_OF")
+
+_OR_SPECIES = "Correct a date, or give them a `species` (`checks:` in lore.yaml sets its limits)."
+
+
+@error(Kind.ANACHRONISM)
+def born_before_parent(link: Link) -> Iterator[Breach]:
+    """Someone is born before their parent or ancestor."""
+    elder, child = link.subject.birth, link.object.birth
+    if link.fact.predicate in DESCENTS and elder and child and child.date.certainly_before(elder.date):
+        yield _breach(link, "before {parent}. Correct a date, or turn the fact around.", elder, child)
+
+
+@error(Kind.ANACHRONISM)
+def born_after_mothers_death(link: Link) -> Iterator[Breach]:
+    """Someone is born after their mother's death. A mother is a parent whose `gender` is female."""
+    for death, child in _with_birth(link, link.subject.death):
+        if link.subject.is_female and death.date.certainly_before(child.date):
+            yield _breach(link, "after {parent}. Correct a date, or use ADOPTIVE_PARENT_OF.", death, child)
+
+
+@error(Kind.ANACHRONISM)
+def born_long_after_fathers_death(link: Link) -> Iterator[Breach]:
+    """Someone is born over a year after the death of their father, or of a parent of unknown gender."""
+    for death, child in _with_birth(link, link.subject.death):
+        if not link.subject.is_female and _certainly_over(
+            link.subject.view.calendar, death.date, child.date, 1
+        ):
+            yield _breach(link, "over a year after {parent}. Correct a date, or the parent.", death, child)
+
+
+@warning(Kind.ANACHRONISM)
+def parent_too_young(link: Link) -> Iterator[Breach]:
+    """A parent is under `youngest_parent` at the birth."""
+    for birth, child in _with_birth(link, link.subject.birth):
+        calendar = link.subject.view.calendar
+        if _certainly_under(calendar, birth.date, child.date, limit := link.subject.limits.youngest_parent):
+            age = _age(calendar, birth.date, child.date, f"under {limit}")
+            yield _breach(link, f"and {{parent}}: a parent aged {age}. {_OR_SPECIES}", birth, child)
+
+
+@warning(Kind.ANACHRONISM)
+def parent_too_old(link: Link) -> Iterator[Breach]:
+    """A mother is over `oldest_mother` at the birth, or another parent is over `oldest_father`."""
+    for birth, child in _with_birth(link, link.subject.birth):
+        calendar, limits = link.subject.view.calendar, link.subject.limits
+        limit = limits.oldest_mother if link.subject.is_female else limits.oldest_father
+        if _certainly_over(calendar, birth.date, child.date, limit):
+            age = _age(calendar, birth.date, child.date, f"over {limit}")
+            yield _breach(link, f"and {{parent}}: a parent aged {age}. {_OR_SPECIES}", birth, child)
+
+
+@warning(Kind.ANACHRONISM)
+def married_too_young(link: Link) -> Iterator[Breach]:
+    """Someone marries under `youngest_spouse`."""
+    wedding = link.fact.window.start if link.fact.predicate == SPOUSE_OF else None
+    for party in (link.subject, link.object):
+        calendar = party.view.calendar
+        if (
+            wedding
+            and party.birth
+            and _certainly_under(calendar, party.birth.date, wedding, party.limits.youngest_spouse)
+        ):
+            age = _age(calendar, party.birth.date, wedding, f"under {party.limits.youngest_spouse}")
+            message = f"{{fact}}, but {{birth}}: a spouse aged {age}. {_OR_SPECIES}"
+            yield Breach(message, link.ends, SPOUSE_OF, fact=link.fact, birth=party.birth.fact)
+
+
+@warning(Kind.ANACHRONISM)
+def lives_too_long(party: Party) -> Iterator[Breach]:
+    """Someone dies more than `longest_life` years after their birth, and was never revived."""
+    birth, death = party.birth, party.death
+    if birth and death and len(party.lives) == 1 and birth.fact.predicate == "born":
+        calendar, limit = party.view.calendar, party.limits.longest_life
+        if _certainly_over(calendar, birth.date, death.date, limit):
+            age = _age(calendar, birth.date, death.date, f"over {limit}")
+            message = f"{{birth}} and {{death}}: a life of {age} years. {_OR_SPECIES}"
+            yield Breach(message, [party.key], birth=birth.fact, death=death.fact)
+
+
+@error(Kind.ONTOLOGY)
+def too_many_parents(role: Role) -> Iterator[Breach]:
+    """Someone has more than `most_parents` birth parents."""
+    if role.relation.name == PARENT_OF and role.side == "object":
+        ties = {fact.subject: fact for fact in role.facts if not role.view.cast.is_ambiguous(fact.subject)}
+        most = role.party().limits.most_parents
+        if most is not None and len(ties) > most:
+            shown = {
+                f"tie{number}": fact for number, fact in zip(range(most + 3), ties.values(), strict=False)
+            }
+            listing = "; ".join(f"{{{name}}}" for name in shown)
+            message = (
+                f"{len(ties)} birth parents are too many: {listing}. Drop one, or use ADOPTIVE_PARENT_OF."
+            )
+            yield Breach(message, [role.key, *list(ties)[:20]], PARENT_OF, False, **shown)
+
+
+def _with_birth(link: Link, parents_date: Landmark | None) -> Iterator[tuple[Landmark, Landmark]]:
+    if link.fact.predicate == PARENT_OF and parents_date and link.object.birth:
+        yield parents_date, link.object.birth
+
+
+def _breach(link: Link, ending: str, parent: Landmark, child: Landmark) -> Breach:
+    parts = {"fact": link.fact, "child": child.fact, "parent": parent.fact}
+    doubtful = rough(parent.date, child.date)
+    return Breach("{fact}, but {child}, " + ending, link.ends, link.fact.predicate, doubtful, **parts)
+
+
+def _certainly_over(calendar: Calendar, start: Date, end: Date, years: int | None) -> bool:
+    if years is None or not start.certainly_before(end):
+        return False
+    then = calendar.add_years(end.earliest, -years)
+    if stretch_of(start.latest) == stretch_of(then):
+        return start.latest < then
+    # An era of unknown length lies between, so only the years of the later one can be counted on.
+    try:
+        calendar.day(then)
+    except DateError:
+        return False
+    return not any(era.backward for era in calendar.spec.eras)
+
+
+def _certainly_under(calendar: Calendar, birth: Date, then: Date, years: int | None) -> bool:
+    if years is None or birth.earliest == BEGINNING or then.latest == END or then.certainly_before(birth):
+        return False
+    same_stretch = stretch_of(birth.earliest) == stretch_of(then.latest)
+    return same_stretch and then.latest < calendar.add_years(birth.earliest, years)
+
+
+def _age(calendar: Calendar, birth: Date, then: Date, otherwise: str) -> str:
+    years = calendar.years_between(birth, then)
+    return otherwise if years is None else str(years)

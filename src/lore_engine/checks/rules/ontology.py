@@ -1,0 +1,82 @@
+"""Claims that do not fit the ontology."""
+
+from collections.abc import Iterator, Sequence
+
+from lore_engine.checks.graph import cyclic_groups
+from lore_engine.checks.rule import Breach, Kind, error, warning
+from lore_engine.checks.studies import Link, Loops, Party, RelationWord, TypeWord
+from lore_engine.model.names import closest
+from lore_engine.view.fact import Fact
+
+_KIND = Kind.ONTOLOGY
+_MOST_SHOWN = 8
+_MOST_DAYS_TRIED = 200
+
+
+@error(_KIND)
+def wrong_subject_type(link: Link) -> Iterator[Breach]:
+    """A relation's subject is not of a type that the relation allows."""
+    yield from _misfit(link, link.subject, link.relation.spec.subjects, "subject")
+
+
+@error(_KIND)
+def wrong_object_type(link: Link) -> Iterator[Breach]:
+    """A relation's object is not of a type that the relation allows."""
+    yield from _misfit(link, link.object, link.relation.spec.objects, "object")
+
+
+@error(_KIND)
+def related_to_itself(link: Link) -> Iterator[Breach]:
+    """A symmetric relation, such as marriage, has the same entity at both ends."""
+    same = link.subject.key == link.object.key and not link.subject.view.cast.is_ambiguous(link.subject.key)
+    if same and link.relation.spec.symmetric:
+        message = "{fact} has the same entity at both ends. Correct one end, or drop the fact."
+        yield Breach(message, link.ends[:1], link.fact.predicate, fact=link.fact)
+
+
+@error(_KIND)
+def cycle(loops: Loops) -> Iterator[Breach]:
+    """An acyclic relation leads back to where it began, at one time: someone is their own ancestor."""
+    reported: set[int] = set()
+    for day in sorted({fact.window.inner[0] for fact in loops.facts})[:_MOST_DAYS_TRIED]:
+        holding = [fact for fact in loops.facts if fact.window.inner[0] <= day < fact.window.inner[1]]
+        for group in cyclic_groups([(fact.subject, fact.object) for fact in holding]):
+            if not group & reported:
+                reported |= group
+                facts = [fact for fact in holding if {fact.subject, fact.object} <= group]
+                shown = {f"step{number}": fact for number, fact in enumerate(facts[:_MOST_SHOWN])}
+                listing = "; ".join(f"{{{name}}}" for name in shown) + (
+                    "; and more" if facts[_MOST_SHOWN:] else ""
+                )
+                doubtful = any(fact.window.approximate for fact in facts)
+                message = f"These go round in a circle: {listing}. Drop one, or turn it around."
+                yield Breach(message, sorted(group)[:20], loops.relation.name, doubtful, **shown)
+
+
+@warning(_KIND)
+def undeclared_type(word: TypeWord) -> Iterator[Breach]:
+    """A type is in use, and not declared. It is reported once, however many entities have it."""
+    yield _undeclared(word.example, word.example.value, word.view.ontology.types, "types")
+
+
+@warning(_KIND)
+def undeclared_relation(word: RelationWord) -> Iterator[Breach]:
+    """A relation is in use, and not declared. It is reported once, however many facts have it."""
+    yield _undeclared(word.example, word.example.predicate, word.view.ontology.relation_names, "relations")
+
+
+def _misfit(link: Link, party: Party, wanted: Sequence[str], side: str) -> Iterator[Breach]:
+    if not party.view.ontology.fits([fact.value for fact in party.said("type")], wanted):
+        message = "{fact} needs a {wanted} as its {side}, but {type}. Correct the fact, or the type."
+        parts = {"fact": link.fact, "type": party.types[0]}
+        yield Breach(
+            message, link.ends, link.fact.predicate, False, wanted=" or ".join(wanted), side=side, **parts
+        )
+
+
+def _undeclared(example: Fact, word: str, declared: Sequence[str], section: str) -> Breach:
+    hint = "".join(f" Did you mean {near}?" for near in closest(word, declared, limit=1))
+    message = (
+        "{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml."
+    )
+    return Breach(message, [], word, word=word, example=example, hint=hint, section=section)

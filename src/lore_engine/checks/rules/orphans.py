@@ -1,0 +1,48 @@
+"""Loose ends."""
+
+from collections.abc import Iterator
+
+from lore_engine.checks.rule import Breach, Kind, error, warning
+from lore_engine.checks.studies import Unbound, Unlinked
+from lore_engine.store.rows import Binding
+from lore_engine.view.finding import Mention
+
+
+@warning(Kind.ORPHAN)
+def undefined_entity(reference: Unbound) -> Iterator[Breach]:
+    """Something is referred to, and never defined. It answers questions as a placeholder."""
+    if reference.binding == Binding.PLACEHOLDER:
+        message = "{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name."
+        parts = {how: Mention(how, reference.key) for how in ("name", "place", "hint")}
+        yield Breach(message, [reference.key], "", False, **parts)
+
+
+@error(Kind.ORPHAN)
+def ambiguous_reference(reference: Unbound) -> Iterator[Breach]:
+    """A reference could mean several entities, so it is bound to none."""
+    if reference.binding == Binding.AMBIGUOUS:
+        message = '"{text}" ({place}) could mean {bearers}. Write the id of the one that is meant.'
+        yield _of_namesakes(message, reference, about=str(reference.key), entities=[])
+
+
+@warning(Kind.ORPHAN)
+def secret_namesake(reference: Unbound) -> Iterator[Breach]:
+    """A reference could mean a public entity or a secret one. It is bound to the public one."""
+    if reference.binding == Binding.CONTESTED:
+        message = '"{text}" could mean {bearers}, and is taken as the public one. Write the id that is meant.'
+        yield _of_namesakes(message, reference, about="", entities=[reference.key])
+
+
+@warning(Kind.ORPHAN)
+def unlinked_entity(entity: Unlinked) -> Iterator[Breach]:
+    """An entity has no relation to or from anything."""
+    if "Setting" not in entity.types:
+        message = "{name} ({place}) is linked to nothing. Give it a relation, or remove it."
+        yield Breach(
+            message, [entity.key], name=Mention("name", entity.key), place=Mention("place", entity.key)
+        )
+
+
+def _of_namesakes(message: str, reference: Unbound, about: str, entities: list[int]) -> Breach:
+    place, bearers = Mention("place", reference.key), Mention("bearers", reference.text)
+    return Breach(message, entities, about, text=reference.text, place=place, bearers=bearers)

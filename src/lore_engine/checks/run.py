@@ -1,0 +1,49 @@
+"""Bringing the findings up to date, within the transaction that made the changes."""
+
+from typing import NamedTuple
+
+from lore_engine.checks import scope
+from lore_engine.checks.changes import Changes
+from lore_engine.checks.examiner import Examiner
+from lore_engine.checks.registry import RULES
+from lore_engine.model.config import Config
+from lore_engine.model.names import key_of
+from lore_engine.store.findings import Findings
+from lore_engine.store.reader import Reader
+from lore_engine.store.rows import ERA_DATES, PLAIN_DATES
+from lore_engine.store.session import Session
+from lore_engine.store.sight import EVERYTHING
+from lore_engine.store.survey import Survey
+from lore_engine.view.view import Memory, View
+
+EDITION = "1"
+"""Raise it when a rule comes to judge differently, so that stores check themselves again."""
+
+
+class Outcome(NamedTuple):
+    caused: set[int]
+    resolved: set[int]
+
+
+def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
+    state, findings = session.state(), Findings(session)
+    basis = str(key_of(EDITION, *RULES, config.basis(False), config.spec.checks.model_dump_json()))
+    in_full = changes.sweeping or state.checked != basis
+    before, after = findings.drop_all() if in_full else set(), set[int]()
+    for setting in config.settings.values():
+        if in_full or setting.id in changes.by_setting:
+            reader, survey = Reader(session, setting.id, EVERYTHING), Survey(session, setting.id)
+            view = View(reader, config, setting, Memory())
+            wanted = (
+                scope.everything(view, survey)
+                if in_full
+                else scope.dirtied(view, survey, changes.by_setting[setting.id])
+            )
+            examiner = Examiner(view, reader, survey, findings)
+            rows = examiner.examine(wanted, may_mix_dates=state.date_kinds == PLAIN_DATES | ERA_DATES)
+            findings.add(rows)
+            before |= examiner.dropped
+            after.update(row.key for row in rows)
+    if state.checked != basis:
+        session.set_state(checked=basis)
+    return Outcome(after - before, before - after)

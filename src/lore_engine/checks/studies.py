@@ -1,0 +1,170 @@
+"""The things that rules study. Each holds all that its rules may depend on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from lore_engine.model.claim import BIRTHS, DEATHS, TYPE
+from lore_engine.model.limits import Limits
+from lore_engine.model.names import slug, snake
+from lore_engine.model.ontology import Relation
+from lore_engine.store.rows import Binding
+from lore_engine.time.date import Date
+from lore_engine.time.existence import Lives
+from lore_engine.view.fact import Fact
+from lore_engine.view.finding import Mention
+from lore_engine.view.view import View
+
+SPECIES_KEYS = ("species", "race")
+GENDER_KEYS = ("gender", "sex")
+OF_SPECIES = "OF_SPECIES"
+_FEMALE = ("female", "f", "woman", "girl", "she", "she_her")
+
+
+class Landmark(NamedTuple):
+    """A birth or a death, with the fact that records it."""
+
+    date: Date
+    fact: Fact
+
+
+@dataclass(frozen=True)
+class Party:
+    """An entity and its own values."""
+
+    view: View
+    key: int
+    values: Sequence[Fact]
+    lives: Lives
+
+    @property
+    def name(self) -> Mention:
+        return Mention("name", self.key)
+
+    def said(self, *predicates: str) -> list[Fact]:
+        return [fact for fact in self.values if snake(fact.predicate) in predicates]
+
+    def dates(self, *predicates: str) -> list[Landmark]:
+        return [Landmark(date, fact) for fact in self.said(*predicates) if (date := fact.window.start)]
+
+    @cached_property
+    def birth(self) -> Landmark | None:
+        start = self.lives[0].start if self.lives else None
+        return start and _landmark(start, self.dates(*BIRTHS))
+
+    @cached_property
+    def death(self) -> Landmark | None:
+        """The last one."""
+        end = self.lives[-1].end if self.lives else None
+        return end and _landmark(end, self.dates(*DEATHS))
+
+    @cached_property
+    def types(self) -> list[Fact]:
+        """The declared ones. Nothing is known of the others, so they fit anywhere."""
+        return [fact for fact in self.said(TYPE) if self.view.ontology.declares(fact.value)]
+
+    @property
+    def is_female(self) -> bool:
+        genders = self.said(*GENDER_KEYS)
+        return bool(genders) and all(slug(fact.value) in _FEMALE for fact in genders)
+
+    @cached_property
+    def limits(self) -> Limits:
+        ontology = self.view.ontology
+        kinds = [fact.value for fact in self.said(*SPECIES_KEYS)]
+        kinds += [
+            self.view.cast[link.object].name()
+            for link in self.view.links(self.key, ontology.relations[OF_SPECIES])
+        ]
+        # A god or a city is no human, whatever else is said of it.
+        kinds += [
+            fact.value
+            for fact in self.types
+            if not ontology.is_a(fact.value, "Person") or ontology.is_a(fact.value, "Deity")
+        ]
+        return self.view.config.spec.checks.limits_for(kinds[0] if kinds else "")
+
+
+def _landmark(date: Date, recorded: list[Landmark]) -> Landmark:
+    return Landmark(date, max(recorded, key=lambda landmark: landmark.date == date).fact)
+
+
+class Link(NamedTuple):
+    """One fact between two entities."""
+
+    fact: Fact
+    relation: Relation
+    subject: Party
+    object: Party
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.subject.key, self.object.key
+
+    def must_exist(self) -> Iterator[Party]:
+        needs = self.relation.spec.needs_existence
+        if needs in ("subject", "both"):
+            yield self.subject
+        if needs in ("object", "both"):
+            yield self.object
+
+
+class Pair(NamedTuple):
+    """Every fact between two entities."""
+
+    view: View
+    links: Sequence[Link]
+
+
+class Role(NamedTuple):
+    """Every fact of one relation that has an entity at one end, such as all the rulers of a throne."""
+
+    view: View
+    key: int
+    relation: Relation
+    side: str
+    facts: Sequence[Fact]
+    party: Callable[[], Party]
+
+
+class Unlinked(NamedTuple):
+    """An entity that no link touches."""
+
+    key: int
+    types: Sequence[str]
+
+
+class Unbound(NamedTuple):
+    """A reference that does not name just one entity."""
+
+    key: int
+    binding: Binding
+    text: str
+
+
+class Loops(NamedTuple):
+    """The facts of an acyclic relation that lie on some cycle, if their dates are ignored."""
+
+    relation: Relation
+    facts: Sequence[Fact]
+
+
+class TypeWord(NamedTuple):
+    """A type in use that nobody has declared."""
+
+    view: View
+    example: Fact
+
+
+class RelationWord(NamedTuple):
+    """A relation in use that nobody has declared."""
+
+    view: View
+    example: Fact
+
+
+class Counts(NamedTuple):
+    """A setting that has both plain dates and dates in eras."""
+
+    plain: Fact

@@ -1,0 +1,140 @@
+"""Checking a world, deciding on what waits for review, and taking changes back."""
+
+from collections import Counter
+from contextlib import closing
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from lore_engine.cli.asking import opened
+from lore_engine.cli.options import JsonOption, WorldOption, world_root
+from lore_engine.cli.output import counted, print_json, progress_bar, say
+from lore_engine.cli.starting import print_problems
+from lore_engine.engine import Engine
+from lore_engine.ingest import history as past
+from lore_engine.ingest.review import decide
+from lore_engine.model.problem import BadCallError, Severity
+from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.queries import findings
+from lore_engine.queries.paging import Json
+from lore_engine.tools import write
+from lore_engine.tools.outcome import outcome
+from lore_engine.view.finding import Finding
+
+_SHORT_ID = 8
+
+
+def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
+    """Read the world's files, and list what is inconsistent. Exits with 1 if there is an error."""
+    with closing(Engine(world_root(context, world))) as engine:
+        with progress_bar() as progress:
+            report = engine.writer.ingest(None, progress)
+        with engine.access.views.snapshot() as snapshot:
+            found = findings.every(snapshot)
+    print_problems(report.problems)
+    severities = Counter(finding.severity for finding in found)
+    if as_json:
+        print_json({"violations": list(map(findings.as_json, found)), "count": len(found)})
+    else:
+        for finding in found:
+            say(_line(finding))
+        say(f"Found {counted(severities)}." if found else "No findings.")
+    raise typer.Exit(1 if severities[Severity.ERROR] or not report.ok else 0)
+
+
+def review(
+    context: typer.Context,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[accept|reject ID...]")] = None,
+    reason: Annotated[str, typer.Option(help="Why a finding may stand.")] = "",
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the findings and proposals that wait, or accept or reject some.
+
+    A finding is accepted with --reason. A proposal's id is like 12.3; 12 is all of that revision's, and
+    `all` is every one.
+    """
+    verb, *ids = words or ["list"]
+    if verb not in ("accept", "reject", "list") or bool(ids) == (verb == "list"):
+        raise BadCallError("write `lore review`, `lore review accept ID...` or `lore review reject ID...`")
+    with opened(world_root(context, world)) as engine:
+        if verb == "list":
+            _list_waiting(engine, as_json)
+            return
+        accepted, rejected = (ids, []) if verb == "accept" else ([], ids)
+        written = engine.writer.revise(
+            "review", None, lambda session, _: decide(session, accepted, rejected, reason)
+        )
+        _print_outcome(outcome(engine.access, written._replace(claim_ids=[])), as_json)
+
+
+def _list_waiting(engine: Engine, as_json: bool) -> None:
+    with engine.access.views.snapshot() as snapshot:
+        found, proposals = findings.every(snapshot), past.proposals(snapshot.revisions)
+    if as_json:
+        listed = [
+            {key: value for key, value in one._asdict().items() if key != "claims"} for one in proposals
+        ]
+        print_json({"findings": list(map(findings.as_json, found)), "proposals": listed})
+        return
+    if found:
+        say('Findings. Fix each, or let it stand: lore review accept ID --reason "..."')
+        for finding in found:
+            say(f"  {finding.id[:_SHORT_ID]}  {_line(finding)}")
+    if proposals:
+        say("Proposals. Decide with: lore review accept ID, or lore review reject ID")
+        for one in proposals:
+            say(f"  {one.id:<{_SHORT_ID}}  {one.what} ({one.source or f'{JOURNAL_FILE}:{one.line}'})")
+            if one.quote:
+                say(f'  {"":<{_SHORT_ID}}  "{one.quote}"')
+    if not (found or proposals):
+        say("Nothing is waiting for review.")
+
+
+def history(
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(min=0, help="How many to list. 0 lists all.")] = 0,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the revisions, latest first: tool writes, uploads and review decisions."""
+    with opened(world_root(context, world)) as engine, engine.access.views.snapshot() as snapshot:
+        revisions = [
+            revision.model_dump(include={"revision", "at", "action", "summary", "source"})
+            | {"undone": not in_force, "line": line}
+            for revision, line, in_force in islice(past.history(snapshot.revisions), limit or None)
+        ]
+    if as_json:
+        print_json({"revisions": revisions})
+        return
+    for one in revisions:
+        remarks = (f" [{one['source']}]" if one["source"] else "") + (" (undone)" if one["undone"] else "")
+        say(f"{one['revision']:>4}  {one['at']}  {one['action']}: {one['summary']}{remarks}")
+    if not revisions:
+        say("No revisions yet. Changes to source files are in those files' own history.")
+
+
+def undo(
+    context: typer.Context,
+    revision: Annotated[int | None, typer.Argument(help="Default: the latest that still stands.")] = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take back a revision. Undoing an undo redoes."""
+    with opened(world_root(context, world)) as engine:
+        _print_outcome(engine.call(write.undo, {"revision": revision}), as_json, "undid ")
+
+
+def _line(finding: Finding) -> str:
+    place = finding.citations[0] if finding.citations else "lore.yaml:1"
+    return " ".join(f"{place}: {finding.severity} {finding.rule}: {finding.message}".splitlines())
+
+
+def _print_outcome(result: Json, as_json: bool, verb: str = "") -> None:
+    if as_json:
+        print_json(result)
+        return
+    say(f"Revision {result['revision']}: {verb}{result['summary']}.")
+    for finding in result["findings"]:
+        say(f"New {finding['severity']} {finding['rule']}: {finding['message']}")

@@ -1,0 +1,98 @@
+"""Keeps all that is derived in step with the claims, and with the marks that revisions put on them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from lore_engine.checks.changes import Changes
+from lore_engine.ingest.binder import Binder
+from lore_engine.model.binding import entity_key
+from lore_engine.model.claim import Status
+from lore_engine.model.config import Config
+from lore_engine.model.names import slug
+from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.revisions import Mark, Marked, MarkKind, Revisions
+from lore_engine.store.rows import Kind, Touch
+from lore_engine.store.session import Session
+from lore_engine.store.sources import SourceWriter
+
+DEFINING = (Kind.IDENTITY, Kind.EXISTENCE)
+
+
+class Derived:
+    """Lasts for one source or one revision, and ends with `settle`."""
+
+    def __init__(self, session: Session, config: Config, changes: Changes) -> None:
+        self._session, self._config = session, config
+        self._revisions, self._bindings = Revisions(session), BindingWriter(session)
+        self._binders: dict[str, Binder] = {}
+        self.changes = changes
+        self.merges = self._read_merges()
+        """For each entity that has been merged away, the one that it is now part of."""
+
+    def binder(self, setting: str) -> Binder:
+        if setting not in self._binders:
+            self._binders[setting] = Binder(self._session, setting, self._config.ontology, self.changes)
+        return self._binders[setting]
+
+    def follow(self, touches: Sequence[Touch]) -> None:
+        """Takes up claims that have gone, or changed where they stand."""
+        self.changes.note(touches)
+        redefined: dict[str, set[int]] = defaultdict(set)
+        for touch in touches:
+            if touch.kind in DEFINING:
+                redefined[touch.setting].add(touch.subject)
+        for setting, keys in redefined.items():
+            self.binder(setting).redefine(keys)
+
+    def remark(self, claim_ids: Collection[int]) -> None:
+        """Works out these claims' standing again, from how they were written and the marks on them."""
+        claims = self._revisions.standing(claim_ids)
+        marks: dict[int, list[Mark]] = defaultdict(list)
+        for mark in self._revisions.marks_on({claim.key for claim in claims}):
+            marks[mark.key].append(mark)
+        changed = [new for claim in claims if (new := self._under(claim, marks[claim.key])) != claim]
+        self._revisions.restand(changed)
+        self.follow(SourceWriter(self._session).touches([claim.id for claim in changed]))
+
+    def remerge(self) -> None:
+        before, self.merges = self.merges, self._read_merges()
+        moves = [(own, before.get(own, own), self.merges.get(own, own)) for own in before | self.merges]
+        touches = []
+        for own, old, new in moves:
+            moved = self._bindings.move_values(own, old, new) if old != new else []
+            touches += [*moved, *(touch._replace(subject=old) for touch in moved)]
+        self.follow(touches)
+
+    def settle(self) -> None:
+        for binder in self._binders.values():
+            binder.settle()
+
+    def _under(self, claim: Marked, marks: Sequence[Mark]) -> Marked:
+        # A mark is about what stood before it. The same claim, recorded again later, starts afresh.
+        marks = [mark for mark in marks if mark.revision > claim.added]
+        retracted = min((mark.revision for mark in marks if mark.kind == MarkKind.RETRACT), default=0)
+        decisions = {mark.kind for mark in marks if mark.detail.partition(".")[0] == str(claim.added)}
+        status = claim.own_status
+        if MarkKind.ACCEPT in decisions:
+            status &= Status.BELIEF.value
+        elif MarkKind.REJECT in decisions:
+            status = Status.REJECTED.value
+        audience = claim.own_audience
+        if grants := {Grant(*json.loads(mark.detail)) for mark in marks if mark.kind == MarkKind.REVEAL}:
+            secrets = () if Grant(tier=PUBLIC_TIER) in grants else self._bindings.audience(audience)
+            audience = self._bindings.intern(Audience(secret | grants for secret in secrets))
+        return claim._replace(retracted=retracted, status=status, audience=audience)
+
+    def _read_merges(self) -> dict[int, int]:
+        merges: dict[int, int] = {}
+        for mark in self._revisions.marks(MarkKind.MERGE):
+            name, *ids = json.loads(mark.detail)
+            if setting := self._config.settings.get(slug(name)) if name else self._config.setting():
+                keep, drop = (merges.get(key := entity_key(setting.id, one), key) for one in ids)
+                if keep != drop:
+                    merges = {own: keep if target == drop else target for own, target in merges.items()} | {
+                        drop: keep
+                    }
+        return merges

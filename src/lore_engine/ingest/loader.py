@@ -1,0 +1,48 @@
+"""One transaction's writes to claims, and their tally."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lore_engine.checks.changes import Changes
+from lore_engine.ingest.derived import Derived
+from lore_engine.ingest.load import Counts, Load, Source
+from lore_engine.model.claim import Batch
+from lore_engine.model.problem import Problems
+from lore_engine.store.rows import SourceRow
+from lore_engine.store.session import Session
+from lore_engine.store.sources import SourceWriter
+from lore_engine.view.views import stored_config
+
+
+class Loader:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.config = stored_config(session)
+        self.sources = SourceWriter(session)
+        self.counts = Counts()
+        self.changes = Changes()
+
+    def outdates(self, stored: SourceRow) -> bool:
+        """Whether a source was read under another calendar, ontology or `now`."""
+        return stored.basis != self.config.basis(stored.relative)
+
+    def is_current(self, source: Source, stored: SourceRow | None) -> bool:
+        return stored is not None and stored.digest == source.digest and not self.outdates(stored)
+
+    def load(self, source: Source, batch: Batch) -> None:
+        """Raises `BadSourceError`, having written nothing, if the source has an error."""
+        with self.session.savepoint():
+            derived = Derived(self.session, self.config, self.changes)
+            self.counts += Load(self.session, self.config, derived, source, batch).run()
+
+    def remove(self, name: str) -> None:
+        source = Source(name, "")
+        if self.sources.get(source.key):
+            self.load(source, Batch((), Problems(name)))
+            self.sources.drop(source.key)
+
+    @contextmanager
+    def deriving(self) -> Iterator[Derived]:
+        derived = Derived(self.session, self.config, self.changes)
+        yield derived
+        derived.settle()

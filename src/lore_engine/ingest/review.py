@@ -1,0 +1,67 @@
+"""The author's decisions, as drafts of revisions."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from lore_engine.ingest.drafts import Draft
+from lore_engine.ingest.history import Proposal, history, proposals
+from lore_engine.model.problem import BadValueError, UnknownNameError
+from lore_engine.model.revision import as_hex
+from lore_engine.store.findings import Findings
+from lore_engine.store.revisions import Revisions
+from lore_engine.store.session import Session
+
+_FINDING = re.compile(r"[0-9a-f]{6,16}")
+
+
+def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reason: str) -> Draft:
+    """Takes the ids of proposals (`12.3`, or `12` for all of that revision's) and, to accept, of findings."""
+    waiting = proposals(Revisions(session))
+    fields: dict[str, list[dict[str, Any]]] = {"accept": [], "reject": [], "dismiss": []}
+    for verb, ids in (("accept", accept), ("reject", reject)):
+        for wanted in dict.fromkeys(ids):
+            if chosen := [one for one in waiting if wanted in ("all", one.id, one.id.partition(".")[0])]:
+                fields[verb] += map(_decision, chosen)
+                waiting = [one for one in waiting if one not in chosen]
+            elif verb == "accept" and _FINDING.fullmatch(wanted):
+                fields["dismiss"].append(_dismissal(session, wanted, reason))
+            else:
+                raise UnknownNameError(f'no proposal "{wanted}" is waiting; `lore review` lists them')
+    words = {"accept": "proposals accepted", "reject": "proposals rejected", "dismiss": "findings accepted"}
+    return Draft(
+        ", ".join(f"{words[verb]}: {len(done)}" for verb, done in fields.items() if done), dict(fields)
+    )
+
+
+def undo(session: Session, number: int | None) -> Draft:
+    """Without a number: the latest change that still stands, so that each undo goes one further back."""
+    for past in history(Revisions(session)):
+        revision = past.revision
+        if revision.revision == number and not past.in_force:
+            raise BadValueError(
+                f"revision {number} is undone already; to redo it, undo the revision that undid it"
+            )
+        if revision.revision == number or (number is None and past.in_force and not revision.undo):
+            return Draft(
+                f"revision {revision.revision}: {revision.action} {revision.summary}",
+                {"undo": revision.revision},
+            )
+    what = "nothing to undo" if number is None else f"no revision {number}"
+    raise UnknownNameError(f"there is {what}. What a source file says is changed by editing that file")
+
+
+def _decision(proposal: Proposal) -> dict[str, Any]:
+    return {"proposal": proposal.id, "what": proposal.what[:200], "claims": proposal.claims}
+
+
+def _dismissal(session: Session, prefix: str, reason: str) -> dict[str, Any]:
+    low, high = (min(int(prefix.ljust(16, digit), 16), 2**63 - 1) for digit in "0f")
+    found = Findings(session).between(low, high)
+    if len(found) != 1:
+        raise UnknownNameError(
+            f'{"more than one" if found else "no"} open finding has the id "{prefix}"; `lore review` lists them'
+        )
+    if not reason.strip():
+        raise BadValueError("a finding is accepted with a reason; add --reason")
+    return {"finding": as_hex(found[0].key), "what": found[0].rule, "reason": reason}

@@ -1,0 +1,211 @@
+"""Where a rule might be broken. These queries may name too much, never too little: the rules decide.
+
+A million links are too many to judge one by one, so the store narrows them down.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, literal, or_, select, union
+
+from lore_engine.model.claim import TYPE
+from lore_engine.store.reader import Statement, prebuilt
+from lore_engine.store.rows import Binding, Kind
+from lore_engine.store.schema import IS_LINK, IS_VALUE, claims, entities, references
+from lore_engine.store.session import KEYS, Session
+from lore_engine.store.sight import EVERYTHING, among, constant
+from lore_engine.time.date import BEGINNING, END
+
+c, e, r = claims.c, entities.c, references.c
+
+_CANON = EVERYTHING.admits(claims)
+_IN_SETTING = c.setting == bindparam("setting")
+_OF_PREDICATE = and_(c.predicate == bindparam("predicate"), IS_LINK, _IN_SETTING, _CANON)
+
+
+class Sieve(NamedTuple):
+    """What makes a link worth a look. Ages are in days."""
+
+    misfit_subjects: frozenset[str]
+    misfit_objects: frozenset[str]
+    """Each a predicate and an entity's `types` that do not go together, joined by a space."""
+    need_subject: frozenset[str]
+    need_object: frozenset[str]
+    always: frozenset[str]
+    descents: frozenset[str]
+    youngest_parent: int
+    oldest_parent: int
+    marriages: frozenset[str]
+    youngest_spouse: int
+
+
+class Survey:
+    def __init__(self, session: Session, setting: str) -> None:
+        self._session = session
+        self._setting = setting
+
+    def type_sets(self, among_keys: Collection[int] | None) -> set[str]:
+        """The `types` of all entities, or of these and their neighbours."""
+        if among_keys is None:
+            return {types for (types,) in self._rows(_TYPE_SETS)}
+        return {types for query in _TYPE_SETS_AROUND for (types,) in self._session.among(query, among_keys)}
+
+    def suspect_pairs(self, sieve: Sieve, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
+        if around is None:
+            yield from self._rows(_suspect_pairs(sieve))
+            return
+        for end in ("subject", "object"):
+            yield from self._session.among(_suspect_pairs(sieve, end), around, setting=self._setting)
+
+    def suspect_entities(self, longest_life: int) -> set[int]:
+        return {key for (key,) in self._rows(_SUSPECT_ENTITIES, longest_life=longest_life)}
+
+    def edges(self, predicate: str) -> list[tuple[int, int]]:
+        return list(map(tuple, self._rows(_EDGES, predicate=predicate)))
+
+    def onward(self, predicate: str, keys: Collection[int], forward: bool) -> Iterator[tuple[int, int]]:
+        """The subject and object of each link that leaves these entities, or that reaches them."""
+        return self._session.among(_onward(forward), keys, predicate=predicate)
+
+    def links_around(
+        self, keys: Collection[int], predicates: frozenset[str]
+    ) -> Iterator[tuple[int, str, int]]:
+        for end in ("subject", "object"):
+            yield from self._session.among(_links_around(end, predicates), keys)
+
+    def unlinked(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, str]]:
+        """Defined entities that no link touches, with their `types`."""
+        return self._some(_UNLINKED, _UNLINKED_AMONG, among_keys)
+
+    def unbound(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, int, str]]:
+        """References in use that do not name just one entity: what stands in, how, and the text."""
+        return self._some(_UNBOUND, _UNBOUND_AMONG, among_keys)
+
+    def types(self) -> set[str]:
+        return {name for (name,) in self._rows(_TYPES)}
+
+    def first_of_type(self, name: str) -> int | None:
+        key: int | None = self._session.scalar(_FIRST_OF_TYPE, setting=self._setting, name=name)
+        return key
+
+    def _some(self, every: Statement, some: Statement, keys: Collection[int] | None) -> Iterator[Any]:
+        return (
+            iter(self._rows(every))
+            if keys is None
+            else self._session.among(some, keys, setting=self._setting)
+        )
+
+    def _rows(self, statement: Any, **parameters: Any) -> Any:
+        return self._session.rows(statement, setting=self._setting, **parameters)
+
+
+def _linked(key: ColumnElement[int], reference: ColumnElement[int] | None = None) -> ColumnElement[bool]:
+    ends = ((c.subject, c.subject_reference), (c.object, c.object_reference))
+    return or_(
+        *(
+            exists().where(
+                IS_LINK, end == key, _CANON, *([] if reference is None else [written == reference])
+            )
+            for end, written in ends
+        )
+    )
+
+
+_OWN = e.setting == bindparam("setting")
+_TYPE_SETS = select(e.types).where(_OWN).distinct()
+_TYPE_SETS_AROUND = [
+    select(e.types).where(e.key.in_(KEYS)),
+    select(e.types).where(e.key == c.object, c.subject.in_(KEYS), IS_LINK).distinct(),
+    select(e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK).distinct(),
+]
+_EDGES = select(c.subject, c.object).where(_OF_PREDICATE)
+_UNLINKED = select(e.key, e.types).where(_OWN, ~_linked(e.key))
+_UNLINKED_AMONG = _UNLINKED.where(e.key.in_(KEYS))
+_UNBOUND = select(r.entity, r.binding, r.text).where(
+    r.setting == bindparam("setting"), r.binding != constant(Binding.BOUND), _linked(r.entity, r.key)
+)
+_UNBOUND_AMONG = _UNBOUND.where(r.entity.in_(KEYS))
+_OF_TYPE = and_(c.predicate == TYPE, IS_VALUE, _IN_SETTING, _CANON)
+_TYPES = select(c.value).where(_OF_TYPE).distinct()
+_FIRST_OF_TYPE = select(func.min(c.subject)).where(_OF_TYPE, c.value == bindparam("name"))
+
+_PROPERTY = and_(IS_VALUE, c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
+_SUSPECT_ENTITIES = union(
+    select(e.key).where(
+        _OWN,
+        or_(
+            e.intricate != constant(0),
+            e.types.contains("|"),
+            e.last_day < e.first_day,
+            and_(
+                e.first_day != BEGINNING,
+                e.last_day != END,
+                e.last_day - e.first_day > bindparam("longest_life"),
+            ),
+        ),
+    ),
+    select(c.subject)
+    .where(_PROPERTY)
+    .group_by(c.subject)
+    .having(func.count() > func.count(c.predicate.distinct())),
+    select(c.subject).where(
+        IS_VALUE,
+        c.kind != constant(Kind.EXISTENCE),
+        or_(c.from_label != "", c.until_label != ""),
+        _IN_SETTING,
+    ),
+)
+
+
+@prebuilt
+def _onward(forward: bool) -> Statement:
+    end = c.subject if forward else c.object
+    return select(c.subject, c.object).where(
+        end.in_(KEYS), IS_LINK, c.predicate.concat("") == bindparam("predicate"), _CANON
+    )
+
+
+@prebuilt
+def _links_around(end: str, predicates: frozenset[str]) -> Statement:
+    wanted = among(c.predicate.concat(""), predicates)
+    return select(c.subject, c.predicate, c.object).where(c[end].in_(KEYS), IS_LINK, wanted, _CANON)
+
+
+@prebuilt
+def _suspect_pairs(sieve: Sieve, end: str | None = None) -> Statement:
+    subject, target = entities.alias(), entities.alias()
+    s, o = subject.c, target.c
+    gap = o.first_day - s.first_day
+    both_born = and_(s.first_day != constant(BEGINNING), o.first_day != constant(BEGINNING))
+    odd_gap = and_(both_born, ~gap.between(constant(sieve.youngest_parent), constant(sieve.oldest_parent)))
+    wed_young = (c.from_latest < party.first_day + constant(sieve.youngest_spouse) for party in (s, o))
+    suspect = or_(
+        c.from_earliest > c.until_latest,
+        c.subject == c.object,
+        among(c.predicate, sieve.always),
+        and_(_outside_life(subject), among(c.predicate, sieve.need_subject)),
+        and_(_outside_life(target), among(c.predicate, sieve.need_object)),
+        and_(or_(s.last_day < o.first_day, o.last_day < s.first_day), among(c.predicate, sieve.need_object)),
+        and_(
+            among(c.predicate, sieve.descents),
+            or_(odd_gap, o.first_day > s.last_day, s.intricate, o.intricate),
+        ),
+        and_(among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young)),
+        among(c.predicate + literal(" ") + s.types, sieve.misfit_subjects),
+        among(c.predicate + literal(" ") + o.types, sieve.misfit_objects),
+    )
+    joined = claims.outerjoin(subject, s.key == c.subject).outerjoin(target, o.key == c.object)
+    # Asking by kind keeps a full check on the table, which reads in order, and off the indexes.
+    links = c.kind == constant(Kind.RELATION) if end is None else and_(c[end].in_(KEYS), IS_LINK)
+    return select(c.subject, c.object).select_from(joined).where(links, _IN_SETTING, _CANON, suspect)
+
+
+def _outside_life(party: FromClause) -> ColumnElement[bool]:
+    life = party.c
+    return or_(
+        life.intricate != constant(0),
+        c.from_earliest > life.last_day,
+        c.until_latest < life.first_day,
+        and_(c.from_latest < life.first_day, c.from_latest != constant(BEGINNING)),
+        and_(c.until_earliest > life.last_day, c.until_earliest != constant(END)),
+    )

@@ -1,0 +1,40 @@
+"""What a caller is told of a write."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+
+from lore_engine.ingest.report import Written
+from lore_engine.model.claim import IDENTITY
+from lore_engine.queries import findings, render
+from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.profile import dated_values
+from lore_engine.tools.tool import Access
+from lore_engine.view.views import Snapshot
+
+_MOST_SHOWN = 20
+
+
+def outcome(access: Access, written: Written) -> Json:
+    result: Json = {"revision": written.revision, "summary": written.summary, **asdict(written.counts)}
+    page = Page(_MOST_SHOWN)
+    with access.views.snapshot() as snapshot:
+        result |= caused(snapshot, written.findings.caused, page)
+        result["findings_resolved"] = len(written.findings.resolved)
+        view = snapshot.view(access.setting)
+        # Their ids are what a later amend_fact or retract_facts needs.
+        facts = view.facts_of(written.claim_ids[: _MOST_SHOWN * 10])
+        links = [fact for fact in facts if fact.is_relation]
+        values = [fact for fact in facts if not fact.is_relation and fact.predicate not in IDENTITY]
+        result["facts"] = page.take(links, lambda chosen: render.facts(view, chosen), 0.5)
+        result["values"] = page.take(values, lambda chosen: dated_values(view, chosen, None), 0.5)
+    if written.proposals:
+        result |= {
+            "proposals": written.proposals[:100],
+            "note": "None of it is canon until the author accepts it.",
+        }
+    return result | {"warnings": [render.clipped(warning, 300) for warning in written.warnings[:10]]}
+
+
+def caused(snapshot: Snapshot, keys: Collection[int], page: Page) -> Json:
+    shown, count = findings.among(snapshot, keys, page)
+    return {"findings": shown, "findings_caused": count}

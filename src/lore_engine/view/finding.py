@@ -1,0 +1,119 @@
+"""Findings as they are kept, and putting them into words."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from lore_engine.model.claim import ID, Citation
+from lore_engine.model.revision import as_hex
+from lore_engine.store.findings import FindingRow
+from lore_engine.time.window import Window
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_MOST_BREACHES = 3
+_MOST_CITED = 3
+_LONGEST_VALUE = 80
+
+
+class Mention(NamedTuple):
+    """Something to look up when a finding is read."""
+
+    how: str
+    """An entity's `name`, the `place` that states it, a `hint` of what it is a slip for; or a name's `bearers`."""
+    of: int | str
+
+
+class Finding(NamedTuple):
+    id: str
+    kind: str
+    rule: str
+    severity: str
+    message: str
+    entities: list[str]
+    citations: list[Citation]
+
+
+def encode(entities: Sequence[int], breaches: Iterable[tuple[str, Mapping[str, Any]]]) -> str:
+    """Takes each breach's message and parts. The first few are kept, and the rest counted."""
+
+    def encoded(part: Any) -> Any:
+        return ["fact", sorted(claim.id for claim in part.claims)] if isinstance(part, Fact) else part
+
+    said = [(message, {name: encoded(part) for name, part in parts.items()}) for message, parts in breaches]
+    distinct = list({repr(breach): breach for breach in said}.values())
+    return json.dumps([entities, distinct[:_MOST_BREACHES], len(distinct[_MOST_BREACHES:])])
+
+
+def span(window: Window) -> str:
+    start, end = window
+    if start and start == end:
+        return f" in {start.label}"
+    return (f" from {start.label}" if start else "") + (f" until {end.label}" if end else "")
+
+
+def told(view: View, fact: Fact) -> str:
+    """A fact in a line of words."""
+    subject = view.cast[fact.subject].name()
+    if fact.is_relation:
+        return f"{subject} {fact.predicate} {view.cast[fact.object].name()}{span(fact.window)}"
+    if fact.is_existence:
+        return f"{subject} {fact.predicate} {fact.window.start.label if fact.window.start else fact.value}"
+    value = fact.value if len(fact.value) <= _LONGEST_VALUE else fact.value[:_LONGEST_VALUE] + "…"
+    return f'{subject} has the {fact.predicate} "{value}"{span(fact.window)}'
+
+
+def read_finding(view: View, row: FindingRow, hints: bool = True) -> Finding:
+    keys, breaches, more = json.loads(row.breaches)
+    teller = _Teller(view, keys, hints)
+    sentences = [
+        message.format_map(
+            {name: teller.tell(*part) if isinstance(part, list) else part for name, part in parts.items()}
+        )
+        for message, parts in breaches
+    ]
+    message = " ".join(dict.fromkeys(sentences)) + (f" And {more} more like it." if more else "")
+    # A finding about a word names no entity in its id, so it goes by those of its example.
+    ids = (
+        view.cast[key].id for key in dict.fromkeys(teller.keys if keys else teller.keys or teller.examples)
+    )
+    citations = list(dict.fromkeys(teller.citations))
+    return Finding(
+        as_hex(row.key), row.kind, row.rule, row.severity, message, list(filter(None, ids)), citations
+    )
+
+
+class _Teller:
+    def __init__(self, view: View, keys: list[int], hints: bool) -> None:
+        self._view = view
+        self._hints = hints
+        self.keys = list(keys)
+        self.examples: list[int] = []
+        self.citations: list[Citation] = []
+
+    def tell(self, how: str, of: Any) -> str:
+        view = self._view
+        match how:
+            case "fact":
+                (fact, *_) = view.facts_of(of)
+                self.examples += [fact.subject, fact.object] if fact.is_relation else [fact.subject]
+                return f"{told(view, fact)} ({self._cite([fact])})"
+            case "place":
+                definitions = [fact for fact in view.values([of]) if fact.predicate == ID]
+                return self._cite(definitions or list(islice(view.links_of(of), _MOST_CITED)))
+            case "bearers":
+                bearers = view.cast.matching(of)[:10]
+                self.keys += [entity.key for entity in bearers]
+                return " or ".join(f"{entity.id} ({self.tell('place', entity.key)})" for entity in bearers)
+            case "hint":
+                near = view.cast.similar(view.cast[of].name()) if self._hints else ()
+                return next((f' Did you mean "{entity.name()}"?' for entity in near if entity.defined), "")
+        return view.cast[of].name()
+
+    def _cite(self, facts: Sequence[Fact]) -> str:
+        citations = sorted({citation for cited in self._view.sources(facts) for citation in cited})[
+            :_MOST_CITED
+        ]
+        self.citations += citations
+        return ", ".join(dict.fromkeys(map(str, citations)))
