@@ -1,15 +1,15 @@
 """Gathers each thing in a scope, and runs the rules that study its kind."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 
 from lore_engine.checks.graph import cyclic_groups, leads_back
 from lore_engine.checks.registry import RULES
 from lore_engine.checks.rule import Breach, Rule
-from lore_engine.checks.scope import Ends, Scope
+from lore_engine.checks.scope import Ends, RolePlace, Scope
 from lore_engine.checks.studies import (
     Counts,
     Link,
@@ -41,8 +41,8 @@ _MOST_EDGES_TRACED = 20
 
 
 class Examiner:
-    """Findings are filed under a unit and two keys, which say what was studied. Each step drops the
-    findings of the things that it is about to study, and files what it finds now.
+    """Findings are filed under a unit and two keys, which say what was studied. The old findings of each
+    thing in the scope are dropped, and what is found now takes their place.
     """
 
     def __init__(self, view: View, reader: Reader, survey: Survey, findings: Findings) -> None:
@@ -51,58 +51,64 @@ class Examiner:
         for rule in RULES.values():
             if rule.id not in view.config.spec.checks.off:
                 self._rules[rule.studies].append(rule)
-        self._rows: dict[int, FindingRow] = {}
+        self._rows: list[FindingRow] = []
         self.dropped: set[int] = set()
 
     def examine(self, scope: Scope, may_mix_dates: bool) -> list[FindingRow]:
+        if not scope.is_whole:
+            self._forget(scope)
         self._parties(scope.parties)
-        self._pairs(scope.pairs, scope.reshaped)
+        self._pairs(scope.pairs)
         self._roles(scope.roles)
         self._ends(scope.ends)
         for predicate, changed in scope.edges.items():
             self._loops(predicate, changed)
-        self._words(scope.types, scope.relations)
+        self._types(scope.types)
+        self._relations(scope.relations)
         if may_mix_dates:
-            self._counts()
-        return list(self._rows.values())
+            self._counts(scope.subjects)
+        return self._rows
+
+    def _forget(self, scope: Scope) -> None:
+        findings = self._findings
+        self.dropped.update(
+            findings.drop_at("party", scope.parties),
+            findings.drop_around("pair", scope.reshaped),
+            findings.drop("pair", [pair for pair in scope.pairs if scope.reshaped.isdisjoint(pair)]),
+            findings.drop("role", [(key, key_of(name, side)) for key, name, side in scope.roles]),
+            findings.drop_at("end", scope.ends or ()),
+        )
 
     def _parties(self, keys: Collection[int]) -> None:
-        self.dropped |= self._findings.drop_around("party", keys)
         for batch in batches(keys, _AT_ONCE):
             for party in self._load(batch).values():
                 self._study("party", party.key, 0, [party])
 
-    def _pairs(self, pairs: Collection[Ends], reshaped: Collection[int]) -> None:
-        self.dropped |= self._findings.drop_around("pair", reshaped) | self._findings.drop("pair", pairs)
+    def _pairs(self, pairs: Collection[Ends]) -> None:
+        ontology = self._view.ontology
         for batch in batches(pairs, _AT_ONCE):
             parties = self._load(set(chain(*batch)))
             for pair in batch:
                 links = [
                     Link(
                         fact,
-                        self._view.ontology.relation(fact.predicate)[0],
+                        ontology.relation(fact.predicate)[0],
                         parties[fact.subject],
                         parties[fact.object],
                     )
-                    for fact in fold(list(self._reader.links_between(*pair)), self._view.ontology)
+                    for fact in fold(list(self._reader.links_between(*pair)), ontology)
                 ]
                 self._study("pair", *pair, [*links, Pair(self._view, links)])
 
-    def _roles(self, roles: Collection[tuple[int, str, str]]) -> None:
-        self.dropped |= self._findings.drop("role", [(key, key_of(name, side)) for key, name, side in roles])
+    def _roles(self, roles: Collection[RolePlace]) -> None:
+        view = self._view
         for key, name, side in roles:
-            relation = self._view.ontology.relation(name)[0]
-            facts = list(
-                self._view.links(key, relation)
-                if side == "subject"
-                else self._view.links(None, relation, key)
-            )
-            if facts and not self._view.cast.is_ambiguous(key):
-                role = Role(self._view, key, relation, side, facts, partial(self._party, key))
-                self._study("role", key, key_of(name, side), [role])
+            relation = view.ontology.relation(name)[0]
+            facts = view.links(key, relation) if side == "subject" else view.links(None, relation, key)
+            role = Role(view, key, relation, side, list(facts), partial(self._party, key))
+            self._study("role", key, key_of(name, side), [role])
 
     def _ends(self, keys: Collection[int] | None) -> None:
-        self.dropped |= self._findings.drop_around("end", keys or ())
         for key, types in self._survey.unlinked(keys):
             self._study("end", key, 0, [Unlinked(key, types.split("|"))])
         unbound: dict[int, list[Unbound]] = defaultdict(list)
@@ -112,45 +118,51 @@ class Examiner:
             self._study("end", key, 0, [min(references)])
 
     def _loops(self, predicate: str, changed: Collection[Ends] | None) -> None:
-        place, step = self._place("loops", predicate), partial(self._survey.onward, predicate)
-        few = (
-            changed is not None
-            and len(changed) <= _MOST_EDGES_TRACED
-            and not self._findings.any_at("word", place)
-        )
-        if few and not any(leads_back(edge, step) for edge in changed or ()):
+        place = self._place("loops", predicate)
+        if changed is not None and not self._may_loop(predicate, changed, place):
             return
-        self.dropped |= self._findings.drop_around("word", [place])
-        relation, ambiguous = self._view.ontology.relations[predicate], self._reader.ambiguous()
-        edges = self._survey.edges(predicate)
-        groups = cyclic_groups([edge for edge in edges if ambiguous.isdisjoint(edge)] if ambiguous else edges)
+        self._forget_word(place)
+        groups = cyclic_groups(edges := self._survey.edges(predicate))
+        # An ambiguous name may mean a different entity each time, so no cycle runs through it.
+        if groups and (ambiguous := self._reader.ambiguous()):
+            groups = cyclic_groups([edge for edge in edges if ambiguous.isdisjoint(edge)])
+        relation = self._view.ontology.relations[predicate]
         for group in groups:
             facts = [fact for fact in self._view.links_to(group, [relation], None) if fact.subject in group]
             self._study("word", place, 0, [Loops(relation, facts)])
 
-    def _words(self, types: Iterable[str], relations: Iterable[str]) -> None:
-        view = self._view
-        for name in (name for name in types if not view.ontology.declares(name)):
-            self.dropped |= self._findings.drop_around("word", [place := self._place("type", name)])
+    def _may_loop(self, predicate: str, changed: Collection[Ends], place: int) -> bool:
+        if len(changed) > _MOST_EDGES_TRACED or self._findings.any_at("word", place):
+            return True
+        return any(leads_back(edge, partial(self._survey.onward, predicate)) for edge in changed)
+
+    def _types(self, names: Iterable[str]) -> None:
+        for name in filterfalse(self._view.ontology.declares, names):
+            self._forget_word(place := self._place("type", name))
             if (key := self._survey.first_of_type(name)) is not None:
                 example = next(fact for fact in self._party(key).said(TYPE) if fact.value == name)
-                self._study("word", place, 0, [TypeWord(view, example)])
-        for relation in (
-            view.ontology.relation(name)[0] for name in relations if name not in view.ontology.relations
-        ):
-            self.dropped |= self._findings.drop_around(
-                "word", [place := self._place("relation", relation.name)]
-            )
-            if first := next(view.links(relation=relation), None):
+                self._study("word", place, 0, [TypeWord(self._view, example)])
+
+    def _relations(self, names: Set[str]) -> None:
+        view = self._view
+        for name in names - view.ontology.relations.keys():
+            self._forget_word(place := self._place("relation", name))
+            if first := next(view.links(relation=view.ontology.relation(name)[0]), None):
                 self._study("word", place, 0, [RelationWord(view, first)])
 
-    def _counts(self) -> None:
-        self.dropped |= self._findings.drop_around("word", [place := self._place("counts")])
-        if self._view.mixes_dates():
+    def _counts(self, changed: Collection[int] | None) -> None:
+        was_mixed = self._forget_word(place := self._place("counts"))
+        if (changed is None or was_mixed or self._survey.may_mix_dates(changed)) and self._view.mixes_dates():
             reach = -STRETCH // 2, STRETCH // 2
             dated = chain(self._view.dated("from", *reach), self._view.dated("until", *reach))
             example = next(fact for fact in dated if any(date and date.plain for date in fact.window))
             self._study("word", place, 0, [Counts(example)])
+
+    def _forget_word(self, place: int) -> bool:
+        """Whether there was anything to forget."""
+        dropped = self._findings.drop_at("word", [place])
+        self.dropped |= dropped
+        return bool(dropped)
 
     def _place(self, *words: str) -> int:
         return key_of(self._view.setting.id, *words)
@@ -168,19 +180,18 @@ class Examiner:
         }
 
     def _study(self, unit: str, a: int, b: int, things: Sequence[Any]) -> None:
+        setting = self._view.setting.id
         found: dict[tuple[Rule, int], list[Breach]] = defaultdict(list)
         for thing in things:
             for rule in self._rules[type(thing)]:
                 for breach in rule.test(thing):
-                    who = map(str, sorted(set(breach.entities)))
-                    found[rule, key_of(self._view.setting.id, rule.id, breach.about, *who) % 2**63].append(
-                        breach
-                    )
+                    # `a` tells a child with three parents from one of them who has the other three as parents.
+                    who = map(str, (a, *sorted(set(breach.entities))))
+                    found[rule, key_of(setting, rule.id, breach.about, *who) % 2**63].append(breach)
         for (rule, key), breaches in found.items():
             breaches.sort(key=lambda breach: breach.doubtful)
             severity = Severity.WARNING if breaches[0].doubtful else rule.severity
             said = encode(breaches[0].entities, [(breach.message, breach.parts) for breach in breaches])
-            row = FindingRow(
-                key, self._view.setting.id, rule.kind.value, severity.value, rule.id, unit, a, b, said
+            self._rows.append(
+                FindingRow(key, setting, rule.kind.value, severity.value, rule.id, unit, a, b, said)
             )
-            self._rows[key] = row

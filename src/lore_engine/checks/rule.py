@@ -82,9 +82,19 @@ def rough(*dates: Date | None) -> bool:
     return any(date.approximate for date in dates if date)
 
 
+def is_backwards(window: Window) -> bool:
+    return window.outer[0] > window.outer[1]
+
+
+def listing(facts: Sequence[Fact], most: int) -> tuple[str, dict[str, Fact]]:
+    """The piece of a message that tells the first few facts, and its parts."""
+    parts = {f"fact{number}": fact for number, fact in enumerate(facts[:most])}
+    return "; ".join(f"{{{name}}}" for name in parts) + ("; and more" if facts[most:] else ""), parts
+
+
 def certainly_overlap(a: Window, b: Window) -> bool:
     """Meeting at their ends is not overlapping: one reign may end on the day that the next begins."""
-    if any(window.outer[0] > window.outer[1] for window in (a, b)):
+    if is_backwards(a) or is_backwards(b):
         return False
     comparable = all(a.compares_with(date) for date in b if date)
     return comparable and a.inner[0] < b.inner[1] and b.inner[0] < a.inner[1]

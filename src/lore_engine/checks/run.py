@@ -6,6 +6,7 @@ from lore_engine.checks import scope
 from lore_engine.checks.changes import Changes
 from lore_engine.checks.examiner import Examiner
 from lore_engine.checks.registry import RULES
+from lore_engine.checks.rules.anachronisms import mixed_dates
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of
 from lore_engine.store.findings import Findings
@@ -16,7 +17,7 @@ from lore_engine.store.sight import EVERYTHING
 from lore_engine.store.survey import Survey
 from lore_engine.view.view import Memory, View
 
-EDITION = "1"
+EDITION = "2"
 """Raise it when a rule comes to judge differently, so that stores check themselves again."""
 
 
@@ -29,7 +30,11 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
     state, findings = session.state(), Findings(session)
     basis = str(key_of(EDITION, *RULES, config.basis(False), config.spec.checks.model_dump_json()))
     in_full = changes.sweeping or state.checked != basis
-    before, after = findings.drop_all() if in_full else set(), set[int]()
+    before = findings.drop_all() if in_full else set()
+    after: set[int] = set()
+    may_mix_dates = (
+        state.date_kinds == PLAIN_DATES | ERA_DATES and mixed_dates.id not in config.spec.checks.off
+    )
     for setting in config.settings.values():
         if in_full or setting.id in changes.by_setting:
             reader, survey = Reader(session, setting.id, EVERYTHING), Survey(session, setting.id)
@@ -40,7 +45,7 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
                 else scope.dirtied(view, survey, changes.by_setting[setting.id])
             )
             examiner = Examiner(view, reader, survey, findings)
-            rows = examiner.examine(wanted, may_mix_dates=state.date_kinds == PLAIN_DATES | ERA_DATES)
+            rows = examiner.examine(wanted, may_mix_dates)
             findings.add(rows)
             before |= examiner.dropped
             after.update(row.key for row in rows)

@@ -1,23 +1,30 @@
 """Which things to study: all of a setting's, or those that some changes have made dirty."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 
 from lore_engine.checks.rules.anachronisms import CAUSES
+from lore_engine.checks.rules.contradictions import KILLED
 from lore_engine.checks.rules.lineage import DESCENTS, PARENT_OF, SPOUSE_OF
 from lore_engine.checks.studies import GENDER_KEYS, OF_SPECIES, SPECIES_KEYS
 from lore_engine.model.claim import TYPE
 from lore_engine.model.limits import Limits
 from lore_engine.model.names import snake
-from lore_engine.model.ontology import Ontology
+from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
 from lore_engine.store.survey import Sieve, Survey
 from lore_engine.time.date import END
 from lore_engine.view.view import View
 
 Ends = tuple[int, int]
+RolePlace = tuple[int, str, str]
+"""An entity, a relation, and the side of it that the entity is on."""
+
+_TRAITS = (*GENDER_KEYS, *SPECIES_KEYS)
 
 
 @dataclass
@@ -26,76 +33,120 @@ class Scope:
     reshaped: set[int] = field(default_factory=set)
     """Entities whose type, life, gender or species has changed, which bears on every link that they have."""
     pairs: set[Ends] = field(default_factory=set)
-    roles: set[tuple[int, str, str]] = field(default_factory=set)
+    roles: set[RolePlace] = field(default_factory=set)
     ends: set[int] | None = None
     """Entities that may have gained their first link, or lost their last. None for all."""
     edges: dict[str, set[Ends] | None] = field(default_factory=dict)
     """For each acyclic relation, its links that have changed. None for all."""
     types: set[str] = field(default_factory=set)
     relations: set[str] = field(default_factory=set)
+    subjects: set[int] | None = None
+    """The subjects of the claims that have changed. None for all."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.subjects is None
 
 
 def everything(view: View, survey: Survey) -> Scope:
     relations = [view.ontology.relation(name)[0] for name in view.relations_in_use()]
     scope = Scope(
-        parties=survey.suspect_entities(_days(view, "longest_life", least=True)),
+        parties=survey.suspect_entities(_days(view, "longest_life", least=True), _respelled(survey)),
         edges={relation.name: None for relation in relations if relation.spec.acyclic},
         types=survey.types(),
         relations={relation.name for relation in relations},
     )
     _add_pairs(scope, survey.suspect_pairs(_sieve(view, survey.type_sets(None)), None))
     for relation in relations:
-        for name in relation.spec.excludes:
-            others = survey.edges(view.ontology.relation(name)[0].name)
-            if both := set(map(_ordered, others)):
-                scope.pairs |= both.intersection(map(_ordered, survey.edges(relation.name)))
-        for side, most in _crowded_sides(view, relation.name).items():
-            holders = Counter(edge[side == "object"] for edge in survey.edges(relation.name))
-            if relation.spec.symmetric:
-                holders.update(edge[side != "object"] for edge in survey.edges(relation.name))
-            scope.roles.update((key, relation.name, side) for key, count in holders.items() if count > most)
+        scope.pairs |= _pairs_at_odds(view, survey, relation)
+        scope.roles.update(_crowded_roles(view, survey, relation))
     return scope
 
 
 def dirtied(view: View, survey: Survey, touches: Collection[Touch]) -> Scope:
-    scope, ends = Scope(), set[int]()
-    links = {
-        (touch.subject, touch.predicate, touch.object) for touch in touches if touch.kind == Kind.RELATION
-    }
-    for touch in touches:
-        if touch.kind != Kind.RELATION:
-            scope.parties.add(touch.subject)
-            scope.types.update([touch.value] if touch.predicate == TYPE else [])
-        shapes = touch.kind in (Kind.IDENTITY, Kind.EXISTENCE) or touch.predicate == OF_SPECIES
-        if shapes or snake(touch.predicate) in (*GENDER_KEYS, *SPECIES_KEYS):
-            scope.reshaped.add(touch.subject)
-    for subject, predicate, target in links:
-        ends.update((subject, target))
-        scope.relations.add(predicate)
-        if view.ontology.relation(predicate)[0].spec.acyclic:
-            scope.edges[predicate] = (scope.edges.get(predicate) or set()) | {(subject, target)}
-    _add_pairs(scope, ((subject, target) for subject, _, target in links))
-
+    links = {(one.subject, one.predicate, one.object) for one in touches if one.kind == Kind.RELATION}
+    values = [touch for touch in touches if touch.kind != Kind.RELATION]
+    scope = Scope(
+        parties={touch.subject for touch in values},
+        reshaped={touch.subject for touch in touches if _reshapes(touch)},
+        pairs={_ordered((subject, target)) for subject, _, target in links},
+        types={touch.value for touch in values if touch.predicate == TYPE},
+        relations={predicate for _, predicate, _ in links},
+        subjects={touch.subject for touch in touches},
+    )
+    scope.ends = scope.parties.union(*scope.pairs)
+    for name in scope.relations:
+        if view.ontology.relation(name)[0].spec.acyclic:
+            scope.edges[name] = {
+                (subject, target) for subject, predicate, target in links if predicate == name
+            }
+    _add_roles(view, scope, links)
     if scope.reshaped:
-        # Limits go by a species' name, so renaming one reshapes all who belong to it.
-        scope.reshaped |= {subject for subject, _ in survey.onward(OF_SPECIES, scope.reshaped, forward=False)}
-        scope.parties |= scope.reshaped
-        _add_pairs(
-            scope, survey.suspect_pairs(_sieve(view, survey.type_sets(scope.reshaped)), scope.reshaped)
-        )
-        crowded = frozenset(name for name in view.ontology.relations if _crowded_sides(view, name))
-        links.update(survey.links_around(scope.reshaped, crowded))
-        excluding = frozenset(
-            name for name, relation in view.ontology.relations.items() if relation.spec.excludes
-        )
-        _add_pairs(scope, ((a, b) for a, _, b in survey.links_around(scope.reshaped, excluding)))
-    for subject, predicate, target in links:
-        symmetric = view.ontology.relation(predicate)[0].spec.symmetric
-        for side in _crowded_sides(view, predicate):
-            keys = (subject, target) if symmetric else (target if side == "object" else subject,)
-            scope.roles.update((key, predicate, side) for key in keys)
-    scope.ends = ends | scope.parties
+        _spread(view, survey, scope)
     return scope
+
+
+def _reshapes(touch: Touch) -> bool:
+    if touch.kind == Kind.RELATION:
+        return touch.predicate == OF_SPECIES
+    return touch.kind in (Kind.IDENTITY, Kind.EXISTENCE) or snake(touch.predicate) in _TRAITS
+
+
+def _spread(view: View, survey: Survey, scope: Scope) -> None:
+    """Adds the links of the reshaped entities, as far as a rule could now object to them."""
+    # Limits go by a species' name, so renaming one reshapes all who belong to it.
+    scope.reshaped |= {subject for subject, _ in survey.onward(OF_SPECIES, scope.reshaped, forward=False)}
+    scope.parties |= scope.reshaped
+    _add_pairs(scope, survey.suspect_pairs(_sieve(view, survey.type_sets(scope.reshaped)), scope.reshaped))
+    excluding, crowded = _watched(view.ontology)
+    links = set(survey.links_around(scope.reshaped, excluding | crowded))
+    _add_pairs(scope, ((subject, target) for subject, predicate, target in links if predicate in excluding))
+    _add_roles(view, scope, links)
+
+
+@lru_cache(maxsize=16)
+def _watched(ontology: Ontology) -> tuple[frozenset[str], frozenset[str]]:
+    """The relations that exclude others, and those at whose ends there can be too many partners."""
+    specs = {name: relation.spec for name, relation in ontology.relations.items()}
+    return (
+        frozenset(name for name, spec in specs.items() if spec.excludes),
+        frozenset(name for name, spec in specs.items() if spec.exclusive != "neither") | {PARENT_OF},
+    )
+
+
+def _respelled(survey: Survey) -> list[str]:
+    """Keys that are written in more than one way, as `Eye Colour` and `eye_colour` are."""
+    meanings = {written: snake(written) for written in survey.predicates()}
+    spellings = Counter(meanings.values())
+    return [written for written, meaning in meanings.items() if spellings[meaning] > 1]
+
+
+def _pairs_at_odds(view: View, survey: Survey, relation: Relation) -> set[Ends]:
+    """Those that have both this relation and one that it excludes, at whatever times."""
+    excluded = (view.ontology.relation(name)[0].name for name in relation.spec.excludes)
+    others = {_ordered(edge) for name in excluded for edge in survey.edges(name)}
+    return others.intersection(map(_ordered, survey.edges(relation.name))) if others else others
+
+
+def _crowded_roles(view: View, survey: Survey, relation: Relation) -> Iterator[RolePlace]:
+    for side, most in _crowded_sides(view, relation).items():
+        edges = survey.edges(relation.name)
+        partners = Counter(
+            chain.from_iterable(map(itemgetter(end), edges) for end in _ends_at(relation, side))
+        )
+        yield from ((key, relation.name, side) for key, count in partners.items() if count > most)
+
+
+def _add_roles(view: View, scope: Scope, links: Iterable[tuple[int, str, int]]) -> None:
+    for subject, predicate, target in links:
+        relation = view.ontology.relation(predicate)[0]
+        for side in _crowded_sides(view, relation):
+            scope.roles.update(((subject, target)[end], predicate, side) for end in _ends_at(relation, side))
+
+
+def _ends_at(relation: Relation, side: str) -> tuple[int, ...]:
+    """Where in an edge that side is found."""
+    return (0, 1) if relation.spec.symmetric else (int(side == "object"),)
 
 
 def _add_pairs(scope: Scope, pairs: Iterable[Ends]) -> None:
@@ -106,14 +157,13 @@ def _ordered(pair: Ends) -> Ends:
     return (pair[0], pair[1]) if pair[0] <= pair[1] else (pair[1], pair[0])
 
 
-def _crowded_sides(view: View, predicate: str) -> dict[str, int]:
+def _crowded_sides(view: View, relation: Relation) -> dict[str, int]:
     """The ends of a relation at which an entity can have too many partners, and how many is surely fine."""
-    spec = view.ontology.relation(predicate)[0].spec
-    sides = {side: 1 for side in ("subject", "object") if spec.exclusive in (side, "both")}
-    if spec.symmetric and sides:
-        return {min(sides): 1}
-    if predicate == PARENT_OF:
-        return {"object": min(_limits(view, "most_parents"), default=END)} | sides
+    sides = {side: 1 for side in ("subject", "object") if relation.spec.exclusive in (side, "both")}
+    if relation.spec.symmetric and sides:
+        return {"subject" if "subject" in sides else "object": 1}
+    if relation.name == PARENT_OF:
+        sides["object"] = min(sides.get("object", END), *_limits(view, "most_parents"))
     return sides
 
 
@@ -156,7 +206,7 @@ def _sieve(view: View, type_sets: Iterable[str]) -> Sieve:
         frozenset(word for subjects, _ in misfits for word in subjects),
         frozenset(word for _, objects in misfits for word in objects),
         *ontology.needing_existence,
-        always=frozenset({"KILLED", *CAUSES, *deeds}),
+        always=frozenset({KILLED, *CAUSES, *deeds}),
         descents=frozenset(DESCENTS),
         youngest_parent=_days(view, "youngest_parent", least=False),
         oldest_parent=min(_days(view, name, least=True) for name in ("oldest_mother", "oldest_father")),

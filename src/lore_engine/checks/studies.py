@@ -48,16 +48,23 @@ class Party:
     def dates(self, *predicates: str) -> list[Landmark]:
         return [Landmark(date, fact) for fact in self.said(*predicates) if (date := fact.window.start)]
 
+    def landmark(self, date: Date, *predicates: str) -> Landmark:
+        """A date from `lives`, which may sum up several facts, with the one that best accounts for it."""
+        best = max(
+            self.dates(*predicates), key=lambda one: (one.date == date, one.date.earliest == date.earliest)
+        )
+        return Landmark(date, best.fact)
+
     @cached_property
     def birth(self) -> Landmark | None:
         start = self.lives[0].start if self.lives else None
-        return start and _landmark(start, self.dates(*BIRTHS))
+        return start and self.landmark(start, *BIRTHS)
 
     @cached_property
     def death(self) -> Landmark | None:
         """The last one."""
         end = self.lives[-1].end if self.lives else None
-        return end and _landmark(end, self.dates(*DEATHS))
+        return end and self.landmark(end, *DEATHS)
 
     @cached_property
     def types(self) -> list[Fact]:
@@ -71,23 +78,20 @@ class Party:
 
     @cached_property
     def limits(self) -> Limits:
-        ontology = self.view.ontology
-        kinds = [fact.value for fact in self.said(*SPECIES_KEYS)]
-        kinds += [
-            self.view.cast[link.object].name()
-            for link in self.view.links(self.key, ontology.relations[OF_SPECIES])
-        ]
+        return self.view.config.spec.checks.limits_for(next(self._species(), ""))
+
+    def _species(self) -> Iterator[str]:
+        """All that tells of it, the most telling first."""
+        ontology, checks = self.view.ontology, self.view.config.spec.checks
+        yield from (fact.value for fact in self.said(*SPECIES_KEYS))
+        for link in self.view.links(self.key, ontology.relations[OF_SPECIES]):
+            yield self.view.cast[link.object].name()
+        kinds = (kind for fact in self.said(TYPE) for kind in ontology.ancestry(fact.value))
+        yield from filter(checks.has_species, kinds)
         # A god or a city is no human, whatever else is said of it.
-        kinds += [
-            fact.value
-            for fact in self.types
-            if not ontology.is_a(fact.value, "Person") or ontology.is_a(fact.value, "Deity")
-        ]
-        return self.view.config.spec.checks.limits_for(kinds[0] if kinds else "")
-
-
-def _landmark(date: Date, recorded: list[Landmark]) -> Landmark:
-    return Landmark(date, max(recorded, key=lambda landmark: landmark.date == date).fact)
+        for fact in self.types:
+            if not ontology.is_a(fact.value, "Person") or ontology.is_a(fact.value, "Deity"):
+                yield fact.value
 
 
 class Link(NamedTuple):

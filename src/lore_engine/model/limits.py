@@ -45,5 +45,8 @@ class ChecksSpec(Spec):
         stated = (limits for name, limits in self.species.items() if slug(name) == slug(species))
         return next(stated, Limits()).over(defaults)
 
+    def has_species(self, species: str) -> bool:
+        return slug(species) in map(slug, self.species)
+
     def all_limits(self) -> list[Limits]:
         return [self.limits_for(name) for name in ("", *self.species)]

@@ -65,7 +65,7 @@ relations:
   RELATED_TO: {symmetric: true}
   SPOUSE_OF: {from: *being, to: *being, symmetric: true, needs_existence: true}
   BETROTHED_TO: {from: *being, to: *being, symmetric: true, needs_existence: true}
-  GUARDIAN_OF: {from: &actor [Person, Creature, Faction, Lineage, Kingdom], inverse: WARD_OF, needs_existence: true}
+  GUARDIAN_OF: {from: &actor [Person, Creature, Faction, Lineage, Kingdom, Settlement, Culture, Species], inverse: WARD_OF, needs_existence: true}
   HEIR_OF: {from: *being, inverse: HAS_HEIR, needs_existence: subject}
   BRANCH_OF: {from: &group [Faction, Lineage], to: *group, inverse: HAS_BRANCH, acyclic: true}
 
@@ -89,15 +89,15 @@ relations:
 
   # Power
   MEMBER_OF: {from: *actor, to: [Faction, Lineage, Culture], inverse: HAS_MEMBER, needs_existence: true}
-  LEADS: {from: *actor, to: [Faction, Lineage, Settlement], inverse: LED_BY, needs_existence: true}
+  LEADS: {from: *actor, to: [Faction, Lineage, Location, Culture, Species, Event], inverse: LED_BY, needs_existence: true}
   FOUNDED: {from: *actor, inverse: FOUNDED_BY, deed: true}
-  RULED: {from: *actor, to: [Location, Plane, Title, Faction], inverse: RULED_BY, exclusive: object, shared: true, needs_existence: true}
+  RULED: {from: *actor, to: [Location, Plane, Title, Faction, Lineage, Culture, Species], inverse: RULED_BY, exclusive: object, shared: true, needs_existence: true}
   HOLDS_TITLE: {from: *actor, to: Title, inverse: TITLE_HELD_BY, exclusive: object, shared: true, needs_existence: true}
   CLAIMS: {from: *actor, inverse: CLAIMED_BY, needs_existence: true}
   SUCCEEDED: {inverse: SUCCEEDED_BY}
   CONTROLS: {from: *actor, inverse: CONTROLLED_BY, needs_existence: true}
   VASSAL_OF: {from: *actor, to: *actor, inverse: LIEGE_OF, needs_existence: true}
-  ALLIED_WITH: {from: &power [Person, Creature, Faction, Lineage, Location], to: *power, symmetric: true, needs_existence: true, excludes: [AT_WAR_WITH]}
+  ALLIED_WITH: {from: &power [Person, Creature, Faction, Lineage, Location, Culture, Species], to: *power, symmetric: true, needs_existence: true, excludes: [AT_WAR_WITH]}
   AT_WAR_WITH: {from: *power, to: *power, symmetric: true, needs_existence: true}
   TRADES_WITH: {from: *power, to: *power, symmetric: true, needs_existence: true}
   CONQUERED: {from: *actor, inverse: CONQUERED_BY, needs_existence: subject}
@@ -105,15 +105,15 @@ relations:
   EXILED_FROM: {from: *actor, inverse: EXILED, needs_existence: subject}
 
   # Places
-  LOCATED_IN: {to: &place [Location, Plane, Setting], inverse: CONTAINS, needs_existence: subject, inside: true, acyclic: true}
+  LOCATED_IN: {to: [Location, Plane, Setting, Nation, Item], inverse: CONTAINS, needs_existence: subject, inside: true, acyclic: true}
   PART_OF: {inverse: HAS_PART, acyclic: true, inside: true}
   BORDERS: {from: [Location, Nation], to: [Location, Nation], symmetric: true}
   CONNECTED_TO: {symmetric: true}
   CAPITAL_OF: {from: Location, to: [Location, Faction], inverse: HAS_CAPITAL, exclusive: object, shared: true, needs_existence: true, inside: true}
-  HEADQUARTERED_IN: {from: *group, to: *place, inverse: HEADQUARTERS_OF, needs_existence: true, inside: true}
+  HEADQUARTERED_IN: {from: *group, to: &place [Location, Plane, Setting, Nation, Vehicle], inverse: HEADQUARTERS_OF, needs_existence: true, inside: true}
   LIVES_IN: {from: [Person, Creature, Species, Culture, Faction, Lineage], to: *place, inverse: HOME_OF, needs_existence: true, inside: true}
   BORN_IN: {from: *being, to: *place, inverse: BIRTHPLACE_OF, exclusive: subject, shared: true}
-  DIED_IN: {from: *being, to: [Location, Plane, Event], inverse: DEATHPLACE_OF}
+  DIED_IN: {from: *being, to: [Location, Plane, Nation, Vehicle, Event], inverse: DEATHPLACE_OF}
   BURIED_IN: {from: *being, to: *place, inverse: TOMB_OF}
   VISITED: {from: *actor, to: *place, inverse: VISITED_BY, needs_existence: subject}
   DISCOVERED: {from: *actor, inverse: DISCOVERED_BY}
@@ -123,11 +123,11 @@ relations:
   LAYER_OF: {from: Plane, to: Plane, inverse: HAS_LAYER, acyclic: true, inside: true}
   ADJACENT_TO: {from: [Plane, Location], to: [Plane, Location], symmetric: true}
   REFLECTS: {from: Plane, to: Plane, inverse: REFLECTED_BY}
-  ACCESSIBLE_VIA: {from: [Plane, Location], inverse: GIVES_ACCESS_TO}
+  ACCESSIBLE_VIA: {from: [Plane, Location], inverse: GIVES_ACCESS_TO, needs_existence: true}
 
   # Events
-  PARTICIPATED_IN: {from: *actor, to: &happening [Event, DomainEntity], inverse: HAD_PARTICIPANT, needs_existence: true}
-  FOUGHT_IN: {from: *actor, to: *happening, inverse: FOUGHT_BY, needs_existence: true}
+  PARTICIPATED_IN: {from: &combatant [Person, Creature, Faction, Lineage, Location, Culture, Species, Vehicle], to: &happening [Event, DomainEntity], inverse: HAD_PARTICIPANT, needs_existence: true}
+  FOUGHT_IN: {from: *combatant, to: *happening, inverse: FOUGHT_BY, needs_existence: true}
   WITNESSED: {from: *being, to: *happening, inverse: WITNESSED_BY, needs_existence: true}
   WON: {from: *actor, to: *happening, inverse: WON_BY, deed: true}
   LOST: {from: *actor, inverse: LOST_BY}

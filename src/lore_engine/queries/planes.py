@@ -1,6 +1,8 @@
 """Which plane someone is on, and the ways from one plane to another."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from lore_engine.queries import render
@@ -28,7 +30,7 @@ class Way(NamedTuple):
     """One step into a plane."""
 
     origin: int | None
-    """None for a spell or the like, which works from anywhere."""
+    """None for what lies on no plane, such as a spell: it works from anywhere."""
     via: Entity
     target: int
     fact: Fact
@@ -38,10 +40,8 @@ def planes_at(view: View, name: str, at: Date, page: Page) -> Json:
     entity = view.cast.find(name)
     if entity is None:
         return {"found": False, "suggestions": view.cast.suggestions(name)}
-    best: dict[tuple[int, Window], Presence] = {}
-    for presence in _presences(view, entity.key, at):
-        best.setdefault((presence.plane.key, presence.window), presence)
-    latest_first = sorted(best.values(), key=lambda found: (-found.window.outer[0], found.plane.card.ids))
+    presences = _presences(view, entity.key, at)
+    latest_first = sorted(presences, key=lambda found: (-found.window.outer[0], found.plane.card.ids))
     homes = view.links(entity.key, view.ontology.relations["EXISTS_IN"], None, at)
     planes = page.take(
         latest_first, lambda chosen: [_presence(view, presence, at) for presence in chosen], 0.8
@@ -54,21 +54,31 @@ def planes_at(view: View, name: str, at: Date, page: Page) -> Json:
 
 def _presences(view: View, key: int, at: Date | None) -> Iterator[Presence]:
     """Climbs through the places that something is in, for as long as all their windows agree."""
-    containing = {name for name, relation in view.ontology.relations.items() if relation.spec.inside} - {
-        "LAYER_OF"
-    }
     climbs: list[tuple[int, Window, list[Fact]]] = [(key, ALWAYS, [])]
     seen = {(key, ALWAYS)}
     for place, window, chain in climbs:
-        for fact in (fact for fact in view.links(place, at=at) if fact.predicate in containing):
+        for fact in _containers(view, place, at):
             for shared in (intersect(window, _shown(fact, piece)) for piece in view.pieces(fact)):
-                if (at and shared.verdict(at) is Verdict.NO) or (fact.object, shared) in seen:
+                if not _may_hold(shared, at) or (fact.object, shared) in seen:
                     continue
                 seen.add((fact.object, shared))
                 if _is_plane(view, outer := view.cast[fact.object]):
                     yield Presence(outer, shared, [*chain, fact])
                 elif len(climbs) < _MOST_STEPS:
                     climbs.append((fact.object, shared, [*chain, fact]))
+
+
+def _containers(view: View, key: int, at: Date | None) -> Iterator[Fact]:
+    """A person may be far from the plane that they belong to. A place is on it."""
+    containing = {name for name, relation in view.ontology.relations.items() if relation.spec.inside}
+    containing.discard("LAYER_OF")
+    if view.cast[key].is_a("Location", view.ontology):
+        containing.add("EXISTS_IN")
+    return (fact for fact in view.links(key, at=at) if fact.predicate in containing)
+
+
+def _may_hold(window: Window, at: Date | None) -> bool:
+    return window.verdict(at) is not Verdict.NO if at else window.outer[0] <= window.outer[1]
 
 
 def _shown(fact: Fact, piece: Window) -> Window:
@@ -98,79 +108,89 @@ def routes(view: View, name: str, origin_name: str | None, at: Date | None, page
         return {"found": False, "suggestions": view.cast.suggestions(name)}
     result: Json = {"found": True, "plane": plane.id}
     if origin_name is None:
-        ways = list({way.via.key: way for way in _openings(view, plane.key, at)}.values())
-        journeys = [[way] for way in ways]
-    else:
-        origin = view.cast.resolve(origin_name, prefer=_PLANE)
-        journeys = _journeys(view, origin.key, plane.key, at)
-        result |= {"from_plane": origin.id, "reachable": bool(journeys) or origin.key == plane.key}
-
-    def rendered(chosen: Sequence[list[Way]]) -> list[Json]:
-        if origin_name is None:
-            return [_way(view, way, at) for (way,) in chosen]
-        return [
-            _way(view, steps[-1], at) | {"hops": len(steps), "steps": _steps(view, steps, result, at)}
-            for steps in chosen
-        ]
-
-    lines = {id(steps): view.sources([steps[-1].fact])[0] for steps in journeys}
-    journeys.sort(key=lambda steps: (len(steps), lines[id(steps)]))
-    return page.finish(result | {"routes": page.take(journeys, rendered)})
+        ways = [Way(None, view.cast[fact.object], plane.key, fact) for fact in _openings(view, plane.key, at)]
+        ways.sort(key=lambda way: view.sources([way.fact]))
+        return page.finish(
+            result | {"routes": page.take(ways, lambda chosen: [_way(view, way, at) for way in chosen])}
+        )
+    origin = view.cast.resolve(origin_name, prefer=_PLANE)
+    starts = {origin.key, *_planes_of(view, origin, at)}
+    journeys = [] if plane.key in starts else _journeys(view, starts, plane.key, at)
+    journeys.sort(key=lambda steps: (len(steps), view.sources([steps[-1].fact])))
+    shown = page.take(journeys, lambda chosen: [_journey(view, origin, steps, at) for steps in chosen])
+    reachable = bool(journeys) or plane.key in starts
+    return page.finish(result | {"from_plane": origin.id, "reachable": reachable, "routes": shown})
 
 
-def _journeys(view: View, origin: int, target: int, at: Date | None) -> list[list[Way]]:
+def _journeys(view: View, starts: set[int], target: int, at: Date | None) -> list[list[Way]]:
     """For each way into the target that can be reached, the fewest steps that end with it."""
-    planes = sorted(of_type(view, _PLANE, at) - {origin, target})
-    reached: dict[int | None, list[Way]] = {origin: [], None: []}
-    ways = [way for plane in planes for way in _ways_in(view, plane, at)]
-    while onward := {
-        way.target: [*reached[way.origin], way]
-        for way in ways
-        if way.origin in reached and way.target not in reached
-    }:
-        reached.update(onward.items())
-    journeys: dict[int, list[Way]] = {}
-    for way in _ways_in(view, target, at) if origin != target else ():
-        steps = [*reached[way.origin], way] if way.origin in reached else None
-        if steps and len(steps) <= len(journeys.get(way.via.key, steps)):
-            journeys[way.via.key] = steps
-    return list(journeys.values())
+    reached = _reachable(view, starts, sorted(of_type(view, _PLANE, at) - starts - {target}), at)
+    journeys = ([*reached[way.origin], way] for way in _ways_in(view, target, at) if way.origin in reached)
+    shortest: dict[int, list[Way]] = {}
+    for steps in sorted(journeys, key=len):
+        shortest.setdefault(steps[-1].via.key, steps)
+    return list(shortest.values())
+
+
+def _reachable(
+    view: View, starts: set[int], planes: list[int], at: Date | None
+) -> dict[int | None, list[Way]]:
+    """Breadth first, so each plane comes with the fewest steps to it."""
+    leaving: dict[int | None, list[Way]] = defaultdict(list)
+    for plane in planes:
+        for way in _ways_in(view, plane, at):
+            leaving[way.origin].append(way)
+    queue: list[int | None] = [*sorted(starts), None]
+    reached: dict[int | None, list[Way]] = {start: [] for start in queue}
+    for origin in queue:
+        for way in leaving[origin]:
+            if way.target not in reached:
+                reached[way.target] = [*reached[origin], way]
+                queue.append(way.target)
+    return reached
 
 
 def _ways_in(view: View, plane: int, at: Date | None) -> Iterator[Way]:
-    """Its openings; its borders, unless it is `accessible: false`; and its layers."""
-    openings = list(_openings(view, plane, at))
-    yield from openings
+    for fact in _openings(view, plane, at):
+        via = view.cast[fact.object]
+        origins = _planes_of(view, via, at)
+        if not origins and not _planes_of(view, via, None):
+            yield Way(None, via, plane, fact)
+        yield from (Way(origin, via, plane, fact) for origin in origins if origin != plane)
+    for fact in _borders(view, plane, at):
+        yield Way(fact.other(plane), view.cast[fact.other(plane)], plane, fact)
+
+
+def _openings(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
+    return view.links(plane, view.ontology.relations["ACCESSIBLE_VIA"], None, at)
+
+
+def _borders(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
+    """The links across which one can simply walk in."""
     if str(_property(view, plane, "accessible", at)).lower() in ("false", "no"):
         return
     relations = view.ontology.relations
-    borders = [
-        *view.links(plane, relations["ADJACENT_TO"], None, at),
-        *view.links(None, relations["LAYER_OF"], plane, at),
+    yield from view.links(plane, relations["ADJACENT_TO"], None, at)
+    yield from view.links(None, relations["LAYER_OF"], plane, at)
+    # A layer that names its own openings is reached by those alone, even while they are shut.
+    if not any(_openings(view, plane, None)):
+        yield from view.links(plane, relations["LAYER_OF"], None, at)
+
+
+def _planes_of(view: View, entity: Entity, at: Date | None) -> list[int]:
+    if _is_plane(view, entity):
+        return [entity.key]
+    return list(dict.fromkeys(found.plane.key for found in _presences(view, entity.key, at)))
+
+
+def _journey(view: View, origin: Entity, ways: Sequence[Way], at: Date | None) -> Json:
+    start = origin if ways[0].origin is None else view.cast[ways[0].origin]
+    stops = pairwise([start.id, *(view.cast[way.target].id for way in ways)])
+    steps = [
+        {"from": here, "to": there} | _way(view, way, at)
+        for (here, there), way in zip(stops, ways, strict=True)
     ]
-    # A layer that names its own openings is reached by those alone.
-    borders += [] if openings else view.links(plane, relations["LAYER_OF"], None, at)
-    yield from (Way(fact.other(plane), view.cast[fact.other(plane)], plane, fact) for fact in borders)
-
-
-def _openings(view: View, plane: int, at: Date | None) -> Iterator[Way]:
-    for fact in view.links(plane, view.ontology.relations["ACCESSIBLE_VIA"], None, at):
-        via = view.cast[fact.object]
-        origins = (
-            [via.key]
-            if _is_plane(view, via)
-            else [found.plane.key for found in _presences(view, via.key, at)]
-        )
-        elsewhere: list[int | None] = [key for key in dict.fromkeys(origins) if key != plane]
-        yield from (Way(origin, via, plane, fact) for origin in elsewhere or [None])
-
-
-def _steps(view: View, ways: Sequence[Way], result: Json, at: Date | None) -> list[Json]:
-    places = [result["from_plane"], *(view.cast[way.target].id for way in ways)]
-    return [
-        {"from": places[index], "to": places[index + 1]} | _way(view, way, at)
-        for index, way in enumerate(ways)
-    ]
+    return _way(view, ways[-1], at) | {"hops": len(ways), "steps": steps}
 
 
 def _way(view: View, way: Way, at: Date | None) -> Json:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, exists, func, select
+from sqlalchemy import bindparam, delete, exists, func, or_, select
 
 from lore_engine.store.revisions import MarkKind
 from lore_engine.store.schema import findings, marks
@@ -27,7 +27,8 @@ class FindingRow(NamedTuple):
 
 _OF_UNIT = _f.unit == bindparam("unit")
 _DROP_ALL = delete(findings).returning(_f.key)
-_DROP_BY = [delete(findings).where(_OF_UNIT, end.in_(KEYS)).returning(_f.key) for end in (_f.a, _f.b)]
+_DROP_AT = delete(findings).where(_OF_UNIT, _f.a.in_(KEYS)).returning(_f.key)
+_DROP_AROUND = delete(findings).where(_OF_UNIT, or_(_f.a.in_(KEYS), _f.b.in_(KEYS))).returning(_f.key)
 _DROP_ONE = delete(findings).where(_OF_UNIT, _f.a == bindparam("a"), _f.b == bindparam("b")).returning(_f.key)
 _ANY = select(exists().where(_OF_UNIT, _f.a == bindparam("a")))
 _OPEN = ~exists().where(marks.c.key == _f.key, marks.c.kind == MarkKind.DISMISS.value)
@@ -53,8 +54,13 @@ class Findings:
     def drop(self, unit: str, places: Iterable[tuple[int, int]]) -> set[int]:
         return _keys(row for a, b in places for row in self._session.rows(_DROP_ONE, unit=unit, a=a, b=b))
 
+    def drop_at(self, unit: str, keys: Collection[int]) -> set[int]:
+        """Those whose `a` is among the keys."""
+        return _keys(self._session.among(_DROP_AT, keys, unit=unit))
+
     def drop_around(self, unit: str, keys: Collection[int]) -> set[int]:
-        return _keys(row for statement in _DROP_BY for row in self._session.among(statement, keys, unit=unit))
+        """Those whose `a` or `b` is."""
+        return _keys(self._session.among(_DROP_AROUND, keys, unit=unit))
 
     def any_at(self, unit: str, a: int) -> bool:
         return bool(self._session.scalar(_ANY, unit=unit, a=a))

@@ -4,6 +4,7 @@ A million links are too many to judge one by one, so the store narrows them down
 """
 
 from collections.abc import Collection, Iterator
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, literal, or_, select, union
@@ -14,7 +15,7 @@ from lore_engine.store.rows import Binding, Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, claims, entities, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING, among, constant
-from lore_engine.time.date import BEGINNING, END
+from lore_engine.time.date import BEGINNING, END, STRETCH
 
 c, e, r = claims.c, entities.c, references.c
 
@@ -40,9 +41,12 @@ class Sieve(NamedTuple):
 
 
 class Survey:
+    """Lasts for one check, during which no claim changes."""
+
     def __init__(self, session: Session, setting: str) -> None:
         self._session = session
         self._setting = setting
+        self._edges: dict[str, list[tuple[int, int]]] = {}
 
     def type_sets(self, among_keys: Collection[int] | None) -> set[str]:
         """The `types` of all entities, or of these and their neighbours."""
@@ -57,11 +61,20 @@ class Survey:
         for end in ("subject", "object"):
             yield from self._session.among(_suspect_pairs(sieve, end), around, setting=self._setting)
 
-    def suspect_entities(self, longest_life: int) -> set[int]:
-        return {key for (key,) in self._rows(_SUSPECT_ENTITIES, longest_life=longest_life)}
+    def suspect_entities(self, longest_life: int, with_keys: Collection[str]) -> set[int]:
+        keyed = (row for key in with_keys for row in self._rows(_WITH_KEY, predicate=key))
+        return {key for (key,) in chain(self._rows(_SUSPECT_ENTITIES, longest_life=longest_life), keyed)}
+
+    def predicates(self) -> Iterator[str]:
+        """All that are stored, in any setting and of any standing."""
+        predicate = ""
+        while (predicate := self._session.scalar(_NEXT_PREDICATE, predicate=predicate)) is not None:
+            yield predicate
 
     def edges(self, predicate: str) -> list[tuple[int, int]]:
-        return list(map(tuple, self._rows(_EDGES, predicate=predicate)))
+        if predicate not in self._edges:
+            self._edges[predicate] = list(map(tuple, self._rows(_EDGES, predicate=predicate)))
+        return self._edges[predicate]
 
     def onward(self, predicate: str, keys: Collection[int], forward: bool) -> Iterator[tuple[int, int]]:
         """The subject and object of each link that leaves these entities, or that reaches them."""
@@ -88,6 +101,14 @@ class Survey:
         key: int | None = self._session.scalar(_FIRST_OF_TYPE, setting=self._setting, name=name)
         return key
 
+    def may_mix_dates(self, changed: Collection[int]) -> bool:
+        """Given that all other subjects' dates are on one count, so that any one of them speaks for the rest."""
+        counts = {tuple(row) for query in _COUNTS_OF for row in self._session.among(query, changed)}
+        if counts:
+            rest = self._session.stream(_COUNTS, setting=self._setting)
+            counts.update(islice((tuple(row[1:]) for row in rest if row[0] not in changed), 1))
+        return any(plain for plain, _ in counts) and any(in_era for _, in_era in counts)
+
     def _some(self, every: Statement, some: Statement, keys: Collection[int] | None) -> Iterator[Any]:
         return (
             iter(self._rows(every))
@@ -111,6 +132,18 @@ def _linked(key: ColumnElement[int], reference: ColumnElement[int] | None = None
     )
 
 
+def _dated_within(first: int, last: int) -> ColumnElement[bool]:
+    bounds = (c.from_earliest, c.from_latest, c.until_earliest, c.until_latest)
+    return or_(*(bound.between(constant(first), constant(last)) for bound in bounds))
+
+
+_ON_COUNT = (_dated_within(-STRETCH // 2, STRETCH // 2), _dated_within(STRETCH // 2, END - 1))
+_COUNTS = select(c.subject, *_ON_COUNT).where(_IN_SETTING, _CANON, or_(*_ON_COUNT))
+_COUNTS_OF = [
+    select(*_ON_COUNT).where(c.subject.in_(KEYS), shape, _CANON, or_(*_ON_COUNT)).distinct()
+    for shape in (IS_LINK, IS_VALUE)
+]
+
 _OWN = e.setting == bindparam("setting")
 _TYPE_SETS = select(e.types).where(_OWN).distinct()
 _TYPE_SETS_AROUND = [
@@ -130,6 +163,8 @@ _TYPES = select(c.value).where(_OF_TYPE).distinct()
 _FIRST_OF_TYPE = select(func.min(c.subject)).where(_OF_TYPE, c.value == bindparam("name"))
 
 _PROPERTY = and_(IS_VALUE, c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
+_NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
+_WITH_KEY = select(c.subject).where(c.predicate == bindparam("predicate"), _PROPERTY)
 _SUSPECT_ENTITIES = union(
     select(e.key).where(
         _OWN,
@@ -190,7 +225,9 @@ def _suspect_pairs(sieve: Sieve, end: str | None = None) -> Statement:
             among(c.predicate, sieve.descents),
             or_(odd_gap, o.first_day > s.last_day, s.intricate, o.intricate),
         ),
-        and_(among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young)),
+        and_(
+            among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young, s.intricate, o.intricate)
+        ),
         among(c.predicate + literal(" ") + s.types, sieve.misfit_subjects),
         among(c.predicate + literal(" ") + o.types, sieve.misfit_objects),
     )

@@ -75,9 +75,7 @@ def read_finding(view: View, row: FindingRow, hints: bool = True) -> Finding:
     ]
     message = " ".join(dict.fromkeys(sentences)) + (f" And {more} more like it." if more else "")
     # A finding about a word names no entity in its id, so it goes by those of its example.
-    ids = (
-        view.cast[key].id for key in dict.fromkeys(teller.keys if keys else teller.keys or teller.examples)
-    )
+    ids = (view.cast[key].id for key in dict.fromkeys(teller.keys or teller.examples))
     citations = list(dict.fromkeys(teller.citations))
     return Finding(
         as_hex(row.key), row.kind, row.rule, row.severity, message, list(filter(None, ids)), citations

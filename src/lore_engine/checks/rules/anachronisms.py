@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise, permutations
 
 from lore_engine.checks.rule import Breach, Kind, error, rough, warning
-from lore_engine.checks.studies import Counts, Link, Party
+from lore_engine.checks.rules.contradictions import KILLED
+from lore_engine.checks.studies import Counts, Landmark, Link, Party
 from lore_engine.model.claim import DEATHS, REVIVED
 from lore_engine.time.date import Date
 from lore_engine.view.fact import Fact
@@ -75,27 +76,15 @@ def acts_after_death(link: Link) -> Iterator[Breach]:
 @error(_KIND)
 def acts_between_lives(link: Link) -> Iterator[Breach]:
     """A relation that needs an entity to exist begins after one of its deaths, and before its revival."""
-    start = link.fact.window.start
-    for party in link.must_exist() if start else ():
+    if not (start := link.fact.window.start):
+        return
+    for party in link.must_exist():
         for (_, died), (revived, _) in pairwise(party.lives):
-            if (
-                start
-                and died
-                and revived
-                and died.certainly_before(start)
-                and start.certainly_before(revived)
-            ):
-                revival = next(found.fact for found in party.dates(REVIVED) if found.date == revived)
-                message = "{fact} begins after a death in {died}, and before {revival}. Move it into a life."
-                parts = {"fact": link.fact, "revival": revival}
-                yield Breach(
-                    message,
-                    link.ends,
-                    link.fact.predicate,
-                    rough(start, died, revived),
-                    died=died.label,
-                    **parts,
-                )
+            if died and revived and died.certainly_before(start) and start.certainly_before(revived):
+                message = "{fact} begins after {death}, and before {revival}. Move it into a life."
+                death, revival = party.landmark(died, *DEATHS), party.landmark(revived, REVIVED)
+                parts = {"fact": link.fact, "death": death.fact, "revival": revival.fact}
+                yield Breach(message, link.ends, link.fact.predicate, rough(start, died, revived), **parts)
 
 
 @error(_KIND)
@@ -118,17 +107,26 @@ def never_coexisted(link: Link) -> Iterator[Breach]:
 @error(_KIND)
 def deed_outside_life(link: Link) -> Iterator[Breach]:
     """Someone founds, makes, writes, wins or signs a thing before their birth or after their death."""
-    made = link.object.birth
-    when = link.fact.window.start or (made and made.date)
-    if link.relation.spec.deed and when:
-        birth, death = link.subject.birth, link.subject.death
-        early = birth if birth and when.certainly_before(birth.date) else None
-        if bound := early or (death if death and death.date.certainly_before(when) else None):
-            message = "{fact} falls in {when}, but {bound}. " + _CORRECT_ONE
-            parts = {"fact": link.fact, "bound": bound.fact}
-            yield Breach(
-                message, link.ends, link.fact.predicate, rough(when, bound.date), when=when.label, **parts
-            )
+    if not link.relation.spec.deed or not (span := _span_of_deed(link)):
+        return
+    first, last = span
+    birth, death = link.subject.birth, link.subject.death
+    if death and death.date.certainly_before(first.date):
+        yield _deed(link, first, death, doubtful=False)
+    elif birth and (last or first).date.certainly_before(birth.date):
+        yield _deed(link, last or first, birth, doubtful=last is None)
+
+
+@error(_KIND)
+def killer_not_alive(link: Link) -> Iterator[Breach]:
+    """A killing is undated, and the victim died before the killer's birth or after the killer's death."""
+    deaths = link.object.dates(*DEATHS)
+    if link.fact.predicate != KILLED or any(link.fact.window) or not deaths:
+        return
+    for bound, before in ((link.subject.birth, True), (link.subject.death, False)):
+        if bound and all(_ordered(death.date, bound.date, before) for death in deaths):
+            # A slow poison outlasts the poisoner.
+            yield _deed(link, deaths[0], bound, doubtful=not before)
 
 
 @error(_KIND)
@@ -159,6 +157,23 @@ def mixed_dates(counts: Counts) -> Iterator[Breach]:
     """Some dates name an era and others do not, so the two cannot be compared."""
     message = "{fact} names no era, though other dates do. Add the era, or set `default_era` in the calendar."
     yield Breach(message, [], fact=counts.plain)
+
+
+def _span_of_deed(link: Link) -> tuple[Landmark, Landmark | None] | None:
+    """The first and last date on which it can have been done. An event may be won at any time until it ends."""
+    if start := link.fact.window.start:
+        return Landmark(start, link.fact), Landmark(start, link.fact)
+    begun = link.object.birth
+    return begun and (begun, link.object.death if begun.fact.predicate == "started_at" else begun)
+
+
+def _deed(link: Link, when: Landmark, bound: Landmark, doubtful: bool) -> Breach:
+    dating = "{fact}" if when.fact is link.fact else "{fact} and {when}"
+    parts = {"fact": link.fact, "when": when.fact, "bound": bound.fact}
+    doubtful = doubtful or rough(when.date, bound.date)
+    return Breach(
+        dating + ", but {bound}. " + _CORRECT_ONE, link.ends, link.fact.predicate, doubtful, **parts
+    )
 
 
 def _backwards(fact: Fact, entities: tuple[int, ...]) -> Iterator[Breach]:

@@ -1,5 +1,6 @@
 """Two claims that cannot both be true."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
@@ -7,12 +8,16 @@ from lore_engine.checks.rule import Breach, Kind, certainly_overlap, error, roug
 from lore_engine.checks.studies import Landmark, Link, Pair, Party, Role
 from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED
 from lore_engine.model.names import snake
+from lore_engine.model.ontology import Ontology
 from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
+KILLED = "KILLED"
+
 _KIND = Kind.CONTRADICTION
 _MANY_VALUED = ("summary", "description", "note", "notes", "tag", "tags", "tier", "source", "quote")
+_OFTEN_MANY = ("title", "epithet", "nickname", "occupation", "profession", "role", "class", "language")
 _GO_TOGETHER = (
     {"Faction", "Lineage"},
     {"Faction", "Location"},
@@ -24,7 +29,7 @@ _MOST_COMPARED = 100_000
 
 @error(_KIND)
 def conflicting_values(party: Party) -> Iterator[Breach]:
-    """A property has two values at once. Values written as a list, and descriptions, may be many."""
+    """A property has two values at once. Lists and descriptions may; for a title or a trade, it is a warning."""
     by_key: dict[str, list[Fact]] = {}
     for fact in party.values:
         if fact.is_property and not fact.listed and snake(fact.predicate) not in _MANY_VALUED:
@@ -33,7 +38,8 @@ def conflicting_values(party: Party) -> Iterator[Breach]:
         for a, b in islice(combinations(facts, 2), _MOST_COMPARED):
             if a.value.casefold() != b.value.casefold() and certainly_overlap(a.window, b.window):
                 message = "{a} and {b} cannot both hold. Drop one, date them apart, or make them a list."
-                yield Breach(message, [party.key], key, rough(*a.window, *b.window), a=a, b=b)
+                doubtful = key in _OFTEN_MANY or rough(*a.window, *b.window)
+                yield Breach(message, [party.key], key, doubtful, a=a, b=b)
 
 
 @error(_KIND)
@@ -87,7 +93,7 @@ def incompatible_relations(pair: Pair) -> Iterator[Breach]:
         excluded = {pair.view.ontology.relation(name)[0].name for name in a.relation.spec.excludes}
         for b in (link for link in pair.links if link.fact.predicate in excluded) if excluded else ():
             for first, second in product(pair.view.pieces(a.fact), pair.view.pieces(b.fact)):
-                if certainly_overlap(first, second):
+                if certainly_overlap(first, second) and not any(map(pair.view.cast.is_ambiguous, a.ends)):
                     message = "{a} and {b} cannot hold at once. Drop one, or end it before the other begins."
                     about = " ".join(sorted((a.fact.predicate, b.fact.predicate)))
                     yield Breach(message, a.ends, about, rough(*first, *second), a=a.fact, b=b.fact)
@@ -96,16 +102,13 @@ def incompatible_relations(pair: Pair) -> Iterator[Breach]:
 @error(_KIND)
 def killed_but_alive(link: Link) -> Iterator[Breach]:
     """Someone is killed at a time before any of their recorded deaths."""
+    if link.fact.predicate != KILLED:
+        return
     deaths, when = link.object.dates(*DEATHS), link.fact.window.end or link.fact.window.start
-    if (
-        link.fact.predicate == "KILLED"
-        and when
-        and deaths
-        and all(when.certainly_before(d.date) for d in deaths)
-    ):
+    if when and deaths and all(when.certainly_before(death.date) for death in deaths):
         message = "{killing}, but {death}. Make the two dates agree, or add that death and a `revived`."
         doubtful = rough(when, deaths[0].date)
-        yield Breach(message, link.ends, "KILLED", doubtful, killing=link.fact, death=deaths[0].fact)
+        yield Breach(message, link.ends, KILLED, doubtful, killing=link.fact, death=deaths[0].fact)
 
 
 def _apart(landmarks: Sequence[Landmark]) -> Iterator[tuple[Landmark, Landmark]]:
@@ -117,31 +120,41 @@ def _overlaps(role: Role, fix: str) -> Iterator[Breach]:
     """Each window is set against one earlier window that it overlaps, so n holders never give n² findings."""
     if role.relation.spec.exclusive not in (role.side, "both"):
         return
-    holding: list[tuple[Window, Fact]] = []
-    for window, fact in _pieces_in_order(role.view, role.facts, role.key):
+    shared = role.relation.spec.shared
+    message = "{a} overlaps {b}. " + (f"Unless that is meant, {fix}." if shared else f"{fix.capitalize()}.")
+    holding: deque[tuple[Window, Fact]] = deque()
+    for window, fact in _pieces_in_order(role.view, role.facts):
         while holding and holding[0][0].inner[1] <= window.inner[0]:
-            holding.pop(0)
-        partner = fact.other(role.key)
-        rivals = (
-            held
-            for held in holding
-            if held[1].other(role.key) != partner and certainly_overlap(held[0], window)
-        )
-        if rival := next(rivals, None):
-            shared = role.relation.spec.shared
-            message = "{a} overlaps {b}. " + (
-                f"Unless that is meant, {fix}." if shared else f"{fix.capitalize()}."
-            )
-            entities = [role.key, rival[1].other(role.key), partner]
-            yield Breach(
-                message, entities, fact.predicate, shared or rough(*window, *rival[0]), a=rival[1], b=fact
-            )
+            holding.popleft()
+        for held, rival in holding:
+            partners = rival.other(role.key), fact.other(role.key)
+            if certainly_overlap(held, window) and _are_rivals(role, *partners):
+                doubtful = shared or rough(*window, *held)
+                yield Breach(message, [role.key, *partners], fact.predicate, doubtful, a=rival, b=fact)
+                break
         holding.append((window, fact))
 
 
-def _pieces_in_order(view: View, facts: Sequence[Fact], key: int) -> list[tuple[Window, Fact]]:
-    view.cast.load(party for fact in facts for party in view.parties_that_cut(fact))
-    bound = (fact for fact in facts if not view.cast.is_ambiguous(fact.other(key)))
-    return sorted(
-        ((piece, fact) for fact in bound for piece in view.pieces(fact)), key=lambda pair: pair[0].inner
+def _are_rivals(role: Role, a: int, b: int) -> bool:
+    cast = role.view.cast
+    if a == b or any(map(cast.is_ambiguous, (role.key, a, b))):
+        return False
+    return not (
+        role.relation.spec.shared and _of_unlike_scale(role.view.ontology, cast[a].type(), cast[b].type())
     )
+
+
+def _of_unlike_scale(ontology: Ontology, a: str | None, b: str | None) -> bool:
+    """A queen rules while her house does, and whoever is born in a city is born in its kingdom too."""
+    if not (a and b and ontology.declares(a) and ontology.declares(b)):
+        return False
+    roots = {ontology.ancestry(name)[-1] for name in (a, b)}
+    if roots == {"Location"}:
+        return not (ontology.is_a(a, b) or ontology.is_a(b, a))
+    return len(roots) > 1 and roots not in ({"Person", "Creature"}, {"Faction", "Lineage"})
+
+
+def _pieces_in_order(view: View, facts: Sequence[Fact]) -> list[tuple[Window, Fact]]:
+    view.cast.load(party for fact in facts for party in view.parties_that_cut(fact))
+    pieces = ((piece, fact) for fact in facts for piece in view.pieces(fact))
+    return sorted(pieces, key=lambda pair: pair[0].inner)

@@ -1,8 +1,9 @@
 """Lineage continuity: births, marriages and life spans."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
-from lore_engine.checks.rule import Breach, Kind, error, rough, warning
+from lore_engine.checks.rule import Breach, Kind, error, listing, rough, warning
 from lore_engine.checks.studies import Landmark, Link, Party, Role
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
@@ -91,22 +92,26 @@ def lives_too_long(party: Party) -> Iterator[Breach]:
 @error(Kind.ONTOLOGY)
 def too_many_parents(role: Role) -> Iterator[Breach]:
     """Someone has more than `most_parents` birth parents."""
-    if role.relation.name == PARENT_OF and role.side == "object":
-        ties = {fact.subject: fact for fact in role.facts if not role.view.cast.is_ambiguous(fact.subject)}
-        most = role.party().limits.most_parents
-        if most is not None and len(ties) > most:
-            shown = {
-                f"tie{number}": fact for number, fact in zip(range(most + 3), ties.values(), strict=False)
-            }
-            listing = "; ".join(f"{{{name}}}" for name in shown)
-            message = (
-                f"{len(ties)} birth parents are too many: {listing}. Drop one, or use ADOPTIVE_PARENT_OF."
-            )
-            yield Breach(message, [role.key, *list(ties)[:20]], PARENT_OF, False, **shown)
+    if (role.relation.name, role.side) != (PARENT_OF, "object"):
+        return
+    ties, most = {fact.subject: fact for fact in role.facts}, role.party().limits.most_parents
+    if most is None or len(ties) <= most or role.view.cast.is_ambiguous(role.key):
+        return
+    parents = list(filterfalse(role.view.cast.is_ambiguous, ties))
+    if len(parents) > most:
+        told, parts = listing([ties[parent] for parent in parents], most + 3)
+        message = f"{len(parents)} birth parents are too many: {told}. Drop one, or use ADOPTIVE_PARENT_OF."
+        yield Breach(message, [role.key, *parents[:20]], PARENT_OF, False, **parts)
 
 
 def _with_birth(link: Link, parents_date: Landmark | None) -> Iterator[tuple[Landmark, Landmark]]:
-    if link.fact.predicate == PARENT_OF and parents_date and link.object.birth:
+    """Being one's own parent is a cycle, and is not also a matter of ages."""
+    if (
+        link.fact.predicate == PARENT_OF
+        and link.subject is not link.object
+        and parents_date
+        and link.object.birth
+    ):
         yield parents_date, link.object.birth
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lore_engine.checks.graph import cyclic_groups
-from lore_engine.checks.rule import Breach, Kind, error, warning
+from lore_engine.checks.rule import Breach, Kind, error, is_backwards, listing, warning
 from lore_engine.checks.studies import Link, Loops, Party, RelationWord, TypeWord
 from lore_engine.model.names import closest
 from lore_engine.view.fact import Fact
@@ -38,19 +38,17 @@ def related_to_itself(link: Link) -> Iterator[Breach]:
 def cycle(loops: Loops) -> Iterator[Breach]:
     """An acyclic relation leads back to where it began, at one time: someone is their own ancestor."""
     reported: set[int] = set()
-    for day in sorted({fact.window.inner[0] for fact in loops.facts})[:_MOST_DAYS_TRIED]:
-        holding = [fact for fact in loops.facts if fact.window.inner[0] <= day < fact.window.inner[1]]
+    spans = [(fact, *fact.window.inner) for fact in loops.facts if not is_backwards(fact.window)]
+    for day in sorted({begun for _, begun, _ in spans})[:_MOST_DAYS_TRIED]:
+        holding = [fact for fact, begun, ended in spans if begun <= day < ended]
         for group in cyclic_groups([(fact.subject, fact.object) for fact in holding]):
-            if not group & reported:
+            if group.isdisjoint(reported):
                 reported |= group
                 facts = [fact for fact in holding if {fact.subject, fact.object} <= group]
-                shown = {f"step{number}": fact for number, fact in enumerate(facts[:_MOST_SHOWN])}
-                listing = "; ".join(f"{{{name}}}" for name in shown) + (
-                    "; and more" if facts[_MOST_SHOWN:] else ""
-                )
+                steps, parts = listing(facts, _MOST_SHOWN)
                 doubtful = any(fact.window.approximate for fact in facts)
-                message = f"These go round in a circle: {listing}. Drop one, or turn it around."
-                yield Breach(message, sorted(group)[:20], loops.relation.name, doubtful, **shown)
+                message = f"These go round in a circle: {steps}. Drop one, or turn it around."
+                yield Breach(message, sorted(group)[:20], loops.relation.name, doubtful, **parts)
 
 
 @warning(_KIND)
@@ -67,7 +65,9 @@ def undeclared_relation(word: RelationWord) -> Iterator[Breach]:
 
 def _misfit(link: Link, party: Party, wanted: Sequence[str], side: str) -> Iterator[Breach]:
     if not party.view.ontology.fits([fact.value for fact in party.said("type")], wanted):
-        message = "{fact} needs a {wanted} as its {side}, but {type}. Correct the fact, or the type."
+        message = (
+            "{fact} needs its {side} to be of the type {wanted}, but {type}. Correct the fact, or the type."
+        )
         parts = {"fact": link.fact, "type": party.types[0]}
         yield Breach(
             message, link.ends, link.fact.predicate, False, wanted=" or ".join(wanted), side=side, **parts
