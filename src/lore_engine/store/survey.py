@@ -165,6 +165,8 @@ _FIRST_OF_TYPE = select(func.min(c.subject)).where(_OF_TYPE, c.value == bindpara
 _PROPERTY = and_(IS_VALUE, c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
 _NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
 _WITH_KEY = select(c.subject).where(c.predicate == bindparam("predicate"), _PROPERTY)
+# A death `after 400` leaves an entity with no last day, and can still make its life too long.
+_AFTER_SOME_DAY = and_(c.from_latest == constant(END), c.from_earliest != constant(BEGINNING))
 _SUSPECT_ENTITIES = union(
     select(e.key).where(
         _OWN,
@@ -185,7 +187,7 @@ _SUSPECT_ENTITIES = union(
     .having(func.count() > func.count(c.predicate.distinct())),
     select(c.subject).where(
         IS_VALUE,
-        c.kind != constant(Kind.EXISTENCE),
+        or_(c.kind != constant(Kind.EXISTENCE), _AFTER_SOME_DAY),
         or_(c.from_label != "", c.until_label != ""),
         _IN_SETTING,
     ),
