@@ -97,3 +97,37 @@ def everything(world):
             ("find_path", {"source": name, "target": "ann"}),
         ]
     return [(tool, arguments, answer(world, tool, **arguments)) for tool, arguments in calls]
+
+
+FINDERS = {
+    "contradiction": "find_contradictions",
+    "anachronism": "find_anachronisms",
+    "orphan": "find_orphans",
+    "ontology": "find_ontology_violations",
+}
+
+
+def findings(world, **arguments):
+    """Every open finding, through all its pages."""
+    found = []
+    for tool in FINDERS.values():
+        page = {"next_cursor": "0"}
+        while "next_cursor" in page:
+            page = world.call(tool, cursor=page["next_cursor"], **arguments)
+            found += page["violations"]
+    return found
+
+
+def sketch(text):
+    """YAML from `ann born: 10, sex: F; ann RULED vale 30..40`, with one line for each item."""
+    entities, facts = ["entities:"], ["facts:"]
+    for item in text.split(";"):
+        subject, rest = item.split(maxsplit=1)
+        if ":" in rest:
+            entities.append(f"  - {{id: {subject}, {rest}}}")
+            continue
+        relation, target, *window = rest.split(maxsplit=2)
+        ends = zip(("valid_from", "valid_until"), "".join(window).split(".."), strict=False)
+        dated = "".join(f", {key}: {date}" for key, date in ends if date)
+        facts.append(f"  - {{subject: {subject}, relation: {relation}, object: {target}{dated}}}")
+    return "\n".join([*entities, *facts, ""])

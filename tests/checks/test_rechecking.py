@@ -1,0 +1,152 @@
+"""The shortcuts change nothing: rechecking a change, and narrowing a full check in SQL."""
+
+import os
+import shutil
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from lore_engine import LoreError, World
+from lore_engine.checks import scope
+from lore_engine.checks.registry import RULES
+from tests import worlds
+
+SEEDS = int(os.environ.get("LORE_TEST_SEEDS", "20"))
+IDS = ["ann", "bo", "cy", "di", "elf"]
+YEARS = [1, 5, 12, 13, 20, 40, 41, 42, 70, 100, 140, 200]
+NAMES = ["Wren", "Elf", "Human", "Ann"]
+RELATIONS = [
+    *["PARENT_OF"] * 6,
+    *("CHILD_OF", "ANCESTOR_OF", "SIBLING_OF", "SPOUSE_OF", "SPOUSE_OF", "KILLED", "KILLED", "OF_SPECIES"),
+    *("RULED", "POSSESSES", "POSSESSES", "BORN_IN", "BORN_IN", "ALLIED_WITH", "AT_WAR_WITH", "LOCATED_IN"),
+    *("FOUNDED", "WON", "CAUSED", "PRECEDED", "KNOWS", "HAUNTS"),
+]
+CHECKS = [
+    "",
+    "checks: {species: {Elf: {longest_life: 30, youngest_parent: 40, most_parents: 1, oldest_father: 20}}}",
+    "checks: {off: [cycle, mixed-dates], limits: {youngest_spouse: 30}}",
+    "ontology: {relations: {SPOUSE_OF: {exclusive: both}, HAUNTS: {needs_existence: object, excludes: KNOWS}}}",
+]
+
+
+class Author:
+    """Writes carelessly about the same few entities."""
+
+    def __init__(self, seed):
+        self.random = Random(seed)
+        self.pick = self.random.choice
+
+    def date(self, years=YEARS):
+        year = self.pick(years)
+        usual = [f"{year} TA"] * 24
+        vague = [
+            f"c. {year} TA",
+            f"before {year + 1} TA",
+            f"after {year} TA",
+            f"between {year} TA and {year + 30} TA",
+        ]
+        rare = [str(year), f"{year} SA", "3rd_age", "current"]
+        return self.pick([*usual, *vague, *vague, "unknown", self.pick(rare)])
+
+    def some(self, chance, **choices):
+        return {key: value for key, value in choices.items() if self.random.random() < chance}
+
+    def window(self):
+        return self.some(0.35, valid_from=self.date(), valid_until=self.date())
+
+    def entity(self, id):
+        return (
+            {"id": id}
+            | self.some(0.65, born=self.date(YEARS[:-2]), died=self.date(YEARS[3:]))
+            | self.some(0.25, gender=self.pick(["female", "female", "male"]), name=self.pick(NAMES))
+            | self.some(0.25, type=self.pick(["Person", "Person", "NPC", "City", "House", "Elf"]))
+            | self.some(0.15, revived=self.date(YEARS[-3:]))
+            | self.some(0.07, started_at=self.date(), species="Elf", secret=True)
+            | self.some(0.2, **{key: {"value": self.pick("xy")} | self.window() for key in ("rank", "Rank")})
+        )
+
+    def fact(self):
+        subject, target = (self.pick([*IDS * 4, *NAMES]) for _ in range(2))
+        return {"subject": subject, "relation": self.pick(RELATIONS), "object": target} | self.window()
+
+    def document(self, entities, facts):
+        return {
+            "entities": list(map(self.entity, self.random.sample(IDS * 2, self.random.randint(1, entities)))),
+            "facts": [self.fact() for _ in range(self.random.randint(1, facts))],
+        }
+
+    def config(self):
+        return f"calendar: {{now: {self.pick([50, 90])} TA}}\n{self.pick(CHECKS)}"
+
+    def edit(self, desk):
+        name = self.pick(["a.yaml", "b.yaml"])
+        files = [{name: worlds.as_yaml(self.document(4, 14))}] * 3 + [
+            {name: ""},
+            {"lore.yaml": self.config()},
+        ]
+        assert desk.write(self.pick(files))["errors"] == []
+
+    def use_a_tool(self, desk):
+        fact = self.pick([one["id"] for one in desk.call("find_facts")["facts"]] or ["none"])
+        calls = [
+            ("record_facts", self.document(1, 2)),
+            ("record_facts", {"entities": [self.entity(self.pick(IDS))]}),
+            ("record_facts", {"facts": [self.fact()]}),
+            ("amend_fact", {"id": fact, self.pick(["valid_from", "valid_until"]): self.date()}),
+            ("retract_facts", {"ids": [fact]}),
+            ("merge_entities", {"keep": self.pick(IDS), "drop": self.pick(IDS)}),
+            ("undo", self.some(0.5, revision=self.random.randint(1, 4))),
+        ]
+        tool, arguments = self.pick(calls)
+        with suppress(LoreError):
+            desk.call(tool, **arguments)
+
+
+def afresh(desk, folder):
+    shutil.copytree(desk.root, folder, ignore=shutil.ignore_patterns("lore.db*"))
+    with World.open(folder) as world:
+        assert world.ingest()["errors"] == []
+        return worlds.findings(world)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_findings_after_any_edits_are_those_of_a_fresh_store(desk, tmp_path, seed):
+    author = Author(seed)
+    desk.write({"lore.yaml": author.config(), "a.yaml": worlds.as_yaml(author.document(6, 14))})
+    for stage in range(3):
+        for _ in range(5):
+            author.pick([author.edit, author.use_a_tool, author.use_a_tool, author.use_a_tool])(desk)
+        assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
+
+
+def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_path, monkeypatch):
+    narrowed, reached = scope.everything, set()
+
+    def exhaustive(view, survey):
+        wanted, links = narrowed(view, survey), list(view.links())
+        wanted.parties = {fact.subject for fact in view.values_of("id")}
+        wanted.pairs = {tuple(sorted((fact.subject, fact.object))) for fact in links}
+        for fact in links:
+            symmetric = view.ontology.relation(fact.predicate)[0].spec.symmetric
+            sides = ["subject"] if symmetric else ["subject", "object"]
+            wanted.roles |= {
+                (key, fact.predicate, side) for key in (fact.subject, fact.object) for side in sides
+            }
+        return wanted
+
+    for seed in range(SEEDS * 3):
+        author = Author(seed)
+        config, lore = author.config(), worlds.as_yaml(author.document(7, 36))
+        results = []
+        for survey in (narrowed, exhaustive):
+            monkeypatch.setattr(scope, "everything", survey)
+            # Any change to `checks:` brings a full check.
+            desk.write(
+                {"lore.yaml": config.split("\n")[0] + "\nchecks: {limits: {longest_life: 7}}", "a.yaml": lore}
+            )
+            assert desk.write({"lore.yaml": config})["errors"] == []
+            results.append(worlds.findings(desk.world))
+        assert results[0] == results[1], seed
+        reached.update(finding["rule"] for finding in results[0])
+    assert len(reached) >= len(RULES) - 2, RULES.keys() - reached
