@@ -9,7 +9,7 @@ import typer
 
 from lore_engine.cli.asking import opened
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
-from lore_engine.cli.output import counted, print_json, progress_bar, say
+from lore_engine.cli.output import complain, counted, print_json, progress_bar, say
 from lore_engine.cli.starting import print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest import history as past
@@ -102,8 +102,8 @@ def history(
     with opened(world_root(context, world)) as engine, engine.access.views.snapshot() as snapshot:
         revisions = [
             revision.model_dump(include={"revision", "at", "action", "summary", "source"})
-            | {"undone": not in_force, "line": line}
-            for revision, line, in_force in islice(past.history(snapshot.revisions), limit or None)
+            | {"undone": undone, "line": line}
+            for revision, line, undone in islice(past.history(snapshot.revisions), limit or None)
         ]
     if as_json:
         print_json({"revisions": revisions})
@@ -138,3 +138,5 @@ def _print_outcome(result: Json, as_json: bool, verb: str = "") -> None:
     say(f"Revision {result['revision']}: {verb}{result['summary']}.")
     for finding in result["findings"]:
         say(f"New {finding['severity']} {finding['rule']}: {finding['message']}")
+    for warning in result["warnings"]:
+        complain(warning)

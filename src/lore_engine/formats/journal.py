@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from io import StringIO
+from operator import attrgetter
 from typing import NamedTuple
 
 import yaml
@@ -14,7 +16,7 @@ from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.structured import read_document
 from lore_engine.formats.terms import read_secret
 from lore_engine.model.claim import Batch, Status, Terms
-from lore_engine.model.problem import BadSourceError, Problems
+from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE, Revision
 
 HEADER = """\
@@ -23,9 +25,15 @@ HEADER = """\
 """
 
 _AT_THE_MARGIN = re.compile(r"^(?=[^\s#])", re.MULTILINE)
-_TRAILING_REMARKS = re.compile(r"(?:^(?:#.*)?\n)+\Z", re.MULTILINE)
+_NOT_A_REMARK = re.compile(r"^(?!--- *$|\.\.\. *$)[^\S\n]*[^\s#]", re.MULTILINE)
 _NUMBER = re.compile(r"^[- ] revision: *(\d{1,12}) *$", re.MULTILINE)
 _CHECK = re.compile(r"^[- ] check: *(\S+) *\n", re.MULTILINE)
+_CONFLICT = re.compile(
+    r"^<{7}.*\n(?P<ours>(?:.*\n)*?)(?:\|{7}.*\n(?:.*\n)*?)?={7}\n(?P<theirs>(?:.*\n)*?)>{7}.*\n", re.MULTILINE
+)
+_LEFT_OUT = "#\r\n"
+"""Holds the place of a line. Text that has been read has no carriage return to be mistaken for it."""
+_BAD_BYTE = re.compile("[\ud800-\udfff]")
 _ODD_LINE_BREAKS = re.compile("[\r\x85\u2028\u2029]")
 
 
@@ -36,9 +44,10 @@ class Entry(NamedTuple):
     text: str
 
     @property
-    def number(self) -> int | None:
+    def number(self) -> int:
+        """0 if it has none."""
         found = _NUMBER.search(self.text)
-        return int(found[1]) if found else None
+        return int(found[1]) if found else 0
 
     @property
     def is_finished(self) -> bool:
@@ -50,65 +59,102 @@ class Entry(NamedTuple):
         found = _CHECK.search(self.text)
         return found is None or found[1] != _check(self.text)
 
-    def read(self, problems: Problems) -> "Reading":
-        documents = read_documents(self.text, problems, first_line=self.line)
-        node = documents[0].value[0] if documents and isinstance(documents[0].value, list) else None
-        revision = None if node is None or problems.failed else validated(Revision, node, problems)
-        if node is None or revision is None:
-            if not problems.failed:
-                problems.error(self.line, "this is not an entry; delete it")
-            raise BadSourceError(problems.all())
-        return Reading(revision, node)
+
+class Item(NamedTuple):
+    """One of a revision's entities or facts."""
+
+    key: str
+    place: int
+    node: Node
+
+    @property
+    def name(self) -> str:
+        """As the caller who sent it knows it: `facts[0]` is the first fact."""
+        return f"{self.key}[{self.place}]"
 
 
 class Reading(NamedTuple):
+    """A sound entry."""
+
+    entry: Entry
     revision: Revision
-    node: Node
+    fields: dict[str, Node]
 
-    def batch(self, problems: Problems, only: str | None = None) -> Batch:
+    def batch(self, problems: Problems, only: Item | None = None) -> Batch:
         """The claims that it adds: all, or only those of one item."""
-        fields = self.node.value if isinstance(self.node.value, dict) else {}
         terms = Terms(status=Status.PROPOSED if self.revision.propose else Status.CANON)
-        if "secret" in fields:
-            terms = replace(terms, audience=read_secret(FieldReader(problems), fields["secret"]))
-        document: dict[str, Node] = {
-            key: fields[key] for key in ("setting_id", "entities", "facts") if key in fields
-        }
+        if "secret" in self.fields:
+            terms = replace(terms, audience=read_secret(FieldReader(problems), self.fields["secret"]))
+        keys = ("setting_id",) if only else ("setting_id", "entities", "facts")
+        document = {key: self.fields[key] for key in keys if key in self.fields}
         if only:
-            document = {key: node for key, node in document.items() if key == "setting_id"}
-            document[only.partition("[")[0]] = Node([self.items()[only]], self.node.line)
-        return Batch(read_document(Node(document, self.node.line), problems, terms), problems)
+            document[only.key] = Node([only.node], only.node.line)
+        return Batch(read_document(Node(document, self.entry.line), problems, terms), problems)
 
-    def items(self) -> dict[str, Node]:
-        """Its entities and facts, under the names that a caller knows them by: `facts[0]` is the first fact."""
-        fields = self.node.value if isinstance(self.node.value, dict) else {}
-        return {
-            f"{key}[{index}]": item
+    def items(self) -> list[Item]:
+        return [
+            Item(key, place, node)
             for key in ("entities", "facts")
-            if key in fields and isinstance(listing := fields[key].value, list)
-            for index, item in enumerate(listing)
-        }
+            if key in self.fields and isinstance(listing := self.fields[key].value, list)
+            for place, node in enumerate(listing)
+        ]
 
 
 def read_entry(entry: Entry) -> Reading:
-    """For an entry that is known to be sound."""
-    return entry.read(Problems(JOURNAL_FILE))
+    """Raises `BadSourceError` unless it is sound."""
+    problems = Problems(JOURNAL_FILE)
+    if bad := _BAD_BYTE.search(entry.text):
+        problems.error(entry.line + entry.text.count("\n", 0, bad.start()), "this is not UTF-8; retype it")
+        raise BadSourceError(problems.all())
+    match read_documents(entry.text, problems, first_line=entry.line):
+        case [Node([Node(dict() as fields) as node])] if not problems.failed:
+            if revision := validated(Revision, node, problems):
+                return Reading(entry, revision, fields)
+    raise BadSourceError(problems.all() or [Problem(JOURNAL_FILE, entry.line, "begin it `- revision: N`")])
 
 
-def split(text: str) -> Iterator[Entry]:
+def split(text: str) -> list[Entry]:
+    """Git may share lines between the two sides of a conflict, so each side is read as a file of its own."""
+    sides = [_side(text, "ours"), _side(text, "theirs")] if conflicts(text) else [text]
+    return sorted(dict.fromkeys(entry for side in sides for entry in _entries(side)), key=attrgetter("line"))
+
+
+def conflicts(text: str) -> list[int]:
+    """The lines on which merge conflicts begin."""
+    found = _CONFLICT.finditer(text) if "<<<<<<<" in text else ()
+    return [text.count("\n", 0, conflict.start()) + 1 for conflict in found]
+
+
+def _side(text: str, name: str) -> str:
+    def chosen(conflict: re.Match[str]) -> str:
+        above = text.count("\n", conflict.start(), conflict.start(name))
+        below = text.count("\n", conflict.end(name), conflict.end())
+        return _LEFT_OUT * above + conflict[name] + _LEFT_OUT * below
+
+    return _CONFLICT.sub(chosen, text)
+
+
+def _entries(text: str) -> Iterator[Entry]:
+    """One begins at the margin and ends at its check, so that what follows a good one cannot spoil it."""
     line = 1
     for part in _AT_THE_MARGIN.split(text):
-        if part[:1].strip() not in ("", "#") and part.strip() not in ("---", "..."):
-            yield Entry(line, _TRAILING_REMARKS.sub("", part.removesuffix("\n") + "\n"))
-        line += part.count("\n")
+        end = check.end() if (check := _CHECK.search(part)) else len(part)
+        for piece in (part[:end], part[end:]):
+            if first := _NOT_A_REMARK.search(piece):
+                start = first.start()
+                yield Entry(line + piece.count("\n", 0, start), piece[start:].replace(_LEFT_OUT, ""))
+            line += piece.count("\n")
 
 
 def dump(revision: Revision) -> str:
-    fields = revision.model_dump(exclude_defaults=True)
-    text = yaml.dump(
-        [fields], Dumper=_Dumper, allow_unicode=True, sort_keys=False, default_flow_style=None, width=-1
-    )
-    text = text.removesuffix("...\n")
+    stream = StringIO()
+    dumper = _Dumper(stream, allow_unicode=True, sort_keys=False, width=-1)
+    dumper.default_flow_style = None  # type: ignore[assignment]  # One line for what nests no further.
+    node = dumper.represent_data([revision.model_dump(exclude_defaults=True)])
+    node.value[0].flow_style = False
+    dumper.open()
+    dumper.serialize(node)
+    text = stream.getvalue()
     return f"{text}  check: {_check(text)}\n"
 
 
@@ -121,18 +167,14 @@ class _Dumper(yaml.CSafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
-    def represent_dict(self, data: dict[str, object]) -> yaml.Node:  # type: ignore[override]
-        is_entry = "revision" in data and "action" in data
-        return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=False if is_entry else None)
-
     def represent_str(self, data: str) -> yaml.ScalarNode:
         # Only a block or an escape keeps a line break away from the margin, where it would begin an entry.
-        as_block = (
-            "\n" in data and not data.endswith("\n\n") and data.strip() and not _ODD_LINE_BREAKS.search(data)
-        )
-        style = "|" if as_block else '"' if "\n" in data or _ODD_LINE_BREAKS.search(data) else None
+        style = None
+        if _ODD_LINE_BREAKS.search(data) or data.endswith("\n\n") or data.isspace():
+            style = '"'
+        elif "\n" in data:
+            style = "|"
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
-_Dumper.add_representer(dict, _Dumper.represent_dict)

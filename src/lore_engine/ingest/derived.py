@@ -46,15 +46,18 @@ class Derived:
         for setting, keys in redefined.items():
             self.binder(setting).redefine(keys)
 
-    def remark(self, claim_ids: Collection[int]) -> None:
-        """Works out these claims' standing again, from how they were written and the marks on them."""
+    def remark(self, claim_ids: Collection[int]) -> list[tuple[Marked, Marked]]:
+        """Works out these claims' standing again from their marks. Gives each change, before and after."""
+        if not claim_ids:
+            return []
         claims = self._revisions.standing(claim_ids)
         marks: dict[int, list[Mark]] = defaultdict(list)
         for mark in self._revisions.marks_on({claim.key for claim in claims}):
             marks[mark.key].append(mark)
-        changed = [new for claim in claims if (new := self._under(claim, marks[claim.key])) != claim]
-        self._revisions.restand(changed)
-        self.follow(SourceWriter(self._session).touches([claim.id for claim in changed]))
+        changes = [(claim, new) for claim in claims if (new := self._under(claim, marks[claim.key])) != claim]
+        self._revisions.restand([new for _, new in changes])
+        self.follow(SourceWriter(self._session).touches([new.id for _, new in changes]))
+        return changes
 
     def remerge(self) -> None:
         before, self.merges = self.merges, self._read_merges()
@@ -70,10 +73,10 @@ class Derived:
             binder.settle()
 
     def _under(self, claim: Marked, marks: Sequence[Mark]) -> Marked:
-        # A mark is about what stood before it. The same claim, recorded again later, starts afresh.
-        marks = [mark for mark in marks if mark.revision > claim.added]
+        # A mark is about what stood before it. The same claim, recorded or accepted later, starts afresh.
+        decisions = {mark.kind: mark.revision for mark in marks if mark.detail.startswith(f"{claim.added}.")}
+        marks = [mark for mark in marks if mark.revision > decisions.get(MarkKind.ACCEPT, claim.added)]
         retracted = min((mark.revision for mark in marks if mark.kind == MarkKind.RETRACT), default=0)
-        decisions = {mark.kind for mark in marks if mark.detail.partition(".")[0] == str(claim.added)}
         status = claim.own_status
         if MarkKind.ACCEPT in decisions:
             status &= Status.BELIEF.value
@@ -86,13 +89,17 @@ class Derived:
         return claim._replace(retracted=retracted, status=status, audience=audience)
 
     def _read_merges(self) -> dict[int, int]:
-        merges: dict[int, int] = {}
+        into: dict[int, int] = {}
+
+        def whole(key: int) -> int:
+            while key in into:
+                key = into[key]
+            return key
+
         for mark in self._revisions.marks(MarkKind.MERGE):
             name, *ids = json.loads(mark.detail)
             if setting := self._config.settings.get(slug(name)) if name else self._config.setting():
-                keep, drop = (merges.get(key := entity_key(setting.id, one), key) for one in ids)
+                keep, drop = (whole(entity_key(setting.id, one)) for one in ids)
                 if keep != drop:
-                    merges = {own: keep if target == drop else target for own, target in merges.items()} | {
-                        drop: keep
-                    }
-        return merges
+                    into[drop] = keep
+        return {own: whole(own) for own in into}

@@ -1,16 +1,18 @@
 """What a revision does to the store while it is in force, and taking that back."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from lore_engine.formats.journal import Entry, Reading, read_entry
 from lore_engine.ingest.files import digest
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.uploads import load_upload, upload_source
-from lore_engine.model.names import key_of, slug
-from lore_engine.model.problem import Problem, Problems
-from lore_engine.model.revision import JOURNAL_FILE, REVISION_PREFIX, UPLOAD_PREFIX, Revision
+from lore_engine.model.claim import Batch
+from lore_engine.model.names import slug
+from lore_engine.model.problem import BadSourceError, Problem, Problems
+from lore_engine.model.revision import JOURNAL_FILE, REVISION_PREFIX, Revision, undone
 from lore_engine.model.secrecy import Grant
 from lore_engine.store.revisions import ON_CLAIMS, Mark, MarkKind, RevisionRow, Revisions
 from lore_engine.view.views import stored_config
@@ -20,63 +22,110 @@ class Effects:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
         self._revisions = Revisions(loader.session)
-        self.warnings: list[Problem] = []
+        self.problems: list[Problem] = []
 
-    def enact(self, entry: Entry, reading: Reading, claim_ids: Collection[int] | None = None) -> None:
-        """Puts a revision in force, in place of any earlier text of it. It is whole or absent.
-
-        `claim_ids` are the claims that it marks, where the caller knows them.
-        """
+    def introduce(self, reading: Reading, batch: Batch, claim_ids: Collection[int] | None) -> None:
+        """Puts a new revision in force, or raises. `claim_ids` are the claims that it marks, if known."""
         revision = reading.revision
-        with self._loader.session.savepoint():
-            if revision.entities or revision.facts:
-                self.load(entry, reading)
-            else:
-                self._loader.remove(f"{REVISION_PREFIX}{revision.revision}")
-            self._revisions.put(row_for(entry, revision, in_force=True))
-            self._mark(revision.revision, list(_marks(revision)), claim_ids)
+        if revision.entities or revision.facts:
+            self._load(reading, batch)
+        if revision.upload:
+            self.problems += load_upload(self._loader, revision.upload)
+        self._revisions.add(_row(reading, in_force=True))
+        self._mark(revision.revision, [], list(_marks(revision)), claim_ids)
 
-    def withdraw(self, row: RevisionRow) -> None:
-        with self._loader.session.savepoint():
-            self._loader.remove(f"{REVISION_PREFIX}{row.number}")
-            self._mark(row.number, [], None)
-            self._revisions.put(row._replace(in_force=0))
+    def apply(self, fresh: Mapping[int, Reading]) -> None:
+        """Takes in new or changed entries, and puts in force just those revisions that are not undone."""
+        in_force, uploads = self._revisions.in_force(), self._uploads()
+        undoes = {number: reading.revision.undo or 0 for number, reading in fresh.items()}
+        taken_back = undone(self._revisions.undoes() | undoes)
+        for number in sorted(in_force.keys() | fresh.keys()):
+            stands, wanted, reading = in_force.get(number), number not in taken_back, fresh.get(number)
+            if stands and not wanted:
+                self._withdraw(number)
+            # It is kept even if it cannot be enacted, so that it can be listed and undone.
+            if reading and not (stands and wanted):
+                self._revisions.put(_row(reading, in_force=False))
+            if wanted and (reading or not stands):
+                with self._attempt():
+                    self._enact(reading or self._stored(number))
+        # Uploads go last, so that one which has since been replaced is never read.
+        for name in uploads.keys() - self._uploads().keys():
+            self._loader.remove(name)
+        self._sync_uploads()
 
-    def load(self, entry: Entry, reading: Reading) -> None:
-        revision, problems = reading.revision, Problems(JOURNAL_FILE)
-        name, content = f"{REVISION_PREFIX}{revision.revision}", f"{entry.line}\n{entry.text}".encode()
-        self._loader.load(
-            Source(name, digest(content), revision.revision, revision.source), reading.batch(problems)
-        )
-        self.warnings += problems.all()
+    def reload_outdated(self) -> None:
+        """Reads again what revisions and uploads said under another calendar or ontology."""
+        for name, source in sorted(self._loader.sources.all().items()):
+            if source.file == JOURNAL_FILE and self._loader.outdates(source):
+                reading = self._stored(int(name.removeprefix(REVISION_PREFIX)))
+                with self._attempt():
+                    self._load(reading, reading.batch(Problems(JOURNAL_FILE)))
+        self._sync_uploads()
 
-    def sync_upload(self, name: str) -> None:
-        """The last upload of a name that is in force is the one that holds."""
-        marks = [mark for mark in self._revisions.marks_on([key_of(name)]) if mark.kind == MarkKind.UPLOAD]
-        row = self._revisions.get(marks[-1].revision) if marks else None
-        upload = row and read_entry(Entry(row.line, row.text)).revision.upload
-        if not upload:
-            self._loader.remove(UPLOAD_PREFIX + name)
-        elif not self._loader.is_current(
-            source := upload_source(upload), self._loader.sources.get(source.key)
-        ):
-            self.warnings += load_upload(self._loader, upload)
+    @contextmanager
+    def _attempt(self) -> Iterator[None]:
+        try:
+            with self._loader.session.savepoint():
+                yield
+        except BadSourceError as error:
+            self.problems += error.problems
 
-    def _mark(self, number: int, marks: list[Mark], claim_ids: Collection[int] | None) -> None:
-        old = self._revisions.marks_of(number)
-        changed = set(old) ^ set(marks)
-        kinds = {mark.kind for mark in changed}
-        if changed:
-            with self._loader.deriving() as derived:
-                self._revisions.replace_marks(number, marks)
-                if keys := {mark.key for mark in changed if mark.kind in ON_CLAIMS}:
-                    derived.remark(self._revisions.claims_with(keys) if claim_ids is None else claim_ids)
-                if MarkKind.MERGE in kinds:
-                    derived.remerge()
+    def _stored(self, number: int) -> Reading:
+        row = self._revisions.get(number)
+        assert row is not None
+        return read_entry(Entry(row.line, row.text))
+
+    def _enact(self, reading: Reading) -> None:
+        revision, number = reading.revision, reading.revision.revision
+        if revision.entities or revision.facts:
+            self._load(reading, reading.batch(Problems(JOURNAL_FILE)))
+        else:
+            self._loader.remove(f"{REVISION_PREFIX}{number}")
+        self._revisions.put(_row(reading, in_force=True))
+        self._mark(number, self._revisions.marks_of(number), list(_marks(revision)))
+
+    def _withdraw(self, number: int) -> None:
+        self._loader.remove(f"{REVISION_PREFIX}{number}")
+        self._mark(number, self._revisions.marks_of(number), [])
+        self._revisions.withdraw(number)
+
+    def _load(self, reading: Reading, batch: Batch) -> None:
+        self._loader.load(source_of(reading), batch)
+        self.problems += batch.problems.all()
+
+    def _uploads(self) -> dict[str, Source]:
+        """The last upload of each name that is in force is the one that holds."""
+        marks = self._revisions.marks(MarkKind.UPLOAD)
+        sources = (Source(*json.loads(mark.detail))._replace(revision=mark.revision) for mark in marks)
+        return {source.name: source for source in sources}
+
+    def _sync_uploads(self) -> None:
+        for source in self._uploads().values():
+            if not self._loader.is_current(source, self._loader.sources.get(source.key)):
+                upload = self._stored(source.revision).revision.upload
+                assert upload is not None
+                with self._attempt():
+                    self.problems += load_upload(self._loader, upload)
+
+    def _mark(
+        self, number: int, old: Sequence[Mark], new: Sequence[Mark], claim_ids: Collection[int] | None = None
+    ) -> None:
+        changed = set(old) ^ set(new)
+        if not changed:
+            return
+        kinds, counts = {mark.kind for mark in changed}, self._loader.counts
+        with self._loader.deriving() as derived:
+            self._revisions.replace_marks(number, new)
+            if keys := {mark.key for mark in changed if mark.kind in ON_CLAIMS}:
+                marked = self._revisions.claims_with(keys) if claim_ids is None else claim_ids
+                for before, after in derived.remark(marked):
+                    counts.claims_added += after.is_canon and not before.is_canon
+                    counts.claims_removed += before.is_canon and not after.is_canon
+            if MarkKind.MERGE in kinds:
+                derived.remerge()
         if MarkKind.NOW in kinds:
             self._move_now()
-        for name in {mark.detail for mark in (*old, *marks) if mark.kind == MarkKind.UPLOAD}:
-            self.sync_upload(name)
 
     def _move_now(self) -> None:
         nows = {}
@@ -87,8 +136,18 @@ class Effects:
         self._loader.config = stored_config(self._loader.session)
 
 
-def row_for(entry: Entry, revision: Revision, in_force: bool) -> RevisionRow:
-    return RevisionRow(revision.revision, *entry, revision.undo or 0, int(revision.propose), int(in_force))
+def source_of(reading: Reading) -> Source:
+    (line, text), number = reading.entry, reading.revision.revision
+    return Source(
+        f"{REVISION_PREFIX}{number}", digest(f"{line}\n{text}".encode()), number, reading.revision.source
+    )
+
+
+def _row(reading: Reading, in_force: bool) -> RevisionRow:
+    revision = reading.revision
+    return RevisionRow(
+        revision.revision, *reading.entry, revision.undo or 0, int(revision.propose), int(in_force)
+    )
 
 
 def _marks(revision: Revision) -> Iterator[Mark]:
@@ -107,4 +166,5 @@ def _marks(revision: Revision) -> Iterator[Mark]:
     if now := revision.now:
         yield mark(MarkKind.NOW, detail=json.dumps([revision.setting_id, now.time, now.over]))
     if upload := revision.upload:
-        yield mark(MarkKind.UPLOAD, key_of(upload.name), upload.name)
+        source = upload_source(upload)
+        yield mark(MarkKind.UPLOAD, detail=json.dumps([source.name, source.digest]))

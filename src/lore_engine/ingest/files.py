@@ -17,8 +17,10 @@ from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadSourceError, Problem, Problems
+from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session, batches
+from lore_engine.store.sources import SourceWriter
 
 _IGNORE = "list it under `ignore:`"
 
@@ -95,7 +97,8 @@ class FileSync:
             problems.warn(0, f"passed over: {file_format.hint}. If it is not lore, {_IGNORE}")
             self._report.passed_over.append(name)
         else:
-            self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
+            with self._loader.session.savepoint():
+                self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
             self._report.read.append(name)
         self._report.problems += problems.all()
 
@@ -107,6 +110,13 @@ class FileSync:
                 yield from claims
 
         return watch(self._progress) if self._progress else batch.claims
+
+
+def stored_files(session: Session) -> dict[str, SourceRow]:
+    sources = SourceWriter(session).all()
+    return {
+        name: row for name, row in sources.items() if not name.startswith((UPLOAD_PREFIX, REVISION_PREFIX))
+    }
 
 
 def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:

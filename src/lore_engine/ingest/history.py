@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lore_engine.formats.journal import Entry, Reading, read_entry
+from lore_engine.formats.journal import Entry, Item, Reading, read_entry
 from lore_engine.model.claim import ID, Claim, claim_keys
 from lore_engine.model.problem import Problems
-from lore_engine.model.revision import JOURNAL_FILE, Revision, as_hex
+from lore_engine.model.revision import JOURNAL_FILE, Revision, as_hex, undone
 from lore_engine.store.revisions import MarkKind, RevisionRow, Revisions
 
 
 class Past(NamedTuple):
     revision: Revision
     line: int
-    in_force: bool
+    undone: bool
 
 
 class Proposal(NamedTuple):
@@ -29,25 +29,32 @@ class Proposal(NamedTuple):
 
 def history(revisions: Revisions) -> Iterator[Past]:
     """Latest first."""
-    for row in reversed(revisions.all().values()):
-        yield Past(_read(row).revision, row.line, bool(row.in_force))
+    taken_back = undone(revisions.undoes())
+    for row in revisions.latest_first():
+        yield Past(_read(row).revision, row.line, row.number in taken_back)
 
 
 def proposals(revisions: Revisions) -> list[Proposal]:
     """Those that nobody has decided on."""
     decided = {mark.detail for kind in (MarkKind.ACCEPT, MarkKind.REJECT) for mark in revisions.marks(kind)}
-    rows = (row for row in revisions.all().values() if row.proposes and row.in_force)
-    return [proposal for row in rows for proposal in proposals_in(_read(row)) if proposal.id not in decided]
+    return [
+        _proposal(proposal_id, reading, item)
+        for reading in map(_read, revisions.proposing())
+        for proposal_id, item in zip(proposal_ids(reading), reading.items(), strict=True)
+        if proposal_id not in decided
+    ]
 
 
-def proposals_in(reading: Reading) -> Iterator[Proposal]:
-    revision = reading.revision
-    for number, (name, node) in enumerate(reading.items().items(), 1):
-        claims = list(reading.batch(Problems(JOURNAL_FILE), only=name).claims)
-        keys, quote = list(map(as_hex, claim_keys(claims))), next((c.quote for c in claims if c.quote), "")
-        yield Proposal(
-            f"{revision.revision}.{number}", in_words(claims), node.line, revision.source, quote, keys
-        )
+def proposal_ids(reading: Reading) -> list[str]:
+    items = reading.items() if reading.revision.propose else []
+    return [f"{reading.revision.revision}.{number}" for number, _ in enumerate(items, 1)]
+
+
+def _proposal(proposal_id: str, reading: Reading, item: Item) -> Proposal:
+    claims = list(reading.batch(Problems(JOURNAL_FILE), only=item).claims)
+    keys = list(map(as_hex, claim_keys(claims)))
+    quote = next((claim.quote for claim in claims if claim.quote), "")
+    return Proposal(proposal_id, in_words(claims), item.node.line, reading.revision.source, quote, keys)
 
 
 def in_words(claims: list[Claim]) -> str:

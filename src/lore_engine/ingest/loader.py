@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lore_engine.checks.changes import Changes
+from lore_engine.formats.config import read_config
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.load import Counts, Load, Source
 from lore_engine.model.claim import Batch
@@ -11,13 +12,14 @@ from lore_engine.model.problem import Problems
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
-from lore_engine.view.views import stored_config
 
 
 class Loader:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.config = stored_config(session)
+        self.state = session.state()
+        """As it was when the loader was made."""
+        self.config = read_config(self.state.config or "", self.state.nows)
         self.sources = SourceWriter(session)
         self.counts = Counts()
         self.changes = Changes()
@@ -30,10 +32,9 @@ class Loader:
         return stored is not None and stored.digest == source.digest and not self.outdates(stored)
 
     def load(self, source: Source, batch: Batch) -> None:
-        """Raises `BadSourceError`, having written nothing, if the source has an error."""
-        with self.session.savepoint():
-            derived = Derived(self.session, self.config, self.changes)
-            self.counts += Load(self.session, self.config, derived, source, batch).run()
+        """Raises `BadSourceError` if the source has an error. A caller that goes on needs a savepoint."""
+        derived = Derived(self.session, self.config, self.changes)
+        self.counts += Load(self.session, self.config, derived, source, batch).run()
 
     def remove(self, name: str) -> None:
         source = Source(name, "")

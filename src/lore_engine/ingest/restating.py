@@ -1,12 +1,15 @@
 """A stored fact, written out again in the shape of a source file, with some of it changed."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lore_engine.model.claim import ALIAS, ID, OBSERVATION, Status
+from lore_engine.formats.shapes import FACT_KEYS, TRIPLE
+from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, Status
+from lore_engine.model.names import snake
 from lore_engine.model.problem import BadValueError
-from lore_engine.model.secrecy import Audience, Grant, Secret
+from lore_engine.model.secrecy import Audience, Secret
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.rows import ClaimRow, read_detail
 from lore_engine.store.session import Session
@@ -17,90 +20,109 @@ OPEN = ("none", "null", "open")
 """What a caller says to take a date away."""
 
 _KEYS = {ALIAS: "aliases", OBSERVATION: "observations"}
-_OF_RELATIONS = {"subject", "relation", "object"}
+_WINDOW = ("valid_from", "valid_until")
 
 Item = dict[str, Any]
 
 
 def restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any]) -> dict[str, list[Item]]:
     """Each of its claims keeps its own secrecy and references, so that an amendment reveals nothing."""
-    if wrong := changes.keys() & ({"value"} if fact.is_relation else _OF_RELATIONS):
-        what = (
-            "a relation, which has an `object`"
-            if fact.is_relation
-            else "a property, which has only a `value`"
-        )
-        raise BadValueError(f"`{min(wrong)}` cannot be changed: this fact is {what}")
-    store = BindingWriter(session)
-    citations = view.citations([claim.id for claim in fact.claims])
-    items: list[Item] = []
-    for claim in fact.claims:
-        said = _said(store, fact, claim) | ({"quote": quote} if (quote := citations[claim.id].quote) else {})
-        for secrecy in _secrecy(store.audience(claim.audience), claim.status == Status.BELIEF):
-            if (item := _changed(said | secrecy, changes)) not in items:
-                items.append(item)
+    _check(view, fact, changes)
+    items = _items(BindingWriter(session), view, fact, changes)
     if fact.is_relation:
         return {"facts": items}
-    values: Any = items if fact.listed or len(items) > 1 else items[0]
-    definition = {ID: view.cast[fact.subject].id, _KEYS.get(fact.predicate, fact.predicate): values}
-    return {"entities": [definition]}
+    # A definition for each item, since several values under one key would make it a list.
+    entity_id, key = view.cast[fact.subject].id, _key(fact)
+    return {"entities": [{ID: entity_id, key: [item] if fact.listed else item} for item in items]}
+
+
+def _check(view: View, fact: Fact, changes: Mapping[str, Any]) -> None:
+    if fact.is_relation and "value" in changes:
+        raise BadValueError("this fact is a relation, which has no `value`; change its `object`")
+    if not fact.is_relation and (wrong := changes.keys() & TRIPLE):
+        raise BadValueError(f"this fact is a property, which has no `{min(wrong)}`; change its `value`")
+    if fact.is_existence and changes.keys() & {*_WINDOW, "at"}:
+        raise BadValueError(f"`{fact.predicate}` is a date itself; give the right one as `value`")
+    symmetric = fact.is_relation and view.ontology.relation(fact.predicate)[0].spec.symmetric
+    if symmetric and ("subject" in changes) != ("object" in changes):
+        raise BadValueError(f"{fact.predicate} reads from either end; give both `subject` and `object`")
+    for key in changes.get("qualifiers", {}):
+        if snake(key) in (*FACT_KEYS, "value"):
+            raise BadValueError(f"`{key}` is not a qualifier; take it out of `qualifiers`")
+
+
+def _key(fact: Fact) -> str:
+    """The name of an entity that was merged away serves as an alias."""
+    merged_name = fact.predicate == NAME and all(claim.merged for claim in fact.claims)
+    return _KEYS[ALIAS] if merged_name else _KEYS.get(fact.predicate, fact.predicate)
+
+
+def _items(store: BindingWriter, view: View, fact: Fact, changes: Mapping[str, Any]) -> list[Item]:
+    """Claims that now say the same become one, with the quotes of all."""
+    citations = view.citations([claim.id for claim in fact.claims])
+    quotes: dict[str, set[str]] = defaultdict(set)
+    for claim in fact.claims:
+        said = _changed(_said(store, fact, claim), changes)
+        for secrecy in secrecy_keys(store.audience(claim.audience), claim.status == Status.BELIEF):
+            quotes[json.dumps(said | secrecy)] |= {citations[claim.id].quote} - {""}
+    return [
+        json.loads(item) | ({"quote": "\n".join(sorted(quoted))} if quoted else {})
+        for item, quoted in quotes.items()
+    ]
 
 
 def _said(store: BindingWriter, fact: Fact, claim: ClaimRow) -> Item:
     detail = read_detail(claim.detail)
+    said: Item
     if fact.is_relation:
-        subject, target = store.as_written(claim.id)
-        # A symmetric fact may be written from either end, and the caller's changes go by the one shown.
-        subject, target = (subject, target) if claim.subject == fact.subject else (target, subject)
-        said: Item = {"subject": subject, "relation": claim.predicate, "object": target}
+        ends = store.as_written(claim.id)
+        # The claims of a symmetric fact may face either way, and must agree if the relation changes.
+        subject, target = ends if claim.subject == fact.subject else ends[::-1]
+        said = {"subject": subject, "relation": claim.predicate, "object": target}
     elif fact.is_existence:
         said = {"value": claim.from_label or claim.value}
     else:
-        said = {"value": json.loads(claim.value) if detail.structured else claim.value}
+        said = {"value": [json.loads(claim.value)] if detail.structured else claim.value}
     if not fact.is_existence:
-        said |= {
-            key: label
-            for key, label in (("valid_from", claim.from_label), ("valid_until", claim.until_label))
-            if label
-        }
-    return (
-        said | dict(detail.qualifiers) | ({"confidence": detail.confidence} if detail.confidence < 1 else {})
-    )
+        labels = zip(_WINDOW, (claim.from_label, claim.until_label), strict=True)
+        said |= {key: label for key, label in labels if label}
+    if detail.confidence < 1:
+        said["confidence"] = detail.confidence
+    return said | {key: text for key, text in detail.qualifiers if key not in said}
 
 
 def _changed(item: Item, changes: Mapping[str, Any]) -> Item:
-    item = (
-        item
-        | dict(changes.get("qualifiers", {}))
-        | {key: value for key, value in changes.items() if key != "qualifiers"}
-    )
     if "at" in changes:
-        item = {key: value for key, value in item.items() if key in changes or not key.startswith("valid_")}
-    return {
-        key: value
-        for key, value in item.items()
-        if not (key.startswith("valid_") and str(value).lower() in OPEN)
-    }
+        item = {key: value for key, value in item.items() if key not in _WINDOW}
+    item = {**item, **changes, **changes.get("qualifiers", {})}
+    opened = [key for key in _WINDOW if str(item.get(key)).lower() in OPEN]
+    return {key: value for key, value in item.items() if key not in ("qualifiers", *opened)}
 
 
-def _secrecy(audience: Audience, is_belief: bool) -> Iterator[Item]:
-    """`secret` can name one group or tier, so a claim that has been revealed to several takes several items."""
-    secrets, belief = (
-        sorted(
-            audience, key=lambda secret: (any(grant.tier for grant in secret), not secret, sorted(secret))
-        ),
-        {},
-    )
-    if is_belief:
-        belief = {"believed_by": _knowers(secrets.pop(0))}
+def secrecy_keys(audience: Audience, is_belief: bool) -> Iterator[Item]:
+    """The keys that give a claim this audience: one set of them for each way in."""
+    # The believers are stored as one more secret, which names somebody and no tier.
+    secrets = sorted(audience, key=lambda secret: (not _names_only(secret), sorted(secret)))
+    belief = {"believed_by": _knowers(secrets.pop(0))} if is_belief else {}
     if not secrets:
         yield belief
-        return
-    (secret,) = secrets
+    else:
+        (secret,) = secrets
+        yield from (belief | {"secret": written} for written in _spellings(secret))
+
+
+def _names_only(secret: Secret) -> bool:
+    return bool(secret) and not any(grant.tier for grant in secret)
+
+
+def _spellings(secret: Secret) -> list[Any]:
+    """`secret` names one tier at most, and cannot date it. A dated tier is left out, not let in early."""
     knowers = {"known_by": known_by} if (known_by := _knowers(secret)) else {}
-    for grant in sorted(grant for grant in secret if grant.tier) or [Grant()]:
-        ranked = {key: text for key, text in (("of", grant.who), ("tier", grant.tier)) if text}
-        yield belief | {"secret": ranked | knowers or True}
+    ranked = [grant for grant in sorted(secret) if grant.tier and not grant.since]
+    ways: list[Any] = [
+        ({"of": grant.who} if grant.who else {}) | {"tier": grant.tier} | knowers for grant in ranked
+    ]
+    return ways or [knowers or True]
 
 
 def _knowers(secret: Secret) -> list[Any]:

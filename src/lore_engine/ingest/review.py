@@ -17,13 +17,12 @@ _FINDING = re.compile(r"[0-9a-f]{6,16}")
 
 def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reason: str) -> Draft:
     """Takes the ids of proposals (`12.3`, or `12` for all of that revision's) and, to accept, of findings."""
-    waiting = proposals(Revisions(session))
+    waiting = {proposal.id: proposal for proposal in proposals(Revisions(session))}
     fields: dict[str, list[dict[str, Any]]] = {"accept": [], "reject": [], "dismiss": []}
     for verb, ids in (("accept", accept), ("reject", reject)):
         for wanted in dict.fromkeys(ids):
-            if chosen := [one for one in waiting if wanted in ("all", one.id, one.id.partition(".")[0])]:
-                fields[verb] += map(_decision, chosen)
-                waiting = [one for one in waiting if one not in chosen]
+            if chosen := [one for one in waiting if wanted in ("all", one, one.partition(".")[0])]:
+                fields[verb] += (_decision(waiting.pop(one)) for one in chosen)
             elif verb == "accept" and _FINDING.fullmatch(wanted):
                 fields["dismiss"].append(_dismissal(session, wanted, reason))
             else:
@@ -36,17 +35,14 @@ def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reaso
 
 def undo(session: Session, number: int | None) -> Draft:
     """Without a number: the latest change that still stands, so that each undo goes one further back."""
-    for past in history(Revisions(session)):
-        revision = past.revision
-        if revision.revision == number and not past.in_force:
+    for revision, _, undone in history(Revisions(session)):
+        if revision.revision == number and undone:
             raise BadValueError(
                 f"revision {number} is undone already; to redo it, undo the revision that undid it"
             )
-        if revision.revision == number or (number is None and past.in_force and not revision.undo):
-            return Draft(
-                f"revision {revision.revision}: {revision.action} {revision.summary}",
-                {"undo": revision.revision},
-            )
+        if revision.revision == number or (number is None and not undone and not revision.undo):
+            summary = f"revision {revision.revision}: {revision.action} {revision.summary}"
+            return Draft(summary, {"undo": revision.revision})
     what = "nothing to undo" if number is None else f"no revision {number}"
     raise UnknownNameError(f"there is {what}. What a source file says is changed by editing that file")
 

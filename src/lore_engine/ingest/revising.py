@@ -1,71 +1,131 @@
 """Making a new revision: writing its entry, enacting it, and appending it to the journal."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 
-from lore_engine.formats import journal as journal_text
-from lore_engine.formats.journal import Entry, Reading
+from lore_engine.checks.run import recheck
+from lore_engine.formats.journal import Reading, dump, read_entry
 from lore_engine.ingest.drafts import Draft
+from lore_engine.ingest.effects import source_of
+from lore_engine.ingest.files import FileSync, stored_files
+from lore_engine.ingest.history import proposal_ids
 from lore_engine.ingest.journal import Journal
-from lore_engine.model.claim import Claim
+from lore_engine.ingest.load import Counts
+from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.report import Report, Written
+from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.problem import (
     BadItemsError,
     BadSourceError,
+    BadValueError,
     Problem,
     Problems,
     UnknownNameError,
 )
 from lore_engine.model.revision import JOURNAL_FILE, Revision
+from lore_engine.store.session import Session
 from lore_engine.view.view import View
+from lore_engine.view.views import view_within
 
 _LONGEST_SUMMARY = 300
+_LONGEST_MESSAGE = 500
+
+Drafting = Callable[[Session, View], Draft | None]
 
 
-def enact(journal: Journal, view: View, action: str, draft: Draft) -> tuple[Entry, Reading]:
-    """The draft is read back from its own text, so that what is enacted now is what a replay will find."""
-    head = {
-        "revision": journal.next_number,
-        "at": datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ"),
-        "action": action,
-        "summary": draft.summary[:_LONGEST_SUMMARY],
-        "setting_id": "" if view.setting is view.config.setting() else view.setting.id,
-    }
-    entry = journal.entry_for(journal_text.dump(Revision.model_validate(head | draft.fields)))
-    reading = None
-    try:
-        reading = entry.read(Problems(JOURNAL_FILE))
+class Reviser:
+    """Makes one revision. An exception must roll its transaction back."""
+
+    def __init__(self, session: Session, root: Path) -> None:
+        self._session, self._root = session, root
+        self._loader = Loader(session)
+        self._journal = Journal(root, self._loader)
+        self._reread = Report()
+        self._config = self._loader.config
+        self.journalled: int | None = None
+        """The revision's number, once the journal holds it and no rollback can take it away."""
+
+    def revise(self, action: str, setting: str | None, drafting: Drafting) -> Written:
+        self._catch_up()
+        view = view_within(self._session, self._loader.config, setting)
+        draft = drafting(self._session, view)
+        reading = draft and self._enact(view, self._entered(view, action, draft), draft)
+        self._follow_now()
+        findings = recheck(self._session, self._loader.config, self._loader.changes)
+        warnings = list(_in_callers_terms(reading, [*self._journal.problems, *self._reread.problems]))
+        if not reading:
+            return Written(None, "nothing has changed", self._loader.counts, findings, [], [], warnings)
+        revision = reading.revision
+        added = self._loader.sources.claims_of(source_of(reading).key)
+        self._journal.append(reading.entry)
+        self.journalled = revision.revision
+        self._journal.remember()
+        counts, proposals = self._loader.counts, proposal_ids(reading)
+        return Written(revision.revision, revision.summary, counts, findings, added, proposals, warnings)
+
+    def _catch_up(self) -> None:
+        if self._journal.has_changed():
+            self._journal.reconcile()
+            self._follow_now()
+            self._loader.counts = Counts()
+
+    def _follow_now(self) -> None:
+        """Reads again whatever counts from `now`, if that has moved."""
+        if self._loader.config is not self._config:
+            self._config = self._loader.config
+            FileSync(self._loader, self._root, self._reread, None).run(stored_files(self._session), within=())
+            self._journal.effects.reload_outdated()
+
+    def _entered(self, view: View, action: str, draft: Draft) -> Reading:
+        """The draft is read back from its own text, so that what is enacted is what a replay will find."""
+        head = {
+            "revision": self._journal.next_number,
+            "at": datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ"),
+            "action": action,
+            "summary": " ".join(draft.summary[:_LONGEST_SUMMARY].split()),
+            "setting_id": "" if view.setting is view.config.setting() else view.setting.id,
+        }
+        try:
+            return read_entry(self._journal.entry_for(dump(Revision.model_validate(head | draft.fields))))
+        except UnicodeEncodeError:
+            raise BadValueError("some of this text is not valid Unicode; send it as UTF-8") from None
+        except BadSourceError as error:
+            raise BadItemsError(problem.message[:_LONGEST_MESSAGE] for problem in error.problems) from None
+
+    def _enact(self, view: View, reading: Reading, draft: Draft) -> Reading:
         if reading.revision.undo:
-            journal.apply({reading.revision.revision: (entry, reading)})
-            return entry, reading
-        if ambiguous := list(_ambiguities(view, reading)):
-            raise BadSourceError(ambiguous)
-        journal.effects.enact(entry, reading, draft.claim_ids)
-    except BadSourceError as error:
-        if any(problem.source != JOURNAL_FILE for problem in error.problems):
-            raise
-        raise BadItemsError(by_item(reading, problem) for problem in error.problems) from None
-    return entry, reading
+            self._journal.effects.apply({reading.revision.revision: reading})
+            return reading
+        problems = Problems(JOURNAL_FILE)
+        claims = list(reading.batch(problems).claims)
+        _refuse_ambiguities(view, claims, problems)
+        try:
+            self._journal.effects.introduce(reading, Batch(claims, problems), draft.claim_ids)
+        except BadSourceError as error:
+            if reading.revision.upload:
+                raise
+            raise BadItemsError(_in_callers_terms(reading, error.problems)) from None
+        return reading
 
 
-def by_item(reading: Reading | None, problem: Problem) -> str:
-    """A caller knows its arguments, and not the lines that they would have had."""
-    if problem.source != JOURNAL_FILE:
-        return str(problem)
-    above = [name for name, node in (reading.items() if reading else {}).items() if node.line <= problem.line]
-    return f"{above[-1]}: {problem.message}" if above else problem.message
+def _in_callers_terms(reading: Reading | None, problems: Iterable[Problem]) -> Iterator[str]:
+    """A caller knows its arguments, and not the lines that they have in the new entry."""
+    items = reading.items() if reading else []
+    lines = [item.node.line for item in items]
+    for problem in problems:
+        above = bisect_right(lines, problem.line) if problem.source == JOURNAL_FILE else 0
+        text = f"{items[above - 1].name}: {problem.message}" if above else str(problem)
+        yield text[:_LONGEST_MESSAGE]
 
 
-def _ambiguities(view: View, reading: Reading) -> Iterator[Problem]:
+def _refuse_ambiguities(view: View, claims: Sequence[Claim], problems: Problems) -> None:
     """A file may be left ambiguous for its author to settle. A caller is there to be asked."""
-    claims: list[Claim] = list(reading.batch(Problems(JOURNAL_FILE)).claims)
-    references = {
-        text: claim.line
-        for claim in reversed(claims)
-        if claim.terms.relation
-        for text in (claim.subject, claim.object)
-    }
+    links = (claim for claim in reversed(claims) if claim.terms.relation)
+    references = {text: claim.line for claim in links for text in (claim.subject, claim.object)}
     for text in view.cast.shared_names(references):
         try:
             view.cast.find(text)
         except UnknownNameError as error:
-            yield Problem(JOURNAL_FILE, references[text], str(error))
+            problems.error(references[text], str(error))

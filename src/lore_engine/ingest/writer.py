@@ -1,38 +1,33 @@
 """Every way to change a world. Each method is one transaction, which ends by running the rules."""
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from lore_engine.checks.run import recheck
 from lore_engine.formats.registry import FORMATS
-from lore_engine.ingest import revising
 from lore_engine.ingest.drafts import Draft
-from lore_engine.ingest.files import FileSync, adopt_config, changed_files
+from lore_engine.ingest.files import FileSync, adopt_config, changed_files, stored_files
 from lore_engine.ingest.folder import name_within
-from lore_engine.ingest.history import proposals_in
 from lore_engine.ingest.journal import Journal
-from lore_engine.ingest.load import Counts, Source
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Progress, Report, Written
+from lore_engine.ingest.revising import Drafting, Reviser
 from lore_engine.ingest.uploads import receive, upload_source
 from lore_engine.model.config import CONFIG_FILE
-from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, Severity
-from lore_engine.model.revision import JOURNAL_FILE, REVISION_PREFIX, UPLOAD_PREFIX
-from lore_engine.store.database import Store
+from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, Severity, StoreError
+from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.findings import Findings
-from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
 from lore_engine.view.view import View
-from lore_engine.view.views import stored_config, view_within
+from lore_engine.view.views import stored_config
 
 _NOT_A_SOURCE = (
     f"this is not a source; name one file that `ignore:` does not list, ending in {', '.join(FORMATS)}"
 )
-
-Drafting = Callable[[Session, View], Draft | None]
 
 
 class Writer:
@@ -53,7 +48,7 @@ class Writer:
     def _ingest(
         self, loader: Loader, within: list[str] | None, report: Report, progress: Progress | None
     ) -> None:
-        files = _files(loader.session)
+        files = stored_files(loader.session)
         for name in within or ():
             if not (self._root / name).exists() and not any(
                 Path(file).is_relative_to(name) for file in files
@@ -63,7 +58,7 @@ class Writer:
         journal = Journal(self._root, loader)
         journal.reconcile()
         FileSync(loader, self._root, report, progress).run(files, within)
-        journal.reload_outdated()
+        journal.effects.reload_outdated()
         report.problems += journal.problems
         report.failed += {
             problem.source for problem in journal.problems if problem.severity is Severity.ERROR
@@ -83,35 +78,20 @@ class Writer:
 
     def revise(self, action: str, setting: str | None, drafting: Drafting) -> Written:
         """Makes the revision that `drafting` gives, having seen the world as it is under the lock."""
-        with self._writing() as session:
-            loader = Loader(session)
-            journal = Journal(self._root, loader)
-            journal.catch_up()
-            view, config, earlier = (
-                view_within(session, loader.config, setting),
-                loader.config,
-                journal.problems,
+        reviser = None
+        try:
+            with self._writing() as session:
+                reviser = Reviser(session, self._root)
+                return reviser.revise(action, setting, drafting)
+        except Exception as error:
+            if not (reviser and reviser.journalled):
+                raise
+            # The lock is gone, so another process may have replayed the entry. It cannot be taken out.
+            message = (
+                f"revision {reviser.journalled} is saved in {JOURNAL_FILE}, but {STORE_FILE} could not be "
+                "written; check the disk. Do not repeat the call: the next ingest or write takes it in"
             )
-            loader.counts = Counts()
-            draft = drafting(session, view)
-            made = draft and revising.enact(journal, view, action, draft)
-            if loader.config is not config:
-                FileSync(loader, self._root, Report(), None).run(_files(session), within=())
-                journal.reload_outdated()
-            outcome = recheck(session, loader.config, loader.changes)
-            if not made:
-                return Written(None, "nothing has changed", loader.counts, outcome, [], [], [])
-            entry, reading = made
-            journal.append(entry)
-            revision = reading.revision
-            warnings = [
-                revising.by_item(reading, problem) for problem in journal.problems if problem not in earlier
-            ]
-            proposed = [proposal.id for proposal in proposals_in(reading)] if revision.propose else []
-            added = loader.sources.claims_of(Source(f"{REVISION_PREFIX}{revision.revision}", "").key)
-            return Written(
-                revision.revision, revision.summary, loader.counts, outcome, added, proposed, warnings
-            )
+            raise StoreError(message, revision=reviser.journalled) from error
 
     def upload(self, file_name: str, data: bytes, source_type: str = "") -> Written:
         """Replaces any earlier upload of that name. Raises `BadSourceError` if it has an error."""
@@ -139,7 +119,7 @@ class Writer:
         """The files that have changed since they were last read."""
         with self._store.reading() as session:
             files = changed_files(
-                self._root, stored_config(session), _files(session), self._store.last_written()
+                self._root, stored_config(session), stored_files(session), self._store.last_written()
             )
             return files + [JOURNAL_FILE] * Journal(self._root, Loader(session)).has_changed()
 
@@ -158,12 +138,3 @@ class Writer:
         if name is None:
             raise BadValueError(f'"{path}" is outside the world\'s folder; move the file into it')
         return name
-
-
-def _files(session: Session) -> dict[str, SourceRow]:
-    sources = SourceWriter(session).all()
-    return {
-        name: source
-        for name, source in sources.items()
-        if not name.startswith((UPLOAD_PREFIX, REVISION_PREFIX))
-    }

@@ -1,5 +1,6 @@
 """Revisions: the writes that no source file holds."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -17,6 +18,15 @@ Number = Annotated[int, Field(ge=1, le=10**12)]
 
 def as_hex(key: int) -> str:
     return f"{key:016x}"
+
+
+def undone(undoes: Mapping[int, int]) -> set[int]:
+    """Takes the revision that each undo names. An undo that has itself been undone undoes nothing."""
+    numbers: set[int] = set()
+    for number in sorted(undoes, reverse=True):
+        if number not in numbers and undoes[number] < number:
+            numbers.add(undoes[number])
+    return numbers
 
 
 class Upload(Spec):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from lore_engine.store.schema import citations, claims, marks, revisions
 from lore_engine.store.session import KEYS, Session
@@ -56,11 +56,19 @@ class Marked(NamedTuple):
     status: int
     audience: int
 
+    @property
+    def is_canon(self) -> bool:
+        return not (self.retracted or self.status)
+
 
 _ALL = select(revisions).order_by(_r.number)
 _ONE = select(revisions).where(_r.number == bindparam("number"))
 _DROP = delete(revisions).where(_r.number == bindparam("number"))
-_LAST = select(func.coalesce(func.max(_r.number), 0))
+_LATEST_FIRST = select(revisions).order_by(_r.number.desc())
+_PROPOSING = select(revisions).where(_r.proposes == 1, _r.in_force == 1).order_by(_r.number)
+_IN_FORCE = select(_r.number, _r.in_force)
+_UNDOES = select(_r.number, _r.undoes).where(_r.undoes != 0)
+_WITHDRAW = update(revisions).where(_r.number == bindparam("revision")).values(in_force=0)
 _MARKS_OF_KIND = select(marks).where(_m.kind == bindparam("kind")).order_by(_m.revision)
 _MARKS_ON = select(marks).where(_m.key.in_(KEYS)).order_by(_m.revision)
 _UNMARK = delete(marks).where(_m.revision == bindparam("revision"))
@@ -82,18 +90,35 @@ class Revisions:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def last(self) -> int:
-        return int(self._session.scalar(_LAST))
-
     def all(self) -> dict[int, RevisionRow]:
-        return {row.number: RevisionRow._make(row) for row in self._session.rows(_ALL)}
+        return {row.number: row for row in map(RevisionRow._make, self._session.rows(_ALL))}
 
     def get(self, number: int) -> RevisionRow | None:
         return next(map(RevisionRow._make, self._session.rows(_ONE, number=number)), None)
 
+    def latest_first(self) -> Iterator[RevisionRow]:
+        return map(RevisionRow._make, self._session.stream(_LATEST_FIRST))
+
+    def proposing(self) -> list[RevisionRow]:
+        return list(map(RevisionRow._make, self._session.rows(_PROPOSING)))
+
+    def in_force(self) -> dict[int, int]:
+        """Whether each is, by number."""
+        return dict(self._session.rows(_IN_FORCE))
+
+    def undoes(self) -> dict[int, int]:
+        """For each undo, the revision that it takes back."""
+        return dict(self._session.rows(_UNDOES))
+
+    def add(self, row: RevisionRow) -> None:
+        self._session.insert(revisions, RevisionRow._fields, [row])
+
     def put(self, row: RevisionRow) -> None:
         self._session.run(_DROP, number=row.number)
-        self._session.insert(revisions, RevisionRow._fields, [row])
+        self.add(row)
+
+    def withdraw(self, number: int) -> None:
+        self._session.run(_WITHDRAW, revision=number)
 
     def marks(self, kind: MarkKind) -> list[Mark]:
         return list(map(Mark._make, self._session.rows(_MARKS_OF_KIND, kind=kind.value)))

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from lore_engine.ingest.report import Written
 from lore_engine.model.claim import IDENTITY
 from lore_engine.queries import findings, render
-from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
 from lore_engine.queries.profile import dated_values
 from lore_engine.tools.tool import Access
 from lore_engine.view.views import Snapshot
@@ -32,7 +32,16 @@ def outcome(access: Access, written: Written) -> Json:
             "proposals": written.proposals[:100],
             "note": "None of it is canon until the author accepts it.",
         }
-    return result | {"warnings": [render.clipped(warning, 300) for warning in written.warnings[:10]]}
+    return fitted(result | {"warnings": written.warnings[:10]})
+
+
+def fitted(result: Json) -> Json:
+    """A write has happened, so its result cannot be refused for its size. Its longest lists are cut."""
+    lists = [value for value in result.values() if isinstance(value, list)]
+    while len(as_text(result)) >= LARGEST_RESULT:
+        longest = max(lists, key=lambda items: len(as_text(items)))
+        del longest[len(longest) // 2 :]
+    return result
 
 
 def caused(snapshot: Snapshot, keys: Collection[int], page: Page) -> Json:

@@ -10,7 +10,7 @@ from lore_engine.ingest import review
 from lore_engine.ingest.drafts import Draft, Drafter
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.arguments import Name, Text, Time
-from lore_engine.tools.outcome import caused, outcome
+from lore_engine.tools.outcome import caused, fitted, outcome
 from lore_engine.tools.tool import Access, tool
 
 MOST_ITEMS = 10_000
@@ -83,7 +83,7 @@ def amend_fact(
 ) -> Json:
     """End or correct a fact. When something stops being true (a reign ends, an alliance breaks), give
     valid_until: the fact stays true of its own time. Never retract it for that. What you leave out is
-    kept. The amended fact has a new id.
+    kept. To change a party, give subject, relation and object together. The amended fact has a new id.
     """
     given = {"valid_from": valid_from, "valid_until": valid_until, "at": at, "confidence": confidence}
     given |= {"subject": subject, "relation": relation, "object": object, "value": value}
@@ -133,10 +133,5 @@ def ingest_structured(
     problem comes back with its line.
     """
     report = access.writer.ingest_file(Path(file))
-    result = report.as_json()
     with access.views.snapshot() as snapshot:
-        return (
-            result
-            | {"warnings": result["warnings"][:20], "revision": None}
-            | caused(snapshot, report.caused, Page(20))
-        )
+        return fitted(report.as_json() | {"revision": None} | caused(snapshot, report.caused, Page(20)))

@@ -1,0 +1,129 @@
+"""What a caller records, as the entities and facts of a revision."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from lore_engine.formats.fields import FieldReader
+from lore_engine.formats.nodes import read_documents
+from lore_engine.formats.terms import read_secret
+from lore_engine.ingest.pinning import pinned
+from lore_engine.model.claim import ID, NAME, TYPE
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.names import slug, snake
+from lore_engine.model.problem import BadItemsError, BadValueError, Problems, UnknownNameError
+from lore_engine.model.secrecy import TierError
+from lore_engine.time.date import DateError
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+
+Item = dict[str, Any]
+
+_TELLING_KEYS = (ID, NAME, TYPE, "secret")
+
+
+class Recording:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._secret = _default_secret(view)
+        self._mistakes: list[str] = []
+
+    def fields(self, entities: Sequence[Any], facts: Sequence[Any]) -> dict[str, Any]:
+        fields = {
+            "entities": list(self._each("entities", entities, self._entity)),
+            "facts": list(self._each("facts", facts, self._object)),
+            "secret": self._secret,
+        }
+        if self._mistakes:
+            raise BadItemsError(self._mistakes)
+        return fields
+
+    def _each(self, name: str, items: Sequence[Any], read: Callable[[Any], Item]) -> Iterator[Item]:
+        for index, item in enumerate(items):
+            try:
+                yield read(item)
+            except (BadValueError, UnknownNameError) as error:
+                self._mistakes.append(f"{name}[{index}]: {error}"[:500])
+
+    def _object(self, item: Any) -> Item:
+        if not isinstance(item, dict):
+            raise BadValueError("this must be an object, with the keys that it would have in a file")
+        return dict(pinned(self._view.calendar, item))
+
+    def _entity(self, given: Any) -> Item:
+        """Under a name or id that is taken, an item adds to that entity and does not make a twin."""
+        item = _in_usual_spelling(self._object({NAME: given} if isinstance(given, str) else given))
+        known = self._with_id(item) if ID in item else self._with_name(item)
+        if known is None:
+            return item
+        if ID not in item and isinstance(item[NAME], str):
+            del item[NAME]
+        if item.get(ID) not in known.card.ids:
+            item = {ID: known.id} | {key: value for key, value in item.items() if key != ID}
+        # The default secrecy is for what is new. It must not hide an entity that everyone knows.
+        return item if self._secret is None else {"secret": False} | item
+
+    def _with_id(self, item: Item) -> Entity | None:
+        given = _text_of(item[ID])
+        bearers = (one for one in self._view.cast.matching(given) if slug(given) in map(slug, one.card.ids))
+        return next((one for one in bearers if one.defined), None)
+
+    def _with_name(self, item: Item) -> Entity | None:
+        name = _text_of(item.get(NAME, ""))
+        known = self._view.cast.find(name) if name else None
+        if known is None or not known.defined:
+            return None
+        if not self._may_be(known, _text_of(item.get(TYPE, ""))):
+            if slug(name) in map(slug, known.card.ids):
+                raise BadValueError(f'"{name}" is a {known.type()}; give the new entity an `id`')
+            return None
+        if not self._view.cast.bears_in_public(known, name):
+            raise BadValueError(f'"{name}" is a secret name; give the `id`, and `secret` where it is due')
+        return known
+
+    def _may_be(self, known: Entity, wanted: str) -> bool:
+        """A person and a place are two entities, whatever they are called. Undeclared types tell nothing."""
+        ontology, types = self._view.ontology, known.card.types
+        if not (types and wanted and all(map(ontology.declares, (wanted, *types)))):
+            return True
+        return ontology.ancestry(ontology.type(wanted))[-1] in types
+
+
+def _in_usual_spelling(item: Item) -> Item:
+    usual = {key: snake(key) for key in item if snake(key) in _TELLING_KEYS and snake(key) not in item}
+    spelled = {usual.get(key, key): value for key, value in item.items()}
+    return {key: value for key, value in spelled.items() if not (key == ID and value == "")}
+
+
+def _text_of(value: Any) -> str:
+    """The first text of a value, be it plain, in the long form, or a list."""
+    if isinstance(value, dict):
+        return _text_of(value.get("value", ""))
+    if isinstance(value, list):
+        return _text_of(value[0]) if value else ""
+    return str(value).strip()
+
+
+def _default_secret(view: View) -> Any:
+    """A bad one stops the write. Were lore.yaml refused for it, what was meant to be secret would be public."""
+    secret = view.config.spec.writes.secret
+    if str(secret).lower() in ("none", "false", "no"):
+        return None
+    if mistake := _mistake_in(view, secret):
+        place = f"{CONFIG_FILE}:{view.config.line_of(('writes', 'secret'))}"
+        raise BadItemsError([f"{place}: in `writes.secret`, {mistake}"])
+    return pinned(view.calendar, secret)
+
+
+def _mistake_in(view: View, secret: Any) -> str:
+    problems = Problems(CONFIG_FILE)
+    (node,) = read_documents(json.dumps(secret), problems, is_json=True)
+    try:
+        for grant in frozenset().union(*read_secret(FieldReader(problems), node)):
+            if grant.tier:
+                view.config.tiers.named(grant.tier)
+            if grant.since:
+                view.setting.parse(grant.since)
+    except (TierError, DateError) as error:
+        return str(error)
+    return next((problem.message for problem in problems.all()), "")
