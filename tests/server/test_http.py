@@ -49,7 +49,7 @@ def test_an_upload_replaces_the_last_of_its_name(server, tmp_path):
     status, report = upload(
         server, tmp_path, "family_tree.yaml", TREE.format("Elm"), "-F", "source_type=family_tree"
     )
-    assert (status, report["read"]) == (200, ["upload:family_tree.yaml"])
+    assert (status, report["summary"]) == (200, "family_tree.yaml")
     assert parents(server, "Young Elm") == ["Old Elm"]
     upload(server, tmp_path, "family_tree.yaml", TREE.format("Yew"))
     assert (parents(server, "Young Elm"), parents(server, "Young Yew")) == ([], ["Old Yew"])
@@ -67,7 +67,7 @@ def test_an_upload_cannot_choose_where_it_lands(server, tmp_path):
     _, report = server.curl(
         "/ingest/structured", "-F", "file=@tree.yaml;filename=../escaped.yaml", cwd=tmp_path
     )
-    assert report["read"] == ["upload:escaped.yaml"]
+    assert report["summary"] == "escaped.yaml"
     assert not (server.root.parent / "escaped.yaml").exists()
 
 
