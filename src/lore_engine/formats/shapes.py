@@ -58,19 +58,25 @@ class Shapes(FieldReader):
     def entity_id(self, fields: Fields, line: int) -> str:
         if explicit := self.text(fields.get(ID), "`id`"):
             return explicit
-        name = next(self._values("", NAME, fields[NAME]), None) if NAME in fields else None
-        if name is None:
+        name = self._first_name(fields[NAME], line) if NAME in fields else ""
+        if not name:
             self.problems.error(line, "an entity has no `name`; add one, or an `id`")
             return ""
-        if name.terms.audience != self.terms.audience:
+        entity_id = slug(name)
+        if (first := self._first_named.setdefault(entity_id, line)) != line:
+            cause = f'"{name}" is also on line {first}, so the two are one entity'
+            self.problems.warn(line, f"{cause}; if they are not, give each an `id`")
+        return entity_id
+
+    def _first_name(self, node: Node, line: int) -> str:
+        if isinstance(node.value, str):
+            return self.text(node, "`name`")
+        name = next(self._values("", NAME, node), None)
+        if name and name.terms.audience != self.terms.audience:
             self.problems.error(
                 line, "ids are public, so an entity with a secret name needs an `id`; add one"
             )
-        entity_id = slug(name.object)
-        if (first := self._first_named.setdefault(entity_id, line)) != line:
-            cause = f'"{name.object}" is also on line {first}, so the two are one entity'
-            self.problems.warn(line, f"{cause}; if they are not, give each an `id`")
-        return entity_id
+        return name.object if name else ""
 
     def definition(self, entity_id: str, fields: Fields, line: int) -> Iterator[Claim]:
         terms = self.terms

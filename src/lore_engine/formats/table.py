@@ -3,9 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from lore_engine.formats.fields import LONGEST_NAME, SYNONYMS, Fields, Keys
@@ -21,15 +20,22 @@ HINT = "no row near its top has the columns `subject, relation, object`, or a co
 
 _HEADER_WITHIN = 30
 _LONGEST_CELL = 1_000_000
-_MOST_FRAMES = 10_000
+_ROWS_AT_ONCE = 2000
+_WINDOW = ("valid_from", "valid_until")
 _BLANKS = frozenset(("", "-", "--", "–", "—"))
 _REMARKS = ("# ", "```")
-_ODD_STARTS = frozenset(("", *(remark[0] for remark in _REMARKS)))
+_ODD_START = re.compile("\0[\0#`]")  # Of cells joined by nulls: an empty one, or a remark.
 _LIST_COLUMNS = frozenset(("aliases", "believed_by", *DEATHS, REVIVED))
 _LIST_SEPARATOR = re.compile(r"[;|\n]")
 
 Columns = dict[str, int]
-Rows = Iterator[tuple[int, list[str]]]
+
+
+class Block(NamedTuple):
+    """Some rows of a table: the line of each, and their cells as columns."""
+
+    lines: Sequence[int]
+    columns: Sequence[Sequence[str]]
 
 
 class _Header(NamedTuple):
@@ -82,19 +88,19 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def _claims(header: _Header, text: io.TextIOBase, problems: Problems) -> Iterator[Claim]:
     shapes = Shapes(problems, Terms())
-    rows, names = _rows(header, text, problems), header.names
+    blocks, names = _blocks(header, text, problems), header.names
     if header.of_facts:
         names = [window_key(name, names) or name for name in names]
         columns = _columns(shapes, names, header.line, FACT_KEYS, FACT_KEYS)
         missing = [name for name in TRIPLE if name not in columns]
         for name in missing:
             problems.error(header.line, f"a table of facts needs the column `{name}`; add it")
-        return iter(()) if missing else _facts(shapes, columns, rows)
+        return chain.from_iterable(_facts(shapes, columns, block) for block in (() if missing else blocks))
     columns = _columns(shapes, names, header.line, ENTITY_KEYS, ("aliases", "secret"))
     if columns.pop("relations", None) is not None:
         fix = "put them in a table of facts, or rename the column to keep it as text"
         problems.error(header.line, f"a cell cannot hold `relations`; {fix}")
-    return _entities(shapes, columns, rows)
+    return chain.from_iterable(_entities(shapes, columns, block) for block in blocks)
 
 
 def _columns(shapes: Shapes, names: list[str], line: int, known: Keys, guarded: Keys) -> Columns:
@@ -105,27 +111,47 @@ def _columns(shapes: Shapes, names: list[str], line: int, known: Keys, guarded: 
     return {name: int(str(node.value)) for name, node in shapes.mapping(header, "", known, guarded).items()}
 
 
-def _rows(header: _Header, text: io.TextIOBase, problems: Problems) -> Rows:
-    """Rows that hold data, each with its first line, trimmed, and with an empty cell past the last column."""
+def _blocks(header: _Header, text: io.TextIOBase, problems: Problems) -> Iterator[Block]:
+    """The rows that hold data, trimmed. Tables run to millions of rows, so they are taken as columns."""
+    for lines, rows in _raw_rows(header, text, problems):
+        if all(header.cells) and set(map(len, rows)) == {len(header.cells)}:
+            columns = [list(map(str.strip, column)) for column in zip(*rows, strict=True)]
+            if header.cells[0] not in columns[0] and not _ODD_START.search(
+                "\0" + "\0".join(columns[0]) + "\0"
+            ):
+                yield Block(lines, columns)
+                continue
+        trimmed = ((line, [*map(str.strip, row)]) for line, row in zip(lines, rows, strict=True))
+        kept = {
+            line: cells
+            for line, cells in trimmed
+            if cells != header.cells and _admit(cells, header, line, problems)
+        }
+        if kept:
+            yield Block(list(kept), list(zip(*kept.values(), strict=False)))
+
+
+def _raw_rows(
+    header: _Header, text: io.TextIOBase, problems: Problems
+) -> Iterator[tuple[list[int], list[list[str]]]]:
+    """Some rows at a time, with the line on which each begins."""
     csv.field_size_limit(_LONGEST_CELL)
-    body = islice(text, header.line, None)
-    reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    titles, all_named = header.cells, all(header.cells)
-    line = first = header.line + 1
+    reader = csv.reader(
+        islice(text, header.line, None), delimiter=header.delimiter, skipinitialspace=True, strict=True
+    )
+    first = header.line + 1
     while True:
+        lines, rows = [first + reader.line_num], []
         try:
-            for row in reader:
-                cells = [*map(str.strip, row)]
-                regular = all_named and len(cells) == len(titles) and cells[0][:1] not in _ODD_STARTS
-                if cells != titles and (regular or _admit(cells, header, line, problems)):
-                    cells.append("")
-                    yield line, cells
-                line = first + reader.line_num
-            return
+            for row in islice(reader, _ROWS_AT_ONCE):
+                rows.append(row)
+                lines.append(first + reader.line_num)
+            if not rows:
+                return
         except csv.Error as error:
             fix = 'end a quoted cell right after its closing quote, and write a quote inside it as ""'
-            problems.error(line, f"{error}; {fix}")
-            line = first + reader.line_num
+            problems.error(lines[-1], f"{error}; {fix}")
+        yield lines[:-1], rows
 
 
 def _admit(cells: list[str], header: _Header, line: int, problems: Problems) -> bool:
@@ -148,49 +174,63 @@ def _admit(cells: list[str], header: _Header, line: int, problems: Problems) -> 
     return True
 
 
-def _facts(shapes: Shapes, columns: Columns, rows: Rows) -> Iterator[Claim]:
-    # Tables run to millions of rows, so the usual columns are taken directly and the rest are cached.
-    usual = (*TRIPLE, "valid_from", "valid_until")
-    take_usual = itemgetter(*(columns.get(name, -1) for name in usual))
-    others = {name: index for name, index in columns.items() if name not in usual}
-    take_others = itemgetter(*others.values(), -1)
-    frames: dict[object, Frame] = {}
+def _facts(shapes: Shapes, columns: Columns, block: Block) -> Iterator[Claim]:
+    triple = [block.columns[columns[name]] for name in TRIPLE]
+    for name, column in zip(TRIPLE, triple, strict=True):
+        if "" in column or max(map(len, column)) > LONGEST_NAME:
+            for line, cell in zip(block.lines, column, strict=True):
+                shapes.required({name: Node(cell, line)}, name, "this row", line)
 
-    for line, cells in rows:
-        subject, relation, other, valid_from, valid_until = take_usual(cells)
-        if (frame := frames.get(take_others(cells))) is None:
-            frame = read_frame(shapes, _fields(others, cells, line), shapes.relation_terms)
-            # After an error nothing more is cached, so that each line that repeats it is reported.
-            if len(frames) < _MOST_FRAMES and not shapes.problems.failed:
-                frames[take_others(cells)] = frame
-        at, _, terms, quote = frame
-        if not (subject and relation and other) or len(subject) + len(relation) + len(other) > LONGEST_NAME:
-            for name in TRIPLE:
-                shapes.required({name: Node(cells[columns[name]], line)}, name, "this row", line)
-        start = at if valid_from in _BLANKS else valid_from
-        end = at if valid_until in _BLANKS else valid_until
+    others = {name: index for name, index in columns.items() if name not in (*TRIPLE, *_WINDOW)}
+    ats, _, terms, quotes = zip(*_frames(shapes, others, block), strict=True)
+    starts, ends = (_dates(block, columns.get(name), ats) for name in _WINDOW)
+    for line, at, start, end in zip(block.lines, ats, starts, ends, strict=True) if any(ats) else ():
         if at and not start == end == at:
             shapes.problems.error(
                 line, "`at` sets both ends; empty it, or empty `valid_from` and `valid_until`"
             )
-        yield Claim(subject, relation, other, start, end, terms, line, 0, quote)
+    # Claim(...) would run a line of Python for each row.
+    return map(
+        tuple.__new__, repeat(Claim), zip(*triple, starts, ends, terms, block.lines, repeat(0), quotes)
+    )
 
 
-def _entities(shapes: Shapes, columns: Columns, rows: Rows) -> Iterator[Claim]:
-    aliases = columns.get("aliases", -1)
-    for line, cells in rows:
-        if "," in cells[aliases] and not _LIST_SEPARATOR.search(cells[aliases]):
-            fix = "separate several with `;`, or end this one with `;`"
-            shapes.problems.warn(line, f'"{cells[aliases]}" is read as one alias; {fix}')
+def _frames(shapes: Shapes, others: Columns, block: Block) -> list[Frame]:
+    """What each row's other cells say. Rows mostly say the same, and that is read once."""
+    if not others:
+        return [Frame("", "", shapes.relation_terms)] * len(block.lines)
+    frames, known = [], dict[tuple[str, ...], Frame]()
+    for line, cells in zip(
+        block.lines, zip(*(block.columns[index] for index in others.values()), strict=True), strict=True
+    ):
+        # After an error each row is read again, so that every line that repeats it is reported.
+        if cells not in known or shapes.problems.failed:
+            known[cells] = read_frame(shapes, _fields(others, cells, line), shapes.relation_terms)
+        frames.append(known[cells])
+    return frames
+
+
+def _dates(block: Block, index: int | None, ats: Sequence[str]) -> Sequence[str]:
+    if index is None:
+        return ats
+    return [at if cell in _BLANKS else cell for cell, at in zip(block.columns[index], ats, strict=True)]
+
+
+def _entities(shapes: Shapes, columns: Columns, block: Block) -> Iterator[Claim]:
+    for line, *cells in zip(block.lines, *(block.columns[index] for index in columns.values()), strict=True):
         fields = _fields(columns, cells, line)
+        aliases = fields["aliases"].value if "aliases" in fields else None
+        if isinstance(aliases, str) and "," in aliases and aliases in cells:
+            fix = "separate several with `;`, or end this one with `;`"
+            shapes.problems.warn(line, f'"{aliases}" is read as one alias; {fix}')
         yield from shapes.definition(shapes.entity_id(fields, line), fields, line)
 
 
-def _fields(columns: Columns, cells: list[str], line: int) -> Fields:
+def _fields(names: Iterable[str], cells: Iterable[str], line: int) -> Fields:
     return {
         name: _listed(cell, line) if name in _LIST_COLUMNS else Node(cell, line)
-        for name, index in columns.items()
-        if (cell := cells[index]) not in _BLANKS
+        for name, cell in zip(names, cells, strict=True)
+        if cell not in _BLANKS
     }
 
 

@@ -49,11 +49,14 @@ class Binder:
 
     def ends(self, texts: Sequence[str]) -> tuple[Sequence[int], ...]:
         """For references as written: the keys of their entities, and their own keys."""
-        return tuple(zip(*map(self._ends.__getitem__, texts), strict=True))
+        try:
+            return tuple(zip(*map(self._ends.__getitem__, texts), strict=True))
+        except KeyError:
+            self._bind(set(texts).difference(self._ends))
+            return self.ends(texts)
 
-    def bind(self, texts: set[str]) -> None:
-        """Makes these references known to `ends`."""
-        for batch in batches(texts.difference(self._ends), _AT_ONCE):
+    def _bind(self, texts: set[str]) -> None:
+        for batch in batches(texts, _AT_ONCE):
             known = list(self._store.references([reference_key(self._setting, text) for text in batch]))
             new = self._bound(set(batch).difference(reference.text for reference in known))
             self._store.add_references(new)

@@ -3,10 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lore_engine.model.claim import ITEMS_PER_LINE, Claim, claim_keys
-
-Addition = tuple[int, int, Claim]
-"""A claim's key, its position, and the claim."""
+from lore_engine.model.claim import Claim, claim_keys
 
 
 class Diff:
@@ -17,22 +14,21 @@ class Diff:
         self._moved: dict[int, list[int]] = defaultdict(list)
         self.requoted: dict[int, str] = {}
 
-    def additions(self, claims: Sequence[Claim]) -> list[Addition]:
-        """Those of the source's next claims that are new."""
-        held, quotes, new = self._held, self._quotes, []
-        for key, claim in zip(claim_keys(claims), claims, strict=True):
-            line, item, quote = claim[-3:]
-            position = line * ITEMS_PER_LINE + (item and min(item, ITEMS_PER_LINE - 1))
-            if key not in held:
-                new.append((key, position, claim))
-            elif stored := held[key]:
-                claim_id, was = stored
-                if position != was:
-                    self._moved[position - was].append(claim_id)
-                if (quote or quotes) and quote != quotes.get(claim_id, ""):
-                    self.requoted[claim_id] = quote
-            held[key] = None
-        return new
+    def additions(self, claims: Sequence[Claim]) -> dict[int, Claim]:
+        """Those of the source's next claims that are new, by key. Of two that are the same, the first counts."""
+        held, quotes = self._held, self._quotes
+        stated = dict(zip(reversed(claim_keys(claims)), reversed(claims), strict=True))
+        for key in [key for key in stated if key in held]:
+            claim = stated.pop(key)
+            if stored := held[key]:
+                claim_id, position = stored
+                if distance := claim.position - position:
+                    self._moved[distance].append(claim_id)
+                if (claim.quote or quotes) and claim.quote != quotes.get(claim_id, ""):
+                    self.requoted[claim_id] = claim.quote
+                held[key] = None
+        held.update(dict.fromkeys(stated))
+        return stated
 
     def removals(self) -> list[int]:
         return [stored[0] for stored in self._held.values() if stored]

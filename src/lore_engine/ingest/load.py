@@ -8,10 +8,10 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from lore_engine.ingest.derived import DEFINING, Derived
-from lore_engine.ingest.diff import Addition, Diff
+from lore_engine.ingest.diff import Diff
 from lore_engine.ingest.interpreter import Interpreter, Rows
 from lore_engine.model.binding import entity_key
-from lore_engine.model.claim import ID, Batch
+from lore_engine.model.claim import ID, Batch, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import BadSourceError
@@ -94,17 +94,15 @@ class Load:
         )
         self._sources.note_dates(self._interpreter.date_kinds)
 
-    def _add(self, additions: list[Addition]) -> None:
-        alike: dict[tuple[str, str], list[Addition]] = defaultdict(list)
-        for addition in additions:
-            claim = addition[2]
-            alike[claim.predicate, claim.terms.signature].append(addition)
+    def _add(self, additions: dict[int, Claim]) -> None:
+        alike: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for key, claim in reversed(additions.items()):
+            alike[claim.predicate][claim.terms.signature].append(key)
         groups = []
-        for group in alike.values():
-            keys, positions, claims = zip(*group, strict=True)
-            groups.append(
-                (self._interpreter.read(claims), Cited(keys, positions, [claim.quote for claim in claims]))
-            )
+        for keys in (keys for by_terms in alike.values() for keys in by_terms.values()):
+            claims = list(map(additions.__getitem__, keys))
+            cited = Cited(keys, [claim.position for claim in claims], [claim.quote for claim in claims])
+            groups.append((self._interpreter.read(claims), cited))
         # Definitions go first, so that most references are bound right the first time.
         self._add_values([group for group in groups if group[0].kind is not Kind.RELATION])
         self._add_links([group for group in groups if group[0].kind is Kind.RELATION])
@@ -127,14 +125,11 @@ class Load:
             self._derived.binder(setting).redefine(keys)
 
     def _add_links(self, groups: list[tuple[Rows, Cited]]) -> None:
-        references: dict[str, set[str]] = defaultdict(set)
-        for rows, _ in groups:
-            references[rows.setting].update(rows.subjects, rows.objects)
-        for setting, texts in references.items():
-            self._derived.binder(setting).bind(texts)
         for rows, cited in groups:
             binder = self._derived.binder(rows.setting)
-            ends = (*binder.ends(rows.subjects), *binder.ends(rows.objects))
+            entities, references = binder.ends((*rows.subjects, *rows.objects))
+            half = len(rows.subjects)
+            ends = entities[:half], references[:half], entities[half:], references[half:]
             self._write(rows, cited, **dict(zip(_ENDS, ends, strict=True)))
             self._counts.relations_written += len(cited.keys)
 

@@ -7,7 +7,7 @@ from enum import IntFlag
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import EVERYBODY, Audience
@@ -51,7 +51,9 @@ class Terms:
     @cached_property
     def signature(self) -> str:
         what = (self.relation, self.setting, self.audience.as_json(), int(self.status), self.confidence)
-        return json.dumps([*what, sorted(self.qualifiers), self.listed, self.structured])
+        return xxh3_64_hexdigest(
+            json.dumps([*what, sorted(self.qualifiers), self.listed, self.structured]).encode()
+        )
 
 
 class Claim(NamedTuple):
@@ -65,6 +67,10 @@ class Claim(NamedTuple):
     item: int = 0
     """Its place among the claims of one line."""
     quote: str = ""
+
+    @property
+    def position(self) -> int:
+        return self.line * ITEMS_PER_LINE + (self.item and min(self.item, ITEMS_PER_LINE - 1))
 
 
 def claim_keys(claims: Iterable[Claim]) -> list[int]:

@@ -1,12 +1,12 @@
 """Opening the store, and its transactions."""
 
+import gc
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, update
+from sqlalchemy import URL, create_engine, event, update
 from sqlalchemy.exc import DBAPIError
 
 from lore_engine.model.problem import StoreError
@@ -17,6 +17,13 @@ from lore_engine.store.versions import bring_up_to_date, is_current
 STORE_FILE = "lore.db"
 LOCK_SECONDS = 120
 
+_PRAGMAS = (
+    "page_size = 8192",
+    "synchronous = FULL",
+    "cache_size = -48000",
+    "journal_size_limit = 8000000",
+    "threads = 2",
+)
 _NEXT_GENERATION = update(state).values(generation=state.c.generation + 1)
 
 _REBUILD = "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again"
@@ -35,6 +42,7 @@ _ADVICE = {
 class Store:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._logs_ahead = False
         options = {"isolation_level": None, "timeout": LOCK_SECONDS, "cached_statements": 512}
         url = URL.create("sqlite", database=str(path))
         self._engine = create_engine(url, connect_args=options, max_overflow=-1, pool_use_lifo=True)
@@ -52,11 +60,24 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """The only writer, across processes, until the block ends. An exception writes nothing."""
-        with self._transaction("BEGIN IMMEDIATE") as session:
-            before = _changes(session.connection)
+        with _without_collection(), self._transaction("BEGIN IMMEDIATE") as session:
+            before = session.driver.total_changes
             yield session
-            if _changes(session.connection) != before:
+            if session.driver.total_changes != before:
                 session.run(_NEXT_GENERATION)
+        if not self._logs_ahead:
+            self._log_ahead()
+
+    def _log_ahead(self) -> None:
+        """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
+        first ingest, which is the largest, and before which there is nothing to read.
+        """
+        with (
+            suppress(DBAPIError),
+            self._engine.connect() as connection,
+        ):  # If it is busy, the next write does it.
+            self._logs_ahead = connection.exec_driver_sql("PRAGMA journal_mode = WAL").scalar() == "wal"
+            _configure(Session(connection).driver, None)
 
     def last_written(self) -> float:
         return self._path.stat().st_mtime
@@ -68,43 +89,38 @@ class Store:
     def _transaction(self, begin: str) -> Iterator[Session]:
         try:
             with self._engine.connect() as connection:
-                connection.exec_driver_sql(begin)
                 session = Session(connection)
+                session.driver.execute(begin)
                 try:
                     yield session
                 finally:
                     session.close_streams()
-                connection.commit()
-        except DBAPIError as error:
-            if advice := _ADVICE.get(_code(error.orig)):
+                session.driver.commit()
+        except (DBAPIError, sqlite3.Error) as error:
+            if advice := _ADVICE.get(_code(getattr(error, "orig", error))):
                 raise StoreError(f"{self._path.name}: {advice}") from error
             raise
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.execute("PRAGMA page_size = 8192")
-    # Switching to WAL does not wait for a lock by itself, and two processes may open a new store at once.
-    deadline = time.monotonic() + LOCK_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.OperationalError as error:
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-    for pragma in (
-        "synchronous = FULL",
-        "cache_size = -48000",
-        "journal_size_limit = 8000000",
-        "threads = 2",
-    ):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+    # A question touches a few dozen scattered pages, and mapping the file spares a system call for each.
+    if connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+        connection.execute(f"PRAGMA mmap_size = {2**32}")
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A load makes millions of tuples and no cycles. Searching them for cycles would take a tenth of its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _code(error: BaseException | None) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
-
-
-def _changes(connection: Connection) -> int:
-    return int(connection.connection.total_changes)

@@ -150,14 +150,14 @@ _c = claims.c
 Index("claims_values", _c.subject, _c.kind, sqlite_where=IS_VALUE)
 Index("findings_a", findings.c.a)
 Index("findings_b", findings.c.b)
+Index("citations_source", citations.c.source)
 Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.
 DEFERRABLE = (
     Index("claims_from", _c.subject, _c.from_earliest, _c.predicate, _c.object, sqlite_where=IS_LINK),
     Index("claims_to", _c.object, _c.from_earliest, _c.predicate, _c.subject, sqlite_where=IS_LINK),
-    Index("claims_predicate", _c.predicate, _c.from_earliest),
-    Index("citations_source", citations.c.source),
+    Index("claims_predicate", _c.predicate),
     Index("refs_probe", references.c.probe),
     Index("refs_short_probe", references.c.short_probe),
     Index("refs_entity", references.c.entity),

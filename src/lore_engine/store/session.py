@@ -1,22 +1,30 @@
-"""One transaction on the store."""
+"""One transaction on the store.
 
+Statements are written in SQLAlchemy Core, compiled once, and run on the driver itself. Core's own
+execution costs several times what a point query does, and a call makes a dozen of those.
+"""
+
+import json
+import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from sqlalchemy import Connection, CursorResult, Executable, Table, bindparam, select, update
+from sqlalchemy import ClauseElement, Connection, Table, bindparam, func, select, update
+from sqlalchemy.dialects import sqlite
 
 from lore_engine.store.rows import State
 from lore_engine.store.schema import state
 
 T = TypeVar("T")
 
-KEYS: Any = bindparam("keys", expanding=True)
-"""The parameter that `Session.among` fills."""
+KEYS: Any = select(func.json_each(bindparam("keys")).table_valued("value").c.value)
+"""The keys that `Session.among` is given. They are one parameter, so that one statement serves any number."""
 
-_KEYS_AT_ONCE = 900
+_DIALECT = sqlite.dialect(paramstyle="named")
+_KEYS_AT_ONCE = 5000
 _ROWS_AT_ONCE = 32
 _GENERATION = select(state.c.generation)
 _STATE = select(*(state.c[name] for name in State._fields))
@@ -32,7 +40,8 @@ def batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
 class Session:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self._streams: set[CursorResult[Any]] = set()
+        self.driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        self._streams: set[sqlite3.Cursor] = set()
 
     def generation(self) -> int:
         return int(self.scalar(_GENERATION))
@@ -43,65 +52,79 @@ class Session:
     def set_state(self, **values: Any) -> None:
         self.run(_SET_STATE, **values)
 
-    def run(self, statement: Executable, **parameters: Any) -> None:
-        self.connection.execute(statement, parameters)
+    def run(self, statement: ClauseElement, **parameters: Any) -> None:
+        self._execute(statement, parameters)
 
-    def run_for_each(self, statement: Executable, parameters: Sequence[dict[str, Any]]) -> None:
+    def run_for_each(self, statement: ClauseElement, parameters: Sequence[dict[str, Any]]) -> None:
         if parameters:
-            self.connection.execute(statement, parameters)
+            sql, fixed = _compiled(statement, *parameters[0])
+            self.driver.executemany(sql, (fixed | one for one in parameters))
 
-    def run_among(self, statement: Executable, keys: Collection[int], **parameters: Any) -> None:
+    def run_among(self, statement: ClauseElement, keys: Collection[int], **parameters: Any) -> None:
+        list(self.among(statement, keys, **parameters))
+
+    def scalar(self, statement: ClauseElement, **parameters: Any) -> Any:
+        return next((row[0] for row in self.rows(statement, **parameters)), None)
+
+    def rows(self, statement: ClauseElement, **parameters: Any) -> Sequence[Any]:
+        return self._execute(statement, parameters).fetchall()
+
+    def among(self, statement: ClauseElement, keys: Collection[int], **parameters: Any) -> Iterator[Any]:
         for batch in batches(keys, _KEYS_AT_ONCE):
-            self.run(statement, keys=batch, **parameters)
+            yield from self.rows(statement, keys=json.dumps(batch), **parameters)
 
-    def scalar(self, statement: Executable, **parameters: Any) -> Any:
-        return self.connection.execute(statement, parameters).scalar()
-
-    def rows(self, statement: Executable, **parameters: Any) -> Sequence[Any]:
-        return self.connection.execute(statement, parameters).all()
-
-    def among(self, statement: Executable, keys: Collection[int], **parameters: Any) -> Iterator[Any]:
-        for batch in batches(keys, _KEYS_AT_ONCE):
-            yield from self.rows(statement, keys=batch, **parameters)
-
-    def stream(self, statement: Executable, **parameters: Any) -> Iterator[Any]:
+    def stream(self, statement: ClauseElement, **parameters: Any) -> Iterator[Any]:
         """Rows as they are asked for, so that a first page never costs the whole result."""
-        with self.connection.execute(statement, parameters) as result:
-            self._streams.add(result)
-            size = 64
-            while batch := result.fetchmany(size):
-                yield from batch
-                size = min(size * 2, 8192)
-            self._streams.discard(result)
+        self._streams.add(cursor := self._execute(statement, parameters))
+        yield from cursor
+        self._streams.discard(cursor)
 
     def insert(
         self, table: Table, columns: Sequence[str], rows: Iterable[Iterable[Any]], **shared: Any
     ) -> None:
         """Inserts rows, which all have the `shared` columns in common.
 
-        Binding values is most of a bulk load. So this goes straight through the driver, many rows to
-        a statement, and binds what they share just once.
+        Binding values is most of a bulk load, so a statement takes many rows, and what they share once.
         """
-        values, common = list(chain.from_iterable(rows)), list(shared.values())
+        values, common = tuple(chain.from_iterable(rows)), tuple(shared.values())
         done = 0
         for size in (_ROWS_AT_ONCE, 1):
             step = size * len(columns)
-            starts = range(done, len(values) - step + 1, step)
-            if starts:
+            if starts := range(done, len(values) - step + 1, step):
                 sql = _insertion(table.name, tuple(shared), tuple(columns), size)
-                self.connection.exec_driver_sql(sql, [(*common, *values[at : at + step]) for at in starts])
+                self.driver.executemany(sql, (common + values[at : at + step] for at in starts))
                 done = starts[-1] + step
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         """Undoes what was written inside it if an exception leaves it."""
-        with self.connection.begin_nested():
+        self.driver.execute("SAVEPOINT part")
+        try:
             yield
+        except BaseException:
+            if self.driver.in_transaction:  # A full disk ends the whole transaction by itself.
+                self.close_streams()
+                self.driver.execute("ROLLBACK TO part")
+                self.driver.execute("RELEASE part")
+            raise
+        self.driver.execute("RELEASE part")
 
     def close_streams(self) -> None:
         # A half-read cursor would pin its connection to this snapshot after the transaction ends.
-        for result in list(self._streams):
-            result.close()
+        while self._streams:
+            self._streams.pop().close()
+
+    def _execute(self, statement: ClauseElement, parameters: dict[str, Any]) -> sqlite3.Cursor:
+        sql, fixed = _compiled(statement, *parameters)
+        return self.driver.execute(sql, fixed | parameters)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(statement: ClauseElement, *given: str) -> tuple[str, dict[str, Any]]:
+    """Its SQL, and the values that were written into it."""
+    compiled = statement.compile(dialect=_DIALECT, column_keys=list(given))
+    expanded = cast(Any, compiled).construct_expanded_state(dict.fromkeys(given))
+    return expanded.statement, dict(expanded.parameters)
 
 
 @lru_cache(maxsize=256)

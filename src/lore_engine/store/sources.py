@@ -59,7 +59,7 @@ class SourceWriter:
             self._session.run(_NOTE_DATES, kinds=kinds)
 
     def all(self) -> dict[str, SourceRow]:
-        return {row.name: SourceRow._make(row) for row in self._session.rows(_SOURCES)}
+        return {row.name: row for row in map(SourceRow._make, self._session.rows(_SOURCES))}
 
     def get(self, key: int) -> SourceRow | None:
         return next(map(SourceRow._make, self._session.rows(_SOURCE, owner=key)), None)
@@ -124,6 +124,7 @@ class SourceWriter:
     def loading(self, expected: int) -> Iterator[None]:
         """Where a load outweighs the store, building indexes afterwards beats keeping them up."""
         deferred = DEFERRABLE if expected > _BULK and expected > self.last_id() // 3 else ()
+        self._session.close_streams()
         for index in deferred:
             index.drop(self._session.connection)
         yield
