@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from lore_engine.ingest.tokens import Tokens
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, LoreError, StoreError
+from lore_engine.model.viewer import AUTHOR, Viewer
 from lore_engine.queries.paging import Json
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.tools.tool import Access, Tool
@@ -37,12 +39,18 @@ class Engine:
         self.root = root
         self._store = Store(root / STORE_FILE)
         self._ingested = False
+        self.tokens = Tokens(self._store)
         self.writer = Writer(self._store, root)
         self.access = Access(Views(self._store), self.writer)
 
-    def call(self, tool: Tool, arguments: Mapping[str, Any]) -> Json:
-        self.ensure_ingested()
-        return tool.call(self.access, arguments)
+    def call(self, tool: Tool, arguments: Mapping[str, Any], viewer: Viewer = AUTHOR) -> Json:
+        try:
+            self.ensure_ingested()
+        except LoreError:
+            if viewer.is_author:
+                raise
+            raise LoreError("this world cannot be read just now; ask its author") from None
+        return tool.call(self.access, viewer, arguments)
 
     def ensure_ingested(self) -> None:
         """A store that has never been filled would answer every question with nothing."""

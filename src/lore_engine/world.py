@@ -5,32 +5,50 @@ from pathlib import Path
 from typing import Any, Self
 
 from lore_engine.engine import Engine, find_world
+from lore_engine.model.problem import ViewerError
+from lore_engine.model.viewer import AUTHOR, Viewer
 from lore_engine.tools.registry import Toolbox
 
 
 class World:
     """A world's folder. Its methods give the same results as the tools, and raise `LoreError` on failure."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, viewer: Viewer = AUTHOR) -> None:
         self._engine = engine
-        self._tools = Toolbox.of()
+        self._tools = Toolbox.of(None, viewer)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
         return cls(Engine(find_world(Path(path))))
+
+    def viewed_as(
+        self, character: str | None = None, *, at: str | None = None, tier: str | None = None
+    ) -> Self:
+        """The same world as a character (or group) knows it at a time, or as a tier does. It only reads."""
+        self._require_author()
+        viewer = Viewer(character, at, tier)
+        if viewer.is_author:
+            raise ViewerError("name a character or a tier to view the world as")
+        self._engine.ensure_ingested()
+        return type(self)(self._engine, self._engine.access.views.settled(viewer))
 
     def ingest(self, *paths: str | os.PathLike[str]) -> dict[str, Any]:
         """Brings the store up to date with the folder, or with these paths within it.
 
         A file with an error does not raise: `ok` is false, and `errors` gives each with its line.
         """
+        self._require_author()
         return self._engine.writer.ingest([Path(path) for path in paths] or None).as_json()
 
     def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
-        return self._engine.call(self._tools[tool], arguments)
+        return self._engine.call(self._tools[tool], arguments, self._tools.viewer)
 
     def close(self) -> None:
         self._engine.close()
+
+    def _require_author(self) -> None:
+        if not self._tools.viewer.is_author:
+            raise ViewerError("only the author may do this")
 
     def __enter__(self) -> Self:
         return self

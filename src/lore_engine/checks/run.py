@@ -17,7 +17,7 @@ from lore_engine.store.sight import EVERYTHING
 from lore_engine.store.survey import Survey
 from lore_engine.view.view import Memory, View
 
-EDITION = "2"
+EDITION = "1"
 """Raise it when a rule comes to judge differently, so that stores check themselves again."""
 
 

@@ -18,6 +18,8 @@ from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
 from lore_engine.store.survey import Sieve, Survey
 from lore_engine.time.date import END
+from lore_engine.view.mentions import names_in
+from lore_engine.view.standing import TIER
 from lore_engine.view.view import View
 
 Ends = tuple[int, int]
@@ -60,6 +62,14 @@ def everything(view: View, survey: Survey) -> Scope:
     for relation in relations:
         scope.pairs |= _pairs_at_odds(view, survey, relation)
         scope.roles.update(_crowded_roles(view, survey, relation))
+    tiers = (fact for name in survey.predicates() if snake(name) == TIER for fact in view.values_of(name))
+    scope.parties.update(fact.subject for fact in tiers if fact.value not in view.config.tiers)
+    if survey.secrets.any_secret():
+        _add_pairs(scope, survey.secrets.told_both_ways(None))
+        scope.parties |= survey.secrets.with_secret_values()
+        scope.parties.update(
+            key for key, name in survey.secrets.secret_names() if view.public_texts_with(name)
+        )
     return scope
 
 
@@ -83,7 +93,17 @@ def dirtied(view: View, survey: Survey, touches: Collection[Touch]) -> Scope:
     _add_roles(view, scope, links)
     if scope.reshaped:
         _spread(view, survey, scope)
+    if (values or scope.reshaped) and survey.secrets.any_secret():
+        _add_pairs(scope, survey.secrets.told_both_ways(scope.reshaped))
+        scope.parties |= _named_in(view, values, scope.reshaped)
     return scope
+
+
+def _named_in(view: View, changed: Iterable[Touch], reshaped: Collection[int]) -> set[int]:
+    """Whoever is named by a text that has changed, or whose owner may have become secret or public."""
+    texts = {touch.value for touch in changed if touch.kind >= Kind.PROPERTY}
+    texts.update(fact.value for fact in view.values(reshaped) if fact.claims[0].kind >= Kind.PROPERTY)
+    return view.cast.candidates({name for text in texts for name in names_in(text)})
 
 
 def _reshapes(touch: Touch) -> bool:

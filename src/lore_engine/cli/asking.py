@@ -10,11 +10,22 @@ from typing import Annotated, Any
 
 import typer
 
-from lore_engine.cli.options import JsonOption, ToolsOption, WorldOption, world_root
+from lore_engine.cli.options import (
+    AsOption,
+    AtOption,
+    AuthorOption,
+    JsonOption,
+    TierOption,
+    ToolsOption,
+    WorldOption,
+    viewer_from,
+    world_root,
+)
 from lore_engine.cli.output import complain, print_json, print_result, progress_bar, say
 from lore_engine.cli.starting import print_problems
 from lore_engine.engine import Engine
 from lore_engine.model.problem import BadCallError
+from lore_engine.model.viewer import Viewer
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Tool
 
@@ -24,18 +35,23 @@ def call(
     tool: Annotated[str, typer.Argument(help="A name from `lore tools`.")],
     pairs: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None,
     args: Annotated[str, typer.Option(help="Arguments as one JSON object, for nested ones.")] = "{}",
+    character: AsOption = None,
+    at: AtOption = None,
+    tier: TierOption = None,
+    author: AuthorOption = False,
     groups: ToolsOption = None,
     world: WorldOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Call a tool, as in: lore call entity_context name=Aldric"""
-    chosen = Toolbox.of(groups)[tool]
+    viewer = viewer_from(character, at, tier, author)
+    chosen = Toolbox.of(groups, viewer)[tool]
     arguments = _json("--args", args)
     if not isinstance(arguments, dict):
         raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
     arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
     with opened(world_root(context, world)) as engine:
-        print_result(engine.call(chosen, arguments), as_json)
+        print_result(engine.call(chosen, arguments, settled(engine, viewer)), as_json)
 
 
 @contextmanager
@@ -48,6 +64,10 @@ def opened(root: Path) -> Iterator[Engine]:
         elif stale := engine.writer.stale_files():
             complain(f"Changed since they were read: {', '.join(stale[:5])}. Run `lore ingest`.")
         yield engine
+
+
+def settled(engine: Engine, viewer: Viewer) -> Viewer:
+    return viewer if viewer.is_author else engine.access.views.settled(viewer)
 
 
 def _argument(tool: Tool, pair: str) -> tuple[str, Any]:
@@ -67,9 +87,17 @@ def _json(what: str, text: str) -> Any:
         raise BadCallError(f"{what} must be JSON: {error}") from None
 
 
-def tools(groups: ToolsOption = None, world: WorldOption = None, as_json: JsonOption = False) -> None:
+def tools(
+    character: AsOption = None,
+    at: AtOption = None,
+    tier: TierOption = None,
+    author: AuthorOption = False,
+    groups: ToolsOption = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """List the tools."""
-    offered = Toolbox.of(groups).values()
+    offered = Toolbox.of(groups, viewer_from(character, at, tier, author)).values()
     if as_json:
         listing = [
             {

@@ -59,6 +59,11 @@ def _planes(result: Json) -> list[str]:
     return [f"{plane['name']} {_span(plane)}" for plane in result["planes"]]
 
 
+def _killings(result: Json) -> list[str]:
+    said = (fact for fact in result["facts"] if fact["relation"] == "KILLED")
+    return [f"{result['npc']['name']} holds that {fact['subject']} killed {fact['object']}." for fact in said]
+
+
 def _held(relation: str, subject: str, other: str, at_time: str) -> dict[str, str]:
     return {"relation": relation, "subject": subject, "object": other, "at_time": at_time}
 
@@ -95,6 +100,15 @@ QUESTIONS = (
         "entity_planes_at_time",
         {"entity": "Roland Raventhorne", "at": "430 TA"},
         _planes,
+    ),
+    *(
+        Question(
+            f"{name}, who killed Vex?",
+            "query_as_npc",
+            {"npc_name": name, "question": "Who killed Vex?"},
+            _killings,
+        )
+        for name in ("Garrick", "Yara")
     ),
     Question("Does anything contradict itself?", "find_contradictions", {}, _findings),
     Question("Is anything out of its time?", "find_anachronisms", {}, _findings),

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from lore_engine.engine import find_world
+from lore_engine.model.problem import BadCallError
+from lore_engine.model.viewer import Viewer
 
 WorldOption = Annotated[
     Path | None,
@@ -18,8 +20,19 @@ ToolsOption = Annotated[
     str | None,
     typer.Option("--tools", envvar="LORE_TOOLS", help="Tool groups, with commas between. Default: all."),
 ]
+AsOption = Annotated[str | None, typer.Option("--as", help="See only what this character or group knows.")]
+AtOption = Annotated[str | None, typer.Option("--at", help="The character's time. Default: the world's now.")]
+TierOption = Annotated[str | None, typer.Option("--tier", help="See only what this tier may know.")]
+AuthorOption = Annotated[bool, typer.Option("--author", help="See everything.")]
 
 
 def world_root(context: typer.Context, world: Path | None) -> Path:
     """--world may stand before the command or after it."""
     return find_world(world or context.obj)
+
+
+def viewer_from(character: str | None, at: str | None, tier: str | None, author: bool) -> Viewer:
+    viewer = Viewer(character, at, tier)
+    if author and not viewer.is_author:
+        raise BadCallError("--author goes with neither --as nor --tier")
+    return viewer

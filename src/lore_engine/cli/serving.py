@@ -3,16 +3,30 @@
 import logging
 import shlex
 import sys
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 import anyio
 import typer
 
-from lore_engine.cli.options import JsonOption, ToolsOption, WorldOption, world_root
+from lore_engine.cli.options import (
+    AsOption,
+    AtOption,
+    AuthorOption,
+    JsonOption,
+    TierOption,
+    ToolsOption,
+    WorldOption,
+    viewer_from,
+    world_root,
+)
 from lore_engine.cli.output import complain, harmless, print_json
+from lore_engine.cli.starting import print_problems
+from lore_engine.engine import Engine
 from lore_engine.model.names import slug, unknown
-from lore_engine.model.problem import BadCallError
+from lore_engine.model.problem import BadCallError, ViewerError
+from lore_engine.model.viewer import Viewer
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 
@@ -24,30 +38,47 @@ _CLIENTS = {
 }
 
 
-def mcp(context: typer.Context, groups: ToolsOption = None, world: WorldOption = None) -> None:
+def mcp(
+    context: typer.Context,
+    character: AsOption = None,
+    at: AtOption = None,
+    tier: TierOption = None,
+    author: AuthorOption = False,
+    groups: ToolsOption = None,
+    world: WorldOption = None,
+) -> None:
     """Serve MCP on standard input and output, following the world's files."""
+    root = world_root(context, world)
+    service = _service(root, Toolbox.of(groups, _checked(root, viewer_from(character, at, tier, author))))
     # The SDK takes longer to import than the other commands take to run.
     from lore_engine.server.mcp import serve_stdio
 
-    anyio.run(serve_stdio, _service(world_root(context, world), groups))
+    anyio.run(serve_stdio, service)
 
 
 def serve(
     context: typer.Context,
-    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="Any but a loopback address needs tokens.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    allow_host: Annotated[list[str] | None, typer.Option(help="A name that a proxy serves it under.")] = None,
     groups: ToolsOption = None,
     world: WorldOption = None,
 ) -> None:
     """Serve MCP and REST over HTTP, following the world's files."""
     from lore_engine.server.http import serve_http
 
-    anyio.run(serve_http, _service(world_root(context, world), groups), host, port)
+    anyio.run(
+        serve_http, _service(world_root(context, world), Toolbox.of(groups)), host, port, allow_host or []
+    )
 
 
 def connect(
     context: typer.Context,
     client: Annotated[str, typer.Argument(help=f"One of: {', '.join(_CLIENTS)}.")],
+    character: AsOption = None,
+    at: AtOption = None,
+    tier: TierOption = None,
+    author: AuthorOption = False,
     groups: ToolsOption = None,
     world: WorldOption = None,
     as_json: JsonOption = False,
@@ -57,7 +88,12 @@ def connect(
     if chosen not in _CLIENTS:
         raise BadCallError(unknown("client", client, _CLIENTS))
     Toolbox.of(groups)
-    command, *args = mcp_command(world_root(context, world)) + (["--tools", groups] if groups else [])
+    root = world_root(context, world)
+    viewer = _checked(root, viewer_from(character, at, tier, author))
+    options = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
+    command, *args = mcp_command(root) + [
+        word for pair in options.items() if pair[1] for word in map(str, pair)
+    ]
     entry = {"command": command, "args": args}
     if not as_json:
         complain(_CLIENTS[chosen].format(command=shlex.join([command, *args])))
@@ -66,6 +102,18 @@ def connect(
         if chosen == "vscode"
         else {"mcpServers": {"lore": entry}}
     )
+
+
+def _checked(root: Path, viewer: Viewer) -> Viewer:
+    """An unknown viewer is refused before anything is served. The files are read first only if need be."""
+    if viewer.is_author:
+        return viewer
+    with closing(Engine(root)) as engine:
+        with suppress(ViewerError):
+            if engine.writer.has_ingested():
+                return engine.access.views.settled(viewer)
+        print_problems(engine.writer.ingest().problems)
+        return engine.access.views.settled(viewer)
 
 
 def mcp_command(root: Path) -> list[str]:
@@ -78,9 +126,9 @@ class _Harmless(logging.Formatter):
         return harmless(super().format(record))
 
 
-def _service(root: Path, groups: str | None) -> Service:
+def _service(root: Path, tools: Toolbox) -> Service:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Harmless())
     logging.basicConfig(handlers=[handler])
     logging.getLogger("lore").setLevel(logging.INFO)
-    return Service(root, Toolbox.of(groups))
+    return Service(root, tools)

@@ -31,19 +31,19 @@ class Definition(NamedTuple):
         matching = (name for name in self.names if match(reference, [self.card._replace(names=[name])]))
         return [audience for name in matching for audience in self.names[name]]
 
-    def days(self) -> tuple[int, int, int, int]:
-        """The first and last day of its existence, whether that is intricate, and when it can be known of.
+    def days(self) -> tuple[int, int, int, int, int]:
+        """The first and last day of its existence, whether that is intricate, and the bounds of its birth.
 
         The first two must hold for every viewer, so only one plain, public life gets bounds.
         """
         births = [(earliest, latest) for predicate, _, earliest, latest in self.dates if predicate in BIRTHS]
         deaths = [latest for predicate, _, _, latest in self.dates if predicate in DEATHS]
-        begun = min((earliest if latest == END else latest for earliest, latest in births), default=BEGINNING)
+        born = min(births, default=(BEGINNING, BEGINNING))
         simple = len(births) < 2 and len(deaths) < 2 and len(births) + len(deaths) == len(self.dates)
         if not simple or any(audience for _, audience, _, _ in self.dates):
-            return BEGINNING, END, 1, begun
+            return BEGINNING, END, 1, *born
         first, last_birthday = births[0] if births else (BEGINNING, END)
-        return first, deaths[0] if deaths else END, int(first == BEGINNING and last_birthday != END), begun
+        return first, deaths[0] if deaths else END, int(first == BEGINNING and last_birthday != END), *born
 
 
 def definitions(statements: Iterable[Statement], ontology: Ontology) -> dict[int, Definition]:

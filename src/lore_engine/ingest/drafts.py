@@ -7,14 +7,16 @@ from lore_engine.ingest.pinning import pinned
 from lore_engine.ingest.recording import Recording
 from lore_engine.ingest.restating import restated
 from lore_engine.model.claim import ALIAS, ID, NAME
-from lore_engine.model.problem import BadValueError
+from lore_engine.model.problem import BadValueError, UnknownNameError
 from lore_engine.model.revision import as_hex
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
+from lore_engine.store.sight import WITH_BELIEFS
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import told
 from lore_engine.view.view import View
+from lore_engine.view.views import view_within
 
 
 class Draft(NamedTuple):
@@ -30,6 +32,7 @@ class Drafter:
     def __init__(self, session: Session, view: View) -> None:
         self._session = session
         self._view = view
+        self._wide = view_within(session, view.config, view.setting.id, WITH_BELIEFS)
 
     def record(
         self, entities: Sequence[Any], facts: Sequence[Any], source: str, propose: bool | None
@@ -45,11 +48,11 @@ class Drafter:
         return Draft(summary, fields)
 
     def amend(self, fact_id: str, changes: Mapping[str, Any], source: str) -> Draft:
-        fact = self._view.fact(fact_id)
+        fact = self._fact(fact_id)
         if not changes:
             raise BadValueError("there is nothing to change; give `valid_until` to end it, or what was wrong")
         changes = pinned(self._view.calendar, dict(changes), key=fact.predicate)
-        fields = restated(self._session, self._view, fact, changes)
+        fields = restated(self._session, self._wide, fact, changes)
         said = ", ".join(f"{key}: {value}" for key, value in changes.items())
         retraction = self._retraction([fact])
         return retraction._replace(
@@ -57,7 +60,7 @@ class Drafter:
         )
 
     def retract(self, fact_ids: Sequence[str]) -> Draft:
-        return self._retraction([self._view.fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
+        return self._retraction([self._fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
 
     def merge(self, keep_name: str, drop_name: str) -> Draft:
         keep, drop = self._view.cast.resolve(keep_name), self._view.cast.resolve(drop_name)
@@ -76,6 +79,13 @@ class Drafter:
         fields = {"setting_id": setting.id, "now": {"time": date.label, "over": setting.written_now}}
         return Draft(f"now is {date.label}", fields)
 
+    def _fact(self, fact_id: str) -> Fact:
+        """A fact of canon; or else a belief, whose id `who_knows` gives."""
+        try:
+            return self._view.fact(fact_id)
+        except UnknownNameError:
+            return self._wide.fact(fact_id)
+
     def _retraction(self, facts: Sequence[Fact]) -> Draft:
         marked = [self._claims(fact) for fact in facts]
         summary = marked[0]["what"] if len(facts) == 1 else f"{len(facts)} facts"
@@ -83,7 +93,7 @@ class Drafter:
 
     def _claims(self, fact: Fact) -> dict[str, Any]:
         claims = Revisions(self._session).standing([claim.id for claim in fact.claims])
-        return {"what": told(self._view, fact), "claims": sorted({as_hex(claim.key) for claim in claims})}
+        return {"what": told(self._wide, fact), "claims": sorted({as_hex(claim.key) for claim in claims})}
 
     def _kept_names(self, entity: Entity, predicates: Sequence[str]) -> Iterator[dict[str, Any]]:
         """A merged entity's public names, so that they resolve even when its file is gone."""

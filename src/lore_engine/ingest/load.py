@@ -119,7 +119,7 @@ class Load:
                 defined[rows.setting].update(subjects)
             if rows.shared["predicate"] == ID:
                 self._counts.entities_written += len(subjects)
-        if any(rows.kind not in DEFINING for rows, _ in groups):
+        if groups:
             self._sources.index_words(first_id, self._next_id - 1)
         for setting, keys in defined.items():
             self._derived.binder(setting).redefine(keys)

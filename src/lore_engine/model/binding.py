@@ -25,6 +25,10 @@ def reference_key(setting: str, text: str) -> int:
     return key_of("reference", setting, text)
 
 
+def handle(setting: str, form: str) -> int:
+    return key_of("handle", setting, form)
+
+
 def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> list[Card]:
     """The cards that fit a reference most closely: none, one, or several if it is ambiguous."""
     wanted = slug(reference)
@@ -53,12 +57,12 @@ def handles(setting: str, card: Card) -> dict[int, bool]:
     changed = [
         form for form in _with_type_word_changed(plain, card) if _without_first_word(form) not in plain
     ]
-    return {key_of("handle", setting, form): form in plain for form in (*plain, *changed)}
+    return {handle(setting, form): form in plain for form in (*plain, *changed)}
 
 
 def probes(setting: str, reference: str) -> tuple[int, int]:
     wanted = slug(reference)
-    return key_of("handle", setting, wanted), key_of("handle", setting, _without_first_word(wanted))
+    return handle(setting, wanted), handle(setting, _without_first_word(wanted))
 
 
 def _slugs(card: Card) -> set[str]:

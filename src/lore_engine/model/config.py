@@ -1,7 +1,7 @@
 """What lore.yaml says, and the settings, tiers and ontology that follow from it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -68,6 +68,12 @@ class Setting:
     calendar: Calendar
     written_now: str
     """What lore.yaml gives as `now`. A revision may have moved the calendar's on from it."""
+
+    def at(self, now: Date | None) -> "Setting":
+        """The same setting, for someone to whom it is another time."""
+        if now == self.calendar.now:
+            return self
+        return replace(self, calendar=self.calendar.at(now))
 
     def parse(self, text: str, as_end: bool = False) -> Date | None:
         """None for an end that is no end, such as `alive`."""

@@ -99,3 +99,7 @@ class BadItemsError(LoreError):
     def __init__(self, problems: Iterable[str]) -> None:
         lines = list(problems)[:50]
         super().__init__("nothing was written:\n" + "\n".join(lines), problems=lines)
+
+
+class ViewerError(LoreError):
+    """The viewer is not one that the world knows, or may not do this."""

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -58,6 +59,10 @@ class Tiers:
     def __contains__(self, name: str) -> bool:
         return snake(name) in self._reach
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._reach)
+
     def named(self, name: str) -> str:
         if name not in self:
             raise TierError(unknown("tier", name, self._reach) + " (`tiers:` in lore.yaml declares more)")
@@ -88,6 +93,7 @@ class Audience(frozenset[Secret]):
         return json.dumps(sorted(sorted(secret) for secret in self))
 
     @classmethod
+    @lru_cache(maxsize=2**16)
     def from_json(cls, text: str) -> "Audience":
         return cls(frozenset(Grant(*grant) for grant in secret) for secret in json.loads(text))
 

@@ -11,7 +11,7 @@ def describe(view: View) -> Json:
     return {
         "id": view.setting.id,
         "name": view.setting.name,
-        "default": view.setting is view.config.setting(),
+        "default": view.setting.id == view.config.setting().id,
         **view.calendar.describe(),
         "types": list(types_in_use(view))[:_MOST_WORDS],
         "relations": view.relations_in_use()[:_MOST_WORDS],

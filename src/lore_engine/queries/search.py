@@ -18,7 +18,7 @@ from lore_engine.view.view import View
 _MOST_WORDS = 24
 _SNIPPET = 400
 _NAME_WEIGHT = 1.5
-_COMMON = frozenset(
+COMMON = frozenset(
     re.findall(
         r"\w+",
         "a about all an and any are as at be been but by can did do does for from had has have he her him his "
@@ -44,7 +44,7 @@ def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
 
 def words_of(text: str) -> list[str]:
     words = list(dict.fromkeys(slug(re.sub(r"['’]s\b|\x00", " ", text)).split("_")))
-    return ([word for word in words if word not in _COMMON] or words)[:_MOST_WORDS]
+    return ([word for word in words if word not in COMMON] or words)[:_MOST_WORDS]
 
 
 def search(view: View, words: Sequence[str], at: Date | None) -> list[Hit]:

@@ -1,5 +1,6 @@
 """Keeps other web sites away from a server that trusts whoever reaches it on loopback."""
 
+from collections.abc import Sequence
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -18,24 +19,27 @@ def is_loopback(host: str | None) -> bool:
 class SameSiteOnly:
     """A foreign Origin is a page's cross-site request; a foreign Host is a page that rebound its DNS."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
+        """`hosts` are the names that it answers to besides loopback's; None for any."""
         self._app = app
+        self._hosts = hosts if hosts is None else [_address(f"//{host}")[0] for host in hosts]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = _refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
         app = JSONResponse({"error": refusal}, 403) if refusal else self._app
         await app(scope, receive, send)
 
-
-def _refusal(headers: Headers) -> str | None:
-    host, port = _address(f"//{headers.get('host', '')}")
-    if not is_loopback(host):
-        return "this server answers only to localhost; use that as the host"
-    if "origin" in headers:
-        origin_host, origin_port = _address(headers["origin"])
-        if not is_loopback(origin_host) or origin_port != port:
-            return "requests from other web sites are refused"
-    return None
+    def _refusal(self, headers: Headers) -> str | None:
+        host, port = _address(f"//{headers.get('host', '')}")
+        if not (host and (is_loopback(host) or self._hosts is None or host in self._hosts)):
+            return "this server does not answer to that host; use localhost, or start it with --allow-host"
+        if "origin" in headers:
+            origin_host, origin_port = _address(headers["origin"])
+            if origin_port != port or not (
+                origin_host == host or (is_loopback(origin_host) and is_loopback(host))
+            ):
+                return "requests from other web sites are refused"
+        return None
 
 
 def _address(url: str) -> tuple[str | None, int | None]:

@@ -3,8 +3,9 @@
 import json
 import logging
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from typing import cast
 
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -19,8 +20,9 @@ from starlette.types import Receive, Scope, Send
 
 from lore_engine.engine import Engine
 from lore_engine.ingest.uploads import LARGEST_UPLOAD
-from lore_engine.model.problem import BadCallError, LoreError, StoreError, UnknownToolError
+from lore_engine.model.problem import BadCallError, LoreError, StoreError, UnknownToolError, ViewerError
 from lore_engine.queries.paging import Json
+from lore_engine.server.auth import Admission, toolbox_of
 from lore_engine.server.guard import SameSiteOnly, is_loopback
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.openapi import openapi
@@ -29,7 +31,7 @@ from lore_engine.tools.outcome import outcome
 
 LARGEST_CALL = 4 * 2**20
 
-_STATUS = {UnknownToolError: 404, StoreError: 503, InternalError: 500}
+_STATUS = {ViewerError: 403, UnknownToolError: 404, StoreError: 503, InternalError: 500}
 
 log = logging.getLogger("lore")
 
@@ -38,7 +40,7 @@ class McpEndpoint:
     """Real clients get sessions and streams. A bare `curl -d` gets one JSON answer."""
 
     def __init__(self, service: Service) -> None:
-        server = mcp_server(service)
+        server = mcp_server(service, lambda context: toolbox_of(cast(Request, context.request).scope))
         self.sessions = StreamableHTTPSessionManager(server, max_request_body_size=LARGEST_CALL)
         self.one_off = StreamableHTTPSessionManager(
             server, json_response=True, stateless=True, max_request_body_size=LARGEST_CALL
@@ -59,9 +61,8 @@ def _is_bare(scope: Scope) -> bool:
     return scope["method"] == "POST" and not is_client and "origin" not in headers
 
 
-def application(service: Service) -> Starlette:
+def application(service: Service, on_loopback: bool = True, hosts: Sequence[str] = ()) -> Starlette:
     mcp = McpEndpoint(service)
-    uploads = "ingest_structured" in service.tools
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
@@ -69,9 +70,12 @@ def application(service: Service) -> Starlette:
             yield
 
     async def call_tool(request: Request) -> Response:
-        return JSONResponse(await service.call(request.path_params["name"], _arguments(await request.body())))
+        name, arguments = request.path_params["name"], _arguments(await request.body())
+        return JSONResponse(await service.call(toolbox_of(request.scope), name, arguments))
 
     async def upload(request: Request) -> Response:
+        if not _may_upload(request):
+            raise HTTPException(403, "this caller may not write")
         async with request.form(max_files=1) as form:
             file, source_type = form.get("file"), str(form.get("source_type", ""))
             if not isinstance(file, UploadFile):
@@ -87,19 +91,26 @@ def application(service: Service) -> Starlette:
     routes = [
         Route("/mcp", mcp),
         Route("/tools/{name}", call_tool, methods=["POST"], max_body_size=LARGEST_CALL),
-        Route("/openapi.json", lambda _: JSONResponse(openapi(service.tools.values(), uploads))),
+        Route(
+            "/openapi.json",
+            lambda request: JSONResponse(openapi(toolbox_of(request.scope).values(), _may_upload(request))),
+        ),
         Route("/healthz", lambda _: JSONResponse({"status": "ok"})),
+        Route("/ingest/structured", upload, methods=["POST"], max_body_size=LARGEST_UPLOAD + 2**16),
     ]
-    if uploads:
-        routes.append(
-            Route("/ingest/structured", upload, methods=["POST"], max_body_size=LARGEST_UPLOAD + 2**16)
-        )
     return Starlette(
         routes=routes,
-        middleware=[Middleware(SameSiteOnly)],
+        middleware=[
+            Middleware(SameSiteOnly, hosts if on_loopback or hosts else None),
+            Middleware(Admission, service, tokens_only=bool(hosts) or not on_loopback),
+        ],
         exception_handlers={LoreError: _failure, HTTPException: _failure},
         lifespan=lifespan,
     )
+
+
+def _may_upload(request: Request) -> bool:
+    return "ingest_structured" in toolbox_of(request.scope)
 
 
 def _arguments(body: bytes) -> Json:
@@ -121,9 +132,10 @@ def _failure(_request: Request, error: Exception) -> Response:
     return JSONResponse(error.as_json(), _STATUS.get(type(error), 400))
 
 
-async def serve_http(service: Service, host: str, port: int) -> None:
-    if not is_loopback(host):
-        raise LoreError(f"every caller is the author, so the server binds only to loopback, not to {host}")
+async def serve_http(service: Service, host: str, port: int, hosts: Sequence[str] = ()) -> None:
+    if (hosts or not is_loopback(host)) and not await service.run_now(lambda engine: engine.tokens.all()):
+        reason = "with no tokens every caller is the author, so the server binds only to loopback"
+        raise LoreError(f"{reason}, and answers only to localhost. Make one first with `lore token create`")
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -136,5 +148,7 @@ async def serve_http(service: Service, host: str, port: int) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"[{host}]" if ":" in host else host
     log.info("Serving on http://%s:%d (MCP at /mcp)", address, listener.getsockname()[1])
-    config = uvicorn.Config(application(service), log_level="warning", timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        application(service, is_loopback(host), hosts), log_level="warning", timeout_graceful_shutdown=2
+    )
     await uvicorn.Server(config).serve([listener])

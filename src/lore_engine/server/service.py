@@ -1,6 +1,7 @@
 """A world behind a server: opened in the background, and kept in step with its files."""
 
 import logging
+import threading
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -29,7 +30,8 @@ class Service:
         self.tools = tools
         self._root = root
         self._engine: Engine | None = None
-        self._ready = anyio.Event()
+        self._opening = threading.Lock()
+        self._wanted, self._ready = anyio.Event(), anyio.Event()
         self._reported: set[Problem] = set()
 
     @asynccontextmanager
@@ -41,19 +43,24 @@ class Service:
         if self._engine:
             self._engine.close()
 
-    async def call(self, name: str, arguments: Mapping[str, Any]) -> Json:
-        tool = self.tools[name]
-        return await self.run(lambda engine: engine.call(tool, arguments))
+    async def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
+        tool = tools[name]
+        return await self.run(lambda engine: engine.call(tool, arguments, tools.viewer))
 
     async def run(self, work: Callable[[Engine], T]) -> T:
         """Waits for the first ingest, then works in a thread. Raises only `LoreError`."""
         if not self._ready.is_set():
+            self._wanted.set()
             await self._ready.wait()
+        return await self.run_now(work)
+
+    async def run_now(self, work: Callable[[Engine], T]) -> T:
         return await anyio.to_thread.run_sync(self._guarded, work)
 
     def _guarded(self, work: Callable[[Engine], T]) -> T:
         try:
-            self._engine = self._engine or Engine(self._root)
+            with self._opening:
+                self._engine = self._engine or Engine(self._root)
             return work(self._engine)
         except LoreError:
             raise
@@ -62,6 +69,9 @@ class Service:
             raise InternalError("the engine failed on this call; the server's log has the details") from None
 
     async def _follow_files(self) -> None:
+        # An ingest would compete with the handshake, so it gives that a moment unless a call comes first.
+        with anyio.move_on_after(0.2):
+            await self._wanted.wait()
         await self._ingest()
         self._ready.set()
         # The first wake-up, even by timeout, catches whatever changed before the watch began.

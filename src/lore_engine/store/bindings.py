@@ -2,20 +2,28 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, case, delete, or_, select, update
 
+from lore_engine.model.claim import Status
 from lore_engine.model.secrecy import EVERYBODY, PUBLIC, Audience
 from lore_engine.store.rows import EntityRow, Kind, ReferenceRow, Touch
 from lore_engine.store.schema import IS_LINK, IS_VALUE, audiences, claims, entities, handles, references
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.sight import EVERYTHING
+from lore_engine.store.sight import WITH_BELIEFS
 
 _c, _r = claims.c, references.c
 
 _AUDIENCE = select(audiences.c.secrets).where(audiences.c.key == bindparam("key"))
-_STATEMENTS = select(_c.subject, _c.predicate, _c.value, _c.audience, _c.from_earliest, _c.from_latest).where(
-    _c.subject.in_(KEYS), IS_VALUE, _c.kind.between(Kind.IDENTITY, Kind.EXISTENCE), EVERYTHING.admits(claims)
+# A date that is only believed counts as neither a birth nor a death, but viewers disagree because of it.
+_SAID = case((_c.status == Status.CANON.value, _c.predicate), else_="believed")
+_STATEMENTS = select(_c.subject, _SAID, _c.value, _c.audience, _c.from_earliest, _c.from_latest).where(
+    _c.subject.in_(KEYS),
+    IS_VALUE,
+    _c.kind.between(Kind.IDENTITY, Kind.EXISTENCE),
+    WITH_BELIEFS.admits(claims),
+    or_(_c.status == Status.CANON.value, _c.kind == Kind.EXISTENCE),
 )
+_AUDIENCES = select(audiences)
 _HANDLES = select(handles).where(handles.c.handle.in_(KEYS))
 _DROP_ENTITIES = delete(entities).where(entities.c.key.in_(KEYS))
 _DROP_HANDLES = delete(handles).where(handles.c.entity.in_(KEYS)).returning(handles.c.handle)
@@ -60,6 +68,9 @@ class BindingWriter:
 
     def audience(self, key: int) -> Audience:
         return EVERYBODY if key == PUBLIC else Audience.from_json(self._session.scalar(_AUDIENCE, key=key))
+
+    def audiences(self) -> dict[int, Audience]:
+        return {key: Audience.from_json(secrets) for key, secrets in self._session.rows(_AUDIENCES)}
 
     def intern(self, audience: Audience) -> int:
         key = audience.key

@@ -127,7 +127,8 @@ class EntityRow(NamedTuple):
     first_day: int
     last_day: int
     intricate: int
-    begun: int
+    born_earliest: int
+    born_latest: int
 
 
 class ReferenceRow(NamedTuple):

@@ -4,7 +4,7 @@ Entities, references, handles and audiences are keyed by a hash of their content
 gets the same keys, and so the same order, however it arrived.
 """
 
-from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, SmallInteger, Table, Text
+from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, SmallInteger, Table, Text, literal_column
 
 FORMAT = "0001"
 
@@ -92,7 +92,7 @@ citations = _table("citations", "claim", source=BigInteger, key=BigInteger, posi
 audiences = _table("audiences", "key", secrets=Text)
 
 # Derived: defined entities. `first_day` and `last_day` bound their existence for every viewer; where
-# those two cannot sum it up, it is `intricate`. `begun` is the day from which a character can know of them.
+# those two cannot sum it up, it is `intricate`. The `born_` days say when a character can know of them.
 entities = _table(
     "entities",
     "key",
@@ -102,7 +102,8 @@ entities = _table(
     first_day=BigInteger,
     last_day=BigInteger,
     intricate=SmallInteger,
-    begun=BigInteger,
+    born_earliest=BigInteger,
+    born_latest=BigInteger,
 )
 
 # Derived: each reference as written, and what it is bound to.
@@ -129,6 +130,18 @@ handles = Table(
     sqlite_with_rowid=False,
 )
 
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *(Column(name, Text) for name in ("hash", "name", "character", "at", "tier")),
+    Column("writes", SmallInteger),
+    Column("tools", Text),
+    Column("rate", BigInteger),
+    Column("created", Text),
+    Column("revoked", SmallInteger),
+)
+
 # Derived: what the rules have found.
 findings = _table(
     "findings",
@@ -144,6 +157,8 @@ findings = _table(
 )
 
 IS_LINK = claims.c.object.is_not(None)
+IS_DOUBTFUL = references.c.binding > literal_column("1")
+"""Neither bound nor a placeholder. Few references are."""
 IS_VALUE = claims.c.object.is_(None)
 
 _c = claims.c
@@ -151,6 +166,7 @@ Index("claims_values", _c.subject, _c.kind, sqlite_where=IS_VALUE)
 Index("findings_a", findings.c.a)
 Index("findings_b", findings.c.b)
 Index("citations_source", citations.c.source)
+Index("refs_doubtful", references.c.binding, sqlite_where=IS_DOUBTFUL)
 Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, column, delete, func, insert, literal, select, table, update
+from sqlalchemy import and_, bindparam, column, delete, func, insert, literal, or_, select, table, update
 
+from lore_engine.model.claim import ALIAS, NAME
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
@@ -14,7 +15,7 @@ _BULK = 50_000
 
 _c = claims.c
 _words = table("words", column("words"), column("rowid"), column("text"))
-_SEARCHED = _c.kind >= Kind.PROPERTY
+_SEARCHED = or_(_c.kind >= Kind.PROPERTY, and_(_c.kind == Kind.IDENTITY, _c.predicate.in_((NAME, ALIAS))))
 _OF_SOURCE = citations.c.source == bindparam("owner")
 
 _TOUCH = [_c[name] for name in Touch._fields]

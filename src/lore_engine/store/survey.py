@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, literal, or_, select, union
 
 from lore_engine.model.claim import TYPE
-from lore_engine.store.reader import Statement, prebuilt
 from lore_engine.store.rows import Binding, Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, claims, entities, references
+from lore_engine.store.secret_survey import SecretSurvey
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING, among, constant
+from lore_engine.store.statements import Statement, prebuilt
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 c, e, r = claims.c, entities.c, references.c
@@ -46,6 +47,7 @@ class Survey:
     def __init__(self, session: Session, setting: str) -> None:
         self._session = session
         self._setting = setting
+        self.secrets = SecretSurvey(session, setting)
         self._edges: dict[str, list[tuple[int, int]]] = {}
 
     def type_sets(self, among_keys: Collection[int] | None) -> set[str]:

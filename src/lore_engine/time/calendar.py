@@ -1,5 +1,7 @@
 """A world's calendar: reads dates, and counts the years between them."""
 
+from copy import copy
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -33,6 +35,13 @@ class Calendar:
         self.spec = spec
         self.now = self._scheme.now
         self.shortest_year = self._timeline.months.shortest_year
+
+    def at(self, now: Date | None) -> "Calendar":
+        """The same calendar with another present."""
+        moved = copy(self)
+        moved.now, moved._scheme = now, replace(self._scheme, now=now)
+        moved._read = lru_cache(_REMEMBERED_DATES)(partial(read_date, moved._scheme))
+        return moved
 
     def parse(self, text: str) -> Date:
         """Read a date, or raise a `DateError` that gives the cause and the fix."""

@@ -10,12 +10,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.names import unknown
-from lore_engine.model.problem import BadCallError, LoreError
+from lore_engine.model.problem import BadCallError, LoreError, ViewerError
+from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Json, Page, as_text
 from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot, Views
 
 MOST_PER_PAGE = 500
+AUTHORS_GROUPS = ("checks", "write")
 
 
 class Access(NamedTuple):
@@ -68,11 +70,16 @@ class Tool:
     def schema(self) -> Json:
         return _flattened(self._model.model_json_schema())
 
-    def call(self, access: Access, arguments: Mapping[str, Any]) -> Json:
+    def is_open_to(self, viewer: Viewer) -> bool:
+        return viewer.is_author or not (self.writes or self.group in AUTHORS_GROUPS)
+
+    def call(self, access: Access, viewer: Viewer, arguments: Mapping[str, Any]) -> Json:
+        if not self.is_open_to(viewer):
+            raise ViewerError("only the author may call this")
         given = self._validated(arguments)
         if self.writes:
             return self._run(given, {Access: access._replace(setting=given.pop("setting"))})
-        with access.views.snapshot() as snapshot:
+        with access.views.snapshot(viewer) as snapshot:
             supplies: dict[type, Any] = {Snapshot: snapshot}
             if View in self._supplied.values():
                 supplies[View] = snapshot.view(given.pop("setting"))
@@ -94,6 +101,8 @@ class Tool:
         except ValidationError as failure:
             mistakes = dict.fromkeys(self._mistake(error) for error in failure.errors()[:10])
             raise BadCallError(f"{self.name}: {'; '.join(mistakes)}") from None
+        except ValueError:  # A number with more digits than Python will print.
+            raise BadCallError(f"{self.name}: an argument is too large") from None
 
     def _mistake(self, error: Mapping[str, Any]) -> str:
         name = str(error["loc"][0])[:100] if error["loc"] else "arguments"

@@ -1,14 +1,14 @@
 """The entities that one viewer can see, and how names find them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from lore_engine.model.binding import entity_key, match, probes
+from lore_engine.model.binding import entity_key, handle, match, probes
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
@@ -99,6 +99,31 @@ class Cast:
         rows = self._reader.cards([entity.key])
         public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
         return bool(match(name, [card_from(entity.key, public, self._ontology)]))
+
+    def is_public(self, entity: Entity, name: str) -> bool:
+        """Whether anyone can know of an entity by that name."""
+        definitions = (row for row in self._reader.cards([entity.key]) if row.predicate == ID)
+        return all(row.audience == PUBLIC for row in definitions) and self.bears_in_public(entity, name)
+
+    def candidates(self, slugs: Iterable[str]) -> set[int]:
+        """The keys of all that may bear one of these slugs, visible or not."""
+        return {key for _, key in self._reader.candidates([handle(self._setting, name) for name in slugs])}
+
+    def bearing(self, slugs: Collection[str]) -> dict[str, list[Entity]]:
+        """For those of many slugs that are a name or an id just as they stand, the entities that bear each."""
+        keys = self.candidates(slugs)
+        keys |= {entity_key(self._setting, name) for name in slugs}  # Placeholders have no handles.
+        known = self.load(keys)
+        bearers: dict[str, list[Entity]] = defaultdict(list)
+        for entity in sorted(
+            (known[key] for key in keys if key in known), key=lambda entity: entity.card.ids
+        ):
+            for name in {slug(text) for text in (*entity.card.ids, *entity.card.names)}.intersection(slugs):
+                bearers[name].append(entity)
+        return dict(bearers)
+
+    def with_words(self, words: Sequence[str], most: int) -> list[int]:
+        return self._reader.named_with(words, most)
 
     def find(self, name: str, prefer: str | None = None) -> Entity | None:
         found = self.matching(name, prefer)

@@ -58,6 +58,8 @@ def told(view: View, fact: Fact) -> str:
     subject = view.cast[fact.subject].name()
     if fact.is_relation:
         return f"{subject} {fact.predicate} {view.cast[fact.object].name()}{span(fact.window)}"
+    if fact.predicate == ID:
+        return subject
     if fact.is_existence:
         return f"{subject} {fact.predicate} {fact.window.start.label if fact.window.start else fact.value}"
     value = fact.value if len(fact.value) <= _LONGEST_VALUE else fact.value[:_LONGEST_VALUE] + "…"

@@ -11,10 +11,11 @@ from lore_engine.model.config import Config, Setting
 from lore_engine.model.names import key_of
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import BadValueError, UnknownNameError
-from lore_engine.store.reader import During, End, Reader
+from lore_engine.store.reader import During, Reader
 from lore_engine.store.rows import ClaimRow
 from lore_engine.store.session import batches
-from lore_engine.time.date import BEGINNING, Date, DateError
+from lore_engine.store.statements import End
+from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.existence import cut_to_lives
 from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view import cast
@@ -35,6 +36,7 @@ class View:
     def __init__(self, reader: Reader, config: Config, setting: Setting, memory: Memory) -> None:
         self._reader = reader
         self._memory = memory
+        self.sight = reader.sight
         self.config = config
         self.ontology = config.ontology
         self.setting = setting
@@ -146,9 +148,16 @@ class View:
         """One key's values across all entities. They come in no order, and unfolded."""
         return self._singly(self._reader.values_of(predicate))
 
-    def values_with(self, word: str) -> Iterator[Fact]:
-        """Properties and observations that hold a word. They come in no order, and unfolded."""
-        return self._singly(self._reader.values_with(word))
+    def values_with(self, word: str, about: Collection[int] = (), most: int = END) -> Iterator[Fact]:
+        """Properties and observations that hold a word, unfolded. Those that are `about` some entities come first."""
+        return self._singly(self._reader.values_with(word, about, most))
+
+    def public_texts_with(self, name: str) -> list[Fact]:
+        return fold(list(self._reader.public_values_with(name)), self.ontology)
+
+    def secret_names(self, fact: Fact) -> dict[int, list[str]]:
+        """For each of a fact's claims that is written under a secret name, those names."""
+        return self._reader.secret_names([claim.id for claim in fact.claims])
 
     def _singly(self, rows: Iterable[ClaimRow]) -> Iterator[Fact]:
         return (fact for row in rows for fact in fold([row], self.ontology))
@@ -170,12 +179,14 @@ class View:
         return self.remembered("properties", lambda: self._reader.predicates(of_links=False))
 
     def sources(self, facts: Sequence[Fact]) -> list[list[Citation]]:
-        """For each fact, where it is stated."""
+        """For each fact, where it is stated. File names and line numbers tell tales, so only the author learns."""
+        if self.sight.lens.restricted:
+            return [[] for _ in facts]
         cited = self._citations(facts)
         return [sorted({cited[claim.id] for claim in fact.claims}) for fact in facts]
 
     def _citations(self, facts: Sequence[Fact]) -> dict[int, Citation]:
-        return self.citations({claim.id for fact in facts for claim in fact.claims})
+        return self._reader.citations({claim.id for fact in facts for claim in fact.claims})
 
     def fact_id(self, fact: Fact) -> str:
         """Made from what the fact says, so it is the same for every viewer and after any rebuild."""
@@ -201,7 +212,10 @@ class View:
         return fold(list(self._reader.by_ids(claim_ids)), self.ontology)
 
     def citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
-        return self._reader.citations(claim_ids)
+        return {} if self.sight.lens.restricted else self._reader.citations(claim_ids)
+
+    def audiences_over(self, claim_ids: Collection[int]) -> set[int]:
+        return self._reader.audiences_over(claim_ids)
 
     def _ends(self, fact: Fact) -> list[int]:
         if not fact.is_relation:

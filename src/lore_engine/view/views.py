@@ -1,19 +1,28 @@
 """Opens views, and keeps what they work out for as long as the store stands still."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lore_engine.formats.config import read_config
-from lore_engine.model.config import Config
+from lore_engine.model.config import Config, Setting
+from lore_engine.model.problem import BadValueError, LoreError, ViewerError
+from lore_engine.model.secrecy import Audience, TierError
+from lore_engine.model.viewer import AUTHOR, Viewer
+from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.database import Store
 from lore_engine.store.findings import Findings
 from lore_engine.store.reader import Reader
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
-from lore_engine.store.sight import EVERYTHING
+from lore_engine.store.sight import EVERYTHING, WITH_BELIEFS, Sight
+from lore_engine.time.date import Date
+from lore_engine.view import standing
+from lore_engine.view.entity import Entity
 from lore_engine.view.view import Memory, View
+
+_MOST_OUTLOOKS = 64
 
 
 def stored_config(session: Session) -> Config:
@@ -21,33 +30,125 @@ def stored_config(session: Session) -> Config:
     return read_config(state.config or "", state.nows)
 
 
-def view_within(session: Session, config: Config, setting_name: str | None) -> View:
-    """The author's view from inside a write. It remembers what it reads, so it is good until the next change."""
+def view_within(
+    session: Session, config: Config, setting_name: str | None, sight: Sight = EVERYTHING
+) -> View:
+    """A view from inside a write. It remembers what it reads, so it is good until the next change."""
     setting = config.setting(setting_name)
-    return View(Reader(session, setting.id, EVERYTHING), config, setting, Memory())
+    return View(Reader(session, setting.id, sight), config, setting, Memory())
+
+
+class _Outlook(NamedTuple):
+    """One viewer's part of one setting."""
+
+    setting: Setting
+    sight: Sight
+    memory: Memory
 
 
 @dataclass
 class _Edition:
     generation: int
     config: Config
-    memories: dict[str, Memory] = field(default_factory=lambda: defaultdict(Memory))
+    outlooks: dict[Hashable, _Outlook] = field(default_factory=dict)
+    audiences: Mapping[int, Audience] | None = None
 
 
 class Snapshot:
-    """Every setting, at one moment of the store."""
+    """Every setting, at one moment of the store, for one viewer."""
 
-    def __init__(self, session: Session, edition: _Edition) -> None:
+    def __init__(self, session: Session, edition: _Edition, viewer: Viewer) -> None:
         self._session = session
         self._edition = edition
+        self.viewer = viewer
         self.config = edition.config
-        self.findings = Findings(session)
-        self.revisions = Revisions(session)
 
     def view(self, setting_name: str | None = None) -> View:
         setting = self.config.setting(setting_name)
-        reader = Reader(self._session, setting.id, EVERYTHING)
-        return View(reader, self.config, setting, self._edition.memories[setting.id])
+        if self.viewer.is_author:
+            return self._whole(setting)
+        try:
+            return self._view((self.viewer, setting.id), lambda: self._viewers(setting))
+        except (LoreError, TierError) as error:
+            # The reason was found in the author's view, and may name what this viewer must not learn.
+            raise ViewerError("this viewer is not in the world as it now stands; ask its author") from error
+
+    def through(self, outer: View, character: Entity, at: Date | None) -> View:
+        """What a character knows at a time (by default, now), of what this viewer may know."""
+        at = at or outer.calendar.now
+        if at and at.latest > outer.sight.today:
+            at = outer.calendar.now
+        key = self.viewer, outer.setting.id, character.key, at
+        return self._view(key, lambda: self._characters(outer, character, at))
+
+    def character(self) -> tuple[View, Entity]:
+        """The viewer's own character, as the author sees them, in the first setting that has one so named."""
+        views = [self._whole(setting) for setting in self.config.settings.values()]
+        name = self.viewer.character or ""
+        home = next((view for view in views if view.cast.matching(name)), views[0])
+        return home, standing.named(home, name) or home.cast.resolve(name)
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(self._authors_only())
+
+    @property
+    def revisions(self) -> Revisions:
+        return Revisions(self._authors_only())
+
+    def with_beliefs(self, setting: Setting) -> View:
+        self._authors_only()
+        return self._view(("beliefs", setting.id), lambda: (setting, WITH_BELIEFS))
+
+    def standing_view(self, found: standing.Standing) -> View:
+        """A view for one look, and not worth remembering."""
+        return view_within(
+            self._authors_only(), self.config, found.view.setting.id, found.sight(self.audiences())
+        )
+
+    def audiences(self) -> Mapping[int, Audience]:
+        if self._edition.audiences is None:
+            self._edition.audiences = BindingWriter(self._session).audiences()
+        return self._edition.audiences
+
+    def _authors_only(self) -> Session:
+        if not self.viewer.is_author:
+            raise ViewerError("only the author may see this")
+        return self._session
+
+    def _whole(self, setting: Setting) -> View:
+        return self._view(setting.id, lambda: (setting, EVERYTHING))
+
+    def _view(self, key: Hashable, work_out: Callable[[], tuple[Setting, Sight]]) -> View:
+        outlook = self._edition.outlooks.get(key)
+        if outlook is None:
+            outlook = _Outlook(*work_out(), Memory())
+            recent = list(self._edition.outlooks.items())[-_MOST_OUTLOOKS:]
+            self._edition.outlooks = {**dict(recent), key: outlook}
+        return View(
+            Reader(self._session, outlook.setting.id, outlook.sight),
+            self.config,
+            outlook.setting,
+            outlook.memory,
+        )
+
+    def _viewers(self, setting: Setting) -> tuple[Setting, Sight]:
+        whole = self._whole(setting)
+        if self.viewer.tier:
+            return setting, standing.of_tier(whole, self.config.tiers.named(self.viewer.tier)).sight(
+                self.audiences()
+            )
+        home, character = self.character()
+        at = home.date(self.viewer.at) if self.viewer.at else home.calendar.now
+        if home.setting.id != setting.id:
+            return setting, standing.of_tier(whole, None, setting.calendar.now).sight(self.audiences())
+        return self._characters(whole, character, at)
+
+    def _characters(self, outer: View, character: Entity, at: Date | None) -> tuple[Setting, Sight]:
+        if at and character.born and at.certainly_before(character.born):
+            raise BadValueError(f"{character.name()} does not exist yet in {at.label}; give a later time")
+        sight = standing.of_character(outer, character, at).sight(self.audiences()).within(outer.sight)
+        return outer.setting.at(at), sight
 
 
 class Views:
@@ -56,9 +157,22 @@ class Views:
         self._edition: _Edition | None = None
 
     @contextmanager
-    def snapshot(self) -> Iterator[Snapshot]:
+    def snapshot(self, viewer: Viewer = AUTHOR) -> Iterator[Snapshot]:
         with self._store.reading() as session:
             generation, edition = session.generation(), self._edition
             if edition is None or edition.generation != generation:
                 edition = self._edition = _Edition(generation, stored_config(session))
-            yield Snapshot(session, edition)
+            yield Snapshot(session, edition, viewer)
+
+    def settled(self, viewer: Viewer) -> Viewer:
+        """A viewer checked against the world, with its character as an id. Errors are for the author's eyes."""
+        with self.snapshot(viewer) as snapshot:
+            try:
+                snapshot.view()
+                if viewer.character is None:
+                    return viewer
+                home, character = snapshot.character()
+                snapshot.view(home.setting.id)
+            except ViewerError as error:
+                raise ViewerError(f"cannot view as {viewer}: {error.__cause__}") from None
+            return Viewer(character.id, home.date(viewer.at).label if viewer.at else None)

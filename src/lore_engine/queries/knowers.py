@@ -1,0 +1,182 @@
+"""Who is in on a secret."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lore_engine.model.claim import ID, Status
+from lore_engine.model.names import slug, snake
+from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.queries import render
+from lore_engine.queries.facts import relation_asked
+from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.profile import dated_values
+from lore_engine.time.date import END, Date, DateError
+from lore_engine.view import standing
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.finding import told
+from lore_engine.view.standing import Standing, Way
+from lore_engine.view.view import View
+from lore_engine.view.views import Snapshot
+
+_MOST_FACTS = 10
+_MOST_DATES = 20
+_KEYS = {"aliases": "alias", "observations": "observation"}
+
+
+class Secret(NamedTuple):
+    """Some claims that say one thing. Seeing any of them is knowing it."""
+
+    fact: Fact
+    claim_ids: list[int]
+    audiences: list[Audience]
+    """All that bear on it: its own, its entities' and its names'."""
+    belief: bool
+
+
+def knowers(
+    snapshot: Snapshot,
+    view: View,
+    subject: str,
+    relation: str | None,
+    other: str | None,
+    at: Date | None,
+    page: Page,
+) -> Json:
+    at, wide = at or view.calendar.now, snapshot.with_beliefs(view.setting)
+    facts = _asked_about(wide, subject, relation, other)
+    secrets = [secret for fact in facts[:_MOST_FACTS] for secret in _secrets(snapshot, wide, fact)]
+    anyone = snapshot.standing_view(standing.of_tier(view, None, at))
+    public = [secret for secret in secrets if anyone.facts_of(secret.claim_ids)]
+    kept = [secret for secret in secrets if secret not in public]
+
+    def rendered(chosen: Sequence[tuple[Entity, Secret]]) -> list[Json]:
+        return [_knower(snapshot, view, entity, secret, at) for entity, secret in chosen]
+
+    def holders(belief: bool) -> Iterator[tuple[Entity, Secret]]:
+        for secret in (secret for secret in kept if secret.belief == belief):
+            for entity in _candidates(view, secret.audiences):
+                if _knows(snapshot, view, entity, secret, at):
+                    yield entity, secret
+
+    grants = {grant for secret in kept for grant in _grants(secret.audiences)}
+    result: Json = {
+        "found": bool(facts),
+        "at_time": render.label(at),
+        "public": bool(public) and all(secret.belief for secret in kept),
+        "facts": [_described(wide, secret, secret in public) for secret in secrets],
+        "knowers": page.take(holders(belief=False), rendered, 0.4),
+        "believers": page.take(holders(belief=True), rendered, 0.4),
+        "tiers": sorted({grant.tier for grant in grants if grant.tier and not grant.who}),
+    }
+    if nobody := sorted({grant.who for grant in grants if grant.who and not standing.named(view, grant.who)}):
+        result["unknown_names"] = nobody[:20]
+    if len(facts) > _MOST_FACTS:
+        result["note"] = f"Only the first {_MOST_FACTS} of {len(facts)} facts are covered; give `object`."
+    return page.finish(result)
+
+
+def _asked_about(view: View, subject: str, relation: str | None, other: str | None) -> list[Fact]:
+    key = view.cast.resolve(subject).key
+    if relation is None and other is not None:
+        return list(view.links_of(key, view.cast.resolve(other).key))
+    predicate = _KEYS.get(snake(relation or ID), snake(relation or ID))
+    values = [fact for fact in view.values([key]) if snake(fact.predicate) == predicate]
+    values = [fact for fact in values if relation is None or other is None or slug(other) in slug(fact.value)]
+    if values or relation is None:
+        return values
+    asked, inverse = relation_asked(view, relation)
+    target = view.cast.resolve(other).key if other else None
+    return list(view.links(target, asked, key) if inverse else view.links(key, asked, target))
+
+
+def _secrets(snapshot: Snapshot, view: View, fact: Fact) -> Iterator[Secret]:
+    for belief in (False, True):
+        if claims := [claim for claim in fact.claims if (claim.status == Status.BELIEF) == belief]:
+            ids = [claim.id for claim in claims]
+            audiences = [snapshot.audiences()[key] for key in sorted(view.audiences_over(ids))]
+            yield Secret(fact._replace(claims=claims), ids, audiences, belief)
+
+
+def _described(view: View, secret: Secret, public: bool) -> Json:
+    fact = secret.fact
+    (full,) = render.facts(view, [fact]) if fact.is_relation else dated_values(view, [fact], None)
+    return {
+        "id": _id(view, fact),
+        "what": told(view, fact),
+        "belief": secret.belief,
+        "public": public,
+        "sources": full["sources"][:5],
+    }
+
+
+def _id(view: View, fact: Fact) -> str | None:
+    return view.cast[fact.subject].id if fact.predicate == ID else view.fact_id(fact)
+
+
+def _grants(audiences: Sequence[Audience]) -> set[Grant]:
+    return {grant for audience in audiences for secret in audience for grant in secret}
+
+
+def _candidates(view: View, audiences: Sequence[Audience]) -> list[Entity]:
+    """Everyone whom some grant could let in. Whether it does is for their own view to say."""
+    keys, member_of = set(), view.ontology.relations[standing.MEMBER_OF]
+    for grant in _grants(audiences):
+        if grant.who and (entity := standing.named(view, grant.who)):
+            keys |= {entity.key, *(fact.subject for fact in view.links(None, member_of, entity.key))}
+        elif not grant.who and grant.tier != PUBLIC_TIER:
+            reach = view.config.tiers.reach
+            keys |= {
+                fact.subject for fact in view.values_of(standing.TIER) if grant.tier in reach([fact.value])
+            }
+    known = view.cast.load(keys)
+    return sorted((known[key] for key in keys if known[key].id), key=lambda entity: entity.card.ids)
+
+
+def _knows(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> bool:
+    if at and entity.born and at.certainly_before(entity.born):
+        return False
+    return bool(snapshot.standing_view(standing.of_character(view, entity, at)).facts_of(secret.claim_ids))
+
+
+def _knower(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> Json:
+    stands = standing.of_character(view, entity, at)
+    ways = [way for audience in secret.audiences for way in stands.ways_into(audience)]
+    dates = sorted(set(_turning_points(view, stands, secret, entity)), key=lambda date: (date.latest, date))
+    past = [date for date in dates if date.latest != END and (at is None or date.latest <= at.latest)][
+        :_MOST_DATES
+    ]
+    since = next((date for date in past if _knows(snapshot, view, entity, secret, date)), None)
+    why = "; ".join(dict.fromkeys(_why(way, secret.belief) for way in ways)) or "it is their own"
+    known = {
+        "why": why,
+        "since": render.label(since),
+        "fact_id": _id(snapshot.with_beliefs(view.setting), secret.fact),
+    }
+    return render.brief(entity, at) | known | ({"exists": False} if at and entity.exists(at) is False else {})
+
+
+def _turning_points(view: View, stands: Standing, secret: Secret, entity: Entity) -> Iterator[Date]:
+    """The dates on which someone can have come to know it."""
+    fact = secret.fact
+    starts = [fact.window.start, entity.born, *(tie.fact.window.start for tie in stands.ties if tie.fact)]
+    starts += [view.cast[key].born for key in (fact.subject, fact.object) if key in view.cast.load([key])]
+    yield from filter(None, starts)
+    for grant in _grants(secret.audiences):
+        try:
+            yield from [view.calendar.parse(grant.since)] if grant.since else []
+        except DateError:
+            continue
+
+
+def _why(way: Way, belief: bool) -> str:
+    reasons = []
+    for tie in way.ties:
+        if tie.group is None:
+            reasons.append(f"holds the tier {tie.tiers[0]}")
+        elif tie.fact is None:
+            reasons.append("believes it" if belief else "is named as knowing it")
+        else:
+            rank = f" as {', '.join(tie.tiers)}" if tie.tiers and way.grant.tier else ""
+            reasons.append(f"{'is' if tie.last_day == END else 'was'} a member of {tie.group.name()}{rank}")
+    return " and ".join(reasons) or "it has been made public"

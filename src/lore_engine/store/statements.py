@@ -1,0 +1,228 @@
+"""The reader's statements. Each that gives claims passes through `Lens.admits`."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, Literal, TypeVar, cast
+
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    case,
+    column,
+    exists,
+    func,
+    or_,
+    select,
+    table,
+    union,
+)
+
+from lore_engine.model.claim import ALIAS, ID, NAME
+from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.rows import Binding, ClaimRow, Kind
+from lore_engine.store.schema import (
+    IS_DOUBTFUL,
+    IS_LINK,
+    IS_VALUE,
+    citations,
+    claims,
+    entities,
+    handles,
+    references,
+    sources,
+)
+from lore_engine.store.session import KEYS
+from lore_engine.store.sight import Lens, among, constant
+from lore_engine.time.date import BEGINNING, END
+
+Builder = TypeVar("Builder", bound=Callable[..., Any])
+Statement = Select[*tuple[Any, ...]]
+End = Literal["from", "until"]
+
+c = claims.c
+_words = table("words", column("rowid"), column("text"))
+_ON_CARD = and_(IS_VALUE, c.kind.between(constant(Kind.IDENTITY), constant(Kind.EXISTENCE)))
+
+
+def prebuilt(build: Builder) -> Builder:
+    """Building a statement costs several times what running it does."""
+    return cast(Builder, lru_cache(maxsize=1024)(build))
+
+
+CANDIDATES = select(handles.c.handle, handles.c.entity).where(handles.c.handle.in_(KEYS))
+AMBIGUOUS = select(references.c.entity).where(IS_DOUBTFUL, references.c.binding == Binding.AMBIGUOUS)
+NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
+CITATIONS = (
+    select(citations.c.claim, sources.c.file, citations.c.position, citations.c.quote, sources.c.label)
+    .join_from(citations, sources, sources.c.key == citations.c.source)
+    .where(citations.c.claim.in_(KEYS))
+)
+AUDIENCES_OVER = union(
+    select(c.audience).where(c.id.in_(KEYS)),
+    select(entities.c.audience).where(c.id.in_(KEYS), entities.c.key.in_([c.subject, c.object])),
+    select(references.c.audience).where(
+        c.id.in_(KEYS), references.c.key.in_([c.subject_reference, c.object_reference])
+    ),
+)
+SECRET_NAMES = select(c.id, references.c.text).where(
+    c.id.in_(KEYS),
+    references.c.key.in_([c.subject_reference, c.object_reference]),
+    references.c.audience != constant(PUBLIC),
+)
+_WITH_WORDS = c.id.in_(select(_words.c.rowid).where(_words.c.text.match(bindparam("phrase"))))
+_MERGED = and_(IS_VALUE, c.subject != c.subject_reference)
+_IN_SETTING = c.setting == bindparam("setting")
+# Given an entity, its own index is always the better one. This hides the other from the planner.
+_PREDICATE_UNINDEXED = c.predicate.concat("")
+_ENDS_IN_ORDER = (
+    case((c.object < c.subject, c.object), else_=c.subject),
+    case((c.object > c.subject, c.object), else_=c.subject),
+)
+
+
+def _visible(lens: Lens) -> Statement:
+    seen = lens.columns(claims)
+    return select(*(seen[name] for name in ClaimRow._fields[:-1]), _MERGED).where(lens.admits(claims))
+
+
+@prebuilt
+def cards(lens: Lens) -> Statement:
+    return _visible(lens).where(c.subject.in_(KEYS), _ON_CARD)
+
+
+@prebuilt
+def by_ids(lens: Lens) -> Statement:
+    return _visible(lens).where(c.id.in_(KEYS))
+
+
+@prebuilt
+def values(lens: Lens) -> Statement:
+    return _visible(lens).where(c.subject.in_(KEYS), IS_VALUE)
+
+
+@prebuilt
+def values_of(lens: Lens) -> Statement:
+    return _visible(lens).where(c.predicate == bindparam("predicate"), IS_VALUE, _IN_SETTING)
+
+
+@prebuilt
+def values_with(lens: Lens) -> Statement:
+    texts = _visible(lens).where(_WITH_WORDS, c.kind >= constant(Kind.PROPERTY), _IN_SETTING)
+    order = (c.subject.not_in(KEYS), c.subject, c.predicate, c.value, c.from_earliest, c.from_latest)
+    return texts.order_by(*order).limit(bindparam("most"))
+
+
+@prebuilt
+def named_with(lens: Lens) -> Statement:
+    named = select(c.subject).where(
+        _WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING, lens.admits(claims)
+    )
+    return named.distinct().order_by(c.subject).limit(bindparam("most"))
+
+
+@prebuilt
+def names(lens: Lens) -> Statement:
+    naming = c.predicate.in_((ID, NAME, ALIAS))
+    return select(c.subject, c.predicate, c.value, _MERGED).where(naming, _IN_SETTING, lens.admits(claims))
+
+
+@prebuilt
+def spellings(lens: Lens, by_key: bool) -> Statement:
+    r = references.c
+    used = (
+        exists().where(IS_LINK, end == r.entity, written == r.key, lens.admits(claims))
+        for end, written in ((c.subject, c.subject_reference), (c.object, c.object_reference))
+    )
+    placeholder = r.binding == constant(Binding.PLACEHOLDER)
+    wanted = and_(r.entity.in_(KEYS), or_(placeholder, r.binding == constant(Binding.AMBIGUOUS)))
+    return select(r.entity, r.text, r.binding).where(
+        wanted if by_key else placeholder, r.setting == bindparam("setting"), or_(*used)
+    )
+
+
+@prebuilt
+def links(
+    lens: Lens,
+    by_subject: bool,
+    by_predicate: bool,
+    by_object: bool,
+    needs: tuple[frozenset[str], ...] | None,
+) -> Statement:
+    statement = _visible(lens).where(IS_LINK)
+    ends: tuple[ColumnElement[Any], ...] = _ENDS_IN_ORDER
+    predicate: ColumnElement[str] = c.predicate
+    if by_subject or by_object:
+        ends = (c.object if by_subject else c.subject,)
+        predicate = _PREDICATE_UNINDEXED
+    else:
+        statement = statement.where(_IN_SETTING)
+    if by_subject:
+        statement = statement.where(c.subject == bindparam("subject"))
+    if by_object:
+        statement = statement.where(c.object == bindparam("object"))
+    if by_predicate:
+        statement = statement.where(predicate == bindparam("predicate"))
+    if needs:
+        statement = statement.where(
+            c.from_earliest <= bindparam("last"),
+            c.until_latest >= bindparam("first"),
+            ~_absent(c.subject, needs[0]),
+            ~_absent(c.object, needs[1]),
+        )
+    return statement.order_by(c.from_earliest, c.predicate, *ends)
+
+
+@prebuilt
+def links_between(lens: Lens) -> Statement:
+    a, b = (bindparam(name, type_=c.subject.type) for name in "ab")
+    return _visible(lens).where(
+        IS_LINK, or_(and_(c.subject == a, c.object == b), and_(c.subject == b, c.object == a))
+    )
+
+
+@prebuilt
+def links_to(lens: Lens, predicates: frozenset[str]) -> Statement:
+    return _visible(lens).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
+
+
+def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElement[bool]:
+    """An open end is cut to this party's existence, and so falls short of the days asked about."""
+    e = entities.c
+    gone = and_(c.until_label == "", e.last_day < bindparam("first"), c.from_earliest <= e.last_day)
+    unborn = and_(c.from_label == "", e.first_day > bindparam("last"), c.until_latest >= e.first_day)
+    needed = among(c.predicate, predicates)
+    open_ended = or_(c.until_label == "", c.from_label == "")
+    return and_(open_ended, exists().where(e.key == party, or_(gone, unborn), needed))
+
+
+@prebuilt
+def dated(lens: Lens, end: End) -> Statement:
+    label, earliest, latest = (
+        lens.columns(claims)[f"{end}_{part}"] for part in ("label", "earliest", "latest")
+    )
+    moment = case((earliest == constant(BEGINNING), latest), else_=earliest)
+    return (
+        _visible(lens)
+        .where(_IN_SETTING, label != "", moment != constant(END))
+        .where(earliest <= bindparam("last"), latest >= bindparam("first"))
+        .order_by(moment, c.predicate, *_ENDS_IN_ORDER)
+    )
+
+
+@prebuilt
+def has_dates(lens: Lens) -> Statement:
+    bounds = (
+        lens.columns(claims)[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")
+    )
+    dated = or_(*(bound.between(bindparam("low"), bindparam("high")) for bound in bounds))
+    return select(exists().where(dated, _IN_SETTING, lens.admits(claims)))
+
+
+@prebuilt
+def uses(lens: Lens, of_links: bool) -> Statement:
+    kind = c.kind == constant(Kind.RELATION) if of_links else c.kind != constant(Kind.RELATION)
+    return select(
+        exists().where(c.predicate == bindparam("predicate"), kind, _IN_SETTING, lens.admits(claims))
+    )

@@ -1,0 +1,28 @@
+"""Playing a character."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from lore_engine.queries.brief import brief
+from lore_engine.queries.paging import Json
+from lore_engine.tools.arguments import Name, Text, Time, when
+from lore_engine.tools.tool import tool
+from lore_engine.view.view import View
+from lore_engine.view.views import Snapshot
+
+
+@tool("npc")
+def query_as_npc(
+    snapshot: Snapshot,
+    view: View,
+    npc_name: Name,
+    question: Annotated[Text, Field(description="What they are asked, in plain words.")],
+    at_time: Time | None = None,
+) -> Json:
+    """What one character knows that bears on a question, at a time (default: now). Call it before you speak
+    as them, and say only what it gives. If the answer is unknown they do not know: do not guess. They may
+    believe things that are false.
+    """
+    character = view.cast.resolve(npc_name)
+    return brief(snapshot.through(view, character, when(view, at_time)), character.key, question)
