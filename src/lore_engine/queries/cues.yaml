@@ -1,55 +1,87 @@
-# Words by which a question asks for a relation or a property, beside the words of its own name.
+# How questions are worded. Endings such as -s, -ed, -er and -ing need not be listed.
 
-PARENT_OF: father mother parent son daughter child children kid family sire
-ADOPTIVE_PARENT_OF: father mother parent son daughter child children raised family
-SIBLING_OF: brother sister twin family
-SPOUSE_OF: marry married marriage wed wedded wife wives husband widow family
-LOVER_OF: affair mistress sweetheart
-ENEMY_OF: foe hate feud
-MENTOR_OF: teach taught teacher apprentice pupil master trained
-SERVES: work servant master
-EMPLOYS: work hired boss
-OWES: debt
-SPIES_ON: spy informer
-IMPRISONED: prison jailed captive
-BETRAYED: traitor betrayal treachery
-RESCUED: saved
-KILLED: murder murdered slay slew slain assassinated poisoned death die died dead
-MEMBER_OF: belong join joined faction
-LEADS: led leader head chief boss runs charge
-FOUNDED: built established
-RULED: king queen lord lady reign throne govern monarch charge
-HOLDS_TITLE: held holds
-CONTROLS: runs behind charge
-ALLIED_WITH: ally allies alliance
-AT_WAR_WITH: fight fighting enemy
-LOCATED_IN: where find
-LIVES_IN: where dwell reside find
-HEADQUARTERED_IN: where base hideout lair
-BORN_IN: birth
-DIED_IN: death
-BURIED_IN: grave
-OCCURS_IN: where
-FOUGHT_IN: fight
-WITNESSED: saw seen
-POSSESSES: own owner hold held carry wield bear bearer keep
-OWNS: belong
-CREATED: made make forged built
-STOLE: steal thief theft took robbed
-WROTE: write author
-WORSHIPS: god faith pray
+# Words that ask for a relation or a property, beside the words of its own name. Each reads the way that
+# its heading does: Ann's `father` is PARENT_OF Ann, and her `son` is CHILD_OF her. A word that fits both
+# ways stands under both names.
+asking:
+  PARENT_OF: father mother dad mum mom sire family kin
+  CHILD_OF: son daughter children kid family kin
+  ADOPTIVE_PARENT_OF: father mother raised family
+  ADOPTED_BY: son daughter child children family
+  GUARDIAN_OF: raised
+  SIBLING_OF: brother sister twin family kin
+  SPOUSE_OF: marry marriage wed wedded wife wives husband widow family
+  LOVER_OF: affair mistress sweetheart
+  ENEMY_OF: foe hate feud
+  RIVAL_OF: enemy foe
+  MENTOR_OF: teach taught master trained
+  STUDENT_OF: apprentice pupil
+  SERVES: work servant
+  SERVED_BY: master boss
+  EMPLOYS: hired boss
+  EMPLOYED_BY: work
+  OWES: owed debt
+  OWED_BY: debt
+  SPIES_ON: spy spied informer
+  IMPRISONED: prison jailed
+  IMPRISONED_BY: prisoner captive
+  BETRAYED: traitor betrayal treachery
+  RESCUED: saved
+  KILLED: murder murdered murderer slay slew slain assassinated poisoned death die died dead
+  KILLED_BY: victim death die died dead
+  MEMBER_OF: belong join work
+  HAS_MEMBER: faction
+  LEADS: head chief boss run charge rule command
+  FOUNDED: built established started
+  RULED: king queen lord lady reign govern monarch charge run lead control hold held sit
+  HOLDS_TITLE: held
+  CONTROLS: run behind charge rule hold held
+  ALLIED_WITH: ally alliance
+  AT_WAR_WITH: fight fought enemy
+  LOCATED_IN: where
+  PART_OF: where
+  LIVES_IN: where dwell reside
+  HEADQUARTERED_IN: where base hideout lair
+  HEADQUARTERS_OF: base hideout lair
+  BORN_IN: birth
+  DIED_IN: die death
+  DEATHPLACE_OF: death
+  TOMB_OF: grave
+  OCCURS_IN: where
+  FOUGHT_IN: fight
+  WON: win winner
+  LOST: lose
+  WITNESSED: saw seen
+  DISCOVERED: found
+  POSSESSES: has have had got own hold held carry wield bear keep
+  POSSESSED_BY: where belong
+  OWNS: has have had run
+  OWNED_BY: belong
+  CREATED: creator made make forged built
+  STOLE: steal thief theft took robbed
+  WROTE: write author
+  WORSHIPS: pray faith
+  WORSHIPPED_BY: god goddess faith
+  name: called identity
+  alias: name called identity nickname
+  born: when birth old age alive
+  died: when die death dead alive
+  founded: when old
+  created: when old made forged built
+  started_at: when begin began
+  ended_at: when end
 
-name: called identity
-alias: name called identity really
-born: when birth old age
-died: when death dead alive killed
-founded: when old
-started_at: when begin began
-ended_at: when
+# Words that ask for something only when no other word does.
+leaning: where when has have had got
+
+# Words that say nothing when a name follows them.
+honorifics: king queen prince princess lord lady sir dame captain general brother sister father master old
 
 # Words that say nothing of what a question is about.
 filler: >-
-  anything something everything else ever really truly actually please say said think heard hear happened
-  happen happens going these days now today currently still much many more most some kind sort like just
-  story news rumour rumours rumor rumors true truth describe explain am would could should shall may might
-  must not no yes so if than then here into out up who's whos whats what's wheres hello greetings good well
+  anything something everything anyone anybody someone else ever really truly actually exactly lately
+  recently please say said think feel opinion heard hear happened happen happens became become going days now
+  nowadays today currently still anymore right much many more most some kind sort like just story news gossip
+  rumour rumours rumor rumors true truth real describe explain am would could should shall may might must not
+  no yes so if than then into out up around round between whos whats hows dont didnt isnt im hello hi hey
+  greetings good well oh ok okay thanks those find look looks near
