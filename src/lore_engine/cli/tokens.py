@@ -20,6 +20,7 @@ from lore_engine.cli.output import complain, print_json, say
 from lore_engine.engine import Engine
 from lore_engine.ingest.tokens import DEFAULT_RATE, Token
 from lore_engine.model.problem import BadCallError
+from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
 
@@ -38,8 +39,8 @@ def create(
     write: Annotated[bool, typer.Option("--write", help="Let an author's token write.")] = False,
     name: Annotated[str, typer.Option(help="A name to list and revoke it by.")] = "",
     groups: Annotated[
-        str, typer.Option("--tools", help="Tool groups, with commas between. Default: all.")
-    ] = "",
+        str | None, typer.Option("--tools", help="Tool groups, with commas between. Default: all.")
+    ] = None,
     rate: Annotated[int, typer.Option(min=1, max=10**9, help="Requests a minute.")] = DEFAULT_RATE,
     world: WorldOption = None,
     as_json: JsonOption = False,
@@ -48,9 +49,9 @@ def create(
     viewer = viewer_from(character, at, tier, author)
     if viewer.is_author and not author:
         raise BadCallError("a token must name its viewer: --as CHARACTER, --tier TIER or --author")
-    Toolbox.of(groups)
+    _check_groups(viewer, groups, write)
     with opened(world_root(context, world)) as engine:
-        secret, token = engine.tokens.create(settled(engine, viewer), name, write, groups, rate)
+        secret, token = engine.tokens.create(settled(engine, viewer), name, write, groups or "", rate)
     if as_json:
         print_json({"token": secret} | _listed(token))
     else:
@@ -93,6 +94,14 @@ def revoke(
         print_json({"revoked": revoked})
     else:
         say(f"Revoked {', '.join(revoked)}.")
+
+
+def _check_groups(viewer: Viewer, groups: str | None, write: bool) -> None:
+    # An empty value is most likely an unset shell variable, and must not stand for every tool.
+    if groups is not None and not groups.replace(",", " ").strip():
+        raise BadCallError("--tools cannot be empty; name some groups, or leave it out")
+    if not Toolbox.of().narrowed(viewer, groups, write):
+        raise BadCallError(f'this token could call nothing in "{groups}"; `lore tools` shows whose they are')
 
 
 def _listed(token: Token) -> Json:

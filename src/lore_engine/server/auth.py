@@ -14,6 +14,7 @@ from lore_engine.tools.registry import Toolbox
 
 _TOOLS = "lore.tools"
 _OPEN_ROUTES = ("/healthz",)
+_NO_TOKEN = "this needs a valid token: send `Authorization: Bearer TOKEN`; `lore token create` makes one"
 
 
 def toolbox_of(scope: Scope) -> Toolbox:
@@ -65,10 +66,7 @@ class Admission:
             scope[_TOOLS] = self._service.tools
             return None
         if token is None or scheme.lower() != "bearer":
-            message = (
-                "this needs a valid token: send `Authorization: Bearer TOKEN`; `lore token create` makes one"
-            )
-            return JSONResponse({"error": message}, 401, {"WWW-Authenticate": "Bearer"})
+            return JSONResponse({"error": _NO_TOKEN}, 401, {"WWW-Authenticate": "Bearer"})
         if wait := math.ceil(self._limit.wait_for(token)):
             message = f"this token is limited to {token.rate} requests a minute; try again in {wait} s"
             return JSONResponse({"error": message}, 429, {"Retry-After": str(wait)})

@@ -22,7 +22,7 @@ class SameSiteOnly:
     def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
         """`hosts` are the names that it answers to besides loopback's; None for any."""
         self._app = app
-        self._hosts = hosts if hosts is None else [_address(f"//{host}")[0] for host in hosts]
+        self._hosts = hosts if hosts is None else [_host_of(host) for host in hosts]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
@@ -40,6 +40,10 @@ class SameSiteOnly:
             ):
                 return "requests from other web sites are refused"
         return None
+
+
+def _host_of(name_or_url: str) -> str | None:
+    return _address(name_or_url if "//" in name_or_url else f"//{name_or_url}")[0]
 
 
 def _address(url: str) -> tuple[str | None, int | None]:

@@ -34,6 +34,8 @@ def openapi(tools: Iterable[Tool], uploads: bool) -> Json:
         "openapi": "3.1.0",
         "info": {"title": "Lore Engine", "version": version("lore-engine")},
         "paths": paths,
+        "components": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        "security": [{"token": []}, {}],
     }
 
 
