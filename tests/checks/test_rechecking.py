@@ -22,6 +22,7 @@ RELATIONS = [
     *("RULED", "POSSESSES", "POSSESSES", "BORN_IN", "BORN_IN", "ALLIED_WITH", "AT_WAR_WITH", "LOCATED_IN"),
     *("FOUNDED", "WON", "CAUSED", "PRECEDED", "KNOWS", "HAUNTS"),
 ]
+SECRETS = [True, "noble", {"known_by": ["bo"]}, {"of": "elf"}]
 CHECKS = [
     "",
     "checks: {species: {Elf: {longest_life: 30, youngest_parent: 40, most_parents: 1, oldest_father: 20}}}",
@@ -55,6 +56,12 @@ class Author:
     def window(self):
         return self.some(0.35, valid_from=self.date(), valid_until=self.date())
 
+    def secrecy(self):
+        return self.some(0.2, secret=self.pick(SECRETS)) or self.some(0.05, believed_by=[self.pick(IDS)])
+
+    def value(self, choices):
+        return {"value": self.pick(choices)} | self.window() | self.secrecy()
+
     def entity(self, id):
         return (
             {"id": id}
@@ -63,12 +70,16 @@ class Author:
             | self.some(0.25, type=self.pick(["Person", "Person", "NPC", "City", "House", "Elf"]))
             | self.some(0.15, revived=self.date(YEARS[-3:]))
             | self.some(0.07, started_at=self.date(), species="Elf", secret=True)
-            | self.some(0.2, **{key: {"value": self.pick("xy")} | self.window() for key in ("rank", "Rank")})
+            | self.some(0.2, **{key: self.value("xy") for key in ("rank", "Rank")})
+            | self.some(0.15, aliases=[{"value": self.pick(NAMES), "secret": self.pick(SECRETS)}])
+            | self.some(0.15, summary=self.value([f"Fears {name}." for name in NAMES]))
+            | self.some(0.15, tier=self.pick(["noble", "nobel"]))
         )
 
     def fact(self):
         subject, target = (self.pick([*IDS * 4, *NAMES]) for _ in range(2))
-        return {"subject": subject, "relation": self.pick(RELATIONS), "object": target} | self.window()
+        triple = {"subject": subject, "relation": self.pick(RELATIONS), "object": target}
+        return triple | self.window() | self.secrecy()
 
     def document(self, entities, facts):
         return {
@@ -95,6 +106,7 @@ class Author:
             ("record_facts", {"facts": [self.fact()]}),
             ("amend_fact", {"id": fact, self.pick(["valid_from", "valid_until"]): self.date()}),
             ("retract_facts", {"ids": [fact]}),
+            ("reveal", {"id": self.pick([fact, fact, *IDS]), "to": self.pick([*IDS, "noble", "public"])}),
             ("merge_entities", {"keep": self.pick(IDS), "drop": self.pick(IDS)}),
             ("undo", self.some(0.5, revision=self.random.randint(1, 4))),
         ]
@@ -150,3 +162,4 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
         assert results[0] == results[1], seed
         reached.update(finding["rule"] for finding in results[0])
     assert len(reached) >= len(RULES) - 2, RULES.keys() - reached
+    assert reached >= {rule for rule in RULES if "secret" in rule or "tier" in rule}

@@ -78,12 +78,20 @@ CASES = [
     Case("related-to-itself", "error", "ann", [1], "ann <SPOUSE_OF|KILLED> ann"),
     Case("cycle", "error", "ann bo cy", [1, 2, 3], "ann PARENT_OF bo; bo PARENT_OF cy; cy <PARENT_OF|CHILD_OF> ann"),
     Case("cycle", "error", "ash elm", [1, 2], "ash PART_OF elm 1..20; elm PART_OF ash <10|20>.."),
+    Case("secret-stated-in-public", "warning", "ann bo", [1, 2], "ann relations: [{type: SERVES, to: bo, secret: true}]; <ann SERVES bo|bo SERVES ann>"),
+    Case("secret-stated-in-public", "warning", "ann bo", [1, 2], "ann relations: [{type: LOVER_OF, to: bo, at: 20, secret: noble}]; bo LOVER_OF ann <10|21>.."),
+    Case("secret-value-stated-in-public", "warning", "ann", [1, 2], "ann rank: {value: Spy, secret: true}; ann Rank: <spy|Cook>"),
+    Case("secret-value-stated-in-public", "warning", "ann", [1, 2], "ann aliases: [{value: Wren, secret: true}]; ann name: <Wren|Lark>"),
+    Case("secret-named-in-public", "warning", "ann bo", [1, 2], "ann aliases: [{value: Grey Wren, secret: true}]; bo summary: Fears the <Grey Wren's knife|grey of a wren>"),
+    Case("secret-named-in-public", "warning", "ann bo", [1, 2], "ann name: Wren, secret: true; bo summary: Fears Wren<|, secret: true>"),
+    Case("undeclared-tier", "error", "ann", [1], "ann type: NPC, tier: <nobel|noble>"),
+    Case("undeclared-tier", "error", "ann", [1], "ann type: <Person|Spell>, tier: third"),
     Case("undeclared-type", "warning", "ann", [1], "ann type: <Persn|person>"),
     Case("undeclared-relation", "warning", "ann bo", [1], "ann <HAUNTS|KNOWN_TO> bo"),
 ]
 # fmt: on
 
-A_FIX = re.compile(r"[.?] (Add|Correct|Declare|Define|Drop|End|Give|Make|Move|Swap|Unless|Write) ")
+A_FIX = re.compile(r"[.?] (Add|Correct|Declare|Define|Drop|End|Give|Make|Move|Reword|Swap|Unless|Write) ")
 
 
 def found(build, case, side):

@@ -46,14 +46,13 @@ def secret_named_in_public(party: Party) -> Iterator[Breach]:
     """A public property or observation uses a secret name, or the name of a secret entity."""
     definitions = _part(party.said(ID), secret=True)
     for name in party.said(NAME, ALIAS):
-        for hiding in definitions[:1] or ([] if name.is_public else [name]):
-            for text in party.view.public_texts_with(name.value):
-                if slug(name.value) in names_in(text.value):
-                    message = _NAMED
-                    entities = [party.key, text.subject]
-                    yield Breach(
-                        message, entities, slug(name.value), text=text, name=name.value, hiding=hiding
-                    )
+        if name.is_public and not definitions:
+            continue
+        hiding, spelling = (definitions or [name])[0], slug(name.value)
+        for text in party.view.public_texts_with(name.value):
+            if spelling in names_in(text.value):
+                entities = [party.key, text.subject]
+                yield Breach(_NAMED, entities, spelling, text=text, name=name.value, hiding=hiding)
 
 
 @error(_KIND)
@@ -63,8 +62,9 @@ def undeclared_tier(party: Party) -> Iterator[Breach]:
     if any(ontology.is_a(fact.value, "Person") for fact in party.types):
         for fact in (fact for fact in party.said(TIER) if fact.value not in tiers):
             message = "{fact}: {mistake} Correct it, or declare it under `tiers:` in lore.yaml."
-            mistake = unknown("tier", fact.value[:80], tiers.names).rstrip("?")
-            yield Breach(message, [party.key], fact.value, fact=fact, mistake=f"{mistake}.")
+            mistake = unknown("tier", fact.value[:80], tiers.names)
+            sentence = mistake if mistake.endswith("?") else f"{mistake}."
+            yield Breach(message, [party.key], fact.value, fact=fact, mistake=sentence)
 
 
 def _part(facts: list[Fact], secret: bool) -> list[Fact]:
