@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, product
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.definition import Definition, definitions
@@ -108,7 +109,7 @@ class Binder:
         """The entity, the kind of binding, and the audience of the name that it goes through."""
         if not found:
             return entity_key(self._setting, slug(text)), Binding.PLACEHOLDER.value, PUBLIC
-        names = {card.key: self._strictest(defined[card.key].audiences_of(text)) for card in found}
+        names = {card.key: self._widest(defined[card.key].audiences_of(text)) for card in found}
         if len(found) == 1:
             return found[0].key, Binding.BOUND.value, names[found[0].key]
         hiding = {
@@ -122,7 +123,16 @@ class Binder:
         return unbound, Binding.AMBIGUOUS.value, PUBLIC if public else self._strictest(hiding.values())
 
     def _strictest(self, audiences: Iterable[int]) -> int:
+        """Those who are in every one of some audiences."""
         secret = set(filter(None, audiences))
         if len(secret) < 2:
             return next(iter(secret), PUBLIC)
         return self._store.intern(Audience.strictest(map(self._store.audience, secret)))
+
+    def _widest(self, audiences: Iterable[int]) -> int:
+        """Those who are in any. Whoever has been told a name knows it, however else it is kept."""
+        secret = set(audiences)
+        if len(secret) < 2:
+            return next(iter(secret), PUBLIC)
+        choices = product(*map(self._store.audience, secret))
+        return self._store.intern(Audience(frozenset(chain(*secrets)) for secrets in choices))

@@ -24,7 +24,7 @@ class Definition(NamedTuple):
     dates: list[tuple[str, int, int, int]]
 
     def audiences_of(self, reference: str) -> list[int]:
-        """The audiences of the secret names without which a reference would not match."""
+        """The audiences of the secret names that a reference matches; none, if it matches a public one."""
         public = [name for name, audiences in self.names.items() if not audiences]
         if match(reference, [self.card._replace(names=public)]):
             return []

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,12 +18,16 @@ from sqlalchemy import (
     literal_column,
     or_,
     select,
+    true,
 )
 
-from lore_engine.model.claim import Status
+from lore_engine.model.claim import BIRTHS, Status
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.schema import entities, references
-from lore_engine.time.date import END, Date
+from lore_engine.store.schema import claims, entities, references
+from lore_engine.time.date import BEGINNING, END, Date
+
+_OUTER = "outer_"
+"""Begins the names of the outer sight's parameters."""
 
 
 class Lens(NamedTuple):
@@ -35,33 +39,24 @@ class Lens(NamedTuple):
     lenient: bool = False
     """A date that may or may not have come counts as come. That is so at the world's `now`, since
     what an author has written is past; in the world's past, it would be a spoiler."""
+    outer: "Lens | None" = None
+    """That of a restricted viewer who is asking as a character. It must admit a claim too."""
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
-        c = claim.c
         status = Status.BELIEF if self.beliefs else Status.CANON
-        standing = and_(c.retracted == constant(0), c.status <= constant(status))
-        if not self.restricted:
-            return standing
-        e, r = entities.alias().c, references.alias().c
-        begun = self._begun(c.from_earliest, c.from_latest)
-        born = self._begun(e.born_earliest, e.born_latest)
-        hidden_party = exists().where(
-            e.key.in_([c.subject, c.object]),
-            ~and_(_open(e.audience, born), self._has_come(born)),
-            e.key.not_in(_listed("familiar")),
-        )
-        hidden_name = exists().where(
-            r.key.in_([c.subject_reference, c.object_reference]), ~_open(r.audience, begun)
-        )
-        told = or_(and_(_open(c.audience, begun), ~hidden_name), c.id.in_(_listed("own")))
-        return and_(standing, self._has_come(begun), told, ~hidden_party)
+        conditions = [claim.c.retracted == constant(0), claim.c.status <= constant(status)]
+        if self.restricted:
+            conditions.append(self._knows(claim, ""))
+        if self.outer:
+            conditions.append(self.outer._knows(claim, _OUTER))
+        return and_(*conditions)
 
     def columns(self, claim: FromClause) -> Mapping[str, ColumnElement[Any]]:
         """A claim's columns, in which an end that is still to come looks like no end."""
         c = dict(claim.c.items())
         if not self.timed:
             return c
-        to_come = ~self._has_come(self._begun(c["until_earliest"], c["until_latest"]))
+        to_come = ~self._has_come(self._day(c["until_earliest"], c["until_latest"]), "")
         open_end = {
             "until_label": literal_column("''"),
             "until_earliest": constant(END),
@@ -70,11 +65,43 @@ class Lens(NamedTuple):
         }
         return c | {name: case((to_come, value), else_=c[name]) for name, value in open_end.items()}
 
-    def _begun(self, earliest: ColumnElement[int], latest: ColumnElement[int]) -> ColumnElement[int]:
+    def _knows(self, claim: FromClause, whose: str) -> ColumnElement[bool]:
+        c, party, name = claim.c, entities.alias(), references.alias()
+        begun, born = self._day(c.from_earliest, c.from_latest), self._birthday(party)
+        hidden_party = exists().where(
+            party.c.key.in_([c.subject, c.object]),
+            ~and_(_open(party.c.audience, born, whose), self._has_come(born, whose)),
+            party.c.key.not_in(_listed(whose + "familiar")),
+        )
+        hidden_name = exists().where(
+            name.c.key.in_([c.subject_reference, c.object_reference]), ~_open(name.c.audience, begun, whose)
+        )
+        told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(_listed(whose + "own")))
+        return and_(self._has_come(begun, whose), told, ~hidden_party)
+
+    def _birthday(self, party: FromClause) -> ColumnElement[int]:
+        born = self._day(party.c.born_earliest, party.c.born_latest)
+        if not self.outer:
+            return born
+        # Only public births count here: by asking about one year after another, a viewer could date a secret one.
+        birth = claims.alias().c
+        public = select(func.min(self._day(birth.from_earliest, birth.from_latest))).where(
+            birth.subject == party.c.key,
+            birth.object.is_(None),
+            among(birth.predicate.concat(literal_column("''")), BIRTHS),
+            birth.audience == constant(PUBLIC),
+            birth.status == constant(Status.CANON),
+            birth.retracted == constant(0),
+        )
+        earliest = func.coalesce(public.correlate(party).scalar_subquery(), constant(BEGINNING))
+        return case((party.c.intricate == constant(0), born), else_=earliest)
+
+    def _day(self, earliest: ColumnElement[int], latest: ColumnElement[int]) -> ColumnElement[int]:
+        """The day from which a date counts as come."""
         return earliest if self.lenient else case((latest == constant(END), earliest), else_=latest)
 
-    def _has_come(self, day: ColumnElement[int]) -> ColumnElement[bool]:
-        return day <= bindparam("today") if self.timed else ~false()
+    def _has_come(self, day: ColumnElement[int], whose: str) -> ColumnElement[bool]:
+        return day <= bindparam(whose + "today") if self.timed else true()
 
 
 @dataclass(frozen=True)
@@ -87,6 +114,9 @@ class Sight:
     """Entities that the viewer knows, however secret: themselves and their factions."""
     own: frozenset[int] = frozenset()
     """The claims that define those, and their own memberships."""
+    undefined: Mapping[int, str] = field(default_factory=dict)
+    """The ids of familiar placeholders, which no visible claim may happen to mention."""
+    outer: "Sight | None" = None
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
         return self.lens.admits(claim)
@@ -98,14 +128,10 @@ class Sight:
         """What both may read."""
         if not outer.lens.restricted:
             return self
-        shared = {
-            key: min(last, outer.audiences[key])
-            for key, last in self.audiences.items()
-            if key in outer.audiences
-        }
-        timed = [sight.lens for sight in (self, outer) if sight.lens.timed]
-        lens = Lens(True, True, bool(timed), all(lens.lenient for lens in timed))
-        return Sight(lens, shared, min(self.today, outer.today), self.familiar, self.own)
+        timed = [lens for lens in (self.lens, outer.lens) if lens.timed]
+        lenient = all(lens.lenient for lens in timed)
+        lens = self.lens._replace(timed=bool(timed), lenient=lenient, outer=outer.lens)
+        return replace(self, lens=lens, today=min(self.today, outer.today), outer=outer)
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
@@ -117,7 +143,9 @@ class Sight:
             "familiar": list(self.familiar),
             "own": list(self.own),
         }
-        return {name: json.dumps(value) for name, value in lists.items()} | {"today": self.today}
+        own = {name: json.dumps(value) for name, value in lists.items()} | {"today": self.today}
+        outer = self.outer.parameters if self.outer else {}
+        return own | {_OUTER + name: value for name, value in outer.items()}
 
 
 EVERYTHING = Sight()
@@ -126,10 +154,12 @@ ANYONE = Sight(Lens(restricted=True))
 WITH_BELIEFS = Sight(Lens(beliefs=True))
 
 
-def _open(audience: ColumnElement[int], begun: ColumnElement[int]) -> ColumnElement[bool]:
-    left = func.json_each(bindparam("left")).table_valued("key", "value")
+def _open(audience: ColumnElement[int], begun: ColumnElement[int], whose: str) -> ColumnElement[bool]:
+    """Whether the viewer is in an audience, or was until after something began."""
+    left = func.json_each(bindparam(whose + "left")).table_valued("key", "value")
     kept = exists().where(left.c.key == audience.concat(literal_column("''")), begun <= left.c.value)
-    return or_(audience == constant(PUBLIC), audience.in_(_listed("audiences")), kept.correlate_except(left))
+    current = audience.in_(_listed(whose + "audiences"))
+    return or_(audience == constant(PUBLIC), current, kept.correlate_except(left))
 
 
 def _listed(name: str) -> Any:

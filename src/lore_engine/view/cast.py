@@ -70,6 +70,9 @@ class Cast:
             spellings[key, binding].append(text)
         for (key, binding), texts in spellings.items():
             self._known[key] = placeholder(key, texts, ambiguous=binding == Binding.AMBIGUOUS)
+        for key, entity_id in self._reader.sight.undefined.items():
+            if key in keys:
+                self._known.setdefault(key, placeholder(key, [entity_id], ambiguous=False))
 
     def is_ambiguous(self, key: int) -> bool:
         """Whether this end of a visible claim is a reference that could mean several entities."""

@@ -50,11 +50,14 @@ class Standing:
     def sight(self, audiences: Mapping[int, Audience]) -> Sight:
         ways = {key: self.ways_into(audience) for key, audience in audiences.items()}
         known = {key: min(way.last_day for way in found) for key, found in ways.items() if found}
-        familiar = frozenset(tie.group.key for tie in self.ties if tie.group)
+        familiar = {tie.group.key: tie.group for tie in self.ties if tie.group}
+        undefined = {key: entity.card.ids[0] for key, entity in familiar.items() if not entity.defined}
         facts = [fact for fact in self.view.values(familiar) if fact.predicate == ID]
         facts += [tie.fact for tie in self.ties if tie.group and tie.fact]
         own = frozenset(claim.id for fact in facts for claim in fact.claims)
-        return replace(self.clock, audiences=known, familiar=familiar, own=own)
+        return replace(
+            self.clock, audiences=known, familiar=frozenset(familiar), own=own, undefined=undefined
+        )
 
     def ways_into(self, audience: Audience) -> list[Way]:
         """The best way into each of an audience's secrets; or none at all, if any of them is shut."""
@@ -133,15 +136,21 @@ def _names(view: View, who: str, entity: Entity) -> bool:
 
 def _ties(view: View, clock: Sight, facts: Iterable[Fact]) -> Iterator[Tie]:
     for fact in facts:
-        # The start is as written: a secret birth must not decide it.
-        if fact.window.start and not clock.has_come(fact.window.start):
+        if fact.is_relation and view.cast.is_ambiguous(fact.object):
             continue
-        pieces = [piece for piece in view.pieces(fact) if not piece.start or clock.has_come(piece.start)]
-        last_day = _last_day(view, clock, pieces[-1] if pieces else fact.window)
-        if not fact.is_relation:
-            yield Tie(fact, None, [fact.value], last_day)
-        elif not view.cast.is_ambiguous(fact.object):
-            yield Tie(fact, view.cast[fact.object], fact.qualifiers.get(TIER, []), last_day)
+        group = view.cast[fact.object] if fact.is_relation else None
+        # The member's own birth is left out: a vague one must not keep them from their faction.
+        begun = all(clock.has_come(date) for date in (fact.window.start, group and group.born) if date)
+        if begun and (pieces := view.pieces(_as_it_looks(fact, clock))):
+            so_far = [piece for piece in pieces[1:] if not piece.start or clock.has_come(piece.start)]
+            tiers = fact.qualifiers.get(TIER, []) if group else [fact.value]
+            yield Tie(fact, group, tiers, _last_day(view, clock, [pieces[0], *so_far][-1]))
+
+
+def _as_it_looks(fact: Fact, clock: Sight) -> Fact:
+    """An end that is still to come decides nothing, and so does not keep a death from cutting a membership short."""
+    start, end = fact.window
+    return fact._replace(window=Window(start, None)) if end and end.earliest > clock.today else fact
 
 
 def _last_day(view: View, clock: Sight, window: Window) -> int:
@@ -149,9 +158,6 @@ def _last_day(view: View, clock: Sight, window: Window) -> int:
     start, end = window
     if end is None or end.earliest > clock.today:
         return END
-    within_a_year = view.calendar.years_between(end, end) is not None
-    return (
-        end.latest
-        if within_a_year
-        else max(end.earliest, start.latest if start and start.latest != END else BEGINNING)
-    )
+    if view.calendar.years_between(end, end) is not None:  # It lies within one year.
+        return end.latest
+    return max(end.earliest, start.latest if start and start.latest != END else BEGINNING)
