@@ -55,7 +55,7 @@ def knowers(
 
     def holders(belief: bool) -> Iterator[tuple[Entity, Secret]]:
         for secret in (secret for secret in kept if secret.belief == belief):
-            for entity in _candidates(view, secret.audiences):
+            for entity in _candidates(view, secret):
                 if _knows(snapshot, view, entity, secret, at):
                     yield entity, secret
 
@@ -118,19 +118,34 @@ def _grants(audiences: Sequence[Audience]) -> set[Grant]:
     return {grant for audience in audiences for secret in audience for grant in secret}
 
 
-def _candidates(view: View, audiences: Sequence[Audience]) -> list[Entity]:
-    """Everyone whom some grant could let in. Whether it does is for their own view to say."""
-    keys, member_of = set(), view.ontology.relations[standing.MEMBER_OF]
-    for grant in _grants(audiences):
-        if grant.who and (entity := standing.named(view, grant.who)):
-            keys |= {entity.key, *(fact.subject for fact in view.links(None, member_of, entity.key))}
-        elif not grant.who and grant.tier != PUBLIC_TIER:
-            reach = view.config.tiers.reach
-            keys |= {
-                fact.subject for fact in view.values_of(standing.TIER) if grant.tier in reach([fact.value])
-            }
+def _candidates(view: View, secret: Secret) -> list[Entity]:
+    """Everyone who could be in on it. Whether they are is for their own view to say."""
+    keys = {key for grant in _grants(secret.audiences) for key in _let_in_by(view, grant)}
+    if secret.fact.predicate in (ID, standing.MEMBER_OF):
+        keys |= _familiar_with(view, secret.fact.subject)
     known = view.cast.load(keys)
-    return sorted((known[key] for key in keys if known[key].id), key=lambda entity: entity.card.ids)
+    entities = (known[key] for key in keys if key in known and known[key].id)
+    return sorted(entities, key=lambda entity: entity.card.ids)
+
+
+def _let_in_by(view: View, grant: Grant) -> set[int]:
+    if grant.who:
+        entity = standing.named(view, grant.who)
+        return _with_members(view, entity.key) if entity else set()
+    ranks = () if grant.tier == PUBLIC_TIER else view.values_of(standing.TIER)
+    return {fact.subject for fact in ranks if grant.tier in view.config.tiers.reach([fact.value])}
+
+
+def _familiar_with(view: View, key: int) -> set[int]:
+    """Characters know themselves and their factions. A place or a thing knows nothing."""
+    entity = view.cast.load([key]).get(key)
+    is_thing = entity and entity.types and not entity.is_a("Person", view.ontology)
+    return _with_members(view, key) - ({key} if is_thing else set())
+
+
+def _with_members(view: View, key: int) -> set[int]:
+    memberships = view.links(None, view.ontology.relations[standing.MEMBER_OF], key)
+    return {key, *(fact.subject for fact in memberships)}
 
 
 def _knows(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> bool:
@@ -142,18 +157,21 @@ def _knows(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: D
 def _knower(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> Json:
     stands = standing.of_character(view, entity, at)
     ways = [way for audience in secret.audiences for way in stands.ways_into(audience)]
-    dates = sorted(set(_turning_points(view, stands, secret, entity)), key=lambda date: (date.latest, date))
-    past = [date for date in dates if date.latest != END and (at is None or date.latest <= at.latest)][
-        :_MOST_DATES
-    ]
-    since = next((date for date in past if _knows(snapshot, view, entity, secret, date)), None)
-    why = "; ".join(dict.fromkeys(_why(way, secret.belief) for way in ways)) or "it is their own"
-    known = {
-        "why": why,
-        "since": render.label(since),
+    known = render.brief(entity, at) | {
+        "why": "; ".join(dict.fromkeys(_why(way, secret.belief) for way in ways)) or "it is their own",
+        "since": render.label(_since(snapshot, stands, entity, secret, at)),
         "fact_id": _id(snapshot.with_beliefs(view.setting), secret.fact),
     }
-    return render.brief(entity, at) | known | ({"exists": False} if at and entity.exists(at) is False else {})
+    return known | ({"exists": False} if at and entity.exists(at) is False else {})
+
+
+def _since(
+    snapshot: Snapshot, stands: Standing, entity: Entity, secret: Secret, at: Date | None
+) -> Date | None:
+    view, last = stands.view, at.latest if at else END - 1
+    dates = {date for date in _turning_points(view, stands, secret, entity) if date.latest <= last}
+    in_order = sorted(dates, key=lambda date: (date.latest, date))[:_MOST_DATES]
+    return next((date for date in in_order if _knows(snapshot, view, entity, secret, date)), None)
 
 
 def _turning_points(view: View, stands: Standing, secret: Secret, entity: Entity) -> Iterator[Date]:
