@@ -28,7 +28,7 @@ entities:
     founded: before 60 SA
     dissolved: 199 TA
     motto: We were here first
-    summary: An older family than the Vyrs, as it never tired of saying. The name died with Tobren, whose son took his mother's.
+    summary: {valid_from: 199 TA, value: "An older family than the Vyrs, as it never tired of saying. The name died with Tobren, whose son took his mother's."}
     relations:
       - {type: MEMBER_OF, to: crimson_pact, valid_from: 338 SA, valid_until: 160 TA}
       - {type: BETRAYED, to: house_vyr, at: 340 SA}

@@ -20,7 +20,7 @@ entities:
       - {type: SPOUSE_OF, to: elara, valid_from: 2nd_age.year_244}
       - {type: POSSESSES, to: sword_eventide, valid_from: 2nd_age.year_245}
       - {type: BORN_IN, to: Highcrown}
-      - {type: BURIED_IN, to: Thornwall Keep}
+      - {type: BURIED_IN, to: Thornwall Keep, valid_from: 285 SA}  # undated, it would spoil his death
 
   - id: elara
     type: Person
@@ -71,10 +71,10 @@ entities:
     name: Cael Vyr
     aliases: [The Cradle King]
     title: {value: King of Valdorn, valid_from: 178 SA, valid_until: 240 SA}
-    summary: Reigned sixty-two years, and was found dead in a locked room with two cups on the table.
+    summary: {valid_from: 240 SA, value: "Reigned sixty-two years, and was found dead in a locked room with two cups on the table."}
     relations:
       - {type: MEMBER_OF, to: house_vyr}
-      - {type: DIED_IN, to: Highcrown}
+      - {type: DIED_IN, to: Highcrown, at: 240 SA}
 
   - id: yssa
     type: Person
@@ -86,7 +86,7 @@ entities:
   - id: dorian
     type: Person
     name: Dorian Vyr
-    summary: Blamed House Sarn for his father's death, without proof, and began a feud that ran four centuries.
+    summary: {valid_from: 240 SA, value: "Blamed House Sarn for his father's death, without proof, and began a feud that ran four centuries."}
     relations:
       - {type: MEMBER_OF, to: house_vyr}
       - {type: SUCCEEDED, to: cael, at: 240 SA}
@@ -103,8 +103,8 @@ entities:
   - id: osric
     type: Person
     name: Osric Vyr
-    aliases: [Osric the Last]
-    summary: A gentle, deaf old king who invited his enemies to dinner.
+    aliases: [{value: Osric the Last, valid_from: 340 SA}]
+    summary: {valid_from: 340 SA, value: "A gentle, deaf old king who invited his enemies to dinner."}
     relations:
       - {type: MEMBER_OF, to: house_vyr}
       - {type: SUCCEEDED, to: maeve, at: 301 SA}
@@ -113,10 +113,10 @@ entities:
   - id: lyra
     type: Person
     name: Lyra Raventhorne
-    aliases: [The Twice-Buried]
+    aliases: [{value: The Twice-Buried, valid_from: 349 SA}]
     died: [279 SA, 349 SA]  # two deaths and a revival make two lives
     revived: 281 SA
-    summary: Drowned at twenty-four, and was led home two years later with her hair still wet. It never dried.
+    summary: {valid_from: 281 SA, value: "Drowned at twenty-four, and was led home two years later with her hair still wet. It never dried."}
     relations:
       - {type: LEADS, to: lantern_order, valid_from: 303 SA, valid_until: 349 SA}
       - {type: GUARDIAN_OF, to: ysolde, valid_from: 341 SA, valid_until: 349 SA}
@@ -124,7 +124,7 @@ entities:
   - id: brannoc
     type: Person
     name: Brannoc Raventhorne
-    summary: Held the kitchen stair at Highcrown long enough for his daughter to escape in a flour barrel.
+    summary: {valid_from: 340 SA, value: "Held the kitchen stair at Highcrown long enough for his daughter to escape in a flour barrel."}
     relations:
       - {type: MEMBER_OF, to: house_vyr}
 
@@ -153,7 +153,7 @@ entities:
   - id: piers
     type: Person
     name: Piers Raventhorne
-    aliases: [Wyrmsbane]
+    aliases: [{value: Wyrmsbane, valid_from: 203 TA}]
     summary: A beekeeper who reasoned that enough smoke would put anything to sleep.
     relations:
       - {type: MEMBER_OF, to: house_vyr}
@@ -188,7 +188,7 @@ entities:
     gender: female
     born: 259 SA
     died: 336 SA
-    summary: A chieftain's daughter who kept Thornwall and the clans at peace by shouting at both. The alliance outlived her by two years.
+    summary: {valid_from: 336 SA, value: "A chieftain's daughter who kept Thornwall and the clans at peace by shouting at both. The alliance outlived her by two years."}
     relations:
       - {type: MEMBER_OF, to: rime_clans}
 
@@ -221,7 +221,7 @@ entities:
     gender: male
     born: c. 300 SA  # approximate
     died: 366 SA
-    summary: Took a kingdom between the fish and the roast. He never again ate anything he had not cooked himself.
+    summary: {valid_from: 340 SA, value: "Took a kingdom between the fish and the roast. He never again ate anything he had not cooked himself."}
     relations:
       - {type: MEMBER_OF, to: house_sarn}
       - {type: FOUNDED, to: crimson_pact, at: 338 SA}
@@ -259,7 +259,8 @@ entities:
     name: Vex the Silent
     born: 349 TA
     died: between 419 TA and 423 TA  # uncertain: asked about 421 TA, the answer is "possibly"
-    summary: Gave orders in chalk and wiped them off with a sleeve. There were three funerals, and Vex was seen at two.
+    summary: Gave orders in chalk and wiped them off with a sleeve.
+    observations: [{valid_from: 423 TA, value: "There were three funerals, and Vex was seen at two."}]
     relations:
       # A tier on a membership counts within that faction only.
       - {type: MEMBER_OF, to: crimson_hand, tier: inner_circle, valid_from: 371 TA}
@@ -356,7 +357,7 @@ entities:
     summary: Collected swords, and arranged them by the sound they made when dropped.
     relations:
       - {type: LIVES_IN, to: Black Spire Pass}
-      - {type: PRODUCES, to: dragonbone}
+      - {type: PRODUCES, to: dragonbone, valid_from: 203 TA}
 
   - id: veilborn
     type: Species

@@ -21,7 +21,7 @@ entities:
     name: Vesper Crown
     created: 120 SA
     destroyed: 12 TA
-    summary: Whispered the last words of everyone who had worn it. Wren Raventhorne dropped it down a stairwell, twice.
+    summary: {valid_from: 12 TA, value: "Whispered the last words of everyone who had worn it. Wren Raventhorne dropped it down a stairwell, twice."}
     relations:
       - {type: MADE_OF, to: soulglass}
       - {type: DESTROYED_BY, to: wren, at: 12 TA}  # a relation can be written from either side
@@ -71,7 +71,7 @@ entities:
   - id: dragonbone
     type: Material
     name: Dragonbone
-    summary: Lighter than cork and harder than iron. All of it comes from one dragon, and the supply is down to the tail.
+    summary: {valid_from: 203 TA, value: "Lighter than cork and harder than iron. All of it comes from one dragon, and the supply is down to the tail."}
 
   - id: dream_essence
     type: Material
