@@ -1,0 +1,113 @@
+"""What to ask of each tool and route. One that is missing here fails the test of non-interference."""
+
+import json
+from random import Random
+
+from tests.secrets import plots
+
+TOOLS = {
+    "list_worlds": "",
+    "lookup": "query:name type?",
+    "entity_context": "name at_time:time? itemize:flag?",
+    "was_true_at": "relation subject:person object:name at_time:time",
+    "find_facts": "subject:name? relation? object:name? at_time:time?",
+    "find_entities": "type? within:place? where? at_time:time?",
+    "state_at": "entity:name at_time:time",
+    "timeline": "entity:name? since:time? until:time?",
+    "find_path": "source:name target:name at_time:time?",
+    "search_lore": "query:words at_time:time?",
+    "ancestors_of": "person generations:number?",
+    "descendants_of": "person generations:number?",
+    "lineage_of": "person",
+    "list_lineage": "lineage:name?",
+    "find_accessible_routes": "plane from_plane:plane? at_time:time?",
+    "entity_planes_at_time": "entity:name at:time",
+    "query_as_npc": "npc_name:person question at_time:time?",
+}
+"""Each argument is `name:maker`, or one word for both, with `?` if it is optional. Makers are methods of `Asker`."""
+
+ROUTES = {
+    "/mcp": lambda calls: [
+        _rpc("tools/list", {}),
+        *(_rpc("tools/call", {"name": tool, "arguments": arguments}) for tool, arguments in calls),
+    ],
+    "/tools/{name}": lambda calls: [("POST", f"/tools/{tool}", {"json": given}) for tool, given in calls],
+    "/openapi.json": lambda _: [("GET", "/openapi.json", {})],
+    "/healthz": lambda _: [("GET", "/healthz", {})],
+    "/ingest/structured": lambda _: [
+        ("POST", "/ingest/structured", {"files": {"file": ("new.yaml", "entities: [Grey Heron]")}})
+    ],
+}
+"""From some tool calls, the requests to make: each a method, a path, and options for the client."""
+
+_NAMES = [*plots.NAMES, *plots.NAMES.values(), *plots.MASKS.values(), *plots.PLACEHOLDERS]
+
+
+def _rpc(method, parameters):
+    message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters}
+    return "POST", "/mcp", {"content": json.dumps(message)}
+
+
+class Asker(Random):
+    """It knows every name in a plot, hidden or not."""
+
+    def calls(self, tools, each):
+        missing = set(tools) - set(TOOLS)
+        assert not missing, f"add arguments for {sorted(missing)} to TOOLS in {__name__}"
+        return [(name, self._arguments(name, tools[name].schema)) for name in tools for _ in range(each)]
+
+    def _arguments(self, tool, schema):
+        paging = " limit:number? cursor?" if "cursor" in schema["properties"] else ""
+        arguments = {}
+        for word in (TOOLS[tool] + paging).split():
+            name, _, maker = word.removesuffix("?").partition(":")
+            if not word.endswith("?") or self.random() < 0.35:
+                arguments[name] = getattr(self, maker or name)()
+        return arguments
+
+    def _mostly(self, likely):
+        """Now and then, a name that is hidden from all, has a type word before it, or is nearly right."""
+        name, any_name = self.choice(likely), self.choice(_NAMES)
+        odd = [any_name, any_name[:-1], f"{any_name}x", f"{name}_2", f"person_{name}", "Phantom"]
+        return name if self.random() < 0.75 else self.choice(odd)
+
+    def name(self):
+        return self._mostly(_NAMES)
+
+    def person(self):
+        return self._mostly(plots.PEOPLE)
+
+    def place(self):
+        return self._mostly([*plots.PLACES, *plots.PLANES])
+
+    def plane(self):
+        return self._mostly(plots.PLANES)
+
+    def type(self):
+        return self.choice([*plots.TYPES, "Ghost", "Persn"])
+
+    def relation(self):
+        return self.choice([*plots.RELATIONS, "CHILD_OF", "BETRAYED", "BETRAYD", "HAUNT"])
+
+    def where(self):
+        choices = {"title": self.words(), "died": self.time(), "tier": "noble", "titel": "owl"}
+        return dict([self.choice([*choices.items(), (self.relation(), self.name())])])
+
+    def time(self):
+        return self.choice([*(f"{year} TA" for year in range(15, 110, 5)), "current", "3rd_age", "40"])
+
+    def words(self):
+        return " ".join(self.sample(plots.WORDS, self.randint(1, 2)))
+
+    def question(self):
+        forms = ["Who is {}?", "Who killed {}?", "When did {} die?", "Tell me of {} and the {}", "{1}"]
+        return self.choice(forms).format(self.name(), self.words())
+
+    def number(self):
+        return self.randint(1, 3)
+
+    def cursor(self):
+        return self.choice(["1", "2", "5", "40", "nonsense"])
+
+    def flag(self):
+        return True

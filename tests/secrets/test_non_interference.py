@@ -1,0 +1,170 @@
+"""Two worlds that differ only in what a viewer may not know look the same to that viewer.
+
+LORE_TEST_PLOTS=500 tries that many worlds in place of the usual few.
+"""
+
+import json
+import os
+from contextlib import contextmanager
+
+import pytest
+from starlette.testclient import TestClient
+
+from lore_engine.model.viewer import Viewer
+from lore_engine.queries import entities, paths, search
+from lore_engine.server.http import application
+from lore_engine.server.service import Service
+from lore_engine.store.reader import Reader
+from lore_engine.store.sight import EVERYTHING
+from lore_engine.tools.registry import Toolbox
+from lore_engine.view.cast import Cast
+from lore_engine.view.view import Memory, View
+from tests.secrets.plots import Plotter, staged
+from tests.secrets.questions import ROUTES, Asker
+from tests.worlds import answer
+
+SEEDS = range(int(os.environ.get("LORE_TEST_PLOTS", "14")))
+OFFERED = Toolbox.of(None, Viewer(tier="public"))
+WITHHELD = [name for name in Toolbox.of() if name not in OFFERED]
+
+
+def viewer_of(plot):
+    character, year, tier = plot.viewer
+    return Viewer(character, year and f"{year} TA", tier)
+
+
+@contextmanager
+def seen(plot, root):
+    viewer = viewer_of(plot)
+    with staged(plot, root) as world:
+        yield world if viewer.is_author else world.viewed_as(viewer.character, at=viewer.at, tier=viewer.tier)
+
+
+def answers(plot, root, calls):
+    with seen(plot, root) as world:
+        return [json.dumps(answer(world, tool, **arguments)) for tool, arguments in calls]
+
+
+def differences(questions, ours, theirs):
+    return [(asked, a, b) for asked, a, b in zip(questions, ours, theirs, strict=True) if a != b]
+
+
+def leaks(seed, folder, tools=OFFERED):
+    plot, calls = Plotter(seed).plot(), Asker(seed).calls(tools, each=20)
+    whole = answers(plot, folder / "whole", calls)
+    return differences(calls, whole, answers(plot.without_secrets(), folder / "bare", calls))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_tool_tells_the_worlds_apart(seed, tmp_path):
+    assert leaks(seed, tmp_path)[:1] == []
+
+
+def responses(plot, root, calls):
+    staged(plot, root).close()
+    app = application(Service(root, Toolbox.of(None, viewer_of(plot))))
+    requests = [request for route in app.routes for request in ROUTES[route.path](calls)]
+    with TestClient(app, base_url="http://localhost") as client:
+        got = [client.request(method, path, **options) for method, path, options in requests]
+    return requests, [(response.status_code, response.headers.raw, response.content) for response in got]
+
+
+@pytest.mark.parametrize("seed", SEEDS[::6])
+def test_no_route_tells_the_worlds_apart(seed, tmp_path):
+    plot = Plotter(seed).plot()
+    calls = Asker(seed).calls(OFFERED, each=2) + [(name, {}) for name in WITHHELD]
+    requests, whole = responses(plot, tmp_path / "whole", calls)
+    _, bare = responses(plot.without_secrets(), tmp_path / "bare", calls)
+    assert differences(requests, whole, bare)[:1] == []
+    assert {status for status, _, _ in whole} == {200, 400, 403, 404}
+
+
+def test_the_authors_tools_are_refused_as_if_they_did_not_exist(tmp_path, monkeypatch):
+    plot, calls = Plotter(0).plot(), [(name, {}) for name in WITHHELD]
+    staged(plot, tmp_path / "world").close()
+    requests = ROUTES["/mcp"](calls) + ROUTES["/tools/{name}"](calls)
+
+    def refusals(tools):
+        with TestClient(application(Service(tmp_path / "world", tools)), "http://localhost") as client:
+            return [client.request(method, path, **options).content for method, path, options in requests]
+
+    withheld = refusals(Toolbox.of(None, viewer_of(plot)))
+    monkeypatch.setattr("lore_engine.tools.registry.TOOLS", dict(OFFERED))
+    assert refusals(Toolbox.of(None, viewer_of(plot))) == withheld
+    assert {"who_knows", "reveal", "find_orphans", "record_facts"} <= set(WITHHELD)
+
+
+def test_a_tool_without_arguments_fails_the_test():
+    with pytest.raises(AssertionError, match=r"add arguments for .*scry"):
+        Asker(0).calls({"scry": OFFERED["lookup"]}, each=1)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_viewer_gets_all_that_they_may_know(seed, tmp_path, monkeypatch):
+    plot = Plotter(seed).plot()
+    # What another character knows depends on the very secrecy that the open world lacks.
+    tools = {name: tool for name, tool in OFFERED.items() if tool.group != "npc"}
+    calls = [("find_facts", {"limit": 500}), ("find_entities", {}), *Asker(seed).calls(tools, each=8)]
+    everyone = sorted({claim.subject for claim in plot.claims})
+    calls += [("entity_context", {"name": entity, "itemize": True}) for entity in everyone]
+    given = answers(plot, tmp_path / "whole", calls)
+    # Sources are all that the author of the open world should have over the viewer.
+    monkeypatch.setattr(View, "sources", lambda _, facts: [[] for _ in facts])
+    due = answers(plot.in_the_open(), tmp_path / "open", calls)
+    assert differences(calls, given, due)[:1] == []
+
+
+def unveiled(view):
+    reader = Reader(view._reader._session, view.setting.id, EVERYTHING)
+    return View(reader, view.config, view.setting, Memory())
+
+
+def in_a_count(find_entities):
+    return lambda view, *rest: (
+        find_entities(view, *rest) | {"total": len(unveiled(view).cast.directory().ids)}
+    )
+
+
+def in_a_rank(honest):
+    def ranked(view, *rest):
+        scores = {hit.entity: hit.score for hit in honest(unveiled(view), *rest)}
+        return sorted(honest(view, *rest), key=lambda hit: -scores.get(hit.entity, 0))
+
+    return ranked
+
+
+def in_a_suggestion(suggestions):
+    def suggest(cast, name):
+        reader = Reader(cast._reader._session, cast._setting, EVERYTHING)
+        return suggestions(Cast(reader, cast._setting, cast._ontology, Memory()), name)
+
+    return suggest
+
+
+def in_a_path(shortest):
+    def unless_a_secret_one_is_shorter(view, *rest):
+        path = shortest(view, *rest)
+        return None if len(shortest(unveiled(view), *rest) or ()) < len(path or ()) else path
+
+    return unless_a_secret_one_is_shorter
+
+
+def in_a_window(pieces):
+    return lambda view, fact: pieces(unveiled(view) if view.sight.lens.restricted else view, fact)
+
+
+@pytest.mark.parametrize(
+    ("leak", "owner", "function", "tool"),
+    [
+        (in_a_count, entities, "find_entities", "find_entities"),
+        (in_a_rank, search, "search", "search_lore"),
+        (in_a_suggestion, Cast, "suggestions", "entity_context"),
+        (in_a_path, paths, "_shortest", "find_path"),
+        (in_a_window, View, "pieces", "find_facts"),
+    ],
+)
+def test_a_planted_leak_is_caught(leak, owner, function, tool, monkeypatch, tmp_path):
+    monkeypatch.setattr(owner, function, leak(getattr(owner, function)))
+    # A tier has no cut in time, so only secrets can set its two worlds apart.
+    seeds = [seed for seed in SEEDS if Plotter(seed).plot().viewer.tier]
+    assert any(leaks(seed, tmp_path / str(seed), {tool: OFFERED[tool]}) for seed in seeds)
