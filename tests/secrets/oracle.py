@@ -76,13 +76,17 @@ class Oracle:
         return [self._as_seen(claim) for claim in self.claims if self._knows(claim)]
 
     def known_and_standing(self):
-        """The same, and the claims that decide where the viewer stands, which two worlds must share."""
+        """The same, and those that decide who stands where, which two worlds must share."""
         return [self._as_seen(claim) for claim in self.claims if self._knows(claim) or self._decides(claim)]
 
     def _as_seen(self, claim):
         return claim if self._has_come(claim.end) else claim._replace(end=None)
 
     def _decides(self, claim):
+        if claim.predicate == "aliases":
+            # Who else knows a name is not kept from a viewer who knows it: `query_as_npc` can tell.
+            aliases = self._about(claim.subject, "aliases")
+            return any(other.value == claim.value and self._knows(other) for other in aliases)
         bound = {self.viewer.character, *(membership.value for membership in self._own("MEMBER_OF"))}
         matters = claim.predicate in ("tier", *BIRTHS, *DEATHS) and claim.subject in bound
         return matters and self._has_come(claim.start) and self._knows_of(claim.subject)
