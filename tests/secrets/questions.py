@@ -34,6 +34,7 @@ ROUTES = {
     "/tools/{name}": lambda calls: [("POST", f"/tools/{tool}", {"json": given}) for tool, given in calls],
     "/openapi.json": lambda _: [("GET", "/openapi.json", {})],
     "/healthz": lambda _: [("GET", "/healthz", {})],
+    "/admin/templates/reload": lambda _: [("POST", "/admin/templates/reload", {})],
     "/ingest/structured": lambda _: [
         ("POST", "/ingest/structured", {"files": {"file": ("new.yaml", "entities: [Grey Heron]")}})
     ],
