@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from lore_engine.ingest.tokens import Tokens
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
-from lore_engine.model.problem import BadSourceError, LoreError, StoreError
-from lore_engine.model.viewer import AUTHOR, Viewer
+from lore_engine.model.problem import BadSourceError, LoreError, Severity, StoreError
 from lore_engine.queries.paging import Json
 from lore_engine.store.database import STORE_FILE, Store
-from lore_engine.tools.tool import Access, Tool
-from lore_engine.view.views import Views
+from lore_engine.templates.catalog import summary
+from lore_engine.tools.registry import Toolbox
+from lore_engine.tools.tool import Access
+from lore_engine.view.views import Snapshot, Views
 
 
 def find_world(folder: Path | None) -> Path:
@@ -43,14 +45,37 @@ class Engine:
         self.writer = Writer(self._store, root)
         self.access = Access(Views(self._store), self.writer)
 
-    def call(self, tool: Tool, arguments: Mapping[str, Any], viewer: Viewer = AUTHOR) -> Json:
+    def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
+        with self._snapshot(tools) as snapshot:
+            tool = tools.in_world(snapshot)[name]
+            if not tool.writes:
+                return tool.read(snapshot, arguments)
+        return tool.write(self.access, arguments)
+
+    def offered(self, tools: Toolbox) -> Toolbox:
+        with self._snapshot(tools) as snapshot:
+            return tools.in_world(snapshot)
+
+    def reload_templates(self) -> Json:
+        """Takes in templates/, and reads again the sources that use what has changed."""
+        report = self.writer.ingest()
+        if faults := [
+            one
+            for one in report.problems
+            if one.source.startswith("templates/") and one.severity is Severity.ERROR
+        ]:
+            raise BadSourceError(faults)
+        with self.access.views.snapshot() as snapshot:
+            return summary(snapshot.config) | {key: report.as_json()[key] for key in ("errors", "warnings")}
+
+    def _snapshot(self, tools: Toolbox) -> AbstractContextManager[Snapshot]:
         try:
             self.ensure_ingested()
         except LoreError:
-            if viewer.is_author:
+            if tools.viewer.is_author:
                 raise
             raise LoreError("this world cannot be read just now; ask its author") from None
-        return tool.call(self.access, viewer, arguments)
+        return self.access.views.snapshot(tools.viewer)
 
     def ensure_ingested(self) -> None:
         """A store that has never been filled would answer every question with nothing."""

@@ -41,7 +41,7 @@ class World:
         return self._engine.writer.ingest([Path(path) for path in paths] or None).as_json()
 
     def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
-        return self._engine.call(self._tools[tool], arguments, self._tools.viewer)
+        return self._engine.call(self._tools, tool, arguments)
 
     def close(self) -> None:
         self._engine.close()

@@ -2,10 +2,9 @@ import anyio
 import pytest
 
 from lore_engine import LoreError
-from lore_engine.model.viewer import AUTHOR
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
-from lore_engine.tools.tool import Tool
+from lore_engine.tools.tool import tool
 
 
 def call_once(root, tools, name):
@@ -41,7 +40,7 @@ def test_the_text_of_a_bug_goes_to_the_log_and_not_to_the_caller(tmp_path, caplo
     def faulty():
         raise KeyError("the butler did it")
 
-    answer = call_once(tmp_path, Toolbox(AUTHOR, {"faulty": Tool("core", faulty)}), "faulty")
+    answer = call_once(tmp_path, Toolbox(declared={"faulty": tool("core")(faulty)}), "faulty")
     assert "log" in answer["error"]
     assert "butler" not in str(answer)
     assert "butler" in caplog.text

@@ -77,7 +77,7 @@ def upload(world, name, document):
 
 def waiting(world):
     with world._engine.access.views.snapshot() as snapshot:
-        return proposals(snapshot.revisions), findings.every(snapshot)
+        return proposals(snapshot.revisions, snapshot.config), findings.every(snapshot)
 
 
 def review(world, choice, verdict):

@@ -1,5 +1,6 @@
 """Bringing the findings up to date, within the transaction that made the changes."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.checks import scope
@@ -7,6 +8,7 @@ from lore_engine.checks.changes import Changes
 from lore_engine.checks.examiner import Examiner
 from lore_engine.checks.registry import RULES
 from lore_engine.checks.rules.anachronisms import mixed_dates
+from lore_engine.checks.templated import TemplateExaminer
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of
 from lore_engine.store.findings import Findings
@@ -14,7 +16,9 @@ from lore_engine.store.reader import Reader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES
 from lore_engine.store.session import Session
 from lore_engine.store.sight import EVERYTHING
+from lore_engine.store.sources import SourceWriter
 from lore_engine.store.survey import Survey
+from lore_engine.store.template_survey import TemplateSurvey
 from lore_engine.view.view import Memory, View
 
 EDITION = "1"
@@ -28,7 +32,16 @@ class Outcome(NamedTuple):
 
 def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
     state, findings = session.state(), Findings(session)
-    basis = str(key_of(EDITION, *RULES, config.basis(False), config.spec.checks.model_dump_json()))
+    basis = str(
+        key_of(
+            EDITION,
+            *RULES,
+            config.basis(False),
+            config.spec.checks.model_dump_json(),
+            *_template_basis(config),
+        )
+    )
+    templated = bool(config.shelf or SourceWriter(session).templates_in_use())
     in_full = changes.sweeping or state.checked != basis
     before = findings.drop_all() if in_full else set()
     after: set[int] = set()
@@ -36,19 +49,31 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
         state.date_kinds == PLAIN_DATES | ERA_DATES and mixed_dates.id not in config.spec.checks.off
     )
     for setting in config.settings.values():
-        if in_full or setting.id in changes.by_setting:
+        if in_full or any(shelf.partition("\x1f")[0] == setting.id for shelf in changes.by_setting):
             reader, survey = Reader(session, setting.id, EVERYTHING), Survey(session, setting.id)
             view = View(reader, config, setting, Memory())
             wanted = (
                 scope.everything(view, survey)
                 if in_full
-                else scope.dirtied(view, survey, changes.by_setting[setting.id])
+                else scope.dirtied(view, survey, changes.by_setting.get(setting.id, set()))
             )
             examiner = Examiner(view, reader, survey, findings)
             rows = examiner.examine(wanted, may_mix_dates)
+            if templated:
+                by_template = TemplateExaminer(view, TemplateSurvey(session), findings)
+                rows += by_template.examine(None if in_full else changes)
+                before |= by_template.dropped
             findings.add(rows)
             before |= examiner.dropped
             after.update(row.key for row in rows)
     if state.checked != basis:
         session.set_state(checked=basis)
     return Outcome(after - before, before - after)
+
+
+@lru_cache(maxsize=4)
+def _template_basis(config: Config) -> list[str]:
+    """A template's tools and descriptions can change without a new check."""
+    templates = config.templates.values() if config.shelf else ()
+    rules = [(rule.id, rule.check and rule.check.text, *rule[2:]) for one in templates for rule in one.rules]
+    return [str(key_of(*(one.shape for one in templates), repr(rules), *config.tiers.names))]

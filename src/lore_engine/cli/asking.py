@@ -4,6 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,7 +25,7 @@ from lore_engine.cli.options import (
 from lore_engine.cli.output import complain, print_json, print_result, progress_bar, say
 from lore_engine.cli.starting import print_problems
 from lore_engine.engine import Engine
-from lore_engine.model.problem import BadCallError
+from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.viewer import Viewer
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Tool
@@ -45,13 +46,14 @@ def call(
 ) -> None:
     """Call a tool, as in: lore call entity_context name=Aldric"""
     viewer = viewer_from(character, at, tier, author)
-    chosen = Toolbox.of(groups, viewer)[tool]
-    arguments = _json("--args", args)
+    tools, arguments = Toolbox.of(groups, viewer), _json("--args", args)
     if not isinstance(arguments, dict):
         raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
-    arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
     with opened(world_root(context, world)) as engine:
-        print_result(engine.call(chosen, arguments, settled(engine, viewer)), as_json)
+        tools = replace(tools, viewer=settled(engine, viewer))
+        chosen = engine.offered(tools)[tool]
+        arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
+        print_result(engine.call(tools, tool, arguments), as_json)
 
 
 @contextmanager
@@ -87,7 +89,20 @@ def _json(what: str, text: str) -> Any:
         raise BadCallError(f"{what} must be JSON: {error}") from None
 
 
+def _offered(context: typer.Context, world: Path | None, tools: Toolbox) -> Toolbox:
+    """Outside any world, the built-in ones."""
+    try:
+        root = world_root(context, world)
+    except LoreError:
+        if world or context.obj or not tools.viewer.is_author:
+            raise
+        return tools
+    with opened(root) as engine:
+        return engine.offered(replace(tools, viewer=settled(engine, tools.viewer)))
+
+
 def tools(
+    context: typer.Context,
     character: AsOption = None,
     at: AtOption = None,
     tier: TierOption = None,
@@ -97,7 +112,7 @@ def tools(
     as_json: JsonOption = False,
 ) -> None:
     """List the tools."""
-    offered = Toolbox.of(groups, viewer_from(character, at, tier, author)).values()
+    offered = _offered(context, world, Toolbox.of(groups, viewer_from(character, at, tier, author))).values()
     if as_json:
         listing = [
             {

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli import asking, demo, reviewing, serving, starting, tokens
+from lore_engine.cli import asking, demo, reviewing, serving, starting, templates, tokens
 from lore_engine.cli.options import WorldOption
 from lore_engine.cli.output import complain, print_json
 from lore_engine.model.problem import BadCallError, LoreError
@@ -34,6 +34,8 @@ for command in (
     serving.serve,
 ):
     app.command()(command)
+app.command()(templates.schema)
+app.add_typer(templates.app, name="template")
 app.add_typer(tokens.app, name="token")
 
 

@@ -18,8 +18,8 @@ from lore_engine.model.problem import BadCallError, Severity
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json
-from lore_engine.tools import write
 from lore_engine.tools.outcome import outcome
+from lore_engine.tools.registry import Toolbox
 from lore_engine.view.finding import Finding
 
 _SHORT_ID = 8
@@ -71,7 +71,7 @@ def review(
 
 def _list_waiting(engine: Engine, as_json: bool) -> None:
     with engine.access.views.snapshot() as snapshot:
-        found, proposals = findings.every(snapshot), past.proposals(snapshot.revisions)
+        found, proposals = findings.every(snapshot), past.proposals(snapshot.revisions, snapshot.config)
     if as_json:
         listed = [
             {key: value for key, value in one._asdict().items() if key != "claims"} for one in proposals
@@ -123,7 +123,7 @@ def undo(
 ) -> None:
     """Take back a revision. Undoing an undo redoes."""
     with opened(world_root(context, world)) as engine:
-        _print_outcome(engine.call(write.undo, {"revision": revision}), as_json, "undid ")
+        _print_outcome(engine.call(Toolbox.of(), "undo", {"revision": revision}), as_json, "undid ")
 
 
 def _line(finding: Finding) -> str:

@@ -152,5 +152,5 @@ def _model_at(model: type[BaseModel], path: tuple[str | int, ...]) -> type[BaseM
 def _keys(model: type[BaseModel], nested: bool = True) -> tuple[str, ...]:
     keys = [field.alias or name for name, field in model.model_fields.items()]
     for field in model.model_fields.values() if nested else ():
-        keys += [key for inner in _models_in(field.annotation) for key in _keys(inner)]
+        keys += [key for inner in _models_in(field.annotation) if inner is not model for key in _keys(inner)]
     return tuple(keys)

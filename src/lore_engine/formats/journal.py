@@ -12,10 +12,12 @@ from xxhash import xxh32_hexdigest
 
 from lore_engine.formats.config import validated
 from lore_engine.formats.fields import FieldReader
+from lore_engine.formats.instances import Context
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.structured import read_document
 from lore_engine.formats.terms import read_secret
 from lore_engine.model.claim import Batch, Status, Terms
+from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE, Revision
 
@@ -24,6 +26,7 @@ HEADER = """\
 # Keep it with your files; lore.db can be rebuilt from the two. `lore undo` takes a change back.
 """
 
+_LISTS = ("entities", "facts", "instances", "events")
 _AT_THE_MARGIN = re.compile(r"^(?=[^\s#])", re.MULTILINE)
 _NOT_A_REMARK = re.compile(r"^(?!--- *$|\.\.\. *$)[^\S\n]*[^\s#]", re.MULTILINE)
 _NUMBER = re.compile(r"^[- ] revision: *(\d{1,12}) *$", re.MULTILINE)
@@ -80,21 +83,25 @@ class Reading(NamedTuple):
     revision: Revision
     fields: dict[str, Node]
 
-    def batch(self, problems: Problems, only: Item | None = None) -> Batch:
+    def batch(
+        self, problems: Problems, config: Config, lenient: bool = True, only: Item | None = None
+    ) -> Batch:
         """The claims that it adds: all, or only those of one item."""
         terms = Terms(status=Status.PROPOSED if self.revision.propose else Status.CANON)
         if "secret" in self.fields:
             terms = replace(terms, audience=read_secret(FieldReader(problems), self.fields["secret"]))
-        keys = ("setting_id",) if only else ("setting_id", "entities", "facts")
+        keys = ("setting_id", "template", *(() if only else _LISTS))
         document = {key: self.fields[key] for key in keys if key in self.fields}
         if only:
             document[only.key] = Node([only.node], only.node.line)
-        return Batch(read_document(Node(document, self.entry.line), problems, terms), problems)
+        context = Context(config, lenient=lenient, partial=self.revision.partial)
+        claims = read_document(Node(document, self.entry.line), problems, terms, context)
+        return Batch(claims, problems, templates=context.used)
 
     def items(self) -> list[Item]:
         return [
             Item(key, place, node)
-            for key in ("entities", "facts")
+            for key in _LISTS
             if key in self.fields and isinstance(listing := self.fields[key].value, list)
             for place, node in enumerate(listing)
         ]

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lore_engine.formats import structured, table
+from lore_engine.formats.instances import Context
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 
@@ -12,8 +13,8 @@ MEGABYTE = 2**20
 
 
 class Format(NamedTuple):
-    read: Callable[[bytes, Problems, str], Batch | None]
-    """Takes the bytes and a `source_type`. None means that the content is not lore."""
+    read: Callable[[bytes, Problems, Context], Batch | None]
+    """None means that the content is not lore."""
     hint: str
     """Why a file of this kind might not be lore."""
     largest: int

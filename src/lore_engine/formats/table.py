@@ -8,6 +8,7 @@ from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from lore_engine.formats.fields import LONGEST_NAME, SYNONYMS, Fields, Keys
+from lore_engine.formats.instances import Context, Instances, instances_of
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
 from lore_engine.formats.terms import Frame, read_frame, window_key
@@ -20,6 +21,7 @@ HINT = "no row near its top has the columns `subject, relation, object`, or a co
 
 _HEADER_WITHIN = 30
 _LONGEST_CELL = 1_000_000
+_TEMPLATE = "template"
 _ROWS_AT_ONCE = 2000
 _WINDOW = ("valid_from", "valid_until")
 _BLANKS = frozenset(("", "-", "--", "–", "—"))
@@ -56,7 +58,7 @@ class _Header(NamedTuple):
         return len(self.cells) == 1 or self.cells[0].startswith(_REMARKS)
 
 
-def read_table(data: bytes, problems: Problems, source_type: str = "") -> Batch | None:
+def read_table(data: bytes, problems: Problems, context: Context) -> Batch | None:
     """None if this is a table of something else."""
     text = open_text(data, problems)
     top = list(islice(text, _HEADER_WITHIN))
@@ -67,7 +69,13 @@ def read_table(data: bytes, problems: Problems, source_type: str = "") -> Batch 
         if sum(map(bool, _split(title, header.delimiter))) >= max(2, len(header.cells)):
             problems.warn(line, f"this row is above the header on line {header.line}, so it is left out")
     text.seek(0)
-    return Batch(_claims(header, text, problems), problems, strict=False, lines=data.count(b"\n"))
+    return Batch(
+        _claims(header, text, problems, context),
+        problems,
+        strict=False,
+        lines=data.count(b"\n"),
+        templates=context.used,
+    )
 
 
 def _find_header(top: Sequence[str]) -> _Header | None:
@@ -77,7 +85,11 @@ def _find_header(top: Sequence[str]) -> _Header | None:
         for line, text in enumerate(top, 1)
         for delimiter in ",;\t|"
     )
-    headers = (row for row in rows if row.of_facts or NAME in row.names)
+    headers = (
+        row
+        for row in rows
+        if row.of_facts or NAME in row.names or (_TEMPLATE in row.names and len(row.cells) > 1)
+    )
     return min(headers, key=lambda row: (row.may_be_a_title, row.line, -len(row.cells)), default=None)
 
 
@@ -86,9 +98,16 @@ def _split(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _claims(header: _Header, text: io.TextIOBase, problems: Problems) -> Iterator[Claim]:
+def _claims(header: _Header, text: io.TextIOBase, problems: Problems, context: Context) -> Iterator[Claim]:
     shapes = Shapes(problems, Terms())
     blocks, names = _blocks(header, text, problems), header.names
+    if _TEMPLATE in names:
+        first = list(islice(blocks, 1))
+        blocks = chain(first, blocks)
+        if not (header.of_facts or NAME in names) or (
+            first and context.knows(first[0].columns[names.index(_TEMPLATE)][0])
+        ):
+            return _instances(shapes, context, names, blocks)
     if header.of_facts:
         names = [window_key(name, names) or name for name in names]
         columns = _columns(shapes, names, header.line, FACT_KEYS, FACT_KEYS)
@@ -224,6 +243,26 @@ def _entities(shapes: Shapes, columns: Columns, block: Block) -> Iterator[Claim]
             fix = "separate several with `;`, or end this one with `;`"
             shapes.problems.warn(line, f'"{aliases}" is read as one alias; {fix}')
         yield from shapes.definition(shapes.entity_id(fields, line), fields, line)
+
+
+def _instances(
+    shapes: Shapes, context: Context, names: list[str], blocks: Iterable[Block]
+) -> Iterator[Claim]:
+    """Each row names its template. A cell holds a list with `;` between its items."""
+    readers: dict[str, Instances | None] = {}
+    for block in blocks:
+        for line, *cells in zip(block.lines, *block.columns, strict=True):
+            row = {
+                name: cell for name, cell in zip(names, cells, strict=False) if name and cell not in _BLANKS
+            }
+            if (name := row.pop(_TEMPLATE, "")) not in readers:
+                readers[name] = instances_of(shapes, context, name, line)
+            if reader := readers[name]:
+                fields = {
+                    key: _listed(cell, line) if reader.takes_many(key) else Node(cell, line)
+                    for key, cell in row.items()
+                }
+                yield from reader.claims(Node(dict(fields), line))
 
 
 def _fields(names: Iterable[str], cells: Iterable[str], line: int) -> Fields:

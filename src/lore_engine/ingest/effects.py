@@ -27,7 +27,7 @@ class Effects:
     def introduce(self, reading: Reading, batch: Batch, claim_ids: Collection[int] | None) -> None:
         """Puts a new revision in force, or raises. `claim_ids` are the claims that it marks, if known."""
         revision = reading.revision
-        if revision.entities or revision.facts:
+        if revision.entities or revision.facts or revision.template:
             self._load(reading, batch)
         if revision.upload:
             self.problems += load_upload(self._loader, revision.upload)
@@ -60,7 +60,7 @@ class Effects:
             if source.file == JOURNAL_FILE and self._loader.outdates(source):
                 reading = self._stored(int(name.removeprefix(REVISION_PREFIX)))
                 with self._attempt():
-                    self._load(reading, reading.batch(Problems(JOURNAL_FILE)))
+                    self._load(reading, reading.batch(Problems(JOURNAL_FILE), self._loader.config))
         self._sync_uploads()
 
     @contextmanager
@@ -78,8 +78,8 @@ class Effects:
 
     def _enact(self, reading: Reading) -> None:
         revision, number = reading.revision, reading.revision.revision
-        if revision.entities or revision.facts:
-            self._load(reading, reading.batch(Problems(JOURNAL_FILE)))
+        if revision.entities or revision.facts or revision.template:
+            self._load(reading, reading.batch(Problems(JOURNAL_FILE), self._loader.config))
         else:
             self._loader.remove(f"{REVISION_PREFIX}{number}")
         self._revisions.put(_row(reading, in_force=True))
@@ -106,7 +106,7 @@ class Effects:
                 upload = self._stored(source.revision).revision.upload
                 assert upload is not None
                 with self._attempt():
-                    self.problems += load_upload(self._loader, upload)
+                    self.problems += load_upload(self._loader, upload, lenient=True)
 
     def _mark(
         self, number: int, old: Sequence[Mark], new: Sequence[Mark], claim_ids: Collection[int] | None = None

@@ -7,6 +7,7 @@ from xxhash import xxh3_128_hexdigest
 
 from lore_engine.checks.registry import RULES
 from lore_engine.formats.config import read_config
+from lore_engine.formats.instances import Context
 from lore_engine.formats.registry import MEGABYTE, Format, format_of
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.folder import Folder
@@ -43,7 +44,7 @@ def adopt_config(session: Session, root: Path, report: Report) -> bool:
 
 def _check_config(config: Config, problems: Problems) -> None:
     for index, rule in enumerate(config.spec.checks.off):
-        if rule not in RULES:
+        if rule not in RULES and not rule.startswith("template-"):
             problems.error(config.line_of(("checks", "off", index)), unknown("rule", rule, RULES))
     if problems.failed:
         raise BadSourceError(problems.all())
@@ -88,7 +89,8 @@ class FileSync:
         if self._loader.is_current(source, stored):
             self._report.unchanged.append(name)
             return
-        batch = file_format.read(data, problems, "")
+        accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
+        batch = file_format.read(data, problems, Context(self._loader.config, lenient=accepted_once))
         if batch is None and stored:
             raise BadSourceError(
                 [Problem(name, 1, f"{file_format.hint}. If it is no longer lore, {_IGNORE}")]

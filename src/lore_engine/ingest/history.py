@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lore_engine.formats.journal import Entry, Item, Reading, read_entry
 from lore_engine.model.claim import ID, Claim, claim_keys
+from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import JOURNAL_FILE, Revision, as_hex, undone
 from lore_engine.store.revisions import MarkKind, RevisionRow, Revisions
@@ -34,11 +35,11 @@ def history(revisions: Revisions) -> Iterator[Past]:
         yield Past(_read(row).revision, row.line, row.number in taken_back)
 
 
-def proposals(revisions: Revisions) -> list[Proposal]:
+def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
     """Those that nobody has decided on."""
     decided = {mark.detail for kind in (MarkKind.ACCEPT, MarkKind.REJECT) for mark in revisions.marks(kind)}
     return [
-        _proposal(proposal_id, reading, item)
+        _proposal(proposal_id, reading, item, config)
         for reading in map(_read, revisions.proposing())
         for proposal_id, item in zip(proposal_ids(reading), reading.items(), strict=True)
         if proposal_id not in decided
@@ -50,8 +51,8 @@ def proposal_ids(reading: Reading) -> list[str]:
     return [f"{reading.revision.revision}.{number}" for number, _ in enumerate(items, 1)]
 
 
-def _proposal(proposal_id: str, reading: Reading, item: Item) -> Proposal:
-    claims = list(reading.batch(Problems(JOURNAL_FILE), only=item).claims)
+def _proposal(proposal_id: str, reading: Reading, item: Item, config: Config) -> Proposal:
+    claims = list(reading.batch(Problems(JOURNAL_FILE), config, only=item).claims)
     keys = list(map(as_hex, claim_keys(claims)))
     quote = next((claim.quote for claim in claims if claim.quote), "")
     return Proposal(proposal_id, in_words(claims), item.node.line, reading.revision.source, quote, keys)

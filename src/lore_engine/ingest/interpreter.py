@@ -11,6 +11,7 @@ from lore_engine.model.claim import DEATHS, EXISTENCE, IDENTITY, OBSERVATION, TY
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant, TierError
+from lore_engine.model.template import LOG_PREFIX, log_shelf
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 
@@ -28,6 +29,8 @@ class Rows(NamedTuple):
     objects: Sequence[str]
     shared: dict[str, Any]
     columns: dict[str, Sequence[Any]]
+    references: Sequence[str]
+    of_template: bool
 
 
 class Interpreter:
@@ -60,7 +63,9 @@ class Interpreter:
             starts = ends = objects
 
         shared = {
-            "setting": setting.id,
+            "setting": log_shelf(setting.id, predicate.removeprefix(LOG_PREFIX))
+            if kind is Kind.LOG_ENTRY
+            else setting.id,
             "kind": kind.value,
             "predicate": predicate,
             "status": terms.status.value,
@@ -79,7 +84,16 @@ class Interpreter:
         columns = _date_columns(first, last)
         for name in [name for name, column in columns.items() if column.count(column[0]) == len(column)]:
             shared[name] = columns.pop(name)[0]
-        return Rows(setting.id, kind, subjects, objects, shared, columns)
+        return Rows(
+            setting.id,
+            kind,
+            subjects,
+            objects,
+            shared,
+            columns,
+            terms.references,
+            terms.stamp.startswith("instance"),
+        )
 
     def _setting(self, terms: Terms) -> Setting:
         try:
@@ -93,7 +107,7 @@ class Interpreter:
             since = grant.since and self._column([grant.since] * len(lines), lines, setting, False)[0].label
             return Grant(grant.who, grant.tier and self._tier(grant.tier, lines), since)
 
-        secrets = (frozenset(map(checked, secret)) for secret in terms.audience)
+        secrets = (frozenset(map(checked, secret)) for secret in (*terms.audience, *terms.imposed))
         return Audience(secret for secret in secrets if Grant(tier=PUBLIC_TIER) not in secret)
 
     def _tier(self, written: str, lines: Sequence[int]) -> str:
@@ -144,6 +158,8 @@ class Interpreter:
 def _kind(predicate: str, terms: Terms) -> Kind:
     if terms.relation:
         return Kind.RELATION
+    if predicate.startswith(LOG_PREFIX):
+        return Kind.LOG_ENTRY
     if predicate in IDENTITY:
         return Kind.IDENTITY
     if predicate in EXISTENCE:

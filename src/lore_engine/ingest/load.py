@@ -1,5 +1,6 @@
 """Making the store hold what one source says."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from lore_engine.model.config import Config
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import BadSourceError
 from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.columns import log_key
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.session import Session, batches
@@ -29,6 +31,8 @@ _ENDS = ("subject", "subject_reference", "object", "object_reference")
 class Counts:
     entities_written: int = 0
     relations_written: int = 0
+    instances_written: int = 0
+    events_written: int = 0
     claims_added: int = 0
     claims_removed: int = 0
 
@@ -69,7 +73,9 @@ class Load:
         held = self._sources.held(key) if stored else {}
         diff = Diff(held, self._sources.quotes(key) if stored else {})
         # Under another calendar or ontology the same words are other rows, so none can be kept.
-        outdated = stored is not None and stored.basis != self._config.basis(stored.relative)
+        outdated = stored is not None and stored.basis != self._config.basis(
+            stored.relative, stored.templates
+        )
         with self._sources.loading(self._batch.lines - (0 if outdated else len(held))):
             if outdated:
                 self._remove(diff.removals())
@@ -88,23 +94,27 @@ class Load:
 
     def _record(self, relative: bool) -> None:
         source = self._source
-        basis, file = self._config.basis(relative), self._batch.problems.source
+        templates = " ".join(sorted(self._batch.templates))
+        basis, file = self._config.basis(relative, templates), self._batch.problems.source
         self._sources.put(
-            SourceRow(source.key, source.name, source.digest, basis, int(relative), file, source.label)
+            SourceRow(
+                source.key, source.name, source.digest, basis, int(relative), file, source.label, templates
+            )
         )
         self._sources.note_dates(self._interpreter.date_kinds)
 
     def _add(self, additions: dict[int, Claim]) -> None:
-        alike: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        alike: dict[str, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
         for key, claim in reversed(additions.items()):
-            alike[claim.predicate][claim.terms.signature].append(key)
+            alike[claim.predicate][claim.terms.signature, claim.terms.imposed].append(key)
         groups = []
         for keys in (keys for by_terms in alike.values() for keys in by_terms.values()):
             claims = list(map(additions.__getitem__, keys))
             cited = Cited(keys, [claim.position for claim in claims], [claim.quote for claim in claims])
             groups.append((self._interpreter.read(claims), cited))
         # Definitions go first, so that most references are bound right the first time.
-        self._add_values([group for group in groups if group[0].kind is not Kind.RELATION])
+        self._add_values([group for group in groups if group[0].kind > Kind.RELATION])
+        self._add_entries([group for group in groups if group[0].kind is Kind.LOG_ENTRY])
         self._add_links([group for group in groups if group[0].kind is Kind.RELATION])
 
     def _add_values(self, groups: list[tuple[Rows, Cited]]) -> None:
@@ -119,10 +129,20 @@ class Load:
                 defined[rows.setting].update(subjects)
             if rows.shared["predicate"] == ID:
                 self._counts.entities_written += len(subjects)
+                self._counts.instances_written += len(subjects) * rows.of_template
         if groups:
             self._sources.index_words(first_id, self._next_id - 1)
         for setting, keys in defined.items():
             self._derived.binder(setting).redefine(keys)
+
+    def _add_entries(self, groups: list[tuple[Rows, Cited]]) -> None:
+        for rows, cited in groups:
+            entries = json.loads(f"[{','.join(rows.objects)}]")
+            names = {name for entry in entries for field in rows.references for name in entry.get(field, ())}
+            self._derived.binder(rows.setting).ends(list(names))
+            subjects = [log_key(rows.shared["setting"], name) for name in rows.subjects]
+            self._write(rows, cited, subject=subjects, subject_reference=subjects, value=rows.objects)
+            self._counts.events_written += len(subjects)
 
     def _add_links(self, groups: list[tuple[Rows, Cited]]) -> None:
         for rows, cited in groups:
@@ -142,7 +162,7 @@ class Load:
             ends["subject"], ends.get("object", repeat(0)), ends.get("value", repeat("")), strict=False
         )
         self._derived.changes.note(
-            Touch(rows.setting, rows.kind, subject, shared["predicate"], target, value)
+            Touch(shared["setting"], rows.kind, subject, shared["predicate"], target, value)
             for subject, target, value in said
         )
 

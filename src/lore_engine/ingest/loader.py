@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lore_engine.checks.changes import Changes
-from lore_engine.formats.config import read_config
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.load import Counts, Load, Source
 from lore_engine.model.claim import Batch
@@ -12,6 +11,7 @@ from lore_engine.model.problem import Problems
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
+from lore_engine.templates.catalog import configured
 
 
 class Loader:
@@ -19,14 +19,14 @@ class Loader:
         self.session = session
         self.state = session.state()
         """As it was when the loader was made."""
-        self.config = read_config(self.state.config or "", self.state.nows)
+        self.config = configured(self.state.config or "", self.state.nows, self.state.templates)
         self.sources = SourceWriter(session)
         self.counts = Counts()
         self.changes = Changes()
 
     def outdates(self, stored: SourceRow) -> bool:
-        """Whether a source was read under another calendar, ontology or `now`."""
-        return stored.basis != self.config.basis(stored.relative)
+        """Whether a source was read under another calendar, ontology, template or `now`."""
+        return stored.basis != self.config.basis(stored.relative, stored.templates)
 
     def is_current(self, source: Source, stored: SourceRow | None) -> bool:
         return stored is not None and stored.digest == source.digest and not self.outdates(stored)

@@ -25,7 +25,7 @@ _TELLING_KEYS = (ID, NAME, TYPE, "secret")
 class Recording:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._secret = _default_secret(view)
+        self._secret = default_secret(view)
         self._mistakes: list[str] = []
 
     def fields(self, entities: Sequence[Any], facts: Sequence[Any]) -> dict[str, Any]:
@@ -104,7 +104,7 @@ def _text_of(value: Any) -> str:
     return str(value).strip()
 
 
-def _default_secret(view: View) -> Any:
+def default_secret(view: View) -> Any:
     """A bad one stops the write. Were lore.yaml refused for it, what was meant to be secret would be public."""
     secret = view.config.spec.writes.secret
     if str(secret).lower() in ("none", "false", "no"):

@@ -42,6 +42,10 @@ class Report:
     def ok(self) -> bool:
         return not self.failed
 
+    def note(self, problems: list[Problem]) -> None:
+        self.problems += problems
+        self.failed += {problem.source for problem in problems if problem.severity is Severity.ERROR}
+
     def fail(self, source: str, problems: list[Problem]) -> None:
         self.failed.append(source)
         self.problems += problems

@@ -11,13 +11,14 @@ from lore_engine.model.revision import as_hex
 from lore_engine.store.findings import Findings
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
+from lore_engine.view.views import stored_config
 
 _FINDING = re.compile(r"[0-9a-f]{6,16}")
 
 
 def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reason: str) -> Draft:
     """Takes the ids of proposals (`12.3`, or `12` for all of that revision's) and, to accept, of findings."""
-    waiting = {proposal.id: proposal for proposal in proposals(Revisions(session))}
+    waiting = {proposal.id: proposal for proposal in proposals(Revisions(session), stored_config(session))}
     fields: dict[str, list[dict[str, Any]]] = {"accept": [], "reject": [], "dismiss": []}
     for verb, ids in (("accept", accept), ("reject", reject)):
         for wanted in dict.fromkeys(ids):

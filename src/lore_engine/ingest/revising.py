@@ -15,7 +15,7 @@ from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.load import Counts
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report, Written
-from lore_engine.model.claim import Batch, Claim
+from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (
     BadItemsError,
     BadSourceError,
@@ -99,10 +99,11 @@ class Reviser:
             self._journal.effects.apply({reading.revision.revision: reading})
             return reading
         problems = Problems(JOURNAL_FILE)
-        claims = list(reading.batch(problems).claims)
+        batch = reading.batch(problems, self._loader.config, lenient=False)
+        claims = list(batch.claims)
         _refuse_ambiguities(view, claims, problems)
         try:
-            self._journal.effects.introduce(reading, Batch(claims, problems), draft.claim_ids)
+            self._journal.effects.introduce(reading, batch._replace(claims=claims), draft.claim_ids)
         except BadSourceError as error:
             if reading.revision.upload:
                 raise

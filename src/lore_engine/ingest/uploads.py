@@ -2,6 +2,7 @@
 
 from pathlib import PureWindowsPath
 
+from lore_engine.formats.instances import Context
 from lore_engine.formats.registry import FORMATS, MEGABYTE, format_of
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.files import digest, too_large
@@ -31,11 +32,13 @@ def upload_source(upload: Upload) -> Source:
     return Source(UPLOAD_PREFIX + upload.name, digest(f"{upload.source_type}\n{upload.content}".encode()))
 
 
-def load_upload(loader: Loader, upload: Upload) -> list[Problem]:
+def load_upload(loader: Loader, upload: Upload, lenient: bool = False) -> list[Problem]:
     """Gives its warnings."""
     source, file_format = upload_source(upload), format_of(upload.name)
     problems = Problems(source.name)
-    batch = file_format and file_format.read(upload.content.encode(), problems, upload.source_type)
+    batch = file_format and file_format.read(
+        upload.content.encode(), problems, Context(loader.config, upload.source_type, lenient)
+    )
     if not batch:
         hint = file_format.hint if file_format else "its extension is unknown"
         raise BadSourceError([Problem(source.name, 1, f"this cannot be read as lore: {hint}")])

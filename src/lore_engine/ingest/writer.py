@@ -14,9 +14,10 @@ from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Progress, Report, Written
 from lore_engine.ingest.revising import Drafting, Reviser
+from lore_engine.ingest.templating import adopt_templates, changed_templates
 from lore_engine.ingest.uploads import receive, upload_source
 from lore_engine.model.config import CONFIG_FILE
-from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, Severity, StoreError
+from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.findings import Findings
@@ -41,6 +42,7 @@ class Writer:
         report, start = Report(), time.perf_counter()
         with self._writing() as session:
             if adopt_config(session, self._root, report):
+                report.note(adopt_templates(session, self._root))
                 self._ingest(Loader(session), within, report, progress)
         report.seconds = time.perf_counter() - start
         return report
@@ -59,10 +61,7 @@ class Writer:
         journal.reconcile()
         FileSync(loader, self._root, report, progress).run(files, within)
         journal.effects.reload_outdated()
-        report.problems += journal.problems
-        report.failed += {
-            problem.source for problem in journal.problems if problem.severity is Severity.ERROR
-        }
+        report.note(journal.problems)
         report.counts = loader.counts
         report.caused = recheck(loader.session, loader.config, loader.changes).caused
         report.findings = Findings(loader.session).tally()
@@ -121,6 +120,7 @@ class Writer:
             files = changed_files(
                 self._root, stored_config(session), stored_files(session), self._store.last_written()
             )
+            files += changed_templates(session, self._root)
             return files + [JOURNAL_FILE] * Journal(self._root, Loader(session)).has_changed()
 
     @contextmanager

@@ -83,4 +83,6 @@ def _with_type_word_changed(forms: set[str], card: Card) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _type_prefixes(*types: str) -> set[str]:
-    return {f"{spelling}_" for name in types for spelling in (snake(name), snake(name).replace("_", ""))}
+    """A type of several words also goes by its last: a WarCampaign is a campaign."""
+    words = (snake(name).split("_") for name in types)
+    return {f"{spelling}_" for parts in words for spelling in ("_".join(parts), "".join(parts), parts[-1])}

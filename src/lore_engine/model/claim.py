@@ -1,7 +1,7 @@
 """Claims, as a source wrote them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property, lru_cache
@@ -15,7 +15,9 @@ from lore_engine.model.secrecy import EVERYBODY, Audience
 # Predicates that mean something to the engine. An `id` claim is what defines an entity.
 ID, TYPE, NAME, ALIAS, OBSERVATION = "id", "type", "name", "alias", "observation"
 BIRTHS = ("born", "founded", "created", "started_at")
-DEATHS = ("died", "dissolved", "destroyed", "ended_at")
+LAPSES = "lapses_at"
+"""The end that a temporal template gives an instance once it is completed."""
+DEATHS = ("died", "dissolved", "destroyed", "ended_at", LAPSES)
 REVIVED = "revived"
 EXISTENCE = (*BIRTHS, *DEATHS, REVIVED)
 IDENTITY = (ID, TYPE, NAME, ALIAS)
@@ -47,12 +49,18 @@ class Terms:
     """One of a list of values, so others beside it are no contradiction."""
     structured: bool = False
     """The value is JSON."""
+    references: tuple[str, ...] = ()
+    """For a log entry, which of its fields are references."""
+    imposed: Audience = EVERYBODY
+    """The secrecy that a template adds. It is no part of a claim's identity, which must outlast the template."""
+    stamp: str = ""
+    """Whatever the source itself says that `imposed` follows from."""
 
     @cached_property
     def signature(self) -> str:
         what = (self.relation, self.setting, self.audience.as_json(), int(self.status), self.confidence)
         return xxh3_64_hexdigest(
-            json.dumps([*what, sorted(self.qualifiers), self.listed, self.structured]).encode()
+            json.dumps([*what, sorted(self.qualifiers), self.listed, self.structured, self.stamp]).encode()
         )
 
 
@@ -94,6 +102,8 @@ class Batch(NamedTuple):
     lines: int = 0
     text: str = ""
     """The source's text, where a claim can span lines."""
+    templates: Collection[str] = ()
+    """Those that it uses. Like its problems, they gather as it is read."""
 
     def line_of(self, written: str, first: int) -> int:
         """The line on which something is written, in a claim that begins on the `first`."""

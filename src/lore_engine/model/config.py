@@ -12,6 +12,7 @@ from lore_engine.model.names import key_of, slug, unknown
 from lore_engine.model.ontology import Ontology, OntologySpec, Spec, Words
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import Tiers
+from lore_engine.model.template import Template
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date, DateError
 from lore_engine.time.spec import CalendarSpec
@@ -85,7 +86,7 @@ class Setting:
             raise
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Config:
     spec: ConfigSpec
     settings: Mapping[str, Setting]
@@ -93,6 +94,16 @@ class Config:
     tiers: Tiers
     ontology: Ontology
     line_of: Callable[[tuple[str | int, ...]], int]
+    catalog: Callable[[], Mapping[str, Template]] = dict
+    own_templates: frozenset[str] = frozenset()
+    """The ids that the world's own templates/ folder names."""
+    shelf: str = ""
+    """The text of its templates, as it is stored."""
+
+    @property
+    def templates(self) -> Mapping[str, Template]:
+        """Its own, and the library's."""
+        return self.catalog()
 
     def setting(self, name: str | None = None) -> Setting:
         if not name:
@@ -102,9 +113,10 @@ class Config:
             raise UnknownNameError(f"{message} (`setting:` and `settings:` in {CONFIG_FILE} declare them)")
         return self.settings[slug(name)]
 
-    def basis(self, with_now: int) -> str:
-        """A digest of all that decides how a source is read. Few sources depend on `now`."""
-        return self._bases[bool(with_now)]
+    def basis(self, with_now: int, templates: str = "") -> str:
+        """A digest of all that decides how a source is read. Few depend on `now`, or on any template."""
+        shapes = (self.templates[name].shape if name in self.templates else "" for name in templates.split())
+        return str(key_of(self._bases[bool(with_now)], *shapes))
 
     @cached_property
     def _bases(self) -> tuple[str, str]:

@@ -47,6 +47,7 @@ types:
   Concept: {}
   Prophecy: {is_a: Concept}
   DomainEntity: {}
+  LogEntry: {is_a: DomainEntity}
 
 # from, to         the types that may stand there; any, where absent
 # inverse          the name read from the object's side

@@ -103,3 +103,12 @@ class BadItemsError(LoreError):
 
 class ViewerError(LoreError):
     """The viewer is not one that the world knows, or may not do this."""
+
+
+class RestrictedError(LoreError):
+    """A template keeps a field from this viewer, so it cannot be filtered, sorted or totalled on."""
+
+    def __init__(self, field: str, tier: str) -> None:
+        message = f"`{field}` needs the tier {tier}, so it cannot be used here; leave it out"
+        super().__init__(message, answer="no_access", required_tier=tier)
+        self.tier = tier

@@ -83,6 +83,11 @@ class Revision(Spec):
     """The secrecy of each claim below that does not give its own."""
     entities: list[Any] = Field(default_factory=list)
     facts: list[Any] = Field(default_factory=list)
+    template: str = ""
+    partial: bool = False
+    """Its instances exist already, and give only the fields that change."""
+    instances: list[Any] = Field(default_factory=list)
+    events: list[Any] = Field(default_factory=list)
     retract: list[Claims] = Field(default_factory=list)
     reveal: Reveal | None = None
     merge: Merge | None = None

@@ -70,5 +70,5 @@ class Admission:
         if wait := math.ceil(self._limit.wait_for(token)):
             message = f"this token is limited to {token.rate} requests a minute; try again in {wait} s"
             return JSONResponse({"error": message}, 429, {"Retry-After": str(wait)})
-        scope[_TOOLS] = self._service.tools.narrowed(token.viewer, token.tools, token.writes)
+        scope[_TOOLS] = self._service.tools.narrowed(token.viewer, token.tools or None, token.writes)
         return None

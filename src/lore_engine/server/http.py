@@ -88,13 +88,24 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
 
         return JSONResponse(await service.run(work))
 
+    async def reload(request: Request) -> Response:
+        if not _may_upload(request):
+            raise HTTPException(403, "this caller may not write")
+        try:
+            return JSONResponse(await service.run(Engine.reload_templates))
+        finally:
+            await service.announce_changes()
+
+    async def describe(request: Request) -> Response:
+        return JSONResponse(
+            openapi((await service.offered(toolbox_of(request.scope))).values(), _may_upload(request))
+        )
+
     routes = [
         Route("/mcp", mcp),
+        Route("/admin/templates/reload", reload, methods=["POST"]),
         Route("/tools/{name}", call_tool, methods=["POST"], max_body_size=LARGEST_CALL),
-        Route(
-            "/openapi.json",
-            lambda request: JSONResponse(openapi(toolbox_of(request.scope).values(), _may_upload(request))),
-        ),
+        Route("/openapi.json", describe),
         Route("/healthz", lambda _: JSONResponse({"status": "ok"})),
         Route("/ingest/structured", upload, methods=["POST"], max_body_size=LARGEST_UPLOAD + 2**16),
     ]

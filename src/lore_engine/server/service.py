@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,10 +11,12 @@ import anyio
 from watchfiles import Change, awatch
 
 from lore_engine.engine import Engine
+from lore_engine.ingest.templating import FOLDER
 from lore_engine.model.problem import LoreError, Problem
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
+from lore_engine.tools.templated import GROUP
 
 T = TypeVar("T")
 
@@ -32,6 +34,8 @@ class Service:
         self._engine: Engine | None = None
         self._opening = threading.Lock()
         self._wanted, self._ready = anyio.Event(), anyio.Event()
+        self.listeners: list[Callable[[], Awaitable[None]]] = []
+        self._announced: list[Any] = []
         self._reported: set[Problem] = set()
 
     @asynccontextmanager
@@ -44,8 +48,27 @@ class Service:
             self._engine.close()
 
     async def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
-        tool = tools[name]
-        return await self.run(lambda engine: engine.call(tool, arguments, tools.viewer))
+        return await self.run(lambda engine: engine.call(tools, name, arguments))
+
+    async def offered(self, tools: Toolbox) -> Toolbox:
+        """A world without templates need not wait for its first ingest. Any tool that comes of that is announced."""
+        if not self._ready.is_set() and not (self._root / FOLDER).is_dir():
+            return tools
+        try:
+            return await self.run(lambda engine: engine.offered(tools))
+        except LoreError:  # Each call will say what is wrong.
+            return tools
+
+    async def announce_changes(self) -> None:
+        """Tells the listeners if the tools have changed, whichever process changed them."""
+        offered = await self.offered(self.tools)
+        tools = [
+            (tool.name, tool.description, tool.schema) for tool in offered.values() if tool.group == GROUP
+        ]
+        if tools != self._announced:
+            self._announced = tools
+            for listener in self.listeners:
+                await listener()
 
     async def run(self, work: Callable[[Engine], T]) -> T:
         """Waits for the first ingest, then works in a thread. Raises only `LoreError`."""
@@ -74,6 +97,7 @@ class Service:
             await self._wanted.wait()
         await self._ingest()
         self._ready.set()
+        await self.announce_changes()
         # The first wake-up, even by timeout, catches whatever changed before the watch began.
         watching = False
         try:
@@ -82,6 +106,7 @@ class Service:
             ):
                 if not watching or await self._needs_ingest({Path(path) for _, path in changes}):
                     await self._ingest()
+                await self.announce_changes()
                 watching = True
         except (OSError, RuntimeError) as error:
             log.error("cannot follow file changes (%s); run `lore ingest` after each edit", error)

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from lore_engine.model.claim import Citation
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store import statements
+from lore_engine.store.columns import Columns
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
 from lore_engine.store.session import Session
-from lore_engine.store.sight import ANYONE, Sight
+from lore_engine.store.sight import ANYONE, EVERYTHING, Sight
 from lore_engine.store.statements import End, Statement
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
@@ -30,6 +32,10 @@ class Reader:
         self._lens = sight.lens
         self._given = {"setting": setting, **sight.parameters}
         self.sight = sight
+        self.columns = Columns(session, setting, sight)
+
+    def unrestricted(self) -> "Reader":
+        return Reader(self._session, self._given["setting"], EVERYTHING)
 
     def cards(self, keys: Collection[int]) -> Iterator[ClaimRow]:
         """The claims that say who these entities are, and when they existed."""
@@ -115,7 +121,7 @@ class Reader:
         found, predicate, in_use = [], "", statements.uses(self._lens, of_links)
         while (predicate := self._session.scalar(statements.NEXT_PREDICATE, predicate=predicate)) is not None:
             # Relations are stored in capitals, which spares a search through them for a value.
-            possible = predicate == predicate.upper() or not of_links
+            possible = predicate == predicate.upper() if of_links else not predicate.startswith(LOG_PREFIX)
             if possible and self._session.scalar(in_use, predicate=predicate, **self._given):
                 found.append(predicate)
         return found

@@ -17,6 +17,7 @@ class Kind(IntEnum):
     EXISTENCE = 2
     PROPERTY = 3
     OBSERVATION = 4
+    LOG_ENTRY = -1
 
 
 class Binding(IntEnum):
@@ -92,6 +93,7 @@ class State(NamedTuple):
     """None until the first ingest."""
     nows: str
     journal: str
+    templates: str
     checked: str
     date_kinds: int
 
@@ -116,6 +118,8 @@ class SourceRow(NamedTuple):
     """Whether it holds a date that moves with `now`."""
     file: str
     label: str
+    templates: str
+    """The ids of those that it uses, with spaces between."""
 
 
 class EntityRow(NamedTuple):

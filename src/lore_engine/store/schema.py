@@ -19,9 +19,9 @@ def _table(name: str, key: str, /, **columns: type[BigInteger | SmallInteger | T
     return Table(name, metadata, primary, *(Column(column, kind) for column, kind in columns.items()))
 
 
-# One row. `generation` rises with every write. `config` is the last good lore.yaml, and `nows` what the
-# journal lays over it. `journal` is how the file stood when it was last seen, `checked` the config that
-# the findings were made under, and `date_kinds` whether plain dates or era dates were ever stored.
+# One row. `generation` rises with every write. `config` and `templates` are the last good lore.yaml and
+# templates, and `nows` what the journal lays over them. `journal` is how that file stood when last seen,
+# `checked` what the findings were made under, and `date_kinds` whether plain or era dates were ever stored.
 state = _table(
     "state",
     "id",
@@ -29,6 +29,7 @@ state = _table(
     config=Text,
     nows=Text,
     journal=Text,
+    templates=Text,
     checked=Text,
     date_kinds=SmallInteger,
 )
@@ -36,7 +37,15 @@ state = _table(
 # `digest` and `basis` tell whether the content, or the config it was read under, has changed.
 # Its claims are cited as lines of `file`, and by `label` if the writer gave one.
 sources = _table(
-    "sources", "key", name=Text, digest=Text, basis=Text, relative=SmallInteger, file=Text, label=Text
+    "sources",
+    "key",
+    name=Text,
+    digest=Text,
+    basis=Text,
+    relative=SmallInteger,
+    file=Text,
+    label=Text,
+    templates=Text,
 )
 
 revisions = _table(
@@ -167,6 +176,7 @@ Index("findings_a", findings.c.a)
 Index("findings_b", findings.c.b)
 Index("citations_source", citations.c.source)
 Index("refs_doubtful", references.c.binding, sqlite_where=IS_DOUBTFUL)
+Index("sources_templates", sources.c.templates)
 Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.

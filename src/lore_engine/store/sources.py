@@ -22,6 +22,7 @@ _TOUCH = [_c[name] for name in Touch._fields]
 
 _NOTE_DATES = update(state).values(date_kinds=state.c.date_kinds.bitwise_or(bindparam("kinds")))
 _LAST_ID = select(func.coalesce(func.max(_c.id), 0))
+_TEMPLATES = select(sources.c.templates).where(sources.c.templates > "").distinct()
 _SOURCES = select(sources)
 _SOURCE = select(sources).where(sources.c.key == bindparam("owner"))
 _DROP_SOURCE = delete(sources).where(sources.c.key == bindparam("owner"))
@@ -61,6 +62,9 @@ class SourceWriter:
 
     def all(self) -> dict[str, SourceRow]:
         return {row.name: row for row in map(SourceRow._make, self._session.rows(_SOURCES))}
+
+    def templates_in_use(self) -> frozenset[str]:
+        return frozenset(name for (names,) in self._session.rows(_TEMPLATES) for name in names.split())
 
     def get(self, key: int) -> SourceRow | None:
         return next(map(SourceRow._make, self._session.rows(_SOURCE, owner=key)), None)

@@ -35,7 +35,9 @@ def _create(connection: Connection) -> None:
     schema.metadata.create_all(connection)
     connection.exec_driver_sql(schema.WORDS)
     connection.execute(
-        insert(schema.state).values(id=1, generation=0, nows="", journal="", checked="", date_kinds=0)
+        insert(schema.state).values(
+            id=1, generation=0, nows="", journal="", templates="", checked="", date_kinds=0
+        )
     )
     _version.create(connection)
     connection.execute(insert(_version).values(version_num=schema.FORMAT))

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from lore_engine.queries.brief import brief
 from lore_engine.queries.paging import Json
+from lore_engine.queries.templated.asking import looked_up, no_access
 from lore_engine.tools.arguments import Name, Text, Time, when
 from lore_engine.tools.tool import tool
 from lore_engine.view.view import View
@@ -21,8 +22,11 @@ def query_as_npc(
     at_time: Time | None = None,
 ) -> Json:
     """What one character knows that bears on a question, at a time (default: now). Call it before you speak
-    as them, and say only what it gives. If the answer is unknown they do not know: do not guess. They may
+    as them, and say only what it gives. If the answer is unknown or no_access they do not know: do not guess. They may
     believe things that are false.
     """
     character = view.cast.resolve(npc_name)
-    return brief(snapshot.through(view, character, when(view, at_time)), character.key, question)
+    theirs = snapshot.through(view, character, when(view, at_time))
+    return no_access(theirs, character.key, question) or looked_up(
+        theirs, question, brief(theirs, character.key, question)
+    )

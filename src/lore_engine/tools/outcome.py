@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from lore_engine.ingest.report import Written
 from lore_engine.model.claim import IDENTITY
+from lore_engine.model.template import LOG_PREFIX
 from lore_engine.queries import findings, render
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
 from lore_engine.queries.profile import dated_values
@@ -24,7 +25,11 @@ def outcome(access: Access, written: Written) -> Json:
         # Their ids are what a later amend_fact or retract_facts needs.
         facts = view.facts_of(written.claim_ids[: _MOST_SHOWN * 10])
         links = [fact for fact in facts if fact.is_relation]
-        values = [fact for fact in facts if not fact.is_relation and fact.predicate not in IDENTITY]
+        values = [
+            fact
+            for fact in facts
+            if not (fact.is_relation or fact.predicate in IDENTITY or fact.predicate.startswith(LOG_PREFIX))
+        ]
         result["facts"] = page.take(links, lambda chosen: render.facts(view, chosen), 0.5)
         result["values"] = page.take(values, lambda chosen: dated_values(view, chosen, None), 0.5)
     if written.proposals:

@@ -1,18 +1,20 @@
 """All the tools, and those that one caller is offered."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, UnknownToolError
 from lore_engine.model.viewer import AUTHOR, Viewer
-from lore_engine.tools import checks, core, lineage, npc, planes, secrets, write
+from lore_engine.tools import checks, core, lineage, npc, planes, secrets, templated, write
 from lore_engine.tools.tool import Tool
+from lore_engine.view.views import Snapshot
 
 _MODULES = (core, lineage, planes, npc, checks, write, secrets)
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
-GROUPS = tuple(dict.fromkeys(tool.group for tool in _DECLARED))
+GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templated.GROUP)
 TOOLS = {tool.name: tool for group in GROUPS for tool in _DECLARED if tool.group == group}
 
 
@@ -20,21 +22,37 @@ TOOLS = {tool.name: tool for group in GROUPS for tool in _DECLARED if tool.group
 class Toolbox(Mapping[str, Tool]):
     """The tools on offer, and the viewer that they answer for. To a caller, no others exist."""
 
-    viewer: Viewer
-    _offered: Mapping[str, Tool]
+    viewer: Viewer = AUTHOR
+    groups: frozenset[str] = frozenset(GROUPS)
+    writes: bool = True
+    declared: Mapping[str, Tool] = field(default_factory=lambda: TOOLS)
 
     @classmethod
     def of(cls, groups: str | None = None, viewer: Viewer = AUTHOR) -> "Toolbox":
         """Takes group names with commas between; all groups, for None."""
-        return cls(AUTHOR, TOOLS).narrowed(viewer, groups, writes=True)
+        return cls().narrowed(viewer, groups, writes=True)
 
     def narrowed(self, viewer: Viewer, groups: str | None, writes: bool) -> "Toolbox":
-        wanted = (groups or "").lower().replace(",", " ").split() or GROUPS
-        for group in wanted:
+        wanted = GROUPS if groups is None else groups.lower().replace(",", " ").split()
+        # An empty list is most likely an unset shell variable, and must not offer everything.
+        for group in wanted or [""]:
             if group not in GROUPS:
                 raise BadCallError(unknown("tool group", group, GROUPS))
-        allowed = (tool for tool in self.values() if tool.is_open_to(viewer) and (writes or not tool.writes))
-        return Toolbox(viewer, {tool.name: tool for tool in allowed if tool.group in wanted})
+        return Toolbox(viewer, self.groups.intersection(wanted), self.writes and writes, self.declared)
+
+    def in_world(self, snapshot: Snapshot) -> "Toolbox":
+        """With the tools of a world's templates, which take the place of any of the same name."""
+        own = templated.offered(snapshot) if templated.GROUP in self.groups else {}
+        return replace(self, declared={**self.declared, **own}) if own else self
+
+    @cached_property
+    def _offered(self) -> dict[str, Tool]:
+        allowed = (
+            tool
+            for tool in self.declared.values()
+            if tool.group in self.groups and tool.is_open_to(self.viewer)
+        )
+        return {tool.name: tool for tool in allowed if self.writes or not tool.writes}
 
     def __getitem__(self, name: str) -> Tool:
         if name not in self._offered:

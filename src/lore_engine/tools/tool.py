@@ -1,4 +1,4 @@
-"""A tool is a function: its docstring describes it, and its annotations make its schema."""
+"""A tool: its arguments, their schema and checking, and what the engine supplies to it."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.names import unknown
-from lore_engine.model.problem import BadCallError, LoreError, ViewerError
+from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Json, Page, as_text
 from lore_engine.view.view import View
@@ -28,14 +28,14 @@ class Access(NamedTuple):
     setting: str | None = None
 
 
-_SETTING = Annotated[str | None, Field(default=None, max_length=1000, description="Default: the main one.")]
+_SETTING = Annotated[str | None, Field(max_length=1000, description="Default: the main one.")], None
 
 # A parameter of one of these types is supplied by the engine, and callers get these arguments for it.
 _SUPPLIED: dict[type, dict[str, Any]] = {
     View: {"setting": _SETTING},
     Page: {
-        "limit": Annotated[int, Field(default=DEFAULT_LIMIT, ge=1)],
-        "cursor": Annotated[str | None, Field(default=None, description="A result's next_cursor.")],
+        "limit": (Annotated[int, Field(ge=1)], DEFAULT_LIMIT),
+        "cursor": (Annotated[str | None, Field(description="A result's next_cursor.")], None),
     },
     Snapshot: {},
     Access: {"setting": _SETTING},
@@ -46,25 +46,23 @@ _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_wh
 @dataclass(frozen=True)
 class Tool:
     group: str
-    function: Callable[..., Json]
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
-
-    @property
-    def description(self) -> str:
-        return " ".join((self.function.__doc__ or "").split())
+    name: str
+    description: str
+    arguments: Mapping[str, tuple[Any, Any]]
+    """The type and the default of each of its own. The default of a required one is `...`."""
+    needs: tuple[type, ...]
+    """What the engine supplies to it."""
+    run: Callable[[Json, dict[type, Any]], Json]
 
     @property
     def signature(self) -> str:
         """Its own arguments, with a question mark on each optional one."""
-        own = (parameter for name, parameter in self._parameters.items() if name not in self._supplied)
-        return f"{self.name}({', '.join(p.name + ('' if p.default is p.empty else '?') for p in own)})"
+        own = (name + ("" if default is ... else "?") for name, (_, default) in self.arguments.items())
+        return f"{self.name}({', '.join(own)})"
 
     @property
     def writes(self) -> bool:
-        return Access in self._supplied.values()
+        return Access in self.needs
 
     @cached_property
     def schema(self) -> Json:
@@ -73,31 +71,29 @@ class Tool:
     def is_open_to(self, viewer: Viewer) -> bool:
         return viewer.is_author or not (self.writes or self.group in AUTHORS_GROUPS)
 
-    def call(self, access: Access, viewer: Viewer, arguments: Mapping[str, Any]) -> Json:
-        if not self.is_open_to(viewer):
-            raise ViewerError("only the author may call this")
+    def write(self, access: Access, arguments: Mapping[str, Any]) -> Json:
         given = self._validated(arguments)
-        if self.writes:
-            return self._run(given, {Access: access._replace(setting=given.pop("setting"))})
-        with access.views.snapshot(viewer) as snapshot:
-            supplies: dict[type, Any] = {Snapshot: snapshot}
-            if View in self._supplied.values():
-                supplies[View] = snapshot.view(given.pop("setting"))
-            if Page in self._supplied.values():
-                supplies[Page] = Page(min(given.pop("limit"), MOST_PER_PAGE), given.pop("cursor"))
-            result = self._run(given, supplies)
+        return self.run(given, {Access: access._replace(setting=given.pop("setting"))})
+
+    def read(self, snapshot: Snapshot, arguments: Mapping[str, Any]) -> Json:
+        given = self._validated(arguments)
+        supplied: dict[type, Any] = {Snapshot: snapshot}
+        if View in self.needs:
+            supplied[View] = snapshot.view(given.pop("setting"))
+        if Page in self.needs:
+            supplied[Page] = Page(min(given.pop("limit"), MOST_PER_PAGE), given.pop("cursor"))
+        result = self.run(given, supplied)
         if len(as_text(result)) >= LARGEST_RESULT:
             raise LoreError(f"the answer would be over {LARGEST_RESULT:,} characters; ask for less of it")
         return result
-
-    def _run(self, given: Json, supplies: Mapping[type, Any]) -> Json:
-        return self.function(**given, **{name: supplies[kind] for name, kind in self._supplied.items()})
 
     def _validated(self, arguments: Mapping[str, Any]) -> Json:
         # Models often send null, or an empty string, for an argument that they mean to leave out.
         present = {name: value for name, value in arguments.items() if value is not None and value != ""}
         try:
-            return dict(self._model.model_validate(present))
+            return dict(
+                zip(self._all_arguments, vars(self._model.model_validate(present)).values(), strict=True)
+            )
         except ValidationError as failure:
             mistakes = dict.fromkeys(self._mistake(error) for error in failure.errors()[:10])
             raise BadCallError(f"{self.name}: {'; '.join(mistakes)}") from None
@@ -107,36 +103,51 @@ class Tool:
     def _mistake(self, error: Mapping[str, Any]) -> str:
         name = str(error["loc"][0])[:100] if error["loc"] else "arguments"
         if error["type"] == "extra_forbidden":
-            return unknown("argument", name, self._model.model_fields or ["(none)"])
+            return unknown("argument", name, self._all_arguments or ["(none)"])
         if error["type"] == "missing":
             return f"`{name}` is missing"
         return f"`{name}`: {error['msg']}"
 
     @cached_property
-    def _parameters(self) -> Mapping[str, inspect.Parameter]:
-        return inspect.signature(self.function).parameters
-
-    @cached_property
-    def _supplied(self) -> dict[str, type]:
-        annotations = {name: parameter.annotation for name, parameter in self._parameters.items()}
+    def _all_arguments(self) -> dict[str, tuple[Any, Any]]:
         return {
-            name: kind for name, kind in annotations.items() if isinstance(kind, type) and kind in _SUPPLIED
+            **self.arguments,
+            **{name: one for kind in self.needs for name, one in _SUPPLIED[kind].items()},
         }
 
     @cached_property
     def _model(self) -> type[BaseModel]:
+        # A template may call an argument `from`, `json` or `schema`, so each goes by an alias.
         fields: dict[str, Any] = {
-            name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
-            for name, parameter in self._parameters.items()
-            if name not in self._supplied
+            f"argument{place}": (kind, Field(default, alias=name))
+            for place, (name, (kind, default)) in enumerate(self._all_arguments.items())
         }
-        for kind in self._supplied.values():
-            fields |= _SUPPLIED[kind]
         return create_model(self.name, __config__=_ARGUMENTS, **fields)
 
 
 def tool(group: str) -> Callable[[Callable[..., Json]], Tool]:
-    return lambda function: Tool(group, function)
+    """Declares a function as a tool: its docstring describes it, and its annotations make its schema."""
+
+    def declare(function: Callable[..., Json]) -> Tool:
+        parameters = inspect.signature(function).parameters.values()
+        needs = {
+            one.name: one.annotation
+            for one in parameters
+            if isinstance(one.annotation, type) and one.annotation in _SUPPLIED
+        }
+        arguments = {
+            one.name: (one.annotation, ... if one.default is one.empty else one.default)
+            for one in parameters
+            if one.name not in needs
+        }
+
+        def run(given: Json, supplied: dict[type, Any]) -> Json:
+            return function(**given, **{name: supplied[kind] for name, kind in needs.items()})
+
+        description = " ".join((function.__doc__ or "").split())
+        return Tool(group, function.__name__, description, arguments, tuple(needs.values()), run)
+
+    return declare
 
 
 def _flattened(schema: Json) -> Json:

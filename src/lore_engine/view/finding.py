@@ -21,8 +21,8 @@ class Mention(NamedTuple):
     """Something to look up when a finding is read."""
 
     how: str
-    """An entity's `name`, the `place` that states it, a `hint` of what it is a slip for; or a name's `bearers`."""
-    of: int | str
+    """An entity's `name`, its `place`, or a `hint` of what it is a slip for; a name's `bearers`; an `entry`."""
+    of: int | str | list[int]
 
 
 class Finding(NamedTuple):
@@ -102,6 +102,9 @@ class _Teller:
             case "place":
                 definitions = [fact for fact in view.values([of]) if fact.predicate == ID]
                 return self._cite(definitions or list(islice(view.links_of(of), _MOST_CITED)))
+            case "entry":
+                self.citations += (cited := sorted(view.citations(of).values())[:_MOST_CITED])
+                return ", ".join(map(str, cited))
             case "bearers":
                 bearers = view.cast.matching(of)[:10]
                 self.keys += [entity.key for entity in bearers]

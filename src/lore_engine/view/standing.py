@@ -7,10 +7,12 @@ from typing import NamedTuple
 from lore_engine.model.binding import match
 from lore_engine.model.claim import ID
 from lore_engine.model.names import snake
-from lore_engine.model.secrecy import Audience, Grant
+from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.model.template import PATH_STEP
 from lore_engine.store.sight import Lens, Sight
 from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.window import Window
+from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -57,6 +59,17 @@ class Standing:
         own = frozenset(claim.id for fact in facts for claim in fact.claims)
         return replace(
             self.clock, audiences=known, familiar=frozenset(familiar), own=own, undefined=undefined
+        )
+
+    def clearance(self) -> Clearance:
+        reach = self.view.config.tiers.reach
+        held = [tier for tie in self.ties if not tie.group for tier in tie.tiers]
+        within: dict[int, frozenset[str]] = {}
+        for tie in self.ties:
+            if tie.group:
+                within[tie.group.key] = within.get(tie.group.key, frozenset()) | reach([*held, *tie.tiers])
+        return Clearance(
+            reach(held), within, max(sorted(held), key=lambda tier: len(reach([tier])), default=PUBLIC_TIER)
         )
 
     def ways_into(self, audience: Audience) -> list[Way]:
@@ -128,10 +141,22 @@ def named(view: View, who: str) -> Entity | None:
 
 
 def _names(view: View, who: str, entity: Entity) -> bool:
+    if PATH_STEP in who:
+        return entity.key in view.remembered(("along", who), lambda: _along(view, *who.split(PATH_STEP)))
     if not who or not match(who, [entity.card]):
         return False
     meant = view.remembered(("named", who), lambda: named(view, who))
     return meant is not None and meant.key == entity.key
+
+
+def _along(view: View, name: str, *steps: str) -> set[int]:
+    keys = {start.key for start in [named(view, name)] if start}
+    for relation, inverse in map(view.ontology.relation, steps):
+        found = (
+            (key, view.links(None, relation, key) if inverse else view.links(key, relation)) for key in keys
+        )
+        keys = {fact.other(key) for key, facts in found for fact in facts}
+    return keys
 
 
 def _ties(view: View, clock: Sight, facts: Iterable[Fact]) -> Iterator[Tie]:

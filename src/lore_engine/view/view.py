@@ -11,6 +11,7 @@ from lore_engine.model.config import Config, Setting
 from lore_engine.model.names import key_of
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import BadValueError, UnknownNameError
+from lore_engine.model.template import Template
 from lore_engine.store.reader import During, Reader
 from lore_engine.store.rows import ClaimRow
 from lore_engine.store.session import batches
@@ -20,6 +21,7 @@ from lore_engine.time.existence import cut_to_lives
 from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view import cast
 from lore_engine.view.cast import Cast
+from lore_engine.view.clearance import Clearance
 from lore_engine.view.fact import Fact, fold, fold_links, link_order
 
 T = TypeVar("T")
@@ -33,7 +35,16 @@ class Memory(cast.Memory):
 
 
 class View:
-    def __init__(self, reader: Reader, config: Config, setting: Setting, memory: Memory) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        config: Config,
+        setting: Setting,
+        memory: Memory,
+        clearance: Clearance | None = None,
+    ) -> None:
+        self.clearance = clearance or Clearance(config.tiers.reach([]), {})
+        self.columns = reader.columns
         self._reader = reader
         self._memory = memory
         self.sight = reader.sight
@@ -52,6 +63,19 @@ class View:
             answers[question] = work_out()
         answer: T = answers[question]
         return answer
+
+    def may_see(self, template: Template, tier: str) -> bool:
+        """Whether this viewer holds a tier that a template asks for: anywhere, or within its faction."""
+        if not tier or not self.sight.lens.restricted or tier in self.clearance.anywhere:
+            return True
+        groups = [key for key, tiers in self.clearance.within.items() if tier in tiers]
+        if not (groups and template.of):
+            return False
+        return template.of_path or any(entity.key in groups for entity in self.cast.matching(template.of[0]))
+
+    def disclosing(self) -> "View":
+        """The author's view, for the totals that a template lists under `discloses` and for nothing else."""
+        return View(self._reader.unrestricted(), self.config, self.setting, self.remembered("whole", Memory))
 
     def date(self, text: str) -> Date:
         """The date in a question."""
@@ -143,6 +167,9 @@ class View:
         facts = fold(list(self._reader.values(entities)), self.ontology)
         cited = self._citations(facts)
         return sorted(facts, key=lambda fact: min(cited[claim.id][:2] for claim in fact.claims))
+
+    def definitions(self, entities: Collection[int]) -> list[Fact]:
+        return fold([row for row in self._reader.cards(entities) if row.predicate == ID], self.ontology)
 
     def values_of(self, predicate: str) -> Iterator[Fact]:
         """One key's values across all entities. They come in no order, and unfolded."""

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lore_engine.formats.config import read_config
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import BadValueError, LoreError, ViewerError
 from lore_engine.model.secrecy import Audience, TierError
@@ -17,8 +16,11 @@ from lore_engine.store.reader import Reader
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
 from lore_engine.store.sight import EVERYTHING, WITH_BELIEFS, Sight
+from lore_engine.store.sources import SourceWriter
+from lore_engine.templates.catalog import configured
 from lore_engine.time.date import Date
 from lore_engine.view import standing
+from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import Memory, View
 
@@ -27,7 +29,7 @@ _MOST_OUTLOOKS = 64
 
 def stored_config(session: Session) -> Config:
     state = session.state()
-    return read_config(state.config or "", state.nows)
+    return configured(state.config or "", state.nows, state.templates)
 
 
 def view_within(
@@ -43,6 +45,7 @@ class _Outlook(NamedTuple):
 
     setting: Setting
     sight: Sight
+    clearance: Clearance | None
     memory: Memory
 
 
@@ -50,6 +53,7 @@ class _Outlook(NamedTuple):
 class _Edition:
     generation: int
     config: Config
+    templates_in_use: frozenset[str]
     outlooks: dict[Hashable, _Outlook] = field(default_factory=dict)
     audiences: Mapping[int, Audience] | None = None
 
@@ -62,6 +66,7 @@ class Snapshot:
         self._edition = edition
         self.viewer = viewer
         self.config = edition.config
+        self.templates_in_use = edition.templates_in_use
 
     def view(self, setting_name: str | None = None) -> View:
         setting = self.config.setting(setting_name)
@@ -98,7 +103,7 @@ class Snapshot:
 
     def with_beliefs(self, setting: Setting) -> View:
         self._authors_only()
-        return self._view(("beliefs", setting.id), lambda: (setting, WITH_BELIEFS))
+        return self._view(("beliefs", setting.id), lambda: _Outlook(setting, WITH_BELIEFS, None, Memory()))
 
     def standing_view(self, found: standing.Standing) -> View:
         """A view for one look, and not worth remembering."""
@@ -117,38 +122,37 @@ class Snapshot:
         return self._session
 
     def _whole(self, setting: Setting) -> View:
-        return self._view(setting.id, lambda: (setting, EVERYTHING))
+        return self._view(setting.id, lambda: _Outlook(setting, EVERYTHING, None, Memory()))
 
-    def _view(self, key: Hashable, work_out: Callable[[], tuple[Setting, Sight]]) -> View:
+    def _view(self, key: Hashable, work_out: Callable[[], _Outlook]) -> View:
         outlook = self._edition.outlooks.get(key)
         if outlook is None:
-            outlook = _Outlook(*work_out(), Memory())
+            outlook = work_out()
             recent = list(self._edition.outlooks.items())[-_MOST_OUTLOOKS:]
             self._edition.outlooks = {**dict(recent), key: outlook}
-        return View(
-            Reader(self._session, outlook.setting.id, outlook.sight),
-            self.config,
-            outlook.setting,
-            outlook.memory,
-        )
+        setting, sight, clearance, memory = outlook
+        return View(Reader(self._session, setting.id, sight), self.config, setting, memory, clearance)
 
-    def _viewers(self, setting: Setting) -> tuple[Setting, Sight]:
+    def _viewers(self, setting: Setting) -> _Outlook:
         whole = self._whole(setting)
         if self.viewer.tier:
-            return setting, standing.of_tier(whole, self.config.tiers.named(self.viewer.tier)).sight(
-                self.audiences()
-            )
+            return self._outlook(setting, standing.of_tier(whole, self.config.tiers.named(self.viewer.tier)))
         home, character = self.character()
         at = home.date(self.viewer.at) if self.viewer.at else home.calendar.now
         if home.setting.id != setting.id:
-            return setting, standing.of_tier(whole, None, setting.calendar.now).sight(self.audiences())
+            return self._outlook(setting, standing.of_tier(whole, None, setting.calendar.now))
         return self._characters(whole, character, at)
 
-    def _characters(self, outer: View, character: Entity, at: Date | None) -> tuple[Setting, Sight]:
+    def _characters(self, outer: View, character: Entity, at: Date | None) -> _Outlook:
         if at and character.born and at.certainly_before(character.born):
             raise BadValueError(f"{character.name()} does not exist yet in {at.label}; give a later time")
-        sight = standing.of_character(outer, character, at).sight(self.audiences()).within(outer.sight)
-        return outer.setting.at(at), sight
+        return self._outlook(outer.setting.at(at), standing.of_character(outer, character, at))
+
+    def _outlook(self, setting: Setting, found: standing.Standing) -> _Outlook:
+        """No more than the view that it was worked out in can see."""
+        outer = found.view
+        clearance = found.clearance().narrowed(outer.clearance if outer.sight.lens.restricted else None)
+        return _Outlook(setting, found.sight(self.audiences()).within(outer.sight), clearance, Memory())
 
 
 class Views:
@@ -161,7 +165,9 @@ class Views:
         with self._store.reading() as session:
             generation, edition = session.generation(), self._edition
             if edition is None or edition.generation != generation:
-                edition = self._edition = _Edition(generation, stored_config(session))
+                edition = self._edition = _Edition(
+                    generation, stored_config(session), SourceWriter(session).templates_in_use()
+                )
             yield Snapshot(session, edition, viewer)
 
     def settled(self, viewer: Viewer) -> Viewer:

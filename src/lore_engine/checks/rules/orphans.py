@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lore_engine.checks.rule import Breach, Kind, error, warning
 from lore_engine.checks.studies import Unbound, Unlinked
+from lore_engine.model.template import LOG_ENTRY
 from lore_engine.store.rows import Binding
 from lore_engine.view.finding import Mention
 
@@ -36,7 +37,7 @@ def secret_namesake(reference: Unbound) -> Iterator[Breach]:
 @warning(Kind.ORPHAN)
 def unlinked_entity(entity: Unlinked) -> Iterator[Breach]:
     """An entity has no relation to or from anything."""
-    if "Setting" not in entity.types:
+    if {"Setting", LOG_ENTRY}.isdisjoint(entity.types):
         message = "{name} ({place}) is linked to nothing. Give it a relation, or remove it."
         yield Breach(
             message, [entity.key], name=Mention("name", entity.key), place=Mention("place", entity.key)

@@ -1,0 +1,1 @@
+"""The declarative queries of templates."""

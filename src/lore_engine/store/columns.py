@@ -1,0 +1,101 @@
+"""Reading one field of many entities, and the entries of a log, as one viewer may see them."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from sqlalchemy import bindparam, or_, select
+
+from lore_engine.model.claim import TYPE
+from lore_engine.model.names import key_of
+from lore_engine.model.template import LOG_PREFIX, log_shelf
+from lore_engine.store.rows import Kind
+from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources
+from lore_engine.store.session import KEYS, Session
+from lore_engine.store.sight import Lens, Sight, constant
+from lore_engine.store.statements import Statement, prebuilt
+
+c, r = claims.c, references.c
+
+_OURS = c.setting == bindparam("setting")
+_OF_PREDICATE = c.predicate == bindparam("predicate")
+_TEXTS_OF = select(r.text).where(r.entity.in_(KEYS), r.setting == bindparam("setting"))
+_BINDINGS = select(r.text, r.entity, r.binding).where(r.key.in_(KEYS))
+
+Dated = tuple[int, str, str, int, int]
+"""A row's key, its value, and the label and bounds of its date."""
+
+
+def log_key(shelf: str, reference: str) -> int:
+    """Entries are filed under their first reference as written, so that binding it anew moves none of them."""
+    return key_of("log", shelf, reference)
+
+
+class Columns:
+    def __init__(self, session: Session, setting: str, sight: Sight) -> None:
+        self._session = session
+        self._setting = setting
+        self._lens = sight.lens
+        self._given = {"setting": setting, **sight.parameters}
+
+    def of_type(self, name: str) -> list[int]:
+        return [key for (key,) in self._session.rows(_of_type(self._lens), name=name, **self._given)]
+
+    def values(self, predicate: str, among: Collection[int] | None = None) -> Iterator[Dated]:
+        """Those that have not ended."""
+        statement = _values(self._lens, among is not None)
+        if among is None:
+            return iter(self._session.rows(statement, predicate=predicate, **self._given))
+        return self._session.among(statement, among, predicate=predicate, **self._given)
+
+    def edges(self, predicate: str) -> Iterator[tuple[int, int]]:
+        return iter(self._session.rows(_edges(self._lens), predicate=predicate, **self._given))
+
+    def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
+        """In time order, and then as written. `filed_under` are entities that the first reference must mean."""
+        shelf = log_shelf(self._setting, template)
+        given = self._given | {"setting": shelf, "predicate": LOG_PREFIX + template}
+        if filed_under is None:
+            return list(self._session.rows(_entries(self._lens, False), **given))
+        texts = self._session.among(_TEXTS_OF, filed_under, setting=self._setting)
+        keys = "[" + ",".join(str(log_key(shelf, text)) for (text,) in texts) + "]"
+        return list(self._session.rows(_entries(self._lens, True), keys=keys, **given))
+
+    def bindings(self, reference_keys: Collection[int]) -> Iterator[tuple[str, int, int]]:
+        """What references are bound to for the author. Whether a viewer may follow them is not decided here."""
+        return self._session.among(_BINDINGS, reference_keys)
+
+
+def _dated(key: Any) -> Statement:
+    return select(key, c.value, c.from_label, c.from_earliest, c.from_latest)
+
+
+@prebuilt
+def _of_type(lens: Lens) -> Statement:
+    named = c.value == bindparam("name")
+    return select(c.subject).where(c.predicate == TYPE, named, IS_VALUE, _OURS, lens.admits(claims))
+
+
+@prebuilt
+def _values(lens: Lens, by_keys: bool) -> Statement:
+    holding = or_(lens.columns(claims)["until_label"] == "", c.kind == constant(Kind.EXISTENCE))
+    wanted = (
+        (c.subject.in_(KEYS), c.predicate.concat("") == bindparam("predicate"))
+        if by_keys
+        else (_OF_PREDICATE,)
+    )
+    return _dated(c.subject).where(*wanted, IS_VALUE, _OURS, holding, lens.admits(claims))
+
+
+@prebuilt
+def _edges(lens: Lens) -> Statement:
+    return select(c.subject, c.object).where(_OF_PREDICATE, IS_LINK, _OURS, lens.admits(claims))
+
+
+@prebuilt
+def _entries(lens: Lens, by_keys: bool) -> Statement:
+    cited = claims.join(citations, citations.c.claim == c.id).join(
+        sources, sources.c.key == citations.c.source
+    )
+    wanted = c.subject.in_(KEYS) if by_keys else _OF_PREDICATE
+    entries = _dated(c.id).select_from(cited).where(wanted, IS_VALUE, _OURS, lens.admits(claims))
+    return entries.order_by(c.from_earliest, c.added, sources.c.file, citations.c.position, c.value)

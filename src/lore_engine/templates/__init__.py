@@ -1,0 +1,1 @@
+"""Compiles template YAML, and holds the shipped library."""

@@ -1,0 +1,237 @@
+"""A world's templates as one whole: its own files, and what they take from the library."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from lore_engine.formats.config import read_config
+from lore_engine.model.config import Config
+from lore_engine.model.names import snake, unknown
+from lore_engine.model.ontology import Ontology, OntologySpec, RelationSpec, TypeSpec, relation_name
+from lore_engine.model.problem import BadSourceError, Problem
+from lore_engine.model.secrecy import TierError, Tiers
+from lore_engine.model.template import ANY_RELATION, Field, MisfitError, Template
+from lore_engine.templates.document import LIBRARY, Document, Place, library, parse
+from lore_engine.templates.rules import rules
+from lore_engine.templates.shape import shape
+from lore_engine.templates.tools import tools
+
+
+class Shelf(NamedTuple):
+    """The last good text of each template file, as the store keeps it."""
+
+    files: dict[str, str]
+    retired: dict[str, tuple[str, str]]
+    """By id, the file and text of each template that has been removed."""
+
+    def as_json(self) -> str:
+        return json.dumps(self, sort_keys=True) if any(self) else ""
+
+    @classmethod
+    def from_json(cls, text: str) -> "Shelf":
+        return cls(*json.loads(text or "[{}, {}]"))
+
+
+class Compiled(NamedTuple):
+    config: Config
+    problems: list[Problem]
+
+
+@lru_cache(maxsize=16)
+def configured(text: str, nows: str, shelf: str) -> Config:
+    """The config that a store's lore.yaml and templates give."""
+    config = read_config(text, nows)
+    return (
+        compile_all(config, Shelf.from_json(shelf)).config
+        if shelf
+        else replace(config, catalog=lambda: _plain(config))
+    )
+
+
+@lru_cache(maxsize=16)
+def _plain(config: Config) -> Mapping[str, Template]:
+    """A world without templates of its own compiles the library only when some source asks for it."""
+    return compile_all(config, Shelf({}, {})).config.templates
+
+
+def compile_all(config: Config, shelf: Shelf) -> Compiled:
+    problems: list[Problem] = []
+    own = list(_parsed(shelf.files.items(), problems))
+    places = _claimed(own, problems)
+    for template_id, (file, text) in shelf.retired.items():
+        for document in _parsed([(file, text)], []):
+            if document.id == template_id:
+                places.setdefault(template_id, Place([], document))
+    retired = shelf.retired.keys() - {document.id for document in own}
+
+    tiers = _tiers(config, places.values())
+    shapes = {name: replace(shape(place, tiers), retired=name in retired) for name, place in places.items()}
+    ontology = _ontology(config, shapes.values())
+    definitions = [document.spec for document in (*library(), *own)]
+    filters = {
+        name: paths for spec in definitions if not spec.template for name, paths in spec.filters.items()
+    }
+    shapes = {name: _with_filters(places[name], one, filters) for name, one in shapes.items()}
+
+    def source(name: str) -> Template:
+        return source_of(shapes, ontology, name)
+
+    named_tools = {
+        tool.name: tool
+        for spec in definitions
+        for tool in spec.tools
+        if tool.is_spelled_out and not spec.template
+    }
+    named_rules = {rule.id: rule for spec in definitions for rule in spec.rules if rule.check}
+    templates = dict(shapes)
+    for name, place in places.items():
+        _check_targets(place, shapes[name], shapes, ontology)
+        if name not in retired:
+            own_tools = tuple(tools(place, shapes[name], named_tools, source, tiers))
+            templates[name] = replace(
+                shapes[name], tools=own_tools, rules=tuple(rules(place, shapes[name], named_rules))
+            )
+    _check_tool_names(places, templates)
+    named = frozenset(document.id for document in own if document.id)
+    config = replace(
+        config,
+        tiers=tiers,
+        ontology=ontology,
+        catalog=lambda: templates,
+        own_templates=named,
+        shelf=shelf.as_json(),
+    )
+    return Compiled(config, list(dict.fromkeys(problems)))
+
+
+def summary(config: Config) -> dict[str, Any]:
+    own = [config.templates[name] for name in sorted(config.own_templates) if name in config.templates]
+    listed = [
+        {
+            "id": one.id,
+            "file": one.file,
+            "version": one.version,
+            "tools": [tool.name for tool in one.tools],
+            "rules": [rule.id for rule in one.rules if rule.check],
+            "unenforced": [rule.message for rule in one.rules if not rule.check],
+        }
+        for one in own
+    ]
+    tools, rules = (sum(len(one[key]) for one in listed) for key in ("tools", "rules"))
+    return {"reloaded": len(own), "tools_registered": tools, "rules_attached": rules, "templates": listed}
+
+
+def source_of(templates: Mapping[str, Template], ontology: Ontology, name: str) -> Template:
+    """What a query's `from` names: a template, or a bare stand-in for an entity type."""
+    if name in templates:
+        return templates[name]
+    if ontology.declares(name):
+        kind = ontology.type(name)
+        return Template(kind, "", kind, "", "", snake(kind), {"id": Field("id"), "name": Field("name")})
+    raise MisfitError(unknown("template or type", name, [*templates, *ontology.types]))
+
+
+def _parsed(files: Iterable[tuple[str, str]], problems: list[Problem]) -> Iterator[Document]:
+    for file, text in sorted(files):
+        try:
+            yield from parse(file, text)
+        except BadSourceError as error:
+            problems += error.problems
+
+
+def _claimed(own: list[Document], problems: list[Problem]) -> dict[str, Place]:
+    """Each template by its id. The world's own take the place of the library's."""
+    places = {document.id: Place([], document) for document in library() if document.id}
+    for document in own:
+        place, earlier = Place(problems, document), places.get(document.id)
+        if document.spec.template is None:
+            if document.spec.has_fields or not (
+                document.spec.tools or document.spec.rules or document.spec.filters
+            ):
+                place.error("this has no `template:`; add one, with the template's id")
+        elif earlier and not earlier.document.file.startswith(LIBRARY):
+            for one, other in ((place, earlier), (earlier, place)):
+                one.at("template").error(
+                    f'the id "{document.id}" is also in {other.document.file}; rename one'
+                )
+        elif document.spec.model_fields_set != {"template"} or not earlier:
+            places[document.id] = place
+            if not document.spec.has_fields:
+                place.error(
+                    "this has no `fields`, `entity` or `log`, and the library has no such template; add one"
+                )
+    return places
+
+
+def _tiers(config: Config, places: Iterable[Place]) -> Tiers:
+    tiers, chains = config.tiers, list(config.spec.tiers)
+    for place in (place for place in places if place.document.spec.tiers):
+        try:
+            tiers = Tiers([*chains, *place.document.spec.tiers])
+            chains += place.document.spec.tiers
+        except TierError as error:
+            place.at("tiers").error(str(error))
+    return tiers
+
+
+def _ontology(config: Config, templates: Iterable[Template]) -> Ontology:
+    """Their types and relations become known. What a template says of a relation binds only its own instances."""
+    types, relations = dict(config.spec.ontology.types), dict(config.spec.ontology.relations)
+    for template in (template for template in templates if not template.is_log):
+        if not config.ontology.declares(template.type):
+            types[template.type] = TypeSpec(is_a=template.supertype)
+        for field in template.references:
+            if not config.ontology.relation(field.name)[0].declared:
+                relations[relation_name(field.name)] = RelationSpec.model_validate({})
+    return Ontology(OntologySpec(types=types, relations=relations))
+
+
+def _with_filters(place: Place, template: Template, shared: Mapping[str, tuple[str, ...]]) -> Template:
+    """Of the paths that a filter may mean, the first that starts from a field of this template."""
+    own, filters = place.document.spec.filters, {}
+    for name, choices in {**shared, **own}.items():
+        paths = (tuple(choice.split(".")) for choice in choices)
+        if path := next(
+            (
+                path
+                for path in paths
+                if template.field(path[0]) or (path[0] == ANY_RELATION and template.references)
+            ),
+            None,
+        ):
+            filters[snake(name)] = path
+        elif name in own:
+            place.at("filters", name).error(f"no path of `{name}` starts from a field of this template")
+    return replace(template, filters=filters)
+
+
+def _check_targets(
+    place: Place, template: Template, shapes: Mapping[str, Template], ontology: Ontology
+) -> None:
+    if not ontology.declares(template.supertype):
+        place.at("entity", "label").error(unknown("type", template.supertype, ontology.types))
+    twin = next((one for one in shapes.values() if one.type == template.type and one is not template), None)
+    if twin and not (template.is_log or twin.retired):
+        place.at("entity", "type_value").error(f"{twin.file} has the type {template.type} too; rename one")
+    known = {name for one in shapes.values() for name in (one.id, one.discriminator)}
+    relations = [relation_name(relation.name) for relation in place.document.spec.relations]
+    for field in template.references:
+        where = place.at("relations", relations.index(field.name)) if field.is_relation else place
+        for target in (target for target in field.targets if not ontology.declares(target)):
+            where.error(unknown("type", target, ontology.types))
+        if field.discriminator and field.discriminator not in known:
+            where.warn(f'no template has the discriminator "{field.discriminator}", so that is not checked')
+
+
+def _check_tool_names(places: Mapping[str, Place], templates: Mapping[str, Template]) -> None:
+    claimed: dict[str, Place] = {}
+    for name, place in places.items():
+        for index, tool in enumerate(place.document.spec.tools):
+            if place.document.file.startswith(LIBRARY) or templates[name].retired:
+                break
+            where = place.at("tools", index)
+            if (earlier := claimed.setdefault(tool.name, where)) is not where:
+                for one, other in ((where, earlier), (earlier, where)):
+                    one.error(f'the tool "{tool.name}" is also in {other.document.file}; rename one')

@@ -1,0 +1,47 @@
+"""CEL expressions. They can read the values that they are given, and do nothing else."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from lore_engine.model.template import Expression, ExpressionError
+
+LONGEST_EXPRESSION = 2000
+
+_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
+_REASON = re.compile(r"(?:ERROR: <input>:\S+ |^[A-Z_]+: (?!ERROR))(.*?)(?: \(in container.*)?$", re.MULTILINE)
+
+
+def compile_expression(text: str, known: Iterable[str]) -> Expression:
+    if len(text) > LONGEST_EXPRESSION:
+        raise ExpressionError(f"it is over {LONGEST_EXPRESSION} characters")
+    return _compiled(text, frozenset(_NAME.findall(text)).intersection(known))
+
+
+@lru_cache(maxsize=4096)
+def _compiled(text: str, names: frozenset[str]) -> Expression:
+    from cel_expr_python import cel
+
+    try:
+        # Any value may be null, so all are dynamic. A name that is not declared still fails here.
+        program = cel.NewEnv(variables=dict.fromkeys(names, cel.Type.DYN)).compile(text)
+    except RuntimeError as error:
+        raise ExpressionError(_reason(str(error))) from None
+
+    def evaluate(values: Mapping[str, Any]) -> Any:
+        try:
+            result = program.eval(data={name: values.get(name) for name in names})
+        except (RuntimeError, OverflowError) as error:
+            raise ExpressionError(_reason(str(error))) from None
+        # A failure comes back as a value, whose text would pass for true.
+        if result.type() == cel.Type.ERROR:
+            raise ExpressionError(_reason(str(result.value())))
+        return result.plain_value()
+
+    return Expression(text, names, evaluate)
+
+
+def _reason(message: str) -> str:
+    found = _REASON.search(message)
+    return found[1] if found else message.partition("\n")[0]

@@ -1,0 +1,129 @@
+"""JSON Schemas of the files that an author writes, for editors to complete and check."""
+
+from typing import Any
+
+from lore_engine.model.claim import EXISTENCE
+from lore_engine.model.config import Config, ConfigSpec
+from lore_engine.templates.spec import FileSpec
+
+Schema = dict[str, Any]
+
+KINDS = ("config", "source", "template")
+
+_TEXT: Schema = {"type": ["string", "number"]}
+
+
+def schema_of(kind: str, config: Config) -> Schema:
+    """That of sources offers this world's own types, relations, tiers and templates."""
+    made = (
+        _source(config)
+        if kind == "source"
+        else (ConfigSpec if kind == "config" else FileSpec).model_json_schema()
+    )
+    if kind == "config":
+        _allow_shorthands(made)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **made, "title": f"Lore Engine {kind}"}
+
+
+def _allow_shorthands(schema: Schema) -> None:
+    """What the models take besides what they declare."""
+    definitions, properties = schema["$defs"], schema["properties"]
+    definitions["EraSpec"]["properties"]["short"] = _one_or_more(_TEXT)
+    for name, keys in (
+        ("CalendarSpec", ["now"]),
+        ("LeapDaySpec", ["every"]),
+        ("PeriodSpec", ["from", "until"]),
+    ):
+        for key in keys:
+            definitions[name]["properties"][key] = _TEXT | {
+                "description": definitions[name]["properties"][key]["description"]
+            }
+    for key in ("exclusive", "needs_existence"):
+        definitions["RelationSpec"]["properties"][key] = {
+            "enum": ["subject", "object", "both", "neither", True, False]
+        }
+    definitions["CalendarSpec"] = {"anyOf": [{"const": "gregorian"}, definitions["CalendarSpec"]]}
+    properties["settings"] = {
+        "anyOf": [{"type": "object"}, _list({"anyOf": [_TEXT, {"$ref": "#/$defs/SettingSpec"}]})]
+    }
+
+
+def _source(config: Config) -> Schema:
+    knower = {"anyOf": [_TEXT, _object({"who": _TEXT, "since": _TEXT})]}
+    tier = _such_as(config.tiers.names)
+    secret = {
+        "anyOf": [
+            {"type": "boolean"},
+            tier,
+            _object({"of": _one_or_more(_TEXT), "tier": tier, "known_by": _one_or_more(knower)}),
+        ]
+    }
+    frame = dict.fromkeys(("valid_from", "valid_until", "at", "quote"), _TEXT)
+    frame |= {"secret": secret, "believed_by": _one_or_more(knower), "confidence": _TEXT}
+    value = _one_or_more({"anyOf": [_TEXT, _object({"value": {}} | frame)]})
+    relation = _such_as(config.ontology.relation_names)
+    relations = _one_or_more(_object({"type": relation, "to": _one_or_more(_TEXT)} | frame, "type", "to"))
+    entity = dict.fromkeys(("name", "aliases", "observations", "tier", *EXISTENCE), value)
+    entity |= {
+        "id": _TEXT,
+        "type": {"anyOf": [_such_as(config.ontology.types), value]},
+        "secret": secret,
+        "relations": relations,
+    }
+    kin = _one_or_more({"anyOf": [_TEXT, _object({"name": _TEXT} | frame)]})
+    top = {
+        "setting_id": _such_as([setting.id for setting in config.settings.values()]),
+        "source_type": _such_as(["family_tree"]),
+        "entities": {"anyOf": [_list({"anyOf": [_TEXT, _object(entity)]}), {"type": "object"}]},
+        "facts": _list(
+            _object(
+                {"subject": _TEXT, "relation": relation, "object": _TEXT} | frame,
+                "subject",
+                "relation",
+                "object",
+            )
+        ),
+        "lineage": _TEXT,
+        "members": _list({"anyOf": [_TEXT, _object(entity | {"parents": kin, "spouses": kin})]}),
+        "template": _such_as(list(config.templates)),
+    }
+    by_template = [
+        {
+            "if": _object({"template": {"const": template.id}}, "template"),
+            "then": _object(
+                {
+                    "events" if template.is_log else "instances": _list(
+                        _object(fields | {"relations": relations, "secret": secret})
+                    )
+                }
+            ),
+        }
+        for template in config.templates.values()
+        for fields in [
+            {
+                one.name: _such_as(list(one.values))
+                if one.values and not one.many
+                else {"description": one.type}
+                for one in template.fields.values()
+                if not one.is_relation
+            }
+        ]
+    ]
+    return _object(top) | {"allOf": by_template}
+
+
+def _object(properties: Schema, *required: str) -> Schema:
+    return {"type": "object", "properties": properties} | ({"required": list(required)} if required else {})
+
+
+def _list(item: Schema) -> Schema:
+    return {"type": "array", "items": item}
+
+
+def _one_or_more(item: Schema) -> Schema:
+    return {"anyOf": [item, _list(item)]}
+
+
+def _such_as(words: list[str]) -> Schema:
+    """Offered for completion, without ruling out other spellings."""
+    return {"anyOf": [{"enum": words}, _TEXT]}

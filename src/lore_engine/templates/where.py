@@ -1,0 +1,60 @@
+"""`where`: conditions on fields and relation paths. Templates write them, and so do callers."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lore_engine.model.names import snake, unknown
+from lore_engine.model.template import ANY_RELATION, WINDOW, Condition, Field, MisfitError, Template
+
+OPERATORS = ("eq", "not", "in", "gt", "gte", "lt", "lte", "since", "until", "contains", "exists")
+LONGEST_PATH = 5
+
+_ORDERED = ("int", "float", "time_ref", "any")
+
+
+def path_of(template: Template, key: str) -> tuple[str, ...]:
+    """The first step is a field under its declared name."""
+    written = template.filters.get(snake(key)) if template.field(key) is None else None
+    first, *rest = written or key.split(".")
+    if len(rest) >= LONGEST_PATH:
+        raise MisfitError(f'"{key}" has more than {LONGEST_PATH} steps; shorten it')
+    field = field_of(template, first)
+    if rest and field.type != "ref":
+        raise MisfitError(f'"{key}" leads on from `{field.name}`, which is not a relation or a ref')
+    return field.name, *rest
+
+
+def field_of(template: Template, name: str) -> Field:
+    if name in (WINDOW, ANY_RELATION):
+        return Field(name, "time_ref" if name == WINDOW else "ref", many=True)
+    if field := template.field(name):
+        return field
+    # A plain entity type declares nothing: capitals are a relation, and any other word a property.
+    if not template.file:
+        return Field(name, "ref", many=True, is_relation=True) if name.isupper() else Field(name, "any")
+    raise MisfitError(
+        unknown("field", name, [*(one.name for one in template.fields.values()), *template.filters])
+    )
+
+
+def conditions(template: Template, key: str, wanted: Any) -> Iterator[Condition]:
+    path = path_of(template, key)
+    field = field_of(template, path[0])
+    tests: Mapping[str, Any] = (
+        wanted if isinstance(wanted, dict) else {"in" if isinstance(wanted, list) else "eq": wanted}
+    )
+    for operator, value in tests.items():
+        if operator not in OPERATORS:
+            raise MisfitError(unknown("operator", operator, OPERATORS))
+        if any(isinstance(one, dict | list) for one in (value if isinstance(value, list) else [value])):
+            raise MisfitError(f"`{key}` is compared with a value, or a list of values")
+        kinds = (
+            _ORDERED
+            if operator.startswith(("gt", "lt"))
+            else ("time_ref", "any")
+            if operator in ("since", "until")
+            else None
+        )
+        if kinds and len(path) == 1 and field.type not in kinds:
+            raise MisfitError(f"`{operator}` does not apply to `{key}`, which is of the type {field.type}")
+        yield Condition(path, "exists", False) if value is None else Condition(path, operator, value)
