@@ -3,6 +3,7 @@ import json
 import pytest
 
 from lore_engine import LoreError
+from lore_engine.formats.instances import Context
 from lore_engine.formats.structured import read_structured
 from lore_engine.ingest.restating import secrecy_keys
 from lore_engine.model.problem import Problems
@@ -130,7 +131,9 @@ def test_a_bad_amendment_leaves_the_fact(author, changes, message):
 def test_a_belief_is_restated_for_the_same_audience(secret):
     def audience(keys):
         fact = {"subject": "a", "relation": "KNOWS", "object": "b"} | keys
-        (claim,) = read_structured(json.dumps({"facts": [fact]}).encode(), Problems("a.json")).claims
+        (claim,) = read_structured(
+            json.dumps({"facts": [fact]}).encode(), Problems("a.json"), Context()
+        ).claims
         return claim.terms.audience
 
     written = audience(

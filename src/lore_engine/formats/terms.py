@@ -96,10 +96,15 @@ def read_secret(reader: FieldReader, node: Node) -> Audience:
         if not word or word.lower() in _TRUE:
             return AUTHOR_ONLY
         return Audience([frozenset([Grant(tier=word)])])
-    fields = reader.closed_mapping(node, "`secret`", ("of", "tier", "known_by"))
+    fields = reader.closed_mapping(node, "`secret`", ("of", "tier", "since", "known_by"))
     tier = reader.text(fields.get("tier"), "`tier`")
     groups = [reader.text(group, "`of`") for group in items(fields.get("of"))]
-    grants = [Grant(group, tier) for group in groups or [""]]
+    since = reader.text(fields.get("since"), "`since`")
+    if since and not (groups or tier):
+        reader.problems.error(
+            node.line, "`since` dates `of` and `tier`; for `known_by`, write {who: ..., since: ...}"
+        )
+    grants = [Grant(group, tier, since) for group in groups or [""]]
     grants += [_knower(reader, knower) for knower in items(fields.get("known_by"))]
     return Audience([frozenset(grant for grant in grants if grant.who or grant.tier)])
 

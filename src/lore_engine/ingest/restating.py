@@ -116,11 +116,12 @@ def _names_only(secret: Secret) -> bool:
 
 
 def _spellings(secret: Secret) -> list[Any]:
-    """`secret` names one tier at most, and cannot date it. A dated tier is left out, not let in early."""
+    """`secret` names one tier at most, so each tier takes a spelling of its own."""
     knowers = {"known_by": known_by} if (known_by := _knowers(secret)) else {}
-    ranked = [grant for grant in sorted(secret) if grant.tier and not grant.since]
     ways: list[Any] = [
-        ({"of": grant.who} if grant.who else {}) | {"tier": grant.tier} | knowers for grant in ranked
+        {key: text for key, text in zip(("of", "tier", "since"), grant, strict=True) if text} | knowers
+        for grant in sorted(secret)
+        if grant.tier
     ]
     return ways or [knowers or True]
 
