@@ -43,9 +43,10 @@ class Store:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._logs_ahead = False
+        self._idle: list[Session] = []
         options = {"isolation_level": None, "timeout": LOCK_SECONDS, "cached_statements": 512}
         url = URL.create("sqlite", database=str(path))
-        self._engine = create_engine(url, connect_args=options, max_overflow=-1, pool_use_lifo=True)
+        self._engine = create_engine(url, connect_args=options, max_overflow=-1)
         event.listen(self._engine, "connect", _configure)
         with self.reading() as session:
             current = is_current(session.connection)
@@ -72,30 +73,40 @@ class Store:
         """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
         first ingest, which is the largest, and before which there is nothing to read.
         """
-        with (
-            suppress(DBAPIError),
-            self._engine.connect() as connection,
-        ):  # If it is busy, the next write does it.
+        # If the store is busy, the next write tries again.
+        with suppress(DBAPIError), self._engine.connect() as connection:
             self._logs_ahead = connection.exec_driver_sql("PRAGMA journal_mode = WAL").scalar() == "wal"
-            _configure(Session(connection).driver, None)
 
     def last_written(self) -> float:
         return self._path.stat().st_mtime
 
     def close(self) -> None:
+        while self._idle:
+            self._idle.pop().connection.close()
         self._engine.dispose()
+
+    def _session(self) -> Session:
+        """The one used last, whose cache is warm. SQLAlchemy's pool would cost more than the average query."""
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return Session(self._engine.connect())
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Session]:
         try:
-            with self._engine.connect() as connection:
-                session = Session(connection)
+            session = self._session()
+            try:
                 session.driver.execute(begin)
-                try:
-                    yield session
-                finally:
-                    session.close_streams()
+                yield session
+                session.close_streams()
                 session.driver.commit()
+            except BaseException:
+                session.close_streams()
+                session.driver.rollback()
+                raise
+            finally:
+                self._idle.append(session)
         except (DBAPIError, sqlite3.Error) as error:
             if advice := _ADVICE.get(_code(getattr(error, "orig", error))):
                 raise StoreError(f"{self._path.name}: {advice}") from error
@@ -105,9 +116,6 @@ class Store:
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
-    # A question touches a few dozen scattered pages, and mapping the file spares a system call for each.
-    if connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
-        connection.execute(f"PRAGMA mmap_size = {2**32}")
 
 
 @contextmanager
