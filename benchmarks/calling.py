@@ -2,9 +2,12 @@
 
 import csv
 import random
+import sqlite3
 import sys
 import time
+import timeit
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -20,6 +23,7 @@ STARTS = 7
 BARE = StdioServerParameters(command=sys.executable, args=[str(Path(__file__).with_name("bare_server.py"))])
 
 Call = tuple[str, dict[str, Any]]
+NOTHING: Call = ("nothing", {})
 
 
 def lore(root: Path, *options: str) -> StdioServerParameters:
@@ -60,11 +64,29 @@ async def measure(root: Path) -> list[object]:
     async with Client(BARE) as bare, Client(lore(root)) as ours:
         await timed(ours, ("lookup", {"query": HUB}))
         for name, (calls, target) in cases.items():
-            seconds, nothing = await side_by_side(ours, calls, bare, [("nothing", {})] * len(calls))
+            seconds, nothing = await side_by_side(ours, calls, bare, [NOTHING] * len(calls))
             ratios.append(Ratio(name, seconds, "no-op call", nothing, target))
+        ratios.append(await _write(ours, bare, root, people))
     starts = [(await _start(lore(root)), await _start(BARE)) for _ in range(STARTS)]
     ours_start, bare_start = map(median, zip(*starts, strict=True))
     return [*ratios, Ratio("Start to `tools/list`", ours_start, "bare server", bare_start, 1.5)]
+
+
+async def _write(ours: Client, bare: Client, root: Path, people: Sequence[str]) -> Ratio:
+    facts = [{"subject": name, "relation": "WORSHIPS", "object": HUB} for name in people[:200]]
+    calls: list[Call] = [("record_facts", {"facts": [fact]}) for fact in facts]
+    seconds, nothing = await side_by_side(ours, calls, bare, [NOTHING] * len(calls))
+    return Ratio(
+        "One durable write, rechecked", seconds, "no-op call and bare commit", nothing + _bare_commit(root), 4
+    )
+
+
+def _bare_commit(root: Path) -> float:
+    with closing(sqlite3.connect(root.parent / "commits.db", isolation_level=None)) as database:
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE rows (n)")
+        return median(
+            timeit.repeat(lambda: database.execute("INSERT INTO rows VALUES (1)"), number=1, repeat=200)
+        )
 
 
 async def side_by_side(

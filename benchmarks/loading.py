@@ -19,9 +19,14 @@ TREE_SIZE = 200
 def measure(root: Path) -> Iterator[object]:
     plain, _ = _alone(_plain_load, root)
     fresh, peak = _alone(_ingest, root)
-    yield Ratio("Fresh ingest", fresh, "plain load", plain, 6)
+    yield Ratio("Fresh ingest, with its full check", fresh, "plain load", plain, 6)
     yield row("Its peak memory", f"{peak} MB", "", "", f"{MOST_MEGABYTES} MB", met=peak <= MOST_MEGABYTES)
     yield Ratio("Ingest, unchanged", _alone(_ingest, root)[0], "fresh ingest", fresh, 0.02)
+
+    # A change to the limits reads no source again, and runs every rule.
+    with (root / "lore.yaml").open("a", encoding="utf-8") as config:
+        config.write("checks: {limits: {longest_life: 121}}\n")
+    yield Ratio("Full check", _alone(_ingest, root)[0], "plain load", plain, 1)
 
     # At the top, where it moves every other line.
     header, first, rest = (root / "facts.csv").read_bytes().split(b"\n", 2)
@@ -38,6 +43,10 @@ def measure(root: Path) -> Iterator[object]:
         "1 s",
         met=tree <= 1,
     )
+
+
+def ingest_alone(root: Path) -> None:
+    _alone(_ingest, root)
 
 
 def _alone(work: Callable[[Path], None], root: Path) -> tuple[float, int]:
@@ -66,7 +75,7 @@ def _plain_load(root: Path) -> None:
 def _ingest(root: Path) -> None:
     with World.open(root) as world:
         report = world.ingest()
-    if report["errors"] or report["warnings"]:
+    if report["errors"] or report["warnings"] or report["open_findings"]["error"]:
         raise SystemExit(report)
 
 
