@@ -105,6 +105,8 @@ class Reader:
 
     def links_between(self, a: int, b: int) -> Iterator[ClaimRow]:
         """In either direction, and in no order."""
+        if self._session.scalar(statements.IS_HUB, key=a):
+            a, b = b, a
         return self._claims(statements.links_between(self._lens), a=a, b=b)
 
     def dated(self, end: End, first: int, last: int) -> Iterator[ClaimRow]:

@@ -17,6 +17,7 @@ from sqlalchemy import (
     select,
     table,
     union,
+    union_all,
 )
 
 from lore_engine.model.claim import ALIAS, ID, NAME
@@ -177,9 +178,15 @@ def links(
 @prebuilt
 def links_between(lens: Lens) -> Statement:
     a, b = (bindparam(name, type_=c.subject.type) for name in "ab")
-    return _visible(lens).where(
-        IS_LINK, or_(and_(c.subject == a, c.object == b), and_(c.subject == b, c.object == a))
-    )
+    # Adding 0 keeps the planner off b's indexes, so only a's links are read.
+    outward, inward = and_(c.subject == a, c.object + 0 == b), and_(c.object == a, c.subject + 0 == b)
+    return _visible(lens).where(or_(and_(IS_LINK, outward), and_(IS_LINK, inward)))
+
+
+_LINKS_OF_ONE = union_all(
+    *(select(end).where(IS_LINK, end == bindparam("key")) for end in (c.subject, c.object))
+)
+IS_HUB = select(_LINKS_OF_ONE.limit(1).offset(200).exists())
 
 
 @prebuilt
