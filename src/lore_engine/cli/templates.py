@@ -41,7 +41,8 @@ def new(
     text = files("lore_engine.templates").joinpath("starter.yaml").read_text(encoding="utf-8")
     hint = f"# yaml-language-server: $schema=../{SCHEMAS}/template.schema.json\n"
     path.parent.mkdir(exist_ok=True)
-    path.write_text(hint + text.replace("TEMPLATE_ID", template_id).replace("NOUN", noun), encoding="utf-8")
+    text = text.replace("TEMPLATE_ID", template_id).replace("PLURAL", _plural(noun)).replace("NOUN", noun)
+    path.write_text(hint + text, encoding="utf-8")
     _write_schemas(root, compile_folder(root).config)
     if as_json:
         print_json({"written": str(path)})
@@ -91,6 +92,12 @@ def schema(
     _write_schemas(root, config)
     say(f"Wrote three schemas in {root / SCHEMAS}. Begin a file with a line such as:")
     say(f"# yaml-language-server: $schema={SCHEMAS}/source.schema.json")
+
+
+def _plural(noun: str) -> str:
+    if re.search("[^aeiou]y$", noun):
+        return noun.removesuffix("y") + "ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
 
 
 def _write_schemas(root: Path, config: Config) -> None:

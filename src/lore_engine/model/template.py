@@ -12,6 +12,8 @@ from lore_engine.model.problem import Severity
 LOG_PREFIX = "lore_log:"
 LOG_ENTRY = "LogEntry"
 SECRECY = "secrecy"
+SECRET_TEXT = "secret_text"
+"""A field called `secret` is stored as this, since that key otherwise hides an entity."""
 WINDOW = "window"
 """Stands in a query for the time that an instance or an entry covers."""
 ANY_RELATION = "*"
@@ -47,6 +49,8 @@ class Field:
     @property
     def shown(self) -> str:
         """Its key in a result."""
+        if self.name == SECRET_TEXT:
+            return "secret"
         return self.name.lower() if self.is_relation else self.name
 
     def typed(self, text: str) -> Any:
@@ -63,12 +67,14 @@ class Field:
             case "bool":
                 raise MisfitError(f'`{self.name}` is "{text[:60]}"; give true or false')
             case "enum":
-                if (
-                    value := next((value for value in self.values if slug(value) == slug(text)), None)
-                ) is None:
-                    raise MisfitError(unknown(f"`{self.name}`", text[:60], self.values))
-                return value
+                return self._choice(text)
         return text
+
+    def _choice(self, text: str) -> str:
+        for value in self.values:
+            if slug(value) == slug(text):
+                return value
+        raise MisfitError(unknown(f"`{self.name}`", text[:60], self.values))
 
     def _number(self, text: str) -> float:
         try:
@@ -216,7 +222,11 @@ class Template:
         return repr(self).replace(repr(self.file), "", 1)
 
     def field(self, name: str) -> Field | None:
-        return self.fields.get(snake(name))
+        return self.fields.get(stored_name(snake(name)))
+
+
+def stored_name(name: str) -> str:
+    return SECRET_TEXT if name == "secret" else name
 
 
 def log_shelf(setting: str, template: str) -> str:

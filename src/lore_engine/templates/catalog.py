@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from lore_engine.formats.config import read_config
@@ -13,9 +13,11 @@ from lore_engine.model.ontology import Ontology, OntologySpec, RelationSpec, Typ
 from lore_engine.model.problem import BadSourceError, Problem
 from lore_engine.model.secrecy import TierError, Tiers
 from lore_engine.model.template import ANY_RELATION, Field, MisfitError, Template
+from lore_engine.templates.clashes import check_targets, check_tool_names, report_twins
 from lore_engine.templates.document import LIBRARY, Document, Place, library, parse
 from lore_engine.templates.rules import rules
 from lore_engine.templates.shape import shape
+from lore_engine.templates.spec import RuleSpec, ToolSpec
 from lore_engine.templates.tools import tools
 
 
@@ -39,15 +41,30 @@ class Compiled(NamedTuple):
     problems: list[Problem]
 
 
+class _Shared(NamedTuple):
+    """What a template can take by name alone. Of two definitions, the later one holds."""
+
+    tools: dict[str, ToolSpec]
+    rules: dict[str, RuleSpec]
+    filters: dict[str, tuple[str, ...]]
+
+    @classmethod
+    def of(cls, documents: list[Document]) -> "_Shared":
+        loose = [document.spec for document in documents if not document.id]
+        return cls(
+            {tool.name: tool for spec in loose for tool in spec.tools if tool.is_spelled_out},
+            {rule.id: rule for document in documents for rule in document.spec.rules if rule.check},
+            {name: paths for spec in loose for name, paths in spec.filters.items()},
+        )
+
+
 @lru_cache(maxsize=16)
 def configured(text: str, nows: str, shelf: str) -> Config:
     """The config that a store's lore.yaml and templates give."""
     config = read_config(text, nows)
-    return (
-        compile_all(config, Shelf.from_json(shelf)).config
-        if shelf
-        else replace(config, catalog=lambda: _plain(config))
-    )
+    if shelf:
+        return compile_all(config, Shelf.from_json(shelf)).config
+    return replace(config, catalog=lambda: _plain(config))
 
 
 @lru_cache(maxsize=16)
@@ -59,51 +76,32 @@ def _plain(config: Config) -> Mapping[str, Template]:
 def compile_all(config: Config, shelf: Shelf) -> Compiled:
     problems: list[Problem] = []
     own = list(_parsed(shelf.files.items(), problems))
-    places = _claimed(own, problems)
-    for template_id, (file, text) in shelf.retired.items():
-        for document in _parsed([(file, text)], []):
-            if document.id == template_id:
-                places.setdefault(template_id, Place([], document))
-    retired = shelf.retired.keys() - {document.id for document in own}
+    named = frozenset(document.id for document in own if document.id)
+    shared = _Shared.of([*library(), *own])
+    retired = {name: place for name, place in _retired(shelf) if name not in named}
+    places = retired | _claimed(own, problems)
+    live = {name: place for name, place in places.items() if name not in retired}
 
     tiers = _tiers(config, places.values())
-    shapes = {name: replace(shape(place, tiers), retired=name in retired) for name, place in places.items()}
+    shapes = {
+        name: _with_filters(place, replace(shape(place, tiers), retired=name in retired), shared.filters)
+        for name, place in places.items()
+    }
     ontology = _ontology(config, shapes.values())
-    definitions = [document.spec for document in (*library(), *own)]
-    filters = {
-        name: paths for spec in definitions if not spec.template for name, paths in spec.filters.items()
-    }
-    shapes = {name: _with_filters(places[name], one, filters) for name, one in shapes.items()}
-
-    def source(name: str) -> Template:
-        return source_of(shapes, ontology, name)
-
-    named_tools = {
-        tool.name: tool
-        for spec in definitions
-        for tool in spec.tools
-        if tool.is_spelled_out and not spec.template
-    }
-    named_rules = {rule.id: rule for spec in definitions for rule in spec.rules if rule.check}
+    sources = partial(source_of, shapes, ontology)
     templates = dict(shapes)
-    for name, place in places.items():
-        _check_targets(place, shapes[name], shapes, ontology)
-        if name not in retired:
-            own_tools = tuple(tools(place, shapes[name], named_tools, source, tiers))
-            templates[name] = replace(
-                shapes[name], tools=own_tools, rules=tuple(rules(place, shapes[name], named_rules))
-            )
-    _check_tool_names(places, templates)
-    named = frozenset(document.id for document in own if document.id)
-    config = replace(
-        config,
-        tiers=tiers,
-        ontology=ontology,
-        catalog=lambda: templates,
-        own_templates=named,
-        shelf=shelf.as_json(),
+    for name, place in live.items():
+        check_targets(place, shapes[name], shapes, ontology)
+        templates[name] = replace(
+            shapes[name],
+            tools=tuple(tools(place, shapes[name], shared.tools, sources, tiers)),
+            rules=tuple(rules(place, shapes[name], shared.rules)),
+        )
+    check_tool_names(live.values())
+    compiled = replace(config, tiers=tiers, ontology=ontology, catalog=lambda: templates)
+    return Compiled(
+        replace(compiled, own_templates=named, shelf=shelf.as_json()), list(dict.fromkeys(problems))
     )
-    return Compiled(config, list(dict.fromkeys(problems)))
 
 
 def summary(config: Config) -> dict[str, Any]:
@@ -141,24 +139,24 @@ def _parsed(files: Iterable[tuple[str, str]], problems: list[Problem]) -> Iterat
             problems += error.problems
 
 
+def _retired(shelf: Shelf) -> Iterator[tuple[str, Place]]:
+    for name, (file, text) in shelf.retired.items():
+        yield from ((name, Place([], one)) for one in _parsed([(file, text)], []) if one.id == name)
+
+
 def _claimed(own: list[Document], problems: list[Problem]) -> dict[str, Place]:
     """Each template by its id. The world's own take the place of the library's."""
     places = {document.id: Place([], document) for document in library() if document.id}
     for document in own:
-        place, earlier = Place(problems, document), places.get(document.id)
-        if document.spec.template is None:
-            if document.spec.has_fields or not (
-                document.spec.tools or document.spec.rules or document.spec.filters
-            ):
+        spec, place, earlier = document.spec, Place(problems, document), places.get(document.id)
+        if spec.template is None:
+            if spec.has_fields or not (spec.tools or spec.rules or spec.filters):
                 place.error("this has no `template:`; add one, with the template's id")
         elif earlier and not earlier.document.file.startswith(LIBRARY):
-            for one, other in ((place, earlier), (earlier, place)):
-                one.at("template").error(
-                    f'the id "{document.id}" is also in {other.document.file}; rename one'
-                )
-        elif document.spec.model_fields_set != {"template"} or not earlier:
+            report_twins(f'the id "{document.id}"', place.at("template"), earlier.at("template"))
+        elif spec.model_fields_set != {"template"} or not earlier:
             places[document.id] = place
-            if not document.spec.has_fields:
+            if not spec.has_fields:
                 place.error(
                     "this has no `fields`, `entity` or `log`, and the library has no such template; add one"
                 )
@@ -193,45 +191,12 @@ def _with_filters(place: Place, template: Template, shared: Mapping[str, tuple[s
     own, filters = place.document.spec.filters, {}
     for name, choices in {**shared, **own}.items():
         paths = (tuple(choice.split(".")) for choice in choices)
-        if path := next(
-            (
-                path
-                for path in paths
-                if template.field(path[0]) or (path[0] == ANY_RELATION and template.references)
-            ),
-            None,
-        ):
+        if path := next((path for path in paths if _starts_in(template, path[0])), None):
             filters[snake(name)] = path
         elif name in own:
             place.at("filters", name).error(f"no path of `{name}` starts from a field of this template")
     return replace(template, filters=filters)
 
 
-def _check_targets(
-    place: Place, template: Template, shapes: Mapping[str, Template], ontology: Ontology
-) -> None:
-    if not ontology.declares(template.supertype):
-        place.at("entity", "label").error(unknown("type", template.supertype, ontology.types))
-    twin = next((one for one in shapes.values() if one.type == template.type and one is not template), None)
-    if twin and not (template.is_log or twin.retired):
-        place.at("entity", "type_value").error(f"{twin.file} has the type {template.type} too; rename one")
-    known = {name for one in shapes.values() for name in (one.id, one.discriminator)}
-    relations = [relation_name(relation.name) for relation in place.document.spec.relations]
-    for field in template.references:
-        where = place.at("relations", relations.index(field.name)) if field.is_relation else place
-        for target in (target for target in field.targets if not ontology.declares(target)):
-            where.error(unknown("type", target, ontology.types))
-        if field.discriminator and field.discriminator not in known:
-            where.warn(f'no template has the discriminator "{field.discriminator}", so that is not checked')
-
-
-def _check_tool_names(places: Mapping[str, Place], templates: Mapping[str, Template]) -> None:
-    claimed: dict[str, Place] = {}
-    for name, place in places.items():
-        for index, tool in enumerate(place.document.spec.tools):
-            if place.document.file.startswith(LIBRARY) or templates[name].retired:
-                break
-            where = place.at("tools", index)
-            if (earlier := claimed.setdefault(tool.name, where)) is not where:
-                for one, other in ((where, earlier), (earlier, where)):
-                    one.error(f'the tool "{tool.name}" is also in {other.document.file}; rename one')
+def _starts_in(template: Template, step: str) -> bool:
+    return bool(template.references if step == ANY_RELATION else template.field(step))

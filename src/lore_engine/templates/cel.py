@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,13 +11,33 @@ from lore_engine.model.template import Expression, ExpressionError
 LONGEST_EXPRESSION = 2000
 
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
+_WHOLE = re.compile(r"""["](?:\\.|[^"])*"|'(?:\\.|[^'])*'|(?<![\w.])(\d+)(?![\w.])""")
 _REASON = re.compile(r"(?:ERROR: <input>:\S+ |^[A-Z_]+: (?!ERROR))(.*?)(?: \(in container.*)?$", re.MULTILINE)
 
 
 def compile_expression(text: str, known: Iterable[str]) -> Expression:
     if len(text) > LONGEST_EXPRESSION:
         raise ExpressionError(f"it is over {LONGEST_EXPRESSION} characters")
-    return _compiled(text, frozenset(_NAME.findall(text)).intersection(known))
+    exact = _compiled(text, frozenset(_NAME.findall(text)).intersection(known))
+
+    def evaluate(values: Mapping[str, Any]) -> Any:
+        try:
+            return exact.evaluate(values)
+        except ExpressionError:
+            # CEL will not multiply 2 by 1.5, and an author cannot know which of the two an average will be.
+            if not any(type(values.get(name)) in (int, float) for name in exact.names):
+                raise
+            with suppress(ExpressionError):
+                return _in_fractions(exact, values)
+            raise
+
+    return exact._replace(evaluate=evaluate)
+
+
+def _in_fractions(expression: Expression, values: Mapping[str, Any]) -> Any:
+    text = _WHOLE.sub(lambda found: f"{found[1]}.0" if found[1] else found[0], expression.text)
+    widened = {name: float(value) if type(value) is int else value for name, value in values.items()}
+    return _compiled(text, expression.names).evaluate(widened)
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,7 @@
 """One parsed template file, and a place in it to report problems at."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -8,6 +10,7 @@ from lore_engine.formats.config import validated
 from lore_engine.formats.fields import without_anchor_holders
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
+from lore_engine.model.template import MisfitError
 from lore_engine.templates.spec import FileSpec
 
 LIBRARY = "library:"
@@ -34,6 +37,16 @@ class Place(NamedTuple):
 
     def at(self, *steps: str | int) -> "Place":
         return self if self.borrowed else self._replace(path=self.path + steps)
+
+    def borrowing(self, name: str) -> "Place":
+        return self._replace(borrowed=name)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except MisfitError as error:
+            self.error(str(error))
 
     def error(self, message: str, severity: Severity = Severity.ERROR) -> None:
         message = f'"{self.borrowed}" does not fit this template: {message}' if self.borrowed else message

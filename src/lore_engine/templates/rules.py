@@ -1,15 +1,17 @@
 """A template's rules: spelled out in CEL, named, or written as a sentence."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from lore_engine.model.names import slug, snake, unknown
+from lore_engine.model.names import slug, unknown
 from lore_engine.model.problem import Severity
 from lore_engine.model.template import SECRECY, ExpressionError, MisfitError, Template, TemplateRule
 from lore_engine.templates.cel import compile_expression
 from lore_engine.templates.document import Place
 from lore_engine.templates.spec import RuleSpec
+from lore_engine.templates.where import field_of
 
 RELATED, DAYS = "related", "days"
 
@@ -43,9 +45,7 @@ def rules(place: Place, template: Template, defined: Mapping[str, RuleSpec]) -> 
             yield _compiled(where.at("check"), template, spec)
         elif spec.id in defined:
             own = spec.model_dump(include={"severity", "message"}, exclude_unset=True)
-            yield _compiled(
-                where._replace(borrowed=spec.id), template, defined[spec.id].model_copy(update=own)
-            )
+            yield _compiled(where.borrowing(spec.id), template, defined[spec.id].model_copy(update=own))
         elif " " in spec.id.strip():
             yield _from_sentence(where, template, spec)
         else:
@@ -70,24 +70,19 @@ def _from_sentence(place: Place, template: Template, spec: RuleSpec) -> Template
         form = '"A thing in FIELD=VALUE must have a NAME"'
         place.warn(f'the rule "{spec.id}" is unenforced; write it as {form}, or spell it out with `check`')
         return TemplateRule(slug(spec.id).replace("_", "-")[:60], None, spec.id, Severity.WARNING, spec.kind)
-    field, needed = template.field(sentence.field), template.fields[snake(sentence.needs)]
-    value = sentence.value
     try:
-        if field is None:
-            raise MisfitError(
-                unknown("field", sentence.field, (one.name for one in template.fields.values()))
-            )
-        typed = field.typed(value)
-        value = f'"{typed}"' if isinstance(typed, str) else str(typed).lower()
+        check = _check_of(template, sentence)
     except MisfitError as error:
         place.error(str(error))
         return TemplateRule(spec.id, None, spec.id, Severity.ERROR, spec.kind)
-    has = f"size({needed.name}) > 0" if needed.many or needed.is_relation else f"{needed.name} != null"
-    rule_id = slug(f"{sentence.value} {template.noun} has {needed.name}").replace("_", "-")
+    rule_id = slug(f"{sentence.value} {template.noun} has {sentence.needs}").replace("_", "-")
     return _compiled(
-        place,
-        template,
-        spec.model_copy(
-            update={"id": rule_id, "check": f"{field.name} != {value} || {has}", "message": spec.id}
-        ),
+        place, template, spec.model_copy(update={"id": rule_id, "check": check, "message": spec.id})
     )
+
+
+def _check_of(template: Template, sentence: Sentence) -> str:
+    field, needed = field_of(template, sentence.field), field_of(template, sentence.needs)
+    has = f"size({needed.name}) > 0" if needed.many or needed.is_relation else f"{needed.name} != null"
+    value = json.dumps(field.typed(sentence.value), ensure_ascii=False)
+    return f"!({value} in {field.name}) || {has}" if field.many else f"{field.name} != {value} || {has}"

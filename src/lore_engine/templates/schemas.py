@@ -4,6 +4,7 @@ from typing import Any
 
 from lore_engine.model.claim import EXISTENCE
 from lore_engine.model.config import Config, ConfigSpec
+from lore_engine.model.template import Field, Template
 from lore_engine.templates.spec import FileSpec
 
 Schema = dict[str, Any]
@@ -11,33 +12,32 @@ Schema = dict[str, Any]
 KINDS = ("config", "source", "template")
 
 _TEXT: Schema = {"type": ["string", "number"]}
+_NUMBERS_TOO = (
+    ("CalendarSpec", "now"),
+    ("LeapDaySpec", "every"),
+    ("PeriodSpec", "from"),
+    ("PeriodSpec", "until"),
+)
 
 
 def schema_of(kind: str, config: Config) -> Schema:
     """That of sources offers this world's own types, relations, tiers and templates."""
-    made = (
-        _source(config)
-        if kind == "source"
-        else (ConfigSpec if kind == "config" else FileSpec).model_json_schema()
-    )
-    if kind == "config":
-        _allow_shorthands(made)
+    if kind == "source":
+        made = _source(config)
+    elif kind == "config":
+        made = _with_shorthands(ConfigSpec.model_json_schema())
+    else:
+        made = FileSpec.model_json_schema()
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **made, "title": f"Lore Engine {kind}"}
 
 
-def _allow_shorthands(schema: Schema) -> None:
+def _with_shorthands(schema: Schema) -> Schema:
     """What the models take besides what they declare."""
     definitions, properties = schema["$defs"], schema["properties"]
     definitions["EraSpec"]["properties"]["short"] = _one_or_more(_TEXT)
-    for name, keys in (
-        ("CalendarSpec", ["now"]),
-        ("LeapDaySpec", ["every"]),
-        ("PeriodSpec", ["from", "until"]),
-    ):
-        for key in keys:
-            definitions[name]["properties"][key] = _TEXT | {
-                "description": definitions[name]["properties"][key]["description"]
-            }
+    for name, key in _NUMBERS_TOO:
+        written = definitions[name]["properties"]
+        written[key] = _TEXT | {"description": written[key]["description"]}
     for key in ("exclusive", "needs_existence"):
         definitions["RelationSpec"]["properties"][key] = {
             "enum": ["subject", "object", "both", "neither", True, False]
@@ -46,6 +46,7 @@ def _allow_shorthands(schema: Schema) -> None:
     properties["settings"] = {
         "anyOf": [{"type": "object"}, _list({"anyOf": [_TEXT, {"$ref": "#/$defs/SettingSpec"}]})]
     }
+    return schema
 
 
 def _source(config: Config) -> Schema:
@@ -87,29 +88,19 @@ def _source(config: Config) -> Schema:
         "members": _list({"anyOf": [_TEXT, _object(entity | {"parents": kin, "spouses": kin})]}),
         "template": _such_as(list(config.templates)),
     }
-    by_template = [
-        {
-            "if": _object({"template": {"const": template.id}}, "template"),
-            "then": _object(
-                {
-                    "events" if template.is_log else "instances": _list(
-                        _object(fields | {"relations": relations, "secret": secret})
-                    )
-                }
-            ),
-        }
-        for template in config.templates.values()
-        for fields in [
-            {
-                one.name: _such_as(list(one.values))
-                if one.values and not one.many
-                else {"description": one.type}
-                for one in template.fields.values()
-                if not one.is_relation
-            }
-        ]
-    ]
-    return _object(top) | {"allOf": by_template}
+    extras = {"relations": relations, "secret": secret}
+    return _object(top) | {"allOf": [_rows_of(template, extras) for template in config.templates.values()]}
+
+
+def _rows_of(template: Template, extras: Schema) -> Schema:
+    fields = {one.shown: _field(one) for one in template.fields.values() if not one.is_relation}
+    rows = {"events" if template.is_log else "instances": _list(_object(extras | fields))}
+    return {"if": _object({"template": {"const": template.id}}, "template"), "then": _object(rows)}
+
+
+def _field(field: Field) -> Schema:
+    described = {"description": field.description or field.type}
+    return {"anyOf": [{"enum": list(field.values)}, {}]} | described if field.values else described
 
 
 def _object(properties: Schema, *required: str) -> Schema:

@@ -1,18 +1,19 @@
-"""A template's fields and secrecy: all of it but its tools and rules."""
+"""A template's fields: all of it but its tools and rules."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import get_args
 
 from lore_engine.model.claim import EXISTENCE
 from lore_engine.model.names import snake, unknown
 from lore_engine.model.ontology import relation_name
-from lore_engine.model.secrecy import TierError, Tiers
-from lore_engine.model.template import LOG_ENTRY, SECRECY, WINDOW, Field, MisfitError, Template
+from lore_engine.model.secrecy import Tiers
+from lore_engine.model.template import LOG_ENTRY, SECRECY, WINDOW, Field, MisfitError, Template, stored_name
 from lore_engine.templates.document import Place
+from lore_engine.templates.knowledge import tier_at, with_knowledge
 from lore_engine.templates.rules import sentence_of
 from lore_engine.templates.spec import FileSpec, PropertySpec, RelationSpec, Scalar
+from lore_engine.templates.where import no_field
 
 _TYPES = get_args(Scalar)
 _SPELLINGS = {
@@ -27,7 +28,6 @@ _LIST = re.compile(r"list(?:[<\[(]| of |_of_)(\w+)[>\])]?|(\w+)(?:\[\]|_list)")
 _RESERVED = (
     "type",
     "relations",
-    "secret",
     "aliases",
     "alias",
     "observations",
@@ -45,16 +45,14 @@ def shape(place: Place, tiers: Tiers) -> Template:
         place.error("a template has one of `entity`, `log` and `fields`; keep one")
     if log and spec.relations:
         place.at("relations").error("a log has no relations; give it properties of the type `ref`")
-    fields = _with_sentences(spec, _fields(place))
+    fields = _with_sentences(spec, _fields(place, tiers))
     temporal = spec.temporal or bool(entity and entity.temporal)
     for name in ("started_at", "ended_at") if temporal else ():
         fields.setdefault(name, Field(name, "time_ref"))
     template = Template(
         id=template_id,
         file=place.document.file,
-        type=LOG_ENTRY
-        if log
-        else (entity and entity.type_value) or snake(template_id).title().replace("_", ""),
+        type=_type(spec, template_id),
         supertype=entity.label if entity else "DomainEntity",
         discriminator=(entity.discriminator if entity else log.discriminator if log else "") or template_id,
         noun=(header and header.noun) or _noun(spec, template_id),
@@ -69,28 +67,18 @@ def shape(place: Place, tiers: Tiers) -> Template:
     for index, name in enumerate(spec.ui.list_columns):
         if template.field(name) is None:
             place.at("ui", "list_columns", index).error(no_field(template, name))
-    return _with_knowledge(place.at("npc_knowledge"), template, tiers)
+    return with_knowledge(place.at("npc_knowledge"), template, tiers)
 
 
-def no_field(template: Template, name: str) -> str:
-    return unknown("field", name, (one.name for one in template.fields.values()))
-
-
-def tier_at(place: Place, tiers: Tiers, name: str) -> str:
-    try:
-        return name and tiers.named(name)
-    except TierError as error:
-        place.error(str(error))
-        return name
-
-
-def _fields(place: Place) -> dict[str, Field]:
+def _fields(place: Place, tiers: Tiers) -> dict[str, Field]:
     fields: dict[str, Field] = {}
     for where, field in _declared(place):
         if snake(field.name) in fields:
             where.error(f'there are two fields called "{field.name}"; rename one')
         elif snake(field.name) in _RESERVED or snake(field.name).startswith("lore_"):
             where.error(f'"{field.name}" means something else in an instance; rename this field')
+        for value in field.values if field.name == SECRECY else ():
+            tier_at(where, tiers, value)
         fields[snake(field.name)] = field
     return {"id": Field("id"), "name": Field("name")} | fields
 
@@ -120,7 +108,7 @@ def _property(place: Place, spec: PropertySpec) -> Field:
         )
     many = bool(listed) or written == "list"
     field = Field(
-        spec.name,
+        stored_name(spec.name),
         kind,
         many,
         spec.required,
@@ -166,6 +154,12 @@ def _time(place: Place, fields: dict[str, Field], name: str) -> str:
     return field.name if field else name
 
 
+def _type(spec: FileSpec, template_id: str) -> str:
+    if spec.log:
+        return LOG_ENTRY
+    return (spec.entity and spec.entity.type_value) or snake(template_id).title().replace("_", "")
+
+
 def _noun(spec: FileSpec, template_id: str) -> str:
     """The id's last word, unless `get_*` or `list_*` calls an instance something else."""
     names = [tool.name for tool in spec.tools if not tool.is_spelled_out]
@@ -177,31 +171,3 @@ def _noun(spec: FileSpec, template_id: str) -> str:
     if singulars or not plurals or plurals[0].startswith(last.removesuffix("y")):
         return singulars[0] if singulars else last
     return re.sub("(?<=[^aeiou])ies$", "y", plurals[0]).removesuffix("s")
-
-
-def _with_knowledge(place: Place, template: Template, tiers: Tiers) -> Template:
-    spec, fields = place.document.spec.npc_knowledge, dict(template.fields)
-    for index, override in enumerate(spec.field_overrides):
-        where, field = place.at("field_overrides", index), template.field(override.field)
-        if field is None:
-            where.error(no_field(template, override.field))
-        elif field is template.key or field.name in ("id", "name", template.time):
-            where.error(f"`{field.name}` is known to whoever knows of an instance; use `default_tier`")
-        else:
-            fields[snake(field.name)] = replace(field, min_tier=tier_at(where, tiers, override.min_tier))
-    for value in secrecy.values if (secrecy := template.field(SECRECY)) else ():
-        tier_at(
-            next(
-                where for where, field in _declared(place._replace(found=[], path=())) if field == secrecy
-            )._replace(found=place.found),
-            tiers,
-            value,
-        )
-    steps = tuple(spec.of.split("."))
-    first = template.field(steps[0]) if spec.of else None
-    of_path = bool(first and first.type == "ref")
-    if not of_path and spec.of.isupper() and "." in spec.of:
-        place.at("of").error(no_field(template, steps[0]))
-    default_tier = tier_at(place.at("default_tier"), tiers, spec.default_tier)
-    of = steps if of_path else (spec.of,) if spec.of else ()
-    return replace(template, fields=fields, default_tier=default_tier, of=of, of_path=of_path)

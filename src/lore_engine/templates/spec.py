@@ -92,6 +92,12 @@ class TotalSpec(Spec):
     where: dict[str, Any] = Field(default_factory=dict)
 
 
+_OR_COUNT = BeforeValidator(
+    lambda value: {"count": True} if value == "count" else value,
+    json_schema_input_type=Literal["count"] | TotalSpec,
+)
+
+
 class QuerySpec(Spec):
     source: str = Field(
         default="", alias="from", description="A template or an entity type. Default: this one."
@@ -103,7 +109,7 @@ class QuerySpec(Spec):
     group_by: str = ""
     totals: dict[
         Result,
-        Annotated[TotalSpec, BeforeValidator(lambda value: {"count": True} if value == "count" else value)],
+        Annotated[TotalSpec, _OR_COUNT],
     ] = Field(default_factory=dict)
     lists: dict[Result, "QuerySpec"] = Field(default_factory=dict, description="Named sub-queries.")
     compute: dict[Result, str] = Field(

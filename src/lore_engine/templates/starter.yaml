@@ -16,7 +16,7 @@ relations:
   - {name: INVOLVES, to_type: [Person, Faction], cardinality: many}
 
 # These names are enough. A tool can also be spelled out, with a `query`.
-tools: [list_NOUNs, get_NOUN, add_NOUN, open_NOUNs]
+tools: [list_PLURAL, get_NOUN, add_NOUN, open_PLURAL]
 
 rules:
   - {id: NOUN-worth-not-negative, check: worth == null || worth >= 0, message: Its worth cannot be negative.}

@@ -9,7 +9,10 @@ from lore_engine.model.template import ANY_RELATION, WINDOW, Condition, Field, M
 OPERATORS = ("eq", "not", "in", "gt", "gte", "lt", "lte", "since", "until", "contains", "exists")
 LONGEST_PATH = 5
 
-_ORDERED = ("int", "float", "time_ref", "any")
+_APPLIES_TO: dict[str, tuple[str, ...]] = dict.fromkeys(
+    ("gt", "gte", "lt", "lte"), ("int", "float", "time_ref", "any")
+)
+_APPLIES_TO |= dict.fromkeys(("since", "until"), ("time_ref", "any"))
 
 
 def path_of(template: Template, key: str) -> tuple[str, ...]:
@@ -32,9 +35,11 @@ def field_of(template: Template, name: str) -> Field:
     # A plain entity type declares nothing: capitals are a relation, and any other word a property.
     if not template.file:
         return Field(name, "ref", many=True, is_relation=True) if name.isupper() else Field(name, "any")
-    raise MisfitError(
-        unknown("field", name, [*(one.name for one in template.fields.values()), *template.filters])
-    )
+    raise MisfitError(no_field(template, name))
+
+
+def no_field(template: Template, name: str) -> str:
+    return unknown("field", name, [*(one.name for one in template.fields.values()), *template.filters])
 
 
 def conditions(template: Template, key: str, wanted: Any) -> Iterator[Condition]:
@@ -48,13 +53,6 @@ def conditions(template: Template, key: str, wanted: Any) -> Iterator[Condition]
             raise MisfitError(unknown("operator", operator, OPERATORS))
         if any(isinstance(one, dict | list) for one in (value if isinstance(value, list) else [value])):
             raise MisfitError(f"`{key}` is compared with a value, or a list of values")
-        kinds = (
-            _ORDERED
-            if operator.startswith(("gt", "lt"))
-            else ("time_ref", "any")
-            if operator in ("since", "until")
-            else None
-        )
-        if kinds and len(path) == 1 and field.type not in kinds:
+        if len(path) == 1 and field.type not in _APPLIES_TO.get(operator, (field.type,)):
             raise MisfitError(f"`{operator}` does not apply to `{key}`, which is of the type {field.type}")
         yield Condition(path, "exists", False) if value is None else Condition(path, operator, value)

@@ -1,6 +1,5 @@
 """The tools that templates declare."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -64,10 +63,7 @@ def _tool(config: Config, template: Template, spec: TemplateTool) -> Tool:
     arguments = {
         one.name: (_annotation(one, target), ... if one.required else None) for one in spec.parameters
     }
-    hints = template.hints if spec is template.tools[0] else ()
-    description = " ".join(" ".join((spec.description, template.description, *hints)).split())[
-        :_LONGEST_DESCRIPTION
-    ]
+    description = _description(template, spec)
 
     def read(given: Json, supplied: dict[type, Any]) -> Json:
         assert isinstance(action, Query)
@@ -88,6 +84,14 @@ def _tool(config: Config, template: Template, spec: TemplateTool) -> Tool:
     return Tool(GROUP, spec.name, description, arguments, (View, Page), read)
 
 
+def _description(template: Template, spec: TemplateTool) -> str:
+    """The hints are said once, on the first tool that every viewer is offered."""
+    open_reads = (one for one in template.tools if isinstance(one.action, Query) and not one.min_tier)
+    hints = template.hints if spec is next(open_reads, template.tools[0]) else ()
+    said = " ".join(f"{spec.description} {template.description}".split())[:_LONGEST_DESCRIPTION]
+    return " ".join((said, *hints))
+
+
 def _annotation(parameter: Parameter, target: Template) -> Any:
     field = parameter.kind
     plain = [one for one in target.fields.values() if not one.is_relation]
@@ -104,25 +108,23 @@ def _annotation(parameter: Parameter, target: Template) -> Any:
             return Annotated[_TEXT[0], Described(description="A field to sort by; -field for descending.")]
         case "object":
             return Annotated[
-                dict[str, Any], WithJsonSchema({"type": "object", "properties": dict(_schemas(plain))})
+                dict[str, Any],
+                WithJsonSchema({"type": "object", "properties": {one.shown: _schema(one) for one in plain}}),
             ]
         case "relations":
             return Annotated[list[Any], Described(max_length=1000), WithJsonSchema(_relations(target))]
     kind = _TYPES.get(field.type, _TEXT)[0]
-    return Annotated[list[kind] if field.many else kind, WithJsonSchema(dict(_schemas([field]))[field.name])]  # type: ignore[valid-type]
+    return Annotated[list[kind] if field.many else kind, WithJsonSchema(_schema(field))]  # type: ignore[valid-type]
 
 
-def _schemas(fields: list[Field]) -> Iterator[tuple[str, Json]]:
-    for field in fields:
-        schema: Json = {"type": _TYPES.get(field.type, _TEXT)[1]} | (
-            {"enum": list(field.values)} if field.values else {}
-        )
-        description = " ".join(filter(None, (field.description, _HINTS.get(field.type))))
-        yield (
-            field.name,
-            ({"type": "array", "items": schema} if field.many else schema)
-            | ({"description": description} if description else {}),
-        )
+def _schema(field: Field) -> Json:
+    schema: Json = {"type": _TYPES.get(field.type, _TEXT)[1]}
+    if field.values:
+        schema["enum"] = list(field.values)
+    if field.many:
+        schema = {"type": "array", "items": schema}
+    description = " ".join(filter(None, (field.description, _HINTS.get(field.type))))
+    return schema | {"description": description} if description else schema
 
 
 def _relations(target: Template) -> Json:

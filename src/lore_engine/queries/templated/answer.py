@@ -1,7 +1,10 @@
 """Running a template's query for one viewer."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -11,7 +14,6 @@ from lore_engine.model.template import (
     WINDOW,
     Condition,
     ExpressionError,
-    Field,
     Given,
     MisfitError,
     Query,
@@ -31,7 +33,8 @@ from lore_engine.queries.templated.filtering import (
 )
 from lore_engine.queries.templated.rows import redacted, rendered, shown
 from lore_engine.templates.catalog import source_of
-from lore_engine.templates.tools import FILTER_BY, SORT_BY
+from lore_engine.templates.parameters import FILTER_BY, SORT_BY
+from lore_engine.templates.reads import COUNT
 from lore_engine.templates.where import conditions, field_of
 from lore_engine.view.table import Table, table_of
 from lore_engine.view.view import View
@@ -74,12 +77,9 @@ class _Run:
             self._refuse_unknown_names(table, query)
         if query.one:
             return self._one(table, rows, query)
-        result = self._summary(table, rows, query, self._disclosed(query))
+        result = _public(self._summary(table, rows, query, self._disclosed(query)))
         if query.group_by:
-            groups = list(self._groups(table, rows, query).items())
-            result["groups"] = page.take(
-                groups, lambda chosen: [self._group(table, *group, query) for group in chosen]
-            )
+            result["groups"] = page.take(self._groups(table, rows, query)[: query.limit], list)
         elif query.rows:
             chosen = in_order(view, table, rows, query.sort)[: query.limit]
             result[query.rows] = page.take(
@@ -110,37 +110,32 @@ class _Run:
     def _given(self, where: Iterable[Condition]) -> Iterator[Condition]:
         """With the arguments filled in. A condition on one that was left out is dropped."""
         for condition in where:
-            values = condition.value if isinstance(condition.value, list) else [condition.value]
+            values = _as_list(condition.value)
             filled = [self._arguments.get(one.parameter) if isinstance(one, Given) else one for one in values]
-            if flat := [
-                one
-                for value in filled
-                if value is not None
-                for one in (value if isinstance(value, list) else [value])
-            ]:
+            if flat := [one for value in filled if value is not None for one in _as_list(value)]:
                 yield condition._replace(value=flat)
 
     def _refuse_unknown_names(self, table: Table, query: Query) -> None:
         """An empty answer to a misspelt name would be taken for the truth."""
         for path, how, value in self._given(query.where):
-            is_name = field_of(table.template, path[0]).type == "ref" and (
-                len(path) == 1 or path[-1].isupper()
-            )
-            if is_name and how in ("eq", "in"):
-                mentioned = {
-                    ref.key
-                    for refs in table.column(self._view, field_of(table.template, path[0])).values()
-                    for ref in refs
-                }
-                for name in (name for name in texts_of(value) if key_for(self._view, name) not in mentioned):
-                    self._view.cast.resolve(name)
+            field = field_of(table.template, path[0])
+            if field.type == "ref" and how in ("eq", "in") and (len(path) == 1 or path[-1].isupper()):
+                mentioned = {ref.key for refs in table.column(self._view, field).values() for ref in refs}
+                for name in texts_of(value):
+                    if key_for(self._view, name) not in mentioned:
+                        self._view.cast.resolve(name)
 
     def _one(self, table: Table, rows: Sequence[int], query: Query) -> Json:
-        view, (asked, *_) = self._view, self._given(query.where)
+        view, asked = self._view, next(self._given(query.where), None)
+        if asked is None:
+            first = rendered(view, table, in_order(view, table, rows, query.sort)[:1], query.select)
+            return {"found": bool(first)} | next(iter(first), {})
         name = texts_of(asked.value)[0]
         rows = rows or [entity.key for entity in view.cast.matching(name) if entity.key in table.rows]
         if rows:
-            return {"found": True} | rendered(view, table, rows[:1], query.select)[0]
+            return {"found": True} | rendered(
+                view, table, in_order(view, table, rows, query.sort)[:1], query.select
+            )[0]
         column = table.column(view, open_field(view, table, asked.path[0]))
         return {
             "found": False,
@@ -178,7 +173,7 @@ class _Run:
                 values[name] = _plain(expression.evaluate({**self._arguments, "total": len(rows), **values}))
             except ExpressionError:  # Most often a total that is null, because no row had its field.
                 values[name] = None
-        return {name: value for name, value in values.items() if not name.startswith("_")}
+        return values
 
     def _total(self, view: View, table: Table, rows: Sequence[int], total: Total) -> Any:
         field = open_field(view, table, total.field) if total.field else None
@@ -205,26 +200,40 @@ class _Run:
         else:
             table, rows = self._rows(view, query)
         if query.group_by:
-            return [
-                self._group(table, *group, query)
-                for group in list(self._groups(table, rows, query).items())[:most]
-            ]
+            return self._groups(table, rows, query)[:most]
         return rendered(view, table, in_order(view, table, rows, query.sort)[:most], query.select)
 
-    def _groups(self, table: Table, rows: Sequence[int], query: Query) -> dict[Any, list[int]]:
-        field: Field = open_field(self._view, table, query.group_by)
-        column, groups = table.column(self._view, field), dict[Any, list[int]]()
+    def _groups(self, table: Table, rows: Sequence[int], query: Query) -> list[Json]:
+        view, field = self._view, open_field(self._view, table, query.group_by)
+        column, members = table.column(view, field), dict[Any, list[int]]()
         for row in rows:
             for value in column.get(row, ()):
-                groups.setdefault(value, []).append(row)
-        values = sorted(
-            groups, key=lambda value: rank(self._view, field, value), reverse=f"-{field.name}" in query.sort
-        )
-        return {value: groups[value] for value in values}
+                members.setdefault(value, []).append(row)
+        values = sorted(members, key=partial(rank, view, field), reverse=f"-{field.name}" in query.sort)
+        groups = [
+            {field.shown: shown(view, value), COUNT: len(members[value])}
+            | self._summary(table, members[value], query, {})
+            for value in values
+        ]
+        for key in reversed(query.sort):
+            if (name := key.removeprefix("-")) != field.name:
+                groups = _by_number(groups, name, descending=key != name)
+        return list(map(_public, groups))
 
-    def _group(self, table: Table, value: Any, rows: list[int], query: Query) -> Json:
-        key = field_of(table.template, query.group_by).shown
-        return {key: shown(self._view, value), "count": len(rows)} | self._summary(table, rows, query, {})
+
+def _by_number(groups: list[Json], name: str, descending: bool) -> list[Json]:
+    """Groups with no number there, because it is null or withheld, stay in their order after the rest."""
+    having = [group for group in groups if is_number(group.get(name))]
+    lacking = [group for group in groups if not is_number(group.get(name))]
+    return sorted(having, key=itemgetter(name), reverse=descending) + lacking
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _public(values: Json) -> Json:
+    return {name: value for name, value in values.items() if not name.startswith("_")}
 
 
 def _plain(value: Any) -> Any:
@@ -236,5 +245,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_plain, value))
     if isinstance(value, float):
-        return value if abs(value) < float("inf") else None
+        if not math.isfinite(value):
+            return None
+        return int(value) if value.is_integer() else round(value, 9)
     return value if isinstance(value, str | int | None) else str(value)

@@ -26,7 +26,8 @@ def no_access(view: View, key: int, question: str) -> Json | None:
     if not matched or any(view.may_see(template, template.default_tier) for template in matched):
         return None
     template, name, tier = matched[0], view.cast[key].name(view.calendar.now), view.clearance.highest
-    reason = f"{name} holds the tier {tier}, and knows nothing of {template.id.replace('_', ' ')} matters."
+    subject = template.id.replace("_", " ")
+    reason = f"{name} holds the tier {tier}, and it takes {template.default_tier} to know of any {subject}."
     return {"answer": "no_access", "required_tier": template.default_tier, "npc_tier": tier, "reason": reason}
 
 
@@ -68,19 +69,19 @@ def _stems(text: str) -> set[str]:
 
 
 def _is_about(template: Template, question: str) -> bool:
-    """Its noun, two words of its id together, its restricted fields, or its tools' keywords."""
-    restricted = (
-        word
-        for field in template.fields.values()
-        if field.min_tier
-        for word in snake(field.name).split("_")[:1]
-        if not field.is_relation
-    )
-    words = [template.noun, *restricted, *(word for tool in template.tools for word in tool.keywords)]
-    own = {stem(word) for word in words if word not in COMMON} | set(
-        map(" ".join, pairwise(snake(template.id).split("_")))
-    )
+    """The question has its noun, its tools' keywords, or the words of its id or of a restricted field."""
+    restricted = [one.shown for one in template.fields.values() if one.min_tier and not one.is_relation]
+    keywords = [word for tool in template.tools for word in tool.keywords]
+    own = {cue for name in (template.noun, template.id, *restricted, *keywords) for cue in _phrases(name)}
     return not own.isdisjoint(_stems(question))
+
+
+def _phrases(name: str) -> set[str]:
+    """A name of several words counts only two words at a time: `total` alone is no sign of `total_price`."""
+    words = [word for word in snake(name).split("_") if len(word) > 2]
+    if len(words) > 1:
+        return set(map(" ".join, pairwise(words)))
+    return {stem(word) for word in words if word not in COMMON}
 
 
 def _cues(template: Template, tool: TemplateTool) -> set[str]:
