@@ -80,7 +80,7 @@ class Oracle:
         return [self._as_seen(claim) for claim in self.claims if self._knows(claim) or self._decides(claim)]
 
     def _as_seen(self, claim):
-        return claim if self._has_come(claim.end) else claim._replace(end=None)
+        return claim if self.has_come(claim.end) else claim._replace(end=None)
 
     def _decides(self, claim):
         if claim.predicate == "aliases":
@@ -89,10 +89,10 @@ class Oracle:
             return any(other.value == claim.value and self._knows(other) for other in aliases)
         bound = {self.viewer.character, *(membership.value for membership in self._own("MEMBER_OF"))}
         matters = claim.predicate in ("tier", *BIRTHS, *DEATHS) and claim.subject in bound
-        return matters and self._has_come(claim.start) and self._knows_of(claim.subject)
+        return matters and self.has_come(claim.start) and self.knows_of(claim.subject)
 
     def _knows(self, claim):
-        if not (self._has_come(claim.start) and all(map(self._knows_of, claim.parties))):
+        if not (self.has_come(claim.start) and all(map(self.knows_of, claim.parties))):
             return False
         if claim in self.memberships or claim.predicate == "id":
             return True
@@ -100,17 +100,17 @@ class Oracle:
         borne = self._about(claim.subject, "name", "aliases")
         names = [name.secret for name in borne if name.value == claim.written_as]
         return (
-            self._is_in_on(claim.secret, claim.start)
-            and self._is_in_on(belief, claim.start)
-            and any(self._is_in_on(secret, claim.start) for secret in names or [None])
+            self.is_in_on(claim.secret, claim.start)
+            and self.is_in_on(belief, claim.start)
+            and any(self.is_in_on(secret, claim.start) for secret in names or [None])
         )
 
-    def _knows_of(self, entity):
+    def knows_of(self, entity):
         born = self._date(entity, BIRTHS)
-        told = all(self._is_in_on(claim.secret, born) for claim in self._about(entity, "id"))
-        return entity in self.familiar or (told and self._has_come(born))
+        told = all(self.is_in_on(claim.secret, born) for claim in self._about(entity, "id"))
+        return entity in self.familiar or (told and self.has_come(born))
 
-    def _is_in_on(self, secret, start):
+    def is_in_on(self, secret, start):
         begun = self._year(start) if start else 0
         return secret is None or any(begun <= until for until in self._ways_into(secret))
 
@@ -132,7 +132,7 @@ class Oracle:
         character, _, tier = self.viewer
         yield Tie(character or "", tier or "public", inf)
         for claim in self._own("tier"):
-            if self._has_come(claim.start):
+            if self.has_come(claim.start):
                 yield Tie("", claim.value, claim.end.latest if claim.end else inf)
         for claim in self.memberships:
             yield Tie(claim.value, claim.rank or "public", self._leaving(claim))
@@ -142,7 +142,7 @@ class Oracle:
         undated = not (membership.start or self._as_seen(membership).end)
         if undated and founded and self._leaving(membership) < founded.earliest:
             return False
-        return self._has_come(membership.start) and self._has_come(founded)
+        return self.has_come(membership.start) and self.has_come(founded)
 
     def _leaving(self, membership):
         if self._as_seen(membership).end:
@@ -160,7 +160,7 @@ class Oracle:
     def _date(self, entity, predicates):
         return next((claim.start for claim in self._about(entity, *predicates)), None)
 
-    def _has_come(self, date):
+    def has_come(self, date):
         return date is None or self._year(date) <= self.today
 
     def _year(self, date):

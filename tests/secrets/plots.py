@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from lore_engine import World
+from tests.secrets.domains import Domain, random_domain, write_domain
 from tests.secrets.oracle import BENEATH, BIRTHS, DEATHS, GROUPS, Claim, Oracle, Secret, Viewer, Years
 
 CHARACTERS = ("ann", "bo")
@@ -48,10 +49,14 @@ class Plot(NamedTuple):
     viewer: Viewer
     withdrawn: list[Claim]
     """Facts that are written and then retracted, and also proposed."""
+    domain: Domain | None = None
 
     def without_secrets(self):
         """A world that differs only in what the viewer may not know."""
-        return self._replace(claims=self._oracle().known_and_standing(), withdrawn=[])
+        oracle = self._oracle()
+        return self._replace(
+            claims=oracle.known_and_standing(), withdrawn=[], domain=self.domain.known_to(oracle)
+        )
 
     def in_the_open(self):
         """What the viewer may know, as a world that has no secrets and whose present is the viewer's."""
@@ -73,7 +78,8 @@ class Plotter(Random):
         claims += [self._fact(in_public) for _ in range(36)]
         self.shuffle(claims)
         withdrawn = [Claim(self.choice(PEOPLE), "BETRAYED", other) for other in ("owls", "Phantom")]
-        return Plot(claims, self.choice([70, 70, None]), self._viewer(), withdrawn)
+        now, viewer = self.choice([70, 70, None]), self._viewer()
+        return Plot(claims, now, viewer, withdrawn, random_domain(self, PEOPLE, WORDS, self._secret))
 
     def _viewer(self):
         year = self.choice([None, 25, 40, 45, 55, 75])
@@ -147,6 +153,8 @@ def staged(plot, root):
     entities = [_definition(claim) for claim in claims if not claim.predicate.isupper()]
     facts = [_link(claim) for claim in claims if claim.predicate.isupper()]
     (root / "world.json").write_text(json.dumps({"entities": entities, "facts": facts}, indent=1))
+    if plot.domain:
+        write_domain(plot.domain, root, _secrecy)
     world = World.open(root)
     assert world.ingest()["errors"] == []
     if plot.withdrawn:

@@ -3,7 +3,7 @@
 import json
 from random import Random
 
-from tests.secrets import plots
+from tests.secrets import domains, plots
 
 TOOLS = {
     "list_worlds": "",
@@ -23,6 +23,15 @@ TOOLS = {
     "find_accessible_routes": "plane from_plane:plane? at_time:time?",
     "entity_planes_at_time": "entity:name at:time",
     "query_as_npc": "npc_name:person question at_time:time?",
+    "list_heists": "filter_by:heist_filter? sort_by:heist_order?",
+    "get_heist": "code",
+    "heists_by_method": "method:word",
+    "heists_in_era": "era:time",
+    "heist_report": "status?",
+    "heist_methods": "",
+    "list_tithes": "filter_by:tithe_filter? sort_by:tithe_order?",
+    "tithes_by_payer": "payer:person",
+    "tithe_report": "",
 }
 """Each argument is `name:maker`, or one word for both, with `?` if it is optional. Makers are methods of `Asker`."""
 
@@ -42,6 +51,7 @@ ROUTES = {
 """From some tool calls, the requests to make: each a method, a path, and options for the client."""
 
 _NAMES = [*plots.NAMES, *plots.NAMES.values(), *plots.MASKS.values(), *plots.PLACEHOLDERS]
+_NAMES += [*domains.CODES, "T-0", "T-1", "T-2"]
 
 
 def _rpc(method, parameters):
@@ -85,14 +95,16 @@ class Asker(Random):
         return self._mostly(plots.PLANES)
 
     def type(self):
-        return self.choice([*plots.TYPES, "Ghost", "Persn"])
+        return self.choice([*plots.TYPES, "Ghost", "Persn", "Heist", "LogEntry"])
 
     def relation(self):
-        return self.choice([*plots.RELATIONS, "CHILD_OF", "BETRAYED", "BETRAYD", "HAUNT"])
+        return self.choice(
+            [*plots.RELATIONS, "CHILD_OF", "BETRAYED", "BETRAYD", "HAUNT", "PLANNED_BY", "AIMED_AT"]
+        )
 
     def where(self):
-        choices = {"title": self.words(), "died": self.time(), "tier": "noble", "titel": "owl"}
-        return dict([self.choice([*choices.items(), (self.relation(), self.name())])])
+        choices = {"title": self.words(), "died": self.time(), "tier": "noble", "titel": "owl", "haul": "2"}
+        return self._one_of(choices | {self.relation(): self.name()})
 
     def time(self):
         return self.choice([*(f"{year} TA" for year in range(15, 110, 5)), "current", "3rd_age", "40"])
@@ -102,7 +114,35 @@ class Asker(Random):
 
     def question(self):
         forms = ["Who is {}?", "Who killed {}?", "When did {} die?", "Tell me of {} and the {}", "{1}"]
+        forms += ["Which heists are done?", "What haul did {} get?", "A report on the tithes that {} paid"]
         return self.choice(forms).format(self.name(), self.words())
+
+    def word(self):
+        return self.choice(plots.WORDS)
+
+    def code(self):
+        return self._mostly(domains.CODES)
+
+    def status(self):
+        return self.choice(["planned", "done"])
+
+    def heist_filter(self):
+        own = {"haul": {"gte": self.number()}, "method": {"exists": False}, "crew": {"lt": self.number()}}
+        paths = {"AIMED_AT.MEMBER_OF": "owls", "AIMED_AT.title": {"contains": self.word()}}
+        return self._one_of(own | paths | dict.fromkeys(("AIMED_AT", "PLANNED_BY", "*"), self.person()))
+
+    def heist_order(self):
+        return self.choice(["haul", "-haul", "method", "-crew", "PLANNED_BY", "AIMED_AT", "-window"])
+
+    def tithe_filter(self):
+        own = {"bribe": {"gte": self.number()}, "paid_at": {"until": self.time()}, "payer.MEMBER_OF": "moths"}
+        return self._one_of(own | dict.fromkeys(("payer", "broker", "*"), self.person()))
+
+    def tithe_order(self):
+        return self.choice(["bribe", "-bribe", "broker", "-payer", "sacks"])
+
+    def _one_of(self, choices):
+        return dict([self.choice(list(choices.items()))])
 
     def number(self):
         return self.randint(1, 3)

@@ -20,12 +20,12 @@ from lore_engine.tools.registry import Toolbox
 from lore_engine.view.cast import Cast
 from lore_engine.view.view import Memory, View
 from tests.secrets.plots import Plotter, staged
-from tests.secrets.questions import ROUTES, Asker
+from tests.secrets.questions import ROUTES, TOOLS, Asker
 from tests.worlds import answer
 
 SEEDS = range(int(os.environ.get("LORE_TEST_PLOTS", "14")))
-OFFERED = Toolbox.of(None, Viewer(tier="public"))
-WITHHELD = [name for name in Toolbox.of() if name not in OFFERED]
+BUILT_IN = Toolbox.of(None, Viewer(tier="public"))
+WITHHELD = [name for name in Toolbox.of() if name not in BUILT_IN]
 
 
 def viewer_of(plot):
@@ -40,6 +40,10 @@ def seen(plot, root):
         yield world if viewer.is_author else world.viewed_as(viewer.character, at=viewer.at, tier=viewer.tier)
 
 
+def offered(world):
+    return world._engine.offered(world._tools)
+
+
 def answers(plot, root, calls):
     with seen(plot, root) as world:
         return [json.dumps(answer(world, tool, **arguments)) for tool, arguments in calls]
@@ -49,9 +53,12 @@ def differences(questions, ours, theirs):
     return [(asked, a, b) for asked, a, b in zip(questions, ours, theirs, strict=True) if a != b]
 
 
-def leaks(seed, folder, tools=OFFERED):
-    plot, calls = Plotter(seed).plot(), Asker(seed).calls(tools, each=20)
-    whole = answers(plot, folder / "whole", calls)
+def leaks(seed, folder, only=None):
+    plot = Plotter(seed).plot()
+    with seen(plot, folder / "whole") as world:
+        tools = {name: tool for name, tool in offered(world).items() if only in (None, name)}
+        calls = Asker(seed).calls(tools, each=20)
+        whole = [json.dumps(answer(world, tool, **arguments)) for tool, arguments in calls]
     return differences(calls, whole, answers(plot.without_secrets(), folder / "bare", calls))
 
 
@@ -72,7 +79,9 @@ def responses(plot, root, calls):
 @pytest.mark.parametrize("seed", SEEDS[::6])
 def test_no_route_tells_the_worlds_apart(seed, tmp_path):
     plot = Plotter(seed).plot()
-    calls = Asker(seed).calls(OFFERED, each=2) + [(name, {}) for name in WITHHELD]
+    with seen(plot, tmp_path / "listed") as world:
+        calls = Asker(seed).calls(offered(world), each=2)
+    calls += [(name, {}) for name in (*WITHHELD, "log_heist", "heist_methods")]
     requests, whole = responses(plot, tmp_path / "whole", calls)
     _, bare = responses(plot.without_secrets(), tmp_path / "bare", calls)
     assert differences(requests, whole, bare)[:1] == []
@@ -89,21 +98,23 @@ def test_the_authors_tools_are_refused_as_if_they_did_not_exist(tmp_path, monkey
             return [client.request(method, path, **options).content for method, path, options in requests]
 
     withheld = refusals(Toolbox.of(None, viewer_of(plot)))
-    monkeypatch.setattr("lore_engine.tools.registry.TOOLS", dict(OFFERED))
+    monkeypatch.setattr("lore_engine.tools.registry.TOOLS", dict(BUILT_IN))
     assert refusals(Toolbox.of(None, viewer_of(plot))) == withheld
     assert {"who_knows", "reveal", "find_orphans", "record_facts"} <= set(WITHHELD)
 
 
-def test_a_tool_without_arguments_fails_the_test():
-    with pytest.raises(AssertionError, match=r"add arguments for .*scry"):
-        Asker(0).calls({"scry": OFFERED["lookup"]}, each=1)
+@pytest.mark.parametrize("tool", ["lookup", "list_heists"])
+def test_a_tool_without_arguments_fails_the_test(tool, tmp_path, monkeypatch):
+    monkeypatch.delitem(TOOLS, tool)
+    with pytest.raises(AssertionError, match=f"add arguments for .*{tool}"):
+        leaks(0, tmp_path)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_viewer_gets_all_that_they_may_know(seed, tmp_path, monkeypatch):
-    plot = Plotter(seed).plot()
+    plot = Plotter(seed).plot()._replace(domain=None)
     # What another character knows depends on the very secrecy that the open world lacks.
-    tools = {name: tool for name, tool in OFFERED.items() if tool.group != "npc"}
+    tools = {name: tool for name, tool in BUILT_IN.items() if tool.group != "npc"}
     calls = [("find_facts", {"limit": 500}), ("find_entities", {}), *Asker(seed).calls(tools, each=8)]
     everyone = sorted({claim.subject for claim in plot.claims})
     calls += [("entity_context", {"name": entity, "itemize": True}) for entity in everyone]
@@ -153,6 +164,10 @@ def in_a_window(pieces):
     return lambda view, fact: pieces(unveiled(view) if view.sight.lens.restricted else view, fact)
 
 
+def in_a_restricted_field(_may_see):
+    return lambda *_: True
+
+
 @pytest.mark.parametrize(
     ("leak", "owner", "function", "tool"),
     [
@@ -161,10 +176,11 @@ def in_a_window(pieces):
         (in_a_suggestion, Cast, "suggestions", "entity_context"),
         (in_a_path, paths, "_shortest", "find_path"),
         (in_a_window, View, "pieces", "find_facts"),
+        (in_a_restricted_field, View, "may_see", "tithe_report"),
     ],
 )
 def test_a_planted_leak_is_caught(leak, owner, function, tool, monkeypatch, tmp_path):
     monkeypatch.setattr(owner, function, leak(getattr(owner, function)))
     # A tier has no cut in time, so only secrets can set its two worlds apart.
     seeds = [seed for seed in SEEDS if Plotter(seed).plot().viewer.tier]
-    assert any(leaks(seed, tmp_path / str(seed), {tool: OFFERED[tool]}) for seed in seeds)
+    assert any(leaks(seed, tmp_path / str(seed), tool) for seed in seeds)

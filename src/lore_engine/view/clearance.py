@@ -11,6 +11,9 @@ class Clearance(NamedTuple):
     """The same, inside each group that they belong to."""
     highest: str = "public"
 
+    def groups_with(self, tier: str) -> set[int]:
+        return {key for key, tiers in self.within.items() if tier in tiers}
+
     def narrowed(self, outer: "Clearance | None") -> "Clearance":
         if outer is None:
             return self

@@ -16,6 +16,7 @@ from lore_engine.view.view import View
 
 Column = Mapping[int, Sequence[Any]]
 """The values of each row that has any."""
+Entry = dict[str, list[str]]
 
 
 class Ref(NamedTuple):
@@ -104,14 +105,12 @@ class Entries(Table):
 
     def __init__(self, view: View, template: Template, filed_under: Collection[int] | None) -> None:
         stored = view.columns.entries(template.id, filed_under)
-        self._values = dict(
-            zip(
-                (row[0] for row in stored), json.loads(f"[{','.join(row[1] for row in stored)}]"), strict=True
-            )
-        )
+        written = json.loads(f"[{','.join(row[1] for row in stored)}]")
+        self._values: dict[int, Entry] = dict(zip((row[0] for row in stored), written, strict=True))
         self._dates = {row[0]: Date(*row[2:]) for row in stored}
-        names = [field.name for field in template.references if view.may_see(template, field.min_tier)]
-        texts = {text for name in names for values in self._values.values() for text in values.get(name, ())}
+        _withhold(view, template, written)
+        names = [field.name for field in template.references]
+        texts = {text for name in names for entry in written for text in entry.get(name, ())}
         self._refs = _followed(view, texts)
         rows = list(self._values)
         if hidden := texts - self._refs.keys():
@@ -128,8 +127,6 @@ class Entries(Table):
     def _fetch(self, view: View, field: Field) -> Column:
         if field.name in (WINDOW, self.template.time):
             return {row: [self._dates[row]] for row in self.rows}
-        if not view.may_see(self.template, field.min_tier):
-            return {}
         written = {row: texts for row in self.rows if (texts := self._values[row].get(field.name))}
         read = (
             self._refs
@@ -185,6 +182,28 @@ def _gathered(pairs: Iterable[tuple[int, Any]]) -> dict[int, list[Any]]:
         if value not in (values := column.setdefault(key, [])):
             values.append(value)
     return column
+
+
+def _withhold(view: View, template: Template, entries: list[Entry]) -> None:
+    """An entry is stored whole, so the fields that this viewer may not see are taken out here."""
+    for field in template.fields.values():
+        for entry in _closed(view, template, field.min_tier, entries):
+            entry.pop(field.name, None)
+
+
+def _closed(view: View, template: Template, tier: str, entries: list[Entry]) -> list[Entry]:
+    if not view.may_see(template, tier):
+        return entries
+    hop = template.field(template.of[0]) if template.of_path else None
+    if hop is None or not (tier and view.sight.lens.restricted) or tier in view.clearance.anywhere:
+        return []
+    # The tier is held only within some factions, and so opens only the entries whose path leads to one.
+    keys = view.clearance.groups_with(tier)
+    for step in reversed(template.of[1:]):
+        keys = {key for key, others in partners(view, step).items() if not keys.isdisjoint(others)}
+    refs = _followed(view, {text for entry in entries for text in entry.get(hop.name, ())})
+    ours = {text for text, ref in refs.items() if ref.key in keys}
+    return [entry for entry in entries if ours.isdisjoint(entry.get(hop.name, ()))]
 
 
 def _followed(view: View, texts: Collection[str]) -> dict[str, Ref]:
