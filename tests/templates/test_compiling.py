@@ -43,6 +43,10 @@ MISTAKES = {
     "rules: [{id: r, check: levle > 0}]": "It may use: id, name, title, level",
     "rules: [no-anachronism]": 'did you mean "no-anachronism-participation"',
     "rules: [A spell in school=ice must have a cost.]": "fire, frost",
+    "tools: [{name: t, query: {where: {level: []}}}]": "an empty list",
+    "tools: [{name: t, params: [limit], query: {where: {level: $limit}}}]": "of its own",
+    "tools: [{name: t, query: {totals: {sources: count}}}]": "rename this one",
+    "npc_knowledge: {field_overrides: [{field: relations, min_tier: noble}]}": "rename this field",
     "tool: [list_spells]": "tools",
 }
 

@@ -43,6 +43,8 @@ class Parameters:
             field.typed(str(written))
             return written
         name = written[1:]
+        if name in ENGINES_OWN:
+            raise MisfitError(f'every tool has a "{name}" of its own; call this parameter something else')
         if name not in self._declared:
             hint = (
                 unknown("parameter", name, self._declared)

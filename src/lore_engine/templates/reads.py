@@ -53,8 +53,7 @@ class Reads:
         source = self._sources(spec.source) if spec.source else parent
         if depth > _DEEPEST_LISTS:
             raise MisfitError(f"lists nest more than {_DEEPEST_LISTS} deep; flatten them")
-        for name in sorted(spec.totals.keys() & spec.lists.keys()):
-            place.at("lists", name).error(f'a total is called "{name}" too; rename one')
+        _check_keys(place, spec, self._rows_key(spec, source))
         select = spec.select if isinstance(spec.select, dict) else {name: (name,) for name in spec.select}
         return Query(
             source=source.id,
@@ -134,6 +133,14 @@ class Reads:
                     yield from self._conditions(source, name, f"${name}")
             except MisfitError as error:
                 place.error(unused(name, error))
+
+
+def _check_keys(place: Place, spec: QuerySpec, rows: str) -> None:
+    taken = {rows, "groups" if spec.group_by else rows, "sources", "next_cursor"}
+    for part, names in (("totals", spec.totals), ("lists", spec.lists), ("compute", spec.compute)):
+        for name in sorted(taken.intersection(names)):
+            place.at(part, name).error(f'the result has a key "{name}" already; rename this one')
+        taken.update(names)
 
 
 def _name(place: Place, source: Template, written: str) -> str:

@@ -45,7 +45,8 @@ def shape(place: Place, tiers: Tiers) -> Template:
         place.error("a template has one of `entity`, `log` and `fields`; keep one")
     if log and spec.relations:
         place.at("relations").error("a log has no relations; give it properties of the type `ref`")
-    fields = _with_sentences(spec, _fields(place, tiers))
+    declared = _fields(place, tiers)
+    fields = _with_sentences(spec, dict(declared))
     temporal = spec.temporal or bool(entity and entity.temporal)
     for name in ("started_at", "ended_at") if temporal else ():
         fields.setdefault(name, Field(name, "time_ref"))
@@ -67,7 +68,10 @@ def shape(place: Place, tiers: Tiers) -> Template:
     for index, name in enumerate(spec.ui.list_columns):
         if template.field(name) is None:
             place.at("ui", "list_columns", index).error(no_field(template, name))
-    return with_knowledge(place.at("npc_knowledge"), template, tiers)
+    template = with_knowledge(place.at("npc_knowledge"), template, tiers)
+    for name in sorted(template.fields.keys() - declared.keys()):
+        _check_name(place.at("rules" if name in fields else "npc_knowledge"), name)
+    return template
 
 
 def _fields(place: Place, tiers: Tiers) -> dict[str, Field]:
@@ -75,12 +79,16 @@ def _fields(place: Place, tiers: Tiers) -> dict[str, Field]:
     for where, field in _declared(place):
         if snake(field.name) in fields:
             where.error(f'there are two fields called "{field.name}"; rename one')
-        elif snake(field.name) in _RESERVED or snake(field.name).startswith("lore_"):
-            where.error(f'"{field.name}" means something else in an instance; rename this field')
+        _check_name(where, field.name)
         for value in field.values if field.name == SECRECY else ():
             tier_at(where, tiers, value)
         fields[snake(field.name)] = field
     return {"id": Field("id"), "name": Field("name")} | fields
+
+
+def _check_name(place: Place, name: str) -> None:
+    if snake(name) in _RESERVED or snake(name).startswith("lore_"):
+        place.error(f'"{name}" means something else in an instance; rename this field')
 
 
 def _declared(place: Place) -> Iterator[tuple[Place, Field]]:
@@ -143,7 +151,8 @@ def _with_sentences(spec: FileSpec, fields: dict[str, Field]) -> dict[str, Field
     """A rule in words may require a field that nothing else declares."""
     for sentence in filter(None, (sentence_of(rule.id) for rule in spec.rules if not rule.check)):
         kind = "time_ref" if sentence.needs.endswith("_at") else "string"
-        fields.setdefault(snake(sentence.needs), Field(sentence.needs, kind, many=sentence.several))
+        name = stored_name(sentence.needs)
+        fields.setdefault(snake(name), Field(name, kind, many=sentence.several))
     return fields
 
 

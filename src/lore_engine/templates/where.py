@@ -53,6 +53,8 @@ def conditions(template: Template, key: str, wanted: Any) -> Iterator[Condition]
             raise MisfitError(unknown("operator", operator, OPERATORS))
         if any(isinstance(one, dict | list) for one in (value if isinstance(value, list) else [value])):
             raise MisfitError(f"`{key}` is compared with a value, or a list of values")
+        if value == []:
+            raise MisfitError(f"`{key}` is compared with an empty list; give it a value, or drop it")
         if len(path) == 1 and field.type not in _APPLIES_TO.get(operator, (field.type,)):
             raise MisfitError(f"`{operator}` does not apply to `{key}`, which is of the type {field.type}")
         yield Condition(path, "exists", False) if value is None else Condition(path, operator, value)
