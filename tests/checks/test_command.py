@@ -16,6 +16,7 @@ def test_errors_fail_and_are_listed_in_the_order_of_the_files(mardonari):
     run = check(mardonari)
     *lines, total = run.stdout.splitlines()
     assert [line.split(": ")[1] for line in lines] == [
+        "error secrecy-honors-npc-tier",
         "warning parent-too-young",
         "warning unlinked-entity",
         "error incompatible-relations",
@@ -23,8 +24,8 @@ def test_errors_fail_and_are_listed_in_the_order_of_the_files(mardonari):
         "error wrong-subject-type",
         "error wrong-object-type",
     ]
-    assert lines[1].startswith("mistakes.yaml:4: ")
-    assert (total, run.returncode) == ("Found 4 errors and 2 warnings.", 1)
+    assert lines[2].startswith("mistakes.yaml:4: ")
+    assert (total, run.returncode) == ("Found 5 errors and 2 warnings.", 1)
 
 
 def test_warnings_pass_and_json_is_uncut(build):

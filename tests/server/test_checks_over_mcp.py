@@ -26,9 +26,13 @@ def test_what_is_inconsistent(answers):
         "contradiction": [("error", "incompatible-relations")],
         "anachronism": [("error", "acts-after-death"), ("warning", "parent-too-young")],
         "orphan": [("warning", "unlinked-entity")],
-        "ontology": [("error", "wrong-object-type"), ("error", "wrong-subject-type")],
+        "ontology": [
+            ("error", "secrecy-honors-npc-tier"),
+            ("error", "wrong-object-type"),
+            ("error", "wrong-subject-type"),
+        ],
     }
-    assert [answers[kind]["count"] for kind in FINDERS] == [1, 2, 1, 2]
+    assert [answers[kind]["count"] for kind in FINDERS] == [1, 2, 1, 3]
     cael = answers["anachronism"]["violations"][1]["message"]
     assert cael.startswith("Cael Vyr")
     assert "aged 5." in cael

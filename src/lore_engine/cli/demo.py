@@ -4,6 +4,7 @@ import shlex
 import sys
 from collections.abc import Callable
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -64,6 +65,10 @@ def _killings(result: Json) -> list[str]:
     return [f"{result['npc']['name']} holds that {fact['subject']} killed {fact['object']}." for fact in said]
 
 
+def _computed(result: Json) -> list[str]:
+    return [", ".join(f"{key}: {value}" for key, value in result.items() if isinstance(value, int))]
+
+
 def _held(relation: str, subject: str, other: str, at_time: str) -> dict[str, str]:
     return {"relation": relation, "subject": subject, "object": other, "at_time": at_time}
 
@@ -110,6 +115,12 @@ QUESTIONS = (
         )
         for name in ("Garrick", "Yara")
     ),
+    Question(
+        "How many soldiers had House Vyr left in the Border Wars by 386 TA? (A template's tool.)",
+        "campaign_strength",
+        {"campaign_code": "VC-001", "faction": "House Vyr", "as_of": "386 TA"},
+        _computed,
+    ),
     Question("Does anything contradict itself?", "find_contradictions", {}, _findings),
     Question("Is anything out of its time?", "find_anachronisms", {}, _findings),
     Question("Are there loose ends?", "find_orphans", {}, _findings),
@@ -148,9 +159,16 @@ def _unpack(root: Path) -> None:
         return
     if root.exists() and any(not path.name.startswith(".") for path in root.iterdir()):
         raise LoreError(f"{root} is not empty; name a new folder for the sample world")
-    root.mkdir(parents=True, exist_ok=True)
-    for file in files("lore_engine").joinpath("sample", "mardonari").iterdir():
-        (root / file.name).write_bytes(file.read_bytes())
+    _copy(files("lore_engine").joinpath("sample", "mardonari"), root)
+
+
+def _copy(folder: Traversable, to: Path) -> None:
+    to.mkdir(parents=True, exist_ok=True)
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            _copy(entry, to / entry.name)
+        else:
+            (to / entry.name).write_bytes(entry.read_bytes())
 
 
 async def _ask(root: Path) -> list[tuple[Json, bool]]:
