@@ -6,6 +6,7 @@ from typing import Any
 
 from lore_engine.checks.registry import RULES
 from lore_engine.checks.rule import Kind
+from lore_engine.checks.template_faults import BUILT_IN
 from lore_engine.model.limits import HUMAN, Limits
 from lore_engine.tools.registry import GROUPS, TOOLS
 from lore_engine.tools.tool import Tool
@@ -34,6 +35,11 @@ def _rules() -> Iterator[str]:
             ("Rule", "Severity", "Broken when"),
             ((f"`{one.id}`", one.severity, one.description) for one in rules),
         )
+    yield "## Templates"
+    yield "Besides these, every [template](templates.md) is held to its own fields and relations."
+    yield _table(
+        ("Rule", "Severity", "Broken when"), ((f"`{one.id}`", one.severity, one.message) for one in BUILT_IN)
+    )
     yield "## Limits"
     fields = Limits.model_fields.items()
     yield _table(

@@ -18,16 +18,17 @@ class Guard:
         self._fitter = fitter
         self._made: dict[tuple[object, ...], Terms] = {}
         self._reads_secrecy = bool(template.field(SECRECY)) or fitter.lenient
-        # Ids are public, so an instance is as secret as the key that its id is made from.
-        key_tier = template.key.min_tier if template.key and not template.is_log else ""
-        self._usual = () if fitter.partial else (template.default_tier, key_tier)
         self.hop = template.field(template.of[0]) if template.of_path else None
 
     def whole(self, terms: Terms, fields: Fields, groups: Sequence[str]) -> Terms:
         own = texts(fields.get(SECRECY)) if self._reads_secrecy else []
         key = terms.signature, SECRECY, *own, None, *groups
         if key not in self._made:
-            imposed = AUTHOR_ONLY if self._template.retired else self._audience([*self._usual, *own], groups)
+            imposed = (
+                AUTHOR_ONLY
+                if self._template.retired
+                else self._audience([self._template.default_tier, *own], groups)
+            )
             kind = () if self._template.is_log else ("instance",)
             stamp = "\n".join((*kind, *filter(None, own), *groups))
             self._made[key] = replace(terms, imposed=imposed, stamp=stamp)

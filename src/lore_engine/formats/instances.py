@@ -16,7 +16,7 @@ from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, LAPSES, NAME
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.secrecy import AUTHOR_ONLY
-from lore_engine.model.template import Field, MisfitError, Template
+from lore_engine.model.template import PATH_STEP, SECRECY, Field, MisfitError, Template
 from lore_engine.time.date import DateError
 
 _DAYS_AFTER_COMPLETION = 30
@@ -85,6 +85,9 @@ class _InstanceReader:
     def claims(self, fields: Fields, line: int) -> Iterator[Claim]:
         claims = self._as_an_entity(fields, line)
         groups = self._groups(claims)
+        if self._fitter.partial and SECRECY not in fields:
+            # Were an update to define its instance too, it would expose one whose secret source is removed.
+            claims = [claim for claim in claims if claim.predicate not in (ID, TYPE)]
         for claim in claims:
             if claim.predicate == ID:
                 yield claim._replace(terms=self._guard.whole(claim.terms, fields, groups))
@@ -124,6 +127,8 @@ class _InstanceReader:
     def _groups(self, claims: list[Claim]) -> list[str]:
         if self._guard.hop is None:
             return []
+        if self._fitter.partial:  # An update need not repeat the relation, so the path starts a step sooner.
+            return [PATH_STEP.join((claims[0].subject, self._guard.hop.name))]
         hop = snake(self._guard.hop.name)
         return [claim.object for claim in claims if claim.terms.relation and snake(claim.predicate) == hop]
 

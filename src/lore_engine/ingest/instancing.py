@@ -1,16 +1,18 @@
 """What a template's write tool was given, as a revision."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lore_engine.ingest.drafts import Draft, Drafter
 from lore_engine.ingest.pinning import pinned
 from lore_engine.ingest.recording import default_secret
-from lore_engine.model.claim import ID, LAPSES, NAME
+from lore_engine.model.claim import ID, LAPSES, NAME, TYPE
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.template import Given, Template, Write
 from lore_engine.store.session import Session
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 Item = dict[str, Any]
@@ -30,34 +32,43 @@ def draft_instance(
     if template.is_log:
         return Draft(f"an entry of {template.id}", fields | {"events": [item]})
 
-    code = item.get(template.key.name) if template.key else None
-    # The id is written down, so that the revision still means this instance if the template's key changes.
-    entity_id = made[ID] = str(item.get(ID) or f"{template.noun}_{code or slug(str(item.get(NAME, '')))}")
-    known = next(
-        (
-            one
-            for one in view.cast.matching(entity_id)
-            if one.defined and slug(entity_id) in map(slug, one.card.ids)
-        ),
-        None,
-    )
+    entity_id = made[ID] = _id(template, item)
+    known = _bearer(view, entity_id)
     if known is None:
-        return Draft(
-            entity_id, fields | {"instances": [({ID: entity_id} if code or NAME in item else {}) | item]}
-        )
+        # The id is written down, so that the revision still means this instance if the template's key changes.
+        return Draft(entity_id, fields | {"instances": [{ID: entity_id} | item if entity_id else item]})
     if not write.updates or fields["propose"] or not known.is_a(template.type, view.ontology):
-        raise BadValueError(
-            f"{known.id} exists already; give another {template.key.name if template.key else NAME}, or use amend_fact"
-        )
+        key = template.key.name if template.key else NAME
+        raise BadValueError(f"{known.id} exists already; give another {key}, or use amend_fact")
 
     made[ID] = known.id or entity_id
-    changed = {snake(key) for key in item} | ({LAPSES} if "completed_at" in item else set())
-    replaced = [
-        view.fact_id(fact) for fact in view.values([known.key]) if snake(fact.predicate) in changed - {ID}
-    ]
+    replaced = [view.fact_id(fact) for fact in _replaced(view, template, known.key, item)]
     retraction = Drafter(session, view).retract(replaced) if replaced else Draft("", {})
     amended = {"instances": [item | {ID: made[ID]}], "partial": True, "secret": None}
     return retraction._replace(summary=made[ID], fields=retraction.fields | fields | amended)
+
+
+def _id(template: Template, item: Item) -> str:
+    """Empty if the item has nothing to make one from."""
+    code = (template.key and item.get(template.key.name)) or slug(str(item.get(NAME, "")))
+    return str(item.get(ID) or (code and f"{template.noun}_{code}"))
+
+
+def _bearer(view: View, entity_id: str) -> Entity | None:
+    found = view.cast.matching(entity_id) if entity_id else ()
+    return next((one for one in found if one.defined and slug(entity_id) in map(slug, one.card.ids)), None)
+
+
+def _replaced(view: View, template: Template, key: int, item: Item) -> Iterator[Fact]:
+    """A relation that may have many targets gains the new ones. Anything else that is given replaces the old."""
+    changed = {snake(name) for name in item if name != ID} | ({LAPSES} if "completed_at" in item else set())
+    yield from (fact for fact in view.values([key]) if snake(fact.predicate) in changed)
+    related = {snake(str(one.get(TYPE))) for one in item.get("relations", ()) if isinstance(one, dict)}
+    for field in template.references:
+        if snake(field.name) in (changed if field.many else changed | related):
+            relation, inverse = view.ontology.relation(field.name)
+            links = view.links(None, relation, key) if inverse else view.links(key, relation)
+            yield from (fact for fact in links if not fact.window.end)
 
 
 def _item(view: View, template: Template, write: Write, given: Mapping[str, Any]) -> Item:
