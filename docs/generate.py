@@ -8,6 +8,7 @@ from lore_engine.checks.registry import RULES
 from lore_engine.checks.rule import Kind
 from lore_engine.checks.template_faults import BUILT_IN
 from lore_engine.model.limits import HUMAN, Limits
+from lore_engine.tools import templated
 from lore_engine.tools.registry import GROUPS, TOOLS
 from lore_engine.tools.tool import Tool
 
@@ -60,6 +61,8 @@ def _tools() -> Iterator[str]:
         for tool in TOOLS.values():
             if tool.group == group:
                 yield from _tool(tool)
+        if group == templated.GROUP:
+            yield "Whatever a world's [templates](templates.md) declare. `lore tools` lists them."
 
 
 def _tool(tool: Tool) -> Iterator[str]:

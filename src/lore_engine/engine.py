@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.tokens import Tokens
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
@@ -59,11 +60,8 @@ class Engine:
     def reload_templates(self) -> Json:
         """Takes in templates/, and reads again the sources that use what has changed."""
         report = self.writer.ingest()
-        if faults := [
-            one
-            for one in report.problems
-            if one.source.startswith("templates/") and one.severity is Severity.ERROR
-        ]:
+        errors = (one for one in report.problems if one.severity is Severity.ERROR)
+        if faults := [one for one in errors if one.source.startswith(f"{FOLDER}/")]:
             raise BadSourceError(faults)
         with self.access.views.snapshot() as snapshot:
             return summary(snapshot.config) | {key: report.as_json()[key] for key in ("errors", "warnings")}

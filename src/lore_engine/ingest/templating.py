@@ -20,13 +20,10 @@ def template_files(root: Path, problems: list[Problem]) -> dict[str, str]:
     """The text of each, but for those that cannot be read, which are empty and reported."""
     files = {}
     for path in sorted((root / FOLDER).rglob("*")):
-        name, own = path.relative_to(root).as_posix(), Problems(path.relative_to(root).as_posix())
-        if (
-            path.suffix.lower() in (".yaml", ".yml")
-            and "/." not in name
-            and path.is_file()
-            and name_within(root, path)
-        ):
+        name = path.relative_to(root).as_posix()
+        is_template = path.suffix.lower() in (".yaml", ".yml") and "/." not in name
+        if is_template and path.is_file() and name_within(root, path):
+            own = Problems(name)
             if path.stat().st_size > MEGABYTE:
                 own.error(0, "this is over the limit of 1 MB for a template; split it")
             files[name] = "" if own.failed else open_text(path.read_bytes(), own).read()
@@ -96,7 +93,7 @@ def _with_retired(files: dict[str, str], stored: Shelf) -> Shelf:
     """A template that is gone is remembered, so that its instances keep their ids."""
     before = {**stored.retired, **dict(_templates(stored.files))}
     present = dict(_templates(files))
-    return Shelf(files, {name: tuple(place) for name, place in before.items() if name not in present})  # type: ignore[misc]
+    return Shelf(files, {name: (file, text) for name, (file, text) in before.items() if name not in present})
 
 
 def _templates(files: dict[str, str]) -> Iterator[tuple[str, tuple[str, str]]]:
