@@ -26,3 +26,13 @@ def test_the_example_of_planes_answers_as_the_page_says(build):
     assert (plane["name"], plane["via"]) == ("Daylands", ["Old Mill"])
     (route,) = desk.call("find_accessible_routes", plane="Underdusk", from_plane="Daylands")["routes"]
     assert [step["via_name"] for step in route["steps"]] == ["Millpond", "Dusk"]
+
+
+@pytest.mark.parametrize(
+    "page", [FOLDER.parent / "README.md", *sorted(FOLDER.glob("*.md"))], ids=lambda page: page.name
+)
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+        assert anchor in ["", *(re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings)]

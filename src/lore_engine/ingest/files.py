@@ -17,7 +17,7 @@ from lore_engine.ingest.report import Progress, Report
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.names import unknown
-from lore_engine.model.problem import BadSourceError, Problem, Problems
+from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session, batches
@@ -80,7 +80,15 @@ class FileSync:
                 self._sync(name, readable[name], stored.get(name))
             except BadSourceError as error:
                 self._report.fail(name, error.problems)
+                self._seal_if_outdated(stored.get(name))
             self._bytes_done += sizes[name]
+
+    def _seal_if_outdated(self, stored: SourceRow | None) -> None:
+        """Its template may now hide more than it did when the file was last read."""
+        if stored and stored.templates and self._loader.outdates(stored):
+            self._loader.seal(stored)
+            message = "its template or lore.yaml has changed, so only the author sees it until it is fixed"
+            self._report.problems.append(Problem(stored.name, 0, message, Severity.WARNING))
 
     def _sync(self, name: str, file_format: Format, stored: SourceRow | None) -> None:
         problems = Problems(name)

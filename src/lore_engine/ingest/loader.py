@@ -8,6 +8,8 @@ from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.load import Counts, Load, Source
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
@@ -41,6 +43,15 @@ class Loader:
         if self.sources.get(source.key):
             self.load(source, Batch((), Problems(name)))
             self.sources.drop(source.key)
+
+    def seal(self, stored: SourceRow) -> None:
+        """Keeps a source's claims for the author alone, until it is read again."""
+        if stored.basis:
+            claim_ids = self.sources.claims_of(stored.key)
+            with self.deriving() as derived:
+                self.sources.restrict(claim_ids, BindingWriter(self.session).intern(AUTHOR_ONLY))
+                derived.follow(self.sources.touches(claim_ids))
+            self.sources.put(stored._replace(basis=""))
 
     @contextmanager
     def deriving(self) -> Iterator[Derived]:

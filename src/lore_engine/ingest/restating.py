@@ -106,9 +106,13 @@ def secrecy_keys(audience: Audience, is_belief: bool) -> Iterator[Item]:
     belief = {"believed_by": _knowers(secrets.pop(0))} if is_belief else {}
     if not secrets:
         yield belief
+    elif len(secrets) == 1:
+        yield from (belief | {"secret": written} for written in _spellings(secrets[0]))
     else:
-        (secret,) = secrets
-        yield from (belief | {"secret": written} for written in _spellings(secret))
+        raise BadValueError(
+            "this has a secret of its own and one from its template, and an amendment could keep only one; "
+            "change it in its file, or with the template's tool"
+        )
 
 
 def _names_only(secret: Secret) -> bool:

@@ -42,6 +42,7 @@ _FORGET_WORDS = insert(_words).from_select(
     ["words", "rowid", "text"], select(literal("delete"), _c.id, _c.value).where(_c.id.in_(KEYS), _SEARCHED)
 )
 _REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(*_TOUCH)
+_RESTRICT = update(claims).where(_c.id.in_(KEYS))
 _TOUCHES = select(*_TOUCH).where(_c.id.in_(KEYS))
 _UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
 
@@ -121,6 +122,9 @@ class SourceWriter:
         self._session.run_among(_FORGET_WORDS, claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
         return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
+
+    def restrict(self, claim_ids: Collection[int], audience: int) -> None:
+        self._session.run_among(_RESTRICT, claim_ids, audience=audience, own_audience=audience)
 
     def touches(self, claim_ids: Collection[int]) -> list[Touch]:
         return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))

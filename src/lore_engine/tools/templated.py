@@ -16,6 +16,7 @@ from lore_engine.templates.document import LIBRARY
 from lore_engine.templates.where import OPERATORS
 from lore_engine.tools.outcome import outcome
 from lore_engine.tools.tool import Access, Tool
+from lore_engine.view.table import table_of
 from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot
 
@@ -38,7 +39,20 @@ def offered(snapshot: Snapshot) -> dict[str, Tool]:
     if snapshot.viewer.is_author or not declared:
         return {tool.name: tool for _, _, tool in declared}
     view = snapshot.view()
-    return {tool.name: tool for template, spec, tool in declared if view.may_see(template, spec.min_tier)}
+    always = {template.id for template, _, _ in _declared(snapshot.config, frozenset())}
+    return {
+        tool.name: tool
+        for template, spec, tool in declared
+        if view.may_see(template, spec.min_tier)
+        and (template.id in always or _tells_of_rows(snapshot, template, spec))
+    }
+
+
+def _tells_of_rows(snapshot: Snapshot, template: Template, spec: TemplateTool) -> bool:
+    """A library's tool comes with its template's first row, so it would give away one that is secret."""
+    if isinstance(spec.action, Query) and spec.action.discloses:
+        return True
+    return any(table_of(snapshot.view(setting), template).rows for setting in snapshot.config.settings)
 
 
 @lru_cache(maxsize=16)

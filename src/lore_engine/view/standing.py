@@ -68,9 +68,11 @@ class Standing:
         for tie in self.ties:
             if tie.group:
                 within[tie.group.key] = within.get(tie.group.key, frozenset()) | reach([*held, *tie.tiers])
-        return Clearance(
-            reach(held), within, max(sorted(held), key=lambda tier: len(reach([tier])), default=PUBLIC_TIER)
-        )
+        highest = max(sorted(held), key=lambda tier: len(reach([tier])), default=PUBLIC_TIER)
+        until = min((tie.last_day for tie in self.ties), default=END)
+        lasting = [tie for tie in self.ties if tie.last_day == END]
+        since_then = replace(self, ties=lasting).clearance() if until != END else None
+        return Clearance(reach(held), within, highest, until, since_then)
 
     def ways_into(self, audience: Audience) -> list[Way]:
         """The best way into each of an audience's secrets; or none at all, if any of them is shut."""

@@ -12,6 +12,7 @@ from lore_engine.model.template import ANY_RELATION, WINDOW, Field, MisfitError,
 from lore_engine.store.rows import Binding
 from lore_engine.time.date import UNKNOWN, Date, DateError
 from lore_engine.time.window import ALWAYS, Window
+from lore_engine.view.clearance import Clearance
 from lore_engine.view.view import View
 
 Column = Mapping[int, Sequence[Any]]
@@ -108,7 +109,7 @@ class Entries(Table):
         written = json.loads(f"[{','.join(row[1] for row in stored)}]")
         self._values: dict[int, Entry] = dict(zip((row[0] for row in stored), written, strict=True))
         self._dates = {row[0]: Date(*row[2:]) for row in stored}
-        _withhold(view, template, written)
+        _withhold(view, template, list(zip(self._dates.values(), written, strict=True)))
         names = [field.name for field in template.references]
         texts = {text for name in names for entry in written for text in entry.get(name, ())}
         self._refs = _followed(view, texts)
@@ -184,21 +185,27 @@ def _gathered(pairs: Iterable[tuple[int, Any]]) -> dict[int, list[Any]]:
     return column
 
 
-def _withhold(view: View, template: Template, entries: list[Entry]) -> None:
+def _withhold(view: View, template: Template, dated: list[tuple[Date, Entry]]) -> None:
     """An entry is stored whole, so the fields that this viewer may not see are taken out here."""
-    for field in template.fields.values():
-        for entry in _closed(view, template, field.min_tier, entries):
-            entry.pop(field.name, None)
+    held = view.clearance
+    for field in (field for field in template.fields.values() if field.min_tier):
+        earlier = [entry for date, entry in dated if date.latest <= held.until]
+        later = [entry for date, entry in dated if date.latest > held.until]
+        for clearance, entries in ((held, earlier), (held.remaining, later)):
+            for entry in _closed(view, template, field.min_tier, clearance, entries):
+                entry.pop(field.name, None)
 
 
-def _closed(view: View, template: Template, tier: str, entries: list[Entry]) -> list[Entry]:
-    if not view.may_see(template, tier):
+def _closed(
+    view: View, template: Template, tier: str, clearance: Clearance, entries: list[Entry]
+) -> list[Entry]:
+    if not view.may_see(template, tier, clearance):
         return entries
     hop = template.field(template.of[0]) if template.of_path else None
-    if hop is None or not (tier and view.sight.lens.restricted) or tier in view.clearance.anywhere:
+    if hop is None or not view.sight.lens.restricted or tier in clearance.anywhere:
         return []
     # The tier is held only within some factions, and so opens only the entries whose path leads to one.
-    keys = view.clearance.groups_with(tier)
+    keys = clearance.groups_with(tier)
     for step in reversed(template.of[1:]):
         keys = {key for key, others in partners(view, step).items() if not keys.isdisjoint(others)}
     refs = _followed(view, {text for entry in entries for text in entry.get(hop.name, ())})

@@ -64,11 +64,12 @@ class View:
         answer: T = answers[question]
         return answer
 
-    def may_see(self, template: Template, tier: str) -> bool:
+    def may_see(self, template: Template, tier: str, clearance: Clearance | None = None) -> bool:
         """Whether this viewer holds a tier that a template asks for: anywhere, or within its faction."""
-        if not tier or not self.sight.lens.restricted or tier in self.clearance.anywhere:
+        clearance = clearance or self.clearance
+        if not tier or not self.sight.lens.restricted or tier in clearance.anywhere:
             return True
-        groups = [key for key, tiers in self.clearance.within.items() if tier in tiers]
+        groups = clearance.groups_with(tier)
         if not (groups and template.of):
             return False
         return template.of_path or any(entity.key in groups for entity in self.cast.matching(template.of[0]))
