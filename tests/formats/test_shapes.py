@@ -1,5 +1,6 @@
 import pytest
 
+from lore_engine.formats.context import Context
 from lore_engine.formats.structured import read_structured
 from lore_engine.model.problem import Problems
 
@@ -144,5 +145,5 @@ def test_a_secret_name_needs_an_id(refused):
 )
 def test_who_a_secret_is_for(secret, audience):
     text = f"facts: [{{subject: A, relation: KNOWS, object: B, Secret: {secret}}}]"
-    (claim,) = read_structured(text.encode(), Problems("a.yaml")).claims
+    (claim,) = read_structured(text.encode(), Problems("a.yaml"), Context()).claims
     assert claim.terms.audience.as_json() == audience

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from lore_engine import LoreError
-from lore_engine.formats.instances import Context
+from lore_engine.formats.context import Context
 from lore_engine.formats.structured import read_structured
 from lore_engine.ingest.restating import secrecy_keys
 from lore_engine.model.problem import Problems

@@ -34,7 +34,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 @lru_cache(maxsize=8)
-def read_config(text: str, nows: str = "") -> Config:
+def read_config(text: str, nows: str = "", calendars: str = "") -> Config:
     """`nows` is JSON: for each setting, a `now` that replaces the written one while that is what it replaced."""
     problems = Problems(CONFIG_FILE)
     root, *rest = read_documents(text, problems) or [Node({}, 1)]

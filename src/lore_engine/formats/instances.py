@@ -4,8 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from lore_engine.formats.context import Context
 from lore_engine.formats.entries import EntryReader
 from lore_engine.formats.fields import Fields, items
 from lore_engine.formats.fitting import Fitter, texts
@@ -13,7 +14,6 @@ from lore_engine.formats.guarding import Guard
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.shapes import Shapes
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, LAPSES, NAME, OBSERVATION, TYPE, Claim
-from lore_engine.model.config import Config
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.model.template import PATH_STEP, SECRECY, Field, MisfitError, Template
@@ -21,25 +21,6 @@ from lore_engine.time.date import DateError
 
 _DAYS_AFTER_COMPLETION = 30
 _ALWAYS_ALLOWED = frozenset((*IDENTITY, OBSERVATION))
-
-
-@dataclass
-class Context:
-    """What a reader may need to know besides the bytes."""
-
-    config: Config | None = None
-    source_type: str = ""
-    lenient: bool = False
-    """The text was accepted once, and only a template has changed. What no longer fits is kept, as findings."""
-    partial: bool = False
-    """Its instances exist already, and give only the fields that change."""
-    used: set[str] = field(default_factory=set)
-    """The ids of the templates that have been asked for."""
-    repeats: Counter[int] = field(default_factory=Counter)
-    """How often each log entry has come, in all the documents of the source."""
-
-    def knows(self, name: str) -> bool:
-        return self.config is not None and name in self.config.templates
 
 
 class Instances:

@@ -11,8 +11,8 @@ import yaml
 from xxhash import xxh32_hexdigest
 
 from lore_engine.formats.config import validated
+from lore_engine.formats.context import Context
 from lore_engine.formats.fields import FieldReader
-from lore_engine.formats.instances import Context
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.structured import read_document
 from lore_engine.formats.terms import read_secret

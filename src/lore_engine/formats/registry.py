@@ -1,15 +1,19 @@
 """Which reader takes which file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lore_engine.formats import structured, table
-from lore_engine.formats.instances import Context
+from lore_engine.formats.context import Context
 from lore_engine.model.claim import Batch
+from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
 
 MEGABYTE = 2**20
+
+Siblings = Mapping[str, Callable[[], bytes]]
+"""All the files of one format, each with a way to read it."""
 
 
 class Format(NamedTuple):
@@ -18,6 +22,8 @@ class Format(NamedTuple):
     hint: str
     """Why a file of this kind might not be lore."""
     largest: int
+    clashes: Callable[[Siblings, Config], Mapping[str, frozenset[str]]] | None = None
+    """For a format whose files make up their own ids: those that each must qualify."""
 
 
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from lore_engine.formats.context import Context
 from lore_engine.formats.family_tree import read_family_tree
 from lore_engine.formats.fields import FieldReader, items, without_anchor_holders
-from lore_engine.formats.instances import Context, instances_of
+from lore_engine.formats.instances import instances_of
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.shapes import Shapes
 from lore_engine.formats.text import open_text

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
+from lore_engine.formats.context import Context
 from lore_engine.formats.fields import LONGEST_NAME, SYNONYMS, Fields, Keys
-from lore_engine.formats.instances import Context, Instances, instances_of
+from lore_engine.formats.instances import Instances, instances_of
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
 from lore_engine.formats.terms import Frame, read_frame, window_key

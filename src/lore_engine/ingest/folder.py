@@ -1,4 +1,4 @@
-"""Which files of a world's folder are its sources."""
+"""Which files of a world's folder are its sources, and reading them within their limits."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from lore_engine.formats.registry import MEGABYTE
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE
 
 _NEVER = (
@@ -51,6 +53,24 @@ def name_within(root: Path, path: Path) -> str | None:
     except ValueError:  # A null character.
         return None
     return resolved.relative_to(root).as_posix() if resolved.is_relative_to(root) else None
+
+
+def too_large(largest: int) -> str:
+    return f"this is over the limit of {largest // MEGABYTE} MB; split it into smaller files"
+
+
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def read_file(path: Path, largest: int, problems: Problems) -> bytes:
+    try:
+        if size_of(path) <= largest:
+            return path.read_bytes()
+        message = too_large(largest)
+    except OSError as error:
+        message = f"this cannot be read ({error.strerror}); check that it exists, and its permissions"
+    raise BadSourceError([Problem(problems.source, 0, message)])
 
 
 def _refuse(error: OSError) -> None:

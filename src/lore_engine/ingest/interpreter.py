@@ -7,7 +7,17 @@ no time for a function call on each.
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.model.claim import DEATHS, EXISTENCE, IDENTITY, OBSERVATION, TYPE, Batch, Claim, Terms
+from lore_engine.model.claim import (
+    DEATHS,
+    EXISTENCE,
+    IDENTITY,
+    OBSERVATION,
+    PASSAGE,
+    TYPE,
+    Batch,
+    Claim,
+    Terms,
+)
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant, TierError
@@ -164,6 +174,8 @@ def _kind(predicate: str, terms: Terms) -> Kind:
         return Kind.IDENTITY
     if predicate in EXISTENCE:
         return Kind.EXISTENCE
+    if predicate == PASSAGE:
+        return Kind.PASSAGE
     return Kind.OBSERVATION if predicate == OBSERVATION else Kind.PROPERTY
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lore_engine.checks.changes import Changes
+from lore_engine.checks.run import Outcome, recheck
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.load import Counts, Load, Source
 from lore_engine.model.claim import Batch
@@ -21,7 +22,9 @@ class Loader:
         self.session = session
         self.state = session.state()
         """As it was when the loader was made."""
-        self.config = configured(self.state.config or "", self.state.nows, self.state.templates)
+        self.config = configured(
+            self.state.config or "", self.state.nows, self.state.templates, self.state.calendars
+        )
         self.sources = SourceWriter(session)
         self.counts = Counts()
         self.changes = Changes()
@@ -52,6 +55,10 @@ class Loader:
                 self.sources.restrict(claim_ids, BindingWriter(self.session).intern(AUTHOR_ONLY))
                 derived.follow(self.sources.touches(claim_ids))
             self.sources.put(stored._replace(basis=""))
+
+    def finish(self) -> Outcome:
+        """Follows up all that has changed since the loader was made."""
+        return recheck(self.session, self.config, self.changes)
 
     @contextmanager
     def deriving(self) -> Iterator[Derived]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from lore_engine.checks.run import recheck
 from lore_engine.formats.journal import Reading, dump, read_entry
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.effects import source_of
@@ -53,7 +52,7 @@ class Reviser:
         draft = drafting(self._session, view)
         reading = draft and self._enact(view, self._entered(view, action, draft), draft)
         self._follow_now()
-        findings = recheck(self._session, self._loader.config, self._loader.changes)
+        findings = self._loader.finish()
         warnings = list(_in_callers_terms(reading, [*self._journal.problems, *self._reread.problems]))
         if not reading:
             return Written(None, "nothing has changed", self._loader.counts, findings, [], [], warnings)

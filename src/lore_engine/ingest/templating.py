@@ -55,7 +55,7 @@ def adopt_templates(session: Session, root: Path) -> list[Problem]:
     files = template_files(root, problems)
     if not (files or any(stored)):
         return []
-    config = read_config(state.config or "", state.nows)
+    config = read_config(state.config or "", state.nows, state.calendars)
     shelf, more = _usable(config, files, stored, _failed(problems))
     if (text := shelf.as_json()) != state.templates:
         session.set_state(templates=text)

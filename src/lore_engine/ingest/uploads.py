@@ -2,10 +2,11 @@
 
 from pathlib import PureWindowsPath
 
-from lore_engine.formats.instances import Context
+from lore_engine.formats.context import Context
 from lore_engine.formats.registry import FORMATS, MEGABYTE, format_of
 from lore_engine.formats.text import open_text
-from lore_engine.ingest.files import digest, too_large
+from lore_engine.ingest.files import digest
+from lore_engine.ingest.folder import too_large
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
 from lore_engine.model.problem import BadSourceError, Problem, Problems

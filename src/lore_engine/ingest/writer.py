@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lore_engine.checks.run import recheck
 from lore_engine.formats.registry import FORMATS
+from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
-from lore_engine.ingest.files import FileSync, adopt_config, changed_files, stored_files
+from lore_engine.ingest.files import FileSync, changed_files, stored_files
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.loader import Loader
@@ -63,7 +63,7 @@ class Writer:
         journal.effects.reload_outdated()
         report.note(journal.problems)
         report.counts = loader.counts
-        report.caused = recheck(loader.session, loader.config, loader.changes).caused
+        report.caused = loader.finish().caused
         report.findings = Findings(loader.session).tally()
 
     def ingest_file(self, path: Path) -> Report:

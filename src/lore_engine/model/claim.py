@@ -14,13 +14,16 @@ from lore_engine.model.secrecy import EVERYBODY, Audience
 
 # Predicates that mean something to the engine. An `id` claim is what defines an entity.
 ID, TYPE, NAME, ALIAS, OBSERVATION = "id", "type", "name", "alias", "observation"
+PASSAGE = "lore_passage"
+PATH = "lore_path"
+"""Where an entity's note is, without its extension. Links find it by that."""
 BIRTHS = ("born", "founded", "created", "started_at")
 LAPSES = "lapses_at"
 """The end that a temporal template gives an instance once it is completed."""
 DEATHS = ("died", "dissolved", "destroyed", "ended_at", LAPSES)
 REVIVED = "revived"
 EXISTENCE = (*BIRTHS, *DEATHS, REVIVED)
-IDENTITY = (ID, TYPE, NAME, ALIAS)
+IDENTITY = (ID, TYPE, NAME, ALIAS, PATH)
 
 ITEMS_PER_LINE = 4096
 """A claim's position is its line times this, plus its place on that line."""

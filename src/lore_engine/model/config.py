@@ -9,9 +9,11 @@ from pydantic import BeforeValidator, Field
 
 from lore_engine.model.limits import ChecksSpec
 from lore_engine.model.names import key_of, slug, unknown
+from lore_engine.model.notes import NotesSpec
 from lore_engine.model.ontology import Ontology, OntologySpec, Spec, Words
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import Tiers
+from lore_engine.model.tables import TableSpec
 from lore_engine.model.template import Template
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date, DateError
@@ -55,6 +57,8 @@ class ConfigSpec(Spec):
     calendar: CalendarSpec = Field(default_factory=CalendarSpec, description="Eras, months and `now`.")
     tiers: tuple[tuple[Words, ...], ...] = Field((), description="Ascending chains of tiers above `public`.")
     ontology: OntologySpec = Field(default_factory=OntologySpec, description="More types and relations.")
+    notes: NotesSpec = Field(default_factory=NotesSpec, description="How Markdown notes are read.")
+    tables: dict[str, TableSpec] = Field({}, description="How the tables at these paths are read.")
     checks: ChecksSpec = Field(
         default_factory=ChecksSpec, description="Rules that are off, and their limits."
     )
@@ -121,6 +125,6 @@ class Config:
     @cached_property
     def _bases(self) -> tuple[str, str]:
         calendars = [(setting.id, setting.calendar) for setting in self.settings.values()]
-        fixed = [self.spec.model_dump_json(include={"tiers", "ontology"})]
+        fixed = [self.spec.model_dump_json(include={"tiers", "ontology", "notes", "tables"})]
         fixed += [name + calendar.spec.model_dump_json(exclude={"now"}) for name, calendar in calendars]
         return str(key_of(*fixed)), str(key_of(*fixed, *(str(calendar.now) for _, calendar in calendars)))

@@ -17,6 +17,7 @@ class Kind(IntEnum):
     EXISTENCE = 2
     PROPERTY = 3
     OBSERVATION = 4
+    PASSAGE = 5
     LOG_ENTRY = -1
 
 
@@ -91,6 +92,7 @@ class ClaimRow(NamedTuple):
 class State(NamedTuple):
     config: str | None
     """None until the first ingest."""
+    calendars: str
     nows: str
     journal: str
     templates: str

@@ -19,14 +19,16 @@ def _table(name: str, key: str, /, **columns: type[BigInteger | SmallInteger | T
     return Table(name, metadata, primary, *(Column(column, kind) for column, kind in columns.items()))
 
 
-# One row. `generation` rises with every write. `config` and `templates` are the last good lore.yaml and
-# templates, and `nows` what the journal lays over them. `journal` is how that file stood when last seen,
-# `checked` what the findings were made under, and `date_kinds` whether plain or era dates were ever stored.
+# One row. `generation` rises with every write. `config`, `calendars` and `templates` are the last good
+# lore.yaml, the calendar files that it names and the templates; `nows` is what the journal lays over them.
+# `journal` is how that file stood when last seen, `checked` what the findings were made under, and
+# `date_kinds` whether plain or era dates were ever stored.
 state = _table(
     "state",
     "id",
     generation=BigInteger,
     config=Text,
+    calendars=Text,
     nows=Text,
     journal=Text,
     templates=Text,

@@ -36,7 +36,7 @@ def _create(connection: Connection) -> None:
     connection.exec_driver_sql(schema.WORDS)
     connection.execute(
         insert(schema.state).values(
-            id=1, generation=0, nows="", journal="", templates="", checked="", date_kinds=0
+            id=1, generation=0, calendars="", nows="", journal="", templates="", checked="", date_kinds=0
         )
     )
     _version.create(connection)

@@ -59,9 +59,9 @@ class _Shared(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def configured(text: str, nows: str, shelf: str) -> Config:
+def configured(text: str, nows: str, shelf: str, calendars: str) -> Config:
     """The config that a store's lore.yaml and templates give."""
-    config = read_config(text, nows)
+    config = read_config(text, nows, calendars)
     if shelf:
         return compile_all(config, Shelf.from_json(shelf)).config
     return replace(config, catalog=lambda: _plain(config))

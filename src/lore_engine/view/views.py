@@ -29,7 +29,7 @@ _MOST_OUTLOOKS = 64
 
 def stored_config(session: Session) -> Config:
     state = session.state()
-    return configured(state.config or "", state.nows, state.templates)
+    return configured(state.config or "", state.nows, state.templates, state.calendars)
 
 
 def view_within(

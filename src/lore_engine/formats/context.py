@@ -1,0 +1,25 @@
+"""What a reader may need to know besides the bytes."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from lore_engine.model.config import Config
+
+
+@dataclass
+class Context:
+    config: Config | None = None
+    source_type: str = ""
+    lenient: bool = False
+    """The text was accepted once, and only a template has changed. What no longer fits is kept, as findings."""
+    partial: bool = False
+    """Its instances exist already, and give only the fields that change."""
+    clashing: frozenset[str] = frozenset()
+    """The ids that another file of its format would also give, so that this one must qualify them."""
+    used: set[str] = field(default_factory=set)
+    """The ids of the templates that have been asked for."""
+    repeats: Counter[int] = field(default_factory=Counter)
+    """How often each log entry has come, in all the documents of the source."""
+
+    def knows(self, name: str) -> bool:
+        return self.config is not None and name in self.config.templates
