@@ -101,7 +101,7 @@ def dirtied(view: View, survey: Survey, touches: Collection[Touch]) -> Scope:
 
 def _named_in(view: View, changed: Iterable[Touch], reshaped: Collection[int]) -> set[int]:
     """Whoever is named by a text that has changed, or whose owner may have become secret or public."""
-    texts = {touch.value for touch in changed if touch.kind >= Kind.PROPERTY}
+    texts = {touch.value for touch in changed if touch.kind in (Kind.PROPERTY, Kind.OBSERVATION)}
     texts.update(fact.value for fact in view.values(reshaped) if fact.claims[0].kind >= Kind.PROPERTY)
     return view.cast.candidates({name for text in texts for name in names_in(text)})
 

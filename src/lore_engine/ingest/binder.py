@@ -7,6 +7,7 @@ from itertools import chain, product
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.definition import Definition, definitions
 from lore_engine.model.binding import Card, entity_key, handles, match, probes, reference_key
+from lore_engine.model.link import name_in
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.secrecy import PUBLIC, Audience
@@ -108,7 +109,7 @@ class Binder:
     ) -> tuple[int, int, int]:
         """The entity, the kind of binding, and the audience of the name that it goes through."""
         if not found:
-            return entity_key(self._setting, slug(text)), Binding.PLACEHOLDER.value, PUBLIC
+            return entity_key(self._setting, slug(name_in(text))), Binding.PLACEHOLDER.value, PUBLIC
         names = {card.key: self._widest(defined[card.key].audiences_of(text)) for card in found}
         if len(found) == 1:
             return found[0].key, Binding.BOUND.value, names[found[0].key]
@@ -119,7 +120,7 @@ class Binder:
         # Otherwise a secret namesake would unbind public claims, and so show that it exists.
         if len(public) == 1:
             return public[0], Binding.CONTESTED.value, PUBLIC
-        unbound = key_of("ambiguous", self._setting, slug(text))
+        unbound = key_of("ambiguous", self._setting, slug(name_in(text)))
         return unbound, Binding.AMBIGUOUS.value, PUBLIC if public else self._strictest(hiding.values())
 
     def _strictest(self, audiences: Iterable[int]) -> int:

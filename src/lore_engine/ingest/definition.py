@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lore_engine.model.binding import Card, match
-from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, TYPE
+from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, PATH, TYPE
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.time.date import BEGINNING, END
@@ -55,7 +55,7 @@ def definitions(statements: Iterable[Statement], ontology: Ontology) -> dict[int
 
 
 def _definition(key: int, statements: list[Statement], ontology: Ontology) -> Definition:
-    ids, types, audiences, dates = set(), set(), [], []
+    ids, types, paths, audiences, dates = set(), set(), [], [], []
     names: dict[str, list[int]] = {}
     for _, predicate, value, audience, earliest, latest in statements:
         if predicate == ID:
@@ -63,6 +63,8 @@ def _definition(key: int, statements: list[Statement], ontology: Ontology) -> De
             audiences.append(audience)
         elif predicate == TYPE:
             types.add(value)
+        elif predicate == PATH:
+            paths.append(value)
         elif predicate in (NAME, ALIAS):
             names.setdefault(value, []).append(audience)
         elif latest != BEGINNING:
@@ -70,5 +72,5 @@ def _definition(key: int, statements: list[Statement], ontology: Ontology) -> De
     names = {name: [] if PUBLIC in kept_for else kept_for for name, kept_for in names.items()}
     kinds = sorted({kind for name in types for kind in ontology.ancestry(name)})
     return Definition(
-        Card(key, sorted(ids), list(names), kinds), "|".join(sorted(types)), audiences, names, dates
+        Card(key, sorted(ids), list(names), kinds, paths), "|".join(sorted(types)), audiences, names, dates
     )

@@ -18,6 +18,7 @@ from lore_engine.model.names import key_of
 from lore_engine.model.problem import BadSourceError
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.columns import log_key
+from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.session import Session, batches
@@ -125,6 +126,8 @@ class Load:
             own = list(map(key_of_id, repeat(rows.setting), rows.subjects))
             subjects = list(map(self._derived.merges.get, own, own))
             self._write(rows, cited, subject=subjects, subject_reference=own, value=rows.objects)
+            if rows.kind is Kind.PASSAGE:
+                MentionWriter(self._session).add_unread(range(self._next_id - len(own), self._next_id))
             if rows.kind in DEFINING:
                 defined[rows.setting].update(subjects)
             if rows.shared["predicate"] == ID:

@@ -37,6 +37,8 @@ def restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any
 
 
 def _check(view: View, fact: Fact, changes: Mapping[str, Any]) -> None:
+    if fact.is_passage:
+        raise BadValueError("this is a passage of prose; change it in its file, or retract it")
     if fact.is_relation and "value" in changes:
         raise BadValueError("this fact is a relation, which has no `value`; change its `object`")
     if not fact.is_relation and (wrong := changes.keys() & TRIPLE):

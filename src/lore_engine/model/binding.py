@@ -1,9 +1,11 @@
 """Which entity a reference means."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from lore_engine.model.link import Link, link_in, name_in
 from lore_engine.model.names import key_of, slug, snake
 
 
@@ -15,6 +17,8 @@ class Card(NamedTuple):
     names: list[str]
     types: list[str]
     """Its types and their supertypes."""
+    paths: Sequence[str] = ()
+    """Where its notes are."""
 
 
 def entity_key(setting: str, entity_id: str) -> int:
@@ -31,6 +35,8 @@ def handle(setting: str, form: str) -> int:
 
 def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> list[Card]:
     """The cards that fit a reference most closely: none, one, or several if it is ambiguous."""
+    if link := link_in(reference):
+        return _linked(link, cards) or match(link.name, cards, prefer)
     wanted = slug(reference)
     tests: tuple[Callable[[Card], bool], ...] = (
         lambda card: reference in card.ids,
@@ -47,6 +53,23 @@ def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> l
     return []
 
 
+def _linked(link: Link, cards: Sequence[Card]) -> list[Card]:
+    """The note beside the link, else the one at just that path, else any whose path ends so."""
+    beside, target = _as_path(f"{link.folder}/{link.target}"), _as_path(link.target)
+    tests: tuple[Callable[[str], bool], ...] = (
+        lambda path: path == beside,
+        lambda path: path == target,
+        lambda path: path.endswith(target),
+    )
+    found = ([card for card in cards if any(fits(_as_path(path)) for path in card.paths)] for fits in tests)
+    return next(filter(None, found), [])
+
+
+def _as_path(path: str) -> str:
+    # A Mac spells the accents in a file's name apart from their letters.
+    return "/" + unicodedata.normalize("NFC", path).strip("/").casefold()
+
+
 def handles(setting: str, card: Card) -> dict[int, bool]:
     """Index keys for a card, and whether each is a name or id as it stands.
 
@@ -57,11 +80,12 @@ def handles(setting: str, card: Card) -> dict[int, bool]:
     changed = [
         form for form in _with_type_word_changed(plain, card) if _without_first_word(form) not in plain
     ]
-    return {handle(setting, form): form in plain for form in (*plain, *changed)}
+    files = [slug(Link(path).name) for path in card.paths]
+    return {handle(setting, form): form in plain for form in (*plain, *changed, *files)}
 
 
 def probes(setting: str, reference: str) -> tuple[int, int]:
-    wanted = slug(reference)
+    wanted = slug(name_in(reference))
     return handle(setting, wanted), handle(setting, _without_first_word(wanted))
 
 

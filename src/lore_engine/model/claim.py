@@ -14,6 +14,7 @@ from lore_engine.model.secrecy import EVERYBODY, Audience
 
 # Predicates that mean something to the engine. An `id` claim is what defines an entity.
 ID, TYPE, NAME, ALIAS, OBSERVATION = "id", "type", "name", "alias", "observation"
+RESERVED_PREFIX = "lore_"
 PASSAGE = "lore_passage"
 PATH = "lore_path"
 """Where an entity's note is, without its extension. Links find it by that."""

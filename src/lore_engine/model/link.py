@@ -22,11 +22,11 @@ class Link(NamedTuple):
 
 
 def link_in(reference: str) -> Link | None:
-    written = _WRITTEN.fullmatch(reference)
+    written = reference.startswith("[[") and _WRITTEN.fullmatch(reference)
     return Link(*written.groups()) if written else None
 
 
 def name_in(reference: str) -> str:
     """What a reference calls its entity. The folders in a link may tell tales, so they are left out."""
-    link = link_in(reference) if reference.startswith("[[") else None
+    link = link_in(reference)
     return link.name if link else reference

@@ -3,14 +3,15 @@
 All of it is read through that character's own view, so it cannot hold what they must not know.
 """
 
-from collections.abc import Sequence
 from itertools import islice
 
 from lore_engine.queries import render
-from lore_engine.queries.leads import Lead, described, leads
+from lore_engine.queries.leads import described, leads
 from lore_engine.queries.paging import Json
 from lore_engine.queries.profile import age
-from lore_engine.queries.question import Question, read_question
+from lore_engine.queries.question import Question, Term, read_question
+from lore_engine.queries.recalling import recalled
+from lore_engine.queries.search import snippet
 from lore_engine.time.window import Verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -20,6 +21,7 @@ from lore_engine.view.view import View
 _MOST_FACTS = 10
 _MOST_DETAILS = 8
 _LONGEST_DETAIL = 600
+_LONGEST_PASSAGE = 900
 _NO_ANSWER = "They know nothing that answers this. The rest is what they know of those it names."
 
 
@@ -27,24 +29,28 @@ def brief(view: View, key: int, text: str) -> Json:
     question = read_question(view, key, text)
     question = question if question.topics else described(view, question)
     found = leads(view, key, question)
-    known = _is_answered(question, found)
+    read = recalled(view, question)
+    met = set[Term]().union(*(lead.met for lead in found), *(one.met for one in read))
+    known = _is_answered(question, met)
     facts = [lead.fact for lead in found if lead.fact.is_relation][:_MOST_FACTS]
     details = [lead.fact for lead in found if not lead.fact.is_relation][:_MOST_DETAILS]
     view.cast.load(fact.subject for fact in details)
-    return {
+    said: Json = {
         "answer": "known" if known else "unknown",
         "npc": _who(view, view.cast[key]),
         "about": [_sketch(view, view.cast[topic]) for topic in question.topics],
         "facts": [_fact(view, fact) for fact in facts],
         "details": [_detail(view, fact) for fact in details],
-    } | ({"note": _NO_ANSWER} if found and not known else {})
+    }
+    if read:
+        said["passages"] = [snippet(one.passage.value, text, _LONGEST_PASSAGE) for one in read]
+    return said | ({"note": _NO_ANSWER} if found and not known else {})
 
 
-def _is_answered(question: Question, found: Sequence[Lead]) -> bool:
+def _is_answered(question: Question, met: set[Term]) -> bool:
     """`Who killed Ann's father` is not answered by knowing who her father is."""
     if not question.terms:
         return bool(question.topics)
-    met = {term for lead in found for term in lead.met}
     return bool(met) and all(term in met for term in question.terms if term.is_cue)
 
 

@@ -5,10 +5,11 @@ from itertools import groupby
 from typing import Any
 
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, OBSERVATION
-from lore_engine.queries import render
+from lore_engine.queries import passages, render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
+from lore_engine.view import prose
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -54,6 +55,13 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     itemized = (fact for fact in values if (fact.predicate != ID if itemize else _has_standing(fact)))
     if items := page.take(itemized, lambda facts: dated_values(view, facts, at), 0.6 if itemize else 0.3):
         profile["values" if itemize else "dated"] = items
+    texts = (
+        fact
+        for fact in prose.passages_of(view, [entity.key])
+        if not at or fact.window.verdict(at) is not Verdict.NO
+    )
+    if read := page.take(texts, lambda facts: _passages(view, facts, itemize), 0.6):
+        profile["passages"] = read
     facts = page.take(
         view.links_of(entity.key, at=at), lambda facts: render.facts(view, facts, at, entity.key)
     )
@@ -76,6 +84,11 @@ def dated_values(view: View, facts: Sequence[Fact], at: Date | None) -> list[Jso
         | render.standing(view, fact, citations, None if fact.is_existence else at)
         for fact, citations in zip(facts, view.sources(facts), strict=True)
     ]
+
+
+def _passages(view: View, facts: Sequence[Fact], itemize: bool) -> list[Json]:
+    ids = ({"id": view.fact_id(fact)} if itemize else {} for fact in facts)
+    return [own | passage for own, passage in zip(ids, passages.rendered(view, facts), strict=True)]
 
 
 def _has_standing(fact: Fact) -> bool:

@@ -5,15 +5,16 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from lore_engine.model.claim import Citation
+from lore_engine.model.claim import RESERVED_PREFIX, Citation
+from lore_engine.model.link import name_in
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store import statements
 from lore_engine.store.columns import Columns
+from lore_engine.store.prose import ProseReader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
 from lore_engine.store.session import Session
 from lore_engine.store.sight import ANYONE, EVERYTHING, Sight
-from lore_engine.store.statements import End, Statement
+from lore_engine.store.statements import End, Statement, phrase
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 
@@ -33,6 +34,7 @@ class Reader:
         self._given = {"setting": setting, **sight.parameters}
         self.sight = sight
         self.columns = Columns(session, setting, sight)
+        self.prose = ProseReader(session, setting, sight)
 
     def unrestricted(self) -> "Reader":
         return Reader(self._session, self._given["setting"], EVERYTHING)
@@ -47,10 +49,10 @@ class Reader:
 
     def spellings(self, keys: Collection[int]) -> Iterator[tuple[int, str, int]]:
         """How visible claims write these unbound references."""
-        return self._session.among(statements.spellings(self._lens, True), keys, **self._given)
+        return _spelled(self._session.among(statements.spellings(self._lens, True), keys, **self._given))
 
     def placeholders(self) -> Iterator[tuple[int, str, int]]:
-        return self._session.stream(statements.spellings(self._lens, False), **self._given)
+        return _spelled(self._session.stream(statements.spellings(self._lens, False), **self._given))
 
     def ambiguous(self) -> set[int]:
         return {key for (key,) in self._session.rows(statements.AMBIGUOUS)}
@@ -62,7 +64,7 @@ class Reader:
         """The first few entities, by key, that have all these words in one name."""
         statement = statements.named_with(self._lens)
         return [
-            key for (key,) in self._session.rows(statement, phrase=_phrase(words), most=most, **self._given)
+            key for (key,) in self._session.rows(statement, phrase=phrase(words), most=most, **self._given)
         ]
 
     def values(self, keys: Collection[int]) -> Iterator[ClaimRow]:
@@ -74,7 +76,7 @@ class Reader:
     def values_with(self, word: str, first: Collection[int], most: int) -> Iterator[ClaimRow]:
         """Properties and observations that hold a word, in any of its forms: those of some entities first."""
         statement = statements.values_with(self._lens)
-        return self._claims(statement, phrase=_phrase([word]), keys=json.dumps(list(first)), most=most)
+        return self._claims(statement, phrase=phrase([word]), keys=json.dumps(list(first)), most=most)
 
     def public_values_with(self, name: str) -> Iterator[ClaimRow]:
         """Those that anyone can see, and that hold some words in that order."""
@@ -84,7 +86,7 @@ class Reader:
         """The references by which these claims go through a secret name."""
         names: dict[int, list[str]] = {}
         for claim, text in sorted(self._session.among(statements.SECRET_NAMES, claim_ids)):
-            names.setdefault(claim, []).append(text)
+            names.setdefault(claim, []).append(name_in(text))
         return names
 
     def links(
@@ -123,7 +125,9 @@ class Reader:
         found, predicate, in_use = [], "", statements.uses(self._lens, of_links)
         while (predicate := self._session.scalar(statements.NEXT_PREDICATE, predicate=predicate)) is not None:
             # Relations are stored in capitals, which spares a search through them for a value.
-            possible = predicate == predicate.upper() if of_links else not predicate.startswith(LOG_PREFIX)
+            possible = (
+                predicate == predicate.upper() if of_links else not predicate.startswith(RESERVED_PREFIX)
+            )
             if possible and self._session.scalar(in_use, predicate=predicate, **self._given):
                 found.append(predicate)
         return found
@@ -150,6 +154,5 @@ class Reader:
 _claim: Callable[[Any], ClaimRow] = partial(tuple.__new__, ClaimRow)
 
 
-def _phrase(words: Sequence[str]) -> str:
-    """Words as text to search for, whatever the index's own syntax would make of them."""
-    return " ".join('"' + word.replace('"', '""').replace("\0", " ") + '"' for word in words)
+def _spelled(references: Iterator[tuple[int, str, int]]) -> Iterator[tuple[int, str, int]]:
+    return ((key, name_in(text), binding) for key, text, binding in references)

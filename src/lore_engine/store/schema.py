@@ -141,6 +141,15 @@ handles = Table(
     sqlite_with_rowid=False,
 )
 
+# Derived: what each passage links to or names.
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("claim", BigInteger, primary_key=True, autoincrement=False),
+    Column("reference", BigInteger, primary_key=True, autoincrement=False, index=True),
+    sqlite_with_rowid=False,
+)
+
 tokens = Table(
     "tokens",
     metadata,

@@ -23,7 +23,8 @@ from sqlalchemy import (
 
 from lore_engine.model.claim import BIRTHS, Status
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.schema import claims, entities, references
+from lore_engine.store.rows import Kind
+from lore_engine.store.schema import claims, entities, mentions, references
 from lore_engine.time.date import BEGINNING, END, Date
 
 _OUTER = "outer_"
@@ -66,18 +67,37 @@ class Lens(NamedTuple):
         return c | {name: case((to_come, value), else_=c[name]) for name, value in open_end.items()}
 
     def _knows(self, claim: FromClause, whose: str) -> ColumnElement[bool]:
-        c, party, name = claim.c, entities.alias(), references.alias()
-        begun, born = self._day(c.from_earliest, c.from_latest), self._birthday(party)
-        hidden_party = exists().where(
-            party.c.key.in_([c.subject, c.object]),
-            ~and_(_open(party.c.audience, born, whose), self._has_come(born, whose)),
-            party.c.key.not_in(_listed(whose + "familiar")),
-        )
+        c, name = claim.c, references.alias()
+        begun = self._day(c.from_earliest, c.from_latest)
         hidden_name = exists().where(
             name.c.key.in_([c.subject_reference, c.object_reference]), ~_open(name.c.audience, begun, whose)
         )
         told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(_listed(whose + "own")))
-        return and_(self._has_come(begun, whose), told, ~hidden_party)
+        discreet = or_(c.kind != constant(Kind.PASSAGE), ~self._mentions_the_hidden(claim, begun, whose))
+        return and_(
+            self._has_come(begun, whose), told, ~self._any_hidden([c.subject, c.object], whose), discreet
+        )
+
+    def _any_hidden(self, keys: list[Any], whose: str) -> ColumnElement[bool]:
+        party = entities.alias()
+        born = self._birthday(party)
+        hidden = exists().where(
+            party.c.key.in_(keys),
+            ~and_(_open(party.c.audience, born, whose), self._has_come(born, whose)),
+            party.c.key.not_in(_listed(whose + "familiar")),
+        )
+        return hidden.correlate_except(party)
+
+    def _mentions_the_hidden(
+        self, claim: FromClause, begun: ColumnElement[int], whose: str
+    ) -> ColumnElement[bool]:
+        mention, name = mentions.alias(), references.alias()
+        known = exists().where(
+            name.c.key == mention.c.reference,
+            _open(name.c.audience, begun, whose),
+            ~self._any_hidden([name.c.entity], whose),
+        )
+        return exists().where(mention.c.claim == claim.c.id, ~known.correlate_except(name))
 
     def _birthday(self, party: FromClause) -> ColumnElement[int]:
         born = self._day(party.c.born_earliest, party.c.born_latest)

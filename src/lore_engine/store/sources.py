@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import and_, bindparam, column, delete, func, insert, literal, or_, select, table, update
 
 from lore_engine.model.claim import ALIAS, NAME
+from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
@@ -120,6 +121,7 @@ class SourceWriter:
 
     def remove(self, claim_ids: Collection[int]) -> list[Touch]:
         self._session.run_among(_FORGET_WORDS, claim_ids)
+        MentionWriter(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
         return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
 

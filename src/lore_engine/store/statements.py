@@ -1,6 +1,6 @@
 """The reader's statements. Each that gives claims passes through `Lens.admits`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Literal, TypeVar, cast
 
@@ -20,7 +20,7 @@ from sqlalchemy import (
     union_all,
 )
 
-from lore_engine.model.claim import ALIAS, ID, NAME
+from lore_engine.model.claim import ALIAS, ID, NAME, PATH
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import (
@@ -72,7 +72,9 @@ SECRET_NAMES = select(c.id, references.c.text).where(
     references.c.key.in_([c.subject_reference, c.object_reference]),
     references.c.audience != constant(PUBLIC),
 )
-_WITH_WORDS = c.id.in_(select(_words.c.rowid).where(_words.c.text.match(bindparam("phrase"))))
+MATCHING = select(_words.c.rowid).where(_words.c.text.match(bindparam("phrase")))
+WITH_WORDS = c.id.in_(MATCHING)
+_NOT_PROSE = c.kind < constant(Kind.PASSAGE)
 _MERGED = and_(IS_VALUE, c.subject != c.subject_reference)
 _IN_SETTING = c.setting == bindparam("setting")
 # Given an entity, its own index is always the better one. This hides the other from the planner.
@@ -83,34 +85,39 @@ _ENDS_IN_ORDER = (
 )
 
 
-def _visible(lens: Lens) -> Statement:
+def phrase(words: Sequence[str]) -> str:
+    """Words as text to search for, whatever the index's own syntax would make of them."""
+    return " ".join('"' + word.replace('"', '""').replace("\0", " ") + '"' for word in words)
+
+
+def visible(lens: Lens) -> Statement:
     seen = lens.columns(claims)
     return select(*(seen[name] for name in ClaimRow._fields[:-1]), _MERGED).where(lens.admits(claims))
 
 
 @prebuilt
 def cards(lens: Lens) -> Statement:
-    return _visible(lens).where(c.subject.in_(KEYS), _ON_CARD)
+    return visible(lens).where(c.subject.in_(KEYS), _ON_CARD)
 
 
 @prebuilt
 def by_ids(lens: Lens) -> Statement:
-    return _visible(lens).where(c.id.in_(KEYS))
+    return visible(lens).where(c.id.in_(KEYS))
 
 
 @prebuilt
 def values(lens: Lens) -> Statement:
-    return _visible(lens).where(c.subject.in_(KEYS), IS_VALUE)
+    return visible(lens).where(c.subject.in_(KEYS), IS_VALUE, _NOT_PROSE, _PREDICATE_UNINDEXED != PATH)
 
 
 @prebuilt
 def values_of(lens: Lens) -> Statement:
-    return _visible(lens).where(c.predicate == bindparam("predicate"), IS_VALUE, _IN_SETTING)
+    return visible(lens).where(c.predicate == bindparam("predicate"), IS_VALUE, _IN_SETTING)
 
 
 @prebuilt
 def values_with(lens: Lens) -> Statement:
-    texts = _visible(lens).where(_WITH_WORDS, c.kind >= constant(Kind.PROPERTY), _IN_SETTING)
+    texts = visible(lens).where(WITH_WORDS, c.kind >= constant(Kind.PROPERTY), _NOT_PROSE, _IN_SETTING)
     order = (c.subject.not_in(KEYS), c.subject, c.predicate, c.value, c.from_earliest, c.from_latest)
     return texts.order_by(*order).limit(bindparam("most"))
 
@@ -118,7 +125,7 @@ def values_with(lens: Lens) -> Statement:
 @prebuilt
 def named_with(lens: Lens) -> Statement:
     named = select(c.subject).where(
-        _WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING, lens.admits(claims)
+        WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING, lens.admits(claims)
     )
     return named.distinct().order_by(c.subject).limit(bindparam("most"))
 
@@ -151,7 +158,7 @@ def links(
     by_object: bool,
     needs: tuple[frozenset[str], ...] | None,
 ) -> Statement:
-    statement = _visible(lens).where(IS_LINK)
+    statement = visible(lens).where(IS_LINK)
     ends: tuple[ColumnElement[Any], ...] = _ENDS_IN_ORDER
     predicate: ColumnElement[str] = c.predicate
     if by_subject or by_object:
@@ -180,7 +187,7 @@ def links_between(lens: Lens) -> Statement:
     a, b = (bindparam(name, type_=c.subject.type) for name in "ab")
     # Adding 0 keeps the planner off b's indexes, so only a's links are read.
     outward, inward = and_(c.subject == a, c.object + 0 == b), and_(c.object == a, c.subject + 0 == b)
-    return _visible(lens).where(or_(and_(IS_LINK, outward), and_(IS_LINK, inward)))
+    return visible(lens).where(or_(and_(IS_LINK, outward), and_(IS_LINK, inward)))
 
 
 _LINKS_OF_ONE = union_all(
@@ -191,7 +198,7 @@ IS_HUB = select(_LINKS_OF_ONE.limit(1).offset(200).exists())
 
 @prebuilt
 def links_to(lens: Lens, predicates: frozenset[str]) -> Statement:
-    return _visible(lens).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
+    return visible(lens).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
 
 
 def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElement[bool]:
@@ -211,8 +218,8 @@ def dated(lens: Lens, end: End) -> Statement:
     )
     moment = case((earliest == constant(BEGINNING), latest), else_=earliest)
     return (
-        _visible(lens)
-        .where(_IN_SETTING, label != "", moment != constant(END))
+        visible(lens)
+        .where(_IN_SETTING, _NOT_PROSE, label != "", moment != constant(END))
         .where(earliest <= bindparam("last"), latest >= bindparam("first"))
         .order_by(moment, c.predicate, *_ENDS_IN_ORDER)
     )

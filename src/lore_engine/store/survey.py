@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, literal, or_, select, union
 
-from lore_engine.model.claim import TYPE
+from lore_engine.model.claim import PASSAGE, PATH, TYPE
 from lore_engine.store.rows import Binding, Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, claims, entities, references
 from lore_engine.store.secret_survey import SecretSurvey
@@ -154,7 +154,10 @@ _TYPE_SETS_AROUND = [
     select(e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK).distinct(),
 ]
 _EDGES = select(c.subject, c.object).where(_OF_PREDICATE)
-_UNLINKED = select(e.key, e.types).where(_OWN, ~_linked(e.key))
+_IN_PROSE = exists().where(
+    c.subject == e.key, IS_VALUE, among(c.predicate.concat(""), (PASSAGE, PATH)), _CANON
+)
+_UNLINKED = select(e.key, e.types).where(_OWN, ~_linked(e.key), ~_IN_PROSE)
 _UNLINKED_AMONG = _UNLINKED.where(e.key.in_(KEYS))
 _UNBOUND = select(r.entity, r.binding, r.text).where(
     r.setting == bindparam("setting"), r.binding != constant(Binding.BOUND), _linked(r.entity, r.key)

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from lore_engine.model.binding import entity_key, handle, match, probes
 from lore_engine.model.claim import ID
+from lore_engine.model.link import name_in
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import UnknownNameError
@@ -88,7 +89,7 @@ class Cast:
         found = match(name, [known[key].card for key in keys if key in known], prefer)
         if found:
             return sorted((known[card.key] for card in found), key=lambda entity: entity.card.ids)
-        key = entity_key(self._setting, slug(name))
+        key = entity_key(self._setting, slug(name_in(name)))
         stand_in = self.load([key]).get(key)
         return [stand_in] if stand_in and not stand_in.defined else []
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lore_engine.model.binding import Card
-from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, REVIVED, TYPE
+from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, PATH, REVIVED, TYPE
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.store.rows import ClaimRow, Kind
@@ -54,7 +54,7 @@ class Entity(NamedTuple):
 def entity_from(key: int, rows: Sequence[ClaimRow], ontology: Ontology) -> Entity:
     said: dict[str, list[Dated]] = {ID: [], NAME: [], ALIAS: [], TYPE: []}
     for row in rows:
-        if row.kind == Kind.IDENTITY:
+        if row.kind == Kind.IDENTITY and row.predicate != PATH:
             dated = row.from_label or row.until_label
             # Of two merged entities, the one that was kept gives the name and the id.
             predicate = ALIAS if row.merged and row.predicate == NAME else row.predicate
@@ -67,15 +67,17 @@ def entity_from(key: int, rows: Sequence[ClaimRow], ontology: Ontology) -> Entit
 
 
 def card_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Card:
-    ids, names, types = set(), set(), set[str]()
+    ids, names, types, paths = set(), set(), set[str](), []
     for row in rows:
         if row.predicate == ID:
             ids.add((row.merged, row.value))
         elif row.predicate == TYPE:
             types.update(ontology.ancestry(row.value))
+        elif row.predicate == PATH:
+            paths.append(row.value)
         elif row.kind == Kind.IDENTITY:
             names.add(row.value)
-    return Card(key, [text for _, text in sorted(ids)], sorted(names), sorted(types))
+    return Card(key, [text for _, text in sorted(ids)], sorted(names), sorted(types), paths)
 
 
 def lives_of(rows: Iterable[ClaimRow]) -> Lives:

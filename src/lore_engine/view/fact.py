@@ -34,6 +34,10 @@ class Fact(NamedTuple):
         return self.claims[0].kind == Kind.PROPERTY
 
     @property
+    def is_passage(self) -> bool:
+        return self.claims[0].kind == Kind.PASSAGE
+
+    @property
     def is_public(self) -> bool:
         return any(claim.audience == PUBLIC for claim in self.claims)
 

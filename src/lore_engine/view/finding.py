@@ -63,7 +63,9 @@ def told(view: View, fact: Fact) -> str:
     if fact.is_existence:
         return f"{subject} {fact.predicate} {fact.window.start.label if fact.window.start else fact.value}"
     value = fact.value if len(fact.value) <= _LONGEST_VALUE else fact.value[:_LONGEST_VALUE] + "…"
-    return f'{subject} has the {fact.predicate} "{value}"{span(fact.window)}'
+    return (
+        f'{subject} has the {"passage" if fact.is_passage else fact.predicate} "{value}"{span(fact.window)}'
+    )
 
 
 def read_finding(view: View, row: FindingRow, hints: bool = True) -> Finding:

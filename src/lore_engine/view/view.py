@@ -45,6 +45,7 @@ class View:
     ) -> None:
         self.clearance = clearance or Clearance(config.tiers.reach([]), {})
         self.columns = reader.columns
+        self.prose = reader.prose
         self._reader = reader
         self._memory = memory
         self.sight = reader.sight
@@ -165,7 +166,9 @@ class View:
 
     def values(self, entities: Collection[int]) -> list[Fact]:
         """Names, dates, properties and observations, in the order of their sources."""
-        facts = fold(list(self._reader.values(entities)), self.ontology)
+        return self.as_written(fold(list(self._reader.values(entities)), self.ontology))
+
+    def as_written(self, facts: Sequence[Fact]) -> list[Fact]:
         cited = self._citations(facts)
         return sorted(facts, key=lambda fact: min(cited[claim.id][:2] for claim in fact.claims))
 
@@ -228,6 +231,7 @@ class View:
         candidates: list[Iterable[Fact]] = [] if name or "~" not in fact_id else [self.links()]
         for owner in self.cast.matching(name) if name else ():
             candidates += [self.values([owner.key]), self.links(owner.key), self.links(target=owner.key)]
+            candidates.append(self._singly(self.prose.of([owner.key])))
         for fact in chain(*candidates):
             if _content(fact, self._ends(fact)) == content and fact.predicate != ID:
                 # A symmetric fact may also be written from its other end.

@@ -1,0 +1,52 @@
+"""Finding known names in prose."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+# Words are cut and folded as the text index does it, so that the index can find every text that has a name.
+_WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def telling_words(name: str) -> list[str]:
+    """The words by which a name is known: `The Masked Lord` is also `a masked lord`."""
+    words = _words(name.lower())
+    return words[1:] if len(words) > 1 and words[0] == "the" else words
+
+
+class Names:
+    def __init__(self, names: Iterable[str]) -> None:
+        self._spellings: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        self._longest: dict[str, int] = {}
+        for name in names:
+            if words := telling_words(name):
+                self._spellings[tuple(words)].add(name)
+                self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+
+    def used_in(self, text: str) -> set[str]:
+        """Where names overlap, the first and longest wins."""
+        written = _words(text)
+        words = [word.lower() for word in written]
+        found: set[str] = set()
+        free = 0
+        for start in (place for place, word in enumerate(words) if word in self._longest):
+            if start < free:
+                continue
+            for end in range(min(len(words), start + self._longest[words[start]]), start, -1):
+                names = self._spellings.get(tuple(words[start:end]), set())
+                if end == start + 1 and written[start].islower():
+                    # Someone may be called Ash, but `ash` is seldom them.
+                    names = {name for name in names if name.islower()}
+                if names:
+                    found |= names
+                    free = end
+                    break
+        return found
+
+
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    return _WORD.findall(text)
