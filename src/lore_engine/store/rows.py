@@ -38,6 +38,7 @@ class Detail(NamedTuple):
     structured: bool = False
     inverted: bool = False
     """It was written from the object's side, as CHILD_OF is."""
+    verbatim: str = ""
 
     def as_text(self) -> str:
         defaults = self._field_defaults
