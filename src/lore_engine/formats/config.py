@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from pathspec import GitIgnoreSpec
 from pydantic import BaseModel, ValidationError
@@ -18,7 +18,9 @@ from lore_engine.model.names import slug, unknown
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.model.secrecy import TierError, Tiers
+from lore_engine.time.build import Path
 from lore_engine.time.calendar import Calendar, CalendarError
+from lore_engine.time.spec import CalendarSpec
 
 DEFAULT_SETTING = "world"
 
@@ -33,23 +35,36 @@ _SHAPES = {
 Model = TypeVar("Model", bound=BaseModel)
 
 
+class WrittenCalendar(NamedTuple):
+    place: str
+    spec: CalendarSpec
+    line: int
+
+
+class Imported(BaseModel):
+    """What was taken from calendar files. The store keeps it, so that it answers without the folder."""
+
+    calendars: dict[str, CalendarSpec] = {}
+    """By their place in lore.yaml."""
+    digests: dict[str, str] = {}
+    """Of each file."""
+
+
 @lru_cache(maxsize=8)
 def read_config(text: str, nows: str = "", calendars: str = "") -> Config:
-    """`nows` is JSON: for each setting, a `now` that replaces the written one while that is what it replaced."""
-    problems = Problems(CONFIG_FILE)
-    root, *rest = read_documents(text, problems) or [Node({}, 1)]
-    if rest:
-        problems.error(rest[0].line, "this is a second document; remove the `---` above it")
-    spec = validated(ConfigSpec, without_anchor_holders(root), problems)
-    if spec is None:
-        raise BadSourceError(problems.all())
+    """`nows` is JSON: for each setting, a `now` that replaces the written one while that is what it replaced.
 
+    `calendars` is an `Imported`, as JSON.
+    """
+    problems = Problems(CONFIG_FILE)
+    root, spec = _read_spec(text, problems)
     ontology = Ontology(spec.ontology)
     for path, message in ontology.mistakes():
         problems.error(root.line_of(("ontology", *path)), message)
     _check_setting_ids(spec, root, problems)
     _check_patterns(spec, root, problems)
-    settings = {slug(setting.id): setting for setting in _settings(spec, root, problems)}
+    imported = Imported.model_validate_json(calendars or "{}")
+    settings = {slug(setting.id): setting for setting in _settings(spec, imported, root, problems)}
     for name, (time, over) in json.loads(nows or "{}").items():
         if (setting := settings.get(name)) and setting.written_now == over:
             settings[name] = _moved(setting, time)
@@ -59,7 +74,27 @@ def read_config(text: str, nows: str = "", calendars: str = "") -> Config:
         problems.error(root.line_of(("tiers",)), str(error))
     if problems.failed:
         raise BadSourceError(problems.all())
-    return Config(spec, settings, tiers, ontology, root.line_of)
+    return Config(spec, settings, tiers, ontology, root.line_of, frozenset(imported.digests))
+
+
+def written_calendars(text: str) -> list[WrittenCalendar]:
+    """The calendars that lore.yaml takes from files."""
+    root, spec = _read_spec(text, Problems(CONFIG_FILE))
+    return [
+        WrittenCalendar(_place(path), calendar, root.line_of((*path, "file")))
+        for path, calendar in {path: calendar for _, path, calendar in _calendars(spec)}.items()
+        if calendar.file
+    ]
+
+
+def _read_spec(text: str, problems: Problems) -> tuple[Node, ConfigSpec]:
+    root, *rest = read_documents(text, problems) or [Node({}, 1)]
+    if rest:
+        problems.error(rest[0].line, "this is a second document; remove the `---` above it")
+    spec = validated(ConfigSpec, without_anchor_holders(root), problems)
+    if spec is None:
+        raise BadSourceError(problems.all())
+    return root, spec
 
 
 def _check_setting_ids(spec: ConfigSpec, root: Node, problems: Problems) -> None:
@@ -81,12 +116,24 @@ def _check_patterns(spec: ConfigSpec, root: Node, problems: Problems) -> None:
             problems.error(root.line_of(("ignore", index)), message)
 
 
-def _settings(spec: ConfigSpec, root: Node, problems: Problems) -> Iterator[Setting]:
+def _calendars(spec: ConfigSpec) -> Iterator[tuple[SettingSpec, Path, CalendarSpec]]:
+    """Each setting, with where its calendar is written, and what is written there."""
     default = spec.setting or (spec.settings[0].id if spec.settings else DEFAULT_SETTING)
     for index, setting in enumerate([SettingSpec(id=default), *spec.settings], -1):
         path = ("settings", index, "calendar") if setting.calendar else ("calendar",)
+        yield setting, path, setting.calendar or spec.calendar
+
+
+def _place(path: Path) -> str:
+    return ".".join(map(str, path))
+
+
+def _settings(spec: ConfigSpec, imported: Imported, root: Node, problems: Problems) -> Iterator[Setting]:
+    for setting, path, written in _calendars(spec):
+        if written.name and not written.file:
+            problems.error(root.line_of((*path, "name")), "`name` picks a calendar in a `file`; add that")
         try:
-            calendar = Calendar(setting.calendar or spec.calendar)
+            calendar = Calendar(imported.calendars.get(_place(path), written))
             yield Setting(setting.id, setting.name or setting.id, calendar, calendar.spec.now or "")
         except CalendarError as error:
             for within, message in error.problems:

@@ -27,6 +27,7 @@ class Folder:
     def __init__(self, root: Path, config: Config) -> None:
         self.root = root
         self._ignored = GitIgnoreSpec.from_lines([*config.spec.ignore, *_NEVER])
+        self._calendars = config.calendar_files
 
     def files(self) -> Iterator[str]:
         """Each file's path within the folder, with forward slashes on every system."""
@@ -42,6 +43,8 @@ class Folder:
             ]
             for name in files:
                 path = (within / name).as_posix()
+                if path in self._calendars:
+                    continue
                 if not self._ignored.match_file(path) and name_within(self.root, here / name):
                     yield path
 

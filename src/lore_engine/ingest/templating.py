@@ -6,6 +6,7 @@ from pathlib import Path
 from lore_engine.formats.config import read_config
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.formats.text import open_text
+from lore_engine.ingest.calendar_files import import_calendars
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
@@ -40,7 +41,8 @@ def compile_folder(root: Path, others: Iterable[Path] = ()) -> Compiled:
         if not path.is_dir():
             name = name_within(root, path.absolute()) or str(path)
             files[name] = open_text(path.read_bytes(), own).read()
-    config, more = compile_all(read_config(text), Shelf(files, {}))
+    calendars, _ = import_calendars(root, text)
+    config, more = compile_all(read_config(text, "", calendars), Shelf(files, {}))
     return Compiled(config, [*own.all(), *problems, *more])
 
 

@@ -98,6 +98,7 @@ class Config:
     tiers: Tiers
     ontology: Ontology
     line_of: Callable[[tuple[str | int, ...]], int]
+    calendar_files: frozenset[str] = frozenset()
     catalog: Callable[[], Mapping[str, Template]] = dict
     own_templates: frozenset[str] = frozenset()
     """The ids that the world's own templates/ folder names."""

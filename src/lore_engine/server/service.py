@@ -11,6 +11,7 @@ import anyio
 from watchfiles import Change, awatch
 
 from lore_engine.engine import Engine
+from lore_engine.ingest.calendar_files import wanted_calendars
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.model.problem import LoreError, Problem
 from lore_engine.model.revision import JOURNAL_FILE
@@ -37,6 +38,7 @@ class Service:
         self.listeners: list[Callable[[], Awaitable[None]]] = []
         self._announced: list[Any] = []
         self._reported: set[Problem] = set()
+        self._calendars: set[Path] = set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -122,9 +124,11 @@ class Service:
 
     def _matters(self, _change: Change, path: str) -> bool:
         parts = Path(path).relative_to(self._root).parts if Path(path).is_relative_to(self._root) else ()
-        return not any(part.startswith((".", "lore.db")) for part in parts)
+        return Path(path) in self._calendars or not any(part.startswith((".", "lore.db")) for part in parts)
 
     async def _ingest(self) -> None:
+        # Plugins keep their calendars in hidden folders, which are otherwise not followed.
+        self._calendars = await anyio.to_thread.run_sync(wanted_calendars, self._root)
         try:
             report = await anyio.to_thread.run_sync(
                 self._guarded, lambda engine: engine.writer.ingest(), abandon_on_cancel=True

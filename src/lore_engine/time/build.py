@@ -65,6 +65,9 @@ def build(spec: CalendarSpec, problems: Problems) -> Scheme:
 
     for index, month in enumerate(months.all):
         _name(scheme, month.name, "M", index)
+    for number, listed in enumerate(() if isinstance(spec.months, str) else spec.months, 1):
+        for short in listed.short:
+            _name(scheme, short, "M", months.numbered[number])
     for run in runs:
         _add_era(scheme, run.era)
     bare = _bare_era_id(spec, eras)
@@ -101,9 +104,15 @@ def _months(spec: CalendarSpec, problems: Problems) -> Months:
                 problems.add(
                     ("months", index, "days"), f"a month has 1 to {_MOST_DAYS:,} days, not {listed.days}"
                 )
-            months.append(numbered_month(listed.name, index + 1, listed.days if possible else 30))
+            leap = None
+            with problems.at("months", index, "leap"):
+                leap = None if listed.leap is None else leap_rule(listed.leap)
+            months.append(numbered_month(listed.name, index + 1, listed.days if possible else 30, leap))
     for index, month in enumerate(months):
         problems.claim(month.name, ("months", index, "name"), f"month {index + 1}")
+    for index, listed in enumerate(() if isinstance(spec.months, str) else spec.months):
+        for at, short in enumerate(listed.short):
+            problems.claim(short, ("months", index, "short", at), f"month {index + 1}")
 
     following: dict[str, list[Month]] = {slug(month.name): [] for month in months}
     for index, day in enumerate(spec.leap_days):

@@ -3,40 +3,64 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from math import lcm
+from math import gcd, lcm
 from typing import NamedTuple
 
 from lore_engine.time.date import DateError
 
-_INTERVAL = re.compile(r"\s*(!?)\s*([1-9][0-9]{0,8})\s*")
+_INTERVAL = re.compile(r"\s*(!?)\s*([1-9][0-9]{0,8})\s*(?:\+\s*([0-9]{1,9})\s*)?")
 _MOST_INTERVALS = 6
 
 
+class Cycle(NamedTuple):
+    """The years that leave `offset` over when divided by `interval`."""
+
+    interval: int
+    offset: int
+
+    def __str__(self) -> str:
+        return f"every {self.interval}" + (f" from year {self.offset}" if self.offset else "")
+
+    def within(self, other: "Cycle") -> "Cycle | None":
+        """The years that are in both, by the Chinese remainder theorem."""
+        common = gcd(self.interval, other.interval)
+        gap, apart = divmod(other.offset - self.offset, common)
+        if apart:
+            return None
+        steps = gap * pow(self.interval // common, -1, other.interval // common)
+        interval = lcm(self.interval, other.interval)
+        return Cycle(interval, (self.offset + steps * self.interval) % interval)
+
+
 class LeapRule(NamedTuple):
-    """The years that have an extra day. Of the intervals that divide a year, the longest decides."""
+    """The years that have an extra day. Of the cycles that a year is in, the longest decides."""
 
     wording: str
-    # By inclusion and exclusion: a year's weights, over the intervals that divide it, add up to 0 or 1.
-    weights: tuple[tuple[int, int], ...]
+    # By inclusion and exclusion: a year's weights, over the cycles that it is in, add up to 0 or 1.
+    weights: tuple[tuple[Cycle, int], ...]
 
     def holds(self, year: int) -> bool:
-        return sum(weight for interval, weight in self.weights if year % interval == 0) == 1
+        return sum(weight for (interval, offset), weight in self.weights if year % interval == offset) == 1
 
 
 def leap_rule(every: str) -> LeapRule:
     pieces = every.split(",")
     matches = [match for piece in pieces if (match := _INTERVAL.fullmatch(piece))]
-    included = {int(match[2]): not match[1] for match in matches}
+    included = {Cycle(int(match[2]), int(match[3] or 0) % int(match[2])): not match[1] for match in matches}
     if len(included) != len(pieces) or len(pieces) > _MOST_INTERVALS or not included[min(included)]:
         raise DateError(f'"{every}" is not a leap rule; write "4", or with exceptions, "400,!100,4"')
-    weights: Counter[int] = Counter()
-    for interval in sorted(included):
+    weights: Counter[Cycle] = Counter()
+    for cycle in sorted(included):
         for shorter, weight in list(weights.items()):
-            weights[lcm(shorter, interval)] -= weight
-        weights[interval] += included[interval]
+            if both := shorter.within(cycle):
+                weights[both] -= weight
+        weights[cycle] += included[cycle]
     shortest, *longer = sorted(included)
-    exceptions = "".join(f", {'yet' if included[n] else 'but not'} every {n}" for n in longer)
-    return LeapRule(f"every {shortest} years{exceptions}", tuple(w for w in weights.items() if w[1]))
+    exceptions = "".join(f", {'yet' if included[n] else 'but not'} {n}" for n in longer)
+    start = f" from year {shortest.offset}" if shortest.offset else ""
+    return LeapRule(
+        f"every {shortest.interval} years{start}{exceptions}", tuple(w for w in weights.items() if w[1])
+    )
 
 
 class Month(NamedTuple):
@@ -87,8 +111,10 @@ class Months:
         self._starts = [0]
         for month in self.all:
             self._starts.append(self._starts[-1] + month.days)
-        self.shortest_year = self._starts[-1] + sum(rule.weights == ((1, 1),) for _, rule in self._leaps)
-        self._mean_year = self._starts[-1] + sum(weight / interval for interval, weight in self._weights)
+        self.shortest_year = self._starts[-1] + sum(
+            rule.weights == ((Cycle(1, 0), 1),) for _, rule in self._leaps
+        )
+        self._mean_year = self._starts[-1] + sum(weight / cycle.interval for cycle, weight in self._weights)
 
     def index_of(self, number: int) -> int:
         if number not in self.numbered:
@@ -102,8 +128,8 @@ class Months:
     def days_before_year(self, year: int) -> int:
         """Counted from the first day of year 1, so negative for earlier years."""
         days = (year - 1) * self._starts[-1]
-        for interval, weight in self._weights:
-            days += (year - 1) // interval * weight
+        for (interval, offset), weight in self._weights:
+            days += ((year - 1 - offset) // interval - -offset // interval) * weight
         return days
 
     def days_before_month(self, year: int, index: int) -> int:

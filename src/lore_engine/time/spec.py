@@ -1,8 +1,16 @@
 """A calendar as its author writes it. `Calendar` checks that the parts agree."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
 
 
 class _Spec(BaseModel):
@@ -15,9 +23,18 @@ class _Spec(BaseModel):
     )
 
 
+_Names = Annotated[
+    tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
+]
+
+
 class MonthSpec(_Spec):
     name: str = Field(description="The month's name.")
     days: int = Field(description="How many days it has. A yearly festival is a month of one day.")
+    short: _Names = Field(default=(), description="Its abbreviations and other names.")
+    leap: str | None = Field(
+        default=None, description="The years in which it has one more day, as in `every`."
+    )
 
 
 class LeapDaySpec(_Spec):
@@ -29,18 +46,13 @@ class LeapDaySpec(_Spec):
 class EraSpec(_Spec):
     id: str = Field(description="The era's name in dotted dates, such as 3rd_age.")
     name: str | None = Field(default=None, description="Its name in prose, such as Third Age.")
-    short: tuple[str, ...] = Field(default=(), description="Its abbreviations, such as TA.")
+    short: _Names = Field(default=(), description="Its abbreviations, such as TA.")
     years: int | None = Field(default=None, description="How many years it lasts, if that is known.")
     backward: bool = Field(default=False, description="Whether its years count down to 1, as BC does.")
     year_one: str | None = Field(
         default=None,
         description="Makes this a second count of other eras' years, with this year as its year 1.",
     )
-
-    @field_validator("short", mode="before")
-    @classmethod
-    def _one_or_several(cls, value: object) -> object:
-        return (value,) if isinstance(value, str) else value
 
 
 class PeriodSpec(_Spec):
@@ -58,6 +70,11 @@ _MONTH_LIST = TypeAdapter(tuple[MonthSpec, ...])
 
 
 class CalendarSpec(_Spec):
+    file: str | None = Field(
+        default=None,
+        description="A Calendarium or Fantasy-Calendar file to start from. Other keys override it.",
+    )
+    name: str | None = Field(default=None, description="Which calendar in that file, if it has several.")
     now: str | None = Field(
         default=None, description="The world's present date. Relative dates count from it."
     )

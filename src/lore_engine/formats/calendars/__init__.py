@@ -1,0 +1,1 @@
+"""Calendars from Calendarium and Fantasy-Calendar, turned into what `calendar:` would say."""

@@ -1,0 +1,145 @@
+"""A calendar as Calendarium or Fantasy-Calendar saves it. The two differ mostly in their names for things."""
+
+import json
+import re
+from typing import Any
+
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from lore_engine.model.names import slug, unknown
+from lore_engine.model.problem import Problems
+
+
+def _at(*paths: str, **options: Any) -> Any:
+    """A field that is found at the first of these dotted paths to exist."""
+    return Field(validation_alias=AliasChoices(*(AliasPath(*path.split(".")) for path in paths)), **options)
+
+
+class _Saved(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, saved: Any) -> Any:
+        if not isinstance(saved, dict):
+            return saved
+        return {key: value for key, value in saved.items() if value not in (None, "")}
+
+
+class SavedDate(_Saved):
+    year: int | None = None
+    month: int = _at("month", "timespan", default=0)
+    """Counted from zero."""
+    day: int = 1
+
+
+class SavedMonth(_Saved):
+    name: str = ""
+    short: str = ""
+    subtitle: str = ""
+    type: str = "month"
+    length: int
+    interval: str = "1"
+
+
+class Condition(_Saved):
+    interval: int
+    exclusive: bool = False
+    ignores_offset: bool = _at("ignore", default=False)
+
+
+class SavedLeapDay(_Saved):
+    name: str = ""
+    month: int = _at("timespan", default=0)
+    interval: str | tuple[Condition, ...] = "1"
+    offset: int = 0
+    intercalary: bool = False
+    numbered: bool = False
+    not_numbered: bool = True
+    after: int | None = _at("after", "day", default=None)
+    removes_day: bool = False
+
+    @property
+    def rule(self) -> str:
+        """As `every` spells it. Fantasy-Calendar marks an interval that ignores the offset with a plus."""
+        conditions = self.interval
+        if isinstance(conditions, str):
+            conditions = tuple(
+                Condition(interval=int(number), exclusive="!" in marks, ignore="+" in marks)  # type: ignore[call-arg]
+                for marks, number in re.findall(r"([!+ ]*)(\d{1,9})", conditions)
+            )
+        return ",".join(self._spelt(one) for one in conditions if one.interval > 0)
+
+    def _spelt(self, condition: Condition) -> str:
+        offset = 0 if condition.ignores_offset else self.offset % condition.interval
+        return "!" * condition.exclusive + str(condition.interval) + (f"+{offset}" if offset else "")
+
+
+class SavedEra(_Saved):
+    name: str = ""
+    format: str = _at("format", "formatting", default="")
+    short: str = _at("abbreviation", default="")
+    date: SavedDate = SavedDate()
+    end: SavedDate = SavedDate()
+    is_first: bool = _at("isStartingEra", "settings.starting_era", default=False)
+    restart: bool = _at("restart", "settings.restart", default=False)
+    ends_year: bool = _at("endsYear", "settings.ends_year", default=False)
+
+
+class SavedCalendar(_Saved):
+    id: str = ""
+    name: str = ""
+    months: tuple[SavedMonth, ...] = _at("static.months", "static_data.year_data.timespans", min_length=1)
+    leap_days: tuple[SavedLeapDay, ...] = _at(
+        "static.leapDays", "static_data.year_data.leap_days", default=()
+    )
+    eras: tuple[SavedEra, ...] = _at("static.eras", "static_data.eras", default=())
+    today: SavedDate = _at("current", "dynamic_data", default=SavedDate())
+    events: tuple[Any, ...] = ()
+    names_years: bool = _at("static.useCustomYears", default=False)
+    hides_eras: bool = _at("static_data.settings.hide_eras", default=False)
+    has_year_zero: bool = _at("static_data.settings.year_zero_exists", "year_zero", default=False)
+
+
+def saved_calendars(text: str) -> list[dict[str, Any]]:
+    """The calendars in a plugin's data or an export, the default first. Raises `ValueError` if it is not JSON."""
+    try:
+        data = json.loads(text)
+    except RecursionError:
+        return []
+    listed = data.get("calendars", [data]) if isinstance(data, dict) else data
+    found = [
+        # Calendarium has no such setting, and accepts a year 0.
+        one | {"year_zero": "static" in one}
+        for one in (listed if isinstance(listed, list) else ())
+        if isinstance(one, dict) and one.keys() & {"static", "static_data"}
+    ]
+    default = data.get("defaultCalendar") if isinstance(data, dict) else None
+    return sorted(found, key=lambda one: default is None or one.get("id") != default)
+
+
+def read_saved(text: str, name: str | None, problems: Problems) -> SavedCalendar | None:
+    """The calendar of that name, or else the default one."""
+    try:
+        found = saved_calendars(text)
+    except ValueError as error:
+        problems.error(getattr(error, "lineno", 0), "this is not valid JSON; export the calendar again")
+        return None
+    if not found:
+        problems.error(0, "this holds no calendar; use Calendarium's data.json, or an export as JSON")
+        return None
+    names = [str(one.get("name") or "") for one in found]
+    slugs = [slug(one) for one in names]
+    if name and slug(name) not in slugs:
+        problems.error(0, unknown("calendar", name, names))
+        return None
+    if not name and len(found) > 1:
+        others = ", ".join(f'"{other}"' for other in names[1:])
+        problems.warn(0, f'"{names[0]}" is used, and not {others}; put `name:` beside `file:` to choose')
+    try:
+        return SavedCalendar.model_validate(found[slugs.index(slug(name)) if name else 0])
+    except ValidationError as failure:
+        mistake = failure.errors()[0]
+        place = ".".join(map(str, mistake["loc"]))
+        problems.error(0, f"`{place}`: {mistake['msg']}; correct it in the program that saved it")
+        return None
