@@ -1,0 +1,1 @@
+"""The clients of models: an LLM, and an embedder."""

@@ -1,0 +1,1 @@
+"""From prose to claims: extraction, and the checking of drafts."""
