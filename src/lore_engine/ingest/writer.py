@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lore_engine.formats.registry import FORMATS
+from lore_engine.ingest.calendar_files import changed_calendars
 from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.files import FileSync, changed_files, stored_files
@@ -121,6 +122,7 @@ class Writer:
                 self._root, stored_config(session), stored_files(session), self._store.last_written()
             )
             files += changed_templates(session, self._root)
+            files += changed_calendars(session, self._root)
             return files + [JOURNAL_FILE] * Journal(self._root, Loader(session)).has_changed()
 
     @contextmanager
