@@ -14,6 +14,8 @@ class Context:
     """The text was accepted once, and only a template has changed. What no longer fits is kept, as findings."""
     partial: bool = False
     """Its instances exist already, and give only the fields that change."""
+    exported: bool = False
+    """An export spells out what a log's entries imply, such as their defaults and their entities."""
     clashing: frozenset[str] = frozenset()
     """The ids that another file of its format would also give, so that this one must qualify them."""
     used: set[str] = field(default_factory=set)

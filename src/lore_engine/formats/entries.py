@@ -28,7 +28,7 @@ class EntryReader:
         values = {name: texts(node) for name, node in fields.items() if name != "secret"}
         time = next(iter(values.pop(self._template.time, ())), _UNDATED)
         terms = self._terms(fields)
-        for name in values.get(ID, ()):
+        for name in () if self._fitter.partial else values.get(ID, ()):
             yield from self._definition(name, time, terms, line)
         filed_under = next(iter(values.get(self._references[0], ())), "") if self._references else ""
         predicate, text = LOG_PREFIX + self._template.id, self._text(values, time)

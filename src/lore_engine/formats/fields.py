@@ -106,6 +106,11 @@ def _key(written: str, known: Keys, guarded: Keys) -> tuple[str, str]:
     return written, ""
 
 
+def is_free(key: str, known: Keys, guarded: Keys) -> bool:
+    """Whether a key is read as an author's own, just as it is spelled."""
+    return key not in known and _key(key, known, guarded) == (key, "")
+
+
 @lru_cache(maxsize=4096)
 def means_to_hide(key: str) -> bool:
     """Whether the author of a key may believe that it keeps something from readers."""

@@ -48,7 +48,8 @@ def instances_of(shapes: Shapes, context: Context, name: str, line: int) -> Inst
         choices = [one.id for one in known.values() if not one.retired]
         shapes.problems.error(line, unknown("template", name, choices) + " (templates/ holds a world's own)")
         return None
-    return Instances(Fitter(shapes, config, template, context.lenient, context.partial), context.repeats)
+    partial = context.partial or (context.exported and template.is_log)
+    return Instances(Fitter(shapes, config, template, context.lenient, partial), context.repeats)
 
 
 def _forgotten(name: str) -> Template:

@@ -4,20 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from lore_engine.formats.exported import VERBATIM, verbatim_values
 from lore_engine.formats.fields import FieldReader, Fields, Keys, items, means_to_hide, unlinked, without
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.terms import FRAME_KEYS, Frame, as_json, read_frame, read_secret
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, TYPE, Claim, Terms
 from lore_engine.model.names import slug, snake
+from lore_engine.model.passage import Passage
 from lore_engine.model.problem import Problems
 
 TRIPLE = ("subject", "relation", "object")
 FACT_KEYS = (*TRIPLE, *FRAME_KEYS)
-ENTITY_KEYS = (ID, TYPE, NAME, "aliases", "observations", "relations", "secret", "tier", *EXISTENCE)
+ENTITY_KEYS = (
+    *(ID, TYPE, NAME, "aliases", "observations", "passages", "relations"),
+    *("secret", "tier", VERBATIM, *EXISTENCE),
+)
 GUARDED_KEYS = ("aliases", "observations", "relations", "secret")
 
 _RELATION_KEYS = (TYPE, "to", *FRAME_KEYS)
 _LONG_FORM_KEYS = ("value", *FRAME_KEYS)
+_PROSE_KEYS = ("value", "headings", "links")
 _LONG_FORM_SIGNS = ("value", "valid_from", "valid_until")
 _PREDICATES = {"aliases": ALIAS, "observations": OBSERVATION}
 _SHORT_TEXTS = frozenset((*IDENTITY, *EXISTENCE))
@@ -87,6 +93,11 @@ class Shapes(FieldReader):
             if key == "relations":
                 for relation in items(node):
                     yield from self._relation(entity_id, relation)
+            elif key == "passages":
+                for place, passage in enumerate(items(node)):
+                    yield from (claim._replace(item=place) for claim in self._passage(entity_id, passage))
+            elif key == VERBATIM:
+                yield from verbatim_values(self, entity_id, node, self.terms)
             elif key not in (ID, "secret"):
                 predicate = _PREDICATES.get(key, key)
                 if not isinstance(node.value, str):
@@ -114,6 +125,25 @@ class Shapes(FieldReader):
         for target in items(fields.get("to")) or [Node("", node.line)]:
             other = self.required({"to": target}, "to", "a relation", node.line)
             yield self.link(entity_id, relation, other, rest, node.line)
+
+    def _passage(self, entity_id: str, node: Node) -> Iterator[Claim]:
+        fields = {"value": node}
+        if isinstance(node.value, dict):
+            fields = self.closed_mapping(node, "a passage", (*_PROSE_KEYS, *FRAME_KEYS))
+        text = fields["value"].value if "value" in fields else None
+        if not isinstance(text, str):
+            self.problems.error(
+                node.line, "a passage is text, or has it as `value`; quote text that holds `: `"
+            )
+        elif text.strip():
+            headings = [self._whole(heading, "a heading") for heading in items(fields.get("headings"))]
+            links = [self._whole(link, "a link") for link in items(fields.get("links"))]
+            start, end, terms, _ = read_frame(self, without(fields, _PROSE_KEYS), self.terms)
+            yield Passage(text.strip("\n"), headings, links).claim(entity_id, node.line, terms, start, end)
+
+    def _whole(self, node: Node, what: str) -> str:
+        """Text of any length."""
+        return node.value if isinstance(node.value, str) else self.text(node, what)
 
     def _values(self, entity_id: str, predicate: str, node: Node) -> Iterator[Claim]:
         """The claims of one key: a value, the long form that dates or hides it, or a list of either."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lore_engine.formats.context import Context
+from lore_engine.formats.exported import MARK, apart_by_quote, is_export
 from lore_engine.formats.family_tree import read_family_tree
 from lore_engine.formats.fields import FieldReader, items, without_anchor_holders
 from lore_engine.formats.instances import instances_of
@@ -25,8 +26,9 @@ _KEYS = (
     "template",
     "instances",
     "events",
+    MARK,
 )
-_TELLING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage")
+_TELLING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage", MARK)
 
 HINT = "it has no `entities:`, `facts:`, `instances:` or `source_type: family_tree` at its top"
 
@@ -41,9 +43,12 @@ def read_structured(data: bytes, problems: Problems, context: Context) -> Batch 
         return None
     for problem in found.all():
         problems.error(problem.line, problem.message)
+    if documents and is_export(documents[0], problems):
+        # All of it was accepted once, the dates that notes and tables keep as text included.
+        context = replace(context, lenient=True, exported=True)
     claims = (claim for node in documents for claim in read_document(node, problems, Terms(), context))
     return Batch(
-        claims,
+        apart_by_quote(claims) if context.exported else claims,
         problems,
         lines=text.count("\n"),
         text=text,

@@ -12,7 +12,9 @@ from lore_engine.model.names import snake
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant
 
 WINDOW_KEYS = ("valid_from", "valid_until", "at")
-FRAME_KEYS = (*WINDOW_KEYS, "secret", "believed_by", "confidence", "quote")
+QUALIFIERS = "lore_qualifiers"
+"""How an export lists the qualifiers that cannot be keys, or that come more than once."""
+FRAME_KEYS = (*WINDOW_KEYS, "secret", "believed_by", "confidence", "quote", QUALIFIERS)
 
 _STARTS = ("valid_from", "from", "since", "start", "start_date", "start_year", "valid_since")
 _WINDOW_SYNONYMS = {
@@ -78,6 +80,12 @@ def _qualifiers(reader: FieldReader, fields: Fields) -> Iterator[tuple[str, str]
             )
         text = node.value if isinstance(node.value, str) else as_json(reader, key, node)
         yield "tier" if snake(key) == "tier" else key, text
+    for item in items(fields.get(QUALIFIERS)):
+        match item.plain():
+            case {"key": str() as key, "value": str() as text}:
+                yield key, text
+            case _:
+                reader.problems.error(item.line, f"write each of `{QUALIFIERS}` as {{key: ..., value: ...}}")
 
 
 def as_json(reader: FieldReader, key: str, node: Node) -> str:
@@ -96,6 +104,9 @@ def read_secret(reader: FieldReader, node: Node) -> Audience:
         if not word or word.lower() in _TRUE:
             return AUTHOR_ONLY
         return Audience([frozenset([Grant(tier=word)])])
+    if set(node.value) == {"all"}:
+        parts = items(node.value["all"])
+        return Audience.strictest(read_secret(reader, part) for part in parts) if parts else AUTHOR_ONLY
     fields = reader.closed_mapping(node, "`secret`", ("of", "tier", "since", "known_by"))
     tier = reader.text(fields.get("tier"), "`tier`")
     groups = [reader.text(group, "`of`") for group in items(fields.get("of"))]
@@ -112,9 +123,11 @@ def read_secret(reader: FieldReader, node: Node) -> Audience:
 def _knower(reader: FieldReader, node: Node) -> Grant:
     fields = {"who": node}
     if isinstance(node.value, dict):
-        fields = reader.closed_mapping(node, "someone who knows", ("who", "since"))
-    who = reader.required(fields, "who", "someone who knows", node.line)
-    return Grant(who, since=reader.text(fields.get("since"), "`since`"))
+        fields = reader.closed_mapping(node, "someone who knows", Grant._fields)
+    who, tier, since = (reader.text(fields.get(key), f"`{key}`") for key in Grant._fields)
+    if not (who or tier):
+        reader.problems.error(node.line, "someone who knows has no `who`; add one")
+    return Grant(who, tier, since)
 
 
 def _confidence(reader: FieldReader, node: Node) -> float:

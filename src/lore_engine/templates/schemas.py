@@ -50,13 +50,15 @@ def _with_shorthands(schema: Schema) -> Schema:
 
 
 def _source(config: Config) -> Schema:
-    knower = {"anyOf": [_TEXT, _object({"who": _TEXT, "since": _TEXT})]}
+    knower = {"anyOf": [_TEXT, _object({"who": _TEXT, "tier": _TEXT, "since": _TEXT})]}
     tier = _such_as(config.tiers.names)
     secret = {
         "anyOf": [
             {"type": "boolean"},
             tier,
-            _object({"of": _one_or_more(_TEXT), "tier": tier, "known_by": _one_or_more(knower)}),
+            _object(
+                {"of": _one_or_more(_TEXT), "tier": tier, "known_by": _one_or_more(knower), "all": _list({})}
+            ),
         ]
     }
     frame = dict.fromkeys(("valid_from", "valid_until", "at", "quote"), _TEXT)
@@ -65,7 +67,9 @@ def _source(config: Config) -> Schema:
     relation = _such_as(config.ontology.relation_names)
     relations = _one_or_more(_object({"type": relation, "to": _one_or_more(_TEXT)} | frame, "type", "to"))
     entity = dict.fromkeys(("name", "aliases", "observations", "tier", *EXISTENCE), value)
+    prose = {"value": _TEXT, "headings": _one_or_more(_TEXT), "links": _one_or_more(_TEXT)}
     entity |= {
+        "passages": _one_or_more({"anyOf": [_TEXT, _object(prose | frame, "value")]}),
         "id": _TEXT,
         "type": {"anyOf": [_such_as(config.ontology.types), value]},
         "secret": secret,

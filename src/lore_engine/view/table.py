@@ -122,6 +122,10 @@ class Entries(Table):
             ]
         super().__init__(template, rows)
 
+    def as_written(self, row: int) -> Entry:
+        """The fields of an entry that its viewer may see."""
+        return {self.template.time: [self._dates[row].label], **self._values[row]}
+
     def citations(self, view: View, rows: Sequence[int]) -> Mapping[int, list[Citation]]:
         return {row: [citation] for row, citation in view.citations(rows).items()}
 

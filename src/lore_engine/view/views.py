@@ -105,6 +105,10 @@ class Snapshot:
         self._authors_only()
         return self._view(("beliefs", setting.id), lambda: _Outlook(setting, WITH_BELIEFS, None, Memory()))
 
+    def as_written(self, link: int) -> tuple[str, str]:
+        """The two references of a claim, which may be secret names."""
+        return BindingWriter(self._authors_only()).as_written(link)
+
     def standing_view(self, found: standing.Standing) -> View:
         """A view for one look, and not worth remembering."""
         return view_within(

@@ -1,0 +1,33 @@
+"""A world that was exported as one file brings its lore.yaml and templates inside that file."""
+
+from pathlib import Path
+
+from lore_engine.formats.exported import carried_files
+from lore_engine.formats.nodes import read_documents
+from lore_engine.ingest.folder import name_within
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import Problems
+
+
+def carried(root: Path) -> dict[str, str]:
+    """By name, the text of each file that the first export at the top of the folder holds."""
+    for path in sorted(root.glob("[!.]*")):
+        if path.suffix.lower() in (".yaml", ".yml") and path.is_file() and name_within(root, path):
+            try:
+                with path.open(encoding="utf-8-sig", errors="replace") as lines:
+                    files = carried_files(lines)
+            except OSError:  # It is reported when it is read as a source.
+                continue
+            if files:
+                return files
+    return {}
+
+
+def config_text(root: Path, own: str) -> str:
+    """The folder's own lore.yaml; or an export's, while that says no more than `lore init` wrote."""
+    problems = Problems(CONFIG_FILE)
+    said = [document.plain() for document in read_documents(own, problems)]
+    is_blank = not problems.failed and all(
+        isinstance(keys, dict) and set(keys) <= {"setting"} for keys in said
+    )
+    return carried(root).get(CONFIG_FILE, own) if is_blank else own
