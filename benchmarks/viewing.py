@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mcp import Client
 
+from benchmarks import drafting
 from benchmarks.calling import (
     BARE,
     CALLS,
@@ -55,4 +56,5 @@ async def measure(root: Path, entities: int) -> list[object]:
             for npc, other in zip(asked[:200], asked[200:400], strict=True)
         ]
         seconds, nothing = await side_by_side(author, questions, bare, [NOTHING] * len(questions))
-    return [*ratios, Ratio("`query_as_npc`, a new character each time", seconds, "no-op call", nothing, 15)]
+        ratios.append(Ratio("`query_as_npc`, a new character each time", seconds, "no-op call", nothing, 15))
+        return [*ratios, await drafting.measure(author, bare, [one.name for one in generator.people], viewer)]

@@ -28,6 +28,8 @@ EDITION = "1"
 class Outcome(NamedTuple):
     caused: set[int]
     resolved: set[int]
+    standing: set[int]
+    """Those that were examined again, and found again."""
 
 
 def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
@@ -68,7 +70,7 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
             after.update(row.key for row in rows)
     if state.checked != basis:
         session.set_state(checked=basis)
-    return Outcome(after - before, before - after)
+    return Outcome(after - before, before - after, before & after)
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli import asking, demo, reviewing, serving, starting, templates, tokens
+from lore_engine.cli import asking, demo, drafts, reviewing, serving, starting, templates, tokens
 from lore_engine.cli.options import WorldOption
 from lore_engine.cli.output import complain, print_json
 from lore_engine.model.problem import BadCallError, LoreError
@@ -26,6 +26,7 @@ for command in (
     asking.call,
     asking.tools,
     reviewing.check,
+    drafts.check_draft,
     reviewing.review,
     reviewing.history,
     reviewing.undo,

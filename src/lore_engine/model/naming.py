@@ -3,16 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 # Words are cut and folded as the text index does it, so that the index can find every text that has a name.
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def telling_words(name: str) -> list[str]:
     """The words by which a name is known: `The Masked Lord` is also `a masked lord`."""
-    words = _words(name.lower())
+    words = WORD.findall(unaccented(name.lower()))
     return words[1:] if len(words) > 1 and words[0] == "the" else words
 
 
@@ -26,10 +26,14 @@ class Names:
                 self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
 
     def used_in(self, text: str) -> set[str]:
-        """Where names overlap, the first and longest wins."""
-        written = _words(text)
+        return {name for _, _, names in self.among(WORD.findall(unaccented(text))) for name in names}
+
+    def among(self, written: Sequence[str]) -> Iterator[tuple[int, int, set[str]]]:
+        """Each run of words that is some names, with its first place and the one after its last.
+
+        Where names overlap, the first and longest wins.
+        """
         words = [word.lower() for word in written]
-        found: set[str] = set()
         free = 0
         for start in (place for place, word in enumerate(words) if word in self._longest):
             if start < free:
@@ -40,13 +44,12 @@ class Names:
                     # Someone may be called Ash, but `ash` is seldom them.
                     names = {name for name in names if name.islower()}
                 if names:
-                    found |= names
+                    yield start, end, names
                     free = end
                     break
-        return found
 
 
-def _words(text: str) -> list[str]:
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
-    return _WORD.findall(text)
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))

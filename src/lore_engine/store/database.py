@@ -69,6 +69,14 @@ class Store:
         if not self._logs_ahead:
             self._log_ahead()
 
+    @contextmanager
+    def rehearsing(self) -> Iterator[Session]:
+        """Like `writing`, but nothing is kept."""
+        with self._transaction("BEGIN IMMEDIATE") as session:
+            yield session
+            session.close_streams()
+            session.driver.rollback()
+
     def _log_ahead(self) -> None:
         """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
         first ingest, which is the largest, and before which there is nothing to read.

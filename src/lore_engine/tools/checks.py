@@ -1,10 +1,18 @@
 """What is wrong in the world."""
 
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
 from lore_engine.checks.rule import Kind
+from lore_engine.ingest.rehearsal import Rehearser
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, Scene, check
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.arguments import Text
+from lore_engine.tools.arguments import Text, Time, when
 from lore_engine.tools.tool import tool
+from lore_engine.tools.write import Facts
+from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot
 
 
@@ -30,3 +38,24 @@ def find_orphans(snapshot: Snapshot, page: Page, setting: Text | None = None) ->
 def find_ontology_violations(snapshot: Snapshot, page: Page, setting: Text | None = None) -> Json:
     """Relations between the wrong types, cycles, too many parents, and undeclared types and relations."""
     return findings.of_kind(snapshot, setting, Kind.ONTOLOGY, page)
+
+
+@tool("checks")
+def check_draft(
+    snapshot: Snapshot,
+    view: View,
+    rehearser: Rehearser,
+    page: Page,
+    text: Annotated[str, StringConstraints(strip_whitespace=False, max_length=LONGEST_DRAFT)],
+    at_time: Time | None = None,
+    pov: Annotated[Text, Field(description="The point-of-view character.")] | None = None,
+    claims: Annotated[Facts, Field(max_length=MOST_CLAIMS)] | None = None,
+) -> Json:
+    """Check a scene against canon, storing nothing: the dead or unborn, misspelt names, and secrets that pov
+    cannot know. Also pass the facts that it asserts as claims, each with its quote, to run every rule on
+    them. Tell the user what is under not_checked.
+    """
+    found = check(snapshot, view, rehearser, Scene(text, when(view, at_time), pov, claims or ()))
+    return page.finish(
+        found._asdict() | {"problems": page.take(found.problems, list), "total": len(found.problems)}
+    )

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
+from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
@@ -38,6 +39,7 @@ _SUPPLIED: dict[type, dict[str, Any]] = {
         "cursor": (Annotated[str | None, Field(description="A result's next_cursor.")], None),
     },
     Snapshot: {},
+    Rehearser: {},
     Access: {"setting": _SETTING},
 }
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
@@ -75,9 +77,9 @@ class Tool:
         given = self._validated(arguments)
         return self.run(given, {Access: access._replace(setting=given.pop("setting"))})
 
-    def read(self, snapshot: Snapshot, arguments: Mapping[str, Any]) -> Json:
+    def read(self, snapshot: Snapshot, rehearser: Rehearser, arguments: Mapping[str, Any]) -> Json:
         given = self._validated(arguments)
-        supplied: dict[type, Any] = {Snapshot: snapshot}
+        supplied: dict[type, Any] = {Snapshot: snapshot, Rehearser: rehearser}
         if View in self.needs:
             supplied[View] = snapshot.view(given.pop("setting"))
         if Page in self.needs:

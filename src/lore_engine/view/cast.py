@@ -1,7 +1,7 @@
 """The entities that one viewer can see, and how names find them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
@@ -167,6 +167,10 @@ class Cast:
         return sorted(
             (known[key] for key in likely), key=lambda entity: (-scores[entity.key], entity.card.ids)
         )
+
+    def names(self) -> Iterator[tuple[int, str]]:
+        """Every name and alias as it is written, with its bearer."""
+        return ((key, text) for key, predicate, text, _ in self._reader.names() if predicate != ID)
 
     def directory(self) -> Directory:
         if self._memory.directory is None:

@@ -1,0 +1,49 @@
+"""Something in a draft that canon speaks against."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lore_engine.model.problem import Severity
+from lore_engine.prose.drafts.reading import Draft, Span
+from lore_engine.queries import render
+from lore_engine.queries.paging import Json
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_MOST_SPANS = 30
+
+
+class DraftProblem(NamedTuple):
+    kind: str
+    rule: str
+    severity: Severity
+    message: str
+    entities: Sequence[str | None]
+    sources: Sequence[str]
+    spans: Sequence[Span]
+    """Where it stands in the draft. A claim that quotes nothing stands nowhere."""
+    quote: str = ""
+
+    def as_json(self, draft: Draft) -> Json:
+        return self._asdict() | {
+            "severity": self.severity.value,
+            "entities": [entity for entity in self.entities if entity],
+            "spans": [list(span) for span in self.spans[:_MOST_SPANS]],
+            "quote": self.quote or (draft.quote(self.spans[0]) if self.spans else ""),
+            "line": draft.line(self.spans[0]) if self.spans else None,
+        }
+
+
+def sources_of(view: View, facts: Sequence[Fact]) -> list[str]:
+    return render.cited(citation for citations in view.sources(facts) for citation in citations)
+
+
+def gathered(problems: Iterable[DraftProblem]) -> list[DraftProblem]:
+    """A problem that comes up again is one problem, in several places."""
+    first: dict[str, DraftProblem] = {}
+    for problem in problems:
+        earlier = first.get(problem.message)
+        first[problem.message] = (
+            earlier._replace(spans=[*earlier.spans, *problem.spans]) if earlier else problem
+        )
+    return sorted(first.values(), key=lambda problem: (not problem.spans, list(problem.spans[:1])))

@@ -1,0 +1,102 @@
+"""A draft's words and sentences, and whom it names."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from lore_engine.model.naming import WORD, unaccented
+from lore_engine.prose.drafts.roster import personal_words, roster
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+
+Span = tuple[int, int]
+"""Where some characters begin and end."""
+
+_SENTENCE_END = re.compile(r"[.!?…]+[\"'”’*_)]*\s+|\n\s*\n")
+_MOST_BEARERS = 12
+_LONGEST_QUOTE = 240
+
+
+class Draft:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.spans = [word.span() for word in WORD.finditer(text)]
+        self.words = [unaccented(text[start:end]) for start, end in self.spans]
+        self._sentences = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+        self._in_lower_case = {word for word in self.words if word.islower()}
+
+    def span(self, first: int, end: int) -> Span:
+        """Of a run of words."""
+        return self.spans[first][0], self.spans[end - 1][1]
+
+    def sentence(self, span: Span) -> Span:
+        after = min(bisect_right(self._sentences, span[0]), len(self._sentences) - 1)
+        return self._sentences[after - 1], self._sentences[after]
+
+    def quote(self, span: Span) -> str:
+        """The sentence around some characters, or as much of it as is near them."""
+        start, end = self.sentence(span)
+        start = max(start, span[0] - _LONGEST_QUOTE // 2)
+        return self.text[start : min(end, start + _LONGEST_QUOTE)].strip()
+
+    def line(self, span: Span) -> int:
+        return self.text.count("\n", 0, span[0]) + 1
+
+    def looks_like_a_name(self, place: int) -> bool:
+        """The first word of a sentence or a speech has a capital whatever it is."""
+        word = self.words[place]
+        if not word[0].isupper():
+            return False
+        before = self.text[self.spans[place - 1][1] : self.spans[place][0]] if place else "."
+        return before in (" ", ", ") or not (
+            word.lower() in self._in_lower_case or word.lower() in _openers()
+        )
+
+
+class Naming(NamedTuple):
+    """One place at which a draft names someone."""
+
+    span: Span
+    words: range
+    bearers: list[tuple[Entity, str]]
+    """Each entity that it may mean, with the whole name that it would stand for."""
+
+
+def namings(view: View, draft: Draft) -> list[Naming]:
+    """Whole names, and people called by a part of theirs."""
+    known, found = roster(view), []
+    whole = [(range(first, end), sorted(names)) for first, end, names in known.names.among(draft.words)]
+    taken = {place for words, _ in whole for place in words}
+    runs = [*whole, *_parts(view, draft, taken)]
+    entities = view.cast.load(key for _, names in runs for name in names for key in known.bearers[name])
+    for words, names in runs:
+        bearers = [(entities[key], name) for name in names for key in sorted(known.bearers[name])]
+        if words.start not in taken:
+            bearers = [(entity, name) for entity, name in bearers if is_person(view, entity)]
+        if bearers and (
+            len(words) > 1 or draft.words[words.start].islower() or draft.looks_like_a_name(words.start)
+        ):
+            found.append(Naming(draft.span(words.start, words.stop), words, bearers))
+    return sorted(found, key=lambda naming: naming.span)
+
+
+def _parts(view: View, draft: Draft, taken: set[int]) -> Iterator[tuple[range, list[str]]]:
+    known = roster(view)
+    for place, written in enumerate(draft.words):
+        word = written.lower()
+        names = known.with_word.get(word, ())
+        if place not in taken and 0 < len(names) <= _MOST_BEARERS and draft.looks_like_a_name(place):
+            yield range(place, place + 1), [name for name in names if word in personal_words(name)]
+
+
+def is_person(view: View, entity: Entity) -> bool:
+    return not entity.types or entity.is_a("Person", view.ontology)
+
+
+@cache
+def _openers() -> frozenset[str]:
+    """Common words with which sentences begin."""
+    return frozenset(files(__package__).joinpath("openers.txt").read_text(encoding="utf-8").split())

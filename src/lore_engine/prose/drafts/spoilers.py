@@ -1,0 +1,88 @@
+"""What a draft tells that its point-of-view character cannot know."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations, groupby, islice
+
+from lore_engine.model.claim import ALIAS, ID, NAME
+from lore_engine.model.problem import Severity
+from lore_engine.prose.drafts.problem import DraftProblem, sources_of
+from lore_engine.prose.drafts.reading import Draft, Naming, Span
+from lore_engine.queries.cues import relation_cues, stem
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.finding import told
+from lore_engine.view.view import View
+
+_MOST_IN_A_SENTENCE = 6
+_MOST_LINKS = 50
+
+
+class Outlook:
+    """The author's view beside the character's."""
+
+    def __init__(self, whole: View, theirs: View, character: Entity) -> None:
+        self._whole, self._theirs = whole, theirs
+        now = theirs.calendar.now
+        self._cannot_know = f"{character.name(now)} cannot know" + (f" in {now.label}" if now else "")
+        self.unknown_links = cache(self._unknown_links)
+
+    def secret_names(self, namings: Sequence[Naming]) -> Iterator[DraftProblem]:
+        known = self._theirs.cast.load(entity.key for naming in namings for entity, _ in naming.bearers)
+        problem = cache(self._secret_name)
+        for naming in namings:
+            if not any(
+                entity.key in known and name in known[entity.key].card.names
+                for entity, name in naming.bearers
+            ):
+                entity, name = naming.bearers[0]
+                if found := problem(entity.key, name, entity.key in known):
+                    yield found._replace(spans=[naming.span])
+
+    def _secret_name(self, key: int, name: str, knows_of_it: bool) -> DraftProblem | None:
+        entity = self._whole.cast[key]
+        facts = [
+            fact
+            for fact in self._whole.values([key])
+            if (
+                fact.predicate in (NAME, ALIAS) and fact.value == name
+                if knows_of_it
+                else fact.predicate == ID
+            )
+        ]
+        if not knows_of_it and all(fact.is_public for fact in facts):
+            return None  # It is merely still to come, which is another problem.
+        what = f'the name "{name}", which is {entity.name()}\'s' if knows_of_it else f"of {name}"
+        sources = sources_of(self._whole, facts)
+        return DraftProblem(
+            "secret", "secret-name", Severity.ERROR, f"{self._cannot_know} {what}.", [entity.id], sources, []
+        )
+
+    def secret_facts(self, draft: Draft, namings: Sequence[Naming]) -> Iterator[DraftProblem]:
+        """A sentence that has both parties of a secret, and a word for its relation, probably tells it."""
+        for sentence, within in groupby(namings, lambda naming: draft.sentence(naming.span)):
+            keys = dict.fromkeys(entity.key for naming in within for entity, _ in naming.bearers)
+            for pair in combinations(sorted(islice(keys, _MOST_IN_A_SENTENCE)), 2):
+                for fact in self.unknown_links(*pair):
+                    if relation_cues(self._whole.ontology, fact.predicate).either & _stems(draft, sentence):
+                        yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", [sentence])
+
+    def secret_fact(self, fact: Fact, severity: Severity, remark: str, spans: Sequence[Span]) -> DraftProblem:
+        message = f"{self._cannot_know} that {told(self._whole, fact)}. {remark}"
+        ids = [self._whole.cast[key].id for key in (fact.subject, fact.object)]
+        return DraftProblem(
+            "secret", "secret-fact", severity, message, ids, sources_of(self._whole, [fact]), spans
+        )
+
+    def _unknown_links(self, a: int, b: int) -> list[Fact]:
+        facts = list(islice(self._whole.links_of(a, b), _MOST_LINKS))
+        known = {_triple(fact) for fact in self._theirs.links_of(a, b)} if facts else set()
+        return [fact for fact in facts if _triple(fact) not in known]
+
+
+def _triple(fact: Fact) -> tuple[str, frozenset[int]]:
+    return fact.predicate, frozenset((fact.subject, fact.object))
+
+
+def _stems(draft: Draft, sentence: Span) -> set[str]:
+    return {stem(word.strip("\"'“”‘’.,;:!?*_")) for word in draft.text[slice(*sentence)].lower().split()}
