@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 import lore_engine
 from lore_engine import World
+from tests.scripted import KEY, Scripted
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -67,3 +68,14 @@ def mardonari(desk):
     shutil.copytree(Path(lore_engine.__file__).parent / "sample" / "mardonari", desk.root, dirs_exist_ok=True)
     assert desk.world.ingest()["errors"] == []
     return desk
+
+
+@pytest.fixture
+def llm(monkeypatch):
+    """A scripted endpoint, which the LORE_LLM variables name."""
+    endpoint = Scripted()
+    for name, value in {"URL": endpoint.url, "MODEL": "scripted", "KEY": KEY}.items():
+        monkeypatch.setenv(f"LORE_LLM_{name}", value)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    yield endpoint
+    endpoint.close()

@@ -1,0 +1,155 @@
+"""An OpenAI-compatible endpoint that the user has named, and the ways in which it can fail."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import urlsplit
+
+from lore_engine.model.problem import LoreError
+
+if TYPE_CHECKING:
+    from openai import APIResponse, APIStatusError, OpenAI
+
+Request = Callable[["OpenAI"], AbstractContextManager["APIResponse[Any]"]]
+"""A call of the SDK, made through `with_streaming_response`."""
+
+_DEFAULT_TIMEOUT = "300"
+_PAUSES = (1, 2, 5, 15, 40)
+"""Seconds before each retry. They add up to over a minute, which is what most rate limits count by."""
+_LONGEST_PAUSE = 120
+_PASSING = (429, 502, 503, 529)
+_LARGEST_REPLY = 32_000_000
+_SHORTEST_REAL_KEY = 12
+
+
+class EndpointError(LoreError):
+    """The endpoint is not set, is down or slow, refuses the request, or talks nonsense."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    prefix: str
+    """That of its variables, such as LORE_LLM."""
+    url: str = field(repr=False)
+    model: str
+    key: str = field(repr=False)
+    timeout: float
+
+    @classmethod
+    def from_environment(cls, prefix: str) -> Self:
+        """There is no default host: an unpublished book goes only where its author sends it."""
+        url, model, key, timeout = (
+            os.environ.get(f"{prefix}_{name}", "").strip() for name in ("URL", "MODEL", "KEY", "TIMEOUT")
+        )
+        if not (url and model):
+            raise EndpointError(
+                f"set {prefix}_URL to an OpenAI-compatible endpoint (Ollama's is http://localhost:11434/v1), "
+                f"{prefix}_MODEL to one of its models, and {prefix}_KEY if it needs a key"
+            )
+        if not _is_web_address(url):
+            raise EndpointError(
+                f"{prefix}_URL must be like http://localhost:11434/v1, with any key in {prefix}_KEY instead"
+            )
+        if not (key.isascii() and key.isprintable()):
+            raise EndpointError(f"{prefix}_KEY holds a character that no key has; paste it again")
+        timeout = timeout or _DEFAULT_TIMEOUT
+        if not (timeout.replace(".", "", 1).isdecimal() and 0 < float(timeout) <= 86_400):
+            raise EndpointError(f"{prefix}_TIMEOUT must be a number of seconds, up to 86400")
+        return cls(prefix, url.rstrip("/").removesuffix("/chat/completions"), model, key, float(timeout))
+
+    def send(self, request: Request) -> str:
+        """The body of the reply. Rate limits are waited out; any other failure is an `EndpointError`."""
+        client = self._client
+        import httpx2
+        import openai
+
+        pauses = list(_PAUSES)
+        while True:
+            try:
+                return self._read(client, request)
+            except openai.APIStatusError as refusal:
+                pause = _pause_after(refusal, pauses.pop(0)) if pauses else None
+                if pause is None:
+                    raise self._refused(refusal) from None
+                time.sleep(pause)
+            except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
+                fix = f"raise {self.prefix}_TIMEOUT, or use a faster model"
+                raise self.failure(f"did not answer within {self.timeout:g} seconds; {fix}") from None
+            except (openai.APIConnectionError, httpx2.HTTPError):
+                fix = f"check that it is running, and {self.prefix}_URL"
+                raise self.failure(f"cannot be reached, or hung up; {fix}") from None
+
+    def failure(self, what: str, **details: Any) -> EndpointError:
+        return EndpointError(f"{self.url} {what}", **details)
+
+    def excerpt(self, said: str) -> str:
+        """What the endpoint said, fit for a message. Some repeat the key that they refuse."""
+        return " ".join((said.replace(self.key, "[key]") if self.key else said).split())[:300]
+
+    def _read(self, client: "OpenAI", request: Request) -> str:
+        # The SDK's timeout starts afresh with each byte, so a trickle would never trip it.
+        deadline, body = time.monotonic() + self.timeout, bytearray()
+        with request(client) as response:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                if len(body) > _LARGEST_REPLY:
+                    raise self.failure(f"sent over {_LARGEST_REPLY:,} bytes; check {self.prefix}_URL")
+        text = body.decode(errors="replace")
+        # A stand-in such as `none` is no secret, and may well be a word of the reply.
+        return text.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_REAL_KEY else text
+
+    def _refused(self, refusal: "APIStatusError") -> EndpointError:
+        status = refusal.status_code
+        if status in (401, 403):
+            fix = f"check {self.prefix}_KEY"
+        elif status in _PASSING or status >= 500:
+            fix = "try again later"
+        else:
+            fix = f"check {self.prefix}_MODEL, and {self.prefix}_URL, which usually ends in /v1"
+        said = refusal.body.get("message", refusal.body) if isinstance(refusal.body, dict) else refusal.body
+        return self.failure(f"answered {status} ({self.excerpt(str(said))}); {fix}", status=status)
+
+    @cached_property
+    def _client(self) -> "OpenAI":
+        try:
+            import openai
+        except ImportError:
+            raise EndpointError(
+                'this needs the `llm` extra; in the clone, run: pip install ".[llm]"'
+            ) from None
+        # The SDK would fill each of these from OPENAI_* variables, which are meant for another host.
+        key = self.key or "none"
+        headers: dict[str, Any] = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
+        return openai.OpenAI(
+            base_url=self.url,
+            api_key=key,
+            default_headers=headers | {"Authorization": f"Bearer {key}"},
+            timeout=openai.Timeout(self.timeout, connect=min(self.timeout, 10)),
+            max_retries=0,  # It would also repeat a request that timed out, and multiply the wait.
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+
+
+def _is_web_address(url: str) -> bool:
+    """With no password or query, so that it is safe to print."""
+    try:
+        parts = urlsplit(url)
+        plain = url.isprintable() and parts.port != 0 and not (parts.query or "@" in parts.netloc)
+    except ValueError:
+        return False
+    return plain and parts.scheme in ("http", "https") and bool(parts.hostname)
+
+
+def _pause_after(refusal: "APIStatusError", usual: float) -> float | None:
+    """None if waiting will not help."""
+    if refusal.status_code not in _PASSING or refusal.code == "insufficient_quota":
+        return None
+    asked = refusal.response.headers.get("retry-after", "")
+    pause = float(asked) if asked.isdecimal() else usual
+    return pause if pause <= _LONGEST_PAUSE else None

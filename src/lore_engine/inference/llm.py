@@ -1,0 +1,124 @@
+"""The LLM: messages in, and text or tool calls out."""
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from lore_engine.inference.endpoint import Endpoint, EndpointError
+
+PREFIX = "LORE_LLM"
+
+Message = Mapping[str, Any]
+
+_THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str
+    arguments: str
+    """As the model wrote them. They ought to be a JSON object."""
+
+
+class Reply(NamedTuple):
+    text: str
+    calls: Sequence[ToolCall]
+    cut_short: bool
+    tokens: int
+    """In and out together; 0 if the endpoint does not say."""
+
+
+class _Function(BaseModel):
+    name: str = ""
+    arguments: Any = None
+
+
+class _Call(BaseModel):
+    id: str | None = None
+    function: _Function
+
+
+class _Part(BaseModel):
+    text: str = ""
+
+
+class _Message(BaseModel):
+    content: str | list[_Part] | None = None
+    tool_calls: list[_Call] | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    total_tokens: int | None = None
+
+
+class _Completion(BaseModel):
+    """The little that is needed of a reply. The SDK's own types take in anything unchecked."""
+
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+def named_model() -> str:
+    """Empty if the user has set up no LLM."""
+    return os.environ.get(f"{PREFIX}_MODEL", "").strip()
+
+
+class Llm:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        self._takes_schemas = True
+        self.model = endpoint.model
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(Endpoint.from_environment(PREFIX))
+
+    def reply(self, messages: Sequence[Message], **options: Any) -> Reply:
+        """`options` are those of a chat completion, such as `tools`."""
+        request: dict[str, Any] = {"model": self.model, "messages": messages, **options}
+        body = self._endpoint.send(
+            lambda client: client.chat.completions.with_streaming_response.create(**request)
+        )
+        try:
+            return _reply(_Completion.model_validate_json(body))
+        except ValidationError:
+            said, fix = self._endpoint.excerpt(body), f"check {PREFIX}_URL, which usually ends in /v1"
+            raise self._endpoint.failure(f"did not send a chat completion ({said}); {fix}") from None
+
+    def reply_in_json(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
+        """Holds the model to a schema where the endpoint can. The messages must ask for that shape as well."""
+        if self._takes_schemas:
+            shape = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+            try:
+                return self.reply(messages, response_format=shape)
+            except EndpointError as error:
+                if error.details.get("status") not in (400, 422, 501):
+                    raise
+                self._takes_schemas = False
+        return self.reply(messages)
+
+
+def _reply(completion: _Completion) -> Reply:
+    choice = completion.choices[0]
+    content = choice.message.content or ""
+    text = content if isinstance(content, str) else "".join(part.text for part in content)
+    calls = [
+        ToolCall(call.id or f"call_{number}", call.function.name, _as_text(call.function.arguments))
+        for number, call in enumerate(choice.message.tool_calls or (), 1)
+    ]
+    tokens = completion.usage.total_tokens if completion.usage else 0
+    return Reply(_THINKING.sub("", text).strip(), calls, choice.finish_reason == "length", tokens or 0)
+
+
+def _as_text(arguments: Any) -> str:
+    """Some endpoints send the object itself, or nothing at all for a tool that takes nothing."""
+    return arguments if isinstance(arguments, str) and arguments.strip() else json.dumps(arguments or {})
