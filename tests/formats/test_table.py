@@ -69,19 +69,34 @@ def test_nothing_is_left_out_or_merged_in_silence(desk, text, line, cause):
     assert cause in warning
 
 
-def test_every_bad_row_is_reported(refused):
+def test_a_bad_row_is_named_and_stops_no_other(desk, facts):
     text = """\
-        subject,relation,object,confidence,secret,hidden
+        subject,relation,object,confidence,tier,at,from
         A,KNOWS,B
         A,KNOWS,
-        A,KNOWS,B,7
         A,KNOWS,C,7
-        A,KNOWS,B,,inner_cirle
-        A,KNOWS,Salt,Upper,1,,x
+        A,KNOWS,D,7
+        A,MEMBER_OF,Guild,,inner_cirle
+        A,KNOWS,Salt,Upper,1,,,x
         A,KNOWS,"Red" Tom
+        A,KNOWS,E,,,10,20
         A,KNOWS,"Tom
+        A,KNOWS,F
+        A,KNOWS,"G, the Great"
+        A,KNOWS,"Tim
+        A,KNOWS,H
     """
-    assert [int(error.split(":")[1]) for error in refused("a.csv", text)] == [1, *range(3, 10)]
+    report = desk.write({"a.csv": text})
+    assert report["errors"] == []
+    assert [int(warning.split(":")[1]) for warning in report["warnings"]] == [*range(3, 11), 13]
+    assert facts("object", "qualifiers", "sources") == [
+        ("B", None, ["a.csv:2"]),
+        ("C", {"confidence": "7"}, ["a.csv:4"]),
+        ("D", {"confidence": "7"}, ["a.csv:5"]),
+        ("F", None, ["a.csv:11"]),
+        ("G, the Great", None, ["a.csv:12"]),
+        ("H", None, ["a.csv:14"]),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,18 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable, Mapping
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from lore_engine.formats import structured, table
+from lore_engine.formats import structured
 from lore_engine.formats.context import Context
+from lore_engine.formats.gedcom import reader as gedcom
+from lore_engine.formats.gedcom.records import decode
+from lore_engine.formats.lorebook.book import read_lorebook
+from lore_engine.formats.tables.delimited import read_delimited
+from lore_engine.formats.tables.header import HINT as TABLE_HINT
+from lore_engine.formats.tables.workbook import read_workbook
+from lore_engine.formats.text import open_text
 from lore_engine.model.claim import Batch
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
@@ -16,6 +23,10 @@ Siblings = Mapping[str, Callable[[], bytes]]
 """All the files of one format, each with a way to read it."""
 
 
+def _plain_text(data: bytes, problems: Problems) -> str:
+    return open_text(data, problems).read()
+
+
 class Format(NamedTuple):
     read: Callable[[bytes, Problems, Context], Batch | None]
     """None means that the content is not lore."""
@@ -24,13 +35,35 @@ class Format(NamedTuple):
     largest: int
     clashes: Callable[[Siblings, Config], Mapping[str, frozenset[str]]] | None = None
     """For a format whose files make up their own ids: those that each must qualify."""
+    as_text: Callable[[bytes, Problems], str] | None = _plain_text
+    """What the journal keeps of an upload. None for a format that is not text."""
+    fits: Callable[[Path], bool] | None = None
+    """For an extension whose files are seldom lore: a cheap test. Those that fail it are only counted."""
+
+
+def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | None:
+    return read_lorebook(data, problems, context) or structured.read_structured(data, problems, context)
 
 
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
-_TABLE = Format(table.read_table, table.HINT, 512 * MEGABYTE)
+_TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE)
 
-FORMATS = {".yaml": _STRUCTURED, ".yml": _STRUCTURED, ".json": _STRUCTURED, ".csv": _TABLE, ".tsv": _TABLE}
+FORMATS = {
+    ".yaml": _STRUCTURED,
+    ".yml": _STRUCTURED,
+    ".json": _STRUCTURED._replace(read=_read_json),
+    ".csv": _TABLE,
+    ".tsv": _TABLE,
+    ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, as_text=None),
+    ".ged": Format(gedcom.read_gedcom, gedcom.HINT, 128 * MEGABYTE, gedcom.clashes, decode),
+}
 
 
 def format_of(name: str) -> Format | None:
     return FORMATS.get(PurePosixPath(name).suffix.lower())
+
+
+def format_at(root: Path, name: str) -> Format | None:
+    """The format of a file that may be a source, unlike an ordinary picture."""
+    found = format_of(name)
+    return None if found and found.fits and not found.fits(root / name) else found

@@ -4,7 +4,6 @@ from pathlib import PureWindowsPath
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.registry import FORMATS, MEGABYTE, format_of
-from lore_engine.formats.text import open_text
 from lore_engine.ingest.files import digest
 from lore_engine.ingest.folder import too_large
 from lore_engine.ingest.load import Source
@@ -18,12 +17,16 @@ LARGEST_UPLOAD = 32 * MEGABYTE
 def receive(file_name: str, data: bytes, source_type: str) -> Upload:
     name = PureWindowsPath(file_name).name  # This splits on both kinds of slash.
     problems = Problems(UPLOAD_PREFIX + name)
-    if format_of(name) is None:
-        problems.error(0, f"its name must end in one of: {', '.join(FORMATS)}")
+    if (file_format := format_of(name)) is None:
+        endings = ", ".join(ending for ending, known in FORMATS.items() if known.as_text)
+        problems.error(0, f"its name must end in one of: {endings}")
+    elif file_format.as_text is None:
+        fix = "put it in the world's folder, or export it as CSV or JSON"
+        problems.error(0, f"only text can be uploaded, as the journal keeps it; {fix}")
     elif len(data) > LARGEST_UPLOAD:
         problems.error(0, f"{too_large(LARGEST_UPLOAD)}, or put it in the world's folder")
     else:
-        content = open_text(data, problems).read()
+        content = file_format.as_text(data, problems)
     if problems.failed:
         raise BadSourceError(problems.all())
     return Upload(name=name, source_type=source_type, content=content)

@@ -13,7 +13,7 @@ from lore_engine.model.notes import NotesSpec
 from lore_engine.model.ontology import Ontology, OntologySpec, Spec, Words
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import Tiers
-from lore_engine.model.tables import TableSpec
+from lore_engine.model.tables import TablePattern, TableSpec
 from lore_engine.model.template import Template
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date, DateError
@@ -58,7 +58,7 @@ class ConfigSpec(Spec):
     tiers: tuple[tuple[Words, ...], ...] = Field((), description="Ascending chains of tiers above `public`.")
     ontology: OntologySpec = Field(default_factory=OntologySpec, description="More types and relations.")
     notes: NotesSpec = Field(default_factory=NotesSpec, description="How Markdown notes are read.")
-    tables: dict[str, TableSpec] = Field({}, description="How the tables at these paths are read.")
+    tables: dict[TablePattern, TableSpec] = Field({}, description="How the tables at these paths are read.")
     checks: ChecksSpec = Field(
         default_factory=ChecksSpec, description="Rules that are off, and their limits."
     )

@@ -1,0 +1,1 @@
+"""GEDCOM 5.5 to 7: the family trees that genealogy programs export."""

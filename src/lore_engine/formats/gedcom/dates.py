@@ -1,0 +1,159 @@
+"""GEDCOM's dates, written again for the world's calendar."""
+
+import re
+from typing import NamedTuple
+
+from lore_engine.formats.gedcom.records import Record
+from lore_engine.model.names import slug
+from lore_engine.model.problem import Problems
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.date import UNKNOWN, Date, DateError
+from lore_engine.time.eras import DEFAULT_AGES
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(_MONTHS, 1) for size in (3, 4, 9)}
+_LAST_OLD_STYLE_MONTH = 3
+
+_POINT = re.compile(
+    r"(?:(?P<calendar>gregorian|julian) )?(?:(?:(?P<day>\d{1,2}) )?(?P<month>[a-z]+)\.? )?"
+    r"(?P<year>\d{1,7})(?:/(?P<dual>\d{1,4}))?(?: ?(?P<epoch>[a-z][\w .]*))?",
+    re.IGNORECASE,
+)
+_ESCAPE = re.compile(r"@#D([^@]+)@ ?", re.IGNORECASE)
+_PERIOD = re.compile(r"from (.+?)(?: to (.+))?|to (.+)", re.IGNORECASE)
+_RANGE = re.compile(r"(?:bet|btw|between)\.? (.+?) (?:and|-) (.+)", re.IGNORECASE)
+_QUALIFIED = re.compile(r"(abt|about|cal|est|int|bef|before|aft|after)\.? (.+?)(?: ?\(.*\))?", re.IGNORECASE)
+_LIKE_AN_ERA = re.compile(r"(?i:\b((?<!old )age|era|epoch|reckoning|years of)\b)|^([A-Z]\.?){2,3}$")
+
+
+class Period(NamedTuple):
+    """What `FROM` and `TO` give. Any other date is both ends."""
+
+    start: str = ""
+    end: str = ""
+
+    @property
+    def moment(self) -> str:
+        """The date of something that happened once within it."""
+        if self.start == self.end:
+            return self.start
+        if self.start and self.end:
+            return f"between {self.start} and {self.end}"
+        return f"{self.start} or later" if self.start else f"{self.end} or earlier"
+
+
+class Dates:
+    def __init__(self, calendar: Calendar, problems: Problems, version: str) -> None:
+        self._calendar, self._problems = calendar, problems
+        # Since version 7, `BEF 1850` allows 1850 itself.
+        bounds = ("{} or earlier", "{} or later") if version.startswith("7") else ("before {}", "after {}")
+        self._wordings = dict(zip(("bef", "aft"), bounds, strict=True))
+        eras = calendar.spec.eras or DEFAULT_AGES
+        self._eras = {
+            _letters(name): era.id for era in eras for name in (era.id, era.name, *era.short) if name
+        }
+        backward = [era.id for era in eras if era.backward]
+        for name in ("bc", "bce") if len(backward) == 1 else ():
+            self._eras.setdefault(name, backward[0])
+        self._coarsened: dict[int, str] = {}
+
+    def of(self, event: Record) -> Period:
+        date = event.first("DATE")
+        if date is None:
+            return Period()
+        text = _ESCAPE.sub(r"\1 ", " ".join((date.text or date.said("PHRASE")).split()))
+        if text.startswith("(") and text.endswith(")"):
+            text = text[1:-1].strip()
+        era = self.era_in(kind := event.said("TYPE"))
+        if text and not era and event.tag in ("BIRT", "DEAT") and _LIKE_AN_ERA.search(kind):
+            # Read without its era the year would be wrong. With it, the calendar says what it lacks.
+            text = f"{text} {kind}"
+        return self._period(text, era, date.line) if text else Period()
+
+    def era_in(self, words: str) -> str:
+        """The id of the era that these words name, alone or beside others: `Birth (Third Age)`."""
+        parts = (words, *re.split(r"[,;:()]| - | in | of the ", words))
+        return next((self._eras[key] for key in map(_letters, parts) if key in self._eras), "")
+
+    def read(self, text: str) -> Date:
+        try:
+            return self._calendar.parse(text)
+        except DateError:
+            return UNKNOWN
+
+    def report(self) -> None:
+        if not self._coarsened:
+            return
+        line, first = min(self._coarsened.items())
+        others = f", nor {len(self._coarsened) - 1:,} more" if len(self._coarsened) > 1 else ""
+        fix = "correct the date"
+        if self._calendar.spec.months != "gregorian":
+            setting = (
+                "`months: gregorian` under `calendar:`"
+                if self._calendar.spec.eras
+                else "`calendar: gregorian`"
+            )
+            fix = f"for real-world months, set {setting} in lore.yaml"
+        cause = f'the calendar has no such day as "{first}"{others}, so only the month or year is read'
+        self._problems.warn(line, f"{cause}; {fix}")
+
+    def _period(self, text: str, era: str, line: int) -> Period:
+        def point(written: str | None) -> str:
+            return self._point(written, era, line) if written else ""
+
+        if found := _PERIOD.fullmatch(text):
+            return Period(point(found[1]), point(found[2] or found[3]))
+        if found := _RANGE.fullmatch(text):
+            moment = f"between {point(found[1])} and {point(found[2])}"
+        elif found := _QUALIFIED.fullmatch(text):
+            moment = self._wordings.get(found[1][:3].lower(), "about {}").format(point(found[2]))
+        else:
+            moment = point(text)
+        return Period(moment, moment)
+
+    def _point(self, text: str, era: str, line: int) -> str:
+        """Whatever is not in GEDCOM's own form is left for the calendar, which may know its months."""
+        found = _POINT.fullmatch(text)
+        month = _MONTH_NUMBERS.get((found["month"] or "").lower()) if found else None
+        if not found or (found["month"] and not month):
+            return f"{text} {era}" if era and self.read(f"{text} {era}") is not UNKNOWN else text
+        sign, epoch = "", _letters(found["epoch"] or "")
+        if epoch in self._eras:
+            era = self._eras[epoch]
+        elif epoch in ("bc", "bce"):
+            sign = "-"
+        elif epoch not in ("", "ad", "ce"):
+            return text
+        years = (f"{era}.year_{sign}{year}".lstrip(".") for year in _years(found, month))
+        days = [self._finest(year, month, found["day"], text, line) for year in years]
+        # A Julian day is up to two weeks from the day of that name in the world's calendar.
+        is_julian = found["day"] and (found["calendar"] or "").lower() == "julian"
+        return ("about " if is_julian else "") + " or ".join(days)
+
+    def _finest(self, year: str, month: int | None, day: str | None, text: str, line: int) -> str:
+        forms = [year]
+        if month:
+            forms.append(f"{year}.month_{month}")
+        if day:
+            forms.append(f"{forms[-1]}.day_{int(day)}")
+        finest = next((form for form in reversed(forms) if self.read(form) is not UNKNOWN), forms[-1])
+        if finest != forms[-1]:
+            self._coarsened[line] = text
+        return finest
+
+
+def _years(found: re.Match[str], month: int | None) -> list[int]:
+    """`11 FEB 1731/32` is in 1732, as years now begin. With no such month, either year may be meant."""
+    year, dual = int(found["year"]), found["dual"]
+    if not dual:
+        return [year]
+    unit = 10 ** len(dual)
+    other = year + (int(dual) - year) % unit if len(dual) < len(found["year"]) else int(dual)
+    return [other] if other == year + 1 and month and month <= _LAST_OLD_STYLE_MONTH else [year, other]
+
+
+def _letters(name: str) -> str:
+    return slug(name).removeprefix("the_").replace("_", "")

@@ -1,0 +1,93 @@
+"""One file's records, and what its people and families are both read with."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.gedcom.dates import Dates
+from lore_engine.formats.gedcom.records import Record
+from lore_engine.model.claim import OBSERVATION, Claim, Terms
+from lore_engine.model.passage import Passage
+from lore_engine.model.problem import Problems
+from lore_engine.model.revision import UPLOAD_PREFIX
+from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.spec import CalendarSpec
+
+VOID = "VOID"
+_UNRESTRICTED = ("", "locked", "none", "n", "no", "0")
+
+
+class Tree:
+    def __init__(self, records: Sequence[Record], problems: Problems, context: Context) -> None:
+        self.problems = problems
+        self._clashing = context.clashing
+        self._records: dict[str, Record] = {}
+        for record in (record for record in records if record.xref):
+            if (first := self._records.setdefault(record.xref, record)) is not record:
+                cause = f"@{record.xref}@ is also on line {first.line}, and pointers lead there"
+                problems.warn(record.line, f"{cause}; give this record another")
+        self.people = [record for record in records if record.tag == "INDI"]
+        self.families = [record for record in records if record.tag == "FAM"]
+        header = records[0].first("GEDC")
+        calendar = context.config.setting().calendar if context.config else Calendar(CalendarSpec())
+        self.dates = Dates(calendar, problems, header.said("VERS") if header else "")
+
+    def id_of(self, person: Record) -> str:
+        source = self.problems.source
+        file = PurePosixPath(source).with_suffix("")
+        if self._records.get(person.xref) is not person:
+            return f"{file}:line_{person.line}"
+        # An upload is not compared with the folder, and nearly every tree has an I1.
+        if person.xref in self._clashing or source.startswith(UPLOAD_PREFIX):
+            return f"{file}:{person.xref}"
+        return person.xref
+
+    def follow(self, link: Record, *tags: str) -> Record | None:
+        target = self._records.get(link.pointer)
+        if target and target.tag in tags:
+            return target
+        if link.text and link.pointer != VOID:
+            cause = f"{link.tag} points to {link.text[:40]}, and the file has no such {tags[0]}"
+            self.problems.warn(link.line, f"{cause}; export the whole tree, or delete this line")
+        return None
+
+    def restricted(self, terms: Terms, *records: Record) -> Terms:
+        """A restriction that is not known to be harmless hides its record."""
+        marks = (mark for record in records for mark in record.all("RESN", "_PRIV", "_PRIVATE"))
+        words = (word.strip().lower() for mark in marks for word in (mark.text or "y").split(","))
+        return terms if all(word in _UNRESTRICTED for word in words) else replace(terms, audience=AUTHOR_ONLY)
+
+    def notes(self, owner: str, record: Record, terms: Terms, since: str = "") -> Iterator[Claim]:
+        for link in record.all("NOTE", "SNOTE"):
+            note = self.follow(link, "NOTE", "SNOTE") if link.pointer else link
+            if note is None:
+                continue
+            if note.text:
+                yield Passage(note.text).claim(owner, link.line, self.restricted(terms, link, note), since)
+
+    def happening(self, owner: str, what: str, event: Record, terms: Terms, since: str) -> Claim:
+        """An event that the engine has no word for, as a sentence. Nobody knows of it before `since`."""
+        kind = event.said("TYPE")
+        if event.tag in ("EVEN", "FACT") and kind and not self.dates.era_in(kind):
+            what, kind = kind, ""
+        details = (detail_of(event), kind, " ".join(event.said("DATE").split()), place_of(event))
+        told = "; ".join(filter(None, details))
+        return Claim(owner, OBSERVATION, f"{what}: {told}" if told else what, since, "", terms, event.line)
+
+
+def detail_of(event: Record) -> str:
+    return "" if event.text.upper() == "Y" else event.text
+
+
+def place_of(event: Record) -> str:
+    parts = (part.strip() for part in event.said("PLAC", "ADDR").replace("\n", ",").split(","))
+    return ", ".join(filter(None, parts))
+
+
+def happened(event: Record) -> bool:
+    """Some programs write a bare `DEAT` for the living, and `DIV N` for a marriage that lasted."""
+    if event.text.upper() in ("N", "NO"):
+        return False
+    return bool(event.text) or any(child.text or child.children for child in event.children)

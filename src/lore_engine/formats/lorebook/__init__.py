@@ -1,0 +1,1 @@
+"""SillyTavern's lorebooks and character cards."""

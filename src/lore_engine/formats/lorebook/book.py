@@ -1,0 +1,130 @@
+"""A lorebook's entries and a card's character, as entities with passages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.fields import LONGEST_NAME
+from lore_engine.formats.lorebook.document import Object, as_text, parse
+from lore_engine.formats.text import open_text
+from lore_engine.model.claim import ALIAS, ID, NAME, TYPE, Batch, Claim, Terms
+from lore_engine.model.names import slug
+from lore_engine.model.passage import Passage
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY
+
+TRIGGERS = "triggers"
+
+_OPEN, _HIDDEN = Terms(), Terms(audience=AUTHOR_ONLY)
+_TELLING_KEY = re.compile(r'"(entries|first_mes|character_book|spec)"\s*:')
+_CHARACTER_FIELDS = ("description", "personality", "scenario")
+_OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
+# A comma inside a /regular expression/ does not end it.
+_TYPED_KEY = re.compile(r"\s*(/.+?/[a-z]*(?=,|$)|[^,]+)")
+
+
+class _Entry(NamedTuple):
+    name: str
+    triggers: list[str]
+    content: str
+    enabled: bool
+    line: int
+
+
+def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | None:
+    """None if this is some other JSON."""
+    text = open_text(data, Problems(problems.source)).read()
+    document = parse(text) if _TELLING_KEY.search(text) else Object()
+    is_wrapped = document.text("spec").startswith(("chara_card", "lorebook"))
+    body = document.child("data") if is_wrapped else document
+    is_card = document.text("spec").startswith("chara_card") or ("first_mes" in body and "name" in body)
+    book = body.child("character_book") or body
+    if not (is_card or is_wrapped or book is not body or _is_book(book)):
+        return None
+    claims = _claims(body if is_card else Object(), book, problems)
+    return Batch(claims, problems, strict=False, lines=text.count("\n"))
+
+
+def _is_book(book: Object) -> bool:
+    """Many files have `entries`. A lorebook's have keys, and a new one has none yet."""
+    if book.get("entries") == {}:
+        return "entities" not in book
+    return any(
+        isinstance(entry, Object)
+        and entry.keys() & {"key", "keys"}
+        and entry.keys() & {"content", "comment", "uid"}
+        for entry in _listed(book)
+    )
+
+
+def _listed(book: Object) -> list[object]:
+    entries = book.get("entries")
+    return (
+        list(entries.values()) if isinstance(entries, dict) else entries if isinstance(entries, list) else []
+    )
+
+
+def _claims(card: Object, book: Object, problems: Problems) -> Iterator[Claim]:
+    entries = list(_entries(book, problems))
+    shown = {slug(entry.name) for entry in entries if entry.enabled}
+    if name := _title(card.text("name")):
+        shown.add(slug(name))
+        yield from _character(name, card)
+    elif card:
+        problems.warn(card.line, "this card's character has no `name`, so it is left out; give it one")
+    for entry in entries:
+        entity_id, terms = slug(entry.name), _OPEN if entry.enabled else _HIDDEN
+        # A disabled draft of an entry must not hide the entry itself.
+        if entry.enabled or entity_id not in shown:
+            yield Claim(entity_id, ID, entity_id, "", "", terms, entry.line)
+            yield Claim(entity_id, NAME, entry.name, "", "", terms, entry.line)
+        for place, trigger in enumerate(entry.triggers):
+            yield Claim(entity_id, TRIGGERS, trigger, "", "", replace(terms, listed=True), entry.line, place)
+        yield from _passages(entity_id, entry.content, entry.line, terms)
+
+
+def _character(name: str, card: Object) -> Iterator[Claim]:
+    entity_id = slug(name)
+    said = {ID: entity_id, TYPE: "Person", NAME: name, ALIAS: _title(card.text("nickname"))}
+    yield from (Claim(entity_id, key, text, "", "", _OPEN, card.line) for key, text in said.items() if text)
+    told = "\n\n".join(filter(None, map(card.text, _CHARACTER_FIELDS)))
+    yield from _passages(entity_id, _OWN_NAME.sub(lambda _: name, told), card.line, _OPEN)
+
+
+def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
+    for number, entry in enumerate(_listed(book), 1):
+        if not isinstance(entry, Object):
+            problems.warn(
+                book.line, f"entry {number} is not an object, so it is left out; export the book again"
+            )
+            continue
+        triggers = _triggers(entry.get("keys") or entry.get("key"))
+        untitled = f"{book.text('name') or PurePosixPath(problems.source).stem} entry {number}"
+        name = _title(entry.text("name", "comment") or next(iter(triggers), untitled))
+        if content := entry.text("content"):
+            yield _Entry(name, triggers, content, _is_enabled(entry), entry.line)
+        else:
+            problems.warn(entry.line, f'the entry "{name}" has no `content`, so it is left out; write some')
+
+
+def _triggers(keys: object) -> list[str]:
+    listed = keys if isinstance(keys, list) else _TYPED_KEY.findall(as_text(keys))
+    return list(filter(None, map(as_text, listed)))
+
+
+def _is_enabled(entry: Object) -> bool:
+    """A switch that cannot be read counts as off."""
+    disabled = any(entry.get(key) not in (None, False, "false") for key in ("disable", "disabled"))
+    return not disabled and entry.get("enabled") in (None, True, "true")
+
+
+def _title(text: str) -> str:
+    return text.partition("\n")[0][:LONGEST_NAME].strip()
+
+
+def _passages(owner: str, text: str, line: int, terms: Terms) -> Iterator[Claim]:
+    if text:
+        yield Passage(text).claim(owner, line, terms)

@@ -1,0 +1,1 @@
+"""Tables of facts, entities or a template's instances: CSV, TSV and xlsx."""

@@ -1,0 +1,77 @@
+"""The rows that hold data. Tables run to millions of rows, so they are taken in blocks, as columns."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from lore_engine.formats.tables.faults import LEFT_OUT, Faults
+from lore_engine.formats.tables.header import REMARKS, Header
+
+ROWS_AT_ONCE = 2000
+
+_ODD_START = re.compile("\0[\0#`]")  # Of cells joined by nulls: an empty one, or a remark.
+
+
+class Rows(NamedTuple):
+    """Some rows as the file has them, with the line on which each begins."""
+
+    lines: Sequence[int]
+    cells: Sequence[Sequence[str]]
+    damage: str = ""
+    """Why their cells may not be where they belong."""
+
+
+class Block(NamedTuple):
+    lines: Sequence[int]
+    columns: Sequence[Sequence[str]]
+    damaged: bool = False
+    """It has been reported as left out."""
+
+    def rows(self, indexes: Iterable[int]) -> Iterator[tuple[str, ...]]:
+        columns = [self.columns[index] for index in indexes]
+        return zip(*columns, strict=True) if columns else iter([()] * len(self.lines))
+
+
+def read_blocks(header: Header, chunks: Iterable[Rows], faults: Faults) -> Iterator[Block]:
+    width = len(header.cells)
+    for lines, rows, damage in chunks:
+        if not damage and all(header.cells) and set(map(len, rows)) == {width}:
+            columns = [list(map(str.strip, column)) for column in zip(*rows, strict=True)]
+            starts = "\0" + "\0".join(columns[0]) + "\0"
+            if header.cells[0] not in columns[0] and not _ODD_START.search(starts):
+                yield Block(lines, columns)
+                continue
+        kept = {}
+        for line, row in zip(lines, rows, strict=True):
+            cells = [*map(str.strip, row), *[""] * (width - len(row))]
+            if not _holds_data(cells, header, line, faults):
+                continue
+            if cause := damage or _overflow(cells, header):
+                faults.warn(line, f"{cause} ({LEFT_OUT})")
+                yield Block([line], [[cell] for cell in cells[:width]], damaged=True)
+            else:
+                _warn_of_unnamed(cells, header, faults)
+                kept[line] = cells[:width]
+        if kept:
+            yield Block(list(kept), list(zip(*kept.values(), strict=True)))
+
+
+def _holds_data(cells: list[str], header: Header, line: int, faults: Faults) -> bool:
+    if cells[0].startswith(REMARKS):
+        if any(cells[1:]):
+            faults.warn(line, 'this row begins with "# ", so it is left out as a comment')
+        return False
+    return any(cells) and cells != header.cells
+
+
+def _overflow(cells: list[str], header: Header) -> str:
+    if not any(cells[len(header.cells) :]):
+        return ""
+    fix = f"put quotes around a cell that holds {header.delimiter!r}"
+    return f"this row has {len(cells)} cells, and the header has {len(header.cells)}; {fix}"
+
+
+def _warn_of_unnamed(cells: list[str], header: Header, faults: Faults) -> None:
+    for index, title in enumerate(header.cells):
+        if not title and cells[index]:
+            faults.warn(header.line, f"column {index + 1} has no name, so it is left out; name it")

@@ -1,0 +1,69 @@
+"""CSV and TSV."""
+
+import csv
+from collections.abc import Iterator
+from itertools import islice, tee
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.tables.blocks import ROWS_AT_ONCE, Rows
+from lore_engine.formats.tables.faults import Faults
+from lore_engine.formats.tables.header import HEADER_WITHIN, Header, find_header, warn_of_rows_above
+from lore_engine.formats.tables.mapping import Mapping
+from lore_engine.formats.tables.table import Table
+from lore_engine.formats.text import open_text
+from lore_engine.model.claim import Batch
+from lore_engine.model.problem import Problems
+
+_LONGEST_CELL = 1_000_000
+_ABOUT_QUOTES = 'end a quoted cell right after its closing quote, and write a quote inside it as ""'
+
+
+def read_delimited(data: bytes, problems: Problems, context: Context) -> Batch | None:
+    """None if this is a table of something else."""
+    text, faults = open_text(data, problems), Faults(problems)
+    mapping = Mapping(context.config, faults)
+    if mapping.ignored:
+        return Batch((), problems)
+    top = list(islice(text, HEADER_WITHIN))
+    header = find_header(
+        Header.of(line, _split(row, delimiter), mapping, delimiter)
+        for line, row in enumerate(top, 1)
+        for delimiter in ",;\t|"
+    )
+    if header is None:
+        return None if any(line.strip() for line in top) else Batch((), problems)
+    warn_of_rows_above(header, (_split(row, header.delimiter) for row in top), faults)
+    text.seek(0)
+    rows = _rows(islice(text, header.line, None), header)
+    claims = Table(header, mapping, faults, context).claims(rows)
+    return Batch(claims, problems, strict=False, lines=data.count(b"\n"), templates=context.used)
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def _rows(text: Iterator[str], header: Header) -> Iterator[Rows]:
+    csv.field_size_limit(_LONGEST_CELL)
+    first = header.line + 1
+    while True:
+        text, again = tee(text)
+        reader = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+        lines, rows = [first], []
+        try:
+            for row in islice(reader, ROWS_AT_ONCE):
+                rows.append(row)
+                lines.append(first + reader.line_num)
+        except csv.Error as error:
+            yield Rows(lines[:-1], rows)
+            # An unclosed quote swallows the rows below it, so reading starts again on the next line.
+            broken = next(islice(again, lines[-1] - first, None))
+            cells = _split(broken.replace('"', ""), header.delimiter)
+            yield Rows(lines[-1:], [cells], f"{error}; {_ABOUT_QUOTES}")
+            text, first = again, lines[-1] + 1
+            continue
+        if not rows:
+            return
+        yield Rows(lines[:-1], rows)
+        first = lines[-1]

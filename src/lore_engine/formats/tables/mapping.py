@@ -1,0 +1,139 @@
+"""What a table's columns and cells mean, under `tables:` in lore.yaml."""
+
+import re
+from ast import literal_eval
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from lore_engine.formats.fields import FieldReader, Fields
+from lore_engine.formats.nodes import Node
+from lore_engine.formats.tables.faults import Faults
+from lore_engine.formats.terms import read_secret
+from lore_engine.model.claim import DEATHS, REVIVED, TYPE
+from lore_engine.model.config import Config
+from lore_engine.model.names import slug, snake
+from lore_engine.model.notes import KeySpec
+from lore_engine.model.secrecy import TierError
+from lore_engine.model.tables import TableSpec, spec_for
+
+BLANKS = frozenset(("", "-", "--", "–", "—", "[]"))
+SECRET = "secret"
+
+_AUTHORS = "the row is the author's alone"
+_LIST_COLUMNS = frozenset(("aliases", "believed_by", *DEATHS, REVIVED))
+_LIST_SEPARATOR = re.compile(r"[;|\n]")
+
+
+class Tie(NamedTuple):
+    """A cell that names the other end of a relation."""
+
+    meaning: KeySpec
+    other: str
+
+
+class Mapping:
+    def __init__(self, config: Config | None, faults: Faults, sheet: str = "") -> None:
+        spec = spec_for(config.spec.tables, faults.source, sheet) if config else TableSpec()
+        self._config, self._faults, self._type = config, faults, spec.type
+        self._keys = {snake(key): meanings for key, meanings in spec.keys.items()}
+        self._empty = frozenset(map(str.casefold, spec.empty))
+        self.ignored = spec.ignore
+
+    def name_of(self, title: str) -> str:
+        """What a column is called, once it is renamed; empty if it is ignored."""
+        match self._keys.get(snake(title)):
+            case [KeySpec(on=(), ignore=True), *_]:
+                return ""
+            case [KeySpec(on=(), property=name, values=values), *_] if name and not values:
+                return snake(name)
+        return snake(title)
+
+    def by_row(self, title: str) -> bool:
+        """Whether a column's meaning has to be worked out for each row."""
+        return snake(title) in self._keys and not any(
+            not meaning.on and not meaning.values and (meaning.ignore or meaning.property)
+            for meaning in self._keys[snake(title)][:1]
+        )
+
+    def can_hide(self, title: str) -> bool:
+        return self.name_of(title) == SECRET or any(map(_hides, self._keys.get(snake(title), ())))
+
+    def is_nothing(self, cell: str) -> bool:
+        """Whether `empty` lists it."""
+        return cell.casefold() in self._empty
+
+    @property
+    def has_empties(self) -> bool:
+        return bool(self._empty)
+
+    def listed(self, cell: str, line: int) -> Node:
+        parts = [Node(part, line) for part in self._parts(cell)]
+        return parts[0] if len(parts) == 1 else Node(parts, line)
+
+    def fields(self, cells: Iterable[tuple[str, str]], line: int) -> Fields:
+        return {
+            name: self.listed(cell, line) if name in _LIST_COLUMNS else Node(cell, line)
+            for name, cell in cells
+            if cell not in BLANKS and not (self._empty and self.is_nothing(cell))
+        }
+
+    def typed(self, fields: Fields, line: int) -> Fields:
+        return {TYPE: Node(self._type, line)} | fields if self._type else fields
+
+    def apply(self, cells: Iterable[tuple[str, str]], fields: Fields, line: int) -> list[Tie]:
+        """Adds to a row's fields what the columns that go `by_row` say, and gives its relations."""
+        ties = []
+        for name, cell in cells:
+            meaning = next((one for one in self._keys[name] if self._fits(one, fields)), KeySpec())
+            if meaning.ignore or cell in BLANKS or self.is_nothing(cell):
+                continue
+            stated = next((said for value, said in meaning.values.items() if slug(value) == slug(cell)), None)
+            if stated is None and meaning.values and _hides(meaning):
+                self._faults.warn(
+                    line, f'"{cell}" is not among the `values` of `{name}`; add it ({_AUTHORS})'
+                )
+                stated = {SECRET: "true"}
+            if stated is None and meaning.relation:
+                ties += [Tie(meaning, other) for other in self._parts(cell)]
+                continue
+            said = {meaning.property or name: cell} if stated is None else stated
+            for key, node in self.fields(((snake(key), value) for key, value in said.items()), line).items():
+                if key == SECRET and fields.get(key, node) != node:
+                    node = Node("true", line)  # noqa: PLW2901  Two columns disagree.
+                elif key != TYPE and key in fields:
+                    continue  # A date of death says more than `Dead` does.
+                fields[key] = node
+        return ties
+
+    def close(self, fields: Fields) -> None:
+        """Makes a row the author's alone if its secrecy cannot be read."""
+        if SECRET not in fields or self._config is None:
+            return
+        node = fields[SECRET]
+        try:
+            for secret in read_secret(FieldReader(self._faults), node):
+                for grant in secret:
+                    self._config.tiers.named(grant.tier)
+        except TierError as error:
+            self._faults.error(node.line, str(error))
+        if self._faults.settle(_AUTHORS):
+            fields[SECRET] = Node("true", node.line)
+
+    def _fits(self, meaning: KeySpec, fields: Fields) -> bool:
+        if not meaning.on:
+            return True
+        own = str(fields[TYPE].value) if TYPE in fields else ""
+        return self._config is not None and any(self._config.ontology.is_a(own, kind) for kind in meaning.on)
+
+    def _parts(self, cell: str) -> Iterator[str]:
+        parts = _LIST_SEPARATOR.split(cell)
+        if cell.startswith("[") and cell.endswith("]"):  # As a script writes a list.
+            with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+                parts = list(map(str, literal_eval(cell)))
+        return (part for part in map(str.strip, parts) if part and not self.is_nothing(part))
+
+
+def _hides(meaning: KeySpec) -> bool:
+    keys = [meaning.property, *(key for said in meaning.values.values() for key in said)]
+    return SECRET in map(snake, keys)

@@ -1,0 +1,125 @@
+"""An xlsx file's sheets, with each cell as the text that it shows."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+from lore_engine.model.problem import BadSourceError, Problem
+
+LARGEST_UNPACKED = 200 * 2**20
+MOST_CELLS = 10_000_000
+
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_FORMULA = re.compile(rb"<(\w+:)?f[ >]")
+_NOT_CODES = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
+
+Grid = list[list[str]]
+
+
+class Sheet(NamedTuple):
+    name: str
+    hidden: bool
+    rows: Grid
+    uncomputed: list[int]
+    """The rows that hold a formula with no saved result. Its cell has the formula itself."""
+
+
+def read_sheets(data: bytes, source: str) -> list[Sheet]:
+    def refusal(message: str) -> BadSourceError:
+        return BadSourceError([Problem(source, 0, message)])
+
+    try:
+        # No part can unpack to more than it declares, so this is known before anything is unpacked.
+        if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > LARGEST_UNPACKED:
+            raise OverflowError
+        with warnings.catch_warnings(action="ignore"):  # Of styles and extensions that it does not know.
+            return list(_Workbook(data).sheets())
+    except OverflowError:
+        limits = f"{LARGEST_UNPACKED // 2**20} MB or {MOST_CELLS:,} cells"
+        raise refusal(f"unpacked, this is over the limit of {limits}; save its sheets as CSV") from None
+    except Exception:  # For a damaged file, openpyxl lets through whatever its parsers raise.
+        raise refusal(
+            "this cannot be opened as a workbook; save it again as .xlsx, with no password"
+        ) from None
+
+
+class _Workbook:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._cells = 0
+
+    def sheets(self) -> Iterator[Sheet]:
+        formulas = None
+        for sheet in self._open(results=True).worksheets:
+            with sheet._get_source() as source:  # The streaming reader does not tell of merges or formulas.
+                xml = source.read()
+            rows, empty = [], set[tuple[int, int]]()
+            for line, row in enumerate(self._rows(sheet), 1):
+                rows.append(list(map(_text, row)))
+                self._count(len(row) + 1)
+                empty.update(
+                    (line, cell.column) for cell in row if cell.value is None and _may_be_formula(cell)
+                )
+            uncomputed = []
+            if empty and _FORMULA.search(xml):
+                formulas = formulas or self._open(results=False)
+                for cell in (cell for row in self._rows(formulas[sheet.title]) for cell in row):
+                    if cell.data_type == "f" and (cell.row, cell.column) in empty:
+                        rows[cell.row - 1][cell.column - 1] = str(getattr(cell.value, "text", cell.value))
+                        uncomputed.append(cell.row)
+            for merged in _MERGED.findall(xml):
+                self._fill_down(rows, merged.decode())
+            yield Sheet(sheet.title, sheet.sheet_state != "visible", rows, uncomputed)
+
+    def _open(self, results: bool) -> Any:
+        from openpyxl import load_workbook
+
+        return load_workbook(io.BytesIO(self._data), read_only=True, data_only=results, keep_links=False)
+
+    def _rows(self, sheet: Any) -> Any:
+        sheet.reset_dimensions()  # Some programs declare a size that is too small.
+        return sheet.iter_rows()
+
+    def _fill_down(self, rows: Grid, merged: str) -> None:
+        """A cell that is merged down several rows speaks for each of them."""
+        from openpyxl.utils import range_boundaries
+
+        column, top, _, bottom = (bound or 0 for bound in range_boundaries(merged))
+        if top <= len(rows) and column <= len(rows[top - 1]):
+            for row in rows[top:bottom]:
+                self._count(column)
+                row.extend([""] * (column - len(row)))
+                row[column - 1] = rows[top - 1][column - 1]
+
+    def _count(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > MOST_CELLS:
+            raise OverflowError
+
+
+def _may_be_formula(cell: Any) -> bool:
+    """Of an empty cell: the file lists it, and not as a formula's empty text."""
+    return hasattr(cell, "column") and cell.data_type != "str"
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None or isinstance(value, str):
+        return (value or "").strip()
+    if isinstance(value, bool):
+        return str(value).lower()
+    codes = _NOT_CODES.sub("", cell.number_format or "").lower()
+    if isinstance(value, datetime):
+        # Type "Jun 1970", and the cell holds the first of the month.
+        parts = 3 if "d" in codes or "y" not in codes else 2 if "m" in codes else 1
+        return "-".join(value.date().isoformat().split("-")[:parts])
+    if not isinstance(value, int | float):
+        return str(value)
+    if "%" in codes:
+        return f"{value * 100:.15g}%"
+    number = str(value) if isinstance(value, int) else f"{value:.15g}"
+    return number.zfill(len(codes)) if set(codes) == {"0"} else number

@@ -1,0 +1,132 @@
+"""One table's rows as claims: of entities, of facts, or of a template's instances."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.fields import FieldReader, Keys
+from lore_engine.formats.instances import Instances, instances_of
+from lore_engine.formats.nodes import Node
+from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
+from lore_engine.formats.tables.blocks import Block, Rows, read_blocks
+from lore_engine.formats.tables.facts import Columns, FactRows
+from lore_engine.formats.tables.faults import LEFT_OUT, Faults
+from lore_engine.formats.tables.header import TEMPLATE, Header
+from lore_engine.formats.tables.mapping import BLANKS, SECRET, Mapping
+from lore_engine.formats.terms import window_key
+from lore_engine.model.claim import ID, NAME, Claim, Terms
+from lore_engine.model.problem import Problems
+
+
+class Table:
+    def __init__(self, header: Header, mapping: Mapping, faults: Faults, context: Context) -> None:
+        self._header, self._mapping, self._faults, self._context = header, mapping, faults, context
+        self._shapes = Shapes(faults, Terms())
+        self._by_row = {
+            header.names[index]: index for index, title in enumerate(header.cells) if mapping.by_row(title)
+        }
+
+    def claims(self, rows: Iterable[Rows]) -> Iterator[Claim]:
+        header, names = self._header, self._header.names
+        blocks = read_blocks(header, rows, self._faults)
+        if TEMPLATE in names:
+            first = list(islice(blocks, 1))
+            blocks = chain(first, blocks)
+            if not (header.of_facts or NAME in names) or (
+                first and self._context.knows(first[0].columns[names.index(TEMPLATE)][0])
+            ):
+                return self._instances(blocks)
+        return self._facts(blocks) if header.of_facts else self._entities(blocks)
+
+    def _columns(self, names: list[str], known: Keys, guarded: Keys) -> Columns:
+        line, found = self._header.line, Problems(self._faults.source)
+        own = {index: name for index, name in enumerate(names) if name and index not in self._by_row.values()}
+        for name in filter(None, names):
+            if names.count(name) > 1:
+                found.error(line, f'two columns mean "{name}"; rename or drop one')
+        header = Node({name: Node(str(index), line) for index, name in own.items()}, line)
+        fields = FieldReader(found).mapping(header, "", known, guarded)
+        for problem in found.all():
+            self._faults.refuse(line, problem.message)
+        return {name: int(str(node.value)) for name, node in fields.items()}
+
+    def _facts(self, blocks: Iterable[Block]) -> Iterator[Claim]:
+        names = [window_key(name, self._header.names) or name for name in self._header.names]
+        columns = self._columns(names, FACT_KEYS, FACT_KEYS)
+        if missing := [name for name in TRIPLE if name not in columns]:
+            self._faults.refuse(
+                self._header.line, f"a table of facts needs the column `{missing[0]}`; add it"
+            )
+            return iter(())
+        rows = FactRows(columns, self._by_row, self._mapping, self._faults, self._context.config)
+        return chain.from_iterable(rows.claims(block) for block in blocks if not block.damaged)
+
+    def _entities(self, blocks: Iterable[Block]) -> Iterator[Claim]:
+        columns = self._columns(self._header.names, ENTITY_KEYS, ("aliases", SECRET))
+        if columns.pop("relations", None) is not None:
+            fix = "put them in a table of facts, or rename the column to keep it as text"
+            self._faults.refuse(self._header.line, f"a cell cannot hold `relations`; {fix}")
+        can_hide = any(map(self._mapping.can_hide, self._header.cells))
+        for block in blocks:
+            rows = zip(
+                block.lines, block.rows(columns.values()), block.rows(self._by_row.values()), strict=True
+            )
+            for line, cells, mapped in rows:
+                row = dict(zip(columns, cells, strict=True))
+                if not block.damaged:
+                    yield from self._entity(row, mapped, line)
+                elif can_hide:
+                    # The row may have said that it is secret, and other files may name it.
+                    yield from self._entity(
+                        {key: row.get(key, "") for key in (ID, NAME)} | {SECRET: "true"}, (), line
+                    )
+
+    def _entity(self, row: dict[str, str], mapped: Iterable[str], line: int) -> Iterator[Claim]:
+        mapping, shapes = self._mapping, self._shapes
+        fields = mapping.typed(mapping.fields(row.items(), line), line)
+        ties = mapping.apply(zip(self._by_row, mapped, strict=False), fields, line)
+        if ID not in fields and mapping.is_nothing(row.get(NAME, "")):
+            return
+        mapping.close(fields)
+        entity_id = shapes.entity_id(fields, line)
+        if self._faults.settle(LEFT_OUT):
+            return
+        if (
+            "aliases" in fields
+            and "," in (cell := row.get("aliases", ""))
+            and fields["aliases"].value == cell
+        ):
+            fix = "separate several with `;`, or end this one with `;`"
+            self._faults.warn(line, f'"{cell}" is read as one alias; {fix}')
+        yield from shapes.definition(entity_id, fields, line)
+        for meaning, written in ties:
+            if other := shapes.text(Node(written, line), "a name"):
+                subject, target = (other, entity_id) if meaning.inverse else (entity_id, other)
+                yield Claim(subject, meaning.relation, target, "", "", shapes.relation_terms, line)
+        self._faults.settle("the cell is left out")
+
+    def _instances(self, blocks: Iterable[Block]) -> Iterator[Claim]:
+        """Each row names its template. A cell holds a list with `;` between its items."""
+        readers: dict[str, Instances | None] = {}
+        for block in (block for block in blocks if not block.damaged):
+            for line, *cells in zip(block.lines, *block.columns, strict=True):
+                row = {
+                    name: cell
+                    for name, cell in zip(self._header.names, cells, strict=True)
+                    if name and cell not in BLANKS and not self._mapping.is_nothing(cell)
+                }
+                name = row.pop(TEMPLATE, "")
+                reader = readers[name] = readers.get(name) or instances_of(
+                    self._shapes, self._context, name, line
+                )
+                claims = list(reader.claims(self._instance(reader, row, line))) if reader else []
+                if not self._faults.settle(LEFT_OUT):
+                    yield from claims
+
+    def _instance(self, reader: Instances, row: dict[str, str], line: int) -> Node:
+        fields = {
+            key: self._mapping.listed(cell, line) if reader.takes_many(key) else Node(cell, line)
+            for key, cell in row.items()
+        }
+        self._mapping.close(fields)
+        return Node(fields, line)

@@ -1,0 +1,63 @@
+"""xlsx: each sheet is a table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.tables.blocks import ROWS_AT_ONCE, Rows
+from lore_engine.formats.tables.faults import Faults
+from lore_engine.formats.tables.header import HEADER_WITHIN, HINT, Header, find_header, warn_of_rows_above
+from lore_engine.formats.tables.mapping import Mapping
+from lore_engine.formats.tables.sheets import Sheet, read_sheets
+from lore_engine.formats.tables.table import Table
+from lore_engine.model.claim import Batch, Claim
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY
+
+
+def read_workbook(data: bytes, problems: Problems, context: Context) -> Batch | None:
+    """None if every sheet is a table of something else."""
+    sheets = [sheet for sheet in read_sheets(data, problems.source) if any(map(any, sheet.rows))]
+    tables = {sheet.name: _table(sheet, problems, context) for sheet in sheets}
+    if sheets and not any(tables.values()):
+        return None
+    for name in (name for name, claims in tables.items() if claims is None):
+        problems.warn(0, f'the sheet "{name}" is passed over: {HINT}')
+    claims = chain.from_iterable(filter(None, tables.values()))
+    lines = sum(len(sheet.rows) for sheet in sheets)
+    return Batch(claims, problems, strict=False, lines=lines, templates=context.used)
+
+
+def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim] | None:
+    faults = Faults(problems, sheet.name)
+    mapping = Mapping(context.config, faults, sheet.name)
+    if mapping.ignored:
+        return iter(())
+    top = sheet.rows[:HEADER_WITHIN]
+    header = find_header(Header.of(line, cells, mapping) for line, cells in enumerate(top, 1))
+    if header is None:
+        return None
+    # A remark typed beside the table is a column with no name, and does not displace its row's cells.
+    header = Header.of(header.line, header.cells + [""] * (_width(sheet) - len(header.cells)), mapping)
+    warn_of_rows_above(header, top, faults)
+    for line in sheet.uncomputed:
+        faults.warn(
+            line, "a formula has no saved result, so it is kept as text; open the workbook and save it"
+        )
+    claims = Table(header, mapping, faults, context).claims(_rows(sheet, header))
+    if not sheet.hidden:
+        return claims
+    faults.warn(0, "everything is the author's alone, as the sheet is hidden; unhide it to share it")
+    return (claim._replace(terms=replace(claim.terms, audience=AUTHOR_ONLY)) for claim in claims)
+
+
+def _width(sheet: Sheet) -> int:
+    return max(map(len, sheet.rows))
+
+
+def _rows(sheet: Sheet, header: Header) -> Iterator[Rows]:
+    lines = [line for line, cells in enumerate(sheet.rows, 1) if line > header.line and any(cells)]
+    for start in range(0, len(lines), ROWS_AT_ONCE):
+        chunk = lines[start : start + ROWS_AT_ONCE]
+        yield Rows(chunk, [sheet.rows[line - 1] for line in chunk])
