@@ -7,6 +7,7 @@ from lore_engine.formats.config import read_config
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.calendar_files import import_calendars
+from lore_engine.ingest.carried import config_text
 from lore_engine.ingest.folder import read_file
 from lore_engine.ingest.report import Report
 from lore_engine.model.config import CONFIG_FILE, Config
@@ -21,7 +22,7 @@ def adopt_config(session: Session, root: Path, report: Report) -> bool:
     problems = Problems(CONFIG_FILE)
     try:
         data = read_file(root / CONFIG_FILE, MEGABYTE * 4, problems) if (root / CONFIG_FILE).exists() else b""
-        text = open_text(data, problems).read()
+        text = config_text(root, open_text(data, problems).read())
         calendars, warnings = import_calendars(root, text)
         _check_config(read_config(text, "", calendars), problems)
     except BadSourceError as error:

@@ -7,6 +7,7 @@ from lore_engine.formats.config import read_config
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.calendar_files import import_calendars
+from lore_engine.ingest.carried import carried, config_text
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
@@ -19,7 +20,7 @@ FOLDER = "templates"
 
 def template_files(root: Path, problems: list[Problem]) -> dict[str, str]:
     """The text of each, but for those that cannot be read, which are empty and reported."""
-    files = {}
+    files = {name: text for name, text in carried(root).items() if name.startswith(f"{FOLDER}/")}
     for path in sorted((root / FOLDER).rglob("*")):
         name = path.relative_to(root).as_posix()
         is_template = path.suffix.lower() in (".yaml", ".yml") and "/." not in name
@@ -36,7 +37,7 @@ def compile_folder(root: Path, others: Iterable[Path] = ()) -> Compiled:
     """The templates as their files now stand, whatever the store holds."""
     problems, own = list[Problem](), Problems(CONFIG_FILE)
     text = open_text((root / CONFIG_FILE).read_bytes(), own).read() if (root / CONFIG_FILE).exists() else ""
-    files = template_files(root, problems)
+    text, files = config_text(root, text), template_files(root, problems)
     for path in (path if path.exists() else root / path for path in others):
         if not path.is_dir():
             name = name_within(root, path.absolute()) or str(path)
