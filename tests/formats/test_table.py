@@ -74,8 +74,8 @@ def test_a_bad_row_is_named_and_stops_no_other(desk, facts):
         subject,relation,object,confidence,tier,at,from
         A,KNOWS,B
         A,KNOWS,
-        A,KNOWS,C,7
-        A,KNOWS,D,7
+        A,KNOWS,C,high
+        A,KNOWS,D,high
         A,MEMBER_OF,Guild,,inner_cirle
         A,KNOWS,Salt,Upper,1,,,x
         A,KNOWS,"Red" Tom
@@ -91,8 +91,8 @@ def test_a_bad_row_is_named_and_stops_no_other(desk, facts):
     assert [int(warning.split(":")[1]) for warning in report["warnings"]] == [*range(3, 11), 13]
     assert facts("object", "qualifiers", "sources") == [
         ("B", None, ["a.csv:2"]),
-        ("C", {"confidence": "7"}, ["a.csv:4"]),
-        ("D", {"confidence": "7"}, ["a.csv:5"]),
+        ("C", {"confidence": "high"}, ["a.csv:4"]),
+        ("D", {"confidence": "high"}, ["a.csv:5"]),
         ("F", None, ["a.csv:11"]),
         ("G, the Great", None, ["a.csv:12"]),
         ("H", None, ["a.csv:14"]),

@@ -93,7 +93,7 @@ def test_a_bulk_load_that_fails_leaves_the_store_as_it_was(build, monkeypatch):
     monkeypatch.setattr(sources, "_BULK", 10)
     desk = build("facts: [{subject: A, relation: KNOWS, object: B}]")
     rows = "".join(f"P{n},KNOWS,Q{n},\n" for n in range(9000))
-    assert desk.write({"big.csv": HEADER + rows + ",KNOWS,Q,\n"})["failed"] == ["big.csv"]
+    assert desk.write({"big.csv": HEADER.replace("\n", ",hidden\n") + rows})["failed"] == ["big.csv"]
     assert stated(desk) == {("A", "world.yaml:1")}
     assert desk.write({"big.csv": HEADER + rows})["relations_written"] == 9000
     assert desk.call("find_facts", subject="P8999")["facts"][0]["sources"] == ["big.csv:9001"]
