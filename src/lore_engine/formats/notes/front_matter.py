@@ -1,0 +1,49 @@
+"""The YAML at the top of a note."""
+
+import re
+from typing import NamedTuple
+
+from lore_engine.formats.nodes import Node, read_documents
+from lore_engine.model.problem import Problems
+
+_OPENING = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
+_CLOSING = re.compile(r"^(---+|\.\.\.|\+\+\+)[ \t]*$\n?", re.MULTILINE)
+_KEY = re.compile(r"^[\w\"'][^:=\n]{0,60}[:=]", re.MULTILINE)
+_TAGS = re.compile(r"^tags? *:.*(\n[ \t-].*)*", re.MULTILINE | re.IGNORECASE)
+_BARE_HASH = re.compile(r"(?<=[\s\[,])#(?=\w)")
+
+
+class FrontMatter(NamedTuple):
+    fields: dict[str, Node]
+    length: int = 0
+    """How much of the text it takes up."""
+    readable: bool = True
+
+
+def read_front_matter(text: str, problems: Problems) -> FrontMatter:
+    opening = _OPENING.match(text)
+    if not opening:
+        return FrontMatter({})
+    first_line = opening[0].count("\n") + 1
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        if not _KEY.match(text[opening.end() :].lstrip()):
+            return FrontMatter({})  # It was only a rule.
+        return _unreadable(problems, first_line - 1, "it has no end; put `---` on a line below it")
+
+    # To YAML, the tag in `tags: #secret` would be a comment.
+    written = _TAGS.sub(lambda tags: _BARE_HASH.sub("", tags[0]), text[opening.end() : closing.start()])
+    found = Problems(problems.source)
+    root, *more = read_documents(written, found, first_line=first_line) or [Node({}, first_line)]
+    if found.failed:
+        return _unreadable(problems, found.all()[0].line, found.all()[0].message)
+    if more or not isinstance(root.value, dict):
+        return _unreadable(
+            problems, first_line, "it must be `key: value` pairs, with a space after each colon"
+        )
+    return FrontMatter(root.value, closing.end())
+
+
+def _unreadable(problems: Problems, line: int, cause: str) -> FrontMatter:
+    problems.warn(line, f"the front matter cannot be read, so only the author sees this note: {cause}")
+    return FrontMatter({}, readable=False)

@@ -1,0 +1,75 @@
+"""The ids of notes: from their names, or from their paths where names collide."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import count, takewhile
+
+from lore_engine.formats.fields import LONGEST_NAME
+from lore_engine.formats.notes.links import without_extension
+from lore_engine.formats.notes.meanings import is_draft
+from lore_engine.formats.notes.note import Note, name_of, read_note
+from lore_engine.formats.notes.secrecy import secrecy_under
+from lore_engine.formats.text import open_text
+from lore_engine.model.claim import ID
+from lore_engine.model.config import Config
+from lore_engine.model.names import slug
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
+
+
+def id_of(note: Note, path: str, taken: Collection[str]) -> str:
+    return _own_id(note) or next(one for one in _possible_ids(path) if one not in taken)
+
+
+def passed_by(path: str, taken: Collection[str]) -> frozenset[str]:
+    """Those of some taken ids that stand between a note and its own."""
+    return frozenset(takewhile(taken.__contains__, _possible_ids(path)))
+
+
+def clashes(notes: Mapping[str, Callable[[], bytes]], config: Config) -> dict[str, frozenset[str]]:
+    """Only notes that share a name are read."""
+    namesakes: dict[str, list[str]] = defaultdict(list)
+    for path in sorted(notes):
+        if not is_draft(path, config):
+            namesakes[slug(name_of(path))].append(path)
+
+    taken, clashing = set(namesakes), {}
+    for paths in (paths for paths in namesakes.values() if len(paths) > 1):
+        audiences = dict(_audiences({path: notes[path]() for path in paths}, config))
+        # The most open go first, so that no id that a viewer sees is owed to a note hidden from them.
+        ranked = sorted(
+            audiences, key=lambda path: (audiences[path] == AUTHOR_ONLY, len(audiences[path]), "/" in path)
+        )
+        if ranked and ("/" not in ranked[0] or _is_most_open(ranked[0], audiences)):
+            del ranked[0]
+        for path in ranked:
+            clashing[path] = passed_by(path, taken)
+            taken.add(next(one for one in _possible_ids(path) if one not in taken))
+    return clashing
+
+
+def _possible_ids(path: str) -> Iterator[str]:
+    yield slug(name_of(path)) or "note"
+    whole = slug(without_extension(path))
+    yield whole
+    yield from (f"{whole}_{number}" for number in count(2))
+
+
+def _own_id(note: Note) -> str:
+    given = (field.values for field in note.fields if field.is_front_matter and field.key.lower() == ID)
+    return next((value.text for values in given for value in values), "")[:LONGEST_NAME]
+
+
+def _audiences(notes: Mapping[str, bytes], config: Config) -> Iterator[tuple[str, Audience]]:
+    """Those of the notes that have no `id` of their own."""
+    secrecy = secrecy_under(config)
+    for path, data in notes.items():
+        problems = Problems(path)
+        note = read_note(open_text(data, problems).read(), problems, secrecy.is_secret_key)
+        if not _own_id(note):
+            yield path, secrecy.of_note(note, problems)
+
+
+def _is_most_open(path: str, audiences: Mapping[str, Audience]) -> bool:
+    own, others = audiences[path], (audience for other, audience in audiences.items() if other != path)
+    return all(own < other or own != other == AUTHOR_ONLY for other in others)

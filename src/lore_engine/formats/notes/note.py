@@ -1,0 +1,116 @@
+"""A note as it is written, before lore.yaml gives its parts a meaning."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lore_engine.formats.nodes import Node
+from lore_engine.formats.notes.comments import next_aside
+from lore_engine.formats.notes.front_matter import read_front_matter
+from lore_engine.formats.notes.inline import without_code, without_html
+from lore_engine.formats.notes.links import read_links, without_extension, without_links
+from lore_engine.formats.notes.outline import Line, Outline, Scope, Section
+from lore_engine.formats.notes.patterns import has_secret_word
+from lore_engine.model.names import snake
+from lore_engine.model.problem import Problems
+from lore_engine.model.revision import UPLOAD_PREFIX
+
+TAG_KEYS = ("tags", "tag")
+
+_OWN_NAME = re.compile(r"`= ?this\.file\.(?:name|link)`|<% ?tp\.file\.title ?%>|\{\{title\}\}")
+_BETWEEN_LINKS = re.compile(r"(?:\W|\band\b)*")
+_BETWEEN_TAGS = re.compile(r"[\s,#]+")
+
+
+class Value(NamedTuple):
+    text: str
+    """As a reader sees it."""
+    links: tuple[str, ...]
+    line: int
+    is_only_links: bool = False
+
+
+class Field(NamedTuple):
+    """A key of the front matter, or a `key:: value` in the body."""
+
+    key: str
+    values: list[Value]
+    line: int
+    node: Node
+    scope: Scope = ()
+    is_front_matter: bool = True
+
+
+class Note(NamedTuple):
+    name: str
+    fields: list[Field]
+    tagged: list[tuple[str, int, Scope]]
+    """Each tag, without its #, and where it stands."""
+    lines: list[Line]
+    sections: list[Section]
+    readable: bool
+    """False if it has front matter that cannot be read."""
+
+    @property
+    def tags(self) -> list[str]:
+        return list(dict.fromkeys(tag for tag, _, _ in self.tagged))
+
+    @property
+    def headings(self) -> list[str]:
+        return [section.name for section in self.sections if section.kind == "heading"]
+
+    @property
+    def callouts(self) -> list[str]:
+        return [section.name for section in self.sections if section.kind == "callout"]
+
+
+def name_of(path: str) -> str:
+    return without_extension(path.removeprefix(UPLOAD_PREFIX).rpartition("/")[2])
+
+
+def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word) -> Note:
+    """The note at `problems.source`. It has only warnings, since it was written for another tool."""
+    name, front = name_of(problems.source), read_front_matter(text, problems)
+    outline = Outline(problems, is_secret_key)
+    body = _OWN_NAME.sub(lambda _: name, text[front.length :])
+    outline.read(body, text.count("\n", 0, front.length) + 1)
+
+    fields = [_field(key, node) for key, node in front.fields.items()]
+    for line in outline.lines:
+        fields += [_field(key, Node(value, line.number), line.scope) for key, value in line.inline.fields]
+    tagged = [(tag, line.number, line.scope) for line in outline.lines for tag in line.inline.tags]
+    return Note(
+        name, fields, [*_listed_tags(fields), *tagged], outline.lines, outline.sections, front.readable
+    )
+
+
+def _field(key: str, node: Node, scope: Scope | None = None) -> Field:
+    values = (_value(text, line) for text, line in _texts(node))
+    return Field(key, [value for value in values if value.text], node.line, node, scope or (), scope is None)
+
+
+def _texts(node: Node) -> Iterator[tuple[str, int]]:
+    match node.value:
+        case str(text):
+            yield text, node.line
+        case [Node([Node(str()), *_] as parts)]:
+            # Without quotes, YAML takes `[[Vex, the Silent]]` for a list in a list.
+            yield "[[" + ", ".join(str(part.value) for part in parts) + "]]", node.line
+        case list(listed):
+            for item in listed:
+                yield from _texts(item)
+
+
+def _value(written: str, line: int) -> Value:
+    while aside := next_aside(written, 0, len(written)):
+        written = written[: aside.start] + written[aside.end :]
+    written = without_code(written)
+    text, links, _ = read_links(written)
+    is_only_links = bool(links) and bool(_BETWEEN_LINKS.fullmatch(without_links(written)))
+    return Value(without_html(text).strip(), links, line, is_only_links)
+
+
+def _listed_tags(fields: list[Field]) -> Iterator[tuple[str, int, Scope]]:
+    for field in fields:
+        for value in field.values if snake(field.key) in TAG_KEYS else ():
+            yield from ((tag, value.line, field.scope) for tag in _BETWEEN_TAGS.split(value.text) if tag)

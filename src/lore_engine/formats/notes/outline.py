@@ -1,0 +1,218 @@
+"""The body of a note, as lines that each know the headings, callouts and comments they stand in.
+
+A Markdown parser alone would take most of the time that an ingest has, and knows nothing of comments and
+callouts. Where the text can be read in two ways, this takes the one that keeps a line in its section.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from lore_engine.formats.notes.comments import next_aside
+from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
+from lore_engine.model.problem import Problems
+
+_QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>)+ ?")
+_FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})\s*([\w-]*)")
+_HEADING = re.compile(
+    r"(?P<indent>\s*(?:[-*+] +)?)(?:(?P<marks>#{1,6})(?:\s|$)|<[hH](?P<rank>[1-6])\b[^<>]*>)"
+)
+_UNDERLINE = re.compile(r"[> ]*(=+|-{2,})[ \t]*")
+_COULD_BE_A_TITLE = re.compile(r"(?![-*+] |\d+[.)] )[^|]{0,99}[^|.,]")
+_CALLOUT = re.compile(r"\s*\[!([^\[\]]+)\][+-]?")
+_RULE = re.compile(r"[ |:]*-[ |:-]*")
+_PROSE_FENCES = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
+_ADMONITION = "ad-"
+_LOWEST_RANK = 7
+_DEEPEST = 50
+
+
+class Section(NamedTuple):
+    kind: Literal["heading", "callout", "comment"]
+    name: str
+    """What decides its secrecy. For a callout, its type and its title."""
+    title: Inline
+    line: int
+    depth: int = 0
+    """How many quotes and fences it is within. It ends with the innermost."""
+    rank: int = 0
+    underlined: bool = False
+
+
+Scope = tuple[Section, ...]
+
+
+class Line(NamedTuple):
+    inline: Inline
+    number: int
+    scope: Scope
+    opens_paragraph: bool
+
+
+class _Fence(NamedTuple):
+    marks: str
+    quotes: int
+    line: int
+    is_prose: bool
+
+
+class Outline:
+    def __init__(self, problems: Problems, is_secret_key: Callable[[str], bool], scope: Scope = ()) -> None:
+        self.lines: list[Line] = []
+        self.sections: list[Section] = []
+        self._problems, self._is_secret_key = problems, is_secret_key
+        self._outer, self._scope = scope, scope
+        self._fences: list[_Fence] = []
+        self._quotes = self._number = 0
+        self._in_paragraph = False
+        self._table_head: Line | None = None
+
+    def read(self, text: str, first_line: int) -> None:
+        start, self._number = 0, first_line
+        while start < len(text):
+            stop = _line_end(text, start)
+            quoted = _QUOTES.match(text, start, stop)
+            quotes, begin = (quoted[0].count(">"), quoted.end()) if quoted else (0, start)
+            if not (self._fences and self._is_fenced_off(text[begin:stop], quotes)):
+                stop = self._line(text, begin, stop, quotes)
+            self._number += text.count("\n", start, stop) + 1
+            start = stop + 1
+        for fence in self._fences:
+            if not (fence.quotes or fence.is_prose):
+                self._problems.warn(fence.line, "this code block takes the rest of the note; close it")
+
+    def _is_fenced_off(self, line: str, quotes: int) -> bool:
+        """Whether a line is code, or closes a fence. A fence that is left open ends with its quote."""
+        self._fences = [fence for fence in self._fences if fence.quotes <= quotes]
+        if not self._fences:
+            self._in_paragraph = False
+            self._leave(quotes)
+            return False
+        fence, marks = self._fences[-1], line.strip()
+        if marks.startswith(fence.marks) and not marks.strip(fence.marks) and quotes == fence.quotes:
+            self._fences.pop()
+            self._in_paragraph = False
+            self._leave(quotes)
+            return True
+        return not fence.is_prose
+
+    def _line(self, text: str, begin: int, stop: int, quotes: int) -> int:
+        """Gives the place where the line ends, which a comment may have carried far on."""
+        line = text[begin:stop]
+        comments: list[tuple[str, int]] = []
+        if "<" in line or "%%" in line:
+            line = ""
+            while aside := next_aside(text, begin, stop):
+                number = self._number + sum(comment.count("\n") for comment, _ in comments)
+                comments.append(("\n" * aside.text.count("\n") if aside.is_code else aside.text, number))
+                if not aside.closed:
+                    self._problems.warn(number, "this comment or tag takes the rest of the note; close it")
+                line += text[begin : aside.start]
+                begin, stop = aside.end, _line_end(text, aside.end)
+            line += text[begin:stop]
+        if line.strip():
+            self._block(line.rstrip(), quotes, text[stop + 1 : _line_end(text, stop + 1)])
+        elif not comments:
+            self._in_paragraph, self._table_head = False, None
+            self._leave(quotes)
+        for comment, number in comments:
+            self._comment(comment, number)
+        return stop
+
+    def _block(self, line: str, quotes: int, following: str) -> None:
+        if fence := _FENCE.match(line):
+            self._leave(quotes)
+            self._fence(fence[1], fence[2].lower(), line)
+        elif heading := _HEADING.match(line):
+            self._leave(quotes)
+            rank = int(heading["rank"] or len(heading["marks"]))
+            is_nested = heading["indent"] not in ("", " ")
+            self._heading(line[heading.end() :].rstrip("# "), _LOWEST_RANK if is_nested else rank)
+        elif callout := _CALLOUT.match(line):
+            self._leave(quotes or 1)
+            self._open("callout", callout[1], line[callout.end() :])
+            if not following.strip():  # Its title is all that it has to say.
+                self._text(line[callout.end() :])
+            self._in_paragraph = True
+        else:
+            # Markdown lets a paragraph run on without its quote marks.
+            self._leave(max(quotes, self._quotes) if self._in_paragraph else quotes)
+            underline = _UNDERLINE.fullmatch(following)
+            if underline and _COULD_BE_A_TITLE.fullmatch(line) and "::" not in line:
+                self._heading(line, 1 if "=" in underline[1] else 2, underlined=True)
+            else:
+                self._text(line)
+
+    def _leave(self, quotes: int) -> None:
+        """Ends the sections that lie deeper than a line with this many quote marks."""
+        self._quotes, depth = quotes, quotes + len(self._fences)
+        while len(self._scope) > len(self._outer) and self._scope[-1].depth > depth:
+            self._scope = self._scope[:-1]
+
+    def _fence(self, marks: str, language: str, line: str) -> None:
+        is_prose = language in _PROSE_FENCES or language.startswith(_ADMONITION)
+        self._fences.append(
+            _Fence(marks, self._quotes, self._number, is_prose and len(self._fences) < _DEEPEST)
+        )
+        self._in_paragraph = False
+        if language.startswith(_ADMONITION):
+            self._open("callout", line.strip("`~ "), "")
+
+    def _heading(self, title: str, rank: int, underlined: bool = False) -> None:
+        depth = self._quotes + len(self._fences)
+        while len(self._scope) > len(self._outer):
+            last = self._scope[-1]
+            # A rule typed straight under a line makes it a heading by accident, which must end no secret.
+            if last.depth < depth or last.rank < rank or (underlined and not last.underlined):
+                break
+            self._scope = self._scope[:-1]
+        self._open("heading", "", title, rank, underlined)
+        self._in_paragraph = False
+
+    def _open(
+        self,
+        kind: Literal["heading", "callout"],
+        word: str,
+        title: str,
+        rank: int = 0,
+        underlined: bool = False,
+    ) -> None:
+        inline = read_inline(title, self._is_secret_key)
+        name = f"{word} {without_tags(inline.text or title)}".strip()
+        depth = self._quotes + len(self._fences)
+        section = Section(kind, name, inline, self._number, depth, rank, underlined)
+        self.sections.append(section)
+        self._scope += (section,)
+        if len(self._scope) > _DEEPEST:
+            self._scope = (*self._outer, section._replace(kind="comment", depth=0, rank=0))
+            self._outer = self._scope
+        if inline.tags or inline.fields or inline.embeds:
+            self.lines.append(Line(inline._replace(text="", links=()), self._number, self._scope, True))
+
+    def _text(self, text: str) -> None:
+        if self._fences and text.lower().startswith("title:") and self._is_in_admonition():
+            self._open("callout", "", text.partition(":")[2])
+        elif "|" in text and _RULE.fullmatch(text):
+            # The head of a table is kept only if a row is.
+            if self.lines and self.lines[-1].number == self._number - 1:
+                self._table_head = self.lines.pop()
+        elif any(inline := read_inline(text, self._is_secret_key)):
+            self.lines += [self._table_head] if self._table_head else []
+            self.lines.append(Line(inline, self._number, self._scope, not self._in_paragraph))
+            self._table_head = None
+        self._in_paragraph = True
+
+    def _is_in_admonition(self) -> bool:
+        return bool(self._scope) and self._scope[-1].name.lower().startswith(_ADMONITION)
+
+    def _comment(self, text: str, number: int) -> None:
+        if len(self._outer) < _DEEPEST and text.strip():
+            scope = (*self._scope, Section("comment", "", Inline(""), number))
+            inner = Outline(self._problems, self._is_secret_key, scope)
+            inner.read(text, number)
+            self.lines += inner.lines
+
+
+def _line_end(text: str, start: int) -> int:
+    end = text.find("\n", start)
+    return len(text) if end < 0 else end

@@ -1,0 +1,107 @@
+"""A note's fields, as properties and relations."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lore_engine.formats.cutting import cut
+from lore_engine.formats.fields import LONGEST_NAME, RESERVED_PREFIX, SYNONYMS
+from lore_engine.formats.nodes import Node
+from lore_engine.formats.notes.links import link_to
+from lore_engine.formats.notes.note import Field, Value
+from lore_engine.formats.notes.secrecy import secrecy_under, strictest, undeclared_tier
+from lore_engine.formats.shapes import Shapes
+from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, OBSERVATION, Claim, Terms
+from lore_engine.model.config import Config
+from lore_engine.model.names import snake
+from lore_engine.model.notes import KeySpec
+from lore_engine.model.passage import Passage
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY
+
+_PREDICATES = {"aliases": ALIAS, NAME: ALIAS, "observations": OBSERVATION} | {key: key for key in EXISTENCE}
+_LINK_OR_COMMENT = re.compile(r"\[\[|%%|<!--")
+
+
+class Properties:
+    def __init__(self, entity_id: str, folder: str, config: Config, problems: Problems) -> None:
+        self._id, self._folder, self._config, self._problems = entity_id, folder, config, problems
+
+    def claims(self, field: Field, meaning: KeySpec, terms: Terms) -> Iterator[Claim]:
+        key = meaning.property or field.key
+        if snake(key).startswith(RESERVED_PREFIX):
+            self._problems.warn(
+                field.line, f'keys that begin "{RESERVED_PREFIX}" are reserved; rename "{key}"'
+            )
+        elif _holds_mappings(field.node):
+            yield from self._nested(key, field, terms)
+        else:
+            is_list = isinstance(field.node.value, list) or not field.is_front_matter
+            for value in field.values:
+                yield from self._said(key, value, meaning, terms, is_list)
+
+    def _said(self, key: str, value: Value, meaning: KeySpec, terms: Terms, is_list: bool) -> Iterator[Claim]:
+        predicate, text = predicate_of(key), value.text
+        if predicate == ALIAS:
+            # Obsidian once took commas in a lone value to part aliases, and vaults from then still have them.
+            names = [text] if is_list or snake(key) == NAME else text.split(",")
+            for name in filter(None, map(str.strip, names)):
+                yield Claim(self._id, ALIAS, name[:LONGEST_NAME], "", "", terms, value.line)
+        elif meaning.relation or (value.is_only_links and predicate not in (*EXISTENCE, OBSERVATION)):
+            yield from self._relations(meaning.relation or key, value, meaning.inverse, terms)
+            if value.links and not value.is_only_links:
+                yield from self._passages(key, value, terms)
+        elif value.links and predicate not in EXISTENCE:
+            yield from self._passages(key, value, terms)
+        else:
+            if is_list and predicate not in (*EXISTENCE, OBSERVATION):
+                terms = replace(terms, listed=True)
+            yield Claim(self._id, predicate, text, "", "", terms, value.line)
+
+    def _relations(self, relation: str, value: Value, inverse: bool, terms: Terms) -> Iterator[Claim]:
+        others = [link_to(target, self._folder).reference for target in value.links]
+        for place, other in enumerate(others or [value.text[:LONGEST_NAME]]):
+            subject, target = (other, self._id) if inverse else (self._id, other)
+            yield Claim(subject, relation, target, "", "", replace(terms, relation=True), value.line, place)
+
+    def _passages(self, key: str, value: Value, terms: Terms) -> Iterator[Claim]:
+        """Words with links among them. As a passage, they are hidden along with what they link to."""
+        links = [link_to(target, self._folder).reference for target in value.links]
+        for start, end in cut(value.text):
+            yield Passage(value.text[start:end].strip(), [key], links).claim(self._id, value.line, terms)
+
+    def _nested(self, key: str, field: Field, terms: Terms) -> Iterator[Claim]:
+        """`relations:`, a value that is dated or hidden, or any other mapping: all as in a YAML source."""
+        found = Problems(self._problems.source)
+        usual = SYNONYMS.get(snake(key), snake(key))
+        known = usual if usual in ("relations", *_PREDICATES) else key
+        claims = Shapes(found, Terms()).definition(self._id, {known: field.node}, field.line)
+        said = [claim for claim in claims if claim.predicate != ID]
+        mistakes = [problem.message for problem in found.all()]
+        mistakes += filter(None, (undeclared_tier(claim.terms.audience, self._config) for claim in said))
+        if mistakes:
+            self._problems.warn(field.line, f"`{key}` is kept as text for the author alone: {mistakes[0]}")
+            text = json.dumps(field.node.plain(), ensure_ascii=False)
+            yield Passage(text, [key]).claim(self._id, field.line, replace(terms, audience=AUTHOR_ONLY))
+            return
+        for claim in said:
+            audience = strictest(terms.audience, claim.terms.audience)
+            if not claim.terms.relation and self._may_tell(claim):
+                audience = AUTHOR_ONLY
+            yield claim._replace(terms=replace(claim.terms, audience=audience, setting=terms.setting))
+
+    def _may_tell(self, claim: Claim) -> bool:
+        """A mapping is kept whole, so it is the author's if any part of it might be."""
+        keys = re.findall(r'"([^"]+)": ', claim.object) if claim.terms.structured else []
+        is_secret_key = secrecy_under(self._config).is_secret_key
+        return bool(_LINK_OR_COMMENT.search(claim.object)) or any(map(is_secret_key, keys))
+
+
+def predicate_of(key: str) -> str:
+    return _PREDICATES.get(SYNONYMS.get(snake(key), snake(key)), key)
+
+
+def _holds_mappings(node: Node) -> bool:
+    parts = node.value if isinstance(node.value, list) else [node]
+    return any(isinstance(part.value, dict) for part in parts)

@@ -1,0 +1,125 @@
+"""A note's claims."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.nodes import Node
+from lore_engine.formats.notes.ids import id_of
+from lore_engine.formats.notes.links import without_extension
+from lore_engine.formats.notes.meanings import is_draft, mapped_type, meaning_of, stood_for
+from lore_engine.formats.notes.note import TAG_KEYS, Field, Note, Value, read_note
+from lore_engine.formats.notes.outline import Scope
+from lore_engine.formats.notes.passages import passages_in
+from lore_engine.formats.notes.properties import Properties, predicate_of
+from lore_engine.formats.notes.secrecy import SECRET, is_switch, secrecy_under, strictest
+from lore_engine.formats.text import open_text
+from lore_engine.model.claim import ID, NAME, PATH, TYPE, Batch, Claim, Terms
+from lore_engine.model.config import Config
+from lore_engine.model.names import snake
+from lore_engine.model.notes import KeySpec
+from lore_engine.model.problem import Problems
+from lore_engine.model.revision import UPLOAD_PREFIX
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
+
+_SETTING = "setting_id"
+
+
+def read_markdown(data: bytes, problems: Problems, context: Context) -> Batch:
+    config = context.config
+    assert config is not None
+    if is_draft(problems.source, config):
+        return Batch((), problems)
+    text = open_text(data, problems).read()
+    note = read_note(text, problems, secrecy_under(config).is_secret_key)
+    reader = _Reader(note, context.clashing, config, problems)
+    return Batch(reader.claims(), problems, strict=False, lines=text.count("\n"))
+
+
+class _Reader:
+    def __init__(self, note: Note, taken: frozenset[str], config: Config, problems: Problems) -> None:
+        self._note, self._config, self._problems = note, config, problems
+        self._path = problems.source.removeprefix(UPLOAD_PREFIX)
+        self._id, self._folder = id_of(note, self._path, taken), self._path.rpartition("/")[0]
+        self._secrecy = secrecy_under(config)
+        settings = (value for field in note.fields if snake(field.key) == _SETTING for value in field.values)
+        self._setting = next(((value.text, value.line) for value in settings), ("", 0))
+
+    def claims(self) -> Iterator[Claim]:
+        """A secret note is a secret entity, which hides all that is said of it."""
+        note, note_type = self._note, self._type()
+        yield self._claim(ID, self._id, self._secrecy.of_note(note, self._problems))
+        yield self._claim(NAME, note.name)
+        yield self._claim(PATH, without_extension(self._path), AUTHOR_ONLY)
+        if note_type:
+            yield self._claim(TYPE, note_type)
+        for place, (tag, line, scope) in enumerate(note.tagged):
+            terms = replace(self._terms(self._of_key("tags", scope)), listed=True)
+            yield Claim(self._id, "tags", tag, "", "", terms, line, place)
+        yield from self._fields(note_type)
+        for passage, line, scope in passages_in(note, self._folder):
+            yield passage.claim(self._id, line, self._terms(self._secrecy.of_scope(scope)))
+
+    def _type(self) -> str:
+        """A note's own `type`, if the ontology has it. One that another tool made up comes last."""
+        tags = [tag for tag, _, scope in self._note.tagged if not self._of_key("tags", scope)]
+        own = [
+            value.text
+            for field, meaning, audience in self._meant("")
+            if snake(meaning.property or field.key) == TYPE and not (audience or meaning.relation)
+            for value in field.values
+        ]
+        declared = filter(self._config.ontology.declares, own)
+        return next(declared, "") or mapped_type(self._path, tags, self._config) or next(iter(own), "")
+
+    def _fields(self, note_type: str) -> Iterator[Claim]:
+        properties = Properties(self._id, self._folder, self._config, self._problems)
+        for field, meaning, audience in self._meant(note_type):
+            key, terms = snake(meaning.property or field.key), self._terms(audience)
+            if key == TYPE and not meaning.relation:  # What did not become the type is still worth knowing.
+                others = [value for value in field.values if value.text != note_type]
+                yield from properties.claims(field._replace(values=others), KeySpec(property="kind"), terms)
+            elif key not in (ID, _SETTING, *TAG_KEYS):
+                yield from properties.claims(field, meaning, terms)
+
+    def _meant(self, note_type: str) -> Iterator[tuple[Field, KeySpec, Audience]]:
+        """The fields that are lore, with each of a key's `values` turned into what it stands for."""
+        for field in self._note.fields:
+            meaning = meaning_of(field.key, note_type, self._config)
+            if meaning.ignore or meaning.property == SECRET or is_switch(field):
+                continue
+            audience, plain = self._of_key(field.key, field.scope), []
+            for value in field.values:
+                said = stood_for(value.text, meaning)
+                if said is None:
+                    plain.append(value)
+                for key, text in (said or {}).items():
+                    if key != SECRET and not self._states(key, field):
+                        implied = Field(
+                            key, [Value(text, (), value.line)], value.line, Node(text, value.line)
+                        )
+                        yield implied, KeySpec(), audience
+            yield field._replace(values=plain), meaning, audience
+
+    def _states(self, key: str, beside: Field) -> bool:
+        """Whether the note says it outright, as with the date of a death that `condition: Dead` only implies."""
+        return any(
+            predicate_of(meaning_of(field.key, "", self._config).property or field.key) == predicate_of(key)
+            for field in self._note.fields
+            if field.values and field is not beside and not self._of_key(field.key, field.scope)
+        )
+
+    def _of_key(self, key: str, scope: Scope) -> Audience:
+        return strictest(self._secrecy.of_key(key), self._secrecy.of_scope(scope))
+
+    def _claim(self, predicate: str, value: str, audience: Audience = EVERYBODY) -> Claim:
+        return Claim(self._id, predicate, value, "", "", self._terms(audience), 1)
+
+    def _terms(self, audience: Audience) -> Terms:
+        return _shared_terms(audience, *self._setting)
+
+
+@lru_cache(maxsize=256)
+def _shared_terms(audience: Audience, setting: str, setting_line: int) -> Terms:
+    return Terms(audience=audience, setting=setting, setting_line=setting_line)

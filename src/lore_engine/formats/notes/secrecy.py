@@ -1,0 +1,160 @@
+"""Who may know a note, and each part of it."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+
+from lore_engine.formats.fields import FieldReader, means_to_hide
+from lore_engine.formats.nodes import Node, read_documents
+from lore_engine.formats.notes.meanings import meanings_of, stood_for
+from lore_engine.formats.notes.note import Field, Note
+from lore_engine.formats.notes.outline import Scope
+from lore_engine.formats.notes.patterns import (
+    has_secret_word,
+    in_name,
+    in_path,
+    is_tag,
+    is_under,
+    secret_words,
+)
+from lore_engine.formats.terms import read_secret
+from lore_engine.model.config import Config
+from lore_engine.model.names import snake
+from lore_engine.model.notes import Hidden
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, TierError
+
+SECRET = "secret"
+
+_YES_OR_NO = ("true", "yes", "false", "no")
+
+
+def strictest(*audiences: Audience) -> Audience:
+    both = Audience.strictest(audiences)
+    return AUTHOR_ONLY if both >= AUTHOR_ONLY else both
+
+
+def is_switch(field: Field) -> bool:
+    """Whether a field is about its note's secrecy, as `secret: noble` and `gm_only: true` are."""
+    may_hide = means_to_hide(field.key) or has_secret_word(field.key)
+    return _is_own_secret(field) or (may_hide and str(field.node.value).lower() in _YES_OR_NO)
+
+
+def _is_own_secret(field: Field) -> bool:
+    return field.is_front_matter and snake(field.key) == SECRET
+
+
+def audience_in(node: Node, config: Config) -> tuple[Audience, str]:
+    """What a `secret` says, and what is wrong with it. One that is wrong leaves all to the author."""
+    problems = Problems("")
+    audience = read_secret(FieldReader(problems), node) if node.value else AUTHOR_ONLY
+    mistake = problems.all()[0].message if problems.failed else undeclared_tier(audience, config)
+    return AUTHOR_ONLY if mistake else audience, mistake
+
+
+def undeclared_tier(audience: Audience, config: Config) -> str:
+    try:
+        for grant in frozenset().union(*audience):
+            if grant.tier:
+                config.tiers.named(grant.tier)
+    except TierError as error:
+        return str(error)
+    return ""
+
+
+def audience_of(rule: Hidden, config: Config) -> tuple[Audience, str]:
+    (node,) = read_documents(json.dumps(rule.secret or "true"), Problems(""), is_json=True)
+    return audience_in(node, config)
+
+
+class Secrecy:
+    """The defaults, and a world's own rules. Where several apply, all must be met."""
+
+    def __init__(self, config: Config) -> None:
+        self._config, self._spec = config, config.spec.notes
+        self._hiding = {
+            kind: [(rule.path, audience_of(rule, config)[0]) for rule in rules]
+            for kind, rules in self._spec.secret
+        }
+        self._of_name = lru_cache(maxsize=4096)(self._named)
+
+    def of_note(self, note: Note, problems: Problems) -> Audience:
+        path = problems.source
+        if not note.readable:
+            return AUTHOR_ONLY
+        stated = list(self._ruled("folders", path.rpartition("/")[0], lambda pattern: in_path(pattern, path)))
+        for tag, _, scope in note.tagged:
+            stated += self._of_name("tags", tag) if self._reaches_out(scope) else []
+        for field in self._switches(note):
+            audience = self._switched(field, problems) if self._reaches_out(field.scope) else EVERYBODY
+            # Of all the ways to say no, only `secret: false` opens a note that is secret by default.
+            if audience or _is_own_secret(field):
+                stated.append(audience)
+        if self._spec.default == "secret" and not (stated or self._is_listed_as_public(note, path)):
+            return AUTHOR_ONLY
+        return strictest(*stated)
+
+    def of_scope(self, scope: Scope) -> Audience:
+        if any(section.kind == "comment" for section in scope):
+            return AUTHOR_ONLY
+        return strictest(
+            *(one for section in scope for one in self._of_name(f"{section.kind}s", section.name))
+        )
+
+    def of_key(self, key: str) -> Audience:
+        ruled = self._of_name("keys", key)
+        return AUTHOR_ONLY if means_to_hide(key) and not ruled else strictest(*ruled)
+
+    def is_secret_key(self, key: str) -> bool:
+        return bool(self.of_key(key))
+
+    def _reaches_out(self, scope: Scope) -> bool:
+        """A #secret in the author's own section is no sign about the rest. One in a comment is."""
+        return self.of_scope(tuple(section for section in scope if section.kind != "comment")) != AUTHOR_ONLY
+
+    def _switches(self, note: Note) -> Iterator[Field]:
+        """Also the keys, and the values, that lore.yaml says stand for `secret`."""
+        for field in note.fields:
+            meanings = meanings_of(field.key, self._config)
+            if is_switch(field):
+                yield field
+            for meaning, value in product(meanings, field.values):
+                said = stood_for(value.text, meaning) or {meaning.property: value.text}
+                if SECRET in said:
+                    yield field._replace(key=SECRET, node=Node(said[SECRET], value.line))
+
+    def _switched(self, field: Field, problems: Problems) -> Audience:
+        audience, mistake = audience_in(field.node, self._config)
+        if not field.node.value:
+            mistake = "it is empty; set it to true or false"
+        if mistake:
+            problems.warn(
+                field.line, f"`{field.key}` cannot be read, so only the author sees this note: {mistake}"
+            )
+        return audience
+
+    def _is_listed_as_public(self, note: Note, path: str) -> bool:
+        tags = [tag for tag, _, scope in note.tagged if not self.of_scope(scope)]
+        public = self._spec.public
+        return any(is_under(folder, path, anywhere=False) for folder in public.folders) or any(
+            is_tag(pattern, tag) for pattern in public.tags for tag in tags
+        )
+
+    def _named(self, kind: str, name: str) -> Sequence[Audience]:
+        return list(self._ruled(kind, name, lambda pattern: in_name(pattern, name)))
+
+    def _ruled(self, kind: str, name: str, matches: Callable[[str], bool]) -> Iterator[Audience]:
+        """A rule that spells out one of the secret words says what that word means there."""
+        words = secret_words(name)
+        for pattern, audience in self._hiding[kind]:
+            if matches(pattern):
+                words = words - secret_words(pattern)
+                yield audience
+        if words:
+            yield AUTHOR_ONLY
+
+
+@lru_cache(maxsize=2)
+def secrecy_under(config: Config) -> Secrecy:
+    return Secrecy(config)

@@ -1,0 +1,85 @@
+"""Patterns under `notes:` that match nothing. A misspelt one would leave its secrets in the open."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+
+from lore_engine.formats.notes.note import Note, read_note
+from lore_engine.formats.notes.patterns import folded, in_name, in_path, is_under, loosely
+from lore_engine.formats.notes.secrecy import audience_of
+from lore_engine.formats.text import open_text
+from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.names import unknown
+from lore_engine.model.problem import Problem, Problems
+
+Notes = Mapping[str, Callable[[], bytes]]
+
+_NAMES: dict[str, Callable[[Note], list[str]]] = {
+    "tags": lambda note: note.tags,
+    "headings": lambda note: note.headings,
+    "callouts": lambda note: note.callouts,
+    "keys": lambda note: [field.key for field in note.fields],
+}
+
+
+def mistakes_in_config(notes: Notes, config: Config) -> list[Problem]:
+    problems = Problems(CONFIG_FILE)
+    for place, message in (*_unmatched(_Vault(notes), config), *_undeclared(config)):
+        problems.warn(config.line_of(("notes", *place)), message)
+    return problems.all()
+
+
+class _Vault:
+    """Notes are read only until a match is found, and parsed only if their text has its words."""
+
+    def __init__(self, notes: Notes) -> None:
+        self.paths = list(notes)
+        self._text = cache(lambda path: open_text(notes[path](), Problems(path)).read())
+        self._folded = cache(lambda path: folded(self._text(path)).replace("’", "'"))
+        self._note = cache(lambda path: read_note(self._text(path), Problems(path)))
+
+    def with_words(self, pattern: str) -> Iterator[str]:
+        words = loosely(pattern.strip("/*")).split()
+        return (path for path in self.paths if all(word in self._folded(path) for word in words))
+
+    def has(self, kind: str, pattern: str) -> bool:
+        if kind == "folders":
+            return any(in_path(pattern, path) for path in self.paths)
+        notes = map(self._note, self.with_words(pattern))
+        return any(in_name(pattern, name) for note in notes for name in _NAMES[kind](note))
+
+    def has_place(self, pattern: str, anywhere: bool = True) -> bool:
+        return any(is_under(pattern, path, anywhere) for path in self.paths)
+
+
+def _unmatched(vault: _Vault, config: Config) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    spec = config.spec.notes
+    for kind, rules in spec.secret:
+        for index, rule in enumerate(rules):
+            if not vault.has(kind, rule.path):
+                message = f'"{rule.path}" matches no {kind}, so it hides nothing; check its spelling'
+                yield ("secret", kind, index), message
+
+    found: dict[tuple[str | int, ...], tuple[str, bool]] = {}
+    for pattern in spec.types:
+        is_used = any(vault.with_words(pattern)) if pattern.startswith("#") else vault.has_place(pattern)
+        found["types", pattern] = pattern, is_used
+    for index, pattern in enumerate(spec.drafts):
+        found["drafts", index] = pattern, vault.has_place(pattern)
+    for index, pattern in enumerate(spec.public.folders):
+        found["public", "folders", index] = pattern, vault.has_place(pattern, anywhere=False)
+    for index, pattern in enumerate(spec.public.tags):
+        found["public", "tags", index] = pattern, vault.has("tags", pattern)
+    for place, (pattern, is_used) in found.items():
+        if not is_used:
+            yield place, f'"{pattern}" matches no note; check its spelling'
+
+
+def _undeclared(config: Config) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    for kind, rules in config.spec.notes.secret:
+        for index, rule in enumerate(rules):
+            if mistake := audience_of(rule, config)[1]:
+                yield ("secret", kind, index), f'only the author sees what "{rule.path}" matches: {mistake}'
+    for key, meanings in config.spec.notes.keys.items():
+        for name in (name for meaning in meanings for name in meaning.on):
+            if not config.ontology.declares(name) and name not in config.spec.notes.types.values():
+                yield ("keys", key, "on"), unknown("type", name, config.ontology.types)
