@@ -87,13 +87,9 @@ def connect(
     chosen = slug(client).replace("_", "-").replace("vs-code", "vscode")
     if chosen not in _CLIENTS:
         raise BadCallError(unknown("client", client, _CLIENTS))
-    Toolbox.of(groups)
-    root = world_root(context, world)
-    viewer = _checked(root, viewer_from(character, at, tier, author))
-    options = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
-    command, *args = mcp_command(root) + [
-        word for pair in options.items() if pair[1] for word in map(str, pair)
-    ]
+    command, *args = launch_command(
+        world_root(context, world), viewer_from(character, at, tier, author), groups
+    )
     entry = {"command": command, "args": args}
     if not as_json:
         complain(_CLIENTS[chosen].format(command=shlex.join([command, *args])))
@@ -102,6 +98,14 @@ def connect(
         if chosen == "vscode"
         else {"mcpServers": {"lore": entry}}
     )
+
+
+def launch_command(root: Path, viewer: Viewer, groups: str | None) -> list[str]:
+    """The command that serves one viewer. What it would refuse is refused here, where the user can see."""
+    Toolbox.of(groups)
+    viewer = _checked(root, viewer)
+    options = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
+    return mcp_command(root) + [word for pair in options.items() if pair[1] for word in map(str, pair)]
 
 
 def _checked(root: Path, viewer: Viewer) -> Viewer:
