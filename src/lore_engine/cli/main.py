@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli import asking, demo, drafts, reviewing, serving, starting, templates, tokens
+from lore_engine.cli import asking, demo, drafts, exporting, reviewing, serving, starting, templates, tokens
 from lore_engine.cli.options import WorldOption
 from lore_engine.cli.output import complain, print_json
 from lore_engine.model.problem import BadCallError, LoreError
@@ -30,6 +30,9 @@ for command in (
     reviewing.review,
     reviewing.history,
     reviewing.undo,
+    exporting.export,
+    exporting.backup,
+    exporting.restore,
     serving.connect,
     serving.mcp,
     serving.serve,

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +15,9 @@ from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant
 WINDOW_KEYS = ("valid_from", "valid_until", "at")
 QUALIFIERS = "lore_qualifiers"
 """How an export lists the qualifiers that cannot be keys, or that come more than once."""
-FRAME_KEYS = (*WINDOW_KEYS, "secret", "believed_by", "confidence", "quote", QUALIFIERS)
+SPELLING = "lore_spelling"
+"""How an export keeps a memory graph's own spelling of a type or a relation."""
+FRAME_KEYS = (*WINDOW_KEYS, "secret", "believed_by", "confidence", "quote", QUALIFIERS, SPELLING)
 
 _STARTS = ("valid_from", "from", "since", "start", "start_date", "start_year", "valid_since")
 _WINDOW_SYNONYMS = {
@@ -67,7 +70,18 @@ def _read_terms(reader: FieldReader, fields: Fields, terms: Terms) -> Terms:
         )
     if "confidence" in fields:
         terms = replace(terms, confidence=_confidence(reader, fields["confidence"]))
+    if SPELLING in fields:
+        terms = replace(terms, verbatim=_spelling(reader, fields[SPELLING], terms.relation))
     return replace(terms, qualifiers=tuple(_qualifiers(reader, fields)))
+
+
+def _spelling(reader: FieldReader, node: Node, of_relation: bool) -> str:
+    """A relation's is a JSON object, which also holds its metadata."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(node.value, str) and (not of_relation or isinstance(json.loads(node.value), dict)):
+            return node.value
+    reader.problems.error(node.line, f"`{SPELLING}` is not as an export wrote it; drop it")
+    return ""
 
 
 def _qualifiers(reader: FieldReader, fields: Fields) -> Iterator[tuple[str, str]]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from lore_engine.formats import journal
 from lore_engine.formats.journal import Entry, Reading, read_entry
+from lore_engine.ingest.carried import carried
 from lore_engine.ingest.effects import Effects
 from lore_engine.ingest.journal_file import JournalFile
 from lore_engine.ingest.loader import Loader
@@ -31,6 +32,7 @@ class Place(NamedTuple):
 
 class Journal:
     def __init__(self, root: Path, loader: Loader) -> None:
+        self._root = root
         self._file = JournalFile(root)
         self._session = loader.session
         self._problems = Problems(JOURNAL_FILE)
@@ -65,6 +67,8 @@ class Journal:
 
     def reconcile(self) -> None:
         rows = Revisions(self._session).all()
+        if not (rows or self._file.read()) and (brought := carried(self._root).get(JOURNAL_FILE)):
+            self._file.append(brought.encode())
         self._complete_last_line(rows)
         stamp, text = self._file.stamp(), self._file.read()
         entries = journal.split(text)

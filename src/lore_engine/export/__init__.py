@@ -1,0 +1,1 @@
+"""Taking a world out: exports for other programs, and backups."""

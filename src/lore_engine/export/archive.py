@@ -1,0 +1,116 @@
+"""The backup's format: a zip of the world's files, and a manifest with the hash of each and the tokens."""
+
+import hashlib
+import shutil
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO
+
+from pydantic import BaseModel, ValidationError
+
+from lore_engine.export.staging import staged
+from lore_engine.ingest.folder import name_within
+from lore_engine.model.problem import BadValueError
+from lore_engine.store.database import STORE_FILE
+from lore_engine.store.tokens import TokenRow
+
+VERSION = 1
+MANIFEST = "lore-backup.json"
+_FOLDER = "world/"
+_LARGEST_MANIFEST = 2**28
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, UnicodeError, RuntimeError, ValidationError)
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+class Manifest(_Versioned):
+    created: str
+    files: dict[str, str]
+    """The SHA-256 of each, by its path in the world."""
+    tokens: list[TokenRow]
+
+
+def write_archive(target: Path, files: Mapping[str, Path | bytes], tokens: Sequence[TokenRow]) -> Manifest:
+    hashes = {}
+    with (
+        staged(target) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+    ):
+        draft.chmod(0o600)
+        for name, source in sorted(files.items()):
+            # Each is read just once, so that its hash is right even if it is being edited.
+            data = source if isinstance(source, bytes) else source.read_bytes()
+            archive.writestr(_FOLDER + name, data)
+            hashes[name] = hashlib.sha256(data).hexdigest()
+        created = datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ")
+        manifest = Manifest(version=VERSION, created=created, files=hashes, tokens=list(tokens))
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+    return manifest
+
+
+def is_backup(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except _DAMAGE:
+        return False
+
+
+def unpack(path: Path, folder: Path) -> Manifest:
+    """Puts its files in an empty folder. Raises unless every one is as it was when the backup was made."""
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                manifest = _manifest(path, archive)
+                _check_paths(path, manifest, folder)
+                needed = sum(archive.getinfo(_FOLDER + name).file_size for name in manifest.files)
+                if needed > shutil.disk_usage(folder).free:
+                    raise BadValueError(f"{path} unpacks to {needed:,} bytes, and the disk lacks the room")
+                for name, expected in manifest.files.items():
+                    if _copied(archive.open(_FOLDER + name), folder / name) != expected:
+                        raise zipfile.BadZipFile(f"{name} has changed")
+        except (*_DAMAGE, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+            cause = f" ({error})" if isinstance(error, zipfile.BadZipFile) else ""
+            message = (
+                f"{path} is damaged, or is not from `lore backup`{cause}; nothing was changed. Use another"
+            )
+            raise BadValueError(message) from None
+    return manifest
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _manifest(path: Path, archive: zipfile.ZipFile) -> Manifest:
+    with archive.open(MANIFEST) as file:
+        text = file.read(_LARGEST_MANIFEST)
+    if (version := _Versioned.model_validate_json(text).version) > VERSION:
+        formats = f"its format is {version}, and this version reads up to {VERSION}"
+        raise BadValueError(f"a newer Lore Engine wrote {path} ({formats}); upgrade Lore Engine")
+    return Manifest.model_validate_json(text)
+
+
+def _check_paths(path: Path, manifest: Manifest, folder: Path) -> None:
+    for name in manifest.files:
+        parts = [part.casefold() for part in PureWindowsPath(name).parts]
+        is_plain = name == PurePosixPath(name).as_posix() and name_within(folder, Path(name)) == name
+        if not (is_plain and parts) or {"..", ".git"} & set(parts) or parts[0].startswith(STORE_FILE):
+            raise BadValueError(
+                f'{path} holds "{name}", which is no path within a world; nothing was changed'
+            )
+
+
+def _copied(source: IO[bytes], target: Path) -> str:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with source, target.open("xb") as file:
+        shutil.copyfileobj(source, file)
+    return digest(target)

@@ -1,0 +1,55 @@
+"""Making a backup, while servers may be writing."""
+
+from pathlib import Path
+
+from lore_engine.export.archive import Manifest, is_backup, write_archive
+from lore_engine.formats import journal
+from lore_engine.ingest.folder import Folder, name_within
+from lore_engine.ingest.journal_file import JournalFile
+from lore_engine.ingest.templating import FOLDER
+from lore_engine.ingest.writer import Writer
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import BadValueError
+from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store.revisions import Revisions
+from lore_engine.store.session import Session
+from lore_engine.store.tokens import TokenRows
+from lore_engine.view.views import stored_config
+
+
+def back_up(writer: Writer, root: Path, out: Path) -> Manifest:
+    target = out.expanduser().resolve()
+    if target.is_dir():
+        raise BadValueError(f"{out} is a folder; give the name of a file, such as {out / 'backup.zip'}")
+    if target.exists() and target.stat().st_size and not is_backup(target):
+        raise BadValueError(
+            f"{out} exists, and is not a backup, so it is not overwritten; choose another name"
+        )
+    # The engine writes only the journal and the tokens, so the lock need not wait for the other files.
+    with writer.locked() as session:
+        files, tokens = world_files(session, root), TokenRows(session).all()
+    return write_archive(target, files, tokens)
+
+
+def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
+    """All that a world is made of, pictures included: all but what is hidden or ignored, and other backups."""
+    config = stored_config(session)
+    templates = (path.relative_to(root).as_posix() for path in (root / FOLDER).rglob("*"))
+    names = {CONFIG_FILE, *Folder(root, config).files(), *config.calendar_files}
+    names.update(name for name in templates if "/." not in name and name_within(root, Path(name)))
+    files: dict[str, Path | bytes] = {
+        name: root / name for name in names if (root / name).is_file() and not is_backup(root / name)
+    }
+    if text := _whole_journal(session, root):
+        files[JOURNAL_FILE] = text.encode(errors="surrogateescape")
+    return files
+
+
+def _whole_journal(session: Session, root: Path) -> str:
+    """The file, which may be ahead of the store; and after it, any revision that only the store holds."""
+    text = JournalFile(root).read()
+    written = {entry.number for entry in journal.split(text) if entry.is_finished}
+    missing = [row.text for number, row in Revisions(session).all().items() if number not in written]
+    if not missing:
+        return text
+    return "".join([(text or journal.HEADER).removesuffix("\n"), "\n", *missing])

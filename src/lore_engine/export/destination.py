@@ -1,0 +1,100 @@
+"""Where an export may go, and putting it there."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, groupby
+from operator import itemgetter
+from pathlib import Path
+
+from lore_engine.export.extract import Extract
+from lore_engine.export.registry import Exporter
+from lore_engine.export.staging import staged
+from lore_engine.formats.registry import format_of
+from lore_engine.ingest.folder import Folder, name_within
+from lore_engine.ingest.templating import FOLDER
+from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.problem import BadValueError
+from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store.database import STORE_FILE
+
+
+def export(
+    extract: Extract, exporter: Exporter, root: Path, out: Path | None, dry_run: bool
+) -> dict[str, int]:
+    """Gives the size of each file that it has written, or would write. Only a dry run may have no `out`."""
+    target = out and out.expanduser().resolve()
+    pieces = _pieces(extract, exporter, root, target)
+    if target and not dry_run:
+        with staged(target) as draft:
+            sizes = _write(draft, pieces)
+    else:
+        sizes = Counter[str]()
+        for name, text in pieces:
+            sizes[name] += len(text.encode())
+    return {str((out or Path("export")) / name): size for name, size in sizes.items()}
+
+
+def _pieces(
+    extract: Extract, exporter: Exporter, root: Path, target: Path | None
+) -> Iterator[tuple[str, str]]:
+    """One file is a folder's only entry, with no name."""
+    names_a_file = target and target.suffix.lower() in exporter.suffixes and not target.is_dir()
+    if exporter.as_folder and not names_a_file:
+        if target:
+            _check_folder(root, target)
+        return exporter.as_folder(extract)
+    assert exporter.as_file is not None
+    if target:
+        _check_file(root, extract.snapshot.config, target)
+    return chain([("", "")], (("", text) for text in exporter.as_file(extract)))
+
+
+def _write(draft: Path, pieces: Iterator[tuple[str, str]]) -> Counter[str]:
+    sizes = Counter[str]()
+    for name, own in groupby(pieces, itemgetter(0)):
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        with (draft / name).open("ab") as file:
+            sizes[name] += sum(file.write(text.encode()) for _, text in own)
+    return sizes
+
+
+def _check_file(root: Path, config: Config, target: Path) -> None:
+    """Refuses a path that holds part of a world, or where this world would read what is written."""
+    if target.is_dir():
+        raise BadValueError(f"{target} is a folder; give the name of a file")
+    if name := name_within(root, target):
+        is_read = format_of(name) is not None and not Folder(root, config).ignores(name)
+        if _is_the_engines(name) or name in config.calendar_files or (is_read and target.exists()):
+            raise BadValueError(
+                f"{target} is one of the world's own files, and is never overwritten; choose another"
+            )
+        if is_read:
+            raise BadValueError(
+                f"{target} is inside the world, which would ingest it again as lore; "
+                f"write it outside the world's folder, or list it under `ignore:` in {CONFIG_FILE}"
+            )
+    elif other := next((folder for folder in target.parents if _is_a_world(folder)), None):
+        name = target.relative_to(other).as_posix()
+        if _is_the_engines(name) or (target.exists() and format_of(name)):
+            raise BadValueError(
+                f"{target} belongs to the world in {other}; choose another name, or delete it first"
+            )
+
+
+def _check_folder(root: Path, target: Path) -> None:
+    """Inside a world, a folder with a lore.yaml of its own is another world, so it is not read again."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise BadValueError(
+            f"{target} exists already, and is never overwritten; name a new or an empty folder"
+        )
+    if (name := name_within(root, target)) and _is_the_engines(name):
+        raise BadValueError(f"{target} is inside the world, which would read it again; write it elsewhere")
+
+
+def _is_the_engines(name: str) -> bool:
+    first = name.partition("/")[0].casefold()
+    return first in (CONFIG_FILE, JOURNAL_FILE, FOLDER) or first.startswith(STORE_FILE)
+
+
+def _is_a_world(folder: Path) -> bool:
+    return (folder / CONFIG_FILE).is_file() or (folder / STORE_FILE).is_file()

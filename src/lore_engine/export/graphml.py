@@ -1,0 +1,116 @@
+"""Entities and relations as GraphML, for networkx, Gephi and yEd."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from html import escape
+
+from lore_engine.export.extract import Extract, Profile
+from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, RESERVED_PREFIX
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+Keys = Mapping[str, str]
+"""The id under which each attribute is declared."""
+
+_OPENING = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
+<key id="look" for="node" yfiles.type="nodegraphics"/>
+"""
+# yEd labels a node only from its own markup.
+_LOOK = '<data key="look"><y:ShapeNode><y:NodeLabel>{}</y:NodeLabel></y:ShapeNode></data>'
+_OF_NODES = ("label", "name", "type", "setting", "aliases", "secret")
+_OF_EDGES = ("label", "relation", "valid_from", "valid_until", "confidence", "qualifiers", "secret")
+_EDGE_KEYS = {name: f"e_{name}" for name in _OF_EDGES}
+_TYPES = {"confidence": "double", "secret": "boolean"}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LINE_BREAKS = str.maketrans({"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
+
+
+def as_file(extract: Extract) -> Iterator[str]:
+    views = extract.views()
+    in_use = {name for view in views for name in view.properties_in_use() if _is_shown(extract, name)}
+    names = dict.fromkeys([*_OF_NODES, *sorted(map(_attribute, in_use))])
+    node_keys = {name: f"n{number}" for number, name in enumerate(names)}
+    yield _OPENING
+    for kind, keys in (("node", node_keys), ("edge", _EDGE_KEYS)):
+        for name, key in keys.items():
+            if name != "secret" or extract.is_authors:
+                of_type = _TYPES.get(name, "string") if name == "secret" or kind == "edge" else "string"
+                yield f'<key id="{key}" for="{kind}" attr.name="{_xml(name)}" attr.type="{of_type}"/>\n'
+    yield '<graph id="lore" edgedefault="directed">\n'
+    for number, view in enumerate(views):
+        yield from _setting(extract, view, node_keys, number)
+    yield "</graph>\n</graphml>\n"
+
+
+def _setting(extract: Extract, view: View, keys: Keys, number: int) -> Iterator[str]:
+    for profile in extract.profiles(view, prose=False):
+        yield _node(extract, view, profile, keys)
+    undefined: set[int] = set()
+    edges = (fact for facts in extract.links(view) for fact in facts)
+    for place, fact in enumerate(edges):
+        for party in (view.cast[fact.subject], view.cast[fact.object]):
+            if not party.defined and party.key not in undefined:
+                undefined.add(party.key)
+                yield _node(extract, view, Profile(party, [], []), keys)
+        yield _edge(extract, view, fact, f"e{number}_{place}")
+
+
+def _node(extract: Extract, view: View, profile: Profile, keys: Keys) -> str:
+    entity, name = profile.entity, profile.entity.name()
+    said = {"label": [name], "name": [name], "type": [entity.type() or ""], "setting": [view.setting.id]}
+    for fact in profile.values:
+        if fact.predicate in (NAME, ALIAS) and fact.value != name:
+            said.setdefault("aliases", []).append(fact.value)
+        elif fact.predicate == ID and extract.is_authors and any(claim.audience for claim in fact.claims):
+            said["secret"] = ["true"]
+        elif _is_shown(extract, fact.predicate):
+            date = fact.window.start if fact.is_existence else None
+            said.setdefault(_attribute(fact.predicate), []).append(date.label if date else fact.value)
+    data = _data({key: "; ".join(dict.fromkeys(texts)) for key, texts in said.items()}, keys)
+    return f'<node id="{_node_id(view, entity)}">{data}{_LOOK.format(_xml(name))}</node>\n'
+
+
+def _edge(extract: Extract, view: View, fact: Fact, edge_id: str) -> str:
+    start, end = (date.label if date else "" for date in fact.window)
+    qualifiers = fact.qualifiers
+    said = {
+        "label": fact.predicate,
+        "relation": fact.predicate,
+        "valid_from": start,
+        "valid_until": end,
+        "confidence": str(fact.confidence),
+        "qualifiers": json.dumps(qualifiers, ensure_ascii=False) if qualifiers else "",
+        "secret": "true" if extract.is_authors and not fact.is_public else "",
+    }
+    source, target = (_node_id(view, view.cast[key]) for key in (fact.subject, fact.object))
+    return f'<edge id="{edge_id}" source="{source}" target="{target}">{_data(said, _EDGE_KEYS)}</edge>\n'
+
+
+def _is_shown(extract: Extract, predicate: str) -> bool:
+    return (
+        extract.lets_out(predicate)
+        and predicate not in IDENTITY
+        and not predicate.startswith(RESERVED_PREFIX)
+    )
+
+
+def _attribute(predicate: str) -> str:
+    """A property must not pass for one of the attributes that every node has."""
+    return f"{predicate}_" if predicate in _OF_NODES else predicate
+
+
+def _node_id(view: View, entity: Entity) -> str:
+    own = entity.id or f"?{entity.name()}"
+    return _xml(f"{view.setting.id}/{own}" if len(view.config.settings) > 1 else own)
+
+
+def _data(said: Mapping[str, str], keys: Keys) -> str:
+    return "".join(f'<data key="{keys[name]}">{_xml(text)}</data>' for name, text in said.items() if text)
+
+
+def _xml(text: str) -> str:
+    return escape(_NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text)).translate(_LINE_BREAKS)

@@ -1,0 +1,103 @@
+"""What one viewer knows at one time, as SillyTavern's World Info."""
+
+import json
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from lore_engine.export.extract import Extract, Profile
+from lore_engine.export.sentences import relation_sentence, spoken, value_sentence
+from lore_engine.model.claim import ALIAS, IDENTITY, NAME, RESERVED_PREFIX
+from lore_engine.model.names import snake
+from lore_engine.view.prose import passage
+from lore_engine.view.view import View
+
+LONGEST_ENTRY = 1500
+"""About 400 tokens. SillyTavern drops an entry whole if it is over the budget, so a long one is split."""
+
+_TRIGGERS = "triggers"
+_MOST_INCOMING = 25
+"""Of the facts that point at an entity. Each is also in its subject's entry, so none is lost."""
+_FIRST_ORDER = 100
+_USUAL: dict[str, Any] = {
+    "keysecondary": [],
+    "constant": False,
+    "selective": False,
+    "position": 0,
+    "disable": False,
+    # Every entry names others, so one trigger would otherwise pull in the whole world.
+    "preventRecursion": True,
+}
+
+
+def as_file(extract: Extract) -> Iterator[str]:
+    yield '{"entries": {'
+    for uid, entry in enumerate(_entries(extract)):
+        whole = json.dumps({"uid": uid} | _USUAL | entry | {"displayIndex": uid}, ensure_ascii=False)
+        yield f'{"," if uid else ""}\n"{uid}": {whole}'
+    yield "\n}}\n"
+
+
+def _entries(extract: Extract) -> Iterator[dict[str, Any]]:
+    for view in extract.views():
+        now = view.calendar.now
+        if now:
+            where = f" in {view.setting.name}" if len(view.config.settings) > 1 else ""
+            content = f"The present time{where} is {spoken(view, now)}."
+            yield {"key": [], "comment": "Now", "content": content, "order": _FIRST_ORDER, "constant": True}
+        for profile in extract.profiles(view):
+            name, keys = profile.entity.name(now), _keys(profile)
+            for part, content in enumerate(_split(name, _lines(extract, view, profile))):
+                # When the budget runs short, the opening of every entry goes in before the rest of any.
+                order, title = max(_FIRST_ORDER - part, 1), f"{name} ({part + 1})" if part else name
+                yield {"key": keys, "comment": title, "content": content, "order": order}
+
+
+def _keys(profile: Profile) -> list[str]:
+    said = [fact.value for fact in profile.values if _is_key(fact.predicate)]
+    # SillyTavern takes /this/ for a regular expression, and {{this}} for a macro.
+    plain = (key.replace("{{", "").lstrip("/ \t\n").strip() for key in (profile.entity.name(), *said))
+    return list(dict.fromkeys(filter(None, plain)))
+
+
+def _is_key(predicate: str) -> bool:
+    return predicate in (NAME, ALIAS) or snake(predicate) == _TRIGGERS
+
+
+def _lines(extract: Extract, view: View, profile: Profile) -> Iterator[str]:
+    entity, now = profile.entity, view.calendar.now
+    name, kind = entity.name(now), entity.type(now)
+    others = dict.fromkeys(fact.value for fact in profile.values if fact.predicate in (NAME, ALIAS))
+    others.pop(name, None)
+    yield name + (f" ({kind})" if kind else "") + (f", also called {', '.join(others)}." if others else ".")
+    for fact in profile.values:
+        if not (
+            fact.predicate in IDENTITY
+            or _is_key(fact.predicate)
+            or fact.predicate.startswith(RESERVED_PREFIX)
+        ):
+            yield value_sentence(view, fact)
+    own = list(view.links(entity.key))
+    extract.counts["facts"] += len(own)
+    incoming = list(view.links(target=entity.key))
+    # An undefined subject has no entry of its own, so its facts have nowhere else to go.
+    known = view.cast.load(party for fact in (*own, *incoming) for party in (fact.subject, fact.object))
+    homeless = [fact for fact in incoming if not known[fact.subject].defined]
+    latest = islice((fact for fact in reversed(incoming) if known[fact.subject].defined), _MOST_INCOMING)
+    yield from dict.fromkeys(relation_sentence(view, fact) for fact in chain(own, homeless, latest))
+    for fact in profile.passages:
+        headings = passage(fact).headings
+        yield f"{headings[-1]}: {fact.value}" if headings else fact.value
+
+
+def _split(name: str, lines: Iterable[str]) -> Iterator[str]:
+    """Each part after the first begins with the name, since the model is shown no titles."""
+    content = ""
+    for line in (line for text in lines for line in text.splitlines() if line.strip()):
+        for piece in textwrap.wrap(line, LONGEST_ENTRY // 2) if len(line) > LONGEST_ENTRY // 2 else [line]:
+            if content and len(content) + len(piece) >= LONGEST_ENTRY:
+                yield content
+                content = f"More about {name}:"
+            content = f"{content}\n{piece}" if content else piece
+    yield content

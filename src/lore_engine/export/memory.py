@@ -1,0 +1,18 @@
+"""A world as the file of an MCP memory server."""
+
+import json
+from collections.abc import Iterator
+
+from lore_engine.export.extract import Extract
+from lore_engine.queries.graph import graph_lines
+
+
+def as_file(extract: Extract) -> Iterator[str]:
+    extract.notes.append("A memory file holds names, types, observations and relations; no dates or secrecy.")
+    for view in extract.views():
+        for line in graph_lines(view):
+            record = json.loads(line)
+            extract.counts["entities" if record["type"] == "entity" else "facts"] += 1
+            if record["type"] == "entity":
+                extract.names.append(record["name"])
+            yield f"{line}\n"

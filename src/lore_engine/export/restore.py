@@ -1,0 +1,98 @@
+"""Putting a backup back. It holds the store's lock throughout, so servers see the old world or the new."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from lore_engine.export.archive import Manifest, digest, is_backup, write_archive
+from lore_engine.export.backup import world_files
+from lore_engine.formats.registry import format_of
+from lore_engine.ingest.folder import name_within
+from lore_engine.ingest.report import Report
+from lore_engine.ingest.writer import Writer
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import BadValueError
+from lore_engine.store.database import STORE_FILE
+from lore_engine.store.session import Session
+from lore_engine.store.tokens import TokenRows
+
+KEPT_FOLDER = ".lore-replaced"
+_MOST_NAMED = 5
+
+
+class Restored(NamedTuple):
+    report: Report
+    kept: Path | None
+    """A backup of the world that was replaced."""
+
+
+def check_folder(root: Path, manifest: Manifest) -> None:
+    """In a folder that is no world, such as someone's home, every note would pass for a source to replace."""
+    if (root / CONFIG_FILE).exists() or (root / STORE_FILE).exists():
+        return
+    expected = {name.partition("/")[0] for name in manifest.files}
+    for path in root.iterdir():
+        if not (path.name.startswith(".") or path.name in expected or is_backup(path)):
+            raise BadValueError(
+                f"{root} is neither a world nor empty (it holds {path.name}); name a new folder with --world"
+            )
+
+
+def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, replace: bool) -> Restored:
+    for name in manifest.files:
+        blocked = (root / name).is_dir() or any((root / folder).is_file() for folder in Path(name).parents)
+        if blocked or name_within(root, Path(name)) is None:
+            raise BadValueError(
+                f"{root / name} cannot be written, for a link, file or folder in its way; move that"
+            )
+    with writer.locked() as session:
+        present = world_files(session, root)
+        present = {name: root / name for name in manifest.files if (root / name).is_file()} | present
+        lost = _at_stake(present, manifest)
+        if lost and not replace:
+            named = ", ".join(lost[:_MOST_NAMED]) + (", ..." if len(lost) > _MOST_NAMED else "")
+            raise BadValueError(
+                f"the world in {root} differs from this backup ({named}); restore into a new folder with --world, "
+                "or add --replace, which first saves the world as it is now",
+                differing=lost,
+            )
+        kept = _keep(session, root, present) if lost else None
+        for name in lost:
+            if name not in manifest.files:
+                (root / name).unlink(missing_ok=True)
+        for name in manifest.files:
+            if name in lost or not (root / name).exists():
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (unpacked / name).replace(root / name)
+        _merge_tokens(TokenRows(session), manifest)
+        return Restored(writer.rebuild(session), kept)
+
+
+def _at_stake(present: Mapping[str, Path | bytes], manifest: Manifest) -> list[str]:
+    """The files that the backup would overwrite, and the sources that it lacks. Other files may stay."""
+    return sorted(
+        name
+        for name, content in present.items()
+        if (_hash(content) != manifest.files[name] if name in manifest.files else format_of(name))
+    )
+
+
+def _hash(content: Path | bytes) -> str:
+    return hashlib.sha256(content).hexdigest() if isinstance(content, bytes) else digest(content)
+
+
+def _keep(session: Session, root: Path, present: Mapping[str, Path | bytes]) -> Path:
+    kept = root / KEPT_FOLDER / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.zip"
+    write_archive(kept, present, TokenRows(session).all())
+    return kept
+
+
+def _merge_tokens(rows: TokenRows, manifest: Manifest) -> None:
+    """Newer tokens stay, or a server might be left open; and one that is revoked on either side stays so."""
+    for token in manifest.tokens:
+        if rows.get(token.id) is None:
+            rows.add(token)
+        elif token.revoked:
+            rows.revoke(token.id)

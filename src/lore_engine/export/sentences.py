@@ -1,0 +1,78 @@
+"""Facts in plain words, as they stand at the view's present."""
+
+import re
+
+from lore_engine.model.claim import OBSERVATION
+from lore_engine.time.date import Date
+from lore_engine.time.window import Window
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_STATES = re.compile(
+    r"(at|of) .*|.* (of|by|via|after|from)|(related|betrothed|connected|adjacent) to|allied with"
+    r"|(located|headquartered|buried) in"
+)
+"""The relations that need `is` before them. The others are verbs."""
+_DOTTED = re.compile(r"(?:(\w+)\.)?year_(-?\d+)(?:\.month_(\d+)(?:\.day_(\d+))?)?")
+
+
+def relation_sentence(view: View, fact: Fact) -> str:
+    now, pieces = view.calendar.now, view.pieces(fact)
+    start, end = fact.window
+    end = end or (pieces[-1].end if pieces else None)
+    phrase = fact.predicate.lower().replace("_", " ")
+    is_over = end is not None and (now is None or end.earliest <= now.latest)
+    if phrase == "born in":
+        phrase = f"was {phrase}"
+    elif _STATES.fullmatch(phrase):
+        phrase = f"{'was' if is_over else 'is'} {phrase}"
+    subject, target = (view.cast[key].name(now) for key in (fact.subject, fact.object))
+    return _sentence(f"{subject} {phrase} {target}", view, fact, Window(start, end))
+
+
+def value_sentence(view: View, fact: Fact) -> str:
+    if fact.predicate == OBSERVATION:
+        return _sentence(fact.value, view, fact, fact.window)
+    key = fact.predicate.replace("_", " ")
+    if fact.is_existence:
+        said = spoken(view, fact.window.start) if fact.window.start else fact.value
+        return _sentence(f"{key.capitalize()}: {said}", view, fact, Window(None, None))
+    return _sentence(f"{key[:1].upper()}{key[1:]}: {fact.value}", view, fact, fact.window)
+
+
+def spoken(view: View, date: Date) -> str:
+    """`3rd_age.year_385.month_1.day_2` is `day 2 of Hammer, year 385 (Third Age)`."""
+    described = view.remembered("calendar", view.calendar.describe)
+    eras = {era["id"]: era["name"] for era in described["eras"]}
+
+    def in_words(dotted: re.Match[str]) -> str:
+        era, year, month, day = dotted.groups()
+        words = f"year {year}" + (f" ({eras.get(era, era)})" if era else "")
+        if not month:
+            return words
+        name = described["months"][int(month) - 1]["name"]
+        return f"day {day} of {name}, {words}" if day else f"{name}, {words}"
+
+    return eras.get(date.label) or _DOTTED.sub(in_words, date.label)
+
+
+def _sentence(said: str, view: View, fact: Fact, window: Window) -> str:
+    if when := _when(view, window):
+        said = f"{said.removesuffix('.')}, {when}"
+    remarks = [f"{name.replace('_', ' ')}: {', '.join(texts)}" for name, texts in fact.qualifiers.items()]
+    if fact.confidence < 1:
+        remarks.append("not certain")
+    if remarks:
+        said = f"{said.removesuffix('.')} ({'; '.join(remarks)})"
+    return said if said.endswith((".", "!", "?")) else f"{said}."
+
+
+def _when(view: View, window: Window) -> str:
+    start, end = (spoken(view, date) if date else "" for date in window)
+    if start and start == end:
+        return f"in {start}"
+    if end == "unknown":
+        end = "an unknown time"
+    if start and end:
+        return f"from {start} until {end}"
+    return f"since {start}" if start else end and f"until {end}"

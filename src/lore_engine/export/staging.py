@@ -1,0 +1,31 @@
+"""Writing a file or a folder so that it appears whole, or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+@contextmanager
+def scratch_folder(within: Path) -> Iterator[Path]:
+    """On the same disk as what it will replace, and hidden, so that no world takes it for lore."""
+    within.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".lore-", dir=within) as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """A path to write to, which takes the target's place if the block ends well."""
+    with scratch_folder(target.parent) as folder:
+        yield (draft := folder / target.name)
+        for path in [draft, *draft.rglob("*")]:
+            if path.is_file():
+                with path.open("ab") as file:
+                    os.fsync(file.fileno())
+        if target.is_dir():  # It is empty, but it may be where someone's shell is, so it stays.
+            for path in list(draft.iterdir()):
+                path.replace(target / path.name)
+        else:
+            draft.replace(target)

@@ -1,0 +1,92 @@
+"""Facts as the items of a source file.
+
+The author's are told claim by claim, each with its secrecy, its quote and its references as written.
+Anyone else's are told as that viewer gets them, with none of those.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lore_engine.export.extract import Extract
+from lore_engine.export.frames import Item, qualifier_keys, secrecy_keys, window_keys
+from lore_engine.export.yaml_text import Line
+from lore_engine.formats.terms import SPELLING
+from lore_engine.model.claim import Citation, Status
+from lore_engine.model.link import link_in, name_in
+from lore_engine.model.secrecy import EVERYBODY
+from lore_engine.store.rows import ClaimRow, Detail, read_detail
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+
+class Telling(NamedTuple):
+    fact: Fact
+    claim: ClaimRow
+    detail: Detail
+    frame: Item
+    """All its keys but those for what it says."""
+
+
+def tellings(extract: Extract, view: View, facts: Sequence[Fact]) -> Iterator[Telling]:
+    if not extract.is_authors:
+        for fact in facts:
+            qualifiers = tuple((name, text) for name, texts in fact.qualifiers.items() for text in texts)
+            detail = Detail(fact.confidence, qualifiers, fact.listed, fact.structured)
+            yield Telling(fact, fact.claims[0], detail, _frame(fact, fact.claims[0], detail))
+        return
+    cited = view.citations([claim.id for fact in facts for claim in fact.claims])
+    for fact in facts:
+        for claim in sorted(fact.claims, key=lambda claim: cited[claim.id]):
+            detail = read_detail(claim.detail)
+            frame = _frame(fact, claim, detail) | _for_the_author(extract, claim, cited[claim.id])
+            yield Telling(fact, claim, detail, frame)
+
+
+def _frame(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
+    frame = {} if fact.is_existence else window_keys(claim)
+    if detail.qualifiers and not fact.is_passage:
+        frame |= qualifier_keys(detail.qualifiers)
+    if detail.confidence < 1:
+        frame["confidence"] = detail.confidence
+    return frame
+
+
+def _for_the_author(extract: Extract, claim: ClaimRow, citation: Citation) -> Item:
+    keys: Item = {}
+    if claim.audience or claim.status:
+        audience = extract.snapshot.audiences().get(claim.audience, EVERYBODY)
+        keys = secrecy_keys(audience, claim.status == Status.BELIEF)
+        extract.counts["secrets"] += 1
+    texts = {"quote": citation.quote, SPELLING: read_detail(claim.detail).verbatim}
+    return keys | {key: text for key, text in texts.items() if text}
+
+
+def fact_items(extract: Extract, view: View) -> Iterator[Item]:
+    for facts in extract.links(view):
+        previous = None
+        for told in tellings(extract, view, facts):
+            if (item := Line(_triple(extract, view, told) | told.frame)) != previous:
+                yield (previous := item)
+
+
+def _triple(extract: Extract, view: View, told: Telling) -> Item:
+    parties = view.cast[told.claim.subject], view.cast[told.claim.object]
+    if extract.is_authors:
+        written = zip(parties, extract.snapshot.as_written(told.claim.id), strict=True)
+        subject, target = (_reference(view, told, party, text) for party, text in written)
+    else:
+        subject, target = (party.card.ids[0] if party.defined else party.name() for party in parties)
+    relation = told.claim.predicate
+    if told.detail.inverted and (inverse := view.ontology.relation(relation)[0].spec.inverse):
+        return {"subject": target, "relation": inverse, "object": subject}
+    return {"subject": subject, "relation": relation, "object": target}
+
+
+def _reference(view: View, told: Telling, party: Entity, written: str) -> str:
+    """As it was written, since it may be a secret name. A wikilink, or a merged id, is put more plainly."""
+    if party.id is None or not (link_in(written) or written in party.card.ids[1:]):
+        return written
+    if not party.defined:
+        return name_in(written)
+    return written if written in view.secret_names(told.fact).get(told.claim.id, ()) else party.id
