@@ -18,6 +18,7 @@ class Kind(IntEnum):
     PROPERTY = 3
     OBSERVATION = 4
     PASSAGE = 5
+    IMAGE = 6
     LOG_ENTRY = -1
 
 

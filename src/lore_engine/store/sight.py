@@ -73,7 +73,7 @@ class Lens(NamedTuple):
             name.c.key.in_([c.subject_reference, c.object_reference]), ~_open(name.c.audience, begun, whose)
         )
         told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(_listed(whose + "own")))
-        discreet = or_(c.kind != constant(Kind.PASSAGE), ~self._mentions_the_hidden(claim, begun, whose))
+        discreet = or_(c.kind < constant(Kind.PASSAGE), ~self._mentions_the_hidden(claim, begun, whose))
         return and_(
             self._has_come(begun, whose), told, ~self._any_hidden([c.subject, c.object], whose), discreet
         )

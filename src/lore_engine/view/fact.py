@@ -38,6 +38,10 @@ class Fact(NamedTuple):
         return self.claims[0].kind == Kind.PASSAGE
 
     @property
+    def is_image(self) -> bool:
+        return self.claims[0].kind == Kind.IMAGE
+
+    @property
     def is_public(self) -> bool:
         return any(claim.audience == PUBLIC for claim in self.claims)
 

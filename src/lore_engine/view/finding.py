@@ -55,6 +55,8 @@ def span(window: Window) -> str:
 
 def told(view: View, fact: Fact) -> str:
     """A fact in a line of words."""
+    if fact.is_image:
+        return f'the image "{" ".join(fact.value.split())[:_LONGEST_VALUE]}"'
     subject = view.cast[fact.subject].name()
     if fact.is_relation:
         return f"{subject} {fact.predicate} {view.cast[fact.object].name()}{span(fact.window)}"
