@@ -38,6 +38,7 @@ class Endpoint:
     model: str
     key: str = field(repr=False)
     timeout: float
+    pauses: tuple[float, ...] = _PAUSES
 
     @classmethod
     def from_environment(cls, prefix: str) -> Self:
@@ -67,7 +68,7 @@ class Endpoint:
         import httpx2
         import openai
 
-        pauses = list(_PAUSES)
+        pauses = list(self.pauses)
         while True:
             try:
                 return self._read(client, request)
