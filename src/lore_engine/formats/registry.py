@@ -1,7 +1,7 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.formats import structured
@@ -9,6 +9,8 @@ from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
 from lore_engine.formats.lorebook.book import read_lorebook
+from lore_engine.formats.notes import ids as note_ids
+from lore_engine.formats.notes.reader import read_markdown
 from lore_engine.formats.tables.delimited import read_delimited
 from lore_engine.formats.tables.header import HINT as TABLE_HINT
 from lore_engine.formats.tables.workbook import read_workbook
@@ -47,11 +49,14 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
 
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
 _TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE)
+NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes)
 
 FORMATS = {
     ".yaml": _STRUCTURED,
     ".yml": _STRUCTURED,
     ".json": _STRUCTURED._replace(read=_read_json),
+    ".md": NOTE,
+    ".markdown": NOTE,
     ".csv": _TABLE,
     ".tsv": _TABLE,
     ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, as_text=None),
@@ -60,7 +65,7 @@ FORMATS = {
 
 
 def format_of(name: str) -> Format | None:
-    return FORMATS.get(PurePosixPath(name).suffix.lower())
+    return FORMATS.get(name[name.rfind(".") :].lower())
 
 
 def format_at(root: Path, name: str) -> Format | None:

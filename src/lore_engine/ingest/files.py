@@ -7,10 +7,14 @@ from pathlib import Path
 from xxhash import xxh3_128_hexdigest
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.registry import Format, format_of
+from lore_engine.formats.notes.ids import passed_by
+from lore_engine.formats.notes.meanings import is_draft
+from lore_engine.formats.notes.unmatched import mistakes_in_config
+from lore_engine.formats.registry import NOTE, Format, Siblings, format_at, format_of
 from lore_engine.ingest.folder import Folder, read_file, size_of
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.renames import Rename, RenameWatch, retired_ids
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import Config
@@ -31,25 +35,46 @@ class FileSync:
         self._report = report
         self._progress = progress
         self._clashing: dict[str, frozenset[str]] = {}
+        self._watch = RenameWatch(loader.session)
         self._bytes_done = self._bytes_in_all = 0
 
-    def run(self, stored: dict[str, SourceRow], within: Collection[str] | None) -> None:
-        """Syncs the files at or under these paths (all, for None), and any that the config outdates."""
+    def run(self, stored: dict[str, SourceRow], within: Collection[str] | None) -> list[Rename]:
+        """Syncs the files at or under these paths (all, for None), and any that the config outdates.
 
+        Gives the renames that it has noticed, which are for the caller to journal.
+        """
         every = list(Folder(self._root, self._loader.config).files())
+        notes = self._siblings(every, NOTE)
         self._clashing = self._clashes(every)
+        if retired := retired_ids(self._loader.session):
+            self._clashing |= {
+                name: passed_by(name, retired.union(self._clashing.get(name, ()))) for name in notes
+            }
 
         def wanted(name: str) -> bool:
-            outdated = name in stored and self._is_outdated(stored[name])
-            return within is None or outdated or any(Path(name).is_relative_to(path) for path in within)
+            if within is None or (name in stored and self._is_outdated(stored[name])):
+                return True
+            return any(Path(name).is_relative_to(path) for path in within)
 
         present = set(filter(wanted, every))
-        readable = {name: found for name in present if (found := format_of(name))}
+        formats = {
+            name: format_of(name) if name in stored else format_at(self._root, name) for name in present
+        }
+        readable = {name: found for name, found in formats.items() if found}
         self._report.passed_over += present - readable.keys()
         for name in sorted(filter(wanted, stored.keys() - present)):
+            self._watch_note(stored[name])
             self._loader.remove(name)
             self._report.removed.append(name)
+        self._sync_all(readable, stored)
 
+        config = self._loader.config
+        self._report.drafts += (name for name in notes if is_draft(name, config))
+        if within is None:
+            self._report.problems += mistakes_in_config(notes, config)
+        return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
+
+    def _sync_all(self, readable: dict[str, Format], stored: dict[str, SourceRow]) -> None:
         sizes = {name: size_of(self._root / name) for name in readable}
         self._bytes_in_all = sum(sizes.values())
         # Great tables of facts go last, when the entities that they name are already there to bind to.
@@ -61,18 +86,20 @@ class FileSync:
                 self._seal_if_outdated(stored.get(name))
             self._bytes_done += sizes[name]
 
-    def _clashes(self, names: Iterable[str]) -> dict[str, frozenset[str]]:
-        formats = {name: format_of(name) for name in names}
+    def _clashes(self, names: Collection[str]) -> dict[str, frozenset[str]]:
         clashing: dict[str, frozenset[str]] = {}
-        for file_format in set(formats.values()):
+        for file_format in set(map(format_of, names)):
             if file_format and file_format.clashes:
-                siblings = {
-                    name: partial(self._peek, name, file_format.largest)
-                    for name in formats
-                    if formats[name] is file_format
-                }
-                clashing |= file_format.clashes(siblings, self._loader.config)
+                clashing |= file_format.clashes(self._siblings(names, file_format), self._loader.config)
         return clashing
+
+    def _siblings(self, names: Iterable[str], file_format: Format) -> Siblings:
+        own = (name for name in names if format_of(name) is file_format)
+        return {name: partial(self._peek, name, file_format.largest) for name in own}
+
+    def _watch_note(self, stored: SourceRow | None) -> None:
+        if stored and format_of(stored.name) is NOTE:
+            self._watch.see(stored.name)
 
     def _peek(self, name: str, largest: int) -> bytes:
         try:
@@ -116,6 +143,7 @@ class FileSync:
             problems.warn(0, f"passed over: {file_format.hint}. If it is not lore, {_IGNORE}")
             self._report.passed_over.append(name)
         else:
+            self._watch_note(stored)
             with self._loader.session.savepoint():
                 self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
             self._report.read.append(name)
@@ -141,7 +169,8 @@ def stored_files(session: Session) -> dict[str, SourceRow]:
 def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:
     """Sources that differ from their files, and files newer than `since` that may be sources."""
     present = {name for name in Folder(root, config).files() if format_of(name) and (root / name).is_file()}
-    new = (name for name in present - stored.keys() if (root / name).stat().st_mtime >= since)
+    recent = (name for name in present - stored.keys() if (root / name).stat().st_mtime >= since)
+    new = (name for name in recent if format_at(root, name))
     edited = (
         name
         for name in present & stored.keys()

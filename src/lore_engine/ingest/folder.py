@@ -31,22 +31,36 @@ class Folder:
 
     def files(self) -> Iterator[str]:
         """Each file's path within the folder, with forward slashes on every system."""
-        for directory, folders, files in os.walk(self.root, onerror=_refuse):
-            here = Path(directory)
-            within = here.relative_to(self.root)
-            # A folder with a lore.yaml of its own is another world.
-            folders[:] = [
-                name
-                for name in folders
-                if not self._ignored.match_file(f"{(within / name).as_posix()}/")
-                and not (here / name / CONFIG_FILE).exists()
-            ]
-            for name in files:
-                path = (within / name).as_posix()
-                if path in self._calendars:
-                    continue
-                if not self._ignored.match_file(path) and name_within(self.root, here / name):
-                    yield path
+        return self._files_in(str(self.root), "")
+
+    def ignores(self, name: str) -> bool:
+        """Whether a file of this name would be passed over, whether or not it exists."""
+        above = Path(name).parents[:-1]
+        return self._ignored.match_file(name) or any(_is_world(self.root / folder) for folder in above)
+
+    def _files_in(self, directory: str, prefix: str) -> Iterator[str]:
+        # A folder that cannot be listed is a failure: passing over it would read as its files having gone.
+        with os.scandir(directory) as listing:
+            entries = list(listing)
+        for entry in entries:
+            name = prefix + entry.name
+            if not entry.is_dir():
+                leads_out = entry.is_symlink() and not name_within(self.root, Path(entry.path))
+                if not leads_out and name not in self._calendars and not self._ignored.match_file(name):
+                    yield name
+            elif self._is_own(entry, name):
+                yield from self._files_in(entry.path, f"{name}/")
+
+    def _is_own(self, folder: os.DirEntry[str], name: str) -> bool:
+        """Links to folders are not followed, be they symbolic or the junctions of Windows."""
+        path = Path(folder.path)
+        is_link = folder.is_symlink() or not name_within(self.root, path)
+        return not (is_link or self._ignored.match_file(f"{name}/") or _is_world(path))
+
+
+def _is_world(folder: Path) -> bool:
+    """A folder with a lore.yaml of its own is another world."""
+    return (folder / CONFIG_FILE).exists()
 
 
 def name_within(root: Path, path: Path) -> str | None:
@@ -74,8 +88,3 @@ def read_file(path: Path, largest: int, problems: Problems) -> bytes:
     except OSError as error:
         message = f"this cannot be read ({error.strerror}); check that it exists, and its permissions"
     raise BadSourceError([Problem(problems.source, 0, message)])
-
-
-def _refuse(error: OSError) -> None:
-    # Passing over a folder that cannot be listed would read as its files having been deleted.
-    raise error

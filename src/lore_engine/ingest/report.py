@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lore_engine.checks.run import Outcome
 from lore_engine.ingest.load import Counts
 from lore_engine.model.problem import Problem, Severity
+from lore_engine.store.census import Census as Census
 
 Progress = Callable[[str, float], None]
 """Told the source in hand, and the share of the whole ingest that is done."""
@@ -31,6 +32,8 @@ class Report:
     removed: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
+    drafts: list[str] = field(default_factory=list)
+    renamed: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     counts: Counts = field(default_factory=Counts)
     caused: set[int] = field(default_factory=set)
@@ -71,6 +74,7 @@ class Report:
             "read": sorted(self.read),
             "removed": sorted(self.removed),
             "failed": sorted(self.failed),
+            "renamed": self.renamed,
             "unchanged": len(self.unchanged),
             "passed_over": len(self.passed_over),
             **asdict(self.counts),

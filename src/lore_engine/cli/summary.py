@@ -1,0 +1,98 @@
+"""What an ingest understood and what it did not, for people to read."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from lore_engine.cli.output import complain, counted, say
+from lore_engine.ingest.report import Census, Report
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import Problem, Severity
+
+_WARNINGS_OF_A_KIND = 3
+_MOST_NAMED = 8
+_PARTICULARS = re.compile(r'"[^"]*"|`[^`]*`|\d+')
+_UNREAD_DATE = "(it is kept as text)"
+
+
+def print_report(report: Report, census: Census) -> None:
+    print_problems(report.problems)
+    say(report.summary())
+    for line in (*_understood(report, census), *_not_understood(report, census)):
+        say(line)
+    if report.findings:
+        say(f"The lore has {counted(report.findings)}; `lore check` lists them.")
+    if report.failed:
+        say(f"Nothing was written from: {', '.join(sorted(report.failed))}.")
+
+
+def print_problems(problems: Iterable[Problem]) -> None:
+    """Every error, and the first few warnings of each kind."""
+    kinds: dict[str, list[Problem]] = defaultdict(list)
+    for problem in problems:
+        # Each warning about lore.yaml may stand for a secret that is not kept.
+        if problem.severity is Severity.ERROR or problem.source == CONFIG_FILE:
+            complain(problem)
+        else:
+            kinds[_kind_of(problem)].append(problem)
+    for alike in kinds.values():
+        shown = len(alike) if len(alike) == _WARNINGS_OF_A_KIND + 1 else _WARNINGS_OF_A_KIND
+        for problem in alike[:shown]:
+            complain(problem)
+        if rest := alike[shown:]:
+            files = sorted({problem.source for problem in rest})
+            where = files[0] if len(files) == 1 else f"{len(files):,} files"
+            complain(f"  and {len(rest):,} more warnings like these, in {where}")
+
+
+def _kind_of(problem: Problem) -> str:
+    """A message without the names, numbers and advice that differ from one case to the next."""
+    if problem.message.endswith(_UNREAD_DATE):
+        return _UNREAD_DATE
+    return re.split(r"[;:]", _PARTICULARS.sub("", problem.message))[0]
+
+
+def _understood(report: Report, census: Census) -> Iterator[str]:
+    if total := census.types.total():
+        types = Counter({name or "with no type": count for name, count in census.types.items()})
+        yield f"Entities: {total:,} ({_tally(types)})."
+    if census.passages:
+        yield f"Passages: {census.passages:,}."
+    secrets = {"entities": census.secret_entities, "passages": census.secret_passages}
+    if any(secrets.values()):
+        yield (
+            "Secret: "
+            + ", ".join(f"{count:,} of the {what}" for what, count in secrets.items() if count)
+            + "."
+        )
+    elif census.passages:
+        yield "Secret: no entity or passage."
+    if report.drafts:
+        yield f"Drafts, which are not canon: {len(report.drafts):,}."
+    yield from (f"Renamed: {rename}." for rename in report.renamed[:_MOST_NAMED])
+    if rest := report.renamed[_MOST_NAMED:]:
+        yield f"Renamed: {len(rest):,} more; `lore history` lists them."
+
+
+def _not_understood(report: Report, census: Census) -> Iterator[str]:
+    if census.untyped_notes:
+        folders = Counter(f"in {PurePosixPath(path).parent}/" for path in census.untyped_notes)
+        yield f"Notes with no type: {_tally(folders, 3)}. `notes.types` in {CONFIG_FILE} gives them one."
+    if census.unmapped_keys:
+        yield f"Links under keys that name no known relation: {_tally(census.unmapped_keys)}. See `notes.keys`."
+    if dates := sum(problem.message.endswith(_UNREAD_DATE) for problem in report.problems):
+        yield f"Dates kept as text: {dates:,}."
+    if report.passed_over:
+        extensions = (
+            PurePosixPath(name).suffix.lower() or "with no extension" for name in report.passed_over
+        )
+        yield f"Passed over: {_tally(Counter(extensions))}."
+
+
+def _tally(counts: Counter[str], most: int = _MOST_NAMED) -> str:
+    ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    parts = [f"{count:,} {name}" for name, count in ranked[:most]]
+    if rest := sum(count for _, count in ranked[most:]):
+        parts.append(f"{rest:,} more")
+    return ", ".join(parts)

@@ -1,0 +1,147 @@
+"""Noticing that a note has been renamed or moved, so that what tools recorded about it can follow."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz
+
+from lore_engine.formats.journal import Entry, read_entry
+from lore_engine.ingest.load import Source
+from lore_engine.ingest.restating import secrecy_keys
+from lore_engine.model.claim import ID, NAME, PATH, TYPE
+from lore_engine.model.names import slug
+from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.notes import Said, StoredNotes
+from lore_engine.store.revisions import MarkKind, Revisions
+from lore_engine.store.session import Session
+
+RENAME = "rename"
+
+_LEAST_LIKENESS = 70
+_LEAST_TO_GO_BY = 20
+"""Fewer characters than this could be in any note."""
+
+
+class Rename(NamedTuple):
+    """What the journal is to say of one note."""
+
+    setting: str
+    summary: str
+    fields: dict[str, Any]
+
+
+class _Sighting(NamedTuple):
+    path: str
+    name: str
+    definition: Said
+    texts: list[str]
+
+    @property
+    def id(self) -> str:
+        return self.definition.text
+
+
+def retired_ids(session: Session) -> set[str]:
+    """Those that notes have left behind. A new note that took one would be merged into the renamed one."""
+    revisions = Revisions(session)
+    rows = filter(None, (revisions.get(mark.revision) for mark in revisions.marks(MarkKind.MERGE)))
+    merges = (read_entry(Entry(row.line, row.text)).revision for row in rows if RENAME in row.text)
+    return {revision.merge.drop for revision in merges if revision.merge and revision.action == RENAME}
+
+
+class RenameWatch:
+    """Sees notes before they are removed or read again, and afterwards tells which have new names."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._store = session, StoredNotes(session)
+        self._before: dict[str, _Sighting] = {}
+
+    def see(self, path: str) -> None:
+        self._before |= self._sightings([path])
+
+    def renames(self, removed: Collection[str], new: Collection[str]) -> Iterator[Rename]:
+        gone = [old for path, old in self._before.items() if path in removed]
+        pairs = list(self._paired(gone, list(self._sightings(sorted(new)).values()))) if gone and new else []
+        # A note that stays where it is gets another id from an `id:`, or when a namesake comes or goes.
+        stayed = self._sightings(sorted(self._before.keys() - removed))
+        pairs += [(self._before[path], now) for path, now in stayed.items()]
+
+        changed = [(old, now) for old, now in pairs if (old.id, old.name) != (now.id, now.name)]
+        retired = retired_ids(self._session) if changed else ()
+        for old, now in changed:
+            definers = self._store.definers(old.definition.subject, old.id)
+            is_left = old.id == now.id or not (0 in definers or old.id in retired)
+            if (
+                is_left
+                and (definers or old.path != now.path)
+                and old.definition.setting == now.definition.setting
+            ):
+                yield self._rename(old, now)
+
+    def _sightings(self, paths: Iterable[str]) -> dict[str, _Sighting]:
+        sightings = {}
+        for path in paths:
+            said = self._store.said_by(Source(path, "").key)
+            own = {one.predicate: one for one in said}
+            if ID in own:  # A draft says nothing.
+                texts = [one.text for one in said if one.predicate not in (ID, NAME, PATH, TYPE)]
+                sightings[path] = _Sighting(path, own[NAME].text, own[ID], texts)
+        return sightings
+
+    def _paired(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
+        """By the surest sign first. Where a sign fits more than one note, it says nothing."""
+        for sign in _SIGNS:
+            olds, nows = _by_unique(sign, gone), _by_unique(sign, new)
+            for mark in sorted(olds.keys() & nows.keys()):
+                gone.remove(olds[mark])
+                new.remove(nows[mark])
+                yield olds[mark], nows[mark]
+        if gone and new:
+            yield from self._alike(gone, new)
+
+    def _alike(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
+        """Notes that were edited too. What they have from a template, other notes have as well."""
+        texts = {text for one in (*gone, *new) for text in one.texts}
+        common = self._store.said_elsewhere(texts, [Source(one.path, "").key for one in new])
+        words = {
+            one.path: " ".join(text for text in one.texts if text not in common) for one in (*gone, *new)
+        }
+
+        def is_alike(old: _Sighting, now: _Sighting) -> bool:
+            before, after = words[old.path], words[now.path]
+            return len(before) >= _LEAST_TO_GO_BY and bool(
+                fuzz.ratio(before, after, score_cutoff=_LEAST_LIKENESS)
+            )
+
+        alike = [(old, now) for old in gone for now in new if is_alike(old, now)]
+        matches = Counter(one.path for pair in alike for one in pair)
+        return ((old, now) for old, now in alike if matches[old.path] == matches[now.path] == 1)
+
+    def _rename(self, old: _Sighting, now: _Sighting) -> Rename:
+        """Facts call it by its old name or id, so those stay as aliases, and as secret as they were."""
+        former = {slug(old.id): old.id, slug(old.name): old.name}
+        names = [name for form, name in former.items() if form not in (slug(now.name), slug(now.id))]
+        audience = BindingWriter(self._session).audience(old.definition.audience)
+        ways = list(secrecy_keys(audience if len(audience) < 2 else AUTHOR_ONLY, is_belief=False))
+        aliases = [{"value": name} | way if way else name for name in names for way in ways]
+        fields: dict[str, Any] = {"entities": [{ID: now.id, "aliases": aliases}]} if aliases else {}
+        if old.id != now.id:
+            fields["merge"] = {"keep": now.id, "drop": old.id}
+        summary = (
+            f"{old.path} is now {now.path}" if old.path != now.path else f"{old.path} has the id {now.id}"
+        )
+        return Rename(old.definition.setting, summary, fields)
+
+
+_SIGNS: tuple[Callable[[_Sighting], str], ...] = (
+    lambda note: note.id,
+    lambda note: "\n".join(sorted(note.texts)),
+    lambda note: note.name,
+)
+
+
+def _by_unique(sign: Callable[[_Sighting], str], notes: list[_Sighting]) -> dict[str, _Sighting]:
+    counts = Counter(map(sign, notes))
+    return {sign(note): note for note in notes if sign(note) and counts[sign(note)] == 1}

@@ -1,0 +1,58 @@
+"""What the store holds of single notes, by which one is known again under a new name."""
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from lore_engine.model.claim import ID
+from lore_engine.store.rows import Kind
+from lore_engine.store.schema import IS_VALUE, citations, claims, references
+from lore_engine.store.session import KEYS, Session
+
+_c = claims.c
+_SAID = (
+    select(_c.setting, _c.subject, _c.predicate, func.coalesce(references.c.text, _c.value), _c.own_audience)
+    .select_from(citations.join(claims, _c.id == citations.c.claim))
+    .outerjoin(references, references.c.key == _c.object_reference)
+    .where(citations.c.source == bindparam("owner"))
+    .order_by(citations.c.position)
+)
+_DEFINERS = select(_c.added).where(
+    IS_VALUE,
+    _c.subject == bindparam("entity"),
+    _c.kind == Kind.IDENTITY,
+    _c.predicate == ID,
+    _c.value == bindparam("id"),
+)
+_TEXTS = (
+    select(_c.value)
+    .join(citations, _c.id == citations.c.claim)
+    .where(IS_VALUE, _c.kind >= Kind.PROPERTY, citations.c.source.not_in(KEYS))
+)
+
+
+class Said(NamedTuple):
+    setting: str
+    subject: int
+    predicate: str
+    text: str
+    audience: int
+
+
+class StoredNotes:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def said_by(self, source: int) -> list[Said]:
+        return list(map(Said._make, self._session.rows(_SAID, owner=source)))
+
+    def definers(self, entity: int, entity_id: str) -> list[int]:
+        """The revisions that give an entity this id. A file is revision 0."""
+        return [added for (added,) in self._session.rows(_DEFINERS, entity=entity, id=entity_id)]
+
+    def said_elsewhere(self, texts: Collection[str], sources: Collection[int]) -> set[str]:
+        """Those of some texts that any other source has too."""
+        rows = self._session.stream(_TEXTS, keys=json.dumps(list(sources)))
+        return {text for (text,) in rows if text in texts}
