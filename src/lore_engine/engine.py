@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
+from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.tokens import Tokens
 from lore_engine.ingest.writer import Writer
@@ -14,6 +15,7 @@ from lore_engine.model.problem import BadSourceError, LoreError, Severity, Store
 from lore_engine.queries.paging import Json
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.templates.catalog import summary
+from lore_engine.tools import memory_tool
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Access
 from lore_engine.view.views import Snapshot, Views
@@ -41,16 +43,19 @@ class Engine:
             )
         self.root = root
         self._store = Store(root / STORE_FILE)
-        self._ingested = False
+        self._ingested = self._indexed = False
         self.tokens = Tokens(self._store)
         self.writer = Writer(self._store, root)
+        self.rehearser = Rehearser(self._store)
         self.access = Access(Views(self._store), self.writer)
 
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
+        if not self._indexed and name in tools and tools[name].group == memory_tool.GROUP:
+            self._index_substrings()
         with self._snapshot(tools) as snapshot:
             tool = tools.in_world(snapshot)[name]
             if not tool.writes:
-                return tool.read(snapshot, arguments)
+                return tool.read(snapshot, self.rehearser, arguments)
         return tool.write(self.access, arguments)
 
     def offered(self, tools: Toolbox) -> Toolbox:
@@ -65,6 +70,13 @@ class Engine:
             raise BadSourceError(faults)
         with self.access.views.snapshot() as snapshot:
             return summary(snapshot.config) | {key: report.as_json()[key] for key in ("errors", "warnings")}
+
+    def _index_substrings(self) -> None:
+        # Without the index a search is slower, and no less right.
+        with suppress(LoreError):
+            self.ensure_ingested()
+            self.writer.index_substrings()
+            self._indexed = True
 
     def _snapshot(self, tools: Toolbox) -> AbstractContextManager[Snapshot]:
         try:

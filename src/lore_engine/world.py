@@ -15,7 +15,7 @@ class World:
 
     def __init__(self, engine: Engine, viewer: Viewer = AUTHOR) -> None:
         self._engine = engine
-        self._tools = Toolbox.of(None, viewer)
+        self._tools = Toolbox(viewer)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:

@@ -23,6 +23,9 @@ TOOLS = {
     "find_accessible_routes": "plane from_plane:plane? at_time:time?",
     "entity_planes_at_time": "entity:name at:time",
     "query_as_npc": "npc_name:person question at_time:time?",
+    "read_graph": "",
+    "search_nodes": "query:fragment",
+    "open_nodes": "names",
     "list_heists": "filter_by:heist_filter? sort_by:heist_order?",
     "get_heist": "code",
     "heists_by_method": "method:word",
@@ -84,6 +87,14 @@ class Asker(Random):
 
     def name(self):
         return self._mostly(_NAMES)
+
+    def names(self):
+        return [self.name() for _ in range(6)]
+
+    def fragment(self):
+        text = self.choice([self.name(), self.words(), self.type()])
+        start = self.randrange(3)
+        return text[start : start + self.randint(1, 8)]
 
     def person(self):
         return self._mostly(plots.PEOPLE)

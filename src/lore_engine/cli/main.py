@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli import asking, demo, drafts, exporting, reviewing, serving, starting, templates, tokens
+from lore_engine.cli import (
+    asking,
+    demo,
+    drafts,
+    exporting,
+    memory,
+    reviewing,
+    serving,
+    starting,
+    templates,
+    tokens,
+)
 from lore_engine.cli.options import WorldOption
 from lore_engine.cli.output import complain, print_json
 from lore_engine.model.problem import BadCallError, LoreError
@@ -36,6 +47,7 @@ for command in (
     serving.connect,
     serving.mcp,
     serving.serve,
+    memory.memory,
 ):
     app.command()(command)
 app.command()(templates.schema)

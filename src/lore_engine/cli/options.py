@@ -18,7 +18,9 @@ WorldOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ToolsOption = Annotated[
     str | None,
-    typer.Option("--tools", envvar="LORE_TOOLS", help="Tool groups, with commas between. Default: all."),
+    typer.Option(
+        "--tools", envvar="LORE_TOOLS", help="Tool groups, with commas between. Default: all but memory."
+    ),
 ]
 AsOption = Annotated[str | None, typer.Option("--as", help="See only what this character or group knows.")]
 AtOption = Annotated[str | None, typer.Option("--at", help="The character's time. Default: the world's now.")]

@@ -49,7 +49,9 @@ def mcp(
 ) -> None:
     """Serve MCP on standard input and output, following the world's files."""
     root = world_root(context, world)
-    service = _service(root, Toolbox.of(groups, _checked(root, viewer_from(character, at, tier, author))))
+    service = logging_service(
+        root, Toolbox.of(groups, _checked(root, viewer_from(character, at, tier, author)))
+    )
     # The SDK takes longer to import than the other commands take to run.
     from lore_engine.server.mcp import serve_stdio
 
@@ -68,7 +70,11 @@ def serve(
     from lore_engine.server.http import serve_http
 
     anyio.run(
-        serve_http, _service(world_root(context, world), Toolbox.of(groups)), host, port, allow_host or []
+        serve_http,
+        logging_service(world_root(context, world), Toolbox.of(groups)),
+        host,
+        port,
+        allow_host or [],
     )
 
 
@@ -130,7 +136,7 @@ class _Harmless(logging.Formatter):
         return harmless(super().format(record))
 
 
-def _service(root: Path, tools: Toolbox) -> Service:
+def logging_service(root: Path, tools: Toolbox) -> Service:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Harmless())
     logging.basicConfig(handlers=[handler])

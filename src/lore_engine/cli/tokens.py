@@ -100,7 +100,7 @@ def _check_groups(viewer: Viewer, groups: str | None, write: bool) -> None:
     # An empty value is most likely an unset shell variable, and must not stand for every tool.
     if groups is not None and not groups.replace(",", " ").strip():
         raise BadCallError("--tools cannot be empty; name some groups, or leave it out")
-    if not Toolbox.of().narrowed(viewer, groups, write):
+    if not Toolbox().narrowed(viewer, groups, write):
         raise BadCallError(f'this token could call nothing in "{groups}"; `lore tools` shows whose they are')
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from io import StringIO
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,11 +13,12 @@ from xxhash import xxh32_hexdigest
 
 from lore_engine.formats.config import validated
 from lore_engine.formats.context import Context
-from lore_engine.formats.fields import FieldReader
+from lore_engine.formats.fields import FieldReader, items
+from lore_engine.formats.memory import RecordReader
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.structured import read_document
 from lore_engine.formats.terms import read_secret
-from lore_engine.model.claim import Batch, Status, Terms
+from lore_engine.model.claim import Batch, Claim, Status, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE, Revision
@@ -26,7 +28,7 @@ HEADER = """\
 # Keep it with your files; lore.db can be rebuilt from the two. `lore undo` takes a change back.
 """
 
-_LISTS = ("entities", "facts", "instances", "events")
+_LISTS = ("entities", "facts", "instances", "events", "memory")
 _AT_THE_MARGIN = re.compile(r"^(?=[^\s#])", re.MULTILINE)
 _NOT_A_REMARK = re.compile(r"^(?!--- *$|\.\.\. *$)[^\S\n]*[^\s#]", re.MULTILINE)
 _NUMBER = re.compile(r"^[- ] revision: *(\d{1,12}) *$", re.MULTILINE)
@@ -94,9 +96,15 @@ class Reading(NamedTuple):
         document = {key: self.fields[key] for key in keys if key in self.fields}
         if only:
             document[only.key] = Node([only.node], only.node.line)
+        remembered = self._remembered(items(document.pop("memory", None)), problems, terms)
         context = Context(config, lenient=lenient, partial=self.revision.partial)
         claims = read_document(Node(document, self.entry.line), problems, terms, context)
-        return Batch(claims, problems, templates=context.used)
+        return Batch(chain(claims, remembered), problems, templates=context.used)
+
+    def _remembered(self, lines: list[Node], problems: Problems, terms: Terms) -> Iterator[Claim]:
+        reader = RecordReader(replace(terms, setting=self.revision.setting_id, setting_line=self.entry.line))
+        for text, line in lines:
+            yield from reader.journalled(str(text), line, problems)
 
     def items(self) -> list[Item]:
         return [
@@ -159,6 +167,9 @@ def dump(revision: Revision) -> str:
     dumper.default_flow_style = None  # type: ignore[assignment]  # One line for what nests no further.
     node = dumper.represent_data([revision.model_dump(exclude_defaults=True)])
     node.value[0].flow_style = False
+    for key, value in node.value[0].value:
+        if key.value == "memory":  # A record is cited, and kept in order, by its line.
+            value.flow_style = False
     dumper.open()
     dumper.serialize(node)
     text = stream.getvalue()

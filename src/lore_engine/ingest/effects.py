@@ -27,7 +27,7 @@ class Effects:
     def introduce(self, reading: Reading, batch: Batch, claim_ids: Collection[int] | None) -> None:
         """Puts a new revision in force, or raises. `claim_ids` are the claims that it marks, if known."""
         revision = reading.revision
-        if revision.entities or revision.facts or revision.template:
+        if revision.has_claims:
             self._load(reading, batch)
         if revision.upload:
             self.problems += load_upload(self._loader, revision.upload)
@@ -78,7 +78,7 @@ class Effects:
 
     def _enact(self, reading: Reading) -> None:
         revision, number = reading.revision, reading.revision.revision
-        if revision.entities or revision.facts or revision.template:
+        if revision.has_claims:
             self._load(reading, reading.batch(Problems(JOURNAL_FILE), self._loader.config))
         else:
             self._loader.remove(f"{REVISION_PREFIX}{number}")

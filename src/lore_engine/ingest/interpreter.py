@@ -81,7 +81,7 @@ class Interpreter:
             "status": terms.status.value,
             "audience": self._intern(self._audience(terms, setting, lines)),
             "detail": Detail(
-                terms.confidence, terms.qualifiers, terms.listed, terms.structured, inverted
+                terms.confidence, terms.qualifiers, terms.listed, terms.structured, inverted, terms.verbatim
             ).as_text(),
         }
         shared |= {"own_status": shared["status"], "own_audience": shared["audience"]}

@@ -100,7 +100,8 @@ class Reviser:
         problems = Problems(JOURNAL_FILE)
         batch = reading.batch(problems, self._loader.config, lenient=False)
         claims = list(batch.claims)
-        _refuse_ambiguities(view, claims, problems)
+        if not reading.revision.memory:  # Its names are exact, and may be those of no entity.
+            _refuse_ambiguities(view, claims, problems)
         try:
             self._journal.effects.introduce(reading, batch._replace(claims=claims), draft.claim_ids)
         except BadSourceError as error:

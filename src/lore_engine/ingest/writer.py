@@ -24,6 +24,7 @@ from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.findings import Findings
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
+from lore_engine.store.substrings import Substrings
 from lore_engine.view.view import View
 from lore_engine.view.views import stored_config
 
@@ -110,6 +111,14 @@ class Writer:
         """Whether anything but a store's own writer has touched it."""
         with self._writing() as session:
             return Journal(self._root, Loader(session)).has_changed()
+
+    def index_substrings(self) -> None:
+        """From now on, the store keeps the index that `search_nodes` is quick with."""
+        with self._store.reading() as session:
+            if Substrings(session).is_kept():
+                return
+        with self._writing() as session:
+            Substrings(session).start()
 
     def has_ingested(self) -> bool:
         with self._store.reading() as session:

@@ -59,13 +59,15 @@ class Terms:
     """The secrecy that a template adds. It is no part of a claim's identity, which must outlast the template."""
     stamp: str = ""
     """Whatever the source itself says that `imposed` follows from."""
+    verbatim: str = ""
+    """How a memory graph spells a type or a relation, which the ontology would even out."""
 
     @cached_property
     def signature(self) -> str:
         what = (self.relation, self.setting, self.audience.as_json(), int(self.status), self.confidence)
-        return xxh3_64_hexdigest(
-            json.dumps([*what, sorted(self.qualifiers), self.listed, self.structured, self.stamp]).encode()
-        )
+        how = [sorted(self.qualifiers), self.listed, self.structured, self.stamp]
+        spelling = [self.verbatim] if self.verbatim else []
+        return xxh3_64_hexdigest(json.dumps([*what, *how, *spelling]).encode())
 
 
 class Claim(NamedTuple):

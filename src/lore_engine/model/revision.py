@@ -88,6 +88,8 @@ class Revision(Spec):
     """Its instances exist already, and give only the fields that change."""
     instances: list[Any] = Field(default_factory=list)
     events: list[Any] = Field(default_factory=list)
+    memory: list[str] = Field(default_factory=list)
+    """Entities and relations, each as a line of a memory file."""
     retract: list[Claims] = Field(default_factory=list)
     reveal: Reveal | None = None
     merge: Merge | None = None
@@ -98,3 +100,7 @@ class Revision(Spec):
     dismiss: list[Dismissal] = Field(default_factory=list)
     undo: Number | None = None
     check: str = ""
+
+    @property
+    def has_claims(self) -> bool:
+        return bool(self.entities or self.facts or self.template or self.memory)

@@ -10,6 +10,7 @@ from lore_engine.model.link import name_in
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store import statements
 from lore_engine.store.columns import Columns
+from lore_engine.store.graph import GraphReader
 from lore_engine.store.prose import ProseReader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
 from lore_engine.store.session import Session
@@ -34,6 +35,7 @@ class Reader:
         self._given = {"setting": setting, **sight.parameters}
         self.sight = sight
         self.columns = Columns(session, setting, sight)
+        self.graph = GraphReader(session, setting, sight)
         self.prose = ProseReader(session, setting, sight)
 
     def unrestricted(self) -> "Reader":

@@ -11,6 +11,7 @@ from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
+from lore_engine.store.substrings import Substrings
 
 _BULK = 50_000
 
@@ -118,9 +119,11 @@ class SourceWriter:
 
     def index_words(self, first_id: int, last_id: int) -> None:
         self._session.run(_INDEX_WORDS, first=first_id, last=last_id)
+        Substrings(self._session).add(first_id, last_id)
 
     def remove(self, claim_ids: Collection[int]) -> list[Touch]:
         self._session.run_among(_FORGET_WORDS, claim_ids)
+        Substrings(self._session).forget(claim_ids)
         MentionWriter(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
         return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))

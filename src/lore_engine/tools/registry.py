@@ -7,14 +7,27 @@ from functools import cached_property
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, UnknownToolError
 from lore_engine.model.viewer import AUTHOR, Viewer
-from lore_engine.tools import checks, core, lineage, npc, planes, secrets, templated, write
+from lore_engine.tools import (
+    checks,
+    core,
+    lineage,
+    memory,
+    memory_tool,
+    npc,
+    planes,
+    secrets,
+    templated,
+    write,
+)
 from lore_engine.tools.tool import Tool
 from lore_engine.view.views import Snapshot
 
-_MODULES = (core, lineage, planes, npc, checks, write, secrets)
+_MODULES = (core, lineage, planes, npc, checks, write, secrets, memory)
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
 GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templated.GROUP)
+DEFAULT_GROUPS = frozenset(GROUPS) - {memory_tool.GROUP}
+_OTHER_NAMES = {"kg_tools": memory_tool.GROUP}
 TOOLS = {tool.name: tool for group in GROUPS for tool in _DECLARED if tool.group == group}
 
 
@@ -29,11 +42,12 @@ class Toolbox(Mapping[str, Tool]):
 
     @classmethod
     def of(cls, groups: str | None = None, viewer: Viewer = AUTHOR) -> "Toolbox":
-        """Takes group names with commas between; all groups, for None."""
-        return cls().narrowed(viewer, groups, writes=True)
+        """Takes group names with commas between; the default groups, for None."""
+        return (cls(groups=DEFAULT_GROUPS) if groups is None else cls()).narrowed(viewer, groups, writes=True)
 
     def narrowed(self, viewer: Viewer, groups: str | None, writes: bool) -> "Toolbox":
-        wanted = GROUPS if groups is None else groups.lower().replace(",", " ").split()
+        named = GROUPS if groups is None else groups.lower().replace(",", " ").split()
+        wanted = [_OTHER_NAMES.get(name, name) for name in named]
         # An empty list is most likely an unset shell variable, and must not offer everything.
         for group in wanted or [""]:
             if group not in GROUPS:

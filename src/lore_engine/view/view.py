@@ -45,6 +45,7 @@ class View:
     ) -> None:
         self.clearance = clearance or Clearance(config.tiers.reach([]), {})
         self.columns = reader.columns
+        self.graph = reader.graph
         self.prose = reader.prose
         self._reader = reader
         self._memory = memory

@@ -1,0 +1,28 @@
+"""Standing in for the reference memory server."""
+
+import os
+from pathlib import Path
+
+import anyio
+import typer
+
+from lore_engine.cli.output import complain
+from lore_engine.cli.serving import logging_service
+from lore_engine.ingest.memory_file import world_beside
+from lore_engine.tools.memory_tool import GROUP
+from lore_engine.tools.registry import Toolbox
+
+
+def memory() -> None:
+    """Serve the nine memory tools on standard input and output, from the file at MEMORY_FILE_PATH."""
+    given = os.environ.get("MEMORY_FILE_PATH", "").strip()
+    file = Path(given).expanduser().absolute() if given else Path(typer.get_app_dir("lore"), "memory.jsonl")
+    root = world_beside(file)
+    complain(f"The memory is kept in {root}")
+    if not file.exists():
+        complain(
+            f"There is no {file} to import. If you have a memory, set MEMORY_FILE_PATH to its full path."
+        )
+    from lore_engine.server.mcp import serve_stdio
+
+    anyio.run(serve_stdio, logging_service(root, Toolbox.of(GROUP)))

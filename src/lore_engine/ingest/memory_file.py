@@ -1,0 +1,45 @@
+"""A memory server's file, as a world of its own beside it.
+
+The world holds a copy, so that nothing else in the file's folder is read, and every command works on it.
+"""
+
+import os
+from pathlib import Path
+
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import LoreError
+
+_COPY = "memory.jsonl"
+_CONFIG = """\
+# `lore memory` keeps a memory here. memory.jsonl is its copy of the file that it was given, and
+# lore-journal.yaml holds every change since. Keep both.
+setting: memory
+"""
+
+
+def world_beside(file: Path) -> Path:
+    """Makes the folder if need be, and brings its copy up to date. A copy outlasts its original."""
+    if file.is_dir():
+        raise LoreError(f"MEMORY_FILE_PATH is the folder {file}; name a file in it, such as {_COPY}")
+    root = file.with_name(f"{file.name}.lore")
+    try:
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (root / CONFIG_FILE).exists():
+            _put(root / CONFIG_FILE, _CONFIG.encode())
+        if file.exists():
+            _put(root / _COPY, file.read_bytes())
+    except OSError as error:
+        fix = "set MEMORY_FILE_PATH to the full path of a file in a folder that you may write in"
+        raise LoreError(f"{error.filename or root}: {error.strerror}; {fix}") from None
+    return root
+
+
+def _put(path: Path, data: bytes) -> None:
+    """All at once, since another server may be reading it."""
+    if not path.exists() or path.read_bytes() != data:
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)

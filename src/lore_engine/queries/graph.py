@@ -1,0 +1,57 @@
+"""The questions that a memory server answers, and its file."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from lore_engine.model.graph import GraphRelation, triple
+from lore_engine.queries.paging import Json
+from lore_engine.view import graph
+from lore_engine.view.graph import Node
+from lore_engine.view.view import View
+
+
+def whole(view: View) -> Json:
+    return _result(graph.nodes(view), graph.all_edges(view))
+
+
+def named(view: View, names: Collection[str]) -> Json:
+    return _around(view, graph.nodes_named(view, names))
+
+
+def holding(view: View, text: str) -> Json:
+    return _around(view, graph.nodes_holding(view, text))
+
+
+def graph_lines(view: View) -> Iterator[str]:
+    """The lines of a memory file, without their ends. There a name is an id, so namesakes get theirs added."""
+    nodes = graph.nodes(view)
+    bearers = Counter(node.name for node in nodes)
+    renamed = {node.key: f"{node.name} ({node.id})" for node in nodes if bearers[node.name] > 1}
+    for node in nodes:
+        yield _line({"type": "entity", **node.entity, "name": renamed.get(node.key, node.name)})
+    edges = graph.all_edges(view)
+    for relation, (source, target), _ in edges:
+        relation["from"] = renamed.get(source, relation["from"])
+        relation["to"] = renamed.get(target, relation["to"])
+    for relation in _distinct(edges):
+        yield _line({"type": "relation", **relation})
+
+
+def _line(record: Json) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+
+
+def _around(view: View, nodes: Sequence[Node]) -> Json:
+    return _result(nodes, graph.edges_touching(view, [node.name for node in nodes], nodes))
+
+
+def _result(nodes: Iterable[Node], edges: Iterable[graph.Edge]) -> Json:
+    return {"entities": [node.entity for node in nodes], "relations": _distinct(edges)}
+
+
+def _distinct(edges: Iterable[graph.Edge]) -> list[GraphRelation]:
+    first: dict[tuple[str, str, str], GraphRelation] = {}
+    for edge in edges:
+        first.setdefault(triple(edge.relation), edge.relation)
+    return list(first.values())
