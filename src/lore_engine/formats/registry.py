@@ -8,6 +8,7 @@ from lore_engine.formats import structured
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
+from lore_engine.formats.lorebook import card
 from lore_engine.formats.lorebook.book import read_lorebook
 from lore_engine.formats.notes import ids as note_ids
 from lore_engine.formats.notes.reader import read_markdown
@@ -61,6 +62,7 @@ FORMATS = {
     ".tsv": _TABLE,
     ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, as_text=None),
     ".ged": Format(gedcom.read_gedcom, gedcom.HINT, 128 * MEGABYTE, gedcom.clashes, decode),
+    ".png": Format(card.read_card, card.HINT, 64 * MEGABYTE, as_text=None, fits=card.is_card),
 }
 
 

@@ -59,6 +59,7 @@ class Dates:
         for name in ("bc", "bce") if len(backward) == 1 else ():
             self._eras.setdefault(name, backward[0])
         self._coarsened: dict[int, str] = {}
+        self._unknown_eras: dict[str, int] = {}
 
     def of(self, event: Record) -> Period:
         date = event.first("DATE")
@@ -69,7 +70,8 @@ class Dates:
             text = text[1:-1].strip()
         era = self.era_in(kind := event.said("TYPE"))
         if text and not era and event.tag in ("BIRT", "DEAT") and _LIKE_AN_ERA.search(kind):
-            # Read without its era the year would be wrong. With it, the calendar says what it lacks.
+            # Read without its era the year would be wrong. With it, the date is kept as text.
+            self._unknown_eras.setdefault(kind, date.line)
             text = f"{text} {kind}"
         return self._period(text, era, date.line) if text else Period()
 
@@ -85,8 +87,13 @@ class Dates:
             return UNKNOWN
 
     def report(self) -> None:
-        if not self._coarsened:
-            return
+        for name, line in self._unknown_eras.items():
+            fix = "add it to `eras:` under `calendar:` in lore.yaml"
+            self._problems.warn(line, f'the TYPE "{name}" looks like an era that the calendar lacks; {fix}')
+        if self._coarsened:
+            self._report_coarsened()
+
+    def _report_coarsened(self) -> None:
         line, first = min(self._coarsened.items())
         others = f", nor {len(self._coarsened) - 1:,} more" if len(self._coarsened) > 1 else ""
         fix = "correct the date"

@@ -58,7 +58,7 @@ def ties(tree: Tree) -> Iterator[Claim]:
         partners = [
             (link.tag, one) for link in family.all("HUSB", "WIFE") if (one := tree.follow(link, "INDI"))
         ]
-        yield from _union(tree, family, [tree.id_of(partner) for _, partner in partners])
+        yield from _union(tree, family, [partner for _, partner in partners])
         for child in children[family.line].values():
             for role, parent in partners:
                 yield from _parenthood(tree, family, role, parent, child)
@@ -92,8 +92,10 @@ def _parenthood(tree: Tree, family: Record, role: str, parent: Record, child: _C
     yield Claim(tree.id_of(parent), relation, tree.id_of(child.person), since, "", terms, child.links[0].line)
 
 
-def _union(tree: Tree, family: Record, partners: list[str]) -> Iterator[Claim]:
-    terms = tree.restricted(Terms(), family)
+def _union(tree: Tree, family: Record, couple: list[Record]) -> Iterator[Claim]:
+    partners = list(map(tree.id_of, couple))
+    # What is told of a family is told of each partner, and would give away one who is hidden.
+    terms = tree.restricted(Terms(), family, *couple)
     for partner in partners:
         yield from tree.notes(partner, family, terms)
         for event in filter(happened, family.all("MARR", "DIV", "ANUL", "ENGA", *_EVENTS)):

@@ -104,7 +104,7 @@ class Person:
         elif deaths or funerals:
             yield self._claim("died", "unknown", (deaths or funerals)[0])
         for death in deaths:
-            since = self._since(death)
+            since = self._since(death) or (dated[0].object if dated else "")
             for predicate, value in (
                 ("death_place", place_of(death)),
                 ("cause_of_death", death.said("CAUS")),

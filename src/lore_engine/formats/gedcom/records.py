@@ -1,6 +1,7 @@
 """GEDCOM's lines, as a tree of tagged records."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from lore_engine.model.problem import Problems
 _LINE = re.compile(r"\s*(\d{1,2})\s+(?:@([^@]+)@\s+)?([A-Za-z_]\w*)(?:\s(.*))?")
 _POINTER = re.compile(r"@([^@#][^@]*)@")
 _CHARACTER_SET = re.compile(rb"[\r\n]\s*1\s+CHAR\s+([^\r\n]+)")
+_VERSION_7 = re.compile(r"1\s+GEDC\s+2\s+VERS\s+7")
 _CODECS = {
     "ANSEL": "gedcom",
     "IBMPC": "cp437",
@@ -71,7 +73,7 @@ def decode(data: bytes, problems: Problems) -> str:
     if "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         problems.warn(line, f"some letters are not valid {name or codec}; export the tree as UTF-8")
-    return text
+    return unicodedata.normalize("NFC", text)  # ANSEL writes an accent apart from its letter.
 
 
 def read_records(text: str, problems: Problems) -> list[Record]:
@@ -95,12 +97,13 @@ def read_records(text: str, problems: Problems) -> list[Record]:
 
 def _lines(text: str, problems: Problems) -> Iterator[tuple[int | None, Record]]:
     """A line with no level is the rest of a note that a program broke without a `CONT`."""
-    in_note = False
+    in_note, is_modern = False, _VERSION_7.search(text[:10_000])
     for number, line in enumerate(re.split(r"\r\n|\n\r(?!\n)|\r|\n", text), 1):
         if found := _LINE.fullmatch(line):
             level, xref, tag, value = found.groups("")
             in_note = tag.upper() in ("NOTE", "SNOTE", "TEXT", "CONT", "CONC")
-            unescaped = value[1:] if value.startswith("@@") else value
+            # Before version 7 every @ was doubled, and since then only a leading one is.
+            unescaped = value.replace("@@", "@", int(value.startswith("@@")) if is_modern else -1)
             yield int(level), Record(tag.upper(), unescaped, number, xref)
         elif line.strip(" \t\x1a\0") and in_note:
             yield None, Record("CONT", line, number)

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom.dates import Dates
 from lore_engine.formats.gedcom.records import Record
+from lore_engine.formats.passages import passage_claims
 from lore_engine.model.claim import OBSERVATION, Claim, Terms
-from lore_engine.model.passage import Passage
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import UPLOAD_PREFIX
 from lore_engine.model.secrecy import AUTHOR_ONLY
@@ -62,10 +62,9 @@ class Tree:
     def notes(self, owner: str, record: Record, terms: Terms, since: str = "") -> Iterator[Claim]:
         for link in record.all("NOTE", "SNOTE"):
             note = self.follow(link, "NOTE", "SNOTE") if link.pointer else link
-            if note is None:
-                continue
-            if note.text:
-                yield Passage(note.text).claim(owner, link.line, self.restricted(terms, link, note), since)
+            if note:
+                own = self.restricted(terms, link, note)
+                yield from passage_claims(owner, note.text, link.line, own, since)
 
     def happening(self, owner: str, what: str, event: Record, terms: Terms, since: str) -> Claim:
         """An event that the engine has no word for, as a sentence. Nobody knows of it before `since`."""

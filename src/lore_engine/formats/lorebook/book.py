@@ -9,10 +9,10 @@ from typing import NamedTuple
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import LONGEST_NAME
 from lore_engine.formats.lorebook.document import Object, as_text, parse
+from lore_engine.formats.passages import passage_claims
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ALIAS, ID, NAME, TYPE, Batch, Claim, Terms
 from lore_engine.model.names import slug
-from lore_engine.model.passage import Passage
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
 
@@ -83,7 +83,7 @@ def _claims(card: Object, book: Object, problems: Problems) -> Iterator[Claim]:
             yield Claim(entity_id, NAME, entry.name, "", "", terms, entry.line)
         for place, trigger in enumerate(entry.triggers):
             yield Claim(entity_id, TRIGGERS, trigger, "", "", replace(terms, listed=True), entry.line, place)
-        yield from _passages(entity_id, entry.content, entry.line, terms)
+        yield from passage_claims(entity_id, entry.content, entry.line, terms)
 
 
 def _character(name: str, card: Object) -> Iterator[Claim]:
@@ -91,7 +91,7 @@ def _character(name: str, card: Object) -> Iterator[Claim]:
     said = {ID: entity_id, TYPE: "Person", NAME: name, ALIAS: _title(card.text("nickname"))}
     yield from (Claim(entity_id, key, text, "", "", _OPEN, card.line) for key, text in said.items() if text)
     told = "\n\n".join(filter(None, map(card.text, _CHARACTER_FIELDS)))
-    yield from _passages(entity_id, _OWN_NAME.sub(lambda _: name, told), card.line, _OPEN)
+    yield from passage_claims(entity_id, _OWN_NAME.sub(lambda _: name, told), card.line, _OPEN)
 
 
 def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
@@ -123,8 +123,3 @@ def _is_enabled(entry: Object) -> bool:
 
 def _title(text: str) -> str:
     return text.partition("\n")[0][:LONGEST_NAME].strip()
-
-
-def _passages(owner: str, text: str, line: int, terms: Terms) -> Iterator[Claim]:
-    if text:
-        yield Passage(text).claim(owner, line, terms)
