@@ -18,10 +18,10 @@ from lore_engine.formats.memory import RecordReader
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.structured import read_document
 from lore_engine.formats.terms import read_secret
-from lore_engine.model.claim import Batch, Claim, Status, Terms
+from lore_engine.model.claim import ID, Batch, Claim, Status, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems
-from lore_engine.model.revision import JOURNAL_FILE, Revision
+from lore_engine.model.revision import JOURNAL_FILE, RENAME, Revision
 
 HEADER = """\
 # Every change to this world that no other file holds: tool calls, uploads and review decisions.
@@ -99,6 +99,9 @@ class Reading(NamedTuple):
         remembered = self._remembered(items(document.pop("memory", None)), problems, terms)
         context = Context(config, lenient=lenient, partial=self.revision.partial)
         claims = read_document(Node(document, self.entry.line), problems, terms, context)
+        if self.revision.action == RENAME:
+            # It only adds names. To define the entity too would keep it alive, and public, without its note.
+            claims = (claim for claim in claims if claim.predicate != ID)
         return Batch(chain(claims, remembered), problems, templates=context.used)
 
     def _remembered(self, lines: list[Node], problems: Problems, terms: Terms) -> Iterator[Claim]:

@@ -11,13 +11,12 @@ from lore_engine.ingest.load import Source
 from lore_engine.ingest.restating import secrecy_keys
 from lore_engine.model.claim import ID, NAME, PATH, TYPE
 from lore_engine.model.names import slug
+from lore_engine.model.revision import RENAME
 from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.notes import Said, StoredNotes
 from lore_engine.store.revisions import MarkKind, Revisions
 from lore_engine.store.session import Session
-
-RENAME = "rename"
 
 _LEAST_LIKENESS = 70
 _LEAST_TO_GO_BY = 20

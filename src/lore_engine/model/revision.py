@@ -10,6 +10,8 @@ from lore_engine.model.ontology import Spec
 JOURNAL_FILE = "lore-journal.yaml"
 UPLOAD_PREFIX = "upload:"
 REVISION_PREFIX = "revision:"
+RENAME = "rename"
+"""The action of a revision that an ingest makes, when a note has a new name."""
 
 Hex = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
 """The key of a claim or a finding."""
