@@ -16,6 +16,7 @@ from lore_engine.model.secrecy import EVERYBODY, Audience
 ID, TYPE, NAME, ALIAS, OBSERVATION = "id", "type", "name", "alias", "observation"
 RESERVED_PREFIX = "lore_"
 PASSAGE = "lore_passage"
+IMAGE = "lore_image"
 PATH = "lore_path"
 """Where an entity's note is, without its extension. Links find it by that."""
 BIRTHS = ("born", "founded", "created", "started_at")

@@ -85,6 +85,7 @@ class Revision(Spec):
     """The secrecy of each claim below that does not give its own."""
     entities: list[Any] = Field(default_factory=list)
     facts: list[Any] = Field(default_factory=list)
+    images: list[Any] = Field(default_factory=list)
     template: str = ""
     partial: bool = False
     """Its instances exist already, and give only the fields that change."""
@@ -105,4 +106,4 @@ class Revision(Spec):
 
     @property
     def has_claims(self) -> bool:
-        return bool(self.entities or self.facts or self.template or self.memory)
+        return bool(self.entities or self.facts or self.images or self.template or self.memory)
