@@ -1,13 +1,21 @@
+import os
 import shutil
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 from hypothesis import HealthCheck, settings
+from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS
 
 import lore_engine
-from lore_engine import World
+from lore_engine import LoreError, World
+from lore_engine.inference.embedder import chosen_embedder
 from tests.scripted import KEY, Scripted
+
+# No test downloads or runs a model unless it asks for `real_embedder`, and no server that it starts does.
+os.environ["LORE_EMBEDDING_MODEL"] = "off"
+os.environ.pop("LORE_EMBEDDING_URL", None)
+DEFAULT_INHERITED_ENV_VARS.append("LORE_EMBEDDING_MODEL")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -20,6 +28,18 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real data in ../shared is absent")
     return folder
+
+
+@pytest.fixture
+def real_embedder(monkeypatch):
+    """Turns the default model on. Ask for it before any fixture that opens a world."""
+    monkeypatch.setenv("LORE_EMBEDDING_MODEL", "")
+    try:
+        chosen_embedder().prepare(print)
+    except LoreError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
 
 
 class Desk:

@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
+from lore_engine.inference.embedder import chosen_embedder
+from lore_engine.ingest.embedding import Embedding
 from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.tokens import Tokens
@@ -47,7 +49,8 @@ class Engine:
         self.tokens = Tokens(self._store)
         self.writer = Writer(self._store, root)
         self.rehearser = Rehearser(self._store)
-        self.access = Access(Views(self._store), self.writer)
+        self.embedding = Embedding(self._store, chosen_embedder())
+        self.access = Access(Views(self._store, self.embedding.embedder), self.writer, self.embedding)
 
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
         if not self._indexed and name in tools and tools[name].group == memory_tool.GROUP:

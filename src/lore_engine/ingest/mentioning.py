@@ -41,10 +41,15 @@ def _read(session: Session, setting: str, binder: Binder, claim_ids: Collection[
     names = Names(text for _, predicate, text, _ in said if predicate != ID)
     for batch in batches(claim_ids, _AT_ONCE):
         mentioned = {
-            claim: {*Passage.stored(text, read_detail(detail).qualifiers).links, *names.used_in(text)}
+            claim: _mentioned(Passage.stored(text, read_detail(detail).qualifiers), names)
             for claim, text, detail in store.texts(setting, batch)
         }
         store.forget(mentioned)
         if texts := list(set().union(*mentioned.values())):
             keys = dict(zip(texts, binder.ends(texts)[1], strict=True))
             store.add([(claim, keys[text]) for claim, own in mentioned.items() for text in own])
+
+
+def _mentioned(passage: Passage, names: Names) -> set[str]:
+    """Its headings are shown with it, so a name in one counts."""
+    return set(passage.links).union(*map(names.used_in, (passage.text, *passage.headings)))

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from lore_engine.model.claim import PASSAGE, Claim, Terms
 
-_HEADING, _LINK, _LINES = "heading", "link", "lines"
+NOBODY = "lore_nobody"
+"""Stands for the owner of a chapter's passages. It is the same for all, so it tells no file's name."""
+
+HEADING, _LINK, _LINES = "heading", "link", "lines"
 
 
 class Passage(NamedTuple):
@@ -23,7 +26,7 @@ class Passage(NamedTuple):
     ) -> Claim:
         """`owner` is the id of the entity whose text this is."""
         qualifiers = (
-            *((_HEADING, heading) for heading in self.headings),
+            *((HEADING, heading) for heading in self.headings),
             *((_LINK, link) for link in sorted(set(self.links))),
             (_LINES, str(self.lines)),
         )
@@ -33,7 +36,7 @@ class Passage(NamedTuple):
 
     @classmethod
     def stored(cls, text: str, qualifiers: Iterable[tuple[str, str]]) -> "Passage":
-        said: dict[str, list[str]] = {_HEADING: [], _LINK: [], _LINES: []}
+        said: dict[str, list[str]] = {HEADING: [], _LINK: [], _LINES: []}
         for name, value in qualifiers:
             said.setdefault(name, []).append(value)
-        return cls(text, said[_HEADING], said[_LINK], int(next(iter(said[_LINES]), 1)))
+        return cls(text, said[HEADING], said[_LINK], int(next(iter(said[_LINES]), 1)))

@@ -45,6 +45,7 @@ class Field:
     """It is written under `relations:`, and not as a key."""
     min_tier: str = ""
     description: str = field(default="", repr=False)
+    embedded: bool = field(default=False, repr=False)
 
     @property
     def shown(self) -> str:

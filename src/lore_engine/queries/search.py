@@ -1,24 +1,19 @@
-"""Search by words."""
+"""Search: the words of a query, and its hits as they are shown."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.queries import passages, render
+from lore_engine.queries.matching import Hit
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
-from lore_engine.time.window import Verdict
 from lore_engine.view import prose
-from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 _MOST_WORDS = 24
 _SNIPPET = 400
-_NAME_WEIGHT = 1.5
 COMMON = frozenset(
     re.findall(
         r"\w+",
@@ -29,20 +24,12 @@ COMMON = frozenset(
 )
 
 
-class Hit(NamedTuple):
-    score: float
-    entity: int = 0
-    text: Fact | None = None
-    """The entity's property or observation that matches best; None where only a name does."""
-    passage: int = 0
-    """The claim's id, where the hit is a passage rather than an entity."""
-
-
 def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
-    hits = view.remembered(("search", query, at), lambda: search(view, words_of(query), at))
-    return page.finish(
-        {"hits": page.take(hits, lambda chosen: _rendered(view, chosen, query, at)), "total": len(hits)}
-    )
+    from lore_engine.queries.ranking import search  # NumPy would slow every start.
+
+    hits, total, coverage = search(view, query, words_of(query), at)
+    listed = page.take(hits, lambda chosen: _rendered(view, chosen, query, at))
+    return page.finish({"hits": listed, "total": total, "meaning": coverage.as_json()})
 
 
 def words_of(text: str) -> list[str]:
@@ -50,75 +37,23 @@ def words_of(text: str) -> list[str]:
     return ([word for word in words if word not in COMMON] or words)[:_MOST_WORDS]
 
 
-def search(view: View, words: Sequence[str], at: Date | None) -> list[Hit]:
-    """Rare words count for more. Rarity is counted in what this viewer sees, so that ranks tell no secrets."""
-    named = {word: _named_by(view, word) for word in words if word}
-    texts = [Hit(score, passage=claim) for claim, score in passages.ranked(view, named, at)]
-    return sorted([*_entities(view, named, at), *texts], key=lambda hit: -hit.score)
-
-
-def _named_by(view: View, word: str) -> set[int]:
-    spellings, keys, _ = view.cast.directory()
-    forms = {word, f"{word}s", word.removesuffix("s")}
-    stem = min(forms, key=len)
-    return {
-        key for name, key in zip(spellings, keys, strict=True) if stem in name and forms & set(name.split())
-    }
-
-
-def _entities(view: View, named_by: Mapping[str, set[int]], at: Date | None) -> list[Hit]:
-    spellings, keys, ids = view.cast.directory()
-    scores: dict[int, float] = defaultdict(float)
-    texts: dict[tuple[int, str, str], tuple[float, Fact]] = {}
-    for word, named in named_by.items():
-        facts = {
-            (fact.subject, fact.predicate, fact.value): fact
-            for fact in view.values_with(word)
-            if at is None or fact.window.verdict(at) is not Verdict.NO
-        }
-        holders = named | {subject for subject, _, _ in facts}
-        weight = math.log(1 + len(ids) / (len(holders) or 1))
-        for key in holders:
-            scores[key] += weight * (_NAME_WEIGHT if key in named else 1)
-        for text, fact in facts.items():
-            texts[text] = texts.get(text, (0, fact))[0] + weight, fact
-
-    best = {
-        text[0]: fact for text, (_, fact) in sorted(texts.items(), key=lambda item: (item[1][0], item[0]))
-    }
-    if at:
-        known = view.cast.load(scores)
-        scores = {
-            key: score
-            for key, score in scores.items()
-            if not ((born := known[key].born) and at.certainly_before(born))
-        }
-    whole = " ".join(named_by)
-    for name, key in zip(spellings, keys, strict=True):
-        if name == whole and key in scores:
-            scores[key] *= 1.2
-    return [
-        Hit(scores[key], key, best.get(key))
-        for key in sorted(scores, key=lambda key: (-scores[key], ids[key]))
-    ]
-
-
 def _rendered(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
     entities = iter(_of_entities(view, [hit for hit in hits if not hit.passage], query, at))
-    texts = iter(_of_passages(view, [hit.passage for hit in hits if hit.passage], query, at))
+    texts = iter(_of_passages(view, [hit for hit in hits if hit.passage], query, at))
     return [next(texts if hit.passage else entities) for hit in hits]
 
 
-def _of_passages(view: View, claim_ids: Sequence[int], query: str, at: Date | None) -> list[Json]:
-    facts = prose.passages_by_id(view, claim_ids)
-    owners = view.cast.load(fact.subject for fact in facts)
-    return [
-        {"kind": "passage"}
-        | render.brief(owners[fact.subject], at)
-        | said
-        | {"text": snippet(fact.value, query)}
-        for fact, said in zip(facts, passages.rendered(view, facts), strict=True)
-    ]
+def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
+    """A chapter's passage comes whole, as no other tool reads it. So does one whose words may not show why."""
+    facts = prose.passages_by_id(view, [hit.passage for hit in hits])
+    owners = view.cast.load(fact.subject for fact in facts if not prose.is_of_chapter(view, fact))
+    rows = []
+    for hit, fact, said in zip(hits, facts, passages.rendered(view, facts), strict=True):
+        owner = owners.get(fact.subject)
+        if owner and not hit.by_meaning:
+            said["text"] = snippet(fact.value, query)
+        rows.append({"kind": "passage"} | (render.brief(owner, at) if owner else {}) | said)
+    return rows
 
 
 def _of_entities(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
@@ -127,7 +62,7 @@ def _of_entities(view: View, hits: Sequence[Hit], query: str, at: Date | None) -
     stated = {(fact.subject, fact.predicate, fact.value): fact for fact in values}
     definitions = {fact.subject: fact for fact in values if fact.predicate == ID}
     rows = []
-    for _, key, text, _ in hits:
+    for _, key, text, *_ in hits:
         entity = known[key]
         fact = stated[key, text.predicate, text.value] if text else definitions.get(key)
         names = ", ".join(dict.fromkeys([entity.name(at), *entity.card.names]))

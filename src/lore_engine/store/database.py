@@ -77,6 +77,10 @@ class Store:
             session.close_streams()
             session.driver.rollback()
 
+    def caching(self) -> AbstractContextManager[Session]:
+        """Like `writing`, for what changes no claim: all that views have worked out stays good."""
+        return self._transaction("BEGIN IMMEDIATE")
+
     def _log_ahead(self) -> None:
         """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
         first ingest, which is the largest, and before which there is nothing to read.

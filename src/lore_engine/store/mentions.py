@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlalchemy import bindparam, delete, select
 
 from lore_engine.model.claim import PASSAGE
+from lore_engine.store.passage_words import PassageWords
 from lore_engine.store.schema import claims, mentions
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.statements import WITH_WORDS, phrase
 
 _UNREAD = 0
 """The reference of a passage whose mentions are still to be found. It is bound to nothing, and so hides it."""
@@ -15,7 +15,6 @@ _UNREAD = 0
 _c, _m = claims.c, mentions.c
 _PASSAGES = select(_c.id).where(_c.predicate == PASSAGE)
 _ANY = _PASSAGES.limit(1)
-_WITH_WORDS = select(_c.id).where(WITH_WORDS, _c.predicate.concat("") == PASSAGE)
 _UNREAD_ONES = select(_m.claim).where(_m.reference == _UNREAD)
 _TEXTS = select(_c.id, _c.value, _c.detail).where(
     _c.id.in_(KEYS), _c.setting.concat("") == bindparam("setting")
@@ -34,7 +33,7 @@ class MentionWriter:
         return {claim for (claim,) in self._session.rows(_PASSAGES)}
 
     def passages_with(self, words: Sequence[str]) -> set[int]:
-        return {claim for (claim,) in self._session.rows(_WITH_WORDS, phrase=phrase([" ".join(words)]))}
+        return PassageWords(self._session).holding(" ".join(words))
 
     def unread(self) -> set[int]:
         return {claim for (claim,) in self._session.rows(_UNREAD_ONES)}

@@ -1,11 +1,13 @@
 """Reading passages, as one viewer may see them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, exists, select
 
-from lore_engine.model.claim import PASSAGE
+from lore_engine.model.claim import TYPE
+from lore_engine.store.mentions import MentionWriter
+from lore_engine.store.passage_words import PassageWords
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import IS_VALUE, claims, mentions, references
 from lore_engine.store.session import KEYS, Session
@@ -13,7 +15,6 @@ from lore_engine.store.sight import Lens, Sight, constant
 from lore_engine.store.statements import MATCHING, Statement, phrase, prebuilt, visible
 
 _c, _m, _r = claims.c, mentions.c, references.c
-_OPENING = 80
 _MENTIONED = (
     select(_m.claim, _r.entity)
     .join_from(mentions, references, _r.key == _m.reference)
@@ -22,16 +23,16 @@ _MENTIONED = (
 )
 
 
-class Outline(NamedTuple):
-    """Enough of a passage to rank it. Outlines sort in an order that owes nothing to row ids."""
+class Text(NamedTuple):
+    """A passage or a value, with what it takes to rank it."""
 
+    id: int
     owner: int
-    length: int
-    opening: str
+    audience: int
+    value: str
     detail: str
     first_day: int
     last_day: int
-    id: int
 
 
 class ProseReader:
@@ -39,6 +40,10 @@ class ProseReader:
         self._session = session
         self._lens = sight.lens
         self._given = {"setting": setting, **sight.parameters}
+
+    def any(self) -> bool:
+        """Whether the store has a passage, for anyone: a way to skip work, and no part of an answer."""
+        return MentionWriter(self._session).any_passage()
 
     def of(self, owners: Collection[int]) -> Iterator[ClaimRow]:
         return map(ClaimRow._make, self._session.among(_of(self._lens), owners, **self._given))
@@ -52,11 +57,19 @@ class ProseReader:
         """Each passage with an entity that it mentions. A visible passage mentions only what is visible."""
         return self._session.among(_MENTIONED, claim_ids)
 
-    def outlines(self) -> Iterator[Outline]:
-        return map(Outline._make, self._session.stream(_outlines(self._lens), **self._given))
+    def texts(self, predicates: Iterable[str], fields: Iterable[tuple[str, str]] = ()) -> Iterator[Text]:
+        """The values of some predicates, and of some fields: each a type, and a predicate of its entities."""
+        for owner_type, predicate in (*(("", predicate) for predicate in predicates), *fields):
+            statement = _texts(self._lens, bool(owner_type))
+            rows = self._session.stream(statement, predicate=predicate, type=owner_type, **self._given)
+            yield from map(Text._make, rows)
+
+    def uses(self, word: str) -> list[int]:
+        """A passage's id for each use of a word. Only `texts` tells which of them are visible."""
+        return PassageWords(self._session).uses(word)
 
     def ids_with(self, word: str) -> list[int]:
-        """All claims that hold a word, in any of its forms. Only `outlines` tells which are visible passages."""
+        """The claims, visible or not, that hold a word in any of its forms. Passages are not among them."""
         return [claim for (claim,) in self._session.rows(MATCHING, phrase=phrase([word]))]
 
 
@@ -68,13 +81,24 @@ def _of(lens: Lens) -> Statement:
 @prebuilt
 def _mentioning(lens: Lens) -> Statement:
     passages = select(_m.claim).where(_m.reference == _r.key, _r.entity == bindparam("entity"))
-    return visible(lens).where(_c.id.in_(passages))
+    return visible(lens).where(_c.id.in_(passages), _c.kind == constant(Kind.PASSAGE))
 
 
 @prebuilt
-def _outlines(lens: Lens) -> Statement:
-    text = (func.length(_c.value), func.substr(_c.value, 1, _OPENING), _c.detail)
+def _texts(lens: Lens, of_type: bool) -> Statement:
     days = (_c.from_earliest, lens.columns(claims)["until_latest"])
-    return select(_c.subject, *text, *days, _c.id).where(
-        _c.predicate == PASSAGE, _c.setting == bindparam("setting"), lens.admits(claims)
+    statement = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days).where(
+        _c.predicate == bindparam("predicate"),
+        IS_VALUE,
+        _c.setting == bindparam("setting"),
+        lens.admits(claims),
     )
+    typing = claims.alias()
+    typed = exists().where(
+        typing.c.subject == _c.subject,
+        typing.c.object.is_(None),
+        typing.c.predicate.concat("") == TYPE,
+        typing.c.value == bindparam("type"),
+        lens.admits(typing),
+    )
+    return statement.where(typed) if of_type else statement

@@ -4,7 +4,18 @@ Entities, references, handles and audiences are keyed by a hash of their content
 gets the same keys, and so the same order, however it arrived.
 """
 
-from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, SmallInteger, Table, Text, literal_column
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    literal_column,
+)
 
 FORMAT = "0001"
 
@@ -141,7 +152,7 @@ handles = Table(
     sqlite_with_rowid=False,
 )
 
-# Derived: what each passage links to or names.
+# Derived: what each passage or image links to or names.
 mentions = Table(
     "mentions",
     metadata,
@@ -149,6 +160,24 @@ mentions = Table(
     Column("reference", BigInteger, primary_key=True, autoincrement=False, index=True),
     sqlite_with_rowid=False,
 )
+
+# A cache: the vector of each text under each model. No id is used twice, so a reader can ask what is new.
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("id", Key, primary_key=True),
+    Column("model", BigInteger),
+    Column("digest", BigInteger),
+    Column("vector", LargeBinary),
+    Index("vectors_text", "model", "digest", unique=True),
+    sqlite_autoincrement=True,
+)
+
+# Derived: the blob of each file that an image refers to. `stamp` tells whether the file has changed.
+pictures = _table("pictures", "key", blob=Text, file=Text, stamp=Text)
+
+# One row: what the URLs of pictures are signed with.
+url_keys = _table("url_keys", "id", secret=Text)
 
 tokens = Table(
     "tokens",
@@ -200,6 +229,9 @@ DEFERRABLE = (
     Index("refs_entity", references.c.entity),
 )
 
-WORDS = (
-    "CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2')"
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+TEXT_INDEXES = (
+    f"CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='{TOKENIZER}')",
+    f"CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='{TOKENIZER}')",
+    "CREATE VIRTUAL TABLE passage_stems USING fts5vocab(passage_words, instance)",
 )

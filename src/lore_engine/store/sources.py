@@ -8,6 +8,7 @@ from sqlalchemy import and_, bindparam, column, delete, func, insert, literal, o
 
 from lore_engine.model.claim import ALIAS, NAME
 from lore_engine.store.mentions import MentionWriter
+from lore_engine.store.passage_words import PassageWords
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
@@ -17,7 +18,8 @@ _BULK = 50_000
 
 _c = claims.c
 _words = table("words", column("words"), column("rowid"), column("text"))
-_SEARCHED = or_(_c.kind >= Kind.PROPERTY, and_(_c.kind == Kind.IDENTITY, _c.predicate.in_((NAME, ALIAS))))
+_SAID = and_(_c.kind >= Kind.PROPERTY, _c.kind != Kind.PASSAGE)
+_SEARCHED = or_(_SAID, and_(_c.kind == Kind.IDENTITY, _c.predicate.in_((NAME, ALIAS))))
 _OF_SOURCE = citations.c.source == bindparam("owner")
 
 _TOUCH = [_c[name] for name in Touch._fields]
@@ -119,10 +121,12 @@ class SourceWriter:
 
     def index_words(self, first_id: int, last_id: int) -> None:
         self._session.run(_INDEX_WORDS, first=first_id, last=last_id)
+        PassageWords(self._session).add(first_id, last_id)
         Substrings(self._session).add(first_id, last_id)
 
     def remove(self, claim_ids: Collection[int]) -> list[Touch]:
         self._session.run_among(_FORGET_WORDS, claim_ids)
+        PassageWords(self._session).forget(claim_ids)
         Substrings(self._session).forget(claim_ids)
         MentionWriter(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)

@@ -33,7 +33,8 @@ def _format(connection: Connection) -> str | None:
 
 def _create(connection: Connection) -> None:
     schema.metadata.create_all(connection)
-    connection.exec_driver_sql(schema.WORDS)
+    for index in schema.TEXT_INDEXES:
+        connection.exec_driver_sql(index)
     connection.execute(
         insert(schema.state).values(
             id=1, generation=0, calendars="", nows="", journal="", templates="", checked="", date_kinds=0

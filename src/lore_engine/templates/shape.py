@@ -125,6 +125,7 @@ def _property(place: Place, spec: PropertySpec) -> Field:
         spec.values,
         spec.to,
         description=spec.description,
+        embedded=spec.embedded,
     )
     try:
         for default in spec.default if isinstance(spec.default, list) else filter(None, [spec.default]):

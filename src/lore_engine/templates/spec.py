@@ -32,7 +32,7 @@ class PropertySpec(Spec):
         default=False, description="No two instances share it. The first such field makes ids."
     )
     indexed: bool = Field(default=False, description="Accepted. Every field can be filtered and sorted on.")
-    embedded: bool = Field(default=False, description="Accepted. search_lore finds the words of every field.")
+    embedded: bool = Field(default=False, description="search_lore finds an instance by its meaning too.")
     default: Any = None
     values: Words = Field(default=(), description="What an enum may be.")
     to: Words = Field(default=(), description="The types that a ref may point at.")

@@ -119,7 +119,7 @@ def find_path(view: View, source: Name, target: Name, at_time: Time | None = Non
 
 @tool("core")
 def search_lore(view: View, page: Page, query: Text, at_time: Time | None = None) -> Json:
-    """Search the words of names, descriptions, observations and notes. For when you do not know what a
-    thing is called.
+    """Search names, descriptions, observations, notes and chapters, by words and by meaning. For when you
+    do not know what a thing is called, or want the text that tells of it.
     """
     return search.search_lore(view, query, when(view, at_time), page)

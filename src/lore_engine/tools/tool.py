@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
+from lore_engine.ingest.embedding import Embedding
 from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.names import unknown
@@ -26,6 +27,7 @@ class Access(NamedTuple):
 
     views: Views
     writer: Writer
+    embedding: Embedding
     setting: str | None = None
 
 

@@ -1,10 +1,11 @@
 """The passages that one viewer can read."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from lore_engine.model.passage import Passage
-from lore_engine.store.prose import Outline
+from lore_engine.model.binding import entity_key
+from lore_engine.model.claim import PASSAGE
+from lore_engine.model.passage import NOBODY, Passage
 from lore_engine.store.rows import ClaimRow, read_detail
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact, fold
@@ -13,6 +14,11 @@ from lore_engine.view.view import View
 
 def passage(fact: Fact) -> Passage:
     return Passage.stored(fact.value, read_detail(fact.claims[0].detail).qualifiers)
+
+
+def is_of_chapter(view: View, passage: Fact) -> bool:
+    """Such a passage has no owner."""
+    return passage.subject == entity_key(view.setting.id, NOBODY)
 
 
 def passages_of(view: View, owners: Collection[int]) -> list[Fact]:
@@ -43,11 +49,6 @@ def passages_by_id(view: View, claim_ids: Sequence[int]) -> list[Fact]:
     return [facts[claim] for claim in claim_ids]
 
 
-def outlines(view: View) -> Mapping[int, Outline]:
-    """Every visible passage, by its claim's id."""
-    return view.remembered("outlines", lambda: {outline.id: outline for outline in view.prose.outlines()})
-
-
-def passages_with(view: View, word: str) -> set[int]:
-    visible = outlines(view)
-    return visible.keys() & view.prose.ids_with(word) if visible else set()
+def every_passage(view: View) -> list[int]:
+    """The claim ids of those that are visible."""
+    return [text.id for text in view.prose.texts([PASSAGE])]

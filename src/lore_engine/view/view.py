@@ -23,6 +23,7 @@ from lore_engine.view import cast
 from lore_engine.view.cast import Cast
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.fact import Fact, fold, fold_links, link_order
+from lore_engine.view.meaning import NO_MEANING, Meaning
 
 T = TypeVar("T")
 
@@ -32,6 +33,7 @@ _MOST_ANSWERS = 256
 @dataclass
 class Memory(cast.Memory):
     answers: dict[Hashable, Any] = field(default_factory=dict)
+    indexes: dict[str, Any] = field(default_factory=dict)
 
 
 class View:
@@ -42,7 +44,9 @@ class View:
         setting: Setting,
         memory: Memory,
         clearance: Clearance | None = None,
+        meaning: Meaning = NO_MEANING,
     ) -> None:
+        self.meaning = meaning
         self.clearance = clearance or Clearance(config.tiers.reach([]), {})
         self.columns = reader.columns
         self.graph = reader.graph
@@ -65,6 +69,13 @@ class View:
             answers[question] = work_out()
         answer: T = answers[question]
         return answer
+
+    def indexed(self, name: str, build: Callable[[], T]) -> T:
+        """For the few things that take reading every text, and that no run of questions should push out."""
+        if name not in self._memory.indexes:
+            self._memory.indexes[name] = build()
+        index: T = self._memory.indexes[name]
+        return index
 
     def may_see(self, template: Template, tier: str, clearance: Clearance | None = None) -> bool:
         """Whether this viewer holds a tier that a template asks for: anywhere, or within its faction."""

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lore_engine.inference.embedder import Embedder
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import BadValueError, LoreError, ViewerError
 from lore_engine.model.secrecy import Audience, TierError
@@ -22,6 +23,7 @@ from lore_engine.time.date import Date
 from lore_engine.view import standing
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
+from lore_engine.view.meaning import Meaning, Model
 from lore_engine.view.view import Memory, View
 
 _MOST_OUTLOOKS = 64
@@ -61,7 +63,8 @@ class _Edition:
 class Snapshot:
     """Every setting, at one moment of the store, for one viewer."""
 
-    def __init__(self, session: Session, edition: _Edition, viewer: Viewer) -> None:
+    def __init__(self, session: Session, edition: _Edition, viewer: Viewer, model: Model) -> None:
+        self._meaning = Meaning(model, session, discreet=not viewer.is_author)
         self._session = session
         self._edition = edition
         self.viewer = viewer
@@ -135,7 +138,8 @@ class Snapshot:
             recent = list(self._edition.outlooks.items())[-_MOST_OUTLOOKS:]
             self._edition.outlooks = {**dict(recent), key: outlook}
         setting, sight, clearance, memory = outlook
-        return View(Reader(self._session, setting.id, sight), self.config, setting, memory, clearance)
+        reader = Reader(self._session, setting.id, sight)
+        return View(reader, self.config, setting, memory, clearance, self._meaning)
 
     def _viewers(self, setting: Setting) -> _Outlook:
         whole = self._whole(setting)
@@ -160,7 +164,8 @@ class Snapshot:
 
 
 class Views:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, embedder: Embedder) -> None:
+        self._model = Model(embedder)
         self._store = store
         self._edition: _Edition | None = None
 
@@ -172,7 +177,7 @@ class Views:
                 edition = self._edition = _Edition(
                     generation, stored_config(session), SourceWriter(session).templates_in_use()
                 )
-            yield Snapshot(session, edition, viewer)
+            yield Snapshot(session, edition, viewer, self._model)
 
     def settled(self, viewer: Viewer) -> Viewer:
         """A viewer checked against the world, with its character as an id. Errors are for the author's eyes."""

@@ -1,0 +1,57 @@
+"""Search by meaning: which texts it covers, and how far it has got."""
+
+from typing import Any, NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from lore_engine.model.claim import OBSERVATION, PASSAGE
+from lore_engine.model.config import Config
+from lore_engine.model.problem import LoreError
+
+DETAILS = (OBSERVATION, "description")
+"""What any entity is found by, besides its passages."""
+EMBEDDED: tuple[str, ...] = (PASSAGE, *DETAILS)
+"""The predicates whose values are always embedded."""
+
+VECTOR_LENGTH = 4000
+"""Vectors are whole numbers, scaled to this length. Its square is under 2**24, so a dot product in 32-bit
+floats is exact, and no score can depend on which other vectors, perhaps secret ones, it was computed beside."""
+
+
+class EmbeddingError(LoreError):
+    """There is no embedder, or it has failed."""
+
+
+class Coverage(NamedTuple):
+    embedded: int = 0
+    texts: int = 0
+    off: str = ""
+    """Why nothing is found by meaning, whatever has been embedded."""
+
+    @property
+    def pending(self) -> int:
+        return self.texts - self.embedded
+
+    def as_json(self) -> dict[str, Any]:
+        if self.off:
+            return {"state": "off", "note": f"Searched by words alone: {self.off}."}
+        counts = {"embedded": self.embedded, "texts": self.texts}
+        if not self.pending:
+            return {"state": "ready", **counts}
+        note = "Texts not yet embedded are found by their words alone. A server or `lore embed` embeds them."
+        return {"state": "partial", **counts, "note": note}
+
+
+def digest_of(text: str) -> int:
+    """A vector is kept under this, so it outlasts a change to anything but its text."""
+    return xxh3_64_intdigest(text.encode()) >> 1
+
+
+def embedded_fields(config: Config) -> list[tuple[str, str]]:
+    """Each field that a template marks `embedded`, as the type of its instances and the field's predicate."""
+    return [
+        (config.ontology.type(template.type), field.name)
+        for template in config.templates.values()
+        for field in template.fields.values()
+        if field.embedded and field.name not in EMBEDDED and not template.is_log
+    ]

@@ -1,0 +1,74 @@
+"""Finding entities by the words of their names, properties and observations."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_NAME_WEIGHT = 1.5
+_WHOLE_NAME_WEIGHT = 1.2
+
+
+class Hit(NamedTuple):
+    score: float
+    entity: int = 0
+    text: Fact | None = None
+    """The entity's property or observation that matches best; None where only a name does."""
+    is_named: bool = False
+    """The query is one of the entity's names."""
+    passage: int = 0
+    """The claim's id, where the hit is a passage rather than an entity."""
+    by_meaning: bool = False
+
+
+def named_by(view: View, word: str) -> set[int]:
+    spellings, keys, _ = view.cast.directory()
+    forms = {word, f"{word}s", word.removesuffix("s")}
+    stem = min(forms, key=len)
+    return {
+        key for name, key in zip(spellings, keys, strict=True) if stem in name and forms & set(name.split())
+    }
+
+
+def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) -> list[Hit]:
+    """Best first. `words` has each with the entities that it names, and rare ones count for more."""
+    spellings, keys, ids = view.cast.directory()
+    scores: dict[int, float] = defaultdict(float)
+    texts: dict[tuple[int, str, str], tuple[float, Fact]] = {}
+    for word, named in words.items():
+        facts = {
+            (fact.subject, fact.predicate, fact.value): fact
+            for fact in view.values_with(word)
+            if at is None or fact.window.verdict(at) is not Verdict.NO
+        }
+        holders = named | {subject for subject, _, _ in facts}
+        weight = math.log(1 + len(ids) / (len(holders) or 1))
+        for key in holders:
+            scores[key] += weight * (_NAME_WEIGHT if key in named else 1)
+        for text, fact in facts.items():
+            texts[text] = texts.get(text, (0, fact))[0] + weight, fact
+
+    best = {
+        text[0]: fact for text, (_, fact) in sorted(texts.items(), key=lambda item: (item[1][0], item[0]))
+    }
+    if at:
+        known = view.cast.load(scores)
+        scores = {key: score for key, score in scores.items() if is_born_by(known[key], at)}
+    whole = " ".join(words)
+    exact = {key for name, key in zip(spellings, keys, strict=True) if name == whole and key in scores}
+    for key in exact:
+        scores[key] *= _WHOLE_NAME_WEIGHT
+    return [
+        Hit(scores[key], key, best.get(key), key in exact)
+        for key in sorted(scores, key=lambda key: (-scores[key], ids[key]))
+    ]
+
+
+def is_born_by(entity: Entity, at: Date | None) -> bool:
+    return not (at and entity.born and at.certainly_before(entity.born))

@@ -1,0 +1,125 @@
+"""One order for entities and passages, by words and by meaning. All is counted in what the viewer sees."""
+
+import heapq
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lore_engine.model.meaning import Coverage
+from lore_engine.queries.matching import Hit, entities_with, is_born_by, named_by
+from lore_engine.time.date import Date
+from lore_engine.view import corpus, prose
+from lore_engine.view.meaning import UNRELATED, Ranking
+from lore_engine.view.view import View
+
+Scores = NDArray[np.float64]
+
+# BM25's k1 and b, as they are usually set.
+_SATURATION, _LENGTH_MATTERS = 1.2, 0.75
+_ALIKE = 0.5
+"""The best match in meaning counts as much as the best in words only if it is at least this similar."""
+_FIRST_PAGE = 64
+
+
+class Found(NamedTuple):
+    hits: Iterator[Hit]
+    total: int
+    coverage: Coverage
+
+
+def search(view: View, query: str, words: Sequence[str], at: Date | None) -> Found:
+    """A hit's score is its share of the best score in words, plus its share of the best in meaning."""
+    named = {word: named_by(view, word) for word in words if word}
+    matched = view.remembered(("entities with", *words, at), lambda: entities_with(view, named, at))
+    scores = _by_words(view, named, at)
+    best = max(scores.max(initial=0), matched[0].score if matched else 0) or 1
+    scores /= best
+    entities = {hit.entity: hit._replace(score=hit.score / best) for hit in matched}
+
+    nearest, coverage = _by_meaning(view, query, at)
+    shares = _shares(nearest)
+    near = {place: share for place, share in shares.items() if place < len(scores)}
+    scores[list(near)] += list(near.values())
+    if shares:
+        details = {place - len(scores): share for place, share in shares.items() if place not in near}
+        entities |= _with_meaning(view, entities, details, at)
+
+    ids = corpus.passages(view).ids
+    passages = (
+        Hit(scores[place], passage=int(ids[place]), by_meaning=place in near) for place in _best_first(scores)
+    )
+    hits = heapq.merge(sorted(entities.values(), key=_worst_last), passages, key=_worst_last)
+    return Found(hits, len(entities) + int(np.count_nonzero(scores)), coverage)
+
+
+def passages_with(view: View, named: Mapping[str, Collection[int]], at: Date | None) -> Iterator[int]:
+    """The claim ids of the passages that hold any of some words, best first."""
+    ids = corpus.passages(view).ids
+    return (int(ids[place]) for place in _best_first(_by_words(view, named, at)))
+
+
+def _by_words(view: View, named: Mapping[str, Collection[int]], at: Date | None) -> Scores:
+    """BM25, scaled so that a word is worth at most its rarity, as it is to an entity.
+
+    `named` has each word with the entities that it names, whose own text is about that word without saying it.
+    """
+    passages = corpus.passages(view)
+    scores = np.zeros(len(passages))
+    if not passages:
+        return scores
+    relative_lengths = passages.lengths * (len(passages) / (passages.lengths.sum() or 1))
+    damping = _SATURATION * (1 - _LENGTH_MATTERS + _LENGTH_MATTERS * relative_lengths)
+    implied = np.zeros(len(passages))
+    for word, owners in named.items():
+        places, counts = passages.uses(view, word)
+        rarity = math.log((len(passages) + 1) / (len(places) + 0.5))
+        scores[places] += rarity * counts / (counts + damping[places])
+        if owners:
+            silent = np.isin(passages.owners, list(owners))
+            silent[places] = False
+            implied[silent] += rarity / (1 + damping[silent])
+    return np.where((scores > 0) & passages.during(at), scores + implied, 0)
+
+
+def _by_meaning(view: View, query: str, at: Date | None) -> Ranking:
+    if view.meaning.absent:
+        return view.meaning.rank(query, [])
+    current = np.concatenate([corpus.passages(view).during(at), corpus.details(view).during(at)])
+    return view.meaning.rank_rows(query, corpus.vector_rows(view), current)
+
+
+def _shares(nearest: Sequence[tuple[int, float]]) -> dict[int, float]:
+    best = max(nearest[0][1], _ALIKE) if nearest else _ALIKE
+    return {place: (similarity - UNRELATED) / (best - UNRELATED) for place, similarity in nearest}
+
+
+def _with_meaning(
+    view: View, by_words: Mapping[int, Hit], shares: Mapping[int, float], at: Date | None
+) -> dict[int, Hit]:
+    """An entity counts by its nearest detail. One that is asked for by its name is all that was meant."""
+    hits = {key: hit._replace(score=hit.score + 1) for key, hit in by_words.items() if hit.is_named}
+    facts = prose.passages_by_id(view, corpus.details(view).ids[list(shares)].tolist())
+    known = view.cast.load(fact.subject for fact in facts)
+    for fact, share in zip(facts, shares.values(), strict=True):
+        key = fact.subject
+        if key not in hits and key in known and is_born_by(known[key], at):
+            hit = by_words.get(key, Hit(0, key))
+            text = fact if share >= hit.score or not hit.text else hit.text
+            hits[key] = hit._replace(score=hit.score + share, text=text)
+    return hits
+
+
+def _best_first(scores: Scores) -> Iterator[int]:
+    """The places of those that have a score. Few callers read past the top, so that is sorted by itself."""
+    places = np.flatnonzero(scores)
+    top = np.partition(scores[places], -_FIRST_PAGE)[-_FIRST_PAGE] if len(places) > _FIRST_PAGE else 0
+    for is_among in (np.greater_equal, np.less):
+        part = places[is_among(scores[places], top)]
+        yield from part[np.argsort(-scores[part], kind="stable")].tolist()
+
+
+def _worst_last(hit: Hit) -> float:
+    return -hit.score

@@ -1,0 +1,81 @@
+"""The texts that one viewer can search, as arrays, so that tens of thousands are scored at once."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lore_engine.model.claim import PASSAGE
+from lore_engine.model.meaning import DETAILS, digest_of, embedded_fields
+from lore_engine.store.prose import Text
+from lore_engine.time.date import Date
+from lore_engine.view.shelf import Rows
+from lore_engine.view.view import View
+
+_MOST_WORDS_KEPT = 2000
+
+
+class Uses(NamedTuple):
+    """The places of the passages that use a word, and how often each does."""
+
+    places: NDArray[np.int32]
+    counts: NDArray[np.int32]
+
+
+class Corpus:
+    """A text's place in it breaks ties, so that owes nothing to row ids or to what is hidden."""
+
+    def __init__(self, texts: Iterable[Text]) -> None:
+        outlines = sorted(
+            (
+                text.detail,
+                (digest_of(text.value), text.owner, text.first_day, text.last_day, len(text.value), text.id),
+            )
+            for text in texts
+        )
+        columns = np.array([numbers for _, numbers in outlines], np.int64).reshape(-1, 6).T.copy()
+        self.digests, self.owners, self._first_days, self._last_days, self.lengths, self.ids = columns
+        self._by_id = np.argsort(self.ids)
+        self._sorted_ids = self.ids[self._by_id]
+        self._uses: dict[str, Uses] = {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def during(self, at: Date | None) -> NDArray[np.bool_]:
+        if at is None:
+            return np.ones(len(self), np.bool_)
+        return np.logical_and(self._first_days <= at.latest, self._last_days >= at.earliest)
+
+    def uses(self, view: View, word: str) -> Uses:
+        """Common words cost the most to look up, and come again the most."""
+        if (uses := self._uses.get(word)) is None:
+            if len(self._uses) >= _MOST_WORDS_KEPT:
+                self._uses = {}
+            uses = self._uses[word] = self._counted(view.prose.uses(word))
+        return uses
+
+    def _counted(self, claim_ids: list[int]) -> Uses:
+        ids, counts = np.unique(np.array(claim_ids, np.int64), return_counts=True)
+        found = np.searchsorted(self._sorted_ids, ids).clip(max=len(self) - 1)
+        visible = self._sorted_ids[found] == ids
+        return Uses(self._by_id[found[visible]].astype(np.int32), counts[visible].astype(np.int32))
+
+
+def passages(view: View) -> Corpus:
+    return view.indexed("passages", lambda: Corpus(view.prose.texts([PASSAGE])))
+
+
+def details(view: View) -> Corpus:
+    """The observations and fields by whose meaning an entity is found."""
+    return view.indexed("details", lambda: Corpus(view.prose.texts(DETAILS, embedded_fields(view.config))))
+
+
+def vector_rows(view: View) -> Rows:
+    """Those of the passages, and then those of the details."""
+
+    def work_out() -> Rows:
+        return view.meaning.rows_of([*passages(view).digests.tolist(), *details(view).digests.tolist()])
+
+    return view.indexed("vector rows", work_out)

@@ -1,0 +1,81 @@
+"""How near in meaning some visible texts are to a query."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from lore_engine.inference.embedder import Embedder, NoEmbedder
+from lore_engine.model.meaning import Coverage, EmbeddingError, digest_of
+from lore_engine.store.session import Session
+from lore_engine.store.vectors import Vectors
+
+if TYPE_CHECKING:
+    from numpy import bool_
+    from numpy.typing import NDArray
+
+    from lore_engine.view.shelf import Rows, Shelf
+
+UNRELATED = 0.25
+"""Texts with nothing in common are seldom more alike than this."""
+_MOST_NEAR = 100
+
+
+class Ranking(NamedTuple):
+    nearest: list[tuple[int, float]]
+    """The place of each near text among those given, and its similarity. The best is first."""
+    coverage: Coverage
+
+
+class Model:
+    """The embedder and its vectors, which all views share."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self.embedder = embedder
+        self._shelf: Shelf | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def shelf(self) -> "Shelf":
+        from lore_engine.view.shelf import Shelf  # NumPy would slow every start.
+
+        with self._lock:
+            self._shelf = self._shelf or Shelf()
+            return self._shelf
+
+
+class Meaning:
+    """It never downloads a model or embeds anything but the query, and never fails: it says what it left out."""
+
+    def __init__(self, model: Model, session: Session | None, discreet: bool) -> None:
+        self._model, self._session, self._discreet = model, session, discreet
+        self.absent = model.embedder.absent
+
+    def rank(self, query: str, texts: Sequence[str]) -> Ranking:
+        if self.absent:
+            return Ranking([], Coverage(off=self.absent))
+        return self.rank_rows(query, self.rows_of(map(digest_of, texts)))
+
+    def rows_of(self, digests: Iterable[int]) -> "Rows":
+        """These never change, so a caller with many texts can keep them for `rank_rows`."""
+        return self._model.shelf.rows_of(digests)
+
+    def rank_rows(self, query: str, rows: "Rows", eligible: "NDArray[bool_] | None" = None) -> Ranking:
+        shelf, embedder = self._model.shelf, self._model.embedder
+        if self._session:
+            shelf.restock(Vectors(self._session, embedder.name))
+        coverage = Coverage(shelf.filled(rows), len(rows))
+        if not coverage.embedded or not query.strip():
+            return Ranking([], coverage)
+        try:
+            similarities = shelf.similarities(rows, embedder.query_vector(query))
+        except EmbeddingError as error:
+            # The cause may name the author's folders.
+            return Ranking([], Coverage(off="the model is unavailable" if self._discreet else str(error)))
+        near = similarities > UNRELATED
+        places = (near if eligible is None else near & eligible).nonzero()[0]
+        best = places[(-similarities[places]).argsort(kind="stable")[:_MOST_NEAR]]
+        return Ranking(list(zip(best.tolist(), similarities[best].tolist(), strict=True)), coverage)
+
+
+NO_MEANING = Meaning(Model(NoEmbedder("this view has no model")), None, discreet=True)
+"""For the views that writes and checks read through."""
