@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from lore_engine.formats.registry import FORMATS
@@ -21,6 +21,7 @@ from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE, Store
+from lore_engine.store.emptying import empty
 from lore_engine.store.findings import Findings
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
@@ -43,11 +44,26 @@ class Writer:
         within = None if paths is None else [self._name(path) for path in paths]
         report, start = Report(), time.perf_counter()
         with self._writing() as session:
-            if adopt_config(session, self._root, report):
-                report.note(adopt_templates(session, self._root))
-                self._ingest(Loader(session), within, report, progress)
+            self._sync(session, within, report, progress)
         report.seconds = time.perf_counter() - start
         return report
+
+    def locked(self) -> AbstractContextManager[Session]:
+        """Keeps every other writer, in any process, from the store and the journal."""
+        return self._store.writing()
+
+    def rebuild(self, session: Session) -> Report:
+        """Forgets all but the tokens, revisions included, and reads the folder afresh. It needs `locked`."""
+        empty(session)
+        self._sync(session, None, report := Report(), None)
+        return report
+
+    def _sync(
+        self, session: Session, within: list[str] | None, report: Report, progress: Progress | None
+    ) -> None:
+        if adopt_config(session, self._root, report):
+            report.note(adopt_templates(session, self._root))
+            self._ingest(Loader(session), within, report, progress)
 
     def _ingest(
         self, loader: Loader, within: list[str] | None, report: Report, progress: Progress | None
