@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from lore_engine.formats import structured
+from lore_engine.formats import memory, structured
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
@@ -45,6 +45,8 @@ class Format(NamedTuple):
 
 
 def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | None:
+    if memory.is_memory(data):
+        return memory.read_memory(data, problems, context)
     return read_lorebook(data, problems, context) or structured.read_structured(data, problems, context)
 
 
@@ -56,6 +58,7 @@ FORMATS = {
     ".yaml": _STRUCTURED,
     ".yml": _STRUCTURED,
     ".json": _STRUCTURED._replace(read=_read_json),
+    ".jsonl": Format(memory.read_memory, memory.HINT, 512 * MEGABYTE),
     ".md": NOTE,
     ".markdown": NOTE,
     ".csv": _TABLE,
