@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 from lore_engine.cli import (
+    answering,
     asking,
     demo,
     drafts,
     exporting,
+    extracting,
     memory,
     reviewing,
     serving,
@@ -36,6 +38,8 @@ for command in (
     starting.ingest,
     asking.call,
     asking.tools,
+    answering.ask,
+    extracting.extract,
     reviewing.check,
     drafts.check_draft,
     reviewing.review,

@@ -85,11 +85,18 @@ def _list_waiting(engine: Engine, as_json: bool) -> None:
     if proposals:
         say("Proposals. Decide with: lore review accept ID, or lore review reject ID")
         for one in proposals:
-            say(f"  {one.id:<{_SHORT_ID}}  {one.what} ({one.source or f'{JOURNAL_FILE}:{one.line}'})")
+            say(f"  {one.id:<{_SHORT_ID}}  {one.what} ({_remarks(one)})")
             if one.quote:
                 say(f'  {"":<{_SHORT_ID}}  "{one.quote}"')
     if not (found or proposals):
         say("Nothing is waiting for review.")
+
+
+def _remarks(proposal: past.Proposal) -> str:
+    remarks = [proposal.source or f"{JOURNAL_FILE}:{proposal.line}"]
+    if proposal.confidence < 1:
+        remarks.append(f"confidence {proposal.confidence:g}")
+    return ", ".join([*remarks, "secret"] if proposal.secret else remarks)
 
 
 def history(

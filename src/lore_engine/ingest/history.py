@@ -25,6 +25,8 @@ class Proposal(NamedTuple):
     line: int
     source: str
     quote: str
+    confidence: float
+    secret: bool
     claims: list[str]
 
 
@@ -46,16 +48,30 @@ def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
     ]
 
 
+def ever_proposed(revisions: Revisions, config: Config) -> Iterator[tuple[str, list[Claim]]]:
+    """The id and claims of each proposal, decided or not, unless its revision was undone."""
+    for reading in map(_read, revisions.proposing()):
+        for proposal_id, item in zip(proposal_ids(reading), reading.items(), strict=True):
+            yield proposal_id, _claims(reading, item, config)
+
+
 def proposal_ids(reading: Reading) -> list[str]:
     items = reading.items() if reading.revision.propose else []
     return [f"{reading.revision.revision}.{number}" for number, _ in enumerate(items, 1)]
 
 
 def _proposal(proposal_id: str, reading: Reading, item: Item, config: Config) -> Proposal:
-    claims = list(reading.batch(Problems(JOURNAL_FILE), config, only=item).claims)
+    claims = _claims(reading, item, config)
     keys = list(map(as_hex, claim_keys(claims)))
     quote = next((claim.quote for claim in claims if claim.quote), "")
-    return Proposal(proposal_id, in_words(claims), item.node.line, reading.revision.source, quote, keys)
+    confidence = min((claim.terms.confidence for claim in claims), default=1)
+    secret = any(claim.terms.audience for claim in claims)
+    source = reading.revision.source
+    return Proposal(proposal_id, in_words(claims), item.node.line, source, quote, confidence, secret, keys)
+
+
+def _claims(reading: Reading, item: Item, config: Config) -> list[Claim]:
+    return list(reading.batch(Problems(JOURNAL_FILE), config, only=item).claims)
 
 
 def in_words(claims: list[Claim]) -> str:

@@ -31,6 +31,7 @@ from lore_engine.store.schema import (
     claims,
     entities,
     handles,
+    mentions,
     references,
     sources,
 )
@@ -60,12 +61,15 @@ CITATIONS = (
     .join_from(citations, sources, sources.c.key == citations.c.source)
     .where(citations.c.claim.in_(KEYS))
 )
+_MENTIONED = (mentions.c.claim.in_(KEYS), references.c.key == mentions.c.reference)
 AUDIENCES_OVER = union(
     select(c.audience).where(c.id.in_(KEYS)),
     select(entities.c.audience).where(c.id.in_(KEYS), entities.c.key.in_([c.subject, c.object])),
     select(references.c.audience).where(
         c.id.in_(KEYS), references.c.key.in_([c.subject_reference, c.object_reference])
     ),
+    select(references.c.audience).where(*_MENTIONED),
+    select(entities.c.audience).where(*_MENTIONED, entities.c.key == references.c.entity),
 )
 SECRET_NAMES = select(c.id, references.c.text).where(
     c.id.in_(KEYS),

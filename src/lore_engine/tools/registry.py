@@ -10,6 +10,7 @@ from lore_engine.model.viewer import AUTHOR, Viewer
 from lore_engine.tools import (
     checks,
     core,
+    extracting,
     lineage,
     memory,
     memory_tool,
@@ -22,7 +23,7 @@ from lore_engine.tools import (
 from lore_engine.tools.tool import Tool
 from lore_engine.view.views import Snapshot
 
-_MODULES = (core, lineage, planes, npc, checks, write, secrets, memory)
+_MODULES = (core, lineage, planes, npc, checks, write, extracting, secrets, memory)
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
 GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templated.GROUP)

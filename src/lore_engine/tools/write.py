@@ -8,6 +8,7 @@ from pydantic import Field, WithJsonSchema
 
 from lore_engine.ingest import review
 from lore_engine.ingest.drafts import Draft, Drafter
+from lore_engine.prose import citing
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.arguments import Name, Text, Time
 from lore_engine.tools.outcome import caused, fitted, outcome
@@ -59,8 +60,17 @@ def record_facts(
 ) -> Json:
     """Add entities and facts to canon. It never ends or replaces an existing fact: when something has
     changed, first end the old fact with amend_fact, then record the new one. A bad item writes nothing.
-    Read the findings in the result: they are the inconsistencies that this caused.
+    Read the findings in the result: they are the inconsistencies that this caused. If source is a passage's
+    file:line, each fact must quote it, is checked against it, and is proposed.
     """
+    with access.views.snapshot() as snapshot:
+        view = snapshot.view(access.setting)
+        passages = citing.cited_passages(view, source or "", facts or [])
+        if passages:
+            items, source = citing.guarded(snapshot, view, passages, entities or [], facts or [])
+            entities, facts, propose = items.entities, items.facts, propose is not False
+    if passages and not (entities or facts):
+        return outcome(access, access.writer.revise("record", access.setting, lambda *_: None))
     return revised(
         access, "record", lambda drafter: drafter.record(entities or [], facts or [], source or "", propose)
     )

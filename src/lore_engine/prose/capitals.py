@@ -1,0 +1,26 @@
+"""Finding the proper names in a text, be they known or not."""
+
+from collections.abc import Callable, Iterator
+
+from lore_engine.prose.drafts.reading import Draft
+from lore_engine.queries.cues import word_list
+
+
+def proper_names(draft: Draft, is_ordinary: Callable[[int], bool] = lambda _: False) -> Iterator[range]:
+    """Each run of words with capitals, less titles such as `Lord`. `is_ordinary` takes a word's place."""
+    first = None
+    for place, word in enumerate(draft.words):
+        is_name = draft.looks_like_a_name(place) and word != "I"
+        is_name = is_name and word.lower() not in word_list("honorifics") and not is_ordinary(place)
+        if first is not None and not (is_name and gap_before(draft, place) == " "):
+            yield range(first, place)
+            first = None
+        if is_name and first is None:
+            first = place
+    if first is not None:
+        yield range(first, len(draft.words))
+
+
+def gap_before(draft: Draft, place: int) -> str:
+    """What stands between a word and the one before it."""
+    return draft.text[draft.spans[place - 1][1] if place else 0 : draft.spans[place][0]]

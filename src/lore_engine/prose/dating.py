@@ -1,0 +1,80 @@
+"""Whether a passage states the date that a candidate claim gives."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from lore_engine.model.problem import BadValueError
+from lore_engine.prose.candidates import DroppedError, Reason
+from lore_engine.prose.wording import Wording
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.date import Date, DateError
+from lore_engine.view.view import View
+
+_NO_DATE = ("", "unknown", "none", "n/a", "unspecified", "present", "ongoing")
+_POINT = re.compile(r"(?:\S+\.)?year_-?\d+\S*")
+"""A year, month or day within a date's label, which has two if it is `between` them."""
+_NUMBER = re.compile(r"\d+")
+_COUNTED = re.compile(r" (?!(?:was|has|as|his|is|this|its)\b)(?:[a-z]+s|men|women|people|strong)\b")
+_REACH = 7
+"""How many words a date may run to, on either side of its year."""
+
+
+def stated_date(view: View, written: str, passage: Wording) -> Date | None:
+    """A date may be vaguer than the passage's, but never more precise."""
+    if written.lower() in _NO_DATE:
+        return None
+    try:
+        date = view.date(written)
+    except BadValueError:
+        raise DroppedError(Reason.UNREADABLE_DATE) from None
+    # The passage's present is not the world's.
+    if view.calendar.is_relative(written) or not _is_stated(view.calendar, date, written, passage):
+        raise DroppedError(Reason.DATE_NOT_STATED)
+    return date
+
+
+def _is_stated(calendar: Calendar, date: Date, written: str, passage: Wording) -> bool:
+    points = _POINT.findall(date.label)
+    if not points:  # An era, or a period.
+        return any(passage.places_of(written)) or date.label in _eras_named(calendar, passage)
+    numbers = {int(number) for number in _NUMBER.findall(f"{written} {date.label}")}
+    stated = set(_points_near(calendar, numbers, passage))
+    return all(any(f"{one}.".startswith(f"{point}.") for one in stated) for point in points)
+
+
+def _points_near(calendar: Calendar, numbers: set[int], passage: Wording) -> Iterator[str]:
+    """A year with no era is of one that the passage names, or else of the present one."""
+    now = calendar.now.label.partition(".")[0] if calendar.now else ""
+    eras = _eras_named(calendar, passage) or [now]
+    for place, word in enumerate(passage.words):
+        number = _NUMBER.search(word[:20])
+        if number and int(number[0]) in numbers:
+            for point in _POINT.findall(_date_around(calendar, place, passage)):
+                yield point
+                yield from (f"{era}.{point}" for era in eras if point.startswith("year_"))
+
+
+def _date_around(calendar: Calendar, place: int, passage: Wording) -> str:
+    """The label of the longest date that takes in a word, so that `340 SA` is not also read as `340`."""
+    text, spans = passage.text, passage.spans
+    starts = [start for start, _ in spans[max(0, place - _REACH) : place + 1]]
+    starts += [start - 1 for start in starts if re.search(r"(^|\s)[-−]$", text[max(0, start - 2) : start])]
+    runs = [(start, end) for start in starts for _, end in spans[place : place + _REACH]]
+    for start, end in sorted(runs, key=lambda run: run[0] - run[1]):
+        phrase = " ".join(text[start:end].replace("*", "").split())
+        with suppress(DateError):
+            label = calendar.parse(phrase).label
+            # `300 soldiers` is no year; `in 300 soldiers came` is.
+            is_count = phrase[-1].isdigit() and _COUNTED.match(text, end) and _is_bare(phrase, label)
+            return "" if is_count or calendar.is_relative(phrase) else label
+    return ""
+
+
+def _is_bare(phrase: str, label: str) -> bool:
+    return "month" not in label and not re.search(r"\b(in|year)\b", phrase, re.IGNORECASE)
+
+
+def _eras_named(calendar: Calendar, passage: Wording) -> list[str]:
+    eras = calendar.describe()["eras"]
+    return [era["id"] for era in eras if any(map(passage.spelling_of, [era["name"], *era["short"]]))]

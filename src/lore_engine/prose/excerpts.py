@@ -1,0 +1,75 @@
+"""Passages as the author sees them: each with its file, its line, and who may know what it says."""
+
+from collections.abc import Collection, Iterable
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from lore_engine.ingest.restating import secrecy_keys
+from lore_engine.model.claim import Citation
+from lore_engine.model.passage import Passage
+from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.view import prose
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+from lore_engine.view.views import Snapshot
+
+
+class Excerpt(NamedTuple):
+    file: str
+    line: int
+    passage: Passage
+    fact: Fact
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
+    def context(self) -> str:
+        """The headings above it, and its own date."""
+        dates = dict.fromkeys(date.label for date in self.fact.window if date)
+        return "; ".join([*self.passage.headings, *dates])
+
+    @property
+    def shown(self) -> str:
+        """What an extractor reads."""
+        return f"[{self.context}]\n\n{self.passage.text}" if self.context else self.passage.text
+
+    def line_at(self, offset: int) -> int:
+        return self.line + min(self.passage.text.count("\n", 0, offset), self.passage.lines - 1)
+
+
+def citations(view: View) -> dict[int, Citation]:
+    """Where each passage stands, by its claim's id and in the order of the files."""
+    cited = view.remembered("passage citations", lambda: view.citations(prose.every_passage(view)))
+    return dict(sorted(cited.items(), key=lambda pair: pair[1]))
+
+
+def passages_within(view: View, paths: Collection[str]) -> list[int]:
+    """Those in some files or folders; with none named, all."""
+    cited = citations(view)
+    files = {citation.source for citation in cited.values()}
+    if paths:
+        files = {file for file in files if any(PurePosixPath(file).is_relative_to(path) for path in paths)}
+    return [claim for claim, citation in cited.items() if citation.source in files]
+
+
+def excerpts(view: View, claim_ids: Iterable[int]) -> list[Excerpt]:
+    ids = list(claim_ids)
+    cited = view.citations(ids)
+    return [
+        Excerpt(cited[claim].source, cited[claim].line, prose.passage(fact), fact)
+        for claim, fact in zip(ids, prose.passages_by_id(view, ids), strict=True)
+    ]
+
+
+def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, is_dated: bool) -> Any:
+    """The `secret` that lets no more know of a claim than can read its passage. None, if all can."""
+    keys = view.audiences_over([excerpt.fact.claims[0].id])
+    audiences = [snapshot.audiences()[key] for key in keys]
+    if (begun := excerpt.fact.window.start) and not is_dated:
+        # A character cannot read what is still to come, and an undated claim would tell them.
+        audiences.append(Audience([frozenset([Grant(tier=PUBLIC_TIER, since=begun.label)])]))
+    audience = Audience.strictest(audiences)
+    # One `secret` cannot say that several must all hold, so such a claim is the author's alone.
+    return True if len(audience) > 1 else next(secrecy_keys(audience, is_belief=False)).get("secret")

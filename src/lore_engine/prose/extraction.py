@@ -1,0 +1,121 @@
+"""An extraction: reading the passages that are not cached, guarding their claims, and proposing the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from lore_engine.ingest.drafts import Drafter
+from lore_engine.ingest.history import proposals
+from lore_engine.ingest.report import Progress, Written
+from lore_engine.ingest.review import decide
+from lore_engine.ingest.writer import Writer
+from lore_engine.model.problem import LoreError
+from lore_engine.prose.cache import Cache
+from lore_engine.prose.candidates import DroppedError, Extractor, UnreadableReplyError
+from lore_engine.prose.excerpts import Excerpt, excerpts, passages_within
+from lore_engine.prose.guards import Guards, Statement
+from lore_engine.prose.proposing import Items, Proposer
+from lore_engine.view.view import View
+from lore_engine.view.views import Views
+
+_MOST_FAILURES_IN_A_ROW = 5
+
+
+@dataclass
+class Tally:
+    passages: int = 0
+    cached: int = 0
+    read: int = 0
+    candidates: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    """By reason."""
+    already_canon: int = 0
+    already_proposed: int = 0
+    proposed: int = 0
+    accepted: int = 0
+    errors: list[str] = field(default_factory=list)
+
+
+class Extraction:
+    """That of one setting. No snapshot stays open while a model is at work."""
+
+    def __init__(
+        self, views: Views, writer: Writer, cache: Cache, setting: str, paths: Sequence[str]
+    ) -> None:
+        self._views, self._writer, self._cache = views, writer, cache
+        self._setting, self._paths = setting, paths
+        with views.snapshot() as snapshot:
+            every = self._excerpts(snapshot.view(setting))
+        unread = [one for one in every if cache.get(one.shown) is None]
+        self.unread = list({one.shown: one for one in unread}.values())
+        self.tally = Tally(passages=len(every), cached=len(every) - len(self.unread))
+
+    def read(self, extractor: Extractor, progress: Progress | None) -> None:
+        """Each result is kept as it comes, so a failure loses nothing. Failures go into the tally."""
+        failures = 0
+        for done, excerpt in enumerate(self.unread):
+            if progress:
+                progress(excerpt.place, done / len(self.unread))
+            try:
+                self._cache.put(excerpt.shown, extractor.claims_in(excerpt.shown))
+                self.tally.read += 1
+                failures = 0
+            except UnreadableReplyError as error:
+                self.tally.errors.append(f"{excerpt.place}: {error}")
+                failures += 1
+            except LoreError as error:
+                self.tally.errors.append(str(error))
+                return
+            if failures == _MOST_FAILURES_IN_A_ROW:
+                self.tally.errors.append(f"stopped after {failures} failures in a row; try another model")
+                return
+
+    def propose(self) -> None:
+        """A revision has one citation, so each line that is quoted gets a revision of its own."""
+        by_place: dict[str, Items] = defaultdict(Items)
+        with self._views.snapshot() as snapshot:
+            view = snapshot.view(self._setting)
+            proposer = Proposer(snapshot, view)
+            for statement, excerpt in self._statements(view, self.tally):
+                if proposer.is_canon(statement):
+                    self.tally.already_canon += 1
+                elif proposer.is_proposed(statement):
+                    self.tally.already_proposed += 1
+                else:
+                    place = f"{excerpt.file}:{excerpt.line_at(statement.offset)}"
+                    proposer.add(by_place[place], statement, excerpt)
+        for place, items in by_place.items():
+            self.tally.proposed += len(self._record(place, items).proposals)
+
+    def accept_above(self, threshold: float) -> Written | None:
+        """Also those that wait from an earlier run, if a passage still bears them out."""
+        with self._views.snapshot() as snapshot:
+            view = snapshot.view(self._setting)
+            proposer, found = Proposer(snapshot, view), self._statements(view, Tally())
+            waiting = {proposal.id for proposal in proposals(snapshot.revisions, view.config)}
+            sure = [proposer.proposals_of(one) for one, _ in found if one.confidence >= threshold]
+        chosen = {one: None for ids in sure if ids and ids[0] in waiting for one in ids if one in waiting}
+        if not chosen:
+            return None
+        self.tally.accepted = len(chosen)
+        return self._writer.revise("review", None, lambda session, _: decide(session, list(chosen), [], ""))
+
+    def _record(self, place: str, items: Items) -> Written:
+        return self._writer.revise(
+            "extract",
+            self._setting,
+            lambda session, view: Drafter(session, view).record(items.entities, items.facts, place, True),
+        )
+
+    def _statements(self, view: View, tally: Tally) -> Iterator[tuple[Statement, Excerpt]]:
+        for excerpt in self._excerpts(view):
+            guards = Guards(view, excerpt.passage.text, excerpt.context)
+            for candidate in self._cache.get(excerpt.shown) or ():
+                tally.candidates += 1
+                try:
+                    yield guards.fitting(candidate), excerpt
+                except DroppedError as dropped:
+                    tally.dropped[dropped.reason.name.lower()] += 1
+
+    def _excerpts(self, view: View) -> list[Excerpt]:
+        return excerpts(view, passages_within(view, self._paths))

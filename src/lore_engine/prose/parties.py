@@ -1,0 +1,96 @@
+"""Whom a candidate claim is about, and whether its quote names them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lore_engine.model.names import slug
+from lore_engine.model.naming import telling_words
+from lore_engine.prose.candidates import DroppedError, Reason
+from lore_engine.prose.drafts.reading import is_person
+from lore_engine.prose.drafts.roster import personal_words, roster
+from lore_engine.prose.wording import Wording, Words
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+
+
+class Party(NamedTuple):
+    reference: str
+    """What to call it in a claim."""
+    types: Sequence[str]
+    entity: Entity | None
+    """None for a newcomer, whom canon does not define."""
+
+
+def party(view: View, name: str, kind: str, quote: Wording, passage: Wording) -> Party:
+    """`kind` is the extractor's idea of its type, which counts only where canon has none."""
+    entity = _entity(view, name, kind, passage)
+    spellings = [name, *(entity.card.names if entity else ())]
+    if not any(_is_named(view, entity, spelling, quote, passage) for spelling in spellings):
+        raise DroppedError(Reason.PARTY_NOT_NAMED)
+    if entity:
+        return Party(_reference(view, entity), [dated.text for dated in entity.types], entity)
+    written = passage.spelling_of(name) or ""
+    # `He` and `the old man` are nobody. A script without capitals gives no such sign.
+    if written.lower() != written.upper() and not _has_a_name(written, passage):
+        raise DroppedError(Reason.PARTY_NOT_NAMED)
+    return Party(written, [view.ontology.type(kind)] if kind else [], None)
+
+
+def identity(view: View, reference: str) -> int | str:
+    """The same for two references that mean the same, whether or not canon defined it when they were made."""
+    found = _defined(view, reference) or _called_by_part(view, reference)
+    return found[0].key if len(found) == 1 else slug(reference)
+
+
+def _entity(view: View, name: str, kind: str, passage: Wording) -> Entity | None:
+    found = _defined(view, name) or _called_by_part(view, name)
+    if len(found) > 1 and kind:
+        found = [one for one in found if one.is_a(kind, view.ontology)] or found
+    if len(found) > 1:
+        found = [one for one in found if any(map(passage.spelling_of, one.card.names))] or found
+    if len(found) > 1:
+        raise DroppedError(Reason.AMBIGUOUS_NAME)
+    return found[0] if found else None
+
+
+def _defined(view: View, name: str) -> list[Entity]:
+    bare = " ".join(telling_words(name))
+    found = (one for spelling in (name, bare, f"the {bare}") for one in view.cast.matching(spelling))
+    return list({one.key: one for one in found if one.defined}.values())
+
+
+def _called_by_part(view: View, name: str) -> list[Entity]:
+    """The people of whose name this is a part, as `Holmes` and `Captain Holmes` are."""
+    bearers = _bearers(view, tuple(personal_words(name)))
+    return [one for one in bearers if one.defined and is_person(view, one)]
+
+
+def _bearers(view: View, words: Words) -> list[Entity]:
+    known = roster(view)
+    names = known.with_word.get(words[0], []) if words else []
+    keys = {key for name in names if set(words) <= set(personal_words(name)) for key in known.bearers[name]}
+    return [view.cast[key] for key in sorted(keys)]
+
+
+def _is_named(view: View, entity: Entity | None, spelling: str, quote: Wording, passage: Wording) -> bool:
+    """In full; or by a part of the name that can mean nobody else."""
+    if quote.spelling_of(spelling):
+        return True
+    own = set(personal_words(spelling))
+    for part in (words for words in quote.names if set(words) <= own):
+        if any(set(part) <= set(other) and not set(other) <= own for other in passage.names):
+            continue
+        if passage.spelling_of(spelling) or (entity and _bearers(view, part) == [entity]):
+            return True
+    return False
+
+
+def _has_a_name(written: str, passage: Wording) -> bool:
+    return any(set(Wording(written).words).intersection(name) for name in passage.names)
+
+
+def _reference(view: View, entity: Entity) -> str:
+    """Its name is easier to review, if that is public and nobody else's."""
+    name = entity.name()
+    is_plain = view.cast.matching(name) == [entity] and view.cast.bears_in_public(entity, name)
+    return name if is_plain else entity.card.ids[0]

@@ -1,0 +1,110 @@
+"""From guarded statements to proposals, leaving out what canon has and what has been proposed before."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from lore_engine.ingest.history import ever_proposed
+from lore_engine.model.claim import EXISTENCE, NAME, Claim
+from lore_engine.prose.excerpts import Excerpt, secret_of
+from lore_engine.prose.guards import Statement
+from lore_engine.prose.parties import identity
+from lore_engine.queries.paging import Json
+from lore_engine.time.date import Date, DateError
+from lore_engine.view.view import View
+from lore_engine.view.views import Snapshot
+
+
+@dataclass
+class Items:
+    """What one revision will record."""
+
+    entities: list[Json] = field(default_factory=list)
+    facts: list[Json] = field(default_factory=list)
+
+
+class Proposer:
+    def __init__(self, snapshot: Snapshot, view: View) -> None:
+        self._snapshot, self._view = snapshot, view
+        self._proposed: dict[Hashable, str] = {}
+        """The id of the proposal that has each gist, be it waiting, accepted or rejected."""
+        for proposal_id, claims in ever_proposed(snapshot.revisions, view.config):
+            for claim in claims:
+                if view.config.setting(claim.terms.setting or None).id == view.setting.id:
+                    self._proposed |= dict.fromkeys(self._gists_of_claim(claim), proposal_id)
+
+    def is_canon(self, statement: Statement) -> bool:
+        """An undated statement adds nothing to a dated fact."""
+        keys = [party.entity.key for party in statement.parties if party.entity]
+        if len(keys) < len(statement.parties):
+            return False
+        if statement.object:
+            facts = list(
+                self._view.links(keys[0], self._view.ontology.relations[statement.relation], keys[1])
+            )
+        else:
+            facts = [one for one in self._view.values(keys) if one.predicate == statement.relation.lower()]
+        told = statement.window if statement.object else statement.window[:1]
+        return any(all(map(_takes_in, told, fact.window)) for fact in facts)
+
+    def is_proposed(self, statement: Statement) -> bool:
+        return self._gist_of(statement) in self._proposed
+
+    def proposals_of(self, statement: Statement) -> list[str]:
+        """The ids of its own proposal, and of those that introduce its parties."""
+        newcomers = (party.reference for party in statement.parties if not party.entity)
+        gists = [self._gist_of(statement), *(identity(self._view, name) for name in newcomers)]
+        return [self._proposed[gist] for gist in gists if gist in self._proposed]
+
+    def add(self, items: Items, statement: Statement, excerpt: Excerpt) -> None:
+        self._proposed[self._gist_of(statement)] = ""
+        secret = secret_of(self._snapshot, self._view, excerpt, is_dated=bool(statement.window.start))
+        hidden = {} if secret is None else {"secret": secret}
+        # A secret definition would hide a newcomer from public prose too. As a placeholder, it shows
+        # only through the claims that a viewer can see.
+        if not hidden:
+            items.entities += self._introductions(statement)
+        fact, subject = statement.as_fact() | hidden, statement.subject
+        if statement.object:
+            items.facts.append(fact)
+            return
+        who = {"id": subject.entity.id} if subject.entity else {NAME: subject.reference} | hidden
+        terms = {key: fact[key] for key in ("confidence", "quote", *hidden)}
+        items.entities.append(who | {statement.relation.lower(): {"value": fact["at"], **terms}})
+
+    def _introductions(self, statement: Statement) -> Iterator[Json]:
+        for party in statement.parties:
+            gist = identity(self._view, party.reference)
+            if party.types and not party.entity and gist not in self._proposed:
+                self._proposed[gist] = ""
+                yield {NAME: party.reference, "type": party.types[0]}
+
+    def _gist_of(self, statement: Statement) -> Hashable:
+        return self._gist(statement.relation, (one.reference for one in statement.parties), statement.window)
+
+    def _gists_of_claim(self, claim: Claim) -> Iterator[Hashable]:
+        calendar = self._view.calendar
+        with suppress(DateError):  # The calendar has changed since.
+            if claim.terms.relation:
+                window = [calendar.parse_end(text) if text else None for text in claim[3:5]]
+                yield self._gist(claim.predicate, (claim.subject, claim.object), window)
+            elif claim.predicate in EXISTENCE:
+                yield self._gist(
+                    claim.predicate.upper(), [claim.subject], [calendar.parse_end(claim.object)] * 2
+                )
+            elif claim.predicate == "type":
+                yield identity(self._view, claim.subject)
+
+    def _gist(self, name: str, references: Iterable[str], window: Iterable[Date | None]) -> Hashable:
+        """What a claim says, apart from its wording, its source and its confidence."""
+        relation, inverted = self._view.ontology.relation(name)
+        ends = [identity(self._view, reference) for reference in references]
+        ordered = tuple(reversed(ends) if inverted else ends)
+        days = tuple(date and (date.earliest, date.latest) for date in window)
+        return relation.name, frozenset(ends) if relation.spec.symmetric else ordered, days
+
+
+def _takes_in(told: Date | None, known: Date | None) -> bool:
+    return told is None or (
+        known is not None and told.earliest <= known.earliest and known.latest <= told.latest
+    )
