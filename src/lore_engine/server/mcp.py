@@ -15,6 +15,7 @@ from lore_engine.queries.paging import as_text
 from lore_engine.server import prompts
 from lore_engine.server.announcing import Announcer, ChangingServer
 from lore_engine.server.service import Service
+from lore_engine.tools.memory_tool import Reply
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Tool
 
@@ -41,7 +42,8 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
             )
         except LoreError as error:
             result, failed = error.as_json(), True
-        text = types.TextContent(type="text", text=as_text(result))
+        said = result.text if isinstance(result, Reply) else as_text(result)
+        text = types.TextContent(type="text", text=said)
         return types.CallToolResult(content=[text], structured_content=result, is_error=failed)
 
     async def list_prompts(context: ServerRequestContext[Any], _params: object) -> types.ListPromptsResult:
