@@ -20,6 +20,7 @@ from lore_engine.templates.catalog import summary
 from lore_engine.tools import memory_tool
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Access
+from lore_engine.view.links import Links
 from lore_engine.view.views import Snapshot, Views
 
 
@@ -50,16 +51,19 @@ class Engine:
         self.writer = Writer(self._store, root)
         self.rehearser = Rehearser(self._store)
         self.embedding = Embedding(self._store, chosen_embedder())
-        self.access = Access(Views(self._store, self.embedding.embedder), self.writer, self.embedding)
+        self.access = Access(
+            Views(self._store, self.embedding.embedder), self.writer, self.embedding, Links(root)
+        )
 
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
         if not self._indexed and name in tools and tools[name].group == memory_tool.GROUP:
             self._index_substrings()
+        links = Links(self.root, tools.origin)
         with self._snapshot(tools) as snapshot:
             tool = tools.in_world(snapshot)[name]
             if not tool.writes:
-                return tool.read(snapshot, self.rehearser, arguments)
-        return tool.write(self.access, arguments)
+                return tool.read(snapshot, self.rehearser, links, arguments)
+        return tool.write(self.access._replace(links=links), arguments)
 
     def offered(self, tools: Toolbox) -> Toolbox:
         with self._snapshot(tools) as snapshot:

@@ -7,6 +7,7 @@ from lore_engine.formats.context import Context
 from lore_engine.formats.exported import MARK, apart_by_quote, is_export
 from lore_engine.formats.family_tree import read_family_tree
 from lore_engine.formats.fields import FieldReader, items, without_anchor_holders
+from lore_engine.formats.images import read_images
 from lore_engine.formats.instances import instances_of
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.shapes import Shapes
@@ -26,11 +27,12 @@ _KEYS = (
     "template",
     "instances",
     "events",
+    "images",
     MARK,
 )
 _TELLING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage", MARK)
 
-HINT = "it has no `entities:`, `facts:`, `instances:` or `source_type: family_tree` at its top"
+HINT = "it has no `entities:`, `facts:`, `images:`, `instances:` or `source_type: family_tree` at its top"
 
 
 def read_structured(data: bytes, problems: Problems, context: Context) -> Batch | None:
@@ -59,8 +61,19 @@ def read_structured(data: bytes, problems: Problems, context: Context) -> Batch 
 
 def _is_ours(document: Node) -> bool:
     keys = list(map(snake, document.value if isinstance(document.value, dict) else ()))
+    if _lists_images(document):
+        return True
     return _is_templated(set(keys)) or any(
         misspelling_of(key, _TELLING_KEYS) or key == "entitys" for key in keys
+    )
+
+
+def _lists_images(document: Node) -> bool:
+    """Many other programs' files have `images` too, so an entry must look like one of ours."""
+    fields = document.value if isinstance(document.value, dict) else {}
+    entries = (entry for key, listing in fields.items() if snake(key) == "images" for entry in items(listing))
+    return any(
+        isinstance(one.value, dict) and {"file", "entity"} & set(map(snake, one.value)) for one in entries
     )
 
 
@@ -86,5 +99,6 @@ def read_document(node: Node, problems: Problems, terms: Terms, context: Context
         instances = name and instances_of(shapes, context, name, node.line_of(("template",)))
         for item in (*items(fields.get("instances")), *items(fields.get("events"))):
             yield from instances.claims(item) if instances else ()
+    yield from read_images(reader, fields.get("images"), terms)
     for fact in items(fields.get("facts")):
         yield from shapes.fact(fact)

@@ -12,6 +12,7 @@ from lore_engine.model.revision import as_hex
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
 from lore_engine.store.sight import WITH_BELIEFS
+from lore_engine.view import images
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import told
@@ -80,7 +81,9 @@ class Drafter:
         return Draft(f"now is {date.label}", fields)
 
     def _fact(self, fact_id: str) -> Fact:
-        """A fact of canon; or else a belief, whose id `who_knows` gives."""
+        """A fact of canon; or else a belief, whose id `who_knows` gives. An image's id serves too."""
+        if "~" not in fact_id and (image := images.with_id(self._view, fact_id)):
+            return image.fact
         try:
             return self._view.fact(fact_id)
         except UnknownNameError:

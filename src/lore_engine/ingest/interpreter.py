@@ -11,6 +11,7 @@ from lore_engine.model.claim import (
     DEATHS,
     EXISTENCE,
     IDENTITY,
+    IMAGE,
     OBSERVATION,
     PASSAGE,
     TYPE,
@@ -174,6 +175,8 @@ def _kind(predicate: str, terms: Terms) -> Kind:
         return Kind.IDENTITY
     if predicate in EXISTENCE:
         return Kind.EXISTENCE
+    if predicate == IMAGE:
+        return Kind.IMAGE
     if predicate == PASSAGE:
         return Kind.PASSAGE
     return Kind.OBSERVATION if predicate == OBSERVATION else Kind.PROPERTY

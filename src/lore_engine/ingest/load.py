@@ -126,7 +126,7 @@ class Load:
             own = list(map(key_of_id, repeat(rows.setting), rows.subjects))
             subjects = list(map(self._derived.merges.get, own, own))
             self._write(rows, cited, subject=subjects, subject_reference=own, value=rows.objects)
-            if rows.kind is Kind.PASSAGE:
+            if rows.kind in (Kind.PASSAGE, Kind.IMAGE):
                 MentionWriter(self._session).add_unread(range(self._next_id - len(own), self._next_id))
             if rows.kind in DEFINING:
                 defined[rows.setting].update(subjects)

@@ -1,11 +1,12 @@
-"""Keeps the mentions of passages in step with the world's names. A passage is as secret as what it mentions."""
+"""Keeps the mentions of passages and images in step with the world's names. Each is as secret as what it mentions."""
 
 from collections.abc import Collection
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.binder import Binder
-from lore_engine.model.claim import ALIAS, ID, NAME
+from lore_engine.model.claim import ALIAS, ID, IMAGE, NAME
 from lore_engine.model.config import Config
+from lore_engine.model.image import Image
 from lore_engine.model.naming import Names, telling_words
 from lore_engine.model.passage import Passage
 from lore_engine.store.mentions import MentionWriter
@@ -41,8 +42,8 @@ def _read(session: Session, setting: str, binder: Binder, claim_ids: Collection[
     names = Names(text for _, predicate, text, _ in said if predicate != ID)
     for batch in batches(claim_ids, _AT_ONCE):
         mentioned = {
-            claim: _mentioned(Passage.stored(text, read_detail(detail).qualifiers), names)
-            for claim, text, detail in store.texts(setting, batch)
+            claim: _mentioned(predicate, text, detail, names)
+            for claim, predicate, text, detail in store.texts(setting, batch)
         }
         store.forget(mentioned)
         if texts := list(set().union(*mentioned.values())):
@@ -50,6 +51,10 @@ def _read(session: Session, setting: str, binder: Binder, claim_ids: Collection[
             store.add([(claim, keys[text]) for claim, own in mentioned.items() for text in own])
 
 
-def _mentioned(passage: Passage, names: Names) -> set[str]:
-    """Its headings are shown with it, so a name in one counts."""
+def _mentioned(predicate: str, text: str, detail: str, names: Names) -> set[str]:
+    qualifiers = read_detail(detail).qualifiers
+    if predicate == IMAGE:
+        return {*Image.stored(qualifiers).links, *names.used_in(text)}
+    passage = Passage.stored(text, qualifiers)
+    # Its headings are shown with it, so a name in one counts.
     return set(passage.links).union(*map(names.used_in, (passage.text, *passage.headings)))

@@ -37,6 +37,8 @@ def restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any
 
 
 def _check(view: View, fact: Fact, changes: Mapping[str, Any]) -> None:
+    if fact.is_image:
+        raise BadValueError("this is an image; change it in its file, or call register_image with its `id`")
     if fact.is_passage:
         raise BadValueError("this is a passage of prose; change it in its file, or retract it")
     if fact.is_relation and "value" in changes:

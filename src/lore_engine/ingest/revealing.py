@@ -10,6 +10,7 @@ from lore_engine.model.secrecy import PUBLIC, PUBLIC_TIER, Grant
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import ClaimRow
 from lore_engine.store.session import Session
+from lore_engine.view import images
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import told
 from lore_engine.view.view import View
@@ -26,6 +27,8 @@ def draft_reveal(
         fact = view.fact(secret_id)
         what, claims = told(view, fact), list(fact.claims)
         notes += _also_hiding(view, fact)
+    elif not view.cast.matching(secret_id) and (image := images.with_id(view, secret_id)):
+        what, claims = told(view, image.fact), list(image.fact.claims)
     else:
         entity = view.cast.resolve(secret_id)
         what, claims = entity.name(), _with_definitions(session, view.values([entity.key]))

@@ -13,6 +13,7 @@ from lore_engine.ingest.history import proposal_ids
 from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.load import Counts
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.report import Report, Written
 from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (
@@ -52,6 +53,7 @@ class Reviser:
         draft = drafting(self._session, view)
         reading = draft and self._enact(view, self._entered(view, action, draft), draft)
         self._follow_now()
+        Pictures(self._session, self._root).follow(self._loader.changes, self._reread)
         findings = self._loader.finish()
         warnings = list(_in_callers_terms(reading, [*self._journal.problems, *self._reread.problems]))
         if not reading:

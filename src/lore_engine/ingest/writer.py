@@ -13,6 +13,7 @@ from lore_engine.ingest.files import FileSync, changed_files, stored_files
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.report import Progress, Report, Written
 from lore_engine.ingest.revising import Drafting, Reviser
 from lore_engine.ingest.templating import adopt_templates, changed_templates
@@ -38,6 +39,10 @@ class Writer:
     def __init__(self, store: Store, root: Path) -> None:
         self._store = store
         self._root = root
+
+    @property
+    def root(self) -> Path:
+        return self._root
 
     def ingest(self, paths: Collection[Path] | None = None, progress: Progress | None = None) -> Report:
         """A file with an error is left as it was last read. The others go in, and show all at once."""
@@ -82,6 +87,7 @@ class Writer:
         report.note(journal.problems)
         report.counts = loader.counts
         report.caused = loader.finish().caused
+        Pictures(loader.session, self._root).sync(report)
         report.findings = Findings(loader.session).tally()
 
     def ingest_file(self, path: Path) -> Report:
@@ -147,6 +153,7 @@ class Writer:
                 self._root, stored_config(session), stored_files(session), self._store.last_written()
             )
             files += changed_templates(session, self._root)
+            files += Pictures(session, self._root).changed_files()
             files += changed_calendars(session, self._root)
             return files + [JOURNAL_FILE] * Journal(self._root, Loader(session)).has_changed()
 

@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
-from lore_engine.model.claim import OBSERVATION, PASSAGE
+from lore_engine.model.claim import IMAGE, OBSERVATION, PASSAGE
 from lore_engine.model.config import Config
 from lore_engine.model.problem import LoreError
 
 DETAILS = (OBSERVATION, "description")
 """What any entity is found by, besides its passages."""
-EMBEDDED: tuple[str, ...] = (PASSAGE, *DETAILS)
+EMBEDDED: tuple[str, ...] = (PASSAGE, IMAGE, *DETAILS)
 """The predicates whose values are always embedded."""
 
 VECTOR_LENGTH = 4000
@@ -31,6 +31,9 @@ class Coverage(NamedTuple):
     @property
     def pending(self) -> int:
         return self.texts - self.embedded
+
+    def __str__(self) -> str:
+        return f"Embedded {self.embedded:,} of {self.texts:,} texts for search by meaning."
 
     def as_json(self) -> dict[str, Any]:
         if self.off:

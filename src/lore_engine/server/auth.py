@@ -2,8 +2,10 @@
 
 import math
 import time
+from dataclasses import replace
 
 from starlette.datastructures import Headers
+from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -11,6 +13,7 @@ from lore_engine.ingest.tokens import Token
 from lore_engine.model.problem import LoreError
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
+from lore_engine.view.links import ROUTE as SIGNED_ROUTE
 
 _TOOLS = "lore.tools"
 _OPEN_ROUTES = ("/healthz",)
@@ -20,7 +23,11 @@ _NO_TOKEN = "this needs a valid token: send `Authorization: Bearer TOKEN`; `lore
 def toolbox_of(scope: Scope) -> Toolbox:
     """The caller's tools, which are bound to their viewer. A request that was not admitted has none."""
     tools: Toolbox = scope[_TOOLS]
-    return tools
+    return replace(tools, origin=str(HTTPConnection(scope).base_url).rstrip("/"))
+
+
+def _is_open(path: str) -> bool:
+    return path in _OPEN_ROUTES or path.startswith(SIGNED_ROUTE)
 
 
 class RateLimit:
@@ -49,7 +56,7 @@ class Admission:
         self._limit = RateLimit()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        guarded = scope["type"] != "lifespan" and scope["path"] not in _OPEN_ROUTES
+        guarded = scope["type"] != "lifespan" and not _is_open(scope["path"])
         refusal = await self._admit(scope) if guarded else None
         await (refusal or self._app)(scope, receive, send)
 

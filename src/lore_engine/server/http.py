@@ -24,6 +24,7 @@ from lore_engine.model.problem import BadCallError, LoreError, StoreError, Unkno
 from lore_engine.queries.paging import Json
 from lore_engine.server.auth import Admission, toolbox_of
 from lore_engine.server.guard import SameSiteOnly, is_loopback
+from lore_engine.server.images import image_route
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.openapi import openapi
 from lore_engine.server.service import InternalError, Service
@@ -105,6 +106,7 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
         Route("/mcp", mcp),
         Route("/admin/templates/reload", reload, methods=["POST"]),
         Route("/tools/{name}", call_tool, methods=["POST"], max_body_size=LARGEST_CALL),
+        image_route(service),
         Route("/openapi.json", describe),
         Route("/healthz", lambda _: JSONResponse({"status": "ok"})),
         Route("/ingest/structured", upload, methods=["POST"], max_body_size=LARGEST_UPLOAD + 2**16),

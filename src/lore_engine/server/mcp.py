@@ -14,6 +14,7 @@ from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import as_text
 from lore_engine.server import prompts
 from lore_engine.server.announcing import Announcer, ChangingServer
+from lore_engine.server.images import thumbnails
 from lore_engine.server.service import Service
 from lore_engine.tools.memory_tool import Reply
 from lore_engine.tools.registry import Toolbox
@@ -44,7 +45,8 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
             result, failed = error.as_json(), True
         said = result.text if isinstance(result, Reply) else as_text(result)
         text = types.TextContent(type="text", text=said)
-        return types.CallToolResult(content=[text], structured_content=result, is_error=failed)
+        pictures = await thumbnails(service, result)
+        return types.CallToolResult(content=[text, *pictures], structured_content=result, is_error=failed)
 
     async def list_prompts(context: ServerRequestContext[Any], _params: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=prompts.prompts_for(tools_for(context)))

@@ -1,22 +1,27 @@
-"""Writing whom each passage links to or names."""
+"""Writing whom each passage or image links to or names."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from sqlalchemy import bindparam, delete, select
 
-from lore_engine.model.claim import PASSAGE
+from lore_engine.model.claim import IMAGE, PASSAGE
 from lore_engine.store.passage_words import PassageWords
 from lore_engine.store.schema import claims, mentions
 from lore_engine.store.session import KEYS, Session
+from lore_engine.store.sight import among
+from lore_engine.store.statements import WITH_WORDS, phrase
 
 _UNREAD = 0
 """The reference of a passage whose mentions are still to be found. It is bound to nothing, and so hides it."""
 
+_MENTIONING = (PASSAGE, IMAGE)
+
 _c, _m = claims.c, mentions.c
-_PASSAGES = select(_c.id).where(_c.predicate == PASSAGE)
+_PASSAGES = select(_c.id).where(among(_c.predicate, _MENTIONING))
 _ANY = _PASSAGES.limit(1)
+_IMAGES_WITH_WORDS = select(_c.id).where(WITH_WORDS, _c.predicate.concat("") == IMAGE)
 _UNREAD_ONES = select(_m.claim).where(_m.reference == _UNREAD)
-_TEXTS = select(_c.id, _c.value, _c.detail).where(
+_TEXTS = select(_c.id, _c.predicate, _c.value, _c.detail).where(
     _c.id.in_(KEYS), _c.setting.concat("") == bindparam("setting")
 )
 _FORGET = delete(mentions).where(_m.claim.in_(KEYS))
@@ -33,13 +38,15 @@ class MentionWriter:
         return {claim for (claim,) in self._session.rows(_PASSAGES)}
 
     def passages_with(self, words: Sequence[str]) -> set[int]:
-        return PassageWords(self._session).holding(" ".join(words))
+        """Images too."""
+        images = self._session.rows(_IMAGES_WITH_WORDS, phrase=phrase([" ".join(words)]))
+        return PassageWords(self._session).holding(" ".join(words)) | {claim for (claim,) in images}
 
     def unread(self) -> set[int]:
         return {claim for (claim,) in self._session.rows(_UNREAD_ONES)}
 
-    def texts(self, setting: str, claim_ids: Collection[int]) -> Iterator[tuple[int, str, str]]:
-        """The id, text and detail of those that are in a setting."""
+    def texts(self, setting: str, claim_ids: Collection[int]) -> Iterator[tuple[int, str, str, str]]:
+        """The id, predicate, text and detail of those that are in a setting."""
         return self._session.among(_TEXTS, claim_ids, setting=setting)
 
     def add_unread(self, claim_ids: Collection[int]) -> None:

@@ -11,6 +11,7 @@ from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store import statements
 from lore_engine.store.columns import Columns
 from lore_engine.store.graph import GraphReader
+from lore_engine.store.images import ImageReader
 from lore_engine.store.prose import ProseReader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
 from lore_engine.store.session import Session
@@ -36,6 +37,7 @@ class Reader:
         self.sight = sight
         self.columns = Columns(session, setting, sight)
         self.graph = GraphReader(session, setting, sight)
+        self.images = ImageReader(session, setting, sight)
         self.prose = ProseReader(session, setting, sight)
 
     def unrestricted(self) -> "Reader":

@@ -24,6 +24,7 @@ def outcome(access: Access, written: Written) -> Json:
         view = snapshot.view(access.setting)
         # Their ids are what a later amend_fact or retract_facts needs.
         facts = view.facts_of(written.claim_ids[: _MOST_SHOWN * 10])
+        facts = [fact for fact in facts if not fact.is_image]
         links = [fact for fact in facts if fact.is_relation]
         values = [
             fact

@@ -11,6 +11,7 @@ from lore_engine.tools import (
     checks,
     core,
     extracting,
+    images,
     lineage,
     memory,
     memory_tool,
@@ -23,7 +24,7 @@ from lore_engine.tools import (
 from lore_engine.tools.tool import Tool
 from lore_engine.view.views import Snapshot
 
-_MODULES = (core, lineage, planes, npc, checks, write, extracting, secrets, memory)
+_MODULES = (core, lineage, planes, npc, images, checks, write, extracting, secrets, memory)
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
 GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templated.GROUP)
@@ -40,6 +41,8 @@ class Toolbox(Mapping[str, Tool]):
     groups: frozenset[str] = frozenset(GROUPS)
     writes: bool = True
     declared: Mapping[str, Tool] = field(default_factory=lambda: TOOLS)
+    origin: str = ""
+    """The address at which the caller reached the server, for the URLs in answers."""
 
     @classmethod
     def of(cls, groups: str | None = None, viewer: Viewer = AUTHOR) -> "Toolbox":

@@ -15,6 +15,7 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Json, Page, as_text
+from lore_engine.view.links import Links
 from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot, Views
 
@@ -28,6 +29,7 @@ class Access(NamedTuple):
     views: Views
     writer: Writer
     embedding: Embedding
+    links: Links
     setting: str | None = None
 
 
@@ -42,6 +44,7 @@ _SUPPLIED: dict[type, dict[str, Any]] = {
     },
     Snapshot: {},
     Rehearser: {},
+    Links: {},
     Access: {"setting": _SETTING},
 }
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
@@ -79,14 +82,18 @@ class Tool:
         given = self._validated(arguments)
         return self.run(given, {Access: access._replace(setting=given.pop("setting"))})
 
-    def read(self, snapshot: Snapshot, rehearser: Rehearser, arguments: Mapping[str, Any]) -> Json:
+    def read(
+        self, snapshot: Snapshot, rehearser: Rehearser, links: Links, arguments: Mapping[str, Any]
+    ) -> Json:
         given = self._validated(arguments)
-        supplied: dict[type, Any] = {Snapshot: snapshot, Rehearser: rehearser}
+        supplied: dict[type, Any] = {Snapshot: snapshot, Rehearser: rehearser, Links: links}
         if View in self.needs:
             supplied[View] = snapshot.view(given.pop("setting"))
         if Page in self.needs:
             supplied[Page] = Page(min(given.pop("limit"), MOST_PER_PAGE), given.pop("cursor"))
-        result = self.run(given, supplied)
+        return self._answer(self.run(given, supplied))
+
+    def _answer(self, result: Json) -> Json:
         if len(as_text(result)) >= LARGEST_RESULT:
             raise LoreError(f"the answer would be over {LARGEST_RESULT:,} characters; ask for less of it")
         return result

@@ -50,6 +50,7 @@ class View:
         self.clearance = clearance or Clearance(config.tiers.reach([]), {})
         self.columns = reader.columns
         self.graph = reader.graph
+        self.images = reader.images
         self.prose = reader.prose
         self._reader = reader
         self._memory = memory

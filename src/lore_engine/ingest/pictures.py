@@ -1,0 +1,168 @@
+"""Keeps a blob of each file that an image refers to. An image shows only while it has one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+from lore_engine.checks.changes import Changes
+from lore_engine.formats.pictures import LARGEST_PICTURE, BadPictureError, blob_name
+from lore_engine.formats.registry import MEGABYTE
+from lore_engine.ingest.finder import Finder
+from lore_engine.ingest.report import Report
+from lore_engine.model.claim import IMAGE
+from lore_engine.model.image import PictureFile
+from lore_engine.model.problem import BadSourceError, Problem, Severity, StoreError
+from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
+from lore_engine.store.blobs import BlobFolder, Blobs, blobs_of
+from lore_engine.store.images import PictureRow, PictureWriter, Stated
+from lore_engine.store.rows import Binding
+from lore_engine.store.session import Session
+from lore_engine.store.sources import SourceWriter
+
+_MOST_NAMED = 3
+
+
+class Pictures:
+    """Lasts for one transaction."""
+
+    def __init__(self, session: Session, root: Path) -> None:
+        self._store, self._root, self._finder = PictureWriter(session), root, Finder(root)
+        self._sources = SourceWriter(session)
+
+    @contextmanager
+    def required(self) -> Iterator[None]:
+        """Raises `BadSourceError` unless the images that a source adds within the block have good files."""
+        before = self._sources.last_id()
+        yield
+        listed = [stated for stated in self._store.stated(before) if _is_strict(stated)]
+        # That blobs cannot be stored is no fault of the source. `sync` reports it.
+        with suppress(StoreError):
+            if faults := [_error(*fault) for fault in self._faults(listed)]:
+                raise BadSourceError(faults)
+
+    def sync(self, report: Report) -> None:
+        """Looks at the file and the entities of every image, once their references are bound."""
+        every = self._store.stated()
+        self._store.forget({row.key for row in self._store.all()} - {one.image.file.key for one in every})
+        report.note(self._problems(every) + list(self._of_nobody(every)))
+        in_use = {row.file for row in self._store.all()}
+        report.passed_over = [name for name in report.passed_over if name not in in_use]
+
+    def follow(self, changes: Changes, report: Report) -> None:
+        """Takes in the files of any images that a revision has brought."""
+        touches = chain.from_iterable(changes.by_setting.values())
+        if changes.sweeping or any(touch.predicate == IMAGE for touch in touches):
+            known = {row.key for row in self._store.all()}
+            report.note(
+                self._problems([one for one in self._store.stated() if one.image.file.key not in known])
+            )
+
+    def changed_files(self) -> list[str]:
+        return sorted(
+            {row.file for row in self._store.all() if row.file and row.stamp != self._stamp(row.file)}
+        )
+
+    def take_in(self, file: PictureFile) -> PictureRow:
+        """Raises `BadPictureError` unless the file is a picture, or has gone and left its blob."""
+        name = self._finder.find(file)
+        stored, stamp = self._store.get(file.key), self._stamp(name or "")
+        if stored and (stored.file, stored.stamp) == (name or "", stamp) and not self._is_lost(stored.blob):
+            return stored
+        if name:
+            blob = self._keep(self._read(name))
+        elif file.blob and self._blobs.has(file.blob):
+            blob = file.blob
+        else:
+            self._store.forget([file.key])
+            raise BadPictureError("is not in the world's folder; check the path")
+        self._store.put(row := PictureRow(file.key, blob, name or "", stamp))
+        return row
+
+    def _problems(self, images: Sequence[Stated]) -> list[Problem]:
+        problems, of_notes = [], []
+        try:
+            for stated, message in self._faults(images):
+                if stated.image.file.embedded:
+                    of_notes.append(_warning(stated, message))
+                else:
+                    problems.append((_error if _is_strict(stated) else _warning)(stated, message))
+        except StoreError as error:
+            problems.append(Problem("images", 0, str(error)))
+        return problems + _grouped(of_notes)
+
+    def _of_nobody(self, images: Sequence[Stated]) -> Iterator[Problem]:
+        """The rules look only at facts, so nothing else would point out a misspelt `entity`."""
+        unbound = self._store.unbound()
+        for stated in images:
+            for name in stated.image.depicts:
+                if (binding := unbound.get((stated.claim, name))) == Binding.PLACEHOLDER:
+                    yield _warning(stated, f'nothing is called "{name}"; correct it, or define that entity')
+                elif binding == Binding.AMBIGUOUS:
+                    yield _warning(stated, f'"{name}" could mean more than one entity; give an id')
+
+    def _faults(self, images: Sequence[Stated]) -> Iterator[tuple[Stated, str]]:
+        for stated in images:
+            file = stated.image.file
+            try:
+                self.take_in(file)
+            except BadPictureError as error:
+                # An error leaves the last good picture in service. A warning must not, as a rebuild would lack it.
+                if not _is_strict(stated):
+                    self._store.forget([file.key])
+                yield stated, f'"{file.path}" {error}'
+
+    def _read(self, name: str) -> bytes:
+        try:
+            if (self._root / name).stat().st_size > LARGEST_PICTURE:
+                raise BadPictureError(f"is over the limit of {LARGEST_PICTURE // MEGABYTE} MB; scale it down")
+            return (self._root / name).read_bytes()
+        except OSError as error:
+            raise BadPictureError(f"cannot be read ({error.strerror}); check its permissions") from None
+
+    def _keep(self, data: bytes) -> str:
+        blob = blob_name(data)
+        if not self._blobs.has(blob):
+            self._blobs.put(blob, data)
+        return blob
+
+    def _stamp(self, name: str) -> str:
+        """Changes when the file does, or the place where blobs are kept."""
+        try:
+            status = (self._root / name).stat() if name else None
+        except OSError:
+            return ""
+        seen = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return f"{self._blobs.home} {seen}"
+
+    def _is_lost(self, blob: str) -> bool:
+        """People delete folders. Asking S3 about every blob would make each ingest slow."""
+        return isinstance(self._blobs, BlobFolder) and not self._blobs.has(blob)
+
+    @cached_property
+    def _blobs(self) -> Blobs:
+        return blobs_of(self._root)
+
+
+def _is_strict(stated: Stated) -> bool:
+    """Our own YAML is. A note was written for another program, and a revision cannot be edited."""
+    return not (stated.image.file.embedded or stated.source.startswith((REVISION_PREFIX, UPLOAD_PREFIX)))
+
+
+def _error(stated: Stated, message: str) -> Problem:
+    return Problem(stated.file, stated.line, message)
+
+
+def _warning(stated: Stated, message: str) -> Problem:
+    return Problem(stated.file, stated.line, message, Severity.WARNING)
+
+
+def _grouped(warnings: Sequence[Problem]) -> list[Problem]:
+    """A vault that was copied without its attachments would give hundreds."""
+    if len(warnings) < 2:
+        return list(warnings)
+    first, *rest = warnings
+    places = ", ".join(f"{one.source}:{one.line}" for one in rest[:_MOST_NAMED])
+    more = f"{len(rest):,} more in notes cannot be shown: {places}{' …' * (len(rest) > _MOST_NAMED)}"
+    return [first._replace(message=f"{first.message}. And {more}")]

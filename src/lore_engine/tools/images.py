@@ -1,0 +1,66 @@
+"""Pictures of the world."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, WithJsonSchema
+
+from lore_engine.formats.images import LONGEST_CAPTION, MOST_LABELS
+from lore_engine.ingest.registering import draft_image
+from lore_engine.model.claim import IMAGE
+from lore_engine.queries import images
+from lore_engine.queries.paging import Json, Page
+from lore_engine.tools.arguments import Name, Text, Time
+from lore_engine.tools.outcome import outcome
+from lore_engine.tools.tool import Access, tool
+from lore_engine.view.links import Links
+from lore_engine.view.view import View
+
+Secret = Annotated[
+    Any, WithJsonSchema({"description": "true, a tier, or {of, tier, known_by}, as in a file."})
+]
+
+
+@tool("images")
+def recall_images(view: View, links: Links, page: Page, entity_id: Name) -> Json:
+    """The images of an entity, each with its caption, era, tags and a URL that expires. Give the URL whole."""
+    return images.recall(view, links, entity_id, page)
+
+
+@tool("images")
+def search_images_by_caption(view: View, links: Links, page: Page, query: Text) -> Json:
+    """Images whose caption or tags hold these words, or that show someone so named, best first."""
+    return images.by_caption(view, links, query, page)
+
+
+@tool("images")
+def search_images_semantic(view: View, links: Links, page: Page, query: Text) -> Json:
+    """Images whose caption and tags mean something like this, in whatever words, best first."""
+    return images.by_meaning(view, links, query, page)
+
+
+@tool("write")
+def register_image(
+    access: Access,
+    file: Annotated[Text, Field(description="A path within the world's folder.")],
+    entity_id: Name | None = None,
+    caption: Annotated[str, Field(max_length=LONGEST_CAPTION)] | None = None,
+    era: Time | None = None,
+    tags: Annotated[list[Text], Field(max_length=MOST_LABELS)] | None = None,
+    id: Annotated[Text, Field(description="Replaces any image with this id.")] | None = None,
+    secret: Secret = None,
+) -> Json:
+    """Add a picture that is in the world's folder. retract_facts and reveal take the id that it gets."""
+    given = {"id": id, "entity": entity_id, "caption": caption, "era": era, "tags": tags, "secret": secret}
+    root = access.writer.root
+    written = access.writer.revise(
+        "register_image", access.setting, lambda session, view: draft_image(session, view, root, file, given)
+    )
+    with access.views.snapshot() as snapshot:
+        added = images.among(snapshot.view(access.setting), access.links, written.claim_ids)
+    return outcome(access, written) | {"images": added}
+
+
+@tool("write")
+def embed_images(access: Access) -> Json:
+    """Make every image's caption and tags searchable by meaning now. A server also does this by itself."""
+    return access.embedding.finish([IMAGE]).as_json()
