@@ -15,6 +15,7 @@ from tests.scripted import KEY, Scripted
 # No test downloads or runs a model unless it asks for `real_embedder`, and no server that it starts does.
 os.environ["LORE_EMBEDDING_MODEL"] = "off"
 os.environ.pop("LORE_EMBEDDING_URL", None)
+os.environ.pop("LORE_LLM_URL", None)
 DEFAULT_INHERITED_ENV_VARS.append("LORE_EMBEDDING_MODEL")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
