@@ -58,6 +58,7 @@ def test_an_unreadable_date_is_kept_as_text(desk, facts):
     [
         ("name,,type\nAnn,a spy,NPC\nTom,a spy,NPC", 1, "column 2 has no name"),
         ("name,type\n# 1 Fan,NPC", 2, "as a comment"),
+        ("name,type,gold\nAnn,NPC,3\nTotal,,3.0", 3, "adds up the others"),
         ("Ann,NPC\nname,type\nTom,NPC", 1, "above the header"),
         ("name,type\nTom,NPC\nTom,Deity", 3, "also on line 2"),
         ('name,aliases\nAnn,"Nan, Red"', 2, "read as one alias"),

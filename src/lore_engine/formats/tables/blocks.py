@@ -9,7 +9,9 @@ from lore_engine.formats.tables.header import REMARKS, Header
 
 ROWS_AT_ONCE = 2000
 
-_ODD_START = re.compile("\0[\0#`]")  # Of cells joined by nulls: an empty one, or a remark.
+_TOTAL = "(?:Total|TOTAL|Totals|Subtotal|Grand [Tt]otal|Sum):?"
+_SUMS = re.compile(rf"\0*{_TOTAL}\0[\0\d\W]*\d[\0\W]*")  # Of a row's cells, joined by nulls.
+_ODD_START = re.compile(f"\0([\0#`]|{_TOTAL}\0)")  # Of a column's: an empty one, a remark or a total.
 
 
 class Rows(NamedTuple):
@@ -60,6 +62,9 @@ def _holds_data(cells: list[str], header: Header, line: int, faults: Faults) -> 
     if cells[0].startswith(REMARKS):
         if any(cells[1:]):
             faults.warn(line, 'this row begins with "# ", so it is left out as a comment')
+        return False
+    if _SUMS.fullmatch("\0".join(cells)):
+        faults.warn(line, "this row is left out, as it adds up the others")
         return False
     return any(cells) and cells != header.cells
 

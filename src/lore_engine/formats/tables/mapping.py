@@ -73,7 +73,7 @@ class Mapping:
 
     def fields(self, cells: Iterable[tuple[str, str]], line: int) -> Fields:
         return {
-            name: self.listed(cell, line) if name in _LIST_COLUMNS else Node(cell, line)
+            name: self.listed(cell, line) if _is_list(name, cell) else Node(cell, line)
             for name, cell in cells
             if cell not in BLANKS and not (self._empty and self.is_nothing(cell))
         }
@@ -99,11 +99,7 @@ class Mapping:
                 continue
             said = {meaning.property or name: cell} if stated is None else stated
             for key, node in self.fields(((snake(key), value) for key, value in said.items()), line).items():
-                if key == SECRET and fields.get(key, node) != node:
-                    node = Node("true", line)  # noqa: PLW2901  Two columns disagree.
-                elif key != TYPE and key in fields:
-                    continue  # A date of death says more than `Dead` does.
-                fields[key] = node
+                _merge(fields, key, node)
         return ties
 
     def close(self, fields: Fields) -> None:
@@ -132,6 +128,18 @@ class Mapping:
             with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
                 parts = list(map(str, literal_eval(cell)))
         return (part for part in map(str.strip, parts) if part and not self.is_nothing(part))
+
+
+def _merge(fields: Fields, key: str, node: Node) -> None:
+    """A column of its own says more than a value implies: a date of death, more than `Dead`."""
+    if key == TYPE or key not in fields:
+        fields[key] = node
+    elif key == SECRET and fields[key] != node:
+        fields[key] = Node("true", node.line)
+
+
+def _is_list(name: str, cell: str) -> bool:
+    return name in _LIST_COLUMNS or cell.startswith(("['", '["'))
 
 
 def _hides(meaning: KeySpec) -> bool:
