@@ -27,9 +27,9 @@ NOTHING: Call = ("nothing", {})
 
 
 def lore(root: Path, *options: str) -> StdioServerParameters:
-    return StdioServerParameters(
-        command=sys.executable, args=["-m", "lore_engine", "mcp", "--world", str(root), *options]
-    )
+    """It embeds nothing, which would take a core from what is being timed."""
+    args = ["-m", "lore_engine", "mcp", "--world", str(root), *options]
+    return StdioServerParameters(command=sys.executable, args=args, env={"LORE_EMBEDDING_MODEL": "off"})
 
 
 def sampled_facts(root: Path) -> list[list[str]]:

@@ -38,7 +38,15 @@ class World:
         A file with an error does not raise: `ok` is false, and `errors` gives each with its line.
         """
         self._require_author()
-        return self._engine.writer.ingest([Path(path) for path in paths] or None).as_json()
+        report = self._engine.writer.ingest([Path(path) for path in paths] or None).as_json()
+        coverage = self._engine.embedding.keep_up()
+        return report | ({"meaning": coverage.as_json()} if coverage else {})
+
+    def embed(self) -> dict[str, Any]:
+        """Turns search by meaning on: it embeds every text, and downloads the model the first time."""
+        self._require_author()
+        self._engine.ensure_ingested()
+        return self._engine.embedding.finish().as_json()
 
     def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
         return self._engine.call(self._tools, tool, arguments)

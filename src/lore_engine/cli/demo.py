@@ -13,6 +13,7 @@ import typer
 
 from lore_engine.cli.output import say
 from lore_engine.cli.serving import mcp_command
+from lore_engine.inference.embedder import MODEL
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Json
@@ -175,6 +176,7 @@ async def _ask(root: Path) -> list[tuple[Json, bool]]:
     from mcp import Client, StdioServerParameters
 
     command, *args = mcp_command(root)
-    async with Client(StdioServerParameters(command=command, args=args)) as client:
+    # None of its questions needs a model, so it downloads none.
+    async with Client(StdioServerParameters(command=command, args=args, env={MODEL: "off"})) as client:
         results = [await client.call_tool(question.tool, question.arguments) for question in QUESTIONS]
     return [(result.structured_content, result.is_error) for result in results]

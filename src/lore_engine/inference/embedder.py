@@ -41,8 +41,8 @@ class Embedder(ABC):
         return _packed([self._embed_query(query[:_PIECE])])
 
     @abstractmethod
-    def prepare(self, announce: Announce | None) -> None:
-        """Loads the model. It is downloaded only if there is someone to tell."""
+    def prepare(self, announce: Announce) -> None:
+        """Loads the model. Nothing else downloads one, and this announces it first."""
 
     @abstractmethod
     def _embed(self, texts: list[str]) -> Sequence[Floats]: ...
@@ -55,7 +55,7 @@ class NoEmbedder(Embedder):
     def __init__(self, reason: str) -> None:
         self.absent = reason
 
-    def prepare(self, announce: Announce | None) -> None:
+    def prepare(self, announce: Announce) -> None:
         raise EmbeddingError(self.absent)
 
     def _embed(self, texts: list[str]) -> Sequence[Floats]:

@@ -23,7 +23,7 @@ class EndpointEmbedder(Embedder):
         self._hurried = replace(endpoint, timeout=min(endpoint.timeout, _QUERY_SECONDS), pauses=())
         self._rests_until = 0.0
 
-    def prepare(self, announce: Announce | None) -> None:
+    def prepare(self, announce: Announce) -> None:
         """There is nothing to load."""
 
     def _embed(self, texts: list[str]) -> Sequence[Floats]:

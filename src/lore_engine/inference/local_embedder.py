@@ -25,9 +25,9 @@ class LocalEmbedder(Embedder):
         self._model: TextEmbedding | None = None
         self._loading = threading.Lock()
 
-    def prepare(self, announce: Announce | None) -> None:
+    def prepare(self, announce: Announce) -> None:
         # The download holds no lock, so that a search can find the model absent and go on.
-        if announce and not self._model and not _on_disk(described := _described(self.name)):
+        if not self._model and not _on_disk(described := _described(self.name)):
             megabytes = round(described["size_in_GB"] * 1000)
             announce(f"Downloading {self.name} ({megabytes} MB, once) from Hugging Face. No lore is sent.")
             _download(described)

@@ -1,7 +1,7 @@
 """Giving every text that is searched by meaning its vector."""
 
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from lore_engine.inference.embedder import MODEL, Announce, Embedder
@@ -13,6 +13,8 @@ from lore_engine.store.session import Session, batches
 from lore_engine.store.sight import WITH_BELIEFS
 from lore_engine.store.vectors import Vectors
 from lore_engine.view.views import stored_config
+
+_log = logging.getLogger("lore")
 
 _AT_ONCE = 16
 _MOST_IN_PASSING = 60_000
@@ -50,24 +52,32 @@ class Embedding:
         pending.sort(key=lambda text: text.audience != PUBLIC)
         return Backlog([text.value for text in pending], len(wanted), unwanted)
 
-    def steps(self, backlog: Backlog, announce: Announce | None) -> Iterator[Coverage]:
+    def steps(self, backlog: Backlog) -> Iterator[Coverage]:
         """Each step is saved, so work may stop after any. The store is locked only while it is saved."""
         if backlog.unwanted:
             with self._store.caching() as session:
                 Vectors(session, self.embedder.name).forget(backlog.unwanted)
         coverage = backlog.coverage
-        if backlog.pending:
-            self.embedder.prepare(announce)
         for texts in batches(backlog.pending, _AT_ONCE):
             self._save(dict(zip(map(digest_of, texts), self.embedder.vectors(texts), strict=True)))
             yield (coverage := coverage._replace(embedded=coverage.embedded + len(texts)))
 
-    def finish(self, predicates: Collection[str] | None = None) -> Coverage:
+    def finish(
+        self,
+        predicates: Collection[str] | None = None,
+        announce: Announce = _log.warning,
+        progress: Callable[[Coverage], None] = lambda _: None,
+    ) -> Coverage:
         """Embeds all that is pending, and downloads the model if it must."""
         if self.embedder.absent:
             raise EmbeddingError(self.embedder.absent)
         backlog = self.backlog(predicates)
-        return max(self.steps(backlog, logging.getLogger("lore").warning), default=backlog.coverage)
+        coverage = backlog.coverage
+        if backlog.texts:
+            self.embedder.prepare(announce)
+        for coverage in self.steps(backlog):
+            progress(coverage)
+        return coverage
 
     def keep_up(self) -> Coverage | None:
         """Follows an ingest. Once a world has been embedded, a small edit is too; nothing is downloaded."""
@@ -78,7 +88,7 @@ class Embedding:
         if sum(map(len, backlog.pending)) > _MOST_IN_PASSING:
             return backlog.coverage
         try:
-            return max(self.steps(backlog, None), default=backlog.coverage)
+            return max(self.steps(backlog), default=backlog.coverage)
         except EmbeddingError as error:
             return backlog.coverage._replace(off=str(error))
 

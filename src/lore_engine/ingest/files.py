@@ -6,6 +6,8 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
+from lore_engine.formats.chapters.reader import read_chapter
+from lore_engine.formats.chapters.rules import is_chapter, mistakes_in_chapters
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.ids import passed_by
 from lore_engine.formats.notes.meanings import is_draft
@@ -25,6 +27,7 @@ from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session, batches
 from lore_engine.store.sources import SourceWriter
 
+_CHAPTER = Format(read_chapter, "", NOTE.largest)
 _IGNORE = "list it under `ignore:`"
 
 
@@ -43,9 +46,12 @@ class FileSync:
 
         Gives the renames that it has noticed, which are for the caller to journal.
         """
-        every = list(Folder(self._root, self._loader.config).files())
-        notes = self._siblings(every, NOTE)
-        self._clashing = self._clashes(every)
+        config = self._loader.config
+        every = list(Folder(self._root, config).files())
+        chapters = {name for name in every if is_chapter(name, config)}
+        others = [name for name in every if name not in chapters]
+        notes = self._siblings(others, NOTE)
+        self._clashing = self._clashes(others)
         if retired := retired_ids(self._loader.session):
             self._clashing |= {
                 name: passed_by(name, retired.union(self._clashing.get(name, ()))) for name in notes
@@ -61,17 +67,20 @@ class FileSync:
             name: format_of(name) if name in stored else format_at(self._root, name) for name in present
         }
         readable = {name: found for name, found in formats.items() if found}
+        readable |= dict.fromkeys(present & chapters, _CHAPTER)
         self._report.passed_over += present - readable.keys()
-        for name in sorted(filter(wanted, stored.keys() - present)):
+        for name in sorted(filter(wanted, stored.keys() - readable.keys())):
             self._watch_note(stored[name])
             self._loader.remove(name)
             self._report.removed.append(name)
         self._sync_all(readable, stored)
 
-        config = self._loader.config
         self._report.drafts += (name for name in notes if is_draft(name, config))
         if within is None:
-            self._report.problems += mistakes_in_config(notes, config)
+            self._report.problems += mistakes_in_config(
+                {**notes, **self._readers(chapters, _CHAPTER)}, config
+            )
+            self._report.problems += mistakes_in_chapters(every, config)
         return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
 
     def _sync_all(self, readable: dict[str, Format], stored: dict[str, SourceRow]) -> None:
@@ -94,8 +103,10 @@ class FileSync:
         return clashing
 
     def _siblings(self, names: Iterable[str], file_format: Format) -> Siblings:
-        own = (name for name in names if format_of(name) is file_format)
-        return {name: partial(self._peek, name, file_format.largest) for name in own}
+        return self._readers((name for name in names if format_of(name) is file_format), file_format)
+
+    def _readers(self, names: Iterable[str], file_format: Format) -> Siblings:
+        return {name: partial(self._peek, name, file_format.largest) for name in names}
 
     def _watch_note(self, stored: SourceRow | None) -> None:
         if stored and format_of(stored.name) is NOTE:
@@ -168,9 +179,10 @@ def stored_files(session: Session) -> dict[str, SourceRow]:
 
 def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:
     """Sources that differ from their files, and files newer than `since` that may be sources."""
-    present = {name for name in Folder(root, config).files() if format_of(name) and (root / name).is_file()}
+    sources = (name for name in Folder(root, config).files() if format_of(name) or is_chapter(name, config))
+    present = {name for name in sources if (root / name).is_file()}
     recent = (name for name in present - stored.keys() if (root / name).stat().st_mtime >= since)
-    new = (name for name in recent if format_at(root, name))
+    new = (name for name in recent if format_at(root, name) or is_chapter(name, config))
     edited = (
         name
         for name in present & stored.keys()

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from lore_engine.model.chapters import Chapters
 from lore_engine.model.limits import ChecksSpec
 from lore_engine.model.names import key_of, slug, unknown
 from lore_engine.model.notes import NotesSpec
@@ -58,6 +59,7 @@ class ConfigSpec(Spec):
     tiers: tuple[tuple[Words, ...], ...] = Field((), description="Ascending chains of tiers above `public`.")
     ontology: OntologySpec = Field(default_factory=OntologySpec, description="More types and relations.")
     notes: NotesSpec = Field(default_factory=NotesSpec, description="How Markdown notes are read.")
+    chapters: Chapters = Field((), description="The Markdown and text files that are prose, and no notes.")
     tables: dict[TablePattern, TableSpec] = Field({}, description="How the tables at these paths are read.")
     checks: ChecksSpec = Field(
         default_factory=ChecksSpec, description="Rules that are off, and their limits."
@@ -126,6 +128,6 @@ class Config:
     @cached_property
     def _bases(self) -> tuple[str, str]:
         calendars = [(setting.id, setting.calendar) for setting in self.settings.values()]
-        fixed = [self.spec.model_dump_json(include={"tiers", "ontology", "notes", "tables"})]
+        fixed = [self.spec.model_dump_json(include={"tiers", "ontology", "notes", "chapters", "tables"})]
         fixed += [name + calendar.spec.model_dump_json(exclude={"now"}) for name, calendar in calendars]
         return str(key_of(*fixed)), str(key_of(*fixed, *(str(calendar.now) for _, calendar in calendars)))

@@ -16,6 +16,7 @@ from lore_engine.ingest.templating import FOLDER
 from lore_engine.model.problem import LoreError, Problem
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries.paging import Json
+from lore_engine.server.embedding import BackgroundEmbedding
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.templated import GROUP
 
@@ -33,6 +34,7 @@ class Service:
         self.tools = tools
         self._root = root
         self._engine: Engine | None = None
+        self._embedding: BackgroundEmbedding | None = None
         self._opening = threading.Lock()
         self._wanted, self._ready = anyio.Event(), anyio.Event()
         self.listeners: list[Callable[[], Awaitable[None]]] = []
@@ -46,6 +48,8 @@ class Service:
             tasks.start_soon(self._follow_files)
             yield
             tasks.cancel_scope.cancel()
+        if self._embedding:
+            self._embedding.stop()
         if self._engine:
             self._engine.close()
 
@@ -122,6 +126,12 @@ class Service:
         except LoreError:
             return True
 
+    def _start_embedding(self) -> None:
+        searches = any(name.startswith(("search_lore", "search_images")) for name in self.tools)
+        if searches and self._engine and not self._embedding:
+            self._embedding = BackgroundEmbedding(self._engine.embedding)
+            self._embedding.start()
+
     def _matters(self, _change: Change, path: str) -> bool:
         parts = Path(path).relative_to(self._root).parts if Path(path).is_relative_to(self._root) else ()
         return Path(path) in self._calendars or not any(part.startswith((".", "lore.db")) for part in parts)
@@ -136,6 +146,7 @@ class Service:
         except LoreError as error:
             log.error("%s", error)
             return
+        self._start_embedding()
         for problem in report.problems:
             if problem not in self._reported:
                 log.warning("%s", problem)

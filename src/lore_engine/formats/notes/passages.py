@@ -19,7 +19,7 @@ class Placed(NamedTuple):
     scope: Scope
 
 
-def passages_in(note: Note, folder: str) -> Iterator[Placed]:
+def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[Placed]:
     """The text on either side of a callout or comment is joined, so that no gap shows where one was."""
     by_scope: dict[Scope, list[Line]] = defaultdict(list)
     for line in note.lines:
@@ -30,7 +30,7 @@ def passages_in(note: Note, folder: str) -> Iterator[Placed]:
             text = f"See {link_to(target, folder).name}."
             yield Placed(_passage(text, [target], line.scope, note, folder), line.number, line.scope)
     for scope, lines in by_scope.items():
-        for text, within in _stretches(lines):
+        for text, within in _stretches(lines, overlap):
             targets = [target for line in within for target in line.inline.links]
             first, last = within[0].number, within[-1].number
             yield Placed(
@@ -38,14 +38,14 @@ def passages_in(note: Note, folder: str) -> Iterator[Placed]:
             )
 
 
-def _stretches(lines: Sequence[Line]) -> Iterator[tuple[str, Sequence[Line]]]:
+def _stretches(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line]]]:
     """A line that is cut gives its links to every part, since any may be hidden by them."""
     parts, starts = [], [0]
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         parts.append(line.inline.text + ("\n\n" if following and following.opens_paragraph else "\n"))
         starts.append(starts[-1] + len(parts[-1]))
     text = "".join(parts)
-    for start, end in cut(text):
+    for start, end in cut(text, overlap=overlap):
         yield text[start:end].strip(), lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
 
 

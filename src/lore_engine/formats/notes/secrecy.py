@@ -79,11 +79,13 @@ class Secrecy:
         }
         self._of_name = lru_cache(maxsize=4096)(self._named)
 
-    def of_note(self, note: Note, problems: Problems) -> Audience:
+    def of_note(self, note: Note, problems: Problems, given: Sequence[Audience] = ()) -> Audience:
+        """`given` is what lore.yaml says of it elsewhere."""
         path = problems.source
         if not note.readable:
             return AUTHOR_ONLY
         stated = list(self._ruled("folders", path.rpartition("/")[0], lambda pattern: in_path(pattern, path)))
+        stated += given
         for tag, _, scope in note.tagged:
             stated += self._of_name("tags", tag) if self._reaches_out(scope) else []
         for field in self._switches(note):

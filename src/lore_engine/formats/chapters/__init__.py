@@ -1,0 +1,1 @@
+"""Chapters: prose that is a source, and no entity."""

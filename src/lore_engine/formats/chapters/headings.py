@@ -1,0 +1,61 @@
+"""Headings as a manuscript has them, with no Markdown: `Chapter 3`, `IV. THE STORM`, `Prologue`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lore_engine.formats.notes.outline import Line, Scope, Section
+
+_ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
+_IN_WORDS = (
+    r"(?i:(?:the )?(?:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)[- ])?"
+    r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|last|\w+(?:teen|ty|th)))"
+)
+_NUMBER = rf"(?:\d{{1,3}}|{_ROMAN}|{_IN_WORDS})"
+_TITLE = r"(?:[.:]|\s*[.:—–-]+\s*\S.*| [A-Z\"“].*[^.,])?"
+_PART, _CHAPTER, _SCENE = range(3)
+
+_LABELLED = (
+    (_PART, re.compile(rf"(?i:part|book|volume|act) {_NUMBER}{_TITLE}")),
+    (_CHAPTER, re.compile(rf"(?i:chapter|chapitre|kapitel|cap[ií]tulo|capitolo|глава) {_NUMBER}{_TITLE}")),
+    (_CHAPTER, re.compile(rf"(?i:prologue|epilogue|interlude|preface|afterword){_TITLE}")),
+    (_CHAPTER, re.compile(r"第[\d一二三四五六七八九十百千零]+[章回].*")),
+)
+# These could as well be the first line of a paragraph, or an item in a list.
+_STANDING_ALONE = (
+    (_CHAPTER, re.compile(rf"[A-Z]{{3,}} (?:\d{{1,3}}|{_ROMAN})[.:](?: [^a-z]+)?")),
+    (_CHAPTER, re.compile(rf"(?:\d{{1,3}}|{_ROMAN})[.:] [^a-z]*[A-Z]{{2}}[^a-z]*")),
+    (_SCENE, re.compile(rf"(?:\d{{1,3}}|{_ROMAN})\.?")),
+)
+_LONGEST = 100
+
+
+def under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iterator[Line]:
+    """Puts each line under the plain headings above it, which lie within any of Markdown's and end none.
+
+    `written` is the lines of the file.
+    """
+    marked: Scope = ()
+    plain: Scope = ()
+    for line in lines:
+        if all(section.kind == "heading" for section in line.scope):
+            if line.scope != marked:
+                marked, plain = line.scope, ()
+            if (rank := _rank(line, written)) is not None:
+                heading = Section("heading", line.inline.text, line.inline, line.number, rank=rank)
+                plain = (*(section for section in plain if section.rank < rank), heading)
+                continue
+        yield line._replace(scope=(*line.scope, *plain)) if line.scope[: len(marked)] == marked else line
+
+
+def _rank(line: Line, written: Sequence[str]) -> int | None:
+    text = line.inline.text.strip("*_")
+    if not line.opens_paragraph or len(text) > _LONGEST:
+        return None
+    above = written[max(0, line.number - 3) : line.number - 1]
+    below = written[line.number : line.number + 1]
+    is_alone = not any(map(str.strip, below))
+    for rank, pattern in (*_LABELLED, *(_STANDING_ALONE if is_alone else ())):
+        if pattern.fullmatch(text) and (is_alone or len(text) < _LONGEST // 2):
+            return rank
+    is_set_apart = is_alone and not any(map(str.strip, above))
+    return _CHAPTER if is_set_apart and text.isupper() and text[0].isalnum() and text[-1].isalnum() else None
