@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from lore_engine.formats.registry import FORMATS
+from lore_engine.formats.registry import FORMATS, NOTE, format_of
 from lore_engine.ingest.calendar_files import changed_calendars
 from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
@@ -14,13 +14,15 @@ from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.pictures import Pictures
+from lore_engine.ingest.renames import Rename
 from lore_engine.ingest.report import Progress, Report, Written
 from lore_engine.ingest.revising import Drafting, Reviser
 from lore_engine.ingest.templating import adopt_templates, changed_templates
 from lore_engine.ingest.uploads import receive, upload_source
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
-from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.model.revision import JOURNAL_FILE, RENAME
+from lore_engine.store.census import Census, take_census
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.emptying import empty
 from lore_engine.store.findings import Findings
@@ -82,13 +84,26 @@ class Writer:
         # The journal goes first, because it may move `now`, which files can count from.
         journal = Journal(self._root, loader)
         journal.reconcile()
-        FileSync(loader, self._root, report, progress).run(files, within)
+        renames = FileSync(loader, self._root, report, progress).run(files, within)
         journal.effects.reload_outdated()
         report.note(journal.problems)
         report.counts = loader.counts
         report.caused = loader.finish().caused
         Pictures(loader.session, self._root).sync(report)
+        for rename in renames:
+            self._journal_rename(loader.session, rename, report)
         report.findings = Findings(loader.session).tally()
+
+    def _journal_rename(self, session: Session, rename: Rename, report: Report) -> None:
+        draft = Draft(rename.summary, rename.fields)
+        written = Reviser(session, self._root).revise(RENAME, rename.setting, lambda *_: draft)
+        report.caused |= written.findings.caused
+        report.renamed.append(rename.summary)
+
+    def census(self) -> Census:
+        with self._store.reading() as session:
+            notes = [row.key for name, row in stored_files(session).items() if format_of(name) is NOTE]
+            return take_census(session, notes, stored_config(session).ontology)
 
     def ingest_file(self, path: Path) -> Report:
         """Like `ingest`, but it is a failure unless that one file goes in."""

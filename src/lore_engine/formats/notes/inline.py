@@ -36,6 +36,7 @@ class Inline(NamedTuple):
     """Empty if there is nothing to read in the line."""
     links: tuple[str, ...] = ()
     embeds: tuple[str, ...] = ()
+    pictures: tuple[tuple[str, str], ...] = ()
     tags: tuple[str, ...] = ()
     fields: tuple[tuple[str, str], ...] = ()
 
@@ -45,7 +46,7 @@ class Inline(NamedTuple):
 def read_inline(written: str, is_secret_key: Callable[[str], bool]) -> Inline:
     text, widgets = _WIDGET.subn("", written)
     text, fields = _fields(text, is_secret_key) if "::" in text else (text, [])
-    text, links, embeds = read_links(text)
+    text, links, embeds, pictures = read_links(text)
     text = without_html(text)
     tags = tags_in(text) + [tag for _, value in fields for tag in tags_in(read_links(value).text)]
     # A label is nothing without the widget that stood beside it.
@@ -53,7 +54,7 @@ def read_inline(written: str, is_secret_key: Callable[[str], bool]) -> Inline:
         text = ""
     if not _LETTER.search(without_tags(text) if tags else text):
         text = ""
-    return Inline(plain(text), links, embeds, tuple(tags), tuple(fields))
+    return Inline(plain(text), links, embeds, pictures, tuple(tags), tuple(fields))
 
 
 def without_code(text: str) -> str:

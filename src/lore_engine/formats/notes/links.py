@@ -14,8 +14,10 @@ _LINK = re.compile(
 _TITLE = re.compile(r""" ["'][^"']*["']$""")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:\S|//|www\.", re.IGNORECASE)
 _NOTE = re.compile(r"\.(md|markdown)$", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(png|jpe?g|gif|webp|avif|bmp|svg)$", re.IGNORECASE)
+_SIZE = re.compile(r"(^|\|) *\d+(x\d+)?$")
 _ATTACHMENT = re.compile(
-    r"\.(png|jpe?g|gif|webp|avif|bmp|svg|tiff?|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv"
+    r"\.(tiff?|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv"
     r"|canvas|base|excalidraw|html?|docx?|xlsx?|csv|json|ya?ml|txt|zip)$",
     re.IGNORECASE,
 )
@@ -26,6 +28,8 @@ class Linked(NamedTuple):
     """As a reader sees it."""
     links: tuple[str, ...] = ()
     embeds: tuple[str, ...] = ()
+    pictures: tuple[tuple[str, str], ...] = ()
+    """The path and caption of each that is embedded."""
 
 
 def read_links(text: str) -> Linked:
@@ -34,14 +38,22 @@ def read_links(text: str) -> Linked:
         return Linked(text)
     links: list[str] = []
     embeds: list[str] = []
+    pictures: list[tuple[str, str]] = []
 
     def shown(found: re.Match[str]) -> str:
         target, label = _wikilink(found["wiki"]) if found["wiki"] else _markdown_link(found)
-        if target and not _ATTACHMENT.search(target):
+        if is_picture(target):
+            if found["embed"]:
+                pictures.append((target, "" if is_picture(label) else _SIZE.sub("", label)))
+        elif target and not _ATTACHMENT.search(target):
             (embeds if found["embed"] else links).append(target)
         return "" if found["embed"] else label
 
-    return Linked(_LINK.sub(shown, text), tuple(links), tuple(embeds))
+    return Linked(_LINK.sub(shown, text), tuple(links), tuple(embeds), tuple(pictures))
+
+
+def is_picture(path: str) -> bool:
+    return bool(_PICTURE.search(path)) and not _ELSEWHERE.match(path)
 
 
 def without_links(text: str) -> str:

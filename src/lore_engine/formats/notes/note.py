@@ -105,7 +105,8 @@ def _value(written: str, line: int) -> Value:
     while aside := next_aside(written, 0, len(written)):
         written = written[: aside.start] + written[aside.end :]
     written = without_code(written)
-    text, links, _ = read_links(written)
+    text, links, _, pictures = read_links(written)
+    text = text.strip() or next((path for path, _ in pictures), "")
     is_only_links = bool(links) and bool(_BETWEEN_LINKS.fullmatch(without_links(written)))
     return Value(without_html(text).strip(), links, line, is_only_links)
 

@@ -186,7 +186,7 @@ class Outline:
         if len(self._scope) > _DEEPEST:
             self._scope = (*self._outer, section._replace(kind="comment", depth=0, rank=0))
             self._outer = self._scope
-        if inline.tags or inline.fields or inline.embeds:
+        if inline.tags or inline.fields or inline.embeds or inline.pictures:
             self.lines.append(Line(inline._replace(text="", links=()), self._number, self._scope, True))
 
     def _text(self, text: str) -> None:

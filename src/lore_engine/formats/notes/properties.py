@@ -8,12 +8,13 @@ from dataclasses import replace
 from lore_engine.formats.cutting import cut
 from lore_engine.formats.fields import LONGEST_NAME, RESERVED_PREFIX, SYNONYMS
 from lore_engine.formats.nodes import Node
-from lore_engine.formats.notes.links import link_to
+from lore_engine.formats.notes.links import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest, undeclared_tier
 from lore_engine.formats.shapes import Shapes
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, OBSERVATION, Claim, Terms
 from lore_engine.model.config import Config
+from lore_engine.model.image import Image, PictureFile
 from lore_engine.model.names import snake
 from lore_engine.model.notes import KeySpec
 from lore_engine.model.passage import Passage
@@ -48,6 +49,9 @@ class Properties:
             names = [text] if is_list or snake(key) == NAME else text.split(",")
             for name in filter(None, map(str.strip, names)):
                 yield Claim(self._id, ALIAS, name[:LONGEST_NAME], "", "", terms, value.line)
+        elif is_picture(text) and "\n" not in text:
+            picture = PictureFile(text, self._folder, embedded=True)
+            yield Image(picture, depicts=[self._id]).claim(value.line, terms)
         elif meaning.relation or (value.is_only_links and predicate not in (*EXISTENCE, OBSERVATION)):
             yield from self._relations(meaning.relation or key, value, meaning.inverse, terms)
             if value.links and not value.is_only_links:

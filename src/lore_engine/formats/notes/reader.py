@@ -17,6 +17,7 @@ from lore_engine.formats.notes.secrecy import SECRET, is_switch, secrecy_under, 
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ID, NAME, PATH, TYPE, Batch, Claim, Terms
 from lore_engine.model.config import Config
+from lore_engine.model.image import Image, PictureFile
 from lore_engine.model.names import snake
 from lore_engine.model.notes import KeySpec
 from lore_engine.model.problem import Problems
@@ -60,6 +61,13 @@ class _Reader:
         yield from self._fields(note_type)
         for passage, line, scope in passages_in(note, self._folder):
             yield passage.claim(self._id, line, self._terms(self._secrecy.of_scope(scope)))
+        yield from self._images()
+
+    def _images(self) -> Iterator[Claim]:
+        for line in self._note.lines:
+            for path, caption in line.inline.pictures:
+                image = Image(PictureFile(path, self._folder, embedded=True), [self._id], caption)
+                yield image.claim(line.number, self._terms(self._secrecy.of_scope(line.scope)))
 
     def _type(self) -> str:
         """A note's own `type`, if the ontology has it. One that another tool made up comes last."""
