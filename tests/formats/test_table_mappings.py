@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from docs.generate import FOLDER
 
 CAST = """\
     Character,Type,House,Father,Status,Year of death,Art,Wife
@@ -81,3 +85,11 @@ def test_so_is_such_a_fact(desk):
     assert desk.call("find_facts")["total"] == 3
     seen = desk.world.viewed_as(tier="mythic").call("find_facts")["facts"]
     assert [fact["object"] for fact in seen] == ["C"]
+
+
+def test_the_guides_examples_load_as_they_stand(desk, facts):
+    page = (FOLDER / "spreadsheets.md").read_text(encoding="utf-8")
+    people, reigns, config = re.findall(r"```(?:csv|yaml)\n(.*?)```", page, re.DOTALL)
+    report = desk.write({"people.csv": people, "reigns.csv": reigns, "lore.yaml": config})
+    assert report["errors"] == report["warnings"] == []
+    assert facts("subject_id", "valid_until") == [("isolde_marsh", "2nd_age.year_260")]

@@ -42,19 +42,12 @@ class Mapping:
 
     def name_of(self, title: str) -> str:
         """What a column is called, once it is renamed; empty if it is ignored."""
-        match self._keys.get(snake(title)):
-            case [KeySpec(on=(), ignore=True), *_]:
-                return ""
-            case [KeySpec(on=(), property=name, values=values), *_] if name and not values:
-                return snake(name)
-        return snake(title)
+        renamed = self._renamed(title)
+        return snake(title) if renamed is None else renamed
 
     def by_row(self, title: str) -> bool:
         """Whether a column's meaning has to be worked out for each row."""
-        return snake(title) in self._keys and not any(
-            not meaning.on and not meaning.values and (meaning.ignore or meaning.property)
-            for meaning in self._keys[snake(title)][:1]
-        )
+        return snake(title) in self._keys and self._renamed(title) is None
 
     def can_hide(self, title: str) -> bool:
         return self.name_of(title) == SECRET or any(map(_hides, self._keys.get(snake(title), ())))
@@ -90,9 +83,8 @@ class Mapping:
                 continue
             stated = next((said for value, said in meaning.values.items() if slug(value) == slug(cell)), None)
             if stated is None and meaning.values and _hides(meaning):
-                self._faults.warn(
-                    line, f'"{cell}" is not among the `values` of `{name}`; add it ({_AUTHORS})'
-                )
+                cause = f'"{cell}" is not among the `values` of `{name}`'
+                self._faults.warn(line, f"{cause}; add it ({_AUTHORS})")
                 stated = {SECRET: "true"}
             if stated is None and meaning.relation:
                 ties += [Tie(meaning, other) for other in self._parts(cell)]
@@ -115,6 +107,14 @@ class Mapping:
             self._faults.error(node.line, str(error))
         if self._faults.settle(_AUTHORS):
             fields[SECRET] = Node("true", node.line)
+
+    def _renamed(self, title: str) -> str | None:
+        match self._keys.get(snake(title)):
+            case [KeySpec(on=(), ignore=True), *_]:
+                return ""
+            case [KeySpec(on=(), property=name, values=values), *_] if name and not values:
+                return snake(name)
+        return None
 
     def _fits(self, meaning: KeySpec, fields: Fields) -> bool:
         if not meaning.on:
