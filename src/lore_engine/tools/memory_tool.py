@@ -11,8 +11,6 @@ from pydantic_core import to_json
 from lore_engine.model.problem import BadCallError
 from lore_engine.queries.paging import Json
 from lore_engine.tools.tool import Tool, tool
-from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
 
 GROUP = "memory"
 
@@ -38,10 +36,8 @@ class MemoryTool(Tool):
         whole = self._own_model.model_json_schema()
         return dict(_inlined(whole, whole.pop("$defs", {})))
 
-    def read(self, snapshot: Snapshot, arguments: Mapping[str, Any]) -> Json:
-        given = self._validated(arguments)
-        view = snapshot.view(given.pop("setting"))
-        return Reply(self.run(given, {View: view}))
+    def _answer(self, result: Json) -> Json:
+        return Reply(result)
 
     def _validated(self, arguments: Mapping[str, Any]) -> Json:
         try:
