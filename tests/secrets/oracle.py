@@ -31,7 +31,7 @@ class Secret(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """The predicate is `id` for a definition, and in capitals for a relation."""
+    """The predicate is `id` for a definition, `image` for an image, and in capitals for a relation."""
 
     subject: str
     predicate: str
@@ -42,11 +42,13 @@ class Claim(NamedTuple):
     believers: tuple[str, ...] = ()
     rank: str = ""
     written_as: str = ""
-    """The name by which a relation refers to its subject."""
+    """The name by which a relation or an image refers to its subject."""
+    tag: str = ""
+    """The id of someone whom an image is tagged with."""
 
     @property
     def parties(self):
-        return {self.subject, self.value} if self.predicate.isupper() else {self.subject}
+        return {self.subject, self.value if self.predicate.isupper() else self.tag or self.subject}
 
 
 class Viewer(NamedTuple):

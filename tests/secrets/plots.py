@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from lore_engine import World
+from tests.images.pictures import picture
 from tests.secrets.domains import Domain, random_domain, write_domain
 from tests.secrets.oracle import BENEATH, BIRTHS, DEATHS, GROUPS, Claim, Oracle, Secret, Viewer, Years
 
@@ -29,6 +30,7 @@ NAMES = {
 MASKS = {"ann": "Grey Heron", "cy": "Red Heron", "di": "Night Moth"}
 PLACEHOLDERS = ("Stranger", "Lost Reed")
 WORDS = ("owl", "heron", "poison", "crown", "reed", "ledger")
+PICTURES = {f"{colour}.png": picture(colour) for colour in ("red", "blue", "green", "gold")}
 TIERS = [tier for tier in BENEATH if tier != "public"]
 RELATIONS = {
     "PARENT_OF": (PEOPLE, PEOPLE),
@@ -79,7 +81,9 @@ class Plotter(Random):
         self.shuffle(claims)
         withdrawn = [Claim(self.choice(PEOPLE), "BETRAYED", other) for other in ("owls", "Phantom")]
         now, viewer = self.choice([70, 70, None]), self._viewer()
-        return Plot(claims, now, viewer, withdrawn, random_domain(self, PEOPLE, WORDS, self._secret))
+        domain = random_domain(self, PEOPLE, WORDS, self._secret)
+        claims += [self._image(in_public) for _ in range(12)]
+        return Plot(claims, now, viewer, withdrawn, domain)
 
     def _viewer(self):
         year = self.choice([None, 25, 40, 45, 55, 75])
@@ -124,9 +128,19 @@ class Plotter(Random):
     def _fact(self, in_public):
         relation = self.choice(list(RELATIONS))
         subject, other = map(self.choice, RELATIONS[relation])
-        name = self.choice(["", MASKS.get(subject, ""), NAMES[subject] if subject in in_public else ""])
+        name = self._name_for(subject, in_public)
         terms = *self._window(0.2), self._secret(0.3), self._believers()
         return Claim(subject, relation, other, *terms, written_as=name)
+
+    def _image(self, in_public):
+        """Its value is its file and its caption. Few files and words, so that secret images have public twins."""
+        subject, tag = self.choice(PEOPLE), self.choice(["", "", *PEOPLE])
+        value = " ".join([self.choice(list(PICTURES)), *self.sample(WORDS, self.randint(1, 2))])
+        era, secret, name = self._window()[0], self._secret(0.4), self._name_for(subject, in_public)
+        return Claim(subject, "image", value, era, secret=secret, written_as=name, tag=tag)
+
+    def _name_for(self, subject, in_public):
+        return self.choice(["", MASKS.get(subject, ""), NAMES[subject] if subject in in_public else ""])
 
     def _window(self, vagueness=0):
         years = sorted(self.sample(range(10, 100, 10), 2))
@@ -150,9 +164,14 @@ def staged(plot, root):
     root.mkdir(parents=True)
     (root / "lore.yaml").write_text(f"calendar: {{now: {plot.now} TA}}" if plot.now else "")
     claims = [*plot.withdrawn, *plot.claims]
+    images = [_image(claim) for claim in claims if claim.predicate == "image"]
+    claims = [claim for claim in claims if claim.predicate != "image"]
     entities = [_definition(claim) for claim in claims if not claim.predicate.isupper()]
     facts = [_link(claim) for claim in claims if claim.predicate.isupper()]
-    (root / "world.json").write_text(json.dumps({"entities": entities, "facts": facts}, indent=1))
+    lore = {"entities": entities, "facts": facts, "images": images}
+    (root / "world.json").write_text(json.dumps(lore, indent=1))
+    for image in images:
+        (root / image["file"]).write_bytes(PICTURES[image["file"]])
     if plot.domain:
         write_domain(plot.domain, root, _secrecy)
     world = World.open(root)
@@ -175,6 +194,12 @@ def _definition(claim):
 def _link(claim):
     subject = claim.written_as or claim.subject
     return {"subject": subject, "relation": claim.predicate, "object": claim.value} | _terms(claim)
+
+
+def _image(claim):
+    file, caption = claim.value.split(maxsplit=1)
+    said = {"file": file, "entity": claim.written_as or claim.subject, "caption": caption, "tags": claim.tag}
+    return said | {"era" if key == "valid_from" else key: value for key, value in _terms(claim).items()}
 
 
 def _terms(claim):

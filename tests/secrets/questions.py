@@ -3,6 +3,7 @@
 import json
 from random import Random
 
+from lore_engine.formats.pictures import blob_name
 from tests.secrets import domains, plots
 
 TOOLS = {
@@ -26,6 +27,9 @@ TOOLS = {
     "read_graph": "",
     "search_nodes": "query:fragment",
     "open_nodes": "names",
+    "recall_images": "entity_id:person",
+    "search_images_by_caption": "query:topic",
+    "search_images_semantic": "query:topic",
     "list_heists": "filter_by:heist_filter? sort_by:heist_order?",
     "get_heist": "code",
     "heists_by_method": "method:word",
@@ -46,6 +50,11 @@ ROUTES = {
     "/tools/{name}": lambda calls: [("POST", f"/tools/{tool}", {"json": given}) for tool, given in calls],
     "/openapi.json": lambda _: [("GET", "/openapi.json", {})],
     "/healthz": lambda _: [("GET", "/healthz", {})],
+    "/images/{blob}": lambda _: [
+        ("GET", f"/images/{blob_name(data)}{query}", {})
+        for data in plots.PICTURES.values()
+        for query in ("", "?expires=9999999999&signature=0")
+    ],
     "/admin/templates/reload": lambda _: [("POST", "/admin/templates/reload", {})],
     "/ingest/structured": lambda _: [
         ("POST", "/ingest/structured", {"files": {"file": ("new.yaml", "entities: [Grey Heron]")}})
@@ -122,6 +131,9 @@ class Asker(Random):
 
     def words(self):
         return " ".join(self.sample(plots.WORDS, self.randint(1, 2)))
+
+    def topic(self):
+        return self.choice([self.words(), self.name()])
 
     def question(self):
         forms = ["Who is {}?", "Who killed {}?", "When did {} die?", "Tell me of {} and the {}", "{1}"]

@@ -16,6 +16,7 @@ from lore_engine.formats.registry import NOTE, Format, Siblings, format_at, form
 from lore_engine.ingest.folder import Folder, read_file, size_of
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.renames import Rename, RenameWatch, retired_ids
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.model.claim import Batch, Claim
@@ -36,6 +37,7 @@ class FileSync:
         self._loader = loader
         self._root = root
         self._report = report
+        self._pictures = Pictures(loader.session, root)
         self._progress = progress
         self._clashing: dict[str, frozenset[str]] = {}
         self._watch = RenameWatch(loader.session)
@@ -155,7 +157,7 @@ class FileSync:
             self._report.passed_over.append(name)
         else:
             self._watch_note(stored)
-            with self._loader.session.savepoint():
+            with self._loader.session.savepoint(), self._pictures.required():
                 self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
             self._report.read.append(name)
         self._report.problems += problems.all()
