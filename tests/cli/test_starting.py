@@ -64,3 +64,12 @@ def test_a_terminal_gets_a_progress_bar_and_an_outline(folder):
     shown = on_a_terminal(folder, "call", "entity_context", "name=Mira Vale")
     assert "━" in shown
     assert "name: Mira Vale" in shown
+
+
+def test_init_gives_an_account_of_a_vault(lore, tmp_path):
+    (tmp_path / "People").mkdir()
+    (tmp_path / "People" / "Mira.md").write_text("---\nborn: 1970-06-01\n---\n## GM notes\nA spy.")
+    account = lore("init").out
+    for found in ("Types: Person 1.", "Calendar: Gregorian", '"GM notes" 1'):
+        assert found in account
+    assert "Entities: 1 (1 Person)" in lore("ingest").out

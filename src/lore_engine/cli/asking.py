@@ -23,7 +23,7 @@ from lore_engine.cli.options import (
     world_root,
 )
 from lore_engine.cli.output import complain, print_json, print_result, progress_bar, say
-from lore_engine.cli.starting import print_problems
+from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.viewer import Viewer

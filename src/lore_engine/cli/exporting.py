@@ -19,7 +19,7 @@ from lore_engine.cli.options import (
     world_root,
 )
 from lore_engine.cli.output import complain, print_json, progress_bar, say
-from lore_engine.cli.starting import print_problems
+from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine, find_world
 from lore_engine.model.problem import BadCallError, LoreError
 
@@ -59,8 +59,8 @@ def export(
         engine.ensure_ingested()
         viewer = settled(engine, viewer)
         with engine.access.views.snapshot(viewer) as snapshot:
-            extract = Extract(snapshot)
-            sizes = destination.export(extract, exporter, root, out, dry_run)
+            extract = Extract(snapshot, root)
+            sizes = destination.export(extract, exporter, out, dry_run)
     counts = {"entities": 0} | +extract.counts
     if as_json:
         listed = {"names": extract.names} if dry_run else {}

@@ -8,7 +8,7 @@ import typer
 
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
 from lore_engine.cli.output import complain, print_json, progress_bar, say
-from lore_engine.cli.starting import print_problems
+from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError

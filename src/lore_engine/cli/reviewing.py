@@ -10,7 +10,7 @@ import typer
 from lore_engine.cli.asking import opened
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
 from lore_engine.cli.output import complain, counted, print_json, progress_bar, say
-from lore_engine.cli.starting import print_problems
+from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest import history as past
 from lore_engine.ingest.review import decide

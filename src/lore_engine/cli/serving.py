@@ -22,7 +22,7 @@ from lore_engine.cli.options import (
     world_root,
 )
 from lore_engine.cli.output import complain, harmless, print_json
-from lore_engine.cli.starting import print_problems
+from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.model.names import slug, unknown
 from lore_engine.model.problem import BadCallError, ViewerError

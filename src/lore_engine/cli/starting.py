@@ -1,22 +1,18 @@
 """Starting a world, and reading its files."""
 
-import json
-from collections.abc import Iterable
 from contextlib import closing
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
-from lore_engine.cli.output import complain, counted, print_json, progress_bar, say
+from lore_engine.cli.output import print_json, progress_bar, say
+from lore_engine.cli.summary import print_problems as print_problems
+from lore_engine.cli.summary import print_report
 from lore_engine.engine import Engine
 from lore_engine.model.config import CONFIG_FILE
-from lore_engine.model.names import slug
-from lore_engine.model.problem import LoreError, Problem, Severity
-
-_WARNINGS_PER_FILE = 10
+from lore_engine.model.problem import LoreError
 
 
 def init(
@@ -25,19 +21,30 @@ def init(
     world: WorldOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Start a world: write a commented lore.yaml."""
+    """Start a world: write a commented lore.yaml, fitted to the notes that the folder holds."""
     root = (folder or world or context.obj or Path()).resolve()
     config = root / CONFIG_FILE
     if config.exists():
         raise LoreError(f"{config} exists already, and is left as it is")
     root.mkdir(parents=True, exist_ok=True)
-    starter = files("lore_engine").joinpath("sample", "starter.yaml").read_text(encoding="utf-8")
-    setting = json.dumps(slug(root.name) or "world", ensure_ascii=False)
-    config.write_text(starter.replace("my_world", setting, 1), encoding="utf-8")
+    from lore_engine.onboarding.proposal import propose  # Its vocabulary would slow every other command.
+
+    try:
+        proposal = propose(root)
+    except OSError as error:
+        raise LoreError(f"{error.filename}: {error.strerror}; fix its permissions") from error
+    config.write_text(proposal.text, encoding="utf-8")
     if as_json:
-        print_json({"written": str(config)})
+        print_json({"written": str(config), "found": proposal.account})
+        return
+    for subject, found in proposal.account.items():
+        say(f"{subject.capitalize()}: {found}.")
+    if proposal.account:
+        say(f"Wrote {config}.\nLook it over, above all what is secret, then run `lore ingest`.")
     else:
-        say(f"Wrote {config}.\nPut YAML or CSV files beside it (it shows how), then run `lore ingest`.")
+        say(
+            f"Wrote {config}.\nPut notes, YAML or CSV files beside it (it shows how), then run `lore ingest`."
+        )
 
 
 def ingest(
@@ -56,26 +63,9 @@ def ingest(
     ]
     with closing(Engine(root)) as engine, progress_bar() as progress:
         report = engine.writer.ingest(wanted or None, progress)
-    if as_json:
+        census = None if as_json else engine.writer.census()
+    if census is None:
         print_json(report.as_json())
     else:
-        print_problems(report.problems)
-        say(report.summary())
-        if report.findings:
-            say(f"The lore has {counted(report.findings)}; `lore check` lists them.")
-        if report.failed:
-            say(f"Nothing was written from: {', '.join(sorted(report.failed))}.")
+        print_report(report, census)
     raise typer.Exit(0 if report.ok else 1)
-
-
-def print_problems(problems: Iterable[Problem]) -> None:
-    """Every error, and each file's first warnings."""
-    warnings: dict[str, int] = {}
-    for problem in problems:
-        if problem.severity is Severity.WARNING:
-            warnings[problem.source] = warnings.get(problem.source, 0) + 1
-        if problem.severity is Severity.ERROR or warnings[problem.source] <= _WARNINGS_PER_FILE:
-            complain(problem)
-    for source, count in warnings.items():
-        if count > _WARNINGS_PER_FILE:
-            complain(f"{source}: and {count - _WARNINGS_PER_FILE:,} more warnings")

@@ -10,7 +10,7 @@ import typer
 
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
 from lore_engine.cli.output import print_json, say
-from lore_engine.cli.starting import print_problems
+from lore_engine.cli.summary import print_problems
 from lore_engine.ingest.templating import FOLDER, compile_folder
 from lore_engine.model.config import Config
 from lore_engine.model.names import snake, unknown

@@ -1,0 +1,1 @@
+"""What `lore init` proposes for a folder that already holds a world."""

@@ -1,0 +1,115 @@
+"""The calendar: a file that the folder holds, or else what its dates suggest."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lore_engine.formats.calendars.importing import import_calendar
+from lore_engine.ingest.calendar_files import LARGEST
+from lore_engine.model.problem import Problems
+from lore_engine.onboarding.entry import Block, Entry, counted
+from lore_engine.onboarding.eras import Dates, era_in, propose_eras, without_era
+from lore_engine.onboarding.survey import Survey, text_at
+from lore_engine.onboarding.vocabulary import WORDS
+from lore_engine.time.calendar import Calendar, CalendarError
+from lore_engine.time.date import BEGINNING, Date, DateError
+from lore_engine.time.spec import CalendarSpec
+
+_MONTH = re.compile(
+    r"^\d{1,2}(?:st|nd|rd|th)?(?: of)? ([^\W\d]{3,}),? -?\d|^([^\W\d]{3,}) \d{1,2}\w{0,2}, -?\d"
+)
+_DEFAULT = "Without a calendar you get the First, Second, Third... Ages, and twelve months of 30 days."
+
+
+class Dating(NamedTuple):
+    part: Entry | Block
+    account: str
+
+
+def propose_calendar(survey: Survey, dates: Dates) -> Dating:
+    texts = [text for own in dates.values() for _, text in own]
+    eras = propose_eras(dates)
+    if found := next(_calendar_files(survey), None):
+        name, spec = found
+        entries = [Entry("file", name)]
+        if eras and not spec.eras and _is_valid(spec.model_dump() | _written(eras)):
+            entries, spec = entries + eras, CalendarSpec.model_validate(spec.model_dump() | _written(eras))
+        return _dating(entries, Calendar(spec), texts, f"from {name}")
+
+    has_trees = any(name.lower().endswith(".ged") for name in survey.files)
+    gregorian = Calendar(CalendarSpec.model_validate("gregorian"))
+    if not eras and (has_trees or _look_gregorian(texts, gregorian)):
+        reason = "for the GEDCOM files" if has_trees else "as the dates suggest"
+        dating = _dating([], gregorian, texts, f"Gregorian, {reason}")
+        return dating._replace(part=Entry("calendar", "gregorian", reason))
+
+    entries = list(eras)
+    if has_trees or _look_gregorian([without_era(text) for text in texts], gregorian):
+        entries.append(Entry("months", "gregorian"))
+    elif months := _month_names(texts):
+        listed = [{"name": name, "days": 30} for name in months]
+        entries.append(
+            Entry("months", listed, "put these in order, add the rest, and correct the days", False)
+        )
+    if not _is_valid(_written(entries)):
+        entries = [entry._replace(is_sure=False) for entry in entries]
+    calendar = Calendar(CalendarSpec.model_validate(_written(entries)))
+    return _dating(entries, calendar, texts, "eras taken from the dates" if eras else "the default")
+
+
+def _dating(entries: Sequence[Entry], calendar: Calendar, texts: Sequence[str], source: str) -> Dating:
+    read = [date for text in texts if (date := _read(calendar, text))]
+    account = f"{source}. It reads {len(read):,} of {counted(len(texts), 'date')}" if texts else source
+    now = calendar.now
+    later = [date for date in read if now and date.compares_with(now) and date.earliest > now.latest]
+    if now and 2 * len(later) > len(read):
+        # The current date of a plugin is often just the page that was last open.
+        latest = max(later, key=lambda date: date.earliest).label
+        entries = [*entries, Entry("now", latest, f"the latest date; the file says {now.label}", False)]
+        account += f", but {len(later):,} are after its current date: set `now`"
+    elif not now:
+        entries = [*entries, Entry("now", "year_1", "the world's present", is_sure=False)]
+    notes = [] if any(entry.is_sure for entry in entries) else [_DEFAULT]
+    return Dating(Block("calendar", entries, notes), account)
+
+
+def _calendar_files(survey: Survey) -> Iterator[tuple[str, CalendarSpec]]:
+    for name in (*WORDS.calendar_plugins, *(name for name in survey.files if name.lower().endswith(".json"))):
+        text = text_at(survey.root, name, LARGEST)
+        if '"static' in text and (spec := import_calendar(text.encode(), CalendarSpec(), Problems(name))):
+            yield name, spec
+
+
+def _written(entries: Sequence[Entry]) -> dict[str, Any]:
+    return {str(entry.key): entry.value for entry in entries if entry.is_sure}
+
+
+def _is_valid(written: Mapping[str, Any]) -> bool:
+    try:
+        Calendar(CalendarSpec.model_validate(written))
+    except CalendarError:
+        return False
+    return True
+
+
+def _read(calendar: Calendar, text: str) -> Date | None:
+    try:
+        return calendar.parse_end(text) or Date(text, BEGINNING, BEGINNING)
+    except DateError:
+        return None
+
+
+def _look_gregorian(texts: Sequence[str], gregorian: Calendar) -> bool:
+    """Bare years would suit any calendar, so only the other dates have a say."""
+    telling = [text for text in texts if re.search(r"\d\D+\d|[^\W\d].*\d|\d.*[^\W\d]", text)]
+    months = [text for text in telling if (date := _read(gregorian, text)) and _is_of_our_world(date, text)]
+    unread = [text for text in telling if not _read(gregorian, text)]
+    return len(months) > len(unread)
+
+
+def _is_of_our_world(date: Date, text: str) -> bool:
+    return ".month_" in date.label or era_in(text) in WORDS.common_era
+
+
+def _month_names(texts: Sequence[str]) -> list[str]:
+    return sorted({match[1] or match[2] for text in texts if (match := _MONTH.search(text))})

@@ -1,0 +1,148 @@
+"""What the keys of notes mean: relations, dates, endings, and what is not lore."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lore_engine.formats.notes.note import TAG_KEYS, Field, name_of
+from lore_engine.formats.notes.properties import predicate_of
+from lore_engine.formats.notes.secrecy import SECRET, is_switch
+from lore_engine.model.claim import TYPE
+from lore_engine.model.names import slug, snake
+from lore_engine.onboarding.entry import Entry, counted
+from lore_engine.onboarding.relations import relation_for
+from lore_engine.onboarding.survey import Glance, fields_by_key
+from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, Meaning, family, gist
+
+Uses = Sequence[tuple[Glance, Field]]
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
+
+
+class Keys(NamedTuple):
+    entries: dict[str, list[Entry]]
+    """By what they are: relations, dates, endings, secrecy, or not lore."""
+    unknown: Counter[str]
+    """Keys that link to notes, and mean no known relation."""
+    dates: dict[str, list[tuple[str, str]]]
+    """For each note, the dates that will be read, with their properties."""
+
+
+def propose_keys(notes: Sequence[Glance], types: Mapping[str, str], taken: Sequence[Entry]) -> Keys:
+    reader = _KeyReader(notes, types)
+    for key, uses in fields_by_key(notes).items():
+        if snake(key) not in (TYPE, *TAG_KEYS) and all(entry.key != key for entry in taken):
+            reader.read(key, uses)
+    return reader.found
+
+
+def _mostly(uses: Uses, test: Callable[[str], bool]) -> bool:
+    texts = [value.text for _, field in uses for value in field.values]
+    return 2 * sum(map(test, texts)) >= len(texts)
+
+
+def _one_or_list(meanings: Sequence[Any]) -> Any:
+    return meanings[0] if len(meanings) == 1 else list(meanings)
+
+
+class _KeyReader:
+    def __init__(self, notes: Sequence[Glance], types: Mapping[str, str]) -> None:
+        self._types = types
+        self._by_name = {slug(name_of(note.path)): types.get(note.path, "") for note in notes}
+        self.found = Keys(defaultdict(list), Counter(), defaultdict(list))
+
+    def read(self, key: str, uses: Uses) -> None:
+        if gist(key) in WORDS.housekeeping or _mostly(uses, lambda text: text.lower().endswith(_PICTURES)):
+            self._add("not lore", key, "ignore", uses)
+        elif not (self._hiding(key, uses) or self._ending(key, uses) or self._date(key, uses)):
+            self._relation(key, uses)
+
+    def _add(self, kind: str, key: str, meaning: Any, uses: Uses) -> None:
+        notes = len({note.path for note, _ in uses})
+        self.found.entries[kind].append(Entry(key, meaning, counted(notes)))
+
+    def _on(self, meaning: Meaning, uses: Uses) -> Uses:
+        return [(note, field) for note, field in uses if meaning.is_for(self._types.get(note.path, ""))]
+
+    def _saying(self, meaning: Meaning, uses: Uses) -> tuple[list[str], Uses]:
+        """The spellings in use of a meaning's values, and where."""
+        saying = [use for use in self._on(meaning, uses) if gist(use[1].values[0].text) in meaning.values]
+        return sorted({field.values[0].text for _, field in saying}), saying
+
+    def _hiding(self, key: str, uses: Uses) -> bool:
+        for meaning in WORDS.hiding:
+            values, saying = self._saying(meaning, uses) if gist(key) in meaning.keys else ([], [])
+            if not all(is_switch(field) for _, field in saying):
+                self._add("secrecy", key, {"values": {value: {SECRET: True} for value in values}}, saying)
+                return True
+        return False
+
+    def _ending(self, key: str, uses: Uses) -> bool:
+        meanings, ended = [], list[tuple[Glance, Field]]()
+        for meaning in WORDS.endings:
+            values, saying = self._saying(meaning, uses) if gist(key).endswith(meaning.keys) else ([], [])
+            if values:
+                said = {value: {meaning.property: "unknown"} for value in values}
+                meanings.append({"values": said, "on": _one_or_list(meaning.on)})
+                ended += saying
+        if meanings:
+            self._add("endings", key, _one_or_list(meanings), ended)
+        return bool(meanings)
+
+    def _date(self, key: str, uses: Uses) -> bool:
+        meaning = next((meaning for meaning in WORDS.dates if gist(key) in meaning.keys), None)
+        if meaning is None or not (dated := self._on(meaning, uses)):
+            return False
+        dates = self.found.dates
+        if predicate_of(key) != meaning.property:
+            # A `year` beside a `date`, or a `birthday` without a year, would only add warnings and clashes.
+            repeats = sum(meaning.property in dict(dates[note.path]) for note, _ in dated)
+            if 2 * repeats > len(dated) or not _mostly(dated, lambda text: any(map(str.isdigit, text))):
+                return False
+        written = {"property": meaning.property, "on": _one_or_list(meaning.on)} if meaning.on else None
+        self._add("dates", key, written or meaning.property, dated)
+        for note, field in dated:
+            dates[note.path] += [(meaning.property, value.text) for value in field.values]
+        return True
+
+    def _relation(self, key: str, uses: Uses) -> None:
+        # A `title` may repeat the note's name, and a party's note may name its `party`.
+        uses = [use for use in uses if slug(use[1].values[0].text) != slug(name_of(use[0].path))]
+        values = [value for _, field in uses for value in field.values]
+        if 2 * sum(bool(value.links) or slug(value.text) in self._by_name for value in values) < len(values):
+            return
+        targets: dict[str, Counter[str]] = defaultdict(Counter)
+        for note, field in uses:
+            targets[self._types.get(note.path, "")].update(self._target_types(field))
+        chosen = {owner: relation_for(key, owner, targets[owner]) for owner in sorted(targets, reverse=True)}
+        meant = []
+        for note, field in uses:
+            if chosen[self._types.get(note.path, "")]:
+                meant.append((note, field))
+            elif field.values[0].is_only_links:
+                self.found.unknown[key] += 1
+        if meant:
+            self._add("relations", key, _one_or_list(list(_spelt_out(chosen))), meant)
+
+    def _target_types(self, field: Field) -> Iterator[str]:
+        for value in field.values:
+            for target in value.links or [value.text]:
+                if found := self._by_name.get(slug(name_of(target.partition("#")[0]))):
+                    yield found
+
+
+def _spelt_out(chosen: Mapping[str, str | None]) -> Iterator[Any]:
+    """A relation for each type of note, in as few words as will do. Notes without a type come last."""
+    if len({relation for owner, relation in chosen.items() if owner or relation}) == 1:
+        yield next(filter(None, chosen.values()))
+        return
+    owners: dict[str, set[str]] = defaultdict(set)
+    for owner, relation in chosen.items():
+        if owner and relation:
+            kin = [other for other in chosen if ONTOLOGY.is_a(other, family(owner))]
+            owners[relation].add(family(owner) if all(chosen[other] == relation for other in kin) else owner)
+    # The first that fits holds, so a Kingdom must come before a Region.
+    for relation in sorted(owners, key=lambda one: -max(len(ONTOLOGY.ancestry(o)) for o in owners[one])):
+        yield {"relation": relation, "on": _one_or_list(sorted(owners[relation]))}
+    if all(chosen.values()) and "" in chosen:
+        yield chosen[""]

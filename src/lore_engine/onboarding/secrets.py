@@ -1,0 +1,69 @@
+"""Folders, tags, headings, callouts and keys that look like the author's own."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from lore_engine.formats.notes.patterns import has_secret_word, in_name, loosely
+from lore_engine.onboarding.entry import Block, Entry, counted
+from lore_engine.onboarding.survey import Glance, everything_in, folders_of
+from lore_engine.onboarding.vocabulary import WORDS, gist
+
+_PHRASE = re.compile(rf"\b(?:{'|'.join(map(re.escape, WORDS.secret.phrases))})")
+
+_NAMES: dict[str, Callable[[Glance], Iterable[str]]] = {
+    "tags": lambda note: note.tags,
+    "headings": lambda note: note.headings,
+    "callouts": lambda note: note.callouts,
+    "keys": lambda note: (field.key for field in note.fields if field.values),
+}
+
+
+class Secrets(NamedTuple):
+    blocks: list[Block]
+    by_default: Counter[str]
+    """What is hidden without a word in lore.yaml, and in how many notes."""
+
+
+def propose_secrets(notes: Sequence[Glance]) -> Secrets:
+    folders = Counter(folder for note in notes for folder in folders_of(note.path))
+    open_folders = [folder for folder in sorted(folders) if not has_secret_word(folder)]
+    hiding = [folder for folder in open_folders if _pattern_for(folder.rpartition("/")[2], "folders")]
+    outermost = [folder for folder in hiding if not set(folders_of(folder)) & set(hiding)]
+    blocks = [Block("folders", [Entry(None, everything_in(one), counted(folders[one])) for one in outermost])]
+
+    by_default: Counter[str] = Counter()
+    for note in notes:
+        names = [*note.path.split("/")[:-1], *(name for names in _NAMES.values() for name in names(note))]
+        by_default.update({f'"{name}"' for name in names if has_secret_word(name)})
+    for kind, names_in in _NAMES.items():
+        each = [set(names_in(note)) for note in notes]
+        found = {_pattern_for(name, kind) for name in set().union(*each) if not has_secret_word(name)}
+        patterns = sorted({loosely(pattern): pattern for pattern in sorted(filter(None, found))}.values())
+        entries = [
+            Entry(None, pattern, counted(sum(any(in_name(pattern, name) for name in own) for own in each)))
+            for pattern in patterns
+            if not any(other != pattern and in_name(other, pattern) for other in patterns)
+        ]
+        blocks.append(Block(kind, entries))
+    return Secrets(blocks, by_default)
+
+
+@lru_cache(maxsize=4096)
+def _pattern_for(name: str, kind: str) -> str | None:
+    """The part of a name that makes it look secret."""
+    if phrase := _PHRASE.search(loosely(name)):
+        return phrase[0]
+    # A callout's name is its type and then its title, and a tag's has its parents in front.
+    parts = {"callouts": name.split(" ", 1), "tags": name.split("/")}.get(kind, [name])
+    for part in parts:
+        if gist(part) in WORDS.secret.names or gist(part) in _phrase_gists():
+            return re.sub(r"^\W+|\W+$", "", part)
+    return None
+
+
+@lru_cache(maxsize=1)
+def _phrase_gists() -> frozenset[str]:
+    return frozenset(map(gist, WORDS.secret.phrases))

@@ -1,0 +1,134 @@
+"""What a folder holds: its notes, its other files, and what in it is not lore."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from lore_engine.formats.config import read_config
+from lore_engine.formats.notes.note import Field, name_of, read_note
+from lore_engine.formats.registry import NOTE, format_of
+from lore_engine.formats.text import open_text
+from lore_engine.ingest.folder import Folder, name_within, read_file
+from lore_engine.model.names import snake
+from lore_engine.model.problem import BadSourceError, Problems
+from lore_engine.onboarding.entry import Entry, counted
+from lore_engine.onboarding.vocabulary import WORDS, gist, words_of
+
+_DRAWING = ".excalidraw.md"
+
+
+class Glance(NamedTuple):
+    """A note without its prose."""
+
+    path: str
+    fields: list[Field]
+    tags: list[str]
+    headings: list[str]
+    callouts: list[str]
+
+
+class Survey(NamedTuple):
+    root: Path
+    files: list[str]
+    notes: list[Glance]
+    """Those that will be canon."""
+    ignored: list[Entry]
+    drafts: list[Entry]
+
+
+def survey(root: Path) -> Survey:
+    files = sorted(Folder(root, read_config("")).files())
+    set_aside: set[str] = set()
+    ignored, drafts, templates = [], [], set(_template_folders(root))
+    for folder, within in _by_folder(files).items():
+        notes = [name for name in within if format_of(name) is NOTE]
+        if set_aside.issuperset(within):
+            continue
+        if folder in templates or _is_called(folder, WORDS.folders.tooling):
+            ignored.append(Entry(None, f"/{_escaped(folder)}/", f"tooling: {counted(len(within), 'file')}"))
+        elif _is_called(folder, WORDS.folders.attachments) and not any(map(_may_be_lore, within)):
+            ignored.append(Entry(None, f"/{_escaped(folder)}/", counted(len(within), "attachment")))
+        elif notes and _is_called(folder, WORDS.folders.drafts):
+            drafts.append(Entry(None, everything_in(folder), counted(len(notes))))
+        else:
+            continue
+        set_aside.update(within)
+
+    kept = [name for name in files if name not in set_aside]
+    if drawings := [name for name in kept if name.endswith(_DRAWING)]:
+        ignored.append(Entry(None, f"*{_DRAWING}", counted(len(drawings), "drawing")))
+    boilerplate = [name for name in kept if "/" not in name and gist(name_of(name)) in WORDS.boilerplate]
+    ignored += [Entry(None, f"/{_escaped(name)}", "about the folder, not the world") for name in boilerplate]
+    set_aside.update(drawings, boilerplate)
+    glances = [_glance(root, name) for name in files if name not in set_aside and format_of(name) is NOTE]
+    return Survey(root, files, glances, ignored, drafts)
+
+
+def folders_of(path: str) -> list[str]:
+    """Outermost first."""
+    return [str(folder) for folder in reversed(PurePosixPath(path).parents[:-1])]
+
+
+def everything_in(folder: str) -> str:
+    return f"{_escaped(folder)}/**"
+
+
+def fields_by_key(notes: Sequence[Glance]) -> dict[str, list[tuple[Glance, Field]]]:
+    """The fields that have a value, under the first spelling of their key; the commonest key first."""
+    spellings: dict[str, str] = {}
+    uses = defaultdict(list)
+    for note in notes:
+        for field in note.fields:
+            if field.values:
+                uses[spellings.setdefault(snake(field.key), field.key)].append((note, field))
+    return dict(sorted(uses.items(), key=lambda item: (-len(item[1]), item[0])))
+
+
+def text_at(root: Path, name: str, largest: int) -> str:
+    """Nothing, if it cannot be read: the first ingest will say why."""
+    problems = Problems(name)
+    if not name_within(root, Path(name)):
+        return ""
+    try:
+        return open_text(read_file(root / name, largest, problems), problems).read()
+    except BadSourceError:
+        return ""
+
+
+def _glance(root: Path, name: str) -> Glance:
+    note = read_note(text_at(root, name, NOTE.largest), Problems(name))
+    return Glance(name, note.fields, note.tags, note.headings, note.callouts)
+
+
+def _by_folder(files: Sequence[str]) -> dict[str, list[str]]:
+    within = defaultdict(list)
+    for name in files:
+        for folder in folders_of(name):
+            within[folder].append(name)
+    return within
+
+
+def _is_called(folder: str, names: Sequence[str]) -> bool:
+    """`Note Templates` are templates, but `Fallen Idea` is no draft, and `Ancient Scripts` may be lore."""
+    name = folder.rpartition("/")[2]
+    last = "".join(words_of(name)[-1:])
+    return gist(name) in names or (gist(last) in names and gist(last) in WORDS.folders.endings)
+
+
+def _may_be_lore(name: str) -> bool:
+    return format_of(name) is not None and not name.lower().endswith((_DRAWING, ".png"))
+
+
+def _template_folders(root: Path) -> Iterator[str]:
+    for name, key in WORDS.template_settings.items():
+        try:
+            yield json.loads(text_at(root, name, NOTE.largest))[key].strip("/")
+        except (ValueError, LookupError, TypeError, AttributeError):
+            continue
+
+
+def _escaped(path: str) -> str:
+    return re.sub(r"[\[\]*?\\]|^[#!]", r"\\\g<0>", path)

@@ -1,0 +1,104 @@
+"""The words in vocabulary.yaml, and how names are compared with them."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Annotated
+
+import yaml
+from pydantic import AfterValidator
+
+from lore_engine.model.names import snake
+from lore_engine.model.ontology import Ontology, OntologySpec, Spec
+
+# The "01a" and "z_" that put folders in order.
+_SORTING = re.compile(r"\d+[a-z]?|z+")
+_PLURALS = (("ies", "y"), ("sses", "ss"), ("ches", "ch"), ("oes", "o"), ("ss", "ss"), ("s", ""))
+
+ONTOLOGY = Ontology(OntologySpec())
+
+
+def words_of(name: str) -> list[str]:
+    spaced = snake(re.sub(r"(?<=[A-Z])s\b", "S", name))  # Or "NPCs" would be split like camelCase.
+    return [word for word in re.findall(r"[^\W_]+", spaced) if not _SORTING.fullmatch(word)]
+
+
+def singular(word: str) -> str:
+    return next((word.removesuffix(many) + one for many, one in _PLURALS if word.endswith(many)), word)
+
+
+@lru_cache(maxsize=2**14)
+def gist(name: str) -> str:
+    """What `03 Points of Interest`, `pointOfInterest` and `📍 point-of-interest` have in common."""
+    return "".join(map(singular, words_of(name)))
+
+
+def _gists(names: Iterable[str]) -> tuple[str, ...]:
+    # A name may be written without its spaces, and then only its last word can lose a plural.
+    return tuple(form for name in names for form in (gist(name), gist(name.replace(" ", ""))))
+
+
+Names = Annotated[tuple[str, ...], AfterValidator(_gists)]
+
+
+class Meaning(Spec):
+    keys: Names
+    means: tuple[str, ...] = ()
+    property: str = ""
+    values: Names = ()
+    on: tuple[str, ...] = ()
+
+    def is_for(self, note_type: str) -> bool:
+        return not self.on or any(ONTOLOGY.is_a(note_type or "Untyped", wanted) for wanted in self.on)
+
+
+class SecretWords(Spec):
+    phrases: tuple[str, ...]
+    names: Names
+
+
+class FolderWords(Spec):
+    drafts: Names
+    tooling: Names
+    endings: Names
+    attachments: Names
+
+
+class Vocabulary(Spec):
+    types: dict[str, Names]
+    type_keys: Names
+    relations: tuple[Meaning, ...]
+    key_prefixes: tuple[str, ...]
+    dates: tuple[Meaning, ...]
+    endings: tuple[Meaning, ...]
+    hiding: tuple[Meaning, ...]
+    housekeeping: Names
+    secret: SecretWords
+    folders: FolderWords
+    draft_tags: Names
+    boilerplate: Names
+    template_settings: dict[str, str]
+    calendar_plugins: tuple[str, ...]
+    common_era: frozenset[str]
+
+
+WORDS = Vocabulary.model_validate(
+    yaml.load(files(__package__).joinpath("vocabulary.yaml").read_text(encoding="utf-8"), yaml.CBaseLoader)
+)
+
+
+def type_called(name: str) -> str | None:
+    return _types_by_name().get(gist(name))
+
+
+@cache
+def _types_by_name() -> dict[str, str]:
+    # As the name of a folder, these mean something else.
+    own = {gist(name): name for name in ONTOLOGY.types if name not in ("Setting", "LogEntry")}
+    return own | {name: type_name for type_name, names in WORDS.types.items() for name in names}
+
+
+def family(type_name: str) -> str:
+    """The most general type that it is a kind of."""
+    return ONTOLOGY.ancestry(type_name)[-1]
