@@ -57,6 +57,7 @@ def test_scaffolding_leaves_nothing_behind():
 > [!metadata]- Letters
 > ```dataview
 > TABLE file.link
+FROM outgoing([[]])
 
 ## Map
 ```leaflet

@@ -11,6 +11,7 @@ HIDING = [
     "> [!warning] GM only\n> poison",
     "> [!secret]-\n> poison\npoison, lazily\n> [!note] poison\n>> [!info]\n>> poison\n> # Title\n> poison",
     "> [!note]\n>> [!dm]\n>> poison",
+    "> [!dm]\n> ```\npoison\n> ```\npoison\n> # Title\npoison",
     "- > [!spoiler]\n  > poison",
     "```ad-secret\npoison\n```",
     "```ad-note\ntitle: For the GM\npoison\n```",

@@ -18,6 +18,7 @@ from lore_engine.store.notes import Said, StoredNotes
 from lore_engine.store.revisions import MarkKind, Revisions
 from lore_engine.store.session import Session
 
+_MOST_COMPARISONS = 10_000
 _LEAST_LIKENESS = 70
 _LEAST_TO_GO_BY = 20
 """Fewer characters than this could be in any note."""
@@ -97,7 +98,7 @@ class RenameWatch:
                 gone.remove(olds[mark])
                 new.remove(nows[mark])
                 yield olds[mark], nows[mark]
-        if gone and new:
+        if 0 < len(gone) * len(new) <= _MOST_COMPARISONS:
             yield from self._alike(gone, new)
 
     def _alike(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:

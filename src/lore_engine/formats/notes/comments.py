@@ -11,8 +11,8 @@ _OPENER = re.compile(
 )
 _CLOSERS = {"%%": "%%", "<!--": "-->", "<%": "%>"}
 _CODE = ("<%", "script", "style")
-_INVISIBLE = re.compile(r"display: *none|\shidden\b", re.IGNORECASE)
-_SUMMARY = re.compile(r"\s*<summary\b(.*?)</summary>", re.IGNORECASE)
+_INVISIBLE = re.compile(r"display: *none|visibility: *hidden|(?<!:)\shidden\b", re.IGNORECASE)
+_SUMMARY = re.compile(r"\s*<summary\b(.{0,300}?)</summary>", re.IGNORECASE)
 
 
 class Aside(NamedTuple):

@@ -20,6 +20,7 @@ _HEADING = re.compile(
 _UNDERLINE = re.compile(r"[> ]*(=+|-{2,})[ \t]*")
 _COULD_BE_A_TITLE = re.compile(r"(?![-*+] |\d+[.)] )[^|]{0,99}[^|.,]")
 _CALLOUT = re.compile(r"\s*\[!([^\[\]]+)\][+-]?")
+_OPENS_A_BLOCK = re.compile(r"#{1,6} |\[!|(`{3,}|~{3,}) *\w")
 _RULE = re.compile(r"[ |:]*-[ |:-]*")
 _PROSE_FENCES = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
 _ADMONITION = "ad-"
@@ -64,7 +65,8 @@ class Outline:
         self._outer, self._scope = scope, scope
         self._fences: list[_Fence] = []
         self._quotes = self._number = 0
-        self._in_paragraph = False
+        self._runs_on = False
+        """Whether the line above has anything in it."""
         self._table_head: Line | None = None
 
     def read(self, text: str, first_line: int) -> None:
@@ -83,37 +85,37 @@ class Outline:
 
     def _is_fenced_off(self, line: str, quotes: int) -> bool:
         """Whether a line is code, or closes a fence. A fence that is left open ends with its quote."""
+        marks = line.strip()
+        # Obsidian lets code run on without its quote marks, as text may.
+        if quotes < self._fences[-1].quotes and marks and not _OPENS_A_BLOCK.match(marks):
+            quotes = max(quotes, self._fences[-1].quotes)
         self._fences = [fence for fence in self._fences if fence.quotes <= quotes]
         if not self._fences:
-            self._in_paragraph = False
-            self._leave(quotes)
             return False
-        fence, marks = self._fences[-1], line.strip()
+        fence = self._fences[-1]
         if marks.startswith(fence.marks) and not marks.strip(fence.marks) and quotes == fence.quotes:
             self._fences.pop()
-            self._in_paragraph = False
             self._leave(quotes)
             return True
         return not fence.is_prose
 
     def _line(self, text: str, begin: int, stop: int, quotes: int) -> int:
         """Gives the place where the line ends, which a comment may have carried far on."""
-        line = text[begin:stop]
+        line, number = "", self._number
         comments: list[tuple[str, int]] = []
-        if "<" in line or "%%" in line:
-            line = ""
-            while aside := next_aside(text, begin, stop):
-                number = self._number + sum(comment.count("\n") for comment, _ in comments)
-                comments.append(("\n" * aside.text.count("\n") if aside.is_code else aside.text, number))
-                if not aside.closed:
-                    self._problems.warn(number, "this comment or tag takes the rest of the note; close it")
-                line += text[begin : aside.start]
-                begin, stop = aside.end, _line_end(text, aside.end)
-            line += text[begin:stop]
+        while aside := next_aside(text, begin, stop):
+            comments.append(("" if aside.is_code else aside.text, number))
+            if not aside.closed:
+                self._problems.warn(number, "this comment or tag takes the rest of the note; close it")
+            line += text[begin : aside.start]
+            number += aside.text.count("\n")
+            begin, stop = aside.end, stop if aside.end <= stop else _line_end(text, aside.end)
+        line += text[begin:stop]
         if line.strip():
             self._block(line.rstrip(), quotes, text[stop + 1 : _line_end(text, stop + 1)])
+            self._runs_on = True
         elif not comments:
-            self._in_paragraph, self._table_head = False, None
+            self._runs_on, self._table_head = False, None
             self._leave(quotes)
         for comment, number in comments:
             self._comment(comment, number)
@@ -133,10 +135,9 @@ class Outline:
             self._open("callout", callout[1], line[callout.end() :])
             if not following.strip():  # Its title is all that it has to say.
                 self._text(line[callout.end() :])
-            self._in_paragraph = True
         else:
-            # Markdown lets a paragraph run on without its quote marks.
-            self._leave(max(quotes, self._quotes) if self._in_paragraph else quotes)
+            # Until a blank line, a quote runs on without its marks.
+            self._leave(max(quotes, self._quotes) if self._runs_on else quotes)
             underline = _UNDERLINE.fullmatch(following)
             if underline and _COULD_BE_A_TITLE.fullmatch(line) and "::" not in line:
                 self._heading(line, 1 if "=" in underline[1] else 2, underlined=True)
@@ -154,7 +155,6 @@ class Outline:
         self._fences.append(
             _Fence(marks, self._quotes, self._number, is_prose and len(self._fences) < _DEEPEST)
         )
-        self._in_paragraph = False
         if language.startswith(_ADMONITION):
             self._open("callout", line.strip("`~ "), "")
 
@@ -167,7 +167,6 @@ class Outline:
                 break
             self._scope = self._scope[:-1]
         self._open("heading", "", title, rank, underlined)
-        self._in_paragraph = False
 
     def _open(
         self,
@@ -183,9 +182,8 @@ class Outline:
         section = Section(kind, name, inline, self._number, depth, rank, underlined)
         self.sections.append(section)
         self._scope += (section,)
-        if len(self._scope) > _DEEPEST:
-            self._scope = (*self._outer, section._replace(kind="comment", depth=0, rank=0))
-            self._outer = self._scope
+        if len(self._scope) > _DEEPEST:  # No real note nests so. The rest is left to the author.
+            self._scope = self._outer = (Section("comment", "", Inline(""), self._number),)
         if inline.tags or inline.fields or inline.embeds or inline.pictures:
             self.lines.append(Line(inline._replace(text="", links=()), self._number, self._scope, True))
 
@@ -198,9 +196,8 @@ class Outline:
                 self._table_head = self.lines.pop()
         elif any(inline := read_inline(text, self._is_secret_key)):
             self.lines += [self._table_head] if self._table_head else []
-            self.lines.append(Line(inline, self._number, self._scope, not self._in_paragraph))
+            self.lines.append(Line(inline, self._number, self._scope, not self._runs_on))
             self._table_head = None
-        self._in_paragraph = True
 
     def _is_in_admonition(self) -> bool:
         return bool(self._scope) and self._scope[-1].name.lower().startswith(_ADMONITION)
