@@ -10,6 +10,8 @@ from contextlib import contextmanager
 import pytest
 from starlette.testclient import TestClient
 
+from lore_engine.export.extract import Extract
+from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.viewer import Viewer
 from lore_engine.queries import entities, paths, search
 from lore_engine.server.http import application
@@ -65,6 +67,22 @@ def leaks(seed, folder, only=None):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_tool_tells_the_worlds_apart(seed, tmp_path):
     assert leaks(seed, tmp_path)[:1] == []
+
+
+def exported(extract, exporter):
+    forms = [list(write(extract)) for write in (exporter.as_file, exporter.as_folder) if write]
+    return forms, extract.counts, extract.names, extract.notes
+
+
+def exports(plot, root):
+    with seen(plot, root) as world, world._engine.access.views.snapshot(world._tools.viewer) as snapshot:
+        return {name: exported(Extract(snapshot, root), exporter) for name, exporter in EXPORTERS.items()}
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_no_export_tells_the_worlds_apart(seed, tmp_path):
+    plot = Plotter(seed).plot()
+    assert exports(plot, tmp_path / "whole") == exports(plot.without_secrets(), tmp_path / "bare")
 
 
 def responses(plot, root, calls):

@@ -1,5 +1,6 @@
 """The backup's format: a zip of the world's files, and a manifest with the hash of each and the tokens."""
 
+import errno
 import hashlib
 import shutil
 import zipfile
@@ -22,6 +23,8 @@ MANIFEST = "lore-backup.json"
 _FOLDER = "world/"
 _LARGEST_MANIFEST = 2**28
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, UnicodeError, RuntimeError, ValidationError)
+_FROM_DAMAGE = (None, errno.EINVAL, errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
+"""A false offset, or one path for two files, and not a fault of the disk."""
 
 
 class _Versioned(BaseModel):
@@ -76,7 +79,9 @@ def unpack(path: Path, folder: Path) -> Manifest:
                 for name, expected in manifest.files.items():
                     if _copied(archive.open(_FOLDER + name), folder / name) != expected:
                         raise zipfile.BadZipFile(f"{name} has changed")
-        except (*_DAMAGE, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+        except (*_DAMAGE, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in _FROM_DAMAGE:
+                raise
             cause = f" ({error})" if isinstance(error, zipfile.BadZipFile) else ""
             message = (
                 f"{path} is damaged, or is not from `lore backup`{cause}; nothing was changed. Use another"

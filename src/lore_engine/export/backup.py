@@ -11,6 +11,7 @@ from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store.blobs import BLOB_FOLDER
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
 from lore_engine.store.tokens import TokenRows
@@ -34,9 +35,10 @@ def back_up(writer: Writer, root: Path, out: Path) -> Manifest:
 def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
     """All that a world is made of, pictures included: all but what is hidden or ignored, and other backups."""
     config = stored_config(session)
-    templates = (path.relative_to(root).as_posix() for path in (root / FOLDER).rglob("*"))
+    # A registered picture whose file has gone lives only among the blobs.
+    unlisted = (path for folder in (FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("[!.]*"))
     names = {CONFIG_FILE, *Folder(root, config).files(), *config.calendar_files}
-    names.update(name for name in templates if "/." not in name and name_within(root, Path(name)))
+    names.update(path.relative_to(root).as_posix() for path in unlisted if name_within(root, path))
     files: dict[str, Path | bytes] = {
         name: root / name for name in names if (root / name).is_file() and not is_backup(root / name)
     }

@@ -1,12 +1,12 @@
 """Entities as the items of a source file."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lore_engine.export.extract import Extract, Profile
 from lore_engine.export.frames import Item
-from lore_engine.export.telling import Telling, tellings
+from lore_engine.export.telling import Telling, distinct, tellings
 from lore_engine.export.yaml_text import Line
 from lore_engine.formats.exported import VERBATIM
 from lore_engine.formats.fields import LONGEST_NAME, is_free
@@ -43,7 +43,7 @@ def entity_items(extract: Extract, view: View) -> Iterator[Item]:
         values = [_value(extract, one) for one in told if one.claim.predicate != ID]
         if extract.is_authors:
             values += _merged_ids(profile)
-        yield from _definitions(_distinct(heads), _distinct([*values, *_passages(extract, view, profile)]))
+        yield from _definitions(distinct(heads), distinct([*values, *_passages(extract, view, profile)]))
 
 
 def _definitions(heads: list[Item], values: list[_Value]) -> list[Item]:
@@ -97,8 +97,3 @@ def _passages(extract: Extract, view: View, profile: Profile) -> Iterator[_Value
         lists = {"headings": prose.headings, "links": prose.links}
         more = {key: list(texts) for key, texts in lists.items() if texts} | told.frame
         yield _Value("passages", {"value": prose.text} | more if more else prose.text, listed=True)
-
-
-def _distinct(things: Sequence[Any]) -> list[Any]:
-    """Several sources often say the very same."""
-    return list({repr(thing): thing for thing in things}.values())

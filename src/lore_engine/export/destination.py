@@ -18,43 +18,40 @@ from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
 
 
-def export(
-    extract: Extract, exporter: Exporter, root: Path, out: Path | None, dry_run: bool
-) -> dict[str, int]:
+def export(extract: Extract, exporter: Exporter, out: Path | None, dry_run: bool) -> dict[str, int]:
     """Gives the size of each file that it has written, or would write. Only a dry run may have no `out`."""
     target = out and out.expanduser().resolve()
-    pieces = _pieces(extract, exporter, root, target)
+    said = _pieces(extract, exporter, target)
+    pieces = ((name, piece.encode() if isinstance(piece, str) else piece) for name, piece in said)
     if target and not dry_run:
         with staged(target) as draft:
             sizes = _write(draft, pieces)
     else:
         sizes = Counter[str]()
-        for name, text in pieces:
-            sizes[name] += len(text.encode())
+        for name, data in pieces:
+            sizes[name] += len(data)
     return {str((out or Path("export")) / name): size for name, size in sizes.items()}
 
 
-def _pieces(
-    extract: Extract, exporter: Exporter, root: Path, target: Path | None
-) -> Iterator[tuple[str, str]]:
+def _pieces(extract: Extract, exporter: Exporter, target: Path | None) -> Iterator[tuple[str, str | bytes]]:
     """One file is a folder's only entry, with no name."""
     names_a_file = target and target.suffix.lower() in exporter.suffixes and not target.is_dir()
     if exporter.as_folder and not names_a_file:
         if target:
-            _check_folder(root, target)
+            _check_folder(extract.root, target)
         return exporter.as_folder(extract)
     assert exporter.as_file is not None
     if target:
-        _check_file(root, extract.snapshot.config, target)
+        _check_file(extract.root, extract.snapshot.config, target)
     return chain([("", "")], (("", text) for text in exporter.as_file(extract)))
 
 
-def _write(draft: Path, pieces: Iterator[tuple[str, str]]) -> Counter[str]:
+def _write(draft: Path, pieces: Iterator[tuple[str, bytes]]) -> Counter[str]:
     sizes = Counter[str]()
     for name, own in groupby(pieces, itemgetter(0)):
         (draft / name).parent.mkdir(parents=True, exist_ok=True)
         with (draft / name).open("ab") as file:
-            sizes[name] += sum(file.write(text.encode()) for _, text in own)
+            sizes[name] += sum(file.write(data) for _, data in own)
     return sizes
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.model.claim import ID, RESERVED_PREFIX
@@ -26,6 +27,8 @@ class Profile(NamedTuple):
 @dataclass
 class Extract:
     snapshot: Snapshot
+    root: Path
+    """The world's folder."""
     counts: Counter[str] = field(default_factory=Counter)
     names: list[str] = field(default_factory=list)
     """Of the entities that have been read."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lore_engine.export import graphml, lorebook, memory, world_yaml
+from lore_engine.export import graphml, lorebook, memory_file, world_yaml
 from lore_engine.export.extract import Extract
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError
@@ -12,8 +12,8 @@ from lore_engine.model.problem import BadCallError
 class Exporter(NamedTuple):
     as_file: Callable[[Extract], Iterator[str]] | None = None
     """Gives the file's text, piece by piece."""
-    as_folder: Callable[[Extract], Iterator[tuple[str, str]]] | None = None
-    """Gives each piece of text with the name of the file that it goes on the end of."""
+    as_folder: Callable[[Extract], Iterator[tuple[str, str | bytes]]] | None = None
+    """Gives each piece with the name of the file that it goes on the end of."""
     suffixes: tuple[str, ...] = ()
     """For a format that has both forms, the endings that ask for one file."""
     needs_viewer: bool = False
@@ -22,7 +22,7 @@ class Exporter(NamedTuple):
 
 EXPORTERS = {
     "yaml": Exporter(world_yaml.as_file, world_yaml.as_folder, (".yaml", ".yml")),
-    "memory": Exporter(memory.as_file),
+    "memory": Exporter(memory_file.as_file),
     "graphml": Exporter(graphml.as_file),
     "lorebook": Exporter(lorebook.as_file, needs_viewer=True),
 }

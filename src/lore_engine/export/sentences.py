@@ -13,6 +13,8 @@ _STATES = re.compile(
     r"|(located|headquartered|buried) in"
 )
 """The relations that need `is` before them. The others are verbs."""
+_WITHOUT_ARTICLE = ("part of", "made of")
+_ONE_OF_A_KIND = ("spouse of", "heir of", "capital of")
 _DOTTED = re.compile(r"(?:(\w+)\.)?year_(-?\d+)(?:\.month_(\d+)(?:\.day_(\d+))?)?")
 
 
@@ -25,9 +27,16 @@ def relation_sentence(view: View, fact: Fact) -> str:
     if phrase == "born in":
         phrase = f"was {phrase}"
     elif _STATES.fullmatch(phrase):
-        phrase = f"{'was' if is_over else 'is'} {phrase}"
+        phrase = f"{'was' if is_over else 'is'} {_with_article(phrase)}"
     subject, target = (view.cast[key].name(now) for key in (fact.subject, fact.object))
     return _sentence(f"{subject} {phrase} {target}", view, fact, Window(start, end))
+
+
+def _with_article(phrase: str) -> str:
+    if not phrase.endswith(" of") or phrase in _WITHOUT_ARTICLE:
+        return phrase
+    article = "the" if phrase in _ONE_OF_A_KIND else "an" if phrase[0] in "aeiou" else "a"
+    return f"{article} {phrase}"
 
 
 def value_sentence(view: View, fact: Fact) -> str:

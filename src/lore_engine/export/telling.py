@@ -4,8 +4,8 @@ The author's are told claim by claim, each with its secrecy, its quote and its r
 Anyone else's are told as that viewer gets them, with none of those.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from lore_engine.export.extract import Extract
 from lore_engine.export.frames import Item, qualifier_keys, secrecy_keys, window_keys
@@ -18,6 +18,8 @@ from lore_engine.store.rows import ClaimRow, Detail, read_detail
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
+
+T = TypeVar("T")
 
 
 class Telling(NamedTuple):
@@ -36,11 +38,14 @@ def tellings(extract: Extract, view: View, facts: Sequence[Fact]) -> Iterator[Te
             yield Telling(fact, fact.claims[0], detail, _frame(fact, fact.claims[0], detail))
         return
     cited = view.citations([claim.id for fact in facts for claim in fact.claims])
-    for fact in facts:
-        for claim in sorted(fact.claims, key=lambda claim: cited[claim.id]):
-            detail = read_detail(claim.detail)
-            frame = _frame(fact, claim, detail) | _for_the_author(extract, claim, cited[claim.id])
-            yield Telling(fact, claim, detail, frame)
+    # In the order of their sources, which is the order in which any viewer gets those that they may know.
+    claims = sorted(
+        ((fact, claim) for fact in facts for claim in fact.claims), key=lambda pair: cited[pair[1].id]
+    )
+    for fact, claim in claims:
+        detail = read_detail(claim.detail)
+        frame = _frame(fact, claim, detail) | _for_the_author(extract, claim, cited[claim.id])
+        yield Telling(fact, claim, detail, frame)
 
 
 def _frame(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
@@ -64,10 +69,14 @@ def _for_the_author(extract: Extract, claim: ClaimRow, citation: Citation) -> It
 
 def fact_items(extract: Extract, view: View) -> Iterator[Item]:
     for facts in extract.links(view):
-        previous = None
-        for told in tellings(extract, view, facts):
-            if (item := Line(_triple(extract, view, told) | told.frame)) != previous:
-                yield (previous := item)
+        yield from distinct(
+            Line(_triple(extract, view, told) | told.frame) for told in tellings(extract, view, facts)
+        )
+
+
+def distinct(things: Iterable[T]) -> list[T]:
+    """Several sources often say the very same."""
+    return list({repr(thing): thing for thing in things}.values())
 
 
 def _triple(extract: Extract, view: View, told: Telling) -> Item:

@@ -8,12 +8,14 @@ from lore_engine.export.definitions import entity_items
 from lore_engine.export.extract import Extract
 from lore_engine.export.frames import Item
 from lore_engine.export.logs import Log, event_items, logs_of
+from lore_engine.export.pictures import image_items, picture_files
 from lore_engine.export.telling import fact_items
 from lore_engine.export.yaml_text import dump
 from lore_engine.formats.exported import MARK, VERSION
 from lore_engine.formats.registry import FORMATS, MEGABYTE
 from lore_engine.model.names import slug
 from lore_engine.store.session import batches
+from lore_engine.view.images import every_image
 from lore_engine.view.view import View
 
 PART_SIZE = 4 * MEGABYTE
@@ -44,7 +46,10 @@ def as_file(extract: Extract) -> Iterator[str]:
 
 
 def _documents(extract: Extract) -> Iterator[str]:
-    files, listings = _contents(extract)
+    views = extract.views(beliefs=True)
+    files, listings = _contents(extract, views)
+    if any(map(every_image, views)):
+        extract.notes.append("One file holds no images; to take those too, export to a folder.")
     yield _REMARK + dump({MARK: {"version": VERSION, "files": files}})
     open_head = None
     for head, key, items in listings:
@@ -54,9 +59,14 @@ def _documents(extract: Extract) -> Iterator[str]:
             yield dump(batch if number else {key: batch})
 
 
-def as_folder(extract: Extract) -> Iterator[tuple[str, str]]:
-    files, listings = _contents(extract)
+def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
+    views = extract.views(beliefs=True)
+    files, listings = _contents(extract, views)
+    listings += [
+        _Listing({"setting_id": view.setting.id}, "images", image_items(extract, view)) for view in views
+    ]
     yield from files.items()
+    yield from picture_files(extract, views)
     several = len(extract.snapshot.config.settings) > 1
     for head, key, items in listings:
         stem = f"logs/{slug(head['template'])}" if "template" in head else key
@@ -70,14 +80,13 @@ def as_folder(extract: Extract) -> Iterator[tuple[str, str]]:
             yield f"{stem}_{part:04}.yaml" if part > 1 else f"{stem}.yaml", text
 
 
-def _contents(extract: Extract) -> tuple[dict[str, str], Iterator[_Listing]]:
-    views = extract.views(beliefs=True)
+def _contents(extract: Extract, views: Sequence[View]) -> tuple[dict[str, str], list[_Listing]]:
     logs = [log for view in views for log in logs_of(extract, view)]
     if extract.is_authors and extract.snapshot.revisions.in_force():
         extract.notes.append(
             "History, and proposals that await review, stay behind; `lore backup` keeps them."
         )
-    return world_files(extract, views, logs), _listings(extract, views, logs)
+    return world_files(extract, views, logs), list(_listings(extract, views, logs))
 
 
 def _listings(extract: Extract, views: Sequence[View], logs: Sequence[Log]) -> Iterator[_Listing]:

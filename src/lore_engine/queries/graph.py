@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from lore_engine.model.graph import GraphRelation, triple
+from lore_engine.model.names import key_of
 from lore_engine.queries.paging import Json
 from lore_engine.view import graph
 from lore_engine.view.graph import Node
@@ -30,12 +31,13 @@ def graph_lines(view: View) -> Iterator[str]:
     renamed = {node.key: f"{node.name} ({node.id})" for node in nodes if bearers[node.name] > 1}
     for node in nodes:
         yield _line({"type": "entity", **node.entity, "name": renamed.get(node.key, node.name)})
-    edges = graph.all_edges(view)
-    for relation, (source, target), _ in edges:
+    written: set[int] = set()
+    for relation, (source, target), _ in graph.all_edges(view):
         relation["from"] = renamed.get(source, relation["from"])
         relation["to"] = renamed.get(target, relation["to"])
-    for relation in _distinct(edges):
-        yield _line({"type": "relation", **relation})
+        if (key := key_of(*triple(relation))) not in written:
+            written.add(key)
+            yield _line({"type": "relation", **relation})
 
 
 def _line(record: Json) -> str:

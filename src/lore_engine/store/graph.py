@@ -1,6 +1,6 @@
 """Reading entities and relations as they were written, and in that order, as one viewer may see them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sqlalchemy import and_, bindparam, case, or_, select
@@ -70,6 +70,10 @@ class GraphReader:
         rows = {row for end in ends for row in self._rows(_links(self._lens, end), keys)}
         return sorted(map(LinkRow._make, rows))
 
+    def every_link(self) -> Iterator[LinkRow]:
+        """What `links` gives for None, without holding them all."""
+        return map(LinkRow._make, self._session.stream(_links_in_order(self._lens), **self._given))
+
     def links_within(self, keys: Collection[int]) -> list[LinkRow]:
         """Those with both ends among some entities."""
         rows = self._session.rows(_links_within(self._lens), keys=str(list(keys)), **self._given)
@@ -115,6 +119,12 @@ def _visible_links(lens: Lens) -> Statement:
 @prebuilt
 def _links(lens: Lens, end: str | None) -> Statement:
     return _visible_links(lens).where(c[end].in_(KEYS) if end else _OURS)
+
+
+@prebuilt
+def _links_in_order(lens: Lens) -> Statement:
+    links = _links(lens, None)
+    return links.order_by(*links.selected_columns)
 
 
 @prebuilt

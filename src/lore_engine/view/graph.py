@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.model.binding import reference_key
@@ -11,6 +11,7 @@ from lore_engine.model.graph import METADATA, GraphEntity, GraphRelation
 from lore_engine.model.names import slug
 from lore_engine.store.graph import LinkRow, ValueRow
 from lore_engine.store.rows import read_detail
+from lore_engine.store.session import batches
 from lore_engine.view.view import View
 
 
@@ -62,8 +63,9 @@ def nodes_holding(view: View, text: str) -> list[Node]:
     ]
 
 
-def all_edges(view: View) -> list[Edge]:
-    return _edges(view, view.graph.links(None))
+def all_edges(view: View) -> Iterator[Edge]:
+    for rows in batches(view.graph.every_link(), 1000):
+        yield from _edges(view, rows)
 
 
 def edges_touching(view: View, names: Collection[str], known: Iterable[Node]) -> list[Edge]:

@@ -10,7 +10,8 @@ from lore_engine.queries.graph import graph_lines
 def as_file(extract: Extract) -> Iterator[str]:
     extract.notes.append("A memory file holds names, types, observations and relations; no dates or secrecy.")
     for view in extract.views():
-        for line in graph_lines(view):
+        # The order of the author's files is theirs to know. Entities still sort before relations.
+        for line in graph_lines(view) if extract.is_authors else sorted(graph_lines(view)):
             record = json.loads(line)
             extract.counts["entities" if record["type"] == "entity" else "facts"] += 1
             if record["type"] == "entity":
