@@ -48,7 +48,7 @@ def read_memory(data: bytes, problems: Problems, _context: Context) -> Batch | N
     if text.strip() and not _TELLING_TYPE.search(text):
         return None
     records = dict(_records(text, problems))
-    ids = _ids({record["name"] for record in records.values() if record["type"] == "entity"})
+    ids = ids_for({record["name"] for record in records.values() if record["type"] == "entity"})
     reader = RecordReader(Terms())
 
     def claims() -> Iterator[Claim]:
@@ -95,11 +95,11 @@ def _record(written: str) -> Record | None:
     return dict(record)
 
 
-def _ids(names: set[str]) -> dict[str, str]:
+def ids_for(names: set[str]) -> dict[str, str]:
     """The id that each name would make in any file; but `Bob` and `bob` are two, so each is its own id."""
     slugs = {name: slug(name) for name in names}
     bearers = Counter(slugs.values())
-    return {name: made if made and bearers[made] == 1 else name or "_unnamed" for name, made in slugs.items()}
+    return {name: made if made and bearers[made] == 1 else name or "(unnamed)" for name, made in slugs.items()}
 
 
 class RecordReader:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, count
 from typing import Any
 
+from lore_engine.formats.memory import ids_for
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.recording import default_secret
 from lore_engine.model.binding import entity_key
@@ -35,13 +36,14 @@ class Remembering:
 
     def create_entities(self, entities: Sequence[GraphEntity]) -> Draft | None:
         taken = {node.name for node in self._named(entity["name"] for entity in entities)}
+        ids = ids_for({entity["name"] for entity in entities})
         records: dict[str, dict[str, Any]] = {}
         for entity in entities:
             if entity["name"] not in taken:
                 taken.add(entity["name"])
                 new = entity | {"observations": list(dict.fromkeys(entity["observations"]))}
                 self.added.append(new)
-                entity_id = self._free_id(entity["name"], records)
+                entity_id = self._free_id(entity["name"], ids[entity["name"]], records)
                 records[entity_id] = {"type": "entity", "id": entity_id, **new}
         return self._recording(records.values(), [entity["name"] for entity in self.added])
 
@@ -105,26 +107,31 @@ class Remembering:
     def _named(self, names: Iterable[str]) -> list[Node]:
         return graph.nodes_named(self._view, set(names))
 
-    def _free_id(self, name: str, chosen: Collection[str]) -> str:
-        """The id that a file would give it, unless that is another's, or would be again after an undo."""
+    def _free_id(self, name: str, own: str, chosen: Collection[str]) -> str:
+        """Its `own` id, which a file would give it, unless that is another's, or would be again after an undo."""
 
         def is_free(entity_id: str) -> bool:
-            key = entity_key(self._view.setting.id, entity_id)
-            bearers = self._view.cast.matching(entity_id)
-            in_use = any(one.defined and entity_id in one.card.ids for one in bearers)
+            key, cast = entity_key(self._view.setting.id, entity_id), self._view.cast
+            bearers = cast.candidates([slug(entity_id)])
+            known = cast.load(bearers)
+            in_use = any(entity_id in known[one].card.ids for one in bearers if one in known)
             return not in_use and self._view.graph.names_ever(key) <= {name}
 
-        made = slug(name) or "unnamed"
-        choices = chain([made, name.strip() or made], (f"{made}_{number}" for number in count(2)))
+        choices = chain([own, name or own], (f"{slug(own)}_{number}" for number in count(2)))
         return next(one for one in choices if one not in chosen and is_free(one))
 
     def _ids_of_namesakes(self, known: Sequence[Node]) -> dict[str, str]:
         """Other tools would take `bob` for `Bob`, so such an end goes by its id. A secret name never does."""
         cast = self._view.cast
+
+        def finds(reference: str, node: Node) -> bool:
+            return [one.key for one in cast.matching(reference)] == [node.key]
+
         return {
             node.name: node.id
             for node in reversed(known)
-            if [one.key for one in cast.matching(node.name)] != [node.key]
+            if not finds(node.name, node)
+            and finds(node.id, node)
             and cast.bears_in_public(cast[node.key], node.name)
         }
 
