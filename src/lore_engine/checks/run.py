@@ -10,6 +10,7 @@ from lore_engine.checks.registry import RULES
 from lore_engine.checks.rules.anachronisms import mixed_dates
 from lore_engine.checks.templated import TemplateExaminer
 from lore_engine.model.config import Config
+from lore_engine.model.limits import ALL_RULES
 from lore_engine.model.names import key_of
 from lore_engine.store.findings import Findings
 from lore_engine.store.reader import Reader
@@ -50,7 +51,7 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
     may_mix_dates = (
         state.date_kinds == PLAIN_DATES | ERA_DATES and mixed_dates.id not in config.spec.checks.off
     )
-    for setting in config.settings.values():
+    for setting in () if ALL_RULES in config.spec.checks.off else config.settings.values():
         if in_full or any(shelf.partition("\x1f")[0] == setting.id for shelf in changes.by_setting):
             reader, survey = Reader(session, setting.id, EVERYTHING), Survey(session, setting.id)
             view = View(reader, config, setting, Memory())

@@ -11,6 +11,7 @@ from lore_engine.ingest.carried import config_text
 from lore_engine.ingest.folder import read_file
 from lore_engine.ingest.report import Report
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.limits import ALL_RULES
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.store.session import Session
@@ -37,7 +38,7 @@ def adopt_config(session: Session, root: Path, report: Report) -> bool:
 
 def _check_config(config: Config, problems: Problems) -> None:
     for index, rule in enumerate(config.spec.checks.off):
-        if rule not in RULES and not rule.startswith("template-"):
+        if rule not in (*RULES, ALL_RULES) and not rule.startswith("template-"):
             problems.error(config.line_of(("checks", "off", index)), unknown("rule", rule, RULES))
     if problems.failed:
         raise BadSourceError(problems.all())

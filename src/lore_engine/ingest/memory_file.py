@@ -14,6 +14,7 @@ _CONFIG = """\
 # `lore memory` keeps a memory here. memory.jsonl is its copy of the file that it was given, and
 # lore-journal.yaml holds every change since. Keep both.
 setting: memory
+checks: {off: all}
 """
 
 

@@ -30,11 +30,12 @@ HUMAN = Limits(
     longest_life=120,
     most_parents=2,
 )
+ALL_RULES = "all"
 _HUMAN_NAMES = ("", "human", "humans", "man", "men")
 
 
 class ChecksSpec(Spec):
-    off: Words = Field(default=(), description="The ids of rules that are not run.")
+    off: Words = Field(default=(), description="The ids of rules that are not run, or `all`.")
     limits: Limits = Field(default=Limits(), description="For humans, and for people of no stated species.")
     species: dict[str, Limits] = Field(default_factory=dict, description="For each other species, by name.")
 

@@ -209,6 +209,8 @@ IS_LINK = claims.c.object.is_not(None)
 IS_DOUBTFUL = references.c.binding > literal_column("1")
 """Neither bound nor a placeholder. Few references are."""
 IS_VALUE = claims.c.object.is_(None)
+# With `=`, SQLite would plan each statement that binds a predicate again, to see if this index serves it.
+IS_TYPE = claims.c.predicate.like(literal_column("'type'"))
 
 _c = claims.c
 Index("claims_values", _c.subject, _c.kind, sqlite_where=IS_VALUE)
@@ -224,6 +226,7 @@ DEFERRABLE = (
     Index("claims_from", _c.subject, _c.from_earliest, _c.predicate, _c.object, sqlite_where=IS_LINK),
     Index("claims_to", _c.object, _c.from_earliest, _c.predicate, _c.subject, sqlite_where=IS_LINK),
     Index("claims_predicate", _c.predicate),
+    Index("claims_types", _c.value, _c.subject, sqlite_where=IS_TYPE),
     Index("refs_probe", references.c.probe),
     Index("refs_short_probe", references.c.short_probe),
     Index("refs_entity", references.c.entity),

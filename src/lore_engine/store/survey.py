@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func,
 
 from lore_engine.model.claim import PASSAGE, PATH, TYPE
 from lore_engine.store.rows import Binding, Kind
-from lore_engine.store.schema import IS_LINK, IS_VALUE, claims, entities, references
+from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, claims, entities, references
 from lore_engine.store.secret_survey import SecretSurvey
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING, among, constant
@@ -165,7 +165,7 @@ _UNBOUND = select(r.entity, r.binding, r.text).where(
 _UNBOUND_AMONG = _UNBOUND.where(r.entity.in_(KEYS))
 _OF_TYPE = and_(c.predicate == TYPE, IS_VALUE, _IN_SETTING, _CANON)
 _TYPES = select(c.value).where(_OF_TYPE).distinct()
-_FIRST_OF_TYPE = select(func.min(c.subject)).where(_OF_TYPE, c.value == bindparam("name"))
+_FIRST_OF_TYPE = select(func.min(c.subject)).where(IS_TYPE, _OF_TYPE, c.value == bindparam("name"))
 
 _PROPERTY = and_(IS_VALUE, c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
 _NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
