@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 PASSAGE_TOKENS = 512
@@ -11,7 +12,7 @@ PASSAGE_TOKENS = 512
 _TOKEN = re.compile(r"[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]{1,5}|\S")
 _SEAMS = (
     re.compile(r"\n\s*\n"),
-    re.compile(r"""(?<=[.!?…])["'”’)]*\s+|(?<=[。\uff01\uff1f])"""),
+    re.compile(r"""(?<=[.!?…])(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)["'”’)]*\s+|(?<=[。\uff01\uff1f])"""),
     re.compile(r"\n"),
     re.compile(r"\s+"),
     _TOKEN,
@@ -59,6 +60,10 @@ def _pieces(text: str, whole: Stretch, most: int, fineness: int = 0) -> Iterator
 
 
 def _last_words(text: str, stretch: Stretch, most: int) -> int:
-    """Where the whole words begin that make up the last so many tokens."""
+    """Where the last so many tokens begin: at a sentence if they hold one, and else at a word."""
     starts = [token.start() for token in _TOKEN.finditer(text, *stretch)][-most:] if most else []
-    return next((start for start in starts if text[start - 1].isspace()), stretch.end)
+    sentences = (
+        {seam.end() for pattern in _SEAMS[:2] for seam in pattern.finditer(text, *stretch)} if most else ()
+    )
+    words = (start for start in starts if text[start - 1].isspace())
+    return next(chain((start for start in starts if start in sentences), words), stretch.end)

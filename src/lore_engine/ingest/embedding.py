@@ -81,9 +81,11 @@ class Embedding:
 
     def keep_up(self) -> Coverage | None:
         """Follows an ingest. Once a world has been embedded, a small edit is too; nothing is downloaded."""
+        if self.embedder.absent:
+            return None
         with self._store.reading() as session:
-            if self.embedder.absent or not Vectors(session, self.embedder.name).size():
-                return None
+            if not Vectors(session, self.embedder.name).size():
+                return Coverage(off="nothing is embedded yet; a server or `lore embed` does that")
         backlog = self.backlog()
         if sum(map(len, backlog.pending)) > _MOST_IN_PASSING:
             return backlog.coverage

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
+from lore_engine.formats.chapters.headings import read_manuscript
 from lore_engine.formats.chapters.reader import read_chapter
 from lore_engine.formats.chapters.rules import is_chapter, mistakes_in_chapters
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.ids import passed_by
 from lore_engine.formats.notes.meanings import is_draft
+from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.unmatched import mistakes_in_config
 from lore_engine.formats.registry import NOTE, Format, Siblings, format_at, format_of
 from lore_engine.ingest.folder import Folder, read_file, size_of
@@ -79,9 +81,8 @@ class FileSync:
 
         self._report.drafts += (name for name in notes if is_draft(name, config))
         if within is None:
-            self._report.problems += mistakes_in_config(
-                {**notes, **self._readers(chapters, _CHAPTER)}, config
-            )
+            texts = {**notes, **self._readers(chapters, _CHAPTER)}
+            self._report.problems += mistakes_in_config(texts, config, partial(_read_either, chapters))
             self._report.problems += mistakes_in_chapters(every, config)
         return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
 
@@ -170,6 +171,10 @@ class FileSync:
                 yield from claims
 
         return watch(self._progress) if self._progress else batch.claims
+
+
+def _read_either(chapters: Collection[str], text: str, problems: Problems) -> Note:
+    return (read_manuscript if problems.source in chapters else read_note)(text, problems)
 
 
 def stored_files(session: Session) -> dict[str, SourceRow]:

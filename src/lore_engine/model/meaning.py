@@ -8,7 +8,7 @@ from lore_engine.model.claim import IMAGE, OBSERVATION, PASSAGE
 from lore_engine.model.config import Config
 from lore_engine.model.problem import LoreError
 
-DETAILS = (OBSERVATION, "description")
+DETAILS = (OBSERVATION, "description", "summary")
 """What any entity is found by, besides its passages."""
 EMBEDDED: tuple[str, ...] = (PASSAGE, IMAGE, *DETAILS)
 """The predicates whose values are always embedded."""
@@ -33,16 +33,25 @@ class Coverage(NamedTuple):
         return self.texts - self.embedded
 
     def __str__(self) -> str:
+        if self.off:
+            return f"Search is by words alone: {self.off}."
         return f"Embedded {self.embedded:,} of {self.texts:,} texts for search by meaning."
+
+    @property
+    def advice(self) -> str:
+        return (
+            "The rest are found by their words alone, until a server or `lore embed` embeds them."
+            if self.pending
+            else ""
+        )
 
     def as_json(self) -> dict[str, Any]:
         if self.off:
-            return {"state": "off", "note": f"Searched by words alone: {self.off}."}
+            return {"state": "off", "note": str(self)}
         counts = {"embedded": self.embedded, "texts": self.texts}
         if not self.pending:
             return {"state": "ready", **counts}
-        note = "Texts not yet embedded are found by their words alone. A server or `lore embed` embeds them."
-        return {"state": "partial", **counts, "note": note}
+        return {"state": "partial", **counts, "note": f"{self} {self.advice}"}
 
 
 def digest_of(text: str) -> int:

@@ -1,9 +1,12 @@
 """Headings as a manuscript has them, with no Markdown: `Chapter 3`, `IV. THE STORM`, `Prologue`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.outline import Line, Scope, Section
+from lore_engine.formats.notes.patterns import has_secret_word
+from lore_engine.model.problem import Problems
 
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _IN_WORDS = (
@@ -29,7 +32,17 @@ _STANDING_ALONE = (
 _LONGEST = 100
 
 
-def under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iterator[Line]:
+def read_manuscript(
+    text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word
+) -> Note:
+    """It is read as a note is, but has no name, so that no heading is dropped for repeating its file's."""
+    note = read_note(text, problems, is_secret_key)
+    lines = list(_under_plain_headings(note.lines, text.split("\n")))
+    sections = dict.fromkeys([*note.sections, *(section for line in lines for section in line.scope)])
+    return note._replace(name="", lines=lines, sections=list(sections))
+
+
+def _under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iterator[Line]:
     """Puts each line under the plain headings above it, which lie within any of Markdown's and end none.
 
     `written` is the lines of the file.

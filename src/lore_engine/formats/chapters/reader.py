@@ -1,9 +1,8 @@
 """A chapter's claims: its passages, and nothing else."""
 
-from lore_engine.formats.chapters.headings import under_plain_headings
-from lore_engine.formats.chapters.rules import audience_under, mistake_in, rules_for
+from lore_engine.formats.chapters.headings import read_manuscript
+from lore_engine.formats.chapters.rules import audiences_under, mistake_in, rules_for
 from lore_engine.formats.context import Context
-from lore_engine.formats.notes.note import read_note
 from lore_engine.formats.notes.passages import passages_in
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest
 from lore_engine.formats.text import open_text
@@ -19,23 +18,16 @@ def read_chapter(data: bytes, problems: Problems, context: Context) -> Batch:
     config, path = context.config, problems.source
     assert config is not None
     secrecy, text = secrecy_under(config), open_text(data, problems).read()
-    note = read_note(text, problems, secrecy.is_secret_key)
+    note = read_manuscript(text, problems, secrecy.is_secret_key)
 
     rules = rules_for(path, config)
-    stated = [
-        audience_under(rule, config)
-        for rule in rules
-        if "secret" in rule.model_fields_set or mistake_in(rule, config)
-    ]
-    whole = secrecy.of_note(note, problems, stated)
+    whole = secrecy.of_note(note, problems, list(audiences_under(rules, config)))
     latest_first = [rule for rule in reversed(rules) if not mistake_in(rule, config)]
     window = next((rule.window for rule in latest_first if any(rule.window)), ("", ""))
     setting = next((rule.setting for rule in latest_first if rule.setting), "")
 
-    # Without a name, no heading is dropped for repeating that of the file.
-    body = note._replace(name="", lines=list(under_plain_headings(note.lines, text.split("\n"))))
     claims = []
-    for passage, line, scope in passages_in(body, path.rpartition("/")[0], OVERLAP_TOKENS):
+    for passage, line, scope in passages_in(note, path.rpartition("/")[0], OVERLAP_TOKENS):
         terms = Terms(setting=setting, audience=strictest(whole, secrecy.of_scope(scope)))
         claims.append(passage.claim(NOBODY, line, terms, *window))
     return Batch(claims, problems, strict=False, lines=text.count("\n"))

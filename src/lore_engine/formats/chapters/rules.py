@@ -1,6 +1,6 @@
 """Which files are chapters, and what lore.yaml says of each."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.patterns import is_under
@@ -20,9 +20,13 @@ def is_chapter(path: str, config: Config) -> bool:
     return bool(rules_for(path, config)) and not is_draft(path, config)
 
 
-def audience_under(rule: ChapterSpec, config: Config) -> Audience:
+def audiences_under(rules: Iterable[ChapterSpec], config: Config) -> Iterator[Audience]:
     """A time keeps a chapter from characters who live earlier, so one that is wrong must hide it too."""
-    return AUTHOR_ONLY if mistake_in(rule, config) else audience_of(rule, config)[0]
+    for rule in rules:
+        if mistake_in(rule, config):
+            yield AUTHOR_ONLY
+        elif "secret" in rule.model_fields_set:
+            yield audience_of(rule, config)[0]
 
 
 def mistake_in(rule: ChapterSpec, config: Config) -> str:

@@ -12,6 +12,7 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import Problem, Problems
 
 Notes = Mapping[str, Callable[[], bytes]]
+Read = Callable[[str, Problems], Note]
 
 _NAMES: dict[str, Callable[[Note], list[str]]] = {
     "tags": lambda note: note.tags,
@@ -21,9 +22,9 @@ _NAMES: dict[str, Callable[[Note], list[str]]] = {
 }
 
 
-def mistakes_in_config(notes: Notes, config: Config) -> list[Problem]:
+def mistakes_in_config(notes: Notes, config: Config, read: Read = read_note) -> list[Problem]:
     problems = Problems(CONFIG_FILE)
-    for place, message in (*_unmatched(_Vault(notes), config), *_undeclared(config)):
+    for place, message in (*_unmatched(_Vault(notes, read), config), *_undeclared(config)):
         problems.warn(config.line_of(("notes", *place)), message)
     return problems.all()
 
@@ -31,11 +32,11 @@ def mistakes_in_config(notes: Notes, config: Config) -> list[Problem]:
 class _Vault:
     """Notes are read only until a match is found, and parsed only if their text has its words."""
 
-    def __init__(self, notes: Notes) -> None:
+    def __init__(self, notes: Notes, read: Read) -> None:
         self.paths = list(notes)
         self._text = cache(lambda path: open_text(notes[path](), Problems(path)).read())
         self._folded = cache(lambda path: folded(self._text(path)).replace("’", "'"))
-        self._note = cache(lambda path: read_note(self._text(path), Problems(path)))
+        self._note = cache(lambda path: read(self._text(path), Problems(path)))
 
     def with_words(self, pattern: str) -> Iterator[str]:
         words = loosely(pattern.strip("/*")).split()

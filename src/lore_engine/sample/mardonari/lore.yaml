@@ -29,6 +29,11 @@ calendar:
     - {name: The Vyr Peace, from: 120 SA, until: 338 SA}
     - {name: The Ashen Years, from: 197 TA, until: 203 TA}
 
+# These files are prose, which search_lore finds. No character knows a chapter before its time.
+chapters:
+  - {path: chapters/01-the-lantern-walk.md, at: 280 SA}
+  - {path: chapters/02-frosthollow.txt, at: 382 TA}
+
 # What is plausible depends on the species. A species that is not listed has no limits on age.
 checks:
   species:
