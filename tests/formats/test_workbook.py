@@ -32,7 +32,7 @@ def public_names(desk):
 def test_every_sheet_is_a_table_with_its_own_mapping(desk, facts):
     book = workbook(
         People=[["The cast"], [], [None, "Name", "Home"], [None, "Ann", "Salt"], [], [None, None, "Fen"]],
-        Places=[["Name"], ["Salt"]],
+        Places=[["Name"], ["Salt", None, "rename?"]],
         Reigns=[["Subject", "Relation", "Object", "From"], ["Ann", "RULED", "Salt", 240]],
         Budget=[["Item", "Cost"], ["Ink", 4]],
         Scratch=[["Name"], ["Bo"]],
@@ -43,8 +43,9 @@ def test_every_sheet_is_a_table_with_its_own_mapping(desk, facts):
           a.xlsx#places: {type: City}
           "#Scr*": ignore
     """
-    budget, nameless = desk.write({"lore.yaml": config, "a.xlsx": saved(book)})["warnings"]
+    budget, remark, nameless = desk.write({"lore.yaml": config, "a.xlsx": saved(book)})["warnings"]
     assert 'the sheet "Budget" is passed over' in budget
+    assert remark.startswith('a.xlsx:2: warning: in the sheet "Places", a cell to the right')
     assert nameless.startswith('a.xlsx:6: warning: in the sheet "People", ')
     assert facts("relation", "valid_from", "sources") == [
         ("LIVES_IN", None, ["a.xlsx:4"]),

@@ -38,26 +38,27 @@ def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim
     header = find_header(Header.of(line, cells, mapping) for line, cells in enumerate(top, 1))
     if header is None:
         return None
-    # A remark typed beside the table is a column with no name, and does not displace its row's cells.
-    header = Header.of(header.line, header.cells + [""] * (_width(sheet) - len(header.cells)), mapping)
     warn_of_rows_above(header, top, faults)
     for line in sheet.uncomputed:
         faults.warn(
             line, "a formula has no saved result, so it is kept as text; open the workbook and save it"
         )
-    claims = Table(header, mapping, faults, context).claims(_rows(sheet, header))
+    claims = Table(header, mapping, faults, context).claims(_rows(sheet, header, faults))
     if not sheet.hidden:
         return claims
     faults.warn(0, "everything is the author's alone, as the sheet is hidden; unhide it to share it")
     return (claim._replace(terms=replace(claim.terms, audience=AUTHOR_ONLY)) for claim in claims)
 
 
-def _width(sheet: Sheet) -> int:
-    return max(map(len, sheet.rows))
-
-
-def _rows(sheet: Sheet, header: Header) -> Iterator[Rows]:
-    lines = [line for line, cells in enumerate(sheet.rows, 1) if line > header.line and any(cells)]
+def _rows(sheet: Sheet, header: Header, faults: Faults) -> Iterator[Rows]:
+    width, rows = len(header.cells), {}
+    for line, cells in enumerate(sheet.rows[header.line :], header.line + 1):
+        # Unlike one in CSV, a cell beside the table has not pushed the others out of their columns.
+        if any(cells[width:]):
+            faults.warn(line, "a cell to the right of the header is left out; name its column")
+        if any(cells):
+            rows[line] = cells[:width]
+    lines = list(rows)
     for start in range(0, len(lines), ROWS_AT_ONCE):
         chunk = lines[start : start + ROWS_AT_ONCE]
-        yield Rows(chunk, [sheet.rows[line - 1] for line in chunk])
+        yield Rows(chunk, [rows[line] for line in chunk])
