@@ -192,8 +192,11 @@ def test_the_calendar_follows_the_dates(start, born, died, account):
 
 def test_a_calendar_file_is_found_and_given_the_era_that_dates_use(start):
     saved = {"static": {"months": [{"name": "Thaw", "length": 40}]}, "current": {"year": 1500}}
-    desk = start({"meta/ours.json": json.dumps(saved), "Ann.md": note(born="35 Thaw 1450 DR")})
-    assert desk.report["warnings"] == []
+    other = json.dumps(saved).replace("Thaw", "Melt")
+    desk = start(
+        {"a.json": other, "meta/ours.json": json.dumps(saved), "Ann.md": note(born="35 Thaw 1450 DR")}
+    )
+    assert all(warning.startswith("a.json") for warning in desk.report["warnings"])
     assert desk.call("state_at", entity="Ann", at_time="current")["age"] == 49
 
 

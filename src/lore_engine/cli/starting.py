@@ -8,7 +8,6 @@ import typer
 
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
 from lore_engine.cli.output import print_json, progress_bar, say
-from lore_engine.cli.summary import print_problems as print_problems
 from lore_engine.cli.summary import print_report
 from lore_engine.engine import Engine
 from lore_engine.model.config import CONFIG_FILE

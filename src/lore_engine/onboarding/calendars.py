@@ -29,12 +29,8 @@ class Dating(NamedTuple):
 def propose_calendar(survey: Survey, dates: Dates) -> Dating:
     texts = [text for own in dates.values() for _, text in own]
     eras = propose_eras(dates)
-    if found := next(_calendar_files(survey), None):
-        name, spec = found
-        entries = [Entry("file", name)]
-        if eras and not spec.eras and _is_valid(spec.model_dump() | _written(eras)):
-            entries, spec = entries + eras, CalendarSpec.model_validate(spec.model_dump() | _written(eras))
-        return _dating(entries, Calendar(spec), texts, f"from {name}")
+    if files := dict(_calendar_files(survey)):
+        return _from_file(files, eras, texts)
 
     has_trees = any(name.lower().endswith(".ged") for name in survey.files)
     gregorian = Calendar(CalendarSpec.model_validate("gregorian"))
@@ -55,6 +51,20 @@ def propose_calendar(survey: Survey, dates: Dates) -> Dating:
         entries = [entry._replace(is_sure=False) for entry in entries]
     calendar = Calendar(CalendarSpec.model_validate(_written(entries)))
     return _dating(entries, calendar, texts, "eras taken from the dates" if eras else "the default")
+
+
+def _from_file(files: Mapping[str, CalendarSpec], eras: Sequence[Entry], texts: Sequence[str]) -> Dating:
+    """Of several, the one that reads the most dates. One without eras is given those of the dates."""
+    options = []
+    for name, spec in files.items():
+        added = eras if not spec.eras and _is_valid(spec.model_dump() | _written(eras)) else []
+        options.append(
+            (name, added, Calendar(CalendarSpec.model_validate(spec.model_dump() | _written(added))))
+        )
+    name, added, calendar = max(options, key=lambda one: sum(bool(_read(one[2], text)) for text in texts))
+    others = ", ".join(other for other in files if other != name)
+    entries = [Entry("file", name, others and f"also found: {others}"), *added]
+    return _dating(entries, calendar, texts, f"from {name}")
 
 
 def _dating(entries: Sequence[Entry], calendar: Calendar, texts: Sequence[str], source: str) -> Dating:

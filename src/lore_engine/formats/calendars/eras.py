@@ -71,7 +71,7 @@ def _labels(era: SavedEra) -> list[str]:
     """What is written beside its years: `PR` in "Year {{year}} - PR", and in the name "Post Rising (PR)"."""
     in_format = _LEADING_WORDS.sub("", _NOT_LABEL.sub("", era.format).strip(" -–—,:()"))
     labels = (in_format, era.short, *names_in(era.name)[1:])
-    return [label for label in labels if slug(label) and key_of(label) != key_of(era.name)]
+    return [label for label in labels if any(map(str.isalpha, label)) and key_of(label) != key_of(era.name)]
 
 
 def _backward_era(eras: list[SavedEra]) -> SavedEra | None:
@@ -94,8 +94,10 @@ def _main_counts(
     restart = next((at for at, era in enumerate(eras) if _restarts(era)), len(eras))
     labelled = [label for era in eras[:restart] if era is not backward for label in _labels(era)]
     labels = list({key_of(label): label for label in labelled}.values())
-    names = {slug(name) for era in eras for name in names_in(era.name)}
-    main_id = next(one for one in map(slug, (*labels, saved.name, "all_years")) if one and one not in names)
+    written = [era.name for era in eras] + [month.name for month in saved.months]
+    taken = {slug(name) for part in written for name in names_in(part)}
+    taken.update(map(slug, _labels(backward) if backward else ()))
+    main_id = next((slug(label) for label in labels if slug(label) not in taken), "absolute")
     main: Written = {"id": main_id, "short": labels}
     if backward and len(eras) == restart == 2:
         return [_count(backward) | {"backward": True}, _count(eras[1])], eras[:2]

@@ -44,7 +44,7 @@ def _month(month: SavedMonth, earlier: list[Written], problems: Problems) -> Wri
     elif any(key_of(name) == key_of(other["name"]) for other in earlier):
         problems.warn(0, f'two months are called "{name}", so month {number} is "{name} {number}"')
         name = f"{name} {number}"
-    if month.interval not in ("0", "1"):
+    if str(month.interval) not in ("0", "1"):
         problems.warn(0, f'"{name}" comes every {month.interval} years, and is counted in every year')
     if month.length < 1:
         problems.warn(0, f'"{name}" has no days, and is given one')

@@ -39,7 +39,7 @@ class SavedMonth(_Saved):
     subtitle: str = ""
     type: str = "month"
     length: int
-    interval: str = "1"
+    interval: int | str = 1
 
 
 class Condition(_Saved):
