@@ -118,7 +118,7 @@ class Writer:
         """Makes the revision that `drafting` gives, having seen the world as it is under the lock."""
         reviser = None
         try:
-            with self._writing() as session:
+            with self._writing(journalled=True) as session:
                 reviser = Reviser(session, self._root)
                 return reviser.revise(action, setting, drafting)
         except Exception as error:
@@ -173,9 +173,9 @@ class Writer:
             return files + [JOURNAL_FILE] * Journal(self._root, Loader(session)).has_changed()
 
     @contextmanager
-    def _writing(self) -> Iterator[Session]:
+    def _writing(self, journalled: bool = False) -> Iterator[Session]:
         try:
-            with self._store.writing() as session:
+            with self._store.writing(journalled) as session:
                 yield session
         except OSError as error:
             raise LoreError(

@@ -59,9 +59,13 @@ class Store:
         return self._transaction("BEGIN")
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """The only writer, across processes, until the block ends. An exception writes nothing."""
-        with _without_collection(), self._transaction("BEGIN IMMEDIATE") as session:
+    def writing(self, journalled: bool = False) -> Iterator[Session]:
+        """The only writer, across processes, until the block ends. An exception writes nothing.
+
+        A `journalled` write does not wait for the disk a second time: if power fails, it is replayed.
+        """
+        synced = not (journalled and self._logs_ahead)
+        with _without_collection(), self._transaction("BEGIN IMMEDIATE", synced) as session:
             before = session.driver.total_changes
             yield session
             if session.driver.total_changes != before:
@@ -105,10 +109,12 @@ class Store:
             return Session(self._engine.connect())
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Session]:
+    def _transaction(self, begin: str, synced: bool = True) -> Iterator[Session]:
         try:
             session = self._session()
             try:
+                if begin != "BEGIN":
+                    session.driver.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
                 session.driver.execute(begin)
                 yield session
                 session.close_streams()

@@ -24,6 +24,7 @@ _CREATE = (
 )
 _EXISTS = "SELECT 1 FROM sqlite_master WHERE name = 'substrings'"
 _ADD = "INSERT INTO substrings (rowid, text) VALUES (?, ?)"
+_COMPACT = "INSERT INTO substrings (substrings) VALUES ('optimize')"
 _FORGET = "INSERT INTO substrings (substrings, rowid, text) VALUES ('delete', ?, ?)"
 
 _c = claims.c
@@ -61,6 +62,7 @@ class Substrings:
         if not self.is_kept():
             self._session.driver.execute(_CREATE)
             self._session.driver.executemany(_ADD, _entries(self._session.stream(_ALL)))
+            self._session.driver.execute(_COMPACT)
 
     def add(self, first_id: int, last_id: int) -> None:
         if self.is_kept():
