@@ -21,7 +21,6 @@ _NUMBER = re.compile(
     (?:(?P<era>\ ?[A-Z]{2,3}\b)|(?P<count>[ -](?:year|day|month|generation)s?\b))?""",
     re.VERBOSE,
 )
-_ERA = re.compile(r"[A-Z]{1,3}")
 _LONG_AND_INFLECTED = re.compile(r"\w{5,}(ly|ing|ed|tions?|ships?)")
 
 
@@ -49,7 +48,7 @@ def _texts(results: Sequence[Json]) -> Iterator[str]:
 def _names(said: Draft, plain: set[str]) -> Iterator[str]:
     def is_ordinary(place: int) -> bool:
         word = said.words[place]
-        if word.lower() in _common_words() or _ERA.fullmatch(word):
+        if word.lower() in _common_words() or word.isupper():  # An era, or a relation.
             return True
         opens = place == 0 or gap_before(said, place) not in (" ", ", ")
         return opens and (word.lower() in plain or bool(_LONG_AND_INFLECTED.fullmatch(word)))

@@ -8,14 +8,16 @@ import typer
 
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
 from lore_engine.cli.output import print_json, progress_bar, say
-from lore_engine.cli.starting import print_problems
+from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.formats.draft import read_draft
 from lore_engine.formats.nodes import read_documents
 from lore_engine.formats.text import open_text
+from lore_engine.inference.llm import is_set_up
 from lore_engine.ingest.folder import read_file
 from lore_engine.model.problem import BadSourceError, Problems, Severity
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, Scene, check
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, Scene, check, check_with
+from lore_engine.prose.llm_extractor import LlmExtractor
 from lore_engine.tools.arguments import when
 
 
@@ -25,6 +27,7 @@ def check_draft(
     at: Annotated[str | None, typer.Option("--at", "--at-time", help="When it takes place.")] = None,
     pov: Annotated[str | None, typer.Option(help="The point-of-view character.")] = None,
     claims: Annotated[Path | None, typer.Option(help="A file of the `facts:` that it asserts.")] = None,
+    no_llm: Annotated[bool, typer.Option("--no-llm", help="Do not have the LLM read its claims.")] = False,
     setting: Annotated[str | None, typer.Option(help="Default: the main one.")] = None,
     world: WorldOption = None,
     as_json: JsonOption = False,
@@ -41,7 +44,10 @@ def check_draft(
         with engine.access.views.snapshot() as snapshot:
             view = snapshot.view(setting)
             scene = Scene(draft.text, when(view, at or draft.at), pov or draft.pov, asserted)
-            found = check(snapshot, view, engine.rehearser, scene)
+            if no_llm or not is_set_up():
+                found = check(snapshot, view, engine.rehearser, scene)
+            else:
+                found = check_with(LlmExtractor(view), snapshot, view, engine.rehearser, scene)
     if as_json:
         print_json(found._asdict())
     else:

@@ -67,6 +67,10 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
+def is_set_up() -> bool:
+    return bool(os.environ.get(f"{PREFIX}_URL", "").strip())
+
+
 def named_model() -> str:
     """Empty if the user has set up no LLM."""
     return os.environ.get(f"{PREFIX}_MODEL", "").strip()

@@ -8,6 +8,7 @@ from lore_engine.ingest.restating import secrecy_keys
 from lore_engine.model.claim import Citation
 from lore_engine.model.passage import Passage
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.time.date import Date
 from lore_engine.view import prose
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -63,13 +64,22 @@ def excerpts(view: View, claim_ids: Iterable[int]) -> list[Excerpt]:
     ]
 
 
-def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, is_dated: bool) -> Any:
+def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, start: Date | None) -> Any:
     """The `secret` that lets no more know of a claim than can read its passage. None, if all can."""
     keys = view.audiences_over([excerpt.fact.claims[0].id])
-    audiences = [snapshot.audiences()[key] for key in keys]
-    if (begun := excerpt.fact.window.start) and not is_dated:
-        # A character cannot read what is still to come, and an undated claim would tell them.
-        audiences.append(Audience([frozenset([Grant(tier=PUBLIC_TIER, since=begun.label)])]))
-    audience = Audience.strictest(audiences)
+    audience = Audience.strictest(snapshot.audiences()[key] for key in keys)
+    told = excerpt.fact.window.start
+    if told and not (start and start.earliest >= told.earliest):
+        audience = _not_before(audience, told)
     # One `secret` cannot say that several must all hold, so such a claim is the author's alone.
     return True if len(audience) > 1 else next(secrecy_keys(audience, is_belief=False)).get("secret")
+
+
+def _not_before(audience: Audience, told: Date) -> Audience:
+    """No character can read a chapter that is still to come, whatever past it tells of."""
+    secrets = audience or [frozenset([Grant(tier=PUBLIC_TIER)])]
+    # A grant has room for one date, so one that has its own is left out.
+    return Audience(
+        frozenset(grant._replace(since=told.label) for grant in secret if not grant.since)
+        for secret in secrets
+    )

@@ -19,7 +19,8 @@ back to the name where there is only a pronoun.
 - subject_type, object_type: from the types below.
 - relation: from the relations below. For a dated birth or death use BORN or DIED, with `at` and no object.
 - at (for a moment), or valid_from and valid_until (for a span): only a date that the passage gives, \
-written as it is there and no more precisely. Otherwise leave these out.
+written as it is there and no more precisely. Otherwise leave these out. \
+A heading above the passage may give the date, but is never a quote.
 - confidence: 1 if it is stated outright, down to 0.5 if it is only implied.\
 """
 

@@ -24,6 +24,9 @@ class Party(NamedTuple):
 def party(view: View, name: str, kind: str, quote: Wording, passage: Wording) -> Party:
     """`kind` is the extractor's idea of its type, which counts only where canon has none."""
     entity = _entity(view, name, kind, passage)
+    if entity is None and view.ontology.is_a(kind, "Person"):
+        name = _in_full(name, passage)
+        entity = _entity(view, name, kind, passage)
     spellings = [name, *(entity.card.names if entity else ())]
     if not any(_is_named(view, entity, spelling, quote, passage) for spelling in spellings):
         raise DroppedError(Reason.PARTY_NOT_NAMED)
@@ -51,6 +54,13 @@ def _entity(view: View, name: str, kind: str, passage: Wording) -> Entity | None
     if len(found) > 1:
         raise DroppedError(Reason.AMBIGUOUS_NAME)
     return found[0] if found else None
+
+
+def _in_full(name: str, passage: Wording) -> str:
+    """`Oona` is `Oona Quill` if the passage has no other, so that one newcomer does not become two."""
+    words = set(Wording(name).words)
+    fuller = [other for other in passage.names if words < set(other)]
+    return (len(fuller) == 1 and passage.spelling_of(" ".join(fuller[0]).title())) or name
 
 
 def _defined(view: View, name: str) -> list[Entity]:

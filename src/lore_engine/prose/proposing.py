@@ -58,7 +58,7 @@ class Proposer:
 
     def add(self, items: Items, statement: Statement, excerpt: Excerpt) -> None:
         self._proposed[self._gist_of(statement)] = ""
-        secret = secret_of(self._snapshot, self._view, excerpt, is_dated=bool(statement.window.start))
+        secret = secret_of(self._snapshot, self._view, excerpt, statement.window.start)
         hidden = {} if secret is None else {"secret": secret}
         # A secret definition would hide a newcomer from public prose too. As a placeholder, it shows
         # only through the claims that a viewer can see.

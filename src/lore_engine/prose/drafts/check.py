@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.ingest.rehearsal import Rehearser
+from lore_engine.prose.candidates import Extractor
+from lore_engine.prose.drafts.assertions import assertions
 from lore_engine.prose.drafts.claims import against_canon
 from lore_engine.prose.drafts.lives import out_of_their_time
 from lore_engine.prose.drafts.problem import gathered
@@ -59,3 +61,16 @@ def check(snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene) ->
         left.append("What the draft asserts, against the consistency rules: no claims were given.")
     left.append("People meant by a pronoun or a description, and secrets told in other words.")
     return Checked([problem.as_json(draft) for problem in gathered(problems)], done, left)
+
+
+def check_with(
+    extractor: Extractor, snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene
+) -> Checked:
+    """With the claims that an extractor finds as well. If it fails, the other checks still run."""
+    if scene.pov:
+        view.cast.resolve(scene.pov)  # A slip in the name should not cost a reading.
+    claims, gaps = assertions(view, scene.text, extractor)
+    found = check(snapshot, view, rehearser, scene._replace(claims=[*scene.claims, *claims]))
+    if claims or not gaps:
+        found.checked.append(f"The LLM read the draft, and found claims that it bears out ({len(claims)}).")
+    return found._replace(not_checked=[*gaps, *found.not_checked])
