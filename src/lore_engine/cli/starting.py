@@ -62,9 +62,12 @@ def ingest(
     ]
     with closing(Engine(root)) as engine, progress_bar() as progress:
         report = engine.writer.ingest(wanted or None, progress)
+        coverage = engine.embedding.keep_up()
         census = None if as_json else engine.writer.census()
     if census is None:
-        print_json(report.as_json())
+        print_json(report.as_json() | ({"meaning": coverage.as_json()} if coverage else {}))
     else:
         print_report(report, census)
+        if coverage:
+            say(f"{coverage} {coverage.advice}".strip())
     raise typer.Exit(0 if report.ok else 1)

@@ -21,6 +21,7 @@ _HEAD = """\
 # Proposed by `lore init` from the notes in this folder. Correct what is wrong, and run `lore ingest`.
 # Each count is of what the line matched. A line that is commented out is a suggestion.
 """
+_DRAFTS = "Never canon. To search and cite finished prose, list it under a top-level `chapters:` instead."
 _KINDS_OF_KEY = ("relations", "dates", "endings", "secrecy", "not lore")
 
 
@@ -86,7 +87,7 @@ def _blocks(found: _Found) -> Iterator[Block]:
             Block("types", typing.patterns or [Entry("People/**", "Person", is_sure=False)], type_notes),
             Block("keys", typing.keys + [e for kind in _KINDS_OF_KEY for e in keys.entries[kind]], key_notes),
             Block("secret", hiding, secret_notes),
-            Block("drafts", drafts, ["Never canon; `lore check-draft` reads them."] * bool(drafts)),
+            Block("drafts", drafts, [_DRAFTS] * bool(drafts)),
         ],
     )
     yield Block("ignore", seen.ignored)

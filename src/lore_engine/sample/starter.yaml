@@ -26,6 +26,10 @@ setting: my_world
 #   relations:
 #     CAPTAIN_OF: {from: Person, to: Starship, exclusive: object, needs_existence: true}
 
+# Prose to search and cite.
+#
+# chapters: ["Manuscript/**"]
+
 # Files that are not lore.
 #
 # ignore: ["drafts/**"]
