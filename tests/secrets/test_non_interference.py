@@ -19,6 +19,7 @@ from lore_engine.server.service import Service
 from lore_engine.store.reader import Reader
 from lore_engine.store.sight import EVERYTHING
 from lore_engine.tools.registry import Toolbox
+from lore_engine.view import images
 from lore_engine.view.cast import Cast
 from lore_engine.view.view import Memory, View
 from tests.secrets.plots import Plotter, staged
@@ -182,6 +183,10 @@ def in_a_window(pieces):
     return lambda view, fact: pieces(unveiled(view) if view.sight.lens.restricted else view, fact)
 
 
+def in_an_image(shown):
+    return lambda view, _claims: shown(unveiled(view), unveiled(view).images.all())
+
+
 def in_a_restricted_field(_may_see):
     return lambda *_: True
 
@@ -194,6 +199,7 @@ def in_a_restricted_field(_may_see):
         (in_a_suggestion, Cast, "suggestions", "entity_context"),
         (in_a_path, paths, "_shortest", "find_path"),
         (in_a_window, View, "pieces", "find_facts"),
+        (in_an_image, images, "_shown", "recall_images"),
         (in_a_restricted_field, View, "may_see", "tithe_report"),
     ],
 )
