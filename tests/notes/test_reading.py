@@ -91,6 +91,7 @@ def test_fields_of_every_form(vault):
         parent_of: [[Cael]]
         created: 2024-01-01
         code: 0212
+        ally_of: "[[]]"
         title: {value: Captain, valid_from: 430}
         stats: {str: 10}
         ---

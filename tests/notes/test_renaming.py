@@ -20,6 +20,12 @@ def test_namesakes_are_told_apart_by_path(vault):
     assert vault.write({"Who?.md": "", "Who!.md": ""}).ids() >= {"who", "who_2"}
 
 
+def test_a_link_that_could_mean_either_namesake_is_a_finding(vault):
+    vault.write({"A/Mill.md": "", "B/Mill.md": "", "C/Vex.md": "owns:: [[Mill]]"})
+    found = {one["rule"]: one["message"] for one in vault.call("find_orphans")["violations"]}
+    assert found["ambiguous-reference"].startswith('"[[Mill]]" (C/Vex.md:1) could mean a_mill')
+
+
 @pytest.mark.parametrize("secret", [{"Private/Vex.md": "A spy."}, {"Vex.md": "#secret"}])
 def test_a_secret_namesake_changes_nothing_in_public(vault, secret):
     before = vault.write({"People/Vex.md": LIFE}).seen()

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from lore_engine.checks.rule import Breach, Kind, error, warning
 from lore_engine.checks.studies import Unbound, Unlinked
+from lore_engine.model.link import link_in
 from lore_engine.model.template import LOG_ENTRY
 from lore_engine.store.rows import Binding
 from lore_engine.view.finding import Mention
+
+_FOR_LINKS = "Put the folder of the one that is meant in the link."
 
 
 @warning(Kind.ORPHAN)
@@ -22,7 +25,8 @@ def undefined_entity(reference: Unbound) -> Iterator[Breach]:
 def ambiguous_reference(reference: Unbound) -> Iterator[Breach]:
     """A reference could mean several entities, so it is bound to none."""
     if reference.binding == Binding.AMBIGUOUS:
-        message = '"{text}" ({place}) could mean {bearers}. Write the id of the one that is meant.'
+        message = '"{text}" ({place}) could mean {bearers}. '
+        message += _FOR_LINKS if link_in(reference.text) else "Write the id of the one that is meant."
         yield _of_namesakes(message, reference, about=str(reference.key), entities=[])
 
 
@@ -30,7 +34,8 @@ def ambiguous_reference(reference: Unbound) -> Iterator[Breach]:
 def secret_namesake(reference: Unbound) -> Iterator[Breach]:
     """A reference could mean a public entity or a secret one. It is bound to the public one."""
     if reference.binding == Binding.CONTESTED:
-        message = '"{text}" could mean {bearers}, and is taken as the public one. Write the id that is meant.'
+        message = '"{text}" could mean {bearers}, and is taken as the public one. '
+        message += _FOR_LINKS if link_in(reference.text) else "Write the id that is meant."
         yield _of_namesakes(message, reference, about="", entities=[reference.key])
 
 
@@ -46,4 +51,6 @@ def unlinked_entity(entity: Unlinked) -> Iterator[Breach]:
 
 def _of_namesakes(message: str, reference: Unbound, about: str, entities: list[int]) -> Breach:
     place, bearers = Mention("place", reference.key), Mention("bearers", reference.text)
-    return Breach(message, entities, about, text=reference.text, place=place, bearers=bearers)
+    link = link_in(reference.text)
+    text = f"[[{link.target}]]" if link else reference.text
+    return Breach(message, entities, about, text=text, place=place, bearers=bearers)

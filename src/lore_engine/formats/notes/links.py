@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from lore_engine.model.link import Link
 
 _LINK = re.compile(
-    r"(?P<embed>!)?(?:\[\[(?P<wiki>(?:[^\[\]\n]|\[[^\[\]\n]*\])+)\]\]"
+    r"(?P<embed>!)?(?:\[\[(?P<wiki>(?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\]"
     r"|\[(?P<label>[^\[\]\n]*)\]\((?P<address><[^<>\n]*>|(?:[^()\n]|\([^()\n]*\))*)\))"
 )
 _TITLE = re.compile(r""" ["'][^"']*["']$""")
@@ -41,7 +41,7 @@ def read_links(text: str) -> Linked:
     pictures: list[tuple[str, str]] = []
 
     def shown(found: re.Match[str]) -> str:
-        target, label = _wikilink(found["wiki"]) if found["wiki"] else _markdown_link(found)
+        target, label = _wikilink(found["wiki"]) if found["wiki"] is not None else _markdown_link(found)
         if is_picture(target):
             if found["embed"]:
                 pictures.append((target, "" if is_picture(label) else _SIZE.sub("", label)))

@@ -1,0 +1,27 @@
+def test_an_ingest_says_what_it_understood_and_what_it_did_not(lore, folder):
+    (folder / "lore.yaml").write_text("notes: {drafts: [Chapter.md]}")
+    (folder / "Vex.md").write_text("---\nborn: someday\nboss: '[[Mira Vale]]'\n---\nTall.\n## GM\nA spy.")
+    for name in ("Chapter.md", "a.mp3", "b.MP3"):
+        (folder / name).write_text("Words.")
+    assert lore("ingest").out.splitlines()[1:9] == [
+        "Entities: 2 (1 Person, 1 with no type).",
+        "Passages: 2.",
+        "Secret: 1 of the passages.",
+        "Drafts, which are not canon: 1.",
+        "Notes with no type: 1 in ./. `notes.types` in lore.yaml gives them one.",
+        "Links under keys that name no known relation: 1 boss. See `notes.keys`.",
+        "Dates kept as text: 1.",
+        "Passed over: 2 .mp3.",
+    ]
+    (folder / "Vex.md").rename(folder / "Silent.md")
+    assert "Renamed: Vex.md is now Silent.md." in lore("ingest").out
+
+
+def test_warnings_of_one_kind_are_grouped(lore, folder):
+    for number in range(30):
+        (folder / f"N{number}.md").write_text(f"born:: long ago, or {number}")
+    (folder / "Odd.md").write_text("%% open")
+    lines = lore("ingest").err.splitlines()
+    assert len(lines) == 5
+    assert "  and 27 more warnings like these, in 27 files" in lines
+    assert any(line.startswith("Odd.md:1") for line in lines)
