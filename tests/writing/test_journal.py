@@ -157,8 +157,8 @@ def test_two_entries_with_one_number_wait_for_renumbering(author, written, kept)
 
 def test_a_failed_commit_says_that_the_journal_has_the_write(author, monkeypatch):
     @contextmanager
-    def failing(store, writing=Store.writing):
-        with writing(store) as session:
+    def failing(store, journalled=False, writing=Store.writing):
+        with writing(store, journalled) as session:
             yield session
             raise StoreError("lore.db: the disk is full; nothing was written")
 

@@ -35,14 +35,19 @@ class Edge(NamedTuple):
 
 
 def nodes(view: View, keys: Collection[int] | None = None) -> list[Node]:
-    """Some entities, or all."""
-    rows: dict[int, list[ValueRow]] = defaultdict(list)
-    ids: dict[int, str] = {}
+    """Some entities, or all, in the order in which something was first said of each.
+
+    Where an id stands does not count: it may stand there only to introduce a secret.
+    """
+    said: dict[int, list[ValueRow]] = defaultdict(list)
+    ids: dict[int, set[str]] = defaultdict(set)
     for row in view.graph.values(keys):
-        rows[row.subject].append(row)
         if row.predicate == ID:
-            ids.setdefault(row.subject, row.value)
-    return [Node(key, own, _entity(view, key, rows[key]), rows[key]) for key, own in ids.items()]
+            ids[row.subject].add(row.value)
+        else:
+            said[row.subject].append(row)
+    order = [*(key for key in said if key in ids), *sorted(ids.keys() - said.keys())]
+    return [Node(key, min(ids[key]), _entity(view, key, ids[key], said[key]), said[key]) for key in order]
 
 
 def nodes_named(view: View, names: Collection[str]) -> list[Node]:
@@ -86,10 +91,11 @@ def _keys(view: View, names: Collection[str], known: Iterable[Node]) -> set[int]
     return {node.key for node in known} | {key for _, key, _ in bindings}
 
 
-def _entity(view: View, key: int, rows: Sequence[ValueRow]) -> GraphEntity:
+def _entity(view: View, key: int, ids: Collection[str], rows: Sequence[ValueRow]) -> GraphEntity:
     names = {row.value for row in rows if row.predicate == NAME}
+    # Most have one id and one name, which spares loading them again to choose.
     entity: GraphEntity = {
-        "name": names.pop() if len(names) == 1 and _is_whole(rows) else view.cast[key].name(),
+        "name": names.pop() if len(names) == len(ids) == 1 else view.cast[key].name(),
         "entityType": _type(view, key, [row for row in rows if row.predicate == TYPE]),
         "observations": list(dict.fromkeys(row.value for row in rows if row.predicate == OBSERVATION)),
     }
@@ -97,11 +103,6 @@ def _entity(view: View, key: int, rows: Sequence[ValueRow]) -> GraphEntity:
         if row.predicate == METADATA and read_detail(row.detail).structured:
             entity.setdefault("metadata", json.loads(row.value))
     return entity
-
-
-def _is_whole(rows: Sequence[ValueRow]) -> bool:
-    """Whether nothing has been merged into it."""
-    return len({row.value for row in rows if row.predicate == ID}) == 1
 
 
 def _type(view: View, key: int, rows: Sequence[ValueRow]) -> str:
