@@ -35,6 +35,8 @@ def unsourced(result):
 def whole_answer(world, tool, arguments):
     """Sources take up room, so they decide where a long profile is cut into pages."""
     result = answer(world, tool, **arguments)
+    if "relations" in result and "entities" in result:  # A memory graph comes in the order of its sources.
+        return {key: sorted(map(str, part)) for key, part in result.items()}
     while tool in ("entity_context", "state_at") and "next_cursor" in result:
         page = world.call(tool, **arguments | {"cursor": result.pop("next_cursor")})
         for key, part in page.items():
@@ -98,10 +100,12 @@ def copied(lore, tmp_path):
 
 
 @pytest.mark.parametrize("file", ["", "all.yaml"])
-def test_the_sample_world(mardonari, copied, file):
+def test_the_sample_world(mardonari, copied, file, tmp_path):
     ours, theirs = mardonari.world, copied(mardonari.root, file=file)
     calls = about_all(ours, 7 if file else 10, "381 TA")
     calls += [(name, {}) for name in offered(ours) if name.startswith("list_")]
+    assert "passages:\n- " in "".join(path.read_text("utf-8") for path in tmp_path.glob("copy0/*.yaml"))
+    calls += [("search_lore", {"query": "the night at the keep"})]
     calls += [("search_lore", {"query": "guild loan"}), ("lookup", {"query": "aldrik"})]
     assert "list_missions" in dict(calls)
     assert_same(ours, theirs, calls, [{}, PUBLIC, {"character": "yara", "at": "425 TA"}, {"tier": "mythic"}])

@@ -11,11 +11,12 @@ from lore_engine.export.yaml_text import Line
 from lore_engine.formats.exported import VERBATIM
 from lore_engine.formats.fields import LONGEST_NAME, is_free
 from lore_engine.formats.shapes import ENTITY_KEYS, GUARDED_KEYS
+from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, PATH, TYPE
 from lore_engine.model.names import slug
-from lore_engine.model.passage import Passage
+from lore_engine.model.passage import NOBODY, Passage
 from lore_engine.view.fact import Fact
-from lore_engine.view.prose import mentioned_in, passage
+from lore_engine.view.prose import mentioned_in, passage, passages_of
 from lore_engine.view.view import View
 
 _KEYS = {ALIAS: "aliases", OBSERVATION: "observations"} | {
@@ -43,7 +44,8 @@ def entity_items(extract: Extract, view: View) -> Iterator[Item]:
         values = [_value(extract, one) for one in told if one.claim.predicate != ID]
         if extract.is_authors:
             values += _merged_ids(profile)
-        yield from _definitions(distinct(heads), distinct([*values, *_passages(extract, view, profile)]))
+        prose = (_Value("passages", item, True) for item in _passage_items(extract, view, profile.passages))
+        yield from _definitions(distinct(heads), distinct([*values, *prose]))
 
 
 def _definitions(heads: list[Item], values: list[_Value]) -> list[Item]:
@@ -87,8 +89,15 @@ def _merged_ids(profile: Profile) -> list[_Value]:
     return [_Value("aliases", dropped, True) for dropped in card.ids[1:] if slug(dropped) not in names]
 
 
-def _passages(extract: Extract, view: View, profile: Profile) -> Iterator[_Value]:
-    for told in tellings(extract, view, profile.passages) if profile.passages else ():
+def chapter_items(extract: Extract, view: View) -> Iterator[Any]:
+    """The passages of chapters, which belong to no entity."""
+    passages = passages_of(view, [entity_key(view.setting.id, NOBODY)])
+    extract.counts["passages"] += len(passages)
+    yield from _passage_items(extract, view, passages)
+
+
+def _passage_items(extract: Extract, view: View, passages: list[Fact]) -> Iterator[Any]:
+    for told in tellings(extract, view, passages) if passages else ():
         if extract.is_authors:
             prose = Passage.stored(told.claim.value, told.detail.qualifiers)
         else:  # A link as written may hold a path, and so name a secret folder.
@@ -96,4 +105,4 @@ def _passages(extract: Extract, view: View, profile: Profile) -> Iterator[_Value
             prose = passage(told.fact)._replace(links=[entity.card.ids[0] for entity in mentioned])
         lists = {"headings": prose.headings, "links": prose.links}
         more = {key: list(texts) for key, texts in lists.items() if texts} | told.frame
-        yield _Value("passages", {"value": prose.text} | more if more else prose.text, listed=True)
+        yield {"value": prose.text} | more if more else prose.text

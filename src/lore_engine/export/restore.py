@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 from lore_engine.export.archive import Manifest, digest, is_backup, write_archive
 from lore_engine.export.backup import world_files
-from lore_engine.formats.registry import format_of
+from lore_engine.formats.chapters.rules import is_chapter
+from lore_engine.formats.registry import format_at
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.report import Report
 from lore_engine.ingest.writer import Writer
-from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadValueError
 from lore_engine.store.database import STORE_FILE
 from lore_engine.store.session import Session
 from lore_engine.store.tokens import TokenRows
+from lore_engine.view.views import stored_config
 
 KEPT_FOLDER = ".lore-replaced"
 _MOST_NAMED = 5
@@ -50,7 +52,7 @@ def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, repl
     with writer.locked() as session:
         present = world_files(session, root)
         present = {name: root / name for name in manifest.files if (root / name).is_file()} | present
-        lost = _at_stake(present, manifest)
+        lost = _at_stake(root, stored_config(session), present, manifest)
         if lost and not replace:
             named = ", ".join(lost[:_MOST_NAMED]) + (", ..." if len(lost) > _MOST_NAMED else "")
             raise BadValueError(
@@ -70,13 +72,17 @@ def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, repl
         return Restored(writer.rebuild(session), kept)
 
 
-def _at_stake(present: Mapping[str, Path | bytes], manifest: Manifest) -> list[str]:
+def _at_stake(
+    root: Path, config: Config, present: Mapping[str, Path | bytes], manifest: Manifest
+) -> list[str]:
     """The files that the backup would overwrite, and the sources that it lacks. Other files may stay."""
-    return sorted(
-        name
-        for name, content in present.items()
-        if (_hash(content) != manifest.files[name] if name in manifest.files else format_of(name))
-    )
+    changed = [
+        name for name in present.keys() & manifest.files if _hash(present[name]) != manifest.files[name]
+    ]
+    added = [
+        name for name in present.keys() - manifest.files if format_at(root, name) or is_chapter(name, config)
+    ]
+    return sorted(changed + added)
 
 
 def _hash(content: Path | bytes) -> str:

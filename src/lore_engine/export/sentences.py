@@ -15,6 +15,8 @@ _STATES = re.compile(
 """The relations that need `is` before them. The others are verbs."""
 _WITHOUT_ARTICLE = ("part of", "made of")
 _ONE_OF_A_KIND = ("spouse of", "heir of", "capital of")
+_PRESENT = re.compile(r"(\w*[^\Wsau]s)( .*|)")
+_BARE_VERBS = {"possesses": "possess", "spies": "spy", "teaches": "teach"}
 _DOTTED = re.compile(r"(?:(\w+)\.)?year_(-?\d+)(?:\.month_(\d+)(?:\.day_(\d+))?)?")
 
 
@@ -28,6 +30,8 @@ def relation_sentence(view: View, fact: Fact) -> str:
         phrase = f"was {phrase}"
     elif _STATES.fullmatch(phrase):
         phrase = f"{'was' if is_over else 'is'} {_with_article(phrase)}"
+    elif is_over and (verb := _PRESENT.fullmatch(phrase)):
+        phrase = f"used to {_BARE_VERBS.get(verb[1], verb[1].removesuffix('s'))}{verb[2]}"
     subject, target = (view.cast[key].name(now) for key in (fact.subject, fact.object))
     return _sentence(f"{subject} {phrase} {target}", view, fact, Window(start, end))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lore_engine.export.configuration import world_files
-from lore_engine.export.definitions import entity_items
+from lore_engine.export.definitions import chapter_items, entity_items
 from lore_engine.export.extract import Extract
 from lore_engine.export.frames import Item
 from lore_engine.export.logs import Log, event_items, logs_of
@@ -94,6 +94,7 @@ def _listings(extract: Extract, views: Sequence[View], logs: Sequence[Log]) -> I
         head = {"setting_id": view.setting.id}
         yield _Listing(head, "entities", entity_items(extract, view))
         yield _Listing(head, "facts", fact_items(extract, view))
+        yield _Listing(head, "passages", chapter_items(extract, view))
     for log in logs:
         head = {"setting_id": log.view.setting.id, "template": log.template.id}
         yield _Listing(head, "events", event_items(extract, log))

@@ -94,8 +94,7 @@ class Shapes(FieldReader):
                 for relation in items(node):
                     yield from self._relation(entity_id, relation)
             elif key == "passages":
-                for place, passage in enumerate(items(node)):
-                    yield from (claim._replace(item=place) for claim in self._passage(entity_id, passage))
+                yield from self.passages(entity_id, node)
             elif key == VERBATIM:
                 yield from verbatim_values(self, entity_id, node, self.terms)
             elif key not in (ID, "secret"):
@@ -125,6 +124,10 @@ class Shapes(FieldReader):
         for target in items(fields.get("to")) or [Node("", node.line)]:
             other = self.required({"to": target}, "to", "a relation", node.line)
             yield self.link(entity_id, relation, other, rest, node.line)
+
+    def passages(self, owner: str, listing: Node | None) -> Iterator[Claim]:
+        for place, node in enumerate(items(listing)):
+            yield from (claim._replace(item=place) for claim in self._passage(owner, node))
 
     def _passage(self, entity_id: str, node: Node) -> Iterator[Claim]:
         fields = {"value": node}

@@ -14,6 +14,7 @@ from lore_engine.formats.shapes import Shapes
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import Batch, Claim, Terms
 from lore_engine.model.names import misspelling_of, snake, unknown
+from lore_engine.model.passage import NOBODY
 from lore_engine.model.problem import Problems
 
 SOURCE_TYPES = ("family_tree", "entities", "facts")
@@ -28,6 +29,7 @@ _KEYS = (
     "instances",
     "events",
     "images",
+    "passages",
     MARK,
 )
 _TELLING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage", MARK)
@@ -99,6 +101,7 @@ def read_document(node: Node, problems: Problems, terms: Terms, context: Context
         instances = name and instances_of(shapes, context, name, node.line_of(("template",)))
         for item in (*items(fields.get("instances")), *items(fields.get("events"))):
             yield from instances.claims(item) if instances else ()
+    yield from shapes.passages(NOBODY, fields.get("passages"))
     yield from read_images(reader, fields.get("images"), terms)
     for fact in items(fields.get("facts")):
         yield from shapes.fact(fact)
