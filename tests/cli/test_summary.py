@@ -22,6 +22,6 @@ def test_warnings_of_one_kind_are_grouped(lore, folder):
         (folder / f"N{number}.md").write_text(f"born:: long ago, or {number}")
     (folder / "Odd.md").write_text("%% open")
     lines = lore("ingest").err.splitlines()
-    assert len(lines) == 5
-    assert "  and 27 more warnings like these, in 27 files" in lines
+    assert len(lines) == 7
+    assert "  and 25 more warnings like these, in 25 files" in lines
     assert any(line.startswith("Odd.md:1") for line in lines)

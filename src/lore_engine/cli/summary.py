@@ -10,7 +10,7 @@ from lore_engine.ingest.report import Census, Report
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import Problem, Severity
 
-_WARNINGS_OF_A_KIND = 3
+_WARNINGS_OF_A_KIND = 5
 _MOST_NAMED = 8
 _PARTICULARS = re.compile(r'"[^"]*"|`[^`]*`|\d+')
 _UNREAD_DATE = "(it is kept as text)"
