@@ -113,6 +113,14 @@ def test_images_move_to_s3_and_are_then_served_from_the_store_alone(bucket, use,
         assert fetch(images(world)[0]["url"])[2] == picture("red")
 
 
+def test_a_registered_picture_moves_even_if_its_file_has_gone(bucket, use, studio):
+    studio.call("register_image", file="art/red.png", entity_id="ann")
+    studio.write({"art/red.png": None})
+    use(bucket)
+    assert studio.world.ingest()["warnings"] == []
+    assert fetch(images(studio)[0]["url"])[2] == picture("red")
+
+
 def test_another_programs_aws_settings_are_not_heeded(bucket, use, nobody, studio, listing, monkeypatch):
     for name in ("ENDPOINT", "ENDPOINT_URL", "ENDPOINT_URL_S3", "METADATA_ENDPOINT"):
         monkeypatch.setenv(f"AWS_{name}", nobody)

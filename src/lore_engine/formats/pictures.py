@@ -34,8 +34,10 @@ def thumbnail(data: bytes) -> bytes | None:
 
     try:
         with Image.open(BytesIO(data), formats=_RASTERS) as image:
-            image.thumbnail(_THUMBNAIL_SIZE)
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
+            image.draft(None, _THUMBNAIL_SIZE)
+            in_colour = image.convert("RGBA")  # A palette would be scaled without smoothing.
+            in_colour.thumbnail(_THUMBNAIL_SIZE)
+            upright = ImageOps.exif_transpose(in_colour)
     except (OSError, ValueError, SyntaxError):
         return None
     on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)

@@ -18,13 +18,14 @@ class Finder:
 
     def find(self, file: PictureFile) -> str | None:
         """Its path within the world, or None if there is no such file."""
-        tried = [name_within(self._root, Path(folder, file.path)) for folder in (file.folder, "")]
-        for name in tried:
-            if name and os.path.isfile(self._root / name):  # noqa: PTH113 - Path raises on too long a name.
+        tried = [Path(folder, file.path) for folder in dict.fromkeys((file.folder, ""))]
+        for path in tried:
+            # Path.is_file raises on too long a name.
+            if os.path.isfile(self._root / path) and (name := name_within(self._root, path)):  # noqa: PTH113
                 return name
         if file.embedded:
             return self._by_ending(file)
-        if not any(tried):
+        if not any(name_within(self._root, path) for path in tried):
             raise BadPictureError("is outside the world's folder; move the file into it")
         return None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from lore_engine.model.claim import IMAGE
 from lore_engine.model.image import PictureFile
 from lore_engine.model.problem import BadSourceError, Problem, Severity, StoreError
 from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
-from lore_engine.store.blobs import BlobFolder, Blobs, blobs_of
+from lore_engine.store.blobs import BLOB_FOLDER, BlobFolder, Blobs, blobs_of
 from lore_engine.store.images import PictureRow, PictureWriter, Stated
 from lore_engine.store.rows import Binding
 from lore_engine.store.session import Session
@@ -46,7 +46,8 @@ class Pictures:
         """Looks at the file and the entities of every image, once their references are bound."""
         every = self._store.stated()
         self._store.forget({row.key for row in self._store.all()} - {one.image.file.key for one in every})
-        report.note(self._problems(every) + list(self._of_nobody(every)))
+        reported = set(report.problems)
+        report.note([one for one in (*self._problems(every), *self._of_nobody(every)) if one not in reported])
         in_use = {row.file for row in self._store.all()}
         report.passed_over = [name for name in report.passed_over if name not in in_use]
 
@@ -55,14 +56,12 @@ class Pictures:
         touches = chain.from_iterable(changes.by_setting.values())
         if changes.sweeping or any(touch.predicate == IMAGE for touch in touches):
             known = {row.key for row in self._store.all()}
-            report.note(
-                self._problems([one for one in self._store.stated() if one.image.file.key not in known])
-            )
+            new = [stated for stated in self._store.stated() if stated.image.file.key not in known]
+            report.note(self._problems(new))
 
     def changed_files(self) -> list[str]:
-        return sorted(
-            {row.file for row in self._store.all() if row.file and row.stamp != self._stamp(row.file)}
-        )
+        changed = (row.file for row in self._store.all() if row.file and row.stamp != self._stamp(row.file))
+        return sorted(set(changed))
 
     def take_in(self, file: PictureFile) -> PictureRow:
         """Raises `BadPictureError` unless the file is a picture, or has gone and left its blob."""
@@ -74,6 +73,8 @@ class Pictures:
             blob = self._keep(self._read(name))
         elif file.blob and self._blobs.has(file.blob):
             blob = file.blob
+        elif file.blob and (copy := BlobFolder(self._root / BLOB_FOLDER).get(file.blob)):
+            blob = self._keep(copy)  # The world is moving to S3.
         else:
             self._store.forget([file.key])
             raise BadPictureError("is not in the world's folder; check the path")
@@ -103,15 +104,20 @@ class Pictures:
                     yield _warning(stated, f'"{name}" could mean more than one entity; give an id')
 
     def _faults(self, images: Sequence[Stated]) -> Iterator[tuple[Stated, str]]:
+        fault_of = cache(self._fault)  # Hundreds of notes may share one picture.
         for stated in images:
-            file = stated.image.file
-            try:
-                self.take_in(file)
-            except BadPictureError as error:
-                # An error leaves the last good picture in service. A warning must not, as a rebuild would lack it.
-                if not _is_strict(stated):
-                    self._store.forget([file.key])
-                yield stated, f'"{file.path}" {error}'
+            if fault := fault_of(stated.image.file, _is_strict(stated)):
+                yield stated, fault
+
+    def _fault(self, file: PictureFile, is_error: bool) -> str:
+        try:
+            self.take_in(file)
+        except BadPictureError as error:
+            # An error leaves the last good picture in service. A warning must not, as a rebuild would lack it.
+            if not is_error:
+                self._store.forget([file.key])
+            return f'"{file.path}" {error}'
+        return ""
 
     def _read(self, name: str) -> bytes:
         try:

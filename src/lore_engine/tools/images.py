@@ -15,9 +15,8 @@ from lore_engine.tools.tool import Access, tool
 from lore_engine.view.links import Links
 from lore_engine.view.view import View
 
-Secret = Annotated[
-    Any, WithJsonSchema({"description": "true, a tier, or {of, tier, known_by}, as in a file."})
-]
+# It takes whatever a file does, but some clients refuse an argument that has several types.
+Secret = Annotated[Any, WithJsonSchema({"type": "string", "description": '"true" (author only), or a tier.'})]
 
 
 @tool("images")
