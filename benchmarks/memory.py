@@ -48,7 +48,9 @@ async def measure(root: Path, entities: int) -> list[object]:
         Ratio(f"`{tool}`", ours[tool], "the reference server", theirs[tool], 0.01) for tool in ours
     ]
     lines.append(row("First answer, with the import", f"{first:.2f} s", f"{their_first:.2f} s", "", ""))
-    kept, their_kept = [await _kept(server(root / f"{server.__name__}.jsonl")) for server in (lore, reference)]
+    kept, their_kept = [
+        await _kept(server(root / f"{server.__name__}.jsonl")) for server in (lore, reference)
+    ]
     made = 2 * WRITES_EACH
     cells = (f"{kept} of {made}", f"the reference server, {their_kept} of {made}", "", "")
     return [*lines, row("Writes kept from two processes", *cells, met=kept == made)]

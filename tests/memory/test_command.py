@@ -33,7 +33,12 @@ def run(*arguments, **options):
 
 
 def test_a_memory_is_kept_and_comes_back_out(tmp_path):
-    others = {"memory.json": OLD, "other.jsonl": OLD.replace("Old", "Other"), "lore.yaml": ": bad", "a.md": "A"}
+    others = {
+        "memory.json": OLD,
+        "other.jsonl": OLD.replace("Old", "Other"),
+        "lore.yaml": ": bad",
+        "a.md": "A",
+    }
     for name, text in others.items():
         (tmp_path / name).write_text(text)
     file = tmp_path / "memory.json"

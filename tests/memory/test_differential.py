@@ -19,7 +19,17 @@ CALLS = int(os.environ.get("LORE_TEST_CALLS", "400"))
 NAMES = ["Bob", "bob", "BOB", " Bob", "bob_2", "person_bob", "Zoë", "Zoe", "東京", "", "?", "null", "[[Bob]]"]
 TYPES = ["person", "Person", "log entry", "LogEntry", "", "ΟΔΟΣ"]
 RELATIONS = ["knows", "Knows", "child_of", "PARENT_OF", "spouse of", "member_of", "", "→"]
-TEXTS = ["likes tea", "Likes tea", " tea ", "", "a\nb\n\n", 'says "no": #1', "100%_", "İstanbul 🙂", "\0\x85\u2028"]
+TEXTS = [
+    "likes tea",
+    "Likes tea",
+    " tea ",
+    "",
+    "a\nb\n\n",
+    'says "no": #1',
+    "100%_",
+    "İstanbul 🙂",
+    "\0\x85\u2028",
+]
 
 
 class Caller(Random):

@@ -55,7 +55,9 @@ def test_other_tools_see_what_is_remembered(build):
     mira = desk.call("entity_context", name="mira")
     assert (mira["id"], mira["type"], mira["observations"]) == ("mira", "Person", ["Keeps bees."])
     assert [(one["subject"], one["relation"]) for one in mira["facts"]] == [("Aldric Vane", "PARENT_OF")]
-    assert desk.call("open_nodes", names=["Mira"])["relations"] == [relation("Mira", "child_of", "Aldric Vane")]
+    assert desk.call("open_nodes", names=["Mira"])["relations"] == [
+        relation("Mira", "child_of", "Aldric Vane")
+    ]
 
 
 def test_a_relation_goes_to_the_namesake_that_it_spells(build):
@@ -80,7 +82,10 @@ def test_each_write_is_undone_in_turn_and_no_file_changes(build):
     text = (desk.root / "world.yaml").read_bytes()
     writes = [
         ("add_observations", {"observations": [{"entityName": "Owls", "contents": ["Meet at dusk."]}]}),
-        ("delete_observations", {"deletions": [{"entityName": "Aldric Vane", "observations": ["Is a spy."]}]}),
+        (
+            "delete_observations",
+            {"deletions": [{"entityName": "Aldric Vane", "observations": ["Is a spy."]}]},
+        ),
         ("delete_relations", {"relations": [relation("Aldric Vane", "MEMBER_OF", "The Veil")]}),
         ("delete_entities", {"entityNames": ["Aldric Vane"]}),
         ("create_entities", {"entities": [entity("Aldric Vane", "Has a scar.")]}),

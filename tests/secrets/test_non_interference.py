@@ -27,8 +27,8 @@ from tests.secrets.questions import ROUTES, TOOLS, Asker
 from tests.worlds import answer
 
 SEEDS = range(int(os.environ.get("LORE_TEST_PLOTS", "14")))
-BUILT_IN = Toolbox.of(None, Viewer(tier="public"))
-WITHHELD = [name for name in Toolbox.of() if name not in BUILT_IN]
+BUILT_IN = Toolbox(Viewer(tier="public"))
+WITHHELD = [name for name in Toolbox() if name not in BUILT_IN]
 
 
 def viewer_of(plot):
@@ -88,7 +88,7 @@ def test_no_export_tells_the_worlds_apart(seed, tmp_path):
 
 def responses(plot, root, calls):
     staged(plot, root).close()
-    app = application(Service(root, Toolbox.of(None, viewer_of(plot))))
+    app = application(Service(root, Toolbox(viewer_of(plot))))
     requests = [request for route in app.routes for request in ROUTES[route.path](calls)]
     with TestClient(app, base_url="http://localhost") as client:
         got = [client.request(method, path, **options) for method, path, options in requests]
@@ -116,9 +116,9 @@ def test_the_authors_tools_are_refused_as_if_they_did_not_exist(tmp_path, monkey
         with TestClient(application(Service(tmp_path / "world", tools)), "http://localhost") as client:
             return [client.request(method, path, **options).content for method, path, options in requests]
 
-    withheld = refusals(Toolbox.of(None, viewer_of(plot)))
+    withheld = refusals(Toolbox(viewer_of(plot)))
     monkeypatch.setattr("lore_engine.tools.registry.TOOLS", dict(BUILT_IN))
-    assert refusals(Toolbox.of(None, viewer_of(plot))) == withheld
+    assert refusals(Toolbox(viewer_of(plot))) == withheld
     assert {"who_knows", "reveal", "find_orphans", "record_facts"} <= set(WITHHELD)
 
 

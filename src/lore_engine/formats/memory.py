@@ -99,7 +99,9 @@ def ids_for(names: set[str]) -> dict[str, str]:
     """The id that each name would make in any file; but `Bob` and `bob` are two, so each is its own id."""
     slugs = {name: slug(name) for name in names}
     bearers = Counter(slugs.values())
-    return {name: made if made and bearers[made] == 1 else name or "(unnamed)" for name, made in slugs.items()}
+    return {
+        name: made if made and bearers[made] == 1 else name or "(unnamed)" for name, made in slugs.items()
+    }
 
 
 class RecordReader:

@@ -31,7 +31,9 @@ _c = claims.c
 _substrings = table("substrings", column("rowid"), column("substrings"))
 
 IS_SEARCHED = or_(_c.kind == constant(Kind.IDENTITY), _c.kind == constant(Kind.OBSERVATION))
-HAS_TRIGRAMS = _c.id.in_(select(_substrings.c.rowid).where(_substrings.c.substrings.match(bindparam("trigrams"))))
+HAS_TRIGRAMS = _c.id.in_(
+    select(_substrings.c.rowid).where(_substrings.c.substrings.match(bindparam("trigrams")))
+)
 TEXT = (_c.predicate, _c.value, _c.detail)
 """What `searched_text` takes."""
 
