@@ -83,6 +83,23 @@ def test_a_threshold_accepts_what_waits_from_an_earlier_run(lore, book, llm):
     assert len(llm.requests) == 2
 
 
+def test_a_threshold_accepts_nothing_that_skipped_the_guards(lore, book):
+    watch = {"name": "Grey Watch", "type": "Faction", "founded": 999}
+    lore("call", "record_facts", "--args", json.dumps({"entities": [watch], "propose": True}))
+    lore("extract", "--accept-above", "0")
+    assert [one["id"] for one in lore("review", "--json").json["proposals"]] == ["1.1"]
+
+
+def test_a_secret_death_waits_until_its_subject_is_defined(lore, book):
+    (book / "lore.yaml").write_text("chapters: [{path: one.md, secret: true}]")
+    assert lore("extract", "--json").json["dropped"]["secret_newcomer"] == 1
+    (book / "cast.yaml").write_text("entities: [Hodge]")
+    lore("extract", "--accept-above", "1")
+    hodge = ("call", "entity_context", "name=Hodge")
+    assert lore(*hodge).json["properties"] == {"died": "year_440"}
+    assert lore(*hodge, "--tier", "mythic").json["properties"] == {}
+
+
 def test_no_later_run_repeats_or_revives_a_proposal(lore, book):
     lore("extract")
     lore("review", "reject", "1")

@@ -49,7 +49,9 @@ def ask(
 
     The LLM is named by LORE_LLM_URL, LORE_LLM_MODEL and LORE_LLM_KEY.
     """
-    question, viewer = " ".join(words or ()).strip(), viewer_from(character, at, tier, author)
+    # A terminal in another encoding gives half characters, which cannot be sent.
+    question = " ".join(words or ()).strip().encode(errors="replace").decode()
+    viewer = viewer_from(character, at, tier, author)
     if bool(question) == bool(file):
         raise BadCallError('give either a question, as in: lore ask "Who is Aldric?", or --file')
     if write and not viewer.is_author:

@@ -38,6 +38,7 @@ class Reason(Enum):
     WRONG_TYPE = "a party is not of a type that the relation takes"
     UNREADABLE_DATE = "its dates cannot be read in this calendar, or are out of order"
     DATE_NOT_STATED = "the passage does not state its date"
+    SECRET_NEWCOMER = "it is the secret birth or death of someone whom canon does not define yet"
 
 
 class DroppedError(Exception):

@@ -11,13 +11,28 @@ from lore_engine.prose.excerpts import Excerpt, citations, excerpts
 from lore_engine.prose.guards import Guards, Statement
 from lore_engine.prose.proposing import Items, Proposer
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
+from lore_engine.view.views import Views
 
 _PLACE = re.compile(r"(?:\./)?(?P<file>.+?)(?::(?P<line>\d{1,9})(?:[-–]\d+)?)?", re.DOTALL)
 _PROSE_FILE = re.compile(r".*\.(md|markdown|txt)", re.IGNORECASE)
 
 
-def cited_passages(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
+def guarded(
+    views: Views, setting: str | None, source: str, entities: Sequence[Any], facts: Sequence[Any]
+) -> tuple[Items, str] | None:
+    """What is new among the facts, and the place to cite. None if the source is no passage."""
+    with views.snapshot() as snapshot:
+        view = snapshot.view(setting)
+        passages = _cited(view, source, facts)
+        if not passages:
+            return None
+        if entities or not facts:
+            fix = "give only `facts`, with a subject_type or an object_type for each newcomer"
+            raise BadValueError(f"with a passage as `source`, {fix}")
+        return _borne_out(view, Proposer(snapshot, view), passages, facts)
+
+
+def _cited(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
     """Those of the file that a source names, from the line that it gives. None unless it gives a line or a quote."""
     place = _PLACE.fullmatch(source.replace("\\", "/"))
     quotes = any(snake(key) == "quote" for fact in facts if isinstance(fact, dict) for key in fact)
@@ -32,32 +47,25 @@ def cited_passages(view: View, source: str, facts: Sequence[Any]) -> list[Excerp
     return sorted(found, key=lambda one: not _covers(one, line))
 
 
-def guarded(
-    snapshot: Snapshot, view: View, passages: Sequence[Excerpt], entities: Sequence[Any], facts: Sequence[Any]
+def _borne_out(
+    view: View, proposer: Proposer, passages: Sequence[Excerpt], facts: Sequence[Any]
 ) -> tuple[Items, str]:
-    """What is new among the facts, and the place to cite. Raises `BadItemsError` if any is not borne out."""
     guards = [(Guards(view, one.passage.text, one.context), one) for one in passages]
-    mistakes = [
-        "entities: with a passage as `source`, give each fact a subject_type and an object_type instead"
-    ]
-    mistakes = mistakes if entities else []
-    found = []
+    items, lines, mistakes = Items(), [], []
     for index, fact in enumerate(facts):
         if isinstance(fact, dict) and (extra := set(map(snake, fact)) - Candidate.model_fields.keys()):
             mistakes.append(f"facts[{index}]: a passage cannot vouch for `{min(extra)[:50]}`; leave it out")
             continue
         try:
-            found.append(_in_any(guards, fact))
+            statement, excerpt = _in_any(guards, fact)
+            lines.append(excerpt.line_at(statement.offset))
+            if not (proposer.is_canon(statement) or proposer.is_proposed(statement)):
+                proposer.add(items, statement, excerpt)
         except DroppedError as dropped:
             mistakes.append(f"facts[{index}]: {dropped}; correct it, or leave it out")
-    if mistakes or not found:
-        raise BadItemsError(mistakes or ["there is nothing to record; give `facts`"])
-    proposer, items = Proposer(snapshot, view), Items()
-    for statement, excerpt in found:
-        if not (proposer.is_canon(statement) or proposer.is_proposed(statement)):
-            proposer.add(items, statement, excerpt)
-    line = min(excerpt.line_at(statement.offset) for statement, excerpt in found)
-    return items, f"{passages[0].file}:{line}"
+    if mistakes:
+        raise BadItemsError(mistakes)
+    return items, f"{passages[0].file}:{min(lines)}"
 
 
 def _in_any(guards: Sequence[tuple[Guards, Excerpt]], fact: Any) -> tuple[Statement, Excerpt]:

@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from lore_engine.ingest.drafts import Drafter
-from lore_engine.ingest.history import proposals
+from lore_engine.ingest.history import history, proposals
 from lore_engine.ingest.report import Progress, Written
 from lore_engine.ingest.review import decide
 from lore_engine.ingest.writer import Writer
@@ -16,8 +18,9 @@ from lore_engine.prose.excerpts import Excerpt, excerpts, passages_within
 from lore_engine.prose.guards import Guards, Statement
 from lore_engine.prose.proposing import Items, Proposer
 from lore_engine.view.view import View
-from lore_engine.view.views import Views
+from lore_engine.view.views import Snapshot, Views
 
+_ACTION = "extract"
 _MOST_FAILURES_IN_A_ROW = 5
 
 
@@ -76,46 +79,64 @@ class Extraction:
         with self._views.snapshot() as snapshot:
             view = snapshot.view(self._setting)
             proposer = Proposer(snapshot, view)
-            for statement, excerpt in self._statements(view, self.tally):
-                if proposer.is_canon(statement):
-                    self.tally.already_canon += 1
-                elif proposer.is_proposed(statement):
-                    self.tally.already_proposed += 1
-                else:
-                    place = f"{excerpt.file}:{excerpt.line_at(statement.offset)}"
-                    proposer.add(by_place[place], statement, excerpt)
+            for guards, candidate, excerpt in self._candidates(view):
+                self.tally.candidates += 1
+                try:
+                    self._sort(guards.fitting(candidate), excerpt, proposer, by_place)
+                except DroppedError as dropped:
+                    self.tally.dropped[dropped.reason.name.lower()] += 1
         for place, items in by_place.items():
-            self.tally.proposed += len(self._record(place, items).proposals)
+            if items.entities or items.facts:
+                self.tally.proposed += len(self._record(place, items).proposals)
 
     def accept_above(self, threshold: float) -> Written | None:
         """Also those that wait from an earlier run, if a passage still bears them out."""
+        chosen: dict[str, None] = {}
         with self._views.snapshot() as snapshot:
             view = snapshot.view(self._setting)
-            proposer, found = Proposer(snapshot, view), self._statements(view, Tally())
-            waiting = {proposal.id for proposal in proposals(snapshot.revisions, view.config)}
-            sure = [proposer.proposals_of(one) for one, _ in found if one.confidence >= threshold]
-        chosen = {one: None for ids in sure if ids and ids[0] in waiting for one in ids if one in waiting}
+            proposer, waiting = Proposer(snapshot, view), _waiting(snapshot)
+            for guards, candidate, _ in self._candidates(view):
+                with suppress(DroppedError):
+                    statement = guards.fitting(candidate)
+                    if statement.confidence >= threshold and proposer.proposal_of(statement) in waiting:
+                        ids = [*proposer.introductions_of(statement), proposer.proposal_of(statement)]
+                        chosen |= dict.fromkeys(one for one in ids if one in waiting)
         if not chosen:
             return None
         self.tally.accepted = len(chosen)
         return self._writer.revise("review", None, lambda session, _: decide(session, list(chosen), [], ""))
 
+    def _sort(
+        self, statement: Statement, excerpt: Excerpt, proposer: Proposer, by_place: dict[str, Items]
+    ) -> None:
+        if proposer.is_canon(statement):
+            self.tally.already_canon += 1
+        elif proposer.is_proposed(statement):
+            self.tally.already_proposed += 1
+        else:
+            proposer.add(by_place[f"{excerpt.file}:{excerpt.line_at(statement.offset)}"], statement, excerpt)
+
     def _record(self, place: str, items: Items) -> Written:
         return self._writer.revise(
-            "extract",
+            _ACTION,
             self._setting,
             lambda session, view: Drafter(session, view).record(items.entities, items.facts, place, True),
         )
 
-    def _statements(self, view: View, tally: Tally) -> Iterator[tuple[Statement, Excerpt]]:
+    def _candidates(self, view: View) -> Iterator[tuple[Guards, Any, Excerpt]]:
         for excerpt in self._excerpts(view):
             guards = Guards(view, excerpt.passage.text, excerpt.context)
             for candidate in self._cache.get(excerpt.shown) or ():
-                tally.candidates += 1
-                try:
-                    yield guards.fitting(candidate), excerpt
-                except DroppedError as dropped:
-                    tally.dropped[dropped.reason.name.lower()] += 1
+                yield guards, candidate, excerpt
 
     def _excerpts(self, view: View) -> list[Excerpt]:
         return excerpts(view, passages_within(view, self._paths))
+
+
+def _waiting(snapshot: Snapshot) -> set[str]:
+    """Only an extraction's own proposals. Another's may say the same, and more that no guard has seen."""
+    own = {
+        str(past.revision.revision) for past in history(snapshot.revisions) if past.revision.action == _ACTION
+    }
+    waiting = (proposal.id for proposal in proposals(snapshot.revisions, snapshot.config))
+    return {one for one in waiting if one.partition(".")[0] in own}

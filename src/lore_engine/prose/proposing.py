@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lore_engine.ingest.history import ever_proposed
 from lore_engine.model.claim import EXISTENCE, NAME, Claim
+from lore_engine.prose.candidates import DroppedError, Reason
 from lore_engine.prose.excerpts import Excerpt, secret_of
 from lore_engine.prose.guards import Statement
 from lore_engine.prose.parties import identity
@@ -50,25 +51,29 @@ class Proposer:
     def is_proposed(self, statement: Statement) -> bool:
         return self._gist_of(statement) in self._proposed
 
-    def proposals_of(self, statement: Statement) -> list[str]:
-        """The ids of its own proposal, and of those that introduce its parties."""
-        newcomers = (party.reference for party in statement.parties if not party.entity)
-        gists = [self._gist_of(statement), *(identity(self._view, name) for name in newcomers)]
+    def proposal_of(self, statement: Statement) -> str:
+        return self._proposed.get(self._gist_of(statement), "")
+
+    def introductions_of(self, statement: Statement) -> list[str]:
+        """The ids of the proposals that define its newcomers."""
+        gists = (identity(self._view, party.reference) for party in statement.parties if not party.entity)
         return [self._proposed[gist] for gist in gists if gist in self._proposed]
 
     def add(self, items: Items, statement: Statement, excerpt: Excerpt) -> None:
-        self._proposed[self._gist_of(statement)] = ""
         secret = secret_of(self._snapshot, self._view, excerpt, statement.window.start)
         hidden = {} if secret is None else {"secret": secret}
-        # A secret definition would hide a newcomer from public prose too. As a placeholder, it shows
-        # only through the claims that a viewer can see.
+        # A public definition would give a newcomer away, and a secret one would hide all the public prose
+        # that names them. A placeholder shows only through the claims that a viewer can see.
         if not hidden:
             items.entities += self._introductions(statement)
+        elif not (statement.object or statement.subject.entity):
+            raise DroppedError(Reason.SECRET_NEWCOMER)
+        self._proposed[self._gist_of(statement)] = ""
         fact, subject = statement.as_fact() | hidden, statement.subject
         if statement.object:
             items.facts.append(fact)
             return
-        who = {"id": subject.entity.id} if subject.entity else {NAME: subject.reference} | hidden
+        who = {"id": subject.entity.id} if subject.entity else {NAME: subject.reference}
         terms = {key: fact[key] for key in ("confidence", "quote", *hidden)}
         items.entities.append(who | {statement.relation.lower(): {"value": fact["at"], **terms}})
 

@@ -63,17 +63,13 @@ def record_facts(
     Read the findings in the result: they are the inconsistencies that this caused. If source is a passage's
     file:line, each fact must quote it, is checked against it, and is proposed.
     """
-    with access.views.snapshot() as snapshot:
-        view = snapshot.view(access.setting)
-        passages = citing.cited_passages(view, source or "", facts or [])
-        if passages:
-            items, source = citing.guarded(snapshot, view, passages, entities or [], facts or [])
-            entities, facts, propose = items.entities, items.facts, propose is not False
-    if passages and not (entities or facts):
-        return outcome(access, access.writer.revise("record", access.setting, lambda *_: None))
-    return revised(
-        access, "record", lambda drafter: drafter.record(entities or [], facts or [], source or "", propose)
-    )
+    entities, facts = entities or [], facts or []
+    if source and (cited := citing.guarded(access.views, access.setting, source, entities, facts)):
+        items, source = cited
+        entities, facts, propose = items.entities, items.facts, propose is not False
+        if not (entities or facts):
+            return outcome(access, access.writer.revise("record", access.setting, lambda *_: None))
+    return revised(access, "record", lambda drafter: drafter.record(entities, facts, source or "", propose))
 
 
 @tool("write")
