@@ -85,9 +85,9 @@ def _speed(root: Path, passages: int, vectors: list[bytes]) -> Iterator[object]:
     """
     _write_library(root, passages)
     stock = cycle(vectors)
-    with patch.object(Embedder, "vectors", lambda _, texts: [next(stock) for _ in texts]):
-        with World.open(root) as world:
-            count = world.embed()["embedded"]
+    stand_in = patch.object(Embedder, "vectors", lambda _, texts: list(islice(stock, len(texts))))
+    with stand_in, World.open(root) as world:
+        count = world.embed()["embedded"]
     embedder = chosen_embedder()
     matrix = np.array([np.frombuffer(vector, np.int16) for vector in islice(stock, count)], np.float32)
 

@@ -24,7 +24,8 @@ class Hit(NamedTuple):
     """The query is one of the entity's names."""
     passage: int = 0
     """The claim's id, where the hit is a passage rather than an entity."""
-    by_meaning: bool = False
+    whole: int = 0
+    """The passage's length, if it is to be shown whole."""
 
 
 def named_by(view: View, word: str) -> set[int]:

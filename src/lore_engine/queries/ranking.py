@@ -47,12 +47,18 @@ def search(view: View, query: str, words: Sequence[str], at: Date | None) -> Fou
         details = {place - len(scores): share for place, share in shares.items() if place not in near}
         entities |= _with_meaning(view, entities, details, at)
 
-    ids = corpus.passages(view).ids
-    passages = (
-        Hit(scores[place], passage=int(ids[place]), by_meaning=place in near) for place in _best_first(scores)
-    )
+    passages = _passage_hits(view, scores, near)
     hits = heapq.merge(sorted(entities.values(), key=_worst_last), passages, key=_worst_last)
     return Found(hits, len(entities) + int(np.count_nonzero(scores)), coverage)
+
+
+def _passage_hits(view: View, scores: Scores, near: Collection[int]) -> Iterator[Hit]:
+    """A chapter's comes whole, as no other tool reads it. So does one whose words may not show why it is here."""
+    passages, nobody = corpus.passages(view), prose.nobody(view)
+    for place in _best_first(scores):
+        is_whole = place in near or passages.owners[place] == nobody
+        whole = int(passages.lengths[place]) if is_whole else 0
+        yield Hit(scores[place], passage=int(passages.ids[place]), whole=whole)
 
 
 def passages_with(view: View, named: Mapping[str, Collection[int]], at: Date | None) -> Iterator[int]:

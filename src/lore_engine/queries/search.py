@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.queries import passages, render
 from lore_engine.queries.matching import Hit
-from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
 from lore_engine.time.date import Date
 from lore_engine.view import prose
 from lore_engine.view.view import View
@@ -38,19 +39,21 @@ def words_of(text: str) -> list[str]:
 
 
 def _rendered(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
+    """Only as many as might fit on a page."""
+    sizes = accumulate(hit.whole for hit in hits)
+    hits = [hit for hit, size in zip(hits, sizes, strict=True) if size - hit.whole < LARGEST_RESULT]
     entities = iter(_of_entities(view, [hit for hit in hits if not hit.passage], query, at))
     texts = iter(_of_passages(view, [hit for hit in hits if hit.passage], query, at))
     return [next(texts if hit.passage else entities) for hit in hits]
 
 
 def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
-    """A chapter's passage comes whole, as no other tool reads it. So does one whose words may not show why."""
     facts = prose.passages_by_id(view, [hit.passage for hit in hits])
     owners = view.cast.load(fact.subject for fact in facts if not prose.is_of_chapter(view, fact))
     rows = []
     for hit, fact, said in zip(hits, facts, passages.rendered(view, facts), strict=True):
         owner = owners.get(fact.subject)
-        if owner and not hit.by_meaning:
+        if not hit.whole:
             said["text"] = snippet(fact.value, query)
         rows.append({"kind": "passage"} | (render.brief(owner, at) if owner else {}) | said)
     return rows

@@ -1,6 +1,5 @@
 """The text index of passages. It is apart from that of names and values, whose searches it would swamp."""
 
-import json
 from collections.abc import Collection
 
 from sqlalchemy import bindparam, column, func, insert, literal, select, table
@@ -31,8 +30,8 @@ _FORGET = insert(_words).from_select(
     select(literal("delete"), _c.id, _TEXT).where(_c.id.in_(KEYS), _IS_PASSAGE),
 )
 _HOLDING = select(_words.c.rowid).where(_words.c.text.match(bindparam("phrase")))
-# One row for them all, since a common word has tens of thousands.
-_USES = select(func.json_group_array(_stems.c.doc)).where(_stems.c.term == bindparam("stem"))
+# One text for them all, since a common word has tens of thousands.
+_USES = select(func.group_concat(_stems.c.doc, " ")).where(_stems.c.term == bindparam("stem"))
 
 
 class PassageWords:
@@ -50,9 +49,6 @@ class PassageWords:
     def holding(self, words: str) -> set[int]:
         return {claim for (claim,) in self._session.rows(_HOLDING, phrase=phrase([words]))}
 
-    def uses(self, word: str) -> list[int]:
-        """The id of a passage for each time that it uses a word, in any of its forms."""
-        found: list[int] = []
-        for stem in stems_of(word):
-            found += json.loads(self._session.scalar(_USES, stem=stem))
-        return found
+    def uses(self, word: str) -> str:
+        """The id of a passage for each time that it uses a word, in any of its forms, with spaces between."""
+        return " ".join(filter(None, (self._session.scalar(_USES, stem=stem) for stem in stems_of(word))))

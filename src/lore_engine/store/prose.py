@@ -64,8 +64,8 @@ class ProseReader:
             rows = self._session.stream(statement, predicate=predicate, type=owner_type, **self._given)
             yield from map(Text._make, rows)
 
-    def uses(self, word: str) -> list[int]:
-        """A passage's id for each use of a word. Only `texts` tells which of them are visible."""
+    def uses(self, word: str) -> str:
+        """A passage's id for each use of a word, with spaces between. Only `texts` tells which are visible."""
         return PassageWords(self._session).uses(word)
 
     def ids_with(self, word: str) -> list[int]:

@@ -27,13 +27,7 @@ class Corpus:
     """A text's place in it breaks ties, so that owes nothing to row ids or to what is hidden."""
 
     def __init__(self, texts: Iterable[Text]) -> None:
-        outlines = sorted(
-            (
-                text.detail,
-                (digest_of(text.value), text.owner, text.first_day, text.last_day, len(text.value), text.id),
-            )
-            for text in texts
-        )
+        outlines = sorted((text.detail, _outline(text)) for text in texts)
         columns = np.array([numbers for _, numbers in outlines], np.int64).reshape(-1, 6).T.copy()
         self.digests, self.owners, self._first_days, self._last_days, self.lengths, self.ids = columns
         self._by_id = np.argsort(self.ids)
@@ -56,11 +50,15 @@ class Corpus:
             uses = self._uses[word] = self._counted(view.prose.uses(word))
         return uses
 
-    def _counted(self, claim_ids: list[int]) -> Uses:
-        ids, counts = np.unique(np.array(claim_ids, np.int64), return_counts=True)
+    def _counted(self, claim_ids: str) -> Uses:
+        ids, counts = np.unique(np.fromstring(claim_ids, np.int64, sep=" "), return_counts=True)
         found = np.searchsorted(self._sorted_ids, ids).clip(max=len(self) - 1)
         visible = self._sorted_ids[found] == ids
         return Uses(self._by_id[found[visible]].astype(np.int32), counts[visible].astype(np.int32))
+
+
+def _outline(text: Text) -> tuple[int, ...]:
+    return digest_of(text.value), text.owner, text.first_day, text.last_day, len(text.value), text.id
 
 
 def passages(view: View) -> Corpus:

@@ -73,6 +73,9 @@ class Meaning:
             return Ranking([], Coverage(off="the model is unavailable" if self._discreet else str(error)))
         near = similarities > UNRELATED
         places = (near if eligible is None else near & eligible).nonzero()[0]
+        if len(places) > _MOST_NEAR:  # Sorting them all would cost as much as embedding the query.
+            rivals = similarities[places]
+            places = places[rivals >= rivals[rivals.argpartition(-_MOST_NEAR)[-_MOST_NEAR]]]
         best = places[(-similarities[places]).argsort(kind="stable")[:_MOST_NEAR]]
         return Ranking(list(zip(best.tolist(), similarities[best].tolist(), strict=True)), coverage)
 

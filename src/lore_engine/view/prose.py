@@ -16,9 +16,13 @@ def passage(fact: Fact) -> Passage:
     return Passage.stored(fact.value, read_detail(fact.claims[0].detail).qualifiers)
 
 
+def nobody(view: View) -> int:
+    """The key that stands for the owner of a chapter's passages."""
+    return entity_key(view.setting.id, NOBODY)
+
+
 def is_of_chapter(view: View, passage: Fact) -> bool:
-    """Such a passage has no owner."""
-    return passage.subject == entity_key(view.setting.id, NOBODY)
+    return passage.subject == nobody(view)
 
 
 def passages_of(view: View, owners: Collection[int]) -> list[Fact]:
