@@ -107,6 +107,11 @@ def test_an_ordinary_picture_is_passed_over_quietly(desk):
     assert (report["passed_over"], report["warnings"], report["errors"]) == (3, [], [])
 
 
+def test_a_slip_in_the_json_is_named_with_its_line(refused):
+    (error,) = refused("a.json", '{"entries": [\n{"keys": ["oak"], "content": "Tall.",}\n]}')
+    assert error.startswith("a.json:2: this lorebook is not valid JSON")
+
+
 def test_a_damaged_card_is_refused(refused):
     (error,) = refused("a.png", picture(chara=packed(CARD)[:40]))
     assert "damaged" in error

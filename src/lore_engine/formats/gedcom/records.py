@@ -91,7 +91,7 @@ def read_records(text: str, problems: Problems) -> list[Record]:
             parent.children.append(record)
             open_records.append((level, record))
     for record, parts in continued.values():
-        record.value = "".join(parts)
+        record.value = "\n".join(line.rstrip() for line in "".join(parts).split("\n"))
     return root.children
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from json import JSONDecodeError
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -13,13 +14,14 @@ from lore_engine.formats.passages import passage_claims
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ALIAS, ID, NAME, TYPE, Batch, Claim, Terms
 from lore_engine.model.names import slug
-from lore_engine.model.problem import Problems
+from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
 
 TRIGGERS = "triggers"
 
 _OPEN, _HIDDEN = Terms(), Terms(audience=AUTHOR_ONLY)
 _TELLING_KEY = re.compile(r'"(entries|first_mes|character_book|spec)"\s*:')
+_ENTRY_KEYS = re.compile(r'"keys?"\s*:\s*\[')
 _CHARACTER_FIELDS = ("description", "personality", "scenario")
 _OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
 # A comma inside a /regular expression/ does not end it.
@@ -37,7 +39,7 @@ class _Entry(NamedTuple):
 def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | None:
     """None if this is some other JSON."""
     text = open_text(data, Problems(problems.source)).read()
-    document = parse(text) if _TELLING_KEY.search(text) else Object()
+    document = _document(text, problems)
     is_wrapped = document.text("spec").startswith(("chara_card", "lorebook"))
     body = document.child("data") if is_wrapped else document
     is_card = document.text("spec").startswith("chara_card") or ("first_mes" in body and "name" in body)
@@ -46,6 +48,16 @@ def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | 
         return None
     claims = _claims(body if is_card else Object(), book, problems)
     return Batch(claims, problems, strict=False, lines=text.count("\n"))
+
+
+def _document(text: str, problems: Problems) -> Object:
+    try:
+        return parse(text) if _TELLING_KEY.search(text) else Object()
+    except JSONDecodeError as error:
+        if '"entities"' in text or not _ENTRY_KEYS.search(text):
+            return Object()
+        message = f"this lorebook is not valid JSON ({error.msg}); check the commas, brackets and quotes"
+        raise BadSourceError([Problem(problems.source, error.lineno, message)]) from None
 
 
 def _is_book(book: Object) -> bool:

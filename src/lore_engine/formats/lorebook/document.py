@@ -29,7 +29,7 @@ def as_text(value: Any) -> str:
 
 
 def parse(text: str) -> Object:
-    """Empty unless the text is one JSON object."""
+    """Empty unless the text is an object. Raises `JSONDecodeError` if it is not JSON."""
     lines = _opening_lines(text)
 
     def located(pairs: list[tuple[str, Any]]) -> Object:
@@ -39,7 +39,9 @@ def parse(text: str) -> Object:
 
     try:
         document = json.loads(text, object_pairs_hook=located, strict=False)
-    except (ValueError, RecursionError):
+    except json.JSONDecodeError:
+        raise
+    except (ValueError, RecursionError):  # A number or a nesting past what Python reads.
         return Object()
     return document if isinstance(document, Object) else Object()
 
