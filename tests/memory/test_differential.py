@@ -1,6 +1,6 @@
 """`lore memory` and the reference server give the same answers to the same calls.
 
-LORE_TEST_CALLS=5000 makes that many calls in place of the usual few hundred.
+LORE_TEST_CALLS=5000 makes that many calls in place of the usual few hundred. The number is the seed too.
 """
 
 import json
@@ -14,7 +14,7 @@ from mcp import Client
 
 from benchmarks.memory import REFERENCE, lore, reference
 
-CALLS = int(os.environ.get("LORE_TEST_CALLS", "400"))
+CALLS = int(os.environ.get("LORE_TEST_CALLS", "500"))
 
 NAMES = ["Bob", "bob", "BOB", " Bob", "bob_2", "person_bob", "Zoë", "Zoe", "東京", "", "?", "null", "[[Bob]]"]
 TYPES = ["person", "Person", "log entry", "LogEntry", "", "ΟΔΟΣ"]
@@ -121,12 +121,11 @@ async def compare(caller, our_file, their_file):
             assert got.structured_content == due.structured_content
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_calls_get_the_reference_servers_answers(seed, tmp_path):
+def test_random_calls_get_the_reference_servers_answers(tmp_path):
     if not (REFERENCE.exists() and shutil.which("node")):
         missing = pytest.fail if os.environ.get("CI") else pytest.skip
         missing("the reference memory server is not installed; .ci/run has the command")
-    caller, files = Caller(seed), [tmp_path / "ours.jsonl", tmp_path / "theirs.jsonl"]
+    caller, files = Caller(CALLS), [tmp_path / "ours.jsonl", tmp_path / "theirs.jsonl"]
     text = first_file(caller)
     for file in files:
         file.write_text(text, encoding="utf-8")

@@ -73,7 +73,9 @@ def test_observations_keep_their_order_however_many(desk):
 
 def test_namesakes_go_out_under_names_of_their_own(build):
     desk = build("""
-        entities: [{id: a, name: John}, {id: b, name: John}]
+        entities:
+          - {id: a, name: John}
+          - {id: b, name: John}
         facts: [{subject: a, relation: PARENT_OF, object: b}]
     """)
     *entities, link = map(json.loads, lines_of(desk))
