@@ -26,7 +26,9 @@ def test_a_real_file_comes_out_as_it_went_in(desk, shared, name):
 @pytest.mark.parametrize("name", ["memory.jsonl", "memory.json"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_is_read_however_it_was_saved(desk, name, encoding):
-    text = "\r\n".join(["", '{"type": "_aim", "source": "x"}', BOB, "", KNOWS])
+    text = "\r\n".join(
+        ["", '{"type": "_aim", "source": "x"}', BOB, "", KNOWS.replace('"relation"', '"Relation"')]
+    )
     assert desk.write({name: text.encode(encoding)})["warnings"] == []
     assert lines_of(desk) == [BOB, KNOWS]
 

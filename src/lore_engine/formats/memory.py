@@ -21,7 +21,7 @@ HINT = 'none of its lines is a memory server\'s, such as {"type": "entity", "nam
 Record = dict[str, Any]
 
 _REQUIRED = {"entity": ("name",), "relation": ("from", "to", "relationType")}
-_TELLING_TYPE = re.compile(r'"type"\s*:\s*"(entity|relation|_\w+)"')
+_TELLING_TYPE = re.compile(r'"type"\s*:\s*"(entity|relation|_\w+)"', re.IGNORECASE)
 _UNNAMED_RELATION = "RELATED_TO"
 
 
@@ -79,7 +79,7 @@ def _record(written: str) -> Record | None:
     if "\\ud" in written or "\\uD" in written:
         # JavaScript can cut an emoji in half, and half of one cannot be stored.
         record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
-    kind = str(record.get("type")) if isinstance(record, dict) else ""
+    kind = str(record.get("type")).strip().lower() if isinstance(record, dict) else ""
     if kind.startswith("_"):
         return None
     if kind not in _REQUIRED:
@@ -92,7 +92,7 @@ def _record(written: str) -> Record | None:
     observations = record.get("observations") or []
     if not (isinstance(observations, list) and all(isinstance(one, str) for one in observations)):
         raise ValueError("its `observations` must be a list of texts")
-    return dict(record)
+    return {**record, "type": kind}
 
 
 def ids_for(names: set[str]) -> dict[str, str]:
