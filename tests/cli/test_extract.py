@@ -111,6 +111,15 @@ def test_no_later_run_repeats_or_revives_a_proposal(lore, book):
     assert lore("extract", "--json").json["already_canon"] == 2
 
 
+def test_a_rejected_claim_stays_so_when_its_names_come_to_mean_others(lore, book):
+    lore("extract")
+    lore("review", "reject", "all")
+    (book / "cast.yaml").write_text(
+        "entities: [{name: Grey Watch of Old, aliases: [Grey Watch]}, Hodge, Mira]"
+    )
+    assert lore("extract", "--json").json["proposed"] == 0
+
+
 def test_an_edit_costs_only_its_passage_and_a_dry_run_nothing(lore, book, llm):
     estimate = lore("extract", "--dry-run", "--json").json
     assert (estimate["calls"], llm.requests) == (2, [])

@@ -35,6 +35,7 @@ def test_a_quote_is_kept_as_the_author_wrote_it(guarded):
         ("The Heron joined the Watch.", "Heron|member of|Watch", "Mira Vale|MEMBER_OF|The Watch"),
         ("Mira joined the Watch.", "Mira Vale|MEMBER_OF|the Watch", "Mira Vale|MEMBER_OF|The Watch"),
         ("Captain Mira slew Ash.", "Ash|KILLED_BY|Captain Mira", "Mira Vale|KILLED|Ash"),
+        ("Ash slew Dr. Tomas.", "Ash|KILLED|Dr. Tomas", "Ash|KILLED|Tomas Vale"),
         ("Then Oona Quill slew Ash.", "OONA QUILL|KILLED|Ash", "Oona Quill|KILLED|Ash"),
         ("林风杀了王云。", "林风|KILLED|王云", "林风|KILLED|王云"),
     ],

@@ -23,10 +23,9 @@ class Party(NamedTuple):
 
 def party(view: View, name: str, kind: str, quote: Wording, passage: Wording) -> Party:
     """`kind` is the extractor's idea of its type, which counts only where canon has none."""
-    entity = _entity(view, name, kind, passage)
-    if entity is None and view.ontology.is_a(kind, "Person"):
-        name = _in_full(name, passage)
-        entity = _entity(view, name, kind, passage)
+    whole = _in_full(name, passage) if view.ontology.is_a(kind, "Person") else name
+    entity = _entity(view, whole, kind, passage) or _entity(view, name, kind, passage)
+    name = name if entity else whole
     spellings = [name, *(entity.card.names if entity else ())]
     if not any(_is_named(view, entity, spelling, quote, passage) for spelling in spellings):
         raise DroppedError(Reason.PARTY_NOT_NAMED)

@@ -1,11 +1,13 @@
 """From guarded statements to proposals, leaving out what canon has and what has been proposed before."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lore_engine.ingest.history import ever_proposed
 from lore_engine.model.claim import EXISTENCE, NAME, Claim
+from lore_engine.model.naming import telling_words
 from lore_engine.prose.candidates import DroppedError, Reason
 from lore_engine.prose.excerpts import Excerpt, secret_of
 from lore_engine.prose.guards import Statement
@@ -29,10 +31,12 @@ class Proposer:
         self._snapshot, self._view = snapshot, view
         self._proposed: dict[Hashable, str] = {}
         """The id of the proposal that has each gist, be it waiting, accepted or rejected."""
+        self._quoted: dict[str, list[Claim]] = defaultdict(list)
         for proposal_id, claims in ever_proposed(snapshot.revisions, view.config):
             for claim in claims:
                 if view.config.setting(claim.terms.setting or None).id == view.setting.id:
                     self._proposed |= dict.fromkeys(self._gists_of_claim(claim), proposal_id)
+                    self._quoted[claim.quote].append(claim)
 
     def is_canon(self, statement: Statement) -> bool:
         """An undated statement adds nothing to a dated fact."""
@@ -49,7 +53,8 @@ class Proposer:
         return any(all(map(_takes_in, told, fact.window)) for fact in facts)
 
     def is_proposed(self, statement: Statement) -> bool:
-        return self._gist_of(statement) in self._proposed
+        earlier = self._quoted.get(statement.quote, ())
+        return self._gist_of(statement) in self._proposed or any(_retells(statement, one) for one in earlier)
 
     def proposal_of(self, statement: Statement) -> str:
         return self._proposed.get(self._gist_of(statement), "")
@@ -107,6 +112,17 @@ class Proposer:
         ordered = tuple(reversed(ends) if inverted else ends)
         days = tuple(date and (date.earliest, date.latest) for date in window)
         return relation.name, frozenset(ends) if relation.spec.symmetric else ordered, days
+
+
+def _retells(statement: Statement, claim: Claim) -> bool:
+    """As canon grows, `Oona` in the same sentence may come to be read as `Oona Quill`, or the reverse."""
+    fact = statement.as_fact()
+    dates = tuple(fact.get("at") or fact.get(end, "") for end in ("valid_from", "valid_until"))
+    if (claim.predicate, claim.valid_from, claim.valid_until) != (statement.relation, *dates):
+        return False
+    old = (set(telling_words(name)) for name in (claim.subject, claim.object))
+    new = (set(telling_words(party.reference)) for party in statement.parties)
+    return all(one <= other or other <= one for one, other in zip(old, new, strict=False))
 
 
 def _takes_in(told: Date | None, known: Date | None) -> bool:

@@ -75,7 +75,9 @@ asking:
 leaning: where when has have had got
 
 # Words that say nothing when a name follows them.
-honorifics: king queen prince princess lord lady sir dame captain general brother sister father master old
+honorifics: >-
+  king queen prince princess lord lady sir dame captain general brother sister father master old
+  mr dr doctor professor inspector colonel sergeant
 
 # Words that say nothing of what a question is about.
 filler: >-

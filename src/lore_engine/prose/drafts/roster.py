@@ -53,7 +53,7 @@ def personal_words(name: str) -> Iterator[str]:
     for word in name.lower().split():
         if word in _BEFORE_EPITHET:
             return
-        if word not in word_list("honorifics"):
+        if word.rstrip(".") not in word_list("honorifics"):
             yield from telling_words(word)
 
 
