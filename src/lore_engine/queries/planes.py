@@ -125,7 +125,7 @@ def routes(view: View, name: str, origin_name: str | None, at: Date | None, page
 def _journeys(view: View, starts: set[int], target: int, at: Date | None) -> list[list[Way]]:
     """For each way into the target that can be reached, the fewest steps that end with it."""
     reached = _reachable(view, starts, sorted(of_type(view, _PLANE, at) - starts - {target}), at)
-    journeys = ([*reached[way.origin], way] for way in _ways_in(view, target, at) if way.origin in reached)
+    journeys = ([*reached[way.origin], way] for way in ways_in(view, target, at) if way.origin in reached)
     shortest: dict[int, list[Way]] = {}
     for steps in sorted(journeys, key=len):
         shortest.setdefault(steps[-1].via.key, steps)
@@ -138,7 +138,7 @@ def _reachable(
     """Breadth first, so each plane comes with the fewest steps to it."""
     leaving: dict[int | None, list[Way]] = defaultdict(list)
     for plane in planes:
-        for way in _ways_in(view, plane, at):
+        for way in ways_in(view, plane, at):
             leaving[way.origin].append(way)
     queue: list[int | None] = [*sorted(starts), None]
     reached: dict[int | None, list[Way]] = {start: [] for start in queue}
@@ -150,7 +150,7 @@ def _reachable(
     return reached
 
 
-def _ways_in(view: View, plane: int, at: Date | None) -> Iterator[Way]:
+def ways_in(view: View, plane: int, at: Date | None) -> Iterator[Way]:
     for fact in _openings(view, plane, at):
         via = view.cast[fact.object]
         origins = _planes_of(view, via, at)

@@ -1,0 +1,91 @@
+"""A timeline's axis. Where an era's length is unknown the axis breaks, and claims no duration."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from lore_engine.pictures import years
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.date import BEGINNING, END, STRETCH, Date, DateError, stretch_of
+
+BREAK = 22
+_LEAST_WIDTH, _BETWEEN_TICKS = 70, 56
+
+
+class Piece(NamedTuple):
+    """A run of days that can be counted, and where it lies."""
+
+    first: int
+    last: int
+    left: float
+    right: float
+
+
+class Band(NamedTuple):
+    name: str
+    left: float
+    right: float
+    ticks: list[tuple[float, int]]
+
+
+def is_fixed(day: int) -> bool:
+    """False for the open end of a date, or of an era of unknown length."""
+    return BEGINNING < day < END and abs(day - stretch_of(day) * STRETCH) < STRETCH // 4
+
+
+class Axis:
+    def __init__(self, calendar: Calendar, days: Iterable[int], width: float) -> None:
+        self._calendar = calendar
+        stretches = defaultdict(list)
+        for day in sorted(filter(is_fixed, days)):
+            stretches[stretch_of(day)].append(day)
+        margin = max(calendar.shortest_year, sum(run[-1] - run[0] for run in stretches.values()) // 40)
+        runs = [(run[0] - margin, run[-1] + margin) for run in stretches.values()]
+        total = sum(last - first for first, last in runs)
+        self.pieces: list[Piece] = []
+        left = 0.0
+        for first, last in runs:
+            # A short piece takes in more days, so that all keep one scale.
+            wanting = max(0, int(_LEAST_WIDTH * total / width) - (last - first))
+            right = left + width * (last + wanting - first) / total
+            self.pieces.append(Piece(first, last + wanting, left, right))
+            left = right + BREAK
+        self.width = left - BREAK
+
+    def place(self, day: int) -> float:
+        """A day that is off the axis goes to its nearer end, or into the break where it falls."""
+        for piece in self.pieces:
+            if day < piece.first:
+                return max(0, piece.left - BREAK / 2)
+            if day <= piece.last:
+                return piece.left + (piece.right - piece.left) * (day - piece.first) / (
+                    piece.last - piece.first
+                )
+        return self.width
+
+    def bands(self) -> Iterator[Band]:
+        """Each era that the axis passes through, with its round years."""
+        plain = ("", "", Date("", -STRETCH // 2, STRETCH // 2 - 1))
+        eras = [
+            (f"{era.id}.", era.name or era.id, self._calendar.parse(era.id))
+            for era in years.eras(self._calendar)
+        ]
+        for piece in self.pieces:
+            for prefix, name, whole in (plain, *eras):
+                first, last = max(piece.first, whole.earliest), min(piece.last, whole.latest)
+                if first < last:
+                    yield Band(name, self.place(first), self.place(last), [*self._ticks(prefix, first, last)])
+
+    def _ticks(self, prefix: str, first: int, last: int) -> Iterator[tuple[float, int]]:
+        low, high = sorted(years.number_of(self._calendar, day) for day in (first, last))
+        year_width = (self.place(last) - self.place(first)) * self._calendar.shortest_year / (last - first)
+        steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        step = next(step for step in steps if step * year_width >= _BETWEEN_TICKS)
+        for number in range(low + -low % step, high + 1, step):
+            try:
+                day = self._calendar.parse(f"{prefix}year_{number}").earliest
+            except DateError:  # Not every count has a year 0.
+                continue
+            if first <= day <= last:
+                yield self.place(day), number

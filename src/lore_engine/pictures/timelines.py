@@ -1,0 +1,125 @@
+"""A timeline of lives and reigns, by era."""
+
+from xml.etree.ElementTree import Element
+
+from lore_engine.pictures import canvas, lettering, lifelines, years
+from lore_engine.pictures.axis import BREAK, Axis, is_fixed
+from lore_engine.pictures.canvas import Box, Href
+from lore_engine.pictures.cards import Scene
+from lore_engine.pictures.lifelines import Lifeline
+from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict, Window
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+
+_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 230, 760, 24, 48, 36, 30
+_LIFE, _REIGN = "hue-2", "hue-4"
+
+
+def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> str | None:
+    """Of an entity and those around it; for None, of the world's rulers."""
+    sections = view.remembered(
+        ("lifelines", entity and entity.key, at),
+        lambda: lifelines.around(view, entity, at) if entity else lifelines.of_world(view, at),
+    )
+    if not sections:
+        return None
+    axis = Axis(
+        view.calendar, (day for one in sections for line in one.lifelines for day in line.days), _PLOT
+    )
+    scene, drawing = Scene(view, at, href, entity), canvas.sheet()
+    ground, top = canvas.add(drawing, "g"), float(_TOP)
+    for heading, lines, rest in sections:
+        if heading:
+            top += _HEADING
+            fitted = lettering.clipped(heading, 14, _NAMES - 12)
+            canvas.write(drawing, fitted, (-_NAMES, top - 7), 12, "accent", font_weight="600")
+            canvas.trace(drawing, ["M", (-_NAMES, top - 1), "L", (axis.width, top - 1)], "line")
+        for line in lines:
+            _draw_lifeline(drawing, scene, axis, line, top)
+            top += _ROW
+        if rest:
+            canvas.write(drawing, rest, (-_NAMES, top + 15), 11, "muted", font_style="italic")
+            top += 22
+    _draw_axis(ground, axis, top)
+    if at and any(piece.first <= at.latest and at.earliest <= piece.last for piece in axis.pieces):
+        left, right = axis.place(at.earliest), axis.place(at.latest)
+        period = Box(left, _TOP - 4, max(right - left, 1.5), top - _TOP + 4)
+        canvas.rectangle(ground, period, fill="accent", fill_opacity=1 if period.width < 3 else 0.2)
+    key = "Lives are blue and reigns gold. Pale is uncertain, and dotted has no recorded end."
+    title = f"Timeline of {entity.name(at)}" if entity else "Lives and reigns"
+    return canvas.finished(drawing, Box(-_NAMES, 0, _NAMES + axis.width, top), title, scene.caption(key, key))
+
+
+def _draw_axis(ground: Element, axis: Axis, bottom: float) -> None:
+    last_label = -100.0
+    for name, left, right, ticks in axis.bands():
+        if name:
+            band = canvas.group(ground, name, None)
+            canvas.rectangle(band, Box(left + 1, 0, max(right - left - 2, 1), _ERAS), rx=5, fill="wash")
+            if right - left > 30:
+                fitted = lettering.clipped(name, 12, right - left - 8)
+                canvas.write(band, fitted, ((left + right) / 2, 16), 12, "ink", text_anchor="middle")
+        for across, number in ticks:
+            if across - last_label > 40:
+                last_label = across
+                canvas.trace(
+                    ground, ["M", (across, _TOP - 4), "L", (across, bottom)], "line", stroke_opacity=0.6
+                )
+                canvas.write(ground, str(number), (across, _TOP - 9), 10.5, "muted", text_anchor="middle")
+    for piece in axis.pieces[1:]:
+        gap = canvas.group(ground, "An unknown length of time", None)
+        canvas.write(gap, "?", (piece.left - BREAK / 2, 16), 12, "muted", text_anchor="middle")
+        for across in (piece.left - BREAK + 6, piece.left - 6):
+            steps = (across, _ERAS), (across, bottom)
+            canvas.trace(gap, ["M", steps[0], "L", steps[1]], "muted", stroke_dasharray="2 5")
+
+
+def _draw_lifeline(drawing: Element, scene: Scene, axis: Axis, line: Lifeline, top: float) -> None:
+    entity, at, calendar = line.entity, scene.at, scene.view.calendar
+    name, life, absent = entity.name(at), scene.life(entity), scene.is_absent(entity)
+    reigns = "; ".join(
+        f"{reign.seat.name(at)}, {years.span(calendar, reign.window)}" for reign in line.reigns
+    )
+    row = canvas.group(drawing, "; ".join(filter(None, [name, life, reigns])), scene.address(entity))
+    if scene.is_focus(entity):
+        row.set("class", "focus")
+        canvas.rectangle(row, Box(-_NAMES - 8, top + 1, _NAMES, _ROW - 1), rx=6, fill="accent-wash")
+    fitted = lettering.clipped(name, 12.5, _NAMES - 16)
+    canvas.write(row, fitted, (-_NAMES, top + (16 if life else 23)), 12.5, "muted" if absent else "ink")
+    canvas.write(row, lettering.clipped(life, 10.5, _NAMES - 16), (-_NAMES, top + 30), 10.5, "muted")
+    level = top + (25 if reigns else 19)
+    for window in entity.lives:
+        _draw_bar(row, axis, window, level, 6, _LIFE, absent)
+    for reign in line.reigns:
+        over = at is not None and reign.window.verdict(at) is Verdict.NO
+        _draw_bar(row, axis, reign.window, level, 12, _REIGN, over)
+    if reigns:
+        label = lettering.clipped(reigns, 10.5, axis.width)
+        start = min(axis.place(line.reigns[0].window.outer[0]), axis.width - lettering.width(label, 10.5))
+        canvas.write(row, label, (start, top + 14), 10.5, "muted")
+
+
+def _draw_bar(
+    row: Element, axis: Axis, window: Window, level: float, height: int, hue: str, faded: bool
+) -> None:
+    """Solid where it certainly held, pale where it may have, and dotted on to an open end."""
+    days = [day for date in window if date for day in (date.earliest, date.latest) if is_fixed(day)]
+    if not days:
+        return
+    bar = canvas.add(row, "g", opacity=0.4 if faded else None)
+    left, right = axis.place(min(days)), axis.place(max(days))
+    for day, edge in zip(window.outer, (left, right), strict=True):
+        if not is_fixed(day):
+            steps = (edge, level), (axis.place(day), level)
+            canvas.trace(bar, ["M", steps[0], "L", steps[1]], hue, stroke_width=2, stroke_dasharray="0.1 5")
+    whole = Box(left, level - height / 2, max(right - left, 4), height)
+    canvas.rectangle(bar, whole, rx=3, fill=hue, fill_opacity=0.35)
+    begun, ended = (min(max(axis.place(day), left), right) for day in window.inner)
+    # An approximate date has no bounds of its own to show, so its end of the bar is softened.
+    begun += 10 if window.start and window.start.approximate else 0
+    ended -= 10 if window.end and window.end.approximate else 0
+    if ended - begun >= 2:
+        canvas.rectangle(bar, whole._replace(left=begun, width=ended - begun), rx=3, fill=hue)
+    elif whole.width <= 6 and not window.approximate:
+        canvas.rectangle(bar, whole, rx=2, fill=hue)
