@@ -9,11 +9,11 @@ from pathlib import Path
 import anyio
 
 import lore_engine
-from benchmarks import calling, exporting, loading, memory, templating, vault, viewing
+from benchmarks import calling, exporting, loading, memory, searching, templating, vault, viewing
 from benchmarks.generate import Generator
 from benchmarks.ratio import row
 
-PARTS = ("core", "secrets", "templates", "memory", "vault", "export")
+PARTS = ("core", "secrets", "templates", "memory", "vault", "export", "search")
 
 
 def main() -> None:
@@ -40,6 +40,8 @@ def _measure(part: str, root: Path, entities: int, notes: Path | None) -> Iterat
         yield from anyio.run(memory.measure, root, entities)
     elif part == "export":
         yield from exporting.measure(root, entities)
+    elif part == "search":
+        yield from searching.measure(root, entities // 2)
     elif part == "vault":
         yield from vault.measure(root, notes) if notes else ["A vault is measured only with --vault FOLDER."]
     else:

@@ -4,6 +4,8 @@ from itertools import pairwise
 import pytest
 
 from lore_engine.formats.cutting import count_tokens
+from lore_engine.queries.passages import rendered
+from lore_engine.view import prose
 
 CAST = """
 entities:
@@ -158,3 +160,12 @@ def test_the_sample_worlds_chapters(mardonari):
     assert texts(mardonari.world, "girl first night") != texts(
         mardonari.world.viewed_as("garrick"), "girl first night"
     )
+
+
+def test_a_chapter_is_among_the_backlinks_of_those_it_names(build):
+    desk = build(CAST, "chapters: one.txt", one_txt="Bram slept.")
+    with desk.world._engine.access.views.snapshot() as snapshot:
+        view = snapshot.view()
+        (passage,) = prose.passages_mentioning(view, view.cast.resolve("Bram").key)
+        assert prose.is_of_chapter(view, passage)
+        assert rendered(view, [passage])[0]["sources"] == ["one.txt:1"]
