@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from lore_engine.export.extract import Extract
 from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.viewer import Viewer
-from lore_engine.queries import entities, paths, search
+from lore_engine.queries import entities, paths, ranking
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
 from lore_engine.store.reader import Reader
@@ -158,7 +158,7 @@ def in_a_count(find_entities):
 def in_a_rank(honest):
     def ranked(view, *rest):
         scores = {hit.entity: hit.score for hit in honest(unveiled(view), *rest)}
-        return sorted(honest(view, *rest), key=lambda hit: -scores.get(hit.entity, 0))
+        return [hit._replace(score=scores.get(hit.entity, 0)) for hit in honest(view, *rest)]
 
     return ranked
 
@@ -195,7 +195,7 @@ def in_a_restricted_field(_may_see):
     ("leak", "owner", "function", "tool"),
     [
         (in_a_count, entities, "find_entities", "find_entities"),
-        (in_a_rank, search, "search", "search_lore"),
+        (in_a_rank, ranking, "entities_with", "search_lore"),
         (in_a_suggestion, Cast, "suggestions", "entity_context"),
         (in_a_path, paths, "_shortest", "find_path"),
         (in_a_window, View, "pieces", "find_facts"),
