@@ -68,14 +68,16 @@ class Axis:
         """Each era that the axis passes through, with its round years."""
         plain = ("", "", Date("", -STRETCH // 2, STRETCH // 2 - 1))
         eras = [
-            (f"{era.id}.", era.name or era.id, self._calendar.parse(era.id))
+            (f"{era.id}.", years.name_of(era), self._calendar.parse(era.id))
             for era in years.eras(self._calendar)
         ]
         for piece in self.pieces:
             for prefix, name, whole in (plain, *eras):
                 first, last = max(piece.first, whole.earliest), min(piece.last, whole.latest)
                 if first < last:
-                    yield Band(name, self.place(first), self.place(last), [*self._ticks(prefix, first, last)])
+                    yield Band(
+                        name, self.place(first), self.place(last), sorted(self._ticks(prefix, first, last))
+                    )
 
     def _ticks(self, prefix: str, first: int, last: int) -> Iterator[tuple[float, int]]:
         low, high = sorted(years.number_of(self._calendar, day) for day in (first, last))

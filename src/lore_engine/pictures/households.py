@@ -15,7 +15,7 @@ from lore_engine.view.view import View
 
 GAP, PADDING = 4, 4
 _GENERATIONS, _MOST_CHILDREN, _MOST_PARTNERS, _MOST_PARENTS, _MOST_DESCENDANTS = 3, 16, 8, 4, 40
-_PARENTS, _CHILDREN = ("CHILD_OF", "ADOPTED_BY"), ("PARENT_OF", "ADOPTIVE_PARENT_OF")
+_CHILDREN = ("PARENT_OF", "ADOPTIVE_PARENT_OF")
 
 
 class Branch(NamedTuple):
@@ -51,13 +51,20 @@ def ancestors(view: View, person: Entity) -> Household | None:
     followed: set[int] = set()
 
     def parents_of(child: Entity, generation: int) -> Household | None:
-        parents = _parents(view, child)
+        by_blood, adopters = _parents(view, child)
+        parents = [*by_blood, *adopters]
         if not parents or child.key in followed:
             return None
         followed.add(child.key)
-        home = Household([*parents], _keys(related(view, parents[0], "SPOUSE_OF")))
-        for row, parent in enumerate(parents if generation < _GENERATIONS else ()):
+        members: list[Entity | str] = [
+            *by_blood,
+            *(["adopted by"] if by_blood and adopters else []),
+            *adopters,
+        ]
+        home = Household(members, _keys(related(view, parents[0], "SPOUSE_OF")))
+        for parent in parents if generation < _GENERATIONS else ():
             if elders := parents_of(parent, generation + 1):
+                row = members.index(parent)
                 home.branches.append(Branch(row, elders, _is_adopted(view, parent, elders)))
         return home
 
@@ -109,7 +116,8 @@ def _household(view: View, person: Entity) -> Household:
 
 def _seat_other_parents(view: View, home: Household, children: Sequence[Entity]) -> None:
     for child in children:
-        for parent in _parents(view, child):
+        by_blood, adopters = _parents(view, child)
+        for parent in by_blood if home.members[0] in by_blood else adopters:
             if parent not in home.members and len(home.members) <= _MOST_PARTNERS:
                 home.members.append(parent)
 
@@ -126,19 +134,24 @@ def _attach(view: View, home: Household, born: Sequence[tuple[Entity, Household]
 
 def _row(view: View, child: Entity, home: Household) -> float:
     """A couple's children leave from between them. Among several partners, each one's leave from them."""
-    parents = _parents(view, child)
+    by_blood, adopters = _parents(view, child)
+    parents = adopters if _is_adopted(view, child, home) else by_blood
     rows = [row for row, member in enumerate(home.members) if member in parents]
     if len(home.members) == 2 and len(rows) != 1:
         return 0.5
     return max(rows, default=0)
 
 
-def _parents(view: View, child: Entity) -> list[Entity]:
-    return related(view, child, *_PARENTS)[:_MOST_PARENTS]
+def _parents(view: View, child: Entity) -> tuple[list[Entity], list[Entity]]:
+    """By blood, and by adoption."""
+    by_blood = related(view, child, "CHILD_OF")[:_MOST_PARENTS]
+    return by_blood, [one for one in related(view, child, "ADOPTED_BY") if one not in by_blood][
+        :_MOST_PARENTS
+    ]
 
 
 def _is_adopted(view: View, child: Entity, home: Household) -> bool:
-    by_blood, adopters = (related(view, child, relation) for relation in _PARENTS)
+    by_blood, adopters = _parents(view, child)
     return any(one in home.members for one in adopters) and home.members[0] not in by_blood
 
 

@@ -1,6 +1,7 @@
 """The map of planes: how they lie beside each other, and the ways between them."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -13,7 +14,7 @@ from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
-_MOST_PLANES, _MOST_TIES, _MOST_WAYS_IN, _LABEL = 48, 120, 4, 11
+_MOST_PLANES, _MOST_TIES, _MOST_WAYS_IN, _LABEL = 48, 120, 12, 11
 _WAY = "hue-4"
 
 
@@ -66,9 +67,8 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
             cards.pill(
                 canvas.group(drawing, entity.name(at), scene.address(entity)), entity.name(at), box, "ink"
             )
-    caption = scene.caption(
-        "Gold arrows lead through portals and spells.", "Only the ways open then are drawn."
-    )
+    legend = "Portals and spells are drawn in gold." if ties else "No ways between them are recorded."
+    caption = scene.caption(legend, "Only the ways that were open then are drawn.")
     if len(keys) > len(planes) or len(every_tie) > len(ties):
         caption = (
             f"Shows {len(planes)} of {len(keys):,} planes, and {len(ties)} of their {len(every_tie):,} ties."
@@ -86,8 +86,8 @@ def _ties(view: View, planes: list[Entity], at: Date | None) -> Iterator[Tie]:
                     yield Tie(other, plane.key, look) if look.arrow else Tie(fact.object, fact.subject, look)
     through = Look("", _WAY)
     for plane in planes:
-        ways = [way for way in ways_in(view, plane.key, at) if way.fact.predicate not in _LOOKS]
-        for way in ways[:_MOST_WAYS_IN]:
+        ways = (way for way in ways_in(view, plane.key, at) if way.fact.predicate not in _LOOKS)
+        for way in islice(ways, _MOST_WAYS_IN):
             if way.origin in drawn and way.origin != way.via.key:
                 yield Tie(way.origin, way.via.key, through._replace(arrow=False))
             if way.via.key != plane.key:

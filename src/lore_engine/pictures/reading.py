@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from lore_engine.time.date import END
+from lore_engine.model.ontology import Relation
+from lore_engine.time.date import END, Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View, moment
@@ -15,20 +16,29 @@ def first(facts: Iterable[Fact]) -> list[Fact]:
     return list(islice(facts, MOST_READ))
 
 
-def ties(view: View, entity: Entity, *relations: str) -> list[Fact]:
+def links(
+    view: View, subject: int | None, relation: Relation | None, target: int | None, at: Date | None
+) -> list[Fact]:
+    """All of them if they are few. Of many, the first that had not ended by the time asked about."""
+    facts = first(view.links(subject, relation, target))
+    if at and len(facts) == MOST_READ:
+        return first(view.links(subject, relation, target, at._replace(latest=END))) or facts
+    return facts
+
+
+def ties(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Fact]:
     """An entity's facts of some relations, each of which may be given by its inverse name."""
     if view.cast.is_ambiguous(entity.key):  # It stands for several, whose ties must not be mixed.
         return []
     found = []
     for relation, inverse in map(view.ontology.relation, relations):
-        found += first(
-            view.links(None, relation, entity.key) if inverse else view.links(entity.key, relation)
-        )
+        subject, target = (None, entity.key) if inverse else (entity.key, None)
+        found += links(view, subject, relation, target, at)
     return [fact for fact in found if fact.subject != fact.object]
 
 
-def related(view: View, entity: Entity, *relations: str) -> list[Entity]:
-    keys = list(dict.fromkeys(fact.other(entity.key) for fact in ties(view, entity, *relations)))
+def related(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Entity]:
+    keys = list(dict.fromkeys(fact.other(entity.key) for fact in ties(view, entity, *relations, at=at)))
     known = view.cast.load(keys)
     return [known[key] for key in keys]
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from lore_engine.pictures import canvas, cards, layout, lines, reading, years
@@ -26,12 +26,11 @@ class Node:
     entity: Entity | None = None
     verdict: Verdict = Verdict.YES
     twigs: Sequence["Node"] = ()
+    width: float = cards.WIDTH
 
     @property
     def size(self) -> layout.Size:
-        return (
-            (cards.WIDTH, cards.HEIGHT) if self.entity else (cards.pill_width(self.text), cards.PILL_HEIGHT)
-        )
+        return self.width, cards.HEIGHT if self.entity else cards.PILL_HEIGHT
 
 
 def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
@@ -41,8 +40,10 @@ def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) 
         return None
     placed: dict[Node, Box] = {}
     for leftward, side in zip((False, True), _balanced(branches), strict=True):
-        root = Node("", entity, twigs=side)
-        boxes = layout.tree(root, leftward, gap=52, spacing=8)
+        # With one width for a side's labels, no line to one passes behind another.
+        width = max((cards.pill_width(branch.text) for branch in side), default=0)
+        root = Node("", entity, twigs=[replace(branch, width=width) for branch in side])
+        boxes = layout.tree(root, leftward, gap=60, spacing=8)
         for node in boxes:
             for twig in node.twigs:
                 _draw_line(drawing, scene, boxes[node], twig, boxes[twig])
@@ -57,55 +58,69 @@ def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) 
         else:
             cards.pill(drawing, node.text, box, "ink" if node.twigs and not faded else "muted")
     caption = scene.caption(
-        "Read outward from the middle.", "What did not hold is faded; what may have is dashed."
+        "Read outward from the middle.",
+        "What was past or still to come is faded, and long dashes mark a doubt.",
     )
     bounds = canvas.around([middle, *placed.values()])
     return canvas.finished(drawing, bounds, f"Relationships of {entity.name(at)}", caption)
 
 
 def _branches(scene: Scene, entity: Entity) -> list[Node]:
-    view, kinds, cut_short = scene.view, defaultdict[str, list[Fact]](list), False
+    view, kinds, cut_short = scene.view, defaultdict[str, list[Fact]](list), set[str]()
     for subject, target in ((entity.key, None), (None, entity.key)):
-        facts = reading.first(view.links(subject, None, target))
-        if len(facts) == reading.MOST_READ:
-            # Of a hub there is room only for what holds at the time.
-            facts = reading.first(view.links(subject, None, target, scene.at)) or facts
-            cut_short |= len(facts) == reading.MOST_READ
+        facts = reading.links(view, subject, None, target, scene.at)
         for fact in facts:
             if fact.subject != fact.object:
-                kinds[_wording(view, fact, outward=target is None)].append(fact)
+                kinds[kind := _wording(view, fact, outward=target is None)].append(fact)
+                if len(facts) == reading.MOST_READ:
+                    cut_short.add(kind)
     shown = sorted(kinds)[:_MOST_KINDS]
     share = _FEWEST_OF_A_KIND
     while share < _MOST_CARDS / 2 and sum(min(len(kinds[kind]), share + 1) for kind in shown) <= _MOST_CARDS:
         share += 1
-    branches = [_branch(scene, entity, kind, kinds[kind], share, cut_short) for kind in shown]
+    branches = [_branch(scene, entity, kind, kinds[kind], share, kind in cut_short) for kind in shown]
     rest = len(kinds) - len(shown)
-    return [*branches, Node(f"{reading.more(rest, cut_short)} kinds")] if rest else branches
+    return [*branches, Node(f"{reading.more(rest, bool(cut_short))} kinds")] if rest else branches
 
 
 def _wording(view: View, fact: Fact, outward: bool) -> str:
     spec = view.ontology.relation(fact.predicate)[0].spec
-    name = fact.predicate if outward or spec.symmetric else spec.inverse or f"{fact.predicate} (by these)"
+    name = fact.predicate if outward or spec.symmetric else spec.inverse or f"{fact.predicate} (incoming)"
     return name.replace("_", " ").lower()
 
 
 def _branch(scene: Scene, entity: Entity, kind: str, facts: list[Fact], share: int, cut_short: bool) -> Node:
     view = scene.view
-    view.cast.load(fact.other(entity.key) for fact in facts)
-    judged = [(view.verdict(fact, scene.at) if scene.at else Verdict.YES, fact) for fact in facts]
+    known = view.cast.load(fact.other(entity.key) for fact in facts)
+    others = reading.eldest_first(known[fact.other(entity.key)] for fact in facts)
+    places = {other.key: place for place, other in enumerate(others)}
+    facts = sorted(facts, key=lambda fact: (fact.window.outer[0], places[fact.other(entity.key)]))
+    judged = [(_verdict(scene, fact, known[fact.other(entity.key)]), fact) for fact in facts]
     judged.sort(key=lambda pair: _LIKELIEST_FIRST.index(pair[0]))
     distinct: dict[int, tuple[Verdict, Fact]] = {}
     for verdict, fact in judged:
         distinct.setdefault(fact.other(entity.key), (verdict, fact))
+    if len(distinct) == share + 1:  # The last would take no more room than words about it.
+        share += 1
     twigs = []
     for key, (verdict, fact) in list(distinct.items())[:share]:
         other = view.cast[key]
-        twigs.append(
-            Node(years.span(view.calendar, fact.window) or other.type(scene.at) or "", other, verdict)
-        )
+        detail = years.span(view.calendar, fact.window) or _what(scene, other)
+        twigs.append(Node(detail, other, verdict))
     if len(distinct) > share:
         twigs.append(Node(reading.more(len(distinct) - share, cut_short), verdict=twigs[-1].verdict))
     return Node(kind, None, twigs[0].verdict, twigs)
+
+
+def _verdict(scene: Scene, fact: Fact, other: Entity) -> Verdict:
+    if scene.at is None:
+        return Verdict.YES
+    return Verdict.NO if scene.is_absent(other) else scene.view.verdict(fact, scene.at)
+
+
+def _what(scene: Scene, entity: Entity) -> str:
+    """Dates alone would be taken for those of the tie."""
+    return ", ".join(filter(None, [entity.type(scene.at), scene.life(entity)]))
 
 
 def _balanced(branches: Sequence[Node]) -> tuple[list[Node], list[Node]]:

@@ -6,7 +6,7 @@ from lore_engine.pictures import canvas, lettering, lifelines, years
 from lore_engine.pictures.axis import BREAK, Axis, is_fixed
 from lore_engine.pictures.canvas import Box, Href
 from lore_engine.pictures.cards import Scene
-from lore_engine.pictures.lifelines import Lifeline
+from lore_engine.pictures.lifelines import Lifeline, Reign
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view.entity import Entity
@@ -36,19 +36,25 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
             canvas.write(drawing, fitted, (-_NAMES, top - 7), 12, "accent", font_weight="600")
             canvas.trace(drawing, ["M", (-_NAMES, top - 1), "L", (axis.width, top - 1)], "line")
         for line in lines:
-            _draw_lifeline(drawing, scene, axis, line, top)
+            _draw_lifeline(drawing, scene, axis, line, top, heading)
             top += _ROW
         if rest:
             canvas.write(drawing, rest, (-_NAMES, top + 15), 11, "muted", font_style="italic")
             top += 22
     _draw_axis(ground, axis, top)
-    if at and any(piece.first <= at.latest and at.earliest <= piece.last for piece in axis.pieces):
-        left, right = axis.place(at.earliest), axis.place(at.latest)
-        period = Box(left, _TOP - 4, max(right - left, 1.5), top - _TOP + 4)
-        canvas.rectangle(ground, period, fill="accent", fill_opacity=1 if period.width < 3 else 0.2)
-    key = "Lives are blue and reigns gold. Pale is uncertain, and dotted has no recorded end."
+    if at:
+        _draw_time(ground, axis, at, top)
+    reigned = any(line.reigns for section in sections for line in section.lifelines)
+    key = (
+        "Lives are blue and reigns gold. " if reigned else ""
+    ) + "Pale ends are uncertain; dotted ones, unrecorded."
     title = f"Timeline of {entity.name(at)}" if entity else "Lives and reigns"
-    return canvas.finished(drawing, Box(-_NAMES, 0, _NAMES + axis.width, top), title, scene.caption(key, key))
+    return canvas.finished(
+        drawing,
+        Box(-_NAMES, 0, _NAMES + axis.width, top),
+        title,
+        scene.caption(key, f"{key} What was past or still to come is faded."),
+    )
 
 
 def _draw_axis(ground: Element, axis: Axis, bottom: float) -> None:
@@ -75,12 +81,22 @@ def _draw_axis(ground: Element, axis: Axis, bottom: float) -> None:
             canvas.trace(gap, ["M", steps[0], "L", steps[1]], "muted", stroke_dasharray="2 5")
 
 
-def _draw_lifeline(drawing: Element, scene: Scene, axis: Axis, line: Lifeline, top: float) -> None:
-    entity, at, calendar = line.entity, scene.at, scene.view.calendar
+def _draw_time(ground: Element, axis: Axis, at: Date, bottom: float) -> None:
+    if any(piece.first <= at.latest and at.earliest <= piece.last for piece in axis.pieces):
+        left, right = axis.place(at.earliest), axis.place(at.latest)
+        period = Box(left, _TOP - 4, right - left, bottom - _TOP + 4)
+        if period.width > 8:
+            canvas.rectangle(ground, period, fill="accent", fill_opacity=0.15)
+        else:
+            canvas.rectangle(ground, period._replace(left=period.centre[0] - 0.75, width=1.5), fill="accent")
+
+
+def _draw_lifeline(
+    drawing: Element, scene: Scene, axis: Axis, line: Lifeline, top: float, heading: str
+) -> None:
+    entity, at = line.entity, scene.at
     name, life, absent = entity.name(at), scene.life(entity), scene.is_absent(entity)
-    reigns = "; ".join(
-        f"{reign.seat.name(at)}, {years.span(calendar, reign.window)}" for reign in line.reigns
-    )
+    reigns = "; ".join(_reign(scene, reign, heading) for reign in line.reigns)
     row = canvas.group(drawing, "; ".join(filter(None, [name, life, reigns])), scene.address(entity))
     if scene.is_focus(entity):
         row.set("class", "focus")
@@ -97,23 +113,34 @@ def _draw_lifeline(drawing: Element, scene: Scene, axis: Axis, line: Lifeline, t
     if reigns:
         label = lettering.clipped(reigns, 10.5, axis.width)
         start = min(axis.place(line.reigns[0].window.outer[0]), axis.width - lettering.width(label, 10.5))
-        canvas.write(row, label, (start, top + 14), 10.5, "muted")
+        canvas.write(
+            row, label, (start, top + 14), 10.5, "muted", stroke="card", stroke_width=3, paint_order="stroke"
+        )
+
+
+def _reign(scene: Scene, reign: Reign, heading: str) -> str:
+    seat, dates = reign.seat.name(scene.at), years.span(scene.view.calendar, reign.window)
+    return dates if seat == heading or scene.is_focus(reign.seat) else f"{seat}, {dates}"
 
 
 def _draw_bar(
     row: Element, axis: Axis, window: Window, level: float, height: int, hue: str, faded: bool
 ) -> None:
     """Solid where it certainly held, pale where it may have, and dotted on to an open end."""
-    days = [day for date in window if date for day in (date.earliest, date.latest) if is_fixed(day)]
+    bounds = [day for date in window if date for day in (date.earliest, date.latest)]
+    days = [*filter(is_fixed, bounds)]
     if not days:
         return
-    bar = canvas.add(row, "g", opacity=0.4 if faded else None)
     left, right = axis.place(min(days)), axis.place(max(days))
+    whole = Box(left, level - height / 2, max(right - left, 6), height)
+    canvas.rectangle(row, whole, rx=3, fill="card")  # Or a life would show through a pale reign.
+    bar = canvas.add(row, "g", opacity=0.5 if faded else None)
     for day, edge in zip(window.outer, (left, right), strict=True):
         if not is_fixed(day):
             steps = (edge, level), (axis.place(day), level)
-            canvas.trace(bar, ["M", steps[0], "L", steps[1]], hue, stroke_width=2, stroke_dasharray="0.1 5")
-    whole = Box(left, level - height / 2, max(right - left, 4), height)
+            canvas.trace(
+                bar, ["M", steps[0], "L", steps[1]], hue, stroke_width=height / 3, stroke_dasharray="0.1 6"
+            )
     canvas.rectangle(bar, whole, rx=3, fill=hue, fill_opacity=0.35)
     begun, ended = (min(max(axis.place(day), left), right) for day in window.inner)
     # An approximate date has no bounds of its own to show, so its end of the bar is softened.
@@ -121,5 +148,5 @@ def _draw_bar(
     ended -= 10 if window.end and window.end.approximate else 0
     if ended - begun >= 2:
         canvas.rectangle(bar, whole._replace(left=begun, width=ended - begun), rx=3, fill=hue)
-    elif whole.width <= 6 and not window.approximate:
-        canvas.rectangle(bar, whole, rx=2, fill=hue)
+    elif whole.width <= 6 and not window.approximate and len(days) == len(bounds):
+        canvas.rectangle(bar, whole, rx=3, fill=hue)

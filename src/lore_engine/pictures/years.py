@@ -24,6 +24,10 @@ def eras(calendar: Calendar) -> list[EraSpec]:
     return [era for era in calendar.spec.eras or DEFAULT_AGES if not era.year_one]
 
 
+def name_of(era: EraSpec) -> str:
+    return era.name or next(iter(era.short), era.id)
+
+
 def number_of(calendar: Calendar, day: int) -> int:
     """What its era calls the year of a day."""
     point = _POINT.match(calendar.day(day).label)
@@ -39,7 +43,7 @@ def year(calendar: Calendar, date: Date) -> str:
     text = _POINT.sub(lambda point: f"{point['year']} {marks.get(point['era'], '')}".strip(), date.label)
     for long, short in _BRIEFER.items():
         text = text.replace(long, short)
-    names = {era.id: era.name or era.id for era in every}
+    names = {era.id: name_of(era) for era in every}
     return " ".join(names.get(word, word) for word in text.split())
 
 
