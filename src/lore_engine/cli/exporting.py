@@ -55,7 +55,7 @@ def export(
     root = world_root(context, world)
     with closing(Engine(root)) as engine:
         # A secret that was marked a minute ago must not go out for want of an ingest.
-        _bring_up_to_date(engine, "it is exported as it was last read")
+        bring_up_to_date(engine, "it is exported as it was last read")
         engine.ensure_ingested()
         viewer = settled(engine, viewer)
         with engine.access.views.snapshot(viewer) as snapshot:
@@ -86,7 +86,7 @@ def backup(
 
     root = world_root(context, world)
     with closing(Engine(root)) as engine:
-        _bring_up_to_date(engine, "the backup holds it as it now is, errors and all")
+        bring_up_to_date(engine, "the backup holds it as it now is, errors and all")
         manifest = back_up(engine.writer, root, path)
     if as_json:
         print_json({"backup": str(path), "files": list(manifest.files), "tokens": len(manifest.tokens)})
@@ -124,7 +124,7 @@ def restore(
         say(f"The world that it replaced is saved as {kept}")
 
 
-def _bring_up_to_date(engine: Engine, consequence: str) -> None:
+def bring_up_to_date(engine: Engine, consequence: str) -> None:
     with progress_bar() as progress:
         report = engine.writer.ingest(None, progress)
     for name in sorted(report.failed):

@@ -1,11 +1,12 @@
 """`lore extract`: from prose to proposed facts."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from lore_engine.bridges.cognee.extractor import CogneeExtractor
 from lore_engine.cli.options import JsonOption, WorldOption, world_root
 from lore_engine.cli.output import complain, print_json, progress_bar, say
 from lore_engine.cli.summary import print_problems
@@ -28,6 +29,9 @@ def extract(
         float | None, typer.Option(min=0, max=1, help="Accept the proposals of this confidence or more.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only estimate the calls and tokens.")] = False,
+    reader: Annotated[
+        Literal["llm", "cognee"], typer.Option("--with", help="Ask the LLM directly, or through Cognee.")
+    ] = "llm",
     setting: Annotated[str | None, typer.Option(help="Default: the main one.")] = None,
     world: WorldOption = None,
     as_json: JsonOption = False,
@@ -36,11 +40,12 @@ def extract(
 
     The LLM is named by LORE_LLM_URL, LORE_LLM_MODEL and LORE_LLM_KEY. `lore review` lists the proposals.
     """
-    with closing(Engine(world_root(context, world))) as engine:
+    with closing(Engine(world_root(context, world))) as engine, ExitStack() as stack:
         _catch_up(engine)
         with engine.access.views.snapshot() as snapshot:
             view = snapshot.view(setting)
-            names, extractor = _names(engine.root, view, paths or []), LlmExtractor(view)
+            names = _names(engine.root, view, paths or [])
+            extractor = CogneeExtractor(view, stack) if reader == "cognee" else LlmExtractor(view)
         cache = Cache(engine.root, extractor.identity)
         extraction = Extraction(engine.access.views, engine.writer, cache, view.setting.id, names)
         if dry_run:

@@ -10,6 +10,7 @@ import typer
 from lore_engine.cli import (
     answering,
     asking,
+    bridging,
     demo,
     drafts,
     embedding,
@@ -57,6 +58,8 @@ for command in (
 ):
     app.command()(command)
 app.command()(templates.schema)
+app.add_typer(bridging.push, name="push")
+app.add_typer(bridging.pull, name="pull")
 app.add_typer(templates.app, name="template")
 app.add_typer(tokens.app, name="token")
 

@@ -1,0 +1,1 @@
+"""Putting a world into Cognee, and having Cognee read its prose."""

@@ -1,0 +1,42 @@
+"""What a push keeps in another program: one viewer's part of one world."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from xxhash import xxh3_128_hexdigest
+
+from lore_engine.model.problem import BadCallError, LoreError
+from lore_engine.model.viewer import Viewer
+
+
+class Copy(NamedTuple):
+    world: str
+    viewer: str
+    origin: str
+    """Stands for the world's folder, since two folders may have one name."""
+    is_named: bool
+    """The user gave its name, and so means this very copy, wherever it came from."""
+
+    @classmethod
+    def of(cls, root: Path, viewer: Viewer, name: str | None) -> Self:
+        if name is not None and not name.strip():
+            raise BadCallError("--name cannot be empty; give one, or leave it out")
+        # A character may well have the id `author`.
+        whose = f"as {viewer}" if viewer.character else str(viewer)
+        return cls(name or root.name, whose, digest(str(root)), name is not None)
+
+    def key(self, *parts: Any) -> str:
+        """For one of its parts. No other copy has the same."""
+        return digest(self.world, self.viewer, *parts)
+
+    def check_origins(self, found: list[str]) -> None:
+        if not self.is_named and set(found) - {self.origin}:
+            raise LoreError(
+                f'a world named "{self.world}" was pushed there from another folder; '
+                "give this one another --name, or pass that very name to replace it"
+            )
+
+
+def digest(*parts: Any) -> str:
+    return xxh3_128_hexdigest(json.dumps(parts, sort_keys=True).encode())

@@ -1,0 +1,174 @@
+"""`lore push` and `lore pull`: the bridges to Neo4j and Cognee."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lore_engine.bridges.copy import Copy
+from lore_engine.cli.asking import settled
+from lore_engine.cli.exporting import bring_up_to_date
+from lore_engine.cli.options import (
+    AsOption,
+    AtOption,
+    AuthorOption,
+    JsonOption,
+    TierOption,
+    WorldOption,
+    viewer_from,
+    world_root,
+)
+from lore_engine.cli.output import complain, print_json, say
+from lore_engine.cli.summary import print_problems
+from lore_engine.engine import Engine
+from lore_engine.ingest.folder import name_within
+from lore_engine.model.problem import BadCallError
+from lore_engine.model.viewer import Viewer
+
+if TYPE_CHECKING:
+    from lore_engine.export.extract import Extract
+
+NameOption = Annotated[str | None, typer.Option(help="The world's name there. Default: that of its folder.")]
+
+_OUTCOMES = ("added", "changed", "removed", "unchanged")
+_MOST_NAMED = 10
+
+push = typer.Typer(
+    help="Keep a copy of the world in Neo4j or Cognee.", no_args_is_help=True, rich_markup_mode=None
+)
+pull = typer.Typer(
+    help="Read a graph from Neo4j into a source file.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+@push.command("neo4j")
+def push_neo4j(
+    context: typer.Context,
+    name: NameOption = None,
+    character: AsOption = None,
+    at: AtOption = None,
+    tier: TierOption = None,
+    author: AuthorOption = False,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring a viewer's copy up to date in the Neo4j that LORE_NEO4J_URL and LORE_NEO4J_PASSWORD name."""
+    from lore_engine.bridges.neo4j import pushing
+    from lore_engine.bridges.neo4j.contents import contents
+    from lore_engine.bridges.neo4j.server import Server
+
+    root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
+    with Server.from_environment().session() as session, _reading(root, viewer, name) as (extract, copy):
+        changes = pushing.push(session, copy, contents(extract, copy))
+    counts = {"nodes": changes.nodes, "relationships": changes.relationships}
+    _report(copy, "Neo4j", counts, {"kept": changes.kept}, as_json)
+    if changes.kept:
+        complain(
+            "Gone from the world, but kept as empty LoreRemoved nodes, since relationships of your own "
+            f"lead to them: {_some(changes.kept)}."
+        )
+
+
+@push.command("cognee")
+def push_cognee(
+    context: typer.Context,
+    dataset: Annotated[str | None, typer.Option(help="Default: lore_WORLD_VIEWER.")] = None,
+    name: NameOption = None,
+    character: AsOption = None,
+    at: AtOption = None,
+    tier: TierOption = None,
+    author: AuthorOption = False,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring a viewer's entities and facts up to date in a dataset of the Cognee in LORE_COGNEE_PYTHON."""
+    from lore_engine.bridges.cognee import pushing
+    from lore_engine.bridges.cognee.points import points
+
+    root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
+    with _reading(root, viewer, name) as (extract, copy):
+        changes = pushing.push(copy, dataset, points(extract, copy))
+    more = {"dataset": changes.dataset, "embedded": changes.embedded}
+    _report(copy, f"the dataset {changes.dataset}", {"points": changes.points}, more, as_json)
+    if not changes.embedded:
+        complain(
+            "Nothing was embedded, so Cognee's search will not find it; set LORE_EMBEDDING_URL for that."
+        )
+
+
+@pull.command("neo4j")
+def pull_neo4j(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(help="The file to write, from the world's folder.")] = Path(
+        "neo4j.yaml"
+    ),
+    replace: Annotated[bool, typer.Option("--replace", help="Replace the file of an earlier pull.")] = False,
+    setting: Annotated[str | None, typer.Option(help="For the nodes whose setting_id names none.")] = None,
+    pushed: Annotated[str | None, typer.Option(help="Also read the author's copy of this world.")] = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the graph in LORE_NEO4J_URL, less what `lore push` put there, as a source file, and ingest it."""
+    from lore_engine.bridges.neo4j.pulling import Pull, save
+    from lore_engine.bridges.neo4j.server import Server
+
+    root, server = world_root(context, world), Server.from_environment()
+    if out.suffix.lower() not in (".yaml", ".yml"):
+        raise BadCallError("--out must be a .yaml file")
+    path = root / out.expanduser()
+    with closing(Engine(root)) as engine:
+        bring_up_to_date(engine, "the pull goes on")
+        with engine.access.views.snapshot() as snapshot, server.session() as session:
+            graph = Pull(session, snapshot.config, setting, pushed)
+        written = any(graph.counts.values()) and save(graph.text(), path, replace)
+        report = engine.writer.ingest([path]) if written and name_within(root, path) else None
+    if as_json:
+        said = {"file": str(path), "written": written, **graph.counts}
+        notes = {"left_out": +graph.left_out, "renamed": graph.fitter.renamed}
+        print_json(said | notes | {"ingest": report and report.as_json()})
+    else:
+        tally = ", ".join(f"{kind}: {count:,}" for kind, count in graph.counts.items())
+        say(f"{f'Wrote {path}' if written else 'Nothing new to write'} ({tally}).")
+        print_problems(report.problems if report else [])
+    if +graph.left_out:
+        complain(
+            f"Left out {graph.left_out['nodes']:,} nodes with no id, name or title, and "
+            f"{graph.left_out['relationships']:,} relationships to such nodes. "
+            "Cypher makes them when a variable is used after the `;` that ends its statement."
+        )
+    if renamed := sorted(graph.fitter.renamed):
+        complain(f"Kept as neo4j_KEY, since they do not fit what their keys mean here: {_some(renamed)}.")
+    raise typer.Exit(0 if report is None or report.ok else 1)
+
+
+@contextmanager
+def _reading(root: Path, viewer: Viewer, name: str | None) -> Iterator[tuple["Extract", Copy]]:
+    from lore_engine.export.extract import Extract
+
+    with closing(Engine(root)) as engine:
+        # A secret that was marked a minute ago must not go out for want of an ingest.
+        bring_up_to_date(engine, "it is pushed as it was last read")
+        engine.ensure_ingested()
+        viewer = settled(engine, viewer)
+        with engine.access.views.snapshot(viewer) as snapshot:
+            yield Extract(snapshot, root), Copy.of(root, viewer, name)
+
+
+def _report(
+    copy: Copy, where: str, counts: dict[str, Counter[str]], more: Mapping[str, object], as_json: bool
+) -> None:
+    tallies = {kind: {outcome: own[outcome] for outcome in _OUTCOMES} for kind, own in counts.items()}
+    if as_json:
+        print_json({"world": copy.world, "viewer": copy.viewer, **tallies, **more})
+        return
+    say(f"Pushed {copy.world} ({copy.viewer}) to {where}.")
+    for kind, tally in tallies.items():
+        say(f"{kind.capitalize()}: {', '.join(f'{count:,} {outcome}' for outcome, count in tally.items())}.")
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
