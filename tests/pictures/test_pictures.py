@@ -69,7 +69,7 @@ def test_the_sample_world(mardonari):
     graph = parsed(mardonari, pictures.relationship_graph, "aldric")
     assert {"Aldric Raventhorne", "ruled", "child of", "250 – 285 SA"} <= set(words(graph))
     planes = parsed(mardonari, pictures.plane_map)
-    assert {"Voldramir", "Mirrormere", "has layer", "reflected by", "borders"} <= set(words(planes))
+    assert {"Voldramir", "Mirrormere", "has layer", "reflected by"} <= set(words(planes))
     assert overlaps(tree) == overlaps(graph) == overlaps(planes) == []
     reigns = words(parsed(mardonari, pictures.timeline))
     assert {"Second Age", "Third Age", "Thornwall Keep", "478 SA – 31 TA"} <= set(reigns)
@@ -174,3 +174,12 @@ def test_secrets_change_no_byte_for_a_player(build):
     assert all(players)
     assert every_picture(player) == players
     assert all(before != after for before, after in zip(authors, every_picture(AUTHOR), strict=True))
+
+
+def test_the_map_shows_the_ways_open_at_the_time(build):
+    ties = "x,ADJACENT_TO,y,,\ny,ADJACENT_TO,x,,\ny,ACCESSIBLE_VIA,Gate,10 TA,20 TA\n"
+    desk = build(entities(x={"type": "Plane"}, y={"type": "Plane"}), ties_csv=HEADER + ties)
+    assert "Gate" in words(parsed(desk, pictures.plane_map, at="15 TA"))
+    shut = parsed(desk, pictures.plane_map, at="25 TA")
+    assert "Gate" not in words(shut)
+    assert len([*shut.iter(f"{SVG}path")]) == 1

@@ -7,6 +7,8 @@ from lore_engine.pictures.canvas import Box, Point
 
 Size = tuple[float, float]
 
+_PAGE_WIDTH = 1100
+
 
 class Tree(Protocol):
     @property
@@ -46,7 +48,10 @@ def tree(root: T, leftward: bool, gap: float, spacing: float) -> dict[T, Box]:
 def layered(
     sizes: Sequence[Size], edges: Sequence[tuple[int, int, Size | None]]
 ) -> tuple[list[Box], list[Route]]:
-    """Any graph, from the top down. An edge is the places of its two ends, and the size of its label."""
+    """Any graph, from the top down; or sideways, if that suits a page better.
+
+    An edge is the places of its two ends, and the size of its label.
+    """
     import graphlay
 
     graph = graphlay.Graph()
@@ -54,12 +59,20 @@ def layered(
         graph.node(width=width, height=height)
     for source, target, label in edges:
         graph.edge(source, target, label_size=label and {"width": label[0], "height": label[1]})
-    options = {
-        "direction": "topbottom",
-        "spacing": {"layer_gap": 64, "node_gap": 36, "port_gap": 40, "isolated_max_columns": 4},
+    options: dict[str, Any] = {
+        "spacing": {
+            "layer_gap": 64,
+            "node_gap": 36,
+            "port_gap": 24,
+            "dummy_gap": 18,
+            "isolated_max_columns": 4,
+        },
         "labels": {"reservation": "always"},
     }
-    drawn = graphlay.layout(graph, options=options)
+    both = (
+        graphlay.layout(graph, options=options | {"direction": way}) for way in ("topbottom", "leftright")
+    )
+    drawn = min(both, key=lambda one: max(one.bounds["max"]["x"] - one.bounds["min"]["x"], _PAGE_WIDTH))
     boxes = [centred(_point(node["center"]), size) for node, size in zip(drawn.nodes, sizes, strict=True)]
     routes = [
         Route([*map(_point, edge["points"])], edge["label_anchor"] and _point(edge["label_anchor"]))

@@ -1,5 +1,6 @@
 """The map of planes: how they lie beside each other, and the ways between them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -31,10 +32,11 @@ class Tie(NamedTuple):
     look: Look
 
 
+_BORDER = Look("", "hue-3", arrow=False)
 _LOOKS = {
     "LAYER_OF": Look("has layer", "hue-5"),
     "REFLECTS": Look("reflected by", "hue-2", canvas.DASHED),
-    "ADJACENT_TO": Look("borders", "hue-3", arrow=False),
+    "ADJACENT_TO": _BORDER,
 }
 
 
@@ -44,7 +46,7 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
         return None
     known = view.cast.load(keys)
     planes = sorted((known[key] for key in keys), key=lambda one: (one.name(at), one.key))[:_MOST_PLANES]
-    every_tie = list(dict.fromkeys(_ties(view, planes, at)))
+    every_tie = _settled([*_ties(view, planes, at)])
     ties = every_tie[:_MOST_TIES]
     order = list(dict.fromkeys([*(plane.key for plane in planes), *(key for tie in ties for key in tie[:2])]))
     sizes = [
@@ -67,8 +69,12 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
             cards.pill(
                 canvas.group(drawing, entity.name(at), scene.address(entity)), entity.name(at), box, "ink"
             )
-    legend = "Portals and spells are drawn in gold." if ties else "No ways between them are recorded."
-    caption = scene.caption(legend, "Only the ways that were open then are drawn.")
+    legend = (
+        "Green lines are borders; gold ones, portals and spells."
+        if ties
+        else "No ways between them are recorded."
+    )
+    caption = scene.caption(legend, legend)
     if len(keys) > len(planes) or len(every_tie) > len(ties):
         caption = (
             f"Shows {len(planes)} of {len(keys):,} planes, and {len(ties)} of their {len(every_tie):,} ties."
@@ -83,7 +89,7 @@ def _ties(view: View, planes: list[Entity], at: Date | None) -> Iterator[Tie]:
             for fact in reading.first(view.links(plane.key, view.ontology.relations[name], None, at)):
                 other = fact.other(plane.key)
                 if other in drawn and other != plane.key:
-                    yield Tie(other, plane.key, look) if look.arrow else Tie(fact.object, fact.subject, look)
+                    yield Tie(other, plane.key, look)
     through = Look("", _WAY)
     for plane in planes:
         ways = (way for way in ways_in(view, plane.key, at) if way.fact.predicate not in _LOOKS)
@@ -92,6 +98,16 @@ def _ties(view: View, planes: list[Entity], at: Date | None) -> Iterator[Tie]:
                 yield Tie(way.origin, way.via.key, through._replace(arrow=False))
             if way.via.key != plane.key:
                 yield Tie(way.via.key, plane.key, through)
+
+
+def _settled(ties: list[Tie]) -> list[Tie]:
+    """Each tie once. A border has no direction, so it runs down from the busier plane, which keeps the map short."""
+    busiest = [key for key, _ in Counter(key for tie in ties for key in tie[:2]).most_common()]
+    settled = []
+    for source, target, look in ties:
+        upward = look == _BORDER and busiest.index(target) < busiest.index(source)
+        settled.append(Tie(target, source, look) if upward else Tie(source, target, look))
+    return list(dict.fromkeys(settled))
 
 
 def _kind(view: View, plane: Entity) -> str:
