@@ -14,6 +14,7 @@ from lore_engine.ingest.tokens import Tokens
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, LoreError, Severity, StoreError
+from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import Json
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.templates.catalog import summary
@@ -86,13 +87,17 @@ class Engine:
             self._indexed = True
 
     def _snapshot(self, tools: Toolbox) -> AbstractContextManager[Snapshot]:
+        self.ensure_readable(tools.viewer)
+        return self.access.views.snapshot(tools.viewer)
+
+    def ensure_readable(self, viewer: Viewer) -> None:
+        """Only the author is told what is wrong."""
         try:
             self.ensure_ingested()
         except LoreError:
-            if tools.viewer.is_author:
+            if viewer.is_author:
                 raise
             raise LoreError("this world cannot be read just now; ask its author") from None
-        return self.access.views.snapshot(tools.viewer)
 
     def ensure_ingested(self) -> None:
         """A store that has never been filled would answer every question with nothing."""

@@ -5,6 +5,7 @@ from random import Random
 
 from lore_engine.formats.pictures import blob_name
 from tests.secrets import domains, plots
+from tests.secrets.pages import PAGES
 
 TOOLS = {
     "list_worlds": "",
@@ -59,6 +60,7 @@ ROUTES = {
     "/ingest/structured": lambda _: [
         ("POST", "/ingest/structured", {"files": {"file": ("new.yaml", "entities: [Grey Heron]")}})
     ],
+    **PAGES,
 }
 """From some tool calls, the requests to make: each a method, a path, and options for the client."""
 

@@ -104,7 +104,7 @@ def test_no_route_tells_the_worlds_apart(seed, tmp_path):
     requests, whole = responses(plot, tmp_path / "whole", calls)
     _, bare = responses(plot.without_secrets(), tmp_path / "bare", calls)
     assert differences(requests, whole, bare)[:1] == []
-    assert {status for status, _, _ in whole} == {200, 400, 403, 404}
+    assert {status for status, _, _ in whole} == {200, 303, 400, 401, 403, 404, 405}
 
 
 def test_the_authors_tools_are_refused_as_if_they_did_not_exist(tmp_path, monkeypatch):

@@ -17,6 +17,7 @@ from lore_engine.inference.embedder import MODEL
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Json
+from lore_engine.view.links import DEFAULT_ORIGIN
 
 
 class Question(NamedTuple):
@@ -148,6 +149,7 @@ def demo(
     lore = "./run" if Path(sys.prefix).parent == Path.cwd() and Path("run").is_file() else "lore"
     world = f"--world {shlex.quote(str(folder))}"
     say("\nTo go on:")
+    say(f"  Browse it:         {lore} serve {world}   (then open {DEFAULT_ORIGIN})")
     say(f"  Ask it yourself:   {lore} call timeline entity=aldric {world}")
     say(f"  Fix its mistakes:  {lore} check {world}")
     say(f"  Connect your LLM:  {lore} connect claude-desktop {world}")

@@ -28,9 +28,10 @@ _MOST_LISTED = 200
 
 def export(
     context: typer.Context,
-    name: Annotated[str, typer.Option("--format", help="yaml, memory, graphml or lorebook.")],
+    name: Annotated[str, typer.Option("--format", help="yaml, memory, graphml, lorebook or site.")],
     out: Annotated[
-        Path | None, typer.Option(help="The file to write. For yaml, a path without .yaml is a new folder.")
+        Path | None,
+        typer.Option(help="The file to write; a new folder for a site, or for yaml without .yaml."),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would go out; write nothing.")

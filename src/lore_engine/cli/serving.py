@@ -66,7 +66,7 @@ def serve(
     groups: ToolsOption = None,
     world: WorldOption = None,
 ) -> None:
-    """Serve MCP and REST over HTTP, following the world's files."""
+    """Serve the web pages, MCP and REST over HTTP, following the world's files."""
     from lore_engine.server.http import serve_http
 
     anyio.run(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lore_engine.export import graphml, lorebook, memory_file, world_yaml
+from lore_engine.export import graphml, lorebook, memory_file, site, world_yaml
 from lore_engine.export.extract import Extract
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError
@@ -25,6 +25,7 @@ EXPORTERS = {
     "memory": Exporter(memory_file.as_file),
     "graphml": Exporter(graphml.as_file),
     "lorebook": Exporter(lorebook.as_file, needs_viewer=True),
+    "site": Exporter(as_folder=site.as_folder, needs_viewer=True),
 }
 
 

@@ -2,11 +2,13 @@
 
 import math
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from starlette.datastructures import Headers
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lore_engine.ingest.tokens import Token
@@ -14,9 +16,12 @@ from lore_engine.model.problem import LoreError
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.links import ROUTE as SIGNED_ROUTE
+from lore_engine.web.addresses import STATIC
 
-_TOOLS = "lore.tools"
-_OPEN_ROUTES = ("/healthz",)
+LOGIN, LOGOUT = "/login", "/logout"
+
+_TOOLS, _SIGNED_IN = "lore.tools", "lore.signed_in"
+_OPEN_ROUTES = ("/healthz", LOGIN, LOGOUT)
 _NO_TOKEN = "this needs a valid token: send `Authorization: Bearer TOKEN`; `lore token create` makes one"
 
 
@@ -26,8 +31,27 @@ def toolbox_of(scope: Scope) -> Toolbox:
     return replace(tools, origin=str(HTTPConnection(scope).base_url).rstrip("/"))
 
 
+def is_signed_in(scope: Scope) -> bool:
+    return _SIGNED_IN in scope
+
+
+def cookie_name(connection: HTTPConnection) -> str:
+    """Browsers share cookies among the ports of a host, and each port may serve another world."""
+    return f"lore_token_{connection.url.port or ''}"
+
+
 def _is_open(path: str) -> bool:
-    return path in _OPEN_ROUTES or path.startswith(SIGNED_ROUTE)
+    return path in _OPEN_ROUTES or path.startswith((SIGNED_ROUTE, f"/{STATIC}/"))
+
+
+class Pages(NamedTuple):
+    """The routes that take a token from a cookie, and how a browser is refused one of them."""
+
+    routes: Sequence[Route]
+    refusal: Callable[[Request, int, str], Response]
+
+    def include(self, path: str) -> bool:
+        return any(route.path_regex.match(path) for route in self.routes)
 
 
 class RateLimit:
@@ -49,10 +73,11 @@ class RateLimit:
 class Admission:
     """The token is looked up for every request, so revoking it takes effect at once."""
 
-    def __init__(self, app: ASGIApp, service: Service, tokens_only: bool) -> None:
+    def __init__(self, app: ASGIApp, service: Service, tokens_only: bool, pages: Pages) -> None:
         self._app = app
         self._service = service
         self._tokens_only = tokens_only
+        self._pages = pages
         self._limit = RateLimit()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -61,21 +86,34 @@ class Admission:
         await (refusal or self._app)(scope, receive, send)
 
     async def _admit(self, scope: Scope) -> Response | None:
-        given = Headers(scope=scope).get("authorization")
+        connection, is_page = HTTPConnection(scope), self._pages.include(scope["path"])
+        given = connection.headers.get("authorization")
         scheme, _, secret = (given or "").partition(" ")
+        if given is None and is_page:
+            scheme, secret = "bearer", connection.cookies.get(cookie_name(connection), "")
+
+        def refusal(status: int, error: LoreError, headers: dict[str, str]) -> Response:
+            response: Response = JSONResponse(error.as_json(), status)
+            if is_page and given is None:
+                response = self._pages.refusal(Request(scope), status, str(error))
+            response.headers.update(headers)
+            return response
+
         try:
             token, any_made = await self._service.run_now(lambda engine: engine.tokens.check(secret.strip()))
         except LoreError as error:
-            return JSONResponse(error.as_json(), 503)
+            return refusal(503, error, {})
         # Once shut, it stays shut, even if the store is then replaced by one without tokens.
         self._tokens_only = self._tokens_only or any_made
         if given is None and not self._tokens_only:
             scope[_TOOLS] = self._service.tools
             return None
         if token is None or scheme.lower() != "bearer":
-            return JSONResponse({"error": _NO_TOKEN}, 401, {"WWW-Authenticate": "Bearer"})
+            return refusal(401, LoreError(_NO_TOKEN), {"WWW-Authenticate": "Bearer"})
         if wait := math.ceil(self._limit.wait_for(token)):
             message = f"this token is limited to {token.rate} requests a minute; try again in {wait} s"
-            return JSONResponse({"error": message}, 429, {"Retry-After": str(wait)})
+            return refusal(429, LoreError(message), {"Retry-After": str(wait)})
         scope[_TOOLS] = self._service.tools.narrowed(token.viewer, token.tools or None, token.writes)
+        if given is None:
+            scope[_SIGNED_IN] = True
         return None

@@ -1,4 +1,4 @@
-"""MCP and REST on one port."""
+"""MCP, REST and the web pages on one port."""
 
 import json
 import logging
@@ -22,11 +22,13 @@ from lore_engine.engine import Engine
 from lore_engine.ingest.uploads import LARGEST_UPLOAD
 from lore_engine.model.problem import BadCallError, LoreError, StoreError, UnknownToolError, ViewerError
 from lore_engine.queries.paging import Json
-from lore_engine.server.auth import Admission, toolbox_of
+from lore_engine.server.auth import Admission, Pages, toolbox_of
 from lore_engine.server.guard import SameSiteOnly, is_loopback
 from lore_engine.server.images import image_route
+from lore_engine.server.login import login_routes, refusal_page
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.openapi import openapi
+from lore_engine.server.pages import notice, page_routes, static_route
 from lore_engine.server.service import InternalError, Service
 from lore_engine.tools.outcome import outcome
 
@@ -102,6 +104,7 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
             openapi((await service.offered(toolbox_of(request.scope))).values(), _may_upload(request))
         )
 
+    pages = Pages(page_routes(service), refusal_page)
     routes = [
         Route("/mcp", mcp),
         Route("/admin/templates/reload", reload, methods=["POST"]),
@@ -110,12 +113,15 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
         Route("/openapi.json", describe),
         Route("/healthz", lambda _: JSONResponse({"status": "ok"})),
         Route("/ingest/structured", upload, methods=["POST"], max_body_size=LARGEST_UPLOAD + 2**16),
+        static_route(),
+        *login_routes(service),
+        *pages.routes,
     ]
     return Starlette(
         routes=routes,
         middleware=[
             Middleware(SameSiteOnly, hosts if on_loopback or hosts else None),
-            Middleware(Admission, service, tokens_only=bool(hosts) or not on_loopback),
+            Middleware(Admission, service, tokens_only=bool(hosts) or not on_loopback, pages=pages),
         ],
         exception_handlers={LoreError: _failure, HTTPException: _failure},
         lifespan=lifespan,
@@ -136,8 +142,10 @@ def _arguments(body: bytes) -> Json:
     return arguments
 
 
-def _failure(_request: Request, error: Exception) -> Response:
+def _failure(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
+        if "text/html" in request.headers.get("accept", ""):
+            return notice(error.status_code, "This page cannot be shown", error.detail)
         return JSONResponse(
             {"error": f"{error.detail}; /openapi.json lists the routes"}, error.status_code, error.headers
         )
@@ -160,7 +168,9 @@ async def serve_http(service: Service, host: str, port: int, hosts: Sequence[str
     # Accepted sockets inherit this. Without it, every answer on a kept connection waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"[{host}]" if ":" in host else host
-    log.info("Serving on http://%s:%d (MCP at /mcp)", address, listener.getsockname()[1])
+    log.info(
+        "Serving on http://%s:%d (open it in a browser; MCP is at /mcp)", address, listener.getsockname()[1]
+    )
     config = uvicorn.Config(
         application(service, is_loopback(host), hosts), log_level="warning", timeout_graceful_shutdown=2
     )

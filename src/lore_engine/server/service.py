@@ -13,7 +13,7 @@ from watchfiles import Change, awatch
 from lore_engine.engine import Engine
 from lore_engine.ingest.calendar_files import wanted_calendars
 from lore_engine.ingest.templating import FOLDER
-from lore_engine.model.problem import LoreError, Problem
+from lore_engine.model.problem import LoreError, Problem, Severity
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries.paging import Json
 from lore_engine.server.embedding import BackgroundEmbedding
@@ -39,7 +39,8 @@ class Service:
         self._wanted, self._ready = anyio.Event(), anyio.Event()
         self.listeners: list[Callable[[], Awaitable[None]]] = []
         self._announced: list[Any] = []
-        self._reported: set[Problem] = set()
+        self.problems: set[Problem] = set()
+        """Those of each file, as of when this server last read it."""
         self._calendars: set[Path] = set()
 
     @asynccontextmanager
@@ -148,8 +149,12 @@ class Service:
             return
         self._start_embedding()
         for problem in report.problems:
-            if problem not in self._reported:
+            if problem not in self.problems:
                 log.warning("%s", problem)
-        self._reported = set(report.problems)
+        unchanged = set(report.unchanged)
+        earlier = (
+            one for one in self.problems if one.severity is Severity.WARNING and one.source in unchanged
+        )
+        self.problems = {*earlier, *report.problems}
         if report.read or report.removed:
             log.info("%s", report.summary())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from sqlalchemy import bindparam, or_, select
+from sqlalchemy import bindparam, or_, select, union
 
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import key_of
@@ -50,6 +50,11 @@ class Columns:
     def edges(self, predicate: str) -> Iterator[tuple[int, int]]:
         return iter(self._session.rows(_edges(self._lens), predicate=predicate, **self._given))
 
+    def days(self, longest: int) -> list[int]:
+        """In order, the first day of each date that anything begins or ends on, unless it is vaguer than this."""
+        rows = self._session.rows(_bounds(self._lens), **self._given)
+        return sorted({first for first, last in rows if 0 <= last - first <= longest})
+
     def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
         """In time order, and then as written. `filed_under` are entities that the first reference must mean."""
         shelf = log_shelf(self._setting, template)
@@ -67,6 +72,20 @@ class Columns:
 
 def _dated(key: Any) -> Statement:
     return select(key, c.value, c.from_label, c.from_earliest, c.from_latest)
+
+
+@prebuilt
+def _bounds(lens: Lens) -> Statement:
+    seen = lens.columns(claims)
+    bounds = union(
+        *(
+            select(seen[f"{end}_earliest"], seen[f"{end}_latest"]).where(
+                seen[f"{end}_label"] != "", or_(IS_LINK, IS_VALUE), _OURS, lens.admits(claims)
+            )
+            for end in ("from", "until")
+        )
+    )
+    return select(bounds.subquery())
 
 
 @prebuilt

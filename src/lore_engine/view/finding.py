@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.model.claim import ID, Citation
 from lore_engine.model.revision import as_hex
-from lore_engine.store.findings import FindingRow
+from lore_engine.store.findings import FindingRow as FindingRow
 from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -86,6 +86,14 @@ def read_finding(view: View, row: FindingRow, hints: bool = True) -> Finding:
     return Finding(
         as_hex(row.key), row.kind, row.rule, row.severity, message, list(filter(None, ids)), citations
     )
+
+
+def facts_in(view: View, row: FindingRow) -> list[Fact]:
+    """Those that its message tells of: for a contradiction, the two sides."""
+    _, breaches, _ = json.loads(row.breaches)
+    parts = (part for _, parts in breaches for part in parts.values() if isinstance(part, list))
+    claims = dict.fromkeys(tuple(of) for how, of in parts if how == "fact")
+    return [view.facts_of(ids)[0] for ids in claims]
 
 
 class _Teller:

@@ -41,3 +41,5 @@ rules:
   - id: lot-adds-up
     check: total_price_gp == null || total_price_gp == quantity * unit_price_gp
     message: Its total is not its quantity times its price. Somebody is skimming.
+
+ui: {icon: "⚖️", color: "#8f6514", list_columns: [lot_code, material, quantity, unit_price_gp, status, SOLD_BY]}

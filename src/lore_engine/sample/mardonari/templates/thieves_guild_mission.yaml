@@ -45,3 +45,8 @@ rules:
 
 llm_hints:
   - For the best-paid jobs, give sort_by="-payout_gp".
+
+ui:  # its list on the web pages
+  icon: "🗡️"
+  color: "#8b0000"
+  list_columns: [mission_code, target, GIVEN_BY, status, payout_gp, completed_at]

@@ -21,3 +21,5 @@ relations:
 tools: [list_campaigns, get_campaign, campaign_strength, campaign_battles, campaign_movements, log_battle, log_movement]
 
 rules: [no-anachronism-participation, campaign-status-matches-end-date, battle-belongs-to-active-campaign]
+
+ui: {icon: "🚩", color: "#2f6477"}

@@ -1,0 +1,60 @@
+"""A wiki as plain files, made of the pages that the server would show one viewer."""
+
+import json
+from collections.abc import Iterator
+
+from lore_engine.export.extract import Extract
+from lore_engine.model.claim import OBSERVATION
+from lore_engine.queries.paging import Json
+from lore_engine.tools.registry import Toolbox
+from lore_engine.view.links import Links
+from lore_engine.web import rendering
+from lore_engine.web.addresses import HOME, STATIC, Address, Saved, file_name
+from lore_engine.web.pages.registry import MISSING, sheet_for
+from lore_engine.web.pages.search import suggestion
+from lore_engine.web.visit import MissingError, Visit
+
+_GROUPS = "core,lineage,planes,images,templates"
+
+
+def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
+    """Follows every link from each setting's front page, so none is dead."""
+    links = Links(extract.root)
+    addresses, tools = Saved(links), Toolbox.of(_GROUPS, extract.snapshot.viewer)
+
+    def visit_to(address: Address) -> Visit:
+        view = extract.snapshot.view(dict(address.query).get("setting"))
+        return Visit(extract.snapshot, view, tools, addresses, address)
+
+    for place, setting in enumerate(extract.snapshot.config.settings.values()):
+        front = Address(HOME).changed(setting=place and setting.id)
+        addresses.url(front)
+        entries = json.dumps(list(_entries(extract, visit_to(front))))
+        yield visit_to(front).search_index, f"window.loreIndex = {entries};\n"
+    while addresses.waiting:
+        visit = visit_to(addresses.waiting.popleft())
+        extract.counts["pages"] += 1
+        yield file_name(visit.here), _page(visit)
+    for name, data in rendering.static_files().items():
+        yield f"{STATIC}/{name}", data
+    for blob in sorted(addresses.images):
+        if picture := links.blobs.get(blob):
+            extract.counts["images"] += 1
+            yield f"images/{blob}", picture
+        else:
+            extract.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
+
+
+def _page(visit: Visit) -> str:
+    try:
+        return rendering.page(visit, sheet_for(visit))
+    except MissingError:
+        return rendering.page(visit, MISSING)
+
+
+def _entries(extract: Extract, visit: Visit) -> Iterator[Json]:
+    """What the site's script searches."""
+    for entity, values, passages in extract.profiles(visit.view):
+        texts = [fact.value for fact in values if fact.is_property or fact.predicate == OBSERVATION]
+        texts += [fact.value for fact in passages]
+        yield suggestion(visit, entity) | {"names": entity.card.names, "text": " · ".join(texts)}

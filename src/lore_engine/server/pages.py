@@ -1,0 +1,148 @@
+"""The web pages over HTTP."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
+from urllib.parse import parse_qsl
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from lore_engine.engine import Engine
+from lore_engine.model.problem import LoreError, ViewerError
+from lore_engine.server.auth import is_signed_in, toolbox_of
+from lore_engine.server.deciding import decide
+from lore_engine.server.service import InternalError, Service
+from lore_engine.web import rendering
+from lore_engine.web.addresses import STATIC, Address, Served
+from lore_engine.web.pages import draft, problems, search
+from lore_engine.web.pages.registry import MISSING, PAGES, require, sheet_for
+from lore_engine.web.visit import MissingError, Sheet, Visit, visiting
+
+HEADERS = {
+    "Content-Security-Policy": f"{rendering.POLICY}; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    # With `no-referrer`, browsers would also withhold the Origin that a form needs.
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+_LARGEST_FORM = 8 * 2**20
+_LONGEST_PARAMETER = 1000
+_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+Form = dict[str, str]
+Answer = Callable[[Engine, Visit, Form], Response]
+
+
+def page_routes(service: Service) -> list[Route]:
+    def route(path: str, page: str, answer: Answer, method: str = "GET") -> Route:
+        return Route(path, _endpoint(service, page, answer), methods=[method], max_body_size=_LARGEST_FORM)
+
+    def ingest_problems(_engine: Engine, visit: Visit, _form: Form) -> Response:
+        require(visit, "find_contradictions")
+        return _html(visit, problems.problems(visit, service.problems))
+
+    return [
+        *(route(path, name, _page) for name, page in PAGES.items() for path in page.paths),
+        route("/suggest", "search", _suggestions),
+        route("/problems", "problems", ingest_problems),
+        route("/draft", "draft", _checked_draft, "POST"),
+        route("/review", "review", _decision, "POST"),
+        route("/history", "history", _decision, "POST"),
+    ]
+
+
+def static_route() -> Route:
+    async def static(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in rendering.static_files():
+            return notice(404, "Not found", "There is no such file.")
+        headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
+        return Response(rendering.static_files()[name], 200, headers, _MEDIA_TYPES[name.rpartition(".")[2]])
+
+    return Route(f"/{STATIC}/{{name}}", static)
+
+
+def notice(status: int, title: str, message: str) -> Response:
+    return HTMLResponse(rendering.bare_page("notice.html", title, message=message), status, HEADERS)
+
+
+def is_from_our_pages(request: Request) -> bool:
+    """A browser names the origin of every form, and `SameSiteOnly` has refused any but ours."""
+    return (
+        "origin" in request.headers and request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
+    )
+
+
+def cross_site() -> Response:
+    return notice(403, "Refused", "This form can be sent only from these pages.")
+
+
+async def form_of(request: Request) -> Form:
+    return dict(parse_qsl((await request.body()).decode(errors="replace")))
+
+
+def _endpoint(service: Service, page: str, answer: Answer) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        if request.method == "POST" and not is_from_our_pages(request):
+            return cross_site()
+        form = await form_of(request) if request.method == "POST" else {}
+
+        def work(engine: Engine) -> Response:
+            with _visiting(engine, request, page) as visit:
+                try:
+                    return answer(engine, visit, form)
+                except MissingError:
+                    return _html(visit, MISSING, 404)
+
+        try:
+            return await service.run(work)
+        except LoreError as error:
+            status = {ViewerError: 403, InternalError: 500}.get(type(error), 503)
+            return notice(status, "This page cannot be shown", str(error))
+
+    return endpoint
+
+
+def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextManager[Visit]:
+    tools = toolbox_of(request.scope)
+    engine.ensure_readable(tools.viewer)
+    query = sorted((key, text[:_LONGEST_PARAMETER]) for key, text in request.query_params.items() if text)
+    here = Address(page, request.path_params.get("name", "")[:_LONGEST_PARAMETER], tuple(query))
+    return visiting(
+        engine.access.views, tools, Served(engine.access.links, is_signed_in(request.scope)), here
+    )
+
+
+def _html(visit: Visit, sheet: Sheet, status: int = 200) -> Response:
+    return HTMLResponse(rendering.page(visit, sheet), status, HEADERS)
+
+
+def _page(_engine: Engine, visit: Visit, _form: Form) -> Response:
+    sheet = sheet_for(visit)
+    if "save" in visit.query and (picture := sheet.parts.get("picture")):
+        saved = {"Content-Disposition": f'attachment; filename="{sheet.parts["file_name"]}"'}
+        return Response(picture, 200, HEADERS | saved, _MEDIA_TYPES["svg"])
+    return _html(visit, sheet)
+
+
+def _suggestions(_engine: Engine, visit: Visit, _form: Form) -> Response:
+    require(visit, "lookup")
+    return JSONResponse(search.suggestions(visit), 200, HEADERS)
+
+
+def _checked_draft(engine: Engine, visit: Visit, form: Form) -> Response:
+    require(visit, "check_draft")
+    return _html(visit, draft.checked(visit, engine.rehearser, form.get("text", ""), form.get("pov", "")))
+
+
+def _decision(engine: Engine, visit: Visit, form: Form) -> Response:
+    require(visit, "find_contradictions")
+    if "undo" not in visit.tools:
+        return _html(visit.noting("this token may not write"), sheet_for(visit), 403)
+    try:
+        revision = decide(engine, visit.tools, visit.view.setting.id, form)
+    except LoreError as error:
+        return _html(visit.noting(error), sheet_for(visit), 400)
+    return RedirectResponse(visit.addresses.url(visit.here.changed(done=revision)), 303, HEADERS)

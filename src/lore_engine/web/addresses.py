@@ -1,0 +1,98 @@
+"""Where a page is: on a server, or among the files of a saved site."""
+
+import base64
+import re
+from collections import deque
+from typing import NamedTuple, Protocol
+from urllib.parse import quote, urlencode
+
+from lore_engine.model.image import media_type
+from lore_engine.model.names import key_of
+from lore_engine.view.links import Links
+from lore_engine.view.view import View
+
+HOME = "home"
+STATIC = "static"
+
+
+class Address(NamedTuple):
+    page: str
+    name: str = ""
+    query: tuple[tuple[str, str], ...] = ()
+
+    def changed(self, **changes: object) -> "Address":
+        """An empty value takes its key out."""
+        query = dict(self.query) | changes
+        return self._replace(query=tuple(sorted((key, str(value)) for key, value in query.items() if value)))
+
+
+class Addresses(Protocol):
+    is_live: bool
+    """Whether a server is behind the pages, to answer forms."""
+    signed_in: bool
+
+    def url(self, address: Address) -> str: ...
+
+    def variant(self, address: Address) -> str:
+        """For a link to the page in hand, with another query."""
+
+    def image(self, view: View, blob: str) -> str: ...
+
+
+class Served:
+    is_live = True
+
+    def __init__(self, links: Links, signed_in: bool) -> None:
+        self.signed_in = signed_in
+        self._links = links
+
+    def url(self, address: Address) -> str:
+        path = "/" if address.page == HOME else f"/{address.page}"
+        if address.name:
+            path += f"/{quote(address.name, safe='')}"
+        return f"{path}?{urlencode(address.query)}" if address.query else path
+
+    def variant(self, address: Address) -> str:
+        # It leaves the path out, so that a 404 is the same bytes whatever was asked for.
+        return f"?{urlencode(address.query)}"
+
+    def image(self, view: View, blob: str) -> str:
+        return self._links.path(view, blob)
+
+
+class Saved:
+    """It notes what is linked to, so a site is whole once nothing is `waiting`."""
+
+    is_live = signed_in = False
+
+    def __init__(self, links: Links) -> None:
+        self.waiting = deque[Address]()
+        self.images: set[str] = set()
+        self._links = links
+        self._urls: dict[Address, str] = {}
+
+    def url(self, address: Address) -> str:
+        if address not in self._urls:
+            self._urls[address] = file_name(address)
+            self.waiting.append(address)
+        return self._urls[address]
+
+    variant = url
+
+    def image(self, view: View, blob: str) -> str:
+        if blob.endswith(".svg"):
+            # As a file it could be opened as a page, and would run its scripts.
+            data = base64.b64encode(self._links.blobs.get(blob) or b"").decode()
+            return f"data:{media_type(blob)};base64,{data}"
+        self.images.add(blob)
+        return f"images/{blob}"
+
+
+def file_name(address: Address) -> str:
+    """Safe on any disk, whether or not it tells capitals apart."""
+    parts = ["index" if address.page == HOME else address.page]
+    if address.name:
+        parts.append(re.sub(r"[^a-z0-9]+", "_", address.name.lower())[:60])
+    if address.query or parts[1:] not in ([], [address.name]):
+        parts.append(f"{key_of(address.name, repr(address.query)) % 16**10:010x}")
+    return "-".join(parts) + ".html"

@@ -1,0 +1,79 @@
+"""The stops of the time control: the years in which something happened."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+from lore_engine.time.date import Date, DateError
+from lore_engine.view.view import View
+from lore_engine.web import words
+
+T = TypeVar("T")
+
+_MOST_STOPS = 600
+_MOST_DAYS = 5000
+_YEAR = re.compile(r"(?:\w+\.)?year_-?\d+")
+
+
+class Band(NamedTuple):
+    """An era's part of the slider, in hundredths."""
+
+    name: str
+    start: float
+    width: float
+
+
+class Clock(NamedTuple):
+    stops: Sequence[str]
+    days: Sequence[int]
+    bands: Sequence[Band]
+    now: str
+
+    def place_of(self, at: Date | None) -> int:
+        return max(bisect_right(self.days, at.earliest) - 1, 0) if at else len(self.stops) - 1
+
+
+def clock_of(view: View) -> Clock:
+    return view.indexed("clock", lambda: _clock(view))
+
+
+def written(view: View, at: Date) -> str:
+    """In a reader's words, if the calendar reads those back as the same date."""
+    said = words.date(view, at)
+    with suppress(DateError):
+        if view.calendar.parse(said) == at:
+            return said
+    return at.label
+
+
+def _clock(view: View) -> Clock:
+    calendar, now = view.calendar, view.calendar.now
+    days = _thinned(view.columns.days(longest=2 * calendar.shortest_year), _MOST_DAYS)
+    labels = [calendar.day(day).label for day in days] + ([now.label] if now and days else [])
+    found = {year[0] for year in map(_YEAR.match, labels) if year}
+    years = _thinned(sorted(_readable(view, found), key=lambda year: year.earliest), _MOST_STOPS)
+    bands, start = [], 0.0
+    for era, within in groupby(years, lambda year: year.label.rpartition(".")[0]):
+        width = 100 * len(list(within)) / len(years)
+        bands.append(Band(words.era_name(view, era), round(start, 2), round(width, 2)))
+        start += width
+    stops = [written(view, year) for year in years]
+    return Clock(stops, [year.earliest for year in years], bands, written(view, now) if now else "")
+
+
+def _readable(view: View, labels: set[str]) -> list[Date]:
+    years = []
+    for label in labels:
+        with suppress(DateError):
+            years.append(view.calendar.parse(label))
+    return years
+
+
+def _thinned(items: Sequence[T], most: int) -> Sequence[T]:
+    """Evenly, keeping the first and the last."""
+    if len(items) <= most:
+        return items
+    return [items[place * (len(items) - 1) // (most - 1)] for place in range(most)]

@@ -1,0 +1,104 @@
+"""Lore's own text as HTML. Markdown is honoured; HTML and pictures in it stay text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+
+from lore_engine.formats.notes.links import read_links
+from lore_engine.view.entity import Entity
+from lore_engine.web.visit import Visit
+
+_SHORTEST_NAME = 3
+_WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_TABLE = re.compile(r"^(\|.*\|)\n(?!\|[ :|-]+\|$)((?:\|.*\|(?:\n|$))+)", re.MULTILINE)
+
+
+class Linker:
+    """Links the first mention of each of some entities."""
+
+    def __init__(self, visit: Visit, entities: Iterable[Entity]) -> None:
+        self._visit = visit
+        self.unlinked = {entity.key: entity for entity in entities if entity.id}
+
+    def prose(self, text: str) -> Markup:
+        text = _TABLE.sub(_with_rule, self._without_wikilinks(text))
+        return Markup(_MARKDOWN.render(text, {"linker": self}))
+
+    def line(self, text: str) -> Markup:
+        """A value, whose asterisks and underscores mean nothing."""
+        return self.linked(self._without_wikilinks(text))
+
+    def linked(self, text: str) -> Markup:
+        html, done = Markup(), 0
+        for start, end, entity in sorted(self._mentions(text), key=lambda found: (found[0], -found[1])):
+            if start >= done and entity.key in self.unlinked:
+                del self.unlinked[entity.key]
+                link = Markup('<a href="{}">{}</a>').format(self._visit.href(entity), text[start:end])
+                html, done = html + text[done:start] + link, end
+        return html + text[done:]
+
+    def _mentions(self, text: str) -> Iterator[tuple[int, int, Entity]]:
+        lowered = text.lower() if len(text.lower()) == len(text) else text
+        for entity in self.unlinked.values():
+            for name in entity.card.names:
+                start = lowered.find(name.lower()) if len(name) >= _SHORTEST_NAME else -1
+                while start >= 0 and not _stands_alone(text, start, start + len(name)):
+                    start = lowered.find(name.lower(), start + 1)
+                if start >= 0:
+                    yield start, start + len(name), entity
+
+    def _without_wikilinks(self, text: str) -> str:
+        def shown(written: re.Match[str]) -> str:
+            link = read_links(written[0])
+            found = self._visit.view.cast.matching(link.links[0]) if link.links else []
+            if len(found) == 1 and found[0].id:
+                card = found[0].card._replace(names=[link.text])
+                self.unlinked[found[0].key] = found[0]._replace(card=card)
+            return link.text
+
+        return _WIKILINK.sub(shown, text)
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    return not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
+
+
+def _with_rule(table: re.Match[str]) -> str:
+    """A passage keeps only lines that have words, so its tables have lost the rule under their headings."""
+    heading, rows = table.groups()
+    return f"\n{heading}\n{'|-' * (heading.count('|') - 1)}|\n{rows}\n"
+
+
+def highlighted(text: str, wanted: Sequence[str]) -> Markup:
+    """With a mark on each word that begins as one of these does."""
+    stems = "|".join(re.escape(word) for word in wanted if word)
+    parts = re.split(rf"(\b(?:{stems})\w*)", text, flags=re.IGNORECASE) if stems else [text]
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(part) if place % 2 else part for place, part in enumerate(parts)
+    )
+
+
+def _text(_renderer: Any, tokens: Sequence[Token], place: int, _options: Any, given: Any) -> str:
+    # Links do not nest.
+    depth = sum(token.nesting for token in tokens[:place] if token.tag == "a")
+    return str(escape(tokens[place].content) if depth else given["linker"].linked(tokens[place].content))
+
+
+def _bare(_renderer: Any, tokens: Sequence[Token], place: int, _options: Any, _given: Any) -> str:
+    """A cell's alignment would be an inline style, which the pages forbid."""
+    return f"<{tokens[place].tag}>"
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return url.lower().startswith(("https://", "http://", "mailto:"))
+
+
+_MARKDOWN = _Markdown("js-default", {"breaks": True}).disable(["image", "code", "heading", "lheading"])
+_MARKDOWN.add_render_rule("text", _text)
+_MARKDOWN.add_render_rule("th_open", _bare)
+_MARKDOWN.add_render_rule("td_open", _bare)

@@ -1,0 +1,59 @@
+"""A draft, with its problems marked in the text."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from lore_engine.ingest.rehearsal import Rehearser
+from lore_engine.model.problem import BadValueError, LoreError
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, Scene, check
+from lore_engine.queries.paging import Json
+from lore_engine.web.pages.review import plainly
+from lore_engine.web.visit import Sheet, Visit
+
+
+class Stretch(NamedTuple):
+    text: str
+    problems: Sequence[int]
+    """The numbers of those that it is marked for."""
+
+
+def draft(visit: Visit) -> Sheet:
+    return _sheet("", "")
+
+
+def checked(visit: Visit, rehearser: Rehearser, text: str, pov: str) -> Sheet:
+    """A mistake is shown beside the draft, which must not be lost."""
+    text = text.replace("\r\n", "\n")
+    try:
+        if len(text) > LONGEST_DRAFT:
+            raise BadValueError(f"this is over {LONGEST_DRAFT:,} characters; check a chapter at a time")
+        found = check(visit.snapshot, visit.view, rehearser, Scene(text, visit.at, pov.strip() or None))
+    except LoreError as error:
+        return _sheet(text, pov, mistake=str(error))
+    stretches = list(_stretches(text, found.problems))
+    return _sheet(text, pov, found=found, stretches=stretches, plainly=partial(plainly, visit.view))
+
+
+def _sheet(text: str, pov: str, **parts: object) -> Sheet:
+    return Sheet(
+        "draft.html", "Check a draft", {"text": text, "pov": pov, "found": None, "mistake": ""} | parts
+    )
+
+
+def _stretches(text: str, problems: Sequence[Json]) -> Iterator[Stretch]:
+    """Spans that overlap make one mark, which bears all their numbers."""
+    spans = sorted((*span, number) for number, one in enumerate(problems, 1) for span in one["spans"])
+    marks: list[tuple[int, int, set[int]]] = []
+    for start, end, number in spans:
+        if marks and start < marks[-1][1]:
+            first, last, numbers = marks[-1]
+            marks[-1] = first, max(last, end), numbers | {number}
+        else:
+            marks.append((start, end, {number}))
+    done = 0
+    for start, end, numbers in marks:
+        yield Stretch(text[done:start], ())
+        yield Stretch(text[start:end], sorted(numbers))
+        done = end
+    yield Stretch(text[done:], ())

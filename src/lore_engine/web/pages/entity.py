@@ -1,0 +1,129 @@
+"""All about one entity."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from lore_engine.model.claim import (
+    ALIAS,
+    BIRTHS,
+    ID,
+    IDENTITY,
+    LAPSES,
+    NAME,
+    OBSERVATION,
+    RESERVED_PREFIX,
+)
+from lore_engine.model.template import SECRECY, SECRET_TEXT
+from lore_engine.queries import profile, render
+from lore_engine.time.window import Verdict
+from lore_engine.view import prose
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.images import Shown, images_of
+from lore_engine.web import words
+from lore_engine.web.markup import Linker
+from lore_engine.web.pages import pictures, reading
+from lore_engine.web.pages.statements import Statement, holds, is_summary, statements
+from lore_engine.web.pages.ties import ties_of
+from lore_engine.web.paging import leaf_of
+from lore_engine.web.visit import Sheet, Visit
+
+_PER_PAGE = 80
+_MOST_MENTIONS = 5
+_MOST_PROPERTIES = 300
+
+
+def entity(visit: Visit) -> Sheet:
+    view, at = visit.view, visit.at
+    subject = visit.entity(visit.here.name)
+    values = [fact for fact in view.values([subject.key]) if holds(visit, fact) and _is_shown(visit, fact)]
+    texts = [fact for fact in values if fact.predicate == OBSERVATION]
+    texts += [fact for fact in prose.passages_of(view, [subject.key]) if holds(visit, fact)]
+    leaf = leaf_of(visit, texts, _PER_PAGE)
+    lines = statements(visit, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
+    summary = next((line for line in lines if is_summary(line.fact)), None)
+    ties, mentions = ties_of(visit, subject), reading.mentioning(visit, subject)
+    others = [view.cast[line.fact.other(subject.key)] for group in ties.groups for line in group.lines]
+    parts = {
+        "entity": subject,
+        "state": _state(visit, subject),
+        "definitions": [line for line in lines if line.fact.predicate == ID],
+        "aliases": _aliases(lines, subject.name(at)),
+        "summary": summary,
+        "properties": _properties([line for line in lines if line is not summary]),
+        "value": lambda fact: _value(visit, fact),
+        "linker": Linker(visit, others),
+        "images": _images(visit, subject),
+        "leaf": leaf,
+        "observations": statements(visit, [fact for fact in leaf.items if not fact.is_passage]),
+        "readings": reading.readings(visit, [fact for fact in leaf.items if fact.is_passage]),
+        "ties": ties,
+        "mentions": reading.excerpts(visit, mentions[:_MOST_MENTIONS], subject.name(at)),
+        "mention_count": len(mentions),
+        "tabs": pictures.tabs(visit, subject, ties.ever),
+    }
+    return Sheet("entity.html", subject.name(at), parts)
+
+
+def _is_shown(visit: Visit, fact: Fact) -> bool:
+    if fact.predicate == LAPSES or fact.predicate.startswith(RESERVED_PREFIX):
+        return False
+    return visit.is_authors or fact.predicate != SECRECY
+
+
+def _state(visit: Visit, subject: Entity) -> str:
+    """How it stands at the time in hand, if its dates tell."""
+    at = visit.at
+    if at is None or not (subject.born or subject.died):
+        return ""
+    lives = any(subject.is_a(kind, visit.view.ontology) for kind in ("Person", "Creature"))
+    when, exists = words.date(visit.view, at), subject.exists(at)
+    if exists is None:
+        return f"{'Perhaps alive' if lives else 'May exist'} in {when}"
+    if exists:
+        age = profile.age(visit.view, subject, at) if lives else None
+        return f"{'Alive' if lives else 'Exists'} in {when}" + (f", aged {age}" if age else "")
+    if subject.born and at.certainly_before(subject.born):
+        return f"{'Not yet born' if lives else 'Still to come'} in {when}"
+    return f"{'Dead' if lives else 'Gone'} by {when}"
+
+
+def _aliases(lines: Sequence[Statement], name: str) -> list[Statement]:
+    names = {line.fact.value: line for line in lines if line.fact.predicate in (NAME, ALIAS)}
+    return [line for text, line in names.items() if text != name]
+
+
+def _properties(lines: Sequence[Statement]) -> dict[str, list[Statement]]:
+    """Its birth and death first, and the rest as they were written."""
+    gathered: dict[str, list[Statement]] = {}
+    for line in sorted(
+        lines, key=lambda line: (line.fact.predicate not in BIRTHS, not line.fact.is_existence)
+    ):
+        key = line.fact.predicate
+        if key not in IDENTITY:
+            gathered.setdefault("Secret" if key == SECRET_TEXT else words.label(key), []).append(line)
+    return gathered
+
+
+def _value(visit: Visit, fact: Fact) -> str:
+    if fact.is_existence and fact.window.start:
+        return words.date(visit.view, fact.window.start)
+    text = _flattened(json.loads(fact.value)) if fact.structured else fact.value
+    return words.with_dates(visit.view, render.clipped({"true": "yes", "false": "no"}.get(text, text)))
+
+
+def _flattened(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{words.label(key).lower()}: {_flattened(inner)}" for key, inner in value.items())
+    return ", ".join(map(_flattened, value)) if isinstance(value, list) else str(value)
+
+
+def _images(visit: Visit, subject: Entity) -> list[Shown]:
+    """The first is its portrait: one of the time in hand, tagged so, and of nobody else, as far as there is one."""
+
+    def fitness(shown: Shown) -> tuple[bool, bool, int]:
+        is_of_another_time = bool(visit.at and shown.fact.window.verdict(visit.at) is Verdict.NO)
+        return is_of_another_time, "portrait" not in shown.tags, len(shown.entities)
+
+    return sorted(images_of(visit.view, subject.key), key=fitness) if "recall_images" in visit.tools else []

@@ -1,0 +1,59 @@
+"""The front page: how things stand, and ways in."""
+
+from itertools import islice
+
+from lore_engine.queries import profile
+from lore_engine.time.date import Date
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+from lore_engine.web.pages import kinds, tables
+from lore_engine.web.pages.statements import Statement, statements
+from lore_engine.web.visit import Sheet, Visit
+
+_MOST_LINES = 7
+_MOST_EXAMPLES = 4
+_LONG_LIFE = 120
+_AFFAIRS = {
+    "In power": ("RULED", "HOLDS_TITLE", "LEADS"),
+    "Allies and enemies": ("AT_WAR_WITH", "ALLIED_WITH"),
+}
+
+
+def home(visit: Visit) -> Sheet:
+    view = visit.view
+    at, found = visit.at or view.calendar.now, kinds.kinds_in(view)
+    parts = {
+        "when": at,
+        "affairs": {heading: _affairs(visit, names, at) for heading, names in _AFFAIRS.items()} if at else {},
+        "living": _living(view, at) if at and any(kind.name == "Person" for kind in found) else [],
+        "kinds": found,
+        "examples": {kind.name: _examples(view, kind.name) for kind in found},
+        "total": len(view.cast.directory().ids),
+        "tables": tables.in_use(visit),
+    }
+    return Sheet("home.html", "", parts)
+
+
+def _affairs(visit: Visit, relations: tuple[str, ...], at: Date) -> list[Statement]:
+    view = visit.view
+    in_use = [view.ontology.relations[name] for name in relations if name in view.relations_in_use()]
+    facts = (fact for relation in in_use for fact in view.links(None, relation, None, at))
+    return statements(visit, list(islice(facts, _MOST_LINES)))
+
+
+def _living(view: View, at: Date) -> list[tuple[Entity, int | None]]:
+    """The eldest, with their ages. Someone ancient whose death nobody wrote down comes last."""
+
+    def seniority(person: Entity) -> tuple[bool, int]:
+        is_doubtful = person.died is None and (profile.age(view, person, at) or 0) > _LONG_LIFE
+        return is_doubtful, person.born.latest if person.born else 0
+
+    people = (person for person in kinds.members(view, "Person", None) if person.born and person.exists(at))
+    eldest = view.remembered(("living", at), lambda: sorted(people, key=seniority)[:_MOST_LINES])
+    return [(person, profile.age(view, person, at)) for person in eldest]
+
+
+def _examples(view: View, kind: str) -> list[Entity]:
+    """From across the alphabet."""
+    every = kinds.members(view, kind, None)
+    return every[:: max(len(every) // _MOST_EXAMPLES, 1)][:_MOST_EXAMPLES]

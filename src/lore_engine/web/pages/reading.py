@@ -1,0 +1,72 @@
+"""Passages: an entity's own, and those elsewhere that mention it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from lore_engine.queries.search import snippet, words_of
+from lore_engine.view import prose
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.web.markup import Linker, highlighted
+from lore_engine.web.pages.statements import Statement, holds, statements
+from lore_engine.web.paging import leaf_of
+from lore_engine.web.visit import Sheet, Visit
+
+_PER_PAGE = 30
+_EXCERPT = 240
+
+
+class Reading(NamedTuple):
+    line: Statement
+    headings: Sequence[str]
+    html: Markup
+    also: Sequence[Entity]
+    """What it links to by some other word than a name."""
+
+
+class Excerpt(NamedTuple):
+    owner: Entity | None
+    """None for a chapter's."""
+    start: Markup
+    whole: Reading
+
+
+def readings(visit: Visit, passages: Sequence[Fact]) -> list[Reading]:
+    if not passages:
+        return []
+    found = []
+    for line, mentioned in zip(
+        statements(visit, passages), prose.mentioned_in(visit.view, passages), strict=True
+    ):
+        linker = Linker(visit, (entity for entity in mentioned if entity.key != line.fact.subject))
+        html = linker.prose(line.fact.value)
+        found.append(Reading(line, prose.passage(line.fact).headings, html, list(linker.unlinked.values())))
+    return found
+
+
+def excerpts(visit: Visit, passages: Sequence[Fact], about: str) -> list[Excerpt]:
+    view = visit.view
+    owners = view.cast.load(fact.subject for fact in passages if not prose.is_of_chapter(view, fact))
+    return [
+        Excerpt(
+            owners.get(fact.subject),
+            highlighted(snippet(fact.value, about, _EXCERPT), words_of(about)),
+            whole,
+        )
+        for fact, whole in zip(passages, readings(visit, passages), strict=True)
+    ]
+
+
+def mentioning(visit: Visit, entity: Entity) -> list[Fact]:
+    view = visit.view
+    found = view.remembered(("mentions", entity.key), lambda: prose.passages_mentioning(view, entity.key))
+    return [fact for fact in found if holds(visit, fact)]
+
+
+def mentions(visit: Visit) -> Sheet:
+    entity = visit.entity(visit.here.name)
+    name, leaf = entity.name(visit.at), leaf_of(visit, mentioning(visit, entity), _PER_PAGE)
+    parts = {"entity": entity, "leaf": leaf, "excerpts": excerpts(visit, leaf.items, name)}
+    return Sheet("mentions.html", f"Mentions of {name}", parts)

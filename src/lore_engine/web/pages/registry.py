@@ -1,0 +1,46 @@
+"""The pages that need nothing but a visit, and who is shown each."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lore_engine.web.addresses import HOME
+from lore_engine.web.pages import draft, entity, home, kinds, pictures, reading, review, search, tables, ties
+from lore_engine.web.visit import MissingError, Sheet, Visit
+
+
+class Page(NamedTuple):
+    draw: Callable[[Visit], Sheet]
+    paths: tuple[str, ...]
+    tool: str = "entity_context"
+    """Whoever is not offered this tool has no such page."""
+
+
+PAGES = {
+    HOME: Page(home.home, ("/",)),
+    "entity": Page(entity.entity, ("/entity/{name:path}",)),
+    "ties": Page(ties.ties, ("/ties/{name:path}",)),
+    "mentions": Page(reading.mentions, ("/mentions/{name:path}",)),
+    "type": Page(kinds.kind, ("/type", "/type/{name:path}")),
+    "list": Page(tables.table, ("/list/{name:path}",)),
+    "search": Page(search.search, ("/search",)),
+    "family": Page(pictures.family, ("/family/{name:path}",), "lineage_of"),
+    "graph": Page(pictures.graph, ("/graph/{name:path}",)),
+    "timeline": Page(pictures.timeline, ("/timeline", "/timeline/{name:path}")),
+    "planes": Page(pictures.planes, ("/planes",), "find_accessible_routes"),
+    "review": Page(review.review, ("/review",), "find_contradictions"),
+    "history": Page(review.history, ("/history",), "find_contradictions"),
+    "draft": Page(draft.draft, ("/draft",), "check_draft"),
+}
+
+MISSING = Sheet("missing.html", "Not found", {})
+
+
+def require(visit: Visit, tool: str) -> None:
+    if tool not in visit.tools:
+        raise MissingError
+
+
+def sheet_for(visit: Visit) -> Sheet:
+    page = PAGES[visit.here.page]
+    require(visit, page.tool)
+    return page.draw(visit)

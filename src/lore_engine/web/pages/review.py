@@ -1,0 +1,88 @@
+"""What waits for the author, and what has been done."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from lore_engine.checks.rule import Kind
+from lore_engine.ingest import history as past
+from lore_engine.model.claim import ID, Citation
+from lore_engine.view.entity import Entity
+from lore_engine.view.finding import Finding, FindingRow, facts_in, read_finding
+from lore_engine.view.view import View
+from lore_engine.web import words
+from lore_engine.web.pages.statements import Statement, statements
+from lore_engine.web.paging import leaf_of
+from lore_engine.web.visit import Sheet, Visit
+
+PROPOSALS = "proposal"
+
+_PER_PAGE = 20
+_RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
+
+
+class Case(NamedTuple):
+    finding: Finding
+    sides: Sequence[Statement]
+    entities: Sequence[Entity]
+    likely: Entity | None
+    """For a name that is never defined, the entity that may have been meant."""
+
+
+def review(visit: Visit) -> Sheet:
+    snapshot, view = visit.snapshot, visit.view
+    proposals = past.proposals(snapshot.revisions, snapshot.config)
+    rows = [row for kind in Kind for row in snapshot.findings.open(view.setting.id, kind.value)]
+    counts = +Counter({PROPOSALS: len(proposals)}) + Counter(row.kind for row in rows)
+    wanted = visit.query.get("kind") if visit.query.get("kind") in counts else None
+    waiting: list[past.Proposal | FindingRow] = [*proposals] if wanted in (None, PROPOSALS) else []
+    waiting += sorted((row for row in rows if wanted in (None, row.kind)), key=lambda row: row.severity)
+    leaf = leaf_of(visit, waiting, _PER_PAGE)
+    parts = {
+        "counts": counts,
+        "wanted": wanted,
+        "leaf": leaf,
+        "proposals": [one for one in leaf.items if isinstance(one, past.Proposal)],
+        "cases": [_case(visit, one) for one in leaf.items if not isinstance(one, past.Proposal)],
+        "done": _done(visit),
+        "plainly": partial(plainly, view),
+    }
+    return Sheet("review.html", "Review", parts)
+
+
+def history(visit: Visit) -> Sheet:
+    leaf = leaf_of(visit, past.history(visit.snapshot.revisions), 50)
+    parts = {"leaf": leaf, "done": _done(visit), "plainly": partial(plainly, visit.view)}
+    return Sheet("history.html", "History", parts)
+
+
+def plainly(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
+    """A message that was worded for a terminal, as the pages would put it, less the sources `shown` beside it."""
+    if shown:
+        cited = "|".join(re.escape(str(citation)) for citation in shown)
+        message = re.sub(rf" \((?:(?:{cited})(?:, )?)+\)", "", message)
+    relations = {*view.ontology.relation_names, *view.relations_in_use()}
+
+    def in_words(found: re.Match[str]) -> str:
+        return words.label(found[0]).lower() if found[0] in relations else found[0]
+
+    message = re.sub("`([^`]*)`", r"“\1”", message)
+    return _RELATION.sub(in_words, words.with_dates(view, message))
+
+
+def _case(visit: Visit, row: FindingRow) -> Case:
+    view = visit.view
+    finding = read_finding(view, row)
+    entities = [entity for name in finding.entities[:6] for entity in view.cast.matching(name)[:1]]
+    undefined = [entity for entity in entities if not entity.defined and row.kind == Kind.ORPHAN]
+    near = view.cast.similar(undefined[0].name()) if undefined else []
+    sides = statements(visit, [fact for fact in facts_in(view, row) if fact.predicate != ID])
+    return Case(finding, sides, entities, next((entity for entity in near if entity.defined), None))
+
+
+def _done(visit: Visit) -> past.Past | None:
+    """The revision that the form just made, for as long as it is the latest."""
+    latest = next(past.history(visit.snapshot.revisions), None) if "done" in visit.query else None
+    return latest if latest and str(latest.revision.revision) == visit.query["done"] else None

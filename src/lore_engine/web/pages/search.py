@@ -1,0 +1,69 @@
+"""Searching: a page of hits, and the few names that drop down as someone types."""
+
+from itertools import islice
+
+from lore_engine.queries import ranking
+from lore_engine.queries.paging import Json
+from lore_engine.queries.search import snippet, words_of
+from lore_engine.view import prose
+from lore_engine.view.entity import Entity
+from lore_engine.web import words
+from lore_engine.web.markup import highlighted
+from lore_engine.web.pages import kinds, reading
+from lore_engine.web.paging import leaf_of
+from lore_engine.web.visit import Sheet, Visit
+
+_PER_PAGE = 20
+_MOST_NAMES = 8
+_LONGEST_QUERY = 300
+
+
+def search(visit: Visit) -> Sheet:
+    view, query = visit.view, _query(visit)
+    if not query:
+        return Sheet("search.html", "Search", {"query": ""})
+    hits, total, _ = ranking.search(view, query, words_of(query), visit.at)
+    leaf = leaf_of(visit, hits, _PER_PAGE)
+    passages = prose.passages_by_id(view, [hit.passage for hit in leaf.items if hit.passage])
+    entities = [view.cast[hit.entity] for hit in leaf.items if not hit.passage]
+    texts = kinds.summaries(visit, entities)
+    texts |= {hit.entity: snippet(hit.text.value, query, 240) for hit in leaf.items if hit.text}
+    parts = {
+        "query": query,
+        "total": total,
+        "leaf": leaf,
+        "names": [] if entities or leaf.number > 1 else _named(visit, query),
+        "texts": {key: highlighted(text, words_of(query)) for key, text in texts.items()},
+        "excerpts": dict(
+            zip(
+                (fact.claims[0].id for fact in passages),
+                reading.excerpts(visit, passages, query),
+                strict=True,
+            )
+        ),
+    }
+    return Sheet("search.html", f"Search: {query}", parts)
+
+
+def suggestions(visit: Visit) -> list[Json]:
+    return [suggestion(visit, entity) for entity in _named(visit, _query(visit))]
+
+
+def suggestion(visit: Visit, entity: Entity) -> Json:
+    about = (words.label(entity.type(visit.at) or ""), words.lifetime(visit.view, entity))
+    return {
+        "id": entity.id,
+        "name": entity.name(visit.at),
+        "about": " · ".join(filter(None, about)),
+        "href": visit.href(entity),
+    }
+
+
+def _query(visit: Visit) -> str:
+    return visit.query.get("q", "").strip()[:_LONGEST_QUERY]
+
+
+def _named(visit: Visit, query: str) -> list[Entity]:
+    cast = visit.view.cast
+    found = {entity.key: entity for entity in (*cast.matching(query), *cast.similar(query))} if query else {}
+    return list(islice((entity for entity in found.values() if entity.id), _MOST_NAMES))

@@ -1,0 +1,106 @@
+"""A template's instances or entries, as a table to sort and filter."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from lore_engine.model.claim import ID, LAPSES, NAME
+from lore_engine.model.problem import LoreError
+from lore_engine.model.template import SECRECY, WINDOW, Condition, Field, Template
+from lore_engine.queries import render
+from lore_engine.queries.templated.filtering import in_order, matching
+from lore_engine.time.date import Date
+from lore_engine.tools.templated import GROUP
+from lore_engine.view.entity import Entity
+from lore_engine.view.table import Ref, Table, table_of
+from lore_engine.view.view import View
+from lore_engine.web import words
+from lore_engine.web.paging import leaf_of
+from lore_engine.web.visit import MissingError, Sheet, Visit
+
+FILTER = "where."
+
+_PER_PAGE = 50
+_DEFAULT_COLUMNS = 6
+_MOST_VALUES = 8
+_OPERATORS = {"int": "gte", "float": "gte", "time_ref": "since", "enum": "eq", "bool": "eq", "ref": "eq"}
+
+
+class Column(NamedTuple):
+    field: Field
+    is_open: bool
+    """A field that is kept from this viewer is shut in every row, whether or not it has a value."""
+
+
+def in_use(visit: Visit) -> list[Table]:
+    """Those with a row that this viewer can see: an empty one would tell of secret rows."""
+    if GROUP not in visit.tools.groups:
+        return []
+    templates = visit.view.config.templates
+    names = sorted({*visit.view.config.own_templates, *visit.snapshot.templates_in_use} & templates.keys())
+    tables = (table_of(visit.view, templates[name]) for name in names if templates[name].fields)
+    return [table for table in tables if table.rows]
+
+
+def table(visit: Visit) -> Sheet:
+    view = visit.view
+    found = next((one for one in in_use(visit) if one.template.id == visit.here.name), None)
+    if found is None:
+        raise MissingError
+    template, sort, mistake = found.template, visit.query.get("sort", ""), ""
+    columns = [Column(field, view.may_see(template, field.min_tier)) for field in _fields(template)]
+    try:
+        rows = matching(view, found, found.rows, _conditions(visit, columns), view)
+        rows = in_order(view, found, rows, [sort] if sort else [])
+    except LoreError as error:
+        rows, mistake = [], str(error)
+    leaf = leaf_of(visit, rows, _PER_PAGE)
+    cells = [_cells(view, found, column, leaf.items) for column in columns]
+    parts = {
+        "template": template,
+        "columns": columns,
+        "rows": list(zip(*cells, strict=True)),
+        "owners": [] if template.is_log else [view.cast[row] for row in leaf.items],
+        "leaf": leaf,
+        "total": len(rows),
+        "sort": sort,
+        "mistake": mistake,
+        "FILTER": FILTER,
+    }
+    return Sheet("table.html", words.plural(template.id), parts)
+
+
+def _fields(template: Template) -> list[Field]:
+    if chosen := [field for field in map(template.field, template.ui.get("list_columns", ())) if field]:
+        return chosen
+    dull = (ID, NAME, SECRECY, LAPSES)
+    brief = [field for field in template.fields.values() if field.type != "text" and field.name not in dull]
+    return brief[:_DEFAULT_COLUMNS] or list(template.fields.values())[:_DEFAULT_COLUMNS]
+
+
+def _conditions(visit: Visit, columns: Sequence[Column]) -> Iterator[Condition]:
+    if visit.at:
+        yield Condition((WINDOW,), "until", visit.at.label)
+    for field, _ in columns:
+        if wanted := visit.query.get(FILTER + field.name, "").strip():
+            yield Condition((field.name,), _OPERATORS.get(field.type, "contains"), wanted)
+
+
+def _cells(view: View, table: Table, column: Column, rows: Sequence[int]) -> list[list[Entity | str]]:
+    if not column.is_open:
+        return [[] for _ in rows]
+    values = table.cells(view, column.field, rows)
+    return [
+        [_shown(view, column.field, value) for value in values.get(row, ())[:_MOST_VALUES]] for row in rows
+    ]
+
+
+def _shown(view: View, field: Field, value: Any) -> Entity | str:
+    if isinstance(value, Ref):
+        return value.written or view.cast[value.key]
+    if isinstance(value, Date):
+        return words.date(view, value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return f"{value:,}".removesuffix(".0")
+    return words.label(value) if field.type == "enum" else render.clipped(str(value), 200)

@@ -1,0 +1,55 @@
+"""What to ask of each web page, for the test of non-interference."""
+
+from itertools import cycle
+from urllib.parse import quote
+
+from tests.secrets import domains, plots
+
+_ENTITIES = [*plots.NAMES, *plots.MASKS.values(), *plots.PLACEHOLDERS, *domains.CODES[:2]]
+_TIMES = ["", "40 TA", "", "75 TA", "100 TA"]
+_DISGUISES = ["", "", "cy", "", "tier:mythic", "Grey Heron", ""]
+_OWN = {"origin": "http://localhost"}
+
+
+def _get(path, names=("",), queries=({},)):
+    """Times and viewers go round at their own paces, so the requests differ in both."""
+    asked = [(path + quote(name), query) for name in names for query in queries]
+    return lambda _: [
+        ("GET", url, {"params": {"at": at, "as": who} | query})
+        for (url, query), at, who in zip(asked, cycle(_TIMES), cycle(_DISGUISES), strict=False)
+    ]
+
+
+def _form(path, **fields):
+    posted = ("POST", path, {"data": fields, "headers": _OWN, "follow_redirects": False})
+    return lambda _: [("GET", path, {}), posted]
+
+
+_SEARCHES = [{"q": words} for words in (*plots.WORDS, *plots.MASKS.values(), "Ree", "Marsj")]
+_SIDES = [{"relation": "KILLED"}, {"relation": "MEMBER_OF", "inward": 1}, {"relation": "BETRAYED"}]
+_ORDERS = [{}, *({"sort": key} for key in ("-haul", "method", "PLANNED_BY", "bribe", "-broker"))]
+_FILTERS = [{"where.haul": 2}, {"where.method": "owl"}, {"where.bribe": 2}, {"where.payer": "Grey Heron"}]
+
+PAGES = {
+    "/": _get("/", [""] * 7),
+    "/entity/{name:path}": _get("/entity/", _ENTITIES, [{}, {}]),
+    "/ties/{name:path}": _get("/ties/", ["ann", "cy", "owls", "moths"], _SIDES),
+    "/mentions/{name:path}": _get("/mentions/", plots.PEOPLE),
+    "/type": _get("/type", queries=[{}, {"sort": "date"}]),
+    "/type/{name:path}": _get("/type/", [*plots.TYPES, "DomainEntity"]),
+    "/list/{name:path}": _get("/list/", ["heist", "tithe"], _ORDERS + _FILTERS),
+    "/search": _get("/search", queries=_SEARCHES),
+    "/suggest": _get("/suggest", queries=_SEARCHES),
+    "/family/{name:path}": _get("/family/", plots.PEOPLE),
+    "/graph/{name:path}": _get("/graph/", plots.NAMES),
+    "/timeline": _get("/timeline", queries=[{}, {"save": "svg"}]),
+    "/timeline/{name:path}": _get("/timeline/", [*plots.PEOPLE, *plots.PLACES]),
+    "/planes": _get("/planes", [""] * 2),
+    "/problems": _get("/problems"),
+    "/review": _form("/review", accept="all"),
+    "/history": _form("/history", undo="1"),
+    "/draft": _form("/draft", text="Grey Heron met Ann Reed."),
+    "/login": _form("/login", token="lore_"),
+    "/logout": _form("/logout"),
+    "/static/{name}": lambda _: [("GET", "/static/base.css", {})],
+}
