@@ -125,10 +125,21 @@ def test_a_name_in_a_heading_hides_a_passage_once_it_is_secret(build):
 
 
 def test_a_heading_with_a_secret_word_can_be_opened(build):
-    desk = build(config="chapters: one.txt", one_txt="Chapter 1: The Secret Door\n\nA bell.")
+    desk = build()
+    chapter = "Chapter 1: The Secret Door\n\nA bell.\n\n# GM notes\n\nA plan."
+    (warning,) = desk.write({"lore.yaml": "chapters: one.txt", "one.txt": chapter})["warnings"]
+    assert '{name: "Chapter 1: The Secret Door", secret: false}' in warning
     assert texts(desk.world.viewed_as(tier="public"), "bell") == []
     opened = "notes: {secret: {headings: [{name: The Secret Door, secret: false}]}}"
     assert desk.write({"lore.yaml": f"chapters: one.txt\n{opened}"})["warnings"] == []
+    assert texts(desk.world.viewed_as(tier="public"), "bell") == ["A bell."]
+
+
+def test_so_can_a_folder(desk):
+    report = desk.write({"lore.yaml": "chapters: '*.txt'", "The Secret Garden/one.txt": "A bell."})
+    assert "notes.secret.folders" in report["warnings"][0]
+    opened = "notes: {secret: {folders: [{name: The Secret Garden, secret: false}]}}"
+    assert desk.write({"lore.yaml": f"chapters: '*.txt'\n{opened}"})["warnings"] == []
     assert texts(desk.world.viewed_as(tier="public"), "bell") == ["A bell."]
 
 
@@ -141,10 +152,10 @@ def test_patterns_give_secrecy_and_time(build):
     assert len(texts(world.viewed_as(tier="noble"), "bell")) == 3
 
 
-@pytest.mark.parametrize("mistake", ["secret: nobel", "at: someday", "setting: nowhere"])
+@pytest.mark.parametrize("mistake", ["secret: nobel", "secret: ", "at: someday", "setting: nowhere"])
 def test_a_pattern_with_a_mistake_hides_its_chapters(build, mistake):
     desk = build(config="chapters: one.txt", one_txt="A bell.")
-    desk.write({"lore.yaml": f"chapters: [{{path: one.txt, {mistake}}}]"})
+    assert desk.write({"lore.yaml": f"chapters: [{{path: one.txt, {mistake}}}]"})["warnings"]
     assert texts(desk.world, "bell") == ["A bell."]
     assert texts(desk.world.viewed_as(tier="noble"), "bell") == []
 

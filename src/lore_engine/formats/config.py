@@ -158,9 +158,10 @@ def validated(model: type[Model], node: Node, problems: Problems) -> Model | Non
 
 
 def _without_blanks(data: Any, model: type[BaseModel]) -> Any:
-    """A key with nothing after it means its default."""
+    """A key with nothing after it means its default. Not so a pattern's `secret`, which must fail closed."""
     if isinstance(data, dict):
-        known = _keys(model)
+        is_pattern = "path" in data or "name" in data
+        known = {key for key in _keys(model) if not (is_pattern and key == "secret")}
         kept = {key: value for key, value in data.items() if value is not None or key not in known}
         return {key: _without_blanks(value, model) for key, value in kept.items()}
     return [_without_blanks(item, model) for item in data] if isinstance(data, list) else data
