@@ -51,6 +51,12 @@ def test_a_character_sees_no_image_of_a_later_time(studio, listing):
     assert [captions(studio.world.viewed_as("bo", at=at)) for at in ("39 TA", "40 TA")] == [[], ["Crowned"]]
 
 
+def test_an_image_of_an_era_is_seen_all_through_it(studio, listing):
+    listing("file: art/red.png, entity: ann, caption: Young, era: 2nd_age")
+    assert [captions(studio.world.viewed_as("bo", at=at)) for at in ("9 FA", "1 SA")] == [[], ["Young"]]
+    assert images(studio)[0]["era"] == "2nd_age"
+
+
 def test_the_name_of_a_file_leaves_no_trace(studio, listing):
     def as_seen(name):
         studio.write({name: picture("green")})

@@ -92,6 +92,8 @@ class Interpreter:
             first = [_OPEN_START if date is _OPEN_END else date for date in last]
         else:
             first = self._column(starts, lines, setting, as_end=False)
+        if kind is Kind.IMAGE:
+            first = list(map(_from_its_start, first))
         columns = _date_columns(first, last)
         for name in [name for name, column in columns.items() if column.count(column[0]) == len(column)]:
             shared[name] = columns.pop(name)[0]
@@ -180,6 +182,12 @@ def _kind(predicate: str, terms: Terms) -> Kind:
     if predicate == PASSAGE:
         return Kind.PASSAGE
     return Kind.OBSERVATION if predicate == OBSERVATION else Kind.PROPERTY
+
+
+def _from_its_start(date: Date) -> Date:
+    """An image of an era belongs to all of it, where a fact so dated began on some unknown day."""
+    is_an_era = "year_" not in date.label and " " not in date.label and date.latest != END
+    return date._replace(latest=date.earliest) if is_an_era else date
 
 
 def _date_columns(starts: Sequence[Date], ends: Sequence[Date]) -> dict[str, Sequence[Any]]:

@@ -85,7 +85,7 @@ def _client(endpoint: str, bucket: str, prefix: str, key: str, secret: str, regi
     try:
         from obstore.store import S3Store
     except ImportError:
-        raise StoreError("images on S3 need an extra: pip install 'lore-engine[s3]'") from None
+        raise StoreError('S3 needs the `s3` extra; in the clone, run: pip install ".[s3]"') from None
 
     def credentials() -> Any:
         """With a provider, the client never tries AWS_* variables or the instance's metadata."""
