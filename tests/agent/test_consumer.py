@@ -63,6 +63,19 @@ def test_each_of_several_calls_gets_its_own_reply_even_if_it_is_malformed(ask, l
     assert turn["tool_calls"][0]["function"]["arguments"] == "{}"
 
 
+def test_calls_are_read_from_text_and_each_gets_an_id_of_its_own(ask, llm):
+    written = '{"name": "lookup", "arguments": {"query": "Mira"}}'
+    texts = [f"<tool_call>{written}</tool_call>" * 2, f"```json\n[{written}]\n```"]
+    fenced = calls(("lookup", '```json\n{"query": "Mira"}\n```'))
+    trace = ask(*map(says, texts), fenced, fenced, says('{"name": "Mira Vale"}'))
+    assert [call.failed for call in trace.tools_called] == [False] * 5
+    assert len({one["tool_call_id"] for one in llm.requests[-1]["messages"] if one["role"] == "tool"}) == 5
+
+
+def test_a_model_that_thinks_until_it_is_cut_short_is_an_error(ask):
+    assert "ran out of tokens" in str(ask(says("<think>Mira is", "length")))
+
+
 def test_tools_that_write_are_neither_offered_nor_run(ask, llm, desk):
     assert ask(calls(RECORD), says("Done.")).tools_called[0].failed
     assert "record_facts" not in [tool["function"]["name"] for tool in llm.requests[0]["tools"]]

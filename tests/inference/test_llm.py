@@ -55,7 +55,7 @@ def test_a_missing_extra_gives_the_install_command(llm, monkeypatch):
 
 
 def test_a_rate_limit_is_waited_out(llm):
-    llm.script(Raw("{}", 429, AT_ONCE), Raw("{}", 503, AT_ONCE), says("At last"))
+    llm.script(Raw("{}", 429, AT_ONCE), Raw("{}", 503, (("Retry-After", "0.01"),)), says("At last"))
     assert hello().text == "At last"
 
 
@@ -66,6 +66,7 @@ def test_a_rate_limit_is_waited_out(llm):
         (Raw("tomorrow", 429, (("Retry-After", "86400"),)), "try again later", 1),
         (Raw(json.dumps({"error": {"message": f"bad key {KEY}"}}), 401), r"\[key\]\); check LORE_LLM_KEY", 1),
         (Raw("no such model", 404), "no such model.*LORE_LLM_MODEL", 1),
+        (Raw("exceeds the available context size", 400), "give the model a larger context", 1),
         (Raw("", 307, (("Location", "/elsewhere"),)), "answered 307", 1),
         (Raw(f"<html>{KEY}</html>"), "did not send a chat completion", 1),
         ({"choices": []}, "did not send a chat completion", 1),
@@ -98,11 +99,12 @@ def test_calls_without_ids_or_with_bare_arguments_are_read(llm):
     reply = calls(("lookup", ""), ("list_worlds", ""))
     reply["choices"][0]["message"]["tool_calls"][0] = {"function": {"name": "lookup", "arguments": {"a": 1}}}
     llm.script(reply)
-    assert hello().calls == [("call_1", "lookup", '{"a": 1}'), ("call-1", "list_worlds", "{}")]
+    assert hello().calls == [("", "lookup", '{"a": 1}'), ("call-1", "list_worlds", "{}")]
 
 
-def test_an_endpoint_that_takes_no_schema_is_offered_one_only_once(llm):
-    llm.script(lambda request: Raw("unsupported", 400) if "response_format" in request else says("{}"))
+@pytest.mark.parametrize("refusal", [Raw("unsupported", 400), Raw("ollama has no response_format", 500)])
+def test_an_endpoint_that_takes_no_schema_is_offered_one_only_once(llm, refusal):
+    llm.script(lambda request: refusal if "response_format" in request else says("{}"))
     model = Llm.from_environment()
     assert [model.reply_in_json([], {"type": "object"}).text for _ in range(2)] == ["{}", "{}"]
     assert len(llm.requests) == 3

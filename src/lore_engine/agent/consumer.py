@@ -9,6 +9,7 @@ from typing import Any
 
 import anyio
 
+from lore_engine.agent.calling import with_its_calls
 from lore_engine.agent.grounding import unsupported
 from lore_engine.agent.sources import sources_behind
 from lore_engine.agent.toolkit import Toolkit
@@ -63,7 +64,8 @@ class Consumer:
 
     async def _reply(self, messages: Sequence[Message], **options: Any) -> Reply:
         asking = partial(self.llm.reply, messages, tools=self.toolkit.functions, **options)
-        return await anyio.to_thread.run_sync(asking, abandon_on_cancel=True)
+        reply = await anyio.to_thread.run_sync(asking, abandon_on_cancel=True)
+        return with_its_calls(reply, [one["tool_call_id"] for one in messages if one["role"] == "tool"])
 
     async def _call(self, wanted: Sequence[ToolCall]) -> list[Call]:
         """All at once, unless one of them writes: then their order matters."""
@@ -74,10 +76,14 @@ class Consumer:
     def _trace(self, question: str, replies: Sequence[Reply], called: Sequence[Call]) -> Trace:
         last, out_of_steps = replies[-1], len(replies) > self.most_steps
         if last.calls or not last.text:
-            cause = f"was still calling tools at the limit of {self.most_steps} steps; raise --steps"
+            if out_of_steps:
+                cause = f"was still calling tools at the limit of {self.most_steps} steps; raise --steps"
+            elif last.cut_short:
+                cause = "ran out of tokens before it answered; give it a larger context"
+            else:
+                cause = "gave an empty answer; ask again"
             raise NoAnswerError(
-                f"the model {cause if out_of_steps else 'gave an empty answer; ask again'}, or use another model",
-                tools_called=[call._asdict() for call in called],
+                f"the model {cause}, or use another model", tools_called=[call._asdict() for call in called]
             )
         results = [call.result for call in called if not call.failed]
         doubts = unsupported(

@@ -1,6 +1,7 @@
 """An OpenAI-compatible endpoint that the user has named, and the ways in which it can fail."""
 
 import os
+import re
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -24,6 +25,8 @@ _LONGEST_PAUSE = 120
 _PASSING = (429, 502, 503, 529)
 _LARGEST_REPLY = 32_000_000
 _SHORTEST_REAL_KEY = 12
+_SECONDS = re.compile(r"\d*\.?\d+")
+_TOO_LONG = re.compile(r"context[ _]?(?:length|size|window)", re.IGNORECASE)
 
 
 class EndpointError(LoreError):
@@ -58,7 +61,7 @@ class Endpoint:
         if not (key.isascii() and key.isprintable()):
             raise EndpointError(f"{prefix}_KEY holds a character that no key has; paste it again")
         timeout = timeout or _DEFAULT_TIMEOUT
-        if not (timeout.replace(".", "", 1).isdecimal() and 0 < float(timeout) <= 86_400):
+        if not (_SECONDS.fullmatch(timeout) and 0 < float(timeout) <= 86_400):
             raise EndpointError(f"{prefix}_TIMEOUT must be a number of seconds, up to 86400")
         return cls(prefix, url.rstrip("/").removesuffix("/chat/completions"), model, key, float(timeout))
 
@@ -107,13 +110,15 @@ class Endpoint:
 
     def _refused(self, refusal: "APIStatusError") -> EndpointError:
         status = refusal.status_code
+        said = refusal.body.get("message", refusal.body) if isinstance(refusal.body, dict) else refusal.body
         if status in (401, 403):
             fix = f"check {self.prefix}_KEY"
+        elif _TOO_LONG.search(str(said)):
+            fix = "give the model a larger context"
         elif status in _PASSING or status >= 500:
             fix = "try again later"
         else:
             fix = f"check {self.prefix}_MODEL, and {self.prefix}_URL, which usually ends in /v1"
-        said = refusal.body.get("message", refusal.body) if isinstance(refusal.body, dict) else refusal.body
         return self.failure(f"answered {status} ({self.excerpt(str(said))}); {fix}", status=status)
 
     @cached_property
@@ -152,5 +157,5 @@ def _pause_after(refusal: "APIStatusError", usual: float) -> float | None:
     if refusal.status_code not in _PASSING or refusal.code == "insufficient_quota":
         return None
     asked = refusal.response.headers.get("retry-after", "")
-    pause = float(asked) if asked.isdecimal() else usual
+    pause = float(asked) if _SECONDS.fullmatch(asked) else usual
     return pause if pause <= _LONGEST_PAUSE else None

@@ -14,11 +14,14 @@ PREFIX = "LORE_LLM"
 
 Message = Mapping[str, Any]
 
-_THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
+# Some chat templates open the block themselves, so that a reply has only its end.
+_THINKING = re.compile(r"\A(?:.*?</think(?:ing)?>|\s*<think(?:ing)?>.*)", re.DOTALL)
+_SCHEMA = re.compile("response_format|json_schema|grammar")
 
 
 class ToolCall(NamedTuple):
     id: str
+    """Some endpoints give none, or the same one every time."""
     name: str
     arguments: str
     """As the model wrote them. They ought to be a JSON object."""
@@ -33,12 +36,12 @@ class Reply(NamedTuple):
 
 
 class _Function(BaseModel):
-    name: str = ""
+    name: str | None = None
     arguments: Any = None
 
 
 class _Call(BaseModel):
-    id: str | None = None
+    id: str | int | None = None
     function: _Function
 
 
@@ -105,10 +108,12 @@ class Llm:
             try:
                 return self.reply(messages, response_format=shape)
             except EndpointError as error:
-                if error.details.get("status") not in (400, 422, 501):
+                # A proxy may pass on such a refusal under any status.
+                if error.details.get("status") not in (400, 422, 501) and not _SCHEMA.search(str(error)):
                     raise
-                self._takes_schemas = False
-        return self.reply(messages)
+        reply = self.reply(messages)
+        self._takes_schemas = False
+        return reply
 
 
 def _reply(completion: _Completion) -> Reply:
@@ -116,13 +121,13 @@ def _reply(completion: _Completion) -> Reply:
     content = choice.message.content or ""
     text = content if isinstance(content, str) else "".join(part.text for part in content)
     calls = [
-        ToolCall(call.id or f"call_{number}", call.function.name, _as_text(call.function.arguments))
-        for number, call in enumerate(choice.message.tool_calls or (), 1)
+        ToolCall(str(call.id or ""), call.function.name or "", as_arguments(call.function.arguments))
+        for call in choice.message.tool_calls or ()
     ]
     tokens = completion.usage.total_tokens if completion.usage else 0
     return Reply(_THINKING.sub("", text).strip(), calls, choice.finish_reason == "length", tokens or 0)
 
 
-def _as_text(arguments: Any) -> str:
+def as_arguments(arguments: Any) -> str:
     """Some endpoints send the object itself, or nothing at all for a tool that takes nothing."""
     return arguments if isinstance(arguments, str) and arguments.strip() else json.dumps(arguments or {})
