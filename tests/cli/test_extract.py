@@ -166,6 +166,33 @@ def test_a_claim_is_as_secret_as_its_passage(lore, book, config, cast, knows):
             assert bool(seen) == (tier in knows)
 
 
+def test_a_part_of_a_secret_name_does_not_unmask_its_bearer(lore, book):
+    (book / "cast.yaml").write_text("entities: [{name: Bo, aliases: [{value: Black Hodge, secret: true}]}]")
+    lore("extract", "--accept-above", "0")
+    assert ("OWES", "Bo", None) in canon(lore)
+    assert canon(lore, "--tier", "public") == {("MEMBER_OF", "Grey Watch", "year_431")}
+    assert lore("call", "entity_context", "name=Bo", "--tier", "public").json["properties"] == {}
+
+
+def test_a_quote_is_cited_on_its_line_below_comments_and_gaps(lore, book):
+    (book / "one.md").write_text(CHAPTER.replace("night.\n", "night.\n\n\n%% Check\nthis. %%\n"))
+    lore("extract")
+    assert "from year_431 (one.md:9," in lore("review").out
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        'Maybe {"claims": [1]}.</think>{"claims": CLAIMS}',
+        '{"entities": [{"name": "Hodge"}], "claims": CLAIMS}',
+        'The form is {"claims": []}, so:\n{"claims": CLAIMS}',
+    ],
+)
+def test_the_claims_are_found_among_other_json(lore, book, llm, form):
+    llm.script(says(form.replace("CLAIMS", json.dumps([DEBT]))))
+    assert lore("extract", "--json").json["proposed"] == 1
+
+
 def test_a_character_does_not_learn_what_a_later_chapter_tells(lore, book):
     (book / "lore.yaml").write_text("chapters: [{path: one.md, at: 445}]")
     (book / "cast.yaml").write_text("entities: [Bo]")
@@ -190,6 +217,7 @@ def test_a_draft_is_checked_on_the_claims_that_the_llm_finds(lore, folder, llm):
     outcome = lore("check-draft", ".draft.md", "--json")
     found = [(one["rule"], one["line"]) for one in outcome.json["problems"]]
     assert found == [("acts-before-birth", 3), ("undefined-entity", 3)]
+    assert "does not bear out (4)" in outcome.json["not_checked"][0]
     assert lore("check-draft", ".draft.md", "--no-llm").code == 0
     assert len(llm.requests) == 1
     llm.script(Raw("no", 500))

@@ -5,7 +5,7 @@ from lore_engine import LoreError
 LORE = """
 entities:
   - {name: Isolde Marsh, type: Person, born: 200, died: 270}
-  - {name: Tam Marsh, type: Person, born: 260}
+  - {name: Tam Marsh, type: Person, born: 260, curse: {value: Werewolf, secret: {known_by: [Isolde Marsh]}}}
   - {name: Garrick the Cooper, type: Person, born: 190, died: 230}
   - {name: Will, type: Person, born: 100, died: 150}
   - {name: Zoë Quill, type: Person, born: 100, died: 150}
@@ -43,6 +43,8 @@ def problems(build):
         ("They spoke of Zoe\u0308 and of ZOE.", [("already-dead", "zoe_quill")]),
         ("One Marsh is alive, and the Cooper is anyone.", []),
         ('Will you stay? "Will he?" I will.', []),
+        ("They walked down Garrick Street to see Tam\nHolloway.", []),
+        ("It was Garrick I saw.", [("already-dead", "garrick_the_cooper")]),
         ("She thought of Will.", [("already-dead", "will")]),
     ],
 )
@@ -83,6 +85,9 @@ def test_a_problem_says_where_it_is_and_why(problems):
         ("So this was the Grey Heron.", "Isolde Marsh", []),
         ("She knew that Corvin had murdered Orr.", "Isolde Marsh", [("secret-fact", "corvin", "orr")]),
         ("He knew that Corvin had murdered Orr.", "Corvin", []),
+        ("And Tam was a werewolf.", "Corvin", [("secret-fact", "tam_marsh")]),
+        ("Tam had hidden it well. A werewolf howled.", "Corvin", []),
+        ("And Tam was a werewolf.", "Isolde Marsh", []),
         ("Corvin had sailed with Orr. Someone killed him.", "Isolde Marsh", []),
     ],
 )

@@ -37,6 +37,9 @@ def test_a_quote_is_kept_as_the_author_wrote_it(guarded):
         ("Captain Mira slew Ash.", "Ash|KILLED_BY|Captain Mira", "Mira Vale|KILLED|Ash"),
         ("Ash slew Dr. Tomas.", "Ash|KILLED|Dr. Tomas", "Ash|KILLED|Tomas Vale"),
         ("Then Oona Quill slew Ash.", "OONA QUILL|KILLED|Ash", "Oona Quill|KILLED|Ash"),
+        ("Miss Oona Quill slew Ash.", "Miss Oona Quill|KILLED|Ash", "Oona Quill|KILLED|Ash"),
+        ("Miss Mira Vale slew Ash.", "Miss Mira Vale|KILLED|Ash", "Mira Vale|KILLED|Ash"),
+        ("Miss Vale slew Ash.", "Miss Vale|KILLED|Ash", "Miss Vale|KILLED|Ash"),
         ("林风杀了王云。", "林风|KILLED|王云", "林风|KILLED|王云"),
     ],
 )
@@ -49,6 +52,12 @@ def test_a_part_of_a_name_will_do_if_the_passage_gives_the_whole(guarded):
     assert guarded(text, "Oona Quill|KILLED|Ash", quote=quote)["subject"] == "Oona Quill"
     assert guarded(text, "Oona|KILLED|Ash", quote=quote, subject_type="Person")["subject"] == "Oona Quill"
     assert guarded(f"{text} So did Oona Reed.", "Oona Quill|KILLED|Ash", quote=quote) == "party_not_named"
+
+
+@pytest.mark.parametrize("name", ["Oona", "Miss Quill", "Miss Oona"])
+def test_a_title_or_a_line_break_makes_no_second_newcomer(guarded, name):
+    text, quote = f"In came Miss Oona\nQuill. Then {name} slew Ash.", f"{name} slew Ash"
+    assert guarded(text, f"{name}|KILLED|Ash", quote=quote, subject_type="Person")["subject"] == "Oona Quill"
 
 
 @pytest.mark.parametrize(
@@ -100,6 +109,10 @@ def test_what_the_passage_does_not_bear_out_is_dropped(guarded, text, triple, mo
         ("in 410 TA", "1 Frost 410 TA", "date_not_stated"),
         ("in 410 TA", "between 1 TA and 410 TA", "date_not_stated"),
         ("on the 2nd of Highsun, 410 TA", "2 TA", "date_not_stated"),
+        ("for 300 gold", "300 TA", "date_not_stated"),
+        ("at last, as Chapter 12 tells", "12 TA", "date_not_stated"),
+        ("(400-410)", "410 TA", "3rd_age.year_410"),
+        ("in the winter of 410", "410 TA", "3rd_age.year_410"),
         ("with 300 soldiers", "300 TA", "date_not_stated"),
         ("in 410 TA", "Second Age", "date_not_stated"),
         ("2 years ago", "2 years ago", "date_not_stated"),

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from lore_engine.agent.trace import records
 from lore_engine.model.naming import WORD, unaccented
-from lore_engine.prose.capitals import gap_before, proper_names
+from lore_engine.prose.capitals import proper_names
 from lore_engine.prose.drafts.reading import Draft
 from lore_engine.queries.paging import Json
 
@@ -50,7 +50,7 @@ def _names(said: Draft, plain: set[str]) -> Iterator[str]:
         word = said.words[place]
         if word.lower() in _common_words() or word.isupper():  # An era, or a relation.
             return True
-        opens = place == 0 or gap_before(said, place) not in (" ", ", ")
+        opens = place == 0 or said.gap_before(place) not in (" ", ", ")
         return opens and (word.lower() in plain or bool(_LONG_AND_INFLECTED.fullmatch(word)))
 
     for words in proper_names(said, is_ordinary):

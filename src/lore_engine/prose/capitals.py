@@ -12,15 +12,10 @@ def proper_names(draft: Draft, is_ordinary: Callable[[int], bool] = lambda _: Fa
     for place, word in enumerate(draft.words):
         is_name = draft.looks_like_a_name(place) and word != "I"
         is_name = is_name and word.lower() not in word_list("honorifics") and not is_ordinary(place)
-        if first is not None and not (is_name and gap_before(draft, place) == " "):
+        if first is not None and not (is_name and draft.gap_before(place) == " "):
             yield range(first, place)
             first = None
         if is_name and first is None:
             first = place
     if first is not None:
         yield range(first, len(draft.words))
-
-
-def gap_before(draft: Draft, place: int) -> str:
-    """What stands between a word and the one before it."""
-    return draft.text[draft.spans[place - 1][1] if place else 0 : draft.spans[place][0]]

@@ -14,8 +14,14 @@ from lore_engine.view.view import View
 _NO_DATE = ("", "unknown", "none", "n/a", "unspecified", "present", "ongoing")
 _POINT = re.compile(r"(?:\S+\.)?year_-?\d+\S*")
 """A year, month or day within a date's label, which has two if it is `between` them."""
+_ENGLISH = re.compile(r"\b(?:the|and|for|with|chapter)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 _COUNTED = re.compile(r" (?!(?:was|has|as|his|is|this|its)\b)(?:[a-z]+s|men|women|people|strong)\b")
+_LEADS_TO_A_YEAR = re.compile(
+    r"(?:\b(?:in|of|year|since|until|till|from|to|by|between|and|or|before|after|around|about|circa|c|ca|b|d|"
+    r"during|through|born|died|was|is|early|late|spring|summer|autumn|winter)[.:,]?|[(\n;:.,\"“–—-]|^)[\s*_]*\Z",
+    re.IGNORECASE,
+)
 _REACH = 7
 """How many words a date may run to, on either side of its year."""
 
@@ -65,14 +71,22 @@ def _date_around(calendar: Calendar, place: int, passage: Wording) -> str:
         phrase = " ".join(text[start:end].replace("*", "").split())
         with suppress(DateError):
             label = calendar.parse(phrase).label
-            # `300 soldiers` is no year; `in 300 soldiers came` is.
-            is_count = phrase[-1].isdigit() and _COUNTED.match(text, end) and _is_bare(phrase, label)
-            return "" if is_count or calendar.is_relative(phrase) else label
+            is_no_year = _is_bare(phrase, label) and _is_another_number(text, start, end)
+            return "" if is_no_year or calendar.is_relative(phrase) else label
     return ""
 
 
 def _is_bare(phrase: str, label: str) -> bool:
-    return "month" not in label and not re.search(r"\b(in|year)\b", phrase, re.IGNORECASE)
+    is_plainly_a_date = "month" in label or re.search(r"\b(in|year)\b", phrase, re.IGNORECASE)
+    return phrase[-1].isdigit() and not is_plainly_a_date
+
+
+def _is_another_number(text: str, start: int, end: int) -> bool:
+    """`300 soldiers`, `Chapter 12` and `for 500 gold` are no years. Only English gives such signs."""
+    if _COUNTED.match(text, end):
+        return True
+    is_announced = _LEADS_TO_A_YEAR.search(text, max(0, start - 20), start)
+    return bool(text[start:end].isdigit() and _ENGLISH.search(text) and not is_announced)
 
 
 def _eras_named(calendar: Calendar, passage: Wording) -> list[str]:

@@ -37,7 +37,7 @@ class Excerpt(NamedTuple):
         return f"[{self.context}]\n\n{self.passage.text}" if self.context else self.passage.text
 
     def line_at(self, offset: int) -> int:
-        return self.line + min(self.passage.text.count("\n", 0, offset), self.passage.lines - 1)
+        return self.line + self.passage.lines_before(offset)
 
 
 def citations(view: View) -> dict[int, Citation]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +11,7 @@ from lore_engine.prose.instructions import instructions, reply_schema
 from lore_engine.view.view import View
 
 _FORM = 'Reply with JSON alone: {"claims": [...]}. The list may be empty.'
-_OPENING = re.compile(r'\{\s*"claims"|\[\s*[{\]]')
+_OPENINGS = (re.compile(r'"claims"\s*:\s*(\[)'), re.compile(r"(\[)\s*[{\]]"))
 _CHARACTERS_PER_TOKEN = 4
 
 
@@ -37,9 +36,8 @@ class LlmExtractor:
 
     def estimate(self, text: str) -> tuple[int, int]:
         """Rough counts of tokens, in and out. A reply, being mostly quotes, is about as long as its passage."""
-        return (len(self._instructions) + len(text)) // _CHARACTERS_PER_TOKEN, len(
-            text
-        ) // _CHARACTERS_PER_TOKEN
+        sent = len(self._instructions) + len(text)
+        return sent // _CHARACTERS_PER_TOKEN, len(text) // _CHARACTERS_PER_TOKEN
 
     @cached_property
     def _llm(self) -> Llm:
@@ -47,10 +45,13 @@ class LlmExtractor:
 
 
 def _claims(reply: str) -> list[Any] | None:
-    """Models wrap their JSON in fences and pleasantries."""
-    if opening := _OPENING.search(reply):
-        with suppress(ValueError, RecursionError):
-            said, _ = json.JSONDecoder().raw_decode(reply, opening.start())
-            claims = said["claims"] if isinstance(said, dict) else said
-            return claims if isinstance(claims, list) else None
-    return None
+    """Models wrap their JSON in fences and pleasantries, and may show an empty form before the real one."""
+    openings = next((found for pattern in _OPENINGS if (found := list(pattern.finditer(reply)))), [])
+    for opening in openings:
+        try:
+            claims: list[Any] = json.JSONDecoder().raw_decode(reply, opening.start(1))[0]
+        except (ValueError, RecursionError):
+            return None
+        if claims:
+            return claims
+    return [] if openings else None

@@ -1,5 +1,6 @@
 """Whom a candidate claim is about, and whether its quote names them."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from lore_engine.prose.wording import Wording, Words
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
+_TITLE = re.compile(r"^(?:miss|ms|mr|dr)\.? (?=\S+ \S)", re.IGNORECASE)
+
 
 class Party(NamedTuple):
     reference: str
@@ -19,18 +22,21 @@ class Party(NamedTuple):
     types: Sequence[str]
     entity: Entity | None
     """None for a newcomer, whom canon does not define."""
+    is_masked: bool = False
+    """The quote calls it by a part of a secret name, which does not hide a passage as the whole name does."""
 
 
 def party(view: View, name: str, kind: str, quote: Wording, passage: Wording) -> Party:
     """`kind` is the extractor's idea of its type, which counts only where canon has none."""
-    whole = _in_full(name, passage) if view.ontology.is_a(kind, "Person") else name
+    whole = _in_full(name, passage) if view.ontology.is_a(kind, "Person") else _untitled(name)
     entity = _entity(view, whole, kind, passage) or _entity(view, name, kind, passage)
     name = name if entity else whole
     spellings = [name, *(entity.card.names if entity else ())]
     if not any(_is_named(view, entity, spelling, quote, passage) for spelling in spellings):
         raise DroppedError(Reason.PARTY_NOT_NAMED)
     if entity:
-        return Party(_reference(view, entity), [dated.text for dated in entity.types], entity)
+        types = [dated.text for dated in entity.types]
+        return Party(_reference(view, entity), types, entity, _is_masked(view, entity, quote, passage))
     written = passage.spelling_of(name) or ""
     # `He` and `the old man` are nobody. A script without capitals gives no such sign.
     if written.lower() != written.upper() and not _has_a_name(written, passage):
@@ -58,8 +64,16 @@ def _entity(view: View, name: str, kind: str, passage: Wording) -> Entity | None
 def _in_full(name: str, passage: Wording) -> str:
     """`Oona` is `Oona Quill` if the passage has no other, so that one newcomer does not become two."""
     words = set(Wording(name).words)
-    fuller = [other for other in passage.names if words < set(other)]
-    return (len(fuller) == 1 and passage.spelling_of(" ".join(fuller[0]).title())) or name
+    spellings = (
+        passage.spelling_of(" ".join(other).title()) for other in passage.names if words < set(other)
+    )
+    fuller = {_untitled(spelling) for spelling in spellings if spelling}
+    return fuller.pop() if len(fuller) == 1 else _untitled(name)
+
+
+def _untitled(name: str) -> str:
+    """`Miss Oona Quill` is `Oona Quill`. But `Miss Quill` may be the daughter of `Quill`."""
+    return _TITLE.sub("", name)
 
 
 def _defined(view: View, name: str) -> list[Entity]:
@@ -86,12 +100,21 @@ def _is_named(view: View, entity: Entity | None, spelling: str, quote: Wording, 
     if quote.spelling_of(spelling):
         return True
     own = set(personal_words(spelling))
+    own.update(title for title in ("miss", "ms") if passage.spelling_of(f"{title} {spelling}"))
     for part in (words for words in quote.names if set(words) <= own):
         if any(set(part) <= set(other) and not set(other) <= own for other in passage.names):
             continue
         if passage.spelling_of(spelling) or (entity and _bearers(view, part) == [entity]):
             return True
     return False
+
+
+def _is_masked(view: View, entity: Entity, quote: Wording, passage: Wording) -> bool:
+    names = entity.card.names
+    plain = [name for name in names if passage.spelling_of(name) or view.cast.bears_in_public(entity, name)]
+    open_words = {word for name in plain for word in telling_words(name)}
+    secret_words = {word for name in names for word in personal_words(name)} - open_words
+    return not secret_words.isdisjoint(quote.words)
 
 
 def _has_a_name(written: str, passage: Wording) -> bool:

@@ -66,6 +66,8 @@ class Proposer:
 
     def add(self, items: Items, statement: Statement, excerpt: Excerpt) -> None:
         secret = secret_of(self._snapshot, self._view, excerpt, statement.window.start)
+        if any(party.is_masked for party in statement.parties):
+            secret = True
         hidden = {} if secret is None else {"secret": secret}
         # A public definition would give a newcomer away, and a secret one would hide all the public prose
         # that names them. A placeholder shows only through the claims that a viewer can see.
@@ -96,12 +98,12 @@ class Proposer:
         calendar = self._view.calendar
         with suppress(DateError):  # The calendar has changed since.
             if claim.terms.relation:
-                window = [calendar.parse_end(text) if text else None for text in claim[3:5]]
+                ends = (claim.valid_from, claim.valid_until)
+                window = [calendar.parse_end(text) if text else None for text in ends]
                 yield self._gist(claim.predicate, (claim.subject, claim.object), window)
             elif claim.predicate in EXISTENCE:
-                yield self._gist(
-                    claim.predicate.upper(), [claim.subject], [calendar.parse_end(claim.object)] * 2
-                )
+                date = calendar.parse_end(claim.object)
+                yield self._gist(claim.predicate.upper(), [claim.subject], [date, date])
             elif claim.predicate == "type":
                 yield identity(self._view, claim.subject)
 

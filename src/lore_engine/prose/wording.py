@@ -13,6 +13,7 @@ Words = tuple[str, ...]
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(f"[{_UNSPACED}]|[^{_UNSPACED}]+")
 """In scripts that put no spaces between words, each character counts as one."""
+_WRAP = re.compile(r"(?<!\n)\n(?!\n)")
 
 
 class Wording:
@@ -39,5 +40,5 @@ class Wording:
 
     @cached_property
     def names(self) -> set[Words]:
-        draft = Draft(self.text)
+        draft = Draft(_WRAP.sub(" ", self.text))
         return {tuple(draft.words[place].casefold() for place in run) for run in proper_names(draft)}

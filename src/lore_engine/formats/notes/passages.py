@@ -33,9 +33,19 @@ def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[Placed]:
         for text, within in _stretches(lines, overlap):
             targets = [target for line in within for target in line.inline.links]
             first, last = within[0].number, within[-1].number
-            yield Placed(
-                _passage(text, targets, scope, note, folder)._replace(lines=last - first + 1), first, scope
-            )
+            passage = _passage(text, targets, scope, note, folder)
+            yield Placed(passage._replace(lines=last - first + 1, rows=_rows(text, within)), first, scope)
+
+
+def _rows(text: str, lines: Sequence[Line]) -> list[int]:
+    """As `Passage.rows`. The blank line that parts two paragraphs counts with the first."""
+    if text.count("\n") == lines[-1].number - lines[0].number:
+        return []
+    rows, following = [0], iter(lines[1:])
+    for row in text.split("\n")[1:]:
+        line = next(following, None) if row else None
+        rows.append(line.number - lines[0].number if line else rows[-1])
+    return rows
 
 
 def _stretches(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line]]]:

@@ -1,6 +1,5 @@
 """What a draft asserts, as an extractor reads it. Nothing is cached, as a draft leaves no trace."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from lore_engine.formats.cutting import cut
@@ -15,12 +14,12 @@ class Assertions(NamedTuple):
     claims: list[Json]
     """Shaped like `facts:` in a file."""
     gaps: list[str]
-    """What the extractor did not get to read, and why."""
+    """What goes unchecked, and why."""
 
 
 def assertions(view: View, text: str, extractor: Extractor) -> Assertions:
     """Each is borne out by the draft. None need fit the world, since finding those that do not is the point."""
-    found = Assertions([], [])
+    found, dropped = Assertions([], []), 0
     for start, end in cut(text):
         passage, line = text[start:end], text.count("\n", 0, start) + 1
         try:
@@ -33,7 +32,15 @@ def assertions(view: View, text: str, extractor: Extractor) -> Assertions:
             break
         guards = Guards(view, passage)
         for candidate in candidates:
-            with suppress(DroppedError):
-                if (statement := guards.borne_out(candidate)).object:
-                    found.claims.append(statement.as_fact())
+            try:
+                statement = guards.borne_out(candidate)
+            except DroppedError:
+                dropped += 1
+                continue
+            if statement.object:
+                found.claims.append(statement.as_fact())
+            else:
+                found.gaps.append(f'A birth or death, against that in canon: "{statement.quote}"')
+    if dropped:
+        found.gaps.append(f"Claims of the LLM's that the draft does not bear out ({dropped}).")
     return found

@@ -47,10 +47,10 @@ def check(snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene) ->
     if scene.pov:
         character = view.cast.resolve(scene.pov)
         outlook = Outlook(view, snapshot.through(view, character, at), character)
-        problems += [*outlook.secret_names(named), *outlook.secret_facts(draft, named)]
-        done.append(
-            f"Secret names, and secret relations between those named, against what {character.name(at)} knows."
-        )
+        problems += outlook.secret_names(named)
+        problems += outlook.secret_facts(draft, named)
+        problems += outlook.secret_values(draft, named)
+        done.append(f"Secret names, and the secrets of those named, against what {character.name(at)} knows.")
     else:
         left.append("Secrets: no point-of-view character was given.")
     if scene.claims:
@@ -72,5 +72,5 @@ def check_with(
     claims, gaps = assertions(view, scene.text, extractor)
     found = check(snapshot, view, rehearser, scene._replace(claims=[*scene.claims, *claims]))
     if claims or not gaps:
-        found.checked.append(f"The LLM read the draft, and found claims that it bears out ({len(claims)}).")
+        found.checked.append(f"The claims that the LLM found, and the draft bears out ({len(claims)}).")
     return found._replace(not_checked=[*gaps, *found.not_checked])

@@ -7,7 +7,9 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from lore_engine.model.naming import WORD, unaccented
+from rapidfuzz.distance import OSA
+
+from lore_engine.model.naming import WORD, telling_words, unaccented
 from lore_engine.prose.drafts.roster import personal_words, roster
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
@@ -45,15 +47,18 @@ class Draft:
     def line(self, span: Span) -> int:
         return self.text.count("\n", 0, span[0]) + 1
 
+    def gap_before(self, place: int) -> str:
+        """What stands between a word and the one before it."""
+        return self.text[self.spans[place - 1][1] if place else 0 : self.spans[place][0]]
+
     def looks_like_a_name(self, place: int) -> bool:
         """The first word of a sentence or a speech has a capital whatever it is."""
         word = self.words[place]
         if not word[0].isupper():
             return False
-        before = self.text[self.spans[place - 1][1] : self.spans[place][0]] if place else "."
-        return before in (" ", ", ") or not (
-            word.lower() in self._in_lower_case or word.lower() in _openers()
-        )
+        if place and self.gap_before(place) in (" ", ", "):
+            return True
+        return word.lower() not in self._in_lower_case and word.lower() not in _openers()
 
 
 class Naming(NamedTuple):
@@ -89,7 +94,17 @@ def _parts(view: View, draft: Draft, taken: set[int]) -> Iterator[tuple[range, l
         word = written.lower()
         names = known.with_word.get(word, ())
         if place not in taken and 0 < len(names) <= _MOST_BEARERS and draft.looks_like_a_name(place):
-            yield range(place, place + 1), [name for name in names if word in personal_words(name)]
+            fitting = [name for name in names if word in personal_words(name)]
+            yield range(place, place + 1), [name for name in fitting if not _runs_on(draft, place, name)]
+
+
+def _runs_on(draft: Draft, place: int, name: str) -> bool:
+    """Whether a word begins another name, as in `Baker Street`. A slip in the rest of this one is not another."""
+    following = draft.words[place + 1 : place + 2]
+    if not following or not following[0].istitle() or len(following[0]) == 1:
+        return False
+    is_next = draft.gap_before(place + 1) in (" ", "\n")
+    return is_next and all(OSA.distance(following[0].lower(), word) > 2 for word in telling_words(name))
 
 
 def is_person(view: View, entity: Entity) -> bool:

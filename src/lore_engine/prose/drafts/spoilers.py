@@ -1,14 +1,17 @@
 """What a draft tells that its point-of-view character cannot know."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import combinations, groupby, islice
 
-from lore_engine.model.claim import ALIAS, ID, NAME
+from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
+from lore_engine.model.naming import telling_words
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.problem import DraftProblem, sources_of
 from lore_engine.prose.drafts.reading import Draft, Naming, Span
 from lore_engine.queries.cues import relation_cues, stem
+from lore_engine.queries.search import COMMON
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import told
@@ -24,7 +27,7 @@ class Outlook:
     def __init__(self, whole: View, theirs: View, character: Entity) -> None:
         self._whole, self._theirs = whole, theirs
         now = theirs.calendar.now
-        self._cannot_know = f"{character.name(now)} cannot know" + (f" in {now.label}" if now else "")
+        self._cannot_know = (f"In {now.label}, " if now else "") + f"{character.name(now)} cannot know"
         self.unknown_links = cache(self._unknown_links)
 
     def secret_names(self, namings: Sequence[Naming]) -> Iterator[DraftProblem]:
@@ -67,9 +70,32 @@ class Outlook:
                     if relation_cues(self._whole.ontology, fact.predicate).either & _stems(draft, sentence):
                         yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", [sentence])
 
+    def secret_values(self, draft: Draft, namings: Sequence[Naming]) -> Iterator[DraftProblem]:
+        """So does one that names someone, and has every telling word of a secret property or observation."""
+        sentences: dict[int, set[Span]] = defaultdict(set)
+        for naming in namings:
+            for entity, _ in naming.bearers:
+                sentences[entity.key].add(draft.sentence(naming.span))
+        for fact in self._unknown_values(sentences):
+            own = {word for name in self._whole.cast[fact.subject].card.names for word in telling_words(name)}
+            words = {stem(word) for word in set(telling_words(fact.value)) - COMMON - own}
+            spans = [one for one in sorted(sentences[fact.subject]) if words and words <= _stems(draft, one)]
+            if spans:
+                yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", spans)
+
+    def _unknown_values(self, keys: Collection[int]) -> list[Fact]:
+        secret = [
+            fact
+            for fact in self._whole.values(keys)
+            if (fact.is_property or fact.predicate == OBSERVATION) and not fact.is_public
+        ]
+        theirs = self._theirs.values({fact.subject for fact in secret})
+        known = {(fact.subject, fact.value) for fact in theirs}
+        return [fact for fact in secret if (fact.subject, fact.value) not in known]
+
     def secret_fact(self, fact: Fact, severity: Severity, remark: str, spans: Sequence[Span]) -> DraftProblem:
         message = f"{self._cannot_know} that {told(self._whole, fact)}. {remark}"
-        ids = [self._whole.cast[key].id for key in (fact.subject, fact.object)]
+        ids = [self._whole.cast[key].id for key in (fact.subject, fact.object) if key]
         return DraftProblem(
             "secret", "secret-fact", severity, message, ids, sources_of(self._whole, [fact]), spans
         )
@@ -85,4 +111,4 @@ def _triple(fact: Fact) -> tuple[str, frozenset[int]]:
 
 
 def _stems(draft: Draft, sentence: Span) -> set[str]:
-    return {stem(word.strip("\"'“”‘’.,;:!?*_")) for word in draft.text[slice(*sentence)].lower().split()}
+    return set(map(stem, telling_words(draft.text[slice(*sentence)])))
