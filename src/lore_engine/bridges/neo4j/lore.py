@@ -68,7 +68,9 @@ class Lore:
         labels = sorted({name for kind in entity.types for name in view.ontology.ancestry(kind.text)})
         yield (node := Node(self.key_of(entity), labels if entity.defined else ["LorePlaceholder"], said))
         for fact, citations in sourced:
-            if fact.window != ALWAYS:
+            if fact.is_existence:
+                self.dates.update(filter(None, fact.window))
+            elif fact.window != ALWAYS:
                 dated = self._standing(fact) | {"key": fact.predicate, "value": _value(fact)}
                 key = self.key("value", node.key, dated["id"])
                 yield Node(key, ["LoreValue"], dated | {"sources": render.cited(citations)})

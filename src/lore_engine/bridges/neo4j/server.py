@@ -69,17 +69,14 @@ class Server:
             fix = f"check {_PREFIX}_USER and {_PREFIX}_PASSWORD"
             raise self.failure(f'refused the login of "{self.user}"; {fix}') from None
         except exceptions.Neo4jError as refusal:
-            raise self.failure(f"refused: {self._excerpt(refusal.message or '')}") from None
+            said = " ".join((refusal.message or "").split())
+            raise self.failure(f"refused: {said[:400]}") from None
         except exceptions.DriverError:
             fix = f"check that it is running, and that {_PREFIX}_URL has its Bolt port"
             raise self.failure(f"cannot be reached, or hung up; {fix}") from None
 
     def failure(self, what: str) -> Neo4jError:
         return Neo4jError(f"Neo4j at {self.url} {what}")
-
-    def _excerpt(self, said: str) -> str:
-        line = said.partition("\n")[0]
-        return (line.replace(self.password, "[password]") if self.password else line)[:300]
 
 
 def _is_bolt_address(url: str) -> bool:
