@@ -78,6 +78,32 @@ def test_only_embedded_fields_count_and_restricted_ones_stay_so(endpoint, desk):
     assert [found(desk.world.viewed_as(tier="public"), query) for query in queries] == [["Brew"], [], []]
 
 
+def test_so_do_those_of_a_log(endpoint, desk):
+    template = RECIPE.replace("entity:", "log:\n  time: at").replace(
+        "properties:", "properties:\n    - {name: at, type: time_ref}"
+    )
+    lore = """\
+        template: recipe
+        events:
+          - {at: 20, effect: Venom., method: Anvil., vessel: Mast.}
+          - {at: 30, effect: More venom., secret: true}
+    """
+    assert desk.write({"templates/recipe.yaml": template, "world.yaml": lore})["errors"] == []
+    (hit,) = desk.call("search_lore", query="anvils")["hits"]
+    assert (hit["kind"], hit["at"], hit["sources"]) == ("entry", "year_20", ["world.yaml:3"])
+    assert desk.world.embed()["texts"] == 3
+    assert found(desk.world, "poison") == ["Venom.", "More venom."]
+    assert found(desk.world, "poison", at_time="30") == ["More venom."]
+    public = desk.world.viewed_as(tier="public")
+    assert [found(public, query) for query in ("poison", "forge", "anvil", "mast")] == [
+        ["Venom."],
+        [],
+        [],
+        [],
+    ]
+    assert coverage(public)["texts"] == 1
+
+
 def test_an_edit_embeds_only_new_text_and_drops_the_old(endpoint, build):
     desk = build(PEOPLE)
     desk.world.embed()

@@ -1,12 +1,22 @@
 """Giving every text that is searched by meaning its vector."""
 
+import json
 import logging
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from lore_engine.inference.embedder import MODEL, Announce, Embedder
-from lore_engine.model.meaning import EMBEDDED, Coverage, EmbeddingError, digest_of, embedded_fields
+from lore_engine.model.config import Config
+from lore_engine.model.meaning import (
+    EMBEDDED,
+    Coverage,
+    EmbeddingError,
+    digest_of,
+    embedded_fields,
+    logged_fields,
+)
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.model.template import LOG_PREFIX, log_shelf
 from lore_engine.store.database import Store
 from lore_engine.store.prose import ProseReader, Text
 from lore_engine.store.session import Session, batches
@@ -17,6 +27,8 @@ from lore_engine.view.views import stored_config
 _log = logging.getLogger("lore")
 
 _AT_ONCE = 16
+_RESTRICTED = PUBLIC + 1
+"""Any audience but the public will do to put a text last."""
 _MOST_IN_PASSING = 60_000
 """The characters that an ingest embeds by itself: a long chapter, and a few seconds."""
 
@@ -114,5 +126,16 @@ def _texts(session: Session, predicates: Collection[str] | None) -> Iterator[Tex
         reader = ProseReader(session, setting.id, WITH_BELIEFS)
         if predicates is None:
             yield from reader.texts(EMBEDDED, embedded_fields(config))
+            yield from _logged(session, config, setting.id)
         else:
             yield from reader.texts(predicates)
+
+
+def _logged(session: Session, config: Config, setting: str) -> Iterator[Text]:
+    for log, field in logged_fields(config):
+        reader = ProseReader(session, log_shelf(setting, log.id), WITH_BELIEFS)
+        is_restricted = bool(log.fields[field].min_tier)
+        for entry in reader.texts([LOG_PREFIX + log.id]):
+            audience = _RESTRICTED if is_restricted else entry.audience
+            for value in json.loads(entry.value).get(field, ()):
+                yield entry._replace(value=value, audience=audience)

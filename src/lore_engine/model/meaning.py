@@ -7,6 +7,7 @@ from xxhash import xxh3_64_intdigest
 from lore_engine.model.claim import IMAGE, OBSERVATION, PASSAGE
 from lore_engine.model.config import Config
 from lore_engine.model.problem import LoreError
+from lore_engine.model.template import Template
 
 DETAILS = (OBSERVATION, "description", "summary")
 """What any entity is found by, besides its passages."""
@@ -67,3 +68,9 @@ def embedded_fields(config: Config) -> list[tuple[str, str]]:
         for field in template.fields.values()
         if field.embedded and field.name not in EMBEDDED and not template.is_log
     ]
+
+
+def logged_fields(config: Config) -> list[tuple[Template, str]]:
+    """The same for logs, whose entries are no entities."""
+    logs = (template for template in config.templates.values() if template.is_log and not template.retired)
+    return [(log, field.name) for log in logs for field in log.fields.values() if field.embedded]

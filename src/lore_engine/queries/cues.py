@@ -9,8 +9,15 @@ import yaml
 
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
-from lore_engine.queries.search import COMMON
 
+COMMON = frozenset(
+    re.findall(
+        r"\w+",
+        "a about all an and any are as at be been but by can did do does for from had has have he her him his "
+        "how i in is it its know me my of on or our s she tell that the their them there these they this to "
+        "us was we were what when where which who whom whose why will with you your",
+    )
+)
 _ENDINGS = re.compile(r"(?<=\w{3})(ies|ied|ing|ers|er|ed|es|s|e|y)$")
 # `LED_BY` and `HAS_MEMBER` only turn the sentence round: `led` and `member` still read forward.
 _TURNED = re.compile(r"^HA[SD]_|_BY$")

@@ -2,13 +2,16 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from lore_engine.model.naming import telling_words
+from lore_engine.queries.cues import stem
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.logs import Logged, logged
 from lore_engine.view.view import View
 
 _NAME_WEIGHT = 1.5
@@ -26,14 +29,18 @@ class Hit(NamedTuple):
     """The claim's id, where the hit is a passage rather than an entity."""
     whole: int = 0
     """The passage's length, if it is to be shown whole."""
+    entry: Logged | None = None
+    """Where the hit is a field of a log's entry."""
 
 
 def named_by(view: View, word: str) -> set[int]:
     spellings, keys, _ = view.cast.directory()
     forms = {word, f"{word}s", word.removesuffix("s")}
-    stem = min(forms, key=len)
+    shortest = min(forms, key=len)
     return {
-        key for name, key in zip(spellings, keys, strict=True) if stem in name and forms & set(name.split())
+        key
+        for name, key in zip(spellings, keys, strict=True)
+        if shortest in name and forms & set(name.split())
     }
 
 
@@ -69,6 +76,25 @@ def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) ->
         Hit(scores[key], key, best.get(key), key in exact)
         for key in sorted(scores, key=lambda key: (-scores[key], ids[key]))
     ]
+
+
+def entries_with(view: View, words: Iterable[str], at: Date | None) -> dict[int, float]:
+    """The score of each logged text that holds any of some words, by its place. Rare ones count for more."""
+    entries, scores = logged(view), defaultdict[int, float](float)
+    holders = view.indexed("logged words", lambda: _places_by_stem(entries))
+    for word in words:
+        places = holders.get(stem(word), ())
+        for place in (place for place in places if entries[place].is_during(at)):
+            scores[place] += math.log(1 + len(entries) / len(places))
+    return scores
+
+
+def _places_by_stem(entries: Iterable[Logged]) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for place, entry in enumerate(entries):
+        for word in set(map(stem, telling_words(entry.text))):
+            places[word].append(place)
+    return places
 
 
 def is_born_by(entity: Entity, at: Date | None) -> bool:

@@ -6,8 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from lore_engine.queries.cues import all_cues, stem, word_list
-from lore_engine.queries.search import COMMON
+from lore_engine.queries.cues import COMMON, all_cues, stem, word_list
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.mentions import Word, mentions, words_in
 from lore_engine.view.view import View

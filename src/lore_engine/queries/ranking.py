@@ -3,15 +3,17 @@
 import heapq
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lore_engine.model.meaning import Coverage
-from lore_engine.queries.matching import Hit, entities_with, is_born_by, named_by
+from lore_engine.queries.matching import Hit, entities_with, entries_with, is_born_by, named_by
 from lore_engine.time.date import Date
 from lore_engine.view import corpus, prose
+from lore_engine.view.logs import logged
 from lore_engine.view.meaning import UNRELATED, Ranking
 from lore_engine.view.view import View
 
@@ -30,26 +32,29 @@ class Found(NamedTuple):
     coverage: Coverage
 
 
-def search(view: View, query: str, words: Sequence[str], at: Date | None) -> Found:
+def search(view: View, query: str, words: Sequence[str], at: Date | None, in_logs: bool = False) -> Found:
     """A hit's score is its share of the best score in words, plus its share of the best in meaning."""
     named = {word: named_by(view, word) for word in words if word}
     matched = view.remembered(("entities with", *words, at), lambda: entities_with(view, named, at))
     scores = _by_words(view, named, at)
-    best = max(scores.max(initial=0), matched[0].score if matched else 0) or 1
+    entries = entries_with(view, named, at) if in_logs else {}
+    best = max(scores.max(initial=0), matched[0].score if matched else 0, *entries.values()) or 1
     scores /= best
     entities = {hit.entity: hit._replace(score=hit.score / best) for hit in matched}
+    entries = {place: score / best for place, score in entries.items()}
 
-    nearest, coverage = _by_meaning(view, query, at)
-    shares = _shares(nearest)
-    near = {place: share for place, share in shares.items() if place < len(scores)}
-    scores[list(near)] += list(near.values())
-    if shares:
-        details = {place - len(scores): share for place, share in shares.items() if place not in near}
+    nearest, coverage = _by_meaning(view, query, at, in_logs)
+    near: dict[int, float] = {}
+    if nearest:
+        near, details, near_entries = _by_corpus(view, _shares(nearest))
+        scores[list(near)] += list(near.values())
         entities |= _with_meaning(view, entities, details, at)
+        entries |= {place: entries.get(place, 0) + share for place, share in near_entries.items()}
 
-    passages = _passage_hits(view, scores, near)
-    hits = heapq.merge(sorted(entities.values(), key=_worst_last), passages, key=_worst_last)
-    return Found(hits, len(entities) + int(np.count_nonzero(scores)), coverage)
+    logs = (Hit(entries[place], entry=logged(view)[place]) for place in sorted(entries))
+    others = sorted([*entities.values(), *logs], key=_worst_last)
+    hits = heapq.merge(others, _passage_hits(view, scores, near), key=_worst_last)
+    return Found(hits, len(others) + int(np.count_nonzero(scores)), coverage)
 
 
 def _passage_hits(view: View, scores: Scores, near: Collection[int]) -> Iterator[Hit]:
@@ -90,16 +95,26 @@ def _by_words(view: View, named: Mapping[str, Collection[int]], at: Date | None)
     return np.where((scores > 0) & passages.during(at), scores + implied, 0)
 
 
-def _by_meaning(view: View, query: str, at: Date | None) -> Ranking:
+def _by_meaning(view: View, query: str, at: Date | None, in_logs: bool) -> Ranking:
     if view.meaning.absent:
         return view.meaning.rank(query, [])
-    current = np.concatenate([corpus.passages(view).during(at), corpus.details(view).during(at)])
+    entries = np.array([in_logs and entry.is_during(at) for entry in logged(view)], np.bool_)
+    current = np.concatenate([corpus.passages(view).during(at), corpus.details(view).during(at), entries])
     return view.meaning.rank_rows(query, corpus.vector_rows(view), current)
 
 
 def _shares(nearest: Sequence[tuple[int, float]]) -> dict[int, float]:
-    best = max(nearest[0][1], _ALIKE) if nearest else _ALIKE
+    best = max(nearest[0][1], _ALIKE)
     return {place: (similarity - UNRELATED) / (best - UNRELATED) for place, similarity in nearest}
+
+
+def _by_corpus(view: View, shares: Mapping[int, float]) -> list[dict[int, float]]:
+    """Those of passages, of details and of logs, each by its place among its own kind."""
+    sizes = (len(corpus.passages(view)), len(corpus.details(view)), len(logged(view)))
+    return [
+        {place - start: share for place, share in shares.items() if start <= place < end}
+        for start, end in pairwise(accumulate(sizes, initial=0))
+    ]
 
 
 def _with_meaning(

@@ -7,28 +7,22 @@ from itertools import accumulate
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.queries import passages, render
+from lore_engine.queries.cues import COMMON
 from lore_engine.queries.matching import Hit
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
 from lore_engine.time.date import Date
 from lore_engine.view import prose
+from lore_engine.view.logs import Logged
 from lore_engine.view.view import View
 
 _MOST_WORDS = 24
 _SNIPPET = 400
-COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        "a about all an and any are as at be been but by can did do does for from had has have he her him his "
-        "how i in is it its know me my of on or our s she tell that the their them there these they this to "
-        "us was we were what when where which who whom whose why will with you your",
-    )
-)
 
 
 def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
     from lore_engine.queries.ranking import search  # NumPy would slow every start.
 
-    hits, total, coverage = search(view, query, words_of(query), at)
+    hits, total, coverage = search(view, query, words_of(query), at, in_logs=True)
     listed = page.take(hits, lambda chosen: _rendered(view, chosen, query, at))
     return page.finish({"hits": listed, "total": total, "meaning": coverage.as_json()})
 
@@ -42,9 +36,25 @@ def _rendered(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> l
     """Only as many as might fit on a page."""
     sizes = accumulate(hit.whole for hit in hits)
     hits = [hit for hit, size in zip(hits, sizes, strict=True) if size - hit.whole < LARGEST_RESULT]
-    entities = iter(_of_entities(view, [hit for hit in hits if not hit.passage], query, at))
+    entities = iter(_of_entities(view, [hit for hit in hits if hit.entity], query, at))
     texts = iter(_of_passages(view, [hit for hit in hits if hit.passage], query, at))
-    return [next(texts if hit.passage else entities) for hit in hits]
+    entries = iter(_of_entries(view, [hit.entry for hit in hits if hit.entry], query))
+    return [next(texts if hit.passage else entries if hit.entry else entities) for hit in hits]
+
+
+def _of_entries(view: View, entries: Sequence[Logged], query: str) -> list[Json]:
+    cited = view.citations([entry.claim for entry in entries]) if entries else {}
+    return [
+        {
+            "kind": "entry",
+            "template": entry.template,
+            "at": entry.date.label,
+            "field": entry.field,
+            "text": snippet(entry.text, query),
+            "sources": render.cited([cited[entry.claim]] if entry.claim in cited else []),
+        }
+        for entry in entries
+    ]
 
 
 def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:

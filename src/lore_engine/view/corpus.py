@@ -10,6 +10,7 @@ from lore_engine.model.claim import PASSAGE
 from lore_engine.model.meaning import DETAILS, digest_of, embedded_fields
 from lore_engine.store.prose import Text
 from lore_engine.time.date import Date
+from lore_engine.view.logs import logged
 from lore_engine.view.shelf import Rows
 from lore_engine.view.view import View
 
@@ -71,9 +72,10 @@ def details(view: View) -> Corpus:
 
 
 def vector_rows(view: View) -> Rows:
-    """Those of the passages, and then those of the details."""
+    """Those of the passages, then of the details, and then of the logs."""
 
     def work_out() -> Rows:
-        return view.meaning.rows_of([*passages(view).digests.tolist(), *details(view).digests.tolist()])
+        digests = [*passages(view).digests.tolist(), *details(view).digests.tolist()]
+        return view.meaning.rows_of([*digests, *(digest_of(entry.text) for entry in logged(view))])
 
     return view.indexed("vector rows", work_out)

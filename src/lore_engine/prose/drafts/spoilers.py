@@ -10,8 +10,7 @@ from lore_engine.model.naming import telling_words
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.problem import DraftProblem, sources_of
 from lore_engine.prose.drafts.reading import Draft, Naming, Span
-from lore_engine.queries.cues import relation_cues, stem
-from lore_engine.queries.search import COMMON
+from lore_engine.queries.cues import COMMON, relation_cues, stem
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import told
