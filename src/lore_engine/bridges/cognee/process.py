@@ -28,6 +28,8 @@ _PRIVATE = {
     "ORT_DISABLE_TELEMETRY": "1",
     "RUNTIME__DLTHUB_TELEMETRY": "false",
 }
+# Cognee would start two more processes each time that it opens a dataset.
+_IN_ONE_PROCESS = {"GRAPH_DATABASE_SUBPROCESS_ENABLED": "false", "VECTOR_DB_SUBPROCESS_ENABLED": "false"}
 # Left unset, each of these would mean a hosted service, or a model to download.
 _NO_MODELS = {
     "LLM_PROVIDER": "custom",
@@ -84,7 +86,9 @@ def running(models: Mapping[str, str], scratch: bool) -> Iterator[Cognee]:
     command = [interpreter(), str(Path(__file__).with_name("worker.py"))]
     with TemporaryDirectory(prefix="lore-cognee-", ignore_cleanup_errors=True) as folder:
         (no_settings := Path(folder, "empty.env")).touch()
-        settings = _PRIVATE | _NO_MODELS | dict(models) | {"COGNEE_ENV_FILE": str(no_settings)}
+        settings = (
+            _PRIVATE | _IN_ONE_PROCESS | _NO_MODELS | dict(models) | {"COGNEE_ENV_FILE": str(no_settings)}
+        )
         inherited = dict(os.environ)
         if scratch:
             inherited = {

@@ -27,7 +27,7 @@ class Fitter:
         self._config = config
         self.renamed = Counter[str]()
 
-    def entity(self, properties: Mapping[str, Any], setting: Setting) -> Item:
+    def entity(self, head: Item, properties: Mapping[str, Any], setting: Setting) -> Item:
         def key_for(written: str, value: Any) -> str | None:
             key = SYNONYMS.get(snake(written), snake(written))
             if key in EXISTENCE:
@@ -35,17 +35,17 @@ class Fitter:
                 return key if all(_is_a_date(setting, key, date) for date in dates) else None
             if key == "tier":
                 return key if self._is_a_tier(value) else None
-            if key in ("name", "aliases", "observations"):
+            if key in ("type", "name", "aliases", "observations"):
                 return key
             is_own = key not in WINDOW_KEYS[:2] and is_free(written, ENTITY_KEYS, GUARDED_KEYS)
             return written if is_own else None
 
-        item = self._fitted(properties, key_for)
+        item = self._fitted(head, properties, key_for)
         for key in item.keys() & properties.get(SECRET_KEYS, ()):
             item[key] = Line(value=item[key], secret=True)
         return item
 
-    def fact(self, properties: Mapping[str, Any], setting: Setting) -> Item:
+    def fact(self, head: Item, properties: Mapping[str, Any], setting: Setting) -> Item:
         ends = {window_key(key, properties) or snake(key) for key in properties} & set(WINDOW_KEYS[:2])
 
         def key_for(written: str, value: Any) -> str | None:
@@ -60,12 +60,17 @@ class Fitter:
                 return key if self._is_a_tier(value) else None
             return written if is_free(written, FACT_KEYS, FACT_KEYS) else None
 
-        return self._fitted(properties, key_for)
+        return self._fitted(head, properties, key_for)
 
-    def _fitted(self, properties: Mapping[str, Any], key_for: Callable[[str, Any], str | None]) -> Item:
-        item: Item = {}
+    def _fitted(
+        self, item: Item, properties: Mapping[str, Any], key_for: Callable[[str, Any], str | None]
+    ) -> Item:
+        """Adds to the item. `key_for` gives None for a property that does not fit."""
         for written, value in properties.items():
             if written.startswith(RESERVED_PREFIX) or value in ("", []):
+                continue
+            if written == "believed_by" and "relation" in item:
+                item[written] = value
                 continue
             if means_to_hide(written):
                 if str(value).lower() in _NOT_HIDDEN:

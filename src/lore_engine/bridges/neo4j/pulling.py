@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -84,8 +85,10 @@ class Pull:
         taken: set[tuple[str, str]] = set()
         for node in nodes:
             is_ours = OURS in node.labels
-            if not node.text("id", "name", "title") or (is_ours and _NOT_LORE & set(node.labels)):
-                self.left_out["nodes"] += 1 if not is_ours else 0
+            if is_ours and _NOT_LORE & set(node.labels):
+                continue
+            if not node.text("id", "name", "title"):
+                self.left_out["nodes"] += 1
                 continue
             home = self._config.settings.get(slug(node.text("setting_id")), usual)
             # Copies of one entity share its id on purpose. Any other nodes are meant to be apart.
@@ -100,24 +103,25 @@ class Pull:
         return copy == (self._pushed, str(AUTHOR)) and not _UNDEFINED & set(node.labels)
 
     def _entity(self, node: _Node, entity_id: str, home: Setting) -> Item:
-        said = dict(node.properties)
-        said.pop(node.key("id") or "", None)
-        if slug(node.text("setting_id")) == slug(home.id) or OURS in node.labels:
-            said.pop(node.key("setting_id") or "", None)
-        if name := node.key("name", "title"):
-            said = {"name": said.pop(name)} | said
-        types = [label for label in node.labels if label != OURS]
+        name, types = node.key("name", "title"), self._types(node)
+        used = [node.key("id"), name]
+        if slug(node.text("setting_id")) == slug(home.id):
+            used.append(node.key("setting_id"))
         if OURS in node.labels:
-            said = {key: value for key, value in said.items() if key not in ("type", "sources")}
-        is_a = self._config.ontology.is_a
-        types = [one for one in types if not any(other != one and is_a(other, one) for other in types)]
+            used += ["type", "setting_id", "sources"]
+        head: Item = {"id": entity_id}
         if types:
-            kind = types[0] if len(types) == 1 else types
-            hidden = "type" in said.get("lore_secret", ())
-            head = {"type": Line(value=kind, secret=True) if hidden else kind}
-        else:
-            head = {"type": said.pop("type")} if _is_one_text(said.get("type")) else {}
-        return {"id": entity_id} | head | self.fitter.entity(said, home)
+            head["type"] = types[0] if len(types) == 1 else types
+        if name:
+            head["name"] = node.properties[name]
+        rest = {key: value for key, value in node.properties.items() if key not in used}
+        return self.fitter.entity(head, rest, home)
+
+    def _types(self, node: _Node) -> list[str]:
+        """Its labels, less those that another implies."""
+        labels = [label for label in node.labels if label != OURS]
+        implied = {above for label in labels for above in self._config.ontology.ancestry(label)[1:]}
+        return [label for label in labels if label not in implied]
 
     def _read_relationship(self, start: str, kind: str, end: str, said: dict[str, Any]) -> None:
         if start not in self._parties or end not in self._parties:
@@ -126,8 +130,8 @@ class Pull:
         (subject, home), (target, _) = self._parties[start], self._parties[end]
         if "lore_key" in said:
             said = {key: value for key, value in said.items() if key not in ("id", *_WORKED_OUT)}
-        triple = {"subject": subject, "relation": kind, "object": target}
-        self._add(home, "facts", Line(triple | self.fitter.fact(said, home)))
+        triple = Line(subject=subject, relation=kind, object=target)
+        self._add(home, "facts", self.fitter.fact(triple, said, home))
 
     def _add(self, setting: Setting, key: str, item: Item) -> None:
         self._listings[setting.id][key].append(item)
@@ -161,9 +165,7 @@ def _ids(node: _Node) -> Iterator[str]:
     yield (own := node.text("id") or slug(node.text("name", "title")))
     if node.labels:
         yield f"{snake(node.labels[0])}_{own}"
-    number = 1
-    while True:
-        yield f"{own}_{(number := number + 1)}"
+    yield from (f"{own}_{number}" for number in count(2))
 
 
 def _is_one_text(value: Any) -> bool:

@@ -1,0 +1,76 @@
+"""Cognee reads a chapter; the facts that pass the guards go into a Cognee dataset; Cognee finds them there.
+
+Run it with Cognee's Python, with `lore` on the PATH, and LORE_LLM_* and LORE_EMBEDDING_* set:
+
+    cognee-env/bin/python examples/with_cognee.py NEW_FOLDER
+"""
+
+import asyncio
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+CONFIG = "chapters: [chapter.md]\n"
+FACTIONS = "entities: [{name: Salt League, type: Faction}, {name: Grey Watch, type: Faction}]\n"
+CHAPTER = """\
+# Fair-weather friends
+
+From 410 until 415 the Salt League was allied with the Grey Watch. Then they quarrelled over tolls.
+
+# Old friends
+
+The Salt League and the Grey Watch were allies again from 431 until 440.
+"""
+
+
+def start_world(folder):
+    folder.mkdir(parents=True)
+    for name, text in {"lore.yaml": CONFIG, "factions.yaml": FACTIONS, "chapter.md": CHAPTER}.items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def set_up_cognee(folder):
+    """Its stores go in the new folder, and it searches with the model that the push embeds with."""
+    (folder / ".env").touch()
+    os.environ.update(
+        LORE_COGNEE_PYTHON=sys.executable,
+        COGNEE_ENV_FILE=str(folder / ".env"),
+        SYSTEM_ROOT_DIRECTORY=str(folder / ".cognee" / "system"),
+        DATA_ROOT_DIRECTORY=str(folder / ".cognee" / "data"),
+        CACHE_ROOT_DIRECTORY=str(folder / ".cognee" / "cache"),
+        LLM_PROVIDER="custom",
+        LLM_MODEL=f"openai/{os.environ['LORE_LLM_MODEL']}",
+        LLM_ENDPOINT=os.environ["LORE_LLM_URL"],
+        LLM_API_KEY=os.environ.get("LORE_LLM_KEY", "none"),
+        EMBEDDING_PROVIDER="openai_compatible",
+        EMBEDDING_MODEL=os.environ["LORE_EMBEDDING_MODEL"],
+        EMBEDDING_ENDPOINT=os.environ["LORE_EMBEDDING_URL"],
+        EMBEDDING_API_KEY=os.environ.get("LORE_EMBEDDING_KEY", "none"),
+        TELEMETRY_DISABLED="1",
+        LITELLM_LOCAL_MODEL_COST_MAP="True",
+        HF_HUB_OFFLINE="1",
+        COGNEE_LOG_FILE="false",
+        LOG_LEVEL="ERROR",
+    )
+
+
+async def search(question):
+    import cognee  # Only now, since it reads its settings as it is imported.
+
+    kind = cognee.SearchType.GRAPH_COMPLETION
+    for result in await cognee.search(question, kind, datasets=["alliances"], only_context=True):
+        print(result["search_result"])
+
+
+def main():
+    folder = Path(sys.argv[1]).resolve()
+    start_world(folder)
+    set_up_cognee(folder)
+    subprocess.run(["lore", "extract", "--with", "cognee", "--accept-above", "0.8"], cwd=folder, check=True)
+    subprocess.run(["lore", "push", "cognee", "--dataset", "alliances"], cwd=folder, check=True)
+    asyncio.run(search("When was the Salt League allied with the Grey Watch?"))
+
+
+if __name__ == "__main__":
+    main()
