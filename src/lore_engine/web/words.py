@@ -9,6 +9,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
 _DOTTED = re.compile(r"(?:(\w+)\.)?\byear_(-?\d+)(?:\.month_(\d+)(?:\.day_(\d+))?|\.([a-z]\w*))?")
+_WITHIN_YEAR = re.compile(r"(?<=\d)\.(?!year_)[a-z][\w.]*")
 _PLURALS = {"Person": "People", "NPC": "NPCs", "DomainEntity": "Records", "Species": "Species"}
 
 
@@ -47,7 +48,7 @@ def _names(view: View) -> tuple[dict[str, tuple[str, str]], list[str]]:
 
 
 def span(view: View, window: Window) -> str:
-    start, end = (date(view, one) if one and one != UNKNOWN else "" for one in window)
+    start, end = (date(view, one) if one and one.label != UNKNOWN.label else "" for one in window)
     if start and end:
         return start if start == end else _from_to(start, end)
     if window.end and not end:
@@ -63,7 +64,9 @@ def _from_to(start: str, end: str) -> str:
 
 
 def lifetime(view: View, entity: Entity) -> str:
-    return span(view, Window(entity.born, entity.died))
+    """To the year."""
+    ends = (entity.born, entity.died)
+    return span(view, Window(*(end and end._replace(label=_WITHIN_YEAR.sub("", end.label)) for end in ends)))
 
 
 def label(key: str) -> str:

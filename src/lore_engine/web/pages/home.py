@@ -45,7 +45,8 @@ def _living(view: View, at: Date) -> list[tuple[Entity, int | None]]:
     """The eldest, with their ages. Someone ancient whose death nobody wrote down comes last."""
 
     def seniority(person: Entity) -> tuple[bool, int]:
-        is_doubtful = person.died is None and (profile.age(view, person, at) or 0) > _LONG_LIFE
+        age = profile.age(view, person, at)
+        is_doubtful = age is None or (person.died is None and age > _LONG_LIFE)
         return is_doubtful, person.born.latest if person.born else 0
 
     people = (person for person in kinds.members(view, "Person", None) if person.born and person.exists(at))

@@ -5,8 +5,11 @@
   function arrange() {
     const canvas = document.querySelector(".canvas");
     if (!canvas) return;
-    const overflow = canvas.querySelector("svg").width.baseVal.value / canvas.clientWidth;
-    const isFitted = fitted ?? overflow < 1.3; // Much smaller, and it could not be read.
+    const width = canvas.querySelector("svg").width.baseVal.value;
+    if (width > canvas.clientWidth * 1.1) canvas.classList.add("is-wide");
+    const overflow = width / canvas.clientWidth;
+    // Much smaller, and it could not be read; but on a phone, fingers can zoom.
+    const isFitted = fitted ?? overflow < (innerWidth < 600 ? 3.2 : 1.4);
     canvas.classList.toggle("is-fitted", isFitted && overflow > 1);
     const button = document.querySelector("[data-fit]");
     button.hidden = overflow <= 1;

@@ -1,0 +1,130 @@
+import re
+
+import pytest
+
+from tests.cli.conftest import lore  # noqa: F401
+from tests.web.conftest import words_on
+
+CONFIG = "calendar: gregorian\nsettings: [{id: other, name: Elsewhere}]\nsetting: main"
+LORE = """
+entities:
+  - {name: Ann, type: Person, born: 1300, died: 1360-03-02}
+  - {name: Bo, type: Person, born: 1340, relations: [{type: CHILD_OF, to: Ann}]}
+  - {name: Keep, type: Building}
+  - {name: Vault, type: Building, secret: noble}
+facts:
+  - {subject: Ann, relation: RULED, object: Keep, valid_from: 1320, valid_until: 1350, quote: Hers by right.}
+"""
+JOB = """
+template: {id: job}
+entity:
+  properties:
+    - {name: code, type: string, required: true, unique: true}
+    - {name: pay, type: int}
+    - {name: method, type: string}
+    - {name: aside, type: string}
+npc_knowledge: {field_overrides: [{field: method, min_tier: noble}]}
+ui: {icon: "🗡", color: "#8b0000", list_columns: [code, pay, method]}
+"""
+JOBS = "{template: job, instances: [{code: J1, pay: 900, method: poison}, {code: J2, pay: 80}, {code: J3, pay: 1200}]}"
+
+
+@pytest.fixture
+def client(build, serve):
+    elsewhere = "{setting_id: other, entities: [{name: Ann, type: Deity}]}"
+    return serve(build(LORE, CONFIG, other_yaml=elsewhere, jobs_yaml=JOBS, **{"templates/job_yaml": JOB}))
+
+
+def test_facts_have_dates_and_only_the_author_gets_their_sources(client):
+    assert "Rulers Ann 1320–1350 § Hers by right. world.yaml:8" in words_on(client.get("/entity/keep"))
+    assert words_on(client.get("/entity/keep?as=tier:public")).endswith("Rulers Ann 1320–1350")
+    assert "Died 2 March 1360" in words_on(client.get("/entity/ann"))
+
+
+def test_the_front_page_tells_how_things_stood(client):
+    assert "In power Ann rules Keep Among the living Ann aged 45 Bo aged 5" in words_on(
+        client.get("/?at=1345")
+    )
+    assert "In 1370 Among the living Bo aged 30 Everyone" in words_on(client.get("/?at=1370"))
+
+
+def test_every_link_keeps_the_time_the_viewer_and_the_setting(client):
+    page = client.get("/entity/ann?at=1345&as=tier:noble&setting=other")
+    links = re.findall(r'<a [^>]*href="(/[^"]*)"', page.text.partition("<footer")[0])
+    assert "Deity" in words_on(page)
+    assert {link.partition("?")[2] for link in links} == {"as=tier%3Anoble&amp;at=1345&amp;setting=other"}
+
+
+def test_a_hidden_page_is_a_missing_one(client):
+    for kind in ("entity", "graph", "family", "timeline", "mentions"):
+        hidden, missing = (client.get(f"/{kind}/{name}?as=tier:public") for name in ("vault", "nothing"))
+        assert (hidden.status_code, hidden.headers, hidden.content) == (404, missing.headers, missing.content)
+    assert client.get("/entity/vault?as=tier:noble").status_code == 200
+
+
+@pytest.mark.parametrize("query", ["as=Anne", "as=tier:nobel", "as=tier:", "as=bo&at=1310"])
+def test_a_slip_in_the_viewer_never_shows_the_authors_view(client, query):
+    said = words_on(client.get(f"/type?{query}"))
+    assert ("what anyone may know" in said, "Vault" in said) == (True, False)
+
+
+def test_a_bad_date_is_explained(client):
+    assert 'Cannot read the date "Smarch"' in words_on(client.get("/entity/ann?at=Smarch"))
+
+
+def test_a_template_list_sorts_filters_and_keeps_its_restrictions(client):
+    page = client.get("/list/job?sort=-pay&where.pay=100")
+    assert "Code Pay Method J3 1,200 J1 900 poison 2 rows" in words_on(page)
+    assert ('fill="#8b0000"' in page.text, "🗡" in page.text) == (True, True)
+    assert "J2 80 redacted J1 900 redacted" in words_on(client.get("/list/job?as=tier:public&sort=pay"))
+    for query in ("sort=method", "where.method=poison"):
+        said = words_on(client.get(f"/list/job?as=tier:public&{query}"))
+        assert ("needs the tier noble" in said, "J1" in said) == (True, False)
+
+
+def test_a_hub_is_folded_and_its_members_are_paged(build, serve):
+    rows = [f"M{number:03},MEMBER_OF,Guild" for number in range(230)] + ["Zed,LEADS,Guild"]
+    client = serve(build(facts_csv="\n".join(["subject,relation,object", *rows])))
+
+    def members(path):
+        return re.findall(r"M\d{3}", words_on(client.get(path)))
+
+    assert len(members("/entity/guild")) == 12
+    assert "Led by Zed" in words_on(client.get("/entity/guild"))
+    listed = [members(f"/ties/guild?relation=MEMBER_OF&inward=1&page={page}") for page in (1, 2, 3)]
+    assert sorted(name for page in listed for name in page) == [row[:4] for row in rows[:-1]]
+
+
+def test_notes_are_linked_both_ways(build, serve):
+    note = (
+        "# Youth\n*Born* near [[Keep]], and loved [[Bo|a miller]].\n\n| Day | Deed |\n|-|-|\n| One | Rode |\n"
+    )
+    client = serve(build(Ann_md=note, Keep_md="Cold.", Bo_md="Floury."))
+    page = client.get("/entity/ann").text
+    assert '<em>Born</em> near <a href="/entity/keep">Keep</a>' in page
+    assert 'See also <a href="/entity/bo">Bo</a>' in page
+    assert ("<h2>Youth</h2>" in page, "<td>Rode</td>" in page) == (True, True)
+    assert "Mentioned in Ann Youth" in words_on(client.get("/entity/keep"))
+
+
+def test_problems_have_their_file_and_line(desk, serve):
+    desk.write({"lore.yaml": "", "people.yaml": "entities:\n  - {name: Ann, born: 3th_age.year_1}"})
+    client = serve(desk)
+    assert re.search(r"refused people.yaml .* Line 2 .*3th_age", words_on(client.get("/problems")))
+    assert "A blank map" in words_on(client.get("/"))
+
+
+def test_a_saved_site_has_no_dead_link_and_no_secret(client, desk, lore, tmp_path):  # noqa: F811
+    site = tmp_path / "site"
+    export = ("export", "--world", desk.root, "--format", "site", "--out", site)
+    assert "must name its viewer" in lore(*export).err
+    assert lore(*export, "--tier", "public").code == 0
+    texts = [file.read_text(encoding="utf-8") for file in site.rglob("*.*")]
+    links = {
+        link for text in texts for link in re.findall(r'(?:href|src|action|data-index)="([^"?#]+)', text)
+    }
+    assert {"entity-ann.html", "family-bo.html", "list-job.html"} <= links
+    assert [link for link in links if not (site / link).is_file()] == []
+    assert [word for word in ("Vault", "poison", "world.yaml", "Deity") if word in "".join(texts)] == [
+        "Deity"
+    ]
