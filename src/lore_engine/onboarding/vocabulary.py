@@ -9,6 +9,7 @@ from typing import Annotated
 import yaml
 from pydantic import AfterValidator
 
+from lore_engine.formats.notes.note import NOTION_ID
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology, OntologySpec, Spec
 
@@ -20,6 +21,7 @@ ONTOLOGY = Ontology(OntologySpec())
 
 
 def words_of(name: str) -> list[str]:
+    name = NOTION_ID.sub("", name)
     spaced = snake(re.sub(r"(?<=[A-Z])s\b", "S", name))  # Or "NPCs" would be split like camelCase.
     return [word for word in re.findall(r"[^\W_]+", spaced) if not _SORTING.fullmatch(word)]
 

@@ -143,11 +143,11 @@ endings:
 # Values that make a whole note the author's alone.
 hiding:
   - {keys: [hidden, unrevealed, classified, confidential], values: ["true", "yes"]}
-  - {keys: [public, revealed, discovered, visible, player visible, known to players, player known, player facing], values: ["false", "no"]}
+  - {keys: [public, publish, dg publish, revealed, discovered, visible, player visible, known to players, player known, player facing], values: ["false", "no"]}
   - {keys: [visibility, access, audience], values: [gm, dm, gm only, dm only, private, secret, hidden, author]}
 
 # Keys that are about the note, and not about the world.
-housekeeping: [art, image, img, portrait, cover, thumbnail, token, icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, publish, dg publish, dg home, permalink, share, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, fc category, calendar link, word count, uid]
+housekeeping: [art, image, img, portrait, cover, thumbnail, token, icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, dg home, permalink, share, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, fc category, calendar link, word count, uid]
 
 secret:
   # Anywhere in the name of a folder, tag, heading, callout or key.

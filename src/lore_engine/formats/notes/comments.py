@@ -6,11 +6,20 @@ from typing import NamedTuple
 from lore_engine.formats.notes.patterns import has_secret_word
 
 _OPENER = re.compile(
-    r"`[^`]*`|%%|<!--|<%|<(?P<element>script|style|div|span|section|details|p)\b(?P<attributes>[^<>]*)>",
+    r"(?=[`%<#:\[])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|(?<!\[)\[spoiler\](?![(\[:])"
+    r"|<(?P<element>script|style|div|span|section|details|p)\b(?P<attributes>[^<>]*)>)",
     re.IGNORECASE,
 )
-_CLOSERS = {"%%": "%%", "<!--": "-->", "<%": "%>"}
-_CODE = ("<%", "script", "style")
+_CLOSERS = {
+    "%%": "%%",
+    "<!--": "-->",
+    "<%": "%>",
+    "[spoiler]": r"\[/spoiler\]",
+    "#+begin_comment": r"#\+end_comment",
+    "#+begin_query": r"#\+end_query",
+    ":logbook:": ":end:",
+}
+_CODE = ("<%", "#+begin_query", ":logbook:", "script", "style")
 _INVISIBLE = re.compile(r"display: *none|visibility: *hidden|(?<!:)\shidden\b", re.IGNORECASE)
 _SUMMARY = re.compile(r"\s*<summary\b(.{0,300}?)</summary>", re.IGNORECASE)
 
@@ -26,16 +35,16 @@ class Aside(NamedTuple):
 def next_aside(text: str, start: int, stop: int) -> Aside | None:
     """The first that opens between two places. One that is never closed takes the rest of the text."""
     for opener in _OPENER.finditer(text, start, stop):
-        element = (opener["element"] or "").lower()
-        if opener[0] in _CLOSERS:
-            closer = re.compile(_CLOSERS[opener[0]]).search(text, opener.end())
+        mark, element = opener[0].lower(), (opener["element"] or "").lower()
+        if mark in _CLOSERS:
+            closer = re.compile(_CLOSERS[mark], re.IGNORECASE).search(text, opener.end())
         elif element and (element in _CODE or _is_hidden(opener, text)):
             closer = _end_tag(element, text, opener.end())
         else:
             continue
         inside = text[opener.end() : closer.start() if closer else None]
         end = closer.end() if closer else len(text)
-        return Aside(inside, (element or opener[0]) in _CODE, opener.start(), end, bool(closer))
+        return Aside(inside, (element or mark) in _CODE, opener.start(), end, bool(closer))
     return None
 
 

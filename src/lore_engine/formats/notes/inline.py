@@ -11,7 +11,7 @@ from lore_engine.formats.notes.links import read_links
 # Meta Bind, inline Dataview, the dice roller and their like live in code spans.
 _WIDGET = re.compile(
     r"`(?:(?:INPUT|VIEW|BUTTON)\[|\$?=|(?:dice(?:[+-]|-mod)?|encounter|button|fas?|ris?)[:-])[^`]*`"
-    r"|\{\{[^{}]*\}\}|<%[^<]*?%>"
+    r"|\{\{[^{}]*\}\}|<%[^<]*?%>|\(\([0-9a-f-]{36}\)\)"
 )
 _CODE = re.compile(r"`[^`]*`")
 _BREAK = re.compile(r"</?(?:br|p|div|li|td|th|tr)\b[^<>]*>", re.IGNORECASE)
@@ -19,6 +19,7 @@ _HTML = re.compile(r"</?[a-zA-Z][a-zA-Z0-9-]*(?:\s[^<>]*)?/?>")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _DECORATION = re.compile(r'\*\*|(?<!\w)__|__(?!\w)|==|""|“”|(?:^|\s)\^[\w-]+$')
 _TAG = re.compile(r"(?<![^\s,])#([\w/-]*[^\W\d][\w/-]*)")
+_LINKED_TAG = re.compile(r"#\[\[([^\[\]]+)\]\]")
 _LETTER = re.compile(r"[^\W_]")
 _ONLY_A_LABEL = re.compile(r"[^|:]{0,60}:\W*|\W*\*\*[^*]*\*\*\W*|\W*[^|]*\|\W*")
 
@@ -45,6 +46,8 @@ class Inline(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_inline(written: str, is_secret_key: Callable[[str], bool]) -> Inline:
     text, widgets = _WIDGET.subn("", written)
+    if "#[[" in text:
+        text = _LINKED_TAG.sub(lambda tag: f"#{as_tag(tag[1])}", text)
     text, fields = _fields(text, is_secret_key) if "::" in text else (text, [])
     text, links, embeds, pictures = read_links(text)
     text = without_html(text)
@@ -67,6 +70,11 @@ def without_html(text: str) -> str:
 
 def without_tags(text: str) -> str:
     return _TAG.sub("", text)
+
+
+def as_tag(name: str) -> str:
+    """Logseq's tags are links, and may have spaces."""
+    return "-".join(name.split())
 
 
 def tags_in(text: str) -> list[str]:

@@ -12,7 +12,7 @@ _AS_WRITTEN, _IGNORED = KeySpec(), KeySpec(ignore=True)
 # The dates of the file, and what Obsidian, its publishing service and common plugins keep for themselves.
 _NOT_LORE = frozenset(
     ("created", "modified", "date_created", "date_modified", "cssclass", "cssclasses", "publish", "permalink")
-) | {"obsidian_uimode", "excalidraw_plugin", "kanban_plugin"}
+) | {"obsidian_uimode", "excalidraw_plugin", "kanban_plugin", "collapsed"}
 
 
 def is_draft(path: str, config: Config) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.comments import next_aside
 from lore_engine.formats.notes.front_matter import read_front_matter
-from lore_engine.formats.notes.inline import without_code, without_html
+from lore_engine.formats.notes.inline import as_tag, without_code, without_html
 from lore_engine.formats.notes.links import read_links, without_extension, without_links
 from lore_engine.formats.notes.outline import Line, Outline, Scope, Section
 from lore_engine.formats.notes.patterns import has_secret_word
@@ -16,6 +17,9 @@ from lore_engine.model.problem import Problems
 from lore_engine.model.revision import UPLOAD_PREFIX
 
 TAG_KEYS = ("tags", "tag")
+
+NOTION_ID = re.compile(r" [0-9a-f]{32}\b")
+"""What Notion adds to the name of each file and folder that it exports."""
 
 _OWN_NAME = re.compile(r"`= ?this\.file\.(?:name|link)`|<% ?tp\.file\.title ?%>|\{\{title\}\}")
 _BETWEEN_LINKS = re.compile(r"(?:\W|\band\b)*")
@@ -65,7 +69,11 @@ class Note(NamedTuple):
 
 
 def name_of(path: str) -> str:
-    return without_extension(path.removeprefix(UPLOAD_PREFIX).rpartition("/")[2])
+    """Its file's, without what other programs add to that. In Logseq, `___` stands for a slash."""
+    *folders, file = without_extension(path.removeprefix(UPLOAD_PREFIX)).split("/")
+    if folders and file in ("index", "_index"):
+        file = folders[-1]
+    return unquote(NOTION_ID.sub("", file).rpartition("___")[2]).strip() or file
 
 
 def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word) -> Note:
@@ -114,4 +122,7 @@ def _value(written: str, line: int) -> Value:
 def _listed_tags(fields: list[Field]) -> Iterator[tuple[str, int, Scope]]:
     for field in fields:
         for value in field.values if snake(field.key) in TAG_KEYS else ():
-            yield from ((tag, value.line, field.scope) for tag in _BETWEEN_TAGS.split(value.text) if tag)
+            text = value.text
+            for name in value.links:
+                text = text.replace(name, as_tag(name))
+            yield from ((tag, value.line, field.scope) for tag in _BETWEEN_TAGS.split(text) if tag)

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from lore_engine.formats.notes.comments import next_aside
 from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
+from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
 from lore_engine.model.problem import Problems
 
 _QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>)+ ?")
@@ -21,7 +22,6 @@ _UNDERLINE = re.compile(r"[> ]*(=+|-{2,})[ \t]*")
 _COULD_BE_A_TITLE = re.compile(r"(?![-*+] |\d+[.)] )[^|]{0,99}[^|.,]")
 _CALLOUT = re.compile(r"\s*\[!([^\[\]]+)\][+-]?")
 _OPENS_A_BLOCK = re.compile(r"#{1,6} |\[!|(`{3,}|~{3,}) *\w")
-_RULE = re.compile(r"[ |:]*-[ |:-]*")
 _PROSE_FENCES = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
 _ADMONITION = "ad-"
 _LOWEST_RANK = 7
@@ -57,6 +57,15 @@ class _Fence(NamedTuple):
     is_prose: bool
 
 
+class _Labelled(NamedTuple):
+    label: Label
+    section: Section
+    margin: int
+
+    def takes(self, line: str, margin: int, runs_on: bool) -> bool:
+        return margin > self.margin or (runs_on and self.label.runs_into(line) and not _HEADING.match(line))
+
+
 class Outline:
     def __init__(self, problems: Problems, is_secret_key: Callable[[str], bool], scope: Scope = ()) -> None:
         self.lines: list[Line] = []
@@ -68,6 +77,9 @@ class Outline:
         self._runs_on = False
         """Whether the line above has anything in it."""
         self._table_head: Line | None = None
+        self._labelled: _Labelled | None = None
+        self._written = ""
+        """The line in hand, with its indent and quote marks."""
 
     def read(self, text: str, first_line: int) -> None:
         start, self._number = 0, first_line
@@ -76,6 +88,7 @@ class Outline:
             quoted = _QUOTES.match(text, start, stop)
             quotes, begin = (quoted[0].count(">"), quoted.end()) if quoted else (0, start)
             if not (self._fences and self._is_fenced_off(text[begin:stop], quotes)):
+                self._written = text[start:stop]
                 stop = self._line(text, begin, stop, quotes)
             self._number += text.count("\n", start, stop) + 1
             start = stop + 1
@@ -122,27 +135,51 @@ class Outline:
         return stop
 
     def _block(self, line: str, quotes: int, following: str) -> None:
+        if self._labelled and not self._labelled.takes(line, _margin(self._written), self._runs_on):
+            self._labelled = None
         if fence := _FENCE.match(line):
             self._leave(quotes)
             self._fence(fence[1], fence[2].lower(), line)
         elif heading := _HEADING.match(line):
             self._leave(quotes)
             rank = int(heading["rank"] or len(heading["marks"]))
-            is_nested = heading["indent"] not in ("", " ")
-            self._heading(line[heading.end() :].rstrip("# "), _LOWEST_RANK if is_nested else rank)
+            if heading["indent"] not in (
+                "",
+                " ",
+            ):  # In an outline, the indent counts for more than the marks.
+                rank += _LOWEST_RANK * len(heading["indent"])
+            self._heading(line[heading.end() :].rstrip("# "), rank)
         elif callout := _CALLOUT.match(line):
             self._leave(quotes or 1)
             self._open("callout", callout[1], line[callout.end() :])
             if not following.strip():  # Its title is all that it has to say.
                 self._text(line[callout.end() :])
         else:
+            opens_quote = quotes > self._quotes
             # Until a blank line, a quote runs on without its marks.
             self._leave(max(quotes, self._quotes) if self._runs_on else quotes)
             underline = _UNDERLINE.fullmatch(following)
             if underline and _COULD_BE_A_TITLE.fullmatch(line) and "::" not in line:
                 self._heading(line, 1 if "=" in underline[1] else 2, underlined=True)
             else:
+                if not self._labelled and (label := label_of(line, following)):
+                    self._label(label, opens_quote)
                 self._text(line)
+
+    def _label(self, label: Label, opens_quote: bool) -> None:
+        """It counts as a callout, so that the rules for those can say who may read it."""
+        if opens_quote:
+            self._open("callout", label.name, "")
+        elif label.reach is Reach.SECTION:
+            self._open("callout", label.name, "", _LOWEST_RANK)
+        else:
+            section = Section("callout", label.name, Inline(""), self._number)
+            self.sections.append(section)
+            self._labelled = _Labelled(label, section, _margin(self._written))
+
+    @property
+    def _line_scope(self) -> Scope:
+        return (*self._scope, self._labelled.section) if self._labelled else self._scope
 
     def _leave(self, quotes: int) -> None:
         """Ends the sections that lie deeper than a line with this many quote marks."""
@@ -185,18 +222,18 @@ class Outline:
         if len(self._scope) > _DEEPEST:  # No real note nests so. The rest is left to the author.
             self._scope = self._outer = (Section("comment", "", Inline(""), self._number),)
         if inline.tags or inline.fields or inline.embeds or inline.pictures:
-            self.lines.append(Line(inline._replace(text="", links=()), self._number, self._scope, True))
+            self.lines.append(Line(inline._replace(text="", links=()), self._number, self._line_scope, True))
 
     def _text(self, text: str) -> None:
         if self._fences and text.lower().startswith("title:") and self._is_in_admonition():
             self._open("callout", "", text.partition(":")[2])
-        elif "|" in text and _RULE.fullmatch(text):
+        elif "|" in text and RULE.fullmatch(text):
             # The head of a table is kept only if a row is.
             if self.lines and self.lines[-1].number == self._number - 1:
                 self._table_head = self.lines.pop()
         elif any(inline := read_inline(text, self._is_secret_key)):
             self.lines += [self._table_head] if self._table_head else []
-            self.lines.append(Line(inline, self._number, self._scope, not self._runs_on))
+            self.lines.append(Line(inline, self._number, self._line_scope, not self._runs_on))
             self._table_head = None
 
     def _is_in_admonition(self) -> bool:
@@ -208,6 +245,11 @@ class Outline:
             inner = Outline(self._problems, self._is_secret_key, scope)
             inner.read(text, number)
             self.lines += inner.lines
+
+
+def _margin(line: str) -> int:
+    spaced = line.expandtabs(4)
+    return len(spaced) - len(spaced.lstrip(" >"))
 
 
 def _line_end(text: str, start: int) -> int:

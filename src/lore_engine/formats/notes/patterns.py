@@ -11,6 +11,7 @@ from lore_engine.model.notes import SECRET_WORDS
 
 _WORD = re.compile(r"[^\W\d_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_LABEL_WORDS = frozenset(("note", "notes", "only", "info", "information", "eyes", "for", "s", *SECRET_WORDS))
 _GAPS = re.compile(r"[\s_-]+")
 
 
@@ -24,6 +25,12 @@ def secret_words(name: str) -> Counter[str]:
 
 def has_secret_word(name: str) -> bool:
     return bool(secret_words(name))
+
+
+def is_secret_label(name: str) -> bool:
+    """Whether a name says nothing else: `DM's notes` and `Secrets` do not, and `The Secret Garden` does."""
+    words = {part.casefold() for word in _WORD.findall(name) for part in _HUMP.split(word)}
+    return words <= _LABEL_WORDS and has_secret_word(name)
 
 
 def folded(text: str) -> str:

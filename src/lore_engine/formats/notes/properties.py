@@ -46,7 +46,9 @@ class Properties:
         predicate, text = predicate_of(key), value.text
         if predicate == ALIAS:
             # Obsidian once took commas in a lone value to part aliases, and vaults from then still have them.
-            names = [text] if is_list or snake(key) == NAME else text.split(",")
+            # Logseq's `alias::` does so still.
+            is_whole = key != ALIAS and (is_list or snake(key) == NAME)
+            names = [text] if is_whole else text.split(",")
             for name in filter(None, map(str.strip, names)):
                 yield Claim(self._id, ALIAS, name[:LONGEST_NAME], "", "", terms, value.line)
         elif is_picture(text) and "\n" not in text:

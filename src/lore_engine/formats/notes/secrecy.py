@@ -1,24 +1,29 @@
 """Who may know a note, and each part of it."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
 from lore_engine.formats.fields import FieldReader, means_to_hide
 from lore_engine.formats.nodes import Node, read_documents
+from lore_engine.formats.notes.links import without_extension
 from lore_engine.formats.notes.meanings import meanings_of, stood_for
-from lore_engine.formats.notes.note import Field, Note
+from lore_engine.formats.notes.note import NOTION_ID, Field, Note
 from lore_engine.formats.notes.outline import Scope
 from lore_engine.formats.notes.patterns import (
     has_secret_word,
     in_name,
     in_path,
+    is_secret_label,
     is_tag,
     is_under,
     secret_words,
 )
 from lore_engine.formats.terms import read_secret
+from lore_engine.model.claim import Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import snake
 from lore_engine.model.notes import Hidden
@@ -27,12 +32,18 @@ from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, TierErro
 
 SECRET = "secret"
 
+_BETWEEN_PARTS = re.compile(r"___| [-–—] |[(\[.]")
 _YES_OR_NO = ("true", "yes", "false", "no")
 
 
 def strictest(*audiences: Audience) -> Audience:
     both = Audience.strictest(audiences)
     return AUTHOR_ONLY if both >= AUTHOR_ONLY else both
+
+
+def restricted(claims: Iterable[Claim], audience: Audience) -> Iterator[Claim]:
+    for claim in claims:
+        yield claim._replace(terms=replace(claim.terms, audience=strictest(claim.terms.audience, audience)))
 
 
 def is_switch(field: Field) -> bool:
@@ -43,6 +54,12 @@ def is_switch(field: Field) -> bool:
 
 def _is_own_secret(field: Field) -> bool:
     return field.is_front_matter and snake(field.key) == SECRET
+
+
+def _labels_in(path: str) -> list[str]:
+    """The parts of a file's name that only mark it, as in `GM Notes` and `Vex (secret)`."""
+    file = NOTION_ID.sub("", without_extension(path).rpartition("/")[2])
+    return list(filter(is_secret_label, _BETWEEN_PARTS.split(file)))
 
 
 def audience_in(node: Node, config: Config) -> tuple[Audience, str]:
@@ -84,8 +101,7 @@ class Secrecy:
         path = problems.source
         if not note.readable:
             return AUTHOR_ONLY
-        stated = list(self._ruled("folders", path.rpartition("/")[0], lambda pattern: in_path(pattern, path)))
-        stated += given
+        stated = [*self._of_place(path, _labels_in(path)), *given]
         for tag, _, scope in note.tagged:
             stated += self._of_name("tags", tag) if self._reaches_out(scope) else []
         for field in self._switches(note):
@@ -96,6 +112,14 @@ class Secrecy:
         if self._spec.default == "secret" and not (stated or self._is_listed_as_public(note, path)):
             return AUTHOR_ONLY
         return strictest(*stated)
+
+    def of_folder(self, path: str) -> Audience:
+        """Who may know a file that is no note, going by where it is."""
+        return strictest(*self._of_place(path))
+
+    def _of_place(self, path: str, labels: Sequence[str] = ()) -> Iterator[Audience]:
+        name = "/".join((path.rpartition("/")[0], *labels))
+        return self._ruled("folders", name, lambda pattern: in_path(pattern, path))
 
     def of_scope(self, scope: Scope) -> Audience:
         if any(section.kind == "comment" for section in scope):

@@ -1,10 +1,12 @@
 """CSV and TSV."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import islice, tee
 
 from lore_engine.formats.context import Context
+from lore_engine.formats.notes.note import NOTION_ID
 from lore_engine.formats.tables.blocks import ROWS_AT_ONCE, Rows
 from lore_engine.formats.tables.faults import Faults
 from lore_engine.formats.tables.header import HEADER_WITHIN, Header, find_header, warn_of_rows_above
@@ -15,6 +17,7 @@ from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 
 _LONGEST_CELL = 1_000_000
+_NOTION_ADDRESS = re.compile(r" \(\S*[0-9a-f]{32}(?:\.md|\.csv|\?pvs=\d+)?\)(, )?")
 _ABOUT_QUOTES = 'end a quoted cell right after its closing quote, and write a quote inside it as ""'
 
 
@@ -34,9 +37,17 @@ def read_delimited(data: bytes, problems: Problems, context: Context) -> Batch |
         return None if any(line.strip() for line in top) else Batch((), problems)
     warn_of_rows_above(header, (_split(row, header.delimiter) for row in top), faults)
     text.seek(0)
-    rows = _rows(islice(text, header.line, None), header)
+    lines: Iterator[str] = islice(text, header.line, None)
+    if NOTION_ID.search(problems.source):
+        lines = map(_without_addresses, lines)
+    rows = _rows(lines, header)
     claims = Table(header, mapping, faults, context).claims(rows)
     return Batch(claims, problems, strict=False, lines=data.count(b"\n"), templates=context.used)
+
+
+def _without_addresses(line: str) -> str:
+    """Notion follows each related page's name with its address, and puts commas between them."""
+    return _NOTION_ADDRESS.sub(lambda address: "; " if address[1] else "", line)
 
 
 def _split(line: str, delimiter: str) -> list[str]:

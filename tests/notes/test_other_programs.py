@@ -1,0 +1,45 @@
+from lore_engine.onboarding.vocabulary import type_called
+
+PAGE = "0123456789abcdef" * 2
+
+
+def test_a_notion_export(vault):
+    address = f"Salt%20Fen%20{PAGE}.md"
+    vault.write(
+        {
+            "lore.yaml": "tables: {'Cast*': {keys: {homes: LIVES_IN}}}",
+            f"Cast {PAGE}.csv": f'Name,Homes\nVex,"Salt Fen ({address}), Mill (Mill%20{PAGE}.md)"',
+            f"Cast {PAGE}/Vex {PAGE}.md": f"# Vex\n\nBorn in [the fen](../{address}).",
+            f"Salt Fen {PAGE}.md": "# Salt Fen",
+        }
+    )
+    assert vault.ids() >= {"vex", "salt_fen"}
+    assert vault.facts() == {"vex LIVES_IN salt_fen", "vex LIVES_IN mill"}
+    assert vault.texts() == ["Born in the fen."]
+    assert type_called(f"Characters {PAGE}") == "Person"
+
+
+def test_a_logseq_graph(vault):
+    page = """
+        alias:: The Silent, [[Grey Vex]]
+        tags:: npc, [[Night Owls]]
+        lives_in:: [[Places/Salt: Fen]]
+
+        - Rows. ((64f1a2b3-1111-2222-3333-444455556666))
+          collapsed:: true
+          :LOGBOOK:
+          CLOCK: [2023-01-01 Sun 10:00]
+          :END:
+        - #+BEGIN_QUERY
+          {:title "all"}
+          #+END_QUERY
+    """
+    vault.write({"Vex.md": page, "Places___Salt%3A Fen.md": "", "Orr.md": "- A spy #[[GM only]]"})
+    assert vault.ids(tier="public") == {"vex", "salt_fen"}
+    assert vault.facts() == {"vex LIVES_IN salt_fen"}
+    assert vault.texts("The Silent") == ["- Rows."]
+    assert vault.profile()["properties"] == {"tags": ["npc", "Night-Owls"]}
+
+
+def test_an_index_is_named_by_its_folder(vault):
+    assert vault.write({"Towns/Salt/index.md": "", "Towns/Fen/_index.md": ""}).ids() == {"salt", "fen"}
