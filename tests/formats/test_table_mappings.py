@@ -91,5 +91,6 @@ def test_the_guides_examples_load_as_they_stand(desk, facts):
     page = (FOLDER / "spreadsheets.md").read_text(encoding="utf-8")
     people, reigns, config = re.findall(r"```(?:csv|yaml)\n(.*?)```", page, re.DOTALL)
     report = desk.write({"people.csv": people, "reigns.csv": reigns, "lore.yaml": config})
-    assert report["errors"] == report["warnings"] == []
+    assert report["errors"] == []
+    assert all("matches no table" in warning for warning in report["warnings"])
     assert facts("subject_id", "valid_until") == [("isolde_marsh", "2nd_age.year_260")]

@@ -129,3 +129,30 @@ def test_a_real_table_gives_the_same_as_csv_and_as_xlsx(desk, shared):
     assert desk.write({"people.csv": None, "people.xlsx": saved(workbook(A=rows))})["warnings"] == []
     assert [desk.call("entity_context", name=name)["properties"] for name, *_ in rows[1:]] == before
     assert desk.call("state_at", entity="Luke Skywalker", at_time="4 ABY")["age"] == 23
+
+
+def test_sheets_and_columns_can_be_secret_by_name(desk):
+    book = workbook(
+        Cast=[["Name", "Trade", "DM Notes"], ["Ann", "honey", "poison"]],
+        Ties=[["Subject", "Relation", "Object", "GM remarks"], ["Ann", "OWES", "Ann", "poison"]],
+        Secrets=[["Name"], ["Bo"]],
+    )
+    ties, secrets = desk.write({"lore.yaml": "", "a.xlsx": saved(book)})["warnings"][::-1]
+    assert "`gm_remarks` is left out" in ties
+    assert '"Secrets", everything is the author\'s alone' in secrets
+    assert public_names(desk) == ["Ann"]
+    seen = str(desk.world.viewed_as(tier="public").call("entity_context", name="Ann"))
+    assert ("honey" in seen, "poison" in seen) == (True, False)
+    assert desk.call("entity_context", name="Ann")["properties"]["dm_notes"] == "poison"
+
+
+def test_a_pattern_that_names_no_table_warns(desk):
+    config = "tables: {a.xlsx: {}, '#R&D': {}, 'a.xlsx#Csat': {}, cast.csv: {}}"
+    warnings = desk.write({"lore.yaml": config, "a.xlsx": saved(workbook(**{"R&D": [["Name"]]}))})["warnings"]
+    assert [warning.split('"')[1] for warning in warnings] == ["a.xlsx#Csat", "cast.csv"]
+
+
+def test_a_date_that_cannot_be_read_names_its_sheet(desk):
+    book = workbook(Old=[["Name", "Born"], ["Ann", 12]], New=[["Name", "Born"], ["Bo", "soon"]])
+    (warning,) = desk.write({"lore.yaml": "", "a.xlsx": saved(book)})["warnings"]
+    assert warning.startswith('a.xlsx:2: warning: in the sheet "New", cannot read "soon"')

@@ -25,6 +25,15 @@ HIDING = [
     "## Plot twists\npoison\n## Next",
     "> [!Whisper]\n> poison",
     "True Name:: poison",
+    "**Secret:** poison\npoison, wrapped",
+    "> **GM note:** poison\n>\n> poison",
+    "**DM's Notes**\n\npoison\n\n**Aims**\npoison\n## Next",
+    "- GM notes\n\t- poison\n\n\t- Aims: poison\n\t\t- ## Deep\n\t\t- poison\n# Next",
+    "- ## Secrets\n\t- ## Below\n\t- poison\n- ### Lesser\n- poison\n- ## Next",
+    "| Who | Secret |\n|---|---|\n| Mira | poison |",
+    "| | |\n|---|---|\n| **Secret** | poison |",
+    '!!! secret "GM"\n    poison\n## Next',
+    "[spoiler]poison[/spoiler]",
 ]
 RULES = "notes: {secret: {headings: [plot], callouts: [whisper], keys: [true_name]}}"
 
@@ -138,3 +147,41 @@ def test_a_pattern_that_matches_nothing_warns_until_it_does(vault):
 @pytest.mark.parametrize("name", ["Admiral", "Secretary", "Privateers", "Dogma"])
 def test_a_secret_word_is_a_whole_word(name):
     assert not has_secret_word(name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Secret:** x\n**Trade:** honey",
+        "- Secret: x\n- honey",
+        "| | |\n|---|---|\n| Secret | x |\n| Trade | honey |",
+        "The secret: honey",
+        "Secrets.\n\nhoney",
+        'He said, "It is a\nsecret"\n\nhoney',
+        "- [[Secrets]]\n  - honey",
+        "[Spoiler](https://example.com) honey",
+    ],
+)
+def test_a_label_hides_only_what_it_labels(vault, text):
+    assert "honey" in vault.note(text).seen()
+
+
+def test_a_file_name_hides_if_it_only_marks_the_note(vault):
+    names = ["GM Notes", "Vex (secret)", "Mira - DM", "Secrets___Plot", "The Secret Garden", "Private Orr"]
+    vault.write({f"{name}.md": "" for name in names})
+    assert vault.ids(tier="public") == {"the_secret_garden", "private_orr"}
+
+
+def test_a_secret_folder_hides_what_other_programs_wrote(vault):
+    files = {
+        "GM/cast.csv": "name\nVex",
+        "Prep/tree.ged": "0 HEAD\n0 @I1@ INDI\n0 TRLR",
+        "cast.csv": "name\nMira",
+    }
+    vault.write(files | {"GM/plot.yaml": "entities: [Orr]"})
+    assert vault.ids(tier="public") == {"I1", "mira", "orr"}
+    assert vault.warnings[0].startswith("GM/plot.yaml: warning: its folder's name does not hide this file")
+    assert vault.write({"lore.yaml": "notes: {secret: {folders: [Prep]}}"}).ids(tier="public") == {
+        "mira",
+        "orr",
+    }

@@ -13,8 +13,10 @@ from lore_engine.formats.context import Context
 from lore_engine.formats.notes.ids import passed_by
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.note import Note, read_note
+from lore_engine.formats.notes.secrecy import SECRET, restricted, secrecy_under
 from lore_engine.formats.notes.unmatched import mistakes_in_config
 from lore_engine.formats.registry import NOTE, Format, Siblings, format_at, format_of
+from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.folder import Folder, read_file, size_of
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
@@ -81,9 +83,10 @@ class FileSync:
 
         self._report.drafts += (name for name in notes if is_draft(name, config))
         if within is None:
-            texts = {**notes, **self._readers(chapters, _CHAPTER)}
+            texts = {**notes, **self._readers(chapters)}
             self._report.problems += mistakes_in_config(texts, config, partial(_read_either, chapters))
             self._report.problems += mistakes_in_chapters(every, config)
+            self._report.problems += mistakes_in_tables(every, self._peek, config)
         return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
 
     def _sync_all(self, readable: dict[str, Format], stored: dict[str, SourceRow]) -> None:
@@ -106,18 +109,18 @@ class FileSync:
         return clashing
 
     def _siblings(self, names: Iterable[str], file_format: Format) -> Siblings:
-        return self._readers((name for name in names if format_of(name) is file_format), file_format)
+        return self._readers(name for name in names if format_of(name) is file_format)
 
-    def _readers(self, names: Iterable[str], file_format: Format) -> Siblings:
-        return {name: partial(self._peek, name, file_format.largest) for name in names}
+    def _readers(self, names: Iterable[str]) -> Siblings:
+        return {name: partial(self._peek, name) for name in names}
 
     def _watch_note(self, stored: SourceRow | None) -> None:
         if stored and format_of(stored.name) is NOTE:
             self._watch.see(stored.name)
 
-    def _peek(self, name: str, largest: int) -> bytes:
+    def _peek(self, name: str) -> bytes:
         try:
-            return read_file(self._root / name, largest, Problems(name))
+            return read_file(self._root / name, (format_of(name) or _CHAPTER).largest, Problems(name))
         except BadSourceError:  # It is reported when its turn comes.
             return b""
 
@@ -158,6 +161,8 @@ class FileSync:
             self._report.passed_over.append(name)
         else:
             self._watch_note(stored)
+            if file_format not in (NOTE, _CHAPTER):
+                batch = _as_its_folder_says(batch, data, self._loader.config)
             with self._loader.session.savepoint(), self._pictures.required():
                 self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
             self._report.read.append(name)
@@ -171,6 +176,16 @@ class FileSync:
                 yield from claims
 
         return watch(self._progress) if self._progress else batch.claims
+
+
+def _as_its_folder_says(batch: Batch, data: bytes, config: Config) -> Batch:
+    """A folder that hides notes hides what other programs wrote, too. Our own YAML speaks for itself."""
+    audience = secrecy_under(config).of_folder(batch.problems.source)
+    if audience and not batch.strict:
+        return batch._replace(claims=restricted(batch.claims, audience))
+    if audience and SECRET.encode() not in data:
+        batch.problems.warn(0, "its folder's name does not hide this file; give its entries a `secret`")
+    return batch
 
 
 def _read_either(chapters: Collection[str], text: str, problems: Problems) -> Note:

@@ -153,7 +153,9 @@ class Interpreter:
             if self._batch.strict:
                 self._problems.error(self._batch.line_of(text, line), message)
             else:
-                self._problems.warn(line, f"{message} (it is kept as text)")
+                self._problems.warn(
+                    line, f"{self._batch.part_with(text, line)}{message} (it is kept as text)"
+                )
                 self.relative = True  # It may be unreadable only for want of a `now`.
             return UNKNOWN._replace(label=text)
         if date and date.label != text and not self.relative:

@@ -1,7 +1,7 @@
 """Claims, as a source wrote them."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property, lru_cache
@@ -111,6 +111,8 @@ class Batch(NamedTuple):
     """The source's text, where a claim can span lines."""
     templates: Collection[str] = ()
     """Those that it uses. Like its problems, they gather as it is read."""
+    part_with: Callable[[str, int], str] = lambda _written, _line: ""
+    """Where lines alone do not tell: the words that begin a message about something written on one."""
 
     def line_of(self, written: str, first: int) -> int:
         """The line on which something is written, in a claim that begins on the `first`."""

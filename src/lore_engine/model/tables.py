@@ -32,7 +32,7 @@ class TableSpec(Spec):
 def spec_for(specs: Mapping[str, TableSpec], source: str, sheet: str) -> TableSpec:
     """All that applies to one table. Where two disagree, the one that names it more closely holds."""
     path = source.removeprefix(UPLOAD_PREFIX)
-    fitting = (pattern for pattern in specs if _fits(pattern, path, sheet))
+    fitting = (pattern for pattern in specs if fits(pattern, path, sheet))
     merged = TableSpec()
     for pattern in sorted(fitting, key=lambda pattern: ("#" in pattern, "*" not in pattern, len(pattern))):
         spec = specs[pattern]
@@ -42,7 +42,7 @@ def spec_for(specs: Mapping[str, TableSpec], source: str, sheet: str) -> TableSp
     return merged
 
 
-def _fits(pattern: str, path: str, sheet: str) -> bool:
+def fits(pattern: str, path: str, sheet: str) -> bool:
     """A pattern is a file's, or `FILE#SHEET`, or `#SHEET` for that sheet of any workbook."""
     files, _, sheets = pattern.casefold().partition("#")
     if pattern.casefold() == path.casefold():

@@ -5,11 +5,15 @@ from lore_engine.model.problem import Problems
 LEFT_OUT = "the row is left out"
 
 
+def in_sheet(sheet: str) -> str:
+    return f'in the sheet "{sheet}", ' if sheet else ""
+
+
 class Faults(Problems):
     def __init__(self, file: Problems, sheet: str = "") -> None:
         super().__init__(file.source)
         self._file = file
-        self._where = f'in the sheet "{sheet}", ' if sheet else ""
+        self._where = in_sheet(sheet)
         self._pending: list[tuple[int, str]] = []
         self.count = 0
 

@@ -1,12 +1,14 @@
 """An xlsx file's sheets, with each cell as the text that it shows."""
 
+import html
 import io
 import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from lore_engine.model.problem import BadSourceError, Problem
 
@@ -14,6 +16,7 @@ LARGEST_UNPACKED = 200 * 2**20
 MOST_CELLS = 10_000_000
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_SHEET = re.compile(r'<(?:\w+:)?sheet [^>]*?\bname="([^"]*)"')
 _FORMULA = re.compile(rb"<(\w+:)?f[ >]")
 _NOT_CODES = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
 
@@ -45,6 +48,15 @@ def read_sheets(data: bytes, source: str) -> list[Sheet]:
         raise refusal(
             "this cannot be opened as a workbook; save it again as .xlsx, with no password"
         ) from None
+
+
+def sheet_names(data: bytes) -> list[str]:
+    """Without opening the sheets. A damaged file has none, and is reported when it is read."""
+    try:
+        with ZipFile(io.BytesIO(data)).open("xl/workbook.xml") as listing:
+            return list(map(html.unescape, _SHEET.findall(listing.read(2**20).decode())))
+    except (BadZipFile, KeyError, ValueError, RuntimeError, zlib.error):
+        return []
 
 
 class _Workbook:

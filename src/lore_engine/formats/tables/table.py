@@ -1,12 +1,15 @@
 """One table's rows as claims: of entities, of facts, or of a template's instances."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import FieldReader, Keys
 from lore_engine.formats.instances import Instances, instances_of
 from lore_engine.formats.nodes import Node
+from lore_engine.formats.notes.patterns import has_secret_word
+from lore_engine.formats.notes.secrecy import restricted
 from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
 from lore_engine.formats.tables.blocks import Block, Rows, read_blocks
 from lore_engine.formats.tables.facts import Columns, FactRows
@@ -16,6 +19,7 @@ from lore_engine.formats.tables.mapping import BLANKS, SECRET, Mapping
 from lore_engine.formats.terms import window_key
 from lore_engine.model.claim import ID, NAME, Claim, Terms
 from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY
 
 
 class Table:
@@ -58,6 +62,12 @@ class Table:
                 self._header.line, f"a table of facts needs the column `{missing[0]}`; add it"
             )
             return iter(())
+        for name in list(filter(_is_the_authors, columns)):
+            fix = "rename it if it is not the author's alone"
+            self._faults.warn(
+                self._header.line, f"`{name}` is left out, as part of a fact cannot hide; {fix}"
+            )
+            del columns[name]
         rows = FactRows(columns, self._by_row, self._mapping, self._faults, self._context.config)
         return chain.from_iterable(rows.claims(block) for block in blocks if not block.damaged)
 
@@ -98,7 +108,8 @@ class Table:
         ):
             fix = "separate several with `;`, or end this one with `;`"
             self._faults.warn(line, f'"{cell}" is read as one alias; {fix}')
-        yield from shapes.definition(entity_id, fields, line)
+        for claim in shapes.definition(entity_id, fields, line):
+            yield from restricted([claim], AUTHOR_ONLY) if _is_the_authors(claim.predicate) else [claim]
         for meaning, written in ties:
             if other := shapes.text(Node(written, line), "a name"):
                 subject, target = (other, entity_id) if meaning.inverse else (entity_id, other)
@@ -130,3 +141,9 @@ class Table:
         }
         self._mapping.close(fields)
         return Node(fields, line)
+
+
+@lru_cache(maxsize=1024)
+def _is_the_authors(column: str) -> bool:
+    """As `DM Notes` and `Secret Identity` are. `secret` itself says who may know the row."""
+    return column != SECRET and has_secret_word(column)

@@ -1,14 +1,16 @@
 """xlsx: each sheet is a table."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from lore_engine.formats.context import Context
+from lore_engine.formats.notes.patterns import has_secret_word
+from lore_engine.formats.notes.secrecy import restricted
 from lore_engine.formats.tables.blocks import ROWS_AT_ONCE, Rows
-from lore_engine.formats.tables.faults import Faults
+from lore_engine.formats.tables.faults import Faults, in_sheet
 from lore_engine.formats.tables.header import HEADER_WITHIN, HINT, Header, find_header, warn_of_rows_above
-from lore_engine.formats.tables.mapping import Mapping
+from lore_engine.formats.tables.mapping import SECRET, Mapping
 from lore_engine.formats.tables.sheets import Sheet, read_sheets
 from lore_engine.formats.tables.table import Table
 from lore_engine.model.claim import Batch, Claim
@@ -26,7 +28,15 @@ def read_workbook(data: bytes, problems: Problems, context: Context) -> Batch | 
         problems.warn(0, f'the sheet "{name}" is passed over: {HINT}')
     claims = chain.from_iterable(filter(None, tables.values()))
     lines = sum(len(sheet.rows) for sheet in sheets)
-    return Batch(claims, problems, strict=False, lines=lines, templates=context.used)
+    part_with = partial(_sheet_with, sheets)
+    return Batch(claims, problems, strict=False, lines=lines, templates=context.used, part_with=part_with)
+
+
+def _sheet_with(sheets: list[Sheet], written: str, line: int) -> str:
+    for sheet in sheets:
+        if any(written in cell for row in sheet.rows[line - 1 : line] for cell in row):
+            return in_sheet(sheet.name)
+    return ""
 
 
 def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim] | None:
@@ -44,10 +54,13 @@ def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim
             line, "a formula has no saved result, so it is kept as text; open the workbook and save it"
         )
     claims = Table(header, mapping, faults, context).claims(_rows(sheet, header, faults))
-    if not sheet.hidden:
+    if sheet.hidden:
+        faults.warn(0, "everything is the author's alone, as the sheet is hidden; unhide it to share it")
+    elif has_secret_word(sheet.name) and SECRET not in header.names:
+        faults.warn(0, "everything is the author's alone, as its name says; a `secret` column can say less")
+    else:
         return claims
-    faults.warn(0, "everything is the author's alone, as the sheet is hidden; unhide it to share it")
-    return (claim._replace(terms=replace(claim.terms, audience=AUTHOR_ONLY)) for claim in claims)
+    return restricted(claims, AUTHOR_ONLY)
 
 
 def _rows(sheet: Sheet, header: Header, faults: Faults) -> Iterator[Rows]:
