@@ -84,3 +84,19 @@ def test_notes_from_one_template_are_not_taken_for_each_other(vault):
         vault.write({"A.md": None, "B.md": template + "Queen by right of conquest."}).report["renamed"] == []
     )
     assert vault.ids() == {"b", "other"}
+
+
+@pytest.mark.parametrize("namesake", ["People/Vex.md", "Vex.md"])
+@pytest.mark.parametrize("entities", [[], [{"name": "Vex", "eyes": "grey"}]])
+def test_a_public_namesake_takes_nothing_that_was_recorded_of_a_secret(vault, namesake, entities):
+    vault.write({"GM/Vex.md": "A spy.", "Mira.md": "A smith."})
+    vault.call(
+        "record_facts", entities=entities, facts=[{"subject": "Vex", "relation": "OWES", "object": "Mira"}]
+    )
+    vault.write({namesake: "A baker."})
+    for _ in range(2):
+        assert vault.facts() == {"gm_vex OWES mira"}
+        assert vault.texts(tier="public") == ["A baker."]
+        assert "grey" not in vault.seen()
+        assert "OWES" not in vault.seen("Mira")
+        vault.write({})

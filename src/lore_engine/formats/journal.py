@@ -101,7 +101,9 @@ class Reading(NamedTuple):
         claims = read_document(Node(document, self.entry.line), problems, terms, context)
         if self.revision.action == RENAME:
             # It only adds names. To define the entity too would keep it alive, and public, without its note.
-            claims = (claim for claim in claims if claim.predicate != ID)
+            # The exception is an id that the note keeps from a namesake.
+            kept = self.revision.merge and self.revision.merge.drop
+            claims = (claim for claim in claims if claim.predicate != ID or claim.object == kept)
         return Batch(chain(claims, remembered), problems, templates=context.used)
 
     def _remembered(self, lines: list[Node], problems: Problems, terms: Terms) -> Iterator[Claim]:

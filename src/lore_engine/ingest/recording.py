@@ -19,6 +19,7 @@ from lore_engine.view.view import View
 
 Item = dict[str, Any]
 
+_PARTIES = ("subject", "object")
 _TELLING_KEYS = (ID, NAME, TYPE, "secret")
 
 
@@ -64,7 +65,13 @@ class Recording:
             for end, key in zip(ends, (relation.name, relation.spec.inverse or ""), strict=True):
                 for owner in self._view.cast.matching(_text_of(said.get(end, ""))):
                     self._refuse_restricted(owner, [key])
-        return item
+        return {key: self._party(value) if snake(key) in _PARTIES else value for key, value in item.items()}
+
+    def _party(self, given: Any) -> Any:
+        """A secret note is recorded by its id. Its name would pass to any public namesake that came later."""
+        found = self._view.cast.matching(given) if isinstance(given, str) else []
+        is_secret_note = len(found) == 1 and found[0].card.paths and self._view.cast.is_secret(found[0])
+        return found[0].id if is_secret_note else given
 
     def _refuse_restricted(self, known: Entity, keys: Collection[str]) -> None:
         """A template restricts only what is read through it, so the same field would be public from here."""

@@ -71,14 +71,24 @@ class RenameWatch:
         changed = [(old, now) for old, now in pairs if (old.id, old.name) != (now.id, now.name)]
         retired = retired_ids(self._session) if changed else ()
         for old, now in changed:
-            definers = self._store.definers(old.definition.subject, old.id)
-            is_left = old.id == now.id or not (0 in definers or old.id in retired)
-            if (
-                is_left
-                and (definers or old.path != now.path)
-                and old.definition.setting == now.definition.setting
-            ):
+            if old.definition.setting == now.definition.setting and self._must_follow(old, now, retired):
                 yield self._rename(old, now)
+
+    def _must_follow(self, old: _Sighting, now: _Sighting, retired: Collection[str]) -> bool:
+        if old.id == now.id:
+            return True
+        if old.id in retired:
+            return False
+        entity = old.definition.subject
+        if self._is_taken(old):
+            # A namesake has taken the id, and would bring what was recorded of a secret into the open.
+            is_secret = BindingWriter(self._session).audience(old.definition.audience)
+            return bool(is_secret) and self._store.is_recorded(entity)
+        return old.path != now.path or self._store.is_recorded(entity)
+
+    def _is_taken(self, old: _Sighting) -> bool:
+        """Whether some file still gives its id."""
+        return 0 in self._store.definers(old.definition.subject, old.id)
 
     def _sightings(self, paths: Iterable[str]) -> dict[str, _Sighting]:
         sightings = {}
@@ -126,7 +136,10 @@ class RenameWatch:
         audience = BindingWriter(self._session).audience(old.definition.audience)
         ways = list(secrecy_keys(audience if len(audience) < 2 else AUTHOR_ONLY, is_belief=False))
         aliases = [{"value": name} | way if way else name for name in names for way in ways]
-        fields: dict[str, Any] = {"entities": [{ID: now.id, "aliases": aliases}]} if aliases else {}
+        entities: list[dict[str, Any]] = [{ID: now.id, "aliases": aliases}] if aliases else []
+        if old.id != now.id and self._is_taken(old):
+            entities.append({ID: old.id})  # As an alias, it would lose to the namesake's name.
+        fields: dict[str, Any] = {"entities": entities} if entities else {}
         if old.id != now.id:
             fields["merge"] = {"keep": now.id, "drop": old.id}
         summary = (

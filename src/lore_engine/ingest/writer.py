@@ -92,6 +92,8 @@ class Writer:
         Pictures(loader.session, self._root).sync(report)
         for rename in renames:
             self._journal_rename(loader.session, rename, report)
+        if renames:  # A note that took an id which is now retired needs another.
+            self._ingest(Loader(loader.session), [], Report(), None)
         report.findings = Findings(loader.session).tally()
 
     def _journal_rename(self, session: Session, rename: Rename, report: Report) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, or_, select
 
 from lore_engine.model.claim import ID
 from lore_engine.store.rows import Kind
@@ -25,6 +25,11 @@ _DEFINERS = select(_c.added).where(
     _c.kind == Kind.IDENTITY,
     _c.predicate == ID,
     _c.value == bindparam("id"),
+)
+_RECORDED = (
+    select(_c.id)
+    .where(_c.added > 0, or_(_c.subject == bindparam("entity"), _c.object == bindparam("entity")))
+    .limit(1)
 )
 _TEXTS = (
     select(_c.value)
@@ -51,6 +56,10 @@ class StoredNotes:
     def definers(self, entity: int, entity_id: str) -> list[int]:
         """The revisions that give an entity this id. A file is revision 0."""
         return [added for (added,) in self._session.rows(_DEFINERS, entity=entity, id=entity_id)]
+
+    def is_recorded(self, entity: int) -> bool:
+        """Whether any revision says something of it."""
+        return bool(self._session.rows(_RECORDED, entity=entity))
 
     def said_elsewhere(self, texts: Collection[str], sources: Collection[int]) -> set[str]:
         """Those of some texts that any other source has too."""

@@ -99,6 +99,9 @@ class Cast:
         bearers = Counter(handle for handle, _ in self._reader.candidates({*chain(*probed.values())}))
         return [name for name, pair in probed.items() if sum(bearers[probe] for probe in set(pair)) > 1]
 
+    def is_secret(self, entity: Entity) -> bool:
+        return any(row.predicate == ID and row.audience != PUBLIC for row in self._reader.cards([entity.key]))
+
     def bears_in_public(self, entity: Entity, name: str) -> bool:
         rows = self._reader.cards([entity.key])
         public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
