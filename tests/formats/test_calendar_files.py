@@ -125,6 +125,13 @@ def test_eras_that_restart_renumber_the_years():
     assert same(calendar, "100", "100 Dawn Age")
     assert same(calendar, "112", "12 AK", "year 12 of the Age of Kings")
     assert same(calendar, "151", "51 AK", "1 AA")
+    labels = [calendar.parse(written).label for written in ("100", "12 AK", "151", "-3")]
+    assert labels == [
+        "dawn_age.year_100",
+        "age_of_kings.year_12",
+        "age_of_ash.year_1",
+        "before_absolute.year_3",
+    ]
     assert calendar.parse("the Troubles").latest == calendar.parse("Thaw 151").latest
     with pytest.raises(DateError, match="lasts 51 years"):
         calendar.parse("52 AK")

@@ -8,6 +8,9 @@ from lore_engine.time.eras import Era, Run, edges, is_open, plain_count
 from lore_engine.time.months import Month, Months
 from lore_engine.time.spec import EraSpec
 
+NAMELESS = "absolute"
+"""The id of a count that only lies under others, so that a date is better told in one of those."""
+
 
 class Point(NamedTuple):
     """A year on the line of years, perhaps narrowed to a month (by index) and a day."""
@@ -23,6 +26,7 @@ class Timeline:
         self.months = months
         self.plain = plain.era
         self._eras = [run.era for run in runs]
+        self._second_counts: list[Era] = []
         self._stretches = {0: [plain]}
         for run in runs:
             self._stretches.setdefault(stretch_of(run.origin), []).append(run)
@@ -31,7 +35,8 @@ class Timeline:
         run = self._run_of(point.year)
         number = run.era.number_of(point.year)
         leap_year = point.year - run.leap_zero
-        label = f"{run.prefix}year_{number}"
+        label = self._second_label(point.year) if run.era.spec.id == NAMELESS else ""
+        label = label or f"{run.prefix}year_{number}"
         earliest = run.origin + self.months.days_before_year(leap_year)
         if point.month is None:
             latest = run.origin + self.months.days_before_year(leap_year + 1) - 1
@@ -51,6 +56,13 @@ class Timeline:
         if earliest < run.era.whole.earliest or latest > run.era.whole.latest:
             raise DateError(f"that falls outside {run.era.name or 'the count of years'}; name a year and era")
         return Date(label, earliest, latest)
+
+    def _second_label(self, year: int) -> str:
+        """A year in which one era gives way to another goes to the later."""
+        for era in reversed(self._second_counts):
+            if era.first_year <= year <= era.last_year:
+                return f"{era.spec.id}.year_{era.number_of(year)}"
+        return ""
 
     def point(self, day: int) -> Point:
         return Point(*self._locate(day))
@@ -132,7 +144,8 @@ class Timeline:
             if spec.years and zero + spec.years < last:
                 last = zero + spec.years
                 latest = self.date(Point(last)).latest
-        return Era(spec, zero, first, last, Date(spec.id, earliest, latest))
+        self._second_counts.append(Era(spec, zero, first, last, Date(spec.id, earliest, latest)))
+        return self._second_counts[-1]
 
     def _run_of(self, year: int) -> Run:
         """The era that holds a year, or the nearest in its stretch. A shared year 0 goes to the later."""

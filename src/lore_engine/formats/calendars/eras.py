@@ -12,6 +12,7 @@ from lore_engine.formats.calendars.months import Written, names_in
 from lore_engine.formats.calendars.saved import SavedCalendar, SavedDate, SavedEra
 from lore_engine.model.problem import Problems
 from lore_engine.time.spec import GREGORIAN_ERAS
+from lore_engine.time.timeline import NAMELESS
 from lore_engine.time.words import key_of, slug
 
 _NOT_LABEL = re.compile(r"\{\{\s*\w*(year|era|name)\w*\s*\}\}|[{}]|^\s*year\b", re.IGNORECASE)
@@ -97,7 +98,7 @@ def _main_counts(
     written = [era.name for era in eras] + [month.name for month in saved.months]
     taken = {slug(name) for part in written for name in names_in(part)}
     taken.update(map(slug, _labels(backward) if backward else ()))
-    main_id = next((slug(label) for label in labels if slug(label) not in taken), "absolute")
+    main_id = next((slug(label) for label in labels if slug(label) not in taken), NAMELESS)
     main: Written = {"id": main_id, "short": labels}
     if backward and len(eras) == restart == 2:
         return [_count(backward) | {"backward": True}, _count(eras[1])], eras[:2]
