@@ -235,3 +235,28 @@ def test_every_other_real_tree_loads(desk, shared):
     texts = (path.read_bytes().replace(b"\0", b"") for path in (desk.root / "trees").rglob("*.*"))
     people = sum(len(re.findall(rb"(?m)^0 (@.*@ )?INDI", text)) for text in texts)
     assert desk.call("find_entities", type="Person")["total"] == people
+
+
+def test_the_habits_of_ancestry_and_myheritage(plant):
+    world = plant("""
+        0 @H@ INDI
+        1 NAME Odo /Marsh/
+        1 BIRT
+        2 DATE Q3 1877
+        1 DEAT
+        2 DATE Deceased
+        1 NOTE <p>Salt &amp; <b>tar</b>.</p><p>Rope.</p>
+        0 @W@ INDI
+        1 BIRT
+        2 DATE Oct-Dec 1875
+        0 @F@ FAM
+        1 HUSB @H@
+        1 WIFE @W@
+        1 EVEN
+        2 TYPE MYHERITAGE:REL_PARTNERS
+    """)
+    odo, wren = (world.call("entity_context", name=name) for name in "HW")
+    assert odo["properties"] == {"born": "between year_1877.month_7 and year_1877.month_9", "died": "unknown"}
+    assert wren["properties"] == {"born": "between year_1875.month_10 and year_1875.month_12"}
+    assert [passage["text"] for passage in odo["passages"]] == ["Salt & tar.\nRope."]
+    assert ([fact["relation"] for fact in odo["facts"]], odo["observations"]) == (["LOVER_OF"], [])

@@ -25,6 +25,9 @@ _POINT = re.compile(
 _ESCAPE = re.compile(r"@#D([^@]+)@ ?", re.IGNORECASE)
 _PERIOD = re.compile(r"from (.+?)(?: to (.+))?|to (.+)", re.IGNORECASE)
 _RANGE = re.compile(r"(?:bet|btw|between)\.? (.+?) (?:and|-) (.+)", re.IGNORECASE)
+_QUARTER = re.compile(r"q([1-4]) (\d+)", re.IGNORECASE)
+_MONTH_RANGE = re.compile(r"([a-z]{3})(?:[-–][a-z]{3})?[-–]([a-z]{3}) (\d+)", re.IGNORECASE)
+_NO_DATE = ("deceased", "dead", "unk")
 _QUALIFIED = re.compile(r"(abt|about|cal|est|int|bef|before|aft|after)\.? (.+?)(?: ?\(.*\))?", re.IGNORECASE)
 _LIKE_AN_ERA = re.compile(r"(?i:\b((?<!old )age|era|epoch|reckoning|years of)\b)|^([A-Z]\.?){2,3}$")
 
@@ -111,6 +114,7 @@ class Dates:
         def point(written: str | None) -> str:
             return self._point(written, era, line) if written else ""
 
+        text = _in_standard_form(text)
         if found := _PERIOD.fullmatch(text):
             return Period(point(found[1]), point(found[2] or found[3]))
         if found := _RANGE.fullmatch(text):
@@ -150,6 +154,16 @@ class Dates:
         if finest != forms[-1]:
             self._coarsened[line] = text
         return finest
+
+
+def _in_standard_form(text: str) -> str:
+    """Ancestry keeps a date as it was typed, and British registers give only the quarter."""
+    if found := _QUARTER.fullmatch(text):
+        first, _, last = _MONTHS[3 * int(found[1]) - 3 :][:3]
+        return f"bet {first} {found[2]} and {last} {found[2]}"
+    if found := _MONTH_RANGE.fullmatch(text):
+        return f"bet {found[1]} {found[3]} and {found[2]} {found[3]}"
+    return "unknown" if text.lower() in _NO_DATE else text
 
 
 def _years(found: re.Match[str], month: int | None) -> list[int]:

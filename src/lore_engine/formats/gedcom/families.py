@@ -19,6 +19,8 @@ _PEDIGREES = {
 }
 _OWN_PEDIGREE = {"HUSB": "_FREL", "WIFE": "_MREL"}
 _UNMARRIED = ("unmarried", "not_married", "never_married", "partners")
+_STATUS = "MYHERITAGE:REL_"
+"""MyHeritage gives the standing of a couple as the type of an event."""
 _EVENTS = {
     "MARB": "Marriage banns",
     "MARC": "Marriage contract",
@@ -101,6 +103,8 @@ def _union(tree: Tree, family: Record, couple: list[Record]) -> Iterator[Claim]:
         for event in filter(happened, family.all("MARR", "DIV", "ANUL", "ENGA", *_EVENTS)):
             own, since = tree.restricted(terms, event), tree.dates.of(event).start
             yield from tree.notes(partner, event, own, since)
+            if event.said("TYPE").startswith(_STATUS):
+                continue
             if event.tag in _EVENTS or (event.tag == "MARR" and len(partners) == 1):
                 yield tree.happening(partner, _EVENTS.get(event.tag, "Married"), event, own, since)
     for other in partners[1:]:
@@ -146,6 +150,7 @@ def _ending_of(tree: Tree, wedding: Record, endings: list[Record]) -> Record | N
 def _never_married(family: Record) -> bool:
     weddings = family.all("MARR")
     words = [family.said("_STAT", "_MSTAT"), *(wedding.said("TYPE") for wedding in weddings)]
+    words += [event.said("TYPE").removeprefix(_STATUS) for event in family.all("EVEN") if not weddings]
     denied = [denial for denial in family.all("NO") if denial.text == "MARR" and not denial.first("DATE")]
     denied += [wedding for wedding in weddings if wedding.text.upper() in ("N", "NO")]
     return bool(denied or family.first("_NMR")) or any(slug(word) in _UNMARRIED for word in words)

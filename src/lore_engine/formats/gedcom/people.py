@@ -80,8 +80,7 @@ class Person:
             if name and name != main:
                 yield self._claim(ALIAS if main else NAME, name, record)
                 main = main or name
-            for other in _other_names(record):
-                yield self._claim(ALIAS, other, record)
+            yield from (self._claim(ALIAS, other, record) for other in _other_names(record) if other != main)
             yield from self._notes(record)
         for record in self._record.all(*_OTHER_NAMES):
             if not record.pointer and (alias := _name(record.text)):

@@ -1,5 +1,7 @@
 """One file's records, and what its people and families are both read with."""
 
+import html
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -7,6 +9,7 @@ from pathlib import PurePosixPath
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom.dates import Dates
 from lore_engine.formats.gedcom.records import Record
+from lore_engine.formats.notes.inline import without_html
 from lore_engine.formats.passages import passage_claims
 from lore_engine.model.claim import OBSERVATION, Claim, Terms
 from lore_engine.model.problem import Problems
@@ -16,6 +19,7 @@ from lore_engine.time.calendar import Calendar
 from lore_engine.time.spec import CalendarSpec
 
 VOID = "VOID"
+_LINE_BREAK = re.compile(r"</p>|<br\s*/?>", re.IGNORECASE)
 _UNRESTRICTED = ("", "locked", "none", "n", "no", "0")
 
 
@@ -64,7 +68,7 @@ class Tree:
             note = self.follow(link, "NOTE", "SNOTE") if link.pointer else link
             if note:
                 own = self.restricted(terms, link, note)
-                yield from passage_claims(owner, note.text, link.line, own, since)
+                yield from passage_claims(owner, _prose(note), link.line, own, since)
 
     def happening(self, owner: str, what: str, event: Record, terms: Terms, since: str) -> Claim:
         """An event that the engine has no word for, as a sentence. Nobody knows of it before `since`."""
@@ -74,6 +78,14 @@ class Tree:
         details = (detail_of(event), kind, " ".join(event.said("DATE").split()), place_of(event))
         told = "; ".join(filter(None, details))
         return Claim(owner, OBSERVATION, f"{what}: {told}" if told else what, since, "", terms, event.line)
+
+
+def _prose(note: Record) -> str:
+    """MyHeritage writes its notes in HTML, and version 7 allows that."""
+    if not (_LINE_BREAK.search(note.text) or note.said("MIME") == "text/html"):
+        return note.text
+    lines = html.unescape(without_html(_LINE_BREAK.sub("\n", note.text))).split("\n")
+    return "\n".join(map(str.strip, lines)).strip()
 
 
 def detail_of(event: Record) -> str:
