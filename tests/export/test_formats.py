@@ -1,10 +1,12 @@
 """GraphML, lorebooks and memory files, as the programs that open them would find them."""
 
 import json
+from contextlib import closing
 
 import networkx
 import pytest
 
+from lore_engine import World
 from lore_engine.export.lorebook import LONGEST_ENTRY
 
 WORLD = """
@@ -84,12 +86,21 @@ def test_a_lorebook_has_the_keys_of_a_real_one(export, shared):
 
 def test_a_long_entry_is_split_and_loses_nothing(export, world):
     world.write({"long.yaml": f"entities: [{{id: owls, passages: {'Hoot hoot. ' * 500}}}]"})
-    parts = [
-        one for one in entries(export("lorebook", "all.json", "--author")).values() if "Owls" in one["key"]
-    ]
+    book = json.loads(export("lorebook", "all.json", "--author").read_bytes())
+    parts = [one for one in book["entries"].values() if one["comment"] == "Owls"]
     assert max(len(part["content"]) for part in parts) <= LONGEST_ENTRY
     assert sum(part["content"].count("Hoot") for part in parts) == 500
     assert parts[0]["order"] > parts[1]["order"]
+
+
+def test_a_lorebook_reads_back_as_the_same_entities(export, world, tmp_path):
+    world.write({"long.yaml": f"entities: [{{id: owls, passages: {'Hoot hoot. ' * 500}}}]"})
+    book = export("lorebook", "ann.json", "--as", "Ann", "--at", "150 SA")
+    (tmp_path / "again").mkdir()
+    (tmp_path / "again" / book.name).write_bytes(book.read_bytes())
+    with closing(World.open(tmp_path / "again")) as again:
+        again.ingest()
+        assert [one["name"] for one in again.call("find_entities")["entities"]] == ["Ann", "Owls"]
 
 
 def test_a_memory_file(export):

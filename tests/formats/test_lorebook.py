@@ -123,3 +123,9 @@ def test_a_real_book_and_the_card_that_carries_it_agree(desk, shared):
     names = [entity["name"] for entity in desk.call("find_entities")["entities"]]
     assert sorted(names) == ["Seraphina", "eldoria", "glade", "power", "shadowfang"]
     assert desk.call("find_contradictions")["count"] == 0
+
+
+def test_an_editors_stock_title_is_no_name(desk):
+    entries = [{"name": "New Entry", "keys": [key], "content": "Old."} for key in ("Fen", "Mill")]
+    desk.write({"lore.yaml": "", "book.json": json.dumps({"entries": entries})})
+    assert [one["name"] for one in desk.call("find_entities")["entities"]] == ["Fen", "Mill"]

@@ -8,6 +8,7 @@ from typing import Any
 
 from lore_engine.export.extract import Extract, Profile
 from lore_engine.export.sentences import relation_sentence, spoken, value_sentence
+from lore_engine.formats.lorebook.book import PRESENT, TRIGGERS
 from lore_engine.model.claim import ALIAS, IDENTITY, NAME, RESERVED_PREFIX
 from lore_engine.model.names import snake
 from lore_engine.view.prose import passage
@@ -16,7 +17,6 @@ from lore_engine.view.view import View
 LONGEST_ENTRY = 1500
 """About 400 tokens. SillyTavern drops an entry whole if it is over the budget, so a long one is split."""
 
-_TRIGGERS = "triggers"
 _MOST_INCOMING = 25
 """Of the facts that point at an entity. Each is also in its subject's entry, so none is lost."""
 _FIRST_ORDER = 100
@@ -45,13 +45,14 @@ def _entries(extract: Extract) -> Iterator[dict[str, Any]]:
         if now:
             where = f" in {view.setting.name}" if len(view.config.settings) > 1 else ""
             content = f"The present time{where} is {spoken(view, now)}."
-            yield {"key": [], "comment": "Now", "content": content, "order": _FIRST_ORDER, "constant": True}
+            always = {"order": _FIRST_ORDER, "constant": True, PRESENT: True}
+            yield {"key": [], "comment": "Now", "content": content} | always
         for profile in extract.profiles(view):
             name, keys = profile.entity.name(now), _keys(profile)
             for part, content in enumerate(_split(name, _lines(extract, view, profile))):
                 # When the budget runs short, the opening of every entry goes in before the rest of any.
-                order, title = max(_FIRST_ORDER - part, 1), f"{name} ({part + 1})" if part else name
-                yield {"key": keys, "comment": title, "content": content, "order": order}
+                order = max(_FIRST_ORDER - part, 1)
+                yield {"key": keys, "comment": name, "content": content, "order": order}
 
 
 def _keys(profile: Profile) -> list[str]:
@@ -62,7 +63,7 @@ def _keys(profile: Profile) -> list[str]:
 
 
 def _is_key(predicate: str) -> bool:
-    return predicate in (NAME, ALIAS) or snake(predicate) == _TRIGGERS
+    return predicate in (NAME, ALIAS) or snake(predicate) == TRIGGERS
 
 
 def _lines(extract: Extract, view: View, profile: Profile) -> Iterator[str]:

@@ -18,11 +18,14 @@ from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
 
 TRIGGERS = "triggers"
+PRESENT = "lore_present"
+"""Marks the entry of an exported book that gives the date, and is no entity."""
 
 _OPEN, _HIDDEN = Terms(), Terms(audience=AUTHOR_ONLY)
 _TELLING_KEY = re.compile(r'"(entries|first_mes|character_book|spec)"\s*:')
 _ENTRY_KEYS = re.compile(r'"keys?"\s*:\s*\[')
 _CHARACTER_FIELDS = ("description", "personality", "scenario")
+_NO_TITLE = ("", "new entry", "untitled")
 _OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
 # A comma inside a /regular expression/ does not end it.
 _TYPED_KEY = re.compile(r"\s*(/.+?/[a-z]*(?=,|$)|[^,]+)")
@@ -113,9 +116,12 @@ def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
                 book.line, f"entry {number} is not an object, so it is left out; export the book again"
             )
             continue
+        if PRESENT in entry:
+            continue
         triggers = _triggers(entry.get("keys") or entry.get("key"))
         untitled = f"{book.text('name') or PurePosixPath(problems.source).stem} entry {number}"
-        name = _title(entry.text("name", "comment") or next(iter(triggers), untitled))
+        titles = (entry.text("name"), entry.text("comment"), *triggers, untitled)
+        name = _title(next(title for title in titles if title.casefold() not in _NO_TITLE))
         if content := entry.text("content"):
             yield _Entry(name, triggers, content, _is_enabled(entry), entry.line)
         else:
