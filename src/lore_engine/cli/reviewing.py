@@ -135,7 +135,8 @@ def undo(
 
 def _line(finding: Finding) -> str:
     place = finding.citations[0] if finding.citations else "lore.yaml:1"
-    return " ".join(f"{place}: {finding.severity} {finding.rule}: {finding.message}".splitlines())
+    message = finding.message.replace(f" ({place})", "", 1)  # The line begins with it, and paths are long.
+    return " ".join(f"{place}: {finding.severity} {finding.rule}: {message}".splitlines())
 
 
 def _print_outcome(result: Json, as_json: bool, verb: str = "") -> None:
