@@ -34,5 +34,6 @@ def test_the_example_of_planes_answers_as_the_page_says(build):
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
-        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+        content = target.read_bytes().decode(errors="replace")  # It may be an image.
+        headings = re.findall(r"^#+ (.*)", content, re.MULTILINE)
         assert anchor in ["", *(re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings)]

@@ -1,5 +1,6 @@
 """Passages: an entity's own, and those elsewhere that mention it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from lore_engine.web.visit import Sheet, Visit
 
 _PER_PAGE = 30
 _EXCERPT = 240
+_BULLET = re.compile(r"^[-*+] ", re.MULTILINE)
 
 
 class Reading(NamedTuple):
@@ -42,7 +44,8 @@ def readings(visit: Visit, passages: Sequence[Fact]) -> list[Reading]:
     ):
         linker = Linker(visit, (entity for entity in mentioned if entity.key != line.fact.subject))
         html = linker.prose(line.fact.value)
-        found.append(Reading(line, prose.passage(line.fact).headings, html, list(linker.unlinked.values())))
+        also = [entity for entity in linker.unlinked.values() if entity.name() not in line.fact.value]
+        found.append(Reading(line, prose.passage(line.fact).headings, html, also))
     return found
 
 
@@ -52,7 +55,7 @@ def excerpts(visit: Visit, passages: Sequence[Fact], about: str) -> list[Excerpt
     return [
         Excerpt(
             owners.get(fact.subject),
-            highlighted(snippet(fact.value, about, _EXCERPT), words_of(about)),
+            highlighted(snippet(_BULLET.sub("· ", fact.value), about, _EXCERPT), words_of(about)),
             whole,
         )
         for fact, whole in zip(passages, readings(visit, passages), strict=True)

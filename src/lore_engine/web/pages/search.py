@@ -7,9 +7,11 @@ from lore_engine.queries.paging import Json
 from lore_engine.queries.search import snippet, words_of
 from lore_engine.view import prose
 from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
 from lore_engine.web import words
 from lore_engine.web.markup import highlighted
 from lore_engine.web.pages import kinds, reading
+from lore_engine.web.pages.statements import is_summary
 from lore_engine.web.paging import leaf_of
 from lore_engine.web.visit import Sheet, Visit
 
@@ -27,7 +29,7 @@ def search(visit: Visit) -> Sheet:
     passages = prose.passages_by_id(view, [hit.passage for hit in leaf.items if hit.passage])
     entities = [view.cast[hit.entity] for hit in leaf.items if not hit.passage]
     texts = kinds.summaries(visit, entities)
-    texts |= {hit.entity: snippet(hit.text.value, query, 240) for hit in leaf.items if hit.text}
+    texts |= {hit.entity: _matched(hit.text, query) for hit in leaf.items if hit.text}
     parts = {
         "query": query,
         "total": total,
@@ -57,6 +59,11 @@ def suggestion(visit: Visit, entity: Entity) -> Json:
         "about": " · ".join(filter(None, about)),
         "href": visit.href(entity),
     }
+
+
+def _matched(fact: Fact, query: str) -> str:
+    text = snippet(fact.value, query, 240)
+    return f"{words.label(fact.predicate)}: {text}" if fact.is_property and not is_summary(fact) else text
 
 
 def _query(visit: Visit) -> str:
