@@ -71,6 +71,14 @@ def desk(tmp_path):
     desk.world.close()
 
 
+@pytest.fixture(scope="module")
+def lasting_desk(tmp_path_factory):
+    """One for all the tests of a file. They must leave it as they find it."""
+    desk = Desk(tmp_path_factory.mktemp("world"))
+    yield desk
+    desk.world.close()
+
+
 @pytest.fixture
 def build(desk):
     """Makes a world from a few lines of YAML, and more files by name."""

@@ -22,9 +22,10 @@ facts:
 """
 
 
-@pytest.fixture
-def problems(build):
-    world = build(LORE)
+@pytest.fixture(scope="module")
+def problems(lasting_desk):
+    world = lasting_desk
+    assert world.write({"world.yaml": LORE})["ok"]
 
     def problems(text, **scene):
         found = world.call("check_draft", text=text, **scene)["problems"]
@@ -111,11 +112,12 @@ def test_claims_meet_every_rule_and_nothing_is_stored(problems):
     assert problems(text, at_time="250", claims=[war]) == []
 
 
-def test_a_claim_that_repeats_a_known_mistake_is_reported(problems):
+def test_a_claim_that_repeats_a_known_mistake_is_reported(build):
     mistake = claim("Orr", "MEMBER_OF", "Salt League", valid_from="250")
-    problems.world.call("record_facts", facts=[mistake])
-    assert problems("x", claims=[mistake | {"valid_from": "251"}]) != []
-    assert problems("x", claims=[claim("Orr", "KNOWS", "Corvin")]) == []
+    world = build(LORE)
+    world.call("record_facts", facts=[mistake])
+    assert world.call("check_draft", text="x", claims=[mistake | {"valid_from": "251"}])["problems"] != []
+    assert world.call("check_draft", text="x", claims=[claim("Orr", "KNOWS", "Corvin")])["problems"] == []
 
 
 def test_a_claim_may_retell_canon_but_not_outlast_it(problems):

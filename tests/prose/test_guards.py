@@ -2,17 +2,19 @@ import pytest
 
 from lore_engine.prose.candidates import DroppedError
 from lore_engine.prose.guards import Guards
+from tests.prose.conftest import CALENDAR, CAST
 
 JOINED = "Mira Vale joined the Watch"
 
 
-@pytest.fixture
-def guarded(saltmere):
+@pytest.fixture(scope="module")
+def guarded(lasting_desk):
     """The fact that a claim comes out as, or why it was dropped. It quotes its whole passage unless it says."""
+    assert lasting_desk.write({"lore.yaml": CALENDAR, "world.yaml": CAST})["ok"]
 
     def guarded(text, triple="Mira Vale|MEMBER_OF|The Watch", **more):
         claim = dict(zip(("subject", "relation", "object"), triple.split("|"), strict=False))
-        with saltmere.world._engine.access.views.snapshot() as snapshot:
+        with lasting_desk.world._engine.access.views.snapshot() as snapshot:
             try:
                 return Guards(snapshot.view(), text).fitting(claim | {"quote": text} | more).as_fact()
             except DroppedError as dropped:

@@ -1,8 +1,6 @@
-import json
-import os
-import subprocess
-import sys
+import pytest
 
+from lore_engine import LoreError, World
 from lore_engine.inference.embedder import chosen_embedder
 
 LORE = """
@@ -29,19 +27,18 @@ def test_a_vector_owes_nothing_to_the_texts_embedded_beside_it(real_embedder):
     )
 
 
-def test_with_no_model_and_no_network_only_embedding_fails(real_embedder, build, tmp_path):
+def test_with_no_model_and_no_network_only_embedding_fails(
+    real_embedder, build, tmp_path, monkeypatch, caplog
+):
     desk = build(LORE)
     desk.world.embed()
-    offline = os.environ | {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
-
-    def lore(*arguments):
-        command = [sys.executable, "-m", "lore_engine", "--world", str(desk.root), *arguments]
-        return subprocess.run(command, env=offline, capture_output=True, text=True, check=False)
-
-    result = json.loads(lore("call", "search_lore", "query=anvil").stdout)
-    assert result["total"] == 1
-    assert "has not been downloaded" in result["meaning"]["note"]
-    failed = lore("embed")
-    assert failed.returncode == 1
-    assert failed.stderr.startswith("Downloading")
-    assert "check the network" in failed.stderr
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with World.open(desk.root) as world:
+        result = world.call("search_lore", query="anvil")
+        assert result["total"] == 1
+        assert "has not been downloaded" in result["meaning"]["note"]
+        assert "Downloading" not in caplog.text
+        with pytest.raises(LoreError, match="check the network"):
+            world.embed()
+    assert "Downloading" in caplog.text
