@@ -46,7 +46,9 @@ def call(
 ) -> None:
     """Call a tool, as in: lore call entity_context name=Aldric"""
     viewer = viewer_from(character, at, tier, author)
-    tools, arguments = Toolbox.of(groups, viewer), _json("--args", args)
+    # The memory tools are off by default only so that they do not crowd a model's list.
+    tools = Toolbox(viewer) if groups is None else Toolbox.of(groups, viewer)
+    arguments = _json("--args", args)
     if not isinstance(arguments, dict):
         raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
     with opened(world_root(context, world)) as engine:
