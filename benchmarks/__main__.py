@@ -9,11 +9,11 @@ from pathlib import Path
 import anyio
 
 import lore_engine
-from benchmarks import browsing, calling, exporting, loading, memory, searching, templating, vault, viewing
+from benchmarks import browsing, calling, exporting, loading, memory, postgres, searching, templating, vault, viewing
 from benchmarks.generate import Generator
 from benchmarks.ratio import row
 
-PARTS = ("core", "secrets", "templates", "memory", "vault", "export", "search", "pages")
+PARTS = ("core", "secrets", "templates", "memory", "vault", "export", "search", "pages", "postgres")
 
 
 def main() -> None:
@@ -42,6 +42,8 @@ def _measure(part: str, root: Path, entities: int, notes: Path | None) -> Iterat
         yield from exporting.measure(root, entities)
     elif part == "pages":
         yield from browsing.measure(root, entities)
+    elif part == "postgres":
+        yield from postgres.measure(root, entities)
     elif part == "search":
         yield from searching.measure(root, entities // 2)
     elif part == "vault":

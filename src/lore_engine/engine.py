@@ -8,15 +8,17 @@ from typing import Any
 
 from lore_engine.inference.embedder import chosen_embedder
 from lore_engine.ingest.embedding import Embedding
+from lore_engine.ingest.origin import NO_FOLDER, NoFolderError
 from lore_engine.ingest.rehearsal import Rehearser
+from lore_engine.ingest.report import Report
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.tokens import Tokens
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
-from lore_engine.model.problem import BadSourceError, LoreError, Severity, StoreError
+from lore_engine.model.problem import BadSourceError, LoreError, Severity
 from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import Json
-from lore_engine.store.database import STORE_FILE, Store
+from lore_engine.store.opening import needs_folder, open_store
 from lore_engine.templates.catalog import summary
 from lore_engine.tools import memory_tool
 from lore_engine.tools.registry import Toolbox
@@ -26,7 +28,7 @@ from lore_engine.view.views import Snapshot, Views
 
 
 def find_world(folder: Path | None) -> Path:
-    """The folder given, else LORE_WORLD, else the nearest one upward that has a lore.yaml."""
+    """The folder given, else LORE_WORLD, else the nearest one upward that has a lore.yaml, else none."""
     if given := folder or os.environ.get("LORE_WORLD"):
         root = Path(given).expanduser().resolve()
         if not root.is_dir():
@@ -36,17 +38,15 @@ def find_world(folder: Path | None) -> Path:
     for root in (here, *here.parents):
         if (root / CONFIG_FILE).is_file():
             return root
+    if not needs_folder():
+        return NO_FOLDER
     raise LoreError(f"there is no {CONFIG_FILE} here or above; pass --world, or start one with `lore init`")
 
 
 class Engine:
     def __init__(self, root: Path) -> None:
-        if os.environ.get("LORE_DATABASE_URL"):
-            raise StoreError(
-                f"LORE_DATABASE_URL is set, and this version stores only in {STORE_FILE}; unset it"
-            )
         self.root = root
-        self._store = Store(root / STORE_FILE)
+        self._store = open_store(root)
         self._ingested = self._indexed = False
         self.tokens = Tokens(self._store)
         self.writer = Writer(self._store, root)
@@ -72,7 +72,10 @@ class Engine:
 
     def reload_templates(self) -> Json:
         """Takes in templates/, and reads again the sources that use what has changed."""
-        report = self.writer.ingest()
+        try:
+            report = self.writer.ingest()
+        except NoFolderError:  # The store's templates are then the latest.
+            report = Report()
         errors = (one for one in report.problems if one.severity is Severity.ERROR)
         if faults := [one for one in errors if one.source.startswith(f"{FOLDER}/")]:
             raise BadSourceError(faults)

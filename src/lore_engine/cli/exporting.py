@@ -21,6 +21,7 @@ from lore_engine.cli.options import (
 from lore_engine.cli.output import complain, print_json, progress_bar, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine, find_world
+from lore_engine.ingest.origin import NoFolderError
 from lore_engine.model.problem import BadCallError, LoreError
 
 _MOST_LISTED = 200
@@ -126,8 +127,11 @@ def restore(
 
 
 def bring_up_to_date(engine: Engine, consequence: str) -> None:
-    with progress_bar() as progress:
-        report = engine.writer.ingest(None, progress)
+    try:
+        with progress_bar() as progress:
+            report = engine.writer.ingest(None, progress)
+    except NoFolderError:
+        return
     for name in sorted(report.failed):
         complain(f"{name} has errors, which `lore ingest` shows; {consequence}.")
 
@@ -147,6 +151,7 @@ def _folder_to_restore(world: Path | None) -> Path:
         return Path(given).expanduser().resolve()
     here = Path.cwd().resolve()
     try:
-        return find_world(None) if any(here.iterdir()) else here
+        found = find_world(None) if any(here.iterdir()) else here
     except LoreError:
         return here
+    return found if found.is_dir() else here

@@ -128,7 +128,8 @@ def _checked(root: Path, viewer: Viewer) -> Viewer:
 
 def mcp_command(root: Path) -> list[str]:
     """Clients start servers without the user's PATH, and from any folder."""
-    return [sys.executable, "-P", "-m", "lore_engine", "mcp", "--world", str(root)]
+    world = ["--world", str(root)] if root.is_dir() else []
+    return [sys.executable, "-P", "-m", "lore_engine", "mcp", *world]
 
 
 class _Harmless(logging.Formatter):

@@ -6,6 +6,8 @@ from lore_engine.export.archive import Manifest, is_backup, write_archive
 from lore_engine.formats import journal
 from lore_engine.ingest.folder import Folder, name_within
 from lore_engine.ingest.journal_file import JournalFile
+from lore_engine.ingest.origin import require_folder
+from lore_engine.ingest.stored_journal import journal_text
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
@@ -28,6 +30,7 @@ def back_up(writer: Writer, root: Path, out: Path) -> Manifest:
         )
     # The engine writes only the journal and the tokens, so the lock need not wait for the other files.
     with writer.locked() as session:
+        require_folder(session, root)
         files, tokens = world_files(session, root), TokenRows(session).all()
     return write_archive(target, files, tokens)
 
@@ -42,7 +45,7 @@ def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
     files: dict[str, Path | bytes] = {
         name: root / name for name in names if (root / name).is_file() and not is_backup(root / name)
     }
-    if text := _whole_journal(session, root):
+    if text := journal_text(session) if session.is_shared else _whole_journal(session, root):
         files[JOURNAL_FILE] = text.encode(errors="surrogateescape")
     return files
 

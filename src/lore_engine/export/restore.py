@@ -15,6 +15,7 @@ from lore_engine.ingest.report import Report
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadValueError
+from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
 from lore_engine.store.session import Session
 from lore_engine.store.tokens import TokenRows
@@ -65,7 +66,8 @@ def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, repl
             if name not in manifest.files:
                 (root / name).unlink(missing_ok=True)
         for name in manifest.files:
-            if name in lost or not (root / name).exists():
+            # What was compared is the whole journal, of which the file may hold less than the store.
+            if name in lost or name == JOURNAL_FILE or not (root / name).exists():
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (unpacked / name).replace(root / name)
         _merge_tokens(TokenRows(session), manifest)

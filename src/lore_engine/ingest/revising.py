@@ -10,11 +10,12 @@ from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.effects import source_of
 from lore_engine.ingest.files import FileSync, stored_files
 from lore_engine.ingest.history import proposal_ids
-from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.load import Counts
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.origin import has_folder
 from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.report import Report, Written
+from lore_engine.ingest.stored_journal import journal_of
 from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (
     BadItemsError,
@@ -41,7 +42,7 @@ class Reviser:
     def __init__(self, session: Session, root: Path) -> None:
         self._session, self._root = session, root
         self._loader = Loader(session)
-        self._journal = Journal(root, self._loader)
+        self._journal = journal_of(root, self._loader)
         self._reread = Report()
         self._config = self._loader.config
         self.journalled: int | None = None
@@ -61,7 +62,7 @@ class Reviser:
         revision = reading.revision
         added = self._loader.sources.claims_of(source_of(reading).key)
         self._journal.append(reading.entry)
-        self.journalled = revision.revision
+        self.journalled = None if self._session.is_shared else revision.revision
         self._journal.remember()
         counts, proposals = self._loader.counts, proposal_ids(reading)
         return Written(revision.revision, revision.summary, counts, findings, added, proposals, warnings)
@@ -76,8 +77,18 @@ class Reviser:
         """Reads again whatever counts from `now`, if that has moved."""
         if self._loader.config is not self._config:
             self._config = self._loader.config
-            FileSync(self._loader, self._root, self._reread, None).run(stored_files(self._session), within=())
+            self._reread_files()
             self._journal.effects.reload_outdated()
+
+    def _reread_files(self) -> None:
+        files = stored_files(self._session)
+        if has_folder(self._session, self._root):
+            FileSync(self._loader, self._root, self._reread, None).run(files, within=())
+        elif outdated := sorted(name for name, row in files.items() if self._loader.outdates(row)):
+            raise BadValueError(
+                f"{outdated[0]} has dates that count from now, and this server lacks the world's folder; "
+                "make this change where the folder is"
+            )
 
     def _entered(self, view: View, action: str, draft: Draft) -> Reading:
         """The draft is read back from its own text, so that what is enacted is what a replay will find."""

@@ -11,12 +11,13 @@ from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.files import FileSync, changed_files, stored_files
 from lore_engine.ingest.folder import name_within
-from lore_engine.ingest.journal import Journal
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.origin import adopt_folder, has_folder
 from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.renames import Rename
 from lore_engine.ingest.report import Progress, Report, Written
 from lore_engine.ingest.revising import Drafting, Reviser
+from lore_engine.ingest.stored_journal import journal_of
 from lore_engine.ingest.templating import adopt_templates, changed_templates
 from lore_engine.ingest.uploads import receive, upload_source
 from lore_engine.model.config import CONFIG_FILE
@@ -68,6 +69,7 @@ class Writer:
     def _sync(
         self, session: Session, within: list[str] | None, report: Report, progress: Progress | None
     ) -> None:
+        adopt_folder(session, self._root)
         if adopt_config(session, self._root, report):
             report.note(adopt_templates(session, self._root))
             self._ingest(Loader(session), within, report, progress)
@@ -82,7 +84,7 @@ class Writer:
             ):
                 raise BadValueError(f'there is no "{name}" in the world\'s folder; check the path')
         # The journal goes first, because it may move `now`, which files can count from.
-        journal = Journal(self._root, loader)
+        journal = journal_of(self._root, loader)
         journal.reconcile()
         renames = FileSync(loader, self._root, report, progress).run(files, within)
         journal.effects.reload_outdated()
@@ -149,7 +151,7 @@ class Writer:
     def journal_has_changed(self) -> bool:
         """Whether anything but a store's own writer has touched it."""
         with self._writing() as session:
-            return Journal(self._root, Loader(session)).has_changed()
+            return journal_of(self._root, Loader(session)).has_changed()
 
     def index_substrings(self) -> None:
         """From now on, the store keeps the index that `search_nodes` is quick with."""
@@ -166,13 +168,15 @@ class Writer:
     def stale_files(self) -> list[str]:
         """The files that have changed since they were last read."""
         with self._store.reading() as session:
+            if not has_folder(session, self._root):
+                return []
             files = changed_files(
                 self._root, stored_config(session), stored_files(session), self._store.last_written()
             )
             files += changed_templates(session, self._root)
             files += Pictures(session, self._root).changed_files()
             files += changed_calendars(session, self._root)
-            return files + [JOURNAL_FILE] * Journal(self._root, Loader(session)).has_changed()
+            return files + [JOURNAL_FILE] * journal_of(self._root, Loader(session)).has_changed()
 
     @contextmanager
     def _writing(self, journalled: bool = False) -> Iterator[Session]:

@@ -12,8 +12,10 @@ from watchfiles import Change, awatch
 
 from lore_engine.engine import Engine
 from lore_engine.ingest.calendar_files import wanted_calendars
+from lore_engine.ingest.origin import NoFolderError
 from lore_engine.ingest.templating import FOLDER
-from lore_engine.model.problem import LoreError, Problem, Severity
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import LoreError, Problem, Severity, StoreError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries.paging import Json
 from lore_engine.server.embedding import BackgroundEmbedding
@@ -23,6 +25,8 @@ from lore_engine.tools.templated import GROUP
 T = TypeVar("T")
 
 log = logging.getLogger("lore")
+
+_LOOK_SECONDS = 0.5
 
 
 class InternalError(LoreError):
@@ -42,6 +46,7 @@ class Service:
         self.problems: set[Problem] = set()
         """Those of each file, as of when this server last read it."""
         self._calendars: set[Path] = set()
+        self._failure: LoreError | None = None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -59,7 +64,7 @@ class Service:
 
     async def offered(self, tools: Toolbox) -> Toolbox:
         """A world without templates need not wait for its first ingest. Any tool that comes of that is announced."""
-        if not self._ready.is_set() and not (self._root / FOLDER).is_dir():
+        if not self._ready.is_set() and self._root.is_dir() and not (self._root / FOLDER).is_dir():
             return tools
         try:
             return await self.run(lambda engine: engine.offered(tools))
@@ -105,13 +110,18 @@ class Service:
         await self._ingest()
         self._ready.set()
         await self.announce_changes()
+        while not self._root.is_dir():
+            await anyio.sleep(_LOOK_SECONDS)
+            await self.announce_changes()
+            self._start_embedding()
         # The first wake-up, even by timeout, catches whatever changed before the watch began.
         watching = False
         try:
             async for changes in awatch(
                 self._root, watch_filter=self._matters, yield_on_timeout=True, rust_timeout=500
             ):
-                if not watching or await self._needs_ingest({Path(path) for _, path in changes}):
+                changed = {Path(path) for _, path in changes}
+                if not watching or isinstance(self._failure, StoreError) or await self._needs_ingest(changed):
                     await self._ingest()
                 await self.announce_changes()
                 watching = True
@@ -137,6 +147,17 @@ class Service:
         parts = Path(path).relative_to(self._root).parts if Path(path).is_relative_to(self._root) else ()
         return Path(path) in self._calendars or not any(part.startswith((".", "lore.db")) for part in parts)
 
+    def _note_failure(self, error: LoreError) -> None:
+        """An ingest that the store failed is tried again and again, but told of once."""
+        if isinstance(error, NoFolderError):
+            self._start_embedding()
+        if str(error) != str(self._failure):
+            if isinstance(error, NoFolderError) and not (self._root / CONFIG_FILE).is_file():
+                log.info("The world's folder is not here, so it is served from the database alone.")
+            else:
+                log.error("%s", error)
+        self._failure = error
+
     async def _ingest(self) -> None:
         # Plugins keep their calendars in hidden folders, which are otherwise not followed.
         self._calendars = await anyio.to_thread.run_sync(wanted_calendars, self._root)
@@ -145,8 +166,9 @@ class Service:
                 self._guarded, lambda engine: engine.writer.ingest(), abandon_on_cancel=True
             )
         except LoreError as error:
-            log.error("%s", error)
+            self._note_failure(error)
             return
+        self._failure = None
         self._start_embedding()
         for problem in report.problems:
             if problem not in self.problems:

@@ -22,7 +22,7 @@ class BlobFolder:
     def get(self, blob: str) -> bytes | None:
         try:
             return (self._path / blob).read_bytes()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
 
     def put(self, blob: str, data: bytes) -> None:

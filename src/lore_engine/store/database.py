@@ -1,139 +1,49 @@
-"""Opening the store, and its transactions."""
+"""The store's transactions, whichever database holds it."""
 
 import gc
-import sqlite3
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager
 
-from sqlalchemy import URL, create_engine, event, update
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import update
 
-from lore_engine.model.problem import StoreError
 from lore_engine.store.schema import state
 from lore_engine.store.session import Session
-from lore_engine.store.versions import bring_up_to_date, is_current
 
 STORE_FILE = "lore.db"
 LOCK_SECONDS = 120
 
-_PRAGMAS = (
-    "page_size = 8192",
-    "synchronous = FULL",
-    "cache_size = -48000",
-    "journal_size_limit = 8000000",
-    "threads = 2",
-)
-_NEXT_GENERATION = update(state).values(generation=state.c.generation + 1)
-
-_REBUILD = "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again"
-_READ_ONLY = "it cannot be opened for writing. Check that its folder exists and that you may write there"
-_ADVICE = {
-    sqlite3.SQLITE_BUSY: "another process has it locked. Try again when that one is done",
-    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again; nothing was written",
-    sqlite3.SQLITE_IOERR: "the disk refused a read or a write. Check its free space; nothing was written",
-    sqlite3.SQLITE_CORRUPT: _REBUILD,
-    sqlite3.SQLITE_NOTADB: _REBUILD,
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
-}
+NEXT_GENERATION = update(state).values(generation=state.c.generation + 1)
 
 
-class Store:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._logs_ahead = False
-        self._idle: list[Session] = []
-        options = {"isolation_level": None, "timeout": LOCK_SECONDS, "cached_statements": 512}
-        url = URL.create("sqlite", database=str(path))
-        self._engine = create_engine(url, connect_args=options, max_overflow=-1)
-        event.listen(self._engine, "connect", _configure)
-        with self.reading() as session:
-            current = is_current(session.connection)
-        if not current:
-            with self._transaction("BEGIN IMMEDIATE") as session:
-                bring_up_to_date(session.connection, path.name)
-
+class Store(ABC):
+    @abstractmethod
     def reading(self) -> AbstractContextManager[Session]:
-        """A snapshot, which no writer blocks or changes."""
-        return self._transaction("BEGIN")
+        """A snapshot, which no writer blocks or changes. It holds every write that has been acknowledged."""
 
     @contextmanager
     def writing(self, journalled: bool = False) -> Iterator[Session]:
-        """The only writer, across processes, until the block ends. An exception writes nothing.
-
-        A `journalled` write does not wait for the disk a second time: if power fails, it is replayed.
-        """
-        synced = not (journalled and self._logs_ahead)
-        with _without_collection(), self._transaction("BEGIN IMMEDIATE", synced) as session:
-            before = session.driver.total_changes
+        """The only writer, across processes, until the block ends. An exception writes nothing."""
+        with _without_collection(), self._writing(journalled) as session:
             yield session
-            if session.driver.total_changes != before:
-                session.run(_NEXT_GENERATION)
-        if not self._logs_ahead:
-            self._log_ahead()
 
-    @contextmanager
-    def rehearsing(self) -> Iterator[Session]:
+    @abstractmethod
+    def rehearsing(self) -> AbstractContextManager[Session]:
         """Like `writing`, but nothing is kept."""
-        with self._transaction("BEGIN IMMEDIATE") as session:
-            yield session
-            session.close_streams()
-            session.driver.rollback()
 
+    @abstractmethod
     def caching(self) -> AbstractContextManager[Session]:
         """Like `writing`, for what changes no claim: all that views have worked out stays good."""
-        return self._transaction("BEGIN IMMEDIATE")
 
-    def _log_ahead(self) -> None:
-        """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
-        first ingest, which is the largest, and before which there is nothing to read.
-        """
-        # If the store is busy, the next write tries again.
-        with suppress(DBAPIError), self._engine.connect() as connection:
-            self._logs_ahead = connection.exec_driver_sql("PRAGMA journal_mode = WAL").scalar() == "wal"
+    @abstractmethod
+    def last_written(self) -> float: ...
 
-    def last_written(self) -> float:
-        return self._path.stat().st_mtime
+    @abstractmethod
+    def close(self) -> None: ...
 
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().connection.close()
-        self._engine.dispose()
-
-    def _session(self) -> Session:
-        """The one used last, whose cache is warm. SQLAlchemy's pool would cost more than the average query."""
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return Session(self._engine.connect())
-
-    @contextmanager
-    def _transaction(self, begin: str, synced: bool = True) -> Iterator[Session]:
-        try:
-            session = self._session()
-            try:
-                if begin != "BEGIN":
-                    session.driver.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
-                session.driver.execute(begin)
-                yield session
-                session.close_streams()
-                session.driver.commit()
-            except BaseException:
-                session.close_streams()
-                session.driver.rollback()
-                raise
-            finally:
-                self._idle.append(session)
-        except (DBAPIError, sqlite3.Error) as error:
-            if advice := _ADVICE.get(_code(getattr(error, "orig", error))):
-                raise StoreError(f"{self._path.name}: {advice}") from error
-            raise
-
-
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
+    @abstractmethod
+    def _writing(self, journalled: bool) -> AbstractContextManager[Session]:
+        """It raises the generation if anything is written."""
 
 
 @contextmanager
@@ -146,7 +56,3 @@ def _without_collection() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-def _code(error: BaseException | None) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

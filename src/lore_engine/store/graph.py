@@ -12,7 +12,7 @@ from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, refer
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import WITH_BELIEFS, Lens, Sight, constant
 from lore_engine.store.statements import Statement, prebuilt
-from lore_engine.store.substrings import HAS_TRIGRAMS, IS_SEARCHED, TEXT, Substrings, searched_text, trigrams
+from lore_engine.store.substrings import HAS_TRIGRAMS, IS_SEARCHED, TEXT, Substrings, searched_text
 
 c = claims.c
 
@@ -81,7 +81,7 @@ class GraphReader:
 
     def holding(self, text: str) -> set[int]:
         """The entities that have this lower-case text within an id, a name, a type or an observation."""
-        wanted = trigrams(text) if Substrings(self._session).is_kept() else ""
+        wanted = Substrings(self._session).trigrams(text)
         rows = self._session.stream(_texts(self._lens, bool(wanted)), trigrams=wanted, **self._given)
         return {key for key, *said in rows if text in searched_text(*said)}
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlalchemy import bindparam, delete, select
 
 from lore_engine.model.claim import IMAGE, PASSAGE
-from lore_engine.store.passage_words import PassageWords
+from lore_engine.store.idioms import PASSAGE_WORDS
 from lore_engine.store.schema import claims, mentions
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import among
-from lore_engine.store.statements import WITH_WORDS, phrase
+from lore_engine.store.statements import WITH_WORDS
 
 _UNREAD = 0
 """The reference of a passage whose mentions are still to be found. It is bound to nothing, and so hides it."""
@@ -39,8 +39,9 @@ class MentionWriter:
 
     def passages_with(self, words: Sequence[str]) -> set[int]:
         """Images too."""
-        images = self._session.rows(_IMAGES_WITH_WORDS, phrase=phrase([" ".join(words)]))
-        return PassageWords(self._session).holding(" ".join(words)) | {claim for (claim,) in images}
+        texts, phrase = self._session.texts, " ".join(words)
+        images = self._session.rows(_IMAGES_WITH_WORDS, phrase=texts.phrase([phrase]))
+        return {*texts.holding(PASSAGE_WORDS, phrase), *(claim for (claim,) in images)}
 
     def unread(self) -> set[int]:
         return {claim for (claim,) in self._session.rows(_UNREAD_ONES)}

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, exists, select
 
 from lore_engine.model.claim import TYPE
+from lore_engine.store.idioms import WORDS
 from lore_engine.store.mentions import MentionWriter
-from lore_engine.store.passage_words import PassageWords
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import IS_VALUE, claims, mentions, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import Lens, Sight, constant
-from lore_engine.store.statements import MATCHING, Statement, phrase, prebuilt, visible
+from lore_engine.store.statements import Statement, prebuilt, visible
 
 _c, _m, _r = claims.c, mentions.c, references.c
 _MENTIONED = (
@@ -66,11 +66,11 @@ class ProseReader:
 
     def uses(self, word: str) -> str:
         """A passage's id for each use of a word, with spaces between. Only `texts` tells which are visible."""
-        return PassageWords(self._session).uses(word)
+        return self._session.texts.uses(word)
 
     def ids_with(self, word: str) -> list[int]:
         """The claims, visible or not, that hold a word in any of its forms. Passages are not among them."""
-        return [claim for (claim,) in self._session.rows(MATCHING, phrase=phrase([word]))]
+        return self._session.texts.holding(WORDS, word)
 
 
 @prebuilt

@@ -16,7 +16,7 @@ from lore_engine.store.prose import ProseReader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
 from lore_engine.store.session import Session
 from lore_engine.store.sight import ANYONE, EVERYTHING, Sight
-from lore_engine.store.statements import End, Statement, phrase
+from lore_engine.store.statements import End, Statement
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 
@@ -66,10 +66,8 @@ class Reader:
 
     def named_with(self, words: Sequence[str], most: int) -> list[int]:
         """The first few entities, by key, that have all these words in one name."""
-        statement = statements.named_with(self._lens)
-        return [
-            key for (key,) in self._session.rows(statement, phrase=phrase(words), most=most, **self._given)
-        ]
+        statement, phrase = statements.named_with(self._lens), self._session.texts.phrase(words)
+        return [key for (key,) in self._session.rows(statement, phrase=phrase, most=most, **self._given)]
 
     def values(self, keys: Collection[int]) -> Iterator[ClaimRow]:
         return self._among(statements.values(self._lens), keys)
@@ -79,8 +77,8 @@ class Reader:
 
     def values_with(self, word: str, first: Collection[int], most: int) -> Iterator[ClaimRow]:
         """Properties and observations that hold a word, in any of its forms: those of some entities first."""
-        statement = statements.values_with(self._lens)
-        return self._claims(statement, phrase=phrase([word]), keys=json.dumps(list(first)), most=most)
+        statement, phrase = statements.values_with(self._lens), self._session.texts.phrase([word])
+        return self._claims(statement, phrase=phrase, keys=json.dumps(list(first)), most=most)
 
     def public_values_with(self, name: str) -> Iterator[ClaimRow]:
         """Those that anyone can see, and that hold some words in that order."""

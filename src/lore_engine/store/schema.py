@@ -4,17 +4,20 @@ Entities, references, handles and audiences are keyed by a hash of their content
 gets the same keys, and so the same order, however it arrived.
 """
 
+from typing import Any
+
 from sqlalchemy import (
     BigInteger,
     Column,
+    ColumnElement,
     Index,
     Integer,
     LargeBinary,
     MetaData,
     SmallInteger,
     Table,
-    Text,
     literal_column,
+    types,
 )
 
 FORMAT = "0001"
@@ -23,11 +26,17 @@ metadata = MetaData()
 
 # SQLite makes a primary key the row's own address only if it is spelled INTEGER.
 Key = BigInteger().with_variant(Integer(), "sqlite")
+# Both sort text by its bytes, whatever the server's locale.
+Text = types.Text().with_variant(types.Text(collation="C"), "postgresql")
 
 
-def _table(name: str, key: str, /, **columns: type[BigInteger | SmallInteger | Text]) -> Table:
+def _table(name: str, key: str, /, **columns: Any) -> Table:
     primary = Column(key, Key, primary_key=True, autoincrement=False)
     return Table(name, metadata, primary, *(Column(column, kind) for column, kind in columns.items()))
+
+
+def _partial(name: str, where: ColumnElement[bool], *columns: Column[Any]) -> Index:
+    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
 
 
 # One row. `generation` rises with every write. `config`, `calendars` and `templates` are the last good
@@ -213,28 +222,21 @@ IS_VALUE = claims.c.object.is_(None)
 IS_TYPE = claims.c.predicate.like(literal_column("'type'"))
 
 _c = claims.c
-Index("claims_values", _c.subject, _c.kind, sqlite_where=IS_VALUE)
+_partial("claims_values", IS_VALUE, _c.subject, _c.kind)
 Index("findings_a", findings.c.a)
 Index("findings_b", findings.c.b)
 Index("citations_source", citations.c.source)
-Index("refs_doubtful", references.c.binding, sqlite_where=IS_DOUBTFUL)
+_partial("refs_doubtful", IS_DOUBTFUL, references.c.binding)
 Index("sources_templates", sources.c.templates)
 Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.
 DEFERRABLE = (
-    Index("claims_from", _c.subject, _c.from_earliest, _c.predicate, _c.object, sqlite_where=IS_LINK),
-    Index("claims_to", _c.object, _c.from_earliest, _c.predicate, _c.subject, sqlite_where=IS_LINK),
+    _partial("claims_from", IS_LINK, _c.subject, _c.from_earliest, _c.predicate, _c.object),
+    _partial("claims_to", IS_LINK, _c.object, _c.from_earliest, _c.predicate, _c.subject),
     Index("claims_predicate", _c.predicate),
-    Index("claims_types", _c.value, _c.subject, sqlite_where=IS_TYPE),
+    _partial("claims_types", IS_TYPE, _c.value, _c.subject),
     Index("refs_probe", references.c.probe),
     Index("refs_short_probe", references.c.short_probe),
     Index("refs_entity", references.c.entity),
-)
-
-TOKENIZER = "porter unicode61 remove_diacritics 2"
-TEXT_INDEXES = (
-    f"CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='{TOKENIZER}')",
-    f"CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='{TOKENIZER}')",
-    "CREATE VIRTUAL TABLE passage_stems USING fts5vocab(passage_words, instance)",
 )

@@ -23,6 +23,7 @@ from sqlalchemy import (
 
 from lore_engine.model.claim import BIRTHS, Status
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.idioms import Listed, at_most
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import claims, entities, mentions, references
 from lore_engine.time.date import BEGINNING, END, Date
@@ -72,7 +73,7 @@ class Lens(NamedTuple):
         hidden_name = exists().where(
             name.c.key.in_([c.subject_reference, c.object_reference]), ~_open(name.c.audience, begun, whose)
         )
-        told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(_listed(whose + "own")))
+        told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(Listed(whose + "own")))
         discreet = or_(c.kind < constant(Kind.PASSAGE), ~self._mentions_the_hidden(claim, begun, whose))
         return and_(
             self._has_come(begun, whose), told, ~self._any_hidden([c.subject, c.object], whose), discreet
@@ -84,7 +85,7 @@ class Lens(NamedTuple):
         hidden = exists().where(
             party.c.key.in_(keys),
             ~and_(_open(party.c.audience, born, whose), self._has_come(born, whose)),
-            party.c.key.not_in(_listed(whose + "familiar")),
+            party.c.key.not_in(Listed(whose + "familiar")),
         )
         return hidden.correlate_except(party)
 
@@ -176,14 +177,8 @@ WITH_BELIEFS = Sight(Lens(beliefs=True))
 
 def _open(audience: ColumnElement[int], begun: ColumnElement[int], whose: str) -> ColumnElement[bool]:
     """Whether the viewer is in an audience, or was until after something began."""
-    left = func.json_each(bindparam(whose + "left")).table_valued("key", "value")
-    kept = exists().where(left.c.key == audience.concat(literal_column("''")), begun <= left.c.value)
-    current = audience.in_(_listed(whose + "audiences"))
-    return or_(audience == constant(PUBLIC), current, kept.correlate_except(left))
-
-
-def _listed(name: str) -> Any:
-    return select(func.json_each(bindparam(name)).table_valued("value").c.value)
+    current = audience.in_(Listed(whose + "audiences"))
+    return or_(audience == constant(PUBLIC), current, at_most(begun, whose + "left", audience))
 
 
 def constant(number: int) -> ColumnElement[Any]:

@@ -4,22 +4,18 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, bindparam, column, delete, func, insert, literal, or_, select, table, update
+from sqlalchemy import bindparam, delete, func, select, update
 
-from lore_engine.model.claim import ALIAS, NAME
 from lore_engine.store.mentions import MentionWriter
-from lore_engine.store.passage_words import PassageWords
-from lore_engine.store.rows import Kind, SourceRow, Touch
+from lore_engine.store.rows import SourceRow, Touch
 from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.substrings import Substrings
+from lore_engine.store.words import add_words, forget_words
 
 _BULK = 50_000
 
 _c = claims.c
-_words = table("words", column("words"), column("rowid"), column("text"))
-_SAID = and_(_c.kind >= Kind.PROPERTY, _c.kind != Kind.PASSAGE)
-_SEARCHED = or_(_SAID, and_(_c.kind == Kind.IDENTITY, _c.predicate.in_((NAME, ALIAS))))
 _OF_SOURCE = citations.c.source == bindparam("owner")
 
 _TOUCH = [_c[name] for name in Touch._fields]
@@ -37,13 +33,6 @@ _SHIFT = (
     update(citations)
     .where(citations.c.claim.between(bindparam("first"), bindparam("last")))
     .values(position=citations.c.position + bindparam("by"))
-)
-_INDEX_WORDS = insert(_words).from_select(
-    ["rowid", "text"],
-    select(_c.id, _c.value).where(_c.id.between(bindparam("first"), bindparam("last")), _SEARCHED),
-)
-_FORGET_WORDS = insert(_words).from_select(
-    ["words", "rowid", "text"], select(literal("delete"), _c.id, _c.value).where(_c.id.in_(KEYS), _SEARCHED)
 )
 _REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(*_TOUCH)
 _RESTRICT = update(claims).where(_c.id.in_(KEYS))
@@ -120,13 +109,11 @@ class SourceWriter:
             self.requote({claim: quote for claim, quote in zip(ids, cited.quotes, strict=True) if quote})
 
     def index_words(self, first_id: int, last_id: int) -> None:
-        self._session.run(_INDEX_WORDS, first=first_id, last=last_id)
-        PassageWords(self._session).add(first_id, last_id)
+        add_words(self._session, first_id, last_id)
         Substrings(self._session).add(first_id, last_id)
 
     def remove(self, claim_ids: Collection[int]) -> list[Touch]:
-        self._session.run_among(_FORGET_WORDS, claim_ids)
-        PassageWords(self._session).forget(claim_ids)
+        forget_words(self._session, claim_ids)
         Substrings(self._session).forget(claim_ids)
         MentionWriter(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
@@ -141,7 +128,8 @@ class SourceWriter:
     @contextmanager
     def loading(self, expected: int) -> Iterator[None]:
         """Where a load outweighs the store, building indexes afterwards beats keeping them up."""
-        deferred = DEFERRABLE if expected > _BULK and expected > self.last_id() // 3 else ()
+        outweighs = expected > _BULK and expected > self.last_id() // 3
+        deferred = DEFERRABLE if outweighs and self._session.may_drop_indexes else ()
         self._session.close_streams()
         for index in deferred:
             index.drop(self._session.connection)

@@ -1,6 +1,6 @@
 """The reader's statements. Each that gives claims passes through `Lens.admits`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Literal, TypeVar, cast
 
@@ -10,18 +10,17 @@ from sqlalchemy import (
     and_,
     bindparam,
     case,
-    column,
     exists,
     func,
     or_,
     select,
-    table,
     union,
     union_all,
 )
 
 from lore_engine.model.claim import ALIAS, ID, NAME, PATH
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.idioms import WORDS, holding_phrases
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import (
     IS_DOUBTFUL,
@@ -44,7 +43,6 @@ Statement = Select[*tuple[Any, ...]]
 End = Literal["from", "until"]
 
 c = claims.c
-_words = table("words", column("rowid"), column("text"))
 _ON_CARD = and_(IS_VALUE, c.kind.between(constant(Kind.IDENTITY), constant(Kind.EXISTENCE)))
 
 
@@ -76,8 +74,7 @@ SECRET_NAMES = select(c.id, references.c.text).where(
     references.c.key.in_([c.subject_reference, c.object_reference]),
     references.c.audience != constant(PUBLIC),
 )
-MATCHING = select(_words.c.rowid).where(_words.c.text.match(bindparam("phrase")))
-WITH_WORDS = c.id.in_(MATCHING)
+WITH_WORDS = c.id.in_(holding_phrases(WORDS))
 _NOT_PROSE = c.kind < constant(Kind.PASSAGE)
 _MERGED = and_(IS_VALUE, c.subject != c.subject_reference)
 _IN_SETTING = c.setting == bindparam("setting")
@@ -87,11 +84,6 @@ _ENDS_IN_ORDER = (
     case((c.object < c.subject, c.object), else_=c.subject),
     case((c.object > c.subject, c.object), else_=c.subject),
 )
-
-
-def phrase(words: Sequence[str]) -> str:
-    """Words as text to search for, whatever the index's own syntax would make of them."""
-    return " ".join('"' + word.replace('"', '""').replace("\0", " ") + '"' for word in words)
 
 
 def visible(lens: Lens) -> Statement:

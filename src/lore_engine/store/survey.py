@@ -182,7 +182,7 @@ _SUSPECT_ENTITIES = union(
             and_(
                 e.first_day != BEGINNING,
                 e.last_day != END,
-                e.last_day - e.first_day > bindparam("longest_life"),
+                e.last_day > e.first_day + bindparam("longest_life"),
             ),
         ),
     ),
@@ -220,6 +220,7 @@ def _suspect_pairs(sieve: Sieve, end: str | None = None) -> Statement:
     gap = o.first_day - s.first_day
     both_born = and_(s.first_day != constant(BEGINNING), o.first_day != constant(BEGINNING))
     odd_gap = and_(both_born, ~gap.between(constant(sieve.youngest_parent), constant(sieve.oldest_parent)))
+    intricate = or_(s.intricate != constant(0), o.intricate != constant(0))
     wed_young = (c.from_latest < party.first_day + constant(sieve.youngest_spouse) for party in (s, o))
     suspect = or_(
         c.from_earliest > c.until_latest,
@@ -230,11 +231,9 @@ def _suspect_pairs(sieve: Sieve, end: str | None = None) -> Statement:
         and_(or_(s.last_day < o.first_day, o.last_day < s.first_day), among(c.predicate, sieve.need_object)),
         and_(
             among(c.predicate, sieve.descents),
-            or_(odd_gap, o.first_day > s.last_day, s.intricate, o.intricate),
+            or_(odd_gap, o.first_day > s.last_day, intricate),
         ),
-        and_(
-            among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young, s.intricate, o.intricate)
-        ),
+        and_(among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young, intricate)),
         among(c.predicate + literal(" ") + s.types, sieve.misfit_subjects),
         among(c.predicate + literal(" ") + o.types, sieve.misfit_objects),
     )

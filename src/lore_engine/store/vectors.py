@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, null, select
 
 from lore_engine.model.names import key_of
 from lore_engine.store.schema import vectors
@@ -14,12 +14,10 @@ _SIZE = select(func.length(_v.vector)).where(_OF_MODEL).limit(1)
 _DIGESTS = select(_v.digest).where(_OF_MODEL)
 _EVERY_DIGEST = select(_v.digest)
 # Adding 0 keeps the planner off the model's index, so only the new rows are read.
-_AFTER = (
-    select(_v.id, _v.digest, _v.vector)
-    .where(_v.id > bindparam("last"), _v.model + 0 == bindparam("model"))
-    .order_by(_v.id)
-)
-_ADD = insert(vectors).prefix_with("OR IGNORE")
+_NEW = select(_v.id, _v.digest).where(_v.id > bindparam("last"), _v.model + 0 == bindparam("model"))
+_DIGESTS_AFTER = _NEW.add_columns(null()).order_by(_v.id)
+_AFTER = _NEW.add_columns(_v.vector).order_by(_v.id)
+_STORED = _DIGESTS.where(_v.digest.in_(KEYS))
 _FORGET = delete(vectors).where(_v.digest.in_(KEYS))
 
 
@@ -27,6 +25,8 @@ class Vectors:
     def __init__(self, session: Session, model: str) -> None:
         self._session = session
         self._model = key_of("model", model)
+        self.compares = session.vectors is not None
+        """Whether it has `nearest`."""
 
     def size(self) -> int:
         """The bytes in each of this model's vectors; 0 while it has none."""
@@ -35,13 +35,20 @@ class Vectors:
     def digests(self) -> set[int]:
         return {digest for (digest,) in self._session.rows(_DIGESTS, model=self._model)}
 
-    def after(self, last: int) -> Iterator[tuple[int, int, bytes]]:
-        """The id, digest and bytes of each that was added after the one with this id."""
-        return self._session.stream(_AFTER, last=last, model=self._model)
+    def after(self, last: int) -> Iterator[tuple[int, int, bytes | None]]:
+        """The id, digest and bytes of each that was added after this one. No bytes, if the store compares them."""
+        return self._session.stream(_DIGESTS_AFTER if self.compares else _AFTER, last=last, model=self._model)
+
+    def nearest(self, query: bytes, digests: Collection[int], most: int, exact: bool) -> dict[int, float]:
+        assert self._session.vectors
+        return self._session.vectors.nearest(self._model, query, digests, most, exact)
 
     def add(self, by_digest: Mapping[int, bytes]) -> None:
-        rows = [{"model": self._model, "digest": key, "vector": one} for key, one in by_digest.items()]
-        self._session.run_for_each(_ADD, rows)
+        stored = {digest for (digest,) in self._session.among(_STORED, by_digest, model=self._model)}
+        new = {digest: vector for digest, vector in by_digest.items() if digest not in stored}
+        self._session.insert(vectors, ("digest", "vector"), new.items(), model=self._model)
+        if new and self._session.vectors:
+            self._session.vectors.add(self._model, new)
 
     def unwanted(self, wanted: Collection[int]) -> set[int]:
         """The digests, under any model, of texts that are gone."""

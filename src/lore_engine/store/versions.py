@@ -6,25 +6,27 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, insert, insp
 
 from lore_engine.model.problem import StoreError
 from lore_engine.store import schema
+from lore_engine.store.session import Session
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 
-def is_current(connection: Connection) -> bool:
-    return _format(connection) == schema.FORMAT
+def is_current(session: Session) -> bool:
+    return _format(session.connection) == schema.FORMAT
 
 
-def bring_up_to_date(connection: Connection, name: str) -> None:
-    found = _format(connection)
+def bring_up_to_date(session: Session, name: str) -> None:
+    found = _format(session.connection)
     if found is None:
-        _create(connection)
+        _create(session.connection)
+        session.create_own_tables()
     elif found > schema.FORMAT:
         formats = f"its format is {found}, and this version reads up to {schema.FORMAT}"
         raise StoreError(f"{name}: a newer Lore Engine wrote it ({formats}). Upgrade Lore Engine")
     elif found != schema.FORMAT:
-        _migrate(connection)
+        _migrate(session.connection)
 
 
 def _format(connection: Connection) -> str | None:
@@ -32,9 +34,7 @@ def _format(connection: Connection) -> str | None:
 
 
 def _create(connection: Connection) -> None:
-    schema.metadata.create_all(connection)
-    for index in schema.TEXT_INDEXES:
-        connection.exec_driver_sql(index)
+    schema.metadata.create_all(connection, checkfirst=False)
     connection.execute(
         insert(schema.state).values(
             id=1, generation=0, calendars="", nows="", journal="", templates="", checked="", date_kinds=0

@@ -10,7 +10,7 @@ from lore_engine.store.session import Session
 from lore_engine.store.vectors import Vectors
 
 if TYPE_CHECKING:
-    from numpy import bool_
+    from numpy import bool_, float64
     from numpy.typing import NDArray
 
     from lore_engine.view.shelf import Rows, Shelf
@@ -67,17 +67,29 @@ class Meaning:
         if not coverage.embedded or not query.strip():
             return Ranking([], coverage)
         try:
-            similarities = shelf.similarities(rows, embedder.query_vector(query))
+            similarities = self._similarities(embedder.query_vector(query), rows, eligible)
         except EmbeddingError as error:
             # The cause may name the author's folders.
             return Ranking([], Coverage(off="the model is unavailable" if self._discreet else str(error)))
-        near = similarities > UNRELATED
-        places = (near if eligible is None else near & eligible).nonzero()[0]
+        places = (similarities > UNRELATED).nonzero()[0]
         if len(places) > _MOST_NEAR:  # Sorting them all would cost as much as embedding the query.
             rivals = similarities[places]
             places = places[rivals >= rivals[rivals.argpartition(-_MOST_NEAR)[-_MOST_NEAR]]]
         best = places[(-similarities[places]).argsort(kind="stable")[:_MOST_NEAR]]
         return Ranking(list(zip(best.tolist(), similarities[best].tolist(), strict=True)), coverage)
+
+    def _similarities(
+        self, query: bytes, rows: "Rows", eligible: "NDArray[bool_] | None"
+    ) -> "NDArray[float64]":
+        """0 for a row that is not eligible."""
+        shelf = self._model.shelf
+        vectors = Vectors(self._session, self._model.embedder.name) if self._session else None
+        if vectors and vectors.compares:
+            # What an approximate index misses depends on every vector in it, the hidden ones too.
+            similarities = shelf.nearest(vectors, rows, eligible, query, _MOST_NEAR, exact=self._discreet)
+        else:
+            similarities = shelf.similarities(rows, query)
+        return similarities if eligible is None else similarities * eligible
 
 
 NO_MEANING = Meaning(Model(NoEmbedder("this view has no model")), None, discreet=True)

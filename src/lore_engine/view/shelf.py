@@ -11,6 +11,8 @@ from lore_engine.store.vectors import Vectors
 
 Rows = NDArray[np.intp]
 
+_OTHER_MODEL = "the model is not the one that embedded this world, though it has its name"
+
 
 class Shelf:
     """It is shared by all viewers. Each knows only the rows of the texts that they can see."""
@@ -32,7 +34,8 @@ class Shelf:
     def restock(self, vectors: Vectors) -> None:
         with self._lock:
             for number, digest, packed in vectors.after(self._last):
-                vector, row = np.frombuffer(packed, np.int16), self._rows.setdefault(digest, len(self._rows))
+                vector = np.frombuffer(packed or b"", np.int16)
+                row = self._rows.setdefault(digest, len(self._rows))
                 self._make_room(len(vector))
                 self._matrix[row], self._filled[row] = vector, True
                 self._last = number
@@ -46,9 +49,29 @@ class Shelf:
         with self._lock:
             matrix = self._matrix[: len(self._rows)]
         if len(query) != matrix.shape[1]:
-            raise EmbeddingError("the model is not the one that embedded this world, though it has its name")
+            raise EmbeddingError(_OTHER_MODEL)
         products = matrix[rows] @ query if 10 * len(rows) < len(matrix) else (matrix @ query)[rows]
         return products.astype(np.float64) / VECTOR_LENGTH**2
+
+    def nearest(
+        self,
+        vectors: Vectors,
+        rows: Rows,
+        eligible: NDArray[np.bool_] | None,
+        packed: bytes,
+        most: int,
+        exact: bool,
+    ) -> NDArray[np.float64]:
+        """Like `similarities`, from a store that compares vectors itself. All but the best few are 0."""
+        if len(packed) != vectors.size():
+            raise EmbeddingError(_OTHER_MODEL)
+        with self._lock:
+            digests = np.fromiter(self._rows, np.int64)
+        products = np.zeros(len(digests))
+        wanted = set(digests[rows if eligible is None else rows[eligible]].tolist())
+        for digest, product in vectors.nearest(packed, wanted, most, exact).items():
+            products[self._rows[digest]] = product
+        return products[rows] / VECTOR_LENGTH**2
 
     def _make_room(self, width: int) -> None:
         height, old_width = self._matrix.shape

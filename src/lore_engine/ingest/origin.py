@@ -1,0 +1,52 @@
+"""Whether a folder is the one that a shared store is filled from. Any other would read as all its files deleted."""
+
+import os
+import socket
+from pathlib import Path
+
+from lore_engine.ingest.files import stored_files
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import LoreError
+from lore_engine.store.session import Session
+
+NO_FOLDER = Path(os.devnull)
+"""The root of a world that is opened from its store alone. Nothing is found under it, or can be put there."""
+
+
+class NoFolderError(LoreError):
+    """The world's files are somewhere else."""
+
+
+def has_folder(session: Session, root: Path) -> bool:
+    if not session.is_shared:
+        return True
+    is_world = (root / CONFIG_FILE).is_file()
+    if not root.is_dir() or (session.state().config and not is_world):
+        return False
+    if is_world and session.origin() == _place(root):
+        return True
+    # Another checkout has most of the same files. Another world shares a name or two by chance.
+    files = stored_files(session)
+    return 2 * sum((root / name).exists() for name in files) >= len(files)
+
+
+def require_folder(session: Session, root: Path) -> None:
+    if has_folder(session, root):
+        return
+    if (root / CONFIG_FILE).is_file():
+        raise NoFolderError(
+            f"{root} lacks most of the files that this database was filled from, so it is not read; "
+            "use that world's folder, or give this world a database of its own"
+        )
+    raise NoFolderError(
+        f"this needs the world's folder, with its {CONFIG_FILE}; run `lore ingest` there, or pass --world"
+    )
+
+
+def adopt_folder(session: Session, root: Path) -> None:
+    require_folder(session, root)
+    session.note_origin(_place(root))
+
+
+def _place(root: Path) -> str:
+    return f"{socket.gethostname()} {root.as_uri()}"

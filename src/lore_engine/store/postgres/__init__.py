@@ -1,0 +1,1 @@
+"""The store as a PostgreSQL database, which any number of servers share."""

@@ -1,0 +1,132 @@
+"""Connections to one server, which are made again when it has restarted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import Connection, create_engine, exc
+
+from lore_engine.model.problem import StoreError
+from lore_engine.store.database import LOCK_SECONDS
+from lore_engine.store.postgres.failures import advice_on
+from lore_engine.store.postgres.session import PostgresSession
+
+_DEFAULTS: dict[str, Any] = {
+    "application_name": "lore",
+    "connect_timeout": 5,
+    # A server that vanishes without a word is given up within half a minute.
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+}
+_SETTINGS = {
+    # Planning a viewer's statement, let alone compiling it, takes far longer than running it.
+    "plan_cache_mode": "force_generic_plan",
+    "jit": "off",
+    "max_parallel_workers_per_gather": 0,
+    "random_page_cost": 1.1,
+    "work_mem": "32MB",
+    "default_statistics_target": 20,
+    "standard_conforming_strings": "on",
+    "client_min_messages": "error",
+    "lock_timeout": f"{LOCK_SECONDS}s",
+    # And a client that vanishes gives up the writers' lock.
+    "tcp_keepalives_idle": 10,
+    "tcp_keepalives_interval": 5,
+    "tcp_keepalives_count": 3,
+}
+
+
+@dataclass(frozen=True)
+class Address:
+    """No message quotes any part of the URL: a password with a slash or an @ in it runs into the others."""
+
+    variable: str
+    url: str = field(repr=False)
+
+    def options(self) -> dict[str, Any]:
+        with suppress(psycopg.ProgrammingError, ValueError):
+            if self.url.startswith(("postgresql://", "postgres://")):
+                return _DEFAULTS | conninfo_to_dict(self.url) | {"client_encoding": "utf8"}
+        form = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any odd character percent-encoded"
+        raise StoreError(f"{self.variable} cannot be read; write it as {form}")
+
+
+class Pool:
+    def __init__(self, address: Address, size: int) -> None:
+        self._variable, self._options = address.variable, address.options()
+        self._engine = create_engine(
+            "postgresql+psycopg://",
+            creator=self._connect,
+            isolation_level="AUTOCOMMIT",
+            use_native_hstore=False,
+            pool_size=size,
+            max_overflow=0,
+            pool_timeout=LOCK_SECONDS,
+            pool_use_lifo=True,
+            pool_reset_on_return=None,
+        )
+
+    @contextmanager
+    def session(self, begin: str) -> Iterator[PostgresSession]:
+        """The caller ends the transaction. If it has not, as after an exception, that is rolled back."""
+        try:
+            session = self._begun(begin)
+            try:
+                yield session
+            finally:
+                _give_back(session)
+        except (psycopg.Error, exc.DBAPIError, exc.TimeoutError) as error:
+            if advice := advice_on(getattr(error, "orig", error)):
+                raise StoreError(f"{self._variable}: {advice}") from None
+            raise
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _begun(self, begin: str) -> PostgresSession:
+        """Idle connections die with their server. Each is found out here, before it has done anything."""
+        while True:
+            connection = self._engine.connect()
+            is_new = "session" not in connection.info
+            session = _session_on(connection)
+            try:
+                session.script(begin)
+            except BaseException as error:
+                was_stale = isinstance(error, psycopg.Error) and session.driver.broken and not is_new
+                _give_back(session)
+                if not was_stale:
+                    raise
+            else:
+                return session
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        driver = psycopg.connect(autocommit=True, **self._options)
+        if driver.info.parameter_status("server_encoding") != "UTF8":
+            driver.close()
+            raise StoreError(
+                f"{self._variable}: the database is not in UTF-8; create it with ENCODING 'UTF8'"
+            )
+        driver.prepared_max = 512
+        driver.execute("; ".join(f"SET {name} = '{value}'" for name, value in _SETTINGS.items()).encode())
+        return driver
+
+
+def _session_on(connection: Connection) -> PostgresSession:
+    if "session" not in connection.info:
+        connection.info["session"] = PostgresSession(connection)
+    session: PostgresSession = connection.info["session"]
+    session.connection = connection
+    return session
+
+
+def _give_back(session: PostgresSession) -> None:
+    try:
+        session.driver.rollback()
+    except psycopg.Error:
+        session.connection.invalidate()
+    finally:
+        session.connection.close()

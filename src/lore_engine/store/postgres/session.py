@@ -1,0 +1,124 @@
+"""A transaction on psycopg."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import count
+from typing import Any, cast
+
+import psycopg
+from sqlalchemy import ClauseElement, Connection, Table, TableClause
+
+from lore_engine.store.postgres import text_indexes, vector_index
+from lore_engine.store.postgres.compiling import compiled
+from lore_engine.store.postgres.values import adapt
+from lore_engine.store.session import Session
+
+_FIRST_ROWS = 250
+_ROWS_AT_ONCE = 2000
+_FEW_ROWS = 500
+
+
+class PostgresSession(Session):
+    """It lasts as long as its connection, through many transactions."""
+
+    is_shared = True
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.driver = cast(psycopg.Connection[Any], connection.connection.driver_connection)
+        self.texts = text_indexes.PostgresTextIndexes(self)
+        self.vectors = vector_index.PostgresVectorIndex(self)
+        self.has_written = False
+        self._cursor = psycopg.RawCursor(self.driver)
+        adapt(self._cursor.adapters)
+        self._stream_numbers = count()
+        self._added: Counter[str] = Counter()
+        self._analysed: dict[str, float] = {}
+
+    def create_own_tables(self) -> None:
+        self.script("ALTER TABLE state ADD written float8 DEFAULT 0, ADD origin text DEFAULT ''")
+        text_indexes.create(self)
+        vector_index.create(self)
+
+    def origin(self) -> str:
+        return str(self.query("SELECT origin FROM state")[0][0])
+
+    def note_origin(self, folder: str) -> None:
+        self.query("UPDATE state SET origin = $1 WHERE origin != $1", folder)
+
+    def script(self, sql: str) -> None:
+        """Runs statements that have no parameters, in one round trip."""
+        self._cursor.execute(sql.encode(), prepare=False)
+
+    def query(self, sql: str, *values: Any, prepare: bool = True) -> list[Any]:
+        cursor = self._cursor.execute(sql.encode(), values, prepare=prepare)
+        return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
+
+    def run(self, statement: ClauseElement, **parameters: Any) -> None:
+        self.rows(statement, **parameters)
+
+    def run_for_each(self, statement: ClauseElement, parameters: Sequence[dict[str, Any]]) -> None:
+        if parameters:
+            plan = compiled(statement, *parameters[0])
+            self._cursor.executemany(plan.sql.encode(), map(plan.values, parameters))
+            self.has_written = True
+
+    def rows(self, statement: ClauseElement, **parameters: Any) -> Sequence[Any]:
+        plan = compiled(statement, *parameters)
+        rows = self.query(plan.sql, *plan.values(parameters))
+        if statement.is_dml and self._cursor.rowcount:
+            self.has_written = True
+        return rows
+
+    def stream(self, statement: ClauseElement, **parameters: Any) -> Iterator[Any]:
+        """A cursor costs a fresh plan and three round trips, so it is kept for results that prove long."""
+        plan = compiled(statement, *parameters)
+        values = plan.values(parameters)
+        rows = self.query(f"SELECT * FROM ({plan.sql}) found LIMIT {_FIRST_ROWS}", *values)
+        if len(rows) < _FIRST_ROWS:
+            yield from rows
+            return
+        name, size = f"stream_{next(self._stream_numbers)}", _FIRST_ROWS
+        self.query(f"DECLARE {name} NO SCROLL CURSOR FOR {plan.sql}", *values, prepare=False)
+        while rows := self.query(f"FETCH {size} FROM {name}", prepare=False):
+            yield from rows
+            size = _ROWS_AT_ONCE
+        self.script(f"CLOSE {name}")
+
+    def close_streams(self) -> None:
+        self.script("CLOSE ALL")
+
+    def insert(
+        self, table: Table | TableClause, columns: Sequence[str], rows: Iterable[Iterable[Any]], **shared: Any
+    ) -> None:
+        common = tuple(shared.values())
+        if not (whole := [(*common, *row) for row in rows]):
+            return
+        names = ", ".join(f'"{name}"' for name in (*shared, *columns))
+        with self._cursor.copy(f"COPY {table.name} ({names}) FROM STDIN".encode()) as copy:
+            for row in whole:
+                copy.write_row(row)
+        self.has_written = True
+        self._note_growth(table.name, len(whole))
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        self.script("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            with suppress(psycopg.OperationalError):  # A lost connection has undone everything.
+                self.script("ROLLBACK TO part; RELEASE part")
+            raise
+        self.script("RELEASE part")
+
+    def _note_growth(self, table: str, rows: int) -> None:
+        """Plans that were made for a small table are ruinous in a large one, and autovacuum sees only commits."""
+        self._added[table] += rows
+        if self._added[table] > max(_FEW_ROWS, self._analysed.get(table, 0)):
+            size = "SELECT reltuples FROM pg_class WHERE oid = $1::regclass"
+            [(self._analysed[table],)] = self.query(size, table)
+            if self._added[table] > self._analysed[table]:
+                self.script(f"ANALYZE {table}")
+                del self._added[table]

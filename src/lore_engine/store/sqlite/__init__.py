@@ -1,0 +1,1 @@
+"""The store as one file in the world's folder."""

@@ -1,0 +1,28 @@
+"""Under `pytest --postgres`, gives each world a schema of its own, in the tests and in the programs that they start."""
+
+import os
+from hashlib import sha256
+from uuid import uuid4
+
+import psycopg
+
+from lore_engine.store import opening
+
+URL = os.environ["LORE_TEST_DATABASE_URL"]
+
+
+def open_in_own_schema(root, settings=os.environ, open_store=opening.open_store):
+    """A stand-in for lore.db names it, so that a test which deletes that file gets a new store."""
+    if settings.get(opening.DATABASE_URL):
+        return open_store(root, settings)
+    stand_in = root / "lore.db"
+    with psycopg.connect(URL) as connection:
+        connection.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [str(root)])
+        if not stand_in.exists():
+            stand_in.write_text(uuid4().hex)
+        schema = "world_" + sha256(stand_in.read_bytes()).hexdigest()[:20]
+        connection.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+    return open_store(root, {opening.DATABASE_URL: f"{URL}?options=-csearch_path%3D{schema}"})
+
+
+opening.open_store = open_in_own_schema

@@ -1,0 +1,124 @@
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from importlib.resources import files
+
+import anyio
+import pytest
+
+from lore_engine import LoreError, World
+from lore_engine.engine import Engine, find_world
+from lore_engine.model.viewer import AUTHOR
+from lore_engine.server.service import Service
+from lore_engine.tools.registry import Toolbox
+from tests.postgres.cluster import Cluster
+from tests.worlds import everything
+
+AXE = {"subject": "ann", "relation": "POSSESSES", "object": "axe"}
+
+
+def things(world, relation="POSSESSES"):
+    return [fact["object_id"] for fact in world.call("find_facts", relation=relation)["facts"]]
+
+
+def lore(*arguments):
+    subprocess.run([sys.executable, "-m", "lore_engine", *arguments], check=True)
+
+
+@pytest.fixture
+def nowhere(tmp_path, monkeypatch):
+    (folder := tmp_path / "nowhere").mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def test_a_world_without_its_folder_reads_and_writes(studio, nowhere):
+    with World(Engine(find_world(None))) as away:
+        away.call("record_facts", facts=[AXE])
+        away.call("set_now", time="60 TA")
+        assert things(studio.world) == ["axe"]
+        assert things(away, "RULED") == ["keep"]
+    assert not list(nowhere.iterdir())
+    assert sorted(path.name for path in studio.root.iterdir()) == ["lore.yaml", "world.yaml"]
+
+
+@pytest.mark.parametrize("names", [[], ["lore.yaml"]])
+def test_another_folder_is_not_read_as_every_file_deleted(studio, nowhere, names):
+    for name in names:
+        (nowhere / name).touch()
+    with World.open(nowhere) as other, pytest.raises(LoreError, match="world's folder"):
+        other.ingest()
+    assert things(studio.world, "RULED") == ["keep"]
+    assert studio.write({"world.yaml": None})["removed"] == ["world.yaml"]
+
+
+def test_a_server_without_the_folder_announces_a_new_template(studio, nowhere):
+    async def listen():
+        service, told = Service(find_world(None), Toolbox(AUTHOR)), anyio.Event()
+
+        async def listener():
+            told.set()
+
+        service.listeners.append(listener)
+        async with service.running():
+            before = set(await service.offered(service.tools))
+            shutil.copytree(files("lore_engine") / "sample/mardonari/templates", studio.root / "templates")
+            await anyio.to_thread.run_sync(studio.world.ingest)
+            with anyio.fail_after(60):
+                await told.wait()
+            return set(await service.offered(service.tools)) - before
+
+    assert anyio.run(listen)
+
+
+def test_a_world_moves_there_and_back_with_the_same_answers(database, tmp_path, monkeypatch):
+    here, back, archive = tmp_path / "here", tmp_path / "back", tmp_path / "world.zip"
+    here.mkdir()
+    (here / "lore.yaml").write_text("calendar: {now: 50 TA}")
+    (here / "world.yaml").write_text("entities: [{id: ann, observations: [Keeps owls.]}, {id: bo}]")
+    with monkeypatch.context() as on_sqlite:
+        on_sqlite.delenv("LORE_DATABASE_URL")
+        with World.open(here) as world:
+            world.call("record_facts", facts=[AXE])
+            at_first = everything(world)
+    with World.open(here) as world:
+        assert everything(world) == at_first
+        world.call("record_facts", facts=[AXE | {"object": "bow\x00\x01"}])
+        at_last = everything(world)
+    lore("backup", archive, "--world", here)
+    monkeypatch.delenv("LORE_DATABASE_URL")
+    lore("restore", archive, "--world", back)
+    with World.open(back) as world:
+        assert everything(world) == at_last != at_first
+
+
+def test_a_journal_from_elsewhere_cannot_replace_a_write(studio, tmp_path, monkeypatch):
+    studio.call("record_facts", facts=[AXE])
+    monkeypatch.delenv("LORE_DATABASE_URL")
+    with World.open(shutil.copytree(studio.root, tmp_path / "laptop")) as laptop:
+        laptop.call("record_facts", facts=[AXE | {"object": "bow"}])
+    shutil.copy(tmp_path / "laptop" / "lore-journal.yaml", studio.root)
+    assert "holds another revision 1" in studio.world.ingest()["warnings"][0]
+    assert things(studio.world) == ["axe"]
+
+
+def test_a_replica_is_read_only_while_it_keeps_up(cluster, database, studio, monkeypatch):
+    with Cluster(follows=cluster) as replica:
+        monkeypatch.setenv("LORE_DATABASE_REPLICA_URL", replica.url(database))
+        with closing(Engine(studio.root)) as engine:
+
+            def is_on_replica():
+                with engine._store.reading() as session:
+                    return session.query("SELECT pg_is_in_recovery()") == [(True,)]
+
+            secret, token = engine.tokens.create(AUTHOR, "", False, "", 60)
+            assert any(is_on_replica() for _ in range(20_000))
+            replica.sql("SELECT pg_wal_replay_pause()")
+            engine.tokens.revoke(token.id)
+            assert engine.tokens.check(secret)[0] is None
+            World(engine).call("record_facts", facts=[AXE])
+            assert things(World(engine)) == ["axe"]
+            assert not is_on_replica()
+            replica.crash()
+            assert things(World(engine)) == ["axe"]
