@@ -6,10 +6,12 @@ Run it with Cognee's Python, with `lore` on the PATH, and LORE_LLM_* and LORE_EM
 """
 
 import asyncio
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 CONFIG = "chapters: [chapter.md]\n"
 FACTIONS = "entities: [{name: Salt League, type: Faction}, {name: Grey Watch, type: Faction}]\n"
@@ -30,6 +32,14 @@ def start_world(folder):
         (folder / name).write_text(text, encoding="utf-8")
 
 
+def vector_size():
+    body = json.dumps({"model": os.environ["LORE_EMBEDDING_MODEL"], "input": ["lore"]}).encode()
+    key = os.environ.get("LORE_EMBEDDING_KEY", "none")
+    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {key}"}
+    with urlopen(Request(f"{os.environ['LORE_EMBEDDING_URL']}/embeddings", body, headers)) as reply:
+        return len(json.load(reply)["data"][0]["embedding"])
+
+
 def set_up_cognee(folder):
     """Its stores go in the new folder, and it searches with the model that the push embeds with."""
     (folder / ".env").touch()
@@ -47,6 +57,7 @@ def set_up_cognee(folder):
         EMBEDDING_MODEL=os.environ["LORE_EMBEDDING_MODEL"],
         EMBEDDING_ENDPOINT=os.environ["LORE_EMBEDDING_URL"],
         EMBEDDING_API_KEY=os.environ.get("LORE_EMBEDDING_KEY", "none"),
+        EMBEDDING_DIMENSIONS=str(vector_size()),
         TELEMETRY_DISABLED="1",
         LITELLM_LOCAL_MODEL_COST_MAP="True",
         HF_HUB_OFFLINE="1",
@@ -56,7 +67,9 @@ def set_up_cognee(folder):
 
 
 async def search(question):
-    import cognee  # Only now, since it reads its settings as it is imported.
+    # Only now, since they read their settings as they are imported. The second saves a tokenizer's download.
+    import cognee
+    import litellm.litellm_core_utils.default_encoding  # noqa: F401
 
     kind = cognee.SearchType.GRAPH_COMPLETION
     for result in await cognee.search(question, kind, datasets=["alliances"], only_context=True):

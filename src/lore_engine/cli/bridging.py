@@ -90,13 +90,9 @@ def push_cognee(
 
     root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
     with _reading(root, viewer, name) as (extract, copy):
-        changes = pushing.push(copy, dataset, points(extract, copy))
-    more = {"dataset": changes.dataset, "embedded": changes.embedded}
-    _report(copy, f"the dataset {changes.dataset}", {"points": changes.points}, more, as_json)
-    if not changes.embedded:
-        complain(
-            "Nothing was embedded, so Cognee's search will not find it; set LORE_EMBEDDING_URL for that."
-        )
+        dataset = pushing.dataset_for(copy, dataset)
+        counts = pushing.push(copy, dataset, points(extract, copy))
+    _report(copy, f"the dataset {dataset}", {"points": counts}, {"dataset": dataset}, as_json)
 
 
 @pull.command("neo4j")

@@ -38,7 +38,6 @@ _NO_MODELS = {
     "EMBEDDING_PROVIDER": "openai_compatible",
     "EMBEDDING_MODEL": "none",
     "EMBEDDING_DIMENSIONS": "1",
-    "MOCK_EMBEDDING": "true",
 }
 _SCRATCH_STORES = {
     "DB_PROVIDER": "sqlite",
@@ -89,6 +88,7 @@ def running(models: Mapping[str, str], scratch: bool) -> Iterator[Cognee]:
         settings = (
             _PRIVATE | _IN_ONE_PROCESS | _NO_MODELS | dict(models) | {"COGNEE_ENV_FILE": str(no_settings)}
         )
+        settings["MOCK_EMBEDDING"] = str(scratch).lower()  # Nobody will search a scratch store.
         inherited = dict(os.environ)
         if scratch:
             inherited = {

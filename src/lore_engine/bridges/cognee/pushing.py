@@ -1,10 +1,8 @@
 """Bringing a dataset up to date. Only what differs is written, since embedding is slow and may be paid for."""
 
-import os
 from array import array
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from lore_engine.bridges.cognee.points import Point
 from lore_engine.bridges.cognee.process import interpreter, running
@@ -19,14 +17,7 @@ from lore_engine.store.session import batches
 _AT_ONCE = 500
 
 
-class Changes(NamedTuple):
-    dataset: str
-    points: Counter[str]
-    embedded: bool
-
-
-def push(copy: Copy, dataset: str | None, points: Iterable[Point]) -> Changes:
-    dataset = _dataset(copy, dataset)
+def push(copy: Copy, dataset: str, points: Iterable[Point]) -> Counter[str]:
     interpreter()
     model, mark = _embedding_settings(), f"lore {copy.key()}"
     counts = Counter[str]()
@@ -34,29 +25,23 @@ def push(copy: Copy, dataset: str | None, points: Iterable[Point]) -> Changes:
         held = cognee.ask("held", dataset=dataset, mark=mark)
         copy.check_origins([origin for _, origin in held.values()])
         for batch in batches(points, _AT_ONCE):
-            wanted, outdated = [], []
+            wanted = []
             for point in batch:
-                content = digest(point, copy.origin, model.get("EMBEDDING_MODEL"))
+                content = digest(point, copy.origin, model["EMBEDDING_MODEL"])
                 before = held.pop(point.id, None)
                 outcome = "added" if not before else "unchanged" if before[0] == content else "changed"
                 counts[outcome] += 1
                 if outcome != "unchanged":
                     wanted.append(point._asdict() | {"hash": content})
-                if outcome == "changed":
-                    outdated.append(point.id)
-            if outdated:  # A vector carries its point's old text, and may not be replaced.
-                cognee.ask("remove", dataset=dataset, ids=outdated, from_graph=False)
             if wanted:
-                cognee.ask(
-                    "add", dataset=dataset, mark=mark, origin=copy.origin, points=wanted, embed=bool(model)
-                )
+                cognee.ask("add", dataset=dataset, mark=mark, origin=copy.origin, points=wanted)
         for ids in batches(held, _AT_ONCE):
-            cognee.ask("remove", dataset=dataset, ids=ids, from_graph=True)
+            cognee.ask("remove", dataset=dataset, ids=ids)
         counts["removed"] = len(held)
-    return Changes(dataset, counts, bool(model))
+    return counts
 
 
-def _dataset(copy: Copy, given: str | None) -> str:
+def dataset_for(copy: Copy, given: str | None) -> str:
     if given is None:
         return slug(f"lore {copy.world} {copy.viewer}")
     if not given or " " in given or "." in given:
@@ -67,14 +52,10 @@ def _dataset(copy: Copy, given: str | None) -> str:
 
 
 def _embedding_settings() -> dict[str, str]:
-    """None, unless the user has named an endpoint."""
-    if not os.environ.get(URL, "").strip():
-        return {}
     endpoint = Endpoint.from_environment(URL.removesuffix("_URL"))
     # Cognee must be told the size of a vector. Asking also finds out at once if the endpoint is down.
     (vector,) = EndpointEmbedder(endpoint).vectors(["lore"])
     return {
-        "MOCK_EMBEDDING": "false",
         "EMBEDDING_MODEL": endpoint.model,
         "EMBEDDING_ENDPOINT": endpoint.url,
         "EMBEDDING_API_KEY": endpoint.key or "none",

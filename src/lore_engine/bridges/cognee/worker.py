@@ -90,15 +90,14 @@ async def held(dataset: str, mark: str) -> Json:
     }
 
 
-async def remove(dataset: str, ids: list[str], from_graph: bool) -> None:
+async def remove(dataset: str, ids: list[str]) -> None:
     async with _stores(dataset) as (graph, vectors):
         if await vectors.has_collection(_VECTORS):
             await vectors.delete_data_points(_VECTORS, list(map(UUID, ids)))
-        if from_graph:
-            await graph.delete_nodes(ids)
+        await graph.delete_nodes(ids)
 
 
-async def add(dataset: str, mark: str, origin: str, points: list[Json], embed: bool) -> None:
+async def add(dataset: str, mark: str, origin: str, points: list[Json]) -> None:
     """Each is of Cognee's own type `Entity`, since its search looks in no collection of any other program's."""
     from cognee.modules.engine.models import Entity
     from cognee.tasks.storage import add_data_points
@@ -113,7 +112,7 @@ async def add(dataset: str, mark: str, origin: str, points: list[Json], embed: b
         for role, end in one["ends"].items()
     ]
     async with _stores(dataset):
-        await add_data_points(nodes, custom_edges=edges, graph_only=not embed, index_edges=False)
+        await add_data_points(nodes, custom_edges=edges, index_edges=False)
         # Only now are they whole. Without its hash, a point is written again by the next push.
         for node, one in zip(nodes, points, strict=True):
             node.source_content_hash = one["hash"]
