@@ -12,6 +12,7 @@ from lore_engine.web import rendering
 from lore_engine.web.addresses import HOME, STATIC, Address, Saved, file_name
 from lore_engine.web.pages.registry import MISSING, sheet_for
 from lore_engine.web.pages.search import suggestion
+from lore_engine.web.pages.statements import is_summary
 from lore_engine.web.visit import MissingError, Visit
 
 _GROUPS = "core,lineage,planes,images,templates"
@@ -55,6 +56,7 @@ def _page(visit: Visit) -> str:
 def _entries(extract: Extract, visit: Visit) -> Iterator[Json]:
     """What the site's script searches."""
     for entity, values, passages in extract.profiles(visit.view):
-        texts = [fact.value for fact in values if fact.is_property or fact.predicate == OBSERVATION]
-        texts += [fact.value for fact in passages]
+        details = [fact for fact in values if fact.is_property or fact.predicate == OBSERVATION]
+        # A result shows the beginning, unless its words stand further on.
+        texts = [fact.value for fact in sorted([*passages, *details], key=is_summary, reverse=True)]
         yield suggestion(visit, entity) | {"names": entity.card.names, "text": " · ".join(texts)}

@@ -22,7 +22,7 @@ class Linker:
 
     def __init__(self, visit: Visit, entities: Iterable[Entity]) -> None:
         self._visit = visit
-        self.unlinked = {entity.key: entity for entity in entities if entity.id}
+        self._unlinked = {entity.key: entity for entity in entities if entity.id}
 
     def prose(self, text: str) -> Markup:
         text = _TABLE.sub(_with_rule, self._without_wikilinks(text))
@@ -35,15 +35,19 @@ class Linker:
     def linked(self, text: str) -> Markup:
         html, done = Markup(), 0
         for start, end, entity in sorted(self._mentions(text), key=lambda found: (found[0], -found[1])):
-            if start >= done and entity.key in self.unlinked:
-                del self.unlinked[entity.key]
+            if start >= done and entity.key in self._unlinked:
+                del self._unlinked[entity.key]
                 link = Markup('<a href="{}">{}</a>').format(self._visit.href(entity), text[start:end])
                 html, done = html + text[done:start] + link, end
         return html + text[done:]
 
+    def unnamed_in(self, text: str) -> list[Entity]:
+        named = {entity.key for _, _, entity in self._mentions(text)}
+        return [entity for key, entity in self._unlinked.items() if key not in named]
+
     def _mentions(self, text: str) -> Iterator[tuple[int, int, Entity]]:
         lowered = text.lower() if len(text.lower()) == len(text) else text
-        for entity in self.unlinked.values():
+        for entity in self._unlinked.values():
             for name in entity.card.names:
                 start = lowered.find(name.lower()) if len(name) >= _SHORTEST_NAME else -1
                 while start >= 0 and not _stands_alone(text, start, start + len(name)):
@@ -57,7 +61,7 @@ class Linker:
             found = self._visit.view.cast.matching(link.links[0]) if link.links else []
             if len(found) == 1 and found[0].id:
                 card = found[0].card._replace(names=[link.text])
-                self.unlinked[found[0].key] = found[0]._replace(card=card)
+                self._unlinked[found[0].key] = found[0]._replace(card=card)
             return link.text
 
         return _WIKILINK.sub(shown, text)

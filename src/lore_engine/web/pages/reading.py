@@ -17,7 +17,7 @@ from lore_engine.web.visit import Sheet, Visit
 
 _PER_PAGE = 30
 _EXCERPT = 240
-_BULLET = re.compile(r"^[-*+] ", re.MULTILINE)
+_BULLETS_AND_BARS = re.compile(r"\s*(?:^[-*+] |\|[\s|]*)", re.MULTILINE)
 
 
 class Reading(NamedTuple):
@@ -44,8 +44,9 @@ def readings(visit: Visit, passages: Sequence[Fact]) -> list[Reading]:
     ):
         linker = Linker(visit, (entity for entity in mentioned if entity.key != line.fact.subject))
         html = linker.prose(line.fact.value)
-        also = [entity for entity in linker.unlinked.values() if entity.name() not in line.fact.value]
-        found.append(Reading(line, prose.passage(line.fact).headings, html, also))
+        found.append(
+            Reading(line, prose.passage(line.fact).headings, html, linker.unnamed_in(line.fact.value))
+        )
     return found
 
 
@@ -55,11 +56,16 @@ def excerpts(visit: Visit, passages: Sequence[Fact], about: str) -> list[Excerpt
     return [
         Excerpt(
             owners.get(fact.subject),
-            highlighted(snippet(_BULLET.sub("· ", fact.value), about, _EXCERPT), words_of(about)),
+            highlighted(snippet(_run_together(fact.value), about, _EXCERPT), words_of(about)),
             whole,
         )
         for fact, whole in zip(passages, readings(visit, passages), strict=True)
     ]
+
+
+def _run_together(text: str) -> str:
+    """A list or a table, as one line."""
+    return _BULLETS_AND_BARS.sub(" · ", text).strip(" ·")
 
 
 def mentioning(visit: Visit, entity: Entity) -> list[Fact]:

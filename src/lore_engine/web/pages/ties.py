@@ -94,8 +94,10 @@ def ties(visit: Visit) -> Sheet:
     if side.relation not in visit.view.relations_in_use():
         raise MissingError
     leaf = leaf_of(visit, _on_side(visit.view, entity, side, visit.at), _PER_PAGE)
+    lines = statements(visit, leaf.items)
+    lines.sort(key=lambda line: _in_order(visit.view, entity, line.fact))
     heading = _heading(visit.view, side)
-    parts = {"entity": entity, "heading": heading, "leaf": leaf, "lines": statements(visit, leaf.items)}
+    parts = {"entity": entity, "heading": heading, "leaf": leaf, "lines": lines}
     return Sheet("ties.html", f"{entity.name(visit.at)}: {heading}", parts)
 
 
