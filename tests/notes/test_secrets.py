@@ -34,6 +34,8 @@ HIDING = [
     "| | |\n|---|---|\n| **Secret** | poison |",
     '!!! secret "GM"\n    poison\n## Next',
     "[spoiler]poison[/spoiler]",
+    "He is ||poison||, or >!poison!<.",
+    ">!poison!<",
 ]
 RULES = "notes: {secret: {headings: [plot], callouts: [whisper], keys: [true_name]}}"
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from lore_engine.formats.notes.patterns import has_secret_word
 
 _OPENER = re.compile(
-    r"(?=[`%<#:\[])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|(?<!\[)\[spoiler\](?![(\[:])"
+    r"(?=[`%<>#:|\[])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|(?<!\[)\[spoiler\](?![(\[:])"
+    r"|(?<![^\s(*_])\|\|(?=[^\s|-][^|\n]*\|\|)|(?<![^\s(*_])>!(?=.*!<)"
     r"|<(?P<element>script|style|div|span|section|details|p)\b(?P<attributes>[^<>]*)>)",
     re.IGNORECASE,
 )
@@ -14,6 +15,8 @@ _CLOSERS = {
     "%%": "%%",
     "<!--": "-->",
     "<%": "%>",
+    "||": r"\|\|",
+    ">!": "!<",
     "[spoiler]": r"\[/spoiler\]",
     "#+begin_comment": r"#\+end_comment",
     "#+begin_query": r"#\+end_query",

@@ -13,7 +13,7 @@ from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
 from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
 from lore_engine.model.problem import Problems
 
-_QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>)+ ?")
+_QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!.*!<))+ ?")
 _FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})\s*([\w-]*)")
 _HEADING = re.compile(
     r"(?P<indent>\s*(?:[-*+] +)?)(?:(?P<marks>#{1,6})(?:\s|$)|<[hH](?P<rank>[1-6])\b[^<>]*>)"
