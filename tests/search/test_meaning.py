@@ -1,9 +1,7 @@
 import json
 import shutil
-import sqlite3
 import threading
 import time
-from contextlib import closing
 
 import pytest
 from starlette.testclient import TestClient
@@ -112,8 +110,8 @@ def test_an_edit_embeds_only_new_text_and_drops_the_old(endpoint, build):
     assert desk.write({"world.yaml": edited})["meaning"]["state"] == "ready"
     assert endpoint.sent() == ["Brews venom."]
     assert (found(desk.world, "poison"), found(desk.world, "forge")) == (["Ann"], [])
-    with closing(sqlite3.connect(desk.root / "lore.db")) as store:
-        assert store.execute("SELECT count(*) FROM vectors").fetchone() == (2,)
+    with desk.world._engine._store.reading() as session:
+        assert session.connection.exec_driver_sql("SELECT count(*) FROM vectors").scalar() == 2
 
 
 def test_an_ingest_leaves_a_large_backlog(endpoint, build):

@@ -50,7 +50,7 @@ def test_the_text_of_a_bug_goes_to_the_log_and_not_to_the_caller(tmp_path, caplo
     ("name", "content", "advice"),
     [
         ("lore.yaml", "calender: gregorian", "lore.yaml:1: "),
-        ("lore.db", "not a store " * 99, "Move it aside"),
+        pytest.param("lore.db", "not a store " * 99, "Move it aside", marks=pytest.mark.sqlite_only),
     ],
 )
 def test_a_world_that_cannot_open_says_why_to_each_caller(tmp_path, name, content, advice):

@@ -12,6 +12,8 @@ import pytest
 from lore_engine import World
 from lore_engine.store.schema import FORMAT
 
+pytestmark = pytest.mark.sqlite_only
+
 FROZEN = Path(__file__).with_name("formats")
 LORE = """
 entities:

@@ -1,6 +1,4 @@
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 from alembic.script import ScriptDirectory
@@ -21,8 +19,9 @@ def upgrade():
 
 
 def sql(desk, statement):
-    with closing(sqlite3.connect(desk.root / "lore.db")) as database, database:
-        return database.execute(statement).fetchall()
+    with desk.world._engine._store.caching() as session:
+        result = session.connection.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else None
 
 
 @pytest.fixture
@@ -50,11 +49,11 @@ def test_an_older_store_is_migrated_with_its_lore(build, next_format):
 
 def test_a_migration_that_fails_changes_nothing(build, next_format):
     desk = build("entities: [Ann]")
-    before = sql(desk, "SELECT sql, version_num FROM sqlite_master, alembic_version")
+    before = sql(desk, "SELECT * FROM alembic_version, claims ORDER BY id")
     next_format(then="raise KeyboardInterrupt")
     with pytest.raises(KeyboardInterrupt):
         World.open(desk.root)
-    assert sql(desk, "SELECT sql, version_num FROM sqlite_master, alembic_version") == before
+    assert sql(desk, "SELECT * FROM alembic_version, claims ORDER BY id") == before
 
 
 def test_a_newer_store_is_refused(build):
@@ -64,6 +63,7 @@ def test_a_newer_store_is_refused(build):
         World.open(desk.root)
 
 
+@pytest.mark.sqlite_only
 def test_a_file_that_is_no_store_is_named_and_left_alone(tmp_path):
     (tmp_path / "lore.db").write_text("my notes " * 100)
     with pytest.raises(LoreError, match=r"lore\.db: it is corrupt, or not a store"):

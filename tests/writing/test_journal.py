@@ -10,6 +10,8 @@ from lore_engine.model.problem import StoreError
 from lore_engine.model.revision import Revision, Upload
 from lore_engine.store.database import Store
 
+pytestmark = pytest.mark.sqlite_only
+
 ALL = ["axe", "bow", "剣"]
 PIECES = [
     *"\n\n\r\t  #:-'\"\\|>{[&*!%\0\x1b\x7f\x85\xa0\u2028\ufeff\uffff😀語a",

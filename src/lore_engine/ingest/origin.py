@@ -20,14 +20,14 @@ class NoFolderError(LoreError):
 def has_folder(session: Session, root: Path) -> bool:
     if not session.is_shared:
         return True
-    is_world = (root / CONFIG_FILE).is_file()
-    if not root.is_dir() or (session.state().config and not is_world):
+    if not root.is_dir():
         return False
-    if is_world and session.origin() == _place(root):
+    files, is_marked = stored_files(session), (root / CONFIG_FILE).is_file()
+    present = sum((root / name).exists() for name in files)
+    if session.origin() == _place(root) and (is_marked or present):
         return True
     # Another checkout has most of the same files. Another world shares a name or two by chance.
-    files = stored_files(session)
-    return 2 * sum((root / name).exists() for name in files) >= len(files)
+    return (is_marked or not session.state().config) and 2 * present >= len(files)
 
 
 def require_folder(session: Session, root: Path) -> None:

@@ -71,6 +71,9 @@ class Session(ABC):
     def note_origin(self, folder: str) -> None:  # noqa: B027
         """A store that lies in its folder has no need to."""
 
+    def flush(self) -> None:  # noqa: B027
+        """Sends any inserted rows that are being held back."""
+
     def run_among(self, statement: ClauseElement, keys: Collection[int], **parameters: Any) -> None:
         list(self.among(statement, keys, **parameters))
 

@@ -130,9 +130,10 @@ class SourceWriter:
         """Where a load outweighs the store, building indexes afterwards beats keeping them up."""
         outweighs = expected > _BULK and expected > self.last_id() // 3
         deferred = DEFERRABLE if outweighs and self._session.may_drop_indexes else ()
-        self._session.close_streams()
         for index in deferred:
+            self._session.close_streams()
             index.drop(self._session.connection)
         yield
         for index in deferred:
+            self._session.flush()
             index.create(self._session.connection)

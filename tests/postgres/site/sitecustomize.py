@@ -1,11 +1,15 @@
 """Under `pytest --postgres`, gives each world a schema of its own, in the tests and in the programs that they start."""
 
 import os
+from contextlib import contextmanager
+from functools import partial
 from hashlib import sha256
 from uuid import uuid4
 
 import psycopg
 
+from lore_engine.ingest.stored_journal import journal_text
+from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store import opening
 
 URL = os.environ["LORE_TEST_DATABASE_URL"]
@@ -22,7 +26,19 @@ def open_in_own_schema(root, settings=os.environ, open_store=opening.open_store)
             stand_in.write_text(uuid4().hex)
         schema = "world_" + sha256(stand_in.read_bytes()).hexdigest()[:20]
         connection.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
-    return open_store(root, {opening.DATABASE_URL: f"{URL}?options=-csearch_path%3D{schema}"})
+    store = open_store(root, {opening.DATABASE_URL: f"{URL}?options=-csearch_path%3D{schema}"})
+    store.writing = partial(writing_out_the_journal, store.writing, root / JOURNAL_FILE)
+    return store
+
+
+@contextmanager
+def writing_out_the_journal(writing, file, journalled=False):
+    """As a backup would. So tests that rebuild a world from its folder show that the table is a whole journal."""
+    with writing(journalled) as session:
+        yield session
+        whole, written = journal_text(session).encode(), file.read_bytes() if file.exists() else b""
+        if whole != written and whole.startswith(written):
+            file.write_bytes(whole)
 
 
 opening.open_store = open_in_own_schema

@@ -125,7 +125,7 @@ def _session_on(connection: Connection) -> PostgresSession:
 
 def _give_back(session: PostgresSession) -> None:
     try:
-        session.driver.rollback()
+        session.roll_back()
     except psycopg.Error:
         session.connection.invalidate()
     finally:

@@ -11,12 +11,13 @@ from sqlalchemy import ClauseElement, Connection, Table, TableClause
 
 from lore_engine.store.postgres import text_indexes, vector_index
 from lore_engine.store.postgres.compiling import compiled
-from lore_engine.store.postgres.values import adapt
+from lore_engine.store.postgres.values import adapt, copy_lines
 from lore_engine.store.session import Session
 
 _FIRST_ROWS = 250
 _ROWS_AT_ONCE = 2000
 _FEW_ROWS = 500
+_MOST_WAITING = 10_000
 
 
 class PostgresSession(Session):
@@ -33,6 +34,7 @@ class PostgresSession(Session):
         self._cursor = psycopg.RawCursor(self.driver)
         adapt(self._cursor.adapters)
         self._stream_numbers = count()
+        self._waiting: dict[tuple[str, tuple[str, ...]], list[bytes]] = {}
         self._added: Counter[str] = Counter()
         self._analysed: dict[str, float] = {}
 
@@ -49,9 +51,11 @@ class PostgresSession(Session):
 
     def script(self, sql: str) -> None:
         """Runs statements that have no parameters, in one round trip."""
+        self.flush()
         self._cursor.execute(sql.encode(), prepare=False)
 
     def query(self, sql: str, *values: Any, prepare: bool = True) -> list[Any]:
+        self.flush(sql)
         cursor = self._cursor.execute(sql.encode(), values, prepare=prepare)
         return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
 
@@ -61,6 +65,7 @@ class PostgresSession(Session):
     def run_for_each(self, statement: ClauseElement, parameters: Sequence[dict[str, Any]]) -> None:
         if parameters:
             plan = compiled(statement, *parameters[0])
+            self.flush(plan.sql)
             self._cursor.executemany(plan.sql.encode(), map(plan.values, parameters))
             self.has_written = True
 
@@ -92,15 +97,26 @@ class PostgresSession(Session):
     def insert(
         self, table: Table | TableClause, columns: Sequence[str], rows: Iterable[Iterable[Any]], **shared: Any
     ) -> None:
-        common = tuple(shared.values())
-        if not (whole := [(*common, *row) for row in rows]):
-            return
-        names = ", ".join(f'"{name}"' for name in (*shared, *columns))
-        with self._cursor.copy(f"COPY {table.name} ({names}) FROM STDIN".encode()) as copy:
-            for row in whole:
-                copy.write_row(row)
-        self.has_written = True
-        self._note_growth(table.name, len(whole))
+        """Rows wait until their table is read, so that a load makes a few long copies and not many short ones."""
+        if lines := copy_lines(shared.values(), rows):
+            waiting = self._waiting.setdefault((table.name, (*shared, *columns)), [])
+            waiting += lines
+            self.has_written = True
+            if len(waiting) > _MOST_WAITING:
+                self.flush(table.name)
+
+    def flush(self, sql: str | None = None) -> None:
+        """Sends the rows that wait for any table that a statement names; or all of them."""
+        for table, columns in [key for key in self._waiting if sql is None or key[0] in sql]:
+            if lines := self._waiting.pop((table, columns), None):
+                names = ", ".join(f'"{name}"' for name in columns)
+                with self._cursor.copy(f"COPY {table} ({names}) FROM STDIN".encode()) as copy:
+                    copy.write(b"".join(lines))
+                self._note_growth(table, len(lines))
+
+    def roll_back(self) -> None:
+        self._waiting.clear()
+        self.driver.rollback()
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
@@ -108,6 +124,7 @@ class PostgresSession(Session):
         try:
             yield
         except BaseException:
+            self._waiting.clear()
             with suppress(psycopg.OperationalError):  # A lost connection has undone everything.
                 self.script("ROLLBACK TO part; RELEASE part")
             raise

@@ -71,6 +71,7 @@ class PostgresStore(Store):
     def caching(self) -> Iterator[PostgresSession]:
         with self._writers.session(_WRITE) as session:
             yield session
+            session.flush()
             try:
                 session.driver.commit()
             except psycopg.OperationalError:
