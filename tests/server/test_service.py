@@ -23,6 +23,7 @@ def test_file_changes_are_followed(server, eventually):
     def mood():
         return server.call("entity_context", name="Moody")[1].get("properties", {}).get("mood")
 
+    (server.root / "lore.yaml").touch()  # Or, once emptied, it would not be known for a world.
     file = server.root / "people" / "moody.yaml"
     file.parent.mkdir()
     file.write_text("entities: [{name: Moody, mood: calm}]")
