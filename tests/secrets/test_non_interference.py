@@ -87,9 +87,9 @@ def test_no_export_tells_the_worlds_apart(seed, tmp_path):
 
 
 def responses(plot, root, calls):
-    staged(plot, root).close()
     app = application(Service(root, Toolbox(viewer_of(plot))))
-    requests = [request for route in app.routes for request in ROUTES[route.path](calls)]
+    served = dict.fromkeys(route.path for route in app.routes)
+    requests = [request for path in served for request in ROUTES[path](calls)]
     with TestClient(app, base_url="http://localhost") as client:
         got = [client.request(method, path, **options) for method, path, options in requests]
     return requests, [(response.status_code, response.headers.raw, response.content) for response in got]
@@ -98,8 +98,10 @@ def responses(plot, root, calls):
 @pytest.mark.parametrize("seed", SEEDS[::6])
 def test_no_route_tells_the_worlds_apart(seed, tmp_path):
     plot = Plotter(seed).plot()
-    with seen(plot, tmp_path / "listed") as world:
-        calls = Asker(seed).calls(offered(world), each=2)
+    staged(plot.without_secrets(), tmp_path / "bare").close()
+    with seen(plot, tmp_path / "whole") as world:
+        # The tools are questioned at length above. Here it is what carries their answers that is tried.
+        calls = Asker(seed).calls(offered(world), each=1)
     calls += [(name, {}) for name in (*WITHHELD, "log_heist", "heist_methods")]
     requests, whole = responses(plot, tmp_path / "whole", calls)
     _, bare = responses(plot.without_secrets(), tmp_path / "bare", calls)

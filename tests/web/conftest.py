@@ -18,13 +18,15 @@ OWN_PAGE = {"origin": "http://localhost"}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--no-first-run"]
 
 
+def client_of(desk):
+    """It sends forms as a browser on the world's pages would."""
+    return TestClient(application(Service(desk.root, Toolbox.of())), "http://localhost", headers=OWN_PAGE)
+
+
 @pytest.fixture
 def serve():
-    """Gives a client of a world's pages, which sends forms as a browser on those pages would."""
     with ExitStack() as stack:
-        yield lambda desk: stack.enter_context(
-            TestClient(application(Service(desk.root, Toolbox.of())), "http://localhost", headers=OWN_PAGE)
-        )
+        yield lambda desk: stack.enter_context(client_of(desk))
 
 
 @pytest.fixture(scope="module")

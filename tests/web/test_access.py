@@ -73,6 +73,10 @@ def test_a_token_does_no_more_than_its_tools(client, sign_in, desk):
     assert desk.call("entity_context", name="Bo")["id"] == "bo"
 
 
+def test_no_other_site_can_embed_a_picture(client):
+    assert client.get("/graph/ann?save=svg").headers["cross-origin-resource-policy"] == "same-origin"
+
+
 def test_no_other_site_can_send_a_form(client, desk):
     del client.headers["origin"]
     ours = {"origin": "http://localhost"}

@@ -1,9 +1,10 @@
+import json
 import re
 
 import pytest
 
 from tests.cli.conftest import lore  # noqa: F401
-from tests.web.conftest import words_on
+from tests.web.conftest import client_of, words_on
 
 CONFIG = "calendar: gregorian\nsettings: [{id: other, name: Elsewhere}]\nsetting: main"
 LORE = """
@@ -29,10 +30,13 @@ ui: {icon: "🗡", color: "#8b0000", list_columns: [code, pay, method]}
 JOBS = "{template: job, instances: [{code: J1, pay: 900, method: poison}, {code: J2, pay: 80}, {code: J3, pay: 1200}]}"
 
 
-@pytest.fixture
-def client(build, serve):
+@pytest.fixture(scope="module")
+def client(lasting_desk):
     elsewhere = "{setting_id: other, entities: [{name: Ann, type: Deity}]}"
-    return serve(build(LORE, CONFIG, other_yaml=elsewhere, jobs_yaml=JOBS, **{"templates/job_yaml": JOB}))
+    files = {"lore.yaml": CONFIG, "world.yaml": LORE, "other.yaml": elsewhere}
+    assert lasting_desk.write(files | {"jobs.yaml": JOBS, "templates/job.yaml": JOB})["errors"] == []
+    with client_of(lasting_desk) as client:
+        yield client
 
 
 def test_facts_have_dates_and_only_the_author_gets_their_sources(client):
@@ -107,6 +111,63 @@ def test_notes_are_linked_both_ways(build, serve):
     assert "Mentioned in Ann Youth" in words_on(client.get("/entity/keep"))
 
 
+def test_an_id_that_looks_like_a_path_has_its_page(build, serve):
+    ids = ["..", ".", "a/b", "../../c", "d?e#f"]
+    client = serve(
+        build(json.dumps({"entities": [{"id": one, "name": f"N{n}"} for n, one in enumerate(ids)]}))
+    )
+    links = re.findall(r'href="(/entity/[^"]*)">(N\d)', client.get("/type").text)
+    assert [f"<h1>{name}</h1>" in client.get(link).text for link, name in links] == [True] * len(ids)
+
+
+def test_a_month_that_the_calendar_lacks_stays_as_written(build, serve):
+    client = serve(build("entities: [{name: Ann, motto: year_3.month_0 or year_3.month_1}]", CONFIG))
+    assert "year_3.month_0 or January 3" in words_on(client.get("/entity/ann"))
+
+
+def test_a_tiers_slider_has_no_stop_at_a_secret(build, serve):
+    client = serve(build("entities: [{name: A, born: 1, died: 9}, {name: B, born: 5, secret: true}]", CONFIG))
+    stops = [re.search('data-stops="(.*)"', client.get(path).text)[1] for path in ("/", "/?as=tier:public")]
+    assert stops == ["1|5|9", "1|9"]
+
+
+def test_search_finds_the_entries_of_logs(build, serve):
+    log = """
+    template: {id: omen}
+    log: {time: day, properties: [{name: day, type: time_ref}, {name: sign, type: text, embedded: true}]}
+    """
+    omens = "{template: omen, events: [{day: 1310, sign: A red comet}, {day: 1311, sign: A black comet, secret: true}]}"
+    client = serve(build("", CONFIG, omens_yaml=omens, **{"templates/omen_yaml": log}))
+    assert "Omen 1311 A black comet" in words_on(client.get("/search?q=comet"))
+    assert words_on(client.get("/search?q=comet&as=tier:public")).endswith("1 result O Omen 1310 A red comet")
+
+
+def test_proposals_are_told_with_names(build, serve):
+    desk = build("entities: [{id: p1, name: Ann Reed}]", CONFIG)
+    desk.call(
+        "record_facts",
+        entities=[{"id": "p2", "name": "Bo Marsh", "type": "Person", "born": "1300-03-02"}],
+        facts=[{"subject": "p1", "relation": "ALLIED_WITH", "object": "p2", "valid_from": "1320"}],
+        propose=True,
+    )
+    client = serve(desk)
+    said = words_on(client.get("/review?kind=proposal"))
+    assert re.search("It says Bo .*? Its", said)[0] == "It says Bo Marsh Type: Person Born: 2 March 1300 Its"
+    assert "It says Ann Reed allied with Bo Marsh from 1320 Its evidence" in said
+    assert client.post("/review", data={"accept": " "}).status_code == 400
+
+
+def test_a_large_site_keeps_only_family_trees_and_says_so(build, lore, tmp_path, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("lore_engine.export.site._MOST_FULLY_DRAWN", 3)
+    export = ("export", "--world", build(LORE, CONFIG).root, "--format", "site", "--out")
+    for site, viewer, kinds in (
+        (tmp_path / "four", ["--author"], {"entity", "family"}),
+        (tmp_path / "three", ["--tier", "public"], {"entity", "family", "graph", "timeline"}),
+    ):
+        assert ("leaves out" in lore(*export, site, *viewer).err) == ("graph" not in kinds)
+        assert {file.name.partition("-")[0] for file in site.glob("*-ann.html")} == kinds
+
+
 def test_problems_have_their_file_and_line(desk, serve):
     desk.write({"lore.yaml": "", "people.yaml": "entities:\n  - {name: Ann, born: 3th_age.year_1}"})
     client = serve(desk)
@@ -114,9 +175,9 @@ def test_problems_have_their_file_and_line(desk, serve):
     assert "A blank map" in words_on(client.get("/"))
 
 
-def test_a_saved_site_has_no_dead_link_and_no_secret(client, desk, lore, tmp_path):  # noqa: F811
+def test_a_saved_site_has_no_dead_link_and_no_secret(client, lasting_desk, lore, tmp_path):  # noqa: F811
     site = tmp_path / "site"
-    export = ("export", "--world", desk.root, "--format", "site", "--out", site)
+    export = ("export", "--world", lasting_desk.root, "--format", "site", "--out", site)
     assert "must name its viewer" in lore(*export).err
     assert lore(*export, "--tier", "public").code == 0
     texts = [file.read_text(encoding="utf-8") for file in site.rglob("*.*")]

@@ -23,9 +23,9 @@ def decide(engine: Engine, tools: Toolbox, setting: str, form: Mapping[str, str]
         ).revision
 
     match form:
-        case {"accept": wanted}:
+        case {"accept": wanted} if wanted.strip():
             return settle(wanted.split(), [])
-        case {"reject": wanted}:
+        case {"reject": wanted} if wanted.strip():
             return settle([], wanted.split())
         case {"retract": fact}:
             return call("retract_facts", {"ids": [fact]})

@@ -22,6 +22,8 @@ from lore_engine.web.visit import MissingError, Sheet, Visit, visiting
 HEADERS = {
     "Content-Security-Policy": f"{rendering.POLICY}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
+    # Whether a picture loads in another site's page would tell that site who exists.
+    "Cross-Origin-Resource-Policy": "same-origin",
     # With `no-referrer`, browsers would also withhold the Origin that a form needs.
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -108,7 +110,8 @@ def _endpoint(service: Service, page: str, answer: Answer) -> Callable[[Request]
 def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextManager[Visit]:
     tools = toolbox_of(request.scope)
     engine.ensure_readable(tools.viewer)
-    query = sorted((key, text[:_LONGEST_PARAMETER]) for key, text in request.query_params.items() if text)
+    given = request.query_params.items()
+    query = sorted((key, text[:_LONGEST_PARAMETER]) for key, text in given if text.strip())
     here = Address(page, request.path_params.get("name", "")[:_LONGEST_PARAMETER], tuple(query))
     return visiting(
         engine.access.views, tools, Served(engine.access.links, is_signed_in(request.scope)), here

@@ -49,7 +49,9 @@ class Served:
     def url(self, address: Address) -> str:
         path = "/" if address.page == HOME else f"/{address.page}"
         if address.name:
-            path += f"/{quote(address.name, safe='')}"
+            # A browser would follow these as folders, however they were escaped. A space is no part of a name.
+            name = f"{address.name} " if address.name in (".", "..") else address.name
+            path += f"/{quote(name, safe='')}"
         return f"{path}?{urlencode(address.query)}" if address.query else path
 
     def variant(self, address: Address) -> str:

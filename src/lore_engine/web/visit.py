@@ -50,6 +50,8 @@ class Visit:
     clock: Clock | None = None
     chooses_viewer: bool = False
     notices: Sequence[str] = ()
+    left_out: Sequence[str] = ()
+    """The pages about an entity that a large saved site does without."""
 
     @cached_property
     def query(self) -> Mapping[str, str]:
@@ -129,7 +131,9 @@ def visiting(views: Views, tools: Toolbox, addresses: Addresses, here: Address) 
             visit = visit.noting(f"{error}. Until then, this is what anyone may know")
     with views.snapshot(viewer) as snapshot:
         view, tools = snapshot.view(visit.view.setting.id), tools.narrowed(viewer, None, writes=False)
-        yield replace(visit, snapshot=snapshot, view=view, tools=tools)
+        # A character's own stops end at the time in hand, so the slider could never go on from there.
+        clock = visit.clock if viewer.character else clock_of(view)
+        yield replace(visit, snapshot=snapshot, view=view, tools=tools, clock=clock)
 
 
 def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: Address) -> Visit:

@@ -8,7 +8,7 @@ from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
-_DOTTED = re.compile(r"(?:(\w+)\.)?\byear_(-?\d+)(?:\.month_(\d+)(?:\.day_(\d+))?|\.([a-z]\w*))?")
+_DOTTED = re.compile(r"(?:(\w+)\.)?\byear_(-?\d+)(?:\.month_(\d{1,4})\b(?:\.day_(\d+))?|\.([a-z]\w*))?")
 _WITHIN_YEAR = re.compile(r"(?<=\d)\.(?!year_)[a-z][\w.]*")
 _PLURALS = {"Person": "People", "NPC": "NPCs", "DomainEntity": "Records", "Species": "Species"}
 
@@ -24,7 +24,7 @@ def with_dates(view: View, text: str) -> str:
 
     def in_words(dotted: re.Match[str]) -> str:
         era, year, month, day, feast = dotted.groups()
-        if (era and era not in eras) or int(month or 0) > len(months):
+        if (era and era not in eras) or (month and not 0 < int(month) <= len(months)):
             return dotted[0]
         within = months[int(month) - 1] if month else feast and label(feast)
         return " ".join(filter(None, (day, within, year, era and eras[era][1])))

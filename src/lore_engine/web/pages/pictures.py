@@ -7,7 +7,7 @@ from markupsafe import Markup
 from lore_engine import pictures
 from lore_engine.view.entity import Entity
 from lore_engine.web.addresses import file_name
-from lore_engine.web.pages.ties import ties_of
+from lore_engine.web.pages.ties import relations_of
 from lore_engine.web.visit import Sheet, Visit
 
 _KIN = ("PARENT_OF", "SPOUSE_OF")
@@ -22,7 +22,11 @@ def tabs(visit: Visit, entity: Entity, relations: Collection[str]) -> dict[str, 
         "graph": ("Connections", bool(relations)),
         "timeline": ("Timeline", bool(entity.born or entity.died or "RULED" in relations)),
     }
-    return {page: title for page, (title, is_offered) in offered.items() if is_offered}
+    return {
+        page: title
+        for page, (title, is_offered) in offered.items()
+        if is_offered and page not in visit.left_out
+    }
 
 
 def family(visit: Visit) -> Sheet:
@@ -53,7 +57,7 @@ def _sheet(visit: Visit, heading: str, entity: Entity | None, drawn: str | None,
     parts = {
         "heading": heading,
         "entity": entity,
-        "tabs": tabs(visit, entity, ties_of(visit, entity).ever) if entity else {},
+        "tabs": tabs(visit, entity, relations_of(visit.view, entity)) if entity else {},
         "picture": drawn and Markup(drawn),
         "lack": lack,
         "file_name": file_name(visit.here._replace(query=())).replace(".html", ".svg"),

@@ -13,6 +13,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.finding import Finding, FindingRow, facts_in, read_finding
 from lore_engine.view.view import View
 from lore_engine.web import words
+from lore_engine.web.pages.proposals import wordings
 from lore_engine.web.pages.statements import Statement, statements
 from lore_engine.web.paging import leaf_of
 from lore_engine.web.visit import Sheet, Visit
@@ -40,11 +41,13 @@ def review(visit: Visit) -> Sheet:
     waiting: list[past.Proposal | FindingRow] = [*proposals] if wanted in (None, PROPOSALS) else []
     waiting += sorted((row for row in rows if wanted in (None, row.kind)), key=lambda row: row.severity)
     leaf = leaf_of(visit, waiting, _PER_PAGE)
+    proposed = [one for one in leaf.items if isinstance(one, past.Proposal)]
     parts = {
         "counts": counts,
         "wanted": wanted,
         "leaf": leaf,
-        "proposals": [one for one in leaf.items if isinstance(one, past.Proposal)],
+        "proposals": proposed,
+        "wordings": wordings(snapshot, [one.id for one in proposed]),
         "cases": [_case(visit, one) for one in leaf.items if not isinstance(one, past.Proposal)],
         "done": _done(visit),
         "plainly": partial(plainly, view),

@@ -2,12 +2,16 @@
 
 from itertools import islice
 
+from markupsafe import Markup
+
 from lore_engine.queries import ranking
 from lore_engine.queries.paging import Json
 from lore_engine.queries.search import snippet, words_of
+from lore_engine.tools.templated import GROUP
 from lore_engine.view import prose
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.logs import Logged
 from lore_engine.web import words
 from lore_engine.web.markup import highlighted
 from lore_engine.web.pages import kinds, reading
@@ -17,6 +21,7 @@ from lore_engine.web.visit import Sheet, Visit
 
 _PER_PAGE = 20
 _MOST_NAMES = 8
+_EXCERPT = 240
 _LONGEST_QUERY = 300
 
 
@@ -24,10 +29,10 @@ def search(visit: Visit) -> Sheet:
     view, query = visit.view, _query(visit)
     if not query:
         return Sheet("search.html", "Search", {"query": ""})
-    hits, total, _ = ranking.search(view, query, words_of(query), visit.at)
+    hits, total, _ = ranking.search(view, query, words_of(query), visit.at, in_logs=True)
     leaf = leaf_of(visit, hits, _PER_PAGE)
     passages = prose.passages_by_id(view, [hit.passage for hit in leaf.items if hit.passage])
-    entities = [view.cast[hit.entity] for hit in leaf.items if not hit.passage]
+    entities = [view.cast[hit.entity] for hit in leaf.items if hit.entity]
     texts = kinds.summaries(visit, entities)
     texts |= {hit.entity: _matched(hit.text, query) for hit in leaf.items if hit.text}
     parts = {
@@ -36,6 +41,8 @@ def search(visit: Visit) -> Sheet:
         "leaf": leaf,
         "names": [] if entities or leaf.number > 1 else _named(visit, query),
         "texts": {key: highlighted(text, words_of(query)) for key, text in texts.items()},
+        "entries": {hit.entry: _logged(hit.entry, query) for hit in leaf.items if hit.entry},
+        "has_lists": GROUP in visit.tools.groups,
         "excerpts": dict(
             zip(
                 (fact.claims[0].id for fact in passages),
@@ -62,8 +69,12 @@ def suggestion(visit: Visit, entity: Entity) -> Json:
 
 
 def _matched(fact: Fact, query: str) -> str:
-    text = snippet(fact.value, query, 240)
+    text = snippet(fact.value, query, _EXCERPT)
     return f"{words.label(fact.predicate)}: {text}" if fact.is_property and not is_summary(fact) else text
+
+
+def _logged(entry: Logged, query: str) -> Markup:
+    return highlighted(snippet(entry.text, query, _EXCERPT), words_of(query))
 
 
 def _query(visit: Visit) -> str:

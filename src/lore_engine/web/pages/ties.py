@@ -64,7 +64,7 @@ def ties_of(visit: Visit, entity: Entity) -> Ties:
     every = list(islice(view.links_of(entity.key), _HUB + 1))
     found: dict[Side, list[Fact]] = defaultdict(list)
     if len(every) > _HUB:
-        sides = view.remembered(("sides", entity.key), lambda: _sides(view, entity))
+        sides = _sides(view, entity)
         for side in sides:
             found[side] += islice(_on_side(view, entity, side, at), _FOLDED + 1)
         has_others = at is not None
@@ -86,6 +86,14 @@ def ties_of(visit: Visit, entity: Entity) -> Ties:
         group.lines.sort(key=lambda line: _in_order(view, entity, line.fact))
     groups.sort(key=lambda group: (order.get(group.heading, len(order)), group.heading, group.side))
     return Ties(groups, frozenset(side.relation for side in sides), has_others)
+
+
+def relations_of(view: View, entity: Entity) -> frozenset[str]:
+    """`Ties.ever`, for a page that shows none of the ties."""
+    every = list(islice(view.links_of(entity.key), _HUB + 1))
+    if len(every) > _HUB:
+        return frozenset(side.relation for side in _sides(view, entity))
+    return frozenset(fact.predicate for fact in every)
 
 
 def ties(visit: Visit) -> Sheet:
@@ -114,13 +122,16 @@ def _side(view: View, entity: Entity, fact: Fact) -> Side:
 
 
 def _sides(view: View, entity: Entity) -> list[Side]:
-    possible = (Side(name, inward) for name in view.relations_in_use() for inward in (False, True))
-    return [
-        side
-        for side in possible
-        if not (side.inward and view.ontology.relation(side.relation)[0].spec.symmetric)
-        and any(_on_side(view, entity, side, None))
-    ]
+    def gather() -> list[Side]:
+        possible = (Side(name, inward) for name in view.relations_in_use() for inward in (False, True))
+        return [
+            side
+            for side in possible
+            if not (side.inward and view.ontology.relation(side.relation)[0].spec.symmetric)
+            and any(_on_side(view, entity, side, None))
+        ]
+
+    return view.remembered(("sides", entity.key), gather)
 
 
 def _on_side(view: View, entity: Entity, side: Side, at: Date | None) -> Iterator[Fact]:
