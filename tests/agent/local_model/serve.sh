@@ -1,24 +1,24 @@
 #!/bin/sh
-# Serves a small real model on loopback, for tests/agent/test_real_model.py: serve.sh FOLDER [PORT]
-# The first run needs micromamba, and puts about 8 GB in FOLDER. With PORT as `none`, it stops there.
+# Serves a small real model, named `local`, for tests/agent/test_real_model.py: serve.sh FOLDER [PORT]
+# The first run needs micromamba, and puts about 9 GB in FOLDER.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
-folder=${1:?name a folder to keep the model in}
-port=${2:-8080}
-bin="$folder/env/bin"
-export HF_HUB_DISABLE_TELEMETRY=1
+mkdir -p "${1:?name a folder to keep the model in}"
+cd "$1"
+export OLLAMA_HOST="127.0.0.1:${2:-8080}" OLLAMA_MODELS="$PWD/models" OLLAMA_NO_CLOUD=1 HF_HUB_DISABLE_TELEMETRY=1
 
-if [ ! -f "$folder/model.gguf" ]; then
-    micromamba create --yes --quiet --prefix "$folder/env" --channel conda-forge \
-        'llama.cpp=8646=cpu*' python=3.12 pytorch-cpu pip transformers sentencepiece
-    "$bin/python" -m pip install --quiet --upgrade gguf  # conda-forge's is older than the converter.
-    "$bin/hf" download HuggingFaceTB/SmolLM2-1.7B-Instruct --local-dir "$folder/weights" \
+# Ollama's build uses the processor's vector instructions. conda-forge's llama.cpp does not, and is far slower.
+[ -x server/bin/ollama ] ||
+    micromamba create --yes --quiet --prefix "$PWD/server" --channel conda-forge 'ollama=*=cpu*'
+[ -f weights/model.safetensors ] ||
+    "$here/../../../.venv/bin/hf" download HuggingFaceTB/SmolLM2-1.7B-Instruct --local-dir weights \
         config.json model.safetensors tokenizer.json tokenizer_config.json special_tokens_map.json
-    "$bin/python" "$bin/convert_hf_to_gguf.py" "$folder/weights" --outtype q8_0 --outfile "$folder/part.gguf"
-    mv "$folder/part.gguf" "$folder/model.gguf"
-fi
-[ "$port" != none ] || exit 0
 
-# The model's own chat template leaves out the tools.
-exec "$bin/llama-server" --model "$folder/model.gguf" --host 127.0.0.1 --port "$port" \
-    --jinja --chat-template-file "$here/chat.jinja" --ctx-size 8192 --parallel 1 --temp 0 --predict 400
+server/bin/ollama serve &
+server=$!
+trap 'kill $server' EXIT INT TERM
+until server/bin/ollama list >/dev/null 2>&1; do sleep 1; done
+cp "$here/Modelfile" .
+server/bin/ollama show local >/dev/null 2>&1 || server/bin/ollama create local --quantize q8_0
+echo "Ready at http://$OLLAMA_HOST/v1"
+wait $server
