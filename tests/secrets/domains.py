@@ -57,10 +57,14 @@ log:
     - {name: sacks, type: int}
     - {name: bribe, type: int}
     - {name: broker, type: ref}
+    - {name: method, type: text, embedded: true}
 npc_knowledge:
   default_tier: DEFAULT
   of: OF
-  field_overrides: [{field: bribe, min_tier: outer_circle}, {field: broker, min_tier: inner_circle}]
+  field_overrides:
+    - {field: bribe, min_tier: outer_circle}
+    - {field: method, min_tier: outer_circle}
+    - {field: broker, min_tier: inner_circle}
 tools:
   - list_tithes
   - tithes_by_payer
@@ -130,7 +134,8 @@ def random_domain(random, people, words, secret):
         )
 
     def tithe(**more):
-        return record("tithe", sacks=pick(range(5)), bribe=pick(range(5)), **more)
+        paid = record("tithe", sacks=pick(range(5)), bribe=pick(range(5)), **more)
+        return paid._replace(fields=paid.fields | {"method": words[paid.year // 10 % len(words)]})
 
     pick = random.choice
     records = [*map(heist, CODES), *(tithe(id=f"T-{number}") for number in range(3))]
