@@ -9,7 +9,18 @@ from pathlib import Path
 import anyio
 
 import lore_engine
-from benchmarks import browsing, calling, exporting, loading, memory, postgres, searching, templating, vault, viewing
+from benchmarks import (
+    browsing,
+    calling,
+    exporting,
+    loading,
+    memory,
+    postgres,
+    searching,
+    templating,
+    vault,
+    viewing,
+)
 from benchmarks.generate import Generator
 from benchmarks.ratio import row
 
