@@ -7,7 +7,7 @@ mkdir -p "${1:?name a folder to keep the model in}"
 cd "$1"
 export OLLAMA_HOST="127.0.0.1:${2:-8080}" OLLAMA_MODELS="$PWD/models" OLLAMA_NO_CLOUD=1 HF_HUB_DISABLE_TELEMETRY=1
 
-# Ollama's build uses the processor's vector instructions. conda-forge's llama.cpp does not, and is far slower.
+# Ollama's build uses AVX2 where there is any. conda-forge's llama.cpp stops at SSE3.
 [ -x server/bin/ollama ] ||
     micromamba create --yes --quiet --prefix "$PWD/server" --channel conda-forge 'ollama=*=cpu*'
 [ -f weights/model.safetensors ] ||
