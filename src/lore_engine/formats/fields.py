@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from lore_engine.formats.nodes import Node
+from lore_engine.model.claim import RESERVED_PREFIX
 from lore_engine.model.names import misspelling_of, snake, unknown
 from lore_engine.model.problem import Problems
 
@@ -11,7 +12,6 @@ Fields = dict[str, Node]
 Keys = tuple[str, ...]
 
 LONGEST_NAME = 500
-RESERVED_PREFIX = "lore_"
 
 SYNONYMS = {
     "alias": "aliases",

@@ -11,6 +11,7 @@ from itertools import islice
 
 from lore_engine.inference.endpoint import Endpoint, EndpointError
 from lore_engine.model.meaning import VECTOR_LENGTH, EmbeddingError
+from lore_engine.model.problem import needs_extra
 
 _PREFIX = "LORE_EMBEDDING"
 URL, MODEL = f"{_PREFIX}_URL", f"{_PREFIX}_MODEL"
@@ -80,9 +81,7 @@ def chosen_embedder() -> Embedder:
 
 
 def _without(extra: str) -> Embedder:
-    return NoEmbedder(
-        f'search by meaning needs the `{extra}` extra; in the clone, run: pip install ".[{extra}]"'
-    )
+    return NoEmbedder(needs_extra("search by meaning", extra))
 
 
 def _pieces(text: str) -> list[str]:

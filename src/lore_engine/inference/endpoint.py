@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
-from lore_engine.model.problem import LoreError
+from lore_engine.model.problem import LoreError, needs_extra
 
 if TYPE_CHECKING:
     from openai import APIResponse, APIStatusError, OpenAI
@@ -126,9 +126,7 @@ class Endpoint:
         try:
             import openai
         except ImportError:
-            raise EndpointError(
-                'this needs the `llm` extra; in the clone, run: pip install ".[llm]"'
-            ) from None
+            raise EndpointError(needs_extra("this", "llm")) from None
         # The SDK would fill each of these from OPENAI_* variables, which are meant for another host.
         key = self.key or "none"
         headers: dict[str, Any] = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from xxhash import xxh3_64_intdigest
 
 # Only the accents of alphabets: in other scripts a combining mark makes a different word.
-_ACCENTS = re.compile("[\u0300-\u036f]")
+ACCENTS = re.compile("[\u0300-\u036f]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _UNCOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ħ": "h", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -23,7 +23,7 @@ def slug(text: str) -> str:
     folded = text.casefold()
     if not folded.isascii():
         # Decomposing can bring capitals back (№ gives No), and an id must be its own slug.
-        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", folded).casefold()).translate(_INVISIBLE)
+        bare = ACCENTS.sub("", unicodedata.normalize("NFKD", folded).casefold()).translate(_INVISIBLE)
         folded = unicodedata.normalize("NFC", bare).translate(_UNCOMPOSED)
     return _SEPARATORS.sub("_", _POSSESSIVE.sub("s", folded)).strip("_") or folded.strip()
 

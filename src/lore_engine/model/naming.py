@@ -5,9 +5,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from lore_engine.model.names import ACCENTS
+
 # Words are cut and folded as the text index does it, so that the index can find every text that has a name.
 WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def telling_words(name: str) -> list[str]:
@@ -52,4 +53,4 @@ class Names:
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFD", text)))

@@ -53,6 +53,10 @@ class Problems:
         return found
 
 
+def needs_extra(what: str, extra: str) -> str:
+    return f'{what} needs the `{extra}` extra; in the clone, run: pip install ".[{extra}]"'
+
+
 class LoreError(Exception):
     """A failure whose message is meant for the caller: it names the cause and the fix."""
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from lore_engine.model.image import media_type
-from lore_engine.model.problem import StoreError
+from lore_engine.model.problem import StoreError, needs_extra
 
 if TYPE_CHECKING:
     from obstore.store import S3Store
@@ -85,7 +85,7 @@ def _client(endpoint: str, bucket: str, prefix: str, key: str, secret: str, regi
     try:
         from obstore.store import S3Store
     except ImportError:
-        raise StoreError('S3 needs the `s3` extra; in the clone, run: pip install ".[s3]"') from None
+        raise StoreError(needs_extra("S3", "s3")) from None
 
     def credentials() -> Any:
         """With a provider, the client never tries AWS_* variables or the instance's metadata."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
-from lore_engine.model.problem import StoreError
+from lore_engine.model.problem import StoreError, needs_extra
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.sqlite.store import SqliteStore
 
@@ -22,9 +22,7 @@ def open_store(root: Path, settings: Mapping[str, str] = os.environ) -> Store:
             raise StoreError(f"{REPLICA_URL} is set, so set {DATABASE_URL} to its primary too")
         return SqliteStore(root / STORE_FILE)
     if not find_spec("psycopg"):
-        raise StoreError(
-            'PostgreSQL needs the `postgres` extra; in the clone, run: pip install ".[postgres]"'
-        )
+        raise StoreError(needs_extra("PostgreSQL", "postgres"))
     from lore_engine.store.postgres.pool import Address
     from lore_engine.store.postgres.store import PostgresStore
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit
 
-from lore_engine.model.problem import LoreError
+from lore_engine.model.problem import LoreError, needs_extra
 
 if TYPE_CHECKING:
     from neo4j import Session
@@ -47,9 +47,7 @@ class Server:
         try:
             from neo4j import GraphDatabase, exceptions
         except ImportError:
-            raise Neo4jError(
-                'this needs the `neo4j` extra; in the clone, run: pip install ".[neo4j]"'
-            ) from None
+            raise Neo4jError(needs_extra("this", "neo4j")) from None
         # With no handler, the driver's own account of a failure would be printed above ours.
         logging.getLogger("neo4j").addHandler(logging.NullHandler())
         try:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lore_engine.formats.cutting import cut
-from lore_engine.formats.fields import LONGEST_NAME, RESERVED_PREFIX, SYNONYMS
+from lore_engine.formats.fields import LONGEST_NAME, SYNONYMS
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.links import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest, undeclared_tier
 from lore_engine.formats.shapes import Shapes
-from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, OBSERVATION, Claim, Terms
+from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, OBSERVATION, RESERVED_PREFIX, Claim, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.image import Image, PictureFile
 from lore_engine.model.names import snake
