@@ -135,7 +135,7 @@ def undo(access: Access, revision: Annotated[int, Field(ge=1)] | None = None) ->
 def ingest_structured(
     access: Access, file: Annotated[Text, Field(description="A path within the world's folder.")]
 ) -> Json:
-    """Read a YAML, JSON, CSV or TSV file of the world now. A file with an error writes nothing, and every
+    """Read one source file of the world now. A file with an error writes nothing, and every
     problem comes back with its line.
     """
     report = access.writer.ingest_file(Path(file))
