@@ -1,9 +1,10 @@
-"""Prints every ratio as a Markdown table: python -m benchmarks [--entities N] [--only PART] [--vault DIR]"""
+"""Measures each part on worlds of 10,000 and 100,000 entities, and prints its table."""
 
 import argparse
 import compileall
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -17,50 +18,66 @@ from benchmarks import (
     memory,
     postgres,
     searching,
+    tables,
     templating,
     vault,
     viewing,
 )
 from benchmarks.generate import Generator
-from benchmarks.ratio import row
+from benchmarks.ratio import Result
 
-PARTS = ("core", "secrets", "templates", "memory", "vault", "export", "search", "pages", "postgres")
+SIZES = (10_000, 100_000)
+
+
+def _core(root: Path, entities: int) -> Iterator[Result]:
+    Generator(entities).write(root)
+    yield from loading.measure(root)
+    yield from anyio.run(calling.measure, root)
+
+
+PARTS: dict[str, Callable[[Path, int], Iterable[Result]]] = {
+    "core": _core,
+    "memory": partial(anyio.run, memory.measure),
+    "secrets": partial(anyio.run, viewing.measure),
+    "templates": partial(anyio.run, templating.measure),
+    "search": searching.measure,
+    "pages": browsing.measure,
+    "postgres": postgres.measure,
+    "export": exporting.measure,
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entities", type=int, default=100_000)
-    parser.add_argument("--only", choices=PARTS)
-    parser.add_argument("--vault", type=Path, help="A folder of notes, for the part `vault`.")
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", choices=[*PARTS, "vault", "recall"], nargs="+")
+    parser.add_argument("--entities", type=int, help="Measure one size of world.")
+    parser.add_argument("--vault", type=Path, default=vault.THELLADE, help="A folder of notes.")
+    parser.add_argument("--write", action="store_true", help="Put the tables in docs/performance.md.")
     options = parser.parse_args()
+
+    def show(name: str, results: Mapping[str, Sequence[Result]]) -> None:
+        table = tables.table(results)
+        print(name, table, sep="\n\n", flush=True)
+        if options.write:
+            tables.write(name, table)
+
     # An installed package has its bytecode, as the SDK under the bare server does.
     compileall.compile_dir(Path(lore_engine.__file__).parent, quiet=1)
-    print(row("Measure", "Result", "Baseline", "Ratio", "At most"), row(*["---"] * 5), sep="\n")
-    for part in [options.only] if options.only else PARTS:
-        with tempfile.TemporaryDirectory() as scratch:
-            for line in _measure(part, Path(scratch, "world"), options.entities, options.vault):
-                print(line, flush=True)
+    of_real_files = {"vault": partial(vault.measure, vault=options.vault), "recall": searching.recall}
+    sizes = [options.entities] if options.entities else SIZES
+    for name in options.only or [*PARTS, *of_real_files]:
+        if name in of_real_files:
+            show(name, {"": _in_scratch(of_real_files[name])})
+            continue
+        results = {f"{size:,}": _in_scratch(PARTS[name], size) for size in sizes}
+        show(name, results)
+        if name == "core" and sizes == SIZES:
+            show("growth", {"": tables.growth(*results.values())})
 
 
-def _measure(part: str, root: Path, entities: int, notes: Path | None) -> Iterator[object]:
-    if part == "core":
-        Generator(entities).write(root)
-        yield from loading.measure(root)
-        yield from anyio.run(calling.measure, root)
-    elif part == "memory":
-        yield from anyio.run(memory.measure, root, entities)
-    elif part == "export":
-        yield from exporting.measure(root, entities)
-    elif part == "pages":
-        yield from browsing.measure(root, entities)
-    elif part == "postgres":
-        yield from postgres.measure(root, entities)
-    elif part == "search":
-        yield from searching.measure(root, entities // 2)
-    elif part == "vault":
-        yield from vault.measure(root, notes) if notes else ["A vault is measured only with --vault FOLDER."]
-    else:
-        yield from anyio.run(viewing.measure if part == "secrets" else templating.measure, root, entities)
+def _in_scratch(measure: Callable[..., Iterable[Result]], *arguments: int) -> list[Result]:
+    with tempfile.TemporaryDirectory() as scratch:
+        return list(measure(Path(scratch, "world"), *arguments))
 
 
 if __name__ == "__main__":

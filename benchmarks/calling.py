@@ -15,7 +15,7 @@ from typing import Any
 from mcp import Client, StdioServerParameters
 
 from benchmarks.generate import HUB, THRONE
-from benchmarks.ratio import Ratio
+from benchmarks.ratio import Ratio, Result
 
 CALLS = 500
 STARTS = 7
@@ -44,7 +44,7 @@ def was_true_at(facts: Sequence[list[str]]) -> list[Call]:
     ]
 
 
-async def measure(root: Path) -> list[object]:
+async def measure(root: Path) -> list[Result]:
     facts = sampled_facts(root)
     ordinary = was_true_at([fact for fact in facts if fact[2] not in (HUB, THRONE)])
     people = [fact[0] for fact in random.Random(3).sample(facts, CALLS)]
@@ -60,12 +60,13 @@ async def measure(root: Path) -> list[object]:
         ),
     }
     del facts
-    ratios: list[object] = []
+    ratios: list[Result] = []
     async with Client(BARE) as bare, Client(lore(root)) as ours:
         await timed(ours, ("lookup", {"query": HUB}))
         for name, (calls, target) in cases.items():
             seconds, nothing = await side_by_side(ours, calls, bare, [NOTHING] * len(calls))
-            ratios.append(Ratio(name, seconds, "no-op call", nothing, target))
+            growth = None if "hub" in name else 1.5  # The hub itself grows with the world.
+            ratios.append(Ratio(name, seconds, "no-op call", nothing, target, growth))
         ratios.append(await _write(ours, bare, root, people))
     starts = [(await _start(lore(root)), await _start(BARE)) for _ in range(STARTS)]
     ours_start, bare_start = map(median, zip(*starts, strict=True))
@@ -77,7 +78,12 @@ async def _write(ours: Client, bare: Client, root: Path, people: Sequence[str]) 
     calls: list[Call] = [("record_facts", {"facts": [fact]}) for fact in facts]
     seconds, nothing = await side_by_side(ours, calls, bare, [NOTHING] * len(calls))
     return Ratio(
-        "One durable write, rechecked", seconds, "no-op call and bare commit", nothing + _bare_commit(root), 4
+        "One durable write, rechecked",
+        seconds,
+        "no-op call and bare commit",
+        nothing + _bare_commit(root),
+        4,
+        1.5,
     )
 
 

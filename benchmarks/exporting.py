@@ -7,25 +7,19 @@ from io import StringIO
 from pathlib import Path
 
 from benchmarks.generate import Generator
-from benchmarks.loading import MOST_MEGABYTES, _alone, _ingest
-from benchmarks.ratio import row
+from benchmarks.loading import alone, ingest_alone, peak_memory
+from benchmarks.ratio import Ratio, Result
 from lore_engine.cli.main import app
 from lore_engine.export.registry import EXPORTERS
 
 
-def measure(root: Path, entities: int) -> Iterator[object]:
+def measure(root: Path, entities: int) -> Iterator[Result]:
     Generator(entities).write(root)
-    fresh, _ = _alone(_ingest, root)
+    fresh = ingest_alone(root)
     for name in EXPORTERS:
-        seconds, peak = _alone(partial(_export, name), root)
-        yield row(
-            f"Export as {name}",
-            f"{seconds:.1f} s",
-            f"fresh ingest, {fresh:.1f} s",
-            f"{seconds / fresh:.3g}",
-            "",
-        )
-        yield row("Its peak memory", f"{peak} MB", "", "", f"{MOST_MEGABYTES} MB", met=peak <= MOST_MEGABYTES)
+        seconds, peak = alone(partial(_export, name), root)
+        yield Ratio(f"Export as `{name}`", seconds, "fresh ingest", fresh)
+        yield peak_memory(peak)
 
 
 def _export(name: str, root: Path) -> None:

@@ -9,47 +9,45 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.ratio import Ratio, row
+from benchmarks.ratio import Figure, Ratio, Result, within_a_second
 from lore_engine import World
 
 MOST_MEGABYTES = 500
 TREE_SIZE = 200
 
 
-def measure(root: Path) -> Iterator[object]:
-    plain, _ = _alone(_plain_load, root)
-    fresh, peak = _alone(_ingest, root)
-    yield Ratio("Fresh ingest, with its full check", fresh, "plain load", plain, 6)
-    yield row("Its peak memory", f"{peak} MB", "", "", f"{MOST_MEGABYTES} MB", met=peak <= MOST_MEGABYTES)
-    yield Ratio("Ingest, unchanged", _alone(_ingest, root)[0], "fresh ingest", fresh, 0.02)
+def measure(root: Path) -> Iterator[Result]:
+    plain, _ = alone(_plain_load, root)
+    fresh, peak = alone(_ingest, root)
+    yield Ratio("Fresh ingest, with its full check", fresh, "plain load", plain, 6, growth=12)
+    yield peak_memory(peak)
+    yield Ratio("Ingest, unchanged", ingest_alone(root), "fresh ingest", fresh, 0.02)
 
     # A change to the limits reads no source again, and runs every rule.
     with (root / "lore.yaml").open("a", encoding="utf-8") as config:
         config.write("checks: {limits: {longest_life: 121}}\n")
-    yield Ratio("Full check", _alone(_ingest, root)[0], "plain load", plain, 1)
+    yield Ratio("Full check", ingest_alone(root), "plain load", plain, 1, growth=12)
 
     # At the top, where it moves every other line.
     header, first, rest = (root / "facts.csv").read_bytes().split(b"\n", 2)
     added = first.replace(first.split(b",")[1], b"RELATED_TO")
     (root / "facts.csv").write_bytes(b"\n".join((header, added, first, rest)))
-    yield Ratio("Ingest, one line added", _alone(_ingest, root)[0], "fresh ingest", fresh, 0.3)
+    yield Ratio("Ingest, one line added", ingest_alone(root), "fresh ingest", fresh, 0.3)
 
-    tree, _ = _alone(_ingest, _family_tree(root.parent / "tree"))
-    yield row(
-        f"A family tree of {TREE_SIZE}, into a new store",
-        f"{tree * 1000:.0f} ms",
-        "",
-        "",
-        "1 s",
-        met=tree <= 1,
-    )
+    tree = ingest_alone(_family_tree(root.parent / "tree"))
+    yield within_a_second(f"A family tree of {TREE_SIZE}, into a new store", tree)
 
 
-def ingest_alone(root: Path) -> None:
-    _alone(_ingest, root)
+def peak_memory(megabytes: int) -> Figure:
+    met = megabytes <= MOST_MEGABYTES
+    return Figure("Its peak memory", f"{megabytes} MB", at_most=f"{MOST_MEGABYTES} MB", met=met)
 
 
-def _alone(work: Callable[[Path], None], root: Path) -> tuple[float, int]:
+def ingest_alone(root: Path) -> float:
+    return alone(_ingest, root)[0]
+
+
+def alone(work: Callable[[Path], None], root: Path) -> tuple[float, int]:
     """Seconds and peak megabytes, in a process of its own."""
     with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(_timed, work, root).result()

@@ -13,7 +13,7 @@ from typing import Any
 import anyio
 from mcp import Client, StdioServerParameters
 
-from benchmarks.ratio import Ratio, row
+from benchmarks.ratio import Figure, Ratio, Result
 
 REFERENCE = Path(__file__).parents[1] / ".npm/node_modules/@modelcontextprotocol/server-memory/dist/index.js"
 ROUNDS = 15
@@ -36,24 +36,31 @@ def _server(file: Path, command: str, *args: str) -> StdioServerParameters:
     return StdioServerParameters(command=command, args=list(args), env={"MEMORY_FILE_PATH": str(file)})
 
 
-async def measure(root: Path, entities: int) -> list[object]:
+async def measure(root: Path, entities: int) -> list[Result]:
     if not REFERENCE.exists():
-        return [row("The memory tools", "not measured: see .ci/run for the reference server", "", "", "")]
+        raise SystemExit("The reference memory server is not installed: run .ci/servers.")
     root.mkdir()
     _write(root / "ours.jsonl", entities)
     shutil.copy(root / "ours.jsonl", root / "theirs.jsonl")
     first, ours = await _timed(lore(root / "ours.jsonl"), entities)
     their_first, theirs = await _timed(reference(root / "theirs.jsonl"), entities)
-    lines: list[object] = [
-        Ratio(f"`{tool}`", ours[tool], "the reference server", theirs[tool], 0.01) for tool in ours
-    ]
-    lines.append(row("First answer, with the import", f"{first:.2f} s", f"{their_first:.2f} s", "", ""))
     kept, their_kept = [
         await _kept(server(root / f"{server.__name__}.jsonl")) for server in (lore, reference)
     ]
-    made = 2 * WRITES_EACH
-    cells = (f"{kept} of {made}", f"the reference server, {their_kept} of {made}", "", "")
-    return [*lines, row("Writes kept from two processes", *cells, met=kept == made)]
+    made, baseline = 2 * WRITES_EACH, "the reference server"
+    # It reads its whole file for each call, so how far behind it falls depends on the size.
+    target = 0.01 if entities >= 100_000 else None
+    return [
+        *(Ratio(f"`{tool}`", ours[tool], baseline, theirs[tool], target) for tool in reversed(ours)),
+        Ratio("First answer, with the import", first, baseline, their_first),
+        Figure(
+            f"Writes kept of {made}, from two processes",
+            f"{kept}",
+            baseline,
+            f"{their_kept}",
+            met=kept == made,
+        ),
+    ]
 
 
 def _entity(number: int) -> dict[str, Any]:

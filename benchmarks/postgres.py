@@ -20,7 +20,7 @@ from mcp import Client
 
 from benchmarks.calling import CALLS, Call, lore, sampled_facts, side_by_side, timed, was_true_at
 from benchmarks.generate import HUB, THRONE, Generator
-from benchmarks.ratio import Ratio, row
+from benchmarks.ratio import Figure, Ratio, Result
 from lore_engine import World
 from tests.postgres.cluster import Cluster, is_installed
 
@@ -28,10 +28,9 @@ CALLERS = 8
 SECONDS = 5
 
 
-def measure(root: Path, entities: int) -> Iterator[object]:
+def measure(root: Path, entities: int) -> Iterator[Result]:
     if not is_installed():
-        yield 'PostgreSQL is measured only with PATH="$(.ci/servers):$PATH".'
-        return
+        raise SystemExit('PostgreSQL is measured only with PATH="$(.ci/servers):$PATH".')
     Generator(entities).write(root, secret_share=0.05)
     twin = shutil.copytree(root, root.with_name("twin"))
     with Cluster(durable=True) as cluster:
@@ -42,9 +41,7 @@ def measure(root: Path, entities: int) -> Iterator[object]:
         yield from anyio.run(_point_calls, root, twin, settings, facts)
         for servers in (1, 2):
             rate = _calls_a_second(root.parent, settings, servers, was_true_at(facts))
-            yield row(
-                f"`was_true_at` over HTTP, {CALLERS} callers, servers: {servers}", f"{rate:.0f}/s", "", "", ""
-            )
+            yield Figure(f"`was_true_at` over HTTP, {CALLERS} callers, servers: {servers}", f"{rate:.0f}/s")
 
 
 def _ingest(root: Path, settings: dict[str, str]) -> float:

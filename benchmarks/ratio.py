@@ -1,6 +1,16 @@
-"""One measurement against its baseline."""
+"""What a benchmark gives: a time against its baseline's, or a figure that stands alone."""
 
 from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    measure: str
+    result: str
+    baseline: str = ""
+    baseline_result: str = ""
+    ratio: str = ""
+    at_most: str = ""
+    met: bool = True
 
 
 class Ratio(NamedTuple):
@@ -8,17 +18,34 @@ class Ratio(NamedTuple):
     seconds: float
     baseline: str
     baseline_seconds: float
-    target: float
+    target: float | None = None
+    growth: float | None = None
+    """How many times longer it may take in a world ten times the size."""
 
-    def __str__(self) -> str:
+    @property
+    def figure(self) -> Figure:
         ratio = self.seconds / self.baseline_seconds
-        cells = (self.measure, _time(self.seconds), f"{self.baseline}, {_time(self.baseline_seconds)}")
-        return row(*cells, f"{ratio:.3g}", f"{self.target:g}", met=ratio <= self.target)
+        return Figure(
+            self.measure,
+            duration(self.seconds),
+            self.baseline,
+            duration(self.baseline_seconds),
+            _times(ratio),
+            _times(self.target) if self.target else "",
+            met=not self.target or ratio <= self.target,
+        )
 
 
-def row(*cells: str, met: bool = True) -> str:
-    return f"| {' | '.join(cells)}{'' if met else ' (missed)'} |"
+Result = Figure | Ratio
 
 
-def _time(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+def within_a_second(measure: str, seconds: float) -> Figure:
+    return Figure(measure, duration(seconds), at_most="1 s", met=seconds <= 1)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def _times(ratio: float) -> str:
+    return f"1/{1 / ratio:.0f}" if ratio < 0.05 else f"{ratio:.3g}"

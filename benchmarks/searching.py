@@ -19,7 +19,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.ratio import Ratio, row
+from benchmarks.ratio import Figure, Ratio, Result, duration
 from lore_engine import World
 from lore_engine.inference.embedder import MODEL, Embedder, chosen_embedder
 
@@ -39,12 +39,20 @@ class Question(NamedTuple):
         return line <= (self.first + self.last) // 2 <= line + hit["text"].count("\n")
 
 
-def measure(root: Path, passages: int) -> Iterator[object]:
-    if not NOVEL.is_file():
-        yield row("`search_lore`", f"not measured: {NOVEL.name} is absent", "", "", "")
-        return
-    yield _recall(root / "novel")
-    yield from _speed(root / "library", passages, _vectors_in(root / "novel"))
+def measure(root: Path, entities: int) -> Iterator[Result]:
+    with World.open(_novel(root / "novel")) as world:
+        world.embed()
+    yield from _speed(root / "library", entities // 2, _vectors_in(root / "novel"))
+
+
+def recall(root: Path) -> Iterator[Result]:
+    with patch.dict(os.environ, {MODEL: "off"}), World.open(_novel(root)) as world:
+        by_words = answered(world)
+    with World.open(root) as world:
+        world.embed()
+        fused = answered(world)
+    measure = f"Answered in the first five hits, of {len(questions())}"
+    yield Figure(measure, f"{fused}", "words alone", f"{by_words}", met=fused > by_words)
 
 
 def questions() -> list[Question]:
@@ -61,17 +69,13 @@ def answered(world: World) -> int:
     )
 
 
-def _recall(root: Path) -> str:
+def _novel(root: Path) -> Path:
+    if not NOVEL.is_file():
+        raise SystemExit(f"Search is measured on {NOVEL}, which is absent.")
     root.mkdir(parents=True)
     shutil.copyfile(NOVEL, root / NOVEL.name)
     (root / "lore.yaml").write_text(f"chapters: {NOVEL.name}", encoding="utf-8")
-    with patch.dict(os.environ, {MODEL: "off"}), World.open(root) as world:
-        by_words = answered(world)
-    with World.open(root) as world:
-        world.embed()
-        fused = answered(world)
-    results = f"{fused} of {len(questions())}", f"words alone, {by_words}"
-    return row("`search_lore`, recall@5", *results, "", "", met=fused > by_words)
+    return root
 
 
 def _vectors_in(root: Path) -> list[bytes]:
@@ -79,7 +83,7 @@ def _vectors_in(root: Path) -> list[bytes]:
         return [vector for (vector,) in database.execute("SELECT vector FROM vectors")]
 
 
-def _speed(root: Path, passages: int, vectors: list[bytes]) -> Iterator[object]:
+def _speed(root: Path, passages: int, vectors: list[bytes]) -> Iterator[Result]:
     """The passages are the novel's sentences, shuffled. Embedding so many would take an hour, so they are
     given the novel's vectors in turn. Each question is asked once, with the real model.
     """
@@ -104,7 +108,7 @@ def _speed(root: Path, passages: int, vectors: list[bytes]) -> Iterator[object]:
         times = [(_seconds(search, one.text), _seconds(baseline, one.text)) for one in questions()]
     ours, theirs = map(median, zip(*times, strict=True))
     yield Ratio(f"`search_lore`, {count:,} passages", ours, "query's vector and dot product", theirs, 3)
-    yield row("`search_lore`, the first of a process", f"{first:.2f} s", "", "", "")
+    yield Figure("`search_lore`, the first of a process", duration(first))
 
 
 def _write_library(root: Path, passages: int) -> None:

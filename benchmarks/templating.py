@@ -10,7 +10,7 @@ from mcp import Client
 
 from benchmarks.calling import BARE, NOTHING, Call, lore, side_by_side, timed
 from benchmarks.loading import ingest_alone
-from benchmarks.ratio import Ratio, row
+from benchmarks.ratio import Ratio, Result, within_a_second
 from lore_engine import World
 
 TEMPLATES = 50
@@ -31,7 +31,7 @@ tools: [campaign_strength]
 """
 
 
-async def measure(root: Path, entities: int) -> list[object]:
+async def measure(root: Path, entities: int) -> list[Result]:
     instances, entries, campaigns = entities // 10, entities * 10, entities // 100
     _write_world(root, instances, entries, campaigns)
     ingest_alone(root)
@@ -51,7 +51,7 @@ async def measure(root: Path, entities: int) -> list[object]:
         ("campaign_strength", {"campaign_code": f"C{number}", "faction": "Army 1", "as_of": "700 TA"})
         for number in choose.sample(range(campaigns), min(200, campaigns))
     ]
-    ratios: list[object] = []
+    ratios: list[Result] = []
     async with Client(BARE) as bare, Client(lore(root)) as ours:
         await timed(ours, ("lookup", {"query": "Army"}))
         first = await timed(ours, listings[0])
@@ -63,17 +63,7 @@ async def measure(root: Path, entities: int) -> list[object]:
             ratios.append(Ratio(name, seconds, "no-op call", nothing, 10))
     ratios.insert(1, Ratio("The first such list after a write", first, "no-op call", nothing, 10))
     reload = _reload(root.parent / "many")
-    return [
-        *ratios,
-        row(
-            f"Reloading {TEMPLATES} templates, one changed",
-            f"{reload * 1000:.0f} ms",
-            "",
-            "",
-            "1 s",
-            met=reload <= 1,
-        ),
-    ]
+    return [*ratios, within_a_second(f"Reloading {TEMPLATES} templates, one changed", reload)]
 
 
 def _write_world(root: Path, instances: int, entries: int, campaigns: int) -> None:

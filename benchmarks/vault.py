@@ -10,12 +10,16 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from benchmarks.ratio import Ratio
+from benchmarks.ratio import Ratio, Result
 from lore_engine import World
 
+THELLADE = Path(__file__).parents[2] / "shared" / "data" / "vault" / "thellade"
 
-def measure(root: Path, vault: Path) -> Iterator[object]:
+
+def measure(root: Path, vault: Path) -> Iterator[Result]:
     """Works on a copy of the vault, with the lore.yaml that `lore init` proposes."""
+    if not vault.is_dir():
+        raise SystemExit(f"{vault} is absent: name a folder of notes with --vault.")
     shutil.copytree(vault, root, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns("lore.db*"))
     for folder in (root, *filter(Path.is_dir, root.rglob("*"))):
         folder.chmod(0o700)

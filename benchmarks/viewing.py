@@ -20,10 +20,10 @@ from benchmarks.calling import (
 )
 from benchmarks.generate import HUB, THRONE, Generator
 from benchmarks.loading import ingest_alone
-from benchmarks.ratio import Ratio
+from benchmarks.ratio import Ratio, Result
 
 
-async def measure(root: Path, entities: int) -> list[object]:
+async def measure(root: Path, entities: int) -> list[Result]:
     generator = Generator(entities)
     generator.write(root, secret_share=0.2)
     ingest_alone(root)
@@ -40,7 +40,7 @@ async def measure(root: Path, entities: int) -> list[object]:
         "`entity_context`": [("entity_context", {"name": fact[0]}) for fact in asked],
     }
     del facts
-    ratios: list[object] = []
+    ratios: list[Result] = []
     async with (
         Client(BARE) as bare,
         Client(lore(root)) as author,
