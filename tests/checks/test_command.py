@@ -41,3 +41,8 @@ def test_an_unreadable_file_fails_even_without_findings(desk):
     run = check(desk)
     assert run.returncode == 1
     assert "bad.yaml:1" in run.stdout + run.stderr
+
+
+def test_it_repeats_the_warnings_of_files_that_were_read_before(desk):
+    (warning,) = desk.write({"lore.yaml": "", "cast.csv": "name,born\nAnn,Blorp 7\n"})["warnings"]
+    assert check(desk).stderr.strip() == warning

@@ -175,6 +175,13 @@ def test_problems_have_their_file_and_line(desk, serve):
     assert "A blank map" in words_on(client.get("/"))
 
 
+def test_a_warning_lasts_until_its_file_is_mended_whoever_read_it(desk, serve):
+    desk.write({"lore.yaml": "", "cast.csv": "name,born\nAnn,Blorp 7\n"})
+    assert re.search(r"warning cast.csv Line 2 .*Blorp", words_on(serve(desk).get("/problems")))
+    desk.write({"cast.csv": "name,born\nAnn,7\n"})
+    assert "No file has a problem" in words_on(serve(desk).get("/problems"))
+
+
 def test_a_saved_site_has_no_dead_link_and_no_secret(client, lasting_desk, lore, tmp_path):  # noqa: F811
     site = tmp_path / "site"
     export = ("export", "--world", lasting_desk.root, "--format", "site", "--out", site)

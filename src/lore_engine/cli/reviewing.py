@@ -32,7 +32,7 @@ def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption
             report = engine.writer.ingest(None, progress)
         with engine.access.views.snapshot() as snapshot:
             found = findings.every(snapshot)
-    print_problems(report.problems)
+    print_problems([*report.problems, *report.earlier_warnings])
     severities = Counter(finding.severity for finding in found)
     if as_json:
         print_json({"violations": list(map(findings.as_json, found)), "count": len(found)})

@@ -1,5 +1,6 @@
 """Bringing the store up to date with a world's files."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -144,8 +145,12 @@ class FileSync:
         problems = Problems(name)
         data = read_file(self._root / name, file_format.largest, problems)
         source = Source(name, digest(data) + self._clash_mark(name))
-        if self._loader.is_current(source, stored):
+        if stored and self._loader.is_current(source, stored):
             self._report.unchanged.append(name)
+            self._report.earlier_warnings += (
+                Problem(name, line, message, Severity.WARNING)
+                for line, message in json.loads(stored.warnings)
+            )
             return
         accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
         clashing = self._clashing.get(name, frozenset())

@@ -97,11 +97,9 @@ class Load:
         source = self._source
         templates = " ".join(sorted(self._batch.templates))
         basis, file = self._config.basis(relative, templates), self._batch.problems.source
-        self._sources.put(
-            SourceRow(
-                source.key, source.name, source.digest, basis, int(relative), file, source.label, templates
-            )
-        )
+        warnings = json.dumps([(one.line, one.message) for one in self._batch.problems.all()])
+        reading = basis, int(relative), file, source.label, templates, warnings
+        self._sources.put(SourceRow(source.key, source.name, source.digest, *reading))
         self._sources.note_dates(self._interpreter.date_kinds)
 
     def _add(self, additions: dict[int, Claim]) -> None:

@@ -35,6 +35,8 @@ class Report:
     drafts: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    earlier_warnings: list[Problem] = field(default_factory=list)
+    """Those of the unchanged files, from when they were read."""
     counts: Counts = field(default_factory=Counts)
     caused: set[int] = field(default_factory=set)
     seconds: float = 0.0

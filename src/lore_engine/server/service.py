@@ -15,7 +15,7 @@ from lore_engine.ingest.calendar_files import wanted_calendars
 from lore_engine.ingest.origin import NoFolderError
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.model.config import CONFIG_FILE
-from lore_engine.model.problem import LoreError, Problem, Severity, StoreError
+from lore_engine.model.problem import LoreError, Problem, StoreError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries.paging import Json
 from lore_engine.server.embedding import BackgroundEmbedding
@@ -44,7 +44,7 @@ class Service:
         self.listeners: list[Callable[[], Awaitable[None]]] = []
         self._announced: list[Any] = []
         self.problems: set[Problem] = set()
-        """Those of each file, as of when this server last read it."""
+        """Those of every file, as of the last ingest."""
         self._calendars: set[Path] = set()
         self._failure: LoreError | None = None
 
@@ -173,10 +173,6 @@ class Service:
         for problem in report.problems:
             if problem not in self.problems:
                 log.warning("%s", problem)
-        unchanged = set(report.unchanged)
-        earlier = (
-            one for one in self.problems if one.severity is Severity.WARNING and one.source in unchanged
-        )
-        self.problems = {*earlier, *report.problems}
+        self.problems = {*report.problems, *report.earlier_warnings}
         if report.read or report.removed:
             log.info("%s", report.summary())

@@ -124,6 +124,8 @@ class SourceRow(NamedTuple):
     label: str
     templates: str
     """The ids of those that it uses, with spaces between."""
+    warnings: str
+    """The line and message of each, as JSON, since a file that has not changed is not read again."""
 
 
 class EntityRow(NamedTuple):

@@ -68,6 +68,7 @@ sources = _table(
     file=Text,
     label=Text,
     templates=Text,
+    warnings=Text,
 )
 
 revisions = _table(
