@@ -27,6 +27,7 @@ from benchmarks.generate import Generator
 from benchmarks.ratio import Result
 
 SIZES = (10_000, 100_000)
+DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 def _core(root: Path, entities: int) -> Iterator[Result]:
@@ -35,25 +36,32 @@ def _core(root: Path, entities: int) -> Iterator[Result]:
     yield from anyio.run(calling.measure, root)
 
 
-PARTS: dict[str, Callable[[Path, int], Iterable[Result]]] = {
-    "core": _core,
-    "memory": partial(anyio.run, memory.measure),
-    "secrets": partial(anyio.run, viewing.measure),
-    "templates": partial(anyio.run, templating.measure),
-    "search": searching.measure,
-    "pages": browsing.measure,
-    "postgres": postgres.measure,
-    "export": exporting.measure,
-}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", choices=[*PARTS, "vault", "recall"], nargs="+")
+    parser.add_argument("--only", nargs="+", metavar="PART")
     parser.add_argument("--entities", type=int, help="Measure one size of world.")
-    parser.add_argument("--vault", type=Path, default=vault.THELLADE, help="A folder of notes.")
+    parser.add_argument("--vault", type=Path, default=DATA / "vault/thellade", help="A folder of notes.")
+    parser.add_argument("--novel", type=Path, default=DATA / "prose/sherlock-holmes.txt")
     parser.add_argument("--write", action="store_true", help="Put the tables in docs/performance.md.")
     options = parser.parse_args()
+
+    generated: dict[str, Callable[[Path, int], Iterable[Result]]] = {
+        "core": _core,
+        "memory": partial(anyio.run, memory.measure),
+        "secrets": partial(anyio.run, viewing.measure),
+        "templates": partial(anyio.run, templating.measure),
+        "search": partial(searching.measure, novel=options.novel),
+        "pages": browsing.measure,
+        "postgres": postgres.measure,
+        "export": exporting.measure,
+    }
+    real: dict[str, Callable[[Path], Iterable[Result]]] = {
+        "vault": partial(vault.measure, vault=options.vault),
+        "recall": partial(searching.recall, novel=options.novel),
+    }
+    parts = [*generated, *real]
+    if not set(options.only or ()) <= set(parts):
+        parser.error(f"the parts are {', '.join(parts)}")
 
     def show(name: str, results: Mapping[str, Sequence[Result]]) -> None:
         table = tables.table(results)
@@ -63,13 +71,12 @@ def main() -> None:
 
     # An installed package has its bytecode, as the SDK under the bare server does.
     compileall.compile_dir(Path(lore_engine.__file__).parent, quiet=1)
-    of_real_files = {"vault": partial(vault.measure, vault=options.vault), "recall": searching.recall}
     sizes = [options.entities] if options.entities else SIZES
-    for name in options.only or [*PARTS, *of_real_files]:
-        if name in of_real_files:
-            show(name, {"": _in_scratch(of_real_files[name])})
+    for name in options.only or parts:
+        if name in real:
+            show(name, {"": _in_scratch(real[name])})
             continue
-        results = {f"{size:,}": _in_scratch(PARTS[name], size) for size in sizes}
+        results = {f"{size:,}": _in_scratch(generated[name], size) for size in sizes}
         show(name, results)
         if name == "core" and sizes == SIZES:
             show("growth", {"": tables.growth(*results.values())})

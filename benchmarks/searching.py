@@ -1,7 +1,4 @@
-"""Search: how often it finds the answer in a novel, and how fast it is over many passages.
-
-It needs the novel that holmes_questions.tsv names, in ../shared/data/prose, and the default model.
-"""
+"""Search with the default model: how often it finds the answer in a novel, and how fast over many passages."""
 
 import os
 import random
@@ -23,7 +20,6 @@ from benchmarks.ratio import Figure, Ratio, Result, duration
 from lore_engine import World
 from lore_engine.inference.embedder import MODEL, Embedder, chosen_embedder
 
-NOVEL = Path(__file__).parents[2] / "shared" / "data" / "prose" / "sherlock-holmes.txt"
 _PASSAGE_LENGTH = 1500
 _PASSAGES_IN_A_FILE = 100
 
@@ -39,14 +35,14 @@ class Question(NamedTuple):
         return line <= (self.first + self.last) // 2 <= line + hit["text"].count("\n")
 
 
-def measure(root: Path, entities: int) -> Iterator[Result]:
-    with World.open(_novel(root / "novel")) as world:
+def measure(root: Path, entities: int, novel: Path) -> Iterator[Result]:
+    with World.open(_world_of(novel, root / "novel")) as world:
         world.embed()
-    yield from _speed(root / "library", entities // 2, _vectors_in(root / "novel"))
+    yield from _speed(root / "library", novel, entities // 2, _vectors_in(root / "novel"))
 
 
-def recall(root: Path) -> Iterator[Result]:
-    with patch.dict(os.environ, {MODEL: "off"}), World.open(_novel(root)) as world:
+def recall(root: Path, novel: Path) -> Iterator[Result]:
+    with patch.dict(os.environ, {MODEL: "off"}), World.open(_world_of(novel, root)) as world:
         by_words = answered(world)
     with World.open(root) as world:
         world.embed()
@@ -69,12 +65,14 @@ def answered(world: World) -> int:
     )
 
 
-def _novel(root: Path) -> Path:
-    if not NOVEL.is_file():
-        raise SystemExit(f"Search is measured on {NOVEL}, which is absent.")
+def _world_of(novel: Path, root: Path) -> Path:
+    if not novel.is_file():
+        raise SystemExit(
+            f"{novel} is absent: name the text that holmes_questions.tsv asks about with --novel."
+        )
     root.mkdir(parents=True)
-    shutil.copyfile(NOVEL, root / NOVEL.name)
-    (root / "lore.yaml").write_text(f"chapters: {NOVEL.name}", encoding="utf-8")
+    shutil.copyfile(novel, root / "novel.txt")
+    (root / "lore.yaml").write_text("chapters: novel.txt", encoding="utf-8")
     return root
 
 
@@ -83,11 +81,11 @@ def _vectors_in(root: Path) -> list[bytes]:
         return [vector for (vector,) in database.execute("SELECT vector FROM vectors")]
 
 
-def _speed(root: Path, passages: int, vectors: list[bytes]) -> Iterator[Result]:
+def _speed(root: Path, novel: Path, passages: int, vectors: list[bytes]) -> Iterator[Result]:
     """The passages are the novel's sentences, shuffled. Embedding so many would take an hour, so they are
     given the novel's vectors in turn. Each question is asked once, with the real model.
     """
-    _write_library(root, passages)
+    _write_library(root, novel, passages)
     stock = cycle(vectors)
     stand_in = patch.object(Embedder, "vectors", lambda _, texts: list(islice(stock, len(texts))))
     with stand_in, World.open(root) as world:
@@ -111,8 +109,8 @@ def _speed(root: Path, passages: int, vectors: list[bytes]) -> Iterator[Result]:
     yield Figure("`search_lore`, the first of a process", duration(first))
 
 
-def _write_library(root: Path, passages: int) -> None:
-    sentences = re.split(r"(?<=[.!?])\s+", " ".join(NOVEL.read_text(encoding="utf-8").split()))
+def _write_library(root: Path, novel: Path, passages: int) -> None:
+    sentences = re.split(r"(?<=[.!?])\s+", " ".join(novel.read_text(encoding="utf-8").split()))
     short, chance = [sentence for sentence in sentences if len(sentence) < 250], random.Random(1)
 
     def passage() -> str:

@@ -13,8 +13,6 @@ from markdown_it import MarkdownIt
 from benchmarks.ratio import Ratio, Result
 from lore_engine import World
 
-THELLADE = Path(__file__).parents[2] / "shared" / "data" / "vault" / "thellade"
-
 
 def measure(root: Path, vault: Path) -> Iterator[Result]:
     """Works on a copy of the vault, with the lore.yaml that `lore init` proposes."""
