@@ -24,8 +24,8 @@ CONFIG_FILE = "lore.yaml"
 
 
 class SettingSpec(Spec):
-    id: str
-    name: str | None = None
+    id: str = Field(description="What `setting_id:` in a file and `setting` in a call name.")
+    name: str | None = Field(default=None, description="Its name in prose.")
     calendar: CalendarSpec | None = Field(
         default=None, description="Its own calendar; the world's, if absent."
     )
@@ -51,7 +51,10 @@ class WritesSpec(Spec):
 
 
 class ConfigSpec(Spec):
-    setting: str | None = Field(default=None, description="The id of the default setting.")
+    setting: str | None = Field(
+        default=None,
+        description="The id of the default setting. Default: the first of `settings`, else `world`.",
+    )
     settings: Annotated[tuple[SettingSpec, ...], BeforeValidator(_listed)] = Field(
         (), description="More settings, each with its own entities and calendar."
     )

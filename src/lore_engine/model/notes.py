@@ -60,7 +60,9 @@ class KeySpec(Spec):
 class Hidden(Spec):
     """A pattern, and who may know what it matches. A pattern alone leaves that to the author."""
 
-    path: Pattern
+    path: Pattern = Field(
+        description="A pattern for any part of the name. Alone, it may stand for the mapping."
+    )
     secret: Any = Field(default="true", description="Who may know, as `secret` is in a file.")
 
     @model_validator(mode="before")
@@ -83,8 +85,8 @@ class SecretSpec(Spec):
 
 
 class PublicSpec(Spec):
-    folders: Patterns = ()
-    tags: Patterns = ()
+    folders: Patterns = Field(default=(), description="Notes in these folders, from the top of the vault.")
+    tags: Patterns = Field(default=(), description="Notes with these tags.")
 
 
 class NotesSpec(Spec):

@@ -24,6 +24,8 @@ Sides = Annotated[
     BeforeValidator(lambda value: {"true": "both", "false": "neither"}.get(str(value).lower(), value)),
 ]
 
+_MAY_BE_BLANK = BeforeValidator(lambda value: value or {})
+
 
 class Spec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -31,7 +33,7 @@ class Spec(BaseModel):
 
 class TypeSpec(Spec):
     is_a: str | None = Field(None, description="The type that this is a kind of.")
-    description: str = ""
+    description: str = Field("", description="Free text.")
 
 
 class RelationSpec(Spec):
@@ -46,12 +48,14 @@ class RelationSpec(Spec):
     excludes: Words = Field((), description="Relations that cannot hold between the same two at once.")
     deed: bool = Field(False, description="The subject must exist when it begins, or when its object does.")
     inside: bool = Field(False, description="It puts the subject inside the object, for `within`.")
-    description: str = ""
+    description: str = Field("", description="Free text.")
 
 
 class OntologySpec(Spec):
-    types: dict[str, Annotated[TypeSpec, BeforeValidator(lambda value: value or {})]] = {}
-    relations: dict[str, Annotated[RelationSpec, BeforeValidator(lambda value: value or {})]] = {}
+    types: dict[str, Annotated[TypeSpec, _MAY_BE_BLANK]] = Field({}, description="Types, by name.")
+    relations: dict[str, Annotated[RelationSpec, _MAY_BE_BLANK]] = Field(
+        {}, description="Relations, by name."
+    )
 
 
 @dataclass(frozen=True)
