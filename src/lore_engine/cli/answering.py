@@ -32,7 +32,9 @@ _LARGEST_FILE = 2**20
 
 def ask(
     context: typer.Context,
-    words: Annotated[list[str] | None, typer.Argument(metavar="[QUESTION]")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[QUESTION]", help="It needs no quotes.")
+    ] = None,
     file: Annotated[Path | None, typer.Option(help="A file of questions, one to a line.")] = None,
     traces: Annotated[Path | None, typer.Option(help="A folder for a JSON trace of each answer.")] = None,
     steps: Annotated[int, typer.Option(min=1, help="The most turns of tool calls for a question.")] = 8,

@@ -34,7 +34,10 @@ from lore_engine.tools.tool import Tool
 def call(
     context: typer.Context,
     tool: Annotated[str, typer.Argument(help="A name from `lore tools`.")],
-    pairs: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None,
+    pairs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[KEY=VALUE]...", help="Its arguments. A list has commas between."),
+    ] = None,
     args: Annotated[str, typer.Option(help="Arguments as one JSON object, for nested ones.")] = "{}",
     character: AsOption = None,
     at: AtOption = None,

@@ -45,7 +45,9 @@ def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption
 
 def review(
     context: typer.Context,
-    words: Annotated[list[str] | None, typer.Argument(metavar="[accept|reject ID...]")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[accept|reject ID...]", help="Default: list what waits.")
+    ] = None,
     reason: Annotated[str, typer.Option(help="Why a finding may stand.")] = "",
     world: WorldOption = None,
     as_json: JsonOption = False,

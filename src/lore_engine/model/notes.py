@@ -60,9 +60,7 @@ class KeySpec(Spec):
 class Hidden(Spec):
     """A pattern, and who may know what it matches. A pattern alone leaves that to the author."""
 
-    path: Pattern = Field(
-        description="A pattern for any part of the name. Alone, it may stand for the mapping."
-    )
+    path: Pattern = Field(description="A name or a pattern. Alone, it may stand for the whole mapping.")
     secret: Any = Field(default="true", description="Who may know, as `secret` is in a file.")
 
     @model_validator(mode="before")
