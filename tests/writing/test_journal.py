@@ -71,7 +71,9 @@ def holds(author, things):
 def test_the_store_completes_an_entry_cut_at_any_byte(author, written):
     *above, last = written
     for size in range(len(last)):
-        assert damage(author, True, *above, last[:size]) == {line_after(*above)}
+        lacks_only_its_line_break = size == len(last) - 1
+        reported = damage(author, True, *above, last[:size])
+        assert reported == (set() if lacks_only_its_line_break else {line_after(*above)})
         assert author.journal.read_bytes() == b"".join(written)
     holds(author, ALL)
 

@@ -20,7 +20,7 @@ from lore_engine.formats.structured import read_document
 from lore_engine.formats.terms import read_secret
 from lore_engine.model.claim import ID, Batch, Claim, Status, Terms
 from lore_engine.model.config import Config
-from lore_engine.model.problem import BadSourceError, Problem, Problems
+from lore_engine.model.problem import BadSourceError, Problem, Problems, StoreError
 from lore_engine.model.revision import JOURNAL_FILE, RENAME, Revision
 
 HEADER = """\
@@ -121,7 +121,7 @@ class Reading(NamedTuple):
 
 
 def read_entry(entry: Entry) -> Reading:
-    """Raises `BadSourceError` unless it is sound."""
+    """Raises `BadSourceError` unless it is sound, and `StoreError` if it is from a later version."""
     problems = Problems(JOURNAL_FILE)
     if bad := _BAD_BYTE.search(entry.text):
         problems.error(entry.line + entry.text.count("\n", 0, bad.start()), "this is not UTF-8; retype it")
@@ -130,6 +130,9 @@ def read_entry(entry: Entry) -> Reading:
         case [Node([Node(dict() as fields) as node])] if not problems.failed:
             if revision := validated(Revision, node, problems):
                 return Reading(entry, revision, fields)
+            if not entry.is_edited:  # To pass it over might undo a retraction, or let out a secret.
+                newer = "a newer Lore Engine wrote this entry, so nothing was changed. Upgrade Lore Engine"
+                raise StoreError(f"{JOURNAL_FILE}:{entry.line}: {newer}")
     raise BadSourceError(problems.all() or [Problem(JOURNAL_FILE, entry.line, "begin it `- revision: N`")])
 
 
@@ -137,6 +140,24 @@ def split(text: str) -> list[Entry]:
     """Git may share lines between the two sides of a conflict, so each side is read as a file of its own."""
     sides = [_side(text, "ours"), _side(text, "theirs")] if conflicts(text) else [text]
     return sorted(dict.fromkeys(entry for side in sides for entry in _entries(side)), key=attrgetter("line"))
+
+
+def torn_end(text: str) -> Entry | None:
+    """The last entry, if the text stops before it is whole."""
+    start = text.rfind("\n-") + 1
+    last = Entry(text.count("\n", 0, start) + 1, text[start:])
+    if not last.text.startswith("-"):
+        return None
+    if not (found := _CHECK.search(last.text + "\n")):
+        return last
+    is_cut = found.end() > len(last.text) and not _BAD_BYTE.search(last.text)
+    return last if is_cut and _check(last.text + "\n")[:-1].startswith(found[1]) else None
+
+
+def as_remark(text: str) -> str:
+    """On as many lines, and without what YAML forbids even there: half a letter, or the zeros of a power cut."""
+    lines = _BAD_BYTE.sub("", text).replace("\0", "").removesuffix("\n").split("\n")
+    return "".join(f"# {line}\n" for line in lines)
 
 
 def conflicts(text: str) -> list[int]:

@@ -5,7 +5,7 @@ Whichever of the two is then behind, after a crash or a `git pull`, catches up f
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +69,7 @@ class Journal:
         rows = Revisions(self._session).all()
         if not (rows or self._file.read()) and (brought := carried(self._root).get(JOURNAL_FILE)):
             self._file.append(brought.encode())
-        self._complete_last_line(rows)
+        self._mend_end(rows)
         stamp, text = self._file.stamp(), self._file.read()
         entries = journal.split(text)
         numbers = {entry.number for entry in entries}
@@ -83,12 +83,20 @@ class Journal:
         self.effects.apply(fresh)
         self.remember()
 
-    def _complete_last_line(self, rows: Rows) -> None:
+    def _mend_end(self, rows: Rows) -> None:
         text = self._file.read()
-        if cut := _cut_short(text, rows.values()):
-            line, rest = cut
+        torn = journal.torn_end(text)
+        if torn and (rest := _rest_of(torn, rows)):
             self._file.append(rest)
-            self._problems.warn(line, "this entry was cut short, and has been completed from the store")
+            self._problems.warn(torn.line, "this entry was cut short, and has been completed from the store")
+        elif (
+            torn and self._remembered.stamp and torn.line > self._remembered.lines and torn.number not in rows
+        ):
+            # It came after all that the store has seen, so no write of this store's was acknowledged with it.
+            kept = text.removesuffix(torn.text) + journal.as_remark(torn.text)
+            self._file.replace(kept.encode(errors="surrogateescape"))
+            fix = "if it is whole, remove each `# ` and end it with `check: edited`"
+            self._problems.warn(torn.line, f"this entry was never finished, so it is now a comment; {fix}")
         elif text and not text.endswith("\n"):
             self._file.append(b"\n")
 
@@ -146,10 +154,8 @@ class Journal:
             self._problems.warn(entry.line, f"this entry replaces another revision {row.number} in the store")
 
 
-def _cut_short(text: str, rows: Iterable[RevisionRow]) -> tuple[int, bytes] | None:
-    """If the file stops partway through an entry that the store holds: its line, and what it lacks."""
-    start = text.rfind("\n-") + 1
-    line, written = text.count("\n", 0, start) + 1, text[start:].encode(errors="surrogateescape")
-    wholes = (row.text.encode() for row in rows if row.line == line)
-    rest = next((whole[len(written) :] for whole in wholes if whole.startswith(written)), b"")
-    return (line, rest) if written and rest else None
+def _rest_of(torn: Entry, rows: Rows) -> bytes:
+    """What an entry lacks, if the store holds it."""
+    written = torn.text.encode(errors="surrogateescape")
+    wholes = (row.text.encode() for row in rows.values() if row.line == torn.line)
+    return next((whole[len(written) :] for whole in wholes if whole.startswith(written)), b"")

@@ -1,11 +1,15 @@
 """The journal's bytes on disk."""
 
-import os
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from lore_engine.model.problem import StoreError
 from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store import durable
+
+_MAKE_ROOM = "check the disk's free space, and that you may write there"
 
 
 class JournalFile:
@@ -21,28 +25,25 @@ class JournalFile:
 
     def read(self) -> str:
         """The encoding is never guessed, or one bad byte would change the text of every entry."""
-        data = self._path.read_bytes() if self._path.exists() else b""
+        with _explained("read", "check its permissions"):
+            data = self._path.read_bytes() if self._path.exists() else b""
         if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-            self._replace(data := data.decode("utf-16", "replace").encode())
+            self.replace(data := data.decode("utf-16", "replace").encode())
         return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
 
     def append(self, data: bytes) -> None:
-        """Whole and durable, or not at all."""
-        try:
-            with self._path.open("ab", buffering=0) as file:
-                size, rest = file.tell(), memoryview(data)
-                try:
-                    while rest:
-                        rest = rest[file.write(rest) :]
-                    os.fsync(file.fileno())
-                except OSError:
-                    file.truncate(size)
-                    raise
-        except OSError as error:
-            message = f"{JOURNAL_FILE} cannot be written ({error.strerror}), so nothing was changed"
-            raise StoreError(message) from None
+        with _explained("written", _MAKE_ROOM):
+            durable.append(self._path, data)
 
-    def _replace(self, data: bytes) -> None:
-        copy = self._path.with_name(f".{JOURNAL_FILE}")
-        copy.write_bytes(data)
-        copy.replace(self._path)
+    def replace(self, data: bytes) -> None:
+        with _explained("written", _MAKE_ROOM):
+            durable.replace(self._path, data)
+
+
+@contextmanager
+def _explained(verb: str, fix: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"{JOURNAL_FILE} cannot be {verb} ({error.strerror}), so nothing was changed"
+        raise StoreError(f"{cause}; {fix}") from None

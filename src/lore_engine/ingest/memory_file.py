@@ -3,11 +3,11 @@
 The world holds a copy, so that nothing else in the file's folder is read, and every command works on it.
 """
 
-import os
 from pathlib import Path
 
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
+from lore_engine.store import durable
 
 _COPY = "memory.jsonl"
 _CONFIG = """\
@@ -38,9 +38,4 @@ def world_beside(file: Path) -> Path:
 def _put(path: Path, data: bytes) -> None:
     """All at once, since another server may be reading it."""
     if not path.exists() or path.read_bytes() != data:
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        durable.replace(path, data)

@@ -1,10 +1,10 @@
 """Where the bytes of pictures are kept, each under its own hash: in the world's folder, or on S3."""
 
 import os
-import secrets
 from pathlib import Path
 
 from lore_engine.model.problem import StoreError
+from lore_engine.store import durable
 from lore_engine.store.bucket import Bucket, configured_bucket
 
 BLOB_FOLDER = Path(".lore", "images")
@@ -26,12 +26,10 @@ class BlobFolder:
             return None
 
     def put(self, blob: str, data: bytes) -> None:
-        partial = self._path / f"{secrets.token_hex(8)}.part"
         try:
             self._path.mkdir(parents=True, exist_ok=True)
             (self._path / ".gitignore").write_bytes(b"*\n")
-            partial.write_bytes(data)
-            partial.replace(self._path / blob)
+            durable.replace(self._path / blob, data)
         except OSError as error:
             fix = "check the disk's free space, and that you may write there"
             raise StoreError(

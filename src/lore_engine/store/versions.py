@@ -11,6 +11,7 @@ from lore_engine.store.session import Session
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+_FORMAT = select(_version)
 
 
 def is_current(session: Session) -> bool:
@@ -22,15 +23,19 @@ def bring_up_to_date(session: Session, name: str) -> None:
     if found is None:
         _create(session.connection)
         session.create_own_tables()
-    elif found > schema.FORMAT:
-        formats = f"its format is {found}, and this version reads up to {schema.FORMAT}"
-        raise StoreError(f"{name}: a newer Lore Engine wrote it ({formats}). Upgrade Lore Engine")
     elif found != schema.FORMAT:
+        refuse_if_newer(session, name)
         _migrate(session.connection)
 
 
+def refuse_if_newer(session: Session, name: str) -> None:
+    if (found := session.scalar(_FORMAT)) > schema.FORMAT:
+        formats = f"its format is {found}, and this version reads up to {schema.FORMAT}"
+        raise StoreError(f"{name}: a newer Lore Engine wrote it ({formats}). Upgrade Lore Engine")
+
+
 def _format(connection: Connection) -> str | None:
-    return connection.scalar(select(_version)) if inspect(connection).has_table(_version.name) else None
+    return connection.scalar(_FORMAT) if inspect(connection).has_table(_version.name) else None
 
 
 def _create(connection: Connection) -> None:

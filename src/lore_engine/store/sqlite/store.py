@@ -1,9 +1,13 @@
 """Opening lore.db, and its transactions."""
 
+import logging
 import sqlite3
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import URL, create_engine, event
 from sqlalchemy.exc import DBAPIError
@@ -11,44 +15,41 @@ from sqlalchemy.exc import DBAPIError
 from lore_engine.model.problem import StoreError
 from lore_engine.store.database import LOCK_SECONDS, NEXT_GENERATION, Store
 from lore_engine.store.session import Session
+from lore_engine.store.sqlite.failures import LOCKED, REPLACED, advice_on
 from lore_engine.store.sqlite.session import SqliteSession
-from lore_engine.store.versions import bring_up_to_date, is_current
+from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_newer
 
-_PRAGMAS = (
-    "page_size = 8192",
-    "synchronous = FULL",
-    "cache_size = -48000",
-    "journal_size_limit = 8000000",
-    "threads = 2",
-)
+T = TypeVar("T")
 
-_REBUILD = "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again"
-_READ_ONLY = "it cannot be opened for writing. Check that its folder exists and that you may write there"
-_ADVICE = {
-    sqlite3.SQLITE_BUSY: "another process has it locked. Try again when that one is done",
-    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again; nothing was written",
-    sqlite3.SQLITE_IOERR: "the disk refused a read or a write. Check its free space; nothing was written",
-    sqlite3.SQLITE_CORRUPT: _REBUILD,
-    sqlite3.SQLITE_NOTADB: _REBUILD,
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
-}
+log = logging.getLogger("lore")
+
+OLDEST_SQLITE = (3, 35)
+"""The first that has RETURNING."""
+
+_PRAGMAS = ("page_size = 8192", "cache_size = -48000", "journal_size_limit = 8000000", "threads = 2")
+_BUSY_SECONDS, _SILENT_SECONDS = 0.5, 5
+_LONGEST_LOG = 32 * 2**20
 
 
 class SqliteStore(Store):
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._log = path, Path(f"{path}-wal")
+        self._inode: int | None = None
+        """That of the file, while the store is open."""
         self._logs_ahead = False
+        self._log_limit = _LONGEST_LOG
         self._idle: list[SqliteSession] = []
-        options = {"isolation_level": None, "timeout": LOCK_SECONDS, "cached_statements": 512}
+        # SQLite's waiters poll, so that one may starve. This process's own writers queue here.
+        self._turn = threading.Lock()
+        options = {"isolation_level": None, "timeout": _BUSY_SECONDS, "cached_statements": 512}
         url = URL.create("sqlite", database=str(path))
         self._engine = create_engine(url, connect_args=options, max_overflow=-1)
         event.listen(self._engine, "connect", _configure)
-        with self.reading() as session:
-            current = is_current(session)
-        if not current:
-            with self._transaction("BEGIN IMMEDIATE") as session:
-                bring_up_to_date(session, path.name)
+        try:
+            self._open()
+        except BaseException:
+            self.close()
+            raise
 
     def reading(self) -> AbstractContextManager[Session]:
         return self._transaction("BEGIN")
@@ -56,8 +57,7 @@ class SqliteStore(Store):
     @contextmanager
     def _writing(self, journalled: bool) -> Iterator[Session]:
         """A `journalled` write does not wait for the disk a second time: if power fails, it is replayed."""
-        synced = not (journalled and self._logs_ahead)
-        with self._transaction("BEGIN IMMEDIATE", synced) as session:
+        with self._alone(synced=not (journalled and self._logs_ahead)) as session:
             before = session.driver.total_changes
             yield session
             if session.driver.total_changes != before:
@@ -67,21 +67,13 @@ class SqliteStore(Store):
 
     @contextmanager
     def rehearsing(self) -> Iterator[Session]:
-        with self._transaction("BEGIN IMMEDIATE") as session:
+        with self._alone() as session:
             yield session
             session.close_streams()
             session.driver.rollback()
 
     def caching(self) -> AbstractContextManager[Session]:
-        return self._transaction("BEGIN IMMEDIATE")
-
-    def _log_ahead(self) -> None:
-        """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
-        first ingest, which is the largest, and before which there is nothing to read.
-        """
-        # If the store is busy, the next write tries again.
-        with suppress(DBAPIError), self._engine.connect() as connection:
-            self._logs_ahead = connection.exec_driver_sql("PRAGMA journal_mode = WAL").scalar() == "wal"
+        return self._alone()
 
     def last_written(self) -> float:
         return self._path.stat().st_mtime
@@ -90,6 +82,85 @@ class SqliteStore(Store):
         while self._idle:
             self._idle.pop().connection.close()
         self._engine.dispose()
+        self._inode = None
+
+    def _open(self) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = ".".join(map(str, OLDEST_SQLITE))
+            raise StoreError(
+                f"this Python has SQLite {sqlite3.sqlite_version}; use one with {needed} or later"
+            )
+        with self._transaction("BEGIN") as session:
+            current = is_current(session)
+            self._logs_ahead = _is_wal(session)
+        if not current:
+            with self._alone() as session:
+                if not _is_wal(session):
+                    # A process that still has a deleted store open would share this file with the new one.
+                    with suppress(OSError):
+                        Path(f"{self._path}-shm").unlink()
+                bring_up_to_date(session, self._path.name)
+        self._inode = self._inode_now()
+
+    @contextmanager
+    def _alone(self, synced: bool = True) -> Iterator[SqliteSession]:
+        if not self._turn.acquire(timeout=LOCK_SECONDS):
+            raise self._failure(LOCKED)
+        try:
+            # Only EXTRA makes a commit outlast a power cut before the store has turned to WAL.
+            synchronous = f"PRAGMA synchronous = {'EXTRA' if synced else 'NORMAL'}"
+            with self._transaction(synchronous, "BEGIN IMMEDIATE") as session:
+                yield session
+            self._shorten_log()
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def _transaction(self, *beginning: str) -> Iterator[SqliteSession]:
+        try:
+            session = self._patiently(lambda: self._begun(beginning))
+            try:
+                yield session
+                session.close_streams()
+                self._patiently(session.driver.commit)
+            finally:
+                self._put_back(session)
+        except (DBAPIError, sqlite3.Error) as error:
+            if advice := advice_on(error):
+                raise self._failure(advice) from error
+            raise
+
+    def _begun(self, beginning: tuple[str, ...]) -> SqliteSession:
+        """Its first read takes the lock, so no later statement has to wait for one."""
+        if self._inode is not None and self._inode != self._inode_now():
+            raise self._failure(REPLACED)
+        session = self._session()
+        try:
+            for statement in beginning:
+                session.driver.execute(statement)
+            if self._inode is None:
+                session.driver.execute("PRAGMA schema_version").fetchall()
+            else:
+                refuse_if_newer(session, self._path.name)
+        except BaseException:
+            self._put_back(session)
+            raise
+        return session
+
+    def _patiently(self, attempt: Callable[[], T]) -> T:
+        """SQLite could wait by itself, but in silence, and deaf to Ctrl-C."""
+        start, has_told = time.monotonic(), False
+        while True:
+            try:
+                return attempt()
+            except (DBAPIError, sqlite3.Error) as error:
+                waited = time.monotonic() - start
+                if advice_on(error) != LOCKED or waited > LOCK_SECONDS:
+                    raise
+            if waited > _SILENT_SECONDS and not has_told:
+                log.warning("Waiting for another process to finish with %s.", self._path.name)
+                has_told = True
+            time.sleep(0.001)
 
     def _session(self) -> SqliteSession:
         """The one used last, whose cache is warm. SQLAlchemy's pool would cost more than the average query."""
@@ -98,27 +169,39 @@ class SqliteStore(Store):
         except IndexError:
             return SqliteSession(self._engine.connect())
 
-    @contextmanager
-    def _transaction(self, begin: str, synced: bool = True) -> Iterator[SqliteSession]:
+    def _put_back(self, session: SqliteSession) -> None:
+        session.close_streams()
+        session.driver.rollback()
+        self._idle.append(session)
+
+    def _log_ahead(self) -> None:
+        """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
+        first ingest, which is the largest, and before which there is nothing to read.
+        """
+        self._logs_ahead = self._attempt("PRAGMA journal_mode = WAL") == "wal"
+
+    def _shorten_log(self) -> None:
+        """SQLite starts its log afresh only when nobody is reading, which on a busy server is never."""
+        with suppress(OSError):
+            if (size := self._log.stat().st_size) > self._log_limit:
+                is_done = self._attempt("PRAGMA wal_checkpoint(TRUNCATE)") == 0
+                # One long read must not make every write wait.
+                self._log_limit = _LONGEST_LOG + (0 if is_done else size)
+
+    def _attempt(self, pragma: str) -> object:
+        """Upkeep after a commit, which must not fail the write. A later one tries again."""
+        with suppress(DBAPIError), self._engine.connect() as connection:
+            return connection.exec_driver_sql(pragma).scalar()
+        return None
+
+    def _inode_now(self) -> int | None:
         try:
-            session = self._session()
-            try:
-                if begin != "BEGIN":
-                    session.driver.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
-                session.driver.execute(begin)
-                yield session
-                session.close_streams()
-                session.driver.commit()
-            except BaseException:
-                session.close_streams()
-                session.driver.rollback()
-                raise
-            finally:
-                self._idle.append(session)
-        except (DBAPIError, sqlite3.Error) as error:
-            if advice := _ADVICE.get(_code(getattr(error, "orig", error))):
-                raise StoreError(f"{self._path.name}: {advice}") from error
-            raise
+            return self._path.stat().st_ino
+        except OSError:
+            return None
+
+    def _failure(self, advice: str) -> StoreError:
+        return StoreError(f"{self._path.name}: {advice}")
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
@@ -126,5 +209,5 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _code(error: BaseException | None) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+def _is_wal(session: SqliteSession) -> bool:
+    return session.driver.execute("PRAGMA journal_mode").fetchall() == [("wal",)]
