@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from urllib.parse import parse_qsl
 
 from starlette.requests import Request
@@ -9,10 +10,11 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from lore_engine.engine import Engine
-from lore_engine.model.problem import LoreError, ViewerError
+from lore_engine.model.problem import LoreError
 from lore_engine.server.auth import is_signed_in, toolbox_of
 from lore_engine.server.deciding import decide
-from lore_engine.server.service import InternalError, Service
+from lore_engine.server.service import Service
+from lore_engine.server.statuses import status_of
 from lore_engine.web import rendering
 from lore_engine.web.addresses import STATIC, Address, Served
 from lore_engine.web.pages import draft, problems, search
@@ -35,21 +37,23 @@ _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xm
 
 Form = dict[str, str]
 Answer = Callable[[Engine, Visit, Form], Response]
+Visiting = Callable[[], AbstractContextManager[Visit]]
+Handler = Callable[[Engine, Visiting, Form], Response]
 
 
 def page_routes(service: Service) -> list[Route]:
-    def route(path: str, page: str, answer: Answer, method: str = "GET") -> Route:
-        return Route(path, _endpoint(service, page, answer), methods=[method], max_body_size=_LARGEST_FORM)
+    def route(path: str, page: str, handler: Handler, method: str = "GET") -> Route:
+        return Route(path, _endpoint(service, page, handler), methods=[method], max_body_size=_LARGEST_FORM)
 
     def ingest_problems(_engine: Engine, visit: Visit, _form: Form) -> Response:
         require(visit, "find_contradictions")
-        return _html(visit, problems.problems(visit, service.problems))
+        return _html(visit, problems.problems(visit, service.files.problems))
 
     return [
-        *(route(path, name, _page) for name, page in PAGES.items() for path in page.paths),
-        route("/suggest", "search", _suggestions),
-        route("/problems", "problems", ingest_problems),
-        route("/draft", "draft", _checked_draft, "POST"),
+        *(route(path, name, _in_visit(_page)) for name, page in PAGES.items() for path in page.paths),
+        route("/suggest", "search", _in_visit(_suggestions)),
+        route("/problems", "problems", _in_visit(ingest_problems)),
+        route("/draft", "draft", _in_visit(_checked_draft), "POST"),
         route("/review", "review", _decision, "POST"),
         route("/history", "history", _decision, "POST"),
     ]
@@ -85,26 +89,30 @@ async def form_of(request: Request) -> Form:
     return dict(parse_qsl((await request.body()).decode(errors="replace")))
 
 
-def _endpoint(service: Service, page: str, answer: Answer) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(service: Service, page: str, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         if request.method == "POST" and not is_from_our_pages(request):
             return cross_site()
         form = await form_of(request) if request.method == "POST" else {}
-
-        def work(engine: Engine) -> Response:
-            with _visiting(engine, request, page) as visit:
-                try:
-                    return answer(engine, visit, form)
-                except MissingError:
-                    return _html(visit, MISSING, 404)
-
         try:
-            return await service.run(work)
+            return await service.run(
+                lambda engine: handler(engine, partial(_visiting, engine, request, page), form)
+            )
         except LoreError as error:
-            status = {ViewerError: 403, InternalError: 500}.get(type(error), 503)
-            return notice(status, "This page cannot be shown", str(error))
+            return notice(status_of(error, 503), "This page cannot be shown", str(error))
 
     return endpoint
+
+
+def _in_visit(answer: Answer) -> Handler:
+    def handler(engine: Engine, visiting: Visiting, form: Form) -> Response:
+        with visiting() as visit:
+            try:
+                return answer(engine, visit, form)
+            except MissingError:
+                return _html(visit, MISSING, 404)
+
+    return handler
 
 
 def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextManager[Visit]:
@@ -140,12 +148,19 @@ def _checked_draft(engine: Engine, visit: Visit, form: Form) -> Response:
     return _html(visit, draft.checked(visit, engine.rehearser, form.get("text", ""), form.get("pov", "")))
 
 
-def _decision(engine: Engine, visit: Visit, form: Form) -> Response:
-    require(visit, "find_contradictions")
-    if "undo" not in visit.tools:
-        return _html(visit.noting("this token may not write"), sheet_for(visit), 403)
+def _decision(engine: Engine, visiting: Visiting, form: Form) -> Response:
+    """The visit ends before the write, which reads too. Else a few at once would use up a store's connections."""
+    with visiting() as visit:
+        tools, setting = visit.tools, visit.view.setting.id
+    if not ("undo" in tools and "find_contradictions" in tools):
+        return _in_visit(partial(_refusal, 403, "this token may not write"))(engine, visiting, form)
     try:
-        revision = decide(engine, visit.tools, visit.view.setting.id, form)
+        revision = decide(engine, tools, setting, form)
     except LoreError as error:
-        return _html(visit.noting(error), sheet_for(visit), 400)
+        return _in_visit(partial(_refusal, 400, error))(engine, visiting, form)
     return RedirectResponse(visit.addresses.url(visit.here.changed(done=revision)), 303, HEADERS)
+
+
+def _refusal(status: int, cause: object, _engine: Engine, visit: Visit, _form: Form) -> Response:
+    require(visit, "find_contradictions")
+    return _html(visit.noting(cause), sheet_for(visit), status)

@@ -1,0 +1,81 @@
+"""The REST routes."""
+
+import json
+
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from lore_engine.engine import Engine
+from lore_engine.ingest.uploads import LARGEST_UPLOAD
+from lore_engine.model.problem import BadCallError
+from lore_engine.queries.paging import Json
+from lore_engine.server.auth import toolbox_of
+from lore_engine.server.openapi import openapi
+from lore_engine.server.service import Service
+from lore_engine.tools.outcome import outcome
+
+LARGEST_CALL = 4 * 2**20
+
+
+def rest_routes(service: Service) -> list[Route]:
+    async def call_tool(request: Request) -> Response:
+        name, arguments = request.path_params["name"], _arguments(await request.body())
+        return JSONResponse(await service.call(toolbox_of(request.scope), name, arguments))
+
+    async def upload(request: Request) -> Response:
+        if not _may_upload(request):
+            raise HTTPException(403, "this caller may not write")
+        async with request.form(max_files=1) as form:
+            file, source_type = form.get("file"), str(form.get("source_type", ""))
+            if not isinstance(file, UploadFile):
+                raise BadCallError('send the file as the form field "file": curl -F "file=@people.yaml"')
+            name, data = file.filename or "", await file.read()
+
+        def work(engine: Engine) -> Json:
+            engine.ensure_ingested()
+            return outcome(engine.access, engine.writer.upload(name, data, source_type))
+
+        return JSONResponse(await service.run(work))
+
+    async def reload(request: Request) -> Response:
+        if not _may_upload(request):
+            raise HTTPException(403, "this caller may not write")
+        try:
+            return JSONResponse(await service.run(Engine.reload_templates))
+        finally:
+            await service.announce_changes()
+
+    async def describe(request: Request) -> Response:
+        return JSONResponse(
+            openapi((await service.offered(toolbox_of(request.scope))).values(), _may_upload(request))
+        )
+
+    return [
+        Route("/tools/{name}", call_tool, methods=["POST"], max_body_size=LARGEST_CALL),
+        Route("/ingest/structured", upload, methods=["POST"], max_body_size=LARGEST_UPLOAD + 2**16),
+        Route("/admin/templates/reload", reload, methods=["POST"]),
+        Route("/openapi.json", describe),
+        Route("/healthz", _health),
+    ]
+
+
+async def _health(_request: Request) -> Response:
+    """A plain function would need a thread, and all of them may be waiting for the store."""
+    return JSONResponse({"status": "ok"})
+
+
+def _may_upload(request: Request) -> bool:
+    return "ingest_structured" in toolbox_of(request.scope)
+
+
+def _arguments(body: bytes) -> Json:
+    try:
+        arguments = json.loads(body or b"{}")
+    except (ValueError, RecursionError):
+        arguments = None
+    if not isinstance(arguments, dict):
+        raise BadCallError('the body must be one JSON object of arguments, such as {"name": "Aldric"}')
+    return arguments
