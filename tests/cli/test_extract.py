@@ -151,7 +151,7 @@ def test_finished_work_outlasts_a_failure(lore, book, llm, failure, message):
         ("chapters: [{path: one.md, secret: noble}]", "", ["noble", "mythic"]),
         ("chapters: [one.md]", "{name: Rain, secret: mythic}", ["mythic"]),
         ("chapters: [one.md]", "{name: Bo, aliases: [{value: Rain, secret: mythic}]}", ["mythic"]),
-        ("chapters: [{path: one.md, secret: noble}]", "{name: Rain, secret: mythic}", []),
+        ("chapters: [{path: one.md, secret: noble}]", "{name: Rain, secret: mythic}", ["mythic"]),
     ],
     ids=["its own", "a secret entity", "a secret name", "two secrets"],
 )

@@ -1,7 +1,11 @@
+import shutil
+from itertools import pairwise
+
 import pytest
 
 from lore_engine import World
 
+STORE = shutil.ignore_patterns("lore.db*")
 LIFE = "Vex runs the ferry across the grey river, and hears all that is said on it."
 
 
@@ -100,3 +104,27 @@ def test_a_public_namesake_takes_nothing_that_was_recorded_of_a_secret(vault, na
         assert "grey" not in vault.seen()
         assert "OWES" not in vault.seen("Mira")
         vault.write({})
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [["GM/Silent.md"], ["GM/Old/Vex.md"], ["GM/Silent.md", "GM/Old/Shade.md"], ["GM/Silent.md", "GM/Vex.md"]],
+)
+def test_reveals_and_retractions_follow_a_note(vault, moves):
+    text = f"owes:: [[Mira]]\nserves:: [[Mira]]\n\n{LIFE}"
+    vault.write({"GM/Vex.md": text, "Mira.md": "A smith."})
+    (debt,) = vault.call("find_facts", relation="OWES")["facts"]
+    vault.call("retract_facts", ids=[debt["id"]])
+    revealed = vault.call("reveal", id="vex", to="noble")["revision"]
+    for old, new in pairwise(["GM/Vex.md", *moves]):
+        vault.write({old: None, new: text})
+
+    def known(world):
+        return [fact["relation"] for fact in world.viewed_as(tier="noble").call("find_facts")["facts"]]
+
+    assert known(vault.desk.world) == ["SERVES"]
+    copy = shutil.copytree(vault.desk.root, vault.desk.root.with_name("copy"), ignore=STORE)
+    with World.open(copy) as rebuilt:
+        assert known(rebuilt) == ["SERVES"]
+    vault.call("undo", revision=revealed)
+    assert known(vault.desk.world) == []

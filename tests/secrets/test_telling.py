@@ -135,3 +135,14 @@ def test_an_amended_belief_is_still_only_a_belief(lore, facts_for):
 def test_a_belief_can_be_retracted(lore, facts_for):
     lore.call("retract_facts", ids=[id_of(lore, "ann", "STOLE")])
     assert RUMOUR not in facts_for("bo")
+
+
+@pytest.mark.parametrize(("to", "hears"), [("cy", {"cy"}), ("noble", {"duke"}), ("public", {"cy", "duke"})])
+def test_a_rumour_spreads_and_stays_a_rumour(lore, facts_for, to, hears):
+    told = lore.call("reveal", id=id_of(lore, "ann", "STOLE"), to=to, at="395")
+    assert "still not canon" in told["warnings"][0]
+    assert {who for who in ("bo", "cy", "duke") if RUMOUR in facts_for(who)} == {"bo", *hears}
+    assert not any(RUMOUR in facts_for(who, at="394") for who in hears)
+    lore.call("amend_fact", id=id_of(lore, "ann", "STOLE"), object="crown")
+    assert {who for who in ("bo", "cy", "duke") if "ann STOLE crown" in facts_for(who)} == {"bo", *hears}
+    assert lore.call("find_facts", subject="ann", relation="STOLE")["total"] == 0

@@ -5,6 +5,7 @@ import pytest
 from lore_engine import LoreError
 from tests.templates.test_instances import FLEET, SHIP
 
+TIERS = ("public", "noble", "inner_circle")
 GUARDED = SHIP.replace("inner_circle}]", "inner_circle}, {field: OWNED_BY, min_tier: noble}]")
 
 
@@ -43,8 +44,9 @@ def test_a_value_with_two_secrets_is_not_amended_down_to_one(harbour):
     harbour.write({"fleet.yaml": FLEET.replace("silk", "{value: silk, secret: noble}")})
     values = harbour.call("entity_context", name="S-1", itemize=True)["values"]
     (cargo,) = (value for value in values if value["property"] == "cargo")
-    with pytest.raises(LoreError, match="could keep only one"):
-        harbour.call("amend_fact", id=cargo["id"], value="tea")
+    harbour.call("amend_fact", id=cargo["id"], value="tea")
+    seen = [harbour.world.viewed_as(tier=tier).call("entity_context", name="S-1") for tier in TIERS]
+    assert [one["properties"].get("cargo") for one in seen] == [None, None, "tea"]
 
 
 @pytest.mark.parametrize("changed", [None, GUARDED.replace("field: cargo", "field: masts")])

@@ -4,8 +4,8 @@ import pytest
 
 from lore_engine import LoreError
 from lore_engine.formats.context import Context
+from lore_engine.formats.secrecy_keys import secrecy_keys
 from lore_engine.formats.structured import read_structured
-from lore_engine.ingest.restating import secrecy_keys
 from lore_engine.model.problem import Problems
 
 
@@ -139,7 +139,7 @@ def test_a_belief_is_restated_for_the_same_audience(secret):
     written = audience(
         {"believed_by": [{"who": "bo", "since": "5"}]} | ({"secret": secret} if secret else {})
     )
-    assert [audience(keys) for keys in secrecy_keys(written, is_belief=True)] == [written]
+    assert audience(secrecy_keys(written, is_belief=True)) == written
 
 
 def test_a_retraction_stands_until_the_file_changes_the_claim(author):

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lore_engine.export.extract import Extract
-from lore_engine.export.frames import Item, secrecy_keys
+from lore_engine.export.frames import Item, audience_keys
 from lore_engine.export.yaml_text import Line
-from lore_engine.model.secrecy import EVERYBODY
 from lore_engine.model.template import Field, Template
 from lore_engine.store.session import batches
 from lore_engine.view.table import Entries
@@ -44,7 +43,7 @@ def event_items(extract: Extract, log: Log) -> Iterator[Item]:
             )
             if audiences.get(row):
                 extract.counts["secrets"] += 1
-                item |= secrecy_keys(extract.snapshot.audiences().get(audiences[row], EVERYBODY))
+                item |= audience_keys(extract, audiences[row])
             yield item
 
 

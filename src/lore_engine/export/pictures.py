@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from lore_engine.export.extract import Extract
-from lore_engine.export.frames import Item, secrecy_keys
+from lore_engine.export.frames import Item, audience_keys
 from lore_engine.export.yaml_text import Line
 from lore_engine.model.image import Image
-from lore_engine.model.secrecy import EVERYBODY
 from lore_engine.store.blobs import blobs_of
 from lore_engine.store.rows import read_detail
 from lore_engine.view.images import Shown, every_image
@@ -21,8 +20,7 @@ def image_items(extract: Extract, view: View) -> Iterator[Item]:
         for claim in shown.fact.claims if extract.is_authors else shown.fact.claims[:1]:
             image = Image.stored(read_detail(claim.detail).qualifiers)
             if extract.is_authors:
-                audience = extract.snapshot.audiences().get(claim.audience, EVERYBODY)
-                yield Line(_item(shown, image.id, image.depicts) | secrecy_keys(audience))
+                yield Line(_item(shown, image.id, image.depicts) | audience_keys(extract, claim.audience))
             else:
                 parties = map(view.cast.__getitem__, shown.entities)
                 yield _item(

@@ -8,12 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from lore_engine.export.extract import Extract
-from lore_engine.export.frames import Item, qualifier_keys, secrecy_keys, window_keys
+from lore_engine.export.frames import Item, audience_keys, qualifier_keys, window_keys
 from lore_engine.export.yaml_text import Line
 from lore_engine.formats.terms import SPELLING
 from lore_engine.model.claim import Citation, Status
 from lore_engine.model.link import link_in, name_in
-from lore_engine.model.secrecy import EVERYBODY
 from lore_engine.store.rows import ClaimRow, Detail, read_detail
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -60,8 +59,7 @@ def _frame(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
 def _for_the_author(extract: Extract, claim: ClaimRow, citation: Citation) -> Item:
     keys: Item = {}
     if claim.audience or claim.status:
-        audience = extract.snapshot.audiences().get(claim.audience, EVERYBODY)
-        keys = secrecy_keys(audience, claim.status == Status.BELIEF)
+        keys = audience_keys(extract, claim.audience, claim.status == Status.BELIEF)
         extract.counts["secrets"] += 1
     texts = {"quote": citation.quote, SPELLING: read_detail(claim.detail).verbatim}
     return keys | {key: text for key, text in texts.items() if text}

@@ -49,7 +49,7 @@ class Drafter:
         return Draft(summary, fields)
 
     def amend(self, fact_id: str, changes: Mapping[str, Any], source: str) -> Draft:
-        fact = self._fact(fact_id)
+        fact = self.fact(fact_id)
         if not changes:
             raise BadValueError("there is nothing to change; give `valid_until` to end it, or what was wrong")
         changes = pinned(self._view.calendar, dict(changes), key=fact.predicate)
@@ -61,7 +61,7 @@ class Drafter:
         )
 
     def retract(self, fact_ids: Sequence[str]) -> Draft:
-        return self._retraction([self._fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
+        return self._retraction([self.fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
 
     def merge(self, keep_name: str, drop_name: str) -> Draft:
         keep, drop = self._view.cast.resolve(keep_name), self._view.cast.resolve(drop_name)
@@ -80,7 +80,7 @@ class Drafter:
         fields = {"setting_id": setting.id, "now": {"time": date.label, "over": setting.written_now}}
         return Draft(f"now is {date.label}", fields)
 
-    def _fact(self, fact_id: str) -> Fact:
+    def fact(self, fact_id: str) -> Fact:
         """A fact of canon; or else a belief, whose id `who_knows` gives. An image's id serves too."""
         if "~" not in fact_id and (image := images.with_id(self._view, fact_id)):
             return image.fact
@@ -89,6 +89,9 @@ class Drafter:
         except UnknownNameError:
             return self._wide.fact(fact_id)
 
+    def told(self, fact: Fact) -> str:
+        return told(self._wide, fact)
+
     def _retraction(self, facts: Sequence[Fact]) -> Draft:
         marked = [self._claims(fact) for fact in facts]
         summary = marked[0]["what"] if len(facts) == 1 else f"{len(facts)} facts"
@@ -96,7 +99,7 @@ class Drafter:
 
     def _claims(self, fact: Fact) -> dict[str, Any]:
         claims = Revisions(self._session).standing([claim.id for claim in fact.claims])
-        return {"what": told(self._wide, fact), "claims": sorted({as_hex(claim.key) for claim in claims})}
+        return {"what": self.told(fact), "claims": sorted({as_hex(claim.key) for claim in claims})}
 
     def _kept_names(self, entity: Entity, predicates: Sequence[str]) -> Iterator[dict[str, Any]]:
         """A merged entity's public names, so that they resolve even when its file is gone."""

@@ -118,8 +118,9 @@ class Effects:
         with self._loader.deriving() as derived:
             self._revisions.replace_marks(number, new)
             if keys := {mark.key for mark in changed if mark.kind in ON_CLAIMS}:
-                marked = self._revisions.claims_with(keys) if claim_ids is None else claim_ids
-                for before, after in derived.remark(marked):
+                if claim_ids is None:
+                    claim_ids = self._revisions.claims_with(keys | self._revisions.heirs_of(keys))
+                for before, after in derived.remark(claim_ids):
                     counts.claims_added += after.is_canon and not before.is_canon
                     counts.claims_removed += before.is_canon and not after.is_canon
             if MarkKind.MERGE in kinds:
@@ -158,6 +159,8 @@ def _marks(revision: Revision) -> Iterator[Mark]:
         yield from (mark(kind, int(key, 16), one.proposal) for one in decisions for key in one.claims)
     yield from (mark(MarkKind.RETRACT, int(key, 16)) for one in revision.retract for key in one.claims)
     yield from (mark(MarkKind.DISMISS, int(one.finding, 16)) for one in revision.dismiss)
+    for heir in revision.carry:
+        yield from (mark(MarkKind.CARRY, int(heir.claim, 16), str(int(key, 16))) for key in heir.was)
     if reveal := revision.reveal:
         grant = json.dumps(Grant(reveal.who, reveal.tier, reveal.since))
         yield from (mark(MarkKind.REVEAL, int(key, 16), grant) for key in reveal.claims)

@@ -1,18 +1,18 @@
 """Noticing that a note has been renamed or moved, so that what tools recorded about it can follow."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
 
 from lore_engine.formats.journal import Entry, read_entry
+from lore_engine.formats.secrecy_keys import secrecy_keys
 from lore_engine.ingest.load import Source
-from lore_engine.ingest.restating import secrecy_keys
 from lore_engine.model.claim import ID, NAME, PATH, TYPE
+from lore_engine.model.link import name_in
 from lore_engine.model.names import slug
-from lore_engine.model.revision import RENAME
-from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.model.revision import RENAME, as_hex
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.notes import Said, StoredNotes
 from lore_engine.store.revisions import MarkKind, Revisions
@@ -37,10 +37,18 @@ class _Sighting(NamedTuple):
     name: str
     definition: Said
     texts: list[str]
+    said: list[Said]
 
     @property
     def id(self) -> str:
         return self.definition.text
+
+    def gist(self, claim: Said) -> Hashable:
+        """What one of its claims says, whatever the note is called and wherever it is."""
+        is_its_own = claim.predicate in (ID, NAME, PATH) or claim.text == self.id
+        subject = claim.subject != self.definition.subject and claim.subject
+        text = "" if is_its_own else name_in(claim.text)
+        return claim._replace(subject=subject, text=text, key=0)
 
 
 def retired_ids(session: Session) -> set[str]:
@@ -68,15 +76,31 @@ class RenameWatch:
         stayed = self._sightings(sorted(self._before.keys() - removed))
         pairs += [(self._before[path], now) for path, now in stayed.items()]
 
-        changed = [(old, now) for old, now in pairs if (old.id, old.name) != (now.id, now.name)]
+        changed = [(old, now) for old, now in pairs if (old.id, old.path) != (now.id, now.path)]
         retired = retired_ids(self._session) if changed else ()
         for old, now in changed:
-            if old.definition.setting == now.definition.setting and self._must_follow(old, now, retired):
-                yield self._rename(old, now)
+            if old.definition.setting != now.definition.setting:
+                continue
+            fields = self._merge(old, now) if self._must_follow(old, now, retired) else {}
+            if carried := list(self._successions(old, now)):
+                fields["carry"] = carried
+            if fields:
+                change = f"is now {now.path}" if old.path != now.path else f"has the id {now.id}"
+                yield Rename(old.definition.setting, f"{old.path} {change}", fields)
+
+    def _successions(self, old: _Sighting, now: _Sighting) -> Iterator[dict[str, Any]]:
+        """A claim's key comes from its note's id and folder, and reveals and retractions go by that key."""
+        gists = {claim.key: old.gist(claim) for claim in old.said}
+        former: dict[Hashable, set[int]] = defaultdict(set)
+        for mark in Revisions(self._session).marks_on(gists):
+            former[gists[mark.key]].add(int(mark.detail) if mark.kind == MarkKind.CARRY else mark.key)
+        for claim in now.said:
+            if claim.key not in gists and (keys := former[now.gist(claim)] - {claim.key}):
+                yield {"claim": as_hex(claim.key), "was": sorted(map(as_hex, keys))}
 
     def _must_follow(self, old: _Sighting, now: _Sighting, retired: Collection[str]) -> bool:
         if old.id == now.id:
-            return True
+            return old.name != now.name
         if old.id in retired:
             return False
         entity = old.definition.subject
@@ -97,7 +121,7 @@ class RenameWatch:
             own = {one.predicate: one for one in said}
             if ID in own:  # A draft says nothing.
                 texts = [one.text for one in said if one.predicate not in (ID, NAME, PATH, TYPE)]
-                sightings[path] = _Sighting(path, own[NAME].text, own[ID], texts)
+                sightings[path] = _Sighting(path, own[NAME].text, own[ID], texts, said)
         return sightings
 
     def _paired(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
@@ -129,23 +153,19 @@ class RenameWatch:
         matches = Counter(one.path for pair in alike for one in pair)
         return ((old, now) for old, now in alike if matches[old.path] == matches[now.path] == 1)
 
-    def _rename(self, old: _Sighting, now: _Sighting) -> Rename:
+    def _merge(self, old: _Sighting, now: _Sighting) -> dict[str, Any]:
         """Facts call it by its old name or id, so those stay as aliases, and as secret as they were."""
         former = {slug(old.id): old.id, slug(old.name): old.name}
         names = [name for form, name in former.items() if form not in (slug(now.name), slug(now.id))]
-        audience = BindingWriter(self._session).audience(old.definition.audience)
-        ways = list(secrecy_keys(audience if len(audience) < 2 else AUTHOR_ONLY, is_belief=False))
-        aliases = [{"value": name} | way if way else name for name in names for way in ways]
+        secrecy = secrecy_keys(BindingWriter(self._session).audience(old.definition.audience))
+        aliases = [{"value": name} | secrecy if secrecy else name for name in names]
         entities: list[dict[str, Any]] = [{ID: now.id, "aliases": aliases}] if aliases else []
         if old.id != now.id and self._is_taken(old):
             entities.append({ID: old.id})  # As an alias, it would lose to the namesake's name.
         fields: dict[str, Any] = {"entities": entities} if entities else {}
         if old.id != now.id:
             fields["merge"] = {"keep": now.id, "drop": old.id}
-        summary = (
-            f"{old.path} is now {now.path}" if old.path != now.path else f"{old.path} has the id {now.id}"
-        )
-        return Rename(old.definition.setting, summary, fields)
+        return fields
 
 
 _SIGNS: tuple[Callable[[_Sighting], str], ...] = (

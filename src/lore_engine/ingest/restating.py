@@ -2,14 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from lore_engine.formats.secrecy_keys import secrecy_keys
 from lore_engine.formats.shapes import FACT_KEYS, TRIPLE
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, Status
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadValueError
-from lore_engine.model.secrecy import Audience, Secret
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.rows import ClaimRow, read_detail
 from lore_engine.store.session import Session
@@ -67,8 +67,8 @@ def _items(store: BindingWriter, view: View, fact: Fact, changes: Mapping[str, A
     quotes: dict[str, set[str]] = defaultdict(set)
     for claim in fact.claims:
         said = _changed(_said(store, fact, claim), changes)
-        for secrecy in secrecy_keys(store.audience(claim.audience), claim.status == Status.BELIEF):
-            quotes[json.dumps(said | secrecy)] |= {citations[claim.id].quote} - {""}
+        secrecy = secrecy_keys(store.audience(claim.audience), claim.status == Status.BELIEF)
+        quotes[json.dumps(said | secrecy)] |= {citations[claim.id].quote} - {""}
     return [
         json.loads(item) | ({"quote": "\n".join(sorted(quoted))} if quoted else {})
         for item, quoted in quotes.items()
@@ -101,39 +101,3 @@ def _changed(item: Item, changes: Mapping[str, Any]) -> Item:
     item = {**item, **changes, **changes.get("qualifiers", {})}
     opened = [key for key in _WINDOW if str(item.get(key)).lower() in OPEN]
     return {key: value for key, value in item.items() if key not in ("qualifiers", *opened)}
-
-
-def secrecy_keys(audience: Audience, is_belief: bool) -> Iterator[Item]:
-    """The keys that give a claim this audience: one set of them for each way in."""
-    # The believers are stored as one more secret, which names somebody and no tier.
-    secrets = sorted(audience, key=lambda secret: (not _names_only(secret), sorted(secret)))
-    belief = {"believed_by": _knowers(secrets.pop(0))} if is_belief else {}
-    if not secrets:
-        yield belief
-    elif len(secrets) == 1:
-        yield from (belief | {"secret": written} for written in _spellings(secrets[0]))
-    else:
-        raise BadValueError(
-            "this has a secret of its own and one from its template, and an amendment could keep only one; "
-            "change it in its file, or with the template's tool"
-        )
-
-
-def _names_only(secret: Secret) -> bool:
-    return bool(secret) and not any(grant.tier for grant in secret)
-
-
-def _spellings(secret: Secret) -> list[Any]:
-    """`secret` names one tier at most, so each tier takes a spelling of its own."""
-    knowers = {"known_by": known_by} if (known_by := _knowers(secret)) else {}
-    ways: list[Any] = [
-        {key: text for key, text in zip(("of", "tier", "since"), grant, strict=True) if text} | knowers
-        for grant in sorted(secret)
-        if grant.tier
-    ]
-    return ways or [knowers or True]
-
-
-def _knowers(secret: Secret) -> list[Any]:
-    grants = sorted(grant for grant in secret if not grant.tier)
-    return [{"who": grant.who, "since": grant.since} if grant.since else grant.who for grant in grants]

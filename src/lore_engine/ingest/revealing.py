@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lore_engine.ingest.drafts import Draft
-from lore_engine.model.claim import ID
+from lore_engine.ingest.drafts import Draft, Drafter
+from lore_engine.model.claim import ID, Status
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import as_hex
 from lore_engine.model.secrecy import PUBLIC, PUBLIC_TIER, Grant
@@ -12,7 +12,6 @@ from lore_engine.store.rows import ClaimRow
 from lore_engine.store.session import Session
 from lore_engine.view import images
 from lore_engine.view.fact import Fact
-from lore_engine.view.finding import told
 from lore_engine.view.view import View
 
 _TIER = "tier:"
@@ -23,12 +22,13 @@ def draft_reveal(
 ) -> Draft:
     """Adds to `notes` whatever else still hides the secret, since revealing that too would tell more."""
     grant = _grant(view, to, at)
-    if "~" in secret_id:
-        fact = view.fact(secret_id)
-        what, claims = told(view, fact), list(fact.claims)
+    if "~" in secret_id or (not view.cast.matching(secret_id) and images.with_id(view, secret_id)):
+        drafter = Drafter(session, view)
+        fact = drafter.fact(secret_id)
+        what, claims = drafter.told(fact), list(fact.claims)
         notes += _also_hiding(view, fact)
-    elif not view.cast.matching(secret_id) and (image := images.with_id(view, secret_id)):
-        what, claims = told(view, image.fact), list(image.fact.claims)
+        if all(claim.status == Status.BELIEF for claim in claims):
+            notes.append("It is a belief: they now hold it too, and it is still not canon.")
     else:
         entity = view.cast.resolve(secret_id)
         what, claims = entity.name(), _with_definitions(session, view.values([entity.key]))

@@ -54,6 +54,13 @@ class Reveal(Claims):
     since: str = ""
 
 
+class Succession(Spec):
+    """A claim of a renamed note. What was revealed or retracted under its former keys holds of it too."""
+
+    claim: Hex
+    was: list[Hex]
+
+
 class Dismissal(Spec):
     finding: Hex
     what: str = ""
@@ -96,6 +103,7 @@ class Revision(Spec):
     retract: list[Claims] = Field(default_factory=list)
     reveal: Reveal | None = None
     merge: Merge | None = None
+    carry: list[Succession] = Field(default_factory=list)
     now: Now | None = None
     upload: Upload | None = None
     accept: list[Decision] = Field(default_factory=list)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from lore_engine.ingest.restating import secrecy_keys
+from lore_engine.formats.secrecy_keys import secrecy_keys
 from lore_engine.model.claim import Citation
 from lore_engine.model.passage import Passage
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
@@ -71,8 +71,7 @@ def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, start: Date | No
     told = excerpt.fact.window.start
     if told and not (start and start.earliest >= told.earliest):
         audience = _not_before(audience, told)
-    # One `secret` cannot say that several must all hold, so such a claim is the author's alone.
-    return True if len(audience) > 1 else next(secrecy_keys(audience, is_belief=False)).get("secret")
+    return secrecy_keys(audience).get("secret")
 
 
 def _not_before(audience: Audience, told: Date) -> Audience:

@@ -14,6 +14,7 @@ from lore_engine.store.session import KEYS, Session
 _c = claims.c
 _SAID = (
     select(_c.setting, _c.subject, _c.predicate, func.coalesce(references.c.text, _c.value), _c.own_audience)
+    .add_columns(_c.from_label, _c.until_label, citations.c.key)
     .select_from(citations.join(claims, _c.id == citations.c.claim))
     .outerjoin(references, references.c.key == _c.object_reference)
     .where(citations.c.source == bindparam("owner"))
@@ -44,6 +45,9 @@ class Said(NamedTuple):
     predicate: str
     text: str
     audience: int
+    valid_from: str
+    valid_until: str
+    key: int
 
 
 class StoredNotes:

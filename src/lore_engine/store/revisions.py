@@ -1,5 +1,6 @@
 """The store's copy of the journal, and the marks that its revisions leave."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -17,13 +18,15 @@ class MarkKind(StrEnum):
     ACCEPT = "accept"
     REJECT = "reject"
     REVEAL = "reveal"
+    CARRY = "carry"
+    """Its detail is a key that the claim had before its note was renamed."""
     DISMISS = "dismiss"
     MERGE = "merge"
     NOW = "now"
     UPLOAD = "upload"
 
 
-ON_CLAIMS = (MarkKind.RETRACT, MarkKind.ACCEPT, MarkKind.REJECT, MarkKind.REVEAL)
+ON_CLAIMS = (MarkKind.RETRACT, MarkKind.ACCEPT, MarkKind.REJECT, MarkKind.REVEAL, MarkKind.CARRY)
 
 
 class Mark(NamedTuple):
@@ -123,8 +126,18 @@ class Revisions:
     def marks(self, kind: MarkKind) -> list[Mark]:
         return list(map(Mark._make, self._session.rows(_MARKS_OF_KIND, kind=kind.value)))
 
-    def marks_on(self, keys: Collection[int]) -> Iterator[Mark]:
-        return map(Mark._make, self._session.among(_MARKS_ON, keys))
+    def marks_on(self, keys: Collection[int]) -> list[Mark]:
+        """With those that they have carried over from their former keys."""
+        own = list(map(Mark._make, self._session.among(_MARKS_ON, keys)))
+        heirs = defaultdict(list)
+        for mark in own:
+            if mark.kind == MarkKind.CARRY:
+                heirs[int(mark.detail)].append(mark.key)
+        former = map(Mark._make, self._session.among(_MARKS_ON, heirs))
+        return own + [mark._replace(key=key) for mark in former for key in heirs[mark.key]]
+
+    def heirs_of(self, keys: Collection[int]) -> set[int]:
+        return {mark.key for mark in self.marks(MarkKind.CARRY) if int(mark.detail) in keys}
 
     def marks_of(self, revision: int) -> list[Mark]:
         return list(map(Mark._make, self._session.rows(_MARKS_OF, revision=revision)))

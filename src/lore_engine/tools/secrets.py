@@ -33,7 +33,7 @@ def who_knows(
 @tool("write")
 def reveal(
     access: Access,
-    id: Annotated[Text, Field(description="A fact's id, or an entity's.")],
+    id: Annotated[Text, Field(description="The id of a fact, a belief or an entity.")],
     to: Annotated[Text, Field(description="A character, a group, or a tier such as public.")],
     at: Annotated[Text, Field(description="When they learn it. Default: now.")] | None = None,
 ) -> Json:
