@@ -105,3 +105,25 @@ def test_an_error_that_repeats_a_name_does_not_vouch_for_it(ask):
         True,
         True,
     ]
+
+
+def test_a_thinking_model_gets_its_thoughts_back_with_its_calls(ask, llm):
+    thinking = calls(MIRA, ("multi_tool_use.parallel", {}))
+    sent = thinking["choices"][0]["message"]
+    sent["reasoning_content"] = ""
+    sent["tool_calls"][0]["extra_content"] = {"google": {"thought_signature": "c2lnbmVk"}}
+    ask(thinking, calls(MIRA), says("In Saltmere."))
+    first, second = (one for one in llm.requests[-1]["messages"] if one["role"] == "assistant")
+    assert (first["reasoning_content"], first["tool_calls"][0]) == ("", sent["tool_calls"][0])
+    assert first["tool_calls"][1]["function"]["name"] == "multi_tool_use_parallel"
+    assert second.keys() == {"role", "content", "tool_calls"}
+
+
+def test_a_content_filter_is_named(ask):
+    assert "content filter" in str(ask(says(None, "content_filter")))
+
+
+def test_a_refusal_is_passed_on(ask):
+    refusal = says(None)
+    refusal["choices"][0]["message"]["refusal"] = "I will not describe that."
+    assert ask(refusal).answer == "I will not describe that."

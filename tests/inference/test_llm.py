@@ -25,6 +25,7 @@ def test_what_is_meant_for_another_host_stays_at_home(llm, monkeypatch):
     monkeypatch.delenv("LORE_LLM_KEY")
     for name in ("API_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: private\nauthorization: private")
     llm.script(says("Hi"))
     hello()
     assert "private" not in str(llm.headers[0])
@@ -99,7 +100,7 @@ def test_calls_without_ids_or_with_bare_arguments_are_read(llm):
     reply = calls(("lookup", ""), ("list_worlds", ""))
     reply["choices"][0]["message"]["tool_calls"][0] = {"function": {"name": "lookup", "arguments": {"a": 1}}}
     llm.script(reply)
-    assert hello().calls == [("", "lookup", '{"a": 1}'), ("call-1", "list_worlds", "{}")]
+    assert hello().calls == [("", "lookup", '{"a": 1}', {}), ("call-1", "list_worlds", "{}", {})]
 
 
 @pytest.mark.parametrize("refusal", [Raw("unsupported", 400), Raw("ollama has no response_format", 500)])

@@ -20,7 +20,7 @@ def with_its_calls(reply: Reply, taken: Collection[str]) -> Reply:
         # Mistral's templates take only ids of nine letters or digits.
         own = call.id if call.id and call.id not in ids else f"call{len(ids):05}"
         ids.add(own)
-        calls.append(ToolCall(own, call.name, _unfenced(call.arguments)))
+        calls.append(call._replace(id=own, arguments=_unfenced(call.arguments)))
     return reply._replace(calls=calls)
 
 
@@ -36,7 +36,7 @@ def _calls_in(text: str) -> list[ToolCall]:
 def _call(said: Json) -> ToolCall:
     arguments = said["parameters"] if "parameters" in said else said["arguments"]
     # Python reads half a character, which could not be sent on.
-    return ToolCall("", str(said["name"]).encode(errors="replace").decode(), as_arguments(arguments))
+    return ToolCall("", str(said["name"]).encode(errors="replace").decode(), as_arguments(arguments), {})
 
 
 def _unfenced(text: str) -> str:

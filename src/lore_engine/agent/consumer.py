@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +20,7 @@ from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import as_text
 
 _MOST_AT_ONCE = 20
+_NOT_IN_A_NAME = re.compile(r"[^\w-]", re.ASCII)
 
 _TASK = (
     "Call tools until you can answer, then answer in a few plain sentences. The sources are listed for you."
@@ -54,7 +56,7 @@ class Consumer:
             wanted = replies[-1].calls[:_MOST_AT_ONCE]
             made = await self._call(wanted)
             called += made
-            messages += _exchange(replies[-1].text, wanted, made)
+            messages += _exchange(replies[-1], wanted, made)
             if len(replies) < self.most_steps:
                 replies.append(await self._reply(messages))
             else:
@@ -78,6 +80,8 @@ class Consumer:
         if last.calls or not last.text:
             if out_of_steps:
                 cause = f"was still calling tools at the limit of {self.most_steps} steps; raise --steps"
+            elif last.filtered:
+                cause = "was stopped by its endpoint's content filter; ask in other words"
             elif last.cut_short:
                 cause = "ran out of tokens before it answered; give it a larger context"
             else:
@@ -94,6 +98,7 @@ class Consumer:
             "the model consulted no tool, so this is not from your world": not results,
             f"the model was stopped at the limit of {self.most_steps} steps; --steps raises it": out_of_steps,
             "the answer was cut short at the model's limit on tokens": last.cut_short,
+            "the endpoint's content filter withheld part of the answer": last.filtered,
         }
         warnings = [caution for caution, applies in cautions.items() if applies]
         sources = sources_behind(f"{question}\n{last.text}", results)
@@ -101,14 +106,15 @@ class Consumer:
         return Trace(question, last.text, called, sources, doubts, warnings, self.llm.model, tokens)
 
 
-def _exchange(text: str, wanted: Sequence[ToolCall], made: Sequence[Call]) -> list[Message]:
+def _exchange(reply: Reply, wanted: Sequence[ToolCall], made: Sequence[Call]) -> list[Message]:
     """The model's turn, and the tools' replies to it."""
     turn, replies = [], []
     for asked, call in zip(wanted, made, strict=True):
-        # Several endpoints refuse a whole conversation that has malformed arguments in it.
-        arguments = as_text(call.args if isinstance(call.args, dict) else {})
-        turn.append(
-            {"id": asked.id, "type": "function", "function": {"name": call.tool, "arguments": arguments}}
-        )
+        # Several endpoints refuse a whole conversation that has a malformed call in it.
+        function = {
+            "name": _NOT_IN_A_NAME.sub("_", call.tool)[:64] or "_",
+            "arguments": as_text(call.args if isinstance(call.args, dict) else {}),
+        }
+        turn.append({"id": asked.id, "type": "function", "function": function, **asked.echo})
         replies.append({"role": "tool", "tool_call_id": asked.id, "content": as_text(call.result)})
-    return [{"role": "assistant", "content": text or None, "tool_calls": turn}, *replies]
+    return [{"role": "assistant", "content": reply.text or None, "tool_calls": turn, **reply.echo}, *replies]

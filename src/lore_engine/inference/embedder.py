@@ -13,8 +13,8 @@ from lore_engine.inference.endpoint import Endpoint, EndpointError
 from lore_engine.model.meaning import VECTOR_LENGTH, EmbeddingError
 from lore_engine.model.problem import needs_extra
 
-_PREFIX = "LORE_EMBEDDING"
-URL, MODEL = f"{_PREFIX}_URL", f"{_PREFIX}_MODEL"
+PREFIX = "LORE_EMBEDDING"
+URL, MODEL = f"{PREFIX}_URL", f"{PREFIX}_MODEL"
 
 Floats = Sequence[float]
 Announce = Callable[[str], None]
@@ -75,7 +75,7 @@ def chosen_embedder() -> Embedder:
     if not find_spec("openai"):
         return _without("llm")
     try:
-        return EndpointEmbedder(Endpoint.from_environment(_PREFIX))
+        return EndpointEmbedder(Endpoint.from_environment(PREFIX))
     except EndpointError as error:
         return NoEmbedder(str(error))
 

@@ -8,9 +8,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import urlsplit
 
 from lore_engine.model.problem import LoreError, needs_extra
+from lore_engine.model.urls import WEB, is_plain_url
 
 if TYPE_CHECKING:
     from openai import APIResponse, APIStatusError, OpenAI
@@ -54,7 +54,7 @@ class Endpoint:
                 f"set {prefix}_URL to an OpenAI-compatible endpoint (Ollama's is http://localhost:11434/v1), "
                 f"{prefix}_MODEL to one of its models, and {prefix}_KEY if it needs a key"
             )
-        if not _is_web_address(url):
+        if not is_plain_url(url, WEB):
             raise EndpointError(
                 f"{prefix}_URL must be like http://localhost:11434/v1, with any key in {prefix}_KEY instead"
             )
@@ -127,9 +127,8 @@ class Endpoint:
             import openai
         except ImportError:
             raise EndpointError(needs_extra("this", "llm")) from None
-        # The SDK would fill each of these from OPENAI_* variables, which are meant for another host.
         key = self.key or "none"
-        headers: dict[str, Any] = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
+        headers: dict[str, Any] = dict.fromkeys(_ambient_headers(), openai.omit)
         return openai.OpenAI(
             base_url=self.url,
             api_key=key,
@@ -140,14 +139,15 @@ class Endpoint:
         )
 
 
-def _is_web_address(url: str) -> bool:
-    """With no password or query, so that it is safe to print."""
-    try:
-        parts = urlsplit(url)
-        plain = url.isprintable() and parts.port != 0 and not (parts.query or "@" in parts.netloc)
-    except ValueError:
-        return False
-    return plain and parts.scheme in ("http", "https") and bool(parts.hostname)
+def _ambient_headers() -> list[str]:
+    """Those that the SDK would fill from OPENAI_* variables, which are meant for another host."""
+    custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    named = (line.partition(":")[0].strip() for line in custom if ":" in line)
+    return [
+        "OpenAI-Organization",
+        "OpenAI-Project",
+        *(name for name in named if name.lower() != "authorization"),
+    ]
 
 
 def _pause_after(refusal: "APIStatusError", usual: float) -> float | None:

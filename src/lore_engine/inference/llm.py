@@ -25,14 +25,20 @@ class ToolCall(NamedTuple):
     name: str
     arguments: str
     """As the model wrote them. They ought to be a JSON object."""
+    echo: Message
+    """What its endpoint must be sent again with it."""
 
 
 class Reply(NamedTuple):
     text: str
     calls: Sequence[ToolCall]
     cut_short: bool
+    filtered: bool
+    """The endpoint's content filter has withheld some or all of it."""
     tokens: int
     """In and out together; 0 if the endpoint does not say."""
+    echo: Message
+    """What its endpoint must be sent again with its calls."""
 
 
 class _Function(BaseModel):
@@ -43,6 +49,8 @@ class _Function(BaseModel):
 class _Call(BaseModel):
     id: str | int | None = None
     function: _Function
+    extra_content: Any = None
+    """Gemini signs the thinking behind a call."""
 
 
 class _Part(BaseModel):
@@ -51,7 +59,12 @@ class _Part(BaseModel):
 
 class _Message(BaseModel):
     content: str | list[_Part] | None = None
+    refusal: str | None = None
     tool_calls: list[_Call] | None = None
+    reasoning_content: Any = None
+    """DeepSeek's thinking."""
+    reasoning_details: Any = None
+    """That of any model behind OpenRouter."""
 
 
 class _Choice(BaseModel):
@@ -117,15 +130,22 @@ class Llm:
 
 
 def _reply(completion: _Completion) -> Reply:
-    choice = completion.choices[0]
-    content = choice.message.content or ""
+    message, ending = completion.choices[0].message, completion.choices[0].finish_reason
+    content = message.content or message.refusal or ""
     text = content if isinstance(content, str) else "".join(part.text for part in content)
-    calls = [
-        ToolCall(str(call.id or ""), call.function.name or "", as_arguments(call.function.arguments))
-        for call in choice.message.tool_calls or ()
-    ]
-    tokens = completion.usage.total_tokens if completion.usage else 0
-    return Reply(_THINKING.sub("", text).strip(), calls, choice.finish_reason == "length", tokens or 0)
+    return Reply(
+        _THINKING.sub("", text).strip(),
+        [_call(call) for call in message.tool_calls or ()],
+        ending == "length",
+        ending == "content_filter",
+        (completion.usage.total_tokens if completion.usage else 0) or 0,
+        message.model_dump(include={"reasoning_content", "reasoning_details"}, exclude_none=True),
+    )
+
+
+def _call(call: _Call) -> ToolCall:
+    echo = call.model_dump(include={"extra_content"}, exclude_none=True)
+    return ToolCall(str(call.id or ""), call.function.name or "", as_arguments(call.function.arguments), echo)
 
 
 def as_arguments(arguments: Any) -> str:

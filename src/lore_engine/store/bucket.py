@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from lore_engine.model.image import media_type
 from lore_engine.model.problem import StoreError, needs_extra
+from lore_engine.model.urls import WEB, is_plain_url
 
 if TYPE_CHECKING:
     from obstore.store import S3Store
@@ -70,13 +71,11 @@ _bucket = lru_cache(maxsize=4)(Bucket)
 
 def _address(url: str) -> tuple[str, str, str]:
     """The endpoint, the bucket, and the prefix within it."""
-    try:
-        parts = urlsplit(url)
-        is_host = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        raise StoreError(_BAD_URL) from None
+    if not is_plain_url(url, WEB):
+        raise StoreError(_BAD_URL)
+    parts = urlsplit(url)
     bucket, _, prefix = parts.path.strip("/").partition("/")
-    if not (is_host and bucket) or set(url) & set("@?# "):
+    if not bucket:
         raise StoreError(_BAD_URL)
     return f"{parts.scheme}://{parts.netloc}", bucket, prefix
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from lore_engine.bridges.cognee.points import Point
 from lore_engine.bridges.cognee.process import interpreter, running
 from lore_engine.bridges.copy import Copy, digest
-from lore_engine.inference.embedder import URL
+from lore_engine.inference.embedder import PREFIX
 from lore_engine.inference.endpoint import Endpoint
 from lore_engine.inference.endpoint_embedder import EndpointEmbedder
 from lore_engine.model.names import slug
@@ -52,7 +52,7 @@ def dataset_for(copy: Copy, given: str | None) -> str:
 
 
 def _embedding_settings() -> dict[str, str]:
-    endpoint = Endpoint.from_environment(URL.removesuffix("_URL"))
+    endpoint = Endpoint.from_environment(PREFIX)
     # Cognee must be told the size of a vector. Asking also finds out at once if the endpoint is down.
     (vector,) = EndpointEmbedder(endpoint).vectors(["lore"])
     return {

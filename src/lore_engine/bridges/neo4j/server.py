@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit
 
 from lore_engine.model.problem import LoreError, needs_extra
+from lore_engine.model.urls import is_plain_url
 
 if TYPE_CHECKING:
     from neo4j import Session
@@ -36,7 +37,7 @@ class Server:
         url, user, database = (
             os.environ.get(f"{_PREFIX}_{name}", "").strip() for name in ("URL", "USER", "DATABASE")
         )
-        if not _is_bolt_address(url):
+        if not is_plain_url(url, _SCHEMES) or urlsplit(url).path.strip("/"):
             raise Neo4jError(
                 f"set {_PREFIX}_URL to an address like {_EXAMPLE}, with the password in {_PREFIX}_PASSWORD alone"
             )
@@ -75,13 +76,3 @@ class Server:
 
     def failure(self, what: str) -> Neo4jError:
         return Neo4jError(f"Neo4j at {self.url} {what}")
-
-
-def _is_bolt_address(url: str) -> bool:
-    """With no password or query, so that it is safe to print."""
-    try:
-        parts = urlsplit(url)
-        plain = url.isprintable() and parts.port != 0 and not (parts.query or parts.fragment or "@" in url)
-    except ValueError:
-        return False
-    return plain and parts.scheme in _SCHEMES and bool(parts.hostname) and parts.path in ("", "/")
