@@ -156,3 +156,38 @@ def test_a_date_that_cannot_be_read_names_its_sheet(desk):
     book = workbook(Old=[["Name", "Born"], ["Ann", 12]], New=[["Name", "Born"], ["Bo", "soon"]])
     (warning,) = desk.write({"lore.yaml": "", "a.xlsx": saved(book)})["warnings"]
     assert warning.startswith('a.xlsx:2: warning: in the sheet "New", cannot read "soon"')
+
+
+def test_hidden_rows_and_columns_are_the_authors_alone(desk):
+    book = workbook(
+        Cast=[
+            ["id", "name", "eyes", "motive", "Serves", "secret"],
+            ["ann", "Ann", "grey", "greed", "Bo"],
+            ["bo", "Bo"],
+            ["vex", "Vex"],
+            ["orr", "Orr", None, None, None, "yes"],
+        ],
+        Deeds=[
+            ["subject", "relation", "object", "why"],
+            ["Ann", "KNOWS", "Bo"],
+            ["Ann", "OWES", "Bo", "blackmail"],
+            ["Ann", "KILLED", "Bo"],
+        ],
+    )
+    book["Cast"].column_dimensions["A"].hidden = True
+    book["Cast"].column_dimensions.group("D", "F", hidden=True)
+    book["Cast"].row_dimensions[4].hidden = True
+    book["Deeds"].column_dimensions["D"].hidden = True
+    book["Deeds"].row_dimensions[4].hidden = True
+    config = "tables: {a.xlsx#Cast: {keys: {Serves: SERVES}}}"
+    warnings = " ".join(desk.write({"lore.yaml": config, "a.xlsx": saved(book)})["warnings"])
+    assert 'a.xlsx:4: warning: in the sheet "Cast", this row is hidden' in warnings
+    assert 'the column "motive" is hidden' in warnings
+    assert public_names(desk) == ["Ann", "Bo"]
+
+    def known(world):
+        ann = world.call("entity_context", name="Ann")
+        return {*ann["properties"], *(fact["relation"] for fact in ann["facts"])}
+
+    assert known(desk.world.viewed_as(tier="mythic")) == {"eyes", "KNOWS"}
+    assert known(desk.world) == {"eyes", "motive", "KNOWS", "OWES", "KILLED", "SERVES"}

@@ -18,6 +18,9 @@ MOST_CELLS = 10_000_000
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _SHEET = re.compile(r'<(?:\w+:)?sheet [^>]*?\bname="([^"]*)"')
 _FORMULA = re.compile(rb"<(\w+:)?f[ >]")
+_ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)\b([^>]*)>")
+_ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
+_LAST_COLUMN = 16_384
 _NOT_CODES = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
 
 Grid = list[list[str]]
@@ -29,6 +32,9 @@ class Sheet(NamedTuple):
     rows: Grid
     uncomputed: list[int]
     """The rows that hold a formula with no saved result. Its cell has the formula itself."""
+    hidden_rows: set[int]
+    hidden_columns: set[int]
+    """Both count from 1."""
 
 
 def read_sheets(data: bytes, source: str) -> list[Sheet]:
@@ -85,7 +91,7 @@ class _Workbook:
                         uncomputed.append(cell.row)
             for merged in _MERGED.findall(xml):
                 self._fill_down(rows, merged.decode())
-            yield Sheet(sheet.title, sheet.sheet_state != "visible", rows, uncomputed)
+            yield Sheet(sheet.title, sheet.sheet_state != "visible", rows, uncomputed, *_hidden(xml))
 
     def _open(self, results: bool) -> Any:
         from openpyxl import load_workbook
@@ -111,6 +117,24 @@ class _Workbook:
         self._cells += cells
         if self._cells > MOST_CELLS:
             raise OverflowError
+
+
+def _hidden(xml: bytes) -> tuple[set[int], set[int]]:
+    """The rows and the columns that are hidden, be it by hand, by a filter or in a closed group."""
+    rows, spans, line = set(), set(), 0
+    for tag, attributes in _ROW_OR_COLUMN.findall(xml) if b"hidden=" in xml else ():
+        said = dict(_ATTRIBUTE.findall(attributes))
+        is_hidden = said.get(b"hidden") in (b"1", b"true")
+        if tag == b"row":
+            line = int(float(said.get(b"r", line + 1)))
+            rows.update([line] if is_hidden else ())
+        elif is_hidden:
+            spans.add((int(said[b"min"]), int(said[b"max"])))
+    columns, reached = set[int](), 1
+    for first, last in sorted(spans):
+        columns.update(range(max(first, reached), min(last, _LAST_COLUMN) + 1))
+        reached = max(reached, last)
+    return rows, columns
 
 
 def _may_be_formula(cell: Any) -> bool:

@@ -1,6 +1,8 @@
 """xlsx: each sheet is a table."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -9,13 +11,24 @@ from lore_engine.formats.notes.patterns import has_secret_word
 from lore_engine.formats.notes.secrecy import restricted
 from lore_engine.formats.tables.blocks import ROWS_AT_ONCE, Rows
 from lore_engine.formats.tables.faults import Faults, in_sheet
-from lore_engine.formats.tables.header import HEADER_WITHIN, HINT, Header, find_header, warn_of_rows_above
+from lore_engine.formats.tables.header import (
+    HEADER_WITHIN,
+    HINT,
+    TEMPLATE,
+    Header,
+    find_header,
+    warn_of_rows_above,
+)
 from lore_engine.formats.tables.mapping import SECRET, Mapping
 from lore_engine.formats.tables.sheets import Sheet, read_sheets
 from lore_engine.formats.tables.table import Table
-from lore_engine.model.claim import Batch, Claim
+from lore_engine.model.claim import ID, Batch, Claim
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.model.template import SECRECY
+
+_NO_LORE = (ID, TEMPLATE, SECRECY)
+"""Columns that people hide as clutter. They say which thing a row is, or who may know it."""
 
 
 def read_workbook(data: bytes, problems: Problems, context: Context) -> Batch | None:
@@ -59,8 +72,46 @@ def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim
     elif has_secret_word(sheet.name) and SECRET not in header.names:
         faults.warn(0, "everything is the author's alone, as its name says; a `secret` column can say less")
     else:
-        return claims
+        return _less_the_hidden(claims, sheet, header, faults, context)
     return restricted(claims, AUTHOR_ONLY)
+
+
+def _less_the_hidden(
+    claims: Iterator[Claim], sheet: Sheet, header: Header, faults: Faults, context: Context
+) -> Iterator[Claim]:
+    """Whatever the sheet would not say without its hidden cells is the author's alone."""
+    quiet = Faults(Problems(faults.source))
+    mapping = Mapping(context.config, quiet, sheet.name)
+    lines = sorted(line for line in sheet.hidden_rows if header.line < line <= len(sheet.rows))
+    lines = [line for line in lines if any(sheet.rows[line - 1])]
+    columns = [
+        column
+        for column, (title, name) in enumerate(zip(header.cells, header.names, strict=True), 1)
+        if column in sheet.hidden_columns and name and name not in _NO_LORE and not mapping.can_hide(title)
+    ]
+    if not (lines or columns):
+        return claims
+    if lines:
+        more = f", as are {len(lines) - 1} more" if lines[1:] else ""
+        fix = "to share one, unhide it or clear the filter"
+        faults.warn(lines[0], f"this row is hidden{more}, and a hidden row is the author's alone; {fix}")
+    for column in columns:
+        cause = f'the column "{header.cells[column - 1]}" is hidden'
+        faults.warn(
+            header.line, f"{cause}, so whatever it adds to is the author's alone; unhide it to share it"
+        )
+    rows = [
+        [] if line in sheet.hidden_rows else ["" if at in columns else cell for at, cell in enumerate(row, 1)]
+        for line, row in enumerate(sheet.rows, 1)
+    ]
+    table = Table(header, mapping, quiet, replace(context, repeats=Counter()))
+    shown = set(map(_gist, table.claims(_rows(sheet._replace(rows=rows), header, quiet))))
+    return (one if _gist(one) in shown else next(restricted([one], AUTHOR_ONLY)) for one in claims)
+
+
+def _gist(claim: Claim) -> Claim:
+    """A log entry that repeats another ends in spaces, and the other may be hidden."""
+    return claim._replace(object=claim.object.rstrip(" "), item=0)
 
 
 def _rows(sheet: Sheet, header: Header, faults: Faults) -> Iterator[Rows]:
