@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lore_engine.export.archive import Manifest, is_backup, write_archive
 from lore_engine.formats import journal
+from lore_engine.ingest.file_names import path_of
 from lore_engine.ingest.folder import Folder, name_within
 from lore_engine.ingest.journal_file import JournalFile
 from lore_engine.ingest.origin import require_folder
@@ -40,7 +41,9 @@ def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
     config = stored_config(session)
     # A registered picture whose file has gone lives only among the blobs.
     unlisted = (path for folder in (FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("[!.]*"))
-    names = {CONFIG_FILE, *Folder(root, config).files(), *config.calendar_files}
+    names = {CONFIG_FILE, *config.calendar_files}
+    listed = (path_of(root, name) for name in Folder(root, config).files())
+    names.update(path.relative_to(root).as_posix() for path in listed)
     names.update(path.relative_to(root).as_posix() for path in unlisted if name_within(root, path))
     files: dict[str, Path | bytes] = {
         name: root / name for name in names if (root / name).is_file() and not is_backup(root / name)

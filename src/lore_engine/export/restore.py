@@ -10,6 +10,7 @@ from lore_engine.export.archive import Manifest, digest, is_backup, write_archiv
 from lore_engine.export.backup import world_files
 from lore_engine.formats.chapters.rules import is_chapter
 from lore_engine.formats.registry import format_at
+from lore_engine.ingest.file_names import composed
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.report import Report
 from lore_engine.ingest.writer import Writer
@@ -82,7 +83,9 @@ def _at_stake(
         name for name in present.keys() & manifest.files if _hash(present[name]) != manifest.files[name]
     ]
     added = [
-        name for name in present.keys() - manifest.files if format_at(root, name) or is_chapter(name, config)
+        name
+        for name in present.keys() - manifest.files
+        if format_at(root / name) or is_chapter(composed(name), config)
     ]
     return sorted(changed + added)
 

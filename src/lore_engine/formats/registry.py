@@ -73,7 +73,7 @@ def format_of(name: str) -> Format | None:
     return FORMATS.get(name[name.rfind(".") :].lower())
 
 
-def format_at(root: Path, name: str) -> Format | None:
+def format_at(path: Path) -> Format | None:
     """The format of a file that may be a source, unlike an ordinary picture."""
-    found = format_of(name)
-    return None if found and found.fits and not found.fits(root / name) else found
+    found = format_of(path.name)
+    return None if found and found.fits and not found.fits(path) else found

@@ -18,6 +18,7 @@ from lore_engine.formats.notes.secrecy import SECRET, restricted, secrecy_under
 from lore_engine.formats.notes.unmatched import mistakes_in_config
 from lore_engine.formats.registry import NOTE, Format, Siblings, format_at, format_of
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
+from lore_engine.ingest.file_names import NOT_TEXT, path_of
 from lore_engine.ingest.folder import Folder, read_file, size_of
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
@@ -54,7 +55,11 @@ class FileSync:
         Gives the renames that it has noticed, which are for the caller to journal.
         """
         config = self._loader.config
-        every = list(Folder(self._root, config).files())
+        folder = Folder(self._root, config)
+        every = list(folder.files())
+        for name in folder.misnamed:
+            if format_of(name) or is_chapter(name, config):
+                self._report.fail(name, [Problem(name, 0, NOT_TEXT)])
         chapters = {name for name in every if is_chapter(name, config)}
         others = [name for name in every if name not in chapters]
         notes = self._siblings(others, NOTE)
@@ -71,7 +76,8 @@ class FileSync:
 
         present = set(filter(wanted, every))
         formats = {
-            name: format_of(name) if name in stored else format_at(self._root, name) for name in present
+            name: format_of(name) if name in stored else format_at(path_of(self._root, name))
+            for name in present
         }
         readable = {name: found for name, found in formats.items() if found}
         readable |= dict.fromkeys(present & chapters, _CHAPTER)
@@ -91,7 +97,7 @@ class FileSync:
         return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
 
     def _sync_all(self, readable: dict[str, Format], stored: dict[str, SourceRow]) -> None:
-        sizes = {name: size_of(self._root / name) for name in readable}
+        sizes = {name: size_of(path_of(self._root, name)) for name in readable}
         self._bytes_in_all = sum(sizes.values())
         # Great tables of facts go last, when the entities that they name are already there to bind to.
         for name in sorted(readable, key=lambda name: (sizes[name], name)):
@@ -121,7 +127,7 @@ class FileSync:
 
     def _peek(self, name: str) -> bytes:
         try:
-            return read_file(self._root / name, (format_of(name) or _CHAPTER).largest, Problems(name))
+            return read_file(path_of(self._root, name), (format_of(name) or _CHAPTER).largest, Problems(name))
         except BadSourceError:  # It is reported when its turn comes.
             return b""
 
@@ -143,7 +149,7 @@ class FileSync:
 
     def _sync(self, name: str, file_format: Format, stored: SourceRow | None) -> None:
         problems = Problems(name)
-        data = read_file(self._root / name, file_format.largest, problems)
+        data = read_file(path_of(self._root, name), file_format.largest, problems)
         source = Source(name, digest(data) + self._clash_mark(name))
         if stored and self._loader.is_current(source, stored):
             self._report.unchanged.append(name)
@@ -207,13 +213,13 @@ def stored_files(session: Session) -> dict[str, SourceRow]:
 def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:
     """Sources that differ from their files, and files newer than `since` that may be sources."""
     sources = (name for name in Folder(root, config).files() if format_of(name) or is_chapter(name, config))
-    present = {name for name in sources if (root / name).is_file()}
-    recent = (name for name in present - stored.keys() if (root / name).stat().st_mtime >= since)
-    new = (name for name in recent if format_at(root, name) or is_chapter(name, config))
+    present = {name for name in sources if path_of(root, name).is_file()}
+    recent = (name for name in present - stored.keys() if path_of(root, name).stat().st_mtime >= since)
+    new = (name for name in recent if format_at(path_of(root, name)) or is_chapter(name, config))
     edited = (
         name
         for name in present & stored.keys()
-        if digest((root / name).read_bytes()) != content_digest(stored[name])
+        if digest(path_of(root, name).read_bytes()) != content_digest(stored[name])
     )
     return sorted({*new, *edited, *(stored.keys() - present)})
 

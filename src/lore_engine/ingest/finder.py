@@ -2,12 +2,12 @@
 
 import os
 import posixpath
-import unicodedata
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
 from lore_engine.formats.pictures import BadPictureError
+from lore_engine.ingest.file_names import composed, path_of
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.image import PictureFile
 
@@ -18,10 +18,12 @@ class Finder:
 
     def find(self, file: PictureFile) -> str | None:
         """Its path within the world, or None if there is no such file."""
-        tried = [Path(folder, file.path) for folder in dict.fromkeys((file.folder, ""))]
+        tried = [
+            path_of(self._root, str(Path(folder, file.path))) for folder in dict.fromkeys((file.folder, ""))
+        ]
         for path in tried:
             # Path.is_file raises on too long a name.
-            if os.path.isfile(self._root / path) and (name := name_within(self._root, path)):  # noqa: PTH113
+            if os.path.isfile(path) and (name := name_within(self._root, path)):  # noqa: PTH113
                 return name
         if file.embedded:
             return self._by_ending(file)
@@ -34,7 +36,9 @@ class Finder:
         wanted = _folded(posixpath.normpath(file.path).lstrip("./"))
         namesakes = self._by_name.get(posixpath.basename(wanted), ())
         fitting = [path for path in namesakes if f"/{_folded(path)}".endswith(f"/{wanted}")]
-        fitting.sort(key=lambda path: (not path.startswith(f"{file.folder}/"), path.count("/"), path))
+        fitting.sort(
+            key=lambda path: (not composed(path).startswith(f"{file.folder}/"), path.count("/"), path)
+        )
         return next(filter(None, (name_within(self._root, Path(path)) for path in fitting)), None)
 
     @cached_property
@@ -50,4 +54,4 @@ class Finder:
 
 
 def _folded(path: str) -> str:
-    return unicodedata.normalize("NFC", path).casefold()
+    return composed(path).casefold()

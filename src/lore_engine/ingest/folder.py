@@ -7,6 +7,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from lore_engine.formats.registry import MEGABYTE
+from lore_engine.ingest.file_names import composed, name_of, path_of, printable
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE
@@ -26,8 +27,10 @@ _NEVER = (
 class Folder:
     def __init__(self, root: Path, config: Config) -> None:
         self.root = root
-        self._ignored = GitIgnoreSpec.from_lines([*config.spec.ignore, *_NEVER])
-        self._calendars = config.calendar_files
+        self._ignored = GitIgnoreSpec.from_lines([*map(composed, config.spec.ignore), *_NEVER])
+        self._calendars = set(map(composed, config.calendar_files))
+        self.misnamed: list[str] = []
+        """What `files` has left out, because its name is not text."""
 
     def files(self) -> Iterator[str]:
         """Each file's path within the folder, with forward slashes on every system."""
@@ -35,19 +38,23 @@ class Folder:
 
     def ignores(self, name: str) -> bool:
         """Whether a file of this name would be passed over, whether or not it exists."""
-        above = Path(name).parents[:-1]
-        return self._ignored.match_file(name) or any(_is_world(self.root / folder) for folder in above)
+        above = (path_of(self.root, str(folder)) for folder in Path(name).parents[:-1])
+        return self._ignored.match_file(composed(name)) or any(map(_is_world, above))
 
     def _files_in(self, directory: str, prefix: str) -> Iterator[str]:
         # A folder that cannot be listed is a failure: passing over it would read as its files having gone.
         with os.scandir(directory) as listing:
-            entries = list(listing)
-        for entry in entries:
-            name = prefix + entry.name
+            entries = {entry.name: entry for entry in listing}
+        for saved, entry in entries.items():
+            name = prefix + name_of(saved, entries)
             if not entry.is_dir():
                 leads_out = entry.is_symlink() and not name_within(self.root, Path(entry.path))
-                if not leads_out and name not in self._calendars and not self._ignored.match_file(name):
+                if leads_out or name in self._calendars or self._ignored.match_file(name):
+                    continue
+                if name == printable(name):
                     yield name
+                else:
+                    self.misnamed.append(printable(name))
             elif self._is_own(entry, name):
                 yield from self._files_in(entry.path, f"{name}/")
 

@@ -4,6 +4,7 @@ import os
 import socket
 from pathlib import Path
 
+from lore_engine.ingest.file_names import path_of
 from lore_engine.ingest.files import stored_files
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
@@ -23,7 +24,7 @@ def has_folder(session: Session, root: Path) -> bool:
     if not root.is_dir():
         return False
     files, is_marked = stored_files(session), (root / CONFIG_FILE).is_file()
-    present = sum((root / name).exists() for name in files)
+    present = sum(path_of(root, name).exists() for name in files)
     if session.origin() == _place(root) and (is_marked or present):
         return True
     # Another checkout has most of the same files. Another world shares a name or two by chance.

@@ -9,6 +9,7 @@ from lore_engine.formats.registry import FORMATS, NOTE, format_of
 from lore_engine.ingest.calendar_files import changed_calendars
 from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
+from lore_engine.ingest.file_names import composed, path_of
 from lore_engine.ingest.files import FileSync, changed_files, stored_files
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.loader import Loader
@@ -79,7 +80,7 @@ class Writer:
     ) -> None:
         files = stored_files(loader.session)
         for name in within or ():
-            if not (self._root / name).exists() and not any(
+            if not path_of(self._root, name).exists() and not any(
                 Path(file).is_relative_to(name) for file in files
             ):
                 raise BadValueError(f'there is no "{name}" in the world\'s folder; check the path')
@@ -192,4 +193,4 @@ class Writer:
         name = name_within(self._root, path)
         if name is None:
             raise BadValueError(f'"{path}" is outside the world\'s folder; move the file into it')
-        return name
+        return composed(name)

@@ -11,6 +11,7 @@ from lore_engine.formats.config import read_config
 from lore_engine.formats.notes.note import Field, name_of, read_note
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.formats.text import open_text
+from lore_engine.ingest.file_names import path_of
 from lore_engine.ingest.folder import Folder, name_within, read_file
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadSourceError, Problems
@@ -90,10 +91,10 @@ def fields_by_key(notes: Sequence[Glance]) -> dict[str, list[tuple[Glance, Field
 def text_at(root: Path, name: str, largest: int) -> str:
     """Nothing, if it cannot be read: the first ingest will say why."""
     problems = Problems(name)
-    if not name_within(root, Path(name)):
+    if not name_within(root, path := path_of(root, name)):
         return ""
     try:
-        return open_text(read_file(root / name, largest, problems), problems).read()
+        return open_text(read_file(path, largest, problems), problems).read()
     except BadSourceError:
         return ""
 
