@@ -1,7 +1,7 @@
 """Opens a world's folder, and wires the store, the views and the writer together."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,9 @@ from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, LoreError, Severity
 from lore_engine.model.viewer import Viewer
-from lore_engine.queries.paging import Json
+from lore_engine.queries.paging import Answer, Json
 from lore_engine.store.opening import needs_folder, open_store
 from lore_engine.templates.catalog import summary
-from lore_engine.tools import memory_tool
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Access
 from lore_engine.view.links import Links
@@ -47,24 +46,24 @@ class Engine:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._store = open_store(root)
-        self._ingested = self._indexed = False
+        self._ingested = False
+        self._prepared: set[Callable[[Writer], None]] = set()
         self.tokens = Tokens(self._store)
         self.writer = Writer(self._store, root)
         self.rehearser = Rehearser(self._store)
         self.embedding = Embedding(self._store, chosen_embedder())
-        self.access = Access(
-            Views(self._store, self.embedding.embedder), self.writer, self.embedding, Links(root)
-        )
+        views = Views(self._store, self.embedding.embedder)
+        self.access = Access(views, self.writer, self.rehearser, self.embedding, Links(root))
 
-    def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
-        if not self._indexed and name in tools and tools[name].group == memory_tool.GROUP:
-            self._index_substrings()
-        links = Links(self.root, tools.origin)
+    def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Answer:
+        if name in tools and (prepare := tools[name].prepare):
+            self._once(prepare)
+        access = self.access._replace(links=self.access.links.at(tools.origin))
         with self._snapshot(tools) as snapshot:
             tool = tools.in_world(snapshot)[name]
             if not tool.writes:
-                return tool.read(snapshot, self.rehearser, links, arguments)
-        return tool.write(self.access._replace(links=links), arguments)
+                return tool.read(access, snapshot, arguments)
+        return tool.write(access, arguments)
 
     def offered(self, tools: Toolbox) -> Toolbox:
         with self._snapshot(tools) as snapshot:
@@ -82,12 +81,12 @@ class Engine:
         with self.access.views.snapshot() as snapshot:
             return summary(snapshot.config) | {key: report.as_json()[key] for key in ("errors", "warnings")}
 
-    def _index_substrings(self) -> None:
-        # Without the index a search is slower, and no less right.
-        with suppress(LoreError):
-            self.ensure_ingested()
-            self.writer.index_substrings()
-            self._indexed = True
+    def _once(self, prepare: Callable[[Writer], None]) -> None:
+        if prepare not in self._prepared:
+            with suppress(LoreError):  # The tool is then slower, and no less right.
+                self.ensure_ingested()
+                prepare(self.writer)
+                self._prepared.add(prepare)
 
     def _snapshot(self, tools: Toolbox) -> AbstractContextManager[Snapshot]:
         self.ensure_readable(tools.viewer)

@@ -49,7 +49,7 @@ class World:
         return self._engine.embedding.finish().as_json()
 
     def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
-        return self._engine.call(self._tools, tool, arguments)
+        return dict(self._engine.call(self._tools, tool, arguments))
 
     def close(self) -> None:
         self._engine.close()

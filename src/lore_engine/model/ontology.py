@@ -101,6 +101,10 @@ class Ontology:
         )
         return subjects, objects
 
+    @cached_property
+    def symmetric(self) -> frozenset[str]:
+        return frozenset(name for name, relation in self.relations.items() if relation.spec.symmetric)
+
     @property
     def types(self) -> list[str]:
         return list(self._types.values())

@@ -159,7 +159,7 @@ def _matching(view: View, pattern: Pattern, at: Date | None) -> Iterator[Fact]:
 
 
 def _reads_both_ways(view: View, fact: Fact) -> bool:
-    return fact.written_inverted or view.ontology.relation(fact.predicate)[0].spec.symmetric
+    return fact.written_inverted or fact.predicate in view.ontology.symmetric
 
 
 def _as_asked(view: View, pattern: Pattern, facts: Sequence[Fact], at: Date | None) -> list[Json]:

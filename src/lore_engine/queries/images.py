@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 
 from lore_engine.model.names import slug
 from lore_engine.queries import render
-from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.paging import Answer, Json, Page
 from lore_engine.queries.search import words_of
 from lore_engine.view.images import Shown, every_image, images_of, images_with
 from lore_engine.view.links import Links
 from lore_engine.view.view import View
 
 
-class Illustrated(Json):
+class Illustrated(Answer):
     """A result that knows the blobs of its images, for a client that can show them."""
 
     def __init__(self, result: Json, blobs: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -18,8 +19,15 @@ _ROOM_FOR_LISTS = 26_000
 _CURSOR = re.compile(r"\d{1,9}(\.\d{1,9}){0,5}")
 
 
-def as_text(result: Any) -> str:
-    return json.dumps(result, ensure_ascii=False)
+as_text: Callable[[Any], str] = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+class Answer(Json):
+    """A finished result. Its text is written once, for the check of its size and for the client."""
+
+    @cached_property
+    def text(self) -> str:
+        return as_text(self)
 
 
 class Page:
@@ -47,7 +55,7 @@ class Page:
         start = self._starts[len(self._ends)] if len(self._ends) < len(self._starts) else 0
         limit = self._limit if limited else _ROOM_FOR_LISTS // 10
         chosen = list(islice(items, start, start + limit + 1))
-        rendered = render(chosen[:limit])
+        rendered = render(chosen[:limit]) if chosen else []
         size = len(as_text(rendered))
         while size > self._room * share and len(rendered) > 1:
             size -= len(as_text(rendered.pop())) + len(", ")

@@ -1,7 +1,7 @@
 """All about one entity, at any time or at one."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, OBSERVATION
@@ -30,7 +30,7 @@ def state_at(view: View, name: str, at: Date, page: Page) -> Json:
 
 def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: bool = False) -> Json:
     values = view.values([entity.key])
-    definitions = [fact for fact in values if fact.predicate == ID]
+    definitions = view.sources([fact for fact in values if fact.predicate == ID])
     if at:
         values = [fact for fact in values if fact.is_existence or fact.window.verdict(at) is not Verdict.NO]
     properties = [fact for fact in values if fact.predicate not in (*IDENTITY, OBSERVATION)]
@@ -66,9 +66,8 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
         view.links_of(entity.key, at=at), lambda facts: render.facts(view, facts, at, entity.key)
     )
     profile["facts"] = _tidied(facts)
-    return profile | {
-        "sources": render.cited(citation for cited in view.sources(definitions) for citation in cited)
-    }
+    profile["sources"] = render.cited(chain.from_iterable(definitions))
+    return profile
 
 
 def age(view: View, entity: Entity, at: Date) -> int | None:
@@ -93,7 +92,9 @@ def _passages(view: View, facts: Sequence[Fact], itemize: bool) -> list[Json]:
 
 def _has_standing(fact: Fact) -> bool:
     """Whether `properties` alone would leave out something that is known about a value."""
-    return (any(fact.window) and not fact.is_existence) or bool(fact.qualifiers) or fact.confidence < 1
+    if any(fact.window) and not fact.is_existence:
+        return True
+    return not fact.is_plain and (bool(fact.qualifiers) or fact.confidence < 1)
 
 
 def _property(fact: Fact) -> tuple[str, Any, bool]:

@@ -9,7 +9,7 @@ from typing import Any
 from lore_engine.model.claim import Citation
 from lore_engine.queries.paging import Json
 from lore_engine.time.date import Date
-from lore_engine.time.window import Window
+from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -53,9 +53,12 @@ def _typed_within(value: Any) -> Any:
 
 
 def cited(citations: Iterable[Citation]) -> list[str]:
-    return list(
-        dict.fromkeys(text for citation in citations for text in (str(citation), citation.label) if text)
-    )[:MOST_SOURCES]
+    texts: dict[str, None] = {}
+    for citation in citations:
+        texts[str(citation)] = None
+        if citation.label:
+            texts[citation.label] = None
+    return list(texts)[:MOST_SOURCES]
 
 
 def brief(entity: Entity, at: Date | None = None) -> Json:
@@ -83,11 +86,10 @@ def triple(
     view: View, fact: Fact, at: Date | None = None, subject: int | None = None, inverse: bool = False
 ) -> Json:
     first, second, name = view.cast[fact.subject], view.cast[fact.object], fact.predicate
-    spec = view.ontology.relation(name)[0].spec
-    if spec.symmetric and second.key == subject:
+    if second.key == subject and name in view.ontology.symmetric:
         first, second = second, first
-    elif inverse and spec.inverse:
-        first, second, name = second, first, spec.inverse.upper()
+    elif inverse and (other_way := view.ontology.relation(name)[0].spec.inverse):
+        first, second, name = second, first, other_way.upper()
     return {
         "subject": first.name(at),
         "subject_id": first.id,
@@ -102,22 +104,32 @@ def standing(view: View, fact: Fact, citations: Sequence[Citation], at: Date | N
     pieces = view.pieces(fact)
     start, end = fact.window
     end = end or (pieces[-1].end if pieces else None)
-    result: Json = {"valid_from": label(start), "valid_until": label(end)}
-    result["verdict"] = view.verdict(fact, at).value if at else None
+    result: Json = {"valid_from": label(start), "valid_until": label(end), "verdict": None}
     if at:
+        result["verdict"] = (best_verdict(pieces, at) if pieces else Verdict.NO).value
         result["years"] = _years_lasted(view, Window(start, end), at)
     if pieces != [fact.window] and (note := _cut_note(view, fact, pieces, at)):
         result["note"] = note
     if fact.window.approximate:
         result["approximate"] = True
-    if qualifiers := fact.qualifiers:
-        values = {name: [typed(clipped(text, 500)) for text in texts] for name, texts in qualifiers.items()}
-        result["qualifiers"] = {name: texts if len(texts) > 1 else texts[0] for name, texts in values.items()}
-    if fact.confidence < 1:
-        result["confidence"] = fact.confidence
+    if not fact.is_plain:
+        result |= _details(fact)
     if quotes := [clipped(citation.quote, 500) for citation in citations if citation.quote]:
         result["quotes"] = quotes[:3]
-    return result | {"sources": cited(citations)}
+    result["sources"] = cited(citations)
+    return result
+
+
+def _details(fact: Fact) -> Json:
+    details: Json = {}
+    if qualifiers := fact.qualifiers:
+        values = {name: [typed(clipped(text, 500)) for text in texts] for name, texts in qualifiers.items()}
+        details["qualifiers"] = {
+            name: texts if len(texts) > 1 else texts[0] for name, texts in values.items()
+        }
+    if fact.confidence < 1:
+        details["confidence"] = fact.confidence
+    return details
 
 
 def _years_lasted(view: View, window: Window, at: Date) -> int | None:

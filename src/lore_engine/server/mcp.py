@@ -11,12 +11,11 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import ListenHandler
 
 from lore_engine.model.problem import LoreError
-from lore_engine.queries.paging import as_text
+from lore_engine.queries.paging import Answer, as_text
 from lore_engine.server import prompts
 from lore_engine.server.announcing import Announcer, ChangingServer
 from lore_engine.server.images import thumbnails
 from lore_engine.server.service import Service
-from lore_engine.tools.memory_tool import Reply
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Tool
 
@@ -43,7 +42,7 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
             )
         except LoreError as error:
             result, failed = error.as_json(), True
-        said = result.text if isinstance(result, Reply) else as_text(result)
+        said = result.text if isinstance(result, Answer) else as_text(result)
         text = types.TextContent(type="text", text=said)
         pictures = await thumbnails(service, result)
         return types.CallToolResult(content=[text, *pictures], structured_content=result, is_error=failed)

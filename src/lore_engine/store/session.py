@@ -4,13 +4,13 @@ Statements are written in SQLAlchemy Core, compiled once, and run on the driver 
 execution costs several times what a point query does, and a call makes a dozen of those.
 """
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
+from pydantic_core import to_json
 from sqlalchemy import ClauseElement, Connection, Table, select, update
 
 from lore_engine.store.idioms import Listed
@@ -27,6 +27,11 @@ _KEYS_AT_ONCE = 5000
 _GENERATION = select(state.c.generation)
 _STATE = select(*(state.c[name] for name in State._fields))
 _SET_STATE = update(state)
+
+
+def listed(numbers: Iterable[int]) -> str:
+    """The value of a `Listed` parameter."""
+    return to_json(list(numbers)).decode()
 
 
 def batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -78,11 +83,14 @@ class Session(ABC):
         list(self.among(statement, keys, **parameters))
 
     def scalar(self, statement: ClauseElement, **parameters: Any) -> Any:
-        return next((row[0] for row in self.rows(statement, **parameters)), None)
+        rows = self.rows(statement, **parameters)
+        return rows[0][0] if rows else None
 
     def among(self, statement: ClauseElement, keys: Collection[int], **parameters: Any) -> Iterator[Any]:
-        for batch in batches(keys, _KEYS_AT_ONCE):
-            yield from self.rows(statement, keys=json.dumps(batch), **parameters)
+        if len(keys) > _KEYS_AT_ONCE:
+            parts = (self.among(statement, batch, **parameters) for batch in batches(keys, _KEYS_AT_ONCE))
+            return chain.from_iterable(parts)
+        return iter(self.rows(statement, keys=listed(keys), **parameters) if keys else ())
 
     @abstractmethod
     def run(self, statement: ClauseElement, **parameters: Any) -> None: ...

@@ -9,6 +9,7 @@ END = 2**62
 # centred on day n * STRETCH, so eras of unknown length still order, but no duration spans two.
 # Stretch 0 is the plain count of a calendar that cannot tell which era a bare year is in.
 STRETCH = 2**48
+_PLAIN_FROM, _PLAIN_BEFORE = -STRETCH // 2, STRETCH // 2
 
 
 class DateError(ValueError):
@@ -35,7 +36,7 @@ class Date(NamedTuple):
     def plain(self) -> bool | None:
         """Whether this is on the plain count. None for a date with no bounds."""
         day = self.latest if self.earliest == BEGINNING else self.earliest
-        return None if day == END else stretch_of(day) == 0
+        return None if day == END else _PLAIN_FROM <= day < _PLAIN_BEFORE
 
 
 UNKNOWN = Date("unknown", BEGINNING, END)

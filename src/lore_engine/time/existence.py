@@ -14,6 +14,8 @@ def lives_from(births: Collection[Date], deaths: Collection[Date], revivals: Col
         return ()
     lives = []
     start = _settle(births)
+    if not revivals:
+        return (Window(start, _settle(set(deaths))),)
     remaining = sorted(set(deaths), key=_by_latest)
     for revival in sorted(set(revivals), key=_by_latest):
         # One death may be recorded twice, and neither record can end the life that follows it.

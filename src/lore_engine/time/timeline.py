@@ -1,6 +1,7 @@
 """Arithmetic between days and the years, months and days of a calendar."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
@@ -30,6 +31,8 @@ class Timeline:
         self._stretches = {0: [plain]}
         for run in runs:
             self._stretches.setdefault(stretch_of(run.origin), []).append(run)
+        self.enclosing = lru_cache(4096)(self._enclosing)
+        """The smallest day, month or year that holds all of a date."""
 
     def date(self, point: Point) -> Date:
         run = self._run_of(point.year)
@@ -67,8 +70,7 @@ class Timeline:
     def point(self, day: int) -> Point:
         return Point(*self._locate(day))
 
-    def enclosing(self, date: Date) -> Point | None:
-        """The smallest day, month or year that holds all of a date."""
+    def _enclosing(self, date: Date) -> Point | None:
         if date.earliest == BEGINNING or date.latest == END:
             return None
         first, last = self.point(date.earliest), self.point(date.latest)

@@ -38,10 +38,12 @@ class Window(NamedTuple):
 
     @property
     def approximate(self) -> bool:
-        return any(date.approximate for date in self if date)
+        start, end = self
+        return bool((start and start.approximate) or (end and end.approximate))
 
     def compares_with(self, other: Date) -> bool:
-        return all(date.compares_with(other) for date in self if date)
+        start, end = self
+        return (not start or start.compares_with(other)) and (not end or end.compares_with(other))
 
     def verdict(self, period: Date) -> Verdict:
         if not self.compares_with(period):
@@ -57,8 +59,14 @@ ALWAYS = Window()
 
 
 def best_verdict(windows: Iterable[Window], period: Date) -> Verdict:
-    verdicts = {window.verdict(period) for window in windows}
-    return next((verdict for verdict in Verdict if verdict in verdicts), Verdict.UNRECORDED)
+    best = Verdict.UNRECORDED
+    for window in windows:
+        verdict = window.verdict(period)
+        if verdict is Verdict.YES:
+            return verdict
+        if best is not Verdict.POSSIBLY:
+            best = verdict
+    return best
 
 
 def covers(windows: Iterable[Window], period: Date) -> bool:

@@ -1,28 +1,29 @@
 """A tool that takes its arguments, and words its result, as the reference memory server does."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic_core import to_json
 
+from lore_engine.ingest.writer import Writer
 from lore_engine.model.problem import BadCallError
-from lore_engine.queries.paging import Json
+from lore_engine.queries.paging import Answer, Json
 from lore_engine.tools.tool import Tool, tool
 
 GROUP = "memory"
 
 
-class Reply(Json):
+class Reply(Answer):
     """A result whose text, for a client that reads no structured content, is only one part of it."""
 
     def __init__(self, result: Json, shown: str | None = None) -> None:
         super().__init__(result)
         self._shown = result[shown] if shown else result
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self._shown if isinstance(self._shown, str) else to_json(self._shown, indent=2).decode()
 
@@ -36,7 +37,7 @@ class MemoryTool(Tool):
         whole = self._own_model.model_json_schema()
         return dict(_inlined(whole, whole.pop("$defs", {})))
 
-    def _answer(self, result: Json) -> Json:
+    def _answer(self, result: Json) -> Answer:
         return Reply(result)
 
     def _validated(self, arguments: Mapping[str, Any]) -> Json:
@@ -58,7 +59,7 @@ class MemoryTool(Tool):
 
 def memory_tool(function: Callable[..., Json]) -> Tool:
     declared = tool(GROUP)(function)
-    return MemoryTool(*(getattr(declared, field.name) for field in fields(declared)))
+    return MemoryTool(**vars(declared) | {"prepare": Writer.index_substrings})
 
 
 def _path(steps: tuple[int | str, ...]) -> str:

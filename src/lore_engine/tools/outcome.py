@@ -1,7 +1,6 @@
 """What a caller is told of a write."""
 
 from collections.abc import Collection
-from dataclasses import asdict
 
 from lore_engine.ingest.report import Written
 from lore_engine.model.claim import IDENTITY
@@ -16,7 +15,7 @@ _MOST_SHOWN = 20
 
 
 def outcome(access: Access, written: Written) -> Json:
-    result: Json = {"revision": written.revision, "summary": written.summary, **asdict(written.counts)}
+    result: Json = {"revision": written.revision, "summary": written.summary, **vars(written.counts)}
     page = Page(_MOST_SHOWN)
     with access.views.snapshot() as snapshot:
         result |= caused(snapshot, written.findings.caused, page)

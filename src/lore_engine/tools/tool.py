@@ -14,7 +14,7 @@ from lore_engine.ingest.writer import Writer
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.viewer import Viewer
-from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Json, Page, as_text
+from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Answer, Json, Page
 from lore_engine.view.links import Links
 from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot, Views
@@ -28,6 +28,7 @@ class Access(NamedTuple):
 
     views: Views
     writer: Writer
+    rehearser: Rehearser
     embedding: Embedding
     links: Links
     setting: str | None = None
@@ -60,6 +61,8 @@ class Tool:
     needs: tuple[type, ...]
     """What the engine supplies to it."""
     run: Callable[[Json, dict[type, Any]], Json]
+    prepare: Callable[[Writer], None] | None = None
+    """Done to a world before its first call there. It only makes the tool quicker."""
 
     @property
     def signature(self) -> str:
@@ -78,25 +81,24 @@ class Tool:
     def is_open_to(self, viewer: Viewer) -> bool:
         return viewer.is_author or not (self.writes or self.group in AUTHORS_GROUPS)
 
-    def write(self, access: Access, arguments: Mapping[str, Any]) -> Json:
+    def write(self, access: Access, arguments: Mapping[str, Any]) -> Answer:
         given = self._validated(arguments)
-        return self.run(given, {Access: access._replace(setting=given.pop("setting"))})
+        return _as_answer(self.run(given, {Access: access._replace(setting=given.pop("setting"))}))
 
-    def read(
-        self, snapshot: Snapshot, rehearser: Rehearser, links: Links, arguments: Mapping[str, Any]
-    ) -> Json:
+    def read(self, access: Access, snapshot: Snapshot, arguments: Mapping[str, Any]) -> Answer:
         given = self._validated(arguments)
-        supplied: dict[type, Any] = {Snapshot: snapshot, Rehearser: rehearser, Links: links}
+        supplied: dict[type, Any] = {Snapshot: snapshot, Rehearser: access.rehearser, Links: access.links}
         if View in self.needs:
             supplied[View] = snapshot.view(given.pop("setting"))
         if Page in self.needs:
             supplied[Page] = Page(min(given.pop("limit"), MOST_PER_PAGE), given.pop("cursor"))
         return self._answer(self.run(given, supplied))
 
-    def _answer(self, result: Json) -> Json:
-        if len(as_text(result)) >= LARGEST_RESULT:
+    def _answer(self, result: Json) -> Answer:
+        answer = _as_answer(result)
+        if len(answer.text) >= LARGEST_RESULT:
             raise LoreError(f"the answer would be over {LARGEST_RESULT:,} characters; ask for less of it")
-        return result
+        return answer
 
     def _validated(self, arguments: Mapping[str, Any]) -> Json:
         # Models often send null, or an empty string, for an argument that they mean to leave out.
@@ -159,6 +161,10 @@ def tool(group: str) -> Callable[[Callable[..., Json]], Tool]:
         return Tool(group, function.__name__, description, arguments, tuple(needs.values()), run)
 
     return declare
+
+
+def _as_answer(result: Json) -> Answer:
+    return result if isinstance(result, Answer) else Answer(result)
 
 
 def _flattened(schema: Json) -> Json:

@@ -62,7 +62,8 @@ class Cast:
                 cards[row.subject].append(row)
             for key, rows in cards.items():
                 self._known[key] = entity_from(key, rows, self._ontology)
-            self._load_placeholders(missing - cards.keys())
+            if undefined := missing - cards.keys():
+                self._load_placeholders(undefined)
         return self._known
 
     def _load_placeholders(self, keys: Collection[int]) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.rows import ClaimRow, Kind, read_detail
+from lore_engine.store.rows import ClaimRow, Detail, Kind, read_detail
 from lore_engine.time.window import Window
 
 
@@ -46,29 +46,36 @@ class Fact(NamedTuple):
         return any(claim.audience == PUBLIC for claim in self.claims)
 
     @property
+    def details(self) -> list[Detail]:
+        return [read_detail(claim.detail) for claim in self.claims]
+
+    @property
+    def is_plain(self) -> bool:
+        """Most facts have no details: they are certain, unqualified, and written the usual way."""
+        return len(self.claims) == 1 and not self.claims[0].detail
+
+    @property
     def confidence(self) -> float:
-        return max(read_detail(claim.detail).confidence for claim in self.claims)
+        return max(detail.confidence for detail in self.details)
 
     @property
     def qualifiers(self) -> dict[str, list[str]]:
         qualifiers: dict[str, list[str]] = {}
-        for name, text in sorted(
-            {pair for claim in self.claims for pair in read_detail(claim.detail).qualifiers}
-        ):
+        for name, text in sorted({pair for detail in self.details for pair in detail.qualifiers}):
             qualifiers.setdefault(name, []).append(text)
         return qualifiers
 
     @property
     def listed(self) -> bool:
-        return any(read_detail(claim.detail).listed for claim in self.claims)
+        return any(detail.listed for detail in self.details)
 
     @property
     def structured(self) -> bool:
-        return any(read_detail(claim.detail).structured for claim in self.claims)
+        return any(detail.structured for detail in self.details)
 
     @property
     def written_inverted(self) -> bool:
-        return any(read_detail(claim.detail).inverted for claim in self.claims)
+        return any(detail.inverted for detail in self.details)
 
     def other(self, party: int) -> int:
         return self.object if party == self.subject else self.subject
@@ -93,20 +100,22 @@ def fold(rows: Sequence[ClaimRow], ontology: Ontology) -> list[Fact]:
     agreeing: dict[tuple[Any, ...], list[ClaimRow]] = {}
     for row in rows:
         agreeing.setdefault(_meaning(row, ontology), []).append(row)
-    # Row ids tell the order of ingests, so they must decide nothing that can be seen.
-    return [_fact(sorted(set(agreeing[meaning]), key=lambda row: row[1:])) for meaning in sorted(agreeing)]
+    return [_fact(agreeing[meaning]) for meaning in sorted(agreeing)]
 
 
 def _meaning(row: ClaimRow, ontology: Ontology) -> tuple[Any, ...]:
     ends: tuple[int, ...] = (row.subject,)
     if row.kind == Kind.RELATION:
         ends = (row.subject, row.object)
-        if ontology.relation(row.predicate)[0].spec.symmetric:
+        if row.predicate in ontology.symmetric:
             ends = tuple(sorted(ends))
     window = (row.from_earliest, row.from_latest, row.until_earliest, row.until_latest, row.approximate)
     return *window, row.predicate, ends, "" if row.kind == Kind.EXISTENCE else row.value or ""
 
 
 def _fact(rows: Sequence[ClaimRow]) -> Fact:
+    if len(rows) > 1:
+        # Row ids tell the order of ingests, so they must decide nothing that can be seen.
+        rows = sorted(set(rows), key=lambda row: row[1:])
     row = rows[0]
     return Fact(row.subject, row.predicate, row.object, row.value, row.window, rows)

@@ -23,6 +23,9 @@ class Links:
         self._root = root
         self._origin = origin
 
+    def at(self, origin: str) -> "Links":
+        return self if origin == self._origin else Links(self._root, origin)
+
     @cached_property
     def blobs(self) -> Blobs:
         return blobs_of(self._root)
