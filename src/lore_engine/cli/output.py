@@ -36,7 +36,8 @@ def print_result(result: Any, as_json: bool) -> None:
     if as_json or not sys.stdout.isatty():
         print_json(result)
     else:
-        print(yaml.safe_dump(result, allow_unicode=True, sort_keys=False, width=100), end="")
+        plain = json.loads(json.dumps(result))  # YAML would mark a list that appears twice with an anchor.
+        print(yaml.safe_dump(plain, allow_unicode=True, sort_keys=False, width=100), end="")
 
 
 @contextmanager
