@@ -1,10 +1,13 @@
 import shlex
 
+from tests.docs.manual import blocks, shows
 
-def test_the_demo_answers_and_its_next_step_works(lore):
+
+def test_the_demo_answers_as_the_readme_shows_and_its_next_step_works(lore):
     demo = lore("demo")
     assert demo.code == 0
-    assert "Yes, for part of it: from 2nd_age.year_120 until 2nd_age.year_340" in demo.out
+    (excerpt,) = blocks("README.md", "text")
+    assert shows(demo.out, excerpt.text)
     (step,) = (line for line in demo.out.splitlines() if "Ask it yourself:" in line)
     _, *arguments = shlex.split(step.partition(":")[2])
     assert lore(*arguments).code == 0

@@ -1,0 +1,136 @@
+"""Every example in the manual is tried, according to its fence.
+
+A block that is named as a file is saved, a `console` block is run and must print what it shows, and a `python`
+block is executed, in the order of their page. Other data is loaded by itself, and other commands are parsed.
+"""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from docs.generate import commands
+from lore_engine import World
+from lore_engine.model.config import ConfigSpec
+from lore_engine.tools.registry import TOOLS
+from tests.docs.manual import PAGES, ROOT, blocks, inlines, shows
+
+COMMANDS = commands()
+SAMPLE = ROOT / "src" / "lore_engine" / "sample" / "mardonari"
+CALENDARIUM = {"name": "Harptos", "static": {"months": [{"name": "Hammer", "type": "month", "length": 30}]}}
+
+
+def steps(page):
+    return [block for block in blocks(page) if block.file or block.language in ("console", "python")]
+
+
+def save(path, content):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", list(filter(steps, PAGES)), ids=lambda page: page.name)
+def test_a_page_can_be_followed(page, lore, tmp_path, monkeypatch):
+    """A page that makes no files of its own is about the sample world."""
+    if not any(step.file for step in steps(page)):
+        shutil.copytree(SAMPLE, tmp_path, dirs_exist_ok=True)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    for step in steps(page):
+        if step.file:
+            save(step.file, step.text)
+        elif step.language == "python":
+            exec(step.text, {})
+        else:
+            for line, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", step.text, re.MULTILINE):
+                program, *arguments = words_of(line)
+                if program == "cd":
+                    monkeypatch.chdir(*arguments)
+                    continue
+                assert program == "lore", f"{step.place}: only `lore` and `cd` are run; use an `sh` block"
+                code, out, err = lore(*arguments)
+                assert shows(err + out, shown) if shown else code == 0, f"{step.place}: {line}\n{err}{out}"
+    with World.open(".") as world:
+        assert world.ingest()["errors"] == []
+
+
+def file_for(block):
+    if block.language == "csv":
+        return "example.csv"
+    content = yaml.safe_load(block.text)
+    if isinstance(content, list):
+        return "lore-journal.yaml"
+    if content.keys() <= ConfigSpec.model_fields.keys():
+        return "lore.yaml"
+    return "templates/example.yaml" if content.keys() & {"entity", "log"} else "example.yaml"
+
+
+@pytest.mark.parametrize(
+    "block",
+    [block for page in PAGES for block in blocks(page, "yaml", "csv") if not block.file],
+    ids=lambda block: block.place,
+)
+def test_an_example_of_a_file_loads(block, desk):
+    files = {"lore.yaml": "", file_for(block): block.text}
+    # Whatever picture or calendar it names is put there for it.
+    for name in re.findall(r"\bfile: ([\w./-]+)", block.text):
+        picture = SAMPLE / "art" / "aldric_portrait.png"
+        files[name] = picture.read_bytes() if name.endswith(".png") else json.dumps(CALENDARIUM)
+    report = desk.write(files)
+    assert report["errors"] == []
+    assert [warning for warning in report["warnings"] if "matches no" not in warning] == []
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "json")], ids=lambda page: page.name)
+def test_json_is_json(page):
+    assert all(json.loads(block.text) for block in blocks(page, "json"))
+
+
+def words_of(line):
+    return shlex.split(line.replace("\\\n", " "), comments=True)
+
+
+def command_of(line):
+    """The command that a line calls, and the rest of its words."""
+    words = words_of(line)
+    for length in (2, 3):
+        if command := COMMANDS.get(" ".join(words[:length])):
+            return command, words[length:]
+    assert any(name.startswith(f"{line} ") for name in [*COMMANDS, "lore --version ", "lore --help "]), line
+    return None, []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_line_parses(page):
+    scripts = "".join(block.text for block in blocks(page, "sh"))
+    for line in re.findall(r"(?:^|\$\(|--rm )(lore (?:.*\\\n)*.*?)\)?$", scripts, re.MULTILINE):
+        command, words = command_of(line)
+        given = command.make_context(line, words).params
+        if command is COMMANDS["lore call"]:
+            keys = {pair.partition("=")[0] for pair in given["pairs"] or ()} | json.loads(given["args"]).keys()
+            assert keys <= TOOLS[given["tool"]].schema["properties"].keys(), line
+    # In a sentence, a command may leave out what it requires.
+    for span in inlines(page, "code_inline"):
+        if span.content.startswith("lore "):
+            command, words = command_of(span.content)
+            flags = {flag for one in command.params for flag in one.opts} if command else set()
+            assert {word for word in words if word.startswith("--")} <= flags, span.content
+
+
+def test_the_example_of_checks_turns_a_rule_off(build):
+    (config,) = blocks("docs/checks.md", "yaml")
+    assert build("entities: [{name: Ann}]", config.text).call("find_orphans")["count"] == 0
+
+
+def test_the_example_of_templates_adds_up(desk):
+    (template,) = blocks("docs/templates.md", "yaml")
+    ships = "{template: ship, instances: [{mark: K-9, tons: 5, relations: [{type: SAILED_BY, to: Ada}]}]}"
+    crew = "facts: [{subject: Ada, relation: MEMBER_OF, object: Navy}]"
+    report = desk.write({"templates/ship.yaml": template.text, "ships.yaml": ships, "crew.yaml": crew})
+    assert report["errors"] == []
+    assert desk.call("fleet_tonnage", fleet="Navy", at_least=2)["barrels"] == 40
+    assert desk.call("list_ships")["ships"][0]["id"] == "ship_K-9"

@@ -1,0 +1,69 @@
+"""The references are whole and current, and every link leads somewhere."""
+
+import os
+import re
+from contextlib import suppress
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+from docs.generate import FOLDER, pages
+from lore_engine import LoreError
+from lore_engine.bridges.neo4j.server import Server
+from lore_engine.inference.endpoint import Endpoint
+from tests.docs.manual import PAGES, ROOT, inlines, tokens
+
+GENERATED = pages()
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_a_generated_page_is_current(name):
+    assert (FOLDER / name).read_text(encoding="utf-8") == GENERATED[name], "run python docs/generate.py"
+
+
+def test_every_environment_variable_is_listed_and_no_other(monkeypatch):
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
+    read = set(re.findall(r'"(LORE_\w+)"', source))
+
+    class Recording(dict):
+        def get(self, name, _default=None):
+            read.add(name)
+            return "bolt://localhost"
+
+    # These put their names together from a prefix. Neo4j has two relationship types that only look like names.
+    read -= {"LORE_LLM", "LORE_EMBEDDING", "LORE_NEO4J", "LORE_ABOUT", "LORE_VALUE"}
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "environ", Recording())
+        Server.from_environment()
+        for prefix in ("LORE_LLM", "LORE_EMBEDDING"):
+            with suppress(LoreError):
+                Endpoint.from_environment(prefix)
+    listed = {span.content for span in inlines(FOLDER / "environment.md", "code_inline")}
+    assert {name for name in listed if name.startswith("LORE_")} == read
+
+
+def targets(page):
+    """Each local file that a page links to or shows, and the heading that it names there."""
+    links = [link.attrs["href"] for link in inlines(page, "link_open")]
+    links += [image.attrs["src"] for image in inlines(page, "image")]
+    links += re.findall(r'<img src="(.*?)"', page.read_text(encoding="utf-8"))
+    local = (link for link in map(urlsplit, links) if not link.scheme)
+    return [((page.parent / unquote(link.path)).resolve() if link.path else page, link.fragment) for link in local]
+
+
+def anchors(page):
+    found = tokens(page)
+    headings = (found[place + 1].content for place, token in enumerate(found) if token.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in targets(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{target.name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme, *others = (page.resolve() for page in PAGES)
+    assert set(others) - {target for target, _ in targets(readme)} == set()
