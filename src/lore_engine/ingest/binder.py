@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, product
+from operator import itemgetter
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.definition import Definition, definitions
@@ -49,16 +50,14 @@ class Binder:
                 self._stale_handles.update(found)
             self._stale_handles |= self._store.replace_entities(batch, rows, new_handles)
 
-    def ends(self, texts: Sequence[str]) -> tuple[Sequence[int], ...]:
-        """For references as written: the keys of their entities, and their own keys."""
-        try:
-            return tuple(zip(*map(self._ends.__getitem__, texts), strict=True))
-        except KeyError:
-            self._bind(set(texts).difference(self._ends))
-            return self.ends(texts)
+    def ends(self, texts: Iterable[str]) -> tuple[Sequence[int], Sequence[int]]:
+        """For references that have been through `bind`: the keys of their entities, and their own keys."""
+        ends = list(map(self._ends.__getitem__, texts))
+        return list(map(itemgetter(0), ends)), list(map(itemgetter(1), ends))
 
-    def _bind(self, texts: set[str]) -> None:
-        for batch in batches(texts, _AT_ONCE):
+    def bind(self, texts: set[str]) -> None:
+        """Stores the references that are new, each with the entity that it means."""
+        for batch in batches(texts.difference(self._ends), _AT_ONCE):
             known = list(self._store.references([reference_key(self._setting, text) for text in batch]))
             new = self._bound(set(batch).difference(reference.text for reference in known))
             self._store.add_references(new)

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 
-from lore_engine.model.claim import Claim, claim_keys
+from lore_engine.model.claim import Claim, claim_keys, positions
 
 
 class Diff:
@@ -15,20 +16,25 @@ class Diff:
         self.requoted: dict[int, str] = {}
 
     def additions(self, claims: Sequence[Claim]) -> dict[int, Claim]:
-        """Those of the source's next claims that are new, by key. Of two that are the same, the first counts."""
-        held, quotes = self._held, self._quotes
+        """The new ones among the source's next claims, by key and last first. Of twins, the first counts."""
+        held = self._held
         stated = dict(zip(reversed(claim_keys(claims)), reversed(claims), strict=True))
-        for key in [key for key in stated if key in held]:
-            claim = stated.pop(key)
+        if kept := list(filter(held.__contains__, stated)):
+            self._keep(kept, list(map(stated.pop, kept)))
+        held.update(dict.fromkeys(stated))
+        return stated
+
+    def _keep(self, keys: Sequence[int], claims: Sequence[Claim]) -> None:
+        held, quotes = self._held, self._quotes
+        places = positions(map(attrgetter("line"), claims), map(attrgetter("item"), claims))
+        for key, claim, place in zip(keys, claims, places, strict=True):
             if stored := held[key]:
                 claim_id, position = stored
-                if distance := claim.position - position:
-                    self._moved[distance].append(claim_id)
+                if place != position:
+                    self._moved[place - position].append(claim_id)
                 if (claim.quote or quotes) and claim.quote != quotes.get(claim_id, ""):
                     self.requoted[claim_id] = claim.quote
                 held[key] = None
-        held.update(dict.fromkeys(stated))
-        return stated
 
     def removals(self) -> list[int]:
         return [stored[0] for stored in self._held.values() if stored]

@@ -1,10 +1,12 @@
 """Claims as written, read under a world's calendar, ontology and tiers, become rows.
 
-It takes claims that share a predicate and terms, and works a column at a time: a million rows leave
-no time for a function call on each.
+It takes claims that are alike, and works a column at a time: a million rows leave no time
+for a function call on each.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from lore_engine.model.claim import (
@@ -18,17 +20,22 @@ from lore_engine.model.claim import (
     Batch,
     Claim,
     Terms,
+    positions,
 )
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
-from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant, TierError
+from lore_engine.model.secrecy import PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
 from lore_engine.model.template import LOG_PREFIX, log_shelf
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
+from lore_engine.store.sources import Cited
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 
 _OPEN_START = Date("", BEGINNING, BEGINNING)
 _OPEN_END = Date("", END, END)
 _MOST_REMEMBERED = 200_000
+_STANDING = ("status", "own_status", "audience", "own_audience", "detail")
+_BOUNDS = [f"{end}_{part}" for end in ("from", "until") for part in ("label", "earliest", "latest")]
+_UNDATED = dict(zip(_BOUNDS, (*_OPEN_START[:3], *_OPEN_END[:3]), strict=True), approximate=0)
 
 
 class Rows(NamedTuple):
@@ -40,6 +47,7 @@ class Rows(NamedTuple):
     objects: Sequence[str]
     shared: dict[str, Any]
     columns: dict[str, Sequence[Any]]
+    cited: Cited
     references: Sequence[str]
     of_template: bool
 
@@ -49,43 +57,81 @@ class Interpreter:
         self._config = config
         self._problems = batch.problems
         self._batch = batch
-        self._intern = intern
+        self._intern = cache(intern)
+        self._type = cache(config.ontology.type)
         self._dates: dict[tuple[str, bool], dict[str, Date]] = {}
         self.relative = False
         """Whether any date so far depends on `now`."""
         self.date_kinds = 0
 
-    def read(self, claims: Sequence[Claim]) -> Rows:
+    def read(self, claims: dict[int, Claim]) -> Iterator[Rows]:
+        """Takes claims by their keys, last first."""
+        alike: dict[object, list[int]] = defaultdict(list)
+        for key, claim in reversed(claims.items()):
+            terms = claim.terms
+            alike[claim.predicate, terms.relation, terms.setting, terms.stamp].append(key)
+        return (self._rows(keys, list(map(claims.__getitem__, keys))) for keys in alike.values())
+
+    def _rows(self, keys: Sequence[int], claims: Sequence[Claim]) -> Rows:
         predicate, terms = claims[0].predicate, claims[0].terms
-        subjects, _, objects, starts, ends, _, lines, _, _ = zip(*claims, strict=True)
+        subjects, _, objects, starts, ends, all_terms, lines, items, quotes = zip(*claims, strict=True)
         setting, kind, inverted = self._setting(terms), _kind(predicate, terms), False
         if kind is Kind.RELATION:
             relation, inverted = self._config.ontology.relation(predicate)
             predicate = relation.name
             if inverted:
                 subjects, objects = objects, subjects
-            if predicate == "MEMBER_OF" and (tier := dict(terms.qualifiers).get("tier")):
-                self._tier(tier, lines)
         elif predicate == TYPE:
-            objects = tuple(map(self._config.ontology.type, objects))
+            objects = tuple(map(self._type, objects))
         elif kind is Kind.EXISTENCE:
-            dated = [claim.line for claim in claims if claim.valid_from or claim.valid_until]
+            dated = [line for line, start, end in zip(lines, starts, ends, strict=True) if start or end]
             self._error(dated, f"`{predicate}` is a date itself, so it takes no window; drop that")
             starts = ends = objects
 
-        shared = {
-            "setting": log_shelf(setting.id, predicate.removeprefix(LOG_PREFIX))
-            if kind is Kind.LOG_ENTRY
-            else setting.id,
-            "kind": kind.value,
-            "predicate": predicate,
-            "status": terms.status.value,
-            "audience": self._intern(self._audience(terms, setting, lines)),
-            "detail": Detail(
-                terms.confidence, terms.qualifiers, terms.listed, terms.structured, inverted, terms.verbatim
-            ).as_text(),
-        }
-        shared |= {"own_status": shared["status"], "own_audience": shared["audience"]}
+        shelf = setting.id
+        if kind is Kind.LOG_ENTRY:
+            shelf = log_shelf(setting.id, predicate.removeprefix(LOG_PREFIX))
+        shared: dict[str, Any] = {"setting": shelf, "kind": kind.value, "predicate": predicate}
+        standings = {}
+        for own, own_lines in _each_once(all_terms, lines):
+            if predicate == "MEMBER_OF" and own.relation and (tier := dict(own.qualifiers).get("tier")):
+                self._tier(tier, own_lines)
+            standings[id(own)] = self._standing(own, setting, inverted, own_lines)
+        columns: dict[str, Sequence[Any]] = {}
+        if len(standings) == 1:
+            shared.update(zip(_STANDING, standings[id(terms)], strict=True))
+        else:
+            each = map(standings.__getitem__, map(id, all_terms))
+            columns.update(zip(_STANDING, zip(*each, strict=True), strict=True))
+        if any(starts) or any(ends):
+            columns |= self._windows(starts, ends, lines, setting, kind, predicate)
+        else:
+            shared |= _UNDATED
+        cited, of_template = Cited(keys, positions(lines, items), quotes), terms.stamp.startswith("instance")
+        return Rows(
+            setting.id, kind, subjects, objects, shared, columns, cited, terms.references, of_template
+        )
+
+    def _standing(
+        self, terms: Terms, setting: Setting, inverted: bool, lines: Sequence[int]
+    ) -> tuple[int, int, int, int, str]:
+        status, audience = int(terms.status), PUBLIC
+        if terms.audience or terms.imposed:
+            audience = self._intern(self._audience(terms, setting, lines))
+        detail = Detail(
+            terms.confidence, terms.qualifiers, terms.listed, terms.structured, inverted, terms.verbatim
+        )
+        return status, status, audience, audience, detail.as_text()
+
+    def _windows(
+        self,
+        starts: Sequence[str],
+        ends: Sequence[str],
+        lines: Sequence[int],
+        setting: Setting,
+        kind: Kind,
+        predicate: str,
+    ) -> dict[str, Sequence[Any]]:
         last = self._column(ends, lines, setting, as_end=kind is not Kind.EXISTENCE or predicate in DEATHS)
         if kind is Kind.EXISTENCE:
             # `died: alive` is no death, so it stays a value with no date.
@@ -94,19 +140,7 @@ class Interpreter:
             first = self._column(starts, lines, setting, as_end=False)
         if kind is Kind.IMAGE:
             first = list(map(_from_its_start, first))
-        columns = _date_columns(first, last)
-        for name in [name for name, column in columns.items() if column.count(column[0]) == len(column)]:
-            shared[name] = columns.pop(name)[0]
-        return Rows(
-            setting.id,
-            kind,
-            subjects,
-            objects,
-            shared,
-            columns,
-            terms.references,
-            terms.stamp.startswith("instance"),
-        )
+        return _date_columns(first, last)
 
     def _setting(self, terms: Terms) -> Setting:
         try:
@@ -186,6 +220,17 @@ def _kind(predicate: str, terms: Terms) -> Kind:
     return Kind.OBSERVATION if predicate == OBSERVATION else Kind.PROPERTY
 
 
+def _each_once(terms: Sequence[Terms], lines: Sequence[int]) -> Iterable[tuple[Terms, Sequence[int]]]:
+    """Each record of terms, with its lines. Claims share these, and comparing two would be slow."""
+    distinct = dict(zip(map(id, terms), terms, strict=True))
+    if len(distinct) == 1:
+        return [(terms[0], lines)]
+    lines_of = defaultdict(list)
+    for address, line in zip(map(id, terms), lines, strict=True):
+        lines_of[address].append(line)
+    return zip(distinct.values(), lines_of.values(), strict=True)
+
+
 def _from_its_start(date: Date) -> Date:
     """An image of an era belongs to all of it, where a fact so dated began on some unknown day."""
     is_an_era = "year_" not in date.label and " " not in date.label and date.latest != END
@@ -195,8 +240,7 @@ def _from_its_start(date: Date) -> Date:
 def _date_columns(starts: Sequence[Date], ends: Sequence[Date]) -> dict[str, Sequence[Any]]:
     *first, rough_starts = zip(*starts, strict=True)
     *last, rough_ends = zip(*ends, strict=True)
-    names = [f"{end}_{part}" for end in ("from", "until") for part in ("label", "earliest", "latest")]
     approximate = [0] * len(starts)
     if any(rough_starts) or any(rough_ends):
         approximate = [start + 2 * end for start, end in zip(rough_starts, rough_ends, strict=True)]
-    return dict(zip(names, (*first, *last), strict=True)) | {"approximate": approximate}
+    return dict(zip(_BOUNDS, (*first, *last), strict=True)) | {"approximate": approximate}

@@ -22,10 +22,9 @@ from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.session import Session, batches
-from lore_engine.store.sources import Cited, SourceWriter
+from lore_engine.store.sources import SourceWriter
 
 _CLAIMS_AT_ONCE = 4000
-_ENDS = ("subject", "subject_reference", "object", "object_reference")
 
 
 @dataclass
@@ -103,27 +102,20 @@ class Load:
         self._sources.note_dates(self._interpreter.date_kinds)
 
     def _add(self, additions: dict[int, Claim]) -> None:
-        alike: dict[str, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for key, claim in reversed(additions.items()):
-            alike[claim.predicate][claim.terms.signature, claim.terms.imposed].append(key)
-        groups = []
-        for keys in (keys for by_terms in alike.values() for keys in by_terms.values()):
-            claims = list(map(additions.__getitem__, keys))
-            cited = Cited(keys, [claim.position for claim in claims], [claim.quote for claim in claims])
-            groups.append((self._interpreter.read(claims), cited))
+        groups = list(self._interpreter.read(additions))
         # Definitions go first, so that most references are bound right the first time.
-        self._add_values([group for group in groups if group[0].kind > Kind.RELATION])
-        self._add_entries([group for group in groups if group[0].kind is Kind.LOG_ENTRY])
-        self._add_links([group for group in groups if group[0].kind is Kind.RELATION])
+        self._add_values([rows for rows in groups if rows.kind > Kind.RELATION])
+        self._add_entries([rows for rows in groups if rows.kind is Kind.LOG_ENTRY])
+        self._add_links([rows for rows in groups if rows.kind is Kind.RELATION])
 
-    def _add_values(self, groups: list[tuple[Rows, Cited]]) -> None:
+    def _add_values(self, groups: list[Rows]) -> None:
         first_id = self._next_id
         defined: dict[str, set[int]] = defaultdict(set)
         key_of_id = cache(entity_key)
-        for rows, cited in groups:
+        for rows in groups:
             own = list(map(key_of_id, repeat(rows.setting), rows.subjects))
             subjects = list(map(self._derived.merges.get, own, own))
-            self._write(rows, cited, subject=subjects, subject_reference=own, value=rows.objects)
+            self._write(rows, subject=subjects, subject_reference=own, value=rows.objects)
             if rows.kind in (Kind.PASSAGE, Kind.IMAGE):
                 MentionWriter(self._session).add_unread(range(self._next_id - len(own), self._next_id))
             if rows.kind in DEFINING:
@@ -136,29 +128,39 @@ class Load:
         for setting, keys in defined.items():
             self._derived.binder(setting).redefine(keys)
 
-    def _add_entries(self, groups: list[tuple[Rows, Cited]]) -> None:
-        for rows, cited in groups:
+    def _add_entries(self, groups: list[Rows]) -> None:
+        for rows in groups:
             entries = json.loads(f"[{','.join(rows.objects)}]")
             names = {name for entry in entries for field in rows.references for name in entry.get(field, ())}
-            self._derived.binder(rows.setting).ends(list(names))
+            self._derived.binder(rows.setting).bind(names)
             subjects = [log_key(rows.shared["setting"], name) for name in rows.subjects]
-            self._write(rows, cited, subject=subjects, subject_reference=subjects, value=rows.objects)
+            self._write(rows, subject=subjects, subject_reference=subjects, value=rows.objects)
             self._counts.events_written += len(subjects)
 
-    def _add_links(self, groups: list[tuple[Rows, Cited]]) -> None:
-        for rows, cited in groups:
+    def _add_links(self, groups: list[Rows]) -> None:
+        written: dict[str, set[str]] = defaultdict(set)
+        for rows in groups:
+            written[rows.setting].update(rows.subjects, rows.objects)
+        for setting, texts in written.items():
+            self._derived.binder(setting).bind(texts)
+        for rows in groups:
             binder = self._derived.binder(rows.setting)
-            entities, references = binder.ends((*rows.subjects, *rows.objects))
-            half = len(rows.subjects)
-            ends = entities[:half], references[:half], entities[half:], references[half:]
-            self._write(rows, cited, **dict(zip(_ENDS, ends, strict=True)))
-            self._counts.relations_written += len(cited.keys)
+            subjects, subject_references = binder.ends(rows.subjects)
+            objects, object_references = binder.ends(rows.objects)
+            self._write(
+                rows,
+                subject=subjects,
+                subject_reference=subject_references,
+                object=objects,
+                object_reference=object_references,
+            )
+            self._counts.relations_written += len(subjects)
 
-    def _write(self, rows: Rows, cited: Cited, **ends: Sequence[Any]) -> None:
+    def _write(self, rows: Rows, **ends: Sequence[Any]) -> None:
         shared: dict[str, Any] = rows.shared | {"added": self._source.revision, "retracted": 0}
-        self._sources.add(self._next_id, shared, rows.columns | ends, self._source.key, cited)
-        self._next_id += len(cited.keys)
-        self._counts.claims_added += len(cited.keys)
+        self._sources.add(self._next_id, shared, rows.columns | ends, self._source.key, rows.cited)
+        self._next_id += len(rows.subjects)
+        self._counts.claims_added += len(rows.subjects)
         said = zip(
             ends["subject"], ends.get("object", repeat(0)), ends.get("value", repeat("")), strict=False
         )

@@ -15,7 +15,7 @@ from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
-from lore_engine.templates.catalog import configured
+from lore_engine.view.views import stored_config
 
 
 class Loader:
@@ -23,9 +23,7 @@ class Loader:
         self.session = session
         self.state = session.state()
         """As it was when the loader was made."""
-        self.config = configured(
-            self.state.config or "", self.state.nows, self.state.templates, self.state.calendars
-        )
+        self.config = stored_config(session)
         self.sources = SourceWriter(session)
         self.counts = Counts()
         self.changes = Changes()

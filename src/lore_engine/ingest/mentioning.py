@@ -46,7 +46,8 @@ def _read(session: Session, setting: str, binder: Binder, claim_ids: Collection[
             for claim, predicate, text, detail in store.texts(setting, batch)
         }
         store.forget(mentioned)
-        if texts := list(set().union(*mentioned.values())):
+        if texts := set().union(*mentioned.values()):
+            binder.bind(texts)
             keys = dict(zip(texts, binder.ends(texts)[1], strict=True))
             store.add([(claim, keys[text]) for claim, own in mentioned.items() for text in own])
 

@@ -83,9 +83,13 @@ class Claim(NamedTuple):
     """Its place among the claims of one line."""
     quote: str = ""
 
-    @property
-    def position(self) -> int:
-        return self.line * ITEMS_PER_LINE + (self.item and min(self.item, ITEMS_PER_LINE - 1))
+
+def positions(lines: Iterable[int], items: Iterable[int]) -> list[int]:
+    last = ITEMS_PER_LINE - 1
+    return [
+        line * ITEMS_PER_LINE + (item if item < last else last)
+        for line, item in zip(lines, items, strict=True)
+    ]
 
 
 def claim_keys(claims: Iterable[Claim]) -> list[int]:

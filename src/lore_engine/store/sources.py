@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import Table, bindparam, delete, func, select, update
 
 from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.rows import SourceRow, Touch
@@ -14,6 +14,7 @@ from lore_engine.store.substrings import Substrings
 from lore_engine.store.words import add_words, forget_words
 
 _BULK = 50_000
+_FEW = 30
 
 _c = claims.c
 _OF_SOURCE = citations.c.source == bindparam("owner")
@@ -102,11 +103,19 @@ class SourceWriter:
     ) -> None:
         """Adds claims under consecutive ids. They are given as columns, and the values that they all share."""
         ids = range(first_id, first_id + len(cited.keys))
-        self._session.insert(claims, ("id", *columns), zip(ids, *columns.values(), strict=True), **shared)
-        places = ("claim", "key", "position")
-        self._session.insert(citations, places, zip(ids, *cited[:2], strict=True), source=source, quote="")
-        if any(cited.quotes):
-            self.requote({claim: quote for claim, quote in zip(ids, cited.quotes, strict=True) if quote})
+        self._insert(claims, {"id": ids, **columns}, shared)
+        cites = {"claim": ids, "key": cited.keys, "position": cited.positions, "quote": cited.quotes}
+        self._insert(citations, cites, {"source": source})
+
+    def _insert(self, table: Table, columns: dict[str, Sequence[Any]], shared: dict[str, Any]) -> None:
+        """A column that holds one value throughout is sent once. With few rows, more statements would cost more."""
+        even = {
+            name: column[0]
+            for name, column in columns.items()
+            if len(column) > _FEW and column[0] == column[-1] and column.count(column[0]) == len(column)
+        }
+        varied = {name: column for name, column in columns.items() if name not in even}
+        self._session.insert(table, list(varied), zip(*varied.values(), strict=True), **shared, **even)
 
     def index_words(self, first_id: int, last_id: int) -> None:
         add_words(self._session, first_id, last_id)
