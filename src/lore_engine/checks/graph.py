@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
+from operator import itemgetter
 
 Edge = tuple[int, int]
 Step = Callable[[Collection[int], bool], Iterable[Edge]]
@@ -39,7 +40,7 @@ def leads_back(edge: Edge, step: Step) -> bool:
 
 def _peeled(edges: Collection[Edge]) -> list[Edge]:
     """Without the edges that no cycle leads to."""
-    arrivals = Counter(target for _, target in edges)
+    arrivals = dict(Counter(map(itemgetter(1), edges)))
     onward: dict[int, list[int]] = defaultdict(list)
     loose: list[int] = []
     for source, target in edges:

@@ -7,16 +7,14 @@ from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
 
-from lore_engine.checks.rules.anachronisms import CAUSES
-from lore_engine.checks.rules.contradictions import KILLED
-from lore_engine.checks.rules.lineage import DESCENTS, PARENT_OF, SPOUSE_OF
+from lore_engine.checks.rules.lineage import PARENT_OF
+from lore_engine.checks.sieve import every_limit, limit_in_days, sieve_for
 from lore_engine.checks.studies import GENDER_KEYS, OF_SPECIES, SPECIES_KEYS
 from lore_engine.model.claim import TYPE
-from lore_engine.model.limits import Limits
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
-from lore_engine.store.survey import Sieve, Survey
+from lore_engine.store.survey import Survey
 from lore_engine.time.date import END
 from lore_engine.view.mentions import names_in
 from lore_engine.view.standing import TIER
@@ -53,12 +51,12 @@ class Scope:
 def everything(view: View, survey: Survey) -> Scope:
     relations = [view.ontology.relation(name)[0] for name in view.relations_in_use()]
     scope = Scope(
-        parties=survey.suspect_entities(_days(view, "longest_life", least=True), _respelled(survey)),
+        parties=survey.suspect_entities(limit_in_days(view, "longest_life", least=True), _respelled(survey)),
         edges={relation.name: None for relation in relations if relation.spec.acyclic},
         types=survey.types(),
         relations={relation.name for relation in relations},
     )
-    _add_pairs(scope, survey.suspect_pairs(_sieve(view, survey.type_sets(None)), None))
+    _add_pairs(scope, survey.suspect_pairs(sieve_for(view, survey.type_sets(None), scope.relations), None))
     for relation in relations:
         scope.pairs |= _pairs_at_odds(view, survey, relation)
         scope.roles.update(_crowded_roles(view, survey, relation))
@@ -117,7 +115,7 @@ def _spread(view: View, survey: Survey, scope: Scope) -> None:
     # Limits go by a species' name, so renaming one reshapes all who belong to it.
     scope.reshaped |= {subject for subject, _ in survey.onward(OF_SPECIES, scope.reshaped, forward=False)}
     scope.parties |= scope.reshaped
-    _add_pairs(scope, survey.suspect_pairs(_sieve(view, survey.type_sets(scope.reshaped)), scope.reshaped))
+    _add_pairs(scope, survey.suspect_pairs(sieve_for(view, survey.type_sets(scope.reshaped)), scope.reshaped))
     excluding, crowded = _watched(view.ontology)
     links = set(survey.links_around(scope.reshaped, excluding | crowded))
     _add_pairs(scope, ((subject, target) for subject, predicate, target in links if predicate in excluding))
@@ -183,53 +181,5 @@ def _crowded_sides(view: View, relation: Relation) -> dict[str, int]:
     if relation.spec.symmetric and sides:
         return {"subject" if "subject" in sides else "object": 1}
     if relation.name == PARENT_OF:
-        sides["object"] = min(sides.get("object", END), *_limits(view, "most_parents"))
+        sides["object"] = min(sides.get("object", END), *every_limit(view, "most_parents"))
     return sides
-
-
-def _limits(view: View, name: str) -> list[int]:
-    every: list[Limits] = view.remembered("limits", view.config.spec.checks.all_limits)
-    return [limit for limits in every if (limit := getattr(limits, name)) is not None]
-
-
-def _days(view: View, name: str, least: bool) -> int:
-    """A limit in days, erring so as to let through whatever any species' limit could catch."""
-    shortest = view.calendar.shortest_year
-    if least:
-        return (min(_limits(view, name)) - 1) * shortest
-    return (max(_limits(view, name)) + 1) * (shortest + len(view.calendar.spec.leap_days) + 1)
-
-
-@lru_cache(maxsize=1024)
-def _misfits(ontology: Ontology, types: str) -> tuple[list[str], list[str]]:
-    """The relations that an entity of these types cannot be the subject of, and the object of."""
-    names, relations = types.split("|"), ontology.relations.values()
-    return (
-        [
-            f"{relation.name} {types}"
-            for relation in relations
-            if not ontology.fits(names, relation.spec.subjects)
-        ],
-        [
-            f"{relation.name} {types}"
-            for relation in relations
-            if not ontology.fits(names, relation.spec.objects)
-        ],
-    )
-
-
-def _sieve(view: View, type_sets: Iterable[str]) -> Sieve:
-    ontology = view.ontology
-    misfits = [_misfits(ontology, types) for types in type_sets if types]
-    deeds = {name for name, relation in ontology.relations.items() if relation.spec.deed}
-    return Sieve(
-        frozenset(word for subjects, _ in misfits for word in subjects),
-        frozenset(word for _, objects in misfits for word in objects),
-        *ontology.needing_existence,
-        always=frozenset({KILLED, *CAUSES, *deeds}),
-        descents=frozenset(DESCENTS),
-        youngest_parent=_days(view, "youngest_parent", least=False),
-        oldest_parent=min(_days(view, name, least=True) for name in ("oldest_mother", "oldest_father")),
-        marriages=frozenset({SPOUSE_OF}),
-        youngest_spouse=_days(view, "youngest_spouse", least=False),
-    )

@@ -8,7 +8,7 @@ from sqlalchemy import FromClause, and_, bindparam, case, exists, or_, select, t
 from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import Kind
-from lore_engine.store.schema import IS_VALUE, audiences, claims, entities
+from lore_engine.store.schema import audiences, claims, entities
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING, among, constant
 from lore_engine.store.statements import Statement, prebuilt
@@ -18,7 +18,7 @@ c = claims.c
 _OURS = and_(c.setting == bindparam("setting"), EVERYTHING.admits(claims))
 _SECRET = c.audience != constant(PUBLIC)
 _ANY = select(audiences.c.key).limit(1)
-_WITH_SECRET_VALUES = select(c.subject).where(IS_VALUE, _SECRET, c.predicate != ID, _OURS).distinct()
+_WITH_SECRET_VALUES = select(c.subject).where(_SECRET, c.kind != Kind.RELATION, c.predicate != ID, _OURS)
 _OF_SECRET_ENTITY = exists().where(entities.c.key == c.subject, entities.c.audience != constant(PUBLIC))
 _SECRET_NAMES = select(c.subject, c.value).where(
     among(c.predicate, (NAME, ALIAS)), or_(_SECRET, _OF_SECRET_ENTITY), _OURS

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, literal, or_, select, union
+from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, or_, select, union
 
 from lore_engine.model.claim import PASSAGE, PATH, TYPE
 from lore_engine.store.rows import Binding, Kind
@@ -15,7 +15,7 @@ from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, claims, entitie
 from lore_engine.store.secret_survey import SecretSurvey
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING, among, constant
-from lore_engine.store.statements import Statement, prebuilt
+from lore_engine.store.statements import NEXT_PREDICATE, Statement, prebuilt
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 c, e, r = claims.c, entities.c, references.c
@@ -30,7 +30,7 @@ class Sieve(NamedTuple):
 
     misfit_subjects: frozenset[str]
     misfit_objects: frozenset[str]
-    """Each a predicate and an entity's `types` that do not go together, joined by a space."""
+    """Each a predicate and an entity's `types` that do not go together, as one word."""
     need_subject: frozenset[str]
     need_object: frozenset[str]
     always: frozenset[str]
@@ -70,7 +70,7 @@ class Survey:
     def predicates(self) -> Iterator[str]:
         """All that are stored, in any setting and of any standing."""
         predicate = ""
-        while (predicate := self._session.scalar(_NEXT_PREDICATE, predicate=predicate)) is not None:
+        while (predicate := self._session.scalar(NEXT_PREDICATE, predicate=predicate)) is not None:
             yield predicate
 
     def edges(self, predicate: str) -> list[tuple[int, int]]:
@@ -167,8 +167,8 @@ _OF_TYPE = and_(c.predicate == TYPE, IS_VALUE, _IN_SETTING, _CANON)
 _TYPES = select(c.value).where(_OF_TYPE).distinct()
 _FIRST_OF_TYPE = select(func.min(c.subject)).where(IS_TYPE, _OF_TYPE, c.value == bindparam("name"))
 
-_PROPERTY = and_(IS_VALUE, c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
-_NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
+# Asking by kind keeps a full check on the table, which reads in order, and off the indexes.
+_PROPERTY = and_(c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
 _WITH_KEY = select(c.subject).where(c.predicate == bindparam("predicate"), _PROPERTY)
 # A death `after 400` leaves an entity with no last day, and can still make its life too long.
 _AFTER_SOME_DAY = and_(c.from_latest == constant(END), c.from_earliest != constant(BEGINNING))
@@ -186,12 +186,9 @@ _SUSPECT_ENTITIES = union(
             ),
         ),
     ),
-    select(c.subject)
-    .where(_PROPERTY)
-    .group_by(c.subject)
-    .having(func.count() > func.count(c.predicate.distinct())),
+    select(c.subject).where(_PROPERTY).group_by(c.subject, c.predicate).having(func.count() > 1),
     select(c.subject).where(
-        IS_VALUE,
+        c.kind != constant(Kind.RELATION),
         or_(c.kind != constant(Kind.EXISTENCE), _AFTER_SOME_DAY),
         or_(c.from_label != "", c.until_label != ""),
         _IN_SETTING,
@@ -234,11 +231,10 @@ def _suspect_pairs(sieve: Sieve, end: str | None = None) -> Statement:
             or_(odd_gap, o.first_day > s.last_day, intricate),
         ),
         and_(among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young, intricate)),
-        among(c.predicate + literal(" ") + s.types, sieve.misfit_subjects),
-        among(c.predicate + literal(" ") + o.types, sieve.misfit_objects),
+        among(c.predicate + s.types, sieve.misfit_subjects),
+        among(c.predicate + o.types, sieve.misfit_objects),
     )
     joined = claims.outerjoin(subject, s.key == c.subject).outerjoin(target, o.key == c.object)
-    # Asking by kind keeps a full check on the table, which reads in order, and off the indexes.
     links = c.kind == constant(Kind.RELATION) if end is None else and_(c[end].in_(KEYS), IS_LINK)
     return select(c.subject, c.object).select_from(joined).where(links, _IN_SETTING, _CANON, suspect)
 
