@@ -29,6 +29,7 @@ class Served:
         command = [sys.executable, "-m", "lore_engine", "serve", "--port", "0", "--world", root]
         with self._log.open("w") as log:
             self._process = subprocess.Popen(command, stderr=log)
+        self.pid = self._process.pid
 
     def wait_until_listening(self):
         _eventually(lambda: "http://" in self.log or self._process.poll() is not None)

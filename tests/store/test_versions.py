@@ -1,21 +1,11 @@
-import shutil
+from functools import partial
 
 import pytest
 from alembic.script import ScriptDirectory
 
 from lore_engine import LoreError, World
 from lore_engine.store import schema, versions
-
-MIGRATION = """
-import sqlalchemy as sa
-from alembic import op
-
-revision, down_revision = "9000", "{previous}"
-
-def upgrade():
-    op.add_column("claims", sa.Column("mood", sa.Text))
-    {then}
-"""
+from tests.store.later import add_format
 
 
 def sql(desk, statement):
@@ -26,13 +16,7 @@ def sql(desk, statement):
 
 @pytest.fixture
 def next_format(tmp_path, monkeypatch):
-    def add(then="pass"):
-        migrations = shutil.copytree(versions.MIGRATIONS, tmp_path / "migrations")
-        (migrations / "versions" / "9000.py").write_text(MIGRATION.format(previous=schema.FORMAT, then=then))
-        monkeypatch.setattr(versions, "MIGRATIONS", migrations)
-        monkeypatch.setattr(schema, "FORMAT", "9000")
-
-    return add
+    return partial(add_format, tmp_path, monkeypatch)
 
 
 def test_the_format_is_that_of_the_last_migration():
@@ -61,11 +45,3 @@ def test_a_newer_store_is_refused(build):
     sql(desk, "UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(LoreError, match="a newer Lore Engine wrote it"):
         World.open(desk.root)
-
-
-@pytest.mark.sqlite_only
-def test_a_file_that_is_no_store_is_named_and_left_alone(tmp_path):
-    (tmp_path / "lore.db").write_text("my notes " * 100)
-    with pytest.raises(LoreError, match=r"lore\.db: it is corrupt, or not a store"):
-        World.open(tmp_path)
-    assert (tmp_path / "lore.db").read_text() == "my notes " * 100

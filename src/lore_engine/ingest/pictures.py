@@ -16,6 +16,7 @@ from lore_engine.model.image import PictureFile
 from lore_engine.model.problem import BadSourceError, Problem, Severity, StoreError
 from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.blobs import BLOB_FOLDER, BlobFolder, Blobs, blobs_of
+from lore_engine.store.database import STORE_FILE
 from lore_engine.store.images import PictureRow, PictureWriter, Stated
 from lore_engine.store.rows import Binding
 from lore_engine.store.session import Session
@@ -120,6 +121,8 @@ class Pictures:
         return ""
 
     def _read(self, name: str) -> bytes:
+        if name.startswith(STORE_FILE):  # Closing it after a read would drop SQLite's locks.
+            raise BadPictureError("is the world's store; name a picture")
         try:
             if (self._root / name).stat().st_size > LARGEST_PICTURE:
                 raise BadPictureError(f"is over the limit of {LARGEST_PICTURE // MEGABYTE} MB; scale it down")

@@ -15,8 +15,9 @@ from sqlalchemy.exc import DBAPIError
 from lore_engine.model.problem import StoreError
 from lore_engine.store.database import LOCK_SECONDS, NEXT_GENERATION, Store
 from lore_engine.store.session import Session
-from lore_engine.store.sqlite.failures import LOCKED, REPLACED, advice_on
+from lore_engine.store.sqlite.failures import CORRUPT, LOCKED, REPLACED, advice_on
 from lore_engine.store.sqlite.session import SqliteSession
+from lore_engine.store.sqlite.wal import WriteAheadLog
 from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_newer
 
 T = TypeVar("T")
@@ -28,16 +29,13 @@ OLDEST_SQLITE = (3, 35)
 
 _PRAGMAS = ("page_size = 8192", "cache_size = -48000", "journal_size_limit = 8000000", "threads = 2")
 _BUSY_SECONDS, _SILENT_SECONDS = 0.5, 5
-_LONGEST_LOG = 32 * 2**20
 
 
 class SqliteStore(Store):
     def __init__(self, path: Path) -> None:
-        self._path, self._log = path, Path(f"{path}-wal")
+        self._path = path
         self._inode: int | None = None
         """That of the file, while the store is open."""
-        self._logs_ahead = False
-        self._log_limit = _LONGEST_LOG
         self._idle: list[SqliteSession] = []
         # SQLite's waiters poll, so that one may starve. This process's own writers queue here.
         self._turn = threading.Lock()
@@ -45,6 +43,7 @@ class SqliteStore(Store):
         url = URL.create("sqlite", database=str(path))
         self._engine = create_engine(url, connect_args=options, max_overflow=-1)
         event.listen(self._engine, "connect", _configure)
+        self._wal = WriteAheadLog(self._engine, path)
         try:
             self._open()
         except BaseException:
@@ -57,13 +56,12 @@ class SqliteStore(Store):
     @contextmanager
     def _writing(self, journalled: bool) -> Iterator[Session]:
         """A `journalled` write does not wait for the disk a second time: if power fails, it is replayed."""
-        with self._alone(synced=not (journalled and self._logs_ahead)) as session:
+        with self._alone(synced=not (journalled and self._wal.is_on)) as session:
             before = session.driver.total_changes
             yield session
             if session.driver.total_changes != before:
                 session.run(NEXT_GENERATION)
-        if not self._logs_ahead:
-            self._log_ahead()
+        self._wal.start()
 
     @contextmanager
     def rehearsing(self) -> Iterator[Session]:
@@ -92,7 +90,7 @@ class SqliteStore(Store):
             )
         with self._transaction("BEGIN") as session:
             current = is_current(session)
-            self._logs_ahead = _is_wal(session)
+            self._wal.is_on = _is_wal(session)
         if not current:
             with self._alone() as session:
                 if not _is_wal(session):
@@ -111,7 +109,7 @@ class SqliteStore(Store):
             synchronous = f"PRAGMA synchronous = {'EXTRA' if synced else 'NORMAL'}"
             with self._transaction(synchronous, "BEGIN IMMEDIATE") as session:
                 yield session
-            self._shorten_log()
+            self._wal.shorten()
         finally:
             self._turn.release()
 
@@ -164,35 +162,17 @@ class SqliteStore(Store):
 
     def _session(self) -> SqliteSession:
         """The one used last, whose cache is warm. SQLAlchemy's pool would cost more than the average query."""
-        try:
+        with suppress(IndexError):
             return self._idle.pop()
-        except IndexError:
+        try:
             return SqliteSession(self._engine.connect())
+        except UnicodeDecodeError:  # SQLite's own message quotes the part of the schema that it cannot read.
+            raise self._failure(CORRUPT) from None
 
     def _put_back(self, session: SqliteSession) -> None:
         session.close_streams()
         session.driver.rollback()
         self._idle.append(session)
-
-    def _log_ahead(self) -> None:
-        """WAL lets readers and a writer work at once, but writes each page twice. So it waits for the
-        first ingest, which is the largest, and before which there is nothing to read.
-        """
-        self._logs_ahead = self._attempt("PRAGMA journal_mode = WAL") == "wal"
-
-    def _shorten_log(self) -> None:
-        """SQLite starts its log afresh only when nobody is reading, which on a busy server is never."""
-        with suppress(OSError):
-            if (size := self._log.stat().st_size) > self._log_limit:
-                is_done = self._attempt("PRAGMA wal_checkpoint(TRUNCATE)") == 0
-                # One long read must not make every write wait.
-                self._log_limit = _LONGEST_LOG + (0 if is_done else size)
-
-    def _attempt(self, pragma: str) -> object:
-        """Upkeep after a commit, which must not fail the write. A later one tries again."""
-        with suppress(DBAPIError), self._engine.connect() as connection:
-            return connection.exec_driver_sql(pragma).scalar()
-        return None
 
     def _inode_now(self) -> int | None:
         try:
