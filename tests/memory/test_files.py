@@ -82,3 +82,21 @@ def test_namesakes_go_out_under_names_of_their_own(build):
     """)
     *entities, link = map(json.loads, lines_of(desk))
     assert [one["name"] for one in entities] == [link["from"], link["to"]] == ["John (a)", "John (b)"]
+
+
+@pytest.mark.parametrize("name", ["memory.json", "memory.jsonl"])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_what_read_graph_answered_is_a_source(desk, name, indent):
+    graph = {"entities": [json.loads(BOB)], "relations": [json.loads(KNOWS)]}
+    del graph["entities"][0]["type"], graph["relations"][0]["type"]
+    report = desk.write({name: json.dumps(graph, indent=indent)})
+    assert (report["errors"], report["warnings"]) == ([], [])
+    assert lines_of(desk) == [BOB, KNOWS]
+    assert desk.call("find_facts")["facts"][0]["sources"] == [f"{name}:{12 if indent else 1}"]
+
+
+def test_a_record_that_means_to_be_secret_is_not_made_public(desk):
+    graph = {"entities": [{"name": "Spy", "entityType": "person", "secret": True}], "relations": []}
+    (warning,) = desk.write({"memory.json": json.dumps(graph)})["warnings"]
+    assert "`secret` hides nothing" in warning
+    assert lines_of(desk) == []

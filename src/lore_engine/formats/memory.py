@@ -1,4 +1,4 @@
-"""The files of MCP memory servers: one JSON object to a line, each an entity or a relation."""
+"""The files of MCP memory servers: an entity or a relation on each line, or the whole graph as one object."""
 
 import json
 import re
@@ -9,9 +9,10 @@ from functools import cache
 from typing import Any
 
 from lore_engine.formats.context import Context
+from lore_engine.formats.objects import Object, parse
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ID, NAME, OBSERVATION, TYPE, Batch, Claim, Terms
-from lore_engine.model.graph import METADATA
+from lore_engine.model.graph import METADATA, shallow
 from lore_engine.model.names import slug
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import EVERYBODY
@@ -22,16 +23,24 @@ Record = dict[str, Any]
 
 _REQUIRED = {"entity": ("name",), "relation": ("from", "to", "relationType")}
 _TELLING_TYPE = re.compile(r'"type"\s*:\s*"(entity|relation|_\w+)"', re.IGNORECASE)
+_LISTS = {"entities": "entity", "relations": "relation"}
+_TELLING_KEY = re.compile(r'"(?:entityType"|relationType"|relations"\s*:\s*\[\s*\]\s*\}\s*$)')
 _UNNAMED_RELATION = "RELATED_TO"
 
 
+def read_memory(data: bytes, problems: Problems, _context: Context) -> Batch | None:
+    """None if these are somebody else's lines."""
+    text = open_text(data, problems).read()
+    if graph := _graph(text):
+        return _batch(_listed(graph), problems)
+    return _batch(_lines(text), problems) if _TELLING_TYPE.search(text) or not text.strip() else None
+
+
 def is_memory(data: bytes) -> bool:
-    """Whether a .json file holds such lines, as those of the first memory servers do."""
-    # Without its null bytes, the ASCII in UTF-16 reads as itself.
-    lines = data[:1_000_000].replace(b"\0", b"").decode("ascii", "ignore").split("\n", 20)[:20]
-    return any(
-        line.startswith("{") and _TELLING_TYPE.search(line) and _is_ours(line.strip()) for line in lines
-    )
+    """A .json file may hold anything, so a telling word is not enough. The first servers kept lines in one."""
+    text = open_text(data, Problems("")).read()
+    top = (line for line in text[:1_000_000].split("\n", 20)[:20] if line.startswith("{"))
+    return any(_TELLING_TYPE.search(line) and _is_ours(line) for line in top) or bool(_graph(text))
 
 
 def _is_ours(line: str) -> bool:
@@ -42,17 +51,39 @@ def _is_ours(line: str) -> bool:
     return True
 
 
-def read_memory(data: bytes, problems: Problems, _context: Context) -> Batch | None:
-    """None if these are somebody else's lines."""
-    text = open_text(data, problems).read()
-    if text.strip() and not _TELLING_TYPE.search(text):
+def _graph(text: str) -> Object | None:
+    """What `read_graph` answers. Our own JSON has `entities` too, but never `relations` beside them."""
+    try:
+        graph = parse(text) if _TELLING_KEY.search(text) else Object()
+    except ValueError:
         return None
-    records = dict(_records(text, problems))
-    ids = ids_for({record["name"] for record in records.values() if record["type"] == "entity"})
+    is_graph = graph.keys() == _LISTS.keys() and all(isinstance(part, list) for part in graph.values())
+    return graph if is_graph else None
+
+
+def _listed(graph: Object) -> Iterator[tuple[int, object]]:
+    for key, kind in _LISTS.items():
+        for entry in graph[key]:
+            yield (entry.line, entry | {"type": kind}) if isinstance(entry, Object) else (graph.line, None)
+
+
+def _lines(text: str) -> Iterator[tuple[int, object]]:
+    return ((line, written) for line, written in enumerate(text.split("\n"), 1) if written.strip())
+
+
+def _batch(entries: Iterator[tuple[int, object]], problems: Problems) -> Batch:
+    records = []
+    for line, entry in entries:
+        try:
+            if record := _record(entry):
+                records.append((line, record))
+        except ValueError as error:
+            problems.warn(line, f"this is passed over: {error}")
+    ids = ids_for({record["name"] for _, record in records if record["type"] == "entity"})
     reader = RecordReader(Terms())
 
     def claims() -> Iterator[Claim]:
-        for line, record in records.items():
+        for line, record in records:
             if record["type"] == "entity":
                 yield from reader.entity(ids[record["name"]], record, line)
             else:
@@ -61,24 +92,16 @@ def read_memory(data: bytes, problems: Problems, _context: Context) -> Batch | N
     return Batch(claims(), problems, strict=False, lines=len(records))
 
 
-def _records(text: str, problems: Problems) -> Iterator[tuple[int, Record]]:
-    for line, written in enumerate(text.split("\n"), 1):
-        try:
-            if written.strip() and (record := _record(written)):
-                yield line, record
-        except ValueError as error:
-            problems.warn(line, f"this line is passed over: {error}")
-
-
-def _record(written: str) -> Record | None:
+def _record(entry: object) -> Record | None:
     """None for a marker, such as `{"type": "_aim"}`. Raises `ValueError` with what is wrong."""
     try:
+        written = entry if isinstance(entry, str) else json.dumps(entry)
         record = json.loads(written)
+        if "\\ud" in written or "\\uD" in written:
+            # JavaScript can cut an emoji in half, and half of one cannot be stored.
+            record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):
         raise ValueError("it is not JSON; check its brackets, commas and quotes") from None
-    if "\\ud" in written or "\\uD" in written:
-        # JavaScript can cut an emoji in half, and half of one cannot be stored.
-        record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
     kind = str(record.get("type")).strip().lower() if isinstance(record, dict) else ""
     if kind.startswith("_"):
         return None
@@ -92,6 +115,10 @@ def _record(written: str) -> Record | None:
     observations = record.get("observations") or []
     if not (isinstance(observations, list) and all(isinstance(one, str) for one in observations)):
         raise ValueError("its `observations` must be a list of texts")
+    if record.get("secret"):
+        raise ValueError("`secret` hides nothing in a memory file; move it to a YAML source")
+    if isinstance(record.get(METADATA), dict):
+        shallow(record[METADATA])
     return {**record, "type": kind}
 
 

@@ -1,21 +1,38 @@
 """Entities and relations in the shapes that MCP memory servers give them."""
 
-from typing import Any, NotRequired
+from typing import Annotated, Any, NotRequired
 
+from pydantic import AfterValidator
 from typing_extensions import TypedDict
 
 METADATA = "metadata"
+
+_DEEPEST = 50
+
+
+def shallow(metadata: Any) -> Any:
+    """Raises `ValueError` for what nests too deep, since no answer could then hold it."""
+    level = [metadata]
+    for _ in range(_DEEPEST):
+        groups = (one.values() if isinstance(one, dict) else one for one in level)
+        level = [part for group in groups for part in group if isinstance(part, dict | list)]
+        if not level:
+            return metadata
+    raise ValueError(f"its `{METADATA}` nests more than {_DEEPEST} deep; flatten it")
+
+
+Metadata = Annotated[dict[str, Any], AfterValidator(shallow)]
 
 
 class GraphEntity(TypedDict):
     name: str
     entityType: str
     observations: list[str]
-    metadata: NotRequired[dict[str, Any]]
+    metadata: NotRequired[Metadata]
 
 
 GraphRelation = TypedDict(
-    "GraphRelation", {"from": str, "to": str, "relationType": str, "metadata": NotRequired[dict[str, Any]]}
+    "GraphRelation", {"from": str, "to": str, "relationType": str, "metadata": NotRequired[Metadata]}
 )
 
 

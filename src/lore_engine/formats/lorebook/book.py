@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import LONGEST_NAME
-from lore_engine.formats.lorebook.document import Object, as_text, parse
+from lore_engine.formats.objects import Object, as_text, parse
 from lore_engine.formats.passages import passage_claims
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ALIAS, ID, NAME, TYPE, Batch, Claim, Terms

@@ -1,4 +1,4 @@
-"""A lorebook's JSON, with the line on which each of its objects begins."""
+"""Another program's JSON, with the line on which each of its objects begins."""
 
 import json
 import re
