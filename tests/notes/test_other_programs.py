@@ -1,3 +1,5 @@
+import pytest
+
 from lore_engine.onboarding.vocabulary import type_called
 
 PAGE = "0123456789abcdef" * 2
@@ -43,3 +45,9 @@ def test_a_logseq_graph(vault):
 
 def test_an_index_is_named_by_its_folder(vault):
     assert vault.write({"Towns/Salt/index.md": "", "Towns/Fen/_index.md": ""}).ids() == {"salt", "fen"}
+
+
+@pytest.mark.parametrize("form", ["![A map]({})", "[image1]: <{}>", '<img src="{}">'])
+def test_the_bytes_of_an_embedded_picture_are_not_prose(vault, form):
+    picture = form.format("data:image/png;base64," + "QUJD" * 1000)
+    assert vault.note(f"Tall.\n\n{picture}\n").texts() == ["Tall."]

@@ -180,3 +180,23 @@ def test_a_chapter_is_among_the_backlinks_of_those_it_names(build):
         (passage,) = prose.passages_mentioning(view, view.cast.resolve("Bram").key)
         assert prose.is_of_chapter(view, passage)
         assert rendered(view, [passage])[0]["sources"] == ["one.txt:1"]
+
+
+@pytest.mark.parametrize(
+    "scene",
+    ["The bell rang twice.", "The bell said one thing: get up now.", "The bell\nrang once more.\n\n* *"],
+)
+@pytest.mark.parametrize("rest", ["", "\n---\n\nNobody came."])
+def test_a_chapter_may_open_with_a_scene_break(desk, scene, rest):
+    report = desk.write({"lore.yaml": "chapters: One.md", "One.md": f"---\n{scene}\n{rest}"})
+    assert report["warnings"] == []
+    assert texts(desk.world.viewed_as(tier="public"), "bell")[0].startswith("The bell")
+    assert hits(desk.world, "bell")[0]["sources"][0].startswith("One.md:2")
+
+
+@pytest.mark.parametrize("front", ["secret true", "gm only: [yes", "Hidden", "at:412"])
+def test_damaged_front_matter_is_not_taken_for_a_scene(desk, front):
+    chapter = f"---\nThis is where it ends.\n{front}\n---\nThe bell rang twice."
+    (warning,) = desk.write({"lore.yaml": "chapters: One.md", "One.md": chapter})["warnings"]
+    assert "the front matter cannot be read" in warning
+    assert texts(desk.world.viewed_as(tier="public"), "bell") == []

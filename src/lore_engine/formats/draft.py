@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from lore_engine.formats.chapters.opening import without_opening_break
 from lore_engine.formats.notes.comments import next_aside
 from lore_engine.formats.notes.front_matter import read_front_matter
 from lore_engine.model.names import snake
@@ -20,7 +21,7 @@ class DraftFile(NamedTuple):
 
 def read_draft(text: str, problems: Problems) -> DraftFile:
     found = Problems(problems.source)
-    front = read_front_matter(text, found)
+    front = read_front_matter(without_opening_break(text), found)
     for problem in found.all():
         problems.error(problem.line, f"the front matter cannot be read: {problem.message.partition(': ')[2]}")
     said = {snake(key): node.value for key, node in front.fields.items() if isinstance(node.value, str)}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from lore_engine.formats.chapters.opening import without_opening_break
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.outline import Line, Scope, Section
 from lore_engine.formats.notes.patterns import has_secret_word
@@ -36,7 +37,7 @@ def read_manuscript(
     text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word
 ) -> Note:
     """It is read as a note is, but has no name, so that no heading is dropped for repeating its file's."""
-    note = read_note(text, problems, is_secret_key)
+    note = read_note(without_opening_break(text), problems, is_secret_key)
     lines = list(_under_plain_headings(note.lines, text.split("\n")))
     sections = dict.fromkeys([*note.sections, *(section for line in lines for section in line.scope)])
     return note._replace(name="", lines=lines, sections=list(sections))

@@ -51,6 +51,14 @@ def next_aside(text: str, start: int, stop: int) -> Aside | None:
     return None
 
 
+def without_asides(text: str) -> str:
+    kept, done = [], 0
+    while aside := next_aside(text, done, len(text)):
+        kept.append(text[done : aside.start])
+        done = aside.end
+    return "".join(kept) + text[done:]
+
+
 def _is_hidden(opener: re.Match[str], text: str) -> bool:
     """Its tag is about to be dropped, and with it what kept `<div class="secret">` from view."""
     summary = _SUMMARY.match(text, opener.end())

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.model.problem import Problems
 
-_OPENING = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
-_CLOSING = re.compile(r"^(---+|\.\.\.|\+\+\+)[ \t]*$\n?", re.MULTILINE)
+OPENING = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
+CLOSING = re.compile(r"^(---+|\.\.\.|\+\+\+)[ \t]*$\n?", re.MULTILINE)
 _KEY = re.compile(r"^[\w\"'][^:=\n]{0,60}[:=]", re.MULTILINE)
 _TAGS = re.compile(r"^tags? *:.*(\n[ \t-].*)*", re.MULTILINE | re.IGNORECASE)
 _BARE_HASH = re.compile(r"(?<=[\s\[,])#(?=\w)")
@@ -21,11 +21,11 @@ class FrontMatter(NamedTuple):
 
 
 def read_front_matter(text: str, problems: Problems) -> FrontMatter:
-    opening = _OPENING.match(text)
+    opening = OPENING.match(text)
     if not opening:
         return FrontMatter({})
     first_line = opening[0].count("\n") + 1
-    closing = _CLOSING.search(text, opening.end())
+    closing = CLOSING.search(text, opening.end())
     if not closing:
         if not _KEY.match(text[opening.end() :].lstrip()):
             return FrontMatter({})  # It was only a rule.
@@ -45,5 +45,6 @@ def read_front_matter(text: str, problems: Problems) -> FrontMatter:
 
 
 def _unreadable(problems: Problems, line: int, cause: str) -> FrontMatter:
+    cause += ". If the `---` at the top is only a break, write it as `***`"
     problems.warn(line, f"the front matter cannot be read, so only the author sees this note: {cause}")
     return FrontMatter({}, readable=False)

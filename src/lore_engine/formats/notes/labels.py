@@ -15,7 +15,7 @@ _OPENING = re.compile(
 _ANY_LABEL = re.compile(r"\||\W*\w[\w '’-]{0,30}[*_]*:")
 _BARE_WORD = re.compile(r"\w+[^\w:]*")
 _LETTER = re.compile(r"[^\W_]")
-RULE = re.compile(r"[ >]*[ |:]*-[ |:-]*")
+RULE = re.compile(r"[ >]*+[ |:]*+-[ |:-]*")
 """The line under a table's head."""
 
 

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from lore_engine.model.link import Link
 
 _LINK = re.compile(
-    r"(?P<embed>!)?(?:\[\[(?P<wiki>(?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\]"
-    r"|\[(?P<label>[^\[\]\n]*)\]\((?P<address><[^<>\n]*>|(?:[^()\n]|\([^()\n]*\))*)\))"
+    r"(?P<embed>!)?(?:\[\[(?P<wiki>(?:[^\[\]\n]++|\[[^\[\]\n]*\])*+)\]\]"
+    r"|\[(?P<label>[^\[\]\n]*)\]\((?P<address><[^<>\n]*>|(?:[^()\n]++|\([^()\n]*\))*+)\))"
 )
 _TITLE = re.compile(r""" ["'][^"']*["']$""")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:\S|//|www\.", re.IGNORECASE)

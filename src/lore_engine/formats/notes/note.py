@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from lore_engine.formats.nodes import Node
-from lore_engine.formats.notes.comments import next_aside
+from lore_engine.formats.notes.comments import without_asides
 from lore_engine.formats.notes.front_matter import read_front_matter
 from lore_engine.formats.notes.inline import as_tag, without_code, without_html
 from lore_engine.formats.notes.links import read_links, without_extension, without_links
@@ -22,6 +22,7 @@ NOTION_ID = re.compile(r" [0-9a-f]{32}\b")
 """What Notion adds to the name of each file and folder that it exports."""
 
 _OWN_NAME = re.compile(r"`= ?this\.file\.(?:name|link)`|<% ?tp\.file\.title ?%>|\{\{title\}\}")
+_EMBEDDED_FILE = re.compile(r"(?m)^\[[^\[\]\n]*\]: <?data:[\w/+.-]+;base64,\S*|(?<=;base64,)[\w+/=]+")
 _BETWEEN_LINKS = re.compile(r"(?:\W|\band\b)*")
 _BETWEEN_TAGS = re.compile(r"[\s,#]+")
 
@@ -81,6 +82,8 @@ def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool
     name, front = name_of(problems.source), read_front_matter(text, problems)
     outline = Outline(problems, is_secret_key)
     body = _OWN_NAME.sub(lambda _: name, text[front.length :])
+    if ";base64," in body:  # Google Docs and some editors put a picture's bytes in the note itself.
+        body = _EMBEDDED_FILE.sub("", body)
     outline.read(body, text.count("\n", 0, front.length) + 1)
 
     fields = [_field(key, node) for key, node in front.fields.items()]
@@ -110,9 +113,7 @@ def _texts(node: Node) -> Iterator[tuple[str, int]]:
 
 
 def _value(written: str, line: int) -> Value:
-    while aside := next_aside(written, 0, len(written)):
-        written = written[: aside.start] + written[aside.end :]
-    written = without_code(written)
+    written = without_code(without_asides(written))
     text, links, _, pictures = read_links(written)
     text = text.strip() or next((path for path, _ in pictures), "")
     is_only_links = bool(links) and bool(_BETWEEN_LINKS.fullmatch(without_links(written)))

@@ -14,7 +14,7 @@ from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
 from lore_engine.model.problem import Problems
 
 _QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!.*!<))+ ?")
-_FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})\s*([\w-]*)")
+_FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}+(?!.*`)|~{3,})\s*([\w-]*)")
 _HEADING = re.compile(
     r"(?P<indent>\s*(?:[-*+] +)?)(?:(?P<marks>#{1,6})(?:\s|$)|<[hH](?P<rank>[1-6])\b[^<>]*>)"
 )
@@ -219,7 +219,9 @@ class Outline:
         section = Section(kind, name, inline, self._number, depth, rank, underlined)
         self.sections.append(section)
         self._scope += (section,)
-        if len(self._scope) > _DEEPEST:  # No real note nests so. The rest is left to the author.
+        if len(self._scope) > _DEEPEST:
+            cause = f"sections nest more than {_DEEPEST} deep, so only the author sees the rest of the note"
+            self._problems.warn(self._number, f"{cause}; flatten them")
             self._scope = self._outer = (Section("comment", "", Inline(""), self._number),)
         if inline.tags or inline.fields or inline.embeds or inline.pictures:
             self.lines.append(Line(inline._replace(text="", links=()), self._number, self._line_scope, True))
