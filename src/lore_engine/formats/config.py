@@ -24,6 +24,7 @@ from lore_engine.time.spec import CalendarSpec
 
 DEFAULT_SETTING = "world"
 
+_MOST_SETTINGS = 200
 _SHAPES = {
     **dict.fromkeys(("model_type", "dict_type"), "`key: value` pairs"),
     **dict.fromkeys(("tuple_type", "list_type"), "a list, such as [a, b]"),
@@ -92,9 +93,11 @@ def _read_spec(text: str, problems: Problems) -> tuple[Node, ConfigSpec]:
     if rest:
         problems.error(rest[0].line, "this is a second document; remove the `---` above it")
     spec = validated(ConfigSpec, without_anchor_holders(root), problems)
-    if spec is None:
-        raise BadSourceError(problems.all())
-    return root, spec
+    if spec and len(spec.settings) > _MOST_SETTINGS:
+        problems.error(root.line_of(("settings",)), f"there are over {_MOST_SETTINGS} settings; keep fewer")
+    elif spec:
+        return root, spec
+    raise BadSourceError(problems.all())
 
 
 def _check_setting_ids(spec: ConfigSpec, root: Node, problems: Problems) -> None:

@@ -27,6 +27,7 @@ _ADVICE = [
     (re.compile(r"[:,\[-] *[*@%`]"), "put quotes around text that begins with * @ % or `"),
 ]
 _CHARACTERS_PER_VALUE = 100
+_TOO_DEEP = f"this nests more than {DEEPEST} deep; flatten it"
 
 
 class Node(NamedTuple):
@@ -75,6 +76,8 @@ def read_documents(text: str, problems: Problems, is_json: bool = False, first_l
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, is_json: bool, above: int) -> tuple[int, str]:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
+    if "nesting depth" in str(error.problem):  # The parser reads ahead, and can reach its own limit first.
+        return line + above, _TOO_DEEP
     begun = error.context_mark.line + 1 if error.context_mark else line
     context = f" ({error.context} from line {begun + above})" if begun != line else ""
     lines = text.split("\n", line)
@@ -138,7 +141,7 @@ class _Builder:
         self._nodes += nodes
         self._deepest = max(self._deepest, depth)
         if depth > DEEPEST:
-            raise _TooBigError(line, f"this nests more than {DEEPEST} deep; flatten it")
+            raise _TooBigError(line, _TOO_DEEP)
         if self._from_aliases > MOST_FROM_ALIASES:
             raise _TooBigError(line, f"aliases expand to over {MOST_FROM_ALIASES:,} values; use fewer")
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from lore_engine.formats.exported import carried_files
 from lore_engine.formats.nodes import read_documents
-from lore_engine.ingest.folder import name_within
+from lore_engine.formats.registry import FORMATS
+from lore_engine.ingest.folder import name_within, size_of
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import Problems
 
@@ -12,7 +13,8 @@ from lore_engine.model.problem import Problems
 def carried(root: Path) -> dict[str, str]:
     """By name, the text of each file that the first export at the top of the folder holds."""
     for path in sorted(root.glob("[!.]*")):
-        if path.suffix.lower() in (".yaml", ".yml") and path.is_file() and name_within(root, path):
+        is_yaml = path.suffix.lower() in (".yaml", ".yml")
+        if is_yaml and 0 < size_of(path) <= FORMATS[".yaml"].largest and name_within(root, path):
             try:
                 with path.open(encoding="utf-8-sig", errors="replace") as lines:
                     files = carried_files(lines)

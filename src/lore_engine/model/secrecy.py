@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lore_engine.model.names import key_of, snake, unknown
 
 PUBLIC_TIER = "public"
+_MOST_TIERS = 200
 
 Chain = Sequence[Sequence[str]]
 """Ascending ranks. The names within a rank are equals."""
@@ -35,6 +36,10 @@ class Tiers:
 
     def __init__(self, chains: Iterable[Chain] = ()) -> None:
         ranked = [[frozenset(map(snake, rank)) for rank in chain] for chain in (*DEFAULT_CHAINS, *chains)]
+        if len({name for chain in ranked for rank in chain for name in rank}) > _MOST_TIERS:
+            raise TierError(
+                f"there are over {_MOST_TIERS} tiers; keep fewer, and give each group its own with `of`"
+            )
         rank_of: dict[str, frozenset[str]] = {}
         for rank in (rank for chain in ranked for rank in chain):
             equals = rank.union(*(rank_of.get(name, ()) for name in rank))

@@ -64,5 +64,7 @@ def _compiled(text: str, names: frozenset[str]) -> Expression:
 
 
 def _reason(message: str) -> str:
+    if deepest := re.search(r"recursion limit exceeded\. limit: (\d+)", message):
+        return f"it nests more than {deepest[1]} deep"
     found = _REASON.search(message)
     return found[1] if found else message.partition("\n")[0]

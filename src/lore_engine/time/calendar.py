@@ -14,6 +14,7 @@ from lore_engine.time.spec import CalendarSpec, EraSpec
 _NO_END = frozenset({"never", "alive", "immortal", "present", "ongoing", "living"})
 _REMEMBERED_DATES = 2**16
 _AGES_DESCRIBED = 4
+_MOST_PARTS = 1000
 
 
 class CalendarError(ValueError):
@@ -26,6 +27,9 @@ class CalendarError(ValueError):
 
 class Calendar:
     def __init__(self, spec: CalendarSpec) -> None:
+        for key in ("months", "leap_days", "eras"):
+            if len(getattr(spec, key)) > _MOST_PARTS:
+                raise CalendarError([((key,), f"`{key}` lists over {_MOST_PARTS:,}; keep fewer")])
         problems = Problems()
         self._scheme = build(spec, problems)
         if problems.found:

@@ -1,5 +1,6 @@
 """What an INDI record says of one person."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -128,13 +129,14 @@ class Person:
         return []
 
     def _attributes(self) -> Iterator[Claim]:
-        for record in self._record.all(*_ATTRIBUTES):
+        records = self._record.all(*_ATTRIBUTES)
+        counts = Counter(record.tag for record in records)
+        for record in records:
             start, end = self._tree.dates.of(record)
             if record.tag == "TITL" and start == end:  # A title's one date is when it was gained.
                 end = ""
             if value := ", ".join(filter(None, (detail_of(record), place_of(record)))):
-                many = len(self._record.all(record.tag)) > 1
-                yield self._claim(_ATTRIBUTES[record.tag], value, record, start, end, many)
+                yield self._claim(_ATTRIBUTES[record.tag], value, record, start, end, counts[record.tag] > 1)
             yield from self._notes(record, start)
 
     def _events(self) -> Iterator[Claim]:

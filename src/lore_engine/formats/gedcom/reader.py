@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom.families import ties
+from lore_engine.formats.gedcom.limits import check_limits
 from lore_engine.formats.gedcom.people import Person
 from lore_engine.formats.gedcom.records import decode, read_records
 from lore_engine.formats.gedcom.tree import Tree
@@ -24,6 +25,9 @@ def read_gedcom(data: bytes, problems: Problems, context: Context) -> Batch | No
     tags = {record.tag for record in records}
     if not tags & {"HEAD", "INDI"}:
         return None
+    check_limits(records, problems)
+    if problems.failed:
+        return Batch((), problems)
     if "TRLR" not in tags:
         problems.warn(
             records[-1].line, "the file does not end with `0 TRLR`, so it may be cut short; export it again"

@@ -17,6 +17,7 @@ from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 
 _LONGEST_CELL = 1_000_000
+_LONGEST_HEADER = 100_000
 _NOTION_ADDRESS = re.compile(r" \(\S*[0-9a-f]{32}(?:\.md|\.csv|\?pvs=\d+)?\)(, )?")
 _ABOUT_QUOTES = 'end a quoted cell right after its closing quote, and write a quote inside it as ""'
 
@@ -35,6 +36,9 @@ def read_delimited(data: bytes, problems: Problems, context: Context) -> Batch |
     )
     if header is None:
         return None if any(line.strip() for line in top) else Batch((), problems)
+    if len(top[header.line - 1].rstrip()) > _LONGEST_HEADER:
+        faults.refuse(header.line, f"the header is over {_LONGEST_HEADER:,} characters; keep fewer columns")
+        return Batch((), problems)
     warn_of_rows_above(header, (_split(row, header.delimiter) for row in top), faults)
     text.seek(0)
     lines: Iterator[str] = islice(text, header.line, None)
@@ -51,7 +55,7 @@ def _without_addresses(line: str) -> str:
 
 
 def _split(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+    cells = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
 
 
@@ -71,7 +75,8 @@ def _rows(text: Iterator[str], header: Header) -> Iterator[Rows]:
             # An unclosed quote swallows the rows below it, so reading starts again on the next line.
             broken = next(islice(again, lines[-1] - first, None))
             cells = _split(broken.replace('"', ""), header.delimiter)
-            yield Rows(lines[-1:], [cells], f"{error}; {_ABOUT_QUOTES}")
+            cause = f"a cell is over {_LONGEST_CELL:,} characters" if "field limit" in str(error) else error
+            yield Rows(lines[-1:], [cells], f"{cause}; {_ABOUT_QUOTES}")
             text, first = again, lines[-1] + 1
             continue
         if not rows:

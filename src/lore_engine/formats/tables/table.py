@@ -1,5 +1,6 @@
 """One table's rows as claims: of entities, of facts, or of a template's instances."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
@@ -45,8 +46,8 @@ class Table:
     def _columns(self, names: list[str], known: Keys, guarded: Keys) -> Columns:
         line, found = self._header.line, Problems(self._faults.source)
         own = {index: name for index, name in enumerate(names) if name and index not in self._by_row.values()}
-        for name in filter(None, names):
-            if names.count(name) > 1:
+        for name, count in Counter(filter(None, names)).items():
+            if count > 1:
                 found.error(line, f'two columns mean "{name}"; rename or drop one')
         header = Node({name: Node(str(index), line) for index, name in own.items()}, line)
         fields = FieldReader(found).mapping(header, "", known, guarded)
