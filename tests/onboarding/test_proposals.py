@@ -244,3 +244,11 @@ def test_thellade(desk, shared):
         assert desk.call("find_entities", type=kind)["total"] > 0
     wardens = desk.call("entity_context", name="The Arcane Wardens")
     assert (wardens["type"], wardens["properties"]["founded"][:8]) == ("Faction", "pr.year_")
+
+
+def test_a_portrait_in_the_folder_becomes_an_image_and_one_on_the_web_is_ignored(start):
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>'
+    ann = note(portrait="[[Ann.svg]]", banner="Sky.svg", sigil="https://example.org/owl.png")
+    desk = start({"People/Ann.md": ann, "Attachments/ann.svg": picture, "Attachments/Sky.svg": picture})
+    assert desk.call("recall_images", entity_id="Ann")["total"] == 1
+    assert properties(desk, "Ann") == {}

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from lore_engine.formats.notes.links import is_picture
 from lore_engine.formats.notes.note import TAG_KEYS, Field, name_of
 from lore_engine.formats.notes.properties import predicate_of
 from lore_engine.formats.notes.secrecy import SECRET, is_switch
@@ -11,12 +12,10 @@ from lore_engine.model.claim import TYPE
 from lore_engine.model.names import slug, snake
 from lore_engine.onboarding.entry import Entry, counted
 from lore_engine.onboarding.relations import relation_for
-from lore_engine.onboarding.survey import Glance, fields_by_key
+from lore_engine.onboarding.survey import Glance, Survey, fields_by_key
 from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, Meaning, family, gist
 
 Uses = Sequence[tuple[Glance, Field]]
-
-_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
 
 
 class Keys(NamedTuple):
@@ -28,9 +27,9 @@ class Keys(NamedTuple):
     """For each note, the dates that will be read, with their properties."""
 
 
-def propose_keys(notes: Sequence[Glance], types: Mapping[str, str], taken: Sequence[Entry]) -> Keys:
-    reader = _KeyReader(notes, types)
-    for key, uses in fields_by_key(notes).items():
+def propose_keys(seen: Survey, types: Mapping[str, str], taken: Sequence[Entry]) -> Keys:
+    reader = _KeyReader(seen, types)
+    for key, uses in fields_by_key(seen.notes).items():
         if snake(key) not in (TYPE, *TAG_KEYS) and all(entry.key != key for entry in taken):
             reader.read(key, uses)
     return reader.found
@@ -41,19 +40,29 @@ def _mostly(uses: Uses, test: Callable[[str], bool]) -> bool:
     return 2 * sum(map(test, texts)) >= len(texts)
 
 
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2].lower()
+
+
 def _one_or_list(meanings: Sequence[Any]) -> Any:
     return meanings[0] if len(meanings) == 1 else list(meanings)
 
 
 class _KeyReader:
-    def __init__(self, notes: Sequence[Glance], types: Mapping[str, str]) -> None:
+    def __init__(self, seen: Survey, types: Mapping[str, str]) -> None:
         self._types = types
-        self._by_name = {slug(name_of(note.path)): types.get(note.path, "") for note in notes}
+        self._by_name = {slug(name_of(note.path)): types.get(note.path, "") for note in seen.notes}
+        self._pictures = {_file_name(name) for name in seen.files if is_picture(name)}
         self.found = Keys(defaultdict(list), Counter(), defaultdict(list))
 
     def read(self, key: str, uses: Uses) -> None:
-        if gist(key) in WORDS.housekeeping or _mostly(uses, lambda text: text.lower().endswith(_PICTURES)):
+        if gist(key) in WORDS.housekeeping:
             self._add("not lore", key, "ignore", uses)
+        elif gist(key) in WORDS.picture_keys or _mostly(uses, lambda text: is_picture(_file_name(text))):
+            # Pictures become the entity's images. Those that are on the web, or gone, would only be noise.
+            named = {_file_name(value.text) for _, field in uses for value in field.values}
+            if named.isdisjoint(self._pictures):
+                self._add("not lore", key, "ignore", uses)
         elif not (self._hiding(key, uses) or self._ending(key, uses) or self._date(key, uses)):
             self._relation(key, uses)
 

@@ -42,7 +42,7 @@ class _Found(NamedTuple):
 def propose(root: Path) -> Proposal:
     seen, setting = survey(root), slug(root.name) or "world"
     typing = propose_types(seen.notes)
-    keys = propose_keys(seen.notes, typing.of_note, typing.keys)
+    keys = propose_keys(seen, typing.of_note, typing.keys)
     found = _Found(seen, typing, keys, propose_secrets(seen.notes), propose_calendar(seen, keys.dates))
     if not (seen.notes or seen.drafts):
         return _starter(setting, found)

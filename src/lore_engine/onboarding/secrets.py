@@ -12,6 +12,7 @@ from lore_engine.onboarding.survey import Glance, everything_in, folders_of
 from lore_engine.onboarding.vocabulary import WORDS, gist
 
 _PHRASE = re.compile(rf"\b(?:{'|'.join(map(re.escape, WORDS.secret.phrases))})")
+_PHRASE_GISTS = frozenset(map(gist, WORDS.secret.phrases))
 
 _NAMES: dict[str, Callable[[Glance], Iterable[str]]] = {
     "tags": lambda note: note.tags,
@@ -59,11 +60,6 @@ def _pattern_for(name: str, kind: str) -> str | None:
     # A callout's name is its type and then its title, and a tag's has its parents in front.
     parts = {"callouts": name.split(" ", 1), "tags": name.split("/")}.get(kind, [name])
     for part in parts:
-        if gist(part) in WORDS.secret.names or gist(part) in _phrase_gists():
+        if gist(part) in WORDS.secret.names or gist(part) in _PHRASE_GISTS:
             return re.sub(r"^\W+|\W+$", "", part)
     return None
-
-
-@lru_cache(maxsize=1)
-def _phrase_gists() -> frozenset[str]:
-    return frozenset(map(gist, WORDS.secret.phrases))

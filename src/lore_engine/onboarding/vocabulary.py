@@ -76,6 +76,7 @@ class Vocabulary(Spec):
     endings: tuple[Meaning, ...]
     hiding: tuple[Meaning, ...]
     housekeeping: Names
+    picture_keys: Names
     secret: SecretWords
     folders: FolderWords
     draft_tags: Names

@@ -147,7 +147,10 @@ hiding:
   - {keys: [visibility, access, audience], values: [gm, dm, gm only, dm only, private, secret, hidden, author]}
 
 # Keys that are about the note, and not about the world.
-housekeeping: [art, image, img, portrait, cover, thumbnail, token, icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, dg home, permalink, share, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, fc category, calendar link, word count, uid]
+housekeeping: [icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, dg home, permalink, share, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, fc category, calendar link, word count, uid]
+
+# Keys that hold a picture of what the note is about.
+picture_keys: [art, image, img, portrait, cover, thumbnail, token]
 
 secret:
   # Anywhere in the name of a folder, tag, heading, callout or key.
