@@ -62,7 +62,7 @@ def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) 
         "What was past or still to come is faded, and long dashes mark a doubt.",
     )
     bounds = canvas.around([middle, *placed.values()])
-    return canvas.finished(drawing, bounds, f"Relationships of {entity.name(at)}", caption)
+    return canvas.finished(drawing, bounds, f"Connections of {entity.name(at)}", caption)
 
 
 def _branches(scene: Scene, entity: Entity) -> list[Node]:
