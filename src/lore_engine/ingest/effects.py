@@ -22,6 +22,7 @@ class Effects:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
         self._revisions = Revisions(loader.session)
+        self._remarked: set[int] = set()
         self.problems: list[Problem] = []
 
     def introduce(self, reading: Reading, batch: Batch, claim_ids: Collection[int] | None) -> None:
@@ -32,7 +33,8 @@ class Effects:
         if revision.upload:
             self.problems += load_upload(self._loader, revision.upload)
         self._revisions.add(_row(reading, in_force=True))
-        self._mark(revision.revision, [], list(_marks(revision)), claim_ids)
+        self._mark(revision.revision, [], list(_marks(revision)))
+        self._follow_marks(claim_ids)
 
     def apply(self, fresh: Mapping[int, Reading]) -> None:
         """Takes in new or changed entries, and puts in force just those revisions that are not undone."""
@@ -49,6 +51,7 @@ class Effects:
             if wanted and (reading or not stands):
                 with self._attempt():
                     self._enact(reading or self._stored(number))
+        self._follow_marks()
         # Uploads go last, so that one which has since been replaced is never read.
         for name in uploads.keys() - self._uploads().keys():
             self._loader.remove(name)
@@ -108,25 +111,30 @@ class Effects:
                 with self._attempt():
                     self.problems += load_upload(self._loader, upload, lenient=True)
 
-    def _mark(
-        self, number: int, old: Sequence[Mark], new: Sequence[Mark], claim_ids: Collection[int] | None = None
-    ) -> None:
+    def _mark(self, number: int, old: Sequence[Mark], new: Sequence[Mark]) -> None:
         changed = set(old) ^ set(new)
         if not changed:
             return
-        kinds, counts = {mark.kind for mark in changed}, self._loader.counts
+        kinds = {mark.kind for mark in changed}
+        self._remarked |= {mark.key for mark in changed if mark.kind in ON_CLAIMS}
         with self._loader.deriving() as derived:
             self._revisions.replace_marks(number, new)
-            if keys := {mark.key for mark in changed if mark.kind in ON_CLAIMS}:
-                if claim_ids is None:
-                    claim_ids = self._revisions.claims_with(keys | self._revisions.heirs_of(keys))
-                for before, after in derived.remark(claim_ids):
-                    counts.claims_added += after.is_canon and not before.is_canon
-                    counts.claims_removed += before.is_canon and not after.is_canon
             if MarkKind.MERGE in kinds:
                 derived.remerge()
         if MarkKind.NOW in kinds:
             self._move_now()
+
+    def _follow_marks(self, claim_ids: Collection[int] | None = None) -> None:
+        """Finding claims by their keys reads every citation, so a replay does it once for all its revisions."""
+        keys, self._remarked, counts = self._remarked, set(), self._loader.counts
+        if not keys:
+            return
+        if claim_ids is None:
+            claim_ids = self._revisions.claims_with(keys | self._revisions.heirs_of(keys))
+        with self._loader.deriving() as derived:
+            for before, after in derived.remark(claim_ids):
+                counts.claims_added += after.is_canon and not before.is_canon
+                counts.claims_removed += before.is_canon and not after.is_canon
 
     def _move_now(self) -> None:
         nows = {}

@@ -1,6 +1,7 @@
 """Was this so then? What was so then?"""
 
 from collections.abc import Iterator, Sequence
+from itertools import tee
 from typing import NamedTuple
 
 from lore_engine.model.names import closest, misspelling_of
@@ -125,16 +126,18 @@ def find_facts(
     relation, inverse = relation_asked(view, relation_name) if relation_name else (None, False)
     pattern = Pattern(subject, relation, inverse, target)
 
-    def found() -> Iterator[Fact]:
-        # The store narrows by day numbers, which would drop the facts that are dated on another count.
-        if at and view.mixes_dates():
-            return view.holding(_matching(view, pattern, None), at)
-        return _matching(view, pattern, at)
+    # The store narrows by day numbers, which would drop the facts that are dated on another count.
+    if at and view.mixes_dates():
+        found, again = tee(view.holding(_matching(view, pattern, None), at))
+    else:
+        found, again = tee(_matching(view, pattern, at))
 
-    shown = page.take(found(), lambda chosen: _as_asked(view, pattern, chosen, at))
-    total = len(shown)
-    if page.partial:
-        total = view.remembered(("facts", pattern, at), lambda: sum(1 for _ in found()))
+    def count() -> int:
+        is_whole_relation = subject is None and target is None and at is None
+        return view.count_links(relation) if is_whole_relation else sum(1 for _ in again)
+
+    shown = page.take(found, lambda chosen: _as_asked(view, pattern, chosen, at))
+    total = view.remembered(("facts", pattern, at), count) if page.partial else len(shown)
     result: Json = {"facts": shown, "total": total}
     if not total:
         result |= _why_none(view, pattern)

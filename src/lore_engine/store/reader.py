@@ -1,6 +1,5 @@
 """Reading claims for an answer, as one viewer may see them."""
 
-import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from lore_engine.store.graph import GraphReader
 from lore_engine.store.images import ImageReader
 from lore_engine.store.prose import ProseReader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
-from lore_engine.store.session import Session
+from lore_engine.store.session import Session, listed
 from lore_engine.store.sight import ANYONE, EVERYTHING, Sight
 from lore_engine.store.statements import End, Statement
 from lore_engine.time.date import BEGINNING, END, STRETCH
@@ -78,7 +77,7 @@ class Reader:
     def values_with(self, word: str, first: Collection[int], most: int) -> Iterator[ClaimRow]:
         """Properties and observations that hold a word, in any of its forms: those of some entities first."""
         statement, phrase = statements.values_with(self._lens), self._session.texts.phrase([word])
-        return self._claims(statement, phrase=phrase, keys=json.dumps(list(first)), most=most)
+        return self._claims(statement, phrase=phrase, keys=listed(first), most=most)
 
     def public_values_with(self, name: str) -> Iterator[ClaimRow]:
         """Those that anyone can see, and that hold some words in that order."""
@@ -100,9 +99,13 @@ class Reader:
         # To a character, whatever ends after today has not ended, however late the time asked about.
         first = min(first, self.sight.today + 1)
         statement = statements.links(self._lens, *given, during and during[2:])
-        return self._claims(
-            statement, subject=subject, predicate=predicate, object=target, first=first, last=last
-        )
+        read = self._claims if subject is not None or target is not None or during else self._sorted
+        return read(statement, subject=subject, predicate=predicate, object=target, first=first, last=last)
+
+    def count_links(self, predicate: str | None, symmetric: frozenset[str]) -> int:
+        """Those that say the same thing count once."""
+        statement = statements.count_links(self._lens, predicate is not None, symmetric)
+        return int(self._session.scalar(statement, predicate=predicate, **self._given))
 
     def links_to(self, keys: Collection[int], predicates: frozenset[str]) -> Iterator[ClaimRow]:
         return self._among(statements.links_to(self._lens, predicates), keys)
@@ -115,7 +118,7 @@ class Reader:
 
     def dated(self, end: End, first: int, last: int) -> Iterator[ClaimRow]:
         """Claims with that end among these days, in the order of `moment`."""
-        return self._claims(statements.dated(self._lens, end), first=first, last=last)
+        return self._sorted(statements.dated(self._lens, end), first=first, last=last)
 
     def has_dates(self, plain: bool) -> bool:
         if not self._session.state().date_kinds & (PLAIN_DATES if plain else ERA_DATES):
@@ -151,6 +154,14 @@ class Reader:
 
     def _claims(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
         return map(_claim, self._session.stream(statement, **self._given, **parameters))
+
+    def _sorted(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
+        """For an order that no index gives. Most callers want only a page, and need not wait for the whole sort."""
+        head, tail = statements.head_and_tail(statement)
+        first = self._session.rows(head, **self._given, **parameters)
+        yield from map(_claim, first)
+        if len(first) == statements.HEAD_ROWS:
+            yield from self._claims(tail, **parameters)
 
 
 _claim: Callable[[Any], ClaimRow] = partial(tuple.__new__, ClaimRow)

@@ -42,6 +42,8 @@ Builder = TypeVar("Builder", bound=Callable[..., Any])
 Statement = Select[*tuple[Any, ...]]
 End = Literal["from", "until"]
 
+HEAD_ROWS = 2000
+
 c = claims.c
 _ON_CARD = and_(IS_VALUE, c.kind.between(constant(Kind.IDENTITY), constant(Kind.EXISTENCE)))
 
@@ -76,6 +78,8 @@ SECRET_NAMES = select(c.id, references.c.text).where(
 )
 WITH_WORDS = c.id.in_(holding_phrases(WORDS))
 _NOT_PROSE = c.kind < constant(Kind.PASSAGE)
+# IS_LINK says the same, but draws the planner to an index, through which a scan is several times slower.
+_IS_RELATION = c.kind == constant(Kind.RELATION)
 _MERGED = and_(IS_VALUE, c.subject != c.subject_reference)
 _IN_SETTING = c.setting == bindparam("setting")
 # Given an entity, its own index is always the better one. This hides the other from the planner.
@@ -154,14 +158,15 @@ def links(
     by_object: bool,
     needs: tuple[frozenset[str], ...] | None,
 ) -> Statement:
-    statement = visible(lens).where(IS_LINK)
+    statement = visible(lens)
     ends: tuple[ColumnElement[Any], ...] = _ENDS_IN_ORDER
     predicate: ColumnElement[str] = c.predicate
     if by_subject or by_object:
         ends = (c.object if by_subject else c.subject,)
         predicate = _PREDICATE_UNINDEXED
+        statement = statement.where(IS_LINK)
     else:
-        statement = statement.where(_IN_SETTING)
+        statement = statement.where(_IS_RELATION, _IN_SETTING)
     if by_subject:
         statement = statement.where(c.subject == bindparam("subject"))
     if by_object:
@@ -176,6 +181,30 @@ def links(
             ~_absent(c.object, needs[1]),
         )
     return statement.order_by(c.from_earliest, c.predicate, *ends)
+
+
+@prebuilt
+def count_links(lens: Lens, by_predicate: bool, symmetric: frozenset[str]) -> Statement:
+    seen = lens.columns(claims)
+    turned = and_(c.object < c.subject, among(c.predicate, symmetric))
+    meaning = (
+        case((turned, c.object), else_=c.subject),
+        case((turned, c.subject), else_=c.object),
+        c.predicate,
+        *(seen[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")),
+        seen["approximate"],
+    )
+    links = select(constant(1)).where(_IS_RELATION, _IN_SETTING, lens.admits(claims)).group_by(*meaning)
+    if by_predicate:
+        links = links.where(c.predicate == bindparam("predicate"))
+    return select(func.count()).select_from(links.subquery())
+
+
+@prebuilt
+def head_and_tail(ordered: Statement) -> tuple[Statement, Statement]:
+    """Ties are broken, so that the two meet exactly."""
+    exact = ordered.order_by(c.id)
+    return exact.limit(HEAD_ROWS), exact.offset(HEAD_ROWS)
 
 
 @prebuilt
@@ -232,7 +261,7 @@ def has_dates(lens: Lens) -> Statement:
 
 @prebuilt
 def uses(lens: Lens, of_links: bool) -> Statement:
-    kind = c.kind == constant(Kind.RELATION) if of_links else c.kind != constant(Kind.RELATION)
+    kind = _IS_RELATION if of_links else ~_IS_RELATION
     return select(
         exists().where(c.predicate == bindparam("predicate"), kind, _IN_SETTING, lens.admits(claims))
     )

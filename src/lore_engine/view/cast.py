@@ -17,7 +17,7 @@ from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.reader import Reader
 from lore_engine.store.rows import Binding, ClaimRow
-from lore_engine.view.entity import Entity, card_from, entity_from, placeholder
+from lore_engine.view.entity import Entity, entity_from, placeholder
 
 _MOST_REMEMBERED = 250_000
 _SHORTLIST = 300
@@ -106,7 +106,7 @@ class Cast:
     def bears_in_public(self, entity: Entity, name: str) -> bool:
         rows = self._reader.cards([entity.key])
         public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
-        return bool(match(name, [card_from(entity.key, public, self._ontology)]))
+        return bool(public and match(name, [entity_from(entity.key, public, self._ontology).card]))
 
     def is_public(self, entity: Entity, name: str) -> bool:
         """Whether anyone can know of an entity by that name."""

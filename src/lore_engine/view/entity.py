@@ -51,33 +51,36 @@ class Entity(NamedTuple):
         return any(ontology.is_a(dated.text, wanted) for dated in self.types)
 
 
-def entity_from(key: int, rows: Sequence[ClaimRow], ontology: Ontology) -> Entity:
-    said: dict[str, list[Dated]] = {ID: [], NAME: [], ALIAS: [], TYPE: []}
+def entity_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Entity:
+    said: dict[str, list[Dated]] = {NAME: [], ALIAS: [], TYPE: [], ID: []}
+    ids, paths, existence = set(), [], []
     for row in rows:
-        if row.kind == Kind.IDENTITY and row.predicate != PATH:
-            dated = row.from_label or row.until_label
+        predicate = row.predicate
+        if predicate in said:
+            window = row.window if row.from_label or row.until_label else ALWAYS
             # Of two merged entities, the one that was kept gives the name and the id.
-            predicate = ALIAS if row.merged and row.predicate == NAME else row.predicate
-            said[predicate].append(Dated(row.value, row.window if dated else ALWAYS))
-    card = card_from(key, rows, ontology)
-    names = said[NAME] or said[ALIAS] or said[ID]
-    names.sort(key=lambda name: (-name.window.outer[1], -name.window.outer[0], -len(name.text), name.text))
-    said[TYPE].sort(key=lambda kind: (-kind.window.outer[1], -len(ontology.ancestry(kind.text)), kind.text))
-    return Entity(key, card.ids[0], names, said[TYPE], lives_of(rows), card)
-
-
-def card_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Card:
-    ids, names, types, paths = set(), set(), set[str](), []
-    for row in rows:
-        if row.predicate == ID:
-            ids.add((row.merged, row.value))
-        elif row.predicate == TYPE:
-            types.update(ontology.ancestry(row.value))
-        elif row.predicate == PATH:
+            said[ALIAS if row.merged and predicate == NAME else predicate].append(Dated(row.value, window))
+            if predicate == ID:
+                ids.add((row.merged, row.value))
+        elif predicate == PATH:
             paths.append(row.value)
-        elif row.kind == Kind.IDENTITY:
-            names.add(row.value)
-    return Card(key, [text for _, text in sorted(ids)], sorted(names), sorted(types), paths)
+        else:
+            existence.append(row)
+    names, types = said[NAME] or said[ALIAS] or said[ID], said[TYPE]
+    if len(names) > 1:
+        names.sort(
+            key=lambda name: (-name.window.outer[1], -name.window.outer[0], -len(name.text), name.text)
+        )
+    if len(types) > 1:
+        types.sort(key=lambda kind: (-kind.window.outer[1], -len(ontology.ancestry(kind.text)), kind.text))
+    card = Card(
+        key,
+        [text for _, text in sorted(ids)],
+        sorted({name.text for name in said[NAME] + said[ALIAS]}),
+        sorted({above for kind in types for above in ontology.ancestry(kind.text)}),
+        paths,
+    )
+    return Entity(key, card.ids[0], names, types, lives_of(existence) if existence else (), card)
 
 
 def lives_of(rows: Iterable[ClaimRow]) -> Lives:

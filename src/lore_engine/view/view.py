@@ -54,6 +54,7 @@ class View:
         self.prose = reader.prose
         self._reader = reader
         self._memory = memory
+        self._cited: dict[int, Citation] = {}
         self.sight = reader.sight
         self.config = config
         self.ontology = config.ontology
@@ -130,6 +131,10 @@ class View:
             directions.add((target, subject))
         return self._links(directions, relation, at)
 
+    def count_links(self, relation: Relation | None) -> int:
+        """How many `links` gives for a relation alone, or for nothing."""
+        return self._reader.count_links(relation.name if relation else None, self.ontology.symmetric)
+
     def links_of(self, entity: int, other: int | None = None, at: Date | None = None) -> Iterator[Fact]:
         """The same, whichever end the entity is at."""
         return self._links({(entity, other), (other, entity)}, None, at)
@@ -151,7 +156,8 @@ class View:
         during = at and During(at.earliest, at.latest, *self.ontology.needing_existence)
         name = relation.name if relation else None
         streams = [self._reader.links(subject, name, target, during) for subject, target in directions]
-        facts = fold_links(heapq.merge(*streams, key=link_order), self.ontology)
+        rows = heapq.merge(*streams, key=link_order) if len(streams) > 1 else streams[0]
+        facts = fold_links(rows, self.ontology)
         return self.holding(facts, at) if at else facts
 
     def holding(self, facts: Iterable[Fact], at: Date) -> Iterator[Fact]:
@@ -165,7 +171,10 @@ class View:
 
     def pieces(self, fact: Fact) -> list[Window]:
         """When a fact holds, once its open ends are cut to its parties' existence."""
-        return cut_to_lives(fact.window, [self.cast[party].lives for party in self.parties_that_cut(fact)])
+        parties = self.parties_that_cut(fact)
+        return (
+            cut_to_lives(fact.window, [self.cast[key].lives for key in parties]) if parties else [fact.window]
+        )
 
     def parties_that_cut(self, fact: Fact) -> list[int]:
         if (fact.window.start and fact.window.end) or not fact.is_relation:
@@ -230,13 +239,17 @@ class View:
         return [sorted({cited[claim.id] for claim in fact.claims}) for fact in facts]
 
     def _citations(self, facts: Sequence[Fact]) -> dict[int, Citation]:
-        return self._reader.citations({claim.id for fact in facts for claim in fact.claims})
+        """The last lot is kept, as facts are often put in the order of their sources and then cited."""
+        claim_ids = {claim.id for fact in facts for claim in fact.claims}
+        if not claim_ids <= self._cited.keys():
+            self._cited = self._reader.citations(claim_ids)
+        return self._cited
 
     def fact_id(self, fact: Fact) -> str:
         """Made from what the fact says, so it is the same for every viewer and after any rebuild."""
         ends = self._ends(fact)
         # The prefix says whose facts to search, which spares an index over every claim.
-        owner = next((entity.id for entity in map(self.cast.__getitem__, ends) if entity.id), "")
+        owner = self.cast[ends[0]].id or self.cast[ends[-1]].id or ""
         return f"{owner}~{_content(fact, ends)}"
 
     def fact(self, fact_id: str) -> Fact:
@@ -266,13 +279,14 @@ class View:
         if not fact.is_relation:
             return [fact.subject]
         ends = [fact.subject, fact.object]
-        return sorted(ends) if self.ontology.relation(fact.predicate)[0].spec.symmetric else ends
+        return sorted(ends) if fact.predicate in self.ontology.symmetric else ends
 
 
 def _content(fact: Fact, ends: list[int]) -> str:
-    bounds = [date and date[1:] for date in fact.window]
+    start, end = fact.window
+    bounds = f"[{start and start[1:]}, {end and end[1:]}]"
     value = "" if fact.is_existence else fact.value or ""
-    return f"{key_of(fact.predicate, str(ends), value, str(bounds)) % 16**10:010x}"
+    return f"{key_of(fact.predicate, str(ends), value, bounds) % 16**10:010x}"
 
 
 def moment(date: Date) -> int:
