@@ -1,12 +1,19 @@
 """Ways round a template's secrecy that do not go through the template."""
 
+import json
+from random import Random
+from shutil import copytree, ignore_patterns
+
 import pytest
 
-from lore_engine import LoreError
-from tests.templates.test_instances import FLEET, SHIP
+from lore_engine import LoreError, World
+from tests.templates.test_instances import FLEET, SHIP, STORM
+from tests.worlds import answer
 
 TIERS = ("public", "noble", "inner_circle")
 GUARDED = SHIP.replace("inner_circle}]", "inner_circle}, {field: OWNED_BY, min_tier: noble}]")
+BY_DEFAULT = GUARDED.replace("npc_knowledge: {", "npc_knowledge: {default_tier: noble, ")
+GALE = "template: storm\nevents: [{id: Great Gale, ship: Wraith, at: 390}]"
 
 
 @pytest.fixture
@@ -19,18 +26,110 @@ def in_public(desk):
     return desk.world.viewed_as(tier="public").call("entity_context", name="S-1")
 
 
+def told(world, name="S-1"):
+    """Which of the restricted things a viewer is told of a ship."""
+    ship = json.dumps(world.call("entity_context", name=name))
+    return {word for word in ("tea", "Ann") if word in ship}
+
+
+def told_by_tier(world):
+    return [told(world.viewed_as(tier=tier)) for tier in TIERS]
+
+
+PLAIN = {
+    "entities": [{"id": "ship_S-1", "Cargo": ["tea"]}],
+    "facts": [{"subject": "S-1", "relation": "owned by", "object": "Ann"}],
+}
+BY_TIER = [set(), {"Ann"}, {"Ann", "tea"}]
+
+
 @pytest.mark.parametrize(
-    "lore",
+    "files",
     [
-        {"entities": [{"id": "ship_S-1", "Cargo": "tea"}]},
-        {"entities": [{"name": "S-1", "cargo": [{"value": "rum", "secret": True}, "tea"]}]},
-        {"entities": [{"name": "S-1", "relations": [{"type": "owned by", "to": "Ann"}]}]},
-        {"facts": [{"subject": "S-1", "relation": "OWNED_BY", "object": "Ann"}]},
+        {"more.json": json.dumps(PLAIN)},
+        {"a.csv": "id,name,cargo\nship_S-1,S-1,tea", "b.csv": "subject,relation,object\nS-1,OWNED_BY,Ann"},
+        {"S-1.md": "---\nid: ship_S-1\ncargo: tea\n---\nowned by:: [[Ann]]"},
+        {
+            "fleet.yaml": "entities: [{name: S-1, type: Ship, cargo: tea, relations: [{type: OWNED_BY, to: Ann}]}]"
+        },
     ],
+    ids=["yaml", "tables", "note", "no instance"],
 )
-def test_a_restricted_field_cannot_be_recorded_in_the_open(harbour, lore):
-    with pytest.raises(LoreError, match="is a restricted field of ship"):
-        harbour.call("record_facts", **lore)
+def test_a_restricted_field_is_restricted_in_any_file(harbour, files):
+    assert harbour.write(files)["errors"] == []
+    assert told_by_tier(harbour.world) == BY_TIER
+
+
+def test_and_when_it_is_recorded_until_it_is_revealed(harbour):
+    harbour.call("record_facts", **PLAIN)
+    assert told_by_tier(harbour.world) == BY_TIER
+    (owner,) = harbour.call("find_facts", relation="OWNED_BY")["facts"]
+    harbour.call("reveal", id=owner["id"], to="public")
+    assert told_by_tier(harbour.world)[0] == {"Ann"}
+    harbour.call("undo")
+    assert told_by_tier(harbour.world) == BY_TIER
+
+
+def test_the_tier_of_a_whole_instance_holds_for_a_plain_entity_too(harbour):
+    def totals():
+        return [
+            harbour.world.viewed_as(tier=tier).call("find_entities", type="Ship")["total"] for tier in TIERS
+        ]
+
+    harbour.write({"Gull.md": "---\ntype: Ship\n---"})
+    assert totals() == [2, 2, 2]
+    harbour.write({"templates/ship.yaml": BY_DEFAULT})
+    assert totals() == [0, 2, 2]
+    harbour.write({"Gull.md": "---\ntype: Ship\nsecrecy: inner_circle\n---"})
+    assert totals() == [0, 1, 2]
+
+
+def test_a_log_entry_with_an_id_is_as_secret_as_what_it_refers_to(harbour):
+    def found():
+        seen = (harbour.world.viewed_as(tier=tier).call("lookup", query="Great Gale") for tier in TIERS)
+        return [bool(one["matches"]) for one in seen]
+
+    harbour.write({"templates/storm.yaml": STORM, "gale.yaml": GALE})
+    assert found() == [True, True, True]
+    harbour.write({"wraith.yaml": "entities: [{name: Wraith, secret: inner_circle}]"})
+    assert found() == [False, False, True]
+    harbour.call("reveal", id="wraith", to="noble")
+    assert found() == [False, True, True]
+    harbour.write({"gale.yaml": GALE.replace("Wraith", "S-1")})
+    assert found() == [True, True, True]
+
+
+VERSIONS = {
+    "templates/ship.yaml": [GUARDED, BY_DEFAULT, SHIP, SHIP.replace("field: cargo", "field: masts")],
+    "a.yaml": [
+        None,
+        "entities: [{name: Wraith, type: Ship}]",
+        "entities: [{id: w, name: Wraith, type: Ship}]",
+    ],
+    "b.yaml": [None, "entities: [{name: Wraith, cargo: tea}]", "entities: [{name: Wraith, secret: noble}]"],
+    "c.yaml": [None, "facts: [{subject: Wraith, relation: OWNED_BY, object: Ann}]"],
+    "gale.yaml": [None, GALE],
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(2))
+def test_what_is_imposed_does_not_depend_on_the_order_of_edits(harbour, tmp_path, seed):
+    def answers(world):
+        questions = [("find_entities", {}), ("find_facts", {}), ("entity_context", {"name": "wraith"})]
+        viewers = [world.viewed_as(tier=tier) for tier in TIERS]
+        return [answer(viewer, tool, **arguments) for viewer in viewers for tool, arguments in questions]
+
+    harbour.write({"templates/storm.yaml": STORM})
+    random = Random(seed)
+    for step in range(25):
+        for name in random.sample(sorted(VERSIONS), 2):
+            if (text := random.choice(VERSIONS[name])) or (harbour.root / name).exists():
+                assert harbour.write({name: text})["errors"] == []
+        with World.open(
+            copytree(harbour.root, tmp_path / str(step), ignore=ignore_patterns("lore.db*"))
+        ) as fresh:
+            assert answers(harbour.world) == answers(fresh)
 
 
 def test_it_can_be_recorded_as_a_secret_and_any_other_key_freely(harbour):

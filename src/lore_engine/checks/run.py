@@ -34,16 +34,7 @@ class Outcome(NamedTuple):
 
 
 def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
-    state, findings = session.state(), Findings(session)
-    basis = str(
-        key_of(
-            EDITION,
-            *RULES,
-            config.basis(False),
-            config.spec.checks.model_dump_json(),
-            *_template_basis(config),
-        )
-    )
+    state, findings, basis = session.state(), Findings(session), basis_of(config)
     templated = bool(config.shelf or SourceWriter(session).templates_in_use())
     in_full = changes.sweeping or state.checked != basis
     before = findings.drop_all() if in_full else set()
@@ -75,6 +66,12 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
 
 
 @lru_cache(maxsize=4)
+def basis_of(config: Config) -> str:
+    """A digest of all that findings are made under."""
+    checks = config.spec.checks.model_dump_json()
+    return str(key_of(EDITION, *RULES, config.basis(False), checks, *_template_basis(config)))
+
+
 def _template_basis(config: Config) -> list[str]:
     """A template's tools and descriptions can change without a new check."""
     templates = config.templates.values() if config.shelf else ()

@@ -16,6 +16,10 @@ from lore_engine.model.template import LOG_ENTRY, LOG_PREFIX
 _UNDATED = "unknown"
 
 
+def entry_id(log: str, given: str) -> str:
+    return given if slug(given).startswith(f"{slug(log)}_") else f"{log}_{given}"
+
+
 class EntryReader:
     def __init__(self, fitter: Fitter, repeats: Counter[int]) -> None:
         self._fitter, self._template, self._guard = fitter, fitter.template, Guard(fitter)
@@ -43,8 +47,7 @@ class EntryReader:
 
     def _definition(self, name: str, time: str, terms: Terms, line: int) -> Iterator[Claim]:
         """An entry with an id is an entity too. It is dated, so that nobody knows of it before it comes."""
-        prefix = self._template.id
-        entity_id = name if slug(name).startswith(f"{slug(prefix)}_") else f"{prefix}_{name}"
+        entity_id = entry_id(self._template.id, name)
         said = {ID: entity_id, NAME: name, TYPE: LOG_ENTRY} | (
             {} if time == _UNDATED else {"started_at": time}
         )

@@ -1,13 +1,13 @@
 """The secrecy that a template adds to what its sources say."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lore_engine.formats.fields import Fields
 from lore_engine.formats.fitting import Fitter, texts
 from lore_engine.model.claim import Terms
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience, Grant
-from lore_engine.model.template import PATH_STEP, SECRECY, Field
+from lore_engine.model.template import PATH_STEP, SECRECY, Field, Template
 
 
 class Guard:
@@ -44,10 +44,14 @@ class Guard:
         return self._made[key]
 
     def _audience(self, tiers: list[str], groups: Sequence[str]) -> Audience:
-        """Each of the tiers must be held, anywhere or within the faction."""
         template, tiers = self._template, list(filter(None, tiers))
         if self._fitter.lenient and any(tier not in self._fitter.config.tiers for tier in tiers):
             return AUTHOR_ONLY
-        paths = [PATH_STEP.join((group, *template.of[1:])) for group in groups]
-        within = ("", *(paths if template.of_path else template.of))
-        return Audience(frozenset(Grant(who, tier) for who in within) for tier in tiers)
+        return holders_of(template, tiers, groups)
+
+
+def holders_of(template: Template, tiers: Iterable[str], groups: Sequence[str]) -> Audience:
+    """Those who hold each of the tiers, anywhere or within the template's faction."""
+    paths = [PATH_STEP.join((group, *template.of[1:])) for group in groups]
+    within = ("", *(paths if template.of_path else template.of))
+    return Audience(frozenset(Grant(who, tier) for who in within) for tier in tiers)

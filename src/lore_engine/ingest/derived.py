@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.binder import Binder
@@ -10,7 +10,7 @@ from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import Status
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug
-from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.model.secrecy import EVERYBODY, PUBLIC_TIER, Audience, Grant
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.revisions import Mark, Marked, MarkKind, Revisions
 from lore_engine.store.rows import Kind, Touch
@@ -48,13 +48,21 @@ class Derived:
 
     def remark(self, claim_ids: Collection[int]) -> list[tuple[Marked, Marked]]:
         """Works out these claims' standing again from their marks. Gives each change, before and after."""
-        if not claim_ids:
+        changes = self.impose(dict.fromkeys(claim_ids, EVERYBODY))
+        # What other sources impose is added at the end, and may now be due to a claim that has not changed.
+        self.changes.note(SourceWriter(self._session).touches(claim_ids))
+        return changes
+
+    def impose(self, added: Mapping[int, Audience]) -> list[tuple[Marked, Marked]]:
+        """The same, with more secrecy for each claim than its source gives it."""
+        if not added:
             return []
-        claims = self._revisions.standing(claim_ids)
+        claims = self._revisions.standing(added)
         marks: dict[int, list[Mark]] = defaultdict(list)
         for mark in self._revisions.marks_on({claim.key for claim in claims}):
             marks[mark.key].append(mark)
-        changes = [(claim, new) for claim in claims if (new := self._under(claim, marks[claim.key])) != claim]
+        standing = ((claim, self._under(claim, marks[claim.key], added[claim.id])) for claim in claims)
+        changes = [(old, new) for old, new in standing if new != old]
         self._revisions.restand([new for _, new in changes])
         self.follow(SourceWriter(self._session).touches([new.id for _, new in changes]))
         return changes
@@ -72,7 +80,7 @@ class Derived:
         for binder in self._binders.values():
             binder.settle()
 
-    def _under(self, claim: Marked, marks: Sequence[Mark]) -> Marked:
+    def _under(self, claim: Marked, marks: Sequence[Mark], imposed: Audience) -> Marked:
         # A mark is about what stood before it. The same claim, recorded or accepted later, starts afresh.
         decisions = {mark.kind: mark.revision for mark in marks if mark.detail.startswith(f"{claim.added}.")}
         marks = [mark for mark in marks if mark.revision > decisions.get(MarkKind.ACCEPT, claim.added)]
@@ -83,6 +91,8 @@ class Derived:
         elif MarkKind.REJECT in decisions:
             status = Status.REJECTED.value
         audience = claim.own_audience
+        if imposed:
+            audience = self._bindings.intern(Audience.strictest([self._bindings.audience(audience), imposed]))
         if grants := {Grant(*json.loads(mark.detail)) for mark in marks if mark.kind == MarkKind.REVEAL}:
             secrets = () if Grant(tier=PUBLIC_TIER) in grants else self._bindings.audience(audience)
             audience = self._bindings.intern(Audience(secret | grants for secret in secrets))

@@ -8,6 +8,7 @@ from lore_engine.checks.run import Outcome, recheck
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.load import Counts, Load, Source
 from lore_engine.ingest.mentioning import find_mentions
+from lore_engine.ingest.restricting.run import restrict
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
@@ -57,6 +58,7 @@ class Loader:
 
     def finish(self) -> Outcome:
         """Follows up all that has changed since the loader was made."""
+        restrict(self.session, self.config, self.changes)
         find_mentions(self.session, self.config, self.changes)
         return recheck(self.session, self.config, self.changes)
 

@@ -1,7 +1,7 @@
 """What a caller records, as the entities and facts of a revision."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from lore_engine.formats.fields import FieldReader
@@ -28,11 +28,6 @@ class Recording:
         self._view = view
         self._secret = default_secret(view)
         self._mistakes: list[str] = []
-        self._guarding = [
-            template
-            for name, template in view.config.templates.items()
-            if name in view.config.own_templates and any(field.min_tier for field in template.fields.values())
-        ]
 
     def fields(self, entities: Sequence[Any], facts: Sequence[Any]) -> dict[str, Any]:
         fields = {
@@ -58,13 +53,6 @@ class Recording:
 
     def _fact(self, given: Any) -> Item:
         item = self._object(given)
-        said = {snake(key): value for key, value in item.items()}
-        if self._guarding and "secret" not in said:
-            relation, inverse = self._view.ontology.relation(_text_of(said.get("relation", "")))
-            ends = ("object", "subject") if inverse else ("subject", "object")
-            for end, key in zip(ends, (relation.name, relation.spec.inverse or ""), strict=True):
-                for owner in self._view.cast.matching(_text_of(said.get(end, ""))):
-                    self._refuse_restricted(owner, [key])
         return {key: self._party(value) if snake(key) in _PARTIES else value for key, value in item.items()}
 
     def _party(self, given: Any) -> Any:
@@ -73,21 +61,12 @@ class Recording:
         is_secret_note = len(found) == 1 and found[0].card.paths and self._view.cast.is_secret(found[0])
         return found[0].id if is_secret_note else given
 
-    def _refuse_restricted(self, known: Entity, keys: Collection[str]) -> None:
-        """A template restricts only what is read through it, so the same field would be public from here."""
-        for template in self._guarding:
-            restricted = [key for key in keys if (field := template.field(key)) and field.min_tier]
-            if restricted and known.is_a(template.type, self._view.ontology):
-                fix = "write it with that template's tool, or give it a `secret`"
-                raise BadValueError(f"`{restricted[0]}` is a restricted field of {template.id}; {fix}")
-
     def _entity(self, given: Any) -> Item:
         """Under a name or id that is taken, an item adds to that entity and does not make a twin."""
         item = _in_usual_spelling(self._object({NAME: given} if isinstance(given, str) else given))
         known = self._with_id(item) if ID in item else self._with_name(item)
         if known is None:
             return item
-        self._refuse_restricted(known, list(_open_keys(item)))
         if ID not in item and isinstance(item[NAME], str):
             del item[NAME]
         if item.get(ID) not in known.card.ids:
@@ -125,15 +104,6 @@ def _in_usual_spelling(item: Item) -> Item:
     usual = {key: snake(key) for key in item if snake(key) in _TELLING_KEYS and snake(key) not in item}
     spelled = {usual.get(key, key): value for key, value in item.items()}
     return {key: value for key, value in spelled.items() if not (key == ID and value == "")}
-
-
-def _open_keys(item: Item) -> Iterator[str]:
-    """The properties and relations that an entity is given with no `secret` of their own."""
-    for key, given in item.items():
-        for value in given if isinstance(given, list) else [given]:
-            said = {snake(name): part for name, part in value.items()} if isinstance(value, dict) else {}
-            if "secret" not in said:
-                yield _text_of(said.get(TYPE, said.get("relation", ""))) if snake(key) == "relations" else key
 
 
 def _text_of(value: Any) -> str:

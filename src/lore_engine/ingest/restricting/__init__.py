@@ -1,0 +1,1 @@
+"""The secrecy that a claim takes from other sources, and that its own reader therefore cannot give it."""

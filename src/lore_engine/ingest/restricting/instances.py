@@ -1,0 +1,125 @@
+"""A template's tiers hold for whatever is of its type, be it written under the template or anywhere else."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+
+from lore_engine.formats.guarding import holders_of
+from lore_engine.model.claim import ID
+from lore_engine.model.config import Config
+from lore_engine.model.names import snake
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant
+from lore_engine.model.template import PATH_STEP, SECRECY, Field, Template
+from lore_engine.store.restrictable import Held, Restrictable
+from lore_engine.store.rows import Kind, Touch
+
+
+class Guardian:
+    def __init__(self, store: Restrictable, config: Config, audience_of: Callable[[int], Audience]) -> None:
+        self._store, self._config, self._audience_of = store, config, audience_of
+        self._asks_for = cache(self._asks)
+
+    def on_instances(self, touches: Sequence[Touch] | None) -> Iterator[tuple[Held, Audience]]:
+        """What has been touched may have been an instance until now, so all its claims are given."""
+        if not _guarding(self._config):
+            return
+        touched = None if touches is None else set(self._owners(touches))
+        instances = self._instances(touched)
+        keys = set(instances) if touched is None else touched
+        links: dict[int, list[Held]] = defaultdict(list)
+        for relation, ends in _guarded_ends(self._config).items():
+            for claim in {claim for end in ends for claim in self._store.links(keys, relation, end)}:
+                yield claim, EVERYBODY
+                for end in ends:
+                    links[getattr(claim, end)].append(claim)
+        instances |= self._instances(links.keys() - keys)  # A link may be guarded at its other end too.
+        values: dict[int, list[Held]] = defaultdict(list)
+        for claim in self._store.values(keys.union(instances)):
+            yield claim, EVERYBODY
+            values[claim.subject].append(claim)
+        for key, templates in instances.items():
+            for template in templates:
+                yield from self._on_instance(template, values[key], links[key])
+
+    def _owners(self, touches: Iterable[Touch]) -> Iterator[int]:
+        for touch in touches:
+            if touch.kind == Kind.RELATION:
+                yield from (
+                    getattr(touch, end) for end in _guarded_ends(self._config).get(touch.predicate, ())
+                )
+            elif touch.kind != Kind.LOG_ENTRY:
+                yield touch.subject
+
+    def _instances(self, keys: Collection[int] | None) -> dict[int, list[Template]]:
+        found = ((key, _templates_for(self._config, types)) for key, types in self._store.types(keys))
+        return {key: templates for key, templates in found if templates}
+
+    def _on_instance(
+        self, template: Template, values: Sequence[Held], links: Sequence[Held]
+    ) -> Iterator[tuple[Held, Audience]]:
+        definitions = [claim for claim in values if claim.predicate == ID and claim.is_canon]
+        # One definition is enough to hide the entity, and a later one must not undo a reveal.
+        first = min(definitions, key=lambda claim: (claim.added, claim.value, claim.own_audience))
+        groups = [PATH_STEP.join((first.value, template.of[0]))] if template.of_path else []
+
+        def lacking(tier: str, claims: Iterable[Held]) -> Audience:
+            if tier not in self._config.tiers:
+                return AUTHOR_ONLY
+            is_asked_for = any(self._asks_for(claim.own_audience, tier) for claim in claims)
+            return EVERYBODY if is_asked_for else holders_of(template, [snake(tier)], groups)
+
+        if template.default_tier:
+            yield first, lacking(template.default_tier, definitions)
+        for claim in values:
+            field = template.field(claim.predicate)
+            if field and field.name == SECRECY and claim.is_canon:
+                yield first, lacking(claim.value, definitions)
+            if field and field.min_tier:
+                yield claim, lacking(field.min_tier, [claim])
+        for field in (field for field in template.references if field.min_tier):
+            relation, ends = _relation_of(self._config, field)
+            for claim in links:
+                if claim.predicate == relation and first.subject in (getattr(claim, end) for end in ends):
+                    yield claim, lacking(field.min_tier, [claim])
+
+    def _asks(self, audience: int, written: str) -> bool:
+        """Whether an audience asks for a tier already, as that of whatever was read through a template does."""
+        reach, tier = self._config.tiers.reach, snake(written)
+        return tier in reach([]) or any(
+            Grant(tier=tier) in secret or all(tier in reach([grant.tier]) for grant in secret)
+            for secret in self._audience_of(audience)
+        )
+
+
+@lru_cache(maxsize=16)
+def _guarding(config: Config) -> list[Template]:
+    own = filter(None, (config.templates.get(name) for name in sorted(config.own_templates)))
+    return [
+        one
+        for one in own
+        if not one.is_log
+        and (one.default_tier or one.field(SECRECY) or any(field.min_tier for field in one.fields.values()))
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _templates_for(config: Config, types: str) -> list[Template]:
+    is_a = config.ontology.is_a
+    return [one for one in _guarding(config) if any(is_a(name, one.type) for name in types.split("|"))]
+
+
+@lru_cache(maxsize=16)
+def _guarded_ends(config: Config) -> Mapping[str, set[str]]:
+    """For each relation that some template restricts, the ends at which an instance stands."""
+    guarded: dict[str, set[str]] = {}
+    for field in (field for template in _guarding(config) for field in template.references if field.min_tier):
+        relation, ends = _relation_of(config, field)
+        guarded.setdefault(relation, set()).update(ends)
+    return guarded
+
+
+def _relation_of(config: Config, field: Field) -> tuple[str, Sequence[str]]:
+    relation, inverse = config.ontology.relation(field.name)
+    if relation.spec.symmetric:
+        return relation.name, ["subject", "object"]
+    return relation.name, ["object" if inverse else "subject"]
