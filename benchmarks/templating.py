@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Iterable
 from pathlib import Path
+from statistics import median
 
 from mcp import Client
 
@@ -61,9 +62,21 @@ async def measure(root: Path, entities: int) -> list[Result]:
         ):
             seconds, nothing = await side_by_side(ours, calls, bare, [NOTHING] * len(calls))
             ratios.append(Ratio(name, seconds, "no-op call", nothing, 10))
-    ratios.insert(1, Ratio("The first such list after a write", first, "no-op call", nothing, 10))
+        after = await _after_writes(ours, listings[:50])
+    ratios[1:1] = [
+        Ratio("The first such list after a write", after, "no-op call", nothing, 10),
+        Ratio("The first such list of a process", first, "no-op call", nothing),
+    ]
     reload = _reload(root.parent / "many")
     return [*ratios, within_a_second(f"Reloading {TEMPLATES} templates, one changed", reload)]
+
+
+async def _after_writes(ours: Client, listings: list[Call]) -> float:
+    times = []
+    for number, listing in enumerate(listings):
+        await timed(ours, ("add_job", {"code": f"New {number}", "pay": 950 + number, "status": "open"}))
+        times.append(await timed(ours, listing))
+    return median(times)
 
 
 def _write_world(root: Path, instances: int, entries: int, campaigns: int) -> None:

@@ -8,7 +8,7 @@ from lore_engine.export.frames import Item, audience_keys
 from lore_engine.export.yaml_text import Line
 from lore_engine.model.template import Field, Template
 from lore_engine.store.session import batches
-from lore_engine.view.table import Entries
+from lore_engine.view.entries import Entries
 from lore_engine.view.view import View
 
 _AT_ONCE = 1000

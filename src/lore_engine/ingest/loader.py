@@ -13,9 +13,10 @@ from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.store.bindings import BindingWriter
-from lore_engine.store.rows import SourceRow
+from lore_engine.store.rows import Kind, SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
+from lore_engine.store.touched import note_touched
 from lore_engine.view.views import stored_config
 
 
@@ -59,8 +60,15 @@ class Loader:
     def finish(self) -> Outcome:
         """Follows up all that has changed since the loader was made."""
         restrict(self.session, self.config, self.changes)
+        self._note_touched()
         find_mentions(self.session, self.config, self.changes)
         return recheck(self.session, self.config, self.changes)
+
+    def _note_touched(self) -> None:
+        if self.changes.sweeping:
+            note_touched(self.session, None)
+        elif touches := [touch for some in self.changes.by_setting.values() for touch in some]:
+            note_touched(self.session, {touch.subject for touch in touches if touch.kind > Kind.RELATION})
 
     @contextmanager
     def deriving(self) -> Iterator[Derived]:

@@ -1,18 +1,22 @@
 """Reading one field of many entities, and the entries of a log, as one viewer may see them."""
 
+import json
 from collections.abc import Collection, Iterator
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import bindparam, or_, select, union
+from sqlalchemy import ColumnElement, and_, bindparam, or_, select, union
 
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX, log_shelf
 from lore_engine.store.rows import Kind
-from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources
+from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import Lens, Sight, constant
 from lore_engine.store.statements import Statement, prebuilt
+from lore_engine.store.touched import touched_since
 
 c, r = claims.c, references.c
 
@@ -20,6 +24,11 @@ _OURS = c.setting == bindparam("setting")
 _OF_PREDICATE = c.predicate == bindparam("predicate")
 _TEXTS_OF = select(r.text).where(r.entity.in_(KEYS), r.setting == bindparam("setting"))
 _BINDINGS = select(r.text, r.entity, r.binding).where(r.key.in_(KEYS))
+_PLACES = select(citations.c.claim, sources.c.file, citations.c.position).where(
+    citations.c.claim.in_(KEYS), sources.c.key == citations.c.source
+)
+_when = itemgetter(3, 5)
+"""An entry's first day, and the revision that added it."""
 
 Dated = tuple[int, str, str, int, int]
 """A row's key, its value, and the label and bounds of its date."""
@@ -37,6 +46,13 @@ class Columns:
         self._lens = sight.lens
         self._given = {"setting": setting, **sight.parameters}
 
+    def generation(self) -> int:
+        return self._session.generation()
+
+    def touched_since(self, generation: int) -> set[int] | None:
+        """The entities whose values may have changed, visible or not. None if that is not known."""
+        return touched_since(self._session, generation)
+
     def of_type(self, name: str) -> list[int]:
         return [key for (key,) in self._session.rows(_of_type(self._lens), name=name, **self._given)]
 
@@ -47,8 +63,14 @@ class Columns:
             return iter(self._session.rows(statement, predicate=predicate, **self._given))
         return self._session.among(statement, among, predicate=predicate, **self._given)
 
-    def edges(self, predicate: str) -> Iterator[tuple[int, int]]:
-        return iter(self._session.rows(_edges(self._lens), predicate=predicate, **self._given))
+    def edges(
+        self, predicate: str, backward: bool, among: Collection[int] | None
+    ) -> Iterator[tuple[int, int]]:
+        """From subject to object, or `backward`. They lead from `among`, or from any entity."""
+        statement = _edges(self._lens, backward, among is not None)
+        if among is None:
+            return iter(self._session.rows(statement, predicate=predicate, **self._given))
+        return self._session.among(statement, among, predicate=predicate, **self._given)
 
     def days(self, longest: int) -> list[int]:
         """In order, the first day of each date that anything begins or ends on, unless it is vaguer than this."""
@@ -60,10 +82,16 @@ class Columns:
         shelf = log_shelf(self._setting, template)
         given = self._given | {"setting": shelf, "predicate": LOG_PREFIX + template}
         if filed_under is None:
-            return list(self._session.rows(_entries(self._lens, False), **given))
-        texts = self._session.among(_TEXTS_OF, filed_under, setting=self._setting)
-        keys = "[" + ",".join(str(log_key(shelf, text)) for (text,) in texts) + "]"
-        return list(self._session.rows(_entries(self._lens, True), keys=keys, **given))
+            rows = self._session.rows(_entries(self._lens, False), **given)
+        else:
+            texts = self._session.among(_TEXTS_OF, filed_under, setting=self._setting)
+            keys = json.dumps([log_key(shelf, text) for (text,) in texts])
+            rows = self._session.rows(_entries(self._lens, True), keys=keys, **given)
+        # Citations lie scattered too, so they are read only to settle a tie.
+        tied = {row[0] for pair in pairwise(rows) if _when(pair[0]) == _when(pair[1]) for row in pair}
+        if places := {claim: place for claim, *place in self._session.among(_PLACES, tied)}:
+            rows = sorted(rows, key=lambda row: (_when(row), places.get(row[0]), row[1]))
+        return [row[:-1] for row in rows]
 
     def bindings(self, reference_keys: Collection[int]) -> Iterator[tuple[str, int, int]]:
         """What references are bound to for the author. Whether a viewer may follow them is not decided here."""
@@ -97,24 +125,24 @@ def _of_type(lens: Lens) -> Statement:
 @prebuilt
 def _values(lens: Lens, by_keys: bool) -> Statement:
     holding = or_(lens.columns(claims)["until_label"] == "", c.kind == constant(Kind.EXISTENCE))
-    wanted = (
-        (c.subject.in_(KEYS), c.predicate.concat("") == bindparam("predicate"))
-        if by_keys
-        else (_OF_PREDICATE,)
-    )
-    return _dated(c.subject).where(*wanted, IS_VALUE, _OURS, holding, lens.admits(claims))
+    wanted = _among(c.subject) if by_keys else _OF_PREDICATE
+    return _dated(c.subject).where(wanted, IS_VALUE, _OURS, holding, lens.admits(claims))
 
 
 @prebuilt
-def _edges(lens: Lens) -> Statement:
-    return select(c.subject, c.object).where(_OF_PREDICATE, IS_LINK, _OURS, lens.admits(claims))
+def _edges(lens: Lens, backward: bool, by_keys: bool) -> Statement:
+    start, end = (c.object, c.subject) if backward else (c.subject, c.object)
+    wanted = _among(start) if by_keys else _OF_PREDICATE
+    return select(start, end).where(wanted, IS_LINK, _OURS, lens.admits(claims))
+
+
+def _among(end: ColumnElement[int]) -> ColumnElement[bool]:
+    """Given entities, their own index is the better one. This hides the predicate's from the planner."""
+    return and_(end.in_(KEYS), c.predicate.concat("") == bindparam("predicate"))
 
 
 @prebuilt
 def _entries(lens: Lens, by_keys: bool) -> Statement:
-    cited = claims.join(citations, citations.c.claim == c.id).join(
-        sources, sources.c.key == citations.c.source
-    )
-    wanted = c.subject.in_(KEYS) if by_keys else _OF_PREDICATE
-    entries = _dated(c.id).select_from(cited).where(wanted, IS_VALUE, _OURS, lens.admits(claims))
-    return entries.order_by(c.from_earliest, c.added, sources.c.file, citations.c.position, c.value)
+    wanted = and_(c.subject.in_(KEYS), IS_ENTRY) if by_keys else and_(_OF_PREDICATE, _OURS)
+    entries = _dated(c.id).add_columns(c.added).where(wanted, IS_VALUE, lens.admits(claims))
+    return entries.order_by(c.from_earliest, c.added)

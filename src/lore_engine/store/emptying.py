@@ -4,6 +4,7 @@ from sqlalchemy import delete
 
 from lore_engine.store.schema import metadata
 from lore_engine.store.session import Session
+from lore_engine.store.touched import note_touched
 
 _KEPT = ("state", "tokens", "vectors")
 """Tokens live nowhere else, and vectors are a cache that is dear to fill."""
@@ -14,4 +15,5 @@ def empty(session: Session) -> None:
         if table.name not in _KEPT:
             session.run(delete(table))
     session.texts.empty()
+    note_touched(session, None)
     session.set_state(config=None, calendars="", nows="", journal="", templates="", checked="", date_kinds=0)

@@ -35,8 +35,9 @@ def _table(name: str, key: str, /, **columns: Any) -> Table:
     return Table(name, metadata, primary, *(Column(column, kind) for column, kind in columns.items()))
 
 
-def _partial(name: str, where: ColumnElement[bool], *columns: Column[Any]) -> Index:
-    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+def _partial(name: str, where: ColumnElement[bool], *columns: ColumnElement[Any]) -> Index:
+    """`store.postgres` gives the condition to its own dialect, which is slow to import."""
+    return Index(name, *columns, sqlite_where=where)
 
 
 # One row. `generation` rises with every write. `config`, `calendars` and `templates` are the last good
@@ -55,6 +56,9 @@ state = _table(
     checked=Text,
     date_kinds=SmallInteger,
 )
+
+# A cache: the generation that each recent write began from, and the entities whose values it changed.
+touched = Table("touched", metadata, Column("generation", BigInteger), Column("entities", Text))
 
 # `digest` and `basis` tell whether the content, or the config it was read under, has changed.
 # Its claims are cited as lines of `file`, and by `label` if the writer gave one.
@@ -221,6 +225,7 @@ IS_DOUBTFUL = references.c.binding > literal_column("1")
 IS_VALUE = claims.c.object.is_(None)
 # With `=`, SQLite would plan each statement that binds a predicate again, to see if this index serves it.
 IS_TYPE = claims.c.predicate.like(literal_column("'type'"))
+IS_ENTRY = claims.c.kind < literal_column("0")
 
 _c = claims.c
 _partial("claims_values", IS_VALUE, _c.subject, _c.kind)
@@ -240,5 +245,13 @@ DEFERRABLE = (
     _partial("claims_types", IS_TYPE, _c.value, _c.subject),
     Index("refs_probe", references.c.probe),
     Index("refs_short_probe", references.c.short_probe),
+    # A campaign's entries lie scattered through a long log. This holds them together, with all that a
+    # total reads. PostgreSQL would refuse a long entry in an index.
+    _partial(
+        "claims_entries",
+        IS_ENTRY,
+        *_c["subject", "kind", "object", "from_earliest", "added", "from_latest", "from_label", "value"],
+        *_c["retracted", "status", "audience", "subject_reference", "object_reference"],
+    ).ddl_if(dialect="sqlite"),
     Index("refs_entity", references.c.entity),
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lore_engine.model.meaning import logged_fields
 from lore_engine.model.template import WINDOW, Field
 from lore_engine.time.date import Date
-from lore_engine.view.table import table_of
+from lore_engine.view.tables import table_of
 from lore_engine.view.view import View
 
 

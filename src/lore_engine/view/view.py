@@ -28,12 +28,15 @@ from lore_engine.view.meaning import NO_MEANING, Meaning
 T = TypeVar("T")
 
 _MOST_ANSWERS = 256
+_MOST_FOLLOWED = 64
 
 
 @dataclass
 class Memory(cast.Memory):
     answers: dict[Hashable, Any] = field(default_factory=dict)
     indexes: dict[str, Any] = field(default_factory=dict)
+    lasting: dict[Hashable, Any] = field(default_factory=dict)
+    """What outlasts a write. All viewers share it, so its keys tell them apart."""
 
 
 class View:
@@ -78,6 +81,24 @@ class View:
             self._memory.indexes[name] = build()
         index: T = self._memory.indexes[name]
         return index
+
+    def followed(self, name: Hashable, build: Callable[[], T], follow: Callable[[T, set[int]], T]) -> T:
+        """For what is made from the values of many entities. After a write, `follow` gives it anew from
+        how it was and the entities touched, which may be hidden ones.
+        """
+        lasting, sight = self._memory.lasting, self.sight
+        key = name, self.setting.id, self.calendar.now, sight.lens, *sight.parameters.values()
+
+        def catch_up() -> T:
+            config, generation, earlier = lasting.get(key, (None, 0, None))
+            touched = self.columns.touched_since(generation) if config is self.config else None
+            current = build() if touched is None else follow(earlier, touched)
+            lasting[key] = self.config, self.columns.generation(), current
+            for oldest in list(lasting)[:-_MOST_FOLLOWED]:
+                lasting.pop(oldest, None)
+            return current
+
+        return self.remembered(name, catch_up)
 
     def may_see(self, template: Template, tier: str, clearance: Clearance | None = None) -> bool:
         """Whether this viewer holds a tier that a template asks for: anywhere, or within its faction."""

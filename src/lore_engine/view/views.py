@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lore_engine.inference.embedder import Embedder
 from lore_engine.model.config import Config, Setting
@@ -56,6 +56,7 @@ class _Edition:
     generation: int
     config: Config
     templates_in_use: frozenset[str]
+    lasting: dict[Hashable, Any]
     outlooks: dict[Hashable, _Outlook] = field(default_factory=dict)
     audiences: Mapping[int, Audience] | None = None
 
@@ -135,6 +136,7 @@ class Snapshot:
         outlook = self._edition.outlooks.get(key)
         if outlook is None:
             outlook = work_out()
+            outlook.memory.lasting = self._edition.lasting
             recent = list(self._edition.outlooks.items())[-_MOST_OUTLOOKS:]
             self._edition.outlooks = {**dict(recent), key: outlook}
         setting, sight, clearance, memory = outlook
@@ -168,6 +170,7 @@ class Views:
         self._model = Model(embedder)
         self._store = store
         self._edition: _Edition | None = None
+        self._lasting: dict[Hashable, Any] = {}
 
     @contextmanager
     def snapshot(self, viewer: Viewer = AUTHOR) -> Iterator[Snapshot]:
@@ -175,7 +178,10 @@ class Views:
             generation, edition = session.generation(), self._edition
             if edition is None or edition.generation != generation:
                 edition = self._edition = _Edition(
-                    generation, stored_config(session), SourceWriter(session).templates_in_use()
+                    generation,
+                    stored_config(session),
+                    SourceWriter(session).templates_in_use(),
+                    self._lasting,
                 )
             yield Snapshot(session, edition, viewer, self._model)
 

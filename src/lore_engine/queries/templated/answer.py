@@ -36,7 +36,8 @@ from lore_engine.templates.catalog import source_of
 from lore_engine.templates.parameters import FILTER_BY, SORT_BY
 from lore_engine.templates.reads import COUNT
 from lore_engine.templates.where import conditions, field_of
-from lore_engine.view.table import Table, table_of
+from lore_engine.view.table import Table
+from lore_engine.view.tables import table_of
 from lore_engine.view.view import View
 
 _MOST_IN_A_LIST = 25
@@ -63,6 +64,12 @@ def _as_asked(view: View, query: Query, arguments: Mapping[str, Any]) -> Query:
 
 def _source(view: View, query: Query) -> Template:
     return source_of(view.config.templates, view.ontology, query.source)
+
+
+def _is_filed_by(template: Template, condition: Condition) -> bool:
+    """A log is filed under its first reference, so the store itself can meet a condition on that."""
+    first = template.references[0] if template.is_log and template.references else None
+    return bool(first and not (first.many or first.min_tier) and condition[:2] == ((first.name,), "eq"))
 
 
 class _Run:
@@ -96,14 +103,10 @@ class _Run:
 
     def _rows(self, view: View, query: Query) -> tuple[Table, Sequence[int]]:
         template, where = _source(view, query), list(self._given(query.where))
-        first = template.references[0] if template.is_log and template.references else None
-        named = next(
-            (one.value for one in where if first and not first.many and one[:2] == ((first.name,), "eq")),
-            None,
-        )
-        filed_under = (
-            None if named is None else frozenset(key_for(self._view, name) for name in texts_of(named))
-        )
+        filed_under = None
+        if filing := next((one for one in where if _is_filed_by(template, one)), None):
+            filed_under = frozenset(key_for(self._view, name) for name in texts_of(filing.value))
+            where.remove(filing)
         table = table_of(view, template, filed_under)
         return table, matching(view, table, table.rows, where, self._view)
 
@@ -180,7 +183,7 @@ class _Run:
         rows = matching(view, table, rows, self._given(total.where), self._view)
         if field is None:
             return len(rows)
-        column = table.column(view, field)
+        column = table.covering(view, field, rows)
         values = [value for row in rows for value in column.get(row, ())]
         if total.how == "count":
             return sum(row in column for row in rows)
@@ -205,7 +208,7 @@ class _Run:
 
     def _groups(self, table: Table, rows: Sequence[int], query: Query) -> list[Json]:
         view, field = self._view, open_field(self._view, table, query.group_by)
-        column, members = table.column(view, field), dict[Any, list[int]]()
+        column, members = table.covering(view, field, rows), dict[Any, list[int]]()
         for row in rows:
             for value in column.get(row, ()):
                 members.setdefault(value, []).append(row)

@@ -14,7 +14,7 @@ from lore_engine.queries.question import stem
 from lore_engine.queries.templated.answer import answer
 from lore_engine.templates.catalog import source_of
 from lore_engine.view.mentions import mentions, names_in, words_in
-from lore_engine.view.table import table_of
+from lore_engine.view.tables import table_of
 from lore_engine.view.view import View
 
 _MOST_ROWS = 5

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import compress, filterfalse
 from typing import Any
 
 from lore_engine.model.binding import entity_key
@@ -48,7 +49,7 @@ def matching(
     """Names in the conditions are read as `asker` knows them, even where `view` sees more."""
     for path, how, value in where:
         field = open_field(view, table, path[0])
-        column = table.column(view, field)
+        column = table.covering(view, field, rows)
         wanted = how != "not" and not (how == "exists" and texts_of(value) in (["false"], ["no"]))
         test = (
             _test(asker, field, how, value) if len(path) == 1 else _along(view, asker, path[1:], how, value)
@@ -58,9 +59,10 @@ def matching(
 
 
 def _kept(column: Column, rows: Sequence[int], test: Test, wanted: bool) -> list[int]:
-    # Rows are many and their values few, so each value is judged once.
-    passing = set(filter(test, set().union(*column.values())))
-    return [row for row in rows if passing.isdisjoint(column.get(row, ())) != wanted]
+    # Rows are many and their values few, so each is judged once.
+    cells = list(map(column.get, rows))
+    passing = {cell for cell in set(cells) if any(map(test, cell or ())) == wanted}
+    return list(compress(rows, map(passing.__contains__, cells)))
 
 
 def _along(view: View, asker: View, path: Sequence[str], how: str, value: Any) -> Test:
@@ -95,7 +97,7 @@ def _test(view: View, field: Field, how: str, value: Any) -> Test:
         return lambda ref: ref.key in keys
     if field.type == "time_ref" or how in ("since", "until"):
         tests = [_on_time(how, view.date(text)) for text in texts]
-        return lambda cell: any(test(cell) for test in tests)
+        return tests[0] if len(tests) == 1 else lambda cell: any(test(cell) for test in tests)
     if how == "contains":
         return lambda cell: any(slug(text) in slug(texts_of(cell)[0]) for text in texts)
     try:
@@ -105,7 +107,8 @@ def _test(view: View, field: Field, how: str, value: Any) -> Test:
     if compare := _COMPARISONS.get(how):
         if not all(map(is_number, wanted)):
             raise BadValueError(f"`{how}` compares `{field.name}` with a number")
-        return lambda cell: is_number(cell) and all(compare(cell, one) for one in wanted)
+        bound = max(wanted) if how in ("gt", "gte") else min(wanted)
+        return lambda cell: is_number(cell) and compare(cell, bound)
     same = set(map(_folded, wanted))
     return lambda cell: _folded(cell) in same
 
@@ -142,12 +145,14 @@ def in_order(view: View, table: Table, rows: Sequence[int], keys: Sequence[str])
     """Rows that lack a value come last, whichever way it is sorted."""
     for key in reversed(keys):
         field = open_field(view, table, key.removeprefix("-"))
-        column = table.column(view, field)
-        having = [row for row in rows if row in column]
-        values = sorted({column[row][0] for row in having}, key=lambda value: rank(view, field, value))
-        places = {value: place for place, value in enumerate(values)}
-        having.sort(key=lambda row: places[column[row][0]], reverse=key.startswith("-"))
-        rows = having + [row for row in rows if row not in column]
+        column = table.covering(view, field, rows)
+        having = list(filter(column.__contains__, rows))
+        firsts = [column[row][0] for row in having]
+        values = sorted(set(firsts), key=partial(rank, view, field))
+        place_of = {value: place for place, value in enumerate(values)}
+        places = dict(zip(having, map(place_of.__getitem__, firsts), strict=True))
+        having.sort(key=places.__getitem__, reverse=key.startswith("-"))
+        rows = [*having, *filterfalse(column.__contains__, rows)]
     return rows
 
 

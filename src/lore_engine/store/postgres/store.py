@@ -11,6 +11,7 @@ from lore_engine.model.problem import StoreError
 from lore_engine.store.database import NEXT_GENERATION, Store
 from lore_engine.store.postgres.pool import Address, Pool
 from lore_engine.store.postgres.session import PostgresSession
+from lore_engine.store.schema import metadata
 from lore_engine.store.session import Session
 from lore_engine.store.versions import bring_up_to_date, is_current
 
@@ -27,6 +28,9 @@ _IN_DOUBT = (
     "PostgreSQL went away while this was being saved, so it was saved either whole or not at all. "
     "Look before you repeat it"
 )
+
+for _index in (index for table in metadata.tables.values() for index in table.indexes):
+    _index.dialect_options["postgresql"]["where"] = _index.dialect_options["sqlite"]["where"]
 
 
 class PostgresStore(Store):

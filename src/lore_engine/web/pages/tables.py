@@ -11,7 +11,8 @@ from lore_engine.queries.templated.filtering import in_order, matching
 from lore_engine.time.date import Date
 from lore_engine.tools.templated import GROUP
 from lore_engine.view.entity import Entity
-from lore_engine.view.table import Ref, Table, table_of
+from lore_engine.view.table import Ref, Table
+from lore_engine.view.tables import table_of
 from lore_engine.view.view import View
 from lore_engine.web import words
 from lore_engine.web.paging import leaf_of

@@ -1,0 +1,101 @@
+"""A log's entries as a table."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
+
+from lore_engine.model.binding import reference_key
+from lore_engine.model.claim import Citation
+from lore_engine.model.template import WINDOW, Field, Template
+from lore_engine.store.rows import Binding
+from lore_engine.time.date import Date
+from lore_engine.view.clearance import Clearance
+from lore_engine.view.table import Column, Ref, Table, partners, typed
+from lore_engine.view.view import View
+
+Entry = dict[str, list[str]]
+
+_FEW = 2000
+"""So many entries are typed again for each query sooner than the rest of their column is typed once."""
+
+
+class Entries(Table):
+    """A row is a claim's id, which orders nothing and is never shown."""
+
+    def __init__(self, view: View, template: Template, filed_under: Collection[int] | None) -> None:
+        stored = view.columns.entries(template.id, filed_under)
+        written = json.loads(f"[{','.join(row[1] for row in stored)}]")
+        self._values: dict[int, Entry] = dict(zip((row[0] for row in stored), written, strict=True))
+        self._dates = {row[0]: Date(*row[2:]) for row in stored}
+        _withhold(view, template, list(zip(self._dates.values(), written, strict=True)))
+        names = [field.name for field in template.references]
+        texts = {text for name in names for entry in written for text in entry.get(name, ())}
+        self._refs = _followed(view, texts)
+        rows = list(self._values)
+        if hidden := texts - self._refs.keys():
+            rows = [
+                row
+                for row in rows
+                if all(hidden.isdisjoint(self._values[row].get(name, ())) for name in names)
+            ]
+        super().__init__(template, rows)
+
+    def as_written(self, row: int) -> Entry:
+        """The fields of an entry that its viewer may see."""
+        return {self.template.time: [self._dates[row].label], **self._values[row]}
+
+    def covering(self, view: View, field: Field, rows: Collection[int]) -> Column:
+        return self.cells(view, field, rows) if len(rows) <= _FEW else self.column(view, field)
+
+    def citations(self, view: View, rows: Sequence[int]) -> Mapping[int, list[Citation]]:
+        return {row: [citation] for row, citation in view.citations(rows).items()}
+
+    def _fetch(self, view: View, field: Field, rows: Collection[int] | None) -> Column:
+        rows = self.rows if rows is None else rows
+        if field.name in (WINDOW, self.template.time):
+            return {row: (self._dates[row],) for row in rows}
+        read = self._refs.__getitem__ if field.type == "ref" else cache(partial(typed, view, field))
+        values, name = self._values, field.name
+        return {row: tuple(map(read, texts)) for row in rows if (texts := values[row].get(name))}
+
+
+def _withhold(view: View, template: Template, dated: list[tuple[Date, Entry]]) -> None:
+    """An entry is stored whole, so the fields that this viewer may not see are taken out here."""
+    held = view.clearance
+    for field in (field for field in template.fields.values() if field.min_tier):
+        earlier = [entry for date, entry in dated if date.latest <= held.until]
+        later = [entry for date, entry in dated if date.latest > held.until]
+        for clearance, entries in ((held, earlier), (held.remaining, later)):
+            for entry in _closed(view, template, field.min_tier, clearance, entries):
+                entry.pop(field.name, None)
+
+
+def _closed(
+    view: View, template: Template, tier: str, clearance: Clearance, entries: list[Entry]
+) -> list[Entry]:
+    if not view.may_see(template, tier, clearance):
+        return entries
+    hop = template.field(template.of[0]) if template.of_path else None
+    if hop is None or not view.sight.lens.restricted or tier in clearance.anywhere:
+        return []
+    # The tier is held only within some factions, and so opens only the entries whose path leads to one.
+    keys = clearance.groups_with(tier)
+    for step in reversed(template.of[1:]):
+        keys = {key for key, others in partners(view, step).items() if not keys.isdisjoint(others)}
+    refs = _followed(view, {text for entry in entries for text in entry.get(hop.name, ())})
+    ours = {text for text, ref in refs.items() if ref.key in keys}
+    return [entry for entry in entries if ours.isdisjoint(entry.get(hop.name, ()))]
+
+
+def _followed(view: View, texts: Collection[str]) -> dict[str, Ref]:
+    """What each reference means to this viewer. One that goes to a secret, or through one, is left out."""
+    refs = {}
+    for text, key, binding in view.columns.bindings([reference_key(view.setting.id, text) for text in texts]):
+        seen = [entity.key for entity in view.cast.matching(text)] if view.sight.lens.restricted else None
+        if binding == Binding.PLACEHOLDER or (
+            binding == Binding.AMBIGUOUS and (seen is None or len(seen) > 1)
+        ):
+            refs[text] = Ref(key, text)
+        elif seen is None or key in seen:
+            refs[text] = Ref(key)
+    return refs
