@@ -29,6 +29,8 @@ OLDEST_SQLITE = (3, 35)
 
 _PRAGMAS = ("page_size = 8192", "cache_size = -48000", "journal_size_limit = 8000000", "threads = 2")
 _BUSY_SECONDS, _SILENT_SECONDS = 0.5, 5
+_MOST_READERS = 8
+"""Each has a cache of its own, and Python runs one at a time anyway."""
 
 
 class SqliteStore(Store):
@@ -38,7 +40,7 @@ class SqliteStore(Store):
         """That of the file, while the store is open."""
         self._idle: list[SqliteSession] = []
         # SQLite's waiters poll, so that one may starve. This process's own writers queue here.
-        self._turn = threading.Lock()
+        self._writers, self._readers = threading.Semaphore(1), threading.Semaphore(_MOST_READERS)
         options = {"isolation_level": None, "timeout": _BUSY_SECONDS, "cached_statements": 512}
         url = URL.create("sqlite", database=str(path))
         self._engine = create_engine(url, connect_args=options, max_overflow=-1)
@@ -50,8 +52,14 @@ class SqliteStore(Store):
             self.close()
             raise
 
-    def reading(self) -> AbstractContextManager[Session]:
-        return self._transaction("BEGIN")
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        self._take_turn(self._readers)
+        try:
+            with self._transaction("BEGIN") as session:
+                yield session
+        finally:
+            self._readers.release()
 
     @contextmanager
     def _writing(self, journalled: bool) -> Iterator[Session]:
@@ -102,8 +110,7 @@ class SqliteStore(Store):
 
     @contextmanager
     def _alone(self, synced: bool = True) -> Iterator[SqliteSession]:
-        if not self._turn.acquire(timeout=LOCK_SECONDS):
-            raise self._failure(LOCKED)
+        self._take_turn(self._writers)
         try:
             # Only EXTRA makes a commit outlast a power cut before the store has turned to WAL.
             synchronous = f"PRAGMA synchronous = {'EXTRA' if synced else 'NORMAL'}"
@@ -111,7 +118,11 @@ class SqliteStore(Store):
                 yield session
             self._wal.shorten()
         finally:
-            self._turn.release()
+            self._writers.release()
+
+    def _take_turn(self, queue: threading.Semaphore) -> None:
+        if not queue.acquire(timeout=LOCK_SECONDS):
+            raise self._failure(LOCKED)
 
     @contextmanager
     def _transaction(self, *beginning: str) -> Iterator[SqliteSession]:
