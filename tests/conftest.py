@@ -31,6 +31,18 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def program():
+    """Finds one of those that `.ci/servers` installs."""
+
+    def program(name):
+        if not (found := shutil.which(name)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH; see .ci/servers")
+        return found
+
+    return program
+
+
 @pytest.fixture
 def real_embedder(monkeypatch):
     """Turns the default model on. Ask for it before any fixture that opens a world."""

@@ -84,9 +84,7 @@ class Follower:
         if changed != {self._root / JOURNAL_FILE}:
             return bool(changed)
         try:
-            return await anyio.to_thread.run_sync(
-                self._with_engine, lambda engine: engine.writer.journal_has_changed()
-            )
+            return bool(await anyio.to_thread.run_sync(self._with_engine, _journal_has_changed))
         except LoreError:
             return True
 
@@ -112,3 +110,7 @@ class Follower:
             else:
                 log.error("%s", error)
         self._failure = error
+
+
+def _journal_has_changed(engine: Engine) -> bool:
+    return engine.writer.journal_has_changed()
