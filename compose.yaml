@@ -4,6 +4,8 @@ name: lore
 services:
   lore:
     build: .
+    # The database knows its world's folder by host and path, and each container would have a new name.
+    hostname: lore
     user: ${LORE_UID:-1000}:${LORE_GID:-1000}
     init: true
     restart: unless-stopped
@@ -28,10 +30,10 @@ services:
       bucket: {condition: service_completed_successfully}
 
   postgres:
-    image: pgvector/pgvector:pg17
+    image: pgvector/pgvector:pg18
     restart: unless-stopped
     shm_size: 1gb
-    volumes: ["postgres:/var/lib/postgresql/data"]
+    volumes: ["postgres:/var/lib/postgresql"]
     environment:
       POSTGRES_USER: lore
       POSTGRES_PASSWORD: *postgres-password

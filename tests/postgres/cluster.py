@@ -68,6 +68,6 @@ class Cluster:
     def _run(self, program, *arguments):
         command = [Path(shutil.which(program)).resolve(), *arguments]
         done = subprocess.run(
-            command, user=USER, cwd=self._folder, capture_output=True, text=True, check=False
+            command, user=USER, cwd=self._folder, capture_output=True, text=True, timeout=300, check=False
         )
         assert done.returncode == 0, done.stderr

@@ -25,6 +25,9 @@ def test_each_mistake_in_the_url_gets_one_line_without_the_password(cluster, mon
             cluster.url("absent"): "no such database",
             cluster.url(password=f"{PASSWORD}%zz"): "cannot be read",
             cluster.url().replace("postgresql", "mysql"): "cannot be read",
+            cluster.url() + "?sslmode=on": "cannot be read",
+            cluster.url() + "?connect_timeout=soon": "cannot be read",
+            cluster.url().replace("127.0.0.1", "127..0.1"): "cannot be read",
         }
         for url, advice in cases.items():
             assert advice in refusal(url, monkeypatch, tmp_path)

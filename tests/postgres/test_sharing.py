@@ -13,6 +13,7 @@ from lore_engine.model.viewer import AUTHOR
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from tests.postgres.cluster import Cluster
+from tests.web.conftest import client_of
 from tests.worlds import everything
 
 AXE = {"subject": "ann", "relation": "POSSESSES", "object": "axe"}
@@ -122,3 +123,15 @@ def test_a_replica_is_read_only_while_it_keeps_up(cluster, database, studio, mon
             assert not is_on_replica()
             replica.crash()
             assert things(World(engine)) == ["axe"]
+
+
+def test_no_request_holds_one_connection_while_it_waits_for_another(studio, monkeypatch):
+    """Enough of them at once would each hold one, and all wait."""
+    monkeypatch.setattr("lore_engine.store.postgres.store.READERS", 1)
+    monkeypatch.setattr("lore_engine.store.postgres.store.WRITERS", 1)
+    with client_of(studio) as client:
+        revision = client.post("/tools/record_facts", json={"facts": [AXE]}).json()["revision"]
+        assert client.get("/entity/ann?as=ann").status_code == 200
+        assert client.post("/draft", data={"text": "Ann Vale ruled the Old Keep."}).status_code == 200
+        assert client.post("/history", data={"undo": revision}).status_code == 200
+    assert things(studio.world) == []

@@ -22,6 +22,8 @@ class Copy(NamedTuple):
     def of(cls, root: Path, viewer: Viewer, name: str | None) -> Self:
         if name is not None and not name.strip():
             raise BadCallError("--name cannot be empty; give one, or leave it out")
+        if name is None and not root.is_dir():
+            raise BadCallError("the world's folder is not here to name the copy after; give --name")
         # A character may well have the id `author`.
         whose = f"as {viewer}" if viewer.character else str(viewer)
         return cls(name or root.name, whose, digest(str(root)), name is not None)

@@ -5,12 +5,20 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 _DOWN = "PostgreSQL does not answer. Check that it is running, and the host and port; then try again"
 _BUSY = "PostgreSQL has no connection to spare. Try again, or raise its max_connections"
+BAD_URL = (
+    "this cannot be read; write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+    "with any odd character percent-encoded, and check its options"
+)
+_TOO_LONG = "the server ended a long transaction. Raise its {}"
 _PASSWORD = "PostgreSQL refused the user name or the password"
 
 _BY_STATE = {
     "25006": "this server is read-only. Name the primary",
+    "25P03": _TOO_LONG.format("idle_in_transaction_session_timeout"),
+    "25P04": _TOO_LONG.format("transaction_timeout"),
     "3F000": "the schema in its search_path does not exist. Create it",
     "40001": "the replica cancelled this read. Try again, and turn its hot_standby_feedback on",
+    "40P01": "this met another process that was rebuilding the store. Try again",
     "42501": "this user may not do that. Make it the owner of the database",
     "42P07": "the database holds another program's tables. Give the world a database of its own",
     "53100": "the server's disk is full. Free some space and try again; nothing was written",
@@ -29,6 +37,7 @@ _BY_WORDS = {
     "does not exist": "the server has no such database, or no such user. Create it, or correct the name",
     "too many": _BUSY,
     "connection slots": _BUSY,
+    "invalid ": BAD_URL,
 }
 
 

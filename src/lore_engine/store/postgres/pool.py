@@ -11,7 +11,7 @@ from sqlalchemy import Connection, create_engine, exc
 
 from lore_engine.model.problem import StoreError
 from lore_engine.store.database import LOCK_SECONDS
-from lore_engine.store.postgres.failures import advice_on
+from lore_engine.store.postgres.failures import BAD_URL, advice_on
 from lore_engine.store.postgres.session import PostgresSession
 
 _DEFAULTS: dict[str, Any] = {
@@ -21,6 +21,8 @@ _DEFAULTS: dict[str, Any] = {
     "keepalives_idle": 10,
     "keepalives_interval": 5,
     "keepalives_count": 3,
+    # Keepalives are sent only while nothing waits to be acknowledged. This covers the other times.
+    "tcp_user_timeout": 30_000,
 }
 _SETTINGS = {
     # Planning a viewer's statement, let alone compiling it, takes far longer than running it.
@@ -37,6 +39,7 @@ _SETTINGS = {
     "tcp_keepalives_idle": 10,
     "tcp_keepalives_interval": 5,
     "tcp_keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
 }
 
 
@@ -51,8 +54,7 @@ class Address:
         with suppress(psycopg.ProgrammingError, ValueError):
             if self.url.startswith(("postgresql://", "postgres://")):
                 return _DEFAULTS | conninfo_to_dict(self.url) | {"client_encoding": "utf8"}
-        form = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any odd character percent-encoded"
-        raise StoreError(f"{self.variable} cannot be read; write it as {form}")
+        raise StoreError(f"{self.variable}: {BAD_URL}")
 
 
 class Pool:
@@ -104,7 +106,10 @@ class Pool:
                 return session
 
     def _connect(self) -> psycopg.Connection[Any]:
-        driver = psycopg.connect(autocommit=True, **self._options)
+        try:
+            driver = psycopg.connect(autocommit=True, **self._options)
+        except (psycopg.ProgrammingError, UnicodeError):  # An option's value, or the host's name.
+            raise StoreError(f"{self._variable}: {BAD_URL}") from None
         if driver.info.parameter_status("server_encoding") != "UTF8":
             driver.close()
             raise StoreError(
