@@ -23,6 +23,6 @@ def memory() -> None:
         complain(
             f"There is no {file} to import. If you have a memory, set MEMORY_FILE_PATH to its full path."
         )
-    from lore_engine.server.mcp import serve_stdio
+    from lore_engine.server.stdio import serve_stdio
 
     anyio.run(serve_stdio, logging_service(root, Toolbox.of(GROUP)))

@@ -53,7 +53,7 @@ def mcp(
         root, Toolbox.of(groups, _checked(root, viewer_from(character, at, tier, author)))
     )
     # The SDK takes longer to import than the other commands take to run.
-    from lore_engine.server.mcp import serve_stdio
+    from lore_engine.server.stdio import serve_stdio
 
     anyio.run(serve_stdio, service)
 

@@ -19,6 +19,7 @@ from lore_engine.server.auth import Admission, Pages
 from lore_engine.server.guard import SameSiteOnly, is_loopback
 from lore_engine.server.images import image_route
 from lore_engine.server.login import login_routes, refusal_page
+from lore_engine.server.oversize import explaining_oversize
 from lore_engine.server.pages import notice, page_routes, static_route
 from lore_engine.server.rest import rest_routes
 from lore_engine.server.service import Service
@@ -47,6 +48,7 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
     return Starlette(
         routes=routes,
         middleware=[
+            Middleware(explaining_oversize),
             Middleware(SameSiteOnly, hosts if on_loopback or hosts else None),
             Middleware(Admission, service, tokens_only=bool(hosts) or not on_loopback, pages=pages),
         ],

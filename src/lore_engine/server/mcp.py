@@ -7,7 +7,6 @@ from typing import Any
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import ListenHandler
 
 from lore_engine.model.problem import LoreError
@@ -75,9 +74,3 @@ def _described(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints
     )
-
-
-async def serve_stdio(service: Service) -> None:
-    server = mcp_server(service, lambda _: service.tools)
-    async with stdio_server() as (reads, writes), service.running():
-        await server.run(reads, writes, server.create_initialization_options())

@@ -31,7 +31,7 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 
-_LARGEST_FORM = 8 * 2**20
+LARGEST_FORM = 8 * 2**20
 _LONGEST_PARAMETER = 1000
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -43,7 +43,7 @@ Handler = Callable[[Engine, Visiting, Form], Response]
 
 def page_routes(service: Service) -> list[Route]:
     def route(path: str, page: str, handler: Handler, method: str = "GET") -> Route:
-        return Route(path, _endpoint(service, page, handler), methods=[method], max_body_size=_LARGEST_FORM)
+        return Route(path, _endpoint(service, page, handler), methods=[method], max_body_size=LARGEST_FORM)
 
     def ingest_problems(_engine: Engine, visit: Visit, _form: Form) -> Response:
         require(visit, "find_contradictions")

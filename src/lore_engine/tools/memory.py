@@ -3,7 +3,7 @@
 # ruff: noqa: N803
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import Field
 
@@ -14,10 +14,13 @@ from lore_engine.queries import graph
 from lore_engine.queries.paging import Json
 from lore_engine.tools.memory_tool import Reply, memory_tool
 from lore_engine.tools.tool import Access
+from lore_engine.tools.write import MOST_ITEMS
 from lore_engine.view.view import View
 
 Drafting = Callable[[Remembering], Draft | None]
-Names = Annotated[list[str], Field(description="Each exactly as it is spelled, capitals included.")]
+Item = TypeVar("Item")
+Many = Annotated[list[Item], Field(max_length=MOST_ITEMS)]
+Names = Annotated[Many[str], Field(description="Each exactly as it is spelled, capitals included.")]
 
 
 def _added(access: Access, action: str, key: str, drafting: Drafting) -> Json:
@@ -43,7 +46,7 @@ def _deleted(access: Access, what: str, drafting: Drafting) -> Json:
 
 
 @memory_tool
-def create_entities(access: Access, entities: list[GraphEntity]) -> Json:
+def create_entities(access: Access, entities: Many[GraphEntity]) -> Json:
     """Add entities to the knowledge graph, each with a type and observations: short facts about it.
     One whose name is taken is skipped, so use add_observations for those. Gives the ones that are new.
     """
@@ -51,7 +54,7 @@ def create_entities(access: Access, entities: list[GraphEntity]) -> Json:
 
 
 @memory_tool
-def create_relations(access: Access, relations: list[GraphRelation]) -> Json:
+def create_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     """Link entities of the knowledge graph, `from` one name `to` another. Word each relationType in the
     active voice, such as works_at. Gives the relations that are new.
     """
@@ -59,7 +62,7 @@ def create_relations(access: Access, relations: list[GraphRelation]) -> Json:
 
 
 @memory_tool
-def add_observations(access: Access, observations: list[Addition]) -> Json:
+def add_observations(access: Access, observations: Many[Addition]) -> Json:
     """Add facts to entities that are in the knowledge graph already. If one is not, nothing is written."""
     return _added(access, "add_observations", "results", lambda memory: memory.add_observations(observations))
 
@@ -71,13 +74,13 @@ def delete_entities(access: Access, entityNames: Names) -> Json:
 
 
 @memory_tool
-def delete_observations(access: Access, deletions: list[Deletion]) -> Json:
+def delete_observations(access: Access, deletions: Many[Deletion]) -> Json:
     """Remove observations from entities of the knowledge graph. Give the exact text of each."""
     return _deleted(access, "observations", lambda memory: memory.delete_observations(deletions))
 
 
 @memory_tool
-def delete_relations(access: Access, relations: list[GraphRelation]) -> Json:
+def delete_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     """Remove relations from the knowledge graph. Their entities stay."""
     return _deleted(access, "relations", lambda memory: memory.delete_relations(relations))
 

@@ -23,6 +23,7 @@ from lore_engine.view.views import Snapshot
 GROUP = "templates"
 
 _LONGEST_DESCRIPTION = 1500
+_MOST_VALUES = 1000
 _TYPES: dict[str, tuple[Any, str]] = {
     "int": (Annotated[int, Described(gt=-(10**18), lt=10**18)], "integer"),
     "float": (Annotated[float, Described(allow_inf_nan=False)], "number"),
@@ -126,9 +127,13 @@ def _annotation(parameter: Parameter, target: Template) -> Any:
                 WithJsonSchema({"type": "object", "properties": {one.shown: _schema(one) for one in plain}}),
             ]
         case "relations":
-            return Annotated[list[Any], Described(max_length=1000), WithJsonSchema(_relations(target))]
+            return Annotated[
+                list[Any], Described(max_length=_MOST_VALUES), WithJsonSchema(_relations(target))
+            ]
     kind = _TYPES.get(field.type, _TEXT)[0]
-    return Annotated[list[kind] if field.many else kind, WithJsonSchema(_schema(field))]  # type: ignore[valid-type]
+    if field.many:
+        kind = Annotated[list[kind], Described(max_length=_MOST_VALUES)]  # type: ignore[valid-type]
+    return Annotated[kind, WithJsonSchema(_schema(field))]
 
 
 def _schema(field: Field) -> Json:
