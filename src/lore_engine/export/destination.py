@@ -9,7 +9,6 @@ from pathlib import Path
 from lore_engine.export.extract import Extract
 from lore_engine.export.registry import Exporter
 from lore_engine.export.staging import staged
-from lore_engine.formats.chapters.rules import is_chapter
 from lore_engine.formats.registry import format_of
 from lore_engine.ingest.folder import Folder, name_within
 from lore_engine.ingest.templating import FOLDER
@@ -61,9 +60,7 @@ def _check_file(root: Path, config: Config, target: Path) -> None:
     if target.is_dir():
         raise BadValueError(f"{target} is a folder; give the name of a file")
     if name := name_within(root, target):
-        is_read = (format_of(name) is not None or is_chapter(name, config)) and not Folder(
-            root, config
-        ).ignores(name)
+        is_read = format_of(name, config) is not None and not Folder(root, config).ignores(name)
         if _is_the_engines(name) or name in config.calendar_files or (is_read and target.exists()):
             raise BadValueError(
                 f"{target} is one of the world's own files, and is never overwritten; choose another"

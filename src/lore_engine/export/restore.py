@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from lore_engine.export.archive import Manifest, digest, is_backup, write_archive
 from lore_engine.export.backup import world_files
-from lore_engine.formats.chapters.rules import is_chapter
-from lore_engine.formats.registry import format_at
+from lore_engine.formats.registry import may_be_source
 from lore_engine.ingest.file_names import composed
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.report import Report
@@ -83,9 +82,7 @@ def _at_stake(
         name for name in present.keys() & manifest.files if _hash(present[name]) != manifest.files[name]
     ]
     added = [
-        name
-        for name in present.keys() - manifest.files
-        if format_at(root / name) or is_chapter(composed(name), config)
+        name for name in present.keys() - manifest.files if may_be_source(root / name, composed(name), config)
     ]
     return sorted(changed + added)
 

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.formats import memory, structured
+from lore_engine.formats.chapters.reader import read_chapter
+from lore_engine.formats.chapters.rules import is_chapter
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
@@ -40,7 +42,7 @@ class Format(NamedTuple):
     """For a format whose files make up their own ids: those that each must qualify."""
     as_text: Callable[[bytes, Problems], str] | None = _plain_text
     """What the journal keeps of an upload. None for a format that is not text."""
-    fits: Callable[[Path], bool] | None = None
+    fits: Callable[[Path], bool] = lambda _path: True
     """For an extension whose files are seldom lore: a cheap test. Those that fail it are only counted."""
 
 
@@ -53,6 +55,7 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
 _TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE)
 NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes)
+CHAPTER = Format(read_chapter, "", NOTE.largest)
 
 FORMATS = {
     ".yaml": _STRUCTURED,
@@ -69,11 +72,14 @@ FORMATS = {
 }
 
 
-def format_of(name: str) -> Format | None:
+def format_of(name: str, config: Config | None = None) -> Format | None:
+    """By its extension, unless a world's lore.yaml makes it a chapter."""
+    if config and is_chapter(name, config):
+        return CHAPTER
     return FORMATS.get(name[name.rfind(".") :].lower())
 
 
-def format_at(path: Path) -> Format | None:
-    """The format of a file that may be a source, unlike an ordinary picture."""
-    found = format_of(path.name)
-    return None if found and found.fits and not found.fits(path) else found
+def may_be_source(path: Path, name: str, config: Config) -> bool:
+    """Unlike an ordinary picture, or a file of no known format."""
+    found = format_of(name, config)
+    return found is not None and found.fits(path)

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from lore_engine.formats.journal import Entry, Reading, read_entry
-from lore_engine.ingest.files import digest
-from lore_engine.ingest.load import Source
+from lore_engine.ingest.load import Source, digest
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.uploads import load_upload, upload_source
 from lore_engine.model.claim import Batch

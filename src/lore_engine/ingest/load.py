@@ -2,11 +2,13 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
 from typing import Any, NamedTuple
+
+from xxhash import xxh3_128_hexdigest
 
 from lore_engine.ingest.derived import DEFINING, Derived
 from lore_engine.ingest.diff import Diff
@@ -15,7 +17,7 @@ from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import ID, Batch, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of
-from lore_engine.model.problem import BadSourceError
+from lore_engine.model.problem import BadSourceError, Problem, Severity
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.columns import log_key
 from lore_engine.store.mentions import MentionWriter
@@ -52,6 +54,18 @@ class Source(NamedTuple):
     @property
     def key(self) -> int:
         return key_of("source", self.name)
+
+
+def digest(data: bytes) -> str:
+    return xxh3_128_hexdigest(data)
+
+
+def kept_warnings(warnings: Iterable[Problem]) -> str:
+    return json.dumps([(one.line, one.message) for one in warnings])
+
+
+def warnings_of(stored: SourceRow) -> list[Problem]:
+    return [Problem(stored.name, line, text, Severity.WARNING) for line, text in json.loads(stored.warnings)]
 
 
 class Load:
@@ -96,7 +110,7 @@ class Load:
         source = self._source
         templates = " ".join(sorted(self._batch.templates))
         basis, file = self._config.basis(relative, templates), self._batch.problems.source
-        warnings = json.dumps([(one.line, one.message) for one in self._batch.problems.all()])
+        warnings = kept_warnings(self._batch.problems.all())
         reading = basis, int(relative), file, source.label, templates, warnings
         self._sources.put(SourceRow(source.key, source.name, source.digest, *reading))
         self._sources.note_dates(self._interpreter.date_kinds)

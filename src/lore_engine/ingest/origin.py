@@ -5,7 +5,7 @@ import socket
 from pathlib import Path
 
 from lore_engine.ingest.file_names import path_of
-from lore_engine.ingest.files import stored_files
+from lore_engine.ingest.stored_files import stored_files
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
 from lore_engine.store.session import Session

@@ -8,13 +8,14 @@ from pathlib import Path
 from lore_engine.formats.journal import Reading, dump, read_entry
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.effects import source_of
-from lore_engine.ingest.files import FileSync, stored_files
+from lore_engine.ingest.files import FileSync
 from lore_engine.ingest.history import proposal_ids
 from lore_engine.ingest.load import Counts
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import has_folder
 from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.report import Report, Written
+from lore_engine.ingest.stored_files import stored_files
 from lore_engine.ingest.stored_journal import journal_of
 from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (

@@ -4,9 +4,8 @@ from pathlib import PureWindowsPath
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.registry import FORMATS, MEGABYTE, format_of
-from lore_engine.ingest.files import digest
 from lore_engine.ingest.folder import too_large
-from lore_engine.ingest.load import Source
+from lore_engine.ingest.load import Source, digest
 from lore_engine.ingest.loader import Loader
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.revision import UPLOAD_PREFIX, Upload

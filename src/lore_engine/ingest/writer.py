@@ -10,7 +10,7 @@ from lore_engine.ingest.calendar_files import changed_calendars
 from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.file_names import composed, path_of
-from lore_engine.ingest.files import FileSync, changed_files, stored_files
+from lore_engine.ingest.files import FileSync
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import adopt_folder, has_folder
@@ -18,6 +18,7 @@ from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.renames import Rename
 from lore_engine.ingest.report import Progress, Report, Written
 from lore_engine.ingest.revising import Drafting, Reviser
+from lore_engine.ingest.stored_files import changed_files, stored_files
 from lore_engine.ingest.stored_journal import journal_of
 from lore_engine.ingest.templating import adopt_templates, changed_templates
 from lore_engine.ingest.uploads import receive, upload_source
