@@ -1,6 +1,6 @@
 """Turns what a caller asks for into the fields of a revision, which must mean the same whenever it is replayed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.ingest.pinning import pinned
@@ -25,6 +25,11 @@ class Draft(NamedTuple):
     fields: dict[str, Any]
     claim_ids: Sequence[int] | None = None
     """The stored claims that it marks, if they are known."""
+
+
+def written_keys(session: Session, claim_ids: Collection[int]) -> list[str]:
+    """How a revision names these claims."""
+    return sorted({as_hex(claim.key) for claim in Revisions(session).standing(claim_ids)})
 
 
 class Drafter:
@@ -98,8 +103,8 @@ class Drafter:
         return Draft(summary, {"retract": marked}, [claim.id for fact in facts for claim in fact.claims])
 
     def _claims(self, fact: Fact) -> dict[str, Any]:
-        claims = Revisions(self._session).standing([claim.id for claim in fact.claims])
-        return {"what": self.told(fact), "claims": sorted({as_hex(claim.key) for claim in claims})}
+        keys = written_keys(self._session, [claim.id for claim in fact.claims])
+        return {"what": self.told(fact), "claims": keys}
 
     def _kept_names(self, entity: Entity, predicates: Sequence[str]) -> Iterator[dict[str, Any]]:
         """A merged entity's public names, so that they resolve even when its file is gone."""

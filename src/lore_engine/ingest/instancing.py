@@ -5,13 +5,12 @@ from typing import Any
 
 from lore_engine.ingest.drafts import Draft, Drafter
 from lore_engine.ingest.pinning import pinned
-from lore_engine.ingest.recording import default_secret
+from lore_engine.ingest.recording import bearer_of, default_secret
 from lore_engine.model.claim import ID, LAPSES, NAME, TYPE
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.template import Given, Template, Write
 from lore_engine.store.session import Session
-from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
@@ -33,7 +32,7 @@ def draft_instance(
         return Draft(f"an entry of {template.id}", fields | {"events": [item]})
 
     entity_id = made[ID] = _id(template, item)
-    known = _bearer(view, entity_id)
+    known = bearer_of(view, entity_id)
     if known is None:
         # The id is written down, so that the revision still means this instance if the template's key changes.
         return Draft(entity_id, fields | {"instances": [{ID: entity_id} | item if entity_id else item]})
@@ -52,11 +51,6 @@ def _id(template: Template, item: Item) -> str:
     """Empty if the item has nothing to make one from."""
     code = (template.key and item.get(template.key.name)) or slug(str(item.get(NAME, "")))
     return str(item.get(ID) or (code and f"{template.noun}_{code}"))
-
-
-def _bearer(view: View, entity_id: str) -> Entity | None:
-    found = view.cast.matching(entity_id) if entity_id else ()
-    return next((one for one in found if one.defined and slug(entity_id) in map(slug, one.card.ids)), None)
 
 
 def _replaced(view: View, template: Template, key: int, item: Item) -> Iterator[Fact]:

@@ -1,29 +1,37 @@
 """Keeps the mentions of passages and images in step with the world's names. Each is as secret as what it mentions."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.binder import Binder
-from lore_engine.model.claim import ALIAS, ID, IMAGE, NAME
+from lore_engine.model.claim import ALIAS, IMAGE, NAME
 from lore_engine.model.config import Config
 from lore_engine.model.image import Image
 from lore_engine.model.naming import Names, telling_words
 from lore_engine.model.passage import Passage
 from lore_engine.store.mentions import MentionWriter
-from lore_engine.store.reader import Reader
 from lore_engine.store.rows import read_detail
 from lore_engine.store.session import Session, batches
-from lore_engine.store.sight import EVERYTHING
 
 _AT_ONCE = 2000
 
 
 def find_mentions(session: Session, config: Config, changes: Changes) -> None:
     store = MentionWriter(session)
-    if stale := _stale(store, changes):
-        for setting in config.settings.values():
-            binder = Binder(session, setting.id, config.ontology, changes)
-            _read(session, setting.id, binder, stale)
+
+    @cache
+    def names(setting: str) -> Names:
+        """Only a setting that has a stale passage is asked for them."""
+        return Names(store.names(setting))
+
+    for batch in batches(_stale(store, changes), _AT_ONCE):
+        mentioned: dict[str, dict[int, set[str]]] = defaultdict(dict)
+        for claim, setting, *said in store.texts(batch):
+            mentioned[setting][claim] = _mentioned(names(setting), *said)
+        for setting, by_claim in mentioned.items():
+            _replace(store, Binder(session, setting, config.ontology, changes), by_claim)
 
 
 def _stale(store: MentionWriter, changes: Changes) -> set[int]:
@@ -37,22 +45,13 @@ def _stale(store: MentionWriter, changes: Changes) -> set[int]:
     return store.unread().union(*map(store.passages_with, filter(None, map(telling_words, names))))
 
 
-def _read(session: Session, setting: str, binder: Binder, claim_ids: Collection[int]) -> None:
-    store, said = MentionWriter(session), Reader(session, setting, EVERYTHING).names()
-    names = Names(text for _, predicate, text, _ in said if predicate != ID)
-    for batch in batches(claim_ids, _AT_ONCE):
-        mentioned = {
-            claim: _mentioned(predicate, text, detail, names)
-            for claim, predicate, text, detail in store.texts(setting, batch)
-        }
-        store.forget(mentioned)
-        if texts := set().union(*mentioned.values()):
-            binder.bind(texts)
-            keys = dict(zip(texts, binder.ends(texts)[1], strict=True))
-            store.add([(claim, keys[text]) for claim, own in mentioned.items() for text in own])
+def _replace(store: MentionWriter, binder: Binder, mentioned: Mapping[int, set[str]]) -> None:
+    binder.bind(set().union(*mentioned.values()))
+    store.forget(mentioned)
+    store.add([(claim, key) for claim, texts in mentioned.items() for key in binder.ends(texts)[1]])
 
 
-def _mentioned(predicate: str, text: str, detail: str, names: Names) -> set[str]:
+def _mentioned(names: Names, predicate: str, text: str, detail: str) -> set[str]:
     qualifiers = read_detail(detail).qualifiers
     if predicate == IMAGE:
         return {*Image.stored(qualifiers).links, *names.used_in(text)}

@@ -64,7 +64,7 @@ class Recording:
     def _entity(self, given: Any) -> Item:
         """Under a name or id that is taken, an item adds to that entity and does not make a twin."""
         item = _in_usual_spelling(self._object({NAME: given} if isinstance(given, str) else given))
-        known = self._with_id(item) if ID in item else self._with_name(item)
+        known = bearer_of(self._view, _text_of(item[ID])) if ID in item else self._with_name(item)
         if known is None:
             return item
         if ID not in item and isinstance(item[NAME], str):
@@ -73,11 +73,6 @@ class Recording:
             item = {ID: known.id} | {key: value for key, value in item.items() if key != ID}
         # The default secrecy is for what is new. It must not hide an entity that everyone knows.
         return item if self._secret is None else {"secret": False} | item
-
-    def _with_id(self, item: Item) -> Entity | None:
-        given = _text_of(item[ID])
-        bearers = (one for one in self._view.cast.matching(given) if slug(given) in map(slug, one.card.ids))
-        return next((one for one in bearers if one.defined), None)
 
     def _with_name(self, item: Item) -> Entity | None:
         name = _text_of(item.get(NAME, ""))
@@ -98,6 +93,12 @@ class Recording:
         if not (types and wanted and all(map(ontology.declares, (wanted, *types)))):
             return True
         return ontology.ancestry(ontology.type(wanted))[-1] in types
+
+
+def bearer_of(view: View, entity_id: str) -> Entity | None:
+    """The defined entity that has an id, in whatever spelling."""
+    found = view.cast.matching(entity_id) if entity_id else ()
+    return next((one for one in found if one.defined and slug(entity_id) in map(slug, one.card.ids)), None)
 
 
 def _in_usual_spelling(item: Item) -> Item:

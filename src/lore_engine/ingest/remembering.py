@@ -6,15 +6,13 @@ from itertools import chain, count
 from typing import Any
 
 from lore_engine.formats.memory import ids_for
-from lore_engine.ingest.drafts import Draft
+from lore_engine.ingest.drafts import Draft, written_keys
 from lore_engine.ingest.recording import default_secret
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import OBSERVATION
 from lore_engine.model.graph import Addition, Deletion, GraphEntity, GraphRelation, triple
 from lore_engine.model.names import slug
 from lore_engine.model.problem import UnknownNameError
-from lore_engine.model.revision import as_hex
-from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
 from lore_engine.store.sight import WITH_BELIEFS
 from lore_engine.view import graph
@@ -145,7 +143,7 @@ class Remembering:
     def _retraction(self, claim_ids: Sequence[int], about: Sequence[str]) -> Draft | None:
         if not claim_ids:
             return None
-        keys = sorted({as_hex(claim.key) for claim in Revisions(self._session).standing(claim_ids)})
+        keys = written_keys(self._session, claim_ids)
         return Draft(_summary(about), {"retract": [{"claims": keys}]}, claim_ids)
 
 

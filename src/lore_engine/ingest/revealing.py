@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from lore_engine.ingest.drafts import Draft, Drafter
+from lore_engine.ingest.drafts import Draft, Drafter, written_keys
 from lore_engine.model.claim import ID, Status
 from lore_engine.model.problem import BadValueError
-from lore_engine.model.revision import as_hex
 from lore_engine.model.secrecy import PUBLIC, PUBLIC_TIER, Grant
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import ClaimRow
@@ -37,7 +36,7 @@ def draft_reveal(
         raise BadValueError(
             " ".join([f"{what} is not itself secret, so there is nothing to reveal.", *notes])
         )
-    keys = sorted({as_hex(claim.key) for claim in Revisions(session).standing(secret)})
+    keys = written_keys(session, secret)
     summary = f"{what}, to {grant.who or grant.tier}" + (f" from {grant.since}" if grant.since else "")
     return Draft(summary, {"reveal": {"what": what, "claims": keys, **grant._asdict()}}, secret)
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sqlalchemy import bindparam, delete, select
 
-from lore_engine.model.claim import IMAGE, PASSAGE
+from lore_engine.model.claim import ALIAS, IMAGE, NAME, PASSAGE
 from lore_engine.store.idioms import PASSAGE_WORDS
 from lore_engine.store.schema import claims, mentions
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.sight import among
+from lore_engine.store.sight import EVERYTHING, among
 from lore_engine.store.statements import WITH_WORDS
 
 _UNREAD = 0
@@ -21,8 +21,9 @@ _PASSAGES = select(_c.id).where(among(_c.predicate, _MENTIONING))
 _ANY = _PASSAGES.limit(1)
 _IMAGES_WITH_WORDS = select(_c.id).where(WITH_WORDS, _c.predicate.concat("") == IMAGE)
 _UNREAD_ONES = select(_m.claim).where(_m.reference == _UNREAD)
-_TEXTS = select(_c.id, _c.predicate, _c.value, _c.detail).where(
-    _c.id.in_(KEYS), _c.setting.concat("") == bindparam("setting")
+_TEXTS = select(_c.id, _c.setting, _c.predicate, _c.value, _c.detail).where(_c.id.in_(KEYS))
+_NAMES = select(_c.value).where(
+    among(_c.predicate, (NAME, ALIAS)), _c.setting == bindparam("setting"), EVERYTHING.admits(claims)
 )
 _FORGET = delete(mentions).where(_m.claim.in_(KEYS))
 
@@ -46,9 +47,12 @@ class MentionWriter:
     def unread(self) -> set[int]:
         return {claim for (claim,) in self._session.rows(_UNREAD_ONES)}
 
-    def texts(self, setting: str, claim_ids: Collection[int]) -> Iterator[tuple[int, str, str, str]]:
-        """The id, predicate, text and detail of those that are in a setting."""
-        return self._session.among(_TEXTS, claim_ids, setting=setting)
+    def texts(self, claim_ids: Collection[int]) -> Iterator[tuple[int, str, str, str, str]]:
+        """The id, setting, predicate, text and detail of each."""
+        return self._session.among(_TEXTS, claim_ids)
+
+    def names(self, setting: str) -> list[str]:
+        return [name for (name,) in self._session.rows(_NAMES, setting=setting)]
 
     def add_unread(self, claim_ids: Collection[int]) -> None:
         self.add([(claim, _UNREAD) for claim in claim_ids])
