@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from lore_engine.store.statements import HEAD_ROWS
+
 KIN = [f"kin{number:03}" for number in range(120)]
 CLAN = json.dumps(
     {
@@ -65,3 +67,31 @@ def test_a_search_that_matches_ten_thousand_entities_gives_one_page(build):
     second = world.call("search_lore", query="spear", cursor=first["next_cursor"])
     assert (len(first["hits"]), first["total"]) == (50, 10_000)
     assert len({hit["id"] for hit in first["hits"] + second["hits"]}) == 100
+
+
+def test_pages_go_on_past_the_rows_that_are_sorted_first(build, pages):
+    rows = "".join(f"Ann,VISITED,Town {number},{number % 3 + 1}\n" for number in range(HEAD_ROWS // 3 + 50))
+    build(
+        **{f"{name}_csv": f"subject,relation,object,valid_from\n{rows}" for name in ("one", "two", "three")}
+    )
+    for tool, key in (("find_facts", "facts"), ("timeline", "events")):
+        items = gathered(pages(tool, limit=500), key)
+        assert len({item["object"] for item in items}) == len(items) == rows.count("\n")
+        assert all(len(item["sources"]) == 3 for item in items)
+
+
+def test_the_total_counts_each_fact_once_as_its_viewer_sees_it(build):
+    desk = build("""
+        entities: [{name: Ann, type: Person}, {name: Bram, type: Person}]
+        facts:
+          - {subject: Ann, relation: FRIEND_OF, object: Bram}
+          - {subject: Bram, relation: FRIEND_OF, object: Ann}
+          - {subject: Ann, relation: SERVES, object: Bram}
+          - {subject: Bram, relation: SERVES, object: Ann}
+          - {subject: Ann, relation: RULED, object: Keep, valid_from: 1, valid_until: 20}
+          - {subject: Ann, relation: RULED, object: Keep, valid_from: 1, valid_until: 30}
+          - {subject: Ann, relation: KILLED, object: Warden, secret: true}
+    """)
+    for viewer, total in ((desk, 6), (desk.world.viewed_as("Bram", at="10"), 4)):
+        assert viewer.call("find_facts", limit=1)["total"] == len(viewer.call("find_facts")["facts"]) == total
+    assert desk.call("find_facts", relation="RULED", limit=1)["total"] == 2

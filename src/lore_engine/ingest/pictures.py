@@ -17,7 +17,7 @@ from lore_engine.model.problem import BadSourceError, Problem, Severity, StoreEr
 from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.blobs import BLOB_FOLDER, BlobFolder, Blobs, blobs_of
 from lore_engine.store.database import STORE_FILE
-from lore_engine.store.images import PictureRow, PictureWriter, Stated
+from lore_engine.store.pictures import PictureRow, PictureWriter, Stated
 from lore_engine.store.rows import Binding
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter

@@ -10,7 +10,7 @@ from lore_engine.pictures import canvas, cards, layout, lettering, lines, readin
 from lore_engine.pictures.canvas import Box, Href
 from lore_engine.pictures.cards import Scene
 from lore_engine.queries.entities import of_type
-from lore_engine.queries.planes import ways_in
+from lore_engine.queries.routes import ways_in
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View

@@ -9,7 +9,6 @@ from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
 from lore_engine.queries import render
 from lore_engine.queries.facts import relation_asked
 from lore_engine.queries.paging import Json, Page
-from lore_engine.queries.profile import dated_values
 from lore_engine.time.date import END, Date, DateError
 from lore_engine.view import standing
 from lore_engine.view.entity import Entity
@@ -100,13 +99,12 @@ def _secrets(snapshot: Snapshot, view: View, fact: Fact) -> Iterator[Secret]:
 
 def _described(view: View, secret: Secret, public: bool) -> Json:
     fact = secret.fact
-    (full,) = render.facts(view, [fact]) if fact.is_relation else dated_values(view, [fact], None)
     return {
         "id": _id(view, fact),
         "what": told(view, fact),
         "belief": secret.belief,
         "public": public,
-        "sources": full["sources"][:5],
+        "sources": render.cited(view.sources([fact])[0])[:5],
     }
 
 

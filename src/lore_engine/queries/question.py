@@ -11,8 +11,6 @@ from lore_engine.time.date import Date, DateError
 from lore_engine.view.mentions import Word, mentions, words_in
 from lore_engine.view.view import View
 
-__all__ = ["Question", "Term", "read_question", "stem"]
-
 _MOST_WORDS = 60
 _MOST_TOPICS = 5
 _MOST_TERMS = 8

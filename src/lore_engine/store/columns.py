@@ -13,8 +13,9 @@ from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX, log_shelf
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
-from lore_engine.store.session import KEYS, Session
-from lore_engine.store.sight import Lens, Sight, constant
+from lore_engine.store.session import KEYS
+from lore_engine.store.sight import Lens, constant
+from lore_engine.store.sighted import Sighted
 from lore_engine.store.statements import Statement, prebuilt
 from lore_engine.store.touched import touched_since
 
@@ -39,13 +40,7 @@ def log_key(shelf: str, reference: str) -> int:
     return key_of("log", shelf, reference)
 
 
-class Columns:
-    def __init__(self, session: Session, setting: str, sight: Sight) -> None:
-        self._session = session
-        self._setting = setting
-        self._lens = sight.lens
-        self._given = {"setting": setting, **sight.parameters}
-
+class Columns(Sighted):
     def generation(self) -> int:
         return self._session.generation()
 

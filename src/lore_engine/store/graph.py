@@ -9,8 +9,9 @@ from lore_engine.model.claim import ITEMS_PER_LINE, NAME
 from lore_engine.model.graph import METADATA
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources
-from lore_engine.store.session import KEYS, Session
-from lore_engine.store.sight import WITH_BELIEFS, Lens, Sight, constant
+from lore_engine.store.session import KEYS
+from lore_engine.store.sight import WITH_BELIEFS, Lens, constant
+from lore_engine.store.sighted import Sighted
 from lore_engine.store.statements import Statement, prebuilt
 from lore_engine.store.substrings import HAS_TRIGRAMS, IS_SEARCHED, TEXT, Substrings, searched_text
 
@@ -53,12 +54,7 @@ class LinkRow(NamedTuple):
     id: int
 
 
-class GraphReader:
-    def __init__(self, session: Session, setting: str, sight: Sight) -> None:
-        self._session = session
-        self._lens = sight.lens
-        self._given = {"setting": setting, **sight.parameters}
-
+class GraphReader(Sighted):
     def values(self, keys: Collection[int] | None) -> list[ValueRow]:
         """The ids, names, types, observations and metadata of some entities; of all, for None."""
         rows = self._rows(_values(self._lens, keys is not None), keys)

@@ -10,9 +10,10 @@ from lore_engine.store.idioms import WORDS
 from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import IS_VALUE, claims, mentions, references
-from lore_engine.store.session import KEYS, Session
-from lore_engine.store.sight import Lens, Sight, constant
-from lore_engine.store.statements import Statement, prebuilt, visible
+from lore_engine.store.session import KEYS
+from lore_engine.store.sight import Lens, constant
+from lore_engine.store.sighted import Sighted
+from lore_engine.store.statements import Statement, mentioning, prebuilt, visible
 
 _c, _m, _r = claims.c, mentions.c, references.c
 _MENTIONED = (
@@ -35,23 +36,16 @@ class Text(NamedTuple):
     last_day: int
 
 
-class ProseReader:
-    def __init__(self, session: Session, setting: str, sight: Sight) -> None:
-        self._session = session
-        self._lens = sight.lens
-        self._given = {"setting": setting, **sight.parameters}
-
+class ProseReader(Sighted):
     def any(self) -> bool:
         """Whether the store has a passage, for anyone: a way to skip work, and no part of an answer."""
         return MentionWriter(self._session).any_passage()
 
     def of(self, owners: Collection[int]) -> Iterator[ClaimRow]:
-        return map(ClaimRow._make, self._session.among(_of(self._lens), owners, **self._given))
+        return self._among(_of(self._lens), owners)
 
     def mentioning(self, entity: int) -> Iterator[ClaimRow]:
-        return map(
-            ClaimRow._make, self._session.stream(_mentioning(self._lens), entity=entity, **self._given)
-        )
+        return self._claims(mentioning(self._lens, Kind.PASSAGE), entity=entity)
 
     def mentioned(self, claim_ids: Collection[int]) -> Iterator[tuple[int, int]]:
         """Each passage with an entity that it mentions. A visible passage mentions only what is visible."""
@@ -76,12 +70,6 @@ class ProseReader:
 @prebuilt
 def _of(lens: Lens) -> Statement:
     return visible(lens).where(_c.subject.in_(KEYS), IS_VALUE, _c.kind == constant(Kind.PASSAGE))
-
-
-@prebuilt
-def _mentioning(lens: Lens) -> Statement:
-    passages = select(_m.claim).where(_m.reference == _r.key, _r.entity == bindparam("entity"))
-    return visible(lens).where(_c.id.in_(passages), _c.kind == constant(Kind.PASSAGE))
 
 
 @prebuilt

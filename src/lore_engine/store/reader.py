@@ -1,8 +1,7 @@
 """Reading claims for an answer, as one viewer may see them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from lore_engine.model.claim import RESERVED_PREFIX, Citation
 from lore_engine.model.link import name_in
@@ -15,7 +14,8 @@ from lore_engine.store.prose import ProseReader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
 from lore_engine.store.session import Session, listed
 from lore_engine.store.sight import ANYONE, EVERYTHING, Sight
-from lore_engine.store.statements import End, Statement
+from lore_engine.store.sighted import Sighted
+from lore_engine.store.statements import End
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 
@@ -28,11 +28,9 @@ class During(NamedTuple):
     object_must_exist: frozenset[str]
 
 
-class Reader:
+class Reader(Sighted):
     def __init__(self, session: Session, setting: str, sight: Sight) -> None:
-        self._session = session
-        self._lens = sight.lens
-        self._given = {"setting": setting, **sight.parameters}
+        super().__init__(session, setting, sight)
         self.sight = sight
         self.columns = Columns(session, setting, sight)
         self.graph = GraphReader(session, setting, sight)
@@ -40,7 +38,7 @@ class Reader:
         self.prose = ProseReader(session, setting, sight)
 
     def unrestricted(self) -> "Reader":
-        return Reader(self._session, self._given["setting"], EVERYTHING)
+        return Reader(self._session, self._setting, EVERYTHING)
 
     def cards(self, keys: Collection[int]) -> Iterator[ClaimRow]:
         """The claims that say who these entities are, and when they existed."""
@@ -81,7 +79,7 @@ class Reader:
 
     def public_values_with(self, name: str) -> Iterator[ClaimRow]:
         """Those that anyone can see, and that hold some words in that order."""
-        return Reader(self._session, self._given["setting"], ANYONE).values_with(name, (), END)
+        return Reader(self._session, self._setting, ANYONE).values_with(name, (), END)
 
     def secret_names(self, claim_ids: Collection[int]) -> dict[int, list[str]]:
         """The references by which these claims go through a secret name."""
@@ -148,23 +146,6 @@ class Reader:
     def audiences_over(self, claim_ids: Collection[int]) -> set[int]:
         """Every audience that stands between a viewer and these claims."""
         return {key for (key,) in self._session.among(statements.AUDIENCES_OVER, claim_ids)} - {PUBLIC}
-
-    def _among(self, statement: Statement, keys: Collection[int]) -> Iterator[ClaimRow]:
-        return map(_claim, self._session.among(statement, keys, **self._given))
-
-    def _claims(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
-        return map(_claim, self._session.stream(statement, **self._given, **parameters))
-
-    def _sorted(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
-        """For an order that no index gives. Most callers want only a page, and need not wait for the whole sort."""
-        head, tail = statements.head_and_tail(statement)
-        first = self._session.rows(head, **self._given, **parameters)
-        yield from map(_claim, first)
-        if len(first) == statements.HEAD_ROWS:
-            yield from self._claims(tail, **parameters)
-
-
-_claim: Callable[[Any], ClaimRow] = partial(tuple.__new__, ClaimRow)
 
 
 def _spelled(references: Iterator[tuple[int, str, int]]) -> Iterator[tuple[int, str, int]]:

@@ -131,6 +131,15 @@ def named_with(lens: Lens) -> Statement:
 
 
 @prebuilt
+def mentioning(lens: Lens, kind: Kind) -> Statement:
+    """The passages, or the images, that link to an entity or name it."""
+    found = select(mentions.c.claim).where(
+        mentions.c.reference == references.c.key, references.c.entity == bindparam("entity")
+    )
+    return visible(lens).where(c.id.in_(found), c.kind == constant(kind))
+
+
+@prebuilt
 def names(lens: Lens) -> Statement:
     naming = c.predicate.in_((ID, NAME, ALIAS))
     return select(c.subject, c.predicate, c.value, _MERGED).where(naming, _IN_SETTING, lens.admits(claims))

@@ -4,9 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
-
-from rapidfuzz import fuzz, process
 
 from lore_engine.model.binding import entity_key, handle, match, probes
 from lore_engine.model.claim import ID
@@ -17,18 +14,10 @@ from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.reader import Reader
 from lore_engine.store.rows import Binding, ClaimRow
+from lore_engine.view.directory import Directory, directory_of
 from lore_engine.view.entity import Entity, entity_from, placeholder
 
 _MOST_REMEMBERED = 250_000
-_SHORTLIST = 300
-
-
-class Directory(NamedTuple):
-    """Every visible name, alias and id, in parallel lists sorted by spelling."""
-
-    spellings: list[str]
-    keys: list[int]
-    ids: dict[int, str]
 
 
 @dataclass
@@ -154,23 +143,9 @@ class Cast:
 
     def similar(self, name: str, among: Collection[int] | None = None) -> list[Entity]:
         """Entities with a name like this one, likeliest first."""
-        spellings, keys, _ = self.directory()
-        wanted = _spelling(name)
-        places: Iterable[int] = (
-            range(len(keys)) if among is None else (i for i, key in enumerate(keys) if key in among)
-        )
-        choices = spellings if among is None else {place: spellings[place] for place in places}
-        scores: dict[int, float] = {}
-        for scorer in (fuzz.ratio, fuzz.partial_ratio):
-            for spelling, _, place in process.extract(
-                wanted, choices, scorer=scorer, score_cutoff=60, limit=_SHORTLIST
-            ):
-                scores[keys[place]] = max(scores.get(keys[place], 0), _likeness(wanted, spelling))
-        likely = [key for key, score in scores.items() if score >= 68]
-        known = self.load(likely)
-        return sorted(
-            (known[key] for key in likely), key=lambda entity: (-scores[entity.key], entity.card.ids)
-        )
+        scores = self.directory().like(name, among)
+        known = self.load(scores)
+        return sorted((known[key] for key in scores), key=lambda one: (-scores[one.key], one.card.ids))
 
     def names(self) -> Iterator[tuple[int, str]]:
         """Every name and alias as it is written, with its bearer."""
@@ -178,32 +153,5 @@ class Cast:
 
     def directory(self) -> Directory:
         if self._memory.directory is None:
-            entries = set()
-            ids: dict[int, str] = {}
-            for key, predicate, text, merged in self._reader.names():
-                entries.add((_spelling(text), key))
-                if predicate == ID and not (merged and key in ids):
-                    ids[key] = text
-            for key, text, _ in self._reader.placeholders():
-                entries.add((_spelling(text), key))
-                ids[key] = slug(text)
-            ordered = sorted(entries)
-            self._memory.directory = Directory(
-                [text for text, _ in ordered], [key for _, key in ordered], ids
-            )
+            self._memory.directory = directory_of(self._reader)
         return self._memory.directory
-
-
-def _spelling(name: str) -> str:
-    return slug(name).replace("_", " ")
-
-
-def _likeness(wanted: str, spelling: str) -> float:
-    """0 to 100: the whole name mistyped, or some of its words, perhaps cut short or mistyped."""
-    whole = fuzz.ratio(wanted, spelling)
-    words = spelling.split() or [spelling]
-    by_word = [
-        max(90 if word.startswith(part) and word != part else fuzz.ratio(part, word) for word in words)
-        for part in wanted.split() or [wanted]
-    ]
-    return max(whole, 0.9 * sum(by_word) / len(by_word) + 0.05 * whole)

@@ -8,9 +8,8 @@ from typing import Any
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import LoreError
 from lore_engine.model.template import Query, Template, TemplateTool
-from lore_engine.queries.cues import COMMON
+from lore_engine.queries.cues import COMMON, stem
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
-from lore_engine.queries.question import stem
 from lore_engine.queries.templated.answer import answer
 from lore_engine.templates.catalog import source_of
 from lore_engine.view.mentions import mentions, names_in, words_in
