@@ -9,6 +9,10 @@ from typing import Annotated
 import anyio
 import typer
 
+from lore_engine.agent.connecting import connected
+from lore_engine.agent.consumer import Consumer, NoAnswerError
+from lore_engine.cli.connecting import launch_command
+from lore_engine.cli.opening import world_root
 from lore_engine.cli.options import (
     AsOption,
     AtOption,
@@ -18,11 +22,10 @@ from lore_engine.cli.options import (
     ToolsOption,
     WorldOption,
     viewer_from,
-    world_root,
 )
 from lore_engine.cli.output import complain, print_json, say
-from lore_engine.cli.serving import launch_command
 from lore_engine.formats.text import open_text
+from lore_engine.inference.llm import Llm
 from lore_engine.ingest.folder import read_file
 from lore_engine.model.problem import BadCallError, BadSourceError, LoreError, Problems
 from lore_engine.queries.paging import Json
@@ -90,11 +93,6 @@ async def _answer(
     steps: int,
     character: str | None,
 ) -> None:
-    # The MCP SDK takes longer to import than the other commands take to run.
-    from lore_engine.agent.connecting import connected
-    from lore_engine.agent.consumer import Consumer, NoAnswerError
-    from lore_engine.inference.llm import Llm
-
     llm = Llm.from_environment()
     async with connected(command, may_write) as toolkit:
         consumer = Consumer(llm, toolkit, steps, character)

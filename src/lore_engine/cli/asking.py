@@ -1,16 +1,17 @@
 """Calling tools from a shell."""
 
 import json
+import sys
 import textwrap
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+import yaml
 
+from lore_engine.cli.opening import opened, settled, world_root
 from lore_engine.cli.options import (
     AsOption,
     AtOption,
@@ -20,13 +21,9 @@ from lore_engine.cli.options import (
     ToolsOption,
     WorldOption,
     viewer_from,
-    world_root,
 )
-from lore_engine.cli.output import complain, print_json, print_result, progress_bar, say
-from lore_engine.cli.summary import print_problems
-from lore_engine.engine import Engine
+from lore_engine.cli.output import print_json, say
 from lore_engine.model.problem import BadCallError, LoreError
-from lore_engine.model.viewer import Viewer
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Tool
 
@@ -58,23 +55,16 @@ def call(
         tools = replace(tools, viewer=settled(engine, viewer))
         chosen = engine.offered(tools)[tool]
         arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
-        print_result(engine.call(tools, tool, arguments), as_json)
+        _print_result(engine.call(tools, tool, arguments), as_json)
 
 
-@contextmanager
-def opened(root: Path) -> Iterator[Engine]:
-    """A world that is ready to ask, with a word of warning where its files have moved on."""
-    with closing(Engine(root)) as engine:
-        if not engine.writer.has_ingested():
-            with progress_bar() as progress:
-                print_problems(engine.writer.ingest(None, progress).problems)
-        elif stale := engine.writer.stale_files():
-            complain(f"Changed since they were read: {', '.join(stale[:5])}. Run `lore ingest`.")
-        yield engine
-
-
-def settled(engine: Engine, viewer: Viewer) -> Viewer:
-    return viewer if viewer.is_author else engine.access.views.settled(viewer)
+def _print_result(result: Any, as_json: bool) -> None:
+    """An outline on a terminal; JSON when asked for, or when a program is reading."""
+    if as_json or not sys.stdout.isatty():
+        print_json(result)
+    else:
+        plain = json.loads(json.dumps(result))  # YAML would mark a list that appears twice with an anchor.
+        print(yaml.safe_dump(plain, allow_unicode=True, sort_keys=False, width=100), end="")
 
 
 def _argument(tool: Tool, pair: str) -> tuple[str, Any]:

@@ -1,16 +1,21 @@
 """`lore push` and `lore pull`: the bridges to Neo4j and Cognee."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from lore_engine.bridges.cognee import pushing as to_cognee
+from lore_engine.bridges.cognee.points import points
 from lore_engine.bridges.copy import Copy
-from lore_engine.cli.asking import settled
-from lore_engine.cli.exporting import bring_up_to_date
+from lore_engine.bridges.neo4j import pushing as to_neo4j
+from lore_engine.bridges.neo4j.contents import contents
+from lore_engine.bridges.neo4j.pulling import Pull, save
+from lore_engine.bridges.neo4j.server import Server
+from lore_engine.cli.opening import bring_up_to_date, going_out, world_root
 from lore_engine.cli.options import (
     AsOption,
     AtOption,
@@ -19,17 +24,13 @@ from lore_engine.cli.options import (
     TierOption,
     WorldOption,
     viewer_from,
-    world_root,
 )
 from lore_engine.cli.output import complain, print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
+from lore_engine.export.extract import Extract
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.problem import BadCallError
-from lore_engine.model.viewer import Viewer
-
-if TYPE_CHECKING:
-    from lore_engine.export.extract import Extract
 
 NameOption = Annotated[str | None, typer.Option(help="The world's name there. Default: that of its folder.")]
 
@@ -56,13 +57,10 @@ def push_neo4j(
     as_json: JsonOption = False,
 ) -> None:
     """Bring a viewer's copy up to date in the Neo4j that LORE_NEO4J_URL and LORE_NEO4J_PASSWORD name."""
-    from lore_engine.bridges.neo4j import pushing
-    from lore_engine.bridges.neo4j.contents import contents
-    from lore_engine.bridges.neo4j.server import Server
-
     root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
-    with Server.from_environment().session() as session, _reading(root, viewer, name) as (extract, copy):
-        changes = pushing.push(session, copy, contents(extract, copy))
+    with Server.from_environment().session() as session, going_out(root, viewer, "pushed") as snapshot:
+        copy = Copy.of(root, snapshot.viewer, name)
+        changes = to_neo4j.push(session, copy, contents(Extract(snapshot, root), copy))
     counts = {"nodes": changes.nodes, "relationships": changes.relationships}
     _report(copy, "Neo4j", counts, {"kept": changes.kept}, as_json)
     if changes.kept:
@@ -85,13 +83,11 @@ def push_cognee(
     as_json: JsonOption = False,
 ) -> None:
     """Bring a viewer's entities and facts up to date in a dataset of the Cognee in LORE_COGNEE_PYTHON."""
-    from lore_engine.bridges.cognee import pushing
-    from lore_engine.bridges.cognee.points import points
-
     root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
-    with _reading(root, viewer, name) as (extract, copy):
-        dataset = pushing.dataset_for(copy, dataset)
-        counts = pushing.push(copy, dataset, points(extract, copy))
+    with going_out(root, viewer, "pushed") as snapshot:
+        copy = Copy.of(root, snapshot.viewer, name)
+        dataset = to_cognee.dataset_for(copy, dataset)
+        counts = to_cognee.push(copy, dataset, points(Extract(snapshot, root), copy))
     _report(copy, f"the dataset {dataset}", {"points": counts}, {"dataset": dataset}, as_json)
 
 
@@ -108,9 +104,6 @@ def pull_neo4j(
     as_json: JsonOption = False,
 ) -> None:
     """Write the graph in LORE_NEO4J_URL, less what `lore push` put there, as a source file, and ingest it."""
-    from lore_engine.bridges.neo4j.pulling import Pull, save
-    from lore_engine.bridges.neo4j.server import Server
-
     root, server = world_root(context, world), Server.from_environment()
     if out.suffix.lower() not in (".yaml", ".yml"):
         raise BadCallError("--out must be a .yaml file")
@@ -138,19 +131,6 @@ def pull_neo4j(
     if renamed := sorted(graph.fitter.renamed):
         complain(f"Kept as neo4j_KEY, since they do not fit what their keys mean here: {_some(renamed)}.")
     raise typer.Exit(0 if report is None or report.ok else 1)
-
-
-@contextmanager
-def _reading(root: Path, viewer: Viewer, name: str | None) -> Iterator[tuple["Extract", Copy]]:
-    from lore_engine.export.extract import Extract
-
-    with closing(Engine(root)) as engine:
-        # A secret that was marked a minute ago must not go out for want of an ingest.
-        bring_up_to_date(engine, "it is pushed as it was last read")
-        engine.ensure_ingested()
-        viewer = settled(engine, viewer)
-        with engine.access.views.snapshot(viewer) as snapshot:
-            yield Extract(snapshot, root), Copy.of(root, viewer, name)
 
 
 def _report(

@@ -10,9 +10,11 @@ from typing import Annotated, Any, NamedTuple
 
 import anyio
 import typer
+from mcp import Client, StdioServerParameters
 
-from lore_engine.cli.output import say
-from lore_engine.cli.serving import mcp_command
+from lore_engine.cli.connecting import mcp_command
+from lore_engine.cli.options import JsonOption
+from lore_engine.cli.output import print_json, say
 from lore_engine.inference.embedder import MODEL
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
@@ -132,20 +134,40 @@ QUESTIONS = (
 
 def demo(
     folder: Annotated[Path, typer.Argument(help="Where to put the sample world.")] = Path("mardonari"),
+    as_json: JsonOption = False,
 ) -> None:
     """Build the sample world, and ask it some questions over MCP."""
-    root = folder.resolve()
+    root = folder.expanduser().resolve()
     _unpack(root)
-    say(f"Mardonari is in {root}. Asking it through an MCP client:")
+    if not as_json:
+        say(f"Mardonari is in {root}. Asking it through an MCP client:")
     answers = anyio.run(_ask, root)
-    for question, (answer, failed) in zip(QUESTIONS, answers, strict=True):
-        if failed or answer.get("found") is False:
-            reason = answer.get("error", "not found")
-            raise LoreError(f"{question.text} failed: {reason}\nFor the world as it ships, name a new folder")
+    asked = [
+        (question, _checked(question, *result)) for question, result in zip(QUESTIONS, answers, strict=True)
+    ]
+    if as_json:
+        listed = [
+            {"question": one.text, "tool": one.tool, "arguments": one.arguments, "result": answer}
+            for one, answer in asked
+        ]
+        print_json({"world": str(root), "answers": listed})
+        return
+    for question, answer in asked:
         arguments = " ".join(f"{key}={shlex.quote(value)}" for key, value in question.arguments.items())
         say(f"\n{question.text}\n  > {question.tool} {arguments}".rstrip())
         for line in question.told(answer):
             say(f"  {line}")
+    _say_how_to_go_on(folder)
+
+
+def _checked(question: Question, answer: Json, failed: bool) -> Json:
+    if failed or answer.get("found") is False:
+        reason = answer.get("error", "not found")
+        raise LoreError(f"{question.text} failed: {reason}\nFor the world as it ships, name a new folder")
+    return answer
+
+
+def _say_how_to_go_on(folder: Path) -> None:
     lore = "./run" if Path(sys.prefix).parent == Path.cwd() and Path("run").is_file() else "lore"
     world = f"--world {shlex.quote(str(folder))}"
     say("\nTo go on:")
@@ -175,8 +197,6 @@ def _copy(folder: Traversable, to: Path) -> None:
 
 
 async def _ask(root: Path) -> list[tuple[Json, bool]]:
-    from mcp import Client, StdioServerParameters
-
     command, *args = mcp_command(root)
     # None of its questions needs a model, so it downloads none.
     async with Client(StdioServerParameters(command=command, args=args, env={MODEL: "off"})) as client:

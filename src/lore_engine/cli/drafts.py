@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from lore_engine.cli.options import JsonOption, WorldOption, world_root
-from lore_engine.cli.output import print_json, progress_bar, say
+from lore_engine.cli.opening import read_files, world_root
+from lore_engine.cli.options import JsonOption, WorldOption
+from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.formats.draft import read_draft
@@ -38,8 +39,7 @@ def check_draft(
     _stop_at_errors(problems)
     asserted = _claims(claims) if claims else []
     with closing(Engine(world_root(context, world))) as engine:
-        with progress_bar() as progress:
-            report = engine.writer.ingest(None, progress)
+        report = read_files(engine)
         print_problems(problem for problem in report.problems if problem.severity is Severity.ERROR)
         with engine.access.views.snapshot() as snapshot:
             view = snapshot.view(setting)

@@ -7,8 +7,10 @@ from typing import Annotated, Literal
 import typer
 
 from lore_engine.bridges.cognee.extractor import CogneeExtractor
-from lore_engine.cli.options import JsonOption, WorldOption, world_root
-from lore_engine.cli.output import complain, print_json, progress_bar, say
+from lore_engine.cli.opening import read_files, world_root
+from lore_engine.cli.options import JsonOption, WorldOption
+from lore_engine.cli.output import complain, print_json, say
+from lore_engine.cli.progress import progress_bar
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest.folder import name_within
@@ -69,8 +71,7 @@ def extract(
 
 def _catch_up(engine: Engine) -> None:
     """A file with an error is left as it was last read, which may be less secret than it is meant to be."""
-    with progress_bar() as progress:
-        report = engine.writer.ingest(None, progress)
+    report = read_files(engine)
     if not report.ok:
         raise BadSourceError(report.problems)
     print_problems(report.problems)

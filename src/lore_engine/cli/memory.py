@@ -9,6 +9,7 @@ import typer
 from lore_engine.cli.output import complain
 from lore_engine.cli.serving import logging_service
 from lore_engine.ingest.memory_file import world_beside
+from lore_engine.server.stdio import serve_stdio
 from lore_engine.tools.memory_tool import GROUP
 from lore_engine.tools.registry import Toolbox
 
@@ -23,6 +24,4 @@ def memory() -> None:
         complain(
             f"There is no {file} to import. If you have a memory, set MEMORY_FILE_PATH to its full path."
         )
-    from lore_engine.server.stdio import serve_stdio
-
     anyio.run(serve_stdio, logging_service(root, Toolbox.of(GROUP)))

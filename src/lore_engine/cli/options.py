@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.engine import find_world
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.viewer import Viewer
 
@@ -26,11 +25,6 @@ AsOption = Annotated[str | None, typer.Option("--as", help="See only what this c
 AtOption = Annotated[str | None, typer.Option("--at", help="The character's time. Default: the world's now.")]
 TierOption = Annotated[str | None, typer.Option("--tier", help="See only what this tier may know.")]
 AuthorOption = Annotated[bool, typer.Option("--author", help="See everything.")]
-
-
-def world_root(context: typer.Context, world: Path | None) -> Path:
-    """--world may stand before the command or after it."""
-    return find_world(world or context.obj)
 
 
 def viewer_from(character: str | None, at: str | None, tier: str | None, author: bool) -> Viewer:

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.asking import opened
-from lore_engine.cli.options import JsonOption, WorldOption, world_root
-from lore_engine.cli.output import complain, counted, print_json, progress_bar, say
+from lore_engine.cli.opening import opened, read_files, world_root
+from lore_engine.cli.options import JsonOption, WorldOption
+from lore_engine.cli.output import complain, counted, print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest import history as past
@@ -28,8 +28,7 @@ _SHORT_ID = 8
 def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
     """Read the world's files, and list what is inconsistent. Exits with 1 if there is an error."""
     with closing(Engine(world_root(context, world))) as engine:
-        with progress_bar() as progress:
-            report = engine.writer.ingest(None, progress)
+        report = read_files(engine)
         with engine.access.views.snapshot() as snapshot:
             found = findings.every(snapshot)
     print_problems([*report.problems, *report.earlier_warnings])

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.options import JsonOption, WorldOption, world_root
+from lore_engine.cli.opening import world_root
+from lore_engine.cli.options import JsonOption, WorldOption
 from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.ingest.templating import FOLDER, compile_folder
@@ -80,6 +81,7 @@ def schema(
     context: typer.Context,
     kind: Annotated[str | None, typer.Argument(help=f"Print just one: {', '.join(KINDS)}.")] = None,
     world: WorldOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Write JSON Schemas for lore.yaml, sources and templates, so that an editor completes them."""
     if kind is not None and kind not in KINDS:
@@ -89,7 +91,10 @@ def schema(
     if kind:
         print_json(schema_of(kind, config))
         return
-    _write_schemas(root, config)
+    written = _write_schemas(root, config)
+    if as_json:
+        print_json({"written": list(map(str, written))})
+        return
     say(f"Wrote three schemas in {root / SCHEMAS}. Begin a file with a line such as:")
     say(f"# yaml-language-server: $schema={SCHEMAS}/source.schema.json")
 
@@ -100,9 +105,9 @@ def _plural(noun: str) -> str:
     return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
 
 
-def _write_schemas(root: Path, config: Config) -> None:
+def _write_schemas(root: Path, config: Config) -> list[Path]:
     (root / SCHEMAS).mkdir(exist_ok=True)
-    for kind in KINDS:
-        (root / SCHEMAS / f"{kind}.schema.json").write_text(
-            json.dumps(schema_of(kind, config)), encoding="utf-8"
-        )
+    paths = {kind: root / SCHEMAS / f"{kind}.schema.json" for kind in KINDS}
+    for kind, path in paths.items():
+        path.write_text(json.dumps(schema_of(kind, config)), encoding="utf-8")
+    return list(paths.values())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.asking import opened, settled
+from lore_engine.cli.opening import opened, settled, world_root
 from lore_engine.cli.options import (
     AsOption,
     AtOption,
@@ -14,7 +14,6 @@ from lore_engine.cli.options import (
     TierOption,
     WorldOption,
     viewer_from,
-    world_root,
 )
 from lore_engine.cli.output import complain, print_json, say
 from lore_engine.engine import Engine
