@@ -21,6 +21,7 @@ LISTINGS = (
     {},
     {"filter_by": {"pay": {"gt": 2}}, "sort_by": "-pay"},
     {"filter_by": {"GIVEN_BY": {"exists": True}}, "sort_by": "name"},
+    {"sort_by": "GIVEN_BY.rank"},
     {"filter_by": {"window": {"until": "20 TA"}}},
 )
 
@@ -31,7 +32,7 @@ def filed(choose):
         f"secret: {choose.choice(['false', 'false', 'noble', 'true'])}, relations: [{{type: GIVEN_BY, to: Bram}}]}}\n"
         for number in choose.sample(range(6), 4)
     )
-    bram = f"{{name: Bram, secret: {choose.choice(['false', 'true'])}}}"
+    bram = f"{{name: Bram, rank: 1, secret: {choose.choice(['false', 'true'])}}}"
     return {"jobs.yaml": f"template: job\ninstances:\n{jobs}", "people.yaml": f"entities: [Ann, {bram}]"}
 
 

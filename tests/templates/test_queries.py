@@ -245,3 +245,62 @@ def test_tools_have_real_schemas(court, offered):
         "boolean",
         "array",
     ]
+
+
+def test_or_keeps_the_rows_that_meet_any_choice(court):
+    world = court()
+    choices = [{"fine": {"gt": 100}}, {"JUDGED_BY": "Orla", "sealed": False}]
+    assert dockets(world.call("list_cases", filter_by={"or": choices})) == "BC"
+    assert dockets(world.call("list_cases", filter_by={"or": choices, "stage": "heard"})) == "B"
+
+
+def test_a_choice_whose_parameters_are_left_out_is_dropped(court):
+    where = "{or: [{JUDGED_BY: $judge}, {fine: {gte: $least}}]}"
+    world = court(f"{{name: notable, params: [judge, least], query: {{where: {where}}}}}")
+    assert dockets(world.call("notable", judge="Pim", least=45)) == "BD"
+    assert dockets(world.call("notable", judge="Pim")) == "B"
+    assert dockets(world.call("notable")) == "ABCD"
+    with pytest.raises(LoreError, match='did you mean "Orla"'):
+        world.call("notable", judge="Orlla")
+
+
+@pytest.mark.parametrize(
+    "choices", ["heard", [], [{}], ["heard"], {"stage": "heard"}, [{"or": [{"fine": 1}]}], [{"fine": 1}] * 21]
+)
+def test_a_misshapen_or_is_refused(court, choices):
+    with pytest.raises(LoreError, match="`or`"):
+        court().call("list_cases", filter_by={"or": choices})
+
+
+def test_or_cannot_try_a_restricted_field(court):
+    with pytest.raises(LoreError, match="needs the tier noble"):
+        court().viewed_as(tier="public").call(
+            "list_cases", filter_by={"or": [{"docket": {"exists": True}}, {"bribe": 3}]}
+        )
+
+
+def test_a_path_can_be_sorted_on_grouped_by_totalled_and_shown(court):
+    totals = "{years: {sum: JUDGED_BY.age}, youngest: {min: JUDGED_BY.age}}"
+    lists = "{benches: {group_by: bench}, ages: {select: {age: JUDGED_BY.age}, limit: 1}}"
+    world = court(f"{{name: judges, query: {{rows: false, totals: {totals}, lists: {lists}}}}}")
+    assert dockets(world.call("list_cases", sort_by="JUDGED_BY.age")) == "BACD"
+    assert dockets(world.call("list_cases", sort_by="bench")) == "ACDB"
+    found = world.viewed_as(tier="public").call("judges")
+    assert (found["years"], found["youngest"]) == (151, 31)
+    assert found["benches"] == [{"bench": "High Bench", "count": 2}]
+    assert found["ages"] == [{"age": 60, "sources": []}]
+
+
+def test_a_path_does_not_lead_through_a_secret(court, desk):
+    world = court("{name: judges, query: {totals: {years: {sum: JUDGED_BY.age}}, group_by: bench}}")
+    secret = LORE.replace("age: 60", "age: {value: 60, secret: true}").replace(
+        "to: High Bench", "to: High Bench, secret: true"
+    )
+    desk.write({"lore_.yaml": secret})
+    found = world.viewed_as(tier="public").call("judges")
+    assert (found["years"], found["groups"]) == (31, [])
+
+
+def test_a_path_cannot_ask_where_a_note_is_kept(court):
+    with pytest.raises(LoreError, match="the engine's own"):
+        court().call("list_cases", filter_by={"JUDGED_BY.lore_path": {"contains": "Traitors"}})

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ SECRET_TEXT = "secret_text"
 WINDOW = "window"
 """Stands in a query for the time that an instance or an entry covers."""
 ANY_RELATION = "*"
+OR = "or"
 PATH_STEP = " > "
 """In a grant, it leads on from a name along relations: `Vex > MEMBER_OF` is every group that Vex is in."""
 
@@ -46,6 +47,8 @@ class Field:
     min_tier: str = ""
     description: str = field(default="", repr=False)
     embedded: bool = field(default=False, repr=False)
+    path: tuple[str, ...] = field(default=(), repr=False)
+    """For a query's stand-in for what lies at the end of a path: a field, then relations and any property."""
 
     @property
     def shown(self) -> str:
@@ -111,6 +114,11 @@ class Condition(NamedTuple):
     """A field, then any relations to follow from it."""
     operator: str
     value: Any
+
+    @classmethod
+    def either(cls, choices: Iterable[Iterable["Condition"]]) -> "Condition":
+        """It holds if all the conditions of any one choice do."""
+        return cls((), OR, tuple(map(tuple, choices)))
 
 
 class Total(NamedTuple):

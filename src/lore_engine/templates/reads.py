@@ -1,11 +1,13 @@
 """A tool's `query`, checked against the fields that it reads."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from lore_engine.model.names import unknown
 from lore_engine.model.template import (
+    OR,
     WINDOW,
     Condition,
     Expression,
@@ -20,7 +22,7 @@ from lore_engine.templates.cel import compile_expression
 from lore_engine.templates.document import Place
 from lore_engine.templates.parameters import FILTER_BY, SORT_BY, Parameters, unused
 from lore_engine.templates.spec import QuerySpec, TotalSpec
-from lore_engine.templates.where import conditions, field_of
+from lore_engine.templates.where import conditions, field_of, reached
 
 ONE_ROW = "."
 COUNT = "count"
@@ -91,8 +93,14 @@ class Reads:
         return tuple(found)
 
     def _conditions(self, source: Template, key: str, wanted: Any) -> Iterator[Condition]:
-        for one in conditions(source, key, wanted):
-            yield one._replace(value=self._parameters.value(one.value, _operand(source, one)))
+        return (self._with_parameters(source, one) for one in conditions(source, key, wanted))
+
+    def _with_parameters(self, source: Template, condition: Condition) -> Condition:
+        if condition.operator == OR:
+            return Condition.either(
+                [self._with_parameters(source, one) for one in choice] for choice in condition.value
+            )
+        return condition._replace(value=self._parameters.value(condition.value, _operand(source, condition)))
 
     def _total(self, place: Place, source: Template, spec: TotalSpec) -> Total:
         asked = spec.model_dump(exclude_none=True, exclude={"where"}) or {COUNT: True}
@@ -101,9 +109,9 @@ class Reads:
         name = "" if of_rows else _name(place, source, str(written))
         if others:
             place.error(f"a total is one of {', '.join(asked)}; give each its own name")
-        field = source.field(name)
-        if how in ("sum", "avg") and field and field.type not in ("int", "float"):
-            place.error(f"`{how}` needs a number, and `{name}` is not one; name an int or a float")
+        with suppress(MisfitError):  # An unknown name has just been reported.
+            if how in ("sum", "avg") and reached(source, name).type not in ("int", "float", "any"):
+                place.error(f"`{how}` needs a number, and `{name}` is not one; name an int or a float")
         return Total(how, name, self._where(place.at("where"), source, spec.where))
 
     def _compute(self, place: Place, spec: QuerySpec) -> Iterator[tuple[str, Expression]]:
@@ -145,7 +153,7 @@ def _check_keys(place: Place, spec: QuerySpec, rows: str) -> None:
 
 def _name(place: Place, source: Template, written: str) -> str:
     with place.reporting():
-        return field_of(source, written).name
+        return reached(source, written).name
     return written
 
 

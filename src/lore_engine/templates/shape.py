@@ -8,7 +8,16 @@ from lore_engine.model.claim import EXISTENCE
 from lore_engine.model.names import snake, unknown
 from lore_engine.model.ontology import relation_name
 from lore_engine.model.secrecy import Tiers
-from lore_engine.model.template import LOG_ENTRY, SECRECY, WINDOW, Field, MisfitError, Template, stored_name
+from lore_engine.model.template import (
+    LOG_ENTRY,
+    OR,
+    SECRECY,
+    WINDOW,
+    Field,
+    MisfitError,
+    Template,
+    stored_name,
+)
 from lore_engine.templates.document import Place
 from lore_engine.templates.knowledge import tier_at, with_knowledge
 from lore_engine.templates.rules import sentence_of
@@ -35,6 +44,7 @@ _RESERVED = (
     "template",
     "sources",
     WINDOW,
+    OR,
 )
 
 

@@ -31,7 +31,9 @@ class PropertySpec(Spec):
     unique: bool = Field(
         default=False, description="No two instances share it. The first such field makes ids."
     )
-    indexed: bool = Field(default=False, description="Accepted. Every field can be filtered and sorted on.")
+    indexed: bool = Field(
+        default=False, description="Changes nothing: every field is as quick to filter and sort on."
+    )
     embedded: bool = Field(default=False, description="search_lore finds an instance by its meaning too.")
     default: Any = None
     values: Words = Field(default=(), description="What an enum may be.")
@@ -103,9 +105,9 @@ class QuerySpec(Spec):
         default="", alias="from", description="A template or an entity type. Default: this one."
     )
     where: dict[str, Any] = Field(
-        default_factory=dict, description="Fields or relation paths, and their values."
+        default_factory=dict, description="Fields or relation paths, and their values. `or` lists choices."
     )
-    sort: Words = Field(default=(), description="Fields; -field for descending.")
+    sort: Words = Field(default=(), description="Fields or relation paths; -field for descending.")
     group_by: str = ""
     totals: dict[
         Result,

@@ -16,7 +16,7 @@ from lore_engine.templates.document import LIBRARY
 from lore_engine.templates.where import OPERATORS
 from lore_engine.tools.outcome import outcome
 from lore_engine.tools.tool import Access, Tool
-from lore_engine.view.table import table_of
+from lore_engine.view.tables import table_of
 from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot
 
@@ -114,13 +114,16 @@ def _annotation(parameter: Parameter, target: Template) -> Any:
     match field.type:
         case "where":
             how = f"Fields or relation paths ({names}), each with a value or operators: {', '.join(OPERATORS[1:])}."
+            how += " `or` takes a list of such objects."
             return Annotated[
                 dict[str, Any],
                 Described(max_length=20),
                 WithJsonSchema({"type": "object", "description": how}),
             ]
         case "sort":
-            return Annotated[_TEXT[0], Described(description="A field to sort by; -field for descending.")]
+            return Annotated[
+                _TEXT[0], Described(description="A field or relation path to sort by; -field for descending.")
+            ]
         case "object":
             return Annotated[
                 dict[str, Any],

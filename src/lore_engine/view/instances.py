@@ -40,8 +40,8 @@ class Instances(Table):
             insort(rows, key, key=places.__getitem__)
         table = type(self)(self.template, rows, places)
         for name, (field, column) in self._columns.copy().items():
-            # Whether a link shows depends on its far end too, so relations are read afresh.
-            if field.type != "ref":
+            # Whether a link shows depends on its far end too, so relations and paths are read afresh.
+            if not (field.type == "ref" or field.path):
                 table._columns[name] = field, _replaced(column, touched, table._fetch(view, field, members))
         return table
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.model.claim import EXISTENCE, Citation
 from lore_engine.model.template import ANY_RELATION, Field, MisfitError, Template
+from lore_engine.templates.where import field_of
 from lore_engine.time.date import UNKNOWN, Date, DateError
 from lore_engine.view.view import View
 
@@ -53,6 +54,8 @@ class Table(ABC):
         """For these rows, or for all."""
 
     def _read(self, view: View, field: Field, rows: Collection[int] | None) -> Column:
+        if field.path:
+            return _along(view, self._read(view, field_of(self.template, field.path[0]), rows), field)
         if field.name != ANY_RELATION:
             return self._fetch(view, field, rows)
         open_fields = (one for one in self.template.references if view.may_see(self.template, one.min_tier))
@@ -96,6 +99,25 @@ def typed(view: View, field: Field, text: str) -> Any:
         return UNKNOWN._replace(label=text) if field.type == "time_ref" else text
 
 
+def _along(view: View, start: Column, field: Field) -> Column:
+    """For each row, what lies at the end of a path. An entity counts once, however many ways lead to it."""
+    ends = {row: {ref.key for ref in refs} for row, refs in start.items()}
+    for step in field.path[1:] if field.type == "ref" else field.path[1:-1]:
+        onward = partners(view, step, set().union(*ends.values()))
+        ends = {row: {other for key in keys for other in onward.get(key, ())} for row, keys in ends.items()}
+    everyone: set[int] = set().union(*ends.values())
+    found: Column = (
+        {key: (Ref(key),) for key in everyone}
+        if field.type == "ref"
+        else values_of(view, Field(field.path[-1], "any"), everyone)
+    )
+    cells = {
+        row: tuple(value for key in sorted(keys) for value in found.get(key, ()))
+        for row, keys in ends.items()
+    }
+    return {row: values for row, values in cells.items() if values}
+
+
 def _gathered(pairs: Iterable[tuple[int, Any]]) -> Column:
     column: Column = {}
     more: dict[int, list[Any]] = {}
@@ -105,9 +127,3 @@ def _gathered(pairs: Iterable[tuple[int, Any]]) -> Column:
         else:
             column[key] = (value,)
     return column | {key: tuple(dict.fromkeys([*column[key], *values])) for key, values in more.items()}
-
-
-def table_of(view: View, template: Template) -> Table:
-    from lore_engine.view import tables
-
-    return tables.table_of(view, template)

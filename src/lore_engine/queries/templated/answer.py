@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from operator import itemgetter
 from statistics import fmean
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from lore_engine.model.names import closest
 from lore_engine.model.problem import BadValueError, RestrictedError
 from lore_engine.model.template import (
+    OR,
     WINDOW,
     Condition,
     ExpressionError,
@@ -113,6 +115,10 @@ class _Run:
     def _given(self, where: Iterable[Condition]) -> Iterator[Condition]:
         """With the arguments filled in. A condition on one that was left out is dropped."""
         for condition in where:
+            if condition.operator == OR:
+                if choices := [given for choice in condition.value if (given := list(self._given(choice)))]:
+                    yield Condition.either(choices)
+                continue
             values = _as_list(condition.value)
             filled = [self._arguments.get(one.parameter) if isinstance(one, Given) else one for one in values]
             if flat := [one for value in filled if value is not None for one in _as_list(value)]:
@@ -120,7 +126,7 @@ class _Run:
 
     def _refuse_unknown_names(self, table: Table, query: Query) -> None:
         """An empty answer to a misspelt name would be taken for the truth."""
-        for path, how, value in self._given(query.where):
+        for path, how, value in _each(self._given(query.where)):
             field = field_of(table.template, path[0])
             if field.type == "ref" and how in ("eq", "in") and (len(path) == 1 or path[-1].isupper()):
                 mentioned = {ref.key for refs in table.column(self._view, field).values() for ref in refs}
@@ -129,7 +135,7 @@ class _Run:
                         self._view.cast.resolve(name)
 
     def _one(self, table: Table, rows: Sequence[int], query: Query) -> Json:
-        view, asked = self._view, next(self._given(query.where), None)
+        view, asked = self._view, next(_each(self._given(query.where)), None)
         if asked is None:
             first = rendered(view, table, in_order(view, table, rows, query.sort)[:1], query.select)
             return {"found": bool(first)} | next(iter(first), {})
@@ -210,7 +216,7 @@ class _Run:
         view, field = self._view, open_field(self._view, table, query.group_by)
         column, members = table.covering(view, field, rows), dict[Any, list[int]]()
         for row in rows:
-            for value in column.get(row, ()):
+            for value in dict.fromkeys(column.get(row, ())):
                 members.setdefault(value, []).append(row)
         values = sorted(members, key=partial(rank, view, field), reverse=f"-{field.name}" in query.sort)
         groups = [
@@ -229,6 +235,12 @@ def _by_number(groups: list[Json], name: str, descending: bool) -> list[Json]:
     having = [group for group in groups if is_number(group.get(name))]
     lacking = [group for group in groups if not is_number(group.get(name))]
     return sorted(having, key=itemgetter(name), reverse=descending) + lacking
+
+
+def _each(where: Iterable[Condition]) -> Iterator[Condition]:
+    """Those within an `or` too."""
+    for condition in where:
+        yield from chain(*condition.value) if condition.operator == OR else [condition]
 
 
 def _as_list(value: Any) -> list[Any]:

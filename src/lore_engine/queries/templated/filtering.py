@@ -9,8 +9,8 @@ from typing import Any
 from lore_engine.model.binding import entity_key
 from lore_engine.model.names import slug
 from lore_engine.model.problem import BadValueError, RestrictedError
-from lore_engine.model.template import Condition, Field, MisfitError
-from lore_engine.templates.where import field_of
+from lore_engine.model.template import OR, Condition, Field, MisfitError
+from lore_engine.templates.where import reached
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view.table import Column, Ref, Table, partners, typed, values_of
@@ -24,7 +24,7 @@ _COMPARISONS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte":
 def open_field(view: View, table: Table, name: str) -> Field:
     """Whether a field may be used is decided by the template and the viewer, never by the data."""
     try:
-        field = field_of(table.template, name)
+        field = reached(table.template, name)
     except MisfitError as error:
         raise BadValueError(str(error)) from None
     if not view.may_see(table.template, field.min_tier):
@@ -48,6 +48,10 @@ def matching(
 ) -> Sequence[int]:
     """Names in the conditions are read as `asker` knows them, even where `view` sees more."""
     for path, how, value in where:
+        if how == OR:
+            met = set().union(*(matching(view, table, rows, choice, asker) for choice in value))
+            rows = list(filter(met.__contains__, rows))
+            continue
         field = open_field(view, table, path[0])
         column = table.covering(view, field, rows)
         wanted = how != "not" and not (how == "exists" and texts_of(value) in (["false"], ["no"]))

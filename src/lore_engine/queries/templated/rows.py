@@ -7,7 +7,7 @@ from lore_engine.model.claim import ID, NAME
 from lore_engine.model.template import Field
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json
-from lore_engine.templates.where import field_of
+from lore_engine.templates.where import reached
 from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 from lore_engine.view.finding import span
@@ -39,7 +39,7 @@ def rendered(
 ) -> list[Json]:
     template = table.template
     names = select or {field.shown: (field.name,) for field in template.fields.values()}
-    fields = {name: field_of(template, name) for choices in names.values() for name in choices}
+    fields = {name: reached(template, name) for choices in names.values() for name in choices}
     cells = {name: _cells(view, table, field, rows) for name, field in fields.items()}
     citations = table.citations(view, rows)
     result = []
