@@ -1,7 +1,10 @@
+from contextlib import closing
+
 import anyio
 import pytest
 
 from lore_engine import LoreError
+from lore_engine.engine import Engine
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import tool
@@ -35,6 +38,25 @@ def test_file_changes_are_followed(server, eventually):
     assert mood() == "cross"
     file.unlink()
     eventually(lambda: mood() is None)
+
+
+def test_reads_are_answered_while_many_writes_wait_their_turn(build):
+    root = build("entities: [{name: Mira}]").root
+
+    async def crowd():
+        service = Service(root, Toolbox.of())
+        async with service.running(), anyio.create_task_group() as tasks:
+            await service.call(service.tools, "list_worlds", {})
+            with closing(Engine(root)) as other, other.writer.locked():
+                for _ in range(50):
+                    tasks.start_soon(
+                        service.call, service.tools, "record_facts", {"entities": [{"name": "Bo"}]}
+                    )
+                await anyio.wait_all_tasks_blocked()
+                with anyio.fail_after(60):
+                    return await service.call(service.tools, "entity_context", {"name": "Mira"})
+
+    assert anyio.run(crowd)["found"]
 
 
 def test_the_text_of_a_bug_goes_to_the_log_and_not_to_the_caller(tmp_path, caplog):

@@ -96,7 +96,8 @@ def _endpoint(service: Service, page: str, handler: Handler) -> Callable[[Reques
         form = await form_of(request) if request.method == "POST" else {}
         try:
             return await service.run(
-                lambda engine: handler(engine, partial(_visiting, engine, request, page), form)
+                lambda engine: handler(engine, partial(_visiting, engine, request, page), form),
+                writes=request.method == "POST",
             )
         except LoreError as error:
             return notice(status_of(error, 503), "This page cannot be shown", str(error))

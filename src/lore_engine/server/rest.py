@@ -38,13 +38,13 @@ def rest_routes(service: Service) -> list[Route]:
             engine.ensure_ingested()
             return outcome(engine.access, engine.writer.upload(name, data, source_type))
 
-        return JSONResponse(await service.run(work))
+        return JSONResponse(await service.run(work, writes=True))
 
     async def reload(request: Request) -> Response:
         if not _may_upload(request):
             raise HTTPException(403, "this caller may not write")
         try:
-            return JSONResponse(await service.run(Engine.reload_templates))
+            return JSONResponse(await service.run(Engine.reload_templates, writes=True))
         finally:
             await service.announce_changes()
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import anyio
 
 from lore_engine.engine import Engine
+from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Json
@@ -21,6 +22,9 @@ from lore_engine.tools.templated import GROUP
 T = TypeVar("T")
 
 log = logging.getLogger("lore")
+
+_MOST_WRITERS = 4
+"""Writes take turns. Left to wait in any number, they would use up the threads and connections of reads."""
 
 
 class InternalError(LoreError):
@@ -38,6 +42,8 @@ class Service:
         self._wanted, self._ready = anyio.Event(), anyio.Event()
         self.listeners: list[Callable[[], Awaitable[None]]] = []
         self._announced: list[Any] = []
+        self._writing = _writing(tools)
+        self._writers = anyio.CapacityLimiter(_MOST_WRITERS)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -51,7 +57,7 @@ class Service:
             self._engine.close()
 
     async def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
-        return await self.run(lambda engine: engine.call(tools, name, arguments))
+        return await self.run(lambda engine: engine.call(tools, name, arguments), name in self._writing)
 
     async def offered(self, tools: Toolbox) -> Toolbox:
         """A world without templates need not wait for its first ingest. Any tool that comes of that is announced."""
@@ -65,6 +71,7 @@ class Service:
     async def announce_changes(self) -> None:
         """Tells the listeners if the tools have changed, whichever process changed them."""
         offered = await self.offered(self.tools)
+        self._writing = _writing(offered)
         tools = [
             (tool.name, tool.description, tool.schema) for tool in offered.values() if tool.group == GROUP
         ]
@@ -73,12 +80,12 @@ class Service:
             for listener in self.listeners:
                 await listener()
 
-    async def run(self, work: Callable[[Engine], T]) -> T:
+    async def run(self, work: Callable[[Engine], T], writes: bool = False) -> T:
         """Waits for the first ingest, then works in a thread. Raises only `LoreError`."""
         if not self._ready.is_set():
             self._wanted.set()
             await self._ready.wait()
-        return await self.run_now(work)
+        return await anyio.to_thread.run_sync(self._guarded, work, limiter=self._writers if writes else None)
 
     async def run_now(self, work: Callable[[Engine], T]) -> T:
         return await anyio.to_thread.run_sync(self._guarded, work)
@@ -112,3 +119,8 @@ class Service:
     @property
     def _offers_search(self) -> bool:
         return any(name.startswith(("search_lore", "search_images")) for name in self.tools)
+
+
+def _writing(tools: Toolbox) -> set[str]:
+    """The names of those that take the writers' lock, if only to rehearse."""
+    return {tool.name for tool in tools.values() if tool.writes or Rehearser in tool.needs}
