@@ -54,6 +54,13 @@ def test_another_folder_is_not_read_as_every_file_deleted(studio, nowhere, names
     assert studio.write({"world.yaml": None})["removed"] == ["world.yaml"]
 
 
+def test_another_world_is_not_answered_for_or_written_to(studio, nowhere):
+    (nowhere / "lore.yaml").touch()
+    with World.open(nowhere) as other, pytest.raises(LoreError, match="unset the variable"):
+        other.call("record_facts", facts=[AXE])
+    assert things(studio.world) == []
+
+
 def test_a_server_without_the_folder_announces_a_new_template(studio, nowhere):
     async def listen():
         service, told = Service(find_world(None), Toolbox(AUTHOR)), anyio.Event()

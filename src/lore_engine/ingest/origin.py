@@ -31,17 +31,21 @@ def has_folder(session: Session, root: Path) -> bool:
     return (is_marked or not session.state().config) and 2 * present >= len(files)
 
 
-def require_folder(session: Session, root: Path) -> None:
-    if has_folder(session, root):
-        return
-    if (root / CONFIG_FILE).is_file():
+def refuse_other_world(session: Session, root: Path) -> None:
+    """LORE_DATABASE_URL outlasts a change of folder, and one world must not answer for another."""
+    if (root / CONFIG_FILE).is_file() and not has_folder(session, root):
         raise NoFolderError(
-            f"{root} lacks most of the files that this database was filled from, so it is not read; "
-            "use that world's folder, or give this world a database of its own"
+            f"{root} lacks most of the files that the database in LORE_DATABASE_URL was filled from; "
+            "use that world's folder, or unset the variable, or give this world a database of its own"
         )
-    raise NoFolderError(
-        f"this needs the world's folder, with its {CONFIG_FILE}; run `lore ingest` there, or pass --world"
-    )
+
+
+def require_folder(session: Session, root: Path) -> None:
+    if not has_folder(session, root):
+        refuse_other_world(session, root)
+        raise NoFolderError(
+            f"this needs the world's folder, with its {CONFIG_FILE}; run `lore ingest` there, or pass --world"
+        )
 
 
 def adopt_folder(session: Session, root: Path) -> None:

@@ -13,7 +13,7 @@ from lore_engine.ingest.file_names import composed, path_of
 from lore_engine.ingest.files import FileSync
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.origin import adopt_folder, has_folder
+from lore_engine.ingest.origin import adopt_folder, has_folder, refuse_other_world
 from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.renames import Rename
 from lore_engine.ingest.report import Progress, Report, Written
@@ -164,7 +164,9 @@ class Writer:
             Substrings(session).start()
 
     def has_ingested(self) -> bool:
+        """It is an error if the store holds some other folder's world."""
         with self._store.reading() as session:
+            refuse_other_world(session, self._root)
             return session.state().config is not None
 
     def stale_files(self) -> list[str]:
