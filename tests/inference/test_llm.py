@@ -1,11 +1,12 @@
 import json
 import sys
+from contextlib import closing
 
 import pytest
 
 from lore_engine.inference.endpoint import EndpointError
 from lore_engine.inference.llm import Llm
-from tests.scripted import KEY, Raw, calls, says
+from tests.scripted import KEY, Raw, Scripted, calls, says
 
 AT_ONCE = (("Retry-After", "0"),)
 
@@ -19,6 +20,16 @@ def test_the_named_model_and_key_are_sent(llm):
     assert hello().text == "Well met."
     assert llm.requests[0]["model"] == "scripted"
     assert llm.headers[0]["Authorization"] == f"Bearer {KEY}"
+
+
+def test_a_model_on_this_machine_is_not_reached_through_a_proxy(llm, monkeypatch):
+    with closing(Scripted()) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        proxy.script(says("From afar"))
+        llm.script(says("Hi"))
+        assert hello().text == "Hi"
 
 
 def test_what_is_meant_for_another_host_stays_at_home(llm, monkeypatch):

@@ -25,6 +25,8 @@ _LONGEST_PAUSE = 120
 _PASSING = (429, 502, 503, 529)
 _LARGEST_REPLY = 32_000_000
 _SHORTEST_REAL_KEY = 12
+_NO_PROXY = ("all://localhost", "all://127.0.0.1", "all://[::1]")
+"""Whatever HTTP_PROXY says, text for a model on this machine does not leave it."""
 _SECONDS = re.compile(r"\d*\.?\d+")
 _TOO_LONG = re.compile(r"context[ _]?(?:length|size|window)", re.IGNORECASE)
 
@@ -135,7 +137,7 @@ class Endpoint:
             default_headers=headers | {"Authorization": f"Bearer {key}"},
             timeout=openai.Timeout(self.timeout, connect=min(self.timeout, 10)),
             max_retries=0,  # It would also repeat a request that timed out, and multiply the wait.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(follow_redirects=False, mounts=dict.fromkeys(_NO_PROXY)),
         )
 
 

@@ -10,7 +10,7 @@ def is_plain_url(url: str, schemes: Collection[str]) -> bool:
     """A host, and perhaps a port and a path. With no password or query, it is safe to print."""
     try:
         parts = urlsplit(url)
-        is_host = parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+        is_host = parts.scheme in schemes and bool((parts.hostname or "").encode("idna")) and parts.port != 0
     except ValueError:
         return False
     return is_host and url.isprintable() and not set(url) & set("@?# ")
