@@ -1,7 +1,7 @@
 import pytest
 
 from lore_engine import LoreError, World
-from lore_engine.store import sources
+from lore_engine.ingest import unmatched
 
 HEADER = "subject,relation,object,valid_from\n"
 
@@ -89,11 +89,31 @@ def test_another_process_sees_a_write_at_once(build):
         assert other.call("find_entities")["total"] == 2
 
 
-def test_a_bulk_load_that_fails_leaves_the_store_as_it_was(build, monkeypatch):
-    monkeypatch.setattr(sources, "_BULK", 10)
+def test_a_bulk_load_that_fails_leaves_the_store_as_it_was(build):
     desk = build("facts: [{subject: A, relation: KNOWS, object: B}]")
     rows = "".join(f"P{n},KNOWS,Q{n},\n" for n in range(9000))
     assert desk.write({"big.csv": HEADER.replace("\n", ",hidden\n") + rows})["failed"] == ["big.csv"]
     assert stated(desk) == {("A", "world.yaml:1")}
     assert desk.write({"big.csv": HEADER + rows})["relations_written"] == 9000
     assert desk.call("find_facts", subject="P8999")["facts"][0]["sources"] == ["big.csv:9001"]
+
+
+def test_a_pattern_that_matches_nothing_is_warned_of_until_a_note_matches_it(build, monkeypatch):
+    desk = build(config="notes: {secret: {headings: [Backstage]}}", Ann_md="# Backstory\nShe sails.")
+    warning = 'lore.yaml:1: warning: "Backstage" matches no headings, so it hides nothing; check its spelling'
+    with monkeypatch.context() as unchanged:
+        unchanged.delattr(unmatched, "mistakes_in_config")
+        report = desk.world.ingest()
+    assert (report["warnings"], report["removed"]) == ([warning], [])
+    assert desk.write({"Ann.md": "# Backstage\nShe sails."})["warnings"] == []
+    assert desk.write({"Ann.md": None})["warnings"] == [warning]
+    assert desk.write({"lore.yaml": ""})["warnings"] == []
+
+
+def test_facts_of_one_relation_keep_their_own_terms(build):
+    rows = (f"P{n},KNOWS,Z,{'true' * (n % 2)},page {n}" for n in range(40))
+    desk = build(facts_csv="subject,relation,object,secret,note\n" + "\n".join(rows))
+    for n in (0, 1, 39):
+        assert desk.call("find_facts", subject=f"P{n}")["facts"][0]["qualifiers"] == {"note": f"page {n}"}
+    public = desk.world.viewed_as(tier="public").call("find_facts", limit=40)["facts"]
+    assert {fact["subject"] for fact in public} == {f"P{n}" for n in range(0, 40, 2)}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.model.binding import Card, match
@@ -70,7 +71,11 @@ def _definition(key: int, statements: list[Statement], ontology: Ontology) -> De
         elif latest != BEGINNING:
             dates.append((predicate, audience, earliest, latest))
     names = {name: [] if PUBLIC in kept_for else kept_for for name, kept_for in names.items()}
-    kinds = sorted({kind for name in types for kind in ontology.ancestry(name)})
-    return Definition(
-        Card(key, sorted(ids), list(names), kinds, paths), "|".join(sorted(types)), audiences, names, dates
-    )
+    joined, kinds = _typed(ontology, frozenset(types))
+    return Definition(Card(key, sorted(ids), list(names), kinds, paths), joined, audiences, names, dates)
+
+
+@lru_cache(maxsize=1024)
+def _typed(ontology: Ontology, types: frozenset[str]) -> tuple[str, list[str]]:
+    """Some types as the store keeps them, and all that they are kinds of."""
+    return "|".join(sorted(types)), sorted({kind for name in types for kind in ontology.ancestry(name)})

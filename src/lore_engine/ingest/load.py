@@ -19,6 +19,7 @@ from lore_engine.model.config import Config
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import BadSourceError, Problem, Severity
 from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.bulk import Bulk
 from lore_engine.store.columns import log_key
 from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.revisions import Revisions
@@ -90,14 +91,18 @@ class Load:
         outdated = stored is not None and stored.basis != self._config.basis(
             stored.relative, stored.templates
         )
-        with self._sources.loading(self._batch.lines - (0 if outdated else len(held))):
-            if outdated:
-                self._remove(diff.removals())
-                diff = Diff({}, {})
-            for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
-                self._add(diff.additions(claims))
-            if self._batch.problems.failed:
-                raise BadSourceError(self._batch.problems.all())
+        bulk = Bulk(self._session, stored=first_id)
+        bulk.expect(self._batch.lines - (0 if outdated else len(held)))
+        if outdated:
+            self._remove(diff.removals())
+            diff = Diff({}, {})
+        for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
+            if additions := diff.additions(claims):
+                bulk.expect(self._counts.claims_added + len(additions))
+                self._add(additions)
+        if self._batch.problems.failed:
+            raise BadSourceError(self._batch.problems.all())
+        bulk.finish()
         self._remove(diff.removals())
         self._sources.shift(diff.shifts())
         self._sources.requote(diff.requoted)

@@ -1,19 +1,17 @@
 """Writing sources, and the claims that they own."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Table, bindparam, delete, func, select, update
 
 from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.rows import SourceRow, Touch
-from lore_engine.store.schema import DEFERRABLE, citations, claims, sources, state
+from lore_engine.store.schema import citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.substrings import Substrings
 from lore_engine.store.words import add_words, forget_words
 
-_BULK = 50_000
 _FEW = 30
 
 _c = claims.c
@@ -133,16 +131,3 @@ class SourceWriter:
 
     def touches(self, claim_ids: Collection[int]) -> list[Touch]:
         return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))
-
-    @contextmanager
-    def loading(self, expected: int) -> Iterator[None]:
-        """Where a load outweighs the store, building indexes afterwards beats keeping them up."""
-        outweighs = expected > _BULK and expected > self.last_id() // 3
-        deferred = DEFERRABLE if outweighs and self._session.may_drop_indexes else ()
-        for index in deferred:
-            self._session.close_streams()
-            index.drop(self._session.connection)
-        yield
-        for index in deferred:
-            self._session.flush()
-            index.create(self._session.connection)

@@ -14,7 +14,7 @@ from lore_engine.store.session import Session
 from lore_engine.store.sqlite.text_indexes import TABLES, SqliteTextIndexes
 
 _DIALECT = sqlite.dialect(paramstyle="named")
-_ROWS_AT_ONCE = 32
+_ROWS_AT_ONCE = (64, 8, 1)
 
 
 class SqliteSession(Session):
@@ -50,7 +50,7 @@ class SqliteSession(Session):
         """Binding values is most of a bulk load, so a statement takes many rows, and what they share once."""
         values, common = tuple(chain.from_iterable(rows)), tuple(shared.values())
         done = 0
-        for size in (_ROWS_AT_ONCE, 1):
+        for size in _ROWS_AT_ONCE:
             step = size * len(columns)
             if starts := range(done, len(values) - step + 1, step):
                 sql = _insertion(table.name, tuple(shared), tuple(columns), size)
