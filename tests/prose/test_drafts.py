@@ -145,3 +145,23 @@ def test_it_says_what_it_did_not_check(problems):
     left = unchecked(at_time="250", pov="Corvin", claims=[claim("Orr", "KNOWS", "Corvin")])
     assert "given" not in left
     assert "pronoun" in left
+
+
+@pytest.mark.parametrize(
+    ("event", "expected"),
+    [
+        ({"subject": "Orr", "relation": "DIED", "at": "239"}, []),
+        ({"subject": "Orr", "relation": "DIED"}, []),
+        ({"subject": "Nobody Yet", "relation": "BORN", "at": "239"}, []),
+        ({"subject": "Orr", "relation": "born", "at": "170"}, [("conflicting-births", "orr")]),
+        ({"subject": "Isolde Marsh", "relation": "DIED"}, [("conflicting-deaths", "isolde_marsh")]),
+    ],
+)
+def test_a_birth_or_a_death_is_held_against_canon(problems, event, expected):
+    found = problems("x", at_time="262", claims=[event])
+    assert found == expected
+
+
+def test_so_is_all_that_follows_from_one(problems):
+    ((_, *involved),) = problems("x", claims=[{"subject": "Corvin", "relation": "DIED", "at": "220"}])
+    assert "corvin" in involved

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from lore_engine.formats.nodes import read_documents
 from lore_engine.formats.shapes import Shapes
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
-from lore_engine.model.claim import Batch, Terms
+from lore_engine.model.claim import Batch, Claim, Terms
 from lore_engine.model.problem import BadSourceError, BadValueError, Problems
 from lore_engine.store.database import Store
 from lore_engine.store.findings import Findings
@@ -19,12 +19,20 @@ CLAIMS = "claims"
 """The source that findings cite for them. Its lines count them from 1."""
 
 
+class LifeEvent(NamedTuple):
+    """A birth or a death, which in a file would be a key of its entity."""
+
+    entity_id: str
+    key: str
+    date: str
+
+
 class Rehearser:
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def findings(self, setting: str, facts: Sequence[Any]) -> list[Finding]:
-        """Those that the facts would cause or add to. They are shaped as under `facts:` in a file."""
+        """Those that the facts would cause or add to. Each is a `LifeEvent`, or as under `facts:`."""
         with self._store.rehearsing() as session:
             loader = Loader(session)
             try:
@@ -47,11 +55,13 @@ class Rehearser:
 def _batch(setting: str, facts: Sequence[Any]) -> Batch:
     problems = Problems(CLAIMS)
     shapes = Shapes(problems, Terms(setting=setting))
-    nodes = (
-        node
-        for line, fact in enumerate(facts, 1)
-        for node in read_documents(
-            json.dumps(fact, ensure_ascii=False), problems, is_json=True, first_line=line
-        )
-    )
-    return Batch([claim for node in nodes for claim in shapes.fact(node)], problems)
+    claims: list[Claim] = []
+    for line, fact in enumerate(facts, 1):
+        if isinstance(fact, LifeEvent):
+            claims.append(Claim(*fact, "", "", shapes.terms, line))
+        else:
+            nodes = read_documents(
+                json.dumps(fact, ensure_ascii=False), problems, is_json=True, first_line=line
+            )
+            claims += (claim for node in nodes for claim in shapes.fact(node))
+    return Batch(claims, problems)

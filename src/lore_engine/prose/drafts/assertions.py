@@ -33,14 +33,9 @@ def assertions(view: View, text: str, extractor: Extractor) -> Assertions:
         guards = Guards(view, passage)
         for candidate in candidates:
             try:
-                statement = guards.borne_out(candidate)
+                found.claims.append(guards.borne_out(candidate).as_fact())
             except DroppedError:
                 dropped += 1
-                continue
-            if statement.object:
-                found.claims.append(statement.as_fact())
-            else:
-                found.gaps.append(f'A birth or death, against that in canon: "{statement.quote}"')
     if dropped:
         found.gaps.append(f"Claims of the LLM's that the draft does not bear out ({dropped}).")
     return found

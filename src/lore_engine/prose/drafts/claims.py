@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.checks.rules.secrecy import secret_stated_in_public
+from lore_engine.checks.rules.secrecy import secret_stated_in_public, secret_value_stated_in_public
 from lore_engine.ingest.pinning import pinned
-from lore_engine.ingest.rehearsal import CLAIMS, Rehearser
-from lore_engine.model.names import snake
+from lore_engine.ingest.rehearsal import CLAIMS, LifeEvent, Rehearser
+from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadValueError, Severity
+from lore_engine.prose.candidates import LIFE_EVENTS
 from lore_engine.prose.drafts.problem import DraftProblem, sources_of
 from lore_engine.prose.drafts.reading import Draft, Span
 from lore_engine.prose.drafts.spoilers import Outlook
@@ -43,9 +44,11 @@ def against_canon(
     outlook: Outlook | None,
 ) -> Iterator[DraftProblem]:
     asserted = [_read(view, draft, claim, index) for index, claim in enumerate(claims)]
-    for finding in rehearser.findings(view.setting.id, [_placed(view, one, at) for one in asserted]):
+    for finding in rehearser.findings(
+        view.setting.id, [_life_event(view, one, at) or _placed(view, one, at) for one in asserted]
+    ):
         # A draft may tell a secret, if its point of view knows it.
-        if finding.rule != secret_stated_in_public.id:
+        if finding.rule not in (secret_stated_in_public.id, secret_value_stated_in_public.id):
             yield _of_finding(finding, asserted)
     for one in asserted:
         if at and not one.is_dated and _is_at_another_time(view, one, at):
@@ -74,6 +77,20 @@ def _read(view: View, draft: Draft, claim: Any, index: int) -> _Asserted:
     )
     quote = render.clipped(quote or f"{subject} {name} {target}", 240)
     return _Asserted(shape, quote, [found.span()] if found else [], in_canon)
+
+
+def _life_event(view: View, one: _Asserted, at: Date | None) -> LifeEvent | None:
+    said = {snake(key): str(value) for key, value in one.shape.items() if value}
+    key, name = snake(said.get("relation", "")), said.get("subject")
+    if key.upper() not in LIFE_EVENTS or "object" in said or not name:
+        return None
+    entity = view.cast.find(name)
+    date = said.get("at") or (at.label if at else "unknown")
+    # With no date of its own, it may only recall a birth or a death that canon has by then.
+    known = entity and (entity.born if key == "born" else entity.died)
+    if "at" not in said and known and not (at and at.certainly_before(known)):
+        date = known.label
+    return LifeEvent((entity and entity.id) or slug(name), key, date)
 
 
 def _placed(view: View, one: _Asserted, at: Date | None) -> dict[str, Any]:
