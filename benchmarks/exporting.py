@@ -1,6 +1,6 @@
 """Each export of the generated world, against ingesting it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
@@ -12,13 +12,23 @@ from benchmarks.ratio import Ratio, Result
 from lore_engine.cli.main import app
 from lore_engine.export.registry import EXPORTERS
 
+_HANDED_OUT = ("lorebook", "site")
+_MOST_HANDED_OUT = 2000
+"""Nobody hands players a page for each of 100,000 entities, so these two are made of a smaller world."""
+
 
 def measure(root: Path, entities: int) -> Iterator[Result]:
+    yield from _exports(root / "whole", entities, [name for name in EXPORTERS if name not in _HANDED_OUT])
+    yield from _exports(root / "small", min(entities, _MOST_HANDED_OUT), _HANDED_OUT)
+
+
+def _exports(root: Path, entities: int, formats: Sequence[str]) -> Iterator[Result]:
     Generator(entities).write(root)
     fresh = ingest_alone(root)
-    for name in EXPORTERS:
+    for name in formats:
         seconds, peak = alone(partial(_export, name), root)
-        yield Ratio(f"Export as `{name}`", seconds, "fresh ingest", fresh)
+        size = f", of {entities:,} entities only" if name in _HANDED_OUT else ""
+        yield Ratio(f"Export as `{name}`{size}", seconds, "fresh ingest", fresh)
         yield peak_memory(peak)
 
 

@@ -157,15 +157,19 @@ def test_proposals_are_told_with_names(build, serve):
     assert client.post("/review", data={"accept": " "}).status_code == 400
 
 
-def test_a_large_site_keeps_only_family_trees_and_says_so(build, lore, tmp_path, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("lore_engine.export.site._MOST_FULLY_DRAWN", 3)
-    export = ("export", "--world", build(LORE, CONFIG).root, "--format", "site", "--out")
-    for site, viewer, kinds in (
-        (tmp_path / "four", ["--author"], {"entity", "family"}),
-        (tmp_path / "three", ["--tier", "public"], {"entity", "family", "graph", "timeline"}),
-    ):
-        assert ("leaves out" in lore(*export, site, *viewer).err) == ("graph" not in kinds)
-        assert {file.name.partition("-")[0] for file in site.glob("*-ann.html")} == kinds
+def test_a_site_has_every_page_about_an_entity(build, lore, tmp_path):  # noqa: F811
+    lore(
+        "export",
+        "--world",
+        build(LORE, CONFIG).root,
+        "--format",
+        "site",
+        "--out",
+        tmp_path / "site",
+        "--author",
+    )
+    pages = {file.name.partition("-")[0] for file in (tmp_path / "site").glob("*-ann.html")}
+    assert pages == {"entity", "family", "graph", "timeline"}
 
 
 def test_problems_have_their_file_and_line(desk, serve):

@@ -11,12 +11,11 @@ from lore_engine.export.yaml_text import Line
 from lore_engine.formats.exported import VERBATIM
 from lore_engine.formats.fields import LONGEST_NAME, is_free
 from lore_engine.formats.shapes import ENTITY_KEYS, GUARDED_KEYS
-from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, PATH, TYPE
 from lore_engine.model.names import slug
-from lore_engine.model.passage import NOBODY, Passage
+from lore_engine.model.passage import Passage
 from lore_engine.view.fact import Fact
-from lore_engine.view.prose import mentioned_in, passage, passages_of
+from lore_engine.view.prose import mentioned_in, nobody, passage, passages_of
 from lore_engine.view.view import View
 
 _KEYS = {ALIAS: "aliases", OBSERVATION: "observations"} | {
@@ -91,7 +90,7 @@ def _merged_ids(profile: Profile) -> list[_Value]:
 
 def chapter_items(extract: Extract, view: View) -> Iterator[Any]:
     """The passages of chapters, which belong to no entity."""
-    passages = passages_of(view, [entity_key(view.setting.id, NOBODY)])
+    passages = passages_of(view, [nobody(view)])
     extract.counts["passages"] += len(passages)
     yield from _passage_items(extract, view, passages)
 

@@ -1,8 +1,11 @@
 """Facts in plain words, as they stand at the view's present."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 
 from lore_engine.model.claim import OBSERVATION
+from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
@@ -24,16 +27,21 @@ def relation_sentence(view: View, fact: Fact) -> str:
     now, pieces = view.calendar.now, view.pieces(fact)
     start, end = fact.window
     end = end or (pieces[-1].end if pieces else None)
-    phrase = fact.predicate.lower().replace("_", " ")
     is_over = end is not None and (now is None or end.earliest <= now.latest)
+    subject, target = view.cast[fact.subject].name(now), view.cast[fact.object].name(now)
+    return _sentence(f"{subject} {_phrase(fact.predicate, is_over)} {target}", view, fact, Window(start, end))
+
+
+@lru_cache(maxsize=1024)
+def _phrase(relation: str, is_over: bool) -> str:
+    phrase = relation.lower().replace("_", " ")
     if phrase == "born in":
-        phrase = f"was {phrase}"
-    elif _STATES.fullmatch(phrase):
-        phrase = f"{'was' if is_over else 'is'} {_with_article(phrase)}"
-    elif is_over and (verb := _PRESENT.fullmatch(phrase)):
-        phrase = f"used to {_BARE_VERBS.get(verb[1], verb[1].removesuffix('s'))}{verb[2]}"
-    subject, target = (view.cast[key].name(now) for key in (fact.subject, fact.object))
-    return _sentence(f"{subject} {phrase} {target}", view, fact, Window(start, end))
+        return f"was {phrase}"
+    if _STATES.fullmatch(phrase):
+        return f"{'was' if is_over else 'is'} {_with_article(phrase)}"
+    if is_over and (verb := _PRESENT.fullmatch(phrase)):
+        return f"used to {_BARE_VERBS.get(verb[1], verb[1].removesuffix('s'))}{verb[2]}"
+    return phrase
 
 
 def _with_article(phrase: str) -> str:
@@ -55,7 +63,11 @@ def value_sentence(view: View, fact: Fact) -> str:
 
 def spoken(view: View, date: Date) -> str:
     """`3rd_age.year_385.month_1.day_2` is `day 2 of Hammer, year 385 (Third Age)`."""
-    described = view.remembered("calendar", view.calendar.describe)
+    return view.indexed("spoken dates", lambda: _speaker(view.calendar))(date.label)
+
+
+def _speaker(calendar: Calendar) -> Callable[[str], str]:
+    described = calendar.describe()
     eras = {era["id"]: era["name"] for era in described["eras"]}
 
     def in_words(dotted: re.Match[str]) -> str:
@@ -66,7 +78,7 @@ def spoken(view: View, date: Date) -> str:
         name = described["months"][int(month) - 1]["name"]
         return f"day {day} of {name}, {words}" if day else f"{name}, {words}"
 
-    return eras.get(date.label) or _DOTTED.sub(in_words, date.label)
+    return lru_cache(2**16)(lambda label: eras.get(label) or _DOTTED.sub(in_words, label))
 
 
 def _sentence(said: str, view: View, fact: Fact, window: Window) -> str:

@@ -16,26 +16,16 @@ from lore_engine.web.pages.statements import is_summary
 from lore_engine.web.visit import MissingError, Visit
 
 _GROUPS = "core,lineage,planes,images,templates"
-_MOST_FULLY_DRAWN = 500
-_COSTLY = ("graph", "timeline")
-"""These take about half of a site's time and room, and tell nothing that its articles do not."""
 
 
 def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
     """Follows every link from each setting's front page, so none is dead."""
     links = Links(extract.root)
     addresses, tools = Saved(links), Toolbox.of(_GROUPS, extract.snapshot.viewer)
-    size = sum(len(view.cast.directory().ids) for view in extract.views())
-    left_out = _COSTLY if size > _MOST_FULLY_DRAWN else ()
-    if left_out:
-        extract.notes.append(
-            f"With over {_MOST_FULLY_DRAWN} entities, the site leaves out each one's connections and timeline; "
-            "`lore serve` draws them."
-        )
 
     def visit_to(address: Address) -> Visit:
         view = extract.snapshot.view(dict(address.query).get("setting"))
-        return Visit(extract.snapshot, view, tools, addresses, address, left_out=left_out)
+        return Visit(extract.snapshot, view, tools, addresses, address)
 
     for place, setting in enumerate(extract.snapshot.config.settings.values()):
         front = Address(HOME).changed(setting=place and setting.id)

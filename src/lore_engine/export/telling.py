@@ -61,15 +61,18 @@ def _for_the_author(extract: Extract, claim: ClaimRow, citation: Citation) -> It
     if claim.audience or claim.status:
         keys = audience_keys(extract, claim.audience, claim.status == Status.BELIEF)
         extract.counts["secrets"] += 1
-    texts = {"quote": citation.quote, SPELLING: read_detail(claim.detail).verbatim}
-    return keys | {key: text for key, text in texts.items() if text}
+    if citation.quote:
+        keys["quote"] = citation.quote
+    if spelling := read_detail(claim.detail).verbatim:
+        keys[SPELLING] = spelling
+    return keys
 
 
 def fact_items(extract: Extract, view: View) -> Iterator[Item]:
     for facts in extract.links(view):
-        yield from distinct(
-            Line(_triple(extract, view, told) | told.frame) for told in tellings(extract, view, facts)
-        )
+        told = list(tellings(extract, view, facts))
+        written = extract.snapshot.as_written([one.claim.id for one in told]) if extract.is_authors else {}
+        yield from distinct(Line(_triple(view, one, written.get(one.claim.id)) | one.frame) for one in told)
 
 
 def distinct(things: Iterable[T]) -> list[T]:
@@ -77,11 +80,10 @@ def distinct(things: Iterable[T]) -> list[T]:
     return list({repr(thing): thing for thing in things}.values())
 
 
-def _triple(extract: Extract, view: View, told: Telling) -> Item:
+def _triple(view: View, told: Telling, written: tuple[str, str] | None) -> Item:
     parties = view.cast[told.claim.subject], view.cast[told.claim.object]
-    if extract.is_authors:
-        written = zip(parties, extract.snapshot.as_written(told.claim.id), strict=True)
-        subject, target = (_reference(view, told, party, text) for party, text in written)
+    if written:
+        subject, target = (_reference(view, told, *end) for end in zip(parties, written, strict=True))
     else:
         subject, target = (party.card.ids[0] if party.defined else party.name() for party in parties)
     relation = told.claim.predicate

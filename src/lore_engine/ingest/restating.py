@@ -79,7 +79,7 @@ def _said(store: BindingWriter, fact: Fact, claim: ClaimRow) -> Item:
     detail = read_detail(claim.detail)
     said: Item
     if fact.is_relation:
-        ends = store.as_written(claim.id)
+        ends = store.as_written([claim.id])[claim.id]
         # The claims of a symmetric fact may face either way, and must agree if the relation changes.
         subject, target = ends if claim.subject == fact.subject else ends[::-1]
         said = {"subject": subject, "relation": claim.predicate, "object": target}

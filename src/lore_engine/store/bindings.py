@@ -46,13 +46,14 @@ _MADE_THROUGH = [
 ]
 _AS_WRITTEN = (
     select(
+        _c.id,
         *(
             select(_r.text).where(_r.key == end).scalar_subquery()
             for end in (_c.subject_reference, _c.object_reference)
-        )
+        ),
     )
     .select_from(claims)
-    .where(_c.id == bindparam("id"))
+    .where(_c.id.in_(KEYS))
 )
 _MOVE_VALUES = (
     update(claims)
@@ -106,9 +107,8 @@ class BindingWriter:
     def add_references(self, rows: Sequence[ReferenceRow]) -> None:
         self._session.insert(references, ReferenceRow._fields, rows)
 
-    def as_written(self, link: int) -> tuple[str, str]:
-        subject, target = self._session.rows(_AS_WRITTEN, id=link)[0]
-        return subject, target
+    def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
+        return {link: (subject, target) for link, subject, target in self._session.among(_AS_WRITTEN, links)}
 
     def made_through(self, reference: ReferenceRow) -> list[Touch]:
         wanted = {"entity": reference.entity, "reference": reference.key}

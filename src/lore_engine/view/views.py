@@ -1,6 +1,6 @@
 """Opens views, and keeps what they work out for as long as the store stands still."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -109,9 +109,9 @@ class Snapshot:
         self._authors_only()
         return self._view(("beliefs", setting.id), lambda: _Outlook(setting, WITH_BELIEFS, None, Memory()))
 
-    def as_written(self, link: int) -> tuple[str, str]:
-        """The two references of a claim, which may be secret names."""
-        return BindingWriter(self._authors_only()).as_written(link)
+    def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
+        """The two references of each claim, which may be secret names."""
+        return BindingWriter(self._authors_only()).as_written(links)
 
     def standing_view(self, found: standing.Standing) -> View:
         """A view for one look, and not worth remembering."""

@@ -50,8 +50,6 @@ class Visit:
     clock: Clock | None = None
     chooses_viewer: bool = False
     notices: Sequence[str] = ()
-    left_out: Sequence[str] = ()
-    """The pages about an entity that a large saved site does without."""
 
     @cached_property
     def query(self) -> Mapping[str, str]:

@@ -22,11 +22,7 @@ def tabs(visit: Visit, entity: Entity, relations: Collection[str]) -> dict[str, 
         "graph": ("Connections", bool(relations)),
         "timeline": ("Timeline", bool(entity.born or entity.died or "RULED" in relations)),
     }
-    return {
-        page: title
-        for page, (title, is_offered) in offered.items()
-        if is_offered and page not in visit.left_out
-    }
+    return {page: title for page, (title, is_offered) in offered.items() if is_offered}
 
 
 def family(visit: Visit) -> Sheet:
