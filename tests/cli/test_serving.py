@@ -1,8 +1,11 @@
 import socket
+from types import SimpleNamespace
 
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
+
+from lore_engine.cli.connecting import as_typed
 
 
 def test_the_command_that_connect_prints_serves_the_world_from_anywhere(lore, folder, tmp_path_factory):
@@ -30,6 +33,18 @@ def test_connect_says_where_its_configuration_goes(lore, folder, client, key, fi
     outcome = lore("connect", client)
     assert outcome.json[key]["lore"]["args"][-1] == str(folder)
     assert file in outcome.err
+
+
+def test_connect_names_the_variables_that_the_server_will_lack(lore, folder, monkeypatch):
+    monkeypatch.setenv("LORE_DATABASE_URL", "postgresql://lore:hunter2@127.0.0.1/lore")
+    outcome = lore("connect", "cursor", "--json")
+    assert "LORE_DATABASE_URL" in outcome.err
+    assert "hunter2" not in outcome.out + outcome.err
+
+
+def test_on_windows_a_command_is_quoted_as_its_shell_expects(monkeypatch):
+    monkeypatch.setattr("lore_engine.cli.connecting.sys", SimpleNamespace(platform="win32"))
+    assert as_typed(r"C:\Lore\python.exe", r"C:\My World") == r'C:\Lore\python.exe "C:\My World"'
 
 
 def test_an_unknown_client_is_a_wrong_call(lore, folder):

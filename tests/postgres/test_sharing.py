@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from importlib.resources import files
 
 import anyio
 import pytest
+from mcp import Client, StdioServerParameters
 
 from lore_engine import LoreError, World
 from lore_engine.engine import Engine, find_world
@@ -142,3 +144,16 @@ def test_no_request_holds_one_connection_while_it_waits_for_another(studio, monk
         assert client.post("/draft", data={"text": "Ann Vale ruled the Old Keep."}).status_code == 200
         assert client.post("/history", data={"undo": revision}).status_code == 200
     assert things(studio.world) == []
+
+
+def test_a_memory_is_not_kept_in_a_worlds_database(cluster, database, tmp_path):
+    async def remember():
+        environment = os.environ | {"MEMORY_FILE_PATH": str(tmp_path / "memory.jsonl")}
+        server = StdioServerParameters(
+            command=sys.executable, args=["-m", "lore_engine", "memory"], env=environment
+        )
+        async with Client(server) as client:
+            return await client.call_tool("read_graph", {})
+
+    assert not anyio.run(remember).is_error
+    assert cluster.sql("SELECT to_regclass('state')", database) == [(None,)]

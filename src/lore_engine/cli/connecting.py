@@ -1,6 +1,8 @@
 """Connecting a client to a world."""
 
+import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -30,6 +32,7 @@ _CLIENTS = {
     "cursor": "Add this to .cursor/mcp.json in your project, or to ~/.cursor/mcp.json:",
     "vscode": "Add this to .vscode/mcp.json in your workspace:",
 }
+_FOR_THE_SERVER = ("LORE_DATABASE_", "PGPASSWORD", "LORE_S3_", "LORE_EMBEDDING_", "LORE_PUBLIC_URL")
 
 
 def connect(
@@ -52,7 +55,10 @@ def connect(
     )
     entry = {"command": command, "args": args}
     if not as_json:
-        complain(_CLIENTS[chosen].format(command=shlex.join([command, *args])))
+        complain(_CLIENTS[chosen].format(command=as_typed(command, *args)))
+    # Their values may hold passwords, and a client's configuration is often committed.
+    if needed := sorted(name for name in os.environ if name.startswith(_FOR_THE_SERVER) and os.environ[name]):
+        complain(f'A client does not pass on your environment, so add these under "env": {", ".join(needed)}')
     print_json(
         {"servers": {"lore": {"type": "stdio"} | entry}}
         if chosen == "vscode"
@@ -72,3 +78,8 @@ def mcp_command(root: Path) -> list[str]:
     """Clients start servers without the user's PATH, and from any folder."""
     world = ["--world", str(root)] if root.is_dir() else []
     return [sys.executable, "-P", "-m", "lore_engine", "mcp", *world]
+
+
+def as_typed(*words: str) -> str:
+    """Quoted for this system's shell. That of Windows does not know single quotes."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

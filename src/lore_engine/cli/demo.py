@@ -1,6 +1,5 @@
 """`lore demo`: the sample world, questioned through a real MCP client."""
 
-import shlex
 import sys
 from collections.abc import Callable
 from importlib.resources import files
@@ -12,7 +11,7 @@ import anyio
 import typer
 from mcp import Client, StdioServerParameters
 
-from lore_engine.cli.connecting import mcp_command
+from lore_engine.cli.connecting import as_typed, mcp_command
 from lore_engine.cli.options import JsonOption
 from lore_engine.cli.output import print_json, say
 from lore_engine.inference.embedder import MODEL
@@ -153,7 +152,7 @@ def demo(
         print_json({"world": str(root), "answers": listed})
         return
     for question, answer in asked:
-        arguments = " ".join(f"{key}={shlex.quote(value)}" for key, value in question.arguments.items())
+        arguments = " ".join(f"{key}={as_typed(value)}" for key, value in question.arguments.items())
         say(f"\n{question.text}\n  > {question.tool} {arguments}".rstrip())
         for line in question.told(answer):
             say(f"  {line}")
@@ -169,7 +168,7 @@ def _checked(question: Question, answer: Json, failed: bool) -> Json:
 
 def _say_how_to_go_on(folder: Path) -> None:
     lore = "./run" if Path(sys.prefix).parent == Path.cwd() and Path("run").is_file() else "lore"
-    world = f"--world {shlex.quote(str(folder))}"
+    world = f"--world {as_typed(str(folder))}"
     say("\nTo go on:")
     say(f"  Browse it:         {lore} serve {world}   (then open {DEFAULT_ORIGIN})")
     say(f"  Ask it yourself:   {lore} call timeline entity=aldric {world}")

@@ -19,6 +19,8 @@ def memory() -> None:
     given = os.environ.get("MEMORY_FILE_PATH", "").strip()
     file = Path(given).expanduser().absolute() if given else Path(typer.get_app_dir("lore"), "memory.jsonl")
     root = world_beside(file)
+    for name in ("LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"):  # They are some world's.
+        os.environ.pop(name, None)
     complain(f"The memory is kept in {root}")
     if not file.exists():
         complain(
