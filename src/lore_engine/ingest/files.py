@@ -8,6 +8,7 @@ from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import SECRET, restricted, secrecy_under
 from lore_engine.formats.registry import CHAPTER, NOTE, format_of
 from lore_engine.ingest.clashing import Clashes
+from lore_engine.ingest.exposure.removals import RemovalWatch
 from lore_engine.ingest.file_names import NOT_TEXT, path_of
 from lore_engine.ingest.folder import Folder, size_of
 from lore_engine.ingest.listing import Listing
@@ -38,6 +39,7 @@ class FileSync:
         self._listing = Listing(self._folder, loader.config)
         self._clashes = Clashes(loader.session, self._listing, loader.config)
         self._watch = RenameWatch(loader.session)
+        self.removals = RemovalWatch(loader.session)
         self._digests: dict[str, str] = {}
         self._bytes_done = self._bytes_in_all = 0
 
@@ -64,7 +66,7 @@ class FileSync:
         }
         self._report.passed_over += present - readable
         for name in sorted(filter(wanted, stored.keys() - readable)):
-            self._watch_note(stored[name])
+            self._before_change(stored[name])
             self._loader.remove(name)
             self._report.removed.append(name)
         self._sync_all(readable, stored)
@@ -87,9 +89,11 @@ class FileSync:
                 self._seal_if_outdated(stored.get(name))
             self._bytes_done += sizes[name]
 
-    def _watch_note(self, stored: SourceRow | None) -> None:
-        if stored and format_of(stored.name) is NOTE:
-            self._watch.see(stored.name)
+    def _before_change(self, stored: SourceRow | None) -> None:
+        if stored:
+            self.removals.look()
+            if format_of(stored.name) is NOTE:
+                self._watch.see(stored.name)
 
     def _is_outdated(self, stored: SourceRow) -> bool:
         marked_now = content_digest(stored) + self._clashes.mark(stored.name)
@@ -124,7 +128,7 @@ class FileSync:
             problems.warn(0, f"passed over: {file_format.hint}. If it is not lore, {_IGNORE}")
             self._report.passed_over.append(name)
         else:
-            self._watch_note(stored)
+            self._before_change(stored)
             if file_format not in (NOTE, CHAPTER):
                 batch = _as_its_folder_says(batch, data, self._loader.config)
             with self._loader.session.savepoint(), self._pictures.required():

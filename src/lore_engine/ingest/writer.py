@@ -9,6 +9,8 @@ from lore_engine.formats.registry import FORMATS, NOTE, format_of
 from lore_engine.ingest.calendar_files import changed_calendars
 from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
+from lore_engine.ingest.exposure.half_names import half_names
+from lore_engine.ingest.exposure.namesakes import telling_ids
 from lore_engine.ingest.file_names import composed, path_of
 from lore_engine.ingest.files import FileSync
 from lore_engine.ingest.folder import name_within
@@ -88,7 +90,8 @@ class Writer:
         # The journal goes first, because it may move `now`, which files can count from.
         journal = journal_of(self._root, loader)
         journal.reconcile()
-        renames = FileSync(loader, self._root, report, progress).run(files, within)
+        sync = FileSync(loader, self._root, report, progress)
+        renames = sync.run(files, within)
         journal.effects.reload_outdated()
         report.note(journal.problems)
         report.counts = loader.counts
@@ -96,8 +99,13 @@ class Writer:
         Pictures(loader.session, self._root).sync(report)
         for rename in renames:
             self._journal_rename(loader.session, rename, report)
+        again = Report()
         if renames:  # A note that took an id which is now retired needs another.
-            self._ingest(Loader(loader.session), [], Report(), None)
+            self._ingest(Loader(loader.session), [], again, None)
+        report.problems += sync.removals.warnings(loader.config)
+        if read := {*report.read, *again.read}:
+            report.problems += telling_ids(loader.session, loader.config, read)
+            report.problems += half_names(loader.session, loader.config, read)
         report.findings = Findings(loader.session).tally()
 
     def _journal_rename(self, session: Session, rename: Rename, report: Report) -> None:
