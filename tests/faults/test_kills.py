@@ -7,7 +7,7 @@ import signal
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -18,6 +18,7 @@ import yaml
 
 from lore_engine import World
 from lore_engine.store import durable
+from lore_engine.store.sqlite.store import SqliteStore
 from tests.faults.children import child
 from tests.store.later import add_format
 from tests.worlds import answer
@@ -158,7 +159,7 @@ class Work:
         return State(root, contents(copy), answers(copy), revisions(root))
 
     def kill(self, number, delay):
-        """Gives the folder, and whether the step was acknowledged. The one before it is, in the same process."""
+        """Gives the folder, and how far the step had come. The one before it is done by the same process."""
         first = max(0, number - 1)
         root = self.copy(self.states[first].folder)
 
@@ -168,6 +169,7 @@ class Work:
                 step.prepare(root)
                 step.act(world)
             self.steps[number].prepare(root)
+            announce_the_lock(tell)
             tell("begun")
             self.steps[number].act(world)
             tell("acknowledged")
@@ -175,7 +177,7 @@ class Work:
         with child(work) as worker:
             assert worker.hear() == "begun"
             time.sleep(delay)
-            return root, bool(worker.kill())
+            return root, ["begun", *worker.kill()][-1]
 
     def check(self, root, number, acknowledged):
         before, after = self.states[number : number + 2]
@@ -191,6 +193,16 @@ class Work:
             expected.revisions,
             expected.contents,
         )
+
+
+def announce_the_lock(tell, alone=SqliteStore._alone):
+    @contextmanager
+    def announced(*arguments, **options):
+        with alone(*arguments, **options) as session:
+            tell("writing")
+            yield session
+
+    SqliteStore._alone = announced
 
 
 def run(root, steps):
@@ -234,20 +246,18 @@ def work(request, root, tmp_path, monkeypatch):
     indirect=["work"],
 )
 def test_a_kill_at_a_random_moment_loses_nothing(work, kills):
-    """A kill that comes too late is checked as well, but does not count, and the next comes sooner."""
-    chance = random.Random(kills)
-    for _ in range(kills):
+    """Every kill is checked, but one counts only between the taking of the lock and the answer."""
+    chance, landed = random.Random(kills), 0
+    for _ in range(20 * kills + 50):
         number = chance.randrange(len(work.steps))
-        delay = chance.random() * work.seconds[number]
-        for _ in range(50):
-            root, acknowledged = work.kill(number, delay)
-            work.check(root, number, acknowledged)
-            shutil.rmtree(root)
-            if not acknowledged:
-                break
-            work.seconds[number] *= 0.8
-            delay *= 0.6
-        assert not acknowledged, "no kill came in time"
+        root, stage = work.kill(number, chance.random() * work.seconds[number])
+        work.check(root, number, stage == "acknowledged")
+        shutil.rmtree(root)
+        # However busy the machine, this keeps the moments spread over the whole step.
+        work.seconds[number] *= {"begun": 1.2, "writing": 1.05, "acknowledged": 0.7}[stage]
+        if (landed := landed + (stage == "writing")) == kills:
+            break
+    assert landed == kills
 
 
 def killed_while_appending(root, step, size):

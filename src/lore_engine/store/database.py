@@ -24,7 +24,7 @@ class Store(ABC):
     @contextmanager
     def writing(self, journalled: bool = False) -> Iterator[Session]:
         """The only writer, across processes, until the block ends. An exception writes nothing."""
-        with _without_collection(), self._writing(journalled) as session:
+        with self._writing(journalled) as session, _without_collection():
             yield session
 
     @abstractmethod
