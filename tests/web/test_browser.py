@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from lore_engine.web.pages.registry import PAGES
 from tests.cli.conftest import lore  # noqa: F401
 from tests.server.conftest import Served
 from tests.web.conftest import watched_tab
@@ -137,11 +138,19 @@ def test_a_draft_is_marked_and_survives_a_change_of_time(tab):
     expect(tab.locator("textarea")).to_have_value("🕯 At dusk,\n\nAldric Raventhorne rode in.")
 
 
-def test_no_page_is_wider_than_a_phone(browser, served):
-    with watched_tab(browser, base_url=served.url, viewport={"width": 360, "height": 700}) as tab:
-        for path in ("/", "/entity/aldric?as=elara", "/list/black_market_lot", "/graph/house_vyr", "/review"):
-            tab.goto(path)
-            assert tab.evaluate("document.documentElement.scrollWidth") == 360, path
+@pytest.mark.long
+@pytest.mark.parametrize("width", [360, 1280])
+def test_no_page_is_wider_than_the_screen(browser, served, width):
+    names = {"type": "Person", "list": "black_market_lot", "ties": "house_vyr?relation=MEMBER_OF&inward=1"}
+    paths = [
+        path.replace("{name:path}", names.get(name, "aldric"))
+        for name, page in PAGES.items()
+        for path in page.paths
+    ]
+    with watched_tab(browser, base_url=served.url, viewport={"width": width, "height": 700}) as tab:
+        for path in (*paths, "/problems", "/search?q=throne", "/entity/aldric?as=elara"):
+            assert tab.goto(path).ok, path
+            assert tab.evaluate("document.documentElement.scrollWidth") == width, path
 
 
 def test_a_saved_site_is_searched_from_a_disk(browser, build, lore, tmp_path):  # noqa: F811
