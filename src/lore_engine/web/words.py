@@ -47,12 +47,12 @@ def _names(view: View) -> tuple[dict[str, tuple[str, str]], list[str]]:
     return view.indexed("calendar words", gather)
 
 
-def span(view: View, window: Window) -> str:
+def span(view: View, window: Window, ended: str = "ended") -> str:
     start, end = (date(view, one) if one and one.label != UNKNOWN.label else "" for one in window)
     if start and end:
         return start if start == end else _from_to(start, end)
     if window.end and not end:
-        return f"{start} – ?" if start else "ended"
+        return f"{start} – ?" if start else ended
     return f"from {start}" if start else end and f"until {end}"
 
 
@@ -66,7 +66,8 @@ def _from_to(start: str, end: str) -> str:
 def lifetime(view: View, entity: Entity) -> str:
     """To the year."""
     ends = (entity.born, entity.died)
-    return span(view, Window(*(end and end._replace(label=_WITHIN_YEAR.sub("", end.label)) for end in ends)))
+    years = Window(*(end and end._replace(label=_WITHIN_YEAR.sub("", end.label)) for end in ends))
+    return span(view, years, "dead" if entity.is_a("Person", view.ontology) else "ended")
 
 
 def label(key: str) -> str:

@@ -36,5 +36,6 @@
     }
   });
   document.addEventListener("renewed", arrange);
+  matchMedia("(orientation: portrait)").addEventListener("change", arrange);
   arrange();
 })();
