@@ -180,6 +180,8 @@ def _message(model: type[BaseModel], error: ErrorDetails) -> str:
     what = f"`{key}`" if key else "the file"
     if path and isinstance(path[-1], int):
         what = f"each item of {what}"
+    if error["type"] == "string_pattern_mismatch" and "A-Z" in error["msg"]:
+        return f"{what} must begin with a letter, and have only A to Z, digits and _"
     if shape := _SHAPES.get(error["type"]):
         return f"{what} must be {shape}"
     return f"{what}: {error['msg'].removeprefix('Value error, ').replace('Input should', 'it must')}"

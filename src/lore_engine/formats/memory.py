@@ -25,6 +25,7 @@ _REQUIRED = {"entity": ("name",), "relation": ("from", "to", "relationType")}
 _TELLING_TYPE = re.compile(r'"type"\s*:\s*"(entity|relation|_\w+)"', re.IGNORECASE)
 _LISTS = {"entities": "entity", "relations": "relation"}
 _TELLING_KEY = re.compile(r'"(?:entityType"|relationType"|relations"\s*:\s*\[\s*\]\s*\}\s*$)')
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # Python writes NaN, which no client can read.
 _UNNAMED_RELATION = "RELATED_TO"
 
 
@@ -96,7 +97,7 @@ def _record(entry: object) -> Record | None:
     """None for a marker, such as `{"type": "_aim"}`. Raises `ValueError` with what is wrong."""
     try:
         written = entry if isinstance(entry, str) else json.dumps(entry)
-        record = json.loads(written)
+        record = _DECODER.decode(written)
         if "\\ud" in written or "\\uD" in written:
             # JavaScript can cut an emoji in half, and half of one cannot be stored.
             record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))

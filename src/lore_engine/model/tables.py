@@ -54,7 +54,7 @@ def fits(pattern: str, path: str, sheet: str) -> bool:
 
 def _checked(pattern: str) -> str:
     try:
-        GitIgnoreSpec.from_lines([pattern.partition("#")[0]])
+        GitIgnoreSpec.from_lines([pattern.casefold().partition("#")[0]])
     except (ValueError, re.error):
         raise ValueError(f'"{pattern}" is not a pattern; write one such as "cast.xlsx#People"') from None
     return pattern

@@ -1,6 +1,5 @@
 """One file's records, and what its people and families are both read with."""
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import PurePosixPath
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom.dates import Dates
 from lore_engine.formats.gedcom.records import Record
-from lore_engine.formats.notes.inline import without_html
+from lore_engine.formats.notes.inline import unescaped, without_html
 from lore_engine.formats.passages import passage_claims
 from lore_engine.model.claim import OBSERVATION, Claim, Terms
 from lore_engine.model.problem import Problems
@@ -84,7 +83,7 @@ def _prose(note: Record) -> str:
     """MyHeritage writes its notes in HTML, and version 7 allows that."""
     if not (_LINE_BREAK.search(note.text) or note.said("MIME") == "text/html"):
         return note.text
-    lines = html.unescape(without_html(_LINE_BREAK.sub("\n", note.text))).split("\n")
+    lines = unescaped(without_html(_LINE_BREAK.sub("\n", note.text))).split("\n")
     return "\n".join(map(str.strip, lines)).strip()
 
 

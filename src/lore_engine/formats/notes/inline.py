@@ -82,8 +82,11 @@ def tags_in(text: str) -> list[str]:
 
 
 def plain(text: str) -> str:
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _DECORATION.sub("", text))
-    return " ".join(text.split())
+    return " ".join(unescaped(_DECORATION.sub("", text)).split())
+
+
+def unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _fields(text: str, is_secret_key: Callable[[str], bool]) -> tuple[str, list[tuple[str, str]]]:

@@ -126,7 +126,7 @@ class Mapping:
         parts = _LIST_SEPARATOR.split(cell)
         if cell.startswith("[") and cell.endswith("]"):  # As a script writes a list.
             with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-                parts = list(map(str, literal_eval(cell)))
+                parts = [str(part).encode(errors="replace").decode() for part in literal_eval(cell)]
         return (part for part in map(str.strip, parts) if part and not self.is_nothing(part))
 
 

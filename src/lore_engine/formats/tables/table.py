@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import FieldReader, Keys
@@ -17,6 +17,7 @@ from lore_engine.formats.tables.facts import Columns, FactRows
 from lore_engine.formats.tables.faults import LEFT_OUT, Faults
 from lore_engine.formats.tables.header import TEMPLATE, Header
 from lore_engine.formats.tables.mapping import BLANKS, SECRET, Mapping
+from lore_engine.formats.tables.serials import warn_of_serials
 from lore_engine.formats.terms import window_key
 from lore_engine.model.claim import ID, NAME, Claim, Terms
 from lore_engine.model.problem import Problems
@@ -34,12 +35,14 @@ class Table:
     def claims(self, rows: Iterable[Rows]) -> Iterator[Claim]:
         header, names = self._header, self._header.names
         blocks = read_blocks(header, rows, self._faults)
+        first = next(blocks, None)
+        blocks = chain([first] if first else [], blocks)
+        config = self._context.config
+        if first and config and config.setting().calendar.spec.months == "gregorian":
+            warn_of_serials(header, first, self._faults)
         if TEMPLATE in names:
-            first = list(islice(blocks, 1))
-            blocks = chain(first, blocks)
-            if not (header.of_facts or NAME in names) or (
-                first and self._context.knows(first[0].columns[names.index(TEMPLATE)][0])
-            ):
+            names_one = first and self._context.knows(first.columns[names.index(TEMPLATE)][0])
+            if names_one or not (header.of_facts or NAME in names):
                 return self._instances(blocks)
         return self._facts(blocks) if header.of_facts else self._entities(blocks)
 
