@@ -116,9 +116,7 @@ class _Builder:
                 line, f"{event.tag} is a YAML tag; put quotes around text that begins with !"
             )
         if isinstance(event, yaml.ScalarEvent):
-            self._nodes += len(event.value) // _CHARACTERS_PER_VALUE  # Long text also expands.
-            absent = not event.style and event.value in ("", "~", "null")
-            node = Node(None if absent else event.value, line)
+            node = Node(self._scalar(event), line)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Node([self._node(item, depth + 1) for item in self._until(yaml.SequenceEndEvent)], line)
         else:
@@ -127,6 +125,17 @@ class _Builder:
             self._anchors[event.anchor] = node, self._nodes - before, self._deepest - depth
         self._deepest = max(self._deepest, deepest_before)
         return node
+
+    def _value(self, event: Any, depth: int) -> "str | list[Node] | dict[str, Node] | None":
+        """Most keys and values are bare text beside other text, which leaves nothing to check."""
+        if depth <= self._deepest and type(event) is yaml.ScalarEvent and not (event.anchor or event.tag):
+            self._nodes += 1
+            return self._scalar(event)
+        return self._node(event, depth).value
+
+    def _scalar(self, event: yaml.ScalarEvent) -> str | None:
+        self._nodes += len(event.value) // _CHARACTERS_PER_VALUE  # Long text also expands.
+        return None if not event.style and event.value in ("", "~", "null") else event.value
 
     def _alias(self, name: str, line: int, depth: int) -> Node:
         if name not in self._anchors:
@@ -149,9 +158,9 @@ class _Builder:
         merged: dict[str, Node] = {}
         own: dict[str, Node] = {}
         for key_event in self._until(yaml.MappingEndEvent):
-            key, line = self._node(key_event, depth)
+            key, line = self._value(key_event, depth), key_event.start_mark.line + self._first_line
             value_event = next(self._events)
-            node = self._node(value_event, depth)
+            node = Node(self._value(value_event, depth), line)
             if not isinstance(key, str):
                 self._problems.error(line, "a key must be a word; put quotes around text in { } or [ ]")
             elif in_braces and value_event.start_mark.index == key_event.end_mark.index:
@@ -165,8 +174,8 @@ class _Builder:
                     line, f'"{key}" is given twice (also on line {first}); keep one, or make a list'
                 )
             else:
-                own[key] = Node(node.value, line)
-        return merged | own
+                own[key] = node
+        return merged | own if merged else own
 
     def _merged(self, node: Node) -> dict[str, Node]:
         merged: dict[str, Node] = {}
