@@ -71,17 +71,20 @@ class _Workbook:
         self._cells = 0
 
     def sheets(self) -> Iterator[Sheet]:
+        from openpyxl.cell.read_only import EMPTY_CELL
+
         formulas = None
         for sheet in self._open(results=True).worksheets:
             with sheet._get_source() as source:  # The streaming reader does not tell of merges or formulas.
                 xml = source.read()
             rows, empty = [], set[tuple[int, int]]()
             for line, row in enumerate(self._rows(sheet), 1):
-                rows.append(list(map(_text, row)))
                 self._count(len(row) + 1)
-                empty.update(
-                    (line, cell.column) for cell in row if cell.value is None and _may_be_formula(cell)
-                )
+                rows.append([""] * len(row))
+                for cell in [cell for cell in row if cell is not EMPTY_CELL]:
+                    rows[-1][cell.column - 1] = _text(cell)
+                    if cell.value is None and cell.data_type != "str":  # That is a formula's empty text.
+                        empty.add((line, cell.column))
             uncomputed = []
             if empty and _FORMULA.search(xml):
                 formulas = formulas or self._open(results=False)
@@ -135,11 +138,6 @@ def _hidden(xml: bytes) -> tuple[set[int], set[int]]:
         columns.update(range(max(first, reached), min(last, _LAST_COLUMN) + 1))
         reached = max(reached, last)
     return rows, columns
-
-
-def _may_be_formula(cell: Any) -> bool:
-    """Of an empty cell: the file lists it, and not as a formula's empty text."""
-    return hasattr(cell, "column") and cell.data_type != "str"
 
 
 def _text(cell: Any) -> str:
