@@ -85,8 +85,8 @@ class Engine:
         if prepare not in self._prepared:
             with suppress(LoreError):  # The tool is then slower, and no less right.
                 self.ensure_ingested()
-                prepare(self.writer)
                 self._prepared.add(prepare)
+                prepare(self.writer)
 
     def _snapshot(self, tools: Toolbox) -> AbstractContextManager[Snapshot]:
         self.ensure_readable(tools.viewer)

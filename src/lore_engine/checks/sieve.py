@@ -6,6 +6,7 @@ from functools import lru_cache
 from lore_engine.checks.rules.anachronisms import CAUSES
 from lore_engine.checks.rules.contradictions import KILLED
 from lore_engine.checks.rules.lineage import DESCENTS, SPOUSE_OF
+from lore_engine.model.config import Config
 from lore_engine.model.limits import Limits
 from lore_engine.model.ontology import Ontology
 from lore_engine.store.survey import Sieve
@@ -39,8 +40,12 @@ def sieve_for(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None
 
 def every_limit(view: View, name: str) -> list[int]:
     """One for each species that has it."""
-    every: list[Limits] = view.remembered("limits", view.config.spec.checks.all_limits)
-    return [limit for limits in every if (limit := getattr(limits, name)) is not None]
+    return [limit for limits in _all_limits(view.config) if (limit := getattr(limits, name)) is not None]
+
+
+@lru_cache(maxsize=4)
+def _all_limits(config: Config) -> list[Limits]:
+    return config.spec.checks.all_limits()
 
 
 def limit_in_days(view: View, name: str, least: bool) -> int:

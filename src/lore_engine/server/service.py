@@ -25,6 +25,8 @@ log = logging.getLogger("lore")
 
 _MOST_WRITERS = 4
 """Writes take turns. Left to wait in any number, they would use up the threads and connections of reads."""
+_POINT_CALLS = ("was_true_at", "entity_context", "state_at", "open_nodes", "search_nodes")
+"""Handing one of these to a thread adds half to its time. With no other client to hold up, that is spared."""
 
 
 class InternalError(LoreError):
@@ -34,6 +36,8 @@ class InternalError(LoreError):
 class Service:
     def __init__(self, root: Path, tools: Toolbox) -> None:
         self.tools = tools
+        self.has_one_client = False
+        self._unthreaded: set[str] = set()
         self.files = Follower(root, self._guarded)
         self._root = root
         self._engine: Engine | None = None
@@ -57,7 +61,15 @@ class Service:
             self._engine.close()
 
     async def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Json:
-        return await self.run(lambda engine: engine.call(tools, name, arguments), name in self._writing)
+        def work(engine: Engine) -> Json:
+            return engine.call(tools, name, arguments)
+
+        if name in self._unthreaded:
+            return self._guarded(work)
+        answer = await self.run(work, name in self._writing)
+        if self.has_one_client and name in _POINT_CALLS:  # Whatever a first call sets up is now done.
+            self._unthreaded.add(name)
+        return answer
 
     async def offered(self, tools: Toolbox) -> Toolbox:
         """A world without templates need not wait for its first ingest. Any tool that comes of that is announced."""

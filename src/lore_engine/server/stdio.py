@@ -1,9 +1,7 @@
 """MCP on standard input and output."""
 
-import os
 import re
 from collections.abc import Awaitable, Callable
-from io import TextIOWrapper
 
 import anyio
 import mcp_types as types
@@ -11,6 +9,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from lore_engine.server.mcp import mcp_server
+from lore_engine.server.pipes import Input, piped_output
 from lore_engine.server.service import Service
 
 LONGEST_REQUEST = 32 * 2**20
@@ -26,21 +25,28 @@ class _Requests(anyio.AsyncFile[str]):
 
     reply: Callable[[SessionMessage], Awaitable[None]]
 
+    def __init__(self) -> None:
+        self._input = Input()
+
     async def readline(self) -> str:
         while _is_cut(line := await self._piece()):
-            start, end = line[:_EDGE], ""
+            start, end = line[:_EDGE], b""
             while _is_cut(line):
                 line = await self._piece()
                 end = (end + line)[-_EDGE:]
-            await self.reply(SessionMessage(_refusal(start, end)))
-        return line
+            await self.reply(SessionMessage(_refusal(_text(start), _text(end))))
+        return _text(line)
 
-    async def _piece(self) -> str:
-        return await anyio.to_thread.run_sync(self.wrapped.readline, LONGEST_REQUEST + 1)
+    async def _piece(self) -> bytes:
+        return await self._input.readline(LONGEST_REQUEST + 1)
 
 
-def _is_cut(line: str) -> bool:
-    return len(line) > LONGEST_REQUEST and not line.endswith("\n")
+def _text(data: bytes) -> str:
+    return data.decode(errors="replace")
+
+
+def _is_cut(line: bytes) -> bool:
+    return len(line) > LONGEST_REQUEST and not line.endswith(b"\n")
 
 
 def _refusal(start: str, end: str) -> types.JSONRPCError:
@@ -52,17 +58,11 @@ def _refusal(start: str, end: str) -> types.JSONRPCError:
     return types.JSONRPCError(jsonrpc="2.0", id=int(number) if number else name, error=error)
 
 
-def _taken_input() -> TextIOWrapper:
-    """Nothing else in the process may read, or wait on, what the client sends."""
-    wire, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
-    os.dup2(nothing, 0)
-    os.close(nothing)
-    return os.fdopen(wire, encoding="utf-8", errors="replace", closefd=False)
-
-
 async def serve_stdio(service: Service) -> None:
-    server, requests = mcp_server(service, lambda _: service.tools), _Requests(_taken_input())
-    async with stdio_server(requests) as (reads, writes):
-        requests.reply = writes.send
-        async with service.running():
-            await server.run(reads, writes, server.create_initialization_options())
+    service.has_one_client = True
+    server, requests = mcp_server(service, lambda _: service.tools), _Requests()
+    with piped_output() as output:
+        async with stdio_server(requests, output) as (reads, writes):
+            requests.reply = writes.send
+            async with service.running():
+                await server.run(reads, writes, server.create_initialization_options())
