@@ -11,7 +11,7 @@ from fuzz.mutation import Mutator
 with atheris.instrument_imports(include=["lore_engine"]):
     from fuzz.targets import TARGETS, seeds
 
-_OPTIONS = ["-max_total_time=120", "-timeout=20", "-max_len=8192", "-print_final_stats=1"]
+_OPTIONS = ["-max_total_time=120", "-timeout=20", "-max_len=8192", "-mutate_depth=2", "-print_final_stats=1"]
 
 
 def main(name: str = "", *arguments: str) -> None:
