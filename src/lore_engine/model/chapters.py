@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from lore_engine.model.notes import Hidden
+from lore_engine.model.spec import ONE_OR_MANY
 
 CHAPTER_ENDINGS = (".md", ".markdown", ".txt")
 
@@ -29,7 +30,4 @@ class ChapterSpec(Hidden):
         return self.at or self.valid_from, self.at or self.valid_until
 
 
-Chapters = Annotated[
-    tuple[ChapterSpec, ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value),
-]
+Chapters = Annotated[tuple[ChapterSpec, ...], ONE_OR_MANY]

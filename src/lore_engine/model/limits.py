@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from lore_engine.model.names import slug
-from lore_engine.model.ontology import Spec, Words
+from lore_engine.model.spec import Spec, Words
 
 Years = Annotated[int, Field(ge=0, le=1_000_000)] | None
 

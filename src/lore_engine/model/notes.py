@@ -4,9 +4,9 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 from pathspec import GitIgnoreSpec
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from lore_engine.model.ontology import Spec, Words
+from lore_engine.model.spec import ONE_OR_MANY, Spec, Words
 
 SECRET_WORDS = ("private", "secret", "secrets", "spoiler", "spoilers", "gm", "dm")
 """A folder, tag, callout or heading with one of these in its name is the author's alone."""
@@ -23,8 +23,7 @@ def _checked(pattern: str) -> str:
 
 
 Pattern = Annotated[str, AfterValidator(_checked)]
-_ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value)
-Patterns = Annotated[tuple[Pattern, ...], _ONE_OR_MANY]
+Patterns = Annotated[tuple[Pattern, ...], ONE_OR_MANY]
 
 
 class KeySpec(Spec):
@@ -71,7 +70,7 @@ class Hidden(Spec):
         return {"path": written or ""}
 
 
-_Hiding = Annotated[tuple[Hidden, ...], _ONE_OR_MANY]
+_Hiding = Annotated[tuple[Hidden, ...], ONE_OR_MANY]
 
 
 class SecretSpec(Spec):
@@ -91,7 +90,7 @@ class NotesSpec(Spec):
     types: dict[Pattern, str] = Field(
         default={}, description="The type of the notes in a folder, or with a #tag. The most specific wins."
     )
-    keys: dict[str, Annotated[tuple[KeySpec, ...], _ONE_OR_MANY]] = Field(
+    keys: dict[str, Annotated[tuple[KeySpec, ...], ONE_OR_MANY]] = Field(
         default={}, description="What a key means. Of a list of meanings, the first whose `on` fits holds."
     )
     secret: SecretSpec = Field(default=SecretSpec(), description="What is secret, besides the defaults.")

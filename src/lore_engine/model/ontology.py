@@ -7,17 +7,10 @@ from importlib.resources import files
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from lore_engine.model.names import snake, unknown
-
-Words = Annotated[
-    tuple[str, ...],
-    BeforeValidator(
-        lambda value: [value] if isinstance(value, str) else value, json_schema_input_type=str | list[str]
-    ),
-]
-"""A list, or one word alone."""
+from lore_engine.model.spec import Spec, Words
 
 Sides = Annotated[
     Literal["subject", "object", "both", "neither"],
@@ -25,10 +18,6 @@ Sides = Annotated[
 ]
 
 _MAY_BE_BLANK = BeforeValidator(lambda value: value or {})
-
-
-class Spec(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class TypeSpec(Spec):

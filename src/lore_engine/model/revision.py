@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from lore_engine.model.ontology import Spec
+from lore_engine.model.spec import Spec
 
 JOURNAL_FILE = "lore-journal.yaml"
 UPLOAD_PREFIX = "upload:"

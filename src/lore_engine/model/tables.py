@@ -6,15 +6,13 @@ from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
 from pathspec import GitIgnoreSpec
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from lore_engine.model.notes import KeySpec
-from lore_engine.model.ontology import Spec, Words
 from lore_engine.model.revision import UPLOAD_PREFIX
+from lore_engine.model.spec import ONE_OR_MANY, Spec, Words
 
-_Meanings = Annotated[
-    tuple[KeySpec, ...], BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value)
-]
+_Meanings = Annotated[tuple[KeySpec, ...], ONE_OR_MANY]
 
 
 class TableSpec(Spec):

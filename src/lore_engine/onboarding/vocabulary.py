@@ -11,7 +11,8 @@ from pydantic import AfterValidator
 
 from lore_engine.formats.notes.note import NOTION_ID
 from lore_engine.model.names import snake
-from lore_engine.model.ontology import Ontology, OntologySpec, Spec
+from lore_engine.model.ontology import Ontology, OntologySpec
+from lore_engine.model.spec import Spec
 
 # The "01a" and "z_" that put folders in order.
 _SORTING = re.compile(r"\d+[a-z]?|z+")

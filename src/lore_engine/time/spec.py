@@ -20,6 +20,7 @@ class _Spec(BaseModel):
         coerce_numbers_to_str=True,
         str_strip_whitespace=True,
         serialize_by_alias=True,
+        defer_build=True,
     )
 
 

@@ -16,7 +16,9 @@ def _at(*paths: str, **options: Any) -> Any:
 
 
 class _Saved(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
+    model_config = ConfigDict(
+        frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True
+    )
 
     @model_validator(mode="before")
     @classmethod

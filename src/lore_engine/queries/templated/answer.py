@@ -71,7 +71,7 @@ def _source(view: View, query: Query) -> Template:
 def _is_filed_by(template: Template, condition: Condition) -> bool:
     """A log is filed under its first reference, so the store itself can meet a condition on that."""
     first = template.references[0] if template.is_log and template.references else None
-    return bool(first and not (first.many or first.min_tier) and condition[:2] == ((first.name,), "eq"))
+    return bool(first and not first.many and condition[:2] == ((first.name,), "eq"))
 
 
 class _Run:
@@ -108,7 +108,8 @@ class _Run:
         filed_under = None
         if filing := next((one for one in where if _is_filed_by(template, one)), None):
             filed_under = frozenset(key_for(self._view, name) for name in texts_of(filing.value))
-            where.remove(filing)
+            if not field_of(template, filing.path[0]).min_tier:  # Else `matching` must judge who may ask.
+                where.remove(filing)
         table = table_of(view, template, filed_under)
         return table, matching(view, table, table.rows, where, self._view)
 
