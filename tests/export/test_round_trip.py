@@ -17,6 +17,7 @@ from tests.images.pictures import picture
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import Asker
 from tests.secrets.test_non_interference import SEEDS, offered, viewer_of
+from tests.templates.test_instances import FLEET, SHIP
 from tests.worlds import answer
 
 PUBLIC = {"tier": "public"}
@@ -287,3 +288,17 @@ def test_passages_as_people_write_them(build):
         "errors"
     ]
     assert 'did you mean "secret"' in str(errors)
+
+
+def test_a_template_still_governs_its_instances(desk, copied, tmp_path):
+    desk.write({"lore.yaml": "", "templates/ship.yaml": SHIP, "fleet.yaml": FLEET})
+    copy = copied(desk.root)
+
+    def shown():
+        return set(copy.viewed_as(**PUBLIC).call("entity_context", name="S-1")["properties"])
+
+    assert shown() == {"code", "masts"}
+    stricter = SHIP.replace("field_overrides: [", "field_overrides: [{field: masts, min_tier: noble}, ")
+    (tmp_path / "copy0/templates/ship.yaml").write_text(stricter)
+    copy.ingest()
+    assert shown() == {"code"}

@@ -40,12 +40,12 @@ def test_so_does_a_secret_name(desk):
     ids=["made public", "moved", "kept as an alias", "with all its uses"],
 )
 def test_nothing_is_said_if_nothing_slips_out(desk, change):
-    desk.write(USES | {"plot.yaml": CELLAR})
+    desk.write(USES | {"lore.yaml": "", "plot.yaml": CELLAR})
     assert desk.write(change)["warnings"] == []
 
 
 def test_a_secret_note_that_tools_have_added_to_is_missed(desk):
-    desk.write({"GM/Vex.md": "A spy."})
+    desk.write({"lore.yaml": "", "GM/Vex.md": "A spy."})
     desk.call("record_facts", entities=[{"name": "Vex", "eyes": "grey"}])
     assert desk.write({"GM/Vex.md": None, "GM/Shade.md": "A spy."})["warnings"] == []
     warnings = desk.write({"GM/Shade.md": None})["warnings"]
@@ -93,7 +93,7 @@ def test_an_id_that_is_owed_to_a_hidden_namesake_is_told_of(desk, secrets, told)
 
 
 def test_so_is_one_that_a_secret_note_has_kept(desk):
-    desk.write({"GM/Vex.md": "A spy."})
+    desk.write({"lore.yaml": "", "GM/Vex.md": "A spy."})
     desk.call("record_facts", entities=[{"name": "Vex", "eyes": "grey"}])
     (warning,) = desk.write({"People/Vex.md": "A baker."})["warnings"]
     assert 'its id, people_vex, shows its readers that there is another "Vex"' in warning
