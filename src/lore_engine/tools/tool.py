@@ -3,10 +3,10 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
 from lore_engine.ingest.embedding import Embedding
 from lore_engine.ingest.rehearsal import Rehearser
@@ -76,7 +76,14 @@ class Tool:
 
     @cached_property
     def schema(self) -> Json:
-        return _flattened(self._model.model_json_schema())
+        arguments = self._all_arguments.items()
+        properties = {
+            name: _schema_of(kind) | ({} if default in (..., None) else {"default": default})
+            for name, (kind, default) in arguments
+        }
+        required = [name for name, (_, default) in arguments if default is ...]
+        named = {"properties": properties} | ({"required": required} if required else {})
+        return {"type": "object", **named, "additionalProperties": False}
 
     def is_open_to(self, viewer: Viewer) -> bool:
         return viewer.is_author or not (self.writes or self.group in AUTHORS_GROUPS)
@@ -167,14 +174,11 @@ def _as_answer(result: Json) -> Answer:
     return result if isinstance(result, Answer) else Answer(result)
 
 
-def _flattened(schema: Json) -> Json:
+@lru_cache(maxsize=1024)
+def _schema_of(kind: Any) -> Json:
     """Without titles and nullable unions: they cost tokens, and some clients refuse the unions."""
-    properties = {}
-    for name, field in schema["properties"].items():
-        merged = field.get("anyOf", [{}])[0] | field
-        dropped = ("title", "anyOf", "maxLength", "minLength")
-        properties[name] = {
-            key: value for key, value in merged.items() if key not in dropped and value is not None
-        }
-    required = {"required": schema["required"]} if "required" in schema else {}
-    return {"type": "object", "properties": properties, **required, "additionalProperties": False}
+    schema = TypeAdapter(kind).json_schema()
+    merged = schema.get("anyOf", [{}])[0] | schema
+    return {
+        key: value for key, value in merged.items() if key not in ("title", "anyOf", "maxLength", "minLength")
+    }
