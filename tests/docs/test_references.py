@@ -23,7 +23,7 @@ def test_a_generated_page_is_current(name):
 
 def test_every_environment_variable_is_listed_and_no_other(monkeypatch):
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
-    read = set(re.findall(r'"(LORE_\w+)"', source))
+    read = set(re.findall(r'"(LORE_\w*[A-Z])"', source))
 
     class Recording(dict):
         def get(self, name, _default=None):
@@ -48,7 +48,9 @@ def targets(page):
     links += [image.attrs["src"] for image in inlines(page, "image")]
     links += re.findall(r'<img src="(.*?)"', page.read_text(encoding="utf-8"))
     local = (link for link in map(urlsplit, links) if not link.scheme)
-    return [((page.parent / unquote(link.path)).resolve() if link.path else page, link.fragment) for link in local]
+    return [
+        ((page.parent / unquote(link.path)).resolve() if link.path else page, link.fragment) for link in local
+    ]
 
 
 def anchors(page):
