@@ -117,3 +117,11 @@ def test_facts_of_one_relation_keep_their_own_terms(build):
         assert desk.call("find_facts", subject=f"P{n}")["facts"][0]["qualifiers"] == {"note": f"page {n}"}
     public = desk.world.viewed_as(tier="public").call("find_facts", limit=40)["facts"]
     assert {fact["subject"] for fact in public} == {f"P{n}" for n in range(0, 40, 2)}
+
+
+def test_a_warning_about_a_date_outlasts_an_edit_to_another_line(build):
+    desk = build(facts_csv=HEADER + "A,KNOWS,Z,whenever\n")
+    [warning] = desk.write({"facts.csv": HEADER + "B,KNOWS,Z,\nA,KNOWS,Z,whenever\n"})["warnings"]
+    assert warning.startswith("facts.csv:3: warning:")
+    assert "whenever" in warning
+    assert desk.write({"facts.csv": HEADER + "B,KNOWS,Z,\n"})["warnings"] == []

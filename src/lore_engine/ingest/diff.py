@@ -15,19 +15,18 @@ class Diff:
         self._moved: dict[int, list[int]] = defaultdict(list)
         self.requoted: dict[int, str] = {}
 
-    def additions(self, claims: Sequence[Claim]) -> dict[int, Claim]:
-        """The new ones among the source's next claims, by key and last first. Of twins, the first counts."""
-        held = self._held
+    def split(self, claims: Sequence[Claim]) -> tuple[dict[int, Claim], dict[int, Claim]]:
+        """The source's next claims, by key and last first: new ones, and others. Of twins, the first counts."""
         stated = dict(zip(reversed(claim_keys(claims)), reversed(claims), strict=True))
-        if kept := list(filter(held.__contains__, stated)):
-            self._keep(kept, list(map(stated.pop, kept)))
-        held.update(dict.fromkeys(stated))
-        return stated
+        kept = {key: stated.pop(key) for key in list(filter(self._held.__contains__, stated))}
+        self._keep(kept)
+        self._held.update(dict.fromkeys(stated))
+        return stated, kept
 
-    def _keep(self, keys: Sequence[int], claims: Sequence[Claim]) -> None:
-        held, quotes = self._held, self._quotes
+    def _keep(self, kept: dict[int, Claim]) -> None:
+        held, quotes, claims = self._held, self._quotes, kept.values()
         places = positions(map(attrgetter("line"), claims), map(attrgetter("item"), claims))
-        for key, claim, place in zip(keys, claims, places, strict=True):
+        for key, claim, place in zip(kept, claims, places, strict=True):
             if stored := held[key]:
                 claim_id, position = stored
                 if place != position:

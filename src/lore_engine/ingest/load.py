@@ -91,13 +91,17 @@ class Load:
         outdated = stored is not None and stored.basis != self._config.basis(
             stored.relative, stored.templates
         )
+        had_warnings = stored is not None and bool(warnings_of(stored))
         bulk = Bulk(self._session, stored=first_id)
         bulk.expect(self._batch.lines - (0 if outdated else len(held)))
         if outdated:
             self._remove(diff.removals())
             diff = Diff({}, {})
         for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
-            if additions := diff.additions(claims):
+            additions, kept = diff.split(claims)
+            if kept and had_warnings:  # Those about its dates come from interpreting them, and still hold.
+                list(self._interpreter.read(kept))
+            if additions:
                 bulk.expect(self._counts.claims_added + len(additions))
                 self._add(additions)
         if self._batch.problems.failed:
