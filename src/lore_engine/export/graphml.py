@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from html import escape
 
 from lore_engine.export.extract import Extract, Profile
@@ -24,7 +25,7 @@ _LOOK = '<data key="look"><y:ShapeNode><y:NodeLabel>{}</y:NodeLabel></y:ShapeNod
 _OF_NODES = ("label", "name", "type", "setting", "aliases", "secret")
 _OF_EDGES = ("label", "relation", "valid_from", "valid_until", "confidence", "qualifiers", "secret")
 _EDGE_KEYS = {name: f"e_{name}" for name in _OF_EDGES}
-_TYPES = {"confidence": "double", "secret": "boolean"}
+_TYPES = {("edge", "confidence"): "double", ("edge", "secret"): "boolean", ("node", "secret"): "boolean"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LINE_BREAKS = str.maketrans({"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
 
@@ -38,7 +39,7 @@ def as_file(extract: Extract) -> Iterator[str]:
     for kind, keys in (("node", node_keys), ("edge", _EDGE_KEYS)):
         for name, key in keys.items():
             if name != "secret" or extract.is_authors:
-                of_type = _TYPES.get(name, "string") if name == "secret" or kind == "edge" else "string"
+                of_type = _TYPES.get((kind, name), "string")
                 yield f'<key id="{key}" for="{kind}" attr.name="{_xml(name)}" attr.type="{of_type}"/>\n'
     yield '<graph id="lore" edgedefault="directed">\n'
     for number, view in enumerate(views):
@@ -112,5 +113,6 @@ def _data(said: Mapping[str, str], keys: Keys) -> str:
     return "".join(f'<data key="{keys[name]}">{_xml(text)}</data>' for name, text in said.items() if text)
 
 
+@lru_cache(maxsize=2**16)
 def _xml(text: str) -> str:
     return escape(_NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text)).translate(_LINE_BREAKS)
