@@ -104,7 +104,9 @@ def contents(root):
     """How many rows each table and index has, before Lore Engine has had a chance to mend anything."""
     with closing(sqlite3.connect(root / "lore.db")) as store:
         assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        listing = "SELECT name, tbl_name FROM sqlite_master WHERE rootpage AND name NOT GLOB '*words_*'"
+        # The text indexes' pieces and the list of recent writes tell how it got there, not what it holds.
+        wanted = "rootpage AND name NOT GLOB '*words_*' AND tbl_name != 'touched'"
+        listing = f"SELECT name, tbl_name FROM sqlite_master WHERE {wanted}"
         sizes = {
             name: store.execute(f"SELECT count(*) FROM {owner}").fetchone()[0]
             for name, owner in store.execute(listing).fetchall()

@@ -78,9 +78,10 @@ def test_the_store_completes_an_entry_cut_at_any_byte(author, written):
     holds(author, ALL)
 
 
-def test_without_the_store_a_cut_entry_is_passed_over_and_spoils_nothing(author, written):
+@pytest.mark.parametrize("stride", [23, pytest.param(1, marks=pytest.mark.long)])
+def test_without_the_store_a_cut_entry_is_passed_over_and_spoils_nothing(author, written, stride):
     *above, last = written
-    for size in range(1, len(last) - 1):
+    for size in range(len(last) - 2, 0, -stride):
         assert line_after(*above) in damage(author, False, *above, last[:size])
         author.record("bo POSSESSES cup")
         assert author.write()["ok"] is (whole := size > last.index(b"check: ") + len("check: "))
