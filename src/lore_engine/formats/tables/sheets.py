@@ -124,7 +124,7 @@ class _Workbook:
 
 def _hidden(xml: bytes) -> tuple[set[int], set[int]]:
     """The rows and the columns that are hidden, be it by hand, by a filter or in a closed group."""
-    rows, spans, line = set(), set(), 0
+    rows, spans, line = set[int](), set(), 0
     for tag, attributes in _ROW_OR_COLUMN.findall(xml) if b"hidden=" in xml else ():
         said = dict(_ATTRIBUTE.findall(attributes))
         is_hidden = said.get(b"hidden") in (b"1", b"true")
