@@ -224,7 +224,8 @@ IS_DOUBTFUL = references.c.binding > literal_column("1")
 """Neither bound nor a placeholder. Few references are."""
 IS_VALUE = claims.c.object.is_(None)
 # With `=`, SQLite would plan each statement that binds a predicate again, to see if this index serves it.
-IS_TYPE = claims.c.predicate.like(literal_column("'type'"))
+# LIKE is a function, and so can fail: each insert would keep a copy of every page that it changes.
+IS_TYPE = claims.c.predicate.between(literal_column("'type'"), literal_column("'type'"))
 IS_ENTRY = claims.c.kind < literal_column("0")
 
 _c = claims.c
