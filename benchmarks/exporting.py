@@ -13,7 +13,7 @@ from lore_engine.cli.main import app
 from lore_engine.export.registry import EXPORTERS
 
 _HANDED_OUT = ("lorebook", "site")
-_MOST_HANDED_OUT = 2000
+_MOST_HANDED_OUT = 1000
 """Nobody hands players a page for each of 100,000 entities, so these two are made of a smaller world."""
 
 
