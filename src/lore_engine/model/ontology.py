@@ -21,29 +21,35 @@ _MAY_BE_BLANK = BeforeValidator(lambda value: value or {})
 
 
 class TypeSpec(Spec):
-    is_a: str | None = Field(None, description="The type that this is a kind of.")
-    description: str = Field("", description="Free text.")
+    is_a: str | None = Field(default=None, description="The type that this is a kind of.")
+    description: str = Field(default="", description="Free text.")
 
 
 class RelationSpec(Spec):
-    subjects: Words = Field((), alias="from", description="The subject's types; any, if absent.")
-    objects: Words = Field((), alias="to", description="The object's types; any, if absent.")
-    inverse: str | None = Field(None, description="Its name when read from the object's side.")
-    symmetric: bool = Field(False, description="It reads the same from both sides.")
-    exclusive: Sides = Field("neither", description="The side that has only one partner at a time.")
-    shared: bool = Field(False, description="Breaking exclusivity is unusual rather than impossible.")
-    acyclic: bool = Field(False, description="It never leads back to where it began.")
-    needs_existence: Sides = Field("neither", description="The parties that must exist while it holds.")
-    excludes: Words = Field((), description="Relations that cannot hold between the same two at once.")
-    deed: bool = Field(False, description="The subject must exist when it begins, or when its object does.")
-    inside: bool = Field(False, description="It puts the subject inside the object, for `within`.")
-    description: str = Field("", description="Free text.")
+    subjects: Words = Field(default=(), alias="from", description="The subject's types; any, if absent.")
+    objects: Words = Field(default=(), alias="to", description="The object's types; any, if absent.")
+    inverse: str | None = Field(default=None, description="Its name when read from the object's side.")
+    symmetric: bool = Field(default=False, description="It reads the same from both sides.")
+    exclusive: Sides = Field(default="neither", description="The side that has only one partner at a time.")
+    shared: bool = Field(default=False, description="Breaking exclusivity is unusual rather than impossible.")
+    acyclic: bool = Field(default=False, description="It never leads back to where it began.")
+    needs_existence: Sides = Field(
+        default="neither", description="The parties that must exist while it holds."
+    )
+    excludes: Words = Field(
+        default=(), description="Relations that cannot hold between the same two at once."
+    )
+    deed: bool = Field(
+        default=False, description="The subject must exist when it begins, or when its object does."
+    )
+    inside: bool = Field(default=False, description="It puts the subject inside the object, for `within`.")
+    description: str = Field(default="", description="Free text.")
 
 
 class OntologySpec(Spec):
-    types: dict[str, Annotated[TypeSpec, _MAY_BE_BLANK]] = Field({}, description="Types, by name.")
+    types: dict[str, Annotated[TypeSpec, _MAY_BE_BLANK]] = Field(default={}, description="Types, by name.")
     relations: dict[str, Annotated[RelationSpec, _MAY_BE_BLANK]] = Field(
-        {}, description="Relations, by name."
+        default={}, description="Relations, by name."
     )
 
 
