@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import compress, filterfalse
+from itertools import compress
 from typing import Any
 
 from lore_engine.model.binding import entity_key
@@ -138,7 +138,7 @@ def _on_time(how: str, date: Date) -> Test:
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return type(value) in (int, float)
 
 
 def _folded(value: Any) -> Any:
@@ -150,18 +150,19 @@ def in_order(view: View, table: Table, rows: Sequence[int], keys: Sequence[str])
     for key in reversed(keys):
         field = open_field(view, table, key.removeprefix("-"))
         column = table.covering(view, field, rows)
-        having = list(filter(column.__contains__, rows))
-        firsts = [column[row][0] for row in having]
-        values = sorted(set(firsts), key=partial(rank, view, field))
-        place_of = {value: place for place, value in enumerate(values)}
-        places = dict(zip(having, map(place_of.__getitem__, firsts), strict=True))
-        having.sort(key=places.__getitem__, reverse=key.startswith("-"))
-        rows = [*having, *filterfalse(column.__contains__, rows)]
+        cells = list(map(column.get, rows))
+        values = sorted({cell[0] for cell in set(cells) if cell}, key=partial(rank, view, field))
+        way = -1 if key.startswith("-") else 1
+        place_of = {value: way * place for place, value in enumerate(values)}
+        places = [place_of[cell[0]] if cell else len(values) for cell in cells]
+        rows = [rows[index] for index in sorted(range(len(rows)), key=places.__getitem__)]
     return rows
 
 
 def rank(view: View, field: Field, value: Any) -> tuple[int, Any, str]:
     """Numbers, dates and enums go in their own order, and then the rest by name."""
+    if is_number(value):
+        return 0, value, ""
     if isinstance(value, Window):
         return 0, value.outer[0], repr(value)
     if isinstance(value, Date):
