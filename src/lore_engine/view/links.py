@@ -3,7 +3,6 @@
 import hmac
 import os
 import time
-from functools import cached_property
 from pathlib import Path
 
 from lore_engine.model.problem import LoreError
@@ -26,7 +25,7 @@ class Links:
     def at(self, origin: str) -> "Links":
         return self if origin == self._origin else Links(self._root, origin)
 
-    @cached_property
+    @property
     def blobs(self) -> Blobs:
         return blobs_of(self._root)
 
