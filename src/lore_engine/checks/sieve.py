@@ -23,10 +23,12 @@ def sieve_for(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None
         for end in (0, 1)
     )
     deeds = {name for name, relation in ontology.relations.items() if relation.spec.deed}
+    needing_subject, needing_object = ontology.needing_existence
     return Sieve(
         subjects,
         objects,
-        *(needing & names for needing in ontology.needing_existence),
+        needing_subject & names,
+        needing_object & names,
         always=names & {KILLED, *CAUSES, *deeds},
         descents=names.intersection(DESCENTS),
         youngest_parent=limit_in_days(view, "youngest_parent", least=False),

@@ -15,6 +15,7 @@ from lore_engine.store.sight import WITH_BELIEFS
 from lore_engine.view import images
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import fact_with_id
 from lore_engine.view.finding import told
 from lore_engine.view.view import View
 from lore_engine.view.views import view_within
@@ -90,9 +91,9 @@ class Drafter:
         if "~" not in fact_id and (image := images.with_id(self._view, fact_id)):
             return image.fact
         try:
-            return self._view.fact(fact_id)
+            return fact_with_id(self._view, fact_id)
         except UnknownNameError:
-            return self._wide.fact(fact_id)
+            return fact_with_id(self._wide, fact_id)
 
     def told(self, fact: Fact) -> str:
         return told(self._wide, fact)

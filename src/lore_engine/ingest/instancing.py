@@ -12,6 +12,7 @@ from lore_engine.model.problem import BadValueError
 from lore_engine.model.template import Given, Template, Write
 from lore_engine.store.session import Session
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
 Item = dict[str, Any]
@@ -41,7 +42,7 @@ def draft_instance(
         raise BadValueError(f"{known.id} exists already; give another {key}, or use amend_fact")
 
     made[ID] = known.id or entity_id
-    replaced = [view.fact_id(fact) for fact in _replaced(view, template, known.key, item)]
+    replaced = [id_of(view, fact) for fact in _replaced(view, template, known.key, item)]
     retraction = Drafter(session, view).retract(replaced) if replaced else Draft("", {})
     amended = {"instances": [item | {ID: made[ID]}], "partial": True, "secret": None}
     return retraction._replace(summary=made[ID], fields=retraction.fields | fields | amended)

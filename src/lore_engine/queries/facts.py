@@ -12,6 +12,7 @@ from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Verdict, best_verdict, covers
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
 _MOST_OTHERS = 20
@@ -57,7 +58,7 @@ def _evidence(view: View, found: Sequence[Fact], verdict: Verdict, at: Date) -> 
     nearest = min(agreeing, key=lambda fact: _distance(fact, at))
     deciding = [nearest] if verdict is Verdict.NO else agreeing
     citations = sorted({citation for cited in view.sources(deciding) for citation in cited})
-    evidence = {"id": view.fact_id(nearest)} | render.standing(view, nearest, citations, at)
+    evidence = {"id": id_of(view, nearest)} | render.standing(view, nearest, citations, at)
     evidence["confidence"] = max(fact.confidence for fact in deciding)
     if verdict is Verdict.NO:
         del evidence["years"]

@@ -13,6 +13,7 @@ from lore_engine.time.date import END, Date, DateError
 from lore_engine.view import standing
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.finding import told
 from lore_engine.view.standing import Standing, Way
 from lore_engine.view.view import View
@@ -109,7 +110,7 @@ def _described(view: View, secret: Secret, public: bool) -> Json:
 
 
 def _id(view: View, fact: Fact) -> str | None:
-    return view.cast[fact.subject].id if fact.predicate == ID else view.fact_id(fact)
+    return view.cast[fact.subject].id if fact.predicate == ID else id_of(view, fact)
 
 
 def _grants(audiences: Sequence[Audience]) -> set[Grant]:

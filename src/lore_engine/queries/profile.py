@@ -12,6 +12,7 @@ from lore_engine.time.window import Verdict
 from lore_engine.view import prose
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
 _MOST_ALIASES = 30
@@ -79,14 +80,14 @@ def age(view: View, entity: Entity, at: Date) -> int | None:
 
 def dated_values(view: View, facts: Sequence[Fact], at: Date | None) -> list[Json]:
     return [
-        {"id": view.fact_id(fact), "property": fact.predicate, "value": render.value_of(fact)}
+        {"id": id_of(view, fact), "property": fact.predicate, "value": render.value_of(fact)}
         | render.standing(view, fact, citations, None if fact.is_existence else at)
         for fact, citations in zip(facts, view.sources(facts), strict=True)
     ]
 
 
 def _passages(view: View, facts: Sequence[Fact], itemize: bool) -> list[Json]:
-    ids = ({"id": view.fact_id(fact)} if itemize else {} for fact in facts)
+    ids = ({"id": id_of(view, fact)} if itemize else {} for fact in facts)
     return [own | passage for own, passage in zip(ids, passages.rendered(view, facts), strict=True)]
 
 

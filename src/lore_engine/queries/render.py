@@ -12,6 +12,7 @@ from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
 MOST_SOURCES = 40
@@ -75,7 +76,7 @@ def facts(
     """A symmetric fact is told from `subject`'s side; with `inverse`, every fact from its object's."""
     view.cast.load(party for fact in chosen for party in (fact.subject, fact.object))
     return [
-        {"id": view.fact_id(fact)}
+        {"id": id_of(view, fact)}
         | triple(view, fact, at, subject, inverse)
         | standing(view, fact, citations, at)
         for fact, citations in zip(chosen, view.sources(chosen), strict=True)

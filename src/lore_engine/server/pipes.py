@@ -46,7 +46,7 @@ class _Output(anyio.AsyncFile[str]):
     def __init__(self, wire: int) -> None:
         self._wire = wire
 
-    async def write(self, text: str) -> int:  # type: ignore[override]
+    async def write(self, text: str) -> int:
         rest = memoryview(text.encode())
         while rest:
             try:

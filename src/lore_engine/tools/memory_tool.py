@@ -1,7 +1,7 @@
 """A tool that takes its arguments, and words its result, as the reference memory server does."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -58,8 +58,7 @@ class MemoryTool(Tool):
 
 
 def memory_tool(function: Callable[..., Json]) -> Tool:
-    declared = tool(GROUP)(function)
-    return MemoryTool(**vars(declared) | {"prepare": Writer.index_substrings})
+    return replace(MemoryTool(**vars(tool(GROUP)(function))), prepare=Writer.index_substrings)
 
 
 def _path(steps: tuple[int | str, ...]) -> str:

@@ -3,14 +3,13 @@
 import heapq
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any, TypeVar
 
 from lore_engine.model.claim import ID, Citation
 from lore_engine.model.config import Config, Setting
-from lore_engine.model.names import key_of
 from lore_engine.model.ontology import Relation
-from lore_engine.model.problem import BadValueError, UnknownNameError
+from lore_engine.model.problem import BadValueError
 from lore_engine.model.template import Template
 from lore_engine.store.reader import During, Reader
 from lore_engine.store.rows import ClaimRow
@@ -220,11 +219,11 @@ class View:
 
     def values_of(self, predicate: str) -> Iterator[Fact]:
         """One key's values across all entities. They come in no order, and unfolded."""
-        return self._singly(self._reader.values_of(predicate))
+        return self.singly(self._reader.values_of(predicate))
 
     def values_with(self, word: str, about: Collection[int] = (), most: int = END) -> Iterator[Fact]:
         """Properties and observations that hold a word, unfolded. Those that are `about` some entities come first."""
-        return self._singly(self._reader.values_with(word, about, most))
+        return self.singly(self._reader.values_with(word, about, most))
 
     def public_texts_with(self, name: str) -> list[Fact]:
         return fold(list(self._reader.public_values_with(name)), self.ontology)
@@ -233,7 +232,7 @@ class View:
         """For each of a fact's claims that is written under a secret name, those names."""
         return self._reader.secret_names([claim.id for claim in fact.claims])
 
-    def _singly(self, rows: Iterable[ClaimRow]) -> Iterator[Fact]:
+    def singly(self, rows: Iterable[ClaimRow]) -> Iterator[Fact]:
         return (fact for row in rows for fact in fold([row], self.ontology))
 
     def dated(self, end: End, first: int, last: int) -> Iterator[Fact]:
@@ -266,27 +265,6 @@ class View:
             self._cited = self._reader.citations(claim_ids)
         return self._cited
 
-    def fact_id(self, fact: Fact) -> str:
-        """Made from what the fact says, so it is the same for every viewer and after any rebuild."""
-        ends = self._ends(fact)
-        # The prefix says whose facts to search, which spares an index over every claim.
-        owner = self.cast[ends[0]].id or self.cast[ends[-1]].id or ""
-        return f"{owner}~{_content(fact, ends)}"
-
-    def fact(self, fact_id: str) -> Fact:
-        name, _, content = fact_id.rpartition("~")
-        candidates: list[Iterable[Fact]] = [] if name or "~" not in fact_id else [self.links()]
-        for owner in self.cast.matching(name) if name else ():
-            candidates += [self.values([owner.key]), self.links(owner.key), self.links(target=owner.key)]
-            candidates.append(self._singly(self.prose.of([owner.key])))
-        for fact in chain(*candidates):
-            if _content(fact, self._ends(fact)) == content and fact.predicate != ID:
-                # A symmetric fact may also be written from its other end.
-                whole = self.links_of(fact.subject, fact.object) if fact.is_relation else [fact]
-                return next(one for one in whole if _content(one, self._ends(one)) == content)
-        advice = "it may have been changed since. find_facts and entity_context give the ids"
-        raise UnknownNameError(f'no fact has the id "{fact_id}"; {advice}')
-
     def facts_of(self, claim_ids: Collection[int]) -> list[Fact]:
         return fold(list(self._reader.by_ids(claim_ids)), self.ontology)
 
@@ -295,19 +273,6 @@ class View:
 
     def audiences_over(self, claim_ids: Collection[int]) -> set[int]:
         return self._reader.audiences_over(claim_ids)
-
-    def _ends(self, fact: Fact) -> list[int]:
-        if not fact.is_relation:
-            return [fact.subject]
-        ends = [fact.subject, fact.object]
-        return sorted(ends) if fact.predicate in self.ontology.symmetric else ends
-
-
-def _content(fact: Fact, ends: list[int]) -> str:
-    start, end = fact.window
-    bounds = f"[{start and start[1:]}, {end and end[1:]}]"
-    value = "" if fact.is_existence else fact.value or ""
-    return f"{key_of(fact.predicate, str(ends), value, bounds) % 16**10:010x}"
 
 
 def moment(date: Date) -> int:

@@ -11,6 +11,7 @@ from lore_engine.model.claim import ID, NAME, RESERVED_PREFIX
 from lore_engine.queries import render
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
 
@@ -61,7 +62,7 @@ def _fact(copy: Copy, view: View, fact: Fact, sources: list[str]) -> Point:
     window = zip(("valid_from", "valid_until"), fact.window, strict=True)
     details = {"relation": fact.predicate} | {f"lore_{end}": date.label for end, date in window if date}
     description = f"{sentence} Sources: {', '.join(sources)}" if sources else sentence
-    return Point(_id(copy, view, view.fact_id(fact), *ends.values()), sentence, description, ends, details)
+    return Point(_id(copy, view, id_of(view, fact), *ends.values()), sentence, description, ends, details)
 
 
 def _entity_id(copy: Copy, view: View, entity: Entity) -> str:

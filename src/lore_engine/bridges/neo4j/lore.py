@@ -13,6 +13,7 @@ from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.window import ALWAYS, Verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
 _LISTS = {ALIAS: "aliases", OBSERVATION: "observations"}
@@ -99,7 +100,7 @@ class Lore:
             for name, texts in fact.qualifiers.items()
         }
         return qualifiers | {
-            "id": self.view.fact_id(fact),
+            "id": id_of(self.view, fact),
             "valid_from": render.label(start),
             "valid_until": render.label(end),
             "first_day": first,

@@ -10,6 +10,7 @@ from lore_engine.checks.rule import Kind
 from lore_engine.ingest import history as past
 from lore_engine.model.claim import ID, Citation
 from lore_engine.view.entity import Entity
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.finding import Finding, FindingRow, facts_in, read_finding
 from lore_engine.view.view import View
 from lore_engine.web import words
@@ -51,6 +52,7 @@ def review(visit: Visit) -> Sheet:
         "cases": [_case(visit, one) for one in leaf.items if not isinstance(one, past.Proposal)],
         "done": _done(visit),
         "plainly": partial(plainly, view),
+        "id_of": partial(id_of, view),
     }
     return Sheet("review.html", "Review", parts)
 

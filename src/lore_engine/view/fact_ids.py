@@ -1,0 +1,56 @@
+"""The ids of facts. Each is made from what its fact says, so it is the same for every viewer and after any rebuild."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from lore_engine.model.claim import ID
+from lore_engine.model.names import key_of
+from lore_engine.model.problem import UnknownNameError
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+
+def id_of(view: View, fact: Fact) -> str:
+    ends = _ends(view, fact)
+    # The prefix says whose facts to search, which spares an index over every claim.
+    owner = view.cast[ends[0]].id or view.cast[ends[-1]].id or ""
+    return f"{owner}~{_content(fact, ends)}"
+
+
+def fact_with_id(view: View, fact_id: str) -> Fact:
+    name, tilde, content = fact_id.rpartition("~")
+
+    def having_it(facts: Iterable[Fact]) -> Iterator[Fact]:
+        return (
+            fact for fact in facts if _content(fact, _ends(view, fact)) == content and fact.predicate != ID
+        )
+
+    for fact in having_it(_owned_by(view, name) if tilde else ()):
+        # A symmetric fact may also be written from its other end.
+        return next(having_it(view.links_of(fact.subject, fact.object))) if fact.is_relation else fact
+    advice = "it may have been changed since. find_facts and entity_context give the ids"
+    raise UnknownNameError(f'no fact has the id "{fact_id}"; {advice}')
+
+
+def _owned_by(view: View, name: str) -> Iterator[Fact]:
+    """A fact between two ambiguous references has no owner."""
+    if not name:
+        yield from view.links()
+        return
+    for key in (owner.key for owner in view.cast.matching(name)):
+        yield from chain(view.values([key]), view.links(key), view.links(target=key))
+        yield from view.singly(view.prose.of([key]))
+
+
+def _ends(view: View, fact: Fact) -> list[int]:
+    if not fact.is_relation:
+        return [fact.subject]
+    ends = [fact.subject, fact.object]
+    return sorted(ends) if fact.predicate in view.ontology.symmetric else ends
+
+
+def _content(fact: Fact, ends: list[int]) -> str:
+    start, end = fact.window
+    bounds = f"[{start and start[1:]}, {end and end[1:]}]"
+    value = "" if fact.is_existence else fact.value or ""
+    return f"{key_of(fact.predicate, str(ends), value, bounds) % 16**10:010x}"
