@@ -6,6 +6,7 @@ Threads are still needed for a file or a terminal, and on Windows.
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -62,7 +63,7 @@ class _Output(anyio.AsyncFile[str]):
 @contextmanager
 def piped_output() -> Iterator[anyio.AsyncFile[str] | None]:
     """None leaves it to the SDK. Either way, a stray `print` goes to standard error."""
-    if not _is_pipe(1) or os.path.sameopenfile(1, 2):
+    if sys.platform == "win32" or not _is_pipe(1) or os.path.sameopenfile(1, 2):
         yield None
         return
     wire = _diverted(1, to=2)
