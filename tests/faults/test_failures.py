@@ -338,6 +338,13 @@ def test_the_store_is_never_opened_as_a_picture(root):
         world.call("register_image", file="lore.db", entity_id="Ann")
 
 
+def test_a_file_that_is_deleted_during_an_ingest_is_no_error(edited):
+    (last := edited / "last.yaml").write_text("entities: [Bo]\n" + "# The longest file is read last.\n" * 9)
+    with World.open(edited) as world:
+        report = world._engine.writer.ingest(None, lambda *_: last.unlink(missing_ok=True))
+    assert (report.read, report.problems) == (["more.yaml"], [])
+
+
 def test_an_sqlite_that_is_too_old(root, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     with pytest.raises(LoreError, match=r"use one with 3\.35 or later"):

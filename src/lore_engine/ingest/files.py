@@ -1,5 +1,6 @@
 """Bringing the store up to date with a world's files."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
@@ -85,7 +86,9 @@ class FileSync:
             try:
                 self._sync(name, stored.get(name))
             except BadSourceError as error:
-                self._report.fail(name, error.problems)
+                # One that has gone since it was listed is left to the next ingest, which may find it renamed.
+                if os.path.lexists(path_of(self._root, name)):
+                    self._report.fail(name, error.problems)
                 self._seal_if_outdated(stored.get(name))
             self._bytes_done += sizes[name]
 

@@ -84,7 +84,10 @@ def too_large(largest: int) -> str:
 
 
 def size_of(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
+    try:
+        return path.stat().st_size if path.is_file() else 0
+    except OSError:  # Reading it will say why.
+        return 0
 
 
 def read_file(path: Path, largest: int, problems: Problems) -> bytes:
