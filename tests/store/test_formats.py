@@ -1,42 +1,71 @@
-"""Each format's store and journal, frozen with the answers that they gave. Run this file to freeze a new one."""
+"""What each released version stored must give the answers that it gave then. freezing.py adds a format."""
 
 import json
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
+import yaml
 
 from lore_engine import World
-from lore_engine.store.schema import FORMAT
-
-pytestmark = pytest.mark.sqlite_only
-
-FROZEN = Path(__file__).with_name("formats")
-LORE = """
-entities:
-  - {name: Ann, type: Person, born: 10 TA, died: c. 80 TA, eyes: grey, observations: [Cannot swim.]}
-  - {name: Bram, type: Person}
-  - {name: Annie, type: Person, rank: 3}
-facts:
-  - {subject: Ann, relation: RULED, object: Old Keep, valid_from: 30 TA}
-  - {subject: Ann, relation: KILLED, object: The Warden, at: 29 TA, secret: true}
-  - {subject: Ann, relation: VISITED, object: The Moon}
-"""
+from lore_engine.model.revision import Revision
+from lore_engine.store.schema import FORMAT, metadata
+from tests.store.dumps import restore
+from tests.store.freezing import FROZEN, TOKEN, ask
 
 
-def answers(world):
-    def about(view):
-        found = view.call("entity_context", name="Annie")
-        facts = [
-            [fact[key] for key in ("id", "relation", "valid_until", "sources")] for fact in found["facts"]
-        ]
-        return [found["properties"], found["observations"], facts]
+@pytest.fixture(params=sorted(FROZEN.glob("[0-9]*/")), ids=lambda path: path.name)
+def frozen(request):
+    return request.param
 
-    viewers = [world, world.viewed_as("Bram", at="34 TA"), world.viewed_as("Bram", at="36 TA")]
-    return list(map(about, viewers))
+
+@pytest.fixture
+def folder(frozen, tmp_path):
+    """Its files and its journal."""
+    return shutil.copytree(frozen / "world", tmp_path / "frozen")
+
+
+@pytest.fixture
+def with_store(frozen, folder):
+    restore((frozen / "store.sql").read_bytes().decode(), folder / "lore.db")
+    return folder
+
+
+def as_far_as(expected, found):
+    """A later version may add keys to a result."""
+    if isinstance(expected, dict) and isinstance(found, dict):
+        return {key: as_far_as(expected[key], found[key]) for key in found if key in expected}
+    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        return list(map(as_far_as, expected, found))
+    return found
+
+
+def assert_same_answers(world, frozen):
+    for *question, expected in map(json.loads, (frozen / "answers.jsonl").read_bytes().splitlines()):
+        assert as_far_as(expected, json.loads(json.dumps(ask(world, *question)))) == expected, question
+
+
+def assert_ingests_cleanly(world):
+    report = world.ingest()
+    assert (report["errors"], report["warnings"]) == ([], [])
+
+
+@pytest.mark.sqlite_only
+def test_its_store_answers_as_it_did_and_goes_on_working(with_store, frozen):
+    with World.open(with_store) as world:
+        assert_same_answers(world, frozen)
+        assert world._engine.tokens.check(TOKEN)[0].viewer.character == "bram"
+        assert_ingests_cleanly(world)
+        world.call("merge_entities", keep="Bram", drop="Wren")
+        world.call("undo")
+        assert_same_answers(world, frozen)
+
+
+def test_its_files_and_journal_build_a_store_that_answers_as_it_did(folder, frozen):
+    with World.open(folder) as world:
+        assert_ingests_cleanly(world)
+        assert_same_answers(world, frozen)
 
 
 def layout(root):
@@ -47,48 +76,16 @@ def layout(root):
         return {*database.execute(columns), *database.execute(indexes)}
 
 
-@pytest.fixture(params=sorted(FROZEN.glob("*.zip")), ids=lambda path: path.stem)
-def frozen(request, tmp_path):
-    shutil.unpack_archive(request.param, tmp_path / "frozen")
-    return tmp_path / "frozen"
+@pytest.mark.sqlite_only
+def test_its_store_is_migrated_to_the_layout_of_a_new_one(with_store, build):
+    World.open(with_store).close()
+    new = build("entities: [Ann]")
+    new.call("search_nodes", query="Ann")  # The memory tools add an index.
+    assert layout(with_store) == layout(new.root)
 
 
-def test_the_current_format_is_frozen():
-    assert (FROZEN / f"{FORMAT}.zip").is_file()
-
-
-@pytest.mark.parametrize("rebuilt", [False, True], ids=["from its store", "from its files and journal"])
-def test_an_earlier_world_gives_the_answers_that_it_gave(frozen, rebuilt):
-    if rebuilt:
-        (frozen / "lore.db").unlink()
-    with World.open(frozen) as world:
-        report = world.ingest()
-        assert (report["errors"], report["warnings"]) == ([], [])
-        assert answers(world) == json.loads((frozen / ".answers").read_text())
-
-
-def test_a_migrated_store_is_laid_out_like_a_new_one(frozen, build):
-    World.open(frozen).close()
-    assert layout(frozen) == layout(build(LORE).root)
-
-
-def freeze(root):
-    (root / "lore.yaml").write_text("calendar: {now: 50 TA}\n")
-    (root / "people.yaml").write_text(LORE)
-    with World.open(root) as world:
-        world.ingest()
-        ids = {fact["relation"]: fact["id"] for fact in world.call("find_facts", subject="Ann")["facts"]}
-        world.call("amend_fact", id=ids["RULED"], valid_until="40 TA")
-        world.call("retract_facts", ids=[ids["VISITED"]])
-        world.call("reveal", id=ids["KILLED"], to="Bram", at="35 TA")
-        world.call("record_facts", facts=[{"subject": "Ann", "relation": "FRIEND_OF", "object": "Bram"}])
-        world.call("merge_entities", keep="Ann", drop="Annie")
-        world.call("record_facts", facts=[{"subject": "Ann", "relation": "KILLED", "object": "Bram"}])
-        world.call("undo")
-        (root / ".answers").write_text(json.dumps(answers(world)))
-    shutil.make_archive(FROZEN / FORMAT, "zip", root)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        freeze(Path(scratch))
+def test_this_format_is_frozen_with_every_kind_of_entry_and_row():
+    entries = yaml.safe_load((FROZEN / FORMAT / "world" / "lore-journal.yaml").read_bytes())
+    assert {key for entry in entries for key in entry} == set(Revision.model_fields)
+    dump = (FROZEN / FORMAT / "store.sql").read_bytes().decode()
+    assert {table for table in metadata.tables if f"INSERT INTO {table} " not in dump} <= {"vectors"}
