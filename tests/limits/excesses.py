@@ -33,7 +33,9 @@ def told(root, files, tool=None, **arguments):
     with World.open(root) as world:
         report = world.ingest()
         try:
-            return json.dumps(world.call(tool, **arguments) if tool else report["errors"] + report["warnings"])
+            return json.dumps(
+                world.call(tool, **arguments) if tool else report["errors"] + report["warnings"]
+            )
         except LoreError as error:
             return str(error)
 
@@ -131,7 +133,11 @@ def long_message(root):
             server.stdin.flush()
             return json.loads(server.stdout.readline())
 
-        first, second, third = answer(b'"id":1,', 1000, b""), answer(b"", 33, b',"id":"b"'), answer(b'"id":3,', 1, b"")
+        first, second, third = (
+            answer(b'"id":1,', 1000, b""),
+            answer(b"", 33, b',"id":"b"'),
+            answer(b'"id":3,', 1, b""),
+        )
     assert (first["id"], second["id"], third["id"], third["result"]) == (1, "b", 3, {})
     assert first["error"] == second["error"]
     return first["error"]["message"]
@@ -161,12 +167,16 @@ EXCESSES = {
     "An upload": posted("/ingest/structured", upload=True),
     "A message on stdio": long_message,
     "YAML, JSON and front matter": file("a.json", lambda: '{"entities": ' + "[" * 10**6),
-    "Headings, callouts and comments": file("a.md", lambda: "".join(f"{'>' * n} [!a]\n" for n in range(1000))),
+    "Headings, callouts and comments": file(
+        "a.md", lambda: "".join(f"{'>' * n} [!a]\n" for n in range(1000))
+    ),
     "A CEL expression": template(f"rules: [{{id: a, check: '{'(' * 900}true{')' * 900}'}}]"),
     "The items of a write": call("record_facts", lambda: {"entities": [nested(10_000)]}),
     "`metadata` in a memory": call(
         "create_entities",
-        lambda: {"entities": [{"name": "A", "entityType": "a", "observations": [], "metadata": nested(10_000)}]},
+        lambda: {
+            "entities": [{"name": "A", "entityType": "a", "observations": [], "metadata": nested(10_000)}]
+        },
     ),
     "YAML aliases": file("a.yaml", laughs),
     "GEDCOM's shared notes": file(
@@ -182,9 +192,16 @@ EXCESSES = {
     "A property's new value in a call": call("amend_fact", lambda: {"id": "a", "value": "a" * 10**7}),
     "Cells in a workbook": file("a.xlsx", wide_workbook),
     "Partners in a GEDCOM family": file(
-        "a.ged", lambda: numbered("0 @I<n>@ INDI\n", 5000) + "0 @F@ FAM\n" + numbered("1 HUSB @I<n>@\n1 CHIL @I<n>@\n", 5000)
+        "a.ged",
+        lambda: (
+            numbered("0 @I<n>@ INDI\n", 5000)
+            + "0 @F@ FAM\n"
+            + numbered("1 HUSB @I<n>@\n1 CHIL @I<n>@\n", 5000)
+        ),
     ),
-    "Tags or entities of an image": file("a.yaml", lambda: f"images: [{{file: a.png, tags: [{numbered('t<n>, ', 1000)}]}}]"),
+    "Tags or entities of an image": file(
+        "a.yaml", lambda: f"images: [{{file: a.png, tags: [{numbered('t<n>, ', 1000)}]}}]"
+    ),
     "Settings": file("lore.yaml", lambda: f"settings: [{numbered('s<n>, ', 10_000)}]"),
     "Tiers, with the built-in ones": file("lore.yaml", lambda: f"tiers: [[{numbered('t<n>, ', 10_000)}]]"),
     "Months, leap days or eras of a calendar": file(
@@ -194,12 +211,21 @@ EXCESSES = {
     "Items in a call to a memory tool": call("open_nodes", lambda: {"names": ["A"] * 10**6}),
     "Ids in a retraction": call("retract_facts", lambda: {"ids": ["a"] * 10**6}),
     "Claims of a draft": call("check_draft", lambda: {"text": "A.", "claims": [{}] * 10**6}),
-    "Values of a template tool's argument": call("add_ship", lambda: {"name": "A", "crew": ["B"] * 10**6}, SHIPS),
+    "Values of a template tool's argument": call(
+        "add_ship", lambda: {"name": "A", "crew": ["B"] * 10**6}, SHIPS
+    ),
     "Keys of a `where`": call("find_entities", lambda: {"where": {f"k{n}": "a" for n in range(10_000)}}),
+    "Choices of an `or`, and keys of each": template(
+        f"tools: [{{name: a, query: {{where: {{or: [{numbered('{name: s<n>}, ', 1000)}]}}}}}}]"
+    ),
     "Choices for a key in `find_entities`": call("find_entities", lambda: {"where": {"k": ["a"] * 10**5}}),
     "Facts that `find_path` follows": call("find_path", lambda: {"source": "p0", "target": "p100"}, CHAIN),
-    "Steps of a relation path": template(f"tools: [{{name: a, query: {{where: {{{'OWES.' * 100}OWES: B}}}}}}]"),
-    "A query's `lists` within `lists`": template(f"tools: [{{name: a, query: {'{lists: {a: ' * 20}{{}}{'}}' * 20}}}]"),
+    "Steps of a relation path": template(
+        f"tools: [{{name: a, query: {{where: {{{'OWES.' * 100}OWES: B}}}}}}]"
+    ),
+    "A query's `lists` within `lists`": template(
+        f"tools: [{{name: a, query: {'{lists: {a: ' * 20}{{}}{'}}' * 20}}}]"
+    ),
 }
 
 
