@@ -1,4 +1,11 @@
-"""Tests marked `long` take a minute or more, so they run only with `--long`, as they do in CI."""
+"""Tests marked `long` run only with `--long`, as they do in CI."""
+
+import pytest
+
+
+def mostly_long(seeds, quick):
+    """Parameters of which only the first few are in every run."""
+    return [*seeds[:quick], *(pytest.param(seed, marks=pytest.mark.long) for seed in seeds[quick:])]
 
 
 def pytest_addoption(parser):

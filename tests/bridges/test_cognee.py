@@ -93,6 +93,7 @@ def run(*command, **settings):
     return done.stdout
 
 
+@pytest.mark.long
 def test_two_alliances_of_one_pair_survive_the_example(python, llm, tmp_path):
     printed = run(python, EXAMPLE, tmp_path / "example")
 
@@ -107,6 +108,7 @@ def test_two_alliances_of_one_pair_survive_the_example(python, llm, tmp_path):
     assert "Grey Watch, from year 431 until year 440" in printed
 
 
+@pytest.mark.long
 def test_a_second_push_embeds_what_is_new_and_takes_out_what_became_secret(python, llm, build, lore):
     def push(secret, more=""):
         desk = build(f"""

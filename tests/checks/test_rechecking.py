@@ -11,6 +11,7 @@ from lore_engine import LoreError, World
 from lore_engine.checks import scope
 from lore_engine.checks.registry import RULES
 from tests import worlds
+from tests.length import mostly_long
 
 SEEDS = int(os.environ.get("LORE_TEST_SEEDS", "20"))
 IDS = ["ann", "bo", "cy", "di", "elf"]
@@ -122,7 +123,7 @@ def afresh(desk, folder):
         return worlds.findings(world)
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 8))
 def test_findings_after_any_edits_are_those_of_a_fresh_store(desk, tmp_path, seed):
     author = Author(seed)
     desk.write({"lore.yaml": author.config(), "a.yaml": worlds.as_yaml(author.document(6, 14))})

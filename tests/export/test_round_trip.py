@@ -14,6 +14,7 @@ from lore_engine.export import world_yaml
 from tests import worlds
 from tests.conftest import Desk
 from tests.images.pictures import picture
+from tests.length import mostly_long
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import Asker
 from tests.secrets.test_non_interference import SEEDS, offered, viewer_of
@@ -113,7 +114,7 @@ def test_the_sample_world(mardonari, copied, file, tmp_path):
     assert findings(theirs) == findings(ours) != []
 
 
-@pytest.mark.parametrize("seed", SEEDS[::6])
+@pytest.mark.parametrize("seed", mostly_long(SEEDS[::6], 1))
 def test_worlds_full_of_secrets(seed, tmp_path, copied):
     plot = Plotter(seed).plot()
     viewer = viewer_of(plot)

@@ -22,6 +22,7 @@ from lore_engine.tools.registry import Toolbox
 from lore_engine.view import images
 from lore_engine.view.cast import Cast
 from lore_engine.view.view import Memory, View
+from tests.length import mostly_long
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import ROUTES, TOOLS, Asker
 from tests.worlds import answer
@@ -65,7 +66,7 @@ def leaks(seed, folder, only=None):
     return differences(calls, whole, answers(plot.without_secrets(), folder / "bare", calls))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", mostly_long(SEEDS, 6))
 def test_no_tool_tells_the_worlds_apart(seed, tmp_path):
     assert leaks(seed, tmp_path)[:1] == []
 
@@ -80,7 +81,7 @@ def exports(plot, root):
         return {name: exported(Extract(snapshot, root), exporter) for name, exporter in EXPORTERS.items()}
 
 
-@pytest.mark.parametrize("seed", SEEDS[::2])
+@pytest.mark.parametrize("seed", mostly_long(SEEDS[::2], 3))
 def test_no_export_tells_the_worlds_apart(seed, tmp_path):
     plot = Plotter(seed).plot()
     assert exports(plot, tmp_path / "whole") == exports(plot.without_secrets(), tmp_path / "bare")
@@ -95,7 +96,7 @@ def responses(plot, root, calls):
     return requests, [(response.status_code, response.headers.raw, response.content) for response in got]
 
 
-@pytest.mark.parametrize("seed", SEEDS[::6])
+@pytest.mark.parametrize("seed", mostly_long(SEEDS[::6], 2))
 def test_no_route_tells_the_worlds_apart(seed, tmp_path):
     plot = Plotter(seed).plot()
     staged(plot.without_secrets(), tmp_path / "bare").close()
@@ -131,7 +132,7 @@ def test_a_tool_without_arguments_fails_the_test(tool, tmp_path, monkeypatch):
         leaks(0, tmp_path)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", mostly_long(SEEDS, 6))
 def test_a_viewer_gets_all_that_they_may_know(seed, tmp_path, monkeypatch):
     plot = Plotter(seed).plot()._replace(domain=None)
     # What another character knows depends on the very secrecy that the open world lacks.

@@ -213,8 +213,7 @@ def test_the_sample_world_foretells_no_death(mardonari, character, at, spoiler):
 
 
 def test_the_example_in_the_docs_answers_as_the_page_says(build, facts_for):
-    lore, config = re.findall(r"```yaml\n(.*?)```", (FOLDER / "secrets.md").read_text("utf-8"), re.DOTALL)
-    build(lore, config)
+    build(re.findall(r"```yaml\n(.*?)```", (FOLDER / "secrets.md").read_text("utf-8"), re.DOTALL)[0])
     assert facts_for(tier="public") == set()
     assert facts_for("tam", at="405") == {"odile KILLED reeve"}
     assert facts_for("tam", at="415") == {"odile KILLED reeve", "mirel STOLE seal"}
