@@ -28,5 +28,4 @@ class Bulk:
 
     def finish(self) -> None:
         for index in self._dropped:
-            self._session.flush()
-            index.create(self._session.connection)
+            self._session.create_index(index)

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 from pydantic_core import to_json
-from sqlalchemy import ClauseElement, Connection, Table, select, update
+from sqlalchemy import ClauseElement, Connection, Index, Table, select, update
 
 from lore_engine.store.idioms import Listed
 from lore_engine.store.rows import State
@@ -78,6 +78,10 @@ class Session(ABC):
 
     def flush(self) -> None:  # noqa: B027
         """Sends any inserted rows that are being held back."""
+
+    def create_index(self, index: Index) -> None:
+        self.flush()
+        index.create(self.connection)
 
     def run_among(self, statement: ClauseElement, keys: Collection[int], **parameters: Any) -> None:
         list(self.among(statement, keys, **parameters))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, cast
 
-from sqlalchemy import ClauseElement, Connection, Table
+from sqlalchemy import ClauseElement, Connection, Index, Table
 from sqlalchemy.dialects import sqlite
 
 from lore_engine.store.session import Session
@@ -15,6 +15,7 @@ from lore_engine.store.sqlite.text_indexes import TABLES, SqliteTextIndexes
 
 _DIALECT = sqlite.dialect(paramstyle="named")
 _ROWS_AT_ONCE = (64, 8, 1)
+_SORTING_CACHE = -6000
 
 
 class SqliteSession(Session):
@@ -23,6 +24,15 @@ class SqliteSession(Session):
         self.driver = cast(sqlite3.Connection, connection.connection.driver_connection)
         self.texts = SqliteTextIndexes(self, self.driver)
         self._streams: set[sqlite3.Cursor] = set()
+
+    def create_index(self, index: Index) -> None:
+        """SQLite sorts runs as large as its cache. Small ones are shared among threads, and spare 70 MB."""
+        (usual,) = self.driver.execute("PRAGMA cache_size").fetchone()
+        self.driver.execute(f"PRAGMA cache_size = {_SORTING_CACHE}")
+        try:
+            super().create_index(index)
+        finally:
+            self.driver.execute(f"PRAGMA cache_size = {usual}")
 
     def create_own_tables(self) -> None:
         for statement in TABLES:
