@@ -18,7 +18,7 @@ from benchmarks.generate import HUB, THRONE
 from benchmarks.ratio import Ratio, Result
 
 CALLS = 500
-STARTS = 7
+STARTS = 15
 
 BARE = StdioServerParameters(command=sys.executable, args=[str(Path(__file__).with_name("bare_server.py"))])
 

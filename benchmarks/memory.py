@@ -16,7 +16,7 @@ from mcp import Client, StdioServerParameters
 from benchmarks.ratio import Figure, Ratio, Result
 
 REFERENCE = Path(__file__).parents[1] / ".npm/node_modules/@modelcontextprotocol/server-memory/dist/index.js"
-ROUNDS = 15
+ROUNDS = 31
 WRITES_EACH = 200
 
 _WORDS = ("keeps", "bees", "owes", "silver", "speaks", "river", "fears", "winter", "sold", "maps", "tower")

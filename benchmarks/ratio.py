@@ -48,4 +48,4 @@ def duration(seconds: float) -> str:
 
 
 def _times(ratio: float) -> str:
-    return f"1/{1 / ratio:.0f}" if ratio < 0.05 else f"{ratio:.3g}"
+    return f"1/{1 / ratio:.0f}" if ratio < 0.1 else f"{ratio:.3g}"
