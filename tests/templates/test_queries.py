@@ -231,6 +231,16 @@ def test_a_viewer_gets_less(court, offered):
     assert world.viewed_as(tier="noble").call("judges_takings")["taken"] == 3
 
 
+@pytest.mark.parametrize("probe", [{"bench": "High Bench"}, {"or": [{"JUDGED_BY.age": {"gt": 50}}]}])
+def test_a_disclosed_total_cannot_be_turned_on_other_secrets(court, probe):
+    world = court("{name: tally, params: [filter_by], discloses: [all], query: {totals: {all: count}}}")
+    assert world.call("tally", filter_by=probe)["all"]
+    public = world.viewed_as(tier="public")
+    assert public.call("tally", filter_by={"stage": "filed"})["all"] == 1
+    with pytest.raises(LoreError, match="no relation path"):
+        public.call("tally", filter_by=probe)
+
+
 def test_tools_have_real_schemas(court, offered):
     schemas = {name: tool.schema for name, tool in offered(court()).items() if "case" in name}
     for schema in schemas.values():

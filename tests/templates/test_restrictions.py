@@ -60,6 +60,13 @@ def test_a_restricted_field_is_restricted_in_any_file(harbour, files):
     assert told_by_tier(harbour.world) == BY_TIER
 
 
+def test_deleting_the_template_publishes_nothing(harbour):
+    ship = "entities: [{name: S-1, type: Ship, cargo: tea, relations: [{type: OWNED_BY, to: Ann}]}]"
+    assert harbour.write({"fleet.yaml": ship})["errors"] == []
+    assert harbour.write({"templates/ship.yaml": None})["errors"] == []
+    assert told_by_tier(harbour.world) == BY_TIER
+
+
 def test_and_when_it_is_recorded_until_it_is_revealed(harbour):
     harbour.call("record_facts", **PLAIN)
     assert told_by_tier(harbour.world) == BY_TIER

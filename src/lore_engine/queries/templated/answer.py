@@ -60,6 +60,9 @@ def _as_asked(view: View, query: Query, arguments: Mapping[str, Any]) -> Query:
         ]
     except MisfitError as error:
         raise BadValueError(f"in `{FILTER_BY}`: {error}") from None
+    if query.discloses and view.sight.lens.restricted and any(len(one.path) > 1 for one in _each(asked)):
+        # The totals would be counted along links that this viewer cannot see, and so tell of them.
+        raise BadValueError(f"in `{FILTER_BY}`: this tool follows no relation path; name one of its fields")
     sort = [key.strip() for key in (arguments.get(SORT_BY) or "").split(",") if key.strip()]
     return replace(query, where=(*query.where, *asked), sort=(*sort, *query.sort))
 
