@@ -55,6 +55,14 @@ def test_only_the_sources_that_a_change_affects_are_read_again(zoo):
     assert zoo.write({"templates/herb.yaml": "template: herb\nfields: [{name: scent}]"})["read"] == []
 
 
+def test_a_new_template_takes_in_what_spells_its_type_in_another_way(zoo):
+    zoo.write({"Rue.md": "---\ntype: herb\n---\nBitter."})
+    zoo.call("record_facts", entities=[{"name": "Sage", "type": "HERB"}])
+    herb = "template: herb\nfields: [{name: scent}]\ntools: [list_herbs]"
+    assert zoo.write({"templates/herb.yaml": herb})["read"] == ["Rue.md"]
+    assert [one["name"] for one in zoo.call("list_herbs")["herbs"]] == ["Rue", "Sage"]
+
+
 def test_a_removed_template_hides_its_instances_until_it_is_back(zoo):
     viewer = zoo.world.viewed_as(tier="mythic")
     before = viewer.call("list_beasts")

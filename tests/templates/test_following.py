@@ -89,3 +89,10 @@ def test_a_table_forgets_what_a_rebuilt_store_no_longer_holds(guild):
     with writer.locked() as session:
         writer.rebuild(session)
     assert guild.call("list_jobs")["total"] == 0
+
+
+def test_a_write_keeps_one_whose_type_has_ended(guild):
+    guild.write({"old.yaml": "entities: [{name: Errand, type: {value: Job, valid_until: 30 TA}}]"})
+    assert guild.call("list_jobs")["total"] == 5
+    guild.call("record_facts", entities=[{"name": "Errand", "observations": ["It rained."]}])
+    assert guild.call("list_jobs")["total"] == 5

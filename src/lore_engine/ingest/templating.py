@@ -12,8 +12,10 @@ from lore_engine.ingest.folder import name_within
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.store.session import Session
+from lore_engine.store.sources import SourceWriter
 from lore_engine.templates.catalog import Compiled, Shelf, compile_all
 from lore_engine.templates.document import parse
+from lore_engine.view.views import stored_config
 
 FOLDER = "templates"
 
@@ -62,6 +64,7 @@ def adopt_templates(session: Session, root: Path) -> list[Problem]:
     shelf, more = _usable(config, files, stored, _failed(problems))
     if (text := shelf.as_json()) != state.templates:
         session.set_state(templates=text)
+        SourceWriter(session).outdate_misspelt(stored_config(session).ontology.type)
     # Warnings are given when a file is read, as those of sources are.
     return [
         one

@@ -48,8 +48,12 @@ class Columns(Sighted):
         """The entities whose values may have changed, visible or not. None if that is not known."""
         return touched_since(self._session, generation)
 
-    def of_type(self, name: str) -> list[int]:
-        return [key for (key,) in self._session.rows(_of_type(self._lens), name=name, **self._given)]
+    def of_type(self, name: str, among: Collection[int] | None = None) -> list[int]:
+        """At any time."""
+        statement, given = _of_type(self._lens, among is not None), {"name": name, **self._given}
+        if among is None:
+            return [key for (key,) in self._session.rows(statement, **given)]
+        return [key for (key,) in self._session.among(statement, among, predicate=TYPE, **given)]
 
     def values(self, predicate: str, among: Collection[int] | None = None) -> Iterator[Dated]:
         """Those that have not ended."""
@@ -112,9 +116,9 @@ def _bounds(lens: Lens) -> Statement:
 
 
 @prebuilt
-def _of_type(lens: Lens) -> Statement:
-    named = c.value == bindparam("name")
-    return select(c.subject).where(c.predicate == TYPE, named, IS_VALUE, _OURS, lens.admits(claims))
+def _of_type(lens: Lens, by_keys: bool) -> Statement:
+    typing = _among(c.subject) if by_keys else c.predicate == TYPE
+    return select(c.subject).where(typing, c.value == bindparam("name"), IS_VALUE, _OURS, lens.admits(claims))
 
 
 @prebuilt

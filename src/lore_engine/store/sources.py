@@ -1,13 +1,13 @@
 """Writing sources, and the claims that they own."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Table, bindparam, delete, func, select, update
 
 from lore_engine.store.mentions import MentionWriter
 from lore_engine.store.rows import SourceRow, Touch
-from lore_engine.store.schema import citations, claims, sources, state
+from lore_engine.store.schema import IS_TYPE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.substrings import Substrings
 from lore_engine.store.words import add_words, forget_words
@@ -25,6 +25,9 @@ _TEMPLATES = select(sources.c.templates).where(sources.c.templates > "").distinc
 _SOURCES = select(sources)
 _SOURCE = select(sources).where(sources.c.key == bindparam("owner"))
 _DROP_SOURCE = delete(sources).where(sources.c.key == bindparam("owner"))
+_TYPES = select(_c.value).where(IS_TYPE).distinct()
+_TYPED = select(citations.c.source).where(citations.c.claim == _c.id, IS_TYPE, _c.value == bindparam("type"))
+_OUTDATE = update(sources).where(sources.c.key.in_(_TYPED), sources.c.basis != "").values(basis="outdated")
 _HELD = select(citations.c.key, citations.c.claim, citations.c.position).where(_OF_SOURCE)
 _QUOTES = select(citations.c.claim, citations.c.quote).where(_OF_SOURCE, citations.c.quote != "")
 _REQUOTE = update(citations).where(citations.c.claim == bindparam("id")).values(quote=bindparam("text"))
@@ -68,6 +71,12 @@ class SourceWriter:
 
     def drop(self, key: int) -> None:
         self._session.run(_DROP_SOURCE, owner=key)
+
+    def outdate_misspelt(self, spelling: Callable[[str], str]) -> None:
+        """Has those sources read again whose types are now spelled in another way."""
+        for (written,) in self._session.rows(_TYPES):
+            if spelling(written) != written:
+                self._session.run(_OUTDATE, type=written)
 
     def held(self, source: int) -> dict[int, tuple[int, int] | None]:
         """The id and position of each claim that a source holds, by the claim's key."""

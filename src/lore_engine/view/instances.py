@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import filterfalse
 from typing import Any, Self
 
-from lore_engine.model.claim import BIRTHS, DEATHS, ID, LAPSES, NAME, TYPE, Citation
+from lore_engine.model.claim import BIRTHS, DEATHS, ID, LAPSES, NAME, Citation
 from lore_engine.model.template import WINDOW, Field, Template
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Window
@@ -25,14 +25,12 @@ class Instances(Table):
 
     @classmethod
     def read(cls, view: View, template: Template) -> Self:
-        keys = {key for name in _kinds(view, template) for key in view.columns.of_type(name)}
-        places = _places(view, keys, _windows(view, template, None))
+        places = _places(view, _members(view, template, None), _windows(view, template, None))
         return cls(template, sorted(places, key=places.__getitem__), places)
 
     def following(self, view: View, touched: set[int]) -> Self:
         """A new table, since a call that began before the write may still be reading this one."""
-        kinds = _kinds(view, self.template)
-        members = {key for key, name, *_ in view.columns.values(TYPE, touched) if name in kinds}
+        members = _members(view, self.template, touched)
         moved = _places(view, members, _windows(view, self.template, members))
         places = _replaced(self._places, touched, moved)
         rows = list(filterfalse(touched.__contains__, self.rows))
@@ -59,8 +57,9 @@ class Instances(Table):
         return values_of(view, field, self.rows if rows is None and field.name in (ID, NAME) else rows)
 
 
-def _kinds(view: View, template: Template) -> list[str]:
-    return [name for name in view.ontology.types if view.ontology.is_a(name, template.type)]
+def _members(view: View, template: Template, among: Collection[int] | None) -> set[int]:
+    kinds = (name for name in view.ontology.types if view.ontology.is_a(name, template.type))
+    return {key for name in kinds for key in view.columns.of_type(name, among)}
 
 
 def _places(view: View, keys: Collection[int], windows: Mapping[int, Window]) -> Places:
