@@ -162,6 +162,12 @@ def test_a_birth_or_a_death_is_held_against_canon(problems, event, expected):
     assert found == expected
 
 
+def test_a_newcomer_may_be_born_and_then_act(problems):
+    born = {"subject": "Nobody Yet", "relation": "BORN", "at": "239"}
+    found = problems("x", at_time="262", claims=[born, claim("Nobody Yet", "MEMBER_OF", "House Vyr")])
+    assert found == problems("x", at_time="262", claims=[claim("Nobody Yet", "MEMBER_OF", "House Vyr")])
+
+
 def test_so_is_all_that_follows_from_one(problems):
     ((_, *involved),) = problems("x", claims=[{"subject": "Corvin", "relation": "DIED", "at": "220"}])
     assert "corvin" in involved

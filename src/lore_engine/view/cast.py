@@ -47,11 +47,14 @@ class Cast:
         """Fetches entities in one go. The result holds those that are visible, among others."""
         if missing := {key for key in keys if key not in self._known}:
             cards: dict[int, list[ClaimRow]] = defaultdict(list)
+            defined = set()  # A draft may give a birth to someone whom nothing defines.
             for row in self._reader.cards(missing):
                 cards[row.subject].append(row)
-            for key, rows in cards.items():
-                self._known[key] = entity_from(key, rows, self._ontology)
-            if undefined := missing - cards.keys():
+                if row.predicate == ID:
+                    defined.add(row.subject)
+            for key in defined:
+                self._known[key] = entity_from(key, cards[key], self._ontology)
+            if undefined := missing - defined:
                 self._load_placeholders(undefined)
         return self._known
 
