@@ -95,6 +95,12 @@ def test_what_read_graph_answered_is_a_source(desk, name, indent):
     assert desk.call("find_facts")["facts"][0]["sources"] == [f"{name}:{12 if indent else 1}"]
 
 
+def test_our_own_entities_are_not_taken_for_one(desk):
+    lore = {"entities": [{"name": "Ann", "type": "Person", "born": "212 TA"}], "relations": []}
+    (error,) = desk.write({"lore.json": json.dumps(lore)})["errors"]
+    assert 'unknown key "relations"' in error
+
+
 def test_a_record_that_means_to_be_secret_is_not_made_public(desk):
     graph = {"entities": [{"name": "Spy", "entityType": "person", "secret": True}], "relations": []}
     (warning,) = desk.write({"memory.json": json.dumps(graph)})["warnings"]

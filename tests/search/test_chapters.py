@@ -184,7 +184,11 @@ def test_a_chapter_is_among_the_backlinks_of_those_it_names(build):
 
 @pytest.mark.parametrize(
     "scene",
-    ["The bell rang twice.", "The bell said one thing: get up now.", "The bell\nrang once more.\n\n* *"],
+    [
+        "The bell rang twice.",
+        "The bell rang.\nIt said one thing: get up now.",
+        "The bell\nrang once more.\n\n* *",
+    ],
 )
 @pytest.mark.parametrize("rest", ["", "\n---\n\nNobody came."])
 def test_a_chapter_may_open_with_a_scene_break(desk, scene, rest):
@@ -200,3 +204,11 @@ def test_damaged_front_matter_is_not_taken_for_a_scene(desk, front):
     (warning,) = desk.write({"lore.yaml": "chapters: One.md", "One.md": chapter})["warnings"]
     assert "the front matter cannot be read" in warning
     assert texts(desk.world.viewed_as(tier="public"), "bell") == []
+
+
+@pytest.mark.parametrize("key", ["note to self", "Author's note"])
+def test_a_sentence_under_a_long_key_is_still_front_matter(desk, key):
+    chapter = f"---\n{key}: The duke is the real killer.\n---\nThe bell rang."
+    desk.write({"lore.yaml": "chapters: One.md", "One.md": chapter})
+    (hit,) = hits(desk.world.viewed_as(tier="public"), "bell duke")
+    assert "duke" not in str(hit)

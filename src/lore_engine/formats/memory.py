@@ -59,7 +59,10 @@ def _graph(text: str) -> Object | None:
     except ValueError:
         return None
     is_graph = graph.keys() == _LISTS.keys() and all(isinstance(part, list) for part in graph.values())
-    return graph if is_graph else None
+    if not is_graph:
+        return None
+    types = (entry.get("type", "entity") for entry in graph["entities"] if isinstance(entry, Object))
+    return graph if all(name == "entity" for name in types) else None
 
 
 def _listed(graph: Object) -> Iterator[tuple[int, object]]:

@@ -8,6 +8,7 @@ from lore_engine.formats.notes.patterns import has_secret_word
 
 _SENTENCE = re.compile(r"""\w[ ,]+\w+ \w+[.!?…]['"’”]?(?:\s|$)|[。\uff01\uff1f]""")
 _FIELD = re.compile(r"""[\s{-]*["']?[\w-]+(?: [\w-]+)?["']? *[:=]""")
+_LONG_FIELD = re.compile(r"\s*[^:\n]{1,60}: ")
 _FIRST_WORD = re.compile(r"\w+")
 
 
@@ -18,7 +19,8 @@ def without_opening_break(text: str) -> str:
         return text
     closing = CLOSING.search(text, opening.end())
     scene = text[opening.end() : closing.start() if closing else None]
-    if not _SENTENCE.search(scene) or any(map(_could_be_a_field, scene.split("\n"))):
+    has_fields = (closing and _LONG_FIELD.match(scene)) or any(map(_could_be_a_field, scene.split("\n")))
+    if has_fields or not _SENTENCE.search(scene):
         return text
     return f"{text[: opening.start(1)]}***{text[opening.end(1) :]}"
 
