@@ -1,6 +1,8 @@
+import os
 import socket
 import threading
 
+import psycopg
 import pytest
 
 from lore_engine import LoreError, World
@@ -65,3 +67,10 @@ def test_a_crash_among_writes_loses_none_that_was_acknowledged(cluster, studio):
     record("after")
     for item in acknowledged:
         assert studio.call("find_facts", relation="POSSESSES", object=item)["facts"]
+
+
+def test_a_server_stops_writing_once_another_has_upgraded_the_store(studio, database):
+    with psycopg.connect(os.environ["LORE_DATABASE_URL"]) as connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(LoreError, match="a newer Lore Engine wrote it"):
+        studio.call("record_facts", entities=[{"name": "Latecomer"}])

@@ -13,7 +13,7 @@ from lore_engine.store.postgres.pool import Address, Pool
 from lore_engine.store.postgres.session import PostgresSession
 from lore_engine.store.schema import metadata
 from lore_engine.store.session import Session
-from lore_engine.store.versions import bring_up_to_date, is_current
+from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_newer
 
 log = logging.getLogger("lore")
 
@@ -39,12 +39,13 @@ class PostgresStore(Store):
         self._readers, self._writers = Pool(primary, READERS), Pool(primary, WRITERS)
         self._replica = Pool(replica, READERS) if replica else None
         self._replica_rests_until = 0.0
+        self._name = primary.variable
         try:
             with self._snapshot(self._readers) as session:
                 current = is_current(session)
             if not current:
-                with self.caching() as session:
-                    bring_up_to_date(session, primary.variable)
+                with self._committing() as session:
+                    bring_up_to_date(session, self._name)
         except BaseException:
             self.close()
             raise
@@ -73,6 +74,14 @@ class PostgresStore(Store):
 
     @contextmanager
     def caching(self) -> Iterator[PostgresSession]:
+        with self._committing() as session:
+            refuse_if_newer(
+                session, self._name
+            )  # Another server may have been upgraded since this one began.
+            yield session
+
+    @contextmanager
+    def _committing(self) -> Iterator[PostgresSession]:
         with self._writers.session(_WRITE) as session:
             yield session
             session.flush()
