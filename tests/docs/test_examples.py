@@ -46,16 +46,30 @@ def test_a_page_can_be_followed(page, lore, tmp_path, monkeypatch):
         elif step.language == "python":
             exec(step.text, {})
         else:
-            for line, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", step.text, re.MULTILINE):
+            for line, shown in re.findall(
+                r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", step.text, re.MULTILINE
+            ):
                 program, *arguments = words_of(line)
                 if program == "cd":
                     monkeypatch.chdir(*arguments)
                     continue
                 assert program == "lore", f"{step.place}: only `lore` and `cd` are run; use an `sh` block"
                 code, out, err = lore(*arguments)
-                assert shows(err + out, shown) if shown else code == 0, f"{step.place}: {line}\n{err}{out}"
+                assert not shown or shows(err + out, shown), f"{step.place}: {line}\n{err}{out}"
+                assert code == (": error " in out), f"{step.place}: {line}\n{err}{out}"
     with World.open(".") as world:
         assert world.ingest()["errors"] == []
+
+
+@pytest.mark.long
+def test_each_export_on_its_page_can_be_made(lore, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(SAMPLE, tmp_path / "world"))
+    lines = re.findall(r"\| `lore (.*)` \|", (ROOT / "docs" / "export.md").read_text("utf-8"))
+    made = [arguments for arguments in map(shlex.split, lines) if arguments[0] in ("export", "backup")]
+    assert len(made) > 5
+    for arguments in made:
+        code, out, err = lore(*arguments)
+        assert code == 0, f"{arguments}\n{err}{out}"
 
 
 def file_for(block):
@@ -111,7 +125,9 @@ def test_every_command_line_parses(page):
         command, words = command_of(line)
         given = command.make_context(line, words).params
         if command is COMMANDS["lore call"]:
-            keys = {pair.partition("=")[0] for pair in given["pairs"] or ()} | json.loads(given["args"]).keys()
+            keys = {pair.partition("=")[0] for pair in given["pairs"] or ()} | json.loads(
+                given["args"]
+            ).keys()
             assert keys <= TOOLS[given["tool"]].schema["properties"].keys(), line
     # In a sentence, a command may leave out what it requires.
     for span in inlines(page, "code_inline"):

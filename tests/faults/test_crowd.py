@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import threading
 import time
 from collections import Counter
@@ -19,7 +20,11 @@ from lore_engine import World
 from lore_engine.store.sqlite import wal
 from tests.server.conftest import Served
 
-pytestmark = [pytest.mark.long, pytest.mark.sqlite_only]
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.sqlite_only,
+    pytest.mark.skipif(sys.platform != "linux", reason="it reads the server's memory from /proc"),
+]
 
 CLIENTS, OVER_MCP, SECONDS = 32, 8, 60
 FEWEST_ROUNDS = 10 * CLIENTS

@@ -5,7 +5,6 @@ import io
 import os
 import random
 import re
-import resource
 import signal
 import sqlite3
 import sys
@@ -27,6 +26,7 @@ from lore_engine.tools.registry import Toolbox
 from tests.faults.children import child, in_child
 from tests.store.later import add_format
 
+resource = pytest.importorskip("resource", reason="Windows cannot cap the size of a file")
 pytestmark = pytest.mark.sqlite_only
 
 JOURNAL = "lore-journal.yaml"
