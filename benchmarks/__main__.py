@@ -79,7 +79,7 @@ def main() -> None:
         results = {f"{size:,}": _in_scratch(generated[name], size) for size in sizes}
         show(name, results)
         if name == "core" and sizes == SIZES:
-            show("growth", {"": tables.growth(*results.values())})
+            show("growth", {"": list(tables.growth(*results.values()))})
 
 
 def _in_scratch(measure: Callable[..., Iterable[Result]], *arguments: int) -> list[Result]:

@@ -66,7 +66,9 @@ async def measure(root: Path) -> list[Result]:
         for name, (calls, target) in cases.items():
             seconds, nothing = await side_by_side(ours, calls, bare, [NOTHING] * len(calls))
             growth = None if "hub" in name else 1.5  # The hub itself grows with the world.
-            ratios.append(Ratio(name, seconds, "no-op call", nothing, target, growth))
+            ratios.append(
+                Ratio(name, seconds, "no-op call", nothing, target, growth, has_fixed_baseline=True)
+            )
         ratios.append(await _write(ours, bare, root, people))
     starts = [(await _start(lore(root)), await _start(BARE)) for _ in range(STARTS)]
     ours_start, bare_start = map(median, zip(*starts, strict=True))
@@ -82,8 +84,9 @@ async def _write(ours: Client, bare: Client, root: Path, people: Sequence[str]) 
         seconds,
         "no-op call and bare commit",
         nothing + _bare_commit(root),
-        4,
-        1.5,
+        target=4,
+        growth=1.5,
+        has_fixed_baseline=True,
     )
 
 

@@ -21,6 +21,8 @@ class Ratio(NamedTuple):
     target: float | None = None
     growth: float | None = None
     """How many times longer it may take in a world ten times the size."""
+    has_fixed_baseline: bool = False
+    """If so, a change in the baseline's time between two worlds is the machine's, and not growth."""
 
     @property
     def figure(self) -> Figure:

@@ -1,7 +1,7 @@
 """Results as the Markdown tables of docs/performance.md."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.ratio import Figure, Ratio, Result
@@ -33,13 +33,14 @@ def table(results: Mapping[str, Sequence[Result]]) -> str:
     return "".join(map(_line, (filled, ["---"] * len(filled), *zip(*filled.values(), strict=True))))
 
 
-def growth(small: Sequence[Result], large: Sequence[Result]) -> list[Ratio]:
+def growth(small: Sequence[Result], large: Sequence[Result]) -> Iterator[Ratio]:
     """For two worlds, of which the second is ten times the first."""
-    return [
-        Ratio(after.measure, after.seconds, "a tenth of the world", before.seconds, after.growth)
-        for before, after in zip(small, large, strict=True)
-        if isinstance(before, Ratio) and isinstance(after, Ratio) and after.growth
-    ]
+    for before, after in zip(small, large, strict=True):
+        if isinstance(before, Ratio) and isinstance(after, Ratio) and after.growth:
+            drift = after.baseline_seconds / before.baseline_seconds if after.has_fixed_baseline else 1
+            yield Ratio(
+                after.measure, after.seconds, "a tenth of the world", before.seconds * drift, after.growth
+            )
 
 
 def write(name: str, text: str) -> None:
