@@ -33,7 +33,7 @@ class World:
         return type(self)(self._engine, self._engine.access.views.settled(viewer))
 
     def ingest(self, *paths: str | os.PathLike[str]) -> dict[str, Any]:
-        """Brings the store up to date with the folder, or with these paths within it.
+        """Reads what has changed in the world's files. With `paths`, it looks at those alone.
 
         A file with an error does not raise: `ok` is false, and `errors` gives each with its line.
         """

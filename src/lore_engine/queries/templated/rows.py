@@ -54,7 +54,7 @@ def rendered(
 
 
 def _cells(view: View, table: Table, field: Field, rows: Sequence[int]) -> dict[int, Any]:
-    """A restricted field is redacted whether or not it has a value."""
+    """Redaction does not look at the rows: a gap among the marks would tell which of them are empty."""
     if not view.may_see(table.template, field.min_tier):
         return dict.fromkeys(rows, redacted(field.min_tier))
     if field.name in (ID, NAME) and not table.template.is_log:
