@@ -31,6 +31,7 @@ def graph_lines(view: View) -> Iterator[str]:
     renamed = {node.key: f"{node.name} ({node.id})" for node in nodes if bearers[node.name] > 1}
     for node in nodes:
         yield _line({"type": "entity", **node.entity, "name": renamed.get(node.key, node.name)})
+    del nodes  # They hold every value in the world, and the relations need as much room again.
     written: set[int] = set()
     for relation, (source, target), _ in graph.all_edges(view):
         relation["from"] = renamed.get(source, relation["from"])
