@@ -22,7 +22,7 @@ def pytest_configure(config):
     for name in ("LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"):
         os.environ.pop(name, None)
     if config.getoption("postgres") and not is_installed():
-        raise pytest.UsageError("PostgreSQL is not on PATH; see .ci/servers")
+        raise pytest.UsageError("PostgreSQL with pgvector is not on PATH; see .ci/servers")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -15,7 +15,13 @@ USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 
 
 def is_installed():
-    return bool(shutil.which("pg_ctl"))
+    """A machine's own PostgreSQL often lacks pgvector, and then does not count."""
+    found = shutil.which("pg_ctl")
+    config = found and shutil.which("pg_config", path=Path(found).resolve().parent)
+    if not config:
+        return False
+    shared = subprocess.check_output([config, "--sharedir"], text=True).strip()
+    return Path(shared, "extension", "vector.control").exists()
 
 
 class Cluster:

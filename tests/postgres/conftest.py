@@ -22,7 +22,7 @@ def cluster(pytestconfig):
     if pytestconfig.getoption("postgres"):
         pytest.skip("these choose their own stores")
     if not is_installed():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not on PATH; see .ci/servers")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no PostgreSQL with pgvector; see .ci/servers")
     with Cluster(durable=True) as cluster:
         yield cluster
 
