@@ -23,6 +23,9 @@ from lore_engine.time.spec import CalendarSpec
 
 CONFIG_FILE = "lore.yaml"
 
+_READERS = "2"
+"""Raise it in a release that reads the same file differently, so that every source is read again."""
+
 
 class SettingSpec(Spec):
     id: str = Field(description="What `setting_id:` in a file and `setting` in a call name.")
@@ -132,6 +135,6 @@ class Config:
     @cached_property
     def _bases(self) -> tuple[str, str]:
         calendars = [(setting.id, setting.calendar) for setting in self.settings.values()]
-        fixed = [self.spec.model_dump_json(include={"tiers", "ontology", "notes", "chapters", "tables"})]
+        fixed = [_READERS, self.spec.model_dump_json(include={"tiers", "ontology", "notes", "chapters", "tables"})]
         fixed += [name + calendar.spec.model_dump_json(exclude={"now"}) for name, calendar in calendars]
         return str(key_of(*fixed)), str(key_of(*fixed, *(str(calendar.now) for _, calendar in calendars)))

@@ -20,7 +20,7 @@ from sqlalchemy import (
     types,
 )
 
-FORMAT = "0001"
+FORMAT = "0002"
 
 metadata = MetaData()
 
