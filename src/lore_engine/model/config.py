@@ -135,6 +135,9 @@ class Config:
     @cached_property
     def _bases(self) -> tuple[str, str]:
         calendars = [(setting.id, setting.calendar) for setting in self.settings.values()]
-        fixed = [_READERS, self.spec.model_dump_json(include={"tiers", "ontology", "notes", "chapters", "tables"})]
+        fixed = [
+            _READERS,
+            self.spec.model_dump_json(include={"tiers", "ontology", "notes", "chapters", "tables"}),
+        ]
         fixed += [name + calendar.spec.model_dump_json(exclude={"now"}) for name, calendar in calendars]
         return str(key_of(*fixed)), str(key_of(*fixed, *(str(calendar.now) for _, calendar in calendars)))
