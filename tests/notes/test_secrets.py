@@ -1,6 +1,6 @@
 import pytest
 
-from lore_engine.formats.notes.patterns import has_secret_word
+from lore_engine.formats.marks import has_secret_word
 
 HIDING = [
     "%%poison%%",
@@ -181,9 +181,5 @@ def test_a_secret_folder_hides_what_other_programs_wrote(vault):
         "cast.csv": "name\nMira",
     }
     vault.write(files | {"GM/plot.yaml": "entities: [Orr]"})
-    assert vault.ids(tier="public") == {"I1", "mira", "orr"}
-    assert vault.warnings[0].startswith("GM/plot.yaml: warning: its folder's name does not hide this file")
-    assert vault.write({"lore.yaml": "notes: {secret: {folders: [Prep]}}"}).ids(tier="public") == {
-        "mira",
-        "orr",
-    }
+    assert vault.ids(tier="public") == {"I1", "mira"}
+    assert vault.write({"lore.yaml": "notes: {secret: {folders: [Prep]}}"}).ids(tier="public") == {"mira"}

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from lore_engine.model.config import Config
+from lore_engine.model.secrecy import EVERYBODY, Audience
 
 
 @dataclass
@@ -18,6 +19,12 @@ class Context:
     """An export spells out what a log's entries imply, such as their defaults and their entities."""
     clashing: frozenset[str] = frozenset()
     """The ids that another file of its format would also give, so that this one must qualify them."""
+    kept_for: Audience = EVERYBODY
+    """More secrecy for the whole file, as a secret folder gives.
+
+    In our own YAML and JSON it is no part of the claims' keys, so a load after it has changed must replace
+    the stored claims, as for an outdated source: a diff by key would keep their old secrecy.
+    """
     used: set[str] = field(default_factory=set)
     """The ids of the templates that have been asked for."""
     repeats: Counter[int] = field(default_factory=Counter)

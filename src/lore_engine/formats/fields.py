@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import lru_cache
 
+from lore_engine.formats.marks import HIDING_KEYS, means_to_hide
 from lore_engine.formats.nodes import Node
 from lore_engine.model.claim import RESERVED_PREFIX
 from lore_engine.model.names import misspelling_of, snake, unknown
@@ -23,12 +24,6 @@ SYNONYMS = {
     "relationship": "relation",
 }
 
-_HIDING_KEYS = ("secret", "believed_by")
-_MEANT_TO_HIDE = (
-    *_HIDING_KEYS,
-    *("known_by", "secrecy", "hidden", "private", "spoiler", "gm_only", "dm_only", "author_only"),
-    *("is_secret", "is_hidden", "is_private"),
-)
 _ANCHOR_PREFIXES = ("_", ".", "x-", "$")
 
 
@@ -51,7 +46,7 @@ class FieldReader:
                 self.problems.error(child.line, mistake)
             elif key in fields:
                 self.problems.error(child.line, f'"{key}" is given twice; keep one')
-            elif key in _HIDING_KEYS and not child.value:
+            elif key in HIDING_KEYS and not child.value:
                 self.problems.error(
                     child.line, f"`{key}` is empty; fill it in, indent what is under it, or drop it"
                 )
@@ -109,12 +104,6 @@ def _key(written: str, known: Keys, guarded: Keys) -> tuple[str, str]:
 def is_free(key: str, known: Keys, guarded: Keys) -> bool:
     """Whether a key is read as an author's own, just as it is spelled."""
     return key not in known and _key(key, known, guarded) == (key, "")
-
-
-@lru_cache(maxsize=4096)
-def means_to_hide(key: str) -> bool:
-    """Whether the author of a key may believe that it keeps something from readers."""
-    return snake(key) in _MEANT_TO_HIDE or misspelling_of(snake(key), _HIDING_KEYS) is not None
 
 
 def hides_within(node: Node) -> bool:

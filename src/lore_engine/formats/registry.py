@@ -8,6 +8,7 @@ from lore_engine.formats import memory, structured
 from lore_engine.formats.chapters.reader import read_chapter
 from lore_engine.formats.chapters.rules import is_chapter
 from lore_engine.formats.context import Context
+from lore_engine.formats.file_secrecy import hide_claims, hide_entity, hide_passages
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
 from lore_engine.formats.lorebook import card
@@ -33,7 +34,7 @@ def _plain_text(data: bytes, problems: Problems) -> str:
 
 
 class Format(NamedTuple):
-    read: Callable[[bytes, Problems, Context], Batch | None]
+    reader: Callable[[bytes, Problems, Context], Batch | None]
     """None means that the content is not lore."""
     hint: str
     """Why a file of this kind might not be lore."""
@@ -44,6 +45,12 @@ class Format(NamedTuple):
     """What the journal keeps of an upload. None for a format that is not text."""
     fits: Callable[[Path], bool] = lambda _path: True
     """For an extension whose files are seldom lore: a cheap test. Those that fail it are only counted."""
+    hide: Callable[[Batch, Context], Batch] = hide_claims
+    """Adds the secrecy that the file has as a whole."""
+
+    def read(self, data: bytes, problems: Problems, context: Context) -> Batch | None:
+        batch = self.reader(data, problems, context)
+        return batch and self.hide(batch, context)
 
 
 def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | None:
@@ -54,13 +61,13 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
 
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
 _TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE)
-NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes)
-CHAPTER = Format(read_chapter, "", NOTE.largest)
+NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes, hide=hide_entity)
+CHAPTER = Format(read_chapter, "", NOTE.largest, hide=hide_passages)
 
 FORMATS = {
     ".yaml": _STRUCTURED,
     ".yml": _STRUCTURED,
-    ".json": _STRUCTURED._replace(read=_read_json),
+    ".json": _STRUCTURED._replace(reader=_read_json),
     ".jsonl": Format(memory.read_memory, memory.HINT, 512 * MEGABYTE),
     ".md": NOTE,
     ".markdown": NOTE,

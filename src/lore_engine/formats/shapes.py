@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lore_engine.formats.exported import VERBATIM, verbatim_values
-from lore_engine.formats.fields import FieldReader, Fields, Keys, items, means_to_hide, unlinked, without
+from lore_engine.formats.fields import FieldReader, Fields, Keys, items, unlinked, without
+from lore_engine.formats.marks import means_to_hide
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.terms import FRAME_KEYS, Frame, as_json, read_frame, read_secret
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, TYPE, Claim, Terms

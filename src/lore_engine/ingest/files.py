@@ -6,8 +6,7 @@ from pathlib import Path
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.meanings import is_draft
-from lore_engine.formats.notes.secrecy import SECRET, restricted, secrecy_under
-from lore_engine.formats.registry import CHAPTER, NOTE, format_of
+from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.ingest.clashing import Clashes
 from lore_engine.ingest.exposure.removals import RemovalWatch
 from lore_engine.ingest.file_names import NOT_TEXT, path_of
@@ -21,7 +20,6 @@ from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.stored_files import content_digest
 from lore_engine.ingest.unmatched import unmatched_patterns
 from lore_engine.model.claim import Batch, Claim
-from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import batches
@@ -132,8 +130,6 @@ class FileSync:
             self._report.passed_over.append(name)
         else:
             self._before_change(stored)
-            if file_format not in (NOTE, CHAPTER):
-                batch = _as_its_folder_says(batch, data, self._loader.config)
             with self._loader.session.savepoint(), self._pictures.required():
                 self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
             self._report.read.append(name)
@@ -147,13 +143,3 @@ class FileSync:
                 yield from claims
 
         return watch(self._progress) if self._progress else batch.claims
-
-
-def _as_its_folder_says(batch: Batch, data: bytes, config: Config) -> Batch:
-    """A folder that hides notes hides what other programs wrote, too. Our own YAML speaks for itself."""
-    audience = secrecy_under(config).of_folder(batch.problems.source)
-    if audience and not batch.strict:
-        return batch._replace(claims=restricted(batch.claims, audience))
-    if audience and SECRET.encode() not in data:
-        batch.problems.warn(0, "its folder's name does not hide this file; give its entries a `secret`")
-    return batch

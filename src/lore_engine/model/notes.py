@@ -8,9 +8,6 @@ from pydantic import AfterValidator, Field, model_validator
 
 from lore_engine.model.spec import ONE_OR_MANY, Spec, Words
 
-SECRET_WORDS = ("private", "secret", "secrets", "spoiler", "spoilers", "gm", "dm")
-"""A folder, tag, callout or heading with one of these in its name is the author's alone."""
-
 
 def _checked(pattern: str) -> str:
     if not pattern.strip("# "):

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from lore_engine.formats.marks import SECRET
 from lore_engine.formats.notes.links import is_picture
 from lore_engine.formats.notes.note import TAG_KEYS, Field, name_of
 from lore_engine.formats.notes.properties import predicate_of
-from lore_engine.formats.notes.secrecy import SECRET, is_switch
+from lore_engine.formats.notes.secrecy import is_switch
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import slug, snake
 from lore_engine.onboarding.entry import Entry, counted

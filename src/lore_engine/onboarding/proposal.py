@@ -7,8 +7,8 @@ from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from lore_engine.formats.marks import SECRET_WORDS
 from lore_engine.model.names import slug
-from lore_engine.model.notes import SECRET_WORDS
 from lore_engine.onboarding.calendars import Dating, propose_calendar
 from lore_engine.onboarding.entry import Block, Entry, lines_of, tally
 from lore_engine.onboarding.keys import Keys, propose_keys

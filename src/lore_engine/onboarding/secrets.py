@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lore_engine.formats.notes.patterns import has_secret_word, in_name, loosely
+from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.notes.patterns import in_name, loosely
 from lore_engine.onboarding.entry import Block, Entry, counted
 from lore_engine.onboarding.survey import Glance, everything_in, folders_of
 from lore_engine.onboarding.vocabulary import WORDS, gist

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from lore_engine.formats.chapters.opening import without_opening_break
+from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.outline import Line, Scope, Section
-from lore_engine.formats.notes.patterns import has_secret_word
 from lore_engine.model.problem import Problems
 
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"

@@ -2,9 +2,8 @@
 
 import re
 
-from lore_engine.formats.fields import means_to_hide
+from lore_engine.formats.marks import has_secret_word, means_to_hide
 from lore_engine.formats.notes.front_matter import CLOSING, OPENING
-from lore_engine.formats.notes.patterns import has_secret_word
 
 _SENTENCE = re.compile(r"""\w[ ,]+\w+ \w+[.!?…]['"’”]?(?:\s|$)|[。\uff01\uff1f]""")
 _FIELD = re.compile(r"""[\s{-]*["']?[\w-]+(?: [\w-]+)?["']? *[:=]""")

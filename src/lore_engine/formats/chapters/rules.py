@@ -3,13 +3,13 @@
 import json
 from collections.abc import Collection, Iterable, Iterator
 
+from lore_engine.formats.marks import SECRET_WORDS
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.patterns import in_name, is_under
 from lore_engine.formats.notes.secrecy import audience_of
 from lore_engine.model.chapters import CHAPTER_ENDINGS, ChapterSpec
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.naming import telling_words
-from lore_engine.model.notes import SECRET_WORDS
 from lore_engine.model.problem import Problem, Problems, UnknownNameError
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.time.date import DateError

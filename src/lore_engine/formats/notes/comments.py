@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lore_engine.formats.notes.patterns import has_secret_word
+from lore_engine.formats.marks import has_secret_word
 
 _OPENER = re.compile(
     r"(?=[`%<>#:|\[])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|(?<!\[)\[spoiler\](?![(\[:])"

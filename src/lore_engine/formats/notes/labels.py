@@ -4,8 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lore_engine.formats.notes.patterns import is_secret_label
-from lore_engine.model.notes import SECRET_WORDS
+from lore_engine.formats.marks import SECRET_WORDS, is_secret_label
 
 _MAY_HAVE_ONE = re.compile("|".join(SECRET_WORDS))
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")

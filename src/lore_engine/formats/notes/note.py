@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.comments import without_asides
 from lore_engine.formats.notes.front_matter import read_front_matter
 from lore_engine.formats.notes.inline import as_tag, without_code, without_html
 from lore_engine.formats.notes.links import read_links, without_extension, without_links
 from lore_engine.formats.notes.outline import Line, Outline, Scope, Section
-from lore_engine.formats.notes.patterns import has_secret_word
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import UPLOAD_PREFIX

@@ -1,36 +1,12 @@
-"""How the patterns under `notes:`, and the words that hide by default, match paths, tags and names."""
+"""How the patterns under `notes:` match paths, tags and names."""
 
 import re
 import unicodedata
-from collections import Counter
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
 
-from lore_engine.model.notes import SECRET_WORDS
-
-_WORD = re.compile(r"[^\W\d_]+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_LABEL_WORDS = frozenset(("note", "notes", "only", "info", "information", "eyes", "for", "s", *SECRET_WORDS))
 _GAPS = re.compile(r"[\s_-]+")
-
-
-@lru_cache(maxsize=4096)
-def secret_words(name: str) -> Counter[str]:
-    """`GM-only`, `dm_notes` and `GMNotes` each have one; `Admiral` and `Secretary` have none."""
-    words = _WORD.findall(unicodedata.normalize("NFKC", name))
-    parts = (part.casefold() for word in words for part in {word, *_HUMP.split(word)})
-    return Counter(part for part in parts if part in SECRET_WORDS)
-
-
-def has_secret_word(name: str) -> bool:
-    return bool(secret_words(name))
-
-
-def is_secret_label(name: str) -> bool:
-    """Whether a name says nothing else: `DM's notes` and `Secrets` do not, and `The Secret Garden` does."""
-    words = {part.casefold() for word in _WORD.findall(name) for part in _HUMP.split(word)}
-    return words <= _LABEL_WORDS and has_secret_word(name)
 
 
 def folded(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from lore_engine.formats.context import Context
+from lore_engine.formats.marks import SECRET
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.ids import id_of
 from lore_engine.formats.notes.links import without_extension
@@ -13,7 +14,7 @@ from lore_engine.formats.notes.note import TAG_KEYS, Field, Note, Value, read_no
 from lore_engine.formats.notes.outline import Scope
 from lore_engine.formats.notes.passages import passages_in
 from lore_engine.formats.notes.properties import Properties, predicate_of
-from lore_engine.formats.notes.secrecy import SECRET, is_switch, secrecy_under, strictest
+from lore_engine.formats.notes.secrecy import is_switch, secrecy_under, strictest
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ID, NAME, PATH, TYPE, Batch, Claim, Terms
 from lore_engine.model.config import Config

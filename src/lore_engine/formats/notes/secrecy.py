@@ -1,38 +1,27 @@
 """Who may know a note, and each part of it."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
-from lore_engine.formats.fields import FieldReader, means_to_hide
+from lore_engine.formats.fields import FieldReader
+from lore_engine.formats.marks import SECRET, has_secret_word, marks_in_file_name, means_to_hide, secret_words
 from lore_engine.formats.nodes import Node, read_documents
-from lore_engine.formats.notes.links import without_extension
 from lore_engine.formats.notes.meanings import meanings_of, stood_for
 from lore_engine.formats.notes.note import NOTION_ID, Field, Note
 from lore_engine.formats.notes.outline import Scope
-from lore_engine.formats.notes.patterns import (
-    has_secret_word,
-    in_name,
-    in_path,
-    is_secret_label,
-    is_tag,
-    is_under,
-    secret_words,
-)
+from lore_engine.formats.notes.patterns import in_name, in_path, is_tag, is_under
 from lore_engine.formats.terms import read_secret
 from lore_engine.model.claim import Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import snake
 from lore_engine.model.notes import Hidden
 from lore_engine.model.problem import Problems
+from lore_engine.model.revision import UPLOAD_PREFIX
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, TierError
 
-SECRET = "secret"
-
-_BETWEEN_PARTS = re.compile(r"___| [-–—] |[(\[.]")
 _YES_OR_NO = ("true", "yes", "false", "no")
 
 
@@ -56,10 +45,9 @@ def _is_own_secret(field: Field) -> bool:
     return field.is_front_matter and snake(field.key) == SECRET
 
 
-def _labels_in(path: str) -> list[str]:
-    """The parts of a file's name that only mark it, as in `GM Notes` and `Vex (secret)`."""
-    file = NOTION_ID.sub("", without_extension(path).rpartition("/")[2])
-    return list(filter(is_secret_label, _BETWEEN_PARTS.split(file)))
+def _marks_in(path: str) -> list[str]:
+    file = path.removeprefix(UPLOAD_PREFIX).rpartition("/")[2]
+    return marks_in_file_name(NOTION_ID.sub("", file.rpartition(".")[0] or file))
 
 
 def audience_in(node: Node, config: Config) -> tuple[Audience, str]:
@@ -101,7 +89,7 @@ class Secrecy:
         path = problems.source
         if not note.readable:
             return AUTHOR_ONLY
-        stated = [*self._of_place(path, _labels_in(path)), *given]
+        stated = [*self._of_place(path, _marks_in(path)), *given]
         for tag, _, scope in note.tagged:
             stated += self._of_name("tags", tag) if self._reaches_out(scope) else []
         for field in self._switches(note):
@@ -113,8 +101,12 @@ class Secrecy:
             return AUTHOR_ONLY
         return strictest(*stated)
 
+    def of_path(self, path: str) -> Audience:
+        """Who may know a file, going by its folders and its name."""
+        return strictest(*self._of_place(path, _marks_in(path)))
+
     def of_folder(self, path: str) -> Audience:
-        """Who may know a file that is no note, going by where it is."""
+        """Who may know a file, going by its folders alone."""
         return strictest(*self._of_place(path))
 
     def _of_place(self, path: str, labels: Sequence[str] = ()) -> Iterator[Audience]:

@@ -8,8 +8,8 @@ from itertools import chain
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import FieldReader, Keys
 from lore_engine.formats.instances import Instances, instances_of
+from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.nodes import Node
-from lore_engine.formats.notes.patterns import has_secret_word
 from lore_engine.formats.notes.secrecy import restricted
 from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
 from lore_engine.formats.tables.blocks import Block, Rows, read_blocks

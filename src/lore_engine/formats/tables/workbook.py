@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.notes.patterns import has_secret_word
+from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.notes.secrecy import restricted
 from lore_engine.formats.tables.blocks import ROWS_AT_ONCE, Rows
 from lore_engine.formats.tables.faults import Faults, in_sheet
