@@ -1,3 +1,4 @@
+import html
 import json
 import re
 import shutil
@@ -260,3 +261,31 @@ def test_the_habits_of_ancestry_and_myheritage(plant):
     assert wren["properties"] == {"born": "between year_1875.month_10 and year_1875.month_12"}
     assert [passage["text"] for passage in odo["passages"]] == ["Salt & tar.\nRope."]
     assert ([fact["relation"] for fact in odo["facts"]], odo["observations"]) == (["LOVER_OF"], [])
+
+
+@pytest.mark.parametrize(
+    ("declared", "note", "data"),
+    [
+        (b"UTF-8", "Mlynář 古い橋 🐝 žil", "Mlynář 古い橋 🐝 žil".encode()),
+        (b"ANSEL", "Chloë Łoś", b"Chlo\xe8e \xa1o\xe2s"),
+    ],
+)
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+def test_a_line_may_be_broken_inside_a_letter(desk, declared, note, data, newline):
+    lines = [b"0 HEAD", b"1 CHAR " + declared]
+    for cut in range(1, len(data)):
+        lines += [b"0 @I%d@ INDI" % cut, b"1 NOTE " + data[:cut], b"2 CONC " + data[cut:]]
+    assert desk.write({"a.ged": newline.join([*lines, b"0 TRLR"])})["warnings"] == []
+    for cut in range(1, len(data)):
+        assert desk.call("entity_context", name=f"I{cut}")["passages"][0]["text"] == note
+
+
+@pytest.mark.parametrize("times", range(4))
+@pytest.mark.parametrize(
+    "note", ["<p>Sold salt &amp; rope</p>", "Sold <b>salt</b> &#38; rope", "Sold salt & rope"]
+)
+def test_a_note_is_plain_however_often_it_was_escaped(plant, note, times):
+    for _ in range(times):
+        note = html.escape(note)
+    world = plant(f"0 @I1@ INDI\n1 NOTE {note}")
+    assert world.call("entity_context", name="I1")["passages"][0]["text"] == "Sold salt & rope"

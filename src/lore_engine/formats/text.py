@@ -1,22 +1,66 @@
-"""Bytes to text."""
+"""Bytes to text: UTF-8, UTF-16 and Windows-1252 are read, and any other encoding is refused."""
 
 import io
 
-from charset_normalizer import from_bytes
-
 from lore_engine.model.problem import Problems
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_WESTERN = "cp1252"
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# The detector must know these, or it would take each of them for Windows-1252.
+_REFUSED = (
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8-r", "cp866"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949", "mac-roman", "utf-32"),
+)
 
 
 def open_text(data: bytes, problems: Problems) -> io.TextIOBase:
-    """Reads what editors and spreadsheets save: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    # With one byte sampled, the first encoding that fits wins. Scored on more, Chinese in UTF-8
-    # can lose to its own mojibake.
-    found = from_bytes(
-        data, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if found is None:
-        problems.error(1, "this is not text that can be read; save it as UTF-8")
-        return io.StringIO()
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if found.encoding == "utf_8" else found.encoding)
+    """Returns a file's text, with any line ending as a newline. If it is refused, the text is empty."""
+    if encoding := _encoding_of(data):
+        return io.TextIOWrapper(io.BytesIO(data), encoding)
+    problems.error(_first_bad_line(data), "this is not text that can be read; save it as UTF-8")
+    return io.StringIO()
+
+
+def _encoding_of(data: bytes) -> str | None:
+    if b"\0" not in data and _decodes(data, "utf-8"):  # UTF-16 can be valid UTF-8, but for its nulls.
+        return "utf-8-sig"
+    import chardet  # It takes longer to load than most commands take to run.
+
+    # Pages of plain English would outvote the few lines that tell encodings apart.
+    telling = data if b"\0" in data else b"".join(line for line in io.BytesIO(data) if not line.isascii())
+    guesses = chardet.detect_all(
+        telling,
+        include_encodings=(*_UNICODE, "ascii", _WESTERN, *_REFUSED),
+        ignore_threshold=True,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    best = guesses[0]
+    if best["encoding"] in _UNICODE and _decodes(data, best["encoding"]):
+        return best["encoding"]
+    # A name or two with an accent fits many code pages, so only a clear lead counts against ours.
+    western = sum(guess["confidence"] for guess in guesses if guess["encoding"] == _WESTERN)
+    is_western = best["encoding"] and best["confidence"] <= 2 * western + 0.02
+    return _WESTERN if is_western and _decodes(data, _WESTERN) and not _is_damaged_utf_8(data) else None
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _is_damaged_utf_8(data: bytes) -> bool:
+    """Whether over a third of the bytes beyond ASCII are good UTF-8, which detectors take for Windows-1252."""
+    good, plain = (len(data.decode(encoding, "ignore").encode()) for encoding in ("utf-8", "ascii"))
+    return 3 * (good - plain) > len(data) - plain
+
+
+def _first_bad_line(data: bytes) -> int:
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        return data.count(b"\n", 0, error.start) + 1
+    return 1

@@ -5,6 +5,7 @@ from pathlib import Path
 from lore_engine.formats.exported import carried_files
 from lore_engine.formats.nodes import read_documents
 from lore_engine.formats.registry import FORMATS
+from lore_engine.formats.text import open_text
 from lore_engine.ingest.folder import name_within, size_of
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import Problems
@@ -16,8 +17,7 @@ def carried(root: Path) -> dict[str, str]:
         is_yaml = path.suffix.lower() in (".yaml", ".yml")
         if is_yaml and 0 < size_of(path) <= FORMATS[".yaml"].largest and name_within(root, path):
             try:
-                with path.open(encoding="utf-8-sig", errors="replace") as lines:
-                    files = carried_files(lines)
+                files = carried_files(open_text(path.read_bytes(), Problems(path.name)))
             except OSError:  # It is reported when it is read as a source.
                 continue
             if files:

@@ -121,6 +121,8 @@ class FileSync:
         batch = file_format.read(
             data, problems, Context(self._loader.config, lenient=accepted_once, clashing=clashing)
         )
+        if batch is None and problems.failed:  # It could not be decoded, so it may well be lore.
+            raise BadSourceError(problems.all())
         if batch is None and stored:
             raise BadSourceError(
                 [Problem(name, 1, f"{file_format.hint}. If it is no longer lore, {_IGNORE}")]

@@ -23,6 +23,8 @@ _CODECS = {
 }
 # The standard lets UTF-16 go without a byte-order mark, as every file begins with "0".
 _WIDE_STARTS = {b"0\0": "utf-16-le", b"\x000": "utf-16-be"}
+# Some programs break a line inside a letter of UTF-8, or between an ANSEL accent and its letter.
+_LETTER_AT_A_BREAK = re.compile(rb"([\xc0-\xff]{1,3}[\x80-\xbf]{0,2})([\r\n]\s*\d\d?[ \t]+(?i:CONC) )")
 
 
 @dataclass(slots=True)
@@ -55,6 +57,7 @@ class Record:
 
 
 def decode(data: bytes, problems: Problems) -> str:
+    data = _LETTER_AT_A_BREAK.sub(rb"\2\1", data)
     declared = _CHARACTER_SET.search(data[:10_000])
     name = declared[1].decode("ascii", "replace").strip().upper() if declared else ""
     codec = _WIDE_STARTS.get(data[:2])

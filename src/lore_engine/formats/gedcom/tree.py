@@ -19,6 +19,8 @@ from lore_engine.time.spec import CalendarSpec
 
 VOID = "VOID"
 _LINE_BREAK = re.compile(r"</p>|<br\s*/?>", re.IGNORECASE)
+_HTML_SIGN = re.compile(r"</(?:p|div|span|a|b|i|u|em|strong|li)>|<br\s*/?>", re.IGNORECASE)
+_MOST_ESCAPES = 50
 _UNRESTRICTED = ("", "locked", "none", "n", "no", "0")
 
 
@@ -80,11 +82,18 @@ class Tree:
 
 
 def _prose(note: Record) -> str:
-    """MyHeritage writes its notes in HTML, and version 7 allows that."""
-    if not (_LINE_BREAK.search(note.text) or note.said("MIME") == "text/html"):
-        return note.text
-    lines = unescaped(without_html(_LINE_BREAK.sub("\n", note.text))).split("\n")
-    return "\n".join(map(str.strip, lines)).strip()
+    """Returns a note's text. MyHeritage writes notes in HTML, and escapes that again at each export."""
+    text, media_type = note.text, note.said("MIME")
+    for depth in range(_MOST_ESCAPES):
+        if _HTML_SIGN.search(text) or (media_type == "text/html" and not depth):
+            lines = without_html(_LINE_BREAK.sub("\n", text)).split("\n")
+            text = "\n".join(map(str.strip, lines))
+        elif media_type == "text/plain":
+            break
+        text, escaped = unescaped(text), text
+        if text == escaped:
+            break
+    return text.strip()
 
 
 def detail_of(event: Record) -> str:
