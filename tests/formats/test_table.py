@@ -120,3 +120,15 @@ def test_a_bad_header(refused, header, cause):
 def test_a_table_of_something_else_is_passed_over(desk):
     report = desk.write({"words.csv": "chapter,words\n1,4200"})
     assert (report["ok"], report["passed_over"]) == (True, 1)
+
+
+def test_a_relation_may_be_worded_as_in_a_sentence(build, facts):
+    rows = ["Ann,is child of,Bo", "Bo,was the child of,Cy", "Bo,Was Killed By,Di", "Di,is a member of,Owls"]
+    rows += ["Ann,is fond of,Cy", "Cy,was killed,Fen", "Di,is ward of,Cy"]
+    config = "ontology: {relations: {IS_WARD_OF: {}}}"
+    world = build(config=config, ties_csv="\n".join(["subject,relation,object", *rows]))
+    assert {" ".join(fact) for fact in facts()} == {
+        *("Bo PARENT_OF Ann", "Cy PARENT_OF Bo", "Di KILLED Bo", "Di MEMBER_OF Owls"),
+        *("Ann IS_FOND_OF Cy", "Cy WAS_KILLED Fen", "Di IS_WARD_OF Cy"),
+    }
+    assert "Cy" in str(world.call("ancestors_of", person="Ann"))

@@ -1,5 +1,6 @@
 """Types and relations: the built-in ones in ontology.yaml, and those a world adds."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -60,6 +61,8 @@ class Relation:
     declared: bool = True
 
 
+# A preposition must follow, as "was killed" is not KILLED.
+_LINKING_VERB = re.compile(r"^(?:IS|ARE|WAS|WERE|HAS_BEEN|HAD_BEEN)_(?:(?:A|AN|THE)_)?(?=[^_]+_)")
 _UNDECLARED = RelationSpec.model_validate({})
 
 
@@ -134,9 +137,14 @@ class Ontology:
     def relation(self, written: str) -> tuple[Relation, bool]:
         """The relation that a name means, and whether the name is its inverse."""
         name = relation_name(written)
+        if not self._is_declared(name) and self._is_declared(bare := _LINKING_VERB.sub("", name)):
+            name = bare
         if name in self._inverses:
             return self._inverses[name], True
         return self.relations.get(name) or Relation(name, _UNDECLARED, declared=False), False
+
+    def _is_declared(self, name: str) -> bool:
+        return name in self.relations or name in self._inverses
 
     def mistakes(self) -> Iterator[tuple[tuple[str, ...], str]]:
         """What is wrong with the world's extension, each with its path in `ontology:`."""
