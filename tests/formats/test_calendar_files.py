@@ -13,6 +13,7 @@ from lore_engine.time.spec import CalendarSpec
 
 PLUGIN_DATA = ".obsidian/plugins/calendarium/data.json"
 MONTHS = [{"name": "Thaw", "length": 10}, {"name": "Frost", "length": 20}]
+SELDOM = {"name": "Ember", "length": 7, "interval": 4}
 
 
 def calendarium(name="Vale", today=(5, 0, 1), **static):
@@ -155,7 +156,8 @@ def test_a_first_era_that_ends_later_is_a_period_without_a_beginning():
 @pytest.mark.parametrize(
     ("saved", "warning"),
     [
-        (fantasy(timespans=[{"name": "Adar", "length": 9, "interval": 3}]), "comes every 3 years"),
+        (fantasy(timespans=[{"name": "Adar", "length": 9, "interval": "!3"}]), "counted in every year"),
+        (fantasy(timespans=[SELDOM, *MONTHS], leap_days=[{"interval": "2"}]), "is counted by years"),
         (fantasy(timespans=[*MONTHS, *MONTHS[:1]]), 'month 3 is "Thaw 3"'),
         (fantasy(timespans=[{"name": None, "length": 0}]), '"Month 1" has no days'),
         (fantasy(leap_days=[{"timespan": 7}]), "its month does not exist"),
@@ -258,3 +260,35 @@ def test_each_setting_may_have_a_file_and_a_stray_one_does_no_harm(desk):
     assert all(warning.startswith("stray.json") for warning in report["warnings"])
     assert born(desk.world) == "year_2.month_2.day_3"
     assert born(desk.world, setting="b") == "year_2.month_1.day_3"
+
+
+@pytest.mark.parametrize("offset", [0, 1, 7])
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_month_that_only_some_years_have(offset, place):
+    months = [*MONTHS[:place], SELDOM | {"offset": offset}, *MONTHS[place:]]
+    today = (5, int(place == 0), 1)
+    for saved in (fantasy(timespans=months, year_zero=True), calendarium(months=months, today=today)):
+        calendar, warnings = load(saved)
+        assert warnings == []
+        for year in range(-6, 14):
+            has_it = (year - offset) % 4 == 0
+            assert days(calendar, f"year_{year}") == 30 + 7 * has_it
+            if has_it:
+                assert days(calendar, f"year_{year}.month_{place + 1}") == 7
+            else:
+                with pytest.raises(DateError, match=f"Ember falls every 4 years.*and {year} is not one"):
+                    calendar.parse(f"2 Ember year {year}")
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_every_day_around_a_leap_month_with_a_leap_day_reads_back(place):
+    months = [{"name": "Thaw", "days": 3}, {"name": "Frost", "days": 2, "leap": "5"}]
+    months.insert(place, {"name": "Ember", "days": 4, "every": "!9,3", "leap": "2"})
+    calendar = Calendar(CalendarSpec.model_validate({"months": months}))
+    for year in range(1, 40):
+        ember = (year % 3 == 0 and year % 9 != 0) * (4 + (year % 2 == 0))
+        date, following = calendar.parse(f"year_{year}"), calendar.parse(f"year_{year + 1}")
+        assert days(calendar, f"year_{year}") == 5 + (year % 5 == 0) + ember
+        for day in range(date.earliest, date.latest + 1):
+            assert calendar.parse(calendar.day(day).label)[1:3] == (day, day)
+            assert following.earliest <= calendar.add_years(day, 1) <= following.latest

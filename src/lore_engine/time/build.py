@@ -104,10 +104,16 @@ def _months(spec: CalendarSpec, problems: Problems) -> Months:
                 problems.add(
                     ("months", index, "days"), f"a month has 1 to {_MOST_DAYS:,} days, not {listed.days}"
                 )
-            leap = None
+            leap = every = None
             with problems.at("months", index, "leap"):
                 leap = None if listed.leap is None else leap_rule(listed.leap)
-            months.append(numbered_month(listed.name, index + 1, listed.days if possible else 30, leap))
+            with problems.at("months", index, "every"):
+                every = None if listed.every is None else leap_rule(listed.every)
+            days = listed.days if possible else 30
+            months.append(numbered_month(listed.name, index + 1, days, leap, every))
+        if all(month.every for month in months):
+            problems.add(("months", 0, "every"), "some month must be in every year; drop its `every`")
+            months[0] = months[0]._replace(every=None)
     for index, month in enumerate(months):
         problems.claim(month.name, ("months", index, "name"), f"month {index + 1}")
     for index, listed in enumerate(() if isinstance(spec.months, str) else spec.months):

@@ -8,6 +8,7 @@ from typing import Any
 from lore_engine.time.build import Path, Problems, build, is_relative
 from lore_engine.time.date import Date
 from lore_engine.time.eras import DEFAULT_AGES
+from lore_engine.time.months import Month
 from lore_engine.time.phrases import read_date
 from lore_engine.time.spec import CalendarSpec, EraSpec
 
@@ -79,7 +80,7 @@ class Calendar:
         months = self._timeline.months.all
         return {
             "eras": [_describe_era(era) for era in self.spec.eras or DEFAULT_AGES[:_AGES_DESCRIBED]],
-            "months": [{"name": month.name, "days": month.days} for month in months if month.number],
+            "months": [_describe_month(month) for month in months if month.number],
             "leap_days": [day.model_dump() for day in self.spec.leap_days],
             "periods": [
                 {
@@ -93,6 +94,10 @@ class Calendar:
             "default_era": self._scheme.bare.spec.id or None,
             "now": self.now.label if self.now else None,
         }
+
+
+def _describe_month(month: Month) -> dict[str, Any]:
+    return {"name": month.name, "days": month.days} | ({"falls": month.every.wording} if month.every else {})
 
 
 def _describe_era(era: EraSpec) -> dict[str, Any]:

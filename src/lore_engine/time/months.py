@@ -33,7 +33,7 @@ class Cycle(NamedTuple):
 
 
 class LeapRule(NamedTuple):
-    """The years that have an extra day. Of the cycles that a year is in, the longest decides."""
+    """The years that have an extra day or month. Of the cycles that a year is in, the longest decides."""
 
     wording: str
     # By inclusion and exclusion: a year's weights, over the cycles that it is in, add up to 0 or 1.
@@ -71,17 +71,40 @@ class Month(NamedTuple):
     label: str
     days: int
     leap: LeapRule | None = None
+    every: LeapRule | None = None
+    """The years that have the month at all, if not all do."""
+
+    @property
+    def fewest_days(self) -> int:
+        return 0 if self.every else self.days
+
+    @property
+    def added_days(self) -> list[tuple[Cycle, int]]:
+        """The days beyond `fewest_days` that each cycle of years adds or takes away."""
+        leap = self.leap.weights if self.leap else ()
+        if self.every is None:
+            return list(leap)
+        return [
+            (both, weight * days)
+            for years, weight in self.every.weights
+            for cycle, days in ((years, self.days), *leap)
+            if (both := years.within(cycle))
+        ]
 
     @property
     def most_days(self) -> int:
         return self.days + (self.leap is not None)
 
     def days_in(self, year: int) -> int:
+        if self.every and not self.every.holds(year):
+            return 0
         return self.days + (self.leap is not None and self.leap.holds(year))
 
 
-def numbered_month(name: str, number: int, days: int, leap: LeapRule | None = None) -> Month:
-    return Month(name, number, f"month_{number}", days, leap)
+def numbered_month(
+    name: str, number: int, days: int, leap: LeapRule | None = None, every: LeapRule | None = None
+) -> Month:
+    return Month(name, number, f"month_{number}", days, leap, every)
 
 
 GREGORIAN_MONTHS = (
@@ -106,13 +129,13 @@ class Months:
     def __init__(self, months: Iterable[Month]) -> None:
         self.all = tuple(months)
         self.numbered = {month.number: index for index, month in enumerate(self.all) if month.number}
-        self._leaps = [(index, month.leap) for index, month in enumerate(self.all) if month.leap]
-        self._weights = [weight for _, rule in self._leaps for weight in rule.weights]
+        self._leaps = [(index, month) for index, month in enumerate(self.all) if month.leap or month.every]
+        self._weights = [weight for _, month in self._leaps for weight in month.added_days]
         self._starts = [0]
         for month in self.all:
-            self._starts.append(self._starts[-1] + month.days)
+            self._starts.append(self._starts[-1] + month.fewest_days)
         self.shortest_year = self._starts[-1] + sum(
-            rule.weights == ((Cycle(1, 0), 1),) for _, rule in self._leaps
+            month.added_days == [(Cycle(1, 0), 1)] for _, month in self._leaps
         )
         self._mean_year = self._starts[-1] + sum(weight / cycle.interval for cycle, weight in self._weights)
 
@@ -133,7 +156,8 @@ class Months:
         return days
 
     def days_before_month(self, year: int, index: int) -> int:
-        return self._starts[index] + sum(rule.holds(year) for at, rule in self._leaps if at < index)
+        added = (month.days_in(year) - month.fewest_days for at, month in self._leaps if at < index)
+        return self._starts[index] + sum(added)
 
     def locate(self, days: int) -> tuple[int, int, int]:
         """The year, month index and day of the month that lie so many days after year 1 begins."""

@@ -19,6 +19,10 @@ _YEAR = re.compile(r"(\d{1,7})(?: (\w+))?")
 _CLOCK = re.compile(
     r"(?<=\d)(T|,?\s+)\d\d?:\d\d(:\d\d(\.\d+)?)?(\s*[AP]M)?(\s*(Z|UTC|[+-]\d\d(:?\d\d)?))?$", re.IGNORECASE
 )
+_BLANKED = re.compile(
+    r"(?<=[-/.])(?:\?\?|xx|__)(?=[-/.\s]|$)|^(?:\?\?|xx|__)(?=[-/. ].*\d{3})", re.IGNORECASE
+)
+_BLANK_MONTH = re.compile(r"(?<=\d{3})-(?:\?\?|xx)$", re.IGNORECASE)
 # A place is passed over only if it has no number, era or bound that could belong to the date.
 _PLACE = re.compile(r"(?<=.)[@^](?=.*w)[^NSDE<>LG!a]+$|^[@^](?=[^,]*w)[^NSDE<>LG!a,]+,")
 _BOUND = re.compile(r"([<>LG])[^<>LG]+|[^<>LG]+([LG])")
@@ -37,7 +41,7 @@ def read_date(scheme: Scheme, text: str) -> Date:
     if match := DOTTED.fullmatch(text):
         return scheme.timeline.date(read_dotted(scheme, match))
     text = text.strip()
-    if text.casefold() in ("unknown", "?"):
+    if text.casefold() in ("unknown", "?", "0000-00-00", "????-??-??", "xxxx-xx-xx"):
         return UNKNOWN
     tokens = date_tokens(scheme, text)
     try:
@@ -51,7 +55,8 @@ def read_date(scheme: Scheme, text: str) -> Date:
 
 def date_tokens(scheme: Scheme, text: str) -> list[Token]:
     """The tokens that bear on the date: no time of day, and no place."""
-    tokens = scheme.vocabulary.tokens(_CLOCK.sub("", text) if ":" in text else text)
+    text = _CLOCK.sub("", text) if ":" in text else text
+    tokens = scheme.vocabulary.tokens(_BLANKED.sub("00", _BLANK_MONTH.sub("", text)))
     shape = shape_of(tokens)
     if "w" in shape and (place := _PLACE.search(shape)):
         del tokens[place.start() : place.end()]

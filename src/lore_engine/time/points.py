@@ -118,7 +118,7 @@ def _read_named(scheme: Scheme, tokens: list[Token], era: Era | None) -> Point:
             raise DateError(f'"{written}" has no year; add one, or write "year {year.value}" if that is it')
         if not era and (punctuated or scheme.gregorian_months):
             _refuse_short_year(year, written)
-    day = fields["d"].value if "d" in fields else None
+    day = fields["d"].value if "d" in fields and not _is_blank(fields["d"]) else None
     return Point((era or scheme.bare).year(year.value), fields["m"].value, day)
 
 
@@ -135,6 +135,8 @@ def _read_numeric(scheme: Scheme, tokens: list[Token], era: Era | None) -> Point
         year, month = numbers if year_first or digits(numbers[1]) <= 2 else numbers[::-1]
     elif year_first or (separator == "-" and digits(numbers[2]) <= 2):
         year, month, day = numbers
+    elif digits(numbers[2]) > 2 and any(map(_is_blank, numbers[:2])):
+        (day, month), year = sorted(numbers[:2], key=lambda number: number.value), numbers[2]
     else:
         a, b, c = numbers
         orders = [(c, b, a), (c, a, b), (a, b, c)]
@@ -148,7 +150,15 @@ def _read_numeric(scheme: Scheme, tokens: list[Token], era: Era | None) -> Point
         year, month, day = next(iter(readings.values()), orders[0])
     if not era and year.kind == "N" and (scheme.gregorian_months or year is not numbers[0]):
         _refuse_short_year(year, written)
-    return Point((era or scheme.bare).year(year.value), months.index_of(month.value), day and day.value)
+    number = (era or scheme.bare).year(year.value)
+    if day and _is_blank(month):  # Without a day, 1899-00 may be a range of years.
+        return Point(number)
+    return Point(number, months.index_of(month.value), day.value if day and not _is_blank(day) else None)
+
+
+def _is_blank(part: Token) -> bool:
+    """Whether a day or month is written as 00, as timeline programs do when it is not known."""
+    return part.value == 0 and digits(part) == 2
 
 
 def _refuse_short_year(year: Token, written: str) -> None:

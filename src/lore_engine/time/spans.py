@@ -121,10 +121,12 @@ def _ago(scheme: Scheme, count: int, unit: str) -> Span:
 
 
 def _months_back(timeline: Timeline, point: Point, count: int) -> Point:
-    """Festivals and leap days don't count as months: each goes with the month before it."""
+    """Festivals, leap days and leap months don't count as months: each goes with the month before it."""
     assert point.month is not None
     months = timeline.months
-    full = [index for index, month in enumerate(months.all) if month.days > 1] or [*months.numbered.values()]
+    full = [index for index, month in enumerate(months.all) if month.fewest_days > 1] or [
+        *months.numbered.values()
+    ]
     position = sum(index <= point.month for index in full) - 1
     years, position = divmod(position - count, len(full))
     day = point.day if point.month in full else point.day and months.all[full[position]].most_days

@@ -36,6 +36,9 @@ class MonthSpec(_Spec):
     leap: str | None = Field(
         default=None, description="The years in which it has one more day, as in `every`."
     )
+    every: str | None = Field(
+        default=None, description="The years that have this month, as for a leap day. Default: all."
+    )
 
 
 class LeapDaySpec(_Spec):

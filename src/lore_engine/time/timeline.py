@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
@@ -46,6 +47,8 @@ class Timeline:
         else:
             month = self.months.all[point.month]
             days = month.days_in(leap_year)
+            if month.every and not days:
+                raise DateError(f"{month.name} falls {month.every.wording}, and {number} is not one")
             day = 1 if point.day is None and days <= 1 else point.day
             label += f".{month.label}"
             earliest += self.months.days_before_month(leap_year, point.month)
@@ -82,15 +85,14 @@ class Timeline:
         return Point(first.year, first.month if first.month == last.month and not whole_year else None)
 
     def nearest(self, point: Point) -> Point:
-        """The point itself, or the last day before it where its year or month lacks such a day."""
+        """The point itself, or the last day before it where its year lacks such a day; failing that, the next."""
         if point.month is None:
             return point
         leap_year = point.year - self._run_of(point.year).leap_zero
-        month = point.month
-        while not (days := self.months.all[month].days_in(leap_year)):
-            month -= 1
+        order = chain(range(point.month, -1, -1), range(point.month + 1, len(self.months.all)))
+        month, days = next((at, days) for at in order if (days := self.months.all[at].days_in(leap_year)))
         if month != point.month:
-            return Point(point.year, month, days)
+            return Point(point.year, month, days if month < point.month else 1)
         return Point(point.year, month, point.day and min(point.day, days))
 
     def add_years(self, day: int, years: int) -> int:

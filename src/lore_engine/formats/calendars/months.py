@@ -30,9 +30,15 @@ def months_of(saved: SavedCalendar, problems: Problems) -> Written:
         name = day.name or f"Leap Day {number}"
         if fault := _fault(day, len(months)):
             problems.warn(0, f'the leap day "{name}" is left out, as {fault}')
-        elif not _join_month(day, saved.months[day.month], months[day.month]):
+            continue
+        if "every" in months[day.month] and day.rule != "1":
+            problems.warn(
+                0, f'the leap day "{name}" is counted by years, not by how often its month has come'
+            )
+        if not _join_month(day, saved.months[day.month], months[day.month]):
             after = _month_before(day, name, months, problems)
-            apart.append({"name": name, "after": after, "every": day.rule})
+            rule = months[day.month].get("every", "1") if day.rule == "1" else day.rule
+            apart.append({"name": name, "after": after, "every": rule})
     return {"months": "gregorian" if _are_gregorian(months) else months, "leap_days": apart}
 
 
@@ -44,12 +50,14 @@ def _month(month: SavedMonth, earlier: list[Written], problems: Problems) -> Wri
     elif any(key_of(name) == key_of(other["name"]) for other in earlier):
         problems.warn(0, f'two months are called "{name}", so month {number} is "{name} {number}"')
         name = f"{name} {number}"
-    if str(month.interval) not in ("0", "1"):
-        problems.warn(0, f'"{name}" comes every {month.interval} years, and is counted in every year')
+    years = {} if month.rule in ("", "1") else {"every": month.rule}
+    if years and not _is_rule(month.rule):
+        problems.warn(0, f'"{name}" is counted in every year, as its rule "{month.rule}" cannot be followed')
+        years = {}
     if month.length < 1:
         problems.warn(0, f'"{name}" has no days, and is given one')
     others += [month.subtitle, month.short, month.name if others else ""]
-    return {"name": name, "days": max(month.length, 1), "short": [other for other in others if other]}
+    return {"name": name, "days": max(month.length, 1), "short": [other for other in others if other]} | years
 
 
 def _fault(day: SavedLeapDay, months: int) -> str | None:
@@ -57,11 +65,15 @@ def _fault(day: SavedLeapDay, months: int) -> str | None:
         return "its month does not exist"
     if day.removes_day:
         return "it takes a day away"
+    return None if _is_rule(day.rule) else f'its rule "{day.rule}" cannot be followed'
+
+
+def _is_rule(every: str) -> bool:
     try:
-        leap_rule(day.rule)
+        leap_rule(every)
     except DateError:
-        return f'its rule "{day.rule}" cannot be followed'
-    return None
+        return False
+    return True
 
 
 def _join_month(day: SavedLeapDay, saved: SavedMonth, month: Written) -> bool:
@@ -90,4 +102,4 @@ def _month_before(day: SavedLeapDay, name: str, months: list[Written], problems:
 def _are_gregorian(months: list[Written]) -> bool:
     ours = [(month.name, month.days, month.leap) for month in GREGORIAN_MONTHS]
     theirs = [(one["name"], one["days"], leap_rule(one["leap"]) if "leap" in one else None) for one in months]
-    return ours == theirs
+    return ours == theirs and not any("every" in one for one in months)

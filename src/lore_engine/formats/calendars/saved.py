@@ -35,31 +35,17 @@ class SavedDate(_Saved):
     day: int = 1
 
 
-class SavedMonth(_Saved):
-    name: str = ""
-    short: str = ""
-    subtitle: str = ""
-    type: str = "month"
-    length: int
-    interval: int | str = 1
-
-
 class Condition(_Saved):
     interval: int
     exclusive: bool = False
     ignores_offset: bool = _at("ignore", default=False)
 
 
-class SavedLeapDay(_Saved):
-    name: str = ""
-    month: int = _at("timespan", default=0)
+class _Recurring(_Saved):
+    """A month or a day, with the years that have it."""
+
     interval: str | tuple[Condition, ...] = "1"
     offset: int = 0
-    intercalary: bool = False
-    numbered: bool = False
-    not_numbered: bool = True
-    after: int | None = _at("after", "day", default=None)
-    removes_day: bool = False
 
     @property
     def rule(self) -> str:
@@ -75,6 +61,24 @@ class SavedLeapDay(_Saved):
     def _spelt(self, condition: Condition) -> str:
         offset = 0 if condition.ignores_offset else self.offset % condition.interval
         return "!" * condition.exclusive + str(condition.interval) + (f"+{offset}" if offset else "")
+
+
+class SavedMonth(_Recurring):
+    name: str = ""
+    short: str = ""
+    subtitle: str = ""
+    type: str = "month"
+    length: int
+
+
+class SavedLeapDay(_Recurring):
+    name: str = ""
+    month: int = _at("timespan", default=0)
+    intercalary: bool = False
+    numbered: bool = False
+    not_numbered: bool = True
+    after: int | None = _at("after", "day", default=None)
+    removes_day: bool = False
 
 
 class SavedEra(_Saved):
