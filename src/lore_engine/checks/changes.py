@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from lore_engine.model.secrecy import Audience
 from lore_engine.store.rows import Touch
 
 _MOST_TOUCHES = 3000
@@ -13,6 +14,8 @@ class Changes:
         self.by_setting: dict[str, set[Touch]] = defaultdict(set)
         self.sweeping = False
         """So much has changed that checking everything is quicker than keeping count."""
+        self.orphaned: dict[int, Audience] = {}
+        """The derived claims whose origin has gone and that would open without it, each with its audience so far."""
         self._count = 0
 
     def note(self, touches: Iterable[Touch]) -> None:
