@@ -129,3 +129,35 @@ def test_an_editors_stock_title_is_no_name(desk):
     entries = [{"name": "New Entry", "keys": [key], "content": "Old."} for key in ("Fen", "Mill")]
     desk.write({"lore.yaml": "", "book.json": json.dumps({"entries": entries})})
     assert [one["name"] for one in desk.call("find_entities")["entities"]] == ["Fen", "Mill"]
+
+
+WEIR = "The weir is older than the town."
+NOVEL_AI = {"lorebookVersion": 5, "entries": [{"displayName": "Weir", "keys": ["dam"], "text": WEIR}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "book"),
+    [
+        ("book.lorebook", NOVEL_AI),
+        ("book.json", NOVEL_AI),
+        ("book.json", {"kind": "memory", "entries": [{"name": "Weir", "keywords": ["dam"], "entry": WEIR}]}),
+        ("book.json", {"type": "risu", "data": [{"comment": "Weir", "key": "dam", "content": WEIR}]}),
+    ],
+)
+def test_the_lorebooks_of_other_programs(desk, name, book):
+    assert desk.write({name: json.dumps(book)})["warnings"] == []
+    weir = desk.world.viewed_as(tier="public").call("entity_context", name="Weir")
+    assert (weir["properties"], weir["passages"][0]["text"]) == ({"triggers": ["dam"]}, WEIR)
+
+
+@pytest.mark.parametrize("switch", [{"enabled": False}, {"hidden": True}, {"category": "b"}])
+def test_what_novelai_keeps_from_a_reader_is_the_authors(desk, switch):
+    entries = [
+        {"displayName": "Mill", "text": "It grinds.", "hidden": False, "category": "a"},
+        {"displayName": "Weir", "text": WEIR} | switch,
+    ]
+    categories = [{"id": "a", "enabled": True}, {"id": "b", "enabled": False}]
+    desk.write({"a.lorebook": json.dumps(NOVEL_AI | {"entries": entries, "categories": categories})})
+    assert desk.call("find_entities")["total"] == 2
+    seen = desk.world.viewed_as(tier="public").call("find_entities")["entities"]
+    assert [one["name"] for one in seen] == ["Mill"]

@@ -12,6 +12,7 @@ from lore_engine.formats.file_secrecy import hide_claims, hide_entity, hide_pass
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
 from lore_engine.formats.lorebook import card
+from lore_engine.formats.lorebook.book import HINT as LOREBOOK_HINT
 from lore_engine.formats.lorebook.book import read_lorebook
 from lore_engine.formats.notes import ids as note_ids
 from lore_engine.formats.notes.reader import read_markdown
@@ -56,7 +57,8 @@ class Format(NamedTuple):
 def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | None:
     if memory.is_memory(data):
         return memory.read_memory(data, problems, context)
-    return read_lorebook(data, problems, context) or structured.read_structured(data, problems, context)
+    book = read_lorebook(data, problems, context)
+    return book if book or problems.failed else structured.read_structured(data, problems, context)
 
 
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
@@ -69,6 +71,7 @@ FORMATS = {
     ".yml": _STRUCTURED,
     ".json": _STRUCTURED._replace(reader=_read_json),
     ".jsonl": Format(memory.read_memory, memory.HINT, 512 * MEGABYTE),
+    ".lorebook": Format(read_lorebook, LOREBOOK_HINT, 64 * MEGABYTE),
     ".md": NOTE,
     ".markdown": NOTE,
     ".csv": _TABLE,

@@ -17,13 +17,14 @@ from lore_engine.model.names import slug
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
 
+HINT = "it has no `entries`, as a lorebook does"
 TRIGGERS = "triggers"
 PRESENT = "lore_present"
 """Marks the entry of an exported book that gives the date, and is no entity."""
 
 _OPEN, _HIDDEN = Terms(), Terms(audience=AUTHOR_ONLY)
-_TELLING_KEY = re.compile(r'"(entries|first_mes|character_book|spec)"\s*:')
-_ENTRY_KEYS = re.compile(r'"keys?"\s*:\s*\[')
+_TELLING_KEY = re.compile(r'"(entries|first_mes|character_book|spec)"\s*:|"risu"')
+_ENTRY_KEYS = re.compile(r'"key(?:word)?s?"\s*:\s*\[')
 _CHARACTER_FIELDS = ("description", "personality", "scenario")
 _NO_TITLE = ("", "new entry", "untitled")
 _OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
@@ -41,7 +42,7 @@ class _Entry(NamedTuple):
 
 def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | None:
     """None if this is some other JSON."""
-    text = open_text(data, Problems(problems.source)).read()
+    text = open_text(data, problems).read()
     document = _document(text, problems)
     is_wrapped = document.text("spec").startswith(("chara_card", "lorebook"))
     body = document.child("data") if is_wrapped else document
@@ -65,18 +66,18 @@ def _document(text: str, problems: Problems) -> Object:
 
 def _is_book(book: Object) -> bool:
     """Many files have `entries`. A lorebook's have keys, and a new one has none yet."""
-    if book.get("entries") == {}:
+    if book.get("entries") == {} or "lorebookVersion" in book or book.text("kind") == "memory":
         return "entities" not in book
     return any(
         isinstance(entry, Object)
         and entry.keys() & {"key", "keys"}
-        and entry.keys() & {"content", "comment", "uid"}
+        and entry.keys() & {"content", "comment", "uid", "displayName"}
         for entry in _listed(book)
     )
 
 
 def _listed(book: Object) -> list[object]:
-    entries = book.get("entries")
+    entries = book.get("data" if book.text("type") == "risu" else "entries")
     return (
         list(entries.values()) if isinstance(entries, dict) else entries if isinstance(entries, list) else []
     )
@@ -110,6 +111,12 @@ def _character(name: str, card: Object) -> Iterator[Claim]:
 
 
 def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
+    categories = book.get("categories")
+    switched_off = {
+        category.text("id")
+        for category in (categories if isinstance(categories, list) else ())
+        if isinstance(category, Object) and category.text("id") and not _is_enabled(category)
+    }
     for number, entry in enumerate(_listed(book), 1):
         if not isinstance(entry, Object):
             problems.warn(
@@ -118,12 +125,14 @@ def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
             continue
         if PRESENT in entry:
             continue
-        triggers = _triggers(entry.get("keys") or entry.get("key"))
+        triggers = _triggers(entry.get("keys") or entry.get("key") or entry.get("keywords"))
         untitled = f"{book.text('name') or PurePosixPath(problems.source).stem} entry {number}"
-        titles = (entry.text("name"), entry.text("comment"), *triggers, untitled)
+        titles = (entry.text("name", "displayName"), entry.text("comment"), *triggers, untitled)
         name = _title(next(title for title in titles if title.casefold() not in _NO_TITLE))
-        if content := entry.text("content"):
-            yield _Entry(name, triggers, content, _is_enabled(entry), entry.line)
+        if content := entry.text("content", "text", "entry"):
+            is_hidden = "lorebookVersion" in book and entry.get("hidden") not in (None, False, "false")
+            is_shown = _is_enabled(entry) and not is_hidden and entry.text("category") not in switched_off
+            yield _Entry(name, triggers, content, is_shown, entry.line)
         else:
             problems.warn(entry.line, f'the entry "{name}" has no `content`, so it is left out; write some')
 
