@@ -51,3 +51,31 @@ def test_an_index_is_named_by_its_folder(vault):
 def test_the_bytes_of_an_embedded_picture_are_not_prose(vault, form):
     picture = form.format("data:image/png;base64," + "QUJD" * 1000)
     assert vault.note(f"Tall.\n\n{picture}\n").texts() == ["Tall."]
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ('wares:: "salt, coarse", "rope"', ["salt, coarse", "rope"]),
+        ('Sells [wares:: "salt","a \\"fine\\" rope", 12].', ["salt", 'a "fine" rope', 12]),
+        ("wares:: salt, rope", "salt, rope"),
+        ('wares:: "Salt", she says, "and rope"', '"Salt", she says, "and rope"'),
+    ],
+)
+def test_a_dataview_list_is_in_quotes(vault, written, value):
+    found = vault.note(written).profile()["properties"]["wares"]
+    assert found == (value if isinstance(value, list) else [value])
+
+
+def test_a_dataview_list_of_names(vault):
+    vault.note('alias:: "Vex, the Grey", "Ash"\nknows:: "Ann", [[Bo]]', "notes: {keys: {knows: KNOWS}}")
+    assert sorted(vault.profile()["aliases"]) == ["Ash", "Vex, the Grey"]
+    assert len(vault.facts()) == 2
+
+
+def test_a_secret_date_does_not_date_an_open_relation(vault):
+    config = "notes: {keys: {wife: {relation: SPOUSE_OF, valid_from: wed, valid_until: left}}}"
+    vault.note("wife:: [[Ann]]\nwed:: 810\n## GM\nleft:: 815", config)
+    assert "810" in vault.seen()
+    assert "815" not in vault.seen()
+    assert "815" in str(vault.profile())

@@ -252,3 +252,42 @@ def test_a_portrait_in_the_folder_becomes_an_image_and_one_on_the_web_is_ignored
     desk = start({"People/Ann.md": ann, "Attachments/ann.svg": picture, "Attachments/Sky.svg": picture})
     assert desk.call("recall_images", entity_id="Ann")["total"] == 1
     assert properties(desk, "Ann") == {}
+
+
+@pytest.mark.parametrize(
+    ("parts", "label"),
+    [
+        ({"year": 871, "month": 3, "day": 9}, "year_871.month_3.day_9"),
+        ({"day": 9, "month": 11, "year": 7}, "year_7.month_11.day_9"),
+        ({"year": 871, "month": 3}, "year_871.month_3"),
+        ({"year": 1871, "month": "March", "day": 9}, "year_1871.month_3.day_9"),
+        ({"year": 871}, "year_871"),
+    ],
+)
+def test_a_date_in_parts(start, parts, label):
+    desk = start({"Events/Flood.md": note(**{"fc-date": parts, "fc-end": {"year": 1900}})})
+    assert desk.report["warnings"] == []
+    assert properties(desk, "Flood") == {"started_at": label, "ended_at": "year_1900"}
+
+
+def test_numbered_relatives_and_their_dates(start):
+    ann = note(
+        spouse1="[[Bo]]",
+        spouse1_marriage_date=810,
+        spouse1_divorce_date=815,
+        spouse2="[[Cy]]",
+        spouse2_marriage_date=820,
+        child1="[[Di]]",
+    )
+    others = {"People/Bo.md": note(), "People/Cy.md": note(spouse1="[[Eve]]"), "People/Di.md": note()}
+    desk = start({"People/Ann.md": ann} | others)
+    found = desk.call("find_facts")["facts"]
+    assert {
+        (f["relation"], f["subject"], f["object"], f.get("valid_from"), f.get("valid_until")) for f in found
+    } == {
+        ("SPOUSE_OF", "Ann", "Bo", "year_810", "year_815"),
+        ("SPOUSE_OF", "Ann", "Cy", "year_820", None),
+        ("SPOUSE_OF", "Cy", "Eve", None, None),
+        ("PARENT_OF", "Ann", "Di", None, None),
+    }
+    assert properties(desk, "Ann") == {}

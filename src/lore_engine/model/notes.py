@@ -28,6 +28,10 @@ class KeySpec(Spec):
 
     relation: str = Field(default="", description="Its values name the other end of this relation.")
     inverse: bool = Field(default=False, description="The value is the relation's subject, not its object.")
+    valid_from: str = Field(
+        default="", description="Another key, which holds the date that the relation began."
+    )
+    valid_until: str = Field(default="", description="Another key, which holds the date that it ended.")
     property: str = Field(default="", description="The property that it stands for, such as `born`.")
     values: dict[str, dict[str, str]] = Field(
         default={}, description="The properties that each of these values stands for."
@@ -50,6 +54,8 @@ class KeySpec(Spec):
             raise ValueError("a key is a `relation` or a `property`; keep one")
         if self.inverse and not self.relation:
             raise ValueError("`inverse` turns a relation round; add `relation`")
+        if (self.valid_from or self.valid_until) and not self.relation:
+            raise ValueError("`valid_from` and `valid_until` date a relation; add `relation`")
         return self
 
 

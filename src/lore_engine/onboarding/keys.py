@@ -1,5 +1,6 @@
 """What the keys of notes mean: relations, dates, endings, and what is not lore."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -53,6 +54,7 @@ class _KeyReader:
     def __init__(self, seen: Survey, types: Mapping[str, str]) -> None:
         self._types = types
         self._by_name = {slug(name_of(note.path)): types.get(note.path, "") for note in seen.notes}
+        self._keys = list(fields_by_key(seen.notes))
         self._pictures = {_file_name(name) for name in seen.files if is_picture(name)}
         self.found = Keys(defaultdict(list), Counter(), defaultdict(list))
 
@@ -132,13 +134,32 @@ class _KeyReader:
             elif field.values[0].is_only_links:
                 self.found.unknown[key] += 1
         if meant:
-            self._add("relations", key, _one_or_list(list(_spelt_out(chosen))), meant)
+            dates = self._dating_keys(key)
+            meanings = [_dated(meaning, dates) for meaning in _spelt_out(chosen)]
+            self._add("relations", key, _one_or_list(meanings), meant)
+
+    def _dating_keys(self, key: str) -> dict[str, str]:
+        """Returns the keys that say when the relation under this key began and ended."""
+        pattern = re.compile(rf"{re.escape(snake(key))}_(\D+)")
+        return {
+            end: other
+            for other in self._keys
+            if (rest := pattern.fullmatch(snake(other)))
+            for end, words in WORDS.relation_dates.items()
+            if gist(rest[1]) in words
+        }
 
     def _target_types(self, field: Field) -> Iterator[str]:
         for value in field.values:
             for target in value.links or [value.text]:
                 if found := self._by_name.get(slug(name_of(target.partition("#")[0]))):
                     yield found
+
+
+def _dated(meaning: Any, dates: dict[str, str]) -> Any:
+    if not dates:
+        return meaning
+    return ({"relation": meaning} if isinstance(meaning, str) else meaning) | dict(sorted(dates.items()))
 
 
 def _spelt_out(chosen: Mapping[str, str | None]) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from string import digits
 
 from lore_engine.model.ontology import relation_name
 from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, Meaning, family, gist, type_called
@@ -15,7 +16,7 @@ def relation_for(key: str, owner: str, targets: Counter[str]) -> str | None:
     """The first of a key's meanings that a note of this type can have with most of these."""
     if ONTOLOGY.relation(key)[0].declared:
         return relation_name(key)
-    for meaning in _meanings(gist(key)):
+    for meaning in _meanings(gist(key.rstrip(digits))):  # As in `spouse2`.
         if meaning.is_for(owner):
             for name in meaning.means:
                 if _fits(name, owner, targets):

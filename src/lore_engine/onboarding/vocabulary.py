@@ -72,6 +72,7 @@ class Vocabulary(Spec):
     types: dict[str, Names]
     type_keys: Names
     relations: tuple[Meaning, ...]
+    relation_dates: dict[str, Names]
     key_prefixes: tuple[str, ...]
     dates: tuple[Meaning, ...]
     endings: tuple[Meaning, ...]

@@ -118,6 +118,11 @@ relations:
   - {keys: [culture, ethnicity], means: [OF_CULTURE]}
   - {keys: [title], means: [HOLDS_TITLE]}
 
+# Words after a relation's key that make another key its date, as in `spouse2_marriage_date`.
+relation_dates:
+  valid_from: [marriage date, married, wedding date, start date, start, from, since]
+  valid_until: [divorce date, divorced, annulment date, end date, end, until]
+
 # Words in front of a key that leave its meaning as it is.
 key_prefixes: [current, primary, main, which, associated, notable, known, key, home]
 

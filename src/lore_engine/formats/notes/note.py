@@ -24,6 +24,9 @@ NOTION_ID = re.compile(r" [0-9a-f]{32}\b")
 _OWN_NAME = re.compile(r"`= ?this\.file\.(?:name|link)`|<% ?tp\.file\.title ?%>|\{\{title\}\}")
 _EMBEDDED_FILE = re.compile(r"(?m)^\[[^\[\]\n]*\]: <?data:[\w/+.-]+;base64,\S*|(?<=;base64,)[\w+/=]+")
 _BETWEEN_LINKS = re.compile(r"(?:\W|\band\b)*")
+_ITEM = r'"(?:[^"\\]|\\.)*+"|!?\[\[[^\[\]]*+\]\]|-?\d++(?:\.\d++)?|true|false'
+_LIST = re.compile(rf"(?:(?:{_ITEM})\s*+,\s*+)++(?:{_ITEM})?")
+_DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")
 _BETWEEN_TAGS = re.compile(r"[\s,#]+")
 
 
@@ -96,8 +99,33 @@ def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool
 
 
 def _field(key: str, node: Node, scope: Scope | None = None) -> Field:
-    values = (_value(text, line) for text, line in _texts(node))
+    texts = _texts(node) if scope is None else ((item, node.line) for item in _items(str(node.value)))
+    values = (_value(text, line) for text, line in texts)
     return Field(key, [value for value in values if value.text], node.line, node, scope or (), scope is None)
+
+
+def _items(written: str) -> list[str]:
+    """Splits a field as Dataview does: it is a list if each item is in quotes, a link or a number."""
+    if '"' not in written or not _LIST.fullmatch(written):
+        return [written]
+    items = re.findall(_ITEM, written)
+    return [re.sub(r'\\(["\\])', r"\1", item[1:-1]) if item[0] == '"' else item for item in items]
+
+
+def date_in(node: Node) -> str:
+    """Returns the date in a mapping of `year`, `month` and `day`, as Calendarium writes one; else nothing."""
+    parts = (
+        {snake(key): part.value for key, part in node.value.items()} if isinstance(node.value, dict) else {}
+    )
+    year, month, day = (parts.get(key) or "" for key in _DATE_PARTS[:3])
+    if not (isinstance(year, str) and isinstance(month, str) and isinstance(day, str)):
+        return ""
+    if not re.fullmatch(r"-?\d+", year) or parts.keys() - _DATE_PARTS:
+        return ""
+    if not month:
+        return year
+    year = year.zfill(4 + year.startswith("-"))  # Or it could be taken for a day.
+    return f"{year}-{month:0>2}-{day:0>2}" if month.isdecimal() else f"{day} {month} {year}".strip()
 
 
 def _texts(node: Node) -> Iterator[tuple[str, int]]:
@@ -107,6 +135,8 @@ def _texts(node: Node) -> Iterator[tuple[str, int]]:
         case [Node([Node(str()), *_] as parts)]:
             # Without quotes, YAML takes `[[Vex, the Silent]]` for a list in a list.
             yield "[[" + ", ".join(str(part.value) for part in parts) + "]]", node.line
+        case dict() if date := date_in(node):
+            yield date, node.line
         case list(listed):
             for item in listed:
                 yield from _texts(item)

@@ -9,7 +9,7 @@ from lore_engine.formats.cutting import cut
 from lore_engine.formats.fields import LONGEST_NAME, SYNONYMS
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.links import is_picture, link_to
-from lore_engine.formats.notes.note import Field, Value
+from lore_engine.formats.notes.note import Field, Value, date_in
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest, undeclared_tier
 from lore_engine.formats.shapes import Shapes
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, OBSERVATION, RESERVED_PREFIX, Claim, Terms
@@ -35,12 +35,15 @@ class Properties:
             self._problems.warn(
                 field.line, f'keys that begin "{RESERVED_PREFIX}" are reserved; rename "{key}"'
             )
-        elif _holds_mappings(field.node):
+        elif _holds_mappings(field.node) and not (predicate_of(key) in EXISTENCE and date_in(field.node)):
             yield from self._nested(key, field, terms)
         else:
             is_list = isinstance(field.node.value, list) or not field.is_front_matter
-            for value in field.values:
-                yield from self._said(key, value, meaning, terms, is_list)
+            if key == ALIAS and not field.is_front_matter and field.values[1:]:
+                key = "aliases"  # Its quotes have already said which commas part them.
+            for place, value in enumerate(field.values):
+                for claim in self._said(key, value, meaning, terms, is_list):
+                    yield claim._replace(item=place) if place and not field.is_front_matter else claim
 
     def _said(self, key: str, value: Value, meaning: KeySpec, terms: Terms, is_list: bool) -> Iterator[Claim]:
         predicate, text = predicate_of(key), value.text

@@ -84,13 +84,34 @@ class _Reader:
 
     def _fields(self, note_type: str) -> Iterator[Claim]:
         properties = Properties(self._id, self._folder, self._config, self._problems)
-        for field, meaning, audience in self._meant(note_type):
+        meant = [(*one, self._dates_of(*one)) for one in self._meant(note_type)]
+        used_as_dates = {id(date.node) for *_, dates in meant for date in dates if date}
+        for field, meaning, audience, dates in meant:
+            if id(field.node) in used_as_dates:
+                continue
             key, terms = snake(meaning.property or field.key), self._terms(audience)
             if key == TYPE and not meaning.relation:  # What did not become the type is still worth knowing.
                 others = [value for value in field.values if value.text != note_type]
                 yield from properties.claims(field._replace(values=others), KeySpec(property="kind"), terms)
+            elif any(dates):
+                start, end = (date.values[0].text if date else "" for date in dates)
+                for claim in properties.claims(field, meaning, terms):
+                    yield claim._replace(valid_from=start, valid_until=end) if claim.terms.relation else claim
             elif key not in (ID, _SETTING, *TAG_KEYS):
                 yield from properties.claims(field, meaning, terms)
+
+    def _dates_of(self, field: Field, meaning: KeySpec, audience: Audience) -> list[Field | None]:
+        """Returns the fields that say when a relation began and ended, unless they are more secret than it."""
+        if not (meaning.valid_from or meaning.valid_until):
+            return []
+        if len(field.values) != 1 or len(field.values[0].links) > 1:  # Whose dates they are cannot be told.
+            return []
+        dates = {
+            snake(other.key): other
+            for other in self._note.fields
+            if len(other.values) == 1 and self._of_key(other.key, other.scope) in (EVERYBODY, audience)
+        }
+        return [dates.get(snake(key)) if key else None for key in (meaning.valid_from, meaning.valid_until)]
 
     def _meant(self, note_type: str) -> Iterator[tuple[Field, KeySpec, Audience]]:
         """The fields that are lore, with each of a key's `values` turned into what it stands for."""
