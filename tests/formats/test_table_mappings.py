@@ -94,3 +94,10 @@ def test_the_guides_examples_load_as_they_stand(desk, facts):
     assert report["errors"] == []
     assert all("matches no table" in warning for warning in report["warnings"])
     assert facts("subject_id", "valid_until") == [("isolde_marsh", "2nd_age.year_260")]
+
+
+def test_other_columns_may_date_a_relation(build, facts, properties):
+    config = "tables: {a.csv: {keys: {Wife: {relation: SPOUSE_OF, valid_from: Wed, valid_until: Parted}}}}"
+    build(config=config, a_csv="Name,Wife,Wed,Parted\nBo,Ann,810,815\nCy,Di; Eve,820,")
+    assert facts("valid_from", "valid_until") == [("year_810", "year_815"), (None, None), (None, None)]
+    assert (properties("Bo"), properties("Cy")) == ({}, {"wed": 820})

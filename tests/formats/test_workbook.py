@@ -191,3 +191,28 @@ def test_hidden_rows_and_columns_are_the_authors_alone(desk):
 
     assert known(desk.world.viewed_as(tier="mythic")) == {"eyes", "KNOWS"}
     assert known(desk.world) == {"eyes", "motive", "KNOWS", "OWES", "KILLED", "SERVES"}
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("Salt_x000D_\nRope", "Salt\nRope"),
+        ("Salt_x000d_Rope_x000D_", "Salt\nRope"),
+        ("Salt_x000B_Rope_x0009_Tar_x0000_", "Salt\nRope\tTar"),
+        ("_xD83D__xDC1D_ box_x12_", "🐝 box_x12_"),
+    ],
+)
+def test_an_escaped_character(desk, properties, written, text):
+    desk.write({"a.xlsx": saved(workbook(Cast=[["Name", "Wares"], ["Ann", written]]))})
+    assert properties("Ann") == {"wares": text}
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#VALUE!", "#SPILL!"])
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv"])
+def test_an_error_is_no_value_and_opens_no_secret(desk, properties, facts, name, error):
+    rows = [["Name", "Died", "Home", "Rank", "Secret"], ["Ann", error, error, "#1", ""]]
+    rows += [["Bo", "", "", "", error], [error, "", "", "#2", ""]]
+    content = saved(workbook(Cast=rows)) if name == "a.xlsx" else "\n".join(map(",".join, rows))
+    desk.write({"lore.yaml": "tables: {a.*: {keys: {home: LIVES_IN}}}", name: content})
+    assert (properties("Ann"), facts(), public_names(desk)) == ({"rank": "#1"}, [], ["Ann"])
+    assert desk.call("find_entities")["total"] == 2

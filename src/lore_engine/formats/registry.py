@@ -16,6 +16,7 @@ from lore_engine.formats.lorebook.book import HINT as LOREBOOK_HINT
 from lore_engine.formats.lorebook.book import read_lorebook
 from lore_engine.formats.notes import ids as note_ids
 from lore_engine.formats.notes.reader import read_markdown
+from lore_engine.formats.tables.clashes import clashes as table_clashes
 from lore_engine.formats.tables.delimited import read_delimited
 from lore_engine.formats.tables.header import HINT as TABLE_HINT
 from lore_engine.formats.tables.workbook import read_workbook
@@ -62,7 +63,7 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
 
 
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
-_TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE)
+_TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes)
 NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes, hide=hide_entity)
 CHAPTER = Format(read_chapter, "", NOTE.largest, hide=hide_passages)
 
@@ -76,7 +77,7 @@ FORMATS = {
     ".markdown": NOTE,
     ".csv": _TABLE,
     ".tsv": _TABLE,
-    ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, as_text=None),
+    ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, table_clashes, as_text=None),
     ".ged": Format(gedcom.read_gedcom, gedcom.HINT, 128 * MEGABYTE, gedcom.clashes, decode),
     ".png": Format(card.read_card, card.HINT, 64 * MEGABYTE, as_text=None, fits=card.is_card),
 }

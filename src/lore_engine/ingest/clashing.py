@@ -12,9 +12,10 @@ from lore_engine.store.session import Session
 class Clashes:
     def __init__(self, session: Session, listing: Listing, config: Config) -> None:
         self._ids: dict[str, frozenset[str]] = {}
-        for file_format in set(listing.formats.values()):
-            if file_format.clashes:
-                self._ids |= file_format.clashes(listing.of(file_format), config)
+        formats = set(listing.formats.values())
+        for find in {one.clashes for one in formats if one.clashes}:  # CSV and xlsx share theirs.
+            kin = (listing.of(one) for one in formats if one.clashes is find)
+            self._ids |= find({name: read for files in kin for name, read in files.items()}, config)
         if retired := retired_ids(session):
             self._ids |= {name: passed_by(name, retired | self.of(name)) for name in listing.of(NOTE)}
 

@@ -1,7 +1,7 @@
 """The rows that hold data. Tables run to millions of rows, so they are taken in blocks, as columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lore_engine.formats.tables.faults import LEFT_OUT, Faults
@@ -9,6 +9,13 @@ from lore_engine.formats.tables.header import REMARKS, Header
 
 ROWS_AT_ONCE = 2000
 
+_ERRORS = frozenset(
+    f"#{name}"
+    for name in (
+        *("N/A", "NULL!", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "ERROR!", "GETTING_DATA"),
+        *("SPILL!", "CALC!", "FIELD!", "BLOCKED!", "CONNECT!", "BUSY!", "UNKNOWN!", "PYTHON!"),
+    )
+)
 _TOTAL = "(?:Total|TOTAL|Totals|Subtotal|Grand [Tt]otal|Sum):?"
 _SUMS = re.compile(rf"\0*{_TOTAL}\0[\0\d\W]*\d[\0\W]*")  # Of a row's cells, joined by nulls.
 _ODD_START = re.compile(f"\0([\0#`]|{_TOTAL}\0)")  # Of a column's: an empty one, a remark or a total.
@@ -32,6 +39,16 @@ class Block(NamedTuple):
     def rows(self, indexes: Iterable[int]) -> Iterator[tuple[str, ...]]:
         columns = [self.columns[index] for index in indexes]
         return zip(*columns, strict=True) if columns else iter([()] * len(self.lines))
+
+    def without_errors(self, kept: Container[int]) -> "Block":
+        """Returns it with a spreadsheet's error values as empty cells, except in the `kept` columns."""
+        columns = [
+            ["" if cell in _ERRORS else cell for cell in column]
+            if index not in kept and "#" in "".join(column)
+            else column
+            for index, column in enumerate(self.columns)
+        ]
+        return self._replace(columns=columns)
 
 
 def read_blocks(header: Header, chunks: Iterable[Rows], faults: Faults) -> Iterator[Block]:

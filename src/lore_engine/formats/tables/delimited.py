@@ -24,10 +24,22 @@ _ABOUT_QUOTES = 'end a quoted cell right after its closing quote, and write a qu
 
 def read_delimited(data: bytes, problems: Problems, context: Context) -> Batch | None:
     """None if this is a table of something else."""
-    text, faults = open_text(data, problems), Faults(problems)
+    faults = Faults(problems)
     mapping = Mapping(context.config, faults)
     if mapping.ignored:
         return Batch((), problems)
+    table = open_table(data, mapping, faults)
+    if table is None:
+        is_blank = not any(line.strip() for line in islice(open_text(data, problems), HEADER_WITHIN))
+        return Batch((), problems) if is_blank or problems.failed else None
+    header, rows = table
+    claims = Table(header, mapping, faults, context).claims(rows)
+    return Batch(claims, problems, strict=False, lines=data.count(b"\n"), templates=context.used)
+
+
+def open_table(data: bytes, mapping: Mapping, faults: Faults) -> tuple[Header, Iterator[Rows]] | None:
+    """Returns the header and the rows below it, or None if no header can be read."""
+    text = open_text(data, Problems(faults.source))
     top = list(islice(text, HEADER_WITHIN))
     header = find_header(
         Header.of(line, _split(row, delimiter), mapping, delimiter)
@@ -35,18 +47,16 @@ def read_delimited(data: bytes, problems: Problems, context: Context) -> Batch |
         for delimiter in ",;\t|"
     )
     if header is None:
-        return None if any(line.strip() for line in top) else Batch((), problems)
+        return None
     if len(top[header.line - 1].rstrip()) > _LONGEST_HEADER:
         faults.refuse(header.line, f"the header is over {_LONGEST_HEADER:,} characters; keep fewer columns")
-        return Batch((), problems)
+        return None
     warn_of_rows_above(header, (_split(row, header.delimiter) for row in top), faults)
     text.seek(0)
     lines: Iterator[str] = islice(text, header.line, None)
-    if NOTION_ID.search(problems.source):
+    if NOTION_ID.search(faults.source):
         lines = map(_without_addresses, lines)
-    rows = _rows(lines, header)
-    claims = Table(header, mapping, faults, context).claims(rows)
-    return Batch(claims, problems, strict=False, lines=data.count(b"\n"), templates=context.used)
+    return header, _rows(lines, header)
 
 
 def _without_addresses(line: str) -> str:

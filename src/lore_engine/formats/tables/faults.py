@@ -13,6 +13,7 @@ class Faults(Problems):
     def __init__(self, file: Problems, sheet: str = "") -> None:
         super().__init__(file.source)
         self._file = file
+        self.sheet = sheet
         self._where = in_sheet(sheet)
         self._pending: list[tuple[int, str]] = []
         self.count = 0

@@ -30,12 +30,13 @@ class Tie(NamedTuple):
 
     meaning: KeySpec
     other: str
+    column: str
 
 
 class Mapping:
     def __init__(self, config: Config | None, faults: Faults, sheet: str = "") -> None:
         spec = spec_for(config.spec.tables, faults.source, sheet) if config else TableSpec()
-        self._config, self._faults, self._type = config, faults, spec.type
+        self._config, self._faults, self.type = config, faults, spec.type
         self._keys = {snake(key): meanings for key, meanings in spec.keys.items()}
         self._empty = frozenset(map(str.casefold, spec.empty))
         self.ignored = spec.ignore
@@ -72,7 +73,7 @@ class Mapping:
         }
 
     def typed(self, fields: Fields, line: int) -> Fields:
-        return {TYPE: Node(self._type, line)} | fields if self._type else fields
+        return {TYPE: Node(self.type, line)} | fields if self.type else fields
 
     def apply(self, cells: Iterable[tuple[str, str]], fields: Fields, line: int) -> list[Tie]:
         """Adds to a row's fields what the columns that go `by_row` say, and gives its relations."""
@@ -87,7 +88,7 @@ class Mapping:
                 self._faults.warn(line, f"{cause}; add it ({_AUTHORS})")
                 stated = {SECRET: "true"}
             if stated is None and meaning.relation:
-                ties += [Tie(meaning, other) for other in self._parts(cell)]
+                ties += [Tie(meaning, other, name) for other in self._parts(cell)]
                 continue
             said = {meaning.property or name: cell} if stated is None else stated
             for key, node in self.fields(((snake(key), value) for key, value in said.items()), line).items():

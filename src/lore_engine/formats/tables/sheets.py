@@ -7,6 +7,7 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
@@ -22,6 +23,8 @@ _ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)\b([^>]*)>")
 _ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
 _LAST_COLUMN = 16_384
 _NOT_CODES = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_LINE_BREAK = re.compile(r"\r\n?|\v")
 
 Grid = list[list[str]]
 
@@ -37,7 +40,7 @@ class Sheet(NamedTuple):
     """Both count from 1."""
 
 
-def read_sheets(data: bytes, source: str) -> list[Sheet]:
+def read_sheets(data: bytes, source: str, most_rows: int | None = None) -> list[Sheet]:
     def refusal(message: str) -> BadSourceError:
         return BadSourceError([Problem(source, 0, message)])
 
@@ -46,7 +49,7 @@ def read_sheets(data: bytes, source: str) -> list[Sheet]:
         if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > LARGEST_UNPACKED:
             raise OverflowError
         with warnings.catch_warnings(action="ignore"):  # Of styles and extensions that it does not know.
-            return list(_Workbook(data).sheets())
+            return list(_Workbook(data, most_rows).sheets())
     except OverflowError:
         limits = f"{LARGEST_UNPACKED // 2**20} MB or {MOST_CELLS:,} cells"
         raise refusal(f"unpacked, this is over the limit of {limits}; save its sheets as CSV") from None
@@ -66,8 +69,8 @@ def sheet_names(data: bytes) -> list[str]:
 
 
 class _Workbook:
-    def __init__(self, data: bytes) -> None:
-        self._data = data
+    def __init__(self, data: bytes, most_rows: int | None) -> None:
+        self._data, self._most_rows = data, most_rows
         self._cells = 0
 
     def sheets(self) -> Iterator[Sheet]:
@@ -103,7 +106,7 @@ class _Workbook:
 
     def _rows(self, sheet: Any) -> Any:
         sheet.reset_dimensions()  # Some programs declare a size that is too small.
-        return sheet.iter_rows()
+        return islice(sheet.iter_rows(), self._most_rows)
 
     def _fill_down(self, rows: Grid, merged: str) -> None:
         """A cell that is merged down several rows speaks for each of them."""
@@ -140,10 +143,19 @@ def _hidden(xml: bytes) -> tuple[set[int], set[int]]:
     return rows, columns
 
 
+def _unescaped(text: str) -> str:
+    """Returns a cell's text with each `_x000D_` and its like as the character that XML could not hold."""
+    if "_x" not in text:
+        return text
+    text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # An emoji is two of them.
+    return _LINE_BREAK.sub("\n", text).replace("\0", "")
+
+
 def _text(cell: Any) -> str:
     value = cell.value
     if value is None or isinstance(value, str):
-        return (value or "").strip()
+        return _unescaped(value or "").strip()
     if isinstance(value, bool):
         return str(value).lower()
     codes = _NOT_CODES.sub("", cell.number_format or "").lower()

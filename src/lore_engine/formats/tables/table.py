@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.fields import FieldReader, Keys
+from lore_engine.formats.fields import FieldReader, Fields, Keys
 from lore_engine.formats.instances import Instances, instances_of
 from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.nodes import Node
@@ -16,25 +16,36 @@ from lore_engine.formats.tables.blocks import Block, Rows, read_blocks
 from lore_engine.formats.tables.facts import Columns, FactRows
 from lore_engine.formats.tables.faults import LEFT_OUT, Faults
 from lore_engine.formats.tables.header import TEMPLATE, Header
-from lore_engine.formats.tables.mapping import BLANKS, SECRET, Mapping
+from lore_engine.formats.tables.mapping import BLANKS, SECRET, Mapping, Tie
+from lore_engine.formats.tables.row_ids import RowIds
 from lore_engine.formats.tables.serials import warn_of_serials
 from lore_engine.formats.terms import window_key
 from lore_engine.model.claim import ID, NAME, Claim, Terms
+from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.model.template import SECRECY
 
 
 class Table:
     def __init__(self, header: Header, mapping: Mapping, faults: Faults, context: Context) -> None:
         self._header, self._mapping, self._faults, self._context = header, mapping, faults, context
         self._shapes = Shapes(faults, Terms())
+        self._row_ids = RowIds(context, faults)
         self._by_row = {
             header.names[index]: index for index, title in enumerate(header.cells) if mapping.by_row(title)
         }
 
     def claims(self, rows: Iterable[Rows]) -> Iterator[Claim]:
         header, names = self._header, self._header.names
-        blocks = read_blocks(header, rows, self._faults)
+        # An empty cell there would tell everybody, and a broken formula must not.
+        guarded = {
+            index
+            for index, title in enumerate(header.cells)
+            if self._mapping.can_hide(title) or names[index] in (SECRECY, "believed_by")
+        }
+        blocks: Iterator[Block]
+        blocks = (block.without_errors(guarded) for block in read_blocks(header, rows, self._faults))
         first = next(blocks, None)
         blocks = chain([first] if first else [], blocks)
         config = self._context.config
@@ -73,7 +84,19 @@ class Table:
             )
             del columns[name]
         rows = FactRows(columns, self._by_row, self._mapping, self._faults, self._context.config)
-        return chain.from_iterable(rows.claims(block) for block in blocks if not block.damaged)
+        claims = chain.from_iterable(rows.claims(block) for block in blocks if not block.damaged)
+        if not self._row_ids:
+            return claims
+        return self._with_row_ids(
+            claims, *(self._header.cells[columns[end]] for end in ("subject", "object"))
+        )
+
+    def _with_row_ids(self, facts: Iterable[Claim], subjects: str, objects: str) -> Iterator[Claim]:
+        for fact in facts:
+            subject = self._row_ids.referred_to(fact.subject, fact.predicate, True, subjects, fact.line)
+            other = self._row_ids.referred_to(fact.object, fact.predicate, False, objects, fact.line)
+            if not self._faults.settle(LEFT_OUT):
+                yield fact._replace(subject=subject, object=other)
 
     def _entities(self, blocks: Iterable[Block]) -> Iterator[Claim]:
         columns = self._columns(self._header.names, ENTITY_KEYS, ("aliases", SECRET))
@@ -102,7 +125,7 @@ class Table:
         if ID not in fields and mapping.is_nothing(row.get(NAME, "")):
             return
         mapping.close(fields)
-        entity_id = shapes.entity_id(fields, line)
+        entity_id = self._row_ids.own(shapes.entity_id(fields, line))
         if self._faults.settle(LEFT_OUT):
             return
         if (
@@ -112,12 +135,15 @@ class Table:
         ):
             fix = "separate several with `;`, or end this one with `;`"
             self._faults.warn(line, f'"{cell}" is read as one alias; {fix}')
+        dates = _take_dates(ties, fields)
         for claim in shapes.definition(entity_id, fields, line):
             yield from restricted([claim], AUTHOR_ONLY) if _is_the_authors(claim.predicate) else [claim]
-        for meaning, written in ties:
-            if other := shapes.text(Node(written, line), "a name"):
+        for meaning, written, column in ties:
+            name = shapes.text(Node(written, line), "a name")
+            if other := self._row_ids.referred_to(name, meaning.relation, meaning.inverse, column, line):
                 subject, target = (other, entity_id) if meaning.inverse else (entity_id, other)
-                yield Claim(subject, meaning.relation, target, "", "", shapes.relation_terms, line)
+                start, end = dates.get(column, ("", ""))
+                yield Claim(subject, meaning.relation, target, start, end, shapes.relation_terms, line)
         self._faults.settle("the cell is left out")
 
     def _instances(self, blocks: Iterable[Block]) -> Iterator[Claim]:
@@ -131,6 +157,8 @@ class Table:
                     if name and cell not in BLANKS and not self._mapping.is_nothing(cell)
                 }
                 name = row.pop(TEMPLATE, "")
+                if ID in row:
+                    row[ID] = self._row_ids.own(row[ID])
                 reader = readers[name] = readers.get(name) or instances_of(
                     self._shapes, self._context, name, line
                 )
@@ -151,3 +179,15 @@ class Table:
 def _is_the_authors(column: str) -> bool:
     """As `DM Notes` and `Secret Identity` are. `secret` itself says who may know the row."""
     return column != SECRET and has_secret_word(column)
+
+
+def _take_dates(ties: list[Tie], fields: Fields) -> dict[str, list[str]]:
+    """Takes the cells that date a relation out of a row's fields, and returns them by the relation's column."""
+    dating = {
+        column: [snake(meaning.valid_from), snake(meaning.valid_until)]
+        for meaning, _, column in ties
+        if (meaning.valid_from or meaning.valid_until) and sum(tie.column == column for tie in ties) == 1
+    }
+    keys = {key for pair in dating.values() for key in pair if key in fields and not has_secret_word(key)}
+    cells = {key: str(fields.pop(key).value) for key in keys if isinstance(fields[key].value, str)}
+    return {column: [cells.get(key, "") for key in pair] for column, pair in dating.items()}

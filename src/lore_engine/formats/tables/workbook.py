@@ -52,21 +52,25 @@ def _sheet_with(sheets: list[Sheet], written: str, line: int) -> str:
     return ""
 
 
+def header_of(sheet: Sheet, mapping: Mapping) -> Header | None:
+    top = sheet.rows[:HEADER_WITHIN]
+    return find_header(Header.of(line, cells, mapping) for line, cells in enumerate(top, 1))
+
+
 def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim] | None:
     faults = Faults(problems, sheet.name)
     mapping = Mapping(context.config, faults, sheet.name)
     if mapping.ignored:
         return iter(())
-    top = sheet.rows[:HEADER_WITHIN]
-    header = find_header(Header.of(line, cells, mapping) for line, cells in enumerate(top, 1))
+    header = header_of(sheet, mapping)
     if header is None:
         return None
-    warn_of_rows_above(header, top, faults)
+    warn_of_rows_above(header, sheet.rows, faults)
     for line in sheet.uncomputed:
         faults.warn(
             line, "a formula has no saved result, so it is kept as text; open the workbook and save it"
         )
-    claims = Table(header, mapping, faults, context).claims(_rows(sheet, header, faults))
+    claims = Table(header, mapping, faults, context).claims(rows_of(sheet, header, faults))
     if sheet.hidden:
         faults.warn(0, "everything is the author's alone, as the sheet is hidden; unhide it to share it")
     elif has_secret_word(sheet.name) and SECRET not in header.names:
@@ -105,7 +109,7 @@ def _less_the_hidden(
         for line, row in enumerate(sheet.rows, 1)
     ]
     table = Table(header, mapping, quiet, replace(context, repeats=Counter()))
-    shown = set(map(_gist, table.claims(_rows(sheet._replace(rows=rows), header, quiet))))
+    shown = set(map(_gist, table.claims(rows_of(sheet._replace(rows=rows), header, quiet))))
     return (one if _gist(one) in shown else next(restricted([one], AUTHOR_ONLY)) for one in claims)
 
 
@@ -114,7 +118,7 @@ def _gist(claim: Claim) -> Claim:
     return claim._replace(object=claim.object.rstrip(" "), item=0)
 
 
-def _rows(sheet: Sheet, header: Header, faults: Faults) -> Iterator[Rows]:
+def rows_of(sheet: Sheet, header: Header, faults: Faults) -> Iterator[Rows]:
     width, rows = len(header.cells), {}
     for line, cells in enumerate(sheet.rows[header.line :], header.line + 1):
         # Unlike one in CSV, a cell beside the table has not pushed the others out of their columns.
