@@ -68,7 +68,7 @@ class Oracle:
     def __init__(self, claims, now, viewer):
         self.claims, self.now, self.viewer = claims, now, viewer
         self.canon = [claim for claim in claims if not claim.believers]
-        self.today = (viewer.year or now or inf) if viewer.character else inf
+        self.today = viewer.year or now or inf
         self.memberships = list(filter(self._has_joined, self._own("MEMBER_OF")))
         self.ties = list(self._ties())
         self.familiar = {tie.group for tie in self.ties}
@@ -121,13 +121,14 @@ class Oracle:
         everywhere = [tie.until for tie in self.ties if not tie.group and secret.tier in BENEATH[tie.tier]]
         if not secret.of:
             yield from everywhere
-        present = self.today if self.viewer.character else self.now or inf
         for tie in (tie for tie in self.ties if tie.group):
             if tie.group == secret.of:
                 yield from (min(tie.until, until) for until in everywhere)
                 if not secret.tier or secret.tier in BENEATH[tie.tier]:
                     yield tie.until
-            if any(who == tie.group and since <= min(present, tie.until) for who, since in secret.known_by):
+            if any(
+                who == tie.group and since <= min(self.today, tie.until) for who, since in secret.known_by
+            ):
                 yield tie.until
 
     def _ties(self):

@@ -208,6 +208,5 @@ def in_a_restricted_field(_may_see):
 )
 def test_a_planted_leak_is_caught(leak, owner, function, tool, monkeypatch, tmp_path):
     monkeypatch.setattr(owner, function, leak(getattr(owner, function)))
-    # A tier has no cut in time, so only secrets can set its two worlds apart.
     seeds = [seed for seed in SEEDS if Plotter(seed).plot().viewer.tier]
     assert any(leaks(seed, tmp_path / str(seed), tool) for seed in seeds)

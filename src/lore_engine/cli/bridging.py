@@ -15,6 +15,7 @@ from lore_engine.bridges.neo4j import pushing as to_neo4j
 from lore_engine.bridges.neo4j.contents import contents
 from lore_engine.bridges.neo4j.pulling import Pull, save
 from lore_engine.bridges.neo4j.server import Server
+from lore_engine.cli.future import left_out
 from lore_engine.cli.opening import bring_up_to_date, going_out, world_root
 from lore_engine.cli.options import (
     AsOption,
@@ -61,6 +62,8 @@ def push_neo4j(
     with Server.from_environment().session() as session, going_out(root, viewer, "pushed") as snapshot:
         copy = Copy.of(root, snapshot.viewer, name)
         changes = to_neo4j.push(session, copy, contents(Extract(snapshot, root), copy))
+        for line in left_out(snapshot):
+            complain(line)
     counts = {"nodes": changes.nodes, "relationships": changes.relationships}
     _report(copy, "Neo4j", counts, {"kept": changes.kept}, as_json)
     if changes.kept:
@@ -88,6 +91,8 @@ def push_cognee(
         copy = Copy.of(root, snapshot.viewer, name)
         dataset = to_cognee.dataset_for(copy, dataset)
         counts = to_cognee.push(copy, dataset, points(Extract(snapshot, root), copy))
+        for line in left_out(snapshot):
+            complain(line)
     _report(copy, f"the dataset {dataset}", {"points": counts}, {"dataset": dataset}, as_json)
 
 

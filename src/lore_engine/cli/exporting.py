@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from lore_engine.cli.future import left_out
 from lore_engine.cli.opening import going_out, world_root
 from lore_engine.cli.options import (
     AsOption,
@@ -51,6 +52,7 @@ def export(
     with going_out(root, viewer, "exported") as snapshot:
         extract, viewer = Extract(snapshot, root), snapshot.viewer
         sizes = destination.export(extract, exporter, out, dry_run)
+        extract.notes += left_out(snapshot)
     counts = {"entities": 0} | +extract.counts
     if as_json:
         listed = {"names": extract.names} if dry_run else {}

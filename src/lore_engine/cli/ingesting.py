@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from lore_engine.cli.future import hidden_from_players
 from lore_engine.cli.opening import opened, world_root
 from lore_engine.cli.options import JsonOption, WorldOption
 from lore_engine.cli.output import complain, print_json, say
@@ -33,10 +34,14 @@ def ingest(
         report = engine.writer.ingest(wanted or None, progress)
         coverage = engine.embedding.keep_up()
         census = None if as_json else engine.writer.census()
+        with engine.access.views.snapshot() as snapshot:
+            config = snapshot.config
     if census is None:
         print_json(report.as_json() | ({"meaning": coverage.as_json()} if coverage else {}))
     else:
         print_report(report, census)
+        for line in hidden_from_players(config, census):
+            say(line)
         if coverage:
             say(f"{coverage} {coverage.advice}".strip())
     raise typer.Exit(0 if report.ok else 1)

@@ -117,7 +117,7 @@ class Writer:
     def census(self) -> Census:
         with self._store.reading() as session:
             notes = [row.key for name, row in stored_files(session).items() if format_of(name) is NOTE]
-            return take_census(session, notes, stored_config(session).ontology)
+            return take_census(session, notes, stored_config(session))
 
     def ingest_file(self, path: Path) -> Report:
         """Like `ingest`, but it is a failure unless that one file goes in."""

@@ -1,6 +1,7 @@
 """The calendar: a file that the folder holds, or else what its dates suggest."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -18,6 +19,9 @@ from lore_engine.time.spec import CalendarSpec
 _MONTH = re.compile(
     r"^\d{1,2}(?:st|nd|rd|th)?(?: of)? ([^\W\d]{3,}),? -?\d|^([^\W\d]{3,}) \d{1,2}\w{0,2}, -?\d"
 )
+_YEAR = re.compile(r"(\S+?\.)?year_-?\d+")
+_LONGEST_PLAN, _FEWEST_YEARS, _FEWEST_IN_PLAY = 50, 10, 5
+"""Years ahead of the stated date; dated years between the two; dates in the year that is being played."""
 _DEFAULT = "Without a calendar you get the First, Second, Third... Ages, and twelve months of 30 days."
 
 
@@ -73,14 +77,48 @@ def _dating(entries: Sequence[Entry], calendar: Calendar, texts: Sequence[str], 
     now = calendar.now
     later = [date for date in read if now and date.compares_with(now) and date.earliest > now.latest]
     if now and 2 * len(later) > len(read):
-        # The current date of a plugin is often just the page that was last open.
-        latest = max(later, key=lambda date: date.earliest).label
-        entries = [*entries, Entry("now", latest, f"the latest date; the file says {now.label}", False)]
-        account += f", but {len(later):,} are after its current date: set `now`"
+        account += f", but {len(later):,} are after its current date, {now.label}"
+        if guess := _likely_present(calendar, now, later):
+            entries = [*entries, Entry("now", guess.label, f"a guess; the file says {now.label}")]
+            hidden = sum(date.earliest > guess.latest for date in later)
+            account += (
+                f". That looks stale, so `now` is {guess.label}, just before the year with the most dates. "
+                f"Players see nothing after it ({counted(hidden, 'date')}): set it to your campaign's present"
+            )
+        else:
+            latest = max(later, key=lambda date: date.earliest).label
+            entries = [*entries, Entry("now", latest, f"the latest date; the file says {now.label}", False)]
+            account += ". Players see none of those: if the present is later, set `now`"
     elif not now:
         entries = [*entries, Entry("now", "year_1", "the world's present", is_sure=False)]
     notes = [] if any(entry.is_sure for entry in entries) else [_DEFAULT]
     return Dating(Block("calendar", entries, notes), account)
+
+
+def _likely_present(calendar: Calendar, stated: Date, later: Sequence[Date]) -> Date | None:
+    """A `now` to use in place of a calendar file's, which is often just the page that was last open.
+
+    It is stale if generations of history follow it; nobody plans a campaign that far ahead. Dates crowd
+    into the year that is being played, and any of them may be a plan, so the guess is the eve of that year.
+    """
+    years = defaultdict(list)
+    for date in later:
+        if (start := _start_of_year(calendar, date)) is not None:
+            years[start].append(date)
+    if not years:
+        return None
+    busiest = max(sorted(years), key=lambda start: len(years[start]))
+    history = [start for start in years if start < busiest]
+    is_long_after = busiest - stated.latest > _LONGEST_PLAN * calendar.shortest_year
+    if is_long_after and len(history) >= _FEWEST_YEARS and len(years[busiest]) >= _FEWEST_IN_PLAY:
+        return calendar.day(busiest - 1)
+    return None
+
+
+def _start_of_year(calendar: Calendar, date: Date) -> int | None:
+    """The first day of the year that a date lies in. None if it is vaguer than a year."""
+    year = _YEAR.match(date.label)
+    return calendar.parse(year[0]).earliest if year else None
 
 
 def _calendar_files(survey: Survey) -> Iterator[tuple[str, CalendarSpec]]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from lore_engine.model.claim import PASSAGE, PATH
-from lore_engine.model.ontology import Ontology
+from lore_engine.model.config import Config
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.future import count_dated
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import citations, claims, entities
 from lore_engine.store.session import KEYS, Session
@@ -39,9 +40,11 @@ class Census(NamedTuple):
     untyped_notes: list[str]
     unmapped_keys: Counter[str]
     """The keys of notes that hold links, and name no relation of the ontology."""
+    dates: dict[str, tuple[int, int]]
+    """For each setting that has a `now`, how many claims are dated, and how many of them lie after it."""
 
 
-def take_census(session: Session, notes: Collection[int], ontology: Ontology) -> Census:
+def take_census(session: Session, notes: Collection[int], config: Config) -> Census:
     """`notes` are the keys of the sources that are notes."""
     types: Counter[str] = Counter()
     secret_entities = 0
@@ -51,7 +54,7 @@ def take_census(session: Session, notes: Collection[int], ontology: Ontology) ->
     passages = session.rows(_PASSAGES)
     keys: Counter[str] = Counter()
     for relation, count in session.among(_RELATIONS, notes):
-        if relation not in ontology.relations:
+        if relation not in config.ontology.relations:
             keys[relation.lower()] += count
     return Census(
         types,
@@ -60,4 +63,9 @@ def take_census(session: Session, notes: Collection[int], ontology: Ontology) ->
         sum(count for own, owners, count in passages if not own == owners == PUBLIC),
         sorted(path for (path,) in session.rows(_UNTYPED)),
         keys,
+        {
+            setting.id: count_dated(session, setting.id, setting.calendar.now.latest)
+            for setting in config.settings.values()
+            if setting.calendar.now
+        },
     )

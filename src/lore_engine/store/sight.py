@@ -21,7 +21,7 @@ from sqlalchemy import (
     true,
 )
 
-from lore_engine.model.claim import BIRTHS, Status
+from lore_engine.model.claim import BIRTHS, DEATHS, Status
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.idioms import Listed, at_most
 from lore_engine.store.rows import Kind
@@ -43,6 +43,8 @@ class Lens(NamedTuple):
     what an author has written is past; in the world's past, it would be a spoiler."""
     outer: "Lens | None" = None
     """That of a restricted viewer who is asking as a character. It must admit a claim too."""
+    needing_existence: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
+    """The relations that show their subject to have existed at their dates, and those that show their object."""
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
         status = Status.BELIEF if self.beliefs else Status.CANON
@@ -68,6 +70,54 @@ class Lens(NamedTuple):
         return c | {name: case((to_come, value), else_=c[name]) for name, value in open_end.items()}
 
     def _knows(self, claim: FromClause, whose: str) -> ColumnElement[bool]:
+        known = self._may_know(claim, whose)
+        return and_(known, ~self._is_outlived(claim, whose)) if self.timed else known
+
+    def _is_outlived(self, end: FromClause, whose: str) -> ColumnElement[bool]:
+        """Whether a claim is an entity's undated or vague end, and the entity is known to last beyond today."""
+        today, entity = bindparam(whose + "today", type_=end.c.from_latest.type), end.c.subject
+        sign, child = claims.alias(), entities.alias()
+        s, (subjects, objects) = sign.c, self.needing_existence
+        predicate = s.predicate.concat(literal_column("''"))
+        is_later = or_(
+            s.from_earliest > today, and_(s.until_earliest > today, s.until_earliest < constant(END))
+        )
+        is_link = s.object.is_not(None)
+        is_value = and_(s.object.is_(None), s.kind.between(constant(Kind.IDENTITY), constant(Kind.PROPERTY)))
+        born_later = exists().where(child.c.key == s.object, child.c.born_earliest > today)
+        shown_by_link = or_(
+            and_(is_later, among(predicate, subjects)),
+            and_(among(predicate, ["PARENT_OF"]), born_later.correlate_except(child)),
+        )
+        signs = or_(
+            and_(is_value, s.subject == entity, is_later),
+            and_(is_link, s.subject == entity, shown_by_link),
+            and_(is_link, s.object == entity, is_later, among(predicate, objects)),
+        )
+        # A sign that is secret as well as future does not count, or the missing end would betray it.
+        party, name = entities.alias(), references.alias()
+        secret_party = exists().where(
+            party.c.key.in_([s.subject, s.object]), party.c.key != entity, ~_is_in(party.c.audience, whose)
+        )
+        secret_name = exists().where(
+            name.c.key.in_([s.subject_reference, s.object_reference]), ~_is_in(name.c.audience, whose)
+        )
+        lasts = exists().where(
+            signs,
+            s.retracted == constant(0),
+            s.status == constant(Status.CANON),
+            _is_in(s.audience, whose),
+            ~secret_party.correlate_except(party),
+            ~secret_name.correlate_except(name),
+        )
+        return and_(
+            end.c.kind == constant(Kind.EXISTENCE),
+            end.c.from_latest > today,
+            among(end.c.predicate, DEATHS),
+            lasts.correlate_except(sign),
+        )
+
+    def _may_know(self, claim: FromClause, whose: str) -> ColumnElement[bool]:
         c, name = claim.c, references.alias()
         begun = self._day(c.from_earliest, c.from_latest)
         hidden_name = exists().where(
@@ -177,8 +227,11 @@ WITH_BELIEFS = Sight(Lens(beliefs=True))
 
 def _open(audience: ColumnElement[int], begun: ColumnElement[int], whose: str) -> ColumnElement[bool]:
     """Whether the viewer is in an audience, or was until after something began."""
-    current = audience.in_(Listed(whose + "audiences"))
-    return or_(audience == constant(PUBLIC), current, at_most(begun, whose + "left", audience))
+    return or_(_is_in(audience, whose), at_most(begun, whose + "left", audience))
+
+
+def _is_in(audience: ColumnElement[int], whose: str) -> ColumnElement[bool]:
+    return or_(audience == constant(PUBLIC), audience.in_(Listed(whose + "audiences")))
 
 
 def constant(number: int) -> ColumnElement[Any]:

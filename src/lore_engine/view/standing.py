@@ -104,18 +104,19 @@ class Standing:
             date = self.view.calendar.parse(since)
         except DateError:  # It belongs to another setting's calendar.
             return False
-        now = self.view.calendar.now
-        today = min(last_day, self.clock.today if self.clock.lens.timed or now is None else now.latest)
-        return replace(self.clock, today=today).has_come(date)
+        return replace(self.clock, today=min(last_day, self.clock.today)).has_come(date)
 
 
 def clock_at(view: View, at: Date | None) -> Sight:
     now = view.calendar.now
     lenient = at is not None and now is not None and at.latest >= now.latest
-    return Sight(Lens(True, True, at is not None, lenient), today=at.latest if at else END)
+    subjects, objects = view.ontology.needing_existence
+    deeds = {name for name, relation in view.ontology.relations.items() if relation.spec.deed}
+    lens = Lens(True, True, at is not None, lenient, needing_existence=(subjects | deeds, objects))
+    return Sight(lens, today=at.latest if at else END)
 
 
-def of_tier(view: View, tier: str | None, at: Date | None = None) -> Standing:
+def of_tier(view: View, tier: str | None, at: Date | None) -> Standing:
     return Standing(view, clock_at(view, at), [Tie(None, None, [tier], END)] if tier else [])
 
 

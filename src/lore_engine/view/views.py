@@ -1,8 +1,9 @@
 """Opens views, and keeps what they work out for as long as the store stands still."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lore_engine.inference.embedder import Embedder
@@ -13,6 +14,7 @@ from lore_engine.model.viewer import AUTHOR, Viewer
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.database import Store
 from lore_engine.store.findings import Findings
+from lore_engine.store.future import count_hidden
 from lore_engine.store.reader import Reader
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
@@ -97,6 +99,17 @@ class Snapshot:
         home = next((view for view in views if view.cast.matching(name)), views[0])
         return home, standing.named(home, name) or home.cast.resolve(name)
 
+    def still_to_come(self, setting: Setting) -> Counter[str]:
+        """Counts what only its date hides from this viewer. It is for the author's eyes, never the viewer's."""
+        sight = self.view(setting.id).sight
+        if not sight.lens.timed:
+            return Counter()
+        if self.viewer.tier:
+            in_the_end = self._tier_at(self._whole(setting), None).sight(self.audiences())
+        else:
+            in_the_end = replace(sight, lens=sight.lens._replace(timed=False))
+        return count_hidden(self._session, setting.id, sight, in_the_end)
+
     @property
     def findings(self) -> Findings:
         return Findings(self._authors_only())
@@ -146,12 +159,15 @@ class Snapshot:
     def _viewers(self, setting: Setting) -> _Outlook:
         whole = self._whole(setting)
         if self.viewer.tier:
-            return self._outlook(setting, standing.of_tier(whole, self.config.tiers.named(self.viewer.tier)))
+            return self._outlook(setting, self._tier_at(whole, setting.calendar.now))
         home, character = self.character()
         at = home.date(self.viewer.at) if self.viewer.at else home.calendar.now
         if home.setting.id != setting.id:
             return self._outlook(setting, standing.of_tier(whole, None, setting.calendar.now))
         return self._characters(whole, character, at)
+
+    def _tier_at(self, whole: View, at: Date | None) -> standing.Standing:
+        return standing.of_tier(whole, self.config.tiers.named(self.viewer.tier or ""), at)
 
     def _characters(self, outer: View, character: Entity, at: Date | None) -> _Outlook:
         if at and character.born and at.certainly_before(character.born):
