@@ -2,6 +2,7 @@ import pytest
 
 from lore_engine import World
 from lore_engine.tools.outcome import outcome
+from tests.writing.machines import Machine
 
 LORE = """\
 entities:
@@ -70,3 +71,18 @@ class Author:
 @pytest.fixture
 def author(build):
     return Author(build(LORE, "calendar: {now: 50 TA}"))
+
+
+@pytest.fixture
+def machine(tmp_path):
+    """Opens a small world in a folder of that name."""
+    opened = []
+
+    def machine(name):
+        opened.append(one := Machine(tmp_path / name))
+        one.ingest()
+        return one
+
+    yield machine
+    for one in opened:
+        one.world.close()

@@ -128,7 +128,7 @@ def test_a_deleted_file_is_put_back_by_the_next_write_which_says_so(author, writ
     holds(author, ALL)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_what_windows_editors_save(author, written, kept, encoding):
     assert damage(author, kept, b"".join(written).decode().replace("\n", "\r\n").encode(encoding)) == set()
     holds(author, ALL)
@@ -145,12 +145,13 @@ def test_a_conflict_whose_sides_share_their_first_line(author, written, kept):
     shared, ours = written[3].split(b"\n", 1)
     theirs = ours.replace("剣".encode(), b"harp")
     conflict = [shared + b"\n<<<<<<< HEAD\n", ours, b"=======\n", theirs, b">>>>>>> other\n"]
-    line = line_after(*written[:3])
-    assert damage(author, kept, *written[:3], *conflict) == {line, line + 1}
+    reported = damage(author, kept, *written[:3], *conflict)
+    assert reported == {line_after(*written[:3]) + 1, line_after(*written)}
+    assert author.journal.read_bytes() == b"".join([*written, shared, b"\n", theirs])
     holds(author, ALL)
 
 
-def test_two_entries_with_one_number_wait_for_renumbering(author, written, kept):
+def test_two_versions_of_one_entry_wait_for_renumbering(author, written, kept):
     twin = written[2].replace(b"bow", b"harp")
     assert damage(author, kept, *written, twin) == {line_after(*written)}
     holds(author, ALL)

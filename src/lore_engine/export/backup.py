@@ -3,19 +3,18 @@
 from pathlib import Path
 
 from lore_engine.export.archive import Manifest, is_backup, write_archive
-from lore_engine.formats import journal
 from lore_engine.ingest.file_names import path_of
 from lore_engine.ingest.folder import Folder, name_within
 from lore_engine.ingest.journal_file import JournalFile
+from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import require_folder
-from lore_engine.ingest.stored_journal import journal_text
+from lore_engine.ingest.stored_journal import journal_of
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.blobs import BLOB_FOLDER
-from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
 from lore_engine.store.tokens import TokenRows
 from lore_engine.view.views import stored_config
@@ -48,16 +47,7 @@ def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
     files: dict[str, Path | bytes] = {
         name: root / name for name in names if (root / name).is_file() and not is_backup(root / name)
     }
-    if text := journal_text(session) if session.is_shared else _whole_journal(session, root):
+    files |= {copy.name: root / copy.name for copy in JournalFile(root).copies()}
+    if text := journal_of(root, Loader(session)).whole_text():
         files[JOURNAL_FILE] = text.encode(errors="surrogateescape")
     return files
-
-
-def _whole_journal(session: Session, root: Path) -> str:
-    """The file, which may be ahead of the store; and after it, any revision that only the store holds."""
-    text = JournalFile(root).read()
-    written = {entry.number for entry in journal.split(text) if entry.is_finished}
-    missing = [row.text for number, row in Revisions(session).all().items() if number not in written]
-    if not missing:
-        return text
-    return "".join([(text or journal.HEADER).removesuffix("\n"), "\n", *missing])

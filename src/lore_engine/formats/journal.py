@@ -1,11 +1,11 @@
 """The text of the journal: a YAML list, read an entry at a time so that a damaged one spoils no other."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from io import StringIO
 from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
 import yaml
@@ -32,12 +32,22 @@ _LISTS = ("entities", "facts", "images", "instances", "events", "memory")
 _AT_THE_MARGIN = re.compile(r"^(?=[^\s#])", re.MULTILINE)
 _NOT_A_REMARK = re.compile(r"^(?!--- *$|\.\.\. *$)[^\S\n]*[^\s#]", re.MULTILINE)
 _NUMBER = re.compile(r"^[- ] revision: *(\d{1,12}) *$", re.MULTILINE)
+_ID = re.compile(r"""^[- ] id: *['"]?([\w-]{1,40})['"]? *$""", re.MULTILINE)
+_AT = re.compile(r"""^[- ] at: *['"]?([^'"\n]*)""", re.MULTILINE)
+_REFERENCE = re.compile(r"^[- ] (?:undo|accept|reject):", re.MULTILINE)
+_HASH = re.compile(r"[0-9a-f]{8}")
+_HEADLESS = re.compile(r"^  check: .*\n  [\w-]", re.MULTILINE)
 _CHECK = re.compile(r"^[- ] check: *(\S+) *\n", re.MULTILINE)
 _CONFLICT = re.compile(
     r"^<{7}.*\n(?P<ours>(?:.*\n)*?)(?:\|{7}.*\n(?:.*\n)*?)?={7}\n(?P<theirs>(?:.*\n)*?)>{7}.*\n", re.MULTILINE
 )
-_LEFT_OUT = "#\r\n"
-"""Holds the place of a line. Text that has been read has no carriage return to be mistaken for it."""
+_CODECS = {  # The mark of UTF-32 begins with that of UTF-16.
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+UTF_8 = "utf-8-sig"
 _BAD_BYTE = re.compile("[\ud800-\udfff]")
 _ODD_LINE_BREAKS = re.compile("[\r\x85\u2028\u2029]")
 
@@ -50,9 +60,41 @@ class Entry(NamedTuple):
 
     @property
     def number(self) -> int:
-        """0 if it has none."""
+        """The number that it was written with; 0 if it has none."""
         found = _NUMBER.search(self.text)
         return int(found[1]) if found else 0
+
+    @property
+    def written_id(self) -> str:
+        found = _ID.search(self.text)
+        return found[1] if found else ""
+
+    @property
+    def id(self) -> str:
+        """Its `id`, or one derived from its number and `check`, which a hand edit leaves as they were."""
+        if written := self.written_id:
+            return written
+        check = self.check
+        return f"r{self.number}-{check if _HASH.fullmatch(check) else xxh32_hexdigest(self.at.encode())}"
+
+    @property
+    def check(self) -> str:
+        found = _CHECK.search(self.text)
+        return found[1] if found else ""
+
+    @property
+    def at(self) -> str:
+        found = _AT.search(self.text)
+        return _BAD_BYTE.sub("", found[1]) if found else ""
+
+    @property
+    def body(self) -> str:
+        """Its text without its number."""
+        return _NUMBER.sub("", self.text)
+
+    @property
+    def has_references(self) -> bool:
+        return bool(_REFERENCE.search(self.text))
 
     @property
     def is_finished(self) -> bool:
@@ -84,6 +126,16 @@ class Reading(NamedTuple):
     entry: Entry
     revision: Revision
     fields: dict[str, Node]
+    targets: str = ""
+    """The numbers of the revisions that it refers to, if a merge has made them other than as written."""
+
+    def numbered(self, number: int, targets: str) -> "Reading":
+        """The reading with the numbers that the store and its users go by, and with its id."""
+        revision = self.revision.model_copy(update={"revision": number, "id": self.entry.id})
+        if targets:
+            pairs = zip(targets.split(), revision.references, strict=True)
+            revision = revision.referring_to([(int(target), entry_id) for target, (_, entry_id) in pairs])
+        return self._replace(revision=revision, targets=targets)
 
     def batch(
         self, problems: Problems, config: Config, lenient: bool = True, only: Item | None = None
@@ -136,10 +188,26 @@ def read_entry(entry: Entry) -> Reading:
     raise BadSourceError(problems.all() or [Problem(JOURNAL_FILE, entry.line, "begin it `- revision: N`")])
 
 
+def codec_of(data: bytes) -> str:
+    """The encoding that the byte order mark names. A guess would let one bad byte change every entry."""
+    return next((codec for mark, codec in _CODECS.items() if data.startswith(mark)), UTF_8)
+
+
+def decode(data: bytes) -> str:
+    codec = codec_of(data)
+    text = data.decode(codec, "surrogateescape" if codec == UTF_8 else "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def split(text: str) -> list[Entry]:
-    """Git may share lines between the two sides of a conflict, so each side is read as a file of its own."""
-    sides = [_side(text, "ours"), _side(text, "theirs")] if conflicts(text) else [text]
-    return sorted(dict.fromkeys(entry for side in sides for entry in _entries(side)), key=attrgetter("line"))
+    return list(_entries(text))
+
+
+def sides(text: str) -> list[str]:
+    """The journals in a text: two if it has git's conflict markers, which may share lines; otherwise one."""
+    if conflicts(text):
+        return [_CONFLICT.sub(rf"\g<{side}>", text) for side in ("ours", "theirs")]
+    return [text]
 
 
 def torn_end(text: str) -> Entry | None:
@@ -160,19 +228,15 @@ def as_remark(text: str) -> str:
     return "".join(f"# {line}\n" for line in lines)
 
 
+def is_interleaved(text: str) -> bool:
+    """Whether an entry's lines follow another's `check`, as when a conflict's markers were simply deleted."""
+    return bool(_HEADLESS.search(text))
+
+
 def conflicts(text: str) -> list[int]:
     """The lines on which merge conflicts begin."""
     found = _CONFLICT.finditer(text) if "<<<<<<<" in text else ()
     return [text.count("\n", 0, conflict.start()) + 1 for conflict in found]
-
-
-def _side(text: str, name: str) -> str:
-    def chosen(conflict: re.Match[str]) -> str:
-        above = text.count("\n", conflict.start(), conflict.start(name))
-        below = text.count("\n", conflict.end(name), conflict.end())
-        return _LEFT_OUT * above + conflict[name] + _LEFT_OUT * below
-
-    return _CONFLICT.sub(chosen, text)
 
 
 def _entries(text: str) -> Iterator[Entry]:
@@ -183,7 +247,7 @@ def _entries(text: str) -> Iterator[Entry]:
         for piece in (part[:end], part[end:]):
             if first := _NOT_A_REMARK.search(piece):
                 start = first.start()
-                yield Entry(line + piece.count("\n", 0, start), piece[start:].replace(_LEFT_OUT, ""))
+                yield Entry(line + piece.count("\n", 0, start), piece[start:])
             line += piece.count("\n")
 
 
@@ -203,7 +267,7 @@ def dump(revision: Revision) -> str:
 
 
 def _check(text: str) -> str:
-    # The number is left out, so that an entry can be renumbered after a merge in git.
+    # The number is left out, so that a renumbered entry is not an edited one.
     return xxh32_hexdigest(_CHECK.sub("", _NUMBER.sub("", text)).encode())
 
 

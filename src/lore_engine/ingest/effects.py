@@ -4,7 +4,8 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from lore_engine.formats.journal import Entry, Reading, read_entry
+from lore_engine.formats.journal import Reading
+from lore_engine.ingest.history import read_row
 from lore_engine.ingest.load import Source, digest
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.uploads import load_upload, upload_source
@@ -35,9 +36,16 @@ class Effects:
         self._mark(revision.revision, [], list(_marks(revision)))
         self._follow_marks(claim_ids)
 
-    def apply(self, fresh: Mapping[int, Reading]) -> None:
-        """Takes in new or changed entries, and puts in force just those revisions that are not undone."""
-        in_force, uploads = self._revisions.in_force(), self._uploads()
+    def apply(self, fresh: Mapping[int, Reading], gone: Collection[int] = ()) -> None:
+        """Takes in new or changed entries, and puts in force just those revisions that are not undone.
+
+        `gone` are the revisions that have left the journal, or are among `fresh` under another number.
+        """
+        uploads = self._uploads()
+        for number in sorted(gone, reverse=True):
+            self._withdraw(number)
+            self._revisions.drop(number)
+        in_force = self._revisions.in_force()
         undoes = {number: reading.revision.undo or 0 for number, reading in fresh.items()}
         taken_back = undone(self._revisions.undoes() | undoes)
         for number in sorted(in_force.keys() | fresh.keys()):
@@ -76,7 +84,7 @@ class Effects:
     def _stored(self, number: int) -> Reading:
         row = self._revisions.get(number)
         assert row is not None
-        return read_entry(Entry(row.line, row.text))
+        return read_row(row)
 
     def _enact(self, reading: Reading) -> None:
         revision, number = reading.revision, reading.revision.revision
@@ -153,9 +161,8 @@ def source_of(reading: Reading) -> Source:
 
 def _row(reading: Reading, in_force: bool) -> RevisionRow:
     revision = reading.revision
-    return RevisionRow(
-        revision.revision, *reading.entry, revision.undo or 0, int(revision.propose), int(in_force)
-    )
+    standing = revision.undo or 0, int(revision.propose), int(in_force)
+    return RevisionRow(revision.revision, *reading.entry, *standing, reading.targets)
 
 
 def _marks(revision: Revision) -> Iterator[Mark]:

@@ -10,7 +10,7 @@ from lore_engine.formats.registry import MEGABYTE
 from lore_engine.ingest.file_names import composed, name_of, path_of, printable
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems
-from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.model.revision import JOURNAL_FILE, is_journal_copy
 
 _NEVER = (
     ".*",
@@ -49,7 +49,12 @@ class Folder:
             name = prefix + name_of(saved, entries)
             if not entry.is_dir():
                 leads_out = entry.is_symlink() and not name_within(self.root, Path(entry.path))
-                if leads_out or name in self._calendars or self._ignored.match_file(name):
+                if (
+                    leads_out
+                    or name in self._calendars
+                    or is_journal_copy(name)
+                    or self._ignored.match_file(name)
+                ):
                     continue
                 if name == printable(name):
                     yield name

@@ -34,7 +34,7 @@ def history(revisions: Revisions) -> Iterator[Past]:
     """Latest first."""
     taken_back = undone(revisions.undoes())
     for row in revisions.latest_first():
-        yield Past(_read(row).revision, row.line, row.number in taken_back)
+        yield Past(read_row(row).revision, row.line, row.number in taken_back)
 
 
 def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
@@ -42,7 +42,7 @@ def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
     decided = {mark.detail for kind in (MarkKind.ACCEPT, MarkKind.REJECT) for mark in revisions.marks(kind)}
     return [
         _proposal(proposal_id, reading, item, config)
-        for reading in map(_read, revisions.proposing())
+        for reading in map(read_row, revisions.proposing())
         for proposal_id, item in zip(proposal_ids(reading), reading.items(), strict=True)
         if proposal_id not in decided
     ]
@@ -50,7 +50,7 @@ def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
 
 def ever_proposed(revisions: Revisions, config: Config) -> Iterator[tuple[str, list[Claim]]]:
     """The id and claims of each proposal, decided or not, unless its revision was undone."""
-    for reading in map(_read, revisions.proposing()):
+    for reading in map(read_row, revisions.proposing()):
         for proposal_id, item in zip(proposal_ids(reading), reading.items(), strict=True):
             yield proposal_id, _claims(reading, item, config)
 
@@ -91,5 +91,5 @@ def in_words(claims: list[Claim]) -> str:
     return defined + "; ".join(one(claim) for claim in claims if claim.predicate != ID)
 
 
-def _read(row: RevisionRow) -> Reading:
-    return read_entry(Entry(row.line, row.text))
+def read_row(row: RevisionRow) -> Reading:
+    return read_entry(Entry(row.line, row.text)).numbered(row.number, row.targets)

@@ -1,22 +1,35 @@
 """Keeping lore-journal.yaml and the store in agreement.
 
 An entry is appended inside the transaction that enacts it, so the store's lock orders all writers.
-Whichever of the two is then behind, after a crash or a `git pull`, catches up from the other.
+Whichever of the two is then behind, after a crash, a sync or a `git pull`, catches up from the other.
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.formats import journal
-from lore_engine.formats.journal import Entry, Reading, read_entry
+from lore_engine.formats.journal import Entry, read_entry
 from lore_engine.ingest.carried import carried
 from lore_engine.ingest.effects import Effects
+from lore_engine.ingest.file_names import printable
+from lore_engine.ingest.git_history import committed_with, removed_by_git
+from lore_engine.ingest.history import read_row
 from lore_engine.ingest.journal_file import JournalFile
+from lore_engine.ingest.journal_merge import (
+    EntryIndex,
+    Key,
+    in_order,
+    is_sound,
+    key_of,
+    moved,
+    references_of,
+    targets_of,
+)
 from lore_engine.ingest.loader import Loader
-from lore_engine.model.problem import BadSourceError, Problem, Problems
-from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
+from lore_engine.model.revision import JOURNAL_FILE, new_id, time_in
 from lore_engine.store.revisions import RevisionRow, Revisions
 
 Rows = Mapping[int, RevisionRow]
@@ -28,6 +41,19 @@ class Place(NamedTuple):
     stamp: str = ""
     lines: int = 0
     last_number: int = 0
+    last_time: int = 0
+    """The latest time in any entry's id."""
+    copies: str = ""
+    """The stamps of its conflict copies."""
+
+
+class Missing(NamedTuple):
+    """An entry that belongs in the journal and is not there."""
+
+    entry: Entry
+    targets: Sequence[Entry | None]
+    """What its references meant where it was found."""
+    message: str = ""
 
 
 class Journal:
@@ -36,16 +62,22 @@ class Journal:
         self._file = JournalFile(root)
         self._session = loader.session
         self._problems = Problems(JOURNAL_FILE)
+        self._problems_of_copies: list[Problem] = []
         self._place = self._remembered = Place(*json.loads(loader.state.journal or "[]"))
         self.effects = Effects(loader)
+        self.checked_out = False
+        """Whether git has just taken revisions away, and so has changed the other files too."""
 
     @property
     def problems(self) -> list[Problem]:
-        return list(dict.fromkeys([*self._problems.all(), *self.effects.problems]))
+        return list(dict.fromkeys([*self._problems.all(), *self._problems_of_copies, *self.effects.problems]))
 
     @property
     def next_number(self) -> int:
         return self._place.last_number + 1
+
+    def next_id(self) -> str:
+        return new_id(after=self._place.last_time)
 
     def entry_for(self, text: str) -> Entry:
         """The entry that this text will be, once it is appended."""
@@ -54,10 +86,16 @@ class Journal:
     def has_changed(self) -> bool:
         return self._file.stamp() != self._place.stamp
 
+    def is_stale(self) -> bool:
+        """Like `has_changed`, but it lists the folder for conflict copies, which is too slow for a write."""
+        return self.has_changed() or self._stamp_of_copies() != self._place.copies
+
     def append(self, entry: Entry) -> None:
-        self._file.append((entry.text if self._place.lines else journal.HEADER + entry.text).encode())
-        last = max(self._place.last_number, entry.number)
-        self._place = Place(self._file.stamp(), entry.line - 1 + entry.text.count("\n"), last)
+        self._write([entry])
+        self._place = self._place._replace(
+            last_number=max(self._place.last_number, entry.number),
+            last_time=max(self._place.last_time, time_in(entry.id)),
+        )
 
     def remember(self) -> None:
         """Notes how the file stands, so that the next write need not read it."""
@@ -65,23 +103,82 @@ class Journal:
             self._session.set_state(journal=json.dumps(self._place))
             self._remembered = self._place
 
+    def whole_text(self) -> str:
+        """The file, which may be ahead of the store; and after it, any revision that only the store holds."""
+        text = self._file.read()
+        finished = (
+            entry for side in journal.sides(text) for entry in journal.split(side) if entry.is_finished
+        )
+        index = EntryIndex(finished)
+        missing = self._not_removed_by_git(_missing_rows(Revisions(self._session).all(), index))
+        return _extended(text, missing, index) if missing else text
+
     def reconcile(self) -> None:
         rows = Revisions(self._session).all()
+        self._file.convert_to_utf8()
         if not (rows or self._file.read()) and (brought := carried(self._root).get(JOURNAL_FILE)):
             self._file.append(brought.encode())
+        self._keep_both_sides()
+        self._untangle()
         self._mend_end(rows)
-        stamp, text = self._file.stamp(), self._file.read()
-        entries = journal.split(text)
-        numbers = {entry.number for entry in entries}
-        self._place = Place(stamp, text.count("\n"), max([0, *rows, *numbers]))
-        for line in journal.conflicts(text):
-            fix = "keep the entries of both sides, each whole and under a number of its own"
-            self._problems.error(line, f"this is a merge conflict; {fix}")
-        fresh = self._fresh(entries, rows)
-        self._report_gaps(fresh, known=numbers | rows.keys(), rows=rows)
-        fresh |= {number: self._put_back(rows[number]) for number in sorted(rows.keys() - numbers)}
-        self.effects.apply(fresh)
-        self.remember()
+        while True:
+            stamp, copies, text = self._file.stamp(), self._stamp_of_copies(), self._file.read()
+            index = EntryIndex(journal.split(text))
+            if not self.is_stale() and index.entries == sorted(map(entry_of, rows.values())):
+                self.effects.apply({})  # A revision that could not be enacted is tried again.
+                return
+            lacking = list(_missing_rows(rows, index))
+            missing = self._not_removed_by_git([*lacking, *self._missing_from(self._file.copies(), index)])
+            if self._file.stamp() == stamp:  # Otherwise git was still writing it.
+                break
+        self.checked_out = not {one.entry for one in missing}.issuperset(one.entry for one in lacking)
+        self._place = Place(stamp, text.count("\n"), copies=copies)
+        self._add(missing, index)
+        self._enact(index, rows)
+
+    def _stamp_of_copies(self) -> str:
+        return " ".join(copy.stamp() for copy in self._file.copies())
+
+    def _write(self, entries: Sequence[Entry]) -> None:
+        text = ("" if self._place.lines else journal.HEADER) + "".join(entry.text for entry in entries)
+        self._file.append(text.encode())
+        self._place = self._place._replace(stamp=self._file.stamp(), lines=last_line(entries[-1]))
+
+    def _keep_both_sides(self) -> None:
+        """Resolves a git conflict: one side whole, and then what only the other has."""
+        text = self._file.read()
+        ours, *others = journal.sides(text)
+        for theirs in others:
+            ours = ours.removesuffix("\n") + "\n"
+            index, other = EntryIndex(journal.split(ours)), EntryIndex(journal.split(theirs))
+            kept = {entry.text for entry in index.entries}
+            for entry in (entry for entry in other.entries if entry.text not in kept):
+                index.add(entry := moved(entry, targets_of(entry, other), index, ours.count("\n") + 1))
+                ours += entry.text
+            message = "a merge conflict here was resolved by keeping both sides; `git add` the file"
+            self._problems.warn(journal.conflicts(text)[0], message)
+        if ours != text:
+            self._file.replace(ours)
+
+    def _untangle(self) -> None:
+        """Replaces the shreds that deleting a conflict's markers leaves with the entries as they were committed."""
+        if not journal.is_interleaved(text := self._file.read()):
+            return
+        edited = [entry for entry in journal.split(text) if entry.is_edited]
+        originals = committed_with(self._root, {entry.check for entry in edited if entry.check})
+        by_hand = {(one.id, one.at) for one in edited if is_sound(one)} & {
+            (one.id, one.at) for one, _ in originals
+        }
+        originals = [(one, index) for one, index in originals if (one.id, one.at) not in by_hand]
+        committed = {line for entry, _ in originals for line in entry.text.split("\n")}
+        shreds = [entry for entry in edited if committed.issuperset(entry.text.split("\n"))]
+        if shreds:
+            dropped = {line for entry in shreds for line in range(entry.line, last_line(entry) + 1)}
+            text = "\n".join(line for at, line in enumerate(text.split("\n"), 1) if at not in dropped)
+            missing = [Missing(entry, targets_of(entry, index)) for entry, index in originals]
+            self._file.replace(_extended(text, missing, EntryIndex(journal.split(text))))
+            message = "a merge had mixed up the lines of some entries; they have been restored from git"
+            self._problems.warn(shreds[0].line, message)
 
     def _mend_end(self, rows: Rows) -> None:
         text = self._file.read()
@@ -93,43 +190,87 @@ class Journal:
             torn and self._remembered.stamp and torn.line > self._remembered.lines and torn.number not in rows
         ):
             # It came after all that the store has seen, so no write of this store's was acknowledged with it.
-            kept = text.removesuffix(torn.text) + journal.as_remark(torn.text)
-            self._file.replace(kept.encode(errors="surrogateescape"))
+            self._file.replace(text.removesuffix(torn.text) + journal.as_remark(torn.text))
             fix = "if it is whole, remove each `# ` and end it with `check: edited`"
             self._problems.warn(torn.line, f"this entry was never finished, so it is now a comment; {fix}")
         elif text and not text.endswith("\n"):
             self._file.append(b"\n")
 
-    def _put_back(self, row: RevisionRow) -> Reading:
-        self.append(entry := self.entry_for(row.text))
-        message = f"revision {row.number} was missing, and has been put back; `lore undo` takes one back"
-        self._problems.warn(entry.line, message)
-        return read_entry(entry)
+    def _missing_from(self, copies: Iterable[JournalFile], index: EntryIndex) -> Iterator[Missing]:
+        for copy in copies:
+            name = printable(copy.name)
+            for side in journal.sides(copy.read()):
+                other = EntryIndex(journal.split(side.removesuffix("\n") + "\n"))
+                for entry in (entry for entry in other.entries if not index.versions(entry)):
+                    if is_sound(entry):
+                        message = f"this entry was taken from {name}, which can now be deleted"
+                        yield Missing(entry, targets_of(entry, other), message)
+                    else:
+                        message = f"this is not a whole entry, so it was not taken into {JOURNAL_FILE}"
+                        self._problems_of_copies.append(Problem(name, entry.line, message, Severity.WARNING))
 
-    def _report_gaps(self, fresh: Mapping[int, Reading], known: set[int], rows: Rows) -> None:
-        """Only when the entry after a gap is first seen, since nothing may be left to fill it with."""
-        for number, reading in fresh.items():
-            if number > 1 and number not in rows and number - 1 not in known:
+    def _not_removed_by_git(self, absent: Iterable[Missing]) -> list[Missing]:
+        absent = list(absent)
+        removed = removed_by_git(self._root, [one.entry for one in absent])
+        return [one for one in absent if one.entry not in removed]
+
+    def _add(self, missing: Iterable[Missing], index: EntryIndex) -> None:
+        if placed := list(_placed(missing, index, self.entry_for("").line)):
+            self._write([entry for entry, _ in placed])
+        for entry, message in placed:
+            if message:
+                self._problems.warn(entry.line, message)
+
+    def _enact(self, index: EntryIndex, rows: Rows) -> None:
+        """Makes the store hold just these entries, under the numbers that their order gives them."""
+        stored = {key_of(entry_of(row)): row for row in rows.values()}
+        standing = in_order(self._standing(index, stored))
+        numbers = {key_of(entry): number for number, entry in standing.items()}
+        known = standing.keys() | {entry.number for entry in index.entries}
+        fresh = {}
+        for number, entry in standing.items():
+            targets = _target_numbers(entry, index, numbers)
+            row = rows.get(number)
+            if not row or (entry_of(row), row.targets) != (entry, targets):
+                fresh[number] = read_entry(entry).numbered(number, targets)
+            # Only when the entry after a gap is first seen, since nothing may be left to fill it with.
+            if number > 1 and number - 1 not in known and key_of(entry) not in stored:
                 message = f"revision {number - 1} is missing; restore it, unless it was deleted on purpose"
-                self._problems.warn(reading.entry.line, message)
+                self._problems.warn(entry.line, message)
+        self._place = self._place._replace(
+            last_number=max(known, default=0), last_time=max((time_in(key[1]) for key in numbers), default=0)
+        )
+        self.effects.apply(
+            fresh, [row.number for key, row in stored.items() if numbers.get(key) != row.number]
+        )
+        self.remember()
 
-    def _fresh(self, entries: Sequence[Entry], rows: Rows) -> dict[int, Reading]:
-        """The sound entries that the store lacks, or holds with other words or on another line."""
-        fresh, seen = {}, dict[int, Entry]()
-        for entry in entries:
-            number = entry.number
-            row, first = rows.get(number), seen.get(number)
-            if row and not first and (row.line, row.text) == entry:
-                seen[number] = entry
-            elif (reading := self._read(entry)) and not first:
-                seen[number], fresh[number] = entry, reading
-                self._report_change(entry, row)
-            elif reading and first and first.text != entry.text:
-                cause = f"revision {number} is also on line {first.line}, so this one is passed over"
-                self._problems.error(entry.line, f"{cause}; renumber it, to {self.next_number} or above")
-        return fresh
+    def _standing(self, index: EntryIndex, stored: Mapping[Key, RevisionRow]) -> Collection[Entry]:
+        """Each sound entry once, and the store's copy of any that is damaged."""
+        standing: dict[Key, Entry] = {}
+        damaged, bodies = set(), set()
+        for entry in index.entries:
+            key = key_of(entry)
+            is_known = key in stored and stored[key].text == entry.text
+            if not (is_known or self._is_readable(entry)):
+                damaged.add(entry)
+            elif first := standing.get(key):
+                if first.text != entry.text and (first.is_edited or entry.is_edited):
+                    cause = f"another version of this entry is on line {first.line}, so it is passed over"
+                    self._problems.error(entry.line, f"{cause}; delete one, or renumber one to keep both")
+            elif (key[1], entry.body) not in bodies:
+                standing[key] = entry
+                bodies.add((key[1], entry.body))
+                if not is_known and entry.is_edited:
+                    self._problems.warn(
+                        entry.line, "this entry was edited by hand, and is read as it now stands"
+                    )
+        for key, row in stored.items() if damaged else ():
+            if key not in standing and (found := index.versions(entry_of(row))) and damaged.issuperset(found):
+                standing[key] = entry_of(row)
+        return standing.values()
 
-    def _read(self, entry: Entry) -> Reading | None:
+    def _is_readable(self, entry: Entry) -> bool:
         if not entry.number:
             self._problems.error(entry.line, "this is not an entry; delete it, or begin it `- revision: N`")
         elif not entry.is_finished:
@@ -137,21 +278,59 @@ class Journal:
             self._problems.error(entry.line, f"this entry is half-written, so it is passed over; {fix}")
         else:
             try:
-                return read_entry(entry)
+                return bool(read_entry(entry))
             except BadSourceError as error:
                 fix = "mend it, or delete it: the store puts back an entry that it holds"
                 self._problems.error(entry.line, f"this entry is damaged, so it is passed over; {fix}")
                 for problem in error.problems:
                     self._problems.error(problem.line, problem.message)
-        return None
+        return False
 
-    def _report_change(self, entry: Entry, row: RevisionRow | None) -> None:
-        if row and row.text == entry.text:
-            return
-        if entry.is_edited:
-            self._problems.warn(entry.line, "this entry was edited by hand, and is read as it now stands")
-        elif row:
-            self._problems.warn(entry.line, f"this entry replaces another revision {row.number} in the store")
+
+def entry_of(row: RevisionRow) -> Entry:
+    return Entry(row.line, row.text)
+
+
+def last_line(entry: Entry) -> int:
+    return entry.line - 1 + entry.text.count("\n")
+
+
+def _missing_rows(rows: Rows, index: EntryIndex) -> Iterator[Missing]:
+    absent = [row for row in rows.values() if not index.versions(entry_of(row))]
+    # An entry without an id has another once it is renumbered by hand.
+    texts = {row.text for row in rows.values()} if absent else set()
+    renumbered = {entry.body for entry in index.entries if absent and entry.text not in texts}
+    for row in absent:
+        if (entry := entry_of(row)).body not in renumbered:
+            numbers = [number for number, _ in read_row(row).revision.references]
+            targets = [entry_of(rows[one]) if one in rows and one != row.number else None for one in numbers]
+            message = f"revision {row.number} was missing, and has been put back; `lore undo` takes one back"
+            yield Missing(entry, targets, message)
+
+
+def _placed(missing: Iterable[Missing], index: EntryIndex, line: int) -> Iterator[tuple[Entry, str]]:
+    """Each entry as it is to be appended from that line on, with its message. It adds them to `index`."""
+    for entry, targets, message in missing:
+        if not index.versions(entry):
+            index.add(entry := moved(entry, targets, index, line))
+            line = last_line(entry) + 1
+            yield entry, message
+
+
+def _extended(text: str, missing: Iterable[Missing], index: EntryIndex) -> str:
+    text = (text or journal.HEADER).removesuffix("\n") + "\n"
+    return text + "".join(entry.text for entry, _ in _placed(missing, index, text.count("\n") + 1))
+
+
+def _target_numbers(entry: Entry, index: EntryIndex, numbers: Mapping[Key, int]) -> str:
+    """Its `Reading.targets`. A reference to an entry that is absent gets its own number, which does nothing."""
+    own, references = numbers[key_of(entry)], list(references_of(entry))
+    found = []
+    for reference in references:
+        target = index.target(entry, *reference)
+        versions = [target, *index.versions(target)] if target else []
+        found.append(next((numbers[key] for key in map(key_of, versions) if key in numbers), own))
+    return "" if found == [number for number, _ in references] else " ".join(map(str, found))
 
 
 def _rest_of(torn: Entry, rows: Rows) -> bytes:

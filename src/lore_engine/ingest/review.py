@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from lore_engine.formats.journal import Entry
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.history import Proposal, history, proposals
 from lore_engine.model.problem import BadValueError, UnknownNameError
@@ -23,7 +24,7 @@ def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reaso
     for verb, ids in (("accept", accept), ("reject", reject)):
         for wanted in dict.fromkeys(ids):
             if chosen := [one for one in waiting if wanted in ("all", one, one.partition(".")[0])]:
-                fields[verb] += (_decision(waiting.pop(one)) for one in chosen)
+                fields[verb] += (_decision(session, waiting.pop(one)) for one in chosen)
             elif verb == "accept" and _FINDING.fullmatch(wanted):
                 fields["dismiss"].append(_dismissal(session, wanted, reason))
             else:
@@ -43,13 +44,16 @@ def undo(session: Session, number: int | None) -> Draft:
             )
         if revision.revision == number or (number is None and not undone and not revision.undo):
             summary = f"revision {revision.revision}: {revision.action} {revision.summary}"
-            return Draft(summary, {"undo": revision.revision})
+            return Draft(summary, {"undo": revision.revision, "undo_id": revision.id})
     what = "nothing to undo" if number is None else f"no revision {number}"
     raise UnknownNameError(f"there is {what}. What a source file says is changed by editing that file")
 
 
-def _decision(proposal: Proposal) -> dict[str, Any]:
-    return {"proposal": proposal.id, "what": proposal.what[:200], "claims": proposal.claims}
+def _decision(session: Session, proposal: Proposal) -> dict[str, Any]:
+    row = Revisions(session).get(int(proposal.id.partition(".")[0]))
+    assert row is not None
+    decided = {"proposal": proposal.id, "proposed_in": Entry(row.line, row.text).id}
+    return decided | {"what": proposal.what[:200], "claims": proposal.claims}
 
 
 def _dismissal(session: Session, prefix: str, reason: str) -> dict[str, Any]:

@@ -95,6 +95,7 @@ class Reviser:
         """The draft is read back from its own text, so that what is enacted is what a replay will find."""
         head = {
             "revision": self._journal.next_number,
+            "id": self._journal.next_id(),
             "at": datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ"),
             "action": action,
             "summary": " ".join(draft.summary[:_LONGEST_SUMMARY].split()),

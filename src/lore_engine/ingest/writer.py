@@ -97,6 +97,8 @@ class Writer:
         report.counts = loader.counts
         report.caused = loader.finish().caused
         Pictures(loader.session, self._root).sync(report)
+        if journal.checked_out:  # Notes have the names of another branch, and nobody renamed them.
+            renames = []
         for rename in renames:
             self._journal_rename(loader.session, rename, report)
         again = Report()
@@ -188,7 +190,7 @@ class Writer:
             files += changed_templates(session, self._root)
             files += Pictures(session, self._root).changed_files()
             files += changed_calendars(session, self._root)
-            return files + [JOURNAL_FILE] * journal_of(self._root, Loader(session)).has_changed()
+            return files + [JOURNAL_FILE] * journal_of(self._root, Loader(session)).is_stale()
 
     @contextmanager
     def _writing(self, journalled: bool = False) -> Iterator[Session]:

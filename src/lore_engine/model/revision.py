@@ -1,5 +1,8 @@
 """Revisions: the writes that no source file holds."""
 
+import re
+import secrets
+import time
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -16,6 +19,32 @@ RENAME = "rename"
 Hex = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
 """The key of a claim or a finding."""
 Number = Annotated[int, Field(ge=1, le=10**12)]
+EntryId = Annotated[str, Field(pattern=r"^[\w-]{0,40}$")]
+"""Names one entry of the journal on every machine. Numbers cannot: two machines each write a revision 1."""
+_TIMED_ID = re.compile(r"([0-9a-f]{12})-[0-9a-f]{8}")
+_JOURNAL_COPY = re.compile(
+    r"""lore-journal(
+        [^/]*(?i:conflict)[^/]*  # Dropbox, Nextcloud, Syncthing, rclone
+        | (\ \d+ | \ ?\([^/]+\) | -[A-Z][^/]*)\.yaml  # iCloud; Google Drive, or Dropbox translated; OneDrive
+    )""",
+    re.VERBOSE,
+)
+
+
+def is_journal_copy(name: str) -> bool:
+    """Whether a path in the world's folder is a sync program's name for a second version of the journal."""
+    return bool(_JOURNAL_COPY.fullmatch(name))
+
+
+def new_id(after: int) -> str:
+    """An id that begins with the time in milliseconds, or just past `after` if this clock is behind that."""
+    return f"{max(time.time_ns() // 10**6, after + 1):012x}-{secrets.token_hex(4)}"
+
+
+def time_in(entry_id: str) -> int:
+    """The time that `new_id` put in an id; 0 for any other id."""
+    found = _TIMED_ID.fullmatch(entry_id)
+    return int(found[1], 16) if found else 0
 
 
 def as_hex(key: int) -> str:
@@ -46,6 +75,11 @@ class Claims(Spec):
 
 class Decision(Claims):
     proposal: Annotated[str, Field(pattern=r"^\d{1,12}\.\d+$")]
+    proposed_in: EntryId = ""
+
+    def about(self, number: int, entry_id: str) -> "Decision":
+        proposal = f"{number}.{self.proposal.partition('.')[2]}"
+        return self.model_copy(update={"proposal": proposal, "proposed_in": entry_id})
 
 
 class Reveal(Claims):
@@ -82,6 +116,7 @@ class Revision(Spec):
     """One entry of the journal. It may do several things, which stand or fall together."""
 
     revision: Number
+    id: EntryId = ""
     at: str = ""
     action: str = ""
     summary: str = ""
@@ -110,8 +145,30 @@ class Revision(Spec):
     reject: list[Decision] = Field(default_factory=list)
     dismiss: list[Dismissal] = Field(default_factory=list)
     undo: Number | None = None
+    undo_id: EntryId = ""
     check: str = ""
 
     @property
     def has_claims(self) -> bool:
         return bool(self.entities or self.facts or self.images or self.template or self.memory)
+
+    @property
+    def references(self) -> list[tuple[int, str]]:
+        """The number and id of the revision that it undoes, then of each one whose proposal it decides."""
+        decided = [
+            (int(one.proposal.partition(".")[0]), one.proposed_in) for one in self.accept + self.reject
+        ]
+        return [(self.undo, self.undo_id), *decided] if self.undo else decided
+
+    def referring_to(self, references: list[tuple[int, str]]) -> "Revision":
+        """A copy with other `references`."""
+        rest = iter(references)
+        changes: dict[str, Any] = {}
+        if self.undo:
+            changes["undo"], changes["undo_id"] = next(rest)
+            changes["summary"] = self.summary.replace(
+                f"revision {self.undo}:", f"revision {changes['undo']}:", 1
+            )
+        for key, decisions in (("accept", self.accept), ("reject", self.reject)):
+            changes[key] = [one.about(*next(rest)) for one in decisions]
+        return self.model_copy(update=changes)

@@ -45,6 +45,7 @@ class RevisionRow(NamedTuple):
     undoes: int
     proposes: int
     in_force: int
+    targets: str
 
 
 class Marked(NamedTuple):
@@ -117,8 +118,11 @@ class Revisions:
         self._session.insert(revisions, RevisionRow._fields, [row])
 
     def put(self, row: RevisionRow) -> None:
-        self._session.run(_DROP, number=row.number)
+        self.drop(row.number)
         self.add(row)
+
+    def drop(self, number: int) -> None:
+        self._session.run(_DROP, number=number)
 
     def withdraw(self, number: int) -> None:
         self._session.run(_WITHDRAW, revision=number)

@@ -75,6 +75,8 @@ sources = _table(
     warnings=Text,
 )
 
+# `number` is an entry's place among all the entries, which after a merge is not the number in its text.
+# `targets` are then the numbers of the revisions that it refers to.
 revisions = _table(
     "revisions",
     "number",
@@ -83,6 +85,7 @@ revisions = _table(
     undoes=BigInteger,
     proposes=SmallInteger,
     in_force=SmallInteger,
+    targets=Text,
 )
 
 marks = Table(

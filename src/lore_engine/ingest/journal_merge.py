@@ -1,0 +1,112 @@
+"""Merging journals: which entries are the same, what order they go in, and what their references mean.
+
+Order and references depend on the entries alone, so machines that hold the same ones agree.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from lore_engine.formats.journal import Entry, dump, read_entry
+from lore_engine.model.problem import BadSourceError
+from lore_engine.model.revision import time_in
+
+Key = tuple[int, str]
+
+
+def key_of(entry: Entry) -> Key:
+    """Tells entries apart. The number counts too, as an entry that is copied by hand keeps its id."""
+    return entry.number, entry.id
+
+
+def is_sound(entry: Entry) -> bool:
+    try:
+        return bool(entry.number and entry.is_finished and read_entry(entry))
+    except BadSourceError:
+        return False
+
+
+def in_order(entries: Collection[Entry]) -> dict[int, Entry]:
+    """The entries by the numbers that people see: their own, unless entries before them have taken those.
+
+    They go by the time in their ids, which is later than that of every entry their writer had seen.
+    One without such a time goes just before the first that has a higher number.
+    """
+    times: dict[Entry, float] = {}
+    earliest_above = math.inf
+    for _, group in groupby(sorted(entries, key=attrgetter("number"), reverse=True), attrgetter("number")):
+        same_number = {entry: time_in(entry.id) or earliest_above for entry in group}
+        times |= same_number
+        earliest_above = min(earliest_above, *same_number.values())
+    numbered, number = {}, 0
+    for entry in sorted(entries, key=lambda entry: (times[entry], entry.number, entry.at, entry.id)):
+        number = max(entry.number, number + 1)
+        numbered[number] = entry
+    return numbered
+
+
+class EntryIndex:
+    """The entries of one journal, as they lie in its text, repeats included."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries: list[Entry] = []
+        self._by_number: dict[int, list[Entry]] = defaultdict(list)
+        self._by_id: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._by_number[entry.number].append(entry)
+        self._by_id[entry.id].append(entry)
+
+    def versions(self, entry: Entry) -> list[Entry]:
+        """The entries here that are this one, be they edited, damaged or renumbered."""
+        number, entry_id = key_of(entry)
+        same_id = [one for one in self._by_id[entry_id] if one.number == number or one.body == entry.body]
+        return same_id or [one for one in self._by_number[number] if _has_lost_its_id(one, entry)]
+
+    def target(self, entry: Entry, number: int, entry_id: str) -> Entry | None:
+        """The entry that one of `entry`'s references means. Without an id, it is the nearest of that number."""
+        if same_id := self._by_id[entry_id]:
+            return min(same_id, key=lambda one: one.number != number)
+        # An id that was derived from a `check` is lost when that is edited.
+        found = [
+            one
+            for one in self._by_number[number]
+            if not entry_id or (entry_id.startswith(f"r{number}-") and one.is_edited and not one.written_id)
+        ]
+        return min(found, key=lambda one: (one.line > entry.line, abs(one.line - entry.line)), default=None)
+
+
+def _has_lost_its_id(one: Entry, original: Entry) -> bool:
+    return one.is_edited and not one.written_id and (one.at == original.at or not is_sound(one))
+
+
+def moved(entry: Entry, origin: Sequence[Entry | None], into: EntryIndex, line: int) -> Entry:
+    """The entry as it must be written on that line of another journal, to go on referring to `origin`."""
+    copy = Entry(line, entry.text)
+    meant = [target and target.id for target in origin]
+    found = [target and target.id for target in targets_of(copy, into)]
+    if all(old in (None, new) for old, new in zip(meant, found, strict=True)):
+        return copy
+    revision = read_entry(entry).revision
+    references = [(number, old or own) for (number, own), old in zip(revision.references, meant, strict=True)]
+    return Entry(
+        line, dump(revision.referring_to(references).model_copy(update={"id": entry.id, "check": ""}))
+    )
+
+
+def targets_of(entry: Entry, index: EntryIndex) -> list[Entry | None]:
+    """The entry that each of its references means, or None for one that the journal lacks."""
+    return [index.target(entry, *reference) for reference in references_of(entry)]
+
+
+def references_of(entry: Entry) -> Iterator[tuple[int, str]]:
+    if entry.has_references and entry.is_finished:
+        try:
+            yield from read_entry(entry).revision.references
+        except BadSourceError:  # The journal reports it.
+            return
