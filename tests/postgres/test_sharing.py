@@ -17,6 +17,7 @@ from lore_engine.tools.registry import Toolbox
 from tests.postgres.cluster import Cluster
 from tests.web.conftest import client_of
 from tests.worlds import everything
+from tests.writing.machines import WITHOUT_IDS
 
 AXE = {"subject": "ann", "relation": "POSSESSES", "object": "axe"}
 
@@ -103,14 +104,37 @@ def test_a_world_moves_there_and_back_with_the_same_answers(database, tmp_path, 
         assert everything(world) == at_last != at_first
 
 
-def test_a_journal_from_elsewhere_cannot_replace_a_write(studio, tmp_path, monkeypatch):
+def test_a_journal_from_elsewhere_is_merged_and_replaces_no_write(studio, tmp_path, monkeypatch):
     studio.call("record_facts", facts=[AXE])
     monkeypatch.delenv("LORE_DATABASE_URL")
     with World.open(shutil.copytree(studio.root, tmp_path / "laptop")) as laptop:
         laptop.call("record_facts", facts=[AXE | {"object": "bow"}])
     shutil.copy(tmp_path / "laptop" / "lore-journal.yaml", studio.root)
-    assert "holds another revision 1" in studio.world.ingest()["warnings"][0]
-    assert things(studio.world) == ["axe"]
+    file = studio.root / "lore-journal.yaml"
+    file.write_bytes(theirs := (tmp_path / "laptop" / file.name).read_bytes())
+    for _ in range(2):
+        assert studio.world.ingest()["warnings"] == []
+        assert sorted(things(studio.world)) == ["axe", "bow"]
+    assert file.read_bytes() == theirs
+    file.write_bytes(theirs.replace(b"bow", b"harp"))
+    assert "holds another version" in studio.world.ingest()["warnings"][0]
+    file.unlink()
+    studio.call("undo", revision=1)
+    studio.world.ingest()
+    assert things(studio.world) == ["bow"]
+
+
+def test_entries_without_ids_merge_and_keep_their_meaning_in_a_backup(studio, tmp_path, monkeypatch):
+    desktop, laptop = ((WITHOUT_IDS / f"{name}.yaml").read_bytes() for name in ("desktop", "laptop"))
+    for name, text in (("", laptop.partition(b"- revision: 3")[0]), ("", desktop), (" 2", laptop)):
+        assert studio.write({f"lore-journal{name}.yaml": text})["errors"] == []
+    assert sorted(things(studio.world)) == ["axe", "cup", "fan"]
+    (studio.root / "lore-journal 2.yaml").unlink()
+    lore("backup", tmp_path / "saved.zip", "--world", studio.root)
+    monkeypatch.delenv("LORE_DATABASE_URL")
+    lore("restore", tmp_path / "saved.zip", "--world", tmp_path / "back")
+    with World.open(tmp_path / "back") as world:
+        assert sorted(things(world)) == ["axe", "cup", "fan"]
 
 
 def test_a_replica_is_read_only_while_it_keeps_up(cluster, database, studio, monkeypatch):

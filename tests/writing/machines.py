@@ -1,10 +1,13 @@
 """Copies of one world, as on several machines."""
 
+from pathlib import Path
+
 from lore_engine import World
 from lore_engine.ingest.history import history, proposals
 from lore_engine.ingest.review import decide
 
 JOURNAL = "lore-journal.yaml"
+WITHOUT_IDS = Path(__file__).with_name("without_ids")
 LORE = "entities: [Bo, {name: Vex, secret: true}]\n"
 
 

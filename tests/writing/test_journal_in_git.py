@@ -4,8 +4,12 @@ import os
 import subprocess
 import threading
 
+import anyio
 import pytest
 
+from lore_engine.model.viewer import AUTHOR
+from lore_engine.server.service import Service
+from lore_engine.tools.registry import Toolbox
 from tests.writing.machines import JOURNAL
 
 pytestmark = pytest.mark.sqlite_only
@@ -254,6 +258,24 @@ def test_an_ingest_in_the_middle_of_a_checkout(git, here, ends):
     here.ingest()
     ending.join()
     assert (here.players_know_vex(), here.journal.read_bytes()) == (False, text)
+
+
+def test_a_running_server_follows_a_checkout(git, here):
+    git("checkout -b finale")
+    here.call("reveal", id="vex", to="public")
+    git(*COMMIT)
+
+    async def serve():
+        async with Service(here.root, Toolbox(AUTHOR)).running():
+            for branch in ("main", "finale", "main"):
+                await anyio.to_thread.run_sync(git, f"checkout {branch}")
+                with anyio.fail_after(60):
+                    while len(here.history()) != (2 if branch == "finale" else 1):
+                        await anyio.sleep(0.05)
+                assert git("status --porcelain") == ""
+
+    anyio.run(serve)
+    assert not here.players_know_vex()
 
 
 @pytest.fixture(params=[1, 2], ids=["one write on main", "two writes on main"])

@@ -2,20 +2,20 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from lore_engine.model.revision import is_journal_copy
 from tests.store.dumps import restore
-from tests.writing.machines import JOURNAL, Machine
+from tests.worlds import everything
+from tests.writing.machines import JOURNAL, WITHOUT_IDS, Machine
 
 pytestmark = pytest.mark.sqlite_only
 
-WITHOUT_IDS = Path(__file__).with_name("without_ids")
 COPIES = [
     "lore-journal (conflicted copy 2031-02-03).yaml",
     "lore-journal (Copie en conflit de Zoé 2031-02-03).yaml",
@@ -132,6 +132,32 @@ def test_a_reveal_and_an_upload_outlast_their_renumbering(here, there, bring):
     there.holds("axe", "bow")
     there.call("undo", revision=2)
     assert not there.players_know_vex()
+
+
+def test_writes_that_disagree_give_the_same_answers_on_both_machines(here, there):
+    for one, word, year in ((there, "green", 20), (here, "amber", 10)):
+        cy = {"id": "cy", "name": f"Cy the {word}", "type": "Person", "born": year, "eyes": word}
+        one.call("record_facts", entities=[cy | {"observations": [f"Likes {word}."]}])
+        one.call(
+            "record_facts", facts=[{"subject": "cy", "relation": "KNOWS", "object": "Bo", "quote": word}]
+        )
+        one.call("create_entities", entities=[{"name": "Pike", "entityType": word, "observations": [word]}])
+        one.call("set_now", time=str(year * 3))
+        one.world._engine.writer.upload("kit.csv", f"subject,relation,object\nBo,POSSESSES,{word}\n".encode())
+    exchange(Machine.receive, here, there)
+    assert here.things() == ["amber"]
+
+    def answers(one):
+        found = (
+            everything(one.world),
+            one.call("read_graph"),
+            one.call("state_at", entity="cy", at_time="current"),
+        )
+        return re.sub(r"lore-journal\.yaml:\d+", "", str(found))
+
+    assert answers(there) == (merged := answers(here))
+    there.rebuild()
+    assert answers(there) == merged
 
 
 def test_merged_journals_are_not_written_back_and_forth(here, there, bring):

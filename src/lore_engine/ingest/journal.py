@@ -166,10 +166,8 @@ class Journal:
             return
         edited = [entry for entry in journal.split(text) if entry.is_edited]
         originals = committed_with(self._root, {entry.check for entry in edited if entry.check})
-        by_hand = {(one.id, one.at) for one in edited if is_sound(one)} & {
-            (one.id, one.at) for one, _ in originals
-        }
-        originals = [(one, index) for one, index in originals if (one.id, one.at) not in by_hand]
+        by_hand = {(one.id, one.at, one.check) for one in edited if is_sound(one)}
+        originals = [(one, index) for one, index in originals if (one.id, one.at, one.check) not in by_hand]
         committed = {line for entry, _ in originals for line in entry.text.split("\n")}
         shreds = [entry for entry in edited if committed.issuperset(entry.text.split("\n"))]
         if shreds:
