@@ -1,6 +1,7 @@
 """A world in a git repository: each branch has its own revisions, and a merge has those of both."""
 
 import os
+import random
 import subprocess
 import threading
 
@@ -37,7 +38,7 @@ def git(program, tmp_path):
                 text=True,
                 check=False,
             )
-            assert bool(done.returncode) is fails, done.stdout + done.stderr
+            assert fails in (None, bool(done.returncode)), done.stdout + done.stderr
         return done.stdout
 
     return git
@@ -321,3 +322,35 @@ def test_a_conflict_whose_markers_were_just_deleted(git, here, diverged, machine
     assert "restored from git" in here.ingest()[0]
     here.holds(*diverged)
     machine("clone").holds(*diverged)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LORE_TEST_SEEDS", "2"))))
+def test_clones_that_write_and_pull_at_random_end_alike(git, here, machine, seed):
+    chance, kept, clones = random.Random(seed), {"axe"}, {"repo": here}
+    for name in ("second", "third"):
+        git(f"clone repo {name}", where=".")
+        clones[name] = machine(name)
+
+    def pull(name, other):
+        git(f"pull --no-rebase --no-edit ../{other} main", where=name, fails=None)
+        clones[name].ingest()
+        git("commit --allow-empty -am merge", where=name)
+
+    for step in range(30):
+        name, other = chance.sample(sorted(clones), 2)
+        roll, one = chance.random(), clones[name]
+        if roll < 0.35:
+            pull(name, other)
+            continue
+        if roll < 0.5 and (numbers := one.numbers_by_source()):
+            one.call("undo", revision=numbers[thing := chance.choice(sorted(numbers))])
+            kept.discard(thing)
+        else:
+            one.give(thing := f"thing{step}", source=thing if roll < 0.7 else "")
+            kept.add(thing)
+        git(*COMMIT, where=name)
+    for name, other in [("repo", "second"), ("repo", "third"), ("second", "repo"), ("third", "repo")]:
+        pull(name, other)
+    for one in clones.values():
+        assert one.journal.read_bytes() == here.journal.read_bytes()
+        one.holds(*kept)

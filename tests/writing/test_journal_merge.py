@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import subprocess
 import sys
 import time
@@ -134,7 +133,7 @@ def test_a_reveal_and_an_upload_outlast_their_renumbering(here, there, bring):
     assert not there.players_know_vex()
 
 
-def test_writes_that_disagree_give_the_same_answers_on_both_machines(here, there):
+def test_writes_that_disagree_give_the_same_answers_on_both_machines(here, there, bring):
     for one, word, year in ((there, "green", 20), (here, "amber", 10)):
         cy = {"id": "cy", "name": f"Cy the {word}", "type": "Person", "born": year, "eyes": word}
         one.call("record_facts", entities=[cy | {"observations": [f"Likes {word}."]}])
@@ -144,16 +143,15 @@ def test_writes_that_disagree_give_the_same_answers_on_both_machines(here, there
         one.call("create_entities", entities=[{"name": "Pike", "entityType": word, "observations": [word]}])
         one.call("set_now", time=str(year * 3))
         one.world._engine.writer.upload("kit.csv", f"subject,relation,object\nBo,POSSESSES,{word}\n".encode())
-    exchange(Machine.receive, here, there)
+    exchange(bring, here, there)
     assert here.things() == ["amber"]
 
     def answers(one):
-        found = (
+        return (
             everything(one.world),
             one.call("read_graph"),
             one.call("state_at", entity="cy", at_time="current"),
         )
-        return re.sub(r"lore-journal\.yaml:\d+", "", str(found))
 
     assert answers(there) == (merged := answers(here))
     there.rebuild()
@@ -165,8 +163,10 @@ def test_merged_journals_are_not_written_back_and_forth(here, there, bring):
     there.give("bow")
     exchange(bring, here, there)
     ours, theirs = here.journal.read_bytes(), there.journal.read_bytes()
-    assert here.receive(theirs) == there.receive(ours) == []
-    assert (here.journal.read_bytes(), there.journal.read_bytes()) == (theirs, ours)
+    assert ours == theirs
+    here.journal.write_bytes(theirs)
+    written = here.journal.stat().st_mtime_ns
+    assert (here.ingest(), here.journal.stat().st_mtime_ns) == ([], written)
 
 
 def test_a_write_takes_in_a_journal_that_has_just_arrived(here, there):

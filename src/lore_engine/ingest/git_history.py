@@ -16,7 +16,14 @@ from typing import TYPE_CHECKING, TypeVar
 from lore_engine.formats import journal
 from lore_engine.formats.journal import Entry
 from lore_engine.ingest.file_names import composed
-from lore_engine.ingest.journal_merge import EntryIndex
+from lore_engine.ingest.journal_merge import (
+    EntryIndex,
+    Missing,
+    extended,
+    is_sound,
+    targets_of,
+    with_replaced,
+)
 from lore_engine.model.revision import JOURNAL_FILE
 
 if TYPE_CHECKING:
@@ -43,7 +50,22 @@ def removed_by_git(root: Path, missing: Collection[Entry]) -> set[Entry]:
     return (_ask(root, removed) if missing else None) or set()
 
 
-def committed_with(root: Path, checks: Collection[str]) -> list[tuple[Entry, EntryIndex]]:
+def untangled(root: Path, text: str) -> str:
+    """The journal with the shreds that deleting a conflict's markers leaves replaced by the committed entries."""
+    edited = [entry for entry in journal.split(text) if entry.is_edited]
+    by_hand = {(one.id, one.at, one.check) for one in edited if is_sound(one)}
+    found = _committed_with(root, {entry.check for entry in edited if entry.check})
+    originals = [(one, index) for one, index in found if (one.id, one.at, one.check) not in by_hand]
+    # Only what git can give back, line for line, is removed.
+    committed = {line for entry, _ in originals for line in entry.text.split("\n")}
+    if not (shreds := [entry for entry in edited if committed.issuperset(entry.text.split("\n"))]):
+        return text
+    text = with_replaced(text, shreds, [])
+    missing = [Missing(entry, targets_of(entry, index)) for entry, index in originals]
+    return extended(text, missing, EntryIndex(journal.split(text)))
+
+
+def _committed_with(root: Path, checks: Collection[str]) -> list[tuple[Entry, EntryIndex]]:
     """The unedited entries that have these checks, each with the committed journal that it is in."""
 
     def search(repo: "Repo", path: bytes) -> list[tuple[Entry, EntryIndex]]:

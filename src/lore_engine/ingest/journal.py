@@ -14,17 +14,22 @@ from lore_engine.formats.journal import Entry, read_entry
 from lore_engine.ingest.carried import carried
 from lore_engine.ingest.effects import Effects
 from lore_engine.ingest.file_names import printable
-from lore_engine.ingest.git_history import committed_with, removed_by_git
+from lore_engine.ingest.git_history import removed_by_git, untangled
 from lore_engine.ingest.history import read_row
 from lore_engine.ingest.journal_file import JournalFile
 from lore_engine.ingest.journal_merge import (
     EntryIndex,
     Key,
+    Missing,
+    both_sides,
+    extended,
     in_order,
     is_sound,
     key_of,
-    moved,
-    references_of,
+    last_line,
+    placed,
+    sorted_text,
+    target_numbers,
     targets_of,
 )
 from lore_engine.ingest.loader import Loader
@@ -45,15 +50,6 @@ class Place(NamedTuple):
     """The latest time in any entry's id."""
     copies: str = ""
     """The stamps of its conflict copies."""
-
-
-class Missing(NamedTuple):
-    """An entry that belongs in the journal and is not there."""
-
-    entry: Entry
-    targets: Sequence[Entry | None]
-    """What its references meant where it was found."""
-    message: str = ""
 
 
 class Journal:
@@ -111,15 +107,14 @@ class Journal:
         )
         index = EntryIndex(finished)
         missing = self._not_removed_by_git(_missing_rows(Revisions(self._session).all(), index))
-        return _extended(text, missing, index) if missing else text
+        return extended(text, missing, index) if missing else text
 
     def reconcile(self) -> None:
         rows = Revisions(self._session).all()
         self._file.convert_to_utf8()
         if not (rows or self._file.read()) and (brought := carried(self._root).get(JOURNAL_FILE)):
             self._file.append(brought.encode())
-        self._keep_both_sides()
-        self._untangle()
+        self._finish_merge()
         self._mend_end(rows)
         while True:
             stamp, copies, text = self._file.stamp(), self._stamp_of_copies(), self._file.read()
@@ -133,7 +128,12 @@ class Journal:
                 break
         self.checked_out = not {one.entry for one in missing}.issuperset(one.entry for one in lacking)
         self._place = Place(stamp, text.count("\n"), copies=copies)
-        self._add(missing, index)
+        messages = self._add(missing, index)
+        if index.is_merged() and (ordered := sorted_text(text := self._file.read())) != text:
+            self._file.replace(ordered)
+            self._place = Place(self._file.stamp(), ordered.count("\n"), copies=copies)
+            index = EntryIndex(journal.split(ordered))
+        self._tell(messages, index)
         self._enact(index, rows)
 
     def _stamp_of_copies(self) -> str:
@@ -144,39 +144,16 @@ class Journal:
         self._file.append(text.encode())
         self._place = self._place._replace(stamp=self._file.stamp(), lines=last_line(entries[-1]))
 
-    def _keep_both_sides(self) -> None:
-        """Resolves a git conflict: one side whole, and then what only the other has."""
-        text = self._file.read()
-        ours, *others = journal.sides(text)
-        for theirs in others:
-            ours = ours.removesuffix("\n") + "\n"
-            index, other = EntryIndex(journal.split(ours)), EntryIndex(journal.split(theirs))
-            kept = {entry.text for entry in index.entries}
-            for entry in (entry for entry in other.entries if entry.text not in kept):
-                index.add(entry := moved(entry, targets_of(entry, other), index, ours.count("\n") + 1))
-                ours += entry.text
+    def _finish_merge(self) -> None:
+        if lines := journal.conflicts(text := self._file.read()):
+            self._file.replace(text := both_sides(text))
             message = "a merge conflict here was resolved by keeping both sides; `git add` the file"
-            self._problems.warn(journal.conflicts(text)[0], message)
-        if ours != text:
-            self._file.replace(ours)
-
-    def _untangle(self) -> None:
-        """Replaces the shreds that deleting a conflict's markers leaves with the entries as they were committed."""
-        if not journal.is_interleaved(text := self._file.read()):
-            return
-        edited = [entry for entry in journal.split(text) if entry.is_edited]
-        originals = committed_with(self._root, {entry.check for entry in edited if entry.check})
-        by_hand = {(one.id, one.at, one.check) for one in edited if is_sound(one)}
-        originals = [(one, index) for one, index in originals if (one.id, one.at, one.check) not in by_hand]
-        committed = {line for entry, _ in originals for line in entry.text.split("\n")}
-        shreds = [entry for entry in edited if committed.issuperset(entry.text.split("\n"))]
-        if shreds:
-            dropped = {line for entry in shreds for line in range(entry.line, last_line(entry) + 1)}
-            text = "\n".join(line for at, line in enumerate(text.split("\n"), 1) if at not in dropped)
-            missing = [Missing(entry, targets_of(entry, index)) for entry, index in originals]
-            self._file.replace(_extended(text, missing, EntryIndex(journal.split(text))))
-            message = "a merge had mixed up the lines of some entries; they have been restored from git"
-            self._problems.warn(shreds[0].line, message)
+            self._problems.warn(lines[0], message)
+        if journal.is_interleaved(text) and (restored := untangled(self._root, text)) != text:
+            self._file.replace(restored)
+            self._problems.warn(
+                0, "a merge mixed up the lines of some entries, which are now restored from git"
+            )
 
     def _mend_end(self, rows: Rows) -> None:
         text = self._file.read()
@@ -212,11 +189,15 @@ class Journal:
         removed = removed_by_git(self._root, [one.entry for one in absent])
         return [one for one in absent if one.entry not in removed]
 
-    def _add(self, missing: Iterable[Missing], index: EntryIndex) -> None:
-        if placed := list(_placed(missing, index, self.entry_for("").line)):
-            self._write([entry for entry, _ in placed])
-        for entry, message in placed:
-            if message:
+    def _add(self, missing: Iterable[Missing], index: EntryIndex) -> dict[Key, str]:
+        """Appends the entries, and gives what is to be said of each."""
+        if added := list(placed(missing, index, self.entry_for("").line)):
+            self._write([entry for entry, _ in added])
+        return {key_of(entry): message for entry, message in added}
+
+    def _tell(self, messages: Mapping[Key, str], index: EntryIndex) -> None:
+        for entry in index.entries if messages else ():
+            if message := messages.get(key_of(entry)):
                 self._problems.warn(entry.line, message)
 
     def _enact(self, index: EntryIndex, rows: Rows) -> None:
@@ -227,7 +208,7 @@ class Journal:
         known = standing.keys() | {entry.number for entry in index.entries}
         fresh = {}
         for number, entry in standing.items():
-            targets = _target_numbers(entry, index, numbers)
+            targets = target_numbers(entry, index, numbers)
             row = rows.get(number)
             if not row or (entry_of(row), row.targets) != (entry, targets):
                 fresh[number] = read_entry(entry).numbered(number, targets)
@@ -289,10 +270,6 @@ def entry_of(row: RevisionRow) -> Entry:
     return Entry(row.line, row.text)
 
 
-def last_line(entry: Entry) -> int:
-    return entry.line - 1 + entry.text.count("\n")
-
-
 def _missing_rows(rows: Rows, index: EntryIndex) -> Iterator[Missing]:
     absent = [row for row in rows.values() if not index.versions(entry_of(row))]
     # An entry without an id has another once it is renumbered by hand.
@@ -304,31 +281,6 @@ def _missing_rows(rows: Rows, index: EntryIndex) -> Iterator[Missing]:
             targets = [entry_of(rows[one]) if one in rows and one != row.number else None for one in numbers]
             message = f"revision {row.number} was missing, and has been put back; `lore undo` takes one back"
             yield Missing(entry, targets, message)
-
-
-def _placed(missing: Iterable[Missing], index: EntryIndex, line: int) -> Iterator[tuple[Entry, str]]:
-    """Each entry as it is to be appended from that line on, with its message. It adds them to `index`."""
-    for entry, targets, message in missing:
-        if not index.versions(entry):
-            index.add(entry := moved(entry, targets, index, line))
-            line = last_line(entry) + 1
-            yield entry, message
-
-
-def _extended(text: str, missing: Iterable[Missing], index: EntryIndex) -> str:
-    text = (text or journal.HEADER).removesuffix("\n") + "\n"
-    return text + "".join(entry.text for entry, _ in _placed(missing, index, text.count("\n") + 1))
-
-
-def _target_numbers(entry: Entry, index: EntryIndex, numbers: Mapping[Key, int]) -> str:
-    """Its `Reading.targets`. A reference to an entry that is absent gets its own number, which does nothing."""
-    own, references = numbers[key_of(entry)], list(references_of(entry))
-    found = []
-    for reference in references:
-        target = index.target(entry, *reference)
-        versions = [target, *index.versions(target)] if target else []
-        found.append(next((numbers[key] for key in map(key_of, versions) if key in numbers), own))
-    return "" if found == [number for number, _ in references] else " ".join(map(str, found))
 
 
 def _rest_of(torn: Entry, rows: Rows) -> bytes:

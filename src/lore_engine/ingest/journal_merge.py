@@ -5,15 +5,30 @@ Order and references depend on the entries alone, so machines that hold the same
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
+from lore_engine.formats import journal
 from lore_engine.formats.journal import Entry, dump, read_entry
 from lore_engine.model.problem import BadSourceError
 from lore_engine.model.revision import time_in
 
 Key = tuple[int, str]
+
+
+class Missing(NamedTuple):
+    """An entry that belongs in the journal and is not there."""
+
+    entry: Entry
+    targets: Sequence[Entry | None]
+    """What its references meant where it was found."""
+    message: str = ""
+
+
+def last_line(entry: Entry) -> int:
+    return entry.line - 1 + entry.text.count("\n")
 
 
 def key_of(entry: Entry) -> Key:
@@ -62,6 +77,10 @@ class EntryIndex:
         self._by_number[entry.number].append(entry)
         self._by_id[entry.id].append(entry)
 
+    def is_merged(self) -> bool:
+        """Whether two entries were written with one number, as only two machines or branches can do."""
+        return any(len({one.id for one in same}) > 1 for same in self._by_number.values() if len(same) > 1)
+
     def versions(self, entry: Entry) -> list[Entry]:
         """The entries here that are this one, be they edited, damaged or renumbered."""
         number, entry_id = key_of(entry)
@@ -78,7 +97,12 @@ class EntryIndex:
             for one in self._by_number[number]
             if not entry_id or (entry_id.startswith(f"r{number}-") and one.is_edited and not one.written_id)
         ]
-        return min(found, key=lambda one: (one.line > entry.line, abs(one.line - entry.line)), default=None)
+
+        def distance(one: Entry) -> tuple[bool, bool, int]:
+            # A version that wrote no ids could not read an entry that has one.
+            return bool(time_in(one.id)), one.line > entry.line, abs(one.line - entry.line)
+
+        return min(found, key=distance, default=None)
 
 
 def _has_lost_its_id(one: Entry, original: Entry) -> bool:
@@ -110,3 +134,64 @@ def references_of(entry: Entry) -> Iterator[tuple[int, str]]:
             yield from read_entry(entry).revision.references
         except BadSourceError:  # The journal reports it.
             return
+
+
+def placed(missing: Iterable[Missing], index: EntryIndex, line: int) -> Iterator[tuple[Entry, str]]:
+    """Each entry as it is to be appended from that line on, with its message. It adds them to `index`."""
+    for entry, targets, message in missing:
+        if not index.versions(entry):
+            index.add(entry := moved(entry, targets, index, line))
+            line = last_line(entry) + 1
+            yield entry, message
+
+
+def extended(text: str, missing: Iterable[Missing], index: EntryIndex) -> str:
+    text = (text or journal.HEADER).removesuffix("\n") + "\n"
+    return text + "".join(entry.text for entry, _ in placed(missing, index, text.count("\n") + 1))
+
+
+def target_numbers(entry: Entry, index: EntryIndex, numbers: Mapping[Key, int]) -> str:
+    """Its `Reading.targets`. A reference to an entry that is absent gets its own number, which does nothing."""
+    own, references = numbers[key_of(entry)], list(references_of(entry))
+    found = []
+    for reference in references:
+        target = index.target(entry, *reference)
+        versions = [target, *index.versions(target)] if target else []
+        found.append(next((numbers[key] for key in map(key_of, versions) if key in numbers), own))
+    return "" if found == [number for number, _ in references] else " ".join(map(str, found))
+
+
+def both_sides(text: str) -> str:
+    """Resolves git's conflicts: one side whole, and then what only the other has."""
+    ours, theirs = journal.sides(text)
+    ours = ours.removesuffix("\n") + "\n"
+    index, other = EntryIndex(journal.split(ours)), EntryIndex(journal.split(theirs))
+    kept, line = {entry.text for entry in index.entries}, ours.count("\n") + 1
+    added = []
+    for entry in (entry for entry in other.entries if entry.text not in kept):
+        index.add(copy := moved(entry, targets_of(entry, other), index, line))
+        added.append(copy.text)
+        line = last_line(copy) + 1
+    return ours + "".join(added)
+
+
+def sorted_text(text: str) -> str:
+    """The journal with each entry once and in order, as answers list their sources and values by line.
+
+    Entries without a time stay where they are, since their references go by what is above them.
+    """
+    timed = [entry for entry in journal.split(text) if time_in(entry.id) and entry.is_finished]
+    if not timed:
+        return text
+    once = {entry.text: entry for entry in timed}
+    text = with_replaced(text, timed, [entry.text for entry in in_order(once.values()).values()])
+    first, header, rest = text.partition(journal.HEADER)
+    return first + header + rest.replace(journal.HEADER, "")
+
+
+def with_replaced(text: str, entries: Iterable[Entry], texts: Iterable[str]) -> str:
+    """The text with these entries replaced by `texts`, in turn. Those that are left over are removed."""
+    lines, rest = [f"{line}\n" for line in text.removesuffix("\n").split("\n")], iter(texts)
+    for entry in entries:
+        lines[entry.line - 1 : last_line(entry)] = [next(rest, ""), *[""] * (last_line(entry) - entry.line)]
+    return "".join(lines)

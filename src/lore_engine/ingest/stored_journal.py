@@ -6,8 +6,8 @@ from pathlib import Path
 from lore_engine.formats import journal
 from lore_engine.formats.journal import Entry
 from lore_engine.ingest.carried import carried
-from lore_engine.ingest.journal import Journal, Missing, entry_of, last_line
-from lore_engine.ingest.journal_merge import EntryIndex, targets_of
+from lore_engine.ingest.journal import Journal, entry_of
+from lore_engine.ingest.journal_merge import EntryIndex, Missing, last_line, targets_of
 from lore_engine.ingest.loader import Loader
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.revisions import Revisions
@@ -51,7 +51,7 @@ class StoredJournal(Journal):
                     # It keeps its line, and so its citations, unless that is taken.
                     self._place = self._place._replace(lines=max(self._place.lines, entry.line - 1))
                     self._add([Missing(entry, targets_of(entry, other))], index)
-        self._add(list(self._missing_from(self._file.copies(), index)), index)
+        self._tell(self._add(list(self._missing_from(self._file.copies(), index)), index), index)
         if len(index.entries) > len(rows):
             self._enact(index, rows)
         else:
