@@ -100,7 +100,7 @@ def _numbered(header: Header, rows: Iterable[Rows], mapping: ColumnMapping, faul
         number: (name, "".join(kind) or mapping.type)
         for block in read_blocks(header, rows, faults)
         for number, name, *kind in block.rows(map(header.names.index, keys))
-        if number.isdecimal()
+        if number.removesuffix(".0").isdecimal()  # A data frame may write 1 as 1.0.
     }
     return _NumberedTable(table_name(faults.source, faults.sheet), numbered)
 
