@@ -8,6 +8,7 @@ from typing import Any
 
 from lore_engine.inference.embedder import chosen_embedder
 from lore_engine.ingest.embedding import Embedding
+from lore_engine.ingest.folder import resolved
 from lore_engine.ingest.origin import NO_FOLDER, NoFolderError
 from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.report import Report
@@ -29,7 +30,7 @@ from lore_engine.view.views import Snapshot, Views
 def find_world(folder: Path | None) -> Path:
     """The folder given, else LORE_WORLD, else the nearest one upward that has a lore.yaml, else none."""
     if given := folder or os.environ.get("LORE_WORLD"):
-        root = Path(given).expanduser().resolve()
+        root = resolved(Path(given))
         if not root.is_dir():
             raise LoreError(f"{given} is not a folder; `lore init` starts a world")
         return root
@@ -48,7 +49,7 @@ class Engine:
         self._store = open_store(root)
         self._ingested = False
         self._prepared: set[Callable[[Writer], None]] = set()
-        self.tokens = Tokens(self._store)
+        self.tokens = Tokens(self._store, root)
         self.writer = Writer(self._store, root)
         self.rehearser = Rehearser(self._store)
         self.embedding = Embedding(self._store, chosen_embedder())

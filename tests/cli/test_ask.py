@@ -76,6 +76,14 @@ def test_finished_answers_outlast_a_failure(lore, llm, folder):
     assert len(list((folder / ".traces").iterdir())) == 2
 
 
+def test_traces_replace_earlier_traces_and_no_other_file(lore, llm, folder):
+    llm.script(says("One."), says("Two."))
+    assert [lore("ask", "Who?", "--traces", ".traces").code for _ in range(2)] == [0, 0]
+    (own := folder / ".traces" / "question-01.json").write_text('{"question": "Mine"}')
+    outcome = lore("ask", "Who?", "--traces", ".traces")
+    assert (outcome.code, own.read_text(), len(llm.requests)) == (1, '{"question": "Mine"}', 2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [

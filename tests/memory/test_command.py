@@ -52,6 +52,19 @@ def test_a_memory_is_kept_and_comes_back_out(tmp_path):
     assert [json.loads(line)["name"] for line in out.read_text().splitlines()] == ["Old", "Later", "A", "B"]
 
 
+def test_what_was_once_imported_is_kept(tmp_path):
+    file = tmp_path / "memory.jsonl"
+    file.write_text(OLD)
+    assert remember(lore(file), "A") == ["Old", "A"]
+    file.write_text("\n")
+    assert remember(lore(file), "B") == ["Old", "A", "B"]
+    file.write_text(OLD.replace("Old", "Other"))
+    assert remember(lore(file), "C") == ["Other", "A", "B", "C"]
+    file.write_text(OLD.replace("Old", "Other") + OLD.replace("Old", "More"))
+    assert "More" in remember(lore(file), "D")
+    assert [path.read_text() for path in tmp_path.glob("memory.jsonl.lore/*.bak")] == [OLD]
+
+
 def test_two_servers_keep_every_write(tmp_path):
     server = lore(tmp_path / "not yet" / "memory.jsonl")
 

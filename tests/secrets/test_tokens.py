@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -11,7 +12,11 @@ import httpx2
 import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
+from starlette.testclient import TestClient
 
+from lore_engine.server.http import application
+from lore_engine.server.service import Service
+from lore_engine.tools.registry import Toolbox
 from tests.cli.conftest import lore  # noqa: F401
 from tests.server.conftest import Served
 
@@ -117,6 +122,58 @@ def test_the_first_token_shuts_every_route_for_good(lore, tmp_path):
         for options in ((), bearer(secret)):
             assert {server.curl(route, *options)[0] for route in ROUTES} == {401}
         assert server.curl("/healthz")[0] == 200
+
+
+def lose_store(root):
+    for path in root.glob("lore.db*"):
+        path.unlink()
+
+
+def status_without_a_token(root):
+    with TestClient(application(Service(root, Toolbox())), "http://localhost") as client:
+        return client.post("/tools/entity_context", json=VAULT).status_code
+
+
+def test_losing_the_store_opens_nothing_until_a_reset(lore, tmp_path):
+    root = small_world(tmp_path / "world")
+    with running(Served(root)) as server:
+        assert server.call("entity_context", **VAULT)[1]["found"]
+        secret = lore("token", "create", "--world", root, "--tier", "public").out.strip()
+        lose_store(root)
+        assert {server.curl(route, "-d", "{}")[0] for route in ROUTES} <= {401, 503}
+    with running(Served(root)) as server:
+        for options in ((), bearer(secret)):
+            assert {server.curl(route, *options)[0] for route in ROUTES} == {401}
+        assert "lore token reset" in server.log
+        assert "refuses every request" in lore("token", "list", "--world", root).out
+        secret = lore("token", "create", "--world", root, "--author").out.strip()
+        assert call(server, secret, "entity_context", VAULT)[1]["found"]
+    assert not (root / "lore-journal.yaml").exists()
+    assert "Passed over" not in lore("ingest", "--world", root).out
+    assert lore("token", "reset", "--world", root, "--json").json == {"forgotten": 1}
+    assert status_without_a_token(root) == 200
+
+
+@pytest.mark.parametrize("mishap", ["copy", "branch", "backup", "older backup", "older version"])
+def test_a_world_stays_shut_wherever_it_goes(lore, tmp_path, mishap):
+    root, other = small_world(tmp_path / "world"), tmp_path / "other"
+    assert lore("backup", "older.zip", "--world", root).code == 0
+    assert lore("token", "create", "--world", root, "--tier", "public").code == 0
+    if mishap in ("branch", "older version"):
+        (root / "lore-tokens-required").unlink()
+    if mishap == "older version":
+        shutil.rmtree(root / ".lore")
+        assert lore("ingest", "--world", root).code == 0
+    lose_store(root)
+    if mishap == "copy":
+        root = shutil.copytree(root, other, ignore=shutil.ignore_patterns(".*"))
+    elif mishap == "backup":
+        assert lore("backup", "later.zip", "--world", root).code == 0
+        assert lore("restore", "later.zip", "--world", other).code == 0
+        root = other
+    elif mishap == "older backup":
+        assert lore("restore", "older.zip", "--world", root, "--replace").code == 0
+    assert status_without_a_token(root) == 401
 
 
 def test_a_wrong_token_reads_like_none(server, token):

@@ -64,13 +64,15 @@ def ask(
     questions = _questions(file) if file else [question]
     command = launch_command(world_root(context, world), viewer, groups)
     done: list[Json] = []
+    if traces:
+        _check_traces(traces, len(questions))
 
     def keep(trace: Json) -> None:
         done.append(trace)
         if traces:
             traces.mkdir(parents=True, exist_ok=True)
             text = json.dumps(trace, indent=2, ensure_ascii=False)
-            (traces / f"question-{len(done):02}.json").write_text(f"{text}\n", encoding="utf-8")
+            _trace_file(traces, len(done)).write_text(f"{text}\n", encoding="utf-8")
         if not as_json:
             _print(trace, among_others=bool(file))
 
@@ -101,6 +103,24 @@ async def _answer(
                 keep((await consumer.answer(question)).as_json())
             except NoAnswerError as error:
                 keep({"question": question, "answer": ""} | error.as_json())
+
+
+def _trace_file(folder: Path, number: int) -> Path:
+    return folder / f"question-{number:02}.json"
+
+
+def _check_traces(folder: Path, count: int) -> None:
+    """Refuses, before anything is asked, to replace a file that is not an earlier trace."""
+    for path in (_trace_file(folder, number + 1) for number in range(count)):
+        try:
+            keys = json.loads(path.read_bytes()).keys()
+            is_trace = "question" in keys and ("tools_called" in keys or "error" in keys)
+        except FileNotFoundError:
+            continue
+        except (ValueError, AttributeError):
+            is_trace = False
+        if not is_trace:
+            raise LoreError(f"{path} is not a trace, so it is not overwritten; name another folder")
 
 
 def _questions(file: Path) -> list[str]:

@@ -19,6 +19,7 @@ from lore_engine.export import restore as restoring
 from lore_engine.export.archive import unpack
 from lore_engine.export.backup import back_up
 from lore_engine.export.staging import scratch_folder
+from lore_engine.ingest.folder import resolved
 from lore_engine.model.problem import LoreError
 
 
@@ -68,7 +69,7 @@ def restore(
 def _folder_to_restore(world: Path | None) -> Path:
     """As for any command; but it need not exist yet, and an empty folder is never passed over for its parent."""
     if given := world or os.environ.get("LORE_WORLD"):
-        return Path(given).expanduser().resolve()
+        return resolved(Path(given))
     here = Path.cwd().resolve()
     try:
         found = find_world(None) if any(here.iterdir()) else here

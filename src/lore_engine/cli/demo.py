@@ -15,6 +15,7 @@ from lore_engine.cli.connecting import as_typed, mcp_command
 from lore_engine.cli.options import JsonOption
 from lore_engine.cli.output import print_json, say
 from lore_engine.inference.embedder import MODEL
+from lore_engine.ingest.folder import resolved
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Json
@@ -136,7 +137,7 @@ def demo(
     as_json: JsonOption = False,
 ) -> None:
     """Build the sample world, and ask it some questions over MCP."""
-    root = folder.expanduser().resolve()
+    root = resolved(folder)
     _unpack(root)
     if not as_json:
         say(f"Mardonari is in {root}. Asking it through an MCP client:")

@@ -18,7 +18,7 @@ def memory() -> None:
     """Serve the nine memory tools on standard input and output, from the file at MEMORY_FILE_PATH."""
     given = os.environ.get("MEMORY_FILE_PATH", "").strip()
     file = Path(given).expanduser().absolute() if given else Path(typer.get_app_dir("lore"), "memory.jsonl")
-    root = world_beside(file)
+    root = world_beside(file, complain)
     for name in ("LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"):  # They are some world's.
         os.environ.pop(name, None)
     complain(f"The memory is kept in {root}")

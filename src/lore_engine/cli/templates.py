@@ -1,6 +1,7 @@
 """Starting and checking templates, and writing schemas for editors."""
 
 import json
+import os
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -37,7 +38,7 @@ def new(
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", template_id) or len(noun) > 30:
         raise BadCallError(f'"{name}" cannot be an id; use letters, digits and _, as in court_case')
     path = root / FOLDER / f"{template_id}.yaml"
-    if path.exists():
+    if os.path.lexists(path):
         raise LoreError(f"{path} exists already, and is left as it is")
     text = files("lore_engine.templates").joinpath("starter.yaml").read_text(encoding="utf-8")
     hint = f"# yaml-language-server: $schema=../{SCHEMAS}/template.schema.json\n"

@@ -17,7 +17,7 @@ from lore_engine.cli.options import (
 )
 from lore_engine.cli.output import complain, print_json, say
 from lore_engine.engine import Engine
-from lore_engine.ingest.tokens import DEFAULT_RATE, Token
+from lore_engine.ingest.tokens import DEFAULT_RATE, TOKENS_LOST, Token
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import Json
@@ -62,7 +62,7 @@ def create(
 def list_tokens(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
     """List the tokens. Their secrets are not kept."""
     with closing(Engine(world_root(context, world))) as engine:
-        tokens = engine.tokens.all()
+        tokens, are_required = engine.tokens.all(), engine.tokens.are_required()
     if as_json:
         print_json({"tokens": list(map(_listed, tokens))})
         return
@@ -75,7 +75,9 @@ def list_tokens(context: typer.Context, world: WorldOption = None, as_json: Json
             "REVOKED" * token.revoked,
         )
         say(f"{token.id}  {token.created}  {token.viewer}  ({', '.join(filter(None, remarks))})")
-    if not tokens:
+    if are_required and not tokens:
+        say(TOKENS_LOST)
+    elif not tokens:
         say("There are no tokens, so `lore serve` takes every caller on loopback for the author.")
 
 
@@ -93,6 +95,19 @@ def revoke(
         print_json({"revoked": revoked})
     else:
         say(f"Revoked {', '.join(revoked)}.")
+
+
+@app.command()
+def reset(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
+    """Forget every token, so that the next `lore serve` takes every caller on loopback for the author."""
+    with closing(Engine(world_root(context, world))) as engine:
+        count = engine.tokens.reset()
+    if as_json:
+        print_json({"forgotten": count})
+    else:
+        say(
+            f"Tokens forgotten: {count}. The next `lore serve` takes every caller on loopback for the author."
+        )
 
 
 def _check_groups(viewer: Viewer, groups: str | None, write: bool) -> None:

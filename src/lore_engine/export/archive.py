@@ -56,8 +56,20 @@ def write_archive(target: Path, files: Mapping[str, Path | bytes], tokens: Seque
     return manifest
 
 
+def is_untouched_backup(path: Path) -> bool:
+    """Whether a file is a backup to which nobody has added files of their own."""
+    if not is_backup(path):
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            listed = {MANIFEST, *(_FOLDER + name for name in _manifest(path, archive).files)}
+            return listed.issuperset(name for name in archive.namelist() if not name.endswith("/"))
+    except _DAMAGE:
+        return False
+
+
 def is_backup(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
+    if not (path.is_file() and zipfile.is_zipfile(path)):
         return False
     try:
         with zipfile.ZipFile(path) as archive:

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from lore_engine.export.archive import Manifest, is_backup, write_archive
+from lore_engine.export.archive import Manifest, is_backup, is_untouched_backup, write_archive
+from lore_engine.export.destination import check_file
+from lore_engine.export.replacement import is_empty_file
 from lore_engine.ingest.file_names import path_of
-from lore_engine.ingest.folder import Folder, name_within
+from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, resolved
 from lore_engine.ingest.journal_file import JournalFile
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import require_folder
@@ -21,16 +23,19 @@ from lore_engine.view.views import stored_config
 
 
 def back_up(writer: Writer, root: Path, out: Path) -> Manifest:
-    target = out.expanduser().resolve()
+    target = resolved(out)
     if target.is_dir():
         raise BadValueError(f"{out} is a folder; give the name of a file, such as {out / 'backup.zip'}")
-    if target.exists() and target.stat().st_size and not is_backup(target):
+    if target.exists() and not (is_empty_file(target) or is_untouched_backup(target)):
         raise BadValueError(
-            f"{out} exists, and is not a backup, so it is not overwritten; choose another name"
+            f"{out} exists, and is not a backup as `lore backup` wrote it, so it is not overwritten; "
+            "choose another name"
         )
     # The engine writes only the journal and the tokens, so the lock need not wait for the other files.
     with writer.locked() as session:
         require_folder(session, root)
+        if not is_backup(target):
+            check_file(root, stored_config(session), target)
         files, tokens = world_files(session, root), TokenRows(session).all()
     return write_archive(target, files, tokens)
 
@@ -40,10 +45,12 @@ def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
     config = stored_config(session)
     # A registered picture whose file has gone lives only among the blobs.
     unlisted = (path for folder in (FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("[!.]*"))
-    names = {CONFIG_FILE, *config.calendar_files}
+    names = {CONFIG_FILE, TOKENS_REQUIRED, *config.calendar_files}
     listed = (path_of(root, name) for name in Folder(root, config).files())
     names.update(path.relative_to(root).as_posix() for path in listed)
-    names.update(path.relative_to(root).as_posix() for path in unlisted if name_within(root, path))
+    names.update(
+        path.relative_to(root).as_posix() for path in unlisted if path.is_file() and name_within(root, path)
+    )
     files: dict[str, Path | bytes] = {
         name: root / name for name in names if (root / name).is_file() and not is_backup(root / name)
     }

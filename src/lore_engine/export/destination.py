@@ -8,9 +8,10 @@ from pathlib import Path
 
 from lore_engine.export.extract import Extract
 from lore_engine.export.registry import Exporter
+from lore_engine.export.replacement import check_replaceable, keep_copy_if_unrecorded, record
 from lore_engine.export.staging import staged
 from lore_engine.formats.registry import format_of
-from lore_engine.ingest.folder import Folder, name_within
+from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, resolved
 from lore_engine.ingest.templating import FOLDER
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadValueError
@@ -20,12 +21,15 @@ from lore_engine.store.database import STORE_FILE
 
 def export(extract: Extract, exporter: Exporter, out: Path | None, dry_run: bool) -> dict[str, int]:
     """Gives the size of each file that it has written, or would write. Only a dry run may have no `out`."""
-    target = out and out.expanduser().resolve()
+    target = out and resolved(out)
     said = _pieces(extract, exporter, target)
     pieces = ((name, piece.encode() if isinstance(piece, str) else piece) for name, piece in said)
     if target and not dry_run:
         with staged(target) as draft:
             sizes = _write(draft, pieces)
+            keep_copy_if_unrecorded(extract, target, draft)
+        if target.is_file():
+            record(extract.root, target)
     else:
         sizes = Counter[str]()
         for name, data in pieces:
@@ -42,7 +46,8 @@ def _pieces(extract: Extract, exporter: Exporter, target: Path | None) -> Iterat
         return exporter.as_folder(extract)
     assert exporter.as_file is not None
     if target:
-        _check_file(extract.root, extract.snapshot.config, target)
+        check_file(extract.root, extract.snapshot.config, target)
+        check_replaceable(extract, target)
     return chain([("", "")], (("", text) for text in exporter.as_file(extract)))
 
 
@@ -55,7 +60,7 @@ def _write(draft: Path, pieces: Iterator[tuple[str, bytes]]) -> Counter[str]:
     return sizes
 
 
-def _check_file(root: Path, config: Config, target: Path) -> None:
+def check_file(root: Path, config: Config, target: Path) -> None:
     """Refuses a path that holds part of a world, or where this world would read what is written."""
     if target.is_dir():
         raise BadValueError(f"{target} is a folder; give the name of a file")
@@ -90,7 +95,7 @@ def _check_folder(root: Path, target: Path) -> None:
 
 def _is_the_engines(name: str) -> bool:
     first = name.partition("/")[0].casefold()
-    return first in (CONFIG_FILE, JOURNAL_FILE, FOLDER) or first.startswith(STORE_FILE)
+    return first in (CONFIG_FILE, JOURNAL_FILE, TOKENS_REQUIRED, FOLDER) or first.startswith(STORE_FILE)
 
 
 def _is_a_world(folder: Path) -> bool:

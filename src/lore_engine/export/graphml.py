@@ -26,6 +26,9 @@ _OF_NODES = ("label", "name", "type", "setting", "aliases", "secret")
 _OF_EDGES = ("label", "relation", "valid_from", "valid_until", "confidence", "qualifiers", "secret")
 _EDGE_KEYS = {name: f"e_{name}" for name in _OF_EDGES}
 _TYPES = {("edge", "confidence"): "double", ("edge", "secret"): "boolean", ("node", "secret"): "boolean"}
+_OWN_LINE = re.compile(
+    r'(<key id=.*/>|<graph id="lore".*|<node id=.*</y:ShapeNode></data></node>|<edge id="e\d+_\d+".*|</graph(ml)?>)\n'
+)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LINE_BREAKS = str.maketrans({"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
 
@@ -45,6 +48,12 @@ def as_file(extract: Extract) -> Iterator[str]:
     for number, view in enumerate(views):
         yield from _setting(extract, view, node_keys, number)
     yield "</graph>\n</graphml>\n"
+
+
+def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
+    """Whether a file is laid out as an export is. A graph editor lays it out anew when it saves."""
+    opening = _OPENING.splitlines(keepends=True)
+    return all(next(lines, "") == line for line in opening) and all(map(_OWN_LINE.fullmatch, lines))
 
 
 def _setting(extract: Extract, view: View, keys: Keys, number: int) -> Iterator[str]:

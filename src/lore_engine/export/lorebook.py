@@ -1,6 +1,7 @@
 """What one viewer knows at one time, as SillyTavern's World Info."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -20,6 +21,7 @@ LONGEST_ENTRY = 1500
 _MOST_INCOMING = 25
 """Of the facts that point at an entity. Each is also in its subject's entry, so none is lost."""
 _FIRST_ORDER = 100
+_OWN_LINE = re.compile(r'("(\d+)": \{"uid": \2, "keysecondary": \[\], .*"displayIndex": \2\},?|\}\})\n')
 _USUAL: dict[str, Any] = {
     "keysecondary": [],
     "constant": False,
@@ -37,6 +39,13 @@ def as_file(extract: Extract) -> Iterator[str]:
         whole = json.dumps({"uid": uid} | _USUAL | entry | {"displayIndex": uid}, ensure_ascii=False)
         yield f'{"," if uid else ""}\n"{uid}": {whole}'
     yield "\n}}\n"
+
+
+def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
+    """Whether a file is laid out as an export is. SillyTavern lays it out anew when it saves."""
+    if next(lines, "") != '{"entries": {\n':
+        return False
+    return all(map(_OWN_LINE.fullmatch, lines))
 
 
 def _entries(extract: Extract) -> Iterator[dict[str, Any]]:

@@ -17,3 +17,21 @@ def as_file(extract: Extract) -> Iterator[str]:
             if record["type"] == "entity":
                 extract.names.append(record["name"])
             yield f"{line}\n"
+
+
+def recognise(extract: Extract, lines: Iterator[str]) -> bool:
+    """Whether a file holds this world's entities and no others. By form alone, any server's memory would pass."""
+    names = set()
+    for line in lines:
+        try:
+            record = json.loads(line)
+            if record["type"] == "entity":
+                names.add(record["name"])
+            elif record["type"] != "relation":
+                return False
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return False
+    # The earlier export may have been for a viewer who knows more than this one.
+    views = [view.disclosing() for view in extract.views()]
+    records = (json.loads(line) for view in views for line in graph_lines(view))
+    return bool(names) and not names.difference(record.get("name") for record in records)

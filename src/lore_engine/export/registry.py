@@ -18,13 +18,17 @@ class Exporter(NamedTuple):
     """For a format that has both forms, the endings that ask for one file."""
     needs_viewer: bool = False
     """It is made to be handed out, so it must not hold the author's secrets by default."""
+    recognise: Callable[[Extract, Iterator[str]], bool] | None = None
+    """Tells from a file's lines whether they are just as `as_file` writes them."""
 
 
 EXPORTERS = {
-    "yaml": Exporter(world_yaml.as_file, world_yaml.as_folder, (".yaml", ".yml")),
-    "memory": Exporter(memory_file.as_file),
-    "graphml": Exporter(graphml.as_file),
-    "lorebook": Exporter(lorebook.as_file, needs_viewer=True),
+    "yaml": Exporter(
+        world_yaml.as_file, world_yaml.as_folder, (".yaml", ".yml"), recognise=world_yaml.recognise
+    ),
+    "memory": Exporter(memory_file.as_file, recognise=memory_file.recognise),
+    "graphml": Exporter(graphml.as_file, recognise=graphml.recognise),
+    "lorebook": Exporter(lorebook.as_file, needs_viewer=True, recognise=lorebook.recognise),
     "site": Exporter(as_folder=site.as_folder, needs_viewer=True),
 }
 

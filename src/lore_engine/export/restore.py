@@ -12,11 +12,13 @@ from lore_engine.formats.registry import may_be_source
 from lore_engine.ingest.file_names import composed
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.report import Report
+from lore_engine.ingest.tokens import require_tokens
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
+from lore_engine.store.git_ignore import ignored_folder
 from lore_engine.store.session import Session
 from lore_engine.store.tokens import TokenRows
 from lore_engine.view.views import stored_config
@@ -71,6 +73,8 @@ def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, repl
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (unpacked / name).replace(root / name)
         _merge_tokens(TokenRows(session), manifest)
+        if manifest.tokens:
+            require_tokens(root)
         return Restored(writer.rebuild(session), kept)
 
 
@@ -92,7 +96,7 @@ def _hash(content: Path | bytes) -> str:
 
 
 def _keep(session: Session, root: Path, present: Mapping[str, Path | bytes]) -> Path:
-    kept = root / KEPT_FOLDER / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.zip"
+    kept = ignored_folder(root / KEPT_FOLDER) / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.zip"
     write_archive(kept, present, TokenRows(session).all())
     return kept
 

@@ -1,7 +1,10 @@
 """A world as our own YAML: one file that carries everything, or a folder that is a world itself."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
+
+import yaml
 
 from lore_engine.export.configuration import world_files
 from lore_engine.export.definitions import chapter_items, entity_items
@@ -43,6 +46,21 @@ def as_file(extract: Extract) -> Iterator[str]:
         extract.notes.append(
             f"This file is over the {largest // MEGABYTE} MB that `lore ingest` reads; for that, export to a folder."
         )
+
+
+def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
+    """Whether a file begins as an export does, and has no comment of anyone's own."""
+    if (next(lines, ""), next(lines, "")) != (_REMARK, f"{MARK}:\n"):
+        return False
+    text, end = "".join(chain([f"{MARK}:\n"], lines)), 0
+    try:
+        for token in yaml.scan(text, yaml.CSafeLoader):
+            if "#" in text[end : token.start_mark.index]:
+                return False
+            end = max(end, token.end_mark.index)
+    except yaml.YAMLError:
+        return False
+    return True
 
 
 def _documents(extract: Extract) -> Iterator[str]:

@@ -9,8 +9,11 @@ from pathspec import GitIgnoreSpec
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.ingest.file_names import composed, name_of, path_of, printable
 from lore_engine.model.config import CONFIG_FILE, Config
-from lore_engine.model.problem import BadSourceError, Problem, Problems
+from lore_engine.model.problem import BadSourceError, BadValueError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE, is_journal_copy
+
+TOKENS_REQUIRED = "lore-tokens-required"
+"""The file that marks a world as having had tokens. It travels with the folder: in git, copies and backups."""
 
 _NEVER = (
     ".*",
@@ -21,6 +24,7 @@ _NEVER = (
     f"/{CONFIG_FILE}",
     f"/{JOURNAL_FILE}",
     "/lore.db*",
+    f"/{TOKENS_REQUIRED}",
 )
 
 
@@ -47,7 +51,9 @@ class Folder:
             entries = {entry.name: entry for entry in listing}
         for saved, entry in entries.items():
             name = prefix + name_of(saved, entries)
-            if not entry.is_dir():
+            if entry.is_symlink() and _leads_nowhere(entry):
+                continue
+            if entry.is_file():
                 leads_out = entry.is_symlink() and not name_within(self.root, Path(entry.path))
                 if (
                     leads_out
@@ -60,7 +66,7 @@ class Folder:
                     yield name
                 else:
                     self.misnamed.append(printable(name))
-            elif self._is_own(entry, name):
+            elif entry.is_dir() and self._is_own(entry, name):
                 yield from self._files_in(entry.path, f"{name}/")
 
     def _is_own(self, folder: os.DirEntry[str], name: str) -> bool:
@@ -68,6 +74,15 @@ class Folder:
         path = Path(folder.path)
         is_link = folder.is_symlink() or not name_within(self.root, path)
         return not (is_link or self._ignored.match_file(f"{name}/") or _is_world(path))
+
+
+def _leads_nowhere(link: os.DirEntry[str]) -> bool:
+    """Whether a link dangles or goes round in a loop."""
+    try:
+        link.stat()
+    except OSError:
+        return True
+    return False
 
 
 def _is_world(folder: Path) -> bool:
@@ -78,10 +93,18 @@ def _is_world(folder: Path) -> bool:
 def name_within(root: Path, path: Path) -> str | None:
     """A path as the world names it; None if it, or a link along it, leads out of the folder."""
     try:
-        resolved = Path(os.path.realpath(root / path))
-    except ValueError:  # A null character.
+        real = Path(os.path.realpath(root / path))
+    except (ValueError, RecursionError):  # A null character, or a very long chain of links.
         return None
-    return resolved.relative_to(root).as_posix() if resolved.is_relative_to(root) else None
+    return real.relative_to(root).as_posix() if real.is_relative_to(root) else None
+
+
+def resolved(path: Path) -> Path:
+    """A path that the user gave, made absolute and with its links followed."""
+    try:
+        return path.expanduser().resolve()
+    except RuntimeError:
+        raise BadValueError(f"{path} leads nowhere, as a loop of links does; give another path") from None
 
 
 def too_large(largest: int) -> str:

@@ -1,18 +1,40 @@
-"""Making, finding and revoking tokens. They are secrets of one store, so the journal never holds them."""
+"""Making, finding and revoking tokens. They are secrets of one store, so the journal never holds them.
+
+That a world has ever had one is marked by a file in its folder, so that losing the store opens no server.
+"""
 
 import hashlib
 import hmac
+import os
 import re
 import secrets
+from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import NamedTuple
 
-from lore_engine.model.problem import BadCallError, UnknownNameError
+from lore_engine.ingest.folder import TOKENS_REQUIRED
+from lore_engine.ingest.origin import has_folder
+from lore_engine.model.problem import BadCallError, StoreError, UnknownNameError
 from lore_engine.model.viewer import Viewer
+from lore_engine.store import durable
 from lore_engine.store.database import Store
+from lore_engine.store.git_ignore import ignored_folder
 from lore_engine.store.tokens import TokenRow, TokenRows
 
 DEFAULT_RATE = 600
+TOKENS_LOST = (
+    "This world has had tokens, and its store now has none, so the server refuses every request. "
+    "Make new ones with `lore token create`, or open it to every caller on loopback with `lore token reset`."
+)
+
+_LOCAL_MARKER = Path(".lore", "local", TOKENS_REQUIRED)
+"""The marker's twin, which git ignores, and so leaves in place on a branch that lacks the marker."""
+_EXPLANATION = b"""\
+This world has had tokens, so `lore serve` refuses every request without one, even if lore.db is lost.
+Keep this file with the world, in git too. It holds no secret.
+`lore token create` makes a token. `lore token reset` forgets them all, and opens the server again.
+"""
 
 _FORM = re.compile(r"lore_([0-9a-f]{8})_[0-9a-f]{64}")
 
@@ -31,8 +53,14 @@ class Token(NamedTuple):
 
 
 class Tokens:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, root: Path) -> None:
         self._store = store
+        self._root = root
+        # Tokens may have been made by an older version, or on a server that lacks this folder.
+        if not os.path.lexists(root / _LOCAL_MARKER):
+            with suppress(OSError, StoreError), store.reading() as session:
+                if TokenRows(session).any() and has_folder(session, root):
+                    require_tokens(root)
 
     def create(self, viewer: Viewer, name: str, writes: bool, tools: str, rate: int) -> tuple[str, Token]:
         """Gives the secret, which is shown this once."""
@@ -43,8 +71,31 @@ class Tokens:
         who = viewer.character, viewer.at, viewer.tier
         row = TokenRow(token_id, _hash(secret), name, *who, int(writes), tools, rate, created, 0)
         with self._store.writing() as session:
+            try:
+                require_tokens(self._root)
+            except OSError:
+                if not session.is_shared:  # A shared store's server may have no folder to write in.
+                    raise
             TokenRows(session).add(row)
         return secret, _token(row)
+
+    def reset(self) -> int:
+        """Forgets every token and that there were any, which opens the server. Returns how many there were."""
+        with self._store.writing() as session:
+            for marker in filter(os.path.lexists, self._markers):
+                marker.unlink()
+            rows = TokenRows(session)
+            count = len(rows.all())
+            rows.clear()
+        return count
+
+    def are_required(self) -> bool:
+        """Whether any token has ever been made, though the store may have lost it."""
+        return self.check("")[1]
+
+    @property
+    def _markers(self) -> tuple[Path, Path]:
+        return self._root / TOKENS_REQUIRED, self._root / _LOCAL_MARKER
 
     def all(self) -> list[Token]:
         with self._store.reading() as session:
@@ -70,7 +121,16 @@ class Tokens:
             rows = TokenRows(session)
             row = rows.get(form[1]) if form else None
             live = row and not row.revoked and hmac.compare_digest(row.hash, _hash(secret))
-            return _token(row) if row and live else None, rows.any()
+            any_made = rows.any() or any(map(os.path.lexists, self._markers))
+            return _token(row) if row and live else None, any_made
+
+
+def require_tokens(root: Path) -> None:
+    """Marks a world's folder as one whose server needs tokens."""
+    if not os.path.lexists(root / TOKENS_REQUIRED):
+        durable.replace(root / TOKENS_REQUIRED, _EXPLANATION)
+    ignored_folder(root / _LOCAL_MARKER.parent)
+    (root / _LOCAL_MARKER).touch()
 
 
 def _hash(secret: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lore_engine.formats.marks import SECRET_WORDS
+from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug
 from lore_engine.onboarding.calendars import Dating, propose_calendar
 from lore_engine.onboarding.entry import Block, Entry, lines_of, tally
@@ -16,6 +17,7 @@ from lore_engine.onboarding.secrets import Secrets, propose_secrets
 from lore_engine.onboarding.survey import Glance, Survey, survey
 from lore_engine.onboarding.types import Typing, propose_types
 from lore_engine.onboarding.vocabulary import WORDS, gist
+from lore_engine.store.git_ignore import add_store_to_gitignore
 
 _HEAD = """\
 # Proposed by `lore init` from the notes in this folder. Correct what is wrong, and run `lore ingest`.
@@ -49,6 +51,14 @@ def propose(root: Path) -> Proposal:
     parts = [Entry("setting", setting), found.dating.part, *_blocks(found)]
     paragraphs = filter(None, ("\n".join(lines_of(part)) for part in parts))
     return Proposal(_HEAD + "\n\n".join(paragraphs) + "\n", dict(_account(found)))
+
+
+def write_proposal(root: Path, proposal: Proposal) -> bool:
+    """Writes a new lore.yaml, and has git ignore the store. Returns whether .gitignore needed a line for that."""
+    has_ignored = add_store_to_gitignore(root)
+    with (root / CONFIG_FILE).open("x", encoding="utf-8") as file:
+        file.write(proposal.text)
+    return has_ignored
 
 
 def _starter(setting: str, found: _Found) -> Proposal:

@@ -4,7 +4,7 @@ import errno
 import logging
 import socket
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import uvicorn
 from starlette.applications import Starlette
@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from lore_engine.ingest.tokens import TOKENS_LOST
 from lore_engine.model.problem import LoreError
 from lore_engine.server.auth import Admission, Pages
 from lore_engine.server.guard import SameSiteOnly, is_loopback
@@ -72,6 +73,9 @@ async def serve_http(service: Service, host: str, port: int, hosts: Sequence[str
     if (hosts or not is_loopback(host)) and not await service.run_now(lambda engine: engine.tokens.all()):
         reason = "with no tokens every caller is the author, so the server binds only to loopback"
         raise LoreError(f"{reason}, and answers only to localhost. Make one first with `lore token create`")
+    with suppress(LoreError):  # Each request will say what is wrong with the store.
+        if await service.run_now(lambda engine: engine.tokens.are_required() and not engine.tokens.all()):
+            log.warning(TOKENS_LOST)
     listener = _listening(host, port)
     address = f"[{host}]" if ":" in host else host
     log.info(

@@ -6,6 +6,7 @@ from pathlib import Path
 from lore_engine.model.problem import StoreError
 from lore_engine.store import durable
 from lore_engine.store.bucket import Bucket, configured_bucket
+from lore_engine.store.git_ignore import ignored_folder
 
 BLOB_FOLDER = Path(".lore", "images")
 
@@ -27,9 +28,7 @@ class BlobFolder:
 
     def put(self, blob: str, data: bytes) -> None:
         try:
-            self._path.mkdir(parents=True, exist_ok=True)
-            (self._path / ".gitignore").write_bytes(b"*\n")
-            durable.replace(self._path / blob, data)
+            durable.replace(ignored_folder(self._path) / blob, data)
         except OSError as error:
             fix = "check the disk's free space, and that you may write there"
             raise StoreError(

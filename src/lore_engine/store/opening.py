@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lore_engine.model.problem import StoreError, needs_extra
 from lore_engine.store.database import STORE_FILE, Store
+from lore_engine.store.git_ignore import keep_store_out_of_git
 from lore_engine.store.sqlite.store import SqliteStore
 
 DATABASE_URL, REPLICA_URL = "LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"
@@ -20,6 +21,7 @@ def open_store(root: Path, settings: Mapping[str, str] = os.environ) -> Store:
     if not settings.get(DATABASE_URL):
         if settings.get(REPLICA_URL):
             raise StoreError(f"{REPLICA_URL} is set, so set {DATABASE_URL} to its primary too")
+        keep_store_out_of_git(root)
         return SqliteStore(root / STORE_FILE)
     if not find_spec("psycopg"):
         raise StoreError(needs_extra("PostgreSQL", "postgres"))

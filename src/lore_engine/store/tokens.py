@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from lore_engine.store.schema import tokens
 from lore_engine.store.session import Session
@@ -25,6 +25,7 @@ class TokenRow(NamedTuple):
 _ALL = select(tokens).order_by(tokens.c.created, tokens.c.id)
 _ONE = select(tokens).where(tokens.c.id == bindparam("token"))
 _ANY = select(tokens.c.id).limit(1)
+_CLEAR = delete(tokens)
 _REVOKE = update(tokens).where(tokens.c.id == bindparam("token")).values(revoked=1)
 
 
@@ -43,6 +44,9 @@ class TokenRows:
 
     def add(self, row: TokenRow) -> None:
         self._session.insert(tokens, TokenRow._fields, [row])
+
+    def clear(self) -> None:
+        self._session.run(_CLEAR)
 
     def revoke(self, token_id: str) -> None:
         self._session.run(_REVOKE, token=token_id)

@@ -110,7 +110,7 @@ class View:
         return template.of_path or any(entity.key in groups for entity in self.cast.matching(template.of[0]))
 
     def disclosing(self) -> "View":
-        """The author's view, for the totals that a template lists under `discloses` and for nothing else."""
+        """The author's view. No answer may hold any of it but the totals that a template `discloses`."""
         return View(self._reader.unrestricted(), self.config, self.setting, self.remembered("whole", Memory))
 
     def date(self, text: str) -> Date:

@@ -1,0 +1,77 @@
+"""Which existing file an export may replace: only an earlier export that nobody has changed.
+
+A world remembers the digest of each file that it has exported. A file that it has no record of is judged by
+its form, which cannot show every edit, so a copy of that one is kept.
+"""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from xxhash import xxh3_128_hexdigest
+
+from lore_engine.export.archive import digest
+from lore_engine.export.extract import Extract
+from lore_engine.export.registry import EXPORTERS
+from lore_engine.model.problem import BadValueError
+from lore_engine.store.git_ignore import ignored_folder
+
+_RECORDS = Path(".lore", "exports")
+_COPIES = Path(".lore", "replaced-exports")
+
+
+def check_replaceable(extract: Extract, target: Path) -> None:
+    if not target.exists() or is_empty_file(target):
+        return
+    recorded = _recorded_digest(extract.root, target)
+    if recorded and target.is_file():
+        if recorded == digest(target):
+            return
+        reason = "has been changed since it was exported"
+    elif target.is_file() and _looks_exported(extract, target):
+        return
+    else:
+        reason = "exists, and is not an export as `lore export` wrote it"
+    raise BadValueError(
+        f"{target} {reason}, so it is not overwritten; choose another name, or delete it first"
+    )
+
+
+def keep_copy_if_unrecorded(extract: Extract, target: Path, draft: Path) -> None:
+    """Saves what a draft is about to replace, unless it is known to be this world's own export."""
+    if not target.is_file() or is_empty_file(target) or _recorded_digest(extract.root, target):
+        return
+    if extract.root.is_dir() and (own := digest(target)) != digest(draft):
+        copy = ignored_folder(extract.root / _COPIES) / f"{own[:12]}{target.suffix}"
+        shutil.copyfile(target, copy)
+        extract.notes.append(f"The export that this replaced is kept as {copy}, in case you had edited it.")
+
+
+def record(root: Path, target: Path) -> None:
+    with suppress(OSError):  # Without a record, the file is judged by its form.
+        ignored_folder(root / _RECORDS)
+        _record_of(root, target).write_text(digest(target), encoding="ascii")
+
+
+def is_empty_file(path: Path) -> bool:
+    """False for a device or a pipe, which has no size either."""
+    return path.is_file() and not path.stat().st_size
+
+
+def _record_of(root: Path, target: Path) -> Path:
+    return root / _RECORDS / xxh3_128_hexdigest(bytes(target))
+
+
+def _recorded_digest(root: Path, target: Path) -> str:
+    try:
+        return _record_of(root, target).read_text(encoding="ascii")
+    except (OSError, ValueError):
+        return ""
+
+
+def _looks_exported(extract: Extract, target: Path) -> bool:
+    for recognise in (exporter.recognise for exporter in EXPORTERS.values() if exporter.recognise):
+        with suppress(UnicodeError), target.open(encoding="utf-8") as lines:
+            if recognise(extract, lines):
+                return True
+    return False
