@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from lore_engine.formats.journal import Reading
 from lore_engine.model.secrecy import Audience
 from lore_engine.store.rows import Touch
 
@@ -16,12 +17,21 @@ class Changes:
         """So much has changed that checking everything is quicker than keeping count."""
         self.orphaned: dict[int, Audience] = {}
         """The derived claims whose origin has gone and that would open without it, each with its audience so far."""
+        self.unfollowed: list[Touch] = []
+        """The touches that derived claims have yet to follow."""
+        self.rebound: set[int] = set()
+        """Likewise, the keys of the references whose binding has changed."""
+        self.files: set[str] = set()
+        """The files and uploads that were read or removed."""
+        self.revisions: dict[int, Reading | None] = {}
+        """The revisions that were put in force or read again; None for those that were withdrawn."""
         self._count = 0
 
     def note(self, touches: Iterable[Touch]) -> None:
         """Draws on the touches only for as long as they are worth keeping."""
         for touch in () if self.sweeping else touches:
             self.by_setting[touch.setting].add(touch)
+            self.unfollowed.append(touch)
             self._count += 1
             if self._count > _MOST_TOUCHES:
                 self.sweeping = True

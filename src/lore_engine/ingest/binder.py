@@ -72,6 +72,7 @@ class Binder:
             changed = [(old, new) for old, new in pairs if old != new]
             self._changes.note(touch for old, _ in changed for touch in self._store.made_through(old))
             self._store.rebind(changed)
+            self._changes.rebound.update(old.key for old, _ in changed)
             self._changes.note(touch for _, new in changed for touch in self._store.made_through(new))
 
     def _definitions(self, keys: Collection[int]) -> dict[int, Definition]:

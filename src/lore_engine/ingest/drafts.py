@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from lore_engine.ingest.pinning import pinned
 from lore_engine.ingest.recording import Recording
 from lore_engine.ingest.restating import restated
+from lore_engine.ingest.restricting.statements import statements_of
 from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.problem import BadValueError, UnknownNameError
 from lore_engine.model.revision import as_hex
@@ -101,7 +102,9 @@ class Drafter:
     def _retraction(self, facts: Sequence[Fact]) -> Draft:
         marked = [self._claims(fact) for fact in facts]
         summary = marked[0]["what"] if len(facts) == 1 else f"{len(facts)} facts"
-        return Draft(summary, {"retract": marked}, [claim.id for fact in facts for claim in fact.claims])
+        claim_ids = [claim.id for fact in facts for claim in fact.claims]
+        stated = statements_of(self._session, self._wide, claim_ids)
+        return Draft(summary, {"retract": marked, "stated": stated}, claim_ids)
 
     def _claims(self, fact: Fact) -> dict[str, Any]:
         keys = written_keys(self._session, [claim.id for claim in fact.claims])

@@ -34,6 +34,7 @@ class Effects:
             self.problems += load_upload(self._loader, revision.upload)
         self._revisions.add(_row(reading, in_force=True))
         self._mark(revision.revision, [], list(_marks(revision)))
+        self._loader.changes.revisions[revision.revision] = reading
         self._follow_marks(claim_ids)
 
     def apply(self, fresh: Mapping[int, Reading], gone: Collection[int] = ()) -> None:
@@ -94,14 +95,17 @@ class Effects:
             self._loader.remove(f"{REVISION_PREFIX}{number}")
         self._revisions.put(_row(reading, in_force=True))
         self._mark(number, self._revisions.marks_of(number), list(_marks(revision)))
+        self._loader.changes.revisions[number] = reading
 
     def _withdraw(self, number: int) -> None:
         self._loader.remove(f"{REVISION_PREFIX}{number}")
         self._mark(number, self._revisions.marks_of(number), [])
         self._revisions.withdraw(number)
+        self._loader.changes.revisions[number] = None
 
     def _load(self, reading: Reading, batch: Batch) -> None:
         self._loader.load(source_of(reading), batch)
+        self._loader.changes.revisions[reading.revision.revision] = reading
         self.problems += batch.problems.all()
 
     def _uploads(self) -> dict[str, Source]:

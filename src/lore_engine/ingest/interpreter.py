@@ -24,7 +24,7 @@ from lore_engine.model.claim import (
 )
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
-from lore_engine.model.secrecy import PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
+from lore_engine.model.secrecy import EVERYBODY, PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
 from lore_engine.model.template import LOG_PREFIX, log_shelf
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
 from lore_engine.store.sources import Cited
@@ -71,6 +71,11 @@ class Interpreter:
             terms = claim.terms
             alike[claim.predicate, terms.relation, terms.setting, terms.stamp].append(key)
         return (self._rows(keys, list(map(claims.__getitem__, keys))) for keys in alike.values())
+
+    def audience_of(self, terms: Terms) -> Audience:
+        return (
+            self._audience(terms, self._setting(terms), [0]) if terms.audience or terms.imposed else EVERYBODY
+        )
 
     def _rows(self, keys: Sequence[int], claims: Sequence[Claim]) -> Rows:
         predicate, terms = claims[0].predicate, claims[0].terms

@@ -7,10 +7,10 @@ from lore_engine.checks.changes import Changes
 from lore_engine.checks.run import Outcome, recheck
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.load import Counts, Load, Source
-from lore_engine.ingest.mentioning import find_mentions
 from lore_engine.ingest.restricting.run import restrict
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
+from lore_engine.model.revision import REVISION_PREFIX
 from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.rows import Kind, SourceRow
@@ -41,6 +41,8 @@ class Loader:
         """Raises `BadSourceError` if the source has an error. A caller that goes on needs a savepoint."""
         derived = Derived(self.session, self.config, self.changes)
         self.counts += Load(self.session, self.config, derived, source, batch).run()
+        if not source.name.startswith(REVISION_PREFIX):
+            self.changes.files.add(source.name)
 
     def remove(self, name: str) -> None:
         source = Source(name, "")
@@ -61,7 +63,6 @@ class Loader:
         """Follows up all that has changed since the loader was made."""
         restrict(self.session, self.config, self.changes)
         self._note_touched()
-        find_mentions(self.session, self.config, self.changes)
         return recheck(self.session, self.config, self.changes)
 
     def _note_touched(self) -> None:

@@ -18,7 +18,8 @@ from lore_engine.store.session import Session, batches
 _AT_ONCE = 2000
 
 
-def find_mentions(session: Session, config: Config, changes: Changes) -> None:
+def find_mentions(session: Session, config: Config, changes: Changes) -> set[int]:
+    """Returns the claims that it has read."""
     store = MentionWriter(session)
 
     @cache
@@ -26,12 +27,14 @@ def find_mentions(session: Session, config: Config, changes: Changes) -> None:
         """Only a setting that has a stale passage is asked for them."""
         return Names(store.names(setting))
 
-    for batch in batches(_stale(store, changes), _AT_ONCE):
+    stale = _stale(store, changes)
+    for batch in batches(stale, _AT_ONCE):
         mentioned: dict[str, dict[int, set[str]]] = defaultdict(dict)
         for claim, setting, *said in store.texts(batch):
             mentioned[setting][claim] = _mentioned(names(setting), *said)
         for setting, by_claim in mentioned.items():
             _replace(store, Binder(session, setting, config.ontology, changes), by_claim)
+    return stale
 
 
 def _stale(store: MentionWriter, changes: Changes) -> set[int]:

@@ -8,6 +8,7 @@ from typing import Any
 from lore_engine.formats.memory import ids_for
 from lore_engine.ingest.drafts import Draft, written_keys
 from lore_engine.ingest.recording import default_secret
+from lore_engine.ingest.restricting.statements import statements_of
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import OBSERVATION
 from lore_engine.model.graph import Addition, Deletion, GraphEntity, GraphRelation, triple
@@ -144,7 +145,8 @@ class Remembering:
         if not claim_ids:
             return None
         keys = written_keys(self._session, claim_ids)
-        return Draft(_summary(about), {"retract": [{"claims": keys}]}, claim_ids)
+        stated = statements_of(self._session, self._view, claim_ids)
+        return Draft(_summary(about), {"retract": [{"claims": keys}], "stated": stated}, claim_ids)
 
 
 def _ends(relations: Iterable[GraphRelation]) -> set[str]:

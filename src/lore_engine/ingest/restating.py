@@ -7,6 +7,7 @@ from typing import Any
 
 from lore_engine.formats.secrecy_keys import secrecy_keys
 from lore_engine.formats.shapes import FACT_KEYS, TRIPLE
+from lore_engine.ingest.restricting.statements import statements_of
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, Status
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadValueError
@@ -28,12 +29,13 @@ Item = dict[str, Any]
 def restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any]) -> dict[str, list[Item]]:
     """Each of its claims keeps its own secrecy and references, so that an amendment reveals nothing."""
     _check(view, fact, changes)
-    items = _items(BindingWriter(session), view, fact, changes)
+    items, copies = _items(BindingWriter(session), view, fact, changes)
+    stated = {"stated": statements_of(session, view, copies, copies, changes.get("qualifiers", ()))}
     if fact.is_relation:
-        return {"facts": items}
+        return stated | {"facts": items}
     # A definition for each item, since several values under one key would make it a list.
     entity_id, key = view.cast[fact.subject].id, _key(fact)
-    return {"entities": [{ID: entity_id, key: [item] if fact.listed else item} for item in items]}
+    return stated | {"entities": [{ID: entity_id, key: [item] if fact.listed else item} for item in items]}
 
 
 def _check(view: View, fact: Fact, changes: Mapping[str, Any]) -> None:
@@ -61,18 +63,24 @@ def _key(fact: Fact) -> str:
     return _KEYS[ALIAS] if merged_name else _KEYS.get(fact.predicate, fact.predicate)
 
 
-def _items(store: BindingWriter, view: View, fact: Fact, changes: Mapping[str, Any]) -> list[Item]:
-    """Claims that now say the same become one, with the quotes of all."""
+def _items(
+    store: BindingWriter, view: View, fact: Fact, changes: Mapping[str, Any]
+) -> tuple[list[Item], dict[int, int]]:
+    """Returns the items, and the place of each claim's. Claims that now say the same share one, with all quotes."""
     citations = view.citations([claim.id for claim in fact.claims])
     quotes: dict[str, set[str]] = defaultdict(set)
+    copies = {}
     for claim in fact.claims:
         said = _changed(_said(store, fact, claim), changes)
         secrecy = secrecy_keys(store.audience(claim.audience), claim.status == Status.BELIEF)
-        quotes[json.dumps(said | secrecy)] |= {citations[claim.id].quote} - {""}
-    return [
+        text = json.dumps(said | secrecy)
+        quotes[text] |= {citations[claim.id].quote} - {""}
+        copies[claim.id] = list(quotes).index(text)
+    items = [
         json.loads(item) | ({"quote": "\n".join(sorted(quoted))} if quoted else {})
         for item, quoted in quotes.items()
     ]
+    return items, copies
 
 
 def _said(store: BindingWriter, fact: Fact, claim: ClaimRow) -> Item:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lore_engine.ingest.drafts import Draft, Drafter, written_keys
+from lore_engine.ingest.restricting.statements import statements_of
 from lore_engine.model.claim import ID, Status
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.secrecy import PUBLIC, PUBLIC_TIER, Grant
@@ -38,7 +39,8 @@ def draft_reveal(
         )
     keys = written_keys(session, secret)
     summary = f"{what}, to {grant.who or grant.tier}" + (f" from {grant.since}" if grant.since else "")
-    return Draft(summary, {"reveal": {"what": what, "claims": keys, **grant._asdict()}}, secret)
+    reveal = {"what": what, "claims": keys, **grant._asdict()}
+    return Draft(summary, {"reveal": reveal, "stated": statements_of(session, view, secret)}, secret)
 
 
 def _grant(view: View, to: str, at: str | None) -> Grant:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from lore_engine.formats.journal import Reading, dump, read_entry
 from lore_engine.ingest.drafts import Draft
@@ -15,6 +16,7 @@ from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import has_folder
 from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.report import Report, Written
+from lore_engine.ingest.restricting.origins import origins_of
 from lore_engine.ingest.stored_files import stored_files
 from lore_engine.ingest.stored_journal import journal_of
 from lore_engine.model.claim import Claim
@@ -101,8 +103,13 @@ class Reviser:
             "summary": " ".join(draft.summary[:_LONGEST_SUMMARY].split()),
             "setting_id": "" if view.setting is view.config.setting() else view.setting.id,
         }
+        reading = self._read_back(head | draft.fields)
+        origins = origins_of(self._session, self._loader.config, reading) if reading.revision.source else None
+        return self._read_back(head | draft.fields | origins) if origins else reading
+
+    def _read_back(self, fields: dict[str, Any]) -> Reading:
         try:
-            return read_entry(self._journal.entry_for(dump(Revision.model_validate(head | draft.fields))))
+            return read_entry(self._journal.entry_for(dump(Revision.model_validate(fields))))
         except UnicodeEncodeError:
             raise BadValueError("some of this text is not valid Unicode; send it as UTF-8") from None
         except BadSourceError as error:

@@ -13,6 +13,7 @@ from lore_engine.model.spec import Spec
 JOURNAL_FILE = "lore-journal.yaml"
 UPLOAD_PREFIX = "upload:"
 REVISION_PREFIX = "revision:"
+AMEND, EXTRACT = "amend", "extract"
 RENAME = "rename"
 """The action of a revision that an ingest makes, when a note has a new name."""
 
@@ -71,6 +72,45 @@ class Claims(Spec):
 
     what: str = ""
     claims: list[Hex]
+
+
+class Statement(Spec):
+    """What a claim that is retracted, amended or revealed says, by which it is known after an edit to its file."""
+
+    claim: Hex
+    subject: str
+    predicate: str
+    object: str = ""
+    """Empty for a value, whose subject is then an id."""
+    gist: str = ""
+    """A hash of its value and dates."""
+    secrecy: str = ""
+    """A hash of the secrecy that its source gave it."""
+    item: int | None = None
+    """The place of its amended copy among the entry's facts or entities."""
+    kept: list[str] = Field(default_factory=list)
+    """The qualifiers that the copy took from it."""
+
+
+class CitedFile(Spec):
+    """A file that an entry's `source` meant, with what it can be known by after a rename."""
+
+    file: str
+    note: str = ""
+    """The id of a note's entity."""
+    opening: str = ""
+    """For a chapter, how its longest passage began."""
+
+
+class Basis(Spec):
+    """What in the cited files bore out some of an entry's claims when it was written."""
+
+    claims: list[Hex]
+    secrets: list[list[tuple[str, str, str]]] = Field(default_factory=list)
+    """Its audience, which serves if it cannot be found."""
+    excerpts: list[str] = Field(default_factory=list)
+    fact: bool = False
+    """It was a fact or a value, and no passage."""
 
 
 class Decision(Claims):
@@ -137,6 +177,9 @@ class Revision(Spec):
     """Entities and relations, each as a line of a memory file."""
     retract: list[Claims] = Field(default_factory=list)
     reveal: Reveal | None = None
+    stated: list[Statement] = Field(default_factory=list)
+    cites: list[CitedFile] = Field(default_factory=list)
+    bases: list[Basis] = Field(default_factory=list)
     merge: Merge | None = None
     carry: list[Succession] = Field(default_factory=list)
     now: Now | None = None
@@ -172,3 +215,9 @@ class Revision(Spec):
         for key, decisions in (("accept", self.accept), ("reject", self.reject)):
             changes[key] = [one.about(*next(rest)) for one in decisions]
         return self.model_copy(update=changes)
+
+    @property
+    def marked_keys(self) -> set[int]:
+        """The keys of the claims that it retracts or reveals."""
+        marked = [*self.retract, *filter(None, [self.reveal])]
+        return {int(key, 16) for claims in marked for key in claims.claims}

@@ -95,12 +95,19 @@ class Audience(frozenset[Secret]):
     """Those who are let into every one of some secrets. With none, everybody."""
 
     def as_json(self) -> str:
-        return json.dumps(sorted(sorted(secret) for secret in self))
+        return json.dumps(self.as_lists())
+
+    def as_lists(self) -> list[list[Grant]]:
+        return sorted(sorted(secret) for secret in self)
+
+    @classmethod
+    def from_lists(cls, secrets: Iterable[Iterable[Sequence[str]]]) -> "Audience":
+        return cls(frozenset(Grant(*grant) for grant in secret) for secret in secrets)
 
     @classmethod
     @lru_cache(maxsize=2**16)
     def from_json(cls, text: str) -> "Audience":
-        return cls(frozenset(Grant(*grant) for grant in secret) for secret in json.loads(text))
+        return cls.from_lists(json.loads(text))
 
     @classmethod
     def strictest(cls, audiences: Iterable["Audience"]) -> "Audience":
@@ -109,6 +116,15 @@ class Audience(frozenset[Secret]):
     @property
     def key(self) -> int:
         return key_of(self.as_json()) if self else PUBLIC
+
+
+def not_before(audience: Audience, told: str) -> Audience:
+    """Returns the audience from a date on. No character can read a chapter that is still to come."""
+    secrets = audience or [frozenset([Grant(tier=PUBLIC_TIER)])]
+    # A grant has room for one date, so one that has its own is left out.
+    return Audience(
+        frozenset(grant._replace(since=told) for grant in secret if not grant.since) for secret in secrets
+    )
 
 
 PUBLIC = 0

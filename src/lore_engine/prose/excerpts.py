@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lore_engine.formats.secrecy_keys import secrecy_keys
 from lore_engine.model.claim import Citation
 from lore_engine.model.passage import Passage
-from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.model.secrecy import Audience, not_before
 from lore_engine.time.date import Date
 from lore_engine.view import prose
 from lore_engine.view.fact import Fact
@@ -70,15 +70,5 @@ def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, start: Date | No
     audience = Audience.strictest(snapshot.audiences()[key] for key in keys)
     told = excerpt.fact.window.start
     if told and not (start and start.earliest >= told.earliest):
-        audience = _not_before(audience, told)
+        audience = not_before(audience, told.label)
     return secrecy_keys(audience).get("secret")
-
-
-def _not_before(audience: Audience, told: Date) -> Audience:
-    """No character can read a chapter that is still to come, whatever past it tells of."""
-    secrets = audience or [frozenset([Grant(tier=PUBLIC_TIER)])]
-    # A grant has room for one date, so one that has its own is left out.
-    return Audience(
-        frozenset(grant._replace(since=told.label) for grant in secret if not grant.since)
-        for secret in secrets
-    )

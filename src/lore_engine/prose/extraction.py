@@ -12,6 +12,7 @@ from lore_engine.ingest.report import Progress, Written
 from lore_engine.ingest.review import decide
 from lore_engine.ingest.writer import Writer
 from lore_engine.model.problem import LoreError
+from lore_engine.model.revision import EXTRACT
 from lore_engine.prose.cache import Cache
 from lore_engine.prose.candidates import DroppedError, Extractor, UnreadableReplyError
 from lore_engine.prose.excerpts import Excerpt, excerpts, passages_within
@@ -20,7 +21,6 @@ from lore_engine.prose.proposing import Items, Proposer
 from lore_engine.view.view import View
 from lore_engine.view.views import Snapshot, Views
 
-_ACTION = "extract"
 _MOST_FAILURES_IN_A_ROW = 5
 
 
@@ -118,7 +118,7 @@ class Extraction:
 
     def _record(self, place: str, items: Items) -> Written:
         return self._writer.revise(
-            _ACTION,
+            EXTRACT,
             self._setting,
             lambda session, view: Drafter(session, view).record(items.entities, items.facts, place, True),
         )
@@ -136,7 +136,7 @@ class Extraction:
 def _waiting(snapshot: Snapshot) -> set[str]:
     """Only an extraction's own proposals. Another's may say the same, and more that no guard has seen."""
     own = {
-        str(past.revision.revision) for past in history(snapshot.revisions) if past.revision.action == _ACTION
+        str(past.revision.revision) for past in history(snapshot.revisions) if past.revision.action == EXTRACT
     }
     waiting = (proposal.id for proposal in proposals(snapshot.revisions, snapshot.config))
     return {one for one in waiting if one.partition(".")[0] in own}

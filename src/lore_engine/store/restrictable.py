@@ -31,6 +31,14 @@ class Held(NamedTuple):
     is_canon: bool
 
 
+class Hiding(NamedTuple):
+    """What a reference is bound to."""
+
+    entity: int
+    audiences: list[int]
+    """That of the name that it goes through, and that of its entity."""
+
+
 _HELD = select(*(c[name] for name in Held._fields[:-1]), EVERYTHING.admits(claims))
 _VALUES = _HELD.where(IS_VALUE, c.subject.in_(KEYS))
 _LINKS = {
@@ -38,6 +46,7 @@ _LINKS = {
     for end in ("subject", "object")
 }
 _ALTERED = select(c.id).where(c.audience != c.own_audience)
+_SUBJECTS = select(c.subject).where(c.id.in_(KEYS))
 _TYPES = select(e.key, e.types)
 _TYPES_OF = _TYPES.where(e.key.in_(KEYS))
 _NAMED_ENTRIES = select(c.subject).where(IS_TYPE, c.value == LOG_ENTRY, c.predicate.concat("") == TYPE)
@@ -48,7 +57,7 @@ _ENTRIES_WITH_IDS = select(c.value).where(
     EVERYTHING.admits(claims),
 )
 _HIDING = (
-    select(r.text, r.audience, func.coalesce(e.audience, 0))
+    select(r.key, r.entity, r.audience, func.coalesce(e.audience, 0))
     .outerjoin_from(references, entities, e.key == r.entity)
     .where(r.key.in_(KEYS))
 )
@@ -80,6 +89,9 @@ class Restrictable:
         given = {"predicate": LOG_PREFIX + log, "shelf": log_shelf(setting, log)}
         return [text for (text,) in self._session.rows(_ENTRIES_WITH_IDS, **given)]
 
-    def hiding(self, reference_keys: Collection[int]) -> dict[str, list[int]]:
-        """For each reference as written, the audiences of the name that it goes through and of its entity."""
-        return {text: audiences for text, *audiences in self._session.among(_HIDING, reference_keys)}
+    def hiding(self, reference_keys: Collection[int]) -> dict[int, Hiding]:
+        rows = self._session.among(_HIDING, reference_keys)
+        return {key: Hiding(entity, audiences) for key, entity, *audiences in rows}
+
+    def subjects(self, claim_ids: Collection[int]) -> set[int]:
+        return {subject for (subject,) in self._session.among(_SUBJECTS, claim_ids)}

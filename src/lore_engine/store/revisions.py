@@ -71,6 +71,7 @@ _DROP = delete(revisions).where(_r.number == bindparam("number"))
 _LATEST_FIRST = select(revisions).order_by(_r.number.desc())
 _PROPOSING = select(revisions).where(_r.proposes == 1, _r.in_force == 1).order_by(_r.number)
 _IN_FORCE = select(_r.number, _r.in_force)
+_AFTER = select(_r.number).where(_r.number > bindparam("number"), _r.in_force == 1)
 _UNDOES = select(_r.number, _r.undoes).where(_r.undoes != 0)
 _WITHDRAW = update(revisions).where(_r.number == bindparam("revision")).values(in_force=0)
 _MARKS_OF_KIND = select(marks).where(_m.kind == bindparam("kind")).order_by(_m.revision)
@@ -109,6 +110,10 @@ class Revisions:
     def in_force(self) -> dict[int, int]:
         """Whether each is, by number."""
         return dict(self._session.rows(_IN_FORCE))
+
+    def after(self, number: int) -> set[int]:
+        """Returns the later revisions that are in force."""
+        return {later for (later,) in self._session.rows(_AFTER, number=number)}
 
     def undoes(self) -> dict[int, int]:
         """For each undo, the revision that it takes back."""

@@ -97,7 +97,8 @@ marks = Table(
     Column("detail", Text),
 )
 
-# `own_status` and `own_audience` are as written. Marks turn them into `status` and `audience`.
+# `own_status` and `own_audience` are as written, or as a derived claim's origin has it.
+# Marks turn them into `status` and `audience`.
 claims = _table(
     "claims",
     "id",
@@ -175,6 +176,15 @@ mentions = Table(
     metadata,
     Column("claim", BigInteger, primary_key=True, autoincrement=False),
     Column("reference", BigInteger, primary_key=True, autoincrement=False, index=True),
+    sqlite_with_rowid=False,
+)
+
+# Derived: what was read to work out the secrecy of each revision's claims from their origins.
+dependencies = Table(
+    "dependencies",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("revision", BigInteger, primary_key=True, autoincrement=False, index=True),
     sqlite_with_rowid=False,
 )
 

@@ -8,6 +8,7 @@ from pydantic import Field, WithJsonSchema
 
 from lore_engine.ingest import review
 from lore_engine.ingest.drafts import Draft, Drafter
+from lore_engine.model.revision import AMEND
 from lore_engine.prose import citing
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.arguments import Name, Text, Time
@@ -96,7 +97,7 @@ def amend_fact(
     changes = {
         key: change for key, change in (given | {"qualifiers": qualifiers}).items() if change is not None
     }
-    return revised(access, "amend", lambda drafter: drafter.amend(id, changes, source or ""))
+    return revised(access, AMEND, lambda drafter: drafter.amend(id, changes, source or ""))
 
 
 @tool("write")
