@@ -73,7 +73,7 @@ class Author:
             | self.some(0.07, started_at=self.date(), species="Elf", secret=True)
             | self.some(0.2, **{key: self.value("xy") for key in ("rank", "Rank")})
             | self.some(0.15, aliases=[{"value": self.pick(NAMES), "secret": self.pick(SECRETS)}])
-            | self.some(0.15, summary=self.value([f"Fears {name}." for name in NAMES]))
+            | self.some(0.15, aliases=[self.value([f"Bane of {name}" for name in NAMES])])
             | self.some(0.15, tier=self.pick(["noble", "nobel"]))
         )
 

@@ -53,26 +53,6 @@ def test_a_secret_note_that_tools_have_added_to_is_missed(desk):
     assert "still defined in revision:1" in warnings[0]
 
 
-PLOT = """
-entities:
-  - {name: Corvin Vell, type: Person, secret: true}
-  - {name: Grey Marsh, type: Person, secret: true}
-  - {name: Isolde Marsh, type: Person}
-"""
-
-
-@pytest.mark.parametrize("first", ["plot.yaml", "Mill.md"])
-def test_half_a_secret_name_in_public_prose_is_told_of_once(desk, first):
-    files = {"plot.yaml": PLOT, "Mill.md": "Grey walls, grey roof. Marsh built it.\n\n# Now\nIt is Vell's."}
-    desk.write({first: files.pop(first)})
-    (warning,) = desk.write(files)["warnings"]
-    assert warning.startswith('Mill.md:4: warning: this is public, and "Vell" may mean "Corvin Vell"')
-    assert desk.write({"Ann.md": "A baker."})["warnings"] == []
-    aliased = PLOT.replace("Corvin Vell", "Corvin Vell, aliases: [Vell]")
-    assert desk.write({"plot.yaml": aliased})["warnings"] == []
-    assert "Vell" not in str(desk.world.viewed_as(tier="public").call("entity_context", name="Mill"))
-
-
 def note(secret):
     return f"---\nsecret: {secret}\n---\n"
 

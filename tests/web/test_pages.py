@@ -111,6 +111,14 @@ def test_notes_are_linked_both_ways(build, serve):
     assert "Mentioned in Ann Youth" in words_on(client.get("/entity/keep"))
 
 
+def test_names_are_linked_in_any_script_and_spelling(build, serve):
+    people = "entities: [{name: Bjørg}, {name: 月姫}, {name: Ash}, {name: The Tin Duke}]"
+    desk = build(people, Mill_md="The ash fell on Bjorg, Ash and the Tin Duke. その夜月姫は来た。")
+    page = serve(desk).get("/entity/mill").text
+    assert {"Bjorg", "月姫", "Ash", "the Tin Duke"} <= set(re.findall(r">([^<]+)</a>", page))
+    assert "The ash fell" in page
+
+
 def test_an_id_that_looks_like_a_path_has_its_page(build, serve):
     ids = ["..", ".", "a/b", "../../c", "d?e#f"]
     client = serve(

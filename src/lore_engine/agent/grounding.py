@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from lore_engine.agent.trace import records
-from lore_engine.model.naming import WORD, unaccented
+from lore_engine.model.words import WORD, unaccented
 from lore_engine.prose.capitals import proper_names
 from lore_engine.prose.drafts.reading import Draft
 from lore_engine.queries.paging import Json

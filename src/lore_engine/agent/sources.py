@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lore_engine.agent.trace import records
-from lore_engine.model.naming import telling_words
+from lore_engine.model.name_finder import telling_words
 from lore_engine.queries.paging import Json
 
 _PARTIES = ("subject", "object", "name")

@@ -25,7 +25,12 @@ class Changes:
         """The files and uploads that were read or removed."""
         self.revisions: dict[int, Reading | None] = {}
         """The revisions that were put in force or read again; None for those that were withdrawn."""
+        self.first_added = 0
+        """The lowest id that a new claim took; every claim from it on is new. 0 if there is none."""
         self._count = 0
+
+    def note_added(self, first_id: int) -> None:
+        self.first_added = min(first_id, self.first_added or first_id)
 
     def note(self, touches: Iterable[Touch]) -> None:
         """Draws on the touches only for as long as they are worth keeping."""

@@ -10,7 +10,7 @@ from operator import itemgetter
 from lore_engine.checks.rules.lineage import PARENT_OF
 from lore_engine.checks.sieve import every_limit, limit_in_days, sieve_for
 from lore_engine.checks.studies import GENDER_KEYS, OF_SPECIES, SPECIES_KEYS
-from lore_engine.model.claim import TYPE
+from lore_engine.model.claim import ALIAS, NAME, TYPE
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
@@ -66,7 +66,7 @@ def everything(view: View, survey: Survey) -> Scope:
         _add_pairs(scope, survey.secrets.told_both_ways(None))
         scope.parties |= survey.secrets.with_secret_values()
         scope.parties.update(
-            key for key, name in survey.secrets.secret_names() if view.public_texts_with(name)
+            key for key, name in survey.secrets.secret_names() if view.public_names_with(name)
         )
     return scope
 
@@ -98,9 +98,9 @@ def dirtied(view: View, survey: Survey, touches: Collection[Touch]) -> Scope:
 
 
 def _named_in(view: View, changed: Iterable[Touch], reshaped: Collection[int]) -> set[int]:
-    """Whoever is named by a text that has changed, or whose owner may have become secret or public."""
-    texts = {touch.value for touch in changed if touch.kind in (Kind.PROPERTY, Kind.OBSERVATION)}
-    texts.update(fact.value for fact in view.values(reshaped) if fact.claims[0].kind >= Kind.PROPERTY)
+    """Returns whoever is named within a name that has changed, or whose bearer may have become secret or public."""
+    texts = {touch.value for touch in changed if touch.predicate in (NAME, ALIAS)}
+    texts.update(fact.value for fact in view.values(reshaped) if fact.predicate in (NAME, ALIAS))
     return view.cast.candidates({name for text in texts for name in names_in(text)})
 
 

@@ -68,6 +68,9 @@ def _understood(report: Report, census: Census) -> Iterator[str]:
         )
     elif census.passages:
         yield "Secret: no entity or passage."
+    if hiding := report.most_hiding():
+        names = ", ".join(f"{name} ({count:,})" for name, count in hiding)
+        yield f"Secret names that hide the most passages elsewhere: {names}."
     if report.drafts:
         yield f"Drafts, which are not canon: {len(report.drafts):,}."
     yield from (f"Renamed: {rename}." for rename in report.renamed[:_MOST_NAMED])

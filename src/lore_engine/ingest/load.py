@@ -21,7 +21,7 @@ from lore_engine.model.problem import BadSourceError, Problem, Severity
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.bulk import Bulk
 from lore_engine.store.columns import log_key
-from lore_engine.store.mentions import MentionWriter
+from lore_engine.store.mentions import Mentions
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.session import Session, batches
@@ -140,7 +140,7 @@ class Load:
             subjects = list(map(self._derived.merges.get, own, own))
             self._write(rows, subject=subjects, subject_reference=own, value=rows.objects)
             if rows.kind in (Kind.PASSAGE, Kind.IMAGE):
-                MentionWriter(self._session).add_unread(range(self._next_id - len(own), self._next_id))
+                Mentions(self._session).add_unread(range(self._next_id - len(own), self._next_id))
             if rows.kind in DEFINING:
                 defined[rows.setting].update(subjects)
             if rows.shared["predicate"] == ID:
@@ -182,6 +182,7 @@ class Load:
     def _write(self, rows: Rows, **ends: Sequence[Any]) -> None:
         shared: dict[str, Any] = rows.shared | {"added": self._source.revision, "retracted": 0}
         self._sources.add(self._next_id, shared, rows.columns | ends, self._source.key, rows.cited)
+        self._derived.changes.note_added(self._next_id)
         self._next_id += len(rows.subjects)
         self._counts.claims_added += len(rows.subjects)
         said = zip(

@@ -1,63 +1,154 @@
-"""Keeps the mentions of passages and images in step with the world's names. Each is as secret as what it mentions."""
+"""Keeps the `mentions` table in step with the world's texts and names. A text is as secret as what it mentions.
 
+Passages and images record every name, since pages link them. Other claims record only the secret ones.
+"""
+
+import json
 from collections import defaultdict
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
 
 from lore_engine.checks.changes import Changes
+from lore_engine.formats.notes.links import link_to, read_links
 from lore_engine.ingest.binder import Binder
-from lore_engine.model.claim import ALIAS, IMAGE, NAME
+from lore_engine.ingest.known_names import KnownNames, Use
+from lore_engine.model.binding import reference_key
+from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.config import Config
 from lore_engine.model.image import Image
-from lore_engine.model.naming import Names, telling_words
+from lore_engine.model.name_finder import roots
 from lore_engine.model.passage import Passage
-from lore_engine.store.mentions import MentionWriter
-from lore_engine.store.rows import read_detail
+from lore_engine.model.template import LOG_PREFIX, setting_of_shelf
+from lore_engine.model.words import WORD, forms
+from lore_engine.store.mentions import WHOLE_CLAIM, Mention, Mentions, TextRow
+from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.session import Session, batches
+from lore_engine.store.sources import SourceWriter
+from lore_engine.view.standing import TIER
 
 _AT_ONCE = 2000
+_TAGS = ("tag", "tags")
+
+FieldUses = set[tuple[str, Use]]
+"""The uses in one claim, each with the field that it stands in."""
 
 
 def find_mentions(session: Session, config: Config, changes: Changes) -> set[int]:
-    """Returns the claims that it has read."""
-    store = MentionWriter(session)
+    """Reads the texts that are new, and those that hold a name which has come, gone or changed its secrecy.
 
-    @cache
-    def names(setting: str) -> Names:
-        """Only a setting that has a stale passage is asked for them."""
-        return Names(store.names(setting))
-
-    stale = _stale(store, changes)
+    Returns the claims that it has read.
+    """
+    store = Mentions(session)
+    known = {one.id: KnownNames(store, one.id, config.ontology) for one in config.settings.values()}
+    stale = _all_stale(store, known) if changes.sweeping else _stale(store, known, changes)
     for batch in batches(stale, _AT_ONCE):
-        mentioned: dict[str, dict[int, set[str]]] = defaultdict(dict)
-        for claim, setting, *said in store.texts(batch):
-            mentioned[setting][claim] = _mentioned(names(setting), *said)
-        for setting, by_claim in mentioned.items():
+        found: dict[str, dict[int, FieldUses]] = defaultdict(dict)
+        revalued, mentioning = [], store.having_any(batch)
+        for row in store.texts(batch):
+            if names := known.get(setting := setting_of_shelf(row.setting)):
+                uses = set(_uses(row, names, config))
+                if uses or row.id in mentioning:
+                    found[setting][row.id] = uses
+                    revalued += [row.id] * (Kind.RELATION < row.kind < Kind.PASSAGE)
+        for setting, by_claim in found.items():
             _replace(store, Binder(session, setting, config.ontology, changes), by_claim)
+        # Readers cache an entity's values until it is touched.
+        changes.note(SourceWriter(session).touches(revalued))
     return stale
 
 
-def _stale(store: MentionWriter, changes: Changes) -> set[int]:
-    """New passages, and those that hold a name that has come or gone."""
-    if not store.any_passage():
+def _all_stale(store: Mentions, known: Mapping[str, KnownNames]) -> set[int]:
+    secrets = {words for names in known.values() for text in names.secret_texts for words in roots(text)}
+    return store.every_passage() | store.every_mentioning() | store.values_with(secrets)
+
+
+def _stale(store: Mentions, known: Mapping[str, KnownNames], changes: Changes) -> set[int]:
+    stale, has_prose = store.unread(), store.any_passage()
+    has_secrets = store.any_secret_name()
+    if not (has_secrets or has_prose or store.any_mention()):
+        return stale
+    if has_secrets and changes.first_added:
+        stale |= store.values_from(changes.first_added)
+    for setting, touches in changes.by_setting.items():
+        defining = [touch for touch in touches if touch.kind == Kind.IDENTITY]
+        if not defining or setting not in known:
+            continue
+        # An entity's secrecy, type and folder all bear on what its names hide.
+        changed = {touch.value for touch in defining if touch.predicate in (NAME, ALIAS)}
+        changed |= store.names_of({touch.subject for touch in defining})
+        stale |= store.referring_to([reference_key(setting, name) for name in changed])
+        ids = {touch.value for touch in defining if touch.predicate == ID}
+        secrets = _sharing_words(known[setting].secret_texts, changed | ids)
+        stale |= store.values_with(secrets)
+        if has_prose:
+            stale = stale.union(*map(store.passages_with, secrets.union(*map(roots, changed))))
+    return stale
+
+
+def _sharing_words(secrets: Collection[str], names: Iterable[str]) -> set[tuple[str, ...]]:
+    """Returns the roots of the secrets that lie within these names. A longer or public name shields them."""
+    if not secrets:
         return set()
-    if changes.sweeping:
-        return store.every_passage()
-    touches = (touch for touches in changes.by_setting.values() for touch in touches)
-    names = {touch.value for touch in touches if touch.predicate in (NAME, ALIAS)}
-    return store.unread().union(*map(store.passages_with, filter(None, map(telling_words, names))))
+    held = {form for name in names for word in WORD.findall(name) for form in forms(word)}
+    held.update(word for name in names for words in roots(name) for word in words)
+    return {words for text in secrets for words in roots(text) if held.issuperset(words)}
 
 
-def _replace(store: MentionWriter, binder: Binder, mentioned: Mapping[int, set[str]]) -> None:
-    binder.bind(set().union(*mentioned.values()))
-    store.forget(mentioned)
-    store.add([(claim, key) for claim, texts in mentioned.items() for key in binder.ends(texts)[1]])
+def _replace(store: Mentions, binder: Binder, found: Mapping[int, FieldUses]) -> None:
+    binder.bind({use.reference for uses in found.values() for _, use in uses})
+    store.forget(found)
+    store.add(
+        [
+            Mention(claim, binder.ends([use.reference])[1][0], use.part, field)
+            for claim, uses in found.items()
+            for field, use in uses
+        ]
+    )
 
 
-def _mentioned(names: Names, predicate: str, text: str, detail: str) -> set[str]:
-    qualifiers = read_detail(detail).qualifiers
-    if predicate == IMAGE:
-        return {*Image.stored(qualifiers).links, *names.used_in(text)}
-    passage = Passage.stored(text, qualifiers)
-    # Its headings are shown with it, so a name in one counts.
-    return set(passage.links).union(*map(names.used_in, (passage.text, *passage.headings)))
+def _uses(row: TextRow, names: KnownNames, config: Config) -> Iterator[tuple[str, Use]]:
+    detail = read_detail(row.detail)
+    if row.kind >= Kind.PASSAGE:
+        if row.kind == Kind.IMAGE:
+            links, texts = Image.stored(detail.qualifiers).links, [row.value]
+        else:
+            passage = Passage.stored(row.value, detail.qualifiers)
+            # Its headings are shown with it, so a name in one counts.
+            links, texts = passage.links, [passage.text, *passage.headings]
+        yield from ((WHOLE_CLAIM, Use(link)) for link in links)
+        yield from ((WHOLE_CLAIM, use) for text in texts for use in names.in_prose(text))
+        return
+    for field, text in _fields(row, config):
+        if names.may_be_in(text):
+            yield from ((field, use) for use in names.in_value(text, (field or row.predicate) in _TAGS))
+            linked = filter(names.may_be_in, read_links(text).links)
+            yield from ((field, Use(link_to(target, "").reference)) for target in linked)
+
+
+def _fields(row: TextRow, config: Config) -> Iterator[tuple[str, str]]:
+    """Yields each text of a claim, with the qualifier or log field that is withheld if it names a secret."""
+    if row.kind == Kind.LOG_ENTRY:
+        template = config.templates.get(row.predicate.removeprefix(LOG_PREFIX))
+        # A reference hides its whole entry, which the reader of the log sees to.
+        skipped = {ID, *(field.name for field in (template.references if template else ()))}
+        entry = json.loads(row.value)
+        yield from ((field, text) for field in entry.keys() - skipped for text in entry[field])
+        return
+    detail = read_detail(row.detail)
+    # A tier is a rank even where a secret is named after it, and access depends on it.
+    yield from ((field, text) for field, text in detail.qualifiers if field != TIER)
+    if row.is_free_text and row.predicate != TIER:
+        texts = _strings(json.loads(row.value)) if detail.structured else [row.value]
+        yield from ((WHOLE_CLAIM, text) for text in texts)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    """Yields the keys and texts of a structured value."""
+    pending = [value]
+    while pending:
+        if isinstance(value := pending.pop(), str):
+            yield value
+        elif isinstance(value, dict):
+            pending += [*value, *value.values()]
+        elif isinstance(value, list):
+            pending += value

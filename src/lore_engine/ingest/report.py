@@ -1,5 +1,6 @@
 """What a write did."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
@@ -25,6 +26,9 @@ class Written(NamedTuple):
     warnings: list[str]
 
 
+_MOST_HIDING_NAMES = 10
+
+
 @dataclass
 class Report:
     read: list[str] = field(default_factory=list)
@@ -42,6 +46,8 @@ class Report:
     seconds: float = 0.0
     findings: dict[str, int] = field(default_factory=dict)
     """How many are open, by severity."""
+    hiding_names: Counter[str] = field(default_factory=Counter)
+    """For each secret name, how many passages are hidden because they use it."""
 
     @property
     def ok(self) -> bool:
@@ -54,6 +60,9 @@ class Report:
     def fail(self, source: str, problems: list[Problem]) -> None:
         self.failed.append(source)
         self.problems += problems
+
+    def most_hiding(self) -> list[tuple[str, int]]:
+        return sorted(self.hiding_names.items(), key=lambda pair: (-pair[1], pair[0]))[:_MOST_HIDING_NAMES]
 
     def summary(self) -> str:
         files = {
@@ -83,5 +92,6 @@ class Report:
             "errors": lines(Severity.ERROR),
             "warnings": lines(Severity.WARNING),
             "open_findings": {severity.value: self.findings.get(severity, 0) for severity in Severity},
+            "hiding_names": [{"name": name, "passages": count} for name, count in self.most_hiding()],
             "duration_ms": round(self.seconds * 1000),
         }

@@ -9,7 +9,6 @@ from lore_engine.formats.registry import FORMATS, NOTE, format_of
 from lore_engine.ingest.calendar_files import changed_calendars
 from lore_engine.ingest.configuring import adopt_config
 from lore_engine.ingest.drafts import Draft
-from lore_engine.ingest.exposure.half_names import half_names
 from lore_engine.ingest.exposure.namesakes import telling_ids
 from lore_engine.ingest.file_names import composed, path_of
 from lore_engine.ingest.files import FileSync
@@ -31,6 +30,7 @@ from lore_engine.store.census import Census, take_census
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.emptying import empty
 from lore_engine.store.findings import Findings
+from lore_engine.store.mentions import Mentions
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
 from lore_engine.store.substrings import Substrings
@@ -107,8 +107,8 @@ class Writer:
         report.problems += sync.removals.warnings(loader.config)
         if read := {*report.read, *again.read}:
             report.problems += telling_ids(loader.session, loader.config, read)
-            report.problems += half_names(loader.session, loader.config, read)
         report.findings = Findings(loader.session).tally()
+        report.hiding_names = Mentions(loader.session).hiding_names()
 
     def _journal_rename(self, session: Session, rename: Rename, report: Report) -> None:
         draft = Draft(rename.summary, rename.fields)

@@ -241,3 +241,8 @@ def stored_name(name: str) -> str:
 def log_shelf(setting: str, template: str) -> str:
     """Entries are claims, kept under a setting of their own so that no question about entities meets them."""
     return f"{setting}\x1f{template}"
+
+
+def setting_of_shelf(shelf: str) -> str:
+    """Returns the setting that a log's shelf belongs to. A plain setting is its own."""
+    return shelf.partition("\x1f")[0]

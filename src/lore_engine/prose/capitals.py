@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from lore_engine.model.name_finder import HONORIFICS
 from lore_engine.prose.drafts.reading import Draft
-from lore_engine.queries.cues import word_list
 
 
 def proper_names(draft: Draft, is_ordinary: Callable[[int], bool] = lambda _: False) -> Iterator[range]:
@@ -11,7 +11,7 @@ def proper_names(draft: Draft, is_ordinary: Callable[[int], bool] = lambda _: Fa
     first = None
     for place, word in enumerate(draft.words):
         is_name = draft.looks_like_a_name(place) and word != "I"
-        is_name = is_name and word.lower() not in word_list("honorifics") and not is_ordinary(place)
+        is_name = is_name and word.lower() not in HONORIFICS and not is_ordinary(place)
         if first is not None and not (is_name and draft.gap_before(place) == " "):
             yield range(first, place)
             first = None

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lore_engine.model.name_finder import telling_words
 from lore_engine.model.names import slug
-from lore_engine.model.naming import telling_words
 from lore_engine.prose.candidates import DroppedError, Reason
 from lore_engine.prose.drafts.reading import is_person
 from lore_engine.prose.drafts.roster import personal_words, roster

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lore_engine.ingest.history import ever_proposed
 from lore_engine.model.claim import EXISTENCE, NAME, Claim
-from lore_engine.model.naming import telling_words
+from lore_engine.model.name_finder import telling_words
 from lore_engine.prose.candidates import DroppedError, Reason
 from lore_engine.prose.excerpts import Excerpt, secret_of
 from lore_engine.prose.guards import Statement

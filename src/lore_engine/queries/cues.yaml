@@ -74,11 +74,6 @@ asking:
 # Words that ask for something only when no other word does.
 leaning: where when has have had got
 
-# Words that say nothing when a name follows them.
-honorifics: >-
-  king queen prince princess lord lady sir dame captain general brother sister father master old
-  mr dr doctor professor inspector colonel sergeant
-
 # Words that say nothing of what a question is about.
 filler: >-
   anything something everything anyone anybody someone else ever really truly actually exactly lately

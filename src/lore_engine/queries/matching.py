@@ -3,9 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
-from lore_engine.model.naming import telling_words
+from lore_engine.model.words import UNSPACED, fold, folded_words, search_terms
 from lore_engine.queries.cues import stem
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
@@ -35,6 +36,8 @@ class Hit(NamedTuple):
 
 def named_by(view: View, word: str) -> set[int]:
     spellings, keys, _ = view.cast.directory()
+    if UNSPACED.match(word):
+        return {key for name, key in zip(spellings, keys, strict=True) if word in name}
     forms = {word, f"{word}s", word.removesuffix("s")}
     shortest = min(forms, key=len)
     return {
@@ -68,7 +71,8 @@ def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) ->
     if at:
         known = view.cast.load(scores)
         scores = {key: score for key, score in scores.items() if is_born_by(known[key], at)}
-    whole = " ".join(words)
+    first = next(iter(words), "")
+    whole = first if search_terms(first) == list(words) else " ".join(words)
     exact = {key for name, key in zip(spellings, keys, strict=True) if name == whole and key in scores}
     for key in exact:
         scores[key] *= _WHOLE_NAME_WEIGHT
@@ -83,7 +87,7 @@ def entries_with(view: View, words: Iterable[str], at: Date | None) -> dict[int,
     entries, scores = logged(view), defaultdict[int, float](float)
     holders = view.indexed("logged words", lambda: _places_by_stem(entries))
     for word in words:
-        places = holders.get(stem(word), ())
+        places = holders.get(stem(fold(word)), ())
         for place in (place for place in places if entries[place].is_during(at)):
             scores[place] += math.log(1 + len(entries) / len(places))
     return scores
@@ -92,7 +96,9 @@ def entries_with(view: View, words: Iterable[str], at: Date | None) -> dict[int,
 def _places_by_stem(entries: Iterable[Logged]) -> dict[str, list[int]]:
     places = defaultdict(list)
     for place, entry in enumerate(entries):
-        for word in set(map(stem, telling_words(entry.text))):
+        words = folded_words(entry.text)
+        pairs = (first + second for first, second in pairwise(words) if UNSPACED.match(first))
+        for word in {*map(stem, words), *pairs}:
             places[word].append(place)
     return places
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from lore_engine.model.name_finder import HONORIFICS
 from lore_engine.queries.cues import COMMON, all_cues, stem, word_list
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.mentions import Word, mentions, words_in
@@ -113,7 +114,7 @@ def _pointed_at(view: View, asked: int, word: str) -> Keys:
 def _names(view: View, words: list[Word]) -> dict[tuple[int, int], Keys]:
     """Whole names, and the parts of names that few entities bear, by their places among the words."""
     names: dict[tuple[int, int], Keys] = {}
-    for start, end, _, entity in mentions(view, words):
+    for start, end, entity in mentions(view, words):
         # Someone may be called Will, but `will` is seldom them.
         if words[end - 1].written.istitle() or not all(_is_filler(word.slug) for word in words[start:end]):
             names[start, end] = (*names.get((start, end), ()), entity.key)
@@ -151,7 +152,7 @@ def _bearing_part(view: View, words: list[Word]) -> Keys:
 def _without_honorifics(pieces: list[_Piece]) -> list[_Piece]:
     def is_honorific(place: int) -> bool:
         before_name = any(piece.bearers for piece in pieces[place + 1 : place + 2])
-        return before_name and not pieces[place].bearers and pieces[place].text in word_list("honorifics")
+        return before_name and not pieces[place].bearers and pieces[place].text in HONORIFICS
 
     return [piece for place, piece in enumerate(pieces) if not is_honorific(place)]
 

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
+from lore_engine.model.words import UNSPACED, search_terms
 from lore_engine.queries import passages, render
 from lore_engine.queries.cues import COMMON
 from lore_engine.queries.matching import Hit
@@ -28,7 +29,8 @@ def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
 
 
 def words_of(text: str) -> list[str]:
-    words = list(dict.fromkeys(slug(re.sub(r"['’]s\b|\x00", " ", text)).split("_")))
+    written = slug(re.sub(r"['’]s\b|\x00", " ", text)).split("_")
+    words = list(dict.fromkeys(term for word in written for term in search_terms(word) or [word]))
     return ([word for word in words if word not in COMMON] or words)[:_MOST_WORDS]
 
 
@@ -92,10 +94,12 @@ def snippet(text: str, query: str, longest: int = _SNIPPET) -> str:
     """The stretch of a text that holds the most of a query's words."""
     if len(text) <= longest:
         return text
-    stems = "|".join(re.escape(word[:5]) for word in words_of(query) if word)
-    places = [
-        (found.start(), found[0].lower()) for found in re.finditer(rf"\b(?:{stems})", text, re.IGNORECASE)
-    ]
+    stems = "|".join(
+        re.escape(word) if UNSPACED.match(word) else rf"\b{re.escape(word[:5])}"
+        for word in words_of(query)
+        if word
+    )
+    places = [(found.start(), found[0].lower()) for found in re.finditer(stems, text, re.IGNORECASE)]
     lead = longest // 4
 
     def words_from(start: int) -> int:

@@ -65,6 +65,18 @@ def qualifiers(detail: ColumnElement[str], name: ColumnElement[str]) -> Idiom:
     )
 
 
+def is_ascii(text: ColumnElement[str]) -> Idiom:
+    return Idiom(
+        text, sqlite="length({0}) = length(CAST({0} AS BLOB))", postgresql="length({0}) = octet_length({0})"
+    )
+
+
+def indexable(text: ColumnElement[str]) -> Idiom:
+    """A text as `as_indexed` gives it, for SQLite's index. PostgreSQL's is filled from Python."""
+    spelled = "CASE WHEN length({0}) = length(CAST({0} AS BLOB)) THEN {0} ELSE as_indexed({0}) END"
+    return Idiom(text, sqlite=spelled, postgresql="{0}")
+
+
 def holding_phrases(index: str) -> Idiom:
     """For `IN`: the claims that match the parameter `phrase`, which `TextIndexes.phrase` makes."""
     return Idiom(

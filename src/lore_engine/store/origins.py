@@ -86,7 +86,9 @@ _WRITTEN = [
     select(_c.id, *_REFERENCE, constant(0)).where(_c.id.in_(KEYS), IS_LINK, _r.key == end)
     for end in (_c.subject_reference, _c.object_reference)
 ]
-_MENTIONED = select(_m.claim, *_REFERENCE, constant(0)).where(_m.claim.in_(KEYS), _r.key == _m.reference)
+_MENTIONED = select(_m.claim, *_REFERENCE, _m.part).where(
+    _m.claim.in_(KEYS), _m.field == "", _r.key == _m.reference
+)
 _REFERENCES = union_all(*_WRITTEN, _MENTIONED)
 _ENTITIES = select(entities.c.key, entities.c.audience).where(entities.c.key.in_(KEYS))
 _MENTIONING = select(_m.claim).where(_m.reference == _r.key, _r.entity == bindparam("entity"))

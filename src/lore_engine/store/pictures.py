@@ -25,6 +25,7 @@ _UNBOUND = select(_m.claim, _r.text, _r.binding).where(
     _c.predicate == IMAGE,
     _m.claim == _c.id,
     _r.key == _m.reference,
+    _m.part == 0,
     _r.binding.in_([Binding.PLACEHOLDER.value, Binding.AMBIGUOUS.value]),
 )
 _PICTURES = select(pictures)

@@ -6,20 +6,21 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, exists, select
 
 from lore_engine.model.claim import TYPE
-from lore_engine.store.idioms import WORDS
-from lore_engine.store.mentions import MentionWriter
+from lore_engine.model.words import WORD
+from lore_engine.store.idioms import PASSAGE_WORDS, WORDS
+from lore_engine.store.mentions import Mentions
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import IS_VALUE, claims, mentions, references
 from lore_engine.store.session import KEYS
 from lore_engine.store.sight import Lens, constant
 from lore_engine.store.sighted import Sighted
-from lore_engine.store.statements import Statement, mentioning, prebuilt, visible
+from lore_engine.store.statements import BY_WHOLE_NAME, Statement, mentioning, prebuilt, visible
 
 _c, _m, _r = claims.c, mentions.c, references.c
 _MENTIONED = (
     select(_m.claim, _r.entity)
     .join_from(mentions, references, _r.key == _m.reference)
-    .where(_m.claim.in_(KEYS), _r.binding.in_([Binding.BOUND.value, Binding.CONTESTED.value]))
+    .where(_m.claim.in_(KEYS), BY_WHOLE_NAME, _r.binding.in_([Binding.BOUND.value, Binding.CONTESTED.value]))
     .distinct()
 )
 
@@ -39,7 +40,7 @@ class Text(NamedTuple):
 class ProseReader(Sighted):
     def any(self) -> bool:
         """Whether the store has a passage, for anyone: a way to skip work, and no part of an answer."""
-        return MentionWriter(self._session).any_passage()
+        return Mentions(self._session).any_passage()
 
     def of(self, owners: Collection[int]) -> Iterator[ClaimRow]:
         return self._among(_of(self._lens), owners)
@@ -60,6 +61,8 @@ class ProseReader(Sighted):
 
     def uses(self, word: str) -> str:
         """A passage's id for each use of a word, with spaces between. Only `texts` tells which are visible."""
+        if len(WORD.findall(word)) > 1:  # Characters of an unspaced script, which the index holds one by one.
+            return " ".join(map(str, self._session.texts.holding(PASSAGE_WORDS, word)))
         return self._session.texts.uses(word)
 
     def ids_with(self, word: str) -> list[int]:

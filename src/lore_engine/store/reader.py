@@ -77,9 +77,10 @@ class Reader(Sighted):
         statement, phrase = statements.values_with(self._lens), self._session.texts.phrase([word])
         return self._claims(statement, phrase=phrase, keys=listed(first), most=most)
 
-    def public_values_with(self, name: str) -> Iterator[ClaimRow]:
-        """Those that anyone can see, and that hold some words in that order."""
-        return Reader(self._session, self._setting, ANYONE).values_with(name, (), END)
+    def public_names_with(self, name: str) -> Iterator[ClaimRow]:
+        """Yields the names and aliases that anyone can see, and that hold the words of this one."""
+        anyone, phrase = Reader(self._session, self._setting, ANYONE), self._session.texts.phrase([name])
+        return anyone._claims(statements.names_with(ANYONE.lens), phrase=phrase)
 
     def secret_names(self, claim_ids: Collection[int]) -> dict[int, list[str]]:
         """The references by which these claims go through a secret name."""

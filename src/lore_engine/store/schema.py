@@ -16,6 +16,7 @@ from sqlalchemy import (
     MetaData,
     SmallInteger,
     Table,
+    and_,
     literal_column,
     types,
 )
@@ -170,12 +171,16 @@ handles = Table(
     sqlite_with_rowid=False,
 )
 
-# Derived: what each passage or image links to or names.
+# Derived: what each passage or image links to or names, and the secrets that other claims name. Where only a
+# `part` of a name is written, each name that has it gets a row, and knowing one of them is enough. A mention
+# hides only its `field`, if it has one: a qualifier, or a field of a log entry.
 mentions = Table(
     "mentions",
     metadata,
     Column("claim", BigInteger, primary_key=True, autoincrement=False),
     Column("reference", BigInteger, primary_key=True, autoincrement=False, index=True),
+    Column("part", BigInteger, primary_key=True, autoincrement=False),
+    Column("field", Text, primary_key=True),
     sqlite_with_rowid=False,
 )
 
@@ -240,8 +245,14 @@ IS_VALUE = claims.c.object.is_(None)
 # LIKE is a function, and so can fail: each insert would keep a copy of every page that it changes.
 IS_TYPE = claims.c.predicate.between(literal_column("'type'"), literal_column("'type'"))
 IS_ENTRY = claims.c.kind < literal_column("0")
+IS_SECRET_IDENTITY = and_(
+    claims.c.audience != literal_column("0"), claims.c.kind.between(literal_column("1"), literal_column("1"))
+)
+IS_IN_FIELD = mentions.c.field != literal_column("''")
 
 _c = claims.c
+_partial("claims_secret_identities", IS_SECRET_IDENTITY, _c.subject)
+_partial("mentions_in_fields", IS_IN_FIELD, mentions.c.claim)
 _partial("claims_values", IS_VALUE, _c.subject, _c.kind)
 Index("findings_a", findings.c.a)
 Index("findings_b", findings.c.b)

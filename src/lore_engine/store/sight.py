@@ -55,6 +55,12 @@ class Lens(NamedTuple):
             conditions.append(self.outer._knows(claim, _OUTER))
         return and_(*conditions)
 
+    def withholds(self, mention: FromClause, claim: FromClause) -> ColumnElement[bool]:
+        """Whether a claim's mention is of something that the viewer may not know."""
+        lenses = [(self, ""), *([(self.outer, _OUTER)] if self.outer else [])]
+        days = claim.c.from_earliest, claim.c.from_latest
+        return or_(*(lens._is_unknown(mention, lens._day(*days), whose) for lens, whose in lenses))
+
     def columns(self, claim: FromClause) -> Mapping[str, ColumnElement[Any]]:
         """A claim's columns, in which an end that is still to come looks like no end."""
         c = dict(claim.c.items())
@@ -124,7 +130,7 @@ class Lens(NamedTuple):
             name.c.key.in_([c.subject_reference, c.object_reference]), ~_open(name.c.audience, begun, whose)
         )
         told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(Listed(whose + "own")))
-        discreet = or_(c.kind < constant(Kind.PASSAGE), ~self._mentions_the_hidden(claim, begun, whose))
+        discreet = or_(c.kind < constant(Kind.EXISTENCE), ~self._mentions_the_hidden(claim, begun, whose))
         return and_(
             self._has_come(begun, whose), told, ~self._any_hidden([c.subject, c.object], whose), discreet
         )
@@ -142,13 +148,21 @@ class Lens(NamedTuple):
     def _mentions_the_hidden(
         self, claim: FromClause, begun: ColumnElement[int], whose: str
     ) -> ColumnElement[bool]:
-        mention, name = mentions.alias(), references.alias()
+        mention = mentions.alias()
+        of_claim = mention.c.claim == claim.c.id, mention.c.field == literal_column("''")
+        return exists().where(*of_claim, self._is_unknown(mention, begun, whose))
+
+    def _is_unknown(self, mention: FromClause, begun: ColumnElement[int], whose: str) -> ColumnElement[bool]:
+        """A part of a name, such as a surname, is known to whoever knows any name that has it."""
+        meant, name = mentions.alias(), references.alias()
         known = exists().where(
-            name.c.key == mention.c.reference,
+            *(meant.c[column] == mention.c[column] for column in ("claim", "part", "field")),
+            or_(mention.c.part != constant(0), meant.c.reference == mention.c.reference),
+            name.c.key == meant.c.reference,
             _open(name.c.audience, begun, whose),
             ~self._any_hidden([name.c.entity], whose),
         )
-        return exists().where(mention.c.claim == claim.c.id, ~known.correlate_except(name))
+        return ~known.correlate_except(meant, name)
 
     def _birthday(self, party: FromClause) -> ColumnElement[int]:
         born = self._day(party.c.born_earliest, party.c.born_latest)

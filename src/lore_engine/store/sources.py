@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Table, bindparam, delete, func, select, update
 
-from lore_engine.store.mentions import MentionWriter
+from lore_engine.store.mentions import Mentions
 from lore_engine.store.rows import SourceRow, Touch
 from lore_engine.store.schema import IS_TYPE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
@@ -131,7 +131,7 @@ class SourceWriter:
     def remove(self, claim_ids: Collection[int]) -> list[Touch]:
         forget_words(self._session, claim_ids)
         Substrings(self._session).forget(claim_ids)
-        MentionWriter(self._session).forget(claim_ids)
+        Mentions(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
         return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
 

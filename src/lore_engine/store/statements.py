@@ -24,6 +24,7 @@ from lore_engine.store.idioms import WORDS, holding_phrases
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import (
     IS_DOUBTFUL,
+    IS_IN_FIELD,
     IS_LINK,
     IS_VALUE,
     citations,
@@ -61,7 +62,7 @@ CITATIONS = (
     .join_from(citations, sources, sources.c.key == citations.c.source)
     .where(citations.c.claim.in_(KEYS))
 )
-_MENTIONED = (mentions.c.claim.in_(KEYS), references.c.key == mentions.c.reference)
+_MENTIONED = (mentions.c.claim.in_(KEYS), mentions.c.field == "", references.c.key == mentions.c.reference)
 AUDIENCES_OVER = union(
     select(c.audience).where(c.id.in_(KEYS)),
     select(entities.c.audience).where(c.id.in_(KEYS), entities.c.key.in_([c.subject, c.object])),
@@ -76,6 +77,8 @@ SECRET_NAMES = select(c.id, references.c.text).where(
     references.c.key.in_([c.subject_reference, c.object_reference]),
     references.c.audience != constant(PUBLIC),
 )
+BY_WHOLE_NAME = mentions.c.part == constant(0)
+"""A part of a name may stand for several entities, some of them hidden, so no answer lists it as a mention."""
 WITH_WORDS = c.id.in_(holding_phrases(WORDS))
 _NOT_PROSE = c.kind < constant(Kind.PASSAGE)
 # IS_LINK says the same, but draws the planner to an index, through which a scan is several times slower.
@@ -123,6 +126,11 @@ def values_with(lens: Lens) -> Statement:
 
 
 @prebuilt
+def names_with(lens: Lens) -> Statement:
+    return visible(lens).where(WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING)
+
+
+@prebuilt
 def named_with(lens: Lens) -> Statement:
     named = select(c.subject).where(
         WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING, lens.admits(claims)
@@ -134,9 +142,17 @@ def named_with(lens: Lens) -> Statement:
 def mentioning(lens: Lens, kind: Kind) -> Statement:
     """The passages, or the images, that link to an entity or name it."""
     found = select(mentions.c.claim).where(
-        mentions.c.reference == references.c.key, references.c.entity == bindparam("entity")
+        mentions.c.reference == references.c.key, references.c.entity == bindparam("entity"), BY_WHOLE_NAME
     )
     return visible(lens).where(c.id.in_(found), c.kind == constant(kind))
+
+
+@prebuilt
+def withheld_fields(lens: Lens) -> Statement:
+    """Selects each claim and field that names something hidden."""
+    own = mentions.c.claim == c.id
+    hidden = exists().where(own, lens.withholds(mentions, claims)).correlate(mentions)
+    return select(mentions.c.claim, mentions.c.field).where(IS_IN_FIELD, hidden)
 
 
 @prebuilt

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from lore_engine.model.words import as_queried
+
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 
 _lock = threading.Lock()
@@ -26,7 +28,7 @@ def stemmed(texts: Sequence[str]) -> list[list[str]]:
 
 @lru_cache(maxsize=10_000)
 def stems_of(words: str) -> tuple[str, ...]:
-    return tuple(stemmed([words])[0])
+    return tuple(stemmed([as_queried(words)])[0])
 
 
 @cache

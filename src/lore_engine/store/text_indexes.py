@@ -15,6 +15,8 @@ class TextIndexes(Protocol):
     def forget_words(self, index: str, texts: Texts, claim_ids: Collection[int]) -> None:
         """`texts` takes the ids as its KEYS."""
 
+    def empty_words(self, index: str) -> None: ...
+
     def phrase(self, phrases: Sequence[str]) -> str | None:
         """A query for what holds all these, each with its words in order and in any of their forms."""
 

@@ -7,6 +7,7 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, insert, insp
 from lore_engine.model.problem import StoreError
 from lore_engine.store import schema
 from lore_engine.store.session import Session
+from lore_engine.store.words import rebuild_words
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -26,6 +27,7 @@ def bring_up_to_date(session: Session, name: str) -> None:
     elif found != schema.FORMAT:
         refuse_if_newer(session, name)
         _migrate(session.connection)
+        rebuild_words(session)
 
 
 def refuse_if_newer(session: Session, name: str) -> None:

@@ -27,6 +27,9 @@ class Entries(Table):
         written = json.loads(f"[{','.join(row[1] for row in stored)}]")
         self._values: dict[int, Entry] = dict(zip((row[0] for row in stored), written, strict=True))
         self._dates = {row[0]: Date(*row[2:]) for row in stored}
+        for row, fields in view.columns.withheld_fields.items():
+            for field in fields if row in self._values else ():
+                self._values[row].pop(field, None)
         _withhold(view, template, list(zip(self._dates.values(), written, strict=True)))
         names = [field.name for field in template.references]
         texts = {text for name in names for entry in written for text in entry.get(name, ())}

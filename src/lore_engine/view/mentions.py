@@ -1,15 +1,19 @@
 """The entities that a piece of text names."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from itertools import accumulate
 from typing import NamedTuple
 
+from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.names import slug
+from lore_engine.model.words import WORD, forms
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
-_LONGEST_NAME = 8
+_LONGEST_NAME = 10
 _WORD = re.compile(r"[^\s.,:;!?\"“”()\[\]{}/\\&–—*_-]+")
-_POSSESSIVE = re.compile(r"['’]s?$")
 
 
 class Word(NamedTuple):
@@ -22,7 +26,6 @@ class Mentioned(NamedTuple):
 
     start: int
     end: int
-    name: str
     entity: Entity
 
 
@@ -32,28 +35,30 @@ def words_in(text: str) -> list[Word]:
 
 
 def names_in(text: str) -> set[str]:
-    """The slug of every run of its words that could be a name."""
-    return {name for names in _spans(words_in(text)).values() for name in names}
+    """Returns the slug of every run of words that could be a name, by which to look up its bearers."""
+    words = list(WORD.finditer(text))
+    slugs = set()
+    for first, opening in enumerate(words):
+        for closing in words[first : first + _LONGEST_NAME]:
+            slugs.add(slug(text[opening.start() : closing.end()]))
+        slugs.update(forms(opening[0]))
+    return slugs | {f"the_{name}" for name in slugs}
 
 
 def mentions(view: View, words: list[Word]) -> list[Mentioned]:
-    """From left to right. Where names overlap, the longest wins."""
-    spans = _spans(words)
-    bearers = view.cast.bearing({name for names in spans.values() for name in names})
-    found, taken = [], set[int]()
-    for (start, end), names in sorted(spans.items(), key=lambda span: (span[0][0] - span[0][1], span[0])):
-        name = next((name for name in names if name in bearers), None)
-        if name and taken.isdisjoint(range(start, end)):
-            taken.update(range(start, end))
-            found += [Mentioned(start, end, name, entity) for entity in bearers[name]]
-    return sorted(found, key=lambda mention: mention.start)
-
-
-def _spans(words: list[Word]) -> dict[tuple[int, int], list[str]]:
-    spans = {}
-    for end, last in enumerate(words, 1):
-        endings = dict.fromkeys((last.slug, slug(_POSSESSIVE.sub("", last.written))))
-        for start in range(max(0, end - _LONGEST_NAME), end):
-            before = [word.slug for word in words[start : end - 1]]
-            spans[start, end] = ["_".join([*before, ending]) for ending in endings]
-    return spans
+    """Returns the entities that some words name, from left to right. A question is often typed in lower case."""
+    text = " ".join(word.written for word in words)
+    starts = list(accumulate((len(word.written) + 1 for word in words), initial=0))
+    bearers: dict[str, dict[int, Entity]] = defaultdict(dict)
+    for entities in view.cast.bearing(names_in(text)).values():
+        for entity in entities:
+            for name in (*entity.card.names, *entity.card.ids):
+                bearers[name][entity.key] = bearers[slug(name)][entity.key] = entity
+    mentioned = []
+    for found in NameFinder(bearers, any_case=True).find(text):
+        named = {key: entity for name in found.names for key, entity in bearers[name].items()}
+        start, end = bisect_right(starts, found.start) - 1, bisect_left(starts, found.end)
+        mentioned += [
+            Mentioned(start, end, one) for one in sorted(named.values(), key=lambda one: one.card.ids)
+        ]
+    return mentioned

@@ -225,8 +225,8 @@ class View:
         """Properties and observations that hold a word, unfolded. Those that are `about` some entities come first."""
         return self.singly(self._reader.values_with(word, about, most))
 
-    def public_texts_with(self, name: str) -> list[Fact]:
-        return fold(list(self._reader.public_values_with(name)), self.ontology)
+    def public_names_with(self, name: str) -> list[Fact]:
+        return fold(list(self._reader.public_names_with(name)), self.ontology)
 
     def secret_names(self, fact: Fact) -> dict[int, list[str]]:
         """For each of a fact's claims that is written under a secret name, those names."""

@@ -1,7 +1,9 @@
 """Lore's own text as HTML. Markdown is honoured; HTML and pictures in it stay text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -9,10 +11,13 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from lore_engine.formats.notes.links import read_links
+from lore_engine.model.name_finder import NameFinder
+from lore_engine.model.words import UNSPACED
 from lore_engine.view.entity import Entity
 from lore_engine.web.visit import Visit
 
 _SHORTEST_NAME = 3
+_ARTICLE = "the "
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _TABLE = re.compile(r"^(\|.*\|)\n(?!\|[ :|-]+\|$)((?:\|.*\|(?:\n|$))+)", re.MULTILINE)
 
@@ -46,14 +51,17 @@ class Linker:
         return [entity for key, entity in self._unlinked.items() if key not in named]
 
     def _mentions(self, text: str) -> Iterator[tuple[int, int, Entity]]:
-        lowered = text.lower() if len(text.lower()) == len(text) else text
+        bearers: dict[str, list[Entity]] = defaultdict(list)
         for entity in self._unlinked.values():
             for name in entity.card.names:
-                start = lowered.find(name.lower()) if len(name) >= _SHORTEST_NAME else -1
-                while start >= 0 and not _stands_alone(text, start, start + len(name)):
-                    start = lowered.find(name.lower(), start + 1)
-                if start >= 0:
-                    yield start, start + len(name), entity
+                if len(name) >= _SHORTEST_NAME or not name.isascii():
+                    bearers[name].append(entity)
+        for found in _finder(frozenset(bearers)).find(text) if bearers else ():
+            for name in sorted(found.names, key=lambda name: (-len(name), name)):
+                article = name[: len(_ARTICLE)].lower()
+                has_article = article == _ARTICLE and text[: found.start].lower().endswith(_ARTICLE)
+                start = found.start - len(_ARTICLE) * has_article
+                yield from ((start, found.end, entity) for entity in bearers[name])
 
     def _without_wikilinks(self, text: str) -> str:
         def shown(written: re.Match[str]) -> str:
@@ -67,8 +75,9 @@ class Linker:
         return _WIKILINK.sub(shown, text)
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    return not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
+@lru_cache(maxsize=64)
+def _finder(names: frozenset[str]) -> NameFinder:
+    return NameFinder(names)
 
 
 def _with_rule(table: re.Match[str]) -> str:
@@ -79,8 +88,10 @@ def _with_rule(table: re.Match[str]) -> str:
 
 def highlighted(text: str, wanted: Sequence[str]) -> Markup:
     """With a mark on each word that begins as one of these does."""
-    stems = "|".join(re.escape(word) for word in wanted if word)
-    parts = re.split(rf"(\b(?:{stems})\w*)", text, flags=re.IGNORECASE) if stems else [text]
+    stems = "|".join(
+        re.escape(word) if UNSPACED.match(word) else rf"\b{re.escape(word)}\w*" for word in wanted if word
+    )
+    parts = re.split(f"({stems})", text, flags=re.IGNORECASE) if stems else [text]
     return Markup().join(
         Markup("<mark>{}</mark>").format(part) if place % 2 else part for place, part in enumerate(parts)
     )

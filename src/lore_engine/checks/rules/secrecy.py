@@ -6,10 +6,11 @@ from itertools import product
 from lore_engine.checks.rule import Breach, Kind, error, warning
 from lore_engine.checks.studies import Pair, Party
 from lore_engine.model.claim import ALIAS, ID, NAME
+from lore_engine.model.everyday import is_common_noun
+from lore_engine.model.name_finder import NameFinder, telling_words
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.view.fact import Fact
-from lore_engine.view.mentions import names_in
 from lore_engine.view.standing import TIER
 
 _KIND = Kind.ONTOLOGY
@@ -43,16 +44,17 @@ def secret_value_stated_in_public(party: Party) -> Iterator[Breach]:
 
 @warning(_KIND)
 def secret_named_in_public(party: Party) -> Iterator[Breach]:
-    """A public property or observation uses a secret name, or the name of a secret entity."""
+    """A public name or alias has a secret name within it, or the name of a secret entity."""
     definitions = _part(party.said(ID), secret=True)
     for name in party.said(NAME, ALIAS):
         if name.is_public and not definitions:
             continue
-        hiding, spelling = (definitions or [name])[0], slug(name.value)
-        for text in party.view.public_texts_with(name.value):
-            if spelling in names_in(text.value):
+        hiding, finder = (definitions or [name])[0], NameFinder([name.value])
+        for text in party.view.public_names_with(name.value):
+            is_longer = len(telling_words(text.value)) > len(telling_words(name.value))
+            if is_longer and finder.names_in(text.value) and not _is_common_noun(party, name.value):
                 entities = [party.key, text.subject]
-                yield Breach(_NAMED, entities, spelling, text=text, name=name.value, hiding=hiding)
+                yield Breach(_NAMED, entities, slug(name.value), text=text, name=name.value, hiding=hiding)
 
 
 @error(_KIND)
@@ -65,6 +67,11 @@ def undeclared_tier(party: Party) -> Iterator[Breach]:
             mistake = unknown("tier", fact.value[:80], tiers.names)
             sentence = mistake if mistake.endswith("?") else f"{mistake}."
             yield Breach(message, [party.key], fact.value, fact=fact, mistake=sentence)
+
+
+def _is_common_noun(party: Party, name: str) -> bool:
+    entity = party.view.cast.load([party.key]).get(party.key)
+    return entity is not None and is_common_noun(name, entity.card.types, entity.card.paths)
 
 
 def _part(facts: list[Fact], secret: bool) -> list[Fact]:

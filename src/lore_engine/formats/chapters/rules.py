@@ -9,7 +9,7 @@ from lore_engine.formats.notes.patterns import in_name, is_under
 from lore_engine.formats.notes.secrecy import audience_of
 from lore_engine.model.chapters import CHAPTER_ENDINGS, ChapterSpec
 from lore_engine.model.config import CONFIG_FILE, Config
-from lore_engine.model.naming import telling_words
+from lore_engine.model.name_finder import telling_words
 from lore_engine.model.problem import Problem, Problems, UnknownNameError
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.time.date import DateError

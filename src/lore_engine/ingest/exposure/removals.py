@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 
 from lore_engine.model.claim import ID
 from lore_engine.model.config import Config
+from lore_engine.model.name_finder import NameFinder, telling_words
 from lore_engine.model.names import slug
-from lore_engine.model.naming import Names, telling_words
 from lore_engine.model.problem import Problem, Severity
 from lore_engine.store.exposure import Naming, Namings
-from lore_engine.store.mentions import MentionWriter
+from lore_engine.store.mentions import Mentions
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
 from lore_engine.view.prose import passage
@@ -61,8 +61,8 @@ class RemovalWatch:
             return []
         facts = [fact for one in found for fact in view.links_of(one.key)]
         if words := telling_words(name):
-            for fact in view.facts_of(MentionWriter(self._session).passages_with(words)):
-                if not fact.is_passage or Names([name]).used_in(
+            for fact in view.facts_of(Mentions(self._session).passages_with(words)):
+                if not fact.is_passage or NameFinder([name]).names_in(
                     "\n".join([fact.value, *passage(fact).headings])
                 ):
                     facts.append(fact)

@@ -14,12 +14,12 @@ from lore_engine.ingest.restricting.cited_files import Place, files_named, files
 from lore_engine.ingest.restricting.lookup import ANY_FILE, Lookup, Secrecy, widest
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, IMAGE, ITEMS_PER_LINE, NAME, TYPE, Claim
 from lore_engine.model.link import name_in
+from lore_engine.model.name_finder import telling_words
 from lore_engine.model.names import slug
-from lore_engine.model.naming import telling_words
 from lore_engine.model.passage import Passage
 from lore_engine.model.revision import EXTRACT, Basis, as_hex
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, not_before
-from lore_engine.store.mentions import MentionWriter
+from lore_engine.store.mentions import Mentions
 from lore_engine.store.origins import StoredClaim
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.session import batches
@@ -140,7 +140,7 @@ class Citations:
 
     def _files_holding(self, text: str) -> dict[int, str]:
         store, words = self._lookup.store, telling_words(text)[:_LEAST_TO_GO_BY]
-        found = store.by_id(MentionWriter(self._lookup.session).passages_with(words)) if words else []
+        found = store.by_id(Mentions(self._lookup.session).passages_with(words)) if words else []
         return store.files({claim.source for claim in found if slug(text) in slug(claim.value)})
 
     def _record(self, source: int, name: str) -> dict[str, str]:

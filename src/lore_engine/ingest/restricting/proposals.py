@@ -9,8 +9,8 @@ from typing import NamedTuple
 from lore_engine.ingest.restricting.lookup import Lookup, Secrecy
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, Claim, Status
 from lore_engine.model.link import name_in
+from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.names import key_of, slug
-from lore_engine.model.naming import Names
 from lore_engine.model.revision import Revision
 from lore_engine.model.secrecy import Audience
 from lore_engine.store.origins import StoredClaim
@@ -60,12 +60,12 @@ def on_proposed_names(
         for one in names
         if one.setting == lookup.setting.id and (one.revision <= number or revision.propose)
     ]
-    finder = Names(one.name for one in reaching)
+    finder = NameFinder(one.name for one in reaching)
     for key, claim in claims.items() if reaching else ():
         parties = {slug(name_in(text)) for text in (claim.subject, claim.object * claim.terms.relation)}
         is_identity = claim.predicate in IDENTITY and not claim.terms.relation
         is_text = not (claim.terms.relation or is_identity)
-        used = finder.used_in(claim.object) if is_text else set()
+        used = finder.names_in(claim.object) if is_text else set()
         for one in reaching:
             if slug(one.name) in parties or one.name in used:
                 lookup.dependencies.add(proposals_key(one.revision))

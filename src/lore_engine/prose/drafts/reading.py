@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from lore_engine.model.naming import WORD, telling_words, unaccented
+from lore_engine.model.name_finder import telling_words
+from lore_engine.model.words import WORD, fold, unaccented
 from lore_engine.prose.drafts.roster import personal_words, roster
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
@@ -73,7 +74,7 @@ class Naming(NamedTuple):
 def namings(view: View, draft: Draft) -> list[Naming]:
     """Whole names, and people called by a part of theirs."""
     known, found = roster(view), []
-    whole = [(range(first, end), sorted(names)) for first, end, names in known.names.among(draft.words)]
+    whole = [(one.words, sorted(one.names)) for one in known.names.find(draft.text)]
     taken = {place for words, _ in whole for place in words}
     runs = [*whole, *_parts(view, draft, taken)]
     entities = view.cast.load(key for _, names in runs for name in names for key in known.bearers[name])
@@ -81,9 +82,8 @@ def namings(view: View, draft: Draft) -> list[Naming]:
         bearers = [(entities[key], name) for name in names for key in sorted(known.bearers[name])]
         if words.start not in taken:
             bearers = [(entity, name) for entity, name in bearers if is_person(view, entity)]
-        if bearers and (
-            len(words) > 1 or draft.words[words.start].islower() or draft.looks_like_a_name(words.start)
-        ):
+        has_capital = draft.words[words.start][0].isupper()
+        if bearers and (len(words) > 1 or not has_capital or draft.looks_like_a_name(words.start)):
             found.append(Naming(draft.span(words.start, words.stop), words, bearers))
     return sorted(found, key=lambda naming: naming.span)
 
@@ -91,7 +91,7 @@ def namings(view: View, draft: Draft) -> list[Naming]:
 def _parts(view: View, draft: Draft, taken: set[int]) -> Iterator[tuple[range, list[str]]]:
     known = roster(view)
     for place, written in enumerate(draft.words):
-        word = written.lower()
+        word = fold(written)
         names = known.with_word.get(word, ())
         if place not in taken and 0 < len(names) <= _MOST_BEARERS and draft.looks_like_a_name(place):
             fitting = [name for name in names if word in personal_words(name)]

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lore_engine.model.naming import Names, telling_words
-from lore_engine.queries.cues import word_list
+from lore_engine.model.name_finder import NameFinder, personal_names, telling_words
 from lore_engine.view.view import View
 
 _LONG_WORD = 9
-_BEFORE_EPITHET = ("the", "of")
 
 
 class Roster:
@@ -19,7 +17,7 @@ class Roster:
         self.bearers: dict[str, set[int]] = defaultdict(set)
         for key, name in names:
             self.bearers[name].add(key)
-        self.names = Names(self.bearers)
+        self.names = NameFinder(self.bearers)
         self.with_word: dict[str, list[str]] = defaultdict(list)
         """For each word, the names that have it."""
         for name in sorted(self.bearers):
@@ -49,12 +47,8 @@ def roster(view: View) -> Roster:
 
 
 def personal_words(name: str) -> Iterator[str]:
-    """Those by which a person may be called alone: not `Captain`, nor `Cooper` in `Garrick the Cooper`."""
-    for word in name.lower().split():
-        if word in _BEFORE_EPITHET:
-            return
-        if word.rstrip(".") not in word_list("honorifics"):
-            yield from telling_words(word)
+    """Yields the folded words by which a person may be called alone."""
+    return (word for part in personal_names(name) for word in telling_words(part))
 
 
 def _ends(word: str) -> tuple[str, str]:

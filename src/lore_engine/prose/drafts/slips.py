@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from lore_engine.model.naming import WORD, telling_words, unaccented
+from lore_engine.model.name_finder import telling_words
 from lore_engine.model.problem import Severity
+from lore_engine.model.words import WORD, fold
 from lore_engine.prose.drafts.problem import DraftProblem, sources_of
 from lore_engine.prose.drafts.reading import Draft, Naming, is_person
 from lore_engine.prose.drafts.roster import personal_words, roster
@@ -43,7 +44,7 @@ def _may_be_meant(view: View, draft: Draft, place: int, near: str, name: str) ->
 
 
 def _problem(view: View, draft: Draft, place: int, near: str, name: str) -> DraftProblem:
-    right = next(word for word in WORD.findall(name) if unaccented(word).lower() == near)
+    right = next(word for word in WORD.findall(name) if fold(word) == near)
     start, end = draft.spans[place]
     whose = "" if right == name else f", as in {name}"
     message = f'No one is called "{draft.text[start:end]}". Did you mean "{right}"{whose}?'

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, groupby, islice
 
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
-from lore_engine.model.naming import telling_words
+from lore_engine.model.name_finder import telling_words
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.problem import DraftProblem, sources_of
 from lore_engine.prose.drafts.reading import Draft, Naming, Span

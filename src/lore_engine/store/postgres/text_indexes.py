@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import table
 from xxhash import xxh3_128_hexdigest
 
+from lore_engine.model.words import as_indexed
 from lore_engine.store.idioms import PASSAGE_WORDS, WORDS, holding_phrases
 from lore_engine.store.postgres.extensions import install, schema_of
 from lore_engine.store.session import batches
@@ -42,11 +43,16 @@ class PostgresTextIndexes:
     def add_words(self, index: str, texts: Texts, **parameters: Any) -> None:
         for batch in batches(self._session.rows(texts, **parameters), _AT_ONCE):
             claim_ids, said = zip(*batch, strict=True)
-            rows = zip(claim_ids, map(_joined, stemmed(said)), strict=True)
+            rows = zip(
+                claim_ids, map(_joined, stemmed([as_indexed(text or "") for text in said])), strict=True
+            )
             self._session.insert(table(index), ("claim", "stems"), rows)
 
     def forget_words(self, index: str, texts: Texts, claim_ids: Collection[int]) -> None:
         self._forget(index, claim_ids)
+
+    def empty_words(self, index: str) -> None:
+        self._session.script(f"DELETE FROM {index}")
 
     def phrase(self, phrases: Sequence[str]) -> str | None:
         """None, which matches nothing, if they have no words."""
@@ -81,7 +87,7 @@ class PostgresTextIndexes:
 
     def empty(self) -> None:
         for index in (WORDS, PASSAGE_WORDS, *["substrings"] * self.has_substrings()):
-            self._session.script(f"DELETE FROM {index}")
+            self.empty_words(index)
 
     def _forget(self, index: str, claim_ids: Collection[int]) -> None:
         for batch in batches(claim_ids, _AT_ONCE):

@@ -13,6 +13,7 @@ from sqlalchemy import URL, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from lore_engine.model.problem import StoreError
+from lore_engine.model.words import as_indexed
 from lore_engine.store.database import LOCK_SECONDS, NEXT_GENERATION, Store
 from lore_engine.store.session import Session
 from lore_engine.store.sqlite.failures import CORRUPT, LOCKED, REPLACED, advice_on
@@ -196,6 +197,7 @@ class SqliteStore(Store):
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    connection.create_function("as_indexed", 1, lambda text: text and as_indexed(text), deterministic=True)
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 

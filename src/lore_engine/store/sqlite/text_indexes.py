@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Insert, column, insert, literal, table
 
+from lore_engine.model.words import as_queried
 from lore_engine.store.idioms import PASSAGE_WORDS, WORDS
 from lore_engine.store.session import Session
 from lore_engine.store.stems import TOKENIZER, stems_of
@@ -41,8 +42,11 @@ class SqliteTextIndexes:
     def forget_words(self, index: str, texts: Texts, claim_ids: Collection[int]) -> None:
         self._session.run_among(_forgetting(index, texts), claim_ids)
 
+    def empty_words(self, index: str) -> None:
+        self._driver.execute(f"INSERT INTO {index} ({index}) VALUES ('delete-all')")
+
     def phrase(self, phrases: Sequence[str]) -> str:
-        return " ".join(_quoted(phrase.replace("\0", " ")) for phrase in phrases)
+        return " ".join(_quoted(as_queried(phrase).replace("\0", " ")) for phrase in phrases)
 
     def holding(self, index: str, words: str) -> list[int]:
         rows = self._driver.execute(f"SELECT rowid FROM {index} WHERE text MATCH ?", [self.phrase([words])])
@@ -75,7 +79,7 @@ class SqliteTextIndexes:
 
     def empty(self) -> None:
         for (name,) in self._driver.execute(_INDEXES).fetchall():
-            self._driver.execute(f"INSERT INTO {name} ({name}) VALUES ('delete-all')")
+            self.empty_words(name)
 
 
 def _quoted(text: str) -> str:

@@ -12,6 +12,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _add_revision_targets()
     _add_dependencies()
+    _widen_mentions()
 
 
 def _add_revision_targets() -> None:
@@ -25,4 +26,22 @@ def _add_dependencies() -> None:
         Column("key", BigInteger, primary_key=True, autoincrement=False),
         Column("revision", BigInteger, primary_key=True, autoincrement=False, index=True),
         sqlite_with_rowid=False,
+    )
+
+
+def _widen_mentions() -> None:
+    """Lets a mention be of a part of a name, and stand in one field of a claim."""
+    op.execute("CREATE TABLE old_mentions AS SELECT claim, reference FROM mentions")
+    op.drop_table("mentions")
+    keys = (
+        Column(name, BigInteger, primary_key=True, autoincrement=False)
+        for name in ("claim", "reference", "part")
+    )
+    op.create_table("mentions", *keys, Column("field", Text, primary_key=True), sqlite_with_rowid=False)
+    op.execute("INSERT INTO mentions SELECT claim, reference, 0, '' FROM old_mentions")
+    op.drop_table("old_mentions")
+    op.create_index("ix_mentions_reference", "mentions", ["reference"])
+    op.execute("CREATE INDEX mentions_in_fields ON mentions (claim) WHERE field != ''")
+    op.execute(
+        "CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1"
     )
