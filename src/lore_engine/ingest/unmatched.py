@@ -1,6 +1,7 @@
 """Warnings about the patterns in lore.yaml that match nothing in the folder."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from lore_engine.formats.chapters.headings import read_manuscript
 from lore_engine.formats.chapters.rules import mistakes_in_chapters
@@ -36,8 +37,10 @@ def _found(listing: Listing, config: Config) -> list[Problem]:
     def read(text: str, problems: Problems) -> Note:
         return (read_manuscript if problems.source in chapters else read_note)(text, problems)
 
+    notes = {**listing.of(NOTE), **chapters}
+    others = {name: partial(listing.peek, name) for name in listing.formats if name not in notes}
     return [
-        *mistakes_in_config({**listing.of(NOTE), **chapters}, config, read),
+        *mistakes_in_config(notes, others, config, read),
         *mistakes_in_chapters(listing.names, config),
         *mistakes_in_tables(listing.names, listing.peek, config),
     ]

@@ -64,6 +64,7 @@ class Hidden(Spec):
 
     path: Pattern = Field(description="A name or a pattern. Alone, it may stand for the whole mapping.")
     secret: Any = Field(default="true", description="Who may know, as `secret` is in a file.")
+    whole_words: bool = Field(default=False, description="`Hook` then matches `Hooks`, but not `Fishhook`.")
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,7 @@
 """A chapter's claims: its passages, and nothing else."""
 
 from lore_engine.formats.chapters.headings import read_manuscript
-from lore_engine.formats.chapters.rules import audiences_under, hidden_by_its_title, mistake_in, rules_for
+from lore_engine.formats.chapters.rules import audiences_under, mistake_in, rules_for
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.passages import passages_in
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest
@@ -26,9 +26,7 @@ def read_chapter(data: bytes, problems: Problems, context: Context) -> Batch:
     window = next((rule.window for rule in latest_first if any(rule.window)), ("", ""))
     setting = next((rule.setting for rule in latest_first if rule.setting), "")
 
-    for heading in (section for section in note.sections if section.kind == "heading"):
-        if not whole and (advice := hidden_by_its_title("headings", heading.name, config)):
-            problems.warn(heading.line, advice)
+    secrecy.warn_of_titles(note, whole, problems)
 
     claims = []
     for passage, line, scope in passages_in(note, path.rpartition("/")[0], OVERLAP_TOKENS):

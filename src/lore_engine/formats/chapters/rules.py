@@ -1,21 +1,15 @@
 """Which files are chapters, and what lore.yaml says of each."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator
 
-from lore_engine.formats.marks import SECRET_WORDS
 from lore_engine.formats.notes.meanings import is_draft
-from lore_engine.formats.notes.patterns import in_name, is_under
+from lore_engine.formats.notes.patterns import is_under
 from lore_engine.formats.notes.secrecy import audience_of
 from lore_engine.model.chapters import CHAPTER_ENDINGS, ChapterSpec
 from lore_engine.model.config import CONFIG_FILE, Config
-from lore_engine.model.name_finder import telling_words
 from lore_engine.model.problem import Problem, Problems, UnknownNameError
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.time.date import DateError
-
-_LABELS = ("s", "only", "note", "notes", "info", "for", "the", "ahead")
-"""With a secret word, these make a label rather than a title."""
 
 
 def rules_for(path: str, config: Config) -> list[ChapterSpec]:
@@ -58,28 +52,10 @@ def mistakes_in_chapters(paths: Collection[str], config: Config) -> list[Problem
 
 
 def _warnings(rule: ChapterSpec, paths: Collection[str], config: Config) -> Iterator[str]:
-    folders = {path.rpartition("/")[0] for path in paths if _matches(rule, path)}
-    if not folders:
+    if not any(_matches(rule, path) for path in paths):
         yield f'"{rule.path}" matches no Markdown or text file; check its spelling'
     if mistake := mistake_in(rule, config):
         yield f'only the author sees what "{rule.path}" matches: {mistake}'
-    for name in sorted({name for folder in folders for name in folder.split("/")}):
-        if advice := hidden_by_its_title("folders", name, config):
-            yield advice
-
-
-def hidden_by_its_title(kind: str, name: str, config: Config) -> str:
-    """A warning for `The Secret Garden`, which is hidden as `GM notes` is, but probably not on purpose."""
-    words = set(telling_words(name))
-    if words.isdisjoint(SECRET_WORDS) or words <= {*SECRET_WORDS, *_LABELS}:
-        return ""
-    if any(in_name(rule.path, name) for rule in getattr(config.spec.notes.secret, kind)):
-        return ""
-    entry = json.dumps(name, ensure_ascii=False)
-    return (
-        f"only the author sees what is under {entry}, as that has a secret word; list "
-        f"{{name: {entry}, secret: false}} under notes.secret.{kind} in {CONFIG_FILE}, or `true` to keep it so"
-    )
 
 
 def _matches(rule: ChapterSpec, path: str) -> bool:

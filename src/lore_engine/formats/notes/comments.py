@@ -1,30 +1,55 @@
-"""What a reader of a note never sees, and which may run over many lines: comments and scripts."""
+"""What a reader of a note never sees, and which may run over many lines: comments, spoilers and scripts."""
 
 import re
+from bisect import bisect_left
+from functools import lru_cache
 from typing import NamedTuple
 
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.marks import has_secret_word, is_block_label, secret_words, words_in
+from lore_engine.formats.notes.labels import label_within
+from lore_engine.formats.notes.links import without_links
 
 _OPENER = re.compile(
-    r"(?=[`%<>#:|\[])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|(?<!\[)\[spoiler\](?![(\[:])"
-    r"|(?<![^\s(*_])\|\|(?=[^\s|-][^|\n]*\|\|)|(?<![^\s(*_])>!(?=.*!<)"
-    r"|<(?P<element>script|style|div|span|section|details|p)\b(?P<attributes>[^<>]*)>)",
+    r"(?=[`%<>#:|\[])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|\|\|"
+    r"|(?<![^\s(*_])>!(?:(?=.*!<)|(?=[^\[!]))"
+    r"|(?<![\[\]!])\[(?P<code>[a-z][\w '-]{1,30})(?:=[^\[\]]{0,80})?\](?![(\[:])"
+    r"|<(?P<element>[a-z][\w-]{0,30})(?![^\s/>]))",
     re.IGNORECASE,
 )
 _CLOSERS = {
     "%%": "%%",
     "<!--": "-->",
     "<%": "%>",
-    "||": r"\|\|",
     ">!": "!<",
-    "[spoiler]": r"\[/spoiler\]",
     "#+begin_comment": r"#\+end_comment",
     "#+begin_query": r"#\+end_query",
     ":logbook:": ":end:",
 }
 _CODE = ("<%", "#+begin_query", ":logbook:", "script", "style")
-_INVISIBLE = re.compile(r"display: *none|visibility: *hidden|(?<!:)\shidden\b", re.IGNORECASE)
-_SUMMARY = re.compile(r"\s*<summary\b(.{0,300}?)</summary>", re.IGNORECASE)
+_PARAGRAPH_END = re.compile(r"(?=\n[ \t]*\n|\n#+ |\Z)")
+
+_COMMENT_MARK = re.compile(
+    r"^[ \t>]*(```|~~~)+ *(?!ad-|te?xt|plain|md|markdown)\w(?s:.*?)(?:^[ \t>]*\1|\Z)"
+    r"|`[^`\n]*`|^%(?:%~|(?!%)).*|(?P<mark>%%)",
+    re.MULTILINE,
+)
+_SHORT_COMMENT = re.compile(r"(?:<!--|%%)([\w\s/:'’!=*-]{2,60}?)(?:-->|%%)")
+_STARTS, _ENDS = ("begin", "start"), ("end", "stop")
+
+_LONGEST_ROW = 2000
+_BARS = re.compile(r"\|\|")
+_LONE_BAR = re.compile(r"(?<!\|)\|(?!\|)")
+_SPOILER_IN_TABLE = re.compile(r"(?<![^\s(*_])\|\|[^\s|-](?:\[\[[^\[\]\n]*\]\]|[^|\n])*+\|\|")
+
+_CONTAINERS = ("div", "span", "section", "details", "p")
+_EMPTY_ELEMENTS = ("img", "br", "hr", "input", "source", "link", "meta")
+# In a quote, each line of a tag that is wrapped begins with the quote's marks.
+_ATTRIBUTES = re.compile(r"((?:[^<>\n]|\n[> \t]*(?=[\w-]+=)|\n(?![ \t]*\n)){0,2000}+)(>)?")
+_NAMING = re.compile(r"""\b(?:class|id|data-[\w-]+) *= *(?:"[^"\n]*|'[^'\n]*|\S*)""", re.IGNORECASE)
+_INVISIBLE = re.compile(
+    r"display: *none|visibility: *hidden|(?<!:)\shidden\b|class=[\"']?hidden\b", re.IGNORECASE
+)
+_SUMMARY = re.compile(r"\s*<summary\b(.{0,300}?)</summary>", re.IGNORECASE | re.DOTALL)
 
 
 class Aside(NamedTuple):
@@ -37,18 +62,11 @@ class Aside(NamedTuple):
 
 def next_aside(text: str, start: int, stop: int) -> Aside | None:
     """The first that opens between two places. One that is never closed takes the rest of the text."""
-    for opener in _OPENER.finditer(text, start, stop):
-        mark, element = opener[0].lower(), (opener["element"] or "").lower()
-        if mark in _CLOSERS:
-            closer = re.compile(_CLOSERS[mark], re.IGNORECASE).search(text, opener.end())
-        elif element and (element in _CODE or _is_hidden(opener, text)):
-            closer = _end_tag(element, text, opener.end())
-        else:
-            continue
-        inside = text[opener.end() : closer.start() if closer else None]
-        end = closer.end() if closer else len(text)
-        return Aside(inside, (element or mark) in _CODE, opener.start(), end, bool(closer))
-    return None
+    labelled = label_within(text, start, stop)
+    for opener in _OPENER.finditer(text, start, labelled[0] if labelled else stop):
+        if aside := _opened_by(opener, text):
+            return aside
+    return Aside(text[labelled[0] : labelled[1]].strip("()[] "), False, *labelled, True) if labelled else None
 
 
 def without_asides(text: str) -> str:
@@ -59,16 +77,133 @@ def without_asides(text: str) -> str:
     return "".join(kept) + text[done:]
 
 
-def _is_hidden(opener: re.Match[str], text: str) -> bool:
-    """Its tag is about to be dropped, and with it what kept `<div class="secret">` from view."""
-    summary = _SUMMARY.match(text, opener.end())
-    name = opener["attributes"] + (summary[1] if summary else "")
-    return has_secret_word(name) or bool(_INVISIBLE.search(opener["attributes"]))
+def _opened_by(opener: re.Match[str], text: str) -> Aside | None:
+    mark = opener[0].lower()
+    if opener["element"]:
+        return _element(opener, text)
+    if opener["code"]:
+        return _bracketed(opener, text)
+    if mark == "||":
+        return _spoiler(opener, text)
+    if mark not in _CLOSERS:
+        return None
+    if mark == "%%" and _is_unpaired(text, opener.start()):
+        return _between(opener, None, text)
+    if mark in ("%%", "<!--") and (block := _between_comments(opener.start(), text)):
+        return block
+    closer = re.compile(_CLOSERS[mark], re.IGNORECASE).search(text, opener.end())
+    return _between(opener, closer, text)._replace(is_code=mark in _CODE)
+
+
+def _between(opener: re.Match[str], closer: re.Match[str] | None, text: str) -> Aside:
+    inside = text[opener.end() : closer.start() if closer else None]
+    return Aside(inside, False, opener.start(), closer.end() if closer else len(text), bool(closer))
+
+
+def _is_unpaired(text: str, start: int) -> bool:
+    """Whether an odd number of `%%` follow. Any of them may lack its partner, so none can be trusted to close."""
+    marks = _comment_marks(text)
+    return (len(marks) - bisect_left(marks, start)) % 2 == 1
+
+
+@lru_cache(maxsize=8)
+def _comment_marks(text: str) -> list[int]:
+    return [found.start() for found in _COMMENT_MARK.finditer(text) if found["mark"]]
+
+
+def _between_comments(start: int, text: str) -> Aside | None:
+    """What stands between `<!-- gm-only -->` and `<!-- /gm-only -->`."""
+    opener = _SHORT_COMMENT.match(text, start)
+    label, depth = _as_boundary(opener[1]) if opener else ("", 0)
+    if not opener or depth != 1:
+        return None
+    for comment in _SHORT_COMMENT.finditer(text, opener.end()):
+        other, step = _as_boundary(comment[1])
+        depth += step if other == label else 0
+        if not depth:
+            return _between(opener, comment, text)
+    # Within a sentence, and with nothing to close it, it is a remark like any other.
+    before, after = _line_around(opener, text)
+    return None if before.strip(" \t>") and after.strip() else _between(opener, None, text)
+
+
+def _as_boundary(comment: str) -> tuple[str, int]:
+    """The label of a comment that is only that, with 1 if it opens a block and -1 if it closes one."""
+    words = words_in(comment)
+    name = " ".join(word for word in words if word not in (*_STARTS, *_ENDS, "of"))
+    if not is_block_label(name):
+        return "", 0
+    closes = comment.lstrip().startswith("/") or any(word in _ENDS for word in words)
+    return min(secret_words(name), default=name), -1 if closes else 1
+
+
+def _line_around(found: re.Match[str], text: str) -> tuple[str, str]:
+    """What stands before and after it on its line, as far as a table's row could reach."""
+    before = text[max(0, found.start() - _LONGEST_ROW) : found.start()]
+    return before.rpartition("\n")[2], text[found.end() : found.end() + _LONGEST_ROW].partition("\n")[0]
+
+
+def _spoiler(opener: re.Match[str], text: str) -> Aside | None:
+    """`||text||`. In a table, two bars may also stand around an empty cell."""
+    before, after = _line_around(opener, text)
+    closer = _BARS.search(text, opener.end())
+    if _LONE_BAR.search(without_links(f"{before} {after}")):
+        return _between(opener, closer, text) if _SPOILER_IN_TABLE.match(text, opener.start()) else None
+    if not after.strip("|-: \t") or (after[0].isspace() and "||" not in after):
+        return None
+    end = _PARAGRAPH_END.search(text, opener.end())
+    assert end is not None
+    is_paired = text.count("||", opener.end(), end.start()) % 2 == 1
+    return _between(opener, closer if is_paired else None, text)
+
+
+def _bracketed(opener: re.Match[str], text: str) -> Aside | None:
+    """A forum's `[spoiler]text[/spoiler]`. Any other label, such as `[GM]`, may mark only its paragraph."""
+    name = opener["code"]
+    if not is_block_label(name):
+        return None
+    closer = re.compile(rf"\[/{re.escape(name)}\]", re.IGNORECASE).search(text, opener.end())
+    if not closer and name.lower() != "spoiler":
+        closer = _PARAGRAPH_END.search(text, opener.end() + 2)
+    return _between(opener, closer, text)
+
+
+def _element(opener: re.Match[str], text: str) -> Aside | None:
+    """An HTML element that is code or hidden, or a tag that is wrapped over lines, which is dropped."""
+    element, tag = opener["element"].lower(), _ATTRIBUTES.match(text, opener.end())
+    assert tag is not None
+    if (element in _CODE and tag[2]) or _is_hidden(element, tag, text):
+        aside = _between(tag if tag[2] else opener, _end_tag(element, text, tag.end()), text)
+        # The lines of the tag still count, so that those after it keep their numbers.
+        wrapped = "\n" * tag[0].count("\n") if tag[2] else ""
+        return aside._replace(text=wrapped + aside.text, is_code=element in _CODE, start=opener.start())
+    if tag[2] and "\n" in tag[1] and "=" in tag[1]:
+        return Aside(tag[0], True, opener.start(), tag.end(), True)
+    return None
+
+
+def _is_hidden(element: str, tag: re.Match[str], text: str) -> bool:
+    """Whether a tag keeps its content from view, as `<div class="secret">` does. The tag itself is dropped."""
+    attributes, is_whole = tag[1], bool(tag[2])
+    if element in _EMPTY_ELEMENTS or (attributes.endswith("/") and element not in _CONTAINERS):
+        return False
+    if is_block_label(element) or any(map(has_secret_word, _NAMING.findall(attributes))):
+        return True
+    if is_whole and element in _CONTAINERS:
+        summary = _SUMMARY.match(text, tag.end())
+        return has_secret_word(attributes + (summary[1] if summary else "")) or bool(
+            _INVISIBLE.search(attributes)
+        )
+    return (
+        is_whole
+        and ("=" in attributes or attributes.strip() == "hidden")
+        and bool(_INVISIBLE.search(attributes))
+    )
 
 
 def _end_tag(element: str, text: str, start: int) -> re.Match[str] | None:
     depth = 1
-    for tag in re.compile(rf"<(/?){element}\b[^<>]*>", re.IGNORECASE).finditer(text, start):
+    for tag in re.compile(rf"<(/?){element}(?![\w-])[^<>]*>", re.IGNORECASE).finditer(text, start):
         depth += -1 if tag[1] else 1
         if not depth:
             return tag

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from lore_engine.formats.marks import EMOJI, INVISIBLE
 from lore_engine.formats.notes.links import read_links
 
 # Meta Bind, inline Dataview, the dice roller and their like live in code spans.
@@ -18,7 +19,12 @@ _BREAK = re.compile(r"</?(?:br|p|div|li|td|th|tr)\b[^<>]*>", re.IGNORECASE)
 _HTML = re.compile(r"</?[a-zA-Z][a-zA-Z0-9-]*(?:\s[^<>]*)?/?>")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _DECORATION = re.compile(r'\*\*|(?<!\w)__|__(?!\w)|==|""|“”|(?:^|\s)\^[\w-]+$')
-_TAG = re.compile(r"(?<![^\s,])#([\w/-]*[^\W\d][\w/-]*)")
+_IN_TAG = rf"[\w/{EMOJI}{INVISIBLE}-]"
+_COLOUR = r"(?:[0-9a-fA-F]{3}){1,2}\b"
+_TAG = re.compile(
+    rf"[#\uff03](?:(?<![^\s,].)|(?<![^\W_].)(?<![&/#\\].)(?!{_COLOUR}))\*{{0,3}}({_IN_TAG}*[^\W\d]{_IN_TAG}*)"
+)
+_AROUND_TAG = re.compile(rf"(?<![^/])[{EMOJI}{INVISIBLE}]+|[{EMOJI}{INVISIBLE}]+(?![^/])")
 _LINKED_TAG = re.compile(r"#\[\[([^\[\]]+)\]\]")
 _LETTER = re.compile(r"[^\W_]")
 _ONLY_A_LABEL = re.compile(r"[^|:]{0,60}:\W*|\W*\*\*[^*]*\*\*\W*|\W*+[^|]*+\|\W*")
@@ -27,6 +33,9 @@ _KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,59}?)[*_]{0,2} ?::(?:\*\*|__)?"
 _IN_BRACKETS = r"(?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])*+"
 _IN_PARENTHESES = r"(?:[^()]|\([^()]*\))*+"
 _LINE_FIELD = re.compile(rf"(?:(?:[-*+]|\d+[.)]) +(?:\[.\] +)?)?[^\w\[(`|]{{0,4}}{_KEY}(?P<value>.*)")
+_KEY_WITHIN = re.compile(
+    rf"(?<![\w'’-])(?P<key>[^\W_][\w /'’{INVISIBLE}-]{{0,59}}+)[*=~`)\]\s{EMOJI}]{{0,8}}::"
+)
 _ENCLOSED_FIELD = re.compile(
     rf"(?:(?P<bracket>\[)|\(){_KEY}(?P<value>(?(bracket){_IN_BRACKETS}|{_IN_PARENTHESES}))(?:[\])]|$)"
 )
@@ -78,7 +87,9 @@ def as_tag(name: str) -> str:
 
 
 def tags_in(text: str) -> list[str]:
-    return _TAG.findall(_CODE.sub("", text)) if "#" in text else []
+    if "#" not in text and "\uff03" not in text:
+        return []
+    return [_AROUND_TAG.sub("", tag) for tag in _TAG.findall(_CODE.sub("", text))]
 
 
 def plain(text: str) -> str:
@@ -101,9 +112,17 @@ def _fields(text: str, is_secret_key: Callable[[str], bool]) -> tuple[str, list[
         return f"{key}: {value}" if field["bracket"] else value
 
     text = _ENCLOSED_FIELD.sub(shown, text)
-    if whole := _LINE_FIELD.fullmatch(text.strip()):
-        key = whole["key"].strip()
-        if is_secret_key(key):  # What stands within it is as secret as it is.
-            return "", [(key, whole["value"].strip())]
-        return "", [(key, whole["value"].strip()), *fields]
+    whole = _LINE_FIELD.fullmatch(text.strip())
+    if whole and is_secret_key(whole["key"].strip()):  # What stands within it is as secret as it is.
+        return "", [(whole["key"].strip(), whole["value"].strip())]
+    # Dataview would not read a field in the middle of a line, but its author meant it to be secret.
+    if within := next((one for one in _KEY_WITHIN.finditer(text) if is_secret_key(one["key"])), None):
+        secret = within["key"].strip("_ "), text[within.end() :].strip("*_ ")
+        fields = [
+            (key, value) for key, value in fields if value in text[: within.start()] or is_secret_key(key)
+        ]
+        text, fields = text[: within.start()].rstrip("*_=~([ "), [*fields, secret]
+        whole = _LINE_FIELD.fullmatch(text.strip())
+    if whole:
+        return "", [(whole["key"].strip(), whole["value"].strip()), *fields]
     return text, fields

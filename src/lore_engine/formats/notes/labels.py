@@ -4,16 +4,23 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lore_engine.formats.marks import SECRET_WORDS, is_secret_label
+from lore_engine.formats.marks import EMOJI, INVISIBLE, is_secret_label, may_have_secret_word
 
-_MAY_HAVE_ONE = re.compile("|".join(SECRET_WORDS))
+_DECORATION = re.compile(rf"[{EMOJI}{INVISIBLE}]|</?(?:b|i|u|em|strong|mark|span|p)\b[^<>]*>|~~")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _OPENING = re.compile(
-    r"[^\w#\[`\"“]*(?P<label>[^\W_][\w '’\"-]{0,40}?)[*_=)]*(?::(?!:)| [-–—] |\s*$)(?P<rest>.*)"
+    r"[^\w#\[`\"“]*(?P<label>[^\W_][\w '’\"-]{0,40}?)[*_=) ]*(?::(?!:)| [-–—] |\s*$)(?P<rest>.*)"
 )
 _ANY_LABEL = re.compile(r"\||\W*\w[\w '’-]{0,30}[*_]*:")
 _BARE_WORD = re.compile(r"\w+[^\w:]*")
 _LETTER = re.compile(r"[^\W_]")
+_WITHIN = re.compile(
+    rf"(?:(?<![\[\]])(?P<bracket>[(\[])|(?<=[.!?|] )|(?<=。)|(?<!\S)(?=\*|__|==|[{EMOJI}]))[*_= {EMOJI}]{{0,8}}+"
+    rf"(?P<label>[^\W_][\w '’{INVISIBLE}-]{{1,40}}?)[*_= {EMOJI}]{{0,8}}[:\uff1a](?!:)(?=[*_= ]*[^*_=\s])"
+)
+_WRAPPED_LINES = re.compile(r".*(?:\n(?![ \t>]*(?:$|[-*+#|`:]|\d+[.)] |\w[\w '’-]{0,30}:)).+)*", re.MULTILINE)
+_CELL = re.compile(r"(?:\[\[[^\[\]\n]*\]\]|\\\||[^|\n])*+")
+_BRACKETED = re.compile(r"\((?:[^()\n]|\([^()\n]*\))*+\)|\[(?:[^\[\]\n]|\[\[[^\[\]\n]*\]\])*+\](?!\()")
 RULE = re.compile(r"[ >]*+[ |:]*+-[ |:-]*")
 """The line under a table's head."""
 
@@ -36,8 +43,9 @@ class Label(NamedTuple):
 
 
 def label_of(line: str, following: str) -> Label | None:
-    if not _MAY_HAVE_ONE.search(line.lower()):
+    if not may_have_secret_word(line):
         return None
+    line = _DECORATION.sub("", line).replace("\uff1a", ": ")
     if "|" in line:
         is_head = "|" in following and RULE.fullmatch(following)
         cells = line.strip("| ").split("|")
@@ -52,3 +60,23 @@ def label_of(line: str, following: str) -> Label | None:
         return Label(opening["label"], Reach.PARAGRAPH)
     # One bare word may be the title of a chapter, or the end of a sentence that was wrapped.
     return None if _BARE_WORD.fullmatch(line.strip()) else Label(opening["label"], Reach.SECTION)
+
+
+def label_within(text: str, start: int, stop: int) -> tuple[int, int] | None:
+    """Where a label in the middle of a line, as in `Tall. **Secret:** a lich`, begins and stops hiding.
+
+    It takes its brackets or its table cell, and else the rest of its paragraph.
+    """
+    if not may_have_secret_word(text[start:stop]):
+        return None
+    line = text.rfind("\n", 0, start) + 1
+    item = _ITEM.match(text, line, stop)
+    first_letter = _LETTER.search(text, item.end() if item else line, stop)
+    for found in _WITHIN.finditer(text, start, stop):
+        if first_letter and first_letter.start() < found.start() and is_secret_label(found["label"]):
+            in_table = text[line : first_letter.start()].lstrip("> ").startswith("|")
+            reach = _BRACKETED.match(text, found.start()) or (_CELL if in_table else _WRAPPED_LINES).match(
+                text, found.start()
+            )
+            return reach.span() if reach else None
+    return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.marks import INVISIBLE, has_secret_word
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.comments import without_asides
 from lore_engine.formats.notes.front_matter import read_front_matter
@@ -23,6 +23,8 @@ NOTION_ID = re.compile(r" [0-9a-f]{32}\b")
 
 _OWN_NAME = re.compile(r"`= ?this\.file\.(?:name|link)`|<% ?tp\.file\.title ?%>|\{\{title\}\}")
 _EMBEDDED_FILE = re.compile(r"(?m)^\[[^\[\]\n]*\]: <?data:[\w/+.-]+;base64,\S*|(?<=;base64,)[\w+/=]+")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_INVISIBLE_IN_MARK = re.compile(rf"(?:^|(?<=[#%|>\[!:]))[{INVISIBLE}]++(?=[!-~ ])", re.MULTILINE)
 _BETWEEN_LINKS = re.compile(r"(?:\W|\band\b)*")
 _ITEM = r'"(?:[^"\\]|\\.)*+"|!?\[\[[^\[\]]*+\]\]|-?\d++(?:\.\d++)?|true|false'
 _LIST = re.compile(rf"(?:(?:{_ITEM})\s*+,\s*+)++(?:{_ITEM})?")
@@ -87,6 +89,8 @@ def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool
     body = _OWN_NAME.sub(lambda _: name, text[front.length :])
     if ";base64," in body:  # Google Docs and some editors put a picture's bytes in the note itself.
         body = _EMBEDDED_FILE.sub("", body)
+    if not body.isascii() and _INVISIBLE.search(body):
+        body = _INVISIBLE_IN_MARK.sub("", body)
     outline.read(body, text.count("\n", 0, front.length) + 1)
 
     fields = [_field(key, node) for key, node in front.fields.items()]

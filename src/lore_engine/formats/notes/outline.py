@@ -13,19 +13,27 @@ from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
 from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
 from lore_engine.model.problem import Problems
 
-_QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!.*!<))+ ?")
+_QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!(?:.*!<|[^\[!])))+ ?")
 _FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}+(?!.*`)|~{3,})\s*([\w-]*)")
 _HEADING = re.compile(
-    r"(?P<indent>\s*(?:[-*+] +)?)(?:(?P<marks>#{1,6})(?:\s|$)|<[hH](?P<rank>[1-6])\b[^<>]*>)"
+    r"(?P<indent>\s*(?:[-*+] +)?)"
+    r"(?:(?P<marks>#{1,6})(?:\s|$)|(?P<unspaced>#{2,}+(?=.*\w))|<[hH](?P<rank>[1-6])\b[^<>]*>)"
 )
 _UNDERLINE = re.compile(r"[> ]*(=+|-{2,})[ \t]*")
 _COULD_BE_A_TITLE = re.compile(r"(?![-*+] |\d+[.)] )[^|]{0,99}[^|.,]")
-_CALLOUT = re.compile(r"\s*\[!([^\[\]]+)\][+-]?")
+_CALLOUT = re.compile(r"\s*\[!(?:([^\[\]]+)\][+-]?|([^\s\[\]]+))")
+_COLON_FENCE = re.compile(r"\s*(?:[-*+] +)?(:{3,}+)\s*(\{[^{}]*\}?|[^\s:\[{]+)(.*)")
+_LINE_COMMENT = re.compile(r"%(?:%~|(?!%))%*")
+"""As novelWriter writes a synopsis, a comment or a file's header."""
 _OPENS_A_BLOCK = re.compile(r"#{1,6} |\[!|(`{3,}|~{3,}) *\w")
 _PROSE_FENCES = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
 _ADMONITION = "ad-"
 _LOWEST_RANK = 7
 _DEEPEST = 50
+
+
+Form = Literal["marked", "underlined", "unspaced"]
+"""How a heading is written: `## Title`, over a rule, or `##Title`."""
 
 
 class Section(NamedTuple):
@@ -37,7 +45,7 @@ class Section(NamedTuple):
     depth: int = 0
     """How many quotes and fences it is within. It ends with the innermost."""
     rank: int = 0
-    underlined: bool = False
+    form: Form = "marked"
 
 
 Scope = tuple[Section, ...]
@@ -89,7 +97,10 @@ class Outline:
             quotes, begin = (quoted[0].count(">"), quoted.end()) if quoted else (0, start)
             if not (self._fences and self._is_fenced_off(text[begin:stop], quotes)):
                 self._written = text[start:stop]
-                stop = self._line(text, begin, stop, quotes)
+                if comment := _LINE_COMMENT.match(self._written):
+                    self._comment(self._written[comment.end() :], self._number)
+                else:
+                    stop = self._line(text, begin, stop, quotes)
             self._number += text.count("\n", start, stop) + 1
             start = stop + 1
         for fence in self._fences:
@@ -140,18 +151,23 @@ class Outline:
         if fence := _FENCE.match(line):
             self._leave(quotes)
             self._fence(fence[1], fence[2].lower(), line)
+        elif fence := _COLON_FENCE.match(line):
+            self._leave(quotes)
+            self._colon_fence(fence[1], fence[2], fence[3].strip(": []"))
         elif heading := _HEADING.match(line):
             self._leave(quotes)
-            rank = int(heading["rank"] or len(heading["marks"]))
+            rank = min(int(heading["rank"] or len(heading["marks"] or heading["unspaced"])), _LOWEST_RANK - 1)
             if heading["indent"] not in (
                 "",
                 " ",
             ):  # In an outline, the indent counts for more than the marks.
                 rank += _LOWEST_RANK * len(heading["indent"])
-            self._heading(line[heading.end() :].rstrip("# "), rank)
+            self._heading(
+                line[heading.end() :].rstrip("# "), rank, "unspaced" if heading["unspaced"] else "marked"
+            )
         elif callout := _CALLOUT.match(line):
             self._leave(quotes or 1)
-            self._open("callout", callout[1], line[callout.end() :])
+            self._open("callout", callout[1] or callout[2], line[callout.end() :])
             if not following.strip():  # Its title is all that it has to say.
                 self._text(line[callout.end() :])
         else:
@@ -160,7 +176,7 @@ class Outline:
             self._leave(max(quotes, self._quotes) if self._runs_on else quotes)
             underline = _UNDERLINE.fullmatch(following)
             if underline and _COULD_BE_A_TITLE.fullmatch(line) and "::" not in line:
-                self._heading(line, 1 if "=" in underline[1] else 2, underlined=True)
+                self._heading(line, 1 if "=" in underline[1] else 2, "underlined")
             else:
                 if not self._labelled and (label := label_of(line, following)):
                     self._label(label, opens_quote)
@@ -195,15 +211,21 @@ class Outline:
         if language.startswith(_ADMONITION):
             self._open("callout", line.strip("`~ "), "")
 
-    def _heading(self, title: str, rank: int, underlined: bool = False) -> None:
+    def _colon_fence(self, marks: str, name: str, title: str) -> None:
+        """`::: name` or `::: {.name}`, as Pandoc and site generators have it, is a callout up to its `:::`."""
+        self._fences.append(_Fence(marks, self._quotes, self._number, len(self._fences) < _DEEPEST))
+        self._open("callout", f"{name.strip('{.}')} {title}", "")
+        self._text(title)
+
+    def _heading(self, title: str, rank: int, form: Form) -> None:
         depth = self._quotes + len(self._fences)
         while len(self._scope) > len(self._outer):
             last = self._scope[-1]
-            # A rule typed straight under a line makes it a heading by accident, which must end no secret.
-            if last.depth < depth or last.rank < rank or (underlined and not last.underlined):
+            # A line over a rule, or `##word`, may be a heading by accident, which must end no secret.
+            if last.depth < depth or last.rank < rank or form not in ("marked", last.form):
                 break
             self._scope = self._scope[:-1]
-        self._open("heading", "", title, rank, underlined)
+        self._open("heading", "", title, rank, form)
 
     def _open(
         self,
@@ -211,12 +233,12 @@ class Outline:
         word: str,
         title: str,
         rank: int = 0,
-        underlined: bool = False,
+        form: Form = "marked",
     ) -> None:
         inline = read_inline(title, self._is_secret_key)
         name = f"{word} {without_tags(inline.text or title)}".strip()
         depth = self._quotes + len(self._fences)
-        section = Section(kind, name, inline, self._number, depth, rank, underlined)
+        section = Section(kind, name, inline, self._number, depth, rank, form)
         self.sections.append(section)
         self._scope += (section,)
         if len(self._scope) > _DEEPEST:

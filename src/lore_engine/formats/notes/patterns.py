@@ -6,6 +6,9 @@ from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
 
+from lore_engine.formats.marks import words_in
+from lore_engine.model.notes import Hidden
+
 _GAPS = re.compile(r"[\s_-]+")
 
 
@@ -16,6 +19,23 @@ def folded(text: str) -> str:
 def in_name(pattern: str, name: str) -> bool:
     """Whether a pattern is any part of a tag, key, heading or callout."""
     return loosely(pattern) in loosely(name)
+
+
+def in_words(pattern: str, name: str) -> bool:
+    """Whether a pattern's words, or their plurals, stand together in a name."""
+    return _stems(pattern) in _stems(name)
+
+
+@lru_cache(maxsize=4096)
+def _stems(name: str) -> str:
+    return " " + "".join(f"{word.removesuffix('s')} " for word in words_in(name) if word != "s")
+
+
+def applies(rule: Hidden, kind: str, name: str) -> bool:
+    """Whether a rule under `notes.secret` matches a name. For `folders`, the name is a file's path."""
+    if rule.whole_words:
+        return in_words(rule.path, name.rpartition("/")[0] if kind == "folders" else name)
+    return in_path(rule.path, name) if kind == "folders" else in_name(rule.path, name)
 
 
 @lru_cache(maxsize=4096)

@@ -51,7 +51,9 @@ class _Reader:
     def claims(self) -> Iterator[Claim]:
         """A secret note is a secret entity, which hides all that is said of it."""
         note, note_type = self._note, self._type()
-        yield self._claim(ID, self._id, self._secrecy.of_note(note, self._problems))
+        audience = self._secrecy.of_note(note, self._problems)
+        self._secrecy.warn_of_titles(note, audience, self._problems)
+        yield self._claim(ID, self._id, audience)
         yield self._claim(NAME, note.name)
         yield self._claim(PATH, without_extension(self._path), AUTHOR_ONLY)
         if note_type:

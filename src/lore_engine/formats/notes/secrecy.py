@@ -1,21 +1,32 @@
 """Who may know a note, and each part of it."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
 from lore_engine.formats.fields import FieldReader
-from lore_engine.formats.marks import SECRET, has_secret_word, marks_in_file_name, means_to_hide, secret_words
+from lore_engine.formats.marks import (
+    SECRET,
+    has_secret_word,
+    hides_its_owner,
+    is_flag,
+    marks_in_title,
+    may_be_a_title,
+    means_to_hide,
+    says_no,
+    says_yes,
+    secret_words,
+)
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.notes.meanings import meanings_of, stood_for
 from lore_engine.formats.notes.note import NOTION_ID, Field, Note
 from lore_engine.formats.notes.outline import Scope
-from lore_engine.formats.notes.patterns import in_name, in_path, is_tag, is_under
+from lore_engine.formats.notes.patterns import applies, is_tag, is_under
 from lore_engine.formats.terms import read_secret
 from lore_engine.model.claim import Claim
-from lore_engine.model.config import Config
+from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.names import snake
 from lore_engine.model.notes import Hidden
 from lore_engine.model.problem import Problems
@@ -37,8 +48,10 @@ def restricted(claims: Iterable[Claim], audience: Audience) -> Iterator[Claim]:
 
 def is_switch(field: Field) -> bool:
     """Whether a field is about its note's secrecy, as `secret: noble` and `gm_only: true` are."""
-    may_hide = means_to_hide(field.key) or has_secret_word(field.key)
-    return _is_own_secret(field) or (may_hide and str(field.node.value).lower() in _YES_OR_NO)
+    key, value = field.key, field.node.value
+    if _is_own_secret(field) or (field.is_front_matter and is_flag(key)) or hides_its_owner(key, value):
+        return True
+    return (means_to_hide(key) or has_secret_word(key)) and str(value).lower() in _YES_OR_NO
 
 
 def _is_own_secret(field: Field) -> bool:
@@ -47,7 +60,7 @@ def _is_own_secret(field: Field) -> bool:
 
 def _marks_in(path: str) -> list[str]:
     file = path.removeprefix(UPLOAD_PREFIX).rpartition("/")[2]
-    return marks_in_file_name(NOTION_ID.sub("", file.rpartition(".")[0] or file))
+    return marks_in_title(NOTION_ID.sub("", file.rpartition(".")[0] or file))
 
 
 def audience_in(node: Node, config: Config) -> tuple[Audience, str]:
@@ -79,7 +92,7 @@ class Secrecy:
     def __init__(self, config: Config) -> None:
         self._config, self._spec = config, config.spec.notes
         self._hiding = {
-            kind: [(rule.path, audience_of(rule, config)[0]) for rule in rules]
+            kind: [(rule, audience_of(rule, config)[0]) for rule in rules]
             for kind, rules in self._spec.secret
         }
         self._of_name = lru_cache(maxsize=4096)(self._named)
@@ -111,7 +124,7 @@ class Secrecy:
 
     def _of_place(self, path: str, labels: Sequence[str] = ()) -> Iterator[Audience]:
         name = "/".join((path.rpartition("/")[0], *labels))
-        return self._ruled("folders", name, lambda pattern: in_path(pattern, path))
+        return self._ruled("folders", name, path)
 
     def of_scope(self, scope: Scope) -> Audience:
         if any(section.kind == "comment" for section in scope):
@@ -127,6 +140,29 @@ class Secrecy:
     def is_secret_key(self, key: str) -> bool:
         return bool(self.of_key(key))
 
+    def doubt_about(self, kind: str, name: str, path: str = "") -> str:
+        """A warning for a name such as `Secrets of the Deep`, which hides but may be only a title."""
+        if not may_be_a_title(name) or any(
+            applies(rule, kind, path or name) for rule, _ in self._hiding[kind]
+        ):
+            return ""
+        entry = json.dumps(name, ensure_ascii=False)
+        return (
+            f"only the author sees what is under {entry}, as that has a secret word; if it is only a title, "
+            f"list {{name: {entry}, secret: false}} under notes.secret.{kind} in {CONFIG_FILE}, or `true` to keep it so"
+        )
+
+    def warn_of_titles(self, note: Note, whole: Audience, problems: Problems) -> None:
+        """Names the tags and headings that may be hiding by accident. `whole` is who may know the note."""
+        if whole == AUTHOR_ONLY:
+            found = [("tags", tag, line) for tag, line, scope in note.tagged if self._reaches_out(scope)]
+            found = [] if self.of_path(problems.source) else found
+        else:
+            found = [("headings", one.name, one.line) for one in note.sections if one.kind == "heading"]
+        for kind, name, line in found:
+            if doubt := self.doubt_about(kind, name):
+                problems.warn(line, doubt)
+
     def _reaches_out(self, scope: Scope) -> bool:
         """A #secret in the author's own section is no sign about the rest. One in a comment is."""
         return self.of_scope(tuple(section for section in scope if section.kind != "comment")) != AUTHOR_ONLY
@@ -140,9 +176,16 @@ class Secrecy:
             for meaning, value in product(meanings, field.values):
                 said = stood_for(value.text, meaning) or {meaning.property: value.text}
                 if SECRET in said:
-                    yield field._replace(key=SECRET, node=Node(said[SECRET], value.line))
+                    # Logseq has no front matter, and says `public:: true` at the top of a page.
+                    is_at_top = field.is_front_matter or not field.scope
+                    node = Node(said[SECRET], value.line)
+                    yield field._replace(key=SECRET, node=node, is_front_matter=is_at_top)
 
     def _switched(self, field: Field, problems: Problems) -> Audience:
+        if snake(field.key) != SECRET and says_no(field.node.value):
+            return EVERYBODY
+        if says_yes(field.node.value):
+            return AUTHOR_ONLY
         audience, mistake = audience_in(field.node, self._config)
         if not field.node.value:
             mistake = "it is empty; set it to true or false"
@@ -160,14 +203,16 @@ class Secrecy:
         )
 
     def _named(self, kind: str, name: str) -> Sequence[Audience]:
-        return list(self._ruled(kind, name, lambda pattern: in_name(pattern, name)))
+        ruled = list(self._ruled(kind, name, name))
+        is_hidden_callout = kind == "callouts" and any(map(is_flag, name.split()[:1]))
+        return [AUTHOR_ONLY] if is_hidden_callout and not ruled else ruled
 
-    def _ruled(self, kind: str, name: str, matches: Callable[[str], bool]) -> Iterator[Audience]:
+    def _ruled(self, kind: str, name: str, matched: str) -> Iterator[Audience]:
         """A rule that spells out one of the secret words says what that word means there."""
         words = secret_words(name)
-        for pattern, audience in self._hiding[kind]:
-            if matches(pattern):
-                words = words - secret_words(pattern)
+        for rule, audience in self._hiding[kind]:
+            if applies(rule, kind, matched):
+                words = words - secret_words(rule.path)
                 yield audience
         if words:
             yield AUTHOR_ONLY

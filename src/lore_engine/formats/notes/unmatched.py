@@ -1,14 +1,17 @@
 """Patterns under `notes:` that match nothing. A misspelt one would leave its secrets in the open."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from pathlib import PurePosixPath
 
 from lore_engine.formats.notes.note import Note, read_note
-from lore_engine.formats.notes.patterns import folded, in_name, in_path, is_under, loosely
-from lore_engine.formats.notes.secrecy import audience_of
+from lore_engine.formats.notes.patterns import applies, folded, is_under, loosely
+from lore_engine.formats.notes.secrecy import audience_of, secrecy_under
 from lore_engine.formats.text import open_text
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.names import unknown
+from lore_engine.model.notes import Hidden
 from lore_engine.model.problem import Problem, Problems
 
 Notes = Mapping[str, Callable[[], bytes]]
@@ -22,18 +25,29 @@ _NAMES: dict[str, Callable[[Note], list[str]]] = {
 }
 
 
-def mistakes_in_config(notes: Notes, config: Config, read: Read = read_note) -> list[Problem]:
+def mistakes_in_config(notes: Notes, others: Notes, config: Config, read: Read = read_note) -> list[Problem]:
+    """`others` are the sources that are neither notes nor chapters."""
     problems = Problems(CONFIG_FILE)
-    for place, message in (*_unmatched(_Vault(notes, read), config), *_undeclared(config)):
+    for place, message in (*_unmatched(_Vault(notes, others, read), config), *_undeclared(config)):
         problems.warn(config.line_of(("notes", *place)), message)
+    for message in _doubtful_folders([*notes, *others], config):
+        problems.warn(0, message)
     return problems.all()
+
+
+def _doubtful_folders(paths: Iterable[str], config: Config) -> Iterator[str]:
+    secrecy = secrecy_under(config)
+    for folder in sorted({parent for path in paths for parent in PurePosixPath(path).parents}):
+        doubt = secrecy.doubt_about("folders", folder.name, f"{folder}/")
+        if doubt and not secrecy.of_folder(f"{folder.parent}/"):
+            yield doubt
 
 
 class _Vault:
     """Notes are read only until a match is found, and parsed only if their text has its words."""
 
-    def __init__(self, notes: Notes, read: Read) -> None:
-        self.paths = list(notes)
+    def __init__(self, notes: Notes, others: Notes, read: Read) -> None:
+        self.paths, self._others = list(notes), others
         self._text = cache(lambda path: open_text(notes[path](), Problems(path)).read())
         self._folded = cache(lambda path: folded(self._text(path)).replace("’", "'"))
         self._note = cache(lambda path: read(self._text(path), Problems(path)))
@@ -42,11 +56,19 @@ class _Vault:
         words = loosely(pattern.strip("/*")).split()
         return (path for path in self.paths if all(word in self._folded(path) for word in words))
 
-    def has(self, kind: str, pattern: str) -> bool:
+    def has(self, kind: str, rule: Hidden) -> bool:
         if kind == "folders":
-            return any(in_path(pattern, path) for path in self.paths)
-        notes = map(self._note, self.with_words(pattern))
-        return any(in_name(pattern, name) for note in notes for name in _NAMES[kind](note))
+            return any(applies(rule, kind, path) for path in (*self.paths, *self._others))
+        notes = map(self._note, self.with_words(rule.path))
+        in_notes = any(applies(rule, kind, name) for note in notes for name in _NAMES[kind](note))
+        return in_notes or (kind == "keys" and self._other_source_has(rule.path))
+
+    def _other_source_has(self, key: str) -> bool:
+        """Whether a YAML file or a table may have a key. Its words are enough, as parsing would be slow."""
+        words = re.compile(
+            rb"[\s_-]".join(re.escape(word.encode()) for word in loosely(key).split()), re.IGNORECASE
+        )
+        return any(words.search(read()) for read in self._others.values())
 
     def has_place(self, pattern: str, anywhere: bool = True) -> bool:
         return any(is_under(pattern, path, anywhere) for path in self.paths)
@@ -56,7 +78,7 @@ def _unmatched(vault: _Vault, config: Config) -> Iterator[tuple[tuple[str | int,
     spec = config.spec.notes
     for kind, rules in spec.secret:
         for index, rule in enumerate(rules):
-            if not vault.has(kind, rule.path):
+            if not vault.has(kind, rule):
                 message = f'"{rule.path}" matches no {kind}, so it hides nothing; check its spelling'
                 yield ("secret", kind, index), message
 
@@ -69,7 +91,7 @@ def _unmatched(vault: _Vault, config: Config) -> Iterator[tuple[tuple[str | int,
     for index, pattern in enumerate(spec.public.folders):
         found["public", "folders", index] = pattern, vault.has_place(pattern, anywhere=False)
     for index, pattern in enumerate(spec.public.tags):
-        found["public", "tags", index] = pattern, vault.has("tags", pattern)
+        found["public", "tags", index] = pattern, vault.has("tags", Hidden(path=pattern))
     for place, (pattern, is_used) in found.items():
         if not is_used:
             yield place, f'"{pattern}" matches no note; check its spelling'
