@@ -10,6 +10,7 @@ from lore_engine.export.telling import Telling, distinct, tellings
 from lore_engine.export.yaml_text import Line
 from lore_engine.formats.exported import VERBATIM
 from lore_engine.formats.fields import LONGEST_NAME, is_free
+from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.shapes import ENTITY_KEYS, GUARDED_KEYS
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, PATH, TYPE
 from lore_engine.model.names import slug
@@ -70,7 +71,7 @@ def _value(extract: Extract, told: Telling) -> _Value:
     # A date such as `1_year_ago` would mean another year in an export whose present is the viewer's.
     dated = told.fact.is_existence and claim.from_label and not extract.is_authors
     text = claim.from_label if dated else claim.value
-    key = _KEYS.get(predicate) or (predicate if is_free(predicate, _NOT_FREE, GUARDED_KEYS) else "")
+    key = _KEYS.get(predicate) or (predicate if _is_plain_key(predicate) else "")
     too_long = predicate in (*IDENTITY, *EXISTENCE) and len(text) > LONGEST_NAME
     if key and text and text == text.strip() and not (detail.structured or too_long):
         written = Line({"value": text} | told.frame) if told.frame else text
@@ -79,6 +80,11 @@ def _value(extract: Extract, told: Telling) -> _Value:
         flag: True for flag, is_set in (("listed", detail.listed), ("json", detail.structured)) if is_set
     }
     return _Value(VERBATIM, Line({"key": predicate, "value": text} | flags | told.frame), listed=True)
+
+
+def _is_plain_key(key: str) -> bool:
+    """Whether a key is read back as it is written. One such as `gm_notes` would hide a value that was revealed."""
+    return is_free(key, _NOT_FREE, GUARDED_KEYS) and not has_secret_word(key)
 
 
 def _merged_ids(profile: Profile) -> list[_Value]:

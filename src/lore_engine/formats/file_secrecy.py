@@ -1,13 +1,12 @@
 """The secrecy that a file has as a whole, whatever its format: from its path, and from its `Context`."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Iterator
 
 from lore_engine.formats.chapters.rules import audiences_under, rules_for
 from lore_engine.formats.context import Context
+from lore_engine.formats.key_secrecy import imposed_on
 from lore_engine.formats.notes.secrecy import restricted, secrecy_under, strictest
-from lore_engine.model.claim import ALIAS, ID, NAME, Batch, Claim, Terms
+from lore_engine.model.claim import ALIAS, ID, NAME, Batch, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug
 from lore_engine.model.secrecy import EVERYBODY, Audience
@@ -47,18 +46,9 @@ def hide_claims(batch: Batch, context: Context) -> Batch:
     if by_name != by_folder:
         claims = _unmarked_hidden(list(claims), by_name)
     if whole := strictest(by_folder, context.kept_for):
-        claims = imposed_on(claims, whole) if batch.strict or context.lenient else restricted(claims, whole)
+        is_ours = batch.strict or context.lenient
+        claims = (imposed_on(claim, whole) for claim in claims) if is_ours else restricted(claims, whole)
     return batch._replace(claims=claims)
-
-
-def imposed_on(claims: Iterable[Claim], audience: Audience) -> Iterator[Claim]:
-    """Adds secrecy to claims without changing their keys."""
-    return (claim._replace(terms=_imposing(claim.terms, audience)) for claim in claims)
-
-
-@lru_cache(maxsize=1024)
-def _imposing(terms: Terms, audience: Audience) -> Terms:
-    return replace(terms, imposed=strictest(terms.imposed, audience))
 
 
 def _unmarked_hidden(claims: list[Claim], audience: Audience) -> Iterator[Claim]:
@@ -85,4 +75,4 @@ def _unmarked_hidden(claims: list[Claim], audience: Audience) -> Iterator[Claim]
         return slug(claim.subject) in hidden
 
     for claim in claims:
-        yield claim if has_a_say(claim) else claim._replace(terms=_imposing(claim.terms, audience))
+        yield claim if has_a_say(claim) else imposed_on(claim, audience)

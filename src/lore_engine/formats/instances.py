@@ -62,6 +62,7 @@ class _InstanceReader:
         self._fitter, self._shapes, self._template = fitter, fitter.shapes, fitter.template
         self._guard = Guard(fitter)
         self._key = fitter.template.key
+        self._declared = {one.name for one in fitter.template.fields.values()}
         self._references = {one.name for one in fitter.template.references}
 
     def claims(self, fields: Fields, line: int) -> Iterator[Claim]:
@@ -86,7 +87,7 @@ class _InstanceReader:
         links = [_link(name, node) for name, node in fields.items() if name in self._references]
         plain[TYPE] = Node(self._template.type, line)
         plain["relations"] = Node([*items(fields.get("relations")), *links], line)
-        claims = list(self._shapes.definition(entity_id, plain, line))
+        claims = list(self._shapes.definition(entity_id, plain, line, self._declared))
         if code and not self._fitter.partial:
             claims.append(
                 Claim(entity_id, ALIAS if NAME in fields else NAME, code, "", "", self._shapes.terms, line)

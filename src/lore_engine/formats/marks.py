@@ -131,7 +131,7 @@ def says_yes(value: object) -> bool:
 
 
 def says_no(value: object) -> bool:
-    return str(value).strip().lower() in _NO
+    return isinstance(value, str) and value.strip().lower() in _NO
 
 
 def hides_its_owner(key: str, value: object) -> bool:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from lore_engine.formats.context import Context
+from lore_engine.formats.key_secrecy import by_secret_words, imposed_on, within_json
 from lore_engine.formats.objects import Object, parse
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ID, NAME, OBSERVATION, TYPE, Batch, Claim, Terms
@@ -165,7 +166,8 @@ class RecordReader:
             yield Claim(entity_id, TYPE, kind, "", "", self._type_terms(kind), line)
         if isinstance(record.get(METADATA), dict):
             text = json.dumps(record[METADATA], ensure_ascii=False)
-            yield Claim(entity_id, METADATA, text, "", "", self._structured, line)
+            claim = Claim(entity_id, METADATA, text, "", "", self._structured, line)
+            yield imposed_on(claim, within_json(text, by_secret_words))
         yield from self._observations(entity_id, record, line)
 
     def relation(self, record: Record, ids: Mapping[str, str], line: int) -> Claim:
@@ -177,9 +179,10 @@ class RecordReader:
             kept["byId"] = list(ids)
         subject, target = (ids.get(end, record[end]) for end in ("from", "to"))
         terms = self._relation_terms(json.dumps(kept, ensure_ascii=False))
-        return Claim(
+        claim = Claim(
             subject, record["relationType"].strip() or _UNNAMED_RELATION, target, "", "", terms, line
         )
+        return imposed_on(claim, within_json(terms.verbatim, by_secret_words)) if METADATA in kept else claim
 
     def _addition(self, entity_id: str, record: Record, line: int) -> Iterator[Claim]:
         # A revision's secrecy is for what is new. It must not hide an entity that everyone knows.

@@ -1,18 +1,20 @@
 """The shapes that YAML, JSON and table rows share: entities and facts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from lore_engine.formats.exported import VERBATIM, verbatim_values
 from lore_engine.formats.fields import FieldReader, Fields, Keys, items, unlinked, without
-from lore_engine.formats.marks import means_to_hide
+from lore_engine.formats.key_secrecy import KeyAudience, by_secret_words, imposed_on, within_json
+from lore_engine.formats.marks import hides_its_owner, means_to_hide, says_no
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.terms import FRAME_KEYS, Frame, as_json, read_frame, read_secret
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, TYPE, Claim, Terms
 from lore_engine.model.names import slug, snake
 from lore_engine.model.passage import Passage
 from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
 
 TRIPLE = ("subject", "relation", "object")
 FACT_KEYS = (*TRIPLE, *FRAME_KEYS)
@@ -33,8 +35,9 @@ _KEY_WITHOUT_SPACE = re.compile(r"(name|id|type):[^ ]", re.IGNORECASE)
 
 
 class Shapes(FieldReader):
-    def __init__(self, problems: Problems, terms: Terms) -> None:
+    def __init__(self, problems: Problems, terms: Terms, of_key: KeyAudience = by_secret_words) -> None:
         super().__init__(problems)
+        self.of_key = of_key
         self.terms = terms
         self.relation_terms = replace(terms, relation=True)
         self._frame = Frame("", "", terms)
@@ -85,11 +88,17 @@ class Shapes(FieldReader):
             )
         return name.object if name else ""
 
-    def definition(self, entity_id: str, fields: Fields, line: int) -> Iterator[Claim]:
+    def definition(
+        self, entity_id: str, fields: Fields, line: int, declared: Container[str] = ()
+    ) -> Iterator[Claim]:
+        """`declared` are a template's fields, for which the template says who may know."""
         terms = self.terms
         if "secret" in fields:
             terms = replace(terms, audience=read_secret(self, fields["secret"]))
-        yield Claim(entity_id, ID, entity_id, "", "", terms, line)
+        marks = [key for key in fields if key != "secret" and self.of_key(key) and key not in declared]
+        is_hidden = any(hides_its_owner(key, fields[key].value) for key in marks)
+        own = Claim(entity_id, ID, entity_id, "", "", terms, line)
+        yield imposed_on(own, AUTHOR_ONLY) if is_hidden else own
         for key, node in fields.items():
             if key == "relations":
                 for relation in items(node):
@@ -100,10 +109,28 @@ class Shapes(FieldReader):
                 yield from verbatim_values(self, entity_id, node, self.terms)
             elif key not in (ID, "secret"):
                 predicate = _PREDICATES.get(key, key)
-                if not isinstance(node.value, str):
-                    yield from self._values(entity_id, predicate, node)
+                if key in marks or not isinstance(node.value, str):
+                    audience = self.of_key(key) if key in marks else EVERYBODY
+                    yield from (
+                        self._marked(one, audience) for one in self._values(entity_id, predicate, node)
+                    )
                 elif text := self._value(predicate, node, self.terms)[0]:  # Most are so, and this is faster.
                     yield Claim(entity_id, predicate, text, "", "", self.terms, node.line)
+
+    def _marked(self, claim: Claim, audience: Audience = EVERYBODY) -> Claim:
+        """Adds the secrecy of a value's key, unless it has a `secret` of its own, and of any keys within it."""
+        if claim.terms.audience == self.terms.audience:
+            claim = imposed_on(claim, audience)
+        if claim.terms.structured:
+            claim = imposed_on(claim, within_json(claim.object, self.of_key))
+        for key, text in claim.terms.qualifiers:
+            hidden = Audience.strictest([self.of_key(key), within_json(text, self.of_key)])
+            if hidden and not says_no(text):
+                claim = imposed_on(claim, hidden)
+                if not hides_its_owner(key, text):
+                    cause = f"`{key}` hides all that it belongs to, as part of a fact cannot hide"
+                    self.problems.warn(claim.line, f"{cause}; to hide only that, move it to an entity")
+        return claim
 
     def fact(self, node: Node) -> Iterator[Claim]:
         fields = self.mapping(node, "a fact", FACT_KEYS, FACT_KEYS)
@@ -113,7 +140,8 @@ class Shapes(FieldReader):
 
     def link(self, subject: str, relation: str, other: str, rest: Fields, line: int) -> Claim:
         valid_from, valid_until, terms, quote = read_frame(self, rest, self.relation_terms)
-        return Claim(subject, relation, other, valid_from, valid_until, terms, line, 0, quote)
+        claim = Claim(subject, relation, other, valid_from, valid_until, terms, line, 0, quote)
+        return self._marked(claim) if terms.qualifiers else claim
 
     def _relation(self, entity_id: str, node: Node) -> Iterator[Claim]:
         if not (isinstance(node.value, dict) and {TYPE, "to"} & set(map(snake, node.value))):

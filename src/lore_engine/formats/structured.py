@@ -10,6 +10,7 @@ from lore_engine.formats.fields import FieldReader, items, without_anchor_holder
 from lore_engine.formats.images import read_images
 from lore_engine.formats.instances import instances_of
 from lore_engine.formats.nodes import Node, read_documents
+from lore_engine.formats.notes.secrecy import key_audience
 from lore_engine.formats.shapes import Shapes
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import Batch, Claim, Terms
@@ -92,7 +93,7 @@ def read_document(node: Node, problems: Problems, terms: Terms, context: Context
     if source_type and source_type not in SOURCE_TYPES:
         problems.error(node.line_of(("source_type",)), unknown("source_type", source_type, SOURCE_TYPES))
 
-    shapes = Shapes(problems, terms)
+    shapes = Shapes(problems, terms, key_audience(context.config))
     yield from shapes.entities(fields.get("entities"))
     if source_type == "family_tree" or fields.keys() & {"lineage", "members"}:
         yield from read_family_tree(shapes, fields, node.line)

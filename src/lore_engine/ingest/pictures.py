@@ -6,10 +6,11 @@ from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
-from lore_engine.checks.changes import Changes
+from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.pictures import LARGEST_PICTURE, BadPictureError, blob_name
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.ingest.finder import Finder
+from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report
 from lore_engine.model.claim import IMAGE
 from lore_engine.model.image import PictureFile
@@ -43,22 +44,40 @@ class Pictures:
             if faults := [_error(*fault) for fault in self._faults(listed)]:
                 raise BadSourceError(faults)
 
-    def sync(self, report: Report) -> None:
+    def sync(self, report: Report, loader: Loader) -> None:
         """Looks at the file and the entities of every image, once their references are bound."""
-        every = self._store.stated()
-        self._store.forget({row.key for row in self._store.all()} - {one.image.file.key for one in every})
+        every, before = self._store.stated(), self._store.all()
+        self._store.forget({row.key for row in before} - {one.image.file.key for one in every})
         reported = set(report.problems)
         report.note([one for one in (*self._problems(every), *self._of_nobody(every)) if one not in reported])
         in_use = {row.file for row in self._store.all()}
         report.passed_over = [name for name in report.passed_over if name not in in_use]
+        self._hide(every, before, loader)
 
-    def follow(self, changes: Changes, report: Report) -> None:
+    def follow(self, loader: Loader, report: Report) -> None:
         """Takes in the files of any images that a revision has brought."""
+        changes = loader.changes
         touches = chain.from_iterable(changes.by_setting.values())
         if changes.sweeping or any(touch.predicate == IMAGE for touch in touches):
             known = {row.key for row in self._store.all()}
-            new = [stated for stated in self._store.stated() if stated.image.file.key not in known]
-            report.note(self._problems(new))
+            every = self._store.stated()
+            report.note(self._problems([stated for stated in every if stated.image.file.key not in known]))
+            self._hide(every, (), loader)
+
+    def _hide(self, images: Sequence[Stated], before: Sequence[PictureRow], loader: Loader) -> None:
+        """Makes each image as secret as the path of its file. `before` tells which files have left such a path."""
+        audience_of = cache(lambda path: path_audience(path, loader.config))
+        paths = {row.key: row.file for row in self._store.all()}
+        were_hidden = {row.key for row in before if audience_of(row.file)}
+        files = {one.claim: one.image.file for one in images if one.image.file.key in paths}
+        imposed = {
+            claim: audience
+            for claim, file in files.items()
+            if (audience := audience_of(paths[file.key] or file.path)) or file.key in were_hidden
+        }
+        if imposed:
+            with loader.deriving() as derived:
+                derived.impose(imposed)
 
     def changed_files(self) -> list[str]:
         changed = (row.file for row in self._store.all() if row.file and row.stamp != self._stamp(row.file))

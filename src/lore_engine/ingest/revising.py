@@ -57,7 +57,7 @@ class Reviser:
         draft = drafting(self._session, view)
         reading = draft and self._enact(view, self._entered(view, action, draft), draft)
         self._follow_now()
-        Pictures(self._session, self._root).follow(self._loader.changes, self._reread)
+        Pictures(self._session, self._root).follow(self._loader, self._reread)
         findings = self._loader.finish()
         warnings = list(_in_callers_terms(reading, [*self._journal.problems, *self._reread.problems]))
         if not reading:

@@ -96,7 +96,7 @@ class Writer:
         report.note(journal.problems)
         report.counts = loader.counts
         report.caused = loader.finish().caused
-        Pictures(loader.session, self._root).sync(report)
+        Pictures(loader.session, self._root).sync(report, loader)
         if journal.checked_out:  # Notes have the names of another branch, and nobody renamed them.
             renames = []
         for rename in renames:

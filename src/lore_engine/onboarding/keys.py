@@ -5,15 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.formats.marks import SECRET
 from lore_engine.formats.notes.links import is_picture
 from lore_engine.formats.notes.note import TAG_KEYS, Field, name_of
 from lore_engine.formats.notes.properties import predicate_of
-from lore_engine.formats.notes.secrecy import is_switch
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import slug, snake
 from lore_engine.onboarding.entry import Entry, counted
 from lore_engine.onboarding.relations import relation_for
+from lore_engine.onboarding.secrets import hiding_values
 from lore_engine.onboarding.survey import Glance, Survey, fields_by_key
 from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, Meaning, family, gist
 
@@ -82,12 +81,10 @@ class _KeyReader:
         return sorted({field.values[0].text for _, field in saying}), saying
 
     def _hiding(self, key: str, uses: Uses) -> bool:
-        for meaning in WORDS.hiding:
-            values, saying = self._saying(meaning, uses) if gist(key) in meaning.keys else ([], [])
-            if not all(is_switch(field) for _, field in saying):
-                self._add("secrecy", key, {"values": {value: {SECRET: True} for value in values}}, saying)
-                return True
-        return False
+        values, saying = hiding_values(key, uses)
+        if values:
+            self._add("secrecy", key, {"values": values}, saying)
+        return bool(values)
 
     def _ending(self, key: str, uses: Uses) -> bool:
         meanings, ended = [], list[tuple[Glance, Field]]()

@@ -11,7 +11,7 @@ from lore_engine.formats.marks import SECRET_WORDS
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug
 from lore_engine.onboarding.calendars import Dating, propose_calendar
-from lore_engine.onboarding.entry import Block, Entry, lines_of, tally
+from lore_engine.onboarding.entry import Block, Entry, counted, lines_of, tally
 from lore_engine.onboarding.keys import Keys, propose_keys
 from lore_engine.onboarding.secrets import Secrets, propose_secrets
 from lore_engine.onboarding.survey import Glance, Survey, survey
@@ -85,7 +85,7 @@ def _blocks(found: _Found) -> Iterator[Block]:
     secret_notes = [
         f"Yours alone: %%comments%%, and names with one of the words {', '.join(SECRET_WORDS)}.",
         f"Here that hides: {tally(secrets.by_default) or 'no folder, tag, heading, callout or key'}.",
-        "The patterns below hide more. Each matches any part of a name.",
+        "The patterns below hide more. Without `whole_words`, one matches any part of a name.",
     ]
     hiding = secrets.blocks
     if not any(block.is_sure for block in hiding):
@@ -97,10 +97,15 @@ def _blocks(found: _Found) -> Iterator[Block]:
             Block("types", typing.patterns or [Entry("People/**", "Person", is_sure=False)], type_notes),
             Block("keys", typing.keys + [e for kind in _KINDS_OF_KEY for e in keys.entries[kind]], key_notes),
             Block("secret", hiding, secret_notes),
+            *([Entry("default", "secret", _unpublished(secrets))] if secrets.unpublished else []),
             Block("drafts", drafts, [_DRAFTS] * bool(drafts)),
         ],
     )
     yield Block("ignore", seen.ignored)
+
+
+def _unpublished(secrets: Secrets) -> str:
+    return f"{counted(secrets.unpublished)} without a flag such as `publish: true`, which others have"
 
 
 def _tagged_drafts(notes: list[Glance]) -> Iterator[Entry]:
@@ -126,7 +131,13 @@ def _account(found: _Found) -> Iterator[tuple[str, str]]:
         yield "links of no known meaning", tally(keys.unknown)
     yield "calendar", dating.account
     yield "secret by default", tally(secrets.by_default) or "only %%comments%%"
+    if secrets.unpublished:
+        yield "secret, as not published", _unpublished(secrets)
     proposed = [part for block in secrets.blocks for part in block.parts if isinstance(part, Entry)]
     for label, entries in (("also secret", proposed), ("drafts", seen.drafts), ("ignored", seen.ignored)):
         if entries:
-            yield label, ", ".join(entry.value for entry in entries)
+            yield label, ", ".join(_pattern_of(entry) for entry in entries)
+
+
+def _pattern_of(entry: Entry) -> str:
+    return str(entry.value["name"] if isinstance(entry.value, dict) else entry.value)

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lore_engine.formats.marks import has_secret_word
-from lore_engine.formats.notes.patterns import in_name, loosely
+from lore_engine.formats.marks import SECRET, has_secret_word, says_no, says_yes
+from lore_engine.formats.notes.note import Field
+from lore_engine.formats.notes.patterns import in_words, loosely
+from lore_engine.formats.notes.secrecy import is_switch
 from lore_engine.onboarding.entry import Block, Entry, counted
 from lore_engine.onboarding.survey import Glance, everything_in, folders_of
 from lore_engine.onboarding.vocabulary import WORDS, gist
 
-_PHRASE = re.compile(rf"\b(?:{'|'.join(map(re.escape, WORDS.secret.phrases))})")
+_PHRASE = re.compile(rf"\b(?:{'|'.join(map(re.escape, WORDS.secret.phrases))})\w*")
 _PHRASE_GISTS = frozenset(map(gist, WORDS.secret.phrases))
 
 _NAMES: dict[str, Callable[[Glance], Iterable[str]]] = {
@@ -27,6 +29,8 @@ class Secrets(NamedTuple):
     blocks: list[Block]
     by_default: Counter[str]
     """What is hidden without a word in lore.yaml, and in how many notes."""
+    unpublished: int
+    """How many notes are hidden because others are flagged for publishing, and they are not."""
 
 
 def propose_secrets(notes: Sequence[Glance]) -> Secrets:
@@ -45,12 +49,45 @@ def propose_secrets(notes: Sequence[Glance]) -> Secrets:
         found = {_pattern_for(name, kind) for name in set().union(*each) if not has_secret_word(name)}
         patterns = sorted({loosely(pattern): pattern for pattern in sorted(filter(None, found))}.values())
         entries = [
-            Entry(None, pattern, counted(sum(any(in_name(pattern, name) for name in own) for own in each)))
+            Entry(
+                None,
+                {"name": pattern, "whole_words": True},
+                counted(_matches(pattern, each)),
+            )
             for pattern in patterns
-            if not any(other != pattern and in_name(other, pattern) for other in patterns)
+            if not any(_is_covered(pattern, other) for other in patterns)
         ]
         blocks.append(Block(kind, entries))
-    return Secrets(blocks, by_default)
+    flagged = sum(any(_publishes(field) for field in note.fields) for note in notes)
+    return Secrets(blocks, by_default, len(notes) - flagged if flagged else 0)
+
+
+def _matches(pattern: str, names_by_note: Iterable[set[str]]) -> int:
+    return sum(any(in_words(pattern, name) for name in names) for names in names_by_note)
+
+
+def hiding_values(
+    key: str, uses: Sequence[tuple[Glance, Field]]
+) -> tuple[dict[str, dict[str, bool]], list[tuple[Glance, Field]]]:
+    """Returns the `values` by which a key such as `draft` or `publish` hides or opens a note, and their uses."""
+    hiding = {value for meaning in WORDS.hiding if gist(key) in meaning.keys for value in meaning.values}
+    values, saying = {}, []
+    for note, field in uses:
+        text = field.values[0].text
+        said = "true" if says_yes(text) else "false" if says_no(text) else gist(text)
+        if _publishes(field) or (said in hiding and not is_switch(field)):
+            values[text] = {SECRET: not _publishes(field)}
+            saying.append((note, field))
+    return dict(sorted(values.items())), saying
+
+
+def _publishes(field: Field) -> bool:
+    return gist(field.key) in WORDS.publishing and any(says_yes(value.text) for value in field.values[:1])
+
+
+def _is_covered(pattern: str, other: str) -> bool:
+    """Whether another pattern matches all that this one does. Of `Hook` and `Hooks`, the first is kept."""
+    return in_words(other, pattern) and (other < pattern or not in_words(pattern, other))
 
 
 @lru_cache(maxsize=4096)

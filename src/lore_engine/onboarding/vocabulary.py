@@ -77,6 +77,7 @@ class Vocabulary(Spec):
     dates: tuple[Meaning, ...]
     endings: tuple[Meaning, ...]
     hiding: tuple[Meaning, ...]
+    publishing: Names
     housekeeping: Names
     picture_keys: Names
     secret: SecretWords

@@ -146,20 +146,24 @@ endings:
   - {property: destroyed, keys: [status, condition, state], values: [destroyed, razed], on: [Location, Item]}
 
 # Values that make a whole note the author's alone.
+# Here "true" and "false" stand for any way of saying yes and no.
 hiding:
-  - {keys: [hidden, unrevealed, classified, confidential], values: ["true", "yes"]}
-  - {keys: [public, publish, dg publish, revealed, discovered, visible, player visible, known to players, player known, player facing], values: ["false", "no"]}
+  - {keys: [hidden, unrevealed, classified, confidential, draft, is draft, unpublished], values: ["true"]}
+  - {keys: [public, publish, published, dg publish, share, revealed, discovered, visible, player visible, known to players, player known, player facing], values: ["false"]}
   - {keys: [visibility, access, audience], values: [gm, dm, gm only, dm only, private, secret, hidden, author]}
 
+# Flags of publishing tools that leave a note unpublished unless it says yes.
+publishing: [publish, dg publish, share, public, quartz publish, mkdocs publish]
+
 # Keys that are about the note, and not about the world.
-housekeeping: [icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, dg home, permalink, share, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, fc category, calendar link, word count, uid]
+housekeeping: [icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, dg home, permalink, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, fc category, calendar link, word count, uid]
 
 # Keys that hold a picture of what the note is about.
 picture_keys: [art, image, img, portrait, cover, thumbnail, token]
 
 secret:
   # Anywhere in the name of a folder, tag, heading, callout or key.
-  phrases: [game master, gamemaster, dungeon master, gmonly, dmonly, gmnote, dmnote, behind the screen, behind the scenes, keeper note, keeper's note, keeper only, keeper info, storyteller note, referee note, narrator note, author note, author's note, author only, not for player, players don't know, unrevealed, plot hook, adventure hook, quest hook, story hook, plot thread, plot twist, hidden agenda, hidden motive, hidden truth, true identity, real identity, true name, true nature, true motive, what really happened, session prep]
+  phrases: [behind the screen, behind the scenes, keeper note, keeper's note, keeper only, keeper info, storyteller note, referee note, narrator note, author note, author's note, author only, not for player, players don't know, unrevealed, plot hook, adventure hook, quest hook, story hook, plot thread, plot twist, hidden agenda, hidden motive, hidden truth, true identity, real identity, true name, true nature, true motive, what really happened, session prep]
   # As the whole of such a name.
   names: [hidden, truth, twist, plot, hook, reveal, prep, confidential, classified]
 

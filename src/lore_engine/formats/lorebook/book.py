@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import LONGEST_NAME
+from lore_engine.formats.marks import marks_in_title
 from lore_engine.formats.objects import Object, as_text, parse
 from lore_engine.formats.passages import passage_claims
 from lore_engine.formats.text import open_text
@@ -28,6 +29,8 @@ _ENTRY_KEYS = re.compile(r'"key(?:word)?s?"\s*:\s*\[')
 _CHARACTER_FIELDS = ("description", "personality", "scenario")
 _NO_TITLE = ("", "new entry", "untitled")
 _OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
+_COMMENT = re.compile(r"\{\{\s*(?://|comment:+)", re.IGNORECASE)
+_BRACES = re.compile(r"\{\{|\}\}")
 # A comma inside a /regular expression/ does not end it.
 _TYPED_KEY = re.compile(r"\s*(/.+?/[a-z]*(?=,|$)|[^,]+)")
 
@@ -38,6 +41,8 @@ class _Entry(NamedTuple):
     content: str
     enabled: bool
     line: int
+    is_marked: bool
+    """Its title, such as `Vex (secret)`, says that it is the author's."""
 
 
 def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | None:
@@ -93,13 +98,15 @@ def _claims(card: Object, book: Object, problems: Problems) -> Iterator[Claim]:
         problems.warn(card.line, "this card's character has no `name`, so it is left out; give it one")
     for entry in entries:
         entity_id, terms = slug(entry.name), _OPEN if entry.enabled else _HIDDEN
+        if entry.is_marked:
+            terms = replace(terms, imposed=AUTHOR_ONLY)
         # A disabled draft of an entry must not hide the entry itself.
         if entry.enabled or entity_id not in shown:
             yield Claim(entity_id, ID, entity_id, "", "", terms, entry.line)
             yield Claim(entity_id, NAME, entry.name, "", "", terms, entry.line)
         for place, trigger in enumerate(entry.triggers):
             yield Claim(entity_id, TRIGGERS, trigger, "", "", replace(terms, listed=True), entry.line, place)
-        yield from passage_claims(entity_id, entry.content, entry.line, terms)
+        yield from _passages(entity_id, entry.content, entry.line, terms)
 
 
 def _character(name: str, card: Object) -> Iterator[Claim]:
@@ -107,7 +114,28 @@ def _character(name: str, card: Object) -> Iterator[Claim]:
     said = {ID: entity_id, TYPE: "Person", NAME: name, ALIAS: _title(card.text("nickname"))}
     yield from (Claim(entity_id, key, text, "", "", _OPEN, card.line) for key, text in said.items() if text)
     told = "\n\n".join(filter(None, map(card.text, _CHARACTER_FIELDS)))
-    yield from passage_claims(entity_id, _OWN_NAME.sub(lambda _: name, told), card.line, _OPEN)
+    yield from _passages(entity_id, _OWN_NAME.sub(lambda _: name, told), card.line, _OPEN)
+
+
+def _passages(entity_id: str, content: str, line: int, terms: Terms) -> Iterator[Claim]:
+    """A `{{// comment}}`, which chat programs never send, is a passage of its own for the author."""
+    shown, done = "", 0
+    while opener := _COMMENT.search(content, done):
+        end = _macro_end(content, opener.end())
+        shown += content[done : opener.start()].rstrip(" ")
+        yield from passage_claims(entity_id, content[opener.end() : end].removesuffix("}}"), line, _HIDDEN)
+        done = end
+    yield from passage_claims(entity_id, shown + content[done:], line, terms)
+
+
+def _macro_end(content: str, start: int) -> int:
+    """Where a macro that is open at `start` ends. It may hold others, and one left open takes the rest."""
+    depth = 1
+    for braces in _BRACES.finditer(content, start):
+        depth += 1 if braces[0] == "{{" else -1
+        if not depth:
+            return braces.end()
+    return len(content)
 
 
 def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
@@ -132,7 +160,8 @@ def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
         if content := entry.text("content", "text", "entry"):
             is_hidden = "lorebookVersion" in book and entry.get("hidden") not in (None, False, "false")
             is_shown = _is_enabled(entry) and not is_hidden and entry.text("category") not in switched_off
-            yield _Entry(name, triggers, content, is_shown, entry.line)
+            is_marked = any(map(marks_in_title, titles[:2]))
+            yield _Entry(name, triggers, content, is_shown, entry.line, is_marked)
         else:
             problems.warn(entry.line, f'the entry "{name}" has no `content`, so it is left out; write some')
 

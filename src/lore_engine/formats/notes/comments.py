@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,7 +39,6 @@ _STARTS, _ENDS = ("begin", "start"), ("end", "stop")
 
 _LONGEST_ROW = 2000
 _BARS = re.compile(r"\|\|")
-_LONE_BAR = re.compile(r"(?<!\|)\|(?!\|)")
 _SPOILER_IN_TABLE = re.compile(r"(?<![^\s(*_])\|\|[^\s|-](?:\[\[[^\[\]\n]*\]\]|[^|\n])*+\|\|")
 
 _CONTAINERS = ("div", "span", "section", "details", "p")
@@ -62,11 +62,12 @@ class Aside(NamedTuple):
 
 def next_aside(text: str, start: int, stop: int) -> Aside | None:
     """The first that opens between two places. One that is never closed takes the rest of the text."""
-    labelled = label_within(text, start, stop)
-    for opener in _OPENER.finditer(text, start, labelled[0] if labelled else stop):
-        if aside := _opened_by(opener, text):
-            return aside
-    return Aside(text[labelled[0] : labelled[1]].strip("()[] "), False, *labelled, True) if labelled else None
+    asides = (_opened_by(opener, text) for opener in _OPENER.finditer(text, start, stop))
+    aside = next(filter(None, asides), None)
+    if labelled := label_within(text, start, aside.start if aside else stop):
+        begin, end = labelled
+        return Aside(text[begin:end].strip("()[] "), False, begin, end, True)
+    return aside
 
 
 def without_asides(text: str) -> str:
@@ -114,19 +115,31 @@ def _comment_marks(text: str) -> list[int]:
 def _between_comments(start: int, text: str) -> Aside | None:
     """What stands between `<!-- gm-only -->` and `<!-- /gm-only -->`."""
     opener = _SHORT_COMMENT.match(text, start)
-    label, depth = _as_boundary(opener[1]) if opener else ("", 0)
-    if not opener or depth != 1:
+    if not opener or _as_boundary(opener[1])[1] != 1:
         return None
-    for comment in _SHORT_COMMENT.finditer(text, opener.end()):
-        other, step = _as_boundary(comment[1])
-        depth += step if other == label else 0
-        if not depth:
-            return _between(opener, comment, text)
+    if closer := _closing_comments(text).get(start):
+        return _between(opener, closer, text)
     # Within a sentence, and with nothing to close it, it is a remark like any other.
     before, after = _line_around(opener, text)
     return None if before.strip(" \t>") and after.strip() else _between(opener, None, text)
 
 
+@lru_cache(maxsize=8)
+def _closing_comments(text: str) -> dict[int, re.Match[str]]:
+    """The comment that closes each block, by the place of the one that opens it."""
+    opened: dict[str, list[int]] = defaultdict(list)
+    closers = {}
+    for mark in re.finditer("<!--|%%", text):
+        if comment := _SHORT_COMMENT.match(text, mark.start()):
+            label, step = _as_boundary(comment[1])
+            if step == 1:
+                opened[label].append(comment.start())
+            elif step and opened[label]:
+                closers[opened[label].pop()] = comment
+    return closers
+
+
+@lru_cache(maxsize=1024)
 def _as_boundary(comment: str) -> tuple[str, int]:
     """The label of a comment that is only that, with 1 if it opens a block and -1 if it closes one."""
     words = words_in(comment)
@@ -147,14 +160,19 @@ def _spoiler(opener: re.Match[str], text: str) -> Aside | None:
     """`||text||`. In a table, two bars may also stand around an empty cell."""
     before, after = _line_around(opener, text)
     closer = _BARS.search(text, opener.end())
-    if _LONE_BAR.search(without_links(f"{before} {after}")):
+    if "|" in without_links(f"{before} {after}").replace("||", ""):
         return _between(opener, closer, text) if _SPOILER_IN_TABLE.match(text, opener.start()) else None
     if not after.strip("|-: \t") or (after[0].isspace() and "||" not in after):
         return None
-    end = _PARAGRAPH_END.search(text, opener.end())
-    assert end is not None
-    is_paired = text.count("||", opener.end(), end.start()) % 2 == 1
+    bars, ends = _places(_BARS, text), _places(_PARAGRAPH_END, text)
+    end = ends[bisect_left(ends, opener.end())]
+    is_paired = (bisect_left(bars, end) - bisect_left(bars, opener.end())) % 2 == 1
     return _between(opener, closer if is_paired else None, text)
+
+
+@lru_cache(maxsize=16)
+def _places(mark: re.Pattern[str], text: str) -> list[int]:
+    return [found.start() for found in mark.finditer(text)]
 
 
 def _bracketed(opener: re.Match[str], text: str) -> Aside | None:

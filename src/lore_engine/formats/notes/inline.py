@@ -34,7 +34,7 @@ _IN_BRACKETS = r"(?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])*+"
 _IN_PARENTHESES = r"(?:[^()]|\([^()]*\))*+"
 _LINE_FIELD = re.compile(rf"(?:(?:[-*+]|\d+[.)]) +(?:\[.\] +)?)?[^\w\[(`|]{{0,4}}{_KEY}(?P<value>.*)")
 _KEY_WITHIN = re.compile(
-    rf"(?<![\w'’-])(?P<key>[^\W_][\w /'’{INVISIBLE}-]{{0,59}}+)[*=~`)\]\s{EMOJI}]{{0,8}}::"
+    rf"(?<![\w'’-])_{{0,3}}(?P<key>[^\W_][\w /'’{INVISIBLE}-]{{0,59}}+)[*=~`)\]\s{EMOJI}]{{0,8}}::"
 )
 _ENCLOSED_FIELD = re.compile(
     rf"(?:(?P<bracket>\[)|\(){_KEY}(?P<value>(?(bracket){_IN_BRACKETS}|{_IN_PARENTHESES}))(?:[\])]|$)"

@@ -16,7 +16,7 @@ _BARE_WORD = re.compile(r"\w+[^\w:]*")
 _LETTER = re.compile(r"[^\W_]")
 _WITHIN = re.compile(
     rf"(?:(?<![\[\]])(?P<bracket>[(\[])|(?<=[.!?|] )|(?<=。)|(?<!\S)(?=\*|__|==|[{EMOJI}]))[*_= {EMOJI}]{{0,8}}+"
-    rf"(?P<label>[^\W_][\w '’{INVISIBLE}-]{{1,40}}?)[*_= {EMOJI}]{{0,8}}[:\uff1a](?!:)(?=[*_= ]*[^*_=\s])"
+    rf"(?P<label>[^\W_][\w '’{INVISIBLE}-]{{1,40}}?)[*_= {EMOJI}]{{0,8}}[:\uff1a](?!:)"
 )
 _WRAPPED_LINES = re.compile(r".*(?:\n(?![ \t>]*(?:$|[-*+#|`:]|\d+[.)] |\w[\w '’-]{0,30}:)).+)*", re.MULTILINE)
 _CELL = re.compile(r"(?:\[\[[^\[\]\n]*\]\]|\\\||[^|\n])*+")

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from lore_engine.formats.cutting import cut
 from lore_engine.formats.fields import LONGEST_NAME, SYNONYMS
+from lore_engine.formats.key_secrecy import within_json
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.links import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value, date_in
-from lore_engine.formats.notes.secrecy import secrecy_under, strictest, undeclared_tier
+from lore_engine.formats.notes.secrecy import key_audience, secrecy_under, strictest, undeclared_tier
 from lore_engine.formats.shapes import Shapes
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, OBSERVATION, RESERVED_PREFIX, Claim, Terms
 from lore_engine.model.config import Config
@@ -85,7 +86,8 @@ class Properties:
         found = Problems(self._problems.source)
         usual = SYNONYMS.get(snake(key), snake(key))
         known = usual if usual in ("relations", *_PREDICATES) else key
-        claims = Shapes(found, Terms()).definition(self._id, {known: field.node}, field.line)
+        shapes = Shapes(found, Terms(), key_audience(self._config))
+        claims = shapes.definition(self._id, {known: field.node}, field.line)
         said = [claim for claim in claims if claim.predicate != ID]
         mistakes = [problem.message for problem in found.all()]
         mistakes += filter(None, (undeclared_tier(claim.terms.audience, self._config) for claim in said))
@@ -102,9 +104,10 @@ class Properties:
 
     def _may_tell(self, claim: Claim) -> bool:
         """A mapping is kept whole, so it is the author's if any part of it might be."""
-        keys = re.findall(r'"([^"]+)": ', claim.object) if claim.terms.structured else []
-        is_secret_key = secrecy_under(self._config).is_secret_key
-        return bool(_LINK_OR_COMMENT.search(claim.object)) or any(map(is_secret_key, keys))
+        has_secret_key = claim.terms.structured and within_json(
+            claim.object, secrecy_under(self._config).of_key
+        )
+        return bool(has_secret_key or _LINK_OR_COMMENT.search(claim.object))
 
 
 def predicate_of(key: str) -> str:

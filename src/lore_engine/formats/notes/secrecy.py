@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from lore_engine.formats.fields import FieldReader
+from lore_engine.formats.key_secrecy import KeyAudience, by_secret_words
 from lore_engine.formats.marks import (
     SECRET,
     has_secret_word,
@@ -96,6 +97,7 @@ class Secrecy:
             for kind, rules in self._spec.secret
         }
         self._of_name = lru_cache(maxsize=4096)(self._named)
+        self.of_column: KeyAudience = lru_cache(maxsize=4096)(self._of_column)
 
     def of_note(self, note: Note, problems: Problems, given: Sequence[Audience] = ()) -> Audience:
         """`given` is what lore.yaml says of it elsewhere."""
@@ -136,6 +138,10 @@ class Secrecy:
     def of_key(self, key: str) -> Audience:
         ruled = self._of_name("keys", key)
         return AUTHOR_ONLY if means_to_hide(key) and not ruled else strictest(*ruled)
+
+    def _of_column(self, key: str) -> Audience:
+        """Who may know what stands under a key in YAML, JSON or a table, where a misspelt mark is an error."""
+        return strictest(*self._of_name("keys", key))
 
     def is_secret_key(self, key: str) -> bool:
         return bool(self.of_key(key))
@@ -221,3 +227,7 @@ class Secrecy:
 @lru_cache(maxsize=2)
 def secrecy_under(config: Config) -> Secrecy:
     return Secrecy(config)
+
+
+def key_audience(config: Config | None) -> KeyAudience:
+    return secrecy_under(config).of_column if config else by_secret_words

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from lore_engine.formats.fields import FieldReader, Fields
+from lore_engine.formats.marks import SECRET
 from lore_engine.formats.nodes import Node
 from lore_engine.formats.tables.faults import Faults
 from lore_engine.formats.terms import read_secret
@@ -18,7 +19,6 @@ from lore_engine.model.secrecy import TierError
 from lore_engine.model.tables import TableSpec, spec_for
 
 BLANKS = frozenset(("", "-", "--", "–", "—", "[]"))
-SECRET = "secret"
 
 _AUTHORS = "the row is the author's alone"
 _LIST_COLUMNS = frozenset(("aliases", "believed_by", *DEATHS, REVIVED))

@@ -1,36 +1,36 @@
 """One table's rows as claims: of entities, of facts, or of a template's instances."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import FieldReader, Fields, Keys
 from lore_engine.formats.instances import Instances, instances_of
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.key_secrecy import imposed_on
+from lore_engine.formats.marks import SECRET, has_secret_word, hides_its_owner
 from lore_engine.formats.nodes import Node
-from lore_engine.formats.notes.secrecy import restricted
+from lore_engine.formats.notes.secrecy import key_audience, restricted
 from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
 from lore_engine.formats.tables.blocks import Block, Rows, read_blocks
 from lore_engine.formats.tables.facts import Columns, FactRows
 from lore_engine.formats.tables.faults import LEFT_OUT, Faults
 from lore_engine.formats.tables.header import TEMPLATE, Header
-from lore_engine.formats.tables.mapping import BLANKS, SECRET, Mapping, Tie
+from lore_engine.formats.tables.mapping import BLANKS, Mapping, Tie
 from lore_engine.formats.tables.row_ids import RowIds
 from lore_engine.formats.tables.serials import warn_of_serials
 from lore_engine.formats.terms import window_key
 from lore_engine.model.claim import ID, NAME, Claim, Terms
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
-from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.model.template import SECRECY
 
 
 class Table:
     def __init__(self, header: Header, mapping: Mapping, faults: Faults, context: Context) -> None:
         self._header, self._mapping, self._faults, self._context = header, mapping, faults, context
-        self._shapes = Shapes(faults, Terms())
+        self._shapes = Shapes(faults, Terms(), key_audience(context.config))
         self._row_ids = RowIds(context, faults)
         self._by_row = {
             header.names[index]: index for index, title in enumerate(header.cells) if mapping.by_row(title)
@@ -77,14 +77,19 @@ class Table:
                 self._header.line, f"a table of facts needs the column `{missing[0]}`; add it"
             )
             return iter(())
-        for name in list(filter(_is_the_authors, columns)):
+        flags = {name: index for name, index in columns.items() if self._is_the_authors(name)}
+        for name in flags:
             fix = "rename it if it is not the author's alone"
             self._faults.warn(
                 self._header.line, f"`{name}` is left out, as part of a fact cannot hide; {fix}"
             )
             del columns[name]
         rows = FactRows(columns, self._by_row, self._mapping, self._faults, self._context.config)
-        claims = chain.from_iterable(rows.claims(block) for block in blocks if not block.damaged)
+        ruled = {
+            name: index for name, index in columns.items() if name != SECRET and self._shapes.of_key(name)
+        }
+        sound = (block for block in blocks if not block.damaged)
+        claims = chain.from_iterable(self._marked(rows.claims(block), block, flags, ruled) for block in sound)
         if not self._row_ids:
             return claims
         return self._with_row_ids(
@@ -97,6 +102,17 @@ class Table:
             other = self._row_ids.referred_to(fact.object, fact.predicate, False, objects, fact.line)
             if not self._faults.settle(LEFT_OUT):
                 yield fact._replace(subject=subject, object=other)
+
+    def _marked(
+        self, facts: Iterator[Claim], block: Block, flags: Columns, ruled: Columns
+    ) -> Iterator[Claim]:
+        """Hides the facts that say yes in a column such as `Spoilers`, or fill one that lore.yaml hides."""
+        hidden: dict[int, list[Audience]] = defaultdict(list)
+        for name, index in (flags | ruled).items():
+            for line, cell in zip(block.lines, block.columns[index], strict=True):
+                if hides_its_owner(name, cell) or (name in ruled and cell not in BLANKS):
+                    hidden[line].append(self._shapes.of_key(name))
+        return (imposed_on(one, Audience.strictest(hidden[one.line])) for one in facts) if hidden else facts
 
     def _entities(self, blocks: Iterable[Block]) -> Iterator[Claim]:
         columns = self._columns(self._header.names, ENTITY_KEYS, ("aliases", SECRET))
@@ -137,13 +153,14 @@ class Table:
             self._faults.warn(line, f'"{cell}" is read as one alias; {fix}')
         dates = _take_dates(ties, fields)
         for claim in shapes.definition(entity_id, fields, line):
-            yield from restricted([claim], AUTHOR_ONLY) if _is_the_authors(claim.predicate) else [claim]
+            yield from restricted([claim], AUTHOR_ONLY) if self._is_the_authors(claim.predicate) else [claim]
         for meaning, written, column in ties:
             name = shapes.text(Node(written, line), "a name")
             if other := self._row_ids.referred_to(name, meaning.relation, meaning.inverse, column, line):
                 subject, target = (other, entity_id) if meaning.inverse else (entity_id, other)
                 start, end = dates.get(column, ("", ""))
-                yield Claim(subject, meaning.relation, target, start, end, shapes.relation_terms, line)
+                tie = Claim(subject, meaning.relation, target, start, end, shapes.relation_terms, line)
+                yield imposed_on(tie, shapes.of_key(column))
         self._faults.settle("the cell is left out")
 
     def _instances(self, blocks: Iterable[Block]) -> Iterator[Claim]:
@@ -174,11 +191,9 @@ class Table:
         self._mapping.close(fields)
         return Node(fields, line)
 
-
-@lru_cache(maxsize=1024)
-def _is_the_authors(column: str) -> bool:
-    """As `DM Notes` and `Secret Identity` are. `secret` itself says who may know the row."""
-    return column != SECRET and has_secret_word(column)
+    def _is_the_authors(self, column: str) -> bool:
+        """As `DM Notes` and `Secret Identity` are. `secret` itself says who may know the row."""
+        return column != SECRET and self._shapes.of_key(column) == AUTHOR_ONLY and has_secret_word(column)
 
 
 def _take_dates(ties: list[Tie], fields: Fields) -> dict[str, list[str]]:

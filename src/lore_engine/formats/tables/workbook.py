@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.marks import SECRET, has_secret_word
 from lore_engine.formats.notes.secrecy import restricted
 from lore_engine.formats.tables.blocks import ROWS_AT_ONCE, Rows
 from lore_engine.formats.tables.faults import Faults, in_sheet
@@ -19,7 +19,7 @@ from lore_engine.formats.tables.header import (
     find_header,
     warn_of_rows_above,
 )
-from lore_engine.formats.tables.mapping import SECRET, Mapping
+from lore_engine.formats.tables.mapping import Mapping
 from lore_engine.formats.tables.sheets import Sheet, read_sheets
 from lore_engine.formats.tables.table import Table
 from lore_engine.model.claim import ID, Batch, Claim
