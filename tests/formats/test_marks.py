@@ -225,3 +225,25 @@ def test_a_picture_is_as_secret_as_the_path_of_its_file(desk):
     assert captions(public(desk)) == []
     desk.write({"art/c.png": pictures["art/c.png"], "GM/c.png": None})
     assert captions(public(desk)) == ["face"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hiding", "showing"),
+    [
+        ("a.yaml", "entities: [{name: Orsk, job: chandler, spoilers: @}]", "yes", "no"),
+        ("a.csv", "subject,relation,object,Spoilers\nOrsk,KNOWS,chandler,@", "yes", "no"),
+        ("secrets.yaml", "entities: [{name: Orsk, job: chandler@}]", "", ", secret: public"),
+        ("a.json", json.dumps(BOOK).replace('"comment"', '"name": "Orsk", "comment": "@", "x"'), "GM", "Wax"),
+    ],
+)
+def test_a_mark_follows_its_edits(desk, name, text, hiding, showing):
+    for value in (showing, hiding, showing):
+        assert desk.write({name: text.replace("@", value)})["errors"] == []
+        assert ("chandler" in told(public(desk))) == (value == showing)
+
+
+def test_an_upload_is_hidden_by_its_name(desk):
+    desk.write({"lore.yaml": ""})
+    desk.world._engine.writer.upload("GM cast.csv", SOURCES["csv"].encode())
+    assert "chandler" in told(desk.world)
+    assert "chandler" not in told(public(desk))

@@ -48,7 +48,7 @@ def hide_claims(batch: Batch, context: Context) -> Batch:
     if whole := strictest(by_folder, context.kept_for):
         is_ours = batch.strict or context.lenient
         claims = (imposed_on(claim, whole) for claim in claims) if is_ours else restricted(claims, whole)
-    return batch._replace(claims=claims)
+    return batch._replace(claims=claims, replaces=by_name != by_folder)
 
 
 def _unmarked_hidden(claims: list[Claim], audience: Audience) -> Iterator[Claim]:

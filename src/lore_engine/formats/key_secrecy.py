@@ -1,6 +1,7 @@
 """The secrecy that keys and columns, such as `gm_notes`, give to the claims of YAML, JSON and tables.
 
-It is added as `Terms.imposed`, so that it changes no claim's key.
+It is added as `Terms.imposed`, so that it changes no claim's key. An ingest keeps each stored claim whose key
+is the same, so this suits only secrecy that follows from the claim itself and from lore.yaml.
 """
 
 import re

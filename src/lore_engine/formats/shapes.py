@@ -96,9 +96,9 @@ class Shapes(FieldReader):
         if "secret" in fields:
             terms = replace(terms, audience=read_secret(self, fields["secret"]))
         marks = [key for key in fields if key != "secret" and self.of_key(key) and key not in declared]
-        is_hidden = any(hides_its_owner(key, fields[key].value) for key in marks)
-        own = Claim(entity_id, ID, entity_id, "", "", terms, line)
-        yield imposed_on(own, AUTHOR_ONLY) if is_hidden else own
+        if any(hides_its_owner(key, fields[key].value) for key in marks):
+            terms = replace(terms, audience=AUTHOR_ONLY)
+        yield Claim(entity_id, ID, entity_id, "", "", terms, line)
         for key, node in fields.items():
             if key == "relations":
                 for relation in items(node):

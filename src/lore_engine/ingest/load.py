@@ -94,7 +94,7 @@ class Load:
         had_warnings = stored is not None and bool(warnings_of(stored))
         bulk = Bulk(self._session, stored=first_id)
         bulk.expect(self._batch.lines - (0 if outdated else len(held)))
-        if outdated:
+        if outdated or self._batch.replaces:
             self._remove(diff.removals())
             diff = Diff({}, {})
         for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
+from lore_engine.checks.changes import Changes
 from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.pictures import LARGEST_PICTURE, BadPictureError, blob_name
 from lore_engine.formats.registry import MEGABYTE
@@ -54,15 +55,17 @@ class Pictures:
         report.passed_over = [name for name in report.passed_over if name not in in_use]
         self._hide(every, before, loader)
 
-    def follow(self, loader: Loader, report: Report) -> None:
+    def follow(self, changes: Changes, report: Report) -> None:
         """Takes in the files of any images that a revision has brought."""
-        changes = loader.changes
-        touches = chain.from_iterable(changes.by_setting.values())
-        if changes.sweeping or any(touch.predicate == IMAGE for touch in touches):
+        if _touches_images(changes):
             known = {row.key for row in self._store.all()}
-            every = self._store.stated()
-            report.note(self._problems([stated for stated in every if stated.image.file.key not in known]))
-            self._hide(every, (), loader)
+            new = [stated for stated in self._store.stated() if stated.image.file.key not in known]
+            report.note(self._problems(new))
+
+    def keep_hidden(self, loader: Loader) -> None:
+        """Restores the secrecy of their files to images whose standing the loader has worked out afresh."""
+        if _touches_images(loader.changes):
+            self._hide(self._store.stated(), (), loader)
 
     def _hide(self, images: Sequence[Stated], before: Sequence[PictureRow], loader: Loader) -> None:
         """Makes each image as secret as the path of its file. `before` tells which files have left such a path."""
@@ -171,6 +174,11 @@ class Pictures:
     @cached_property
     def _blobs(self) -> Blobs:
         return blobs_of(self._root)
+
+
+def _touches_images(changes: Changes) -> bool:
+    touches = chain.from_iterable(changes.by_setting.values())
+    return changes.sweeping or any(touch.predicate == IMAGE for touch in touches)
 
 
 def _is_strict(stated: Stated) -> bool:

@@ -57,8 +57,10 @@ class Reviser:
         draft = drafting(self._session, view)
         reading = draft and self._enact(view, self._entered(view, action, draft), draft)
         self._follow_now()
-        Pictures(self._session, self._root).follow(self._loader, self._reread)
+        pictures = Pictures(self._session, self._root)
+        pictures.follow(self._loader.changes, self._reread)
         findings = self._loader.finish()
+        pictures.keep_hidden(self._loader)
         warnings = list(_in_callers_terms(reading, [*self._journal.problems, *self._reread.problems]))
         if not reading:
             return Written(None, "nothing has changed", self._loader.counts, findings, [], [], warnings)

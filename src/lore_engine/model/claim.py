@@ -118,6 +118,9 @@ class Batch(NamedTuple):
     part_with: Callable[[str, int], str] = lambda _written, _line: ""
     """Where lines alone do not tell: the words that begin a message about something written on one."""
 
+    replaces: bool = False
+    """What is imposed on a claim can change while its key does not, so no stored claim may be kept."""
+
     def line_of(self, written: str, first: int) -> int:
         """The line on which something is written, in a claim that begins on the `first`."""
         following = enumerate(_lines(self.text)[first - 1 : first + 20], first)

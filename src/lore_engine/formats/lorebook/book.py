@@ -41,8 +41,6 @@ class _Entry(NamedTuple):
     content: str
     enabled: bool
     line: int
-    is_marked: bool
-    """Its title, such as `Vex (secret)`, says that it is the author's."""
 
 
 def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | None:
@@ -98,8 +96,6 @@ def _claims(card: Object, book: Object, problems: Problems) -> Iterator[Claim]:
         problems.warn(card.line, "this card's character has no `name`, so it is left out; give it one")
     for entry in entries:
         entity_id, terms = slug(entry.name), _OPEN if entry.enabled else _HIDDEN
-        if entry.is_marked:
-            terms = replace(terms, imposed=AUTHOR_ONLY)
         # A disabled draft of an entry must not hide the entry itself.
         if entry.enabled or entity_id not in shown:
             yield Claim(entity_id, ID, entity_id, "", "", terms, entry.line)
@@ -161,7 +157,7 @@ def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:
             is_hidden = "lorebookVersion" in book and entry.get("hidden") not in (None, False, "false")
             is_shown = _is_enabled(entry) and not is_hidden and entry.text("category") not in switched_off
             is_marked = any(map(marks_in_title, titles[:2]))
-            yield _Entry(name, triggers, content, is_shown, entry.line, is_marked)
+            yield _Entry(name, triggers, content, is_shown and not is_marked, entry.line)
         else:
             problems.warn(entry.line, f'the entry "{name}" has no `content`, so it is left out; write some')
 

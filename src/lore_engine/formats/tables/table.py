@@ -1,16 +1,15 @@
 """One table's rows as claims: of entities, of facts, or of a template's instances."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import FieldReader, Fields, Keys
 from lore_engine.formats.instances import Instances, instances_of
-from lore_engine.formats.key_secrecy import imposed_on
 from lore_engine.formats.marks import SECRET, has_secret_word, hides_its_owner
 from lore_engine.formats.nodes import Node
-from lore_engine.formats.notes.secrecy import key_audience, restricted
+from lore_engine.formats.notes.secrecy import key_audience, restricted, strictest
 from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
 from lore_engine.formats.tables.blocks import Block, Rows, read_blocks
 from lore_engine.formats.tables.facts import Columns, FactRows
@@ -23,7 +22,7 @@ from lore_engine.formats.terms import window_key
 from lore_engine.model.claim import ID, NAME, Claim, Terms
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
-from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
 from lore_engine.model.template import SECRECY
 
 
@@ -107,12 +106,14 @@ class Table:
         self, facts: Iterator[Claim], block: Block, flags: Columns, ruled: Columns
     ) -> Iterator[Claim]:
         """Hides the facts that say yes in a column such as `Spoilers`, or fill one that lore.yaml hides."""
-        hidden: dict[int, list[Audience]] = defaultdict(list)
+        hidden: dict[int, Audience] = {}
         for name, index in (flags | ruled).items():
             for line, cell in zip(block.lines, block.columns[index], strict=True):
                 if hides_its_owner(name, cell) or (name in ruled and cell not in BLANKS):
-                    hidden[line].append(self._shapes.of_key(name))
-        return (imposed_on(one, Audience.strictest(hidden[one.line])) for one in facts) if hidden else facts
+                    hidden[line] = strictest(hidden.get(line, EVERYBODY), self._shapes.of_key(name))
+        if not hidden:
+            return facts
+        return (next(restricted([one], hidden[one.line])) if one.line in hidden else one for one in facts)
 
     def _entities(self, blocks: Iterable[Block]) -> Iterator[Claim]:
         columns = self._columns(self._header.names, ENTITY_KEYS, ("aliases", SECRET))
@@ -160,7 +161,7 @@ class Table:
                 subject, target = (other, entity_id) if meaning.inverse else (entity_id, other)
                 start, end = dates.get(column, ("", ""))
                 tie = Claim(subject, meaning.relation, target, start, end, shapes.relation_terms, line)
-                yield imposed_on(tie, shapes.of_key(column))
+                yield from restricted([tie], audience) if (audience := shapes.of_key(column)) else [tie]
         self._faults.settle("the cell is left out")
 
     def _instances(self, blocks: Iterable[Block]) -> Iterator[Claim]:
