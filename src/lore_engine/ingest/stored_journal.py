@@ -11,10 +11,23 @@ from lore_engine.ingest.journal_merge import EntryIndex, Missing, last_line, tar
 from lore_engine.ingest.loader import Loader
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.revisions import Revisions
+from lore_engine.store.session import Session
 
 
 def journal_of(root: Path, loader: Loader) -> Journal:
     return (StoredJournal if loader.session.is_shared else Journal)(root, loader)
+
+
+def journal_text(session: Session) -> str:
+    """As a file, with each entry on the line by which it is cited. Empty if there are none."""
+    parts: list[str] = []
+    line = 1
+    for row in sorted(Revisions(session).all().values(), key=lambda row: row.line):
+        if not parts and row.line > journal.HEADER.count("\n"):
+            parts, line = [journal.HEADER], journal.HEADER.count("\n") + 1
+        parts.append("\n" * (row.line - line) + row.text)
+        line = max(line, row.line) + row.text.count("\n")
+    return "".join(parts)
 
 
 class StoredJournal(Journal):
@@ -25,15 +38,7 @@ class StoredJournal(Journal):
         return False
 
     def whole_text(self) -> str:
-        """As a file, with each entry on the line by which it is cited. Empty if there are none."""
-        parts: list[str] = []
-        line = 1
-        for row in sorted(Revisions(self._session).all().values(), key=lambda row: row.line):
-            if not parts and row.line > journal.HEADER.count("\n"):
-                parts, line = [journal.HEADER], journal.HEADER.count("\n") + 1
-            parts.append("\n" * (row.line - line) + row.text)
-            line = max(line, row.line) + row.text.count("\n")
-        return "".join(parts)
+        return journal_text(self._session)
 
     def reconcile(self) -> None:
         """Takes in the entries that the store lacks. None can replace a write that was acknowledged here."""
