@@ -67,6 +67,8 @@ def test_an_export_with_no_record_is_replaced_and_kept(run, desk, out, kind):
     [
         ("yaml", lambda text: text + "# Ask Sam about this\n"),
         ("yaml", lambda text: text.replace("entities:", "entities:  # mine")),
+        ("yaml", lambda text: text.replace("entities:\n", "entities:\n- name: Mine\n")),
+        ("yaml", lambda text: text + "---\nentities: [Mine]\n"),
         ("memory", lambda text: text + STRANGER),
         ("graphml", lambda text: text.replace("<node ", "  <node ")),
         ("lorebook", lambda text: json.dumps(json.loads(text), indent=4)),

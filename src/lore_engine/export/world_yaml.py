@@ -1,5 +1,6 @@
 """A world as our own YAML: one file that carries everything, or a folder that is a world itself."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -28,6 +29,8 @@ _AT_ONCE = 200
 _REMARK = (
     "# Exported by Lore Engine. To use it, put it in an empty folder and run: lore ingest --world FOLDER\n"
 )
+_ENTITY_LISTS = re.compile(r"^entities:.*\n(?:[- ].*\n?|\n)*", re.MULTILINE)
+_ENTITY_WITHOUT_ID = re.compile(r"^(entities: |- (?!\{?id: ))", re.MULTILINE)
 
 
 class _Listing(NamedTuple):
@@ -49,10 +52,12 @@ def as_file(extract: Extract) -> Iterator[str]:
 
 
 def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
-    """Whether a file begins as an export does, and has no comment of anyone's own."""
+    """Whether a file begins as an export does, and has no comment or entity of anyone's own."""
     if (next(lines, ""), next(lines, "")) != (_REMARK, f"{MARK}:\n"):
         return False
     text, end = "".join(chain([f"{MARK}:\n"], lines)), 0
+    if any(map(_ENTITY_WITHOUT_ID.search, _ENTITY_LISTS.findall(text))):
+        return False
     try:
         for token in yaml.scan(text, yaml.CSafeLoader):
             if "#" in text[end : token.start_mark.index]:
