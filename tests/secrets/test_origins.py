@@ -284,7 +284,7 @@ def test_a_newcomer_hides_with_its_passage_unless_public_prose_names_it(desk):
     assert seen(desk, ask=about("Sable")) == ""
     desk.write({"Market.md": "Sable sells eels."})
     assert "Sable" in seen(desk, ask=about("Sable"))
-    assert "eels" in str(desk.world.viewed_as(tier="public").call("search_lore", query="eels")["results"])
+    assert "Sable sells" in str(desk.world.viewed_as(tier="public").call("search_lore", query="eels"))
     assert seen(desk) == []
 
 
@@ -362,3 +362,25 @@ def test_entries_that_record_no_origin_follow_theirs_too(desk):
     assert seen(desk) == ["osk POSSESSES bell", "osk STOLE bell"]
     assert "Warden" not in seen(desk, ask=about("Ida"))
     assert desk.call("entity_context", name="Ida")["properties"]["title"] == "Warden"
+
+
+def test_a_source_that_is_only_a_label_keeps_no_amendment_shut(desk):
+    desk.write({"guild.yaml": member("secret: true")})
+    desk.call("amend_fact", id=only_id(desk), valid_until="20", source="Game night 4")
+    desk.write({"guild.yaml": member()})
+    assert seen(desk) == [ENDED]
+
+
+def test_a_note_that_comes_after_its_citation_is_followed(desk):
+    cite(desk, "Weir")
+    desk.write({"GM/Weir.md": WEIR})
+    assert seen(desk) == []
+    desk.write({"GM/Weir.md": None})
+    assert facts(desk.world) == []
+
+
+def test_revealing_one_fact_of_a_secret_file_does_not_open_all_that_cites_the_file(desk):
+    desk.write({"GM/guild.yaml": member()})
+    desk.call("reveal", id=only_id(desk), to="public")
+    cite(desk, "guild.yaml")
+    assert seen(desk) == ["ida MEMBER_OF herons"]

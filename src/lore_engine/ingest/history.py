@@ -65,7 +65,8 @@ def _proposal(proposal_id: str, reading: Reading, item: Item, config: Config) ->
     keys = list(map(as_hex, claim_keys(claims)))
     quote = next((claim.quote for claim in claims if claim.quote), "")
     confidence = min((claim.terms.confidence for claim in claims), default=1)
-    secret = any(claim.terms.audience for claim in claims)
+    cited_secrets = {key for basis in reading.revision.bases if basis.secrets for key in basis.claims}
+    secret = any(claim.terms.audience for claim in claims) or not cited_secrets.isdisjoint(keys)
     source = reading.revision.source
     return Proposal(proposal_id, in_words(claims), item.node.line, source, quote, confidence, secret, keys)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select, union_all, update
 
-from lore_engine.model.claim import Status
+from lore_engine.model.claim import ITEMS_PER_LINE, Status
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import (
@@ -76,6 +76,8 @@ _PREDICATE = _c.predicate.concat("") == bindparam("predicate")
 _BY_ID = _CLAIMS.where(_c.id.in_(KEYS))
 _OF_SOURCE = _CLAIMS.where(citations.c.source == bindparam("owner"))
 _OF_KIND = _OF_SOURCE.where(_c.kind + constant(0) == bindparam("kind"))
+_ON_LINE = _OF_SOURCE.where(citations.c.position.between(bindparam("first"), bindparam("last")))
+_OWN_AUDIENCES = _OF_SOURCE.with_only_columns(_c.own_audience).distinct()
 _VALUES = _CLAIMS.where(IS_VALUE, _c.subject == bindparam("subject"), _PREDICATE)
 _IDENTITY = _CLAIMS.where(IS_VALUE, _c.subject == bindparam("subject"), _c.kind == constant(Kind.IDENTITY))
 _LINKS = _CLAIMS.where(
@@ -117,6 +119,15 @@ class Origins:
 
     def of_kind(self, source: int, kind: Kind) -> list[StoredClaim]:
         return sorted(map(StoredClaim._make, self._session.rows(_OF_KIND, owner=source, kind=kind.value)))
+
+    def on_line(self, source: int, line: int) -> list[StoredClaim]:
+        first, last = line * ITEMS_PER_LINE, (line + 1) * ITEMS_PER_LINE - 1
+        return list(
+            map(StoredClaim._make, self._session.rows(_ON_LINE, owner=source, first=first, last=last))
+        )
+
+    def own_audiences(self, source: int) -> set[int]:
+        return {audience for (audience,) in self._session.rows(_OWN_AUDIENCES, owner=source)}
 
     def values(self, subject: int, predicate: str) -> list[StoredClaim]:
         return list(map(StoredClaim._make, self._session.rows(_VALUES, subject=subject, predicate=predicate)))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
@@ -15,7 +15,7 @@ from lore_engine.ingest.restricting.lookup import ANY_FILE, Lookup, Secrecy, wid
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, IMAGE, ITEMS_PER_LINE, NAME, TYPE, Claim
 from lore_engine.model.link import name_in
 from lore_engine.model.name_finder import telling_words
-from lore_engine.model.names import slug
+from lore_engine.model.names import key_of, slug
 from lore_engine.model.passage import Passage
 from lore_engine.model.revision import EXTRACT, Basis, as_hex
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, not_before
@@ -24,6 +24,9 @@ from lore_engine.store.origins import StoredClaim
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.session import batches
 from lore_engine.time.date import DateError
+
+CITING_A_FILE = key_of("cites a file")
+"""Listed among the dependencies of each revision whose `source` has ever meant one."""
 
 _PROSE = (".md", ".markdown", ".txt")
 _LONGEST_EXCERPT = 160
@@ -60,13 +63,17 @@ def _words(text: str) -> str:
 class Citations:
     """The citations of one revision's claims, which all share its `source`."""
 
-    def __init__(self, lookup: Lookup, reading: Reading, claims: Mapping[int, Claim]) -> None:
+    def __init__(
+        self, lookup: Lookup, reading: Reading, claims: Mapping[int, Claim], had_file: bool = False
+    ) -> None:
+        """`had_file` tells a `source` whose file is gone from one that was only ever a label."""
         self._lookup, self._revision, self._claims = lookup, reading.revision, claims
         self._place = Place.of(self._revision.source)
         self._bases = {int(key, 16): basis for basis in self._revision.bases for key in basis.claims}
         self._is_gone = False
         self._files = self._find_files()
-        lookup.dependencies.update(self._files)
+        self._is_gone &= had_file or bool(self._revision.cites) or self.is_quoted
+        lookup.dependencies.update(self._files, [CITING_A_FILE] if had_file or self._files else [])
 
     @cached_property
     def is_quoted(self) -> bool:
@@ -224,16 +231,21 @@ class Citations:
 
     def _of_file(self, source: int) -> Audience:
         """Returns those who can read any of a file."""
-        if texts := [text.readers for text in self._texts if text.claim.source == source]:
-            return widest(texts)
+        if texts := [text for text in self._texts if text.claim.source == source]:
+            return widest(self._unrevealed(text.claim, text.readers) for text in texts)
         if self._files[source].lower().endswith(_PROSE):
             return self._of_owner(source)
-        audiences: set[Audience] = set()
-        for claims in batches(self._lookup.store.of_source(source), 200):
-            audiences.update(self._lookup.readers(claims))
-            if EVERYBODY in audiences:
+        lookup, audiences = self._lookup, set[Audience]()
+        marks = cache(lambda: set(map(lookup.audience, lookup.store.own_audiences(source))))
+        for claims in batches(lookup.store.of_source(source), 200):
+            audiences.update(map(self._unrevealed, claims, lookup.readers(claims)))
+            if EVERYBODY in audiences or marks() <= audiences:  # No claim is more open than its own mark.
                 break
         return widest(audiences) if audiences else EVERYBODY
+
+    def _unrevealed(self, claim: StoredClaim, readers: Audience) -> Audience:
+        """Revealing one claim of a secret file does not open the file."""
+        return Audience.strictest([readers, self._lookup.audience(claim.own_audience)])
 
     def _of_owner(self, source: int) -> Audience:
         """Returns those who know of a note's entity, or who can read any of a chapter."""
@@ -276,8 +288,8 @@ class Citations:
     def _facts_on(self, line: int) -> list[StoredClaim]:
         if not line or any(text.covers(line) for text in self._texts):
             return []
-        claims = (claim for source in self._files for claim in self._lookup.store.of_source(source))
-        return [one for one in claims if one.position // ITEMS_PER_LINE == line and one.kind != Kind.IDENTITY]
+        claims = (claim for source in self._files for claim in self._lookup.store.on_line(source, line))
+        return [one for one in claims if one.kind != Kind.IDENTITY]
 
     def _naming_all(self, claim: Claim) -> list[_Text]:
         """Returns the passages that have a claim's parties and value; those with its relation too, if any."""

@@ -15,7 +15,7 @@ from lore_engine.formats.terms import read_secret
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.history import read_row
 from lore_engine.ingest.interpreter import Interpreter
-from lore_engine.ingest.restricting.citations import Citations
+from lore_engine.ingest.restricting.citations import CITING_A_FILE, Citations
 from lore_engine.ingest.restricting.cited_files import keys_of_file, source_key
 from lore_engine.ingest.restricting.lookup import ANY_FILE, Lookup, Secrecy, keys_touched
 from lore_engine.ingest.restricting.proposals import (
@@ -112,6 +112,7 @@ class Follower:
     def follow(self) -> frozenset[tuple[int, int]]:
         """Brings the revisions that are due up to date, oldest first, and returns what changed."""
         self._gather()
+        self._forget_bindings()
         changed: set[tuple[int, int]] = set()
         while self._due:
             due, self._due = sorted(self._due), set()
@@ -120,7 +121,8 @@ class Follower:
         self._is_sweep_due = bool(changed)
         return frozenset(changed)
 
-    def outcome(self, number: int) -> Outcome:
+    def outcome(self, number: int, before: Collection[int] | None = None) -> Outcome:
+        """Works out a revision's claims. `before` are its dependencies until now, where the store knows them."""
         reading = self._reading(number)
         lookup = reading and _lookup(self._session, self._config, self._derived, reading.revision)
         if not (reading and lookup):
@@ -133,7 +135,8 @@ class Follower:
         secrecies.update(statements.amended(written))
         added = list(on_proposed_names(lookup, revision, claims, self._proposed))
         if revision.source:
-            citations = Citations(lookup, reading, claims)
+            had_file = revision.action != AMEND if before is None else CITING_A_FILE in before
+            citations = Citations(lookup, reading, claims, had_file)
             cited = list(citations.secrecies(written))
             if citations.is_quoted:  # What such an entry wrote is its passage's secrecy at the time.
                 secrecies |= {key: Secrecy(self._default(reading)) for key, _ in cited}
@@ -158,7 +161,7 @@ class Follower:
         dependencies = self._follow_proposals(number, before)
         changed = set()
         if before or self._proposed or (reading and _may_derive(reading.revision)):
-            outcome = self.outcome(number)
+            outcome = self.outcome(number, before)
             changed = self._apply(number, outcome)
             dependencies |= outcome.dependencies
         if dependencies != before:
@@ -184,8 +187,12 @@ class Follower:
     def _proposing(self, number: int, names: Collection[ProposedName]) -> set[int]:
         """Returns the earlier proposals whose text has one of these names."""
         wanted = {slug(one.name) for one in names}
-        earlier = (row for row in self._revisions.proposing() if row.number < number)
-        return {row.number for row in earlier if any(map(slug(row.text).__contains__, wanted))}
+        earlier = (pair for pair in self._proposal_texts.items() if pair[0] < number)
+        return {other for other, text in earlier if any(name in text for name in wanted)}
+
+    @cached_property
+    def _proposal_texts(self) -> dict[int, str]:
+        return {row.number: slug(row.text) for row in self._revisions.proposing()}
 
     def _apply(self, number: int, outcome: Outcome) -> set[tuple[int, int]]:
         audiences, orphaned = {}, self._changes.orphaned
@@ -198,9 +205,8 @@ class Follower:
                 orphaned[claim.id] = self._bindings.audience(before.audience)
             elif orphaned.pop(claim.id, None) is not None:
                 released.append(claim.id)
-            if audience.key != claim.own_audience or (
-                claim.id in orphaned and claim != before and not claim.audience
-            ):
+            # One that `reopen_names` has opened gets its secrecy back.
+            if audience.key != claim.own_audience or (claim.id in orphaned and not claim.audience):
                 audiences[claim.id] = self._bindings.intern(audience)
         reading = self._reading(number)
         remarked = self._pass_marks(reading.revision, outcome) if reading else []
@@ -229,7 +235,11 @@ class Follower:
         derived.remark({*audiences, *remarked})
         derived.impose({claim_id: orphaned[claim_id] for claim_id in audiences if claim_id in orphaned})
         derived.settle()
-        vars(self).pop("_derived", None)  # Its binders remember what references meant.
+        self._forget_bindings()
+
+    def _forget_bindings(self) -> None:
+        """Drops the binders, which remember what references meant."""
+        vars(self).pop("_derived", None)
 
     @cached_property
     def _derived(self) -> Derived:

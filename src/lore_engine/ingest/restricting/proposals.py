@@ -3,7 +3,9 @@
 It reaches what tools wrote with the proposal or after it, and other proposals. It has no say over files.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from lore_engine.ingest.restricting.lookup import Lookup, Secrecy
@@ -23,7 +25,7 @@ class ProposedName(NamedTuple):
     revision: int
     setting: str
     name: str
-    entity: int
+    slug: str
     audiences: frozenset[int]
     is_waiting: bool
 
@@ -43,7 +45,12 @@ def proposed_names(claims: Iterable[StoredClaim]) -> list[ProposedName]:
     entities = {claim.subject: claim.own_audience for claim in names if claim.predicate == ID}
     return [
         ProposedName(
-            claim.added, claim.setting, claim.value, claim.subject, hiding, not claim.status & Status.REJECTED
+            claim.added,
+            claim.setting,
+            claim.value,
+            slug(claim.value),
+            hiding,
+            not claim.status & Status.REJECTED,
         )
         for claim in names
         if (hiding := frozenset((claim.own_audience, entities.get(claim.subject, 0))) - {0})
@@ -60,17 +67,21 @@ def on_proposed_names(
         for one in names
         if one.setting == lookup.setting.id and (one.revision <= number or revision.propose)
     ]
-    finder = NameFinder(one.name for one in reaching)
+    by_slug = defaultdict(list)
+    for one in reaching:
+        by_slug[one.slug].append(one)
+    finder = cache(lambda: NameFinder(one.name for one in reaching))
     for key, claim in claims.items() if reaching else ():
-        parties = {slug(name_in(text)) for text in (claim.subject, claim.object * claim.terms.relation)}
         is_identity = claim.predicate in IDENTITY and not claim.terms.relation
-        is_text = not (claim.terms.relation or is_identity)
-        used = finder.names_in(claim.object) if is_text else set()
-        for one in reaching:
-            if slug(one.name) in parties or one.name in used:
-                lookup.dependencies.add(proposals_key(one.revision))
-                if _reaches(lookup, one, number, is_identity):
-                    yield key, Secrecy(Audience.strictest(map(lookup.audience, one.audiences)))
+        used = {claim.subject}
+        if claim.terms.relation:
+            used.add(claim.object)
+        elif not is_identity:
+            used |= finder().names_in(claim.object)
+        for one in (one for text in used for one in by_slug.get(slug(name_in(text)), ())):
+            lookup.dependencies.add(proposals_key(one.revision))
+            if _reaches(lookup, one, number, is_identity):
+                yield key, Secrecy(Audience.strictest(map(lookup.audience, one.audiences)))
 
 
 def _reaches(lookup: Lookup, proposed: ProposedName, number: int, is_identity: bool) -> bool:
