@@ -9,13 +9,13 @@ from typing import Any
 from lore_engine.inference.embedder import chosen_embedder
 from lore_engine.ingest.embedding import Embedding
 from lore_engine.ingest.folder import resolved
+from lore_engine.ingest.freshness import Freshness
 from lore_engine.ingest.origin import NO_FOLDER, NoFolderError
 from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.report import Report
-from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.tokens import Tokens
 from lore_engine.ingest.writer import Writer
-from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadSourceError, LoreError, Severity
 from lore_engine.model.viewer import Viewer
 from lore_engine.queries.paging import Answer, Json
@@ -24,7 +24,7 @@ from lore_engine.templates.catalog import summary
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Access
 from lore_engine.view.links import Links
-from lore_engine.view.views import Snapshot, Views
+from lore_engine.view.views import UNREADABLE, Snapshot, Views
 
 
 def find_world(folder: Path | None) -> Path:
@@ -51,12 +51,15 @@ class Engine:
         self._prepared: set[Callable[[Writer], None]] = set()
         self.tokens = Tokens(self._store, root)
         self.writer = Writer(self._store, root)
+        self.freshness = Freshness(self.writer)
         self.rehearser = Rehearser(self._store)
         self.embedding = Embedding(self._store, chosen_embedder())
         views = Views(self._store, self.embedding.embedder)
         self.access = Access(views, self.writer, self.rehearser, self.embedding, Links(root))
 
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Answer:
+        if name == "query_as_npc":  # Whoever asks, the answer is a character's.
+            self.freshness.ensure()
         if name in tools and (prepare := tools[name].prepare):
             self._once(prepare)
         access = self.access._replace(links=self.access.links.at(tools.origin))
@@ -77,7 +80,7 @@ class Engine:
         except NoFolderError:  # The store's templates are then the latest.
             report = Report()
         errors = (one for one in report.problems if one.severity is Severity.ERROR)
-        if faults := [one for one in errors if one.source.startswith(f"{FOLDER}/")]:
+        if faults := [one for one in errors if one.source.startswith(f"{TEMPLATE_FOLDER}/")]:
             raise BadSourceError(faults)
         with self.access.views.snapshot() as snapshot:
             return summary(snapshot.config) | {key: report.as_json()[key] for key in ("errors", "warnings")}
@@ -95,12 +98,14 @@ class Engine:
 
     def ensure_readable(self, viewer: Viewer) -> None:
         """Only the author is told what is wrong."""
+        if viewer.is_author:
+            self.ensure_ingested()
+            return
         try:
+            self.freshness.ensure()
             self.ensure_ingested()
         except LoreError:
-            if viewer.is_author:
-                raise
-            raise LoreError("this world cannot be read just now; ask its author") from None
+            raise LoreError(UNREADABLE) from None
 
     def ensure_ingested(self) -> None:
         """A store that has never been filled would answer every question with nothing."""

@@ -29,6 +29,7 @@ class World:
         viewer = Viewer(character, at, tier)
         if viewer.is_author:
             raise ViewerError("name a character or a tier to view the world as")
+        self._engine.freshness.ensure()
         self._engine.ensure_ingested()
         return type(self)(self._engine, self._engine.access.views.settled(viewer))
 
@@ -38,9 +39,10 @@ class World:
         A file with an error does not raise: `ok` is false, and `errors` gives each with its line.
         """
         self._require_author()
-        report = self._engine.writer.ingest([Path(path) for path in paths] or None).as_json()
+        engine = self._engine
+        report = engine.writer.ingest(list(map(Path, paths))) if paths else engine.freshness.ingest()
         coverage = self._engine.embedding.keep_up()
-        return report | ({"meaning": coverage.as_json()} if coverage else {})
+        return report.as_json() | ({"meaning": coverage.as_json()} if coverage else {})
 
     def embed(self) -> dict[str, Any]:
         """Turns search by meaning on: it embeds every text, and downloads the model the first time."""

@@ -51,7 +51,7 @@ def call(
     arguments = _json("--args", args)
     if not isinstance(arguments, dict):
         raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
-    with opened(world_root(context, world)) as engine:
+    with opened(world_root(context, world), viewer) as engine:
         tools = replace(tools, viewer=settled(engine, viewer))
         chosen = engine.offered(tools)[tool]
         arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
@@ -92,7 +92,7 @@ def _offered(context: typer.Context, world: Path | None, tools: Toolbox) -> Tool
         if world or context.obj or not tools.viewer.is_author:
             raise
         return tools
-    with opened(root) as engine:
+    with opened(root, tools.viewer) as engine:
         return engine.offered(replace(tools, viewer=settled(engine, tools.viewer)))
 
 

@@ -8,12 +8,12 @@ import typer
 
 from lore_engine.cli.output import complain
 from lore_engine.cli.progress import progress_bar
-from lore_engine.cli.summary import print_problems
+from lore_engine.cli.summary import print_holds, print_problems
 from lore_engine.engine import Engine, find_world
 from lore_engine.ingest.origin import NoFolderError
 from lore_engine.ingest.report import Report
 from lore_engine.model.problem import ViewerError
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.viewer import AUTHOR, Viewer
 from lore_engine.view.views import Snapshot
 
 
@@ -24,18 +24,26 @@ def world_root(context: typer.Context, world: Path | None) -> Path:
 
 def read_files(engine: Engine) -> Report:
     with progress_bar() as progress:
-        return engine.writer.ingest(None, progress)
+        return engine.freshness.ingest(progress)
 
 
 @contextmanager
-def opened(root: Path) -> Iterator[Engine]:
-    """A world that is ready to ask, with a word of warning where its files have moved on."""
+def opened(root: Path, viewer: Viewer = AUTHOR) -> Iterator[Engine]:
+    """Opens a world to ask. The author is warned if its files have moved on; for anyone else they are read."""
     with closing(Engine(root)) as engine:
+        engine.freshness.listener = _print_report
         if not engine.writer.has_ingested():
-            print_problems(read_files(engine).problems)
+            _print_report(read_files(engine))
+        elif not viewer.is_author:
+            engine.freshness.ensure()
         elif stale := engine.writer.stale_files():
             complain(f"Changed since they were read: {', '.join(stale[:5])}. Run `lore ingest`.")
         yield engine
+
+
+def _print_report(report: Report) -> None:
+    print_problems(report.problems)
+    print_holds(report)
 
 
 def settled(engine: Engine, viewer: Viewer) -> Viewer:
@@ -49,13 +57,16 @@ def bring_up_to_date(engine: Engine, consequence: str) -> None:
         return
     for name in sorted(report.failed):
         complain(f"{name} has errors, which `lore ingest` shows; {consequence}.")
+    print_holds(report)
 
 
 @contextmanager
 def going_out(root: Path, viewer: Viewer, verb: str) -> Iterator[Snapshot]:
     """The world as it is to be `verb`. A secret marked a minute ago must not go out for want of an ingest."""
     with closing(Engine(root)) as engine:
-        bring_up_to_date(engine, f"it is {verb} as it was last read")
+        bring_up_to_date(
+            engine, f"it is {verb} as it was last read" if viewer.is_author else "it is left out"
+        )
         engine.ensure_ingested()
         with engine.access.views.snapshot(settled(engine, viewer)) as snapshot:
             yield snapshot

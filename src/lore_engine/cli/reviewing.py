@@ -10,10 +10,11 @@ import typer
 from lore_engine.cli.opening import opened, read_files, world_root
 from lore_engine.cli.options import JsonOption, WorldOption
 from lore_engine.cli.output import complain, counted, print_json, say
-from lore_engine.cli.summary import print_problems
+from lore_engine.cli.summary import print_holds, print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest import history as past
-from lore_engine.ingest.review import decide
+from lore_engine.ingest.holds.register import holds_in_force
+from lore_engine.ingest.review import decide, release
 from lore_engine.model.problem import BadCallError, Severity
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.queries import findings
@@ -32,6 +33,7 @@ def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption
         with engine.access.views.snapshot() as snapshot:
             found = findings.every(snapshot)
     print_problems([*report.problems, *report.earlier_warnings])
+    print_holds(report)
     severities = Counter(finding.severity for finding in found)
     if as_json:
         print_json({"violations": list(map(findings.as_json, found)), "count": len(found)})
@@ -45,40 +47,53 @@ def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption
 def review(
     context: typer.Context,
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[accept|reject ID...]", help="Default: list what waits.")
+        list[str] | None,
+        typer.Argument(metavar="[accept|reject|release ID...]", help="Default: list what waits."),
     ] = None,
     reason: Annotated[str, typer.Option(help="Why a finding may stand.")] = "",
     world: WorldOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the findings and proposals that wait, or accept or reject some.
+    """List the held secrets, findings and proposals that wait, or decide on some.
 
     A finding is accepted with --reason. A proposal's id is like 12.3; 12 is all of that revision's, and
-    `all` is every one.
+    `all` is every one. To release a hold opens what it has kept secret.
     """
     verb, *ids = words or ["list"]
-    if verb not in ("accept", "reject", "list") or bool(ids) == (verb == "list"):
-        raise BadCallError("write `lore review`, `lore review accept ID...` or `lore review reject ID...`")
+    if verb not in ("accept", "reject", "release", "list") or bool(ids) == (verb == "list"):
+        raise BadCallError("write `lore review` alone, or with `accept`, `reject` or `release` and some ids")
     with opened(world_root(context, world)) as engine:
         if verb == "list":
             _list_waiting(engine, as_json)
             return
         accepted, rejected = (ids, []) if verb == "accept" else ([], ids)
-        written = engine.writer.revise(
-            "review", None, lambda session, _: decide(session, accepted, rejected, reason)
+        if verb == "release":
+            written = engine.writer.revise("release", None, lambda session, _: release(session, ids))
+        else:
+            written = engine.writer.revise(
+                "review", None, lambda session, _: decide(session, accepted, rejected, reason)
+            )
+        _print_outcome(
+            outcome(engine.access, written._replace(claim_ids=[])),
+            as_json,
+            "released: " * (verb == "release"),
         )
-        _print_outcome(outcome(engine.access, written._replace(claim_ids=[])), as_json)
 
 
 def _list_waiting(engine: Engine, as_json: bool) -> None:
     with engine.access.views.snapshot() as snapshot:
         found, proposals = findings.every(snapshot), past.proposals(snapshot.revisions, snapshot.config)
+        holds = [{"id": one.id, "why": one.why} for one in holds_in_force(snapshot.revisions).values()]
     if as_json:
         listed = [
             {key: value for key, value in one._asdict().items() if key != "claims"} for one in proposals
         ]
-        print_json({"findings": list(map(findings.as_json, found)), "proposals": listed})
+        print_json({"findings": list(map(findings.as_json, found)), "proposals": listed, "holds": holds})
         return
+    if holds:
+        say("Held secrets. Mend the cause, or open them: lore review release ID, or lore review release all")
+        for hold in holds:
+            say(f"  {hold['id']}  {hold['why']}")
     if found:
         say('Findings. Fix each, or let it stand: lore review accept ID --reason "..."')
         for finding in found:
@@ -89,7 +104,7 @@ def _list_waiting(engine: Engine, as_json: bool) -> None:
             say(f"  {one.id:<{_SHORT_ID}}  {one.what} ({_remarks(one)})")
             if one.quote:
                 say(f'  {"":<{_SHORT_ID}}  "{one.quote}"')
-    if not (found or proposals):
+    if not (found or proposals or holds):
         say("Nothing is waiting for review.")
 
 

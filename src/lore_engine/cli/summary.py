@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from lore_engine.cli.output import complain, counted, say
-from lore_engine.ingest.report import Census, Report
+from lore_engine.ingest.report import Census, Report, held_line, refusal_line
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import Problem, Severity
 
@@ -25,6 +25,21 @@ def print_report(report: Report, census: Census) -> None:
         say(f"The lore has {counted(report.findings)}; `lore check` lists them.")
     if report.failed:
         say(f"Nothing was written from: {', '.join(sorted(report.failed))}.")
+    print_holds(report, say)
+
+
+def print_holds(report: Report, tell: Callable[[str], None] = complain) -> None:
+    """Tells the author what is kept from other viewers for now, and why."""
+    for hold in report.held[:_MOST_NAMED]:
+        tell(held_line(hold))
+    if rest := report.holds - len(report.held[:_MOST_NAMED]):
+        tell(
+            f"Held secrets that wait for you: {rest:,}{' more' if report.held else ''}. `lore review` lists them."
+        )
+    if report.refusing:
+        tell(refusal_line(report))
+    elif broken := [one.name for one in report.doubts if not one.until]:
+        tell(f"Until it is fixed, only you see what is in: {', '.join(broken)}.")
 
 
 def print_problems(problems: Iterable[Problem]) -> None:

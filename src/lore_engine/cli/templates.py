@@ -13,8 +13,8 @@ from lore_engine.cli.opening import world_root
 from lore_engine.cli.options import JsonOption, WorldOption
 from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
-from lore_engine.ingest.templating import FOLDER, compile_folder
-from lore_engine.model.config import Config
+from lore_engine.ingest.templating import compile_folder
+from lore_engine.model.config import TEMPLATE_FOLDER, Config
 from lore_engine.model.names import snake, unknown
 from lore_engine.model.problem import BadCallError, LoreError, Severity
 from lore_engine.templates.catalog import summary
@@ -37,7 +37,7 @@ def new(
     noun = template_id.rpartition("_")[2]
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", template_id) or len(noun) > 30:
         raise BadCallError(f'"{name}" cannot be an id; use letters, digits and _, as in court_case')
-    path = root / FOLDER / f"{template_id}.yaml"
+    path = root / TEMPLATE_FOLDER / f"{template_id}.yaml"
     if os.path.lexists(path):
         raise LoreError(f"{path} exists already, and is left as it is")
     text = files("lore_engine.templates").joinpath("starter.yaml").read_text(encoding="utf-8")

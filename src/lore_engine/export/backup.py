@@ -11,9 +11,8 @@ from lore_engine.ingest.journal_file import JournalFile
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import require_folder
 from lore_engine.ingest.stored_journal import journal_of
-from lore_engine.ingest.templating import FOLDER
 from lore_engine.ingest.writer import Writer
-from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.blobs import BLOB_FOLDER
@@ -44,7 +43,7 @@ def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
     """All that a world is made of, pictures included: all but what is hidden or ignored, and other backups."""
     config = stored_config(session)
     # A registered picture whose file has gone lives only among the blobs.
-    unlisted = (path for folder in (FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("[!.]*"))
+    unlisted = (path for folder in (TEMPLATE_FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("[!.]*"))
     names = {CONFIG_FILE, TOKENS_REQUIRED, *config.calendar_files}
     listed = (path_of(root, name) for name in Folder(root, config).files())
     names.update(path.relative_to(root).as_posix() for path in listed)

@@ -7,9 +7,8 @@ from lore_engine.export.frames import Item
 from lore_engine.export.logs import Log, bare_template
 from lore_engine.export.yaml_text import Line, dump
 from lore_engine.formats import journal
-from lore_engine.ingest.templating import FOLDER
 from lore_engine.model.claim import TYPE
-from lore_engine.model.config import CONFIG_FILE, Setting
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Setting
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology, OntologySpec
 from lore_engine.model.revision import JOURNAL_FILE, Revision
@@ -33,7 +32,7 @@ def world_files(extract: Extract, views: Sequence[View], logs: Sequence[Log]) ->
     else:
         rest = {"tiers": _ranks(views), "ontology": _ontology(views)}
         others = {
-            f"{FOLDER}/{snake(name)}.yaml": dump(
+            f"{TEMPLATE_FOLDER}/{snake(name)}.yaml": dump(
                 bare_template(extract, [log for log in logs if log.template.id == name])
             )
             for name in sorted({log.template.id for log in logs})

@@ -12,8 +12,7 @@ from lore_engine.export.replacement import check_replaceable, keep_copy_if_unrec
 from lore_engine.export.staging import staged
 from lore_engine.formats.registry import format_of
 from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, resolved
-from lore_engine.ingest.templating import FOLDER
-from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Config
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
@@ -95,7 +94,9 @@ def _check_folder(root: Path, target: Path) -> None:
 
 def _is_the_engines(name: str) -> bool:
     first = name.partition("/")[0].casefold()
-    return first in (CONFIG_FILE, JOURNAL_FILE, TOKENS_REQUIRED, FOLDER) or first.startswith(STORE_FILE)
+    return first in (CONFIG_FILE, JOURNAL_FILE, TOKENS_REQUIRED, TEMPLATE_FOLDER) or first.startswith(
+        STORE_FILE
+    )
 
 
 def _is_a_world(folder: Path) -> bool:

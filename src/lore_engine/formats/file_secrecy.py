@@ -1,20 +1,43 @@
 """The secrecy that a file has as a whole, whatever its format: from its path, and from its `Context`."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from lore_engine.formats.chapters.rules import audiences_under, rules_for
 from lore_engine.formats.context import Context
 from lore_engine.formats.key_secrecy import imposed_on
+from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import restricted, secrecy_under, strictest
 from lore_engine.model.claim import ALIAS, ID, NAME, Batch, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug
+from lore_engine.model.notes import KeySpec
 from lore_engine.model.secrecy import EVERYBODY, Audience
+from lore_engine.model.tables import fits
 
 
 def path_audience(path: str, config: Config) -> Audience:
     """Who may know a file by its folders and its name. A path that ends in `/` gives what its files have."""
     return strictest(secrecy_under(config).of_path(path), *audiences_under(rules_for(path, config), config))
+
+
+def is_partly_hidden(path: str, config: Config) -> bool:
+    """Whether lore.yaml keeps some of a file back by its path: as a draft, by its date, or by its columns."""
+    tables = (
+        spec
+        for pattern, spec in config.spec.tables.items()
+        if fits(pattern.partition("#")[0] or "*.xlsx", path, "")
+    )
+    return (
+        is_draft(path, config)
+        or any(any(rule.window) for rule in rules_for(path, config))
+        or any(spec.ignore or any(map(_keeps_back, chain(*spec.keys.values()))) for spec in tables)
+    )
+
+
+def _keeps_back(meaning: KeySpec) -> bool:
+    return meaning.ignore or any(map(has_secret_word, [meaning.property, *chain(*meaning.values.values())]))
 
 
 def hide_entity(batch: Batch, context: Context) -> Batch:

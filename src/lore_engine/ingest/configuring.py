@@ -1,13 +1,16 @@
 """Taking in lore.yaml."""
 
 from pathlib import Path
+from typing import Any
 
 from lore_engine.checks.registry import RULES
 from lore_engine.formats.config import read_config
+from lore_engine.formats.nodes import read_documents
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.calendar_files import import_calendars
-from lore_engine.ingest.carried import config_text
+from lore_engine.ingest.carried import config_text, says_more_than_its_name
+from lore_engine.ingest.doubts import RuleDoubts
 from lore_engine.ingest.folder import read_file
 from lore_engine.ingest.report import Report
 from lore_engine.model.config import CONFIG_FILE, Config
@@ -16,24 +19,55 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.store.session import Session
 
+_HIDING_NOTHING = ("setting", "settings", "calendar", "ontology", "checks")
 
-def adopt_config(session: Session, root: Path, report: Report) -> bool:
-    """Stores lore.yaml and its calendars if they are good. False if they are not, and never have been."""
-    stored = session.state()
-    problems = Problems(CONFIG_FILE)
+
+def adopt_config(session: Session, root: Path, report: Report, doubts: RuleDoubts) -> str | None:
+    """Stores lore.yaml and its calendars if they are good and whole. Returns its text, unless that has an error."""
+    stored, problems, text = session.state(), Problems(CONFIG_FILE), None
+    last = stored.config or ""
     try:
         data = read_file(root / CONFIG_FILE, MEGABYTE * 4, problems) if (root / CONFIG_FILE).exists() else b""
         text = config_text(root, open_text(data, problems).read())
+        if not problems.failed and has_lost(text, last):
+            return text
+        if text and text != last and last.startswith(text) and doubts.waits_for(CONFIG_FILE):
+            return None
         calendars, warnings = import_calendars(root, text)
         _check_config(read_config(text, "", calendars), problems)
     except BadSourceError as error:
         report.fail(CONFIG_FILE, error.problems)
-        return stored.config is not None
+        if not text or _hiding_rules(text) != _hiding_rules(last):
+            doubts.refuse(CONFIG_FILE)
+        return None
     if (text, calendars) != (stored.config, stored.calendars):
         session.set_state(config=text, calendars=calendars)
     if calendars != stored.calendars:
         report.note(warnings)
-    return True
+    return text
+
+
+def has_lost(text: str, last: str) -> bool:
+    """Whether a lore.yaml has lost its last rules by accident: it is missing, blank, or cut within a line."""
+    rest = last.removeprefix(text)
+    is_cut = last.startswith(text) and not text.endswith("\n") and last.endswith("\n")
+    return says_more_than_its_name(last) and (not _sections(text) or (is_cut and bool(rest.strip())))
+
+
+def _sections(text: str) -> list[Any]:
+    """Returns the documents of a lore.yaml as plain data; or its text, if that is not YAML."""
+    problems = Problems(CONFIG_FILE)
+    documents = [document.plain() for document in read_documents(text, problems)]
+    return [text] if problems.failed else documents
+
+
+def _hiding_rules(text: str) -> list[Any]:
+    def hiding(said: Any) -> Any:
+        return (
+            {key: said[key] for key in said if key not in _HIDING_NOTHING} if isinstance(said, dict) else said
+        )
+
+    return list(filter(None, map(hiding, _sections(text))))
 
 
 def _check_config(config: Config, problems: Problems) -> None:

@@ -3,14 +3,18 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.binder import Binder
+from lore_engine.ingest.holds.lost_names import note_lost
+from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import Status
 from lore_engine.model.config import Config
+from lore_engine.model.hold import Hold
 from lore_engine.model.names import slug
-from lore_engine.model.secrecy import EVERYBODY, PUBLIC_TIER, Audience, Grant
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, PUBLIC_TIER, Audience, Grant
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.revisions import Mark, Marked, MarkKind, Revisions
 from lore_engine.store.rows import Kind, Touch
@@ -63,6 +67,9 @@ class Derived:
             marks[mark.key].append(mark)
         standing = ((claim, self._under(claim, marks[claim.key], added[claim.id])) for claim in claims)
         changes = [(old, new) for old, new in standing if new != old]
+        note_lost(
+            self._session, self._config, [old.id for old, new in changes if new.retracted and old.is_canon]
+        )
         self._revisions.restand([new for _, new in changes])
         self.follow(SourceWriter(self._session).touches([new.id for _, new in changes]))
         return changes
@@ -91,12 +98,21 @@ class Derived:
         elif MarkKind.REJECT in decisions:
             status = Status.REJECTED.value
         audience = claim.own_audience
+        for mark in marks:
+            if mark.kind == MarkKind.HELD_CLAIM and mark.detail in self._holds:
+                imposed = Audience.strictest([imposed, self._holds[mark.detail].kept_for])
         if imposed:
             audience = self._bindings.intern(Audience.strictest([self._bindings.audience(audience), imposed]))
         if grants := {Grant(*json.loads(mark.detail)) for mark in marks if mark.kind == MarkKind.REVEAL}:
             secrets = () if Grant(tier=PUBLIC_TIER) in grants else self._bindings.audience(audience)
             audience = self._bindings.intern(Audience(secret | grants for secret in secrets))
+        if claim.withheld:
+            audience = self._bindings.intern(AUTHOR_ONLY)
         return claim._replace(retracted=retracted, status=status, audience=audience)
+
+    @cached_property
+    def _holds(self) -> dict[str, Hold]:
+        return holds_in_force(self._revisions)
 
     def _read_merges(self) -> dict[int, int]:
         into: dict[int, int] = {}

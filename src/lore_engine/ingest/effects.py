@@ -12,7 +12,7 @@ from lore_engine.ingest.uploads import load_upload, upload_source
 from lore_engine.model.claim import Batch
 from lore_engine.model.names import slug
 from lore_engine.model.problem import BadSourceError, Problem, Problems
-from lore_engine.model.revision import JOURNAL_FILE, REVISION_PREFIX, Revision, undone
+from lore_engine.model.revision import JOURNAL_FILE, LIFT, REVISION_PREFIX, Revision, undone
 from lore_engine.model.secrecy import Grant
 from lore_engine.store.revisions import ON_CLAIMS, Mark, MarkKind, RevisionRow, Revisions
 from lore_engine.view.views import stored_config
@@ -128,6 +128,8 @@ class Effects:
             return
         kinds = {mark.kind for mark in changed}
         self._remarked |= {mark.key for mark in changed if mark.kind in ON_CLAIMS}
+        if MarkKind.RELEASE in kinds:
+            self._remarked |= {mark.key for mark in self._revisions.marks(MarkKind.HELD_CLAIM)}
         with self._loader.deriving() as derived:
             self._revisions.replace_marks(number, new)
             if MarkKind.MERGE in kinds:
@@ -182,6 +184,11 @@ def _marks(revision: Revision) -> Iterator[Mark]:
     if reveal := revision.reveal:
         grant = json.dumps(Grant(reveal.who, reveal.tier, reveal.since))
         yield from (mark(MarkKind.REVEAL, int(key, 16), grant) for key in reveal.claims)
+    for hold in revision.hold:
+        yield mark(MarkKind.HOLD, int(hold.id, 16), hold.model_dump_json(exclude_defaults=True))
+        yield from (mark(MarkKind.HELD_CLAIM, int(key, 16), hold.id) for key in hold.claims)
+    yield from (mark(MarkKind.RELEASE, int(hold_id, 16)) for hold_id in revision.release)
+    yield from (mark(MarkKind.RELEASE, int(hold_id, 16), LIFT) for hold_id in revision.lift)
     if merge := revision.merge:
         yield mark(MarkKind.MERGE, detail=json.dumps([revision.setting_id, merge.keep, merge.drop]))
     if now := revision.now:

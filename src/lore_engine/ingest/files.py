@@ -2,17 +2,24 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from lore_engine.formats.context import Context
+from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.registry import NOTE, format_of
+from lore_engine.formats.salvage import names_at_risk
 from lore_engine.ingest.clashing import Clashes
-from lore_engine.ingest.exposure.removals import RemovalWatch
+from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.file_names import NOT_TEXT, path_of
 from lore_engine.ingest.folder import Folder, size_of
+from lore_engine.ingest.holds.claims import watching_the_end
+from lore_engine.ingest.holds.paths import PathHolds
+from lore_engine.ingest.holds.register import Register
 from lore_engine.ingest.listing import Listing
-from lore_engine.ingest.load import Source, digest, warnings_of
+from lore_engine.ingest.load import HELD_FOR, Source, digest, warnings_of
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.pictures import Pictures
 from lore_engine.ingest.renames import Rename, RenameWatch
@@ -25,32 +32,47 @@ from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import batches
 
 _IGNORE = "list it under `ignore:`"
+_HEAD_BYTES = 32
+_PADDING = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
+_STUBS = (b"", b"-", b"--", b"---")
 
 
 class FileSync:
-    def __init__(self, loader: Loader, root: Path, report: Report, progress: Progress | None) -> None:
-        self._loader = loader
-        self._root = root
-        self._report = report
+    def __init__(
+        self,
+        loader: Loader,
+        root: Path,
+        report: Report,
+        register: Register,
+        doubts: Doubts,
+        progress: Progress | None = None,
+    ) -> None:
+        self._loader, self._root, self._report = loader, root, report
+        self._register, self._doubts = register, doubts
         self._pictures = Pictures(loader.session, root)
         self._progress = progress
         self._folder = Folder(root, loader.config)
         self._listing = Listing(self._folder, loader.config)
         self._clashes = Clashes(loader.session, self._listing, loader.config)
         self._watch = RenameWatch(loader.session)
-        self.removals = RemovalWatch(loader.session)
+        self._paths = PathHolds(loader.session, root, loader.config, self._listing, register)
+        self._moved_whole: set[str] = set()
         self._digests: dict[str, str] = {}
         self._bytes_done = self._bytes_in_all = 0
 
-    def run(self, stored: dict[str, SourceRow], within: Collection[str] | None) -> list[Rename]:
+    def run(
+        self, stored: dict[str, SourceRow], within: Collection[str] | None, known: Collection[str] = ()
+    ) -> list[Rename]:
         """Syncs the files at or under these paths (all, for None), and any that the config outdates.
 
-        Gives the renames that it has noticed, which are for the caller to journal.
+        `known` are the files that the last ingest had. Returns the renames, for the caller to journal.
         """
         config, formats = self._loader.config, self._listing.formats
         for name in self._folder.misnamed:
             if format_of(name, config):
                 self._report.fail(name, [Problem(name, 0, NOT_TEXT)])
+
+        self._paths.follow_moves(formats.keys() - {*known, *stored}, known)
 
         def wanted(name: str) -> bool:
             if within is None or (name in stored and self._is_outdated(stored[name])):
@@ -68,13 +90,22 @@ class FileSync:
             self._before_change(stored[name])
             self._loader.remove(name)
             self._report.removed.append(name)
+            if not (self._paths.is_traced(name) or name in self._doubts.names):
+                self._moved_whole.add(content_digest(stored[name]))
+        for name in set(self._doubts.names) - formats.keys():
+            self._doubts.clear(name)
         self._sync_all(readable, stored)
 
         notes = self._listing.of(NOTE)
         self._report.drafts += (name for name in notes if is_draft(name, config))
         if within is None:
+            self._report.problems += map(_passed_over, self._listing.conflict_copies.items())
             self._report.problems += unmatched_patterns(self._loader, self._listing, self._digests)
         return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
+
+    def is_whole(self, source: str) -> bool:
+        """Whether a source says anything. An empty file is a failed save, or a link that was clicked."""
+        return source not in self._listing.formats or self._listing.peek(source).strip(_PADDING) not in _STUBS
 
     def _sync_all(self, readable: Collection[str], stored: dict[str, SourceRow]) -> None:
         sizes = {name: size_of(path_of(self._root, name)) for name in readable}
@@ -87,40 +118,44 @@ class FileSync:
                 # One that has gone since it was listed is left to the next ingest, which may find it renamed.
                 if os.path.lexists(path_of(self._root, name)):
                     self._report.fail(name, error.problems)
-                self._seal_if_outdated(stored.get(name))
+                self._doubts.note_broken(name, self._names_at_risk(name, name in stored))
             self._bytes_done += sizes[name]
 
     def _before_change(self, stored: SourceRow | None) -> None:
-        if stored:
-            self.removals.look()
-            if format_of(stored.name) is NOTE:
-                self._watch.see(stored.name)
+        if stored and format_of(stored.name) is NOTE:
+            self._watch.see(stored.name)
 
     def _is_outdated(self, stored: SourceRow) -> bool:
-        marked_now = content_digest(stored) + self._clashes.mark(stored.name)
+        marked_now = content_digest(stored) + self._mark(stored.name)
         return stored.digest != marked_now or self._loader.outdates(stored)
 
-    def _seal_if_outdated(self, stored: SourceRow | None) -> None:
-        """Its template may now hide more than it did when the file was last read."""
-        if stored and stored.templates and self._loader.outdates(stored):
-            self._loader.seal(stored)
-            message = "its template or lore.yaml has changed, so only the author sees it until it is fixed"
-            self._report.problems.append(Problem(stored.name, 0, message, Severity.WARNING))
+    def _mark(self, name: str) -> str:
+        """Returns what follows a file's digest, so that it is read again when its namesakes or holds change."""
+        kept_for = self._paths.kept_for(name)
+        return self._clashes.mark(name) + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
+
+    def _names_at_risk(self, name: str, was_read: bool) -> set[str] | None:
+        is_secret = bool(path_audience(name, self._loader.config) or self._paths.kept_for(name))
+        return names_at_risk(name, self._listing.peek(name), self._listing.formats[name], is_secret, was_read)
 
     def _sync(self, name: str, stored: SourceRow | None) -> None:
         problems, file_format = Problems(name), self._listing.formats[name]
         data = self._listing.read(name, problems)
-        source = Source(name, digest(data) + self._clashes.mark(name))
+        content = digest(data)
+        if stored and content != content_digest(stored):
+            self._paths.follow_copy(name, data)
+            self._paths.follow_conflict(name, data, content_digest(stored))
+        source = Source(name, content + self._mark(name), size=len(data), head=data[:_HEAD_BYTES].hex())
         self._digests[name] = source.digest
         if stored and self._loader.is_current(source, stored):
             self._report.unchanged.append(name)
             self._report.earlier_warnings += warnings_of(stored)
+            self._doubts.note_unchanged(name)
             return
+        self._paths.trace(name, data)
         accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
-        clashing = self._clashes.of(name)
-        batch = file_format.read(
-            data, problems, Context(self._loader.config, lenient=accepted_once, clashing=clashing)
-        )
+        context = Context(self._loader.config, lenient=accepted_once, clashing=self._clashes.of(name))
+        batch = file_format.read(data, problems, replace(context, kept_for=self._paths.kept_for(name)))
         if batch is None and problems.failed:  # It could not be decoded, so it may well be lore.
             raise BadSourceError(problems.all())
         if batch is None and stored:
@@ -130,12 +165,26 @@ class FileSync:
         if batch is None:
             problems.warn(0, f"passed over: {file_format.hint}. If it is not lore, {_IGNORE}")
             self._report.passed_over.append(name)
+            self._doubts.clear(name)
         else:
-            self._before_change(stored)
-            with self._loader.session.savepoint(), self._pictures.required():
-                self._loader.load(source, batch._replace(claims=self._watched(batch, len(data))))
-            self._report.read.append(name)
+            self._load(source, stored, batch._replace(claims=self._watched(batch, len(data))))
         self._report.problems += problems.all()
+
+    def _load(self, source: Source, stored: SourceRow | None, batch: Batch) -> None:
+        session, content = self._loader.session, source.digest.partition(":")[0]
+        self._before_change(stored)
+        may_be_cut = stored and source.size < stored.size and stored.head.startswith(source.head)
+        is_as_before = stored is not None and content == content_digest(stored)
+        with (
+            watching_the_end(session, self._register, source)
+            if may_be_cut and self.is_whole(source.name)
+            else nullcontext(),
+            self._doubts.reading(source, is_as_before, is_moved=content in self._moved_whole),
+            session.savepoint(),
+            self._pictures.required(),
+        ):
+            self._loader.load(source, batch)
+        self._report.read.append(source.name)
 
     def _watched(self, batch: Batch, size: int) -> Iterable[Claim]:
         def watch(progress: Progress) -> Iterator[Claim]:
@@ -145,3 +194,8 @@ class FileSync:
                 yield from claims
 
         return watch(self._progress) if self._progress else batch.claims
+
+
+def _passed_over(copy: tuple[str, str]) -> Problem:
+    message = f"passed over, as a second copy of {copy[1]}; merge the two and delete this one, or rename it"
+    return Problem(copy[0], 0, message, Severity.WARNING)

@@ -12,6 +12,7 @@ from xxhash import xxh3_128_hexdigest
 
 from lore_engine.ingest.derived import DEFINING, Derived
 from lore_engine.ingest.diff import Diff
+from lore_engine.ingest.holds.lost_names import note_lost
 from lore_engine.ingest.interpreter import Interpreter, Rows
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import ID, Batch, Claim
@@ -26,6 +27,9 @@ from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.session import Session, batches
 from lore_engine.store.sources import SourceWriter
+
+HELD_FOR = ":for "
+"""In a file's digest, it comes before the key of the audience that holds and links keep it for."""
 
 _CLAIMS_AT_ONCE = 4000
 
@@ -51,10 +55,18 @@ class Source(NamedTuple):
     revision: int = 0
     """The revision that adds its claims; 0 for a file."""
     label: str = ""
+    size: int = 0
+    head: str = ""
+    """A file's size in bytes, and the first few of those in hex."""
 
     @property
     def key(self) -> int:
         return key_of("source", self.name)
+
+    def replaces(self, stored: SourceRow, config: Config) -> bool:
+        """Whether no stored claim can be kept: under another calendar or hold, the same words are other rows."""
+        is_held_alike = stored.digest.partition(HELD_FOR)[2] == self.digest.partition(HELD_FOR)[2]
+        return not is_held_alike or stored.basis != config.basis(stored.relative, stored.templates)
 
 
 def digest(data: bytes) -> str:
@@ -87,10 +99,7 @@ class Load:
         stored = self._sources.get(key)
         held = self._sources.held(key) if stored else {}
         diff = Diff(held, self._sources.quotes(key) if stored else {})
-        # Under another calendar or ontology the same words are other rows, so none can be kept.
-        outdated = stored is not None and stored.basis != self._config.basis(
-            stored.relative, stored.templates
-        )
+        outdated = stored is not None and self._source.replaces(stored, self._config)
         had_warnings = stored is not None and bool(warnings_of(stored))
         bulk = Bulk(self._session, stored=first_id)
         bulk.expect(self._batch.lines - (0 if outdated else len(held)))
@@ -121,7 +130,9 @@ class Load:
         basis, file = self._config.basis(relative, templates), self._batch.problems.source
         warnings = kept_warnings(self._batch.problems.all())
         reading = basis, int(relative), file, source.label, templates, warnings
-        self._sources.put(SourceRow(source.key, source.name, source.digest, *reading))
+        self._sources.put(
+            SourceRow(source.key, source.name, source.digest, *reading, source.size, source.head)
+        )
         self._sources.note_dates(self._interpreter.date_kinds)
 
     def _add(self, additions: dict[int, Claim]) -> None:
@@ -195,5 +206,6 @@ class Load:
 
     def _remove(self, claim_ids: list[int]) -> None:
         self._counts.claims_removed += len(claim_ids)
+        note_lost(self._session, self._config, claim_ids)
         for batch in batches(claim_ids, _CLAIMS_AT_ONCE):
             self._derived.follow(self._sources.remove(batch))

@@ -11,8 +11,6 @@ from lore_engine.ingest.restricting.run import restrict
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import REVISION_PREFIX
-from lore_engine.model.secrecy import AUTHOR_ONLY
-from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.rows import Kind, SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
@@ -34,6 +32,10 @@ class Loader:
         """Whether a source was read under another calendar, ontology, template or `now`."""
         return stored.basis != self.config.basis(stored.relative, stored.templates)
 
+    def replaces(self, source: Source, stored: SourceRow) -> bool:
+        """Whether loading a source makes all its claims afresh."""
+        return source.replaces(stored, self.config)
+
     def is_current(self, source: Source, stored: SourceRow | None) -> bool:
         return stored is not None and stored.digest == source.digest and not self.outdates(stored)
 
@@ -49,15 +51,6 @@ class Loader:
         if self.sources.get(source.key):
             self.load(source, Batch((), Problems(name)))
             self.sources.drop(source.key)
-
-    def seal(self, stored: SourceRow) -> None:
-        """Keeps a source's claims for the author alone, until it is read again."""
-        if stored.basis:
-            claim_ids = self.sources.claims_of(stored.key)
-            with self.deriving() as derived:
-                self.sources.restrict(claim_ids, BindingWriter(self.session).intern(AUTHOR_ONLY))
-                derived.follow(self.sources.touches(claim_ids))
-            self.sources.put(stored._replace(basis=""))
 
     def finish(self) -> Outcome:
         """Follows up all that has changed since the loader was made."""

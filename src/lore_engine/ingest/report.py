@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from lore_engine.checks.run import Outcome
 from lore_engine.ingest.load import Counts
+from lore_engine.model.hold import Hold
 from lore_engine.model.problem import Problem, Severity
 from lore_engine.store.census import Census as Census
+from lore_engine.store.doubts import Doubt
 
 Progress = Callable[[str, float], None]
 """Told the source in hand, and the share of the whole ingest that is done."""
@@ -38,6 +40,11 @@ class Report:
     passed_over: list[str] = field(default_factory=list)
     drafts: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
+    held: list[Hold] = field(default_factory=list)
+    """The holds that it made."""
+    holds: int = 0
+    """How many are in force."""
+    doubts: list[Doubt] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     earlier_warnings: list[Problem] = field(default_factory=list)
     """Those of the unchanged files, from when they were read."""
@@ -52,6 +59,11 @@ class Report:
     @property
     def ok(self) -> bool:
         return not self.failed
+
+    @property
+    def refusing(self) -> list[str]:
+        """The files because of which only the author is answered."""
+        return [doubt.name for doubt in self.doubts if doubt.refuses]
 
     def note(self, problems: list[Problem]) -> None:
         self.problems += problems
@@ -86,6 +98,8 @@ class Report:
             "removed": sorted(self.removed),
             "failed": sorted(self.failed),
             "renamed": self.renamed,
+            "held": [{"id": hold.id, "why": hold.why} for hold in self.held],
+            "refusing_players": self.refusing,
             "unchanged": len(self.unchanged),
             "passed_over": len(self.passed_over),
             **asdict(self.counts),
@@ -95,3 +109,11 @@ class Report:
             "hiding_names": [{"name": name, "passages": count} for name, count in self.most_hiding()],
             "duration_ms": round(self.seconds * 1000),
         }
+
+
+def held_line(hold: Hold) -> str:
+    return f"Kept secret, because {hold.why}. To open it: lore review release {hold.id}"
+
+
+def refusal_line(report: Report) -> str:
+    return f"Only the author is answered until this is fixed, as it may hide secrets: {', '.join(report.refusing)}."

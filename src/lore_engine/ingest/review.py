@@ -7,8 +7,9 @@ from typing import Any
 from lore_engine.formats.journal import Entry
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.history import Proposal, history, proposals
+from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.model.problem import BadValueError, UnknownNameError
-from lore_engine.model.revision import as_hex
+from lore_engine.model.revision import HOLD, as_hex
 from lore_engine.store.findings import Findings
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
@@ -35,6 +36,15 @@ def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reaso
     )
 
 
+def release(session: Session, ids: Sequence[str]) -> Draft:
+    """Takes the ids of holds, or `all`."""
+    holds = holds_in_force(Revisions(session))
+    chosen = list(holds if "all" in ids else dict.fromkeys(ids))
+    if missing := [one for one in chosen if one not in holds] or ["all"] * (not chosen):
+        raise UnknownNameError(f'no hold "{missing[0]}" is in force; `lore review` lists them')
+    return Draft("; ".join(holds[one].why for one in chosen), {"release": chosen})
+
+
 def undo(session: Session, number: int | None) -> Draft:
     """Without a number: the latest change that still stands, so that each undo goes one further back."""
     for revision, _, undone in history(Revisions(session)):
@@ -42,7 +52,9 @@ def undo(session: Session, number: int | None) -> Draft:
             raise BadValueError(
                 f"revision {number} is undone already; to redo it, undo the revision that undid it"
             )
-        if revision.revision == number or (number is None and not undone and not revision.undo):
+        if revision.revision == number or (
+            number is None and not (undone or revision.undo or revision.action == HOLD)
+        ):
             summary = f"revision {revision.revision}: {revision.action} {revision.summary}"
             return Draft(summary, {"undo": revision.revision, "undo_id": revision.id})
     what = "nothing to undo" if number is None else f"no revision {number}"

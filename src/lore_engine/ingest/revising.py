@@ -6,11 +6,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from lore_engine.checks.changes import Changes
 from lore_engine.formats.journal import Reading, dump, read_entry
+from lore_engine.ingest.doubts import Doubts, Occasion
 from lore_engine.ingest.drafts import Draft
 from lore_engine.ingest.effects import source_of
 from lore_engine.ingest.files import FileSync
 from lore_engine.ingest.history import proposal_ids
+from lore_engine.ingest.holds.register import Register
 from lore_engine.ingest.load import Counts
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import has_folder
@@ -29,6 +32,7 @@ from lore_engine.model.problem import (
     UnknownNameError,
 )
 from lore_engine.model.revision import JOURNAL_FILE, Revision
+from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
 from lore_engine.view.view import View
 from lore_engine.view.views import view_within
@@ -50,6 +54,10 @@ class Reviser:
         self._config = self._loader.config
         self.journalled: int | None = None
         """The revision's number, once the journal holds it and no rollback can take it away."""
+
+    @property
+    def changes(self) -> Changes:
+        return self._loader.changes
 
     def revise(self, action: str, setting: str | None, drafting: Drafting) -> Written:
         self._catch_up()
@@ -88,7 +96,8 @@ class Reviser:
     def _reread_files(self) -> None:
         files = stored_files(self._session)
         if has_folder(self._session, self._root):
-            FileSync(self._loader, self._root, self._reread, None).run(files, within=())
+            register, doubts = Register(Revisions(self._session)), Doubts(self._loader, Occasion.STARTED)
+            FileSync(self._loader, self._root, self._reread, register, doubts).run(files, within=())
         elif outdated := sorted(name for name, row in files.items() if self._loader.outdates(row)):
             raise BadValueError(
                 f"{outdated[0]} has dates that count from now, and this server lacks the world's folder; "

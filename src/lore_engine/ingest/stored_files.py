@@ -7,6 +7,7 @@ from lore_engine.ingest.folder import Folder
 from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.load import digest
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
@@ -17,7 +18,7 @@ def stored_files(session: Session) -> dict[str, SourceRow]:
     return {
         name: row
         for name, row in SourceWriter(session).all().items()
-        if name != CONFIG_FILE and not name.startswith((UPLOAD_PREFIX, REVISION_PREFIX))
+        if name not in (CONFIG_FILE, HELD_SOURCE) and not name.startswith((UPLOAD_PREFIX, REVISION_PREFIX))
     }
 
 

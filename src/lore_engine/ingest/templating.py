@@ -1,6 +1,9 @@
 """Taking in a world's templates/ folder. A file with an error stays as it last was."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from lore_engine.formats.config import read_config
@@ -8,8 +11,9 @@ from lore_engine.formats.registry import MEGABYTE
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.calendar_files import import_calendars
 from lore_engine.ingest.carried import carried, config_text
+from lore_engine.ingest.doubts import RuleDoubts
 from lore_engine.ingest.folder import name_within
-from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
@@ -17,13 +21,13 @@ from lore_engine.templates.catalog import Compiled, Shelf, compile_all
 from lore_engine.templates.document import parse
 from lore_engine.view.views import stored_config
 
-FOLDER = "templates"
+_GUARD = re.compile("tier|secre|knowledge", re.IGNORECASE)
 
 
 def template_files(root: Path, problems: list[Problem]) -> dict[str, str]:
     """The text of each, but for those that cannot be read, which are empty and reported."""
-    files = {name: text for name, text in carried(root).items() if name.startswith(f"{FOLDER}/")}
-    for path in sorted((root / FOLDER).rglob("*")):
+    files = {name: text for name, text in carried(root).items() if name.startswith(f"{TEMPLATE_FOLDER}/")}
+    for path in sorted((root / TEMPLATE_FOLDER).rglob("*")):
         name = path.relative_to(root).as_posix()
         is_template = path.suffix.lower() in (".yaml", ".yml") and "/." not in name
         if is_template and path.is_file() and name_within(root, path):
@@ -54,14 +58,27 @@ def changed_templates(session: Session, root: Path) -> list[str]:
     return sorted(name for name in files | stored if files.get(name) != stored.get(name))
 
 
-def adopt_templates(session: Session, root: Path) -> list[Problem]:
+def guard_lines(text: str) -> Counter[str]:
+    """Returns the lines by which a template may hide something. They can be told even if it is broken."""
+    return Counter(line.strip() for line in text.splitlines() if _GUARD.search(line))
+
+
+def adopt_templates(session: Session, root: Path, doubts: RuleDoubts) -> list[Problem]:
     state = session.state()
     stored, problems = Shelf.from_json(state.templates), list[Problem]()
     files = template_files(root, problems)
     if not (files or any(stored)):
         return []
     config = read_config(state.config or "", state.nows, state.calendars)
+    written = dict(files)
+    for name in files.keys() & stored.files.keys():
+        if guard_lines(stored.files[name]) - guard_lines(files[name]) and doubts.waits_for(name):
+            files[name] = stored.files[name]
     shelf, more = _usable(config, files, stored, _failed(problems))
+    for name, text in written.items():
+        is_unread = name in _failed(problems) and name not in shelf.files
+        if is_unread or guard_lines(text) - guard_lines(shelf.files.get(name, "")):
+            doubts.refuse(name)
     if (text := shelf.as_json()) != state.templates:
         session.set_state(templates=text)
         SourceWriter(session).outdate_misspelt(stored_config(session).ontology.type)
@@ -97,17 +114,18 @@ def _usable(
 
 def _with_retired(files: dict[str, str], stored: Shelf) -> Shelf:
     """A template that is gone is remembered, so that its instances keep their ids."""
-    before = {**stored.retired, **dict(_templates(stored.files))}
-    present = dict(_templates(files))
+    before = {**stored.retired, **templates_in(stored.files)}
+    present = templates_in(files)
     return Shelf(files, {name: (file, text) for name, (file, text) in before.items() if name not in present})
 
 
-def _templates(files: dict[str, str]) -> Iterator[tuple[str, tuple[str, str]]]:
+def templates_in(files: dict[str, str]) -> dict[str, tuple[str, str]]:
+    """Returns the file and text of each template, by its id."""
+    found: dict[str, tuple[str, str]] = {}
     for file, text in files.items():
-        try:
-            yield from ((one.id, (file, text)) for one in parse(file, text) if one.id and one.spec.has_fields)
-        except BadSourceError:
-            continue
+        with suppress(BadSourceError):
+            found |= {one.id: (file, text) for one in parse(file, text) if one.id}
+    return found
 
 
 def _failed(problems: list[Problem]) -> set[str]:

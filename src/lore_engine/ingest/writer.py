@@ -7,30 +7,26 @@ from pathlib import Path
 
 from lore_engine.formats.registry import FORMATS, NOTE, format_of
 from lore_engine.ingest.calendar_files import changed_calendars
-from lore_engine.ingest.configuring import adopt_config
+from lore_engine.ingest.doubts import Occasion
 from lore_engine.ingest.drafts import Draft
-from lore_engine.ingest.exposure.namesakes import telling_ids
-from lore_engine.ingest.file_names import composed, path_of
-from lore_engine.ingest.files import FileSync
+from lore_engine.ingest.file_names import composed
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.origin import adopt_folder, has_folder, refuse_other_world
+from lore_engine.ingest.origin import has_folder, refuse_other_world, require_folder
 from lore_engine.ingest.pictures import Pictures
-from lore_engine.ingest.renames import Rename
-from lore_engine.ingest.report import Progress, Report, Written
+from lore_engine.ingest.report import Progress, Report, Written, held_line
 from lore_engine.ingest.revising import Drafting, Reviser
 from lore_engine.ingest.stored_files import changed_files, stored_files
 from lore_engine.ingest.stored_journal import journal_of
-from lore_engine.ingest.templating import adopt_templates, changed_templates
+from lore_engine.ingest.sync import Sync
+from lore_engine.ingest.templating import changed_templates
 from lore_engine.ingest.uploads import receive, upload_source
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
-from lore_engine.model.revision import JOURNAL_FILE, RENAME
+from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.census import Census, take_census
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.emptying import empty
-from lore_engine.store.findings import Findings
-from lore_engine.store.mentions import Mentions
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
 from lore_engine.store.substrings import Substrings
@@ -51,12 +47,17 @@ class Writer:
     def root(self) -> Path:
         return self._root
 
-    def ingest(self, paths: Collection[Path] | None = None, progress: Progress | None = None) -> Report:
-        """A file with an error is left as it was last read. The others go in, and show all at once."""
+    def ingest(
+        self,
+        paths: Collection[Path] | None = None,
+        progress: Progress | None = None,
+        occasion: Occasion = Occasion.ASKED,
+    ) -> Report:
+        """A file with an error is left as it was last read, for the author alone. The others go in at once."""
         within = None if paths is None else [self._name(path) for path in paths]
         report, start = Report(), time.perf_counter()
         with self._writing() as session:
-            self._sync(session, within, report, progress)
+            Sync(session, self._root, report).run(within, progress, occasion)
         report.seconds = time.perf_counter() - start
         return report
 
@@ -67,54 +68,8 @@ class Writer:
     def rebuild(self, session: Session) -> Report:
         """Forgets all but the tokens, revisions included, and reads the folder afresh. It needs `locked`."""
         empty(session)
-        self._sync(session, None, report := Report(), None)
+        Sync(session, self._root, report := Report()).run()
         return report
-
-    def _sync(
-        self, session: Session, within: list[str] | None, report: Report, progress: Progress | None
-    ) -> None:
-        adopt_folder(session, self._root)
-        if adopt_config(session, self._root, report):
-            report.note(adopt_templates(session, self._root))
-            self._ingest(Loader(session), within, report, progress)
-
-    def _ingest(
-        self, loader: Loader, within: list[str] | None, report: Report, progress: Progress | None
-    ) -> None:
-        files = stored_files(loader.session)
-        for name in within or ():
-            if not path_of(self._root, name).exists() and not any(
-                Path(file).is_relative_to(name) for file in files
-            ):
-                raise BadValueError(f'there is no "{name}" in the world\'s folder; check the path')
-        # The journal goes first, because it may move `now`, which files can count from.
-        journal = journal_of(self._root, loader)
-        journal.reconcile()
-        sync = FileSync(loader, self._root, report, progress)
-        renames = sync.run(files, within)
-        journal.effects.reload_outdated()
-        report.note(journal.problems)
-        report.counts = loader.counts
-        report.caused = loader.finish().caused
-        Pictures(loader.session, self._root).sync(report, loader)
-        if journal.checked_out:  # Notes have the names of another branch, and nobody renamed them.
-            renames = []
-        for rename in renames:
-            self._journal_rename(loader.session, rename, report)
-        again = Report()
-        if renames:  # A note that took an id which is now retired needs another.
-            self._ingest(Loader(loader.session), [], again, None)
-        report.problems += sync.removals.warnings(loader.config)
-        if read := {*report.read, *again.read}:
-            report.problems += telling_ids(loader.session, loader.config, read)
-        report.findings = Findings(loader.session).tally()
-        report.hiding_names = Mentions(loader.session).hiding_names()
-
-    def _journal_rename(self, session: Session, rename: Rename, report: Report) -> None:
-        draft = Draft(rename.summary, rename.fields)
-        written = Reviser(session, self._root).revise(RENAME, rename.setting, lambda *_: draft)
-        report.caused |= written.findings.caused
-        report.renamed.append(rename.summary)
 
     def census(self) -> Census:
         with self._store.reading() as session:
@@ -135,8 +90,10 @@ class Writer:
         reviser = None
         try:
             with self._writing(journalled=True) as session:
-                reviser = Reviser(session, self._root)
-                return reviser.revise(action, setting, drafting)
+                sync, reviser = Sync(session, self._root, report := Report()), Reviser(session, self._root)
+                written = reviser.revise(action, setting, drafting)
+                sync.follow_write(reviser.changes)
+                return written._replace(warnings=[*written.warnings, *map(held_line, report.held)])
         except Exception as error:
             if not (reviser and reviser.journalled):
                 raise
@@ -159,6 +116,11 @@ class Writer:
             )
 
         return self.revise("upload", None, drafting)
+
+    def require_folder(self) -> None:
+        """Raises `NoFolderError` if the store was filled from some other folder."""
+        with self._store.reading() as session:
+            require_folder(session, self._root)
 
     def journal_has_changed(self) -> bool:
         """Whether anything but a store's own writer has touched it."""

@@ -22,6 +22,7 @@ from lore_engine.time.date import Date, DateError
 from lore_engine.time.spec import CalendarSpec
 
 CONFIG_FILE = "lore.yaml"
+TEMPLATE_FOLDER = "templates"
 
 _READERS = "2"
 """Raise it in a release that reads the same file differently, so that every source is read again."""
@@ -111,6 +112,8 @@ class Config:
     catalog: Callable[[], Mapping[str, Template]] = dict
     own_templates: frozenset[str] = frozenset()
     """The ids that the world's own templates/ folder names."""
+    retired_templates: frozenset[str] = frozenset()
+    """The ids that it once named."""
     shelf: str = ""
     """The text of its templates, as it is stored."""
 

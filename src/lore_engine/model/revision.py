@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from lore_engine.model.hold import Hold
 from lore_engine.model.spec import Spec
 
 JOURNAL_FILE = "lore-journal.yaml"
@@ -16,9 +17,13 @@ REVISION_PREFIX = "revision:"
 AMEND, EXTRACT = "amend", "extract"
 RENAME = "rename"
 """The action of a revision that an ingest makes, when a note has a new name."""
+HOLD = "hold"
+"""The action of a revision that holds secrets or lifts holds. Nobody asks for one."""
+LIFT = "lift"
 
 Hex = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
 """The key of a claim or a finding."""
+HoldId = Annotated[str, Field(pattern="^[0-9a-f]{8}$")]
 Number = Annotated[int, Field(ge=1, le=10**12)]
 EntryId = Annotated[str, Field(pattern=r"^[\w-]{0,40}$")]
 """Names one entry of the journal on every machine. Numbers cannot: two machines each write a revision 1."""
@@ -187,6 +192,10 @@ class Revision(Spec):
     accept: list[Decision] = Field(default_factory=list)
     reject: list[Decision] = Field(default_factory=list)
     dismiss: list[Dismissal] = Field(default_factory=list)
+    hold: list[Hold] = Field(default_factory=list)
+    release: list[HoldId] = Field(default_factory=list)
+    lift: list[HoldId] = Field(default_factory=list)
+    """Holds that have ended by themselves, where `release` has those that the author ended."""
     undo: Number | None = None
     undo_id: EntryId = ""
     check: str = ""

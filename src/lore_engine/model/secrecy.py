@@ -113,6 +113,10 @@ class Audience(frozenset[Secret]):
     def strictest(cls, audiences: Iterable["Audience"]) -> "Audience":
         return cls(secret for audience in audiences for secret in audience)
 
+    def covers(self, other: "Audience") -> bool:
+        """Whether it plainly lets in nobody whom the other keeps out."""
+        return all(any(own <= secret for own in self) for secret in other)
+
     @property
     def key(self) -> int:
         return key_of(self.as_json()) if self else PUBLIC

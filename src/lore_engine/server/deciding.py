@@ -27,6 +27,11 @@ def decide(engine: Engine, tools: Toolbox, setting: str, form: Mapping[str, str]
             return settle(wanted.split(), [])
         case {"reject": wanted} if wanted.strip():
             return settle([], wanted.split())
+        case {"release": wanted} if wanted.strip():
+            ids = wanted.split()
+            return engine.writer.revise(
+                "release", None, lambda session, _: review.release(session, ids)
+            ).revision
         case {"retract": fact}:
             return call("retract_facts", {"ids": [fact]})
         case {"keep": keep, "drop": drop}:

@@ -9,12 +9,11 @@ import anyio
 from watchfiles import Change, awatch
 
 from lore_engine.engine import Engine
-from lore_engine.ingest.calendar_files import wanted_calendars
+from lore_engine.ingest.freshness import Freshness
 from lore_engine.ingest.origin import NoFolderError
-from lore_engine.ingest.report import Report
+from lore_engine.ingest.report import Report, held_line, refusal_line
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError, Problem, StoreError
-from lore_engine.model.revision import JOURNAL_FILE
 
 log = logging.getLogger("lore")
 
@@ -27,20 +26,25 @@ class Follower:
         """Those of every file, as of the last ingest."""
         self._root = root
         self._with_engine = with_engine
-        self._calendars: set[Path] = set()
+        self._freshness: Freshness | None = None
+        self._refusing: list[str] = []
         self._failure: LoreError | None = None
 
     @property
     def store_failed(self) -> bool:
         return isinstance(self._failure, StoreError)
 
+    @property
+    def _is_due(self) -> bool:
+        return self.store_failed or bool(self._freshness and self._freshness.has_settled)
+
     async def ingest(self) -> None:
         try:
-            report = await anyio.to_thread.run_sync(self._with_engine, self._ingest, abandon_on_cancel=True)
+            await anyio.to_thread.run_sync(self._with_engine, self._catch_up, abandon_on_cancel=True)
         except LoreError as error:
             self._note_failure(error)
         else:
-            self._note(report)
+            self._failure = None
 
     async def follow(self, then: Callable[[], Awaitable[None]]) -> None:
         """For ever. It calls `then` after each change, and twice a second, as other processes write too."""
@@ -55,7 +59,7 @@ class Follower:
 
     async def _rest(self, then: Callable[[], Awaitable[None]]) -> None:
         await anyio.sleep(_LOOK_MILLISECONDS / 1000)
-        if self.store_failed:
+        if self._is_due:
             await self.ingest()
         await then()
 
@@ -69,36 +73,31 @@ class Follower:
             rust_timeout=_LOOK_MILLISECONDS,
             ignore_permission_denied=True,
         ):
-            changed = {Path(path) for _, path in changes}
-            if not watching or self.store_failed or await self._needs_ingest(changed):
+            if changes or not watching or self._is_due:
                 await self.ingest()
             await then()
             watching = True
 
     def _matters(self, _change: Change, path: str) -> bool:
         parts = Path(path).relative_to(self._root).parts if Path(path).is_relative_to(self._root) else ()
-        return Path(path) in self._calendars or not any(part.startswith((".", "lore.db")) for part in parts)
+        is_calendar = bool(self._freshness and Path(path) in self._freshness.calendars)
+        return is_calendar or not any(part.startswith((".", "lore.db")) for part in parts)
 
-    async def _needs_ingest(self, changed: set[Path]) -> bool:
-        """Every write touches the journal, and needs no ingest after it."""
-        if changed != {self._root / JOURNAL_FILE}:
-            return bool(changed)
-        try:
-            return bool(await anyio.to_thread.run_sync(self._with_engine, _journal_has_changed))
-        except LoreError:
-            return True
-
-    def _ingest(self, engine: Engine) -> Report:
-        # Plugins keep their calendars in hidden folders, which are otherwise not followed.
-        self._calendars = wanted_calendars(self._root)
-        return engine.writer.ingest()
+    def _catch_up(self, engine: Engine) -> None:
+        self._freshness = engine.freshness
+        engine.freshness.is_served, engine.freshness.listener = True, self._note
+        engine.freshness.catch_up()
 
     def _note(self, report: Report) -> None:
-        self._failure = None
         for problem in report.problems:
             if problem not in self.problems:
                 log.warning("%s", problem)
         self.problems = {*report.problems, *report.earlier_warnings}
+        for hold in report.held:
+            log.warning("%s", held_line(hold))
+        if report.refusing and report.refusing != self._refusing:
+            log.warning("%s", refusal_line(report))
+        self._refusing = report.refusing
         if report.read or report.removed:
             log.info("%s", report.summary())
 
@@ -110,7 +109,3 @@ class Follower:
             else:
                 log.error("%s", error)
         self._failure = error
-
-
-def _journal_has_changed(engine: Engine) -> bool:
-    return engine.writer.journal_has_changed()

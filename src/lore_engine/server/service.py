@@ -11,7 +11,7 @@ import anyio
 
 from lore_engine.engine import Engine
 from lore_engine.ingest.rehearsal import Rehearser
-from lore_engine.ingest.templating import FOLDER
+from lore_engine.model.config import TEMPLATE_FOLDER
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Json
 from lore_engine.server.embedding import BackgroundEmbedding
@@ -73,7 +73,7 @@ class Service:
 
     async def offered(self, tools: Toolbox) -> Toolbox:
         """A world without templates need not wait for its first ingest. Any tool that comes of that is announced."""
-        if not self._ready.is_set() and self._root.is_dir() and not (self._root / FOLDER).is_dir():
+        if not self._ready.is_set() and self._root.is_dir() and not (self._root / TEMPLATE_FOLDER).is_dir():
             return tools
         try:
             return await self.run(lambda engine: engine.offered(tools))

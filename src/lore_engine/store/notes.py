@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, or_, select
 
-from lore_engine.model.claim import ID
+from lore_engine.model.claim import ID, PATH
+from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_VALUE, citations, claims, references
 from lore_engine.store.session import KEYS, Session
@@ -19,6 +20,12 @@ _SAID = (
     .outerjoin(references, references.c.key == _c.object_reference)
     .where(citations.c.source == bindparam("owner"))
     .order_by(citations.c.position)
+)
+_ANY_SECRET = (
+    select(_c.id)
+    .join_from(citations, claims, _c.id == citations.c.claim)
+    .where(citations.c.source == bindparam("owner"), _c.own_audience != PUBLIC, _c.predicate != PATH)
+    .limit(1)
 )
 _DEFINERS = select(_c.added).where(
     IS_VALUE,
@@ -56,6 +63,9 @@ class StoredNotes:
 
     def said_by(self, source: int) -> list[Said]:
         return list(map(Said._make, self._session.rows(_SAID, owner=source)))
+
+    def has_secrets(self, source: int) -> bool:
+        return self._session.scalar(_ANY_SECRET, owner=source) is not None
 
     def definers(self, entity: int, entity_id: str) -> list[int]:
         """The revisions that give an entity this id. A file is revision 0."""

@@ -24,9 +24,20 @@ class MarkKind(StrEnum):
     MERGE = "merge"
     NOW = "now"
     UPLOAD = "upload"
+    HOLD = "hold"
+    RELEASE = "release"
+    HELD_CLAIM = "held claim"
+    """Its detail is the id of the hold, which must be in force for it to count."""
 
 
-ON_CLAIMS = (MarkKind.RETRACT, MarkKind.ACCEPT, MarkKind.REJECT, MarkKind.REVEAL, MarkKind.CARRY)
+ON_CLAIMS = (
+    MarkKind.RETRACT,
+    MarkKind.ACCEPT,
+    MarkKind.REJECT,
+    MarkKind.REVEAL,
+    MarkKind.CARRY,
+    MarkKind.HELD_CLAIM,
+)
 
 
 class Mark(NamedTuple):
@@ -59,6 +70,8 @@ class Marked(NamedTuple):
     retracted: int
     status: int
     audience: int
+    withheld: bool
+    """Whether its file is in doubt."""
 
     @property
     def is_canon(self) -> bool:
@@ -84,7 +97,8 @@ _MARKED_FROM = select(citations.c.claim).where(
 )
 _WITH_KEYS = select(citations.c.claim).where(citations.c.key.in_(KEYS))
 _STANDING = (
-    select(_c.id, citations.c.key, *(_c[name] for name in Marked._fields[2:]))
+    select(_c.id, citations.c.key, *(_c[name] for name in Marked._fields[2:-1]))
+    .add_columns(citations.c.withheld.is_not(None))
     .join_from(claims, citations, citations.c.claim == _c.id)
     .where(_c.id.in_(KEYS))
 )

@@ -126,6 +126,8 @@ class SourceRow(NamedTuple):
     """The ids of those that it uses, with spaces between."""
     warnings: str
     """The line and message of each, as JSON, since a file that has not changed is not read again."""
+    size: int = 0
+    head: str = ""
 
 
 class EntityRow(NamedTuple):

@@ -63,6 +63,7 @@ touched = Table("touched", metadata, Column("generation", BigInteger), Column("e
 
 # `digest` and `basis` tell whether the content, or the config it was read under, has changed.
 # Its claims are cited as lines of `file`, and by `label` if the writer gave one.
+# A file's `size` and `head`, its first bytes in hex, tell whether its next version may be this one cut short.
 sources = _table(
     "sources",
     "key",
@@ -74,6 +75,8 @@ sources = _table(
     label=Text,
     templates=Text,
     warnings=Text,
+    size=BigInteger,
+    head=Text,
 )
 
 # `number` is an entry's place among all the entries, which after a merge is not the number in its text.
@@ -128,7 +131,25 @@ claims = _table(
 )
 
 # Apart from the claims, because one line added to a file moves every line below it.
-citations = _table("citations", "claim", source=BigInteger, key=BigInteger, position=BigInteger, quote=Text)
+# While its file is in doubt a claim is the author's alone, and `withheld` has the audience to go back to.
+citations = _table(
+    "citations",
+    "claim",
+    source=BigInteger,
+    key=BigInteger,
+    position=BigInteger,
+    quote=Text,
+    withheld=BigInteger,
+)
+
+# The files that are broken, or not yet settled.
+doubts = _table("doubts", "key", name=Text, until=BigInteger, refuses=SmallInteger)
+
+# What tells each file that is secret by its path, or was when it went, under another name.
+traces = _table("traces", "key", name=Text, digest=Text, words=Text)
+
+# The secret names that have gone, and that nothing has referred to yet.
+lost_names = _table("lost_names", "key", text=Text)
 
 audiences = _table("audiences", "key", secrets=Text)
 

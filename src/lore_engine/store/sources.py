@@ -37,7 +37,6 @@ _SHIFT = (
     .values(position=citations.c.position + bindparam("by"))
 )
 _REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(*_TOUCH)
-_RESTRICT = update(claims).where(_c.id.in_(KEYS))
 _TOUCHES = select(*_TOUCH).where(_c.id.in_(KEYS))
 _UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
 
@@ -134,9 +133,6 @@ class SourceWriter:
         Mentions(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
         return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
-
-    def restrict(self, claim_ids: Collection[int], audience: int) -> None:
-        self._session.run_among(_RESTRICT, claim_ids, audience=audience, own_audience=audience)
 
     def touches(self, claim_ids: Collection[int]) -> list[Touch]:
         return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))

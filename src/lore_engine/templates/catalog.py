@@ -100,7 +100,10 @@ def compile_all(config: Config, shelf: Shelf) -> Compiled:
     check_tool_names(live.values())
     compiled = replace(config, tiers=tiers, ontology=ontology, catalog=lambda: templates)
     return Compiled(
-        replace(compiled, own_templates=named, shelf=shelf.as_json()), list(dict.fromkeys(problems))
+        replace(
+            compiled, own_templates=named, retired_templates=frozenset(shelf.retired), shelf=shelf.as_json()
+        ),
+        list(dict.fromkeys(problems)),
     )
 
 
@@ -141,7 +144,11 @@ def _parsed(files: Iterable[tuple[str, str]], problems: list[Problem]) -> Iterat
 
 def _retired(shelf: Shelf) -> Iterator[tuple[str, Place]]:
     for name, (file, text) in shelf.retired.items():
-        yield from ((name, Place([], one)) for one in _parsed([(file, text)], []) if one.id == name)
+        yield from (
+            (name, Place([], one))
+            for one in _parsed([(file, text)], [])
+            if one.id == name and one.spec.has_fields
+        )
 
 
 def _claimed(own: list[Document], problems: list[Problem]) -> dict[str, Place]:

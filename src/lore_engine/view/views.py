@@ -13,6 +13,7 @@ from lore_engine.model.secrecy import Audience, TierError
 from lore_engine.model.viewer import AUTHOR, Viewer
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.database import Store
+from lore_engine.store.doubts import DoubtRows
 from lore_engine.store.findings import Findings
 from lore_engine.store.future import count_hidden
 from lore_engine.store.reader import Reader
@@ -27,6 +28,8 @@ from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
 from lore_engine.view.meaning import Meaning, Model
 from lore_engine.view.view import Memory, View
+
+UNREADABLE = "this world cannot be read just now; ask its author"
 
 _MOST_OUTLOOKS = 64
 
@@ -59,6 +62,8 @@ class _Edition:
     config: Config
     templates_in_use: frozenset[str]
     lasting: dict[Hashable, Any]
+    refusing: list[str]
+    """The broken files because of which only the author is answered."""
     outlooks: dict[Hashable, _Outlook] = field(default_factory=dict)
     audiences: Mapping[int, Audience] | None = None
 
@@ -72,6 +77,7 @@ class Snapshot:
         self._edition = edition
         self.viewer = viewer
         self.config = edition.config
+        self.refusing = edition.refusing
         self.templates_in_use = edition.templates_in_use
 
     def view(self, setting_name: str | None = None) -> View:
@@ -86,6 +92,8 @@ class Snapshot:
 
     def through(self, outer: View, character: Entity, at: Date | None) -> View:
         """What a character knows at a time (by default, now), of what this viewer may know."""
+        if self.refusing:
+            raise LoreError(f"no character is answered until this is fixed: {', '.join(self.refusing)}")
         at = at or outer.calendar.now
         if at and at.latest > outer.sight.today:
             at = outer.calendar.now
@@ -190,6 +198,13 @@ class Views:
 
     @contextmanager
     def snapshot(self, viewer: Viewer = AUTHOR) -> Iterator[Snapshot]:
+        with self._snapshot(viewer) as snapshot:
+            if snapshot.refusing and not viewer.is_author:
+                raise LoreError(UNREADABLE)
+            yield snapshot
+
+    @contextmanager
+    def _snapshot(self, viewer: Viewer) -> Iterator[Snapshot]:
         with self._store.reading() as session:
             generation, edition = session.generation(), self._edition
             if edition is None or edition.generation != generation:
@@ -198,12 +213,13 @@ class Views:
                     stored_config(session),
                     SourceWriter(session).templates_in_use(),
                     self._lasting,
+                    DoubtRows(session).refusing(),
                 )
             yield Snapshot(session, edition, viewer, self._model)
 
     def settled(self, viewer: Viewer) -> Viewer:
         """A viewer checked against the world, with its character as an id. Errors are for the author's eyes."""
-        with self.snapshot(viewer) as snapshot:
+        with self._snapshot(viewer) as snapshot:
             try:
                 snapshot.view()
                 if viewer.character is None:

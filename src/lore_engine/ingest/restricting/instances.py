@@ -96,7 +96,11 @@ def _guarding(config: Config) -> list[Template]:
     """Deleting a template must not publish what it hid, so it guards its type until another takes that over."""
     own = list(filter(None, (config.templates.get(name) for name in sorted(config.own_templates))))
     taken = {one.type for one in own}
-    own += [one for one in config.templates.values() if one.retired and one.type not in taken]
+    own += [
+        one
+        for one in config.templates.values()
+        if one.id in config.retired_templates and one.type not in taken
+    ]
     return [
         one
         for one in own

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from lore_engine.checks.rule import Kind
 from lore_engine.ingest import history as past
+from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.model.claim import ID, Citation
+from lore_engine.model.revision import HOLD
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact_ids import id_of
 from lore_engine.view.finding import Finding, FindingRow, facts_in, read_finding
@@ -44,6 +46,8 @@ def review(visit: Visit) -> Sheet:
     leaf = leaf_of(visit, waiting, _PER_PAGE)
     proposed = [one for one in leaf.items if isinstance(one, past.Proposal)]
     parts = {
+        "holds": [] if wanted else list(holds_in_force(snapshot.revisions).values()),
+        "refusing": snapshot.refusing,
         "counts": counts,
         "wanted": wanted,
         "leaf": leaf,
@@ -89,5 +93,6 @@ def _case(visit: Visit, row: FindingRow) -> Case:
 
 def _done(visit: Visit) -> past.Past | None:
     """The revision that the form just made, for as long as it is the latest."""
-    latest = next(past.history(visit.snapshot.revisions), None) if "done" in visit.query else None
+    asked_for = (one for one in past.history(visit.snapshot.revisions) if one.revision.action != HOLD)
+    latest = next(asked_for, None) if "done" in visit.query else None
     return latest if latest and str(latest.revision.revision) == visit.query["done"] else None

@@ -1,9 +1,11 @@
 """Format 0002: secrecy that outlasts changes to files, and journals that merge."""
 
-from alembic import op
-from sqlalchemy import BigInteger, Column
+from typing import Any
 
-from lore_engine.store.schema import Text
+from alembic import op
+from sqlalchemy import BigInteger, Column, SmallInteger
+
+from lore_engine.store.schema import Key, Text
 
 revision = "0002"
 down_revision = "0001"
@@ -13,6 +15,7 @@ def upgrade() -> None:
     _add_revision_targets()
     _add_dependencies()
     _widen_mentions()
+    _add_holds()
 
 
 def _add_revision_targets() -> None:
@@ -45,3 +48,18 @@ def _widen_mentions() -> None:
     op.execute(
         "CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1"
     )
+
+
+def _add_holds() -> None:
+    op.add_column("citations", Column("withheld", BigInteger))
+    op.add_column("sources", Column("size", BigInteger))
+    op.add_column("sources", Column("head", Text))
+    op.execute("UPDATE sources SET size = 0, head = ''")
+    _add_table("doubts", name=Text, until=BigInteger, refuses=SmallInteger)
+    _add_table("traces", name=Text, digest=Text, words=Text)
+    _add_table("lost_names", text=Text)
+
+
+def _add_table(table: str, /, **columns: Any) -> None:
+    key = Column("key", Key, primary_key=True, autoincrement=False)
+    op.create_table(table, key, *(Column(name, kind) for name, kind in columns.items()))

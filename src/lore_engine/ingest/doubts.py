@@ -1,0 +1,166 @@
+"""Doubt hides: what a broken or half-saved file says is for the author alone."""
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from enum import Enum, auto
+from pathlib import Path
+
+from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost
+from lore_engine.ingest.load import Source
+from lore_engine.ingest.loader import Loader
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
+from lore_engine.model.hold import HeldName
+from lore_engine.model.names import slug
+from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.doubts import Doubt, DoubtRows
+from lore_engine.store.holds import Remembered
+from lore_engine.store.revisions import Revisions
+from lore_engine.store.session import Session
+
+SETTLE_SECONDS = 15
+"""How long a file must be still before a server shows players what is new in it."""
+
+
+class Occasion(Enum):
+    """Why files are being read, which tells whether they can be taken as finished."""
+
+    ASKED = auto()
+    """The author asked for it, so they are."""
+    STARTED = auto()
+    """A program has started. They are, unless a server has just seen them change."""
+    SAVED = auto()
+    """A server has seen them change, and the save may be under way."""
+
+
+def milliseconds() -> int:
+    return time.time_ns() // 10**6
+
+
+class Doubts:
+    """Lasts for one ingest."""
+
+    def __init__(self, loader: Loader, occasion: Occasion, rules_have_settled: bool = False) -> None:
+        self._loader, self._occasion, self._rules_have_settled = loader, occasion, rules_have_settled
+        self._store = DoubtRows(loader.session)
+        self._known = {name: one for name, one in self._store.all().items() if not is_rule_file(name)}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._known)
+
+    def note_broken(self, name: str, at_risk: Collection[str] | None) -> None:
+        """Withholds a file's last good claims, and hides the names in it; or, if those are unknown, all."""
+        self._withhold(self._store.shown(Source(name, "").key))
+        self._put(Doubt(name, refuses=int(at_risk is None)))
+        names = (
+            HeldName(text=slug(text), is_entity=True, names=(text,), source=name) for text in at_risk or ()
+        )
+        self._keep_names(name, [LostName(name=one, is_new=False, in_refused_file=True) for one in names])
+
+    @contextmanager
+    def reading(self, source: Source, is_as_before: bool, is_moved: bool) -> Iterator[None]:
+        """Withholds the claims that are added within the block, unless the save is known to be finished."""
+        has_waited = is_as_before and self._rules_have_settled and source.name not in self._known
+        if is_moved or has_waited or not self._is_unsettled(source.name):
+            yield
+            self.clear(source.name)
+            return
+        last_id, stored = self._loader.sources.last_id(), self._loader.sources.get(source.key)
+        is_replaced = stored and self._loader.replaces(source, stored)
+        shown = set(self._store.shown(source.key).values()) if is_replaced else set()
+        yield
+        self._withhold(
+            [claim for claim, said in self._store.shown_after(last_id).items() if said not in shown]
+        )
+        self._wait_for(source.name)
+
+    def note_unchanged(self, name: str) -> None:
+        if (doubt := self._known.get(name)) is None:
+            return
+        if not doubt.until and self._occasion is Occasion.SAVED:  # It was broken until now.
+            self._wait_for(name)
+        elif self._occasion is Occasion.ASKED or doubt.until <= milliseconds():
+            self.clear(name)
+
+    def clear(self, name: str) -> None:
+        if self._known.pop(name, None) is None:
+            return
+        self._store.drop(name)
+        self._keep_names(name, [])
+        claim_ids = self._store.put_back(Source(name, "").key)
+        with self._loader.deriving() as derived:
+            derived.follow(self._loader.sources.touches(claim_ids))
+            if claim_ids:  # They may have been revealed or held meanwhile.
+                derived.remark(
+                    set(claim_ids).intersection(Revisions(self._loader.session).marked_claims(min(claim_ids)))
+                )
+
+    def _is_unsettled(self, name: str) -> bool:
+        if self._occasion is Occasion.STARTED:
+            return name in self._known and self._known[name].until > milliseconds()
+        return self._occasion is Occasion.SAVED
+
+    def _wait_for(self, name: str) -> None:
+        """The names that it was feared to hide, if it was broken, stay hidden until then."""
+        self._put(Doubt(name, until=milliseconds() + SETTLE_SECONDS * 1000))
+
+    def _put(self, doubt: Doubt) -> None:
+        if self._known.get(doubt.name) != doubt:
+            self._store.put(doubt)
+            self._known[doubt.name] = doubt
+
+    def _withhold(self, claim_ids: Collection[int]) -> None:
+        if claim_ids:
+            with self._loader.deriving() as derived:
+                self._store.withhold(claim_ids, BindingWriter(self._loader.session).intern(AUTHOR_ONLY))
+                derived.follow(self._loader.sources.touches(claim_ids))
+
+    def _keep_names(self, file: str, names: Collection[LostName]) -> None:
+        session = self._loader.session
+        kept = {one.key for one in read_lost(session) if one.in_refused_file and one.name.source == file}
+        Remembered(session).drop_lost_names(kept - {one.key for one in names})
+        keep_lost(session, (one for one in names if one.key not in kept))
+
+
+class RuleDoubts:
+    """The doubts about lore.yaml and the templates, which every ingest works out afresh."""
+
+    def __init__(self, session: Session, root: Path, occasion: Occasion) -> None:
+        self._root, self._occasion, self._store = root, occasion, DoubtRows(session)
+        self._known = {name: one for name, one in self._store.all().items() if is_rule_file(name)}
+        self._found: dict[str, Doubt] = {}
+
+    def waits_for(self, name: str) -> bool:
+        """Whether a file that has lost rules may still be being saved. If so, it is looked at again later."""
+        if self._occasion is Occasion.ASKED or (
+            self._occasion is Occasion.STARTED and name not in self._known
+        ):
+            return False
+        with suppress(OSError):
+            until = (self._root / name).stat().st_mtime_ns // 10**6 + SETTLE_SECONDS * 1000
+            if (
+                0 < until - milliseconds() <= 2 * SETTLE_SECONDS * 1000
+            ):  # Another machine's clock may be far off.
+                self._found[name] = Doubt(name, until)
+        return name in self._found
+
+    @property
+    def have_settled(self) -> bool:
+        """Whether the rules that were waited for are now in force."""
+        return any(one.until for one in self._known.values()) and not self._found
+
+    def refuse(self, name: str) -> None:
+        """Answers only the author, because a file has rules that are not in force."""
+        self._found[name] = self._found.get(name, Doubt(name))._replace(refuses=1)
+
+    def store(self) -> None:
+        for name in self._known.keys() - self._found.keys():
+            self._store.drop(name)
+        for doubt in set(self._found.values()) - set(self._known.values()):
+            self._store.put(doubt)
+
+
+def is_rule_file(name: str) -> bool:
+    return name == CONFIG_FILE or name.startswith(f"{TEMPLATE_FOLDER}/")

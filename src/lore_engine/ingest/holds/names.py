@@ -1,0 +1,198 @@
+"""Keeps a secret name hiding what refers to it, when the source that gave it has gone.
+
+A held name is defined by a source of our own, with the secrecy that it last had. All else follows from that.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from lore_engine.checks.changes import Changes
+from lore_engine.formats.notes.secrecy import undeclared_tier
+from lore_engine.ingest.holds.lost_names import LostName, by_entity, keep_lost, read_lost
+from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.load import Source, digest
+from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.mentioning import find_mentions
+from lore_engine.model.binding import entity_key, handle
+from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TYPE, Batch, Claim, Terms
+from lore_engine.model.hold import HELD_SOURCE, HeldName, Hold
+from lore_engine.model.name_finder import NameFinder, personal_names
+from lore_engine.model.names import slug
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
+from lore_engine.model.template import LOG_PREFIX
+from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.holds import Namings, Remembered
+
+
+class _Giver(NamedTuple):
+    """A source that gives a name now."""
+
+    source: str
+    audience: Audience
+    withheld: bool
+
+
+class NameHolds:
+    def __init__(self, loader: Loader, register: Register, is_whole: Callable[[str], bool]) -> None:
+        """`is_whole` tells whether a source has something to say, so that a mark missing from it is meant."""
+        self._loader, self._register, self._is_whole = loader, register, is_whole
+        self._session, self._config = loader.session, loader.config
+        self._namings = Namings(loader.session)
+
+    def update(self, changes: Changes) -> None:
+        """Lifts the holds whose names are back, and makes those that the lost names now need."""
+        holds = [hold for hold in self._register.in_force.values() if hold.name]
+        lost = read_lost(self._session)
+        givers = self._givers([*(hold.name for hold in holds if hold.name), *(one.name for one in lost)])
+        for hold in holds:
+            if hold.name and self._is_back(LostName(name=hold.name, audience=hold.audience), givers, True):
+                self._register.lift(hold)
+        missing = [one for one in lost if one.in_refused_file or not self._is_back(one, givers, False)]
+        missing = _without_repeats(missing, self._held())
+
+        doubtful = [one for one in missing if one.is_new or one.in_refused_file]
+        doubtful += self._touched([one for one in missing if one not in doubtful], changes)
+        in_use = self._in_use(doubtful)
+        self._register.add(*(one.hold for one in in_use if not one.in_refused_file))
+        self._define([*self._held(), *(one.hold for one in in_use if one.in_refused_file)])
+
+        waiting = {one.key: one for one in missing if one.in_refused_file or one not in in_use}
+        Remembered(self._session).drop_lost_names([one.key for one in lost if one.key not in waiting])
+        keep_lost(
+            self._session,
+            (one.model_copy(update={"is_new": False}) for one in waiting.values() if one.is_new),
+        )
+
+    def _held(self) -> list[Hold]:
+        return [hold for hold in self._register.in_force.values() if hold.name]
+
+    def _is_back(self, lost: LostName, givers: dict[HeldName, list[_Giver]], is_held: bool) -> bool:
+        """Whether a name is as secret as it was by other means, or has been opened on purpose."""
+
+        def is_meant(source: str) -> bool:
+            if source == lost.name.source:
+                return True
+            # One that nothing referred to when it went is free for the author to use again.
+            return not is_held and (not lost.is_new or (lost.by_mark and source not in lost.others))
+
+        return any(
+            one.audience.covers(Audience.from_json(lost.audience))
+            or (is_meant(one.source) and not one.withheld and self._is_whole(one.source))
+            for one in givers[lost.name]
+        )
+
+    def _givers(self, names: Sequence[HeldName]) -> dict[HeldName, list[_Giver]]:
+        store, handles = BindingWriter(self._session), {name: self._handle(name) for name in names}
+        bearers: dict[int, set[int]] = defaultdict(set)
+        for found, entity, _ in store.handles(set(handles.values())):
+            bearers[found].add(entity)
+        namings, audience_of = (
+            by_entity(self._namings.of(set().union(*bearers.values()))),
+            cache(store.audience),
+        )
+
+        def givers(name: HeldName) -> Iterator[_Giver]:
+            entities = bearers[handles[name]]
+            # While an entity keeps its id, a namesake can stand for neither its secrecy nor its opening.
+            own = {self._key(name)} if any(one.predicate == ID for one in namings[self._key(name)]) else None
+            for entity in own or entities:
+                hiding = [audience_of(one.audience) for one in namings[entity] if one.predicate == ID]
+                for one in namings[entity]:
+                    if one.predicate in (ID, NAME, ALIAS) and slug(one.text) == slug(name.text):
+                        kept = [] if own else [audience_of(one.audience)]
+                        if one.predicate == ID or not own:
+                            yield _Giver(one.source, Audience.strictest([*hiding, *kept]), one.withheld)
+
+        return {name: list(givers(name)) for name in handles}
+
+    def _touched(self, lost: Sequence[LostName], changes: Changes) -> list[LostName]:
+        """Returns the names that what has just been written may refer to. It spares the rest a closer look."""
+        if changes.sweeping or not (lost and changes.by_setting):
+            return list(lost) if changes.sweeping else []
+        written = {one.key: (*one.name.names, *chain(*map(personal_names, one.name.names))) for one in lost}
+        finder = _finder(frozenset(chain(*written.values())))
+        texts = (touch.value for touch in chain(*changes.by_setting.values()) if touch.value)
+        used = set().union(*map(finder.names_in, texts))
+        placeholders = {
+            entity_key(self._setting(one.name), slug(text)): one.key
+            for one in lost
+            for text in (one.name.text, *one.name.names)
+        }
+        linked = {placeholders[key] for key, _ in self._namings.referring_to(placeholders)}
+        return [one for one in lost if one.key in linked or not used.isdisjoint(written[one.key])]
+
+    def _in_use(self, lost: Sequence[LostName]) -> list[LostName]:
+        """Returns the names that would hide something, which is found by defining them."""
+        if not lost:
+            return []
+        self._define([*self._held(), *(one.hold for one in lost)])
+        find_mentions(self._session, self._config, self._loader.changes)
+        keys = {self._key(one.name) for one in lost}
+        used = {key for key, _ in self._namings.referring_to(keys)}
+        logs = [LOG_PREFIX + name for name in self._loader.sources.templates_in_use()]
+        for key, text in self._namings.references_to(keys - used) if logs else ():
+            if any(self._namings.is_in_log(log, json.dumps(text, ensure_ascii=False)) for log in logs):
+                used.add(key)
+        return [one for one in lost if self._key(one.name) in used]
+
+    def _define(self, holds: Iterable[Hold]) -> None:
+        claims = [claim for hold in sorted(holds, key=lambda one: one.id) for claim in self._claims(hold)]
+        source = Source(
+            HELD_SOURCE, digest(repr([(*one[:3], one.terms.signature) for one in claims]).encode())
+        )
+        if not claims:
+            self._loader.remove(HELD_SOURCE)
+        elif not self._loader.is_current(source, self._loader.sources.get(source.key)):
+            self._loader.load(source, Batch(claims, Problems(HELD_SOURCE), strict=False))
+
+    def _claims(self, hold: Hold) -> Iterator[Claim]:
+        name = hold.name
+        assert name is not None
+        audience = AUTHOR_ONLY if undeclared_tier(hold.kept_for, self._config) else hold.kept_for
+        said = [
+            (ID, name.id, audience),
+            *((NAME, text, None) for text in name.names[:1]),
+            *((ALIAS, text, None) for text in name.names[1:]),
+            *((TYPE, text, None) for text in name.types),
+            *((PATH, text, AUTHOR_ONLY) for text in name.paths),
+        ]
+        for predicate, text, kept_for in said:
+            terms = Terms(
+                setting=self._setting(name), audience=kept_for or Audience(), listed=predicate == ALIAS
+            )
+            yield Claim(name.id, predicate, text, "", "", terms, 1)
+
+    def _setting(self, name: HeldName) -> str:
+        return (self._config.settings.get(slug(name.setting_id)) or self._config.setting()).id
+
+    def _key(self, name: HeldName) -> int:
+        return entity_key(self._setting(name), name.id)
+
+    def _handle(self, name: HeldName) -> int:
+        return handle(self._setting(name), slug(name.text))
+
+
+def _without_repeats(lost: Sequence[LostName], held: Collection[Hold]) -> list[LostName]:
+    """Leaves out the lone names that a lost or held entity brings along."""
+    entities = [*held, *(one.hold for one in lost if not one.in_refused_file)]
+    brought = {
+        (hold.name.setting_id, text, hold.audience)
+        for hold in entities
+        if hold.name and hold.name.is_entity
+        for text in hold.name.names
+    }
+    return [
+        one
+        for one in lost
+        if one.name.is_entity or (one.name.setting_id, one.name.text, one.audience) not in brought
+    ]
+
+
+@lru_cache(maxsize=1)
+def _finder(names: frozenset[str]) -> NameFinder:
+    return NameFinder(names, any_case=True)

@@ -1,0 +1,78 @@
+"""Which holds are in force, and the ones that one transaction makes and ends."""
+
+from functools import lru_cache
+from typing import Any
+
+from lore_engine.model.hold import Hold
+from lore_engine.model.revision import LIFT
+from lore_engine.model.secrecy import Audience
+from lore_engine.store.revisions import MarkKind, Revisions
+
+
+def holds_in_force(revisions: Revisions) -> dict[str, Hold]:
+    """Returns the journal's holds that have been neither released nor lifted, by id."""
+    made = revisions.marks(MarkKind.HOLD)
+    ended = {mark.key: mark.revision for mark in revisions.marks(MarkKind.RELEASE)} if made else {}
+    holds = (_parsed(mark.detail) for mark in made if mark.revision > ended.get(mark.key, 0))
+    return {hold.id: hold for hold in holds}
+
+
+def releases(revisions: Revisions) -> list[str]:
+    """Returns the id of a hold for each time that the author has released it."""
+    return [f"{mark.key:08x}" for mark in revisions.marks(MarkKind.RELEASE) if mark.detail != LIFT]
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str) -> Hold:
+    return Hold.model_validate_json(text)
+
+
+class Register:
+    """The holds as one transaction changes them. `fields` gives the changes to the journal."""
+
+    def __init__(self, revisions: Revisions) -> None:
+        self._revisions = revisions
+        self.held_at_first = set(holds_in_force(revisions))
+        self.known_releases = releases(revisions)
+        """Those that were made before the changes that this transaction is reading."""
+        self.made: dict[str, Hold] = {}
+        self.lifted: dict[str, Hold] = {}
+
+    @property
+    def in_force(self) -> dict[str, Hold]:
+        journalled = holds_in_force(self._revisions)
+        return {key: hold for key, hold in journalled.items() if key not in self.lifted} | self.made
+
+    @property
+    def released(self) -> set[str]:
+        """The ids of the holds that the author has just ended, here or on another machine."""
+        every = releases(self._revisions)
+        arrived = {key for key in every if every.count(key) > self.known_releases.count(key)}
+        lifted = {f"{mark.key:08x}" for mark in self._revisions.marks(MarkKind.RELEASE)} - set(every)
+        return (arrived | (self.held_at_first - lifted)) - holds_in_force(self._revisions).keys()
+
+    def add(self, *holds: Hold) -> None:
+        """Makes holds, but for those that are in force already or have just been released."""
+        if not holds:
+            return
+        in_force, released = self.in_force, self.released
+        for hold in (hold for hold in holds if hold.id not in released):
+            known = in_force.get(hold.id)
+            both = Audience.strictest([hold.kept_for, (known or hold).kept_for])
+            if not known or (both, hold.rules) != (known.kept_for, known.rules):
+                self.made[hold.id] = in_force[hold.id] = hold.model_copy(update={"audience": both.as_json()})
+                self.lifted.pop(hold.id, None)
+
+    def lift(self, hold: Hold) -> None:
+        """Ends a hold that is no longer needed."""
+        if not self.made.pop(hold.id, None):
+            self.lifted[hold.id] = hold
+
+    @property
+    def summary(self) -> str:
+        lifted = (f"no longer needed: {hold.why}" for hold in self.lifted.values())
+        return "; ".join([*(hold.why for hold in self.made.values()), *lifted])
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {"hold": list(self.made.values()), "lift": list(self.lifted)}

@@ -1,0 +1,62 @@
+"""Holds: secrecy that is kept when a change to the files would have taken it away as a side effect."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from lore_engine.model.names import key_of
+from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
+from lore_engine.model.spec import Spec
+
+HELD_SOURCE = "(held)"
+"""The source that defines held names, so that they go on hiding what refers to them."""
+
+
+class HeldName(Spec):
+    """A secret entity, or one secret name, that nothing defines any longer."""
+
+    text: str
+    """The entity's id, or the name."""
+    is_entity: bool = False
+    names: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    setting_id: str = ""
+    source: str = ""
+    """The source that last gave it."""
+
+    @property
+    def id(self) -> str:
+        """The id that it is defined under. That of a lone name must not be some public entity's."""
+        return self.text if self.is_entity else f"{self.text} (held)"
+
+
+class HeldRules(Spec):
+    """The last good text of lore.yaml or of a template."""
+
+    file: str
+    text: str
+    template: str = ""
+
+
+class Hold(Spec):
+    """One thing that is held: a path, a name, some rules or some claims."""
+
+    why: str = ""
+    audience: str = AUTHOR_ONLY.as_json()
+    path: str = ""
+    """A file, or a folder if it ends in a slash."""
+    name: HeldName | None = None
+    rules: HeldRules | None = None
+    claims: tuple[Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")], ...] = ()
+
+    @property
+    def id(self) -> str:
+        """A digest of what it holds, so that two machines that see one mishap make one hold."""
+        name = (self.name.setting_id, self.name.id) if self.name else ()
+        rules = (self.rules.file, self.rules.template) if self.rules else ()
+        return f"{key_of(self.path, *name, *rules, *self.claims) % 2**32:08x}"
+
+    @property
+    def kept_for(self) -> Audience:
+        return Audience.from_json(self.audience)
