@@ -12,6 +12,7 @@ from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import (
     IS_LINK,
+    IS_SECRET_IDENTITY,
     IS_VALUE,
     citations,
     claims,
@@ -54,7 +55,7 @@ _c, _r = claims.c, references.c
 _CITED = claims.join(citations, citations.c.claim == _c.id)
 _IS_OWN = citations.c.source != constant(key_of("source", HELD_SOURCE))
 _IS_IDENTITY = IS_VALUE & (_c.kind == constant(Kind.IDENTITY))
-_IS_NAME = among(_c.predicate, (ID, NAME, ALIAS))
+_IS_NAME = among(_c.predicate.concat(""), (ID, NAME, ALIAS))
 _IS_SECRET = _c.audience != constant(PUBLIC)
 
 _NAMINGS = (
@@ -64,11 +65,11 @@ _NAMINGS = (
     .select_from(_CITED.join(sources, sources.c.key == citations.c.source))
     .where(_c.subject.in_(KEYS), _IS_IDENTITY, _IS_OWN, EVERYTHING.admits(claims))
 )
-_SECRET_ENTITIES = select(_c.subject).where(_IS_SECRET, _IS_NAME).distinct()
+_SECRET_ENTITIES = select(_c.subject).where(IS_SECRET_IDENTITY, _IS_NAME).distinct()
 _SECRETS_NAMED_BY = (
     select(_c.subject)
     .join_from(claims, entities, entities.c.key == _c.subject)
-    .where(_c.id.in_(KEYS), _c.kind + constant(0) == constant(Kind.IDENTITY))
+    .where(_c.id.in_(KEYS), _IS_NAME)
     .where(_IS_SECRET | (entities.c.audience != constant(PUBLIC)))
 )
 _REFERRING = [
