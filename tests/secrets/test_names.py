@@ -79,6 +79,7 @@ def test_a_passage_is_hidden_while_whom_it_names_is_secret(desk, name, text):
     ("name", "text"),
     [
         ("Ash", "The ash fell on Ashford."),
+        ("Iron Crown", "They paid in iron crowns."),
         ("Ysolde Grey", "Grey walls ring it."),
         ("Captain Orsk Baker", "The Captain paid a Baker."),
         ("Ysolde of Tarrowick", "Tarrowick buys the flour."),

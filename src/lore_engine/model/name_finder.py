@@ -135,7 +135,10 @@ class NameFinder:
         if not text.isascii() and _is_within_a_word(text, start, end, len(written)):
             return frozenset()
         # `Alexandra` is herself, and no declined form of Alexander.
-        names = [name for words, name in candidates if words == written] or [name for _, name in candidates]
+        names = [name for words, name in candidates if words == written]
+        # `silver chains` are only chains, whatever the Silver Chain is.
+        if not names and not text[start:end].islower():
+            names = [name for _, name in candidates]
         is_tag = text[start - 1 : start] == "#"
         if len(written) == 1 and text[start:end].islower() and not (self._any_case or is_tag):
             return frozenset(filter(str.islower, names))
