@@ -50,7 +50,14 @@ def public(desk):
 
 @pytest.mark.parametrize("ending", SOURCES)
 def test_a_path_hides_every_format(desk, ending):
-    hiding = ["GM/a", "Act 1/Prep/a", "Dungeon Master/a", "secrets", "DM session 3", "cast (private)"]
+    hiding = [
+        "GM/reeve",
+        "Act 1/Prep/weir",
+        "Dungeon Master/ford",
+        "secrets",
+        "DM session 3",
+        "cast (private)",
+    ]
     for stem in [*hiding, "The Secret Garden"]:
         name = f"{stem}.{ending}"
         assert desk.write({"lore.yaml": CONFIG, name: SOURCES[ending]})["errors"] == []
