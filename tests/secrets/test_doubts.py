@@ -6,7 +6,7 @@ import pytest
 
 from lore_engine import LoreError
 from lore_engine.ingest import doubts
-from tests.secrets.players import is_refused, sees
+from tests.secrets.players import cloned, is_refused, sees
 
 TOWN = {"lore.yaml": "", "Harbour.md": "Gulls nest on the mole."}
 INN = {"Inn.md": "[[Quill]] waters the cider."}
@@ -221,3 +221,14 @@ def test_a_server_hides_at_once(desk, served):
     served.save({"cast.yaml": MARKED})
     assert not (sees(desk.world, "forger"))
     assert not (sees(desk.world, "cider"))
+
+
+@pytest.mark.sqlite_only
+def test_players_are_refused_while_a_secret_entry_of_the_journal_cannot_be_read(desk):
+    desk.write(TOWN | INN)
+    desk.call("record_facts", entities=[{"name": "Quill", "secret": True}])
+    text = (desk.root / "lore-journal.yaml").read_text()
+    assert desk.write({"lore-journal.yaml": text.replace("{name:", "{{name:")})["refusing_players"] == []
+    assert not sees(desk.world, "cider")
+    with cloned(desk) as clone:
+        assert is_refused(clone)

@@ -354,3 +354,63 @@ def test_a_release_does_not_answer_for_the_next_mishap(desk):
     move(desk, "Ideas", "GM")
     move(desk, "GM", "Ideas")
     assert not sees(desk.world, "basilisk")
+
+
+def test_an_ignored_folder_that_is_renamed_is_not_published(desk):
+    desk.write(TOWN | {"lore.yaml": "ignore: [Scraps]", "Scraps/Plan.md": PLOTS["Plan.md"]})
+    (hold,) = move(desk, "Scraps", "Old bits")["held"]
+    assert hold["why"] == "the ignored folder Scraps/ is now Old bits/"
+    assert_held(desk, "basilisk")
+
+
+def test_a_picture_stays_hidden_when_its_folder_is_renamed(desk):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
+    desk.write({"Keep.md": "![[lair.svg]]", "GM/lair.svg": svg})
+
+    def pictures():
+        return desk.world.viewed_as(tier="public").call("recall_images", entity_id="Keep")["images"]
+
+    assert pictures() == []
+    assert len(move(desk, "GM", "Maps")["held"]) == 1
+    desk.call("record_facts", entities=["Ann"])
+    assert pictures() == []
+    release_all(desk.world)
+    assert len(pictures()) == 1
+
+
+@pytest.mark.parametrize("use", ["link", "name", "fact", "value"])
+@pytest.mark.parametrize("namesake", ["Quill.md", "People/Quill.md"])
+def test_a_public_namesake_does_not_open_what_was_said_of_the_secret_one(desk, use, namesake):
+    desk.write(TOWN | USES[use] | {"GM/Quill.md": "A spy."})
+    assert len(desk.write({namesake: "Quill bakes rye."})["held"]) == 1
+    assert sees(desk.world, "rye")
+    assert desk.write({"Mill.md": "Quill buys flour."})["held"] == []
+    assert sees(desk.world, "flour")
+    assert_held(desk, "cider")
+
+
+def test_nor_does_a_secret_namesake_hold_anything_of_the_public_one(desk):
+    desk.write(INN | {"cast.yaml": "entities: [Quill]"})
+    for files in (
+        {"GM/Spy.md": "---\naliases: Quill\n---"},
+        {"cast.yaml": "entities: [Quill"},
+        {"cast.yaml": "entities: [Quill]"},
+    ):
+        assert desk.write(files)["held"] == []
+    assert sees(desk.world, "cider")
+
+
+def test_an_entity_that_gets_another_id_keeps_the_secrecy_of_its_old_one(desk):
+    desk.write(
+        TOWN
+        | {"people.csv": "id,name,drink\n1,Quill,cider", "marks.yaml": "entities: [{id: 1, secret: true}]"}
+    )
+    assert len(desk.write({"towns.csv": "id,name\n1,Eelmouth"})["held"]) == 1
+    assert_held(desk, "cider")
+
+
+def test_a_folder_is_held_even_if_its_files_are_secret_by_their_names(desk):
+    desk.write(TOWN | {"GM/GM notes.md": "Damp."})
+    move(desk, "GM", "Ideas")
+    desk.write({"Ideas/Plan.md": PLOTS["Plan.md"]})
+    assert_held(desk, "basilisk")

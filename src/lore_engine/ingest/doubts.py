@@ -12,6 +12,7 @@ from lore_engine.ingest.loader import Loader
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.hold import HeldName
 from lore_engine.model.names import slug
+from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.doubts import Doubt, DoubtRows
@@ -125,7 +126,7 @@ class Doubts:
 
 
 class RuleDoubts:
-    """The doubts about lore.yaml and the templates, which every ingest works out afresh."""
+    """The doubts about lore.yaml, the templates and the journal, which every ingest works out afresh."""
 
     def __init__(self, session: Session, root: Path, occasion: Occasion) -> None:
         self._root, self._occasion, self._store = root, occasion, DoubtRows(session)
@@ -163,4 +164,4 @@ class RuleDoubts:
 
 
 def is_rule_file(name: str) -> bool:
-    return name == CONFIG_FILE or name.startswith(f"{TEMPLATE_FOLDER}/")
+    return name in (CONFIG_FILE, JOURNAL_FILE) or name.startswith(f"{TEMPLATE_FOLDER}/")

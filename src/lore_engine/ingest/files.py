@@ -16,6 +16,7 @@ from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.file_names import NOT_TEXT, path_of
 from lore_engine.ingest.folder import Folder, size_of
 from lore_engine.ingest.holds.claims import watching_the_end
+from lore_engine.ingest.holds.namesakes import NamesakeWatch
 from lore_engine.ingest.holds.paths import PathHolds
 from lore_engine.ingest.holds.register import Register
 from lore_engine.ingest.listing import Listing
@@ -55,7 +56,8 @@ class FileSync:
         self._listing = Listing(self._folder, loader.config)
         self._clashes = Clashes(loader.session, self._listing, loader.config)
         self._watch = RenameWatch(loader.session)
-        self._paths = PathHolds(loader.session, root, loader.config, self._listing, register)
+        self.paths = PathHolds(loader.session, root, loader.config, self._listing, register)
+        self._namesakes = NamesakeWatch(loader.session)
         self._moved_whole: set[str] = set()
         self._digests: dict[str, str] = {}
         self._bytes_done = self._bytes_in_all = 0
@@ -72,7 +74,7 @@ class FileSync:
             if format_of(name, config):
                 self._report.fail(name, [Problem(name, 0, NOT_TEXT)])
 
-        self._paths.follow_moves(formats.keys() - {*known, *stored}, known)
+        self.paths.follow_moves(formats.keys() - {*known, *stored}, known)
 
         def wanted(name: str) -> bool:
             if within is None or (name in stored and self._is_outdated(stored[name])):
@@ -90,11 +92,12 @@ class FileSync:
             self._before_change(stored[name])
             self._loader.remove(name)
             self._report.removed.append(name)
-            if not (self._paths.is_traced(name) or name in self._doubts.names):
+            if not (self.paths.is_traced(name) or name in self._doubts.names):
                 self._moved_whole.add(content_digest(stored[name]))
         for name in set(self._doubts.names) - formats.keys():
             self._doubts.clear(name)
         self._sync_all(readable, stored)
+        self._register.add(*self._namesakes.holds())
 
         notes = self._listing.of(NOTE)
         self._report.drafts += (name for name in notes if is_draft(name, config))
@@ -122,6 +125,7 @@ class FileSync:
             self._bytes_done += sizes[name]
 
     def _before_change(self, stored: SourceRow | None) -> None:
+        self._namesakes.look()
         if stored and format_of(stored.name) is NOTE:
             self._watch.see(stored.name)
 
@@ -131,11 +135,11 @@ class FileSync:
 
     def _mark(self, name: str) -> str:
         """Returns what follows a file's digest, so that it is read again when its namesakes or holds change."""
-        kept_for = self._paths.kept_for(name)
+        kept_for = self.paths.kept_for(name)
         return self._clashes.mark(name) + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
 
     def _names_at_risk(self, name: str, was_read: bool) -> set[str] | None:
-        is_secret = bool(path_audience(name, self._loader.config) or self._paths.kept_for(name))
+        is_secret = bool(path_audience(name, self._loader.config) or self.paths.kept_for(name))
         return names_at_risk(name, self._listing.peek(name), self._listing.formats[name], is_secret, was_read)
 
     def _sync(self, name: str, stored: SourceRow | None) -> None:
@@ -143,8 +147,8 @@ class FileSync:
         data = self._listing.read(name, problems)
         content = digest(data)
         if stored and content != content_digest(stored):
-            self._paths.follow_copy(name, data)
-            self._paths.follow_conflict(name, data, content_digest(stored))
+            self.paths.follow_copy(name, data)
+            self.paths.follow_conflict(name, data, content_digest(stored))
         source = Source(name, content + self._mark(name), size=len(data), head=data[:_HEAD_BYTES].hex())
         self._digests[name] = source.digest
         if stored and self._loader.is_current(source, stored):
@@ -152,10 +156,10 @@ class FileSync:
             self._report.earlier_warnings += warnings_of(stored)
             self._doubts.note_unchanged(name)
             return
-        self._paths.trace(name, data)
+        self.paths.trace(name, data)
         accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
         context = Context(self._loader.config, lenient=accepted_once, clashing=self._clashes.of(name))
-        batch = file_format.read(data, problems, replace(context, kept_for=self._paths.kept_for(name)))
+        batch = file_format.read(data, problems, replace(context, kept_for=self.paths.kept_for(name)))
         if batch is None and problems.failed:  # It could not be decoded, so it may well be lore.
             raise BadSourceError(problems.all())
         if batch is None and stored:

@@ -32,9 +32,12 @@ class Folder:
     def __init__(self, root: Path, config: Config) -> None:
         self.root = root
         self._ignored = GitIgnoreSpec.from_lines([*map(composed, config.spec.ignore), *_NEVER])
+        self._chosen = GitIgnoreSpec.from_lines(map(composed, config.spec.ignore))
         self._calendars = set(map(composed, config.calendar_files))
         self.misnamed: list[str] = []
         """What `files` has left out, because its name is not text."""
+        self.ignored: list[str] = []
+        """The folders that it has left out, because of `ignore:`, each with its slash."""
 
     def files(self) -> Iterator[str]:
         """Each file's path within the folder, with forward slashes on every system."""
@@ -68,6 +71,8 @@ class Folder:
                     self.misnamed.append(printable(name))
             elif entry.is_dir() and self._is_own(entry, name):
                 yield from self._files_in(entry.path, f"{name}/")
+            elif entry.is_dir() and self._chosen.match_file(f"{name}/"):
+                self.ignored.append(printable(f"{name}/"))
 
     def _is_own(self, folder: os.DirEntry[str], name: str) -> bool:
         """Links to folders are not followed, be they symbolic or the junctions of Windows."""

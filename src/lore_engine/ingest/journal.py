@@ -5,6 +5,7 @@ Whichever of the two is then behind, after a crash, a sync or a `git pull`, catc
 """
 
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -38,6 +39,8 @@ from lore_engine.model.revision import JOURNAL_FILE, new_id, time_in
 from lore_engine.store.revisions import RevisionRow, Revisions
 
 Rows = Mapping[int, RevisionRow]
+
+_MAY_HIDE = re.compile(r"secre|believed_by|^  (?:hold|undo):", re.MULTILINE)
 
 
 class Place(NamedTuple):
@@ -85,6 +88,22 @@ class Journal:
     def is_stale(self) -> bool:
         """Like `has_changed`, but it lists the folder for conflict copies, which is too slow for a write."""
         return self.has_changed() or self._stamp_of_copies() != self._place.copies
+
+    def has_lost_secrets(self) -> bool:
+        """Whether an entry that may hide something has an error, and the store has no good copy in force."""
+        lines = [
+            one.line for one in self.problems if (one.source, one.severity) == (JOURNAL_FILE, Severity.ERROR)
+        ]
+        in_force = (
+            {entry_of(row).number for row in Revisions(self._session).all().values() if row.in_force}
+            if lines
+            else ()
+        )
+        return any(
+            entry.number not in in_force and _MAY_HIDE.search(entry.text)
+            for entry in (journal.split(self._file.read()) if lines else ())
+            if any(entry.line <= line <= last_line(entry) for line in lines)
+        )
 
     def append(self, entry: Entry) -> None:
         self._write([entry])

@@ -14,6 +14,7 @@ class Listing:
     def __init__(self, folder: Folder, config: Config) -> None:
         self._root = folder.root
         self.names = list(folder.files())
+        self.ignored, self.ignores = folder.ignored, folder.ignores
         self._every = {name: found for name in self.names if (found := format_of(name, config))}
         originals = {name: original_of(name, self._every, self.peek) for name in sorted(self._every)}
         self.conflict_copies = {name: original for name, original in originals.items() if original}

@@ -1,6 +1,6 @@
 """Keeps a blob of each file that an image refers to. An image shows only while it has one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from itertools import chain
@@ -8,18 +8,24 @@ from pathlib import Path
 
 from lore_engine.checks.changes import Changes
 from lore_engine.formats.file_secrecy import path_audience
+from lore_engine.formats.notes.secrecy import strictest
 from lore_engine.formats.pictures import LARGEST_PICTURE, BadPictureError, blob_name
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.ingest.finder import Finder
+from lore_engine.ingest.holds.paths import PathHolds, held_audience
+from lore_engine.ingest.holds.register import Register
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report
 from lore_engine.model.claim import IMAGE
+from lore_engine.model.hold import Hold
 from lore_engine.model.image import PictureFile
 from lore_engine.model.problem import BadSourceError, Problem, Severity, StoreError
 from lore_engine.model.revision import REVISION_PREFIX, UPLOAD_PREFIX
+from lore_engine.model.secrecy import Audience
 from lore_engine.store.blobs import BLOB_FOLDER, BlobFolder, Blobs, blobs_of
 from lore_engine.store.database import STORE_FILE
 from lore_engine.store.pictures import PictureRow, PictureWriter, Stated
+from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import Binding
 from lore_engine.store.session import Session
 from lore_engine.store.sources import SourceWriter
@@ -45,15 +51,16 @@ class Pictures:
             if faults := [_error(*fault) for fault in self._faults(listed)]:
                 raise BadSourceError(faults)
 
-    def sync(self, report: Report, loader: Loader) -> None:
+    def sync(self, report: Report, loader: Loader, paths: PathHolds) -> None:
         """Looks at the file and the entities of every image, once their references are bound."""
         every, before = self._store.stated(), self._store.all()
         self._store.forget({row.key for row in before} - {one.image.file.key for one in every})
         reported = set(report.problems)
         report.note([one for one in (*self._problems(every), *self._of_nobody(every)) if one not in reported])
-        in_use = {row.file for row in self._store.all()}
+        in_use = {row.file: row.blob for row in self._store.all() if row.file}
         report.passed_over = [name for name in report.passed_over if name not in in_use]
-        self._hide(every, before, loader)
+        paths.follow_pictures(in_use, {row.file for row in before})
+        self._hide(every, loader, paths.holds, {row.key for row in before if paths.is_traced(row.file)})
 
     def follow(self, changes: Changes, report: Report) -> None:
         """Takes in the files of any images that a revision has brought."""
@@ -65,13 +72,22 @@ class Pictures:
     def keep_hidden(self, loader: Loader) -> None:
         """Restores the secrecy of their files to images whose standing the loader has worked out afresh."""
         if _touches_images(loader.changes):
-            self._hide(self._store.stated(), (), loader)
+            self._hide(self._store.stated(), loader, Register(Revisions(loader.session)).by_path)
 
-    def _hide(self, images: Sequence[Stated], before: Sequence[PictureRow], loader: Loader) -> None:
-        """Makes each image as secret as the path of its file. `before` tells which files have left such a path."""
-        audience_of = cache(lambda path: path_audience(path, loader.config))
+    def _hide(
+        self,
+        images: Sequence[Stated],
+        loader: Loader,
+        holds: Mapping[str, Hold],
+        were_hidden: Collection[int] = (),
+    ) -> None:
+        """Makes each image as secret as the path of its file, and opens those whose file has left such a path."""
+
+        @cache
+        def audience_of(path: str) -> Audience:
+            return strictest(path_audience(path, loader.config), held_audience(path, holds, loader.config))
+
         paths = {row.key: row.file for row in self._store.all()}
-        were_hidden = {row.key for row in before if audience_of(row.file)}
         files = {one.claim: one.image.file for one in images if one.image.file.key in paths}
         imposed = {
             claim: audience

@@ -25,7 +25,7 @@ from lore_engine.ingest.stored_files import stored_files
 from lore_engine.ingest.stored_journal import journal_of
 from lore_engine.ingest.templating import adopt_templates
 from lore_engine.model.problem import BadValueError
-from lore_engine.model.revision import HOLD, RENAME, REVISION_PREFIX, UPLOAD_PREFIX
+from lore_engine.model.revision import HOLD, JOURNAL_FILE, RENAME, REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.doubts import DoubtRows
 from lore_engine.store.findings import Findings
 from lore_engine.store.mentions import Mentions
@@ -66,7 +66,7 @@ class Sync:
         report.note(journal.problems)
         report.counts = loader.counts
         report.caused = loader.finish().caused
-        Pictures(session, root).sync(report, loader)
+        Pictures(session, root).sync(report, loader, sync.paths)
         # After a checkout, notes have the names of another branch, and nobody renamed them.
         read = {*report.read, *self._follow_renames([] if journal.checked_out else renames, occasion)}
         self._hold(loader.changes, sync.is_whole)
@@ -96,6 +96,7 @@ class Sync:
         NameHolds(loader, register, is_whole).update(changes)
         if loader.changes.by_setting:
             outcome = loader.finish()
+            Pictures(session, self._root).keep_hidden(loader)
             self._report.caused = (self._report.caused - outcome.resolved) | outcome.caused
         if register.made or register.lifted:
             Reviser(session, self._root).revise(
@@ -111,13 +112,15 @@ class Sync:
         if session.state().config is None:
             return None
         self._report.note(adopt_templates(session, root, doubts))
-        doubts.store()
         loader, journal = self._read_journal()
         if hold_rules(session, self._register, written):  # The journal has rules that the folder has lost.
             loader.finish()
             loader, journal = self._read_journal()
             with loader.deriving() as derived:
                 derived.remark(Restrictable(session).altered())
+        if journal.has_lost_secrets():
+            doubts.refuse(JOURNAL_FILE)
+        doubts.store()
         return loader, journal
 
     def _read_journal(self) -> tuple[Loader, Journal]:

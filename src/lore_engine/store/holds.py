@@ -9,7 +9,7 @@ from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.rows import Kind
+from lore_engine.store.rows import Binding, Kind, ReferenceRow
 from lore_engine.store.schema import (
     IS_LINK,
     IS_SECRET_IDENTITY,
@@ -79,6 +79,35 @@ _REFERRING = [
     .join_from(references, mentions, mentions.c.reference == _r.key)
     .where(_r.entity.in_(KEYS)),
 ]
+_SECRET_REFERENCES = (
+    select(_r.key)
+    .select_from(_CITED.join(references, _r.entity == _c.subject))
+    .where(
+        IS_SECRET_IDENTITY,
+        _IS_NAME,
+        _IS_OWN,
+        func.coalesce(citations.c.withheld, _c.audience) != constant(PUBLIC),
+    )
+    .where(
+        _r.binding == constant(Binding.BOUND),
+        (_c.predicate.concat("") == ID) | (_r.audience != constant(PUBLIC)),
+    )
+    .distinct()
+)
+_KEY_AND_SOURCE = select(citations.c.key, sources.c.name).select_from(
+    _CITED.join(sources, sources.c.key == citations.c.source)
+)
+_MADE_THROUGH = [
+    *(
+        _KEY_AND_SOURCE.where(
+            IS_LINK, _c[end] == bindparam("entity"), _c[f"{end}_reference"] == bindparam("reference")
+        )
+        for end in ("subject", "object")
+    ),
+    _KEY_AND_SOURCE.where(
+        _c.id.in_(select(mentions.c.claim).where(mentions.c.reference == bindparam("reference")))
+    ),
+]
 _REFERENCES_TO = select(_r.entity, _r.text).where(_r.entity.in_(KEYS))
 _ENTRIES = (
     select(_c.id)
@@ -114,6 +143,15 @@ class Namings:
         """Yields an entity's key with each claim that links it, mentions it or gives it a value."""
         for statement in _REFERRING:
             yield from self._session.among(statement, entity_keys)
+
+    def secret_references(self) -> list[int]:
+        """Returns the keys of the references that mean just one entity, which is secret or so named in secret."""
+        return [key for (key,) in self._session.rows(_SECRET_REFERENCES)]
+
+    def made_through(self, reference: ReferenceRow) -> Iterator[tuple[int, str]]:
+        """Yields the key and source of each claim that links or mentions by a reference."""
+        for statement in _MADE_THROUGH:
+            yield from self._session.rows(statement, entity=reference.entity, reference=reference.key)
 
     def references_to(self, entity_keys: Collection[int]) -> list[tuple[int, str]]:
         return list(self._session.among(_REFERENCES_TO, entity_keys))

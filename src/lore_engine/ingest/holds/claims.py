@@ -45,7 +45,7 @@ def _cut_short(session: Session, name: str, before: Sequence[Said], after: Seque
     for new, old in remnants.items():
         if old and not audience_of(new.audience).covers(audience_of(old.audience)):
             opened[audience_of(old.audience)].append(new.key)
-    yield from _holds(opened, f"{name} was cut short, and lost a mark with its end")
+    yield from holds_on(opened, f"{name} was cut short, and lost a mark with its end")
 
 
 def orphaned(session: Session, audiences: Mapping[int, Audience]) -> Iterator[Hold]:
@@ -53,7 +53,7 @@ def orphaned(session: Session, audiences: Mapping[int, Audience]) -> Iterator[Ho
     opened = defaultdict(list)
     for claim in Revisions(session).standing(audiences):
         opened[audiences[claim.id]].append(claim.key)
-    yield from _holds(opened, "what was recorded from a secret passage or fact has lost that origin")
+    yield from holds_on(opened, "what was recorded from a secret passage or fact has lost that origin")
 
 
 def lift_needless(session: Session, config: Config, register: Register) -> None:
@@ -64,7 +64,8 @@ def lift_needless(session: Session, config: Config, register: Register) -> None:
             register.lift(hold)
 
 
-def _holds(opened: Mapping[Audience, Sequence[int]], why: str) -> Iterator[Hold]:
+def holds_on(opened: Mapping[Audience, Sequence[int]], why: str) -> Iterator[Hold]:
+    """Yields a hold for each audience, given the keys of the claims that are to keep it."""
     for audience, keys in opened.items():
         yield Hold(why=why, audience=audience.as_json(), claims=tuple(sorted(map(as_hex, set(keys)))))
 

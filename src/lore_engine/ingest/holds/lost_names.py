@@ -26,6 +26,8 @@ class LostName(Spec):
     """Whether its source hid it, and no template."""
     others: tuple[str, ...] = ()
     """The other sources that gave it too."""
+    hidden_as: int = 0
+    """The key of its entity, if it is a name of one that some other source hid."""
     in_refused_file: bool = False
     """It has not gone, but stands in a file that cannot be read. That is never journalled."""
 
@@ -99,9 +101,11 @@ def _lost(lost: Naming, namings: Sequence[Naming], audience: Audience, config: C
     )
     hiding = (one for one in namings if one is lost or (one.predicate == ID and one.source == lost.source))
     others = {one.source for one in namings if slug(one.text) == slug(lost.text)} - {lost.source}
+    hidden_by = {one.source for one in namings if one.predicate == ID and one.audience}
     return LostName(
         name=name,
         audience=audience.as_json(),
         by_mark=any(one.own_audience for one in hiding),
+        hidden_as=lost.entity if lost.predicate == NAME and hidden_by - {lost.source} else 0,
         others=tuple(sorted(others)),
     )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from lore_engine.checks.changes import Changes
 from lore_engine.formats.notes.secrecy import undeclared_tier
+from lore_engine.ingest.holds.claims import holds_on
 from lore_engine.ingest.holds.lost_names import LostName, by_entity, keep_lost, read_lost
 from lore_engine.ingest.holds.register import Register
 from lore_engine.ingest.load import Source, digest
@@ -27,6 +28,7 @@ from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.holds import Namings, Remembered
+from lore_engine.store.revisions import Revisions
 
 
 class _Giver(NamedTuple):
@@ -35,6 +37,8 @@ class _Giver(NamedTuple):
     source: str
     audience: Audience
     withheld: bool
+    definitions: list[int]
+    """The claims that define the entity that bears it."""
 
 
 class NameHolds:
@@ -52,6 +56,7 @@ class NameHolds:
         for hold in holds:
             if hold.name and self._is_back(LostName(name=hold.name, audience=hold.audience), givers, True):
                 self._register.lift(hold)
+        self._register.add(*self._detached([one for one in lost if one.is_new and one.hidden_as], givers))
         missing = [one for one in lost if one.in_refused_file or not self._is_back(one, givers, False)]
         missing = _without_repeats(missing, self._held())
 
@@ -70,6 +75,20 @@ class NameHolds:
 
     def _held(self) -> list[Hold]:
         return [hold for hold in self._register.in_force.values() if hold.name]
+
+    def _detached(self, lost: Sequence[LostName], givers: dict[HeldName, list[_Giver]]) -> Iterator[Hold]:
+        """Yields holds on entities that have got a new id, and left behind what hid them under the old one."""
+        old_ids = (one for one in self._namings.of({one.hidden_as for one in lost}) if one.predicate == ID)
+        still_hidden = {one.entity for one in old_ids if one.audience}
+        for one in (one for one in lost if one.hidden_as in still_hidden):
+            audience = Audience.from_json(one.audience)
+            opened = (giver for giver in givers[one.name] if not giver.audience.covers(audience))
+            claim_ids = [
+                claim for giver in opened if giver.source not in one.others for claim in giver.definitions
+            ]
+            if keys := [claim.key for claim in Revisions(self._session).standing(claim_ids)]:
+                why = f'"{one.name.text}" has a new id, and what made it secret names the old one'
+                yield from holds_on({audience: keys}, why)
 
     def _is_back(self, lost: LostName, givers: dict[HeldName, list[_Giver]], is_held: bool) -> bool:
         """Whether a name is as secret as it was by other means, or has been opened on purpose."""
@@ -101,12 +120,15 @@ class NameHolds:
             # While an entity keeps its id, a namesake can stand for neither its secrecy nor its opening.
             own = {self._key(name)} if any(one.predicate == ID for one in namings[self._key(name)]) else None
             for entity in own or entities:
-                hiding = [audience_of(one.audience) for one in namings[entity] if one.predicate == ID]
+                ids = [one for one in namings[entity] if one.predicate == ID]
+                hiding, claims = [audience_of(one.audience) for one in ids], [one.claim for one in ids]
                 for one in namings[entity]:
                     if one.predicate in (ID, NAME, ALIAS) and slug(one.text) == slug(name.text):
                         kept = [] if own else [audience_of(one.audience)]
                         if one.predicate == ID or not own:
-                            yield _Giver(one.source, Audience.strictest([*hiding, *kept]), one.withheld)
+                            yield _Giver(
+                                one.source, Audience.strictest([*hiding, *kept]), one.withheld, claims
+                            )
 
         return {name: list(givers(name)) for name in handles}
 

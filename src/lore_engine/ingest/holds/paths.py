@@ -1,19 +1,18 @@
 """Keeps a file as secret as its path made it, when it is renamed, moved, copied or linked to."""
 
-import heapq
-import re
+import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from pathlib import Path, PurePosixPath
-
-from xxhash import xxh32_intdigest
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 
 from lore_engine.formats.conflict_copies import count_marks
 from lore_engine.formats.file_secrecy import is_partly_hidden, path_audience
+from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import strictest, undeclared_tier
 from lore_engine.ingest.file_names import composed, path_of
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.traces import Traces, trace_of
 from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.load import digest
 from lore_engine.model.config import Config
@@ -22,10 +21,12 @@ from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
 from lore_engine.store.holds import Remembered, Trace
 from lore_engine.store.session import Session
 
-_WORD = re.compile(rb"[\w\x80-\xff]{4,12}")
-_SAMPLED_BYTES, _SAMPLED_WORDS = 65_536, 32
-_FEWEST_WORDS, _LEAST_SHARED = 3, 0.75
-_EMPTY = digest(b"")
+
+def held_audience(path: str, holds: Mapping[str, Hold], config: Config) -> Audience:
+    """Returns the secrecy that a path has from the holds on it and on its folders, given by path."""
+    found = (holds.get(one) for one in {path, *_folders(path)}) if holds else ()
+    audience = strictest(*(hold.kept_for for hold in found if hold))
+    return AUTHOR_ONLY if undeclared_tier(audience, config) else audience
 
 
 class PathHolds:
@@ -35,51 +36,63 @@ class PathHolds:
         self, session: Session, root: Path, config: Config, listing: Listing, register: Register
     ) -> None:
         self._root, self._config, self._listing, self._register = root, config, listing, register
-        self._store = Remembered(session)
+        self._store, self.holds = Remembered(session), register.by_path
         self._traces = self._store.traces()
-        self._present = set(listing.formats)
-        self._aliases = _other_paths(root, self._present)
-        self._read_holds()
+        self._present = {folder for name in listing.names for folder in _folders(name)}
+        self._present |= {*listing.names, *listing.ignored} - listing.conflict_copies.keys()
+        self._old_folders: set[str] = set()
+        files = [one for one in self._traces.values() if not one.name.endswith("/")]
+        self._live = Traces(one for one in files if one.name in self._present)
+        self._gone = Traces(one for one in files if one.name not in self._present)
+        self._aliases = _other_paths(root, listing.formats)
 
     def kept_for(self, name: str) -> Audience:
         """Returns the secrecy that a file has from holds and from its other paths."""
-        if not (self._holds or self._aliases):
+        if not (self.holds or self._aliases):
             return EVERYBODY
-        return strictest(self._held(name), *map(self._by_path, self._aliases.get(name, ())))
+        return strictest(
+            held_audience(name, self.holds, self._config), *map(self._by_path, self._aliases.get(name, ()))
+        )
 
     def follow_moves(self, new: Collection[str], known: Collection[str]) -> None:
         """Holds those of the `new` files that were secret under another path."""
-        old_folders = {folder for name in known for folder in _folders(name)}
-        gone = [trace for trace in self._traces.values() if trace.name not in self._present]
-        just_gone, moved = set(known) - self._present, set()
+        self._old_folders = {folder for name in known for folder in _folders(name)}
+        just_gone, moved = set(known) - self._present, set[str]()
+        self._follow_ignored({folder for name in new for folder in _folders(name)} - self._old_folders)
         for name in sorted(new) if self._traces and known else ():
             data = self._listing.peek(name)
-            origins = _origins(name, data, gone, just_gone)
+            origins = self._gone.moved_to(name, data, just_gone)
             for trace in origins:
-                self._hold_moved(trace.name, name, old_folders)
+                self._hold_moved(trace.name, name)
                 moved.add(trace.name)
             if not origins:
                 self.follow_copy(name, data)
-        self._store.drop_traces(moved - self._present)
-        for hold in self._holds.values():
-            has_left = any(name.startswith(hold.path) for name in moved) and not self._has_files(hold.path)
-            if has_left or path_audience(hold.path, self._config).covers(hold.kept_for):
+        self._store.drop_traces(moved)
+        left = {path for name in moved for path in (name, *_folders(name))} - self._present
+        for hold in self.holds.values():
+            if hold.path in left or self._by_rule(hold.path).covers(hold.kept_for):
                 self._register.lift(hold)
-        self._read_holds()
+        self.holds = self._register.by_path
 
     def follow_copy(self, name: str, data: bytes) -> None:
         """Holds a file that has taken the content of a secret one."""
-        content, words = digest(data), None
-        for trace in self._traces.values() if content != _EMPTY else ():
-            is_named_after = PurePosixPath(trace.name).stem in PurePosixPath(name).stem
-            if trace.name == name or not (is_named_after or trace.digest == content):
-                continue
-            words = _words(data) if words is None else words
-            if trace.digest == content or _is_alike(trace, words):
-                if trace.name in self._present:
-                    self._hold(name, self._lacking(trace.name, name), f"{name} is a copy of {trace.name}")
-                elif trace.digest == content:
-                    self._hold_moved(trace.name, name, set(_folders(name)))
+        for trace in self._live.copied_to(name, data):
+            self._hold(name, self._lacking(trace.name, name), f"{name} is a copy of {trace.name}")
+        for trace in self._gone.copied_to(name, data):
+            if trace.digest == digest(data):
+                self._hold_moved(trace.name, name)
+
+    def follow_pictures(self, blobs: Mapping[str, str], known: Collection[str]) -> None:
+        """Holds the pictures that were secret under another path. Takes the blob of each file that is in use."""
+        gone = {one.digest: one.name for one in self._traces.values() if one.name not in self._present}
+        moves = {gone[blob]: name for name, blob in blobs.items() if blob in gone and name not in known}
+        for old, new in moves.items():
+            self._hold_moved(old, new)
+        self._store.drop_traces(
+            [*moves, *(name for name in blobs.keys() & self._traces if not self._by_path(name))]
+        )
+        secret = (Trace(name, blob, "") for name, blob in blobs.items() if self._by_path(name))
+        self._store.put_traces([one for one in secret if self._traces.get(one.name) != one])
 
     def follow_conflict(self, name: str, data: bytes, former: str) -> None:
         """Holds a file if a sync has put its `former` content aside for a version with fewer marks."""
@@ -94,8 +107,7 @@ class PathHolds:
     def trace(self, name: str, data: bytes) -> None:
         """Remembers a file that has been read, if it is secret by its path."""
         if self._by_path(name) or is_partly_hidden(name, self._config):
-            sample = heapq.nsmallest(_SAMPLED_WORDS, _words(data))
-            trace = Trace(name, digest(data), " ".join(map(str, sample)))
+            trace = trace_of(name, data)
             if self._traces.get(name) != trace:
                 self._store.put_traces([trace])
         elif name in self._traces:
@@ -104,25 +116,46 @@ class PathHolds:
     def is_traced(self, name: str) -> bool:
         return name in self._traces
 
-    def _hold_moved(self, old: str, new: str, old_folders: Collection[str]) -> None:
+    def _follow_ignored(self, new_folders: Collection[str]) -> None:
+        """An ignored folder is told again by the names in it, since its files are never read."""
+        gone = {name for name in self._traces if name.endswith("/") and name not in self._present}
+        vanished = Traces(map(self._traces.__getitem__, gone))
+        for folder in sorted(new_folders) if gone else ():
+            for trace in vanished.copied_to(folder, self._names_in(folder)):
+                if self._listing.ignores(trace.name):
+                    self._hold(folder, AUTHOR_ONLY, f"the ignored folder {trace.name} is now {folder}")
+        traces = (trace_of(folder, self._names_in(folder)) for folder in self._listing.ignored)
+        self._store.put_traces([one for one in traces if self._traces.get(one.name) != one])
+        self._store.drop_traces(gone)
+
+    def _names_in(self, folder: str) -> bytes:
+        try:
+            return b" ".join(sorted(os.fsencode(one.name) for one in path_of(self._root, folder).iterdir()))
+        except OSError:
+            return b""
+
+    def _hold_moved(self, old: str, new: str) -> None:
         """Moving a file out of a secret folder that is still there is the author's way to open it."""
         remaining = next(
             folder
             for folder in _folders(old)
             if not folder
-            or self._has_files(folder)
+            or folder in self._present
             # A sync program that renames a folder may leave the old one behind, empty.
-            or (path_of(self._root, folder).is_dir() and _folders(new)[0] in old_folders)
+            or (path_of(self._root, folder).is_dir() and _folders(new)[0] in self._old_folders)
         )
         left = EVERYBODY if new.startswith(remaining) else self._by_path(remaining)
-        lacking = EVERYBODY if left and left.covers(self._by_path(old)) else self._lacking(old, new)
         for folder in reversed(_folders(old)[:-1]):
             renamed = new.removesuffix(old.removeprefix(folder))
-            is_renamed = renamed.endswith("/") and renamed not in old_folders and not self._has_files(folder)
-            if is_renamed and lacking and self._by_path(folder).covers(lacking):
-                self._hold(renamed, lacking, f"the secret folder {folder} is now {renamed}")
-                return
-        self._hold(new, lacking, f"{old}, which was secret by its path, is now {new}")
+            is_renamed = (
+                renamed.endswith("/") and renamed not in self._old_folders and folder not in self._present
+            )
+            if is_renamed and not (left and left.covers(self._by_path(folder))):
+                self._hold(
+                    renamed, self._lacking(folder, renamed), f"the secret folder {folder} is now {renamed}"
+                )
+        if not (left and left.covers(self._by_path(old))):
+            self._hold(new, self._lacking(old, new), f"{old}, which was secret by its path, is now {new}")
 
     def _lacking(self, old: str, new: str) -> Audience:
         """Returns the secrecy that one path gives, if another gives less."""
@@ -134,47 +167,15 @@ class PathHolds:
     def _hold(self, path: str, audience: Audience, why: str) -> None:
         if audience:
             self._register.add(Hold(why=why, audience=audience.as_json(), path=path))
-            self._read_holds()
-
-    def _read_holds(self) -> None:
-        self._holds = {hold.path: hold for hold in self._register.in_force.values() if hold.path}
-
-    def _held(self, path: str) -> Audience:
-        holds = (self._holds.get(one) for one in {path, *_folders(path)}) if self._holds else ()
-        audience = strictest(*(hold.kept_for for hold in holds if hold))
-        return AUTHOR_ONLY if undeclared_tier(audience, self._config) else audience
+            self.holds = self._register.by_path
 
     def _by_path(self, path: str) -> Audience:
-        return strictest(path_audience(path, self._config), self._held(path))
+        return strictest(path_audience(path, self._config), held_audience(path, self.holds, self._config))
 
-    def _has_files(self, path: str) -> bool:
-        return any(name.startswith(path) for name in self._present)
-
-
-def _origins(name: str, data: bytes, gone: Iterable[Trace], just_gone: Collection[str]) -> list[Trace]:
-    """Returns the vanished files that a new one may be, by the surest sign that any of them has."""
-    content, words, file = digest(data), _words(data), PurePosixPath(name).name
-
-    def likeness(trace: Trace) -> tuple[bool, bool, bool]:
-        is_same = trace.digest == content
-        has_its_name = PurePosixPath(trace.name).name == file
-        if trace.name in just_gone:
-            return is_same, has_its_name, _is_alike(trace, words)
-        is_alike = has_its_name and (is_same or _is_alike(trace, words))
-        return is_same and content != _EMPTY, is_alike, is_alike
-
-    signs = {trace: likeness(trace) for trace in gone}
-    best = max(signs.values(), default=())
-    return [trace for trace, sign in signs.items() if sign == best and any(sign)]
-
-
-def _words(data: bytes) -> set[int]:
-    return set(map(xxh32_intdigest, set(_WORD.findall(data[:_SAMPLED_BYTES]))))
-
-
-def _is_alike(trace: Trace, words: set[int]) -> bool:
-    sample = set(map(int, trace.words.split()))
-    return len(sample) >= _FEWEST_WORDS and len(sample & words) >= _LEAST_SHARED * len(sample)
+    def _by_rule(self, path: str) -> Audience:
+        """Returns the secrecy that lore.yaml gives a path, counting what it does not read at all."""
+        is_unread = self._listing.ignores(path) or is_draft(path, self._config)
+        return AUTHOR_ONLY if is_unread else path_audience(path, self._config)
 
 
 def _folders(path: str) -> list[str]:

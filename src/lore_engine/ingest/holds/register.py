@@ -44,6 +44,10 @@ class Register:
         return {key: hold for key, hold in journalled.items() if key not in self.lifted} | self.made
 
     @property
+    def by_path(self) -> dict[str, Hold]:
+        return {hold.path: hold for hold in self.in_force.values() if hold.path}
+
+    @property
     def released(self) -> set[str]:
         """The ids of the holds that the author has just ended, here or on another machine."""
         every = releases(self._revisions)

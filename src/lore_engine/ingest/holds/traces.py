@@ -1,0 +1,68 @@
+"""Telling a file again under another name, by its content."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from posixpath import basename, splitext
+
+from xxhash import xxh32_intdigest
+
+from lore_engine.ingest.load import digest
+from lore_engine.store.holds import Trace
+
+_WORD = re.compile(rb"[\w\x80-\xff]{4,12}")
+_SAMPLED_BYTES, _SAMPLED_WORDS = 65_536, 32
+_FEWEST_WORDS, _LEAST_SHARED = 3, 0.75
+_EMPTY = digest(b"")
+
+
+def trace_of(name: str, data: bytes) -> Trace:
+    return Trace(name, digest(data), " ".join(map(str, heapq.nsmallest(_SAMPLED_WORDS, _words(data)))))
+
+
+class Traces:
+    """Some traces, by which to find the files that a new one may have come from."""
+
+    def __init__(self, traces: Iterable[Trace]) -> None:
+        self._all = list(traces)
+        self._stems = [splitext(basename(trace.name))[0] for trace in self._all]
+        self._by_digest: dict[str, list[Trace]] = defaultdict(list)
+        for trace in self._all:
+            self._by_digest[trace.digest].append(trace)
+
+    def moved_to(self, name: str, data: bytes, just_gone: Collection[str]) -> list[Trace]:
+        """Returns those with the surest sign. A file that went in an earlier ingest needs a surer one."""
+        content, file = digest(data), basename(name)
+        same = self._by_digest.get(content, [])
+        if found := [one for one in same if basename(one.name) == file]:
+            return found
+        if found := [one for one in same if content != _EMPTY or one.name in just_gone]:
+            return found
+        words, namesakes = _words(data), [one for one in self._all if basename(one.name) == file]
+        found = [one for one in namesakes if one.name in just_gone or _is_alike(one, words)]
+        return found or [one for one in self._all if one.name in just_gone and _is_alike(one, words)]
+
+    def copied_to(self, name: str, data: bytes) -> list[Trace]:
+        """Returns those with the same content, or with much the same and a name that this one includes."""
+        if (content := digest(data)) == _EMPTY:
+            return []
+        named = [one for one, stem in zip(self._all, self._stems, strict=True) if stem in basename(name)]
+        words = _words(data) if named else set()
+        found = {*self._by_digest.get(content, ()), *(one for one in named if _is_alike(one, words))}
+        return sorted(one for one in found if one.name != name)
+
+
+def _words(data: bytes) -> set[int]:
+    return set(map(xxh32_intdigest, set(_WORD.findall(data[:_SAMPLED_BYTES]))))
+
+
+def _is_alike(trace: Trace, words: set[int]) -> bool:
+    sample = _sample(trace.words)
+    return len(sample) >= _FEWEST_WORDS and len(sample & words) >= _LEAST_SHARED * len(sample)
+
+
+@lru_cache(maxsize=8192)
+def _sample(words: str) -> frozenset[int]:
+    return frozenset(map(int, words.split()))
