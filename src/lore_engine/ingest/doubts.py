@@ -9,6 +9,7 @@ from pathlib import Path
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
+from lore_engine.model.claim import Batch
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.hold import HeldName
 from lore_engine.model.names import slug
@@ -61,7 +62,7 @@ class Doubts:
         self._keep_names(name, [LostName(name=one, is_new=False, in_refused_file=True) for one in names])
 
     @contextmanager
-    def reading(self, source: Source, is_as_before: bool, is_moved: bool) -> Iterator[None]:
+    def reading(self, source: Source, batch: Batch, is_as_before: bool, is_moved: bool) -> Iterator[None]:
         """Withholds the claims that are added within the block, unless the save is known to be finished."""
         has_waited = is_as_before and self._rules_have_settled and source.name not in self._known
         if is_moved or has_waited or not self._is_unsettled(source.name):
@@ -69,7 +70,7 @@ class Doubts:
             self.clear(source.name)
             return
         last_id, stored = self._loader.sources.last_id(), self._loader.sources.get(source.key)
-        is_replaced = stored and self._loader.replaces(source, stored)
+        is_replaced = stored and (batch.replaces or self._loader.replaces(source, stored))
         shown = set(self._store.shown(source.key).values()) if is_replaced else set()
         yield
         self._withhold(

@@ -183,7 +183,7 @@ class FileSync:
             watching_the_end(session, self._register, source)
             if may_be_cut and self.is_whole(source.name)
             else nullcontext(),
-            self._doubts.reading(source, is_as_before, is_moved=content in self._moved_whole),
+            self._doubts.reading(source, batch, is_as_before, is_moved=content in self._moved_whole),
             session.savepoint(),
             self._pictures.required(),
         ):
