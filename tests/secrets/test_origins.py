@@ -384,3 +384,12 @@ def test_revealing_one_fact_of_a_secret_file_does_not_open_all_that_cites_the_fi
     desk.call("reveal", id=only_id(desk), to="public")
     cite(desk, "guild.yaml")
     assert seen(desk) == ["ida MEMBER_OF herons"]
+
+
+def test_a_note_with_no_prose_hides_and_opens_what_cites_it(desk):
+    desk.write({"Weir.md": "---\ndepth: 3\n---\n"})
+    cite(desk, "Weir")
+    desk.write({"Weir.md": "---\ndepth: 3\nsecret: true\n---\n"})
+    assert seen(desk) == []
+    desk.write({"Weir.md": "---\ndepth: 3\n---\n"})
+    assert seen(desk) == [KILLING]

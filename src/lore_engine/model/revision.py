@@ -104,7 +104,7 @@ class CitedFile(Spec):
     note: str = ""
     """The id of a note's entity."""
     opening: str = ""
-    """For a chapter, how its longest passage began."""
+    """How its longest passage began."""
 
 
 class Basis(Spec):

@@ -153,7 +153,8 @@ class Citations:
     def _record(self, source: int, name: str) -> dict[str, str]:
         is_note = format_of(name) is NOTE
         note = note_id(self._lookup, source) if is_note else ""
-        texts = [text.passage.text for text in self._texts if text.claim.source == source and not note]
+        is_prose = name.lower().endswith(_PROSE)
+        texts = [text.passage.text for text in self._texts if is_prose and text.claim.source == source]
         return {"file": name, "note": note, "opening": max(texts, key=len, default="")[:_LONGEST_EXCERPT]}
 
     @cached_property
@@ -171,9 +172,7 @@ class Citations:
         excerpts = [claim.quote] if self.is_quoted and claim.quote else basis.excerpts
         if not excerpts:
             support = self._support(claim, by_line=not self._revision.cites)
-            is_emptied = not self._texts and any(
-                name.lower().endswith(_PROSE) for name in self._files.values()
-            )
+            is_emptied = not self._texts and any(cited.opening for cited in self._revision.cites)
             return support, (support.is_fact or not basis.fact) and not (is_emptied and not support.audience)
         found = [self._holding(excerpt) or self._like(excerpt, _CORRECTED) for excerpt in excerpts]
         if all(found):
