@@ -7,9 +7,7 @@ from pathlib import Path
 import pytest
 
 from lore_engine import World
-from lore_engine.ingest.restricting import origins
 from lore_engine.ingest.review import decide
-from lore_engine.view.views import stored_config
 
 PEOPLE = "entities: [{name: Ida, type: Person}, {name: Osk, type: Person}]"
 SECRET = "---\nsecret: true\n---\n"
@@ -299,20 +297,13 @@ def test_a_fact_whose_passage_is_gone_keeps_its_secrecy(desk, gone, source, fact
 
 
 def test_what_was_hidden_later_does_not_open_when_its_origin_goes(desk):
-    def has_origin():
-        with desk.world._engine._store.writing() as session:
-            ids = [
-                claim
-                for (claim,) in session.connection.exec_driver_sql("SELECT id FROM claims WHERE added = 1")
-            ]
-            return bool(origins.with_origins(session, stored_config(session), ids))
-
     desk.write({"guild.yaml": member()})
     desk.call("amend_fact", id=only_id(desk), valid_until="20")
     desk.write({"guild.yaml": member("secret: true")})
-    assert has_origin()
     desk.write({"guild.yaml": "facts: []"})
-    assert (facts(desk.world), has_origin()) == ([], False)
+    assert seen(desk) == []
+    desk.write({"guild.yaml": member()})
+    assert seen(desk) == [ENDED]
 
 
 SABLE = {"name": "Sable", "secret": "noble"}
@@ -393,3 +384,10 @@ def test_a_note_with_no_prose_hides_and_opens_what_cites_it(desk):
     assert seen(desk) == []
     desk.write({"Weir.md": "---\ndepth: 3\n---\n"})
     assert seen(desk) == [KILLING]
+
+
+def test_undoing_the_proposal_of_a_secret_party_opens_nothing(desk):
+    desk.call("record_facts", entities=[SABLE], propose=True)
+    desk.call("record_facts", facts=[BY_SABLE])
+    desk.call("undo", revision=1)
+    assert seen(desk) == []

@@ -22,6 +22,7 @@ from lore_engine.ingest.restricting.proposals import (
     PROPOSING_SECRETS,
     ProposedName,
     on_proposed_names,
+    on_undefined_names,
     proposals_key,
     proposed_names,
 )
@@ -78,6 +79,8 @@ class Follower:
         self._dependencies, self._bindings = Dependencies(session), BindingWriter(session)
         self._readings = dict(changes.revisions)
         self._due = set(self._readings)
+        withdrawn = (number for number, reading in changes.revisions.items() if not reading)
+        self._withdrawn_proposals = set(map(proposals_key, withdrawn))
         self._reopened: set[int] = set()
         self._before: dict[int, StoredClaim] = {}
         self._keys = {key for name in changes.files for key in (*keys_of_file(name), ANY_FILE)}
@@ -134,6 +137,9 @@ class Follower:
         statements = Statements(lookup, reading)
         secrecies.update(statements.amended(written))
         added = list(on_proposed_names(lookup, revision, claims, self._proposed))
+        if self._has_lost_a_proposal(revision, before):
+            matched = {key for key, _ in added}
+            added += on_undefined_names(lookup, {key: claims[key] for key in claims.keys() - matched})
         if revision.source:
             had_file = revision.action != AMEND if before is None else CITING_A_FILE in before
             citations = Citations(lookup, reading, claims, had_file)
@@ -145,6 +151,11 @@ class Follower:
             own = secrecies[key]
             secrecies[key] = Secrecy(Audience.strictest([own.audience, audience]), own.is_orphan or is_orphan)
         return Outcome(secrecies, lookup.dependencies, statements.successors())
+
+    def _has_lost_a_proposal(self, revision: Revision, before: Collection[int] | None) -> bool:
+        if before is None:  # Its claims are held, and it has no other origin that they could have lost.
+            return not (revision.cites or revision.action == AMEND)
+        return not self._withdrawn_proposals.isdisjoint(before)
 
     def _gather(self) -> None:
         """Adds the revisions that depend on whatever has changed since the last call to those that are due."""
@@ -163,7 +174,7 @@ class Follower:
         if before or self._proposed or (reading and _may_derive(reading.revision)):
             outcome = self.outcome(number, before)
             changed = self._apply(number, outcome)
-            dependencies |= outcome.dependencies
+            dependencies |= outcome.dependencies | (before & self._withdrawn_proposals)
         if dependencies != before:
             self._dependencies.replace(number, dependencies)
         return changed

@@ -14,7 +14,7 @@ from lore_engine.model.link import name_in
 from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.revision import Revision
-from lore_engine.model.secrecy import Audience
+from lore_engine.model.secrecy import EVERYBODY, Audience
 from lore_engine.store.origins import StoredClaim
 
 PROPOSING_SECRETS = key_of("proposes a secret name")
@@ -82,6 +82,14 @@ def on_proposed_names(
             lookup.dependencies.add(proposals_key(one.revision))
             if _reaches(lookup, one, number, is_identity):
                 yield key, Secrecy(Audience.strictest(map(lookup.audience, one.audiences)))
+
+
+def on_undefined_names(lookup: Lookup, claims: Mapping[int, Claim]) -> Iterator[tuple[int, Secrecy]]:
+    """Yields as orphans the relations with a party that nothing defines, whose proposal may have been undone."""
+    for key, claim in claims.items():
+        parties = set(map(lookup.meant_by, (claim.subject, claim.object))) if claim.terms.relation else set()
+        if parties - lookup.store.entity_audiences(parties).keys():
+            yield key, Secrecy(EVERYBODY, is_orphan=True)
 
 
 def _reaches(lookup: Lookup, proposed: ProposedName, number: int, is_identity: bool) -> bool:
