@@ -227,6 +227,22 @@ def test_a_cited_fact_hides_and_opens_with_its_passage(desk, source, fact, hidin
     assert seen(desk) == [KILLING]
 
 
+@pytest.mark.parametrize("fact", [QUOTED | {"source": "Weir.md:1"}, KILLED | {"source": "Weir"}])
+def test_a_fact_follows_a_source_of_its_own(desk, fact):
+    desk.write({"Weir.md": WEIR})
+    ruled = {"subject": "Ida", "relation": "RULED", "object": "Mill", "source": "Game night 4"}
+    desk.call("record_facts", facts=[fact, ruled])
+    assert seen(desk) == [KILLING, "ida RULED mill"]
+    desk.write({"Weir.md": SECRET + WEIR})
+    assert seen(desk) == ["ida RULED mill"]
+    desk.write({"Weir.md": WEIR})
+    assert seen(desk) == [KILLING, "ida RULED mill"]
+    desk.write({"Weir.md": None, "GM/Weir.md": WEIR})
+    assert seen(desk) == ["ida RULED mill"]
+    desk.write({"GM/Weir.md": None})
+    assert seen(desk) == ["ida RULED mill"]
+
+
 def test_a_cited_fact_follows_writes_that_hide_and_reveal_a_name_in_its_passage(desk):
     desk.write({"Weir.md": WEIR + "Sable paid."})
     cite(desk, "Weir.md:1", QUOTED)

@@ -60,6 +60,21 @@ def _words(text: str) -> str:
     return f"_{slug(text)}_"
 
 
+def on_own_sources(
+    lookup: Lookup, reading: Reading, claims: Mapping[int, Claim], had_file: bool
+) -> Iterator[tuple[int, Secrecy]]:
+    """Yields the secrecy of each claim that has a `source` of its own, as a qualifier, by its key."""
+    citing: dict[str, dict[int, Claim]] = defaultdict(dict)
+    for key, claim in claims.items():
+        for name, text in claim.terms.qualifiers:
+            if slug(name) in ("source", "sources"):
+                citing[text][key] = claim
+    for source, some in citing.items():
+        revision = reading.revision.model_copy(update={"source": source, "cites": [], "bases": []})
+        citations = Citations(lookup, reading._replace(revision=revision), some, had_file)
+        yield from citations.secrecies(dict.fromkeys(some, EVERYBODY))
+
+
 class Citations:
     """The citations of one revision's claims, which all share its `source`."""
 

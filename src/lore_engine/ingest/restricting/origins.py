@@ -15,7 +15,7 @@ from lore_engine.formats.terms import read_secret
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.history import read_row
 from lore_engine.ingest.interpreter import Interpreter
-from lore_engine.ingest.restricting.citations import CITING_A_FILE, Citations
+from lore_engine.ingest.restricting.citations import CITING_A_FILE, Citations, on_own_sources
 from lore_engine.ingest.restricting.cited_files import keys_of_file, source_key
 from lore_engine.ingest.restricting.lookup import ANY_FILE, Lookup, Secrecy, keys_touched
 from lore_engine.ingest.restricting.proposals import (
@@ -140,8 +140,9 @@ class Follower:
         if self._has_lost_a_proposal(revision, before):
             matched = {key for key, _ in added}
             added += on_undefined_names(lookup, {key: claims[key] for key in claims.keys() - matched})
+        had_file = revision.action != AMEND if before is None else CITING_A_FILE in before
+        added += on_own_sources(lookup, reading, claims, had_file)
         if revision.source:
-            had_file = revision.action != AMEND if before is None else CITING_A_FILE in before
             citations = Citations(lookup, reading, claims, had_file)
             cited = list(citations.secrecies(written))
             if citations.is_quoted:  # What such an entry wrote is its passage's secrecy at the time.
@@ -171,7 +172,7 @@ class Follower:
         reading, before = self._reading(number), self._dependencies.of(number)
         dependencies = self._follow_proposals(number, before)
         changed = set()
-        if before or self._proposed or (reading and _may_derive(reading.revision)):
+        if before or self._proposed or (reading and _may_derive(reading)):
             outcome = self.outcome(number, before)
             changed = self._apply(number, outcome)
             dependencies |= outcome.dependencies | (before & self._withdrawn_proposals)
@@ -286,8 +287,12 @@ class Follower:
         return Interpreter(self._config, Batch((), Problems(JOURNAL_FILE)), self._bindings.intern)
 
 
-def _may_derive(revision: Revision) -> bool:
-    return bool(revision.source or revision.stated or revision.action == AMEND)
+def _may_derive(reading: Reading) -> bool:
+    revision = reading.revision
+    may_cite = (
+        "source" in reading.entry.text.lower()
+    )  # The entry's own `source`, or that of one of its facts.
+    return bool(may_cite or revision.stated or revision.action == AMEND)
 
 
 def _source(number: int) -> int:
