@@ -232,3 +232,49 @@ def test_players_are_refused_while_a_secret_entry_of_the_journal_cannot_be_read(
     assert not sees(desk.world, "cider")
     with cloned(desk) as clone:
         assert is_refused(clone)
+
+
+def test_front_matter_that_cannot_be_read_keeps_its_aliases_secret(desk):
+    desk.write(
+        {"Nib.md": "---\nsecret: true\naliases: [Pen, Quill\n---\n", "Inn.md": "Quill waters the cider."}
+    )
+    assert not sees(desk.world, "cider")
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("slip", ["\n  - {subject: Bo, relation: MET, object: Cy, at: 3th_age}", "\n  - ["])
+def test_an_amendment_of_a_fact_in_a_broken_file_stays_hidden_without_the_store(desk, slip):
+    fact = "facts:\n  - {subject: Ann, relation: MEMBER_OF, object: Owls, valid_from: 10%s}"
+    desk.write(TOWN | {"ties.yaml": fact % ""})
+    desk.call("amend_fact", id=desk.call("find_facts")["facts"][0]["id"], valid_until="20")
+    desk.write({"ties.yaml": fact % ", secret: true" + slip})
+    with cloned(desk) as clone:
+        assert (sees(clone, "owls"), sees(clone, "gulls")) == (False, True)
+
+
+def test_a_slip_in_a_public_cast_list_hides_only_what_that_file_says(desk):
+    cast = "entities: [{name: Quill, trade: forger}, Loner, {name: Nib, secret: true}%s]"
+    desk.write(INN | {"cast.yaml": cast % "", "Mill.md": "Nib sells flour."})
+    assert desk.write({"cast.yaml": cast % ", {name: Ann, born: 3th_age}"})["failed"] == ["cast.yaml"]
+    assert [word for word in ("cider", "forger", "loner", "flour") if sees(desk.world, word)] == ["cider"]
+
+
+@pytest.mark.parametrize(("name", "half"), [("cast.yaml", QUILL), ("cast.yaml", ""), ("lore.yaml", "")])
+def test_a_slow_save_leaves_no_trace_in_the_journal(desk, served, name, half):
+    files = {"lore.yaml": "notes: {secret: {folders: [Prep]}}\n", "cast.yaml": MARKED}
+    desk.write(INN | files)
+    served.save({name: half})
+    assert not sees(desk.world, "cider")
+    served.save({name: files[name]})
+    served.wait(1100)
+    assert not sees(desk.world, "cider")
+    assert not (desk.root / "lore-journal.yaml").exists()
+
+
+@pytest.mark.sqlite_only
+def test_but_what_is_still_lost_when_the_file_has_settled_is_held(desk, served):
+    desk.write(INN | {"cast.yaml": MARKED})
+    served.save({"cast.yaml": ""})
+    served.wait(1100)
+    with cloned(desk) as clone:
+        assert not sees(clone, "cider")

@@ -414,3 +414,61 @@ def test_a_folder_is_held_even_if_its_files_are_secret_by_their_names(desk):
     move(desk, "GM", "Ideas")
     desk.write({"Ideas/Plan.md": PLOTS["Plan.md"]})
     assert_held(desk, "basilisk")
+
+
+def test_a_machine_that_still_has_the_note_cannot_end_the_hold_of_one_that_lacks_it(desk):
+    desk.write(TOWN | INN | {"Quill.md": SPY})
+    with cloned(desk) as clone:
+        here, there = desk.root / "lore-journal.yaml", desk.root.with_name("clone") / "lore-journal.yaml"
+        desk.write({"Quill.md": None})
+        shutil.copy(here, there)
+        clone.ingest()
+        clone.ingest()
+    assert "lift:" in there.read_text()
+    shutil.copy(there, here)
+    desk.world.ingest()
+    assert_held(desk, "cider")
+
+
+def test_undoing_a_hold_releases_it(desk):
+    desk.write({"lore.yaml": RULES, "Prep/Plan.md": PLOTS["Plan.md"]})
+    desk.write({"lore.yaml": ""})
+    desk.call("undo", revision=1)
+    assert (holds(desk), sees(desk.world, "basilisk")) == (0, True)
+
+
+def test_revealing_a_held_name_to_all_ends_its_hold(desk):
+    desk.write(INN | {"Quill.md": SPY})
+    desk.write({"Quill.md": None})
+    desk.call("reveal", id="quill", to="public")
+    assert (holds(desk), sees(desk.world, "cider")) == (0, True)
+
+
+def test_what_was_recorded_under_a_template_stays_hidden_on_a_clone_that_never_had_it(desk):
+    desk.write(TOWN | {"templates/plot.yaml": PLOT})
+    desk.call("record_facts", entities=[{"name": "P2", "type": "Plot", "aim": "arson"}])
+    (desk.root / "templates/plot.yaml").unlink()
+    with cloned(desk) as clone:
+        assert not sees(clone, "arson", "inner_circle")
+    desk.world.ingest()
+    assert_held(desk, "arson")
+
+
+def test_a_fact_stays_hidden_if_its_secret_origin_goes_together_with_the_store(desk):
+    desk.write(TOWN | {"Plot.md": "Ann owns the Cider Press."})
+    desk.call(
+        "record_facts",
+        source="Plot.md",
+        facts=[{"subject": "Ann", "relation": "OWNS", "object": "Cider Press"}],
+    )
+    desk.write({"Plot.md": "---\nsecret: true\n---\nAnn owns the Cider Press."})
+    (desk.root / "Plot.md").unlink()
+    lose_store(desk)
+    desk.world.ingest()
+    assert_held(desk, "cider")
+
+
+def test_a_held_name_is_no_loose_end(desk):
+    desk.write({"Inn.md": "Quill drinks.", "Quill.md": SPY})
+    desk.write({"Quill.md": None})
+    assert "Quill" not in str(desk.call("find_orphans")["violations"])

@@ -109,7 +109,9 @@ class Examiner:
             self._study("role", key, key_of(name, side), [role])
 
     def _ends(self, keys: Collection[int] | None) -> None:
-        for key, types in self._survey.unlinked(keys):
+        unlinked = list(self._survey.unlinked(keys))
+        held = self._survey.held() if unlinked else set()  # The author has nothing to link or remove.
+        for key, types in (one for one in unlinked if one[0] not in held):
             self._study("end", key, 0, [Unlinked(key, types.split("|"))])
         unbound: dict[int, list[Unbound]] = defaultdict(list)
         for key, binding, text in self._survey.unbound(keys):

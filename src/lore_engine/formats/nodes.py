@@ -6,7 +6,7 @@ built from the parser's events.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import yaml
@@ -26,6 +26,8 @@ _ADVICE = [
     (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
     (re.compile(r"[:,\[-] *[*@%`]"), "put quotes around text that begins with * @ % or `"),
 ]
+_BROKEN_VALUE = r"""(\[[^\]\n]*|"[^"\n]*|(?:\r?\n[ \t]*-.*)+|[^,}\n]*)"""
+_BETWEEN_VALUES = re.compile(r"""\w+:\s|[\n,\[\]{}"]|(?:^|\s)[-#']|'(?:\s|$)""")
 _CHARACTERS_PER_VALUE = 100
 _TOO_DEEP = f"this nests more than {DEEPEST} deep; flatten it"
 
@@ -72,6 +74,13 @@ def read_documents(text: str, problems: Problems, is_json: bool = False, first_l
     except _TooBigError as error:
         problems.error(*error.args)
     return []
+
+
+def values_under(keys: Iterable[str], text: str) -> Iterator[str]:
+    """Yields what seems to be written under some keys, in YAML or JSON that cannot be parsed."""
+    key = rf"""(?:^[ \t-]*|[{{,][ \t]*)["']?(?:{"|".join(keys)})\b["']?[ \t]*[:=]?[ \t]*"""
+    for found in re.finditer(key + _BROKEN_VALUE, text, re.IGNORECASE | re.MULTILINE):
+        yield from filter(None, map(str.strip, _BETWEEN_VALUES.split(found[1])))
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, is_json: bool, above: int) -> tuple[int, str]:

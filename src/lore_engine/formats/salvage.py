@@ -1,11 +1,11 @@
 """The names that a file which cannot be read may be hiding."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lore_engine.formats.marks import has_secret_word, means_to_hide
-from lore_engine.formats.nodes import read_documents
+from lore_engine.formats.nodes import read_documents, values_under
 from lore_engine.formats.notes.note import name_of
 from lore_engine.formats.registry import CHAPTER, NOTE, Format
 from lore_engine.model.names import snake
@@ -17,36 +17,35 @@ _NAME_KEYS = ("id", "name", "names", "alias", "aliases", "title", "comment", "di
 _RULING_KEYS = ("template", "resn", "publish", "draft", "min_tier", "default_tier")
 """Besides the marks, these may make what stands under them secret."""
 _WORD = re.compile(r"[^\W\d]+")
-_UNDER_NAME_KEY = re.compile(
-    rf"""(?im)(?:^[ \t-]*|[{{,][ \t]*)["']?(?:{"|".join(_NAME_KEYS)})\b["']?[ \t]*[:=]?[ \t]*
-    ( \[[^\]\n]* | "[^"\n]* | (?:\r?\n[ \t]*-.*)+ | [^,}}\n]* )""",
-    re.VERBOSE,
-)
-_BETWEEN_NAMES = re.compile(r"""\w+:\s|[\n,\[\]{}"]|(?:^|\s)[-#']|'(?:\s|$)""")
+
+
+def is_opaque(name: str, data: bytes) -> bool:
+    """Whether nothing can be seen in a file: it is packed, or could not be opened."""
+    return name.lower().endswith(_PACKED) or not data
 
 
 def names_at_risk(
-    name: str, data: bytes, file_format: Format, is_secret: bool, was_read: bool
+    name: str, data: bytes, file_format: Format, is_secret: bool, with_parties: bool
 ) -> set[str] | None:
     """Returns those names, or None if they cannot be told.
 
-    `is_secret` is whether its path hides the file, and `was_read` whether an earlier version is stored.
+    `is_secret` is whether its path hides the file. `with_parties` adds the parties of its marked facts.
     """
     if file_format is CHAPTER:
         return set()
-    if name.lower().endswith(_PACKED) or not data:
-        return {name_of(name)} if file_format is NOTE else set() if was_read else None
+    if is_opaque(name, data):
+        return {name_of(name)} if file_format is NOTE else None
     # Marks and keys are ASCII, so they show through whatever encoding it is in.
     text = data.replace(b"\0", b"").decode(errors="replace")
     if not (is_secret or _has_marks(text)):
         return set()
     if file_format is NOTE:
-        return {name_of(name), *_by_pattern(text.partition("\n---")[0])}
+        return {name_of(name), *values_under(_NAME_KEYS, text.partition("\n---")[0])}
     if not name.lower().endswith(_KEYED):
         return None
-    problems = Problems(name)
+    problems, keys = Problems(name), (*_NAME_KEYS, *(("subject", "object") if with_parties else ()))
     documents = [document.plain() for document in read_documents(text, problems)]
-    names = set(_by_pattern(text) if problems.failed else _by_structure(documents, is_secret))
+    names = set(values_under(keys, text) if problems.failed else _by_structure(documents, keys, is_secret))
     is_garbled = any("\ufffd" in one for one in names)
     return None if is_garbled or (problems.failed and not names and "subject" not in text) else names
 
@@ -59,21 +58,15 @@ def _is_mark(word: str) -> bool:
     return means_to_hide(word) or has_secret_word(word) or snake(word) in (*_RULING_KEYS, "master")
 
 
-def _by_pattern(text: str) -> Iterator[str]:
-    """Yields whatever follows a key for a name, since no mark can be tied to its entry."""
-    for found in _UNDER_NAME_KEY.finditer(text):
-        yield from filter(None, map(str.strip, _BETWEEN_NAMES.split(found[1])))
-
-
-def _by_structure(value: Any, is_marked: bool, is_name: bool = False) -> Iterator[str]:
+def _by_structure(value: Any, keys: Sequence[str], is_marked: bool, is_name: bool = False) -> Iterator[str]:
     """Yields the names that stand beside a mark, or beneath one."""
     if isinstance(value, dict):
         is_marked = is_marked or any(map(_has_marks, value))
         for key, inner in value.items():
-            names = snake(key) in (*_NAME_KEYS, "entities") or (is_name and key == "value")
-            yield from _by_structure(inner, is_marked, names)
+            names = snake(key) in (*keys, "entities") or (is_name and key == "value")
+            yield from _by_structure(inner, keys, is_marked, names)
     elif isinstance(value, list):
         for inner in value:
-            yield from _by_structure(inner, is_marked, is_name)
+            yield from _by_structure(inner, keys, is_marked, is_name)
     elif value and is_marked and is_name:
         yield value

@@ -29,10 +29,10 @@ def adopt_config(session: Session, root: Path, report: Report, doubts: RuleDoubt
     try:
         data = read_file(root / CONFIG_FILE, MEGABYTE * 4, problems) if (root / CONFIG_FILE).exists() else b""
         text = config_text(root, open_text(data, problems).read())
+        if text != last and last.startswith(text) and not problems.failed and doubts.waits_for(CONFIG_FILE):
+            return None
         if not problems.failed and has_lost(text, last):
             return text
-        if text and text != last and last.startswith(text) and doubts.waits_for(CONFIG_FILE):
-            return None
         calendars, warnings = import_calendars(root, text)
         _check_config(read_config(text, "", calendars), problems)
     except BadSourceError as error:

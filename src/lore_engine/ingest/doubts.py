@@ -9,7 +9,7 @@ from pathlib import Path
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost
 from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
-from lore_engine.model.claim import Batch
+from lore_engine.model.claim import ALIAS, ID, NAME, Batch
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.hold import HeldName
 from lore_engine.model.names import slug
@@ -17,7 +17,7 @@ from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.store.bindings import BindingWriter
 from lore_engine.store.doubts import Doubt, DoubtRows
-from lore_engine.store.holds import Remembered
+from lore_engine.store.holds import Namings, Remembered
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
 
@@ -52,10 +52,11 @@ class Doubts:
     def names(self) -> list[str]:
         return list(self._known)
 
-    def note_broken(self, name: str, at_risk: Collection[str] | None) -> None:
-        """Withholds a file's last good claims, and hides the names in it; or, if those are unknown, all."""
-        self._withhold(self._store.shown(Source(name, "").key))
-        self._put(Doubt(name, refuses=int(at_risk is None)))
+    def note_broken(self, name: str, at_risk: Collection[str] | None, refuses: bool) -> None:
+        """Withholds a file's last good claims, and hides the names that it may be marking; if None, all of them."""
+        shown = self._store.shown(Source(name, "").key).keys()
+        self._withhold(shown if at_risk is None else shown - self._public_names(name, at_risk))
+        self._put(Doubt(name, refuses=int(refuses)))
         names = (
             HeldName(text=slug(text), is_entity=True, names=(text,), source=name) for text in at_risk or ()
         )
@@ -98,6 +99,16 @@ class Doubts:
                 derived.remark(
                     set(claim_ids).intersection(Revisions(self._loader.session).marked_claims(min(claim_ids)))
                 )
+
+    def _public_names(self, file: str, at_risk: Collection[str]) -> set[int]:
+        """Returns the claims that only name what other lore uses too. To withhold those would hide that lore."""
+        namings, marked = Namings(self._loader.session), set(map(slug, at_risk))
+        own = set(self._loader.sources.claims_of(Source(file, "").key))
+        entities = {touch.subject for touch in self._loader.sources.touches(own) if touch.predicate == ID}
+        in_use = {entity for entity, claim in namings.referring_to(entities) if claim not in own}
+        names = [one for one in namings.of(in_use) if one.predicate in (ID, NAME, ALIAS)]
+        in_doubt = {one.entity for one in names if slug(one.text) in marked}
+        return {one.claim for one in names if one.entity not in in_doubt}
 
     def _is_unsettled(self, name: str) -> bool:
         if self._occasion is Occasion.STARTED:

@@ -184,6 +184,7 @@ def _marks(revision: Revision) -> Iterator[Mark]:
     if reveal := revision.reveal:
         grant = json.dumps(Grant(reveal.who, reveal.tier, reveal.since))
         yield from (mark(MarkKind.REVEAL, int(key, 16), grant) for key in reveal.claims)
+    yield from (mark(MarkKind.GUARD, detail=one.model_dump_json()) for one in revision.guards)
     for hold in revision.hold:
         yield mark(MarkKind.HOLD, int(hold.id, 16), hold.model_dump_json(exclude_defaults=True))
         yield from (mark(MarkKind.HELD_CLAIM, int(key, 16), hold.id) for key in hold.claims)

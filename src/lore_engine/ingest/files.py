@@ -10,7 +10,7 @@ from lore_engine.formats.context import Context
 from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.registry import NOTE, format_of
-from lore_engine.formats.salvage import names_at_risk
+from lore_engine.formats.salvage import is_opaque, names_at_risk
 from lore_engine.ingest.clashing import Clashes
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.file_names import NOT_TEXT, path_of
@@ -29,6 +29,7 @@ from lore_engine.ingest.stored_files import content_digest
 from lore_engine.ingest.unmatched import unmatched_patterns
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
+from lore_engine.store.origins import Dependencies
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import batches
 
@@ -121,7 +122,7 @@ class FileSync:
                 # One that has gone since it was listed is left to the next ingest, which may find it renamed.
                 if os.path.lexists(path_of(self._root, name)):
                     self._report.fail(name, error.problems)
-                self._doubts.note_broken(name, self._names_at_risk(name, name in stored))
+                self._note_broken(name, was_read=name in stored)
             self._bytes_done += sizes[name]
 
     def _before_change(self, stored: SourceRow | None) -> None:
@@ -138,9 +139,15 @@ class FileSync:
         kept_for = self.paths.kept_for(name)
         return self._clashes.mark(name) + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
 
-    def _names_at_risk(self, name: str, was_read: bool) -> set[str] | None:
+    def _note_broken(self, name: str, was_read: bool) -> None:
+        data = self._listing.peek(name)
         is_secret = bool(path_audience(name, self._loader.config) or self.paths.kept_for(name))
-        return names_at_risk(name, self._listing.peek(name), self._listing.formats[name], is_secret, was_read)
+        # With no last good version, what tools have derived from its facts cannot follow them.
+        with_parties = not was_read and Dependencies(self._loader.session).any()
+        at_risk = names_at_risk(name, data, self._listing.formats[name], is_secret, with_parties)
+        self._doubts.note_broken(
+            name, at_risk, refuses=at_risk is None and not (was_read and is_opaque(name, data))
+        )
 
     def _sync(self, name: str, stored: SourceRow | None) -> None:
         problems, file_format = Problems(name), self._listing.formats[name]

@@ -14,6 +14,7 @@ from lore_engine.ingest.effects import source_of
 from lore_engine.ingest.files import FileSync
 from lore_engine.ingest.history import proposal_ids
 from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.rules import guards_of
 from lore_engine.ingest.load import Counts
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.origin import has_folder
@@ -115,8 +116,9 @@ class Reviser:
             "setting_id": "" if view.setting is view.config.setting() else view.setting.id,
         }
         reading = self._read_back(head | draft.fields)
-        origins = origins_of(self._session, self._loader.config, reading) if reading.revision.source else None
-        return self._read_back(head | draft.fields | origins) if origins else reading
+        more = origins_of(self._session, self._loader.config, reading) if reading.revision.source else {}
+        more |= guards_of(self._session, self._loader.config, reading.revision)
+        return self._read_back(head | draft.fields | more) if more else reading
 
     def _read_back(self, fields: dict[str, Any]) -> Reading:
         try:

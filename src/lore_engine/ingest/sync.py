@@ -29,6 +29,7 @@ from lore_engine.model.revision import HOLD, JOURNAL_FILE, RENAME, REVISION_PREF
 from lore_engine.store.doubts import DoubtRows
 from lore_engine.store.findings import Findings
 from lore_engine.store.mentions import Mentions
+from lore_engine.store.origins import Dependencies
 from lore_engine.store.restrictable import Restrictable
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
@@ -52,7 +53,7 @@ class Sync:
         adopt_folder(session, root)
         files = stored_files(session)
         self._require(within or (), files)
-        known = spare.recall(session, root, self._register) or list(files)
+        recalled = spare.recall(session, root, self._register)
         rules_before = session.state()
         rules = RuleDoubts(session, root, occasion)
         if not (opened := self._read_rules_and_journal(rules)):
@@ -61,7 +62,7 @@ class Sync:
         sync = FileSync(
             loader, root, report, self._register, Doubts(loader, occasion, rules.have_settled), progress
         )
-        renames = sync.run(files, within, known)
+        renames = sync.run(files, within, recalled.files or files)
         journal.effects.reload_outdated()
         report.note(journal.problems)
         report.counts = loader.counts
@@ -69,6 +70,7 @@ class Sync:
         Pictures(session, root).sync(report, loader, sync.paths)
         # After a checkout, notes have the names of another branch, and nobody renamed them.
         read = {*report.read, *self._follow_renames([] if journal.checked_out else renames, occasion)}
+        loader.changes.orphaned |= claims.orphaned_meanwhile(session, loader.config, recalled.derived)
         self._hold(loader.changes, sync.is_whole)
 
         if read:
@@ -77,10 +79,13 @@ class Sync:
         report.hiding_names = Mentions(session).hiding_names()
         report.doubts = list(DoubtRows(session).all().values())
         report.holds = len(self._register.in_force)
-        spare.keep_up(session, root, loader.changes, session.state() != rules_before or bool(report.removed))
+        has_derived = bool(loader.changes.by_setting) and Dependencies(session).any()
+        is_due = session.state() != rules_before or bool(report.removed) or has_derived
+        spare.keep_up(session, root, loader.changes, is_due)
 
     def follow_write(self, changes: Changes) -> None:
         """Holds what a revision has opened as a side effect, and opens what it has released."""
+        self._register.question_lifts()
         self._hold(changes, lambda source: source.startswith((REVISION_PREFIX, UPLOAD_PREFIX)))
         if self._register.released and has_folder(self._session, self._root):
             self.run((), occasion=Occasion.STARTED)
@@ -103,6 +108,7 @@ class Sync:
                 HOLD, None, lambda *_: Draft(register.summary, register.fields)
             )
             self._report.held += register.made.values()
+            spare.keep_up(session, self._root, changes, is_due=True)
             register.made, register.lifted = {}, {}
 
     def _read_rules_and_journal(self, doubts: RuleDoubts) -> tuple[Loader, Journal] | None:
@@ -128,6 +134,7 @@ class Sync:
         journal.reconcile()
         if journal.checked_out:
             self._register.held_at_first.clear()  # A hold that went with its branch was not released.
+        self._register.question_lifts()
         return loader, journal
 
     def _follow_renames(self, renames: Collection[Rename], occasion: Occasion) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from lore_engine.model.hold import Hold
+from lore_engine.model.hold import HeldRules, Hold
 from lore_engine.model.spec import Spec
 
 JOURNAL_FILE = "lore-journal.yaml"
@@ -193,6 +193,8 @@ class Revision(Spec):
     reject: list[Decision] = Field(default_factory=list)
     dismiss: list[Dismissal] = Field(default_factory=list)
     hold: list[Hold] = Field(default_factory=list)
+    guards: list[HeldRules] = Field(default_factory=list)
+    """The templates that hide its entities, to be held if their files go."""
     release: list[HoldId] = Field(default_factory=list)
     lift: list[HoldId] = Field(default_factory=list)
     """Holds that have ended by themselves, where `release` has those that the author ended."""

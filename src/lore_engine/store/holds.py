@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, delete, func, select
 from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
+from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import Binding, Kind, ReferenceRow
 from lore_engine.store.schema import (
@@ -16,6 +17,7 @@ from lore_engine.store.schema import (
     IS_VALUE,
     citations,
     claims,
+    dependencies,
     entities,
     lost_names,
     mentions,
@@ -79,6 +81,11 @@ _REFERRING = [
     .join_from(references, mentions, mentions.c.reference == _r.key)
     .where(_r.entity.in_(KEYS)),
 ]
+_HELD_IN_PUBLIC = (
+    select(_c.id)
+    .select_from(_CITED)
+    .where(_c.subject == bindparam("entity"), _IS_IDENTITY, ~_IS_OWN, ~_IS_SECRET)
+).where(_c.predicate.concat("") == ID)
 _SECRET_REFERENCES = (
     select(_r.key)
     .select_from(_CITED.join(references, _r.entity == _c.subject))
@@ -118,6 +125,12 @@ _ENTRIES = (
         _c.value.contains(bindparam("text")),
     )
 )
+_DERIVED_SECRETS = (
+    select(citations.c.key, _c.audience)
+    .select_from(_CITED)
+    .where(citations.c.source.in_(select(sources.c.key).where(sources.c.file == JOURNAL_FILE)))
+    .where(_c.own_audience != constant(PUBLIC), _IS_SECRET, _c.added.in_(select(dependencies.c.revision)))
+)
 _TRACES = select(*(traces.c[name] for name in Trace._fields))
 _DROP_TRACES = delete(traces).where(traces.c.key.in_(KEYS))
 _LOST = select(lost_names.c.key, lost_names.c.text).order_by(lost_names.c.key)
@@ -144,6 +157,10 @@ class Namings:
         for statement in _REFERRING:
             yield from self._session.among(statement, entity_keys)
 
+    def is_held_in_public(self, entity: int) -> bool:
+        """Whether a held name defines this entity, and a reveal has opened it to all."""
+        return self._session.scalar(_HELD_IN_PUBLIC, entity=entity) is not None
+
     def secret_references(self) -> list[int]:
         """Returns the keys of the references that mean just one entity, which is secret or so named in secret."""
         return [key for (key,) in self._session.rows(_SECRET_REFERENCES)]
@@ -165,6 +182,10 @@ class Remembered:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+
+    def derived_secrets(self) -> dict[int, int]:
+        """Returns the audience of each secret claim that may owe it to an origin, by the claim's key."""
+        return dict(self._session.rows(_DERIVED_SECRETS))
 
     def traces(self) -> dict[str, Trace]:
         return {row[0]: Trace._make(row) for row in sorted(self._session.rows(_TRACES))}

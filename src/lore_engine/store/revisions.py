@@ -25,6 +25,7 @@ class MarkKind(StrEnum):
     NOW = "now"
     UPLOAD = "upload"
     HOLD = "hold"
+    GUARD = "guard"
     RELEASE = "release"
     HELD_CLAIM = "held claim"
     """Its detail is the id of the hold, which must be in force for it to count."""

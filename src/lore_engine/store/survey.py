@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, or_, select, union
 
 from lore_engine.model.claim import PASSAGE, PATH, TYPE
+from lore_engine.model.hold import HELD_SOURCE
+from lore_engine.model.names import key_of
 from lore_engine.store.rows import Binding, Kind
-from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, claims, entities, references
+from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
 from lore_engine.store.secret_survey import SecretSurvey
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING, among, constant
@@ -87,6 +89,10 @@ class Survey:
     ) -> Iterator[tuple[int, str, int]]:
         for end in ("subject", "object"):
             yield from self._session.among(_links_around(end, predicates), keys)
+
+    def held(self) -> set[int]:
+        """Returns the entities that held names define."""
+        return {key for (key,) in self._session.rows(_HELD)}
 
     def unlinked(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, str]]:
         """Defined entities that no link touches, with their `types`."""
@@ -164,6 +170,9 @@ _UNBOUND = select(r.entity, r.binding, r.text).where(
 )
 _UNBOUND_AMONG = _UNBOUND.where(r.entity.in_(KEYS))
 _OF_TYPE = and_(c.predicate == TYPE, IS_VALUE, _IN_SETTING, _CANON)
+_HELD = select(c.subject).where(
+    citations.c.claim == c.id, citations.c.source == key_of("source", HELD_SOURCE)
+)
 _TYPES = select(c.value).where(_OF_TYPE).distinct()
 _FIRST_OF_TYPE = select(func.min(c.subject)).where(IS_TYPE, _OF_TYPE, c.value == bindparam("name"))
 

@@ -56,6 +56,18 @@ def orphaned(session: Session, audiences: Mapping[int, Audience]) -> Iterator[Ho
     yield from holds_on(opened, "what was recorded from a secret passage or fact has lost that origin")
 
 
+def orphaned_meanwhile(session: Session, config: Config, before: Mapping[int, str]) -> dict[int, Audience]:
+    """Returns the claims that lost their origin while there was no store, given each one's audience by its key."""
+    revisions, audience_of = Revisions(session), BindingWriter(session).audience
+    former = {
+        one: Audience.from_json(before[one.key]) for one in revisions.standing(revisions.claims_with(before))
+    }
+    opened = {
+        one.id: was for one, was in former.items() if one.added and not audience_of(one.audience).covers(was)
+    }
+    return {claim_id: opened[claim_id] for claim_id in opened.keys() - with_origins(session, config, opened)}
+
+
 def lift_needless(session: Session, config: Config, register: Register) -> None:
     """Lifts the holds whose claims have gone, as when a file is whole again, or have found their origins."""
     for hold in (hold for hold in register.in_force.values() if hold.claims):

@@ -8,6 +8,7 @@ from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TYPE
 from lore_engine.model.config import Config
 from lore_engine.model.hold import HeldName, Hold
 from lore_engine.model.names import key_of, slug
+from lore_engine.model.revision import REVISION_PREFIX
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.model.spec import Spec
 from lore_engine.store.bindings import BindingWriter
@@ -38,7 +39,8 @@ class LostName(Spec):
     @property
     def hold(self) -> Hold:
         name = next(iter(self.name.names), self.name.text)
-        why = f'the secret "{name}" is gone from {self.name.source}, and other lore refers to it'
+        source = self.name.source.replace(REVISION_PREFIX, "revision ")
+        why = f'the secret "{name}" is gone from {source}, and would no longer hide what refers to it'
         return Hold(why=why, audience=self.audience, name=self.name)
 
 

@@ -27,6 +27,7 @@ from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.doubts import DoubtRows
 from lore_engine.store.holds import Namings, Remembered
 from lore_engine.store.revisions import Revisions
 
@@ -54,23 +55,43 @@ class NameHolds:
         lost = read_lost(self._session)
         givers = self._givers([*(hold.name for hold in holds if hold.name), *(one.name for one in lost)])
         for hold in holds:
-            if hold.name and self._is_back(LostName(name=hold.name, audience=hold.audience), givers, True):
+            if self._is_needless(hold, givers):
                 self._register.lift(hold)
         self._register.add(*self._detached([one for one in lost if one.is_new and one.hidden_as], givers))
         missing = [one for one in lost if one.in_refused_file or not self._is_back(one, givers, False)]
         missing = _without_repeats(missing, self._held())
 
         doubtful = [one for one in missing if one.is_new or one.in_refused_file]
-        doubtful += self._touched([one for one in missing if one not in doubtful], changes)
+        # A name in the file's last good version is withheld with it.
+        doubtful = [
+            one
+            for one in doubtful
+            if not (one.in_refused_file and any(giver.withheld for giver in givers[one.name]))
+        ]
+        doubtful += self._touched(
+            [one for one in missing if not (one.is_new or one.in_refused_file)], changes
+        )
         in_use = self._in_use(doubtful)
-        self._register.add(*(one.hold for one in in_use if not one.in_refused_file))
-        self._define([*self._held(), *(one.hold for one in in_use if one.in_refused_file)])
+        # A file that is still being saved may yet bring its name back, so the journal waits for it.
+        saving = (
+            {doubt.name for doubt in DoubtRows(self._session).all().values() if doubt.until}
+            if missing
+            else ()
+        )
+        for_now = {one.key for one in missing if one.in_refused_file or one.name.source in saving}
+        self._register.add(*(one.hold for one in in_use if one.key not in for_now))
+        self._define([*self._held(), *(one.hold for one in in_use if one.key in for_now)])
 
-        waiting = {one.key: one for one in missing if one.in_refused_file or one not in in_use}
+        held = {one.key for one in in_use} - for_now
+        waiting = {one.key: one for one in missing if one.key not in held}
         Remembered(self._session).drop_lost_names([one.key for one in lost if one.key not in waiting])
         keep_lost(
             self._session,
-            (one.model_copy(update={"is_new": False}) for one in waiting.values() if one.is_new),
+            (
+                one.model_copy(update={"is_new": False})
+                for one in waiting.values()
+                if one.is_new and one.key not in for_now
+            ),
         )
 
     def _held(self) -> list[Hold]:
@@ -89,6 +110,12 @@ class NameHolds:
             if keys := [claim.key for claim in Revisions(self._session).standing(claim_ids)]:
                 why = f'"{one.name.text}" has a new id, and what made it secret names the old one'
                 yield from holds_on({audience: keys}, why)
+
+    def _is_needless(self, hold: Hold, givers: dict[HeldName, list[_Giver]]) -> bool:
+        """Whether a held name is back, or has been revealed to all."""
+        assert hold.name is not None
+        is_back = self._is_back(LostName(name=hold.name, audience=hold.audience), givers, is_held=True)
+        return is_back or self._namings.is_held_in_public(self._key(hold.name))
 
     def _is_back(self, lost: LostName, givers: dict[HeldName, list[_Giver]], is_held: bool) -> bool:
         """Whether a name is as secret as it was by other means, or has been opened on purpose."""

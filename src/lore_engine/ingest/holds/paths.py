@@ -63,7 +63,7 @@ class PathHolds:
             data = self._listing.peek(name)
             origins = self._gone.moved_to(name, data, just_gone)
             for trace in origins:
-                self._hold_moved(trace.name, name)
+                self._hold_moved(trace.name, name, is_sure=trace.digest == digest(data))
                 moved.add(trace.name)
             if not origins:
                 self.follow_copy(name, data)
@@ -134,7 +134,7 @@ class PathHolds:
         except OSError:
             return b""
 
-    def _hold_moved(self, old: str, new: str) -> None:
+    def _hold_moved(self, old: str, new: str, is_sure: bool = True) -> None:
         """Moving a file out of a secret folder that is still there is the author's way to open it."""
         remaining = next(
             folder
@@ -145,7 +145,7 @@ class PathHolds:
             or (path_of(self._root, folder).is_dir() and _folders(new)[0] in self._old_folders)
         )
         left = EVERYBODY if new.startswith(remaining) else self._by_path(remaining)
-        for folder in reversed(_folders(old)[:-1]):
+        for folder in reversed(_folders(old)[:-1]) if is_sure else ():
             renamed = new.removesuffix(old.removeprefix(folder))
             is_renamed = (
                 renamed.endswith("/") and renamed not in self._old_folders and folder not in self._present
@@ -154,7 +154,8 @@ class PathHolds:
                 self._hold(
                     renamed, self._lacking(folder, renamed), f"the secret folder {folder} is now {renamed}"
                 )
-        if not (left and left.covers(self._by_path(old))):
+        is_released = not self._register.released.isdisjoint(Hold(path=folder).id for folder in _folders(new))
+        if not (is_released or (left and left.covers(self._by_path(old)))):
             self._hold(new, self._lacking(old, new), f"{old}, which was secret by its path, is now {new}")
 
     def _lacking(self, old: str, new: str) -> Audience:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from lore_engine.ingest.history import read_row
 from lore_engine.model.hold import Hold
 from lore_engine.model.revision import LIFT
 from lore_engine.model.secrecy import Audience
@@ -32,11 +33,12 @@ class Register:
 
     def __init__(self, revisions: Revisions) -> None:
         self._revisions = revisions
-        self.held_at_first = set(holds_in_force(revisions))
+        self.held_at_first = holds_in_force(revisions)
         self.known_releases = releases(revisions)
         """Those that were made before the changes that this transaction is reading."""
         self.made: dict[str, Hold] = {}
         self.lifted: dict[str, Hold] = {}
+        self._lifted_here: set[str] = set()
 
     @property
     def in_force(self) -> dict[str, Hold]:
@@ -52,8 +54,15 @@ class Register:
         """The ids of the holds that the author has just ended, here or on another machine."""
         every = releases(self._revisions)
         arrived = {key for key in every if every.count(key) > self.known_releases.count(key)}
-        lifted = {f"{mark.key:08x}" for mark in self._revisions.marks(MarkKind.RELEASE)} - set(every)
-        return (arrived | (self.held_at_first - lifted)) - holds_in_force(self._revisions).keys()
+        return (arrived | self._undone()) - holds_in_force(self._revisions).keys()
+
+    def _undone(self) -> set[str]:
+        """Returns the ids of the holds whose revisions the author has just undone."""
+        gone = self.held_at_first.keys() - {
+            f"{mark.key:08x}" for mark in self._revisions.marks(MarkKind.HOLD)
+        }
+        rows = (row for row in self._revisions.all().values() if not row.in_force) if gone else ()
+        return gone & {hold.id for row in rows for hold in read_row(row).revision.hold}
 
     def add(self, *holds: Hold) -> None:
         """Makes holds, but for those that are in force already or have just been released."""
@@ -68,9 +77,18 @@ class Register:
                 self.lifted.pop(hold.id, None)
 
     def lift(self, hold: Hold) -> None:
-        """Ends a hold that is no longer needed."""
-        if not self.made.pop(hold.id, None):
+        """Ends a hold that is no longer needed. One that has only just arrived may be ahead of its cause."""
+        self._lifted_here.add(hold.id)
+        if not self.made.pop(hold.id, None) and hold.id in self.held_at_first:
             self.lifted[hold.id] = hold
+
+    def question_lifts(self) -> None:
+        """Makes again the holds that another machine has lifted, unless they prove needless here as well.
+
+        A sync program sends files one at a time, so the journal may arrive before the file that was mended.
+        """
+        ended = self.held_at_first.keys() - self._lifted_here - holds_in_force(self._revisions).keys()
+        self.made |= {key: self.held_at_first[key] for key in sorted(ended - self.released if ended else ())}
 
     @property
     def summary(self) -> str:

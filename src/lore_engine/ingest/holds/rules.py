@@ -5,8 +5,11 @@ from collections.abc import Collection, Iterator
 from lore_engine.ingest.configuring import has_lost
 from lore_engine.ingest.holds.register import Register
 from lore_engine.ingest.templating import guard_lines, templates_in
-from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.claim import TYPE
+from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.hold import HeldRules, Hold
+from lore_engine.model.revision import LIFT, Revision
+from lore_engine.store.revisions import MarkKind, Revisions
 from lore_engine.store.session import Session
 from lore_engine.templates.catalog import Shelf
 from lore_engine.templates.document import library
@@ -17,7 +20,7 @@ def hold_rules(session: Session, register: Register, written: str | None) -> boo
 
     `written` is the text of lore.yaml, or None if it cannot be used just now.
     """
-    state = session.state()
+    state, revisions = session.state(), Revisions(session)
     config, shelf = state.config or "", Shelf.from_json(state.templates)
     for hold in list(register.in_force.values()):
         match hold.rules:
@@ -29,6 +32,12 @@ def hold_rules(session: Session, register: Register, written: str | None) -> boo
                 shelf.retired.setdefault(name, (file, text))
             case HeldRules():
                 register.lift(hold)
+    ended = {mark.key: mark.revision for mark in revisions.marks(MarkKind.RELEASE) if mark.detail != LIFT}
+    for rules, revision in _guards(revisions).values():
+        if rules.template not in templates_in(shelf.files) and revision > ended.get(
+            int(Hold(rules=rules).id, 16), 0
+        ):
+            shelf.retired.setdefault(rules.template, (rules.file, rules.text))
     needed = list(_needed("" if written in (None, config) else config, shelf))
     for rules in _released(needed, register.released):
         if rules.template:
@@ -42,13 +51,46 @@ def hold_rules(session: Session, register: Register, written: str | None) -> boo
     return True
 
 
+def guards_of(session: Session, config: Config, revision: Revision) -> dict[str, list[HeldRules]]:
+    """Returns the field by which a new entry keeps the templates that hide its entities, if the journal lacks them.
+
+    Without it, a clone that never saw such a template would publish what was recorded in secret.
+    """
+    types = {
+        one.get(TYPE) for one in revision.entities if isinstance(one, dict) and isinstance(one.get(TYPE), str)
+    }
+    own = templates_in(Shelf.from_json(config.shelf).files) if types else {}
+    guards = [
+        HeldRules(file=file, text=text, template=name)
+        for name, (file, text) in own.items()
+        if name in config.templates and _hides(name, text)
+        if any(
+            config.ontology.is_a(config.ontology.type(str(one)), config.templates[name].type) for one in types
+        )
+    ]
+    known = [rules for rules, _ in _guards(Revisions(session)).values()] if guards else []
+    return {"guards": new} if (new := [one for one in guards if one not in known]) else {}
+
+
+def _guards(revisions: Revisions) -> dict[str, tuple[HeldRules, int]]:
+    """Returns the latest text that the journal has of each template, with its revision."""
+    kept = (
+        (HeldRules.model_validate_json(one.detail), one.revision) for one in revisions.marks(MarkKind.GUARD)
+    )
+    return {rules.template: (rules, revision) for rules, revision in kept}
+
+
+def _hides(name: str, text: str) -> bool:
+    shipped = (str(one.root.plain()) for one in library() if one.id == name)
+    return any(map(guard_lines, [text, *shipped]))
+
+
 def _needed(config: str, shelf: Shelf) -> Iterator[Hold]:
     if config:
         why = f"{CONFIG_FILE} is missing, empty or cut short, and its last rules may have hidden things"
         yield Hold(why=why, rules=HeldRules(file=CONFIG_FILE, text=config))
     for name, (file, text) in shelf.retired.items():
-        shipped = (str(one.root.plain()) for one in library() if one.id == name)
-        if any(map(guard_lines, [text, *shipped])):
+        if _hides(name, text):
             why = f'the template "{name}" is gone from {file}, and it hid things'
             yield Hold(why=why, rules=HeldRules(file=file, text=text, template=name))
 

@@ -5,17 +5,21 @@ ingest has seen it.
 """
 
 from contextlib import suppress
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost, secret_names
-from lore_engine.ingest.holds.register import Register, releases
+from lore_engine.ingest.holds.register import Register, holds_in_force, releases
 from lore_engine.ingest.stored_files import stored_files
+from lore_engine.model.hold import Hold
 from lore_engine.model.spec import Spec
 from lore_engine.store import durable
+from lore_engine.store.bindings import BindingWriter
+from lore_engine.store.git_ignore import ignored_folder
 from lore_engine.store.holds import Namings, Remembered, Trace
 from lore_engine.store.revisions import Revisions
 from lore_engine.store.rows import Kind
@@ -25,27 +29,33 @@ from lore_engine.view.views import stored_config
 SPARE_FILE = Path(".lore", "local", "secrets.json")
 
 
-class _Record(Spec):
-    rules: dict[str, str]
-    files: list[str]
-    traces: list[Trace]
-    names: list[LostName]
-    releases: list[str]
+class Record(Spec):
+    rules: dict[str, str] = Field(default_factory=dict)
+    files: tuple[str, ...] = ()
+    traces: tuple[Trace, ...] = ()
+    names: tuple[LostName, ...] = ()
+    derived: dict[int, str] = Field(default_factory=dict)
+    """The audience of each claim that a tool derived from something secret, by its key."""
+    holds: tuple[Hold, ...] = ()
+    releases: tuple[str, ...] = ()
 
 
-def recall(session: Session, root: Path, register: Register) -> list[str]:
-    """Gives a new store what the last one knew of secrets. Returns the files that it had read."""
+def recall(session: Session, root: Path, register: Register) -> Record:
+    """Gives a new store what the last one knew of secrets, and returns that. For any other it is empty."""
     if session.is_shared or session.state().config is not None:
-        return []
+        return Record()
     try:
-        record = _Record.model_validate_json((root / SPARE_FILE).read_bytes())
+        record = Record.model_validate_json((root / SPARE_FILE).read_bytes())
     except (OSError, ValidationError):
-        return []
+        return Record()
     session.set_state(**{name: record.rules.get(name, "") for name in ("config", "calendars", "templates")})
     Remembered(session).put_traces(record.traces)
     keep_lost(session, record.names)
-    register.known_releases = record.releases
-    return record.files
+    register.known_releases, register.held_at_first = (
+        list(record.releases),
+        {one.id: one for one in record.holds},
+    )
+    return record
 
 
 def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False) -> None:
@@ -56,15 +66,19 @@ def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False
     if session.is_shared or not (is_due or renames):
         return
     state, config = session.state(), stored_config(session)
+    audience_of = cache(BindingWriter(session).audience)
     lost = [one for one in read_lost(session) if not one.in_refused_file]
-    text = _Record(
+    text = Record(
         rules={"config": state.config or "", "calendars": state.calendars, "templates": state.templates},
-        files=sorted(stored_files(session)),
-        traces=list(Remembered(session).traces().values()),
-        names=[*lost, *secret_names(session, config, Namings(session).with_secrets())],
-        releases=releases(Revisions(session)),
+        files=tuple(sorted(stored_files(session))),
+        traces=tuple(Remembered(session).traces().values()),
+        names=(*lost, *secret_names(session, config, Namings(session).with_secrets())),
+        derived={
+            key: audience_of(one).as_json() for key, one in Remembered(session).derived_secrets().items()
+        },
+        holds=tuple(holds_in_force(Revisions(session)).values()),
+        releases=tuple(releases(Revisions(session))),
     ).model_dump_json(exclude_defaults=True)
     with suppress(OSError):  # The store and the journal are whole without it.
-        (root / SPARE_FILE).parent.mkdir(parents=True, exist_ok=True)
-        (root / SPARE_FILE).with_name(".gitignore").write_bytes(b"*\n")
+        ignored_folder((root / SPARE_FILE).parent)
         durable.replace(root / SPARE_FILE, text.encode())

@@ -27,7 +27,7 @@ class Traces:
 
     def __init__(self, traces: Iterable[Trace]) -> None:
         self._all = list(traces)
-        self._stems = [splitext(basename(trace.name))[0] for trace in self._all]
+        self._stems = [_spaced(splitext(basename(trace.name))[0]) for trace in self._all]
         self._by_digest: dict[str, list[Trace]] = defaultdict(list)
         for trace in self._all:
             self._by_digest[trace.digest].append(trace)
@@ -48,10 +48,16 @@ class Traces:
         """Returns those with the same content, or with much the same and a name that this one includes."""
         if (content := digest(data)) == _EMPTY:
             return []
-        named = [one for one, stem in zip(self._all, self._stems, strict=True) if stem in basename(name)]
+        own = _spaced(basename(name))
+        named = [one for one, stem in zip(self._all, self._stems, strict=True) if stem in own]
         words = _words(data) if named else set()
         found = {*self._by_digest.get(content, ()), *(one for one in named if _is_alike(one, words))}
         return sorted(one for one in found if one.name != name)
+
+
+def _spaced(name: str) -> str:
+    """Returns a name's words between spaces, so that `Act 1` is not found in `Act 10`."""
+    return "".join(f" {word}" for word in re.findall(r"[^\W_]+", name)) + " "
 
 
 def _words(data: bytes) -> set[int]:
