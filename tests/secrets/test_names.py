@@ -367,3 +367,60 @@ def test_a_question_and_a_draft_find_names_as_secrecy_does(build):
     (problem,) = desk.call("check_draft", text="その夜月姫は門を開けた。", at_time="20")["problems"]
     assert problem["rule"] == "already-dead"
     assert "weaver" in str(desk.call("query_as_npc", npc_name="Hob", question="あの月姫は誰", at_time="5"))
+
+
+QUILL = "entities: [{name: Quill, type: Person, secret: true}]"
+ANN = "name: Ann, eyes: grey"
+OUTSIDE_VALUES = [
+    ("a.yaml", f"entities: [{{{ANN}, Owes Quill: 20}}]"),
+    ("a.yaml", f"entities: [{{{ANN}, owes_quill: 20}}]"),
+    ("a.yaml", f"entities: [{{{ANN}, owesQuill: 20}}]"),
+    ("a.yaml", f"entities: [{{{ANN}, relations: [{{type: OWES_QUILL_FOR, to: Boat}}]}}]"),
+    ("a.yaml", f"entities: [{{{ANN}, relations: [{{type: KNOWS, to: Bo, paid by Quill: 3}}]}}]"),
+    ("a.yaml", f"entities: [{{{ANN}, relations: [{{type: OWNS, to: Quill's dagger}}]}}]"),
+    ("a.yaml", f"entities: [{{{ANN}}}]\nfacts: [{{subject: quills_dagger, relation: CUT, object: Ann}}]"),
+    ("Ann.md", "eyes:: grey\nQuill:: owes money\n"),
+    ("Ann.md", "---\neyes: grey\nborn: the night Quill died\n---\n"),
+    ("a.csv", "name,eyes,Owes Quill\nAnn,grey,20\n"),
+    ("a.csv", "subject,relation,object,valid_from\nAnn,KNOWS,Bo,the night Quill died\nAnn,OWNS,grey mare,\n"),
+    ("a.csv", "subject,relation,object,valid_until\nAnn,KNOWS,Bo,when Quill left\nAnn,OWNS,grey mare,\n"),
+]
+
+
+@pytest.mark.parametrize("secret_first", [True, False])
+@pytest.mark.parametrize(("file", "text"), OUTSIDE_VALUES)
+def test_a_key_a_placeholder_or_a_date_hides_with_the_name_in_it(desk, file, text, secret_first):
+    steps = [{file: text}, {"q.yaml": QUILL}]
+    for step in reversed(steps) if secret_first else steps:
+        assert desk.write(step)["errors"] == []
+    assert "grey" in read_by(desk, name="Ann")
+    assert "quill" not in read_by(desk, name="Ann").lower()
+    desk.write({"q.yaml": QUILL.replace(", secret: true", "")})
+    assert "quill" in read_by(desk, name="Ann").lower()
+
+
+def test_a_placeholder_hides_only_until_it_is_defined(build):
+    desk = build("facts: [{subject: Ann, relation: OWNS, object: Quill Pen}]", q_yaml=QUILL, Ann_md="Tall.")
+    assert "Quill" not in json.dumps(desk.world.viewed_as(tier="public").call("lookup", query="Pen"))
+    desk.write({"pen.yaml": "entities: [Quill Pen]"})
+    assert "Quill Pen" in read_by(desk, name="Ann")
+    desk.write({"pen.yaml": None})
+    assert "Quill" not in read_by(desk, name="Ann")
+
+
+def test_an_ordinary_key_is_no_name_of_a_secret_note(desk):
+    notes = {f"DM/{name}.md": "Plans." for name in ("Location", "Deities", "Alignment")}
+    desk.write(notes | {"Mill.md": "Location:: uphill\ndeities:: none yet\nalignment:: lawful\n"})
+    assert all(value in read_by(desk) for value in ("uphill", "none yet", "lawful"))
+
+
+@pytest.mark.parametrize("change", [None, "How far a torch shines."])
+def test_a_lost_name_of_a_rules_note_is_still_an_everyday_word(desk, change):
+    rules = "---\naliases: [Darkness]\n---\nHow far a torch shines."
+    text = mill("Light falls on the wheel. Darkness follows.")
+    desk.write({"DM/Rules/Light.md": rules, "DM/Rules/Rope.md": "Fifty feet.", "Mill.md": text})
+    assert "wheel" in read_by(desk)
+    desk.write({"DM/Rules/Light.md": change})
+    assert "wheel" in read_by(desk)
+    desk.write({"Mill.md": mill("Light and Darkness share the loft.")})
+    assert "loft" in read_by(desk)

@@ -17,6 +17,7 @@ from lore_engine.formats.memory import RecordReader
 from lore_engine.formats.nodes import Node, read_documents
 from lore_engine.formats.structured import read_document
 from lore_engine.formats.terms import read_secret
+from lore_engine.formats.text_secrecy import hide_marked
 from lore_engine.formats.validation import validated
 from lore_engine.model.claim import ID, Batch, Claim, Status, Terms
 from lore_engine.model.config import Config
@@ -156,7 +157,7 @@ class Reading(NamedTuple):
             # The exception is an id that the note keeps from a namesake.
             kept = self.revision.merge and self.revision.merge.drop
             claims = (claim for claim in claims if claim.predicate != ID or claim.object == kept)
-        return Batch(chain(claims, remembered), problems, templates=context.used)
+        return Batch(hide_marked(chain(claims, remembered), config), problems, templates=context.used)
 
     def _remembered(self, lines: list[Node], problems: Problems, terms: Terms) -> Iterator[Claim]:
         reader = RecordReader(replace(terms, setting=self.revision.setting_id, setting_line=self.entry.line))

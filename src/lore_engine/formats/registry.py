@@ -21,6 +21,7 @@ from lore_engine.formats.tables.delimited import read_delimited
 from lore_engine.formats.tables.header import HINT as TABLE_HINT
 from lore_engine.formats.tables.workbook import read_workbook
 from lore_engine.formats.text import open_text
+from lore_engine.formats.text_secrecy import hide_marked, may_hold_marks
 from lore_engine.model.claim import Batch
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
@@ -49,10 +50,17 @@ class Format(NamedTuple):
     """For an extension whose files are seldom lore: a cheap test. Those that fail it are only counted."""
     hide: Callable[[Batch, Context], Batch] = hide_claims
     """Adds the secrecy that the file has as a whole."""
+    may_be_marked: Callable[[bytes], bool] = lambda _data: True
+    """For a format that keeps its text unescaped: a cheap test of whether any value could hold a mark."""
+    reads_prose: bool = False
+    """Whether its reader has already split its passages at their marks."""
 
     def read(self, data: bytes, problems: Problems, context: Context) -> Batch | None:
         batch = self.reader(data, problems, context)
-        return batch and self.hide(batch, context)
+        batch = batch and self.hide(batch, context)
+        if batch and context.config and self.may_be_marked(data):
+            return batch._replace(claims=hide_marked(batch.claims, context.config, self.reads_prose))
+        return batch
 
 
 def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | None:
@@ -63,9 +71,9 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
 
 
 _STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
-_TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes)
-NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes, hide=hide_entity)
-CHAPTER = Format(read_chapter, "", NOTE.largest, hide=hide_passages)
+_TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes, may_be_marked=may_hold_marks)
+NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes, hide=hide_entity, reads_prose=True)
+CHAPTER = Format(read_chapter, "", NOTE.largest, hide=hide_passages, reads_prose=True)
 
 FORMATS = {
     ".yaml": _STRUCTURED,

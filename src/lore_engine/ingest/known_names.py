@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lore_engine.model.binding import entity_key
-from lore_engine.model.everyday import is_common_noun, is_everyday, name_parts, telling_parts
+from lore_engine.model.everyday import is_common_noun, is_everyday, is_name_in_key, name_parts, telling_parts
 from lore_engine.model.name_finder import NameFinder, personal_names, telling_words
-from lore_engine.model.names import key_of, slug
+from lore_engine.model.names import key_of, slug, split_key
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.words import WORD, forms
 from lore_engine.store.mentions import Mentions, NameRow
@@ -28,6 +28,7 @@ class KnownNames:
     def __init__(self, store: Mentions, setting: str, ontology: Ontology) -> None:
         self._store, self._setting, self._ontology = store, setting, ontology
         self._sharing: dict[str, list[Use]] = {}
+        self._in_keys: dict[str, list[Use]] = {}
 
     @cached_property
     def secret_texts(self) -> set[str]:
@@ -49,6 +50,30 @@ class KnownNames:
         if text.islower() and len(WORD.findall(text)) == 1 and (is_tag or not is_everyday(text)):
             text = text.title()
         yield from (use for use in self.in_prose(text) if use.part or self._is_secret(use.reference))
+
+    def in_key(self, key: str) -> list[Use]:
+        """Returns the uses of secret names in a key or an id, such as `Owes Orsk`, `owes_orsk` or `owesOrsk`."""
+        if key not in self._in_keys:
+            spellings = [
+                text for text in {key.replace("_", " "), split_key(key)} if self.may_be_in(text.title())
+            ]
+            uses = (use for text in spellings for use in self.in_prose(self._as_prose(text)))
+            self._in_keys[key] = [use for use in uses if use.part or self._is_secret(use.reference)]
+        return self._in_keys[key]
+
+    def _as_prose(self, key: str) -> str:
+        """Returns a key with capitals on just the words that may be names."""
+        is_alone = len(WORD.findall(key)) == 1
+
+        def cased(word: str) -> str:
+            found = self._rough_finder.names_in(word.title())
+            rows = (
+                row for text in found for row in (*self._secret.get(text, ()), *self._parts.get(text, ()))
+            )
+            is_person = any("Person" in self._types(row) for row in rows)
+            return word.title() if is_name_in_key(word, is_alone, is_person) else word.lower()
+
+        return WORD.sub(lambda word: cased(word[0]), key)
 
     def may_be_in(self, text: str) -> bool:
         """Whether a text has the words of a secret name, in any case."""

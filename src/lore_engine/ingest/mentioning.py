@@ -16,7 +16,9 @@ from lore_engine.model.binding import reference_key
 from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.config import Config
 from lore_engine.model.image import Image
-from lore_engine.model.name_finder import roots
+from lore_engine.model.link import name_in
+from lore_engine.model.name_finder import NameFinder, roots
+from lore_engine.model.names import split_key
 from lore_engine.model.passage import Passage
 from lore_engine.model.template import LOG_PREFIX, setting_of_shelf
 from lore_engine.model.words import WORD, forms
@@ -49,7 +51,7 @@ def find_mentions(session: Session, config: Config, changes: Changes) -> set[int
                 uses = set(_uses(row, names, config))
                 if uses or row.id in mentioning:
                     found[setting][row.id] = uses
-                    revalued += [row.id] * (Kind.RELATION < row.kind < Kind.PASSAGE)
+                    revalued += [row.id] * (Kind.RELATION <= row.kind < Kind.PASSAGE)
         for setting, by_claim in found.items():
             _replace(store, Binder(session, setting, config.ontology, changes), by_claim)
         # Readers cache an entity's values until it is touched.
@@ -58,8 +60,21 @@ def find_mentions(session: Session, config: Config, changes: Changes) -> set[int
 
 
 def _all_stale(store: Mentions, known: Mapping[str, KnownNames]) -> set[int]:
-    secrets = {words for names in known.values() for text in names.secret_texts for words in roots(text)}
-    return store.every_passage() | store.every_mentioning() | store.values_with(secrets)
+    secrets = {text for names in known.values() for text in names.secret_texts}
+    return store.every_passage() | store.every_mentioning() | _naming(store, secrets)
+
+
+def _naming(store: Mentions, secrets: Collection[str]) -> set[int]:
+    """Returns the claims that may name one of these secrets, other than in the text of a passage or caption."""
+    if not secrets:
+        return set()
+    finder = NameFinder(secrets, any_case=True)
+
+    def may_name(text: str) -> bool:
+        return any(map(finder.names_in, {text, split_key(text).title()}))
+
+    values = store.values_with({words for text in secrets for words in roots(text)})
+    return values | store.with_keys(may_name) | store.with_placeholders(may_name)
 
 
 def _stale(store: Mentions, known: Mapping[str, KnownNames], changes: Changes) -> set[int]:
@@ -69,6 +84,9 @@ def _stale(store: Mentions, known: Mapping[str, KnownNames], changes: Changes) -
         return stale
     if has_secrets and changes.first_added:
         stale |= store.values_from(changes.first_added)
+    # A reference may have become a placeholder, or ceased to be one.
+    rebound = store.links_through(changes.rebound)
+    stale |= rebound if has_secrets else store.having_any(rebound)
     for setting, touches in changes.by_setting.items():
         defining = [touch for touch in touches if touch.kind == Kind.IDENTITY]
         if not defining or setting not in known:
@@ -79,19 +97,20 @@ def _stale(store: Mentions, known: Mapping[str, KnownNames], changes: Changes) -
         stale |= store.referring_to([reference_key(setting, name) for name in changed])
         ids = {touch.value for touch in defining if touch.predicate == ID}
         secrets = _sharing_words(known[setting].secret_texts, changed | ids)
-        stale |= store.values_with(secrets)
+        stale |= _naming(store, secrets)
         if has_prose:
-            stale = stale.union(*map(store.passages_with, secrets.union(*map(roots, changed))))
+            wanted = {words for name in secrets | changed for words in roots(name)}
+            stale = stale.union(*map(store.passages_with, wanted))
     return stale
 
 
-def _sharing_words(secrets: Collection[str], names: Iterable[str]) -> set[tuple[str, ...]]:
-    """Returns the roots of the secrets that lie within these names. A longer or public name shields them."""
+def _sharing_words(secrets: Collection[str], names: Iterable[str]) -> set[str]:
+    """Returns the secrets that lie within these names. A longer or public name shields them."""
     if not secrets:
         return set()
     held = {form for name in names for word in WORD.findall(name) for form in forms(word)}
     held.update(word for name in names for words in roots(name) for word in words)
-    return {words for text in secrets for words in roots(text) if held.issuperset(words)}
+    return {text for text in secrets if any(map(held.issuperset, roots(text)))}
 
 
 def _replace(store: Mentions, binder: Binder, found: Mapping[int, FieldUses]) -> None:
@@ -108,6 +127,8 @@ def _replace(store: Mentions, binder: Binder, found: Mapping[int, FieldUses]) ->
 
 def _uses(row: TextRow, names: KnownNames, config: Config) -> Iterator[tuple[str, Use]]:
     detail = read_detail(row.detail)
+    for date in filter(None, (row.unread_start, row.unread_end)):
+        yield from ((WHOLE_CLAIM, use) for use in names.in_value(date))
     if row.kind >= Kind.PASSAGE:
         if row.kind == Kind.IMAGE:
             links, texts = Image.stored(detail.qualifiers).links, [row.value]
@@ -118,11 +139,25 @@ def _uses(row: TextRow, names: KnownNames, config: Config) -> Iterator[tuple[str
         yield from ((WHOLE_CLAIM, Use(link)) for link in links)
         yield from ((WHOLE_CLAIM, use) for text in texts for use in names.in_prose(text))
         return
+    for field, key in _keys(row, config):
+        yield from ((field, use) for use in names.in_key(key))
+    for name in map(name_in, filter(None, (row.undefined_subject, row.undefined_object))):
+        uses = names.in_key(name) if "_" in name else names.in_value(name)
+        yield from ((WHOLE_CLAIM, use) for use in uses)
     for field, text in _fields(row, config):
         if names.may_be_in(text):
             yield from ((field, use) for use in names.in_value(text, (field or row.predicate) in _TAGS))
             linked = filter(names.may_be_in, read_links(text).links)
             yield from ((field, Use(link_to(target, "").reference)) for target in linked)
+
+
+def _keys(row: TextRow, config: Config) -> Iterator[tuple[str, str]]:
+    """Yields each key of a claim that its author made up, with the field that is withheld for it."""
+    if row.kind == Kind.PROPERTY and row.predicate not in (TIER, *_TAGS):
+        yield WHOLE_CLAIM, row.predicate
+    elif row.kind == Kind.RELATION and row.predicate not in config.ontology.relations:
+        yield WHOLE_CLAIM, row.predicate.lower()
+    yield from ((field, field) for field, _ in read_detail(row.detail).qualifiers if field != TIER)
 
 
 def _fields(row: TextRow, config: Config) -> Iterator[tuple[str, str]]:

@@ -43,6 +43,14 @@ def is_everyday(word: str) -> bool:
     return is_verb_or_adjective or uses(word + "s") + uses(word + "es") > uses(word) / 4
 
 
+def is_name_in_key(word: str, is_alone: bool, is_person: bool) -> bool:
+    """Whether a word of a key may be a name. Keys are often all in lower case, or all begin with a capital."""
+    uses = _uses("en")(word.lower())
+    if word.islower():
+        return uses < _PLAINLY_A_WORD if is_person else not uses
+    return is_person or not is_alone or uses < _PLAINLY_A_WORD
+
+
 def is_common_noun(name: str, types: Sequence[str], paths: Sequence[str]) -> bool:
     """Whether a name is only the dictionary's word for what a rules note describes, as `Rope` is.
 

@@ -34,6 +34,11 @@ def snake(word: str) -> str:
     return slug(_CAMEL.sub("_", word))
 
 
+def split_key(key: str) -> str:
+    """Returns a key with spaces between its words, as `owes Orsk` for `owesOrsk`."""
+    return _CAMEL.sub("_", key).replace("_", " ")
+
+
 def key_of(*parts: str) -> int:
     """A 64-bit key made from content, so that no key depends on the order in which things arrive."""
     return xxh3_64_intdigest("\x1f".join(parts).encode()) - 2**63

@@ -1,22 +1,30 @@
 """The `mentions` table, and the searches for the names and texts that it is derived from. They know no viewer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, func, or_, select
+from sqlalchemy import and_, bindparam, case, delete, func, or_, select
 
 from lore_engine.model.claim import ALIAS, IMAGE, NAME, PASSAGE, PATH
 from lore_engine.model.link import name_in
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.idioms import PASSAGE_WORDS, holding_phrases, is_ascii
-from lore_engine.store.rows import Kind
-from lore_engine.store.schema import IS_SECRET_IDENTITY, IS_VALUE, claims, entities, mentions, references
+from lore_engine.store.rows import Binding, Kind
+from lore_engine.store.schema import (
+    IS_LINK,
+    IS_SECRET_IDENTITY,
+    IS_VALUE,
+    claims,
+    entities,
+    mentions,
+    references,
+)
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING, among, constant
-from lore_engine.store.statements import WITH_WORDS, Statement
-from lore_engine.time.date import BEGINNING, END
+from lore_engine.store.statements import NEXT_PREDICATE, WITH_WORDS, Statement
+from lore_engine.time.date import BEGINNING, END, UNKNOWN
 
 WHOLE_CLAIM = ""
 """The field of a mention that hides all of its claim."""
@@ -50,6 +58,12 @@ class TextRow(NamedTuple):
     detail: str
     is_free_text: bool
     """Whether its value is the author's own words, and no name, type or readable date."""
+    unread_start: str | None
+    unread_end: str | None
+    """A date of its window that is kept as text."""
+    undefined_subject: str | None
+    undefined_object: str | None
+    """An end of a relation that is a placeholder, as it was written."""
 
 
 _c, _m, _r, _e = claims.c, mentions.c, references.c, entities.c
@@ -67,15 +81,41 @@ _IS_UNREAD_DATE = and_(
 _IS_ENTRY = _c.kind == constant(Kind.LOG_ENTRY)
 _HAS_DETAIL = and_(_c.kind < constant(Kind.PASSAGE), _c.detail != "")
 _VALUES_WITH_WORDS = select(_c.id).where(WITH_WORDS, _IS_SAID)
+_UNREAD_ENDS = {
+    _c[f"{end}_label"]: and_(
+        _c[f"{end}_earliest"] == constant(BEGINNING),
+        _c[f"{end}_latest"] == constant(END),
+        ~among(_c[f"{end}_label"], ("", UNKNOWN.label)),
+    )
+    for end in ("from", "until")
+}
+_HAS_UNREAD_END = or_(*_UNREAD_ENDS.values())
+_IS_NEW = _c.id >= bindparam("first")
 _VALUES_FROM = select(_c.id).where(
-    _c.id >= bindparam("first"), or_(_IS_SAID, _IS_UNREAD_DATE, _IS_ENTRY, _HAS_DETAIL)
+    _IS_NEW, or_(_IS_SAID, _IS_UNREAD_DATE, _IS_ENTRY, _HAS_DETAIL, _HAS_UNREAD_END, IS_LINK)
 )
+_IS_PLACEHOLDER = _r.binding == constant(Binding.PLACEHOLDER)
+_PLACEHOLDERS = select(_r.key, _r.text).where(_IS_PLACEHOLDER)
+_LINKS_THROUGH = [
+    select(_c.id).where(_r.key.in_(KEYS), IS_LINK, _c[end] == _r.entity, _c[f"{end}_reference"] == _r.key)
+    for end in ("subject", "object")
+]
+_WITH_PREDICATE = select(_c.id).where(_c.predicate == bindparam("predicate"))
 _IS_UNINDEXED = or_(
     _IS_UNREAD_DATE,
+    _HAS_UNREAD_END,
     _IS_ENTRY,
     and_(_HAS_DETAIL, or_(_c.detail.contains('"qualifiers"'), _c.detail.contains('"structured"'))),
 )
-_TEXTS = select(*_c[TextRow._fields[:-1]], or_(_IS_SAID, _IS_UNREAD_DATE)).where(_c.id.in_(KEYS))
+_TEXTS = select(
+    *_c["id", "setting", "kind", "predicate", "value", "detail"],
+    or_(_IS_SAID, _IS_UNREAD_DATE),
+    *(case((is_unread, label)) for label, is_unread in _UNREAD_ENDS.items()),
+    *(
+        select(_r.text).where(IS_LINK, _r.key == written, _IS_PLACEHOLDER).correlate(claims).scalar_subquery()
+        for written in (_c.subject_reference, _c.object_reference)
+    ),
+).where(_c.id.in_(KEYS))
 
 _IS_NAME = and_(among(_c.predicate, (NAME, ALIAS)), EVERYTHING.admits(claims))
 _IS_OWN_NAME = and_(IS_VALUE, among(_c.predicate.concat(""), (NAME, ALIAS)), EVERYTHING.admits(claims))
@@ -163,6 +203,21 @@ class Mentions:
             patterns = {}
         return indexed | self._ids(_unindexed(len(patterns)), **patterns)
 
+    def with_keys(self, is_wanted: Callable[[str], object]) -> set[int]:
+        """Returns the claims whose predicate passes a test. It skips from one to the next, as there are few."""
+        found, predicate = set(), ""
+        while predicate := self._session.scalar(NEXT_PREDICATE, predicate=predicate):
+            if is_wanted(predicate):
+                found |= self._ids(_WITH_PREDICATE, predicate=predicate)
+        return found
+
+    def with_placeholders(self, is_wanted: Callable[[str], object]) -> set[int]:
+        """Returns the relations with a placeholder whose name passes a test."""
+        return self.links_through([key for key, text in self._session.rows(_PLACEHOLDERS) if is_wanted(text)])
+
+    def links_through(self, reference_keys: Collection[int]) -> set[int]:
+        return {claim for query in _LINKS_THROUGH for (claim,) in self._session.among(query, reference_keys)}
+
     def values_from(self, first_id: int) -> set[int]:
         """Returns the claims from an id on that hold text, apart from passages and images."""
         return self._ids(_VALUES_FROM, first=first_id)
@@ -227,7 +282,7 @@ def _unindexed(patterns: int) -> Statement:
     statement = select(_c.id).where(_IS_UNINDEXED)
     if not patterns:
         return statement
-    text = func.coalesce(_c.value, "").concat(_c.detail)
+    text = func.coalesce(_c.value, "").concat(_c.detail).concat(_c.from_label).concat(_c.until_label)
     holding = (func.lower(text).like(bindparam(f"word{place}")) for place in range(patterns))
     # SQL cannot fold other letters, whether they stand as they are or as JSON's escapes.
     return statement.where(or_(~is_ascii(text), func.replace(text, "\\u", "") != text, *holding))

@@ -130,7 +130,8 @@ class Lens(NamedTuple):
             name.c.key.in_([c.subject_reference, c.object_reference]), ~_open(name.c.audience, begun, whose)
         )
         told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(Listed(whose + "own")))
-        discreet = or_(c.kind < constant(Kind.EXISTENCE), ~self._mentions_the_hidden(claim, begun, whose))
+        is_exempt = or_(c.kind == constant(Kind.IDENTITY), c.kind == constant(Kind.LOG_ENTRY))
+        discreet = or_(is_exempt, ~self._mentions_the_hidden(claim, begun, whose))
         return and_(
             self._has_come(begun, whose), told, ~self._any_hidden([c.subject, c.object], whose), discreet
         )

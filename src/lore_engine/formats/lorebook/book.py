@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lore_engine.formats.context import Context
 from lore_engine.formats.fields import LONGEST_NAME
 from lore_engine.formats.marks import marks_in_title
+from lore_engine.formats.notes.comments import MACRO_COMMENT, macro_comment
 from lore_engine.formats.objects import Object, as_text, parse
 from lore_engine.formats.passages import passage_claims
 from lore_engine.formats.text import open_text
@@ -29,8 +30,6 @@ _ENTRY_KEYS = re.compile(r'"key(?:word)?s?"\s*:\s*\[')
 _CHARACTER_FIELDS = ("description", "personality", "scenario")
 _NO_TITLE = ("", "new entry", "untitled")
 _OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
-_COMMENT = re.compile(r"\{\{\s*(?://|comment:+)", re.IGNORECASE)
-_BRACES = re.compile(r"\{\{|\}\}")
 # A comma inside a /regular expression/ does not end it.
 _TYPED_KEY = re.compile(r"\s*(/.+?/[a-z]*(?=,|$)|[^,]+)")
 
@@ -116,22 +115,12 @@ def _character(name: str, card: Object) -> Iterator[Claim]:
 def _passages(entity_id: str, content: str, line: int, terms: Terms) -> Iterator[Claim]:
     """A `{{// comment}}`, which chat programs never send, is a passage of its own for the author."""
     shown, done = "", 0
-    while opener := _COMMENT.search(content, done):
-        end = _macro_end(content, opener.end())
+    while opener := MACRO_COMMENT.search(content, done):
+        comment = macro_comment(opener, content)
         shown += content[done : opener.start()].rstrip(" ")
-        yield from passage_claims(entity_id, content[opener.end() : end].removesuffix("}}"), line, _HIDDEN)
-        done = end
+        yield from passage_claims(entity_id, comment.text.removesuffix("}}"), line, _HIDDEN)
+        done = comment.end
     yield from passage_claims(entity_id, shown + content[done:], line, terms)
-
-
-def _macro_end(content: str, start: int) -> int:
-    """Where a macro that is open at `start` ends. It may hold others, and one left open takes the rest."""
-    depth = 1
-    for braces in _BRACES.finditer(content, start):
-        depth += 1 if braces[0] == "{{" else -1
-        if not depth:
-            return braces.end()
-    return len(content)
 
 
 def _entries(book: Object, problems: Problems) -> Iterator[_Entry]:

@@ -10,8 +10,12 @@ from lore_engine.formats.marks import has_secret_word, is_block_label, secret_wo
 from lore_engine.formats.notes.labels import label_within
 from lore_engine.formats.notes.links import without_links
 
+MACRO_COMMENT = re.compile(r"\{\{\s*(?://|comment:+)", re.IGNORECASE)
+"""Opens a `{{// comment}}`, as chat programs have it."""
+_BRACES = re.compile(r"\{\{|\}\}")
 _OPENER = re.compile(
-    r"(?=[`%<>#:|\[])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|\|\|"
+    r"(?=[`%<>#:|\[{])(?:`[^`]*`|%%|<!--|<%|#\+begin_(?:query|comment)|:logbook:|\|\|"
+    rf"|(?P<macro>{MACRO_COMMENT.pattern})"
     r"|(?<![^\s(*_])>!(?:(?=.*!<)|(?=[^\[!]))"
     r"|(?<![\[\]!])\[(?P<code>[a-z][\w '-]{1,30})(?:=[^\[\]]{0,80})?\](?![(\[:])"
     r"|<(?P<element>[a-z][\w-]{0,30})(?![^\s/>]))",
@@ -84,6 +88,8 @@ def _opened_by(opener: re.Match[str], text: str) -> Aside | None:
         return _element(opener, text)
     if opener["code"]:
         return _bracketed(opener, text)
+    if opener["macro"]:
+        return macro_comment(opener, text)
     if mark == "||":
         return _spoiler(opener, text)
     if mark not in _CLOSERS:
@@ -94,6 +100,16 @@ def _opened_by(opener: re.Match[str], text: str) -> Aside | None:
         return block
     closer = re.compile(_CLOSERS[mark], re.IGNORECASE).search(text, opener.end())
     return _between(opener, closer, text)._replace(is_code=mark in _CODE)
+
+
+def macro_comment(opener: re.Match[str], text: str) -> Aside:
+    """Returns the comment that `MACRO_COMMENT` opens. It may hold other macros."""
+    depth = 1
+    for braces in _BRACES.finditer(text, opener.end()):
+        depth += 1 if braces[0] == "{{" else -1
+        if not depth:
+            return _between(opener, braces, text)
+    return _between(opener, None, text)
 
 
 def _between(opener: re.Match[str], closer: re.Match[str] | None, text: str) -> Aside:

@@ -97,7 +97,7 @@ def _lost(lost: Naming, namings: Sequence[Naming], audience: Audience, config: C
         is_entity=is_entity,
         names=texts(NAME, ALIAS) if is_entity else (lost.text,),
         types=texts(TYPE),
-        paths=texts(PATH) if is_entity else (),
+        paths=texts(PATH),
         setting_id=lost.setting if is_elsewhere else "",
         source=lost.source,
     )

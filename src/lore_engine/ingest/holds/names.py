@@ -22,7 +22,7 @@ from lore_engine.model.binding import entity_key, handle
 from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TYPE, Batch, Claim, Terms
 from lore_engine.model.hold import HELD_SOURCE, HeldName, Hold
 from lore_engine.model.name_finder import NameFinder, personal_names
-from lore_engine.model.names import slug
+from lore_engine.model.names import slug, split_key
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.model.template import LOG_PREFIX
@@ -165,7 +165,10 @@ class NameHolds:
             return list(lost) if changes.sweeping else []
         written = {one.key: (*one.name.names, *chain(*map(personal_names, one.name.names))) for one in lost}
         finder = _finder(frozenset(chain(*written.values())))
-        texts = (touch.value for touch in chain(*changes.by_setting.values()) if touch.value)
+        touches = list(chain(*changes.by_setting.values()))
+        texts = {touch.value for touch in touches if touch.value} | {
+            split_key(one.predicate) for one in touches
+        }
         used = set().union(*map(finder.names_in, texts))
         placeholders = {
             entity_key(self._setting(one.name), slug(text)): one.key
@@ -203,12 +206,14 @@ class NameHolds:
         name = hold.name
         assert name is not None
         audience = AUTHOR_ONLY if undeclared_tier(hold.kept_for, self._config) else hold.kept_for
+        # A lone name keeps only its note's folder, which tells if it is a term of the rules. Links mean the note.
+        paths = name.paths if name.is_entity else [f"{path} (held)" for path in name.paths]
         said = [
             (ID, name.id, audience),
             *((NAME, text, None) for text in name.names[:1]),
             *((ALIAS, text, None) for text in name.names[1:]),
             *((TYPE, text, None) for text in name.types),
-            *((PATH, text, AUTHOR_ONLY) for text in name.paths),
+            *((PATH, text, AUTHOR_ONLY) for text in paths),
         ]
         for predicate, text, kept_for in said:
             terms = Terms(
