@@ -472,3 +472,25 @@ def test_a_held_name_is_no_loose_end(desk):
     desk.write({"Inn.md": "Quill drinks.", "Quill.md": SPY})
     desk.write({"Quill.md": None})
     assert "Quill" not in str(desk.call("find_orphans")["violations"])
+
+
+def test_public_notes_that_move_with_secret_ones_are_not_taken_for_them(desk):
+    form = "Appearance\n\nManners\n\nHistory\n\nPossessions\n\nRumours\n\n"
+    notes = {
+        "GM/Quill.md": form,
+        "GM/Nib.md": form + "basilisk",
+        "Town/Nib.md": form + "rye",
+        "Town/Ann.md": form,
+    }
+    desk.write({f"World/{name}": text for name, text in notes.items()})
+    assert move(desk, "World", "Realm")["held"] == []
+    assert (sees(desk.world, "basilisk"), sees(desk.world, "rye"), sees(desk.world, "ann")) == (
+        False,
+        True,
+        True,
+    )
+
+
+def test_nor_is_the_next_in_a_series_taken_for_a_copy(desk):
+    desk.write({"GM/Act 1.md": "Opening scene, battle scene, closing scene."})
+    assert desk.write({"Act 10.md": "Opening scene, battle scene, closing scene, gulls."})["held"] == []

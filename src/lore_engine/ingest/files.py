@@ -29,7 +29,7 @@ from lore_engine.ingest.stored_files import content_digest
 from lore_engine.ingest.unmatched import unmatched_patterns
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
-from lore_engine.store.origins import Dependencies
+from lore_engine.store.revisions import MarkKind, Revisions
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import batches
 
@@ -142,8 +142,8 @@ class FileSync:
     def _note_broken(self, name: str, was_read: bool) -> None:
         data = self._listing.peek(name)
         is_secret = bool(path_audience(name, self._loader.config) or self.paths.kept_for(name))
-        # With no last good version, what tools have derived from its facts cannot follow them.
-        with_parties = not was_read and Dependencies(self._loader.session).any()
+        # With no last good version, amendments of its facts cannot follow them.
+        with_parties = not was_read and bool(Revisions(self._loader.session).marks(MarkKind.RETRACT))
         at_risk = names_at_risk(name, data, self._listing.formats[name], is_secret, with_parties)
         self._doubts.note_broken(
             name, at_risk, refuses=at_risk is None and not (was_read and is_opaque(name, data))

@@ -12,7 +12,7 @@ from lore_engine.formats.notes.secrecy import strictest, undeclared_tier
 from lore_engine.ingest.file_names import composed, path_of
 from lore_engine.ingest.folder import name_within
 from lore_engine.ingest.holds.register import Register
-from lore_engine.ingest.holds.traces import Traces, trace_of
+from lore_engine.ingest.holds.traces import Traces, same_names, trace_of
 from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.load import digest
 from lore_engine.model.config import Config
@@ -59,9 +59,18 @@ class PathHolds:
         self._old_folders = {folder for name in known for folder in _folders(name)}
         just_gone, moved = set(known) - self._present, set[str]()
         self._follow_ignored({folder for name in new for folder in _folders(name)} - self._old_folders)
-        for name in sorted(new) if self._traces and known else ():
+        fresh = sorted(new) if self._traces and known else []
+        former = same_names(fresh, just_gone)
+        # A file that is known by its name is no candidate for any other, however alike their templates make them.
+        claimed = set(former.values())
+        unclaimed = Traces(one for one in self._gone.all if one.name not in claimed)
+        for name in fresh:
+            if name in former and former[name] not in self._traces:
+                continue
             data = self._listing.peek(name)
-            origins = self._gone.moved_to(name, data, just_gone)
+            origins = (
+                [self._traces[former[name]]] if name in former else unclaimed.moved_to(name, data, just_gone)
+            )
             for trace in origins:
                 self._hold_moved(trace.name, name, is_sure=trace.digest == digest(data))
                 moved.add(trace.name)

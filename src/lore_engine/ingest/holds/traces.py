@@ -22,14 +22,32 @@ def trace_of(name: str, data: bytes) -> Trace:
     return Trace(name, digest(data), " ".join(map(str, heapq.nsmallest(_SAMPLED_WORDS, _words(data)))))
 
 
+def same_names(new: Iterable[str], gone: Iterable[str]) -> dict[str, str]:
+    """Pairs each new file with the vanished one whose path ends most like its own, where that is beyond doubt."""
+    olds, pairs = _by_ending(gone), {}
+    for ending, names in sorted(_by_ending(new).items(), key=lambda item: len(item[0])):
+        if len(names) == len(olds[ending]) == 1:
+            pairs[names[0]] = olds[ending][0]
+    return pairs
+
+
+def _by_ending(paths: Iterable[str]) -> dict[tuple[str, ...], list[str]]:
+    found = defaultdict(list)
+    for path in paths:
+        parts = path.split("/")
+        for start in range(len(parts)):
+            found[tuple(parts[start:])].append(path)
+    return found
+
+
 class Traces:
     """Some traces, by which to find the files that a new one may have come from."""
 
     def __init__(self, traces: Iterable[Trace]) -> None:
-        self._all = list(traces)
-        self._stems = [_spaced(splitext(basename(trace.name))[0]) for trace in self._all]
+        self.all = list(traces)
+        self._stems = [_spaced(splitext(basename(trace.name))[0]) for trace in self.all]
         self._by_digest: dict[str, list[Trace]] = defaultdict(list)
-        for trace in self._all:
+        for trace in self.all:
             self._by_digest[trace.digest].append(trace)
 
     def moved_to(self, name: str, data: bytes, just_gone: Collection[str]) -> list[Trace]:
@@ -40,16 +58,16 @@ class Traces:
             return found
         if found := [one for one in same if content != _EMPTY or one.name in just_gone]:
             return found
-        words, namesakes = _words(data), [one for one in self._all if basename(one.name) == file]
+        words, namesakes = _words(data), [one for one in self.all if basename(one.name) == file]
         found = [one for one in namesakes if one.name in just_gone or _is_alike(one, words)]
-        return found or [one for one in self._all if one.name in just_gone and _is_alike(one, words)]
+        return found or [one for one in self.all if one.name in just_gone and _is_alike(one, words)]
 
     def copied_to(self, name: str, data: bytes) -> list[Trace]:
         """Returns those with the same content, or with much the same and a name that this one includes."""
         if (content := digest(data)) == _EMPTY:
             return []
         own = _spaced(basename(name))
-        named = [one for one, stem in zip(self._all, self._stems, strict=True) if stem in own]
+        named = [one for one, stem in zip(self.all, self._stems, strict=True) if stem in own]
         words = _words(data) if named else set()
         found = {*self._by_digest.get(content, ()), *(one for one in named if _is_alike(one, words))}
         return sorted(one for one in found if one.name != name)
