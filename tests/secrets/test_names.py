@@ -424,3 +424,16 @@ def test_a_lost_name_of_a_rules_note_is_still_an_everyday_word(desk, change):
     assert "wheel" in read_by(desk)
     desk.write({"Mill.md": mill("Light and Darkness share the loft.")})
     assert "loft" in read_by(desk)
+
+
+def test_a_log_entry_loses_an_undefined_reference_that_has_a_secret_name_in_it(build):
+    log = """
+        template: storm
+        log: {time: at, properties: [{name: place, type: ref}, {name: at, type: time_ref}]}
+        tools: [{name: storms, query: {}}]
+    """
+    events = "template: storm\nevents: [{place: Quillon's cellar, at: 3}, {place: Mole, at: 4}]"
+    desk = build("entities: [{name: Quillon, secret: true}]")
+    assert desk.write({"templates/storm.yaml": log, "storms.yaml": events})["errors"] == []
+    told = str(desk.world.viewed_as(tier="public").call("storms")).lower()
+    assert ("quillon" in told, "mole" in told) == (False, True)

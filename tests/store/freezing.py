@@ -13,7 +13,7 @@ from textwrap import dedent
 from unittest.mock import patch
 
 from lore_engine import World
-from lore_engine.ingest.review import decide
+from lore_engine.ingest.review import decide, release
 from lore_engine.model.viewer import Viewer
 from lore_engine.store.schema import FORMAT
 from tests.store.dumps import dump
@@ -82,11 +82,16 @@ FILES = {
         She forged the charter.
     """,
     "Private/Tunnel.md": "It runs from the cellar of the mill to the far bank.",
-    "Book/01.md": "# One\n\nAnn crossed the river in a thunderstorm.",
+    "Book/01.md": "# One\n\nAnn crossed Sedgewater in a thunderstorm.",
     "templates/boat.yaml": """
         template: boat
         fields: [{name: oars, type: int}, {name: colour, type: string}]
         tools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]
+    """,
+    "templates/plot.yaml": """
+        template: plot
+        fields: [{name: aim, type: string}]
+        npc_knowledge: {default_tier: mythic}
     """,
     "ann.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>',
 }
@@ -185,6 +190,27 @@ def revise(world, root):
 
     edit("lore.yaml", (root / "lore.yaml").read_text(encoding="utf-8") + "writes: {secret: noble}\n")
     call("record_facts", facts=[fact("Dara SERVES Wren")])
+
+    call(
+        "record_facts",
+        facts=[fact("Ann VISITED Sedgewater", quote="Ann crossed Sedgewater")],
+        source="Book/01.md:3",
+    )
+    call("record_facts", facts=[fact("Wren FORGED Charter")], source="Notes/Wren.md")
+    call("record_facts", entities=[{"name": "Low Tide", "type": "Plot", "aim": "Drain the moat"}])
+    for name in ("Heron Nest", "Eel Trap", "Old Well", "Dry Ford"):
+        edit(f"Private/{name}.md", f"Nobody has found {name}.")
+    edit("Notes/Rumours.md", "They speak of Heron Nest, Eel Trap and Old Well.")
+    for name in ("Heron Nest", "Eel Trap", "Old Well", "Dry Ford"):
+        (root / f"Private/{name}.md").unlink()
+    first = world.ingest()["held"][0]["id"]
+    engine.writer.revise("release", None, lambda session, _: release(session, [first]))
+    for name in ("Heron Nest", "Eel Trap"):
+        edit(f"Private/{name}.md", f"Somebody has found {name}.")
+
+    engine.freshness.is_served = True
+    (root / "Notes/Late.md").write_text("It was saved a moment ago.", encoding="utf-8")
+    engine.freshness.catch_up()
 
 
 def lasting(answer):

@@ -71,6 +71,14 @@ def test_its_store_answers_as_it_did_and_goes_on_working(with_store, frozen):
         assert_same_answers(world, frozen)
 
 
+@pytest.mark.sqlite_only
+def test_a_secret_folder_that_is_renamed_before_the_first_ingest_is_held(with_store):
+    (with_store / "Private").rename(with_store / "Places")
+    with World.open(with_store) as world:
+        assert world.ingest()["held"]
+        assert not world.viewed_as(tier="public").call("entity_context", name="Mill Tunnel")["found"]
+
+
 def test_its_files_and_journal_build_a_store_that_answers_as_it_did(folder, frozen):
     with World.open(folder) as world:
         assert_ingests_cleanly(world)

@@ -164,8 +164,8 @@ def _fields(row: TextRow, config: Config) -> Iterator[tuple[str, str]]:
     """Yields each text of a claim, with the qualifier or log field that is withheld if it names a secret."""
     if row.kind == Kind.LOG_ENTRY:
         template = config.templates.get(row.predicate.removeprefix(LOG_PREFIX))
-        # A reference hides its whole entry, which the reader of the log sees to.
-        skipped = {ID, *(field.name for field in (template.references if template else ()))}
+        # A restricted reference is redacted whatever it holds, or its absence would tell of a secret.
+        skipped = {ID, *(field.name for field in (template.references if template else ()) if field.min_tier)}
         entry = json.loads(row.value)
         yield from ((field, text) for field in entry.keys() - skipped for text in entry[field])
         return

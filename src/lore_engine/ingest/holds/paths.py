@@ -59,6 +59,10 @@ class PathHolds:
         self._old_folders = {folder for name in known for folder in _folders(name)}
         just_gone, moved = set(known) - self._present, set[str]()
         self._follow_ignored({folder for name in new for folder in _folders(name)} - self._old_folders)
+        # A store of format 0001 has no traces until its files are read again.
+        self._traces |= {
+            name: Trace(name, "", "") for name in just_gone - self._traces.keys() if self._by_path(name)
+        }
         fresh = sorted(new) if self._traces and known else []
         former = same_names(fresh, just_gone)
         # A file that is known by its name is no candidate for any other, however alike their templates make them.

@@ -1,0 +1,3 @@
+template: plot
+fields: [{name: aim, type: string}]
+npc_knowledge: {default_tier: mythic}
