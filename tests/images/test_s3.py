@@ -81,7 +81,7 @@ def test_a_presigned_url_gives_the_bytes_and_an_altered_one_does_not(bucket, use
     altered = [address, f"{other.partition('?')[0]}?{query}", url.replace("Expires=3600", "Expires=7200")]
     assert [fetch(one)[0] for one in altered] == [403, 403, 403]
     assert SECRET not in url
-    assert not (studio.root / ".lore").exists()
+    assert not (studio.root / ".lore/images").exists()
 
 
 def test_a_presigned_url_expires(bucket, use, studio, listing, monkeypatch):
@@ -175,4 +175,4 @@ def test_bad_settings_fail_closed(url, secret, message, use, nobody, studio, lis
     (error,) = listing(RED)["errors"]
     assert message in error
     assert SECRET not in error
-    assert not (studio.root / ".lore").exists()
+    assert not (studio.root / ".lore/images").exists()

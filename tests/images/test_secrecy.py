@@ -42,7 +42,7 @@ def test_a_name_that_becomes_secret_hides_the_captions_that_have_it(studio, list
     assert len(images(public)) == 1
     studio.write({"gate.yaml": "entities: [{name: Drowned Gate, secret: true}]"})
     assert images(public) == []
-    studio.write({"gate.yaml": None})
+    studio.write({"gate.yaml": "entities: [Drowned Gate]"})
     assert len(images(public)) == 1
 
 

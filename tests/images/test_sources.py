@@ -122,7 +122,7 @@ def test_a_path_stays_inside_the_world(path, studio, listing):
     (studio.root / "link.png").symlink_to(outside)
     (error,) = listing(f"file: '{path.format(folder=outside.parent)}', entity: ann")["errors"]
     assert "is outside the world's folder" in error
-    assert not (studio.root / ".lore").exists()
+    assert not (studio.root / ".lore/images").exists()
 
 
 @pytest.mark.parametrize(

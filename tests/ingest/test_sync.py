@@ -107,7 +107,7 @@ def test_a_pattern_that_matches_nothing_is_warned_of_until_a_note_matches_it(bui
     assert (report["warnings"], report["removed"]) == ([warning], [])
     assert desk.write({"Ann.md": "# Backstage\nShe sails."})["warnings"] == []
     assert desk.write({"Ann.md": None})["warnings"] == [warning]
-    assert desk.write({"lore.yaml": ""})["warnings"] == []
+    assert desk.write({"lore.yaml": "setting: world"})["warnings"] == []
 
 
 def test_facts_of_one_relation_keep_their_own_terms(build):

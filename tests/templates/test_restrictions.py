@@ -156,11 +156,10 @@ def test_a_value_with_two_secrets_is_not_amended_down_to_one(harbour):
 
 
 @pytest.mark.parametrize("changed", [None, GUARDED.replace("field: cargo", "field: masts")])
-def test_a_broken_source_is_hidden_when_its_template_changes(harbour, changed):
+def test_a_broken_source_stays_hidden_when_its_template_changes(harbour, changed):
     harbour.write({"fleet.yaml": FLEET + "  - {"})
-    assert in_public(harbour)["found"]
-    report = harbour.write({"templates/ship.yaml": changed})
-    assert "only the author sees it" in str(report["warnings"])
+    assert not in_public(harbour)["found"]
+    harbour.write({"templates/ship.yaml": changed})
     assert not in_public(harbour)["found"]
     assert harbour.call("entity_context", name="S-1")["properties"]["masts"] == 2
     harbour.write({"fleet.yaml": FLEET, "templates/ship.yaml": GUARDED})

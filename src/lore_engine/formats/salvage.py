@@ -19,8 +19,12 @@ _RULING_KEYS = ("template", "resn", "publish", "draft", "min_tier", "default_tie
 _WORD = re.compile(r"[^\W\d]+")
 
 
-def is_opaque(name: str, data: bytes) -> bool:
-    """Whether nothing can be seen in a file: it is packed, or could not be opened."""
+def is_unkeyed_text(name: str, data: bytes) -> bool:
+    """Whether a file's text can be seen, but has no keys by which to tell its names, as in a broken table."""
+    return not (_is_opaque(name, data) or name.lower().endswith(_KEYED))
+
+
+def _is_opaque(name: str, data: bytes) -> bool:
     return name.lower().endswith(_PACKED) or not data
 
 
@@ -33,7 +37,7 @@ def names_at_risk(
     """
     if file_format is CHAPTER:
         return set()
-    if is_opaque(name, data):
+    if _is_opaque(name, data):
         return {name_of(name)} if file_format is NOTE else None
     # Marks and keys are ASCII, so they show through whatever encoding it is in.
     text = data.replace(b"\0", b"").decode(errors="replace")

@@ -27,10 +27,9 @@ def carried(root: Path) -> dict[str, str]:
 
 def config_text(root: Path, own: str) -> str:
     """The folder's own lore.yaml; or an export's, while that says no more than `lore init` wrote."""
-    return own if says_more_than_its_name(own) else carried(root).get(CONFIG_FILE, own)
-
-
-def says_more_than_its_name(config: str) -> bool:
     problems = Problems(CONFIG_FILE)
-    said = [document.plain() for document in read_documents(config, problems)]
-    return problems.failed or not all(isinstance(keys, dict) and set(keys) <= {"setting"} for keys in said)
+    said = [document.plain() for document in read_documents(own, problems)]
+    is_blank = not problems.failed and all(
+        isinstance(keys, dict) and set(keys) <= {"setting"} for keys in said
+    )
+    return carried(root).get(CONFIG_FILE, own) if is_blank else own

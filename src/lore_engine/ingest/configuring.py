@@ -1,5 +1,6 @@
 """Taking in lore.yaml."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from lore_engine.formats.nodes import read_documents
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.calendar_files import import_calendars
-from lore_engine.ingest.carried import config_text, says_more_than_its_name
+from lore_engine.ingest.carried import config_text
 from lore_engine.ingest.doubts import RuleDoubts
 from lore_engine.ingest.folder import read_file
 from lore_engine.ingest.report import Report
@@ -19,6 +20,8 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.store.session import Session
 
+_HAS_NOW = re.compile(r"\b(?:now|file) *:")
+"""A calendar's present, written or taken from a file, hides the future."""
 _HIDING_NOTHING = ("setting", "settings", "calendar", "ontology", "checks")
 
 
@@ -51,7 +54,14 @@ def has_lost(text: str, last: str) -> bool:
     """Whether a lore.yaml has lost its last rules by accident: it is missing, blank, or cut within a line."""
     rest = last.removeprefix(text)
     is_cut = last.startswith(text) and not text.endswith("\n") and last.endswith("\n")
-    return says_more_than_its_name(last) and (not _sections(text) or (is_cut and bool(rest.strip())))
+    return (hides_anything(last) or _HAS_NOW.search(last) is not None) and (
+        not _sections(text) or (is_cut and bool(rest.strip()))
+    )
+
+
+def hides_anything(text: str) -> bool:
+    """Whether a lore.yaml has rules without which something may open. Without its tiers, things only shut."""
+    return any(set(rules) - {"tiers"} for rules in _hiding_rules(text))
 
 
 def _sections(text: str) -> list[Any]:

@@ -10,7 +10,7 @@ from lore_engine.formats.context import Context
 from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.registry import NOTE, format_of
-from lore_engine.formats.salvage import is_opaque, names_at_risk
+from lore_engine.formats.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.ingest.clashing import Clashes
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.file_names import NOT_TEXT, path_of
@@ -146,7 +146,7 @@ class FileSync:
         with_parties = not was_read and bool(Revisions(self._loader.session).marks(MarkKind.RETRACT))
         at_risk = names_at_risk(name, data, self._listing.formats[name], is_secret, with_parties)
         self._doubts.note_broken(
-            name, at_risk, refuses=at_risk is None and not (was_read and is_opaque(name, data))
+            name, at_risk, refuses=at_risk is None and (not was_read or is_unkeyed_text(name, data))
         )
 
     def _sync(self, name: str, stored: SourceRow | None) -> None:

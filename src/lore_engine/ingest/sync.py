@@ -71,7 +71,7 @@ class Sync:
         # After a checkout, notes have the names of another branch, and nobody renamed them.
         read = {*report.read, *self._follow_renames([] if journal.checked_out else renames, occasion)}
         loader.changes.orphaned |= claims.orphaned_meanwhile(session, loader.config, recalled.derived)
-        self._hold(loader.changes, sync.is_whole)
+        self._hold(loader.changes, sync.is_whole, read.difference(recalled.files or files))
 
         if read:
             report.problems += telling_ids(session, loader.config, read)
@@ -91,14 +91,16 @@ class Sync:
             self.run((), occasion=Occasion.STARTED)
         spare.keep_up(self._session, self._root, changes)
 
-    def _hold(self, changes: Changes, is_whole: Callable[[str], bool]) -> None:
+    def _hold(
+        self, changes: Changes, is_whole: Callable[[str], bool], new_files: Collection[str] = ()
+    ) -> None:
         """Holds what some changes have opened as a side effect, and journals that."""
         session, register = self._session, self._register
         register.add(*claims.orphaned(session, changes.orphaned))
         loader = Loader(session)
         if changes.by_setting:
             claims.lift_needless(session, loader.config, register)
-        NameHolds(loader, register, is_whole).update(changes)
+        NameHolds(loader, register, is_whole).update(changes, new_files)
         if loader.changes.by_setting:
             outcome = loader.finish()
             Pictures(session, self._root).keep_hidden(loader)

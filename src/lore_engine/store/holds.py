@@ -42,6 +42,7 @@ class Naming(NamedTuple):
     """As it would be if its source were not withheld."""
     own_audience: int
     withheld: bool
+    source_size: int
 
 
 class Trace(NamedTuple):
@@ -63,7 +64,7 @@ _IS_SECRET = _c.audience != constant(PUBLIC)
 _NAMINGS = (
     select(_c.id, _c.setting, _c.subject, _c.predicate, _c.value, sources.c.name)
     .add_columns(func.coalesce(citations.c.withheld, _c.audience), _c.own_audience)
-    .add_columns(citations.c.withheld.is_not(None))
+    .add_columns(citations.c.withheld.is_not(None), sources.c.size)
     .select_from(_CITED.join(sources, sources.c.key == citations.c.source))
     .where(_c.subject.in_(KEYS), _IS_IDENTITY, _IS_OWN, EVERYTHING.admits(claims))
 )

@@ -27,6 +27,8 @@ class LostName(Spec):
     """Whether its source hid it, and no template."""
     others: tuple[str, ...] = ()
     """The other sources that gave it too."""
+    was_empty: bool = False
+    """Whether its file had nothing in it even then, and so has not been emptied."""
     hidden_as: int = 0
     """The key of its entity, if it is a name of one that some other source hid."""
     in_refused_file: bool = False
@@ -108,6 +110,7 @@ def _lost(lost: Naming, namings: Sequence[Naming], audience: Audience, config: C
         name=name,
         audience=audience.as_json(),
         by_mark=any(one.own_audience for one in hiding),
+        was_empty=not lost.source_size,
         hidden_as=lost.entity if lost.predicate == NAME and hidden_by - {lost.source} else 0,
         others=tuple(sorted(others)),
     )

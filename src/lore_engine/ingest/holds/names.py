@@ -49,7 +49,7 @@ class NameHolds:
         self._session, self._config = loader.session, loader.config
         self._namings = Namings(loader.session)
 
-    def update(self, changes: Changes) -> None:
+    def update(self, changes: Changes, new_files: Collection[str]) -> None:
         """Lifts the holds whose names are back, and makes those that the lost names now need."""
         holds = [hold for hold in self._register.in_force.values() if hold.name]
         lost = read_lost(self._session)
@@ -57,7 +57,10 @@ class NameHolds:
         for hold in holds:
             if self._is_needless(hold, givers):
                 self._register.lift(hold)
-        self._register.add(*self._detached([one for one in lost if one.is_new and one.hidden_as], givers))
+        left_behind = [
+            one for one in lost if one.is_new and one.hidden_as and one.name.source not in new_files
+        ]
+        self._register.add(*self._detached(left_behind, givers))
         missing = [one for one in lost if one.in_refused_file or not self._is_back(one, givers, False)]
         missing = _without_repeats(missing, self._held())
 
@@ -99,13 +102,19 @@ class NameHolds:
 
     def _detached(self, lost: Sequence[LostName], givers: dict[HeldName, list[_Giver]]) -> Iterator[Hold]:
         """Yields holds on entities that have got a new id, and left behind what hid them under the old one."""
-        old_ids = (one for one in self._namings.of({one.hidden_as for one in lost}) if one.predicate == ID)
-        still_hidden = {one.entity for one in old_ids if one.audience}
-        for one in (one for one in lost if one.hidden_as in still_hidden):
+        old = self._namings.of({one.hidden_as for one in lost})
+        still_hidden = {one.entity for one in old if one.predicate == ID and one.audience}
+        still_named = {(one.entity, one.source, one.text) for one in old}
+        for one in lost:
+            if (
+                one.hidden_as not in still_hidden
+                or (one.hidden_as, one.name.source, one.name.text) in still_named
+            ):
+                continue
             audience = Audience.from_json(one.audience)
             opened = (giver for giver in givers[one.name] if not giver.audience.covers(audience))
             claim_ids = [
-                claim for giver in opened if giver.source not in one.others for claim in giver.definitions
+                claim for giver in opened if giver.source == one.name.source for claim in giver.definitions
             ]
             if keys := [claim.key for claim in Revisions(self._session).standing(claim_ids)]:
                 why = f'"{one.name.text}" has a new id, and what made it secret names the old one'
@@ -128,7 +137,7 @@ class NameHolds:
 
         return any(
             one.audience.covers(Audience.from_json(lost.audience))
-            or (is_meant(one.source) and not one.withheld and self._is_whole(one.source))
+            or (is_meant(one.source) and not one.withheld and (lost.was_empty or self._is_whole(one.source)))
             for one in givers[lost.name]
         )
 

@@ -12,9 +12,11 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from lore_engine.checks.changes import Changes
+from lore_engine.ingest.configuring import hides_anything
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost, secret_names
 from lore_engine.ingest.holds.register import Register, holds_in_force, releases
 from lore_engine.ingest.stored_files import stored_files
+from lore_engine.ingest.templating import guard_lines
 from lore_engine.model.hold import Hold
 from lore_engine.model.spec import Spec
 from lore_engine.store import durable
@@ -68,7 +70,7 @@ def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False
     state, config = session.state(), stored_config(session)
     audience_of = cache(BindingWriter(session).audience)
     lost = [one for one in read_lost(session) if not one.in_refused_file]
-    text = Record(
+    record = Record(
         rules={"config": state.config or "", "calendars": state.calendars, "templates": state.templates},
         files=tuple(sorted(stored_files(session))),
         traces=tuple(Remembered(session).traces().values()),
@@ -78,7 +80,12 @@ def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False
         },
         holds=tuple(holds_in_force(Revisions(session)).values()),
         releases=tuple(releases(Revisions(session))),
-    ).model_dump_json(exclude_defaults=True)
+    )
+    has_secrets = (
+        record.names or record.traces or record.derived or record.holds or guard_lines(state.templates)
+    )
+    if not (has_secrets or hides_anything(state.config or "") or (root / SPARE_FILE).exists()):
+        return
     with suppress(OSError):  # The store and the journal are whole without it.
         ignored_folder((root / SPARE_FILE).parent)
-        durable.replace(root / SPARE_FILE, text.encode())
+        durable.replace(root / SPARE_FILE, record.model_dump_json(exclude_defaults=True).encode())

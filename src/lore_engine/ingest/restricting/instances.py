@@ -63,7 +63,7 @@ class Guardian:
         groups = [PATH_STEP.join((first.value, template.of[0]))] if template.of_path else []
 
         def lacking(tier: str, claims: Iterable[Held]) -> Audience:
-            if template.retired or tier not in self._config.tiers:
+            if tier not in self._config.tiers:
                 return AUTHOR_ONLY
             is_asked_for = any(self._asks_for(claim.own_audience, tier) for claim in claims)
             return EVERYBODY if is_asked_for else holders_of(template, [snake(tier)], groups)
