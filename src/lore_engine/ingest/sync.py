@@ -51,14 +51,13 @@ class Sync:
         """Reads the files at or under some paths; all, for None."""
         session, root, report = self._session, self._root, self._report
         adopt_folder(session, root)
-        files = stored_files(session)
-        self._require(within or (), files)
+        self._require(within or (), stored_files(session) if within else ())
         recalled = spare.recall(session, root, self._register)
         rules_before = session.state()
         rules = RuleDoubts(session, root, occasion)
         if not (opened := self._read_rules_and_journal(rules)):
             return
-        loader, journal = opened
+        (loader, journal), files = opened, stored_files(session)
         sync = FileSync(
             loader, root, report, self._register, Doubts(loader, occasion, rules.have_settled), progress
         )
