@@ -13,13 +13,13 @@ from lore_engine.model.image import BLOB_NAME, Image, PictureFile
 LONGEST_CAPTION = 4000
 MOST_LABELS = 30
 
-_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", "blob")
+_IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", "blob")
 
 
 def read_images(reader: FieldReader, listing: Node | None, terms: Terms) -> Iterator[Claim]:
     first_with_id: dict[str, Node] = {}
     for node in items(listing):
-        fields = reader.closed_mapping(node, "an image", _KEYS)
+        fields = reader.closed_mapping(node, "an image", _IMAGE_KEYS)
         if not isinstance(node.value, dict):
             continue
         image = Image(

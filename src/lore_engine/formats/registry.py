@@ -87,7 +87,7 @@ FORMATS = {
     ".tsv": _TABLE,
     ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, table_clashes, as_text=None),
     ".ged": Format(gedcom.read_gedcom, gedcom.HINT, 128 * MEGABYTE, gedcom.clashes, decode),
-    ".png": Format(card.read_card, card.HINT, 64 * MEGABYTE, as_text=None, fits=card.is_card),
+    ".png": Format(card.read_card, card.CARD_HINT, 64 * MEGABYTE, as_text=None, fits=card.is_card),
 }
 
 

@@ -13,7 +13,7 @@ def secrecy_keys(audience: Audience, is_belief: bool = False) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     if is_belief:  # The believers are stored as one more secret, which a reveal to the public takes away.
         believers = secrets.pop(0) if secrets and secrets[0] else [Grant(tier=PUBLIC_TIER)]
-        keys["believed_by"] = [_knower(grant) for grant in sorted(believers)]
+        keys["believed_by"] = [_spelled_knower(grant) for grant in sorted(believers)]
     if secrets:
         spelled = list(map(_spelled, secrets))
         keys["secret"] = {"all": spelled} if len(spelled) > 1 else spelled[0]
@@ -27,10 +27,10 @@ def _spelled(secret: Secret) -> Any:
         case [Grant(who, tier, since)] if tier:
             return _filled(of=who, tier=tier, since=since)
         case grants:
-            return {"known_by": list(map(_knower, grants))}
+            return {"known_by": list(map(_spelled_knower, grants))}
 
 
-def _knower(grant: Grant) -> Any:
+def _spelled_knower(grant: Grant) -> Any:
     return _filled(**grant._asdict()) if grant.tier or grant.since else grant.who
 
 

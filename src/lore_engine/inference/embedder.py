@@ -64,9 +64,6 @@ class NoEmbedder(Embedder):
 
 
 def chosen_embedder() -> Embedder:
-    from lore_engine.inference.endpoint_embedder import EndpointEmbedder
-    from lore_engine.inference.local_embedder import LocalEmbedder
-
     url, model = (os.environ.get(name, "").strip() for name in (URL, MODEL))
     if model.lower() == "off":
         return NoEmbedder(f"{MODEL} is off")

@@ -50,7 +50,7 @@ def fits(pattern: str, path: str, sheet: str) -> bool:
     return files in ("", path.casefold()) or GitIgnoreSpec.from_lines([files]).match_file(path.casefold())
 
 
-def _checked(pattern: str) -> str:
+def _checked_table_pattern(pattern: str) -> str:
     try:
         GitIgnoreSpec.from_lines([pattern.casefold().partition("#")[0]])
     except (ValueError, re.error):
@@ -58,4 +58,4 @@ def _checked(pattern: str) -> str:
     return pattern
 
 
-TablePattern = Annotated[str, AfterValidator(_checked)]
+TablePattern = Annotated[str, AfterValidator(_checked_table_pattern)]

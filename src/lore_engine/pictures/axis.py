@@ -69,7 +69,7 @@ class Axis:
         plain = ("", "", Date("", -STRETCH // 2, STRETCH // 2 - 1))
         eras = [
             (f"{era.id}.", years.name_of(era), self._calendar.parse(era.id))
-            for era in years.eras(self._calendar)
+            for era in years.named_eras(self._calendar)
         ]
         for piece in self.pieces:
             for prefix, name, whole in (plain, *eras):

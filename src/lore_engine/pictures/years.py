@@ -19,7 +19,7 @@ _BRIEFER = {
 }
 
 
-def eras(calendar: Calendar) -> list[EraSpec]:
+def named_eras(calendar: Calendar) -> list[EraSpec]:
     """Those that hold days of their own."""
     return [era for era in calendar.spec.eras or DEFAULT_AGES if not era.year_one]
 
@@ -36,7 +36,7 @@ def number_of(calendar: Calendar, day: int) -> int:
 
 
 def year(calendar: Calendar, date: Date) -> str:
-    every = eras(calendar)
+    every = named_eras(calendar)
     marks = {era.id: (*era.short, era.name or era.id)[0] for era in every}
     if len(forward := [era for era in every if not era.backward]) == 1:
         marks[forward[0].id] = ""  # As nobody writes AD.

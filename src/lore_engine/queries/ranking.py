@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from lore_engine.model.meaning import Coverage
 from lore_engine.queries.matching import Hit, entities_with, entries_with, is_born_by, named_by
 from lore_engine.time.date import Date
-from lore_engine.view import corpus, prose
+from lore_engine.view import corpus
 from lore_engine.view.logs import logged
 from lore_engine.view.meaning import UNRELATED, Ranking
+from lore_engine.view.prose import nobody, passages_by_id
 from lore_engine.view.view import View
 
 Scores = NDArray[np.float64]
@@ -59,9 +60,9 @@ def search(view: View, query: str, words: Sequence[str], at: Date | None, in_log
 
 def _passage_hits(view: View, scores: Scores, near: Collection[int]) -> Iterator[Hit]:
     """A chapter's comes whole, as no other tool reads it. So does one whose words may not show why it is here."""
-    passages, nobody = corpus.passages(view), prose.nobody(view)
+    passages, no_owner = corpus.passages(view), nobody(view)
     for place in _best_first(scores):
-        is_whole = place in near or passages.owners[place] == nobody
+        is_whole = place in near or passages.owners[place] == no_owner
         whole = int(passages.lengths[place]) if is_whole else 0
         yield Hit(scores[place], passage=int(passages.ids[place]), whole=whole)
 
@@ -122,7 +123,7 @@ def _with_meaning(
 ) -> dict[int, Hit]:
     """An entity counts by its nearest detail. One that is asked for by its name is all that was meant."""
     hits = {key: hit._replace(score=hit.score + 1) for key, hit in by_words.items() if hit.is_named}
-    facts = prose.passages_by_id(view, corpus.details(view).ids[list(shares)].tolist())
+    facts = passages_by_id(view, corpus.details(view).ids[list(shares)].tolist())
     known = view.cast.load(fact.subject for fact in facts)
     for fact, share in zip(facts, shares.values(), strict=True):
         key = fact.subject

@@ -14,7 +14,8 @@ from lore_engine.store.rows import Kind
 from lore_engine.store.schema import citations, claims, entities
 from lore_engine.store.session import KEYS, Session
 
-_c, _e = claims.c, entities.c
+_c = claims.c
+_e = entities.c
 _ENTITIES = select(_e.types, _e.audience, func.count()).group_by(_e.types, _e.audience)
 _PASSAGES = (
     select(_c.audience, _e.audience, func.count())

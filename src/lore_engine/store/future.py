@@ -38,8 +38,8 @@ def count_hidden(session: Session, setting: str, sight: Sight, wider: Sight) -> 
 def _count_seen(session: Session, setting: str, sight: Sight) -> Counter[str]:
     seen = Counter[str](entities=0)
     rows = session.rows(_by_kind(sight.lens), setting=setting, **sight.parameters)
-    for kind, count, entities, ends in rows:
-        seen["entities"] += entities
+    for kind, count, defined, ends in rows:
+        seen["entities"] += defined
         if kind != Kind.IDENTITY:
             seen[_NOUNS.get(kind, "other details")] += count
         seen["end dates"] += ends

@@ -12,7 +12,8 @@ from lore_engine.store.sight import Lens
 from lore_engine.store.sighted import Sighted
 from lore_engine.store.statements import Statement, mentioning, prebuilt, visible
 
-_c, _m, _r, _p = claims.c, mentions.c, references.c, pictures.c
+_c, _m, _r = claims.c, mentions.c, references.c
+_p = pictures.c
 _BLOBS = select(_p.key, _p.blob).where(_p.key.in_(KEYS))
 _REFERENCES = (
     select(_m.claim, _r.text, _r.entity)

@@ -26,7 +26,7 @@ TEXT = (_c.predicate, _c.value, _c.detail)
 
 _ALL = select(_c.id, *TEXT).where(IS_SEARCHED)
 _BETWEEN = _ALL.where(_c.id.between(bindparam("first"), bindparam("last")))
-_AMONG = _ALL.where(_c.id.in_(KEYS))
+_SOME = _ALL.where(_c.id.in_(KEYS))
 
 
 def searched_text(predicate: str, value: str, detail: str) -> str:
@@ -54,7 +54,7 @@ class Substrings:
 
     def forget(self, claim_ids: Collection[int]) -> None:
         if self.is_kept():
-            self._index.forget_substrings(_entries(self._session.among(_AMONG, claim_ids)))
+            self._index.forget_substrings(_entries(self._session.among(_SOME, claim_ids)))
 
 
 def _entries(rows: Iterable[Any]) -> Iterator[tuple[int, str]]:

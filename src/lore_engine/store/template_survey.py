@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from sqlalchemy import bindparam, select, union
 
 from lore_engine.model.template import LOG_PREFIX
-from lore_engine.store.schema import IS_LINK, IS_VALUE, claims, entities
+from lore_engine.store.schema import IS_LINK, IS_VALUE, claims, entities, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.sight import EVERYTHING
 
-c, e = claims.c, entities.c
+c, e, r = claims.c, entities.c, references.c
 
 _CANON = EVERYTHING.admits(claims)
-_TYPES = select(e.key, e.types).where(e.key.in_(KEYS))
+_TYPES_OF = select(e.key, e.types).where(e.key.in_(KEYS))
 _TYPES_AROUND = union(
     select(e.key, e.types).where(e.key == c.object, c.subject.in_(KEYS), IS_LINK, _CANON),
     select(e.key, e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK, _CANON),
@@ -30,7 +30,7 @@ class TemplateSurvey:
 
     def typed_among(self, keys: Collection[int], around: Collection[int], types: Collection[str]) -> set[int]:
         """Of some entities, and the neighbours of others, those that have one of these types."""
-        rows = (*self._session.among(_TYPES, keys), *self._session.among(_TYPES_AROUND, around))
+        rows = (*self._session.among(_TYPES_OF, keys), *self._session.among(_TYPES_AROUND, around))
         return {key for key, own in rows if any(name in types for name in own.split("|"))}
 
     def entries(

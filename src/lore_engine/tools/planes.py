@@ -1,7 +1,8 @@
 """Planes of existence."""
 
-from lore_engine.queries import planes, routes
+from lore_engine.queries import planes
 from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.routes import routes
 from lore_engine.tools.arguments import Name, Time, when
 from lore_engine.tools.tool import tool
 from lore_engine.view.view import View
@@ -14,7 +15,7 @@ def find_accessible_routes(
     """The ways into a plane: its spells, portals and the like. With from_plane, the steps that lead there
     from that plane, across others if need be.
     """
-    return routes.routes(view, plane, from_plane, when(view, at_time), page)
+    return routes(view, plane, from_plane, when(view, at_time), page)
 
 
 @tool("planes")

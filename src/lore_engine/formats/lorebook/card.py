@@ -11,7 +11,7 @@ from lore_engine.formats.lorebook.book import read_lorebook
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import BadSourceError, Problem, Problems
 
-HINT = "it holds no character card"
+CARD_HINT = "it holds no character card"
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _KEYWORDS = ("ccv3", "chara")

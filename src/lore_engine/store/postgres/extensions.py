@@ -1,18 +1,14 @@
 """The extensions that the store needs."""
 
-from typing import TYPE_CHECKING
-
 from psycopg import errors
 
 from lore_engine.model.problem import StoreError
-
-if TYPE_CHECKING:
-    from lore_engine.store.postgres.session import PostgresSession
+from lore_engine.store.postgres.connection import PostgresConnection
 
 _PACKAGES = {"vector": "pgvector", "pg_trgm": "PostgreSQL's contrib modules"}
 
 
-def schema_of(session: "PostgresSession", extension: str) -> str | None:
+def schema_of(session: PostgresConnection, extension: str) -> str | None:
     """Quoted for SQL. It need not be on the search path."""
     rows = session.query(
         "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = $1", extension
@@ -20,7 +16,7 @@ def schema_of(session: "PostgresSession", extension: str) -> str | None:
     return rows[0][0] if rows else None
 
 
-def install(session: "PostgresSession", extension: str) -> str:
+def install(session: PostgresConnection, extension: str) -> str:
     """Gives its schema."""
     if not session.query("SELECT 1 FROM pg_available_extensions WHERE name = $1", extension):
         raise StoreError(

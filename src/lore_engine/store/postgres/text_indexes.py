@@ -1,20 +1,18 @@
 """Finding text with GIN indexes. The stems are SQLite's, so that a world answers alike in either store."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import table
 from xxhash import xxh3_128_hexdigest
 
 from lore_engine.model.words import as_indexed
 from lore_engine.store.idioms import PASSAGE_WORDS, WORDS, holding_phrases
+from lore_engine.store.postgres.connection import PostgresConnection
 from lore_engine.store.postgres.extensions import install, schema_of
 from lore_engine.store.session import batches
 from lore_engine.store.stems import stemmed, stems_of
 from lore_engine.store.text_indexes import Texts
-
-if TYPE_CHECKING:
-    from lore_engine.store.postgres.session import PostgresSession
 
 _AT_ONCE = 5000
 _LONGEST_STEM = 200
@@ -27,7 +25,7 @@ _USES = (
 _HAS_SUBSTRINGS = "SELECT to_regclass(quote_ident(current_schema()) || '.substrings') IS NOT NULL"
 
 
-def create(session: "PostgresSession") -> None:
+def create_text_indexes(session: PostgresConnection) -> None:
     install(session, "pg_trgm")
     for index in (WORDS, PASSAGE_WORDS):
         session.script(
@@ -37,7 +35,7 @@ def create(session: "PostgresSession") -> None:
 
 
 class PostgresTextIndexes:
-    def __init__(self, session: "PostgresSession") -> None:
+    def __init__(self, session: PostgresConnection) -> None:
         self._session = session
 
     def add_words(self, index: str, texts: Texts, **parameters: Any) -> None:

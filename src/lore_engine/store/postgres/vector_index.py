@@ -2,12 +2,9 @@
 
 from array import array
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
+from lore_engine.store.postgres.connection import PostgresConnection
 from lore_engine.store.postgres.extensions import install, schema_of
-
-if TYPE_CHECKING:
-    from lore_engine.store.postgres.session import PostgresSession
 
 FEW = 5000
 """So many are compared one by one about as fast as they are looked up."""
@@ -17,13 +14,13 @@ _CANDIDATES = 1000
 _AMONG = "model = $1 AND digest IN (SELECT unnest($2::bigint[]))"
 
 
-def create(session: "PostgresSession") -> None:
+def create_vector_index(session: PostgresConnection) -> None:
     schema = install(session, "vector")
     session.script(f"ALTER TABLE vectors ADD embedding {schema}.vector, ALTER embedding SET STORAGE MAIN")
 
 
 class PostgresVectorIndex:
-    def __init__(self, session: "PostgresSession") -> None:
+    def __init__(self, session: PostgresConnection) -> None:
         self._session = session
 
     def add(self, model: int, digests: Collection[int]) -> None:
