@@ -7,14 +7,14 @@ from typing import Any
 
 import typer
 
-from lore_engine.checks.registry import RULES
 from lore_engine.checks.rule import Kind
-from lore_engine.checks.template_faults import BUILT_IN
+from lore_engine.checks.runner import RULES
+from lore_engine.checks.template_rules import BUILT_IN
 from lore_engine.cli.main import app
 from lore_engine.model.config import ConfigSpec
-from lore_engine.model.limits import HUMAN, Limits
+from lore_engine.model.config_sections import HUMAN, Limits
 from lore_engine.model.ontology import Ontology, OntologySpec, RelationSpec
-from lore_engine.tools import templated
+from lore_engine.tools import templates
 from lore_engine.tools.registry import GROUPS, TOOLS
 from lore_engine.tools.tool import Tool
 
@@ -199,7 +199,7 @@ def _tools() -> Iterator[str]:
         for tool in TOOLS.values():
             if tool.group == group:
                 yield from _tool(tool)
-        if group == templated.GROUP:
+        if group == templates.GROUP:
             yield "Whatever a world's [templates](templates.md) declare. `lore tools` lists them."
 
 

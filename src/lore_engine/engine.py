@@ -7,24 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from lore_engine.inference.embedder import chosen_embedder
-from lore_engine.ingest.embedding import Embedding
+from lore_engine.ingest.embeddings import Embedding
 from lore_engine.ingest.folder import resolved
-from lore_engine.ingest.freshness import Freshness
-from lore_engine.ingest.origin import NO_FOLDER, NoFolderError
-from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.ingest.report import Report
-from lore_engine.ingest.tokens import Tokens
-from lore_engine.ingest.writer import Writer
+from lore_engine.ingest.stored_files import NO_FOLDER, NoFolderError
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadSourceError, LoreError, Severity
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 from lore_engine.queries.paging import Answer, Json
-from lore_engine.store.opening import needs_folder, open_store
+from lore_engine.store.connect import needs_folder, open_store
 from lore_engine.templates.catalog import summary
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Access
-from lore_engine.view.links import Links
-from lore_engine.view.views import UNREADABLE, Snapshot, Views
+from lore_engine.view.images import Links
+from lore_engine.view.snapshot import UNREADABLE, Snapshot, Views
+from lore_engine.writes.dry_run import Rehearser
+from lore_engine.writes.freshness import Freshness
+from lore_engine.writes.tokens import Tokens
+from lore_engine.writes.writer import Writer
 
 
 def find_world(folder: Path | None) -> Path:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from lore_engine.engine import Engine, find_world
 from lore_engine.model.problem import ViewerError
-from lore_engine.model.viewer import AUTHOR, Viewer
+from lore_engine.model.secrecy import AUTHOR, Viewer
 from lore_engine.tools.registry import Toolbox
 
 

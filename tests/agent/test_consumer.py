@@ -2,8 +2,8 @@ import anyio
 import pytest
 from mcp import Client
 
-from lore_engine.agent.consumer import Consumer, NoAnswerError
-from lore_engine.agent.toolkit import Toolkit
+from lore_engine.agent.client import Toolkit
+from lore_engine.agent.loop import Consumer, NoAnswerError
 from lore_engine.inference.llm import Llm
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service

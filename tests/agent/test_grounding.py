@@ -1,6 +1,6 @@
 import pytest
 
-from lore_engine.agent.grounding import unsupported
+from lore_engine.agent.citations import unsupported
 
 RESULT = {
     "name": "Aldric Raventhorne",

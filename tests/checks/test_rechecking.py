@@ -9,7 +9,7 @@ import pytest
 
 from lore_engine import LoreError, World
 from lore_engine.checks import scope
-from lore_engine.checks.registry import RULES
+from lore_engine.checks.runner import RULES
 from tests import worlds
 from tests.length import mostly_long
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from lore_engine.checks.registry import RULES
+from lore_engine.checks.runner import RULES
 from tests.worlds import FINDERS, sketch
 
 

@@ -5,7 +5,7 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from lore_engine.cli.connecting import as_typed
+from lore_engine.cli.commands.connect import as_typed
 
 
 def test_the_command_that_connect_prints_serves_the_world_from_anywhere(lore, folder, tmp_path_factory):
@@ -43,7 +43,7 @@ def test_connect_names_the_variables_that_the_server_will_lack(lore, folder, mon
 
 
 def test_on_windows_a_command_is_quoted_as_its_shell_expects(monkeypatch):
-    monkeypatch.setattr("lore_engine.cli.connecting.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("lore_engine.cli.commands.connect.sys", SimpleNamespace(platform="win32"))
     assert as_typed(r"C:\Lore\python.exe", r"C:\My World") == r'C:\Lore\python.exe "C:\My World"'
 
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lore_engine import World
-from lore_engine.export import world_yaml
+from lore_engine.export import yaml_world
 from tests import worlds
 from tests.conftest import Desk
 from tests.images.pictures import picture
@@ -230,7 +230,7 @@ def test_images_go_with_a_folder(desk, copied, tmp_path):
 
 def test_long_lists_are_split(build, copied, monkeypatch, tmp_path):
     desk = build(facts_csv="subject,relation,object\n" + "".join(f"p{n},KNOWS,q{n}\n" for n in range(450)))
-    monkeypatch.setattr(world_yaml, "PART_SIZE", 100)
+    monkeypatch.setattr(yaml_world, "PART_SIZE", 100)
     assert copied(desk.root).call("find_facts")["total"] == 450
     parts = sorted((tmp_path / "copy0").glob("facts*.yaml"))
     assert [len(yaml.safe_load(part.read_bytes())["facts"]) for part in parts] == [200, 200, 50]

@@ -17,7 +17,7 @@ import pytest
 import yaml
 
 from lore_engine import World
-from lore_engine.store import durable
+from lore_engine.store import files as store_files
 from lore_engine.store.sqlite.store import SqliteStore
 from tests.faults.children import child
 from tests.store.later import add_format
@@ -265,12 +265,12 @@ def test_a_kill_at_a_random_moment_loses_nothing(work, kills):
 def killed_while_appending(root, step, size):
     """The moment that chance would seldom hit: the journal has some of the entry, and the store has none."""
 
-    def append(path, data, whole=durable.append):
+    def append(path, data, whole=store_files.append):
         whole(path, data[: size(data)])
         os.kill(os.getpid(), signal.SIGKILL)
 
     def work(_tell):
-        durable.append = append
+        store_files.append = append
         run(root, [step])
 
     with child(work) as worker:

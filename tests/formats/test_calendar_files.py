@@ -5,7 +5,7 @@ import pytest
 
 from lore_engine import World
 from lore_engine.engine import Engine
-from lore_engine.formats.calendars.importing import import_calendar
+from lore_engine.formats.calendars.reader import import_calendar
 from lore_engine.model.problem import Problems
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import DateError

@@ -1,7 +1,7 @@
 import pytest
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.structured import read_structured
+from lore_engine.formats.yaml.reader import read_structured
 from lore_engine.model.problem import Problems
 
 

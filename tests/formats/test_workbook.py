@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from lore_engine import LoreError
 from lore_engine.engine import Engine
-from lore_engine.formats.tables import sheets
+from lore_engine.formats.tables import xlsx
 
 
 def workbook(**tables):
@@ -97,7 +97,7 @@ def test_what_is_not_a_workbook_is_refused(refused, data):
 
 @pytest.mark.parametrize("limit", ["LARGEST_UNPACKED", "MOST_CELLS"])
 def test_a_small_file_that_unpacks_past_a_limit_is_refused(refused, monkeypatch, limit):
-    monkeypatch.setattr(sheets, limit, 100_000)
+    monkeypatch.setattr(xlsx, limit, 100_000)
     book = workbook(A=[["name"], ["Ann"]])
     for row in range(3, 12):
         book["A"].cell(row, 16_000, "far")

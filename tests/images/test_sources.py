@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from lore_engine.formats import pictures
+from lore_engine.formats.images import LARGEST_PICTURE, thumbnail
 from tests.images.pictures import SVG, captions, images, picture
 
 RED = "file: art/red.png, entity: ann, caption: In red"
@@ -91,7 +91,7 @@ def test_a_format_is_told_from_the_bytes(kind, studio, listing):
     studio.write({"art/red.png": data})
     assert listing(RED)["ok"]
     assert f".{kind.lower()}?" in images(studio)[0]["url"]
-    assert (pictures.thumbnail(data) is None) == (kind == "SVG")
+    assert (thumbnail(data) is None) == (kind == "SVG")
 
 
 REFUSED = {
@@ -101,7 +101,7 @@ REFUSED = {
     "another format": (lambda: picture(kind="TIFF"), "is not an image"),
     "half a PNG": (lambda: picture(size=(300, 300))[:-200], "is damaged"),
     "half a JPEG": (lambda: picture(kind="JPEG", size=(600, 600))[:-2000], "is damaged"),
-    "too many bytes": (lambda: picture() + bytes(pictures.LARGEST_PICTURE), "over the limit of 32 MB"),
+    "too many bytes": (lambda: picture() + bytes(LARGEST_PICTURE), "over the limit of 32 MB"),
     "too many pixels": (lambda: picture(0, size=(9000, 9000), mode="1"), "over 80 million pixels"),
 }
 

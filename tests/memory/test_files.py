@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lore_engine.queries.graph import graph_lines
+from lore_engine.queries.memory_graph import graph_lines
 
 BOB = '{"type":"entity","name":"Bob","entityType":"person","observations":["Naïve"]}'
 KNOWS = '{"type":"relation","from":"Bob","to":"Ann","relationType":"knows"}'

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from lore_engine import LoreError, World
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 from lore_engine.tools.registry import Toolbox
 
 LORE = """

@@ -4,13 +4,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lore_engine import pictures
+from lore_engine import diagrams
 from lore_engine.engine import Engine
-from lore_engine.model.viewer import AUTHOR, Viewer
-from lore_engine.pictures import reading
+from lore_engine.model.secrecy import AUTHOR, Viewer
 
 SVG = "{http://www.w3.org/2000/svg}"
-AROUND_AN_ENTITY = [pictures.family_tree, pictures.relationship_graph, pictures.timeline]
+AROUND_AN_ENTITY = [diagrams.family_tree, diagrams.relationship_graph, diagrams.timeline]
 HEADER = "subject,relation,object,valid_from,valid_until\n"
 
 
@@ -18,7 +17,7 @@ def drawn(desk, picture, name=None, at=None, viewer=AUTHOR):
     engine = Engine(desk.root)
     with engine.access.views.snapshot(viewer) as snapshot:
         view = snapshot.view()
-        about = [] if picture is pictures.plane_map else [name and view.cast.resolve(name)]
+        about = [] if picture is diagrams.plane_map else [name and view.cast.resolve(name)]
         svg = picture(view, *about, at and view.date(at), lambda entity: f"/{entity.id}")
     engine.close()
     return svg
@@ -57,7 +56,7 @@ def entities(**fields):
 
 
 def test_the_sample_world(mardonari):
-    tree = parsed(mardonari, pictures.family_tree, "aldric", "300 SA")
+    tree = parsed(mardonari, diagrams.family_tree, "aldric", "300 SA")
     seats = dict(cards(tree))
     aldric, corvin = seats["aldric"], next(box for key, box in seats.items() if "corvin" in key)
     elara = next(box for key, box in seats.items() if "elara" in key)
@@ -66,12 +65,12 @@ def test_the_sample_world(mardonari):
     assert float(corvin["x"]) > float(aldric["x"])
     assert ("stroke-dasharray" in aldric, "stroke-dasharray" in corvin) == (True, False)
 
-    graph = parsed(mardonari, pictures.relationship_graph, "aldric")
+    graph = parsed(mardonari, diagrams.relationship_graph, "aldric")
     assert {"Aldric Raventhorne", "ruled", "child of", "250 – 285 SA"} <= set(words(graph))
-    planes = parsed(mardonari, pictures.plane_map)
+    planes = parsed(mardonari, diagrams.plane_map)
     assert {"Voldramir", "Mirrormere", "has layer", "reflected by"} <= set(words(planes))
     assert overlaps(tree) == overlaps(graph) == overlaps(planes) == []
-    reigns = words(parsed(mardonari, pictures.timeline))
+    reigns = words(parsed(mardonari, diagrams.timeline))
     assert {"Second Age", "Third Age", "Thornwall Keep", "478 SA – 31 TA"} <= set(reigns)
     assert "?" not in reigns
 
@@ -79,7 +78,7 @@ def test_the_sample_world(mardonari):
 def test_nothing_to_draw(build):
     desk = build(entities(hermit={}))
     assert [drawn(desk, picture, "hermit") for picture in AROUND_AN_ENTITY] == [None] * 3
-    assert drawn(desk, pictures.timeline) is drawn(desk, pictures.plane_map) is None
+    assert drawn(desk, diagrams.timeline) is drawn(desk, diagrams.plane_map) is None
 
 
 @pytest.mark.parametrize("picture", AROUND_AN_ENTITY)
@@ -113,27 +112,27 @@ def test_any_name_stays_text(build, picture):
 def test_cycles_end(build):
     ties = "a,PARENT_OF,b,,\nb,PARENT_OF,a,,\na,PARENT_OF,a,,\nx,LAYER_OF,y,,\ny,LAYER_OF,x,,\nx,ACCESSIBLE_VIA,y,,\n"
     desk = build(entities(a={}, b={}, x={"type": "Plane"}, y={"type": "Plane"}), ties_csv=HEADER + ties)
-    assert len(cards(parsed(desk, pictures.family_tree, "a"))) < 8
-    assert overlaps(parsed(desk, pictures.plane_map)) == []
+    assert len(cards(parsed(desk, diagrams.family_tree, "a"))) < 8
+    assert overlaps(parsed(desk, diagrams.plane_map)) == []
 
 
 def test_an_adopter_is_no_partner_of_a_birth_parent(build):
     desk = build(ties_csv=HEADER + "Ann,PARENT_OF,Kit,,\nBo,ADOPTIVE_PARENT_OF,Kit,,\n")
-    tree = parsed(desk, pictures.family_tree, "Bo")
+    tree = parsed(desk, diagrams.family_tree, "Bo")
     assert [key for key, _ in cards(tree)] == ["bo", "kit"]
     assert [path.get("stroke-dasharray") for path in tree.iter(f"{SVG}path")] == ["5 4"]
-    assert "adopted by" in words(parsed(desk, pictures.family_tree, "Kit"))
+    assert "adopted by" in words(parsed(desk, diagrams.family_tree, "Kit"))
 
 
 def test_a_hub_is_folded_around_the_time_asked_about(build, monkeypatch):
     reigns = "".join(f"King {n},RULED,Realm,{2 * n} TA,{2 * n + 1} TA\n" for n in range(1, 101))
     desk = build(ties_csv=HEADER + reigns + "".join(f"Eve,PARENT_OF,King {n},,\n" for n in range(1, 101)))
-    assert "and 84 more" in words(parsed(desk, pictures.family_tree, "Eve"))
-    assert "and 86 more" in words(parsed(desk, pictures.relationship_graph, "Realm"))
-    assert "and 76 more" in words(parsed(desk, pictures.timeline, "Realm"))
-    monkeypatch.setattr(reading, "MOST_READ", 30)
-    assert "and 16+ more" in words(parsed(desk, pictures.relationship_graph, "Realm"))
-    for picture in (pictures.relationship_graph, pictures.timeline):
+    assert "and 84 more" in words(parsed(desk, diagrams.family_tree, "Eve"))
+    assert "and 86 more" in words(parsed(desk, diagrams.relationship_graph, "Realm"))
+    assert "and 76 more" in words(parsed(desk, diagrams.timeline, "Realm"))
+    monkeypatch.setattr("lore_engine.diagrams.cards.MOST_READ", 30)
+    assert "and 16+ more" in words(parsed(desk, diagrams.relationship_graph, "Realm"))
+    for picture in (diagrams.relationship_graph, diagrams.timeline):
         assert "King 90" in words(parsed(desk, picture, "Realm", "180 TA"))
 
 
@@ -153,7 +152,7 @@ def test_a_hub_is_folded_around_the_time_asked_about(build, monkeypatch):
 )
 def test_the_axis_suits_the_calendar(build, calendar, born, died, expected):
     desk = build(entities(a={"born": born, "died": died}), f"calendar: {calendar}")
-    shown = set(words(parsed(desk, pictures.timeline, "a")))
+    shown = set(words(parsed(desk, diagrams.timeline, "a")))
     assert expected <= shown
     assert ("?" in shown) == ("?" in expected)
 
@@ -163,7 +162,7 @@ def test_secrets_change_no_byte_for_a_player(build):
     desk = build(lore, ties_csv=HEADER + "a,PARENT_OF,b,,\na,RULED,x,20 TA,40 TA\nx,LAYER_OF,y,,\n")
 
     def every_picture(viewer):
-        return [drawn(desk, one, "a", "35 TA", viewer) for one in (*AROUND_AN_ENTITY, pictures.plane_map)]
+        return [drawn(desk, one, "a", "35 TA", viewer) for one in (*AROUND_AN_ENTITY, diagrams.plane_map)]
 
     player = Viewer(None, None, "public")
     players, authors = every_picture(player), every_picture(AUTHOR)
@@ -179,7 +178,7 @@ def test_secrets_change_no_byte_for_a_player(build):
 def test_the_map_shows_the_ways_open_at_the_time(build):
     ties = "x,ADJACENT_TO,y,,\ny,ADJACENT_TO,x,,\ny,ACCESSIBLE_VIA,Gate,10 TA,20 TA\n"
     desk = build(entities(x={"type": "Plane"}, y={"type": "Plane"}), ties_csv=HEADER + ties)
-    assert "Gate" in words(parsed(desk, pictures.plane_map, at="15 TA"))
-    shut = parsed(desk, pictures.plane_map, at="25 TA")
+    assert "Gate" in words(parsed(desk, diagrams.plane_map, at="15 TA"))
+    shut = parsed(desk, diagrams.plane_map, at="25 TA")
     assert "Gate" not in words(shut)
     assert len([*shut.iter(f"{SVG}path")]) == 1

@@ -3,10 +3,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from lore_engine.store.idioms import WORDS
-from lore_engine.store.opening import open_store
-from lore_engine.store.postgres import vector_index
-from lore_engine.store.vectors import Vectors
+from lore_engine.store.connect import open_store
+from lore_engine.store.dialects import WORDS
+from lore_engine.store.postgres import indexes
+from lore_engine.store.write.vectors import Vectors
 from tests.conftest import Desk
 
 TEXTS = [
@@ -37,8 +37,8 @@ def test_words_find_what_they_find_in_sqlite(database, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("share", "exact"), [(1, False), (0.02, False), (0.5, True)])
 def test_the_best_visible_vectors_are_found_behind_any_others(database, tmp_path, monkeypatch, share, exact):
-    monkeypatch.setattr(vector_index, "FEW", 0)
-    monkeypatch.setattr(vector_index, "_CANDIDATES", 100)
+    monkeypatch.setattr(indexes, "FEW", 0)
+    monkeypatch.setattr(indexes, "_CANDIDATES", 100)
     points = np.random.default_rng(1).normal(size=(501, 16))
     query, *points = (4000 * points / np.linalg.norm(points, axis=1, keepdims=True)).astype(np.int16)
     products = np.array(points, np.int64) @ query

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from lore_engine import LoreError, World
 from lore_engine.engine import Engine, find_world
-from lore_engine.model.viewer import AUTHOR
+from lore_engine.model.secrecy import AUTHOR
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from tests.postgres.cluster import Cluster

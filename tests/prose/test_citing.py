@@ -5,7 +5,7 @@ import pytest
 from mcp import Client, MCPError
 
 from lore_engine import LoreError
-from lore_engine.model.viewer import AUTHOR, Viewer
+from lore_engine.model.secrecy import AUTHOR, Viewer
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox

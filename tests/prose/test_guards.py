@@ -1,7 +1,7 @@
 import pytest
 
-from lore_engine.prose.candidates import DroppedError
-from lore_engine.prose.guards import Guards
+from lore_engine.prose.evidence import Guards
+from lore_engine.prose.extractor import DroppedError
 from tests.prose.conftest import CALENDAR, CAST
 
 JOINED = "Mira Vale joined the Watch"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lore_engine.store.statements import HEAD_ROWS
+from lore_engine.store.read.statements import HEAD_ROWS
 
 KIN = [f"kin{number:03}" for number in range(120)]
 CLAN = json.dumps(

@@ -3,9 +3,9 @@ from itertools import pairwise
 
 import pytest
 
-from lore_engine.formats.cutting import count_tokens
-from lore_engine.queries.passages import rendered
-from lore_engine.view import prose
+from lore_engine.formats.text import count_tokens
+from lore_engine.queries.render import rendered
+from lore_engine.view.passages import is_of_chapter, passages_mentioning
 
 CAST = """
 entities:
@@ -177,8 +177,8 @@ def test_a_chapter_is_among_the_backlinks_of_those_it_names(build):
     desk = build(CAST, "chapters: one.txt", one_txt="Bram slept.")
     with desk.world._engine.access.views.snapshot() as snapshot:
         view = snapshot.view()
-        (passage,) = prose.passages_mentioning(view, view.cast.resolve("Bram").key)
-        assert prose.is_of_chapter(view, passage)
+        (passage,) = passages_mentioning(view, view.cast.resolve("Bram").key)
+        assert is_of_chapter(view, passage)
         assert rendered(view, [passage])[0]["sources"] == ["one.txt:1"]
 
 

@@ -6,8 +6,8 @@ import pytest
 @pytest.fixture(autouse=True)
 def _one_key_and_one_clock(monkeypatch):
     """The signature of an image's URL may differ between worlds. With these it does not, so all else is compared."""
-    monkeypatch.setattr("lore_engine.store.pictures.secrets", SimpleNamespace(token_hex=lambda _: "key"))
-    monkeypatch.setattr("lore_engine.view.links.time", SimpleNamespace(time=lambda: 0))
+    monkeypatch.setattr("lore_engine.store.write.images.secrets", SimpleNamespace(token_hex=lambda _: "key"))
+    monkeypatch.setattr("lore_engine.view.images.time", SimpleNamespace(time=lambda: 0))
 
 
 CAST = """

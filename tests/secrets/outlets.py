@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from lore_engine.cli.main import app as commands
 from lore_engine.export.registry import EXPORTERS
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox

@@ -5,7 +5,7 @@ import shutil
 from contextlib import contextmanager
 
 from lore_engine import LoreError, World
-from lore_engine.ingest.review import release
+from lore_engine.writes.review import release
 
 
 def told(world, *words, tier="public"):

@@ -3,7 +3,7 @@
 import json
 from random import Random
 
-from lore_engine.formats.pictures import blob_name
+from lore_engine.formats.images import blob_name
 from tests.secrets import domains, plots
 from tests.secrets.pages import PAGES
 

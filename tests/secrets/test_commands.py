@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from lore_engine.bridges.cognee.points import points
+from lore_engine.bridges.cognee.push import points
 from lore_engine.bridges.copy import Copy
 from lore_engine.bridges.neo4j.contents import contents
-from lore_engine.export.extract import Extract
+from lore_engine.export.contents import Extract
 from tests.cli.conftest import lore  # noqa: F401
 from tests.scripted import calls, says
 from tests.secrets.plots import Plotter, staged

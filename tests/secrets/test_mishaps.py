@@ -9,11 +9,13 @@ import os
 import pytest
 
 from lore_engine import LoreError
-from lore_engine.ingest import journal, listing, sync
+from lore_engine.ingest import folder as listed
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.holds.names import NameHolds
 from lore_engine.ingest.holds.paths import PathHolds
-from lore_engine.ingest.restricting.origins import Follower
+from lore_engine.ingest.secrecy.origins import Follower
+from lore_engine.writes import sync
+from lore_engine.writes.journal import reconcile
 from tests.length import mostly_long
 from tests.secrets import outlets
 from tests.secrets.mishaps import Author
@@ -121,9 +123,9 @@ def failure_of(seed, folder):
         pytest.param(NameHolds, "update", None, LeakError, id="name holds"),
         pytest.param(sync, "hold_rules", False, LeakError, id="held rules"),
         pytest.param(Doubts, "note_broken", None, LeakError, id="withholding broken files"),
-        pytest.param(listing, "original_of", None, LeakError, id="conflict copies"),
+        pytest.param(listed, "original_of", None, LeakError, id="conflict copies"),
         pytest.param(Follower, "follow", frozenset(), LeakError, id="derived secrecy"),
-        pytest.param(journal, "_missing_rows", (), LostWriteError, id="putting back journal entries"),
+        pytest.param(reconcile, "_missing_rows", (), LostWriteError, id="putting back journal entries"),
     ],
 )
 def test_it_fails_with_a_mechanism_switched_off(owner, function, idle_result, failure, monkeypatch, tmp_path):

@@ -10,17 +10,17 @@ from contextlib import contextmanager
 import pytest
 from starlette.testclient import TestClient
 
-from lore_engine.export.extract import Extract
+from lore_engine.export.contents import Extract
 from lore_engine.export.registry import EXPORTERS
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 from lore_engine.queries import entities, paths, ranking
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
-from lore_engine.store.reader import Reader
-from lore_engine.store.sight import EVERYTHING
+from lore_engine.store.read.reader import Reader
+from lore_engine.store.visibility import EVERYTHING
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view import images
-from lore_engine.view.cast import Cast
+from lore_engine.view.entity_index import Cast
 from lore_engine.view.view import Memory, View
 from tests.length import mostly_long
 from tests.secrets.plots import Plotter, staged

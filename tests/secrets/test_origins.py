@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lore_engine import World
-from lore_engine.ingest.review import decide
+from lore_engine.writes.review import decide
 
 PEOPLE = "entities: [{name: Ida, type: Person}, {name: Osk, type: Person}]"
 SECRET = "---\nsecret: true\n---\n"

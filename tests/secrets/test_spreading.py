@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lore_engine import LoreError
-from lore_engine.ingest.restricting.entries import Entries
+from lore_engine.ingest.secrecy.templates import Entries
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY
 
 OMEN = """

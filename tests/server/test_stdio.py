@@ -10,7 +10,7 @@ import pytest
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 ECHO = """
 import anyio
-from lore_engine.server.pipes import Input, piped_output
+from lore_engine.server.stdio import Input, piped_output
 
 async def main():
     lines = Input()

@@ -13,9 +13,9 @@ from textwrap import dedent
 from unittest.mock import patch
 
 from lore_engine import World
-from lore_engine.ingest.review import decide, release
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 from lore_engine.store.schema import FORMAT
+from lore_engine.writes.review import decide, release
 from tests.store.dumps import dump
 
 FROZEN = Path(__file__).with_name("formats")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from lore_engine.cli.main import main
-from lore_engine.model.viewer import AUTHOR
+from lore_engine.model.secrecy import AUTHOR
 from lore_engine.tools.registry import Toolbox
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from lore_engine import LoreError, World
-from lore_engine.view.instances import Instances
+from lore_engine.view.template_tables import Instances
 
 JOB = """
 template: job

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from lore_engine import LoreError
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 
 TEMPLATE = """
 template: {id: court_case, description: A suit at law.}

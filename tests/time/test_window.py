@@ -6,8 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from lore_engine.time.date import STRETCH, UNKNOWN, Date
-from lore_engine.time.existence import cut_to_lives, lives_from
-from lore_engine.time.window import ALWAYS, Verdict, Window, best_verdict, covers
+from lore_engine.time.window import ALWAYS, Verdict, Window, best_verdict, covers, cut_to_lives, lives_from
 
 DAYS = range(-1, 16)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lore_engine import World
-from lore_engine.tools.outcome import outcome
+from lore_engine.tools.write import outcome
 from tests.writing.machines import Machine
 
 LORE = """\

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lore_engine import World
 from lore_engine.ingest.history import history, proposals
-from lore_engine.ingest.review import decide
+from lore_engine.writes.review import decide
 
 JOURNAL = "lore-journal.yaml"
 WITHOUT_IDS = Path(__file__).with_name("without_ids")

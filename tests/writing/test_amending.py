@@ -4,8 +4,8 @@ import pytest
 
 from lore_engine import LoreError
 from lore_engine.formats.context import Context
-from lore_engine.formats.secrecy_keys import secrecy_keys
-from lore_engine.formats.structured import read_structured
+from lore_engine.formats.yaml.reader import read_structured
+from lore_engine.formats.yaml.terms import secrecy_keys
 from lore_engine.model.problem import Problems
 
 

@@ -189,6 +189,6 @@ def test_a_journal_that_cannot_be_written_stops_the_write(author, written, monke
 
 
 def test_a_write_does_not_read_the_journal(author, written, monkeypatch):
-    monkeypatch.delattr("lore_engine.ingest.journal_file.JournalFile.read")
-    monkeypatch.delattr("lore_engine.store.revisions.Revisions.all")
+    monkeypatch.delattr("lore_engine.writes.journal.file.JournalFile.read")
+    monkeypatch.delattr("lore_engine.store.write.revisions.Revisions.all")
     assert author.record("bo KNOWS ann")["revision"] == 4

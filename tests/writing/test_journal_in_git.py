@@ -8,7 +8,7 @@ import threading
 import anyio
 import pytest
 
-from lore_engine.model.viewer import AUTHOR
+from lore_engine.model.secrecy import AUTHOR
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from tests.writing.machines import JOURNAL

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from lore_engine import LoreError, World
 from lore_engine.ingest.history import proposals
-from lore_engine.ingest.review import decide
 from lore_engine.queries import findings
+from lore_engine.writes.review import decide
 from tests import worlds
 
 CONFIGS = [

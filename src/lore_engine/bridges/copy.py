@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from xxhash import xxh3_128_hexdigest
 
 from lore_engine.model.problem import BadCallError, LoreError
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 
 
 class Copy(NamedTuple):

@@ -5,21 +5,19 @@ from typing import NamedTuple
 
 from lore_engine.checks import scope
 from lore_engine.checks.changes import Changes
-from lore_engine.checks.examiner import Examiner
-from lore_engine.checks.registry import RULES
 from lore_engine.checks.rules.anachronisms import mixed_dates
-from lore_engine.checks.templated import TemplateExaminer
+from lore_engine.checks.runner import RULES, Examiner
+from lore_engine.checks.template_runner import TemplateExaminer
 from lore_engine.model.config import Config
-from lore_engine.model.limits import ALL_RULES
+from lore_engine.model.config_sections import ALL_RULES
 from lore_engine.model.names import key_of
-from lore_engine.store.findings import Findings
-from lore_engine.store.reader import Reader
+from lore_engine.store.read.reader import Reader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES
+from lore_engine.store.scan.rules import Survey, TemplateSurvey
 from lore_engine.store.session import Session
-from lore_engine.store.sight import EVERYTHING
-from lore_engine.store.sources import SourceWriter
-from lore_engine.store.survey import Survey
-from lore_engine.store.template_survey import TemplateSurvey
+from lore_engine.store.visibility import EVERYTHING
+from lore_engine.store.write.findings import Findings
+from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.view import Memory, View
 
 EDITION = "1"

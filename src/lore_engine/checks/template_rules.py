@@ -1,20 +1,119 @@
-"""Running a template's own rules: what their expressions are given, and what comes of a false one."""
+"""Running a template's own rules: what their expressions are given, and what comes of a false one.
+
+The ways in which an instance can fail to fit its template's fields and relations.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from lore_engine.checks.template_faults import Fault, Instance
-from lore_engine.model.names import snake
-from lore_engine.model.template import ExpressionError, Template, TemplateRule
+from lore_engine.model.claim import IDENTITY, LAPSES, OBSERVATION
+from lore_engine.model.names import slug, snake
+from lore_engine.model.problem import Severity
+from lore_engine.model.template import ExpressionError, Field, MisfitError, Template, TemplateRule
 from lore_engine.templates.rules import DAYS, RELATED
-from lore_engine.time.date import Date
+from lore_engine.time.date import Date, DateError
 from lore_engine.time.window import Verdict, best_verdict
-from lore_engine.view import standing
+from lore_engine.view import access
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.table import typed
 from lore_engine.view.view import View
+
+
+def _built_in(rule_id: str, description: str) -> TemplateRule:
+    return TemplateRule(rule_id, None, description, Severity.ERROR, "ontology")
+
+
+FITS_FIELDS = _built_in("template-field", "A value is missing, repeated, or not of its field's type.")
+FITS_COUNT = _built_in("template-cardinality", "An instance has too few or too many of a relation.")
+FITS_TARGET = _built_in("template-target", "A relation points at a type that its template does not allow.")
+BUILT_IN = (FITS_FIELDS, FITS_COUNT, FITS_TARGET)
+
+_NOT_FIELDS = frozenset((*IDENTITY, OBSERVATION, LAPSES))
+
+
+class Instance(NamedTuple):
+    template: Template
+    entity: Entity
+    values: list[Fact]
+    links: dict[str, list[Fact]]
+    """By the name of the field."""
+
+
+class Fault(NamedTuple):
+    rule: TemplateRule
+    about: str
+    message: str
+    facts: Sequence[Fact] = ()
+
+
+def misfits(view: View, instance: Instance) -> Iterator[Fault]:
+    template, given = instance.template, {snake(fact.predicate) for fact in instance.values}
+    for key, field in template.fields.items():
+        if field.type == "ref":
+            yield from _link_faults(view, instance, field)
+        elif field.required and key not in given:
+            yield Fault(FITS_FIELDS, field.name, _lacks(template, f"`{field.name}`"))
+    for fact in instance.values:
+        if fact.predicate not in _NOT_FIELDS and (complaint := _value_complaint(view, template, fact)):
+            yield Fault(FITS_FIELDS, fact.predicate, complaint, [fact])
+
+
+def holders(view: View, template: Template, name: str) -> Mapping[str, set[int]]:
+    """For each value of a field, the instances that have it."""
+
+    def gather() -> dict[str, set[int]]:
+        own, found = set(view.columns.of_type(template.type)), defaultdict[str, set[int]](set)
+        for key, text, *_ in view.columns.values(name):
+            if key in own:
+                found[slug(text)].add(key)
+        return found
+
+    return view.remembered(("holders", template.id, name), gather)
+
+
+def _value_complaint(view: View, template: Template, fact: Fact) -> str:
+    field = template.field(fact.predicate)
+    if field is None:
+        return f"{template.id} has no field `{fact.predicate}`; declare it, or drop the value."
+    read = view.calendar.parse if field.type == "time_ref" else field.typed
+    try:
+        read(fact.value)
+    except (MisfitError, DateError) as error:
+        return str(error).rstrip(".?") + "."
+    # Two with the same key have the same id, and so are one instance.
+    may_repeat = not field.unique or field is template.key
+    if not may_repeat and len(holders(view, template, field.name).get(slug(fact.value), ())) > 1:
+        return f"another has the same `{field.name}`, which must be unique; change one."
+    return ""
+
+
+def _link_faults(view: View, instance: Instance, field: Field) -> Iterator[Fault]:
+    facts, key, name = instance.links[field.name], instance.entity.key, field.name
+    if field.required and not facts:
+        yield Fault(FITS_COUNT, name, _lacks(instance.template, name))
+    if not field.many and len({fact.other(key) for fact in facts if not fact.window.end}) > 1:
+        yield Fault(FITS_COUNT, name, f"it may have only one {name}. Drop or end the others.", facts)
+    wanted = _targets(view, field)
+    if wrong := [fact for fact in facts if not _fits(view, fact.other(key), wanted)]:
+        yield Fault(FITS_TARGET, name, f"its {name} must be of the type {' or '.join(wanted)}.", wrong)
+
+
+def _targets(view: View, field: Field) -> Sequence[str]:
+    templates = view.config.templates.values() if field.discriminator else ()
+    return [
+        one.type for one in templates if field.discriminator in (one.id, one.discriminator)
+    ] or field.targets
+
+
+def _fits(view: View, key: int, wanted: Sequence[str]) -> bool:
+    return view.ontology.fits([kind.text for kind in view.cast[key].types], wanted)
+
+
+def _lacks(template: Template, name: str) -> str:
+    return f"it has no {name}, which {template.id} requires. Add one."
+
 
 Variables = dict[str, Any]
 
@@ -103,7 +202,7 @@ def _related(view: View, entity: Entity, relation: str, fact: Fact) -> Variables
 
 def _tiers(view: View, entity: Entity) -> list[str]:
     def reached() -> list[str]:
-        ties = standing.of_character(view, entity, None).ties
+        ties = access.of_character(view, entity, None).ties
         return sorted(view.config.tiers.reach(tier for tie in ties for tier in tie.tiers))
 
     return view.remembered(("tiers", entity.key), reached)

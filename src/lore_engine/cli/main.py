@@ -1,17 +1,72 @@
-"""The `lore` command, and its exit codes: 0 is fine, 1 is bad input or a failure, 2 is a wrong call."""
+"""The `lore` command, and its exit codes: 0 is fine, 1 is bad input or a failure, 2 is a wrong call.
+
+The list of commands. A command's module is imported only when it is run, since most bring the engine.
+"""
 
 import gc
 import io
 import sys
+from importlib import import_module
 from importlib.metadata import version as installed_version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from lore_engine.cli.commands import Commands
-from lore_engine.cli.options import WorldOption
-from lore_engine.cli.output import complain, print_json
+from lore_engine.cli.output import WorldOption, complain, print_json
+from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
+
+_COMMANDS = {
+    "demo": ("demo.demo", "Build the sample world, and ask it some questions."),
+    "init": ("init.init", "Start a world, in a new folder or among your notes."),
+    "ingest": ("ingest.ingest", "Bring the store up to date with the world's files."),
+    "embed": ("ingest.embed", "Turn on search by meaning."),
+    "call": ("call.call", "Call a tool, as in: lore call lookup query=Aldric"),
+    "tools": ("call.tools", "List the tools."),
+    "ask": ("ask.ask", "Have an LLM answer a question, with sources."),
+    "extract": ("extract.extract", "Have an LLM propose the facts that your prose states."),
+    "check": ("review.check", "List what is inconsistent."),
+    "check-draft": ("check_draft.check_draft", "Check a draft against canon."),
+    "review": ("review.review", "Accept or reject findings and proposals."),
+    "history": ("review.history", "List the revisions."),
+    "undo": ("review.undo", "Take back a revision."),
+    "export": ("export.export", "Write out the world, or what a viewer may know of it."),
+    "backup": ("backup.backup", "Save the world in one archive."),
+    "restore": ("backup.restore", "Put a backup into the world's folder."),
+    "connect": ("connect.connect", "Print the configuration for an MCP client."),
+    "mcp": ("serve.mcp", "Serve MCP on standard input and output."),
+    "serve": ("serve.serve", "Serve the web pages, MCP and REST over HTTP."),
+    "memory": ("memory.memory", "Stand in for the reference MCP memory server."),
+    "token": ("token.app", "Make, list and revoke tokens for `lore serve`."),
+    "template": ("template.app", "Start a template, or check the world's."),
+    "schema": ("template.schema", "Write JSON Schemas, so that an editor completes your files."),
+    "push": ("bridges.push", "Keep a copy of the world in Neo4j or Cognee."),
+    "pull": ("bridges.pull", "Read a graph from Neo4j into a source file."),
+}
+"""Each one's function or group, as module.name within commands/, and its line in `lore --help`."""
+
+
+class Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _COMMANDS:
+            ctx.fail(unknown("command", cmd_name, _COMMANDS))
+        module, _, name = _COMMANDS[cmd_name][0].partition(".")
+        found = getattr(import_module(f"{__package__}.commands.{module}"), name)
+        app = typer.Typer(rich_markup_mode=None)
+        if isinstance(found, typer.Typer):
+            app.add_typer(found, name=cmd_name)
+        else:
+            app.command(cmd_name)(found)
+        return typer.main.get_group(app).commands[cmd_name]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
 
 app = typer.Typer(
     cls=Commands,

@@ -16,7 +16,7 @@ from lore_engine.export.staging import staged
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.problem import BadValueError
 from lore_engine.store.database import STORE_FILE
-from lore_engine.store.tokens import TokenRow
+from lore_engine.store.write.tokens import TokenRow
 
 VERSION = 1
 MANIFEST = "lore-backup.json"

@@ -5,20 +5,19 @@ from pathlib import Path
 from lore_engine.export.archive import Manifest, is_backup, is_untouched_backup, write_archive
 from lore_engine.export.destination import check_file
 from lore_engine.export.replacement import is_empty_file
-from lore_engine.ingest.file_names import path_of
-from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, resolved
-from lore_engine.ingest.journal_file import JournalFile
+from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, path_of, resolved
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.origin import require_folder
-from lore_engine.ingest.stored_journal import journal_of
-from lore_engine.ingest.writer import Writer
+from lore_engine.ingest.stored_files import require_folder
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.blobs import BLOB_FOLDER
 from lore_engine.store.session import Session
-from lore_engine.store.tokens import TokenRows
-from lore_engine.view.views import stored_config
+from lore_engine.store.write.tokens import TokenRows
+from lore_engine.view.snapshot import stored_config
+from lore_engine.writes.journal.file import JournalFile
+from lore_engine.writes.journal.shared import journal_of
+from lore_engine.writes.writer import Writer
 
 
 def back_up(writer: Writer, root: Path, out: Path) -> Manifest:

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 
-from lore_engine.export.extract import Extract
+from lore_engine.export.contents import Extract
 from lore_engine.export.registry import Exporter
 from lore_engine.export.replacement import check_replaceable, keep_copy_if_unrecorded, record
 from lore_engine.export.staging import staged

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from html import escape
 
-from lore_engine.export.extract import Extract, Profile
+from lore_engine.export.contents import Extract, Profile
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, RESERVED_PREFIX
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from lore_engine.export.extract import Extract, Profile
+from lore_engine.export.contents import Extract, Profile
 from lore_engine.export.sentences import relation_sentence, spoken, value_sentence
-from lore_engine.formats.lorebook.book import PRESENT, TRIGGERS
+from lore_engine.formats.lorebook import PRESENT, TRIGGERS
 from lore_engine.model.claim import ALIAS, IDENTITY, NAME, RESERVED_PREFIX
 from lore_engine.model.names import snake
-from lore_engine.view.prose import passage
+from lore_engine.view.passages import passage
 from lore_engine.view.view import View
 
 LONGEST_ENTRY = 1500

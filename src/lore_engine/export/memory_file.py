@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from lore_engine.export.extract import Extract
-from lore_engine.queries.graph import graph_lines
+from lore_engine.export.contents import Extract
+from lore_engine.queries.memory_graph import graph_lines
 
 
 def as_file(extract: Extract) -> Iterator[str]:

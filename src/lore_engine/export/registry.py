@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lore_engine.export import graphml, lorebook, memory_file, site, world_yaml
-from lore_engine.export.extract import Extract
+from lore_engine.export import graphml, lorebook, memory_file, site, yaml_world
+from lore_engine.export.contents import Extract
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError
 
@@ -24,7 +24,7 @@ class Exporter(NamedTuple):
 
 EXPORTERS = {
     "yaml": Exporter(
-        world_yaml.as_file, world_yaml.as_folder, (".yaml", ".yml"), recognise=world_yaml.recognise
+        yaml_world.as_file, yaml_world.as_folder, (".yaml", ".yml"), recognise=yaml_world.recognise
     ),
     "memory": Exporter(memory_file.as_file, recognise=memory_file.recognise),
     "graphml": Exporter(graphml.as_file, recognise=graphml.recognise),

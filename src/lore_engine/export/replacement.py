@@ -11,10 +11,10 @@ from pathlib import Path
 from xxhash import xxh3_128_hexdigest
 
 from lore_engine.export.archive import digest
-from lore_engine.export.extract import Extract
+from lore_engine.export.contents import Extract
 from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.problem import BadValueError
-from lore_engine.store.git_ignore import ignored_folder
+from lore_engine.store.files import ignored_folder
 
 _RECORDS = Path(".lore", "exports")
 _COPIES = Path(".lore", "replaced-exports")

@@ -9,19 +9,18 @@ from typing import NamedTuple
 from lore_engine.export.archive import Manifest, digest, is_backup, write_archive
 from lore_engine.export.backup import world_files
 from lore_engine.formats.registry import may_be_source
-from lore_engine.ingest.file_names import composed
-from lore_engine.ingest.folder import name_within
+from lore_engine.ingest.folder import composed, name_within
 from lore_engine.ingest.report import Report
-from lore_engine.ingest.tokens import require_tokens
-from lore_engine.ingest.writer import Writer
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
-from lore_engine.store.git_ignore import ignored_folder
+from lore_engine.store.files import ignored_folder
 from lore_engine.store.session import Session
-from lore_engine.store.tokens import TokenRows
-from lore_engine.view.views import stored_config
+from lore_engine.store.write.tokens import TokenRows
+from lore_engine.view.snapshot import stored_config
+from lore_engine.writes.tokens import require_tokens
+from lore_engine.writes.writer import Writer
 
 KEPT_FOLDER = ".lore-replaced"
 _MOST_NAMED = 5

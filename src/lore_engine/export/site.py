@@ -3,17 +3,17 @@
 import json
 from collections.abc import Iterator
 
-from lore_engine.export.extract import Extract
+from lore_engine.export.contents import Extract
 from lore_engine.model.claim import OBSERVATION
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
-from lore_engine.view.links import Links
-from lore_engine.web import rendering
+from lore_engine.view.images import Links
+from lore_engine.web import render
 from lore_engine.web.addresses import HOME, STATIC, Address, Saved, file_name
 from lore_engine.web.pages.registry import MISSING, sheet_for
+from lore_engine.web.pages.relations import is_summary
 from lore_engine.web.pages.search import suggestion
-from lore_engine.web.pages.statements import is_summary
-from lore_engine.web.visit import MissingError, Visit
+from lore_engine.web.request import MissingError, Visit
 
 _GROUPS = "core,lineage,planes,images,templates"
 
@@ -36,7 +36,7 @@ def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
         visit = visit_to(addresses.waiting.popleft())
         extract.counts["pages"] += 1
         yield file_name(visit.here), _page(visit)
-    for name, data in rendering.static_files().items():
+    for name, data in render.static_files().items():
         yield f"{STATIC}/{name}", data
     for blob in sorted(addresses.images):
         if picture := links.blobs.get(blob):
@@ -48,9 +48,9 @@ def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
 
 def _page(visit: Visit) -> str:
     try:
-        return rendering.page(visit, sheet_for(visit))
+        return render.page(visit, sheet_for(visit))
     except MissingError:
-        return rendering.page(visit, MISSING)
+        return render.page(visit, MISSING)
 
 
 def _entries(extract: Extract, visit: Visit) -> Iterator[Json]:

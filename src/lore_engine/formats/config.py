@@ -10,9 +10,8 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 from pydantic import BaseModel
 
-from lore_engine.formats.fields import without_anchor_holders
-from lore_engine.formats.nodes import Node, read_documents
-from lore_engine.formats.validation import validated
+from lore_engine.formats.yaml.fields import validated, without_anchor_holders
+from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.model.config import CONFIG_FILE, Config, ConfigSpec, Setting, SettingSpec
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from lore_engine.formats.chapters.rules import audiences_under, rules_for
+from lore_engine.formats.chapters import audiences_under, rules_for
 from lore_engine.formats.context import Context
 from lore_engine.formats.key_secrecy import imposed_on
 from lore_engine.formats.marks import has_secret_word
@@ -11,10 +11,9 @@ from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import restricted, secrecy_under, strictest
 from lore_engine.model.claim import ALIAS, ID, NAME, Batch, Claim
 from lore_engine.model.config import Config
+from lore_engine.model.config_sections import KeySpec, fits
 from lore_engine.model.names import slug
-from lore_engine.model.notes import KeySpec
 from lore_engine.model.secrecy import EVERYBODY, Audience
-from lore_engine.model.tables import fits
 
 
 def path_audience(path: str, config: Config) -> Audience:

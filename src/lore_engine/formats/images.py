@@ -1,64 +1,73 @@
-"""The `images:` of a source file."""
+"""Picture files: telling one from anything else, and making a thumbnail. Pillow is imported when needed."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from posixpath import dirname
+import hashlib
+import warnings
+from io import BytesIO
+from xml.etree import ElementTree
 
-from lore_engine.formats.fields import FieldReader, Fields, items
-from lore_engine.formats.nodes import Node
-from lore_engine.formats.terms import read_secret
-from lore_engine.model.claim import Claim, Terms
-from lore_engine.model.image import BLOB_NAME, Image, PictureFile
+from lore_engine.model.image import MEDIA_TYPES
+from lore_engine.model.problem import LoreError
 
-LONGEST_CAPTION = 4000
-MOST_LABELS = 30
+LARGEST_PICTURE = 32 * 2**20
+MOST_PIXELS = 80_000_000
+THUMBNAIL_TYPE = "image/jpeg"
 
-_IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", "blob")
-
-
-def read_images(reader: FieldReader, listing: Node | None, terms: Terms) -> Iterator[Claim]:
-    first_with_id: dict[str, Node] = {}
-    for node in items(listing):
-        fields = reader.closed_mapping(node, "an image", _IMAGE_KEYS)
-        if not isinstance(node.value, dict):
-            continue
-        image = Image(
-            _file(reader, fields, node.line),
-            _labels(reader, fields, "entity"),
-            _caption(reader, fields.get("caption")),
-            _tags(reader, fields),
-            reader.text(fields.get("id"), "`id`"),
-        )
-        if image.id and (first := first_with_id.setdefault(image.id, node)) is not node:
-            reader.problems.error(node.line, f'the id "{image.id}" is also on line {first.line}; change one')
-        own = replace(terms, audience=read_secret(reader, fields["secret"])) if "secret" in fields else terms
-        yield image.claim(node.line, own, reader.text(fields.get("era"), "`era`"))
+_THUMBNAIL_SIZE = (384, 384)
+# Left to itself Pillow tries every format that it knows, and hands some to other programs.
+_RASTERS = [name.upper() for name in MEDIA_TYPES if name != "svg"]
+_NOT_AN_IMAGE = "is not an image, or is damaged; save it as PNG, JPEG, GIF, WebP, AVIF, BMP or SVG"
+_TOO_MANY_PIXELS = f"has over {MOST_PIXELS // 10**6} million pixels; scale it down"
 
 
-def _file(reader: FieldReader, fields: Fields, line: int) -> PictureFile:
-    path = reader.required(fields, "file", "an image", line).replace("\\", "/")
-    blob = reader.text(fields.get("blob"), "`blob`")
-    if blob and not BLOB_NAME.fullmatch(blob):
-        reader.problems.error(fields["blob"].line, "`blob` is not the name of a stored picture; drop it")
-    return PictureFile(path, dirname(reader.problems.source), blob=blob)
+class BadPictureError(LoreError):
+    """Its message follows the name of the file."""
 
 
-def _caption(reader: FieldReader, node: Node | None) -> str:
-    if node is None or not isinstance(node.value, str):
-        return reader.text(node, "`caption`")
-    if len(node.value) > LONGEST_CAPTION:
-        reader.problems.error(node.line, f"`caption` is over {LONGEST_CAPTION:,} characters; shorten it")
-    return node.value.strip()
+def blob_name(data: bytes) -> str:
+    """What a picture is stored under. Its format is told from its bytes, whatever its file is called."""
+    return f"{hashlib.sha256(data).hexdigest()}.{'svg' if _is_svg(data) else _raster_format(data)}"
 
 
-def _tags(reader: FieldReader, fields: Fields) -> list[str]:
-    """`tags: portrait, noble` is one piece of text to YAML, and two tags to whoever typed it."""
-    tags = (tag.strip().lstrip("#") for text in _labels(reader, fields, "tags") for tag in text.split(","))
-    return list(dict.fromkeys(filter(None, tags)))
+def thumbnail(data: bytes) -> bytes | None:
+    """None for what Pillow cannot draw, such as SVG."""
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(BytesIO(data), formats=_RASTERS) as image:
+            image.draft(None, _THUMBNAIL_SIZE)
+            in_colour = image.convert("RGBA")  # A palette would be scaled without smoothing.
+            in_colour.thumbnail(_THUMBNAIL_SIZE)
+            upright = ImageOps.exif_transpose(in_colour)
+    except (OSError, ValueError, SyntaxError):
+        return None
+    on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
+    on_white.convert("RGB").save(small := BytesIO(), "JPEG", quality=85)
+    return small.getvalue()
 
 
-def _labels(reader: FieldReader, fields: Fields, key: str) -> list[str]:
-    nodes = items(fields.get(key))
-    if len(nodes) > MOST_LABELS:
-        reader.problems.error(fields[key].line, f"`{key}` lists over {MOST_LABELS}; keep fewer")
-    return [text for node in nodes if (text := reader.text(node, f"`{key}`"))]
+def _is_svg(data: bytes) -> bool:
+    try:
+        _, root = next(ElementTree.iterparse(BytesIO(data), ["start"]))
+    except (ElementTree.ParseError, ValueError, LookupError):
+        return False
+    return root.tag in ("svg", "{http://www.w3.org/2000/svg}svg")
+
+
+def _raster_format(data: bytes) -> str:
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data), formats=_RASTERS) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise BadPictureError(_TOO_MANY_PIXELS)
+            # Each of these reads to the end of the file, at a fraction of the cost of a full decode.
+            if image.format == "PNG":
+                image.verify()
+            else:
+                image.draft(None, (1, 1))
+                image.load()
+            return "jpeg" if image.format == "MPO" else str(image.format).lower()
+    except Image.DecompressionBombError:
+        raise BadPictureError(_TOO_MANY_PIXELS) from None
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError):
+        raise BadPictureError(_NOT_AN_IMAGE) from None

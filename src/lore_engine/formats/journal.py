@@ -12,13 +12,12 @@ import yaml
 from xxhash import xxh32_hexdigest
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.fields import FieldReader, items
 from lore_engine.formats.memory import RecordReader
-from lore_engine.formats.nodes import Node, read_documents
-from lore_engine.formats.structured import read_document
-from lore_engine.formats.terms import read_secret
 from lore_engine.formats.text_secrecy import hide_marked
-from lore_engine.formats.validation import validated
+from lore_engine.formats.yaml.fields import FieldReader, items, validated
+from lore_engine.formats.yaml.nodes import Node, read_documents
+from lore_engine.formats.yaml.reader import read_document
+from lore_engine.formats.yaml.terms import read_secret
 from lore_engine.model.claim import ID, Batch, Claim, Status, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, StoreError

@@ -4,24 +4,23 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from lore_engine.formats import memory, structured
-from lore_engine.formats.chapters.reader import read_chapter
-from lore_engine.formats.chapters.rules import is_chapter
+from lore_engine.formats import lorebook, memory
+from lore_engine.formats.chapters import is_chapter, read_chapter
 from lore_engine.formats.context import Context
 from lore_engine.formats.file_secrecy import hide_claims, hide_entity, hide_passages
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
-from lore_engine.formats.lorebook import card
-from lore_engine.formats.lorebook.book import HINT as LOREBOOK_HINT
-from lore_engine.formats.lorebook.book import read_lorebook
+from lore_engine.formats.lorebook import HINT as LOREBOOK_HINT
+from lore_engine.formats.lorebook import read_lorebook
 from lore_engine.formats.notes import ids as note_ids
 from lore_engine.formats.notes.reader import read_markdown
 from lore_engine.formats.tables.clashes import clashes as table_clashes
-from lore_engine.formats.tables.delimited import read_delimited
-from lore_engine.formats.tables.header import HINT as TABLE_HINT
-from lore_engine.formats.tables.workbook import read_workbook
+from lore_engine.formats.tables.csv import read_delimited
+from lore_engine.formats.tables.rows import HINT as TABLE_HINT
+from lore_engine.formats.tables.xlsx import read_workbook
 from lore_engine.formats.text import open_text
 from lore_engine.formats.text_secrecy import hide_marked, may_hold_marks
+from lore_engine.formats.yaml.reader import HINT, read_structured
 from lore_engine.model.claim import Batch
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
@@ -67,10 +66,10 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
     if memory.is_memory(data):
         return memory.read_memory(data, problems, context)
     book = read_lorebook(data, problems, context)
-    return book if book or problems.failed else structured.read_structured(data, problems, context)
+    return book if book or problems.failed else read_structured(data, problems, context)
 
 
-_STRUCTURED = Format(structured.read_structured, structured.HINT, 64 * MEGABYTE)
+_STRUCTURED = Format(read_structured, HINT, 64 * MEGABYTE)
 _TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes, may_be_marked=may_hold_marks)
 NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes, hide=hide_entity, reads_prose=True)
 CHAPTER = Format(read_chapter, "", NOTE.largest, hide=hide_passages, reads_prose=True)
@@ -87,7 +86,9 @@ FORMATS = {
     ".tsv": _TABLE,
     ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, table_clashes, as_text=None),
     ".ged": Format(gedcom.read_gedcom, gedcom.HINT, 128 * MEGABYTE, gedcom.clashes, decode),
-    ".png": Format(card.read_card, card.CARD_HINT, 64 * MEGABYTE, as_text=None, fits=card.is_card),
+    ".png": Format(
+        lorebook.read_card, lorebook.CARD_HINT, 64 * MEGABYTE, as_text=None, fits=lorebook.is_card
+    ),
 }
 
 

@@ -1,17 +1,30 @@
-"""Turning text into vectors, with whichever model the environment names."""
+"""Turning text into vectors, with whichever model the environment names.
 
+A small model that runs on this machine, through fastembed.
+
+A model behind an OpenAI-compatible `/embeddings` endpoint.
+"""
+
+import json
 import math
 import os
 import textwrap
+import threading
+import time
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
 from importlib.util import find_spec
 from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from lore_engine.inference.endpoint import Endpoint, EndpointError
-from lore_engine.model.meaning import VECTOR_LENGTH, EmbeddingError
+from lore_engine.model.names import unknown
 from lore_engine.model.problem import needs_extra
+from lore_engine.model.semantic import VECTOR_LENGTH, EmbeddingError
 
 PREFIX = "LORE_EMBEDDING"
 URL, MODEL = f"{PREFIX}_URL", f"{PREFIX}_MODEL"
@@ -63,6 +76,164 @@ class NoEmbedder(Embedder):
         raise EmbeddingError(self.absent)
 
 
+def _pieces(text: str) -> list[str]:
+    """Of about one length, so that a few words left over do not weigh as much as a paragraph."""
+    text = text[: _PIECE * _MOST_PIECES]
+    count = math.ceil(len(text) / _PIECE) or 1
+    return textwrap.wrap(text, len(text) // count + 30) or ["."]
+
+
+def _packed(vectors: Sequence[Floats]) -> bytes:
+    """Their mean, as 16-bit whole numbers."""
+    total = vectors[0] if len(vectors) == 1 else [sum(column) for column in zip(*vectors, strict=True)]
+    scale = VECTOR_LENGTH / (math.hypot(*total) or 1)
+    return array("h", [round(number * scale) for number in total]).tobytes()
+
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+_importing = threading.Lock()
+
+
+class LocalEmbedder(Embedder):
+    def __init__(self, model: str) -> None:
+        self.name = model or DEFAULT_MODEL
+        self._model: TextEmbedding | None = None
+        self._loading = threading.Lock()
+
+    def prepare(self, announce: Announce) -> None:
+        # The download holds no lock, so that a search can find the model absent and go on.
+        if not self._model and not _on_disk(described := _described(self.name)):
+            megabytes = round(described["size_in_GB"] * 1000)
+            announce(f"Downloading {self.name} ({megabytes} MB, once) from Hugging Face. No lore is sent.")
+            _download(described)
+        self._loaded()
+
+    def _embed(self, texts: list[str]) -> Sequence[Floats]:
+        # A quantized model scales a batch as a whole, so a secret text would shift its neighbours' vectors.
+        return [vector.tolist() for vector in self._loaded().embed(texts, batch_size=1)]
+
+    def _loaded(self) -> "TextEmbedding":
+        with self._loading:
+            self._model = self._model or _load(self.name)
+            return self._model
+
+
+def _load(name: str) -> "TextEmbedding":
+    folder = _on_disk(_described(name))
+    if folder is None:
+        raise EmbeddingError(f"the model {name} has not been downloaded yet; `lore embed` does that")
+    from fastembed import TextEmbedding
+
+    try:
+        # One thread leaves the other cores to answer with.
+        return TextEmbedding(name, cache_dir=str(folder), specific_model_path=str(folder), threads=1)
+    except Exception as error:  # ONNX Runtime and the tokenizer have no narrower class in common.
+        advice = f"delete {folder.parents[1]}, and run `lore embed`"
+        raise EmbeddingError(f"the model {name} cannot be loaded; {advice}") from error
+
+
+def _described(name: str) -> dict[str, Any]:
+    with _importing:
+        models = _models()
+    if name not in models:
+        raise EmbeddingError(f"{MODEL}: {unknown('model', name, models)}")
+    return models[name]
+
+
+@cache
+def _models() -> dict[str, dict[str, Any]]:
+    os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    TextEmbedding.add_custom_model(
+        DEFAULT_MODEL,
+        pooling=PoolingType.MEAN,
+        normalization=True,
+        sources=ModelSource(hf=DEFAULT_MODEL),
+        dim=384,
+        model_file="onnx/model_quantized.onnx",
+        size_in_gb=0.023,
+    )
+    return {one["model"]: one for one in TextEmbedding.list_supported_models() if one["sources"]["hf"]}
+
+
+def _files(described: dict[str, Any]) -> list[str]:
+    tokenizer = ["config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"]
+    return [*tokenizer, described["model_file"], *described["additional_files"]]
+
+
+def _on_disk(described: dict[str, Any]) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    found = [try_to_load_from_cache(described["sources"]["hf"], name) for name in _files(described)]
+    return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
+
+
+def _download(described: dict[str, Any]) -> None:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        for name in _files(described):
+            hf_hub_download(described["sources"]["hf"], name)
+    except Exception as error:  # The hub's client lets through the errors of the libraries under it.
+        cause = f"cannot download {described['model']} ({type(error).__name__})"
+        raise EmbeddingError(f"{cause}; check the network, and run `lore embed`") from error
+
+
+_QUERY_SECONDS = 2.0
+_REST_SECONDS = 30.0
+"""After a query fails, searches go by words for this long, rather than each waiting for the same failure."""
+
+
+class EndpointEmbedder(Embedder):
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.name = f"{endpoint.model} at {endpoint.url}"
+        self._endpoint = endpoint
+        self._hurried = replace(endpoint, timeout=min(endpoint.timeout, _QUERY_SECONDS), pauses=())
+        self._rests_until = 0.0
+
+    def prepare(self, announce: Announce) -> None:
+        """There is nothing to load."""
+
+    def _embed(self, texts: list[str]) -> Sequence[Floats]:
+        return _request(self._endpoint, texts)
+
+    def _embed_query(self, query: str) -> Floats:
+        if time.monotonic() < self._rests_until:
+            raise EmbeddingError("the embedding endpoint failed a moment ago, and will be tried again soon")
+        try:
+            return _request(self._hurried, [query])[0]
+        except EmbeddingError:
+            self._rests_until = time.monotonic() + _REST_SECONDS
+            raise
+
+
+def _request(endpoint: Endpoint, texts: list[str]) -> list[Floats]:
+    asked: dict[str, Any] = {"model": endpoint.model, "input": texts, "encoding_format": "float"}
+    try:
+        body = endpoint.send(lambda client: client.embeddings.with_streaming_response.create(**asked))
+        return _vectors(json.loads(body), len(texts))
+    except EndpointError as error:
+        raise EmbeddingError(str(error)) from None
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        advice = f"check that {MODEL} is an embedding model"
+        raise EmbeddingError(f"{endpoint.url} did not give one vector for each text; {advice}") from None
+
+
+def _vectors(reply: Any, wanted: int) -> list[Floats]:
+    vectors = [row["embedding"] for row in sorted(reply["data"], key=lambda row: row.get("index", 0))]
+    sound = all(0 < math.hypot(*vector) < math.inf for vector in vectors)
+    if not sound or len(vectors) != wanted or len(set(map(len, vectors))) != 1:
+        raise ValueError
+    return vectors
+
+
 def chosen_embedder() -> Embedder:
     url, model = (os.environ.get(name, "").strip() for name in (URL, MODEL))
     if model.lower() == "off":
@@ -79,17 +250,3 @@ def chosen_embedder() -> Embedder:
 
 def _without(extra: str) -> Embedder:
     return NoEmbedder(needs_extra("search by meaning", extra))
-
-
-def _pieces(text: str) -> list[str]:
-    """Of about one length, so that a few words left over do not weigh as much as a paragraph."""
-    text = text[: _PIECE * _MOST_PIECES]
-    count = math.ceil(len(text) / _PIECE) or 1
-    return textwrap.wrap(text, len(text) // count + 30) or ["."]
-
-
-def _packed(vectors: Sequence[Floats]) -> bytes:
-    """Their mean, as 16-bit whole numbers."""
-    total = vectors[0] if len(vectors) == 1 else [sum(column) for column in zip(*vectors, strict=True)]
-    scale = VECTOR_LENGTH / (math.hypot(*total) or 1)
-    return array("h", [round(number * scale) for number in total]).tobytes()

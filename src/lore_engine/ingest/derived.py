@@ -15,11 +15,11 @@ from lore_engine.model.config import Config
 from lore_engine.model.hold import Hold
 from lore_engine.model.names import slug
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, PUBLIC_TIER, Audience, Grant
-from lore_engine.store.bindings import BindingWriter
-from lore_engine.store.revisions import Mark, Marked, MarkKind, Revisions
 from lore_engine.store.rows import Kind, Touch
 from lore_engine.store.session import Session
-from lore_engine.store.sources import SourceWriter
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.revisions import Mark, Marked, MarkKind, Revisions
+from lore_engine.store.write.sources import SourceWriter
 
 DEFINING = (Kind.IDENTITY, Kind.EXISTENCE)
 

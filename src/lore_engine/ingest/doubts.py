@@ -7,19 +7,19 @@ from enum import Enum, auto
 from pathlib import Path
 
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost
-from lore_engine.ingest.load import Source
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.source import Source
 from lore_engine.model.claim import ALIAS, ID, NAME, Batch
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.hold import HeldName
 from lore_engine.model.names import slug
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.secrecy import AUTHOR_ONLY
-from lore_engine.store.bindings import BindingWriter
-from lore_engine.store.doubts import Doubt, DoubtRows
-from lore_engine.store.holds import Namings, Remembered
-from lore_engine.store.revisions import Revisions
 from lore_engine.store.session import Session
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.doubts import Doubt, DoubtRows
+from lore_engine.store.write.holds import Namings, Remembered
+from lore_engine.store.write.revisions import Revisions
 
 SETTLE_SECONDS = 15
 """How long a file must be still before a server shows players what is new in it."""

@@ -1,16 +1,56 @@
-"""Which files of a world's folder are its sources, and reading them within their limits."""
+"""Which files of a world's folder are its sources, and reading them within their limits.
+
+A file has one name on every system, though macOS saves a letter and its accent apart and others do not.
+
+A folder's files as one ingest finds them, each with its format.
+"""
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Container, Iterator
+from functools import partial
 from pathlib import Path
+from unicodedata import normalize
 
 from pathspec import GitIgnoreSpec
 
-from lore_engine.formats.registry import MEGABYTE
-from lore_engine.ingest.file_names import composed, name_of, path_of, printable
+from lore_engine.formats.conflict_copies import original_of
+from lore_engine.formats.registry import MEGABYTE, Format, Siblings, format_of
 from lore_engine.model.config import CONFIG_FILE, Config
-from lore_engine.model.problem import BadSourceError, BadValueError, Problem, Problems
+from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE, is_journal_copy
+
+NOT_TEXT = "this name is not in UTF-8, as can happen when an old archive is unpacked; rename it"
+
+
+def composed(name: str) -> str:
+    return normalize("NFC", name)
+
+
+def name_of(saved: str, siblings: Container[str]) -> str:
+    """That of a file or a folder. It is left as it was saved unless `path_of` can find it by the other."""
+    if saved.isascii():
+        return saved
+    if sys.getfilesystemencoding() == "ascii":  # It would read as deleted, and so would its secrets.
+        raise LoreError("Python cannot read the names of this world's files in this locale; set PYTHONUTF8=1")
+    name = composed(saved)
+    return name if normalize("NFD", name) == saved and name not in siblings else saved
+
+
+def path_of(root: Path, name: str) -> Path:
+    if name.isascii():
+        return root / name
+    path = root
+    for part in Path(name).parts:
+        apart = path / normalize("NFD", part)
+        path = apart if not os.path.lexists(path / part) and os.path.lexists(apart) else path / part
+    return path
+
+
+def printable(name: str) -> str:
+    """Python keeps each byte that it cannot decode as half a character, which cannot be stored or sent."""
+    return name.encode(errors="replace").decode()
+
 
 TOKENS_REQUIRED = "lore-tokens-required"
 """The file that marks a world as having had tokens. It travels with the folder: in git, copies and backups."""
@@ -131,3 +171,28 @@ def read_file(path: Path, largest: int, problems: Problems) -> bytes:
     except OSError as error:
         message = f"this cannot be read ({error.strerror}); check that it exists, and its permissions"
     raise BadSourceError([Problem(problems.source, 0, message)])
+
+
+class Listing:
+    def __init__(self, folder: Folder, config: Config) -> None:
+        self._root = folder.root
+        self.names = list(folder.files())
+        self.ignored, self.ignores = folder.ignored, folder.ignores
+        self._every = {name: found for name in self.names if (found := format_of(name, config))}
+        originals = {name: original_of(name, self._every, self.peek) for name in sorted(self._every)}
+        self.conflict_copies = {name: original for name, original in originals.items() if original}
+        """Each with the file that it is a copy of. They may be older than a mark, and so are no sources."""
+        self.formats = {name: found for name, found in self._every.items() if not originals[name]}
+
+    def of(self, file_format: Format) -> Siblings:
+        return {name: partial(self.peek, name) for name, own in self.formats.items() if own is file_format}
+
+    def read(self, name: str, problems: Problems) -> bytes:
+        return read_file(path_of(self._root, name), self._every[name].largest, problems)
+
+    def peek(self, name: str) -> bytes:
+        """Nothing, if it cannot be read. That is reported when its turn comes."""
+        try:
+            return self.read(name, Problems(name))
+        except BadSourceError:
+            return b""

@@ -8,7 +8,7 @@ from lore_engine.model.claim import ID, Claim, claim_keys
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import JOURNAL_FILE, Revision, as_hex, undone
-from lore_engine.store.revisions import MarkKind, RevisionRow, Revisions
+from lore_engine.store.write.revisions import MarkKind, RevisionRow, Revisions
 
 
 class Past(NamedTuple):

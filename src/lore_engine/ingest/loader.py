@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from lore_engine.checks.changes import Changes
 from lore_engine.checks.run import Outcome, recheck
 from lore_engine.ingest.derived import Derived
-from lore_engine.ingest.load import Counts, Load, Source
-from lore_engine.ingest.restricting.run import restrict
+from lore_engine.ingest.secrecy.spread import restrict
+from lore_engine.ingest.source import Counts, Load, Source
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import REVISION_PREFIX
 from lore_engine.store.rows import Kind, SourceRow
 from lore_engine.store.session import Session
-from lore_engine.store.sources import SourceWriter
-from lore_engine.store.touched import note_touched
-from lore_engine.view.views import stored_config
+from lore_engine.store.write.sources import SourceWriter
+from lore_engine.store.write.touched import note_touched
+from lore_engine.view.snapshot import stored_config
 
 
 class Loader:

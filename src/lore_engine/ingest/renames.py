@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 from rapidfuzz import fuzz
 
 from lore_engine.formats.journal import Entry, read_entry
-from lore_engine.formats.secrecy_keys import secrecy_keys
-from lore_engine.ingest.load import Source
+from lore_engine.formats.yaml.terms import secrecy_keys
+from lore_engine.ingest.source import Source
+from lore_engine.model.binding import name_in
 from lore_engine.model.claim import ID, NAME, PATH, TYPE
-from lore_engine.model.link import name_in
 from lore_engine.model.names import slug
 from lore_engine.model.revision import RENAME, as_hex
-from lore_engine.store.bindings import BindingWriter
-from lore_engine.store.notes import Said, StoredNotes
-from lore_engine.store.revisions import MarkKind, Revisions
+from lore_engine.store.scan.notes import Said, StoredNotes
 from lore_engine.store.session import Session
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.revisions import MarkKind, Revisions
 
 _MOST_COMPARISONS = 10_000
 _LEAST_LIKENESS = 70

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from lore_engine.checks.run import Outcome
-from lore_engine.ingest.load import Counts
+from lore_engine.ingest.source import Counts
 from lore_engine.model.hold import Hold
 from lore_engine.model.problem import Problem, Severity
-from lore_engine.store.census import Census as Census
-from lore_engine.store.doubts import Doubt
+from lore_engine.store.scan.census import Census as Census
+from lore_engine.store.write.doubts import Doubt
 
 Progress = Callable[[str, float], None]
 """Told the source in hand, and the share of the whole ingest that is done."""

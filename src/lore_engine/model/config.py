@@ -7,15 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from lore_engine.model.chapters import Chapters
-from lore_engine.model.limits import ChecksSpec
+from lore_engine.model.config_sections import Chapters, ChecksSpec, NotesSpec, TablePattern, TableSpec
 from lore_engine.model.names import key_of, slug, unknown
-from lore_engine.model.notes import NotesSpec
 from lore_engine.model.ontology import Ontology, OntologySpec
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import Tiers
 from lore_engine.model.spec import Spec, Words
-from lore_engine.model.tables import TablePattern, TableSpec
 from lore_engine.model.template import Template
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date, DateError

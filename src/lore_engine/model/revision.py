@@ -1,12 +1,16 @@
-"""Revisions: the writes that no source file holds."""
+"""Revisions: the writes that no source file holds.
+
+Entities and relations in the shapes that MCP memory servers give them.
+"""
 
 import re
 import secrets
 import time
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
+from typing_extensions import TypedDict
 
 from lore_engine.model.hold import HeldRules, Hold
 from lore_engine.model.spec import Spec
@@ -232,3 +236,49 @@ class Revision(Spec):
         """The keys of the claims that it retracts or reveals."""
         marked = [*self.retract, *filter(None, [self.reveal])]
         return {int(key, 16) for claims in marked for key in claims.claims}
+
+
+METADATA = "metadata"
+
+_DEEPEST = 50
+
+
+def shallow(metadata: Any) -> Any:
+    """Raises `ValueError` for what nests too deep, since no answer could then hold it."""
+    level = [metadata]
+    for _ in range(_DEEPEST):
+        groups = (one.values() if isinstance(one, dict) else one for one in level)
+        level = [part for group in groups for part in group if isinstance(part, dict | list)]
+        if not level:
+            return metadata
+    raise ValueError(f"its `{METADATA}` nests more than {_DEEPEST} deep; flatten it")
+
+
+Metadata = Annotated[dict[str, Any], AfterValidator(shallow)]
+
+
+class GraphEntity(TypedDict):
+    name: str
+    entityType: str
+    observations: list[str]
+    metadata: NotRequired[Metadata]
+
+
+GraphRelation = TypedDict(
+    "GraphRelation", {"from": str, "to": str, "relationType": str, "metadata": NotRequired[Metadata]}
+)
+
+
+class Addition(TypedDict):
+    entityName: str
+    contents: list[str]
+
+
+class Deletion(TypedDict):
+    entityName: str
+    observations: list[str]
+
+
+def triple(relation: GraphRelation) -> tuple[str, str, str]:
+    """What makes two relations the same."""
+    return relation["from"], relation["relationType"], relation["to"]

@@ -17,7 +17,7 @@ from lore_engine.onboarding.secrets import Secrets, propose_secrets
 from lore_engine.onboarding.survey import Glance, Survey, survey
 from lore_engine.onboarding.types import Typing, propose_types
 from lore_engine.onboarding.vocabulary import WORDS, gist
-from lore_engine.store.git_ignore import add_store_to_gitignore
+from lore_engine.store.files import add_store_to_gitignore
 
 _HEAD = """\
 # Proposed by `lore init` from the notes in this folder. Correct what is wrong, and run `lore ingest`.

@@ -11,8 +11,7 @@ from lore_engine.formats.config import read_config
 from lore_engine.formats.notes.note import Field, name_of, read_note
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.formats.text import open_text
-from lore_engine.ingest.file_names import path_of
-from lore_engine.ingest.folder import Folder, name_within, read_file
+from lore_engine.ingest.folder import Folder, name_within, path_of, read_file
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.onboarding.entry import Entry, counted

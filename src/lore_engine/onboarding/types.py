@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lore_engine.formats.config import read_config
-from lore_engine.formats.notes.meanings import mapped_type
-from lore_engine.formats.notes.patterns import folded
+from lore_engine.formats.notes.meanings import folded, mapped_type
 from lore_engine.model.claim import TYPE
 from lore_engine.model.config import ConfigSpec
 from lore_engine.model.names import snake

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from lore_engine.model.name_finder import HONORIFICS
-from lore_engine.prose.drafts.reading import Draft
+from lore_engine.prose.drafts.text import Draft
 
 
 def proper_names(draft: Draft, is_ordinary: Callable[[int], bool] = lambda _: False) -> Iterator[range]:

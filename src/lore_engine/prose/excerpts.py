@@ -4,15 +4,14 @@ from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from lore_engine.formats.secrecy_keys import secrecy_keys
-from lore_engine.model.claim import Citation
-from lore_engine.model.passage import Passage
+from lore_engine.formats.yaml.terms import secrecy_keys
+from lore_engine.model.claim import Citation, Passage
 from lore_engine.model.secrecy import Audience, not_before
 from lore_engine.time.date import Date
-from lore_engine.view import prose
+from lore_engine.view import passages
 from lore_engine.view.fact import Fact
+from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
 
 
 class Excerpt(NamedTuple):
@@ -42,7 +41,7 @@ class Excerpt(NamedTuple):
 
 def citations(view: View) -> dict[int, Citation]:
     """Where each passage stands, by its claim's id and in the order of the files."""
-    cited = view.remembered("passage citations", lambda: view.citations(prose.every_passage(view)))
+    cited = view.remembered("passage citations", lambda: view.citations(passages.every_passage(view)))
     return dict(sorted(cited.items(), key=lambda pair: pair[1]))
 
 
@@ -59,8 +58,8 @@ def excerpts(view: View, claim_ids: Iterable[int]) -> list[Excerpt]:
     ids = list(claim_ids)
     cited = view.citations(ids)
     return [
-        Excerpt(cited[claim].source, cited[claim].line, prose.passage(fact), fact)
-        for claim, fact in zip(ids, prose.passages_by_id(view, ids), strict=True)
+        Excerpt(cited[claim].source, cited[claim].line, passages.passage(fact), fact)
+        for claim, fact in zip(ids, passages.passages_by_id(view, ids), strict=True)
     ]
 
 

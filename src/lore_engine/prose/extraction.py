@@ -1,25 +1,56 @@
-"""An extraction: reading the passages that are not cached, guarding their claims, and proposing the rest."""
+"""An extraction: reading the passages that are not cached, guarding their claims, and proposing the rest.
 
+What an extractor made of each passage, kept so that nothing is paid for twice.
+"""
+
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from lore_engine.ingest.drafts import Drafter
+from xxhash import xxh3_128_hexdigest
+
 from lore_engine.ingest.history import history, proposals
 from lore_engine.ingest.report import Progress, Written
-from lore_engine.ingest.review import decide
-from lore_engine.ingest.writer import Writer
 from lore_engine.model.problem import LoreError
 from lore_engine.model.revision import EXTRACT
-from lore_engine.prose.cache import Cache
-from lore_engine.prose.candidates import DroppedError, Extractor, UnreadableReplyError
+from lore_engine.prose.evidence import Guards, Statement
 from lore_engine.prose.excerpts import Excerpt, excerpts, passages_within
-from lore_engine.prose.guards import Guards, Statement
-from lore_engine.prose.proposing import Items, Proposer
+from lore_engine.prose.extractor import DroppedError, Extractor, UnreadableReplyError
+from lore_engine.prose.proposals import Items, Proposer
+from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot, Views
+from lore_engine.writes.edits import Drafter
+from lore_engine.writes.review import decide
+from lore_engine.writes.writer import Writer
+
+FOLDER = Path(".lore", "extractions")
+
+
+class Cache:
+    """It holds candidates from before the guards, which are run afresh against canon as it grows."""
+
+    def __init__(self, root: Path, identity: str) -> None:
+        self._folder = root / FOLDER
+        self._identity = identity
+
+    def get(self, text: str) -> list[Any] | None:
+        try:
+            claims = json.loads(self._path(text).read_bytes())
+        except (FileNotFoundError, ValueError):  # A write that was cut short is simply made again.
+            return None
+        return claims if isinstance(claims, list) else None
+
+    def put(self, text: str, claims: Sequence[Any]) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._path(text).write_text(json.dumps(claims), encoding="ascii")
+
+    def _path(self, text: str) -> Path:
+        return self._folder / f"{xxh3_128_hexdigest(json.dumps([self._identity, text]).encode())}.json"
+
 
 _MOST_FAILURES_IN_A_ROW = 5
 

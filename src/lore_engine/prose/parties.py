@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from lore_engine.model.name_finder import telling_words
 from lore_engine.model.names import slug
-from lore_engine.prose.candidates import DroppedError, Reason
-from lore_engine.prose.drafts.reading import is_person
-from lore_engine.prose.drafts.roster import personal_words, roster
-from lore_engine.prose.wording import Wording, Words
+from lore_engine.prose.drafts.text import is_person, personal_words, roster
+from lore_engine.prose.extractor import DroppedError, Reason
+from lore_engine.prose.quotes import Wording, Words
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 

@@ -1,4 +1,7 @@
-"""Finding entities by name, type, place and property."""
+"""Finding entities by name, type, place and property.
+
+What a setting holds, for someone about to ask it questions.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -122,3 +125,37 @@ def _falls_in(fact: Fact, period: Date) -> bool:
 
 def _holds(fact: Fact, at: Date | None) -> bool:
     return at is None or fact.is_existence or fact.window.verdict(at) is not Verdict.NO
+
+
+_MOST_WORDS = 200
+
+
+def describe(view: View) -> Json:
+    return {
+        "id": view.setting.id,
+        "name": view.setting.name,
+        "default": view.setting.id == view.config.setting().id,
+        **view.calendar.describe(),
+        "types": list(types_in_use(view))[:_MOST_WORDS],
+        **(
+            {"templates": [_template(view, name) for name in names]}
+            if (names := sorted(view.config.own_templates))
+            else {}
+        ),
+        "relations": view.relations_in_use()[:_MOST_WORDS],
+    }
+
+
+def _template(view: View, name: str) -> Json:
+    template = view.config.templates[name]
+    hints = (
+        [render.clipped(hint, 200) for hint in template.hints[:3]]
+        if len(view.config.own_templates) <= 20
+        else []
+    )
+    return {
+        "id": name,
+        "type": template.type,
+        "description": render.clipped(template.description, 160),
+        "hints": hints,
+    }

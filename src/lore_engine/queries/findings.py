@@ -6,7 +6,7 @@ from lore_engine.checks.rule import Kind
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.view.finding import Finding, read_finding
-from lore_engine.view.views import Snapshot
+from lore_engine.view.snapshot import Snapshot
 
 _MOST_HINTS = 200
 

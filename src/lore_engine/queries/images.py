@@ -8,8 +8,7 @@ from lore_engine.model.names import slug
 from lore_engine.queries import render
 from lore_engine.queries.paging import Answer, Json, Page
 from lore_engine.queries.search import words_of
-from lore_engine.view.images import Shown, every_image, images_of, images_with
-from lore_engine.view.links import Links
+from lore_engine.view.images import Links, Shown, every_image, images_of, images_with
 from lore_engine.view.view import View
 
 

@@ -1,13 +1,18 @@
-"""Which plane someone or something is on."""
+"""Which plane someone or something is on.
 
+The ways from one plane to another.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from lore_engine.queries import render
+from lore_engine.queries.entities import of_type
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
-from lore_engine.time.existence import intersect
-from lore_engine.time.window import ALWAYS, Verdict, Window
+from lore_engine.time.window import ALWAYS, Verdict, Window, intersect
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -103,4 +108,113 @@ def property_of(view: View, key: int, name: str, at: Date | None) -> object:
     facts = (fact for fact in view.values([key]) if fact.predicate.lower() == name)
     return next(
         (render.value_of(fact) for fact in facts if not at or fact.window.verdict(at) is not Verdict.NO), None
+    )
+
+
+class Way(NamedTuple):
+    """One step into a plane."""
+
+    origin: int | None
+    """None for what lies on no plane, such as a spell: it works from anywhere."""
+    via: Entity
+    target: int
+    fact: Fact
+
+
+def routes(view: View, name: str, origin_name: str | None, at: Date | None, page: Page) -> Json:
+    plane = view.cast.find(name, prefer=PLANE)
+    if plane is None:
+        return {"found": False, "suggestions": view.cast.suggestions(name)}
+    result: Json = {"found": True, "plane": plane.id}
+    if origin_name is None:
+        ways = [Way(None, view.cast[fact.object], plane.key, fact) for fact in _openings(view, plane.key, at)]
+        ways.sort(key=lambda way: view.sources([way.fact]))
+        return page.finish(
+            result | {"routes": page.take(ways, lambda chosen: [_way(view, way, at) for way in chosen])}
+        )
+    origin = view.cast.resolve(origin_name, prefer=PLANE)
+    starts = {origin.key, *planes_of(view, origin, at)}
+    journeys = [] if plane.key in starts else _journeys(view, starts, plane.key, at)
+    journeys.sort(key=lambda steps: (len(steps), view.sources([steps[-1].fact])))
+    shown = page.take(journeys, lambda chosen: [_journey(view, origin, steps, at) for steps in chosen])
+    reachable = bool(journeys) or plane.key in starts
+    return page.finish(result | {"from_plane": origin.id, "reachable": reachable, "routes": shown})
+
+
+def _journeys(view: View, starts: set[int], target: int, at: Date | None) -> list[list[Way]]:
+    """For each way into the target that can be reached, the fewest steps that end with it."""
+    reached = _reachable(view, starts, sorted(of_type(view, PLANE, at) - starts - {target}), at)
+    journeys = ([*reached[way.origin], way] for way in ways_in(view, target, at) if way.origin in reached)
+    shortest: dict[int, list[Way]] = {}
+    for steps in sorted(journeys, key=len):
+        shortest.setdefault(steps[-1].via.key, steps)
+    return list(shortest.values())
+
+
+def _reachable(
+    view: View, starts: set[int], planes: list[int], at: Date | None
+) -> dict[int | None, list[Way]]:
+    """Breadth first, so each plane comes with the fewest steps to it."""
+    leaving: dict[int | None, list[Way]] = defaultdict(list)
+    for plane in planes:
+        for way in ways_in(view, plane, at):
+            leaving[way.origin].append(way)
+    queue: list[int | None] = [*sorted(starts), None]
+    reached: dict[int | None, list[Way]] = {start: [] for start in queue}
+    for origin in queue:
+        for way in leaving[origin]:
+            if way.target not in reached:
+                reached[way.target] = [*reached[origin], way]
+                queue.append(way.target)
+    return reached
+
+
+def ways_in(view: View, plane: int, at: Date | None) -> Iterator[Way]:
+    for fact in _openings(view, plane, at):
+        via = view.cast[fact.object]
+        origins = planes_of(view, via, at)
+        if not origins and not planes_of(view, via, None):
+            yield Way(None, via, plane, fact)
+        yield from (Way(origin, via, plane, fact) for origin in origins if origin != plane)
+    for fact in _borders(view, plane, at):
+        yield Way(fact.other(plane), view.cast[fact.other(plane)], plane, fact)
+
+
+def _openings(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
+    return view.links(plane, view.ontology.relations["ACCESSIBLE_VIA"], None, at)
+
+
+def _borders(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
+    """The links across which one can simply walk in."""
+    if str(property_of(view, plane, "accessible", at)).lower() in ("false", "no"):
+        return
+    relations = view.ontology.relations
+    yield from view.links(plane, relations["ADJACENT_TO"], None, at)
+    yield from view.links(None, relations["LAYER_OF"], plane, at)
+    # A layer that names its own openings is reached by those alone, even while they are shut.
+    if not any(_openings(view, plane, None)):
+        yield from view.links(plane, relations["LAYER_OF"], None, at)
+
+
+def _journey(view: View, origin: Entity, ways: Sequence[Way], at: Date | None) -> Json:
+    start = origin if ways[0].origin is None else view.cast[ways[0].origin]
+    stops = pairwise([start.id, *(view.cast[way.target].id for way in ways)])
+    steps = [
+        {"from": here, "to": there} | _way(view, way, at)
+        for (here, there), way in zip(stops, ways, strict=True)
+    ]
+    return _way(view, ways[-1], at) | {"hops": len(ways), "steps": steps}
+
+
+def _way(view: View, way: Way, at: Date | None) -> Json:
+    standing = render.standing(view, way.fact, view.sources([way.fact])[0], at)
+    via = {
+        "via_type": [kind.text for kind in way.via.types],
+        "via_name": way.via.name(at),
+        "via_id": way.via.id,
+    }
+    return (
+        via
+        | {"relation": way.fact.predicate}
+        | {key: value for key, value in standing.items() if value is not None}
     )

@@ -5,14 +5,15 @@ from itertools import chain, groupby
 from typing import Any
 
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, OBSERVATION
-from lore_engine.queries import passages, render
+from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.render import rendered
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
-from lore_engine.view import prose
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
+from lore_engine.view.passages import passages_of
 from lore_engine.view.view import View
 
 _MOST_ALIASES = 30
@@ -58,7 +59,7 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
         profile["values" if itemize else "dated"] = items
     texts = (
         fact
-        for fact in prose.passages_of(view, [entity.key])
+        for fact in passages_of(view, [entity.key])
         if not at or fact.window.verdict(at) is not Verdict.NO
     )
     if read := page.take(texts, lambda facts: _passages(view, facts, itemize), 0.6):
@@ -88,7 +89,7 @@ def dated_values(view: View, facts: Sequence[Fact], at: Date | None) -> list[Jso
 
 def _passages(view: View, facts: Sequence[Fact], itemize: bool) -> list[Json]:
     ids = ({"id": id_of(view, fact)} if itemize else {} for fact in facts)
-    return [own | passage for own, passage in zip(ids, passages.rendered(view, facts), strict=True)]
+    return [own | passage for own, passage in zip(ids, rendered(view, facts), strict=True)]
 
 
 def _has_standing(fact: Fact) -> bool:

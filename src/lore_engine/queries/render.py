@@ -1,4 +1,7 @@
-"""Entities and facts as the JSON that callers get."""
+"""Entities and facts as the JSON that callers get.
+
+Passages in answers.
+"""
 
 import json
 import re
@@ -13,6 +16,7 @@ from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
+from lore_engine.view.passages import mentioned_in, passage
 from lore_engine.view.view import View
 
 MOST_SOURCES = 40
@@ -168,3 +172,19 @@ def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None)
         for before, after in pairwise(pieces[:_MOST_LIVES])
     ]
     return " ".join(notes)
+
+
+_MOST_MENTIONS = 20
+
+
+def rendered(view: View, passages: Sequence[Fact]) -> list[Json]:
+    mentioned = mentioned_in(view, passages)
+    return [
+        {
+            "heading": " > ".join(passage(fact).headings),
+            "text": clipped(fact.value, 4000),
+            "mentions": [entity.id for entity in entities[:_MOST_MENTIONS]],
+            "sources": cited(citations),
+        }
+        for fact, entities, citations in zip(passages, mentioned, view.sources(passages), strict=True)
+    ]

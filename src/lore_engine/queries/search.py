@@ -7,13 +7,14 @@ from itertools import accumulate
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.model.words import UNSPACED, search_terms
-from lore_engine.queries import passages, render
-from lore_engine.queries.cues import COMMON
-from lore_engine.queries.matching import Hit
+from lore_engine.queries import render
+from lore_engine.queries.character.question import COMMON
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
+from lore_engine.queries.ranking import Hit
+from lore_engine.queries.render import rendered
 from lore_engine.time.date import Date
-from lore_engine.view import prose
-from lore_engine.view.logs import Logged
+from lore_engine.view.corpus import Logged
+from lore_engine.view.passages import is_of_chapter, passages_by_id
 from lore_engine.view.view import View
 
 _MOST_WORDS = 24
@@ -60,10 +61,10 @@ def _of_entries(view: View, entries: Sequence[Logged], query: str) -> list[Json]
 
 
 def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
-    facts = prose.passages_by_id(view, [hit.passage for hit in hits])
-    owners = view.cast.load(fact.subject for fact in facts if not prose.is_of_chapter(view, fact))
+    facts = passages_by_id(view, [hit.passage for hit in hits])
+    owners = view.cast.load(fact.subject for fact in facts if not is_of_chapter(view, fact))
     rows = []
-    for hit, fact, said in zip(hits, facts, passages.rendered(view, facts), strict=True):
+    for hit, fact, said in zip(hits, facts, rendered(view, facts), strict=True):
         owner = owners.get(fact.subject)
         if not hit.whole:
             said["text"] = snippet(fact.value, query)

@@ -1,22 +1,28 @@
-"""Who is calling over HTTP, and how often they may."""
+"""Who is calling over HTTP, and how often they may.
+
+Keeps other web sites away from a server that trusts whoever reaches it on loopback.
+"""
 
 import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from ipaddress import ip_address
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
+from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from lore_engine.ingest.tokens import Token
 from lore_engine.model.problem import LoreError
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
-from lore_engine.view.links import ROUTE as SIGNED_ROUTE
+from lore_engine.view.images import ROUTE as SIGNED_ROUTE
 from lore_engine.web.addresses import STATIC
+from lore_engine.writes.tokens import Token
 
 LOGIN, LOGOUT = "/login", "/logout"
 
@@ -117,3 +123,48 @@ class Admission:
         if given is None:
             scope[_SIGNED_IN] = True
         return None
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+class SameSiteOnly:
+    """A foreign Origin is a page's cross-site request; a foreign Host is a page that rebound its DNS."""
+
+    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
+        """`hosts` are the names that it answers to besides loopback's; None for any."""
+        self._app = app
+        self._hosts = hosts if hosts is None else [_host_of(host) for host in hosts]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        app = JSONResponse({"error": refusal}, 403) if refusal else self._app
+        await app(scope, receive, send)
+
+    def _refusal(self, headers: Headers) -> str | None:
+        host, port = _address(f"//{headers.get('host', '')}")
+        if not (host and (is_loopback(host) or self._hosts is None or host in self._hosts)):
+            return "this server does not answer to that host; use localhost, or start it with --allow-host"
+        if "origin" in headers:
+            origin_host, origin_port = _address(headers["origin"])
+            if origin_port != port or not (
+                origin_host == host or (is_loopback(origin_host) and is_loopback(host))
+            ):
+                return "requests from other web sites are refused"
+        return None
+
+
+def _host_of(name_or_url: str) -> str | None:
+    return _address(name_or_url if "//" in name_or_url else f"//{name_or_url}")[0]
+
+
+def _address(url: str) -> tuple[str | None, int | None]:
+    try:
+        parts = urlsplit(url)
+        return None if "@" in parts.netloc else parts.hostname, parts.port
+    except ValueError:
+        return None, None

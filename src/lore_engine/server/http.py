@@ -1,31 +1,100 @@
-"""MCP, REST and the web pages on one port."""
+"""MCP, REST and the web pages on one port.
+
+MCP over HTTP.
+
+Starlette and the MCP SDK refuse a body that is too large, but name no limit.
+"""
 
 import errno
 import logging
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import cast
 
 import uvicorn
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from lore_engine.ingest.tokens import TOKENS_LOST
+from lore_engine.formats.registry import MEGABYTE
 from lore_engine.model.problem import LoreError
-from lore_engine.server.auth import Admission, Pages
-from lore_engine.server.guard import SameSiteOnly, is_loopback
+from lore_engine.server.auth import Admission, Pages, SameSiteOnly, is_loopback, toolbox_of
 from lore_engine.server.images import image_route
-from lore_engine.server.login import login_routes, refusal_page
-from lore_engine.server.oversize import explaining_oversize
-from lore_engine.server.pages import notice, page_routes, static_route
-from lore_engine.server.rest import rest_routes
-from lore_engine.server.service import Service
-from lore_engine.server.statuses import status_of
-from lore_engine.server.streamable import McpEndpoint
+from lore_engine.server.mcp import mcp_server
+from lore_engine.server.pages import (
+    LARGEST_FORM,
+    login_routes,
+    notice,
+    page_routes,
+    refusal_page,
+    static_route,
+)
+from lore_engine.server.rest import LARGEST_CALL, rest_routes
+from lore_engine.server.service import Service, status_of
+from lore_engine.writes.effects import LARGEST_UPLOAD
+from lore_engine.writes.tokens import TOKENS_LOST
+
+
+class McpEndpoint:
+    """Real clients get sessions and streams. A bare `curl -d` gets one JSON answer."""
+
+    def __init__(self, service: Service) -> None:
+        server = mcp_server(service, lambda context: toolbox_of(cast(Request, context.request).scope))
+        self._sessions = StreamableHTTPSessionManager(server, max_request_body_size=LARGEST_CALL)
+        self._one_off = StreamableHTTPSessionManager(
+            server, json_response=True, stateless=True, max_request_body_size=LARGEST_CALL
+        )
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with self._sessions.run(), self._one_off.run():
+            yield
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if _is_bare(scope):
+            corrected = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
+            MutableHeaders(scope=scope).update(corrected)
+            await self._one_off.handle_request(scope, receive, send)
+        else:
+            await self._sessions.handle_request(scope, receive, send)
+
+
+def _is_bare(scope: Scope) -> bool:
+    headers = Headers(scope=scope)
+    is_client = "text/event-stream" in headers.get("accept", "") or "mcp-session-id" in headers
+    return scope["method"] == "POST" and not is_client and "origin" not in headers
+
+
+_TOO_LARGE = 413
+_MESSAGE = (
+    f"this request is over the limit: {LARGEST_CALL // MEGABYTE} MB for a call, "
+    f"{LARGEST_FORM // MEGABYTE} MB for a form, {LARGEST_UPLOAD // MEGABYTE} MB for an upload; send it in parts"
+)
+
+
+def explaining_oversize(app: ASGIApp) -> ASGIApp:
+    async def explaining(scope: Scope, receive: Receive, send: Send) -> None:
+        replaced = False
+
+        async def answer(message: Message) -> None:
+            nonlocal replaced
+            if message.get("status") == _TOO_LARGE:
+                replaced = True
+                await JSONResponse({"error": _MESSAGE}, _TOO_LARGE)(scope, receive, send)
+            elif not replaced:
+                await send(message)
+
+        await app(scope, receive, answer)
+
+    return explaining
+
 
 log = logging.getLogger("lore")
 

@@ -12,13 +12,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from lore_engine.engine import Engine
-from lore_engine.formats.pictures import THUMBNAIL_TYPE, thumbnail
+from lore_engine.formats.images import THUMBNAIL_TYPE, thumbnail
 from lore_engine.model.image import media_type
 from lore_engine.model.problem import StoreError
 from lore_engine.queries.images import Illustrated
 from lore_engine.queries.paging import Json
 from lore_engine.server.service import Service
-from lore_engine.view.links import ROUTE, Links
+from lore_engine.view.images import ROUTE, Links
 
 MOST_THUMBNAILS = 4
 

@@ -1,6 +1,11 @@
-"""The web pages over HTTP."""
+"""The web pages over HTTP.
 
-from collections.abc import Awaitable, Callable
+The writes that the review queue and the history offer. Each is what a tool or `lore review` does.
+
+Signing in to the pages with a token, which the browser then keeps as a cookie.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
 from urllib.parse import parse_qsl
@@ -10,19 +15,54 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from lore_engine.engine import Engine
-from lore_engine.model.problem import LoreError
-from lore_engine.server.auth import is_signed_in, toolbox_of
-from lore_engine.server.deciding import decide
-from lore_engine.server.service import Service
-from lore_engine.server.statuses import status_of
-from lore_engine.web import rendering
+from lore_engine.model.problem import BadCallError, LoreError
+from lore_engine.queries.paging import Json
+from lore_engine.server.auth import LOGIN, LOGOUT, cookie_name, is_signed_in, toolbox_of
+from lore_engine.server.service import Service, status_of
+from lore_engine.tools.registry import Toolbox
+from lore_engine.web import render
 from lore_engine.web.addresses import STATIC, Address, Served
-from lore_engine.web.pages import draft, problems, search
+from lore_engine.web.pages import draft, home, search
 from lore_engine.web.pages.registry import MISSING, PAGES, require, sheet_for
-from lore_engine.web.visit import MissingError, Sheet, Visit, visiting
+from lore_engine.web.render import bare_page
+from lore_engine.web.request import MissingError, Sheet, Visit, visiting
+from lore_engine.writes import review
+
+
+def decide(engine: Engine, tools: Toolbox, setting: str, form: Mapping[str, str]) -> int | None:
+    """Gives the revision that it made."""
+
+    def call(tool: str, arguments: Json) -> int | None:
+        revision: int | None = engine.call(tools, tool, arguments | {"setting": setting})["revision"]
+        return revision
+
+    def settle(accept: list[str], reject: list[str]) -> int | None:
+        reason = form.get("reason", "")
+        return engine.writer.revise(
+            "review", None, lambda session, _: review.decide(session, accept, reject, reason)
+        ).revision
+
+    match form:
+        case {"accept": wanted} if wanted.strip():
+            return settle(wanted.split(), [])
+        case {"reject": wanted} if wanted.strip():
+            return settle([], wanted.split())
+        case {"release": wanted} if wanted.strip():
+            ids = wanted.split()
+            return engine.writer.revise(
+                "release", None, lambda session, _: review.release(session, ids)
+            ).revision
+        case {"retract": fact}:
+            return call("retract_facts", {"ids": [fact]})
+        case {"keep": keep, "drop": drop}:
+            return call("merge_entities", {"keep": keep, "drop": drop})
+        case {"undo": revision}:
+            return call("undo", {"revision": revision})
+    raise BadCallError("the form is incomplete; fill in every box")
+
 
 HEADERS = {
-    "Content-Security-Policy": f"{rendering.POLICY}; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{render.POLICY}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     # Whether a picture loads in another site's page would tell that site who exists.
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -47,7 +87,7 @@ def page_routes(service: Service) -> list[Route]:
 
     def ingest_problems(_engine: Engine, visit: Visit, _form: Form) -> Response:
         require(visit, "find_contradictions")
-        return _html(visit, problems.problems(visit, service.files.problems))
+        return _html(visit, home.problems(visit, service.files.problems))
 
     return [
         *(route(path, name, _in_visit(_page)) for name, page in PAGES.items() for path in page.paths),
@@ -62,16 +102,16 @@ def page_routes(service: Service) -> list[Route]:
 def static_route() -> Route:
     async def static(request: Request) -> Response:
         name = request.path_params["name"]
-        if name not in rendering.static_files():
+        if name not in render.static_files():
             return notice(404, "Not found", "There is no such file.")
         headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
-        return Response(rendering.static_files()[name], 200, headers, _MEDIA_TYPES[name.rpartition(".")[2]])
+        return Response(render.static_files()[name], 200, headers, _MEDIA_TYPES[name.rpartition(".")[2]])
 
     return Route(f"/{STATIC}/{{name}}", static)
 
 
 def notice(status: int, title: str, message: str) -> Response:
-    return HTMLResponse(rendering.bare_page("notice.html", title, message=message), status, HEADERS)
+    return HTMLResponse(render.bare_page("notice.html", title, message=message), status, HEADERS)
 
 
 def is_from_our_pages(request: Request) -> bool:
@@ -128,7 +168,7 @@ def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextMan
 
 
 def _html(visit: Visit, sheet: Sheet, status: int = 200) -> Response:
-    return HTMLResponse(rendering.page(visit, sheet), status, HEADERS)
+    return HTMLResponse(render.page(visit, sheet), status, HEADERS)
 
 
 def _page(_engine: Engine, visit: Visit, _form: Form) -> Response:
@@ -165,3 +205,57 @@ def _decision(engine: Engine, visiting: Visiting, form: Form) -> Response:
 def _refusal(status: int, cause: object, _engine: Engine, visit: Visit, _form: Form) -> Response:
     require(visit, "find_contradictions")
     return _html(visit.noting(cause), sheet_for(visit), status)
+
+
+_LASTS = 90 * 24 * 3600
+_LARGEST_FORM = 2**14
+
+
+def login_routes(service: Service) -> list[Route]:
+    async def login(request: Request) -> Response:
+        if request.method != "POST":
+            return _asking("/", 200)
+        if not is_from_our_pages(request):
+            return cross_site()
+        form = await form_of(request)
+        secret, onward = form.get("token", "").strip(), _within_site(form.get("next", ""))
+        try:
+            token, _ = await service.run_now(lambda engine: engine.tokens.check(secret))
+        except LoreError as error:
+            return refusal_page(request, 503, str(error))
+        if token is None:
+            return _asking(onward, 401, "That token is not valid, or has been revoked.")
+        response = RedirectResponse(onward, 303, HEADERS)
+        is_secure = request.headers["origin"].startswith("https:")
+        response.set_cookie(cookie_name(request), secret, _LASTS, secure=is_secure, httponly=True)
+        return response
+
+    async def logout(request: Request) -> Response:
+        if not is_from_our_pages(request):
+            return cross_site()
+        response = RedirectResponse(LOGIN, 303, HEADERS)
+        response.set_cookie(cookie_name(request), max_age=0, httponly=True)
+        return response
+
+    return [
+        Route(LOGIN, login, methods=["GET", "POST"], max_body_size=_LARGEST_FORM),
+        Route(LOGOUT, logout, methods=["POST"]),
+    ]
+
+
+def refusal_page(request: Request, status: int, message: str) -> Response:
+    """For someone who asked for a page, and was not admitted."""
+    if status != 401:
+        return notice(status, "Try again shortly", message)
+    wanted = request.scope["raw_path"].decode("latin-1")
+    return _asking(f"{wanted}?{request.url.query}" if request.url.query else wanted, 401)
+
+
+def _asking(onward: str, status: int, mistake: str = "") -> Response:
+    return HTMLResponse(bare_page("login.html", "Sign in", onward=onward, mistake=mistake), status, HEADERS)
+
+
+def _within_site(path: str) -> str:
+    """Browsers read `//host` and `/\\host` as other sites, and skip tabs and line breaks in between."""
+    is_ours = path.startswith("/") and not path.startswith(("//", "/\\")) and path.isprintable()
+    return path if is_ours else "/"

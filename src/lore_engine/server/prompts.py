@@ -6,9 +6,9 @@ from mcp import MCPError
 from lore_engine.engine import Engine
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import LoreError
-from lore_engine.prose.instructions import instructions
+from lore_engine.prose.extractor import instructions
 from lore_engine.server.service import Service
-from lore_engine.tools import memory_tool
+from lore_engine.tools import memory
 from lore_engine.tools.registry import Toolbox
 
 HARNESS = """\
@@ -59,7 +59,7 @@ _EXTRACT = types.Prompt(
 
 
 def instructions_for(tools: Toolbox) -> str | None:
-    if tools.groups == {memory_tool.GROUP}:  # A memory is no fiction.
+    if tools.groups == {memory.GROUP}:  # A memory is no fiction.
         return None
     return HARNESS if "core" in tools.groups else _FOR_ANY_TOOLS
 

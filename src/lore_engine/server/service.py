@@ -1,4 +1,7 @@
-"""A world behind a server: opened in the background, and called in threads."""
+"""A world behind a server: opened in the background, and called in threads.
+
+The HTTP status of each kind of failure.
+"""
 
 import logging
 import threading
@@ -10,14 +13,13 @@ from typing import Any, TypeVar
 import anyio
 
 from lore_engine.engine import Engine
-from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.model.config import TEMPLATE_FOLDER
-from lore_engine.model.problem import LoreError
+from lore_engine.model.problem import LoreError, StoreError, UnknownToolError, ViewerError
 from lore_engine.queries.paging import Json
-from lore_engine.server.embedding import BackgroundEmbedding
-from lore_engine.server.following import Follower
+from lore_engine.server.background import BackgroundEmbedding, Follower
 from lore_engine.tools.registry import Toolbox
-from lore_engine.tools.templated import GROUP
+from lore_engine.tools.templates import GROUP
+from lore_engine.writes.dry_run import Rehearser
 
 T = TypeVar("T")
 
@@ -136,3 +138,10 @@ class Service:
 def _writing(tools: Toolbox) -> set[str]:
     """The names of those that take the writers' lock, if only to rehearse."""
     return {tool.name for tool in tools.values() if tool.writes or Rehearser in tool.needs}
+
+
+_STATUSES = {ViewerError: 403, UnknownToolError: 404, InternalError: 500, StoreError: 503}
+
+
+def status_of(error: LoreError, otherwise: int) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), otherwise)

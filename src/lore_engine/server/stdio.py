@@ -1,7 +1,17 @@
-"""MCP on standard input and output."""
+"""MCP on standard input and output.
 
+Standard input and output, waited for on the event loop.
+
+The SDK hands each read, write and flush to a thread, which takes longer than most questions do.
+Threads are still needed for a file or a terminal, and on Windows.
+"""
+
+import os
 import re
-from collections.abc import Awaitable, Callable
+import stat
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 
 import anyio
 import mcp_types as types
@@ -9,8 +19,83 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from lore_engine.server.mcp import mcp_server
-from lore_engine.server.pipes import Input, piped_output
 from lore_engine.server.service import Service
+
+_CHUNK = 2**16
+
+
+class Input:
+    """Nothing else in the process may read, or wait on, what the client sends."""
+
+    def __init__(self) -> None:
+        with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+            self._wire = _diverted(0, to=nothing.fileno())
+        self._is_pipe = _is_pipe(self._wire)
+        self._held = bytearray()
+
+    async def readline(self, most: int) -> bytes:
+        """A line, or its next `most` bytes."""
+        held, searched = self._held, 0
+        while not (end := held.find(b"\n", searched, most) + 1):
+            searched = len(held)
+            if searched >= most or not (chunk := await self._chunk()):
+                break
+            held += chunk
+        line = bytes(held[: end or most])
+        del held[: len(line)]
+        return line
+
+    async def _chunk(self) -> bytes:
+        if not self._is_pipe:
+            return await anyio.to_thread.run_sync(os.read, self._wire, _CHUNK)
+        await anyio.wait_readable(self._wire)
+        return os.read(self._wire, _CHUNK)
+
+
+class _Output(anyio.AsyncFile[str]):
+    def __init__(self, wire: int) -> None:
+        self._wire = wire
+
+    async def write(self, text: str) -> int:
+        rest = memoryview(text.encode())
+        while rest:
+            try:
+                rest = rest[os.write(self._wire, rest) :]
+            except BlockingIOError:
+                await anyio.wait_writable(self._wire)
+        return len(text)
+
+    async def flush(self) -> None:
+        """Nothing is held back."""
+
+
+@contextmanager
+def piped_output() -> Iterator[anyio.AsyncFile[str] | None]:
+    """None leaves it to the SDK. Either way, a stray `print` goes to standard error."""
+    if sys.platform == "win32" or not _is_pipe(1) or os.path.sameopenfile(1, 2):
+        yield None
+        return
+    wire = _diverted(1, to=2)
+    os.set_blocking(wire, False)
+    try:
+        yield _Output(wire)
+    finally:
+        os.set_blocking(wire, True)
+        os.dup2(wire, 1)
+
+
+def _diverted(standard: int, to: int) -> int:
+    """Gives a private descriptor for what the standard one was."""
+    wire = os.dup(standard)
+    os.dup2(to, standard)
+    return wire
+
+
+def _is_pipe(descriptor: int) -> bool:
+    """Node starts its children on sockets."""
+    mode = os.fstat(descriptor).st_mode
+    return os.name == "posix" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
+
 
 LONGEST_REQUEST = 32 * 2**20
 

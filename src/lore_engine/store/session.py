@@ -2,6 +2,8 @@
 
 Statements are written in SQLAlchemy Core, compiled once, and run on the driver itself. Core's own
 execution costs several times what a point query does, and a call makes a dozen of those.
+
+What each kind of database offers for finding text. The indexes know no viewer.
 """
 
 from abc import ABC, abstractmethod
@@ -11,12 +13,46 @@ from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 from pydantic_core import to_json
-from sqlalchemy import ClauseElement, Connection, Index, Table, select, update
+from sqlalchemy import ClauseElement, Connection, Index, Select, Table, select, update
 
-from lore_engine.store.idioms import Listed
+from lore_engine.store.dialects import Listed
 from lore_engine.store.rows import State
 from lore_engine.store.schema import state
-from lore_engine.store.text_indexes import TextIndexes
+
+Texts = Select[*tuple[Any, ...]]
+"""Gives the id and the text of some claims."""
+
+
+class TextIndexes(Protocol):
+    def add_words(self, index: str, texts: Texts, **parameters: Any) -> None: ...
+
+    def forget_words(self, index: str, texts: Texts, claim_ids: Collection[int]) -> None:
+        """`texts` takes the ids as its KEYS."""
+
+    def empty_words(self, index: str) -> None: ...
+
+    def phrase(self, phrases: Sequence[str]) -> str | None:
+        """A query for what holds all these, each with its words in order and in any of their forms."""
+
+    def holding(self, index: str, words: str) -> list[int]:
+        """The claims that hold one phrase."""
+
+    def uses(self, word: str) -> str:
+        """The id of a passage for each time that it uses a word, in any of its forms, with spaces between."""
+
+    def has_substrings(self) -> bool: ...
+
+    def start_substrings(self, entries: Iterable[tuple[int, str]]) -> None: ...
+
+    def add_substrings(self, entries: Iterable[tuple[int, str]]) -> None: ...
+
+    def forget_substrings(self, entries: Iterable[tuple[int, str]]) -> None: ...
+
+    def trigrams(self, text: str) -> str:
+        """A query for whatever may hold this text, which has three letters or more."""
+
+    def empty(self) -> None: ...
+
 
 T = TypeVar("T")
 

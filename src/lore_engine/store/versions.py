@@ -1,13 +1,18 @@
-"""Format versions. A new store is made from the schema; an older one is migrated by Alembic."""
+"""Format versions. A new store is made from the schema; an older one is migrated by Alembic.
+
+Making a store as good as new, in place, since other processes may have it open.
+"""
 
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
+from sqlalchemy import Column, Connection, MetaData, String, Table, delete, insert, inspect, select
 
 from lore_engine.model.problem import StoreError
 from lore_engine.store import schema
+from lore_engine.store.schema import metadata
 from lore_engine.store.session import Session
-from lore_engine.store.words import rebuild_words
+from lore_engine.store.text_search import rebuild_words
+from lore_engine.store.write.touched import note_touched
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -59,3 +64,16 @@ def _migrate(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, schema.FORMAT)
+
+
+_KEPT = ("state", "tokens", "vectors")
+"""Tokens live nowhere else, and vectors are a cache that is dear to fill."""
+
+
+def empty(session: Session) -> None:
+    for table in metadata.sorted_tables:
+        if table.name not in _KEPT:
+            session.run(delete(table))
+    session.texts.empty()
+    note_touched(session, None)
+    session.set_state(config=None, calendars="", nows="", journal="", templates="", checked="", date_kinds=0)

@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from lore_engine.formats.fields import without_anchor_holders
-from lore_engine.formats.nodes import Node, read_documents
-from lore_engine.formats.validation import validated
+from lore_engine.formats.yaml.fields import validated, without_anchor_holders
+from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.model.template import MisfitError
 from lore_engine.templates.spec import FileSpec

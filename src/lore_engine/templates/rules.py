@@ -10,8 +10,8 @@ from lore_engine.model.problem import Severity
 from lore_engine.model.template import SECRECY, ExpressionError, MisfitError, Template, TemplateRule
 from lore_engine.templates.cel import compile_expression
 from lore_engine.templates.document import Place
+from lore_engine.templates.parameters import field_of
 from lore_engine.templates.spec import RuleSpec
-from lore_engine.templates.where import field_of
 
 RELATED, DAYS = "related", "days"
 

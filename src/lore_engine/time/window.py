@@ -1,10 +1,13 @@
-"""When something held, and what may be said of it at a given time."""
+"""When something held, and what may be said of it at a given time.
 
-from collections.abc import Iterable
+Lives, and what they do to the open ends of a window.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date
 
 
 class Verdict(StrEnum):
@@ -76,3 +79,85 @@ def covers(windows: Iterable[Window], period: Date) -> bool:
         if begun <= day <= ended:
             day = ended + 1
     return day > period.latest
+
+
+Lives = tuple[Window, ...]
+
+
+def lives_from(births: Collection[Date], deaths: Collection[Date], revivals: Collection[Date]) -> Lives:
+    """One window for each life, in order. Empty when nothing is recorded."""
+    if not (births or deaths or revivals):
+        return ()
+    lives = []
+    start = _settle(births)
+    if not revivals:
+        return (Window(start, _settle(set(deaths))),)
+    remaining = sorted(set(deaths), key=_by_latest)
+    for revival in sorted(set(revivals), key=_by_latest):
+        # One death may be recorded twice, and neither record can end the life that follows it.
+        earlier = [date for date in remaining if date.latest < revival.earliest]
+        earlier = earlier or [date for date in remaining if date.earliest <= revival.latest][:1]
+        remaining = [date for date in remaining if date not in earlier]
+        death = _settle(earlier) or UNKNOWN
+        lives.append(Window(start, death._replace(latest=min(death.latest, revival.latest))))
+        start = revival
+    return (*lives, Window(start, _settle(remaining)))
+
+
+def cut_to_lives(window: Window, parties: Sequence[Lives]) -> list[Window]:
+    """The pieces of a window that remain once its open ends are cut to each party's existence."""
+    if window.start and window.end:
+        return [window]
+    pieces = [window]
+    for lives in filter(None, parties):
+        limits = _limits(window, lives)
+        shared = (intersect(piece, limit) for piece in pieces for limit in limits)
+        pieces = [piece for piece in shared if piece.outer[0] <= piece.outer[1]]
+    return pieces
+
+
+def _limits(window: Window, lives: Lives) -> list[Window]:
+    """The lives that bear on a window, loosened so that they never move an end that was written."""
+    if not all(window.compares_with(date) for life in lives for date in life if date):
+        return [ALWAYS]
+    first, last = window.outer
+    limits = [life for life in lives if life.outer[1] >= first and life.outer[0] <= last]
+    if not limits:
+        # It is dated outside every life. The written date stands, and the rest is anyone's guess.
+        return [Window(None, UNKNOWN) if window.start else Window(UNKNOWN, None)]
+    if window.start:
+        limits[0] = Window(None, limits[0].end)
+    if window.end:
+        limits[-1] = Window(limits[-1].start, None)
+    return limits
+
+
+def intersect(a: Window, b: Window) -> Window:
+    start, end = a.start or b.start, a.end or b.end
+    if a.start and b.start:
+        start = max(a.start, b.start, key=_by_latest)._replace(
+            earliest=max(a.start.earliest, b.start.earliest)
+        )
+    if a.end and b.end:
+        end = min(a.end, b.end, key=_by_earliest)._replace(latest=min(a.end.latest, b.end.latest))
+    return Window(start, end)
+
+
+def _settle(dates: Collection[Date]) -> Date | None:
+    """The most precise of several dates that agree; where they disagree, any of them."""
+    if len(dates) < 2:
+        return next(iter(dates), None)
+    ordered = sorted(set(dates), key=_by_earliest)
+    if ordered[-1].earliest <= min(date.latest for date in ordered):
+        return min(ordered, key=lambda date: date.latest - date.earliest)
+    known = [date for date in ordered if date.plain is not None]
+    label = " or ".join(date.label for date in known)
+    return Date(label, known[0].earliest, max(date.latest for date in known))
+
+
+def _by_earliest(date: Date) -> tuple[int, int, str]:
+    return date.earliest, date.latest, date.label
+
+
+def _by_latest(date: Date) -> tuple[int, int, str]:
+    return date.latest, date.earliest, date.label

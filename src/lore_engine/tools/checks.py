@@ -5,15 +5,14 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from lore_engine.checks.rule import Kind
-from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, Scene, check
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.arguments import Text, Time, when
-from lore_engine.tools.tool import tool
+from lore_engine.tools.tool import Text, Time, tool, when
 from lore_engine.tools.write import Facts
+from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
+from lore_engine.writes.dry_run import Rehearser
 
 
 @tool("checks")

@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from lore_engine.queries import entities, facts, overview, paths, profile, search
+from lore_engine.queries import entities, facts, paths, profile, search
 from lore_engine.queries import timeline as events
+from lore_engine.queries.entities import describe
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.arguments import Name, RelationName, Text, Time, when
-from lore_engine.tools.tool import tool
+from lore_engine.tools.tool import Name, RelationName, Text, Time, tool, when
+from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
 
 
 def _choices(wanted: Any) -> list[Any]:
@@ -39,7 +39,7 @@ def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
     in use. Call it first, to learn how to write dates and relations.
     """
     names = [setting] if setting else list(snapshot.config.settings)
-    return {"worlds": [overview.describe(snapshot.view(name)) for name in names]}
+    return {"worlds": [describe(snapshot.view(name)) for name in names]}
 
 
 @tool("core")

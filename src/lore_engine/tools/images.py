@@ -4,16 +4,15 @@ from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
 
-from lore_engine.formats.images import LONGEST_CAPTION, MOST_LABELS
-from lore_engine.ingest.registering import draft_image
+from lore_engine.formats.yaml.reader import LONGEST_CAPTION, MOST_LABELS
 from lore_engine.model.claim import IMAGE
 from lore_engine.queries import images
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.arguments import Name, Text, Time
-from lore_engine.tools.outcome import outcome
-from lore_engine.tools.tool import Access, tool
-from lore_engine.view.links import Links
+from lore_engine.tools.tool import Access, Name, Text, Time, tool
+from lore_engine.tools.write import outcome
+from lore_engine.view.images import Links
 from lore_engine.view.view import View
+from lore_engine.writes.images import draft_image
 
 # It takes whatever a file does, but some clients refuse an argument that has several types.
 Secret = Annotated[Any, WithJsonSchema({"type": "string", "description": '"true" (author only), or a tier.'})]

@@ -6,8 +6,7 @@ from pydantic import Field
 
 from lore_engine.queries import lineage as family
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.arguments import Name
-from lore_engine.tools.tool import tool
+from lore_engine.tools.tool import Name, tool
 from lore_engine.view.view import View
 
 Generations = Annotated[int, Field(ge=1, description="How far to go. Default: all the way.")]

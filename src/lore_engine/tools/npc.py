@@ -4,13 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from lore_engine.queries.brief import brief
+from lore_engine.queries.character.brief import brief
 from lore_engine.queries.paging import Json
-from lore_engine.queries.templated.asking import looked_up, no_access
-from lore_engine.tools.arguments import Name, Text, Time, when
-from lore_engine.tools.tool import tool
+from lore_engine.queries.templates.character import looked_up, no_access
+from lore_engine.tools.tool import Name, Text, Time, tool, when
+from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
 
 
 @tool("npc")

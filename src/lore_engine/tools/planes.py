@@ -2,9 +2,8 @@
 
 from lore_engine.queries import planes
 from lore_engine.queries.paging import Json, Page
-from lore_engine.queries.routes import routes
-from lore_engine.tools.arguments import Name, Time, when
-from lore_engine.tools.tool import tool
+from lore_engine.queries.planes import routes
+from lore_engine.tools.tool import Name, Time, tool, when
 from lore_engine.view.view import View
 
 

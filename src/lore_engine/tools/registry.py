@@ -6,30 +6,30 @@ from functools import cached_property
 
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, UnknownToolError
-from lore_engine.model.viewer import AUTHOR, Viewer
+from lore_engine.model.secrecy import AUTHOR, Viewer
 from lore_engine.tools import (
     checks,
     core,
-    extracting,
+    extract,
     images,
     lineage,
     memory,
-    memory_tool,
     npc,
     planes,
     secrets,
-    templated,
+    templates,
     write,
 )
+from lore_engine.tools.memory import GROUP
 from lore_engine.tools.tool import Tool
-from lore_engine.view.views import Snapshot
+from lore_engine.view.snapshot import Snapshot
 
-_MODULES = (core, lineage, planes, npc, images, checks, write, extracting, secrets, memory)
+_MODULES = (core, lineage, planes, npc, images, checks, write, extract, secrets, memory)
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
-GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templated.GROUP)
-DEFAULT_GROUPS = frozenset(GROUPS) - {memory_tool.GROUP}
-_OTHER_NAMES = {"kg_tools": memory_tool.GROUP}
+GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templates.GROUP)
+DEFAULT_GROUPS = frozenset(GROUPS) - {GROUP}
+_OTHER_NAMES = {"kg_tools": GROUP}
 TOOLS = {tool.name: tool for group in GROUPS for tool in _DECLARED if tool.group == group}
 
 
@@ -60,7 +60,7 @@ class Toolbox(Mapping[str, Tool]):
 
     def in_world(self, snapshot: Snapshot) -> "Toolbox":
         """With the tools of a world's templates, which take the place of any of the same name."""
-        own = templated.offered(snapshot) if templated.GROUP in self.groups else {}
+        own = templates.offered(snapshot) if templates.GROUP in self.groups else {}
         return replace(self, declared={**self.declared, **own}) if own else self
 
     @cached_property

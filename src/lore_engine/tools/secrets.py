@@ -4,14 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from lore_engine.ingest.revealing import draft_reveal
-from lore_engine.queries.knowers import knowers
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.arguments import Name, Text, Time, when
-from lore_engine.tools.outcome import outcome
-from lore_engine.tools.tool import Access, tool
+from lore_engine.queries.who_knows import knowers
+from lore_engine.tools.tool import Access, Name, Text, Time, tool, when
+from lore_engine.tools.write import outcome
+from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
+from lore_engine.writes.reveal import draft_reveal
 
 
 @tool("checks")

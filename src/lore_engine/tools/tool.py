@@ -1,4 +1,7 @@
-"""A tool: its arguments, their schema and checking, and what the engine supplies to it."""
+"""A tool: its arguments, their schema and checking, and what the engine supplies to it.
+
+Arguments that many tools take.
+"""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -8,16 +11,17 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
-from lore_engine.ingest.embedding import Embedding
-from lore_engine.ingest.rehearsal import Rehearser
-from lore_engine.ingest.writer import Writer
+from lore_engine.ingest.embeddings import Embedding
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
-from lore_engine.model.viewer import Viewer
+from lore_engine.model.secrecy import Viewer
 from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Answer, Json, Page
-from lore_engine.view.links import Links
+from lore_engine.time.date import Date
+from lore_engine.view.images import Links
+from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot, Views
+from lore_engine.writes.dry_run import Rehearser
+from lore_engine.writes.writer import Writer
 
 MOST_PER_PAGE = 500
 AUTHORS_GROUPS = ("checks", "write")
@@ -182,3 +186,13 @@ def _schema_of(kind: Any) -> Json:
     return {
         key: value for key, value in merged.items() if key not in ("title", "anyOf", "maxLength", "minLength")
     }
+
+
+Text = Annotated[str, Field(min_length=1, max_length=1000)]
+Name = Annotated[Text, Field(description="A name, alias or id.")]
+RelationName = Annotated[Text, Field(description="Such as MEMBER_OF. Inverses work too: CHILD_OF.")]
+Time = Annotated[Text, Field(description="An era, year, month or day: 3rd_age.year_385, 385 TA, current.")]
+
+
+def when(view: View, text: str | None) -> Date | None:
+    return view.date(text) if text else None

@@ -1,19 +1,69 @@
-"""Changing the world. Each call is one revision in the journal, and can be undone."""
+"""Changing the world. Each call is one revision in the journal, and can be undone.
 
-from collections.abc import Callable
+What a caller is told of a write.
+"""
+
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
 
-from lore_engine.ingest import review
-from lore_engine.ingest.drafts import Draft, Drafter
+from lore_engine.ingest.report import Written
+from lore_engine.model.claim import IDENTITY
 from lore_engine.model.revision import AMEND
-from lore_engine.prose import citing
-from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.arguments import Name, Text, Time
-from lore_engine.tools.outcome import caused, fitted, outcome
-from lore_engine.tools.tool import Access, tool
+from lore_engine.model.template import LOG_PREFIX
+from lore_engine.prose import proposals
+from lore_engine.queries import findings, render
+from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
+from lore_engine.queries.profile import dated_values
+from lore_engine.tools.tool import Access, Name, Text, Time, tool
+from lore_engine.view.snapshot import Snapshot
+from lore_engine.writes import review
+from lore_engine.writes.edits import Draft, Drafter
+
+_MOST_SHOWN = 20
+
+
+def outcome(access: Access, written: Written) -> Json:
+    result: Json = {"revision": written.revision, "summary": written.summary, **vars(written.counts)}
+    page = Page(_MOST_SHOWN)
+    with access.views.snapshot() as snapshot:
+        result |= caused(snapshot, written.findings.caused, page)
+        result["findings_resolved"] = len(written.findings.resolved)
+        view = snapshot.view(access.setting)
+        # Their ids are what a later amend_fact or retract_facts needs.
+        facts = view.facts_of(written.claim_ids[: _MOST_SHOWN * 10])
+        facts = [fact for fact in facts if not fact.is_image]
+        links = [fact for fact in facts if fact.is_relation]
+        values = [
+            fact
+            for fact in facts
+            if not (fact.is_relation or fact.predicate in IDENTITY or fact.predicate.startswith(LOG_PREFIX))
+        ]
+        result["facts"] = page.take(links, lambda chosen: render.facts(view, chosen), 0.5)
+        result["values"] = page.take(values, lambda chosen: dated_values(view, chosen, None), 0.5)
+    if written.proposals:
+        result |= {
+            "proposals": written.proposals[:100],
+            "note": "None of it is canon until the author accepts it.",
+        }
+    return fitted(result | {"warnings": written.warnings[:10]})
+
+
+def fitted(result: Json) -> Json:
+    """A write has happened, so its result cannot be refused for its size. Its longest lists are cut."""
+    lists = [value for value in result.values() if isinstance(value, list)]
+    while len(as_text(result)) >= LARGEST_RESULT:
+        longest = max(lists, key=lambda items: len(as_text(items)))
+        del longest[len(longest) // 2 :]
+    return result
+
+
+def caused(snapshot: Snapshot, keys: Collection[int], page: Page) -> Json:
+    shown, count = findings.among(snapshot, keys, page)
+    return {"findings": shown, "findings_caused": count}
+
 
 MOST_ITEMS = 10_000
 
@@ -65,7 +115,7 @@ def record_facts(
     file:line, each fact must quote it, is checked against it, and is proposed.
     """
     entities, facts = entities or [], facts or []
-    if source and (cited := citing.guarded(access.views, access.setting, source, entities, facts)):
+    if source and (cited := proposals.guarded(access.views, access.setting, source, entities, facts)):
         items, source = cited
         entities, facts, propose = items.entities, items.facts, propose is not False
         if not (entities or facts):

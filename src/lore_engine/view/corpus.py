@@ -1,18 +1,46 @@
-"""The texts that one viewer can search, as arrays, so that tens of thousands are scored at once."""
+"""The texts that one viewer can search, as arrays, so that tens of thousands are scored at once.
 
-from collections.abc import Iterable
+What the entries of logs say in their `embedded` fields, as far as one viewer may see.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lore_engine.model.claim import PASSAGE
-from lore_engine.model.meaning import DETAILS, digest_of, embedded_fields
-from lore_engine.store.prose import Text
+from lore_engine.model.semantic import DETAILS, digest_of, embedded_fields, logged_fields
+from lore_engine.model.template import WINDOW, Field
+from lore_engine.store.read.passages import Text
 from lore_engine.time.date import Date
-from lore_engine.view.logs import logged
-from lore_engine.view.shelf import Rows
+from lore_engine.view.semantic import Rows
+from lore_engine.view.template_tables import table_of
 from lore_engine.view.view import View
+
+
+class Logged(NamedTuple):
+    template: str
+    field: str
+    text: str
+    date: Date
+    claim: int
+
+    def is_during(self, at: Date | None) -> bool:
+        return at is None or (self.date.earliest <= at.latest and at.earliest <= self.date.latest)
+
+
+def logged(view: View) -> Sequence[Logged]:
+    return view.indexed("logged", lambda: list(_logged(view)))
+
+
+def _logged(view: View) -> Iterator[Logged]:
+    for template, field in logged_fields(view.config):
+        table = table_of(view, template)
+        dates, texts = table.column(view, Field(WINDOW)), table.column(view, Field(field, "text"))
+        for row in table.rows:
+            yield from (Logged(template.id, field, text, dates[row][0], row) for text in texts.get(row, ()))
+
 
 _MOST_WORDS_KEPT = 2000
 

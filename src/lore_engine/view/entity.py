@@ -9,8 +9,7 @@ from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.store.rows import ClaimRow, Kind
 from lore_engine.time.date import Date
-from lore_engine.time.existence import Lives, lives_from
-from lore_engine.time.window import ALWAYS, Verdict, Window, best_verdict
+from lore_engine.time.window import ALWAYS, Lives, Verdict, Window, best_verdict, lives_from
 
 
 class Dated(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.model.claim import ID, Citation
 from lore_engine.model.revision import as_hex
-from lore_engine.store.findings import FindingRow as FindingRow
+from lore_engine.store.write.findings import FindingRow as FindingRow
 from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View

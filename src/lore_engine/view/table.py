@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.model.claim import EXISTENCE, Citation
 from lore_engine.model.template import ANY_RELATION, Field, MisfitError, Template
-from lore_engine.templates.where import field_of
+from lore_engine.templates.parameters import field_of
 from lore_engine.time.date import UNKNOWN, Date, DateError
 from lore_engine.view.view import View
 

@@ -11,18 +11,17 @@ from lore_engine.model.config import Config, Setting
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.template import Template
-from lore_engine.store.reader import During, Reader
+from lore_engine.store.read.reader import During, Reader
+from lore_engine.store.read.statements import End
 from lore_engine.store.rows import ClaimRow
 from lore_engine.store.session import batches
-from lore_engine.store.statements import End
 from lore_engine.time.date import BEGINNING, END, Date, DateError
-from lore_engine.time.existence import cut_to_lives
-from lore_engine.time.window import Verdict, Window, best_verdict
-from lore_engine.view import cast
-from lore_engine.view.cast import Cast
+from lore_engine.time.window import Verdict, Window, best_verdict, cut_to_lives
+from lore_engine.view import entity_index
 from lore_engine.view.clearance import Clearance
+from lore_engine.view.entity_index import Cast
 from lore_engine.view.fact import Fact, fold, fold_links, link_order
-from lore_engine.view.meaning import NO_MEANING, Meaning
+from lore_engine.view.semantic import NO_MEANING, Meaning
 
 T = TypeVar("T")
 
@@ -31,7 +30,7 @@ _MOST_FOLLOWED = 64
 
 
 @dataclass
-class Memory(cast.Memory):
+class Memory(entity_index.Memory):
     answers: dict[Hashable, Any] = field(default_factory=dict)
     indexes: dict[str, Any] = field(default_factory=dict)
     lasting: dict[Hashable, Any] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 
 from lore_engine.model.image import media_type
 from lore_engine.model.names import key_of
-from lore_engine.view.links import Links
+from lore_engine.view.images import Links
 from lore_engine.view.view import View
 
 HOME = "home"

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.view import View
-from lore_engine.web import words
+from lore_engine.web.labels import date, era_name
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ def clock_of(view: View) -> Clock:
 
 def written(view: View, at: Date) -> str:
     """In a reader's words, if the calendar reads those back as the same date."""
-    said = words.date(view, at)
+    said = date(view, at)
     with suppress(DateError):
         if view.calendar.parse(said) == at:
             return said
@@ -58,7 +58,7 @@ def _clock(view: View) -> Clock:
     bands, start = [], 0.0
     for era, within in groupby(years, lambda year: year.label.rpartition(".")[0]):
         width = 100 * len(list(within)) / len(years)
-        bands.append(Band(words.era_name(view, era), round(start, 2), round(width, 2)))
+        bands.append(Band(era_name(view, era), round(start, 2), round(width, 2)))
         start += width
     stops = [written(view, year) for year in years]
     return Clock(stops, [year.earliest for year in years], bands, written(view, now) if now else "")

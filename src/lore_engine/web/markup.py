@@ -10,11 +10,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from lore_engine.formats.notes.links import read_links
+from lore_engine.formats.notes.inline import read_links
 from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.words import UNSPACED
 from lore_engine.view.entity import Entity
-from lore_engine.web.visit import Visit
+from lore_engine.web.request import Visit
 
 _SHORTEST_NAME = 3
 _ARTICLE = "the "

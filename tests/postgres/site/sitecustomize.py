@@ -8,16 +8,16 @@ from uuid import uuid4
 
 import psycopg
 
-from lore_engine.ingest.stored_journal import journal_text
 from lore_engine.model.revision import JOURNAL_FILE
-from lore_engine.store import opening
+from lore_engine.store import connect
+from lore_engine.writes.journal.shared import journal_text
 
 URL = os.environ["LORE_TEST_DATABASE_URL"]
 
 
-def open_in_own_schema(root, settings=os.environ, open_store=opening.open_store):
+def open_in_own_schema(root, settings=os.environ, open_store=connect.open_store):
     """A stand-in for lore.db names it, so that a test which deletes that file gets a new store."""
-    if settings.get(opening.DATABASE_URL):
+    if settings.get(connect.DATABASE_URL):
         return open_store(root, settings)
     stand_in = root / "lore.db"
     with psycopg.connect(URL) as connection:
@@ -26,7 +26,7 @@ def open_in_own_schema(root, settings=os.environ, open_store=opening.open_store)
             stand_in.write_text(uuid4().hex)
         schema = "world_" + sha256(stand_in.read_bytes()).hexdigest()[:20]
         connection.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
-    store = open_store(root, {opening.DATABASE_URL: f"{URL}?options=-csearch_path%3D{schema}"})
+    store = open_store(root, {connect.DATABASE_URL: f"{URL}?options=-csearch_path%3D{schema}"})
     store.writing = partial(writing_out_the_journal, store.writing, root / JOURNAL_FILE)
     return store
 
@@ -41,4 +41,4 @@ def writing_out_the_journal(writing, file, journalled=False):
             file.write_bytes(whole)
 
 
-opening.open_store = open_in_own_schema
+connect.open_store = open_in_own_schema

@@ -1,16 +1,24 @@
-"""Running Cognee. It needs an older SQLAlchemy than ours, so it has a Python of its own."""
+"""Running Cognee. It needs an older SQLAlchemy than ours, so it has a Python of its own.
+
+Having Cognee read a passage for its claims.
+"""
 
 import json
 import os
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from lore_engine.inference.endpoint import Endpoint
+from lore_engine.inference.llm import PREFIX, Llm
 from lore_engine.model.problem import LoreError
+from lore_engine.prose.extractor import LlmExtractor, UnreadableReplyError
+from lore_engine.view.view import View
 
 PYTHON = "LORE_COGNEE_PYTHON"
 
@@ -121,3 +129,38 @@ def _settings_file() -> str:
     if named and not Path(named).expanduser().is_file():
         raise CogneeError(f"COGNEE_ENV_FILE is {named}, which is not a file; correct it, or unset it")
     return str(Path(named or ".env").expanduser())
+
+
+class CogneeExtractor(LlmExtractor):
+    """The same prompt and schema, sent by Cognee. It is started by the first text, and ends with `stack`."""
+
+    def __init__(self, view: View, stack: ExitStack) -> None:
+        super().__init__(view)
+        self.identity = f"cognee\n{self.identity}"
+        self._stack = stack
+
+    def claims_in(self, text: str) -> list[Any]:
+        fields = self._schema["properties"]["claims"]["items"]["properties"]
+        seconds = self._endpoint.timeout
+        claims: list[Any] | None = self._cognee.ask(
+            "extract", text=text, prompt=self._instructions, schema=fields, seconds=seconds
+        )
+        if claims is None:
+            raise UnreadableReplyError(f"Cognee got no list of claims from the model in {seconds:g} seconds")
+        return claims
+
+    @cached_property
+    def _endpoint(self) -> Endpoint:
+        return Endpoint.from_environment(PREFIX)
+
+    @cached_property
+    def _cognee(self) -> Cognee:
+        interpreter()
+        # Cognee would retry an endpoint that is down for four minutes, and then not say what to do.
+        Llm(self._endpoint).reply([{"role": "user", "content": "Say OK."}])
+        llm = {
+            "LLM_MODEL": f"openai/{self._endpoint.model}",
+            "LLM_ENDPOINT": self._endpoint.url,
+            "LLM_API_KEY": self._endpoint.key or "none",
+        }
+        return self._stack.enter_context(running(llm, scratch=True))

@@ -1,20 +1,150 @@
-"""All that a copy holds: the lore, and beside it dates, logs, templates and findings."""
+"""All that a copy holds: the lore, and beside it dates, logs, templates and findings.
+
+A viewer's entities and facts, as nodes and relationships.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from lore_engine.bridges.copy import Copy, digest
-from lore_engine.bridges.neo4j.lore import Lore
-from lore_engine.bridges.neo4j.records import Node, Relationship
+from lore_engine.bridges.neo4j.server import SECRET_KEYS, Node, Properties, Relationship
 from lore_engine.checks.rule import Kind
-from lore_engine.export.extract import Extract
-from lore_engine.export.logs import event_items, logs_of
+from lore_engine.export.contents import Extract, Profile
+from lore_engine.export.yaml_items import event_items, logs_of
+from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, RESERVED_PREFIX, TYPE
 from lore_engine.queries import render
 from lore_engine.queries.findings import as_json
-from lore_engine.time.date import DateError
+from lore_engine.time.date import BEGINNING, END, Date, DateError
+from lore_engine.time.window import ALWAYS, Verdict
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.finding import read_finding
+from lore_engine.view.view import View
+
+_LISTS = {ALIAS: "aliases", OBSERVATION: "observations"}
+_OF_NODES = ("setting_id", "sources", "secret")
+_OF_FACTS = ("id", "key", "value", "first_day", "last_day", "sources", "approximate", *_OF_NODES)
+_NEVER = END, BEGINNING
+
+
+class Lore:
+    """That of one setting. A node always comes before the relationships that need it."""
+
+    def __init__(self, extract: Extract, view: View, copy: Copy) -> None:
+        self.extract, self.view, self.copy = extract, view, copy
+        self.dates: set[Date] = set()
+        """Those that have gone out."""
+        self._told: set[int] = set()
+
+    def key(self, *parts: Any) -> str:
+        return self.copy.key(self.view.setting.id, *parts)
+
+    def key_of(self, entity: Entity) -> str:
+        return self.key("entity", entity.id or f"?{entity.name()}")
+
+    def has_told(self, entity: Entity) -> bool:
+        return entity.key in self._told
+
+    def parts(self) -> Iterator[Node | Relationship]:
+        for profile in self.extract.profiles(self.view, prose=False):
+            yield from self._entity(profile)
+        for facts in self.extract.links(self.view):
+            for fact, citations in zip(facts, self.view.sources(facts), strict=True):
+                start, end = self.view.cast[fact.subject], self.view.cast[fact.object]
+                for party in (start, end):
+                    if not self.has_told(party):
+                        yield from self._entity(Profile(party, [], []))
+                said = self._standing(fact) | {"sources": render.cited(citations)}
+                key = self.key("fact", said["id"], self.key_of(start), self.key_of(end))
+                yield Relationship(key, self.key_of(start), fact.predicate, self.key_of(end), said)
+
+    def _entity(self, profile: Profile) -> Iterator[Node | Relationship]:
+        view, entity, now = self.view, profile.entity, self.view.calendar.now
+        self._told.add(entity.key)
+        sourced = list(zip(profile.values, view.sources(profile.values), strict=True))
+        said = self._values(profile.values) | {
+            ID: entity.id,
+            NAME: entity.name(now),
+            TYPE: entity.type(now),
+            "setting_id": view.setting.id,
+            "sources": render.cited(one for fact, cited in sourced if fact.predicate == ID for one in cited),
+        }
+        if self.extract.is_authors:
+            said |= _secrecy(profile.values)
+        labels = sorted({name for kind in entity.types for name in view.ontology.ancestry(kind.text)})
+        yield (node := Node(self.key_of(entity), labels if entity.defined else ["LorePlaceholder"], said))
+        for fact, citations in sourced:
+            if fact.is_existence:
+                self.dates.update(filter(None, fact.window))
+            elif fact.window != ALWAYS:
+                dated = self._standing(fact) | {"key": fact.predicate, "value": _value(fact)}
+                key = self.key("value", node.key, dated["id"])
+                yield Node(key, ["LoreValue"], dated | {"sources": render.cited(citations)})
+                yield Relationship(key, node.key, "LORE_VALUE", key, {})
+
+    def _values(self, facts: Sequence[Fact]) -> Properties:
+        """Those that hold now. One that is dated also has a node of its own."""
+        now = self.view.calendar.now
+        held: dict[str, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            is_current = fact.is_existence or not now or fact.window.verdict(now) is not Verdict.NO
+            if is_current and not fact.predicate.startswith(RESERVED_PREFIX):
+                held[_property(fact)].append(fact)
+        return {
+            key: list(map(_value, own)) if _is_a_list(own) else _value(own[0]) for key, own in held.items()
+        }
+
+    def _standing(self, fact: Fact) -> Properties:
+        pieces = self.view.pieces(fact)
+        start, end = fact.window
+        end = end or (pieces[-1].end if pieces else None)
+        self.dates.update(date for date in (start, end) if date)
+        first, last = (pieces[0].outer[0], pieces[-1].outer[1]) if pieces else _NEVER
+        qualifiers = {
+            _beside(name, _OF_FACTS): render.typed(texts[0]) if len(texts) == 1 else texts
+            for name, texts in fact.qualifiers.items()
+        }
+        return qualifiers | {
+            "id": id_of(self.view, fact),
+            "valid_from": render.label(start),
+            "valid_until": render.label(end),
+            "first_day": first,
+            "last_day": last,
+            "approximate": fact.window.approximate or None,
+            "confidence": fact.confidence,
+            "secret": (self.extract.is_authors and not fact.is_public) or None,
+        }
+
+
+def _secrecy(values: Sequence[Fact]) -> Properties:
+    definitions = (claim for fact in values if fact.predicate == ID for claim in fact.claims)
+    hidden = {_property(fact) for fact in values if fact.predicate != ID and not fact.is_public}
+    return {"secret": any(claim.audience for claim in definitions) or None, SECRET_KEYS: sorted(hidden)}
+
+
+def _property(fact: Fact) -> str:
+    return _LISTS.get(fact.predicate) or _beside(fact.predicate, _OF_NODES)
+
+
+def _beside(key: str, taken: Sequence[str]) -> str:
+    """An author's key must not pass for one of ours."""
+    return f"{key}_" if key in taken else key
+
+
+def _is_a_list(facts: Sequence[Fact]) -> bool:
+    return len(facts) > 1 or facts[0].listed or facts[0].predicate in _LISTS
+
+
+def _value(fact: Fact) -> Any:
+    if fact.is_existence and fact.window.start:
+        return fact.window.start.label
+    is_whole = len(fact.value) <= render.LONGEST_TEXT
+    return render.value_of(fact) if fact.is_property and is_whole else fact.value
+
 
 _YEAR = re.compile(r"(\w+\.|)year_(-?\d+)")
 _MOST_YEARS_IN_AN_ERA = 5000

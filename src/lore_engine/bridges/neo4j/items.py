@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from lore_engine.bridges.neo4j.records import SECRET_KEYS
-from lore_engine.export.frames import Item
-from lore_engine.export.yaml_text import Line
-from lore_engine.formats.fields import SYNONYMS, is_free
+from lore_engine.bridges.neo4j.server import SECRET_KEYS
+from lore_engine.export.yaml_facts import Item
 from lore_engine.formats.marks import means_to_hide
-from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, GUARDED_KEYS
-from lore_engine.formats.terms import WINDOW_KEYS, window_key
+from lore_engine.formats.yaml.entities import ENTITY_KEYS, FACT_KEYS, GUARDED_KEYS
+from lore_engine.formats.yaml.fields import SYNONYMS, is_free
+from lore_engine.formats.yaml.terms import WINDOW_KEYS, window_key
+from lore_engine.formats.yaml.writer import Line
 from lore_engine.model.claim import BIRTHS, EXISTENCE, RESERVED_PREFIX
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.names import snake

@@ -1,11 +1,15 @@
-"""The Neo4j server that the user has named, and the ways in which it can fail."""
+"""The Neo4j server that the user has named, and the ways in which it can fail.
 
+Nodes and relationships as a push means them to be, and the marks by which it knows its own.
+"""
+
+import json
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from lore_engine.model.problem import LoreError, needs_extra
@@ -76,3 +80,46 @@ class Server:
 
     def failure(self, what: str) -> Neo4jError:
         return Neo4jError(f"Neo4j at {self.url} {what}")
+
+
+Properties = dict[str, Any]
+
+OURS = "LoreEngine"
+"""The label of every pushed node."""
+SECRET_KEYS = "lore_secret"
+"""Lists the properties of a node that hold something secret."""
+
+
+class Node(NamedTuple):
+    key: str
+    labels: Sequence[str]
+    properties: Properties
+
+
+class Relationship(NamedTuple):
+    key: str
+    start: str
+    type: str
+    end: str
+    properties: Properties
+
+
+def token(text: str) -> str:
+    """A label, a type or a property's name. Neo4j takes any text for one, but for this character."""
+    return text.replace("\0", "\N{REPLACEMENT CHARACTER}")
+
+
+def storable(properties: Mapping[str, Any]) -> Properties:
+    """Neo4j holds no nulls or maps, and no list of mixed kinds."""
+    return {token(key): _storable(value) for key, value in properties.items() if value not in (None, "", [])}
+
+
+def _storable(value: Any) -> Any:
+    if not isinstance(value, list):
+        return _as_text(value) if isinstance(value, dict) else value
+    kinds = set(map(type, value))
+    return value if len(kinds) == 1 and kinds <= {str, int, float, bool} else list(map(_as_text, value))
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

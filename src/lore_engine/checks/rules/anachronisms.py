@@ -5,7 +5,7 @@ from itertools import pairwise, permutations
 
 from lore_engine.checks.rule import Breach, Kind, error, rough, warning
 from lore_engine.checks.rules.contradictions import KILLED
-from lore_engine.checks.studies import Counts, Landmark, Link, Party
+from lore_engine.checks.subjects import Counts, Landmark, Link, Party
 from lore_engine.model.claim import DEATHS, REVIVED
 from lore_engine.time.date import Date
 from lore_engine.view.fact import Fact

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
 from lore_engine.checks.rule import Breach, Kind, certainly_overlap, error, rough, warning
-from lore_engine.checks.studies import Landmark, Link, Pair, Party, Role
+from lore_engine.checks.subjects import Landmark, Link, Pair, Party, Role
 from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology

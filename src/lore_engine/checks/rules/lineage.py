@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import filterfalse
 
 from lore_engine.checks.rule import Breach, Kind, error, listing, rough, warning
-from lore_engine.checks.studies import Landmark, Link, Party, Role
+from lore_engine.checks.subjects import Landmark, Link, Party, Role
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lore_engine.checks.graph import cyclic_groups
 from lore_engine.checks.rule import Breach, Kind, error, is_backwards, listing, warning
-from lore_engine.checks.studies import Link, Loops, Party, RelationWord, TypeWord
+from lore_engine.checks.subjects import Link, Loops, Party, RelationWord, TypeWord, cyclic_groups
 from lore_engine.model.names import closest
 from lore_engine.view.fact import Fact
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lore_engine.checks.rule import Breach, Kind, error, warning
-from lore_engine.checks.studies import Unbound, Unlinked
-from lore_engine.model.link import link_in
+from lore_engine.checks.subjects import Unbound, Unlinked
+from lore_engine.model.binding import link_in
 from lore_engine.model.template import LOG_ENTRY
 from lore_engine.store.rows import Binding
 from lore_engine.view.finding import Mention

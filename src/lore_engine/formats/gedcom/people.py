@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lore_engine.formats.fields import LONGEST_NAME
 from lore_engine.formats.gedcom.records import Record
 from lore_engine.formats.gedcom.tree import Tree, detail_of, happened, place_of
+from lore_engine.formats.yaml.fields import LONGEST_NAME
 from lore_engine.model.claim import ALIAS, ID, NAME, TYPE, Claim, Terms
 
 _PLAIN = Terms()

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom.families import ties
-from lore_engine.formats.gedcom.limits import check_limits
 from lore_engine.formats.gedcom.people import Person
 from lore_engine.formats.gedcom.records import decode, read_records
-from lore_engine.formats.gedcom.tree import Tree
+from lore_engine.formats.gedcom.tree import Tree, check_limits
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import count, takewhile
 
-from lore_engine.formats.fields import LONGEST_NAME
-from lore_engine.formats.notes.links import without_extension
+from lore_engine.formats.notes.inline import without_extension
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.note import Note, name_of, read_note
 from lore_engine.formats.notes.secrecy import secrecy_under
 from lore_engine.formats.text import open_text
+from lore_engine.formats.yaml.fields import LONGEST_NAME
 from lore_engine.model.claim import ID
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug

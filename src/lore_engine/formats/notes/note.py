@@ -1,4 +1,7 @@
-"""A note as it is written, before lore.yaml gives its parts a meaning."""
+"""A note as it is written, before lore.yaml gives its parts a meaning.
+
+The YAML at the top of a note.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,15 +9,69 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from lore_engine.formats.marks import INVISIBLE, has_secret_word
-from lore_engine.formats.nodes import Node
-from lore_engine.formats.notes.comments import without_asides
-from lore_engine.formats.notes.front_matter import read_front_matter
-from lore_engine.formats.notes.inline import as_tag, without_code, without_html
-from lore_engine.formats.notes.links import read_links, without_extension, without_links
+from lore_engine.formats.notes.hidden_text import without_asides
+from lore_engine.formats.notes.inline import (
+    as_tag,
+    read_links,
+    without_code,
+    without_extension,
+    without_html,
+    without_links,
+)
 from lore_engine.formats.notes.outline import Line, Outline, Scope, Section
+from lore_engine.formats.yaml.fields import LONGEST_NAME
+from lore_engine.formats.yaml.nodes import Node, read_documents, values_under
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import UPLOAD_PREFIX
+
+OPENING = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
+CLOSING = re.compile(r"^(---+|\.\.\.|\+\+\+)[ \t]*$\n?", re.MULTILINE)
+_KEY = re.compile(r"^[\w\"'][^:=\n]{0,60}[:=]", re.MULTILINE)
+_TAGS = re.compile(r"^tags? *:.*(\n[ \t-].*)*", re.MULTILINE | re.IGNORECASE)
+_BARE_HASH = re.compile(r"(?<=[\s\[,])#(?=\w)")
+
+
+class FrontMatter(NamedTuple):
+    fields: dict[str, Node]
+    length: int = 0
+    """How much of the text it takes up."""
+    readable: bool = True
+
+
+def read_front_matter(text: str, problems: Problems) -> FrontMatter:
+    opening = OPENING.match(text)
+    if not opening:
+        return FrontMatter({})
+    first_line = opening[0].count("\n") + 1
+    closing = CLOSING.search(text, opening.end())
+    if not closing:
+        if not _KEY.match(text[opening.end() :].lstrip()):
+            return FrontMatter({})  # It was only a rule.
+        return _unreadable(text, problems, first_line - 1, "it has no end; put `---` on a line below it")
+
+    # To YAML, the tag in `tags: #secret` would be a comment.
+    written = _TAGS.sub(lambda tags: _BARE_HASH.sub("", tags[0]), text[opening.end() : closing.start()])
+    found = Problems(problems.source)
+    root, *more = read_documents(written, found, first_line=first_line) or [Node({}, first_line)]
+    if found.failed:
+        return _unreadable(written, problems, found.all()[0].line, found.all()[0].message)
+    if more or not isinstance(root.value, dict):
+        return _unreadable(
+            written, problems, first_line, "it must be `key: value` pairs, with a space after each colon"
+        )
+    return FrontMatter(root.value, closing.end())
+
+
+def _unreadable(text: str, problems: Problems, line: int, cause: str) -> FrontMatter:
+    cause += ". If the `---` at the top is only a break, write it as `***`"
+    problems.warn(line, f"the front matter cannot be read, so only the author sees this note: {cause}")
+    # Its other names must go on hiding what uses them.
+    aliases = [
+        Node(name, line) for name in values_under(("alias", "aliases"), text) if len(name) <= LONGEST_NAME
+    ]
+    return FrontMatter({"aliases": Node(aliases, line)} if aliases else {}, readable=False)
+
 
 TAG_KEYS = ("tags", "tag")
 

@@ -8,9 +8,8 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from lore_engine.formats.notes.comments import next_aside
+from lore_engine.formats.notes.hidden_text import RULE, Label, Reach, label_of, next_aside
 from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
-from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
 from lore_engine.model.problem import Problems
 
 _QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!(?:.*!<|[^\[!])))+ ?")

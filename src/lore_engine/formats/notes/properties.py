@@ -5,20 +5,29 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lore_engine.formats.cutting import cut
-from lore_engine.formats.fields import LONGEST_NAME, SYNONYMS
 from lore_engine.formats.key_secrecy import within_json
-from lore_engine.formats.nodes import Node
-from lore_engine.formats.notes.links import is_picture, link_to
+from lore_engine.formats.notes.inline import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value, date_in
 from lore_engine.formats.notes.secrecy import key_audience, secrecy_under, strictest, undeclared_tier
-from lore_engine.formats.shapes import Shapes
-from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, OBSERVATION, RESERVED_PREFIX, Claim, Terms
+from lore_engine.formats.text import cut
+from lore_engine.formats.yaml.entities import Shapes
+from lore_engine.formats.yaml.fields import LONGEST_NAME, SYNONYMS
+from lore_engine.formats.yaml.nodes import Node
+from lore_engine.model.claim import (
+    ALIAS,
+    EXISTENCE,
+    ID,
+    NAME,
+    OBSERVATION,
+    RESERVED_PREFIX,
+    Claim,
+    Passage,
+    Terms,
+)
 from lore_engine.model.config import Config
+from lore_engine.model.config_sections import KeySpec
 from lore_engine.model.image import Image, PictureFile
 from lore_engine.model.names import snake
-from lore_engine.model.notes import KeySpec
-from lore_engine.model.passage import Passage
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
-from lore_engine.formats.fields import FieldReader
 from lore_engine.formats.key_secrecy import KeyAudience, by_secret_words
 from lore_engine.formats.marks import (
     SECRET,
@@ -20,16 +19,16 @@ from lore_engine.formats.marks import (
     says_yes,
     secret_words,
 )
-from lore_engine.formats.nodes import Node, read_documents
-from lore_engine.formats.notes.meanings import meanings_of, stood_for
+from lore_engine.formats.notes.meanings import applies, is_tag, is_under, meanings_of, stood_for
 from lore_engine.formats.notes.note import NOTION_ID, Field, Note
 from lore_engine.formats.notes.outline import Scope
-from lore_engine.formats.notes.patterns import applies, is_tag, is_under
-from lore_engine.formats.terms import read_secret
+from lore_engine.formats.yaml.fields import FieldReader
+from lore_engine.formats.yaml.nodes import Node, read_documents
+from lore_engine.formats.yaml.terms import read_secret
 from lore_engine.model.claim import Claim
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.config_sections import Hidden
 from lore_engine.model.names import snake
-from lore_engine.model.notes import Hidden
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import UPLOAD_PREFIX
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, TierError

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import PurePosixPath
 
+from lore_engine.formats.notes.meanings import applies, folded, is_under, loosely
 from lore_engine.formats.notes.note import Note, read_note
-from lore_engine.formats.notes.patterns import applies, folded, is_under, loosely
 from lore_engine.formats.notes.secrecy import audience_of, secrecy_under
 from lore_engine.formats.text import open_text
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.config_sections import Hidden
 from lore_engine.model.names import unknown
-from lore_engine.model.notes import Hidden
 from lore_engine.model.problem import Problem, Problems
 
 Notes = Mapping[str, Callable[[], bytes]]

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_digest
 
-from lore_engine.formats.tables import delimited, workbook
-from lore_engine.formats.tables.blocks import Rows, read_blocks
-from lore_engine.formats.tables.faults import Faults
-from lore_engine.formats.tables.header import HEADER_WITHIN, Header
+from lore_engine.formats.tables import csv, xlsx
+from lore_engine.formats.tables.mapping import Faults
 from lore_engine.formats.tables.mapping import Mapping as ColumnMapping
 from lore_engine.formats.tables.row_ids import NumberedRow, table_name
-from lore_engine.formats.tables.sheets import read_sheets
+from lore_engine.formats.tables.rows import HEADER_WITHIN, Header, Rows, read_blocks
+from lore_engine.formats.tables.xlsx import read_sheets
 from lore_engine.model.claim import ID, NAME, TYPE
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug
@@ -77,7 +76,7 @@ def _read(name: str, data: bytes, config: Config) -> Iterator[_NumberedTable]:
     if not _is_workbook(name):
         faults = Faults(quiet)
         mapping = ColumnMapping(config, faults)
-        table = None if mapping.ignored else delimited.open_table(data, mapping, faults)
+        table = None if mapping.ignored else csv.open_table(data, mapping, faults)
         if table and _has_ids(table[0]):
             yield _numbered(*table, mapping, faults)
         return
@@ -86,12 +85,12 @@ def _read(name: str, data: bytes, config: Config) -> Iterator[_NumberedTable]:
         for top in read_sheets(data, name, most_rows=HEADER_WITHIN):
             faults = Faults(quiet, top.name)
             mapping = ColumnMapping(config, faults, top.name)
-            if not mapping.ignored and (header := workbook.header_of(top, mapping)) and _has_ids(header):
+            if not mapping.ignored and (header := xlsx.header_of(top, mapping)) and _has_ids(header):
                 mappings[top.name] = header, mapping, faults
         for sheet in read_sheets(data, name) if mappings else ():
             if sheet.name in mappings:
                 header, mapping, faults = mappings[sheet.name]
-                yield _numbered(header, workbook.rows_of(sheet, header, faults), mapping, faults)
+                yield _numbered(header, xlsx.rows_of(sheet, header, faults), mapping, faults)
 
 
 def _numbered(header: Header, rows: Iterable[Rows], mapping: ColumnMapping, faults: Faults) -> _NumberedTable:

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import repeat
 
-from lore_engine.formats.fields import LONGEST_NAME, Fields, without
-from lore_engine.formats.nodes import Node
-from lore_engine.formats.shapes import TRIPLE, Shapes
-from lore_engine.formats.tables.blocks import Block
-from lore_engine.formats.tables.faults import LEFT_OUT, Faults
-from lore_engine.formats.tables.mapping import BLANKS, Mapping
-from lore_engine.formats.terms import Frame, read_frame
+from lore_engine.formats.tables.mapping import BLANKS, LEFT_OUT, Faults, Mapping
+from lore_engine.formats.tables.rows import Block
+from lore_engine.formats.yaml.entities import TRIPLE, Shapes
+from lore_engine.formats.yaml.fields import LONGEST_NAME, Fields, without
+from lore_engine.formats.yaml.nodes import Node
+from lore_engine.formats.yaml.terms import Frame, read_frame
 from lore_engine.model.claim import Claim, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.secrecy import TierError

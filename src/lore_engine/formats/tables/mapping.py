@@ -1,4 +1,7 @@
-"""What a table's columns and cells mean, under `tables:` in lore.yaml."""
+"""What a table's columns and cells mean, under `tables:` in lore.yaml.
+
+The problems of one table. A mistake in a row costs that row, and never the file.
+"""
 
 import re
 from ast import literal_eval
@@ -6,17 +9,52 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from lore_engine.formats.fields import FieldReader, Fields
 from lore_engine.formats.marks import SECRET
-from lore_engine.formats.nodes import Node
-from lore_engine.formats.tables.faults import Faults
-from lore_engine.formats.terms import read_secret
+from lore_engine.formats.yaml.fields import FieldReader, Fields
+from lore_engine.formats.yaml.nodes import Node
+from lore_engine.formats.yaml.terms import read_secret
 from lore_engine.model.claim import DEATHS, REVIVED, TYPE
 from lore_engine.model.config import Config
+from lore_engine.model.config_sections import KeySpec, TableSpec, spec_for
 from lore_engine.model.names import slug, snake
-from lore_engine.model.notes import KeySpec
+from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import TierError
-from lore_engine.model.tables import TableSpec, spec_for
+
+LEFT_OUT = "the row is left out"
+
+
+def in_sheet(sheet: str) -> str:
+    return f'in the sheet "{sheet}", ' if sheet else ""
+
+
+class Faults(Problems):
+    def __init__(self, file: Problems, sheet: str = "") -> None:
+        super().__init__(file.source)
+        self._file = file
+        self.sheet = sheet
+        self._where = in_sheet(sheet)
+        self._pending: list[tuple[int, str]] = []
+        self.count = 0
+
+    def warn(self, line: int, message: str) -> None:
+        self.count += 1
+        self._file.warn(line, self._where + message)
+
+    def error(self, line: int, message: str) -> None:
+        """Held back until `settle` can say what became of the row."""
+        self._pending.append((line, message))
+
+    def settle(self, outcome: str) -> bool:
+        """Reports the errors since the last call as warnings, and says whether there were any."""
+        pending, self._pending = self._pending, []
+        for line, message in pending:
+            self.warn(line, f"{message} ({outcome})")
+        return bool(pending)
+
+    def refuse(self, line: int, message: str) -> None:
+        """For a mistake in the header, which bears on every row."""
+        self._file.error(line, self._where + message)
+
 
 BLANKS = frozenset(("", "-", "--", "–", "—", "[]"))
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.tables.faults import Faults
+from lore_engine.formats.tables.mapping import Faults
 from lore_engine.model.names import snake
 
 

@@ -5,20 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.fields import FieldReader, Fields, Keys
-from lore_engine.formats.instances import Instances, instances_of
 from lore_engine.formats.marks import SECRET, has_secret_word, hides_its_owner
-from lore_engine.formats.nodes import Node
 from lore_engine.formats.notes.secrecy import key_audience, restricted, strictest
-from lore_engine.formats.shapes import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
-from lore_engine.formats.tables.blocks import Block, Rows, read_blocks
 from lore_engine.formats.tables.facts import Columns, FactRows
-from lore_engine.formats.tables.faults import LEFT_OUT, Faults
-from lore_engine.formats.tables.header import TEMPLATE, Header
-from lore_engine.formats.tables.mapping import BLANKS, Mapping, Tie
+from lore_engine.formats.tables.mapping import BLANKS, LEFT_OUT, Faults, Mapping, Tie
 from lore_engine.formats.tables.row_ids import RowIds
-from lore_engine.formats.tables.serials import warn_of_serials
-from lore_engine.formats.terms import window_key
+from lore_engine.formats.tables.rows import TEMPLATE, Block, Header, Rows, read_blocks, warn_of_serials
+from lore_engine.formats.yaml.entities import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
+from lore_engine.formats.yaml.fields import FieldReader, Fields, Keys
+from lore_engine.formats.yaml.instances import Instances, instances_of
+from lore_engine.formats.yaml.nodes import Node
+from lore_engine.formats.yaml.terms import window_key
 from lore_engine.model.claim import ID, NAME, Claim, Terms
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems

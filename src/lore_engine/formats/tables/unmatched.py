@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from lore_engine.formats.tables.sheets import sheet_names
+from lore_engine.formats.tables.xlsx import sheet_names
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.config_sections import fits
 from lore_engine.model.problem import Problem, Severity
-from lore_engine.model.tables import fits
 
 _WORKBOOK = ".xlsx"
 

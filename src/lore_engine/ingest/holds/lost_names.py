@@ -11,9 +11,9 @@ from lore_engine.model.names import key_of, slug
 from lore_engine.model.revision import REVISION_PREFIX
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.model.spec import Spec
-from lore_engine.store.bindings import BindingWriter
-from lore_engine.store.holds import Naming, Namings, Remembered
 from lore_engine.store.session import Session
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.holds import Naming, Namings, Remembered
 
 
 class LostName(Spec):

@@ -15,9 +15,9 @@ from lore_engine.formats.notes.secrecy import undeclared_tier
 from lore_engine.ingest.holds.claims import holds_on
 from lore_engine.ingest.holds.lost_names import LostName, by_entity, keep_lost, read_lost
 from lore_engine.ingest.holds.register import Register
-from lore_engine.ingest.load import Source, digest
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.mentioning import find_mentions
+from lore_engine.ingest.mentions import find_mentions
+from lore_engine.ingest.source import Source, digest
 from lore_engine.model.binding import entity_key, handle
 from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TYPE, Batch, Claim, Terms
 from lore_engine.model.hold import HELD_SOURCE, HeldName, Hold
@@ -26,10 +26,10 @@ from lore_engine.model.names import slug, split_key
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 from lore_engine.model.template import LOG_PREFIX
-from lore_engine.store.bindings import BindingWriter
-from lore_engine.store.doubts import DoubtRows
-from lore_engine.store.holds import Namings, Remembered
-from lore_engine.store.revisions import Revisions
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.doubts import DoubtRows
+from lore_engine.store.write.holds import Namings, Remembered
+from lore_engine.store.write.revisions import Revisions
 
 
 class _Giver(NamedTuple):

@@ -9,17 +9,15 @@ from lore_engine.formats.conflict_copies import count_marks
 from lore_engine.formats.file_secrecy import is_partly_hidden, path_audience
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import strictest, undeclared_tier
-from lore_engine.ingest.file_names import composed, path_of
-from lore_engine.ingest.folder import name_within
+from lore_engine.ingest.folder import Listing, composed, name_within, path_of
 from lore_engine.ingest.holds.register import Register
 from lore_engine.ingest.holds.traces import Traces, same_names, trace_of
-from lore_engine.ingest.listing import Listing
-from lore_engine.ingest.load import digest
+from lore_engine.ingest.source import digest
 from lore_engine.model.config import Config
 from lore_engine.model.hold import Hold
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
-from lore_engine.store.holds import Remembered, Trace
 from lore_engine.store.session import Session
+from lore_engine.store.write.holds import Remembered, Trace
 
 
 def held_audience(path: str, holds: Mapping[str, Hold], config: Config) -> Audience:

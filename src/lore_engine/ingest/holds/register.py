@@ -7,7 +7,7 @@ from lore_engine.ingest.history import read_row
 from lore_engine.model.hold import Hold
 from lore_engine.model.revision import LIFT
 from lore_engine.model.secrecy import Audience
-from lore_engine.store.revisions import MarkKind, Revisions
+from lore_engine.store.write.revisions import MarkKind, Revisions
 
 
 def holds_in_force(revisions: Revisions) -> dict[str, Hold]:

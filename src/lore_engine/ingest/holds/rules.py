@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterator
 
-from lore_engine.ingest.configuring import has_lost
+from lore_engine.ingest.config import has_lost
 from lore_engine.ingest.holds.register import Register
-from lore_engine.ingest.templating import guard_lines, templates_in
+from lore_engine.ingest.templates import guard_lines, templates_in
 from lore_engine.model.claim import TYPE
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.hold import HeldRules, Hold
 from lore_engine.model.revision import LIFT, Revision
-from lore_engine.store.revisions import MarkKind, Revisions
 from lore_engine.store.session import Session
+from lore_engine.store.write.revisions import MarkKind, Revisions
 from lore_engine.templates.catalog import Shelf
 from lore_engine.templates.document import library
 

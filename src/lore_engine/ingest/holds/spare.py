@@ -12,21 +12,20 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from lore_engine.checks.changes import Changes
-from lore_engine.ingest.configuring import hides_anything
+from lore_engine.ingest.config import hides_anything
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost, secret_names
 from lore_engine.ingest.holds.register import Register, holds_in_force, releases
 from lore_engine.ingest.stored_files import stored_files
-from lore_engine.ingest.templating import guard_lines
+from lore_engine.ingest.templates import guard_lines
 from lore_engine.model.hold import Hold
 from lore_engine.model.spec import Spec
-from lore_engine.store import durable
-from lore_engine.store.bindings import BindingWriter
-from lore_engine.store.git_ignore import ignored_folder
-from lore_engine.store.holds import Namings, Remembered, Trace
-from lore_engine.store.revisions import Revisions
+from lore_engine.store.files import ignored_folder, replace
 from lore_engine.store.rows import Kind
 from lore_engine.store.session import Session
-from lore_engine.view.views import stored_config
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.holds import Namings, Remembered, Trace
+from lore_engine.store.write.revisions import Revisions
+from lore_engine.view.snapshot import stored_config
 
 SPARE_FILE = Path(".lore", "local", "secrets.json")
 
@@ -88,4 +87,4 @@ def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False
         return
     with suppress(OSError):  # The store and the journal are whole without it.
         ignored_folder((root / SPARE_FILE).parent)
-        durable.replace(root / SPARE_FILE, record.model_dump_json(exclude_defaults=True).encode())
+        replace(root / SPARE_FILE, record.model_dump_json(exclude_defaults=True).encode())

@@ -9,8 +9,8 @@ from posixpath import basename, splitext
 
 from xxhash import xxh32_intdigest
 
-from lore_engine.ingest.load import digest
-from lore_engine.store.holds import Trace
+from lore_engine.ingest.source import digest
+from lore_engine.store.write.holds import Trace
 
 _WORD = re.compile(rb"[\w\x80-\xff]{4,12}")
 _SAMPLED_BYTES, _SAMPLED_WORDS = 65_536, 32

@@ -1,21 +1,56 @@
-"""Running the checks that can be run on a draft, and saying which could not."""
+"""Running the checks that can be run on a draft, and saying which could not.
+
+What a draft asserts, as an extractor reads it. Nothing is cached, as a draft leaves no trace.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.ingest.rehearsal import Rehearser
-from lore_engine.prose.candidates import Extractor
-from lore_engine.prose.drafts.assertions import assertions
+from lore_engine.formats.text import cut
+from lore_engine.model.problem import LoreError
 from lore_engine.prose.drafts.claims import against_canon
-from lore_engine.prose.drafts.lives import out_of_their_time
-from lore_engine.prose.drafts.problem import gathered
-from lore_engine.prose.drafts.reading import Draft, namings
-from lore_engine.prose.drafts.slips import misspellings
+from lore_engine.prose.drafts.problems import gathered, misspellings, out_of_their_time
 from lore_engine.prose.drafts.spoilers import Outlook
+from lore_engine.prose.drafts.text import Draft, namings
+from lore_engine.prose.evidence import Guards
+from lore_engine.prose.extractor import DroppedError, Extractor, UnreadableReplyError
 from lore_engine.queries.paging import Json
 from lore_engine.time.date import Date
+from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.view.views import Snapshot
+from lore_engine.writes.dry_run import Rehearser
+
+
+class Assertions(NamedTuple):
+    claims: list[Json]
+    """Shaped like `facts:` in a file."""
+    gaps: list[str]
+    """What goes unchecked, and why."""
+
+
+def assertions(view: View, text: str, extractor: Extractor) -> Assertions:
+    """Each is borne out by the draft. None need fit the world, since finding those that do not is the point."""
+    found, dropped = Assertions([], []), 0
+    for start, end in cut(text):
+        passage, line = text[start:end], text.count("\n", 0, start) + 1
+        try:
+            candidates = extractor.claims_in(passage) if passage.strip() else []
+        except UnreadableReplyError as error:
+            found.gaps.append(f"The claims of the passage at line {line}: {error}.")
+            continue
+        except LoreError as error:
+            found.gaps.append(f"The claims from line {line} on: {error}.")
+            break
+        guards = Guards(view, passage)
+        for candidate in candidates:
+            try:
+                found.claims.append(guards.borne_out(candidate).as_fact())
+            except DroppedError:
+                dropped += 1
+    if dropped:
+        found.gaps.append(f"Claims of the LLM's that the draft does not bear out ({dropped}).")
+    return found
+
 
 LONGEST_DRAFT = 2 * 2**20
 MOST_CLAIMS = 2000

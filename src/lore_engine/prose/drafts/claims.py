@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.checks.rules.secrecy import secret_stated_in_public, secret_value_stated_in_public
-from lore_engine.ingest.pinning import pinned
-from lore_engine.ingest.rehearsal import CLAIMS, LifeEvent, Rehearser
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadValueError, Severity
-from lore_engine.prose.candidates import LIFE_EVENTS
-from lore_engine.prose.drafts.problem import DraftProblem, sources_of
-from lore_engine.prose.drafts.reading import Draft, Span
+from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.prose.drafts.spoilers import Outlook
+from lore_engine.prose.drafts.text import Draft, Span
+from lore_engine.prose.extractor import LIFE_EVENTS
 from lore_engine.queries import render
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Finding, told
 from lore_engine.view.view import View
+from lore_engine.writes.dry_run import CLAIMS, LifeEvent, Rehearser
+from lore_engine.writes.facts import pinned
 
 _DATES = frozenset(("at", "valid_from", "valid_until"))
 

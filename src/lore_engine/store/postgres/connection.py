@@ -1,17 +1,128 @@
-"""Running statements and copying rows over one psycopg connection."""
+"""Running statements and copying rows over one psycopg connection.
+
+Statements as PostgreSQL's own SQL, with numbered parameters.
+
+Values as SQLite would keep them: any text, and integers of one size.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import count
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import psycopg
-from sqlalchemy import ClauseElement, Connection, Table, TableClause
+from psycopg import postgres
+from psycopg.abc import Buffer
+from psycopg.adapt import AdaptersMap, Dumper, Loader
+from sqlalchemy import BinaryExpression, BindParameter, ClauseElement, Column, Connection, Table, TableClause
+from sqlalchemy.dialects.postgresql.base import PGCompiler, PGDialect
 
-from lore_engine.store.postgres.compiling import compiled
-from lore_engine.store.postgres.values import adapt, copy_lines
+from lore_engine.store.dialects import Listed
 from lore_engine.store.session import Session
+
+
+class Compiled(NamedTuple):
+    sql: str
+    names: tuple[str, ...]
+    """Those of $1, $2 and so on."""
+    arrays: frozenset[str]
+
+    def values(self, parameters: Mapping[str, Any]) -> list[Any]:
+        """An array of numbers is written as in JSON, but between braces."""
+        return [
+            "{" + parameters[name][1:-1] + "}" if name in self.arrays else parameters[name]
+            for name in self.names
+        ]
+
+
+class _Compiler(PGCompiler):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self.numbers: dict[str, int] = {}
+        self.arrays: set[str] = set()
+        super().__init__(*arguments, **options)
+
+    def visit_bindparam(self, bindparam: BindParameter[Any], *_: Any, **options: Any) -> str:
+        """Fixed values are written in, so that the one plan which a statement gets can count on them."""
+        if bindparam.required:
+            return f"${self.numbers.setdefault(bindparam.key, len(self.numbers) + 1)}"
+        return cast(str, super().visit_bindparam(bindparam, **options | {"literal_binds": True}))  # type: ignore[no-untyped-call]
+
+    def visit_binary(self, binary: BinaryExpression[Any], *arguments: Any, **options: Any) -> str:
+        """`= ANY` can use an index anywhere. For what has no index, `IN` is better, as it makes a hash table."""
+        if isinstance(listed := binary.right, Listed):
+            self.arrays.add(listed.name)
+            if isinstance(binary.left, Column) and binary.operator.__name__ == "in_op":
+                column, array = (self.process(side, **options) for side in (binary.left, *listed.arguments))
+                return f"{column} = ANY({array}::bigint[])"
+        return cast(str, super().visit_binary(binary, *arguments, **options))  # type: ignore[no-untyped-call]
+
+
+class _Dialect(PGDialect):
+    statement_compiler = _Compiler
+    _backslash_escapes = False
+
+
+_DIALECT = _Dialect(paramstyle="named")  # type: ignore[no-untyped-call]
+
+
+@lru_cache(maxsize=4096)
+def compiled(statement: ClauseElement, *given: str) -> Compiled:
+    compiler = cast(_Compiler, statement.compile(dialect=_DIALECT, column_keys=list(given)))
+    return Compiled(compiler.string, tuple(compiler.numbers), frozenset(compiler.arrays))
+
+
+# PostgreSQL's text cannot hold a null character. This escape keeps the order of texts.
+_ESCAPE, _NULL, _ITSELF = "\x01", "\x01\x01", "\x01\x02"
+_IN_COPY = str.maketrans({"\0": _NULL, _ESCAPE: _ITSELF, "\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
+_BIGINT = postgres.types["int8"].oid
+
+
+class _TextDumper(Dumper):
+    def dump(self, obj: str) -> bytes:
+        return obj.replace(_ESCAPE, _ITSELF).replace("\0", _NULL).encode()
+
+
+class _TextLoader(Loader):
+    def load(self, data: Buffer) -> str:
+        text = str(data, "utf-8")
+        return text.replace(_NULL, "\0").replace(_ITSELF, _ESCAPE) if _ESCAPE in text else text
+
+
+class _TruthDumper(Dumper):
+    oid = _BIGINT
+
+    def dump(self, obj: bool) -> bytes:
+        return b"%d" % obj
+
+
+def adapt(adapters: AdaptersMap) -> None:
+    adapters.register_dumper(str, _TextDumper)
+    adapters.register_loader("text", _TextLoader)
+    adapters.register_dumper(bool, _TruthDumper)
+    # Otherwise a statement is prepared again for each size of integer that it is given.
+    adapters.register_dumper(int, adapters.get_dumper_by_oid(_BIGINT, _TextDumper.format))
+
+
+def copy_lines(shared: Iterable[Any], rows: Iterable[Iterable[Any]]) -> list[bytes]:
+    """Rows in COPY's text format. Spelling values is most of a bulk load, so what they share is spelled once."""
+    start = "".join(f"{_field(value)}\t" for value in shared)
+    columns = map(_fields, zip(*rows, strict=True))
+    return [f"{start}{line}\n".encode() for line in map("\t".join, zip(*columns, strict=True))]
+
+
+def _fields(column: Sequence[Any]) -> Iterable[str]:
+    return map(str if set(map(type, column)) == {int} else _field, column)
+
+
+def _field(value: str | bytes | int | None) -> str:
+    if isinstance(value, str):
+        return value.translate(_IN_COPY)
+    if isinstance(value, bytes):
+        return r"\\x" + value.hex()
+    return r"\N" if value is None else str(int(value))
+
 
 _FIRST_ROWS = 250
 _ROWS_AT_ONCE = 2000

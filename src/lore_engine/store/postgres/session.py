@@ -3,8 +3,12 @@
 from sqlalchemy import Connection
 
 from lore_engine.store.postgres.connection import PostgresConnection
-from lore_engine.store.postgres.text_indexes import PostgresTextIndexes, create_text_indexes
-from lore_engine.store.postgres.vector_index import PostgresVectorIndex, create_vector_index
+from lore_engine.store.postgres.indexes import (
+    PostgresTextIndexes,
+    PostgresVectorIndex,
+    create_text_indexes,
+    create_vector_index,
+)
 
 
 class PostgresSession(PostgresConnection):

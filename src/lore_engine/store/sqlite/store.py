@@ -1,4 +1,9 @@
-"""Opening lore.db, and its transactions."""
+"""Opening lore.db, and its transactions.
+
+Starting SQLite's write-ahead log, and keeping it short. Both follow a commit, so neither may fail.
+
+What to tell a user of each way in which SQLite can fail.
+"""
 
 import logging
 import sqlite3
@@ -9,17 +14,75 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, create_engine, event
+from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from lore_engine.model.problem import StoreError
 from lore_engine.model.words import as_indexed
 from lore_engine.store.database import LOCK_SECONDS, NEXT_GENERATION, Store
 from lore_engine.store.session import Session
-from lore_engine.store.sqlite.failures import CORRUPT, LOCKED, REPLACED, advice_on
 from lore_engine.store.sqlite.session import SqliteSession
-from lore_engine.store.sqlite.wal import WriteAheadLog
 from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_newer
+
+LONGEST = 32 * 2**20
+
+
+class WriteAheadLog:
+    def __init__(self, engine: Engine, store: Path) -> None:
+        self._engine, self._path = engine, Path(f"{store}-wal")
+        self._limit = LONGEST
+        self.is_on = False
+
+    def start(self) -> None:
+        """It lets readers and a writer work at once, but writes each page twice. So it waits for the
+        first ingest, which is the largest, and before which there is nothing to read.
+        """
+        self.is_on = self.is_on or self._attempt("PRAGMA journal_mode = WAL") == "wal"
+
+    def shorten(self) -> None:
+        """SQLite starts it afresh only when nobody is reading, which on a busy server is never."""
+        with suppress(OSError):
+            if (size := self._path.stat().st_size) > self._limit:
+                is_done = self._attempt("PRAGMA wal_checkpoint(TRUNCATE)") == 0
+                # One long read must not make every write wait.
+                self._limit = LONGEST + (0 if is_done else size)
+
+    def _attempt(self, pragma: str) -> object:
+        """If the store is busy, a later write tries again."""
+        with suppress(DBAPIError), self._engine.connect() as connection:
+            return connection.exec_driver_sql(pragma).scalar()
+        return None
+
+
+CORRUPT = (
+    "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again "
+    "with all but its tokens"
+)
+LOCKED = "another process has it locked. Try again when that one is done"
+REPLACED = "it was moved or deleted while this program had it open. Start the program again"
+
+_READ_ONLY = (
+    "it cannot be opened for writing. Check that you may write to its folder, and to each lore.db* in it"
+)
+
+_BY_CODE = {
+    sqlite3.SQLITE_BUSY: LOCKED,
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again; nothing was written",
+    sqlite3.SQLITE_IOERR: "the disk refused a read or a write. Check its free space; nothing was written",
+    sqlite3.SQLITE_CORRUPT: CORRUPT,
+    sqlite3.SQLITE_NOTADB: CORRUPT,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
+}
+
+
+def advice_on(error: Exception) -> str | None:
+    """None for what can only be a bug."""
+    cause = getattr(error, "orig", error)
+    if str(cause).startswith("Could not decode to UTF-8"):  # The driver's own, which has no code.
+        return CORRUPT
+    return _BY_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+
 
 T = TypeVar("T")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from lore_engine.ingest.rehearsal import Rehearser
 from lore_engine.model.problem import BadValueError, LoreError
 from lore_engine.prose.drafts.check import LONGEST_DRAFT, Scene, check
 from lore_engine.queries.paging import Json
 from lore_engine.web.pages.review import plainly
-from lore_engine.web.visit import Sheet, Visit
+from lore_engine.web.request import Sheet, Visit
+from lore_engine.writes.dry_run import Rehearser
 
 
 class Stretch(NamedTuple):

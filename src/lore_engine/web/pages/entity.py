@@ -4,30 +4,20 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from lore_engine.model.claim import (
-    ALIAS,
-    BIRTHS,
-    ID,
-    IDENTITY,
-    LAPSES,
-    NAME,
-    OBSERVATION,
-    RESERVED_PREFIX,
-)
+from lore_engine.model.claim import ALIAS, BIRTHS, ID, IDENTITY, LAPSES, NAME, OBSERVATION, RESERVED_PREFIX
 from lore_engine.model.template import SECRECY, SECRET_TEXT
 from lore_engine.queries import profile, render
 from lore_engine.time.window import Verdict
-from lore_engine.view import prose
+from lore_engine.view import passages
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.images import Shown, images_of
-from lore_engine.web import words
+from lore_engine.web import labels
 from lore_engine.web.markup import Linker
-from lore_engine.web.pages import pictures, reading
-from lore_engine.web.pages.statements import Statement, holds, is_summary, statements
-from lore_engine.web.pages.ties import ties_of
-from lore_engine.web.paging import leaf_of
-from lore_engine.web.visit import Sheet, Visit
+from lore_engine.web.pages import diagrams
+from lore_engine.web.pages.passages import excerpts, mentioning, readings
+from lore_engine.web.pages.relations import Statement, holds, is_summary, statements, ties_of
+from lore_engine.web.request import Sheet, Visit, leaf_of
 
 _PER_PAGE = 80
 _MOST_MENTIONS = 5
@@ -39,11 +29,11 @@ def entity(visit: Visit) -> Sheet:
     subject = visit.entity(visit.here.name)
     values = [fact for fact in view.values([subject.key]) if holds(visit, fact) and _is_shown(visit, fact)]
     texts = [fact for fact in values if fact.predicate == OBSERVATION]
-    texts += [fact for fact in prose.passages_of(view, [subject.key]) if holds(visit, fact)]
+    texts += [fact for fact in passages.passages_of(view, [subject.key]) if holds(visit, fact)]
     leaf = leaf_of(visit, texts, _PER_PAGE)
     lines = statements(visit, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
     summary = next((line for line in lines if is_summary(line.fact)), None)
-    ties, mentions = ties_of(visit, subject), reading.mentioning(visit, subject)
+    ties, mentions = ties_of(visit, subject), mentioning(visit, subject)
     others = [view.cast[line.fact.other(subject.key)] for group in ties.groups for line in group.lines]
     parts = {
         "entity": subject,
@@ -57,11 +47,11 @@ def entity(visit: Visit) -> Sheet:
         "images": _images(visit, subject),
         "leaf": leaf,
         "observations": statements(visit, [fact for fact in leaf.items if not fact.is_passage]),
-        "readings": reading.readings(visit, [fact for fact in leaf.items if fact.is_passage]),
+        "readings": readings(visit, [fact for fact in leaf.items if fact.is_passage]),
         "ties": ties,
-        "mentions": reading.excerpts(visit, mentions[:_MOST_MENTIONS], subject.name(at)),
+        "mentions": excerpts(visit, mentions[:_MOST_MENTIONS], subject.name(at)),
         "mention_count": len(mentions),
-        "tabs": pictures.tabs(visit, subject, ties.ever),
+        "tabs": diagrams.tabs(visit, subject, ties.ever),
     }
     return Sheet("entity.html", subject.name(at), parts)
 
@@ -78,7 +68,7 @@ def _state(visit: Visit, subject: Entity) -> str:
     if at is None or not (subject.born or subject.died):
         return ""
     lives = any(subject.is_a(kind, visit.view.ontology) for kind in ("Person", "Creature"))
-    when, exists = words.date(visit.view, at), subject.exists(at)
+    when, exists = labels.date(visit.view, at), subject.exists(at)
     if exists is None:
         return f"{'Perhaps alive' if lives else 'May exist'} in {when}"
     if exists:
@@ -102,20 +92,20 @@ def _properties(lines: Sequence[Statement]) -> dict[str, list[Statement]]:
     ):
         key = line.fact.predicate
         if key not in IDENTITY:
-            gathered.setdefault("Secret" if key == SECRET_TEXT else words.label(key), []).append(line)
+            gathered.setdefault("Secret" if key == SECRET_TEXT else labels.label(key), []).append(line)
     return gathered
 
 
 def _value(visit: Visit, fact: Fact) -> str:
     if fact.is_existence and fact.window.start:
-        return words.date(visit.view, fact.window.start)
+        return labels.date(visit.view, fact.window.start)
     text = _flattened(json.loads(fact.value)) if fact.structured else fact.value
-    return words.with_dates(visit.view, render.clipped({"true": "yes", "false": "no"}.get(text, text)))
+    return labels.with_dates(visit.view, render.clipped({"true": "yes", "false": "no"}.get(text, text)))
 
 
 def _flattened(value: Any) -> str:
     if isinstance(value, dict):
-        return "; ".join(f"{words.label(key).lower()}: {_flattened(inner)}" for key, inner in value.items())
+        return "; ".join(f"{labels.label(key).lower()}: {_flattened(inner)}" for key, inner in value.items())
     return ", ".join(map(_flattened, value)) if isinstance(value, list) else str(value)
 
 

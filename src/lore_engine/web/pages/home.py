@@ -1,14 +1,19 @@
-"""The front page: how things stand, and ways in."""
+"""The front page: how things stand, and ways in.
 
+What the last ingest could not read.
+"""
+
+from collections.abc import Collection
 from itertools import islice
 
+from lore_engine.model.problem import Problem, Severity
 from lore_engine.queries import profile
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
-from lore_engine.web.pages import kinds, tables
-from lore_engine.web.pages.statements import Statement, statements
-from lore_engine.web.visit import Sheet, Visit
+from lore_engine.web.pages import tables, types
+from lore_engine.web.pages.relations import Statement, statements
+from lore_engine.web.request import Sheet, Visit, leaf_of
 
 _MOST_LINES = 7
 _MOST_EXAMPLES = 4
@@ -21,7 +26,7 @@ _AFFAIRS = {
 
 def home(visit: Visit) -> Sheet:
     view = visit.view
-    at, found = visit.at or view.calendar.now, kinds.kinds_in(view)
+    at, found = visit.at or view.calendar.now, types.kinds_in(view)
     parts = {
         "when": at,
         "affairs": {heading: _affairs(visit, names, at) for heading, names in _AFFAIRS.items()} if at else {},
@@ -49,12 +54,21 @@ def _living(view: View, at: Date) -> list[tuple[Entity, int | None]]:
         is_doubtful = age is None or (person.died is None and age > _LONG_LIFE)
         return is_doubtful, person.born.latest if person.born else 0
 
-    people = (person for person in kinds.members(view, "Person", None) if person.born and person.exists(at))
+    people = (person for person in types.members(view, "Person", None) if person.born and person.exists(at))
     eldest = view.remembered(("living", at), lambda: sorted(people, key=seniority)[:_MOST_LINES])
     return [(person, profile.age(view, person, at)) for person in eldest]
 
 
 def _examples(view: View, kind: str) -> list[Entity]:
     """From across the alphabet."""
-    every = kinds.members(view, kind, None)
+    every = types.members(view, kind, None)
     return every[:: max(len(every) // _MOST_EXAMPLES, 1)][:_MOST_EXAMPLES]
+
+
+def problems(visit: Visit, found: Collection[Problem]) -> Sheet:
+    refused = {problem.source for problem in found if problem.severity is Severity.ERROR}
+    leaf = leaf_of(visit, sorted(found, key=lambda problem: (problem.source not in refused, problem)), 200)
+    files: dict[str, list[Problem]] = {}
+    for problem in leaf.items:
+        files.setdefault(problem.source, []).append(problem)
+    return Sheet("problems.html", "Problems", {"leaf": leaf, "files": files, "refused": refused})

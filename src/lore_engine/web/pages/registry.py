@@ -4,8 +4,19 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lore_engine.web.addresses import HOME
-from lore_engine.web.pages import draft, entity, home, kinds, pictures, reading, review, search, tables, ties
-from lore_engine.web.visit import MissingError, Sheet, Visit
+from lore_engine.web.pages import (
+    diagrams,
+    draft,
+    entity,
+    home,
+    passages,
+    relations,
+    review,
+    search,
+    tables,
+    types,
+)
+from lore_engine.web.request import MissingError, Sheet, Visit
 
 
 class Page(NamedTuple):
@@ -18,15 +29,15 @@ class Page(NamedTuple):
 PAGES = {
     HOME: Page(home.home, ("/",)),
     "entity": Page(entity.entity, ("/entity/{name:path}",)),
-    "ties": Page(ties.ties, ("/ties/{name:path}",)),
-    "mentions": Page(reading.mentions, ("/mentions/{name:path}",)),
-    "type": Page(kinds.kind, ("/type", "/type/{name:path}")),
+    "ties": Page(relations.ties, ("/ties/{name:path}",)),
+    "mentions": Page(passages.mentions, ("/mentions/{name:path}",)),
+    "type": Page(types.kind, ("/type", "/type/{name:path}")),
     "list": Page(tables.table, ("/list/{name:path}",)),
     "search": Page(search.search, ("/search",)),
-    "family": Page(pictures.family, ("/family/{name:path}",), "lineage_of"),
-    "graph": Page(pictures.graph, ("/graph/{name:path}",)),
-    "timeline": Page(pictures.timeline, ("/timeline", "/timeline/{name:path}")),
-    "planes": Page(pictures.planes, ("/planes",), "find_accessible_routes"),
+    "family": Page(diagrams.family, ("/family/{name:path}",), "lineage_of"),
+    "graph": Page(diagrams.graph, ("/graph/{name:path}",)),
+    "timeline": Page(diagrams.timeline, ("/timeline", "/timeline/{name:path}")),
+    "planes": Page(diagrams.planes, ("/planes",), "find_accessible_routes"),
     "review": Page(review.review, ("/review",), "find_contradictions"),
     "history": Page(review.history, ("/history",), "find_contradictions"),
     "draft": Page(draft.draft, ("/draft",), "check_draft"),

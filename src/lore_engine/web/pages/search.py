@@ -7,17 +7,17 @@ from markupsafe import Markup
 from lore_engine.queries import ranking
 from lore_engine.queries.paging import Json
 from lore_engine.queries.search import snippet, words_of
-from lore_engine.tools.templated import GROUP
-from lore_engine.view import prose
+from lore_engine.tools.templates import GROUP
+from lore_engine.view.corpus import Logged
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.logs import Logged
-from lore_engine.web import words
+from lore_engine.view.passages import passages_by_id
+from lore_engine.web import labels
 from lore_engine.web.markup import highlighted
-from lore_engine.web.pages import kinds, reading
-from lore_engine.web.pages.statements import is_summary
-from lore_engine.web.paging import leaf_of
-from lore_engine.web.visit import Sheet, Visit
+from lore_engine.web.pages import types
+from lore_engine.web.pages.passages import excerpts
+from lore_engine.web.pages.relations import is_summary
+from lore_engine.web.request import Sheet, Visit, leaf_of
 
 _PER_PAGE = 20
 _MOST_NAMES = 8
@@ -31,9 +31,9 @@ def search(visit: Visit) -> Sheet:
         return Sheet("search.html", "Search", {"query": ""})
     hits, total, _ = ranking.search(view, query, words_of(query), visit.at, in_logs=True)
     leaf = leaf_of(visit, hits, _PER_PAGE)
-    passages = prose.passages_by_id(view, [hit.passage for hit in leaf.items if hit.passage])
+    passages = passages_by_id(view, [hit.passage for hit in leaf.items if hit.passage])
     entities = [view.cast[hit.entity] for hit in leaf.items if hit.entity]
-    texts = kinds.summaries(visit, entities)
+    texts = types.summaries(visit, entities)
     texts |= {hit.entity: _matched(hit.text, query) for hit in leaf.items if hit.text}
     parts = {
         "query": query,
@@ -46,7 +46,7 @@ def search(visit: Visit) -> Sheet:
         "excerpts": dict(
             zip(
                 (fact.claims[0].id for fact in passages),
-                reading.excerpts(visit, passages, query),
+                excerpts(visit, passages, query),
                 strict=True,
             )
         ),
@@ -59,7 +59,7 @@ def suggestions(visit: Visit) -> list[Json]:
 
 
 def suggestion(visit: Visit, entity: Entity) -> Json:
-    about = (words.label(entity.type(visit.at) or ""), words.lifetime(visit.view, entity))
+    about = (labels.label(entity.type(visit.at) or ""), labels.lifetime(visit.view, entity))
     return {
         "id": entity.id,
         "name": entity.name(visit.at),
@@ -70,7 +70,7 @@ def suggestion(visit: Visit, entity: Entity) -> Json:
 
 def _matched(fact: Fact, query: str) -> str:
     text = snippet(fact.value, query, _EXCERPT)
-    return f"{words.label(fact.predicate)}: {text}" if fact.is_property and not is_summary(fact) else text
+    return f"{labels.label(fact.predicate)}: {text}" if fact.is_property and not is_summary(fact) else text
 
 
 def _logged(entry: Logged, query: str) -> Markup:

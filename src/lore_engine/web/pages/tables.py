@@ -7,16 +7,15 @@ from lore_engine.model.claim import ID, LAPSES, NAME
 from lore_engine.model.problem import LoreError
 from lore_engine.model.template import SECRECY, WINDOW, Condition, Field, Template
 from lore_engine.queries import render
-from lore_engine.queries.templated.filtering import in_order, matching
+from lore_engine.queries.templates.rows import in_order, matching
 from lore_engine.time.date import Date
-from lore_engine.tools.templated import GROUP
+from lore_engine.tools.templates import GROUP
 from lore_engine.view.entity import Entity
 from lore_engine.view.table import Ref, Table
-from lore_engine.view.tables import table_of
+from lore_engine.view.template_tables import table_of
 from lore_engine.view.view import View
-from lore_engine.web import words
-from lore_engine.web.paging import leaf_of
-from lore_engine.web.visit import MissingError, Sheet, Visit
+from lore_engine.web import labels
+from lore_engine.web.request import MissingError, Sheet, Visit, leaf_of
 
 FILTER = "where."
 
@@ -67,7 +66,7 @@ def table(visit: Visit) -> Sheet:
         "mistake": mistake,
         "FILTER": FILTER,
     }
-    return Sheet("table.html", words.plural(template.id), parts)
+    return Sheet("table.html", labels.plural(template.id), parts)
 
 
 def _fields(template: Template) -> list[Field]:
@@ -99,9 +98,9 @@ def _shown(view: View, field: Field, value: Any) -> Entity | str:
     if isinstance(value, Ref):
         return value.written or view.cast[value.key]
     if isinstance(value, Date):
-        return words.date(view, value)
+        return labels.date(view, value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return f"{value:,}".removesuffix(".0")
-    return words.label(value) if field.type == "enum" else render.clipped(str(value), 200)
+    return labels.label(value) if field.type == "enum" else render.clipped(str(value), 200)

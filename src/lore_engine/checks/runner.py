@@ -1,0 +1,211 @@
+"""Gathers each thing in a scope, and runs the rules that study its kind.
+
+All the rules.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence, Set
+from functools import partial
+from itertools import chain, filterfalse
+from typing import Any
+
+from lore_engine.checks.rule import Breach, Rule
+from lore_engine.checks.rules import anachronisms, contradictions, lineage, ontology, orphans, secrecy
+from lore_engine.checks.scope import Ends, RolePlace, Scope
+from lore_engine.checks.subjects import (
+    Counts,
+    Link,
+    Loops,
+    Pair,
+    Party,
+    RelationWord,
+    Role,
+    TypeWord,
+    Unbound,
+    Unlinked,
+    cyclic_groups,
+    leads_back,
+)
+from lore_engine.model.claim import TYPE
+from lore_engine.model.names import key_of
+from lore_engine.model.problem import Severity
+from lore_engine.store.read.reader import Reader
+from lore_engine.store.rows import Binding
+from lore_engine.store.scan.rules import Survey
+from lore_engine.store.session import batches
+from lore_engine.store.write.findings import FindingRow, Findings
+from lore_engine.time.date import STRETCH
+from lore_engine.view.entity import lives_of
+from lore_engine.view.fact import Fact, fold
+from lore_engine.view.finding import encode
+from lore_engine.view.view import View
+
+RULES = {
+    rule.id: rule
+    for module in (contradictions, anachronisms, lineage, orphans, ontology, secrecy)
+    for rule in vars(module).values()
+    if isinstance(rule, Rule)
+}
+
+
+_AT_ONCE = 500
+_MOST_EDGES_TRACED = 20
+
+
+class Examiner:
+    """Findings are filed under a unit and two keys, which say what was studied. The old findings of each
+    thing in the scope are dropped, and what is found now takes their place.
+    """
+
+    def __init__(self, view: View, reader: Reader, survey: Survey, findings: Findings) -> None:
+        self._view, self._reader, self._survey, self._findings = view, reader, survey, findings
+        self._rules: dict[type, list[Rule]] = defaultdict(list)
+        for rule in RULES.values():
+            if rule.id not in view.config.spec.checks.off:
+                self._rules[rule.studies].append(rule)
+        self._rows: list[FindingRow] = []
+        self.dropped: set[int] = set()
+
+    def examine(self, scope: Scope, may_mix_dates: bool) -> list[FindingRow]:
+        if not scope.is_whole:
+            self._forget(scope)
+        self._parties(scope.parties)
+        self._pairs(scope.pairs)
+        self._roles(scope.roles)
+        self._ends(scope.ends)
+        for predicate, changed in scope.edges.items():
+            self._loops(predicate, changed)
+        self._types(scope.types)
+        self._relations(scope.relations)
+        if may_mix_dates:
+            self._counts(scope.subjects)
+        return self._rows
+
+    def _forget(self, scope: Scope) -> None:
+        findings = self._findings
+        self.dropped.update(
+            findings.drop_at("party", scope.parties),
+            findings.drop_around("pair", scope.reshaped),
+            findings.drop("pair", [pair for pair in scope.pairs if scope.reshaped.isdisjoint(pair)]),
+            findings.drop("role", [(key, key_of(name, side)) for key, name, side in scope.roles]),
+            findings.drop_at("end", scope.ends or ()),
+        )
+
+    def _parties(self, keys: Collection[int]) -> None:
+        for batch in batches(keys, _AT_ONCE):
+            for party in self._load(batch).values():
+                self._study("party", party.key, 0, [party])
+
+    def _pairs(self, pairs: Collection[Ends]) -> None:
+        ontology = self._view.ontology
+        for batch in batches(pairs, _AT_ONCE):
+            parties = self._load(set(chain(*batch)))
+            for pair in batch:
+                links = [
+                    Link(
+                        fact,
+                        ontology.relation(fact.predicate)[0],
+                        parties[fact.subject],
+                        parties[fact.object],
+                    )
+                    for fact in fold(list(self._reader.links_between(*pair)), ontology)
+                ]
+                self._study("pair", *pair, [*links, Pair(self._view, links)])
+
+    def _roles(self, roles: Collection[RolePlace]) -> None:
+        view = self._view
+        for key, name, side in roles:
+            relation = view.ontology.relation(name)[0]
+            facts = view.links(key, relation) if side == "subject" else view.links(None, relation, key)
+            role = Role(view, key, relation, side, list(facts), partial(self._party, key))
+            self._study("role", key, key_of(name, side), [role])
+
+    def _ends(self, keys: Collection[int] | None) -> None:
+        unlinked = list(self._survey.unlinked(keys))
+        held = self._survey.held() if unlinked else set()  # The author has nothing to link or remove.
+        for key, types in (one for one in unlinked if one[0] not in held):
+            self._study("end", key, 0, [Unlinked(key, types.split("|"))])
+        unbound: dict[int, list[Unbound]] = defaultdict(list)
+        for key, binding, text in self._survey.unbound(keys):
+            unbound[key].append(Unbound(key, Binding(binding), text))
+        for key, references in unbound.items():
+            self._study("end", key, 0, [min(references)])
+
+    def _loops(self, predicate: str, changed: Collection[Ends] | None) -> None:
+        place = self._place("loops", predicate)
+        if changed is not None and not self._may_loop(predicate, changed, place):
+            return
+        self._forget_word(place)
+        groups = cyclic_groups(edges := self._survey.edges(predicate))
+        # An ambiguous name may mean a different entity each time, so no cycle runs through it.
+        if groups and (ambiguous := self._reader.ambiguous()):
+            groups = cyclic_groups([edge for edge in edges if ambiguous.isdisjoint(edge)])
+        relation = self._view.ontology.relations[predicate]
+        for group in groups:
+            facts = [fact for fact in self._view.links_to(group, [relation], None) if fact.subject in group]
+            self._study("word", place, 0, [Loops(relation, facts)])
+
+    def _may_loop(self, predicate: str, changed: Collection[Ends], place: int) -> bool:
+        if len(changed) > _MOST_EDGES_TRACED or self._findings.any_at("word", place):
+            return True
+        return any(leads_back(edge, partial(self._survey.onward, predicate)) for edge in changed)
+
+    def _types(self, names: Iterable[str]) -> None:
+        for name in filterfalse(self._view.ontology.declares, names):
+            self._forget_word(place := self._place("type", name))
+            if (key := self._survey.first_of_type(name)) is not None:
+                example = next(fact for fact in self._party(key).said(TYPE) if fact.value == name)
+                self._study("word", place, 0, [TypeWord(self._view, example)])
+
+    def _relations(self, names: Set[str]) -> None:
+        view = self._view
+        for name in names - view.ontology.relations.keys():
+            self._forget_word(place := self._place("relation", name))
+            if first := next(view.links(relation=view.ontology.relation(name)[0]), None):
+                self._study("word", place, 0, [RelationWord(view, first)])
+
+    def _counts(self, changed: Collection[int] | None) -> None:
+        was_mixed = self._forget_word(place := self._place("counts"))
+        if (changed is None or was_mixed or self._survey.may_mix_dates(changed)) and self._view.mixes_dates():
+            reach = -STRETCH // 2, STRETCH // 2
+            dated = chain(self._view.dated("from", *reach), self._view.dated("until", *reach))
+            example = next(fact for fact in dated if any(date and date.plain for date in fact.window))
+            self._study("word", place, 0, [Counts(example)])
+
+    def _forget_word(self, place: int) -> bool:
+        """Whether there was anything to forget."""
+        dropped = self._findings.drop_at("word", [place])
+        self.dropped |= dropped
+        return bool(dropped)
+
+    def _place(self, *words: str) -> int:
+        return key_of(self._view.setting.id, *words)
+
+    def _party(self, key: int) -> Party:
+        return self._load([key])[key]
+
+    def _load(self, keys: Collection[int]) -> dict[int, Party]:
+        values: dict[int, list[Fact]] = {key: [] for key in keys}
+        for fact in fold(list(self._reader.values(keys)), self._view.ontology):
+            values[fact.subject].append(fact)
+        return {
+            key: Party(self._view, key, facts, lives_of(fact.claims[0] for fact in facts))
+            for key, facts in values.items()
+        }
+
+    def _study(self, unit: str, a: int, b: int, things: Sequence[Any]) -> None:
+        setting = self._view.setting.id
+        found: dict[tuple[Rule, int], list[Breach]] = defaultdict(list)
+        for thing in things:
+            for rule in self._rules[type(thing)]:
+                for breach in rule.test(thing):
+                    # `a` tells a child with three parents from one of them who has the other three as parents.
+                    who = map(str, (a, *sorted(set(breach.entities))))
+                    found[rule, key_of(setting, rule.id, breach.about, *who) % 2**63].append(breach)
+        for (rule, key), breaches in found.items():
+            breaches.sort(key=lambda breach: breach.doubtful)
+            severity = Severity.WARNING if breaches[0].doubtful else rule.severity
+            said = encode(breaches[0].entities, [(breach.message, breach.parts) for breach in breaches])
+            self._rows.append(
+                FindingRow(key, setting, rule.kind.value, severity.value, rule.id, unit, a, b, said)
+            )

@@ -1,0 +1,1 @@
+"""One module for each `lore` command, named after it."""

@@ -1,0 +1,86 @@
+"""Connecting a client to a world."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lore_engine.cli.open_world import checked, world_root
+from lore_engine.cli.output import (
+    AsOption,
+    AtOption,
+    AuthorOption,
+    JsonOption,
+    TierOption,
+    ToolsOption,
+    WorldOption,
+    complain,
+    print_json,
+    viewer_from,
+)
+from lore_engine.model.names import slug, unknown
+from lore_engine.model.problem import BadCallError
+from lore_engine.model.secrecy import Viewer
+from lore_engine.tools.registry import Toolbox
+
+_CLIENTS = {
+    "claude-desktop": "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), then restart:",
+    "claude-code": "Save this as .mcp.json in your project, or run: claude mcp add lore -- {command}",
+    "cursor": "Add this to .cursor/mcp.json in your project, or to ~/.cursor/mcp.json:",
+    "vscode": "Add this to .vscode/mcp.json in your workspace:",
+}
+_FOR_THE_SERVER = ("LORE_DATABASE_", "PGPASSWORD", "LORE_S3_", "LORE_EMBEDDING_", "LORE_PUBLIC_URL")
+
+
+def connect(
+    context: typer.Context,
+    client: Annotated[str, typer.Argument(help=f"One of: {', '.join(_CLIENTS)}.")],
+    character: AsOption = None,
+    at: AtOption = None,
+    tier: TierOption = None,
+    author: AuthorOption = False,
+    groups: ToolsOption = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the configuration that connects an MCP client to this world."""
+    chosen = slug(client).replace("_", "-").replace("vs-code", "vscode")
+    if chosen not in _CLIENTS:
+        raise BadCallError(unknown("client", client, _CLIENTS))
+    command, *args = launch_command(
+        world_root(context, world), viewer_from(character, at, tier, author), groups
+    )
+    entry = {"command": command, "args": args}
+    if not as_json:
+        complain(_CLIENTS[chosen].format(command=as_typed(command, *args)))
+    # Their values may hold passwords, and a client's configuration is often committed.
+    if needed := sorted(name for name in os.environ if name.startswith(_FOR_THE_SERVER) and os.environ[name]):
+        complain(f'A client does not pass on your environment, so add these under "env": {", ".join(needed)}')
+    print_json(
+        {"servers": {"lore": {"type": "stdio"} | entry}}
+        if chosen == "vscode"
+        else {"mcpServers": {"lore": entry}}
+    )
+
+
+def launch_command(root: Path, viewer: Viewer, groups: str | None) -> list[str]:
+    """The command that serves one viewer. What it would refuse is refused here, where the user can see."""
+    Toolbox.of(groups)
+    viewer = checked(root, viewer)
+    options = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
+    return mcp_command(root) + [word for pair in options.items() if pair[1] for word in map(str, pair)]
+
+
+def mcp_command(root: Path) -> list[str]:
+    """Clients start servers without the user's PATH, and from any folder."""
+    world = ["--world", str(root)] if root.is_dir() else []
+    return [sys.executable, "-P", "-m", "lore_engine", "mcp", *world]
+
+
+def as_typed(*words: str) -> str:
+    """Quoted for this system's shell. That of Windows does not know single quotes."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

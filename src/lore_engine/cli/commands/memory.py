@@ -1,0 +1,29 @@
+"""Standing in for the reference memory server."""
+
+import os
+from pathlib import Path
+
+import anyio
+import typer
+
+from lore_engine.cli.commands.serve import logging_service
+from lore_engine.cli.output import complain
+from lore_engine.server.stdio import serve_stdio
+from lore_engine.tools.memory import GROUP
+from lore_engine.tools.registry import Toolbox
+from lore_engine.writes.memory_file import world_beside
+
+
+def memory() -> None:
+    """Serve the nine memory tools on standard input and output, from the file at MEMORY_FILE_PATH."""
+    given = os.environ.get("MEMORY_FILE_PATH", "").strip()
+    file = Path(given).expanduser().absolute() if given else Path(typer.get_app_dir("lore"), "memory.jsonl")
+    root = world_beside(file, complain)
+    for name in ("LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"):  # They are some world's.
+        os.environ.pop(name, None)
+    complain(f"The memory is kept in {root}")
+    if not file.exists():
+        complain(
+            f"There is no {file} to import. If you have a memory, set MEMORY_FILE_PATH to its full path."
+        )
+    anyio.run(serve_stdio, logging_service(root, Toolbox.of(GROUP)))

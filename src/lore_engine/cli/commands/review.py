@@ -1,0 +1,165 @@
+"""Checking a world, deciding on what waits for review, and taking changes back."""
+
+from collections import Counter
+from contextlib import closing
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from lore_engine.cli.open_world import opened, read_files, world_root
+from lore_engine.cli.output import JsonOption, WorldOption, complain, counted, print_json, say
+from lore_engine.cli.summary import print_holds, print_problems
+from lore_engine.engine import Engine
+from lore_engine.ingest import history as past
+from lore_engine.ingest.holds.register import holds_in_force
+from lore_engine.model.problem import BadCallError, Severity
+from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.queries import findings
+from lore_engine.queries.paging import Json
+from lore_engine.tools.registry import Toolbox
+from lore_engine.tools.write import outcome
+from lore_engine.view.finding import Finding
+from lore_engine.writes.review import decide, release
+
+_SHORT_ID = 8
+
+
+def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
+    """Read the world's files, and list what is inconsistent. Exits with 1 if there is an error."""
+    with closing(Engine(world_root(context, world))) as engine:
+        report = read_files(engine)
+        with engine.access.views.snapshot() as snapshot:
+            found = findings.every(snapshot)
+    print_problems([*report.problems, *report.earlier_warnings])
+    print_holds(report)
+    severities = Counter(finding.severity for finding in found)
+    if as_json:
+        print_json({"violations": list(map(findings.as_json, found)), "count": len(found)})
+    else:
+        for finding in found:
+            say(_line(finding))
+        say(f"Found {counted(severities)}." if found else "No findings.")
+    raise typer.Exit(1 if severities[Severity.ERROR] or not report.ok else 0)
+
+
+def review(
+    context: typer.Context,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[accept|reject|release ID...]", help="Default: list what waits."),
+    ] = None,
+    reason: Annotated[str, typer.Option(help="Why a finding may stand.")] = "",
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the held secrets, findings and proposals that wait, or decide on some.
+
+    A finding is accepted with --reason. A proposal's id is like 12.3; 12 is all of that revision's, and
+    `all` is every one. To release a hold opens what it has kept secret.
+    """
+    verb, *ids = words or ["list"]
+    if verb not in ("accept", "reject", "release", "list") or bool(ids) == (verb == "list"):
+        raise BadCallError("write `lore review` alone, or with `accept`, `reject` or `release` and some ids")
+    with opened(world_root(context, world)) as engine:
+        if verb == "list":
+            _list_waiting(engine, as_json)
+            return
+        accepted, rejected = (ids, []) if verb == "accept" else ([], ids)
+        if verb == "release":
+            written = engine.writer.revise("release", None, lambda session, _: release(session, ids))
+        else:
+            written = engine.writer.revise(
+                "review", None, lambda session, _: decide(session, accepted, rejected, reason)
+            )
+        _print_outcome(
+            outcome(engine.access, written._replace(claim_ids=[])),
+            as_json,
+            "released: " * (verb == "release"),
+        )
+
+
+def _list_waiting(engine: Engine, as_json: bool) -> None:
+    with engine.access.views.snapshot() as snapshot:
+        found, proposals = findings.every(snapshot), past.proposals(snapshot.revisions, snapshot.config)
+        holds = [{"id": one.id, "why": one.why} for one in holds_in_force(snapshot.revisions).values()]
+    if as_json:
+        listed = [
+            {key: value for key, value in one._asdict().items() if key != "claims"} for one in proposals
+        ]
+        print_json({"findings": list(map(findings.as_json, found)), "proposals": listed, "holds": holds})
+        return
+    if holds:
+        say("Held secrets. Mend the cause, or open them: lore review release ID, or lore review release all")
+        for hold in holds:
+            say(f"  {hold['id']}  {hold['why']}")
+    if found:
+        say('Findings. Fix each, or let it stand: lore review accept ID --reason "..."')
+        for finding in found:
+            say(f"  {finding.id[:_SHORT_ID]}  {_line(finding)}")
+    if proposals:
+        say("Proposals. Decide with: lore review accept ID, or lore review reject ID")
+        for one in proposals:
+            say(f"  {one.id:<{_SHORT_ID}}  {one.what} ({_remarks(one)})")
+            if one.quote:
+                say(f'  {"":<{_SHORT_ID}}  "{one.quote}"')
+    if not (found or proposals or holds):
+        say("Nothing is waiting for review.")
+
+
+def _remarks(proposal: past.Proposal) -> str:
+    remarks = [proposal.source or f"{JOURNAL_FILE}:{proposal.line}"]
+    if proposal.confidence < 1:
+        remarks.append(f"confidence {proposal.confidence:g}")
+    return ", ".join([*remarks, "secret"] if proposal.secret else remarks)
+
+
+def history(
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(min=0, help="How many to list. 0 lists all.")] = 0,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the revisions, latest first: tool writes, uploads and review decisions."""
+    with opened(world_root(context, world)) as engine, engine.access.views.snapshot() as snapshot:
+        revisions = [
+            revision.model_dump(include={"revision", "at", "action", "summary", "source"})
+            | {"undone": undone, "line": line}
+            for revision, line, undone in islice(past.history(snapshot.revisions), limit or None)
+        ]
+    if as_json:
+        print_json({"revisions": revisions})
+        return
+    for one in revisions:
+        remarks = (f" [{one['source']}]" if one["source"] else "") + (" (undone)" if one["undone"] else "")
+        say(f"{one['revision']:>4}  {one['at']}  {one['action']}: {one['summary']}{remarks}")
+    if not revisions:
+        say("No revisions yet. Changes to source files are in those files' own history.")
+
+
+def undo(
+    context: typer.Context,
+    revision: Annotated[int | None, typer.Argument(help="Default: the latest that still stands.")] = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take back a revision. Undoing an undo redoes."""
+    with opened(world_root(context, world)) as engine:
+        _print_outcome(engine.call(Toolbox.of(), "undo", {"revision": revision}), as_json, "undid ")
+
+
+def _line(finding: Finding) -> str:
+    place = finding.citations[0] if finding.citations else "lore.yaml:1"
+    message = finding.message.replace(f" ({place})", "", 1)  # The line begins with it, and paths are long.
+    return " ".join(f"{place}: {finding.severity} {finding.rule}: {message}".splitlines())
+
+
+def _print_outcome(result: Json, as_json: bool, verb: str = "") -> None:
+    if as_json:
+        print_json(result)
+        return
+    say(f"Revision {result['revision']}: {verb}{result['summary']}.")
+    for finding in result["findings"]:
+        say(f"New {finding['severity']} {finding['rule']}: {finding['message']}")
+    for warning in result["warnings"]:
+        complain(warning)

@@ -1,0 +1,137 @@
+"""The small boxes that stand for entities, and for what was left out.
+
+Reading no more of a hub than a picture has use for.
+"""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from lore_engine.diagrams import axis, canvas
+from lore_engine.diagrams.canvas import Box, Href, clipped, printable, width, wrapped
+from lore_engine.model.ontology import Relation
+from lore_engine.time.date import END, Date
+from lore_engine.time.window import Window
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View, moment
+
+WIDTH, HEIGHT = 184, 50
+PILL_HEIGHT = 24
+_NAME, _DETAIL, _PILL = 12.5, 10.5, 11
+_HUES = {"Person": "hue-2", "Faction": "hue-1", "Lineage": "hue-1", "Location": "hue-3", "Item": "hue-4"}
+
+
+class Scene(NamedTuple):
+    """What every part of a picture is drawn from."""
+
+    view: View
+    at: Date | None
+    href: Href
+    focus: Entity | None = None
+
+    def is_focus(self, entity: Entity) -> bool:
+        return self.focus is not None and entity.key == self.focus.key
+
+    def is_absent(self, entity: Entity) -> bool:
+        return self.at is not None and entity.exists(self.at) is False
+
+    def address(self, entity: Entity) -> str | None:
+        return self.href(entity) if entity.id else None
+
+    def life(self, entity: Entity) -> str:
+        words = ("b.", "d.") if entity.is_a("Person", self.view.ontology) else ("from", "until")
+        return axis.span(self.view.calendar, Window(entity.born, entity.died), *words)
+
+    def hue(self, entity: Entity) -> str:
+        return next((hue for kind, hue in _HUES.items() if entity.is_a(kind, self.view.ontology)), "hue-5")
+
+    def caption(self, timeless: str, faded: str) -> str:
+        return f"In {axis.year(self.view.calendar, self.at)}. {faded}" if self.at else timeless
+
+
+def card(
+    parent: Element, scene: Scene, entity: Entity, box: Box, detail: str, hue: str, faded: bool = False
+) -> None:
+    name, focus = entity.name(scene.at), scene.is_focus(entity)
+    tooltip = ", ".join(filter(None, [name, detail, "not at this time" if faded else ""]))
+    link = canvas.group(parent, tooltip, scene.address(entity))
+    if focus:
+        link.set("class", "focus")
+    # Fading is done with dashes and a quieter ink, so that the name can still be read.
+    canvas.rectangle(
+        link,
+        box,
+        rx=7,
+        fill="accent-wash" if focus else "card",
+        stroke="accent" if focus else "muted" if faded else hue,
+        stroke_width=2 if focus else 1,
+        stroke_opacity=None if focus else 0.5,
+        stroke_dasharray="3 3" if faded else None,
+    )
+    if not faded:
+        stripe = Box(box.left + 6, box.top + 8, 3, box.height - 16)
+        canvas.rectangle(link, stripe, rx=1.5, fill="accent" if focus else hue)
+    left, room = box.left + 16, box.width - 22
+    lines = wrapped(name, _NAME, room)
+    baseline = box.centre[1] + 4 - 7 * (len(lines) - 1 + bool(detail))
+    for line in lines:
+        canvas.write(link, line, (left, baseline), _NAME, "muted" if faded else "ink")
+        baseline += 14
+    if detail:
+        canvas.write(link, clipped(detail, _DETAIL, room), (left, baseline + 1), _DETAIL, "muted")
+
+
+def pill_width(text: str) -> float:
+    return min(width(printable(text), _PILL) + 24, WIDTH + 60)
+
+
+def pill(parent: Element, text: str, box: Box, ink: str = "muted") -> None:
+    canvas.rectangle(parent, box, rx=box.height / 2, fill="wash")
+    across, down = box.centre
+    fitted = clipped(text, _PILL, box.width - 16)
+    canvas.write(parent, fitted, (across, down + 4), _PILL, ink, text_anchor="middle")
+
+
+MOST_READ = 1000
+
+
+def first(facts: Iterable[Fact]) -> list[Fact]:
+    return list(islice(facts, MOST_READ))
+
+
+def links(
+    view: View, subject: int | None, relation: Relation | None, target: int | None, at: Date | None
+) -> list[Fact]:
+    """All of them if they are few. Of many, the first that had not ended by the time asked about."""
+    facts = first(view.links(subject, relation, target))
+    if at and len(facts) == MOST_READ:
+        return first(view.links(subject, relation, target, at._replace(latest=END))) or facts
+    return facts
+
+
+def ties(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Fact]:
+    """An entity's facts of some relations, each of which may be given by its inverse name."""
+    if view.cast.is_ambiguous(entity.key):  # It stands for several, whose ties must not be mixed.
+        return []
+    found = []
+    for relation, inverse in map(view.ontology.relation, relations):
+        subject, target = (None, entity.key) if inverse else (entity.key, None)
+        found += links(view, subject, relation, target, at)
+    return [fact for fact in found if fact.subject != fact.object]
+
+
+def related(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Entity]:
+    keys = list(dict.fromkeys(fact.other(entity.key) for fact in ties(view, entity, *relations, at=at)))
+    known = view.cast.load(keys)
+    return [known[key] for key in keys]
+
+
+def eldest_first(entities: Iterable[Entity]) -> list[Entity]:
+    distinct = {entity.key: entity for entity in entities}.values()
+    return sorted(distinct, key=lambda one: (moment(one.born) if one.born else END, one.name(), one.key))
+
+
+def more(count: int, cut_short: bool) -> str:
+    return f"and {count:,}{'+' if cut_short else ''} more"

@@ -1,0 +1,254 @@
+"""A family tree, with the generations running from left to right so that a large one grows down the page.
+
+Who is in a family tree: households, each of one person and their partners, and the branches between them.
+
+Someone who is related twice over appears twice, and is followed once. So lines never cross, and cycles end.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from lore_engine.diagrams import canvas, cards, layout
+from lore_engine.diagrams.canvas import Box, Href, Steps, rounded
+from lore_engine.diagrams.cards import MOST_READ, Scene, eldest_first, more, related
+from lore_engine.diagrams.layout import Size
+from lore_engine.time.date import Date
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+
+GAP, PADDING = 4, 4
+_GENERATIONS, _MOST_CHILDREN, _MOST_PARTNERS, _MOST_PARENTS, _MOST_DESCENDANTS = 3, 16, 8, 4, 40
+_CHILDREN = ("PARENT_OF", "ADOPTIVE_PARENT_OF")
+
+
+class Branch(NamedTuple):
+    row: float
+    """The member that it leaves from, or halfway between two for a couple."""
+    household: "Household"
+    adoptive: bool = False
+
+
+@dataclass(eq=False)
+class Household:
+    members: list[Entity | str]
+    """Words stand for people who are not drawn."""
+    married: frozenset[int] = frozenset()
+    """The keys of those who are married to the first."""
+    branches: list[Branch] = field(default_factory=list)
+
+    @property
+    def heights(self) -> list[float]:
+        return [cards.PILL_HEIGHT if isinstance(member, str) else cards.HEIGHT for member in self.members]
+
+    @property
+    def size(self) -> Size:
+        return cards.WIDTH + 2 * PADDING, sum(self.heights) + GAP * (len(self.members) - 1) + 2 * PADDING
+
+    @property
+    def twigs(self) -> list["Household"]:
+        return [branch.household for branch in self.branches]
+
+
+def ancestors(view: View, person: Entity) -> Household | None:
+    """The household of their parents, branching to those of the generations before."""
+    followed: set[int] = set()
+
+    def parents_of(child: Entity, generation: int) -> Household | None:
+        by_blood, adopters = _parents(view, child)
+        parents = [*by_blood, *adopters]
+        if not parents or child.key in followed:
+            return None
+        followed.add(child.key)
+        members: list[Entity | str] = [
+            *by_blood,
+            *(["adopted by"] if by_blood and adopters else []),
+            *adopters,
+        ]
+        home = Household(members, _keys(related(view, parents[0], "SPOUSE_OF")))
+        for parent in parents if generation < _GENERATIONS else ():
+            if elders := parents_of(parent, generation + 1):
+                row = members.index(parent)
+                home.branches.append(Branch(row, elders, _is_adopted(view, parent, elders)))
+        return home
+
+    return parents_of(person, 1)
+
+
+def descendants(view: View, person: Entity) -> Household:
+    """Their own household, with as many whole generations as there is room for."""
+    root = _household(view, person)
+    front, followed, drawn = [(person, root)], {person.key}, 0
+    for generation in range(_GENERATIONS + 1):
+        broods = [related(view, parent, *_CHILDREN) for parent, _ in front]
+        drawn += sum(min(len(brood), _MOST_CHILDREN) for brood in broods)
+        folded = generation == _GENERATIONS or drawn > _MOST_DESCENDANTS
+        elders, front = front, []
+        for (parent, home), brood in zip(elders, broods, strict=True):
+            if folded:
+                home.members += [_count_of_children(len(brood))] if brood else []
+                continue
+            born = [(child, _household(view, child)) for child in eldest_first(brood)[:_MOST_CHILDREN]]
+            _seat_other_parents(view, home, [child for child, _ in born])
+            _attach(view, home, born, len(brood))
+            front += [(child, theirs) for child, theirs in born if child.key not in followed]
+            followed |= _keys([parent, *(child for child, _ in born)])
+    return root
+
+
+def with_siblings(view: View, person: Entity, own: Household, parents: Household | None) -> Household | None:
+    """The household that they were born into, branching to its children."""
+    people = [member for member in parents.members if isinstance(member, Entity)] if parents else []
+    brood = [child for parent in people for child in related(view, parent, *_CHILDREN)]
+    siblings = eldest_first(one for one in (*brood, *related(view, person, "SIBLING_OF")) if one != person)
+    if not (parents or siblings):
+        return None
+    home = Household(parents.members, parents.married) if parents else Household(["parents unknown"])
+    shown = eldest_first([person, *siblings[: _MOST_CHILDREN - 1]])
+    born = [(child, own if child == person else Household([child])) for child in shown]
+    _attach(view, home, born, len(siblings) + 1)
+    return home
+
+
+def _household(view: View, person: Entity) -> Household:
+    spouses = related(view, person, "SPOUSE_OF")
+    home = Household([person, *spouses[:_MOST_PARTNERS]], _keys(spouses))
+    if len(spouses) > _MOST_PARTNERS:
+        home.members.append(more(len(spouses) - _MOST_PARTNERS, len(spouses) >= MOST_READ))
+    return home
+
+
+def _seat_other_parents(view: View, home: Household, children: Sequence[Entity]) -> None:
+    for child in children:
+        by_blood, adopters = _parents(view, child)
+        for parent in by_blood if home.members[0] in by_blood else adopters:
+            if parent not in home.members and len(home.members) <= _MOST_PARTNERS:
+                home.members.append(parent)
+
+
+def _attach(view: View, home: Household, born: Sequence[tuple[Entity, Household]], total: int) -> None:
+    branches = [
+        Branch(_row(view, child, home), theirs, _is_adopted(view, child, home)) for child, theirs in born
+    ]
+    home.branches = sorted(branches, key=lambda branch: branch.row)
+    if total > len(born):
+        rest = Household([more(total - len(born), total >= MOST_READ)])
+        home.branches.append(Branch(home.branches[-1].row, rest))
+
+
+def _row(view: View, child: Entity, home: Household) -> float:
+    """A couple's children leave from between them. Among several partners, each one's leave from them."""
+    by_blood, adopters = _parents(view, child)
+    parents = adopters if _is_adopted(view, child, home) else by_blood
+    rows = [row for row, member in enumerate(home.members) if member in parents]
+    if len(home.members) == 2 and len(rows) != 1:
+        return 0.5
+    return max(rows, default=0)
+
+
+def _parents(view: View, child: Entity) -> tuple[list[Entity], list[Entity]]:
+    """By blood, and by adoption."""
+    by_blood = related(view, child, "CHILD_OF")[:_MOST_PARENTS]
+    return by_blood, [one for one in related(view, child, "ADOPTED_BY") if one not in by_blood][
+        :_MOST_PARENTS
+    ]
+
+
+def _is_adopted(view: View, child: Entity, home: Household) -> bool:
+    by_blood, adopters = _parents(view, child)
+    return any(one in home.members for one in adopters) and home.members[0] not in by_blood
+
+
+def _count_of_children(count: int) -> str:
+    return "1 child" if count == 1 else f"{count:,}{'+' if count >= MOST_READ else ''} children"
+
+
+def _keys(people: Sequence[Entity]) -> frozenset[int]:
+    return frozenset(person.key for person in people)
+
+
+_BETWEEN_GENERATIONS, _BETWEEN_TRUNKS, _BETWEEN_SIBLINGS = 40, 10, 6
+
+
+def family_tree(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
+    parents = ancestors(view, entity)
+    own = descendants(view, entity)
+    root = with_siblings(view, entity, own, parents) or own
+    if root is own and len(own.members) == 1 and not own.branches:
+        return None
+    scene, drawing = Scene(view, at, href, entity), canvas.sheet()
+    # Both halves grow from the parents' household, which is drawn once.
+    earlier = layout.tree(parents, True, _BETWEEN_GENERATIONS, _BETWEEN_SIBLINGS) if parents else {}
+    later = layout.tree(root, False, _room_for_trunks(root), _BETWEEN_SIBLINGS)
+    boxes = dict(reversed(earlier.items())) | later
+    for home in boxes:
+        _draw_branches(drawing, home, boxes, leftward=home in earlier)
+    for home, box in boxes.items():
+        if home is not parents:
+            _draw_household(
+                drawing, scene, home, box, ancestral=home in earlier or (home is root and root is not own)
+            )
+    caption = scene.caption(
+        "Partners stand together; rings mark a marriage.", "The dead and unborn are faded."
+    )
+    if any(branch.adoptive for home in boxes for branch in home.branches):
+        caption += " Dashed lines are adoptions."
+    return canvas.finished(drawing, canvas.around([*boxes.values()]), f"Family of {entity.name(at)}", caption)
+
+
+def _room_for_trunks(home: Household) -> float:
+    trunks = len({branch.row for branch in home.branches})
+    return max(_BETWEEN_GENERATIONS, _BETWEEN_TRUNKS * trunks, *map(_room_for_trunks, home.twigs))
+
+
+def _seats(home: Household, box: Box) -> list[Box]:
+    seats, top = [], box.top + PADDING
+    for height in home.heights:
+        seats.append(Box(box.left + PADDING, top, cards.WIDTH, height))
+        top += height + GAP
+    return seats
+
+
+def _level(home: Household, box: Box, row: float) -> float:
+    seats = _seats(home, box)
+    return (seats[math.floor(row)].centre[1] + seats[math.ceil(row)].centre[1]) / 2
+
+
+def _draw_branches(drawing: Element, home: Household, boxes: Mapping[Household, Box], leftward: bool) -> None:
+    box = boxes[home].grown(-PADDING)
+    starts = {branch.row: _level(home, boxes[home], branch.row) for branch in home.branches}
+    ends = {twig: boxes[twig].centre[1] if leftward else _level(twig, boxes[twig], 0) for twig in home.twigs}
+    # Each partner's children hang from a trunk of their own. The outermost turn first, so none cross.
+    rising = {branch.row for branch in home.branches if ends[branch.household] < starts[branch.row]}
+    trunks = sorted(starts, key=lambda row: row if row in rising else -row)
+    paths: dict[bool, Steps] = {}
+    for row, twig, adoptive in home.branches:
+        other = boxes[twig].grown(-PADDING)
+        near, far = (box.left, other.right) if leftward else (box.right, other.left)
+        trunk = near + (far - near) * (trunks.index(row) + 1) / (len(trunks) + 1)
+        points = [(near, starts[row]), (trunk, starts[row]), (trunk, ends[twig]), (far, ends[twig])]
+        paths.setdefault(adoptive, []).extend(rounded(points))
+    for adoptive, steps in paths.items():
+        dashes = canvas.DASHED if adoptive else None
+        canvas.trace(drawing, steps, "muted", stroke_width=1.1, stroke_dasharray=dashes)
+
+
+def _draw_household(drawing: Element, scene: Scene, home: Household, box: Box, ancestral: bool) -> None:
+    if len(home.members) > 1:
+        canvas.rectangle(drawing, box, rx=10, fill="wash")
+    for row, (member, seat) in enumerate(zip(home.members, _seats(home, box), strict=True)):
+        if isinstance(member, str):
+            cards.pill(drawing, member, seat)
+            continue
+        hue = "hue-4" if row and not ancestral else "hue-2"
+        cards.card(drawing, scene, member, seat, scene.life(member), hue, scene.is_absent(member))
+        if row and member.key in home.married:
+            _draw_rings(drawing, seat)
+
+
+def _draw_rings(drawing: Element, seat: Box) -> None:
+    rings = canvas.group(drawing, "married", None)
+    for across in (seat.right - 17, seat.right - 11):
+        canvas.add(rings, "circle", cx=across, cy=seat.bottom - 10, r=4, fill="none", stroke="hue-4")

@@ -1,0 +1,275 @@
+"""A timeline of lives and reigns, by era.
+
+Whose lives and reigns a timeline shows.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from lore_engine.diagrams import canvas, cards
+from lore_engine.diagrams.axis import BREAK, Axis, is_fixed, span
+from lore_engine.diagrams.canvas import Box, Href, clipped, width
+from lore_engine.diagrams.cards import Scene, eldest_first, related
+from lore_engine.model.claim import BIRTHS
+from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.window import Verdict, Window
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_REIGNS, _REIGNED_BY = ("RULED", "HOLDS_TITLE", "LEADS"), ("RULED_BY", "TITLE_HELD_BY", "LED_BY")
+_MOST_ROWS, _MOST_SEATS, _MOST_REIGNS = 24, 6, 8
+_MOST_SEARCHED = 10_000
+_CIRCLES = {
+    "Parents": ("CHILD_OF", "ADOPTED_BY"),
+    "Spouses": ("SPOUSE_OF",),
+    "Children": ("PARENT_OF", "ADOPTIVE_PARENT_OF"),
+    "Members": ("HAS_MEMBER",),
+    "Took part": ("HAD_PARTICIPANT", "FOUGHT_BY"),
+}
+
+
+class Reign(NamedTuple):
+    seat: Entity
+    window: Window
+
+
+class Lifeline(NamedTuple):
+    entity: Entity
+    reigns: Sequence[Reign] = ()
+
+    @property
+    def days(self) -> list[int]:
+        """Those of its dates that have a place on an axis."""
+        windows = [*self.entity.lives, *(reign.window for reign in self.reigns)]
+        dates = [date for window in windows for date in window if date]
+        return [day for date in dates for day in (date.earliest, date.latest) if is_fixed(day)]
+
+    @property
+    def first_day(self) -> int:
+        """Of its reign, if it has one."""
+        return self.reigns[0].window.outer[0] if self.reigns else min(self.days)
+
+
+class Section(NamedTuple):
+    heading: str
+    lifelines: Sequence[Lifeline]
+    rest: str = ""
+
+
+def around(view: View, entity: Entity, at: Date | None) -> list[Section]:
+    own = Lifeline(entity, _reigns(view, cards.ties(view, entity, *_REIGNS)))
+    rulers = _rulers(view, cards.ties(view, entity, *_REIGNED_BY, at=at))
+    sections = [_section("", [own], at), _section("Rulers", rulers, at)]
+    for heading, relations in _CIRCLES.items():
+        people = eldest_first(related(view, entity, *relations, at=at))
+        section = _section(heading, [Lifeline(person) for person in people], at)
+        reigning = [
+            Lifeline(line.entity, _reigns(view, cards.ties(view, line.entity, *_REIGNS)))
+            for line in section.lifelines
+        ]
+        sections.append(section._replace(lifelines=reigning))
+    return [section for section in sections if section.lifelines]
+
+
+def of_world(view: View, at: Date | None) -> list[Section]:
+    """The seats with the most rulers; or, where nobody ruled, plain lives."""
+    seats = defaultdict(list)
+    for name in _REIGNS:
+        for fact in cards.links(view, None, view.ontology.relations[name], None, at):
+            if any(fact.window):
+                seats[fact.object].append(fact)
+    known = view.cast.load(seats)
+    busiest = sorted(seats, key=lambda key: (-len(seats[key]), known[key].name(at), key))[:_MOST_SEATS]
+    sections = [_section(known[key].name(at), _rulers(view, seats[key]), at) for key in busiest]
+    if not seats:
+        sections = [_section("Lives and events", _lives(view, at), at)]
+    sections = [section for section in sections if section.lifelines]
+    if sections and len(seats) > len(busiest):
+        sections.append(Section("Other seats", [], cards.more(len(seats) - len(busiest), False)))
+    return sections
+
+
+def _lives(view: View, at: Date | None) -> list[Lifeline]:
+    """From the first birth; or, where there are too many, from a century before the time asked about."""
+
+    def born_since(day: int) -> list[int]:
+        dated = islice(view.dated("from", day, END), _MOST_SEARCHED)
+        return [fact.subject for fact in cards.first(one for one in dated if one.predicate in BIRTHS)]
+
+    keys = born_since(BEGINNING)
+    if at and len(keys) == cards.MOST_READ:
+        keys = born_since(at.earliest - 100 * view.calendar.shortest_year) or keys
+    known = view.cast.load(keys)
+    return [Lifeline(entity) for entity in eldest_first(known[key] for key in keys)]
+
+
+def _rulers(view: View, facts: Sequence[Fact]) -> list[Lifeline]:
+    held = defaultdict(list)
+    for fact in sorted(facts, key=lambda fact: fact.window.outer):
+        held[fact.subject].append(fact)
+    known = view.cast.load(held)
+    return [Lifeline(known[key], _reigns(view, theirs)) for key, theirs in held.items()]
+
+
+def _reigns(view: View, facts: Iterable[Fact]) -> list[Reign]:
+    """A death ends an open reign, but a birth does not begin one."""
+    dated = [fact for fact in facts if any(fact.window)][:_MOST_REIGNS]
+    return [
+        Reign(view.cast[fact.object], piece if fact.window.start else Window(None, piece.end))
+        for fact in dated
+        for piece in view.pieces(fact)
+    ]
+
+
+def _section(heading: str, lifelines: Sequence[Lifeline], at: Date | None) -> Section:
+    """Of a long list, the part around the time asked about."""
+    dated = [line for line in lifelines if line.days]
+    begun = sum(line.first_day <= at.latest for line in dated) if at else 0
+    start = max(0, min(begun - _MOST_ROWS * 2 // 3, len(dated) - _MOST_ROWS))
+    shown = dated[start : start + _MOST_ROWS]
+    rest = len(lifelines) - len(shown)
+    return Section(heading, shown, cards.more(rest, len(lifelines) >= cards.MOST_READ) if rest else "")
+
+
+_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 230, 760, 24, 48, 36, 30
+_LIFE, _REIGN = "hue-2", "hue-4"
+
+
+def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> str | None:
+    """Of an entity and those around it; for None, of the world's rulers."""
+    sections = view.remembered(
+        ("lifelines", entity and entity.key, at),
+        lambda: around(view, entity, at) if entity else of_world(view, at),
+    )
+    if not sections:
+        return None
+    axis = Axis(
+        view.calendar, (day for one in sections for line in one.lifelines for day in line.days), _PLOT
+    )
+    scene, drawing = Scene(view, at, href, entity), canvas.sheet()
+    ground, top = canvas.add(drawing, "g"), float(_TOP)
+    for heading, lines, rest in sections:
+        if heading:
+            top += _HEADING
+            fitted = clipped(heading, 14, _NAMES - 12)
+            canvas.write(drawing, fitted, (-_NAMES, top - 7), 12, "accent", font_weight="600")
+            canvas.trace(drawing, ["M", (-_NAMES, top - 1), "L", (axis.width, top - 1)], "line")
+        for line in lines:
+            _draw_lifeline(drawing, scene, axis, line, top, heading)
+            top += _ROW
+        if rest:
+            canvas.write(drawing, rest, (-_NAMES, top + 15), 11, "muted", font_style="italic")
+            top += 22
+    _draw_axis(ground, axis, top)
+    if at:
+        _draw_time(ground, axis, at, top)
+    reigned = any(line.reigns for section in sections for line in section.lifelines)
+    key = (
+        "Lives are blue and reigns gold. " if reigned else ""
+    ) + "Pale ends are uncertain; dotted ones, unrecorded."
+    title = f"Timeline of {entity.name(at)}" if entity else "Lives and reigns"
+    return canvas.finished(
+        drawing,
+        Box(-_NAMES, 0, _NAMES + axis.width, top),
+        title,
+        scene.caption(key, f"{key} What was past or still to come is faded."),
+    )
+
+
+def _draw_axis(ground: Element, axis: Axis, bottom: float) -> None:
+    last_label = -100.0
+    for name, left, right, ticks in axis.bands():
+        if name:
+            band = canvas.group(ground, name, None)
+            canvas.rectangle(band, Box(left + 1, 0, max(right - left - 2, 1), _ERAS), rx=5, fill="wash")
+            if right - left > 30:
+                fitted = clipped(name, 12, right - left - 8)
+                canvas.write(band, fitted, ((left + right) / 2, 16), 12, "ink", text_anchor="middle")
+        for across, number in ticks:
+            if across - last_label > 40:
+                last_label = across
+                canvas.trace(
+                    ground, ["M", (across, _TOP - 4), "L", (across, bottom)], "line", stroke_opacity=0.6
+                )
+                canvas.write(ground, str(number), (across, _TOP - 9), 10.5, "muted", text_anchor="middle")
+    for piece in axis.pieces[1:]:
+        gap = canvas.group(ground, "An unknown length of time", None)
+        canvas.write(gap, "?", (piece.left - BREAK / 2, 16), 12, "muted", text_anchor="middle")
+        for across in (piece.left - BREAK + 6, piece.left - 6):
+            steps = (across, _ERAS), (across, bottom)
+            canvas.trace(gap, ["M", steps[0], "L", steps[1]], "muted", stroke_dasharray="2 5")
+
+
+def _draw_time(ground: Element, axis: Axis, at: Date, bottom: float) -> None:
+    if any(piece.first <= at.latest and at.earliest <= piece.last for piece in axis.pieces):
+        left, right = axis.place(at.earliest), axis.place(at.latest)
+        period = Box(left, _TOP - 4, right - left, bottom - _TOP + 4)
+        if period.width > 8:
+            canvas.rectangle(ground, period, fill="accent", fill_opacity=0.15)
+        else:
+            canvas.rectangle(ground, period._replace(left=period.centre[0] - 0.75, width=1.5), fill="accent")
+
+
+def _draw_lifeline(
+    drawing: Element, scene: Scene, axis: Axis, line: Lifeline, top: float, heading: str
+) -> None:
+    entity, at = line.entity, scene.at
+    name, life, absent = entity.name(at), scene.life(entity), scene.is_absent(entity)
+    reigns = "; ".join(_reign(scene, reign, heading) for reign in line.reigns)
+    row = canvas.group(drawing, "; ".join(filter(None, [name, life, reigns])), scene.address(entity))
+    if scene.is_focus(entity):
+        row.set("class", "focus")
+        canvas.rectangle(row, Box(-_NAMES - 8, top + 1, _NAMES, _ROW - 1), rx=6, fill="accent-wash")
+    fitted = clipped(name, 12.5, _NAMES - 16)
+    canvas.write(row, fitted, (-_NAMES, top + (16 if life else 23)), 12.5, "muted" if absent else "ink")
+    canvas.write(row, clipped(life, 10.5, _NAMES - 16), (-_NAMES, top + 30), 10.5, "muted")
+    level = top + (25 if reigns else 19)
+    for window in entity.lives:
+        _draw_bar(row, axis, window, level, 6, _LIFE, absent)
+    for reign in line.reigns:
+        over = at is not None and reign.window.verdict(at) is Verdict.NO
+        _draw_bar(row, axis, reign.window, level, 12, _REIGN, over)
+    if reigns:
+        label = clipped(reigns, 10.5, axis.width)
+        start = min(axis.place(line.reigns[0].window.outer[0]), axis.width - width(label, 10.5))
+        canvas.write(
+            row, label, (start, top + 14), 10.5, "muted", stroke="card", stroke_width=3, paint_order="stroke"
+        )
+
+
+def _reign(scene: Scene, reign: Reign, heading: str) -> str:
+    seat, dates = reign.seat.name(scene.at), span(scene.view.calendar, reign.window)
+    return dates if seat == heading or scene.is_focus(reign.seat) else f"{seat}, {dates}"
+
+
+def _draw_bar(
+    row: Element, axis: Axis, window: Window, level: float, height: int, hue: str, faded: bool
+) -> None:
+    """Solid where it certainly held, pale where it may have, and dotted on to an open end."""
+    bounds = [day for date in window if date for day in (date.earliest, date.latest)]
+    days = [*filter(is_fixed, bounds)]
+    if not days:
+        return
+    left, right = axis.place(min(days)), axis.place(max(days))
+    whole = Box(left, level - height / 2, max(right - left, 6), height)
+    canvas.rectangle(row, whole, rx=3, fill="card")  # Or a life would show through a pale reign.
+    bar = canvas.add(row, "g", opacity=0.5 if faded else None)
+    for day, edge in zip(window.outer, (left, right), strict=True):
+        if not is_fixed(day):
+            steps = (edge, level), (axis.place(day), level)
+            canvas.trace(
+                bar, ["M", steps[0], "L", steps[1]], hue, stroke_width=height / 3, stroke_dasharray="0.1 6"
+            )
+    canvas.rectangle(bar, whole, rx=3, fill=hue, fill_opacity=0.35)
+    begun, ended = (min(max(axis.place(day), left), right) for day in window.inner)
+    # An approximate date has no bounds of its own to show, so its end of the bar is softened.
+    begun += 10 if window.start and window.start.approximate else 0
+    ended -= 10 if window.end and window.end.approximate else 0
+    if ended - begun >= 2:
+        canvas.rectangle(bar, whole._replace(left=begun, width=ended - begun), rx=3, fill=hue)
+    elif whole.width <= 6 and not window.approximate and len(days) == len(bounds):
+        canvas.rectangle(bar, whole, rx=3, fill=hue)

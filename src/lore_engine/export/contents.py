@@ -1,0 +1,85 @@
+"""All that one viewer may know, read a batch at a time, with a tally of what has gone out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from lore_engine.model.claim import ID, RESERVED_PREFIX
+from lore_engine.model.template import SECRECY
+from lore_engine.store.session import batches
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.passages import passages_of
+from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.view import View
+
+_AT_ONCE = 1000
+
+
+class Profile(NamedTuple):
+    entity: Entity
+    values: list[Fact]
+    passages: list[Fact]
+
+
+@dataclass
+class Extract:
+    snapshot: Snapshot
+    root: Path
+    """The world's folder."""
+    counts: Counter[str] = field(default_factory=Counter)
+    names: list[str] = field(default_factory=list)
+    """Of the entities that have been read."""
+    notes: list[str] = field(default_factory=list)
+    """What its reader should know of this export."""
+
+    @property
+    def is_authors(self) -> bool:
+        return self.snapshot.viewer.is_author
+
+    def views(self, beliefs: bool = False) -> list[View]:
+        """One for each setting. Anyone but the author takes their own beliefs for facts, asked or not."""
+        settings = self.snapshot.config.settings.values()
+        if beliefs and self.is_authors:
+            return list(map(self.snapshot.with_beliefs, settings))
+        return [self.snapshot.view(setting.id) for setting in settings]
+
+    def profiles(self, view: View, prose: bool = True) -> Iterator[Profile]:
+        """Each defined entity."""
+        for keys in batches(self._defined(view), _AT_ONCE):
+            known = view.cast.load(keys)
+            values = _by_subject(fact for fact in view.values(keys) if self.lets_out(fact.predicate))
+            passages = _by_subject(passages_of(view, keys) if prose else ())
+            for key in keys:
+                self.names.append(known[key].name())
+                self.counts.update(entities=1, passages=len(passages[key]))
+                yield Profile(known[key], values[key], passages[key])
+
+    def links(self, view: View) -> Iterator[list[Fact]]:
+        """Every relation in time order, in batches whose parties are loaded."""
+        for facts in batches(view.links(), _AT_ONCE):
+            view.cast.load(party for fact in facts for party in (fact.subject, fact.object))
+            self.counts["facts"] += len(facts)
+            yield facts
+
+    def lets_out(self, key: str) -> bool:
+        """An instance's `secrecy` is a mark of secrecy, and reserved keys tell of sources."""
+        return self.is_authors or not (key == SECRECY or key.startswith(RESERVED_PREFIX))
+
+    def _defined(self, view: View) -> Collection[int]:
+        """As they stand in the author's files; for anyone else, by id."""
+        definitions = list(view.values_of(ID))
+        if self.is_authors:
+            definitions = view.as_written(definitions)
+        else:
+            definitions.sort(key=lambda fact: fact.value)
+        return dict.fromkeys(fact.subject for fact in definitions)
+
+
+def _by_subject(facts: Iterable[Fact]) -> dict[int, list[Fact]]:
+    gathered = defaultdict(list)
+    for fact in facts:
+        gathered[fact.subject].append(fact)
+    return gathered

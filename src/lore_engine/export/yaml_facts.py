@@ -1,0 +1,140 @@
+"""Facts as the items of a source file.
+
+The author's are told claim by claim, each with its secrecy, its quote and its references as written.
+Anyone else's are told as that viewer gets them, with none of those.
+
+The keys that date a claim, qualify it and hide it: the reverse of `formats.terms`.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from lore_engine.export.contents import Extract
+from lore_engine.formats.yaml.entities import FACT_KEYS
+from lore_engine.formats.yaml.fields import is_free
+from lore_engine.formats.yaml.terms import QUALIFIERS, SPELLING, secrecy_keys, window_key
+from lore_engine.formats.yaml.writer import Line
+from lore_engine.model.binding import link_in, name_in
+from lore_engine.model.claim import Citation, Status
+from lore_engine.model.names import snake
+from lore_engine.model.secrecy import EVERYBODY
+from lore_engine.store.rows import ClaimRow, Detail, read_detail
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+Item = dict[str, Any]
+
+_TAKEN = (*FACT_KEYS, "value", "key", "listed", "json", "<<")
+
+
+def window_keys(claim: ClaimRow) -> Item:
+    if claim.from_label and claim.from_label == claim.until_label:
+        return {"at": claim.from_label}
+    ends = {"valid_from": claim.from_label, "valid_until": claim.until_label}
+    return {key: label for key, label in ends.items() if label}
+
+
+def qualifier_keys(qualifiers: Sequence[tuple[str, str]]) -> Item:
+    keys: Item = {}
+    counts = Counter(name for name, _ in qualifiers)
+    for name, text in qualifiers:
+        if counts[name] == 1 and _can_be_a_key(name):
+            keys[name] = text
+        else:
+            keys.setdefault(QUALIFIERS, []).append(Line(key=name, value=text))
+    return keys
+
+
+def _can_be_a_key(name: str) -> bool:
+    respelled = snake(name) == "tier" and name != "tier"
+    return is_free(name, _TAKEN, _TAKEN) and not respelled and not window_key(name, ["valid_from"])
+
+
+def audience_keys(extract: Extract, audience: int, is_belief: bool = False) -> Item:
+    keys = secrecy_keys(extract.snapshot.audiences().get(audience, EVERYBODY), is_belief)
+    return {key: Line(said) if isinstance(said, dict) else said for key, said in keys.items()}
+
+
+T = TypeVar("T")
+
+
+class Telling(NamedTuple):
+    fact: Fact
+    claim: ClaimRow
+    detail: Detail
+    frame: Item
+    """All its keys but those for what it says."""
+
+
+def tellings(extract: Extract, view: View, facts: Sequence[Fact]) -> Iterator[Telling]:
+    if not extract.is_authors:
+        for fact in facts:
+            qualifiers = tuple((name, text) for name, texts in fact.qualifiers.items() for text in texts)
+            detail = Detail(fact.confidence, qualifiers, fact.listed, fact.structured)
+            yield Telling(fact, fact.claims[0], detail, _frame(fact, fact.claims[0], detail))
+        return
+    cited = view.citations([claim.id for fact in facts for claim in fact.claims])
+    # In the order of their sources, which is the order in which any viewer gets those that they may know.
+    claims = sorted(
+        ((fact, claim) for fact in facts for claim in fact.claims), key=lambda pair: cited[pair[1].id]
+    )
+    for fact, claim in claims:
+        detail = read_detail(claim.detail)
+        frame = _frame(fact, claim, detail) | _for_the_author(extract, claim, cited[claim.id])
+        yield Telling(fact, claim, detail, frame)
+
+
+def _frame(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
+    frame = {} if fact.is_existence else window_keys(claim)
+    if detail.qualifiers and not fact.is_passage:
+        frame |= qualifier_keys(detail.qualifiers)
+    if detail.confidence < 1:
+        frame["confidence"] = detail.confidence
+    return frame
+
+
+def _for_the_author(extract: Extract, claim: ClaimRow, citation: Citation) -> Item:
+    keys: Item = {}
+    if claim.audience or claim.status:
+        keys = audience_keys(extract, claim.audience, claim.status == Status.BELIEF)
+        extract.counts["secrets"] += 1
+    if citation.quote:
+        keys["quote"] = citation.quote
+    if spelling := read_detail(claim.detail).verbatim:
+        keys[SPELLING] = spelling
+    return keys
+
+
+def fact_items(extract: Extract, view: View) -> Iterator[Item]:
+    for facts in extract.links(view):
+        told = list(tellings(extract, view, facts))
+        written = extract.snapshot.as_written([one.claim.id for one in told]) if extract.is_authors else {}
+        yield from distinct(Line(_triple(view, one, written.get(one.claim.id)) | one.frame) for one in told)
+
+
+def distinct(things: Iterable[T]) -> list[T]:
+    """Several sources often say the very same."""
+    return list({repr(thing): thing for thing in things}.values())
+
+
+def _triple(view: View, told: Telling, written: tuple[str, str] | None) -> Item:
+    parties = view.cast[told.claim.subject], view.cast[told.claim.object]
+    if written:
+        subject, target = (_reference(view, told, *end) for end in zip(parties, written, strict=True))
+    else:
+        subject, target = (party.card.ids[0] if party.defined else party.name() for party in parties)
+    relation = told.claim.predicate
+    if told.detail.inverted and (inverse := view.ontology.relation(relation)[0].spec.inverse):
+        return {"subject": target, "relation": inverse, "object": subject}
+    return {"subject": subject, "relation": relation, "object": target}
+
+
+def _reference(view: View, told: Telling, party: Entity, written: str) -> str:
+    """As it was written, since it may be a secret name. A wikilink, or a merged id, is put more plainly."""
+    if party.id is None or not (link_in(written) or written in party.card.ids[1:]):
+        return written
+    if not party.defined:
+        return name_in(written)
+    return written if written in view.secret_names(told.fact).get(told.claim.id, ()) else party.id

@@ -1,0 +1,223 @@
+"""Entities as the items of a source file.
+
+The entries of log templates, as the items of a source file.
+
+Images, as the items of a source file and the pictures that those name.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from lore_engine.export.contents import Extract, Profile
+from lore_engine.export.yaml_facts import Item, Telling, audience_keys, distinct, tellings
+from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.yaml.entities import ENTITY_KEYS, GUARDED_KEYS, VERBATIM
+from lore_engine.formats.yaml.fields import LONGEST_NAME, is_free
+from lore_engine.formats.yaml.writer import Line
+from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERVATION, PATH, TYPE, Passage
+from lore_engine.model.image import Image
+from lore_engine.model.names import slug
+from lore_engine.model.template import Field, Template
+from lore_engine.store.blobs import blobs_of
+from lore_engine.store.rows import read_detail
+from lore_engine.store.session import batches
+from lore_engine.view.fact import Fact
+from lore_engine.view.images import Shown, every_image
+from lore_engine.view.passages import mentioned_in, nobody, passage, passages_of
+from lore_engine.view.template_tables import Entries
+from lore_engine.view.view import View
+
+_KEYS = {ALIAS: "aliases", OBSERVATION: "observations"} | {
+    key: key for key in (TYPE, NAME, "tier", *EXISTENCE)
+}
+_ALWAYS_LISTS = ("aliases", "observations", "passages", VERBATIM)
+_MAY_BE_LISTS = (TYPE, NAME)
+_NOT_FREE = (*ENTITY_KEYS, "valid_from", "valid_until", "<<")
+
+
+class _Value(NamedTuple):
+    key: str
+    written: Any
+    listed: bool = False
+
+
+def entity_items(extract: Extract, view: View) -> Iterator[Item]:
+    paths: dict[int, list[Fact]] = defaultdict(list)
+    for fact in view.values_of(PATH) if extract.is_authors else ():
+        paths[fact.subject].append(fact)
+    for profile in extract.profiles(view):
+        facts = [*profile.values, *sorted(paths[profile.entity.key], key=lambda fact: fact.value)]
+        told = list(tellings(extract, view, facts))
+        heads = [{ID: profile.entity.id} | one.frame for one in told if one.claim.predicate == ID]
+        values = [_value(extract, one) for one in told if one.claim.predicate != ID]
+        if extract.is_authors:
+            values += _merged_ids(profile)
+        prose = (_Value("passages", item, True) for item in _passage_items(extract, view, profile.passages))
+        yield from _definitions(distinct(heads), distinct([*values, *prose]))
+
+
+def _definitions(heads: list[Item], values: list[_Value]) -> list[Item]:
+    """A key stands once in a definition, so one that comes again begins another, and the order is kept."""
+    definitions = [dict(head) for head in heads]
+    last = None
+    for key, written, listed in values:
+        current = definitions[-1]
+        if last == (key, listed) and (listed or key in _MAY_BE_LISTS):
+            current[key] = current[key] if isinstance(current[key], list) else [current[key]]
+            current[key].append(written)
+        else:
+            if key in current:
+                definitions.append(current := dict(heads[-1]))
+            current[key] = [written] if listed else written
+        last = key, listed
+    return definitions
+
+
+def _value(extract: Extract, told: Telling) -> _Value:
+    claim, detail = told.claim, told.detail
+    predicate = ALIAS if claim.merged and claim.predicate == NAME else claim.predicate
+    # A date such as `1_year_ago` would mean another year in an export whose present is the viewer's.
+    dated = told.fact.is_existence and claim.from_label and not extract.is_authors
+    text = claim.from_label if dated else claim.value
+    key = _KEYS.get(predicate) or (predicate if _is_plain_key(predicate) else "")
+    too_long = predicate in (*IDENTITY, *EXISTENCE) and len(text) > LONGEST_NAME
+    if key and text and text == text.strip() and not (detail.structured or too_long):
+        written = Line({"value": text} | told.frame) if told.frame else text
+        return _Value(key, written, key in _ALWAYS_LISTS or (detail.listed and key not in _MAY_BE_LISTS))
+    flags = {
+        flag: True for flag, is_set in (("listed", detail.listed), ("json", detail.structured)) if is_set
+    }
+    return _Value(VERBATIM, Line({"key": predicate, "value": text} | flags | told.frame), listed=True)
+
+
+def _is_plain_key(key: str) -> bool:
+    """Whether a key is read back as it is written. One such as `gm_notes` would hide a value that was revealed."""
+    return is_free(key, _NOT_FREE, GUARDED_KEYS) and not has_secret_word(key)
+
+
+def _merged_ids(profile: Profile) -> list[_Value]:
+    """The id of an entity that was merged away lives on as an alias, so that it still resolves."""
+    card = profile.entity.card
+    names = set(map(slug, card.names))
+    return [_Value("aliases", dropped, True) for dropped in card.ids[1:] if slug(dropped) not in names]
+
+
+def chapter_items(extract: Extract, view: View) -> Iterator[Any]:
+    """The passages of chapters, which belong to no entity."""
+    passages = passages_of(view, [nobody(view)])
+    extract.counts["passages"] += len(passages)
+    yield from _passage_items(extract, view, passages)
+
+
+def _passage_items(extract: Extract, view: View, passages: list[Fact]) -> Iterator[Any]:
+    for told in tellings(extract, view, passages) if passages else ():
+        if extract.is_authors:
+            prose = Passage.stored(told.claim.value, told.detail.qualifiers)
+        else:  # A link as written may hold a path, and so name a secret folder.
+            mentioned = mentioned_in(view, [told.fact])[0]
+            prose = passage(told.fact)._replace(links=[entity.card.ids[0] for entity in mentioned])
+        lists = {"headings": prose.headings, "links": prose.links}
+        more = {key: list(texts) for key, texts in lists.items() if texts} | told.frame
+        yield {"value": prose.text} | more if more else prose.text
+
+
+_AT_ONCE = 1000
+
+
+class Log(NamedTuple):
+    view: View
+    entries: Entries
+
+    @property
+    def template(self) -> Template:
+        return self.entries.template
+
+
+def logs_of(extract: Extract, view: View) -> list[Log]:
+    """Those that have an entry for this viewer."""
+    templates = (view.config.templates.get(name) for name in sorted(extract.snapshot.templates_in_use))
+    logs = (
+        Log(view, Entries(view, one, None)) for one in templates if one and one.is_log and not one.retired
+    )
+    return [log for log in logs if log.entries.rows]
+
+
+def event_items(extract: Extract, log: Log) -> Iterator[Item]:
+    for rows in batches(log.entries.rows, _AT_ONCE):
+        extract.counts["log entries"] += len(rows)
+        facts = log.view.facts_of(rows) if extract.is_authors else ()
+        audiences = {claim.id: claim.audience for fact in facts for claim in fact.claims}
+        for row in rows:
+            item = Line(
+                {name: texts[0] if len(texts) == 1 else texts for name, texts in _fields(extract, log, row)}
+            )
+            if audiences.get(row):
+                extract.counts["secrets"] += 1
+                item |= audience_keys(extract, audiences[row])
+            yield item
+
+
+def _fields(extract: Extract, log: Log, row: int) -> Iterator[tuple[str, list[str]]]:
+    """A field that the template has dropped may have been restricted, so it is the author's."""
+    for name, texts in log.entries.as_written(row).items():
+        if extract.is_authors or (extract.lets_out(name) and log.template.field(name)):
+            yield name, texts
+
+
+def bare_template(extract: Extract, logs: list[Log]) -> Item:
+    """Enough of a template to list some logs' entries. The real one tells of tiers and of hidden fields."""
+    template = logs[0].template
+    shown = {name for log in logs for row in log.entries.rows for name, _ in _fields(extract, log, row)}
+    properties = [
+        Line(name=one.shown, type=_bare_type(one)) for one in template.fields.values() if one.name in shown
+    ]
+    return {
+        "template": Line(id=template.id),
+        "log": {"time": template.time, "properties": properties},
+        "tools": [f"list_{template.id}"],
+    }
+
+
+def _bare_type(field: Field) -> str:
+    kind = "string" if field.type == "enum" else field.type
+    return f"list<{kind}>" if field.many else kind
+
+
+_FOLDER = "images"
+
+
+def image_items(extract: Extract, view: View) -> Iterator[Item]:
+    for shown in every_image(view):
+        extract.counts["images"] += 1
+        for claim in shown.fact.claims if extract.is_authors else shown.fact.claims[:1]:
+            image = Image.stored(read_detail(claim.detail).qualifiers)
+            if extract.is_authors:
+                yield Line(_item(shown, image.id, image.depicts) | audience_keys(extract, claim.audience))
+            else:
+                parties = map(view.cast.__getitem__, shown.entities)
+                yield _item(
+                    shown, image.id, [one.card.ids[0] if one.defined else one.name() for one in parties]
+                )
+
+
+def _item(shown: Shown, image_id: str, depicts: Sequence[str]) -> Line:
+    """A picture is named by its hash, since its own file's name may tell tales."""
+    said = {
+        "id": image_id,
+        "entity": list(depicts),
+        "caption": shown.caption,
+        "era": shown.era,
+        "tags": shown.tags,
+    }
+    return Line({"file": f"{_FOLDER}/{shown.blob}"} | {key: value for key, value in said.items() if value})
+
+
+def picture_files(extract: Extract, views: Sequence[View]) -> Iterator[tuple[str, bytes]]:
+    wanted = sorted({shown.blob for view in views for shown in every_image(view)})
+    blobs = blobs_of(extract.root)
+    for blob in wanted:
+        if data := blobs.get(blob):
+            yield f"{_FOLDER}/{blob}", data
+        else:
+            extract.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")

@@ -1,0 +1,220 @@
+"""A world as our own YAML: one file that carries everything, or a folder that is a world itself.
+
+The lore.yaml, templates and journal that an exported world is read under.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import yaml
+
+from lore_engine.export.contents import Extract
+from lore_engine.export.yaml_facts import Item, fact_items
+from lore_engine.export.yaml_items import (
+    Log,
+    bare_template,
+    chapter_items,
+    entity_items,
+    event_items,
+    image_items,
+    logs_of,
+    picture_files,
+)
+from lore_engine.formats import journal
+from lore_engine.formats.registry import FORMATS, MEGABYTE
+from lore_engine.formats.yaml.entities import MARK, VERSION
+from lore_engine.formats.yaml.writer import Line, dump
+from lore_engine.model.claim import TYPE
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Setting
+from lore_engine.model.names import slug, snake
+from lore_engine.model.ontology import Ontology, OntologySpec
+from lore_engine.model.revision import JOURNAL_FILE, Revision
+from lore_engine.model.secrecy import Tiers
+from lore_engine.store.session import batches
+from lore_engine.store.write.revisions import MarkKind
+from lore_engine.templates.catalog import Shelf
+from lore_engine.view.access import MEMBER_OF, TIER
+from lore_engine.view.images import every_image
+from lore_engine.view.view import View
+
+_LASTING = {"tiers", "ontology", "checks", "writes"}
+"""The rest of lore.yaml is about files that an export no longer has."""
+_OF_AN_ACCEPTANCE = {"at", "action", "summary", "setting_id", "dismiss"}
+_ONLY_FOR_CHECKS = {"subjects", "objects", "excludes", "description"}
+
+
+def world_files(extract: Extract, views: Sequence[View], logs: Sequence[Log]) -> dict[str, str]:
+    config = extract.snapshot.config
+    if extract.is_authors:
+        rest = config.spec.model_dump(mode="json", by_alias=True, exclude_unset=True, include=_LASTING)
+        others = Shelf.from_json(config.shelf).files | _journal(extract)
+    else:
+        rest = {"tiers": _ranks(views), "ontology": _ontology(views)}
+        others = {
+            f"{TEMPLATE_FOLDER}/{snake(name)}.yaml": dump(
+                bare_template(extract, [log for log in logs if log.template.id == name])
+            )
+            for name in sorted({log.template.id for log in logs})
+        }
+    said = _settings([view.setting for view in views]) | {key: part for key, part in rest.items() if part}
+    return {CONFIG_FILE: dump(said)} | others
+
+
+def _journal(extract: Extract) -> dict[str, str]:
+    """Accepted findings are all that revisions leave which a source file cannot say."""
+    revisions = extract.snapshot.revisions
+    rows = map(revisions.get, dict.fromkeys(mark.revision for mark in revisions.marks(MarkKind.DISMISS)))
+    made = (journal.read_entry(journal.Entry(row.line, row.text)).revision for row in rows if row)
+    entries = [
+        journal.dump(Revision(revision=number, **revision.model_dump(include=_OF_AN_ACCEPTANCE)))
+        for number, revision in enumerate(made, 1)
+    ]
+    return {JOURNAL_FILE: journal.HEADER + "".join(entries)} if entries else {}
+
+
+def _settings(settings: Sequence[Setting]) -> Item:
+    default = settings[0]
+    if len(settings) == 1 and default.name == default.id:
+        return {"setting": default.id, "calendar": _calendar(default)}
+    listed = [{"id": one.id, "name": one.name, "calendar": _calendar(one)} for one in settings]
+    return {"setting": default.id, "settings": listed}
+
+
+def _calendar(setting: Setting) -> Item:
+    """Spelled out, though it came from a file, and with `now` where the journal or the viewer puts it."""
+    calendar = setting.calendar
+    said = calendar.spec.model_dump(mode="json", exclude_defaults=True, exclude={"file", "name", "now"})
+    for key, value in said.items():
+        if isinstance(value, list):
+            said[key] = list(map(Line, value))
+    return ({"now": calendar.now.label} if calendar.now else {}) | said
+
+
+def _ranks(views: Sequence[View]) -> list[list[str]]:
+    """The world's own tiers that visible memberships name, which would otherwise be errors."""
+    memberships = (fact for view in views for fact in view.links(None, view.ontology.relations[MEMBER_OF]))
+    named, usual = {snake(tier) for fact in memberships for tier in fact.qualifiers.get(TIER, ())}, Tiers()
+    return [[tier] for tier in sorted(named) if tier not in usual]
+
+
+def _ontology(views: Sequence[View]) -> Item:
+    """Only what visible lore uses: the mere name of another type or relation may be a spoiler."""
+    usual = Ontology(OntologySpec())
+    types = {name: spec for view in views for name, spec in _types(view) if not usual.declares(name)}
+    relations = {}
+    for view in views:
+        for name in view.relations_in_use():
+            if (relation := view.ontology.relation(name)[0]) != usual.relation(name)[0]:
+                relations[name] = Line(relation.spec.model_dump(exclude_unset=True, exclude=_ONLY_FOR_CHECKS))
+    parts = {"types": types, "relations": relations}
+    return {key: dict(sorted(part.items())) for key, part in parts.items() if part}
+
+
+def _types(view: View) -> Iterator[tuple[str, Line]]:
+    for name in filter(view.ontology.declares, {fact.value for fact in view.values_of(TYPE)}):
+        *kinds, root = chain = view.ontology.ancestry(name)
+        yield from ((kind, Line(is_a=parent)) for kind, parent in zip(kinds, chain[1:], strict=True))
+        yield root, Line()
+
+
+PART_SIZE = 4 * MEGABYTE
+"""A YAML file is parsed whole, so a folder's long lists are split."""
+
+_AT_ONCE = 200
+_REMARK = (
+    "# Exported by Lore Engine. To use it, put it in an empty folder and run: lore ingest --world FOLDER\n"
+)
+_ENTITY_LISTS = re.compile(r"^entities:.*\n(?:[- ].*\n?|\n)*", re.MULTILINE)
+_ENTITY_WITHOUT_ID = re.compile(r"^(entities: |- (?!\{?id: ))", re.MULTILINE)
+
+
+class _Listing(NamedTuple):
+    head: Item
+    """What its document must say of it."""
+    key: str
+    items: Iterator[Item]
+
+
+def as_file(extract: Extract) -> Iterator[str]:
+    size = 0
+    for text in _documents(extract):
+        size += len(text.encode())
+        yield text
+    if size > (largest := FORMATS[".yaml"].largest):
+        extract.notes.append(
+            f"This file is over the {largest // MEGABYTE} MB that `lore ingest` reads; for that, export to a folder."
+        )
+
+
+def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
+    """Whether a file begins as an export does, and has no comment or entity of anyone's own."""
+    if (next(lines, ""), next(lines, "")) != (_REMARK, f"{MARK}:\n"):
+        return False
+    text, end = "".join(chain([f"{MARK}:\n"], lines)), 0
+    if any(map(_ENTITY_WITHOUT_ID.search, _ENTITY_LISTS.findall(text))):
+        return False
+    try:
+        for token in yaml.scan(text, yaml.CSafeLoader):
+            if "#" in text[end : token.start_mark.index]:
+                return False
+            end = max(end, token.end_mark.index)
+    except yaml.YAMLError:
+        return False
+    return True
+
+
+def _documents(extract: Extract) -> Iterator[str]:
+    views = extract.views(beliefs=True)
+    files, listings = _contents(extract, views)
+    if any(map(every_image, views)):
+        extract.notes.append("One file holds no images; to take those too, export to a folder.")
+    yield _REMARK + dump({MARK: {"version": VERSION, "files": files}})
+    open_head = None
+    for head, key, items in listings:
+        for number, batch in enumerate(batches(items, _AT_ONCE)):
+            if head != open_head:
+                yield ("---\n" if open_head else "") + dump(open_head := head)
+            yield dump(batch if number else {key: batch})
+
+
+def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
+    views = extract.views(beliefs=True)
+    files, listings = _contents(extract, views)
+    listings += [
+        _Listing({"setting_id": view.setting.id}, "images", image_items(extract, view)) for view in views
+    ]
+    yield from files.items()
+    yield from picture_files(extract, views)
+    several = len(extract.snapshot.config.settings) > 1
+    for head, key, items in listings:
+        stem = f"logs/{slug(head['template'])}" if "template" in head else key
+        stem = f"settings/{slug(head['setting_id'])}/{stem}" if several else stem
+        part, room = 0, 0
+        for batch in batches(items, _AT_ONCE):
+            if is_new := room <= 0:
+                part, room = part + 1, PART_SIZE
+            text = dump({MARK: {"version": VERSION}} | head | {key: batch} if is_new else batch)
+            room -= len(text)
+            yield f"{stem}_{part:04}.yaml" if part > 1 else f"{stem}.yaml", text
+
+
+def _contents(extract: Extract, views: Sequence[View]) -> tuple[dict[str, str], list[_Listing]]:
+    logs = [log for view in views for log in logs_of(extract, view)]
+    if extract.is_authors and extract.snapshot.revisions.in_force():
+        extract.notes.append(
+            "History, and proposals that await review, stay behind; `lore backup` keeps them."
+        )
+    return world_files(extract, views, logs), list(_listings(extract, views, logs))
+
+
+def _listings(extract: Extract, views: Sequence[View], logs: Sequence[Log]) -> Iterator[_Listing]:
+    for view in views:
+        head = {"setting_id": view.setting.id}
+        yield _Listing(head, "entities", entity_items(extract, view))
+        yield _Listing(head, "facts", fact_items(extract, view))
+        yield _Listing(head, "passages", chapter_items(extract, view))
+    for log in logs:
+        head = {"setting_id": log.view.setting.id, "template": log.template.id}
+        yield _Listing(head, "events", event_items(extract, log))

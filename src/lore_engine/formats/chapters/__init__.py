@@ -1,1 +1,0 @@
-"""Chapters: prose that is a source, and no entity."""

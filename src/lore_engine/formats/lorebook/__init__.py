@@ -1,1 +1,0 @@
-"""SillyTavern's lorebooks and character cards."""

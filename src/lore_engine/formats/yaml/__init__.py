@@ -1,0 +1,1 @@
+"""Our own YAML and JSON, read and written."""

@@ -1,0 +1,247 @@
+"""Bringing the store up to date with a world's files.
+
+Warnings about the patterns in lore.yaml that match nothing in the folder.
+"""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from lore_engine.formats.chapters import mistakes_in_chapters, read_manuscript
+from lore_engine.formats.context import Context
+from lore_engine.formats.file_secrecy import path_audience
+from lore_engine.formats.notes.meanings import is_draft
+from lore_engine.formats.notes.note import Note, read_note
+from lore_engine.formats.notes.unmatched import mistakes_in_config
+from lore_engine.formats.registry import CHAPTER, NOTE, format_of
+from lore_engine.formats.salvage import is_unkeyed_text, names_at_risk
+from lore_engine.formats.tables.unmatched import mistakes_in_tables
+from lore_engine.ingest.doubts import Doubts
+from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, path_of, size_of
+from lore_engine.ingest.holds.claims import NamesakeWatch, watching_the_end
+from lore_engine.ingest.holds.paths import PathHolds
+from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.note_ids import Clashes
+from lore_engine.ingest.renames import Rename, RenameWatch
+from lore_engine.ingest.report import Progress, Report
+from lore_engine.ingest.source import HELD_FOR, Source, digest, kept_warnings, warnings_of
+from lore_engine.ingest.stored_files import content_digest
+from lore_engine.model.claim import Batch, Claim
+from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
+from lore_engine.store.rows import SourceRow
+from lore_engine.store.session import batches
+from lore_engine.store.write.revisions import MarkKind, Revisions
+
+
+def unmatched_patterns(loader: Loader, listing: Listing, digests: Mapping[str, str]) -> list[Problem]:
+    """Finding them can take every note, so they are kept until lore.yaml or a file changes."""
+    state = loader.session.state()
+    files = [(name, digests.get(name)) for name in sorted(listing.formats)]
+    seen = state.config, state.calendars, state.nows, state.templates, files
+    source = Source(CONFIG_FILE, digest(repr(seen).encode()))
+    stored = loader.sources.get(source.key)
+    if stored is None or stored.digest != source.digest:
+        warnings = kept_warnings(_found(listing, loader.config))
+        stored = SourceRow(source.key, CONFIG_FILE, source.digest, "", 0, CONFIG_FILE, "", "", warnings)
+        loader.sources.put(stored)
+    return warnings_of(stored)
+
+
+def _found(listing: Listing, config: Config) -> list[Problem]:
+    chapters = listing.of(CHAPTER)
+
+    def read(text: str, problems: Problems) -> Note:
+        return (read_manuscript if problems.source in chapters else read_note)(text, problems)
+
+    notes = {**listing.of(NOTE), **chapters}
+    others = {name: partial(listing.peek, name) for name in listing.formats if name not in notes}
+    return [
+        *mistakes_in_config(notes, others, config, read),
+        *mistakes_in_chapters(listing.names, config),
+        *mistakes_in_tables(listing.names, listing.peek, config),
+    ]
+
+
+_IGNORE = "list it under `ignore:`"
+_HEAD_BYTES = 32
+_PADDING = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
+_STUBS = (b"", b"-", b"--", b"---")
+
+
+class FileSync:
+    def __init__(
+        self,
+        loader: Loader,
+        root: Path,
+        report: Report,
+        register: Register,
+        doubts: Doubts,
+        progress: Progress | None = None,
+    ) -> None:
+        self._loader, self._root, self._report = loader, root, report
+        self._register, self._doubts = register, doubts
+        self._pictures = Pictures(loader.session, root)
+        self._progress = progress
+        self._folder = Folder(root, loader.config)
+        self._listing = Listing(self._folder, loader.config)
+        self._clashes = Clashes(loader.session, self._listing, loader.config)
+        self._watch = RenameWatch(loader.session)
+        self.paths = PathHolds(loader.session, root, loader.config, self._listing, register)
+        self._namesakes = NamesakeWatch(loader.session)
+        self._moved_whole: set[str] = set()
+        self._digests: dict[str, str] = {}
+        self._bytes_done = self._bytes_in_all = 0
+
+    def run(
+        self, stored: dict[str, SourceRow], within: Collection[str] | None, known: Collection[str] = ()
+    ) -> list[Rename]:
+        """Syncs the files at or under these paths (all, for None), and any that the config outdates.
+
+        `known` are the files that the last ingest had. Returns the renames, for the caller to journal.
+        """
+        config, formats = self._loader.config, self._listing.formats
+        for name in self._folder.misnamed:
+            if format_of(name, config):
+                self._report.fail(name, [Problem(name, 0, NOT_TEXT)])
+
+        self.paths.follow_moves(formats.keys() - {*known, *stored}, known)
+
+        def wanted(name: str) -> bool:
+            if within is None or (name in stored and self._is_outdated(stored[name])):
+                return True
+            return any(Path(name).is_relative_to(path) for path in within)
+
+        present = set(filter(wanted, self._listing.names))
+        readable = {
+            name
+            for name in present & formats.keys()
+            if name in stored or formats[name].fits(path_of(self._root, name))
+        }
+        self._report.passed_over += present - readable
+        for name in sorted(filter(wanted, stored.keys() - readable)):
+            self._before_change(stored[name])
+            self._loader.remove(name)
+            self._report.removed.append(name)
+            if not (self.paths.is_traced(name) or name in self._doubts.names):
+                self._moved_whole.add(content_digest(stored[name]))
+        for name in set(self._doubts.names) - formats.keys():
+            self._doubts.clear(name)
+        self._sync_all(readable, stored)
+        self._register.add(*self._namesakes.holds())
+
+        notes = self._listing.of(NOTE)
+        self._report.drafts += (name for name in notes if is_draft(name, config))
+        if within is None:
+            self._report.problems += map(_passed_over, self._listing.conflict_copies.items())
+            self._report.problems += unmatched_patterns(self._loader, self._listing, self._digests)
+        return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
+
+    def is_whole(self, source: str) -> bool:
+        """Whether a source says anything. An empty file is a failed save, or a link that was clicked."""
+        return source not in self._listing.formats or self._listing.peek(source).strip(_PADDING) not in _STUBS
+
+    def _sync_all(self, readable: Collection[str], stored: dict[str, SourceRow]) -> None:
+        sizes = {name: size_of(path_of(self._root, name)) for name in readable}
+        self._bytes_in_all = sum(sizes.values())
+        # Great tables of facts go last, when the entities that they name are already there to bind to.
+        for name in sorted(readable, key=lambda name: (sizes[name], name)):
+            try:
+                self._sync(name, stored.get(name))
+            except BadSourceError as error:
+                # One that has gone since it was listed is left to the next ingest, which may find it renamed.
+                if os.path.lexists(path_of(self._root, name)):
+                    self._report.fail(name, error.problems)
+                self._note_broken(name, was_read=name in stored)
+            self._bytes_done += sizes[name]
+
+    def _before_change(self, stored: SourceRow | None) -> None:
+        self._namesakes.look()
+        if stored and format_of(stored.name) is NOTE:
+            self._watch.see(stored.name)
+
+    def _is_outdated(self, stored: SourceRow) -> bool:
+        marked_now = content_digest(stored) + self._mark(stored.name)
+        return stored.digest != marked_now or self._loader.outdates(stored)
+
+    def _mark(self, name: str) -> str:
+        """Returns what follows a file's digest, so that it is read again when its namesakes or holds change."""
+        kept_for = self.paths.kept_for(name)
+        return self._clashes.mark(name) + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
+
+    def _note_broken(self, name: str, was_read: bool) -> None:
+        data = self._listing.peek(name)
+        is_secret = bool(path_audience(name, self._loader.config) or self.paths.kept_for(name))
+        # With no last good version, amendments of its facts cannot follow them.
+        with_parties = not was_read and bool(Revisions(self._loader.session).marks(MarkKind.RETRACT))
+        at_risk = names_at_risk(name, data, self._listing.formats[name], is_secret, with_parties)
+        self._doubts.note_broken(
+            name, at_risk, refuses=at_risk is None and (not was_read or is_unkeyed_text(name, data))
+        )
+
+    def _sync(self, name: str, stored: SourceRow | None) -> None:
+        problems, file_format = Problems(name), self._listing.formats[name]
+        data = self._listing.read(name, problems)
+        content = digest(data)
+        if stored and content != content_digest(stored):
+            self.paths.follow_copy(name, data)
+            self.paths.follow_conflict(name, data, content_digest(stored))
+        source = Source(name, content + self._mark(name), size=len(data), head=data[:_HEAD_BYTES].hex())
+        self._digests[name] = source.digest
+        if stored and self._loader.is_current(source, stored):
+            self._report.unchanged.append(name)
+            self._report.earlier_warnings += warnings_of(stored)
+            self._doubts.note_unchanged(name)
+            return
+        self.paths.trace(name, data)
+        accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
+        context = Context(self._loader.config, lenient=accepted_once, clashing=self._clashes.of(name))
+        batch = file_format.read(data, problems, replace(context, kept_for=self.paths.kept_for(name)))
+        if batch is None and problems.failed:  # It could not be decoded, so it may well be lore.
+            raise BadSourceError(problems.all())
+        if batch is None and stored:
+            raise BadSourceError(
+                [Problem(name, 1, f"{file_format.hint}. If it is no longer lore, {_IGNORE}")]
+            )
+        if batch is None:
+            problems.warn(0, f"passed over: {file_format.hint}. If it is not lore, {_IGNORE}")
+            self._report.passed_over.append(name)
+            self._doubts.clear(name)
+        else:
+            self._load(source, stored, batch._replace(claims=self._watched(batch, len(data))))
+        self._report.problems += problems.all()
+
+    def _load(self, source: Source, stored: SourceRow | None, batch: Batch) -> None:
+        session, content = self._loader.session, source.digest.partition(":")[0]
+        self._before_change(stored)
+        may_be_cut = stored and source.size < stored.size and stored.head.startswith(source.head)
+        is_as_before = stored is not None and content == content_digest(stored)
+        with (
+            watching_the_end(session, self._register, source)
+            if may_be_cut and self.is_whole(source.name)
+            else nullcontext(),
+            self._doubts.reading(source, batch, is_as_before, is_moved=content in self._moved_whole),
+            session.savepoint(),
+            self._pictures.required(),
+        ):
+            self._loader.load(source, batch)
+        self._report.read.append(source.name)
+
+    def _watched(self, batch: Batch, size: int) -> Iterable[Claim]:
+        def watch(progress: Progress) -> Iterator[Claim]:
+            for claims in batches(batch.claims, 5000):
+                done = self._bytes_done + size * min(1, claims[-1].line / (batch.lines + 1))
+                progress(batch.problems.source, done / (self._bytes_in_all + 1))
+                yield from claims
+
+        return watch(self._progress) if self._progress else batch.claims
+
+
+def _passed_over(copy: tuple[str, str]) -> Problem:
+    message = f"passed over, as a second copy of {copy[1]}; merge the two and delete this one, or rename it"
+    return Problem(copy[0], 0, message, Severity.WARNING)

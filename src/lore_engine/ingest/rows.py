@@ -1,0 +1,251 @@
+"""Claims as written, read under a world's calendar, ontology and tiers, become rows.
+
+It takes claims that are alike, and works a column at a time: a million rows leave no time
+for a function call on each.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from lore_engine.model.claim import (
+    DEATHS,
+    EXISTENCE,
+    IDENTITY,
+    IMAGE,
+    OBSERVATION,
+    PASSAGE,
+    TYPE,
+    Batch,
+    Claim,
+    Terms,
+    positions,
+)
+from lore_engine.model.config import Config, Setting
+from lore_engine.model.problem import UnknownNameError
+from lore_engine.model.secrecy import EVERYBODY, PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
+from lore_engine.model.template import LOG_PREFIX, log_shelf
+from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
+from lore_engine.store.write.sources import Cited
+from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
+
+_OPEN_START = Date("", BEGINNING, BEGINNING)
+_OPEN_END = Date("", END, END)
+_MOST_REMEMBERED = 200_000
+_STANDING = ("status", "own_status", "audience", "own_audience", "detail")
+_BOUNDS = [f"{end}_{part}" for end in ("from", "until") for part in ("label", "earliest", "latest")]
+_UNDATED = dict(zip(_BOUNDS, (*_OPEN_START[:3], *_OPEN_END[:3]), strict=True), approximate=0)
+
+
+class Rows(NamedTuple):
+    """Claims ready for the store, but for their subjects and objects, which are still as written."""
+
+    setting: str
+    kind: Kind
+    subjects: Sequence[str]
+    objects: Sequence[str]
+    shared: dict[str, Any]
+    columns: dict[str, Sequence[Any]]
+    cited: Cited
+    references: Sequence[str]
+    of_template: bool
+
+
+class Interpreter:
+    def __init__(self, config: Config, batch: Batch, intern: Callable[[Audience], int]) -> None:
+        self._config = config
+        self._problems = batch.problems
+        self._batch = batch
+        self._intern = cache(intern)
+        self._type = cache(config.ontology.type)
+        self._dates: dict[tuple[str, bool], dict[str, Date]] = {}
+        self.relative = False
+        """Whether any date so far depends on `now`."""
+        self.date_kinds = 0
+
+    def read(self, claims: dict[int, Claim]) -> Iterator[Rows]:
+        """Takes claims by their keys, last first."""
+        alike: dict[object, list[int]] = defaultdict(list)
+        for key, claim in reversed(claims.items()):
+            terms = claim.terms
+            alike[claim.predicate, terms.relation, terms.setting, terms.stamp].append(key)
+        return (self._rows(keys, list(map(claims.__getitem__, keys))) for keys in alike.values())
+
+    def audience_of(self, terms: Terms) -> Audience:
+        return (
+            self._audience(terms, self._setting(terms), [0]) if terms.audience or terms.imposed else EVERYBODY
+        )
+
+    def _rows(self, keys: Sequence[int], claims: Sequence[Claim]) -> Rows:
+        predicate, terms = claims[0].predicate, claims[0].terms
+        subjects, _, objects, starts, ends, all_terms, lines, items, quotes = zip(*claims, strict=True)
+        setting, kind, inverted = self._setting(terms), _kind(predicate, terms), False
+        if kind is Kind.RELATION:
+            relation, inverted = self._config.ontology.relation(predicate)
+            predicate = relation.name
+            if inverted:
+                subjects, objects = objects, subjects
+        elif predicate == TYPE:
+            objects = tuple(map(self._type, objects))
+        elif kind is Kind.EXISTENCE:
+            dated = [line for line, start, end in zip(lines, starts, ends, strict=True) if start or end]
+            self._error(dated, f"`{predicate}` is a date itself, so it takes no window; drop that")
+            starts = ends = objects
+
+        shelf = setting.id
+        if kind is Kind.LOG_ENTRY:
+            shelf = log_shelf(setting.id, predicate.removeprefix(LOG_PREFIX))
+        shared: dict[str, Any] = {"setting": shelf, "kind": kind.value, "predicate": predicate}
+        standings = {}
+        for own, own_lines in _each_once(all_terms, lines):
+            if predicate == "MEMBER_OF" and own.relation and (tier := dict(own.qualifiers).get("tier")):
+                self._tier(tier, own_lines)
+            standings[id(own)] = self._standing(own, setting, inverted, own_lines)
+        columns: dict[str, Sequence[Any]] = {}
+        if len(standings) == 1:
+            shared.update(zip(_STANDING, standings[id(terms)], strict=True))
+        else:
+            each = map(standings.__getitem__, map(id, all_terms))
+            columns.update(zip(_STANDING, zip(*each, strict=True), strict=True))
+        if any(starts) or any(ends):
+            columns |= self._windows(starts, ends, lines, setting, kind, predicate)
+        else:
+            shared |= _UNDATED
+        cited, of_template = Cited(keys, positions(lines, items), quotes), terms.stamp.startswith("instance")
+        return Rows(
+            setting.id, kind, subjects, objects, shared, columns, cited, terms.references, of_template
+        )
+
+    def _standing(
+        self, terms: Terms, setting: Setting, inverted: bool, lines: Sequence[int]
+    ) -> tuple[int, int, int, int, str]:
+        status, audience = int(terms.status), PUBLIC
+        if terms.audience or terms.imposed:
+            audience = self._intern(self._audience(terms, setting, lines))
+        detail = Detail(
+            terms.confidence, terms.qualifiers, terms.listed, terms.structured, inverted, terms.verbatim
+        )
+        return status, status, audience, audience, detail.as_text()
+
+    def _windows(
+        self,
+        starts: Sequence[str],
+        ends: Sequence[str],
+        lines: Sequence[int],
+        setting: Setting,
+        kind: Kind,
+        predicate: str,
+    ) -> dict[str, Sequence[Any]]:
+        last = self._column(ends, lines, setting, as_end=kind is not Kind.EXISTENCE or predicate in DEATHS)
+        if kind is Kind.EXISTENCE:
+            # `died: alive` is no death, so it stays a value with no date.
+            first = [_OPEN_START if date is _OPEN_END else date for date in last]
+        else:
+            first = self._column(starts, lines, setting, as_end=False)
+        if kind is Kind.IMAGE:
+            first = list(map(_from_its_start, first))
+        return _date_columns(first, last)
+
+    def _setting(self, terms: Terms) -> Setting:
+        try:
+            return self._config.setting(terms.setting)
+        except UnknownNameError as error:
+            self._problems.error(terms.setting_line, str(error))
+            return self._config.setting()
+
+    def _audience(self, terms: Terms, setting: Setting, lines: Sequence[int]) -> Audience:
+        def checked(grant: Grant) -> Grant:
+            since = grant.since and self._column([grant.since] * len(lines), lines, setting, False)[0].label
+            return Grant(grant.who, grant.tier and self._tier(grant.tier, lines), since)
+
+        secrets = (frozenset(map(checked, secret)) for secret in (*terms.audience, *terms.imposed))
+        return Audience(secret for secret in secrets if Grant(tier=PUBLIC_TIER) not in secret)
+
+    def _tier(self, written: str, lines: Sequence[int]) -> str:
+        try:
+            tier = self._config.tiers.named(written)
+        except TierError as error:
+            self._error([self._batch.line_of(written, line) for line in lines], str(error))
+            return written
+        return PUBLIC_TIER if tier in self._config.tiers.reach([]) else tier
+
+    def _column(
+        self, texts: Sequence[str], lines: Sequence[int], setting: Setting, as_end: bool
+    ) -> list[Date]:
+        known = self._dates.setdefault((setting.id, as_end), {})
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        try:
+            return list(map(known.__getitem__, texts))
+        except KeyError:
+            return [
+                known.get(text) or self._date(text, line, setting, as_end)
+                for text, line in zip(texts, lines, strict=True)
+            ]
+
+    def _date(self, text: str, line: int, setting: Setting, as_end: bool) -> Date:
+        try:
+            date = setting.parse(text, as_end) if text else None
+        except DateError as error:
+            message = str(error) if f'"{text}"' in str(error) else f'cannot read the date "{text}": {error}'
+            if self._batch.strict:
+                self._problems.error(self._batch.line_of(text, line), message)
+            else:
+                self._problems.warn(
+                    line, f"{self._batch.part_with(text, line)}{message} (it is kept as text)"
+                )
+                self.relative = True  # It may be unreadable only for want of a `now`.
+            return UNKNOWN._replace(label=text)
+        if date and date.label != text and not self.relative:
+            self.relative = setting.calendar.is_relative(text)
+        if date and date.plain is not None:
+            self.date_kinds |= PLAIN_DATES if date.plain else ERA_DATES
+        date = self._dates[setting.id, as_end][text] = date or (_OPEN_END if as_end else _OPEN_START)
+        return date
+
+    def _error(self, lines: Sequence[int], message: str) -> None:
+        for line in lines:
+            self._problems.error(line, message)
+
+
+def _kind(predicate: str, terms: Terms) -> Kind:
+    if terms.relation:
+        return Kind.RELATION
+    if predicate.startswith(LOG_PREFIX):
+        return Kind.LOG_ENTRY
+    if predicate in IDENTITY:
+        return Kind.IDENTITY
+    if predicate in EXISTENCE:
+        return Kind.EXISTENCE
+    if predicate == IMAGE:
+        return Kind.IMAGE
+    if predicate == PASSAGE:
+        return Kind.PASSAGE
+    return Kind.OBSERVATION if predicate == OBSERVATION else Kind.PROPERTY
+
+
+def _each_once(terms: Sequence[Terms], lines: Sequence[int]) -> Iterable[tuple[Terms, Sequence[int]]]:
+    """Each record of terms, with its lines. Claims share these, and comparing two would be slow."""
+    distinct = dict(zip(map(id, terms), terms, strict=True))
+    if len(distinct) == 1:
+        return [(terms[0], lines)]
+    lines_of = defaultdict(list)
+    for address, line in zip(map(id, terms), lines, strict=True):
+        lines_of[address].append(line)
+    return zip(distinct.values(), lines_of.values(), strict=True)
+
+
+def _from_its_start(date: Date) -> Date:
+    """An image of an era belongs to all of it, where a fact so dated began on some unknown day."""
+    is_an_era = "year_" not in date.label and " " not in date.label and date.latest != END
+    return date._replace(latest=date.earliest) if is_an_era else date
+
+
+def _date_columns(starts: Sequence[Date], ends: Sequence[Date]) -> dict[str, Sequence[Any]]:
+    *first, rough_starts = zip(*starts, strict=True)
+    *last, rough_ends = zip(*ends, strict=True)
+    approximate = [0] * len(starts)
+    if any(rough_starts) or any(rough_ends):
+        approximate = [start + 2 * end for start, end in zip(rough_starts, rough_ends, strict=True)]
+    return dict(zip(_BOUNDS, (*first, *last), strict=True)) | {"approximate": approximate}

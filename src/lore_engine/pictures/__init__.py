@@ -1,8 +1,0 @@
-"""Pictures of what a viewer sees. Each is one self-contained SVG, or None where there is nothing to draw."""
-
-from lore_engine.pictures.family import family_tree
-from lore_engine.pictures.planes import plane_map
-from lore_engine.pictures.relationships import relationship_graph
-from lore_engine.pictures.timelines import timeline
-
-__all__ = ["family_tree", "plane_map", "relationship_graph", "timeline"]

@@ -1,0 +1,210 @@
+"""From guarded statements to proposals, leaving out what canon has and what has been proposed before.
+
+Facts that an assistant records from a passage. They face the same guards as `lore extract`'s.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from lore_engine.ingest.history import ever_proposed
+from lore_engine.model.claim import EXISTENCE, NAME, Claim
+from lore_engine.model.name_finder import telling_words
+from lore_engine.model.names import snake
+from lore_engine.model.problem import BadItemsError, BadValueError
+from lore_engine.prose.evidence import Guards, Statement
+from lore_engine.prose.excerpts import Excerpt, citations, excerpts, secret_of
+from lore_engine.prose.extractor import Candidate, DroppedError, Reason
+from lore_engine.prose.parties import identity
+from lore_engine.queries.paging import Json
+from lore_engine.time.date import Date, DateError
+from lore_engine.view.snapshot import Snapshot, Views
+from lore_engine.view.view import View
+
+
+@dataclass
+class Items:
+    """What one revision will record."""
+
+    entities: list[Json] = field(default_factory=list)
+    facts: list[Json] = field(default_factory=list)
+
+
+class Proposer:
+    def __init__(self, snapshot: Snapshot, view: View) -> None:
+        self._snapshot, self._view = snapshot, view
+        self._proposed: dict[Hashable, str] = {}
+        """The id of the proposal that has each gist, be it waiting, accepted or rejected."""
+        self._quoted: dict[str, list[Claim]] = defaultdict(list)
+        for proposal_id, claims in ever_proposed(snapshot.revisions, view.config):
+            for claim in claims:
+                if view.config.setting(claim.terms.setting or None).id == view.setting.id:
+                    self._proposed |= dict.fromkeys(self._gists_of_claim(claim), proposal_id)
+                    self._quoted[claim.quote].append(claim)
+
+    def is_canon(self, statement: Statement) -> bool:
+        """An undated statement adds nothing to a dated fact."""
+        keys = [party.entity.key for party in statement.parties if party.entity]
+        if len(keys) < len(statement.parties):
+            return False
+        if statement.object:
+            facts = list(
+                self._view.links(keys[0], self._view.ontology.relations[statement.relation], keys[1])
+            )
+        else:
+            facts = [one for one in self._view.values(keys) if one.predicate == statement.relation.lower()]
+        told = statement.window if statement.object else statement.window[:1]
+        return any(all(map(_takes_in, told, fact.window)) for fact in facts)
+
+    def is_proposed(self, statement: Statement) -> bool:
+        earlier = self._quoted.get(statement.quote, ())
+        return self._gist_of(statement) in self._proposed or any(_retells(statement, one) for one in earlier)
+
+    def proposal_of(self, statement: Statement) -> str:
+        return self._proposed.get(self._gist_of(statement), "")
+
+    def introductions_of(self, statement: Statement) -> list[str]:
+        """The ids of the proposals that define its newcomers."""
+        gists = (identity(self._view, party.reference) for party in statement.parties if not party.entity)
+        return [self._proposed[gist] for gist in gists if gist in self._proposed]
+
+    def add(self, items: Items, statement: Statement, excerpt: Excerpt) -> None:
+        secret = secret_of(self._snapshot, self._view, excerpt, statement.window.start)
+        if any(party.is_masked for party in statement.parties):
+            secret = True
+        hidden = {} if secret is None else {"secret": secret}
+        # A public definition would give a newcomer away, and a secret one would hide all the public prose
+        # that names them. A placeholder shows only through the claims that a viewer can see.
+        if not hidden:
+            items.entities += self._introductions(statement)
+        elif not (statement.object or statement.subject.entity):
+            raise DroppedError(Reason.SECRET_NEWCOMER)
+        self._proposed[self._gist_of(statement)] = ""
+        fact, subject = statement.as_fact() | hidden, statement.subject
+        if statement.object:
+            items.facts.append(fact)
+            return
+        who = {"id": subject.entity.id} if subject.entity else {NAME: subject.reference}
+        terms = {key: fact[key] for key in ("confidence", "quote", *hidden)}
+        items.entities.append(who | {statement.relation.lower(): {"value": fact["at"], **terms}})
+
+    def _introductions(self, statement: Statement) -> Iterator[Json]:
+        for party in statement.parties:
+            gist = identity(self._view, party.reference)
+            if party.types and not party.entity and gist not in self._proposed:
+                self._proposed[gist] = ""
+                yield {NAME: party.reference, "type": party.types[0]}
+
+    def _gist_of(self, statement: Statement) -> Hashable:
+        return self._gist(statement.relation, (one.reference for one in statement.parties), statement.window)
+
+    def _gists_of_claim(self, claim: Claim) -> Iterator[Hashable]:
+        calendar = self._view.calendar
+        with suppress(DateError):  # The calendar has changed since.
+            if claim.terms.relation:
+                ends = (claim.valid_from, claim.valid_until)
+                window = [calendar.parse_end(text) if text else None for text in ends]
+                yield self._gist(claim.predicate, (claim.subject, claim.object), window)
+            elif claim.predicate in EXISTENCE:
+                date = calendar.parse_end(claim.object)
+                yield self._gist(claim.predicate.upper(), [claim.subject], [date, date])
+            elif claim.predicate == "type":
+                yield identity(self._view, claim.subject)
+
+    def _gist(self, name: str, references: Iterable[str], window: Iterable[Date | None]) -> Hashable:
+        """What a claim says, apart from its wording, its source and its confidence."""
+        relation, inverted = self._view.ontology.relation(name)
+        ends = [identity(self._view, reference) for reference in references]
+        ordered = tuple(reversed(ends) if inverted else ends)
+        days = tuple(date and (date.earliest, date.latest) for date in window)
+        return relation.name, frozenset(ends) if relation.spec.symmetric else ordered, days
+
+
+def _retells(statement: Statement, claim: Claim) -> bool:
+    """As canon grows, `Oona` in the same sentence may come to be read as `Oona Quill`, or the reverse."""
+    fact = statement.as_fact()
+    dates = tuple(fact.get("at") or fact.get(end, "") for end in ("valid_from", "valid_until"))
+    if (claim.predicate, claim.valid_from, claim.valid_until) != (statement.relation, *dates):
+        return False
+    old = (set(telling_words(name)) for name in (claim.subject, claim.object))
+    new = (set(telling_words(party.reference)) for party in statement.parties)
+    return all(one <= other or other <= one for one, other in zip(old, new, strict=False))
+
+
+def _takes_in(told: Date | None, known: Date | None) -> bool:
+    return told is None or (
+        known is not None and told.earliest <= known.earliest and known.latest <= told.latest
+    )
+
+
+_PLACE = re.compile(r"(?:\./)?(?P<file>.+?)(?::(?P<line>\d{1,9})(?:[-–]\d+)?)?", re.DOTALL)
+_PROSE_FILE = re.compile(r".*\.(md|markdown|txt)", re.IGNORECASE)
+
+
+def guarded(
+    views: Views, setting: str | None, source: str, entities: Sequence[Any], facts: Sequence[Any]
+) -> tuple[Items, str] | None:
+    """What is new among the facts, and the place to cite. None if the source is no passage."""
+    with views.snapshot() as snapshot:
+        view = snapshot.view(setting)
+        passages = _cited(view, source, facts)
+        if not passages:
+            return None
+        if entities or not facts:
+            fix = "give only `facts`, with a subject_type or an object_type for each newcomer"
+            raise BadValueError(f"with a passage as `source`, {fix}")
+        return _borne_out(view, Proposer(snapshot, view), passages, facts)
+
+
+def _cited(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
+    """Those of the file that a source names, from the line that it gives. None unless it gives a line or a quote."""
+    place = _PLACE.fullmatch(source.replace("\\", "/"))
+    quotes = any(snake(key) == "quote" for fact in facts if isinstance(fact, dict) for key in fact)
+    if not (place and (place["line"] or quotes)):
+        return []
+    file, line = place["file"], int(place["line"] or 0)
+    found = excerpts(view, (claim for claim, cited in citations(view).items() if cited.source == file))
+    if not found and place["line"] and _PROSE_FILE.fullmatch(file):
+        raise BadValueError(f'"{file}" has no passages; give a `source` from read_passages')
+    if not _PROSE_FILE.fullmatch(file) and not any(_covers(one, line) for one in found):
+        return []  # A file of facts may be cited for those too.
+    return sorted(found, key=lambda one: not _covers(one, line))
+
+
+def _borne_out(
+    view: View, proposer: Proposer, passages: Sequence[Excerpt], facts: Sequence[Any]
+) -> tuple[Items, str]:
+    guards = [(Guards(view, one.passage.text, one.context), one) for one in passages]
+    items, lines, mistakes = Items(), [], []
+    for index, fact in enumerate(facts):
+        if isinstance(fact, dict) and (extra := set(map(snake, fact)) - Candidate.model_fields.keys()):
+            mistakes.append(f"facts[{index}]: a passage cannot vouch for `{min(extra)[:50]}`; leave it out")
+            continue
+        try:
+            statement, excerpt = _in_any(guards, fact)
+            lines.append(excerpt.line_at(statement.offset))
+            if not (proposer.is_canon(statement) or proposer.is_proposed(statement)):
+                proposer.add(items, statement, excerpt)
+        except DroppedError as dropped:
+            mistakes.append(f"facts[{index}]: {dropped}; correct it, or leave it out")
+    if mistakes:
+        raise BadItemsError(mistakes)
+    return items, f"{passages[0].file}:{min(lines)}"
+
+
+def _in_any(guards: Sequence[tuple[Guards, Excerpt]], fact: Any) -> tuple[Statement, Excerpt]:
+    failure = DroppedError(Reason.QUOTE_NOT_FOUND)
+    for guard, excerpt in guards:
+        try:
+            return guard.fitting(fact), excerpt
+        except DroppedError as dropped:
+            if dropped.reason is not Reason.QUOTE_NOT_FOUND:
+                failure = dropped
+    raise failure
+
+
+def _covers(excerpt: Excerpt, line: int) -> bool:
+    return excerpt.line <= line < excerpt.line + excerpt.passage.lines

@@ -1,0 +1,144 @@
+"""A short, ranked brief of what a character knows that bears on a question.
+
+All of it is read through that character's own view, so it cannot hold what they must not know.
+
+What a character has read, as it were: the passages that bear on a question.
+"""
+
+from itertools import islice
+from typing import NamedTuple
+
+from lore_engine.model.names import slug
+from lore_engine.queries import render
+from lore_engine.queries.character.facts import described, leads
+from lore_engine.queries.character.question import Question, Term, read_question, stem
+from lore_engine.queries.paging import Json
+from lore_engine.queries.profile import age
+from lore_engine.queries.search import snippet
+from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict
+from lore_engine.view import passages
+from lore_engine.view.access import MEMBER_OF
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_MOST_READ = 30
+_MOST_RECALLED = 3
+
+
+class Recalled(NamedTuple):
+    passage: Fact
+    met: frozenset[Term]
+
+
+def recalled(view: View, question: Question) -> list[Recalled]:
+    """With nothing asked but a name, its own text from the top. Otherwise texts that hold most of what is asked."""
+    topics = set(question.topics)
+    if not question.terms:
+        own = passages.passages_of(view, topics)
+        return [Recalled(fact, frozenset()) for fact in own[:_MOST_RECALLED]]
+    words = {term.word: set[int]() for term in question.terms}
+    words |= {word: topics for topic in topics for word in slug(view.cast[topic].name()).split("_")}
+    facts = passages.passages_by_id(view, _best_read(view, words, question.time))
+    found = []
+    for fact, entities in zip(facts, passages.mentioned_in(view, facts), strict=True):
+        stems = set(map(stem, slug(" ".join([*passages.passage(fact).headings, fact.value])).split("_")))
+        met = frozenset(term for term in question.terms if term.stem in stems)
+        about = {fact.subject, *(entity.key for entity in entities)}
+        if 2 * len(met) > len(question.terms) and (not topics or topics & about):
+            found.append(Recalled(fact, met))
+    return found[:_MOST_RECALLED]
+
+
+def _best_read(view: View, words: dict[str, set[int]], at: Date | None) -> list[int]:
+    if not view.prose.any():
+        return []
+    from lore_engine.queries.ranking import passages_with  # NumPy would slow every start.
+
+    return list(islice(passages_with(view, words, at), _MOST_READ))
+
+
+_MOST_FACTS = 10
+_MOST_DETAILS = 8
+_LONGEST_DETAIL = 600
+_LONGEST_PASSAGE = 900
+_NO_ANSWER = "They know nothing that answers this. The rest is what they know of those it names."
+
+
+def brief(view: View, key: int, text: str) -> Json:
+    question = read_question(view, key, text)
+    question = question if question.topics else described(view, question)
+    found = leads(view, key, question)
+    read = recalled(view, question)
+    met = set[Term]().union(*(lead.met for lead in found), *(one.met for one in read))
+    known = _is_answered(question, met)
+    facts = [lead.fact for lead in found if lead.fact.is_relation][:_MOST_FACTS]
+    details = [lead.fact for lead in found if not lead.fact.is_relation][:_MOST_DETAILS]
+    view.cast.load(fact.subject for fact in details)
+    said: Json = {
+        "answer": "known" if known else "unknown",
+        "npc": _who(view, view.cast[key]),
+        "about": [_sketch(view, view.cast[topic]) for topic in question.topics],
+        "facts": [_fact(view, fact) for fact in facts],
+        "details": [_detail(view, fact) for fact in details],
+    }
+    if read:
+        said["passages"] = [snippet(one.passage.value, text, _LONGEST_PASSAGE) for one in read]
+    return said | ({"note": _NO_ANSWER} if found and not known else {})
+
+
+def _is_answered(question: Question, met: set[Term]) -> bool:
+    """`Who killed Ann's father` is not answered by knowing who her father is."""
+    if not question.terms:
+        return bool(question.topics)
+    return bool(met) and all(term in met for term in question.terms if term.is_cue)
+
+
+def _holds(view: View, fact: Fact) -> bool:
+    return view.calendar.now is None or fact.window.verdict(view.calendar.now) is not Verdict.NO
+
+
+def _who(view: View, npc: Entity) -> Json:
+    now = view.calendar.now
+    memberships = list(
+        islice(view.links(npc.key, view.ontology.relations[MEMBER_OF], None, now), _MOST_FACTS)
+    )
+    values = (fact for fact in view.values([npc.key]) if fact.is_property and _holds(view, fact))
+    properties = {
+        fact.predicate: render.typed(render.clipped(fact.value, 200))
+        for fact in islice(values, _MOST_DETAILS)
+    }
+    factions = list(dict.fromkeys(view.cast[fact.object].name(now) for fact in memberships))
+    when = {"at_time": now.label, "age": age(view, npc, now)} if now else {}
+    return _sketch(view, npc) | when | {"properties": properties, "factions": factions}
+
+
+def _sketch(view: View, entity: Entity) -> Json:
+    now = view.calendar.now
+    return render.brief(entity, now) | ({"exists": False} if now and entity.exists(now) is False else {})
+
+
+def _fact(view: View, fact: Fact) -> Json:
+    said = render.triple(view, fact, view.calendar.now) | _dates(view, fact)
+    return {key: value for key, value in said.items() if not key.endswith("_id")}
+
+
+def _detail(view: View, fact: Fact) -> Json:
+    start = fact.window.start
+    value = (
+        start.label
+        if fact.is_existence and start
+        else render.typed(render.clipped(fact.value, _LONGEST_DETAIL))
+    )
+    said = {
+        "subject": view.cast[fact.subject].name(view.calendar.now),
+        "property": fact.predicate,
+        "value": value,
+    }
+    return said if fact.is_existence else said | _dates(view, fact)
+
+
+def _dates(view: View, fact: Fact) -> Json:
+    standing = render.standing(view, fact, [], None)
+    return {key: standing[key] for key in ("valid_from", "valid_until", "qualifiers") if standing.get(key)}

@@ -1,0 +1,178 @@
+"""The facts that bear on a question, best first."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from lore_engine.model.claim import ID, NAME, TYPE
+from lore_engine.model.names import slug
+from lore_engine.queries.character.question import Question, Term, cues, own_stems, relation_cues, stem
+from lore_engine.time.date import BEGINNING
+from lore_engine.time.window import Verdict
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+
+_MOST_LINKS = 40
+"""Of each stream of an entity's links: a hub has more than any brief could rank."""
+_MOST_TEXTS = 100
+_MOST_DESCRIBED = 3
+_LONGEST_READ = 5000
+_LONGEST_LABEL = 6
+_PLACES = ("Location", "Plane", "Nation")
+
+
+class Lead(NamedTuple):
+    fact: Fact
+    met: frozenset[Term]
+    """The terms that it speaks to."""
+
+
+def leads(view: View, asked: int, question: Question) -> list[Lead]:
+    facts = _once_each(_near(view, question))
+    view.cast.load(party for fact in facts for party in _parties(fact))
+    found = [Lead(fact, _met(view, question, fact)) for fact in facts]
+    if question.terms and not any(lead.met for lead in found):
+        found += _farther(view, question)
+    return sorted(found, key=lambda lead: _rank(view, asked, question, lead), reverse=True)
+
+
+def described(view: View, question: Question) -> Question:
+    """Takes `the dragon` for whoever has just that as a property, if few do."""
+    for term in (term for term in question.terms if not term.is_cue):
+        texts = view.values_with(term.word, most=_MOST_TEXTS)
+        keys = tuple(dict.fromkeys(fact.subject for fact in texts if slug(fact.value) == term.word))
+        if 0 < len(keys) <= _MOST_DESCRIBED:
+            terms = [
+                other._replace(objects=keys, stranger="") if other.stranger == term.word else other
+                for other in question.terms
+                if other != term
+            ]
+            return question._replace(topics=list(keys), terms=terms)
+    return question
+
+
+def _near(view: View, question: Question) -> Iterator[Fact]:
+    for a, b in combinations(question.topics, 2):
+        yield from islice(view.links_of(a, b), _MOST_LINKS)
+    for topic in question.topics:
+        yield from (fact for fact in view.values([topic]) if _is_worth_telling(view, question, fact))
+        links = list(islice(view.links_of(topic), _MOST_LINKS + 1))
+        yield from links
+        if len(links) > _MOST_LINKS:
+            yield from _from_hub(view, question, topic)
+
+
+def _from_hub(view: View, question: Question, hub: int) -> Iterator[Fact]:
+    """Links come oldest first, so those that are asked for, and those that still hold, must be sought."""
+    time = question.time or view.calendar.now
+    if not question.terms:
+        yield from islice(view.links_of(hub, at=time), _MOST_LINKS)
+    for name in view.relations_in_use() if question.terms else ():
+        relation = view.ontology.relation(name)[0]
+        for ends in ((hub, None), (None, hub))[: 1 if relation.spec.symmetric else 2]:
+            if any(_reads_as(view, term, name, *ends) for term in question.terms):
+                links = list(islice(view.links(ends[0], relation, ends[1]), _MOST_LINKS + 1))
+                yield from links
+                if len(links) > _MOST_LINKS:
+                    yield from islice(view.links(ends[0], relation, ends[1], time), _MOST_LINKS)
+
+
+def _farther(view: View, question: Question) -> Iterator[Lead]:
+    """Away from what is named, a text must name it and hold most of the terms to be more than chance."""
+    if _is_leaning(question) or (question.topics and not question.names):
+        return
+    words = dict.fromkeys(term.word for term in question.terms)
+    texts = (fact for word in words for fact in view.values_with(word, most=_MOST_TEXTS))
+    for fact in _once_each(fact for fact in texts if fact.subject not in question.topics):
+        stems = _stems(fact.value)
+        met = frozenset(term for term in question.terms if term.stem in stems)
+        # `King of Valdorn` says who the king is. A paragraph that has a king in it does not.
+        is_pointed = question.names or len(stems) <= _LONGEST_LABEL or not all(term.is_cue for term in met)
+        if 2 * len(met) > len(question.terms) and question.names <= stems and is_pointed:
+            yield Lead(fact, met)
+
+
+def _is_leaning(question: Question) -> bool:
+    return any(term.word in question.leanings for term in question.terms)
+
+
+def _met(view: View, question: Question, fact: Fact) -> frozenset[Term]:
+    if question.time and not fact.is_existence and view.verdict(fact, question.time) is Verdict.NO:
+        return frozenset()
+    if fact.is_relation:
+        return _met_by_link(view, question, fact)
+    keys = frozenset[str]() if "where" in question.leanings and fact.is_existence else cues(fact.predicate)
+    stems = keys if _is_leaning(question) or not question.terms else keys | _stems(fact.value)
+    return frozenset(
+        term
+        for term in question.terms
+        if term.stem in stems and fact.subject in (term.objects or term.subjects or question.topics)
+    )
+
+
+def _met_by_link(view: View, question: Question, fact: Fact) -> frozenset[Term]:
+    kinds = {
+        stem(kind.lower())
+        for party in _parties(fact)
+        if party not in question.topics
+        for kind in view.cast[party].card.types
+    }
+    if "where" in question.leanings and not _gives_place(view, fact):
+        return frozenset()
+    return frozenset(
+        term
+        for term in question.terms
+        if term.stem in kinds
+        or (
+            _reads_as(view, term, fact.predicate, fact.subject, fact.object)
+            and (not term.stranger or stem(term.stranger) in kinds)
+        )
+    )
+
+
+def _reads_as(view: View, term: Term, relation: str, subject: int | None, target: int | None) -> bool:
+    """Whether a term asks for a link that runs this way. None stands for anyone."""
+    forward, backward = relation_cues(view.ontology, relation)
+
+    def fits(first: int | None, second: int | None) -> bool:
+        return second in term.objects if term.objects else not term.subjects or first in term.subjects
+
+    return (term.stem in forward and fits(subject, target)) or (
+        term.stem in backward and fits(target, subject)
+    )
+
+
+def _gives_place(view: View, fact: Fact) -> bool:
+    is_place = any(view.cast[fact.object].is_a(kind, view.ontology) for kind in _PLACES)
+    return is_place or stem("where") in relation_cues(view.ontology, fact.predicate).either
+
+
+def _rank(view: View, asked: int, question: Question, lead: Lead) -> tuple[int, ...]:
+    """Ties keep the view's own order, which owes nothing to row ids."""
+    fact, time = lead.fact, question.time or view.calendar.now
+    return (
+        len(lead.met),
+        len(_parties(fact).intersection(question.topics)),
+        any(term.stem in own_stems(fact.predicate) for term in lead.met),
+        fact.is_relation and asked in _parties(fact) and asked not in question.topics,
+        fact.is_existence or time is None or view.verdict(fact, time) is not Verdict.NO,
+        fact.window.outer[0] if fact.is_relation else BEGINNING,
+    )
+
+
+def _is_worth_telling(view: View, question: Question, fact: Fact) -> bool:
+    if fact.predicate == NAME and fact.value == view.cast[fact.subject].name(view.calendar.now):
+        return any(term.stem in cues(NAME) for term in question.terms)
+    return fact.predicate not in (ID, TYPE)
+
+
+def _parties(fact: Fact) -> set[int]:
+    return {fact.subject, fact.object} if fact.is_relation else {fact.subject}
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, slug(text[:_LONGEST_READ]).split("_")))
+
+
+def _once_each(facts: Iterable[Fact]) -> list[Fact]:
+    return list({fact[:5]: fact for fact in facts}.values())

@@ -1,0 +1,269 @@
+"""What a question in plain words is about. There is no LLM here: only names, cues and word order.
+
+The words by which a question asks for a relation or a property.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import islice
+from typing import Any, NamedTuple
+
+import yaml
+
+from lore_engine.model.name_finder import HONORIFICS
+from lore_engine.model.names import snake
+from lore_engine.model.ontology import Ontology
+from lore_engine.time.date import Date, DateError
+from lore_engine.view.passages import Word, mentions, words_in
+from lore_engine.view.view import View
+
+COMMON = frozenset(
+    re.findall(
+        r"\w+",
+        "a about all an and any are as at be been but by can did do does for from had has have he her him his "
+        "how i in is it its know me my of on or our s she tell that the their them there these they this to "
+        "us was we were what when where which who whom whose why will with you your",
+    )
+)
+_ENDINGS = re.compile(r"(?<=\w{3})(ies|ied|ing|ers|er|ed|es|s|e|y)$")
+# `LED_BY` and `HAS_MEMBER` only turn the sentence round: `led` and `member` still read forward.
+_TURNED = re.compile(r"^HA[SD]_|_BY$")
+
+
+class Cues(NamedTuple):
+    """Stems, by the way they read: for PARENT_OF, `father` reads forward and `son` backward."""
+
+    forward: frozenset[str]
+    backward: frozenset[str]
+
+    @property
+    def either(self) -> frozenset[str]:
+        return self.forward | self.backward
+
+
+def stem(word: str) -> str:
+    return _ENDINGS.sub("", word)
+
+
+@lru_cache(maxsize=4096)
+def relation_cues(ontology: Ontology, name: str) -> Cues:
+    spec = ontology.relation(name)[0].spec
+    inverse = snake(spec.inverse or "").upper()
+    forward = cues(name) | (own_stems(inverse) if _TURNED.search(inverse) else set())
+    backward = _listed(inverse) | (own_stems(inverse) - forward)
+    return Cues(forward | backward, forward | backward) if spec.symmetric else Cues(forward, backward)
+
+
+@lru_cache(maxsize=4096)
+def cues(name: str) -> frozenset[str]:
+    return own_stems(name) | _listed(name)
+
+
+@lru_cache(maxsize=4096)
+def own_stems(name: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in snake(name).split("_") if word and word not in COMMON)
+
+
+@lru_cache(maxsize=16)
+def all_cues(ontology: Ontology) -> frozenset[str]:
+    return frozenset().union(*map(cues, (*ontology.relation_names, *_vocabulary()["asking"])))
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(_vocabulary()[name].split())
+
+
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(map(stem, _vocabulary()["asking"].get(name, "").split()))
+
+
+@cache
+def _vocabulary() -> Any:
+    return yaml.load(files(__package__).joinpath("cues.yaml").read_text(encoding="utf-8"), yaml.CBaseLoader)
+
+
+_MOST_WORDS = 60
+_MOST_TOPICS = 5
+_MOST_TERMS = 8
+_MOST_BEARERS = 3
+_MOST_GUESSES = 16
+_LONGEST_GUESS = 3
+_SECOND_PERSON = ("you", "your", "yours", "yourself", "youre", "u", "ur", "thou", "thy", "thee")
+_POSSESSIVE_PRONOUNS = ("your", "ur", "thy")
+_JOINING = ("the", "a", "an", "any", "of", "in", "on", "to", "with", "for")
+_COURTESIES = re.compile(
+    r"\b((do|did|have|can|could|would|will|don'?t) )?(you|u)( ever| really| please)? "
+    r"(know|knew|hear|heard|tell|say|think|feel|believe|remember|recall|explain|make of)\b"
+    r"|\b(thank you|for a living)\b",
+    re.IGNORECASE,
+)
+_CONTRACTED = re.compile(r"\b(where|when)['’]?s\b", re.IGNORECASE)
+_TIME = re.compile(r"\b(?:in|during|around) (?:the (?=year))?((?:year )?-?\d[\w ]{0,40}?)\W*$", re.IGNORECASE)
+
+Keys = tuple[int, ...]
+
+
+class Term(NamedTuple):
+    """A word that asks for something, and whom the word order puts at its ends."""
+
+    word: str
+    is_cue: bool
+    """It stands for some relation or property, whatever this world records."""
+    subjects: Keys = ()
+    """As in `whom did Ann kill`."""
+    objects: Keys = ()
+    """As in `who killed Ann`, `the father of Ann` and `Ann's father`."""
+    stranger: str = ""
+    """The word that stands where its object would, if that is no name that the viewer knows."""
+
+    @property
+    def stem(self) -> str:
+        return stem(self.word)
+
+
+class Question(NamedTuple):
+    topics: list[int]
+    """The entities that it names."""
+    names: frozenset[str]
+    """The stems by which it names them."""
+    terms: list[Term]
+    leanings: frozenset[str]
+    """Words such as `where`, which favour some facts."""
+    time: Date | None
+
+
+class _Piece(NamedTuple):
+    """A word, or the words of one name."""
+
+    words: Sequence[Word]
+    bearers: Keys = ()
+
+    @property
+    def text(self) -> str:
+        return "_".join(word.slug for word in self.words)
+
+
+def read_question(view: View, asked: int, text: str) -> Question:
+    text, time = _without_time(view, text)
+    words = words_in(_COURTESIES.sub(" ", _CONTRACTED.sub(r"\1 is", text)))[:_MOST_WORDS]
+    pieces = _without_honorifics(_pieces(view, asked, words))
+    topics = list(dict.fromkeys(key for piece in pieces for key in piece.bearers))[:_MOST_TOPICS]
+    naming = (word for piece in pieces if piece.bearers for word in piece.words if not _is_filler(word.slug))
+    leanings = word_list("leaning").intersection(piece.text for piece in pieces if not piece.bearers)
+    terms = [_term(view, pieces, place) for place, piece in enumerate(pieces) if _asks(piece)]
+    terms = terms or _leaning_terms(leanings, tuple(topics))
+    return Question(
+        topics, frozenset(stem(word.slug) for word in naming), terms[:_MOST_TERMS], leanings, time
+    )
+
+
+def _without_time(view: View, text: str) -> tuple[str, Date | None]:
+    if found := _TIME.search(text):
+        with suppress(DateError):
+            return text[: found.start()], view.setting.parse(found[1])
+    return text, None
+
+
+def _pieces(view: View, asked: int, words: list[Word]) -> list[_Piece]:
+    names, pieces, start = _names(view, words), [], 0
+    while start < len(words):
+        end = max((last for first, last in names if first == start), default=start + 1)
+        bearers = names.get((start, end)) or _pointed_at(view, asked, words[start].slug)
+        pieces.append(_Piece(words[start:end], bearers))
+        start = end
+    return pieces
+
+
+def _pointed_at(view: View, asked: int, word: str) -> Keys:
+    if word == "here":
+        homes = view.links(asked, view.ontology.relations["LIVES_IN"], None, view.calendar.now)
+        return tuple(fact.object for fact in islice(homes, _MOST_BEARERS))
+    return (asked,) if word in _SECOND_PERSON else ()
+
+
+def _names(view: View, words: list[Word]) -> dict[tuple[int, int], Keys]:
+    """Whole names, and the parts of names that few entities bear, by their places among the words."""
+    names: dict[tuple[int, int], Keys] = {}
+    for start, end, entity in mentions(view, words):
+        # Someone may be called Will, but `will` is seldom them.
+        if words[end - 1].written.istitle() or not all(_is_filler(word.slug) for word in words[start:end]):
+            names[start, end] = (*names.get((start, end), ()), entity.key)
+    guesses = (span for span in _possible_names(view, words) if not any(_cuts(span, name) for name in names))
+    for start, end in islice(guesses, _MOST_GUESSES):
+        if bearers := _bearing_part(view, words[start:end]):
+            names[start, end] = bearers
+    return names
+
+
+def _cuts(span: tuple[int, int], name: tuple[int, int]) -> bool:
+    """A guess may swallow a name, as `aldric the younger` does `aldric`, but takes no part of one."""
+    overlaps = span[0] < name[1] and name[0] < span[1]
+    return overlaps and (span == name or name[0] < span[0] or span[1] < name[1])
+
+
+def _possible_names(view: View, words: list[Word]) -> Iterator[tuple[int, int]]:
+    asking = all_cues(view.ontology)
+    for start in range(len(words)):
+        for end in range(min(start + _LONGEST_GUESS, len(words)), start, -1):
+            first, last = words[start].slug, words[end - 1].slug
+            if not (_is_filler(first) or _is_filler(last) or {stem(first), stem(last)} <= asking):
+                yield start, end
+
+
+def _bearing_part(view: View, words: list[Word]) -> Keys:
+    """A final s may be a possessive that has lost its apostrophe."""
+    *before, last = (word.slug for word in words)
+    for ending in dict.fromkeys((last, last.removesuffix("s"))):
+        if bearers := view.cast.with_words([*before, ending], _MOST_BEARERS + 1):
+            return tuple(bearers) if len(bearers) <= _MOST_BEARERS else ()
+    return ()
+
+
+def _without_honorifics(pieces: list[_Piece]) -> list[_Piece]:
+    def is_honorific(place: int) -> bool:
+        before_name = any(piece.bearers for piece in pieces[place + 1 : place + 2])
+        return before_name and not pieces[place].bearers and pieces[place].text in HONORIFICS
+
+    return [piece for place, piece in enumerate(pieces) if not is_honorific(place)]
+
+
+def _term(view: View, pieces: list[_Piece], place: int) -> Term:
+    asking, nothing = all_cues(view.ontology), _Piece(())
+    verb, before = (nothing, nothing, *(piece for piece in pieces[:place] if piece.text != "the"))[-2:]
+    after = next((piece for piece in pieces[place + 1 :] if piece.text not in _JOINING), nothing)
+    term = Term(pieces[place].text, stem(pieces[place].text) in asking, objects=after.bearers)
+    if before.bearers and verb.text in ("do", "does", "did"):
+        term = term._replace(subjects=before.bearers)
+        if pieces[0].text in ("who", "whom"):
+            return term
+    elif before.bearers and not after.bearers and _is_possessive(view, before):
+        return term._replace(objects=before.bearers)
+    return term._replace(stranger=after.text) if _asks(after) and stem(after.text) not in asking else term
+
+
+def _is_possessive(view: View, name: _Piece) -> bool:
+    last = name.words[-1].slug
+    if last in _POSSESSIVE_PRONOUNS or not last.endswith("s"):
+        return last in _POSSESSIVE_PRONOUNS
+    spellings = (text for key in name.bearers for text in view.cast[key].card.names)
+    return all(word.slug != last for text in spellings for word in words_in(text))
+
+
+def _leaning_terms(leanings: frozenset[str], topics: Keys) -> list[Term]:
+    """With no other word to go by, `where is Ann` asks for a place, and `who has the cup` for a holder."""
+    if "where" in leanings:
+        return [Term("where", True, subjects=topics)]
+    return [Term(word, True) for word in sorted(leanings)[-1:]]
+
+
+def _asks(piece: _Piece) -> bool:
+    return bool(piece.words) and not piece.bearers and not _is_filler(piece.text)
+
+
+def _is_filler(word: str) -> bool:
+    lists = (COMMON, _SECOND_PERSON, ("here",), word_list("filler"), word_list("leaning"))
+    return any(word in words for words in lists)

@@ -1,0 +1,60 @@
+"""The questions that a memory server answers, and its file."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from lore_engine.model.names import key_of
+from lore_engine.model.revision import GraphRelation, triple
+from lore_engine.queries.paging import Json
+from lore_engine.view import memory_graph
+from lore_engine.view.memory_graph import Node
+from lore_engine.view.view import View
+
+
+def whole(view: View) -> Json:
+    return _result(memory_graph.nodes(view), memory_graph.all_edges(view))
+
+
+def named(view: View, names: Collection[str]) -> Json:
+    return _around(view, memory_graph.nodes_named(view, names))
+
+
+def holding(view: View, text: str) -> Json:
+    return _around(view, memory_graph.nodes_holding(view, text))
+
+
+def graph_lines(view: View) -> Iterator[str]:
+    """The lines of a memory file, without their ends. There a name is an id, so namesakes get theirs added."""
+    nodes = memory_graph.nodes(view)
+    bearers = Counter(node.name for node in nodes)
+    renamed = {node.key: f"{node.name} ({node.id})" for node in nodes if bearers[node.name] > 1}
+    for node in nodes:
+        yield _line({"type": "entity", **node.entity, "name": renamed.get(node.key, node.name)})
+    del nodes  # They hold every value in the world, and the relations need as much room again.
+    written: set[int] = set()
+    for relation, (source, target), _ in memory_graph.all_edges(view):
+        relation["from"] = renamed.get(source, relation["from"])
+        relation["to"] = renamed.get(target, relation["to"])
+        if (key := key_of(*triple(relation))) not in written:
+            written.add(key)
+            yield _line({"type": "relation", **relation})
+
+
+def _line(record: Json) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+
+
+def _around(view: View, nodes: Sequence[Node]) -> Json:
+    return _result(nodes, memory_graph.edges_touching(view, [node.name for node in nodes], nodes))
+
+
+def _result(nodes: Iterable[Node], edges: Iterable[memory_graph.Edge]) -> Json:
+    return {"entities": [node.entity for node in nodes], "relations": _distinct(edges)}
+
+
+def _distinct(edges: Iterable[memory_graph.Edge]) -> list[GraphRelation]:
+    first: dict[tuple[str, str, str], GraphRelation] = {}
+    for edge in edges:
+        first.setdefault(triple(edge.relation), edge.relation)
+    return list(first.values())

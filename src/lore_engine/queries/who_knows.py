@@ -1,0 +1,199 @@
+"""Who is in on a secret."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lore_engine.model.claim import ID, Status
+from lore_engine.model.names import slug, snake
+from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
+from lore_engine.queries import render
+from lore_engine.queries.facts import relation_asked
+from lore_engine.queries.paging import Json, Page
+from lore_engine.time.date import END, Date, DateError
+from lore_engine.view import access
+from lore_engine.view.access import Standing, Way
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
+from lore_engine.view.finding import told
+from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.view import View
+
+_MOST_FACTS = 10
+_MOST_DATES = 20
+_KEYS = {"aliases": "alias", "observations": "observation"}
+
+
+class Secret(NamedTuple):
+    """Some claims that say one thing. Seeing any of them is knowing it."""
+
+    fact: Fact
+    claim_ids: list[int]
+    audiences: list[Audience]
+    """All that bear on it: its own, its entities' and its names'."""
+    belief: bool
+
+
+def knowers(
+    snapshot: Snapshot,
+    view: View,
+    subject: str,
+    relation: str | None,
+    other: str | None,
+    at: Date | None,
+    page: Page,
+) -> Json:
+    at, wide = at or view.calendar.now, snapshot.with_beliefs(view.setting)
+    facts = _asked_about(wide, subject, relation, other)
+    secrets = [secret for fact in facts[:_MOST_FACTS] for secret in _secrets(snapshot, wide, fact)]
+    anyone = snapshot.standing_view(access.of_tier(view, None, at))
+    public = [secret for secret in secrets if anyone.facts_of(secret.claim_ids)]
+    kept = [secret for secret in secrets if secret not in public]
+
+    def rendered(chosen: Sequence[tuple[Entity, Secret]]) -> list[Json]:
+        return [_knower(snapshot, view, entity, secret, at) for entity, secret in chosen]
+
+    def holders(belief: bool) -> Iterator[tuple[Entity, Secret]]:
+        for secret in (secret for secret in kept if secret.belief == belief):
+            for entity in _candidates(view, secret):
+                if _knows(snapshot, view, entity, secret, at):
+                    yield entity, secret
+
+    grants = {grant for secret in kept for grant in _grants(secret.audiences)}
+    result: Json = {
+        "found": bool(facts),
+        "at_time": render.label(at),
+        "public": bool(public) and all(secret.belief for secret in kept),
+        "facts": [_described(wide, secret, secret in public) for secret in secrets],
+        "knowers": page.take(holders(belief=False), rendered, 0.4),
+        "believers": page.take(holders(belief=True), rendered, 0.4),
+        "tiers": sorted({grant.tier for grant in grants if grant.tier and not grant.who}),
+    }
+    if nobody := sorted({grant.who for grant in grants if grant.who and not access.named(view, grant.who)}):
+        result["unknown_names"] = nobody[:20]
+    if len(facts) > _MOST_FACTS:
+        result["note"] = f"Only the first {_MOST_FACTS} of {len(facts)} facts are covered; give `object`."
+    return page.finish(result)
+
+
+def _asked_about(view: View, subject: str, relation: str | None, other: str | None) -> list[Fact]:
+    key = view.cast.resolve(subject).key
+    if relation is None and other is not None:
+        return list(view.links_of(key, view.cast.resolve(other).key))
+    predicate = _KEYS.get(snake(relation or ID), snake(relation or ID))
+    values = [fact for fact in view.values([key]) if snake(fact.predicate) == predicate]
+    values = [fact for fact in values if relation is None or other is None or slug(other) in slug(fact.value)]
+    if values or relation is None:
+        return values
+    asked, inverse = relation_asked(view, relation)
+    target = view.cast.resolve(other).key if other else None
+    return list(view.links(target, asked, key) if inverse else view.links(key, asked, target))
+
+
+def _secrets(snapshot: Snapshot, view: View, fact: Fact) -> Iterator[Secret]:
+    for belief in (False, True):
+        if claims := [claim for claim in fact.claims if (claim.status == Status.BELIEF) == belief]:
+            ids = [claim.id for claim in claims]
+            audiences = [snapshot.audiences()[key] for key in sorted(view.audiences_over(ids))]
+            yield Secret(fact._replace(claims=claims), ids, audiences, belief)
+
+
+def _described(view: View, secret: Secret, public: bool) -> Json:
+    fact = secret.fact
+    return {
+        "id": _id(view, fact),
+        "what": told(view, fact),
+        "belief": secret.belief,
+        "public": public,
+        "sources": render.cited(view.sources([fact])[0])[:5],
+    }
+
+
+def _id(view: View, fact: Fact) -> str | None:
+    return view.cast[fact.subject].id if fact.predicate == ID else id_of(view, fact)
+
+
+def _grants(audiences: Sequence[Audience]) -> set[Grant]:
+    return {grant for audience in audiences for secret in audience for grant in secret}
+
+
+def _candidates(view: View, secret: Secret) -> list[Entity]:
+    """Everyone who could be in on it. Whether they are is for their own view to say."""
+    keys = {key for grant in _grants(secret.audiences) for key in _let_in_by(view, grant)}
+    if secret.fact.predicate in (ID, access.MEMBER_OF):
+        keys |= _familiar_with(view, secret.fact.subject)
+    known = view.cast.load(keys)
+    entities = (known[key] for key in keys if key in known and known[key].id)
+    return sorted(entities, key=lambda entity: entity.card.ids)
+
+
+def _let_in_by(view: View, grant: Grant) -> set[int]:
+    if grant.who:
+        entity = access.named(view, grant.who)
+        return _with_members(view, entity.key) if entity else set()
+    ranks = () if grant.tier == PUBLIC_TIER else view.values_of(access.TIER)
+    return {fact.subject for fact in ranks if grant.tier in view.config.tiers.reach([fact.value])}
+
+
+def _familiar_with(view: View, key: int) -> set[int]:
+    """Characters know themselves and their factions. A place or a thing knows nothing."""
+    entity = view.cast.load([key]).get(key)
+    is_thing = entity and entity.types and not entity.is_a("Person", view.ontology)
+    return _with_members(view, key) - ({key} if is_thing else set())
+
+
+def _with_members(view: View, key: int) -> set[int]:
+    memberships = view.links(None, view.ontology.relations[access.MEMBER_OF], key)
+    return {key, *(fact.subject for fact in memberships)}
+
+
+def _knows(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> bool:
+    if at and entity.born and at.certainly_before(entity.born):
+        return False
+    return bool(snapshot.standing_view(access.of_character(view, entity, at)).facts_of(secret.claim_ids))
+
+
+def _knower(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> Json:
+    stands = access.of_character(view, entity, at)
+    ways = [way for audience in secret.audiences for way in stands.ways_into(audience)]
+    known = render.brief(entity, at) | {
+        "why": "; ".join(dict.fromkeys(_why(way, secret.belief) for way in ways)) or "it is their own",
+        "since": render.label(_since(snapshot, stands, entity, secret, at)),
+        "fact_id": _id(snapshot.with_beliefs(view.setting), secret.fact),
+    }
+    return known | ({"exists": False} if at and entity.exists(at) is False else {})
+
+
+def _since(
+    snapshot: Snapshot, stands: Standing, entity: Entity, secret: Secret, at: Date | None
+) -> Date | None:
+    view, last = stands.view, at.latest if at else END - 1
+    dates = {date for date in _turning_points(view, stands, secret, entity) if date.latest <= last}
+    in_order = sorted(dates, key=lambda date: (date.latest, date))[:_MOST_DATES]
+    return next((date for date in in_order if _knows(snapshot, view, entity, secret, date)), None)
+
+
+def _turning_points(view: View, stands: Standing, secret: Secret, entity: Entity) -> Iterator[Date]:
+    """The dates on which someone can have come to know it."""
+    fact = secret.fact
+    starts = [fact.window.start, entity.born, *(tie.fact.window.start for tie in stands.ties if tie.fact)]
+    starts += [view.cast[key].born for key in (fact.subject, fact.object) if key in view.cast.load([key])]
+    yield from filter(None, starts)
+    for grant in _grants(secret.audiences):
+        try:
+            yield from [view.calendar.parse(grant.since)] if grant.since else []
+        except DateError:
+            continue
+
+
+def _why(way: Way, belief: bool) -> str:
+    reasons = []
+    for tie in way.ties:
+        if tie.group is None:
+            reasons.append(f"holds the tier {tie.tiers[0]}")
+        elif tie.fact is None:
+            reasons.append("believes it" if belief else "is named as knowing it")
+        else:
+            rank = f" as {', '.join(tie.tiers)}" if tie.tiers and way.grant.tier else ""
+            reasons.append(f"{'is' if tie.last_day == END else 'was'} a member of {tie.group.name()}{rank}")
+    return " and ".join(reasons) or "it has been made public"

@@ -1,0 +1,117 @@
+"""Writing to a file so that a crash or a power cut leaves all of the change, or none.
+
+Keeping the store, and other files that hold every secret, out of git.
+"""
+
+import os
+import re
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from lore_engine.store.database import STORE_FILE
+
+
+def replace(path: Path, data: bytes) -> None:
+    path = path.resolve()
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def append(path: Path, data: bytes) -> None:
+    """A failure adds nothing. A crash may leave a part, which the reader has to tell from the whole."""
+    with path.open("ab", buffering=0) as file:
+        size, rest = file.tell(), memoryview(data)
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+            os.fsync(file.fileno())
+        except BaseException:
+            file.truncate(size)
+            raise
+    if not size:
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Syncing a file does not save its name. Windows cannot sync a folder, nor can some network disks."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+GITIGNORE = ".gitignore"
+_RULE = f"# Lore Engine's store holds every secret, and `lore ingest` builds it again.\n{STORE_FILE}*\n"
+_STORE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
+
+
+def ignored_folder(folder: Path) -> Path:
+    """Makes a folder that git ignores, whatever the repository's own rules say, and returns it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError), (folder / GITIGNORE).open("xb") as file:
+        file.write(b"*\n")
+    return folder
+
+
+def add_store_to_gitignore(root: Path) -> bool:
+    """Adds the store to a world's .gitignore, unless that has a rule on it. Returns whether it did."""
+    if is_needed := not all(_has_rule(root / GITIGNORE, name) for name in _STORE_FILES):
+        _add_rule(root / GITIGNORE)
+    return is_needed
+
+
+def keep_store_out_of_git(root: Path) -> None:
+    """Makes git ignore the store of a world that has no rule on it, such as one that never ran `lore init`.
+
+    Within a repository the rule goes in its own list, which changes no tracked file and holds on every branch.
+    """
+    for folder in (root, *root.parents):
+        name, git = (root / STORE_FILE).relative_to(folder).as_posix(), folder / ".git"
+        if _has_rule(folder / GITIGNORE, name) or _has_rule(git / "info" / "exclude", name):
+            return
+        with suppress(OSError):  # The store itself says what is wrong with a folder that cannot be written.
+            if (git / "HEAD").is_file():
+                (git / "info").mkdir(exist_ok=True)
+                _add_rule(git / "info" / "exclude")
+                return
+            if git.is_file():  # A linked worktree or a submodule, whose list is elsewhere.
+                break
+    with suppress(OSError):
+        _add_rule(root / GITIGNORE)
+
+
+def _has_rule(rules: Path, name: str) -> bool:
+    """Whether a file of git's patterns ignores a name, or takes it in on purpose with `!`."""
+    try:
+        lines = rules.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    except OSError:
+        return False
+    for line in reversed(lines):  # The last that fits decides.
+        # Git passes over a pattern that it cannot read, and keeps the rest.
+        with suppress(ValueError, re.error):
+            ignores = GitIgnoreSpec.from_lines([line]).check_file(name).include
+            if ignores is not None:
+                return ignores or STORE_FILE in line
+    return False
+
+
+def _add_rule(rules: Path) -> None:
+    before = rules.read_bytes() if rules.exists() else b""
+    added = ("\n" if before and not before.endswith(b"\n") else "") + _RULE
+    append(rules, added.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode())

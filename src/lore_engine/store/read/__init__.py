@@ -1,0 +1,1 @@
+"""Reads for an answer, always filtered for one viewer."""

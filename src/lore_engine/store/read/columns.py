@@ -1,0 +1,146 @@
+"""Reading one field of many entities, and the entries of a log, as one viewer may see them."""
+
+import json
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from operator import itemgetter
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, bindparam, or_, select, union
+
+from lore_engine.model.claim import TYPE
+from lore_engine.model.names import key_of
+from lore_engine.model.template import LOG_PREFIX, log_shelf
+from lore_engine.store.read.statements import Sighted, Statement, prebuilt
+from lore_engine.store.rows import Kind
+from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
+from lore_engine.store.session import KEYS
+from lore_engine.store.visibility import Lens, constant
+from lore_engine.store.write.touched import touched_since
+
+c, r = claims.c, references.c
+
+_OURS = c.setting == bindparam("setting")
+_OF_PREDICATE = c.predicate == bindparam("predicate")
+_TEXTS_OF = select(r.text).where(r.entity.in_(KEYS), r.setting == bindparam("setting"))
+_BINDINGS = select(r.text, r.entity, r.binding).where(r.key.in_(KEYS))
+_PLACES = select(citations.c.claim, sources.c.file, citations.c.position).where(
+    citations.c.claim.in_(KEYS), sources.c.key == citations.c.source
+)
+_when = itemgetter(3, 5)
+"""An entry's first day, and the revision that added it."""
+
+Dated = tuple[int, str, str, int, int]
+"""A row's key, its value, and the label and bounds of its date."""
+
+
+def log_key(shelf: str, reference: str) -> int:
+    """Entries are filed under their first reference as written, so that binding it anew moves none of them."""
+    return key_of("log", shelf, reference)
+
+
+class Columns(Sighted):
+    def generation(self) -> int:
+        return self._session.generation()
+
+    def touched_since(self, generation: int) -> set[int] | None:
+        """The entities whose values may have changed, visible or not. None if that is not known."""
+        return touched_since(self._session, generation)
+
+    def of_type(self, name: str, among: Collection[int] | None = None) -> list[int]:
+        """At any time."""
+        statement, given = _of_type(self._lens, among is not None), {"name": name, **self._given}
+        if among is None:
+            return [key for (key,) in self._session.rows(statement, **given)]
+        return [key for (key,) in self._session.among(statement, among, predicate=TYPE, **given)]
+
+    def values(self, predicate: str, among: Collection[int] | None = None) -> Iterator[Dated]:
+        """Those that have not ended."""
+        statement = _values(self._lens, among is not None)
+        if among is None:
+            return iter(self._session.rows(statement, predicate=predicate, **self._given))
+        return self._session.among(statement, among, predicate=predicate, **self._given)
+
+    def edges(
+        self, predicate: str, backward: bool, among: Collection[int] | None
+    ) -> Iterator[tuple[int, int]]:
+        """From subject to object, or `backward`. They lead from `among`, or from any entity."""
+        statement = _edges(self._lens, backward, among is not None)
+        if among is None:
+            return iter(self._session.rows(statement, predicate=predicate, **self._given))
+        return self._session.among(statement, among, predicate=predicate, **self._given)
+
+    def days(self, longest: int) -> list[int]:
+        """In order, the first day of each date that anything begins or ends on, unless it is vaguer than this."""
+        rows = self._session.rows(_bounds(self._lens), **self._given)
+        return sorted({first for first, last in rows if 0 <= last - first <= longest})
+
+    def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
+        """In time order, and then as written. `filed_under` are entities that the first reference must mean."""
+        shelf = log_shelf(self._setting, template)
+        given = self._given | {"setting": shelf, "predicate": LOG_PREFIX + template}
+        if filed_under is None:
+            rows = self._session.rows(_entries(self._lens, False), **given)
+        else:
+            texts = self._session.among(_TEXTS_OF, filed_under, setting=self._setting)
+            keys = json.dumps([log_key(shelf, text) for (text,) in texts])
+            rows = self._session.rows(_entries(self._lens, True), keys=keys, **given)
+        # Citations lie scattered too, so they are read only to settle a tie.
+        tied = {row[0] for pair in pairwise(rows) if _when(pair[0]) == _when(pair[1]) for row in pair}
+        if places := {claim: place for claim, *place in self._session.among(_PLACES, tied)}:
+            rows = sorted(rows, key=lambda row: (_when(row), places.get(row[0]), row[1]))
+        return [row[:-1] for row in rows]
+
+    def bindings(self, reference_keys: Collection[int]) -> Iterator[tuple[str, int, int]]:
+        """What references are bound to for the author. Whether a viewer may follow them is not decided here."""
+        return self._session.among(_BINDINGS, reference_keys)
+
+
+def _dated(key: Any) -> Statement:
+    return select(key, c.value, c.from_label, c.from_earliest, c.from_latest)
+
+
+@prebuilt
+def _bounds(lens: Lens) -> Statement:
+    seen = lens.columns(claims)
+    bounds = union(
+        *(
+            select(seen[f"{end}_earliest"], seen[f"{end}_latest"]).where(
+                seen[f"{end}_label"] != "", or_(IS_LINK, IS_VALUE), _OURS, lens.admits(claims)
+            )
+            for end in ("from", "until")
+        )
+    )
+    return select(bounds.subquery())
+
+
+@prebuilt
+def _of_type(lens: Lens, by_keys: bool) -> Statement:
+    typing = _among(c.subject) if by_keys else c.predicate == TYPE
+    return select(c.subject).where(typing, c.value == bindparam("name"), IS_VALUE, _OURS, lens.admits(claims))
+
+
+@prebuilt
+def _values(lens: Lens, by_keys: bool) -> Statement:
+    holding = or_(lens.columns(claims)["until_label"] == "", c.kind == constant(Kind.EXISTENCE))
+    wanted = _among(c.subject) if by_keys else _OF_PREDICATE
+    return _dated(c.subject).where(wanted, IS_VALUE, _OURS, holding, lens.admits(claims))
+
+
+@prebuilt
+def _edges(lens: Lens, backward: bool, by_keys: bool) -> Statement:
+    start, end = (c.object, c.subject) if backward else (c.subject, c.object)
+    wanted = _among(start) if by_keys else _OF_PREDICATE
+    return select(start, end).where(wanted, IS_LINK, _OURS, lens.admits(claims))
+
+
+def _among(end: ColumnElement[int]) -> ColumnElement[bool]:
+    """Given entities, their own index is the better one. This hides the predicate's from the planner."""
+    return and_(end.in_(KEYS), c.predicate.concat("") == bindparam("predicate"))
+
+
+@prebuilt
+def _entries(lens: Lens, by_keys: bool) -> Statement:
+    wanted = and_(c.subject.in_(KEYS), IS_ENTRY) if by_keys else and_(_OF_PREDICATE, _OURS)
+    entries = _dated(c.id).add_columns(c.added).where(wanted, IS_VALUE, lens.admits(claims))
+    return entries.order_by(c.from_earliest, c.added)

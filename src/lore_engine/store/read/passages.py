@@ -1,0 +1,132 @@
+"""Reading passages, as one viewer may see them.
+
+Reading images as one viewer may see them.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, exists, select
+
+from lore_engine.model.claim import IMAGE, TYPE
+from lore_engine.model.words import WORD
+from lore_engine.store.dialects import PASSAGE_WORDS, WORDS
+from lore_engine.store.read.statements import BY_WHOLE_NAME, Sighted, Statement, mentioning, prebuilt, visible
+from lore_engine.store.rows import Binding, ClaimRow, Kind
+from lore_engine.store.schema import IS_VALUE, claims, mentions, pictures, references, url_keys
+from lore_engine.store.session import KEYS
+from lore_engine.store.visibility import Lens, constant
+from lore_engine.store.write.mentions import Mentions
+
+_c, _m, _r = claims.c, mentions.c, references.c
+_MENTIONED = (
+    select(_m.claim, _r.entity)
+    .join_from(mentions, references, _r.key == _m.reference)
+    .where(_m.claim.in_(KEYS), BY_WHOLE_NAME, _r.binding.in_([Binding.BOUND.value, Binding.CONTESTED.value]))
+    .distinct()
+)
+
+
+class Text(NamedTuple):
+    """A passage or a value, with what it takes to rank it."""
+
+    id: int
+    owner: int
+    audience: int
+    value: str
+    detail: str
+    first_day: int
+    last_day: int
+
+
+class ProseReader(Sighted):
+    def any(self) -> bool:
+        """Whether the store has a passage, for anyone: a way to skip work, and no part of an answer."""
+        return Mentions(self._session).any_passage()
+
+    def of(self, owners: Collection[int]) -> Iterator[ClaimRow]:
+        return self._among(_of(self._lens), owners)
+
+    def mentioning(self, entity: int) -> Iterator[ClaimRow]:
+        return self._claims(mentioning(self._lens, Kind.PASSAGE), entity=entity)
+
+    def mentioned(self, claim_ids: Collection[int]) -> Iterator[tuple[int, int]]:
+        """Each passage with an entity that it mentions. A visible passage mentions only what is visible."""
+        return self._session.among(_MENTIONED, claim_ids)
+
+    def texts(self, predicates: Iterable[str], fields: Iterable[tuple[str, str]] = ()) -> Iterator[Text]:
+        """The values of some predicates, and of some fields: each a type, and a predicate of its entities."""
+        for owner_type, predicate in (*(("", predicate) for predicate in predicates), *fields):
+            statement = _texts(self._lens, bool(owner_type))
+            rows = self._session.stream(statement, predicate=predicate, type=owner_type, **self._given)
+            yield from map(Text._make, rows)
+
+    def uses(self, word: str) -> str:
+        """A passage's id for each use of a word, with spaces between. Only `texts` tells which are visible."""
+        if len(WORD.findall(word)) > 1:  # Characters of an unspaced script, which the index holds one by one.
+            return " ".join(map(str, self._session.texts.holding(PASSAGE_WORDS, word)))
+        return self._session.texts.uses(word)
+
+    def ids_with(self, word: str) -> list[int]:
+        """The claims, visible or not, that hold a word in any of its forms. Passages are not among them."""
+        return self._session.texts.holding(WORDS, word)
+
+
+@prebuilt
+def _of(lens: Lens) -> Statement:
+    return visible(lens).where(_c.subject.in_(KEYS), IS_VALUE, _c.kind == constant(Kind.PASSAGE))
+
+
+@prebuilt
+def _texts(lens: Lens, of_type: bool) -> Statement:
+    days = (_c.from_earliest, lens.columns(claims)["until_latest"])
+    statement = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days).where(
+        _c.predicate == bindparam("predicate"),
+        IS_VALUE,
+        _c.setting == bindparam("setting"),
+        lens.admits(claims),
+    )
+    typing = claims.alias()
+    typed = exists().where(
+        typing.c.subject == _c.subject,
+        typing.c.object.is_(None),
+        typing.c.predicate.concat("") == TYPE,
+        typing.c.value == bindparam("type"),
+        lens.admits(typing),
+    )
+    return statement.where(typed) if of_type else statement
+
+
+_p = pictures.c
+_BLOBS = select(_p.key, _p.blob).where(_p.key.in_(KEYS))
+_REFERENCES = (
+    select(_m.claim, _r.text, _r.entity)
+    .join_from(mentions, references, _r.key == _m.reference)
+    .where(_m.claim.in_(KEYS))
+)
+URL_KEY = select(url_keys.c.secret)
+
+
+class ImageReader(Sighted):
+    def all(self) -> Iterator[ClaimRow]:
+        return self._claims(_all(self._lens))
+
+    def mentioning(self, entity: int) -> Iterator[ClaimRow]:
+        return self._claims(mentioning(self._lens, Kind.IMAGE), entity=entity)
+
+    def bindings(self, claim_ids: Collection[int]) -> dict[tuple[int, str], int]:
+        """The entity that each reference of these images is bound to."""
+        return {(claim, text): entity for claim, text, entity in self._session.among(_REFERENCES, claim_ids)}
+
+    def blobs(self, file_keys: Collection[int]) -> dict[int, str]:
+        return dict(self._session.among(_BLOBS, file_keys))
+
+    def url_key(self) -> str | None:
+        """None until the first picture is stored."""
+        key: str | None = self._session.scalar(URL_KEY)
+        return key
+
+
+@prebuilt
+def _all(lens: Lens) -> Statement:
+    return visible(lens).where(_c.predicate == IMAGE, _c.setting == bindparam("setting"))

@@ -1,0 +1,340 @@
+"""The reader's statements. Each that gives claims passes through `Lens.admits`.
+
+What every reader of claims has: a session, a setting, and one viewer's sight.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
+from typing import Any, Literal, TypeVar, cast
+
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    case,
+    exists,
+    func,
+    or_,
+    select,
+    union,
+    union_all,
+)
+
+from lore_engine.model.claim import ALIAS, ID, NAME, PATH
+from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.dialects import WORDS, holding_phrases
+from lore_engine.store.rows import Binding, ClaimRow, Kind, read_detail
+from lore_engine.store.schema import (
+    IS_DOUBTFUL,
+    IS_IN_FIELD,
+    IS_LINK,
+    IS_VALUE,
+    citations,
+    claims,
+    entities,
+    handles,
+    mentions,
+    references,
+    sources,
+)
+from lore_engine.store.session import KEYS, Session
+from lore_engine.store.visibility import Lens, Sight, among, constant
+from lore_engine.time.date import BEGINNING, END
+
+Builder = TypeVar("Builder", bound=Callable[..., Any])
+Statement = Select[*tuple[Any, ...]]
+End = Literal["from", "until"]
+
+HEAD_ROWS = 2000
+
+c = claims.c
+_ON_CARD = and_(IS_VALUE, c.kind.between(constant(Kind.IDENTITY), constant(Kind.EXISTENCE)))
+
+
+def prebuilt(build: Builder) -> Builder:
+    """Building a statement costs several times what running it does."""
+    return cast(Builder, lru_cache(maxsize=1024)(build))
+
+
+CANDIDATES = select(handles.c.handle, handles.c.entity).where(handles.c.handle.in_(KEYS))
+AMBIGUOUS = select(references.c.entity).where(IS_DOUBTFUL, references.c.binding == Binding.AMBIGUOUS)
+NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
+CITATIONS = (
+    select(citations.c.claim, sources.c.file, citations.c.position, citations.c.quote, sources.c.label)
+    .join_from(citations, sources, sources.c.key == citations.c.source)
+    .where(citations.c.claim.in_(KEYS))
+)
+_MENTIONED = (mentions.c.claim.in_(KEYS), mentions.c.field == "", references.c.key == mentions.c.reference)
+AUDIENCES_OVER = union(
+    select(c.audience).where(c.id.in_(KEYS)),
+    select(entities.c.audience).where(c.id.in_(KEYS), entities.c.key.in_([c.subject, c.object])),
+    select(references.c.audience).where(
+        c.id.in_(KEYS), references.c.key.in_([c.subject_reference, c.object_reference])
+    ),
+    select(references.c.audience).where(*_MENTIONED),
+    select(entities.c.audience).where(*_MENTIONED, entities.c.key == references.c.entity),
+)
+SECRET_NAMES = select(c.id, references.c.text).where(
+    c.id.in_(KEYS),
+    references.c.key.in_([c.subject_reference, c.object_reference]),
+    references.c.audience != constant(PUBLIC),
+)
+BY_WHOLE_NAME = mentions.c.part == constant(0)
+"""A part of a name may stand for several entities, some of them hidden, so no answer lists it as a mention."""
+WITH_WORDS = c.id.in_(holding_phrases(WORDS))
+_NOT_PROSE = c.kind < constant(Kind.PASSAGE)
+# IS_LINK says the same, but draws the planner to an index, through which a scan is several times slower.
+_IS_RELATION = c.kind == constant(Kind.RELATION)
+_MERGED = and_(IS_VALUE, c.subject != c.subject_reference)
+_IN_SETTING = c.setting == bindparam("setting")
+# Given an entity, its own index is always the better one. This hides the other from the planner.
+_PREDICATE_UNINDEXED = c.predicate.concat("")
+_ENDS_IN_ORDER = (
+    case((c.object < c.subject, c.object), else_=c.subject),
+    case((c.object > c.subject, c.object), else_=c.subject),
+)
+
+
+def visible(lens: Lens) -> Statement:
+    seen = lens.columns(claims)
+    return select(*(seen[name] for name in ClaimRow._fields[:-1]), _MERGED).where(lens.admits(claims))
+
+
+@prebuilt
+def cards(lens: Lens) -> Statement:
+    return visible(lens).where(c.subject.in_(KEYS), _ON_CARD)
+
+
+@prebuilt
+def by_ids(lens: Lens) -> Statement:
+    return visible(lens).where(c.id.in_(KEYS))
+
+
+@prebuilt
+def values(lens: Lens) -> Statement:
+    return visible(lens).where(c.subject.in_(KEYS), IS_VALUE, _NOT_PROSE, _PREDICATE_UNINDEXED != PATH)
+
+
+@prebuilt
+def values_of(lens: Lens) -> Statement:
+    return visible(lens).where(c.predicate == bindparam("predicate"), IS_VALUE, _IN_SETTING)
+
+
+@prebuilt
+def values_with(lens: Lens) -> Statement:
+    texts = visible(lens).where(WITH_WORDS, c.kind >= constant(Kind.PROPERTY), _NOT_PROSE, _IN_SETTING)
+    order = (c.subject.not_in(KEYS), c.subject, c.predicate, c.value, c.from_earliest, c.from_latest)
+    return texts.order_by(*order).limit(bindparam("most"))
+
+
+@prebuilt
+def names_with(lens: Lens) -> Statement:
+    return visible(lens).where(WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING)
+
+
+@prebuilt
+def named_with(lens: Lens) -> Statement:
+    named = select(c.subject).where(
+        WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING, lens.admits(claims)
+    )
+    return named.distinct().order_by(c.subject).limit(bindparam("most"))
+
+
+@prebuilt
+def mentioning(lens: Lens, kind: Kind) -> Statement:
+    """The passages, or the images, that link to an entity or name it."""
+    found = select(mentions.c.claim).where(
+        mentions.c.reference == references.c.key, references.c.entity == bindparam("entity"), BY_WHOLE_NAME
+    )
+    return visible(lens).where(c.id.in_(found), c.kind == constant(kind))
+
+
+@prebuilt
+def withheld_fields(lens: Lens) -> Statement:
+    """Selects each claim and field that names something hidden."""
+    own = mentions.c.claim == c.id
+    hidden = exists().where(own, lens.withholds(mentions, claims)).correlate(mentions)
+    return select(mentions.c.claim, mentions.c.field).where(IS_IN_FIELD, hidden)
+
+
+@prebuilt
+def names(lens: Lens) -> Statement:
+    naming = c.predicate.in_((ID, NAME, ALIAS))
+    return select(c.subject, c.predicate, c.value, _MERGED).where(naming, _IN_SETTING, lens.admits(claims))
+
+
+@prebuilt
+def spellings(lens: Lens, by_key: bool) -> Statement:
+    r = references.c
+    used = (
+        exists().where(IS_LINK, end == r.entity, written == r.key, lens.admits(claims))
+        for end, written in ((c.subject, c.subject_reference), (c.object, c.object_reference))
+    )
+    placeholder = r.binding == constant(Binding.PLACEHOLDER)
+    wanted = and_(r.entity.in_(KEYS), or_(placeholder, r.binding == constant(Binding.AMBIGUOUS)))
+    return select(r.entity, r.text, r.binding).where(
+        wanted if by_key else placeholder, r.setting == bindparam("setting"), or_(*used)
+    )
+
+
+@prebuilt
+def links(
+    lens: Lens,
+    by_subject: bool,
+    by_predicate: bool,
+    by_object: bool,
+    needs: tuple[frozenset[str], ...] | None,
+) -> Statement:
+    statement = visible(lens)
+    ends: tuple[ColumnElement[Any], ...] = _ENDS_IN_ORDER
+    predicate: ColumnElement[str] = c.predicate
+    if by_subject or by_object:
+        ends = (c.object if by_subject else c.subject,)
+        predicate = _PREDICATE_UNINDEXED
+        statement = statement.where(IS_LINK)
+    else:
+        statement = statement.where(_IS_RELATION, _IN_SETTING)
+    if by_subject:
+        statement = statement.where(c.subject == bindparam("subject"))
+    if by_object:
+        statement = statement.where(c.object == bindparam("object"))
+    if by_predicate:
+        statement = statement.where(predicate == bindparam("predicate"))
+    if needs:
+        statement = statement.where(
+            c.from_earliest <= bindparam("last"),
+            c.until_latest >= bindparam("first"),
+            ~_absent(c.subject, needs[0]),
+            ~_absent(c.object, needs[1]),
+        )
+    return statement.order_by(c.from_earliest, c.predicate, *ends)
+
+
+@prebuilt
+def count_links(lens: Lens, by_predicate: bool, symmetric: frozenset[str]) -> Statement:
+    seen = lens.columns(claims)
+    turned = and_(c.object < c.subject, among(c.predicate, symmetric))
+    meaning = (
+        case((turned, c.object), else_=c.subject),
+        case((turned, c.subject), else_=c.object),
+        c.predicate,
+        *(seen[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")),
+        seen["approximate"],
+    )
+    links = select(constant(1)).where(_IS_RELATION, _IN_SETTING, lens.admits(claims)).group_by(*meaning)
+    if by_predicate:
+        links = links.where(c.predicate == bindparam("predicate"))
+    return select(func.count()).select_from(links.subquery())
+
+
+@prebuilt
+def head_and_tail(ordered: Statement) -> tuple[Statement, Statement]:
+    """Ties are broken, so that the two meet exactly."""
+    exact = ordered.order_by(c.id)
+    return exact.limit(HEAD_ROWS), exact.offset(HEAD_ROWS)
+
+
+@prebuilt
+def links_between(lens: Lens) -> Statement:
+    a, b = (bindparam(name, type_=c.subject.type) for name in "ab")
+    # Adding 0 keeps the planner off b's indexes, so only a's links are read.
+    outward, inward = and_(c.subject == a, c.object + 0 == b), and_(c.object == a, c.subject + 0 == b)
+    return visible(lens).where(or_(and_(IS_LINK, outward), and_(IS_LINK, inward)))
+
+
+_LINKS_OF_ONE = union_all(
+    *(select(end).where(IS_LINK, end == bindparam("key")) for end in (c.subject, c.object))
+)
+IS_HUB = select(_LINKS_OF_ONE.limit(1).offset(200).exists())
+
+
+@prebuilt
+def links_to(lens: Lens, predicates: frozenset[str]) -> Statement:
+    return visible(lens).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
+
+
+def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElement[bool]:
+    """An open end is cut to this party's existence, and so falls short of the days asked about."""
+    e = entities.c
+    gone = and_(c.until_label == "", e.last_day < bindparam("first"), c.from_earliest <= e.last_day)
+    unborn = and_(c.from_label == "", e.first_day > bindparam("last"), c.until_latest >= e.first_day)
+    needed = among(c.predicate, predicates)
+    open_ended = or_(c.until_label == "", c.from_label == "")
+    return and_(open_ended, exists().where(e.key == party, or_(gone, unborn), needed))
+
+
+@prebuilt
+def dated(lens: Lens, end: End) -> Statement:
+    label, earliest, latest = (
+        lens.columns(claims)[f"{end}_{part}"] for part in ("label", "earliest", "latest")
+    )
+    moment = case((earliest == constant(BEGINNING), latest), else_=earliest)
+    return (
+        visible(lens)
+        .where(_IN_SETTING, _NOT_PROSE, label != "", moment != constant(END))
+        .where(earliest <= bindparam("last"), latest >= bindparam("first"))
+        .order_by(moment, c.predicate, *_ENDS_IN_ORDER)
+    )
+
+
+@prebuilt
+def has_dates(lens: Lens) -> Statement:
+    bounds = (
+        lens.columns(claims)[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")
+    )
+    dated = or_(*(bound.between(bindparam("low"), bindparam("high")) for bound in bounds))
+    return select(exists().where(dated, _IN_SETTING, lens.admits(claims)))
+
+
+@prebuilt
+def uses(lens: Lens, of_links: bool) -> Statement:
+    kind = _IS_RELATION if of_links else ~_IS_RELATION
+    return select(
+        exists().where(c.predicate == bindparam("predicate"), kind, _IN_SETTING, lens.admits(claims))
+    )
+
+
+_claim: Callable[[Any], ClaimRow] = partial(tuple.__new__, ClaimRow)
+
+
+class Sighted:
+    def __init__(self, session: Session, setting: str, sight: Sight) -> None:
+        self._session = session
+        self._setting = setting
+        self._lens = sight.lens
+        self._given = {"setting": setting, **sight.parameters}
+
+    @cached_property
+    def withheld_fields(self) -> dict[int, set[str]]:
+        """By claim, the qualifiers and log fields that name something which this viewer may not know."""
+        fields: dict[int, set[str]] = {}
+        if self._lens.restricted:
+            for claim, field in self._session.rows(withheld_fields(self._lens), **self._given):
+                fields.setdefault(claim, set()).add(field)
+        return fields
+
+    def _as_claims(self, stored: Iterable[Any]) -> Iterator[ClaimRow]:
+        rows = map(_claim, stored)
+        return map(self._redacted, rows) if self._lens.restricted else rows
+
+    def _redacted(self, row: ClaimRow) -> ClaimRow:
+        if row.kind >= Kind.PASSAGE or '"qualifiers"' not in row.detail or row.id not in self.withheld_fields:
+            return row
+        detail = read_detail(row.detail)
+        kept = tuple(pair for pair in detail.qualifiers if pair[0] not in self.withheld_fields[row.id])
+        return row._replace(detail=detail._replace(qualifiers=kept).as_text())
+
+    def _among(self, statement: Statement, keys: Collection[int]) -> Iterator[ClaimRow]:
+        return self._as_claims(self._session.among(statement, keys, **self._given))
+
+    def _claims(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
+        return self._as_claims(self._session.stream(statement, **self._given, **parameters))
+
+    def _sorted(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
+        """For an order that no index gives. Most callers want a page, and need not wait for the whole sort."""
+        head, tail = head_and_tail(statement)
+        first = self._session.rows(head, **self._given, **parameters)
+        yield from self._as_claims(first)
+        if len(first) == HEAD_ROWS:
+            yield from self._claims(tail, **parameters)

@@ -1,0 +1,1 @@
+"""Unfiltered searches for the checks and for ingest; never for an answer."""

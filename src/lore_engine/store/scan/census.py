@@ -1,0 +1,121 @@
+"""How much of each kind of thing the store holds.
+
+Counting what lies after the present.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, case, func, select
+
+from lore_engine.model.claim import ID, PASSAGE, PATH
+from lore_engine.model.config import Config
+from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.read.statements import Statement, prebuilt
+from lore_engine.store.rows import Kind
+from lore_engine.store.schema import citations, claims, entities
+from lore_engine.store.session import KEYS, Session
+from lore_engine.store.visibility import EVERYTHING, Lens, Sight, constant
+
+_c = claims.c
+_IN_SETTING = _c.setting == bindparam("setting")
+_NOUNS = {
+    Kind.RELATION: "facts",
+    Kind.PASSAGE: "passages",
+    Kind.IMAGE: "images",
+    Kind.LOG_ENTRY: "log entries",
+}
+_DATED = select(func.count(), func.count(case((_c.from_earliest > bindparam("today"), 1)))).where(
+    _c.from_label != "", _IN_SETTING, EVERYTHING.admits(claims)
+)
+
+
+def count_dated(session: Session, setting: str, today: int) -> tuple[int, int]:
+    """How many claims have a start, and how many of those start after a day."""
+    [(dated, later)] = session.rows(_DATED, setting=setting, today=today)
+    return dated, later
+
+
+def count_hidden(session: Session, setting: str, sight: Sight, wider: Sight) -> Counter[str]:
+    """What a wider sight sees and this one does not, by kind."""
+    return _count_seen(session, setting, wider) - _count_seen(session, setting, sight)
+
+
+def _count_seen(session: Session, setting: str, sight: Sight) -> Counter[str]:
+    seen = Counter[str](entities=0)
+    rows = session.rows(_by_kind(sight.lens), setting=setting, **sight.parameters)
+    for kind, count, defined, ends in rows:
+        seen["entities"] += defined
+        if kind != Kind.IDENTITY:
+            seen[_NOUNS.get(kind, "other details")] += count
+        seen["end dates"] += ends
+    return seen
+
+
+@prebuilt
+def _by_kind(lens: Lens) -> Statement:
+    has_end = (lens.columns(claims)["until_label"] != "") & (_c.until_label != _c.from_label)
+    counts = (
+        func.count(),
+        func.count(case((_c.predicate == ID, _c.subject)).distinct()),
+        func.count(case((has_end, constant(1)))),
+    )
+    return select(_c.kind, *counts).where(_IN_SETTING, lens.admits(claims)).group_by(_c.kind)
+
+
+_e = entities.c
+_ENTITIES = select(_e.types, _e.audience, func.count()).group_by(_e.types, _e.audience)
+_PASSAGES = (
+    select(_c.audience, _e.audience, func.count())
+    .join(entities, _e.key == _c.subject)
+    .where(_c.predicate == PASSAGE, _c.retracted == 0)
+    .group_by(_c.audience, _e.audience)
+)
+_UNTYPED = select(_c.value).join(entities, _e.key == _c.subject).where(_c.predicate == PATH, _e.types == "")
+_RELATIONS = (
+    select(_c.predicate, func.count())
+    .select_from(citations.join(claims, _c.id == citations.c.claim))
+    .where(citations.c.source.in_(KEYS), _c.kind == Kind.RELATION)
+    .group_by(_c.predicate)
+)
+
+
+class Census(NamedTuple):
+    types: Counter[str]
+    """Entities by type. Those with none are under the empty name."""
+    secret_entities: int
+    passages: int
+    secret_passages: int
+    untyped_notes: list[str]
+    unmapped_keys: Counter[str]
+    """The keys of notes that hold links, and name no relation of the ontology."""
+    dates: dict[str, tuple[int, int]]
+    """For each setting that has a `now`, how many claims are dated, and how many of them lie after it."""
+
+
+def take_census(session: Session, notes: Collection[int], config: Config) -> Census:
+    """`notes` are the keys of the sources that are notes."""
+    types: Counter[str] = Counter()
+    secret_entities = 0
+    for names, audience, count in session.rows(_ENTITIES):
+        types[names.replace("|", " and ")] += count
+        secret_entities += count if audience != PUBLIC else 0
+    passages = session.rows(_PASSAGES)
+    keys: Counter[str] = Counter()
+    for relation, count in session.among(_RELATIONS, notes):
+        if relation not in config.ontology.relations:
+            keys[relation.lower()] += count
+    return Census(
+        types,
+        secret_entities,
+        sum(count for _, _, count in passages),
+        sum(count for own, owners, count in passages if not own == owners == PUBLIC),
+        sorted(path for (path,) in session.rows(_UNTYPED)),
+        keys,
+        {
+            setting.id: count_dated(session, setting.id, setting.calendar.now.latest)
+            for setting in config.settings.values()
+            if setting.calendar.now
+        },
+    )

@@ -1,0 +1,293 @@
+"""Where a rule might be broken. These queries may name too much, never too little: the rules decide.
+
+A million links are too many to judge one by one, so the store narrows them down.
+
+Which instances and log entries a check has to look at.
+"""
+
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, or_, select, union
+
+from lore_engine.model.claim import PASSAGE, PATH, TYPE
+from lore_engine.model.hold import HELD_SOURCE
+from lore_engine.model.names import key_of
+from lore_engine.model.template import LOG_PREFIX
+from lore_engine.store.read.statements import NEXT_PREDICATE, Statement, prebuilt
+from lore_engine.store.rows import Binding, Kind
+from lore_engine.store.scan.leaks import SecretSurvey
+from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
+from lore_engine.store.session import KEYS, Session
+from lore_engine.store.visibility import EVERYTHING, among, constant
+from lore_engine.time.date import BEGINNING, END, STRETCH
+
+c, e, r = claims.c, entities.c, references.c
+
+_CANON = EVERYTHING.admits(claims)
+_IN_SETTING = c.setting == bindparam("setting")
+_OF_PREDICATE = and_(c.predicate == bindparam("predicate"), IS_LINK, _IN_SETTING, _CANON)
+
+
+class Sieve(NamedTuple):
+    """What makes a link worth a look. Ages are in days."""
+
+    misfit_subjects: frozenset[str]
+    misfit_objects: frozenset[str]
+    """Each a predicate and an entity's `types` that do not go together, as one word."""
+    need_subject: frozenset[str]
+    need_object: frozenset[str]
+    always: frozenset[str]
+    descents: frozenset[str]
+    youngest_parent: int
+    oldest_parent: int
+    marriages: frozenset[str]
+    youngest_spouse: int
+
+
+class Survey:
+    """Lasts for one check, during which no claim changes."""
+
+    def __init__(self, session: Session, setting: str) -> None:
+        self._session = session
+        self._setting = setting
+        self.secrets = SecretSurvey(session, setting)
+        self._edges: dict[str, list[tuple[int, int]]] = {}
+
+    def type_sets(self, among_keys: Collection[int] | None) -> set[str]:
+        """The `types` of all entities, or of these and their neighbours."""
+        if among_keys is None:
+            return {types for (types,) in self._rows(_TYPE_SETS)}
+        return {types for query in _TYPE_SETS_AROUND for (types,) in self._session.among(query, among_keys)}
+
+    def suspect_pairs(self, sieve: Sieve, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
+        if around is None:
+            yield from self._rows(_suspect_pairs(sieve))
+            return
+        for end in ("subject", "object"):
+            yield from self._session.among(_suspect_pairs(sieve, end), around, setting=self._setting)
+
+    def suspect_entities(self, longest_life: int, with_keys: Collection[str]) -> set[int]:
+        keyed = (row for key in with_keys for row in self._rows(_WITH_KEY, predicate=key))
+        return {key for (key,) in chain(self._rows(_SUSPECT_ENTITIES, longest_life=longest_life), keyed)}
+
+    def predicates(self) -> Iterator[str]:
+        """All that are stored, in any setting and of any standing."""
+        predicate = ""
+        while (predicate := self._session.scalar(NEXT_PREDICATE, predicate=predicate)) is not None:
+            yield predicate
+
+    def edges(self, predicate: str) -> list[tuple[int, int]]:
+        if predicate not in self._edges:
+            self._edges[predicate] = list(map(tuple, self._rows(_EDGES, predicate=predicate)))
+        return self._edges[predicate]
+
+    def onward(self, predicate: str, keys: Collection[int], forward: bool) -> Iterator[tuple[int, int]]:
+        """The subject and object of each link that leaves these entities, or that reaches them."""
+        return self._session.among(_onward(forward), keys, predicate=predicate)
+
+    def links_around(
+        self, keys: Collection[int], predicates: frozenset[str]
+    ) -> Iterator[tuple[int, str, int]]:
+        for end in ("subject", "object"):
+            yield from self._session.among(_links_around(end, predicates), keys)
+
+    def held(self) -> set[int]:
+        """Returns the entities that held names define."""
+        return {key for (key,) in self._session.rows(_HELD)}
+
+    def unlinked(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, str]]:
+        """Defined entities that no link touches, with their `types`."""
+        return self._some(_UNLINKED, _UNLINKED_AMONG, among_keys)
+
+    def unbound(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, int, str]]:
+        """References in use that do not name just one entity: what stands in, how, and the text."""
+        return self._some(_UNBOUND, _UNBOUND_AMONG, among_keys)
+
+    def types(self) -> set[str]:
+        return {name for (name,) in self._rows(_TYPES)}
+
+    def first_of_type(self, name: str) -> int | None:
+        key: int | None = self._session.scalar(_FIRST_OF_TYPE, setting=self._setting, name=name)
+        return key
+
+    def may_mix_dates(self, changed: Collection[int]) -> bool:
+        """Given that all other subjects' dates are on one count, so that any one of them speaks for the rest."""
+        counts = {tuple(row) for query in _COUNTS_OF for row in self._session.among(query, changed)}
+        if counts:
+            rest = self._session.stream(_COUNTS, setting=self._setting)
+            counts.update(islice((tuple(row[1:]) for row in rest if row[0] not in changed), 1))
+        return any(plain for plain, _ in counts) and any(in_era for _, in_era in counts)
+
+    def _some(self, every: Statement, some: Statement, keys: Collection[int] | None) -> Iterator[Any]:
+        return (
+            iter(self._rows(every))
+            if keys is None
+            else self._session.among(some, keys, setting=self._setting)
+        )
+
+    def _rows(self, statement: Any, **parameters: Any) -> Any:
+        return self._session.rows(statement, setting=self._setting, **parameters)
+
+
+def _linked(key: ColumnElement[int], reference: ColumnElement[int] | None = None) -> ColumnElement[bool]:
+    ends = ((c.subject, c.subject_reference), (c.object, c.object_reference))
+    return or_(
+        *(
+            exists().where(
+                IS_LINK, end == key, _CANON, *([] if reference is None else [written == reference])
+            )
+            for end, written in ends
+        )
+    )
+
+
+def _dated_within(first: int, last: int) -> ColumnElement[bool]:
+    bounds = (c.from_earliest, c.from_latest, c.until_earliest, c.until_latest)
+    return or_(*(bound.between(constant(first), constant(last)) for bound in bounds))
+
+
+_ON_COUNT = (_dated_within(-STRETCH // 2, STRETCH // 2), _dated_within(STRETCH // 2, END - 1))
+_COUNTS = select(c.subject, *_ON_COUNT).where(_IN_SETTING, _CANON, or_(*_ON_COUNT))
+_COUNTS_OF = [
+    select(*_ON_COUNT).where(c.subject.in_(KEYS), shape, _CANON, or_(*_ON_COUNT)).distinct()
+    for shape in (IS_LINK, IS_VALUE)
+]
+
+_OWN = e.setting == bindparam("setting")
+_TYPE_SETS = select(e.types).where(_OWN).distinct()
+_TYPE_SETS_AROUND = [
+    select(e.types).where(e.key.in_(KEYS)),
+    select(e.types).where(e.key == c.object, c.subject.in_(KEYS), IS_LINK).distinct(),
+    select(e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK).distinct(),
+]
+_EDGES = select(c.subject, c.object).where(_OF_PREDICATE)
+_IN_PROSE = exists().where(
+    c.subject == e.key, IS_VALUE, among(c.predicate.concat(""), (PASSAGE, PATH)), _CANON
+)
+_UNLINKED = select(e.key, e.types).where(_OWN, ~_linked(e.key), ~_IN_PROSE)
+_UNLINKED_AMONG = _UNLINKED.where(e.key.in_(KEYS))
+_UNBOUND = select(r.entity, r.binding, r.text).where(
+    r.setting == bindparam("setting"), r.binding != constant(Binding.BOUND), _linked(r.entity, r.key)
+)
+_UNBOUND_AMONG = _UNBOUND.where(r.entity.in_(KEYS))
+_OF_TYPE = and_(c.predicate == TYPE, IS_VALUE, _IN_SETTING, _CANON)
+_HELD = select(c.subject).where(
+    citations.c.claim == c.id, citations.c.source == key_of("source", HELD_SOURCE)
+)
+_TYPES = select(c.value).where(_OF_TYPE).distinct()
+_FIRST_OF_TYPE = select(func.min(c.subject)).where(IS_TYPE, _OF_TYPE, c.value == bindparam("name"))
+
+# Asking by kind keeps a full check on the table, which reads in order, and off the indexes.
+_PROPERTY = and_(c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
+_WITH_KEY = select(c.subject).where(c.predicate == bindparam("predicate"), _PROPERTY)
+# A death `after 400` leaves an entity with no last day, and can still make its life too long.
+_AFTER_SOME_DAY = and_(c.from_latest == constant(END), c.from_earliest != constant(BEGINNING))
+_SUSPECT_ENTITIES = union(
+    select(e.key).where(
+        _OWN,
+        or_(
+            e.intricate != constant(0),
+            e.types.contains("|"),
+            e.last_day < e.first_day,
+            and_(
+                e.first_day != BEGINNING,
+                e.last_day != END,
+                e.last_day > e.first_day + bindparam("longest_life"),
+            ),
+        ),
+    ),
+    select(c.subject).where(_PROPERTY).group_by(c.subject, c.predicate).having(func.count() > 1),
+    select(c.subject).where(
+        c.kind != constant(Kind.RELATION),
+        or_(c.kind != constant(Kind.EXISTENCE), _AFTER_SOME_DAY),
+        or_(c.from_label != "", c.until_label != ""),
+        _IN_SETTING,
+    ),
+)
+
+
+@prebuilt
+def _onward(forward: bool) -> Statement:
+    end = c.subject if forward else c.object
+    return select(c.subject, c.object).where(
+        end.in_(KEYS), IS_LINK, c.predicate.concat("") == bindparam("predicate"), _CANON
+    )
+
+
+@prebuilt
+def _links_around(end: str, predicates: frozenset[str]) -> Statement:
+    wanted = among(c.predicate.concat(""), predicates)
+    return select(c.subject, c.predicate, c.object).where(c[end].in_(KEYS), IS_LINK, wanted, _CANON)
+
+
+@prebuilt
+def _suspect_pairs(sieve: Sieve, end: str | None = None) -> Statement:
+    subject, target = entities.alias(), entities.alias()
+    s, o = subject.c, target.c
+    gap = o.first_day - s.first_day
+    both_born = and_(s.first_day != constant(BEGINNING), o.first_day != constant(BEGINNING))
+    odd_gap = and_(both_born, ~gap.between(constant(sieve.youngest_parent), constant(sieve.oldest_parent)))
+    intricate = or_(s.intricate != constant(0), o.intricate != constant(0))
+    wed_young = (c.from_latest < party.first_day + constant(sieve.youngest_spouse) for party in (s, o))
+    suspect = or_(
+        c.from_earliest > c.until_latest,
+        c.subject == c.object,
+        among(c.predicate, sieve.always),
+        and_(_outside_life(subject), among(c.predicate, sieve.need_subject)),
+        and_(_outside_life(target), among(c.predicate, sieve.need_object)),
+        and_(or_(s.last_day < o.first_day, o.last_day < s.first_day), among(c.predicate, sieve.need_object)),
+        and_(
+            among(c.predicate, sieve.descents),
+            or_(odd_gap, o.first_day > s.last_day, intricate),
+        ),
+        and_(among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young, intricate)),
+        among(c.predicate + s.types, sieve.misfit_subjects),
+        among(c.predicate + o.types, sieve.misfit_objects),
+    )
+    joined = claims.outerjoin(subject, s.key == c.subject).outerjoin(target, o.key == c.object)
+    links = c.kind == constant(Kind.RELATION) if end is None else and_(c[end].in_(KEYS), IS_LINK)
+    return select(c.subject, c.object).select_from(joined).where(links, _IN_SETTING, _CANON, suspect)
+
+
+def _outside_life(party: FromClause) -> ColumnElement[bool]:
+    life = party.c
+    return or_(
+        life.intricate != constant(0),
+        c.from_earliest > life.last_day,
+        c.until_latest < life.first_day,
+        and_(c.from_latest < life.first_day, c.from_latest != constant(BEGINNING)),
+        and_(c.until_earliest > life.last_day, c.until_earliest != constant(END)),
+    )
+
+
+_TYPES_OF = select(e.key, e.types).where(e.key.in_(KEYS))
+_TYPES_AROUND = union(
+    select(e.key, e.types).where(e.key == c.object, c.subject.in_(KEYS), IS_LINK, _CANON),
+    select(e.key, e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK, _CANON),
+)
+_ENTRIES = select(c.id, c.subject, c.value, c.from_label, c.detail).where(
+    IS_VALUE, c.setting == bindparam("shelf"), c.detail >= bindparam("least"), _CANON
+)
+_ALL_ENTRIES = _ENTRIES.where(c.predicate == bindparam("predicate"))
+_SOME_ENTRIES = _ENTRIES.where(c.subject.in_(KEYS))
+
+
+class TemplateSurvey:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def typed_among(self, keys: Collection[int], around: Collection[int], types: Collection[str]) -> set[int]:
+        """Of some entities, and the neighbours of others, those that have one of these types."""
+        rows = (*self._session.among(_TYPES_OF, keys), *self._session.among(_TYPES_AROUND, around))
+        return {key for key, own in rows if any(name in types for name in own.split("|"))}
+
+    def entries(
+        self, template: str, shelf: str, filed: Collection[int] | None, only_misfits: bool
+    ) -> Iterator[tuple[int, int, str, str, str]]:
+        """Only a misfit has a `detail`, and any detail is more than a space."""
+        given = {"shelf": shelf, "least": " " if only_misfits else ""}
+        if filed is None:
+            return self._session.stream(_ALL_ENTRIES, predicate=LOG_PREFIX + template, **given)
+        return self._session.among(_SOME_ENTRIES, filed, **given)

@@ -1,0 +1,1 @@
+"""Changes to the tables, with the look-ups that each table needs."""

@@ -1,0 +1,164 @@
+"""Writing sources, and the claims that they own.
+
+Where a load outweighs the store, building indexes afterwards beats keeping them up.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Index, Table, bindparam, delete, func, select, update
+
+from lore_engine.store.rows import SourceRow, Touch
+from lore_engine.store.schema import DEFERRABLE, IS_TYPE, citations, claims, sources, state
+from lore_engine.store.session import KEYS, Session
+from lore_engine.store.text_search import Substrings, add_words, forget_words
+from lore_engine.store.write.mentions import Mentions
+
+_FEW = 30
+
+_c = claims.c
+_OF_SOURCE = citations.c.source == bindparam("owner")
+
+_TOUCH = [_c[name] for name in Touch._fields]
+
+_NOTE_DATES = update(state).values(date_kinds=state.c.date_kinds.bitwise_or(bindparam("kinds")))
+_LAST_ID = select(func.coalesce(func.max(_c.id), 0))
+_TEMPLATES = select(sources.c.templates).where(sources.c.templates > "").distinct()
+_SOURCES = select(sources)
+_SOURCE = select(sources).where(sources.c.key == bindparam("owner"))
+_DROP_SOURCE = delete(sources).where(sources.c.key == bindparam("owner"))
+_TYPES = select(_c.value).where(IS_TYPE).distinct()
+_TYPED = select(citations.c.source).where(citations.c.claim == _c.id, IS_TYPE, _c.value == bindparam("type"))
+_OUTDATE = update(sources).where(sources.c.key.in_(_TYPED), sources.c.basis != "").values(basis="outdated")
+_HELD = select(citations.c.key, citations.c.claim, citations.c.position).where(_OF_SOURCE)
+_QUOTES = select(citations.c.claim, citations.c.quote).where(_OF_SOURCE, citations.c.quote != "")
+_REQUOTE = update(citations).where(citations.c.claim == bindparam("id")).values(quote=bindparam("text"))
+_SHIFT = (
+    update(citations)
+    .where(citations.c.claim.between(bindparam("first"), bindparam("last")))
+    .values(position=citations.c.position + bindparam("by"))
+)
+_REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(*_TOUCH)
+_TOUCHES = select(*_TOUCH).where(_c.id.in_(KEYS))
+_UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
+
+
+class Cited(NamedTuple):
+    keys: Sequence[int]
+    positions: Sequence[int]
+    quotes: Sequence[str]
+
+
+class SourceWriter:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def note_dates(self, kinds: int) -> None:
+        if kinds:
+            self._session.run(_NOTE_DATES, kinds=kinds)
+
+    def all(self) -> dict[str, SourceRow]:
+        return {row.name: row for row in map(SourceRow._make, self._session.rows(_SOURCES))}
+
+    def templates_in_use(self) -> frozenset[str]:
+        return frozenset(name for (names,) in self._session.rows(_TEMPLATES) for name in names.split())
+
+    def get(self, key: int) -> SourceRow | None:
+        return next(map(SourceRow._make, self._session.rows(_SOURCE, owner=key)), None)
+
+    def put(self, source: SourceRow) -> None:
+        self.drop(source.key)
+        self._session.insert(sources, SourceRow._fields, [source])
+
+    def drop(self, key: int) -> None:
+        self._session.run(_DROP_SOURCE, owner=key)
+
+    def outdate_misspelt(self, spelling: Callable[[str], str]) -> None:
+        """Has those sources read again whose types are now spelled in another way."""
+        for (written,) in self._session.rows(_TYPES):
+            if spelling(written) != written:
+                self._session.run(_OUTDATE, type=written)
+
+    def held(self, source: int) -> dict[int, tuple[int, int] | None]:
+        """The id and position of each claim that a source holds, by the claim's key."""
+        return {key: (claim, position) for key, claim, position in self._session.stream(_HELD, owner=source)}
+
+    def claims_of(self, source: int) -> list[int]:
+        return [claim for _, claim, _ in self._session.rows(_HELD, owner=source)]
+
+    def quotes(self, source: int) -> dict[int, str]:
+        return dict(self._session.rows(_QUOTES, owner=source))
+
+    def requote(self, quotes: dict[int, str]) -> None:
+        self._session.run_for_each(_REQUOTE, [{"id": claim, "text": text} for claim, text in quotes.items()])
+
+    def shift(self, runs: Sequence[Sequence[int]]) -> None:
+        """Moves each run of claims, given as its first id, its last id and the distance."""
+        self._session.run_for_each(
+            _SHIFT, [{"first": first, "last": last, "by": by} for first, last, by in runs]
+        )
+
+    def last_id(self) -> int:
+        return int(self._session.scalar(_LAST_ID))
+
+    def add(
+        self,
+        first_id: int,
+        shared: dict[str, Any],
+        columns: dict[str, Sequence[Any]],
+        source: int,
+        cited: Cited,
+    ) -> None:
+        """Adds claims under consecutive ids. They are given as columns, and the values that they all share."""
+        ids = range(first_id, first_id + len(cited.keys))
+        self._insert(claims, {"id": ids, **columns}, shared)
+        cites = {"claim": ids, "key": cited.keys, "position": cited.positions, "quote": cited.quotes}
+        self._insert(citations, cites, {"source": source})
+
+    def _insert(self, table: Table, columns: dict[str, Sequence[Any]], shared: dict[str, Any]) -> None:
+        """A column that holds one value throughout is sent once. With few rows, more statements would cost more."""
+        even = {
+            name: column[0]
+            for name, column in columns.items()
+            if len(column) > _FEW and column[0] == column[-1] and column.count(column[0]) == len(column)
+        }
+        varied = {name: column for name, column in columns.items() if name not in even}
+        self._session.insert(table, list(varied), zip(*varied.values(), strict=True), **shared, **even)
+
+    def index_words(self, first_id: int, last_id: int) -> None:
+        add_words(self._session, first_id, last_id)
+        Substrings(self._session).add(first_id, last_id)
+
+    def remove(self, claim_ids: Collection[int]) -> list[Touch]:
+        forget_words(self._session, claim_ids)
+        Substrings(self._session).forget(claim_ids)
+        Mentions(self._session).forget(claim_ids)
+        self._session.run_among(_UNCITE, claim_ids)
+        return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
+
+    def touches(self, claim_ids: Collection[int]) -> list[Touch]:
+        return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))
+
+
+_FEWEST = 5000
+
+
+class Bulk:
+    """Lasts for one load. If that fails, undoing it brings the indexes back."""
+
+    def __init__(self, session: Session, stored: int) -> None:
+        self._session = session
+        self._enough = max(_FEWEST, stored // 3)
+        self._dropped: Sequence[Index] = ()
+
+    def expect(self, claims: int) -> None:
+        """Few formats know how many claims they hold until the end, so it can be told again."""
+        if claims > self._enough and self._session.may_drop_indexes and not self._dropped:
+            self._dropped = DEFERRABLE
+            self._session.close_streams()
+            for index in self._dropped:
+                index.drop(self._session.connection)
+
+    def finish(self) -> None:
+        for index in self._dropped:
+            self._session.create_index(index)

@@ -1,0 +1,218 @@
+"""The entities that one viewer can see, and how names find them.
+
+Every name that one viewer can see, and finding those that are like some text.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from lore_engine.model.binding import entity_key, handle, match, name_in, probes
+from lore_engine.model.claim import ID
+from lore_engine.model.names import slug
+from lore_engine.model.ontology import Ontology
+from lore_engine.model.problem import UnknownNameError
+from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.read.reader import Reader
+from lore_engine.store.rows import Binding, ClaimRow
+from lore_engine.view.entity import Entity, entity_from, placeholder
+
+_SHORTLIST = 300
+_LEAST_LIKENESS = 68
+
+
+class Directory(NamedTuple):
+    """Names, aliases and ids, in parallel lists sorted by spelling."""
+
+    spellings: list[str]
+    keys: list[int]
+    ids: dict[int, str]
+
+    def like(self, name: str, among: Collection[int] | None) -> dict[int, float]:
+        """The entities with a name like this one, and how like it is."""
+        wanted = _spelling(name)
+        places = (place for place, key in enumerate(self.keys) if key in (among or ()))
+        choices = self.spellings if among is None else {place: self.spellings[place] for place in places}
+        scores: dict[int, float] = {}
+        for scorer in (fuzz.ratio, fuzz.partial_ratio):
+            found = process.extract(wanted, choices, scorer=scorer, score_cutoff=60, limit=_SHORTLIST)
+            for spelling, _, place in found:
+                key = self.keys[place]
+                scores[key] = max(scores.get(key, 0), _likeness(wanted, spelling))
+        return {key: score for key, score in scores.items() if score >= _LEAST_LIKENESS}
+
+
+def directory_of(reader: Reader) -> Directory:
+    entries = set()
+    ids: dict[int, str] = {}
+    for key, predicate, text, merged in reader.names():
+        entries.add((_spelling(text), key))
+        if predicate == ID and not (merged and key in ids):
+            ids[key] = text
+    for key, text, _ in reader.placeholders():
+        entries.add((_spelling(text), key))
+        ids[key] = slug(text)
+    ordered = sorted(entries)
+    return Directory([text for text, _ in ordered], [key for _, key in ordered], ids)
+
+
+def _spelling(name: str) -> str:
+    return slug(name).replace("_", " ")
+
+
+def _likeness(wanted: str, spelling: str) -> float:
+    """0 to 100: the whole name mistyped, or some of its words, perhaps cut short or mistyped."""
+    whole = fuzz.ratio(wanted, spelling)
+    words = spelling.split() or [spelling]
+    by_word = [
+        max(90 if word.startswith(part) and word != part else fuzz.ratio(part, word) for word in words)
+        for part in wanted.split() or [wanted]
+    ]
+    return max(whole, 0.9 * sum(by_word) / len(by_word) + 0.05 * whole)
+
+
+_MOST_REMEMBERED = 250_000
+
+
+@dataclass
+class Memory:
+    """What has been worked out for one viewer. It lasts until the next write."""
+
+    entities: dict[int, Entity] = field(default_factory=dict)
+    directory: Directory | None = None
+    ambiguous: set[int] | None = None
+
+
+class Cast:
+    def __init__(self, reader: Reader, setting: str, ontology: Ontology, memory: Memory) -> None:
+        self._reader = reader
+        self._setting = setting
+        self._ontology = ontology
+        self._memory = memory
+        if len(memory.entities) > _MOST_REMEMBERED:
+            memory.entities = {}
+        self._known = memory.entities
+
+    def __getitem__(self, key: int) -> Entity:
+        """The entity at an end of a visible claim."""
+        return self._known.get(key) or self.load([key])[key]
+
+    def load(self, keys: Iterable[int]) -> Mapping[int, Entity]:
+        """Fetches entities in one go. The result holds those that are visible, among others."""
+        if missing := {key for key in keys if key not in self._known}:
+            cards: dict[int, list[ClaimRow]] = defaultdict(list)
+            defined = set()  # A draft may give a birth to someone whom nothing defines.
+            for row in self._reader.cards(missing):
+                cards[row.subject].append(row)
+                if row.predicate == ID:
+                    defined.add(row.subject)
+            for key in defined:
+                self._known[key] = entity_from(key, cards[key], self._ontology)
+            if undefined := missing - defined:
+                self._load_placeholders(undefined)
+        return self._known
+
+    def _load_placeholders(self, keys: Collection[int]) -> None:
+        spellings: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for key, text, binding in self._reader.spellings(keys):
+            spellings[key, binding].append(text)
+        for (key, binding), texts in spellings.items():
+            self._known[key] = placeholder(key, texts, ambiguous=binding == Binding.AMBIGUOUS)
+        for key, entity_id in self._reader.sight.undefined.items():
+            if key in keys:
+                self._known.setdefault(key, placeholder(key, [entity_id], ambiguous=False))
+
+    def is_ambiguous(self, key: int) -> bool:
+        """Whether this end of a visible claim is a reference that could mean several entities."""
+        if self._memory.ambiguous is None:
+            self._memory.ambiguous = self._reader.ambiguous()
+        return key in self._memory.ambiguous
+
+    def matching(self, name: str, prefer: str | None = None) -> list[Entity]:
+        """The entities that a name or id means: none, one, or several if it is ambiguous."""
+        name = name.strip()
+        keys = {key for _, key in self._reader.candidates(probes(self._setting, name))}
+        known = self.load(keys)
+        found = match(name, [known[key].card for key in keys if key in known], prefer)
+        if found:
+            return sorted((known[card.key] for card in found), key=lambda entity: entity.card.ids)
+        key = entity_key(self._setting, slug(name_in(name)))
+        stand_in = self.load([key]).get(key)
+        return [stand_in] if stand_in and not stand_in.defined else []
+
+    def shared_names(self, names: Iterable[str]) -> list[str]:
+        """Those of many names that could mean more than one entity. `matching` tells whether they do."""
+        probed = {name: probes(self._setting, name) for name in names}
+        bearers = Counter(handle for handle, _ in self._reader.candidates({*chain(*probed.values())}))
+        return [name for name, pair in probed.items() if sum(bearers[probe] for probe in set(pair)) > 1]
+
+    def is_secret(self, entity: Entity) -> bool:
+        return any(row.predicate == ID and row.audience != PUBLIC for row in self._reader.cards([entity.key]))
+
+    def bears_in_public(self, entity: Entity, name: str) -> bool:
+        rows = self._reader.cards([entity.key])
+        public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
+        return bool(public and match(name, [entity_from(entity.key, public, self._ontology).card]))
+
+    def is_public(self, entity: Entity, name: str) -> bool:
+        """Whether anyone can know of an entity by that name."""
+        definitions = (row for row in self._reader.cards([entity.key]) if row.predicate == ID)
+        return all(row.audience == PUBLIC for row in definitions) and self.bears_in_public(entity, name)
+
+    def candidates(self, slugs: Iterable[str]) -> set[int]:
+        """The keys of all that may bear one of these slugs, visible or not."""
+        return {key for _, key in self._reader.candidates([handle(self._setting, name) for name in slugs])}
+
+    def bearing(self, slugs: Collection[str]) -> dict[str, list[Entity]]:
+        """For those of many slugs that are a name or an id just as they stand, the entities that bear each."""
+        keys = self.candidates(slugs)
+        keys |= {entity_key(self._setting, name) for name in slugs}  # Placeholders have no handles.
+        known = self.load(keys)
+        bearers: dict[str, list[Entity]] = defaultdict(list)
+        for entity in sorted(
+            (known[key] for key in keys if key in known), key=lambda entity: entity.card.ids
+        ):
+            for name in {slug(text) for text in (*entity.card.ids, *entity.card.names)}.intersection(slugs):
+                bearers[name].append(entity)
+        return dict(bearers)
+
+    def with_words(self, words: Sequence[str], most: int) -> list[int]:
+        return self._reader.named_with(words, most)
+
+    def find(self, name: str, prefer: str | None = None) -> Entity | None:
+        found = self.matching(name, prefer)
+        if len(found) > 1:
+            choices = ", ".join(f"{entity.id} ({entity.type() or 'no type'})" for entity in found[:50])
+            message = f'"{name}" could mean more than one entity; call again with one of these ids: {choices}'
+            raise UnknownNameError(message, ids=[entity.id for entity in found[:50]])
+        return found[0] if found else None
+
+    def resolve(self, name: str, prefer: str | None = None) -> Entity:
+        if entity := self.find(name, prefer):
+            return entity
+        suggestions = self.suggestions(name)
+        advice = " or ".join(f'"{suggestion}"' for suggestion in suggestions)
+        advice = f"did you mean {advice}?" if advice else "try `lookup` or `search_lore`"
+        raise UnknownNameError(f'nothing is called "{name}"; {advice}', found=False, suggestions=suggestions)
+
+    def suggestions(self, name: str) -> list[str]:
+        return list(dict.fromkeys(entity.name() for entity in self.similar(name)))[:5]
+
+    def similar(self, name: str, among: Collection[int] | None = None) -> list[Entity]:
+        """Entities with a name like this one, likeliest first."""
+        scores = self.directory().like(name, among)
+        known = self.load(scores)
+        return sorted((known[key] for key in scores), key=lambda one: (-scores[one.key], one.card.ids))
+
+    def names(self) -> Iterator[tuple[int, str]]:
+        """Every name and alias as it is written, with its bearer."""
+        return ((key, text) for key, predicate, text, _ in self._reader.names() if predicate != ID)
+
+    def directory(self) -> Directory:
+        if self._memory.directory is None:
+            self._memory.directory = directory_of(self._reader)
+        return self._memory.directory

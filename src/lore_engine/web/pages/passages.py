@@ -1,0 +1,76 @@
+"""Passages: an entity's own, and those elsewhere that mention it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from lore_engine.queries.search import snippet, words_of
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.passages import is_of_chapter, mentioned_in, passage, passages_mentioning
+from lore_engine.web.markup import Linker, highlighted
+from lore_engine.web.pages.relations import Statement, holds, statements
+from lore_engine.web.request import Sheet, Visit, leaf_of
+
+_PER_PAGE = 30
+_EXCERPT = 240
+_BULLETS_AND_BARS = re.compile(r"\s*(?:^[-*+] |\|[\s|]*)", re.MULTILINE)
+
+
+class Reading(NamedTuple):
+    line: Statement
+    headings: Sequence[str]
+    html: Markup
+    also: Sequence[Entity]
+    """What it links to by some other word than a name."""
+
+
+class Excerpt(NamedTuple):
+    owner: Entity | None
+    """None for a chapter's."""
+    start: Markup
+    whole: Reading
+
+
+def readings(visit: Visit, passages: Sequence[Fact]) -> list[Reading]:
+    if not passages:
+        return []
+    found = []
+    for line, mentioned in zip(statements(visit, passages), mentioned_in(visit.view, passages), strict=True):
+        linker = Linker(visit, (entity for entity in mentioned if entity.key != line.fact.subject))
+        html = linker.prose(line.fact.value)
+        found.append(Reading(line, passage(line.fact).headings, html, linker.unnamed_in(line.fact.value)))
+    return found
+
+
+def excerpts(visit: Visit, passages: Sequence[Fact], about: str) -> list[Excerpt]:
+    view = visit.view
+    owners = view.cast.load(fact.subject for fact in passages if not is_of_chapter(view, fact))
+    return [
+        Excerpt(
+            owners.get(fact.subject),
+            highlighted(snippet(_run_together(fact.value), about, _EXCERPT), words_of(about)),
+            whole,
+        )
+        for fact, whole in zip(passages, readings(visit, passages), strict=True)
+    ]
+
+
+def _run_together(text: str) -> str:
+    """A list or a table, as one line."""
+    return _BULLETS_AND_BARS.sub(" · ", text).strip(" ·")
+
+
+def mentioning(visit: Visit, entity: Entity) -> list[Fact]:
+    view = visit.view
+    found = view.remembered(("mentions", entity.key), lambda: passages_mentioning(view, entity.key))
+    return [fact for fact in found if holds(visit, fact)]
+
+
+def mentions(visit: Visit) -> Sheet:
+    entity = visit.entity(visit.here.name)
+    name, leaf = entity.name(visit.at), leaf_of(visit, mentioning(visit, entity), _PER_PAGE)
+    parts = {"entity": entity, "leaf": leaf, "excerpts": excerpts(visit, leaf.items, name)}
+    return Sheet("mentions.html", f"Mentions of {name}", parts)

@@ -1,0 +1,212 @@
+"""An entity's relations, under a heading for each. A hub's are folded, and each opens on pages of its own.
+
+Facts as the lines of a page.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from lore_engine.model.claim import Citation
+from lore_engine.queries import render
+from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict, Window
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.view import View
+from lore_engine.web import labels
+from lore_engine.web.request import MissingError, Sheet, Visit, leaf_of
+
+_MOST_SOURCES = 5
+_SUMMARIES = ("summary", "description", "tagline")
+
+
+class Statement(NamedTuple):
+    fact: Fact
+    when: str
+    remarks: Sequence[str]
+    is_secret: bool
+    sources: Sequence[Citation]
+
+
+def statements(visit: Visit, facts: Sequence[Fact]) -> list[Statement]:
+    view = visit.view
+    view.cast.load(key for fact in facts if fact.is_relation for key in (fact.subject, fact.object))
+    return [
+        Statement(
+            fact,
+            _when(visit, fact),
+            _remarks(visit, fact),
+            visit.is_authors and not fact.is_public,
+            citations[:_MOST_SOURCES],
+        )
+        for fact, citations in zip(facts, view.sources(facts), strict=True)
+    ]
+
+
+def is_summary(fact: Fact) -> bool:
+    return fact.is_property and not fact.structured and fact.predicate.lower() in _SUMMARIES
+
+
+def holds(visit: Visit, fact: Fact) -> bool:
+    """For a value or a passage. A birth is so at any time."""
+    return not visit.at or fact.is_existence or fact.window.verdict(visit.at) is not Verdict.NO
+
+
+def _when(visit: Visit, fact: Fact) -> str:
+    """A death ends a marriage or a reign. Where no start is known, to say so would only be noise."""
+    start, end = fact.window
+    if fact.is_existence:
+        return ""
+    if start and not end and (pieces := visit.view.pieces(fact)):
+        end = pieces[-1].end
+    return labels.span(visit.view, Window(start, end))
+
+
+def _remarks(visit: Visit, fact: Fact) -> list[str]:
+    if fact.is_passage:
+        return []
+    remarks = [
+        f"{labels.label(name).lower()}: {render.clipped(', '.join(texts), 300)}"
+        for name, texts in fact.qualifiers.items()
+    ]
+    if visit.at and not fact.is_existence and visit.view.verdict(fact, visit.at) is Verdict.POSSIBLY:
+        remarks.append("possibly")
+    if fact.confidence < 1:
+        remarks.append(f"{fact.confidence:.0%} sure")
+    return remarks
+
+
+_HUB = 150
+_FOLDED = 12
+_PER_PAGE = 100
+_HEADINGS = {
+    "CHILD_OF": "Parents",
+    "SIBLING_OF": "Siblings",
+    "SPOUSE_OF": "Married to",
+    "PARENT_OF": "Children",
+    "HAS_HEIR": "Heirs",
+    "RULED": "Ruled",
+    "RULED_BY": "Rulers",
+    "HAS_CAPITAL": "Capital",
+    "MEMBER_OF": "Member of",
+    "HAS_MEMBER": "Members",
+    "HAS_BRANCH": "Branches",
+    "HAS_PART": "Parts",
+    "HAS_LAYER": "Layers",
+    "HAS_PATRON": "Patrons",
+    "HAD_PARTICIPANT": "Took part",
+    "OF_SPECIES": "Species",
+    "OF_CULTURE": "Culture",
+}
+"""These come first, in this order. Any other relation is its own heading."""
+
+
+class Side(NamedTuple):
+    relation: str
+    inward: bool
+
+
+class Group(NamedTuple):
+    side: Side
+    heading: str
+    lines: list[Statement]
+    is_cut: bool
+
+
+class Ties(NamedTuple):
+    groups: Sequence[Group]
+    ever: frozenset[str]
+    """The relations that it has at any time."""
+    has_others: bool
+    """Whether the time in hand leaves some out."""
+
+
+def ties_of(visit: Visit, entity: Entity) -> Ties:
+    view, at = visit.view, visit.at
+    every = list(islice(view.links_of(entity.key), _HUB + 1))
+    found: dict[Side, list[Fact]] = defaultdict(list)
+    if len(every) > _HUB:
+        sides = _sides(view, entity)
+        for side in sides:
+            found[side] += islice(_on_side(view, entity, side, at), _FOLDED + 1)
+        has_others = at is not None
+    else:
+        sides = [_side(view, entity, fact) for fact in every]
+        held = list(view.holding(every, at)) if at else every
+        for fact in held:
+            found[_side(view, entity, fact)].append(fact)
+        has_others = len(held) < len(every)
+
+    order = {heading: place for place, heading in enumerate(_HEADINGS.values())}
+    lines = iter(statements(visit, [fact for facts in found.values() for fact in facts[:_FOLDED]]))
+    groups = [
+        Group(side, _heading(visit.view, side), [next(lines) for _ in facts[:_FOLDED]], len(facts) > _FOLDED)
+        for side, facts in found.items()
+        if facts
+    ]
+    for group in groups:
+        group.lines.sort(key=lambda line: _in_order(view, entity, line.fact))
+    groups.sort(key=lambda group: (order.get(group.heading, len(order)), group.heading, group.side))
+    return Ties(groups, frozenset(side.relation for side in sides), has_others)
+
+
+def relations_of(view: View, entity: Entity) -> frozenset[str]:
+    """`Ties.ever`, for a page that shows none of the ties."""
+    every = list(islice(view.links_of(entity.key), _HUB + 1))
+    if len(every) > _HUB:
+        return frozenset(side.relation for side in _sides(view, entity))
+    return frozenset(fact.predicate for fact in every)
+
+
+def ties(visit: Visit) -> Sheet:
+    entity = visit.entity(visit.here.name)
+    side = Side(visit.query.get("relation", ""), "inward" in visit.query)
+    if side.relation not in visit.view.relations_in_use():
+        raise MissingError
+    leaf = leaf_of(visit, _on_side(visit.view, entity, side, visit.at), _PER_PAGE)
+    lines = statements(visit, leaf.items)
+    lines.sort(key=lambda line: _in_order(visit.view, entity, line.fact))
+    heading = _heading(visit.view, side)
+    parts = {"entity": entity, "heading": heading, "leaf": leaf, "lines": lines}
+    return Sheet("ties.html", f"{entity.name(visit.at)}: {heading}", parts)
+
+
+def _in_order(view: View, entity: Entity, fact: Fact) -> tuple[int, int, str]:
+    """By when it began; and children, whose ties have no date, by birth."""
+    other = view.cast[fact.other(entity.key)]
+    born = other.born.earliest if other.born and fact.predicate == "PARENT_OF" else 0
+    return fact.window.outer[0], born, other.name()
+
+
+def _side(view: View, entity: Entity, fact: Fact) -> Side:
+    symmetric = view.ontology.relation(fact.predicate)[0].spec.symmetric
+    return Side(fact.predicate, fact.subject != entity.key and not symmetric)
+
+
+def _sides(view: View, entity: Entity) -> list[Side]:
+    def gather() -> list[Side]:
+        possible = (Side(name, inward) for name in view.relations_in_use() for inward in (False, True))
+        return [
+            side
+            for side in possible
+            if not (side.inward and view.ontology.relation(side.relation)[0].spec.symmetric)
+            and any(_on_side(view, entity, side, None))
+        ]
+
+    return view.remembered(("sides", entity.key), gather)
+
+
+def _on_side(view: View, entity: Entity, side: Side, at: Date | None) -> Iterator[Fact]:
+    relation, _ = view.ontology.relation(side.relation)
+    if side.inward:
+        return view.links(None, relation, entity.key, at)
+    return view.links(entity.key, relation, None, at)
+
+
+def _heading(view: View, side: Side) -> str:
+    name = view.ontology.relation(side.relation)[0].spec.inverse if side.inward else side.relation
+    if name is None:
+        return f"Linked as “{labels.label(side.relation).lower()}”"
+    return _HEADINGS.get(name.upper()) or labels.label(name)

@@ -1,0 +1,86 @@
+"""Entities by type."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lore_engine.formats.notes.inline import read_links
+from lore_engine.model.names import slug
+from lore_engine.queries import render
+from lore_engine.queries.entities import of_type, types_in_use
+from lore_engine.time.date import END, Date
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+from lore_engine.web import labels
+from lore_engine.web.pages.relations import holds, is_summary
+from lore_engine.web.request import MissingError, Sheet, Visit, leaf_of
+
+_PER_PAGE = 60
+
+
+class Kind(NamedTuple):
+    name: str
+    size: int
+    within: Sequence[str]
+    """The types in use that are kinds of it."""
+
+
+def kinds_in(view: View) -> list[Kind]:
+    """The most general types, largest first."""
+
+    def gather() -> list[Kind]:
+        families = defaultdict(list)
+        for name in types_in_use(view):
+            families[view.ontology.ancestry(name)[-1]].append(name)
+        found = [
+            Kind(root, len(of_type(view, root, None)), [name for name in names if name != root])
+            for root, names in families.items()
+        ]
+        return sorted(found, key=lambda kind: (-kind.size, kind.name))
+
+    return view.indexed("kinds", gather)
+
+
+def members(view: View, kind: str, at: Date | None) -> list[Entity]:
+    """By name. With no type, every entity."""
+
+    def by_name() -> list[Entity]:
+        keys = of_type(view, kind, None) if kind else view.cast.directory().ids.keys()
+        known = view.cast.load(keys)
+        found = (known[key] for key in keys if key in known)
+        return sorted(found, key=lambda entity: (slug(entity.name()).removeprefix("the_"), entity.card.ids))
+
+    every = view.remembered(("members", kind), by_name)
+    return [entity for entity in every if entity.exists(at) is not False] if at else every
+
+
+def summaries(visit: Visit, entities: Sequence[Entity]) -> dict[int, str]:
+    values = visit.view.values([entity.key for entity in entities])
+    return {
+        fact.subject: render.clipped(read_links(fact.value).text, 200)
+        for fact in reversed(values)
+        if is_summary(fact) and holds(visit, fact)
+    }
+
+
+def kind(visit: Visit) -> Sheet:
+    view, name = visit.view, visit.view.ontology.type(visit.here.name)
+    family = next((one for one in kinds_in(view) if _is_within(view, name, one)), None)
+    if name and family is None:
+        raise MissingError
+    found = members(view, name, visit.at)
+    if visit.query.get("sort") == "date":
+        found = sorted(found, key=lambda entity: entity.born.latest if entity.born else END)
+    leaf = leaf_of(visit, found, _PER_PAGE)
+    parts = {
+        "kind": name,
+        "related": [family.name, *family.within] if name and family else [one.name for one in kinds_in(view)],
+        "total": len(found),
+        "leaf": leaf,
+        "summaries": summaries(visit, leaf.items),
+    }
+    return Sheet("kind.html", labels.plural(name) if name else "Everything", parts)
+
+
+def _is_within(view: View, name: str, family: Kind) -> bool:
+    return any(view.ontology.is_a(one, name) for one in (family.name, *family.within))

@@ -1,0 +1,75 @@
+"""Filling the templates."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from lore_engine.model.names import key_of
+from lore_engine.web import labels
+from lore_engine.web.addresses import STATIC
+from lore_engine.web.clock import written
+from lore_engine.web.request import TIER, Sheet, Visit
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'"
+)
+
+_COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]{3,30}")
+
+
+@cache
+def static_files() -> Mapping[str, bytes]:
+    entries = sorted(files(__package__).joinpath(STATIC).iterdir(), key=lambda entry: entry.name)
+    return {entry.name: entry.read_bytes() for entry in entries}
+
+
+def page(visit: Visit, sheet: Sheet) -> str:
+    frame = {"visit": visit, "view": visit.view, "live": visit.addresses.is_live, "title": sheet.title}
+    return _environment().get_template(sheet.template).render(frame | dict(sheet.parts))
+
+
+def bare_page(template: str, title: str, **parts: Any) -> str:
+    """For a caller who is shown nothing of the world."""
+    return _environment().get_template(template).render(title=title, live=True, **parts)
+
+
+def _colour(text: str) -> str:
+    """A template's own colour. Anything else could be a `url()`."""
+    return text if _COLOUR.fullmatch(text) else "currentColor"
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("lore_engine.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    # Browsers keep the static files until this changes.
+    edition = f"{key_of(*(data.decode() for data in static_files().values())) % 16**8:08x}"
+    # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
+    saved_policy = POLICY.replace("'self'", "'self' file:")
+    environment.globals.update(
+        labels=labels, written=written, edition=edition, saved_policy=saved_policy, TIER=TIER
+    )
+    environment.filters.update(
+        label=labels.label,
+        plural=labels.plural,
+        initial=labels.initial,
+        colour=_colour,
+        sentence=_sentence,
+        number="{:,}".format,
+    )
+    return environment

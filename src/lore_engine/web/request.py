@@ -1,0 +1,201 @@
+"""One look at one page: who is looking, at what time, and how links keep both.
+
+Cutting a long list into pages.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from lore_engine.model.problem import LoreError, ViewerError
+from lore_engine.model.secrecy import PUBLIC_TIER, TierError, Viewer
+from lore_engine.time.date import Date
+from lore_engine.tools.registry import Toolbox
+from lore_engine.view.entity import Entity
+from lore_engine.view.snapshot import Snapshot, Views
+from lore_engine.view.view import View
+from lore_engine.web import labels
+from lore_engine.web.addresses import Address, Addresses, file_name
+from lore_engine.web.clock import Clock, clock_of
+
+TIER = "tier:"
+"""In `as`, it sets a tier apart from a character of the same name."""
+_KEPT = ("as", "at", "setting")
+
+
+class MissingError(LoreError):
+    """There is no such page, or none for this viewer. Nothing may tell the two apart."""
+
+    def __init__(self) -> None:
+        super().__init__("there is no such page")
+
+
+class Sheet(NamedTuple):
+    """A template, and what fills it."""
+
+    template: str
+    title: str
+    parts: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Visit:
+    snapshot: Snapshot
+    view: View
+    tools: Toolbox
+    """A page shows no more than these would tell."""
+    addresses: Addresses
+    here: Address
+    at: Date | None = None
+    clock: Clock | None = None
+    chooses_viewer: bool = False
+    notices: Sequence[str] = ()
+
+    @cached_property
+    def query(self) -> Mapping[str, str]:
+        return dict(self.here.query)
+
+    @cached_property
+    def kept(self) -> tuple[tuple[str, str], ...]:
+        """The part of the query that every link carries on."""
+        return tuple(pair for pair in self.here.query if pair[0] in _KEPT)
+
+    @property
+    def is_authors(self) -> bool:
+        return self.snapshot.viewer.is_author
+
+    @property
+    def has_planes(self) -> bool:
+        found = self.view.indexed("has planes", lambda: any(self.view.columns.of_type("Plane")))
+        return found and "find_accessible_routes" in self.tools
+
+    @property
+    def search_index(self) -> str:
+        """The script that holds what a saved site searches."""
+        return file_name(Address("search", "", self.kept)).replace(".html", ".js")
+
+    @property
+    def tiers(self) -> list[str]:
+        """From the lowest."""
+        tiers = self.view.config.tiers
+        return sorted(tiers.names, key=lambda tier: (tier != PUBLIC_TIER, len(tiers.reach([tier])), tier))
+
+    @property
+    def viewer_name(self) -> str:
+        viewer = self.tools.viewer
+        if viewer.character:
+            found = self.view.cast.matching(viewer.character)
+            return found[0].name(self.at) if len(found) == 1 else labels.label(viewer.character)
+        return labels.label(viewer.tier or "author")
+
+    def to(self, page: str, name: str = "", /, **query: object) -> str:
+        address = Address(page, name, self.kept)
+        return self.addresses.url(address.changed(**query) if query else address)
+
+    def again(self, **changes: object) -> str:
+        """This page with another query, from its beginning."""
+        return self.addresses.variant(self.here.changed(**{"page": None, "done": None} | changes))
+
+    def href(self, entity: Entity) -> str | None:
+        return self.to("entity", entity.id) if entity.id else None
+
+    def image(self, blob: str) -> str:
+        return self.addresses.image(self.view, blob)
+
+    def entity(self, name: str) -> Entity:
+        found = self.view.cast.matching(name) if name.strip() else []
+        if len(found) != 1:
+            raise MissingError
+        return found[0]
+
+    def noting(self, notice: object) -> "Visit":
+        return replace(self, notices=[*self.notices, str(notice)])
+
+
+@contextmanager
+def visiting(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[Visit]:
+    """As the caller, or as whom `as` names. That never shows more than the caller may know."""
+    with views.snapshot(tools.viewer) as snapshot:
+        visit = _as_caller(snapshot, tools, addresses, here)
+        wanted = visit.query.get("as", "").strip()
+        if not (wanted and visit.is_authors):
+            yield _narrowed(visit, wanted) if wanted else visit
+            return
+        try:
+            viewer = _viewer(visit, wanted)
+        except (LoreError, TierError) as error:
+            # Players may be watching, so a slip must not fall back to the author's view.
+            viewer = Viewer(tier=PUBLIC_TIER)
+            visit = visit.noting(f"{error}. Until then, this is what anyone may know")
+    with views.snapshot(viewer) as snapshot:
+        view, tools = snapshot.view(visit.view.setting.id), tools.narrowed(viewer, None, writes=False)
+        # A character's own stops end at the time in hand, so the slider could never go on from there.
+        clock = visit.clock if viewer.character else clock_of(view)
+        yield replace(visit, snapshot=snapshot, view=view, tools=tools, clock=clock)
+
+
+def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: Address) -> Visit:
+    query, notices, at = dict(here.query), [], None
+    try:
+        view = snapshot.view(query.get("setting"))
+    except ViewerError:
+        raise
+    except LoreError as error:
+        view, here = snapshot.view(), here.changed(setting=None)
+        notices.append(str(error))
+    try:
+        at = view.date(query["at"]) if query.get("at", "").strip() else None
+    except LoreError as error:
+        here = here.changed(at=None)
+        notices.append(str(error))
+    is_author = snapshot.viewer.is_author
+    return Visit(snapshot, view, tools, addresses, here, at, clock_of(view), is_author, notices)
+
+
+def _viewer(visit: Visit, wanted: str) -> Viewer:
+    if wanted.startswith(TIER):
+        return Viewer(tier=visit.view.config.tiers.named(wanted.removeprefix(TIER)))
+    character, at = _character(visit, wanted), visit.at
+    visit.snapshot.through(visit.view, character, at)  # It refuses a time before the character's.
+    return Viewer(character.id, at.label if at else None)
+
+
+def _character(visit: Visit, name: str) -> Entity:
+    found = visit.view.cast.matching(name)
+    if len(found) != 1 or not found[0].id:
+        how_many = "more than one character" if found else "no character"
+        raise ViewerError(f'{how_many} is called "{name[:100]}"; choose another')
+    return found[0]
+
+
+def _narrowed(visit: Visit, wanted: str) -> Visit:
+    """What both the caller and a character know. A link that the author shared may name anyone at all."""
+    try:
+        character = _character(visit, wanted)
+        view = visit.snapshot.through(visit.view, character, visit.at)
+    except LoreError:
+        return replace(visit, here=visit.here.changed(**{"as": None}))
+    return replace(visit, view=view, tools=visit.tools.narrowed(Viewer(character.id), None, writes=False))
+
+
+T = TypeVar("T")
+
+
+class Leaf(NamedTuple, Generic[T]):
+    items: Sequence[T]
+    number: int
+    has_more: bool
+    last: int | None
+    """The number of the last page, if the list has a length."""
+
+
+def leaf_of(visit: Visit, items: Iterable[T], size: int) -> Leaf[T]:
+    asked = visit.query.get("page", "")
+    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
+    last = max(-(-len(items) // size), 1) if isinstance(items, Sized) else None
+    number = min(number, last or number)
+    chosen = list(islice(items, (number - 1) * size, number * size + 1))
+    return Leaf(chosen[:size], number, len(chosen) > size, last)

@@ -1,0 +1,1 @@
+"""Every change that no file holds: tool writes, the journal, review and undo."""

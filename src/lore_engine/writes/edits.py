@@ -1,0 +1,225 @@
+"""Turns what a caller asks for into the fields of a revision, which must mean the same whenever it is replayed.
+
+A stored fact, written out again in the shape of a source file, with some of it changed.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lore_engine.formats.yaml.entities import FACT_KEYS, TRIPLE
+from lore_engine.formats.yaml.terms import secrecy_keys
+from lore_engine.ingest.secrecy.statements import statements_of
+from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, Status
+from lore_engine.model.names import snake
+from lore_engine.model.problem import BadValueError, UnknownNameError
+from lore_engine.model.revision import as_hex
+from lore_engine.store.rows import ClaimRow, read_detail
+from lore_engine.store.session import Session
+from lore_engine.store.visibility import WITH_BELIEFS
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.revisions import Revisions
+from lore_engine.view import images
+from lore_engine.view.entity import Entity
+from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import fact_with_id
+from lore_engine.view.finding import told
+from lore_engine.view.snapshot import view_within
+from lore_engine.view.view import View
+from lore_engine.writes.facts import Recording, pinned
+
+OPEN = ("none", "null", "open")
+"""What a caller says to take a date away."""
+
+_KEYS = {ALIAS: "aliases", OBSERVATION: "observations"}
+_WINDOW = ("valid_from", "valid_until")
+
+Item = dict[str, Any]
+
+
+def restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any]) -> dict[str, list[Item]]:
+    """Each of its claims keeps its own secrecy and references, so that an amendment reveals nothing."""
+    _check(view, fact, changes)
+    items, copies = _items(BindingWriter(session), view, fact, changes)
+    stated = {"stated": statements_of(session, view, copies, copies, changes.get("qualifiers", ()))}
+    if fact.is_relation:
+        return stated | {"facts": items}
+    # A definition for each item, since several values under one key would make it a list.
+    entity_id, key = view.cast[fact.subject].id, _key(fact)
+    return stated | {"entities": [{ID: entity_id, key: [item] if fact.listed else item} for item in items]}
+
+
+def _check(view: View, fact: Fact, changes: Mapping[str, Any]) -> None:
+    if fact.is_image:
+        raise BadValueError("this is an image; change it in its file, or call register_image with its `id`")
+    if fact.is_passage:
+        raise BadValueError("this is a passage of prose; change it in its file, or retract it")
+    if fact.is_relation and "value" in changes:
+        raise BadValueError("this fact is a relation, which has no `value`; change its `object`")
+    if not fact.is_relation and (wrong := changes.keys() & TRIPLE):
+        raise BadValueError(f"this fact is a property, which has no `{min(wrong)}`; change its `value`")
+    if fact.is_existence and changes.keys() & {*_WINDOW, "at"}:
+        raise BadValueError(f"`{fact.predicate}` is a date itself; give the right one as `value`")
+    symmetric = fact.is_relation and view.ontology.relation(fact.predicate)[0].spec.symmetric
+    if symmetric and ("subject" in changes) != ("object" in changes):
+        raise BadValueError(f"{fact.predicate} reads from either end; give both `subject` and `object`")
+    for key in changes.get("qualifiers", {}):
+        if snake(key) in (*FACT_KEYS, "value"):
+            raise BadValueError(f"`{key}` is not a qualifier; take it out of `qualifiers`")
+
+
+def _key(fact: Fact) -> str:
+    """The name of an entity that was merged away serves as an alias."""
+    merged_name = fact.predicate == NAME and all(claim.merged for claim in fact.claims)
+    return _KEYS[ALIAS] if merged_name else _KEYS.get(fact.predicate, fact.predicate)
+
+
+def _items(
+    store: BindingWriter, view: View, fact: Fact, changes: Mapping[str, Any]
+) -> tuple[list[Item], dict[int, int]]:
+    """Returns the items, and the place of each claim's. Claims that now say the same share one, with all quotes."""
+    citations = view.citations([claim.id for claim in fact.claims])
+    quotes: dict[str, set[str]] = defaultdict(set)
+    copies = {}
+    for claim in fact.claims:
+        said = _changed(_said(store, fact, claim), changes)
+        secrecy = secrecy_keys(store.audience(claim.audience), claim.status == Status.BELIEF)
+        text = json.dumps(said | secrecy)
+        quotes[text] |= {citations[claim.id].quote} - {""}
+        copies[claim.id] = list(quotes).index(text)
+    items = [
+        json.loads(item) | ({"quote": "\n".join(sorted(quoted))} if quoted else {})
+        for item, quoted in quotes.items()
+    ]
+    return items, copies
+
+
+def _said(store: BindingWriter, fact: Fact, claim: ClaimRow) -> Item:
+    detail = read_detail(claim.detail)
+    said: Item
+    if fact.is_relation:
+        ends = store.as_written([claim.id])[claim.id]
+        # The claims of a symmetric fact may face either way, and must agree if the relation changes.
+        subject, target = ends if claim.subject == fact.subject else ends[::-1]
+        said = {"subject": subject, "relation": claim.predicate, "object": target}
+    elif fact.is_existence:
+        said = {"value": claim.from_label or claim.value}
+    else:
+        said = {"value": [json.loads(claim.value)] if detail.structured else claim.value}
+    if not fact.is_existence:
+        labels = zip(_WINDOW, (claim.from_label, claim.until_label), strict=True)
+        said |= {key: label for key, label in labels if label}
+    if detail.confidence < 1:
+        said["confidence"] = detail.confidence
+    return said | {key: text for key, text in detail.qualifiers if key not in said}
+
+
+def _changed(item: Item, changes: Mapping[str, Any]) -> Item:
+    if "at" in changes:
+        item = {key: value for key, value in item.items() if key not in _WINDOW}
+    item = {**item, **changes, **changes.get("qualifiers", {})}
+    opened = [key for key in _WINDOW if str(item.get(key)).lower() in OPEN]
+    return {key: value for key, value in item.items() if key not in ("qualifiers", *opened)}
+
+
+class Draft(NamedTuple):
+    summary: str
+    fields: dict[str, Any]
+    claim_ids: Sequence[int] | None = None
+    """The stored claims that it marks, if they are known."""
+
+
+def written_keys(session: Session, claim_ids: Collection[int]) -> list[str]:
+    """How a revision names these claims."""
+    return sorted({as_hex(claim.key) for claim in Revisions(session).standing(claim_ids)})
+
+
+class Drafter:
+    """Works in one setting, inside the transaction that will enact the draft."""
+
+    def __init__(self, session: Session, view: View) -> None:
+        self._session = session
+        self._view = view
+        self._wide = view_within(session, view.config, view.setting.id, WITH_BELIEFS)
+
+    def record(
+        self, entities: Sequence[Any], facts: Sequence[Any], source: str, propose: bool | None
+    ) -> Draft:
+        if not (entities or facts):
+            raise BadValueError("there is nothing to record; give `entities`, `facts` or both")
+        propose = self._view.config.spec.writes.propose if propose is None else propose
+        fields = Recording(self._view).fields(entities, facts) | {"source": source, "propose": propose}
+        counts = ((len(entities), "entity", "entities"), (len(facts), "fact", "facts"))
+        summary = " and ".join(
+            f"{count} {one if count == 1 else many}" for count, one, many in counts if count
+        )
+        return Draft(summary, fields)
+
+    def amend(self, fact_id: str, changes: Mapping[str, Any], source: str) -> Draft:
+        fact = self.fact(fact_id)
+        if not changes:
+            raise BadValueError("there is nothing to change; give `valid_until` to end it, or what was wrong")
+        changes = pinned(self._view.calendar, dict(changes), key=fact.predicate)
+        fields = restated(self._session, self._wide, fact, changes)
+        said = ", ".join(f"{key}: {value}" for key, value in changes.items())
+        retraction = self._retraction([fact])
+        return retraction._replace(
+            summary=f"{retraction.summary}, to {said}", fields=retraction.fields | fields | {"source": source}
+        )
+
+    def retract(self, fact_ids: Sequence[str]) -> Draft:
+        return self._retraction([self.fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
+
+    def merge(self, keep_name: str, drop_name: str) -> Draft:
+        keep, drop = self._view.cast.resolve(keep_name), self._view.cast.resolve(drop_name)
+        if keep.key == drop.key:
+            raise BadValueError(f'"{keep_name}" and "{drop_name}" are one entity already')
+        fields = {
+            "entities": [*self._kept_names(keep, [NAME]), *self._kept_names(drop, [NAME, ALIAS])],
+            "merge": {"keep": keep.id, "drop": drop.id},
+        }
+        return Draft(f"{drop.name()} ({drop.id}) into {keep.name()} ({keep.id})", fields)
+
+    def set_now(self, time: str) -> Draft:
+        setting, date = self._view.setting, self._view.date(time)
+        if self._view.calendar.years_between(date, date) is None:
+            raise BadValueError(f'"{time}" spans several years; give a year, a month or a day')
+        fields = {"setting_id": setting.id, "now": {"time": date.label, "over": setting.written_now}}
+        return Draft(f"now is {date.label}", fields)
+
+    def fact(self, fact_id: str) -> Fact:
+        """A fact of canon; or else a belief, whose id `who_knows` gives. An image's id serves too."""
+        if "~" not in fact_id and (image := images.with_id(self._view, fact_id)):
+            return image.fact
+        try:
+            return fact_with_id(self._view, fact_id)
+        except UnknownNameError:
+            return fact_with_id(self._wide, fact_id)
+
+    def told(self, fact: Fact) -> str:
+        return told(self._wide, fact)
+
+    def _retraction(self, facts: Sequence[Fact]) -> Draft:
+        marked = [self._claims(fact) for fact in facts]
+        summary = marked[0]["what"] if len(facts) == 1 else f"{len(facts)} facts"
+        claim_ids = [claim.id for fact in facts for claim in fact.claims]
+        stated = statements_of(self._session, self._wide, claim_ids)
+        return Draft(summary, {"retract": marked, "stated": stated}, claim_ids)
+
+    def _claims(self, fact: Fact) -> dict[str, Any]:
+        keys = written_keys(self._session, [claim.id for claim in fact.claims])
+        return {"what": self.told(fact), "claims": keys}
+
+    def _kept_names(self, entity: Entity, predicates: Sequence[str]) -> Iterator[dict[str, Any]]:
+        """A merged entity's public names, so that they resolve even when its file is gone."""
+        values = self._view.values([entity.key])
+        if not entity.defined:
+            yield {ID: entity.id, NAME: entity.name()}
+        elif all(fact.is_public for fact in values if fact.predicate == ID):
+            names = [
+                fact.value
+                for fact in values
+                if fact.predicate in predicates and fact.is_public and not any(fact.window)
+            ]
+            yield {ID: entity.id} | ({"aliases": list(dict.fromkeys(names))} if names else {})

@@ -1,0 +1,196 @@
+"""What a caller records, as the entities and facts of a revision.
+
+A caller's arguments, as data that a journal can hold and that means the same on any day.
+"""
+
+import json
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from lore_engine.formats.yaml.fields import SYNONYMS, FieldReader
+from lore_engine.formats.yaml.nodes import read_documents
+from lore_engine.formats.yaml.terms import read_secret
+from lore_engine.model.claim import DEATHS, EXISTENCE, ID, NAME, TYPE
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.names import slug, snake
+from lore_engine.model.problem import BadItemsError, BadValueError, Problems, UnknownNameError
+from lore_engine.model.secrecy import TierError
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.date import DateError
+from lore_engine.view.entity import Entity
+from lore_engine.view.view import View
+
+DEEPEST = 20
+
+_ENDS = ("valid_until", *DEATHS)
+_DATES = ("valid_from", "valid_until", "at", "since", *EXISTENCE)
+_LARGEST_NUMBER = 10**100
+
+
+def pinned(calendar: Calendar, value: Any, key: str = "", depth: int = 0) -> Any:
+    """Without nulls, and with `current` and its like turned into dates. `key` is what the value is under."""
+    if depth > DEEPEST:
+        raise BadValueError(f"this nests more than {DEEPEST} deep; flatten it")
+    if isinstance(value, dict):
+        return {
+            _text(str(name)): pinned(calendar, inner, _meaning(str(name), key), depth + 1)
+            for name, inner in value.items()
+            if inner is not None
+        }
+    if isinstance(value, list | tuple):
+        return [pinned(calendar, inner, key, depth + 1) for inner in value if inner is not None]
+    if isinstance(value, str):
+        return _date(calendar, _text(value), as_end=key in _ENDS) if key in _DATES else _text(value)
+    if not isinstance(value, int | float):
+        raise BadValueError(f"a {type(value).__name__} is not JSON; give text, a number, a list or an object")
+    if abs(value) > _LARGEST_NUMBER or math.isnan(value):
+        raise BadValueError("a number is too large, or is no number; give it as text")
+    return value
+
+
+def _meaning(name: str, outer: str) -> str:
+    key = snake(name)
+    return outer if key == "value" else SYNONYMS.get(key, key)
+
+
+def _text(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise BadValueError("this holds half of a character (a lone surrogate); delete it") from None
+    return str(text)
+
+
+def _date(calendar: Calendar, text: str, as_end: bool) -> str:
+    if not calendar.is_relative(text):
+        return text
+    try:
+        date = calendar.parse_end(text) if as_end else calendar.parse(text)
+    except DateError:  # It is reported with the rest, when the revision is read.
+        return text
+    return date.label if date else text
+
+
+Item = dict[str, Any]
+
+_PARTIES = ("subject", "object")
+_TELLING_KEYS = (ID, NAME, TYPE, "secret")
+
+
+class Recording:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._secret = default_secret(view)
+        self._mistakes: list[str] = []
+
+    def fields(self, entities: Sequence[Any], facts: Sequence[Any]) -> dict[str, Any]:
+        fields = {
+            "entities": list(self._each("entities", entities, self._entity)),
+            "facts": list(self._each("facts", facts, self._fact)),
+            "secret": self._secret,
+        }
+        if self._mistakes:
+            raise BadItemsError(self._mistakes)
+        return fields
+
+    def _each(self, name: str, items: Sequence[Any], read: Callable[[Any], Item]) -> Iterator[Item]:
+        for index, item in enumerate(items):
+            try:
+                yield read(item)
+            except (BadValueError, UnknownNameError) as error:
+                self._mistakes.append(f"{name}[{index}]: {error}"[:500])
+
+    def _object(self, item: Any) -> Item:
+        if not isinstance(item, dict):
+            raise BadValueError("this must be an object, with the keys that it would have in a file")
+        return dict(pinned(self._view.calendar, item))
+
+    def _fact(self, given: Any) -> Item:
+        item = self._object(given)
+        return {key: self._party(value) if snake(key) in _PARTIES else value for key, value in item.items()}
+
+    def _party(self, given: Any) -> Any:
+        """A secret note is recorded by its id. Its name would pass to any public namesake that came later."""
+        found = self._view.cast.matching(given) if isinstance(given, str) else []
+        is_secret_note = len(found) == 1 and found[0].card.paths and self._view.cast.is_secret(found[0])
+        return found[0].id if is_secret_note else given
+
+    def _entity(self, given: Any) -> Item:
+        """Under a name or id that is taken, an item adds to that entity and does not make a twin."""
+        item = _in_usual_spelling(self._object({NAME: given} if isinstance(given, str) else given))
+        known = bearer_of(self._view, _text_of(item[ID])) if ID in item else self._with_name(item)
+        if known is None:
+            return item
+        if ID not in item and isinstance(item[NAME], str):
+            del item[NAME]
+        if item.get(ID) not in known.card.ids:
+            item = {ID: known.id} | {key: value for key, value in item.items() if key != ID}
+        # The default secrecy is for what is new. It must not hide an entity that everyone knows.
+        return item if self._secret is None else {"secret": False} | item
+
+    def _with_name(self, item: Item) -> Entity | None:
+        name = _text_of(item.get(NAME, ""))
+        known = self._view.cast.find(name) if name else None
+        if known is None or not known.defined:
+            return None
+        if not self._may_be(known, _text_of(item.get(TYPE, ""))):
+            if slug(name) in map(slug, known.card.ids):
+                raise BadValueError(f'"{name}" is a {known.type()}; give the new entity an `id`')
+            return None
+        if not self._view.cast.bears_in_public(known, name):
+            raise BadValueError(f'"{name}" is a secret name; give the `id`, and `secret` where it is due')
+        return known
+
+    def _may_be(self, known: Entity, wanted: str) -> bool:
+        """A person and a place are two entities, whatever they are called. Undeclared types tell nothing."""
+        ontology, types = self._view.ontology, known.card.types
+        if not (types and wanted and all(map(ontology.declares, (wanted, *types)))):
+            return True
+        return ontology.ancestry(ontology.type(wanted))[-1] in types
+
+
+def bearer_of(view: View, entity_id: str) -> Entity | None:
+    """The defined entity that has an id, in whatever spelling."""
+    found = view.cast.matching(entity_id) if entity_id else ()
+    return next((one for one in found if one.defined and slug(entity_id) in map(slug, one.card.ids)), None)
+
+
+def _in_usual_spelling(item: Item) -> Item:
+    usual = {key: snake(key) for key in item if snake(key) in _TELLING_KEYS and snake(key) not in item}
+    spelled = {usual.get(key, key): value for key, value in item.items()}
+    return {key: value for key, value in spelled.items() if not (key == ID and value == "")}
+
+
+def _text_of(value: Any) -> str:
+    """The first text of a value, be it plain, in the long form, or a list."""
+    if isinstance(value, dict):
+        return _text_of(value.get("value", ""))
+    if isinstance(value, list):
+        return _text_of(value[0]) if value else ""
+    return str(value).strip()
+
+
+def default_secret(view: View) -> Any:
+    """A bad one stops the write. Were lore.yaml refused for it, what was meant to be secret would be public."""
+    secret = view.config.spec.writes.secret
+    if str(secret).lower() in ("none", "false", "no"):
+        return None
+    if mistake := _mistake_in(view, secret):
+        place = f"{CONFIG_FILE}:{view.config.line_of(('writes', 'secret'))}"
+        raise BadItemsError([f"{place}: in `writes.secret`, {mistake}"])
+    return pinned(view.calendar, secret)
+
+
+def _mistake_in(view: View, secret: Any) -> str:
+    problems = Problems(CONFIG_FILE)
+    (node,) = read_documents(json.dumps(secret), problems, is_json=True)
+    try:
+        for grant in frozenset().union(*read_secret(FieldReader(problems), node)):
+            if grant.tier:
+                view.config.tiers.named(grant.tier)
+            if grant.since:
+                view.setting.parse(grant.since)
+    except (TierError, DateError) as error:
+        return str(error)
+    return next((problem.message for problem in problems.all()), "")

@@ -1,0 +1,159 @@
+"""What the memory tools write, as drafts of revisions. What would change nothing makes no draft."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, count
+from typing import Any
+
+from lore_engine.formats.memory import ids_for
+from lore_engine.ingest.secrecy.statements import statements_of
+from lore_engine.model.binding import entity_key
+from lore_engine.model.claim import OBSERVATION
+from lore_engine.model.names import slug
+from lore_engine.model.problem import UnknownNameError
+from lore_engine.model.revision import Addition, Deletion, GraphEntity, GraphRelation, triple
+from lore_engine.store.session import Session
+from lore_engine.store.visibility import WITH_BELIEFS
+from lore_engine.view import memory_graph
+from lore_engine.view.memory_graph import Node
+from lore_engine.view.snapshot import view_within
+from lore_engine.view.view import View
+from lore_engine.writes.edits import Draft, written_keys
+from lore_engine.writes.facts import default_secret
+
+_MOST_NAMED = 5
+
+
+class Remembering:
+    """Works in one setting, inside the transaction that will enact the draft."""
+
+    def __init__(self, session: Session, view: View) -> None:
+        self._session = session
+        self._view = view
+        self.added: list[Any] = []
+        """What the draft adds, for the caller to be told."""
+
+    def create_entities(self, entities: Sequence[GraphEntity]) -> Draft | None:
+        taken = {node.name for node in self._named(entity["name"] for entity in entities)}
+        ids = ids_for({entity["name"] for entity in entities})
+        records: dict[str, dict[str, Any]] = {}
+        for entity in entities:
+            if entity["name"] not in taken:
+                taken.add(entity["name"])
+                new = entity | {"observations": list(dict.fromkeys(entity["observations"]))}
+                self.added.append(new)
+                entity_id = self._free_id(entity["name"], ids[entity["name"]], records)
+                records[entity_id] = {"type": "entity", "id": entity_id, **new}
+        return self._recording(records.values(), [entity["name"] for entity in self.added])
+
+    def create_relations(self, relations: Sequence[GraphRelation]) -> Draft | None:
+        names = _ends(relations)
+        known = self._named(names)
+        taken = {triple(edge.relation) for edge in memory_graph.edges_between(self._view, names, known)}
+        ids = self._ids_of_namesakes(known)
+        records = []
+        for relation in relations:
+            if triple(relation) not in taken:
+                taken.add(triple(relation))
+                self.added.append(relation)
+                ends = {"fromId": relation["from"], "toId": relation["to"]}
+                pinned = {key: ids[name] for key, name in ends.items() if name in ids}
+                records.append({"type": "relation", **relation, **pinned})
+        return self._recording(records, [" ".join(triple(relation)) for relation in self.added])
+
+    def add_observations(self, additions: Sequence[Addition]) -> Draft | None:
+        known = {node.name: node for node in reversed(self._named(one["entityName"] for one in additions))}
+        held = {name: set(node.entity["observations"]) for name, node in known.items()}
+        records: list[dict[str, Any]] = []
+        for addition in additions:
+            name = addition["entityName"]
+            if name not in known:
+                raise UnknownNameError(f"Entity with name {name} not found")
+            new = [text for text in dict.fromkeys(addition["contents"]) if text not in held[name]]
+            held[name].update(new)
+            self.added.append({"entityName": name, "addedObservations": new})
+            if new:
+                records.append(
+                    {"type": "entity", "addsTo": known[name].id, "name": name, "observations": new}
+                )
+        return self._recording(records, [record["name"] for record in records])
+
+    def delete_entities(self, names: Sequence[str]) -> Draft | None:
+        """All that is said or believed of them goes too, since nothing may be left without its entity."""
+        wide = view_within(self._session, self._view.config, self._view.setting.id, WITH_BELIEFS)
+        known = self._named(names)
+        values = wide.graph.value_ids([node.key for node in known])
+        links = [edge.claim_id for edge in memory_graph.edges_touching(wide, names, known)]
+        return self._retraction([*values, *links], names)
+
+    def delete_observations(self, deletions: Sequence[Deletion]) -> Draft | None:
+        unwanted = {(one["entityName"], text) for one in deletions for text in one["observations"]}
+        names = [one["entityName"] for one in deletions]
+        claim_ids = [
+            row.id
+            for node in self._named(names)
+            for row in node.rows
+            if row.predicate == OBSERVATION and (node.name, row.value) in unwanted
+        ]
+        return self._retraction(claim_ids, names)
+
+    def delete_relations(self, relations: Sequence[GraphRelation]) -> Draft | None:
+        names, unwanted = _ends(relations), set(map(triple, relations))
+        edges = memory_graph.edges_between(self._view, names, self._named(names))
+        claim_ids = [edge.claim_id for edge in edges if triple(edge.relation) in unwanted]
+        return self._retraction(claim_ids, [" ".join(triple(relation)) for relation in relations])
+
+    def _named(self, names: Iterable[str]) -> list[Node]:
+        return memory_graph.nodes_named(self._view, set(names))
+
+    def _free_id(self, name: str, own: str, chosen: Collection[str]) -> str:
+        """Its `own` id, which a file would give it, unless that is another's, or would be again after an undo."""
+
+        def is_free(entity_id: str) -> bool:
+            key, cast = entity_key(self._view.setting.id, entity_id), self._view.cast
+            bearers = cast.candidates([slug(entity_id)])
+            known = cast.load(bearers)
+            in_use = any(entity_id in known[one].card.ids for one in bearers if one in known)
+            return not in_use and self._view.graph.names_ever(key) <= {name}
+
+        choices = chain([own, name or own], (f"{slug(own)}_{number}" for number in count(2)))
+        return next(one for one in choices if one not in chosen and is_free(one))
+
+    def _ids_of_namesakes(self, known: Sequence[Node]) -> dict[str, str]:
+        """Other tools would take `bob` for `Bob`, so such an end goes by its id. A secret name never does."""
+        cast = self._view.cast
+
+        def finds(reference: str, node: Node) -> bool:
+            return [one.key for one in cast.matching(reference)] == [node.key]
+
+        return {
+            node.name: node.id
+            for node in reversed(known)
+            if not finds(node.name, node)
+            and finds(node.id, node)
+            and cast.bears_in_public(cast[node.key], node.name)
+        }
+
+    def _recording(self, records: Iterable[dict[str, Any]], about: Sequence[str]) -> Draft | None:
+        lines = [json.dumps(record, ensure_ascii=False) for record in records]
+        if not lines:
+            return None
+        writes = {"secret": default_secret(self._view), "propose": self._view.config.spec.writes.propose}
+        return Draft(_summary(about), {"memory": lines} | writes)
+
+    def _retraction(self, claim_ids: Sequence[int], about: Sequence[str]) -> Draft | None:
+        if not claim_ids:
+            return None
+        keys = written_keys(self._session, claim_ids)
+        stated = statements_of(self._session, self._view, claim_ids)
+        return Draft(_summary(about), {"retract": [{"claims": keys}], "stated": stated}, claim_ids)
+
+
+def _ends(relations: Iterable[GraphRelation]) -> set[str]:
+    return {name for relation in relations for name in (relation["from"], relation["to"])}
+
+
+def _summary(about: Sequence[str]) -> str:
+    names = list(dict.fromkeys(about))
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

@@ -1,0 +1,162 @@
+"""One ingest, step by step: the rules, the journal, the files, and then what has to be held."""
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from lore_engine.checks.changes import Changes
+from lore_engine.ingest.config import adopt_config
+from lore_engine.ingest.doubts import Doubts, Occasion, RuleDoubts
+from lore_engine.ingest.file_sync import FileSync
+from lore_engine.ingest.folder import path_of
+from lore_engine.ingest.holds import claims, spare
+from lore_engine.ingest.holds.names import NameHolds
+from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.rules import hold_rules
+from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.note_ids import telling_ids
+from lore_engine.ingest.renames import Rename
+from lore_engine.ingest.report import Progress, Report
+from lore_engine.ingest.stored_files import adopt_folder, has_folder, stored_files
+from lore_engine.ingest.templates import adopt_templates
+from lore_engine.model.problem import BadValueError
+from lore_engine.model.revision import HOLD, JOURNAL_FILE, RENAME, REVISION_PREFIX, UPLOAD_PREFIX
+from lore_engine.store.scan.origins import Dependencies
+from lore_engine.store.scan.template_secrecy import Restrictable
+from lore_engine.store.session import Session
+from lore_engine.store.write.doubts import DoubtRows
+from lore_engine.store.write.findings import Findings
+from lore_engine.store.write.mentions import Mentions
+from lore_engine.store.write.revisions import Revisions
+from lore_engine.writes.commit import Reviser
+from lore_engine.writes.edits import Draft
+from lore_engine.writes.journal.reconcile import Journal
+from lore_engine.writes.journal.shared import journal_of
+
+
+class Sync:
+    """Lasts for one transaction, and must be made before that changes anything."""
+
+    def __init__(self, session: Session, root: Path, report: Report) -> None:
+        self._session, self._root, self._report = session, root, report
+        self._register = Register(Revisions(session))
+
+    def run(
+        self,
+        within: Collection[str] | None = None,
+        progress: Progress | None = None,
+        occasion: Occasion = Occasion.ASKED,
+    ) -> None:
+        """Reads the files at or under some paths; all, for None."""
+        session, root, report = self._session, self._root, self._report
+        adopt_folder(session, root)
+        self._require(within or (), stored_files(session) if within else ())
+        recalled = spare.recall(session, root, self._register)
+        rules_before = session.state()
+        rules = RuleDoubts(session, root, occasion)
+        if not (opened := self._read_rules_and_journal(rules)):
+            return
+        (loader, journal), files = opened, stored_files(session)
+        sync = FileSync(
+            loader, root, report, self._register, Doubts(loader, occasion, rules.have_settled), progress
+        )
+        renames = sync.run(files, within, recalled.files or files)
+        journal.effects.reload_outdated()
+        report.note(journal.problems)
+        report.counts = loader.counts
+        report.caused = loader.finish().caused
+        Pictures(session, root).sync(report, loader, sync.paths)
+        # After a checkout, notes have the names of another branch, and nobody renamed them.
+        read = {*report.read, *self._follow_renames([] if journal.checked_out else renames, occasion)}
+        loader.changes.orphaned |= claims.orphaned_meanwhile(session, loader.config, recalled.derived)
+        self._hold(loader.changes, sync.is_whole, read.difference(recalled.files or files))
+
+        if read:
+            report.problems += telling_ids(session, loader.config, read)
+        report.findings = Findings(session).tally()
+        report.hiding_names = Mentions(session).hiding_names()
+        report.doubts = list(DoubtRows(session).all().values())
+        report.holds = len(self._register.in_force)
+        has_derived = bool(loader.changes.by_setting) and Dependencies(session).any()
+        is_due = session.state() != rules_before or bool(report.removed) or has_derived
+        spare.keep_up(session, root, loader.changes, is_due)
+
+    def follow_write(self, changes: Changes) -> None:
+        """Holds what a revision has opened as a side effect, and opens what it has released."""
+        self._register.question_lifts()
+        self._hold(changes, lambda source: source.startswith((REVISION_PREFIX, UPLOAD_PREFIX)))
+        if self._register.released and has_folder(self._session, self._root):
+            self.run((), occasion=Occasion.STARTED)
+        spare.keep_up(self._session, self._root, changes)
+
+    def _hold(
+        self, changes: Changes, is_whole: Callable[[str], bool], new_files: Collection[str] = ()
+    ) -> None:
+        """Holds what some changes have opened as a side effect, and journals that."""
+        session, register = self._session, self._register
+        register.add(*claims.orphaned(session, changes.orphaned))
+        loader = Loader(session)
+        if changes.by_setting:
+            claims.lift_needless(session, loader.config, register)
+        NameHolds(loader, register, is_whole).update(changes, new_files)
+        if loader.changes.by_setting:
+            outcome = loader.finish()
+            Pictures(session, self._root).keep_hidden(loader)
+            self._report.caused = (self._report.caused - outcome.resolved) | outcome.caused
+        if register.made or register.lifted:
+            Reviser(session, self._root).revise(
+                HOLD, None, lambda *_: Draft(register.summary, register.fields)
+            )
+            self._report.held += register.made.values()
+            spare.keep_up(session, self._root, changes, is_due=True)
+            register.made, register.lifted = {}, {}
+
+    def _read_rules_and_journal(self, doubts: RuleDoubts) -> tuple[Loader, Journal] | None:
+        """The journal goes before the files, because it may move `now`, which they can count from."""
+        session, root = self._session, self._root
+        written = adopt_config(session, root, self._report, doubts)
+        if session.state().config is None:
+            return None
+        self._report.note(adopt_templates(session, root, doubts))
+        loader, journal = self._read_journal()
+        if hold_rules(session, self._register, written):  # The journal has rules that the folder has lost.
+            loader.finish()
+            loader, journal = self._read_journal()
+            with loader.deriving() as derived:
+                derived.remark(Restrictable(session).altered())
+        if journal.has_lost_secrets():
+            doubts.refuse(JOURNAL_FILE)
+        doubts.store()
+        return loader, journal
+
+    def _read_journal(self) -> tuple[Loader, Journal]:
+        journal = journal_of(self._root, loader := Loader(self._session))
+        journal.reconcile()
+        if journal.checked_out:
+            self._register.held_at_first.clear()  # A hold that went with its branch was not released.
+        self._register.question_lifts()
+        return loader, journal
+
+    def _follow_renames(self, renames: Collection[Rename], occasion: Occasion) -> list[str]:
+        """Journals them, and returns the notes that then had to be read again, to leave a retired id."""
+        for rename in renames:
+            draft = Draft(rename.summary, rename.fields)
+            written = Reviser(self._session, self._root).revise(
+                RENAME, rename.setting, lambda *_, one=draft: one
+            )
+            self._report.caused |= written.findings.caused
+            self._report.renamed.append(rename.summary)
+        if not renames:
+            return []
+        loader, again = Loader(self._session), Report()
+        sync = FileSync(loader, self._root, again, self._register, Doubts(loader, occasion))
+        more = sync.run(stored_files(self._session), within=())
+        loader.finish()
+        return [*again.read, *self._follow_renames(more, occasion)]
+
+    def _require(self, paths: Collection[str], files: Collection[str]) -> None:
+        for name in paths:
+            if not path_of(self._root, name).exists() and not any(
+                Path(file).is_relative_to(name) for file in files
+            ):
+                raise BadValueError(f'there is no "{name}" in the world\'s folder; check the path')

@@ -1,0 +1,175 @@
+"""Every way to change a world. Each method is one transaction, which ends by running the rules."""
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from lore_engine.formats.registry import FORMATS, NOTE, format_of
+from lore_engine.ingest.config import changed_calendars
+from lore_engine.ingest.doubts import Occasion
+from lore_engine.ingest.folder import composed, name_within
+from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.report import Progress, Report, Written, held_line
+from lore_engine.ingest.stored_files import (
+    changed_files,
+    has_folder,
+    refuse_other_world,
+    require_folder,
+    stored_files,
+)
+from lore_engine.ingest.templates import changed_templates
+from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
+from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store.database import STORE_FILE, Store
+from lore_engine.store.scan.census import Census, take_census
+from lore_engine.store.session import Session
+from lore_engine.store.text_search import Substrings
+from lore_engine.store.versions import empty
+from lore_engine.store.write.sources import SourceWriter
+from lore_engine.view.snapshot import stored_config
+from lore_engine.view.view import View
+from lore_engine.writes.commit import Drafting, Reviser
+from lore_engine.writes.edits import Draft
+from lore_engine.writes.effects import receive, upload_source
+from lore_engine.writes.journal.shared import journal_of
+from lore_engine.writes.sync import Sync
+
+_NOT_A_SOURCE = (
+    f"this is not a source; name one file that `ignore:` does not list, ending in {', '.join(FORMATS)}"
+)
+
+
+class Writer:
+    def __init__(self, store: Store, root: Path) -> None:
+        self._store = store
+        self._root = root
+
+    @property
+    def root(self) -> Path:
+        return self._root
+
+    def ingest(
+        self,
+        paths: Collection[Path] | None = None,
+        progress: Progress | None = None,
+        occasion: Occasion = Occasion.ASKED,
+    ) -> Report:
+        """A file with an error is left as it was last read, for the author alone. The others go in at once."""
+        within = None if paths is None else [self._name(path) for path in paths]
+        report, start = Report(), time.perf_counter()
+        with self._writing() as session:
+            Sync(session, self._root, report).run(within, progress, occasion)
+        report.seconds = time.perf_counter() - start
+        return report
+
+    def locked(self) -> AbstractContextManager[Session]:
+        """Keeps every other writer, in any process, from the store and the journal."""
+        return self._store.writing()
+
+    def rebuild(self, session: Session) -> Report:
+        """Forgets all but the tokens, revisions included, and reads the folder afresh. It needs `locked`."""
+        empty(session)
+        Sync(session, self._root, report := Report()).run()
+        return report
+
+    def census(self) -> Census:
+        with self._store.reading() as session:
+            notes = [row.key for name, row in stored_files(session).items() if format_of(name) is NOTE]
+            return take_census(session, notes, stored_config(session))
+
+    def ingest_file(self, path: Path) -> Report:
+        """Like `ingest`, but it is a failure unless that one file goes in."""
+        report, name = self.ingest([path]), self._name(path)
+        if name in report.failed or (CONFIG_FILE in report.failed and not report.read + report.unchanged):
+            raise BadSourceError(report.problems)
+        if name not in (*report.read, *report.unchanged, *report.removed):
+            raise BadSourceError(report.problems or [Problem(name, 0, _NOT_A_SOURCE)])
+        return report
+
+    def revise(self, action: str, setting: str | None, drafting: Drafting) -> Written:
+        """Makes the revision that `drafting` gives, having seen the world as it is under the lock."""
+        reviser = None
+        try:
+            with self._writing(journalled=True) as session:
+                sync, reviser = Sync(session, self._root, report := Report()), Reviser(session, self._root)
+                written = reviser.revise(action, setting, drafting)
+                sync.follow_write(reviser.changes)
+                return written._replace(warnings=[*written.warnings, *map(held_line, report.held)])
+        except Exception as error:
+            if not (reviser and reviser.journalled):
+                raise
+            # The lock is gone, so another process may have replayed the entry. It cannot be taken out.
+            message = (
+                f"revision {reviser.journalled} is saved in {JOURNAL_FILE}, but {STORE_FILE} could not be "
+                "written; check the disk. Do not repeat the call: the next ingest or write takes it in"
+            )
+            raise StoreError(message, revision=reviser.journalled) from error
+
+    def upload(self, file_name: str, data: bytes, source_type: str = "") -> Written:
+        """Replaces any earlier upload of that name. Raises `BadSourceError` if it has an error."""
+        upload = receive(file_name, data, source_type)
+        source = upload_source(upload)
+
+        def drafting(session: Session, _view: View) -> Draft | None:
+            stored = SourceWriter(session).get(source.key)
+            return (
+                None if stored and stored.digest == source.digest else Draft(upload.name, {"upload": upload})
+            )
+
+        return self.revise("upload", None, drafting)
+
+    def require_folder(self) -> None:
+        """Raises `NoFolderError` if the store was filled from some other folder."""
+        with self._store.reading() as session:
+            require_folder(session, self._root)
+
+    def journal_has_changed(self) -> bool:
+        """Whether anything but a store's own writer has touched it."""
+        with self._writing() as session:
+            return journal_of(self._root, Loader(session)).has_changed()
+
+    def index_substrings(self) -> None:
+        """From now on, the store keeps the index that `search_nodes` is quick with."""
+        with self._store.reading() as session:
+            if Substrings(session).is_kept():
+                return
+        with self._writing() as session:
+            Substrings(session).start()
+
+    def has_ingested(self) -> bool:
+        """It is an error if the store holds some other folder's world."""
+        with self._store.reading() as session:
+            refuse_other_world(session, self._root)
+            return session.state().config is not None
+
+    def stale_files(self) -> list[str]:
+        """The files that have changed since they were last read."""
+        with self._store.reading() as session:
+            if not has_folder(session, self._root):
+                return []
+            files = changed_files(
+                self._root, stored_config(session), stored_files(session), self._store.last_written()
+            )
+            files += changed_templates(session, self._root)
+            files += Pictures(session, self._root).changed_files()
+            files += changed_calendars(session, self._root)
+            return files + [JOURNAL_FILE] * journal_of(self._root, Loader(session)).is_stale()
+
+    @contextmanager
+    def _writing(self, journalled: bool = False) -> Iterator[Session]:
+        try:
+            with self._store.writing(journalled) as session:
+                yield session
+        except OSError as error:
+            raise LoreError(
+                f"{error.filename}: {error.strerror}; fix its permissions, or list it under `ignore:`"
+            ) from error
+
+    def _name(self, path: Path) -> str:
+        name = name_within(self._root, path)
+        if name is None:
+            raise BadValueError(f'"{path}" is outside the world\'s folder; move the file into it')
+        return composed(name)
