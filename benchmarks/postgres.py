@@ -22,7 +22,7 @@ from benchmarks.calling import CALLS, Call, lore, sampled_facts, side_by_side, t
 from benchmarks.generate import HUB, THRONE, Generator
 from benchmarks.ratio import Figure, Ratio, Result
 from lore_engine import World
-from tests.postgres.cluster import Cluster, is_installed
+from tests.store.postgres.cluster import Cluster, is_installed
 
 CALLERS = 8
 SECONDS = 5

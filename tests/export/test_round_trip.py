@@ -13,7 +13,7 @@ from lore_engine import World
 from lore_engine.export import yaml_world
 from tests import worlds
 from tests.conftest import Desk
-from tests.images.pictures import picture
+from tests.ingest.images.pictures import picture
 from tests.length import mostly_long
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import Asker

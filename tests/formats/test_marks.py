@@ -14,7 +14,7 @@ from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant
 from tests.formats.test_lorebook import picture as card
 from tests.formats.test_workbook import saved, workbook
-from tests.images.pictures import captions, picture
+from tests.ingest.images.pictures import captions, picture
 
 NOBLE = Audience([frozenset([Grant(tier="noble")])])
 BOOK = {"entries": [{"keys": ["wax"], "comment": "Orsk", "content": "A chandler."}]}

@@ -4,7 +4,7 @@ from unicodedata import normalize
 import pytest
 
 from tests.conftest import Desk
-from tests.images.pictures import picture
+from tests.ingest.images.pictures import picture
 
 CONFIG = """\
 ignore: [Privé/**]

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from lore_engine import World
-from tests.images.pictures import picture
+from tests.ingest.images.pictures import picture
 from tests.secrets.domains import Domain, random_domain, write_domain
 from tests.secrets.oracle import BENEATH, BIRTHS, DEATHS, GROUPS, Claim, Oracle, Secret, Viewer, Years
 

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from tests.conftest import Desk
-from tests.images.pictures import picture
+from tests.ingest.images.pictures import picture
 
 SECRET = "---\nsecret: true\n---\n"
 PERSON = "---\nsecret: true\ntype: Person\n---\n"

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 
 import lore_engine
 from lore_engine import World
-from tests.notes.test_thellade import SECRET, own_words, parted, texts, words
+from tests.formats.notes.test_thellade import SECRET, own_words, parted, texts, words
 from tests.secrets.outlets import by_exports, lore
 
 pytestmark = [pytest.mark.long, pytest.mark.sqlite_only]

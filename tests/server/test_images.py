@@ -10,7 +10,7 @@ from mcp import StdioServerParameters
 from PIL import Image
 
 from lore_engine import World
-from tests.images.pictures import SVG, fetch, images, picture
+from tests.ingest.images.pictures import SVG, fetch, images, picture
 from tests.server.conftest import Served
 
 LORE = """

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from urllib.parse import quote
 
 from tests.cli.conftest import lore  # noqa: F401
-from tests.images.pictures import picture
+from tests.ingest.images.pictures import picture
 
 EVIL = "\"'><evil onevil=1></svg></script>{{7*7}}"
 NOTE = """# <evil> *x*

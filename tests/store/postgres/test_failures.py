@@ -6,7 +6,7 @@ import psycopg
 import pytest
 
 from lore_engine import LoreError, World
-from tests.postgres.cluster import PASSWORD
+from tests.store.postgres.cluster import PASSWORD
 
 
 def refusal(url, monkeypatch, root):

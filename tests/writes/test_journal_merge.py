@@ -11,7 +11,7 @@ import pytest
 from lore_engine.model.revision import is_journal_copy
 from tests.store.dumps import restore
 from tests.worlds import everything
-from tests.writing.machines import JOURNAL, WITHOUT_IDS, Machine
+from tests.writes.machines import JOURNAL, WITHOUT_IDS, Machine
 
 pytestmark = pytest.mark.sqlite_only
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from lore_engine.formats.images import LARGEST_PICTURE, thumbnail
-from tests.images.pictures import SVG, captions, images, picture
+from tests.ingest.images.pictures import SVG, captions, images, picture
 
 RED = "file: art/red.png, entity: ann, caption: In red"
 

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from tests.images.pictures import images, picture
+from tests.ingest.images.pictures import images, picture
 
 COLOURS = {hashlib.sha256(picture(colour)).hexdigest(): colour for colour in ("red", "blue", "green")}
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.images.pictures import captions, images, picture
+from tests.ingest.images.pictures import captions, images, picture
 
 
 def found(world):

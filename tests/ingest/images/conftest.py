@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.images.pictures import picture
+from tests.ingest.images.pictures import picture
 
 PEOPLE = """
 entities:

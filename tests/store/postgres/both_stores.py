@@ -8,7 +8,7 @@ import pytest
 from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS
 
 from lore_engine import engine
-from tests.postgres.cluster import Cluster, is_installed
+from tests.store.postgres.cluster import Cluster, is_installed
 
 SITE = Path(__file__).with_name("site")
 

@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from tests.conftest import Desk
-from tests.postgres.cluster import Cluster, is_installed
+from tests.store.postgres.cluster import Cluster, is_installed
 
 LORE = """\
 entities:

@@ -11,7 +11,7 @@ import pytest
 from lore_engine.model.secrecy import AUTHOR
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
-from tests.writing.machines import JOURNAL
+from tests.writes.machines import JOURNAL
 
 pytestmark = pytest.mark.sqlite_only
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lore_engine import LoreError, World
-from tests.images.pictures import captions, images, picture
+from tests.ingest.images.pictures import captions, images, picture
 
 
 def register(studio, **arguments):

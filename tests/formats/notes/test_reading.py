@@ -7,7 +7,7 @@ from lore_engine.formats.notes.note import read_note
 from lore_engine.formats.notes.reader import passages_in
 from lore_engine.model.problem import Problems
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "notes.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[3] / "docs" / "notes.md").read_text(encoding="utf-8")
 
 
 def passages(text):

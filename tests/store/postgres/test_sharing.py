@@ -14,10 +14,10 @@ from lore_engine.engine import Engine, find_world
 from lore_engine.model.secrecy import AUTHOR
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
-from tests.postgres.cluster import Cluster
+from tests.store.postgres.cluster import Cluster
 from tests.web.conftest import client_of
 from tests.worlds import everything
-from tests.writing.machines import WITHOUT_IDS
+from tests.writes.machines import WITHOUT_IDS
 
 AXE = {"subject": "ann", "relation": "POSSESSES", "object": "axe"}
 

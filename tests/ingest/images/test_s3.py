@@ -11,7 +11,7 @@ from itertools import count
 import pytest
 
 from lore_engine import LoreError, World
-from tests.images.pictures import SVG, fetch, images, picture
+from tests.ingest.images.pictures import SVG, fetch, images, picture
 
 KEY, SECRET = "test-access-key", "test-secret-key"
 RED = "file: art/red.png, entity: ann"

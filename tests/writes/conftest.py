@@ -2,7 +2,7 @@ import pytest
 
 from lore_engine import World
 from lore_engine.tools.write import outcome
-from tests.writing.machines import Machine
+from tests.writes.machines import Machine
 
 LORE = """\
 entities:
