@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lore_engine.inference.embedder import chosen_embedder
-from lore_engine.ingest.embeddings import Embedding
+from lore_engine.ingest.embeddings import EmbeddingWriter
 from lore_engine.ingest.folder import resolved
 from lore_engine.ingest.report import Report
 from lore_engine.ingest.stored_files import NO_FOLDER, NoFolderError
@@ -21,7 +21,7 @@ from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Access
 from lore_engine.view.images import Links
 from lore_engine.view.snapshot import UNREADABLE, Snapshot, Views
-from lore_engine.writes.dry_run import Rehearser
+from lore_engine.writes.dry_run import DryRun
 from lore_engine.writes.freshness import Freshness
 from lore_engine.writes.tokens import Tokens
 from lore_engine.writes.writer import Writer
@@ -52,10 +52,10 @@ class Engine:
         self.tokens = Tokens(self._store, root)
         self.writer = Writer(self._store, root)
         self.freshness = Freshness(self.writer)
-        self.rehearser = Rehearser(self._store)
-        self.embedding = Embedding(self._store, chosen_embedder())
+        self.dry_run = DryRun(self._store)
+        self.embedding = EmbeddingWriter(self._store, chosen_embedder())
         views = Views(self._store, self.embedding.embedder)
-        self.access = Access(views, self.writer, self.rehearser, self.embedding, Links(root))
+        self.access = Access(views, self.writer, self.dry_run, self.embedding, Links(root))
 
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Answer:
         if name == "query_as_npc":  # Whoever asks, the answer is a character's.

@@ -3,7 +3,7 @@ import pytest
 from mcp import Client
 
 from lore_engine.agent.client import Toolkit
-from lore_engine.agent.loop import Consumer, NoAnswerError
+from lore_engine.agent.loop import NoAnswerError, ToolLoop
 from lore_engine.inference.llm import Llm
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
@@ -26,7 +26,7 @@ def ask(build, llm):
 
     async def converse(steps, may_write):
         async with service.running(), Client(mcp_server(service, lambda _: service.tools)) as client:
-            consumer = Consumer(Llm.from_environment(), await Toolkit.discover(client, may_write), steps)
+            consumer = ToolLoop(Llm.from_environment(), await Toolkit.discover(client, may_write), steps)
             try:
                 return await consumer.answer("Where does Mira live?")
             except NoAnswerError as error:

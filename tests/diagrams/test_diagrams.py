@@ -17,7 +17,7 @@ def drawn(desk, picture, name=None, at=None, viewer=AUTHOR):
     engine = Engine(desk.root)
     with engine.access.views.snapshot(viewer) as snapshot:
         view = snapshot.view()
-        about = [] if picture is diagrams.plane_map else [name and view.cast.resolve(name)]
+        about = [] if picture is diagrams.plane_map else [name and view.entities.resolve(name)]
         svg = picture(view, *about, at and view.date(at), lambda entity: f"/{entity.id}")
     engine.close()
     return svg

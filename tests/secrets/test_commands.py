@@ -7,7 +7,7 @@ import pytest
 from lore_engine.bridges.cognee.push import points
 from lore_engine.bridges.copy import Copy
 from lore_engine.bridges.neo4j.contents import contents
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from tests.cli.conftest import lore  # noqa: F401
 from tests.scripted import calls, says
 from tests.secrets.plots import Plotter, staged
@@ -19,7 +19,7 @@ def pushed(plot, root):
     """All that a push is given to send. tests/bridges holds that the real servers get just that."""
     copy = Copy("world", "viewer", "origin", is_named=False)
     with seen(plot, root) as world, world._engine.access.views.snapshot(viewer_of(plot)) as snapshot:
-        return [list(bridge(Extract(snapshot, root), copy)) for bridge in (contents, points)]
+        return [list(bridge(ExportContents(snapshot, root), copy)) for bridge in (contents, points)]
 
 
 @pytest.mark.parametrize("seed", SEEDS[1::4])

@@ -13,7 +13,7 @@ from lore_engine.ingest import folder as listed
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.holds.names import NameHolds
 from lore_engine.ingest.holds.paths import PathHolds
-from lore_engine.ingest.secrecy.origins import Follower
+from lore_engine.ingest.secrecy.origins import OriginFollower
 from lore_engine.writes import sync
 from lore_engine.writes.journal import reconcile
 from tests.length import mostly_long
@@ -124,7 +124,7 @@ def failure_of(seed, folder):
         pytest.param(sync, "hold_rules", False, LeakError, id="held rules"),
         pytest.param(Doubts, "note_broken", None, LeakError, id="withholding broken files"),
         pytest.param(listed, "original_of", None, LeakError, id="conflict copies"),
-        pytest.param(Follower, "follow", frozenset(), LeakError, id="derived secrecy"),
+        pytest.param(OriginFollower, "follow", frozenset(), LeakError, id="derived secrecy"),
         pytest.param(reconcile, "_missing_rows", (), LostWriteError, id="putting back journal entries"),
     ],
 )

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pytest
 from starlette.testclient import TestClient
 
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.secrecy import Viewer
 from lore_engine.queries import entities, paths, ranking
@@ -20,8 +20,8 @@ from lore_engine.store.read.reader import Reader
 from lore_engine.store.visibility import EVERYTHING
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view import images
-from lore_engine.view.entity_index import Cast
-from lore_engine.view.view import Memory, View
+from lore_engine.view.entity_index import EntityIndex
+from lore_engine.view.view import View, ViewCache
 from tests.length import mostly_long
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import ROUTES, TOOLS, Asker
@@ -78,7 +78,9 @@ def exported(extract, exporter):
 
 def exports(plot, root):
     with seen(plot, root) as world, world._engine.access.views.snapshot(world._tools.viewer) as snapshot:
-        return {name: exported(Extract(snapshot, root), exporter) for name, exporter in EXPORTERS.items()}
+        return {
+            name: exported(ExportContents(snapshot, root), exporter) for name, exporter in EXPORTERS.items()
+        }
 
 
 @pytest.mark.parametrize("seed", mostly_long(SEEDS[::2], 3))
@@ -149,12 +151,12 @@ def test_a_viewer_gets_all_that_they_may_know(seed, tmp_path, monkeypatch):
 
 def unveiled(view):
     reader = Reader(view._reader._session, view.setting.id, EVERYTHING)
-    return View(reader, view.config, view.setting, Memory())
+    return View(reader, view.config, view.setting, ViewCache())
 
 
 def in_a_count(find_entities):
     return lambda view, *rest: (
-        find_entities(view, *rest) | {"total": len(unveiled(view).cast.directory().ids)}
+        find_entities(view, *rest) | {"total": len(unveiled(view).entities.directory().ids)}
     )
 
 
@@ -169,7 +171,7 @@ def in_a_rank(honest):
 def in_a_suggestion(suggestions):
     def suggest(cast, name):
         reader = Reader(cast._reader._session, cast._setting, EVERYTHING)
-        return suggestions(Cast(reader, cast._setting, cast._ontology, Memory()), name)
+        return suggestions(EntityIndex(reader, cast._setting, cast._ontology, ViewCache()), name)
 
     return suggest
 
@@ -183,7 +185,7 @@ def in_a_path(shortest):
 
 
 def in_a_window(pieces):
-    return lambda view, fact: pieces(unveiled(view) if view.sight.lens.restricted else view, fact)
+    return lambda view, fact: pieces(unveiled(view) if view.visibility.mode.restricted else view, fact)
 
 
 def in_an_image(shown):
@@ -199,7 +201,7 @@ def in_a_restricted_field(_may_see):
     [
         (in_a_count, entities, "find_entities", "find_entities"),
         (in_a_rank, ranking, "entities_with", "search_lore"),
-        (in_a_suggestion, Cast, "suggestions", "entity_context"),
+        (in_a_suggestion, EntityIndex, "suggestions", "entity_context"),
         (in_a_path, paths, "_shortest", "find_path"),
         (in_a_window, View, "pieces", "find_facts"),
         (in_an_image, images, "_shown", "recall_images"),

@@ -34,7 +34,7 @@ class NoAnswerError(LoreError):
 
 
 @dataclass(frozen=True)
-class Consumer:
+class ToolLoop:
     llm: Llm
     toolkit: Toolkit
     most_steps: int

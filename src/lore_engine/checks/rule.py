@@ -21,7 +21,7 @@ class Kind(StrEnum):
     ONTOLOGY = "ontology"
 
 
-class Breach:
+class Violation:
     """One way in which a rule is broken. The finding's id comes from `entities` and `about`.
 
     The message is a format string. Names and lines change without the rule running again, so each
@@ -44,7 +44,7 @@ class Breach:
         self.parts = parts
 
 
-Test = Callable[[Any], Iterable[Breach]]
+Test = Callable[[Any], Iterable[Violation]]
 
 
 @dataclass(frozen=True)

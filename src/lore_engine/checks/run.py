@@ -6,19 +6,19 @@ from typing import NamedTuple
 from lore_engine.checks import scope
 from lore_engine.checks.changes import Changes
 from lore_engine.checks.rules.anachronisms import mixed_dates
-from lore_engine.checks.runner import RULES, Examiner
-from lore_engine.checks.template_runner import TemplateExaminer
+from lore_engine.checks.runner import RULES, RuleRunner
+from lore_engine.checks.template_runner import TemplateRuleRunner
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import ALL_RULES
 from lore_engine.model.names import key_of
 from lore_engine.store.read.reader import Reader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES
-from lore_engine.store.scan.rules import Survey, TemplateSurvey
+from lore_engine.store.scan.rules import RuleScan, TemplateScan
 from lore_engine.store.session import Session
 from lore_engine.store.visibility import EVERYTHING
 from lore_engine.store.write.findings import Findings
 from lore_engine.store.write.sources import SourceWriter
-from lore_engine.view.view import Memory, View
+from lore_engine.view.view import View, ViewCache
 
 EDITION = "1"
 """Raise it when a rule comes to judge differently, so that stores check themselves again."""
@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
 def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
     state, findings, basis = session.state(), Findings(session), basis_of(config)
-    templated = bool(config.shelf or SourceWriter(session).templates_in_use())
+    templated = bool(config.template_files or SourceWriter(session).templates_in_use())
     in_full = changes.sweeping or state.checked != basis
     before = findings.drop_all() if in_full else set()
     after: set[int] = set()
@@ -42,21 +42,21 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
     )
     for setting in () if ALL_RULES in config.spec.checks.off else config.settings.values():
         if in_full or any(shelf.partition("\x1f")[0] == setting.id for shelf in changes.by_setting):
-            reader, survey = Reader(session, setting.id, EVERYTHING), Survey(session, setting.id)
-            view = View(reader, config, setting, Memory())
+            reader, survey = Reader(session, setting.id, EVERYTHING), RuleScan(session, setting.id)
+            view = View(reader, config, setting, ViewCache())
             wanted = (
                 scope.everything(view, survey)
                 if in_full
                 else scope.dirtied(view, survey, changes.by_setting.get(setting.id, set()))
             )
-            examiner = Examiner(view, reader, survey, findings)
-            rows = examiner.examine(wanted, may_mix_dates)
+            runner = RuleRunner(view, reader, survey, findings)
+            rows = runner.examine(wanted, may_mix_dates)
             if templated:
-                by_template = TemplateExaminer(view, TemplateSurvey(session), findings)
+                by_template = TemplateRuleRunner(view, TemplateScan(session), findings)
                 rows += by_template.examine(None if in_full else changes)
                 before |= by_template.dropped
             findings.add(rows)
-            before |= examiner.dropped
+            before |= runner.dropped
             after.update(row.key for row in rows)
     if state.checked != basis:
         session.set_state(checked=basis)
@@ -72,6 +72,6 @@ def basis_of(config: Config) -> str:
 
 def _template_basis(config: Config) -> list[str]:
     """A template's tools and descriptions can change without a new check."""
-    templates = config.templates.values() if config.shelf else ()
+    templates = config.templates.values() if config.template_files else ()
     rules = [(rule.id, rule.check and rule.check.text, *rule[2:]) for one in templates for rule in one.rules]
     return [str(key_of(*(one.shape for one in templates), repr(rules), *config.tiers.names))]

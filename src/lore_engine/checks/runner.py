@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, filterfalse
 from typing import Any
 
-from lore_engine.checks.rule import Breach, Rule
+from lore_engine.checks.rule import Rule, Violation
 from lore_engine.checks.rules import anachronisms, contradictions, lineage, ontology, orphans, secrecy
 from lore_engine.checks.scope import Ends, RolePlace, Scope
 from lore_engine.checks.subjects import (
@@ -31,7 +31,7 @@ from lore_engine.model.names import key_of
 from lore_engine.model.problem import Severity
 from lore_engine.store.read.reader import Reader
 from lore_engine.store.rows import Binding
-from lore_engine.store.scan.rules import Survey
+from lore_engine.store.scan.rules import RuleScan
 from lore_engine.store.session import batches
 from lore_engine.store.write.findings import FindingRow, Findings
 from lore_engine.time.date import STRETCH
@@ -52,12 +52,12 @@ _AT_ONCE = 500
 _MOST_EDGES_TRACED = 20
 
 
-class Examiner:
+class RuleRunner:
     """Findings are filed under a unit and two keys, which say what was studied. The old findings of each
     thing in the scope are dropped, and what is found now takes their place.
     """
 
-    def __init__(self, view: View, reader: Reader, survey: Survey, findings: Findings) -> None:
+    def __init__(self, view: View, reader: Reader, survey: RuleScan, findings: Findings) -> None:
         self._view, self._reader, self._survey, self._findings = view, reader, survey, findings
         self._rules: dict[type, list[Rule]] = defaultdict(list)
         for rule in RULES.values():
@@ -195,7 +195,7 @@ class Examiner:
 
     def _study(self, unit: str, a: int, b: int, things: Sequence[Any]) -> None:
         setting = self._view.setting.id
-        found: dict[tuple[Rule, int], list[Breach]] = defaultdict(list)
+        found: dict[tuple[Rule, int], list[Violation]] = defaultdict(list)
         for thing in things:
             for rule in self._rules[type(thing)]:
                 for breach in rule.test(thing):

@@ -20,14 +20,14 @@ from lore_engine.model.config_sections import Limits
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
-from lore_engine.store.scan.rules import Sieve, Survey
+from lore_engine.store.scan.rules import LinkFilter, RuleScan
 from lore_engine.time.date import END
 from lore_engine.view.access import TIER
 from lore_engine.view.passages import names_in
 from lore_engine.view.view import View
 
 
-def sieve_for(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None = None) -> Sieve:
+def sieve_for(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None = None) -> LinkFilter:
     """Every link is tried against it, so it leaves out the relations that are known not to be in use."""
     ontology = view.ontology
     names = frozenset(ontology.relations if in_use is None else in_use)
@@ -38,7 +38,7 @@ def sieve_for(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None
     )
     deeds = {name for name, relation in ontology.relations.items() if relation.spec.deed}
     needing_subject, needing_object = ontology.needing_existence
-    return Sieve(
+    return LinkFilter(
         subjects,
         objects,
         needing_subject & names,
@@ -110,7 +110,7 @@ class Scope:
         return self.subjects is None
 
 
-def everything(view: View, survey: Survey) -> Scope:
+def everything(view: View, survey: RuleScan) -> Scope:
     relations = [view.ontology.relation(name)[0] for name in view.relations_in_use()]
     scope = Scope(
         parties=survey.suspect_entities(limit_in_days(view, "longest_life", least=True), _respelled(survey)),
@@ -133,7 +133,7 @@ def everything(view: View, survey: Survey) -> Scope:
     return scope
 
 
-def dirtied(view: View, survey: Survey, touches: Collection[Touch]) -> Scope:
+def dirtied(view: View, survey: RuleScan, touches: Collection[Touch]) -> Scope:
     links = {(one.subject, one.predicate, one.object) for one in touches if one.kind == Kind.RELATION}
     values = [touch for touch in touches if touch.kind != Kind.RELATION]
     scope = Scope(
@@ -163,7 +163,7 @@ def _named_in(view: View, changed: Iterable[Touch], reshaped: Collection[int]) -
     """Returns whoever is named within a name that has changed, or whose bearer may have become secret or public."""
     texts = {touch.value for touch in changed if touch.predicate in (NAME, ALIAS)}
     texts.update(fact.value for fact in view.values(reshaped) if fact.predicate in (NAME, ALIAS))
-    return view.cast.candidates({name for text in texts for name in names_in(text)})
+    return view.entities.candidates({name for text in texts for name in names_in(text)})
 
 
 def _reshapes(touch: Touch) -> bool:
@@ -172,7 +172,7 @@ def _reshapes(touch: Touch) -> bool:
     return touch.kind in (Kind.IDENTITY, Kind.EXISTENCE) or snake(touch.predicate) in _TRAITS
 
 
-def _spread(view: View, survey: Survey, scope: Scope) -> None:
+def _spread(view: View, survey: RuleScan, scope: Scope) -> None:
     """Adds the links of the reshaped entities, as far as a rule could now object to them."""
     # Limits go by a species' name, so renaming one reshapes all who belong to it.
     scope.reshaped |= {subject for subject, _ in survey.onward(OF_SPECIES, scope.reshaped, forward=False)}
@@ -194,21 +194,21 @@ def _watched(ontology: Ontology) -> tuple[frozenset[str], frozenset[str]]:
     )
 
 
-def _respelled(survey: Survey) -> list[str]:
+def _respelled(survey: RuleScan) -> list[str]:
     """Keys that are written in more than one way, as `Eye Colour` and `eye_colour` are."""
     meanings = {written: snake(written) for written in survey.predicates()}
     spellings = Counter(meanings.values())
     return [written for written, meaning in meanings.items() if spellings[meaning] > 1]
 
 
-def _pairs_at_odds(view: View, survey: Survey, relation: Relation) -> set[Ends]:
+def _pairs_at_odds(view: View, survey: RuleScan, relation: Relation) -> set[Ends]:
     """Those that have both this relation and one that it excludes, at whatever times."""
     excluded = (view.ontology.relation(name)[0].name for name in relation.spec.excludes)
     others = {_ordered(edge) for name in excluded for edge in survey.edges(name)}
     return others.intersection(map(_ordered, survey.edges(relation.name))) if others else others
 
 
-def _crowded_roles(view: View, survey: Survey, relation: Relation) -> Iterator[RolePlace]:
+def _crowded_roles(view: View, survey: RuleScan, relation: Relation) -> Iterator[RolePlace]:
     for side, most in _crowded_sides(view, relation).items():
         edges = survey.edges(relation.name)
         partners = Counter(

@@ -90,7 +90,7 @@ class Party:
         ontology, checks = self.view.ontology, self.view.config.spec.checks
         yield from (fact.value for fact in self.said(*SPECIES_KEYS))
         for link in self.view.links(self.key, ontology.relations[OF_SPECIES]):
-            yield self.view.cast[link.object].name()
+            yield self.view.entities[link.object].name()
         kinds = (kind for fact in self.said(TYPE) for kind in ontology.ancestry(fact.value))
         yield from filter(checks.has_species, kinds)
         # A god or a city is no human, whatever else is said of it.

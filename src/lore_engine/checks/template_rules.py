@@ -108,7 +108,7 @@ def _targets(view: View, field: Field) -> Sequence[str]:
 
 
 def _fits(view: View, key: int, wanted: Sequence[str]) -> bool:
-    return view.ontology.fits([kind.text for kind in view.cast[key].types], wanted)
+    return view.ontology.fits([kind.text for kind in view.entities[key].types], wanted)
 
 
 def _lacks(template: Template, name: str) -> str:
@@ -184,7 +184,7 @@ def _of_links(view: View, instance: Instance) -> Variables:
 
 
 def _related(view: View, entity: Entity, relation: str, fact: Fact) -> Variables:
-    other = view.cast[fact.other(entity.key)]
+    other = view.entities[fact.other(entity.key)]
     verdict = (
         best_verdict(other.lives, Date("", *entity.lives[0].outer)) if entity.lives else Verdict.UNRECORDED
     )
@@ -193,7 +193,7 @@ def _related(view: View, entity: Entity, relation: str, fact: Fact) -> Variables
         "key": other.key,
         "id": other.id,
         "name": other.name(),
-        "types": other.card.types,
+        "types": other.known_as.types,
         "existed": _EXISTED.get(verdict),
         # Nothing is known of a placeholder, so it is given the benefit of every doubt.
         "tiers": _tiers(view, other) if other.defined else view.config.tiers.names,

@@ -18,7 +18,7 @@ from lore_engine.model.claim import TYPE
 from lore_engine.model.names import key_of, slug, snake
 from lore_engine.model.template import Field, Template, log_shelf
 from lore_engine.store.rows import Kind, Touch, read_detail
-from lore_engine.store.scan.rules import TemplateSurvey
+from lore_engine.store.scan.rules import TemplateScan
 from lore_engine.store.session import batches
 from lore_engine.store.write.findings import FindingRow, Findings
 from lore_engine.view.access import MEMBER_OF
@@ -30,8 +30,8 @@ _UNIT = "template"
 _MOST_NAMED = 5
 
 
-class TemplateExaminer:
-    def __init__(self, view: View, survey: TemplateSurvey, findings: Findings) -> None:
+class TemplateRuleRunner:
+    def __init__(self, view: View, survey: TemplateScan, findings: Findings) -> None:
         self._view, self._survey, self._findings = view, survey, findings
         live = [one for one in view.config.templates.values() if not one.retired]
         self._logs = [one for one in live if one.is_log]
@@ -82,7 +82,7 @@ class TemplateExaminer:
         values: dict[int, list[Fact]] = defaultdict(list)
         for fact in self._view.values(keys):
             values[fact.subject].append(fact)
-        entities = self._view.cast.load(keys)
+        entities = self._view.entities.load(keys)
         for key, facts in values.items():
             facts.sort(key=lambda fact: (fact.predicate, fact.value, fact.window.outer))
             types = {fact.value for fact in facts if fact.predicate == TYPE}

@@ -23,7 +23,7 @@ _NAME, _DETAIL, _PILL = 12.5, 10.5, 11
 _HUES = {"Person": "hue-2", "Faction": "hue-1", "Lineage": "hue-1", "Location": "hue-3", "Item": "hue-4"}
 
 
-class Scene(NamedTuple):
+class DiagramContext(NamedTuple):
     """What every part of a picture is drawn from."""
 
     view: View
@@ -52,7 +52,13 @@ class Scene(NamedTuple):
 
 
 def card(
-    parent: Element, scene: Scene, entity: Entity, box: Box, detail: str, hue: str, faded: bool = False
+    parent: Element,
+    scene: DiagramContext,
+    entity: Entity,
+    box: Box,
+    detail: str,
+    hue: str,
+    faded: bool = False,
 ) -> None:
     name, focus = entity.name(scene.at), scene.is_focus(entity)
     tooltip = ", ".join(filter(None, [name, detail, "not at this time" if faded else ""]))
@@ -113,7 +119,7 @@ def links(
 
 def ties(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Fact]:
     """An entity's facts of some relations, each of which may be given by its inverse name."""
-    if view.cast.is_ambiguous(entity.key):  # It stands for several, whose ties must not be mixed.
+    if view.entities.is_ambiguous(entity.key):  # It stands for several, whose ties must not be mixed.
         return []
     found = []
     for relation, inverse in map(view.ontology.relation, relations):
@@ -124,7 +130,7 @@ def ties(view: View, entity: Entity, *relations: str, at: Date | None = None) ->
 
 def related(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Entity]:
     keys = list(dict.fromkeys(fact.other(entity.key) for fact in ties(view, entity, *relations, at=at)))
-    known = view.cast.load(keys)
+    known = view.entities.load(keys)
     return [known[key] for key in keys]
 
 

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, Steps, rounded
-from lore_engine.diagrams.cards import MOST_READ, Scene, eldest_first, more, related
+from lore_engine.diagrams.cards import MOST_READ, DiagramContext, eldest_first, more, related
 from lore_engine.diagrams.layout import Size
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
@@ -178,7 +178,7 @@ def family_tree(view: View, entity: Entity, at: Date | None, href: Href) -> str 
     root = with_siblings(view, entity, own, parents) or own
     if root is own and len(own.members) == 1 and not own.branches:
         return None
-    scene, drawing = Scene(view, at, href, entity), canvas.sheet()
+    scene, drawing = DiagramContext(view, at, href, entity), canvas.sheet()
     # Both halves grow from the parents' household, which is drawn once.
     earlier = layout.tree(parents, True, _BETWEEN_GENERATIONS, _BETWEEN_SIBLINGS) if parents else {}
     later = layout.tree(root, False, _room_for_trunks(root), _BETWEEN_SIBLINGS)
@@ -235,7 +235,9 @@ def _draw_branches(drawing: Element, home: Household, boxes: Mapping[Household, 
         canvas.trace(drawing, steps, "muted", stroke_width=1.1, stroke_dasharray=dashes)
 
 
-def _draw_household(drawing: Element, scene: Scene, home: Household, box: Box, ancestral: bool) -> None:
+def _draw_household(
+    drawing: Element, scene: DiagramContext, home: Household, box: Box, ancestral: bool
+) -> None:
     if len(home.members) > 1:
         canvas.rectangle(drawing, box, rx=10, fill="wash")
     for row, (member, seat) in enumerate(zip(home.members, _seats(home, box), strict=True)):

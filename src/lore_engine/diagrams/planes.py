@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, arrowhead, rounded, width
-from lore_engine.diagrams.cards import Scene, first
+from lore_engine.diagrams.cards import DiagramContext, first
 from lore_engine.queries.entities import of_type
 from lore_engine.queries.planes import ways_in
 from lore_engine.time.date import Date
@@ -44,7 +44,7 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
     keys = of_type(view, "Plane", None)
     if not keys:
         return None
-    known = view.cast.load(keys)
+    known = view.entities.load(keys)
     planes = sorted((known[key] for key in keys), key=lambda one: (one.name(at), one.key))[:_MOST_PLANES]
     every_tie = _settled([*_ties(view, planes, at)])
     ties = every_tie[:_MOST_TIES]
@@ -52,17 +52,17 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
     sizes = [
         (cards.WIDTH + 16, cards.HEIGHT + 8)
         if key in keys
-        else (cards.pill_width(view.cast[key].name(at)), cards.PILL_HEIGHT)
+        else (cards.pill_width(view.entities[key].name(at)), cards.PILL_HEIGHT)
         for key in order
     ]
     edges = [(order.index(tie.source), order.index(tie.target), _label_size(tie.look)) for tie in ties]
     boxes, routes = layout.layered(sizes, edges)
 
-    scene, drawing = Scene(view, at, href), canvas.sheet()
+    scene, drawing = DiagramContext(view, at, href), canvas.sheet()
     extents = [
         box for tie, route in zip(ties, routes, strict=True) for box in _draw(drawing, tie.look, route)
     ]
-    for entity, box in zip(map(view.cast.__getitem__, order), boxes, strict=True):
+    for entity, box in zip(map(view.entities.__getitem__, order), boxes, strict=True):
         if entity.key in keys:
             cards.card(drawing, scene, entity, box, _kind(view, entity), "hue-5", scene.is_absent(entity))
         else:

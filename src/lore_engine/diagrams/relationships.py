@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import axis, canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, curve
-from lore_engine.diagrams.cards import MOST_READ, Scene, eldest_first, links, more
+from lore_engine.diagrams.cards import MOST_READ, DiagramContext, eldest_first, links, more
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.entity import Entity
@@ -34,7 +34,7 @@ class Node:
 
 
 def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
-    scene, drawing = Scene(view, at, href, entity), canvas.sheet()
+    scene, drawing = DiagramContext(view, at, href, entity), canvas.sheet()
     branches = view.remembered(("relationships", entity.key, at), lambda: _branches(scene, entity))
     if not branches:
         return None
@@ -65,7 +65,7 @@ def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) 
     return canvas.finished(drawing, bounds, f"Connections of {entity.name(at)}", caption)
 
 
-def _branches(scene: Scene, entity: Entity) -> list[Node]:
+def _branches(scene: DiagramContext, entity: Entity) -> list[Node]:
     view, kinds, cut_short = scene.view, defaultdict[str, list[Fact]](list), set[str]()
     for subject, target in ((entity.key, None), (None, entity.key)):
         facts = links(view, subject, None, target, scene.at)
@@ -89,9 +89,11 @@ def _wording(view: View, fact: Fact, outward: bool) -> str:
     return name.replace("_", " ").lower()
 
 
-def _branch(scene: Scene, entity: Entity, kind: str, facts: list[Fact], share: int, cut_short: bool) -> Node:
+def _branch(
+    scene: DiagramContext, entity: Entity, kind: str, facts: list[Fact], share: int, cut_short: bool
+) -> Node:
     view = scene.view
-    known = view.cast.load(fact.other(entity.key) for fact in facts)
+    known = view.entities.load(fact.other(entity.key) for fact in facts)
     others = eldest_first(known[fact.other(entity.key)] for fact in facts)
     places = {other.key: place for place, other in enumerate(others)}
     facts = sorted(facts, key=lambda fact: (fact.window.outer[0], places[fact.other(entity.key)]))
@@ -104,7 +106,7 @@ def _branch(scene: Scene, entity: Entity, kind: str, facts: list[Fact], share: i
         share += 1
     twigs = []
     for key, (verdict, fact) in list(distinct.items())[:share]:
-        other = view.cast[key]
+        other = view.entities[key]
         detail = axis.span(view.calendar, fact.window) or _what(scene, other)
         twigs.append(Node(detail, other, verdict))
     if len(distinct) > share:
@@ -112,13 +114,13 @@ def _branch(scene: Scene, entity: Entity, kind: str, facts: list[Fact], share: i
     return Node(kind, None, twigs[0].verdict, twigs)
 
 
-def _verdict(scene: Scene, fact: Fact, other: Entity) -> Verdict:
+def _verdict(scene: DiagramContext, fact: Fact, other: Entity) -> Verdict:
     if scene.at is None:
         return Verdict.YES
     return Verdict.NO if scene.is_absent(other) else scene.view.verdict(fact, scene.at)
 
 
-def _what(scene: Scene, entity: Entity) -> str:
+def _what(scene: DiagramContext, entity: Entity) -> str:
     """Dates alone would be taken for those of the tie."""
     return ", ".join(filter(None, [entity.type(scene.at), scene.life(entity)]))
 
@@ -133,7 +135,7 @@ def _balanced(branches: Sequence[Node]) -> tuple[list[Node], list[Node]]:
     return sides
 
 
-def _draw_line(drawing: Element, scene: Scene, inner: Box, twig: Node, outer: Box) -> None:
+def _draw_line(drawing: Element, scene: DiagramContext, inner: Box, twig: Node, outer: Box) -> None:
     near, far = (inner.right, outer.left) if outer.left > inner.left else (inner.left, outer.right)
     leaf = twig.twigs[0] if twig.twigs else twig
     hue = scene.hue(leaf.entity) if leaf.entity and twig.verdict is not Verdict.NO else "muted"

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 from lore_engine.diagrams import canvas, cards
 from lore_engine.diagrams.axis import BREAK, Axis, is_fixed, span
 from lore_engine.diagrams.canvas import Box, Href, clipped, width
-from lore_engine.diagrams.cards import Scene, eldest_first, related
+from lore_engine.diagrams.cards import DiagramContext, eldest_first, related
 from lore_engine.model.claim import BIRTHS
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.window import Verdict, Window
@@ -82,7 +82,7 @@ def of_world(view: View, at: Date | None) -> list[Section]:
         for fact in cards.links(view, None, view.ontology.relations[name], None, at):
             if any(fact.window):
                 seats[fact.object].append(fact)
-    known = view.cast.load(seats)
+    known = view.entities.load(seats)
     busiest = sorted(seats, key=lambda key: (-len(seats[key]), known[key].name(at), key))[:_MOST_SEATS]
     sections = [_section(known[key].name(at), _rulers(view, seats[key]), at) for key in busiest]
     if not seats:
@@ -103,7 +103,7 @@ def _lives(view: View, at: Date | None) -> list[Lifeline]:
     keys = born_since(BEGINNING)
     if at and len(keys) == cards.MOST_READ:
         keys = born_since(at.earliest - 100 * view.calendar.shortest_year) or keys
-    known = view.cast.load(keys)
+    known = view.entities.load(keys)
     return [Lifeline(entity) for entity in eldest_first(known[key] for key in keys)]
 
 
@@ -111,7 +111,7 @@ def _rulers(view: View, facts: Sequence[Fact]) -> list[Lifeline]:
     held = defaultdict(list)
     for fact in sorted(facts, key=lambda fact: fact.window.outer):
         held[fact.subject].append(fact)
-    known = view.cast.load(held)
+    known = view.entities.load(held)
     return [Lifeline(known[key], _reigns(view, theirs)) for key, theirs in held.items()]
 
 
@@ -119,7 +119,7 @@ def _reigns(view: View, facts: Iterable[Fact]) -> list[Reign]:
     """A death ends an open reign, but a birth does not begin one."""
     dated = [fact for fact in facts if any(fact.window)][:_MOST_REIGNS]
     return [
-        Reign(view.cast[fact.object], piece if fact.window.start else Window(None, piece.end))
+        Reign(view.entities[fact.object], piece if fact.window.start else Window(None, piece.end))
         for fact in dated
         for piece in view.pieces(fact)
     ]
@@ -150,7 +150,7 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
     axis = Axis(
         view.calendar, (day for one in sections for line in one.lifelines for day in line.days), _PLOT
     )
-    scene, drawing = Scene(view, at, href, entity), canvas.sheet()
+    scene, drawing = DiagramContext(view, at, href, entity), canvas.sheet()
     ground, top = canvas.add(drawing, "g"), float(_TOP)
     for heading, lines, rest in sections:
         if heading:
@@ -215,7 +215,7 @@ def _draw_time(ground: Element, axis: Axis, at: Date, bottom: float) -> None:
 
 
 def _draw_lifeline(
-    drawing: Element, scene: Scene, axis: Axis, line: Lifeline, top: float, heading: str
+    drawing: Element, scene: DiagramContext, axis: Axis, line: Lifeline, top: float, heading: str
 ) -> None:
     entity, at = line.entity, scene.at
     name, life, absent = entity.name(at), scene.life(entity), scene.is_absent(entity)
@@ -241,7 +241,7 @@ def _draw_lifeline(
         )
 
 
-def _reign(scene: Scene, reign: Reign, heading: str) -> str:
+def _reign(scene: DiagramContext, reign: Reign, heading: str) -> str:
     seat, dates = reign.seat.name(scene.at), span(scene.view.calendar, reign.window)
     return dates if seat == heading or scene.is_focus(reign.seat) else f"{seat}, {dates}"
 

@@ -25,7 +25,7 @@ class Profile(NamedTuple):
 
 
 @dataclass
-class Extract:
+class ExportContents:
     snapshot: Snapshot
     root: Path
     """The world's folder."""
@@ -49,7 +49,7 @@ class Extract:
     def profiles(self, view: View, prose: bool = True) -> Iterator[Profile]:
         """Each defined entity."""
         for keys in batches(self._defined(view), _AT_ONCE):
-            known = view.cast.load(keys)
+            known = view.entities.load(keys)
             values = _by_subject(fact for fact in view.values(keys) if self.lets_out(fact.predicate))
             passages = _by_subject(passages_of(view, keys) if prose else ())
             for key in keys:
@@ -60,7 +60,7 @@ class Extract:
     def links(self, view: View) -> Iterator[list[Fact]]:
         """Every relation in time order, in batches whose parties are loaded."""
         for facts in batches(view.links(), _AT_ONCE):
-            view.cast.load(party for fact in facts for party in (fact.subject, fact.object))
+            view.entities.load(party for fact in facts for party in (fact.subject, fact.object))
             self.counts["facts"] += len(facts)
             yield facts
 

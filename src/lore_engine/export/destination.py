@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import Exporter
 from lore_engine.export.replacement import check_replaceable, keep_copy_if_unrecorded, record
 from lore_engine.export.staging import staged
@@ -18,7 +18,7 @@ from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
 
 
-def export(extract: Extract, exporter: Exporter, out: Path | None, dry_run: bool) -> dict[str, int]:
+def export(extract: ExportContents, exporter: Exporter, out: Path | None, dry_run: bool) -> dict[str, int]:
     """Gives the size of each file that it has written, or would write. Only a dry run may have no `out`."""
     target = out and resolved(out)
     said = _pieces(extract, exporter, target)
@@ -36,7 +36,9 @@ def export(extract: Extract, exporter: Exporter, out: Path | None, dry_run: bool
     return {str((out or Path("export")) / name): size for name, size in sizes.items()}
 
 
-def _pieces(extract: Extract, exporter: Exporter, target: Path | None) -> Iterator[tuple[str, str | bytes]]:
+def _pieces(
+    extract: ExportContents, exporter: Exporter, target: Path | None
+) -> Iterator[tuple[str, str | bytes]]:
     """One file is a folder's only entry, with no name."""
     names_a_file = target and target.suffix.lower() in exporter.suffixes and not target.is_dir()
     if exporter.as_folder and not names_a_file:

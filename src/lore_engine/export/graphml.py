@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from html import escape
 
-from lore_engine.export.contents import Extract, Profile
+from lore_engine.export.contents import ExportContents, Profile
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, RESERVED_PREFIX
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -33,7 +33,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _LINE_BREAKS = str.maketrans({"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
 
 
-def as_file(extract: Extract) -> Iterator[str]:
+def as_file(extract: ExportContents) -> Iterator[str]:
     views = extract.views()
     in_use = {name for view in views for name in view.properties_in_use() if _is_shown(extract, name)}
     names = dict.fromkeys([*_OF_NODES, *sorted(map(_attribute, in_use))])
@@ -50,26 +50,26 @@ def as_file(extract: Extract) -> Iterator[str]:
     yield "</graph>\n</graphml>\n"
 
 
-def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
+def recognise(_extract: ExportContents, lines: Iterator[str]) -> bool:
     """Whether a file is laid out as an export is. A graph editor lays it out anew when it saves."""
     opening = _OPENING.splitlines(keepends=True)
     return all(next(lines, "") == line for line in opening) and all(map(_OWN_LINE.fullmatch, lines))
 
 
-def _setting(extract: Extract, view: View, keys: Keys, number: int) -> Iterator[str]:
+def _setting(extract: ExportContents, view: View, keys: Keys, number: int) -> Iterator[str]:
     for profile in extract.profiles(view, prose=False):
         yield _node(extract, view, profile, keys)
     undefined: set[int] = set()
     edges = (fact for facts in extract.links(view) for fact in facts)
     for place, fact in enumerate(edges):
-        for party in (view.cast[fact.subject], view.cast[fact.object]):
+        for party in (view.entities[fact.subject], view.entities[fact.object]):
             if not party.defined and party.key not in undefined:
                 undefined.add(party.key)
                 yield _node(extract, view, Profile(party, [], []), keys)
         yield _edge(extract, view, fact, f"e{number}_{place}")
 
 
-def _node(extract: Extract, view: View, profile: Profile, keys: Keys) -> str:
+def _node(extract: ExportContents, view: View, profile: Profile, keys: Keys) -> str:
     entity, name = profile.entity, profile.entity.name()
     said = {"label": [name], "name": [name], "type": [entity.type() or ""], "setting": [view.setting.id]}
     for fact in profile.values:
@@ -84,7 +84,7 @@ def _node(extract: Extract, view: View, profile: Profile, keys: Keys) -> str:
     return f'<node id="{_node_id(view, entity)}">{data}{_LOOK.format(_xml(name))}</node>\n'
 
 
-def _edge(extract: Extract, view: View, fact: Fact, edge_id: str) -> str:
+def _edge(extract: ExportContents, view: View, fact: Fact, edge_id: str) -> str:
     start, end = (date.label if date else "" for date in fact.window)
     qualifiers = fact.qualifiers
     said = {
@@ -96,11 +96,11 @@ def _edge(extract: Extract, view: View, fact: Fact, edge_id: str) -> str:
         "qualifiers": json.dumps(qualifiers, ensure_ascii=False) if qualifiers else "",
         "secret": "true" if extract.is_authors and not fact.is_public else "",
     }
-    source, target = (_node_id(view, view.cast[key]) for key in (fact.subject, fact.object))
+    source, target = (_node_id(view, view.entities[key]) for key in (fact.subject, fact.object))
     return f'<edge id="{edge_id}" source="{source}" target="{target}">{_data(said, _EDGE_KEYS)}</edge>\n'
 
 
-def _is_shown(extract: Extract, predicate: str) -> bool:
+def _is_shown(extract: ExportContents, predicate: str) -> bool:
     return (
         extract.lets_out(predicate)
         and predicate not in IDENTITY

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from lore_engine.export.contents import Extract, Profile
+from lore_engine.export.contents import ExportContents, Profile
 from lore_engine.export.sentences import relation_sentence, spoken, value_sentence
 from lore_engine.formats.lorebook import PRESENT, TRIGGERS
 from lore_engine.model.claim import ALIAS, IDENTITY, NAME, RESERVED_PREFIX
@@ -33,7 +33,7 @@ _USUAL: dict[str, Any] = {
 }
 
 
-def as_file(extract: Extract) -> Iterator[str]:
+def as_file(extract: ExportContents) -> Iterator[str]:
     yield '{"entries": {'
     for uid, entry in enumerate(_entries(extract)):
         whole = json.dumps({"uid": uid} | _USUAL | entry | {"displayIndex": uid}, ensure_ascii=False)
@@ -41,14 +41,14 @@ def as_file(extract: Extract) -> Iterator[str]:
     yield "\n}}\n"
 
 
-def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
+def recognise(_extract: ExportContents, lines: Iterator[str]) -> bool:
     """Whether a file is laid out as an export is. SillyTavern lays it out anew when it saves."""
     if next(lines, "") != '{"entries": {\n':
         return False
     return all(map(_OWN_LINE.fullmatch, lines))
 
 
-def _entries(extract: Extract) -> Iterator[dict[str, Any]]:
+def _entries(extract: ExportContents) -> Iterator[dict[str, Any]]:
     for view in extract.views():
         now = view.calendar.now
         if now:
@@ -75,7 +75,7 @@ def _is_key(predicate: str) -> bool:
     return predicate in (NAME, ALIAS) or snake(predicate) == TRIGGERS
 
 
-def _lines(extract: Extract, view: View, profile: Profile) -> Iterator[str]:
+def _lines(extract: ExportContents, view: View, profile: Profile) -> Iterator[str]:
     entity, now = profile.entity, view.calendar.now
     name, kind = entity.name(now), entity.type(now)
     others = dict.fromkeys(fact.value for fact in profile.values if fact.predicate in (NAME, ALIAS))
@@ -92,7 +92,7 @@ def _lines(extract: Extract, view: View, profile: Profile) -> Iterator[str]:
     extract.counts["facts"] += len(own)
     incoming = list(view.links(target=entity.key))
     # An undefined subject has no entry of its own, so its facts have nowhere else to go.
-    known = view.cast.load(party for fact in (*own, *incoming) for party in (fact.subject, fact.object))
+    known = view.entities.load(party for fact in (*own, *incoming) for party in (fact.subject, fact.object))
     homeless = [fact for fact in incoming if not known[fact.subject].defined]
     latest = islice((fact for fact in reversed(incoming) if known[fact.subject].defined), _MOST_INCOMING)
     yield from dict.fromkeys(relation_sentence(view, fact) for fact in chain(own, homeless, latest))

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.queries.memory_graph import graph_lines
 
 
-def as_file(extract: Extract) -> Iterator[str]:
+def as_file(extract: ExportContents) -> Iterator[str]:
     extract.notes.append("A memory file holds names, types, observations and relations; no dates or secrecy.")
     for view in extract.views():
         # The order of the author's files is theirs to know. Entities still sort before relations.
@@ -19,7 +19,7 @@ def as_file(extract: Extract) -> Iterator[str]:
             yield f"{line}\n"
 
 
-def recognise(extract: Extract, lines: Iterator[str]) -> bool:
+def recognise(extract: ExportContents, lines: Iterator[str]) -> bool:
     """Whether a file holds this world's entities and no others. By form alone, any server's memory would pass."""
     names = set()
     for line in lines:

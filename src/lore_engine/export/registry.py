@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lore_engine.export import graphml, lorebook, memory_file, site, yaml_world
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError
 
 
 class Exporter(NamedTuple):
-    as_file: Callable[[Extract], Iterator[str]] | None = None
+    as_file: Callable[[ExportContents], Iterator[str]] | None = None
     """Gives the file's text, piece by piece."""
-    as_folder: Callable[[Extract], Iterator[tuple[str, str | bytes]]] | None = None
+    as_folder: Callable[[ExportContents], Iterator[tuple[str, str | bytes]]] | None = None
     """Gives each piece with the name of the file that it goes on the end of."""
     suffixes: tuple[str, ...] = ()
     """For a format that has both forms, the endings that ask for one file."""
     needs_viewer: bool = False
     """It is made to be handed out, so it must not hold the author's secrets by default."""
-    recognise: Callable[[Extract, Iterator[str]], bool] | None = None
+    recognise: Callable[[ExportContents, Iterator[str]], bool] | None = None
     """Tells from a file's lines whether they are just as `as_file` writes them."""
 
 

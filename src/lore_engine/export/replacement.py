@@ -11,7 +11,7 @@ from pathlib import Path
 from xxhash import xxh3_128_hexdigest
 
 from lore_engine.export.archive import digest
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.problem import BadValueError
 from lore_engine.store.files import ignored_folder
@@ -20,7 +20,7 @@ _RECORDS = Path(".lore", "exports")
 _COPIES = Path(".lore", "replaced-exports")
 
 
-def check_replaceable(extract: Extract, target: Path) -> None:
+def check_replaceable(extract: ExportContents, target: Path) -> None:
     if not target.exists() or is_empty_file(target):
         return
     recorded = _recorded_digest(extract.root, target)
@@ -37,7 +37,7 @@ def check_replaceable(extract: Extract, target: Path) -> None:
     )
 
 
-def keep_copy_if_unrecorded(extract: Extract, target: Path, draft: Path) -> None:
+def keep_copy_if_unrecorded(extract: ExportContents, target: Path, draft: Path) -> None:
     """Saves what a draft is about to replace, unless it is known to be this world's own export."""
     if not target.is_file() or is_empty_file(target) or _recorded_digest(extract.root, target):
         return
@@ -69,7 +69,7 @@ def _recorded_digest(root: Path, target: Path) -> str:
         return ""
 
 
-def _looks_exported(extract: Extract, target: Path) -> bool:
+def _looks_exported(extract: ExportContents, target: Path) -> bool:
     for recognise in (exporter.recognise for exporter in EXPORTERS.values() if exporter.recognise):
         with suppress(UnicodeError), target.open(encoding="utf-8") as lines:
             if recognise(extract, lines):

@@ -28,7 +28,7 @@ def relation_sentence(view: View, fact: Fact) -> str:
     start, end = fact.window
     end = end or (pieces[-1].end if pieces else None)
     is_over = end is not None and (now is None or end.earliest <= now.latest)
-    subject, target = view.cast[fact.subject].name(now), view.cast[fact.object].name(now)
+    subject, target = view.entities[fact.subject].name(now), view.entities[fact.object].name(now)
     return _sentence(f"{subject} {_phrase(fact.predicate, is_over)} {target}", view, fact, Window(start, end))
 
 

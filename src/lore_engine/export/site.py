@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.model.claim import OBSERVATION
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
@@ -13,19 +13,19 @@ from lore_engine.web.addresses import HOME, STATIC, Address, Saved, file_name
 from lore_engine.web.pages.registry import MISSING, sheet_for
 from lore_engine.web.pages.relations import is_summary
 from lore_engine.web.pages.search import suggestion
-from lore_engine.web.request import MissingError, Visit
+from lore_engine.web.request import MissingError, PageRequest
 
 _GROUPS = "core,lineage,planes,images,templates"
 
 
-def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
+def as_folder(extract: ExportContents) -> Iterator[tuple[str, str | bytes]]:
     """Follows every link from each setting's front page, so none is dead."""
     links = Links(extract.root)
     addresses, tools = Saved(links), Toolbox.of(_GROUPS, extract.snapshot.viewer)
 
-    def visit_to(address: Address) -> Visit:
+    def visit_to(address: Address) -> PageRequest:
         view = extract.snapshot.view(dict(address.query).get("setting"))
-        return Visit(extract.snapshot, view, tools, addresses, address)
+        return PageRequest(extract.snapshot, view, tools, addresses, address)
 
     for place, setting in enumerate(extract.snapshot.config.settings.values()):
         front = Address(HOME).changed(setting=place and setting.id)
@@ -46,17 +46,17 @@ def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
             extract.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
 
 
-def _page(visit: Visit) -> str:
+def _page(visit: PageRequest) -> str:
     try:
         return render.page(visit, sheet_for(visit))
     except MissingError:
         return render.page(visit, MISSING)
 
 
-def _entries(extract: Extract, visit: Visit) -> Iterator[Json]:
+def _entries(extract: ExportContents, visit: PageRequest) -> Iterator[Json]:
     """What the site's script searches."""
     for entity, values, passages in extract.profiles(visit.view):
         details = [fact for fact in values if fact.is_property or fact.predicate == OBSERVATION]
         # A result shows the beginning, unless its words stand further on.
         texts = [fact.value for fact in sorted([*passages, *details], key=is_summary, reverse=True)]
-        yield suggestion(visit, entity) | {"names": entity.card.names, "text": " · ".join(texts)}
+        yield suggestion(visit, entity) | {"names": entity.known_as.names, "text": " · ".join(texts)}

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.formats.yaml.entities import FACT_KEYS
 from lore_engine.formats.yaml.fields import is_free
 from lore_engine.formats.yaml.terms import QUALIFIERS, SPELLING, secrecy_keys, window_key
@@ -52,7 +52,7 @@ def _can_be_a_key(name: str) -> bool:
     return is_free(name, _TAKEN, _TAKEN) and not respelled and not window_key(name, ["valid_from"])
 
 
-def audience_keys(extract: Extract, audience: int, is_belief: bool = False) -> Item:
+def audience_keys(extract: ExportContents, audience: int, is_belief: bool = False) -> Item:
     keys = secrecy_keys(extract.snapshot.audiences().get(audience, EVERYBODY), is_belief)
     return {key: Line(said) if isinstance(said, dict) else said for key, said in keys.items()}
 
@@ -60,7 +60,7 @@ def audience_keys(extract: Extract, audience: int, is_belief: bool = False) -> I
 T = TypeVar("T")
 
 
-class Telling(NamedTuple):
+class ExportedFact(NamedTuple):
     fact: Fact
     claim: ClaimRow
     detail: Detail
@@ -68,12 +68,12 @@ class Telling(NamedTuple):
     """All its keys but those for what it says."""
 
 
-def tellings(extract: Extract, view: View, facts: Sequence[Fact]) -> Iterator[Telling]:
+def tellings(extract: ExportContents, view: View, facts: Sequence[Fact]) -> Iterator[ExportedFact]:
     if not extract.is_authors:
         for fact in facts:
             qualifiers = tuple((name, text) for name, texts in fact.qualifiers.items() for text in texts)
             detail = Detail(fact.confidence, qualifiers, fact.listed, fact.structured)
-            yield Telling(fact, fact.claims[0], detail, _frame(fact, fact.claims[0], detail))
+            yield ExportedFact(fact, fact.claims[0], detail, _frame(fact, fact.claims[0], detail))
         return
     cited = view.citations([claim.id for fact in facts for claim in fact.claims])
     # In the order of their sources, which is the order in which any viewer gets those that they may know.
@@ -83,7 +83,7 @@ def tellings(extract: Extract, view: View, facts: Sequence[Fact]) -> Iterator[Te
     for fact, claim in claims:
         detail = read_detail(claim.detail)
         frame = _frame(fact, claim, detail) | _for_the_author(extract, claim, cited[claim.id])
-        yield Telling(fact, claim, detail, frame)
+        yield ExportedFact(fact, claim, detail, frame)
 
 
 def _frame(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
@@ -95,7 +95,7 @@ def _frame(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
     return frame
 
 
-def _for_the_author(extract: Extract, claim: ClaimRow, citation: Citation) -> Item:
+def _for_the_author(extract: ExportContents, claim: ClaimRow, citation: Citation) -> Item:
     keys: Item = {}
     if claim.audience or claim.status:
         keys = audience_keys(extract, claim.audience, claim.status == Status.BELIEF)
@@ -107,7 +107,7 @@ def _for_the_author(extract: Extract, claim: ClaimRow, citation: Citation) -> It
     return keys
 
 
-def fact_items(extract: Extract, view: View) -> Iterator[Item]:
+def fact_items(extract: ExportContents, view: View) -> Iterator[Item]:
     for facts in extract.links(view):
         told = list(tellings(extract, view, facts))
         written = extract.snapshot.as_written([one.claim.id for one in told]) if extract.is_authors else {}
@@ -119,21 +119,21 @@ def distinct(things: Iterable[T]) -> list[T]:
     return list({repr(thing): thing for thing in things}.values())
 
 
-def _triple(view: View, told: Telling, written: tuple[str, str] | None) -> Item:
-    parties = view.cast[told.claim.subject], view.cast[told.claim.object]
+def _triple(view: View, told: ExportedFact, written: tuple[str, str] | None) -> Item:
+    parties = view.entities[told.claim.subject], view.entities[told.claim.object]
     if written:
         subject, target = (_reference(view, told, *end) for end in zip(parties, written, strict=True))
     else:
-        subject, target = (party.card.ids[0] if party.defined else party.name() for party in parties)
+        subject, target = (party.known_as.ids[0] if party.defined else party.name() for party in parties)
     relation = told.claim.predicate
     if told.detail.inverted and (inverse := view.ontology.relation(relation)[0].spec.inverse):
         return {"subject": target, "relation": inverse, "object": subject}
     return {"subject": subject, "relation": relation, "object": target}
 
 
-def _reference(view: View, told: Telling, party: Entity, written: str) -> str:
+def _reference(view: View, told: ExportedFact, party: Entity, written: str) -> str:
     """As it was written, since it may be a secret name. A wikilink, or a merged id, is put more plainly."""
-    if party.id is None or not (link_in(written) or written in party.card.ids[1:]):
+    if party.id is None or not (link_in(written) or written in party.known_as.ids[1:]):
         return written
     if not party.defined:
         return name_in(written)

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.export.contents import Extract, Profile
-from lore_engine.export.yaml_facts import Item, Telling, audience_keys, distinct, tellings
+from lore_engine.export.contents import ExportContents, Profile
+from lore_engine.export.yaml_facts import ExportedFact, Item, audience_keys, distinct, tellings
 from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.yaml.entities import ENTITY_KEYS, GUARDED_KEYS, VERBATIM
 from lore_engine.formats.yaml.fields import LONGEST_NAME, is_free
@@ -42,7 +42,7 @@ class _Value(NamedTuple):
     listed: bool = False
 
 
-def entity_items(extract: Extract, view: View) -> Iterator[Item]:
+def entity_items(extract: ExportContents, view: View) -> Iterator[Item]:
     paths: dict[int, list[Fact]] = defaultdict(list)
     for fact in view.values_of(PATH) if extract.is_authors else ():
         paths[fact.subject].append(fact)
@@ -74,7 +74,7 @@ def _definitions(heads: list[Item], values: list[_Value]) -> list[Item]:
     return definitions
 
 
-def _value(extract: Extract, told: Telling) -> _Value:
+def _value(extract: ExportContents, told: ExportedFact) -> _Value:
     claim, detail = told.claim, told.detail
     predicate = ALIAS if claim.merged and claim.predicate == NAME else claim.predicate
     # A date such as `1_year_ago` would mean another year in an export whose present is the viewer's.
@@ -98,25 +98,25 @@ def _is_plain_key(key: str) -> bool:
 
 def _merged_ids(profile: Profile) -> list[_Value]:
     """The id of an entity that was merged away lives on as an alias, so that it still resolves."""
-    card = profile.entity.card
+    card = profile.entity.known_as
     names = set(map(slug, card.names))
     return [_Value("aliases", dropped, True) for dropped in card.ids[1:] if slug(dropped) not in names]
 
 
-def chapter_items(extract: Extract, view: View) -> Iterator[Any]:
+def chapter_items(extract: ExportContents, view: View) -> Iterator[Any]:
     """The passages of chapters, which belong to no entity."""
     passages = passages_of(view, [nobody(view)])
     extract.counts["passages"] += len(passages)
     yield from _passage_items(extract, view, passages)
 
 
-def _passage_items(extract: Extract, view: View, passages: list[Fact]) -> Iterator[Any]:
+def _passage_items(extract: ExportContents, view: View, passages: list[Fact]) -> Iterator[Any]:
     for told in tellings(extract, view, passages) if passages else ():
         if extract.is_authors:
             prose = Passage.stored(told.claim.value, told.detail.qualifiers)
         else:  # A link as written may hold a path, and so name a secret folder.
             mentioned = mentioned_in(view, [told.fact])[0]
-            prose = passage(told.fact)._replace(links=[entity.card.ids[0] for entity in mentioned])
+            prose = passage(told.fact)._replace(links=[entity.known_as.ids[0] for entity in mentioned])
         lists = {"headings": prose.headings, "links": prose.links}
         more = {key: list(texts) for key, texts in lists.items() if texts} | told.frame
         yield {"value": prose.text} | more if more else prose.text
@@ -134,7 +134,7 @@ class Log(NamedTuple):
         return self.entries.template
 
 
-def logs_of(extract: Extract, view: View) -> list[Log]:
+def logs_of(extract: ExportContents, view: View) -> list[Log]:
     """Those that have an entry for this viewer."""
     templates = (view.config.templates.get(name) for name in sorted(extract.snapshot.templates_in_use))
     logs = (
@@ -143,7 +143,7 @@ def logs_of(extract: Extract, view: View) -> list[Log]:
     return [log for log in logs if log.entries.rows]
 
 
-def event_items(extract: Extract, log: Log) -> Iterator[Item]:
+def event_items(extract: ExportContents, log: Log) -> Iterator[Item]:
     for rows in batches(log.entries.rows, _AT_ONCE):
         extract.counts["log entries"] += len(rows)
         facts = log.view.facts_of(rows) if extract.is_authors else ()
@@ -158,14 +158,14 @@ def event_items(extract: Extract, log: Log) -> Iterator[Item]:
             yield item
 
 
-def _fields(extract: Extract, log: Log, row: int) -> Iterator[tuple[str, list[str]]]:
+def _fields(extract: ExportContents, log: Log, row: int) -> Iterator[tuple[str, list[str]]]:
     """A field that the template has dropped may have been restricted, so it is the author's."""
     for name, texts in log.entries.as_written(row).items():
         if extract.is_authors or (extract.lets_out(name) and log.template.field(name)):
             yield name, texts
 
 
-def bare_template(extract: Extract, logs: list[Log]) -> Item:
+def bare_template(extract: ExportContents, logs: list[Log]) -> Item:
     """Enough of a template to list some logs' entries. The real one tells of tiers and of hidden fields."""
     template = logs[0].template
     shown = {name for log in logs for row in log.entries.rows for name, _ in _fields(extract, log, row)}
@@ -187,7 +187,7 @@ def _bare_type(field: Field) -> str:
 _FOLDER = "images"
 
 
-def image_items(extract: Extract, view: View) -> Iterator[Item]:
+def image_items(extract: ExportContents, view: View) -> Iterator[Item]:
     for shown in every_image(view):
         extract.counts["images"] += 1
         for claim in shown.fact.claims if extract.is_authors else shown.fact.claims[:1]:
@@ -195,9 +195,9 @@ def image_items(extract: Extract, view: View) -> Iterator[Item]:
             if extract.is_authors:
                 yield Line(_item(shown, image.id, image.depicts) | audience_keys(extract, claim.audience))
             else:
-                parties = map(view.cast.__getitem__, shown.entities)
+                parties = map(view.entities.__getitem__, shown.entities)
                 yield _item(
-                    shown, image.id, [one.card.ids[0] if one.defined else one.name() for one in parties]
+                    shown, image.id, [one.known_as.ids[0] if one.defined else one.name() for one in parties]
                 )
 
 
@@ -213,7 +213,7 @@ def _item(shown: Shown, image_id: str, depicts: Sequence[str]) -> Line:
     return Line({"file": f"{_FOLDER}/{shown.blob}"} | {key: value for key, value in said.items() if value})
 
 
-def picture_files(extract: Extract, views: Sequence[View]) -> Iterator[tuple[str, bytes]]:
+def picture_files(extract: ExportContents, views: Sequence[View]) -> Iterator[tuple[str, bytes]]:
     wanted = sorted({shown.blob for view in views for shown in every_image(view)})
     blobs = blobs_of(extract.root)
     for blob in wanted:

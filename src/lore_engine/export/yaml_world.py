@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import yaml
 
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.export.yaml_facts import Item, fact_items
 from lore_engine.export.yaml_items import (
     Log,
@@ -34,7 +34,7 @@ from lore_engine.model.revision import JOURNAL_FILE, Revision
 from lore_engine.model.secrecy import Tiers
 from lore_engine.store.session import batches
 from lore_engine.store.write.revisions import MarkKind
-from lore_engine.templates.catalog import Shelf
+from lore_engine.templates.catalog import TemplateFiles
 from lore_engine.view.access import MEMBER_OF, TIER
 from lore_engine.view.images import every_image
 from lore_engine.view.view import View
@@ -45,11 +45,11 @@ _OF_AN_ACCEPTANCE = {"at", "action", "summary", "setting_id", "dismiss"}
 _ONLY_FOR_CHECKS = {"subjects", "objects", "excludes", "description"}
 
 
-def world_files(extract: Extract, views: Sequence[View], logs: Sequence[Log]) -> dict[str, str]:
+def world_files(extract: ExportContents, views: Sequence[View], logs: Sequence[Log]) -> dict[str, str]:
     config = extract.snapshot.config
     if extract.is_authors:
         rest = config.spec.model_dump(mode="json", by_alias=True, exclude_unset=True, include=_LASTING)
-        others = Shelf.from_json(config.shelf).files | _journal(extract)
+        others = TemplateFiles.from_json(config.template_files).files | _journal(extract)
     else:
         rest = {"tiers": _ranks(views), "ontology": _ontology(views)}
         others = {
@@ -62,7 +62,7 @@ def world_files(extract: Extract, views: Sequence[View], logs: Sequence[Log]) ->
     return {CONFIG_FILE: dump(said)} | others
 
 
-def _journal(extract: Extract) -> dict[str, str]:
+def _journal(extract: ExportContents) -> dict[str, str]:
     """Accepted findings are all that revisions leave which a source file cannot say."""
     revisions = extract.snapshot.revisions
     rows = map(revisions.get, dict.fromkeys(mark.revision for mark in revisions.marks(MarkKind.DISMISS)))
@@ -137,7 +137,7 @@ class _Listing(NamedTuple):
     items: Iterator[Item]
 
 
-def as_file(extract: Extract) -> Iterator[str]:
+def as_file(extract: ExportContents) -> Iterator[str]:
     size = 0
     for text in _documents(extract):
         size += len(text.encode())
@@ -148,7 +148,7 @@ def as_file(extract: Extract) -> Iterator[str]:
         )
 
 
-def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
+def recognise(_extract: ExportContents, lines: Iterator[str]) -> bool:
     """Whether a file begins as an export does, and has no comment or entity of anyone's own."""
     if (next(lines, ""), next(lines, "")) != (_REMARK, f"{MARK}:\n"):
         return False
@@ -165,7 +165,7 @@ def recognise(_extract: Extract, lines: Iterator[str]) -> bool:
     return True
 
 
-def _documents(extract: Extract) -> Iterator[str]:
+def _documents(extract: ExportContents) -> Iterator[str]:
     views = extract.views(beliefs=True)
     files, listings = _contents(extract, views)
     if any(map(every_image, views)):
@@ -179,7 +179,7 @@ def _documents(extract: Extract) -> Iterator[str]:
             yield dump(batch if number else {key: batch})
 
 
-def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
+def as_folder(extract: ExportContents) -> Iterator[tuple[str, str | bytes]]:
     views = extract.views(beliefs=True)
     files, listings = _contents(extract, views)
     listings += [
@@ -200,7 +200,7 @@ def as_folder(extract: Extract) -> Iterator[tuple[str, str | bytes]]:
             yield f"{stem}_{part:04}.yaml" if part > 1 else f"{stem}.yaml", text
 
 
-def _contents(extract: Extract, views: Sequence[View]) -> tuple[dict[str, str], list[_Listing]]:
+def _contents(extract: ExportContents, views: Sequence[View]) -> tuple[dict[str, str], list[_Listing]]:
     logs = [log for view in views for log in logs_of(extract, view)]
     if extract.is_authors and extract.snapshot.revisions.in_force():
         extract.notes.append(
@@ -209,7 +209,7 @@ def _contents(extract: Extract, views: Sequence[View]) -> tuple[dict[str, str], 
     return world_files(extract, views, logs), list(_listings(extract, views, logs))
 
 
-def _listings(extract: Extract, views: Sequence[View], logs: Sequence[Log]) -> Iterator[_Listing]:
+def _listings(extract: ExportContents, views: Sequence[View], logs: Sequence[Log]) -> Iterator[_Listing]:
     for view in views:
         head = {"setting_id": view.setting.id}
         yield _Listing(head, "entities", entity_items(extract, view))

@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from lore_engine.checks.changes import Changes
-from lore_engine.model.binding import Card, entity_key, handles, match, name_in, probes, reference_key
+from lore_engine.model.binding import EntityNames, entity_key, handles, match, name_in, probes, reference_key
 from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, PATH, TYPE
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.ontology import Ontology
@@ -26,7 +26,7 @@ Statement = tuple[int, str, str, int, int, int]
 
 
 class Definition(NamedTuple):
-    card: Card
+    known_as: EntityNames
     types: str
     audiences: list[int]
     """One for each source that defines it."""
@@ -37,9 +37,9 @@ class Definition(NamedTuple):
     def audiences_of(self, reference: str) -> list[int]:
         """The audiences of the secret names that a reference matches; none, if it matches a public one."""
         public = [name for name, audiences in self.names.items() if not audiences]
-        if match(reference, [self.card._replace(names=public)]):
+        if match(reference, [self.known_as._replace(names=public)]):
             return []
-        matching = (name for name in self.names if match(reference, [self.card._replace(names=[name])]))
+        matching = (name for name in self.names if match(reference, [self.known_as._replace(names=[name])]))
         return [audience for name in matching for audience in self.names[name]]
 
     def days(self) -> tuple[int, int, int, int, int]:
@@ -62,7 +62,7 @@ def definitions(statements: Iterable[Statement], ontology: Ontology) -> dict[int
     for statement in statements:
         by_entity[statement[0]].append(statement)
     found = (_definition(key, own, ontology) for key, own in by_entity.items())
-    return {definition.card.key: definition for definition in found if definition.audiences}
+    return {definition.known_as.key: definition for definition in found if definition.audiences}
 
 
 def _definition(key: int, statements: list[Statement], ontology: Ontology) -> Definition:
@@ -82,7 +82,9 @@ def _definition(key: int, statements: list[Statement], ontology: Ontology) -> De
             dates.append((predicate, audience, earliest, latest))
     names = {name: [] if PUBLIC in kept_for else kept_for for name, kept_for in names.items()}
     joined, kinds = _typed(ontology, frozenset(types))
-    return Definition(Card(key, sorted(ids), list(names), kinds, paths), joined, audiences, names, dates)
+    return Definition(
+        EntityNames(key, sorted(ids), list(names), kinds, paths), joined, audiences, names, dates
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -120,7 +122,7 @@ class Binder:
                     )
                 )
                 public = not any(definition.names.values())
-                found = handles(self._setting, definition.card)
+                found = handles(self._setting, definition.known_as)
                 new_handles += [(handle, key, int(plain and public)) for handle, plain in found.items()]
                 self._stale_handles.update(found)
             self._stale_handles |= self._store.replace_entities(batch, rows, new_handles)
@@ -170,7 +172,7 @@ class Binder:
         for text, pair in probed.items():
             if text in doubtful:
                 binding = self._choose(
-                    text, match(text, [defined[key].card for key in doubtful[text]]), defined
+                    text, match(text, [defined[key].known_as for key in doubtful[text]]), defined
                 )
             else:
                 binding = next(iter(bearers[pair[0]])), Binding.BOUND.value, PUBLIC
@@ -180,7 +182,7 @@ class Binder:
         return rows
 
     def _choose(
-        self, text: str, found: Sequence[Card], defined: dict[int, Definition]
+        self, text: str, found: Sequence[EntityNames], defined: dict[int, Definition]
     ) -> tuple[int, int, int]:
         """The entity, the kind of binding, and the audience of the name that it goes through."""
         if not found:

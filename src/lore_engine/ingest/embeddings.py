@@ -44,7 +44,7 @@ class Backlog(NamedTuple):
         return Coverage(self.texts - len(self.pending), self.texts)
 
 
-class Embedding:
+class EmbeddingWriter:
     def __init__(self, store: Store, embedder: Embedder) -> None:
         self.embedder = embedder
         self._store = store

@@ -23,8 +23,8 @@ from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, path_of, size_of
 from lore_engine.ingest.holds.claims import NamesakeWatch, watching_the_end
 from lore_engine.ingest.holds.paths import PathHolds
-from lore_engine.ingest.holds.register import Register
-from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.holds.register import HoldRegister
+from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.note_ids import Clashes
 from lore_engine.ingest.renames import Rename, RenameWatch
@@ -80,13 +80,13 @@ class FileSync:
         loader: Loader,
         root: Path,
         report: Report,
-        register: Register,
+        register: HoldRegister,
         doubts: Doubts,
         progress: Progress | None = None,
     ) -> None:
         self._loader, self._root, self._report = loader, root, report
         self._register, self._doubts = register, doubts
-        self._pictures = Pictures(loader.session, root)
+        self._pictures = ImageFiles(loader.session, root)
         self._progress = progress
         self._folder = Folder(root, loader.config)
         self._listing = Listing(self._folder, loader.config)

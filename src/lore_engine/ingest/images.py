@@ -19,7 +19,7 @@ from lore_engine.formats.notes.secrecy import strictest
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.ingest.folder import composed, name_within, path_of
 from lore_engine.ingest.holds.paths import PathHolds, held_audience
-from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report
 from lore_engine.model.claim import IMAGE
@@ -37,7 +37,7 @@ from lore_engine.store.write.revisions import Revisions
 from lore_engine.store.write.sources import SourceWriter
 
 
-class Finder:
+class ImageFinder:
     def __init__(self, root: Path) -> None:
         self._root = root
 
@@ -85,11 +85,11 @@ def _folded(path: str) -> str:
 _MOST_NAMED = 3
 
 
-class Pictures:
+class ImageFiles:
     """Lasts for one transaction."""
 
     def __init__(self, session: Session, root: Path) -> None:
-        self._store, self._root, self._finder = PictureWriter(session), root, Finder(root)
+        self._store, self._root, self._finder = PictureWriter(session), root, ImageFinder(root)
         self._sources = SourceWriter(session)
 
     @contextmanager
@@ -124,7 +124,7 @@ class Pictures:
     def keep_hidden(self, loader: Loader) -> None:
         """Restores the secrecy of their files to images whose standing the loader has worked out afresh."""
         if _touches_images(loader.changes):
-            self._hide(self._store.stated(), loader, Register(Revisions(loader.session)).by_path)
+            self._hide(self._store.stated(), loader, HoldRegister(Revisions(loader.session)).by_path)
 
     def _hide(
         self,

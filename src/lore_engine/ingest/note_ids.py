@@ -60,8 +60,8 @@ def telling_ids(session: Session, config: Config, read: Collection[str]) -> Iter
         is_explained = any(
             other.key != key
             and audience_of(view, other.key) <= own
-            and view.cast.bears_in_public(other, name)
-            for other in view.cast.bearing([slug(name)]).get(slug(name), ())
+            and view.entities.bears_in_public(other, name)
+            for other in view.entities.bearing([slug(name)]).get(slug(name), ())
         )
         if frozenset() not in own and not is_explained:
             message = (

@@ -52,7 +52,7 @@ class Rows(NamedTuple):
     of_template: bool
 
 
-class Interpreter:
+class RowBuilder:
     def __init__(self, config: Config, batch: Batch, intern: Callable[[Audience], int]) -> None:
         self._config = config
         self._problems = batch.problems

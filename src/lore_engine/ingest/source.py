@@ -16,7 +16,7 @@ from xxhash import xxh3_128_hexdigest
 
 from lore_engine.ingest.derived import DEFINING, Derived
 from lore_engine.ingest.holds.lost_names import note_lost
-from lore_engine.ingest.rows import Interpreter, Rows
+from lore_engine.ingest.rows import RowBuilder, Rows
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import ID, Batch, Claim, claim_keys, positions
 from lore_engine.model.config import Config
@@ -137,7 +137,7 @@ class Load:
         self._session, self._config, self._derived = session, config, derived
         self._source, self._batch = source, batch
         self._sources = SourceWriter(session)
-        self._interpreter = Interpreter(config, batch, BindingWriter(session).intern)
+        self._row_builder = RowBuilder(config, batch, BindingWriter(session).intern)
         self._next_id = self._sources.last_id() + 1
         self._counts = Counts()
 
@@ -156,7 +156,7 @@ class Load:
         for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
             additions, kept = diff.split(claims)
             if kept and had_warnings:  # Those about its dates come from interpreting them, and still hold.
-                list(self._interpreter.read(kept))
+                list(self._row_builder.read(kept))
             if additions:
                 bulk.expect(self._counts.claims_added + len(additions))
                 self._add(additions)
@@ -168,7 +168,7 @@ class Load:
         self._sources.requote(diff.requoted)
         self._derived.remark(Revisions(self._session).marked_claims(first_id))
         self._derived.settle()
-        self._record(relative=self._interpreter.relative or bool(stored and stored.relative and not outdated))
+        self._record(relative=self._row_builder.relative or bool(stored and stored.relative and not outdated))
         return self._counts
 
     def _record(self, relative: bool) -> None:
@@ -180,10 +180,10 @@ class Load:
         self._sources.put(
             SourceRow(source.key, source.name, source.digest, *reading, source.size, source.head)
         )
-        self._sources.note_dates(self._interpreter.date_kinds)
+        self._sources.note_dates(self._row_builder.date_kinds)
 
     def _add(self, additions: dict[int, Claim]) -> None:
-        groups = list(self._interpreter.read(additions))
+        groups = list(self._row_builder.read(additions))
         # Definitions go first, so that most references are bound right the first time.
         self._add_values([rows for rows in groups if rows.kind > Kind.RELATION])
         self._add_entries([rows for rows in groups if rows.kind is Kind.LOG_ENTRY])

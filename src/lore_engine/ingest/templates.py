@@ -16,7 +16,7 @@ from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.store.session import Session
 from lore_engine.store.write.sources import SourceWriter
-from lore_engine.templates.catalog import Compiled, Shelf, compile_all
+from lore_engine.templates.catalog import Compiled, TemplateFiles, compile_all
 from lore_engine.templates.document import parse
 from lore_engine.view.snapshot import stored_config
 
@@ -48,12 +48,12 @@ def compile_folder(root: Path, others: Iterable[Path] = ()) -> Compiled:
             name = name_within(root, path.absolute()) or str(path)
             files[name] = open_text(path.read_bytes(), own).read()
     calendars, _ = import_calendars(root, text)
-    config, more = compile_all(read_config(text, "", calendars), Shelf(files, {}))
+    config, more = compile_all(read_config(text, "", calendars), TemplateFiles(files, {}))
     return Compiled(config, [*own.all(), *problems, *more])
 
 
 def changed_templates(session: Session, root: Path) -> list[str]:
-    files, stored = template_files(root, []), Shelf.from_json(session.state().templates).files
+    files, stored = template_files(root, []), TemplateFiles.from_json(session.state().templates).files
     return sorted(name for name in files | stored if files.get(name) != stored.get(name))
 
 
@@ -64,7 +64,7 @@ def guard_lines(text: str) -> Counter[str]:
 
 def adopt_templates(session: Session, root: Path, doubts: RuleDoubts) -> list[Problem]:
     state = session.state()
-    stored, problems = Shelf.from_json(state.templates), list[Problem]()
+    stored, problems = TemplateFiles.from_json(state.templates), list[Problem]()
     files = template_files(root, problems)
     if not (files or any(stored)):
         return []
@@ -90,8 +90,8 @@ def adopt_templates(session: Session, root: Path, doubts: RuleDoubts) -> list[Pr
 
 
 def _usable(
-    config: Config, files: dict[str, str], stored: Shelf, unreadable: set[str]
-) -> tuple[Shelf, list[Problem]]:
+    config: Config, files: dict[str, str], stored: TemplateFiles, unreadable: set[str]
+) -> tuple[TemplateFiles, list[Problem]]:
     """Puts each faulty file back as it last was, until those that remain agree."""
     problems: list[Problem] = []
     files, faulty = dict(files), unreadable
@@ -111,11 +111,13 @@ def _usable(
             return shelf, list(dict.fromkeys(problems))
 
 
-def _with_retired(files: dict[str, str], stored: Shelf) -> Shelf:
+def _with_retired(files: dict[str, str], stored: TemplateFiles) -> TemplateFiles:
     """A template that is gone is remembered, so that its instances keep their ids."""
     before = {**stored.retired, **templates_in(stored.files)}
     present = templates_in(files)
-    return Shelf(files, {name: (file, text) for name, (file, text) in before.items() if name not in present})
+    return TemplateFiles(
+        files, {name: (file, text) for name, (file, text) in before.items() if name not in present}
+    )
 
 
 def templates_in(files: dict[str, str]) -> dict[str, tuple[str, str]]:

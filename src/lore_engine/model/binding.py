@@ -40,7 +40,7 @@ def name_in(reference: str) -> str:
     return link.name if link else reference
 
 
-class Card(NamedTuple):
+class EntityNames(NamedTuple):
     """The words by which an entity can be referred to."""
 
     key: int
@@ -64,12 +64,12 @@ def handle(setting: str, form: str) -> int:
     return key_of("handle", setting, form)
 
 
-def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> list[Card]:
+def match(reference: str, cards: Sequence[EntityNames], prefer: str | None = None) -> list[EntityNames]:
     """The cards that fit a reference most closely: none, one, or several if it is ambiguous."""
     if link := link_in(reference):
         return _linked(link, cards) or match(link.name, cards, prefer)
     wanted = slug(reference)
-    tests: tuple[Callable[[Card], bool], ...] = (
+    tests: tuple[Callable[[EntityNames], bool], ...] = (
         lambda card: reference in card.ids,
         lambda card: wanted in map(slug, card.names),
         lambda card: wanted in map(slug, card.ids),
@@ -84,7 +84,7 @@ def match(reference: str, cards: Sequence[Card], prefer: str | None = None) -> l
     return []
 
 
-def _linked(link: Link, cards: Sequence[Card]) -> list[Card]:
+def _linked(link: Link, cards: Sequence[EntityNames]) -> list[EntityNames]:
     """The note beside the link, else the one at just that path, else any whose path ends so."""
     beside, target = _as_path(f"{link.folder}/{link.target}"), _as_path(link.target)
     tests: tuple[Callable[[str], bool], ...] = (
@@ -101,7 +101,7 @@ def _as_path(path: str) -> str:
     return "/" + unicodedata.normalize("NFC", path).strip("/").casefold()
 
 
-def handles(setting: str, card: Card) -> dict[int, bool]:
+def handles(setting: str, card: EntityNames) -> dict[int, bool]:
     """Index keys for a card, and whether each is a name or id as it stands.
 
     Any reference that matches the card has one of them among its `probes`.
@@ -120,7 +120,7 @@ def probes(setting: str, reference: str) -> tuple[int, int]:
     return handle(setting, wanted), handle(setting, _without_first_word(wanted))
 
 
-def _slugs(card: Card) -> set[str]:
+def _slugs(card: EntityNames) -> set[str]:
     return {slug(word) for word in (*card.ids, *card.names)}
 
 
@@ -128,7 +128,7 @@ def _without_first_word(form: str) -> str:
     return form.partition("_")[2] or form
 
 
-def _with_type_word_changed(forms: set[str], card: Card) -> list[str]:
+def _with_type_word_changed(forms: set[str], card: EntityNames) -> list[str]:
     return [
         form.removeprefix(prefix) if form.startswith(prefix) else prefix + form
         for prefix in _type_prefixes(*card.types)

@@ -111,7 +111,7 @@ class Config:
     """The ids that the world's own templates/ folder names."""
     retired_templates: frozenset[str] = frozenset()
     """The ids that it once named."""
-    shelf: str = ""
+    template_files: str = ""
     """The text of its templates, as it is stored."""
 
     @property

@@ -13,7 +13,7 @@ from lore_engine.model.problem import BadValueError
 from lore_engine.prose.drafts.text import Span
 from lore_engine.prose.extractor import LIFE_EVENTS, Candidate, DroppedError, Reason, read_candidate
 from lore_engine.prose.parties import Party, party
-from lore_engine.prose.quotes import Wording
+from lore_engine.prose.quotes import QuoteMatcher
 from lore_engine.queries.paging import Json
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date, DateError
@@ -35,7 +35,7 @@ _REACH = 7
 """How many words a date may run to, on either side of its year."""
 
 
-def stated_date(view: View, written: str, passage: Wording) -> Date | None:
+def stated_date(view: View, written: str, passage: QuoteMatcher) -> Date | None:
     """A date may be vaguer than the passage's, but never more precise."""
     if written.lower() in _NO_DATE:
         return None
@@ -49,7 +49,7 @@ def stated_date(view: View, written: str, passage: Wording) -> Date | None:
     return date
 
 
-def _is_stated(calendar: Calendar, date: Date, written: str, passage: Wording) -> bool:
+def _is_stated(calendar: Calendar, date: Date, written: str, passage: QuoteMatcher) -> bool:
     points = _POINT.findall(date.label)
     if not points:  # An era, or a period.
         return any(passage.places_of(written)) or date.label in _eras_named(calendar, passage)
@@ -58,7 +58,7 @@ def _is_stated(calendar: Calendar, date: Date, written: str, passage: Wording) -
     return all(any(f"{one}.".startswith(f"{point}.") for one in stated) for point in points)
 
 
-def _points_near(calendar: Calendar, numbers: set[int], passage: Wording) -> Iterator[str]:
+def _points_near(calendar: Calendar, numbers: set[int], passage: QuoteMatcher) -> Iterator[str]:
     """A year with no era is of one that the passage names, or else of the present one."""
     now = calendar.now.label.partition(".")[0] if calendar.now else ""
     eras = _eras_named(calendar, passage) or [now]
@@ -70,7 +70,7 @@ def _points_near(calendar: Calendar, numbers: set[int], passage: Wording) -> Ite
                 yield from (f"{era}.{point}" for era in eras if point.startswith("year_"))
 
 
-def _date_around(calendar: Calendar, place: int, passage: Wording) -> str:
+def _date_around(calendar: Calendar, place: int, passage: QuoteMatcher) -> str:
     """The label of the longest date that takes in a word, so that `340 SA` is not also read as `340`."""
     text, spans = passage.text, passage.spans
     starts = [start for start, _ in spans[max(0, place - _REACH) : place + 1]]
@@ -98,7 +98,7 @@ def _is_another_number(text: str, start: int, end: int) -> bool:
     return bool(text[start:end].isdigit() and _ENGLISH.search(text) and not is_announced)
 
 
-def _eras_named(calendar: Calendar, passage: Wording) -> list[str]:
+def _eras_named(calendar: Calendar, passage: QuoteMatcher) -> list[str]:
     eras = calendar.describe()["eras"]
     return [era["id"] for era in eras if any(map(passage.spelling_of, [era["name"], *era["short"]]))]
 
@@ -160,7 +160,7 @@ class Guards:
         """Its quote, its names and its dates are all in the passage."""
         candidate = read_candidate(given)
         start, end = self._place_of(candidate.quote)
-        quote = Wording(self._text[start:end])
+        quote = QuoteMatcher(self._text[start:end])
         name, ends = self._triple(candidate)
         subject, *others = (party(self._view, *one, quote, self._passage) for one in ends)
         if others and others[0].reference == subject.reference:
@@ -200,9 +200,9 @@ class Guards:
         return Window(start, end) if start or end else Window(at, at)
 
     @cached_property
-    def _passage(self) -> Wording:
-        return Wording(self._text)
+    def _passage(self) -> QuoteMatcher:
+        return QuoteMatcher(self._text)
 
     @cached_property
-    def _dated(self) -> Wording:
-        return Wording(f"{self._context};\n{self._text}")
+    def _dated(self) -> QuoteMatcher:
+        return QuoteMatcher(f"{self._context};\n{self._text}")

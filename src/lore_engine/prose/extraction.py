@@ -23,7 +23,7 @@ from lore_engine.prose.extractor import DroppedError, Extractor, UnreadableReply
 from lore_engine.prose.proposals import Items, Proposer
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
-from lore_engine.writes.edits import Drafter
+from lore_engine.writes.edits import EditBuilder
 from lore_engine.writes.review import decide
 from lore_engine.writes.writer import Writer
 
@@ -151,7 +151,7 @@ class Extraction:
         return self._writer.revise(
             EXTRACT,
             self._setting,
-            lambda session, view: Drafter(session, view).record(items.entities, items.facts, place, True),
+            lambda session, view: EditBuilder(session, view).record(items.entities, items.facts, place, True),
         )
 
     def _candidates(self, view: View) -> Iterator[tuple[Guards, Any, Excerpt]]:

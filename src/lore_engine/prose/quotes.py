@@ -14,7 +14,7 @@ Words = tuple[str, ...]
 _WRAP = re.compile(r"(?<!\n)\n(?!\n)")
 
 
-class Wording:
+class QuoteMatcher:
     """Case, accents, punctuation, emphasis and line breaks are ignored: models rarely copy those faithfully."""
 
     def __init__(self, text: str) -> None:
@@ -23,7 +23,7 @@ class Wording:
         self.words = tuple(fold(text[start:end]) for start, end in self.spans)
 
     def places_of(self, phrase: str) -> Iterator[Span]:
-        wanted = Wording(phrase).words
+        wanted = QuoteMatcher(phrase).words
         for first in range(len(self.words) - len(wanted) + 1) if wanted else ():
             if self.words[first : first + len(wanted)] == wanted:
                 yield self.spans[first][0], self.spans[first + len(wanted) - 1][1]

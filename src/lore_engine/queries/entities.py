@@ -19,8 +19,8 @@ from lore_engine.view.view import View
 
 def lookup(view: View, query: str, type_name: str | None, page: Page) -> Json:
     among = of_type(view, type_name, None) if type_name else None
-    exact = [entity for entity in view.cast.matching(query) if among is None or entity.key in among]
-    found = {entity.key: entity for entity in (*exact, *view.cast.similar(query, among))}
+    exact = [entity for entity in view.entities.matching(query) if among is None or entity.key in among]
+    found = {entity.key: entity for entity in (*exact, *view.entities.similar(query, among))}
     return page.finish({"matches": page.take(found.values(), lambda chosen: list(map(render.brief, chosen)))})
 
 
@@ -33,21 +33,21 @@ def find_entities(
     page: Page,
 ) -> Json:
     def found() -> list[int]:
-        ids = view.cast.directory().ids
+        ids = view.entities.directory().ids
         keys = set(ids)
         if type_name:
             keys &= of_type(view, type_name, at)
         if within:
-            keys &= inside(view, view.cast.resolve(within).key, at)
+            keys &= inside(view, view.entities.resolve(within).key, at)
         for key, wanted in where.items():
             keys &= _having(view, key, wanted, at)
         if at:
-            known = view.cast.load(keys)
+            known = view.entities.load(keys)
             keys = {key for key in keys if known[key].exists(at) is not False}
         return sorted(keys, key=ids.__getitem__)
 
     def rendered(chosen: Sequence[int]) -> list[Json]:
-        known = view.cast.load(chosen)
+        known = view.entities.load(chosen)
         return [
             render.brief(known[key], at) | ({"exists": known[key].exists(at)} if at else {}) for key in chosen
         ]
@@ -105,7 +105,7 @@ def _having(view: View, key: str, choices: Sequence[str], at: Date | None) -> se
 
 
 def _partners(view: View, relation: Relation, inverse: bool, name: str, at: Date | None) -> set[int]:
-    other = view.cast.resolve(name).key
+    other = view.entities.resolve(name).key
     facts = view.links(other, relation, None, at) if inverse else view.links(None, relation, other, at)
     return {fact.other(other) for fact in facts}
 

@@ -33,7 +33,11 @@ def relation_asked(view: View, written: str) -> tuple[Relation, bool]:
 
 def was_true_at(view: View, relation_name: str, subject_name: str, object_name: str, at_time: str) -> Json:
     relation, inverse = relation_asked(view, relation_name)
-    subject, target, at = view.cast.resolve(subject_name), view.cast.resolve(object_name), view.date(at_time)
+    subject, target, at = (
+        view.entities.resolve(subject_name),
+        view.entities.resolve(object_name),
+        view.date(at_time),
+    )
     ends = (target.key, subject.key) if inverse else (subject.key, target.key)
     found = list(view.links(ends[0], relation, ends[1]))
     pieces = [piece for fact in found for piece in view.pieces(fact)]
@@ -122,8 +126,8 @@ def find_facts(
     at: Date | None,
     page: Page,
 ) -> Json:
-    subject = view.cast.resolve(subject_name).key if subject_name else None
-    target = view.cast.resolve(object_name).key if object_name else None
+    subject = view.entities.resolve(subject_name).key if subject_name else None
+    target = view.entities.resolve(object_name).key if object_name else None
     relation, inverse = relation_asked(view, relation_name) if relation_name else (None, False)
     pattern = Pattern(subject, relation, inverse, target)
 

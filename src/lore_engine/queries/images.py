@@ -21,7 +21,7 @@ class Illustrated(Answer):
 
 
 def recall(view: View, links: Links, name: str, page: Page) -> Json:
-    entity = view.cast.resolve(name)
+    entity = view.entities.resolve(name)
     return _listed(view, links, images_of(view, entity.key), page, {"entity_id": entity.id})
 
 
@@ -45,7 +45,7 @@ def among(view: View, links: Links, claim_ids: Collection[int]) -> list[Json]:
 
 
 def rendered(view: View, links: Links, images: Sequence[Shown]) -> list[Json]:
-    known = view.cast.load(key for shown in images for key in shown.entities)
+    known = view.entities.load(key for shown in images for key in shown.entities)
     return [
         {
             "id": shown.id,
@@ -91,10 +91,12 @@ def _by_name(view: View, images: Sequence[Shown]) -> dict[str, set[int]]:
     """For each word in the names of those who are shown, the places of their images."""
 
     def work_out() -> dict[str, set[int]]:
-        known = view.cast.load(key for shown in images for key in shown.entities)
+        known = view.entities.load(key for shown in images for key in shown.entities)
         places = defaultdict(set)
         for place, shown in enumerate(images):
-            for name in (name for key in shown.entities if key in known for name in known[key].card.names):
+            for name in (
+                name for key in shown.entities if key in known for name in known[key].known_as.names
+            ):
                 for word in slug(name).split("_"):
                     places[word].add(place)
         return places

@@ -24,7 +24,7 @@ class Relative(NamedTuple):
 
 
 def relatives(view: View, name: str, direction: Direction, generations: int | None, page: Page) -> Json:
-    person = view.cast.resolve(name)
+    person = view.entities.resolve(name)
     kin = walk(view, person.key, direction, generations)
     ordered = sorted(_eldest_first(view, kin), key=lambda entity: kin[entity.key].generation)
     kinship = "parent_of" if direction == "ancestors" else "child_of"
@@ -35,7 +35,7 @@ def relatives(view: View, name: str, direction: Direction, generations: int | No
             _member(entity)
             | {
                 "generation": kin[entity.key].generation,
-                kinship: view.cast[tie.other(entity.key)].name(),
+                kinship: view.entities[tie.other(entity.key)].name(),
                 "sources": render.cited(citations),
             }
             for entity, tie, citations in zip(chosen, ties, view.sources(ties), strict=True)
@@ -63,12 +63,12 @@ def walk(
             for tie in ties:
                 if (other := tie.other(key)) != person and other not in kin:
                     kin[other] = Relative(generation, tie)
-                    front += [] if view.cast.is_ambiguous(other) else [other]
+                    front += [] if view.entities.is_ambiguous(other) else [other]
     return kin
 
 
 def lineage_of(view: View, name: str, page: Page) -> Json:
-    person = view.cast.resolve(name)
+    person = view.entities.resolve(name)
     lineages = _lineages_of(view, person.key)
     if not lineages:
         blood = {person.key, *walk(view, person.key, "ancestors"), *walk(view, person.key, "descendants")}
@@ -78,7 +78,7 @@ def lineage_of(view: View, name: str, page: Page) -> Json:
     inherited = {
         line.key for parent in walk(view, person.key, "ancestors", 1) for line in _lineages_of(view, parent)
     }
-    first, *others = sorted(lineages, key=lambda line: (line.key not in inherited, line.card.ids))
+    first, *others = sorted(lineages, key=lambda line: (line.key not in inherited, line.known_as.ids))
     head: Json = {"lineage": first.name(), "lineage_id": first.id}
     head |= {"other_lineages": [render.brief(line) for line in others[:20]]} if others else {}
     return _listing(view, head, _members(view, first.key), page)
@@ -86,7 +86,7 @@ def lineage_of(view: View, name: str, page: Page) -> Json:
 
 def list_lineage(view: View, name: str | None, page: Page) -> Json:
     if name:
-        return _one_lineage(view, view.cast.resolve(name, prefer=_LINEAGE), page)
+        return _one_lineage(view, view.entities.resolve(name, prefer=_LINEAGE), page)
 
     def rendered(chosen: Sequence[Entity]) -> list[Json]:
         return [
@@ -95,8 +95,8 @@ def list_lineage(view: View, name: str | None, page: Page) -> Json:
         ]
 
     keys = of_type(view, _LINEAGE, None)
-    known = view.cast.load(keys)
-    lineages = sorted((known[key] for key in keys), key=lambda line: line.card.ids)
+    known = view.entities.load(keys)
+    lineages = sorted((known[key] for key in keys), key=lambda line: line.known_as.ids)
     return page.finish({"lineages": page.take(lineages, rendered), "total": len(lineages)})
 
 
@@ -113,7 +113,7 @@ def _one_lineage(view: View, lineage: Entity, page: Page) -> Json:
 
 def _lineages_of(view: View, person: int) -> list[Entity]:
     groups = {fact.object for fact in view.links(person, view.ontology.relations["MEMBER_OF"])}
-    return [view.cast[key] for key in groups if view.cast[key].is_a(_LINEAGE, view.ontology)]
+    return [view.entities[key] for key in groups if view.entities[key].is_a(_LINEAGE, view.ontology)]
 
 
 def _members(view: View, lineage: int) -> set[int]:
@@ -126,10 +126,11 @@ def _listing(view: View, head: Json, members: set[int], page: Page) -> Json:
 
 
 def _eldest_first(view: View, keys: Collection[int]) -> list[Entity]:
-    known = view.cast.load(keys)
+    known = view.entities.load(keys)
     people = (known[key] for key in keys)
     return sorted(
-        people, key=lambda entity: (moment(entity.born) if entity.born else END, entity.card.ids, entity.key)
+        people,
+        key=lambda entity: (moment(entity.born) if entity.born else END, entity.known_as.ids, entity.key),
     )
 
 

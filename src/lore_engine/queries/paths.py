@@ -13,7 +13,7 @@ Reached = dict[int, Fact | None]
 
 
 def find_path(view: View, source_name: str, target_name: str, at: Date | None) -> Json:
-    source, target = view.cast.resolve(source_name), view.cast.resolve(target_name)
+    source, target = view.entities.resolve(source_name), view.entities.resolve(target_name)
     path = _shortest(view, source.key, target.key, at)
     if path is None:
         return {"found": False, "path": [], "note": f"No chain of {MOST_HOPS} facts or fewer joins them."}
@@ -21,7 +21,7 @@ def find_path(view: View, source_name: str, target_name: str, at: Date | None) -
     for fact in path:
         steps += render.facts(view, [fact], at, here)
         here = fact.other(here)
-        via.append(view.cast[here].name(at))
+        via.append(view.entities[here].name(at))
     return {"found": True, "hops": len(path), "via": via, "path": steps}
 
 
@@ -38,7 +38,7 @@ def _shortest(view: View, source: int, target: int, at: Date | None) -> list[Fac
             for fact in view.links_of(key, at=at):
                 other = fact.other(key)
                 # An ambiguous reference may stand for a different entity each time, so it joins nothing.
-                if other in reached[side] or view.cast.is_ambiguous(other):
+                if other in reached[side] or view.entities.is_ambiguous(other):
                     continue
                 reached[side][other] = fact
                 if other in reached[1 - side]:

@@ -29,16 +29,18 @@ class Presence(NamedTuple):
 
 
 def planes_at(view: View, name: str, at: Date, page: Page) -> Json:
-    entity = view.cast.find(name)
+    entity = view.entities.find(name)
     if entity is None:
-        return {"found": False, "suggestions": view.cast.suggestions(name)}
+        return {"found": False, "suggestions": view.entities.suggestions(name)}
     presences = _presences(view, entity.key, at)
-    latest_first = sorted(presences, key=lambda found: (-found.window.outer[0], found.plane.card.ids))
+    latest_first = sorted(presences, key=lambda found: (-found.window.outer[0], found.plane.known_as.ids))
     homes = view.links(entity.key, view.ontology.relations["EXISTS_IN"], None, at)
     planes = page.take(
         latest_first, lambda chosen: [_presence(view, presence, at) for presence in chosen], 0.8
     )
-    exists_in = page.take(homes, lambda chosen: [_plane(view, view.cast[fact.object], at) for fact in chosen])
+    exists_in = page.take(
+        homes, lambda chosen: [_plane(view, view.entities[fact.object], at) for fact in chosen]
+    )
     return page.finish(
         {"found": True, "entity": entity.id, "at": at.label, "planes": planes, "exists_in": exists_in}
     )
@@ -54,7 +56,7 @@ def _presences(view: View, key: int, at: Date | None) -> Iterator[Presence]:
                 if not _may_hold(shared, at) or (fact.object, shared) in seen:
                     continue
                 seen.add((fact.object, shared))
-                if _is_plane(view, outer := view.cast[fact.object]):
+                if _is_plane(view, outer := view.entities[fact.object]):
                     yield Presence(outer, shared, [*chain, fact])
                 elif len(climbs) < _MOST_STEPS:
                     climbs.append((fact.object, shared, [*chain, fact]))
@@ -64,7 +66,7 @@ def _containers(view: View, key: int, at: Date | None) -> Iterator[Fact]:
     """A person may be far from the plane that they belong to. A place is on it."""
     containing = {name for name, relation in view.ontology.relations.items() if relation.spec.inside}
     containing.discard("LAYER_OF")
-    if view.cast[key].is_a("Location", view.ontology):
+    if view.entities[key].is_a("Location", view.ontology):
         containing.add("EXISTS_IN")
     return (fact for fact in view.links(key, at=at) if fact.predicate in containing)
 
@@ -85,7 +87,7 @@ def _presence(view: View, presence: Presence, at: Date) -> Json:
         "valid_from": render.label(start),
         "valid_until": render.label(end),
         "verdict": (presence.window.verdict(at) if certain else Verdict.POSSIBLY).value,
-        "via": [view.cast[fact.object].name(at) for fact in presence.chain[:-1]][:50],
+        "via": [view.entities[fact.object].name(at) for fact in presence.chain[:-1]][:50],
         "sources": render.cited(citation for cited in view.sources(presence.chain) for citation in cited),
     }
 
@@ -122,17 +124,19 @@ class Way(NamedTuple):
 
 
 def routes(view: View, name: str, origin_name: str | None, at: Date | None, page: Page) -> Json:
-    plane = view.cast.find(name, prefer=PLANE)
+    plane = view.entities.find(name, prefer=PLANE)
     if plane is None:
-        return {"found": False, "suggestions": view.cast.suggestions(name)}
+        return {"found": False, "suggestions": view.entities.suggestions(name)}
     result: Json = {"found": True, "plane": plane.id}
     if origin_name is None:
-        ways = [Way(None, view.cast[fact.object], plane.key, fact) for fact in _openings(view, plane.key, at)]
+        ways = [
+            Way(None, view.entities[fact.object], plane.key, fact) for fact in _openings(view, plane.key, at)
+        ]
         ways.sort(key=lambda way: view.sources([way.fact]))
         return page.finish(
             result | {"routes": page.take(ways, lambda chosen: [_way(view, way, at) for way in chosen])}
         )
-    origin = view.cast.resolve(origin_name, prefer=PLANE)
+    origin = view.entities.resolve(origin_name, prefer=PLANE)
     starts = {origin.key, *planes_of(view, origin, at)}
     journeys = [] if plane.key in starts else _journeys(view, starts, plane.key, at)
     journeys.sort(key=lambda steps: (len(steps), view.sources([steps[-1].fact])))
@@ -171,13 +175,13 @@ def _reachable(
 
 def ways_in(view: View, plane: int, at: Date | None) -> Iterator[Way]:
     for fact in _openings(view, plane, at):
-        via = view.cast[fact.object]
+        via = view.entities[fact.object]
         origins = planes_of(view, via, at)
         if not origins and not planes_of(view, via, None):
             yield Way(None, via, plane, fact)
         yield from (Way(origin, via, plane, fact) for origin in origins if origin != plane)
     for fact in _borders(view, plane, at):
-        yield Way(fact.other(plane), view.cast[fact.other(plane)], plane, fact)
+        yield Way(fact.other(plane), view.entities[fact.other(plane)], plane, fact)
 
 
 def _openings(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
@@ -197,8 +201,8 @@ def _borders(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
 
 
 def _journey(view: View, origin: Entity, ways: Sequence[Way], at: Date | None) -> Json:
-    start = origin if ways[0].origin is None else view.cast[ways[0].origin]
-    stops = pairwise([start.id, *(view.cast[way.target].id for way in ways)])
+    start = origin if ways[0].origin is None else view.entities[ways[0].origin]
+    stops = pairwise([start.id, *(view.entities[way.target].id for way in ways)])
     steps = [
         {"from": here, "to": there} | _way(view, way, at)
         for (here, there), way in zip(stops, ways, strict=True)

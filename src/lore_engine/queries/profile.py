@@ -20,14 +20,14 @@ _MOST_ALIASES = 30
 
 
 def entity_context(view: View, name: str, at: Date | None, page: Page, itemize: bool) -> Json:
-    entity = view.cast.find(name)
+    entity = view.entities.find(name)
     if entity is None:
-        return {"found": False, "suggestions": view.cast.suggestions(name)}
+        return {"found": False, "suggestions": view.entities.suggestions(name)}
     return page.finish({"found": True} | _profile(view, entity, at, page, itemize))
 
 
 def state_at(view: View, name: str, at: Date, page: Page) -> Json:
-    return page.finish(_profile(view, view.cast.resolve(name), at, page))
+    return page.finish(_profile(view, view.entities.resolve(name), at, page))
 
 
 def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: bool = False) -> Json:

@@ -46,7 +46,7 @@ class Hit(NamedTuple):
 
 
 def named_by(view: View, word: str) -> set[int]:
-    spellings, keys, _ = view.cast.directory()
+    spellings, keys, _ = view.entities.directory()
     if UNSPACED.match(word):
         return {key for name, key in zip(spellings, keys, strict=True) if word in name}
     forms = {word, f"{word}s", word.removesuffix("s")}
@@ -60,7 +60,7 @@ def named_by(view: View, word: str) -> set[int]:
 
 def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) -> list[Hit]:
     """Best first. `words` has each with the entities that it names, and rare ones count for more."""
-    spellings, keys, ids = view.cast.directory()
+    spellings, keys, ids = view.entities.directory()
     scores: dict[int, float] = defaultdict(float)
     texts: dict[tuple[int, str, str], tuple[float, Fact]] = {}
     for word, named in words.items():
@@ -80,7 +80,7 @@ def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) ->
         text[0]: fact for text, (_, fact) in sorted(texts.items(), key=lambda item: (item[1][0], item[0]))
     }
     if at:
-        known = view.cast.load(scores)
+        known = view.entities.load(scores)
         scores = {key: score for key, score in scores.items() if is_born_by(known[key], at)}
     first = next(iter(words), "")
     whole = first if search_terms(first) == list(words) else " ".join(words)
@@ -224,7 +224,7 @@ def _with_meaning(
     """An entity counts by its nearest detail. One that is asked for by its name is all that was meant."""
     hits = {key: hit._replace(score=hit.score + 1) for key, hit in by_words.items() if hit.is_named}
     facts = passages_by_id(view, corpus.details(view).ids[list(shares)].tolist())
-    known = view.cast.load(fact.subject for fact in facts)
+    known = view.entities.load(fact.subject for fact in facts)
     for fact, share in zip(facts, shares.values(), strict=True):
         key = fact.subject
         if key not in hits and key in known and is_born_by(known[key], at):

@@ -78,7 +78,7 @@ def facts(
     inverse: bool = False,
 ) -> list[Json]:
     """A symmetric fact is told from `subject`'s side; with `inverse`, every fact from its object's."""
-    view.cast.load(party for fact in chosen for party in (fact.subject, fact.object))
+    view.entities.load(party for fact in chosen for party in (fact.subject, fact.object))
     return [
         {"id": id_of(view, fact)}
         | triple(view, fact, at, subject, inverse)
@@ -90,7 +90,7 @@ def facts(
 def triple(
     view: View, fact: Fact, at: Date | None = None, subject: int | None = None, inverse: bool = False
 ) -> Json:
-    first, second, name = view.cast[fact.subject], view.cast[fact.object], fact.predicate
+    first, second, name = view.entities[fact.subject], view.entities[fact.object], fact.predicate
     if second.key == subject and name in view.ontology.symmetric:
         first, second = second, first
     elif inverse and (other_way := view.ontology.relation(name)[0].spec.inverse):
@@ -149,7 +149,7 @@ def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None)
     """A death really ends a marriage, but a birth does not begin one: so only the end is filled in."""
     if not pieces:
         return "It is cut to its parties' existence, and they never existed at the same time."
-    parties = map(view.cast.__getitem__, view.parties_that_cut(fact))
+    parties = map(view.entities.__getitem__, view.parties_that_cut(fact))
     lives = [(party.name(at), life) for party in parties for life in party.lives]
     start, end = pieces[0].start, pieces[-1].end
     notes = []

@@ -62,7 +62,7 @@ def _of_entries(view: View, entries: Sequence[Logged], query: str) -> list[Json]
 
 def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
     facts = passages_by_id(view, [hit.passage for hit in hits])
-    owners = view.cast.load(fact.subject for fact in facts if not is_of_chapter(view, fact))
+    owners = view.entities.load(fact.subject for fact in facts if not is_of_chapter(view, fact))
     rows = []
     for hit, fact, said in zip(hits, facts, rendered(view, facts), strict=True):
         owner = owners.get(fact.subject)
@@ -73,7 +73,7 @@ def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -
 
 
 def _of_entities(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
-    known = view.cast.load(hit.entity for hit in hits)
+    known = view.entities.load(hit.entity for hit in hits)
     values = view.values([hit.entity for hit in hits])
     stated = {(fact.subject, fact.predicate, fact.value): fact for fact in values}
     definitions = {fact.subject: fact for fact in values if fact.predicate == ID}
@@ -81,7 +81,7 @@ def _of_entities(view: View, hits: Sequence[Hit], query: str, at: Date | None) -
     for _, key, text, *_ in hits:
         entity = known[key]
         fact = stated[key, text.predicate, text.value] if text else definitions.get(key)
-        names = ", ".join(dict.fromkeys([entity.name(at), *entity.card.names]))
+        names = ", ".join(dict.fromkeys([entity.name(at), *entity.known_as.names]))
         found = {
             "field": text.predicate if text else "name",
             "text": snippet(text.value if text else names, query),

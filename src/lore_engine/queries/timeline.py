@@ -30,7 +30,7 @@ def timeline(view: View, name: str | None, since: Date | None, until: Date | Non
     first, last = since.earliest if since else BEGINNING, until.latest if until else END
     if since and until and until.certainly_before(since):
         raise BadValueError(f"`since` ({since.label}) is after `until` ({until.label}); swap them")
-    key = view.cast.resolve(name).key if name else None
+    key = view.entities.resolve(name).key if name else None
     events: Iterable[Event]
     if key is None:
         streams = _starts(view.dated("from", first, last)), _ends(view.dated("until", first, last))
@@ -67,10 +67,10 @@ def _by_step(events: Iterable[Event]) -> Iterator[Event]:
 
 def _rendered(view: View, events: Sequence[Event], teller: int | None) -> list[Json]:
     facts = [event.fact for event in events]
-    view.cast.load(key for fact in facts for key in (fact.subject, fact.object) if key is not None)
+    view.entities.load(key for fact in facts for key in (fact.subject, fact.object) if key is not None)
     rows = []
     for (date, kind, fact), citations in zip(events, view.sources(facts), strict=True):
-        subject = view.cast[fact.subject]
+        subject = view.entities[fact.subject]
         what: Json = {"subject": subject.name(date), "subject_id": subject.id}
         if fact.is_relation:
             what = render.triple(view, fact, date, teller)

@@ -11,7 +11,7 @@ from lore_engine.queries.facts import relation_asked
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import END, Date, DateError
 from lore_engine.view import access
-from lore_engine.view.access import Standing, Way
+from lore_engine.view.access import AccessReason, CharacterAccess
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
@@ -77,16 +77,16 @@ def knowers(
 
 
 def _asked_about(view: View, subject: str, relation: str | None, other: str | None) -> list[Fact]:
-    key = view.cast.resolve(subject).key
+    key = view.entities.resolve(subject).key
     if relation is None and other is not None:
-        return list(view.links_of(key, view.cast.resolve(other).key))
+        return list(view.links_of(key, view.entities.resolve(other).key))
     predicate = _KEYS.get(snake(relation or ID), snake(relation or ID))
     values = [fact for fact in view.values([key]) if snake(fact.predicate) == predicate]
     values = [fact for fact in values if relation is None or other is None or slug(other) in slug(fact.value)]
     if values or relation is None:
         return values
     asked, inverse = relation_asked(view, relation)
-    target = view.cast.resolve(other).key if other else None
+    target = view.entities.resolve(other).key if other else None
     return list(view.links(target, asked, key) if inverse else view.links(key, asked, target))
 
 
@@ -110,7 +110,7 @@ def _described(view: View, secret: Secret, public: bool) -> Json:
 
 
 def _id(view: View, fact: Fact) -> str | None:
-    return view.cast[fact.subject].id if fact.predicate == ID else id_of(view, fact)
+    return view.entities[fact.subject].id if fact.predicate == ID else id_of(view, fact)
 
 
 def _grants(audiences: Sequence[Audience]) -> set[Grant]:
@@ -122,9 +122,9 @@ def _candidates(view: View, secret: Secret) -> list[Entity]:
     keys = {key for grant in _grants(secret.audiences) for key in _let_in_by(view, grant)}
     if secret.fact.predicate in (ID, access.MEMBER_OF):
         keys |= _familiar_with(view, secret.fact.subject)
-    known = view.cast.load(keys)
+    known = view.entities.load(keys)
     entities = (known[key] for key in keys if key in known and known[key].id)
-    return sorted(entities, key=lambda entity: entity.card.ids)
+    return sorted(entities, key=lambda entity: entity.known_as.ids)
 
 
 def _let_in_by(view: View, grant: Grant) -> set[int]:
@@ -137,7 +137,7 @@ def _let_in_by(view: View, grant: Grant) -> set[int]:
 
 def _familiar_with(view: View, key: int) -> set[int]:
     """Characters know themselves and their factions. A place or a thing knows nothing."""
-    entity = view.cast.load([key]).get(key)
+    entity = view.entities.load([key]).get(key)
     is_thing = entity and entity.types and not entity.is_a("Person", view.ontology)
     return _with_members(view, key) - ({key} if is_thing else set())
 
@@ -165,7 +165,7 @@ def _knower(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: 
 
 
 def _since(
-    snapshot: Snapshot, stands: Standing, entity: Entity, secret: Secret, at: Date | None
+    snapshot: Snapshot, stands: CharacterAccess, entity: Entity, secret: Secret, at: Date | None
 ) -> Date | None:
     view, last = stands.view, at.latest if at else END - 1
     dates = {date for date in _turning_points(view, stands, secret, entity) if date.latest <= last}
@@ -173,11 +173,13 @@ def _since(
     return next((date for date in in_order if _knows(snapshot, view, entity, secret, date)), None)
 
 
-def _turning_points(view: View, stands: Standing, secret: Secret, entity: Entity) -> Iterator[Date]:
+def _turning_points(view: View, stands: CharacterAccess, secret: Secret, entity: Entity) -> Iterator[Date]:
     """The dates on which someone can have come to know it."""
     fact = secret.fact
     starts = [fact.window.start, entity.born, *(tie.fact.window.start for tie in stands.ties if tie.fact)]
-    starts += [view.cast[key].born for key in (fact.subject, fact.object) if key in view.cast.load([key])]
+    starts += [
+        view.entities[key].born for key in (fact.subject, fact.object) if key in view.entities.load([key])
+    ]
     yield from filter(None, starts)
     for grant in _grants(secret.audiences):
         try:
@@ -186,7 +188,7 @@ def _turning_points(view: View, stands: Standing, secret: Secret, entity: Entity
             continue
 
 
-def _why(way: Way, belief: bool) -> str:
+def _why(way: AccessReason, belief: bool) -> str:
     reasons = []
     for tie in way.ties:
         if tie.group is None:

@@ -76,7 +76,7 @@ class RateLimit:
         return 0
 
 
-class Admission:
+class TokenAuth:
     """The token is looked up for every request, so revoking it takes effect at once."""
 
     def __init__(self, app: ASGIApp, service: Service, tokens_only: bool, pages: Pages) -> None:

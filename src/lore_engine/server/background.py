@@ -14,7 +14,7 @@ import anyio
 from watchfiles import Change, awatch
 
 from lore_engine.engine import Engine
-from lore_engine.ingest.embeddings import Embedding
+from lore_engine.ingest.embeddings import EmbeddingWriter
 from lore_engine.ingest.report import Report, held_line, refusal_line
 from lore_engine.ingest.stored_files import NoFolderError
 from lore_engine.model.config import CONFIG_FILE
@@ -26,7 +26,7 @@ log = logging.getLogger("lore")
 _LOOK_MILLISECONDS = 500
 
 
-class Follower:
+class FileWatcher:
     def __init__(self, root: Path, with_engine: Callable[[Callable[[Engine], Any]], Any]) -> None:
         self.problems: set[Problem] = set()
         """Those of every file, as of the last ingest."""
@@ -126,7 +126,7 @@ _PARTING_SECONDS = 5.0
 class BackgroundEmbedding(threading.Thread):
     """It follows the store, and so the writes of other processes too."""
 
-    def __init__(self, embedding: Embedding) -> None:
+    def __init__(self, embedding: EmbeddingWriter) -> None:
         # A download cannot be interrupted, and must not keep the process alive.
         super().__init__(name="embedding", daemon=True)
         self._embedding = embedding

@@ -25,7 +25,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.model.problem import LoreError
-from lore_engine.server.auth import Admission, Pages, SameSiteOnly, is_loopback, toolbox_of
+from lore_engine.server.auth import Pages, SameSiteOnly, TokenAuth, is_loopback, toolbox_of
 from lore_engine.server.images import image_route
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.pages import (
@@ -120,7 +120,7 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
         middleware=[
             Middleware(explaining_oversize),
             Middleware(SameSiteOnly, hosts if on_loopback or hosts else None),
-            Middleware(Admission, service, tokens_only=bool(hosts) or not on_loopback, pages=pages),
+            Middleware(TokenAuth, service, tokens_only=bool(hosts) or not on_loopback, pages=pages),
         ],
         exception_handlers={LoreError: _failure, HTTPException: _failure},
         lifespan=lifespan,

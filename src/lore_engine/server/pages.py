@@ -25,7 +25,7 @@ from lore_engine.web.addresses import STATIC, Address, Served
 from lore_engine.web.pages import draft, home, search
 from lore_engine.web.pages.registry import MISSING, PAGES, require, sheet_for
 from lore_engine.web.render import bare_page
-from lore_engine.web.request import MissingError, Sheet, Visit, visiting
+from lore_engine.web.request import MissingError, PageContent, PageRequest, visiting
 from lore_engine.writes import review
 
 
@@ -76,8 +76,8 @@ _LONGEST_PARAMETER = 1000
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 Form = dict[str, str]
-Answer = Callable[[Engine, Visit, Form], Response]
-Visiting = Callable[[], AbstractContextManager[Visit]]
+Answer = Callable[[Engine, PageRequest, Form], Response]
+Visiting = Callable[[], AbstractContextManager[PageRequest]]
 Handler = Callable[[Engine, Visiting, Form], Response]
 
 
@@ -85,7 +85,7 @@ def page_routes(service: Service) -> list[Route]:
     def route(path: str, page: str, handler: Handler, method: str = "GET") -> Route:
         return Route(path, _endpoint(service, page, handler), methods=[method], max_body_size=LARGEST_FORM)
 
-    def ingest_problems(_engine: Engine, visit: Visit, _form: Form) -> Response:
+    def ingest_problems(_engine: Engine, visit: PageRequest, _form: Form) -> Response:
         require(visit, "find_contradictions")
         return _html(visit, home.problems(visit, service.files.problems))
 
@@ -156,7 +156,7 @@ def _in_visit(answer: Answer) -> Handler:
     return handler
 
 
-def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextManager[Visit]:
+def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextManager[PageRequest]:
     tools = toolbox_of(request.scope)
     engine.ensure_readable(tools.viewer)
     given = request.query_params.items()
@@ -167,11 +167,11 @@ def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextMan
     )
 
 
-def _html(visit: Visit, sheet: Sheet, status: int = 200) -> Response:
+def _html(visit: PageRequest, sheet: PageContent, status: int = 200) -> Response:
     return HTMLResponse(render.page(visit, sheet), status, HEADERS)
 
 
-def _page(_engine: Engine, visit: Visit, _form: Form) -> Response:
+def _page(_engine: Engine, visit: PageRequest, _form: Form) -> Response:
     sheet = sheet_for(visit)
     if "save" in visit.query and (picture := sheet.parts.get("picture")):
         saved = {"Content-Disposition": f'attachment; filename="{sheet.parts["file_name"]}"'}
@@ -179,14 +179,14 @@ def _page(_engine: Engine, visit: Visit, _form: Form) -> Response:
     return _html(visit, sheet)
 
 
-def _suggestions(_engine: Engine, visit: Visit, _form: Form) -> Response:
+def _suggestions(_engine: Engine, visit: PageRequest, _form: Form) -> Response:
     require(visit, "lookup")
     return JSONResponse(search.suggestions(visit), 200, HEADERS)
 
 
-def _checked_draft(engine: Engine, visit: Visit, form: Form) -> Response:
+def _checked_draft(engine: Engine, visit: PageRequest, form: Form) -> Response:
     require(visit, "check_draft")
-    return _html(visit, draft.checked(visit, engine.rehearser, form.get("text", ""), form.get("pov", "")))
+    return _html(visit, draft.checked(visit, engine.dry_run, form.get("text", ""), form.get("pov", "")))
 
 
 def _decision(engine: Engine, visiting: Visiting, form: Form) -> Response:
@@ -202,7 +202,7 @@ def _decision(engine: Engine, visiting: Visiting, form: Form) -> Response:
     return RedirectResponse(visit.addresses.url(visit.here.changed(done=revision)), 303, HEADERS)
 
 
-def _refusal(status: int, cause: object, _engine: Engine, visit: Visit, _form: Form) -> Response:
+def _refusal(status: int, cause: object, _engine: Engine, visit: PageRequest, _form: Form) -> Response:
     require(visit, "find_contradictions")
     return _html(visit.noting(cause), sheet_for(visit), status)
 

@@ -16,10 +16,10 @@ from lore_engine.engine import Engine
 from lore_engine.model.config import TEMPLATE_FOLDER
 from lore_engine.model.problem import LoreError, StoreError, UnknownToolError, ViewerError
 from lore_engine.queries.paging import Json
-from lore_engine.server.background import BackgroundEmbedding, Follower
+from lore_engine.server.background import BackgroundEmbedding, FileWatcher
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.templates import GROUP
-from lore_engine.writes.dry_run import Rehearser
+from lore_engine.writes.dry_run import DryRun
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Service:
         self.tools = tools
         self.has_one_client = False
         self._unthreaded: set[str] = set()
-        self.files = Follower(root, self._guarded)
+        self.files = FileWatcher(root, self._guarded)
         self._root = root
         self._engine: Engine | None = None
         self._embedding: BackgroundEmbedding | None = None
@@ -137,7 +137,7 @@ class Service:
 
 def _writing(tools: Toolbox) -> set[str]:
     """The names of those that take the writers' lock, if only to rehearse."""
-    return {tool.name for tool in tools.values() if tool.writes or Rehearser in tool.needs}
+    return {tool.name for tool in tools.values() if tool.writes or DryRun in tool.needs}
 
 
 _STATUSES = {ViewerError: 403, UnknownToolError: 404, InternalError: 500, StoreError: 503}

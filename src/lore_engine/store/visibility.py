@@ -32,7 +32,7 @@ _OUTER = "outer_"
 """Begins the names of the outer sight's parameters."""
 
 
-class Lens(NamedTuple):
+class VisibilityMode(NamedTuple):
     """The shape of a sight's condition. There are few, so statements are built once for each."""
 
     restricted: bool = False
@@ -41,7 +41,7 @@ class Lens(NamedTuple):
     lenient: bool = False
     """A date that may or may not have come counts as come. That is so at the world's `now`, since
     what an author has written is past; in the world's past, it would be a spoiler."""
-    outer: "Lens | None" = None
+    outer: "VisibilityMode | None" = None
     """That of a restricted viewer who is asking as a character. It must admit a claim too."""
     needing_existence: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
     """The relations that show their subject to have existed at their dates, and those that show their object."""
@@ -59,7 +59,7 @@ class Lens(NamedTuple):
         """Whether a claim's mention is of something that the viewer may not know."""
         lenses = [(self, ""), *([(self.outer, _OUTER)] if self.outer else [])]
         days = claim.c.from_earliest, claim.c.from_latest
-        return or_(*(lens._is_unknown(mention, lens._day(*days), whose) for lens, whose in lenses))
+        return or_(*(mode._is_unknown(mention, mode._day(*days), whose) for mode, whose in lenses))
 
     def columns(self, claim: FromClause) -> Mapping[str, ColumnElement[Any]]:
         """A claim's columns, in which an end that is still to come looks like no end."""
@@ -191,8 +191,8 @@ class Lens(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sight:
-    lens: Lens = field(default_factory=Lens)
+class Visibility:
+    mode: VisibilityMode = field(default_factory=VisibilityMode)
     audiences: Mapping[int, int] = field(default_factory=dict)
     """Those that the viewer is in, each with the last day on which what it hides may have begun."""
     today: int = END
@@ -202,26 +202,26 @@ class Sight:
     """The claims that define those, and their own memberships."""
     undefined: Mapping[int, str] = field(default_factory=dict)
     """The ids of familiar placeholders, which no visible claim may happen to mention."""
-    outer: "Sight | None" = None
+    outer: "Visibility | None" = None
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
-        return self.lens.admits(claim)
+        return self.mode.admits(claim)
 
     def has_come(self, date: Date) -> bool:
-        return (date.earliest if self.lens.lenient or date.latest == END else date.latest) <= self.today
+        return (date.earliest if self.mode.lenient or date.latest == END else date.latest) <= self.today
 
-    def within(self, outer: "Sight") -> "Sight":
+    def within(self, outer: "Visibility") -> "Visibility":
         """What both may read."""
-        if not outer.lens.restricted:
+        if not outer.mode.restricted:
             return self
-        timed = [lens for lens in (self.lens, outer.lens) if lens.timed]
-        lenient = all(lens.lenient for lens in timed)
-        lens = self.lens._replace(timed=bool(timed), lenient=lenient, outer=outer.lens)
-        return replace(self, lens=lens, today=min(self.today, outer.today), outer=outer)
+        timed = [mode for mode in (self.mode, outer.mode) if mode.timed]
+        lenient = all(mode.lenient for mode in timed)
+        mode = self.mode._replace(timed=bool(timed), lenient=lenient, outer=outer.mode)
+        return replace(self, mode=mode, today=min(self.today, outer.today), outer=outer)
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
-        if not self.lens.restricted:
+        if not self.mode.restricted:
             return {}
         lists = {
             "audiences": [key for key, last in self.audiences.items() if last == END],
@@ -234,10 +234,10 @@ class Sight:
         return own | {_OUTER + name: value for name, value in outer.items()}
 
 
-EVERYTHING = Sight()
+EVERYTHING = Visibility()
 """Canon, whoever it is kept from."""
-ANYONE = Sight(Lens(restricted=True))
-WITH_BELIEFS = Sight(Lens(beliefs=True))
+ANYONE = Visibility(VisibilityMode(restricted=True))
+WITH_BELIEFS = Visibility(VisibilityMode(beliefs=True))
 
 
 def _open(audience: ColumnElement[int], begun: ColumnElement[int], whose: str) -> ColumnElement[bool]:

@@ -55,7 +55,7 @@ def report_twins(what: str, one: Place, other: Place) -> None:
         here.error(f"{what} is also in {there.document.file}; rename one")
 
 
-class Shelf(NamedTuple):
+class TemplateFiles(NamedTuple):
     """The last good text of each template file, as the store keeps it."""
 
     files: dict[str, str]
@@ -66,7 +66,7 @@ class Shelf(NamedTuple):
         return json.dumps(self, sort_keys=True) if any(self) else ""
 
     @classmethod
-    def from_json(cls, text: str) -> "Shelf":
+    def from_json(cls, text: str) -> "TemplateFiles":
         return cls(*json.loads(text or "[{}, {}]"))
 
 
@@ -97,17 +97,17 @@ def configured(text: str, nows: str, shelf: str, calendars: str) -> Config:
     """The config that a store's lore.yaml and templates give."""
     config = read_config(text, nows, calendars)
     if shelf:
-        return compile_all(config, Shelf.from_json(shelf)).config
+        return compile_all(config, TemplateFiles.from_json(shelf)).config
     return replace(config, catalog=lambda: _plain(config))
 
 
 @lru_cache(maxsize=16)
 def _plain(config: Config) -> Mapping[str, Template]:
     """A world without templates of its own compiles the library only when some source asks for it."""
-    return compile_all(config, Shelf({}, {})).config.templates
+    return compile_all(config, TemplateFiles({}, {})).config.templates
 
 
-def compile_all(config: Config, shelf: Shelf) -> Compiled:
+def compile_all(config: Config, shelf: TemplateFiles) -> Compiled:
     problems: list[Problem] = []
     own = list(_parsed(shelf.files.items(), problems))
     named = frozenset(document.id for document in own if document.id)
@@ -135,7 +135,10 @@ def compile_all(config: Config, shelf: Shelf) -> Compiled:
     compiled = replace(config, tiers=tiers, ontology=ontology, catalog=lambda: templates)
     return Compiled(
         replace(
-            compiled, own_templates=named, retired_templates=frozenset(shelf.retired), shelf=shelf.as_json()
+            compiled,
+            own_templates=named,
+            retired_templates=frozenset(shelf.retired),
+            template_files=shelf.as_json(),
         ),
         list(dict.fromkeys(problems)),
     )
@@ -176,7 +179,7 @@ def _parsed(files: Iterable[tuple[str, str]], problems: list[Problem]) -> Iterat
             problems += error.problems
 
 
-def _retired(shelf: Shelf) -> Iterator[tuple[str, Place]]:
+def _retired(shelf: TemplateFiles) -> Iterator[tuple[str, Place]]:
     for name, (file, text) in shelf.retired.items():
         yield from (
             (name, Place([], one))

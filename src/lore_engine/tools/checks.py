@@ -5,14 +5,14 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from lore_engine.checks.rule import Kind
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, Scene, check
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, DraftInput, check
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.tool import Text, Time, tool, when
 from lore_engine.tools.write import Facts
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.writes.dry_run import Rehearser
+from lore_engine.writes.dry_run import DryRun
 
 
 @tool("checks")
@@ -43,7 +43,7 @@ def find_ontology_violations(snapshot: Snapshot, page: Page, setting: Text | Non
 def check_draft(
     snapshot: Snapshot,
     view: View,
-    rehearser: Rehearser,
+    dry_run: DryRun,
     page: Page,
     text: Annotated[str, StringConstraints(strip_whitespace=False, max_length=LONGEST_DRAFT)],
     at_time: Time | None = None,
@@ -54,7 +54,7 @@ def check_draft(
     cannot know. Also pass the facts that it asserts as claims, each with its quote, to run every rule on
     them. Tell the user what is under not_checked.
     """
-    found = check(snapshot, view, rehearser, Scene(text, when(view, at_time), pov, claims or ()))
+    found = check(snapshot, view, dry_run, DraftInput(text, when(view, at_time), pov, claims or ()))
     return page.finish(
         found._asdict() | {"problems": page.take(found.problems, list), "total": len(found.problems)}
     )

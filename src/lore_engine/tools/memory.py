@@ -18,8 +18,8 @@ from lore_engine.queries.paging import Answer, Json
 from lore_engine.tools.tool import Access, Tool, tool
 from lore_engine.tools.write import MOST_ITEMS
 from lore_engine.view.view import View
-from lore_engine.writes.edits import Draft
-from lore_engine.writes.memory import Remembering
+from lore_engine.writes.edits import Edit
+from lore_engine.writes.memory import MemoryEdits
 from lore_engine.writes.writer import Writer
 
 GROUP = "memory"
@@ -86,30 +86,30 @@ def _inlined(schema: Any, definitions: Json) -> Any:
 # ruff: noqa: N803
 
 
-Drafting = Callable[[Remembering], Draft | None]
+Drafting = Callable[[MemoryEdits], Edit | None]
 Item = TypeVar("Item")
 Many = Annotated[list[Item], Field(max_length=MOST_ITEMS)]
 Names = Annotated[Many[str], Field(description="Each exactly as it is spelled, capitals included.")]
 
 
-def _added(access: Access, action: str, key: str, drafting: Drafting) -> Json:
+def _added(access: Access, action: str, key: str, make_edit: Drafting) -> Json:
     result: Json = {}
 
-    def draft(remembering: Remembering) -> Draft | None:
+    def draft(remembering: MemoryEdits) -> Edit | None:
         result[key] = remembering.added
-        return drafting(remembering)
+        return make_edit(remembering)
 
     written = access.writer.revise(
-        action, access.setting, lambda session, view: draft(Remembering(session, view))
+        action, access.setting, lambda session, view: draft(MemoryEdits(session, view))
     )
     if written.proposals:
         return Reply(result | {"note": "None of it shows in the graph until the author accepts it."})
     return Reply(result, key)
 
 
-def _deleted(access: Access, what: str, drafting: Drafting) -> Json:
+def _deleted(access: Access, what: str, make_edit: Drafting) -> Json:
     access.writer.revise(
-        f"delete_{what}", access.setting, lambda session, view: drafting(Remembering(session, view))
+        f"delete_{what}", access.setting, lambda session, view: make_edit(MemoryEdits(session, view))
     )
     return Reply({"success": True, "message": f"{what.title()} deleted successfully"}, "message")
 

@@ -24,7 +24,7 @@ def query_as_npc(
     as them, and say only what it gives. If the answer is unknown or no_access they do not know: do not guess. They may
     believe things that are false.
     """
-    character = view.cast.resolve(npc_name)
+    character = view.entities.resolve(npc_name)
     theirs = snapshot.through(view, character, when(view, at_time))
     return no_access(theirs, character.key, question) or looked_up(
         theirs, question, brief(theirs, character.key, question)

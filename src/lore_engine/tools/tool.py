@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
-from lore_engine.ingest.embeddings import Embedding
+from lore_engine.ingest.embeddings import EmbeddingWriter
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.secrecy import Viewer
@@ -20,7 +20,7 @@ from lore_engine.time.date import Date
 from lore_engine.view.images import Links
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
-from lore_engine.writes.dry_run import Rehearser
+from lore_engine.writes.dry_run import DryRun
 from lore_engine.writes.writer import Writer
 
 MOST_PER_PAGE = 500
@@ -32,8 +32,8 @@ class Access(NamedTuple):
 
     views: Views
     writer: Writer
-    rehearser: Rehearser
-    embedding: Embedding
+    dry_run: DryRun
+    embedding: EmbeddingWriter
     links: Links
     setting: str | None = None
 
@@ -48,7 +48,7 @@ _SUPPLIED: dict[type, dict[str, Any]] = {
         "cursor": (Annotated[str | None, Field(description="A result's next_cursor.")], None),
     },
     Snapshot: {},
-    Rehearser: {},
+    DryRun: {},
     Links: {},
     Access: {"setting": _SETTING},
 }
@@ -98,7 +98,7 @@ class Tool:
 
     def read(self, access: Access, snapshot: Snapshot, arguments: Mapping[str, Any]) -> Answer:
         given = self._validated(arguments)
-        supplied: dict[type, Any] = {Snapshot: snapshot, Rehearser: access.rehearser, Links: access.links}
+        supplied: dict[type, Any] = {Snapshot: snapshot, DryRun: access.dry_run, Links: access.links}
         if View in self.needs:
             supplied[View] = snapshot.view(given.pop("setting"))
         if Page in self.needs:

@@ -20,7 +20,7 @@ from lore_engine.queries.profile import dated_values
 from lore_engine.tools.tool import Access, Name, Text, Time, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.writes import review
-from lore_engine.writes.edits import Draft, Drafter
+from lore_engine.writes.edits import Edit, EditBuilder
 
 _MOST_SHOWN = 20
 
@@ -94,9 +94,9 @@ Source = Annotated[Text, Field(description="Where this comes from, such as a cha
 End = Annotated[Text, Field(description='A date, "unknown", or "open" for none.')]
 
 
-def revised(access: Access, action: str, drafting: Callable[[Drafter], Draft]) -> Json:
+def revised(access: Access, action: str, make_edit: Callable[[EditBuilder], Edit]) -> Json:
     written = access.writer.revise(
-        action, access.setting, lambda session, view: drafting(Drafter(session, view))
+        action, access.setting, lambda session, view: make_edit(EditBuilder(session, view))
     )
     return outcome(access, written)
 
@@ -120,7 +120,7 @@ def record_facts(
         entities, facts, propose = items.entities, items.facts, propose is not False
         if not (entities or facts):
             return outcome(access, access.writer.revise("record", access.setting, lambda *_: None))
-    return revised(access, "record", lambda drafter: drafter.record(entities, facts, source or "", propose))
+    return revised(access, "record", lambda edits: edits.record(entities, facts, source or "", propose))
 
 
 @tool("write")
@@ -147,7 +147,7 @@ def amend_fact(
     changes = {
         key: change for key, change in (given | {"qualifiers": qualifiers}).items() if change is not None
     }
-    return revised(access, AMEND, lambda drafter: drafter.amend(id, changes, source or ""))
+    return revised(access, AMEND, lambda edits: edits.amend(id, changes, source or ""))
 
 
 @tool("write")
@@ -155,7 +155,7 @@ def retract_facts(access: Access, ids: Annotated[list[FactId], Field(min_length=
     """Withdraw facts that were NEVER true: mistakes and retcons. They vanish from every point in time.
     If a fact was true and then stopped being so, do not retract it: end it with amend_fact(valid_until).
     """
-    result = revised(access, "retract", lambda drafter: drafter.retract(ids))
+    result = revised(access, "retract", lambda edits: edits.retract(ids))
     return result | {"facts_retracted": len(set(ids))}
 
 
@@ -164,13 +164,13 @@ def merge_entities(access: Access, keep: Name, drop: Name) -> Json:
     """Join two records of the same entity. All that is said of drop is then said of keep, and the
     dropped id and names still resolve.
     """
-    return revised(access, "merge", lambda drafter: drafter.merge(keep, drop))
+    return revised(access, "merge", lambda edits: edits.merge(keep, drop))
 
 
 @tool("write")
 def set_now(access: Access, time: Time) -> Json:
     """Move the world's present date, which `current` and relative dates count from."""
-    return revised(access, "set_now", lambda drafter: drafter.set_now(time))
+    return revised(access, "set_now", lambda edits: edits.set_now(time))
 
 
 @tool("write")

@@ -9,7 +9,7 @@ from lore_engine.model.claim import ID
 from lore_engine.model.names import snake
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
 from lore_engine.model.template import PATH_STEP
-from lore_engine.store.visibility import Lens, Sight
+from lore_engine.store.visibility import Visibility, VisibilityMode
 from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.window import Window
 from lore_engine.view.clearance import Clearance
@@ -21,7 +21,7 @@ MEMBER_OF, TIER = "MEMBER_OF", "tier"
 _GROUPS = ("Faction", "Lineage", "Culture")
 
 
-class Tie(NamedTuple):
+class Membership(NamedTuple):
     """A tier that someone has held, or a group that they have belonged to."""
 
     fact: Fact | None
@@ -32,28 +32,28 @@ class Tie(NamedTuple):
     """Someone who has left keeps what had begun by this day."""
 
 
-class Way(NamedTuple):
+class AccessReason(NamedTuple):
     """How someone is let into a secret."""
 
     last_day: int
     grant: Grant
-    ties: tuple[Tie, ...]
+    ties: tuple[Membership, ...]
 
 
 @dataclass(frozen=True)
-class Standing:
+class CharacterAccess:
     """It is worked out from what `view` can see, so a viewer who asks as a character learns nothing by it."""
 
     view: View
-    clock: Sight
+    clock: Visibility
     """A sight that knows the time, and no secrets."""
-    ties: list[Tie]
+    ties: list[Membership]
 
-    def sight(self, audiences: Mapping[int, Audience]) -> Sight:
+    def visibility(self, audiences: Mapping[int, Audience]) -> Visibility:
         ways = {key: self.ways_into(audience) for key, audience in audiences.items()}
         known = {key: min(way.last_day for way in found) for key, found in ways.items() if found}
         familiar = {tie.group.key: tie.group for tie in self.ties if tie.group}
-        undefined = {key: entity.card.ids[0] for key, entity in familiar.items() if not entity.defined}
+        undefined = {key: entity.known_as.ids[0] for key, entity in familiar.items() if not entity.defined}
         facts = [fact for fact in self.view.values(familiar) if fact.predicate == ID]
         facts += [tie.fact for tie in self.ties if tie.group and tie.fact]
         own = frozenset(claim.id for fact in facts for claim in fact.claims)
@@ -74,7 +74,7 @@ class Standing:
         since_then = replace(self, ties=lasting).clearance() if until != END else None
         return Clearance(reach(held), within, highest, until, since_then)
 
-    def ways_into(self, audience: Audience) -> list[Way]:
+    def ways_into(self, audience: Audience) -> list[AccessReason]:
         """The best way into each of an audience's secrets; or none at all, if any of them is shut."""
         ways = []
         for secret in sorted(audience, key=sorted):
@@ -84,15 +84,15 @@ class Standing:
             ways.append(best)
         return ways
 
-    def _ways(self, grant: Grant) -> Iterator[Way]:
+    def _ways(self, grant: Grant) -> Iterator[AccessReason]:
         belonging = [(tie,) for tie in self.ties if tie.group and _names(self.view, grant.who, tie.group)]
         for ties in belonging if grant.who else [()]:
             for needed in self._with_tier(grant.tier, ties):
                 last_day = min((tie.last_day for tie in needed), default=END)
                 if not grant.since or self._was_told(grant.since, last_day):
-                    yield Way(last_day, grant, needed)
+                    yield AccessReason(last_day, grant, needed)
 
-    def _with_tier(self, tier: str, ties: tuple[Tie, ...]) -> Iterator[tuple[Tie, ...]]:
+    def _with_tier(self, tier: str, ties: tuple[Membership, ...]) -> Iterator[tuple[Membership, ...]]:
         reach = self.view.config.tiers.reach
         if not tier or tier in reach(held for tie in ties for held in tie.tiers):
             yield ties
@@ -107,28 +107,28 @@ class Standing:
         return replace(self.clock, today=min(last_day, self.clock.today)).has_come(date)
 
 
-def clock_at(view: View, at: Date | None) -> Sight:
+def clock_at(view: View, at: Date | None) -> Visibility:
     now = view.calendar.now
     lenient = at is not None and now is not None and at.latest >= now.latest
     subjects, objects = view.ontology.needing_existence
     deeds = {name for name, relation in view.ontology.relations.items() if relation.spec.deed}
-    lens = Lens(True, True, at is not None, lenient, needing_existence=(subjects | deeds, objects))
-    return Sight(lens, today=at.latest if at else END)
+    mode = VisibilityMode(True, True, at is not None, lenient, needing_existence=(subjects | deeds, objects))
+    return Visibility(mode, today=at.latest if at else END)
 
 
-def of_tier(view: View, tier: str | None, at: Date | None) -> Standing:
-    return Standing(view, clock_at(view, at), [Tie(None, None, [tier], END)] if tier else [])
+def of_tier(view: View, tier: str | None, at: Date | None) -> CharacterAccess:
+    return CharacterAccess(view, clock_at(view, at), [Membership(None, None, [tier], END)] if tier else [])
 
 
-def of_character(view: View, character: Entity, at: Date | None) -> Standing:
+def of_character(view: View, character: Entity, at: Date | None) -> CharacterAccess:
     clock = clock_at(view, at)
-    ties = [Tie(None, character, [], END)]
+    ties = [Membership(None, character, [], END)]
     # A group stands for any member, and its own rank and allegiances are not theirs.
     if not is_group(view, character):
         memberships = view.links(character.key, view.ontology.relations[MEMBER_OF])
         tiers = (fact for fact in view.values([character.key]) if snake(fact.predicate) == TIER)
         ties += _ties(view, clock, [*tiers, *memberships])
-    return Standing(view, clock, ties)
+    return CharacterAccess(view, clock, ties)
 
 
 def is_group(view: View, entity: Entity) -> bool:
@@ -137,16 +137,16 @@ def is_group(view: View, entity: Entity) -> bool:
 
 def named(view: View, who: str) -> Entity | None:
     """Whom a secret names. As with any reference, a public entity wins its name from secret namesakes."""
-    found = view.cast.matching(who)
+    found = view.entities.matching(who)
     if len(found) > 1:
-        found = [entity for entity in found if view.cast.is_public(entity, who)]
+        found = [entity for entity in found if view.entities.is_public(entity, who)]
     return found[0] if len(found) == 1 else None
 
 
 def _names(view: View, who: str, entity: Entity) -> bool:
     if PATH_STEP in who:
         return entity.key in view.remembered(("along", who), lambda: _along(view, *who.split(PATH_STEP)))
-    if not who or not match(who, [entity.card]):
+    if not who or not match(who, [entity.known_as]):
         return False
     meant = view.remembered(("named", who), lambda: named(view, who))
     return meant is not None and meant.key == entity.key
@@ -162,26 +162,26 @@ def _along(view: View, name: str, *steps: str) -> set[int]:
     return keys
 
 
-def _ties(view: View, clock: Sight, facts: Iterable[Fact]) -> Iterator[Tie]:
+def _ties(view: View, clock: Visibility, facts: Iterable[Fact]) -> Iterator[Membership]:
     for fact in facts:
-        if fact.is_relation and view.cast.is_ambiguous(fact.object):
+        if fact.is_relation and view.entities.is_ambiguous(fact.object):
             continue
-        group = view.cast[fact.object] if fact.is_relation else None
+        group = view.entities[fact.object] if fact.is_relation else None
         # The member's own birth is left out: a vague one must not keep them from their faction.
         begun = all(clock.has_come(date) for date in (fact.window.start, group and group.born) if date)
         if begun and (pieces := view.pieces(_as_it_looks(fact, clock))):
             so_far = [piece for piece in pieces[1:] if not piece.start or clock.has_come(piece.start)]
             tiers = fact.qualifiers.get(TIER, []) if group else [fact.value]
-            yield Tie(fact, group, tiers, _last_day(view, clock, [pieces[0], *so_far][-1]))
+            yield Membership(fact, group, tiers, _last_day(view, clock, [pieces[0], *so_far][-1]))
 
 
-def _as_it_looks(fact: Fact, clock: Sight) -> Fact:
+def _as_it_looks(fact: Fact, clock: Visibility) -> Fact:
     """An end that is still to come decides nothing, and so does not keep a death from cutting a membership short."""
     start, end = fact.window
     return fact._replace(window=Window(start, None)) if end and end.earliest > clock.today else fact
 
 
-def _last_day(view: View, clock: Sight, window: Window) -> int:
+def _last_day(view: View, clock: Visibility, window: Window) -> int:
     """Where the end is vague, the earliest that it can have been, so that doubt reveals nothing."""
     start, end = window
     if end is None or end.earliest > clock.today:

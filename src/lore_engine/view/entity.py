@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lore_engine.model.binding import Card
+from lore_engine.model.binding import EntityNames
 from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, PATH, REVIVED, TYPE
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
@@ -26,7 +26,7 @@ class Entity(NamedTuple):
     types: Sequence[Dated]
     """The most specific comes first."""
     lives: Lives
-    card: Card
+    known_as: EntityNames
     defined: bool = True
 
     def name(self, at: Date | None = None) -> str:
@@ -72,7 +72,7 @@ def entity_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Entit
         )
     if len(types) > 1:
         types.sort(key=lambda kind: (-kind.window.outer[1], -len(ontology.ancestry(kind.text)), kind.text))
-    card = Card(
+    card = EntityNames(
         key,
         [text for _, text in sorted(ids)],
         sorted({name.text for name in said[NAME] + said[ALIAS]}),
@@ -98,7 +98,7 @@ def lives_of(rows: Iterable[ClaimRow]) -> Lives:
 def placeholder(key: int, spellings: Iterable[str], ambiguous: bool) -> Entity:
     """What stands in for an entity that is referred to, but not defined."""
     name = best_spelling(spellings)
-    card = Card(key, [slug(name)], [name], [])
+    card = EntityNames(key, [slug(name)], [name], [])
     return Entity(key, None if ambiguous else slug(name), [Dated(name, ALWAYS)], [], (), card, defined=False)
 
 

@@ -79,7 +79,7 @@ _MOST_REMEMBERED = 250_000
 
 
 @dataclass
-class Memory:
+class EntityCache:
     """What has been worked out for one viewer. It lasts until the next write."""
 
     entities: dict[int, Entity] = field(default_factory=dict)
@@ -87,8 +87,8 @@ class Memory:
     ambiguous: set[int] | None = None
 
 
-class Cast:
-    def __init__(self, reader: Reader, setting: str, ontology: Ontology, memory: Memory) -> None:
+class EntityIndex:
+    def __init__(self, reader: Reader, setting: str, ontology: Ontology, memory: EntityCache) -> None:
         self._reader = reader
         self._setting = setting
         self._ontology = ontology
@@ -122,7 +122,7 @@ class Cast:
             spellings[key, binding].append(text)
         for (key, binding), texts in spellings.items():
             self._known[key] = placeholder(key, texts, ambiguous=binding == Binding.AMBIGUOUS)
-        for key, entity_id in self._reader.sight.undefined.items():
+        for key, entity_id in self._reader.visibility.undefined.items():
             if key in keys:
                 self._known.setdefault(key, placeholder(key, [entity_id], ambiguous=False))
 
@@ -137,9 +137,9 @@ class Cast:
         name = name.strip()
         keys = {key for _, key in self._reader.candidates(probes(self._setting, name))}
         known = self.load(keys)
-        found = match(name, [known[key].card for key in keys if key in known], prefer)
+        found = match(name, [known[key].known_as for key in keys if key in known], prefer)
         if found:
-            return sorted((known[card.key] for card in found), key=lambda entity: entity.card.ids)
+            return sorted((known[card.key] for card in found), key=lambda entity: entity.known_as.ids)
         key = entity_key(self._setting, slug(name_in(name)))
         stand_in = self.load([key]).get(key)
         return [stand_in] if stand_in and not stand_in.defined else []
@@ -156,7 +156,7 @@ class Cast:
     def bears_in_public(self, entity: Entity, name: str) -> bool:
         rows = self._reader.cards([entity.key])
         public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
-        return bool(public and match(name, [entity_from(entity.key, public, self._ontology).card]))
+        return bool(public and match(name, [entity_from(entity.key, public, self._ontology).known_as]))
 
     def is_public(self, entity: Entity, name: str) -> bool:
         """Whether anyone can know of an entity by that name."""
@@ -174,9 +174,11 @@ class Cast:
         known = self.load(keys)
         bearers: dict[str, list[Entity]] = defaultdict(list)
         for entity in sorted(
-            (known[key] for key in keys if key in known), key=lambda entity: entity.card.ids
+            (known[key] for key in keys if key in known), key=lambda entity: entity.known_as.ids
         ):
-            for name in {slug(text) for text in (*entity.card.ids, *entity.card.names)}.intersection(slugs):
+            for name in {slug(text) for text in (*entity.known_as.ids, *entity.known_as.names)}.intersection(
+                slugs
+            ):
                 bearers[name].append(entity)
         return dict(bearers)
 
@@ -206,7 +208,7 @@ class Cast:
         """Entities with a name like this one, likeliest first."""
         scores = self.directory().like(name, among)
         known = self.load(scores)
-        return sorted((known[key] for key in scores), key=lambda one: (-scores[one.key], one.card.ids))
+        return sorted((known[key] for key in scores), key=lambda one: (-scores[one.key], one.known_as.ids))
 
     def names(self) -> Iterator[tuple[int, str]]:
         """Every name and alias as it is written, with its bearer."""

@@ -13,7 +13,7 @@ from lore_engine.view.view import View
 def id_of(view: View, fact: Fact) -> str:
     ends = _ends(view, fact)
     # The prefix says whose facts to search, which spares an index over every claim.
-    owner = view.cast[ends[0]].id or view.cast[ends[-1]].id or ""
+    owner = view.entities[ends[0]].id or view.entities[ends[-1]].id or ""
     return f"{owner}~{_content(fact, ends)}"
 
 
@@ -37,7 +37,7 @@ def _owned_by(view: View, name: str) -> Iterator[Fact]:
     if not name:
         yield from view.links()
         return
-    for key in (owner.key for owner in view.cast.matching(name)):
+    for key in (owner.key for owner in view.entities.matching(name)):
         yield from chain(view.values([key]), view.links(key), view.links(target=key))
         yield from view.singly(view.prose.of([key]))
 

@@ -57,9 +57,9 @@ def told(view: View, fact: Fact) -> str:
     """A fact in a line of words."""
     if fact.is_image:
         return f'the image "{" ".join(fact.value.split())[:_LONGEST_VALUE]}"'
-    subject = view.cast[fact.subject].name()
+    subject = view.entities[fact.subject].name()
     if fact.is_relation:
-        return f"{subject} {fact.predicate} {view.cast[fact.object].name()}{span(fact.window)}"
+        return f"{subject} {fact.predicate} {view.entities[fact.object].name()}{span(fact.window)}"
     if fact.predicate == ID:
         return subject
     if fact.is_existence:
@@ -81,7 +81,7 @@ def read_finding(view: View, row: FindingRow, hints: bool = True) -> Finding:
     ]
     message = " ".join(dict.fromkeys(sentences)) + (f" And {more} more like it." if more else "")
     # A finding about a word names no entity in its id, so it goes by those of its example.
-    ids = (view.cast[key].id for key in dict.fromkeys(teller.keys or teller.examples))
+    ids = (view.entities[key].id for key in dict.fromkeys(teller.keys or teller.examples))
     citations = list(dict.fromkeys(teller.citations))
     return Finding(
         as_hex(row.key), row.kind, row.rule, row.severity, message, list(filter(None, ids)), citations
@@ -118,13 +118,13 @@ class _Teller:
                 self.citations += (cited := sorted(view.citations(of).values())[:_MOST_CITED])
                 return ", ".join(map(str, cited))
             case "bearers":
-                bearers = view.cast.matching(of)[:10]
+                bearers = view.entities.matching(of)[:10]
                 self.keys += [entity.key for entity in bearers]
                 return " or ".join(f"{entity.id} ({self.tell('place', entity.key)})" for entity in bearers)
             case "hint":
-                near = view.cast.similar(view.cast[of].name()) if self._hints else ()
+                near = view.entities.similar(view.entities[of].name()) if self._hints else ()
                 return next((f' Did you mean "{entity.name()}"?' for entity in near if entity.defined), "")
-        return view.cast[of].name()
+        return view.entities[of].name()
 
     def _cite(self, facts: Sequence[Fact]) -> str:
         citations = sorted({citation for cited in self._view.sources(facts) for citation in cited})[

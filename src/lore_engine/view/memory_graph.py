@@ -52,7 +52,7 @@ def nodes(view: View, keys: Collection[int] | None = None) -> list[Node]:
 
 def nodes_named(view: View, names: Collection[str]) -> list[Node]:
     wanted = set(names)
-    return [node for node in nodes(view, view.cast.candidates(map(slug, wanted))) if node.name in wanted]
+    return [node for node in nodes(view, view.entities.candidates(map(slug, wanted))) if node.name in wanted]
 
 
 def nodes_holding(view: View, text: str) -> list[Node]:
@@ -95,7 +95,7 @@ def _entity(view: View, key: int, ids: Collection[str], rows: Sequence[ValueRow]
     names = {row.value for row in rows if row.predicate == NAME}
     # Most have one id and one name, which spares loading them again to choose.
     entity: GraphEntity = {
-        "name": names.pop() if len(names) == len(ids) == 1 else view.cast[key].name(),
+        "name": names.pop() if len(names) == len(ids) == 1 else view.entities[key].name(),
         "entityType": _type(view, key, [row for row in rows if row.predicate == TYPE]),
         "observations": list(dict.fromkeys(row.value for row in rows if row.predicate == OBSERVATION)),
     }
@@ -107,13 +107,13 @@ def _entity(view: View, key: int, ids: Collection[str], rows: Sequence[ValueRow]
 
 def _type(view: View, key: int, rows: Sequence[ValueRow]) -> str:
     if len(rows) > 1:
-        rows = [row for row in rows if row.value == view.cast[key].type()]
+        rows = [row for row in rows if row.value == view.entities[key].type()]
     return (read_detail(rows[0].detail).verbatim or rows[0].value) if rows else ""
 
 
 def _edges(view: View, rows: Sequence[LinkRow]) -> list[Edge]:
     ordinary = (row for row in rows if not read_detail(row.detail).verbatim)
-    view.cast.load(key for row in ordinary for key in (row.subject, row.object))
+    view.entities.load(key for row in ordinary for key in (row.subject, row.object))
     return [_edge(view, row) for row in rows]
 
 
@@ -125,7 +125,7 @@ def _edge(view: View, row: LinkRow) -> Edge:
         ends.reverse()
     by_id = kept.get("byId", ()) if kept else ("from", "to")
     source, target = (
-        view.cast[key].name() if end in by_id else text
+        view.entities[key].name() if end in by_id else text
         for end, (key, text) in zip(("from", "to"), ends, strict=True)
     )
     kind = kept.get("relationType", row.predicate)

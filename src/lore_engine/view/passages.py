@@ -50,9 +50,9 @@ def mentioned_in(view: View, passages: Sequence[Fact]) -> list[list[Entity]]:
     keys: dict[int, set[int]] = defaultdict(set)
     for claim, entity in view.prose.mentioned([fact.claims[0].id for fact in passages]):
         keys[claim].add(entity)
-    known = view.cast.load(set().union(*keys.values()))
+    known = view.entities.load(set().union(*keys.values()))
     found = ([known[key] for key in keys[fact.claims[0].id] if key in known] for fact in passages)
-    return [sorted(entities, key=lambda entity: entity.card.ids) for entities in found]
+    return [sorted(entities, key=lambda entity: entity.known_as.ids) for entities in found]
 
 
 def passages_by_id(view: View, claim_ids: Sequence[int]) -> list[Fact]:
@@ -105,15 +105,15 @@ def mentions(view: View, words: list[Word]) -> list[Mentioned]:
     text = " ".join(word.written for word in words)
     starts = list(accumulate((len(word.written) + 1 for word in words), initial=0))
     bearers: dict[str, dict[int, Entity]] = defaultdict(dict)
-    for entities in view.cast.bearing(names_in(text)).values():
+    for entities in view.entities.bearing(names_in(text)).values():
         for entity in entities:
-            for name in (*entity.card.names, *entity.card.ids):
+            for name in (*entity.known_as.names, *entity.known_as.ids):
                 bearers[name][entity.key] = bearers[slug(name)][entity.key] = entity
     mentioned = []
     for found in NameFinder(bearers, any_case=True).find(text):
         named = {key: entity for name in found.names for key, entity in bearers[name].items()}
         start, end = bisect_right(starts, found.start) - 1, bisect_left(starts, found.end)
         mentioned += [
-            Mentioned(start, end, one) for one in sorted(named.values(), key=lambda one: one.card.ids)
+            Mentioned(start, end, one) for one in sorted(named.values(), key=lambda one: one.known_as.ids)
         ]
     return mentioned

@@ -37,19 +37,19 @@ class Model:
 
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
-        self._shelf: Shelf | None = None
+        self._shelf: VectorCache | None = None
         self._lock = threading.Lock()
 
     @property
-    def shelf(self) -> "Shelf":
+    def vectors(self) -> "VectorCache":
         # MOVED  # NumPy would slow every start.
 
         with self._lock:
-            self._shelf = self._shelf or Shelf()
+            self._shelf = self._shelf or VectorCache()
             return self._shelf
 
 
-class Meaning:
+class SemanticSearch:
     """It never downloads a model or embeds anything but the query, and never fails: it says what it left out."""
 
     def __init__(self, model: Model, session: Session | None, discreet: bool) -> None:
@@ -63,10 +63,10 @@ class Meaning:
 
     def rows_of(self, digests: Iterable[int]) -> "Rows":
         """These never change, so a caller with many texts can keep them for `rank_rows`."""
-        return self._model.shelf.rows_of(digests)
+        return self._model.vectors.rows_of(digests)
 
     def rank_rows(self, query: str, rows: "Rows", eligible: "NDArray[bool_] | None" = None) -> Ranking:
-        shelf, embedder = self._model.shelf, self._model.embedder
+        shelf, embedder = self._model.vectors, self._model.embedder
         if self._session:
             shelf.restock(Vectors(self._session, embedder.name))
         coverage = Coverage(shelf.filled(rows), len(rows))
@@ -88,7 +88,7 @@ class Meaning:
         self, query: bytes, rows: "Rows", eligible: "NDArray[bool_] | None"
     ) -> "NDArray[float64]":
         """0 for a row that is not eligible."""
-        shelf = self._model.shelf
+        shelf = self._model.vectors
         vectors = Vectors(self._session, self._model.embedder.name) if self._session else None
         if vectors and vectors.compares:
             # What an approximate index misses depends on every vector in it, the hidden ones too.
@@ -98,7 +98,7 @@ class Meaning:
         return similarities if eligible is None else similarities * eligible
 
 
-NO_MEANING = Meaning(Model(NoEmbedder("this view has no model")), None, discreet=True)
+NO_MEANING = SemanticSearch(Model(NoEmbedder("this view has no model")), None, discreet=True)
 """For the views that writes and checks read through."""
 
 
@@ -107,7 +107,7 @@ Rows = NDArray[np.intp]
 _OTHER_MODEL = "the model is not the one that embedded this world, though it has its name"
 
 
-class Shelf:
+class VectorCache:
     """It is shared by all viewers. Each knows only the rows of the texts that they can see."""
 
     def __init__(self) -> None:

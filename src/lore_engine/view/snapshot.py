@@ -14,7 +14,7 @@ from lore_engine.store.database import Store
 from lore_engine.store.read.reader import Reader
 from lore_engine.store.scan.census import count_hidden
 from lore_engine.store.session import Session
-from lore_engine.store.visibility import EVERYTHING, WITH_BELIEFS, Sight
+from lore_engine.store.visibility import EVERYTHING, WITH_BELIEFS, Visibility
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.doubts import DoubtRows
 from lore_engine.store.write.findings import Findings
@@ -25,8 +25,8 @@ from lore_engine.time.date import Date
 from lore_engine.view import access
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
-from lore_engine.view.semantic import Meaning, Model
-from lore_engine.view.view import Memory, View
+from lore_engine.view.semantic import Model, SemanticSearch
+from lore_engine.view.view import View, ViewCache
 
 UNREADABLE = "this world cannot be read just now; ask its author"
 
@@ -39,20 +39,20 @@ def stored_config(session: Session) -> Config:
 
 
 def view_within(
-    session: Session, config: Config, setting_name: str | None, sight: Sight = EVERYTHING
+    session: Session, config: Config, setting_name: str | None, visibility: Visibility = EVERYTHING
 ) -> View:
     """A view from inside a write. It remembers what it reads, so it is good until the next change."""
     setting = config.setting(setting_name)
-    return View(Reader(session, setting.id, sight), config, setting, Memory())
+    return View(Reader(session, setting.id, visibility), config, setting, ViewCache())
 
 
 class _Outlook(NamedTuple):
     """One viewer's part of one setting."""
 
     setting: Setting
-    sight: Sight
+    visibility: Visibility
     clearance: Clearance | None
-    memory: Memory
+    memory: ViewCache
 
 
 @dataclass
@@ -71,7 +71,7 @@ class Snapshot:
     """Every setting, at one moment of the store, for one viewer."""
 
     def __init__(self, session: Session, edition: _Edition, viewer: Viewer, model: Model) -> None:
-        self._meaning = Meaning(model, session, discreet=not viewer.is_author)
+        self._meaning = SemanticSearch(model, session, discreet=not viewer.is_author)
         self._session = session
         self._edition = edition
         self.viewer = viewer
@@ -94,7 +94,7 @@ class Snapshot:
         if self.refusing:
             raise LoreError(f"no character is answered until this is fixed: {', '.join(self.refusing)}")
         at = at or outer.calendar.now
-        if at and at.latest > outer.sight.today:
+        if at and at.latest > outer.visibility.today:
             at = outer.calendar.now
         key = self.viewer, outer.setting.id, character.key, at
         return self._view(key, lambda: self._characters(outer, character, at))
@@ -103,19 +103,19 @@ class Snapshot:
         """The viewer's own character, as the author sees them, in the first setting that has one so named."""
         views = [self._whole(setting) for setting in self.config.settings.values()]
         name = self.viewer.character or ""
-        home = next((view for view in views if view.cast.matching(name)), views[0])
-        return home, access.named(home, name) or home.cast.resolve(name)
+        home = next((view for view in views if view.entities.matching(name)), views[0])
+        return home, access.named(home, name) or home.entities.resolve(name)
 
     def still_to_come(self, setting: Setting) -> Counter[str]:
         """Counts what only its date hides from this viewer. It is for the author's eyes, never the viewer's."""
-        sight = self.view(setting.id).sight
-        if not sight.lens.timed:
+        visibility = self.view(setting.id).visibility
+        if not visibility.mode.timed:
             return Counter()
         if self.viewer.tier:
-            in_the_end = self._tier_at(self._whole(setting), None).sight(self.audiences())
+            in_the_end = self._tier_at(self._whole(setting), None).visibility(self.audiences())
         else:
-            in_the_end = replace(sight, lens=sight.lens._replace(timed=False))
-        return count_hidden(self._session, setting.id, sight, in_the_end)
+            in_the_end = replace(visibility, mode=visibility.mode._replace(timed=False))
+        return count_hidden(self._session, setting.id, visibility, in_the_end)
 
     @property
     def findings(self) -> Findings:
@@ -127,16 +127,16 @@ class Snapshot:
 
     def with_beliefs(self, setting: Setting) -> View:
         self._authors_only()
-        return self._view(("beliefs", setting.id), lambda: _Outlook(setting, WITH_BELIEFS, None, Memory()))
+        return self._view(("beliefs", setting.id), lambda: _Outlook(setting, WITH_BELIEFS, None, ViewCache()))
 
     def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
         """The two references of each claim, which may be secret names."""
         return BindingWriter(self._authors_only()).as_written(links)
 
-    def standing_view(self, found: access.Standing) -> View:
+    def standing_view(self, found: access.CharacterAccess) -> View:
         """A view for one look, and not worth remembering."""
         return view_within(
-            self._authors_only(), self.config, found.view.setting.id, found.sight(self.audiences())
+            self._authors_only(), self.config, found.view.setting.id, found.visibility(self.audiences())
         )
 
     def audiences(self) -> Mapping[int, Audience]:
@@ -150,7 +150,7 @@ class Snapshot:
         return self._session
 
     def _whole(self, setting: Setting) -> View:
-        return self._view(setting.id, lambda: _Outlook(setting, EVERYTHING, None, Memory()))
+        return self._view(setting.id, lambda: _Outlook(setting, EVERYTHING, None, ViewCache()))
 
     def _view(self, key: Hashable, work_out: Callable[[], _Outlook]) -> View:
         outlook = self._edition.outlooks.get(key)
@@ -159,8 +159,8 @@ class Snapshot:
             outlook.memory.lasting = self._edition.lasting
             recent = list(self._edition.outlooks.items())[-_MOST_OUTLOOKS:]
             self._edition.outlooks = {**dict(recent), key: outlook}
-        setting, sight, clearance, memory = outlook
-        reader = Reader(self._session, setting.id, sight)
+        setting, visibility, clearance, memory = outlook
+        reader = Reader(self._session, setting.id, visibility)
         return View(reader, self.config, setting, memory, clearance, self._meaning)
 
     def _viewers(self, setting: Setting) -> _Outlook:
@@ -173,7 +173,7 @@ class Snapshot:
             return self._outlook(setting, access.of_tier(whole, None, setting.calendar.now))
         return self._characters(whole, character, at)
 
-    def _tier_at(self, whole: View, at: Date | None) -> access.Standing:
+    def _tier_at(self, whole: View, at: Date | None) -> access.CharacterAccess:
         return access.of_tier(whole, self.config.tiers.named(self.viewer.tier or ""), at)
 
     def _characters(self, outer: View, character: Entity, at: Date | None) -> _Outlook:
@@ -181,11 +181,13 @@ class Snapshot:
             raise BadValueError(f"{character.name()} does not exist yet in {at.label}; give a later time")
         return self._outlook(outer.setting.at(at), access.of_character(outer, character, at))
 
-    def _outlook(self, setting: Setting, found: access.Standing) -> _Outlook:
+    def _outlook(self, setting: Setting, found: access.CharacterAccess) -> _Outlook:
         """No more than the view that it was worked out in can see."""
         outer = found.view
-        clearance = found.clearance().narrowed(outer.clearance if outer.sight.lens.restricted else None)
-        return _Outlook(setting, found.sight(self.audiences()).within(outer.sight), clearance, Memory())
+        clearance = found.clearance().narrowed(outer.clearance if outer.visibility.mode.restricted else None)
+        return _Outlook(
+            setting, found.visibility(self.audiences()).within(outer.visibility), clearance, ViewCache()
+        )
 
 
 class Views:

@@ -54,7 +54,7 @@ class Instances(Table):
         return table
 
     def citations(self, view: View, rows: Sequence[int]) -> Mapping[int, list[Citation]]:
-        definitions = [] if view.sight.lens.restricted else view.definitions(rows)
+        definitions = [] if view.visibility.mode.restricted else view.definitions(rows)
         return dict(zip((fact.subject for fact in definitions), view.sources(definitions), strict=True))
 
     def _fetch(self, view: View, field: Field, rows: Collection[int] | None) -> Column:
@@ -162,7 +162,7 @@ def _closed(
     if not view.may_see(template, tier, clearance):
         return entries
     hop = template.field(template.of[0]) if template.of_path else None
-    if hop is None or not view.sight.lens.restricted or tier in clearance.anywhere:
+    if hop is None or not view.visibility.mode.restricted or tier in clearance.anywhere:
         return []
     # The tier is held only within some factions, and so opens only the entries whose path leads to one.
     keys = clearance.groups_with(tier)
@@ -177,7 +177,11 @@ def _followed(view: View, texts: Collection[str]) -> dict[str, Ref]:
     """What each reference means to this viewer. One that goes to a secret, or through one, is left out."""
     refs = {}
     for text, key, binding in view.columns.bindings([reference_key(view.setting.id, text) for text in texts]):
-        seen = [entity.key for entity in view.cast.matching(text)] if view.sight.lens.restricted else None
+        seen = (
+            [entity.key for entity in view.entities.matching(text)]
+            if view.visibility.mode.restricted
+            else None
+        )
         if binding == Binding.PLACEHOLDER or (
             binding == Binding.AMBIGUOUS and (seen is None or len(seen) > 1)
         ):

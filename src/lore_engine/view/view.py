@@ -19,9 +19,9 @@ from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.window import Verdict, Window, best_verdict, cut_to_lives
 from lore_engine.view import entity_index
 from lore_engine.view.clearance import Clearance
-from lore_engine.view.entity_index import Cast
+from lore_engine.view.entity_index import EntityIndex
 from lore_engine.view.fact import Fact, fold, fold_links, link_order
-from lore_engine.view.semantic import NO_MEANING, Meaning
+from lore_engine.view.semantic import NO_MEANING, SemanticSearch
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ _MOST_FOLLOWED = 64
 
 
 @dataclass
-class Memory(entity_index.Memory):
+class ViewCache(entity_index.EntityCache):
     answers: dict[Hashable, Any] = field(default_factory=dict)
     indexes: dict[str, Any] = field(default_factory=dict)
     lasting: dict[Hashable, Any] = field(default_factory=dict)
@@ -43,9 +43,9 @@ class View:
         reader: Reader,
         config: Config,
         setting: Setting,
-        memory: Memory,
+        memory: ViewCache,
         clearance: Clearance | None = None,
-        meaning: Meaning = NO_MEANING,
+        meaning: SemanticSearch = NO_MEANING,
     ) -> None:
         self.meaning = meaning
         self.clearance = clearance or Clearance(config.tiers.reach([]), {})
@@ -56,12 +56,12 @@ class View:
         self._reader = reader
         self._memory = memory
         self._cited: dict[int, Citation] = {}
-        self.sight = reader.sight
+        self.visibility = reader.visibility
         self.config = config
         self.ontology = config.ontology
         self.setting = setting
         self.calendar = setting.calendar
-        self.cast = Cast(reader, setting.id, config.ontology, memory)
+        self.entities = EntityIndex(reader, setting.id, config.ontology, memory)
 
     def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T:
         """For answers that are slow to reach and asked for again, such as the total behind each page."""
@@ -84,8 +84,8 @@ class View:
         """For what is made from the values of many entities. After a write, `follow` gives it anew from
         how it was and the entities touched, which may be hidden ones.
         """
-        lasting, sight = self._memory.lasting, self.sight
-        key = name, self.setting.id, self.calendar.now, sight.lens, *sight.parameters.values()
+        lasting, visibility = self._memory.lasting, self.visibility
+        key = name, self.setting.id, self.calendar.now, visibility.mode, *visibility.parameters.values()
 
         def catch_up() -> T:
             config, generation, earlier = lasting.get(key, (None, 0, None))
@@ -101,16 +101,20 @@ class View:
     def may_see(self, template: Template, tier: str, clearance: Clearance | None = None) -> bool:
         """Whether this viewer holds a tier that a template asks for: anywhere, or within its faction."""
         clearance = clearance or self.clearance
-        if not tier or not self.sight.lens.restricted or tier in clearance.anywhere:
+        if not tier or not self.visibility.mode.restricted or tier in clearance.anywhere:
             return True
         groups = clearance.groups_with(tier)
         if not (groups and template.of):
             return False
-        return template.of_path or any(entity.key in groups for entity in self.cast.matching(template.of[0]))
+        return template.of_path or any(
+            entity.key in groups for entity in self.entities.matching(template.of[0])
+        )
 
     def disclosing(self) -> "View":
         """The author's view. No answer may hold any of it but the totals that a template `discloses`."""
-        return View(self._reader.unrestricted(), self.config, self.setting, self.remembered("whole", Memory))
+        return View(
+            self._reader.unrestricted(), self.config, self.setting, self.remembered("whole", ViewCache)
+        )
 
     def date(self, text: str) -> Date:
         """The date in a question."""
@@ -181,7 +185,7 @@ class View:
 
     def holding(self, facts: Iterable[Fact], at: Date) -> Iterator[Fact]:
         for batch in batches(facts, 64):
-            self.cast.load(party for fact in batch for party in self.parties_that_cut(fact))
+            self.entities.load(party for fact in batch for party in self.parties_that_cut(fact))
             yield from (fact for fact in batch if self.verdict(fact, at) is not Verdict.NO)
 
     def verdict(self, fact: Fact, at: Date) -> Verdict:
@@ -192,7 +196,9 @@ class View:
         """When a fact holds, once its open ends are cut to its parties' existence."""
         parties = self.parties_that_cut(fact)
         return (
-            cut_to_lives(fact.window, [self.cast[key].lives for key in parties]) if parties else [fact.window]
+            cut_to_lives(fact.window, [self.entities[key].lives for key in parties])
+            if parties
+            else [fact.window]
         )
 
     def parties_that_cut(self, fact: Fact) -> list[int]:
@@ -252,7 +258,7 @@ class View:
 
     def sources(self, facts: Sequence[Fact]) -> list[list[Citation]]:
         """For each fact, where it is stated. File names and line numbers tell tales, so only the author learns."""
-        if self.sight.lens.restricted:
+        if self.visibility.mode.restricted:
             return [[] for _ in facts]
         cited = self._citations(facts)
         return [sorted({cited[claim.id] for claim in fact.claims}) for fact in facts]
@@ -268,7 +274,7 @@ class View:
         return fold(list(self._reader.by_ids(claim_ids)), self.ontology)
 
     def citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
-        return {} if self.sight.lens.restricted else self._reader.citations(claim_ids)
+        return {} if self.visibility.mode.restricted else self._reader.citations(claim_ids)
 
     def audiences_over(self, claim_ids: Collection[int]) -> set[int]:
         return self._reader.audiences_over(claim_ids)

@@ -14,7 +14,7 @@ from lore_engine.formats.notes.inline import read_links
 from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.words import UNSPACED
 from lore_engine.view.entity import Entity
-from lore_engine.web.request import Visit
+from lore_engine.web.request import PageRequest
 
 _SHORTEST_NAME = 3
 _ARTICLE = "the "
@@ -25,7 +25,7 @@ _TABLE = re.compile(r"^(\|.*\|)\n(?!\|[ :|-]+\|$)((?:\|.*\|(?:\n|$))+)", re.MULT
 class Linker:
     """Links the first mention of each of some entities."""
 
-    def __init__(self, visit: Visit, entities: Iterable[Entity]) -> None:
+    def __init__(self, visit: PageRequest, entities: Iterable[Entity]) -> None:
         self._visit = visit
         self._unlinked = {entity.key: entity for entity in entities if entity.id}
 
@@ -53,7 +53,7 @@ class Linker:
     def _mentions(self, text: str) -> Iterator[tuple[int, int, Entity]]:
         bearers: dict[str, list[Entity]] = defaultdict(list)
         for entity in self._unlinked.values():
-            for name in entity.card.names:
+            for name in entity.known_as.names:
                 if len(name) >= _SHORTEST_NAME or not name.isascii():
                     bearers[name].append(entity)
         for found in _finder(frozenset(bearers)).find(text) if bearers else ():
@@ -66,10 +66,10 @@ class Linker:
     def _without_wikilinks(self, text: str) -> str:
         def shown(written: re.Match[str]) -> str:
             link = read_links(written[0])
-            found = self._visit.view.cast.matching(link.links[0]) if link.links else []
+            found = self._visit.view.entities.matching(link.links[0]) if link.links else []
             if len(found) == 1 and found[0].id:
-                card = found[0].card._replace(names=[link.text])
-                self._unlinked[found[0].key] = found[0]._replace(card=card)
+                card = found[0].known_as._replace(names=[link.text])
+                self._unlinked[found[0].key] = found[0]._replace(known_as=card)
             return link.text
 
         return _WIKILINK.sub(shown, text)

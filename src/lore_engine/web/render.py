@@ -12,7 +12,7 @@ from lore_engine.model.names import key_of
 from lore_engine.web import labels
 from lore_engine.web.addresses import STATIC
 from lore_engine.web.clock import written
-from lore_engine.web.request import TIER, Sheet, Visit
+from lore_engine.web.request import TIER, PageContent, PageRequest
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -28,7 +28,7 @@ def static_files() -> Mapping[str, bytes]:
     return {entry.name: entry.read_bytes() for entry in entries}
 
 
-def page(visit: Visit, sheet: Sheet) -> str:
+def page(visit: PageRequest, sheet: PageContent) -> str:
     frame = {"visit": visit, "view": visit.view, "live": visit.addresses.is_live, "title": sheet.title}
     return _environment().get_template(sheet.template).render(frame | dict(sheet.parts))
 

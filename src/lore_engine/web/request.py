@@ -33,7 +33,7 @@ class MissingError(LoreError):
         super().__init__("there is no such page")
 
 
-class Sheet(NamedTuple):
+class PageContent(NamedTuple):
     """A template, and what fills it."""
 
     template: str
@@ -42,7 +42,7 @@ class Sheet(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Visit:
+class PageRequest:
     snapshot: Snapshot
     view: View
     tools: Toolbox
@@ -87,7 +87,7 @@ class Visit:
     def viewer_name(self) -> str:
         viewer = self.tools.viewer
         if viewer.character:
-            found = self.view.cast.matching(viewer.character)
+            found = self.view.entities.matching(viewer.character)
             return found[0].name(self.at) if len(found) == 1 else labels.label(viewer.character)
         return labels.label(viewer.tier or "author")
 
@@ -106,17 +106,17 @@ class Visit:
         return self.addresses.image(self.view, blob)
 
     def entity(self, name: str) -> Entity:
-        found = self.view.cast.matching(name) if name.strip() else []
+        found = self.view.entities.matching(name) if name.strip() else []
         if len(found) != 1:
             raise MissingError
         return found[0]
 
-    def noting(self, notice: object) -> "Visit":
+    def noting(self, notice: object) -> "PageRequest":
         return replace(self, notices=[*self.notices, str(notice)])
 
 
 @contextmanager
-def visiting(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[Visit]:
+def visiting(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[PageRequest]:
     """As the caller, or as whom `as` names. That never shows more than the caller may know."""
     with views.snapshot(tools.viewer) as snapshot:
         visit = _as_caller(snapshot, tools, addresses, here)
@@ -137,7 +137,7 @@ def visiting(views: Views, tools: Toolbox, addresses: Addresses, here: Address) 
         yield replace(visit, snapshot=snapshot, view=view, tools=tools, clock=clock)
 
 
-def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: Address) -> Visit:
+def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: Address) -> PageRequest:
     query, notices, at = dict(here.query), [], None
     try:
         view = snapshot.view(query.get("setting"))
@@ -152,10 +152,10 @@ def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: A
         here = here.changed(at=None)
         notices.append(str(error))
     is_author = snapshot.viewer.is_author
-    return Visit(snapshot, view, tools, addresses, here, at, clock_of(view), is_author, notices)
+    return PageRequest(snapshot, view, tools, addresses, here, at, clock_of(view), is_author, notices)
 
 
-def _viewer(visit: Visit, wanted: str) -> Viewer:
+def _viewer(visit: PageRequest, wanted: str) -> Viewer:
     if wanted.startswith(TIER):
         return Viewer(tier=visit.view.config.tiers.named(wanted.removeprefix(TIER)))
     character, at = _character(visit, wanted), visit.at
@@ -163,15 +163,15 @@ def _viewer(visit: Visit, wanted: str) -> Viewer:
     return Viewer(character.id, at.label if at else None)
 
 
-def _character(visit: Visit, name: str) -> Entity:
-    found = visit.view.cast.matching(name)
+def _character(visit: PageRequest, name: str) -> Entity:
+    found = visit.view.entities.matching(name)
     if len(found) != 1 or not found[0].id:
         how_many = "more than one character" if found else "no character"
         raise ViewerError(f'{how_many} is called "{name[:100]}"; choose another')
     return found[0]
 
 
-def _narrowed(visit: Visit, wanted: str) -> Visit:
+def _narrowed(visit: PageRequest, wanted: str) -> PageRequest:
     """What both the caller and a character know. A link that the author shared may name anyone at all."""
     try:
         character = _character(visit, wanted)
@@ -184,7 +184,7 @@ def _narrowed(visit: Visit, wanted: str) -> Visit:
 T = TypeVar("T")
 
 
-class Leaf(NamedTuple, Generic[T]):
+class ListPage(NamedTuple, Generic[T]):
     items: Sequence[T]
     number: int
     has_more: bool
@@ -192,10 +192,10 @@ class Leaf(NamedTuple, Generic[T]):
     """The number of the last page, if the list has a length."""
 
 
-def leaf_of(visit: Visit, items: Iterable[T], size: int) -> Leaf[T]:
+def leaf_of(visit: PageRequest, items: Iterable[T], size: int) -> ListPage[T]:
     asked = visit.query.get("page", "")
     number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
     last = max(-(-len(items) // size), 1) if isinstance(items, Sized) else None
     number = min(number, last or number)
     chosen = list(islice(items, (number - 1) * size, number * size + 1))
-    return Leaf(chosen[:size], number, len(chosen) > size, last)
+    return ListPage(chosen[:size], number, len(chosen) > size, last)

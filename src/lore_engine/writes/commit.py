@@ -11,9 +11,9 @@ from lore_engine.formats.journal import Reading, dump, read_entry
 from lore_engine.ingest.doubts import Doubts, Occasion
 from lore_engine.ingest.file_sync import FileSync
 from lore_engine.ingest.history import proposal_ids
-from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.rules import guards_of
-from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report, Written
 from lore_engine.ingest.secrecy.origins import origins_of
@@ -33,17 +33,17 @@ from lore_engine.store.session import Session
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
-from lore_engine.writes.edits import Draft
+from lore_engine.writes.edits import Edit
 from lore_engine.writes.effects import source_of
 from lore_engine.writes.journal.shared import journal_of
 
 _LONGEST_SUMMARY = 300
 _LONGEST_MESSAGE = 500
 
-Drafting = Callable[[Session, View], Draft | None]
+EditMaker = Callable[[Session, View], Edit | None]
 
 
-class Reviser:
+class RevisionWriter:
     """Makes one revision. An exception must roll its transaction back."""
 
     def __init__(self, session: Session, root: Path) -> None:
@@ -59,13 +59,13 @@ class Reviser:
     def changes(self) -> Changes:
         return self._loader.changes
 
-    def revise(self, action: str, setting: str | None, drafting: Drafting) -> Written:
+    def revise(self, action: str, setting: str | None, make_edit: EditMaker) -> Written:
         self._catch_up()
         view = view_within(self._session, self._loader.config, setting)
-        draft = drafting(self._session, view)
+        draft = make_edit(self._session, view)
         reading = draft and self._enact(view, self._entered(view, action, draft), draft)
         self._follow_now()
-        pictures = Pictures(self._session, self._root)
+        pictures = ImageFiles(self._session, self._root)
         pictures.follow(self._loader.changes, self._reread)
         findings = self._loader.finish()
         pictures.keep_hidden(self._loader)
@@ -96,7 +96,7 @@ class Reviser:
     def _reread_files(self) -> None:
         files = stored_files(self._session)
         if has_folder(self._session, self._root):
-            register, doubts = Register(Revisions(self._session)), Doubts(self._loader, Occasion.STARTED)
+            register, doubts = HoldRegister(Revisions(self._session)), Doubts(self._loader, Occasion.STARTED)
             FileSync(self._loader, self._root, self._reread, register, doubts).run(files, within=())
         elif outdated := sorted(name for name, row in files.items() if self._loader.outdates(row)):
             raise BadValueError(
@@ -104,7 +104,7 @@ class Reviser:
                 "make this change where the folder is"
             )
 
-    def _entered(self, view: View, action: str, draft: Draft) -> Reading:
+    def _entered(self, view: View, action: str, draft: Edit) -> Reading:
         """The draft is read back from its own text, so that what is enacted is what a replay will find."""
         head = {
             "revision": self._journal.next_number,
@@ -127,7 +127,7 @@ class Reviser:
         except BadSourceError as error:
             raise BadItemsError(problem.message[:_LONGEST_MESSAGE] for problem in error.problems) from None
 
-    def _enact(self, view: View, reading: Reading, draft: Draft) -> Reading:
+    def _enact(self, view: View, reading: Reading, draft: Edit) -> Reading:
         if reading.revision.undo:
             self._journal.effects.apply({reading.revision.revision: reading})
             return reading
@@ -159,8 +159,8 @@ def _refuse_ambiguities(view: View, claims: Sequence[Claim], problems: Problems)
     """A file may be left ambiguous for its author to settle. A caller is there to be asked."""
     links = (claim for claim in reversed(claims) if claim.terms.relation)
     references = {text: claim.line for claim in links for text in (claim.subject, claim.object)}
-    for text in view.cast.shared_names(references):
+    for text in view.entities.shared_names(references):
         try:
-            view.cast.find(text)
+            view.entities.find(text)
         except UnknownNameError as error:
             problems.error(references[text], str(error))

@@ -27,7 +27,7 @@ class LifeEvent(NamedTuple):
     date: str
 
 
-class Rehearser:
+class DryRun:
     def __init__(self, store: Store) -> None:
         self._store = store
 

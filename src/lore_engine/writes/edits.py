@@ -27,7 +27,7 @@ from lore_engine.view.fact_ids import fact_with_id
 from lore_engine.view.finding import told
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
-from lore_engine.writes.facts import Recording, pinned
+from lore_engine.writes.facts import FactRecorder, pinned
 
 OPEN = ("none", "null", "open")
 """What a caller says to take a date away."""
@@ -46,7 +46,7 @@ def restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any
     if fact.is_relation:
         return stated | {"facts": items}
     # A definition for each item, since several values under one key would make it a list.
-    entity_id, key = view.cast[fact.subject].id, _key(fact)
+    entity_id, key = view.entities[fact.subject].id, _key(fact)
     return stated | {"entities": [{ID: entity_id, key: [item] if fact.listed else item} for item in items]}
 
 
@@ -123,7 +123,7 @@ def _changed(item: Item, changes: Mapping[str, Any]) -> Item:
     return {key: value for key, value in item.items() if key not in ("qualifiers", *opened)}
 
 
-class Draft(NamedTuple):
+class Edit(NamedTuple):
     summary: str
     fields: dict[str, Any]
     claim_ids: Sequence[int] | None = None
@@ -135,7 +135,7 @@ def written_keys(session: Session, claim_ids: Collection[int]) -> list[str]:
     return sorted({as_hex(claim.key) for claim in Revisions(session).standing(claim_ids)})
 
 
-class Drafter:
+class EditBuilder:
     """Works in one setting, inside the transaction that will enact the draft."""
 
     def __init__(self, session: Session, view: View) -> None:
@@ -145,18 +145,18 @@ class Drafter:
 
     def record(
         self, entities: Sequence[Any], facts: Sequence[Any], source: str, propose: bool | None
-    ) -> Draft:
+    ) -> Edit:
         if not (entities or facts):
             raise BadValueError("there is nothing to record; give `entities`, `facts` or both")
         propose = self._view.config.spec.writes.propose if propose is None else propose
-        fields = Recording(self._view).fields(entities, facts) | {"source": source, "propose": propose}
+        fields = FactRecorder(self._view).fields(entities, facts) | {"source": source, "propose": propose}
         counts = ((len(entities), "entity", "entities"), (len(facts), "fact", "facts"))
         summary = " and ".join(
             f"{count} {one if count == 1 else many}" for count, one, many in counts if count
         )
-        return Draft(summary, fields)
+        return Edit(summary, fields)
 
-    def amend(self, fact_id: str, changes: Mapping[str, Any], source: str) -> Draft:
+    def amend(self, fact_id: str, changes: Mapping[str, Any], source: str) -> Edit:
         fact = self.fact(fact_id)
         if not changes:
             raise BadValueError("there is nothing to change; give `valid_until` to end it, or what was wrong")
@@ -168,25 +168,25 @@ class Drafter:
             summary=f"{retraction.summary}, to {said}", fields=retraction.fields | fields | {"source": source}
         )
 
-    def retract(self, fact_ids: Sequence[str]) -> Draft:
+    def retract(self, fact_ids: Sequence[str]) -> Edit:
         return self._retraction([self.fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
 
-    def merge(self, keep_name: str, drop_name: str) -> Draft:
-        keep, drop = self._view.cast.resolve(keep_name), self._view.cast.resolve(drop_name)
+    def merge(self, keep_name: str, drop_name: str) -> Edit:
+        keep, drop = self._view.entities.resolve(keep_name), self._view.entities.resolve(drop_name)
         if keep.key == drop.key:
             raise BadValueError(f'"{keep_name}" and "{drop_name}" are one entity already')
         fields = {
             "entities": [*self._kept_names(keep, [NAME]), *self._kept_names(drop, [NAME, ALIAS])],
             "merge": {"keep": keep.id, "drop": drop.id},
         }
-        return Draft(f"{drop.name()} ({drop.id}) into {keep.name()} ({keep.id})", fields)
+        return Edit(f"{drop.name()} ({drop.id}) into {keep.name()} ({keep.id})", fields)
 
-    def set_now(self, time: str) -> Draft:
+    def set_now(self, time: str) -> Edit:
         setting, date = self._view.setting, self._view.date(time)
         if self._view.calendar.years_between(date, date) is None:
             raise BadValueError(f'"{time}" spans several years; give a year, a month or a day')
         fields = {"setting_id": setting.id, "now": {"time": date.label, "over": setting.written_now}}
-        return Draft(f"now is {date.label}", fields)
+        return Edit(f"now is {date.label}", fields)
 
     def fact(self, fact_id: str) -> Fact:
         """A fact of canon; or else a belief, whose id `who_knows` gives. An image's id serves too."""
@@ -200,12 +200,12 @@ class Drafter:
     def told(self, fact: Fact) -> str:
         return told(self._wide, fact)
 
-    def _retraction(self, facts: Sequence[Fact]) -> Draft:
+    def _retraction(self, facts: Sequence[Fact]) -> Edit:
         marked = [self._claims(fact) for fact in facts]
         summary = marked[0]["what"] if len(facts) == 1 else f"{len(facts)} facts"
         claim_ids = [claim.id for fact in facts for claim in fact.claims]
         stated = statements_of(self._session, self._wide, claim_ids)
-        return Draft(summary, {"retract": marked, "stated": stated}, claim_ids)
+        return Edit(summary, {"retract": marked, "stated": stated}, claim_ids)
 
     def _claims(self, fact: Fact) -> dict[str, Any]:
         keys = written_keys(self._session, [claim.id for claim in fact.claims])

@@ -78,7 +78,7 @@ _PARTIES = ("subject", "object")
 _TELLING_KEYS = (ID, NAME, TYPE, "secret")
 
 
-class Recording:
+class FactRecorder:
     def __init__(self, view: View) -> None:
         self._view = view
         self._secret = default_secret(view)
@@ -112,8 +112,10 @@ class Recording:
 
     def _party(self, given: Any) -> Any:
         """A secret note is recorded by its id. Its name would pass to any public namesake that came later."""
-        found = self._view.cast.matching(given) if isinstance(given, str) else []
-        is_secret_note = len(found) == 1 and found[0].card.paths and self._view.cast.is_secret(found[0])
+        found = self._view.entities.matching(given) if isinstance(given, str) else []
+        is_secret_note = (
+            len(found) == 1 and found[0].known_as.paths and self._view.entities.is_secret(found[0])
+        )
         return found[0].id if is_secret_note else given
 
     def _entity(self, given: Any) -> Item:
@@ -124,27 +126,27 @@ class Recording:
             return item
         if ID not in item and isinstance(item[NAME], str):
             del item[NAME]
-        if item.get(ID) not in known.card.ids:
+        if item.get(ID) not in known.known_as.ids:
             item = {ID: known.id} | {key: value for key, value in item.items() if key != ID}
         # The default secrecy is for what is new. It must not hide an entity that everyone knows.
         return item if self._secret is None else {"secret": False} | item
 
     def _with_name(self, item: Item) -> Entity | None:
         name = _text_of(item.get(NAME, ""))
-        known = self._view.cast.find(name) if name else None
+        known = self._view.entities.find(name) if name else None
         if known is None or not known.defined:
             return None
         if not self._may_be(known, _text_of(item.get(TYPE, ""))):
-            if slug(name) in map(slug, known.card.ids):
+            if slug(name) in map(slug, known.known_as.ids):
                 raise BadValueError(f'"{name}" is a {known.type()}; give the new entity an `id`')
             return None
-        if not self._view.cast.bears_in_public(known, name):
+        if not self._view.entities.bears_in_public(known, name):
             raise BadValueError(f'"{name}" is a secret name; give the `id`, and `secret` where it is due')
         return known
 
     def _may_be(self, known: Entity, wanted: str) -> bool:
         """A person and a place are two entities, whatever they are called. Undeclared types tell nothing."""
-        ontology, types = self._view.ontology, known.card.types
+        ontology, types = self._view.ontology, known.known_as.types
         if not (types and wanted and all(map(ontology.declares, (wanted, *types)))):
             return True
         return ontology.ancestry(ontology.type(wanted))[-1] in types
@@ -152,8 +154,10 @@ class Recording:
 
 def bearer_of(view: View, entity_id: str) -> Entity | None:
     """The defined entity that has an id, in whatever spelling."""
-    found = view.cast.matching(entity_id) if entity_id else ()
-    return next((one for one in found if one.defined and slug(entity_id) in map(slug, one.card.ids)), None)
+    found = view.entities.matching(entity_id) if entity_id else ()
+    return next(
+        (one for one in found if one.defined and slug(entity_id) in map(slug, one.known_as.ids)), None
+    )
 
 
 def _in_usual_spelling(item: Item) -> Item:

@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from lore_engine.formats.images import BadPictureError
-from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.images import ImageFiles
 from lore_engine.model.image import PictureFile
 from lore_engine.model.problem import BadValueError
 from lore_engine.store.session import Session
 from lore_engine.view import images
 from lore_engine.view.view import View
-from lore_engine.writes.edits import Draft, Drafter
+from lore_engine.writes.edits import Edit, EditBuilder
 from lore_engine.writes.facts import default_secret, pinned
 
 
-def draft_image(session: Session, view: View, root: Path, path: str, given: Mapping[str, Any]) -> Draft:
+def draft_image(session: Session, view: View, root: Path, path: str, given: Mapping[str, Any]) -> Edit:
     """`given` has the keys of an entry under `images:`. An image with the same id is replaced."""
     item = pinned(view.calendar, dict(given))
     if "entity" in item:
@@ -23,7 +23,7 @@ def draft_image(session: Session, view: View, root: Path, path: str, given: Mapp
     if "era" in item:
         item["era"] = view.date(item["era"]).label
     try:
-        picture = Pictures(session, root).take_in(PictureFile(path.replace("\\", "/")))
+        picture = ImageFiles(session, root).take_in(PictureFile(path.replace("\\", "/")))
     except BadPictureError as error:
         raise BadValueError(f'"{path}" {error}') from None
 
@@ -34,16 +34,16 @@ def draft_image(session: Session, view: View, root: Path, path: str, given: Mapp
     }
     old = images.with_id(view, item.get("id", ""))
     if old is None:
-        return Draft(picture.file, fields)
+        return Edit(picture.file, fields)
     if fields["propose"]:
         raise BadValueError(f'"{old.id}" is taken, and a proposal cannot replace an image; give another `id`')
     if not (old.fact.is_public or "secret" in item):
         raise BadValueError(f'the image "{old.id}" is secret; to replace it, say `secret` again, or false')
-    retraction = Drafter(session, view).retract([old.id])
+    retraction = EditBuilder(session, view).retract([old.id])
     return retraction._replace(summary=f"{picture.file}, for {old.id}", fields=retraction.fields | fields)
 
 
 def _reference(view: View, name: str) -> str:
     """An id outlasts a renaming. A secret name is kept, because the image is then as secret as that name."""
-    entity = view.cast.resolve(name)
-    return entity.id if entity.id and view.cast.bears_in_public(entity, name) else name
+    entity = view.entities.resolve(name)
+    return entity.id if entity.id and view.entities.bears_in_public(entity, name) else name

@@ -11,7 +11,7 @@ from lore_engine.store.session import Session
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
-from lore_engine.writes.edits import Draft, Drafter
+from lore_engine.writes.edits import Edit, EditBuilder
 from lore_engine.writes.facts import bearer_of, default_secret, pinned
 
 Item = dict[str, Any]
@@ -19,7 +19,7 @@ Item = dict[str, Any]
 
 def draft_instance(
     session: Session, view: View, write: Write, given: Mapping[str, Any], made: dict[str, str]
-) -> Draft:
+) -> Edit:
     """Puts the id of the instance in `made`."""
     template = view.config.templates[write.target]
     item = _item(view, template, write, given)
@@ -29,20 +29,20 @@ def draft_instance(
         "secret": default_secret(view),
     }
     if template.is_log:
-        return Draft(f"an entry of {template.id}", fields | {"events": [item]})
+        return Edit(f"an entry of {template.id}", fields | {"events": [item]})
 
     entity_id = made[ID] = _id(template, item)
     known = bearer_of(view, entity_id)
     if known is None:
         # The id is written down, so that the revision still means this instance if the template's key changes.
-        return Draft(entity_id, fields | {"instances": [{ID: entity_id} | item if entity_id else item]})
+        return Edit(entity_id, fields | {"instances": [{ID: entity_id} | item if entity_id else item]})
     if not write.updates or fields["propose"] or not known.is_a(template.type, view.ontology):
         key = template.key.name if template.key else NAME
         raise BadValueError(f"{known.id} exists already; give another {key}, or use amend_fact")
 
     made[ID] = known.id or entity_id
     replaced = [id_of(view, fact) for fact in _replaced(view, template, known.key, item)]
-    retraction = Drafter(session, view).retract(replaced) if replaced else Draft("", {})
+    retraction = EditBuilder(session, view).retract(replaced) if replaced else Edit("", {})
     amended = {"instances": [item | {ID: made[ID]}], "partial": True, "secret": None}
     return retraction._replace(summary=made[ID], fields=retraction.fields | fields | amended)
 

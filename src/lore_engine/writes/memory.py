@@ -18,13 +18,13 @@ from lore_engine.view import memory_graph
 from lore_engine.view.memory_graph import Node
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
-from lore_engine.writes.edits import Draft, written_keys
+from lore_engine.writes.edits import Edit, written_keys
 from lore_engine.writes.facts import default_secret
 
 _MOST_NAMED = 5
 
 
-class Remembering:
+class MemoryEdits:
     """Works in one setting, inside the transaction that will enact the draft."""
 
     def __init__(self, session: Session, view: View) -> None:
@@ -33,7 +33,7 @@ class Remembering:
         self.added: list[Any] = []
         """What the draft adds, for the caller to be told."""
 
-    def create_entities(self, entities: Sequence[GraphEntity]) -> Draft | None:
+    def create_entities(self, entities: Sequence[GraphEntity]) -> Edit | None:
         taken = {node.name for node in self._named(entity["name"] for entity in entities)}
         ids = ids_for({entity["name"] for entity in entities})
         records: dict[str, dict[str, Any]] = {}
@@ -46,7 +46,7 @@ class Remembering:
                 records[entity_id] = {"type": "entity", "id": entity_id, **new}
         return self._recording(records.values(), [entity["name"] for entity in self.added])
 
-    def create_relations(self, relations: Sequence[GraphRelation]) -> Draft | None:
+    def create_relations(self, relations: Sequence[GraphRelation]) -> Edit | None:
         names = _ends(relations)
         known = self._named(names)
         taken = {triple(edge.relation) for edge in memory_graph.edges_between(self._view, names, known)}
@@ -61,7 +61,7 @@ class Remembering:
                 records.append({"type": "relation", **relation, **pinned})
         return self._recording(records, [" ".join(triple(relation)) for relation in self.added])
 
-    def add_observations(self, additions: Sequence[Addition]) -> Draft | None:
+    def add_observations(self, additions: Sequence[Addition]) -> Edit | None:
         known = {node.name: node for node in reversed(self._named(one["entityName"] for one in additions))}
         held = {name: set(node.entity["observations"]) for name, node in known.items()}
         records: list[dict[str, Any]] = []
@@ -78,7 +78,7 @@ class Remembering:
                 )
         return self._recording(records, [record["name"] for record in records])
 
-    def delete_entities(self, names: Sequence[str]) -> Draft | None:
+    def delete_entities(self, names: Sequence[str]) -> Edit | None:
         """All that is said or believed of them goes too, since nothing may be left without its entity."""
         wide = view_within(self._session, self._view.config, self._view.setting.id, WITH_BELIEFS)
         known = self._named(names)
@@ -86,7 +86,7 @@ class Remembering:
         links = [edge.claim_id for edge in memory_graph.edges_touching(wide, names, known)]
         return self._retraction([*values, *links], names)
 
-    def delete_observations(self, deletions: Sequence[Deletion]) -> Draft | None:
+    def delete_observations(self, deletions: Sequence[Deletion]) -> Edit | None:
         unwanted = {(one["entityName"], text) for one in deletions for text in one["observations"]}
         names = [one["entityName"] for one in deletions]
         claim_ids = [
@@ -97,7 +97,7 @@ class Remembering:
         ]
         return self._retraction(claim_ids, names)
 
-    def delete_relations(self, relations: Sequence[GraphRelation]) -> Draft | None:
+    def delete_relations(self, relations: Sequence[GraphRelation]) -> Edit | None:
         names, unwanted = _ends(relations), set(map(triple, relations))
         edges = memory_graph.edges_between(self._view, names, self._named(names))
         claim_ids = [edge.claim_id for edge in edges if triple(edge.relation) in unwanted]
@@ -110,10 +110,10 @@ class Remembering:
         """Its `own` id, which a file would give it, unless that is another's, or would be again after an undo."""
 
         def is_free(entity_id: str) -> bool:
-            key, cast = entity_key(self._view.setting.id, entity_id), self._view.cast
+            key, cast = entity_key(self._view.setting.id, entity_id), self._view.entities
             bearers = cast.candidates([slug(entity_id)])
             known = cast.load(bearers)
-            in_use = any(entity_id in known[one].card.ids for one in bearers if one in known)
+            in_use = any(entity_id in known[one].known_as.ids for one in bearers if one in known)
             return not in_use and self._view.graph.names_ever(key) <= {name}
 
         choices = chain([own, name or own], (f"{slug(own)}_{number}" for number in count(2)))
@@ -121,7 +121,7 @@ class Remembering:
 
     def _ids_of_namesakes(self, known: Sequence[Node]) -> dict[str, str]:
         """Other tools would take `bob` for `Bob`, so such an end goes by its id. A secret name never does."""
-        cast = self._view.cast
+        cast = self._view.entities
 
         def finds(reference: str, node: Node) -> bool:
             return [one.key for one in cast.matching(reference)] == [node.key]
@@ -134,19 +134,19 @@ class Remembering:
             and cast.bears_in_public(cast[node.key], node.name)
         }
 
-    def _recording(self, records: Iterable[dict[str, Any]], about: Sequence[str]) -> Draft | None:
+    def _recording(self, records: Iterable[dict[str, Any]], about: Sequence[str]) -> Edit | None:
         lines = [json.dumps(record, ensure_ascii=False) for record in records]
         if not lines:
             return None
         writes = {"secret": default_secret(self._view), "propose": self._view.config.spec.writes.propose}
-        return Draft(_summary(about), {"memory": lines} | writes)
+        return Edit(_summary(about), {"memory": lines} | writes)
 
-    def _retraction(self, claim_ids: Sequence[int], about: Sequence[str]) -> Draft | None:
+    def _retraction(self, claim_ids: Sequence[int], about: Sequence[str]) -> Edit | None:
         if not claim_ids:
             return None
         keys = written_keys(self._session, claim_ids)
         stated = statements_of(self._session, self._view, claim_ids)
-        return Draft(_summary(about), {"retract": [{"claims": keys}], "stated": stated}, claim_ids)
+        return Edit(_summary(about), {"retract": [{"claims": keys}], "stated": stated}, claim_ids)
 
 
 def _ends(relations: Iterable[GraphRelation]) -> set[str]:

@@ -12,25 +12,25 @@ from lore_engine.store.write.revisions import Revisions
 from lore_engine.view import images
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
-from lore_engine.writes.edits import Draft, Drafter, written_keys
+from lore_engine.writes.edits import Edit, EditBuilder, written_keys
 
 _TIER = "tier:"
 
 
 def draft_reveal(
     session: Session, view: View, secret_id: str, to: str, at: str | None, notes: list[str]
-) -> Draft:
+) -> Edit:
     """Adds to `notes` whatever else still hides the secret, since revealing that too would tell more."""
     grant = _grant(view, to, at)
-    if "~" in secret_id or (not view.cast.matching(secret_id) and images.with_id(view, secret_id)):
-        drafter = Drafter(session, view)
-        fact = drafter.fact(secret_id)
-        what, claims = drafter.told(fact), list(fact.claims)
+    if "~" in secret_id or (not view.entities.matching(secret_id) and images.with_id(view, secret_id)):
+        edits = EditBuilder(session, view)
+        fact = edits.fact(secret_id)
+        what, claims = edits.told(fact), list(fact.claims)
         notes += _also_hiding(view, fact)
         if all(claim.status == Status.BELIEF for claim in claims):
             notes.append("It is a belief: they now hold it too, and it is still not canon.")
     else:
-        entity = view.cast.resolve(secret_id)
+        entity = view.entities.resolve(secret_id)
         what, claims = entity.name(), _with_definitions(session, view.values([entity.key]))
     secret = [claim.id for claim in claims if claim.audience != PUBLIC]
     if not secret:
@@ -40,20 +40,20 @@ def draft_reveal(
     keys = written_keys(session, secret)
     summary = f"{what}, to {grant.who or grant.tier}" + (f" from {grant.since}" if grant.since else "")
     reveal = {"what": what, "claims": keys, **grant._asdict()}
-    return Draft(summary, {"reveal": reveal, "stated": statements_of(session, view, secret)}, secret)
+    return Edit(summary, {"reveal": reveal, "stated": statements_of(session, view, secret)}, secret)
 
 
 def _grant(view: View, to: str, at: str | None) -> Grant:
     date = view.date(at) if at else view.calendar.now
     since, tiers, tier = date.label if date else "", view.config.tiers, to.removeprefix(_TIER).strip()
-    namesake = None if to.startswith(_TIER) or tier not in tiers else view.cast.find(to)
+    namesake = None if to.startswith(_TIER) or tier not in tiers else view.entities.find(to)
     if tier in tiers and namesake is None:
         return Grant(
             tier=PUBLIC_TIER if tiers.named(tier) in tiers.reach([]) else tiers.named(tier), since=since
         )
-    if namesake and to not in namesake.card.ids:
+    if namesake and to not in namesake.known_as.ids:
         raise BadValueError(f'"{to}" is both a tier and an entity; write "{_TIER}{tier}" or "{namesake.id}"')
-    return Grant(view.cast.resolve(to).id or "", since=since)
+    return Grant(view.entities.resolve(to).id or "", since=since)
 
 
 def _defining(values: Sequence[Fact]) -> list[ClaimRow]:
@@ -71,6 +71,6 @@ def _with_definitions(session: Session, values: Sequence[Fact]) -> list[ClaimRow
 def _also_hiding(view: View, fact: Fact) -> Iterator[str]:
     for key in dict.fromkeys((fact.subject, fact.object) if fact.is_relation else (fact.subject,)):
         if any(claim.audience != PUBLIC for claim in _defining(view.values([key]))):
-            yield f"It stays hidden from anyone who does not know of {view.cast[key].id}; reveal that too."
+            yield f"It stays hidden from anyone who does not know of {view.entities[key].id}; reveal that too."
     for name in dict.fromkeys(name for names in view.secret_names(fact).values() for name in names):
         yield f'It is written under the secret name "{name}", and stays hidden from anyone who does not know that.'

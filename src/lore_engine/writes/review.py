@@ -13,12 +13,12 @@ from lore_engine.store.session import Session
 from lore_engine.store.write.findings import Findings
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.view.snapshot import stored_config
-from lore_engine.writes.edits import Draft
+from lore_engine.writes.edits import Edit
 
 _FINDING = re.compile(r"[0-9a-f]{6,16}")
 
 
-def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reason: str) -> Draft:
+def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reason: str) -> Edit:
     """Takes the ids of proposals (`12.3`, or `12` for all of that revision's) and, to accept, of findings."""
     waiting = {proposal.id: proposal for proposal in proposals(Revisions(session), stored_config(session))}
     fields: dict[str, list[dict[str, Any]]] = {"accept": [], "reject": [], "dismiss": []}
@@ -31,21 +31,21 @@ def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reaso
             else:
                 raise UnknownNameError(f'no proposal "{wanted}" is waiting; `lore review` lists them')
     words = {"accept": "proposals accepted", "reject": "proposals rejected", "dismiss": "findings accepted"}
-    return Draft(
+    return Edit(
         ", ".join(f"{words[verb]}: {len(done)}" for verb, done in fields.items() if done), dict(fields)
     )
 
 
-def release(session: Session, ids: Sequence[str]) -> Draft:
+def release(session: Session, ids: Sequence[str]) -> Edit:
     """Takes the ids of holds, or `all`."""
     holds = holds_in_force(Revisions(session))
     chosen = list(holds if "all" in ids else dict.fromkeys(ids))
     if missing := [one for one in chosen if one not in holds] or ["all"] * (not chosen):
         raise UnknownNameError(f'no hold "{missing[0]}" is in force; `lore review` lists them')
-    return Draft("; ".join(holds[one].why for one in chosen), {"release": chosen})
+    return Edit("; ".join(holds[one].why for one in chosen), {"release": chosen})
 
 
-def undo(session: Session, number: int | None) -> Draft:
+def undo(session: Session, number: int | None) -> Edit:
     """Without a number: the latest change that still stands, so that each undo goes one further back."""
     for revision, _, undone in history(Revisions(session)):
         if revision.revision == number and undone:
@@ -56,7 +56,7 @@ def undo(session: Session, number: int | None) -> Draft:
             number is None and not (undone or revision.undo or revision.action == HOLD)
         ):
             summary = f"revision {revision.revision}: {revision.action} {revision.summary}"
-            return Draft(summary, {"undo": revision.revision, "undo_id": revision.id})
+            return Edit(summary, {"undo": revision.revision, "undo_id": revision.id})
     what = "nothing to undo" if number is None else f"no revision {number}"
     raise UnknownNameError(f"there is {what}. What a source file says is changed by editing that file")
 

@@ -10,9 +10,9 @@ from lore_engine.ingest.file_sync import FileSync
 from lore_engine.ingest.folder import path_of
 from lore_engine.ingest.holds import claims, spare
 from lore_engine.ingest.holds.names import NameHolds
-from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.rules import hold_rules
-from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.note_ids import telling_ids
 from lore_engine.ingest.renames import Rename
@@ -22,14 +22,14 @@ from lore_engine.ingest.templates import adopt_templates
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import HOLD, JOURNAL_FILE, RENAME, REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.scan.origins import Dependencies
-from lore_engine.store.scan.template_secrecy import Restrictable
+from lore_engine.store.scan.template_secrecy import SecrecyScan
 from lore_engine.store.session import Session
 from lore_engine.store.write.doubts import DoubtRows
 from lore_engine.store.write.findings import Findings
 from lore_engine.store.write.mentions import Mentions
 from lore_engine.store.write.revisions import Revisions
-from lore_engine.writes.commit import Reviser
-from lore_engine.writes.edits import Draft
+from lore_engine.writes.commit import RevisionWriter
+from lore_engine.writes.edits import Edit
 from lore_engine.writes.journal.reconcile import Journal
 from lore_engine.writes.journal.shared import journal_of
 
@@ -39,7 +39,7 @@ class Sync:
 
     def __init__(self, session: Session, root: Path, report: Report) -> None:
         self._session, self._root, self._report = session, root, report
-        self._register = Register(Revisions(session))
+        self._register = HoldRegister(Revisions(session))
 
     def run(
         self,
@@ -65,7 +65,7 @@ class Sync:
         report.note(journal.problems)
         report.counts = loader.counts
         report.caused = loader.finish().caused
-        Pictures(session, root).sync(report, loader, sync.paths)
+        ImageFiles(session, root).sync(report, loader, sync.paths)
         # After a checkout, notes have the names of another branch, and nobody renamed them.
         read = {*report.read, *self._follow_renames([] if journal.checked_out else renames, occasion)}
         loader.changes.orphaned |= claims.orphaned_meanwhile(session, loader.config, recalled.derived)
@@ -101,11 +101,11 @@ class Sync:
         NameHolds(loader, register, is_whole).update(changes, new_files)
         if loader.changes.by_setting:
             outcome = loader.finish()
-            Pictures(session, self._root).keep_hidden(loader)
+            ImageFiles(session, self._root).keep_hidden(loader)
             self._report.caused = (self._report.caused - outcome.resolved) | outcome.caused
         if register.made or register.lifted:
-            Reviser(session, self._root).revise(
-                HOLD, None, lambda *_: Draft(register.summary, register.fields)
+            RevisionWriter(session, self._root).revise(
+                HOLD, None, lambda *_: Edit(register.summary, register.fields)
             )
             self._report.held += register.made.values()
             spare.keep_up(session, self._root, changes, is_due=True)
@@ -123,7 +123,7 @@ class Sync:
             loader.finish()
             loader, journal = self._read_journal()
             with loader.deriving() as derived:
-                derived.remark(Restrictable(session).altered())
+                derived.remark(SecrecyScan(session).altered())
         if journal.has_lost_secrets():
             doubts.refuse(JOURNAL_FILE)
         doubts.store()
@@ -140,8 +140,8 @@ class Sync:
     def _follow_renames(self, renames: Collection[Rename], occasion: Occasion) -> list[str]:
         """Journals them, and returns the notes that then had to be read again, to leave a retired id."""
         for rename in renames:
-            draft = Draft(rename.summary, rename.fields)
-            written = Reviser(self._session, self._root).revise(
+            draft = Edit(rename.summary, rename.fields)
+            written = RevisionWriter(self._session, self._root).revise(
                 RENAME, rename.setting, lambda *_, one=draft: one
             )
             self._report.caused |= written.findings.caused

@@ -9,7 +9,7 @@ from lore_engine.formats.registry import FORMATS, NOTE, format_of
 from lore_engine.ingest.config import changed_calendars
 from lore_engine.ingest.doubts import Occasion
 from lore_engine.ingest.folder import composed, name_within
-from lore_engine.ingest.images import Pictures
+from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Progress, Report, Written, held_line
 from lore_engine.ingest.stored_files import (
@@ -31,8 +31,8 @@ from lore_engine.store.versions import empty
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.snapshot import stored_config
 from lore_engine.view.view import View
-from lore_engine.writes.commit import Drafting, Reviser
-from lore_engine.writes.edits import Draft
+from lore_engine.writes.commit import EditMaker, RevisionWriter
+from lore_engine.writes.edits import Edit
 from lore_engine.writes.effects import receive, upload_source
 from lore_engine.writes.journal.shared import journal_of
 from lore_engine.writes.sync import Sync
@@ -89,37 +89,40 @@ class Writer:
             raise BadSourceError(report.problems or [Problem(name, 0, _NOT_A_SOURCE)])
         return report
 
-    def revise(self, action: str, setting: str | None, drafting: Drafting) -> Written:
+    def revise(self, action: str, setting: str | None, make_edit: EditMaker) -> Written:
         """Makes the revision that `drafting` gives, having seen the world as it is under the lock."""
-        reviser = None
+        revision_writer = None
         try:
             with self._writing(journalled=True) as session:
-                sync, reviser = Sync(session, self._root, report := Report()), Reviser(session, self._root)
-                written = reviser.revise(action, setting, drafting)
-                sync.follow_write(reviser.changes)
+                sync, revision_writer = (
+                    Sync(session, self._root, report := Report()),
+                    RevisionWriter(session, self._root),
+                )
+                written = revision_writer.revise(action, setting, make_edit)
+                sync.follow_write(revision_writer.changes)
                 return written._replace(warnings=[*written.warnings, *map(held_line, report.held)])
         except Exception as error:
-            if not (reviser and reviser.journalled):
+            if not (revision_writer and revision_writer.journalled):
                 raise
             # The lock is gone, so another process may have replayed the entry. It cannot be taken out.
             message = (
-                f"revision {reviser.journalled} is saved in {JOURNAL_FILE}, but {STORE_FILE} could not be "
+                f"revision {revision_writer.journalled} is saved in {JOURNAL_FILE}, but {STORE_FILE} could not be "
                 "written; check the disk. Do not repeat the call: the next ingest or write takes it in"
             )
-            raise StoreError(message, revision=reviser.journalled) from error
+            raise StoreError(message, revision=revision_writer.journalled) from error
 
     def upload(self, file_name: str, data: bytes, source_type: str = "") -> Written:
         """Replaces any earlier upload of that name. Raises `BadSourceError` if it has an error."""
         upload = receive(file_name, data, source_type)
         source = upload_source(upload)
 
-        def drafting(session: Session, _view: View) -> Draft | None:
+        def make_edit(session: Session, _view: View) -> Edit | None:
             stored = SourceWriter(session).get(source.key)
             return (
-                None if stored and stored.digest == source.digest else Draft(upload.name, {"upload": upload})
+                None if stored and stored.digest == source.digest else Edit(upload.name, {"upload": upload})
             )
 
-        return self.revise("upload", None, drafting)
+        return self.revise("upload", None, make_edit)
 
     def require_folder(self) -> None:
         """Raises `NoFolderError` if the store was filled from some other folder."""
@@ -154,7 +157,7 @@ class Writer:
                 self._root, stored_config(session), stored_files(session), self._store.last_written()
             )
             files += changed_templates(session, self._root)
-            files += Pictures(session, self._root).changed_files()
+            files += ImageFiles(session, self._root).changed_files()
             files += changed_calendars(session, self._root)
             return files + [JOURNAL_FILE] * journal_of(self._root, Loader(session)).is_stale()
 

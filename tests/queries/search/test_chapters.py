@@ -177,7 +177,7 @@ def test_a_chapter_is_among_the_backlinks_of_those_it_names(build):
     desk = build(CAST, "chapters: one.txt", one_txt="Bram slept.")
     with desk.world._engine.access.views.snapshot() as snapshot:
         view = snapshot.view()
-        (passage,) = passages_mentioning(view, view.cast.resolve("Bram").key)
+        (passage,) = passages_mentioning(view, view.entities.resolve("Bram").key)
         assert is_of_chapter(view, passage)
         assert rendered(view, [passage])[0]["sources"] == ["one.txt:1"]
 

@@ -11,7 +11,7 @@ from uuid import NAMESPACE_OID, uuid5
 
 from lore_engine.bridges.cognee.process import interpreter, running
 from lore_engine.bridges.copy import Copy, digest
-from lore_engine.export.contents import Extract, Profile
+from lore_engine.export.contents import ExportContents, Profile
 from lore_engine.export.sentences import relation_sentence, value_sentence
 from lore_engine.inference.embedder import PREFIX, EndpointEmbedder
 from lore_engine.inference.endpoint import Endpoint
@@ -39,7 +39,7 @@ class Point(NamedTuple):
     """The properties of the edges to those."""
 
 
-def points(extract: Extract, copy: Copy) -> Iterator[Point]:
+def points(extract: ExportContents, copy: Copy) -> Iterator[Point]:
     """An entity comes before its facts."""
     for view in extract.views():
         for profile in extract.profiles(view, prose=False):
@@ -47,7 +47,7 @@ def points(extract: Extract, copy: Copy) -> Iterator[Point]:
         undefined: set[int] = set()
         for facts in extract.links(view):
             for fact, citations in zip(facts, view.sources(facts), strict=True):
-                for party in (view.cast[fact.subject], view.cast[fact.object]):
+                for party in (view.entities[fact.subject], view.entities[fact.object]):
                     if not party.defined and party.key not in undefined:
                         undefined.add(party.key)
                         yield _entity(copy, view, Profile(party, [], []))
@@ -69,7 +69,7 @@ def _entity(copy: Copy, view: View, profile: Profile) -> Point:
 def _fact(copy: Copy, view: View, fact: Fact, sources: list[str]) -> Point:
     sentence = relation_sentence(view, fact)
     parties = {"subject": fact.subject, "object": fact.object}
-    ends = {role: _entity_id(copy, view, view.cast[key]) for role, key in parties.items()}
+    ends = {role: _entity_id(copy, view, view.entities[key]) for role, key in parties.items()}
     window = zip(("valid_from", "valid_until"), fact.window, strict=True)
     details = {"relation": fact.predicate} | {f"lore_{end}": date.label for end, date in window if date}
     description = f"{sentence} Sources: {', '.join(sources)}" if sources else sentence

@@ -12,7 +12,7 @@ from typing import Any
 from lore_engine.bridges.copy import Copy, digest
 from lore_engine.bridges.neo4j.server import SECRET_KEYS, Node, Properties, Relationship
 from lore_engine.checks.rule import Kind
-from lore_engine.export.contents import Extract, Profile
+from lore_engine.export.contents import ExportContents, Profile
 from lore_engine.export.yaml_items import event_items, logs_of
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, RESERVED_PREFIX, TYPE
 from lore_engine.queries import render
@@ -34,7 +34,7 @@ _NEVER = END, BEGINNING
 class Lore:
     """That of one setting. A node always comes before the relationships that need it."""
 
-    def __init__(self, extract: Extract, view: View, copy: Copy) -> None:
+    def __init__(self, extract: ExportContents, view: View, copy: Copy) -> None:
         self.extract, self.view, self.copy = extract, view, copy
         self.dates: set[Date] = set()
         """Those that have gone out."""
@@ -54,7 +54,7 @@ class Lore:
             yield from self._entity(profile)
         for facts in self.extract.links(self.view):
             for fact, citations in zip(facts, self.view.sources(facts), strict=True):
-                start, end = self.view.cast[fact.subject], self.view.cast[fact.object]
+                start, end = self.view.entities[fact.subject], self.view.entities[fact.object]
                 for party in (start, end):
                     if not self.has_told(party):
                         yield from self._entity(Profile(party, [], []))
@@ -150,7 +150,7 @@ _YEAR = re.compile(r"(\w+\.|)year_(-?\d+)")
 _MOST_YEARS_IN_AN_ERA = 5000
 
 
-def contents(extract: Extract, copy: Copy) -> Iterator[Node | Relationship]:
+def contents(extract: ExportContents, copy: Copy) -> Iterator[Node | Relationship]:
     for view in extract.views():
         lore = Lore(extract, view, copy)
         yield from lore.parts()
@@ -201,12 +201,12 @@ def _findings(lore: Lore) -> Iterator[Node | Relationship]:
             finding = read_finding(view, row, hints=False)
             key = lore.key("finding", finding.id)
             yield Node(key, ["LoreFinding"], as_json(finding))
-            named = (entity for name in finding.entities for entity in view.cast.matching(name))
+            named = (entity for name in finding.entities for entity in view.entities.matching(name))
             for end in {lore.key_of(entity) for entity in named if lore.has_told(entity)}:
                 yield Relationship(lore.key(key, end), key, "LORE_ABOUT", end, {})
 
 
-def _templates(extract: Extract, copy: Copy) -> Iterator[Node]:
+def _templates(extract: ExportContents, copy: Copy) -> Iterator[Node]:
     config = extract.snapshot.config
     for name in sorted(config.own_templates | extract.snapshot.templates_in_use):
         if template := config.templates.get(name):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise, permutations
 
-from lore_engine.checks.rule import Breach, Kind, error, rough, warning
+from lore_engine.checks.rule import Kind, Violation, error, rough, warning
 from lore_engine.checks.rules.contradictions import KILLED
 from lore_engine.checks.subjects import Counts, Landmark, Link, Party
 from lore_engine.model.claim import DEATHS, REVIVED
@@ -16,65 +16,65 @@ _CORRECT_ONE = "Correct one of the two dates."
 
 
 @error(_KIND)
-def ends_before_it_starts(link: Link) -> Iterator[Breach]:
+def ends_before_it_starts(link: Link) -> Iterator[Violation]:
     """A fact's window ends before it starts."""
     yield from _backwards(link.fact, link.ends)
 
 
 @error(_KIND)
-def value_ends_before_it_starts(party: Party) -> Iterator[Breach]:
+def value_ends_before_it_starts(party: Party) -> Iterator[Violation]:
     """The window of a name or a property ends before it starts."""
     for fact in party.values:
         yield from _backwards(fact, (party.key,))
 
 
 @error(_KIND)
-def dies_before_birth(party: Party) -> Iterator[Breach]:
+def dies_before_birth(party: Party) -> Iterator[Violation]:
     """An entity dies or ends before it is born or begins."""
     for death in party.dates(*DEATHS):
         if party.birth and death.date.certainly_before(party.birth.date):
             message = "{death}, which is before {birth}. " + _CORRECT_ONE
             doubtful = rough(death.date, party.birth.date)
-            yield Breach(message, [party.key], doubtful=doubtful, death=death.fact, birth=party.birth.fact)
+            yield Violation(message, [party.key], doubtful=doubtful, death=death.fact, birth=party.birth.fact)
 
 
 @warning(_KIND)
-def revived_without_death(party: Party) -> Iterator[Breach]:
+def revived_without_death(party: Party) -> Iterator[Violation]:
     """An entity is revived with no death before it."""
     for revival in party.dates(REVIVED):
         if all(revival.date.certainly_before(death.date) for death in party.dates(*DEATHS)):
             message = "{revival}, but no death comes before that. Add it under `died`; `unknown` will do."
-            yield Breach(message, [party.key], revival=revival.fact)
+            yield Violation(message, [party.key], revival=revival.fact)
 
 
 @error(_KIND)
-def acts_before_birth(link: Link) -> Iterator[Breach]:
+def acts_before_birth(link: Link) -> Iterator[Violation]:
     """A relation that needs an entity to exist is dated before its birth or founding."""
     for party in link.must_exist():
         for date in filter(None, link.fact.window):
             if (birth := party.birth) and date.certainly_before(birth.date):
                 message = "{fact} is too early: {birth}. " + _CORRECT_ONE
                 doubtful = rough(date, birth.date)
-                yield Breach(
+                yield Violation(
                     message, link.ends, link.fact.predicate, doubtful, fact=link.fact, birth=birth.fact
                 )
 
 
 @error(_KIND)
-def acts_after_death(link: Link) -> Iterator[Breach]:
+def acts_after_death(link: Link) -> Iterator[Violation]:
     """A relation that needs an entity to exist begins, or is written to end, after its death or end."""
     for party in link.must_exist():
         for date in filter(None, link.fact.window):
             if (death := party.death) and death.date.certainly_before(date):
                 message = "{fact} is too late: {death}. Correct one of the two dates, or add a `revived`."
                 doubtful = rough(date, death.date)
-                yield Breach(
+                yield Violation(
                     message, link.ends, link.fact.predicate, doubtful, fact=link.fact, death=death.fact
                 )
 
 
 @error(_KIND)
-def acts_between_lives(link: Link) -> Iterator[Breach]:
+def acts_between_lives(link: Link) -> Iterator[Violation]:
     """A relation that needs an entity to exist begins after one of its deaths, and before its revival."""
     if not (start := link.fact.window.start):
         return
@@ -84,11 +84,11 @@ def acts_between_lives(link: Link) -> Iterator[Breach]:
                 message = "{fact} begins after {death}, and before {revival}. Move it into a life."
                 death, revival = party.landmark(died, *DEATHS), party.landmark(revived, REVIVED)
                 parts = {"fact": link.fact, "death": death.fact, "revival": revival.fact}
-                yield Breach(message, link.ends, link.fact.predicate, rough(start, died, revived), **parts)
+                yield Violation(message, link.ends, link.fact.predicate, rough(start, died, revived), **parts)
 
 
 @error(_KIND)
-def never_coexisted(link: Link) -> Iterator[Breach]:
+def never_coexisted(link: Link) -> Iterator[Violation]:
     """An undated relation needs both parties to exist, and one was gone before the other began."""
     if link.relation.spec.needs_existence == "both" and not any(link.fact.window):
         for earlier, later in permutations((link.subject, link.object)):
@@ -101,11 +101,13 @@ def never_coexisted(link: Link) -> Iterator[Breach]:
                     "{fact} can never have held: {death}, before {birth}. Correct a date, or drop the fact."
                 )
                 parts = {"fact": link.fact, "death": death.fact, "birth": birth.fact}
-                yield Breach(message, link.ends, link.fact.predicate, rough(death.date, birth.date), **parts)
+                yield Violation(
+                    message, link.ends, link.fact.predicate, rough(death.date, birth.date), **parts
+                )
 
 
 @error(_KIND)
-def deed_outside_life(link: Link) -> Iterator[Breach]:
+def deed_outside_life(link: Link) -> Iterator[Violation]:
     """Someone founds, makes, writes, wins or signs a thing before their birth or after their death."""
     if not link.relation.spec.deed or not (span := _span_of_deed(link)):
         return
@@ -118,7 +120,7 @@ def deed_outside_life(link: Link) -> Iterator[Breach]:
 
 
 @error(_KIND)
-def killer_not_alive(link: Link) -> Iterator[Breach]:
+def killer_not_alive(link: Link) -> Iterator[Violation]:
     """A killing is undated, and the victim died before the killer's birth or after the killer's death."""
     deaths = link.object.dates(*DEATHS)
     if link.fact.predicate != KILLED or any(link.fact.window) or not deaths:
@@ -130,17 +132,17 @@ def killer_not_alive(link: Link) -> Iterator[Breach]:
 
 
 @error(_KIND)
-def effect_before_cause(link: Link) -> Iterator[Breach]:
+def effect_before_cause(link: Link) -> Iterator[Violation]:
     """Something begins before what caused it, or before what is said to precede it."""
     cause, effect = link.subject.birth, link.object.birth
     if link.fact.predicate in CAUSES and cause and effect and effect.date.certainly_before(cause.date):
         message = "{fact}, but {effect}, before {cause}. Correct a date, or turn the fact around."
         parts = {"fact": link.fact, "effect": effect.fact, "cause": cause.fact}
-        yield Breach(message, link.ends, link.fact.predicate, rough(cause.date, effect.date), **parts)
+        yield Violation(message, link.ends, link.fact.predicate, rough(cause.date, effect.date), **parts)
 
 
 @warning(_KIND)
-def value_outside_life(party: Party) -> Iterator[Breach]:
+def value_outside_life(party: Party) -> Iterator[Violation]:
     """A property is dated to before an entity's birth, or begins after its death."""
     for fact in party.values:
         start = fact.window.start if fact.is_property else None
@@ -149,14 +151,14 @@ def value_outside_life(party: Party) -> Iterator[Breach]:
                 message = (
                     "{fact} lies outside a life: {bound}. Unless that is meant, correct one of the dates."
                 )
-                yield Breach(message, [party.key], fact.predicate, fact=fact, bound=bound.fact)
+                yield Violation(message, [party.key], fact.predicate, fact=fact, bound=bound.fact)
 
 
 @error(_KIND)
-def mixed_dates(counts: Counts) -> Iterator[Breach]:
+def mixed_dates(counts: Counts) -> Iterator[Violation]:
     """Some dates name an era and others do not, so the two cannot be compared."""
     message = "{fact} names no era, though other dates do. Add the era, or set `default_era` in the calendar."
-    yield Breach(message, [], fact=counts.plain)
+    yield Violation(message, [], fact=counts.plain)
 
 
 def _span_of_deed(link: Link) -> tuple[Landmark, Landmark | None] | None:
@@ -167,20 +169,20 @@ def _span_of_deed(link: Link) -> tuple[Landmark, Landmark | None] | None:
     return begun and (begun, link.object.death if begun.fact.predicate == "started_at" else begun)
 
 
-def _deed(link: Link, when: Landmark, bound: Landmark, doubtful: bool) -> Breach:
+def _deed(link: Link, when: Landmark, bound: Landmark, doubtful: bool) -> Violation:
     dating = "{fact}" if when.fact is link.fact else "{fact} and {when}"
     parts = {"fact": link.fact, "when": when.fact, "bound": bound.fact}
     doubtful = doubtful or rough(when.date, bound.date)
-    return Breach(
+    return Violation(
         dating + ", but {bound}. " + _CORRECT_ONE, link.ends, link.fact.predicate, doubtful, **parts
     )
 
 
-def _backwards(fact: Fact, entities: tuple[int, ...]) -> Iterator[Breach]:
+def _backwards(fact: Fact, entities: tuple[int, ...]) -> Iterator[Violation]:
     start, end = fact.window
     if start and end and end.certainly_before(start):
         message = "{fact} ends before it starts. Swap or correct `valid_from` and `valid_until`."
-        yield Breach(message, entities, fact.predicate, rough(start, end), fact=fact)
+        yield Violation(message, entities, fact.predicate, rough(start, end), fact=fact)
 
 
 def _ordered(date: Date, bound: Date, before: bool) -> bool:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
-from lore_engine.checks.rule import Breach, Kind, certainly_overlap, error, rough, warning
+from lore_engine.checks.rule import Kind, Violation, certainly_overlap, error, rough, warning
 from lore_engine.checks.subjects import Landmark, Link, Pair, Party, Role
 from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED
 from lore_engine.model.names import snake
@@ -28,7 +28,7 @@ _MOST_COMPARED = 100_000
 
 
 @error(_KIND)
-def conflicting_values(party: Party) -> Iterator[Breach]:
+def conflicting_values(party: Party) -> Iterator[Violation]:
     """A property has two values at once. Lists and descriptions may; for a title or a trade, it is a warning."""
     by_key: dict[str, list[Fact]] = {}
     for fact in party.values:
@@ -39,29 +39,29 @@ def conflicting_values(party: Party) -> Iterator[Breach]:
             if a.value.casefold() != b.value.casefold() and certainly_overlap(a.window, b.window):
                 message = "{a} and {b} cannot both hold. Drop one, date them apart, or make them a list."
                 doubtful = key in _OFTEN_MANY or rough(*a.window, *b.window)
-                yield Breach(message, [party.key], key, doubtful, a=a, b=b)
+                yield Violation(message, [party.key], key, doubtful, a=a, b=b)
 
 
 @error(_KIND)
-def conflicting_births(party: Party) -> Iterator[Breach]:
+def conflicting_births(party: Party) -> Iterator[Violation]:
     """An entity has two dates of birth, founding or making that cannot be the same day."""
     for a, b in _apart(party.dates(*BIRTHS)):
         message = "{a} and {b} cannot both hold. Correct one; if these are two entities, give each an `id`."
-        yield Breach(message, [party.key], doubtful=rough(a.date, b.date), a=a.fact, b=b.fact)
+        yield Violation(message, [party.key], doubtful=rough(a.date, b.date), a=a.fact, b=b.fact)
 
 
 @error(_KIND)
-def conflicting_deaths(party: Party) -> Iterator[Breach]:
+def conflicting_deaths(party: Party) -> Iterator[Violation]:
     """An entity dies or ends twice, with no revival between."""
     revivals = [revival.date for revival in party.dates(REVIVED)]
     for a, b in _apart(party.dates(*DEATHS)):
         if all(date.certainly_before(a.date) or b.date.certainly_before(date) for date in revivals):
             message = "{a} and {b} cannot both hold. Correct one, or add a `revived` between them."
-            yield Breach(message, [party.key], doubtful=rough(a.date, b.date), a=a.fact, b=b.fact)
+            yield Violation(message, [party.key], doubtful=rough(a.date, b.date), a=a.fact, b=b.fact)
 
 
 @warning(_KIND)
-def conflicting_types(party: Party) -> Iterator[Breach]:
+def conflicting_types(party: Party) -> Iterator[Violation]:
     """An entity has two types that have nothing in common, as when a person and a town share a name."""
     for a, b in combinations(party.types, 2):
         roots = {party.view.ontology.ancestry(fact.value)[-1] for fact in (a, b)}
@@ -69,38 +69,38 @@ def conflicting_types(party: Party) -> Iterator[Breach]:
             message = (
                 "{a} and {b} are unlike types. Correct one; if these are two entities, give each an `id`."
             )
-            yield Breach(message, [party.key], a=a, b=b)
+            yield Violation(message, [party.key], a=a, b=b)
 
 
 @error(_KIND)
-def two_holders(role: Role) -> Iterator[Breach]:
+def two_holders(role: Role) -> Iterator[Violation]:
     """Two entities hold at once what only one can, such as an item. For a throne, it is a warning."""
     if role.side == "object":
         yield from _overlaps(role, "end one before the other begins")
 
 
 @error(_KIND)
-def two_at_once(role: Role) -> Iterator[Breach]:
+def two_at_once(role: Role) -> Iterator[Violation]:
     """An entity has two of what it can have only one of at a time. For a birthplace, it is a warning."""
     if role.side == "subject":
         yield from _overlaps(role, "drop one, or end it before the other begins")
 
 
 @error(_KIND)
-def incompatible_relations(pair: Pair) -> Iterator[Breach]:
+def incompatible_relations(pair: Pair) -> Iterator[Violation]:
     """Two relations that exclude each other hold between the same two at once, as alliance and war do."""
     for a in pair.links:
         excluded = {pair.view.ontology.relation(name)[0].name for name in a.relation.spec.excludes}
         for b in (link for link in pair.links if link.fact.predicate in excluded) if excluded else ():
             for first, second in product(pair.view.pieces(a.fact), pair.view.pieces(b.fact)):
-                if certainly_overlap(first, second) and not any(map(pair.view.cast.is_ambiguous, a.ends)):
+                if certainly_overlap(first, second) and not any(map(pair.view.entities.is_ambiguous, a.ends)):
                     message = "{a} and {b} cannot hold at once. Drop one, or end it before the other begins."
                     about = " ".join(sorted((a.fact.predicate, b.fact.predicate)))
-                    yield Breach(message, a.ends, about, rough(*first, *second), a=a.fact, b=b.fact)
+                    yield Violation(message, a.ends, about, rough(*first, *second), a=a.fact, b=b.fact)
 
 
 @error(_KIND)
-def killed_but_alive(link: Link) -> Iterator[Breach]:
+def killed_but_alive(link: Link) -> Iterator[Violation]:
     """Someone is killed at a time before any of their recorded deaths."""
     if link.fact.predicate != KILLED:
         return
@@ -108,7 +108,7 @@ def killed_but_alive(link: Link) -> Iterator[Breach]:
     if when and deaths and all(when.certainly_before(death.date) for death in deaths):
         message = "{killing}, but {death}. Make the two dates agree, or add that death and a `revived`."
         doubtful = rough(when, deaths[0].date)
-        yield Breach(message, link.ends, KILLED, doubtful, killing=link.fact, death=deaths[0].fact)
+        yield Violation(message, link.ends, KILLED, doubtful, killing=link.fact, death=deaths[0].fact)
 
 
 def _apart(landmarks: Sequence[Landmark]) -> Iterator[tuple[Landmark, Landmark]]:
@@ -116,7 +116,7 @@ def _apart(landmarks: Sequence[Landmark]) -> Iterator[tuple[Landmark, Landmark]]
     return ((a, b) for a, b in pairs if a.date.certainly_before(b.date))
 
 
-def _overlaps(role: Role, fix: str) -> Iterator[Breach]:
+def _overlaps(role: Role, fix: str) -> Iterator[Violation]:
     """Each window is set against one earlier window that it overlaps, so n holders never give n² findings."""
     if role.relation.spec.exclusive not in (role.side, "both"):
         return
@@ -130,13 +130,13 @@ def _overlaps(role: Role, fix: str) -> Iterator[Breach]:
             partners = rival.other(role.key), fact.other(role.key)
             if certainly_overlap(held, window) and _are_rivals(role, *partners):
                 doubtful = shared or rough(*window, *held)
-                yield Breach(message, [role.key, *partners], fact.predicate, doubtful, a=rival, b=fact)
+                yield Violation(message, [role.key, *partners], fact.predicate, doubtful, a=rival, b=fact)
                 break
         holding.append((window, fact))
 
 
 def _are_rivals(role: Role, a: int, b: int) -> bool:
-    cast = role.view.cast
+    cast = role.view.entities
     if a == b or any(map(cast.is_ambiguous, (role.key, a, b))):
         return False
     return not (
@@ -155,6 +155,6 @@ def _of_unlike_scale(ontology: Ontology, a: str | None, b: str | None) -> bool:
 
 
 def _pieces_in_order(view: View, facts: Sequence[Fact]) -> list[tuple[Window, Fact]]:
-    view.cast.load(party for fact in facts for party in view.parties_that_cut(fact))
+    view.entities.load(party for fact in facts for party in view.parties_that_cut(fact))
     pieces = ((piece, fact) for fact in facts for piece in view.pieces(fact))
     return sorted(pieces, key=lambda pair: pair[0].inner)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import filterfalse
 
-from lore_engine.checks.rule import Breach, Kind, error, listing, rough, warning
+from lore_engine.checks.rule import Kind, Violation, error, listing, rough, warning
 from lore_engine.checks.subjects import Landmark, Link, Party, Role
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
@@ -15,7 +15,7 @@ _OR_SPECIES = "Correct a date, or give them a `species` (`checks:` in lore.yaml 
 
 
 @error(Kind.ANACHRONISM)
-def born_before_parent(link: Link) -> Iterator[Breach]:
+def born_before_parent(link: Link) -> Iterator[Violation]:
     """Someone is born before their parent or ancestor."""
     elder, child = link.subject.birth, link.object.birth
     if link.fact.predicate in DESCENTS and elder and child and child.date.certainly_before(elder.date):
@@ -23,7 +23,7 @@ def born_before_parent(link: Link) -> Iterator[Breach]:
 
 
 @error(Kind.ANACHRONISM)
-def born_after_mothers_death(link: Link) -> Iterator[Breach]:
+def born_after_mothers_death(link: Link) -> Iterator[Violation]:
     """Someone is born after their mother's death. A mother is a parent whose `gender` is female."""
     for death, child in _with_birth(link, link.subject.death):
         if link.subject.is_female and death.date.certainly_before(child.date):
@@ -31,7 +31,7 @@ def born_after_mothers_death(link: Link) -> Iterator[Breach]:
 
 
 @error(Kind.ANACHRONISM)
-def born_long_after_fathers_death(link: Link) -> Iterator[Breach]:
+def born_long_after_fathers_death(link: Link) -> Iterator[Violation]:
     """Someone is born over a year after the death of their father, or of a parent of unknown gender."""
     for death, child in _with_birth(link, link.subject.death):
         if not link.subject.is_female and _certainly_over(
@@ -41,7 +41,7 @@ def born_long_after_fathers_death(link: Link) -> Iterator[Breach]:
 
 
 @warning(Kind.ANACHRONISM)
-def parent_too_young(link: Link) -> Iterator[Breach]:
+def parent_too_young(link: Link) -> Iterator[Violation]:
     """A parent is under `youngest_parent` at the birth."""
     for birth, child in _with_birth(link, link.subject.birth):
         calendar = link.subject.view.calendar
@@ -51,7 +51,7 @@ def parent_too_young(link: Link) -> Iterator[Breach]:
 
 
 @warning(Kind.ANACHRONISM)
-def parent_too_old(link: Link) -> Iterator[Breach]:
+def parent_too_old(link: Link) -> Iterator[Violation]:
     """A mother is over `oldest_mother` at the birth, or another parent is over `oldest_father`."""
     for birth, child in _with_birth(link, link.subject.birth):
         calendar, limits = link.subject.view.calendar, link.subject.limits
@@ -62,7 +62,7 @@ def parent_too_old(link: Link) -> Iterator[Breach]:
 
 
 @warning(Kind.ANACHRONISM)
-def married_too_young(link: Link) -> Iterator[Breach]:
+def married_too_young(link: Link) -> Iterator[Violation]:
     """Someone marries under `youngest_spouse`."""
     wedding = link.fact.window.start if link.fact.predicate == SPOUSE_OF else None
     for party in (link.subject, link.object):
@@ -74,11 +74,11 @@ def married_too_young(link: Link) -> Iterator[Breach]:
         ):
             age = _age(calendar, party.birth.date, wedding, f"under {party.limits.youngest_spouse}")
             message = f"{{fact}}, but {{birth}}: a spouse aged {age}. {_OR_SPECIES}"
-            yield Breach(message, link.ends, SPOUSE_OF, fact=link.fact, birth=party.birth.fact)
+            yield Violation(message, link.ends, SPOUSE_OF, fact=link.fact, birth=party.birth.fact)
 
 
 @warning(Kind.ANACHRONISM)
-def lives_too_long(party: Party) -> Iterator[Breach]:
+def lives_too_long(party: Party) -> Iterator[Violation]:
     """Someone dies more than `longest_life` years after their birth, and was never revived."""
     birth, death = party.birth, party.death
     if birth and death and len(party.lives) == 1 and birth.fact.predicate == "born":
@@ -86,22 +86,22 @@ def lives_too_long(party: Party) -> Iterator[Breach]:
         if _certainly_over(calendar, birth.date, death.date, limit):
             age = _age(calendar, birth.date, death.date, f"over {limit}")
             message = f"{{birth}} and {{death}}: a life of {age} years. {_OR_SPECIES}"
-            yield Breach(message, [party.key], birth=birth.fact, death=death.fact)
+            yield Violation(message, [party.key], birth=birth.fact, death=death.fact)
 
 
 @error(Kind.ONTOLOGY)
-def too_many_parents(role: Role) -> Iterator[Breach]:
+def too_many_parents(role: Role) -> Iterator[Violation]:
     """Someone has more than `most_parents` birth parents."""
     if (role.relation.name, role.side) != (PARENT_OF, "object"):
         return
     ties, most = {fact.subject: fact for fact in role.facts}, role.party().limits.most_parents
-    if most is None or len(ties) <= most or role.view.cast.is_ambiguous(role.key):
+    if most is None or len(ties) <= most or role.view.entities.is_ambiguous(role.key):
         return
-    parents = list(filterfalse(role.view.cast.is_ambiguous, ties))
+    parents = list(filterfalse(role.view.entities.is_ambiguous, ties))
     if len(parents) > most:
         told, parts = listing([ties[parent] for parent in parents], most + 3)
         message = f"{len(parents)} birth parents are too many: {told}. Drop one, or use ADOPTIVE_PARENT_OF."
-        yield Breach(message, [role.key, *parents[:20]], PARENT_OF, False, **parts)
+        yield Violation(message, [role.key, *parents[:20]], PARENT_OF, False, **parts)
 
 
 def _with_birth(link: Link, parents_date: Landmark | None) -> Iterator[tuple[Landmark, Landmark]]:
@@ -115,10 +115,10 @@ def _with_birth(link: Link, parents_date: Landmark | None) -> Iterator[tuple[Lan
         yield parents_date, link.object.birth
 
 
-def _breach(link: Link, ending: str, parent: Landmark, child: Landmark) -> Breach:
+def _breach(link: Link, ending: str, parent: Landmark, child: Landmark) -> Violation:
     parts = {"fact": link.fact, "child": child.fact, "parent": parent.fact}
     doubtful = rough(parent.date, child.date)
-    return Breach("{fact}, but {child}, " + ending, link.ends, link.fact.predicate, doubtful, **parts)
+    return Violation("{fact}, but {child}, " + ending, link.ends, link.fact.predicate, doubtful, **parts)
 
 
 def _certainly_over(calendar: Calendar, start: Date, end: Date, years: int | None) -> bool:

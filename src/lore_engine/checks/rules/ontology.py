@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from lore_engine.checks.rule import Breach, Kind, error, is_backwards, listing, warning
+from lore_engine.checks.rule import Kind, Violation, error, is_backwards, listing, warning
 from lore_engine.checks.subjects import Link, Loops, Party, RelationWord, TypeWord, cyclic_groups
 from lore_engine.model.names import closest
 from lore_engine.view.fact import Fact
@@ -13,28 +13,30 @@ _MOST_DAYS_TRIED = 200
 
 
 @error(_KIND)
-def wrong_subject_type(link: Link) -> Iterator[Breach]:
+def wrong_subject_type(link: Link) -> Iterator[Violation]:
     """A relation's subject is not of a type that the relation allows."""
     yield from _misfit(link, link.subject, link.relation.spec.subjects, "subject")
 
 
 @error(_KIND)
-def wrong_object_type(link: Link) -> Iterator[Breach]:
+def wrong_object_type(link: Link) -> Iterator[Violation]:
     """A relation's object is not of a type that the relation allows."""
     yield from _misfit(link, link.object, link.relation.spec.objects, "object")
 
 
 @error(_KIND)
-def related_to_itself(link: Link) -> Iterator[Breach]:
+def related_to_itself(link: Link) -> Iterator[Violation]:
     """A symmetric relation, such as marriage, has the same entity at both ends."""
-    same = link.subject.key == link.object.key and not link.subject.view.cast.is_ambiguous(link.subject.key)
+    same = link.subject.key == link.object.key and not link.subject.view.entities.is_ambiguous(
+        link.subject.key
+    )
     if same and link.relation.spec.symmetric:
         message = "{fact} has the same entity at both ends. Correct one end, or drop the fact."
-        yield Breach(message, link.ends[:1], link.fact.predicate, fact=link.fact)
+        yield Violation(message, link.ends[:1], link.fact.predicate, fact=link.fact)
 
 
 @error(_KIND)
-def cycle(loops: Loops) -> Iterator[Breach]:
+def cycle(loops: Loops) -> Iterator[Violation]:
     """An acyclic relation leads back to where it began, at one time: someone is their own ancestor."""
     reported: set[int] = set()
     spans = [(fact, *fact.window.inner) for fact in loops.facts if not is_backwards(fact.window)]
@@ -47,35 +49,35 @@ def cycle(loops: Loops) -> Iterator[Breach]:
                 steps, parts = listing(facts, _MOST_SHOWN)
                 doubtful = any(fact.window.approximate for fact in facts)
                 message = f"These go round in a circle: {steps}. Drop one, or turn it around."
-                yield Breach(message, sorted(group)[:20], loops.relation.name, doubtful, **parts)
+                yield Violation(message, sorted(group)[:20], loops.relation.name, doubtful, **parts)
 
 
 @warning(_KIND)
-def undeclared_type(word: TypeWord) -> Iterator[Breach]:
+def undeclared_type(word: TypeWord) -> Iterator[Violation]:
     """A type is in use, and not declared. It is reported once, however many entities have it."""
     yield _undeclared(word.example, word.example.value, word.view.ontology.types, "types")
 
 
 @warning(_KIND)
-def undeclared_relation(word: RelationWord) -> Iterator[Breach]:
+def undeclared_relation(word: RelationWord) -> Iterator[Violation]:
     """A relation is in use, and not declared. It is reported once, however many facts have it."""
     yield _undeclared(word.example, word.example.predicate, word.view.ontology.relation_names, "relations")
 
 
-def _misfit(link: Link, party: Party, wanted: Sequence[str], side: str) -> Iterator[Breach]:
+def _misfit(link: Link, party: Party, wanted: Sequence[str], side: str) -> Iterator[Violation]:
     if not party.view.ontology.fits([fact.value for fact in party.said("type")], wanted):
         message = (
             "{fact} needs its {side} to be of the type {wanted}, but {type}. Correct the fact, or the type."
         )
         parts = {"fact": link.fact, "type": party.types[0]}
-        yield Breach(
+        yield Violation(
             message, link.ends, link.fact.predicate, False, wanted=" or ".join(wanted), side=side, **parts
         )
 
 
-def _undeclared(example: Fact, word: str, declared: Sequence[str], section: str) -> Breach:
+def _undeclared(example: Fact, word: str, declared: Sequence[str], section: str) -> Violation:
     hint = "".join(f" Did you mean {near}?" for near in closest(word, declared, limit=1))
     message = (
         "{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml."
     )
-    return Breach(message, [], word, word=word, example=example, hint=hint, section=section)
+    return Violation(message, [], word, word=word, example=example, hint=hint, section=section)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lore_engine.checks.rule import Breach, Kind, error, warning
+from lore_engine.checks.rule import Kind, Violation, error, warning
 from lore_engine.checks.subjects import Unbound, Unlinked
 from lore_engine.model.binding import link_in
 from lore_engine.model.template import LOG_ENTRY
@@ -13,16 +13,16 @@ _FOR_LINKS = "Put the folder of the one that is meant in the link."
 
 
 @warning(Kind.ORPHAN)
-def undefined_entity(reference: Unbound) -> Iterator[Breach]:
+def undefined_entity(reference: Unbound) -> Iterator[Violation]:
     """Something is referred to, and never defined. It answers questions as a placeholder."""
     if reference.binding == Binding.PLACEHOLDER:
         message = "{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name."
         parts = {how: Mention(how, reference.key) for how in ("name", "place", "hint")}
-        yield Breach(message, [reference.key], "", False, **parts)
+        yield Violation(message, [reference.key], "", False, **parts)
 
 
 @error(Kind.ORPHAN)
-def ambiguous_reference(reference: Unbound) -> Iterator[Breach]:
+def ambiguous_reference(reference: Unbound) -> Iterator[Violation]:
     """A reference could mean several entities, so it is bound to none."""
     if reference.binding == Binding.AMBIGUOUS:
         message = '"{text}" ({place}) could mean {bearers}. '
@@ -31,7 +31,7 @@ def ambiguous_reference(reference: Unbound) -> Iterator[Breach]:
 
 
 @warning(Kind.ORPHAN)
-def secret_namesake(reference: Unbound) -> Iterator[Breach]:
+def secret_namesake(reference: Unbound) -> Iterator[Violation]:
     """A reference could mean a public entity or a secret one. It is bound to the public one."""
     if reference.binding == Binding.CONTESTED:
         message = '"{text}" could mean {bearers}, and is taken as the public one. '
@@ -40,17 +40,17 @@ def secret_namesake(reference: Unbound) -> Iterator[Breach]:
 
 
 @warning(Kind.ORPHAN)
-def unlinked_entity(entity: Unlinked) -> Iterator[Breach]:
+def unlinked_entity(entity: Unlinked) -> Iterator[Violation]:
     """An entity has no relation to or from anything."""
     if {"Setting", LOG_ENTRY}.isdisjoint(entity.types):
         message = "{name} ({place}) is linked to nothing. Give it a relation, or remove it."
-        yield Breach(
+        yield Violation(
             message, [entity.key], name=Mention("name", entity.key), place=Mention("place", entity.key)
         )
 
 
-def _of_namesakes(message: str, reference: Unbound, about: str, entities: list[int]) -> Breach:
+def _of_namesakes(message: str, reference: Unbound, about: str, entities: list[int]) -> Violation:
     place, bearers = Mention("place", reference.key), Mention("bearers", reference.text)
     link = link_in(reference.text)
     text = f"[[{link.target}]]" if link else reference.text
-    return Breach(message, entities, about, text=text, place=place, bearers=bearers)
+    return Violation(message, entities, about, text=text, place=place, bearers=bearers)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from lore_engine.checks.rule import Breach, Kind, error, warning
+from lore_engine.checks.rule import Kind, Violation, error, warning
 from lore_engine.checks.subjects import Pair, Party
 from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.name_finder import NameFinder, is_common_noun, telling_words
@@ -18,31 +18,31 @@ _STATED = "{secret} is secret, but {public} says so in public. Make both secret,
 
 
 @warning(_KIND)
-def secret_stated_in_public(pair: Pair) -> Iterator[Breach]:
+def secret_stated_in_public(pair: Pair) -> Iterator[Violation]:
     """A secret fact is also stated where anyone can see it."""
     facts = [link.fact for link in pair.links]
     for secret, public in product(_part(facts, secret=True), _part(facts, secret=False)):
         symmetric = pair.view.ontology.relation(secret.predicate)[0].spec.symmetric
         same = secret.predicate == public.predicate and (symmetric or secret.subject == public.subject)
         if same and _may_overlap(secret, public) and len(pair.view.secret_names(public)) < len(public.claims):
-            yield Breach(
+            yield Violation(
                 _STATED, [secret.subject, secret.object], secret.predicate, secret=secret, public=public
             )
 
 
 @warning(_KIND)
-def secret_value_stated_in_public(party: Party) -> Iterator[Breach]:
+def secret_value_stated_in_public(party: Party) -> Iterator[Violation]:
     """A secret name, property or observation is also stated where anyone can see it."""
     values = [fact for fact in party.values if fact.predicate != ID]
     if secrets := _part(values, secret=True):
         public = {_meaning(fact): fact for fact in _part(values, secret=False)}
         for secret in secrets:
             if (twin := public.get(_meaning(secret))) and _may_overlap(secret, twin):
-                yield Breach(_STATED, [party.key], _meaning(secret)[0], secret=secret, public=twin)
+                yield Violation(_STATED, [party.key], _meaning(secret)[0], secret=secret, public=twin)
 
 
 @warning(_KIND)
-def secret_named_in_public(party: Party) -> Iterator[Breach]:
+def secret_named_in_public(party: Party) -> Iterator[Violation]:
     """A public name or alias has a secret name within it, or the name of a secret entity."""
     definitions = _part(party.said(ID), secret=True)
     for name in party.said(NAME, ALIAS):
@@ -53,11 +53,11 @@ def secret_named_in_public(party: Party) -> Iterator[Breach]:
             is_longer = len(telling_words(text.value)) > len(telling_words(name.value))
             if is_longer and finder.names_in(text.value) and not _is_common_noun(party, name.value):
                 entities = [party.key, text.subject]
-                yield Breach(_NAMED, entities, slug(name.value), text=text, name=name.value, hiding=hiding)
+                yield Violation(_NAMED, entities, slug(name.value), text=text, name=name.value, hiding=hiding)
 
 
 @error(_KIND)
-def undeclared_tier(party: Party) -> Iterator[Breach]:
+def undeclared_tier(party: Party) -> Iterator[Violation]:
     """A person holds a tier that nobody has declared, so it opens no secret to them."""
     ontology, tiers = party.view.ontology, party.view.config.tiers
     if any(ontology.is_a(fact.value, "Person") for fact in party.types):
@@ -65,12 +65,12 @@ def undeclared_tier(party: Party) -> Iterator[Breach]:
             message = "{fact}: {mistake} Correct it, or declare it under `tiers:` in lore.yaml."
             mistake = unknown("tier", fact.value[:80], tiers.names)
             sentence = mistake if mistake.endswith("?") else f"{mistake}."
-            yield Breach(message, [party.key], fact.value, fact=fact, mistake=sentence)
+            yield Violation(message, [party.key], fact.value, fact=fact, mistake=sentence)
 
 
 def _is_common_noun(party: Party, name: str) -> bool:
-    entity = party.view.cast.load([party.key]).get(party.key)
-    return entity is not None and is_common_noun(name, entity.card.types, entity.card.paths)
+    entity = party.view.entities.load([party.key]).get(party.key)
+    return entity is not None and is_common_noun(name, entity.known_as.types, entity.known_as.paths)
 
 
 def _part(facts: list[Fact], secret: bool) -> list[Fact]:

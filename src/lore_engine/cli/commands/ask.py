@@ -10,7 +10,7 @@ import anyio
 import typer
 
 from lore_engine.agent.client import connected
-from lore_engine.agent.loop import Consumer, NoAnswerError
+from lore_engine.agent.loop import NoAnswerError, ToolLoop
 from lore_engine.cli.commands.connect import launch_command
 from lore_engine.cli.open_world import world_root
 from lore_engine.cli.output import (
@@ -99,7 +99,7 @@ async def _answer(
 ) -> None:
     llm = Llm.from_environment()
     async with connected(command, may_write) as toolkit:
-        consumer = Consumer(llm, toolkit, steps, character)
+        consumer = ToolLoop(llm, toolkit, steps, character)
         for question in questions:
             try:
                 keep((await consumer.answer(question)).as_json())

@@ -30,7 +30,7 @@ from lore_engine.cli.output import (
 )
 from lore_engine.cli.summary import left_out, print_problems
 from lore_engine.engine import Engine
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.problem import BadCallError
 
@@ -62,7 +62,7 @@ def push_neo4j(
     root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
     with Server.from_environment().session() as session, going_out(root, viewer, "pushed") as snapshot:
         copy = Copy.of(root, snapshot.viewer, name)
-        changes = to_neo4j.push(session, copy, contents(Extract(snapshot, root), copy))
+        changes = to_neo4j.push(session, copy, contents(ExportContents(snapshot, root), copy))
         for line in left_out(snapshot):
             complain(line)
     counts = {"nodes": changes.nodes, "relationships": changes.relationships}
@@ -91,7 +91,7 @@ def push_cognee(
     with going_out(root, viewer, "pushed") as snapshot:
         copy = Copy.of(root, snapshot.viewer, name)
         dataset = to_cognee.dataset_for(copy, dataset)
-        counts = to_cognee.push(copy, dataset, points(Extract(snapshot, root), copy))
+        counts = to_cognee.push(copy, dataset, points(ExportContents(snapshot, root), copy))
         for line in left_out(snapshot):
             complain(line)
     _report(copy, f"the dataset {dataset}", {"points": counts}, {"dataset": dataset}, as_json)

@@ -16,7 +16,7 @@ from lore_engine.formats.yaml.nodes import read_documents
 from lore_engine.inference.llm import is_set_up
 from lore_engine.ingest.folder import read_file
 from lore_engine.model.problem import BadSourceError, Problems, Severity
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, Scene, check, check_with
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, DraftInput, check, check_with
 from lore_engine.prose.extractor import LlmExtractor
 from lore_engine.tools.tool import when
 
@@ -42,11 +42,11 @@ def check_draft(
         print_problems(problem for problem in report.problems if problem.severity is Severity.ERROR)
         with engine.access.views.snapshot() as snapshot:
             view = snapshot.view(setting)
-            scene = Scene(draft.text, when(view, at or draft.at), pov or draft.pov, asserted)
+            scene = DraftInput(draft.text, when(view, at or draft.at), pov or draft.pov, asserted)
             if no_llm or not is_set_up():
-                found = check(snapshot, view, engine.rehearser, scene)
+                found = check(snapshot, view, engine.dry_run, scene)
             else:
-                found = check_with(LlmExtractor(view), snapshot, view, engine.rehearser, scene)
+                found = check_with(LlmExtractor(view), snapshot, view, engine.dry_run, scene)
     if as_json:
         print_json(found._asdict())
     else:

@@ -20,7 +20,7 @@ from lore_engine.cli.output import (
 )
 from lore_engine.cli.summary import left_out
 from lore_engine.export import destination
-from lore_engine.export.contents import Extract
+from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import exporter_for
 from lore_engine.model.problem import BadCallError
 
@@ -52,7 +52,7 @@ def export(
         raise BadCallError("say where to write it with --out, or add --dry-run")
     root = world_root(context, world)
     with going_out(root, viewer, "exported") as snapshot:
-        extract, viewer = Extract(snapshot, root), snapshot.viewer
+        extract, viewer = ExportContents(snapshot, root), snapshot.viewer
         sizes = destination.export(extract, exporter, out, dry_run)
         extract.notes += left_out(snapshot)
     counts = {"entities": 0} | +extract.counts

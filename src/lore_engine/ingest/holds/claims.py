@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from lore_engine.ingest.holds.lost_names import by_entity
-from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.secrecy.origins import with_origins
 from lore_engine.ingest.source import Source
 from lore_engine.model.binding import name_in
@@ -30,7 +30,7 @@ _MARKS = ("tags", PATH)
 
 
 @contextmanager
-def watching_the_end(session: Session, register: Register, source: Source) -> Iterator[None]:
+def watching_the_end(session: Session, register: HoldRegister, source: Source) -> Iterator[None]:
     """Holds what a file opens within the block, if all that it has done is to lose its end."""
     store = StoredNotes(session)
     before = store.said_by(source.key) if store.has_secrets(source.key) else []
@@ -77,7 +77,7 @@ def orphaned_meanwhile(session: Session, config: Config, before: Mapping[int, st
     return {claim_id: opened[claim_id] for claim_id in opened.keys() - with_origins(session, config, opened)}
 
 
-def lift_needless(session: Session, config: Config, register: Register) -> None:
+def lift_needless(session: Session, config: Config, register: HoldRegister) -> None:
     """Lifts the holds whose claims have gone, as when a file is whole again, or have found their origins."""
     for hold in (hold for hold in register.in_force.values() if hold.claims):
         claim_ids = Revisions(session).claims_with([int(key, 16) for key in hold.claims])

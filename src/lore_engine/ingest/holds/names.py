@@ -14,7 +14,7 @@ from lore_engine.checks.changes import Changes
 from lore_engine.formats.notes.secrecy import undeclared_tier
 from lore_engine.ingest.holds.claims import holds_on
 from lore_engine.ingest.holds.lost_names import LostName, by_entity, keep_lost, read_lost
-from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.mentions import find_mentions
 from lore_engine.ingest.source import Source, digest
@@ -43,7 +43,7 @@ class _Giver(NamedTuple):
 
 
 class NameHolds:
-    def __init__(self, loader: Loader, register: Register, is_whole: Callable[[str], bool]) -> None:
+    def __init__(self, loader: Loader, register: HoldRegister, is_whole: Callable[[str], bool]) -> None:
         """`is_whole` tells whether a source has something to say, so that a mark missing from it is meant."""
         self._loader, self._register, self._is_whole = loader, register, is_whole
         self._session, self._config = loader.session, loader.config

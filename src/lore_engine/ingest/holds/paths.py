@@ -10,7 +10,7 @@ from lore_engine.formats.file_secrecy import is_partly_hidden, path_audience
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import strictest, undeclared_tier
 from lore_engine.ingest.folder import Listing, composed, name_within, path_of
-from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.traces import Traces, same_names, trace_of
 from lore_engine.ingest.source import digest
 from lore_engine.model.config import Config
@@ -31,7 +31,7 @@ class PathHolds:
     """Lasts for one ingest. It must see each new or changed file before that file is read."""
 
     def __init__(
-        self, session: Session, root: Path, config: Config, listing: Listing, register: Register
+        self, session: Session, root: Path, config: Config, listing: Listing, register: HoldRegister
     ) -> None:
         self._root, self._config, self._listing, self._register = root, config, listing, register
         self._store, self.holds = Remembered(session), register.by_path

@@ -28,7 +28,7 @@ def _parsed(text: str) -> Hold:
     return Hold.model_validate_json(text)
 
 
-class Register:
+class HoldRegister:
     """The holds as one transaction changes them. `fields` gives the changes to the journal."""
 
     def __init__(self, revisions: Revisions) -> None:

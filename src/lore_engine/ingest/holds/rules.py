@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from lore_engine.ingest.config import has_lost
-from lore_engine.ingest.holds.register import Register
+from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.templates import guard_lines, templates_in
 from lore_engine.model.claim import TYPE
 from lore_engine.model.config import CONFIG_FILE, Config
@@ -11,17 +11,17 @@ from lore_engine.model.hold import HeldRules, Hold
 from lore_engine.model.revision import LIFT, Revision
 from lore_engine.store.session import Session
 from lore_engine.store.write.revisions import MarkKind, Revisions
-from lore_engine.templates.catalog import Shelf
+from lore_engine.templates.catalog import TemplateFiles
 from lore_engine.templates.document import library
 
 
-def hold_rules(session: Session, register: Register, written: str | None) -> bool:
+def hold_rules(session: Session, register: HoldRegister, written: str | None) -> bool:
     """Brings the holds and the store's last good rules into step, and returns whether those have changed.
 
     `written` is the text of lore.yaml, or None if it cannot be used just now.
     """
     state, revisions = session.state(), Revisions(session)
-    config, shelf = state.config or "", Shelf.from_json(state.templates)
+    config, shelf = state.config or "", TemplateFiles.from_json(state.templates)
     for hold in list(register.in_force.values()):
         match hold.rules:
             case HeldRules(template="", text=text) if written is None or has_lost(written, text):
@@ -59,7 +59,7 @@ def guards_of(session: Session, config: Config, revision: Revision) -> dict[str,
     types = {
         one.get(TYPE) for one in revision.entities if isinstance(one, dict) and isinstance(one.get(TYPE), str)
     }
-    own = templates_in(Shelf.from_json(config.shelf).files) if types else {}
+    own = templates_in(TemplateFiles.from_json(config.template_files).files) if types else {}
     guards = [
         HeldRules(file=file, text=text, template=name)
         for name, (file, text) in own.items()
@@ -85,7 +85,7 @@ def _hides(name: str, text: str) -> bool:
     return any(map(guard_lines, [text, *shipped]))
 
 
-def _needed(config: str, shelf: Shelf) -> Iterator[Hold]:
+def _needed(config: str, shelf: TemplateFiles) -> Iterator[Hold]:
     if config:
         why = f"{CONFIG_FILE} is missing, empty or cut short, and its last rules may have hidden things"
         yield Hold(why=why, rules=HeldRules(file=CONFIG_FILE, text=config))

@@ -14,7 +14,7 @@ from pydantic import Field, ValidationError
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.config import hides_anything
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost, secret_names
-from lore_engine.ingest.holds.register import Register, holds_in_force, releases
+from lore_engine.ingest.holds.register import HoldRegister, holds_in_force, releases
 from lore_engine.ingest.stored_files import stored_files
 from lore_engine.ingest.templates import guard_lines
 from lore_engine.model.hold import Hold
@@ -41,7 +41,7 @@ class Record(Spec):
     releases: tuple[str, ...] = ()
 
 
-def recall(session: Session, root: Path, register: Register) -> Record:
+def recall(session: Session, root: Path, register: HoldRegister) -> Record:
     """Gives a new store what the last one knew of secrets, and returns that. For any other it is empty."""
     if session.is_shared or session.state().config is not None:
         return Record()

@@ -14,7 +14,7 @@ from lore_engine.formats.yaml.fields import FieldReader
 from lore_engine.formats.yaml.terms import read_secret
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.history import read_row
-from lore_engine.ingest.rows import Interpreter
+from lore_engine.ingest.rows import RowBuilder
 from lore_engine.ingest.secrecy.citations import CITING_A_FILE, Citations, on_own_sources
 from lore_engine.ingest.secrecy.cited_files import keys_of_file, source_key
 from lore_engine.ingest.secrecy.lookup import ANY_FILE, Lookup, Secrecy, keys_touched
@@ -51,7 +51,7 @@ def origins_of(session: Session, config: Config, reading: Reading) -> dict[str, 
 
 def with_origins(session: Session, config: Config, claim_ids: Collection[int]) -> set[int]:
     """Returns those of some derived claims whose origins can be found. It reads only their own revisions."""
-    follower, claims = Follower(session, config, Changes()), Origins(session).by_id(claim_ids)
+    follower, claims = OriginFollower(session, config, Changes()), Origins(session).by_id(claim_ids)
     outcomes = {number: follower.outcome(number) for number in {claim.added for claim in claims} - {0}}
     return {
         claim.id
@@ -70,7 +70,7 @@ class Outcome(NamedTuple):
     """The claims that its retraction or reveal has passed to."""
 
 
-class Follower:
+class OriginFollower:
     """Lasts for one transaction, and works only on the revisions whose origins that has touched."""
 
     def __init__(self, session: Session, config: Config, changes: Changes) -> None:
@@ -273,7 +273,7 @@ class Follower:
         return self._readings[number]
 
     def _written(self, claims: Mapping[int, Claim]) -> dict[int, Audience]:
-        interpreter = self._interpreter()
+        interpreter = self._row_builder()
         return {key: interpreter.audience_of(claim.terms) for key, claim in claims.items()}
 
     def _default(self, reading: Reading) -> Audience:
@@ -281,10 +281,10 @@ class Follower:
         if "secret" not in reading.fields:
             return EVERYBODY
         audience = read_secret(FieldReader(Problems(JOURNAL_FILE)), reading.fields["secret"])
-        return self._interpreter().audience_of(Terms(setting=reading.revision.setting_id, audience=audience))
+        return self._row_builder().audience_of(Terms(setting=reading.revision.setting_id, audience=audience))
 
-    def _interpreter(self) -> Interpreter:
-        return Interpreter(self._config, Batch((), Problems(JOURNAL_FILE)), self._bindings.intern)
+    def _row_builder(self) -> RowBuilder:
+        return RowBuilder(self._config, Batch((), Problems(JOURNAL_FILE)), self._bindings.intern)
 
 
 def _may_derive(reading: Reading) -> bool:

@@ -8,13 +8,13 @@ from lore_engine.checks.changes import Changes
 from lore_engine.checks.run import basis_of
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.mentions import find_mentions
-from lore_engine.ingest.secrecy.origins import Follower
-from lore_engine.ingest.secrecy.templates import Entries, Guardian
+from lore_engine.ingest.secrecy.origins import OriginFollower
+from lore_engine.ingest.secrecy.templates import Entries, TemplateSecrecy
 from lore_engine.model.config import Config
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.secrecy import EVERYBODY, Audience
 from lore_engine.store.rows import Kind
-from lore_engine.store.scan.template_secrecy import Held, Restrictable
+from lore_engine.store.scan.template_secrecy import ScannedClaim, SecrecyScan
 from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
 
@@ -23,7 +23,7 @@ def restrict(session: Session, config: Config, changes: Changes) -> None:
     """Updates the mentions, and the secrecy that templates, logs and origins give. Raises if it cannot settle."""
     templates, follower, passes = (
         _Templates(session, config, changes),
-        Follower(session, config, changes),
+        OriginFollower(session, config, changes),
         _Passes(),
     )
     templates.spread()
@@ -57,7 +57,7 @@ class _Templates:
 
     def __init__(self, session: Session, config: Config, changes: Changes) -> None:
         self._session, self._config, self._changes = session, config, changes
-        self._store, self._audience_of = Restrictable(session), cache(BindingWriter(session).audience)
+        self._store, self._audience_of = SecrecyScan(session), cache(BindingWriter(session).audience)
 
     def spread(self) -> None:
         passes, is_first = _Passes(), True
@@ -66,14 +66,16 @@ class _Templates:
 
     def _pass(self, is_first: bool) -> frozenset[Hashable]:
         store, config, changes = self._store, self._config, self._changes
-        whole = changes.sweeping or bool(config.shelf and self._session.state().checked != basis_of(config))
+        whole = changes.sweeping or bool(
+            config.template_files and self._session.state().checked != basis_of(config)
+        )
         touches = None if whole else list(chain(*changes.by_setting.values()))
         entries = Entries(store, config, self._audience_of, touches)
         if is_first and entries.have_a_cycle():
             # Entries that refer to one another would keep each other hidden once the reason had gone.
             self._impose({}, ((claim, EVERYBODY) for claim, _ in entries.impositions(entries.keys)))
-        altered = dict.fromkeys(store.altered() if whole and config.shelf else (), EVERYBODY)
-        on_instances = Guardian(store, config, self._audience_of).on_instances(touches)
+        altered = dict.fromkeys(store.altered() if whole and config.template_files else (), EVERYBODY)
+        on_instances = TemplateSecrecy(store, config, self._audience_of).on_instances(touches)
         changed = step = self._impose(altered, chain(on_instances, entries.impositions(entries.keys)))
         # A chain of entries is followed link by link, so that a long one needs no pass for each.
         steps = _Passes()
@@ -83,7 +85,9 @@ class _Templates:
             changed.update(step)
         return frozenset(changed.items())
 
-    def _impose(self, imposed: dict[int, Audience], more: Iterable[tuple[Held, Audience]]) -> dict[int, int]:
+    def _impose(
+        self, imposed: dict[int, Audience], more: Iterable[tuple[ScannedClaim, Audience]]
+    ) -> dict[int, int]:
         """Returns the new audience of each claim that has changed."""
         for claim, audience in more:
             if audience or claim.audience != claim.own_audience:

@@ -42,7 +42,7 @@ def statements_of(
         is_editable = not claim.added and Kind.RELATION <= claim.kind < Kind.PASSAGE and claim.predicate != ID
         if not (is_editable or copies):
             continue
-        subject, target = links[claim.id] if claim.object else (view.cast[claim.subject].id, "")
+        subject, target = links[claim.id] if claim.object else (view.entities[claim.subject].id, "")
         said = {"claim": as_hex(claim.key), "subject": subject, "predicate": claim.predicate}
         said |= {"object": target, "gist": _gist(claim), "secrecy": _digest(str(claim.own_audience))}
         kept = sorted({name for name, _ in read_detail(claim.detail).qualifiers}.difference(changed))

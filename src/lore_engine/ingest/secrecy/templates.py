@@ -18,29 +18,29 @@ from lore_engine.model.names import snake
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant
 from lore_engine.model.template import PATH_STEP, SECRECY, Field, Template
 from lore_engine.store.rows import Kind, Touch
-from lore_engine.store.scan.template_secrecy import WITH_ID, Held, Restrictable
+from lore_engine.store.scan.template_secrecy import WITH_ID, ScannedClaim, SecrecyScan
 
 
-class Guardian:
-    def __init__(self, store: Restrictable, config: Config, audience_of: Callable[[int], Audience]) -> None:
+class TemplateSecrecy:
+    def __init__(self, store: SecrecyScan, config: Config, audience_of: Callable[[int], Audience]) -> None:
         self._store, self._config, self._audience_of = store, config, audience_of
         self._asks_for = cache(self._asks)
 
-    def on_instances(self, touches: Sequence[Touch] | None) -> Iterator[tuple[Held, Audience]]:
+    def on_instances(self, touches: Sequence[Touch] | None) -> Iterator[tuple[ScannedClaim, Audience]]:
         """What has been touched may have been an instance until now, so all its claims are given."""
         if not _guarding(self._config):
             return
         touched = None if touches is None else set(self._owners(touches))
         instances = self._instances(touched)
         keys = set(instances) if touched is None else touched
-        links: dict[int, list[Held]] = defaultdict(list)
+        links: dict[int, list[ScannedClaim]] = defaultdict(list)
         for relation, ends in _guarded_ends(self._config).items():
             for claim in {claim for end in ends for claim in self._store.links(keys, relation, end)}:
                 yield claim, EVERYBODY
                 for end in ends:
                     links[getattr(claim, end)].append(claim)
         instances |= self._instances(links.keys() - keys)  # A link may be guarded at its other end too.
-        values: dict[int, list[Held]] = defaultdict(list)
+        values: dict[int, list[ScannedClaim]] = defaultdict(list)
         for claim in self._store.values(keys.union(instances)):
             yield claim, EVERYBODY
             values[claim.subject].append(claim)
@@ -62,14 +62,14 @@ class Guardian:
         return {key: templates for key, templates in found if templates}
 
     def _on_instance(
-        self, template: Template, values: Sequence[Held], links: Sequence[Held]
-    ) -> Iterator[tuple[Held, Audience]]:
+        self, template: Template, values: Sequence[ScannedClaim], links: Sequence[ScannedClaim]
+    ) -> Iterator[tuple[ScannedClaim, Audience]]:
         definitions = [claim for claim in values if claim.predicate == ID and claim.is_canon]
         # One definition is enough to hide the entity, and a later one must not undo a reveal.
         first = min(definitions, key=lambda claim: (claim.added, claim.value, claim.own_audience))
         groups = [PATH_STEP.join((first.value, template.of[0]))] if template.of_path else []
 
-        def lacking(tier: str, claims: Iterable[Held]) -> Audience:
+        def lacking(tier: str, claims: Iterable[ScannedClaim]) -> Audience:
             if tier not in self._config.tiers:
                 return AUTHOR_ONLY
             is_asked_for = any(self._asks_for(claim.own_audience, tier) for claim in claims)
@@ -144,7 +144,7 @@ class Entries:
 
     def __init__(
         self,
-        store: Restrictable,
+        store: SecrecyScan,
         config: Config,
         audience_of: Callable[[int], Audience],
         touches: Sequence[Touch] | None,
@@ -162,7 +162,7 @@ class Entries:
             for reference in references & meant.keys():
                 self._referrers[meant[reference].entity].add(key)
 
-    def impositions(self, keys: Collection[int]) -> Iterator[tuple[Held, Audience]]:
+    def impositions(self, keys: Collection[int]) -> Iterator[tuple[ScannedClaim, Audience]]:
         """Yields the definitions of these entries, each with the secrecy of all that it refers to."""
         hiding = self._store.hiding({reference for key in keys for reference in self._references[key]})
         for claim in self._store.values(keys):
@@ -186,7 +186,7 @@ def _matters(touch: Touch) -> bool:
     return touch.kind == Kind.IDENTITY or (touch.kind == Kind.LOG_ENTRY and WITH_ID in touch.value)
 
 
-def _references(store: Restrictable, setting: str, log: Template) -> Iterator[tuple[int, int]]:
+def _references(store: SecrecyScan, setting: str, log: Template) -> Iterator[tuple[int, int]]:
     """A restricted field does not count. Those who cannot read it would learn that it holds a secret."""
     fields = [field.name for field in log.references if not field.min_tier]
     return (

@@ -18,7 +18,7 @@ from lore_engine.queries.paging import Json
 from lore_engine.time.date import Date
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.writes.dry_run import Rehearser
+from lore_engine.writes.dry_run import DryRun
 
 
 class Assertions(NamedTuple):
@@ -56,7 +56,7 @@ LONGEST_DRAFT = 2 * 2**20
 MOST_CLAIMS = 2000
 
 
-class Scene(NamedTuple):
+class DraftInput(NamedTuple):
     text: str
     at: Date | None = None
     pov: str | None = None
@@ -69,7 +69,7 @@ class Checked(NamedTuple):
     not_checked: list[str]
 
 
-def check(snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene) -> Checked:
+def check(snapshot: Snapshot, view: View, dry_run: DryRun, scene: DraftInput) -> Checked:
     draft, at, outlook = Draft(scene.text), scene.at, None
     named = namings(view, draft)
     problems = list(misspellings(view, draft, named))
@@ -80,7 +80,7 @@ def check(snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene) ->
     else:
         left.append("Whether those who are named are alive: no time was given.")
     if scene.pov:
-        character = view.cast.resolve(scene.pov)
+        character = view.entities.resolve(scene.pov)
         outlook = Outlook(view, snapshot.through(view, character, at), character)
         problems += outlook.secret_names(named)
         problems += outlook.secret_facts(draft, named)
@@ -89,7 +89,7 @@ def check(snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene) ->
     else:
         left.append("Secrets: no point-of-view character was given.")
     if scene.claims:
-        problems += against_canon(view, rehearser, draft, scene.claims, at, outlook)
+        problems += against_canon(view, dry_run, draft, scene.claims, at, outlook)
         done.append(f"Every consistency rule, on the claims given ({len(scene.claims)}).")
         left.append("Whatever else the draft asserts.")
     else:
@@ -99,13 +99,13 @@ def check(snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene) ->
 
 
 def check_with(
-    extractor: Extractor, snapshot: Snapshot, view: View, rehearser: Rehearser, scene: Scene
+    extractor: Extractor, snapshot: Snapshot, view: View, dry_run: DryRun, scene: DraftInput
 ) -> Checked:
     """With the claims that an extractor finds as well. If it fails, the other checks still run."""
     if scene.pov:
-        view.cast.resolve(scene.pov)  # A slip in the name should not cost a reading.
+        view.entities.resolve(scene.pov)  # A slip in the name should not cost a reading.
     claims, gaps = assertions(view, scene.text, extractor)
-    found = check(snapshot, view, rehearser, scene._replace(claims=[*scene.claims, *claims]))
+    found = check(snapshot, view, dry_run, scene._replace(claims=[*scene.claims, *claims]))
     if claims or not gaps:
         found.checked.append(f"The claims that the LLM found, and the draft bears out ({len(claims)}).")
     return found._replace(not_checked=[*gaps, *found.not_checked])

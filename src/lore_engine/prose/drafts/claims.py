@@ -17,7 +17,7 @@ from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Finding, told
 from lore_engine.view.view import View
-from lore_engine.writes.dry_run import CLAIMS, LifeEvent, Rehearser
+from lore_engine.writes.dry_run import CLAIMS, DryRun, LifeEvent
 from lore_engine.writes.facts import pinned
 
 _DATES = frozenset(("at", "valid_from", "valid_until"))
@@ -37,14 +37,14 @@ class _Asserted(NamedTuple):
 
 def against_canon(
     view: View,
-    rehearser: Rehearser,
+    dry_run: DryRun,
     draft: Draft,
     claims: Sequence[Any],
     at: Date | None,
     outlook: Outlook | None,
 ) -> Iterator[DraftProblem]:
     asserted = [_read(view, draft, claim, index) for index, claim in enumerate(claims)]
-    for finding in rehearser.findings(
+    for finding in dry_run.findings(
         view.setting.id, [_life_event(view, one, at) or _placed(view, one, at) for one in asserted]
     ):
         # A draft may tell a secret, if its point of view knows it.
@@ -69,7 +69,7 @@ def _read(view: View, draft: Draft, claim: Any, index: int) -> _Asserted:
     quote = said.get("quote", "").strip()
     found = quote and re.search(r"\s+".join(map(re.escape, quote.split())), draft.text)
     relation, inverted = view.ontology.relation(name)
-    ends = [view.cast.matching(text) for text in ((target, subject) if inverted else (subject, target))]
+    ends = [view.entities.matching(text) for text in ((target, subject) if inverted else (subject, target))]
     in_canon = (
         list(view.links(ends[0][0].key, relation, ends[1][0].key))
         if all(len(end) == 1 for end in ends)
@@ -84,7 +84,7 @@ def _life_event(view: View, one: _Asserted, at: Date | None) -> LifeEvent | None
     key, name = snake(said.get("relation", "")), said.get("subject")
     if key.upper() not in LIFE_EVENTS or "object" in said or not name:
         return None
-    entity = view.cast.find(name)
+    entity = view.entities.find(name)
     date = said.get("at") or (at.label if at else "unknown")
     # With no date of its own, it may only recall a birth or a death that canon has by then.
     known = entity and (entity.born if key == "born" else entity.died)
@@ -119,7 +119,7 @@ def _of_another_time(view: View, one: _Asserted, at: Date) -> DraftProblem:
     message = (
         f"Canon does not have this in {at.label}. It has: {'; '.join(told(view, fact) for fact in facts)}."
     )
-    ids = [view.cast[key].id for key in (facts[0].subject, facts[0].object)]
+    ids = [view.entities[key].id for key in (facts[0].subject, facts[0].object)]
     sources = sources_of(view, facts)
     return DraftProblem(
         "anachronism", "not-at-that-time", Severity.WARNING, message, ids, sources, one.spans, one.quote

@@ -71,7 +71,7 @@ def out_of_their_time(view: View, namings: Sequence[Naming], at: Date) -> Iterat
         if fact.is_existence:
             dates[fact.subject].append(fact)
     for key, places in spans.items():
-        entity = view.cast[key]
+        entity = view.entities[key]
         if found := _absence(view, entity, at):
             sources = sources_of(view, dates[key])
             yield DraftProblem(
@@ -122,7 +122,7 @@ def _may_be_meant(view: View, draft: Draft, place: int, near: str, name: str) ->
         return True
     if min(len(near), len(draft.words[place])) < _SHORTEST_ALONE:
         return False
-    people = (is_person(view, view.cast[key]) for key in roster(view).bearers[name])
+    people = (is_person(view, view.entities[key]) for key in roster(view).bearers[name])
     return len(words) == 1 or (near in personal_words(name) and any(people))
 
 
@@ -132,5 +132,5 @@ def _problem(view: View, draft: Draft, place: int, near: str, name: str) -> Draf
     whose = "" if right == name else f", as in {name}"
     message = f'No one is called "{draft.text[start:end]}". Did you mean "{right}"{whose}?'
     keys = sorted(roster(view).bearers[name])
-    ids, sources = [view.cast[key].id for key in keys], sources_of(view, view.definitions(keys))
+    ids, sources = [view.entities[key].id for key in keys], sources_of(view, view.definitions(keys))
     return DraftProblem("spelling", "misspelt-name", Severity.WARNING, message, ids, sources, [(start, end)])

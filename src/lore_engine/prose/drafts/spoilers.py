@@ -30,11 +30,11 @@ class Outlook:
         self.unknown_links = cache(self._unknown_links)
 
     def secret_names(self, namings: Sequence[Naming]) -> Iterator[DraftProblem]:
-        known = self._theirs.cast.load(entity.key for naming in namings for entity, _ in naming.bearers)
+        known = self._theirs.entities.load(entity.key for naming in namings for entity, _ in naming.bearers)
         problem = cache(self._secret_name)
         for naming in namings:
             if not any(
-                entity.key in known and name in known[entity.key].card.names
+                entity.key in known and name in known[entity.key].known_as.names
                 for entity, name in naming.bearers
             ):
                 entity, name = naming.bearers[0]
@@ -42,7 +42,7 @@ class Outlook:
                     yield found._replace(spans=[naming.span])
 
     def _secret_name(self, key: int, name: str, knows_of_it: bool) -> DraftProblem | None:
-        entity = self._whole.cast[key]
+        entity = self._whole.entities[key]
         facts = [
             fact
             for fact in self._whole.values([key])
@@ -76,7 +76,11 @@ class Outlook:
             for entity, _ in naming.bearers:
                 sentences[entity.key].add(draft.sentence(naming.span))
         for fact in self._unknown_values(sentences):
-            own = {word for name in self._whole.cast[fact.subject].card.names for word in telling_words(name)}
+            own = {
+                word
+                for name in self._whole.entities[fact.subject].known_as.names
+                for word in telling_words(name)
+            }
             words = {stem(word) for word in set(telling_words(fact.value)) - COMMON - own}
             spans = [one for one in sorted(sentences[fact.subject]) if words and words <= _stems(draft, one)]
             if spans:
@@ -94,7 +98,7 @@ class Outlook:
 
     def secret_fact(self, fact: Fact, severity: Severity, remark: str, spans: Sequence[Span]) -> DraftProblem:
         message = f"{self._cannot_know} that {told(self._whole, fact)}. {remark}"
-        ids = [self._whole.cast[key].id for key in (fact.subject, fact.object) if key]
+        ids = [self._whole.entities[key].id for key in (fact.subject, fact.object) if key]
         return DraftProblem(
             "secret", "secret-fact", severity, message, ids, sources_of(self._whole, [fact]), spans
         )

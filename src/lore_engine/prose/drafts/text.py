@@ -53,7 +53,7 @@ class Roster:
 
 
 def roster(view: View) -> Roster:
-    return view.remembered("roster", lambda: Roster(view.cast.names()))
+    return view.remembered("roster", lambda: Roster(view.entities.names()))
 
 
 def personal_words(name: str) -> Iterator[str]:
@@ -127,7 +127,7 @@ def namings(view: View, draft: Draft) -> list[Naming]:
     whole = [(one.words, sorted(one.names)) for one in known.names.find(draft.text)]
     taken = {place for words, _ in whole for place in words}
     runs = [*whole, *_parts(view, draft, taken)]
-    entities = view.cast.load(key for _, names in runs for name in names for key in known.bearers[name])
+    entities = view.entities.load(key for _, names in runs for name in names for key in known.bearers[name])
     for words, names in runs:
         bearers = [(entities[key], name) for name in names for key in sorted(known.bearers[name])]
         if words.start not in taken:

@@ -39,7 +39,7 @@ def recalled(view: View, question: Question) -> list[Recalled]:
         own = passages.passages_of(view, topics)
         return [Recalled(fact, frozenset()) for fact in own[:_MOST_RECALLED]]
     words = {term.word: set[int]() for term in question.terms}
-    words |= {word: topics for topic in topics for word in slug(view.cast[topic].name()).split("_")}
+    words |= {word: topics for topic in topics for word in slug(view.entities[topic].name()).split("_")}
     facts = passages.passages_by_id(view, _best_read(view, words, question.time))
     found = []
     for fact, entities in zip(facts, passages.mentioned_in(view, facts), strict=True):
@@ -75,11 +75,11 @@ def brief(view: View, key: int, text: str) -> Json:
     known = _is_answered(question, met)
     facts = [lead.fact for lead in found if lead.fact.is_relation][:_MOST_FACTS]
     details = [lead.fact for lead in found if not lead.fact.is_relation][:_MOST_DETAILS]
-    view.cast.load(fact.subject for fact in details)
+    view.entities.load(fact.subject for fact in details)
     said: Json = {
         "answer": "known" if known else "unknown",
-        "npc": _who(view, view.cast[key]),
-        "about": [_sketch(view, view.cast[topic]) for topic in question.topics],
+        "npc": _who(view, view.entities[key]),
+        "about": [_sketch(view, view.entities[topic]) for topic in question.topics],
         "facts": [_fact(view, fact) for fact in facts],
         "details": [_detail(view, fact) for fact in details],
     }
@@ -109,7 +109,7 @@ def _who(view: View, npc: Entity) -> Json:
         fact.predicate: render.typed(render.clipped(fact.value, 200))
         for fact in islice(values, _MOST_DETAILS)
     }
-    factions = list(dict.fromkeys(view.cast[fact.object].name(now) for fact in memberships))
+    factions = list(dict.fromkeys(view.entities[fact.object].name(now) for fact in memberships))
     when = {"at_time": now.label, "age": age(view, npc, now)} if now else {}
     return _sketch(view, npc) | when | {"properties": properties, "factions": factions}
 
@@ -132,7 +132,7 @@ def _detail(view: View, fact: Fact) -> Json:
         else render.typed(render.clipped(fact.value, _LONGEST_DETAIL))
     )
     said = {
-        "subject": view.cast[fact.subject].name(view.calendar.now),
+        "subject": view.entities[fact.subject].name(view.calendar.now),
         "property": fact.predicate,
         "value": value,
     }

@@ -29,7 +29,7 @@ class Lead(NamedTuple):
 
 def leads(view: View, asked: int, question: Question) -> list[Lead]:
     facts = _once_each(_near(view, question))
-    view.cast.load(party for fact in facts for party in _parties(fact))
+    view.entities.load(party for fact in facts for party in _parties(fact))
     found = [Lead(fact, _met(view, question, fact)) for fact in facts]
     if question.terms and not any(lead.met for lead in found):
         found += _farther(view, question)
@@ -115,7 +115,7 @@ def _met_by_link(view: View, question: Question, fact: Fact) -> frozenset[Term]:
         stem(kind.lower())
         for party in _parties(fact)
         if party not in question.topics
-        for kind in view.cast[party].card.types
+        for kind in view.entities[party].known_as.types
     }
     if "where" in question.leanings and not _gives_place(view, fact):
         return frozenset()
@@ -143,7 +143,7 @@ def _reads_as(view: View, term: Term, relation: str, subject: int | None, target
 
 
 def _gives_place(view: View, fact: Fact) -> bool:
-    is_place = any(view.cast[fact.object].is_a(kind, view.ontology) for kind in _PLACES)
+    is_place = any(view.entities[fact.object].is_a(kind, view.ontology) for kind in _PLACES)
     return is_place or stem("where") in relation_cues(view.ontology, fact.predicate).either
 
 
@@ -161,7 +161,7 @@ def _rank(view: View, asked: int, question: Question, lead: Lead) -> tuple[int, 
 
 
 def _is_worth_telling(view: View, question: Question, fact: Fact) -> bool:
-    if fact.predicate == NAME and fact.value == view.cast[fact.subject].name(view.calendar.now):
+    if fact.predicate == NAME and fact.value == view.entities[fact.subject].name(view.calendar.now):
         return any(term.stem in cues(NAME) for term in question.terms)
     return fact.predicate not in (ID, TYPE)
 

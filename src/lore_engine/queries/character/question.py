@@ -218,7 +218,7 @@ def _bearing_part(view: View, words: list[Word]) -> Keys:
     """A final s may be a possessive that has lost its apostrophe."""
     *before, last = (word.slug for word in words)
     for ending in dict.fromkeys((last, last.removesuffix("s"))):
-        if bearers := view.cast.with_words([*before, ending], _MOST_BEARERS + 1):
+        if bearers := view.entities.with_words([*before, ending], _MOST_BEARERS + 1):
             return tuple(bearers) if len(bearers) <= _MOST_BEARERS else ()
     return ()
 
@@ -249,7 +249,7 @@ def _is_possessive(view: View, name: _Piece) -> bool:
     last = name.words[-1].slug
     if last in _POSSESSIVE_PRONOUNS or not last.endswith("s"):
         return last in _POSSESSIVE_PRONOUNS
-    spellings = (text for key in name.bearers for text in view.cast[key].card.names)
+    spellings = (text for key in name.bearers for text in view.entities[key].known_as.names)
     return all(word.slug != last for text in spellings for word in words_in(text))
 
 

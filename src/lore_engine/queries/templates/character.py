@@ -24,7 +24,7 @@ def no_access(view: View, key: int, question: str) -> Json | None:
     matched = [template for template in _own(view) if _is_about(template, question)]
     if not matched or any(view.may_see(template, template.default_tier) for template in matched):
         return None
-    template, name, tier = matched[0], view.cast[key].name(view.calendar.now), view.clearance.highest
+    template, name, tier = matched[0], view.entities[key].name(view.calendar.now), view.clearance.highest
     subject = template.id.replace("_", " ")
     reason = f"{name} holds the tier {tier}, and it takes {template.default_tier} to know of any {subject}."
     return {"answer": "no_access", "required_tier": template.default_tier, "npc_tier": tier, "reason": reason}

@@ -61,7 +61,7 @@ def _as_asked(view: View, query: Query, arguments: Mapping[str, Any]) -> Query:
         ]
     except MisfitError as error:
         raise BadValueError(f"in `{FILTER_BY}`: {error}") from None
-    if query.discloses and view.sight.lens.restricted and any(len(one.path) > 1 for one in _each(asked)):
+    if query.discloses and view.visibility.mode.restricted and any(len(one.path) > 1 for one in _each(asked)):
         # The totals would be counted along links that this viewer cannot see, and so tell of them.
         raise BadValueError(f"in `{FILTER_BY}`: this tool follows no relation path; name one of its fields")
     sort = [key.strip() for key in (arguments.get(SORT_BY) or "").split(",") if key.strip()]
@@ -137,7 +137,7 @@ class _Run:
                 mentioned = {ref.key for refs in table.column(self._view, field).values() for ref in refs}
                 for name in texts_of(value):
                     if key_for(self._view, name) not in mentioned:
-                        self._view.cast.resolve(name)
+                        self._view.entities.resolve(name)
 
     def _one(self, table: Table, rows: Sequence[int], query: Query) -> Json:
         view, asked = self._view, next(_each(self._given(query.where)), None)
@@ -145,7 +145,7 @@ class _Run:
             first = rendered(view, table, in_order(view, table, rows, query.sort)[:1], query.select)
             return {"found": bool(first)} | next(iter(first), {})
         name = texts_of(asked.value)[0]
-        rows = rows or [entity.key for entity in view.cast.matching(name) if entity.key in table.rows]
+        rows = rows or [entity.key for entity in view.entities.matching(name) if entity.key in table.rows]
         if rows:
             return {"found": True} | rendered(
                 view, table, in_order(view, table, rows, query.sort)[:1], query.select
@@ -158,11 +158,11 @@ class _Run:
 
     def _disclosed(self, query: Query) -> Json:
         """The one place where a viewer's answer counts rows that they cannot see, because the template says so."""
-        if not (query.discloses and self._view.sight.lens.restricted):
+        if not (query.discloses and self._view.visibility.mode.restricted):
             return {}
         wide = self._view.disclosing()
         table, rows = self._rows(wide, query)
-        if (now := self._view.calendar.now) and self._view.sight.lens.timed:
+        if (now := self._view.calendar.now) and self._view.visibility.mode.timed:
             rows = matching(wide, table, rows, [Condition((WINDOW,), "until", now.label)], wide)
         return {name: self._total(wide, table, rows, query.totals[name]) for name in query.discloses}
 

@@ -41,7 +41,7 @@ def open_field(view: View, table: Table, name: str) -> Field:
 
 def key_for(view: View, name: str) -> int:
     """A name that is not known gets the key that a placeholder would have, which a log may refer to."""
-    entity = view.cast.find(name)
+    entity = view.entities.find(name)
     return entity.key if entity else entity_key(view.setting.id, slug(name))
 
 
@@ -175,7 +175,7 @@ def rank(view: View, field: Field, value: Any) -> tuple[int, Any, str]:
     if isinstance(value, Date):
         return 0, moment(value), value.label
     if isinstance(value, Ref):
-        return 1, slug(value.written or view.cast[value.key].name()), str(value)
+        return 1, slug(value.written or view.entities[value.key].name()), str(value)
     if value in field.values:
         return 0, field.values.index(value), ""
     return (1, slug(value), value) if isinstance(value, str) else (0, value, "")
@@ -191,7 +191,7 @@ def redacted(tier: str) -> str:
 
 def shown(view: View, value: Any) -> Any:
     if isinstance(value, Ref):
-        return value.written or view.cast[value.key].name()
+        return value.written or view.entities[value.key].name()
     if isinstance(value, Date):
         return value.label
     if isinstance(value, Window):
@@ -225,12 +225,12 @@ def _cells(view: View, table: Table, field: Field, rows: Sequence[int]) -> dict[
     if not view.may_see(table.template, field.min_tier):
         return dict.fromkeys(rows, redacted(field.min_tier))
     if field.name in (ID, NAME) and not table.template.is_log:
-        known = view.cast.load(rows)
+        known = view.entities.load(rows)
         return {row: known[row].id if field.name == ID else known[row].name() for row in rows}
     column = table.cells(view, field, rows)
     values = {row: column[row][:_MOST_VALUES] for row in rows if row in column}
     if field.type == "ref":
-        view.cast.load(ref.key for refs in values.values() for ref in refs if not ref.written)
+        view.entities.load(ref.key for refs in values.values() for ref in refs if not ref.written)
     listed = {row: [shown(view, value) for value in found] for row, found in values.items()}
     in_order = sorted if field.is_relation else list
     return {

@@ -11,11 +11,11 @@ from sqlalchemy import ColumnElement, and_, bindparam, or_, select, union
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX, log_shelf
-from lore_engine.store.read.statements import Sighted, Statement, prebuilt
+from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
 from lore_engine.store.session import KEYS
-from lore_engine.store.visibility import Lens, constant
+from lore_engine.store.visibility import VisibilityMode, constant
 from lore_engine.store.write.touched import touched_since
 
 c, r = claims.c, references.c
@@ -39,7 +39,7 @@ def log_key(shelf: str, reference: str) -> int:
     return key_of("log", shelf, reference)
 
 
-class Columns(Sighted):
+class Columns(FilteredReader):
     def generation(self) -> int:
         return self._session.generation()
 
@@ -49,14 +49,14 @@ class Columns(Sighted):
 
     def of_type(self, name: str, among: Collection[int] | None = None) -> list[int]:
         """At any time."""
-        statement, given = _of_type(self._lens, among is not None), {"name": name, **self._given}
+        statement, given = _of_type(self._mode, among is not None), {"name": name, **self._given}
         if among is None:
             return [key for (key,) in self._session.rows(statement, **given)]
         return [key for (key,) in self._session.among(statement, among, predicate=TYPE, **given)]
 
     def values(self, predicate: str, among: Collection[int] | None = None) -> Iterator[Dated]:
         """Those that have not ended."""
-        statement = _values(self._lens, among is not None)
+        statement = _values(self._mode, among is not None)
         if among is None:
             return iter(self._session.rows(statement, predicate=predicate, **self._given))
         return self._session.among(statement, among, predicate=predicate, **self._given)
@@ -65,14 +65,14 @@ class Columns(Sighted):
         self, predicate: str, backward: bool, among: Collection[int] | None
     ) -> Iterator[tuple[int, int]]:
         """From subject to object, or `backward`. They lead from `among`, or from any entity."""
-        statement = _edges(self._lens, backward, among is not None)
+        statement = _edges(self._mode, backward, among is not None)
         if among is None:
             return iter(self._session.rows(statement, predicate=predicate, **self._given))
         return self._session.among(statement, among, predicate=predicate, **self._given)
 
     def days(self, longest: int) -> list[int]:
         """In order, the first day of each date that anything begins or ends on, unless it is vaguer than this."""
-        rows = self._session.rows(_bounds(self._lens), **self._given)
+        rows = self._session.rows(_bounds(self._mode), **self._given)
         return sorted({first for first, last in rows if 0 <= last - first <= longest})
 
     def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
@@ -80,11 +80,11 @@ class Columns(Sighted):
         shelf = log_shelf(self._setting, template)
         given = self._given | {"setting": shelf, "predicate": LOG_PREFIX + template}
         if filed_under is None:
-            rows = self._session.rows(_entries(self._lens, False), **given)
+            rows = self._session.rows(_entries(self._mode, False), **given)
         else:
             texts = self._session.among(_TEXTS_OF, filed_under, setting=self._setting)
             keys = json.dumps([log_key(shelf, text) for (text,) in texts])
-            rows = self._session.rows(_entries(self._lens, True), keys=keys, **given)
+            rows = self._session.rows(_entries(self._mode, True), keys=keys, **given)
         # Citations lie scattered too, so they are read only to settle a tie.
         tied = {row[0] for pair in pairwise(rows) if _when(pair[0]) == _when(pair[1]) for row in pair}
         if places := {claim: place for claim, *place in self._session.among(_PLACES, tied)}:
@@ -101,12 +101,12 @@ def _dated(key: Any) -> Statement:
 
 
 @prebuilt
-def _bounds(lens: Lens) -> Statement:
-    seen = lens.columns(claims)
+def _bounds(mode: VisibilityMode) -> Statement:
+    seen = mode.columns(claims)
     bounds = union(
         *(
             select(seen[f"{end}_earliest"], seen[f"{end}_latest"]).where(
-                seen[f"{end}_label"] != "", or_(IS_LINK, IS_VALUE), _OURS, lens.admits(claims)
+                seen[f"{end}_label"] != "", or_(IS_LINK, IS_VALUE), _OURS, mode.admits(claims)
             )
             for end in ("from", "until")
         )
@@ -115,23 +115,23 @@ def _bounds(lens: Lens) -> Statement:
 
 
 @prebuilt
-def _of_type(lens: Lens, by_keys: bool) -> Statement:
+def _of_type(mode: VisibilityMode, by_keys: bool) -> Statement:
     typing = _among(c.subject) if by_keys else c.predicate == TYPE
-    return select(c.subject).where(typing, c.value == bindparam("name"), IS_VALUE, _OURS, lens.admits(claims))
+    return select(c.subject).where(typing, c.value == bindparam("name"), IS_VALUE, _OURS, mode.admits(claims))
 
 
 @prebuilt
-def _values(lens: Lens, by_keys: bool) -> Statement:
-    holding = or_(lens.columns(claims)["until_label"] == "", c.kind == constant(Kind.EXISTENCE))
+def _values(mode: VisibilityMode, by_keys: bool) -> Statement:
+    holding = or_(mode.columns(claims)["until_label"] == "", c.kind == constant(Kind.EXISTENCE))
     wanted = _among(c.subject) if by_keys else _OF_PREDICATE
-    return _dated(c.subject).where(wanted, IS_VALUE, _OURS, holding, lens.admits(claims))
+    return _dated(c.subject).where(wanted, IS_VALUE, _OURS, holding, mode.admits(claims))
 
 
 @prebuilt
-def _edges(lens: Lens, backward: bool, by_keys: bool) -> Statement:
+def _edges(mode: VisibilityMode, backward: bool, by_keys: bool) -> Statement:
     start, end = (c.object, c.subject) if backward else (c.subject, c.object)
     wanted = _among(start) if by_keys else _OF_PREDICATE
-    return select(start, end).where(wanted, IS_LINK, _OURS, lens.admits(claims))
+    return select(start, end).where(wanted, IS_LINK, _OURS, mode.admits(claims))
 
 
 def _among(end: ColumnElement[int]) -> ColumnElement[bool]:
@@ -140,7 +140,7 @@ def _among(end: ColumnElement[int]) -> ColumnElement[bool]:
 
 
 @prebuilt
-def _entries(lens: Lens, by_keys: bool) -> Statement:
+def _entries(mode: VisibilityMode, by_keys: bool) -> Statement:
     wanted = and_(c.subject.in_(KEYS), IS_ENTRY) if by_keys else and_(_OF_PREDICATE, _OURS)
-    entries = _dated(c.id).add_columns(c.added).where(wanted, IS_VALUE, lens.admits(claims))
+    entries = _dated(c.id).add_columns(c.added).where(wanted, IS_VALUE, mode.admits(claims))
     return entries.order_by(c.from_earliest, c.added)

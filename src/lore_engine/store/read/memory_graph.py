@@ -7,12 +7,12 @@ from sqlalchemy import and_, bindparam, case, or_, select
 
 from lore_engine.model.claim import ITEMS_PER_LINE, NAME
 from lore_engine.model.revision import METADATA
-from lore_engine.store.read.statements import Sighted, Statement, prebuilt
+from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources
 from lore_engine.store.session import KEYS
 from lore_engine.store.text_search import HAS_TRIGRAMS, IS_SEARCHED, TEXT, Substrings, searched_text
-from lore_engine.store.visibility import WITH_BELIEFS, Lens, constant
+from lore_engine.store.visibility import WITH_BELIEFS, VisibilityMode, constant
 
 c = claims.c
 
@@ -53,31 +53,31 @@ class LinkRow(NamedTuple):
     id: int
 
 
-class GraphReader(Sighted):
+class GraphReader(FilteredReader):
     def values(self, keys: Collection[int] | None) -> list[ValueRow]:
         """The ids, names, types, observations and metadata of some entities; of all, for None."""
-        rows = self._rows(_values(self._lens, keys is not None), keys)
+        rows = self._rows(_values(self._mode, keys is not None), keys)
         return sorted(map(ValueRow._make, rows))
 
     def links(self, keys: Collection[int] | None) -> list[LinkRow]:
         """Those with either end among some entities; all, for None."""
         ends = (None,) if keys is None else ("subject", "object")
-        rows = {row for end in ends for row in self._rows(_links(self._lens, end), keys)}
+        rows = {row for end in ends for row in self._rows(_links(self._mode, end), keys)}
         return sorted(map(LinkRow._make, rows))
 
     def every_link(self) -> Iterator[LinkRow]:
         """What `links` gives for None, without holding them all."""
-        return map(LinkRow._make, self._session.stream(_links_in_order(self._lens), **self._given))
+        return map(LinkRow._make, self._session.stream(_links_in_order(self._mode), **self._given))
 
     def links_within(self, keys: Collection[int]) -> list[LinkRow]:
         """Those with both ends among some entities."""
-        rows = self._session.rows(_links_within(self._lens), keys=str(list(keys)), **self._given)
+        rows = self._session.rows(_links_within(self._mode), keys=str(list(keys)), **self._given)
         return sorted(map(LinkRow._make, rows))
 
     def holding(self, text: str) -> set[int]:
         """The entities that have this lower-case text within an id, a name, a type or an observation."""
         wanted = Substrings(self._session).trigrams(text)
-        rows = self._session.stream(_texts(self._lens, bool(wanted)), trigrams=wanted, **self._given)
+        rows = self._session.stream(_texts(self._mode, bool(wanted)), trigrams=wanted, **self._given)
         return {key for key, *said in rows if text in searched_text(*said)}
 
     def value_ids(self, keys: Collection[int]) -> list[int]:
@@ -95,39 +95,39 @@ class GraphReader(Sighted):
 
 
 @prebuilt
-def _values(lens: Lens, by_keys: bool) -> Statement:
+def _values(mode: VisibilityMode, by_keys: bool) -> Statement:
     is_metadata = and_(c.kind == constant(Kind.PROPERTY), c.predicate.concat("") == METADATA)
     rows = select(*_PLACE, c.predicate, c.value, c.subject, c.detail, c.id).select_from(_CITED)
     wanted = c.subject.in_(KEYS) if by_keys else _OURS
-    return rows.where(wanted, IS_VALUE, or_(IS_SEARCHED, is_metadata), lens.admits(claims))
+    return rows.where(wanted, IS_VALUE, or_(IS_SEARCHED, is_metadata), mode.admits(claims))
 
 
-def _visible_links(lens: Lens) -> Statement:
+def _visible_links(mode: VisibilityMode) -> Statement:
     written = (
         select(references.c.text).where(references.c.key == end).scalar_subquery()
         for end in (c.subject_reference, c.object_reference)
     )
     rows = select(*_PLACE, c.predicate, c.subject, c.object, *written, c.detail, c.id).select_from(_CITED)
-    return rows.where(IS_LINK, c.kind == constant(Kind.RELATION), lens.admits(claims))
+    return rows.where(IS_LINK, c.kind == constant(Kind.RELATION), mode.admits(claims))
 
 
 @prebuilt
-def _links(lens: Lens, end: str | None) -> Statement:
-    return _visible_links(lens).where(c[end].in_(KEYS) if end else _OURS)
+def _links(mode: VisibilityMode, end: str | None) -> Statement:
+    return _visible_links(mode).where(c[end].in_(KEYS) if end else _OURS)
 
 
 @prebuilt
-def _links_in_order(lens: Lens) -> Statement:
-    links = _links(lens, None)
+def _links_in_order(mode: VisibilityMode) -> Statement:
+    links = _links(mode, None)
     return links.order_by(*links.selected_columns)
 
 
 @prebuilt
-def _links_within(lens: Lens) -> Statement:
-    return _visible_links(lens).where(c.subject.in_(KEYS), (c.object + 0).in_(KEYS))
+def _links_within(mode: VisibilityMode) -> Statement:
+    return _visible_links(mode).where(c.subject.in_(KEYS), (c.object + 0).in_(KEYS))
 
 
 @prebuilt
-def _texts(lens: Lens, indexed: bool) -> Statement:
-    texts = select(c.subject, *TEXT).where(IS_SEARCHED, _OURS, lens.admits(claims))
+def _texts(mode: VisibilityMode, indexed: bool) -> Statement:
+    texts = select(c.subject, *TEXT).where(IS_SEARCHED, _OURS, mode.admits(claims))
     return texts.where(HAS_TRIGRAMS) if indexed else texts

@@ -11,11 +11,18 @@ from sqlalchemy import bindparam, exists, select
 from lore_engine.model.claim import IMAGE, TYPE
 from lore_engine.model.words import WORD
 from lore_engine.store.dialects import PASSAGE_WORDS, WORDS
-from lore_engine.store.read.statements import BY_WHOLE_NAME, Sighted, Statement, mentioning, prebuilt, visible
+from lore_engine.store.read.statements import (
+    BY_WHOLE_NAME,
+    FilteredReader,
+    Statement,
+    mentioning,
+    prebuilt,
+    visible,
+)
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import IS_VALUE, claims, mentions, pictures, references, url_keys
 from lore_engine.store.session import KEYS
-from lore_engine.store.visibility import Lens, constant
+from lore_engine.store.visibility import VisibilityMode, constant
 from lore_engine.store.write.mentions import Mentions
 
 _c, _m, _r = claims.c, mentions.c, references.c
@@ -39,16 +46,16 @@ class Text(NamedTuple):
     last_day: int
 
 
-class ProseReader(Sighted):
+class ProseReader(FilteredReader):
     def any(self) -> bool:
         """Whether the store has a passage, for anyone: a way to skip work, and no part of an answer."""
         return Mentions(self._session).any_passage()
 
     def of(self, owners: Collection[int]) -> Iterator[ClaimRow]:
-        return self._among(_of(self._lens), owners)
+        return self._among(_of(self._mode), owners)
 
     def mentioning(self, entity: int) -> Iterator[ClaimRow]:
-        return self._claims(mentioning(self._lens, Kind.PASSAGE), entity=entity)
+        return self._claims(mentioning(self._mode, Kind.PASSAGE), entity=entity)
 
     def mentioned(self, claim_ids: Collection[int]) -> Iterator[tuple[int, int]]:
         """Each passage with an entity that it mentions. A visible passage mentions only what is visible."""
@@ -57,7 +64,7 @@ class ProseReader(Sighted):
     def texts(self, predicates: Iterable[str], fields: Iterable[tuple[str, str]] = ()) -> Iterator[Text]:
         """The values of some predicates, and of some fields: each a type, and a predicate of its entities."""
         for owner_type, predicate in (*(("", predicate) for predicate in predicates), *fields):
-            statement = _texts(self._lens, bool(owner_type))
+            statement = _texts(self._mode, bool(owner_type))
             rows = self._session.stream(statement, predicate=predicate, type=owner_type, **self._given)
             yield from map(Text._make, rows)
 
@@ -73,18 +80,18 @@ class ProseReader(Sighted):
 
 
 @prebuilt
-def _of(lens: Lens) -> Statement:
-    return visible(lens).where(_c.subject.in_(KEYS), IS_VALUE, _c.kind == constant(Kind.PASSAGE))
+def _of(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(_c.subject.in_(KEYS), IS_VALUE, _c.kind == constant(Kind.PASSAGE))
 
 
 @prebuilt
-def _texts(lens: Lens, of_type: bool) -> Statement:
-    days = (_c.from_earliest, lens.columns(claims)["until_latest"])
+def _texts(mode: VisibilityMode, of_type: bool) -> Statement:
+    days = (_c.from_earliest, mode.columns(claims)["until_latest"])
     statement = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days).where(
         _c.predicate == bindparam("predicate"),
         IS_VALUE,
         _c.setting == bindparam("setting"),
-        lens.admits(claims),
+        mode.admits(claims),
     )
     typing = claims.alias()
     typed = exists().where(
@@ -92,7 +99,7 @@ def _texts(lens: Lens, of_type: bool) -> Statement:
         typing.c.object.is_(None),
         typing.c.predicate.concat("") == TYPE,
         typing.c.value == bindparam("type"),
-        lens.admits(typing),
+        mode.admits(typing),
     )
     return statement.where(typed) if of_type else statement
 
@@ -107,12 +114,12 @@ _REFERENCES = (
 URL_KEY = select(url_keys.c.secret)
 
 
-class ImageReader(Sighted):
+class ImageReader(FilteredReader):
     def all(self) -> Iterator[ClaimRow]:
-        return self._claims(_all(self._lens))
+        return self._claims(_all(self._mode))
 
     def mentioning(self, entity: int) -> Iterator[ClaimRow]:
-        return self._claims(mentioning(self._lens, Kind.IMAGE), entity=entity)
+        return self._claims(mentioning(self._mode, Kind.IMAGE), entity=entity)
 
     def bindings(self, claim_ids: Collection[int]) -> dict[tuple[int, str], int]:
         """The entity that each reference of these images is bound to."""
@@ -128,5 +135,5 @@ class ImageReader(Sighted):
 
 
 @prebuilt
-def _all(lens: Lens) -> Statement:
-    return visible(lens).where(_c.predicate == IMAGE, _c.setting == bindparam("setting"))
+def _all(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(_c.predicate == IMAGE, _c.setting == bindparam("setting"))

@@ -10,10 +10,10 @@ from lore_engine.store.read import statements
 from lore_engine.store.read.columns import Columns
 from lore_engine.store.read.memory_graph import GraphReader
 from lore_engine.store.read.passages import ImageReader, ProseReader
-from lore_engine.store.read.statements import End, Sighted
+from lore_engine.store.read.statements import End, FilteredReader
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
 from lore_engine.store.session import Session, listed
-from lore_engine.store.visibility import ANYONE, EVERYTHING, Sight
+from lore_engine.store.visibility import ANYONE, EVERYTHING, Visibility
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 
@@ -26,21 +26,21 @@ class During(NamedTuple):
     object_must_exist: frozenset[str]
 
 
-class Reader(Sighted):
-    def __init__(self, session: Session, setting: str, sight: Sight) -> None:
-        super().__init__(session, setting, sight)
-        self.sight = sight
-        self.columns = Columns(session, setting, sight)
-        self.graph = GraphReader(session, setting, sight)
-        self.images = ImageReader(session, setting, sight)
-        self.prose = ProseReader(session, setting, sight)
+class Reader(FilteredReader):
+    def __init__(self, session: Session, setting: str, visibility: Visibility) -> None:
+        super().__init__(session, setting, visibility)
+        self.visibility = visibility
+        self.columns = Columns(session, setting, visibility)
+        self.graph = GraphReader(session, setting, visibility)
+        self.images = ImageReader(session, setting, visibility)
+        self.prose = ProseReader(session, setting, visibility)
 
     def unrestricted(self) -> "Reader":
         return Reader(self._session, self._setting, EVERYTHING)
 
     def cards(self, keys: Collection[int]) -> Iterator[ClaimRow]:
         """The claims that say who these entities are, and when they existed."""
-        return self._among(statements.cards(self._lens), keys)
+        return self._among(statements.cards(self._mode), keys)
 
     def candidates(self, probes: Collection[int]) -> Iterator[tuple[int, int]]:
         """Each handle with an entity that it may mean. Only `cards` tells which of them are visible."""
@@ -48,37 +48,37 @@ class Reader(Sighted):
 
     def spellings(self, keys: Collection[int]) -> Iterator[tuple[int, str, int]]:
         """How visible claims write these unbound references."""
-        return _spelled(self._session.among(statements.spellings(self._lens, True), keys, **self._given))
+        return _spelled(self._session.among(statements.spellings(self._mode, True), keys, **self._given))
 
     def placeholders(self) -> Iterator[tuple[int, str, int]]:
-        return _spelled(self._session.stream(statements.spellings(self._lens, False), **self._given))
+        return _spelled(self._session.stream(statements.spellings(self._mode, False), **self._given))
 
     def ambiguous(self) -> set[int]:
         return {key for (key,) in self._session.rows(statements.AMBIGUOUS)}
 
     def names(self) -> Iterator[tuple[int, str, str, bool]]:
-        return self._session.stream(statements.names(self._lens), **self._given)
+        return self._session.stream(statements.names(self._mode), **self._given)
 
     def named_with(self, words: Sequence[str], most: int) -> list[int]:
         """The first few entities, by key, that have all these words in one name."""
-        statement, phrase = statements.named_with(self._lens), self._session.texts.phrase(words)
+        statement, phrase = statements.named_with(self._mode), self._session.texts.phrase(words)
         return [key for (key,) in self._session.rows(statement, phrase=phrase, most=most, **self._given)]
 
     def values(self, keys: Collection[int]) -> Iterator[ClaimRow]:
-        return self._among(statements.values(self._lens), keys)
+        return self._among(statements.values(self._mode), keys)
 
     def values_of(self, predicate: str) -> Iterator[ClaimRow]:
-        return self._claims(statements.values_of(self._lens), predicate=predicate)
+        return self._claims(statements.values_of(self._mode), predicate=predicate)
 
     def values_with(self, word: str, first: Collection[int], most: int) -> Iterator[ClaimRow]:
         """Properties and observations that hold a word, in any of its forms: those of some entities first."""
-        statement, phrase = statements.values_with(self._lens), self._session.texts.phrase([word])
+        statement, phrase = statements.values_with(self._mode), self._session.texts.phrase([word])
         return self._claims(statement, phrase=phrase, keys=listed(first), most=most)
 
     def public_names_with(self, name: str) -> Iterator[ClaimRow]:
         """Yields the names and aliases that anyone can see, and that hold the words of this one."""
         anyone, phrase = Reader(self._session, self._setting, ANYONE), self._session.texts.phrase([name])
-        return anyone._claims(statements.names_with(ANYONE.lens), phrase=phrase)
+        return anyone._claims(statements.names_with(ANYONE.mode), phrase=phrase)
 
     def secret_names(self, claim_ids: Collection[int]) -> dict[int, list[str]]:
         """The references by which these claims go through a secret name."""
@@ -94,37 +94,37 @@ class Reader(Sighted):
         given = (subject is not None, predicate is not None, target is not None)
         first, last = during[:2] if during else (BEGINNING, END)
         # To a character, whatever ends after today has not ended, however late the time asked about.
-        first = min(first, self.sight.today + 1)
-        statement = statements.links(self._lens, *given, during and during[2:])
+        first = min(first, self.visibility.today + 1)
+        statement = statements.links(self._mode, *given, during and during[2:])
         read = self._claims if subject is not None or target is not None or during else self._sorted
         return read(statement, subject=subject, predicate=predicate, object=target, first=first, last=last)
 
     def count_links(self, predicate: str | None, symmetric: frozenset[str]) -> int:
         """Those that say the same thing count once."""
-        statement = statements.count_links(self._lens, predicate is not None, symmetric)
+        statement = statements.count_links(self._mode, predicate is not None, symmetric)
         return int(self._session.scalar(statement, predicate=predicate, **self._given))
 
     def links_to(self, keys: Collection[int], predicates: frozenset[str]) -> Iterator[ClaimRow]:
-        return self._among(statements.links_to(self._lens, predicates), keys)
+        return self._among(statements.links_to(self._mode, predicates), keys)
 
     def links_between(self, a: int, b: int) -> Iterator[ClaimRow]:
         """In either direction, and in no order."""
         if self._session.scalar(statements.IS_HUB, key=a):
             a, b = b, a
-        return self._claims(statements.links_between(self._lens), a=a, b=b)
+        return self._claims(statements.links_between(self._mode), a=a, b=b)
 
     def dated(self, end: End, first: int, last: int) -> Iterator[ClaimRow]:
         """Claims with that end among these days, in the order of `moment`."""
-        return self._sorted(statements.dated(self._lens, end), first=first, last=last)
+        return self._sorted(statements.dated(self._mode, end), first=first, last=last)
 
     def has_dates(self, plain: bool) -> bool:
         if not self._session.state().date_kinds & (PLAIN_DATES if plain else ERA_DATES):
             return False
         low, high = (-STRETCH // 2, STRETCH // 2) if plain else (STRETCH // 2, END - 1)
-        return bool(self._session.scalar(statements.has_dates(self._lens), low=low, high=high, **self._given))
+        return bool(self._session.scalar(statements.has_dates(self._mode), low=low, high=high, **self._given))
 
     def predicates(self, of_links: bool) -> list[str]:
-        found, predicate, in_use = [], "", statements.uses(self._lens, of_links)
+        found, predicate, in_use = [], "", statements.uses(self._mode, of_links)
         while (predicate := self._session.scalar(statements.NEXT_PREDICATE, predicate=predicate)) is not None:
             # Relations are stored in capitals, which spares a search through them for a value.
             possible = (
@@ -135,7 +135,7 @@ class Reader(Sighted):
         return found
 
     def by_ids(self, claim_ids: Collection[int]) -> Iterator[ClaimRow]:
-        return self._among(statements.by_ids(self._lens), claim_ids)
+        return self._among(statements.by_ids(self._mode), claim_ids)
 
     def citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
         return {

@@ -39,7 +39,7 @@ from lore_engine.store.schema import (
     sources,
 )
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import Lens, Sight, among, constant
+from lore_engine.store.visibility import Visibility, VisibilityMode, among, constant
 from lore_engine.time.date import BEGINNING, END
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
@@ -96,79 +96,79 @@ _ENDS_IN_ORDER = (
 )
 
 
-def visible(lens: Lens) -> Statement:
-    seen = lens.columns(claims)
-    return select(*(seen[name] for name in ClaimRow._fields[:-1]), _MERGED).where(lens.admits(claims))
+def visible(mode: VisibilityMode) -> Statement:
+    seen = mode.columns(claims)
+    return select(*(seen[name] for name in ClaimRow._fields[:-1]), _MERGED).where(mode.admits(claims))
 
 
 @prebuilt
-def cards(lens: Lens) -> Statement:
-    return visible(lens).where(c.subject.in_(KEYS), _ON_CARD)
+def cards(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(c.subject.in_(KEYS), _ON_CARD)
 
 
 @prebuilt
-def by_ids(lens: Lens) -> Statement:
-    return visible(lens).where(c.id.in_(KEYS))
+def by_ids(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(c.id.in_(KEYS))
 
 
 @prebuilt
-def values(lens: Lens) -> Statement:
-    return visible(lens).where(c.subject.in_(KEYS), IS_VALUE, _NOT_PROSE, _PREDICATE_UNINDEXED != PATH)
+def values(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(c.subject.in_(KEYS), IS_VALUE, _NOT_PROSE, _PREDICATE_UNINDEXED != PATH)
 
 
 @prebuilt
-def values_of(lens: Lens) -> Statement:
-    return visible(lens).where(c.predicate == bindparam("predicate"), IS_VALUE, _IN_SETTING)
+def values_of(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(c.predicate == bindparam("predicate"), IS_VALUE, _IN_SETTING)
 
 
 @prebuilt
-def values_with(lens: Lens) -> Statement:
-    texts = visible(lens).where(WITH_WORDS, c.kind >= constant(Kind.PROPERTY), _NOT_PROSE, _IN_SETTING)
+def values_with(mode: VisibilityMode) -> Statement:
+    texts = visible(mode).where(WITH_WORDS, c.kind >= constant(Kind.PROPERTY), _NOT_PROSE, _IN_SETTING)
     order = (c.subject.not_in(KEYS), c.subject, c.predicate, c.value, c.from_earliest, c.from_latest)
     return texts.order_by(*order).limit(bindparam("most"))
 
 
 @prebuilt
-def names_with(lens: Lens) -> Statement:
-    return visible(lens).where(WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING)
+def names_with(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING)
 
 
 @prebuilt
-def named_with(lens: Lens) -> Statement:
+def named_with(mode: VisibilityMode) -> Statement:
     named = select(c.subject).where(
-        WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING, lens.admits(claims)
+        WITH_WORDS, c.kind == constant(Kind.IDENTITY), _IN_SETTING, mode.admits(claims)
     )
     return named.distinct().order_by(c.subject).limit(bindparam("most"))
 
 
 @prebuilt
-def mentioning(lens: Lens, kind: Kind) -> Statement:
+def mentioning(mode: VisibilityMode, kind: Kind) -> Statement:
     """The passages, or the images, that link to an entity or name it."""
     found = select(mentions.c.claim).where(
         mentions.c.reference == references.c.key, references.c.entity == bindparam("entity"), BY_WHOLE_NAME
     )
-    return visible(lens).where(c.id.in_(found), c.kind == constant(kind))
+    return visible(mode).where(c.id.in_(found), c.kind == constant(kind))
 
 
 @prebuilt
-def withheld_fields(lens: Lens) -> Statement:
+def withheld_fields(mode: VisibilityMode) -> Statement:
     """Selects each claim and field that names something hidden."""
     own = mentions.c.claim == c.id
-    hidden = exists().where(own, lens.withholds(mentions, claims)).correlate(mentions)
+    hidden = exists().where(own, mode.withholds(mentions, claims)).correlate(mentions)
     return select(mentions.c.claim, mentions.c.field).where(IS_IN_FIELD, hidden)
 
 
 @prebuilt
-def names(lens: Lens) -> Statement:
+def names(mode: VisibilityMode) -> Statement:
     naming = c.predicate.in_((ID, NAME, ALIAS))
-    return select(c.subject, c.predicate, c.value, _MERGED).where(naming, _IN_SETTING, lens.admits(claims))
+    return select(c.subject, c.predicate, c.value, _MERGED).where(naming, _IN_SETTING, mode.admits(claims))
 
 
 @prebuilt
-def spellings(lens: Lens, by_key: bool) -> Statement:
+def spellings(mode: VisibilityMode, by_key: bool) -> Statement:
     r = references.c
     used = (
-        exists().where(IS_LINK, end == r.entity, written == r.key, lens.admits(claims))
+        exists().where(IS_LINK, end == r.entity, written == r.key, mode.admits(claims))
         for end, written in ((c.subject, c.subject_reference), (c.object, c.object_reference))
     )
     placeholder = r.binding == constant(Binding.PLACEHOLDER)
@@ -180,13 +180,13 @@ def spellings(lens: Lens, by_key: bool) -> Statement:
 
 @prebuilt
 def links(
-    lens: Lens,
+    mode: VisibilityMode,
     by_subject: bool,
     by_predicate: bool,
     by_object: bool,
     needs: tuple[frozenset[str], ...] | None,
 ) -> Statement:
-    statement = visible(lens)
+    statement = visible(mode)
     ends: tuple[ColumnElement[Any], ...] = _ENDS_IN_ORDER
     predicate: ColumnElement[str] = c.predicate
     if by_subject or by_object:
@@ -212,8 +212,8 @@ def links(
 
 
 @prebuilt
-def count_links(lens: Lens, by_predicate: bool, symmetric: frozenset[str]) -> Statement:
-    seen = lens.columns(claims)
+def count_links(mode: VisibilityMode, by_predicate: bool, symmetric: frozenset[str]) -> Statement:
+    seen = mode.columns(claims)
     turned = and_(c.object < c.subject, among(c.predicate, symmetric))
     meaning = (
         case((turned, c.object), else_=c.subject),
@@ -222,7 +222,7 @@ def count_links(lens: Lens, by_predicate: bool, symmetric: frozenset[str]) -> St
         *(seen[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")),
         seen["approximate"],
     )
-    links = select(constant(1)).where(_IS_RELATION, _IN_SETTING, lens.admits(claims)).group_by(*meaning)
+    links = select(constant(1)).where(_IS_RELATION, _IN_SETTING, mode.admits(claims)).group_by(*meaning)
     if by_predicate:
         links = links.where(c.predicate == bindparam("predicate"))
     return select(func.count()).select_from(links.subquery())
@@ -236,11 +236,11 @@ def head_and_tail(ordered: Statement) -> tuple[Statement, Statement]:
 
 
 @prebuilt
-def links_between(lens: Lens) -> Statement:
+def links_between(mode: VisibilityMode) -> Statement:
     a, b = (bindparam(name, type_=c.subject.type) for name in "ab")
     # Adding 0 keeps the planner off b's indexes, so only a's links are read.
     outward, inward = and_(c.subject == a, c.object + 0 == b), and_(c.object == a, c.subject + 0 == b)
-    return visible(lens).where(or_(and_(IS_LINK, outward), and_(IS_LINK, inward)))
+    return visible(mode).where(or_(and_(IS_LINK, outward), and_(IS_LINK, inward)))
 
 
 _LINKS_OF_ONE = union_all(
@@ -250,8 +250,8 @@ IS_HUB = select(_LINKS_OF_ONE.limit(1).offset(200).exists())
 
 
 @prebuilt
-def links_to(lens: Lens, predicates: frozenset[str]) -> Statement:
-    return visible(lens).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
+def links_to(mode: VisibilityMode, predicates: frozenset[str]) -> Statement:
+    return visible(mode).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
 
 
 def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElement[bool]:
@@ -265,13 +265,13 @@ def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElem
 
 
 @prebuilt
-def dated(lens: Lens, end: End) -> Statement:
+def dated(mode: VisibilityMode, end: End) -> Statement:
     label, earliest, latest = (
-        lens.columns(claims)[f"{end}_{part}"] for part in ("label", "earliest", "latest")
+        mode.columns(claims)[f"{end}_{part}"] for part in ("label", "earliest", "latest")
     )
     moment = case((earliest == constant(BEGINNING), latest), else_=earliest)
     return (
-        visible(lens)
+        visible(mode)
         .where(_IN_SETTING, _NOT_PROSE, label != "", moment != constant(END))
         .where(earliest <= bindparam("last"), latest >= bindparam("first"))
         .order_by(moment, c.predicate, *_ENDS_IN_ORDER)
@@ -279,44 +279,44 @@ def dated(lens: Lens, end: End) -> Statement:
 
 
 @prebuilt
-def has_dates(lens: Lens) -> Statement:
+def has_dates(mode: VisibilityMode) -> Statement:
     bounds = (
-        lens.columns(claims)[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")
+        mode.columns(claims)[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")
     )
     dated = or_(*(bound.between(bindparam("low"), bindparam("high")) for bound in bounds))
-    return select(exists().where(dated, _IN_SETTING, lens.admits(claims)))
+    return select(exists().where(dated, _IN_SETTING, mode.admits(claims)))
 
 
 @prebuilt
-def uses(lens: Lens, of_links: bool) -> Statement:
+def uses(mode: VisibilityMode, of_links: bool) -> Statement:
     kind = _IS_RELATION if of_links else ~_IS_RELATION
     return select(
-        exists().where(c.predicate == bindparam("predicate"), kind, _IN_SETTING, lens.admits(claims))
+        exists().where(c.predicate == bindparam("predicate"), kind, _IN_SETTING, mode.admits(claims))
     )
 
 
 _claim: Callable[[Any], ClaimRow] = partial(tuple.__new__, ClaimRow)
 
 
-class Sighted:
-    def __init__(self, session: Session, setting: str, sight: Sight) -> None:
+class FilteredReader:
+    def __init__(self, session: Session, setting: str, visibility: Visibility) -> None:
         self._session = session
         self._setting = setting
-        self._lens = sight.lens
-        self._given = {"setting": setting, **sight.parameters}
+        self._mode = visibility.mode
+        self._given = {"setting": setting, **visibility.parameters}
 
     @cached_property
     def withheld_fields(self) -> dict[int, set[str]]:
         """By claim, the qualifiers and log fields that name something which this viewer may not know."""
         fields: dict[int, set[str]] = {}
-        if self._lens.restricted:
-            for claim, field in self._session.rows(withheld_fields(self._lens), **self._given):
+        if self._mode.restricted:
+            for claim, field in self._session.rows(withheld_fields(self._mode), **self._given):
                 fields.setdefault(claim, set()).add(field)
         return fields
 
     def _as_claims(self, stored: Iterable[Any]) -> Iterator[ClaimRow]:
         rows = map(_claim, stored)
-        return map(self._redacted, rows) if self._lens.restricted else rows
+        return map(self._redacted, rows) if self._mode.restricted else rows
 
     def _redacted(self, row: ClaimRow) -> ClaimRow:
         if row.kind >= Kind.PASSAGE or '"qualifiers"' not in row.detail or row.id not in self.withheld_fields:

@@ -16,7 +16,7 @@ from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import citations, claims, entities
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import EVERYTHING, Lens, Sight, constant
+from lore_engine.store.visibility import EVERYTHING, Visibility, VisibilityMode, constant
 
 _c = claims.c
 _IN_SETTING = _c.setting == bindparam("setting")
@@ -37,14 +37,14 @@ def count_dated(session: Session, setting: str, today: int) -> tuple[int, int]:
     return dated, later
 
 
-def count_hidden(session: Session, setting: str, sight: Sight, wider: Sight) -> Counter[str]:
+def count_hidden(session: Session, setting: str, visibility: Visibility, wider: Visibility) -> Counter[str]:
     """What a wider sight sees and this one does not, by kind."""
-    return _count_seen(session, setting, wider) - _count_seen(session, setting, sight)
+    return _count_seen(session, setting, wider) - _count_seen(session, setting, visibility)
 
 
-def _count_seen(session: Session, setting: str, sight: Sight) -> Counter[str]:
+def _count_seen(session: Session, setting: str, visibility: Visibility) -> Counter[str]:
     seen = Counter[str](entities=0)
-    rows = session.rows(_by_kind(sight.lens), setting=setting, **sight.parameters)
+    rows = session.rows(_by_kind(visibility.mode), setting=setting, **visibility.parameters)
     for kind, count, defined, ends in rows:
         seen["entities"] += defined
         if kind != Kind.IDENTITY:
@@ -54,14 +54,14 @@ def _count_seen(session: Session, setting: str, sight: Sight) -> Counter[str]:
 
 
 @prebuilt
-def _by_kind(lens: Lens) -> Statement:
-    has_end = (lens.columns(claims)["until_label"] != "") & (_c.until_label != _c.from_label)
+def _by_kind(mode: VisibilityMode) -> Statement:
+    has_end = (mode.columns(claims)["until_label"] != "") & (_c.until_label != _c.from_label)
     counts = (
         func.count(),
         func.count(case((_c.predicate == ID, _c.subject)).distinct()),
         func.count(case((has_end, constant(1)))),
     )
-    return select(_c.kind, *counts).where(_IN_SETTING, lens.admits(claims)).group_by(_c.kind)
+    return select(_c.kind, *counts).where(_IN_SETTING, mode.admits(claims)).group_by(_c.kind)
 
 
 _e = entities.c

@@ -25,7 +25,7 @@ _SECRET_NAMES = select(c.subject, c.value).where(
 )
 
 
-class SecretSurvey:
+class LeakScan:
     def __init__(self, session: Session, setting: str) -> None:
         self._session = session
         self._setting = setting

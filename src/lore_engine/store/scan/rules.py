@@ -17,7 +17,7 @@ from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.read.statements import NEXT_PREDICATE, Statement, prebuilt
 from lore_engine.store.rows import Binding, Kind
-from lore_engine.store.scan.leaks import SecretSurvey
+from lore_engine.store.scan.leaks import LeakScan
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import EVERYTHING, among, constant
@@ -30,7 +30,7 @@ _IN_SETTING = c.setting == bindparam("setting")
 _OF_PREDICATE = and_(c.predicate == bindparam("predicate"), IS_LINK, _IN_SETTING, _CANON)
 
 
-class Sieve(NamedTuple):
+class LinkFilter(NamedTuple):
     """What makes a link worth a look. Ages are in days."""
 
     misfit_subjects: frozenset[str]
@@ -46,13 +46,13 @@ class Sieve(NamedTuple):
     youngest_spouse: int
 
 
-class Survey:
+class RuleScan:
     """Lasts for one check, during which no claim changes."""
 
     def __init__(self, session: Session, setting: str) -> None:
         self._session = session
         self._setting = setting
-        self.secrets = SecretSurvey(session, setting)
+        self.secrets = LeakScan(session, setting)
         self._edges: dict[str, list[tuple[int, int]]] = {}
 
     def type_sets(self, among_keys: Collection[int] | None) -> set[str]:
@@ -61,7 +61,7 @@ class Survey:
             return {types for (types,) in self._rows(_TYPE_SETS)}
         return {types for query in _TYPE_SETS_AROUND for (types,) in self._session.among(query, among_keys)}
 
-    def suspect_pairs(self, sieve: Sieve, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
+    def suspect_pairs(self, sieve: LinkFilter, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
         if around is None:
             yield from self._rows(_suspect_pairs(sieve))
             return
@@ -223,7 +223,7 @@ def _links_around(end: str, predicates: frozenset[str]) -> Statement:
 
 
 @prebuilt
-def _suspect_pairs(sieve: Sieve, end: str | None = None) -> Statement:
+def _suspect_pairs(sieve: LinkFilter, end: str | None = None) -> Statement:
     subject, target = entities.alias(), entities.alias()
     s, o = subject.c, target.c
     gap = o.first_day - s.first_day
@@ -274,7 +274,7 @@ _ALL_ENTRIES = _ENTRIES.where(c.predicate == bindparam("predicate"))
 _SOME_ENTRIES = _ENTRIES.where(c.subject.in_(KEYS))
 
 
-class TemplateSurvey:
+class TemplateScan:
     def __init__(self, session: Session) -> None:
         self._session = session
 

@@ -17,7 +17,7 @@ WITH_ID = '"id": ['
 """In the text of every log entry that has an id."""
 
 
-class Held(NamedTuple):
+class ScannedClaim(NamedTuple):
     """A claim, be it canon or not."""
 
     id: int
@@ -39,7 +39,7 @@ class Hiding(NamedTuple):
     """That of the name that it goes through, and that of its entity."""
 
 
-_HELD = select(*(c[name] for name in Held._fields[:-1]), EVERYTHING.admits(claims))
+_HELD = select(*(c[name] for name in ScannedClaim._fields[:-1]), EVERYTHING.admits(claims))
 _VALUES = _HELD.where(IS_VALUE, c.subject.in_(KEYS))
 _LINKS = {
     end: _HELD.where(IS_LINK, c[end].in_(KEYS), c.predicate.concat("") == bindparam("relation"))
@@ -63,7 +63,7 @@ _HIDING = (
 )
 
 
-class Restrictable:
+class SecrecyScan:
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -71,11 +71,11 @@ class Restrictable:
         """Those of some entities, or of all, with bars between."""
         return self._session.stream(_TYPES) if keys is None else self._session.among(_TYPES_OF, keys)
 
-    def values(self, keys: Collection[int]) -> Iterator[Held]:
-        return map(Held._make, self._session.among(_VALUES, keys))
+    def values(self, keys: Collection[int]) -> Iterator[ScannedClaim]:
+        return map(ScannedClaim._make, self._session.among(_VALUES, keys))
 
-    def links(self, keys: Collection[int], relation: str, end: str) -> Iterator[Held]:
-        return map(Held._make, self._session.among(_LINKS[end], keys, relation=relation))
+    def links(self, keys: Collection[int], relation: str, end: str) -> Iterator[ScannedClaim]:
+        return map(ScannedClaim._make, self._session.among(_LINKS[end], keys, relation=relation))
 
     def altered(self) -> list[int]:
         """Every claim whose audience is not as its source has it."""

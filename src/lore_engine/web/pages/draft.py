@@ -5,11 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 from lore_engine.model.problem import BadValueError, LoreError
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, Scene, check
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, DraftInput, check
 from lore_engine.queries.paging import Json
 from lore_engine.web.pages.review import plainly
-from lore_engine.web.request import Sheet, Visit
-from lore_engine.writes.dry_run import Rehearser
+from lore_engine.web.request import PageContent, PageRequest
+from lore_engine.writes.dry_run import DryRun
 
 
 class Stretch(NamedTuple):
@@ -18,25 +18,25 @@ class Stretch(NamedTuple):
     """The numbers of those that it is marked for."""
 
 
-def draft(visit: Visit) -> Sheet:
+def draft(visit: PageRequest) -> PageContent:
     return _sheet("", "")
 
 
-def checked(visit: Visit, rehearser: Rehearser, text: str, pov: str) -> Sheet:
+def checked(visit: PageRequest, dry_run: DryRun, text: str, pov: str) -> PageContent:
     """A mistake is shown beside the draft, which must not be lost."""
     text = text.replace("\r\n", "\n")
     try:
         if len(text) > LONGEST_DRAFT:
             raise BadValueError(f"this is over {LONGEST_DRAFT:,} characters; check a chapter at a time")
-        found = check(visit.snapshot, visit.view, rehearser, Scene(text, visit.at, pov.strip() or None))
+        found = check(visit.snapshot, visit.view, dry_run, DraftInput(text, visit.at, pov.strip() or None))
     except LoreError as error:
         return _sheet(text, pov, mistake=str(error))
     stretches = list(_stretches(text, found.problems))
     return _sheet(text, pov, found=found, stretches=stretches, plainly=partial(plainly, visit.view))
 
 
-def _sheet(text: str, pov: str, **parts: object) -> Sheet:
-    return Sheet(
+def _sheet(text: str, pov: str, **parts: object) -> PageContent:
+    return PageContent(
         "draft.html", "Check a draft", {"text": text, "pov": pov, "found": None, "mistake": ""} | parts
     )
 

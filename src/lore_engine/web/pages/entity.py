@@ -17,14 +17,14 @@ from lore_engine.web.markup import Linker
 from lore_engine.web.pages import diagrams
 from lore_engine.web.pages.passages import excerpts, mentioning, readings
 from lore_engine.web.pages.relations import Statement, holds, is_summary, statements, ties_of
-from lore_engine.web.request import Sheet, Visit, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, leaf_of
 
 _PER_PAGE = 80
 _MOST_MENTIONS = 5
 _MOST_PROPERTIES = 300
 
 
-def entity(visit: Visit) -> Sheet:
+def entity(visit: PageRequest) -> PageContent:
     view, at = visit.view, visit.at
     subject = visit.entity(visit.here.name)
     values = [fact for fact in view.values([subject.key]) if holds(visit, fact) and _is_shown(visit, fact)]
@@ -34,7 +34,7 @@ def entity(visit: Visit) -> Sheet:
     lines = statements(visit, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
     summary = next((line for line in lines if is_summary(line.fact)), None)
     ties, mentions = ties_of(visit, subject), mentioning(visit, subject)
-    others = [view.cast[line.fact.other(subject.key)] for group in ties.groups for line in group.lines]
+    others = [view.entities[line.fact.other(subject.key)] for group in ties.groups for line in group.lines]
     parts = {
         "entity": subject,
         "state": _state(visit, subject),
@@ -53,16 +53,16 @@ def entity(visit: Visit) -> Sheet:
         "mention_count": len(mentions),
         "tabs": diagrams.tabs(visit, subject, ties.ever),
     }
-    return Sheet("entity.html", subject.name(at), parts)
+    return PageContent("entity.html", subject.name(at), parts)
 
 
-def _is_shown(visit: Visit, fact: Fact) -> bool:
+def _is_shown(visit: PageRequest, fact: Fact) -> bool:
     if fact.predicate == LAPSES or fact.predicate.startswith(RESERVED_PREFIX):
         return False
     return visit.is_authors or fact.predicate != SECRECY
 
 
-def _state(visit: Visit, subject: Entity) -> str:
+def _state(visit: PageRequest, subject: Entity) -> str:
     """How it stands at the time in hand, if its dates tell."""
     at = visit.at
     if at is None or not (subject.born or subject.died):
@@ -96,7 +96,7 @@ def _properties(lines: Sequence[Statement]) -> dict[str, list[Statement]]:
     return gathered
 
 
-def _value(visit: Visit, fact: Fact) -> str:
+def _value(visit: PageRequest, fact: Fact) -> str:
     if fact.is_existence and fact.window.start:
         return labels.date(visit.view, fact.window.start)
     text = _flattened(json.loads(fact.value)) if fact.structured else fact.value
@@ -109,7 +109,7 @@ def _flattened(value: Any) -> str:
     return ", ".join(map(_flattened, value)) if isinstance(value, list) else str(value)
 
 
-def _images(visit: Visit, subject: Entity) -> list[Shown]:
+def _images(visit: PageRequest, subject: Entity) -> list[Shown]:
     """The first is its portrait: one of the time in hand, tagged so, and of nobody else, as far as there is one."""
 
     def fitness(shown: Shown) -> tuple[bool, bool, int]:

@@ -13,7 +13,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web.pages import tables, types
 from lore_engine.web.pages.relations import Statement, statements
-from lore_engine.web.request import Sheet, Visit, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, leaf_of
 
 _MOST_LINES = 7
 _MOST_EXAMPLES = 4
@@ -24,7 +24,7 @@ _AFFAIRS = {
 }
 
 
-def home(visit: Visit) -> Sheet:
+def home(visit: PageRequest) -> PageContent:
     view = visit.view
     at, found = visit.at or view.calendar.now, types.kinds_in(view)
     parts = {
@@ -33,13 +33,13 @@ def home(visit: Visit) -> Sheet:
         "living": _living(view, at) if at and any(kind.name == "Person" for kind in found) else [],
         "kinds": found,
         "examples": {kind.name: _examples(view, kind.name) for kind in found},
-        "total": len(view.cast.directory().ids),
+        "total": len(view.entities.directory().ids),
         "tables": tables.in_use(visit),
     }
-    return Sheet("home.html", "", parts)
+    return PageContent("home.html", "", parts)
 
 
-def _affairs(visit: Visit, relations: tuple[str, ...], at: Date) -> list[Statement]:
+def _affairs(visit: PageRequest, relations: tuple[str, ...], at: Date) -> list[Statement]:
     view = visit.view
     in_use = [view.ontology.relations[name] for name in relations if name in view.relations_in_use()]
     facts = (fact for relation in in_use for fact in view.links(None, relation, None, at))
@@ -65,10 +65,10 @@ def _examples(view: View, kind: str) -> list[Entity]:
     return every[:: max(len(every) // _MOST_EXAMPLES, 1)][:_MOST_EXAMPLES]
 
 
-def problems(visit: Visit, found: Collection[Problem]) -> Sheet:
+def problems(visit: PageRequest, found: Collection[Problem]) -> PageContent:
     refused = {problem.source for problem in found if problem.severity is Severity.ERROR}
     leaf = leaf_of(visit, sorted(found, key=lambda problem: (problem.source not in refused, problem)), 200)
     files: dict[str, list[Problem]] = {}
     for problem in leaf.items:
         files.setdefault(problem.source, []).append(problem)
-    return Sheet("problems.html", "Problems", {"leaf": leaf, "files": files, "refused": refused})
+    return PageContent("problems.html", "Problems", {"leaf": leaf, "files": files, "refused": refused})

@@ -12,7 +12,7 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter, mentioned_in, passage, passages_mentioning
 from lore_engine.web.markup import Linker, highlighted
 from lore_engine.web.pages.relations import Statement, holds, statements
-from lore_engine.web.request import Sheet, Visit, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, leaf_of
 
 _PER_PAGE = 30
 _EXCERPT = 240
@@ -34,7 +34,7 @@ class Excerpt(NamedTuple):
     whole: Reading
 
 
-def readings(visit: Visit, passages: Sequence[Fact]) -> list[Reading]:
+def readings(visit: PageRequest, passages: Sequence[Fact]) -> list[Reading]:
     if not passages:
         return []
     found = []
@@ -45,9 +45,9 @@ def readings(visit: Visit, passages: Sequence[Fact]) -> list[Reading]:
     return found
 
 
-def excerpts(visit: Visit, passages: Sequence[Fact], about: str) -> list[Excerpt]:
+def excerpts(visit: PageRequest, passages: Sequence[Fact], about: str) -> list[Excerpt]:
     view = visit.view
-    owners = view.cast.load(fact.subject for fact in passages if not is_of_chapter(view, fact))
+    owners = view.entities.load(fact.subject for fact in passages if not is_of_chapter(view, fact))
     return [
         Excerpt(
             owners.get(fact.subject),
@@ -63,14 +63,14 @@ def _run_together(text: str) -> str:
     return _BULLETS_AND_BARS.sub(" · ", text).strip(" ·")
 
 
-def mentioning(visit: Visit, entity: Entity) -> list[Fact]:
+def mentioning(visit: PageRequest, entity: Entity) -> list[Fact]:
     view = visit.view
     found = view.remembered(("mentions", entity.key), lambda: passages_mentioning(view, entity.key))
     return [fact for fact in found if holds(visit, fact)]
 
 
-def mentions(visit: Visit) -> Sheet:
+def mentions(visit: PageRequest) -> PageContent:
     entity = visit.entity(visit.here.name)
     name, leaf = entity.name(visit.at), leaf_of(visit, mentioning(visit, entity), _PER_PAGE)
     parts = {"entity": entity, "leaf": leaf, "excerpts": excerpts(visit, leaf.items, name)}
-    return Sheet("mentions.html", f"Mentions of {name}", parts)
+    return PageContent("mentions.html", f"Mentions of {name}", parts)

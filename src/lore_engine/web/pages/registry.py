@@ -16,11 +16,11 @@ from lore_engine.web.pages import (
     tables,
     types,
 )
-from lore_engine.web.request import MissingError, Sheet, Visit
+from lore_engine.web.request import MissingError, PageContent, PageRequest
 
 
 class Page(NamedTuple):
-    draw: Callable[[Visit], Sheet]
+    draw: Callable[[PageRequest], PageContent]
     paths: tuple[str, ...]
     tool: str = "entity_context"
     """Whoever is not offered this tool has no such page."""
@@ -43,15 +43,15 @@ PAGES = {
     "draft": Page(draft.draft, ("/draft",), "check_draft"),
 }
 
-MISSING = Sheet("missing.html", "Not found", {})
+MISSING = PageContent("missing.html", "Not found", {})
 
 
-def require(visit: Visit, tool: str) -> None:
+def require(visit: PageRequest, tool: str) -> None:
     if tool not in visit.tools:
         raise MissingError
 
 
-def sheet_for(visit: Visit) -> Sheet:
+def sheet_for(visit: PageRequest) -> PageContent:
     page = PAGES[visit.here.page]
     require(visit, page.tool)
     return page.draw(visit)

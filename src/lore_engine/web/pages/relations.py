@@ -16,7 +16,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 from lore_engine.web import labels
-from lore_engine.web.request import MissingError, Sheet, Visit, leaf_of
+from lore_engine.web.request import MissingError, PageContent, PageRequest, leaf_of
 
 _MOST_SOURCES = 5
 _SUMMARIES = ("summary", "description", "tagline")
@@ -30,9 +30,9 @@ class Statement(NamedTuple):
     sources: Sequence[Citation]
 
 
-def statements(visit: Visit, facts: Sequence[Fact]) -> list[Statement]:
+def statements(visit: PageRequest, facts: Sequence[Fact]) -> list[Statement]:
     view = visit.view
-    view.cast.load(key for fact in facts if fact.is_relation for key in (fact.subject, fact.object))
+    view.entities.load(key for fact in facts if fact.is_relation for key in (fact.subject, fact.object))
     return [
         Statement(
             fact,
@@ -49,12 +49,12 @@ def is_summary(fact: Fact) -> bool:
     return fact.is_property and not fact.structured and fact.predicate.lower() in _SUMMARIES
 
 
-def holds(visit: Visit, fact: Fact) -> bool:
+def holds(visit: PageRequest, fact: Fact) -> bool:
     """For a value or a passage. A birth is so at any time."""
     return not visit.at or fact.is_existence or fact.window.verdict(visit.at) is not Verdict.NO
 
 
-def _when(visit: Visit, fact: Fact) -> str:
+def _when(visit: PageRequest, fact: Fact) -> str:
     """A death ends a marriage or a reign. Where no start is known, to say so would only be noise."""
     start, end = fact.window
     if fact.is_existence:
@@ -64,7 +64,7 @@ def _when(visit: Visit, fact: Fact) -> str:
     return labels.span(visit.view, Window(start, end))
 
 
-def _remarks(visit: Visit, fact: Fact) -> list[str]:
+def _remarks(visit: PageRequest, fact: Fact) -> list[str]:
     if fact.is_passage:
         return []
     remarks = [
@@ -123,7 +123,7 @@ class Ties(NamedTuple):
     """Whether the time in hand leaves some out."""
 
 
-def ties_of(visit: Visit, entity: Entity) -> Ties:
+def ties_of(visit: PageRequest, entity: Entity) -> Ties:
     view, at = visit.view, visit.at
     every = list(islice(view.links_of(entity.key), _HUB + 1))
     found: dict[Side, list[Fact]] = defaultdict(list)
@@ -160,7 +160,7 @@ def relations_of(view: View, entity: Entity) -> frozenset[str]:
     return frozenset(fact.predicate for fact in every)
 
 
-def ties(visit: Visit) -> Sheet:
+def ties(visit: PageRequest) -> PageContent:
     entity = visit.entity(visit.here.name)
     side = Side(visit.query.get("relation", ""), "inward" in visit.query)
     if side.relation not in visit.view.relations_in_use():
@@ -170,12 +170,12 @@ def ties(visit: Visit) -> Sheet:
     lines.sort(key=lambda line: _in_order(visit.view, entity, line.fact))
     heading = _heading(visit.view, side)
     parts = {"entity": entity, "heading": heading, "leaf": leaf, "lines": lines}
-    return Sheet("ties.html", f"{entity.name(visit.at)}: {heading}", parts)
+    return PageContent("ties.html", f"{entity.name(visit.at)}: {heading}", parts)
 
 
 def _in_order(view: View, entity: Entity, fact: Fact) -> tuple[int, int, str]:
     """By when it began; and children, whose ties have no date, by birth."""
-    other = view.cast[fact.other(entity.key)]
+    other = view.entities[fact.other(entity.key)]
     born = other.born.earliest if other.born and fact.predicate == "PARENT_OF" else 0
     return fact.window.outer[0], born, other.name()
 

@@ -25,7 +25,7 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.pages.relations import Statement, statements
-from lore_engine.web.request import Sheet, Visit, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, leaf_of
 
 
 def wordings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, list[str]]:
@@ -48,7 +48,7 @@ def _lines(snapshot: Snapshot, claims: list[Claim], names: Mapping[str, str]) ->
     view = snapshot.view(setting if setting in snapshot.config.settings else None)
 
     def name_of(reference: str) -> str:
-        found = [entity for entity in view.cast.matching(reference) if entity.defined]
+        found = [entity for entity in view.entities.matching(reference) if entity.defined]
         return found[0].name() if len(found) == 1 else names.get(reference, reference)
 
     lines, described = [], None
@@ -97,7 +97,7 @@ class Case(NamedTuple):
     """For a name that is never defined, the entity that may have been meant."""
 
 
-def review(visit: Visit) -> Sheet:
+def review(visit: PageRequest) -> PageContent:
     snapshot, view = visit.snapshot, visit.view
     proposals = past.proposals(snapshot.revisions, snapshot.config)
     rows = [row for kind in Kind for row in snapshot.findings.open(view.setting.id, kind.value)]
@@ -120,13 +120,13 @@ def review(visit: Visit) -> Sheet:
         "plainly": partial(plainly, view),
         "id_of": partial(id_of, view),
     }
-    return Sheet("review.html", "Review", parts)
+    return PageContent("review.html", "Review", parts)
 
 
-def history(visit: Visit) -> Sheet:
+def history(visit: PageRequest) -> PageContent:
     leaf = leaf_of(visit, past.history(visit.snapshot.revisions), 50)
     parts = {"leaf": leaf, "done": _done(visit), "plainly": partial(plainly, visit.view)}
-    return Sheet("history.html", "History", parts)
+    return PageContent("history.html", "History", parts)
 
 
 def plainly(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
@@ -143,17 +143,17 @@ def plainly(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
     return _RELATION.sub(in_words, labels.with_dates(view, message))
 
 
-def _case(visit: Visit, row: FindingRow) -> Case:
+def _case(visit: PageRequest, row: FindingRow) -> Case:
     view = visit.view
     finding = read_finding(view, row)
-    entities = [entity for name in finding.entities[:6] for entity in view.cast.matching(name)[:1]]
+    entities = [entity for name in finding.entities[:6] for entity in view.entities.matching(name)[:1]]
     undefined = [entity for entity in entities if not entity.defined and row.kind == Kind.ORPHAN]
-    near = view.cast.similar(undefined[0].name()) if undefined else []
+    near = view.entities.similar(undefined[0].name()) if undefined else []
     sides = statements(visit, [fact for fact in facts_in(view, row) if fact.predicate != ID])
     return Case(finding, sides, entities, next((entity for entity in near if entity.defined), None))
 
 
-def _done(visit: Visit) -> past.Past | None:
+def _done(visit: PageRequest) -> past.Past | None:
     """The revision that the form just made, for as long as it is the latest."""
     asked_for = (one for one in past.history(visit.snapshot.revisions) if one.revision.action != HOLD)
     latest = next(asked_for, None) if "done" in visit.query else None

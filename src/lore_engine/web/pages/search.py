@@ -17,7 +17,7 @@ from lore_engine.web.markup import highlighted
 from lore_engine.web.pages import types
 from lore_engine.web.pages.passages import excerpts
 from lore_engine.web.pages.relations import is_summary
-from lore_engine.web.request import Sheet, Visit, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, leaf_of
 
 _PER_PAGE = 20
 _MOST_NAMES = 8
@@ -25,14 +25,14 @@ _EXCERPT = 240
 _LONGEST_QUERY = 300
 
 
-def search(visit: Visit) -> Sheet:
+def search(visit: PageRequest) -> PageContent:
     view, query = visit.view, _query(visit)
     if not query:
-        return Sheet("search.html", "Search", {"query": ""})
+        return PageContent("search.html", "Search", {"query": ""})
     hits, total, _ = ranking.search(view, query, words_of(query), visit.at, in_logs=True)
     leaf = leaf_of(visit, hits, _PER_PAGE)
     passages = passages_by_id(view, [hit.passage for hit in leaf.items if hit.passage])
-    entities = [view.cast[hit.entity] for hit in leaf.items if hit.entity]
+    entities = [view.entities[hit.entity] for hit in leaf.items if hit.entity]
     texts = types.summaries(visit, entities)
     texts |= {hit.entity: _matched(hit.text, query) for hit in leaf.items if hit.text}
     parts = {
@@ -51,14 +51,14 @@ def search(visit: Visit) -> Sheet:
             )
         ),
     }
-    return Sheet("search.html", f"Search: {query}", parts)
+    return PageContent("search.html", f"Search: {query}", parts)
 
 
-def suggestions(visit: Visit) -> list[Json]:
+def suggestions(visit: PageRequest) -> list[Json]:
     return [suggestion(visit, entity) for entity in _named(visit, _query(visit))]
 
 
-def suggestion(visit: Visit, entity: Entity) -> Json:
+def suggestion(visit: PageRequest, entity: Entity) -> Json:
     about = (labels.label(entity.type(visit.at) or ""), labels.lifetime(visit.view, entity))
     return {
         "id": entity.id,
@@ -77,11 +77,11 @@ def _logged(entry: Logged, query: str) -> Markup:
     return highlighted(snippet(entry.text, query, _EXCERPT), words_of(query))
 
 
-def _query(visit: Visit) -> str:
+def _query(visit: PageRequest) -> str:
     return visit.query.get("q", "").strip()[:_LONGEST_QUERY]
 
 
-def _named(visit: Visit, query: str) -> list[Entity]:
-    cast = visit.view.cast
+def _named(visit: PageRequest, query: str) -> list[Entity]:
+    cast = visit.view.entities
     found = {entity.key: entity for entity in (*cast.matching(query), *cast.similar(query))} if query else {}
     return list(islice((entity for entity in found.values() if entity.id), _MOST_NAMES))

@@ -15,7 +15,7 @@ from lore_engine.view.table import Ref, Table
 from lore_engine.view.template_tables import table_of
 from lore_engine.view.view import View
 from lore_engine.web import labels
-from lore_engine.web.request import MissingError, Sheet, Visit, leaf_of
+from lore_engine.web.request import MissingError, PageContent, PageRequest, leaf_of
 
 FILTER = "where."
 
@@ -31,7 +31,7 @@ class Column(NamedTuple):
     """A field that is kept from this viewer is shut in every row, whether or not it has a value."""
 
 
-def in_use(visit: Visit) -> list[Table]:
+def in_use(visit: PageRequest) -> list[Table]:
     """Those with a row that this viewer can see: an empty one would tell of secret rows."""
     if GROUP not in visit.tools.groups:
         return []
@@ -41,7 +41,7 @@ def in_use(visit: Visit) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def table(visit: Visit) -> Sheet:
+def table(visit: PageRequest) -> PageContent:
     view = visit.view
     found = next((one for one in in_use(visit) if one.template.id == visit.here.name), None)
     if found is None:
@@ -59,14 +59,14 @@ def table(visit: Visit) -> Sheet:
         "template": template,
         "columns": columns,
         "rows": list(zip(*cells, strict=True)),
-        "owners": [] if template.is_log else [view.cast[row] for row in leaf.items],
+        "owners": [] if template.is_log else [view.entities[row] for row in leaf.items],
         "leaf": leaf,
         "total": len(rows),
         "sort": sort,
         "mistake": mistake,
         "FILTER": FILTER,
     }
-    return Sheet("table.html", labels.plural(template.id), parts)
+    return PageContent("table.html", labels.plural(template.id), parts)
 
 
 def _fields(template: Template) -> list[Field]:
@@ -77,7 +77,7 @@ def _fields(template: Template) -> list[Field]:
     return brief[:_DEFAULT_COLUMNS] or list(template.fields.values())[:_DEFAULT_COLUMNS]
 
 
-def _conditions(visit: Visit, columns: Sequence[Column]) -> Iterator[Condition]:
+def _conditions(visit: PageRequest, columns: Sequence[Column]) -> Iterator[Condition]:
     if visit.at:
         yield Condition((WINDOW,), "until", visit.at.label)
     for field, _ in columns:
@@ -96,7 +96,7 @@ def _cells(view: View, table: Table, column: Column, rows: Sequence[int]) -> lis
 
 def _shown(view: View, field: Field, value: Any) -> Entity | str:
     if isinstance(value, Ref):
-        return value.written or view.cast[value.key]
+        return value.written or view.entities[value.key]
     if isinstance(value, Date):
         return labels.date(view, value)
     if isinstance(value, bool):

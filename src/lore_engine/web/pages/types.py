@@ -13,7 +13,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.pages.relations import holds, is_summary
-from lore_engine.web.request import MissingError, Sheet, Visit, leaf_of
+from lore_engine.web.request import MissingError, PageContent, PageRequest, leaf_of
 
 _PER_PAGE = 60
 
@@ -45,16 +45,18 @@ def members(view: View, kind: str, at: Date | None) -> list[Entity]:
     """By name. With no type, every entity."""
 
     def by_name() -> list[Entity]:
-        keys = of_type(view, kind, None) if kind else view.cast.directory().ids.keys()
-        known = view.cast.load(keys)
+        keys = of_type(view, kind, None) if kind else view.entities.directory().ids.keys()
+        known = view.entities.load(keys)
         found = (known[key] for key in keys if key in known)
-        return sorted(found, key=lambda entity: (slug(entity.name()).removeprefix("the_"), entity.card.ids))
+        return sorted(
+            found, key=lambda entity: (slug(entity.name()).removeprefix("the_"), entity.known_as.ids)
+        )
 
     every = view.remembered(("members", kind), by_name)
     return [entity for entity in every if entity.exists(at) is not False] if at else every
 
 
-def summaries(visit: Visit, entities: Sequence[Entity]) -> dict[int, str]:
+def summaries(visit: PageRequest, entities: Sequence[Entity]) -> dict[int, str]:
     values = visit.view.values([entity.key for entity in entities])
     return {
         fact.subject: render.clipped(read_links(fact.value).text, 200)
@@ -63,7 +65,7 @@ def summaries(visit: Visit, entities: Sequence[Entity]) -> dict[int, str]:
     }
 
 
-def kind(visit: Visit) -> Sheet:
+def kind(visit: PageRequest) -> PageContent:
     view, name = visit.view, visit.view.ontology.type(visit.here.name)
     family = next((one for one in kinds_in(view) if _is_within(view, name, one)), None)
     if name and family is None:
@@ -79,7 +81,7 @@ def kind(visit: Visit) -> Sheet:
         "leaf": leaf,
         "summaries": summaries(visit, leaf.items),
     }
-    return Sheet("kind.html", labels.plural(name) if name else "Everything", parts)
+    return PageContent("kind.html", labels.plural(name) if name else "Everything", parts)
 
 
 def _is_within(view: View, name: str, family: Kind) -> bool:

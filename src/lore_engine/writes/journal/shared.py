@@ -15,7 +15,7 @@ from lore_engine.writes.journal.reconcile import Journal, entry_of
 
 
 def journal_of(root: Path, loader: Loader) -> Journal:
-    return (StoredJournal if loader.session.is_shared else Journal)(root, loader)
+    return (SharedJournal if loader.session.is_shared else Journal)(root, loader)
 
 
 def journal_text(session: Session) -> str:
@@ -30,7 +30,7 @@ def journal_text(session: Session) -> str:
     return "".join(parts)
 
 
-class StoredJournal(Journal):
+class SharedJournal(Journal):
     def has_changed(self) -> bool:
         return False
 
