@@ -43,11 +43,13 @@ def test_a_rule_that_is_there_is_left_to_stand(lore, tmp_path, rules):
     assert (tmp_path / ".gitignore").read_text() == rules
 
 
+@pytest.mark.sqlite_only
 def test_a_world_that_never_ran_init(lore, git, folder):
     assert lore("ingest").code == 0
     assert staged(git) == {".gitignore", "lore.yaml", "people.yaml"}
 
 
+@pytest.mark.sqlite_only
 def test_within_a_repository_no_tracked_file_changes(lore, git, tmp_path):
     (world := tmp_path / "games" / "isles").mkdir(parents=True)
     (world / "lore.yaml").touch()
@@ -57,6 +59,7 @@ def test_within_a_repository_no_tracked_file_changes(lore, git, tmp_path):
     assert (tmp_path / ".git" / "info" / "exclude").read_text().count("lore.db*") == 1
 
 
+@pytest.mark.sqlite_only
 def test_what_a_restore_replaced_is_ignored_and_the_mark_of_tokens_is_not(
     lore, git, folder, tmp_path_factory
 ):
