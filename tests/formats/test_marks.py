@@ -7,8 +7,8 @@ import pytest
 
 from lore_engine.formats.config import read_config
 from lore_engine.formats.context import Context
-from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.registry import format_of
+from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.model.claim import claim_keys
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant

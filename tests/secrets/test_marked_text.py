@@ -7,7 +7,7 @@ import json
 import pytest
 from openpyxl import Workbook
 
-from lore_engine.formats.text_secrecy import may_hold_marks
+from lore_engine.formats.secrecy.text import may_hold_marks
 
 MARKED = [
     "Tall. %%a wight%%",

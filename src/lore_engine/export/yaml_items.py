@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.export.contents import ExportContents, Profile
 from lore_engine.export.yaml_facts import ExportedFact, Item, audience_keys, distinct, tellings
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.secrecy.marks import has_secret_word
 from lore_engine.formats.yaml.entities import ENTITY_KEYS, GUARDED_KEYS, VERBATIM
 from lore_engine.formats.yaml.fields import LONGEST_NAME, is_free
 from lore_engine.formats.yaml.writer import Line

@@ -14,13 +14,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.marks import has_secret_word, means_to_hide
 from lore_engine.formats.notes.hidden_text import next_aside
 from lore_engine.formats.notes.meanings import is_draft, is_under
 from lore_engine.formats.notes.note import CLOSING, OPENING, Note, read_front_matter, read_note
 from lore_engine.formats.notes.outline import Line, Scope, Section
 from lore_engine.formats.notes.reader import passages_in
 from lore_engine.formats.notes.secrecy import audience_of, secrecy_under, strictest
+from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import NOBODY, Batch, Terms
 from lore_engine.model.config import CONFIG_FILE, Config

@@ -13,7 +13,7 @@ from xxhash import xxh32_hexdigest
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.memory import RecordReader
-from lore_engine.formats.text_secrecy import hide_marked
+from lore_engine.formats.secrecy.text import hide_marked
 from lore_engine.formats.yaml.fields import FieldReader, items, validated
 from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.formats.yaml.reader import read_document

@@ -18,8 +18,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.marks import marks_in_title
 from lore_engine.formats.notes.hidden_text import MACRO_COMMENT, macro_comment
+from lore_engine.formats.secrecy.marks import marks_in_title
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.entities import passage_claims
 from lore_engine.formats.yaml.fields import LONGEST_NAME

@@ -9,8 +9,8 @@ from functools import cache
 from typing import Any
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.key_secrecy import by_secret_words, imposed_on, within_json
 from lore_engine.formats.lorebook import Object, parse
+from lore_engine.formats.secrecy.keys import by_secret_words, imposed_on, within_json
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ID, NAME, OBSERVATION, TYPE, Batch, Claim, Terms
 from lore_engine.model.names import slug

@@ -7,19 +7,19 @@ from typing import NamedTuple
 from lore_engine.formats import lorebook, memory
 from lore_engine.formats.chapters import is_chapter, read_chapter
 from lore_engine.formats.context import Context
-from lore_engine.formats.file_secrecy import hide_claims, hide_entity, hide_passages
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
 from lore_engine.formats.lorebook import HINT as LOREBOOK_HINT
 from lore_engine.formats.lorebook import read_lorebook
 from lore_engine.formats.notes import ids as note_ids
 from lore_engine.formats.notes.reader import read_markdown
+from lore_engine.formats.secrecy.files import hide_claims, hide_entity, hide_passages
+from lore_engine.formats.secrecy.text import hide_marked, may_hold_marks
 from lore_engine.formats.tables.clashes import clashes as table_clashes
 from lore_engine.formats.tables.csv import read_delimited
 from lore_engine.formats.tables.rows import HINT as TABLE_HINT
 from lore_engine.formats.tables.xlsx import read_workbook
 from lore_engine.formats.text import open_text
-from lore_engine.formats.text_secrecy import hide_marked, may_hold_marks
 from lore_engine.formats.yaml.reader import HINT, read_structured
 from lore_engine.model.claim import Batch
 from lore_engine.model.config import Config

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from lore_engine.formats.chapters import mistakes_in_chapters, read_manuscript
 from lore_engine.formats.context import Context
-from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.unmatched import mistakes_in_config
 from lore_engine.formats.registry import CHAPTER, NOTE, format_of
-from lore_engine.formats.salvage import is_unkeyed_text, names_at_risk
+from lore_engine.formats.secrecy.files import path_audience
+from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, path_of, size_of

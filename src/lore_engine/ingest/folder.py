@@ -14,8 +14,8 @@ from unicodedata import normalize
 
 from pathspec import GitIgnoreSpec
 
-from lore_engine.formats.conflict_copies import original_of
 from lore_engine.formats.registry import MEGABYTE, Format, Siblings, format_of
+from lore_engine.formats.secrecy.conflict_copies import original_of
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE, is_journal_copy

@@ -13,10 +13,10 @@ from itertools import chain
 from pathlib import Path
 
 from lore_engine.checks.changes import Changes
-from lore_engine.formats.file_secrecy import path_audience
 from lore_engine.formats.images import LARGEST_PICTURE, BadPictureError, blob_name
 from lore_engine.formats.notes.secrecy import strictest
 from lore_engine.formats.registry import MEGABYTE
+from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.ingest.folder import composed, name_within, path_of
 from lore_engine.ingest.holds.paths import PathHolds, held_audience
 from lore_engine.ingest.holds.register import HoldRegister

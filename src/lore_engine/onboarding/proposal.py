@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from lore_engine.formats.marks import SECRET_WORDS
+from lore_engine.formats.secrecy.marks import SECRET_WORDS
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug
 from lore_engine.onboarding.calendars import Dating, propose_calendar

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lore_engine.formats.marks import SECRET, has_secret_word, says_no, says_yes
 from lore_engine.formats.notes.meanings import in_words, loosely
 from lore_engine.formats.notes.note import Field
 from lore_engine.formats.notes.secrecy import is_switch
+from lore_engine.formats.secrecy.marks import SECRET, has_secret_word, says_no, says_yes
 from lore_engine.onboarding.entry import Block, Entry, counted
 from lore_engine.onboarding.survey import Glance, everything_in, folders_of
 from lore_engine.onboarding.vocabulary import WORDS, gist

@@ -1,6 +1,6 @@
 import pytest
 
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.secrecy.marks import has_secret_word
 
 HIDING = [
     "%%poison%%",

@@ -10,7 +10,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from lore_engine.formats.marks import (
+from lore_engine.formats.notes.inline import without_links
+from lore_engine.formats.secrecy.marks import (
     EMOJI,
     INVISIBLE,
     has_secret_word,
@@ -20,7 +21,6 @@ from lore_engine.formats.marks import (
     secret_words,
     words_in,
 )
-from lore_engine.formats.notes.inline import without_links
 
 _DECORATION = re.compile(rf"[{EMOJI}{INVISIBLE}]|</?(?:b|i|u|em|strong|mark|span|p)\b[^<>]*>|~~")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")

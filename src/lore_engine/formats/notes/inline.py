@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from lore_engine.formats.marks import EMOJI, INVISIBLE
+from lore_engine.formats.secrecy.marks import EMOJI, INVISIBLE
 from lore_engine.model.binding import Link
 
 _LINK = re.compile(

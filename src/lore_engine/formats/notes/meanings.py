@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
 
-from lore_engine.formats.marks import words_in
+from lore_engine.formats.secrecy.marks import words_in
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import Hidden, KeySpec
 from lore_engine.model.names import snake

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from lore_engine.formats.marks import INVISIBLE, has_secret_word
 from lore_engine.formats.notes.hidden_text import without_asides
 from lore_engine.formats.notes.inline import (
     as_tag,
@@ -19,6 +18,7 @@ from lore_engine.formats.notes.inline import (
     without_links,
 )
 from lore_engine.formats.notes.outline import Line, Outline, Scope, Section
+from lore_engine.formats.secrecy.marks import INVISIBLE, has_secret_word
 from lore_engine.formats.yaml.fields import LONGEST_NAME
 from lore_engine.formats.yaml.nodes import Node, read_documents, values_under
 from lore_engine.model.names import snake

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lore_engine.formats.key_secrecy import within_json
 from lore_engine.formats.notes.inline import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value, date_in
 from lore_engine.formats.notes.secrecy import key_audience, secrecy_under, strictest, undeclared_tier
+from lore_engine.formats.secrecy.keys import within_json
 from lore_engine.formats.text import cut
 from lore_engine.formats.yaml.entities import Shapes
 from lore_engine.formats.yaml.fields import LONGEST_NAME, SYNONYMS

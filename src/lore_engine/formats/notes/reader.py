@@ -11,7 +11,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.marks import SECRET
 from lore_engine.formats.notes.ids import id_of
 from lore_engine.formats.notes.inline import link_to, without_extension
 from lore_engine.formats.notes.meanings import is_draft, mapped_type, meaning_of, stood_for
@@ -19,6 +18,7 @@ from lore_engine.formats.notes.note import TAG_KEYS, Field, Note, Value, read_no
 from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.formats.notes.properties import Properties, predicate_of
 from lore_engine.formats.notes.secrecy import is_switch, secrecy_under, strictest
+from lore_engine.formats.secrecy.marks import SECRET
 from lore_engine.formats.text import cut, open_text
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.model.claim import ID, NAME, PATH, TYPE, Batch, Claim, Passage, Terms

@@ -6,8 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
-from lore_engine.formats.key_secrecy import KeyAudience, by_secret_words
-from lore_engine.formats.marks import (
+from lore_engine.formats.notes.meanings import applies, is_tag, is_under, meanings_of, stood_for
+from lore_engine.formats.notes.note import NOTION_ID, Field, Note
+from lore_engine.formats.notes.outline import Scope
+from lore_engine.formats.secrecy.keys import KeyAudience, by_secret_words
+from lore_engine.formats.secrecy.marks import (
     SECRET,
     has_secret_word,
     hides_its_owner,
@@ -19,9 +22,6 @@ from lore_engine.formats.marks import (
     says_yes,
     secret_words,
 )
-from lore_engine.formats.notes.meanings import applies, is_tag, is_under, meanings_of, stood_for
-from lore_engine.formats.notes.note import NOTION_ID, Field, Note
-from lore_engine.formats.notes.outline import Scope
 from lore_engine.formats.yaml.fields import FieldReader
 from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.formats.yaml.terms import read_secret

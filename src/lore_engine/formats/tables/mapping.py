@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from lore_engine.formats.marks import SECRET
+from lore_engine.formats.secrecy.marks import SECRET
 from lore_engine.formats.yaml.fields import FieldReader, Fields
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.formats.yaml.terms import read_secret

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.marks import SECRET, has_secret_word, hides_its_owner
 from lore_engine.formats.notes.secrecy import key_audience, restricted, strictest
+from lore_engine.formats.secrecy.marks import SECRET, has_secret_word, hides_its_owner
 from lore_engine.formats.tables.facts import Columns, FactRows
 from lore_engine.formats.tables.mapping import BLANKS, LEFT_OUT, Faults, Mapping, Tie
 from lore_engine.formats.tables.row_ids import RowIds

@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.marks import SECRET, has_secret_word
 from lore_engine.formats.notes.secrecy import restricted
+from lore_engine.formats.secrecy.marks import SECRET, has_secret_word
 from lore_engine.formats.tables.mapping import Faults, Mapping, in_sheet
 from lore_engine.formats.tables.rows import (
     HEADER_WITHIN,

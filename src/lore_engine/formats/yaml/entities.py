@@ -11,8 +11,8 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from lore_engine.formats.key_secrecy import KeyAudience, by_secret_words, imposed_on, within_json
-from lore_engine.formats.marks import hides_its_owner, means_to_hide, says_no
+from lore_engine.formats.secrecy.keys import KeyAudience, by_secret_words, imposed_on, within_json
+from lore_engine.formats.secrecy.marks import hides_its_owner, means_to_hide, says_no
 from lore_engine.formats.text import cut
 from lore_engine.formats.yaml.fields import FieldReader, Fields, Keys, items, unlinked, without
 from lore_engine.formats.yaml.nodes import Node, read_documents

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from lore_engine.formats.marks import HIDING_KEYS, means_to_hide
+from lore_engine.formats.secrecy.marks import HIDING_KEYS, means_to_hide
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.model.claim import RESERVED_PREFIX
 from lore_engine.model.names import misspelling_of, snake, unknown

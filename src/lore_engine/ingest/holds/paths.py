@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from lore_engine.formats.conflict_copies import count_marks
-from lore_engine.formats.file_secrecy import is_partly_hidden, path_audience
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import strictest, undeclared_tier
+from lore_engine.formats.secrecy.conflict_copies import count_marks
+from lore_engine.formats.secrecy.files import is_partly_hidden, path_audience
 from lore_engine.ingest.folder import Listing, composed, name_within, path_of
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.traces import Traces, same_names, trace_of

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from lore_engine.formats.marks import has_secret_word, means_to_hide
 from lore_engine.formats.notes.note import name_of
 from lore_engine.formats.registry import CHAPTER, NOTE, Format
+from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
 from lore_engine.formats.yaml.nodes import read_documents, values_under
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems

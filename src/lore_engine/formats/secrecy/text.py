@@ -10,10 +10,10 @@ from dataclasses import replace
 from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
-from lore_engine.formats.key_secrecy import imposed_on
-from lore_engine.formats.marks import may_have_secret_word
 from lore_engine.formats.notes.outline import Outline
 from lore_engine.formats.notes.secrecy import restricted, secrecy_under, strictest
+from lore_engine.formats.secrecy.keys import imposed_on
+from lore_engine.formats.secrecy.marks import may_have_secret_word
 from lore_engine.model.claim import ID, NAME, PASSAGE, PATH, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug

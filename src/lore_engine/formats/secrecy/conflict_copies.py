@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 
 from rapidfuzz import fuzz
 
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.secrecy.marks import has_secret_word
 
 _CERTAIN = re.compile(
     r"""(?ix)

@@ -5,10 +5,10 @@ from itertools import chain
 
 from lore_engine.formats.chapters import audiences_under, rules_for
 from lore_engine.formats.context import Context
-from lore_engine.formats.key_secrecy import imposed_on
-from lore_engine.formats.marks import has_secret_word
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.secrecy import restricted, secrecy_under, strictest
+from lore_engine.formats.secrecy.keys import imposed_on
+from lore_engine.formats.secrecy.marks import has_secret_word
 from lore_engine.model.claim import ALIAS, ID, NAME, Batch, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import KeySpec, fits

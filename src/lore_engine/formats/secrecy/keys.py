@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from lore_engine.formats.marks import has_secret_word
+from lore_engine.formats.secrecy.marks import has_secret_word
 from lore_engine.model.claim import Claim, Terms
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
 
