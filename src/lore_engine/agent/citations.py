@@ -5,24 +5,21 @@ The names and years in an answer that no tool result holds.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
 
 from lore_engine.agent.client import records
 from lore_engine.model.name_finder import telling_words
-from lore_engine.model.words import WORD, unaccented
+from lore_engine.model.words import WORD, unaccented, word_list
 from lore_engine.prose.capitals import proper_names
 from lore_engine.prose.drafts.text import Draft
 from lore_engine.queries.paging import Json
 
 _PARTIES = ("subject", "object", "name")
-_SMALL_WORDS = frozenset(("a", "an", "and", "of", "the"))
 _PLACE = re.compile(r"(.*):(\d+)")
 
 
 def sources_behind(text: str, results: Sequence[Json]) -> list[str]:
     """Those of each record whose parties the text speaks of; or of all, if it speaks of none."""
-    words = set(telling_words(text)) - _SMALL_WORDS
+    words = set(telling_words(text)) - word_list("name_connectors")
     cited = [record for record in records(list(results)) if _sources(record)]
     used = [record for record in cited if _is_spoken_of(record, words)]
     return sorted({source for record in used or cited for source in _sources(record)}, key=_in_file_order)
@@ -80,7 +77,7 @@ def _texts(results: Sequence[Json]) -> Iterator[str]:
 def _names(said: Draft, plain: set[str]) -> Iterator[str]:
     def is_ordinary(place: int) -> bool:
         word = said.words[place]
-        if word.lower() in _common_words() or word.isupper():  # An era, or a relation.
+        if word.lower() in word_list("capitalised_in_answers") or word.isupper():  # An era, or a relation.
             return True
         opens = place == 0 or said.gap_before(place) not in (" ", ", ")
         return opens and (word.lower() in plain or bool(_LONG_AND_INFLECTED.fullmatch(word)))
@@ -107,9 +104,3 @@ def _without_places(text: str) -> str:
 
 def _words(text: str) -> list[str]:
     return WORD.findall(unaccented(text))
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    """Those that answers, and their headings, give capitals to."""
-    return frozenset(files(__package__).joinpath("common.txt").read_text(encoding="utf-8").split())

@@ -5,8 +5,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.resources import files
 from itertools import pairwise
+
+import yaml
 
 from lore_engine.model.names import ACCENTS
 
@@ -63,6 +66,13 @@ def fold(word: str) -> str:
         return word.lower()
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold())
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS) or word
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """Returns one of the named lists in words.yaml."""
+    lists = yaml.load(files(__package__).joinpath("words.yaml").read_bytes(), yaml.CBaseLoader)
+    return frozenset(lists[name].split())
 
 
 def folded_words(text: str) -> list[str]:

@@ -6,9 +6,8 @@ from itertools import accumulate
 
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
-from lore_engine.model.words import UNSPACED, search_terms
+from lore_engine.model.words import UNSPACED, search_terms, word_list
 from lore_engine.queries import render
-from lore_engine.queries.character.question import COMMON
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
 from lore_engine.queries.ranking import Hit
 from lore_engine.queries.render import rendered
@@ -32,7 +31,7 @@ def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
 def words_of(text: str) -> list[str]:
     written = slug(re.sub(r"['’]s\b|\x00", " ", text)).split("_")
     words = list(dict.fromkeys(term for word in written for term in search_terms(word) or [word]))
-    return ([word for word in words if word not in COMMON] or words)[:_MOST_WORDS]
+    return ([word for word in words if word not in word_list("common")] or words)[:_MOST_WORDS]
 
 
 def _rendered(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:

@@ -8,9 +8,10 @@ from itertools import combinations, groupby, islice
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
 from lore_engine.model.name_finder import telling_words
 from lore_engine.model.problem import Severity
+from lore_engine.model.words import word_list
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.prose.drafts.text import Draft, Naming, Span
-from lore_engine.queries.character.question import COMMON, relation_cues, stem
+from lore_engine.queries.character.question import relation_cues, stem
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import told
@@ -81,7 +82,7 @@ class Outlook:
                 for name in self._whole.entities[fact.subject].known_as.names
                 for word in telling_words(name)
             }
-            words = {stem(word) for word in set(telling_words(fact.value)) - COMMON - own}
+            words = {stem(word) for word in set(telling_words(fact.value)) - word_list("common") - own}
             spans = [one for one in sorted(sentences[fact.subject]) if words and words <= _stems(draft, one)]
             if spans:
                 yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", spans)

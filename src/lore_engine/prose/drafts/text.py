@@ -7,15 +7,13 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from lore_engine.model.name_finder import NameFinder, personal_names, telling_words
-from lore_engine.model.words import WORD, fold, unaccented
+from lore_engine.model.words import WORD, fold, unaccented, word_list
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
@@ -109,7 +107,7 @@ class Draft:
             return False
         if place and self.gap_before(place) in (" ", ", "):
             return True
-        return word.lower() not in self._in_lower_case and word.lower() not in _openers()
+        return word.lower() not in self._in_lower_case and word.lower() not in word_list("sentence_openers")
 
 
 class Naming(NamedTuple):
@@ -159,9 +157,3 @@ def _runs_on(draft: Draft, place: int, name: str) -> bool:
 
 def is_person(view: View, entity: Entity) -> bool:
     return not entity.types or entity.is_a("Person", view.ontology)
-
-
-@cache
-def _openers() -> frozenset[str]:
-    """Common words with which sentences begin."""
-    return frozenset(files(__package__).joinpath("openers.txt").read_text(encoding="utf-8").split())

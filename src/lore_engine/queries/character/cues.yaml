@@ -70,15 +70,3 @@ asking:
   created: when old made forged built
   started_at: when begin began
   ended_at: when end
-
-# Words that ask for something only when no other word does.
-leaning: where when has have had got
-
-# Words that say nothing of what a question is about.
-filler: >-
-  anything something everything anyone anybody someone else ever really truly actually exactly lately
-  recently please say said think feel opinion heard hear happened happen happens became become going days now
-  nowadays today currently still anymore right much many more most some kind sort like just story news gossip
-  rumour rumours rumor rumors true truth real describe explain am would could should shall may might must not
-  no yes so if than then into out up around round between whos whats hows dont didnt isnt im hello hi hey
-  greetings good well oh ok okay thanks those find look looks near

@@ -16,18 +16,11 @@ import yaml
 from lore_engine.model.name_finder import HONORIFICS
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
+from lore_engine.model.words import word_list
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.passages import Word, mentions, words_in
 from lore_engine.view.view import View
 
-COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        "a about all an and any are as at be been but by can did do does for from had has have he her him his "
-        "how i in is it its know me my of on or our s she tell that the their them there these they this to "
-        "us was we were what when where which who whom whose why will with you your",
-    )
-)
 _ENDINGS = re.compile(r"(?<=\w{3})(ies|ied|ing|ers|er|ed|es|s|e|y)$")
 # `LED_BY` and `HAS_MEMBER` only turn the sentence round: `led` and `member` still read forward.
 _TURNED = re.compile(r"^HA[SD]_|_BY$")
@@ -64,17 +57,14 @@ def cues(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def own_stems(name: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in snake(name).split("_") if word and word not in COMMON)
+    return frozenset(
+        stem(word) for word in snake(name).split("_") if word and word not in word_list("common")
+    )
 
 
 @lru_cache(maxsize=16)
 def all_cues(ontology: Ontology) -> frozenset[str]:
     return frozenset().union(*map(cues, (*ontology.relation_names, *_vocabulary()["asking"])))
-
-
-@cache
-def word_list(name: str) -> frozenset[str]:
-    return frozenset(_vocabulary()[name].split())
 
 
 def _listed(name: str) -> frozenset[str]:
@@ -153,7 +143,7 @@ def read_question(view: View, asked: int, text: str) -> Question:
     pieces = _without_honorifics(_pieces(view, asked, words))
     topics = list(dict.fromkeys(key for piece in pieces for key in piece.bearers))[:_MOST_TOPICS]
     naming = (word for piece in pieces if piece.bearers for word in piece.words if not _is_filler(word.slug))
-    leanings = word_list("leaning").intersection(piece.text for piece in pieces if not piece.bearers)
+    leanings = word_list("weak_cues").intersection(piece.text for piece in pieces if not piece.bearers)
     terms = [_term(view, pieces, place) for place, piece in enumerate(pieces) if _asks(piece)]
     terms = terms or _leaning_terms(leanings, tuple(topics))
     return Question(
@@ -265,5 +255,11 @@ def _asks(piece: _Piece) -> bool:
 
 
 def _is_filler(word: str) -> bool:
-    lists = (COMMON, _SECOND_PERSON, ("here",), word_list("filler"), word_list("leaning"))
+    lists = (
+        word_list("common"),
+        _SECOND_PERSON,
+        ("here",),
+        word_list("question_fillers"),
+        word_list("weak_cues"),
+    )
     return any(word in words for words in lists)

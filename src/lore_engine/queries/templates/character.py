@@ -8,7 +8,8 @@ from typing import Any
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import LoreError
 from lore_engine.model.template import Query, Template, TemplateTool
-from lore_engine.queries.character.question import COMMON, stem
+from lore_engine.model.words import word_list
+from lore_engine.queries.character.question import stem
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
 from lore_engine.queries.templates.query import answer
 from lore_engine.templates.catalog import source_of
@@ -80,7 +81,7 @@ def _phrases(name: str) -> set[str]:
     words = [word for word in snake(name).split("_") if len(word) > 2]
     if len(words) > 1:
         return set(map(" ".join, pairwise(words)))
-    return {stem(word) for word in words if word not in COMMON}
+    return {stem(word) for word in words if word not in word_list("common")}
 
 
 def _cues(template: Template, tool: TemplateTool) -> set[str]:

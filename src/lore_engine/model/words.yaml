@@ -1,0 +1,63 @@
+# Named lists of English words, in lower case. `word_list` in words.py reads them.
+
+# Words too common to search for, or to tell one fact from another.
+common: >-
+  a about all an and any are as at be been but by can did do does for from had has have he her him his how i
+  in is it its know me my of on or our s she tell that the their them there these they this to us was we were
+  what when where which who whom whose why will with you your
+
+# Words that say nothing of what a question is about.
+question_fillers: >-
+  anything something everything anyone anybody someone else ever really truly actually exactly lately recently
+  please say said think feel opinion heard hear happened happen happens became become going days now nowadays
+  today currently still anymore right much many more most some kind sort like just story news gossip rumour
+  rumours rumor rumors true truth real describe explain am would could should shall may might must not no yes
+  so if than then into out up around round between whos whats hows dont didnt isnt im hello hi hey greetings
+  good well oh ok okay thanks those find look looks near
+
+# Words that ask for something only when no other word of the question does.
+weak_cues: >-
+  where when has have had got
+
+# Words inside a name that do not show that a text speaks of its bearer.
+name_connectors: >-
+  a an and of the
+
+# Ordinary words that an LLM's answers and headings capitalise, and that are not names.
+capitalised_in_answers: >-
+  a according affiliation affiliations age ah alias aliases alliance alliances allies ally an anachronism
+  anachronisms ancestor ancestors ancestry and answer appearance aunt aye background based bio biography birth
+  birthplace bloodline born brief brother canon caption checked child children conclusion confidence
+  consistency contradiction contradictions couldn coverage culture date dates daughter death descendant
+  descendants description details didn died doesn don eighth era error errors evidence fact faction factions
+  facts family father fifth finding findings first fix found fourth friend gender generation generations given
+  grandfather grandmother grandparent grandparents great haven held hence history husband image images isn
+  issue issues key known life lifespan lineage link lived location married maternal member members membership
+  mother name nay ninth no notable note notes of ok okay ontology orphan orphans overall overview parent
+  parents paternal portrait portraits possessions possibly profile records related relation relations
+  relationships result results role ruled second seventh severity short sibling siblings sister sixth son
+  source sources spouse status summary tag tags tenth the therefore third timeline title titles total type
+  uncle unknown unrecorded url verdict view violation violations warning warnings wasn wife year yes
+
+# Ordinary words that begin a story's sentences, and that are not names.
+sentence_openers: >-
+  a about above across after again against ahead alas all almost alone along already also although always am
+  among an and anger another any anyone anything are around as aside ask asked at away back bare barely be
+  because been before behind being below beneath beside besides best better between beyond black blood both
+  bright bring broken but by call came can careful carry cold come could damn dark dawn day days dead dear
+  death deep despite did do does done down dusk dust during each earlier early easy eight either else enough
+  even evening ever every everyone everything eyes faith far fear few finally find fine fire first five follow
+  for four from further get give go god gods going gold gone good got grace great green grey had half hands
+  hard has have having he hear hello help her here hers high him his hold home hope horses hours how however
+  hush if in indeed inside instead into iron is it its just keep last late later leave less let life light
+  like listen little long look looking love made make many mark may maybe me meanwhile men mercy might mine
+  moments more morning most mother much must my near nearly neither never next night nine no nobody none nor
+  not nothing now of off often oh old on once one only open or other others our out outside over pain people
+  perhaps please poor quick quickly quiet quite rain rather really red remember right rose run said save say
+  see seven several shall she should silence silver since sit six sleep slowly small smoke snow so some
+  somehow someone something sometimes somewhere soon sorry speak stand stars stay steel still stone stop storm
+  strange such suddenly summer sure surely take tell ten than thank thanks that the their them then there
+  these they things think this those though three through thus till time to today together tomorrow tonight
+  too toward true trust truth try turn twice two under unless until up upon us very voices wait was watch
+  water we well were what whatever when where whether which while white who whom whose why will wind winter
+  with within without words worse would years yes yesterday yet you young your
