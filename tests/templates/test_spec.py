@@ -1,7 +1,6 @@
 """The worked examples, loaded as they are written; and the sample world's version of them."""
 
 import ast
-import re
 from pathlib import Path
 
 import pytest
@@ -224,23 +223,44 @@ def test_the_fragment_on_secret_knowledge(desk, listing, fields):
     assert "dyes" not in str(desk.world.viewed_as(tier="outer_circle").call("entity_context", name="R"))
 
 
-def test_the_spelled_out_log(desk, shared):
-    blocks = re.findall(
-        r"```yaml\n(.*?)```", (shared / "INTERFACE.md").read_text(encoding="utf-8"), re.DOTALL
-    )
-    voyage = """
-    template: voyage_event
+GRANARY = """
+template: granary_entry
+log:
+  time: counted_at
+  properties:
+    - {name: barn, type: ref, required: true}
+    - {name: counted_at, type: time_ref, required: true}
+    - {name: cause, type: enum, values: [harvest, rats]}
+    - {name: sacks, type: int}
+tools:
+  - name: sacks_left
+    params: [barn, as_of]
+    query:
+      from: granary_entry
+      where: {barn: $barn, counted_at: {until: $as_of}}
+      totals:
+        stored: {first: sacks, where: {cause: harvest}}
+        eaten: {sum: sacks, where: {cause: rats}}
+      compute: {left: stored - eaten}
+rules:
+  - {id: whole-sacks, check: "sacks == null || sacks >= 0", message: A count is below zero., severity: error}
+"""
+
+
+def test_the_spelled_out_log(desk):
+    ledger = """
+    template: granary_entry
     events:
-      - {ship: Tern, occurred_at: 3rd_age.year_1, kind: sailed, crew: 30}
-      - {ship: Tern, occurred_at: 3rd_age.year_2, kind: storm, crew: 4}
-      - {ship: Tern, occurred_at: 3rd_age.year_3, kind: storm, crew: 5}
+      - {barn: Tithe Barn, counted_at: 3rd_age.year_1, cause: harvest, sacks: 30}
+      - {barn: Tithe Barn, counted_at: 3rd_age.year_2, cause: rats, sacks: 4}
+      - {barn: Tithe Barn, counted_at: 3rd_age.year_3, cause: rats, sacks: 5}
     """
-    world(desk, next(block for block in blocks if "voyage_event" in block), voyage)
-    assert desk.call("crew_left", ship="Tern", as_of="3rd_age.year_2")["aboard"] == 26
-    assert desk.call("crew_left", ship="Tern")["aboard"] == 21
-    assert "crew-not-negative" not in broken(desk)
-    desk.write({"data1.yaml": voyage.replace("crew: 5", "crew: -5")})
-    assert "crew-not-negative" in broken(desk)
+    world(desk, GRANARY, ledger)
+    assert desk.call("sacks_left", barn="Tithe Barn", as_of="3rd_age.year_2")["left"] == 26
+    assert desk.call("sacks_left", barn="Tithe Barn")["left"] == 21
+    assert "whole-sacks" not in broken(desk)
+    desk.write({"data1.yaml": ledger.replace("sacks: 5", "sacks: -5")})
+    assert "whole-sacks" in broken(desk)
 
 
 def test_the_sample_world_holds_what_the_listings_leave_out(mardonari):
