@@ -130,7 +130,8 @@ def test_a_hub_is_folded_around_the_time_asked_about(build, monkeypatch):
     assert "and 84 more" in words(parsed(desk, diagrams.family_tree, "Eve"))
     assert "and 86 more" in words(parsed(desk, diagrams.relationship_graph, "Realm"))
     assert "and 76 more" in words(parsed(desk, diagrams.timeline, "Realm"))
-    monkeypatch.setattr("lore_engine.diagrams.cards.MOST_READ", 30)
+    for module in ("cards", "relationships"):
+        monkeypatch.setattr(f"lore_engine.diagrams.{module}.MOST_READ", 30)
     assert "and 16+ more" in words(parsed(desk, diagrams.relationship_graph, "Realm"))
     for picture in (diagrams.relationship_graph, diagrams.timeline):
         assert "King 90" in words(parsed(desk, picture, "Realm", "180 TA"))

@@ -6,8 +6,6 @@ import pytest
 
 from tests.secrets.players import cloned, lose_store, release_all, sees
 
-pytestmark = pytest.mark.sqlite_only
-
 RULES = "notes: {secret: {folders: [Prep]}}\n"
 TOWN = {"Harbour.md": "Gulls nest on the mole."}
 PLOTS = {
@@ -32,6 +30,10 @@ def assert_held(desk, word):
     """Here, on a clone and after a rebuild; and until it is released, which lasts as well."""
     assert not sees(desk.world, word)
     assert sees(desk.world, "gulls")
+    if not (desk.root / "lore.db").exists():  # On PostgreSQL, the database is the journal.
+        release_all(desk.world)
+        assert sees(desk.world, word)
+        return
     with cloned(desk) as clone:
         assert not sees(clone, word)
         assert sees(clone, "gulls")
@@ -68,6 +70,7 @@ def test_rules_that_come_back_need_no_hold_and_can_then_be_changed(desk):
 
 @pytest.mark.parametrize("file", PLOTS)
 @pytest.mark.parametrize("folder", ["Prep", "GM"])
+@pytest.mark.sqlite_only
 def test_a_renamed_folder_stays_secret(desk, folder, file):
     desk.write(TOWN | {"lore.yaml": RULES, f"{folder}/{file}": PLOTS[file]})
     (hold,) = move(desk, folder, "Ideas")["held"]
@@ -169,6 +172,7 @@ USES = {
 
 @pytest.mark.parametrize("use", USES)
 @pytest.mark.parametrize("lost", [None, "", "---\n"], ids=["deleted", "emptied", "cut"])
+@pytest.mark.sqlite_only
 def test_a_lost_note_goes_on_hiding_what_refers_to_it(desk, use, lost):
     desk.write(TOWN | USES[use] | {"Quill.md": SPY})
     (hold,) = desk.write({"Quill.md": lost})["held"]
@@ -326,6 +330,7 @@ def test_a_lost_template_goes_on_hiding_its_type(desk, lost):
 
 
 @pytest.mark.parametrize("lost", ["templates/plot.yaml", "lore.yaml", "Quill.md", "Prep"])
+@pytest.mark.sqlite_only
 def test_a_mishap_is_held_even_if_the_store_goes_with_it(desk, lost):
     desk.write(TOWN | INN | {"lore.yaml": RULES, "templates/plot.yaml": PLOT, "Quill.md": SPY})
     desk.write({"Prep/Plan.md": PLOTS["Plan.md"]})
@@ -336,6 +341,7 @@ def test_a_mishap_is_held_even_if_the_store_goes_with_it(desk, lost):
     assert_held(desk, {"templates/plot.yaml": "arson", "Quill.md": "cider"}.get(lost, "basilisk"))
 
 
+@pytest.mark.sqlite_only
 def test_a_release_on_one_machine_is_not_held_again_on_another(desk, tmp_path):
     desk.write({"GM/Plan.md": PLOTS["Plan.md"]})
     with cloned(desk) as clone:
@@ -416,6 +422,7 @@ def test_a_folder_is_held_even_if_its_files_are_secret_by_their_names(desk):
     assert_held(desk, "basilisk")
 
 
+@pytest.mark.sqlite_only
 def test_a_machine_that_still_has_the_note_cannot_end_the_hold_of_one_that_lacks_it(desk):
     desk.write(TOWN | INN | {"Quill.md": SPY})
     with cloned(desk) as clone:
@@ -444,6 +451,7 @@ def test_revealing_a_held_name_to_all_ends_its_hold(desk):
     assert (holds(desk), sees(desk.world, "cider")) == (0, True)
 
 
+@pytest.mark.sqlite_only
 def test_what_was_recorded_under_a_template_stays_hidden_on_a_clone_that_never_had_it(desk):
     desk.write(TOWN | {"templates/plot.yaml": PLOT})
     desk.call("record_facts", entities=[{"name": "P2", "type": "Plot", "aim": "arson"}])
@@ -454,6 +462,7 @@ def test_what_was_recorded_under_a_template_stays_hidden_on_a_clone_that_never_h
     assert_held(desk, "arson")
 
 
+@pytest.mark.sqlite_only
 def test_a_fact_stays_hidden_if_its_secret_origin_goes_together_with_the_store(desk):
     desk.write(TOWN | {"Plot.md": "Ann owns the Cider Press."})
     desk.call(

@@ -37,6 +37,8 @@ class HeldRules(Spec):
     file: str
     text: str
     template: str = ""
+    calendars: str = ""
+    """What lore.yaml took from calendar files, without which it cannot be read."""
 
 
 class Hold(Spec):

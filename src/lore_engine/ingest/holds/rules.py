@@ -22,10 +22,13 @@ def hold_rules(session: Session, register: HoldRegister, written: str | None) ->
     """
     state, revisions = session.state(), Revisions(session)
     config, shelf = state.config or "", TemplateFiles.from_json(state.templates)
+    calendars = state.calendars
     for hold in list(register.in_force.values()):
         match hold.rules:
-            case HeldRules(template="", text=text) if written is None or has_lost(written, text):
-                config = text if config == written else config
+            case HeldRules(template="", text=text, calendars=held) if written is None or has_lost(
+                written, text
+            ):
+                config, calendars = (text, held) if config == written else (config, calendars)
             case HeldRules(file=file, text=text, template=name) if name and name not in templates_in(
                 shelf.files
             ):
@@ -38,16 +41,16 @@ def hold_rules(session: Session, register: HoldRegister, written: str | None) ->
             int(Hold(rules=rules).id, 16), 0
         ):
             shelf.retired.setdefault(rules.template, (rules.file, rules.text))
-    needed = list(_needed("" if written in (None, config) else config, shelf))
+    needed = list(_needed("" if written in (None, config) else config, calendars, shelf))
     for rules in _released(needed, register.released):
         if rules.template:
             del shelf.retired[rules.template]
         else:
-            config = ""
+            config = calendars = ""
     register.add(*needed)
     if (config, shelf.as_json()) == (state.config, state.templates):
         return False
-    session.set_state(config=config, templates=shelf.as_json())
+    session.set_state(config=config, calendars=calendars, templates=shelf.as_json())
     return True
 
 
@@ -85,10 +88,10 @@ def _hides(name: str, text: str) -> bool:
     return any(map(guard_lines, [text, *shipped]))
 
 
-def _needed(config: str, shelf: TemplateFiles) -> Iterator[Hold]:
+def _needed(config: str, calendars: str, shelf: TemplateFiles) -> Iterator[Hold]:
     if config:
         why = f"{CONFIG_FILE} is missing, empty or cut short, and its last rules may have hidden things"
-        yield Hold(why=why, rules=HeldRules(file=CONFIG_FILE, text=config))
+        yield Hold(why=why, rules=HeldRules(file=CONFIG_FILE, text=config, calendars=calendars))
     for name, (file, text) in shelf.retired.items():
         if _hides(name, text):
             why = f'the template "{name}" is gone from {file}, and it hid things'
