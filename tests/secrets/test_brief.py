@@ -14,6 +14,9 @@ KNOWN = """
 |who rules valdorn now|Merchants Guild RULED Valdorn
 |who rules thornwall|Nessa Raventhorne RULED Thornwall Keep
 |Who ruled Valdorn in 200 SA?|Cael Vyr RULED Valdorn
+|who is the ruler of valdorn|Merchants Guild RULED Valdorn
+|who is the founder of the guild|Odo Pell FOUNDED Merchants Guild
+|any information about vex|Alessia Dusk KILLED Vex the Silent
 |who sits on the throne|Crimson Pact RULED Crimson Throne
 |who has the sword|Captain Yara POSSESSES Sword of Eventide
 garrick@400 TA|who has the sword|Vex the Silent POSSESSES Sword of Eventide
@@ -131,6 +134,15 @@ def test_a_relation_that_nobody_declared_is_asked_for_by_its_name(build):
     desk = build(sketch("ann type: NPC; wisp HAUNTS mill; mill BORDERS weir 5.."))
     brief = desk.call("query_as_npc", npc_name="ann", question="what haunts the mill")
     assert (brief["answer"], told(brief)[0]) == ("known", "wisp HAUNTS mill")
+
+
+@pytest.mark.parametrize(
+    ("relation", "word"), [("STABBED", "stabs"), ("CONTROLS", "controlled"), ("BREWS", "brewer")]
+)
+def test_a_relation_is_asked_for_by_another_form_of_its_name(build, relation, word):
+    desk = build(sketch(f"ann type: NPC; bo {relation} mill; mill BORDERS weir"))
+    brief = desk.call("query_as_npc", npc_name="ann", question=f"who {word} the mill")
+    assert (brief["answer"], told(brief)[0]) == ("known", f"bo {relation} mill")
 
 
 def test_the_present_ruler_of_a_hub_is_found(build):

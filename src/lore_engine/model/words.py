@@ -3,8 +3,10 @@
 # ruff: noqa: RUF001
 
 import re
+import sqlite3
+import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
@@ -57,6 +59,9 @@ _ARABIC_PREFIX = re.compile("[وف]?[بكل]?(?:ال)?|[وف]?لل")
 _ARABIC_ARTICLE, _ARABIC_FOR_THE = "ال", "لل"
 _IS_INDIC = re.compile(f"[{_INDIC}]").match
 _PRIVATE_USE = 0xF0000
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+_stemmer_lock = threading.Lock()
 
 
 @lru_cache(maxsize=50_000)
@@ -140,3 +145,40 @@ def _unbreakable(word: str) -> str:
     return "".join(
         chr(_PRIVATE_USE + ord(one) % 0xFFFE) if unicodedata.category(one)[0] == "M" else one for one in word
     )
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Returns a folded English word without its ending, as the word indexes do: `ruling` gives `rule`."""
+    return ("_".join(stemmed([word])[0]) or word) if word.isascii() else word
+
+
+@lru_cache(maxsize=10_000)
+def stems_of(phrase: str) -> tuple[str, ...]:
+    """Returns the terms under which the word indexes hold a phrase, in any script."""
+    return tuple(stemmed([as_queried(phrase)])[0])
+
+
+def stemmed(texts: Sequence[str]) -> list[list[str]]:
+    """Returns the stems of each text, in order."""
+    stems: list[list[str]] = [[] for _ in texts]
+    with _stemmer_lock:
+        index = _stemmer()
+        try:
+            index.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", enumerate(texts))
+            for place, term in index.execute("SELECT doc, term FROM stems ORDER BY doc, offset"):
+                stems[place].append(term)
+        finally:
+            index.rollback()
+    return stems
+
+
+@cache
+def _stemmer() -> sqlite3.Connection:
+    """Returns an empty index in memory, since SQLite offers its Porter stemmer only through an index."""
+    index = sqlite3.connect(":memory:", check_same_thread=False)
+    # The stemmer works on bytes, and can cut a letter in two.
+    index.text_factory = lambda term: term.decode(errors="backslashreplace")
+    index.execute(f"CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='{TOKENIZER}')")
+    index.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
+    return index

@@ -13,7 +13,7 @@ question_fillers: >-
   today currently still anymore right much many more most some kind sort like just story news gossip rumour
   rumours rumor rumors true truth real describe explain am would could should shall may might must not no yes
   so if than then into out up around round between whos whats hows dont didnt isnt im hello hi hey greetings
-  good well oh ok okay thanks those find look looks near
+  good well oh ok okay thanks those find look looks near information
 
 # Words that ask for something only when no other word of the question does.
 weak_cues: >-

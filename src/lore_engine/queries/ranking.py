@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lore_engine.model.semantic import Coverage
-from lore_engine.model.words import UNSPACED, fold, folded_words, search_terms
-from lore_engine.queries.character.question import stem
+from lore_engine.model.words import UNSPACED, fold, folded_words, search_terms, stem
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view import corpus

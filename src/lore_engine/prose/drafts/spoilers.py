@@ -8,10 +8,10 @@ from itertools import combinations, groupby, islice
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
 from lore_engine.model.name_finder import telling_words
 from lore_engine.model.problem import Severity
-from lore_engine.model.words import word_list
+from lore_engine.model.words import stem, word_list
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.prose.drafts.text import Draft, Naming, Span
-from lore_engine.queries.character.question import relation_cues, stem
+from lore_engine.queries.character.question import relation_cues
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import told

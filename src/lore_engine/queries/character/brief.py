@@ -9,9 +9,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from lore_engine.model.names import slug
+from lore_engine.model.words import stem
 from lore_engine.queries import render
 from lore_engine.queries.character.facts import described, leads
-from lore_engine.queries.character.question import Question, Term, read_question, stem
+from lore_engine.queries.character.question import Question, Term, read_question
 from lore_engine.queries.paging import Json
 from lore_engine.queries.profile import age
 from lore_engine.queries.search import snippet

@@ -1,4 +1,4 @@
-# How questions are worded. Endings such as -s, -ed, -er and -ing need not be listed.
+# How questions are worded. Endings such as -s, -ed and -ing need not be listed.
 
 # Words that ask for a relation or a property, beside the words of its own name. Each reads the way that
 # its heading does: Ann's `father` is PARENT_OF Ann, and her `son` is CHILD_OF her. A word that fits both
@@ -70,3 +70,15 @@ asking:
   created: when old made forged built
   started_at: when begin began
   ended_at: when end
+
+# Words that the stemmer keeps apart. The first of each pair asks for whatever the second does.
+pairs: {
+  apprenticed: apprentice, bearer: bear, brewer: brew, builder: built, caster: cast,
+  destroyer: destroyed, discovery: discovered, dweller: dwell, employer: employs, fighter: fight,
+  forger: forged, founder: founded, giver: gives, healer: heal, holder: hold,
+  hunter: hunt, keeper: keep, killer: killed, leader: lead, loser: lose,
+  lover: love, loved: lover, maker: make, monarchy: monarch, owner: own,
+  rescuer: rescued, robber: robbed, ruler: ruled, seller: sell, slayer: slay,
+  speaker: speak, succeeds: succeeded, teacher: teach, trader: trade, trainer: trained,
+  wielder: wield, worker: work, writer: write
+}

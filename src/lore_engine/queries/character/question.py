@@ -4,7 +4,7 @@ The words by which a question asks for a relation or a property.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -16,12 +16,11 @@ import yaml
 from lore_engine.model.name_finder import HONORIFICS
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
-from lore_engine.model.words import word_list
+from lore_engine.model.words import stem, word_list
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.passages import Word, mentions, words_in
 from lore_engine.view.view import View
 
-_ENDINGS = re.compile(r"(?<=\w{3})(ies|ied|ing|ers|er|ed|es|s|e|y)$")
 # `LED_BY` and `HAS_MEMBER` only turn the sentence round: `led` and `member` still read forward.
 _TURNED = re.compile(r"^HA[SD]_|_BY$")
 
@@ -35,10 +34,6 @@ class Cues(NamedTuple):
     @property
     def either(self) -> frozenset[str]:
         return self.forward | self.backward
-
-
-def stem(word: str) -> str:
-    return _ENDINGS.sub("", word)
 
 
 @lru_cache(maxsize=4096)
@@ -57,9 +52,7 @@ def cues(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def own_stems(name: str) -> frozenset[str]:
-    return frozenset(
-        stem(word) for word in snake(name).split("_") if word and word not in word_list("common")
-    )
+    return _cue_stems(word for word in snake(name).split("_") if word and word not in word_list("common"))
 
 
 @lru_cache(maxsize=16)
@@ -68,7 +61,13 @@ def all_cues(ontology: Ontology) -> frozenset[str]:
 
 
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(map(stem, _vocabulary()["asking"].get(name, "").split()))
+    return _cue_stems(_vocabulary()["asking"].get(name, "").split())
+
+
+def _cue_stems(words: Iterable[str]) -> frozenset[str]:
+    """Returns the stems of some words, and of the words that `cues.yaml` pairs with them."""
+    stems = frozenset(map(stem, words))
+    return stems | {stem(other) for other, word in _vocabulary()["pairs"].items() if stem(word) in stems}
 
 
 @cache

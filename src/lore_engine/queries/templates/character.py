@@ -8,8 +8,7 @@ from typing import Any
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import LoreError
 from lore_engine.model.template import Query, Template, TemplateTool
-from lore_engine.model.words import word_list
-from lore_engine.queries.character.question import stem
+from lore_engine.model.words import stem, word_list
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
 from lore_engine.queries.templates.query import answer
 from lore_engine.templates.catalog import source_of

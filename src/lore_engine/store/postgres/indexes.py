@@ -14,11 +14,10 @@ from sqlalchemy import table
 from xxhash import xxh3_128_hexdigest
 
 from lore_engine.model.problem import StoreError
-from lore_engine.model.words import as_indexed
+from lore_engine.model.words import as_indexed, stemmed, stems_of
 from lore_engine.store.dialects import PASSAGE_WORDS, WORDS, holding_phrases
 from lore_engine.store.postgres.connection import PostgresConnection
 from lore_engine.store.session import Texts, batches
-from lore_engine.store.stems import stemmed, stems_of
 
 _PACKAGES = {"vector": "pgvector", "pg_trgm": "PostgreSQL's contrib modules"}
 

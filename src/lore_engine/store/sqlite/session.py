@@ -13,10 +13,9 @@ from typing import Any, cast
 from sqlalchemy import ClauseElement, Connection, Index, Insert, Table, column, insert, literal, table
 from sqlalchemy.dialects import sqlite
 
-from lore_engine.model.words import as_queried
+from lore_engine.model.words import TOKENIZER, as_queried, stems_of
 from lore_engine.store.dialects import PASSAGE_WORDS, WORDS
 from lore_engine.store.session import Session, Texts
-from lore_engine.store.stems import TOKENIZER, stems_of
 
 TABLES = (
     f"CREATE VIRTUAL TABLE {WORDS} USING fts5(text, content='', tokenize='{TOKENIZER}')",
