@@ -108,3 +108,12 @@ def test_a_memory_file(export):
     records = list(map(json.loads, lines))
     assert [record["name"] for record in records if record["type"] == "entity"] == ["Ann", "Owls"]
     assert {"type": "relation", "from": "Ann", "to": "Owls", "relationType": "MEMBER_OF"} in records
+
+
+def test_a_lorebook_names_a_leap_day(build, export):
+    build(
+        "entities: [{name: Ann, type: Person, born: 3rd_age.year_384.ravens_day}]",
+        """calendar: {leap_days: [{name: "Raven's Day", after: Month 2, every: 4}]}""",
+    )
+    lines = entries(export("lorebook", "ann.json", "--author"))["Ann"]["content"].splitlines()
+    assert "Born: Raven's Day, year 384 (Third Age)." in lines

@@ -208,3 +208,9 @@ def test_a_saved_site_has_no_dead_link_and_no_secret(client, lasting_desk, lore,
     assert [word for word in ("Vault", "poison", "world.yaml", "Deity") if word in "".join(texts)] == [
         "Deity"
     ]
+
+
+def test_a_leap_day_has_the_name_that_the_calendar_gives_it(build, serve):
+    config = """calendar: {leap_days: [{name: "Raven's Day", after: Month 2, every: 4}]}"""
+    client = serve(build("entities: [{name: Ann, type: Person, born: 3rd_age.year_384.ravens_day}]", config))
+    assert "Raven's Day 384 TA" in words_on(client.get("/entity/ann"))

@@ -3,7 +3,6 @@
 Dates as a picture writes them: `c. 220 SA`, for `about 2nd_age.year_220.highsun`.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -12,10 +11,10 @@ from typing import NamedTuple
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import BEGINNING, END, STRETCH, Date, DateError, stretch_of
 from lore_engine.time.eras import DEFAULT_AGES
+from lore_engine.time.labels import dates_in, reword_dates
 from lore_engine.time.spec import EraSpec
 from lore_engine.time.window import Window
 
-_POINT = re.compile(r"(?:(?P<era>\S+?)\.)?year_(?P<year>-?\d+)(?:\.\S+)?")
 _BRIEFER = {
     "about ": "c. ",
     "before ": "bef. ",
@@ -35,19 +34,12 @@ def name_of(era: EraSpec) -> str:
     return era.name or next(iter(era.short), era.id)
 
 
-def number_of(calendar: Calendar, day: int) -> int:
-    """What its era calls the year of a day."""
-    point = _POINT.match(calendar.day(day).label)
-    assert point
-    return int(point["year"])
-
-
 def year(calendar: Calendar, date: Date) -> str:
     every = named_eras(calendar)
     marks = {era.id: (*era.short, era.name or era.id)[0] for era in every}
     if len(forward := [era for era in every if not era.backward]) == 1:
         marks[forward[0].id] = ""  # As nobody writes AD.
-    text = _POINT.sub(lambda point: f"{point['year']} {marks.get(point['era'], '')}".strip(), date.label)
+    text = reword_dates(date.label, lambda parts: f"{parts.year} {marks.get(parts.era, '')}".strip())
     for long, short in _BRIEFER.items():
         text = text.replace(long, short)
     names = {era.id: name_of(era) for era in every}
@@ -136,7 +128,7 @@ class Axis:
                     )
 
     def _ticks(self, prefix: str, first: int, last: int) -> Iterator[tuple[float, int]]:
-        low, high = sorted(number_of(self._calendar, day) for day in (first, last))
+        low, high = sorted(dates_in(self._calendar.day(day).label)[0].year for day in (first, last))
         year_width = (self.place(last) - self.place(first)) * self._calendar.shortest_year / (last - first)
         steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
         step = next(step for step in steps if step * year_width >= _BETWEEN_TICKS)

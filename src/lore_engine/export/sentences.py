@@ -7,6 +7,7 @@ from functools import lru_cache
 from lore_engine.model.claim import OBSERVATION
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date
+from lore_engine.time.labels import DateParts, reword_dates
 from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -20,7 +21,6 @@ _WITHOUT_ARTICLE = ("part of", "made of")
 _ONE_OF_A_KIND = ("spouse of", "heir of", "capital of")
 _PRESENT = re.compile(r"(\w*[^\Wsau]s)( .*|)")
 _BARE_VERBS = {"possesses": "possess", "spies": "spy", "teaches": "teach"}
-_DOTTED = re.compile(r"(?:(\w+)\.)?year_(-?\d+)(?:\.month_(\d+)(?:\.day_(\d+))?)?")
 
 
 def relation_sentence(view: View, fact: Fact) -> str:
@@ -67,18 +67,15 @@ def spoken(view: View, date: Date) -> str:
 
 
 def _speaker(calendar: Calendar) -> Callable[[str], str]:
-    described = calendar.describe()
-    eras = {era["id"]: era["name"] for era in described["eras"]}
+    eras = {era["id"]: era["name"] for era in calendar.describe()["eras"]}
 
-    def in_words(dotted: re.Match[str]) -> str:
-        era, year, month, day = dotted.groups()
-        words = f"year {year}" + (f" ({eras.get(era, era)})" if era else "")
-        if not month:
-            return words
-        name = described["months"][int(month) - 1]["name"]
-        return f"day {day} of {name}, {words}" if day else f"{name}, {words}"
+    def in_words(parts: DateParts) -> str:
+        words = f"year {parts.year}" + (f" ({eras.get(parts.era, parts.era)})" if parts.era else "")
+        if month := calendar.month_name(parts):
+            return f"day {parts.day} of {month}, {words}" if parts.day else f"{month}, {words}"
+        return words
 
-    return lru_cache(2**16)(lambda label: eras.get(label) or _DOTTED.sub(in_words, label))
+    return lru_cache(2**16)(lambda label: eras.get(label) or reword_dates(label, in_words))
 
 
 def _sentence(said: str, view: View, fact: Fact, window: Window) -> str:

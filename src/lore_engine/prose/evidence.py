@@ -17,12 +17,11 @@ from lore_engine.prose.quotes import QuoteMatcher
 from lore_engine.queries.paging import Json
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date, DateError
+from lore_engine.time.labels import dates_in
 from lore_engine.time.window import Window
 from lore_engine.view.view import View
 
 _NO_DATE = ("", "unknown", "none", "n/a", "unspecified", "present", "ongoing")
-_POINT = re.compile(r"(?:\S+\.)?year_-?\d+\S*")
-"""A year, month or day within a date's label, which has two if it is `between` them."""
 _ENGLISH = re.compile(r"\b(?:the|and|for|with|chapter)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 _COUNTED = re.compile(r" (?!(?:was|has|as|his|is|this|its)\b)(?:[a-z]+s|men|women|people|strong)\b")
@@ -50,7 +49,7 @@ def stated_date(view: View, written: str, passage: QuoteMatcher) -> Date | None:
 
 
 def _is_stated(calendar: Calendar, date: Date, written: str, passage: QuoteMatcher) -> bool:
-    points = _POINT.findall(date.label)
+    points = [parts.text for parts in dates_in(date.label)]
     if not points:  # An era, or a period.
         return any(passage.places_of(written)) or date.label in _eras_named(calendar, passage)
     numbers = {int(number) for number in _NUMBER.findall(f"{written} {date.label}")}
@@ -65,9 +64,9 @@ def _points_near(calendar: Calendar, numbers: set[int], passage: QuoteMatcher) -
     for place, word in enumerate(passage.words):
         number = _NUMBER.search(word[:20])
         if number and int(number[0]) in numbers:
-            for point in _POINT.findall(_date_around(calendar, place, passage)):
-                yield point
-                yield from (f"{era}.{point}" for era in eras if point.startswith("year_"))
+            for parts in dates_in(_date_around(calendar, place, passage)):
+                yield parts.text
+                yield from (f"{era}.{parts.text}" for era in eras if not parts.era)
 
 
 def _date_around(calendar: Calendar, place: int, passage: QuoteMatcher) -> str:

@@ -8,9 +8,11 @@ from typing import Any
 from lore_engine.time.build import Path, Problems, build, is_relative
 from lore_engine.time.date import Date
 from lore_engine.time.eras import DEFAULT_AGES
+from lore_engine.time.labels import DateParts
 from lore_engine.time.months import Month
 from lore_engine.time.phrases import read_date
 from lore_engine.time.spec import CalendarSpec, EraSpec
+from lore_engine.time.words import slug
 
 _NO_END = frozenset({"never", "alive", "immortal", "present", "ongoing", "living"})
 _REMEMBERED_DATES = 2**16
@@ -74,6 +76,15 @@ class Calendar:
     def day(self, day: int) -> Date:
         """The date of one day. A `DateError` if no era holds it."""
         return self._timeline.date(self._timeline.point(day))
+
+    def month_name(self, parts: DateParts) -> str:
+        """The name of a dotted date's month or leap day. Empty if it has none that this calendar knows."""
+        months = self._timeline.months
+        if parts.month in months.numbered:
+            return months.all[months.numbered[parts.month]].name
+        return next(
+            (one.name for one in months.all if parts.leap_day and slug(one.name) == parts.leap_day), ""
+        )
 
     def describe(self) -> dict[str, Any]:
         """What someone needs to know to write dates in this calendar, as JSON."""

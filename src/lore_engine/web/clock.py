@@ -1,6 +1,5 @@
 """The stops of the time control: the years in which something happened."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from lore_engine.time.date import Date, DateError
+from lore_engine.time.labels import dates_in
 from lore_engine.view.view import View
 from lore_engine.web.labels import date, era_name
 
@@ -15,7 +15,6 @@ T = TypeVar("T")
 
 _MOST_STOPS = 600
 _MOST_DAYS = 5000
-_YEAR = re.compile(r"(?:\w+\.)?year_-?\d+")
 
 
 class Band(NamedTuple):
@@ -53,10 +52,10 @@ def _clock(view: View) -> Clock:
     calendar, now = view.calendar, view.calendar.now
     days = _thinned(view.columns.days(longest=2 * calendar.shortest_year), _MOST_DAYS)
     labels = [calendar.day(day).label for day in days] + ([now.label] if now and days else [])
-    found = {year[0] for year in map(_YEAR.match, labels) if year}
+    found = {parts.year_label for label in labels for parts in dates_in(label)}
     years = _thinned(sorted(_readable(view, found), key=lambda year: year.earliest), _MOST_STOPS)
     bands, start = [], 0.0
-    for era, within in groupby(years, lambda year: year.label.rpartition(".")[0]):
+    for era, within in groupby(years, lambda year: dates_in(year.label)[0].era):
         width = 100 * len(list(within)) / len(years)
         bands.append(Band(era_name(view, era), round(start, 2), round(width, 2)))
         start += width

@@ -1,50 +1,52 @@
 """Dates, types and keys as a reader would write them."""
 
 import re
+from operator import attrgetter
 
 from lore_engine.model.names import snake
 from lore_engine.time.date import UNKNOWN, Date
+from lore_engine.time.labels import DateParts, reword_dates
 from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
-_DOTTED = re.compile(r"(?:(\w+)\.)?\byear_(-?\d+)(?:\.month_(\d{1,4})\b(?:\.day_(\d+))?|\.([a-z]\w*))?")
-_WITHIN_YEAR = re.compile(r"(?<=\d)\.(?!year_)[a-z][\w.]*")
 _PLURALS = {"Person": "People", "NPC": "NPCs", "DomainEntity": "Records", "Species": "Species"}
 
 
 def date(view: View, when: Date) -> str:
     """`3rd_age.year_385.month_1.day_2` is `2 Hammer 385 TA`."""
-    eras, _ = _names(view)
+    eras = _eras(view)
     return eras[when.label][0] if when.label in eras else with_dates(view, when.label)
 
 
 def with_dates(view: View, text: str) -> str:
-    eras, months = _names(view)
+    """The text with each dotted date in words. One that the calendar does not know stays as written."""
+    eras = _eras(view)
 
-    def in_words(dotted: re.Match[str]) -> str:
-        era, year, month, day, feast = dotted.groups()
-        if (era and era not in eras) or (month and not 0 < int(month) <= len(months)):
-            return dotted[0]
-        within = months[int(month) - 1] if month else feast and label(feast)
-        return " ".join(filter(None, (day, within, year, era and eras[era][1])))
+    def in_words(parts: DateParts) -> str:
+        month = view.calendar.month_name(parts)
+        if (parts.era and parts.era not in eras) or (
+            not month and (parts.month is not None or parts.leap_day)
+        ):
+            return parts.text
+        era = parts.era and eras[parts.era][1]
+        return " ".join(str(word) for word in (parts.day, month, parts.year, era) if word not in (None, ""))
 
-    return _DOTTED.sub(in_words, text)
+    return reword_dates(text, in_words)
 
 
 def era_name(view: View, era: str) -> str:
-    return _names(view)[0].get(era, ("",))[0]
+    return _eras(view).get(era, ("",))[0]
 
 
-def _names(view: View) -> tuple[dict[str, tuple[str, str]], list[str]]:
-    """Each era's name and what follows a year of it, and the months."""
+def _eras(view: View) -> dict[str, tuple[str, str]]:
+    """Each era's name and abbreviation, by id."""
 
-    def gather() -> tuple[dict[str, tuple[str, str]], list[str]]:
-        described = view.calendar.describe()
-        eras = {era["id"]: (era["name"], [*era["short"], era["name"]][0]) for era in described["eras"]}
-        return eras, [month["name"] for month in described["months"]]
+    def gather() -> dict[str, tuple[str, str]]:
+        eras = view.calendar.describe()["eras"]
+        return {era["id"]: (era["name"], [*era["short"], era["name"]][0]) for era in eras}
 
-    return view.indexed("calendar words", gather)
+    return view.indexed("era names", gather)
 
 
 def span(view: View, window: Window, ended: str = "ended") -> str:
@@ -65,8 +67,8 @@ def _from_to(start: str, end: str) -> str:
 
 def lifetime(view: View, entity: Entity) -> str:
     """To the year."""
-    ends = (entity.born, entity.died)
-    years = Window(*(end and end._replace(label=_WITHIN_YEAR.sub("", end.label)) for end in ends))
+    ends, to_year = (entity.born, entity.died), attrgetter("year_label")
+    years = Window(*(end and end._replace(label=reword_dates(end.label, to_year)) for end in ends))
     return span(view, years, "dead" if entity.is_a("Person", view.ontology) else "ended")
 
 

@@ -3,7 +3,6 @@
 A viewer's entities and facts, as nodes and relationships.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +17,7 @@ from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, RESERVED_PREFI
 from lore_engine.queries import render
 from lore_engine.queries.findings import as_json
 from lore_engine.time.date import BEGINNING, END, Date, DateError
+from lore_engine.time.labels import dates_in
 from lore_engine.time.window import ALWAYS, Verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -146,7 +146,6 @@ def _value(fact: Fact) -> Any:
     return render.value_of(fact) if fact.is_property and is_whole else fact.value
 
 
-_YEAR = re.compile(r"(\w+\.|)year_(-?\d+)")
 _MOST_YEARS_IN_AN_ERA = 5000
 
 
@@ -169,8 +168,8 @@ def _dates(lore: Lore) -> Iterator[Node]:
     dates = lore.dates | ({calendar.now} if calendar.now else set())
     years = defaultdict(list)
     for date in dates:
-        for era, year in _YEAR.findall(date.label):
-            years[era].append(int(year))
+        for parts in dates_in(date.label):
+            years[parts.era and f"{parts.era}."].append(parts.year)
     labels = [era.removesuffix(".") for era in years if era]
     for era, used in years.items():
         span = range(min(used), max(used) + 1)
