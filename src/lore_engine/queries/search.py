@@ -3,18 +3,21 @@
 import re
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.model.words import UNSPACED, search_terms, word_list
 from lore_engine.queries import render
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
-from lore_engine.queries.ranking import Hit
 from lore_engine.queries.render import rendered
 from lore_engine.time.date import Date
-from lore_engine.view.corpus import Logged
 from lore_engine.view.passages import is_of_chapter, passages_by_id
 from lore_engine.view.view import View
+
+if TYPE_CHECKING:
+    from lore_engine.queries.ranking import Hit
+    from lore_engine.view.corpus import Logged
 
 _MOST_WORDS = 24
 _SNIPPET = 400
@@ -34,7 +37,7 @@ def words_of(text: str) -> list[str]:
     return ([word for word in words if word not in word_list("common")] or words)[:_MOST_WORDS]
 
 
-def _rendered(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
+def _rendered(view: View, hits: Sequence["Hit"], query: str, at: Date | None) -> list[Json]:
     """Only as many as might fit on a page."""
     sizes = accumulate(hit.whole for hit in hits)
     hits = [hit for hit, size in zip(hits, sizes, strict=True) if size - hit.whole < LARGEST_RESULT]
@@ -44,7 +47,7 @@ def _rendered(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> l
     return [next(texts if hit.passage else entries if hit.entry else entities) for hit in hits]
 
 
-def _of_entries(view: View, entries: Sequence[Logged], query: str) -> list[Json]:
+def _of_entries(view: View, entries: Sequence["Logged"], query: str) -> list[Json]:
     cited = view.citations([entry.claim for entry in entries]) if entries else {}
     return [
         {
@@ -59,7 +62,7 @@ def _of_entries(view: View, entries: Sequence[Logged], query: str) -> list[Json]
     ]
 
 
-def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
+def _of_passages(view: View, hits: Sequence["Hit"], query: str, at: Date | None) -> list[Json]:
     facts = passages_by_id(view, [hit.passage for hit in hits])
     owners = view.entities.load(fact.subject for fact in facts if not is_of_chapter(view, fact))
     rows = []
@@ -71,7 +74,7 @@ def _of_passages(view: View, hits: Sequence[Hit], query: str, at: Date | None) -
     return rows
 
 
-def _of_entities(view: View, hits: Sequence[Hit], query: str, at: Date | None) -> list[Json]:
+def _of_entities(view: View, hits: Sequence["Hit"], query: str, at: Date | None) -> list[Json]:
     known = view.entities.load(hit.entity for hit in hits)
     values = view.values([hit.entity for hit in hits])
     stated = {(fact.subject, fact.predicate, fact.value): fact for fact in values}

@@ -14,8 +14,9 @@ from lore_engine.model.semantic import DETAILS, digest_of, embedded_fields, logg
 from lore_engine.model.template import WINDOW, Field
 from lore_engine.store.read.passages import Text
 from lore_engine.time.date import Date
-from lore_engine.view.semantic import Rows
+from lore_engine.view.cache import SharedCache
 from lore_engine.view.template_tables import table_of
+from lore_engine.view.vector_cache import Rows
 from lore_engine.view.view import View
 
 
@@ -61,7 +62,7 @@ class Corpus:
         self.digests, self.owners, self._first_days, self._last_days, self.lengths, self.ids = columns
         self._by_id = np.argsort(self.ids)
         self._sorted_ids = self.ids[self._by_id]
-        self._uses: dict[str, Uses] = {}
+        self._uses = SharedCache(_MOST_WORDS_KEPT)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -73,11 +74,7 @@ class Corpus:
 
     def uses(self, view: View, word: str) -> Uses:
         """Common words cost the most to look up, and come again the most."""
-        if (uses := self._uses.get(word)) is None:
-            if len(self._uses) >= _MOST_WORDS_KEPT:
-                self._uses = {}
-            uses = self._uses[word] = self._counted(view.prose.uses(word))
-        return uses
+        return self._uses.get_or_compute(word, lambda: self._counted(view.prose.uses(word)))
 
     def _counted(self, claim_ids: str) -> Uses:
         ids, counts = np.unique(np.fromstring(claim_ids, np.int64, sep=" "), return_counts=True)

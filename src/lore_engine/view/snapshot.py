@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lore_engine.inference.embedder import Embedder
 from lore_engine.model.config import Config, Setting
@@ -23,10 +23,11 @@ from lore_engine.store.write.sources import SourceWriter
 from lore_engine.templates.catalog import configured
 from lore_engine.time.date import Date
 from lore_engine.view import access
+from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
 from lore_engine.view.semantic import Model, SemanticSearch
-from lore_engine.view.view import View, ViewCache
+from lore_engine.view.view import MOST_LASTING, View, ViewCache
 
 UNREADABLE = "this world cannot be read just now; ask its author"
 
@@ -60,10 +61,10 @@ class _Edition:
     generation: int
     config: Config
     templates_in_use: frozenset[str]
-    lasting: dict[Hashable, Any]
+    lasting: SharedCache
     refusing: list[str]
     """The broken files because of which only the author is answered."""
-    outlooks: dict[Hashable, _Outlook] = field(default_factory=dict)
+    outlooks: SharedCache = field(default_factory=lambda: SharedCache(_MOST_OUTLOOKS))
     audiences: Mapping[int, Audience] | None = None
 
 
@@ -153,13 +154,8 @@ class Snapshot:
         return self._view(setting.id, lambda: _Outlook(setting, EVERYTHING, None, ViewCache()))
 
     def _view(self, key: Hashable, work_out: Callable[[], _Outlook]) -> View:
-        outlook = self._edition.outlooks.get(key)
-        if outlook is None:
-            outlook = work_out()
-            outlook.memory.lasting = self._edition.lasting
-            recent = list(self._edition.outlooks.items())[-_MOST_OUTLOOKS:]
-            self._edition.outlooks = {**dict(recent), key: outlook}
-        setting, visibility, clearance, memory = outlook
+        setting, visibility, clearance, memory = self._edition.outlooks.get_or_compute(key, work_out)
+        memory.lasting = self._edition.lasting
         reader = Reader(self._session, setting.id, visibility)
         return View(reader, self.config, setting, memory, clearance, self._meaning)
 
@@ -195,7 +191,7 @@ class Views:
         self._model = Model(embedder)
         self._store = store
         self._edition: _Edition | None = None
-        self._lasting: dict[Hashable, Any] = {}
+        self._lasting = SharedCache(MOST_LASTING)
 
     @contextmanager
     def snapshot(self, viewer: Viewer = AUTHOR) -> Iterator[Snapshot]:

@@ -18,6 +18,7 @@ from lore_engine.store.session import batches
 from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.window import Verdict, Window, best_verdict, cut_to_lives
 from lore_engine.view import entity_index
+from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity_index import EntityIndex
 from lore_engine.view.fact import Fact, fold, fold_links, link_order
@@ -26,14 +27,14 @@ from lore_engine.view.semantic import NO_MEANING, SemanticSearch
 T = TypeVar("T")
 
 _MOST_ANSWERS = 256
-_MOST_FOLLOWED = 64
+MOST_LASTING = 64
 
 
 @dataclass
 class ViewCache(entity_index.EntityCache):
-    answers: dict[Hashable, Any] = field(default_factory=dict)
+    answers: SharedCache = field(default_factory=lambda: SharedCache(_MOST_ANSWERS))
     indexes: dict[str, Any] = field(default_factory=dict)
-    lasting: dict[Hashable, Any] = field(default_factory=dict)
+    lasting: SharedCache = field(default_factory=lambda: SharedCache(MOST_LASTING))
     """What outlasts a write. All viewers share it, so its keys tell them apart."""
 
 
@@ -65,13 +66,7 @@ class View:
 
     def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T:
         """For answers that are slow to reach and asked for again, such as the total behind each page."""
-        answers = self._memory.answers
-        if question not in answers:
-            if len(answers) >= _MOST_ANSWERS:
-                answers = self._memory.answers = {}
-            answers[question] = work_out()
-        answer: T = answers[question]
-        return answer
+        return self._memory.answers.get_or_compute(question, work_out)
 
     def indexed(self, name: str, build: Callable[[], T]) -> T:
         """For the few things that take reading every text, and that no run of questions should push out."""
@@ -91,9 +86,7 @@ class View:
             config, generation, earlier = lasting.get(key, (None, 0, None))
             touched = self.columns.touched_since(generation) if config is self.config else None
             current = build() if touched is None else follow(earlier, touched)
-            lasting[key] = self.config, self.columns.generation(), current
-            for oldest in list(lasting)[:-_MOST_FOLLOWED]:
-                lasting.pop(oldest, None)
+            lasting.put(key, (self.config, self.columns.generation(), current))
             return current
 
         return self.remembered(name, catch_up)
