@@ -111,7 +111,7 @@ def test_a_vault_of_folders(start):
     assert properties(desk, "Keep")["founded"] == "af.year_3"
     assert properties(desk, "Rout") == {"started_at": "af.year_9", "year": 9}
     assert (properties(desk, "Bo")["died"], properties(desk, "Owls")["dissolved"]) == ("unknown", "unknown")
-    assert desk.proposal.account["links of no known meaning"] == "mascot 1"
+    assert desk.proposal.summary["links of no known meaning"] == "mascot 1"
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,7 @@ def test_every_suggestion_can_be_switched_on(start, vault):
 )
 def test_the_calendar_follows_the_dates(start, born, died, account):
     desk = start({"People/Ann.md": note(born=born, died=died)})
-    assert desk.proposal.account["calendar"] == account
+    assert desk.proposal.summary["calendar"] == account
     assert desk.call("find_anachronisms")["count"] == 0
 
 

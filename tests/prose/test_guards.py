@@ -1,6 +1,6 @@
 import pytest
 
-from lore_engine.prose.evidence import Guards
+from lore_engine.prose.evidence import EvidenceChecker
 from lore_engine.prose.extractor import DroppedError
 from tests.prose.conftest import CALENDAR, CAST
 
@@ -16,7 +16,7 @@ def guarded(lasting_desk):
         claim = dict(zip(("subject", "relation", "object"), triple.split("|"), strict=False))
         with lasting_desk.world._engine.access.views.snapshot() as snapshot:
             try:
-                return Guards(snapshot.view(), text).fitting(claim | {"quote": text} | more).as_fact()
+                return EvidenceChecker(snapshot.view(), text).valid(claim | {"quote": text} | more).as_fact()
             except DroppedError as dropped:
                 return dropped.reason.name.lower()
 

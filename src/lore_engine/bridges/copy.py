@@ -1,4 +1,4 @@
-"""What a push keeps in another program: one viewer's part of one world."""
+"""Identifies what a push stores in another program: one viewer's part of one world."""
 
 import json
 from pathlib import Path
@@ -11,12 +11,13 @@ from lore_engine.model.secrecy import Viewer
 
 
 class Copy(NamedTuple):
+    """The identity of one pushed copy. `origin` is a hash of the folder's path, as two may share a name."""
+
     world: str
     viewer: str
     origin: str
-    """Stands for the world's folder, since two folders may have one name."""
     is_named: bool
-    """The user gave its name, and so means this very copy, wherever it came from."""
+    """Whether the user gave --name, and so means this copy, whichever folder it came from."""
 
     @classmethod
     def of(cls, root: Path, viewer: Viewer, name: str | None) -> Self:
@@ -29,7 +30,7 @@ class Copy(NamedTuple):
         return cls(name or root.name, whose, digest(str(root)), name is not None)
 
     def key(self, *parts: Any) -> str:
-        """For one of its parts. No other copy has the same."""
+        """Returns a key for one node or edge, which no other copy shares."""
         return digest(self.world, self.viewer, *parts)
 
     def check_origins(self, found: list[str]) -> None:

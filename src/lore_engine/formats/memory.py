@@ -13,9 +13,9 @@ from lore_engine.formats.lorebook import Object, parse
 from lore_engine.formats.secrecy.keys import by_secret_words, imposed_on, within_json
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ID, NAME, OBSERVATION, TYPE, Batch, Claim, Terms
+from lore_engine.model.memory_graph import METADATA, shallow
 from lore_engine.model.names import slug
 from lore_engine.model.problem import Problems
-from lore_engine.model.revision import METADATA, shallow
 from lore_engine.model.secrecy import EVERYBODY
 
 HINT = 'none of its lines is a memory server\'s, such as {"type": "entity", "name": ...}'

@@ -1,1 +1,1 @@
-"""Records, the ontology, secrecy and settings. Pure."""
+"""The data types that every layer shares: claims, the ontology, secrecy and configuration. No storage code."""

@@ -1,7 +1,4 @@
-"""Which entity a reference means.
-
-A link from one note to another, as a reference.
-"""
+"""Resolves a reference (an id, a name or a `[[link]]`) to the entities that it may mean."""
 
 import re
 import unicodedata
@@ -15,10 +12,12 @@ _WRITTEN = re.compile(r"\[\[(.+?)\]\](.*)", re.DOTALL)
 
 
 class Link(NamedTuple):
+    """A `[[link]]` from one note to another."""
+
     target: str
     """A note's name, or its path or the end of its path; with no extension, anchor or display text."""
     folder: str = ""
-    """That of the note in which the link stands. Of several notes that fit, the one there is meant."""
+    """The folder of the linking note. If several notes match, the one in this folder wins."""
 
     @property
     def reference(self) -> str:
@@ -35,7 +34,7 @@ def link_in(reference: str) -> Link | None:
 
 
 def name_in(reference: str) -> str:
-    """What a reference calls its entity. The folders in a link may tell tales, so they are left out."""
+    """Returns the name in a reference. A link's folders are left out, as they could reveal a secret."""
     link = link_in(reference)
     return link.name if link else reference
 
@@ -47,9 +46,9 @@ class EntityNames(NamedTuple):
     ids: list[str]
     names: list[str]
     types: list[str]
-    """Its types and their supertypes."""
+    """The entity's types and their supertypes."""
     paths: Sequence[str] = ()
-    """Where its notes are."""
+    """The paths of the entity's notes."""
 
 
 def entity_key(setting: str, entity_id: str) -> int:
@@ -64,35 +63,38 @@ def handle(setting: str, form: str) -> int:
     return key_of("handle", setting, form)
 
 
-def match(reference: str, cards: Sequence[EntityNames], prefer: str | None = None) -> list[EntityNames]:
-    """The cards that fit a reference most closely: none, one, or several if it is ambiguous."""
+def match(reference: str, entities: Sequence[EntityNames], prefer: str | None = None) -> list[EntityNames]:
+    """Returns the entities that fit a reference most closely: none, one, or several if it is ambiguous."""
     if link := link_in(reference):
-        return _linked(link, cards) or match(link.name, cards, prefer)
+        return _linked(link, entities) or match(link.name, entities, prefer)
     wanted = slug(reference)
     tests: tuple[Callable[[EntityNames], bool], ...] = (
-        lambda card: reference in card.ids,
-        lambda card: wanted in map(slug, card.names),
-        lambda card: wanted in map(slug, card.ids),
-        lambda card: wanted in _with_type_word_changed(_slugs(card), card),
+        lambda entity: reference in entity.ids,
+        lambda entity: wanted in map(slug, entity.names),
+        lambda entity: wanted in map(slug, entity.ids),
+        lambda entity: wanted in _with_type_word_changed(_slugs(entity), entity),
     )
     for fits in tests:
-        if found := [card for card in cards if fits(card)]:
-            preferred = [card for card in found if prefer in card.types]
+        if found := [entity for entity in entities if fits(entity)]:
+            preferred = [entity for entity in found if prefer in entity.types]
             # A family tree often shares its name with the house itself, and the house is what people mean.
-            substantial = [card for card in found if card.types != ["Lineage"]]
+            substantial = [entity for entity in found if entity.types != ["Lineage"]]
             return preferred or substantial or found
     return []
 
 
-def _linked(link: Link, cards: Sequence[EntityNames]) -> list[EntityNames]:
-    """The note beside the link, else the one at just that path, else any whose path ends so."""
+def _linked(link: Link, entities: Sequence[EntityNames]) -> list[EntityNames]:
+    """Returns the note in the link's folder, else the one at exactly that path, else any whose path ends so."""
     beside, target = _as_path(f"{link.folder}/{link.target}"), _as_path(link.target)
     tests: tuple[Callable[[str], bool], ...] = (
         lambda path: path == beside,
         lambda path: path == target,
         lambda path: path.endswith(target),
     )
-    found = ([card for card in cards if any(fits(_as_path(path)) for path in card.paths)] for fits in tests)
+    found = (
+        [entity for entity in entities if any(fits(_as_path(path)) for path in entity.paths)]
+        for fits in tests
+    )
     return next(filter(None, found), [])
 
 
@@ -101,43 +103,44 @@ def _as_path(path: str) -> str:
     return "/" + unicodedata.normalize("NFC", path).strip("/").casefold()
 
 
-def handles(setting: str, card: EntityNames) -> dict[int, bool]:
-    """Index keys for a card, and whether each is a name or id as it stands.
+def handles(setting: str, entity: EntityNames) -> dict[int, bool]:
+    """Returns the keys under which an entity is indexed, each with whether it is an unchanged name or id.
 
-    Any reference that matches the card has one of them among its `probes`.
+    Any reference that matches the entity has one of these keys among its `probes`.
     """
-    plain = _slugs(card)
+    plain = _slugs(entity)
     # A probe drops one leading word by itself, so forms that only add one need no handle of their own.
     changed = [
-        form for form in _with_type_word_changed(plain, card) if _without_first_word(form) not in plain
+        form for form in _with_type_word_changed(plain, entity) if _without_first_word(form) not in plain
     ]
-    files = [slug(Link(path).name) for path in card.paths]
+    files = [slug(Link(path).name) for path in entity.paths]
     return {handle(setting, form): form in plain for form in (*plain, *changed, *files)}
 
 
 def probes(setting: str, reference: str) -> tuple[int, int]:
+    """Returns the index keys to look up for a reference: with its first word, and without."""
     wanted = slug(name_in(reference))
     return handle(setting, wanted), handle(setting, _without_first_word(wanted))
 
 
-def _slugs(card: EntityNames) -> set[str]:
-    return {slug(word) for word in (*card.ids, *card.names)}
+def _slugs(entity: EntityNames) -> set[str]:
+    return {slug(word) for word in (*entity.ids, *entity.names)}
 
 
 def _without_first_word(form: str) -> str:
     return form.partition("_")[2] or form
 
 
-def _with_type_word_changed(forms: set[str], card: EntityNames) -> list[str]:
+def _with_type_word_changed(forms: set[str], entity: EntityNames) -> list[str]:
     return [
         form.removeprefix(prefix) if form.startswith(prefix) else prefix + form
-        for prefix in _type_prefixes(*card.types)
+        for prefix in _type_prefixes(*entity.types)
         for form in forms
     ]
 
 
 @lru_cache(maxsize=1024)
 def _type_prefixes(*types: str) -> set[str]:
-    """A type of several words also goes by its last: a WarCampaign is a campaign."""
+    """Returns the type words that may lead a name. A WarCampaign is also just a campaign."""
     words = (snake(name).split("_") for name in types)
     return {f"{spelling}_" for parts in words for spelling in ("_".join(parts), "".join(parts), parts[-1])}

@@ -1,7 +1,4 @@
-"""Claims, as a source wrote them.
-
-Passages: stretches of prose, each kept as one claim.
-"""
+"""Claims, the unit that every source is read into, with their citations and passages of prose."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -21,7 +18,7 @@ RESERVED_PREFIX = "lore_"
 PASSAGE = "lore_passage"
 IMAGE = "lore_image"
 PATH = "lore_path"
-"""Where an entity's note is, without its extension. Links find it by that."""
+"""The predicate for the path of an entity's note, without its extension. Links are matched against it."""
 BIRTHS = ("born", "founded", "created", "started_at")
 LAPSES = "lapses_at"
 """The end that a temporal template gives an instance once it is completed."""
@@ -32,6 +29,9 @@ IDENTITY = (ID, TYPE, NAME, ALIAS, PATH)
 
 ITEMS_PER_LINE = 4096
 """A claim's position is its line times this, plus its place on that line."""
+NOBODY = "lore_nobody"
+"""The owner of every chapter's passages. One name serves for all, so that it reveals no file's name."""
+HEADING, _LINK, _LINES, _ROWS = "heading", "link", "lines", "rows"
 
 
 class Status(IntFlag):
@@ -43,10 +43,10 @@ class Status(IntFlag):
 
 @dataclass(frozen=True)
 class Terms:
-    """The parts of a claim that whole files have in common, so that many claims share one record."""
+    """A claim's setting, secrecy, status and qualifiers. Many claims share one record, to save memory."""
 
     relation: bool = False
-    """Both ends are references. Otherwise the subject is an id, and the object is a value."""
+    """Whether both ends are references. Otherwise the subject is an id, and the object is a value."""
     setting: str = ""
     setting_line: int = 0
     audience: Audience = EVERYBODY
@@ -54,17 +54,17 @@ class Terms:
     confidence: float = 1.0
     qualifiers: tuple[tuple[str, str], ...] = ()
     listed: bool = False
-    """One of a list of values, so others beside it are no contradiction."""
+    """Whether the value is one of a list, so that other values do not contradict it."""
     structured: bool = False
-    """The value is JSON."""
+    """Whether the value is JSON."""
     references: tuple[str, ...] = ()
     """For a log entry, which of its fields are references."""
     imposed: Audience = EVERYBODY
-    """The secrecy that a template adds. It is no part of a claim's identity, which must outlast the template."""
+    """The secrecy that a template adds. Left out of the claim's key, which must survive template edits."""
     stamp: str = ""
-    """Whatever the source itself says that `imposed` follows from."""
+    """The source's own words from which `imposed` was worked out."""
     verbatim: str = ""
-    """How a memory graph spells a type or a relation, which the ontology would even out."""
+    """A memory graph's own spelling of a type or relation, which the ontology would normalise."""
 
     @cached_property
     def signature(self) -> str:
@@ -75,6 +75,8 @@ class Terms:
 
 
 class Claim(NamedTuple):
+    """One statement as a source wrote it. `item` is its index among the claims on the same line."""
+
     subject: str
     predicate: str
     object: str
@@ -83,7 +85,6 @@ class Claim(NamedTuple):
     terms: Terms
     line: int
     item: int = 0
-    """Its place among the claims of one line."""
     quote: str = ""
 
 
@@ -96,7 +97,7 @@ def positions(lines: Iterable[int], items: Iterable[int]) -> list[int]:
 
 
 def claim_keys(claims: Iterable[Claim]) -> list[int]:
-    """Each claim's identity, which leaves out where it stands. Journals record these: never change them."""
+    """Returns each claim's key, which ignores its file and line. Journals record keys: never change this."""
     return [
         xxh3_64_intdigest(
             f"{subject}\x1f{predicate}\x1f{said}\x1f{start}\x1f{end}\x1f{terms.signature}".encode()
@@ -107,7 +108,7 @@ def claim_keys(claims: Iterable[Claim]) -> list[int]:
 
 
 class Batch(NamedTuple):
-    """What one source says. Claims are streamed, and problems gather as they are read."""
+    """The claims of one source. They are streamed, so `problems` and `templates` fill as they are read."""
 
     claims: Iterable[Claim]
     problems: Problems
@@ -117,15 +118,14 @@ class Batch(NamedTuple):
     text: str = ""
     """The source's text, where a claim can span lines."""
     templates: Collection[str] = ()
-    """Those that it uses. Like its problems, they gather as it is read."""
     part_with: Callable[[str, int], str] = lambda _written, _line: ""
-    """Where lines alone do not tell: the words that begin a message about something written on one."""
+    """Returns a message prefix that locates some text, in formats where a line number is not enough."""
 
     replaces: bool = False
-    """What is imposed on a claim can change while its key does not, so no stored claim may be kept."""
+    """Whether to rewrite every stored claim, because `Terms.imposed` can change while a key does not."""
 
     def line_of(self, written: str, first: int) -> int:
-        """The line on which something is written, in a claim that begins on the `first`."""
+        """Returns the line on which some text is written, in a claim that begins on line `first`."""
         following = enumerate(_lines(self.text)[first - 1 : first + 20], first)
         return next((number for number, line in following if written in line), first)
 
@@ -136,11 +136,12 @@ def _lines(text: str) -> list[str]:
 
 
 class Citation(NamedTuple):
+    """Where a claim was written. `label` is what the writer of a revision called its source."""
+
     source: str
     position: int
     quote: str
     label: str
-    """What the writer of a revision called its source."""
 
     @property
     def line(self) -> int:
@@ -150,32 +151,28 @@ class Citation(NamedTuple):
         return f"{self.source}:{self.line}"
 
 
-NOBODY = "lore_nobody"
-"""Stands for the owner of a chapter's passages. It is the same for all, so it tells no file's name."""
-
-HEADING, _LINK, _LINES, _ROWS = "heading", "link", "lines", "rows"
-
-
 class Passage(NamedTuple):
+    """A stretch of prose, stored as one claim."""
+
     text: str
     headings: Sequence[str] = ()
-    """Those that it stands under, outermost first."""
+    """The headings above the passage, outermost first."""
     links: Sequence[str] = ()
-    """References to what it links to. Whom it merely names is worked out later, as names come and go."""
+    """The references that it links to. Unlinked names are found later, since entities come and go."""
     lines: int = 1
     """How many lines of its source it covers."""
     rows: Sequence[int] = ()
-    """How far down its source each line of its text stands. Only if comments or blank lines were left out."""
+    """Each text line's offset in the source. Empty unless comments or blank lines were left out."""
 
     def lines_before(self, offset: int) -> int:
-        """Those of its source, from its own first to a character of its text."""
+        """Returns how many source lines lie between the passage's start and a character of its text."""
         row = self.text.count("\n", 0, offset)
         return self.rows[row] if self.rows else min(row, self.lines - 1)
 
     def claim(
         self, owner: str, line: int, terms: Terms, valid_from: str = "", valid_until: str = ""
     ) -> Claim:
-        """`owner` is the id of the entity whose text this is."""
+        """Returns the passage as a claim about `owner`, the id of the entity whose text it is."""
         qualifiers = (
             *((HEADING, heading) for heading in self.headings),
             *((_LINK, link) for link in sorted(set(self.links))),

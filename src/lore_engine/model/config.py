@@ -1,4 +1,4 @@
-"""What lore.yaml says, and the settings, tiers and ontology that follow from it."""
+"""The schema of lore.yaml, and the settings, tiers and ontology loaded from it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -75,20 +75,22 @@ class ConfigSpec(Spec):
 
 @dataclass(frozen=True)
 class Setting:
+    """One fictional universe in a world, with its own entities and calendar."""
+
     id: str
     name: str
     calendar: Calendar
     written_now: str
-    """What lore.yaml gives as `now`. A revision may have moved the calendar's on from it."""
+    """The `now` in lore.yaml. A revision may since have changed `calendar.now`."""
 
     def at(self, now: Date | None) -> "Setting":
-        """The same setting, for someone to whom it is another time."""
+        """Returns this setting with a different present date."""
         if now == self.calendar.now:
             return self
         return replace(self, calendar=self.calendar.at(now))
 
     def parse(self, text: str, as_end: bool = False) -> Date | None:
-        """None for an end that is no end, such as `alive`."""
+        """Parses a date in this setting's calendar. Returns None for an open end, such as `alive`."""
         try:
             return self.calendar.parse_end(text) if as_end else self.calendar.parse(text)
         except DateError as error:
@@ -99,24 +101,26 @@ class Setting:
 
 @dataclass(frozen=True, eq=False)
 class Config:
+    """A world's loaded configuration: lore.yaml and the templates."""
+
     spec: ConfigSpec
     settings: Mapping[str, Setting]
-    """By the slug of their ids, the default first."""
+    """The settings by the slug of their ids, the default first."""
     tiers: Tiers
     ontology: Ontology
     line_of: Callable[[tuple[str | int, ...]], int]
     calendar_files: frozenset[str] = frozenset()
     catalog: Callable[[], Mapping[str, Template]] = dict
     own_templates: frozenset[str] = frozenset()
-    """The ids that the world's own templates/ folder names."""
+    """The ids of the templates in the world's own templates/ folder."""
     retired_templates: frozenset[str] = frozenset()
-    """The ids that it once named."""
+    """The ids of templates that were once in that folder."""
     template_files: str = ""
-    """The text of its templates, as it is stored."""
+    """The text of the world's templates, as stored."""
 
     @property
     def templates(self) -> Mapping[str, Template]:
-        """Its own, and the library's."""
+        """The world's own templates and the built-in ones, by id."""
         return self.catalog()
 
     def setting(self, name: str | None = None) -> Setting:
@@ -128,7 +132,7 @@ class Config:
         return self.settings[slug(name)]
 
     def basis(self, with_now: int, templates: str = "") -> str:
-        """A digest of all that decides how a source is read. Few depend on `now`, or on any template."""
+        """Returns a hash of the configuration that affects how a source is read, to tell when to reread it."""
         shapes = (self.templates[name].shape if name in self.templates else "" for name in templates.split())
         return str(key_of(self._bases[bool(with_now)], *shapes))
 

@@ -1,11 +1,4 @@
-"""What `notes:` in lore.yaml says.
-
-What `chapters:` in lore.yaml says.
-
-What `tables:` in lore.yaml says.
-
-What a world says of its checks: the rules that are off, and what is plausible for each species.
-"""
+"""The schemas of the `notes:`, `chapters:`, `tables:` and `checks:` sections of lore.yaml."""
 
 import re
 from collections.abc import Mapping
@@ -18,6 +11,11 @@ from pydantic import AfterValidator, Field, model_validator
 from lore_engine.model.names import slug
 from lore_engine.model.revision import UPLOAD_PREFIX
 from lore_engine.model.spec import ONE_OR_MANY, Spec, Words
+
+CHAPTER_ENDINGS = (".md", ".markdown", ".txt")
+Years = Annotated[int, Field(ge=0, le=1_000_000)] | None
+ALL_RULES = "all"
+_HUMAN_NAMES = ("", "human", "humans", "man", "men")
 
 
 def _checked(pattern: str) -> str:
@@ -86,6 +84,7 @@ class Hidden(Spec):
 
 
 _Hiding = Annotated[tuple[Hidden, ...], ONE_OR_MANY]
+_Meanings = Annotated[tuple[KeySpec, ...], ONE_OR_MANY]
 
 
 class SecretSpec(Spec):
@@ -105,16 +104,13 @@ class NotesSpec(Spec):
     types: dict[Pattern, str] = Field(
         default={}, description="The type of the notes in a folder, or with a #tag. The most specific wins."
     )
-    keys: dict[str, Annotated[tuple[KeySpec, ...], ONE_OR_MANY]] = Field(
+    keys: dict[str, _Meanings] = Field(
         default={}, description="What a key means. Of a list of meanings, the first whose `on` fits holds."
     )
     secret: SecretSpec = Field(default=SecretSpec(), description="What is secret, besides the defaults.")
     default: Literal["public", "secret"] = Field(default="public", description="What other notes are.")
     public: PublicSpec = Field(default=PublicSpec(), description="The exceptions to `default: secret`.")
     drafts: Patterns = Field(default=(), description="Notes that are never canon.")
-
-
-CHAPTER_ENDINGS = (".md", ".markdown", ".txt")
 
 
 class ChapterSpec(Hidden):
@@ -140,9 +136,6 @@ class ChapterSpec(Hidden):
 Chapters = Annotated[tuple[ChapterSpec, ...], ONE_OR_MANY]
 
 
-_Meanings = Annotated[tuple[KeySpec, ...], ONE_OR_MANY]
-
-
 class TableSpec(Spec):
     type: str = Field(default="", description="The type of the rows that give none.")
     keys: dict[str, _Meanings] = Field(default={}, description="What a column means, as in `notes.keys`.")
@@ -156,7 +149,7 @@ class TableSpec(Spec):
 
 
 def spec_for(specs: Mapping[str, TableSpec], source: str, sheet: str) -> TableSpec:
-    """All that applies to one table. Where two disagree, the one that names it more closely holds."""
+    """Returns the merged settings for one table. Where two disagree, the more specific pattern wins."""
     path = source.removeprefix(UPLOAD_PREFIX)
     fitting = (pattern for pattern in specs if fits(pattern, path, sheet))
     merged = TableSpec()
@@ -169,7 +162,7 @@ def spec_for(specs: Mapping[str, TableSpec], source: str, sheet: str) -> TableSp
 
 
 def fits(pattern: str, path: str, sheet: str) -> bool:
-    """A pattern is a file's, or `FILE#SHEET`, or `#SHEET` for that sheet of any workbook."""
+    """Whether a table matches a pattern: `FILE`, `FILE#SHEET`, or `#SHEET` for that sheet of any workbook."""
     files, _, sheets = pattern.casefold().partition("#")
     if pattern.casefold() == path.casefold():
         return True
@@ -187,9 +180,6 @@ def _checked_table_pattern(pattern: str) -> str:
 
 
 TablePattern = Annotated[str, AfterValidator(_checked_table_pattern)]
-
-
-Years = Annotated[int, Field(ge=0, le=1_000_000)] | None
 
 
 class Limits(Spec):
@@ -212,8 +202,6 @@ HUMAN = Limits(
     longest_life=120,
     most_parents=2,
 )
-ALL_RULES = "all"
-_HUMAN_NAMES = ("", "human", "humans", "man", "men")
 
 
 class ChecksSpec(Spec):
@@ -222,7 +210,7 @@ class ChecksSpec(Spec):
     species: dict[str, Limits] = Field(default_factory=dict, description="For each other species, by name.")
 
     def limits_for(self, species: str) -> Limits:
-        """Nobody can say how long an elf lives until the author does, so other species start with no ages."""
+        """Returns a species' limits. Only humans have default ages: how long an elf lives is up to the author."""
         usual = self.limits.over(HUMAN)
         defaults = usual if slug(species) in _HUMAN_NAMES else Limits(most_parents=usual.most_parents)
         stated = (limits for name, limits in self.species.items() if slug(name) == slug(species))

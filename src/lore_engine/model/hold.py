@@ -23,11 +23,11 @@ class HeldName(Spec):
     paths: tuple[str, ...] = ()
     setting_id: str = ""
     source: str = ""
-    """The source that last gave it."""
+    """The source that last defined the name."""
 
     @property
     def id(self) -> str:
-        """The id that it is defined under. That of a lone name must not be some public entity's."""
+        """The id that the name is defined under. A lone name gets a suffix, to avoid a public entity's id."""
         return self.text if self.is_entity else f"{self.text} (held)"
 
 
@@ -54,7 +54,7 @@ class Hold(Spec):
 
     @property
     def id(self) -> str:
-        """A digest of what it holds, so that two machines that see one mishap make one hold."""
+        """A hash of what is held, so that two machines that see the same change make the same hold."""
         name = (self.name.setting_id, self.name.id) if self.name else ()
         rules = (self.rules.file, self.rules.template) if self.rules else ()
         return f"{key_of(self.path, *name, *rules, *self.claims) % 2**32:08x}"

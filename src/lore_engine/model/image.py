@@ -27,15 +27,15 @@ def media_type(blob: str) -> str:
 
 
 class PictureFile(NamedTuple):
-    """A file as a source refers to it. Which file that is, and what it holds, is worked out at each ingest."""
+    """A picture file as a source refers to it. The real file and its contents are found at each ingest."""
 
     path: str
     folder: str = ""
-    """That of the source. The path is tried from there, and from the top of the world."""
+    """The source's folder. The path is tried from there, and from the top of the world."""
     embedded: bool = False
-    """It stands in a note, so the end of its path is enough."""
+    """Whether a note embeds the picture, in which case the end of its path is enough."""
     blob: str = ""
-    """What the file held when it was registered, which serves if the file goes."""
+    """The stored copy made when the picture was registered, used if the file is deleted."""
 
     @property
     def key(self) -> int:
@@ -43,26 +43,27 @@ class PictureFile(NamedTuple):
 
 
 class Image(NamedTuple):
+    """A picture with its caption, its tags and references to the entities that it depicts."""
+
     file: PictureFile
     depicts: Sequence[str] = ()
-    """References to the entities that it is an image of."""
     caption: str = ""
     tags: Sequence[str] = ()
     id: str = ""
 
     @property
     def text(self) -> str:
-        """All its words that a viewer is shown. Tags and ids are seldom capitalised, even where they are names."""
+        """The words shown to a viewer. Tags and ids are capitalised, so that names in them are found."""
         return "\n".join([self.caption, *(label.title() for label in (*self.tags, self.id))]).strip()
 
     @property
     def links(self) -> Sequence[str]:
-        """The references that can hide it. A tag may well be an entity's id."""
+        """The references that can make the image secret. Tags count, as a tag is often an entity's id."""
         return (*self.depicts, *self.tags)
 
     def claim(self, line: int, terms: Terms, era: str = "") -> Claim:
-        """It is no entity's own value, because it refers to them as a fact does: by id, name or alias."""
-        said = [
+        """Returns the image as a claim. No entity owns it, since it refers to them by id, name or alias."""
+        fields = [
             *(("depicts", reference) for reference in self.depicts),
             *(("tag", tag) for tag in self.tags),
             ("caption", self.caption),
@@ -71,16 +72,16 @@ class Image(NamedTuple):
             ("folder", self.file.folder),
             ("blob", self.file.blob),
         ]
-        qualifiers = tuple((name, value) for name, value in said if value)
+        qualifiers = tuple((name, value) for name, value in fields if value)
         return Claim(IMAGE, IMAGE, self.text, era, "", replace(terms, qualifiers=qualifiers), line)
 
     @classmethod
     def stored(cls, qualifiers: Iterable[tuple[str, str]]) -> "Image":
-        said: dict[str, list[str]] = defaultdict(list)
+        fields: dict[str, list[str]] = defaultdict(list)
         for name, value in qualifiers:
-            said[name].append(value)
+            fields[name].append(value)
         caption, image_id, path, embed, folder, blob = (
-            "".join(said[name]) for name in ("caption", "id", "file", "embed", "folder", "blob")
+            "".join(fields[name]) for name in ("caption", "id", "file", "embed", "folder", "blob")
         )
         file = PictureFile(path or embed, folder, bool(embed), blob)
-        return cls(file, said["depicts"], caption, said["tag"], image_id)
+        return cls(file, fields["depicts"], caption, fields["tag"], image_id)

@@ -1,6 +1,6 @@
-"""Finding known names in text. Secrecy, links, quotes, questions and drafts all use this one finder.
+"""Finds known names in text, and tells names from everyday words so that a secret hides no more than it must.
 
-Telling everyday words from names, so that a secret hides what names it and no more.
+Secrecy, links, quotes, questions and drafts all use this one finder.
 """
 
 import re
@@ -22,7 +22,7 @@ HONORIFICS = frozenset(
         "mr dr doctor professor inspector colonel sergeant",
     )
 )
-"""Titles, which say nothing when a name follows them."""
+"""Titles, which do not identify anyone when a name follows them."""
 
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ð": "th", "đ": "dj"})
 _EPITHET = re.compile(r"(?:^|\s)(?:the|of)\s|[(\[,]|\s[-–—]\s", re.IGNORECASE)
@@ -33,17 +33,40 @@ _KOREAN_PARTICLES = (
 """The first syllables of the particles, copulas and titles that are written onto a name."""
 _SHORT_HANGUL, _SHORT_KATAKANA = 2, 3
 """A name of no more characters than this often turns up inside other words by chance."""
+# Uses in the English list, which counts 1.6 billion words of film subtitles and so has given names too.
+_PLAINLY_A_WORD, _OFTEN_USED = 10_000, 1000
+_SHORTEST_PART = 3
+_MOST_PARTS = 3
+_RULEBOOKS = {
+    "en": "rule rulebook rulebooks rules srd compendium mechanics reference glossary spells cantrips conditions "
+    "feats skills actions abilities classes",
+    "de": "regeln regelwerk zauber",
+    "es": "reglas conjuros hechizos",
+    "fr": "regles sortileges",
+    "it": "regole incantesimi",
+    "nl": "regels spreuken",
+    "pt": "regras magias",
+    "ru": "правила заклинания",
+}
+"""Words for a folder in which each note explains a term of the game, by the language that they suggest."""
+_KINDS = (
+    "spell cantrip condition feat skill class race races species monster monsters bestiary creatures beasts "
+    "statblock statblocks item items equipment gear weapon weapons armor armour material materials"
+)
+"""Words for a type or a folder that holds kinds of things, and perhaps some unique ones."""
+_INDIVIDUALS = (
+    "person npc npcs people characters villain villains artifact artifacts document faction factions"
+)
 
 
 class Found(NamedTuple):
-    """One place at which a text uses a name."""
+    """One use of a name in a text, with every known name that is written that way."""
 
     start: int
     end: int
     words: range
-    """Its places among the text's words, as `WORD` cuts them."""
+    """The indexes of its words, as `WORD` splits the text."""
     names: frozenset[str]
-    """Each name that is written so."""
 
 
 def telling_words(name: str) -> list[str]:
@@ -162,33 +185,6 @@ def _is_within_a_word(text: str, start: int, end: int, length: int) -> bool:
     return False
 
 
-# Uses in the English list, which counts 1.6 billion words of film subtitles and so has given names too.
-_PLAINLY_A_WORD, _OFTEN_USED = 10_000, 1000
-_SHORTEST_PART = 3
-_MOST_PARTS = 3
-
-_RULEBOOKS = {
-    "en": "rule rulebook rulebooks rules srd compendium mechanics reference glossary spells cantrips conditions "
-    "feats skills actions abilities classes",
-    "de": "regeln regelwerk zauber",
-    "es": "reglas conjuros hechizos",
-    "fr": "regles sortileges",
-    "it": "regole incantesimi",
-    "nl": "regels spreuken",
-    "pt": "regras magias",
-    "ru": "правила заклинания",
-}
-"""Words for a folder in which each note explains a term of the game, by the language that they suggest."""
-_KINDS = (
-    "spell cantrip condition feat skill class race races species monster monsters bestiary creatures beasts "
-    "statblock statblocks item items equipment gear weapon weapons armor armour material materials"
-)
-"""Words for a type or a folder that holds kinds of things, and perhaps some unique ones."""
-_INDIVIDUALS = (
-    "person npc npcs people characters villain villains artifact artifacts document faction factions"
-)
-
-
 def is_everyday(word: str) -> bool:
     """Whether an English word is common, and no mere given name: `marsh` inflects, and `mary` does not."""
     uses, word = _uses("en"), word.lower()
@@ -227,7 +223,7 @@ def is_common_noun(name: str, types: Sequence[str], paths: Sequence[str]) -> boo
 
 
 def name_parts(name: str, types: Sequence[str]) -> list[str]:
-    """Returns the surname and given names in what may be a person's name. `telling_parts` narrows them."""
+    """Returns the surname and given names in what may be a person's name."""
     if types and "Person" not in types:
         return []
     parts = personal_names(name)
@@ -237,7 +233,7 @@ def name_parts(name: str, types: Sequence[str]) -> list[str]:
 
 
 def telling_parts(name: str, types: Sequence[str]) -> list[str]:
-    """Returns the parts that give a person away. With no type, one everyday word marks a title: `Harbour Plot`."""
+    """Returns the name parts that identify a person. An untyped name with an everyday word has none."""
     if not types and _has_a_plain_word(personal_names(name)):
         return []
     return [part for part in name_parts(name, types) if not is_everyday(part)]

@@ -19,7 +19,7 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def slug(text: str) -> str:
-    """A name without its case, accents and punctuation: the id it makes, and what references match on."""
+    """Returns a name without case, accents or punctuation. Ids are made, and references matched, this way."""
     folded = text.casefold()
     if not folded.isascii():
         # Decomposing can bring capitals back (№ gives No), and an id must be its own slug.
@@ -30,7 +30,7 @@ def slug(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def snake(word: str) -> str:
-    """One spelling for a key, type or relation: `alliedWith` and `Allied With` give `allied_with`."""
+    """Returns a key, type or relation in snake case: `alliedWith` and `Allied With` give `allied_with`."""
     return slug(_CAMEL.sub("_", word))
 
 
@@ -40,7 +40,7 @@ def split_key(key: str) -> str:
 
 
 def key_of(*parts: str) -> int:
-    """A 64-bit key made from content, so that no key depends on the order in which things arrive."""
+    """Returns a 64-bit hash of some text, so that no key depends on the order in which things arrive."""
     return xxh3_64_intdigest("\x1f".join(parts).encode()) - 2**63
 
 
@@ -52,17 +52,17 @@ def closest(text: str, choices: Iterable[str], limit: int = 3) -> list[str]:
 
 
 def misspelling_of(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that is one slip of the fingers from the word (two, for long words)."""
-    slips = {choice: OSA.distance(word, choice) for choice in choices if len(choice) > 4}
+    """Returns the choice that is one typo from the word (two, for long words), if there is one."""
+    typos = {choice: OSA.distance(word, choice) for choice in choices if len(choice) > 4}
     return min(
-        (choice for choice, count in slips.items() if count <= (2 if len(choice) > 9 else 1)),
-        key=lambda choice: (slips[choice], choice),
+        (choice for choice, count in typos.items() if count <= (2 if len(choice) > 9 else 1)),
+        key=lambda choice: (typos[choice], choice),
         default=None,
     )
 
 
 def unknown(what: str, text: str, choices: Iterable[str]) -> str:
-    """A message for a word that is not among the choices, with the likeliest one or else all of them."""
+    """Returns the error message for a word that is not a choice, suggesting the closest or listing them all."""
     choices = list(choices)
     if near := closest(text, choices, limit=1):
         return f'unknown {what} "{text}"; did you mean "{near[0]}"?'

@@ -19,6 +19,8 @@ Sides = Annotated[
 ]
 
 _MAY_BE_BLANK = BeforeValidator(lambda value: value or {})
+# A preposition must follow, as "was killed" is not KILLED.
+_LINKING_VERB = re.compile(r"^(?:IS|ARE|WAS|WERE|HAS_BEEN|HAD_BEEN)_(?:(?:A|AN|THE)_)?(?=[^_]+_)")
 
 
 class TypeSpec(Spec):
@@ -56,13 +58,13 @@ class OntologySpec(Spec):
 
 @dataclass(frozen=True)
 class Relation:
+    """A relation's canonical name and its rules. `declared` is false if the ontology does not know it."""
+
     name: str
     spec: RelationSpec
     declared: bool = True
 
 
-# A preposition must follow, as "was killed" is not KILLED.
-_LINKING_VERB = re.compile(r"^(?:IS|ARE|WAS|WERE|HAS_BEEN|HAD_BEEN)_(?:(?:A|AN|THE)_)?(?=[^_]+_)")
 _UNDECLARED = RelationSpec.model_validate({})
 
 
@@ -71,6 +73,8 @@ def relation_name(written: str) -> str:
 
 
 class Ontology:
+    """The built-in types and relations, merged with those in a world's lore.yaml."""
+
     def __init__(self, extension: OntologySpec) -> None:
         self._extension = extension
         specs = _built_in().types | extension.types
@@ -112,14 +116,14 @@ class Ontology:
         return [*self.relations, *self._inverses]
 
     def type(self, written: str) -> str:
-        """The declared spelling of a type, or the text itself."""
+        """Returns the declared spelling of a type, or the text itself if it is not declared."""
         return self._types.get(_type_key(written), written)
 
     def declares(self, type_name: str) -> bool:
         return _type_key(type_name) in self._types
 
     def ancestry(self, type_name: str) -> list[str]:
-        """A type, then each type that it is a kind of."""
+        """Returns a type followed by its supertypes, nearest first."""
         chain = [self.type(type_name)]
         while (parent := self._parents.get(chain[-1])) and parent not in chain:
             chain.append(parent)
@@ -129,13 +133,13 @@ class Ontology:
         return _type_key(wanted) in map(_type_key, self.ancestry(type_name))
 
     def fits(self, types: Sequence[str], wanted: Sequence[str]) -> bool:
-        """Nothing is known of an undeclared type, or of no type, so those fit anywhere."""
+        """Whether any of `types` is one of `wanted`. An undeclared or missing type fits anywhere."""
         if not wanted or not types or not all(map(self.declares, types)):
             return True
         return any(self.is_a(name, kind) for name in types for kind in wanted)
 
     def relation(self, written: str) -> tuple[Relation, bool]:
-        """The relation that a name means, and whether the name is its inverse."""
+        """Returns the relation that a name means, and whether the name is its inverse."""
         name = relation_name(written)
         if not self._is_declared(name) and self._is_declared(bare := _LINKING_VERB.sub("", name)):
             name = bare
@@ -147,7 +151,7 @@ class Ontology:
         return name in self.relations or name in self._inverses
 
     def mistakes(self) -> Iterator[tuple[tuple[str, ...], str]]:
-        """What is wrong with the world's extension, each with its path in `ontology:`."""
+        """Yields the errors in lore.yaml's `ontology:`, each as a key path and a message."""
         for name, type_spec in self._extension.types.items():
             if type_spec.is_a and not self.declares(type_spec.is_a):
                 yield ("types", name, "is_a"), unknown("type", type_spec.is_a, self.types)

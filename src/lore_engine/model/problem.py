@@ -1,4 +1,4 @@
-"""What can go wrong: problems in a source are values, and failures are exceptions."""
+"""Errors. Problems in a source file are collected as values; other failures are raised as `LoreError`."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -13,6 +13,8 @@ class Severity(StrEnum):
 
 
 class Problem(NamedTuple):
+    """An error or warning at one line of a source."""
+
     source: str
     line: int
     message: str
@@ -73,7 +75,7 @@ class BadCallError(LoreError):
 
 
 class UnknownToolError(BadCallError):
-    """No tool of that name is on offer."""
+    """No tool of that name is available."""
 
 
 class BadValueError(LoreError):
@@ -106,7 +108,7 @@ class BadItemsError(LoreError):
 
 
 class ViewerError(LoreError):
-    """The viewer is not one that the world knows, or may not do this."""
+    """The viewer is unknown to the world, or is not allowed to do this."""
 
 
 class RestrictedError(LoreError):

@@ -1,16 +1,12 @@
-"""Revisions: the writes that no source file holds.
-
-Entities and relations in the shapes that MCP memory servers give them.
-"""
+"""The schema of the journal, which records each write made by a tool or command as a revision."""
 
 import re
 import secrets
 import time
 from collections.abc import Mapping
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
-from typing_extensions import TypedDict
+from pydantic import Field
 
 from lore_engine.model.hold import HeldRules, Hold
 from lore_engine.model.spec import Spec
@@ -22,7 +18,7 @@ AMEND, EXTRACT = "amend", "extract"
 RENAME = "rename"
 """The action of a revision that an ingest makes, when a note has a new name."""
 HOLD = "hold"
-"""The action of a revision that holds secrets or lifts holds. Nobody asks for one."""
+"""The action of a revision, made automatically, that adds or lifts holds."""
 LIFT = "lift"
 
 Hex = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
@@ -30,7 +26,7 @@ Hex = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
 HoldId = Annotated[str, Field(pattern="^[0-9a-f]{8}$")]
 Number = Annotated[int, Field(ge=1, le=10**12)]
 EntryId = Annotated[str, Field(pattern=r"^[\w-]{0,40}$")]
-"""Names one entry of the journal on every machine. Numbers cannot: two machines each write a revision 1."""
+"""A journal entry's id, unique across machines. Numbers are not: two machines each write a revision 1."""
 _TIMED_ID = re.compile(r"([0-9a-f]{12})-[0-9a-f]{8}")
 _JOURNAL_COPY = re.compile(
     r"""lore-journal(
@@ -47,12 +43,12 @@ def is_journal_copy(name: str) -> bool:
 
 
 def new_id(after: int) -> str:
-    """An id that begins with the time in milliseconds, or just past `after` if this clock is behind that."""
+    """Returns an entry id that begins with the time in milliseconds, or `after` + 1 if the clock is behind."""
     return f"{max(time.time_ns() // 10**6, after + 1):012x}-{secrets.token_hex(4)}"
 
 
 def time_in(entry_id: str) -> int:
-    """The time that `new_id` put in an id; 0 for any other id."""
+    """Returns the time that `new_id` put in an id, or 0 for any other id."""
     found = _TIMED_ID.fullmatch(entry_id)
     return int(found[1], 16) if found else 0
 
@@ -62,7 +58,7 @@ def as_hex(key: int) -> str:
 
 
 def undone(undoes: Mapping[int, int]) -> set[int]:
-    """Takes the revision that each undo names. An undo that has itself been undone undoes nothing."""
+    """Returns the revisions that are undone, given each undo's target. An undo that is undone has no effect."""
     numbers: set[int] = set()
     for number in sorted(undoes, reverse=True):
         if number not in numbers and undoes[number] < number:
@@ -77,14 +73,14 @@ class Upload(Spec):
 
 
 class Claims(Spec):
-    """Stored claims. Their keys outlive line numbers and file names, and lapse when the claims change."""
+    """Some stored claims, by key. A key survives moving the claim, but not changing it."""
 
     what: str = ""
     claims: list[Hex]
 
 
 class Statement(Spec):
-    """What a claim that is retracted, amended or revealed says, by which it is known after an edit to its file."""
+    """What a retracted, amended or revealed claim says, so that it can be found after its file is edited."""
 
     claim: Hex
     subject: str
@@ -96,30 +92,30 @@ class Statement(Spec):
     secrecy: str = ""
     """A hash of the secrecy that its source gave it."""
     item: int | None = None
-    """The place of its amended copy among the entry's facts or entities."""
+    """The index of the amended copy among the entry's facts or entities."""
     kept: list[str] = Field(default_factory=list)
-    """The qualifiers that the copy took from it."""
+    """The qualifiers that the copy took from the original."""
 
 
 class CitedFile(Spec):
-    """A file that an entry's `source` meant, with what it can be known by after a rename."""
+    """The file that an entry's `source` meant, with enough detail to find it after a rename."""
 
     file: str
     note: str = ""
     """The id of a note's entity."""
     opening: str = ""
-    """How its longest passage began."""
+    """The first words of the file's longest passage."""
 
 
 class Basis(Spec):
-    """What in the cited files bore out some of an entry's claims when it was written."""
+    """The evidence, in the cited files, for some of an entry's claims when it was written."""
 
     claims: list[Hex]
     secrets: list[list[tuple[str, str, str]]] = Field(default_factory=list)
-    """Its audience, which serves if it cannot be found."""
+    """The evidence's audience, used if the evidence can no longer be found."""
     excerpts: list[str] = Field(default_factory=list)
     fact: bool = False
-    """It was a fact or a value, and no passage."""
+    """Whether the evidence was a fact or a value, rather than a passage."""
 
 
 class Decision(Claims):
@@ -138,7 +134,7 @@ class Reveal(Claims):
 
 
 class Succession(Spec):
-    """A claim of a renamed note. What was revealed or retracted under its former keys holds of it too."""
+    """The new and former keys of a renamed note's claim, so that reveals and retractions carry over."""
 
     claim: Hex
     was: list[Hex]
@@ -158,11 +154,11 @@ class Merge(Spec):
 class Now(Spec):
     time: str
     over: str = ""
-    """What lore.yaml said. Once it says something else, it is right again."""
+    """The `now` in lore.yaml at the time. Once that is edited, lore.yaml wins again."""
 
 
 class Revision(Spec):
-    """One entry of the journal. It may do several things, which stand or fall together."""
+    """One entry of the journal. All of its changes are applied together, or none is."""
 
     revision: Number
     id: EntryId = ""
@@ -179,7 +175,7 @@ class Revision(Spec):
     images: list[Any] = Field(default_factory=list)
     template: str = ""
     partial: bool = False
-    """Its instances exist already, and give only the fields that change."""
+    """Whether the instances exist already, and give only the fields that change."""
     instances: list[Any] = Field(default_factory=list)
     events: list[Any] = Field(default_factory=list)
     memory: list[str] = Field(default_factory=list)
@@ -198,10 +194,10 @@ class Revision(Spec):
     dismiss: list[Dismissal] = Field(default_factory=list)
     hold: list[Hold] = Field(default_factory=list)
     guards: list[HeldRules] = Field(default_factory=list)
-    """The templates that hide its entities, to be held if their files go."""
+    """The templates that hide this entry's entities, to be held if their files are deleted."""
     release: list[HoldId] = Field(default_factory=list)
     lift: list[HoldId] = Field(default_factory=list)
-    """Holds that have ended by themselves, where `release` has those that the author ended."""
+    """Holds that ended by themselves. `release` lists those that the author ended."""
     undo: Number | None = None
     undo_id: EntryId = ""
     check: str = ""
@@ -212,14 +208,14 @@ class Revision(Spec):
 
     @property
     def references(self) -> list[tuple[int, str]]:
-        """The number and id of the revision that it undoes, then of each one whose proposal it decides."""
+        """The number and id of the revision that this one undoes, then of those whose proposals it decides."""
         decided = [
             (int(one.proposal.partition(".")[0]), one.proposed_in) for one in self.accept + self.reject
         ]
         return [(self.undo, self.undo_id), *decided] if self.undo else decided
 
     def referring_to(self, references: list[tuple[int, str]]) -> "Revision":
-        """A copy with other `references`."""
+        """Returns a copy with different `references`."""
         rest = iter(references)
         changes: dict[str, Any] = {}
         if self.undo:
@@ -233,52 +229,6 @@ class Revision(Spec):
 
     @property
     def marked_keys(self) -> set[int]:
-        """The keys of the claims that it retracts or reveals."""
+        """The keys of the claims that this revision retracts or reveals."""
         marked = [*self.retract, *filter(None, [self.reveal])]
         return {int(key, 16) for claims in marked for key in claims.claims}
-
-
-METADATA = "metadata"
-
-_DEEPEST = 50
-
-
-def shallow(metadata: Any) -> Any:
-    """Raises `ValueError` for what nests too deep, since no answer could then hold it."""
-    level = [metadata]
-    for _ in range(_DEEPEST):
-        groups = (one.values() if isinstance(one, dict) else one for one in level)
-        level = [part for group in groups for part in group if isinstance(part, dict | list)]
-        if not level:
-            return metadata
-    raise ValueError(f"its `{METADATA}` nests more than {_DEEPEST} deep; flatten it")
-
-
-Metadata = Annotated[dict[str, Any], AfterValidator(shallow)]
-
-
-class GraphEntity(TypedDict):
-    name: str
-    entityType: str
-    observations: list[str]
-    metadata: NotRequired[Metadata]
-
-
-GraphRelation = TypedDict(
-    "GraphRelation", {"from": str, "to": str, "relationType": str, "metadata": NotRequired[Metadata]}
-)
-
-
-class Addition(TypedDict):
-    entityName: str
-    contents: list[str]
-
-
-class Deletion(TypedDict):
-    entityName: str
-    observations: list[str]
-
-
-def triple(relation: GraphRelation) -> tuple[str, str, str]:
-    """What makes two relations the same."""
-    return relation["from"], relation["relationType"], relation["to"]

@@ -1,7 +1,4 @@
-"""Who may know: tiers, and the audiences that secrets are for.
-
-Who is asking.
-"""
+"""Who may know what: tiers, the audience of a secret, and the viewer who is asking."""
 
 import json
 from collections import defaultdict
@@ -79,12 +76,12 @@ class Tiers:
         return snake(name)
 
     def reach(self, held: Iterable[str]) -> frozenset[str]:
-        """Every tier whose secrets are open to someone who holds these."""
+        """Returns every tier whose secrets are open to someone who holds the given tiers."""
         return self._reach[PUBLIC_TIER].union(*(self._reach.get(snake(name), ()) for name in held))
 
 
 class Grant(NamedTuple):
-    """One way into a secret. All of its parts must hold; an empty part asks nothing."""
+    """One way to be allowed a secret. Every part that is not empty must hold."""
 
     who: str = ""
     """A character, or a group that the viewer belongs to."""
@@ -93,11 +90,11 @@ class Grant(NamedTuple):
 
 
 Secret = frozenset[Grant]
-"""Any one grant lets a viewer in. With none, it is the author's alone."""
+"""The grants of one secret. Any one lets a viewer in; with none, only the author may know."""
 
 
 class Audience(frozenset[Secret]):
-    """Those who are let into every one of some secrets. With none, everybody."""
+    """Who may read a claim: the viewers allowed every secret in this set. The empty set means everybody."""
 
     def as_json(self) -> str:
         return json.dumps(self.as_lists())
@@ -119,7 +116,7 @@ class Audience(frozenset[Secret]):
         return cls(secret for audience in audiences for secret in audience)
 
     def covers(self, other: "Audience") -> bool:
-        """Whether it plainly lets in nobody whom the other keeps out."""
+        """Whether this audience is certainly at least as strict as the other."""
         return all(any(own <= secret for own in self) for secret in other)
 
     @property
@@ -143,7 +140,7 @@ AUTHOR_ONLY = Audience([frozenset()])
 
 @dataclass(frozen=True)
 class Viewer:
-    """A tier, or a character (or group) at a time. With neither, the author."""
+    """Who is asking: a tier, or a character (or group) at a time. With neither, the author."""
 
     character: str | None = None
     at: str | None = None

@@ -1,4 +1,4 @@
-"""Search by meaning: which texts it covers, and how far it has got."""
+"""Semantic search: which texts are embedded, and how many are done."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from lore_engine.model.problem import LoreError
 from lore_engine.model.template import Template
 
 DETAILS = (OBSERVATION, "description", "summary")
-"""What any entity is found by, besides its passages."""
+"""The predicates, besides passages, by which any entity can be found."""
 EMBEDDED: tuple[str, ...] = (PASSAGE, IMAGE, *DETAILS)
 """The predicates whose values are always embedded."""
 
@@ -24,10 +24,11 @@ class EmbeddingError(LoreError):
 
 
 class Coverage(NamedTuple):
+    """How many texts are embedded. If semantic search is off, `off` says why."""
+
     embedded: int = 0
     texts: int = 0
     off: str = ""
-    """Why nothing is found by meaning, whatever has been embedded."""
 
     @property
     def pending(self) -> int:
@@ -56,12 +57,12 @@ class Coverage(NamedTuple):
 
 
 def digest_of(text: str) -> int:
-    """A vector is kept under this, so it outlasts a change to anything but its text."""
+    """Returns the hash under which a text's vector is stored, so that only a changed text is embedded again."""
     return xxh3_64_intdigest(text.encode()) >> 1
 
 
 def embedded_fields(config: Config) -> list[tuple[str, str]]:
-    """Each field that a template marks `embedded`, as the type of its instances and the field's predicate."""
+    """Returns the entity type and predicate of each field that a template marks `embedded`."""
     return [
         (config.ontology.type(template.type), field.name)
         for template in config.templates.values()
@@ -71,6 +72,6 @@ def embedded_fields(config: Config) -> list[tuple[str, str]]:
 
 
 def logged_fields(config: Config) -> list[tuple[Template, str]]:
-    """The same for logs, whose entries are no entities."""
+    """Returns the template and name of each `embedded` field of a log, whose entries are not entities."""
     logs = (template for template in config.templates.values() if template.is_log and not template.retired)
     return [(log, field.name) for log in logs for field in log.fields.values() if field.embedded]

@@ -1,4 +1,4 @@
-"""What the models of hand-written files have in common."""
+"""The pydantic base class and field types for hand-written files, such as lore.yaml."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Templates, compiled: a domain's fields, secrecy, tools and rules."""
+"""A compiled template: the fields, secrecy, tools and rules of one kind of record."""
 
 import math
 import re
@@ -15,11 +15,11 @@ SECRECY = "secrecy"
 SECRET_TEXT = "secret_text"
 """A field called `secret` is stored as this, since that key otherwise hides an entity."""
 WINDOW = "window"
-"""Stands in a query for the time that an instance or an entry covers."""
+"""The name, in a query, of the time that an instance or a log entry covers."""
 ANY_RELATION = "*"
 OR = "or"
 PATH_STEP = " > "
-"""In a grant, it leads on from a name along relations: `Vex > MEMBER_OF` is every group that Vex is in."""
+"""Separates the steps of a path in a grant: `Vex > MEMBER_OF` is every group that Vex is in."""
 
 _WHOLE = re.compile(r"[-+]?(\d{1,18}|\d{1,3}(,\d{3}){1,5})(\.0+)?")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -43,22 +43,22 @@ class Field:
     targets: tuple[str, ...] = ()
     discriminator: str = ""
     is_relation: bool = False
-    """It is written under `relations:`, and not as a key."""
+    """Whether the field is written under `relations:`, rather than as a key."""
     min_tier: str = ""
     description: str = field(default="", repr=False)
     embedded: bool = field(default=False, repr=False)
     path: tuple[str, ...] = field(default=(), repr=False)
-    """For a query's stand-in for what lies at the end of a path: a field, then relations and any property."""
+    """For a field that a query derives, how to reach the value: a field, then relations and any property."""
 
     @property
     def shown(self) -> str:
-        """Its key in a result."""
+        """The field's key in a result."""
         if self.name == SECRET_TEXT:
             return "secret"
         return self.name.lower() if self.is_relation else self.name
 
     def typed(self, text: str) -> Any:
-        """Dates and references stay text: a calendar and a view read those."""
+        """Converts text to the field's type. Dates and references stay text, as they need a calendar or a view."""
         match self.type:
             case "int" if _WHOLE.fullmatch(text):
                 return int(text.replace(",", "").partition(".")[0])
@@ -91,11 +91,10 @@ class Field:
 
 
 class Expression(NamedTuple):
-    """A compiled CEL expression. `evaluate` raises `ExpressionError`."""
+    """A compiled CEL expression, with the variable `names` that it reads. `evaluate` raises `ExpressionError`."""
 
     text: str
     names: frozenset[str]
-    """The variables that it reads."""
     evaluate: Callable[[Mapping[str, Any]], Any]
 
 
@@ -110,14 +109,15 @@ class Given(NamedTuple):
 
 
 class Condition(NamedTuple):
+    """One filter of a query. `path` is a field, then any relations to follow from it."""
+
     path: tuple[str, ...]
-    """A field, then any relations to follow from it."""
     operator: str
     value: Any
 
     @classmethod
     def either(cls, choices: Iterable[Iterable["Condition"]]) -> "Condition":
-        """It holds if all the conditions of any one choice do."""
+        """Returns a condition that holds if all the conditions of any one choice do."""
         return cls((), OR, tuple(map(tuple, choices)))
 
 
@@ -129,8 +129,9 @@ class Total(NamedTuple):
 
 @dataclass(frozen=True)
 class Query:
+    """What a template's tool reads. `source` is a template's id or an entity type."""
+
     source: str
-    """A template's id, or an entity type."""
     where: tuple[Condition, ...] = ()
     sort: tuple[str, ...] = ()
     group_by: str = ""
@@ -141,27 +142,29 @@ class Query:
     """For each key of a row, the fields to take it from: the first that has a value."""
     limit: int | None = None
     rows: str = "items"
-    """The key for its rows; empty for none."""
+    """The result's key for the rows; empty to leave them out."""
     one: bool = False
-    """Its first row is the result."""
+    """Whether the result is just the first row."""
     nested: bool = False
-    """A list that narrows its parent's rows."""
+    """Whether this is a list that narrows its parent's rows."""
     discloses: tuple[str, ...] = ()
 
 
 class Write(NamedTuple):
+    """What a template's tool writes. With `updates`, an existing instance is changed rather than refused."""
+
     target: str
     values: Mapping[str, Any]
     spread: tuple[str, ...]
     """Parameters that each hold more fields."""
     updates: bool
-    """An instance that exists already is changed, rather than refused."""
 
 
 class Parameter(NamedTuple):
+    """A tool's parameter. `kind.type` may also be `object`, `relations`, `where` or `sort`."""
+
     name: str
     kind: Field
-    """Its `type` may also be `object`, `relations`, `where` or `sort`."""
     required: bool = False
 
 
@@ -176,9 +179,10 @@ class TemplateTool:
 
 
 class TemplateRule(NamedTuple):
+    """A consistency rule of a template. `check` is None for a rule that is only stated in words."""
+
     id: str
     check: Expression | None
-    """None for a sentence that nothing can enforce."""
     message: str
     severity: Severity
     kind: str
@@ -186,6 +190,8 @@ class TemplateRule(NamedTuple):
 
 @dataclass(frozen=True)
 class Template:
+    """One kind of record that a world defines. `fields` are keyed by the `snake` of their names."""
+
     id: str
     file: str
     type: str
@@ -193,7 +199,6 @@ class Template:
     discriminator: str
     noun: str
     fields: Mapping[str, Field]
-    """By the `snake` of their names."""
     time: str = ""
     """For a log, the field that dates its entries."""
     temporal: bool = False
@@ -202,7 +207,7 @@ class Template:
     """A faction; or a path of relations, if `of_path`."""
     of_path: bool = False
     retired: bool = False
-    """Its file is gone. What it described is kept, for the author alone."""
+    """Whether the template's file was deleted. Its instances are kept, for the author alone."""
     version: str = field(default="", repr=False)
     description: str = field(default="", repr=False)
     hints: tuple[str, ...] = field(default=(), repr=False)
@@ -227,7 +232,7 @@ class Template:
 
     @property
     def shape(self) -> str:
-        """All that decides how its instances are stored."""
+        """A fingerprint of everything that decides how instances are stored."""
         return repr(self).replace(repr(self.file), "", 1)
 
     def field(self, name: str) -> Field | None:
@@ -239,10 +244,10 @@ def stored_name(name: str) -> str:
 
 
 def log_shelf(setting: str, template: str) -> str:
-    """Entries are claims, kept under a setting of their own so that no question about entities meets them."""
+    """Returns the made-up setting that holds a log's entries, which keeps them out of entity queries."""
     return f"{setting}\x1f{template}"
 
 
 def setting_of_shelf(shelf: str) -> str:
-    """Returns the setting that a log's shelf belongs to. A plain setting is its own."""
+    """Returns the real setting behind a `log_setting`. Any other setting is returned unchanged."""
     return shelf.partition("\x1f")[0]

@@ -1,4 +1,4 @@
-"""The addresses of the servers that a user names."""
+"""Validates the server addresses that a user gives."""
 
 from collections.abc import Collection
 from urllib.parse import urlsplit
@@ -7,7 +7,7 @@ WEB = ("http", "https")
 
 
 def is_plain_url(url: str, schemes: Collection[str]) -> bool:
-    """A host, and perhaps a port and a path. With no password or query, it is safe to print."""
+    """Whether a URL is only a host, port and path. With no password or query, it is safe to print."""
     try:
         parts = urlsplit(url)
         is_host = parts.scheme in schemes and bool((parts.hostname or "").encode("idna")) and parts.port != 0

@@ -1,1 +1,1 @@
-"""What `lore init` proposes for a folder that already holds a world."""
+"""Works out the lore.yaml that `lore init` proposes for a folder that already holds a world."""

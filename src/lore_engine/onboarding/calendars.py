@@ -1,7 +1,4 @@
-"""The calendar: a file that the folder holds, or else what its dates suggest.
-
-Eras, from the labels beside the years in dates.
-"""
+"""Proposes a calendar: from a calendar file in the folder, or else from the eras and months in its dates."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,7 +13,7 @@ from lore_engine.ingest.config import LARGEST
 from lore_engine.model.claim import BIRTHS
 from lore_engine.model.problem import Problems
 from lore_engine.onboarding.entry import Block, Entry, counted
-from lore_engine.onboarding.survey import Survey, text_at
+from lore_engine.onboarding.scan import FolderScan, text_at
 from lore_engine.onboarding.vocabulary import WORDS
 from lore_engine.time.calendar import Calendar, CalendarError
 from lore_engine.time.date import BEGINNING, Date, DateError
@@ -28,21 +25,28 @@ Dates = Mapping[str, Sequence[tuple[str, str]]]
 _LABEL = r"[A-Z](?:\.?[A-Z]){1,3}\.?|\d[A-Z]"
 _ERA = re.compile(rf"^({_LABEL}) ?-?\d|\d ?({_LABEL})(?![\w:])")
 _AGES = {short for age in DEFAULT_AGES for short in age.short}
+_MONTH = re.compile(
+    r"^\d{1,2}(?:st|nd|rd|th)?(?: of)? ([^\W\d]{3,}),? -?\d|^([^\W\d]{3,}) \d{1,2}\w{0,2}, -?\d"
+)
+_YEAR = re.compile(r"(\S+?\.)?year_-?\d+")
+_LONGEST_PLAN, _FEWEST_YEARS, _FEWEST_IN_PLAY = 50, 10, 5
+"""Years ahead of the stated date; dated years between the two; dates in the year that is being played."""
+_DEFAULT = "Without a calendar you get the First, Second, Third... Ages, and twelve months of 30 days."
 
 
-def era_in(text: str) -> str | None:
+def _era_in(text: str) -> str | None:
     match = _ERA.search(text)
     return (match[1] or match[2]).replace(".", "") if match else None
 
 
-def without_era(text: str) -> str:
+def _without_era(text: str) -> str:
     match = _ERA.search(text)
     return text.replace(match[1] or match[2], "").strip() if match else text
 
 
-def propose_eras(dates: Dates) -> list[Entry]:
-    """Nothing, if the dates have no era that the default calendar or the Gregorian lacks."""
-    labels = Counter(label for own in dates.values() for _, text in own if (label := era_in(text)))
+def _propose_eras(dates: Dates) -> list[Entry]:
+    """Returns the entries that declare the dates' eras; none if the default or Gregorian calendar has them."""
+    labels = Counter(label for own in dates.values() for _, text in own if (label := _era_in(text)))
     if labels.keys() <= _AGES or labels.keys() <= WORDS.common_era:
         return []
     order = _in_order(labels, dates)
@@ -59,14 +63,14 @@ def propose_eras(dates: Dates) -> list[Entry]:
 
 
 def _in_order(labels: Counter[str], dates: Dates) -> list[str]:
-    """B is for "before", and 2E follows 1E. Past that, a life that spans two eras shows which is first."""
+    """Sorts era labels. B is for "before", 2E follows 1E, and a life that spans two shows which is first."""
     order = sorted(labels, key=lambda label: (not label.startswith("B"), label))
     if (order[0].startswith("B") and len(order) == 2) or all(label[0].isdigit() for label in order):
         return order
     sorter = TopologicalSorter[str](dict.fromkeys(order, ()))
     for own in dates.values():
         in_life = sorted(own, key=lambda date: date[0] not in BIRTHS)
-        for earlier, later in pairwise(filter(None, (era_in(text) for _, text in in_life))):
+        for earlier, later in pairwise(filter(None, (_era_in(text) for _, text in in_life))):
             if earlier != later:
                 sorter.add(later, earlier)
     with suppress(CycleError):
@@ -74,87 +78,79 @@ def _in_order(labels: Counter[str], dates: Dates) -> list[str]:
     return order
 
 
-_MONTH = re.compile(
-    r"^\d{1,2}(?:st|nd|rd|th)?(?: of)? ([^\W\d]{3,}),? -?\d|^([^\W\d]{3,}) \d{1,2}\w{0,2}, -?\d"
-)
-_YEAR = re.compile(r"(\S+?\.)?year_-?\d+")
-_LONGEST_PLAN, _FEWEST_YEARS, _FEWEST_IN_PLAY = 50, 10, 5
-"""Years ahead of the stated date; dated years between the two; dates in the year that is being played."""
-_DEFAULT = "Without a calendar you get the First, Second, Third... Ages, and twelve months of 30 days."
-
-
-class Dating(NamedTuple):
+class CalendarProposal(NamedTuple):
     part: Entry | Block
-    account: str
+    summary: str
 
 
-def propose_calendar(survey: Survey, dates: Dates) -> Dating:
+def propose_calendar(scan: FolderScan, dates: Dates) -> CalendarProposal:
     texts = [text for own in dates.values() for _, text in own]
-    eras = propose_eras(dates)
-    if files := dict(_calendar_files(survey)):
+    eras = _propose_eras(dates)
+    if files := dict(_calendar_files(scan)):
         return _from_file(files, eras, texts)
 
-    has_trees = any(name.lower().endswith(".ged") for name in survey.files)
-    gregorian = Calendar(CalendarSpec.model_validate("gregorian"))
+    has_trees = any(name.lower().endswith(".ged") for name in scan.files)
+    gregorian = _calendar("gregorian")
     if not eras and (has_trees or _look_gregorian(texts, gregorian)):
         reason = "for the GEDCOM files" if has_trees else "as the dates suggest"
-        dating = _dating([], gregorian, texts, f"Gregorian, {reason}")
-        return dating._replace(part=Entry("calendar", "gregorian", reason))
+        proposal = _proposal([], gregorian, texts, f"Gregorian, {reason}")
+        return proposal._replace(part=Entry("calendar", "gregorian", reason))
 
     entries = list(eras)
-    if has_trees or _look_gregorian([without_era(text) for text in texts], gregorian):
+    if has_trees or _look_gregorian([_without_era(text) for text in texts], gregorian):
         entries.append(Entry("months", "gregorian"))
     elif months := _month_names(texts):
         listed = [{"name": name, "days": 30} for name in months]
-        entries.append(
-            Entry("months", listed, "put these in order, add the rest, and correct the days", False)
-        )
+        advice = "put these in order, add the rest, and correct the days"
+        entries.append(Entry("months", listed, advice, is_sure=False))
     if not _is_valid(_written(entries)):
         entries = [entry._replace(is_sure=False) for entry in entries]
-    calendar = Calendar(CalendarSpec.model_validate(_written(entries)))
-    return _dating(entries, calendar, texts, "eras taken from the dates" if eras else "the default")
+    source = "eras taken from the dates" if eras else "the default"
+    return _proposal(entries, _calendar(_written(entries)), texts, source)
 
 
-def _from_file(files: Mapping[str, CalendarSpec], eras: Sequence[Entry], texts: Sequence[str]) -> Dating:
-    """Of several, the one that reads the most dates. One without eras is given those of the dates."""
+def _from_file(
+    files: Mapping[str, CalendarSpec], eras: Sequence[Entry], texts: Sequence[str]
+) -> CalendarProposal:
+    """Proposes the calendar file that reads the most dates. One without eras gets those of the dates."""
     options = []
     for name, spec in files.items():
         added = eras if not spec.eras and _is_valid(spec.model_dump() | _written(eras)) else []
-        options.append(
-            (name, added, Calendar(CalendarSpec.model_validate(spec.model_dump() | _written(added))))
-        )
+        options.append((name, added, _calendar(spec.model_dump() | _written(added))))
     name, added, calendar = max(options, key=lambda one: sum(bool(_read(one[2], text)) for text in texts))
     others = ", ".join(other for other in files if other != name)
     entries = [Entry("file", name, others and f"also found: {others}"), *added]
-    return _dating(entries, calendar, texts, f"from {name}")
+    return _proposal(entries, calendar, texts, f"from {name}")
 
 
-def _dating(entries: Sequence[Entry], calendar: Calendar, texts: Sequence[str], source: str) -> Dating:
+def _proposal(
+    entries: Sequence[Entry], calendar: Calendar, texts: Sequence[str], source: str
+) -> CalendarProposal:
     read = [date for text in texts if (date := _read(calendar, text))]
-    account = f"{source}. It reads {len(read):,} of {counted(len(texts), 'date')}" if texts else source
+    summary = f"{source}. It reads {len(read):,} of {counted(len(texts), 'date')}" if texts else source
     now = calendar.now
     later = [date for date in read if now and date.compares_with(now) and date.earliest > now.latest]
     if now and 2 * len(later) > len(read):
-        account += f", but {len(later):,} are after its current date, {now.label}"
+        summary += f", but {len(later):,} are after its current date, {now.label}"
         if guess := _likely_present(calendar, now, later):
             entries = [*entries, Entry("now", guess.label, f"a guess; the file says {now.label}")]
             hidden = sum(date.earliest > guess.latest for date in later)
-            account += (
+            summary += (
                 f". That looks stale, so `now` is {guess.label}, just before the year with the most dates. "
                 f"Players see nothing after it ({counted(hidden, 'date')}): set it to your campaign's present"
             )
         else:
             latest = max(later, key=lambda date: date.earliest).label
             entries = [*entries, Entry("now", latest, f"the latest date; the file says {now.label}", False)]
-            account += ". Players see none of those: if the present is later, set `now`"
+            summary += ". Players see none of those: if the present is later, set `now`"
     elif not now:
         entries = [*entries, Entry("now", "year_1", "the world's present", is_sure=False)]
     notes = [] if any(entry.is_sure for entry in entries) else [_DEFAULT]
-    return Dating(Block("calendar", entries, notes), account)
+    return CalendarProposal(Block("calendar", entries, notes), summary)
 
 
 def _likely_present(calendar: Calendar, stated: Date, later: Sequence[Date]) -> Date | None:
-    """A `now` to use in place of a calendar file's, which is often just the page that was last open.
+    """Guesses a `now` to replace a calendar file's, which is often just the page that was last open.
 
     It is stale if generations of history follow it; nobody plans a campaign that far ahead. Dates crowd
     into the year that is being played, and any of them may be a plan, so the guess is the eve of that year.
@@ -174,14 +170,14 @@ def _likely_present(calendar: Calendar, stated: Date, later: Sequence[Date]) -> 
 
 
 def _start_of_year(calendar: Calendar, date: Date) -> int | None:
-    """The first day of the year that a date lies in. None if it is vaguer than a year."""
+    """Returns the first day of a date's year, or None if the date is vaguer than a year."""
     year = _YEAR.match(date.label)
     return calendar.parse(year[0]).earliest if year else None
 
 
-def _calendar_files(survey: Survey) -> Iterator[tuple[str, CalendarSpec]]:
-    for name in (*WORDS.calendar_plugins, *(name for name in survey.files if name.lower().endswith(".json"))):
-        text = text_at(survey.root, name, LARGEST)
+def _calendar_files(scan: FolderScan) -> Iterator[tuple[str, CalendarSpec]]:
+    for name in (*WORDS.calendar_plugins, *(name for name in scan.files if name.lower().endswith(".json"))):
+        text = text_at(scan.root, name, LARGEST)
         if '"static' in text and (spec := import_calendar(text.encode(), CalendarSpec(), Problems(name))):
             yield name, spec
 
@@ -190,9 +186,13 @@ def _written(entries: Sequence[Entry]) -> dict[str, Any]:
     return {str(entry.key): entry.value for entry in entries if entry.is_sure}
 
 
+def _calendar(written: Any) -> Calendar:
+    return Calendar(CalendarSpec.model_validate(written))
+
+
 def _is_valid(written: Mapping[str, Any]) -> bool:
     try:
-        Calendar(CalendarSpec.model_validate(written))
+        _calendar(written)
     except CalendarError:
         return False
     return True
@@ -206,15 +206,15 @@ def _read(calendar: Calendar, text: str) -> Date | None:
 
 
 def _look_gregorian(texts: Sequence[str], gregorian: Calendar) -> bool:
-    """Bare years would suit any calendar, so only the other dates have a say."""
-    telling = [text for text in texts if re.search(r"\d\D+\d|[^\W\d].*\d|\d.*[^\W\d]", text)]
-    months = [text for text in telling if (date := _read(gregorian, text)) and _is_of_our_world(date, text)]
-    unread = [text for text in telling if not _read(gregorian, text)]
+    """Whether most dates are Gregorian. Bare years suit any calendar, so they are not counted."""
+    detailed = [text for text in texts if re.search(r"\d\D+\d|[^\W\d].*\d|\d.*[^\W\d]", text)]
+    months = [text for text in detailed if (date := _read(gregorian, text)) and _is_of_our_world(date, text)]
+    unread = [text for text in detailed if not _read(gregorian, text)]
     return len(months) > len(unread)
 
 
 def _is_of_our_world(date: Date, text: str) -> bool:
-    return ".month_" in date.label or era_in(text) in WORDS.common_era
+    return ".month_" in date.label or _era_in(text) in WORDS.common_era
 
 
 def _month_names(texts: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""One line of a proposed lore.yaml, and how it is printed."""
+"""The lines and blocks of a proposed lore.yaml, and how they are printed."""
 
 import json
 import re
@@ -11,15 +11,17 @@ _MOST_NAMED = 6
 
 
 class Entry(NamedTuple):
+    """A `key: value` line, or a list item if `key` is None. Unless `is_sure`, it is printed commented out."""
+
     key: str | None
-    """None for an item of a list."""
     value: Any
     comment: str = ""
     is_sure: bool = True
-    """One that is not is written as a comment, for the author to switch on."""
 
 
 class Block(NamedTuple):
+    """A key with entries or blocks nested under it, and comment lines above it."""
+
     key: str
     parts: "Sequence[Entry | Block]"
     notes: Sequence[str] = ()
@@ -47,7 +49,7 @@ def counted(number: int, noun: str = "note") -> str:
 
 
 def tally(counts: Mapping[str, int]) -> str:
-    """The commonest first: `NPC 320, City 12 and 4 more`."""
+    """Formats counts, commonest first: `NPC 320, City 12 and 4 more`."""
     ranked = sorted(counts, key=lambda name: (-counts[name], name))
     shown = ", ".join(f"{name} {counts[name]:,}" for name in ranked[:_MOST_NAMED])
     return f"{shown} and {len(ranked) - _MOST_NAMED} more" if len(ranked) > _MOST_NAMED else shown

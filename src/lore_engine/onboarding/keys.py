@@ -1,7 +1,4 @@
-"""What the keys of notes mean: relations, dates, endings, and what is not lore.
-
-Which of the ontology's relations a key means, given what stands at its two ends.
-"""
+"""Proposes what the keys of notes mean: relations, dates, endings, secrecy, or not lore."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,20 +13,21 @@ from lore_engine.model.claim import TYPE
 from lore_engine.model.names import slug, snake
 from lore_engine.model.ontology import relation_name
 from lore_engine.onboarding.entry import Entry, counted
+from lore_engine.onboarding.scan import FolderScan, NoteInfo, fields_by_key
 from lore_engine.onboarding.secrets import hiding_values
-from lore_engine.onboarding.survey import Glance, Survey, fields_by_key
-from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, Meaning, family, gist, type_called
+from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, Meaning, family, norm, type_called
 
 # A key that is the name of a type, such as `region` or `guild`, means what these do.
 _FAMILY_KEYS = {"Location": "location", "Plane": "location", "Faction": "faction", "Lineage": "faction"}
 _FITTING = 0.7
+Uses = Sequence[tuple[NoteInfo, Field]]
 
 
-def relation_for(key: str, owner: str, targets: Counter[str]) -> str | None:
-    """The first of a key's meanings that a note of this type can have with most of these."""
+def _relation_for(key: str, owner: str, targets: Counter[str]) -> str | None:
+    """Returns the first relation that a key may mean which fits the note's type and most target types."""
     if ONTOLOGY.relation(key)[0].declared:
         return relation_name(key)
-    for meaning in _meanings(gist(key.rstrip(digits))):  # As in `spouse2`.
+    for meaning in _meanings(norm(key.rstrip(digits))):  # As in `spouse2`.
         if meaning.is_for(owner):
             for name in meaning.means:
                 if _fits(name, owner, targets):
@@ -65,21 +63,19 @@ def _fits(name: str, owner: str, targets: Counter[str]) -> bool:
     return ONTOLOGY.fits([owner], own) and fitting >= _FITTING * targets.total()
 
 
-Uses = Sequence[tuple[Glance, Field]]
+class KeyProposal(NamedTuple):
+    """The proposed meanings of keys, grouped by kind: relations, dates, endings, secrecy, or not lore."""
 
-
-class Keys(NamedTuple):
     entries: dict[str, list[Entry]]
-    """By what they are: relations, dates, endings, secrecy, or not lore."""
     unknown: Counter[str]
     """Keys that link to notes, and mean no known relation."""
     dates: dict[str, list[tuple[str, str]]]
     """For each note, the dates that will be read, with their properties."""
 
 
-def propose_keys(seen: Survey, types: Mapping[str, str], taken: Sequence[Entry]) -> Keys:
-    reader = _KeyReader(seen, types)
-    for key, uses in fields_by_key(seen.notes).items():
+def propose_keys(scan: FolderScan, types: Mapping[str, str], taken: Sequence[Entry]) -> KeyProposal:
+    reader = _KeyReader(scan, types)
+    for key, uses in fields_by_key(scan.notes).items():
         if snake(key) not in (TYPE, *TAG_KEYS) and all(entry.key != key for entry in taken):
             reader.read(key, uses)
     return reader.found
@@ -99,17 +95,17 @@ def _one_or_list(meanings: Sequence[Any]) -> Any:
 
 
 class _KeyReader:
-    def __init__(self, seen: Survey, types: Mapping[str, str]) -> None:
+    def __init__(self, scan: FolderScan, types: Mapping[str, str]) -> None:
         self._types = types
-        self._by_name = {slug(name_of(note.path)): types.get(note.path, "") for note in seen.notes}
-        self._keys = list(fields_by_key(seen.notes))
-        self._pictures = {_file_name(name) for name in seen.files if is_picture(name)}
-        self.found = Keys(defaultdict(list), Counter(), defaultdict(list))
+        self._by_name = {slug(name_of(note.path)): types.get(note.path, "") for note in scan.notes}
+        self._keys = list(fields_by_key(scan.notes))
+        self._pictures = {_file_name(name) for name in scan.files if is_picture(name)}
+        self.found = KeyProposal(defaultdict(list), Counter(), defaultdict(list))
 
     def read(self, key: str, uses: Uses) -> None:
-        if gist(key) in WORDS.housekeeping:
+        if norm(key) in WORDS.housekeeping:
             self._add("not lore", key, "ignore", uses)
-        elif gist(key) in WORDS.picture_keys or _mostly(uses, lambda text: is_picture(_file_name(text))):
+        elif norm(key) in WORDS.picture_keys or _mostly(uses, lambda text: is_picture(_file_name(text))):
             # Pictures become the entity's images. Those that are on the web, or gone, would only be noise.
             named = {_file_name(value.text) for _, field in uses for value in field.values}
             if named.isdisjoint(self._pictures):
@@ -125,8 +121,8 @@ class _KeyReader:
         return [(note, field) for note, field in uses if meaning.is_for(self._types.get(note.path, ""))]
 
     def _saying(self, meaning: Meaning, uses: Uses) -> tuple[list[str], Uses]:
-        """The spellings in use of a meaning's values, and where."""
-        saying = [use for use in self._on(meaning, uses) if gist(use[1].values[0].text) in meaning.values]
+        """Returns the spellings in use of a meaning's values, and the fields that use them."""
+        saying = [use for use in self._on(meaning, uses) if norm(use[1].values[0].text) in meaning.values]
         return sorted({field.values[0].text for _, field in saying}), saying
 
     def _hiding(self, key: str, uses: Uses) -> bool:
@@ -136,9 +132,9 @@ class _KeyReader:
         return bool(values)
 
     def _ending(self, key: str, uses: Uses) -> bool:
-        meanings, ended = [], list[tuple[Glance, Field]]()
+        meanings, ended = [], list[tuple[NoteInfo, Field]]()
         for meaning in WORDS.endings:
-            values, saying = self._saying(meaning, uses) if gist(key).endswith(meaning.keys) else ([], [])
+            values, saying = self._saying(meaning, uses) if norm(key).endswith(meaning.keys) else ([], [])
             if values:
                 said = {value: {meaning.property: "unknown"} for value in values}
                 meanings.append({"values": said, "on": _one_or_list(meaning.on)})
@@ -148,7 +144,7 @@ class _KeyReader:
         return bool(meanings)
 
     def _date(self, key: str, uses: Uses) -> bool:
-        meaning = next((meaning for meaning in WORDS.dates if gist(key) in meaning.keys), None)
+        meaning = next((meaning for meaning in WORDS.dates if norm(key) in meaning.keys), None)
         if meaning is None or not (dated := self._on(meaning, uses)):
             return False
         dates = self.found.dates
@@ -172,7 +168,7 @@ class _KeyReader:
         targets: dict[str, Counter[str]] = defaultdict(Counter)
         for note, field in uses:
             targets[self._types.get(note.path, "")].update(self._target_types(field))
-        chosen = {owner: relation_for(key, owner, targets[owner]) for owner in sorted(targets, reverse=True)}
+        chosen = {owner: _relation_for(key, owner, targets[owner]) for owner in sorted(targets, reverse=True)}
         meant = []
         for note, field in uses:
             if chosen[self._types.get(note.path, "")]:
@@ -180,8 +176,10 @@ class _KeyReader:
             elif field.values[0].is_only_links:
                 self.found.unknown[key] += 1
         if meant:
-            dates = self._dating_keys(key)
-            meanings = [_dated(meaning, dates) for meaning in _spelt_out(chosen)]
+            dates = dict(sorted(self._dating_keys(key).items()))
+            meanings = list(_relation_entries(chosen))
+            if dates:
+                meanings = [({"relation": one} if isinstance(one, str) else one) | dates for one in meanings]
             self._add("relations", key, _one_or_list(meanings), meant)
 
     def _dating_keys(self, key: str) -> dict[str, str]:
@@ -192,7 +190,7 @@ class _KeyReader:
             for other in self._keys
             if (rest := pattern.fullmatch(snake(other)))
             for end, words in WORDS.relation_dates.items()
-            if gist(rest[1]) in words
+            if norm(rest[1]) in words
         }
 
     def _target_types(self, field: Field) -> Iterator[str]:
@@ -202,14 +200,8 @@ class _KeyReader:
                     yield found
 
 
-def _dated(meaning: Any, dates: dict[str, str]) -> Any:
-    if not dates:
-        return meaning
-    return ({"relation": meaning} if isinstance(meaning, str) else meaning) | dict(sorted(dates.items()))
-
-
-def _spelt_out(chosen: Mapping[str, str | None]) -> Iterator[Any]:
-    """A relation for each type of note, in as few words as will do. Notes without a type come last."""
+def _relation_entries(chosen: Mapping[str, str | None]) -> Iterator[Any]:
+    """Yields the shortest lore.yaml entries that give each type its relation. Untyped notes come last."""
     if len({relation for owner, relation in chosen.items() if owner or relation}) == 1:
         yield next(filter(None, chosen.values()))
         return

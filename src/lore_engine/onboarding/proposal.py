@@ -1,4 +1,4 @@
-"""The lore.yaml that suits a folder, and an account of what was found in it."""
+"""Assembles the proposed lore.yaml for a folder, and a summary of what was found in it."""
 
 import json
 from collections import Counter
@@ -10,13 +10,13 @@ from typing import NamedTuple
 from lore_engine.formats.secrecy.marks import SECRET_WORDS
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug
-from lore_engine.onboarding.calendars import Dating, propose_calendar
+from lore_engine.onboarding.calendars import CalendarProposal, propose_calendar
 from lore_engine.onboarding.entry import Block, Entry, counted, lines_of, tally
-from lore_engine.onboarding.keys import Keys, propose_keys
-from lore_engine.onboarding.secrets import Secrets, propose_secrets
-from lore_engine.onboarding.survey import Glance, Survey, survey
-from lore_engine.onboarding.types import Typing, propose_types
-from lore_engine.onboarding.vocabulary import WORDS, gist
+from lore_engine.onboarding.keys import KeyProposal, propose_keys
+from lore_engine.onboarding.scan import FolderScan, NoteInfo, scan_folder
+from lore_engine.onboarding.secrets import SecretProposal, propose_secrets
+from lore_engine.onboarding.types import TypeProposal, propose_types
+from lore_engine.onboarding.vocabulary import WORDS, norm
 from lore_engine.store.files import add_store_to_gitignore
 
 _HEAD = """\
@@ -28,29 +28,30 @@ _KINDS_OF_KEY = ("relations", "dates", "endings", "secrecy", "not lore")
 
 
 class Proposal(NamedTuple):
+    """The text of a lore.yaml, and a summary for the user, which is empty if nothing was found."""
+
     text: str
-    account: dict[str, str]
-    """Empty for a folder in which there was nothing to find."""
+    summary: dict[str, str]
 
 
 class _Found(NamedTuple):
-    survey: Survey
-    typing: Typing
-    keys: Keys
-    secrets: Secrets
-    dating: Dating
+    scan: FolderScan
+    types: TypeProposal
+    keys: KeyProposal
+    secrets: SecretProposal
+    calendar: CalendarProposal
 
 
 def propose(root: Path) -> Proposal:
-    seen, setting = survey(root), slug(root.name) or "world"
-    typing = propose_types(seen.notes)
-    keys = propose_keys(seen, typing.of_note, typing.keys)
-    found = _Found(seen, typing, keys, propose_secrets(seen.notes), propose_calendar(seen, keys.dates))
-    if not (seen.notes or seen.drafts):
+    scan, setting = scan_folder(root), slug(root.name) or "world"
+    types = propose_types(scan.notes)
+    keys = propose_keys(scan, types.of_note, types.keys)
+    found = _Found(scan, types, keys, propose_secrets(scan.notes), propose_calendar(scan, keys.dates))
+    if not (scan.notes or scan.drafts):
         return _starter(setting, found)
-    parts = [Entry("setting", setting), found.dating.part, *_blocks(found)]
+    parts = [Entry("setting", setting), found.calendar.part, *_blocks(found)]
     paragraphs = filter(None, ("\n".join(lines_of(part)) for part in parts))
-    return Proposal(_HEAD + "\n\n".join(paragraphs) + "\n", dict(_account(found)))
+    return Proposal(_HEAD + "\n\n".join(paragraphs) + "\n", dict(_summary(found)))
 
 
 def write_proposal(root: Path, proposal: Proposal) -> bool:
@@ -62,20 +63,20 @@ def write_proposal(root: Path, proposal: Proposal) -> bool:
 
 
 def _starter(setting: str, found: _Found) -> Proposal:
-    """Without notes, lore.yaml shows how to begin."""
+    """Returns the example lore.yaml for a folder that has no notes."""
     starter = files("lore_engine").joinpath("sample", "starter.yaml").read_text(encoding="utf-8")
     lines = [json.dumps(setting, ensure_ascii=False)]
-    account = {"calendar": found.dating.account} if found.dating.part.is_sure else {}
-    if account:
-        lines += ["", *lines_of(found.dating.part)]
-    if found.survey.ignored:
-        lines += ["", *lines_of(Block("ignore", found.survey.ignored))]
-    return Proposal(starter.replace("my_world", "\n".join(lines), 1), account)
+    summary = {"calendar": found.calendar.summary} if found.calendar.part.is_sure else {}
+    if summary:
+        lines += ["", *lines_of(found.calendar.part)]
+    if found.scan.ignored:
+        lines += ["", *lines_of(Block("ignore", found.scan.ignored))]
+    return Proposal(starter.replace("my_world", "\n".join(lines), 1), summary)
 
 
 def _blocks(found: _Found) -> Iterator[Block]:
-    seen, typing, keys, secrets, _ = found
-    yield Block("ontology", [Block("types", typing.subtypes)] if typing.subtypes else [])
+    scan, types, keys, secrets, _ = found
+    yield Block("ontology", [Block("types", types.subtypes)] if types.subtypes else [])
 
     untyped = _untyped(found)
     type_notes = ["A note's own `type` comes first, then its tags, then its folder."]
@@ -90,51 +91,51 @@ def _blocks(found: _Found) -> Iterator[Block]:
     hiding = secrets.blocks
     if not any(block.is_sure for block in hiding):
         hiding = [Block("headings", [Entry(None, "Plot", is_sure=False)])]
-    drafts = [*seen.drafts, *_tagged_drafts(seen.notes)]
+    drafts = [*scan.drafts, *_tagged_drafts(scan.notes)]
     yield Block(
         "notes",
         [
-            Block("types", typing.patterns or [Entry("People/**", "Person", is_sure=False)], type_notes),
-            Block("keys", typing.keys + [e for kind in _KINDS_OF_KEY for e in keys.entries[kind]], key_notes),
+            Block("types", types.patterns or [Entry("People/**", "Person", is_sure=False)], type_notes),
+            Block("keys", types.keys + [e for kind in _KINDS_OF_KEY for e in keys.entries[kind]], key_notes),
             Block("secret", hiding, secret_notes),
             *([Entry("default", "secret", _unpublished(secrets))] if secrets.unpublished else []),
             Block("drafts", drafts, [_DRAFTS] * bool(drafts)),
         ],
     )
-    yield Block("ignore", seen.ignored)
+    yield Block("ignore", scan.ignored)
 
 
-def _unpublished(secrets: Secrets) -> str:
+def _unpublished(secrets: SecretProposal) -> str:
     return f"{counted(secrets.unpublished)} without a flag such as `publish: true`, which others have"
 
 
-def _tagged_drafts(notes: list[Glance]) -> Iterator[Entry]:
-    """Such a tag may only mean that the note is unfinished."""
+def _tagged_drafts(notes: list[NoteInfo]) -> Iterator[Entry]:
+    """Suggests the notes with a draft tag. Only suggests, as the tag may just mean unfinished."""
     for note in notes:
-        if tag := next((tag for tag in note.tags if gist(tag.rpartition("/")[2]) in WORDS.draft_tags), None):
+        if tag := next((tag for tag in note.tags if norm(tag.rpartition("/")[2]) in WORDS.draft_tags), None):
             yield Entry(None, note.path, f"tagged #{tag}", is_sure=False)
 
 
 def _untyped(found: _Found) -> Counter[str]:
-    paths = (note.path for note in found.survey.notes if note.path not in found.typing.of_note)
+    paths = (note.path for note in found.scan.notes if note.path not in found.types.of_note)
     return Counter(PurePosixPath(path).parent.name or "the top" for path in paths)
 
 
-def _account(found: _Found) -> Iterator[tuple[str, str]]:
-    seen, typing, keys, secrets, dating = found
-    yield "notes", f"{len(seen.notes):,}, of which {len(typing.of_note):,} get a type"
-    if typing.of_note:
-        yield "types", tally(Counter(typing.of_note.values()))
+def _summary(found: _Found) -> Iterator[tuple[str, str]]:
+    scan, types, keys, secrets, calendar = found
+    yield "notes", f"{len(scan.notes):,}, of which {len(types.of_note):,} get a type"
+    if types.of_note:
+        yield "types", tally(Counter(types.of_note.values()))
     if kinds := [f"{kind} {len(keys.entries[kind])}" for kind in _KINDS_OF_KEY if keys.entries[kind]]:
         yield "keys", ", ".join(kinds)
     if keys.unknown:
         yield "links of no known meaning", tally(keys.unknown)
-    yield "calendar", dating.account
+    yield "calendar", calendar.summary
     yield "secret by default", tally(secrets.by_default) or "only %%comments%%"
     if secrets.unpublished:
         yield "secret, as not published", _unpublished(secrets)
     proposed = [part for block in secrets.blocks for part in block.parts if isinstance(part, Entry)]
-    for label, entries in (("also secret", proposed), ("drafts", seen.drafts), ("ignored", seen.ignored)):
+    for label, entries in (("also secret", proposed), ("drafts", scan.drafts), ("ignored", scan.ignored)):
         if entries:
             yield label, ", ".join(_pattern_of(entry) for entry in entries)
 

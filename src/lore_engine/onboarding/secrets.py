@@ -1,4 +1,4 @@
-"""Folders, tags, headings, callouts and keys that look like the author's own."""
+"""Proposes secrecy rules for the folders, tags, headings, callouts and keys that look private."""
 
 import re
 from collections import Counter
@@ -11,13 +11,13 @@ from lore_engine.formats.notes.note import Field
 from lore_engine.formats.notes.secrecy import is_switch
 from lore_engine.formats.secrecy.marks import SECRET, has_secret_word, says_no, says_yes
 from lore_engine.onboarding.entry import Block, Entry, counted
-from lore_engine.onboarding.survey import Glance, everything_in, folders_of
-from lore_engine.onboarding.vocabulary import WORDS, gist
+from lore_engine.onboarding.scan import NoteInfo, everything_in, folders_of
+from lore_engine.onboarding.vocabulary import WORDS, norm
 
 _PHRASE = re.compile(rf"\b(?:{'|'.join(map(re.escape, WORDS.secret.phrases))})\w*")
-_PHRASE_GISTS = frozenset(map(gist, WORDS.secret.phrases))
+_PHRASE_NORMS = frozenset(map(norm, WORDS.secret.phrases))
 
-_NAMES: dict[str, Callable[[Glance], Iterable[str]]] = {
+_NAMES: dict[str, Callable[[NoteInfo], Iterable[str]]] = {
     "tags": lambda note: note.tags,
     "headings": lambda note: note.headings,
     "callouts": lambda note: note.callouts,
@@ -25,15 +25,16 @@ _NAMES: dict[str, Callable[[Glance], Iterable[str]]] = {
 }
 
 
-class Secrets(NamedTuple):
+class SecretProposal(NamedTuple):
+    """The proposed `secret:` blocks, and how many notes each name hides without any configuration."""
+
     blocks: list[Block]
     by_default: Counter[str]
-    """What is hidden without a word in lore.yaml, and in how many notes."""
     unpublished: int
     """How many notes are hidden because others are flagged for publishing, and they are not."""
 
 
-def propose_secrets(notes: Sequence[Glance]) -> Secrets:
+def propose_secrets(notes: Sequence[NoteInfo]) -> SecretProposal:
     folders = Counter(folder for note in notes for folder in folders_of(note.path))
     open_folders = [folder for folder in sorted(folders) if not has_secret_word(folder)]
     hiding = [folder for folder in open_folders if _pattern_for(folder.rpartition("/")[2], "folders")]
@@ -49,17 +50,13 @@ def propose_secrets(notes: Sequence[Glance]) -> Secrets:
         found = {_pattern_for(name, kind) for name in set().union(*each) if not has_secret_word(name)}
         patterns = sorted({loosely(pattern): pattern for pattern in sorted(filter(None, found))}.values())
         entries = [
-            Entry(
-                None,
-                {"name": pattern, "whole_words": True},
-                counted(_matches(pattern, each)),
-            )
+            Entry(None, {"name": pattern, "whole_words": True}, counted(_matches(pattern, each)))
             for pattern in patterns
             if not any(_is_covered(pattern, other) for other in patterns)
         ]
         blocks.append(Block(kind, entries))
     flagged = sum(any(_publishes(field) for field in note.fields) for note in notes)
-    return Secrets(blocks, by_default, len(notes) - flagged if flagged else 0)
+    return SecretProposal(blocks, by_default, len(notes) - flagged if flagged else 0)
 
 
 def _matches(pattern: str, names_by_note: Iterable[set[str]]) -> int:
@@ -67,14 +64,14 @@ def _matches(pattern: str, names_by_note: Iterable[set[str]]) -> int:
 
 
 def hiding_values(
-    key: str, uses: Sequence[tuple[Glance, Field]]
-) -> tuple[dict[str, dict[str, bool]], list[tuple[Glance, Field]]]:
+    key: str, uses: Sequence[tuple[NoteInfo, Field]]
+) -> tuple[dict[str, dict[str, bool]], list[tuple[NoteInfo, Field]]]:
     """Returns the `values` by which a key such as `draft` or `publish` hides or opens a note, and their uses."""
-    hiding = {value for meaning in WORDS.hiding if gist(key) in meaning.keys for value in meaning.values}
+    hiding = {value for meaning in WORDS.hiding if norm(key) in meaning.keys for value in meaning.values}
     values, saying = {}, []
     for note, field in uses:
         text = field.values[0].text
-        said = "true" if says_yes(text) else "false" if says_no(text) else gist(text)
+        said = "true" if says_yes(text) else "false" if says_no(text) else norm(text)
         if _publishes(field) or (said in hiding and not is_switch(field)):
             values[text] = {SECRET: not _publishes(field)}
             saying.append((note, field))
@@ -82,7 +79,7 @@ def hiding_values(
 
 
 def _publishes(field: Field) -> bool:
-    return gist(field.key) in WORDS.publishing and any(says_yes(value.text) for value in field.values[:1])
+    return norm(field.key) in WORDS.publishing and any(says_yes(value.text) for value in field.values[:1])
 
 
 def _is_covered(pattern: str, other: str) -> bool:
@@ -92,12 +89,12 @@ def _is_covered(pattern: str, other: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _pattern_for(name: str, kind: str) -> str | None:
-    """The part of a name that makes it look secret."""
+    """Returns the part of a name that makes it look secret, if any."""
     if phrase := _PHRASE.search(loosely(name)):
         return phrase[0]
     # A callout's name is its type and then its title, and a tag's has its parents in front.
     parts = {"callouts": name.split(" ", 1), "tags": name.split("/")}.get(kind, [name])
     for part in parts:
-        if gist(part) in WORDS.secret.names or gist(part) in _PHRASE_GISTS:
+        if norm(part) in WORDS.secret.names or norm(part) in _PHRASE_NORMS:
             return re.sub(r"^\W+|\W+$", "", part)
     return None

@@ -1,4 +1,4 @@
-"""Which key, tags and folders tell a note's type. Each sign is kept only if the others bear it out."""
+"""Proposes which keys, tags and folders give a note's type. Each clue is kept only if the others agree."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,59 +12,59 @@ from lore_engine.model.claim import TYPE
 from lore_engine.model.config import ConfigSpec
 from lore_engine.model.names import snake
 from lore_engine.onboarding.entry import Entry, counted
-from lore_engine.onboarding.survey import Glance, everything_in, fields_by_key, folders_of
-from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, family, gist, singular, type_called, words_of
+from lore_engine.onboarding.scan import NoteInfo, everything_in, fields_by_key, folders_of
+from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, family, norm, singular, type_called, words_of
 
 _AGREEMENT = 0.6
 _REMARK = re.compile(r"(?<=\w) *[(\[].*")
 
-Signs = Mapping[str, Collection[str]]
-"""The types that something suggests, for each note's path."""
+_Clues = Mapping[str, Collection[str]]
+"""The types that one kind of clue suggests, by note path."""
 
 
-class Typing(NamedTuple):
+class TypeProposal(NamedTuple):
+    """The proposed types. `keys` stand for `type`, and `of_note` is each note's built-in type or supertype."""
+
     patterns: list[Entry]
     keys: list[Entry]
-    """Keys that stand for `type`."""
     subtypes: list[Entry]
     of_note: dict[str, str]
-    """The built-in type that each note will have, or be a kind of."""
 
 
-def propose_types(notes: Sequence[Glance]) -> Typing:
+def propose_types(notes: Sequence[NoteInfo]) -> TypeProposal:
     by_folder = {note.path: _folder_types(note.path) for note in notes}
-    folder_signs = {path: folders.values() for path, folders in by_folder.items()}
-    keys, subtypes, stated = _stated_types(notes, folder_signs)
-    tags = _tags(
-        notes, {path: [stated[path]] if path in stated else folder_signs[path] for path in by_folder}
-    )
+    folder_clues = {path: folders.values() for path, folders in by_folder.items()}
+    keys, subtypes, stated = _stated_types(notes, folder_clues)
+    tags = _tags(notes, {**folder_clues, **{path: [found] for path, found in stated.items()}})
     tagged = _types_under(tags, notes)
     patterns = tags + _folders(by_folder, tagged | stated, stated)
-    return Typing(patterns, keys, subtypes, _types_under(patterns, notes) | stated)
+    return TypeProposal(patterns, keys, subtypes, _types_under(patterns, notes) | stated)
 
 
-def _is_borne_out(type_name: str, paths: Iterable[str], signs: Signs) -> bool:
-    """Notes of which the other signs say nothing have no vote."""
-    votes = [family(type_name) in map(family, signs[path]) for path in paths if signs.get(path)]
+def _is_confirmed(type_name: str, paths: Iterable[str], clues: _Clues) -> bool:
+    """Whether the other clues mostly agree with a type. Notes with no other clue are not counted."""
+    votes = [family(type_name) in map(family, clues[path]) for path in paths if clues.get(path)]
     return sum(votes) >= _AGREEMENT * len(votes)
 
 
-def _types_under(patterns: Sequence[Entry], notes: Sequence[Glance]) -> dict[str, str]:
+def _types_under(patterns: Sequence[Entry], notes: Sequence[NoteInfo]) -> dict[str, str]:
     spec = ConfigSpec.model_validate({"notes": {"types": {entry.key: entry.value for entry in patterns}}})
     config = replace(read_config(""), spec=spec)
     return {note.path: found for note in notes if (found := mapped_type(note.path, note.tags, config))}
 
 
-def _stated_types(notes: Sequence[Glance], signs: Signs) -> tuple[list[Entry], list[Entry], dict[str, str]]:
+def _stated_types(
+    notes: Sequence[NoteInfo], clues: _Clues
+) -> tuple[list[Entry], list[Entry], dict[str, str]]:
     keys, subtypes, stated = [], {}, dict[str, str]()
     for key, uses in fields_by_key(notes).items():
         is_type = snake(key) == TYPE
-        if not (is_type or gist(key) in WORDS.type_keys):
+        if not (is_type or norm(key) in WORDS.type_keys):
             continue
         paths = defaultdict(list)
         for note, field in uses:
             paths[field.values[0].text].append(note.path)
-        understood = {value: found for value in paths if (found := _stated_type(value, paths[value], signs))}
+        understood = {value: found for value in paths if (found := _stated_type(value, paths[value], clues))}
         if not is_type:
             if sum(len(paths[value]) for value in understood) < max(_AGREEMENT * len(uses), 2):
                 continue
@@ -73,45 +73,44 @@ def _stated_types(notes: Sequence[Glance], signs: Signs) -> tuple[list[Entry], l
             stated = dict.fromkeys(paths[value], found) | stated
             if not ONTOLOGY.declares(value):
                 name = value[0].upper() + value[1:]
-                subtypes[snake(value)] = Entry(
-                    name, {"is_a": found}, f"`{key}` of {counted(len(paths[value]))}"
-                )
+                comment = f"`{key}` of {counted(len(paths[value]))}"
+                subtypes[snake(value)] = Entry(name, {"is_a": found}, comment)
     return keys, list(subtypes.values()), stated
 
 
-def _stated_type(value: str, paths: Sequence[str], signs: Signs) -> str | None:
+def _stated_type(value: str, paths: Sequence[str], clues: _Clues) -> str | None:
     if ONTOLOGY.declares(value):
         return ONTOLOGY.type(value)
     found = type_called(value) or type_called("".join(words_of(value)[-1:]))
-    return found if found and _is_borne_out(found, paths, signs) else None
+    return found if found and _is_confirmed(found, paths, clues) else None
 
 
-def _tags(notes: Sequence[Glance], signs: Signs) -> list[Entry]:
-    """A tag may be a topic, as #war is on a general. Then the commoner tags beside it disagree."""
+def _tags(notes: Sequence[NoteInfo], clues: _Clues) -> list[Entry]:
+    """Proposes the tags that give a type. A topic, such as #war on a general, is outvoted by commoner tags."""
     as_written = Counter(tag for note in notes for tag in note.tags)
-    bearers: dict[str, set[str]] = defaultdict(set)
+    paths: dict[str, set[str]] = defaultdict(set)
     for note in notes:
         for tag in note.tags:
             for whole_or_parent in (*folders_of(tag), tag):
-                bearers[folded(whole_or_parent)].add(note.path)
+                paths[folded(whole_or_parent)].add(note.path)
     spellings = {folded(name): name for tag in sorted(as_written) for name in (*folders_of(tag), tag)}
 
     kept: dict[str, str] = {}
-    for tag in sorted(bearers, key=lambda tag: (spellings[tag] not in as_written, -len(bearers[tag]), tag)):
+    for tag in sorted(paths, key=lambda tag: (spellings[tag] not in as_written, -len(paths[tag]), tag)):
         found = type_called(spellings[tag].rpartition("/")[2])
         if not found or kept.get(tag.rpartition("/")[0]) == found:
             continue
         rivals = [
             other for other in kept if other not in folders_of(tag) and family(kept[other]) != family(found)
         ]
-        undisputed = bearers[tag].difference(*(bearers[other] for other in rivals))
-        if len(undisputed) >= _AGREEMENT * len(bearers[tag]) and _is_borne_out(found, bearers[tag], signs):
+        undisputed = paths[tag].difference(*(paths[other] for other in rivals))
+        if len(undisputed) >= _AGREEMENT * len(paths[tag]) and _is_confirmed(found, paths[tag], clues):
             kept[tag] = found
-    return [Entry(f"#{spellings[tag]}", kept[tag], counted(len(bearers[tag]))) for tag in sorted(kept)]
+    return [Entry(f"#{spellings[tag]}", kept[tag], counted(len(paths[tag]))) for tag in sorted(kept)]
 
 
 def _folder_types(path: str) -> dict[str, str]:
-    """The folders around a note that are named after a type, outermost first."""
+    """Returns the types that a note's folders are named after, outermost first."""
     types: dict[str, str] = {}
     for folder in folders_of(path):
         name = _REMARK.sub("", folder.rpartition("/")[2])
@@ -122,12 +121,12 @@ def _folder_types(path: str) -> dict[str, str]:
 
 
 def _may_narrow(found: str, around: Collection[str]) -> bool:
-    """`Minor Gods` among the people is a type. `Middle Islands` in any typed folder is a proper name."""
+    """Whether a folder refines the outer type, as `Minor Gods` does. `Middle Islands` is a proper name."""
     return all(family(outer) == family(found) != "Location" for outer in around)
 
 
 def _type_of_plural(name: str) -> str | None:
-    """The head of `Minor Gods` or `Places of Power`; or all that `Cities & Towns` have in common."""
+    """Returns the type in `Minor Gods` or `Places of Power`, or the one that `Cities & Towns` share."""
     words = words_of(name.replace("&", " and ").replace(",", " and "))
     words = words[: words.index("of")] if "of" in words else words
     heads = [word for word, after in zip(words, [*words[1:], "and"], strict=False) if after == "and"]
@@ -142,12 +141,12 @@ def _type_of_plural(name: str) -> str | None:
 def _folders(
     by_folder: Mapping[str, Mapping[str, str]], known: Mapping[str, str], stated: Collection[str]
 ) -> list[Entry]:
-    """Only those that tell something that keys and tags do not."""
+    """Proposes the folders that give a type which keys and tags do not."""
     within: dict[tuple[str, str], list[str]] = defaultdict(list)
     for path, folders in by_folder.items():
         if folders:
             within[list(folders.items())[-1]].append(path)
-    signs = {path: [found] for path, found in known.items()}
+    clues = {path: [found] for path, found in known.items()}
 
     def adds_to(path: str, found: str) -> bool:
         return path not in known or (path not in stated and known[path] in ONTOLOGY.ancestry(found)[1:])
@@ -155,5 +154,5 @@ def _folders(
     return [
         Entry(everything_in(folder), found, counted(len(paths)))
         for (folder, found), paths in sorted(within.items())
-        if any(adds_to(path, found) for path in paths) and _is_borne_out(found, paths, signs)
+        if any(adds_to(path, found) for path in paths) and _is_confirmed(found, paths, clues)
     ]

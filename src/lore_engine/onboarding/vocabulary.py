@@ -1,4 +1,4 @@
-"""The words in vocabulary.yaml, and how names are compared with them."""
+"""Loads the word lists in vocabulary.yaml, and normalises names to compare with them."""
 
 import re
 from collections.abc import Iterable
@@ -32,17 +32,17 @@ def singular(word: str) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def gist(name: str) -> str:
-    """What `03 Points of Interest`, `pointOfInterest` and `📍 point-of-interest` have in common."""
+def norm(name: str) -> str:
+    """Normalises a name: `03 Points of Interest`, `pointOfInterest` and `📍 point-of-interest` come out the same."""
     return "".join(map(singular, words_of(name)))
 
 
-def _gists(names: Iterable[str]) -> tuple[str, ...]:
+def _norms(names: Iterable[str]) -> tuple[str, ...]:
     # A name may be written without its spaces, and then only its last word can lose a plural.
-    return tuple(form for name in names for form in (gist(name), gist(name.replace(" ", ""))))
+    return tuple(form for name in names for form in (norm(name), norm(name.replace(" ", ""))))
 
 
-Names = Annotated[tuple[str, ...], AfterValidator(_gists)]
+Names = Annotated[tuple[str, ...], AfterValidator(_norms)]
 
 
 class Meaning(Spec):
@@ -95,16 +95,16 @@ WORDS = Vocabulary.model_validate(
 
 
 def type_called(name: str) -> str | None:
-    return _types_by_name().get(gist(name))
+    return _types_by_name().get(norm(name))
 
 
 @cache
 def _types_by_name() -> dict[str, str]:
     # As the name of a folder, these mean something else.
-    own = {gist(name): name for name in ONTOLOGY.types if name not in ("Setting", "LogEntry")}
+    own = {norm(name): name for name in ONTOLOGY.types if name not in ("Setting", "LogEntry")}
     return own | {name: type_name for type_name, names in WORDS.types.items() for name in names}
 
 
 def family(type_name: str) -> str:
-    """The most general type that it is a kind of."""
+    """Returns a type's most general supertype."""
     return ONTOLOGY.ancestry(type_name)[-1]

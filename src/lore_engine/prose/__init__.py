@@ -1,1 +1,1 @@
-"""From prose to claims: extraction, and the checking of drafts."""
+"""Works with an author's prose: extracts claims from it, and checks drafts against canon."""

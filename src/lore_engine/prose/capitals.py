@@ -1,4 +1,4 @@
-"""Finding the proper names in a text, be they known or not."""
+"""Finds proper names in a text by their capitals, whether or not the world knows them."""
 
 from collections.abc import Callable, Iterator
 
@@ -7,7 +7,7 @@ from lore_engine.prose.drafts.text import Draft
 
 
 def proper_names(draft: Draft, is_ordinary: Callable[[int], bool] = lambda _: False) -> Iterator[range]:
-    """Each run of words with capitals, less titles such as `Lord`. `is_ordinary` takes a word's place."""
+    """Yields each run of capitalised words, less titles such as `Lord`. `is_ordinary` takes a word's index."""
     first = None
     for place, word in enumerate(draft.words):
         is_name = draft.looks_like_a_name(place) and word != "I"

@@ -1,7 +1,4 @@
-"""The guards between an extractor and canon. A claim passes only on the evidence of its passage.
-
-Whether a passage states the date that a candidate claim gives.
-"""
+"""Checks a candidate claim against its passage: the quote, the names and the dates must all be there."""
 
 import re
 from collections.abc import Iterator
@@ -32,10 +29,11 @@ _LEADS_TO_A_YEAR = re.compile(
 )
 _REACH = 7
 """How many words a date may run to, on either side of its year."""
+_LONGEST_QUOTE = 600
 
 
-def stated_date(view: View, written: str, passage: QuoteMatcher) -> Date | None:
-    """A date may be vaguer than the passage's, but never more precise."""
+def _stated_date(view: View, written: str, passage: QuoteMatcher) -> Date | None:
+    """Parses a claim's date, which may be vaguer than the passage's but never more precise."""
     if written.lower() in _NO_DATE:
         return None
     try:
@@ -58,7 +56,7 @@ def _is_stated(calendar: Calendar, date: Date, written: str, passage: QuoteMatch
 
 
 def _points_near(calendar: Calendar, numbers: set[int], passage: QuoteMatcher) -> Iterator[str]:
-    """A year with no era is of one that the passage names, or else of the present one."""
+    """Yields the passage's dates that have these numbers. A missing era is one that it names, or the present."""
     now = calendar.now.label.partition(".")[0] if calendar.now else ""
     eras = _eras_named(calendar, passage) or [now]
     for place, word in enumerate(passage.words):
@@ -70,7 +68,7 @@ def _points_near(calendar: Calendar, numbers: set[int], passage: QuoteMatcher) -
 
 
 def _date_around(calendar: Calendar, place: int, passage: QuoteMatcher) -> str:
-    """The label of the longest date that takes in a word, so that `340 SA` is not also read as `340`."""
+    """Returns the label of the longest date around a word, so that `340 SA` is not also read as `340`."""
     text, spans = passage.text, passage.spans
     starts = [start for start, _ in spans[max(0, place - _REACH) : place + 1]]
     starts += [start - 1 for start in starts if re.search(r"(^|\s)[-−]$", text[max(0, start - 2) : start])]
@@ -90,7 +88,7 @@ def _is_bare(phrase: str, label: str) -> bool:
 
 
 def _is_another_number(text: str, start: int, end: int) -> bool:
-    """`300 soldiers`, `Chapter 12` and `for 500 gold` are no years. Only English gives such signs."""
+    """Whether a number is not a year, as in `300 soldiers` or `Chapter 12`. Only English gives such clues."""
     if _COUNTED.match(text, end):
         return True
     is_announced = _LEADS_TO_A_YEAR.search(text, max(0, start - 20), start)
@@ -102,16 +100,12 @@ def _eras_named(calendar: Calendar, passage: QuoteMatcher) -> list[str]:
     return [era["id"] for era in eras if any(map(passage.spelling_of, [era["name"], *era["short"]]))]
 
 
-_LONGEST_QUOTE = 600
-
-
 class Statement(NamedTuple):
-    """A claim that its passage bears out."""
+    """A claim that its passage supports. A birth or a death has no `object`."""
 
     subject: Party
     relation: str
     object: Party | None
-    """None for a birth or a death."""
     window: Window
     quote: str
     offset: int
@@ -123,7 +117,7 @@ class Statement(NamedTuple):
         return [self.subject, self.object] if self.object else [self.subject]
 
     def as_fact(self) -> Json:
-        """In the shape that it would have in a file."""
+        """Returns the statement as an item of a file's `facts:`."""
         start, end = (date and date.label for date in self.window)
         dates = {"at": start} if start == end else {"valid_from": start, "valid_until": end}
         other = self.object and self.object.reference
@@ -134,16 +128,16 @@ class Statement(NamedTuple):
         }
 
 
-class Guards:
-    """Those of one passage. Each raises `DroppedError`."""
+class EvidenceChecker:
+    """Checks candidate claims against one passage. A failed check raises `DroppedError`."""
 
     def __init__(self, view: View, text: str, context: str = "") -> None:
-        """`context`, such as the headings above it, may supply a date but not a quote."""
+        """`context`, such as the passage's headings, may supply a date but not a quote."""
         self._view, self._text, self._context = view, text, context
 
-    def fitting(self, given: Any) -> Statement:
-        """Borne out by the passage, and sound in this world."""
-        statement, ontology = self.borne_out(given), self._view.ontology
+    def valid(self, given: Any) -> Statement:
+        """Returns the statement if the passage supports it, and its types and dates fit this world."""
+        statement, ontology = self.supported(given), self._view.ontology
         spec = ontology.relation(statement.relation)[0].spec
         wanted = (spec.subjects, spec.objects) if statement.object else (("Person", "Creature"),)
         for one, types in zip(statement.parties, wanted, strict=True):
@@ -155,8 +149,8 @@ class Guards:
             raise DroppedError(Reason.UNREADABLE_DATE)
         return statement
 
-    def borne_out(self, given: Any) -> Statement:
-        """Its quote, its names and its dates are all in the passage."""
+    def supported(self, given: Any) -> Statement:
+        """Returns the statement if its quote, names and dates are all in the passage."""
         candidate = read_candidate(given)
         start, end = self._place_of(candidate.quote)
         quote = QuoteMatcher(self._text[start:end])
@@ -181,7 +175,7 @@ class Guards:
         return place
 
     def _triple(self, candidate: Candidate) -> tuple[str, list[tuple[str, str]]]:
-        """The relation's own name, and the name and type of each party in that name's order."""
+        """Returns the relation's canonical name, and each party's name and type in that relation's order."""
         ends = [(candidate.subject, candidate.subject_type), (candidate.object, candidate.object_type)]
         relation, inverted = self._view.ontology.relation(candidate.relation)
         if relation.declared:
@@ -192,7 +186,7 @@ class Guards:
 
     def _window(self, candidate: Candidate) -> Window:
         given = (candidate.at, candidate.valid_from, candidate.valid_until)
-        at, start, end = (stated_date(self._view, written, self._dated) for written in given)
+        at, start, end = (_stated_date(self._view, written, self._dated) for written in given)
         if candidate.relation in LIFE_EVENTS:
             at = at or start or end
             return Window(at, at)

@@ -15,6 +15,8 @@ from lore_engine.view.view import View
 
 
 class Excerpt(NamedTuple):
+    """A stored passage with its file and line."""
+
     file: str
     line: int
     passage: Passage
@@ -26,13 +28,13 @@ class Excerpt(NamedTuple):
 
     @property
     def context(self) -> str:
-        """The headings above it, and its own date."""
+        """The passage's headings and dates."""
         dates = dict.fromkeys(date.label for date in self.fact.window if date)
         return "; ".join([*self.passage.headings, *dates])
 
     @property
     def shown(self) -> str:
-        """What an extractor reads."""
+        """The text that is sent to an extractor."""
         return f"[{self.context}]\n\n{self.passage.text}" if self.context else self.passage.text
 
     def line_at(self, offset: int) -> int:
@@ -40,13 +42,13 @@ class Excerpt(NamedTuple):
 
 
 def citations(view: View) -> dict[int, Citation]:
-    """Where each passage stands, by its claim's id and in the order of the files."""
+    """Returns each passage's citation by claim id, in file order."""
     cited = view.remembered("passage citations", lambda: view.citations(passages.every_passage(view)))
     return dict(sorted(cited.items(), key=lambda pair: pair[1]))
 
 
 def passages_within(view: View, paths: Collection[str]) -> list[int]:
-    """Those in some files or folders; with none named, all."""
+    """Returns the claim ids of the passages in some files or folders, or of all if `paths` is empty."""
     cited = citations(view)
     files = {citation.source for citation in cited.values()}
     if paths:
@@ -64,7 +66,7 @@ def excerpts(view: View, claim_ids: Iterable[int]) -> list[Excerpt]:
 
 
 def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, start: Date | None) -> Any:
-    """The `secret` that lets no more know of a claim than can read its passage. None, if all can."""
+    """Returns the `secret` value that makes a claim as secret as its passage, or None if that is public."""
     keys = view.audiences_over([excerpt.fact.claims[0].id])
     audience = Audience.strictest(snapshot.audiences()[key] for key in keys)
     told = excerpt.fact.window.start

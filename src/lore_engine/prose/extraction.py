@@ -1,7 +1,4 @@
-"""An extraction: reading the passages that are not cached, guarding their claims, and proposing the rest.
-
-What an extractor made of each passage, kept so that nothing is paid for twice.
-"""
+"""Runs `lore extract`: reads the passages that are not cached, checks their claims, and proposes the new ones."""
 
 import json
 from collections import Counter, defaultdict
@@ -17,7 +14,7 @@ from lore_engine.ingest.history import history, proposals
 from lore_engine.ingest.report import Progress, Written
 from lore_engine.model.problem import LoreError
 from lore_engine.model.revision import EXTRACT
-from lore_engine.prose.evidence import Guards, Statement
+from lore_engine.prose.evidence import EvidenceChecker, Statement
 from lore_engine.prose.excerpts import Excerpt, excerpts, passages_within
 from lore_engine.prose.extractor import DroppedError, Extractor, UnreadableReplyError
 from lore_engine.prose.proposals import Items, Proposer
@@ -27,14 +24,15 @@ from lore_engine.writes.edits import EditBuilder
 from lore_engine.writes.review import decide
 from lore_engine.writes.writer import Writer
 
-FOLDER = Path(".lore", "extractions")
+_FOLDER = Path(".lore", "extractions")
+_MOST_FAILURES_IN_A_ROW = 5
 
 
 class Cache:
-    """It holds candidates from before the guards, which are run afresh against canon as it grows."""
+    """Each passage's unchecked candidates, on disk, so nothing is paid for twice. Checks are rerun as canon grows."""
 
     def __init__(self, root: Path, identity: str) -> None:
-        self._folder = root / FOLDER
+        self._folder = root / _FOLDER
         self._identity = identity
 
     def get(self, text: str) -> list[Any] | None:
@@ -52,17 +50,15 @@ class Cache:
         return self._folder / f"{xxh3_128_hexdigest(json.dumps([self._identity, text]).encode())}.json"
 
 
-_MOST_FAILURES_IN_A_ROW = 5
-
-
 @dataclass
 class Tally:
+    """The counts that one run reports. `dropped` is counted by reason."""
+
     passages: int = 0
     cached: int = 0
     read: int = 0
     candidates: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
-    """By reason."""
     already_canon: int = 0
     already_proposed: int = 0
     proposed: int = 0
@@ -71,7 +67,7 @@ class Tally:
 
 
 class Extraction:
-    """That of one setting. No snapshot stays open while a model is at work."""
+    """One run of extraction, for one setting. No snapshot stays open while a model is working."""
 
     def __init__(
         self, views: Views, writer: Writer, cache: Cache, setting: str, paths: Sequence[str]
@@ -85,7 +81,7 @@ class Extraction:
         self.tally = Tally(passages=len(every), cached=len(every) - len(self.unread))
 
     def read(self, extractor: Extractor, progress: Progress | None) -> None:
-        """Each result is kept as it comes, so a failure loses nothing. Failures go into the tally."""
+        """Sends each unread passage to the extractor, caching results at once. Failures go into the tally."""
         failures = 0
         for done, excerpt in enumerate(self.unread):
             if progress:
@@ -105,15 +101,15 @@ class Extraction:
                 return
 
     def propose(self) -> None:
-        """A revision has one citation, so each line that is quoted gets a revision of its own."""
+        """Proposes the new claims. A revision has one citation, so each quoted line gets its own."""
         by_place: dict[str, Items] = defaultdict(Items)
         with self._views.snapshot() as snapshot:
             view = snapshot.view(self._setting)
             proposer = Proposer(snapshot, view)
-            for guards, candidate, excerpt in self._candidates(view):
+            for checker, candidate, excerpt in self._candidates(view):
                 self.tally.candidates += 1
                 try:
-                    self._sort(guards.fitting(candidate), excerpt, proposer, by_place)
+                    self._add_if_new(checker.valid(candidate), excerpt, proposer, by_place)
                 except DroppedError as dropped:
                     self.tally.dropped[dropped.reason.name.lower()] += 1
         for place, items in by_place.items():
@@ -121,14 +117,14 @@ class Extraction:
                 self.tally.proposed += len(self._record(place, items).proposals)
 
     def accept_above(self, threshold: float) -> Written | None:
-        """Also those that wait from an earlier run, if a passage still bears them out."""
+        """Accepts the confident proposals, including earlier runs' if a passage still supports them."""
         chosen: dict[str, None] = {}
         with self._views.snapshot() as snapshot:
             view = snapshot.view(self._setting)
             proposer, waiting = Proposer(snapshot, view), _waiting(snapshot)
-            for guards, candidate, _ in self._candidates(view):
+            for checker, candidate, _ in self._candidates(view):
                 with suppress(DroppedError):
-                    statement = guards.fitting(candidate)
+                    statement = checker.valid(candidate)
                     if statement.confidence >= threshold and proposer.proposal_of(statement) in waiting:
                         ids = [*proposer.introductions_of(statement), proposer.proposal_of(statement)]
                         chosen |= dict.fromkeys(one for one in ids if one in waiting)
@@ -137,7 +133,7 @@ class Extraction:
         self.tally.accepted = len(chosen)
         return self._writer.revise("review", None, lambda session, _: decide(session, list(chosen), [], ""))
 
-    def _sort(
+    def _add_if_new(
         self, statement: Statement, excerpt: Excerpt, proposer: Proposer, by_place: dict[str, Items]
     ) -> None:
         if proposer.is_canon(statement):
@@ -154,18 +150,18 @@ class Extraction:
             lambda session, view: EditBuilder(session, view).record(items.entities, items.facts, place, True),
         )
 
-    def _candidates(self, view: View) -> Iterator[tuple[Guards, Any, Excerpt]]:
+    def _candidates(self, view: View) -> Iterator[tuple[EvidenceChecker, Any, Excerpt]]:
         for excerpt in self._excerpts(view):
-            guards = Guards(view, excerpt.passage.text, excerpt.context)
+            checker = EvidenceChecker(view, excerpt.passage.text, excerpt.context)
             for candidate in self._cache.get(excerpt.shown) or ():
-                yield guards, candidate, excerpt
+                yield checker, candidate, excerpt
 
     def _excerpts(self, view: View) -> list[Excerpt]:
         return excerpts(view, passages_within(view, self._paths))
 
 
 def _waiting(snapshot: Snapshot) -> set[str]:
-    """Only an extraction's own proposals. Another's may say the same, and more that no guard has seen."""
+    """Returns extraction's own pending proposals. Others may say the same, plus things that were not checked."""
     own = {
         str(past.revision.revision) for past in history(snapshot.revisions) if past.revision.action == EXTRACT
     }

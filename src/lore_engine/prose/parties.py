@@ -1,14 +1,14 @@
-"""Whom a candidate claim is about, and whether its quote names them."""
+"""Resolves a candidate claim's subject and object, and checks that its quote names them."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lore_engine.model.name_finder import telling_words
+from lore_engine.model.name_finder import Words, telling_words
 from lore_engine.model.names import slug
-from lore_engine.prose.drafts.text import is_person, personal_words, roster
+from lore_engine.prose.drafts.text import is_person, name_index, personal_words
 from lore_engine.prose.extractor import DroppedError, Reason
-from lore_engine.prose.quotes import QuoteMatcher, Words
+from lore_engine.prose.quotes import QuoteMatcher
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
@@ -16,17 +16,17 @@ _TITLE = re.compile(r"^(?:miss|ms|mr|dr)\.? (?=\S+ \S)", re.IGNORECASE)
 
 
 class Party(NamedTuple):
+    """A claim's subject or object. `reference` is what the claim calls it; `entity` is None if it is new."""
+
     reference: str
-    """What to call it in a claim."""
     types: Sequence[str]
     entity: Entity | None
-    """None for a newcomer, whom canon does not define."""
     is_masked: bool = False
-    """The quote calls it by a part of a secret name, which does not hide a passage as the whole name does."""
+    """Whether the quote uses part of a secret name. Unlike the whole name, that does not hide the passage."""
 
 
 def party(view: View, name: str, kind: str, quote: QuoteMatcher, passage: QuoteMatcher) -> Party:
-    """`kind` is the extractor's idea of its type, which counts only where canon has none."""
+    """Resolves a name, or raises `DroppedError`. `kind` is the extractor's guess at a type; canon's comes first."""
     whole = _in_full(name, passage) if view.ontology.is_a(kind, "Person") else _untitled(name)
     entity = _entity(view, whole, kind, passage) or _entity(view, name, kind, passage)
     name = name if entity else whole
@@ -44,7 +44,7 @@ def party(view: View, name: str, kind: str, quote: QuoteMatcher, passage: QuoteM
 
 
 def identity(view: View, reference: str) -> int | str:
-    """The same for two references that mean the same, whether or not canon defined it when they were made."""
+    """Returns a value that is equal for references to one entity, even if they predate its definition."""
     found = _defined(view, reference) or _called_by_part(view, reference)
     return found[0].key if len(found) == 1 else slug(reference)
 
@@ -61,7 +61,7 @@ def _entity(view: View, name: str, kind: str, passage: QuoteMatcher) -> Entity |
 
 
 def _in_full(name: str, passage: QuoteMatcher) -> str:
-    """`Oona` is `Oona Quill` if the passage has no other, so that one newcomer does not become two."""
+    """Expands `Oona` to `Oona Quill` if the passage has no other, so that one new entity does not become two."""
     words = set(QuoteMatcher(name).words)
     spellings = (
         passage.spelling_of(" ".join(other).title()) for other in passage.names if words < set(other)
@@ -71,7 +71,7 @@ def _in_full(name: str, passage: QuoteMatcher) -> str:
 
 
 def _untitled(name: str) -> str:
-    """`Miss Oona Quill` is `Oona Quill`. But `Miss Quill` may be the daughter of `Quill`."""
+    """Drops the title from `Miss Oona Quill`, but not from `Miss Quill`, who may be the daughter of `Quill`."""
     return _TITLE.sub("", name)
 
 
@@ -82,22 +82,24 @@ def _defined(view: View, name: str) -> list[Entity]:
 
 
 def _called_by_part(view: View, name: str) -> list[Entity]:
-    """The people of whose name this is a part, as `Holmes` and `Captain Holmes` are."""
-    bearers = _bearers(view, tuple(personal_words(name)))
-    return [one for one in bearers if one.defined and is_person(view, one)]
+    """Returns the people whose name includes this one, such as `Holmes` or `Captain Holmes`."""
+    entities = _entities_with_words(view, tuple(personal_words(name)))
+    return [one for one in entities if one.defined and is_person(view, one)]
 
 
-def _bearers(view: View, words: Words) -> list[Entity]:
-    known = roster(view)
+def _entities_with_words(view: View, words: Words) -> list[Entity]:
+    known = name_index(view)
     names = known.with_word.get(words[0], []) if words else []
-    keys = {key for name in names if set(words) <= set(personal_words(name)) for key in known.bearers[name]}
+    keys = {
+        key for name in names if set(words) <= set(personal_words(name)) for key in known.entity_keys[name]
+    }
     return [view.entities[key] for key in sorted(keys)]
 
 
 def _is_named(
     view: View, entity: Entity | None, spelling: str, quote: QuoteMatcher, passage: QuoteMatcher
 ) -> bool:
-    """In full; or by a part of the name that can mean nobody else."""
+    """Whether the quote has the whole name, or a part of it that can mean nobody else."""
     if quote.spelling_of(spelling):
         return True
     own = set(personal_words(spelling))
@@ -105,7 +107,7 @@ def _is_named(
     for part in (words for words in quote.names if set(words) <= own):
         if any(set(part) <= set(other) and not set(other) <= own for other in passage.names):
             continue
-        if passage.spelling_of(spelling) or (entity and _bearers(view, part) == [entity]):
+        if passage.spelling_of(spelling) or (entity and _entities_with_words(view, part) == [entity]):
             return True
     return False
 
@@ -125,7 +127,7 @@ def _has_a_name(written: str, passage: QuoteMatcher) -> bool:
 
 
 def _reference(view: View, entity: Entity) -> str:
-    """Its name is easier to review, if that is public and nobody else's."""
+    """Returns the entity's name, which is easier to review, if that is public and unique; else its id."""
     name = entity.name()
     is_plain = view.entities.matching(name) == [entity] and view.entities.bears_in_public(entity, name)
     return name if is_plain else entity.known_as.ids[0]

@@ -1,7 +1,4 @@
-"""From guarded statements to proposals, leaving out what canon has and what has been proposed before.
-
-Facts that an assistant records from a passage. They face the same guards as `lore extract`'s.
-"""
+"""Turns checked statements into proposals, skipping duplicates. `lore extract` and the `record` tool both use it."""
 
 import re
 from collections import defaultdict
@@ -15,7 +12,7 @@ from lore_engine.model.claim import EXISTENCE, NAME, Claim
 from lore_engine.model.name_finder import telling_words
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadItemsError, BadValueError
-from lore_engine.prose.evidence import Guards, Statement
+from lore_engine.prose.evidence import EvidenceChecker, Statement
 from lore_engine.prose.excerpts import Excerpt, citations, excerpts, secret_of
 from lore_engine.prose.extractor import Candidate, DroppedError, Reason
 from lore_engine.prose.parties import identity
@@ -23,6 +20,9 @@ from lore_engine.queries.paging import Json
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
+
+_PLACE = re.compile(r"(?:\./)?(?P<file>.+?)(?::(?P<line>\d{1,9})(?:[-–]\d+)?)?", re.DOTALL)
+_PROSE_FILE = re.compile(r".*\.(md|markdown|txt)", re.IGNORECASE)
 
 
 @dataclass
@@ -34,19 +34,21 @@ class Items:
 
 
 class Proposer:
+    """Tells which statements are already canon or already proposed, and builds proposals for the rest."""
+
     def __init__(self, snapshot: Snapshot, view: View) -> None:
         self._snapshot, self._view = snapshot, view
         self._proposed: dict[Hashable, str] = {}
-        """The id of the proposal that has each gist, be it waiting, accepted or rejected."""
+        """The id of the proposal with each fingerprint, whether waiting, accepted or rejected."""
         self._quoted: dict[str, list[Claim]] = defaultdict(list)
         for proposal_id, claims in ever_proposed(snapshot.revisions, view.config):
             for claim in claims:
                 if view.config.setting(claim.terms.setting or None).id == view.setting.id:
-                    self._proposed |= dict.fromkeys(self._gists_of_claim(claim), proposal_id)
+                    self._proposed |= dict.fromkeys(self._fingerprints_of_claim(claim), proposal_id)
                     self._quoted[claim.quote].append(claim)
 
     def is_canon(self, statement: Statement) -> bool:
-        """An undated statement adds nothing to a dated fact."""
+        """Whether canon already has the statement, with dates at least as precise."""
         keys = [party.entity.key for party in statement.parties if party.entity]
         if len(keys) < len(statement.parties):
             return False
@@ -56,20 +58,24 @@ class Proposer:
             )
         else:
             facts = [one for one in self._view.values(keys) if one.predicate == statement.relation.lower()]
-        told = statement.window if statement.object else statement.window[:1]
-        return any(all(map(_takes_in, told, fact.window)) for fact in facts)
+        stated = statement.window if statement.object else statement.window[:1]
+        return any(all(map(_includes, stated, fact.window)) for fact in facts)
 
     def is_proposed(self, statement: Statement) -> bool:
         earlier = self._quoted.get(statement.quote, ())
-        return self._gist_of(statement) in self._proposed or any(_retells(statement, one) for one in earlier)
+        return self._fingerprint_of(statement) in self._proposed or any(
+            _repeats(statement, one) for one in earlier
+        )
 
     def proposal_of(self, statement: Statement) -> str:
-        return self._proposed.get(self._gist_of(statement), "")
+        return self._proposed.get(self._fingerprint_of(statement), "")
 
     def introductions_of(self, statement: Statement) -> list[str]:
-        """The ids of the proposals that define its newcomers."""
-        gists = (identity(self._view, party.reference) for party in statement.parties if not party.entity)
-        return [self._proposed[gist] for gist in gists if gist in self._proposed]
+        """Returns the ids of the proposals that define the statement's new entities."""
+        fingerprints = (
+            identity(self._view, party.reference) for party in statement.parties if not party.entity
+        )
+        return [self._proposed[fingerprint] for fingerprint in fingerprints if fingerprint in self._proposed]
 
     def add(self, items: Items, statement: Statement, excerpt: Excerpt) -> None:
         secret = secret_of(self._snapshot, self._view, excerpt, statement.window.start)
@@ -82,7 +88,7 @@ class Proposer:
             items.entities += self._introductions(statement)
         elif not (statement.object or statement.subject.entity):
             raise DroppedError(Reason.SECRET_NEWCOMER)
-        self._proposed[self._gist_of(statement)] = ""
+        self._proposed[self._fingerprint_of(statement)] = ""
         fact, subject = statement.as_fact() | hidden, statement.subject
         if statement.object:
             items.facts.append(fact)
@@ -93,29 +99,31 @@ class Proposer:
 
     def _introductions(self, statement: Statement) -> Iterator[Json]:
         for party in statement.parties:
-            gist = identity(self._view, party.reference)
-            if party.types and not party.entity and gist not in self._proposed:
-                self._proposed[gist] = ""
+            fingerprint = identity(self._view, party.reference)
+            if party.types and not party.entity and fingerprint not in self._proposed:
+                self._proposed[fingerprint] = ""
                 yield {NAME: party.reference, "type": party.types[0]}
 
-    def _gist_of(self, statement: Statement) -> Hashable:
-        return self._gist(statement.relation, (one.reference for one in statement.parties), statement.window)
+    def _fingerprint_of(self, statement: Statement) -> Hashable:
+        return self._fingerprint(
+            statement.relation, (one.reference for one in statement.parties), statement.window
+        )
 
-    def _gists_of_claim(self, claim: Claim) -> Iterator[Hashable]:
+    def _fingerprints_of_claim(self, claim: Claim) -> Iterator[Hashable]:
         calendar = self._view.calendar
         with suppress(DateError):  # The calendar has changed since.
             if claim.terms.relation:
                 ends = (claim.valid_from, claim.valid_until)
                 window = [calendar.parse_end(text) if text else None for text in ends]
-                yield self._gist(claim.predicate, (claim.subject, claim.object), window)
+                yield self._fingerprint(claim.predicate, (claim.subject, claim.object), window)
             elif claim.predicate in EXISTENCE:
                 date = calendar.parse_end(claim.object)
-                yield self._gist(claim.predicate.upper(), [claim.subject], [date, date])
+                yield self._fingerprint(claim.predicate.upper(), [claim.subject], [date, date])
             elif claim.predicate == "type":
                 yield identity(self._view, claim.subject)
 
-    def _gist(self, name: str, references: Iterable[str], window: Iterable[Date | None]) -> Hashable:
-        """What a claim says, apart from its wording, its source and its confidence."""
+    def _fingerprint(self, name: str, references: Iterable[str], window: Iterable[Date | None]) -> Hashable:
+        """Returns what a claim says, apart from its wording, source and confidence, to detect duplicates."""
         relation, inverted = self._view.ontology.relation(name)
         ends = [identity(self._view, reference) for reference in references]
         ordered = tuple(reversed(ends) if inverted else ends)
@@ -123,8 +131,8 @@ class Proposer:
         return relation.name, frozenset(ends) if relation.spec.symmetric else ordered, days
 
 
-def _retells(statement: Statement, claim: Claim) -> bool:
-    """As canon grows, `Oona` in the same sentence may come to be read as `Oona Quill`, or the reverse."""
+def _repeats(statement: Statement, claim: Claim) -> bool:
+    """Whether a statement repeats a claim. As canon grows, `Oona` may be read as `Oona Quill`, or the reverse."""
     fact = statement.as_fact()
     dates = tuple(fact.get("at") or fact.get(end, "") for end in ("valid_from", "valid_until"))
     if (claim.predicate, claim.valid_from, claim.valid_until) != (statement.relation, *dates):
@@ -134,20 +142,16 @@ def _retells(statement: Statement, claim: Claim) -> bool:
     return all(one <= other or other <= one for one, other in zip(old, new, strict=False))
 
 
-def _takes_in(told: Date | None, known: Date | None) -> bool:
-    return told is None or (
-        known is not None and told.earliest <= known.earliest and known.latest <= told.latest
+def _includes(stated: Date | None, known: Date | None) -> bool:
+    return stated is None or (
+        known is not None and stated.earliest <= known.earliest and known.latest <= stated.latest
     )
-
-
-_PLACE = re.compile(r"(?:\./)?(?P<file>.+?)(?::(?P<line>\d{1,9})(?:[-–]\d+)?)?", re.DOTALL)
-_PROSE_FILE = re.compile(r".*\.(md|markdown|txt)", re.IGNORECASE)
 
 
 def guarded(
     views: Views, setting: str | None, source: str, entities: Sequence[Any], facts: Sequence[Any]
 ) -> tuple[Items, str] | None:
-    """What is new among the facts, and the place to cite. None if the source is no passage."""
+    """Checks facts against the passage they cite. Returns the new ones and a citation, or None if it cites none."""
     with views.snapshot() as snapshot:
         view = snapshot.view(setting)
         passages = _cited(view, source, facts)
@@ -156,11 +160,11 @@ def guarded(
         if entities or not facts:
             fix = "give only `facts`, with a subject_type or an object_type for each newcomer"
             raise BadValueError(f"with a passage as `source`, {fix}")
-        return _borne_out(view, Proposer(snapshot, view), passages, facts)
+        return _new_items(view, Proposer(snapshot, view), passages, facts)
 
 
 def _cited(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
-    """Those of the file that a source names, from the line that it gives. None unless it gives a line or a quote."""
+    """Returns the cited file's passages, the cited line's first. Empty unless a line or a quote is given."""
     place = _PLACE.fullmatch(source.replace("\\", "/"))
     quotes = any(snake(key) == "quote" for fact in facts if isinstance(fact, dict) for key in fact)
     if not (place and (place["line"] or quotes)):
@@ -174,17 +178,17 @@ def _cited(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
     return sorted(found, key=lambda one: not _covers(one, line))
 
 
-def _borne_out(
+def _new_items(
     view: View, proposer: Proposer, passages: Sequence[Excerpt], facts: Sequence[Any]
 ) -> tuple[Items, str]:
-    guards = [(Guards(view, one.passage.text, one.context), one) for one in passages]
+    checkers = [(EvidenceChecker(view, one.passage.text, one.context), one) for one in passages]
     items, lines, mistakes = Items(), [], []
     for index, fact in enumerate(facts):
         if isinstance(fact, dict) and (extra := set(map(snake, fact)) - Candidate.model_fields.keys()):
             mistakes.append(f"facts[{index}]: a passage cannot vouch for `{min(extra)[:50]}`; leave it out")
             continue
         try:
-            statement, excerpt = _in_any(guards, fact)
+            statement, excerpt = _in_any(checkers, fact)
             lines.append(excerpt.line_at(statement.offset))
             if not (proposer.is_canon(statement) or proposer.is_proposed(statement)):
                 proposer.add(items, statement, excerpt)
@@ -195,11 +199,11 @@ def _borne_out(
     return items, f"{passages[0].file}:{min(lines)}"
 
 
-def _in_any(guards: Sequence[tuple[Guards, Excerpt]], fact: Any) -> tuple[Statement, Excerpt]:
+def _in_any(checkers: Sequence[tuple[EvidenceChecker, Excerpt]], fact: Any) -> tuple[Statement, Excerpt]:
     failure = DroppedError(Reason.QUOTE_NOT_FOUND)
-    for guard, excerpt in guards:
+    for checker, excerpt in checkers:
         try:
-            return guard.fitting(fact), excerpt
+            return checker.valid(fact), excerpt
         except DroppedError as dropped:
             if dropped.reason is not Reason.QUOTE_NOT_FOUND:
                 failure = dropped

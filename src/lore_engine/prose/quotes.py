@@ -1,21 +1,19 @@
-"""Whether some words really stand in a text."""
+"""Checks that a quote or a name really occurs in a text."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from lore_engine.model.name_finder import NameFinder
+from lore_engine.model.name_finder import NameFinder, Words
 from lore_engine.model.words import WORD, fold
 from lore_engine.prose.capitals import proper_names
 from lore_engine.prose.drafts.text import Draft, Span
-
-Words = tuple[str, ...]
 
 _WRAP = re.compile(r"(?<!\n)\n(?!\n)")
 
 
 class QuoteMatcher:
-    """Case, accents, punctuation, emphasis and line breaks are ignored: models rarely copy those faithfully."""
+    """Finds phrases in a text, ignoring case, accents, punctuation and line breaks, which models miscopy."""
 
     def __init__(self, text: str) -> None:
         self.text = text

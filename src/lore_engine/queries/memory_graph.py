@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from lore_engine.model.memory_graph import GraphRelation, triple
 from lore_engine.model.names import key_of
-from lore_engine.model.revision import GraphRelation, triple
 from lore_engine.queries.paging import Json
 from lore_engine.view import memory_graph
 from lore_engine.view.memory_graph import Node

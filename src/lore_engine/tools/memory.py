@@ -11,8 +11,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic_core import to_json
 
+from lore_engine.model.memory_graph import Addition, Deletion, GraphEntity, GraphRelation
 from lore_engine.model.problem import BadCallError
-from lore_engine.model.revision import Addition, Deletion, GraphEntity, GraphRelation
 from lore_engine.queries import memory_graph
 from lore_engine.queries.paging import Answer, Json
 from lore_engine.tools.tool import Access, Tool, tool

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from lore_engine.model.binding import reference_key
 from lore_engine.model.claim import ID, NAME, OBSERVATION, TYPE
+from lore_engine.model.memory_graph import METADATA, GraphEntity, GraphRelation
 from lore_engine.model.names import slug
-from lore_engine.model.revision import METADATA, GraphEntity, GraphRelation
 from lore_engine.store.read.memory_graph import LinkRow, ValueRow
 from lore_engine.store.rows import read_detail
 from lore_engine.store.session import batches

@@ -9,9 +9,9 @@ from lore_engine.formats.memory import ids_for
 from lore_engine.ingest.secrecy.statements import statements_of
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import OBSERVATION
+from lore_engine.model.memory_graph import Addition, Deletion, GraphEntity, GraphRelation, triple
 from lore_engine.model.names import slug
 from lore_engine.model.problem import UnknownNameError
-from lore_engine.model.revision import Addition, Deletion, GraphEntity, GraphRelation, triple
 from lore_engine.store.session import Session
 from lore_engine.store.visibility import WITH_BELIEFS
 from lore_engine.view import memory_graph

@@ -1,7 +1,4 @@
-"""Running Cognee. It needs an older SQLAlchemy than ours, so it has a Python of its own.
-
-Having Cognee read a passage for its claims.
-"""
+"""Runs Cognee, and extracts claims with it. It needs an older SQLAlchemy than ours, so it has its own Python."""
 
 import json
 import os
@@ -60,6 +57,8 @@ class CogneeError(LoreError):
 
 
 class Cognee:
+    """A running Cognee process."""
+
     def __init__(self, worker: "subprocess.Popen[str]", keys: list[str]) -> None:
         self._worker, self._keys = worker, keys
 
@@ -74,11 +73,11 @@ class Cognee:
             raise CogneeError(f"Cognee's Python stopped without an answer; check {PYTHON}") from None
         if "error" not in answer:
             return answer["result"]
-        said = " ".join(answer["error"].split())
+        message = " ".join(answer["error"].split())
         for key in self._keys:
-            said = said.replace(key, "[key]")
-        fix = f"; {_INSTALL}" if said.startswith(("ModuleNotFoundError", "ImportError")) else ""
-        raise CogneeError(f"Cognee failed ({said[:300]}){fix}")
+            message = message.replace(key, "[key]")
+        fix = f"; {_INSTALL}" if message.startswith(("ModuleNotFoundError", "ImportError")) else ""
+        raise CogneeError(f"Cognee failed ({message[:300]}){fix}")
 
 
 def interpreter() -> str:
@@ -89,7 +88,7 @@ def interpreter() -> str:
 
 @contextmanager
 def running(models: Mapping[str, str], scratch: bool) -> Iterator[Cognee]:
-    """Cognee on the stores that its own settings name; or, with `scratch`, on ones that are then deleted."""
+    """Starts Cognee on the stores that its settings name or, with `scratch`, on temporary ones."""
     command = [interpreter(), str(Path(__file__).with_name("worker.py"))]
     with TemporaryDirectory(prefix="lore-cognee-", ignore_cleanup_errors=True) as folder:
         (no_settings := Path(folder, "empty.env")).touch()
@@ -124,7 +123,7 @@ def running(models: Mapping[str, str], scratch: bool) -> Iterator[Cognee]:
 
 
 def _settings_file() -> str:
-    """It need not exist, unless the user has named it."""
+    """Returns the path of Cognee's .env file, which must exist only if the user named it."""
     named = os.environ.get("COGNEE_ENV_FILE", "").strip()
     if named and not Path(named).expanduser().is_file():
         raise CogneeError(f"COGNEE_ENV_FILE is {named}, which is not a file; correct it, or unset it")
@@ -132,7 +131,7 @@ def _settings_file() -> str:
 
 
 class CogneeExtractor(LlmExtractor):
-    """The same prompt and schema, sent by Cognee. It is started by the first text, and ends with `stack`."""
+    """Sends the usual extraction prompt through Cognee, which starts on first use and ends with `stack`."""
 
     def __init__(self, view: View, stack: ExitStack) -> None:
         super().__init__(view)

@@ -1,7 +1,4 @@
-"""Bringing a dataset up to date. Only what differs is written, since embedding is slow and may be paid for.
-
-A viewer's entities and facts, as the points of a Cognee dataset.
-"""
+"""Updates a world's Cognee dataset. Only what differs is written, since embedding is slow and may cost money."""
 
 from array import array
 from collections import Counter
@@ -25,9 +22,11 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
+_AT_ONCE = 500
+
 
 class Point(NamedTuple):
-    """A fact is one too: Cognee keeps one edge for a pair and a relation, and a pair may have many windows."""
+    """An entity or a fact as a Cognee node. Facts cannot be edges: Cognee keeps one per pair and relation."""
 
     id: str
     name: str
@@ -36,16 +35,16 @@ class Point(NamedTuple):
     ends: dict[str, str]
     """For a fact, the ids of its `subject` and `object`."""
     details: dict[str, str]
-    """The properties of the edges to those."""
+    """The properties of the edges to those ends."""
 
 
-def points(extract: ExportContents, copy: Copy) -> Iterator[Point]:
-    """An entity comes before its facts."""
-    for view in extract.views():
-        for profile in extract.profiles(view, prose=False):
+def points(export: ExportContents, copy: Copy) -> Iterator[Point]:
+    """Yields a viewer's entities and facts, each entity before its facts."""
+    for view in export.views():
+        for profile in export.profiles(view, prose=False):
             yield _entity(copy, view, profile)
         undefined: set[int] = set()
-        for facts in extract.links(view):
+        for facts in export.links(view):
             for fact, citations in zip(facts, view.sources(facts), strict=True):
                 for party in (view.entities[fact.subject], view.entities[fact.object]):
                     if not party.defined and party.key not in undefined:
@@ -56,14 +55,14 @@ def points(extract: ExportContents, copy: Copy) -> Iterator[Point]:
 
 def _entity(copy: Copy, view: View, profile: Profile) -> Point:
     name = profile.entity.name(view.calendar.now)
-    told = (
+    sentences = (
         value_sentence(view, fact)
         for fact in profile.values
         if fact.predicate != ID
         and not fact.predicate.startswith(RESERVED_PREFIX)
         and (fact.predicate, fact.value) != (NAME, name)
     )
-    return Point(_entity_id(copy, view, profile.entity), name, " ".join([f"{name}.", *told]), {}, {})
+    return Point(_entity_id(copy, view, profile.entity), name, " ".join([f"{name}.", *sentences]), {}, {})
 
 
 def _fact(copy: Copy, view: View, fact: Fact, sources: list[str]) -> Point:
@@ -82,9 +81,6 @@ def _entity_id(copy: Copy, view: View, entity: Entity) -> str:
 
 def _id(copy: Copy, view: View, *parts: str) -> str:
     return str(uuid5(NAMESPACE_OID, copy.key(view.setting.id, *parts)))
-
-
-_AT_ONCE = 500
 
 
 def push(copy: Copy, dataset: str, points: Iterable[Point]) -> Counter[str]:
@@ -115,9 +111,7 @@ def dataset_for(copy: Copy, given: str | None) -> str:
     if given is None:
         return slug(f"lore {copy.world} {copy.viewer}")
     if not given or " " in given or "." in given:
-        raise BadCallError(
-            "Cognee takes no dataset's name that is empty, or has spaces or dots; give another"
-        )
+        raise BadCallError("a Cognee dataset's name cannot be empty, or have spaces or dots; give another")
     return given
 
 

@@ -19,7 +19,7 @@ _MODEL_SETTINGS = ("LLM_", "EMBEDDING_", "FALLBACK_", "BAML_", "LANGFUSE_", "OPE
 
 
 async def start(settings: dict[str, str], settings_file: str) -> None:
-    """Cognee reads its settings as it is imported, and would let any .env that it finds override them."""
+    """Sets up Cognee. Settings go in first: it reads them on import, and would let any .env override them."""
     import dotenv
 
     if settings_file:
@@ -36,7 +36,7 @@ async def start(settings: dict[str, str], settings_file: str) -> None:
 
 
 async def extract(text: str, prompt: str, schema: Json, seconds: float) -> list[Json] | None:
-    """None if Cognee, which retries a bad reply for minutes, has got no good one in time."""
+    """Returns the claims in a text, or None on a timeout, since Cognee retries a bad reply for minutes."""
     import cognee
     from cognee.tasks.ingestion.data_item import DataItem
 
@@ -64,9 +64,9 @@ async def extract(text: str, prompt: str, schema: Json, seconds: float) -> list[
 
 
 def _claims_model(schema: Json) -> Any:
-    """A claim is a node: as an edge, a pair's second alliance would overwrite their first.
+    """Returns the model that Cognee fills. A claim is a node: as an edge, a repeat would overwrite it.
 
-    The types are loose, so that one bad claim is left to the guards rather than failing the rest.
+    The types are loose, so that one bad claim is dropped by our own checks rather than failing the rest.
     """
     from cognee.low_level import DataPoint
     from pydantic import create_model
@@ -80,7 +80,7 @@ def _claims_model(schema: Json) -> Any:
 
 
 async def held(dataset: str, mark: str) -> Json:
-    """The hash and origin of each point that has been pushed under a mark, by its id."""
+    """Returns the hash and origin of each point pushed under a mark, by id."""
     async with _stores(dataset) as (graph, _):
         nodes, _ = await graph.get_graph_data()
     return {
@@ -98,7 +98,7 @@ async def remove(dataset: str, ids: list[str]) -> None:
 
 
 async def add(dataset: str, mark: str, origin: str, points: list[Json]) -> None:
-    """Each is of Cognee's own type `Entity`, since its search looks in no collection of any other program's."""
+    """Adds points as Cognee's own type `Entity`, since its search ignores other programs' collections."""
     from cognee.modules.engine.models import Entity
     from cognee.tasks.storage import add_data_points
 
@@ -121,7 +121,7 @@ async def add(dataset: str, mark: str, origin: str, points: list[Json]) -> None:
 
 @asynccontextmanager
 async def _stores(dataset: str | UUID) -> AsyncIterator[tuple[Any, Any]]:
-    """The graph and the vectors of a dataset, which is made if need be."""
+    """Opens a dataset's graph and vector stores, creating the dataset if needed."""
     from cognee.context_global_variables import set_database_global_context_variables
     from cognee.infrastructure.databases.unified import get_unified_engine
     from cognee.modules.pipelines.layers.resolve_authorized_user_datasets import (

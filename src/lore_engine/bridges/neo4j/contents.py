@@ -1,7 +1,4 @@
-"""All that a copy holds: the lore, and beside it dates, logs, templates and findings.
-
-A viewer's entities and facts, as nodes and relationships.
-"""
+"""Builds the nodes and relationships of a copy: entities, facts, dates, logs, templates and findings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,16 +26,17 @@ _LISTS = {ALIAS: "aliases", OBSERVATION: "observations"}
 _OF_NODES = ("setting_id", "sources", "secret")
 _OF_FACTS = ("id", "key", "value", "first_day", "last_day", "sources", "approximate", *_OF_NODES)
 _NEVER = END, BEGINNING
+_MOST_YEARS_IN_AN_ERA = 5000
 
 
-class Lore:
-    """That of one setting. A node always comes before the relationships that need it."""
+class _SettingGraph:
+    """Builds one setting's entities and facts. A node always comes before the relationships that need it."""
 
-    def __init__(self, extract: ExportContents, view: View, copy: Copy) -> None:
-        self.extract, self.view, self.copy = extract, view, copy
+    def __init__(self, export: ExportContents, view: View, copy: Copy) -> None:
+        self.export, self.view, self.copy = export, view, copy
         self.dates: set[Date] = set()
-        """Those that have gone out."""
-        self._told: set[int] = set()
+        """The dates used so far."""
+        self._written: set[int] = set()
 
     def key(self, *parts: Any) -> str:
         return self.copy.key(self.view.setting.id, *parts)
@@ -46,48 +44,50 @@ class Lore:
     def key_of(self, entity: Entity) -> str:
         return self.key("entity", entity.id or f"?{entity.name()}")
 
-    def has_told(self, entity: Entity) -> bool:
-        return entity.key in self._told
+    def has_node(self, entity: Entity) -> bool:
+        return entity.key in self._written
 
     def parts(self) -> Iterator[Node | Relationship]:
-        for profile in self.extract.profiles(self.view, prose=False):
+        for profile in self.export.profiles(self.view, prose=False):
             yield from self._entity(profile)
-        for facts in self.extract.links(self.view):
+        for facts in self.export.links(self.view):
             for fact, citations in zip(facts, self.view.sources(facts), strict=True):
                 start, end = self.view.entities[fact.subject], self.view.entities[fact.object]
                 for party in (start, end):
-                    if not self.has_told(party):
+                    if not self.has_node(party):
                         yield from self._entity(Profile(party, [], []))
-                said = self._standing(fact) | {"sources": render.cited(citations)}
-                key = self.key("fact", said["id"], self.key_of(start), self.key_of(end))
-                yield Relationship(key, self.key_of(start), fact.predicate, self.key_of(end), said)
+                properties = self._fact_properties(fact) | {"sources": render.cited(citations)}
+                key = self.key("fact", properties["id"], self.key_of(start), self.key_of(end))
+                yield Relationship(key, self.key_of(start), fact.predicate, self.key_of(end), properties)
 
     def _entity(self, profile: Profile) -> Iterator[Node | Relationship]:
         view, entity, now = self.view, profile.entity, self.view.calendar.now
-        self._told.add(entity.key)
+        self._written.add(entity.key)
         sourced = list(zip(profile.values, view.sources(profile.values), strict=True))
-        said = self._values(profile.values) | {
+        properties = self._values(profile.values) | {
             ID: entity.id,
             NAME: entity.name(now),
             TYPE: entity.type(now),
             "setting_id": view.setting.id,
             "sources": render.cited(one for fact, cited in sourced if fact.predicate == ID for one in cited),
         }
-        if self.extract.is_authors:
-            said |= _secrecy(profile.values)
+        if self.export.is_authors:
+            properties |= _secrecy(profile.values)
         labels = sorted({name for kind in entity.types for name in view.ontology.ancestry(kind.text)})
-        yield (node := Node(self.key_of(entity), labels if entity.defined else ["LorePlaceholder"], said))
+        yield (
+            node := Node(self.key_of(entity), labels if entity.defined else ["LorePlaceholder"], properties)
+        )
         for fact, citations in sourced:
             if fact.is_existence:
                 self.dates.update(filter(None, fact.window))
             elif fact.window != ALWAYS:
-                dated = self._standing(fact) | {"key": fact.predicate, "value": _value(fact)}
+                dated = self._fact_properties(fact) | {"key": fact.predicate, "value": _value(fact)}
                 key = self.key("value", node.key, dated["id"])
                 yield Node(key, ["LoreValue"], dated | {"sources": render.cited(citations)})
                 yield Relationship(key, node.key, "LORE_VALUE", key, {})
 
     def _values(self, facts: Sequence[Fact]) -> Properties:
-        """Those that hold now. One that is dated also has a node of its own."""
+        """Returns the values that hold now, as properties. A dated value also gets a node of its own."""
         now = self.view.calendar.now
         held: dict[str, list[Fact]] = defaultdict(list)
         for fact in facts:
@@ -98,14 +98,14 @@ class Lore:
             key: list(map(_value, own)) if _is_a_list(own) else _value(own[0]) for key, own in held.items()
         }
 
-    def _standing(self, fact: Fact) -> Properties:
+    def _fact_properties(self, fact: Fact) -> Properties:
         pieces = self.view.pieces(fact)
         start, end = fact.window
         end = end or (pieces[-1].end if pieces else None)
         self.dates.update(date for date in (start, end) if date)
         first, last = (pieces[0].outer[0], pieces[-1].outer[1]) if pieces else _NEVER
         qualifiers = {
-            _beside(name, _OF_FACTS): render.typed(texts[0]) if len(texts) == 1 else texts
+            _unreserved(name, _OF_FACTS): render.typed(texts[0]) if len(texts) == 1 else texts
             for name, texts in fact.qualifiers.items()
         }
         return qualifiers | {
@@ -116,7 +116,7 @@ class Lore:
             "last_day": last,
             "approximate": fact.window.approximate or None,
             "confidence": fact.confidence,
-            "secret": (self.extract.is_authors and not fact.is_public) or None,
+            "secret": (self.export.is_authors and not fact.is_public) or None,
         }
 
 
@@ -127,11 +127,11 @@ def _secrecy(values: Sequence[Fact]) -> Properties:
 
 
 def _property(fact: Fact) -> str:
-    return _LISTS.get(fact.predicate) or _beside(fact.predicate, _OF_NODES)
+    return _LISTS.get(fact.predicate) or _unreserved(fact.predicate, _OF_NODES)
 
 
-def _beside(key: str, taken: Sequence[str]) -> str:
-    """An author's key must not pass for one of ours."""
+def _unreserved(key: str, taken: Sequence[str]) -> str:
+    """Adds `_` to an author's key if it would clash with one of ours."""
     return f"{key}_" if key in taken else key
 
 
@@ -146,26 +146,24 @@ def _value(fact: Fact) -> Any:
     return render.value_of(fact) if fact.is_property and is_whole else fact.value
 
 
-_MOST_YEARS_IN_AN_ERA = 5000
+def contents(export: ExportContents, copy: Copy) -> Iterator[Node | Relationship]:
+    """Yields every node and relationship that the copy should hold."""
+    for view in export.views():
+        graph = _SettingGraph(export, view, copy)
+        yield from graph.parts()
+        yield from _log_entries(graph)
+        yield from _dates(graph)
+        if export.is_authors:
+            yield from _findings(graph)
+    # A template would reveal tiers and hidden fields.
+    if export.is_authors:
+        yield from _templates(export, copy)
 
 
-def contents(extract: ExportContents, copy: Copy) -> Iterator[Node | Relationship]:
-    for view in extract.views():
-        lore = Lore(extract, view, copy)
-        yield from lore.parts()
-        yield from _log_entries(lore)
-        yield from _dates(lore)
-        if extract.is_authors:
-            yield from _findings(lore)
-    # A template tells of tiers and of hidden fields.
-    if extract.is_authors:
-        yield from _templates(extract, copy)
-
-
-def _dates(lore: Lore) -> Iterator[Node]:
-    """Cypher cannot read a calendar, so a query looks up the days of the era or year that it asks about."""
-    calendar = lore.view.calendar
-    dates = lore.dates | ({calendar.now} if calendar.now else set())
+def _dates(graph: _SettingGraph) -> Iterator[Node]:
+    """Yields a node for each era, year and date. Cypher cannot read a calendar, so queries look up their days."""
+    calendar = graph.view.calendar
+    dates = graph.dates | ({calendar.now} if calendar.now else set())
     years = defaultdict(list)
     for date in dates:
         for parts in dates_in(date.label):
@@ -179,37 +177,39 @@ def _dates(lore: Lore) -> Iterator[Node]:
             dates.add(calendar.parse(label))
     for label, date in {date.label: date for date in sorted(dates)}.items():
         days = {"first_day": date.earliest, "last_day": date.latest}
-        said = {"id": label, "setting_id": lore.view.setting.id} | days
-        yield Node(lore.key("date", label), ["LoreDate"], said)
+        properties = {"id": label, "setting_id": graph.view.setting.id} | days
+        yield Node(graph.key("date", label), ["LoreDate"], properties)
 
 
-def _log_entries(lore: Lore) -> Iterator[Node]:
-    for log in logs_of(lore.extract, lore.view):
+def _log_entries(graph: _SettingGraph) -> Iterator[Node]:
+    for log in logs_of(graph.export, graph.view):
         repeats = Counter[str]()
-        for item in event_items(lore.extract, log):
-            said = {key: render.typed(text) if isinstance(text, str) else text for key, text in item.items()}
-            said |= {"lore_template": log.template.id, "secret": "secret" in item or None}
-            repeats[content := digest(said)] += 1
-            yield Node(lore.key("entry", content, repeats[content]), ["LoreEntry"], said)
+        for item in event_items(graph.export, log):
+            properties = {
+                key: render.typed(text) if isinstance(text, str) else text for key, text in item.items()
+            }
+            properties |= {"lore_template": log.template.id, "secret": "secret" in item or None}
+            repeats[content := digest(properties)] += 1
+            yield Node(graph.key("entry", content, repeats[content]), ["LoreEntry"], properties)
 
 
-def _findings(lore: Lore) -> Iterator[Node | Relationship]:
-    view = lore.view
+def _findings(graph: _SettingGraph) -> Iterator[Node | Relationship]:
+    view = graph.view
     for kind in Kind:
-        for row in lore.extract.snapshot.findings.open(view.setting.id, kind.value):
+        for row in graph.export.snapshot.findings.open(view.setting.id, kind.value):
             finding = read_finding(view, row, hints=False)
-            key = lore.key("finding", finding.id)
+            key = graph.key("finding", finding.id)
             yield Node(key, ["LoreFinding"], as_json(finding))
             named = (entity for name in finding.entities for entity in view.entities.matching(name))
-            for end in {lore.key_of(entity) for entity in named if lore.has_told(entity)}:
-                yield Relationship(lore.key(key, end), key, "LORE_ABOUT", end, {})
+            for end in {graph.key_of(entity) for entity in named if graph.has_node(entity)}:
+                yield Relationship(graph.key(key, end), key, "LORE_ABOUT", end, {})
 
 
-def _templates(extract: ExportContents, copy: Copy) -> Iterator[Node]:
-    config = extract.snapshot.config
-    for name in sorted(config.own_templates | extract.snapshot.templates_in_use):
+def _templates(export: ExportContents, copy: Copy) -> Iterator[Node]:
+    config = export.snapshot.config
+    for name in sorted(config.own_templates | export.snapshot.templates_in_use):
         if template := config.templates.get(name):
-            said = {
+            properties = {
                 "id": template.id,
                 "type": template.type,
                 "version": template.version,
@@ -218,4 +218,4 @@ def _templates(extract: ExportContents, copy: Copy) -> Iterator[Node]:
                 "tools": [tool.name for tool in template.tools],
                 "rules": [rule.id for rule in template.rules],
             }
-            yield Node(copy.key("template", name), ["LoreTemplate"], said)
+            yield Node(copy.key("template", name), ["LoreTemplate"], properties)

@@ -1,7 +1,4 @@
-"""The properties of a node or a relationship, as the keys of an entity or a fact.
-
-A graph was written for another program, so what would not ingest is kept under another key, and noted.
-"""
+"""Converts a Neo4j node's or relationship's properties to the keys of an entity or a fact."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -23,7 +20,9 @@ _NOT_HIDDEN = ("false", "no", "n", "0", "public")
 _STARTS = (*BIRTHS, "valid_from", "at")
 
 
-class Fitter:
+class PropertyConverter:
+    """Converts properties. One that would not ingest is kept as `neo4j_NAME`, and counted in `renamed`."""
+
     def __init__(self, config: Config) -> None:
         self._config = config
         self.renamed = Counter[str]()
@@ -41,7 +40,7 @@ class Fitter:
             is_own = key not in WINDOW_KEYS[:2] and is_free(written, ENTITY_KEYS, GUARDED_KEYS)
             return written if is_own else None
 
-        item = self._fitted(head, properties, key_for)
+        item = self._add_properties(head, properties, key_for)
         for key in item.keys() & properties.get(SECRET_KEYS, ()):
             item[key] = Line(value=item[key], secret=True)
         return item
@@ -61,12 +60,12 @@ class Fitter:
                 return key if self._is_a_tier(value) else None
             return written if is_free(written, FACT_KEYS, FACT_KEYS) else None
 
-        return self._fitted(head, properties, key_for)
+        return self._add_properties(head, properties, key_for)
 
-    def _fitted(
+    def _add_properties(
         self, item: Item, properties: Mapping[str, Any], key_for: Callable[[str, Any], str | None]
     ) -> Item:
-        """Adds to the item. `key_for` gives None for a property that does not fit."""
+        """Adds properties to the item and returns it. `key_for` returns None for one that does not fit."""
         for written, value in properties.items():
             if written.startswith(RESERVED_PREFIX) or value in ("", []):
                 continue

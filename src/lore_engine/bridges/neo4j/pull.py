@@ -1,4 +1,4 @@
-"""Reading a graph into the text of a source file."""
+"""Reads a Neo4j graph into the text of a YAML source file."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lore_engine.bridges.neo4j.items import Fitter
+from lore_engine.bridges.neo4j.items import PropertyConverter
 from lore_engine.bridges.neo4j.server import OURS
 from lore_engine.export.staging import staged
 from lore_engine.export.yaml_facts import Item
@@ -41,7 +41,7 @@ class _Node(NamedTuple):
     properties: dict[str, Any]
 
     def key(self, *wanted: str) -> str | None:
-        """The first of these that it has, as it spells it."""
+        """Returns the first of these keys that the node has, in the node's own spelling."""
         spelled = {snake(key): key for key, value in self.properties.items() if _is_one_text(value)}
         return next((spelled[key] for key in wanted if key in spelled), None)
 
@@ -51,11 +51,11 @@ class _Node(NamedTuple):
 
 
 class Pull:
-    """`pushed` names a world whose author's copy is read too. No other copy says what is secret."""
+    """One read of a graph. `pushed` names a world whose author copy is read too; no other copy marks secrets."""
 
     def __init__(self, session: "Session", config: Config, setting: str | None, pushed: str | None) -> None:
         self._config, self._pushed = config, pushed
-        self.fitter = Fitter(config)
+        self.converter = PropertyConverter(config)
         self.counts = Counter(entities=0, facts=0)
         self.left_out = Counter[str]()
         self._listings: dict[str, dict[str, list[Item]]] = defaultdict(lambda: {"entities": [], "facts": []})
@@ -63,13 +63,15 @@ class Pull:
         which = {"pushed": pushed, "author": str(AUTHOR)}
         with session.begin_transaction() as transaction:
             found = transaction.run(_NODES, which)
-            nodes = [_Node(element, sorted(labels), _plain(said)) for element, labels, said in found]
+            nodes = [
+                _Node(element, sorted(labels), _plain(properties)) for element, labels, properties in found
+            ]
             self._read_nodes(nodes, setting)
-            for start, kind, end, said in transaction.run(_RELATIONSHIPS, which):
-                self._read_relationship(start, kind, end, _plain(said))
+            for start, kind, end, properties in transaction.run(_RELATIONSHIPS, which):
+                self._read_relationship(start, kind, end, _plain(properties))
 
     def text(self) -> str:
-        """Sorted, so that a graph gives the same file however Neo4j has laid it out."""
+        """Returns the YAML, sorted so that a graph gives the same file however Neo4j has ordered it."""
         documents = []
         for setting, listings in sorted(self._listings.items()):
             head = {"setting_id": setting} if len(self._config.settings) > 1 else {}
@@ -90,22 +92,22 @@ class Pull:
             if not node.text("id", "name", "title"):
                 self.left_out["nodes"] += 1
                 continue
-            home = self._config.settings.get(slug(node.text("setting_id")), usual)
+            node_setting = self._config.settings.get(slug(node.text("setting_id")), usual)
             # Copies of one entity share its id on purpose. Any other nodes are meant to be apart.
-            entity_id = next(one for one in _ids(node) if is_ours or (home.id, one) not in taken)
-            taken.add((home.id, entity_id))
-            self._parties[node.element] = entity_id, home
+            entity_id = next(one for one in _ids(node) if is_ours or (node_setting.id, one) not in taken)
+            taken.add((node_setting.id, entity_id))
+            self._parties[node.element] = entity_id, node_setting
             if not is_ours or self._is_wanted(node):
-                self._add(home, "entities", self._entity(node, entity_id, home))
+                self._add(node_setting, "entities", self._entity(node, entity_id, node_setting))
 
     def _is_wanted(self, node: _Node) -> bool:
         copy = node.properties.get("lore_world"), node.properties.get("lore_viewer")
         return copy == (self._pushed, str(AUTHOR)) and not _UNDEFINED & set(node.labels)
 
-    def _entity(self, node: _Node, entity_id: str, home: Setting) -> Item:
+    def _entity(self, node: _Node, entity_id: str, node_setting: Setting) -> Item:
         name, types = node.key("name", "title"), self._types(node)
         used = [node.key("id"), name]
-        if slug(node.text("setting_id")) == slug(home.id):
+        if slug(node.text("setting_id")) == slug(node_setting.id):
             used.append(node.key("setting_id"))
         if OURS in node.labels:
             used += ["type", "setting_id", "sources"]
@@ -115,23 +117,23 @@ class Pull:
         if name:
             head["name"] = node.properties[name]
         rest = {key: value for key, value in node.properties.items() if key not in used}
-        return self.fitter.entity(head, rest, home)
+        return self.converter.entity(head, rest, node_setting)
 
     def _types(self, node: _Node) -> list[str]:
-        """Its labels, less those that another implies."""
+        """Returns a node's labels, without those that another implies."""
         labels = [label for label in node.labels if label != OURS]
         implied = {above for label in labels for above in self._config.ontology.ancestry(label)[1:]}
         return [label for label in labels if label not in implied]
 
-    def _read_relationship(self, start: str, kind: str, end: str, said: dict[str, Any]) -> None:
+    def _read_relationship(self, start: str, kind: str, end: str, properties: dict[str, Any]) -> None:
         if start not in self._parties or end not in self._parties:
             self.left_out["relationships"] += 1
             return
-        (subject, home), (target, _) = self._parties[start], self._parties[end]
-        if "lore_key" in said:
-            said = {key: value for key, value in said.items() if key not in ("id", *_WORKED_OUT)}
+        (subject, node_setting), (target, _) = self._parties[start], self._parties[end]
+        if "lore_key" in properties:
+            properties = {key: value for key, value in properties.items() if key not in ("id", *_WORKED_OUT)}
         triple = Line(subject=subject, relation=kind, object=target)
-        self._add(home, "facts", self.fitter.fact(triple, said, home))
+        self._add(node_setting, "facts", self.converter.fact(triple, properties, node_setting))
 
     def _add(self, setting: Setting, key: str, item: Item) -> None:
         self._listings[setting.id][key].append(item)
@@ -139,11 +141,11 @@ class Pull:
 
 
 def save(text: str, path: Path, replace: bool) -> bool:
-    """Whether the file has changed."""
+    """Writes a pulled file, and returns whether it changed."""
     data, largest = text.encode(), FORMATS[".yaml"].largest
     if len(data) > largest:
         raise BadValueError(
-            f"the graph comes to over {largest // MEGABYTE} MB, the most that a file may hold"
+            f"the graph comes to over {largest // MEGABYTE} MB, the most that a file may hold; pull a smaller database"
         )
     if path.exists():
         present = path.read_text(encoding="utf-8-sig", errors="replace")
@@ -154,14 +156,16 @@ def save(text: str, path: Path, replace: bool) -> bool:
                 f"{path} was not written by a pull, and is never replaced; give another --out"
             )
         if not replace:
-            raise BadValueError(f"{path} differs from the graph; give another --out, or --replace to lose it")
-    with staged(path) as draft:
-        draft.write_bytes(data)
+            raise BadValueError(
+                f"{path} differs from the graph; give another --out, or --replace to overwrite it"
+            )
+    with staged(path) as temporary:
+        temporary.write_bytes(data)
     return True
 
 
 def _ids(node: _Node) -> Iterator[str]:
-    """Each that it could have, the best first."""
+    """Yields the ids that a node could be given, best first."""
     yield (own := node.text("id") or slug(node.text("name", "title")))
     if node.labels:
         yield f"{snake(node.labels[0])}_{own}"

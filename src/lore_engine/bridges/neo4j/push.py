@@ -1,4 +1,4 @@
-"""Bringing a copy up to date, by writing only what differs.
+"""Updates a world's copy in Neo4j, writing only what differs.
 
 Every statement is a constant. Labels, types and property names go in as parameters, like any other text.
 """
@@ -55,6 +55,8 @@ _EMPTY_NODES = f"""
 
 @dataclass
 class Changes:
+    """What a push did, counted by outcome."""
+
     nodes: Counter[str] = field(default_factory=Counter)
     relationships: Counter[str] = field(default_factory=Counter)
     kept: list[str] = field(default_factory=list)
@@ -62,7 +64,7 @@ class Changes:
 
 
 def push(session: "Session", copy: Copy, parts: Iterable[Node | Relationship]) -> Changes:
-    """One that is cut short is completed by the next."""
+    """Makes the copy in Neo4j match `parts`. An interrupted push is completed by the next."""
     _check_version(session)
     session.run(_UNIQUE).consume()
     head = Node(copy.key("copy"), ["LoreCopy"], {"origin": copy.origin})
@@ -86,11 +88,11 @@ class _Mirror:
     def __init__(self, session: "Session", copy: Copy) -> None:
         self.changes = Changes()
         self._session = session
-        self._marks = {"lore_world": copy.world, "lore_viewer": copy.viewer}
-        # What the copy holds. Each is struck off as it is met, which leaves those to remove.
-        self._nodes: dict[str, str] = dict(map(tuple, session.run(_NODES, self._marks)))
+        self._copy_properties = {"lore_world": copy.world, "lore_viewer": copy.viewer}
+        # What Neo4j holds now. Each part is popped when it is written, which leaves those to remove.
+        self._nodes: dict[str, str] = dict(map(tuple, session.run(_NODES, self._copy_properties)))
         self._relationships: dict[str, list[tuple[str, str]]] = {}
-        for key, content, element in session.run(_RELATIONSHIPS, self._marks):
+        for key, content, element in session.run(_RELATIONSHIPS, self._copy_properties):
             self._relationships.setdefault(key, []).append((content, element))
 
     def write(self, parts: Sequence[Node | Relationship]) -> None:
@@ -112,38 +114,40 @@ class _Mirror:
     def _write_nodes(self, nodes: Iterable[Node]) -> None:
         rows = []
         for node in nodes:
-            said = storable(node.properties)
+            properties = storable(node.properties)
             labels = [token(label) for label in node.labels if label != OURS]
-            said = self._marked(node.key, said | {"lore_labels": labels, "lore_properties": sorted(said)})
-            outcome = _outcome(self._nodes.pop(node.key, None), said)
+            properties = self._with_bookkeeping(
+                node.key, properties | {"lore_labels": labels, "lore_properties": sorted(properties)}
+            )
+            outcome = _outcome(self._nodes.pop(node.key, None), properties)
             self.changes.nodes[outcome] += 1
             if outcome != "unchanged":
-                rows.append({"key": node.key, "properties": said})
+                rows.append({"key": node.key, "properties": properties})
         self._run(_WRITE_NODES, rows)
 
     def _write_relationships(self, relationships: Iterable[Relationship]) -> None:
         rows: dict[str, list[Properties]] = {"added": [], "changed": [], "unchanged": []}
         for one in relationships:
-            said = self._marked(one.key, storable(one.properties))
+            properties = self._with_bookkeeping(one.key, storable(one.properties))
             found = self._relationships.get(one.key)
             content, element = found.pop() if found else (None, None)
-            outcome = _outcome(content, said)
+            outcome = _outcome(content, properties)
             self.changes.relationships[outcome] += 1
             rows[outcome].append(
-                one._asdict() | {"type": token(one.type), "properties": said, "element": element}
+                one._asdict() | {"type": token(one.type), "properties": properties, "element": element}
             )
         self._run(_ADD_RELATIONSHIPS, rows["added"])
         self._run(_CHANGE_RELATIONSHIPS, rows["changed"])
 
-    def _marked(self, key: str, said: Properties) -> Properties:
-        return said | self._marks | {"lore_key": key, "lore_hash": digest(said)}
+    def _with_bookkeeping(self, key: str, properties: Properties) -> Properties:
+        return properties | self._copy_properties | {"lore_key": key, "lore_hash": digest(properties)}
 
     def _run(self, statement: str, rows: Sequence[Any]) -> list[Any]:
         results = (self._session.run(statement, rows=batch) for batch in batches(rows, _AT_ONCE))
         return [record[0] for result in results for record in result]
 
 
-def _outcome(stored_hash: str | None, said: Properties) -> str:
+def _outcome(stored_hash: str | None, properties: Properties) -> str:
     if stored_hash is None:
         return "added"
-    return "unchanged" if stored_hash == said["lore_hash"] else "changed"
+    return "unchanged" if stored_hash == properties["lore_hash"] else "changed"

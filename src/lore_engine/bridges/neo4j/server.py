@@ -1,7 +1,4 @@
-"""The Neo4j server that the user has named, and the ways in which it can fail.
-
-Nodes and relationships as a push means them to be, and the marks by which it knows its own.
-"""
+"""Connects to the user's Neo4j server, and defines the nodes and relationships that it can store."""
 
 import json
 import logging
@@ -22,14 +19,21 @@ _PREFIX = "LORE_NEO4J"
 _SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 _EXAMPLE = "bolt://localhost:7687"
 _CONNECT_SECONDS = 10
+Properties = dict[str, Any]
+OURS = "LoreEngine"
+"""The label of every pushed node."""
+SECRET_KEYS = "lore_secret"
+"""The node property that lists which of its other properties are secret."""
 
 
 class Neo4jError(LoreError):
-    """Neo4j is not named, is down, or refuses."""
+    """Neo4j is not configured, cannot be reached, or refused a request."""
 
 
 @dataclass(frozen=True)
 class Server:
+    """The address and login of a Neo4j server."""
+
     url: str
     user: str
     password: str = field(repr=False)
@@ -37,7 +41,7 @@ class Server:
 
     @classmethod
     def from_environment(cls) -> Self:
-        """There is no default host: a world goes only where its author sends it."""
+        """Reads the LORE_NEO4J_* variables. There is no default host: a world goes only where it is sent."""
         url, user, database = (
             os.environ.get(f"{_PREFIX}_{name}", "").strip() for name in ("URL", "USER", "DATABASE")
         )
@@ -72,22 +76,14 @@ class Server:
             fix = f"check {_PREFIX}_USER and {_PREFIX}_PASSWORD"
             raise self.failure(f'refused the login of "{self.user}"; {fix}') from None
         except exceptions.Neo4jError as refusal:
-            said = " ".join((refusal.message or "").split())
-            raise self.failure(f"refused: {said[:400]}") from None
+            message = " ".join((refusal.message or "").split())
+            raise self.failure(f"refused: {message[:400]}") from None
         except exceptions.DriverError:
             fix = f"check that it is running, and that {_PREFIX}_URL has its Bolt port"
             raise self.failure(f"cannot be reached, or hung up; {fix}") from None
 
     def failure(self, what: str) -> Neo4jError:
         return Neo4jError(f"Neo4j at {self.url} {what}")
-
-
-Properties = dict[str, Any]
-
-OURS = "LoreEngine"
-"""The label of every pushed node."""
-SECRET_KEYS = "lore_secret"
-"""Lists the properties of a node that hold something secret."""
 
 
 class Node(NamedTuple):
@@ -105,12 +101,12 @@ class Relationship(NamedTuple):
 
 
 def token(text: str) -> str:
-    """A label, a type or a property's name. Neo4j takes any text for one, but for this character."""
+    """Returns text that is valid as a label, type or property name. Neo4j allows anything but NUL."""
     return text.replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
 def storable(properties: Mapping[str, Any]) -> Properties:
-    """Neo4j holds no nulls or maps, and no list of mixed kinds."""
+    """Converts properties to what Neo4j can store: no nulls, no maps and no lists of mixed types."""
     return {token(key): _storable(value) for key, value in properties.items() if value not in (None, "", [])}
 
 

@@ -122,7 +122,7 @@ def pull_neo4j(
         report = engine.writer.ingest([path]) if written and name_within(root, path) else None
     if as_json:
         said = {"file": str(path), "written": written, **graph.counts}
-        notes = {"left_out": +graph.left_out, "renamed": graph.fitter.renamed}
+        notes = {"left_out": +graph.left_out, "renamed": graph.converter.renamed}
         print_json(said | notes | {"ingest": report and report.as_json()})
     else:
         tally = ", ".join(f"{kind}: {count:,}" for kind, count in graph.counts.items())
@@ -134,7 +134,7 @@ def pull_neo4j(
             f"{graph.left_out['relationships']:,} relationships to such nodes. "
             "Cypher makes them when a variable is used after the `;` that ends its statement."
         )
-    if renamed := sorted(graph.fitter.renamed):
+    if renamed := sorted(graph.converter.renamed):
         complain(f"Kept as neo4j_KEY, since they do not fit what their keys mean here: {_some(renamed)}.")
     raise typer.Exit(0 if report is None or report.ok else 1)
 

@@ -31,13 +31,13 @@ def init(
         raise LoreError(f"{error.filename}: {error.strerror}; fix its permissions") from error
     has_ignored = write_proposal(root, proposal)
     if as_json:
-        print_json({"written": str(config), "found": proposal.account})
+        print_json({"written": str(config), "found": proposal.summary})
         return
-    for subject, found in proposal.account.items():
+    for subject, found in proposal.summary.items():
         say(f"{subject.capitalize()}: {found}.")
     if has_ignored:
         say("Added lore.db to .gitignore, since it will hold every secret.")
-    if proposal.account:
+    if proposal.summary:
         say(f"Wrote {config}.\nLook it over, above all what is secret, then run `lore ingest`.")
     else:
         say(

@@ -1,4 +1,4 @@
-"""What a draft asserts, held against canon."""
+"""Checks the claims that a draft makes against canon and the consistency rules."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from lore_engine.checks.rules.secrecy import secret_stated_in_public, secret_val
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadValueError, Severity
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
-from lore_engine.prose.drafts.spoilers import Outlook
+from lore_engine.prose.drafts.spoilers import SpoilerFinder
 from lore_engine.prose.drafts.text import Draft, Span
 from lore_engine.prose.extractor import LIFE_EVENTS
 from lore_engine.queries import render
@@ -28,7 +28,7 @@ class _Asserted(NamedTuple):
     quote: str
     spans: list[Span]
     in_canon: list[Fact]
-    """What canon has of the same triple, at any time."""
+    """The facts in canon with the same subject, relation and object, at any time."""
 
     @property
     def is_dated(self) -> bool:
@@ -41,7 +41,7 @@ def against_canon(
     draft: Draft,
     claims: Sequence[Any],
     at: Date | None,
-    outlook: Outlook | None,
+    spoilers: SpoilerFinder | None,
 ) -> Iterator[DraftProblem]:
     asserted = [_read(view, draft, claim, index) for index, claim in enumerate(claims)]
     for finding in dry_run.findings(
@@ -53,10 +53,10 @@ def against_canon(
     for one in asserted:
         if at and not one.is_dated and _is_at_another_time(view, one, at):
             yield _of_another_time(view, one, at)
-        if outlook and one.in_canon:
-            unknown = outlook.unknown_links(*sorted((one.in_canon[0].subject, one.in_canon[0].object)))
+        if spoilers and one.in_canon:
+            unknown = spoilers.unknown_links(*sorted((one.in_canon[0].subject, one.in_canon[0].object)))
             for fact in (fact for fact in one.in_canon if fact in unknown):
-                problem = outlook.secret_fact(fact, Severity.ERROR, "The draft tells it.", one.spans)
+                problem = spoilers.secret_fact(fact, Severity.ERROR, "The draft tells it.", one.spans)
                 yield problem._replace(quote=one.quote)
 
 
@@ -94,7 +94,7 @@ def _life_event(view: View, one: _Asserted, at: Date | None) -> LifeEvent | None
 
 
 def _placed(view: View, one: _Asserted, at: Date | None) -> dict[str, Any]:
-    """With no date of its own, a claim is of the draft's time; unless it retells something that canon has."""
+    """Dates an undated claim at the draft's time, unless it repeats a fact that canon has."""
     if one.is_dated or at is None:
         return one.shape
     for fact in one.in_canon:

@@ -1,9 +1,4 @@
-"""Something in a draft that canon speaks against.
-
-Those whom a draft names before or after their time.
-
-Names that a draft nearly spells right.
-"""
+"""Problems in a draft, and two checks on its names: misspellings, and people who are dead or not yet born."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +8,7 @@ from typing import NamedTuple
 from lore_engine.model.name_finder import telling_words
 from lore_engine.model.problem import Severity
 from lore_engine.model.words import WORD, fold
-from lore_engine.prose.drafts.text import Draft, Naming, Span, is_person, personal_words, roster
+from lore_engine.prose.drafts.text import Draft, Mention, Span, is_person, name_index, personal_words
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json
 from lore_engine.time.date import Date
@@ -22,9 +17,13 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 _MOST_SPANS = 30
+_SHORTEST_ALONE = 4
+_MOST_NAMES = 12
 
 
 class DraftProblem(NamedTuple):
+    """One problem in a draft. `spans` is empty for a claim that quotes nothing."""
+
     kind: str
     rule: str
     severity: Severity
@@ -32,7 +31,6 @@ class DraftProblem(NamedTuple):
     entities: Sequence[str | None]
     sources: Sequence[str]
     spans: Sequence[Span]
-    """Where it stands in the draft. A claim that quotes nothing stands nowhere."""
     quote: str = ""
 
     def as_json(self, draft: Draft) -> Json:
@@ -49,8 +47,8 @@ def sources_of(view: View, facts: Sequence[Fact]) -> list[str]:
     return render.cited(citation for citations in view.sources(facts) for citation in citations)
 
 
-def gathered(problems: Iterable[DraftProblem]) -> list[DraftProblem]:
-    """A problem that comes up again is one problem, in several places."""
+def merge_repeats(problems: Iterable[DraftProblem]) -> list[DraftProblem]:
+    """Merges repeats of a problem into one with several spans, and sorts the problems by position."""
     first: dict[str, DraftProblem] = {}
     for problem in problems:
         earlier = first.get(problem.message)
@@ -60,12 +58,12 @@ def gathered(problems: Iterable[DraftProblem]) -> list[DraftProblem]:
     return sorted(first.values(), key=lambda problem: (not problem.spans, list(problem.spans[:1])))
 
 
-def out_of_their_time(view: View, namings: Sequence[Naming], at: Date) -> Iterator[DraftProblem]:
-    """Only warnings: the dead are spoken of, and the unborn foretold."""
+def anachronisms(view: View, mentions: Sequence[Mention], at: Date) -> Iterator[DraftProblem]:
+    """Yields a warning for each entity named when it does not exist. No error: people speak of the dead."""
     spans: dict[int, list[Span]] = defaultdict(list)
-    for naming in namings:
-        if all(entity.exists(at) is False for entity, _ in naming.bearers):
-            spans[naming.bearers[0][0].key].append(naming.span)
+    for mention in mentions:
+        if all(entity.exists(at) is False for entity, _ in mention.candidates):
+            spans[mention.candidates[0][0].key].append(mention.span)
     dates = defaultdict(list)
     for fact in view.values(spans):
         if fact.is_existence:
@@ -94,19 +92,15 @@ def _absence(view: View, entity: Entity, at: Date) -> tuple[str, str] | None:
     )
 
 
-_SHORTEST_ALONE = 4
-_MOST_NAMES = 12
-
-
-def misspellings(view: View, draft: Draft, namings: Sequence[Naming]) -> Iterator[DraftProblem]:
-    known = roster(view)
+def misspellings(view: View, draft: Draft, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
+    known = name_index(view)
     words_like = cache(known.words_like)
-    taken = {place for naming in namings for place in naming.words}
+    taken = {place for mention in mentions for place in mention.words}
     for place, written in enumerate(draft.words):
         word = written.lower()
         if place in taken or word in known.with_word or not draft.looks_like_a_name(place):
             continue
-        # `Valdorni` and `the Vyrs` are made from names, and are no slips.
+        # `Valdorni` and `the Vyrs` are made from names, and are not typos.
         likely = (near for near in words_like(word) if word not in (f"{near}s", f"{near}i", f"{near}n"))
         candidates = ((near, name) for near in likely for name in known.with_word[near][:_MOST_NAMES])
         if meant := next((pair for pair in candidates if _may_be_meant(view, draft, place, *pair)), None):
@@ -114,7 +108,7 @@ def misspellings(view: View, draft: Draft, namings: Sequence[Naming]) -> Iterato
 
 
 def _may_be_meant(view: View, draft: Draft, place: int, near: str, name: str) -> bool:
-    """`Horse` is one letter from `House`, and a slip for it only next to `Vyr`."""
+    """Whether a word is likely a typo for part of a name. `Horse` is one for `House` only next to `Vyr`."""
     words = telling_words(name)
     start = place - words.index(near)
     around = [word.lower() for word in draft.words[max(start, 0) : start + len(words)]]
@@ -122,7 +116,7 @@ def _may_be_meant(view: View, draft: Draft, place: int, near: str, name: str) ->
         return True
     if min(len(near), len(draft.words[place])) < _SHORTEST_ALONE:
         return False
-    people = (is_person(view, view.entities[key]) for key in roster(view).bearers[name])
+    people = (is_person(view, view.entities[key]) for key in name_index(view).entity_keys[name])
     return len(words) == 1 or (near in personal_words(name) and any(people))
 
 
@@ -131,6 +125,6 @@ def _problem(view: View, draft: Draft, place: int, near: str, name: str) -> Draf
     start, end = draft.spans[place]
     whose = "" if right == name else f", as in {name}"
     message = f'No one is called "{draft.text[start:end]}". Did you mean "{right}"{whose}?'
-    keys = sorted(roster(view).bearers[name])
+    keys = sorted(name_index(view).entity_keys[name])
     ids, sources = [view.entities[key].id for key in keys], sources_of(view, view.definitions(keys))
     return DraftProblem("spelling", "misspelt-name", Severity.WARNING, message, ids, sources, [(start, end)])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import and_, bindparam, case, or_, select
 
 from lore_engine.model.claim import ITEMS_PER_LINE, NAME
-from lore_engine.model.revision import METADATA
+from lore_engine.model.memory_graph import METADATA
 from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources

@@ -1,4 +1,4 @@
-"""What a folder holds: its notes, its other files, and what in it is not lore."""
+"""Scans a folder for its notes, its other files, and whatever is not lore."""
 
 import json
 import re
@@ -15,13 +15,13 @@ from lore_engine.ingest.folder import Folder, name_within, path_of, read_file
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.onboarding.entry import Entry, counted
-from lore_engine.onboarding.vocabulary import WORDS, gist, words_of
+from lore_engine.onboarding.vocabulary import WORDS, norm, words_of
 
 _DRAWING = ".excalidraw.md"
 
 
-class Glance(NamedTuple):
-    """A note without its prose."""
+class NoteInfo(NamedTuple):
+    """A note's path, fields and structure, without its prose."""
 
     path: str
     fields: list[Field]
@@ -30,16 +30,17 @@ class Glance(NamedTuple):
     callouts: list[str]
 
 
-class Survey(NamedTuple):
+class FolderScan(NamedTuple):
+    """What a folder holds. `notes` are those that will be canon."""
+
     root: Path
     files: list[str]
-    notes: list[Glance]
-    """Those that will be canon."""
+    notes: list[NoteInfo]
     ignored: list[Entry]
     drafts: list[Entry]
 
 
-def survey(root: Path) -> Survey:
+def scan_folder(root: Path) -> FolderScan:
     files = sorted(Folder(root, read_config("")).files())
     set_aside: set[str] = set()
     ignored, drafts, templates = [], [], set(_template_folders(root))
@@ -60,15 +61,15 @@ def survey(root: Path) -> Survey:
     kept = [name for name in files if name not in set_aside]
     if drawings := [name for name in kept if name.endswith(_DRAWING)]:
         ignored.append(Entry(None, f"*{_DRAWING}", counted(len(drawings), "drawing")))
-    boilerplate = [name for name in kept if "/" not in name and gist(name_of(name)) in WORDS.boilerplate]
+    boilerplate = [name for name in kept if "/" not in name and norm(name_of(name)) in WORDS.boilerplate]
     ignored += [Entry(None, f"/{_escaped(name)}", "about the folder, not the world") for name in boilerplate]
     set_aside.update(drawings, boilerplate)
-    glances = [_glance(root, name) for name in files if name not in set_aside and format_of(name) is NOTE]
-    return Survey(root, files, glances, ignored, drafts)
+    infos = [_info(root, name) for name in files if name not in set_aside and format_of(name) is NOTE]
+    return FolderScan(root, files, infos, ignored, drafts)
 
 
 def folders_of(path: str) -> list[str]:
-    """Outermost first."""
+    """Returns the folders that contain a path, outermost first."""
     return [str(folder) for folder in reversed(PurePosixPath(path).parents[:-1])]
 
 
@@ -76,8 +77,8 @@ def everything_in(folder: str) -> str:
     return f"{_escaped(folder)}/**"
 
 
-def fields_by_key(notes: Sequence[Glance]) -> dict[str, list[tuple[Glance, Field]]]:
-    """The fields that have a value, under the first spelling of their key; the commonest key first."""
+def fields_by_key(notes: Sequence[NoteInfo]) -> dict[str, list[tuple[NoteInfo, Field]]]:
+    """Groups the fields that have a value under the first spelling of their key, commonest key first."""
     spellings: dict[str, str] = {}
     uses = defaultdict(list)
     for note in notes:
@@ -88,7 +89,7 @@ def fields_by_key(notes: Sequence[Glance]) -> dict[str, list[tuple[Glance, Field
 
 
 def text_at(root: Path, name: str, largest: int) -> str:
-    """Nothing, if it cannot be read: the first ingest will say why."""
+    """Returns a file's text, or "" if it cannot be read: the first ingest will say why."""
     problems = Problems(name)
     if not name_within(root, path := path_of(root, name)):
         return ""
@@ -98,9 +99,9 @@ def text_at(root: Path, name: str, largest: int) -> str:
         return ""
 
 
-def _glance(root: Path, name: str) -> Glance:
+def _info(root: Path, name: str) -> NoteInfo:
     note = read_note(text_at(root, name, NOTE.largest), Problems(name))
-    return Glance(name, note.fields, note.tags, note.headings, note.callouts)
+    return NoteInfo(name, note.fields, note.tags, note.headings, note.callouts)
 
 
 def _by_folder(files: Sequence[str]) -> dict[str, list[str]]:
@@ -112,10 +113,10 @@ def _by_folder(files: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _is_called(folder: str, names: Sequence[str]) -> bool:
-    """`Note Templates` are templates, but `Fallen Idea` is no draft, and `Ancient Scripts` may be lore."""
+    """Whether a folder has one of these names. `Note Templates` counts; `Fallen Idea` and `Ancient Scripts` do not."""
     name = folder.rpartition("/")[2]
     last = "".join(words_of(name)[-1:])
-    return gist(name) in names or (gist(last) in names and gist(last) in WORDS.folders.endings)
+    return norm(name) in names or (norm(last) in names and norm(last) in WORDS.folders.endings)
 
 
 def _may_be_lore(name: str) -> bool:
