@@ -15,7 +15,7 @@ from lore_engine.time.labels import dates_in, reword_dates
 from lore_engine.time.spec import EraSpec
 from lore_engine.time.window import Window
 
-_BRIEFER = {
+_ABBREVIATIONS = {
     "about ": "c. ",
     "before ": "bef. ",
     "after ": "aft. ",
@@ -25,24 +25,24 @@ _BRIEFER = {
 }
 
 
-def named_eras(calendar: Calendar) -> list[EraSpec]:
+def _named_eras(calendar: Calendar) -> list[EraSpec]:
     """Those that hold days of their own."""
     return [era for era in calendar.spec.eras or DEFAULT_AGES if not era.year_one]
 
 
-def name_of(era: EraSpec) -> str:
+def _name_of(era: EraSpec) -> str:
     return era.name or next(iter(era.short), era.id)
 
 
 def year(calendar: Calendar, date: Date) -> str:
-    every = named_eras(calendar)
+    every = _named_eras(calendar)
     marks = {era.id: (*era.short, era.name or era.id)[0] for era in every}
     if len(forward := [era for era in every if not era.backward]) == 1:
         marks[forward[0].id] = ""  # As nobody writes AD.
     text = reword_dates(date.label, lambda parts: f"{parts.year} {marks.get(parts.era, '')}".strip())
-    for long, short in _BRIEFER.items():
+    for long, short in _ABBREVIATIONS.items():
         text = text.replace(long, short)
-    names = {era.id: name_of(era) for era in every}
+    names = {era.id: _name_of(era) for era in every}
     return " ".join(names.get(word, word) for word in text.split())
 
 
@@ -62,7 +62,7 @@ BREAK = 22
 _LEAST_WIDTH, _BETWEEN_TICKS = 70, 56
 
 
-class Piece(NamedTuple):
+class _Piece(NamedTuple):
     """A run of days that can be counted, and where it lies."""
 
     first: int
@@ -71,7 +71,7 @@ class Piece(NamedTuple):
     right: float
 
 
-class Band(NamedTuple):
+class _Band(NamedTuple):
     name: str
     left: float
     right: float
@@ -92,13 +92,13 @@ class Axis:
         margin = max(calendar.shortest_year, sum(run[-1] - run[0] for run in stretches.values()) // 40)
         runs = [(run[0] - margin, run[-1] + margin) for run in stretches.values()]
         total = sum(last - first for first, last in runs)
-        self.pieces: list[Piece] = []
+        self.pieces: list[_Piece] = []
         left = 0.0
         for first, last in runs:
             # A short piece takes in more days, so that all keep one scale.
             wanting = max(0, int(_LEAST_WIDTH * total / width) - (last - first))
             right = left + width * (last + wanting - first) / total
-            self.pieces.append(Piece(first, last + wanting, left, right))
+            self.pieces.append(_Piece(first, last + wanting, left, right))
             left = right + BREAK
         self.width = left - BREAK
 
@@ -113,17 +113,17 @@ class Axis:
                 )
         return self.width
 
-    def bands(self) -> Iterator[Band]:
+    def bands(self) -> Iterator[_Band]:
         """Each era that the axis passes through, with its round years."""
         plain = ("", "", Date("", -STRETCH // 2, STRETCH // 2 - 1))
         eras = [
-            (f"{era.id}.", name_of(era), self._calendar.parse(era.id)) for era in named_eras(self._calendar)
+            (f"{era.id}.", _name_of(era), self._calendar.parse(era.id)) for era in _named_eras(self._calendar)
         ]
         for piece in self.pieces:
             for prefix, name, whole in (plain, *eras):
                 first, last = max(piece.first, whole.earliest), min(piece.last, whole.latest)
                 if first < last:
-                    yield Band(
+                    yield _Band(
                         name, self.place(first), self.place(last), sorted(self._ticks(prefix, first, last))
                     )
 

@@ -132,18 +132,18 @@ def add(parent: Element, tag: str, **given: str | float | None) -> Element:
     return SubElement(parent, tag, attributes | ({"class": " ".join(classes)} if classes else {}))
 
 
-def rectangle(parent: Element, box: Box, **look: str | float | None) -> None:
-    add(parent, "rect", x=box.left, y=box.top, width=box.width, height=box.height, **look)
+def rectangle(parent: Element, box: Box, **style: str | float | None) -> None:
+    add(parent, "rect", x=box.left, y=box.top, width=box.width, height=box.height, **style)
 
 
-def write(parent: Element, text: str, at: Point, size: float, fill: str, **look: str | float | None) -> None:
-    add(parent, "text", x=at[0], y=at[1], font_size=size, fill=fill, **look).text = printable(text)
+def write(parent: Element, text: str, at: Point, size: float, fill: str, **style: str | float | None) -> None:
+    add(parent, "text", x=at[0], y=at[1], font_size=size, fill=fill, **style).text = printable(text)
 
 
-def trace(parent: Element, steps: Sequence[str | Point], stroke: str, **look: str | float | None) -> None:
+def trace(parent: Element, steps: Sequence[str | Point], stroke: str, **style: str | float | None) -> None:
     """A path, from its command letters and points."""
     words = (step if isinstance(step, str) else ",".join(map(_number, step)) for step in steps)
-    add(parent, "path", d=" ".join(words), fill="none", stroke=stroke, stroke_linecap="round", **look)
+    add(parent, "path", d=" ".join(words), fill="none", stroke=stroke, stroke_linecap="round", **style)
 
 
 def group(parent: Element, tooltip: str, address: str | None) -> Element:
@@ -153,7 +153,7 @@ def group(parent: Element, tooltip: str, address: str | None) -> Element:
     return element
 
 
-def sheet() -> Element:
+def new_drawing() -> Element:
     return Element("g")
 
 
@@ -161,7 +161,7 @@ def finished(drawing: Element, bounds: Box, title: str, caption: str) -> str:
     inner = max(bounds.width, _NARROWEST)
     page = Box(0, 0, round(inner + 2 * _MARGIN), round(bounds.height + _HEADING + 2 * _MARGIN))
     svg = add(
-        sheet(),
+        new_drawing(),
         "svg",
         xmlns="http://www.w3.org/2000/svg",
         width=page.width,

@@ -53,16 +53,16 @@ class DiagramContext(NamedTuple):
 
 def card(
     parent: Element,
-    scene: DiagramContext,
+    context: DiagramContext,
     entity: Entity,
     box: Box,
     detail: str,
     hue: str,
     faded: bool = False,
 ) -> None:
-    name, focus = entity.name(scene.at), scene.is_focus(entity)
+    name, focus = entity.name(context.at), context.is_focus(entity)
     tooltip = ", ".join(filter(None, [name, detail, "not at this time" if faded else ""]))
-    link = canvas.group(parent, tooltip, scene.address(entity))
+    link = canvas.group(parent, tooltip, context.address(entity))
     if focus:
         link.set("class", "focus")
     # Fading is done with dashes and a quieter ink, so that the name can still be read.
@@ -117,7 +117,7 @@ def links(
     return facts
 
 
-def ties(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Fact]:
+def facts_of(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Fact]:
     """An entity's facts of some relations, each of which may be given by its inverse name."""
     if view.entities.is_ambiguous(entity.key):  # It stands for several, whose ties must not be mixed.
         return []
@@ -129,7 +129,7 @@ def ties(view: View, entity: Entity, *relations: str, at: Date | None = None) ->
 
 
 def related(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Entity]:
-    keys = list(dict.fromkeys(fact.other(entity.key) for fact in ties(view, entity, *relations, at=at)))
+    keys = list(dict.fromkeys(fact.other(entity.key) for fact in facts_of(view, entity, *relations, at=at)))
     known = view.entities.load(keys)
     return [known[key] for key in keys]
 

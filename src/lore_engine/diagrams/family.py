@@ -19,25 +19,25 @@ from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
-GAP, PADDING = 4, 4
+_GAP, _PADDING = 4, 4
 _GENERATIONS, _MOST_CHILDREN, _MOST_PARTNERS, _MOST_PARENTS, _MOST_DESCENDANTS = 3, 16, 8, 4, 40
 _CHILDREN = ("PARENT_OF", "ADOPTIVE_PARENT_OF")
 
 
-class Branch(NamedTuple):
+class _Branch(NamedTuple):
     row: float
     """The member that it leaves from, or halfway between two for a couple."""
-    household: "Household"
+    household: "_Household"
     adoptive: bool = False
 
 
 @dataclass(eq=False)
-class Household:
+class _Household:
     members: list[Entity | str]
     """Words stand for people who are not drawn."""
     married: frozenset[int] = frozenset()
     """The keys of those who are married to the first."""
-    branches: list[Branch] = field(default_factory=list)
+    branches: list[_Branch] = field(default_factory=list)
 
     @property
     def heights(self) -> list[float]:
@@ -45,18 +45,18 @@ class Household:
 
     @property
     def size(self) -> Size:
-        return cards.WIDTH + 2 * PADDING, sum(self.heights) + GAP * (len(self.members) - 1) + 2 * PADDING
+        return cards.WIDTH + 2 * _PADDING, sum(self.heights) + _GAP * (len(self.members) - 1) + 2 * _PADDING
 
     @property
-    def twigs(self) -> list["Household"]:
+    def children(self) -> list["_Household"]:
         return [branch.household for branch in self.branches]
 
 
-def ancestors(view: View, person: Entity) -> Household | None:
+def _ancestors(view: View, person: Entity) -> _Household | None:
     """The household of their parents, branching to those of the generations before."""
     followed: set[int] = set()
 
-    def parents_of(child: Entity, generation: int) -> Household | None:
+    def parents_of(child: Entity, generation: int) -> _Household | None:
         by_blood, adopters = _parents(view, child)
         parents = [*by_blood, *adopters]
         if not parents or child.key in followed:
@@ -67,60 +67,62 @@ def ancestors(view: View, person: Entity) -> Household | None:
             *(["adopted by"] if by_blood and adopters else []),
             *adopters,
         ]
-        home = Household(members, _keys(related(view, parents[0], "SPOUSE_OF")))
+        home = _Household(members, _keys(related(view, parents[0], "SPOUSE_OF")))
         for parent in parents if generation < _GENERATIONS else ():
             if elders := parents_of(parent, generation + 1):
                 row = members.index(parent)
-                home.branches.append(Branch(row, elders, _is_adopted(view, parent, elders)))
+                home.branches.append(_Branch(row, elders, _is_adopted(view, parent, elders)))
         return home
 
     return parents_of(person, 1)
 
 
-def descendants(view: View, person: Entity) -> Household:
+def _descendants(view: View, person: Entity) -> _Household:
     """Their own household, with as many whole generations as there is room for."""
     root = _household(view, person)
     front, followed, drawn = [(person, root)], {person.key}, 0
     for generation in range(_GENERATIONS + 1):
-        broods = [related(view, parent, *_CHILDREN) for parent, _ in front]
-        drawn += sum(min(len(brood), _MOST_CHILDREN) for brood in broods)
+        offspring = [related(view, parent, *_CHILDREN) for parent, _ in front]
+        drawn += sum(min(len(children), _MOST_CHILDREN) for children in offspring)
         folded = generation == _GENERATIONS or drawn > _MOST_DESCENDANTS
         elders, front = front, []
-        for (parent, home), brood in zip(elders, broods, strict=True):
+        for (parent, home), children in zip(elders, offspring, strict=True):
             if folded:
-                home.members += [_count_of_children(len(brood))] if brood else []
+                home.members += [_count_of_children(len(children))] if children else []
                 continue
-            born = [(child, _household(view, child)) for child in eldest_first(brood)[:_MOST_CHILDREN]]
-            _seat_other_parents(view, home, [child for child, _ in born])
-            _attach(view, home, born, len(brood))
+            born = [(child, _household(view, child)) for child in eldest_first(children)[:_MOST_CHILDREN]]
+            _add_other_parents(view, home, [child for child, _ in born])
+            _attach(view, home, born, len(children))
             front += [(child, theirs) for child, theirs in born if child.key not in followed]
             followed |= _keys([parent, *(child for child, _ in born)])
     return root
 
 
-def with_siblings(view: View, person: Entity, own: Household, parents: Household | None) -> Household | None:
+def _with_siblings(
+    view: View, person: Entity, own: _Household, parents: _Household | None
+) -> _Household | None:
     """The household that they were born into, branching to its children."""
     people = [member for member in parents.members if isinstance(member, Entity)] if parents else []
-    brood = [child for parent in people for child in related(view, parent, *_CHILDREN)]
-    siblings = eldest_first(one for one in (*brood, *related(view, person, "SIBLING_OF")) if one != person)
+    children = [child for parent in people for child in related(view, parent, *_CHILDREN)]
+    siblings = eldest_first(one for one in (*children, *related(view, person, "SIBLING_OF")) if one != person)
     if not (parents or siblings):
         return None
-    home = Household(parents.members, parents.married) if parents else Household(["parents unknown"])
+    home = _Household(parents.members, parents.married) if parents else _Household(["parents unknown"])
     shown = eldest_first([person, *siblings[: _MOST_CHILDREN - 1]])
-    born = [(child, own if child == person else Household([child])) for child in shown]
+    born = [(child, own if child == person else _Household([child])) for child in shown]
     _attach(view, home, born, len(siblings) + 1)
     return home
 
 
-def _household(view: View, person: Entity) -> Household:
+def _household(view: View, person: Entity) -> _Household:
     spouses = related(view, person, "SPOUSE_OF")
-    home = Household([person, *spouses[:_MOST_PARTNERS]], _keys(spouses))
+    home = _Household([person, *spouses[:_MOST_PARTNERS]], _keys(spouses))
     if len(spouses) > _MOST_PARTNERS:
         home.members.append(more(len(spouses) - _MOST_PARTNERS, len(spouses) >= MOST_READ))
     return home
 
 
-def _seat_other_parents(view: View, home: Household, children: Sequence[Entity]) -> None:
+def _add_other_parents(view: View, home: _Household, children: Sequence[Entity]) -> None:
     for child in children:
         by_blood, adopters = _parents(view, child)
         for parent in by_blood if home.members[0] in by_blood else adopters:
@@ -128,17 +130,17 @@ def _seat_other_parents(view: View, home: Household, children: Sequence[Entity])
                 home.members.append(parent)
 
 
-def _attach(view: View, home: Household, born: Sequence[tuple[Entity, Household]], total: int) -> None:
+def _attach(view: View, home: _Household, born: Sequence[tuple[Entity, _Household]], total: int) -> None:
     branches = [
-        Branch(_row(view, child, home), theirs, _is_adopted(view, child, home)) for child, theirs in born
+        _Branch(_row(view, child, home), theirs, _is_adopted(view, child, home)) for child, theirs in born
     ]
     home.branches = sorted(branches, key=lambda branch: branch.row)
     if total > len(born):
-        rest = Household([more(total - len(born), total >= MOST_READ)])
-        home.branches.append(Branch(home.branches[-1].row, rest))
+        rest = _Household([more(total - len(born), total >= MOST_READ)])
+        home.branches.append(_Branch(home.branches[-1].row, rest))
 
 
-def _row(view: View, child: Entity, home: Household) -> float:
+def _row(view: View, child: Entity, home: _Household) -> float:
     """A couple's children leave from between them. Among several partners, each one's leave from them."""
     by_blood, adopters = _parents(view, child)
     parents = adopters if _is_adopted(view, child, home) else by_blood
@@ -156,7 +158,7 @@ def _parents(view: View, child: Entity) -> tuple[list[Entity], list[Entity]]:
     ]
 
 
-def _is_adopted(view: View, child: Entity, home: Household) -> bool:
+def _is_adopted(view: View, child: Entity, home: _Household) -> bool:
     by_blood, adopters = _parents(view, child)
     return any(one in home.members for one in adopters) and home.members[0] not in by_blood
 
@@ -173,12 +175,12 @@ _BETWEEN_GENERATIONS, _BETWEEN_TRUNKS, _BETWEEN_SIBLINGS = 40, 10, 6
 
 
 def family_tree(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
-    parents = ancestors(view, entity)
-    own = descendants(view, entity)
-    root = with_siblings(view, entity, own, parents) or own
+    parents = _ancestors(view, entity)
+    own = _descendants(view, entity)
+    root = _with_siblings(view, entity, own, parents) or own
     if root is own and len(own.members) == 1 and not own.branches:
         return None
-    scene, drawing = DiagramContext(view, at, href, entity), canvas.sheet()
+    context, drawing = DiagramContext(view, at, href, entity), canvas.new_drawing()
     # Both halves grow from the parents' household, which is drawn once.
     earlier = layout.tree(parents, True, _BETWEEN_GENERATIONS, _BETWEEN_SIBLINGS) if parents else {}
     later = layout.tree(root, False, _room_for_trunks(root), _BETWEEN_SIBLINGS)
@@ -188,9 +190,9 @@ def family_tree(view: View, entity: Entity, at: Date | None, href: Href) -> str 
     for home, box in boxes.items():
         if home is not parents:
             _draw_household(
-                drawing, scene, home, box, ancestral=home in earlier or (home is root and root is not own)
+                drawing, context, home, box, ancestral=home in earlier or (home is root and root is not own)
             )
-    caption = scene.caption(
+    caption = context.caption(
         "Partners stand together; rings mark a marriage.", "The dead and unborn are faded."
     )
     if any(branch.adoptive for home in boxes for branch in home.branches):
@@ -198,37 +200,42 @@ def family_tree(view: View, entity: Entity, at: Date | None, href: Href) -> str 
     return canvas.finished(drawing, canvas.around([*boxes.values()]), f"Family of {entity.name(at)}", caption)
 
 
-def _room_for_trunks(home: Household) -> float:
+def _room_for_trunks(home: _Household) -> float:
     trunks = len({branch.row for branch in home.branches})
-    return max(_BETWEEN_GENERATIONS, _BETWEEN_TRUNKS * trunks, *map(_room_for_trunks, home.twigs))
+    return max(_BETWEEN_GENERATIONS, _BETWEEN_TRUNKS * trunks, *map(_room_for_trunks, home.children))
 
 
-def _seats(home: Household, box: Box) -> list[Box]:
-    seats, top = [], box.top + PADDING
+def _member_boxes(home: _Household, box: Box) -> list[Box]:
+    boxes, top = [], box.top + _PADDING
     for height in home.heights:
-        seats.append(Box(box.left + PADDING, top, cards.WIDTH, height))
-        top += height + GAP
-    return seats
+        boxes.append(Box(box.left + _PADDING, top, cards.WIDTH, height))
+        top += height + _GAP
+    return boxes
 
 
-def _level(home: Household, box: Box, row: float) -> float:
-    seats = _seats(home, box)
-    return (seats[math.floor(row)].centre[1] + seats[math.ceil(row)].centre[1]) / 2
+def _level(home: _Household, box: Box, row: float) -> float:
+    boxes = _member_boxes(home, box)
+    return (boxes[math.floor(row)].centre[1] + boxes[math.ceil(row)].centre[1]) / 2
 
 
-def _draw_branches(drawing: Element, home: Household, boxes: Mapping[Household, Box], leftward: bool) -> None:
-    box = boxes[home].grown(-PADDING)
+def _draw_branches(
+    drawing: Element, home: _Household, boxes: Mapping[_Household, Box], leftward: bool
+) -> None:
+    box = boxes[home].grown(-_PADDING)
     starts = {branch.row: _level(home, boxes[home], branch.row) for branch in home.branches}
-    ends = {twig: boxes[twig].centre[1] if leftward else _level(twig, boxes[twig], 0) for twig in home.twigs}
+    ends = {
+        child: boxes[child].centre[1] if leftward else _level(child, boxes[child], 0)
+        for child in home.children
+    }
     # Each partner's children hang from a trunk of their own. The outermost turn first, so none cross.
     rising = {branch.row for branch in home.branches if ends[branch.household] < starts[branch.row]}
     trunks = sorted(starts, key=lambda row: row if row in rising else -row)
     paths: dict[bool, Steps] = {}
-    for row, twig, adoptive in home.branches:
-        other = boxes[twig].grown(-PADDING)
+    for row, child, adoptive in home.branches:
+        other = boxes[child].grown(-_PADDING)
         near, far = (box.left, other.right) if leftward else (box.right, other.left)
         trunk = near + (far - near) * (trunks.index(row) + 1) / (len(trunks) + 1)
-        points = [(near, starts[row]), (trunk, starts[row]), (trunk, ends[twig]), (far, ends[twig])]
+        points = [(near, starts[row]), (trunk, starts[row]), (trunk, ends[child]), (far, ends[child])]
         paths.setdefault(adoptive, []).extend(rounded(points))
     for adoptive, steps in paths.items():
         dashes = canvas.DASHED if adoptive else None
@@ -236,21 +243,21 @@ def _draw_branches(drawing: Element, home: Household, boxes: Mapping[Household, 
 
 
 def _draw_household(
-    drawing: Element, scene: DiagramContext, home: Household, box: Box, ancestral: bool
+    drawing: Element, context: DiagramContext, home: _Household, box: Box, ancestral: bool
 ) -> None:
     if len(home.members) > 1:
         canvas.rectangle(drawing, box, rx=10, fill="wash")
-    for row, (member, seat) in enumerate(zip(home.members, _seats(home, box), strict=True)):
+    for row, (member, member_box) in enumerate(zip(home.members, _member_boxes(home, box), strict=True)):
         if isinstance(member, str):
-            cards.pill(drawing, member, seat)
+            cards.pill(drawing, member, member_box)
             continue
         hue = "hue-4" if row and not ancestral else "hue-2"
-        cards.card(drawing, scene, member, seat, scene.life(member), hue, scene.is_absent(member))
+        cards.card(drawing, context, member, member_box, context.life(member), hue, context.is_absent(member))
         if row and member.key in home.married:
-            _draw_rings(drawing, seat)
+            _draw_rings(drawing, member_box)
 
 
-def _draw_rings(drawing: Element, seat: Box) -> None:
+def _draw_rings(drawing: Element, member_box: Box) -> None:
     rings = canvas.group(drawing, "married", None)
-    for across in (seat.right - 17, seat.right - 11):
-        canvas.add(rings, "circle", cx=across, cy=seat.bottom - 10, r=4, fill="none", stroke="hue-4")
+    for across in (member_box.right - 17, member_box.right - 11):
+        canvas.add(rings, "circle", cx=across, cy=member_box.bottom - 10, r=4, fill="none", stroke="hue-4")

@@ -15,7 +15,7 @@ class Tree(Protocol):
     def size(self) -> Size: ...
 
     @property
-    def twigs(self) -> Sequence[Self]: ...
+    def children(self) -> Sequence[Self]: ...
 
 
 T = TypeVar("T", bound=Tree)
@@ -33,9 +33,9 @@ def tree(root: T, leftward: bool, gap: float, spacing: float) -> dict[T, Box]:
     graph, nodes = graphlay.Graph(), [root]
     graph.node(width=root.size[0], height=root.size[1])
     for index, node in enumerate(nodes):
-        for twig in node.twigs:
-            nodes.append(twig)
-            graph.edge(index, graph.node(width=twig.size[0], height=twig.size[1]))
+        for child in node.children:
+            nodes.append(child)
+            graph.edge(index, graph.node(width=child.size[0], height=child.size[1]))
     options = {"direction": "leftright", "row_gap": gap, "sibling_gap": spacing, "subtree_gap": 2 * spacing}
     centres = [_point(node["center"]) for node in graphlay.layout_tree(graph, options=options).nodes]
     (root_x, root_y), sign = centres[0], -1 if leftward else 1

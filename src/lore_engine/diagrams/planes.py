@@ -15,27 +15,27 @@ from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
-_MOST_PLANES, _MOST_TIES, _MOST_WAYS_IN, _LABEL = 48, 120, 12, 11
+_MOST_PLANES, _MOST_EDGES, _MOST_WAYS_IN, _LABEL = 48, 120, 12, 11
 _WAY = "hue-4"
 
 
-class Look(NamedTuple):
+class _Style(NamedTuple):
     label: str
     hue: str
     dashes: str | None = None
     arrow: bool = True
 
 
-class Tie(NamedTuple):
+class _Edge(NamedTuple):
     source: int
     target: int
-    look: Look
+    style: _Style
 
 
-_BORDER = Look("", "hue-3", arrow=False)
-_LOOKS = {
-    "LAYER_OF": Look("has layer", "hue-5"),
-    "REFLECTS": Look("reflected by", "hue-2", canvas.DASHED),
+_BORDER = _Style("", "hue-3", arrow=False)
+_STYLES = {
+    "LAYER_OF": _Style("has layer", "hue-5"),
+    "REFLECTS": _Style("reflected by", "hue-2", canvas.DASHED),
     "ADJACENT_TO": _BORDER,
 }
 
@@ -46,67 +46,69 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
         return None
     known = view.entities.load(keys)
     planes = sorted((known[key] for key in keys), key=lambda one: (one.name(at), one.key))[:_MOST_PLANES]
-    every_tie = _settled([*_ties(view, planes, at)])
-    ties = every_tie[:_MOST_TIES]
-    order = list(dict.fromkeys([*(plane.key for plane in planes), *(key for tie in ties for key in tie[:2])]))
+    all_edges = _distinct([*_edges(view, planes, at)])
+    edges = all_edges[:_MOST_EDGES]
+    order = list(
+        dict.fromkeys([*(plane.key for plane in planes), *(key for edge in edges for key in edge[:2])])
+    )
     sizes = [
         (cards.WIDTH + 16, cards.HEIGHT + 8)
         if key in keys
         else (cards.pill_width(view.entities[key].name(at)), cards.PILL_HEIGHT)
         for key in order
     ]
-    edges = [(order.index(tie.source), order.index(tie.target), _label_size(tie.look)) for tie in ties]
-    boxes, routes = layout.layered(sizes, edges)
+    sized = [(order.index(edge.source), order.index(edge.target), _label_size(edge.style)) for edge in edges]
+    boxes, routes = layout.layered(sizes, sized)
 
-    scene, drawing = DiagramContext(view, at, href), canvas.sheet()
+    context, drawing = DiagramContext(view, at, href), canvas.new_drawing()
     extents = [
-        box for tie, route in zip(ties, routes, strict=True) for box in _draw(drawing, tie.look, route)
+        box for edge, route in zip(edges, routes, strict=True) for box in _draw(drawing, edge.style, route)
     ]
     for entity, box in zip(map(view.entities.__getitem__, order), boxes, strict=True):
         if entity.key in keys:
-            cards.card(drawing, scene, entity, box, _kind(view, entity), "hue-5", scene.is_absent(entity))
+            cards.card(drawing, context, entity, box, _kind(view, entity), "hue-5", context.is_absent(entity))
         else:
             cards.pill(
-                canvas.group(drawing, entity.name(at), scene.address(entity)), entity.name(at), box, "ink"
+                canvas.group(drawing, entity.name(at), context.address(entity)), entity.name(at), box, "ink"
             )
     legend = (
         "Green lines are borders; gold ones, portals and spells."
-        if ties
+        if edges
         else "No ways between them are recorded."
     )
-    caption = scene.caption(legend, legend)
-    if len(keys) > len(planes) or len(every_tie) > len(ties):
+    caption = context.caption(legend, legend)
+    if len(keys) > len(planes) or len(all_edges) > len(edges):
         caption = (
-            f"Shows {len(planes)} of {len(keys):,} planes, and {len(ties)} of their {len(every_tie):,} ties."
+            f"Shows {len(planes)} of {len(keys):,} planes, and {len(edges)} of their {len(all_edges):,} ties."
         )
     return canvas.finished(drawing, canvas.around([*boxes, *extents]), "The planes", caption)
 
 
-def _ties(view: View, planes: list[Entity], at: Date | None) -> Iterator[Tie]:
+def _edges(view: View, planes: list[Entity], at: Date | None) -> Iterator[_Edge]:
     drawn = {plane.key for plane in planes}
     for plane in planes:
-        for name, look in _LOOKS.items():
+        for name, style in _STYLES.items():
             for fact in first(view.links(plane.key, view.ontology.relations[name], None, at)):
                 other = fact.other(plane.key)
                 if other in drawn and other != plane.key:
-                    yield Tie(other, plane.key, look)
-    through = Look("", _WAY)
+                    yield _Edge(other, plane.key, style)
+    through = _Style("", _WAY)
     for plane in planes:
-        ways = (way for way in ways_in(view, plane.key, at) if way.fact.predicate not in _LOOKS)
+        ways = (way for way in ways_in(view, plane.key, at) if way.fact.predicate not in _STYLES)
         for way in islice(ways, _MOST_WAYS_IN):
             if way.origin in drawn and way.origin != way.via.key:
-                yield Tie(way.origin, way.via.key, through._replace(arrow=False))
+                yield _Edge(way.origin, way.via.key, through._replace(arrow=False))
             if way.via.key != plane.key:
-                yield Tie(way.via.key, plane.key, through)
+                yield _Edge(way.via.key, plane.key, through)
 
 
-def _settled(ties: list[Tie]) -> list[Tie]:
+def _distinct(edges: list[_Edge]) -> list[_Edge]:
     """Each tie once. A border has no direction, so it runs down from the busier plane, which keeps the map short."""
-    busiest = [key for key, _ in Counter(key for tie in ties for key in tie[:2]).most_common()]
+    busiest = [key for key, _ in Counter(key for edge in edges for key in edge[:2]).most_common()]
     settled = []
-    for source, target, look in ties:
-        upward = look == _BORDER and busiest.index(target) < busiest.index(source)
-        settled.append(Tie(target, source, look) if upward else Tie(source, target, look))
+    for source, target, style in edges:
+        upward = style == _BORDER and busiest.index(target) < busiest.index(source)
+        settled.append(_Edge(target, source, style) if upward else _Edge(source, target, style))
     return list(dict.fromkeys(settled))
 
 
@@ -114,19 +116,19 @@ def _kind(view: View, plane: Entity) -> str:
     return next((fact.value for fact in view.values([plane.key]) if fact.predicate.lower() == "kind"), "")
 
 
-def _label_size(look: Look) -> layout.Size | None:
-    return (width(look.label, _LABEL) + 6, 16) if look.label else None
+def _label_size(style: _Style) -> layout.Size | None:
+    return (width(style.label, _LABEL) + 6, 16) if style.label else None
 
 
-def _draw(drawing: Element, look: Look, route: layout.Route) -> list[Box]:
+def _draw(drawing: Element, style: _Style, route: layout.Route) -> list[Box]:
     """Gives the room that it took."""
-    canvas.trace(drawing, rounded(route.points), look.hue, stroke_width=1.5, stroke_dasharray=look.dashes)
-    if look.arrow:
-        canvas.trace(drawing, arrowhead(*route.points[-2:]), look.hue, stroke_width=1.5)
+    canvas.trace(drawing, rounded(route.points), style.hue, stroke_width=1.5, stroke_dasharray=style.dashes)
+    if style.arrow:
+        canvas.trace(drawing, arrowhead(*route.points[-2:]), style.hue, stroke_width=1.5)
     taken = [Box(*point, 0, 0) for point in route.points]
-    if route.label and (size := _label_size(look)):
+    if route.label and (size := _label_size(style)):
         taken.append(layout.centred(route.label, size))
         canvas.rectangle(drawing, taken[-1], rx=4, fill="card")
         across, down = route.label
-        canvas.write(drawing, look.label, (across, down + 4), _LABEL, look.hue, text_anchor="middle")
+        canvas.write(drawing, style.label, (across, down + 4), _LABEL, style.hue, text_anchor="middle")
     return taken

@@ -19,13 +19,13 @@ _LIKELIEST_FIRST = [Verdict.YES, Verdict.POSSIBLY, Verdict.UNRECORDED, Verdict.N
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class _Node:
     """An entity with a detail, or words alone."""
 
     text: str
     entity: Entity | None = None
     verdict: Verdict = Verdict.YES
-    twigs: Sequence["Node"] = ()
+    children: Sequence["_Node"] = ()
     width: float = cards.WIDTH
 
     @property
@@ -34,30 +34,30 @@ class Node:
 
 
 def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
-    scene, drawing = DiagramContext(view, at, href, entity), canvas.sheet()
-    branches = view.remembered(("relationships", entity.key, at), lambda: _branches(scene, entity))
+    context, drawing = DiagramContext(view, at, href, entity), canvas.new_drawing()
+    branches = view.remembered(("relationships", entity.key, at), lambda: _branches(context, entity))
     if not branches:
         return None
-    placed: dict[Node, Box] = {}
+    placed: dict[_Node, Box] = {}
     for leftward, side in zip((False, True), _balanced(branches), strict=True):
         # With one width for a side's labels, no line to one passes behind another.
         width = max((cards.pill_width(branch.text) for branch in side), default=0)
-        root = Node("", entity, twigs=[replace(branch, width=width) for branch in side])
+        root = _Node("", entity, children=[replace(branch, width=width) for branch in side])
         boxes = layout.tree(root, leftward, gap=60, spacing=8)
         for node in boxes:
-            for twig in node.twigs:
-                _draw_line(drawing, scene, boxes[node], twig, boxes[twig])
+            for child in node.children:
+                _draw_line(drawing, context, boxes[node], child, boxes[child])
         middle = boxes.pop(root)
         placed |= boxes
-    detail = scene.life(entity) or entity.type(at) or ""
-    cards.card(drawing, scene, entity, middle, detail, "accent", scene.is_absent(entity))
+    detail = context.life(entity) or entity.type(at) or ""
+    cards.card(drawing, context, entity, middle, detail, "accent", context.is_absent(entity))
     for node, box in placed.items():
         faded = node.verdict is Verdict.NO
         if node.entity:
-            cards.card(drawing, scene, node.entity, box, node.text, scene.hue(node.entity), faded)
+            cards.card(drawing, context, node.entity, box, node.text, context.hue(node.entity), faded)
         else:
-            cards.pill(drawing, node.text, box, "ink" if node.twigs and not faded else "muted")
-    caption = scene.caption(
+            cards.pill(drawing, node.text, box, "ink" if node.children and not faded else "muted")
+    caption = context.caption(
         "Read outward from the middle.",
         "What was past or still to come is faded, and long dashes mark a doubt.",
     )
@@ -65,10 +65,10 @@ def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) 
     return canvas.finished(drawing, bounds, f"Connections of {entity.name(at)}", caption)
 
 
-def _branches(scene: DiagramContext, entity: Entity) -> list[Node]:
-    view, kinds, cut_short = scene.view, defaultdict[str, list[Fact]](list), set[str]()
+def _branches(context: DiagramContext, entity: Entity) -> list[_Node]:
+    view, kinds, cut_short = context.view, defaultdict[str, list[Fact]](list), set[str]()
     for subject, target in ((entity.key, None), (None, entity.key)):
-        facts = links(view, subject, None, target, scene.at)
+        facts = links(view, subject, None, target, context.at)
         for fact in facts:
             if fact.subject != fact.object:
                 kinds[kind := _wording(view, fact, outward=target is None)].append(fact)
@@ -78,9 +78,9 @@ def _branches(scene: DiagramContext, entity: Entity) -> list[Node]:
     share = _FEWEST_OF_A_KIND
     while share < _MOST_CARDS / 2 and sum(min(len(kinds[kind]), share + 1) for kind in shown) <= _MOST_CARDS:
         share += 1
-    branches = [_branch(scene, entity, kind, kinds[kind], share, kind in cut_short) for kind in shown]
+    branches = [_branch(context, entity, kind, kinds[kind], share, kind in cut_short) for kind in shown]
     rest = len(kinds) - len(shown)
-    return [*branches, Node(f"{more(rest, bool(cut_short))} kinds")] if rest else branches
+    return [*branches, _Node(f"{more(rest, bool(cut_short))} kinds")] if rest else branches
 
 
 def _wording(view: View, fact: Fact, outward: bool) -> str:
@@ -90,59 +90,59 @@ def _wording(view: View, fact: Fact, outward: bool) -> str:
 
 
 def _branch(
-    scene: DiagramContext, entity: Entity, kind: str, facts: list[Fact], share: int, cut_short: bool
-) -> Node:
-    view = scene.view
+    context: DiagramContext, entity: Entity, kind: str, facts: list[Fact], share: int, cut_short: bool
+) -> _Node:
+    view = context.view
     known = view.entities.load(fact.other(entity.key) for fact in facts)
     others = eldest_first(known[fact.other(entity.key)] for fact in facts)
     places = {other.key: place for place, other in enumerate(others)}
     facts = sorted(facts, key=lambda fact: (fact.window.outer[0], places[fact.other(entity.key)]))
-    judged = [(_verdict(scene, fact, known[fact.other(entity.key)]), fact) for fact in facts]
+    judged = [(_verdict(context, fact, known[fact.other(entity.key)]), fact) for fact in facts]
     judged.sort(key=lambda pair: _LIKELIEST_FIRST.index(pair[0]))
     distinct: dict[int, tuple[Verdict, Fact]] = {}
     for verdict, fact in judged:
         distinct.setdefault(fact.other(entity.key), (verdict, fact))
     if len(distinct) == share + 1:  # The last would take no more room than words about it.
         share += 1
-    twigs = []
+    children = []
     for key, (verdict, fact) in list(distinct.items())[:share]:
         other = view.entities[key]
-        detail = axis.span(view.calendar, fact.window) or _what(scene, other)
-        twigs.append(Node(detail, other, verdict))
+        detail = axis.span(view.calendar, fact.window) or _what(context, other)
+        children.append(_Node(detail, other, verdict))
     if len(distinct) > share:
-        twigs.append(Node(more(len(distinct) - share, cut_short), verdict=twigs[-1].verdict))
-    return Node(kind, None, twigs[0].verdict, twigs)
+        children.append(_Node(more(len(distinct) - share, cut_short), verdict=children[-1].verdict))
+    return _Node(kind, None, children[0].verdict, children)
 
 
-def _verdict(scene: DiagramContext, fact: Fact, other: Entity) -> Verdict:
-    if scene.at is None:
+def _verdict(context: DiagramContext, fact: Fact, other: Entity) -> Verdict:
+    if context.at is None:
         return Verdict.YES
-    return Verdict.NO if scene.is_absent(other) else scene.view.verdict(fact, scene.at)
+    return Verdict.NO if context.is_absent(other) else context.view.verdict(fact, context.at)
 
 
-def _what(scene: DiagramContext, entity: Entity) -> str:
+def _what(context: DiagramContext, entity: Entity) -> str:
     """Dates alone would be taken for those of the tie."""
-    return ", ".join(filter(None, [entity.type(scene.at), scene.life(entity)]))
+    return ", ".join(filter(None, [entity.type(context.at), context.life(entity)]))
 
 
-def _balanced(branches: Sequence[Node]) -> tuple[list[Node], list[Node]]:
+def _balanced(branches: Sequence[_Node]) -> tuple[list[_Node], list[_Node]]:
     """Two sides of about the same height."""
-    sides: tuple[list[Node], list[Node]] = [], []
-    for branch in sorted(branches, key=lambda branch: -len(branch.twigs)):
-        min(sides, key=lambda side: sum(len(one.twigs) for one in side)).append(branch)
+    sides: tuple[list[_Node], list[_Node]] = [], []
+    for branch in sorted(branches, key=lambda branch: -len(branch.children)):
+        min(sides, key=lambda side: sum(len(one.children) for one in side)).append(branch)
     for side in sides:
         side.sort(key=branches.index)
     return sides
 
 
-def _draw_line(drawing: Element, scene: DiagramContext, inner: Box, twig: Node, outer: Box) -> None:
+def _draw_line(drawing: Element, context: DiagramContext, inner: Box, child: _Node, outer: Box) -> None:
     near, far = (inner.right, outer.left) if outer.left > inner.left else (inner.left, outer.right)
-    leaf = twig.twigs[0] if twig.twigs else twig
-    hue = scene.hue(leaf.entity) if leaf.entity and twig.verdict is not Verdict.NO else "muted"
+    leaf = child.children[0] if child.children else child
+    hue = context.hue(leaf.entity) if leaf.entity and child.verdict is not Verdict.NO else "muted"
     canvas.trace(
         drawing,
         curve((near, inner.centre[1]), (far, outer.centre[1])),
         hue,
         stroke_width=1.4,
-        stroke_dasharray={Verdict.POSSIBLY: canvas.DASHED, Verdict.NO: canvas.DOTTED}.get(twig.verdict),
+        stroke_dasharray={Verdict.POSSIBLY: canvas.DASHED, Verdict.NO: canvas.DOTTED}.get(child.verdict),
     )

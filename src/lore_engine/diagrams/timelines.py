@@ -23,7 +23,7 @@ from lore_engine.view.view import View
 _REIGNS, _REIGNED_BY = ("RULED", "HOLDS_TITLE", "LEADS"), ("RULED_BY", "TITLE_HELD_BY", "LED_BY")
 _MOST_ROWS, _MOST_SEATS, _MOST_REIGNS = 24, 6, 8
 _MOST_SEARCHED = 10_000
-_CIRCLES = {
+_GROUPS = {
     "Parents": ("CHILD_OF", "ADOPTED_BY"),
     "Spouses": ("SPOUSE_OF",),
     "Children": ("PARENT_OF", "ADOPTIVE_PARENT_OF"),
@@ -32,14 +32,14 @@ _CIRCLES = {
 }
 
 
-class Reign(NamedTuple):
+class _Reign(NamedTuple):
     seat: Entity
     window: Window
 
 
-class Lifeline(NamedTuple):
+class _Lifeline(NamedTuple):
     entity: Entity
-    reigns: Sequence[Reign] = ()
+    reigns: Sequence[_Reign] = ()
 
     @property
     def days(self) -> list[int]:
@@ -54,28 +54,28 @@ class Lifeline(NamedTuple):
         return self.reigns[0].window.outer[0] if self.reigns else min(self.days)
 
 
-class Section(NamedTuple):
+class _Section(NamedTuple):
     heading: str
-    lifelines: Sequence[Lifeline]
+    lifelines: Sequence[_Lifeline]
     rest: str = ""
 
 
-def around(view: View, entity: Entity, at: Date | None) -> list[Section]:
-    own = Lifeline(entity, _reigns(view, cards.ties(view, entity, *_REIGNS)))
-    rulers = _rulers(view, cards.ties(view, entity, *_REIGNED_BY, at=at))
+def _entity_sections(view: View, entity: Entity, at: Date | None) -> list[_Section]:
+    own = _Lifeline(entity, _reigns(view, cards.facts_of(view, entity, *_REIGNS)))
+    rulers = _rulers(view, cards.facts_of(view, entity, *_REIGNED_BY, at=at))
     sections = [_section("", [own], at), _section("Rulers", rulers, at)]
-    for heading, relations in _CIRCLES.items():
+    for heading, relations in _GROUPS.items():
         people = eldest_first(related(view, entity, *relations, at=at))
-        section = _section(heading, [Lifeline(person) for person in people], at)
+        section = _section(heading, [_Lifeline(person) for person in people], at)
         reigning = [
-            Lifeline(line.entity, _reigns(view, cards.ties(view, line.entity, *_REIGNS)))
+            _Lifeline(line.entity, _reigns(view, cards.facts_of(view, line.entity, *_REIGNS)))
             for line in section.lifelines
         ]
         sections.append(section._replace(lifelines=reigning))
     return [section for section in sections if section.lifelines]
 
 
-def of_world(view: View, at: Date | None) -> list[Section]:
+def _world_sections(view: View, at: Date | None) -> list[_Section]:
     """The seats with the most rulers; or, where nobody ruled, plain lives."""
     seats = defaultdict(list)
     for name in _REIGNS:
@@ -89,11 +89,11 @@ def of_world(view: View, at: Date | None) -> list[Section]:
         sections = [_section("Lives and events", _lives(view, at), at)]
     sections = [section for section in sections if section.lifelines]
     if sections and len(seats) > len(busiest):
-        sections.append(Section("Other seats", [], cards.more(len(seats) - len(busiest), False)))
+        sections.append(_Section("Other seats", [], cards.more(len(seats) - len(busiest), False)))
     return sections
 
 
-def _lives(view: View, at: Date | None) -> list[Lifeline]:
+def _lives(view: View, at: Date | None) -> list[_Lifeline]:
     """From the first birth; or, where there are too many, from a century before the time asked about."""
 
     def born_since(day: int) -> list[int]:
@@ -104,35 +104,35 @@ def _lives(view: View, at: Date | None) -> list[Lifeline]:
     if at and len(keys) == cards.MOST_READ:
         keys = born_since(at.earliest - 100 * view.calendar.shortest_year) or keys
     known = view.entities.load(keys)
-    return [Lifeline(entity) for entity in eldest_first(known[key] for key in keys)]
+    return [_Lifeline(entity) for entity in eldest_first(known[key] for key in keys)]
 
 
-def _rulers(view: View, facts: Sequence[Fact]) -> list[Lifeline]:
+def _rulers(view: View, facts: Sequence[Fact]) -> list[_Lifeline]:
     held = defaultdict(list)
     for fact in sorted(facts, key=lambda fact: fact.window.outer):
         held[fact.subject].append(fact)
     known = view.entities.load(held)
-    return [Lifeline(known[key], _reigns(view, theirs)) for key, theirs in held.items()]
+    return [_Lifeline(known[key], _reigns(view, theirs)) for key, theirs in held.items()]
 
 
-def _reigns(view: View, facts: Iterable[Fact]) -> list[Reign]:
+def _reigns(view: View, facts: Iterable[Fact]) -> list[_Reign]:
     """A death ends an open reign, but a birth does not begin one."""
     dated = [fact for fact in facts if any(fact.window)][:_MOST_REIGNS]
     return [
-        Reign(view.entities[fact.object], piece if fact.window.start else Window(None, piece.end))
+        _Reign(view.entities[fact.object], piece if fact.window.start else Window(None, piece.end))
         for fact in dated
         for piece in view.pieces(fact)
     ]
 
 
-def _section(heading: str, lifelines: Sequence[Lifeline], at: Date | None) -> Section:
+def _section(heading: str, lifelines: Sequence[_Lifeline], at: Date | None) -> _Section:
     """Of a long list, the part around the time asked about."""
     dated = [line for line in lifelines if line.days]
     begun = sum(line.first_day <= at.latest for line in dated) if at else 0
     start = max(0, min(begun - _MOST_ROWS * 2 // 3, len(dated) - _MOST_ROWS))
     shown = dated[start : start + _MOST_ROWS]
     rest = len(lifelines) - len(shown)
-    return Section(heading, shown, cards.more(rest, len(lifelines) >= cards.MOST_READ) if rest else "")
+    return _Section(heading, shown, cards.more(rest, len(lifelines) >= cards.MOST_READ) if rest else "")
 
 
 _NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 230, 760, 24, 48, 36, 30
@@ -143,14 +143,14 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
     """Of an entity and those around it; for None, of the world's rulers."""
     sections = view.remembered(
         ("lifelines", entity and entity.key, at),
-        lambda: around(view, entity, at) if entity else of_world(view, at),
+        lambda: _entity_sections(view, entity, at) if entity else _world_sections(view, at),
     )
     if not sections:
         return None
     axis = Axis(
         view.calendar, (day for one in sections for line in one.lifelines for day in line.days), _PLOT
     )
-    scene, drawing = DiagramContext(view, at, href, entity), canvas.sheet()
+    context, drawing = DiagramContext(view, at, href, entity), canvas.new_drawing()
     ground, top = canvas.add(drawing, "g"), float(_TOP)
     for heading, lines, rest in sections:
         if heading:
@@ -159,7 +159,7 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
             canvas.write(drawing, fitted, (-_NAMES, top - 7), 12, "accent", font_weight="600")
             canvas.trace(drawing, ["M", (-_NAMES, top - 1), "L", (axis.width, top - 1)], "line")
         for line in lines:
-            _draw_lifeline(drawing, scene, axis, line, top, heading)
+            _draw_lifeline(drawing, context, axis, line, top, heading)
             top += _ROW
         if rest:
             canvas.write(drawing, rest, (-_NAMES, top + 15), 11, "muted", font_style="italic")
@@ -176,7 +176,7 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
         drawing,
         Box(-_NAMES, 0, _NAMES + axis.width, top),
         title,
-        scene.caption(key, f"{key} What was past or still to come is faded."),
+        context.caption(key, f"{key} What was past or still to come is faded."),
     )
 
 
@@ -215,13 +215,13 @@ def _draw_time(ground: Element, axis: Axis, at: Date, bottom: float) -> None:
 
 
 def _draw_lifeline(
-    drawing: Element, scene: DiagramContext, axis: Axis, line: Lifeline, top: float, heading: str
+    drawing: Element, context: DiagramContext, axis: Axis, line: _Lifeline, top: float, heading: str
 ) -> None:
-    entity, at = line.entity, scene.at
-    name, life, absent = entity.name(at), scene.life(entity), scene.is_absent(entity)
-    reigns = "; ".join(_reign(scene, reign, heading) for reign in line.reigns)
-    row = canvas.group(drawing, "; ".join(filter(None, [name, life, reigns])), scene.address(entity))
-    if scene.is_focus(entity):
+    entity, at = line.entity, context.at
+    name, life, absent = entity.name(at), context.life(entity), context.is_absent(entity)
+    reigns = "; ".join(_reign(context, reign, heading) for reign in line.reigns)
+    row = canvas.group(drawing, "; ".join(filter(None, [name, life, reigns])), context.address(entity))
+    if context.is_focus(entity):
         row.set("class", "focus")
         canvas.rectangle(row, Box(-_NAMES - 8, top + 1, _NAMES, _ROW - 1), rx=6, fill="accent-wash")
     fitted = clipped(name, 12.5, _NAMES - 16)
@@ -241,9 +241,9 @@ def _draw_lifeline(
         )
 
 
-def _reign(scene: DiagramContext, reign: Reign, heading: str) -> str:
-    seat, dates = reign.seat.name(scene.at), span(scene.view.calendar, reign.window)
-    return dates if seat == heading or scene.is_focus(reign.seat) else f"{seat}, {dates}"
+def _reign(context: DiagramContext, reign: _Reign, heading: str) -> str:
+    seat, dates = reign.seat.name(context.at), span(context.view.calendar, reign.window)
+    return dates if seat == heading or context.is_focus(reign.seat) else f"{seat}, {dates}"
 
 
 def _draw_bar(

@@ -41,10 +41,10 @@ class Manifest(_Versioned):
 def write_archive(target: Path, files: Mapping[str, Path | bytes], tokens: Sequence[TokenRow]) -> Manifest:
     hashes = {}
     with (
-        staged(target) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+        staged(target) as staging,
+        zipfile.ZipFile(staging, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
     ):
-        draft.chmod(0o600)
+        staging.chmod(0o600)
         for name, source in sorted(files.items()):
             # Each is read just once, so that its hash is right even if it is being edited.
             data = source if isinstance(source, bytes) else source.read_bytes()

@@ -50,7 +50,7 @@ class ExportContents:
         """Each defined entity."""
         for keys in batches(self._defined(view), _AT_ONCE):
             known = view.entities.load(keys)
-            values = _by_subject(fact for fact in view.values(keys) if self.lets_out(fact.predicate))
+            values = _by_subject(fact for fact in view.values(keys) if self.may_export(fact.predicate))
             passages = _by_subject(passages_of(view, keys) if prose else ())
             for key in keys:
                 self.names.append(known[key].name())
@@ -64,7 +64,7 @@ class ExportContents:
             self.counts["facts"] += len(facts)
             yield facts
 
-    def lets_out(self, key: str) -> bool:
+    def may_export(self, key: str) -> bool:
         """An instance's `secrecy` is a mark of secrecy, and reserved keys tell of sources."""
         return self.is_authors or not (key == SECRECY or key.startswith(RESERVED_PREFIX))
 

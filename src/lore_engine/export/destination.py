@@ -18,17 +18,17 @@ from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
 
 
-def export(extract: ExportContents, exporter: Exporter, out: Path | None, dry_run: bool) -> dict[str, int]:
+def export(contents: ExportContents, exporter: Exporter, out: Path | None, dry_run: bool) -> dict[str, int]:
     """Gives the size of each file that it has written, or would write. Only a dry run may have no `out`."""
     target = out and resolved(out)
-    said = _pieces(extract, exporter, target)
-    pieces = ((name, piece.encode() if isinstance(piece, str) else piece) for name, piece in said)
+    written = _pieces(contents, exporter, target)
+    pieces = ((name, piece.encode() if isinstance(piece, str) else piece) for name, piece in written)
     if target and not dry_run:
-        with staged(target) as draft:
-            sizes = _write(draft, pieces)
-            keep_copy_if_unrecorded(extract, target, draft)
+        with staged(target) as staging:
+            sizes = _write(staging, pieces)
+            keep_copy_if_unrecorded(contents, target, staging)
         if target.is_file():
-            record(extract.root, target)
+            record(contents.root, target)
     else:
         sizes = Counter[str]()
         for name, data in pieces:
@@ -37,26 +37,26 @@ def export(extract: ExportContents, exporter: Exporter, out: Path | None, dry_ru
 
 
 def _pieces(
-    extract: ExportContents, exporter: Exporter, target: Path | None
+    contents: ExportContents, exporter: Exporter, target: Path | None
 ) -> Iterator[tuple[str, str | bytes]]:
     """One file is a folder's only entry, with no name."""
     names_a_file = target and target.suffix.lower() in exporter.suffixes and not target.is_dir()
     if exporter.as_folder and not names_a_file:
         if target:
-            _check_folder(extract.root, target)
-        return exporter.as_folder(extract)
+            _check_folder(contents.root, target)
+        return exporter.as_folder(contents)
     assert exporter.as_file is not None
     if target:
-        check_file(extract.root, extract.snapshot.config, target)
-        check_replaceable(extract, target)
-    return chain([("", "")], (("", text) for text in exporter.as_file(extract)))
+        check_file(contents.root, contents.snapshot.config, target)
+        check_replaceable(contents, target)
+    return chain([("", "")], (("", text) for text in exporter.as_file(contents)))
 
 
-def _write(draft: Path, pieces: Iterator[tuple[str, bytes]]) -> Counter[str]:
+def _write(staging: Path, pieces: Iterator[tuple[str, bytes]]) -> Counter[str]:
     sizes = Counter[str]()
     for name, own in groupby(pieces, itemgetter(0)):
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        with (draft / name).open("ab") as file:
+        (staging / name).parent.mkdir(parents=True, exist_ok=True)
+        with (staging / name).open("ab") as file:
             sizes[name] += sum(file.write(data) for _, data in own)
     return sizes
 

@@ -33,20 +33,20 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _LINE_BREAKS = str.maketrans({"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
 
 
-def as_file(extract: ExportContents) -> Iterator[str]:
-    views = extract.views()
-    in_use = {name for view in views for name in view.properties_in_use() if _is_shown(extract, name)}
+def as_file(contents: ExportContents) -> Iterator[str]:
+    views = contents.views()
+    in_use = {name for view in views for name in view.properties_in_use() if _is_shown(contents, name)}
     names = dict.fromkeys([*_OF_NODES, *sorted(map(_attribute, in_use))])
     node_keys = {name: f"n{number}" for number, name in enumerate(names)}
     yield _OPENING
     for kind, keys in (("node", node_keys), ("edge", _EDGE_KEYS)):
         for name, key in keys.items():
-            if name != "secret" or extract.is_authors:
+            if name != "secret" or contents.is_authors:
                 of_type = _TYPES.get((kind, name), "string")
                 yield f'<key id="{key}" for="{kind}" attr.name="{_xml(name)}" attr.type="{of_type}"/>\n'
     yield '<graph id="lore" edgedefault="directed">\n'
     for number, view in enumerate(views):
-        yield from _setting(extract, view, node_keys, number)
+        yield from _setting(contents, view, node_keys, number)
     yield "</graph>\n</graphml>\n"
 
 
@@ -56,53 +56,53 @@ def recognise(_extract: ExportContents, lines: Iterator[str]) -> bool:
     return all(next(lines, "") == line for line in opening) and all(map(_OWN_LINE.fullmatch, lines))
 
 
-def _setting(extract: ExportContents, view: View, keys: Keys, number: int) -> Iterator[str]:
-    for profile in extract.profiles(view, prose=False):
-        yield _node(extract, view, profile, keys)
+def _setting(contents: ExportContents, view: View, keys: Keys, number: int) -> Iterator[str]:
+    for profile in contents.profiles(view, prose=False):
+        yield _node(contents, view, profile, keys)
     undefined: set[int] = set()
-    edges = (fact for facts in extract.links(view) for fact in facts)
+    edges = (fact for facts in contents.links(view) for fact in facts)
     for place, fact in enumerate(edges):
         for party in (view.entities[fact.subject], view.entities[fact.object]):
             if not party.defined and party.key not in undefined:
                 undefined.add(party.key)
-                yield _node(extract, view, Profile(party, [], []), keys)
-        yield _edge(extract, view, fact, f"e{number}_{place}")
+                yield _node(contents, view, Profile(party, [], []), keys)
+        yield _edge(contents, view, fact, f"e{number}_{place}")
 
 
-def _node(extract: ExportContents, view: View, profile: Profile, keys: Keys) -> str:
+def _node(contents: ExportContents, view: View, profile: Profile, keys: Keys) -> str:
     entity, name = profile.entity, profile.entity.name()
-    said = {"label": [name], "name": [name], "type": [entity.type() or ""], "setting": [view.setting.id]}
+    fields = {"label": [name], "name": [name], "type": [entity.type() or ""], "setting": [view.setting.id]}
     for fact in profile.values:
         if fact.predicate in (NAME, ALIAS) and fact.value != name:
-            said.setdefault("aliases", []).append(fact.value)
-        elif fact.predicate == ID and extract.is_authors and any(claim.audience for claim in fact.claims):
-            said["secret"] = ["true"]
-        elif _is_shown(extract, fact.predicate):
+            fields.setdefault("aliases", []).append(fact.value)
+        elif fact.predicate == ID and contents.is_authors and any(claim.audience for claim in fact.claims):
+            fields["secret"] = ["true"]
+        elif _is_shown(contents, fact.predicate):
             date = fact.window.start if fact.is_existence else None
-            said.setdefault(_attribute(fact.predicate), []).append(date.label if date else fact.value)
-    data = _data({key: "; ".join(dict.fromkeys(texts)) for key, texts in said.items()}, keys)
+            fields.setdefault(_attribute(fact.predicate), []).append(date.label if date else fact.value)
+    data = _data({key: "; ".join(dict.fromkeys(texts)) for key, texts in fields.items()}, keys)
     return f'<node id="{_node_id(view, entity)}">{data}{_LOOK.format(_xml(name))}</node>\n'
 
 
-def _edge(extract: ExportContents, view: View, fact: Fact, edge_id: str) -> str:
+def _edge(contents: ExportContents, view: View, fact: Fact, edge_id: str) -> str:
     start, end = (date.label if date else "" for date in fact.window)
     qualifiers = fact.qualifiers
-    said = {
+    fields = {
         "label": fact.predicate,
         "relation": fact.predicate,
         "valid_from": start,
         "valid_until": end,
         "confidence": str(fact.confidence),
         "qualifiers": json.dumps(qualifiers, ensure_ascii=False) if qualifiers else "",
-        "secret": "true" if extract.is_authors and not fact.is_public else "",
+        "secret": "true" if contents.is_authors and not fact.is_public else "",
     }
     source, target = (_node_id(view, view.entities[key]) for key in (fact.subject, fact.object))
-    return f'<edge id="{edge_id}" source="{source}" target="{target}">{_data(said, _EDGE_KEYS)}</edge>\n'
+    return f'<edge id="{edge_id}" source="{source}" target="{target}">{_data(fields, _EDGE_KEYS)}</edge>\n'
 
 
-def _is_shown(extract: ExportContents, predicate: str) -> bool:
+def _is_shown(contents: ExportContents, predicate: str) -> bool:
     return (
-        extract.lets_out(predicate)
+        contents.may_export(predicate)
         and predicate not in IDENTITY
         and not predicate.startswith(RESERVED_PREFIX)
     )
@@ -118,8 +118,8 @@ def _node_id(view: View, entity: Entity) -> str:
     return _xml(f"{view.setting.id}/{own}" if len(view.config.settings) > 1 else own)
 
 
-def _data(said: Mapping[str, str], keys: Keys) -> str:
-    return "".join(f'<data key="{keys[name]}">{_xml(text)}</data>' for name, text in said.items() if text)
+def _data(fields: Mapping[str, str], keys: Keys) -> str:
+    return "".join(f'<data key="{keys[name]}">{_xml(text)}</data>' for name, text in fields.items() if text)
 
 
 @lru_cache(maxsize=2**16)

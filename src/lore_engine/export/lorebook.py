@@ -33,9 +33,9 @@ _USUAL: dict[str, Any] = {
 }
 
 
-def as_file(extract: ExportContents) -> Iterator[str]:
+def as_file(contents: ExportContents) -> Iterator[str]:
     yield '{"entries": {'
-    for uid, entry in enumerate(_entries(extract)):
+    for uid, entry in enumerate(_entries(contents)):
         whole = json.dumps({"uid": uid} | _USUAL | entry | {"displayIndex": uid}, ensure_ascii=False)
         yield f'{"," if uid else ""}\n"{uid}": {whole}'
     yield "\n}}\n"
@@ -48,26 +48,26 @@ def recognise(_extract: ExportContents, lines: Iterator[str]) -> bool:
     return all(map(_OWN_LINE.fullmatch, lines))
 
 
-def _entries(extract: ExportContents) -> Iterator[dict[str, Any]]:
-    for view in extract.views():
+def _entries(contents: ExportContents) -> Iterator[dict[str, Any]]:
+    for view in contents.views():
         now = view.calendar.now
         if now:
             where = f" in {view.setting.name}" if len(view.config.settings) > 1 else ""
             content = f"The present time{where} is {spoken(view, now)}."
             always = {"order": _FIRST_ORDER, "constant": True, PRESENT: True}
             yield {"key": [], "comment": "Now", "content": content} | always
-        for profile in extract.profiles(view):
+        for profile in contents.profiles(view):
             name, keys = profile.entity.name(now), _keys(profile)
-            for part, content in enumerate(_split(name, _lines(extract, view, profile))):
+            for part, content in enumerate(_split(name, _lines(contents, view, profile))):
                 # When the budget runs short, the opening of every entry goes in before the rest of any.
                 order = max(_FIRST_ORDER - part, 1)
                 yield {"key": keys, "comment": name, "content": content, "order": order}
 
 
 def _keys(profile: Profile) -> list[str]:
-    said = [fact.value for fact in profile.values if _is_key(fact.predicate)]
+    values = [fact.value for fact in profile.values if _is_key(fact.predicate)]
     # SillyTavern takes /this/ for a regular expression, and {{this}} for a macro.
-    plain = (key.replace("{{", "").lstrip("/ \t\n").strip() for key in (profile.entity.name(), *said))
+    plain = (key.replace("{{", "").lstrip("/ \t\n").strip() for key in (profile.entity.name(), *values))
     return list(dict.fromkeys(filter(None, plain)))
 
 
@@ -75,7 +75,7 @@ def _is_key(predicate: str) -> bool:
     return predicate in (NAME, ALIAS) or snake(predicate) == TRIGGERS
 
 
-def _lines(extract: ExportContents, view: View, profile: Profile) -> Iterator[str]:
+def _lines(contents: ExportContents, view: View, profile: Profile) -> Iterator[str]:
     entity, now = profile.entity, view.calendar.now
     name, kind = entity.name(now), entity.type(now)
     others = dict.fromkeys(fact.value for fact in profile.values if fact.predicate in (NAME, ALIAS))
@@ -89,13 +89,13 @@ def _lines(extract: ExportContents, view: View, profile: Profile) -> Iterator[st
         ):
             yield value_sentence(view, fact)
     own = list(view.links(entity.key))
-    extract.counts["facts"] += len(own)
+    contents.counts["facts"] += len(own)
     incoming = list(view.links(target=entity.key))
     # An undefined subject has no entry of its own, so its facts have nowhere else to go.
     known = view.entities.load(party for fact in (*own, *incoming) for party in (fact.subject, fact.object))
-    homeless = [fact for fact in incoming if not known[fact.subject].defined]
+    from_placeholders = [fact for fact in incoming if not known[fact.subject].defined]
     latest = islice((fact for fact in reversed(incoming) if known[fact.subject].defined), _MOST_INCOMING)
-    yield from dict.fromkeys(relation_sentence(view, fact) for fact in chain(own, homeless, latest))
+    yield from dict.fromkeys(relation_sentence(view, fact) for fact in chain(own, from_placeholders, latest))
     for fact in profile.passages:
         headings = passage(fact).headings
         yield f"{headings[-1]}: {fact.value}" if headings else fact.value

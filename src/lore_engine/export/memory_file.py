@@ -7,19 +7,21 @@ from lore_engine.export.contents import ExportContents
 from lore_engine.queries.memory_graph import graph_lines
 
 
-def as_file(extract: ExportContents) -> Iterator[str]:
-    extract.notes.append("A memory file holds names, types, observations and relations; no dates or secrecy.")
-    for view in extract.views():
+def as_file(contents: ExportContents) -> Iterator[str]:
+    contents.notes.append(
+        "A memory file holds names, types, observations and relations; no dates or secrecy."
+    )
+    for view in contents.views():
         # The order of the author's files is theirs to know. Entities still sort before relations.
-        for line in graph_lines(view) if extract.is_authors else sorted(graph_lines(view)):
+        for line in graph_lines(view) if contents.is_authors else sorted(graph_lines(view)):
             record = json.loads(line)
-            extract.counts["entities" if record["type"] == "entity" else "facts"] += 1
+            contents.counts["entities" if record["type"] == "entity" else "facts"] += 1
             if record["type"] == "entity":
-                extract.names.append(record["name"])
+                contents.names.append(record["name"])
             yield f"{line}\n"
 
 
-def recognise(extract: ExportContents, lines: Iterator[str]) -> bool:
+def recognise(contents: ExportContents, lines: Iterator[str]) -> bool:
     """Whether a file holds this world's entities and no others. By form alone, any server's memory would pass."""
     names = set()
     for line in lines:
@@ -32,6 +34,6 @@ def recognise(extract: ExportContents, lines: Iterator[str]) -> bool:
         except (ValueError, LookupError, TypeError, RecursionError):
             return False
     # The earlier export may have been for a viewer who knows more than this one.
-    views = [view.disclosing() for view in extract.views()]
+    views = [view.disclosing() for view in contents.views()]
     records = (json.loads(line) for view in views for line in graph_lines(view))
     return bool(names) and not names.difference(record.get("name") for record in records)

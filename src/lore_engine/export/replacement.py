@@ -20,15 +20,15 @@ _RECORDS = Path(".lore", "exports")
 _COPIES = Path(".lore", "replaced-exports")
 
 
-def check_replaceable(extract: ExportContents, target: Path) -> None:
+def check_replaceable(contents: ExportContents, target: Path) -> None:
     if not target.exists() or is_empty_file(target):
         return
-    recorded = _recorded_digest(extract.root, target)
+    recorded = _recorded_digest(contents.root, target)
     if recorded and target.is_file():
         if recorded == digest(target):
             return
         reason = "has been changed since it was exported"
-    elif target.is_file() and _looks_exported(extract, target):
+    elif target.is_file() and _looks_exported(contents, target):
         return
     else:
         reason = "exists, and is not an export as `lore export` wrote it"
@@ -37,14 +37,14 @@ def check_replaceable(extract: ExportContents, target: Path) -> None:
     )
 
 
-def keep_copy_if_unrecorded(extract: ExportContents, target: Path, draft: Path) -> None:
+def keep_copy_if_unrecorded(contents: ExportContents, target: Path, staging: Path) -> None:
     """Saves what a draft is about to replace, unless it is known to be this world's own export."""
-    if not target.is_file() or is_empty_file(target) or _recorded_digest(extract.root, target):
+    if not target.is_file() or is_empty_file(target) or _recorded_digest(contents.root, target):
         return
-    if extract.root.is_dir() and (own := digest(target)) != digest(draft):
-        copy = ignored_folder(extract.root / _COPIES) / f"{own[:12]}{target.suffix}"
+    if contents.root.is_dir() and (own := digest(target)) != digest(staging):
+        copy = ignored_folder(contents.root / _COPIES) / f"{own[:12]}{target.suffix}"
         shutil.copyfile(target, copy)
-        extract.notes.append(f"The export that this replaced is kept as {copy}, in case you had edited it.")
+        contents.notes.append(f"The export that this replaced is kept as {copy}, in case you had edited it.")
 
 
 def record(root: Path, target: Path) -> None:
@@ -69,9 +69,9 @@ def _recorded_digest(root: Path, target: Path) -> str:
         return ""
 
 
-def _looks_exported(extract: ExportContents, target: Path) -> bool:
+def _looks_exported(contents: ExportContents, target: Path) -> bool:
     for recognise in (exporter.recognise for exporter in EXPORTERS.values() if exporter.recognise):
         with suppress(UnicodeError), target.open(encoding="utf-8") as lines:
-            if recognise(extract, lines):
+            if recognise(contents, lines):
                 return True
     return False

@@ -54,7 +54,7 @@ def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, repl
     with writer.locked() as session:
         present = world_files(session, root)
         present = {name: root / name for name in manifest.files if (root / name).is_file()} | present
-        lost = _at_stake(root, stored_config(session), present, manifest)
+        lost = _files_at_risk(root, stored_config(session), present, manifest)
         if lost and not replace:
             named = ", ".join(lost[:_MOST_NAMED]) + (", ..." if len(lost) > _MOST_NAMED else "")
             raise BadValueError(
@@ -77,7 +77,7 @@ def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, repl
         return Restored(writer.rebuild(session), kept)
 
 
-def _at_stake(
+def _files_at_risk(
     root: Path, config: Config, present: Mapping[str, Path | bytes], manifest: Manifest
 ) -> list[str]:
     """The files that the backup would overwrite, and the sources that it lacks. Other files may stay."""

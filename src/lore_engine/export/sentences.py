@@ -56,17 +56,17 @@ def value_sentence(view: View, fact: Fact) -> str:
         return _sentence(fact.value, view, fact, fact.window)
     key = fact.predicate.replace("_", " ")
     if fact.is_existence:
-        said = spoken(view, fact.window.start) if fact.window.start else fact.value
-        return _sentence(f"{key.capitalize()}: {said}", view, fact, Window(None, None))
+        text = spoken(view, fact.window.start) if fact.window.start else fact.value
+        return _sentence(f"{key.capitalize()}: {text}", view, fact, Window(None, None))
     return _sentence(f"{key[:1].upper()}{key[1:]}: {fact.value}", view, fact, fact.window)
 
 
 def spoken(view: View, date: Date) -> str:
     """`3rd_age.year_385.month_1.day_2` is `day 2 of Hammer, year 385 (Third Age)`."""
-    return view.indexed("spoken dates", lambda: _speaker(view.calendar))(date.label)
+    return view.indexed("spoken dates", lambda: _date_writer(view.calendar))(date.label)
 
 
-def _speaker(calendar: Calendar) -> Callable[[str], str]:
+def _date_writer(calendar: Calendar) -> Callable[[str], str]:
     eras = {era["id"]: era["name"] for era in calendar.describe()["eras"]}
 
     def in_words(parts: DateParts) -> str:
@@ -78,15 +78,15 @@ def _speaker(calendar: Calendar) -> Callable[[str], str]:
     return lru_cache(2**16)(lambda label: eras.get(label) or reword_dates(label, in_words))
 
 
-def _sentence(said: str, view: View, fact: Fact, window: Window) -> str:
+def _sentence(text: str, view: View, fact: Fact, window: Window) -> str:
     if when := _when(view, window):
-        said = f"{said.removesuffix('.')}, {when}"
+        text = f"{text.removesuffix('.')}, {when}"
     remarks = [f"{name.replace('_', ' ')}: {', '.join(texts)}" for name, texts in fact.qualifiers.items()]
     if fact.confidence < 1:
         remarks.append("not certain")
     if remarks:
-        said = f"{said.removesuffix('.')} ({'; '.join(remarks)})"
-    return said if said.endswith((".", "!", "?")) else f"{said}."
+        text = f"{text.removesuffix('.')} ({'; '.join(remarks)})"
+    return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
 def _when(view: View, window: Window) -> str:

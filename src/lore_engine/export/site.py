@@ -10,7 +10,7 @@ from lore_engine.tools.registry import Toolbox
 from lore_engine.view.images import Links
 from lore_engine.web import render
 from lore_engine.web.addresses import HOME, STATIC, Address, Saved, file_name
-from lore_engine.web.pages.registry import MISSING, sheet_for
+from lore_engine.web.pages.registry import MISSING, content_for
 from lore_engine.web.pages.relations import is_summary
 from lore_engine.web.pages.search import suggestion
 from lore_engine.web.request import MissingError, PageRequest
@@ -18,45 +18,45 @@ from lore_engine.web.request import MissingError, PageRequest
 _GROUPS = "core,lineage,planes,images,templates"
 
 
-def as_folder(extract: ExportContents) -> Iterator[tuple[str, str | bytes]]:
+def as_folder(contents: ExportContents) -> Iterator[tuple[str, str | bytes]]:
     """Follows every link from each setting's front page, so none is dead."""
-    links = Links(extract.root)
-    addresses, tools = Saved(links), Toolbox.of(_GROUPS, extract.snapshot.viewer)
+    links = Links(contents.root)
+    addresses, tools = Saved(links), Toolbox.of(_GROUPS, contents.snapshot.viewer)
 
-    def visit_to(address: Address) -> PageRequest:
-        view = extract.snapshot.view(dict(address.query).get("setting"))
-        return PageRequest(extract.snapshot, view, tools, addresses, address)
+    def request_for(address: Address) -> PageRequest:
+        view = contents.snapshot.view(dict(address.query).get("setting"))
+        return PageRequest(contents.snapshot, view, tools, addresses, address)
 
-    for place, setting in enumerate(extract.snapshot.config.settings.values()):
+    for place, setting in enumerate(contents.snapshot.config.settings.values()):
         front = Address(HOME).changed(setting=place and setting.id)
         addresses.url(front)
-        entries = json.dumps(list(_entries(extract, visit_to(front))))
-        yield visit_to(front).search_index, f"window.loreIndex = {entries};\n"
+        entries = json.dumps(list(_entries(contents, request_for(front))))
+        yield request_for(front).search_index, f"window.loreIndex = {entries};\n"
     while addresses.waiting:
-        visit = visit_to(addresses.waiting.popleft())
-        extract.counts["pages"] += 1
-        yield file_name(visit.here), _page(visit)
+        request = request_for(addresses.waiting.popleft())
+        contents.counts["pages"] += 1
+        yield file_name(request.here), _page(request)
     for name, data in render.static_files().items():
         yield f"{STATIC}/{name}", data
     for blob in sorted(addresses.images):
         if picture := links.blobs.get(blob):
-            extract.counts["images"] += 1
+            contents.counts["images"] += 1
             yield f"images/{blob}", picture
         else:
-            extract.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
+            contents.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
 
 
-def _page(visit: PageRequest) -> str:
+def _page(request: PageRequest) -> str:
     try:
-        return render.page(visit, sheet_for(visit))
+        return render.page(request, content_for(request))
     except MissingError:
-        return render.page(visit, MISSING)
+        return render.page(request, MISSING)
 
 
-def _entries(extract: ExportContents, visit: PageRequest) -> Iterator[Json]:
+def _entries(contents: ExportContents, request: PageRequest) -> Iterator[Json]:
     """What the site's script searches."""
-    for entity, values, passages in extract.profiles(visit.view):
+    for entity, values, passages in contents.profiles(request.view):
         details = [fact for fact in values if fact.is_property or fact.predicate == OBSERVATION]
         # A result shows the beginning, unless its words stand further on.
         texts = [fact.value for fact in sorted([*passages, *details], key=is_summary, reverse=True)]
-        yield suggestion(visit, entity) | {"names": entity.known_as.names, "text": " · ".join(texts)}
+        yield suggestion(request, entity) | {"names": entity.known_as.names, "text": " · ".join(texts)}

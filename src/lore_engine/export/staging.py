@@ -19,13 +19,13 @@ def scratch_folder(within: Path) -> Iterator[Path]:
 def staged(target: Path) -> Iterator[Path]:
     """A path to write to, which takes the target's place if the block ends well."""
     with scratch_folder(target.parent) as folder:
-        yield (draft := folder / target.name)
-        for path in [draft, *draft.rglob("*")]:
+        yield (staging := folder / target.name)
+        for path in [staging, *staging.rglob("*")]:
             if path.is_file():
                 with path.open("ab") as file:
                     os.fsync(file.fileno())
         if target.is_dir():  # It is empty, but it may be where someone's shell is, so it stays.
-            for path in list(draft.iterdir()):
+            for path in list(staging.iterdir()):
                 path.replace(target / path.name)
         else:
-            draft.replace(target)
+            staging.replace(target)

@@ -29,14 +29,14 @@ Item = dict[str, Any]
 _TAKEN = (*FACT_KEYS, "value", "key", "listed", "json", "<<")
 
 
-def window_keys(claim: ClaimRow) -> Item:
+def _window_keys(claim: ClaimRow) -> Item:
     if claim.from_label and claim.from_label == claim.until_label:
         return {"at": claim.from_label}
     ends = {"valid_from": claim.from_label, "valid_until": claim.until_label}
     return {key: label for key, label in ends.items() if label}
 
 
-def qualifier_keys(qualifiers: Sequence[tuple[str, str]]) -> Item:
+def _qualifier_keys(qualifiers: Sequence[tuple[str, str]]) -> Item:
     keys: Item = {}
     counts = Counter(name for name, _ in qualifiers)
     for name, text in qualifiers:
@@ -52,9 +52,9 @@ def _can_be_a_key(name: str) -> bool:
     return is_free(name, _TAKEN, _TAKEN) and not respelled and not window_key(name, ["valid_from"])
 
 
-def audience_keys(extract: ExportContents, audience: int, is_belief: bool = False) -> Item:
-    keys = secrecy_keys(extract.snapshot.audiences().get(audience, EVERYBODY), is_belief)
-    return {key: Line(said) if isinstance(said, dict) else said for key, said in keys.items()}
+def audience_keys(contents: ExportContents, audience: int, is_belief: bool = False) -> Item:
+    keys = secrecy_keys(contents.snapshot.audiences().get(audience, EVERYBODY), is_belief)
+    return {key: Line(value) if isinstance(value, dict) else value for key, value in keys.items()}
 
 
 T = TypeVar("T")
@@ -64,16 +64,16 @@ class ExportedFact(NamedTuple):
     fact: Fact
     claim: ClaimRow
     detail: Detail
-    frame: Item
+    terms: Item
     """All its keys but those for what it says."""
 
 
-def tellings(extract: ExportContents, view: View, facts: Sequence[Fact]) -> Iterator[ExportedFact]:
-    if not extract.is_authors:
+def exported_facts(contents: ExportContents, view: View, facts: Sequence[Fact]) -> Iterator[ExportedFact]:
+    if not contents.is_authors:
         for fact in facts:
             qualifiers = tuple((name, text) for name, texts in fact.qualifiers.items() for text in texts)
             detail = Detail(fact.confidence, qualifiers, fact.listed, fact.structured)
-            yield ExportedFact(fact, fact.claims[0], detail, _frame(fact, fact.claims[0], detail))
+            yield ExportedFact(fact, fact.claims[0], detail, _terms(fact, fact.claims[0], detail))
         return
     cited = view.citations([claim.id for fact in facts for claim in fact.claims])
     # In the order of their sources, which is the order in which any viewer gets those that they may know.
@@ -82,24 +82,24 @@ def tellings(extract: ExportContents, view: View, facts: Sequence[Fact]) -> Iter
     )
     for fact, claim in claims:
         detail = read_detail(claim.detail)
-        frame = _frame(fact, claim, detail) | _for_the_author(extract, claim, cited[claim.id])
-        yield ExportedFact(fact, claim, detail, frame)
+        terms = _terms(fact, claim, detail) | _for_the_author(contents, claim, cited[claim.id])
+        yield ExportedFact(fact, claim, detail, terms)
 
 
-def _frame(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
-    frame = {} if fact.is_existence else window_keys(claim)
+def _terms(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
+    terms = {} if fact.is_existence else _window_keys(claim)
     if detail.qualifiers and not fact.is_passage:
-        frame |= qualifier_keys(detail.qualifiers)
+        terms |= _qualifier_keys(detail.qualifiers)
     if detail.confidence < 1:
-        frame["confidence"] = detail.confidence
-    return frame
+        terms["confidence"] = detail.confidence
+    return terms
 
 
-def _for_the_author(extract: ExportContents, claim: ClaimRow, citation: Citation) -> Item:
+def _for_the_author(contents: ExportContents, claim: ClaimRow, citation: Citation) -> Item:
     keys: Item = {}
     if claim.audience or claim.status:
-        keys = audience_keys(extract, claim.audience, claim.status == Status.BELIEF)
-        extract.counts["secrets"] += 1
+        keys = audience_keys(contents, claim.audience, claim.status == Status.BELIEF)
+        contents.counts["secrets"] += 1
     if citation.quote:
         keys["quote"] = citation.quote
     if spelling := read_detail(claim.detail).verbatim:
@@ -107,11 +107,15 @@ def _for_the_author(extract: ExportContents, claim: ClaimRow, citation: Citation
     return keys
 
 
-def fact_items(extract: ExportContents, view: View) -> Iterator[Item]:
-    for facts in extract.links(view):
-        told = list(tellings(extract, view, facts))
-        written = extract.snapshot.as_written([one.claim.id for one in told]) if extract.is_authors else {}
-        yield from distinct(Line(_triple(view, one, written.get(one.claim.id)) | one.frame) for one in told)
+def fact_items(contents: ExportContents, view: View) -> Iterator[Item]:
+    for facts in contents.links(view):
+        exported = list(exported_facts(contents, view, facts))
+        written = (
+            contents.snapshot.as_written([one.claim.id for one in exported]) if contents.is_authors else {}
+        )
+        yield from distinct(
+            Line(_triple(view, one, written.get(one.claim.id)) | one.terms) for one in exported
+        )
 
 
 def distinct(things: Iterable[T]) -> list[T]:
@@ -119,22 +123,22 @@ def distinct(things: Iterable[T]) -> list[T]:
     return list({repr(thing): thing for thing in things}.values())
 
 
-def _triple(view: View, told: ExportedFact, written: tuple[str, str] | None) -> Item:
-    parties = view.entities[told.claim.subject], view.entities[told.claim.object]
+def _triple(view: View, exported: ExportedFact, written: tuple[str, str] | None) -> Item:
+    parties = view.entities[exported.claim.subject], view.entities[exported.claim.object]
     if written:
-        subject, target = (_reference(view, told, *end) for end in zip(parties, written, strict=True))
+        subject, target = (_reference(view, exported, *end) for end in zip(parties, written, strict=True))
     else:
         subject, target = (party.known_as.ids[0] if party.defined else party.name() for party in parties)
-    relation = told.claim.predicate
-    if told.detail.inverted and (inverse := view.ontology.relation(relation)[0].spec.inverse):
+    relation = exported.claim.predicate
+    if exported.detail.inverted and (inverse := view.ontology.relation(relation)[0].spec.inverse):
         return {"subject": target, "relation": inverse, "object": subject}
     return {"subject": subject, "relation": relation, "object": target}
 
 
-def _reference(view: View, told: ExportedFact, party: Entity, written: str) -> str:
+def _reference(view: View, exported: ExportedFact, party: Entity, written: str) -> str:
     """As it was written, since it may be a secret name. A wikilink, or a merged id, is put more plainly."""
     if party.id is None or not (link_in(written) or written in party.known_as.ids[1:]):
         return written
     if not party.defined:
         return name_in(written)
-    return written if written in view.secret_names(told.fact).get(told.claim.id, ()) else party.id
+    return written if written in view.secret_names(exported.fact).get(exported.claim.id, ()) else party.id

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.export.contents import ExportContents, Profile
-from lore_engine.export.yaml_facts import ExportedFact, Item, audience_keys, distinct, tellings
+from lore_engine.export.yaml_facts import ExportedFact, Item, audience_keys, distinct, exported_facts
 from lore_engine.formats.secrecy.marks import has_secret_word
 from lore_engine.formats.yaml.entities import ENTITY_KEYS, GUARDED_KEYS, VERBATIM
 from lore_engine.formats.yaml.fields import LONGEST_NAME, is_free
@@ -42,18 +42,18 @@ class _Value(NamedTuple):
     listed: bool = False
 
 
-def entity_items(extract: ExportContents, view: View) -> Iterator[Item]:
+def entity_items(contents: ExportContents, view: View) -> Iterator[Item]:
     paths: dict[int, list[Fact]] = defaultdict(list)
-    for fact in view.values_of(PATH) if extract.is_authors else ():
+    for fact in view.values_of(PATH) if contents.is_authors else ():
         paths[fact.subject].append(fact)
-    for profile in extract.profiles(view):
+    for profile in contents.profiles(view):
         facts = [*profile.values, *sorted(paths[profile.entity.key], key=lambda fact: fact.value)]
-        told = list(tellings(extract, view, facts))
-        heads = [{ID: profile.entity.id} | one.frame for one in told if one.claim.predicate == ID]
-        values = [_value(extract, one) for one in told if one.claim.predicate != ID]
-        if extract.is_authors:
+        exported = list(exported_facts(contents, view, facts))
+        heads = [{ID: profile.entity.id} | one.terms for one in exported if one.claim.predicate == ID]
+        values = [_value(contents, one) for one in exported if one.claim.predicate != ID]
+        if contents.is_authors:
             values += _merged_ids(profile)
-        prose = (_Value("passages", item, True) for item in _passage_items(extract, view, profile.passages))
+        prose = (_Value("passages", item, True) for item in _passage_items(contents, view, profile.passages))
         yield from _definitions(distinct(heads), distinct([*values, *prose]))
 
 
@@ -74,21 +74,21 @@ def _definitions(heads: list[Item], values: list[_Value]) -> list[Item]:
     return definitions
 
 
-def _value(extract: ExportContents, told: ExportedFact) -> _Value:
-    claim, detail = told.claim, told.detail
+def _value(contents: ExportContents, exported: ExportedFact) -> _Value:
+    claim, detail = exported.claim, exported.detail
     predicate = ALIAS if claim.merged and claim.predicate == NAME else claim.predicate
     # A date such as `1_year_ago` would mean another year in an export whose present is the viewer's.
-    dated = told.fact.is_existence and claim.from_label and not extract.is_authors
+    dated = exported.fact.is_existence and claim.from_label and not contents.is_authors
     text = claim.from_label if dated else claim.value
     key = _KEYS.get(predicate) or (predicate if _is_plain_key(predicate) else "")
     too_long = predicate in (*IDENTITY, *EXISTENCE) and len(text) > LONGEST_NAME
     if key and text and text == text.strip() and not (detail.structured or too_long):
-        written = Line({"value": text} | told.frame) if told.frame else text
+        written = Line({"value": text} | exported.terms) if exported.terms else text
         return _Value(key, written, key in _ALWAYS_LISTS or (detail.listed and key not in _MAY_BE_LISTS))
     flags = {
         flag: True for flag, is_set in (("listed", detail.listed), ("json", detail.structured)) if is_set
     }
-    return _Value(VERBATIM, Line({"key": predicate, "value": text} | flags | told.frame), listed=True)
+    return _Value(VERBATIM, Line({"key": predicate, "value": text} | flags | exported.terms), listed=True)
 
 
 def _is_plain_key(key: str) -> bool:
@@ -98,27 +98,27 @@ def _is_plain_key(key: str) -> bool:
 
 def _merged_ids(profile: Profile) -> list[_Value]:
     """The id of an entity that was merged away lives on as an alias, so that it still resolves."""
-    card = profile.entity.known_as
-    names = set(map(slug, card.names))
-    return [_Value("aliases", dropped, True) for dropped in card.ids[1:] if slug(dropped) not in names]
+    known_as = profile.entity.known_as
+    names = set(map(slug, known_as.names))
+    return [_Value("aliases", dropped, True) for dropped in known_as.ids[1:] if slug(dropped) not in names]
 
 
-def chapter_items(extract: ExportContents, view: View) -> Iterator[Any]:
+def chapter_items(contents: ExportContents, view: View) -> Iterator[Any]:
     """The passages of chapters, which belong to no entity."""
     passages = passages_of(view, [nobody(view)])
-    extract.counts["passages"] += len(passages)
-    yield from _passage_items(extract, view, passages)
+    contents.counts["passages"] += len(passages)
+    yield from _passage_items(contents, view, passages)
 
 
-def _passage_items(extract: ExportContents, view: View, passages: list[Fact]) -> Iterator[Any]:
-    for told in tellings(extract, view, passages) if passages else ():
-        if extract.is_authors:
-            prose = Passage.stored(told.claim.value, told.detail.qualifiers)
+def _passage_items(contents: ExportContents, view: View, passages: list[Fact]) -> Iterator[Any]:
+    for exported in exported_facts(contents, view, passages) if passages else ():
+        if contents.is_authors:
+            prose = Passage.stored(exported.claim.value, exported.detail.qualifiers)
         else:  # A link as written may hold a path, and so name a secret folder.
-            mentioned = mentioned_in(view, [told.fact])[0]
-            prose = passage(told.fact)._replace(links=[entity.known_as.ids[0] for entity in mentioned])
+            mentioned = mentioned_in(view, [exported.fact])[0]
+            prose = passage(exported.fact)._replace(links=[entity.known_as.ids[0] for entity in mentioned])
         lists = {"headings": prose.headings, "links": prose.links}
-        more = {key: list(texts) for key, texts in lists.items() if texts} | told.frame
+        more = {key: list(texts) for key, texts in lists.items() if texts} | exported.terms
         yield {"value": prose.text} | more if more else prose.text
 
 
@@ -134,41 +134,41 @@ class Log(NamedTuple):
         return self.entries.template
 
 
-def logs_of(extract: ExportContents, view: View) -> list[Log]:
+def logs_of(contents: ExportContents, view: View) -> list[Log]:
     """Those that have an entry for this viewer."""
-    templates = (view.config.templates.get(name) for name in sorted(extract.snapshot.templates_in_use))
+    templates = (view.config.templates.get(name) for name in sorted(contents.snapshot.templates_in_use))
     logs = (
         Log(view, Entries(view, one, None)) for one in templates if one and one.is_log and not one.retired
     )
     return [log for log in logs if log.entries.rows]
 
 
-def event_items(extract: ExportContents, log: Log) -> Iterator[Item]:
+def event_items(contents: ExportContents, log: Log) -> Iterator[Item]:
     for rows in batches(log.entries.rows, _AT_ONCE):
-        extract.counts["log entries"] += len(rows)
-        facts = log.view.facts_of(rows) if extract.is_authors else ()
+        contents.counts["log entries"] += len(rows)
+        facts = log.view.facts_of(rows) if contents.is_authors else ()
         audiences = {claim.id: claim.audience for fact in facts for claim in fact.claims}
         for row in rows:
             item = Line(
-                {name: texts[0] if len(texts) == 1 else texts for name, texts in _fields(extract, log, row)}
+                {name: texts[0] if len(texts) == 1 else texts for name, texts in _fields(contents, log, row)}
             )
             if audiences.get(row):
-                extract.counts["secrets"] += 1
-                item |= audience_keys(extract, audiences[row])
+                contents.counts["secrets"] += 1
+                item |= audience_keys(contents, audiences[row])
             yield item
 
 
-def _fields(extract: ExportContents, log: Log, row: int) -> Iterator[tuple[str, list[str]]]:
+def _fields(contents: ExportContents, log: Log, row: int) -> Iterator[tuple[str, list[str]]]:
     """A field that the template has dropped may have been restricted, so it is the author's."""
     for name, texts in log.entries.as_written(row).items():
-        if extract.is_authors or (extract.lets_out(name) and log.template.field(name)):
+        if contents.is_authors or (contents.may_export(name) and log.template.field(name)):
             yield name, texts
 
 
-def bare_template(extract: ExportContents, logs: list[Log]) -> Item:
+def bare_template(contents: ExportContents, logs: list[Log]) -> Item:
     """Enough of a template to list some logs' entries. The real one tells of tiers and of hidden fields."""
     template = logs[0].template
-    shown = {name for log in logs for row in log.entries.rows for name, _ in _fields(extract, log, row)}
+    shown = {name for log in logs for row in log.entries.rows for name, _ in _fields(contents, log, row)}
     properties = [
         Line(name=one.shown, type=_bare_type(one)) for one in template.fields.values() if one.name in shown
     ]
@@ -187,13 +187,13 @@ def _bare_type(field: Field) -> str:
 _FOLDER = "images"
 
 
-def image_items(extract: ExportContents, view: View) -> Iterator[Item]:
+def image_items(contents: ExportContents, view: View) -> Iterator[Item]:
     for shown in every_image(view):
-        extract.counts["images"] += 1
-        for claim in shown.fact.claims if extract.is_authors else shown.fact.claims[:1]:
+        contents.counts["images"] += 1
+        for claim in shown.fact.claims if contents.is_authors else shown.fact.claims[:1]:
             image = Image.stored(read_detail(claim.detail).qualifiers)
-            if extract.is_authors:
-                yield Line(_item(shown, image.id, image.depicts) | audience_keys(extract, claim.audience))
+            if contents.is_authors:
+                yield Line(_item(shown, image.id, image.depicts) | audience_keys(contents, claim.audience))
             else:
                 parties = map(view.entities.__getitem__, shown.entities)
                 yield _item(
@@ -203,21 +203,21 @@ def image_items(extract: ExportContents, view: View) -> Iterator[Item]:
 
 def _item(shown: Shown, image_id: str, depicts: Sequence[str]) -> Line:
     """A picture is named by its hash, since its own file's name may tell tales."""
-    said = {
+    fields = {
         "id": image_id,
         "entity": list(depicts),
         "caption": shown.caption,
         "era": shown.era,
         "tags": shown.tags,
     }
-    return Line({"file": f"{_FOLDER}/{shown.blob}"} | {key: value for key, value in said.items() if value})
+    return Line({"file": f"{_FOLDER}/{shown.blob}"} | {key: value for key, value in fields.items() if value})
 
 
-def picture_files(extract: ExportContents, views: Sequence[View]) -> Iterator[tuple[str, bytes]]:
+def picture_files(contents: ExportContents, views: Sequence[View]) -> Iterator[tuple[str, bytes]]:
     wanted = sorted({shown.blob for view in views for shown in every_image(view)})
-    blobs = blobs_of(extract.root)
+    blobs = blobs_of(contents.root)
     for blob in wanted:
         if data := blobs.get(blob):
             yield f"{_FOLDER}/{blob}", data
         else:
-            extract.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
+            contents.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")

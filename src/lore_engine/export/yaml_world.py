@@ -45,26 +45,26 @@ _OF_AN_ACCEPTANCE = {"at", "action", "summary", "setting_id", "dismiss"}
 _ONLY_FOR_CHECKS = {"subjects", "objects", "excludes", "description"}
 
 
-def world_files(extract: ExportContents, views: Sequence[View], logs: Sequence[Log]) -> dict[str, str]:
-    config = extract.snapshot.config
-    if extract.is_authors:
+def _config_files(contents: ExportContents, views: Sequence[View], logs: Sequence[Log]) -> dict[str, str]:
+    config = contents.snapshot.config
+    if contents.is_authors:
         rest = config.spec.model_dump(mode="json", by_alias=True, exclude_unset=True, include=_LASTING)
-        others = TemplateFiles.from_json(config.template_files).files | _journal(extract)
+        others = TemplateFiles.from_json(config.template_files).files | _journal(contents)
     else:
         rest = {"tiers": _ranks(views), "ontology": _ontology(views)}
         others = {
             f"{TEMPLATE_FOLDER}/{snake(name)}.yaml": dump(
-                bare_template(extract, [log for log in logs if log.template.id == name])
+                bare_template(contents, [log for log in logs if log.template.id == name])
             )
             for name in sorted({log.template.id for log in logs})
         }
-    said = _settings([view.setting for view in views]) | {key: part for key, part in rest.items() if part}
-    return {CONFIG_FILE: dump(said)} | others
+    fields = _settings([view.setting for view in views]) | {key: part for key, part in rest.items() if part}
+    return {CONFIG_FILE: dump(fields)} | others
 
 
-def _journal(extract: ExportContents) -> dict[str, str]:
+def _journal(contents: ExportContents) -> dict[str, str]:
     """Accepted findings are all that revisions leave which a source file cannot say."""
-    revisions = extract.snapshot.revisions
+    revisions = contents.snapshot.revisions
     rows = map(revisions.get, dict.fromkeys(mark.revision for mark in revisions.marks(MarkKind.DISMISS)))
     made = (journal.read_entry(journal.Entry(row.line, row.text)).revision for row in rows if row)
     entries = [
@@ -85,11 +85,11 @@ def _settings(settings: Sequence[Setting]) -> Item:
 def _calendar(setting: Setting) -> Item:
     """Spelled out, though it came from a file, and with `now` where the journal or the viewer puts it."""
     calendar = setting.calendar
-    said = calendar.spec.model_dump(mode="json", exclude_defaults=True, exclude={"file", "name", "now"})
-    for key, value in said.items():
+    fields = calendar.spec.model_dump(mode="json", exclude_defaults=True, exclude={"file", "name", "now"})
+    for key, value in fields.items():
         if isinstance(value, list):
-            said[key] = list(map(Line, value))
-    return ({"now": calendar.now.label} if calendar.now else {}) | said
+            fields[key] = list(map(Line, value))
+    return ({"now": calendar.now.label} if calendar.now else {}) | fields
 
 
 def _ranks(views: Sequence[View]) -> list[list[str]]:
@@ -137,13 +137,13 @@ class _Listing(NamedTuple):
     items: Iterator[Item]
 
 
-def as_file(extract: ExportContents) -> Iterator[str]:
+def as_file(contents: ExportContents) -> Iterator[str]:
     size = 0
-    for text in _documents(extract):
+    for text in _documents(contents):
         size += len(text.encode())
         yield text
     if size > (largest := FORMATS[".yaml"].largest):
-        extract.notes.append(
+        contents.notes.append(
             f"This file is over the {largest // MEGABYTE} MB that `lore ingest` reads; for that, export to a folder."
         )
 
@@ -165,11 +165,11 @@ def recognise(_extract: ExportContents, lines: Iterator[str]) -> bool:
     return True
 
 
-def _documents(extract: ExportContents) -> Iterator[str]:
-    views = extract.views(beliefs=True)
-    files, listings = _contents(extract, views)
+def _documents(contents: ExportContents) -> Iterator[str]:
+    views = contents.views(beliefs=True)
+    files, listings = _files_and_listings(contents, views)
     if any(map(every_image, views)):
-        extract.notes.append("One file holds no images; to take those too, export to a folder.")
+        contents.notes.append("One file holds no images; to take those too, export to a folder.")
     yield _REMARK + dump({MARK: {"version": VERSION, "files": files}})
     open_head = None
     for head, key, items in listings:
@@ -179,15 +179,15 @@ def _documents(extract: ExportContents) -> Iterator[str]:
             yield dump(batch if number else {key: batch})
 
 
-def as_folder(extract: ExportContents) -> Iterator[tuple[str, str | bytes]]:
-    views = extract.views(beliefs=True)
-    files, listings = _contents(extract, views)
+def as_folder(contents: ExportContents) -> Iterator[tuple[str, str | bytes]]:
+    views = contents.views(beliefs=True)
+    files, listings = _files_and_listings(contents, views)
     listings += [
-        _Listing({"setting_id": view.setting.id}, "images", image_items(extract, view)) for view in views
+        _Listing({"setting_id": view.setting.id}, "images", image_items(contents, view)) for view in views
     ]
     yield from files.items()
-    yield from picture_files(extract, views)
-    several = len(extract.snapshot.config.settings) > 1
+    yield from picture_files(contents, views)
+    several = len(contents.snapshot.config.settings) > 1
     for head, key, items in listings:
         stem = f"logs/{slug(head['template'])}" if "template" in head else key
         stem = f"settings/{slug(head['setting_id'])}/{stem}" if several else stem
@@ -200,21 +200,23 @@ def as_folder(extract: ExportContents) -> Iterator[tuple[str, str | bytes]]:
             yield f"{stem}_{part:04}.yaml" if part > 1 else f"{stem}.yaml", text
 
 
-def _contents(extract: ExportContents, views: Sequence[View]) -> tuple[dict[str, str], list[_Listing]]:
-    logs = [log for view in views for log in logs_of(extract, view)]
-    if extract.is_authors and extract.snapshot.revisions.in_force():
-        extract.notes.append(
+def _files_and_listings(
+    contents: ExportContents, views: Sequence[View]
+) -> tuple[dict[str, str], list[_Listing]]:
+    logs = [log for view in views for log in logs_of(contents, view)]
+    if contents.is_authors and contents.snapshot.revisions.in_force():
+        contents.notes.append(
             "History, and proposals that await review, stay behind; `lore backup` keeps them."
         )
-    return world_files(extract, views, logs), list(_listings(extract, views, logs))
+    return _config_files(contents, views, logs), list(_listings(contents, views, logs))
 
 
-def _listings(extract: ExportContents, views: Sequence[View], logs: Sequence[Log]) -> Iterator[_Listing]:
+def _listings(contents: ExportContents, views: Sequence[View], logs: Sequence[Log]) -> Iterator[_Listing]:
     for view in views:
         head = {"setting_id": view.setting.id}
-        yield _Listing(head, "entities", entity_items(extract, view))
-        yield _Listing(head, "facts", fact_items(extract, view))
-        yield _Listing(head, "passages", chapter_items(extract, view))
+        yield _Listing(head, "entities", entity_items(contents, view))
+        yield _Listing(head, "facts", fact_items(contents, view))
+        yield _Listing(head, "passages", chapter_items(contents, view))
     for log in logs:
         head = {"setting_id": log.view.setting.id, "template": log.template.id}
-        yield _Listing(head, "events", event_items(extract, log))
+        yield _Listing(head, "events", event_items(contents, log))

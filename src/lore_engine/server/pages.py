@@ -23,9 +23,9 @@ from lore_engine.tools.registry import Toolbox
 from lore_engine.web import render
 from lore_engine.web.addresses import STATIC, Address, Served
 from lore_engine.web.pages import draft, home, search
-from lore_engine.web.pages.registry import MISSING, PAGES, require, sheet_for
+from lore_engine.web.pages.registry import MISSING, PAGES, content_for, require
 from lore_engine.web.render import bare_page
-from lore_engine.web.request import MissingError, PageContent, PageRequest, visiting
+from lore_engine.web.request import MissingError, PageContent, PageRequest, open_request
 from lore_engine.writes import review
 
 
@@ -162,7 +162,7 @@ def _visiting(engine: Engine, request: Request, page: str) -> AbstractContextMan
     given = request.query_params.items()
     query = sorted((key, text[:_LONGEST_PARAMETER]) for key, text in given if text.strip())
     here = Address(page, request.path_params.get("name", "")[:_LONGEST_PARAMETER], tuple(query))
-    return visiting(
+    return open_request(
         engine.access.views, tools, Served(engine.access.links, is_signed_in(request.scope)), here
     )
 
@@ -172,7 +172,7 @@ def _html(visit: PageRequest, sheet: PageContent, status: int = 200) -> Response
 
 
 def _page(_engine: Engine, visit: PageRequest, _form: Form) -> Response:
-    sheet = sheet_for(visit)
+    sheet = content_for(visit)
     if "save" in visit.query and (picture := sheet.parts.get("picture")):
         saved = {"Content-Disposition": f'attachment; filename="{sheet.parts["file_name"]}"'}
         return Response(picture, 200, HEADERS | saved, _MEDIA_TYPES["svg"])
@@ -204,7 +204,7 @@ def _decision(engine: Engine, visiting: Visiting, form: Form) -> Response:
 
 def _refusal(status: int, cause: object, _engine: Engine, visit: PageRequest, _form: Form) -> Response:
     require(visit, "find_contradictions")
-    return _html(visit.noting(cause), sheet_for(visit), status)
+    return _html(visit.with_notice(cause), content_for(visit), status)
 
 
 _LASTS = 90 * 24 * 3600

@@ -17,7 +17,7 @@ _MOST_STOPS = 600
 _MOST_DAYS = 5000
 
 
-class Band(NamedTuple):
+class _Band(NamedTuple):
     """An era's part of the slider, in hundredths."""
 
     name: str
@@ -28,7 +28,7 @@ class Band(NamedTuple):
 class Clock(NamedTuple):
     stops: Sequence[str]
     days: Sequence[int]
-    bands: Sequence[Band]
+    bands: Sequence[_Band]
     now: str
 
     def place_of(self, at: Date | None) -> int:
@@ -41,10 +41,10 @@ def clock_of(view: View) -> Clock:
 
 def written(view: View, at: Date) -> str:
     """In a reader's words, if the calendar reads those back as the same date."""
-    said = date(view, at)
+    words = date(view, at)
     with suppress(DateError):
-        if view.calendar.parse(said) == at:
-            return said
+        if view.calendar.parse(words) == at:
+            return words
     return at.label
 
 
@@ -57,7 +57,7 @@ def _clock(view: View) -> Clock:
     bands, start = [], 0.0
     for era, within in groupby(years, lambda year: dates_in(year.label)[0].era):
         width = 100 * len(list(within)) / len(years)
-        bands.append(Band(era_name(view, era), round(start, 2), round(width, 2)))
+        bands.append(_Band(era_name(view, era), round(start, 2), round(width, 2)))
         start += width
     stops = [written(view, year) for year in years]
     return Clock(stops, [year.earliest for year in years], bands, written(view, now) if now else "")

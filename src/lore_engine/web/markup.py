@@ -25,8 +25,8 @@ _TABLE = re.compile(r"^(\|.*\|)\n(?!\|[ :|-]+\|$)((?:\|.*\|(?:\n|$))+)", re.MULT
 class Linker:
     """Links the first mention of each of some entities."""
 
-    def __init__(self, visit: PageRequest, entities: Iterable[Entity]) -> None:
-        self._visit = visit
+    def __init__(self, request: PageRequest, entities: Iterable[Entity]) -> None:
+        self._visit = request
         self._unlinked = {entity.key: entity for entity in entities if entity.id}
 
     def prose(self, text: str) -> Markup:
@@ -51,25 +51,25 @@ class Linker:
         return [entity for key, entity in self._unlinked.items() if key not in named]
 
     def _mentions(self, text: str) -> Iterator[tuple[int, int, Entity]]:
-        bearers: dict[str, list[Entity]] = defaultdict(list)
+        by_name: dict[str, list[Entity]] = defaultdict(list)
         for entity in self._unlinked.values():
             for name in entity.known_as.names:
                 if len(name) >= _SHORTEST_NAME or not name.isascii():
-                    bearers[name].append(entity)
-        for found in _finder(frozenset(bearers)).find(text) if bearers else ():
+                    by_name[name].append(entity)
+        for found in _finder(frozenset(by_name)).find(text) if by_name else ():
             for name in sorted(found.names, key=lambda name: (-len(name), name)):
                 article = name[: len(_ARTICLE)].lower()
                 has_article = article == _ARTICLE and text[: found.start].lower().endswith(_ARTICLE)
                 start = found.start - len(_ARTICLE) * has_article
-                yield from ((start, found.end, entity) for entity in bearers[name])
+                yield from ((start, found.end, entity) for entity in by_name[name])
 
     def _without_wikilinks(self, text: str) -> str:
         def shown(written: re.Match[str]) -> str:
             link = read_links(written[0])
             found = self._visit.view.entities.matching(link.links[0]) if link.links else []
             if len(found) == 1 and found[0].id:
-                card = found[0].known_as._replace(names=[link.text])
-                self._unlinked[found[0].key] = found[0]._replace(known_as=card)
+                known_as = found[0].known_as._replace(names=[link.text])
+                self._unlinked[found[0].key] = found[0]._replace(known_as=known_as)
             return link.text
 
         return _WIKILINK.sub(shown, text)

@@ -28,9 +28,14 @@ def static_files() -> Mapping[str, bytes]:
     return {entry.name: entry.read_bytes() for entry in entries}
 
 
-def page(visit: PageRequest, sheet: PageContent) -> str:
-    frame = {"visit": visit, "view": visit.view, "live": visit.addresses.is_live, "title": sheet.title}
-    return _environment().get_template(sheet.template).render(frame | dict(sheet.parts))
+def page(request: PageRequest, content: PageContent) -> str:
+    frame = {
+        "request": request,
+        "view": request.view,
+        "live": request.addresses.is_live,
+        "title": content.title,
+    }
+    return _environment().get_template(content.template).render(frame | dict(content.parts))
 
 
 def bare_page(template: str, title: str, **parts: Any) -> str:
@@ -58,11 +63,11 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     # Browsers keep the static files until this changes.
-    edition = f"{key_of(*(data.decode() for data in static_files().values())) % 16**8:08x}"
+    static_version = f"{key_of(*(data.decode() for data in static_files().values())) % 16**8:08x}"
     # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
     saved_policy = POLICY.replace("'self'", "'self' file:")
     environment.globals.update(
-        labels=labels, written=written, edition=edition, saved_policy=saved_policy, TIER=TIER
+        labels=labels, written=written, static_version=static_version, saved_policy=saved_policy, TIER=TIER
     )
     environment.filters.update(
         label=labels.label,

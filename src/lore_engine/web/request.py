@@ -95,7 +95,7 @@ class PageRequest:
         address = Address(page, name, self.kept)
         return self.addresses.url(address.changed(**query) if query else address)
 
-    def again(self, **changes: object) -> str:
+    def with_query(self, **changes: object) -> str:
         """This page with another query, from its beginning."""
         return self.addresses.variant(self.here.changed(**{"page": None, "done": None} | changes))
 
@@ -111,30 +111,30 @@ class PageRequest:
             raise MissingError
         return found[0]
 
-    def noting(self, notice: object) -> "PageRequest":
+    def with_notice(self, notice: object) -> "PageRequest":
         return replace(self, notices=[*self.notices, str(notice)])
 
 
 @contextmanager
-def visiting(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[PageRequest]:
+def open_request(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[PageRequest]:
     """As the caller, or as whom `as` names. That never shows more than the caller may know."""
     with views.snapshot(tools.viewer) as snapshot:
-        visit = _as_caller(snapshot, tools, addresses, here)
-        wanted = visit.query.get("as", "").strip()
-        if not (wanted and visit.is_authors):
-            yield _narrowed(visit, wanted) if wanted else visit
+        request = _as_caller(snapshot, tools, addresses, here)
+        wanted = request.query.get("as", "").strip()
+        if not (wanted and request.is_authors):
+            yield _narrowed(request, wanted) if wanted else request
             return
         try:
-            viewer = _viewer(visit, wanted)
+            viewer = _viewer(request, wanted)
         except (LoreError, TierError) as error:
             # Players may be watching, so a slip must not fall back to the author's view.
             viewer = Viewer(tier=PUBLIC_TIER)
-            visit = visit.noting(f"{error}. Until then, this is what anyone may know")
+            request = request.with_notice(f"{error}. Until then, this is what anyone may know")
     with views.snapshot(viewer) as snapshot:
-        view, tools = snapshot.view(visit.view.setting.id), tools.narrowed(viewer, None, writes=False)
+        view, tools = snapshot.view(request.view.setting.id), tools.narrowed(viewer, None, writes=False)
         # A character's own stops end at the time in hand, so the slider could never go on from there.
-        clock = visit.clock if viewer.character else clock_of(view)
-        yield replace(visit, snapshot=snapshot, view=view, tools=tools, clock=clock)
+        clock = request.clock if viewer.character else clock_of(view)
+        yield replace(request, snapshot=snapshot, view=view, tools=tools, clock=clock)
 
 
 def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: Address) -> PageRequest:
@@ -155,30 +155,30 @@ def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: A
     return PageRequest(snapshot, view, tools, addresses, here, at, clock_of(view), is_author, notices)
 
 
-def _viewer(visit: PageRequest, wanted: str) -> Viewer:
+def _viewer(request: PageRequest, wanted: str) -> Viewer:
     if wanted.startswith(TIER):
-        return Viewer(tier=visit.view.config.tiers.named(wanted.removeprefix(TIER)))
-    character, at = _character(visit, wanted), visit.at
-    visit.snapshot.through(visit.view, character, at)  # It refuses a time before the character's.
+        return Viewer(tier=request.view.config.tiers.named(wanted.removeprefix(TIER)))
+    character, at = _character(request, wanted), request.at
+    request.snapshot.through(request.view, character, at)  # It refuses a time before the character's.
     return Viewer(character.id, at.label if at else None)
 
 
-def _character(visit: PageRequest, name: str) -> Entity:
-    found = visit.view.entities.matching(name)
+def _character(request: PageRequest, name: str) -> Entity:
+    found = request.view.entities.matching(name)
     if len(found) != 1 or not found[0].id:
         how_many = "more than one character" if found else "no character"
         raise ViewerError(f'{how_many} is called "{name[:100]}"; choose another')
     return found[0]
 
 
-def _narrowed(visit: PageRequest, wanted: str) -> PageRequest:
+def _narrowed(request: PageRequest, wanted: str) -> PageRequest:
     """What both the caller and a character know. A link that the author shared may name anyone at all."""
     try:
-        character = _character(visit, wanted)
-        view = visit.snapshot.through(visit.view, character, visit.at)
+        character = _character(request, wanted)
+        view = request.snapshot.through(request.view, character, request.at)
     except LoreError:
-        return replace(visit, here=visit.here.changed(**{"as": None}))
-    return replace(visit, view=view, tools=visit.tools.narrowed(Viewer(character.id), None, writes=False))
+        return replace(request, here=request.here.changed(**{"as": None}))
+    return replace(request, view=view, tools=request.tools.narrowed(Viewer(character.id), None, writes=False))
 
 
 T = TypeVar("T")
@@ -192,8 +192,8 @@ class ListPage(NamedTuple, Generic[T]):
     """The number of the last page, if the list has a length."""
 
 
-def leaf_of(visit: PageRequest, items: Iterable[T], size: int) -> ListPage[T]:
-    asked = visit.query.get("page", "")
+def paginate(request: PageRequest, items: Iterable[T], size: int) -> ListPage[T]:
+    asked = request.query.get("page", "")
     number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
     last = max(-(-len(items) // size), 1) if isinstance(items, Sized) else None
     number = min(number, last or number)

@@ -7,15 +7,15 @@ from markupsafe import Markup
 from lore_engine import diagrams
 from lore_engine.view.entity import Entity
 from lore_engine.web.addresses import file_name
-from lore_engine.web.pages.relations import relations_of
+from lore_engine.web.pages.relations import relation_names
 from lore_engine.web.request import PageContent, PageRequest
 
 _KIN = ("PARENT_OF", "SPOUSE_OF")
 
 
-def tabs(visit: PageRequest, entity: Entity, relations: Collection[str]) -> dict[str, str]:
+def tabs(request: PageRequest, entity: Entity, relations: Collection[str]) -> dict[str, str]:
     """The pages about an entity that are likely to have something on them, with their titles."""
-    has_kin = "lineage_of" in visit.tools and any(relation in relations for relation in _KIN)
+    has_kin = "lineage_of" in request.tools and any(relation in relations for relation in _KIN)
     offered = {
         "entity": ("Article", True),
         "family": ("Family tree", has_kin),
@@ -25,39 +25,39 @@ def tabs(visit: PageRequest, entity: Entity, relations: Collection[str]) -> dict
     return {page: title for page, (title, is_offered) in offered.items() if is_offered}
 
 
-def family(visit: PageRequest) -> PageContent:
-    entity = visit.entity(visit.here.name)
-    drawn = diagrams.family_tree(visit.view, entity, visit.at, visit.href)
-    return _sheet(visit, "Family tree", entity, drawn, "No parents, spouses or children are recorded.")
+def family(request: PageRequest) -> PageContent:
+    entity = request.entity(request.here.name)
+    drawn = diagrams.family_tree(request.view, entity, request.at, request.href)
+    return _content(request, "Family tree", entity, drawn, "No parents, spouses or children are recorded.")
 
 
-def graph(visit: PageRequest) -> PageContent:
-    entity = visit.entity(visit.here.name)
-    drawn = diagrams.relationship_graph(visit.view, entity, visit.at, visit.href)
-    lack = "Nothing is linked to it" + (" at this time." if visit.at else ".")
-    return _sheet(visit, "Connections", entity, drawn, lack)
+def graph(request: PageRequest) -> PageContent:
+    entity = request.entity(request.here.name)
+    drawn = diagrams.relationship_graph(request.view, entity, request.at, request.href)
+    if_empty = "Nothing is linked to it" + (" at this time." if request.at else ".")
+    return _content(request, "Connections", entity, drawn, if_empty)
 
 
-def timeline(visit: PageRequest) -> PageContent:
-    entity = visit.entity(visit.here.name) if visit.here.name else None
-    drawn = diagrams.timeline(visit.view, entity, visit.at, visit.href)
-    return _sheet(visit, "Timeline", entity, drawn, "No lives or reigns have dates yet.")
+def timeline(request: PageRequest) -> PageContent:
+    entity = request.entity(request.here.name) if request.here.name else None
+    drawn = diagrams.timeline(request.view, entity, request.at, request.href)
+    return _content(request, "Timeline", entity, drawn, "No lives or reigns have dates yet.")
 
 
-def planes(visit: PageRequest) -> PageContent:
-    drawn = diagrams.plane_map(visit.view, visit.at, visit.href)
-    return _sheet(visit, "Planes", None, drawn, "No planes are recorded.")
+def planes(request: PageRequest) -> PageContent:
+    drawn = diagrams.plane_map(request.view, request.at, request.href)
+    return _content(request, "Planes", None, drawn, "No planes are recorded.")
 
 
-def _sheet(
-    visit: PageRequest, heading: str, entity: Entity | None, drawn: str | None, lack: str
+def _content(
+    request: PageRequest, heading: str, entity: Entity | None, drawn: str | None, if_empty: str
 ) -> PageContent:
     parts = {
         "heading": heading,
         "entity": entity,
-        "tabs": tabs(visit, entity, relations_of(visit.view, entity)) if entity else {},
+        "tabs": tabs(request, entity, relation_names(request.view, entity)) if entity else {},
         "picture": drawn and Markup(drawn),
-        "lack": lack,
-        "file_name": file_name(visit.here._replace(query=())).replace(".html", ".svg"),
+        "if_empty": if_empty,
+        "file_name": file_name(request.here._replace(query=())).replace(".html", ".svg"),
     }
-    return PageContent("picture.html", f"{entity.name(visit.at)}: {heading}" if entity else heading, parts)
+    return PageContent("picture.html", f"{entity.name(request.at)}: {heading}" if entity else heading, parts)

@@ -7,41 +7,45 @@ from typing import NamedTuple
 from lore_engine.model.problem import BadValueError, LoreError
 from lore_engine.prose.drafts.check import LONGEST_DRAFT, DraftInput, check
 from lore_engine.queries.paging import Json
-from lore_engine.web.pages.review import plainly
+from lore_engine.web.pages.review import in_page_words
 from lore_engine.web.request import PageContent, PageRequest
 from lore_engine.writes.dry_run import DryRun
 
 
-class Stretch(NamedTuple):
+class _Segment(NamedTuple):
     text: str
     problems: Sequence[int]
     """The numbers of those that it is marked for."""
 
 
-def draft(visit: PageRequest) -> PageContent:
-    return _sheet("", "")
+def draft(request: PageRequest) -> PageContent:
+    return _content("", "")
 
 
-def checked(visit: PageRequest, dry_run: DryRun, text: str, pov: str) -> PageContent:
+def checked(request: PageRequest, dry_run: DryRun, text: str, pov: str) -> PageContent:
     """A mistake is shown beside the draft, which must not be lost."""
     text = text.replace("\r\n", "\n")
     try:
         if len(text) > LONGEST_DRAFT:
             raise BadValueError(f"this is over {LONGEST_DRAFT:,} characters; check a chapter at a time")
-        found = check(visit.snapshot, visit.view, dry_run, DraftInput(text, visit.at, pov.strip() or None))
+        found = check(
+            request.snapshot, request.view, dry_run, DraftInput(text, request.at, pov.strip() or None)
+        )
     except LoreError as error:
-        return _sheet(text, pov, mistake=str(error))
-    stretches = list(_stretches(text, found.problems))
-    return _sheet(text, pov, found=found, stretches=stretches, plainly=partial(plainly, visit.view))
+        return _content(text, pov, mistake=str(error))
+    segments = list(_segments(text, found.problems))
+    return _content(
+        text, pov, found=found, segments=segments, in_page_words=partial(in_page_words, request.view)
+    )
 
 
-def _sheet(text: str, pov: str, **parts: object) -> PageContent:
+def _content(text: str, pov: str, **parts: object) -> PageContent:
     return PageContent(
         "draft.html", "Check a draft", {"text": text, "pov": pov, "found": None, "mistake": ""} | parts
     )
 
 
-def _stretches(text: str, problems: Sequence[Json]) -> Iterator[Stretch]:
+def _segments(text: str, problems: Sequence[Json]) -> Iterator[_Segment]:
     """Spans that overlap make one mark, which bears all their numbers."""
     spans = sorted((*span, number) for number, one in enumerate(problems, 1) for span in one["spans"])
     marks: list[tuple[int, int, set[int]]] = []
@@ -53,7 +57,7 @@ def _stretches(text: str, problems: Sequence[Json]) -> Iterator[Stretch]:
             marks.append((start, end, {number}))
     done = 0
     for start, end, numbers in marks:
-        yield Stretch(text[done:start], ())
-        yield Stretch(text[start:end], sorted(numbers))
+        yield _Segment(text[done:start], ())
+        yield _Segment(text[start:end], sorted(numbers))
         done = end
-    yield Stretch(text[done:], ())
+    yield _Segment(text[done:], ())

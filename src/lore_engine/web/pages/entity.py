@@ -15,64 +15,68 @@ from lore_engine.view.images import Shown, images_of
 from lore_engine.web import labels
 from lore_engine.web.markup import Linker
 from lore_engine.web.pages import diagrams
-from lore_engine.web.pages.passages import excerpts, mentioning, readings
-from lore_engine.web.pages.relations import Statement, holds, is_summary, statements, ties_of
-from lore_engine.web.request import PageContent, PageRequest, leaf_of
+from lore_engine.web.pages.passages import excerpts, mentioning, shown_passages
+from lore_engine.web.pages.relations import Statement, grouped_relations, holds, is_summary, statements
+from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _PER_PAGE = 80
 _MOST_MENTIONS = 5
 _MOST_PROPERTIES = 300
 
 
-def entity(visit: PageRequest) -> PageContent:
-    view, at = visit.view, visit.at
-    subject = visit.entity(visit.here.name)
-    values = [fact for fact in view.values([subject.key]) if holds(visit, fact) and _is_shown(visit, fact)]
+def entity(request: PageRequest) -> PageContent:
+    view, at = request.view, request.at
+    subject = request.entity(request.here.name)
+    values = [
+        fact for fact in view.values([subject.key]) if holds(request, fact) and _is_shown(request, fact)
+    ]
     texts = [fact for fact in values if fact.predicate == OBSERVATION]
-    texts += [fact for fact in passages.passages_of(view, [subject.key]) if holds(visit, fact)]
-    leaf = leaf_of(visit, texts, _PER_PAGE)
-    lines = statements(visit, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
+    texts += [fact for fact in passages.passages_of(view, [subject.key]) if holds(request, fact)]
+    paged = paginate(request, texts, _PER_PAGE)
+    lines = statements(request, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
     summary = next((line for line in lines if is_summary(line.fact)), None)
-    ties, mentions = ties_of(visit, subject), mentioning(visit, subject)
-    others = [view.entities[line.fact.other(subject.key)] for group in ties.groups for line in group.lines]
+    relations, mentions = grouped_relations(request, subject), mentioning(request, subject)
+    others = [
+        view.entities[line.fact.other(subject.key)] for group in relations.groups for line in group.lines
+    ]
     parts = {
         "entity": subject,
-        "state": _state(visit, subject),
+        "state": _state(request, subject),
         "definitions": [line for line in lines if line.fact.predicate == ID],
         "aliases": _aliases(lines, subject.name(at)),
         "summary": summary,
         "properties": _properties([line for line in lines if line is not summary]),
-        "value": lambda fact: _value(visit, fact),
-        "linker": Linker(visit, others),
-        "images": _images(visit, subject),
-        "leaf": leaf,
-        "observations": statements(visit, [fact for fact in leaf.items if not fact.is_passage]),
-        "readings": readings(visit, [fact for fact in leaf.items if fact.is_passage]),
-        "ties": ties,
-        "mentions": excerpts(visit, mentions[:_MOST_MENTIONS], subject.name(at)),
+        "value": lambda fact: _value(request, fact),
+        "linker": Linker(request, others),
+        "images": _images(request, subject),
+        "paged": paged,
+        "observations": statements(request, [fact for fact in paged.items if not fact.is_passage]),
+        "passages": shown_passages(request, [fact for fact in paged.items if fact.is_passage]),
+        "relations": relations,
+        "mentions": excerpts(request, mentions[:_MOST_MENTIONS], subject.name(at)),
         "mention_count": len(mentions),
-        "tabs": diagrams.tabs(visit, subject, ties.ever),
+        "tabs": diagrams.tabs(request, subject, relations.ever),
     }
     return PageContent("entity.html", subject.name(at), parts)
 
 
-def _is_shown(visit: PageRequest, fact: Fact) -> bool:
+def _is_shown(request: PageRequest, fact: Fact) -> bool:
     if fact.predicate == LAPSES or fact.predicate.startswith(RESERVED_PREFIX):
         return False
-    return visit.is_authors or fact.predicate != SECRECY
+    return request.is_authors or fact.predicate != SECRECY
 
 
-def _state(visit: PageRequest, subject: Entity) -> str:
+def _state(request: PageRequest, subject: Entity) -> str:
     """How it stands at the time in hand, if its dates tell."""
-    at = visit.at
+    at = request.at
     if at is None or not (subject.born or subject.died):
         return ""
-    lives = any(subject.is_a(kind, visit.view.ontology) for kind in ("Person", "Creature"))
-    when, exists = labels.date(visit.view, at), subject.exists(at)
+    lives = any(subject.is_a(kind, request.view.ontology) for kind in ("Person", "Creature"))
+    when, exists = labels.date(request.view, at), subject.exists(at)
     if exists is None:
         return f"{'Perhaps alive' if lives else 'May exist'} in {when}"
     if exists:
-        age = profile.age(visit.view, subject, at) if lives else None
+        age = profile.age(request.view, subject, at) if lives else None
         return f"{'Alive' if lives else 'Exists'} in {when}" + (f", aged {age}" if age else "")
     if subject.born and at.certainly_before(subject.born):
         return f"{'Not yet born' if lives else 'Still to come'} in {when}"
@@ -96,11 +100,11 @@ def _properties(lines: Sequence[Statement]) -> dict[str, list[Statement]]:
     return gathered
 
 
-def _value(visit: PageRequest, fact: Fact) -> str:
+def _value(request: PageRequest, fact: Fact) -> str:
     if fact.is_existence and fact.window.start:
-        return labels.date(visit.view, fact.window.start)
+        return labels.date(request.view, fact.window.start)
     text = _flattened(json.loads(fact.value)) if fact.structured else fact.value
-    return labels.with_dates(visit.view, render.clipped({"true": "yes", "false": "no"}.get(text, text)))
+    return labels.with_dates(request.view, render.clipped({"true": "yes", "false": "no"}.get(text, text)))
 
 
 def _flattened(value: Any) -> str:
@@ -109,11 +113,13 @@ def _flattened(value: Any) -> str:
     return ", ".join(map(_flattened, value)) if isinstance(value, list) else str(value)
 
 
-def _images(visit: PageRequest, subject: Entity) -> list[Shown]:
+def _images(request: PageRequest, subject: Entity) -> list[Shown]:
     """The first is its portrait: one of the time in hand, tagged so, and of nobody else, as far as there is one."""
 
     def fitness(shown: Shown) -> tuple[bool, bool, int]:
-        is_of_another_time = bool(visit.at and shown.fact.window.verdict(visit.at) is Verdict.NO)
+        is_of_another_time = bool(request.at and shown.fact.window.verdict(request.at) is Verdict.NO)
         return is_of_another_time, "portrait" not in shown.tags, len(shown.entities)
 
-    return sorted(images_of(visit.view, subject.key), key=fitness) if "recall_images" in visit.tools else []
+    return (
+        sorted(images_of(request.view, subject.key), key=fitness) if "recall_images" in request.tools else []
+    )

@@ -13,7 +13,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web.pages import tables, types
 from lore_engine.web.pages.relations import Statement, statements
-from lore_engine.web.request import PageContent, PageRequest, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _MOST_LINES = 7
 _MOST_EXAMPLES = 4
@@ -24,26 +24,28 @@ _AFFAIRS = {
 }
 
 
-def home(visit: PageRequest) -> PageContent:
-    view = visit.view
-    at, found = visit.at or view.calendar.now, types.kinds_in(view)
+def home(request: PageRequest) -> PageContent:
+    view = request.view
+    at, found = request.at or view.calendar.now, types.kinds_in(view)
     parts = {
         "when": at,
-        "affairs": {heading: _affairs(visit, names, at) for heading, names in _AFFAIRS.items()} if at else {},
+        "affairs": {heading: _affairs(request, names, at) for heading, names in _AFFAIRS.items()}
+        if at
+        else {},
         "living": _living(view, at) if at and any(kind.name == "Person" for kind in found) else [],
         "kinds": found,
         "examples": {kind.name: _examples(view, kind.name) for kind in found},
         "total": len(view.entities.directory().ids),
-        "tables": tables.in_use(visit),
+        "tables": tables.in_use(request),
     }
     return PageContent("home.html", "", parts)
 
 
-def _affairs(visit: PageRequest, relations: tuple[str, ...], at: Date) -> list[Statement]:
-    view = visit.view
+def _affairs(request: PageRequest, relations: tuple[str, ...], at: Date) -> list[Statement]:
+    view = request.view
     in_use = [view.ontology.relations[name] for name in relations if name in view.relations_in_use()]
     facts = (fact for relation in in_use for fact in view.links(None, relation, None, at))
-    return statements(visit, list(islice(facts, _MOST_LINES)))
+    return statements(request, list(islice(facts, _MOST_LINES)))
 
 
 def _living(view: View, at: Date) -> list[tuple[Entity, int | None]]:
@@ -65,10 +67,12 @@ def _examples(view: View, kind: str) -> list[Entity]:
     return every[:: max(len(every) // _MOST_EXAMPLES, 1)][:_MOST_EXAMPLES]
 
 
-def problems(visit: PageRequest, found: Collection[Problem]) -> PageContent:
+def problems(request: PageRequest, found: Collection[Problem]) -> PageContent:
     refused = {problem.source for problem in found if problem.severity is Severity.ERROR}
-    leaf = leaf_of(visit, sorted(found, key=lambda problem: (problem.source not in refused, problem)), 200)
+    paged = paginate(
+        request, sorted(found, key=lambda problem: (problem.source not in refused, problem)), 200
+    )
     files: dict[str, list[Problem]] = {}
-    for problem in leaf.items:
+    for problem in paged.items:
         files.setdefault(problem.source, []).append(problem)
-    return PageContent("problems.html", "Problems", {"leaf": leaf, "files": files, "refused": refused})
+    return PageContent("problems.html", "Problems", {"paged": paged, "files": files, "refused": refused})

@@ -12,14 +12,14 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter, mentioned_in, passage, passages_mentioning
 from lore_engine.web.markup import Linker, highlighted
 from lore_engine.web.pages.relations import Statement, holds, statements
-from lore_engine.web.request import PageContent, PageRequest, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _PER_PAGE = 30
 _EXCERPT = 240
 _BULLETS_AND_BARS = re.compile(r"\s*(?:^[-*+] |\|[\s|]*)", re.MULTILINE)
 
 
-class Reading(NamedTuple):
+class ShownPassage(NamedTuple):
     line: Statement
     headings: Sequence[str]
     html: Markup
@@ -31,22 +31,26 @@ class Excerpt(NamedTuple):
     owner: Entity | None
     """None for a chapter's."""
     start: Markup
-    whole: Reading
+    whole: ShownPassage
 
 
-def readings(visit: PageRequest, passages: Sequence[Fact]) -> list[Reading]:
+def shown_passages(request: PageRequest, passages: Sequence[Fact]) -> list[ShownPassage]:
     if not passages:
         return []
     found = []
-    for line, mentioned in zip(statements(visit, passages), mentioned_in(visit.view, passages), strict=True):
-        linker = Linker(visit, (entity for entity in mentioned if entity.key != line.fact.subject))
+    for line, mentioned in zip(
+        statements(request, passages), mentioned_in(request.view, passages), strict=True
+    ):
+        linker = Linker(request, (entity for entity in mentioned if entity.key != line.fact.subject))
         html = linker.prose(line.fact.value)
-        found.append(Reading(line, passage(line.fact).headings, html, linker.unnamed_in(line.fact.value)))
+        found.append(
+            ShownPassage(line, passage(line.fact).headings, html, linker.unnamed_in(line.fact.value))
+        )
     return found
 
 
-def excerpts(visit: PageRequest, passages: Sequence[Fact], about: str) -> list[Excerpt]:
-    view = visit.view
+def excerpts(request: PageRequest, passages: Sequence[Fact], about: str) -> list[Excerpt]:
+    view = request.view
     owners = view.entities.load(fact.subject for fact in passages if not is_of_chapter(view, fact))
     return [
         Excerpt(
@@ -54,7 +58,7 @@ def excerpts(visit: PageRequest, passages: Sequence[Fact], about: str) -> list[E
             highlighted(snippet(_run_together(fact.value), about, _EXCERPT), words_of(about)),
             whole,
         )
-        for fact, whole in zip(passages, readings(visit, passages), strict=True)
+        for fact, whole in zip(passages, shown_passages(request, passages), strict=True)
     ]
 
 
@@ -63,14 +67,14 @@ def _run_together(text: str) -> str:
     return _BULLETS_AND_BARS.sub(" · ", text).strip(" ·")
 
 
-def mentioning(visit: PageRequest, entity: Entity) -> list[Fact]:
-    view = visit.view
+def mentioning(request: PageRequest, entity: Entity) -> list[Fact]:
+    view = request.view
     found = view.remembered(("mentions", entity.key), lambda: passages_mentioning(view, entity.key))
-    return [fact for fact in found if holds(visit, fact)]
+    return [fact for fact in found if holds(request, fact)]
 
 
-def mentions(visit: PageRequest) -> PageContent:
-    entity = visit.entity(visit.here.name)
-    name, leaf = entity.name(visit.at), leaf_of(visit, mentioning(visit, entity), _PER_PAGE)
-    parts = {"entity": entity, "leaf": leaf, "excerpts": excerpts(visit, leaf.items, name)}
+def mentions(request: PageRequest) -> PageContent:
+    entity = request.entity(request.here.name)
+    name, paged = entity.name(request.at), paginate(request, mentioning(request, entity), _PER_PAGE)
+    parts = {"entity": entity, "paged": paged, "excerpts": excerpts(request, paged.items, name)}
     return PageContent("mentions.html", f"Mentions of {name}", parts)

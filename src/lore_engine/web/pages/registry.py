@@ -20,7 +20,7 @@ from lore_engine.web.request import MissingError, PageContent, PageRequest
 
 
 class Page(NamedTuple):
-    draw: Callable[[PageRequest], PageContent]
+    build: Callable[[PageRequest], PageContent]
     paths: tuple[str, ...]
     tool: str = "entity_context"
     """Whoever is not offered this tool has no such page."""
@@ -29,7 +29,7 @@ class Page(NamedTuple):
 PAGES = {
     HOME: Page(home.home, ("/",)),
     "entity": Page(entity.entity, ("/entity/{name:path}",)),
-    "ties": Page(relations.ties, ("/ties/{name:path}",)),
+    "ties": Page(relations.relation_page, ("/ties/{name:path}",)),
     "mentions": Page(passages.mentions, ("/mentions/{name:path}",)),
     "type": Page(types.kind, ("/type", "/type/{name:path}")),
     "list": Page(tables.table, ("/list/{name:path}",)),
@@ -46,12 +46,12 @@ PAGES = {
 MISSING = PageContent("missing.html", "Not found", {})
 
 
-def require(visit: PageRequest, tool: str) -> None:
-    if tool not in visit.tools:
+def require(request: PageRequest, tool: str) -> None:
+    if tool not in request.tools:
         raise MissingError
 
 
-def sheet_for(visit: PageRequest) -> PageContent:
-    page = PAGES[visit.here.page]
-    require(visit, page.tool)
-    return page.draw(visit)
+def content_for(request: PageRequest) -> PageContent:
+    page = PAGES[request.here.page]
+    require(request, page.tool)
+    return page.build(request)

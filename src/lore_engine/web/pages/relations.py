@@ -16,7 +16,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 from lore_engine.web import labels
-from lore_engine.web.request import MissingError, PageContent, PageRequest, leaf_of
+from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 
 _MOST_SOURCES = 5
 _SUMMARIES = ("summary", "description", "tagline")
@@ -30,15 +30,15 @@ class Statement(NamedTuple):
     sources: Sequence[Citation]
 
 
-def statements(visit: PageRequest, facts: Sequence[Fact]) -> list[Statement]:
-    view = visit.view
+def statements(request: PageRequest, facts: Sequence[Fact]) -> list[Statement]:
+    view = request.view
     view.entities.load(key for fact in facts if fact.is_relation for key in (fact.subject, fact.object))
     return [
         Statement(
             fact,
-            _when(visit, fact),
-            _remarks(visit, fact),
-            visit.is_authors and not fact.is_public,
+            _when(request, fact),
+            _remarks(request, fact),
+            request.is_authors and not fact.is_public,
             citations[:_MOST_SOURCES],
         )
         for fact, citations in zip(facts, view.sources(facts), strict=True)
@@ -49,29 +49,29 @@ def is_summary(fact: Fact) -> bool:
     return fact.is_property and not fact.structured and fact.predicate.lower() in _SUMMARIES
 
 
-def holds(visit: PageRequest, fact: Fact) -> bool:
+def holds(request: PageRequest, fact: Fact) -> bool:
     """For a value or a passage. A birth is so at any time."""
-    return not visit.at or fact.is_existence or fact.window.verdict(visit.at) is not Verdict.NO
+    return not request.at or fact.is_existence or fact.window.verdict(request.at) is not Verdict.NO
 
 
-def _when(visit: PageRequest, fact: Fact) -> str:
+def _when(request: PageRequest, fact: Fact) -> str:
     """A death ends a marriage or a reign. Where no start is known, to say so would only be noise."""
     start, end = fact.window
     if fact.is_existence:
         return ""
-    if start and not end and (pieces := visit.view.pieces(fact)):
+    if start and not end and (pieces := request.view.pieces(fact)):
         end = pieces[-1].end
-    return labels.span(visit.view, Window(start, end))
+    return labels.span(request.view, Window(start, end))
 
 
-def _remarks(visit: PageRequest, fact: Fact) -> list[str]:
+def _remarks(request: PageRequest, fact: Fact) -> list[str]:
     if fact.is_passage:
         return []
     remarks = [
         f"{labels.label(name).lower()}: {render.clipped(', '.join(texts), 300)}"
         for name, texts in fact.qualifiers.items()
     ]
-    if visit.at and not fact.is_existence and visit.view.verdict(fact, visit.at) is Verdict.POSSIBLY:
+    if request.at and not fact.is_existence and request.view.verdict(fact, request.at) is Verdict.POSSIBLY:
         remarks.append("possibly")
     if fact.confidence < 1:
         remarks.append(f"{fact.confidence:.0%} sure")
@@ -103,30 +103,30 @@ _HEADINGS = {
 """These come first, in this order. Any other relation is its own heading."""
 
 
-class Side(NamedTuple):
+class _Side(NamedTuple):
     relation: str
     inward: bool
 
 
-class Group(NamedTuple):
-    side: Side
+class _Group(NamedTuple):
+    side: _Side
     heading: str
     lines: list[Statement]
     is_cut: bool
 
 
-class Ties(NamedTuple):
-    groups: Sequence[Group]
+class Relations(NamedTuple):
+    groups: Sequence[_Group]
     ever: frozenset[str]
     """The relations that it has at any time."""
     has_others: bool
     """Whether the time in hand leaves some out."""
 
 
-def ties_of(visit: PageRequest, entity: Entity) -> Ties:
-    view, at = visit.view, visit.at
+def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
+    view, at = request.view, request.at
     every = list(islice(view.links_of(entity.key), _HUB + 1))
-    found: dict[Side, list[Fact]] = defaultdict(list)
+    found: dict[_Side, list[Fact]] = defaultdict(list)
     if len(every) > _HUB:
         sides = _sides(view, entity)
         for side in sides:
@@ -140,19 +140,21 @@ def ties_of(visit: PageRequest, entity: Entity) -> Ties:
         has_others = len(held) < len(every)
 
     order = {heading: place for place, heading in enumerate(_HEADINGS.values())}
-    lines = iter(statements(visit, [fact for facts in found.values() for fact in facts[:_FOLDED]]))
+    lines = iter(statements(request, [fact for facts in found.values() for fact in facts[:_FOLDED]]))
     groups = [
-        Group(side, _heading(visit.view, side), [next(lines) for _ in facts[:_FOLDED]], len(facts) > _FOLDED)
+        _Group(
+            side, _heading(request.view, side), [next(lines) for _ in facts[:_FOLDED]], len(facts) > _FOLDED
+        )
         for side, facts in found.items()
         if facts
     ]
     for group in groups:
         group.lines.sort(key=lambda line: _in_order(view, entity, line.fact))
     groups.sort(key=lambda group: (order.get(group.heading, len(order)), group.heading, group.side))
-    return Ties(groups, frozenset(side.relation for side in sides), has_others)
+    return Relations(groups, frozenset(side.relation for side in sides), has_others)
 
 
-def relations_of(view: View, entity: Entity) -> frozenset[str]:
+def relation_names(view: View, entity: Entity) -> frozenset[str]:
     """`Ties.ever`, for a page that shows none of the ties."""
     every = list(islice(view.links_of(entity.key), _HUB + 1))
     if len(every) > _HUB:
@@ -160,17 +162,17 @@ def relations_of(view: View, entity: Entity) -> frozenset[str]:
     return frozenset(fact.predicate for fact in every)
 
 
-def ties(visit: PageRequest) -> PageContent:
-    entity = visit.entity(visit.here.name)
-    side = Side(visit.query.get("relation", ""), "inward" in visit.query)
-    if side.relation not in visit.view.relations_in_use():
+def relation_page(request: PageRequest) -> PageContent:
+    entity = request.entity(request.here.name)
+    side = _Side(request.query.get("relation", ""), "inward" in request.query)
+    if side.relation not in request.view.relations_in_use():
         raise MissingError
-    leaf = leaf_of(visit, _on_side(visit.view, entity, side, visit.at), _PER_PAGE)
-    lines = statements(visit, leaf.items)
-    lines.sort(key=lambda line: _in_order(visit.view, entity, line.fact))
-    heading = _heading(visit.view, side)
-    parts = {"entity": entity, "heading": heading, "leaf": leaf, "lines": lines}
-    return PageContent("ties.html", f"{entity.name(visit.at)}: {heading}", parts)
+    paged = paginate(request, _on_side(request.view, entity, side, request.at), _PER_PAGE)
+    lines = statements(request, paged.items)
+    lines.sort(key=lambda line: _in_order(request.view, entity, line.fact))
+    heading = _heading(request.view, side)
+    parts = {"entity": entity, "heading": heading, "paged": paged, "lines": lines}
+    return PageContent("ties.html", f"{entity.name(request.at)}: {heading}", parts)
 
 
 def _in_order(view: View, entity: Entity, fact: Fact) -> tuple[int, int, str]:
@@ -180,14 +182,14 @@ def _in_order(view: View, entity: Entity, fact: Fact) -> tuple[int, int, str]:
     return fact.window.outer[0], born, other.name()
 
 
-def _side(view: View, entity: Entity, fact: Fact) -> Side:
+def _side(view: View, entity: Entity, fact: Fact) -> _Side:
     symmetric = view.ontology.relation(fact.predicate)[0].spec.symmetric
-    return Side(fact.predicate, fact.subject != entity.key and not symmetric)
+    return _Side(fact.predicate, fact.subject != entity.key and not symmetric)
 
 
-def _sides(view: View, entity: Entity) -> list[Side]:
-    def gather() -> list[Side]:
-        possible = (Side(name, inward) for name in view.relations_in_use() for inward in (False, True))
+def _sides(view: View, entity: Entity) -> list[_Side]:
+    def gather() -> list[_Side]:
+        possible = (_Side(name, inward) for name in view.relations_in_use() for inward in (False, True))
         return [
             side
             for side in possible
@@ -198,14 +200,14 @@ def _sides(view: View, entity: Entity) -> list[Side]:
     return view.remembered(("sides", entity.key), gather)
 
 
-def _on_side(view: View, entity: Entity, side: Side, at: Date | None) -> Iterator[Fact]:
+def _on_side(view: View, entity: Entity, side: _Side, at: Date | None) -> Iterator[Fact]:
     relation, _ = view.ontology.relation(side.relation)
     if side.inward:
         return view.links(None, relation, entity.key, at)
     return view.links(entity.key, relation, None, at)
 
 
-def _heading(view: View, side: Side) -> str:
+def _heading(view: View, side: _Side) -> str:
     name = view.ontology.relation(side.relation)[0].spec.inverse if side.inward else side.relation
     if name is None:
         return f"Linked as “{labels.label(side.relation).lower()}”"

@@ -25,10 +25,10 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.pages.relations import Statement, statements
-from lore_engine.web.request import PageContent, PageRequest, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, paginate
 
 
-def wordings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, list[str]]:
+def _proposal_lines(snapshot: Snapshot, ids: Collection[str]) -> dict[str, list[str]]:
     """A line for each claim of these proposals."""
     proposed = dict(ever_proposed(snapshot.revisions, snapshot.config)) if ids else {}
     # A proposed entity is in no view yet, but the facts that were proposed with it use its id.
@@ -89,7 +89,7 @@ _PER_PAGE = 20
 _RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
 
 
-class Case(NamedTuple):
+class _ShownFinding(NamedTuple):
     finding: Finding
     sides: Sequence[Statement]
     entities: Sequence[Entity]
@@ -97,39 +97,41 @@ class Case(NamedTuple):
     """For a name that is never defined, the entity that may have been meant."""
 
 
-def review(visit: PageRequest) -> PageContent:
-    snapshot, view = visit.snapshot, visit.view
+def review(request: PageRequest) -> PageContent:
+    snapshot, view = request.snapshot, request.view
     proposals = past.proposals(snapshot.revisions, snapshot.config)
     rows = [row for kind in Kind for row in snapshot.findings.open(view.setting.id, kind.value)]
     counts = +Counter({PROPOSALS: len(proposals)}) + Counter(row.kind for row in rows)
-    wanted = visit.query.get("kind") if visit.query.get("kind") in counts else None
+    wanted = request.query.get("kind") if request.query.get("kind") in counts else None
     waiting: list[past.Proposal | FindingRow] = [*proposals] if wanted in (None, PROPOSALS) else []
     waiting += sorted((row for row in rows if wanted in (None, row.kind)), key=lambda row: row.severity)
-    leaf = leaf_of(visit, waiting, _PER_PAGE)
-    proposed = [one for one in leaf.items if isinstance(one, past.Proposal)]
+    paged = paginate(request, waiting, _PER_PAGE)
+    proposed = [one for one in paged.items if isinstance(one, past.Proposal)]
     parts = {
         "holds": [] if wanted else list(holds_in_force(snapshot.revisions).values()),
         "refusing": snapshot.refusing,
         "counts": counts,
         "wanted": wanted,
-        "leaf": leaf,
+        "paged": paged,
         "proposals": proposed,
-        "wordings": wordings(snapshot, [one.id for one in proposed]),
-        "cases": [_case(visit, one) for one in leaf.items if not isinstance(one, past.Proposal)],
-        "done": _done(visit),
-        "plainly": partial(plainly, view),
+        "proposal_lines": _proposal_lines(snapshot, [one.id for one in proposed]),
+        "findings": [
+            _shown_finding(request, one) for one in paged.items if not isinstance(one, past.Proposal)
+        ],
+        "done": _done(request),
+        "in_page_words": partial(in_page_words, view),
         "id_of": partial(id_of, view),
     }
     return PageContent("review.html", "Review", parts)
 
 
-def history(visit: PageRequest) -> PageContent:
-    leaf = leaf_of(visit, past.history(visit.snapshot.revisions), 50)
-    parts = {"leaf": leaf, "done": _done(visit), "plainly": partial(plainly, visit.view)}
+def history(request: PageRequest) -> PageContent:
+    paged = paginate(request, past.history(request.snapshot.revisions), 50)
+    parts = {"paged": paged, "done": _done(request), "in_page_words": partial(in_page_words, request.view)}
     return PageContent("history.html", "History", parts)
 
 
-def plainly(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
+def in_page_words(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
     """A message that was worded for a terminal, as the pages would put it, less the sources `shown` beside it."""
     if shown:
         cited = "|".join(re.escape(str(citation)) for citation in shown)
@@ -143,18 +145,18 @@ def plainly(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
     return _RELATION.sub(in_words, labels.with_dates(view, message))
 
 
-def _case(visit: PageRequest, row: FindingRow) -> Case:
-    view = visit.view
+def _shown_finding(request: PageRequest, row: FindingRow) -> _ShownFinding:
+    view = request.view
     finding = read_finding(view, row)
     entities = [entity for name in finding.entities[:6] for entity in view.entities.matching(name)[:1]]
     undefined = [entity for entity in entities if not entity.defined and row.kind == Kind.ORPHAN]
     near = view.entities.similar(undefined[0].name()) if undefined else []
-    sides = statements(visit, [fact for fact in facts_in(view, row) if fact.predicate != ID])
-    return Case(finding, sides, entities, next((entity for entity in near if entity.defined), None))
+    sides = statements(request, [fact for fact in facts_in(view, row) if fact.predicate != ID])
+    return _ShownFinding(finding, sides, entities, next((entity for entity in near if entity.defined), None))
 
 
-def _done(visit: PageRequest) -> past.Past | None:
+def _done(request: PageRequest) -> past.Past | None:
     """The revision that the form just made, for as long as it is the latest."""
-    asked_for = (one for one in past.history(visit.snapshot.revisions) if one.revision.action != HOLD)
-    latest = next(asked_for, None) if "done" in visit.query else None
-    return latest if latest and str(latest.revision.revision) == visit.query["done"] else None
+    asked_for = (one for one in past.history(request.snapshot.revisions) if one.revision.action != HOLD)
+    latest = next(asked_for, None) if "done" in request.query else None
+    return latest if latest and str(latest.revision.revision) == request.query["done"] else None

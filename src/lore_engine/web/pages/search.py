@@ -17,7 +17,7 @@ from lore_engine.web.markup import highlighted
 from lore_engine.web.pages import types
 from lore_engine.web.pages.passages import excerpts
 from lore_engine.web.pages.relations import is_summary
-from lore_engine.web.request import PageContent, PageRequest, leaf_of
+from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _PER_PAGE = 20
 _MOST_NAMES = 8
@@ -25,28 +25,28 @@ _EXCERPT = 240
 _LONGEST_QUERY = 300
 
 
-def search(visit: PageRequest) -> PageContent:
-    view, query = visit.view, _query(visit)
+def search(request: PageRequest) -> PageContent:
+    view, query = request.view, _query(request)
     if not query:
         return PageContent("search.html", "Search", {"query": ""})
-    hits, total, _ = ranking.search(view, query, words_of(query), visit.at, in_logs=True)
-    leaf = leaf_of(visit, hits, _PER_PAGE)
-    passages = passages_by_id(view, [hit.passage for hit in leaf.items if hit.passage])
-    entities = [view.entities[hit.entity] for hit in leaf.items if hit.entity]
-    texts = types.summaries(visit, entities)
-    texts |= {hit.entity: _matched(hit.text, query) for hit in leaf.items if hit.text}
+    hits, total, _ = ranking.search(view, query, words_of(query), request.at, in_logs=True)
+    paged = paginate(request, hits, _PER_PAGE)
+    passages = passages_by_id(view, [hit.passage for hit in paged.items if hit.passage])
+    entities = [view.entities[hit.entity] for hit in paged.items if hit.entity]
+    texts = types.summaries(request, entities)
+    texts |= {hit.entity: _matched(hit.text, query) for hit in paged.items if hit.text}
     parts = {
         "query": query,
         "total": total,
-        "leaf": leaf,
-        "names": [] if entities or leaf.number > 1 else _named(visit, query),
+        "paged": paged,
+        "names": [] if entities or paged.number > 1 else _named(request, query),
         "texts": {key: highlighted(text, words_of(query)) for key, text in texts.items()},
-        "entries": {hit.entry: _logged(hit.entry, query) for hit in leaf.items if hit.entry},
-        "has_lists": GROUP in visit.tools.groups,
+        "entries": {hit.entry: _logged(hit.entry, query) for hit in paged.items if hit.entry},
+        "has_lists": GROUP in request.tools.groups,
         "excerpts": dict(
             zip(
                 (fact.claims[0].id for fact in passages),
-                excerpts(visit, passages, query),
+                excerpts(request, passages, query),
                 strict=True,
             )
         ),
@@ -54,17 +54,17 @@ def search(visit: PageRequest) -> PageContent:
     return PageContent("search.html", f"Search: {query}", parts)
 
 
-def suggestions(visit: PageRequest) -> list[Json]:
-    return [suggestion(visit, entity) for entity in _named(visit, _query(visit))]
+def suggestions(request: PageRequest) -> list[Json]:
+    return [suggestion(request, entity) for entity in _named(request, _query(request))]
 
 
-def suggestion(visit: PageRequest, entity: Entity) -> Json:
-    about = (labels.label(entity.type(visit.at) or ""), labels.lifetime(visit.view, entity))
+def suggestion(request: PageRequest, entity: Entity) -> Json:
+    about = (labels.label(entity.type(request.at) or ""), labels.lifetime(request.view, entity))
     return {
         "id": entity.id,
-        "name": entity.name(visit.at),
+        "name": entity.name(request.at),
         "about": " · ".join(filter(None, about)),
-        "href": visit.href(entity),
+        "href": request.href(entity),
     }
 
 
@@ -77,11 +77,15 @@ def _logged(entry: Logged, query: str) -> Markup:
     return highlighted(snippet(entry.text, query, _EXCERPT), words_of(query))
 
 
-def _query(visit: PageRequest) -> str:
-    return visit.query.get("q", "").strip()[:_LONGEST_QUERY]
+def _query(request: PageRequest) -> str:
+    return request.query.get("q", "").strip()[:_LONGEST_QUERY]
 
 
-def _named(visit: PageRequest, query: str) -> list[Entity]:
-    cast = visit.view.entities
-    found = {entity.key: entity for entity in (*cast.matching(query), *cast.similar(query))} if query else {}
+def _named(request: PageRequest, query: str) -> list[Entity]:
+    entities = request.view.entities
+    found = (
+        {entity.key: entity for entity in (*entities.matching(query), *entities.similar(query))}
+        if query
+        else {}
+    )
     return list(islice((entity for entity in found.values() if entity.id), _MOST_NAMES))

@@ -15,7 +15,7 @@ from lore_engine.view.table import Ref, Table
 from lore_engine.view.template_tables import table_of
 from lore_engine.view.view import View
 from lore_engine.web import labels
-from lore_engine.web.request import MissingError, PageContent, PageRequest, leaf_of
+from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 
 FILTER = "where."
 
@@ -25,42 +25,44 @@ _MOST_VALUES = 8
 _OPERATORS = {"int": "gte", "float": "gte", "time_ref": "since", "enum": "eq", "bool": "eq", "ref": "eq"}
 
 
-class Column(NamedTuple):
+class _Column(NamedTuple):
     field: Field
     is_open: bool
     """A field that is kept from this viewer is shut in every row, whether or not it has a value."""
 
 
-def in_use(visit: PageRequest) -> list[Table]:
+def in_use(request: PageRequest) -> list[Table]:
     """Those with a row that this viewer can see: an empty one would tell of secret rows."""
-    if GROUP not in visit.tools.groups:
+    if GROUP not in request.tools.groups:
         return []
-    templates = visit.view.config.templates
-    names = sorted({*visit.view.config.own_templates, *visit.snapshot.templates_in_use} & templates.keys())
-    tables = (table_of(visit.view, templates[name]) for name in names if templates[name].fields)
+    templates = request.view.config.templates
+    names = sorted(
+        {*request.view.config.own_templates, *request.snapshot.templates_in_use} & templates.keys()
+    )
+    tables = (table_of(request.view, templates[name]) for name in names if templates[name].fields)
     return [table for table in tables if table.rows]
 
 
-def table(visit: PageRequest) -> PageContent:
-    view = visit.view
-    found = next((one for one in in_use(visit) if one.template.id == visit.here.name), None)
+def table(request: PageRequest) -> PageContent:
+    view = request.view
+    found = next((one for one in in_use(request) if one.template.id == request.here.name), None)
     if found is None:
         raise MissingError
-    template, sort, mistake = found.template, visit.query.get("sort", ""), ""
-    columns = [Column(field, view.may_see(template, field.min_tier)) for field in _fields(template)]
+    template, sort, mistake = found.template, request.query.get("sort", ""), ""
+    columns = [_Column(field, view.may_see(template, field.min_tier)) for field in _fields(template)]
     try:
-        rows = matching(view, found, found.rows, _conditions(visit, columns), view)
+        rows = matching(view, found, found.rows, _conditions(request, columns), view)
         rows = in_order(view, found, rows, [sort] if sort else [])
     except LoreError as error:
         rows, mistake = [], str(error)
-    leaf = leaf_of(visit, rows, _PER_PAGE)
-    cells = [_cells(view, found, column, leaf.items) for column in columns]
+    paged = paginate(request, rows, _PER_PAGE)
+    cells = [_cells(view, found, column, paged.items) for column in columns]
     parts = {
         "template": template,
         "columns": columns,
         "rows": list(zip(*cells, strict=True)),
-        "owners": [] if template.is_log else [view.entities[row] for row in leaf.items],
-        "leaf": leaf,
+        "owners": [] if template.is_log else [view.entities[row] for row in paged.items],
+        "paged": paged,
         "total": len(rows),
         "sort": sort,
         "mistake": mistake,
@@ -77,15 +79,15 @@ def _fields(template: Template) -> list[Field]:
     return brief[:_DEFAULT_COLUMNS] or list(template.fields.values())[:_DEFAULT_COLUMNS]
 
 
-def _conditions(visit: PageRequest, columns: Sequence[Column]) -> Iterator[Condition]:
-    if visit.at:
-        yield Condition((WINDOW,), "until", visit.at.label)
+def _conditions(request: PageRequest, columns: Sequence[_Column]) -> Iterator[Condition]:
+    if request.at:
+        yield Condition((WINDOW,), "until", request.at.label)
     for field, _ in columns:
-        if wanted := visit.query.get(FILTER + field.name, "").strip():
+        if wanted := request.query.get(FILTER + field.name, "").strip():
             yield Condition((field.name,), _OPERATORS.get(field.type, "contains"), wanted)
 
 
-def _cells(view: View, table: Table, column: Column, rows: Sequence[int]) -> list[list[Entity | str]]:
+def _cells(view: View, table: Table, column: _Column, rows: Sequence[int]) -> list[list[Entity | str]]:
     if not column.is_open:
         return [[] for _ in rows]
     values = table.cells(view, column.field, rows)

@@ -13,7 +13,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.pages.relations import holds, is_summary
-from lore_engine.web.request import MissingError, PageContent, PageRequest, leaf_of
+from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 
 _PER_PAGE = 60
 
@@ -56,30 +56,30 @@ def members(view: View, kind: str, at: Date | None) -> list[Entity]:
     return [entity for entity in every if entity.exists(at) is not False] if at else every
 
 
-def summaries(visit: PageRequest, entities: Sequence[Entity]) -> dict[int, str]:
-    values = visit.view.values([entity.key for entity in entities])
+def summaries(request: PageRequest, entities: Sequence[Entity]) -> dict[int, str]:
+    values = request.view.values([entity.key for entity in entities])
     return {
         fact.subject: render.clipped(read_links(fact.value).text, 200)
         for fact in reversed(values)
-        if is_summary(fact) and holds(visit, fact)
+        if is_summary(fact) and holds(request, fact)
     }
 
 
-def kind(visit: PageRequest) -> PageContent:
-    view, name = visit.view, visit.view.ontology.type(visit.here.name)
+def kind(request: PageRequest) -> PageContent:
+    view, name = request.view, request.view.ontology.type(request.here.name)
     family = next((one for one in kinds_in(view) if _is_within(view, name, one)), None)
     if name and family is None:
         raise MissingError
-    found = members(view, name, visit.at)
-    if visit.query.get("sort") == "date":
+    found = members(view, name, request.at)
+    if request.query.get("sort") == "date":
         found = sorted(found, key=lambda entity: entity.born.latest if entity.born else END)
-    leaf = leaf_of(visit, found, _PER_PAGE)
+    paged = paginate(request, found, _PER_PAGE)
     parts = {
         "kind": name,
         "related": [family.name, *family.within] if name and family else [one.name for one in kinds_in(view)],
         "total": len(found),
-        "leaf": leaf,
-        "summaries": summaries(visit, leaf.items),
+        "paged": paged,
+        "summaries": summaries(request, paged.items),
     }
     return PageContent("kind.html", labels.plural(name) if name else "Everything", parts)
 
