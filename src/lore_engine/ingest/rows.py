@@ -32,7 +32,7 @@ from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 
 _OPEN_START = Date("", BEGINNING, BEGINNING)
 _OPEN_END = Date("", END, END)
-_MOST_REMEMBERED = 200_000
+_MOST_CACHED_DATES = 200_000
 _STANDING = ("status", "own_status", "audience", "own_audience", "detail")
 _BOUNDS = [f"{end}_{part}" for end in ("from", "until") for part in ("label", "earliest", "latest")]
 _UNDATED = dict(zip(_BOUNDS, (*_OPEN_START[:3], *_OPEN_END[:3]), strict=True), approximate=0)
@@ -173,8 +173,10 @@ class RowBuilder:
     def _column(
         self, texts: Sequence[str], lines: Sequence[int], setting: Setting, as_end: bool
     ) -> list[Date]:
+        # A plain dict, since this runs for every date: a million hits take 0.06 s, and 0.25 s in an LRUCache.
+        # `lru_cache` will not do, as a bad date must be reported on each line that has it.
         known = self._dates.setdefault((setting.id, as_end), {})
-        if len(known) > _MOST_REMEMBERED:
+        if len(known) > _MOST_CACHED_DATES:
             known.clear()
         try:
             return list(map(known.__getitem__, texts))
