@@ -8,9 +8,8 @@ from typing import Any
 
 from lore_engine.inference.embedder import chosen_embedder
 from lore_engine.ingest.embeddings import EmbeddingWriter
-from lore_engine.ingest.folder import resolved
+from lore_engine.ingest.folder import NO_FOLDER, NoFolderError, resolved
 from lore_engine.ingest.report import Report
-from lore_engine.ingest.stored_files import NO_FOLDER, NoFolderError
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadSourceError, LoreError, Severity
 from lore_engine.model.secrecy import Viewer

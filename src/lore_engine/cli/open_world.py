@@ -9,8 +9,8 @@ import typer
 from lore_engine.cli.output import complain, progress_bar
 from lore_engine.cli.summary import print_holds, print_problems
 from lore_engine.engine import Engine, find_world
+from lore_engine.ingest.folder import NoFolderError
 from lore_engine.ingest.report import Report
-from lore_engine.ingest.stored_files import NoFolderError
 from lore_engine.model.problem import ViewerError
 from lore_engine.model.secrecy import AUTHOR, Viewer
 from lore_engine.view.snapshot import Snapshot

@@ -5,9 +5,8 @@ from pathlib import Path
 from lore_engine.export.archive import Manifest, is_backup, is_untouched_backup, write_archive
 from lore_engine.export.destination import check_file
 from lore_engine.export.replacement import is_empty_file
-from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, path_of, resolved
+from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, path_of, require_folder, resolved
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.stored_files import require_folder
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE

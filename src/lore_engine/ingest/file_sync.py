@@ -20,17 +20,15 @@ from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.doubts import Doubts
-from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, path_of, size_of
+from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, content_digest, path_of, size_of
 from lore_engine.ingest.holds.claims import NamesakeWatch, watching_the_end
 from lore_engine.ingest.holds.paths import PathHolds
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.note_ids import Clashes
-from lore_engine.ingest.renames import Rename, RenameWatch
+from lore_engine.ingest.note_ids import Clashes, Rename, RenameWatch
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.source import HELD_FOR, Source, digest, kept_warnings, warnings_of
-from lore_engine.ingest.stored_files import content_digest
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity

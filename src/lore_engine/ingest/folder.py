@@ -1,11 +1,7 @@
-"""Which files of a world's folder are its sources, and reading them within their limits.
-
-A file has one name on every system, though macOS saves a letter and its accent apart and others do not.
-
-A folder's files as one ingest finds them, each with its format.
-"""
+"""A world's folder: lists and reads its source files, and compares them with those that the store has read."""
 
 import os
+import socket
 import sys
 from collections.abc import Container, Iterator
 from functools import partial
@@ -16,11 +12,31 @@ from pathspec import GitIgnoreSpec
 
 from lore_engine.formats.registry import MEGABYTE, Format, Siblings, format_of
 from lore_engine.formats.secrecy.conflict_copies import original_of
+from lore_engine.ingest.source import digest
 from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, Problems
-from lore_engine.model.revision import JOURNAL_FILE, is_journal_copy
+from lore_engine.model.revision import JOURNAL_FILE, REVISION_PREFIX, UPLOAD_PREFIX, is_journal_copy
+from lore_engine.store.rows import SourceRow
+from lore_engine.store.session import Session
+from lore_engine.store.write.sources import SourceWriter
 
 NOT_TEXT = "this name is not in UTF-8, as can happen when an old archive is unpacked; rename it"
+TOKENS_REQUIRED = "lore-tokens-required"
+"""The file that marks a world as having had tokens. It travels with the folder: in git, copies and backups."""
+_NEVER = (
+    ".*",
+    "~$*",
+    "node_modules/",
+    "__pycache__/",
+    "/templates/",
+    f"/{CONFIG_FILE}",
+    f"/{JOURNAL_FILE}",
+    "/lore.db*",
+    f"/{TOKENS_REQUIRED}",
+)
+NO_FOLDER = Path(os.devnull)
+"""The root of a world that is opened from its store alone. Nothing is found under it, or can be put there."""
 
 
 def composed(name: str) -> str:
@@ -50,22 +66,6 @@ def path_of(root: Path, name: str) -> Path:
 def printable(name: str) -> str:
     """Python keeps each byte that it cannot decode as half a character, which cannot be stored or sent."""
     return name.encode(errors="replace").decode()
-
-
-TOKENS_REQUIRED = "lore-tokens-required"
-"""The file that marks a world as having had tokens. It travels with the folder: in git, copies and backups."""
-
-_NEVER = (
-    ".*",
-    "~$*",
-    "node_modules/",
-    "__pycache__/",
-    "/templates/",
-    f"/{CONFIG_FILE}",
-    f"/{JOURNAL_FILE}",
-    "/lore.db*",
-    f"/{TOKENS_REQUIRED}",
-)
 
 
 class Folder:
@@ -196,3 +196,71 @@ class Listing:
             return self.read(name, Problems(name))
         except BadSourceError:
             return b""
+
+
+def stored_files(session: Session) -> dict[str, SourceRow]:
+    return {
+        name: row
+        for name, row in SourceWriter(session).all().items()
+        if name not in (CONFIG_FILE, HELD_SOURCE) and not name.startswith((UPLOAD_PREFIX, REVISION_PREFIX))
+    }
+
+
+def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:
+    """Sources that differ from their files, and files newer than `since` that may be sources."""
+    listing = Listing(Folder(root, config), config)
+    paths = {name: path for name in listing.formats if (path := path_of(root, name)).is_file()}
+
+    def has_changed(name: str) -> bool:
+        if name in stored:
+            return digest(listing.peek(name)) != content_digest(stored[name])
+        return paths[name].stat().st_mtime >= since and listing.formats[name].fits(paths[name])
+
+    return sorted({*filter(has_changed, paths), *(stored.keys() - paths.keys())})
+
+
+def content_digest(stored: SourceRow) -> str:
+    return stored.digest.partition(":")[0]
+
+
+class NoFolderError(LoreError):
+    """The world's files are somewhere else."""
+
+
+def has_folder(session: Session, root: Path) -> bool:
+    if not session.is_shared:
+        return True
+    if not root.is_dir():
+        return False
+    files, is_marked = stored_files(session), (root / CONFIG_FILE).is_file()
+    present = sum(path_of(root, name).exists() for name in files)
+    if session.origin() == _place(root) and (is_marked or present):
+        return True
+    # Another checkout has most of the same files. Another world shares a name or two by chance.
+    return (is_marked or not session.state().config) and 2 * present >= len(files)
+
+
+def refuse_other_world(session: Session, root: Path) -> None:
+    """LORE_DATABASE_URL outlasts a change of folder, and one world must not answer for another."""
+    if (root / CONFIG_FILE).is_file() and not has_folder(session, root):
+        raise NoFolderError(
+            f"{root} lacks most of the files that the database in LORE_DATABASE_URL was filled from; "
+            "use that world's folder, or unset the variable, or give this world a database of its own"
+        )
+
+
+def require_folder(session: Session, root: Path) -> None:
+    if not has_folder(session, root):
+        refuse_other_world(session, root)
+        raise NoFolderError(
+            f"this needs the world's folder, with its {CONFIG_FILE}; run `lore ingest` there, or pass --world"
+        )
+
+
+def adopt_folder(session: Session, root: Path) -> None:
+    require_folder(session, root)
+    session.note_origin(_place(root))
+
+
+def _place(root: Path) -> str:
+    return f"{socket.gethostname()} {root.as_uri()}"

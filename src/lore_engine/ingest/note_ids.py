@@ -1,29 +1,36 @@
-"""The ids that a file would make up for itself and may not, because other files have them or once had.
+"""Keeps the ids of notes distinct and stable: finds clashes between files, and follows a note that is renamed."""
 
-A note whose id comes from its path, because of a namesake that its readers may not know.
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
 
-Two notes cannot both have the plain id, so only the author can choose one that tells nothing.
-"""
+from rapidfuzz import fuzz
 
-from collections.abc import Collection, Iterator
-
+from lore_engine.formats.journal import Entry, read_entry
 from lore_engine.formats.notes.ids import passed_by
 from lore_engine.formats.notes.inline import without_extension
 from lore_engine.formats.registry import NOTE, format_of
-from lore_engine.ingest.folder import Listing
-from lore_engine.ingest.renames import retired_ids
+from lore_engine.formats.yaml.terms import secrecy_keys
+from lore_engine.ingest.folder import Listing, content_digest, stored_files
 from lore_engine.ingest.source import Source
-from lore_engine.ingest.stored_files import content_digest, stored_files
-from lore_engine.model.claim import ID, NAME
+from lore_engine.model.binding import name_in
+from lore_engine.model.claim import ID, NAME, PATH, TYPE
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.problem import Problem, Severity
+from lore_engine.model.revision import RENAME, as_hex
 from lore_engine.model.secrecy import Audience
-from lore_engine.store.scan.notes import StoredNotes
+from lore_engine.store.scan.notes import Said, StoredNotes
 from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.revisions import MarkKind, Revisions
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
+
+_MOST_COMPARISONS = 10_000
+_LEAST_LIKENESS = 70
+_LEAST_TO_GO_BY = 20
+"""Fewer characters than this could be in any note."""
 
 
 class Clashes:
@@ -68,3 +75,159 @@ def telling_ids(session: Session, config: Config, read: Collection[str]) -> Iter
                 f'its id, {said[ID].text}, shows its readers that there is another "{name}"; give it an `id:`'
             )
             yield Problem(path, 1, message, Severity.WARNING)
+
+
+class Rename(NamedTuple):
+    """What the journal is to say of one note."""
+
+    setting: str
+    summary: str
+    fields: dict[str, Any]
+
+
+class _Sighting(NamedTuple):
+    path: str
+    name: str
+    definition: Said
+    texts: list[str]
+    said: list[Said]
+
+    @property
+    def id(self) -> str:
+        return self.definition.text
+
+    def gist(self, claim: Said) -> Hashable:
+        """What one of its claims says, whatever the note is called and wherever it is."""
+        is_its_own = claim.predicate in (ID, NAME, PATH) or claim.text == self.id
+        subject = claim.subject != self.definition.subject and claim.subject
+        text = "" if is_its_own else name_in(claim.text)
+        return claim._replace(subject=subject, text=text, key=0)
+
+
+def retired_ids(session: Session) -> set[str]:
+    """Those that notes have left behind. A new note that took one would be merged into the renamed one."""
+    revisions = Revisions(session)
+    rows = filter(None, (revisions.get(mark.revision) for mark in revisions.marks(MarkKind.MERGE)))
+    merges = (read_entry(Entry(row.line, row.text)).revision for row in rows if RENAME in row.text)
+    return {revision.merge.drop for revision in merges if revision.merge and revision.action == RENAME}
+
+
+class RenameWatch:
+    """Sees notes before they are removed or read again, and afterwards tells which have new names."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._store = session, StoredNotes(session)
+        self._before: dict[str, _Sighting] = {}
+
+    def see(self, path: str) -> None:
+        self._before |= self._sightings([path])
+
+    def renames(self, removed: Collection[str], new: Collection[str]) -> Iterator[Rename]:
+        gone = [old for path, old in self._before.items() if path in removed]
+        pairs = list(self._paired(gone, list(self._sightings(sorted(new)).values()))) if gone and new else []
+        # A note that stays where it is gets another id from an `id:`, or when a namesake comes or goes.
+        stayed = self._sightings(sorted(self._before.keys() - removed))
+        pairs += [(self._before[path], now) for path, now in stayed.items()]
+
+        changed = [(old, now) for old, now in pairs if (old.id, old.path) != (now.id, now.path)]
+        retired = retired_ids(self._session) if changed else ()
+        for old, now in changed:
+            if old.definition.setting != now.definition.setting:
+                continue
+            fields = self._merge(old, now) if self._must_follow(old, now, retired) else {}
+            if carried := list(self._successions(old, now)):
+                fields["carry"] = carried
+            if fields:
+                change = f"is now {now.path}" if old.path != now.path else f"has the id {now.id}"
+                yield Rename(old.definition.setting, f"{old.path} {change}", fields)
+
+    def _successions(self, old: _Sighting, now: _Sighting) -> Iterator[dict[str, Any]]:
+        """A claim's key comes from its note's id and folder, and reveals and retractions go by that key."""
+        gists = {claim.key: old.gist(claim) for claim in old.said}
+        former: dict[Hashable, set[int]] = defaultdict(set)
+        for mark in Revisions(self._session).marks_on(gists):
+            former[gists[mark.key]].add(int(mark.detail) if mark.kind == MarkKind.CARRY else mark.key)
+        for claim in now.said:
+            if claim.key not in gists and (keys := former[now.gist(claim)] - {claim.key}):
+                yield {"claim": as_hex(claim.key), "was": sorted(map(as_hex, keys))}
+
+    def _must_follow(self, old: _Sighting, now: _Sighting, retired: Collection[str]) -> bool:
+        if old.id == now.id:
+            return old.name != now.name
+        if old.id in retired:
+            return False
+        entity = old.definition.subject
+        if self._is_taken(old):
+            # A namesake has taken the id, and would bring what was recorded of a secret into the open.
+            is_secret = BindingWriter(self._session).audience(old.definition.audience)
+            return bool(is_secret) and self._store.is_recorded(entity)
+        return old.path != now.path or self._store.is_recorded(entity)
+
+    def _is_taken(self, old: _Sighting) -> bool:
+        """Whether some file still gives its id."""
+        return 0 in self._store.definers(old.definition.subject, old.id)
+
+    def _sightings(self, paths: Iterable[str]) -> dict[str, _Sighting]:
+        sightings = {}
+        for path in paths:
+            said = self._store.said_by(Source(path, "").key)
+            own = {one.predicate: one for one in said}
+            if ID in own:  # A draft says nothing.
+                texts = [one.text for one in said if one.predicate not in (ID, NAME, PATH, TYPE)]
+                sightings[path] = _Sighting(path, own[NAME].text, own[ID], texts, said)
+        return sightings
+
+    def _paired(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
+        """By the surest sign first. Where a sign fits more than one note, it says nothing."""
+        for sign in _SIGNS:
+            olds, nows = _by_unique(sign, gone), _by_unique(sign, new)
+            for mark in sorted(olds.keys() & nows.keys()):
+                gone.remove(olds[mark])
+                new.remove(nows[mark])
+                yield olds[mark], nows[mark]
+        if 0 < len(gone) * len(new) <= _MOST_COMPARISONS:
+            yield from self._alike(gone, new)
+
+    def _alike(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
+        """Notes that were edited too. What they have from a template, other notes have as well."""
+        texts = {text for one in (*gone, *new) for text in one.texts}
+        common = self._store.said_elsewhere(texts, [Source(one.path, "").key for one in new])
+        words = {
+            one.path: " ".join(text for text in one.texts if text not in common) for one in (*gone, *new)
+        }
+
+        def is_alike(old: _Sighting, now: _Sighting) -> bool:
+            before, after = words[old.path], words[now.path]
+            return len(before) >= _LEAST_TO_GO_BY and bool(
+                fuzz.ratio(before, after, score_cutoff=_LEAST_LIKENESS)
+            )
+
+        alike = [(old, now) for old in gone for now in new if is_alike(old, now)]
+        matches = Counter(one.path for pair in alike for one in pair)
+        return ((old, now) for old, now in alike if matches[old.path] == matches[now.path] == 1)
+
+    def _merge(self, old: _Sighting, now: _Sighting) -> dict[str, Any]:
+        """Facts call it by its old name or id, so those stay as aliases, and as secret as they were."""
+        former = {slug(old.id): old.id, slug(old.name): old.name}
+        names = [name for form, name in former.items() if form not in (slug(now.name), slug(now.id))]
+        secrecy = secrecy_keys(BindingWriter(self._session).audience(old.definition.audience))
+        aliases = [{"value": name} | secrecy if secrecy else name for name in names]
+        entities: list[dict[str, Any]] = [{ID: now.id, "aliases": aliases}] if aliases else []
+        if old.id != now.id and self._is_taken(old):
+            entities.append({ID: old.id})  # As an alias, it would lose to the namesake's name.
+        fields: dict[str, Any] = {"entities": entities} if entities else {}
+        if old.id != now.id:
+            fields["merge"] = {"keep": now.id, "drop": old.id}
+        return fields
+
+
+_SIGNS: tuple[Callable[[_Sighting], str], ...] = (
+    lambda note: note.id,
+    lambda note: "\n".join(sorted(note.texts)),
+    lambda note: note.name,
+)
+
+
+def _by_unique(sign: Callable[[_Sighting], str], notes: list[_Sighting]) -> dict[str, _Sighting]:
+    counts = Counter(map(sign, notes))
+    return {sign(note): note for note in notes if sign(note) and counts[sign(note)] == 1}

@@ -15,8 +15,8 @@ from watchfiles import Change, awatch
 
 from lore_engine.engine import Engine
 from lore_engine.ingest.embeddings import EmbeddingWriter
+from lore_engine.ingest.folder import NoFolderError
 from lore_engine.ingest.report import Report, held_line, refusal_line
-from lore_engine.ingest.stored_files import NoFolderError
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError, Problem, StoreError
 from lore_engine.writes.freshness import Freshness

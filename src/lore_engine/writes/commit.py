@@ -10,6 +10,7 @@ from lore_engine.checks.changes import Changes
 from lore_engine.formats.journal import Reading, dump, read_entry
 from lore_engine.ingest.doubts import Doubts, Occasion
 from lore_engine.ingest.file_sync import FileSync
+from lore_engine.ingest.folder import has_folder, stored_files
 from lore_engine.ingest.history import proposal_ids
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.rules import guards_of
@@ -18,7 +19,6 @@ from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report, Written
 from lore_engine.ingest.secrecy.origins import origins_of
 from lore_engine.ingest.source import Counts
-from lore_engine.ingest.stored_files import has_folder, stored_files
 from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (
     BadItemsError,

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from lore_engine.ingest.config import wanted_calendars
 from lore_engine.ingest.doubts import Occasion, milliseconds
+from lore_engine.ingest.folder import NoFolderError
 from lore_engine.ingest.report import Progress, Report
-from lore_engine.ingest.stored_files import NoFolderError
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE

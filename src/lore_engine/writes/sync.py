@@ -4,21 +4,18 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from lore_engine.checks.changes import Changes
-from lore_engine.ingest.config import adopt_config
+from lore_engine.ingest.config import adopt_config, adopt_templates
 from lore_engine.ingest.doubts import Doubts, Occasion, RuleDoubts
 from lore_engine.ingest.file_sync import FileSync
-from lore_engine.ingest.folder import path_of
+from lore_engine.ingest.folder import adopt_folder, has_folder, path_of, stored_files
 from lore_engine.ingest.holds import claims, spare
 from lore_engine.ingest.holds.names import NameHolds
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.rules import hold_rules
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.note_ids import telling_ids
-from lore_engine.ingest.renames import Rename
+from lore_engine.ingest.note_ids import Rename, telling_ids
 from lore_engine.ingest.report import Progress, Report
-from lore_engine.ingest.stored_files import adopt_folder, has_folder, stored_files
-from lore_engine.ingest.templates import adopt_templates
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import HOLD, JOURNAL_FILE, RENAME, REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.scan.origins import Dependencies

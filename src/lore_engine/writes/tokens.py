@@ -13,8 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from lore_engine.ingest.folder import TOKENS_REQUIRED
-from lore_engine.ingest.stored_files import has_folder
+from lore_engine.ingest.folder import TOKENS_REQUIRED, has_folder
 from lore_engine.model.problem import BadCallError, StoreError, UnknownNameError
 from lore_engine.model.secrecy import Viewer
 from lore_engine.store import files

@@ -6,20 +6,20 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from lore_engine.formats.registry import FORMATS, NOTE, format_of
-from lore_engine.ingest.config import changed_calendars
+from lore_engine.ingest.config import changed_calendars, changed_templates
 from lore_engine.ingest.doubts import Occasion
-from lore_engine.ingest.folder import composed, name_within
-from lore_engine.ingest.images import ImageFiles
-from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.report import Progress, Report, Written, held_line
-from lore_engine.ingest.stored_files import (
+from lore_engine.ingest.folder import (
     changed_files,
+    composed,
     has_folder,
+    name_within,
     refuse_other_world,
     require_folder,
     stored_files,
 )
-from lore_engine.ingest.templates import changed_templates
+from lore_engine.ingest.images import ImageFiles
+from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.report import Progress, Report, Written, held_line
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
 from lore_engine.model.revision import JOURNAL_FILE

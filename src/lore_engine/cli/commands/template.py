@@ -12,7 +12,7 @@ import typer
 from lore_engine.cli.open_world import world_root
 from lore_engine.cli.output import JsonOption, WorldOption, print_json, say
 from lore_engine.cli.summary import print_problems
-from lore_engine.ingest.templates import compile_folder
+from lore_engine.ingest.config import compile_folder
 from lore_engine.model.config import TEMPLATE_FOLDER, Config
 from lore_engine.model.names import snake, unknown
 from lore_engine.model.problem import BadCallError, LoreError, Severity

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from lore_engine.ingest.config import has_lost
+from lore_engine.ingest.config import guard_lines, has_lost, templates_in
 from lore_engine.ingest.holds.register import HoldRegister
-from lore_engine.ingest.templates import guard_lines, templates_in
 from lore_engine.model.claim import TYPE
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.hold import HeldRules, Hold

@@ -12,11 +12,10 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from lore_engine.checks.changes import Changes
-from lore_engine.ingest.config import hides_anything
+from lore_engine.ingest.config import guard_lines, hides_anything
+from lore_engine.ingest.folder import stored_files
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost, secret_names
 from lore_engine.ingest.holds.register import HoldRegister, holds_in_force, releases
-from lore_engine.ingest.stored_files import stored_files
-from lore_engine.ingest.templates import guard_lines
 from lore_engine.model.hold import Hold
 from lore_engine.model.spec import Spec
 from lore_engine.store.files import ignored_folder, replace
