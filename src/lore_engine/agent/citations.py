@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lore_engine.agent.client import records
-from lore_engine.model.name_finder import telling_words
+from lore_engine.model.name_finder import name_words
 from lore_engine.model.words import WORD, unaccented, word_list
 from lore_engine.prose.capitals import proper_names
 from lore_engine.prose.drafts.text import Draft
@@ -19,7 +19,7 @@ _PLACE = re.compile(r"(.*):(\d+)")
 
 def sources_behind(text: str, results: Sequence[Json]) -> list[str]:
     """Those of each record whose parties the text speaks of; or of all, if it speaks of none."""
-    words = set(telling_words(text)) - word_list("name_connectors")
+    words = set(name_words(text)) - word_list("name_connectors")
     cited = [record for record in records(list(results)) if _sources(record)]
     used = [record for record in cited if _is_spoken_of(record, words)]
     return sorted({source for record in used or cited for source in _sources(record)}, key=_in_file_order)
@@ -32,7 +32,7 @@ def _sources(record: Json) -> list[str]:
 
 def _is_spoken_of(record: Json, words: set[str]) -> bool:
     names = (record[key] for key in _PARTIES if isinstance(record.get(key), str))
-    return all(words.intersection(telling_words(name)) for name in names)
+    return all(words.intersection(name_words(name)) for name in names)
 
 
 def _in_file_order(source: str) -> tuple[str, int]:

@@ -16,7 +16,7 @@ from lore_engine.checks.template_rules import (
 )
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import key_of, slug, snake
-from lore_engine.model.template import Field, Template, log_shelf
+from lore_engine.model.template import Field, Template, log_setting
 from lore_engine.store.rows import Kind, Touch, read_detail
 from lore_engine.store.scan.rules import TemplateScan
 from lore_engine.store.session import batches
@@ -46,7 +46,7 @@ class TemplateRuleRunner:
                 for fault in (*misfits(self._view, instance), *broken_by_instance(self._view, instance)):
                     self._file(fault, instance.entity.key, _said_of(instance.entity.key, fault))
         for template in self._logs:
-            shelf = log_shelf(self._view.setting.id, template.id)
+            shelf = log_setting(self._view.setting.id, template.id)
             if changes is None:
                 self._examine_log(template, shelf, None)
             elif filed := {touch.subject for touch in changes.by_setting.get(shelf, ())}:

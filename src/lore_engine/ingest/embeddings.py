@@ -16,7 +16,7 @@ from lore_engine.model.semantic import (
     embedded_fields,
     logged_fields,
 )
-from lore_engine.model.template import LOG_PREFIX, log_shelf
+from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.database import Store
 from lore_engine.store.read.passages import ProseReader, Text
 from lore_engine.store.session import Session, batches
@@ -133,7 +133,7 @@ def _texts(session: Session, predicates: Collection[str] | None) -> Iterator[Tex
 
 def _logged(session: Session, config: Config, setting: str) -> Iterator[Text]:
     for log, field in logged_fields(config):
-        reader = ProseReader(session, log_shelf(setting, log.id), WITH_BELIEFS)
+        reader = ProseReader(session, log_setting(setting, log.id), WITH_BELIEFS)
         is_restricted = bool(log.fields[field].min_tier)
         for entry in reader.texts([LOG_PREFIX + log.id]):
             audience = _RESTRICTED if is_restricted else entry.audience

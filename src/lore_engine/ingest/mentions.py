@@ -20,18 +20,18 @@ from lore_engine.model.config import Config
 from lore_engine.model.image import Image
 from lore_engine.model.name_finder import (
     NameFinder,
+    identifying_parts,
     is_common_noun,
     is_everyday,
     is_name_in_key,
     name_parts,
+    name_words,
     personal_names,
     roots,
-    telling_parts,
-    telling_words,
 )
 from lore_engine.model.names import key_of, slug, split_key
 from lore_engine.model.ontology import Ontology
-from lore_engine.model.template import LOG_PREFIX, setting_of_shelf
+from lore_engine.model.template import LOG_PREFIX, real_setting
 from lore_engine.model.words import WORD, forms
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.session import Session, batches
@@ -111,7 +111,7 @@ class KnownNames:
     def _uses_of_part(self, part: str) -> list[Use]:
         """Returns a use of each name that has the part, or none if a public name or id does."""
         if part not in self._sharing:
-            words, finder = telling_words(part), NameFinder([part], any_case=True)
+            words, finder = name_words(part), NameFinder([part], any_case=True)
             names = [
                 name
                 for name in self._with_word[words[0]]
@@ -121,7 +121,7 @@ class KnownNames:
             is_public_id = self._store.is_public(entity_key(self._setting, slug(part)))
             is_shared = is_public_id or not self._public.isdisjoint(names)
             tells = not is_shared and any(
-                part in telling_parts(row.text, self._types(row)) for row in bearers
+                part in identifying_parts(row.text, self._types(row)) for row in bearers
             )
             self._sharing[part] = [Use(name, key_of("part", *words)) for name in names if tells]
         return self._sharing[part]
@@ -204,7 +204,7 @@ def find_mentions(session: Session, config: Config, changes: Changes) -> set[int
         found: dict[str, dict[int, FieldUses]] = defaultdict(dict)
         revalued, mentioning = [], store.having_any(batch)
         for row in store.texts(batch):
-            if names := known.get(setting := setting_of_shelf(row.setting)):
+            if names := known.get(setting := real_setting(row.setting)):
                 uses = set(_uses(row, names, config))
                 if uses or row.id in mentioning:
                     found[setting][row.id] = uses

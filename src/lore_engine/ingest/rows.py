@@ -25,7 +25,7 @@ from lore_engine.model.claim import (
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import EVERYBODY, PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
-from lore_engine.model.template import LOG_PREFIX, log_shelf
+from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
 from lore_engine.store.write.sources import Cited
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
@@ -95,7 +95,7 @@ class RowBuilder:
 
         shelf = setting.id
         if kind is Kind.LOG_ENTRY:
-            shelf = log_shelf(setting.id, predicate.removeprefix(LOG_PREFIX))
+            shelf = log_setting(setting.id, predicate.removeprefix(LOG_PREFIX))
         shared: dict[str, Any] = {"setting": shelf, "kind": kind.value, "predicate": predicate}
         standings = {}
         for own, own_lines in _each_once(all_terms, lines):

@@ -69,7 +69,7 @@ class Found(NamedTuple):
     names: frozenset[str]
 
 
-def telling_words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     """Returns the folded words by which a name is known: `The Masked Lord` is also `a masked lord`."""
     words = folded_words(name)
     return words[1:] if len(words) > 1 and words[0] == "the" else words
@@ -80,7 +80,7 @@ def spellings(name: str) -> set[Words]:
     written = (
         [name] if name.isascii() else [name, unicodedata.normalize("NFC", name).lower().translate(_DIGRAPHS)]
     )
-    return {tuple(words) for words in map(telling_words, written) if words}
+    return {tuple(words) for words in map(name_words, written) if words}
 
 
 def roots(name: str) -> set[Words]:
@@ -229,10 +229,10 @@ def name_parts(name: str, types: Sequence[str]) -> list[str]:
     parts = personal_names(name)
     if not types and len(parts) > _MOST_PARTS:
         return []
-    return [part for part in parts if _could_be_a_name(part) and telling_words(part) != telling_words(name)]
+    return [part for part in parts if _could_be_a_name(part) and name_words(part) != name_words(name)]
 
 
-def telling_parts(name: str, types: Sequence[str]) -> list[str]:
+def identifying_parts(name: str, types: Sequence[str]) -> list[str]:
     """Returns the name parts that identify a person. An untyped name with an everyday word has none."""
     if not types and _has_a_plain_word(personal_names(name)):
         return []

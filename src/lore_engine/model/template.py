@@ -243,11 +243,11 @@ def stored_name(name: str) -> str:
     return SECRET_TEXT if name == "secret" else name
 
 
-def log_shelf(setting: str, template: str) -> str:
+def log_setting(setting: str, template: str) -> str:
     """Returns the made-up setting that holds a log's entries, which keeps them out of entity queries."""
     return f"{setting}\x1f{template}"
 
 
-def setting_of_shelf(shelf: str) -> str:
+def real_setting(setting: str) -> str:
     """Returns the real setting behind a `log_setting`. Any other setting is returned unchanged."""
-    return shelf.partition("\x1f")[0]
+    return setting.partition("\x1f")[0]

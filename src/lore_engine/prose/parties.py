@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lore_engine.model.name_finder import Words, telling_words
+from lore_engine.model.name_finder import Words, name_words
 from lore_engine.model.names import slug
 from lore_engine.prose.drafts.text import is_person, name_index, personal_words
 from lore_engine.prose.extractor import DroppedError, Reason
@@ -76,7 +76,7 @@ def _untitled(name: str) -> str:
 
 
 def _defined(view: View, name: str) -> list[Entity]:
-    bare = " ".join(telling_words(name))
+    bare = " ".join(name_words(name))
     found = (one for spelling in (name, bare, f"the {bare}") for one in view.entities.matching(spelling))
     return list({one.key: one for one in found if one.defined}.values())
 
@@ -117,7 +117,7 @@ def _is_masked(view: View, entity: Entity, quote: QuoteMatcher, passage: QuoteMa
     plain = [
         name for name in names if passage.spelling_of(name) or view.entities.bears_in_public(entity, name)
     ]
-    open_words = {word for name in plain for word in telling_words(name)}
+    open_words = {word for name in plain for word in name_words(name)}
     secret_words = {word for name in names for word in personal_words(name)} - open_words
     return not secret_words.isdisjoint(quote.words)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lore_engine.ingest.history import ever_proposed
 from lore_engine.model.claim import EXISTENCE, NAME, Claim
-from lore_engine.model.name_finder import telling_words
+from lore_engine.model.name_finder import name_words
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadItemsError, BadValueError
 from lore_engine.prose.evidence import EvidenceChecker, Statement
@@ -137,8 +137,8 @@ def _repeats(statement: Statement, claim: Claim) -> bool:
     dates = tuple(fact.get("at") or fact.get(end, "") for end in ("valid_from", "valid_until"))
     if (claim.predicate, claim.valid_from, claim.valid_until) != (statement.relation, *dates):
         return False
-    old = (set(telling_words(name)) for name in (claim.subject, claim.object))
-    new = (set(telling_words(party.reference)) for party in statement.parties)
+    old = (set(name_words(name)) for name in (claim.subject, claim.object))
+    new = (set(name_words(party.reference)) for party in statement.parties)
     return all(one <= other or other <= one for one, other in zip(old, new, strict=False))
 
 

@@ -6,7 +6,7 @@ from itertools import product
 from lore_engine.checks.rule import Kind, Violation, error, warning
 from lore_engine.checks.subjects import Pair, Party
 from lore_engine.model.claim import ALIAS, ID, NAME
-from lore_engine.model.name_finder import NameFinder, is_common_noun, telling_words
+from lore_engine.model.name_finder import NameFinder, is_common_noun, name_words
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.view.access import TIER
@@ -50,7 +50,7 @@ def secret_named_in_public(party: Party) -> Iterator[Violation]:
             continue
         hiding, finder = (definitions or [name])[0], NameFinder([name.value])
         for text in party.view.public_names_with(name.value):
-            is_longer = len(telling_words(text.value)) > len(telling_words(name.value))
+            is_longer = len(name_words(text.value)) > len(name_words(name.value))
             if is_longer and finder.names_in(text.value) and not _is_common_noun(party, name.value):
                 entities = [party.key, text.subject]
                 yield Violation(_NAMED, entities, slug(name.value), text=text, name=name.value, hiding=hiding)

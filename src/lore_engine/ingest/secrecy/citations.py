@@ -25,7 +25,7 @@ from lore_engine.model.claim import (
     Claim,
     Passage,
 )
-from lore_engine.model.name_finder import telling_words
+from lore_engine.model.name_finder import name_words
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.revision import EXTRACT, Basis, as_hex
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, not_before
@@ -163,7 +163,7 @@ class Citations:
         # A chapter has no id to be followed by, so it is known again by its text.
         openings = [cited.opening for cited in cites if cited.opening and not cited.note]
         moved = [self._files_holding(opening) for opening in openings]
-        if len(moved) == len(cites) == 1 and len(telling_words(openings[0])) >= _LEAST_TO_GO_BY:
+        if len(moved) == len(cites) == 1 and len(name_words(openings[0])) >= _LEAST_TO_GO_BY:
             self._is_gone = len(moved[0]) != 1
         quotes = {claim.quote for claim in self._claims.values() if self.is_quoted}
         for some in (*moved, *map(self._files_holding, quotes)):
@@ -171,7 +171,7 @@ class Citations:
         return files
 
     def _files_holding(self, text: str) -> dict[int, str]:
-        store, words = self._lookup.store, telling_words(text)[:_LEAST_TO_GO_BY]
+        store, words = self._lookup.store, name_words(text)[:_LEAST_TO_GO_BY]
         found = store.by_id(Mentions(self._lookup.session).passages_with(words)) if words else []
         return store.files({claim.source for claim in found if slug(text) in slug(claim.value)})
 
@@ -357,7 +357,7 @@ class Citations:
 
     def _is_masked(self, claim: Claim) -> bool:
         """Whether the quote has a part of a party's secret name, which does not hide its passage."""
-        lookup, quoted = self._lookup, set(telling_words(claim.quote))
+        lookup, quoted = self._lookup, set(name_words(claim.quote))
         parties = (
             map(lookup.meant_by, (claim.subject, claim.object))
             if claim.terms.relation
@@ -367,7 +367,7 @@ class Citations:
             names = [one for one in lookup.identity(party) if one.predicate in (NAME, ALIAS)]
             words = {
                 hidden: {
-                    word for one in names if bool(one.audience) == hidden for word in telling_words(one.value)
+                    word for one in names if bool(one.audience) == hidden for word in name_words(one.value)
                 }
                 for hidden in (True, False)
             }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from lore_engine.model.name_finder import telling_words
+from lore_engine.model.name_finder import name_words
 from lore_engine.model.problem import Severity
 from lore_engine.model.words import WORD, fold
 from lore_engine.prose.drafts.text import Draft, Mention, Span, is_person, name_index, personal_words
@@ -109,7 +109,7 @@ def misspellings(view: View, draft: Draft, mentions: Sequence[Mention]) -> Itera
 
 def _may_be_meant(view: View, draft: Draft, place: int, near: str, name: str) -> bool:
     """Whether a word is likely a typo for part of a name. `Horse` is one for `House` only next to `Vyr`."""
-    words = telling_words(name)
+    words = name_words(name)
     start = place - words.index(near)
     around = [word.lower() for word in draft.words[max(start, 0) : start + len(words)]]
     if len(words) > 1 and len(around) == len(words) and sum(map(str.__ne__, around, words)) == 1:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, groupby, islice
 
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
-from lore_engine.model.name_finder import telling_words
+from lore_engine.model.name_finder import name_words
 from lore_engine.model.problem import Severity
 from lore_engine.model.words import stem, word_list
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
@@ -84,9 +84,9 @@ class SpoilerFinder:
             own = {
                 word
                 for name in self._author_view.entities[fact.subject].known_as.names
-                for word in telling_words(name)
+                for word in name_words(name)
             }
-            words = {stem(word) for word in set(telling_words(fact.value)) - word_list("common") - own}
+            words = {stem(word) for word in set(name_words(fact.value)) - word_list("common") - own}
             spans = [one for one in sorted(sentences[fact.subject]) if words and words <= _stems(draft, one)]
             if spans:
                 yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", spans)
@@ -119,4 +119,4 @@ def _triple(fact: Fact) -> tuple[str, frozenset[int]]:
 
 
 def _stems(draft: Draft, sentence: Span) -> set[str]:
-    return set(map(stem, telling_words(draft.text[slice(*sentence)])))
+    return set(map(stem, name_words(draft.text[slice(*sentence)])))

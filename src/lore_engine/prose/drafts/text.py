@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lore_engine.model.name_finder import NameFinder, personal_names, telling_words
+from lore_engine.model.name_finder import NameFinder, name_words, personal_names
 from lore_engine.model.words import WORD, fold, unaccented, word_list
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
@@ -33,7 +33,7 @@ class NameIndex:
         self.with_word: dict[str, list[str]] = defaultdict(list)
         """For each word, the names that have it."""
         for name in sorted(self.entity_keys):
-            for word in set(telling_words(name)):
+            for word in set(name_words(name)):
                 self.with_word[word].append(name)
         # One typo leaves the first or the last letter as it was, which spares comparing with every word.
         self._buckets: dict[tuple[int, str], list[str]] = defaultdict(list)
@@ -60,7 +60,7 @@ def name_index(view: View) -> NameIndex:
 
 def personal_words(name: str) -> Iterator[str]:
     """Yields the folded words by which a person may be called alone."""
-    return (word for part in personal_names(name) for word in telling_words(part))
+    return (word for part in personal_names(name) for word in name_words(part))
 
 
 def _ends(word: str) -> tuple[str, str]:
@@ -155,7 +155,7 @@ def _begins_other_name(draft: Draft, place: int, name: str) -> bool:
     if not following or not following[0].istitle() or len(following[0]) == 1:
         return False
     is_next = draft.gap_before(place + 1) in (" ", "\n")
-    return is_next and all(OSA.distance(following[0].lower(), word) > 2 for word in telling_words(name))
+    return is_next and all(OSA.distance(following[0].lower(), word) > 2 for word in name_words(name))
 
 
 def is_person(view: View, entity: Entity) -> bool:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, or_, select, union
 
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import key_of
-from lore_engine.model.template import LOG_PREFIX, log_shelf
+from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
@@ -77,7 +77,7 @@ class Columns(FilteredReader):
 
     def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
         """In time order, and then as written. `filed_under` are entities that the first reference must mean."""
-        shelf = log_shelf(self._setting, template)
+        shelf = log_setting(self._setting, template)
         given = self._given | {"setting": shelf, "predicate": LOG_PREFIX + template}
         if filed_under is None:
             rows = self._session.rows(_entries(self._mode, False), **given)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select
 
 from lore_engine.model.claim import TYPE
-from lore_engine.model.template import LOG_ENTRY, LOG_PREFIX, log_shelf
+from lore_engine.model.template import LOG_ENTRY, LOG_PREFIX, log_setting
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, claims, entities, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import EVERYTHING
@@ -86,7 +86,7 @@ class SecrecyScan:
         return {key for (key,) in self._session.rows(_NAMED_ENTRIES)}
 
     def entries_with_ids(self, setting: str, log: str) -> list[str]:
-        given = {"predicate": LOG_PREFIX + log, "shelf": log_shelf(setting, log)}
+        given = {"predicate": LOG_PREFIX + log, "shelf": log_setting(setting, log)}
         return [text for (text,) in self._session.rows(_ENTRIES_WITH_IDS, **given)]
 
     def hiding(self, reference_keys: Collection[int]) -> dict[int, Hiding]:
