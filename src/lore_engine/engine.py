@@ -18,7 +18,7 @@ from lore_engine.store.connect import needs_folder, open_store
 from lore_engine.templates.catalog import summary
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Access
-from lore_engine.view.images import Links
+from lore_engine.view.images import ImageUrls
 from lore_engine.view.snapshot import UNREADABLE, Snapshot, Views
 from lore_engine.writes.dry_run import DryRun
 from lore_engine.writes.freshness import Freshness
@@ -54,7 +54,7 @@ class Engine:
         self.dry_run = DryRun(self._store)
         self.embedding = EmbeddingWriter(self._store, chosen_embedder())
         views = Views(self._store, self.embedding.embedder)
-        self.access = Access(views, self.writer, self.dry_run, self.embedding, Links(root))
+        self.access = Access(views, self.writer, self.dry_run, self.embedding, ImageUrls(root))
 
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Answer:
         if name == "query_as_npc":  # Whoever asks, the answer is a character's.

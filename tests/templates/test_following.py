@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from lore_engine import LoreError, World
-from lore_engine.view.template_tables import Instances
+from lore_engine.view.template_tables import InstanceTable
 
 JOB = """
 template: job
@@ -76,7 +76,7 @@ def test_after_any_writes_each_viewer_gets_what_a_new_process_would_give(guild, 
 
 def test_a_write_does_not_have_the_table_read_again(guild, monkeypatch):
     before = guild.call("list_jobs")["total"]
-    monkeypatch.delattr(Instances, "read")
+    monkeypatch.delattr(InstanceTable, "read")
     guild.call("log_job", code="J9", pay=1)
     guild.call("record_facts", facts=[{"subject": "Ann", "relation": "FRIEND_OF", "object": "Bram"}])
     assert guild.call("list_jobs")["total"] == before + 1

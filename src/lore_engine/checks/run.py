@@ -24,14 +24,14 @@ EDITION = "1"
 """Raise it when a rule comes to judge differently, so that stores check themselves again."""
 
 
-class Outcome(NamedTuple):
+class FindingChanges(NamedTuple):
     caused: set[int]
     resolved: set[int]
     standing: set[int]
     """Those that were examined again, and found again."""
 
 
-def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
+def recheck(session: Session, config: Config, changes: Changes) -> FindingChanges:
     state, findings, basis = session.state(), Findings(session), basis_of(config)
     templated = bool(config.template_files or SourceWriter(session).templates_in_use())
     in_full = changes.sweeping or state.checked != basis
@@ -60,7 +60,7 @@ def recheck(session: Session, config: Config, changes: Changes) -> Outcome:
             after.update(row.key for row in rows)
     if state.checked != basis:
         session.set_state(checked=basis)
-    return Outcome(after - before, before - after, before & after)
+    return FindingChanges(after - before, before - after, before & after)
 
 
 @lru_cache(maxsize=4)

@@ -70,7 +70,7 @@ def holders(view: View, template: Template, name: str) -> Mapping[str, set[int]]
                 found[slug(text)].add(key)
         return found
 
-    return view.remembered(("holders", template.id, name), gather)
+    return view.cached(("holders", template.id, name), gather)
 
 
 def _value_complaint(view: View, template: Template, fact: Fact) -> str:
@@ -205,4 +205,4 @@ def _tiers(view: View, entity: Entity) -> list[str]:
         ties = access.of_character(view, entity, None).ties
         return sorted(view.config.tiers.reach(tier for tie in ties for tier in tie.tiers))
 
-    return view.remembered(("tiers", entity.key), reached)
+    return view.cached(("tiers", entity.key), reached)

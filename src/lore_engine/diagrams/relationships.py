@@ -35,7 +35,7 @@ class _Node:
 
 def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
     context, drawing = DiagramContext(view, at, href, entity), canvas.new_drawing()
-    branches = view.remembered(("relationships", entity.key, at), lambda: _branches(context, entity))
+    branches = view.cached(("relationships", entity.key, at), lambda: _branches(context, entity))
     if not branches:
         return None
     placed: dict[_Node, Box] = {}

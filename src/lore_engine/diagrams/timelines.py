@@ -141,7 +141,7 @@ _LIFE, _REIGN = "hue-2", "hue-4"
 
 def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> str | None:
     """Of an entity and those around it; for None, of the world's rulers."""
-    sections = view.remembered(
+    sections = view.cached(
         ("lifelines", entity and entity.key, at),
         lambda: _entity_sections(view, entity, at) if entity else _world_sections(view, at),
     )

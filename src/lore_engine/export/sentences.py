@@ -63,7 +63,7 @@ def value_sentence(view: View, fact: Fact) -> str:
 
 def spoken(view: View, date: Date) -> str:
     """`3rd_age.year_385.month_1.day_2` is `day 2 of Hammer, year 385 (Third Age)`."""
-    return view.indexed("spoken dates", lambda: _date_writer(view.calendar))(date.label)
+    return view.cached_index("spoken dates", lambda: _date_writer(view.calendar))(date.label)
 
 
 def _date_writer(calendar: Calendar) -> Callable[[str], str]:

@@ -7,7 +7,7 @@ from lore_engine.export.contents import ExportContents
 from lore_engine.model.claim import OBSERVATION
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
-from lore_engine.view.images import Links
+from lore_engine.view.images import ImageUrls
 from lore_engine.web import render
 from lore_engine.web.addresses import HOME, STATIC, Address, Saved, file_name
 from lore_engine.web.pages.registry import MISSING, content_for
@@ -20,7 +20,7 @@ _GROUPS = "core,lineage,planes,images,templates"
 
 def as_folder(contents: ExportContents) -> Iterator[tuple[str, str | bytes]]:
     """Follows every link from each setting's front page, so none is dead."""
-    links = Links(contents.root)
+    links = ImageUrls(contents.root)
     addresses, tools = Saved(links), Toolbox.of(_GROUPS, contents.snapshot.viewer)
 
     def request_for(address: Address) -> PageRequest:

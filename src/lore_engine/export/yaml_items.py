@@ -23,9 +23,9 @@ from lore_engine.store.blobs import blobs_of
 from lore_engine.store.rows import read_detail
 from lore_engine.store.session import batches
 from lore_engine.view.fact import Fact
-from lore_engine.view.images import Shown, every_image
+from lore_engine.view.images import VisibleImage, every_image
 from lore_engine.view.passages import mentioned_in, nobody, passage, passages_of
-from lore_engine.view.template_tables import Entries
+from lore_engine.view.template_tables import LogTable
 from lore_engine.view.view import View
 
 _KEYS = {ALIAS: "aliases", OBSERVATION: "observations"} | {
@@ -127,7 +127,7 @@ _AT_ONCE = 1000
 
 class Log(NamedTuple):
     view: View
-    entries: Entries
+    entries: LogTable
 
     @property
     def template(self) -> Template:
@@ -138,7 +138,7 @@ def logs_of(contents: ExportContents, view: View) -> list[Log]:
     """Those that have an entry for this viewer."""
     templates = (view.config.templates.get(name) for name in sorted(contents.snapshot.templates_in_use))
     logs = (
-        Log(view, Entries(view, one, None)) for one in templates if one and one.is_log and not one.retired
+        Log(view, LogTable(view, one, None)) for one in templates if one and one.is_log and not one.retired
     )
     return [log for log in logs if log.entries.rows]
 
@@ -201,7 +201,7 @@ def image_items(contents: ExportContents, view: View) -> Iterator[Item]:
                 )
 
 
-def _item(shown: Shown, image_id: str, depicts: Sequence[str]) -> Line:
+def _item(shown: VisibleImage, image_id: str, depicts: Sequence[str]) -> Line:
     """A picture is named by its hash, since its own file's name may tell tales."""
     fields = {
         "id": image_id,

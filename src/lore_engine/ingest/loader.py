@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lore_engine.checks.changes import Changes
-from lore_engine.checks.run import Outcome, recheck
+from lore_engine.checks.run import FindingChanges, recheck
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.secrecy.spread import restrict
 from lore_engine.ingest.source import Counts, Load, Source
@@ -52,7 +52,7 @@ class Loader:
             self.load(source, Batch((), Problems(name)))
             self.sources.drop(source.key)
 
-    def finish(self) -> Outcome:
+    def finish(self) -> FindingChanges:
         """Follows up all that has changed since the loader was made."""
         restrict(self.session, self.config, self.changes)
         self._note_touched()

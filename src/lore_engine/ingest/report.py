@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
-from lore_engine.checks.run import Outcome
+from lore_engine.checks.run import FindingChanges
 from lore_engine.ingest.source import Counts
 from lore_engine.model.hold import Hold
 from lore_engine.model.problem import Problem, Severity
@@ -22,7 +22,7 @@ class Written(NamedTuple):
     revision: int | None
     summary: str
     counts: Counts
-    findings: Outcome
+    findings: FindingChanges
     claim_ids: list[int]
     proposals: list[str]
     warnings: list[str]

@@ -43,7 +43,7 @@ class Excerpt(NamedTuple):
 
 def citations(view: View) -> dict[int, Citation]:
     """Returns each passage's citation by claim id, in file order."""
-    cited = view.remembered("passage citations", lambda: view.citations(passages.every_passage(view)))
+    cited = view.cached("passage citations", lambda: view.citations(passages.every_passage(view)))
     return dict(sorted(cited.items(), key=lambda pair: pair[1]))
 
 

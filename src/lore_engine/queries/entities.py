@@ -52,7 +52,7 @@ def find_entities(
             render.brief(known[key], at) | ({"exists": known[key].exists(at)} if at else {}) for key in chosen
         ]
 
-    keys = view.remembered(("entities", type_name, within, as_text(where), at), found)
+    keys = view.cached(("entities", type_name, within, as_text(where), at), found)
     return page.finish({"entities": page.take(keys, rendered), "total": len(keys)})
 
 
@@ -63,7 +63,7 @@ def types_in_use(view: View) -> dict[str, list[Fact]]:
             typed.setdefault(fact.value, []).append(fact)
         return dict(sorted(typed.items()))
 
-    return view.remembered("types", gather)
+    return view.cached("types", gather)
 
 
 def of_type(view: View, wanted: str, at: Date | None) -> set[int]:

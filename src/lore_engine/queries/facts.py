@@ -142,7 +142,7 @@ def find_facts(
         return view.count_links(relation) if is_whole_relation else sum(1 for _ in again)
 
     shown = page.take(found, lambda chosen: _as_asked(view, pattern, chosen, at))
-    total = view.remembered(("facts", pattern, at), count) if page.partial else len(shown)
+    total = view.cached(("facts", pattern, at), count) if page.partial else len(shown)
     result: Json = {"facts": shown, "total": total}
     if not total:
         result |= _why_none(view, pattern)

@@ -8,11 +8,11 @@ from lore_engine.model.names import slug
 from lore_engine.queries import render
 from lore_engine.queries.paging import Answer, Json, Page
 from lore_engine.queries.search import words_of
-from lore_engine.view.images import Links, Shown, every_image, images_of, images_with
+from lore_engine.view.images import ImageUrls, VisibleImage, every_image, images_of, images_with
 from lore_engine.view.view import View
 
 
-class Illustrated(Answer):
+class AnswerWithImages(Answer):
     """A result that knows the blobs of its images, for a client that can show them."""
 
     def __init__(self, result: Json, blobs: Sequence[str]) -> None:
@@ -20,17 +20,17 @@ class Illustrated(Answer):
         self.blobs = blobs
 
 
-def recall(view: View, links: Links, name: str, page: Page) -> Json:
+def recall(view: View, links: ImageUrls, name: str, page: Page) -> Json:
     entity = view.entities.resolve(name)
     return _listed(view, links, images_of(view, entity.key), page, {"entity_id": entity.id})
 
 
-def by_caption(view: View, links: Links, query: str, page: Page) -> Json:
+def by_caption(view: View, links: ImageUrls, query: str, page: Page) -> Json:
     every = every_image(view)
     return _listed(view, links, [every[place] for place in _by_words(view, every, query)], page, {})
 
 
-def by_meaning(view: View, links: Links, query: str, page: Page) -> Json:
+def by_meaning(view: View, links: ImageUrls, query: str, page: Page) -> Json:
     """Those that only share a word come after those near in meaning, so it answers without a model too."""
     every = every_image(view)
     # An image with nothing said of it has no meaning to be near.
@@ -40,11 +40,11 @@ def by_meaning(view: View, links: Links, query: str, page: Page) -> Json:
     return _listed(view, links, [every[place] for place in places], page, {"meaning": coverage.as_json()})
 
 
-def among(view: View, links: Links, claim_ids: Collection[int]) -> list[Json]:
+def among(view: View, links: ImageUrls, claim_ids: Collection[int]) -> list[Json]:
     return rendered(view, links, images_with(view, claim_ids))
 
 
-def rendered(view: View, links: Links, images: Sequence[Shown]) -> list[Json]:
+def rendered(view: View, links: ImageUrls, images: Sequence[VisibleImage]) -> list[Json]:
     known = view.entities.load(key for shown in images for key in shown.entities)
     return [
         {
@@ -60,19 +60,19 @@ def rendered(view: View, links: Links, images: Sequence[Shown]) -> list[Json]:
     ]
 
 
-def _listed(view: View, links: Links, images: Sequence[Shown], page: Page, rest: Json) -> Json:
-    chosen: list[Shown] = []
+def _listed(view: View, links: ImageUrls, images: Sequence[VisibleImage], page: Page, rest: Json) -> Json:
+    chosen: list[VisibleImage] = []
 
-    def render_chosen(some: Sequence[Shown]) -> list[Json]:
+    def render_chosen(some: Sequence[VisibleImage]) -> list[Json]:
         chosen.extend(some)
         return rendered(view, links, some)
 
     listed = page.take(images, render_chosen)
     result = page.finish(rest | {"images": listed, "total": len(images)})
-    return Illustrated(result, [shown.blob for shown in chosen[: len(listed)]])
+    return AnswerWithImages(result, [shown.blob for shown in chosen[: len(listed)]])
 
 
-def _by_words(view: View, images: Sequence[Shown], query: str) -> list[int]:
+def _by_words(view: View, images: Sequence[VisibleImage], query: str) -> list[int]:
     """The places of those that hold any of the words, or show someone so named. Rare words count for more."""
     place_of = {claim.id: place for place, shown in enumerate(images) for claim in shown.fact.claims}
     scores: dict[int, float] = defaultdict(float)
@@ -87,7 +87,7 @@ def _by_words(view: View, images: Sequence[Shown], query: str) -> list[int]:
     )
 
 
-def _by_name(view: View, images: Sequence[Shown]) -> dict[str, set[int]]:
+def _by_name(view: View, images: Sequence[VisibleImage]) -> dict[str, set[int]]:
     """For each word in the names of those who are shown, the places of their images."""
 
     def work_out() -> dict[str, set[int]]:
@@ -101,4 +101,4 @@ def _by_name(view: View, images: Sequence[Shown]) -> dict[str, set[int]]:
                     places[word].add(place)
         return places
 
-    return view.remembered("images by name", work_out)
+    return view.cached("images by name", work_out)

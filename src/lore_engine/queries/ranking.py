@@ -18,7 +18,7 @@ from lore_engine.model.words import UNSPACED, fold, folded_words, search_terms, 
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view import corpus
-from lore_engine.view.corpus import Logged, logged
+from lore_engine.view.corpus import LoggedText, logged
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import nobody, passages_by_id
@@ -40,7 +40,7 @@ class Hit(NamedTuple):
     """The claim's id, where the hit is a passage rather than an entity."""
     whole: int = 0
     """The passage's length, if it is to be shown whole."""
-    entry: Logged | None = None
+    entry: LoggedText | None = None
     """Where the hit is a field of a log's entry."""
 
 
@@ -95,7 +95,7 @@ def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) ->
 def entries_with(view: View, words: Iterable[str], at: Date | None) -> dict[int, float]:
     """The score of each logged text that holds any of some words, by its place. Rare ones count for more."""
     entries, scores = logged(view), defaultdict[int, float](float)
-    holders = view.indexed("logged words", lambda: _places_by_stem(entries))
+    holders = view.cached_index("logged words", lambda: _places_by_stem(entries))
     for word in words:
         places = holders.get(stem(fold(word)), ())
         for place in (place for place in places if entries[place].is_during(at)):
@@ -103,7 +103,7 @@ def entries_with(view: View, words: Iterable[str], at: Date | None) -> dict[int,
     return scores
 
 
-def _places_by_stem(entries: Iterable[Logged]) -> dict[str, list[int]]:
+def _places_by_stem(entries: Iterable[LoggedText]) -> dict[str, list[int]]:
     places = defaultdict(list)
     for place, entry in enumerate(entries):
         words = folded_words(entry.text)
@@ -135,7 +135,7 @@ class Found(NamedTuple):
 def search(view: View, query: str, words: Sequence[str], at: Date | None, in_logs: bool = False) -> Found:
     """A hit's score is its share of the best score in words, plus its share of the best in meaning."""
     named = {word: named_by(view, word) for word in words if word}
-    matched = view.remembered(("entities with", *words, at), lambda: entities_with(view, named, at))
+    matched = view.cached(("entities with", *words, at), lambda: entities_with(view, named, at))
     scores = _by_words(view, named, at)
     entries = entries_with(view, named, at) if in_logs else {}
     best = max(scores.max(initial=0), matched[0].score if matched else 0, *entries.values()) or 1

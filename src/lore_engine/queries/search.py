@@ -17,7 +17,7 @@ from lore_engine.view.view import View
 
 if TYPE_CHECKING:
     from lore_engine.queries.ranking import Hit
-    from lore_engine.view.corpus import Logged
+    from lore_engine.view.corpus import LoggedText
 
 _MOST_WORDS = 24
 _SNIPPET = 400
@@ -47,7 +47,7 @@ def _rendered(view: View, hits: Sequence["Hit"], query: str, at: Date | None) ->
     return [next(texts if hit.passage else entries if hit.entry else entities) for hit in hits]
 
 
-def _of_entries(view: View, entries: Sequence["Logged"], query: str) -> list[Json]:
+def _of_entries(view: View, entries: Sequence["LoggedText"], query: str) -> list[Json]:
     cited = view.citations([entry.claim for entry in entries]) if entries else {}
     return [
         {

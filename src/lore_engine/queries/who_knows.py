@@ -15,7 +15,7 @@ from lore_engine.view.access import AccessReason, CharacterAccess
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
-from lore_engine.view.finding import told
+from lore_engine.view.finding import describe_fact
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
@@ -102,7 +102,7 @@ def _described(view: View, secret: Secret, public: bool) -> Json:
     fact = secret.fact
     return {
         "id": _id(view, fact),
-        "what": told(view, fact),
+        "what": describe_fact(view, fact),
         "belief": secret.belief,
         "public": public,
         "sources": render.cited(view.sources([fact])[0])[:5],

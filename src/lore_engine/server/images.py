@@ -15,10 +15,10 @@ from lore_engine.engine import Engine
 from lore_engine.formats.images import THUMBNAIL_TYPE, thumbnail
 from lore_engine.model.image import media_type
 from lore_engine.model.problem import StoreError
-from lore_engine.queries.images import Illustrated
+from lore_engine.queries.images import AnswerWithImages
 from lore_engine.queries.paging import Json
 from lore_engine.server.service import Service
-from lore_engine.view.images import ROUTE, Links
+from lore_engine.view.images import ROUTE, ImageUrls
 
 MOST_THUMBNAILS = 4
 
@@ -41,7 +41,7 @@ def image_route(service: Service) -> Route:
 
 
 def _picture(engine: Engine, blob: str, expires: str, signature: str) -> Response:
-    links = Links(engine.root)
+    links = ImageUrls(engine.root)
     with engine.access.views.snapshot() as snapshot:
         if not links.is_valid(snapshot.view(), blob, expires, signature):
             return JSONResponse(
@@ -54,7 +54,7 @@ def _picture(engine: Engine, blob: str, expires: str, signature: str) -> Respons
 
 
 async def thumbnails(service: Service, result: Json) -> list[types.ImageContent]:
-    if not isinstance(result, Illustrated):
+    if not isinstance(result, AnswerWithImages):
         return []
     return await service.run(lambda engine: _thumbnails(engine.root, result.blobs))
 
@@ -71,7 +71,7 @@ def _thumbnails(root: Path, blobs: Sequence[str]) -> list[types.ImageContent]:
 
 @lru_cache(maxsize=256)
 def _thumbnail(root: Path, blob: str) -> str:
-    data = Links(root).blobs.get(blob)
+    data = ImageUrls(root).blobs.get(blob)
     if data is None:
         raise StoreError("the blob has gone")  # Unlike a result, this is not cached.
     return base64.b64encode(thumbnail(data) or b"").decode()

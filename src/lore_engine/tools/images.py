@@ -10,7 +10,7 @@ from lore_engine.queries import images
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.tool import Access, Name, Text, Time, tool
 from lore_engine.tools.write import outcome
-from lore_engine.view.images import Links
+from lore_engine.view.images import ImageUrls
 from lore_engine.view.view import View
 from lore_engine.writes.images import draft_image
 
@@ -19,19 +19,19 @@ Secret = Annotated[Any, WithJsonSchema({"type": "string", "description": '"true"
 
 
 @tool("images")
-def recall_images(view: View, links: Links, page: Page, entity_id: Name) -> Json:
+def recall_images(view: View, links: ImageUrls, page: Page, entity_id: Name) -> Json:
     """The images of an entity, each with its caption, era, tags and a URL that expires. Give the URL whole."""
     return images.recall(view, links, entity_id, page)
 
 
 @tool("images")
-def search_images_by_caption(view: View, links: Links, page: Page, query: Text) -> Json:
+def search_images_by_caption(view: View, links: ImageUrls, page: Page, query: Text) -> Json:
     """Images whose caption or tags hold these words, or that show someone so named, best first."""
     return images.by_caption(view, links, query, page)
 
 
 @tool("images")
-def search_images_semantic(view: View, links: Links, page: Page, query: Text) -> Json:
+def search_images_semantic(view: View, links: ImageUrls, page: Page, query: Text) -> Json:
     """Images whose caption and tags mean something like this, in whatever words, best first."""
     return images.by_meaning(view, links, query, page)
 

@@ -17,7 +17,7 @@ from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.secrecy import Viewer
 from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Answer, Json, Page
 from lore_engine.time.date import Date
-from lore_engine.view.images import Links
+from lore_engine.view.images import ImageUrls
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import DryRun
@@ -34,7 +34,7 @@ class Access(NamedTuple):
     writer: Writer
     dry_run: DryRun
     embedding: EmbeddingWriter
-    links: Links
+    links: ImageUrls
     setting: str | None = None
 
 
@@ -49,7 +49,7 @@ _SUPPLIED: dict[type, dict[str, Any]] = {
     },
     Snapshot: {},
     DryRun: {},
-    Links: {},
+    ImageUrls: {},
     Access: {"setting": _SETTING},
 }
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
@@ -98,7 +98,7 @@ class Tool:
 
     def read(self, access: Access, snapshot: Snapshot, arguments: Mapping[str, Any]) -> Answer:
         given = self._validated(arguments)
-        supplied: dict[type, Any] = {Snapshot: snapshot, DryRun: access.dry_run, Links: access.links}
+        supplied: dict[type, Any] = {Snapshot: snapshot, DryRun: access.dry_run, ImageUrls: access.links}
         if View in self.needs:
             supplied[View] = snapshot.view(given.pop("setting"))
         if Page in self.needs:

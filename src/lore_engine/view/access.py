@@ -145,10 +145,10 @@ def named(view: View, who: str) -> Entity | None:
 
 def _names(view: View, who: str, entity: Entity) -> bool:
     if PATH_STEP in who:
-        return entity.key in view.remembered(("along", who), lambda: _along(view, *who.split(PATH_STEP)))
+        return entity.key in view.cached(("along", who), lambda: _along(view, *who.split(PATH_STEP)))
     if not who or not match(who, [entity.known_as]):
         return False
-    meant = view.remembered(("named", who), lambda: named(view, who))
+    meant = view.cached(("named", who), lambda: named(view, who))
     return meant is not None and meant.key == entity.key
 
 

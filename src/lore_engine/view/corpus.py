@@ -20,7 +20,7 @@ from lore_engine.view.vector_cache import Rows
 from lore_engine.view.view import View
 
 
-class Logged(NamedTuple):
+class LoggedText(NamedTuple):
     template: str
     field: str
     text: str
@@ -31,16 +31,18 @@ class Logged(NamedTuple):
         return at is None or (self.date.earliest <= at.latest and at.earliest <= self.date.latest)
 
 
-def logged(view: View) -> Sequence[Logged]:
-    return view.indexed("logged", lambda: list(_logged(view)))
+def logged(view: View) -> Sequence[LoggedText]:
+    return view.cached_index("logged", lambda: list(_logged(view)))
 
 
-def _logged(view: View) -> Iterator[Logged]:
+def _logged(view: View) -> Iterator[LoggedText]:
     for template, field in logged_fields(view.config):
         table = table_of(view, template)
         dates, texts = table.column(view, Field(WINDOW)), table.column(view, Field(field, "text"))
         for row in table.rows:
-            yield from (Logged(template.id, field, text, dates[row][0], row) for text in texts.get(row, ()))
+            yield from (
+                LoggedText(template.id, field, text, dates[row][0], row) for text in texts.get(row, ())
+            )
 
 
 _MOST_WORDS_KEPT = 2000
@@ -88,12 +90,14 @@ def _outline(text: Text) -> tuple[int, ...]:
 
 
 def passages(view: View) -> Corpus:
-    return view.indexed("passages", lambda: Corpus(view.prose.texts([PASSAGE])))
+    return view.cached_index("passages", lambda: Corpus(view.prose.texts([PASSAGE])))
 
 
 def details(view: View) -> Corpus:
     """The observations and fields by whose meaning an entity is found."""
-    return view.indexed("details", lambda: Corpus(view.prose.texts(DETAILS, embedded_fields(view.config))))
+    return view.cached_index(
+        "details", lambda: Corpus(view.prose.texts(DETAILS, embedded_fields(view.config)))
+    )
 
 
 def vector_rows(view: View) -> Rows:
@@ -103,4 +107,4 @@ def vector_rows(view: View) -> Rows:
         digests = [*passages(view).digests.tolist(), *details(view).digests.tolist()]
         return view.meaning.rows_of([*digests, *(digest_of(entry.text) for entry in logged(view))])
 
-    return view.indexed("vector rows", work_out)
+    return view.cached_index("vector rows", work_out)

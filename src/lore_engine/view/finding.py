@@ -53,7 +53,7 @@ def span(window: Window) -> str:
     return (f" from {start.label}" if start else "") + (f" until {end.label}" if end else "")
 
 
-def told(view: View, fact: Fact) -> str:
+def describe_fact(view: View, fact: Fact) -> str:
     """A fact in a line of words."""
     if fact.is_image:
         return f'the image "{" ".join(fact.value.split())[:_LONGEST_VALUE]}"'
@@ -110,7 +110,7 @@ class _Teller:
             case "fact":
                 (fact, *_) = view.facts_of(of)
                 self.examples += [fact.subject, fact.object] if fact.is_relation else [fact.subject]
-                return f"{told(view, fact)} ({self._cite([fact])})"
+                return f"{describe_fact(view, fact)} ({self._cite([fact])})"
             case "place":
                 definitions = [fact for fact in view.values([of]) if fact.predicate == ID]
                 return self._cite(definitions or list(islice(view.links_of(of), _MOST_CITED)))

@@ -21,7 +21,7 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 
-class Shown(NamedTuple):
+class VisibleImage(NamedTuple):
     """Visible claims that show the same picture in the same words, folded into one."""
 
     id: str
@@ -37,22 +37,22 @@ class Shown(NamedTuple):
         return start.label if start else None
 
 
-def every_image(view: View) -> Sequence[Shown]:
+def every_image(view: View) -> Sequence[VisibleImage]:
     """In an order that owes nothing to files or row ids."""
-    return view.remembered("images", lambda: _shown(view, view.images.all()))
+    return view.cached("images", lambda: _shown(view, view.images.all()))
 
 
-def images_of(view: View, entity: int) -> list[Shown]:
+def images_of(view: View, entity: int) -> list[VisibleImage]:
     return [shown for shown in _shown(view, view.images.mentioning(entity)) if entity in shown.entities]
 
 
-def images_with(view: View, claim_ids: Collection[int]) -> list[Shown]:
+def images_with(view: View, claim_ids: Collection[int]) -> list[VisibleImage]:
     return _shown(
         view, (claim for fact in view.facts_of(claim_ids) if fact.is_image for claim in fact.claims)
     )
 
 
-def with_id(view: View, image_id: str) -> Shown | None:
+def with_id(view: View, image_id: str) -> VisibleImage | None:
     """Should several images share an id, its fact has the claims of all."""
     found = [shown for shown in every_image(view) if shown.id == image_id] if image_id else []
     if not found:
@@ -61,7 +61,7 @@ def with_id(view: View, image_id: str) -> Shown | None:
     return found[0]._replace(fact=found[0].fact._replace(claims=claims))
 
 
-def _shown(view: View, claims: Iterable[ClaimRow]) -> list[Shown]:
+def _shown(view: View, claims: Iterable[ClaimRow]) -> list[VisibleImage]:
     images = {row: Image.stored(read_detail(row.detail).qualifiers) for row in claims}
     blobs = view.images.blobs({image.file.key for image in images.values()})
     bindings = view.images.bindings([row.id for row in images])
@@ -78,7 +78,7 @@ def _shown(view: View, claims: Iterable[ClaimRow]) -> list[Shown]:
         # A file's name may tell tales, so an id is made of what the viewer is shown anyway.
         image_id = image.id or f"img_{key_of(blob, first.value, first.from_label) % 16**10:010x}"
         fact = Fact(first.subject, IMAGE, 0, first.value, first.window, rows)
-        shown.append(Shown(image_id, blob, image.caption, image.tags, sorted(entities), fact))
+        shown.append(VisibleImage(image_id, blob, image.caption, image.tags, sorted(entities), fact))
     return shown
 
 
@@ -88,14 +88,14 @@ DEFAULT_ORIGIN = "http://127.0.0.1:8765"
 _LONGEST_LIFE = 7 * 24 * 3600  # S3 allows no more.
 
 
-class Links:
+class ImageUrls:
     def __init__(self, root: Path, origin: str = "") -> None:
         """`origin` is the address at which the caller reached this server, if it came over HTTP."""
         self._root = root
         self._origin = origin
 
-    def at(self, origin: str) -> "Links":
-        return self if origin == self._origin else Links(self._root, origin)
+    def at(self, origin: str) -> "ImageUrls":
+        return self if origin == self._origin else ImageUrls(self._root, origin)
 
     @property
     def blobs(self) -> Blobs:

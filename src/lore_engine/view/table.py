@@ -85,7 +85,7 @@ def partners(view: View, relation_name: str, among: Collection[int] | None = Non
             sorted(edge for way in ways for edge in view.columns.edges(relation.name, way, among))
         )
 
-    return view.remembered(("partners", relation_name), gather) if among is None else gather()
+    return view.cached(("partners", relation_name), gather) if among is None else gather()
 
 
 def typed(view: View, field: Field, text: str) -> Any:

@@ -26,7 +26,7 @@ Places = dict[int, tuple[Any, ...]]
 """What each row is put in order by."""
 
 
-class Instances(Table):
+class InstanceTable(Table):
     """A row is an entity's key."""
 
     def __init__(self, template: Template, rows: list[int], places: Places) -> None:
@@ -102,7 +102,7 @@ _FEW = 2000
 """So many entries are typed again for each query sooner than the rest of their column is typed once."""
 
 
-class Entries(Table):
+class LogTable(Table):
     """A row is a claim's id, which orders nothing and is never shown."""
 
     def __init__(self, view: View, template: Template, filed_under: Collection[int] | None) -> None:
@@ -194,11 +194,9 @@ def _followed(view: View, texts: Collection[str]) -> dict[str, Ref]:
 def table_of(view: View, template: Template, filed_under: frozenset[int] | None = None) -> Table:
     """`filed_under` narrows a log to the entries whose first reference means one of those entities."""
     if template.is_log:
-        return view.remembered(
-            ("log", template.id, filed_under), lambda: Entries(view, template, filed_under)
-        )
-    return view.followed(
+        return view.cached(("log", template.id, filed_under), lambda: LogTable(view, template, filed_under))
+    return view.cached_across_writes(
         ("instances", template.id),
-        lambda: Instances.read(view, template),
+        lambda: InstanceTable.read(view, template),
         lambda earlier, touched: earlier.following(view, touched),
     )

@@ -64,18 +64,20 @@ class View:
         self.calendar = setting.calendar
         self.entities = EntityIndex(reader, setting.id, config.ontology, memory)
 
-    def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T:
+    def cached(self, question: Hashable, work_out: Callable[[], T]) -> T:
         """For answers that are slow to reach and asked for again, such as the total behind each page."""
         return self._memory.answers.get_or_compute(question, work_out)
 
-    def indexed(self, name: str, build: Callable[[], T]) -> T:
+    def cached_index(self, name: str, build: Callable[[], T]) -> T:
         """For the few things that take reading every text, and that no run of questions should push out."""
         if name not in self._memory.indexes:
             self._memory.indexes[name] = build()
         index: T = self._memory.indexes[name]
         return index
 
-    def followed(self, name: Hashable, build: Callable[[], T], follow: Callable[[T, set[int]], T]) -> T:
+    def cached_across_writes(
+        self, name: Hashable, build: Callable[[], T], follow: Callable[[T, set[int]], T]
+    ) -> T:
         """For what is made from the values of many entities. After a write, `follow` gives it anew from
         how it was and the entities touched, which may be hidden ones.
         """
@@ -89,7 +91,7 @@ class View:
             lasting.put(key, (self.config, self.columns.generation(), current))
             return current
 
-        return self.remembered(name, catch_up)
+        return self.cached(name, catch_up)
 
     def may_see(self, template: Template, tier: str, clearance: Clearance | None = None) -> bool:
         """Whether this viewer holds a tier that a template asks for: anywhere, or within its faction."""
@@ -105,9 +107,7 @@ class View:
 
     def disclosing(self) -> "View":
         """The author's view. No answer may hold any of it but the totals that a template `discloses`."""
-        return View(
-            self._reader.unrestricted(), self.config, self.setting, self.remembered("whole", ViewCache)
-        )
+        return View(self._reader.unrestricted(), self.config, self.setting, self.cached("whole", ViewCache))
 
     def date(self, text: str) -> Date:
         """The date in a question."""
@@ -132,7 +132,7 @@ class View:
         return self._has_dates(plain=True) and self._has_dates(plain=False)
 
     def _has_dates(self, plain: bool) -> bool:
-        return self.remembered(("dates", plain), lambda: self._reader.has_dates(plain))
+        return self.cached(("dates", plain), lambda: self._reader.has_dates(plain))
 
     def links(
         self,
@@ -244,10 +244,10 @@ class View:
             yield from fold(list(rows), self.ontology)
 
     def relations_in_use(self) -> list[str]:
-        return self.remembered("relations", lambda: self._reader.predicates(of_links=True))
+        return self.cached("relations", lambda: self._reader.predicates(of_links=True))
 
     def properties_in_use(self) -> list[str]:
-        return self.remembered("properties", lambda: self._reader.predicates(of_links=False))
+        return self.cached("properties", lambda: self._reader.predicates(of_links=False))
 
     def sources(self, facts: Sequence[Fact]) -> list[list[Citation]]:
         """For each fact, where it is stated. File names and line numbers tell tales, so only the author learns."""

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 
 from lore_engine.model.image import media_type
 from lore_engine.model.names import key_of
-from lore_engine.view.images import Links
+from lore_engine.view.images import ImageUrls
 from lore_engine.view.view import View
 
 HOME = "home"
@@ -42,7 +42,7 @@ class Addresses(Protocol):
 class Served:
     is_live = True
 
-    def __init__(self, links: Links, signed_in: bool) -> None:
+    def __init__(self, links: ImageUrls, signed_in: bool) -> None:
         self.signed_in = signed_in
         self._links = links
 
@@ -67,7 +67,7 @@ class Saved:
 
     is_live = signed_in = False
 
-    def __init__(self, links: Links) -> None:
+    def __init__(self, links: ImageUrls) -> None:
         self.waiting = deque[Address]()
         self.images: set[str] = set()
         self._links = links

@@ -36,7 +36,7 @@ class Clock(NamedTuple):
 
 
 def clock_of(view: View) -> Clock:
-    return view.indexed("clock", lambda: _clock(view))
+    return view.cached_index("clock", lambda: _clock(view))
 
 
 def written(view: View, at: Date) -> str:

@@ -46,7 +46,7 @@ def _eras(view: View) -> dict[str, tuple[str, str]]:
         eras = view.calendar.describe()["eras"]
         return {era["id"]: (era["name"], [*era["short"], era["name"]][0]) for era in eras}
 
-    return view.indexed("era names", gather)
+    return view.cached_index("era names", gather)
 
 
 def span(view: View, window: Window, ended: str = "ended") -> str:

@@ -69,7 +69,7 @@ class PageRequest:
 
     @property
     def has_planes(self) -> bool:
-        found = self.view.indexed("has planes", lambda: any(self.view.columns.of_type("Plane")))
+        found = self.view.cached_index("has planes", lambda: any(self.view.columns.of_type("Plane")))
         return found and "find_accessible_routes" in self.tools
 
     @property

@@ -24,7 +24,7 @@ from lore_engine.view import images
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import fact_with_id
-from lore_engine.view.finding import told
+from lore_engine.view.finding import describe_fact
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
 from lore_engine.writes.facts import FactRecorder, pinned
@@ -198,7 +198,7 @@ class EditBuilder:
             return fact_with_id(self._wide, fact_id)
 
     def told(self, fact: Fact) -> str:
-        return told(self._wide, fact)
+        return describe_fact(self._wide, fact)
 
     def _retraction(self, facts: Sequence[Fact]) -> Edit:
         marked = [self._claims(fact) for fact in facts]

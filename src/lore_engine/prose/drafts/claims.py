@@ -15,7 +15,7 @@ from lore_engine.queries import render
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact
-from lore_engine.view.finding import Finding, told
+from lore_engine.view.finding import Finding, describe_fact
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import CLAIMS, DryRun, LifeEvent
 from lore_engine.writes.facts import pinned
@@ -116,9 +116,8 @@ def _is_at_another_time(view: View, one: _Asserted, at: Date) -> bool:
 
 def _of_another_time(view: View, one: _Asserted, at: Date) -> DraftProblem:
     facts = one.in_canon[:3]
-    message = (
-        f"Canon does not have this in {at.label}. It has: {'; '.join(told(view, fact) for fact in facts)}."
-    )
+    recorded = "; ".join(describe_fact(view, fact) for fact in facts)
+    message = f"Canon does not have this in {at.label}. It has: {recorded}."
     ids = [view.entities[key].id for key in (facts[0].subject, facts[0].object)]
     sources = sources_of(view, facts)
     return DraftProblem(

@@ -14,7 +14,7 @@ from lore_engine.prose.drafts.text import Draft, Mention, Span
 from lore_engine.queries.character.question import relation_cues
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.finding import told
+from lore_engine.view.finding import describe_fact
 from lore_engine.view.view import View
 
 _MOST_IN_A_SENTENCE = 6
@@ -102,7 +102,7 @@ class SpoilerFinder:
         return [fact for fact in secret if (fact.subject, fact.value) not in known]
 
     def secret_fact(self, fact: Fact, severity: Severity, remark: str, spans: Sequence[Span]) -> DraftProblem:
-        message = f"{self._cannot_know} that {told(self._author_view, fact)}. {remark}"
+        message = f"{self._cannot_know} that {describe_fact(self._author_view, fact)}. {remark}"
         ids = [self._author_view.entities[key].id for key in (fact.subject, fact.object) if key]
         return DraftProblem(
             "secret", "secret-fact", severity, message, ids, sources_of(self._author_view, [fact]), spans

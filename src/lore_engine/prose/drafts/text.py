@@ -55,7 +55,7 @@ class NameIndex:
 
 
 def name_index(view: View) -> NameIndex:
-    return view.remembered("name index", lambda: NameIndex(view.entities.names()))
+    return view.cached("name index", lambda: NameIndex(view.entities.names()))
 
 
 def personal_words(name: str) -> Iterator[str]:

@@ -88,7 +88,7 @@ def _along(view: View, asker: View, path: Sequence[str], how: str, value: Any) -
     else:
         steps, keys = list(path), {key_for(asker, name) for name in texts_of(value)}
     for step in reversed(steps):
-        keys = view.remembered(("before", step, frozenset(keys)), partial(_before, view, step, keys))
+        keys = view.cached(("before", step, frozenset(keys)), partial(_before, view, step, keys))
     return lambda ref: ref.key in keys
 
 

@@ -11,7 +11,7 @@ from lore_engine.time.window import Verdict
 from lore_engine.view import passages
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.images import Shown, images_of
+from lore_engine.view.images import VisibleImage, images_of
 from lore_engine.web import labels
 from lore_engine.web.markup import Linker
 from lore_engine.web.pages import diagrams
@@ -113,10 +113,10 @@ def _flattened(value: Any) -> str:
     return ", ".join(map(_flattened, value)) if isinstance(value, list) else str(value)
 
 
-def _images(request: PageRequest, subject: Entity) -> list[Shown]:
+def _images(request: PageRequest, subject: Entity) -> list[VisibleImage]:
     """The first is its portrait: one of the time in hand, tagged so, and of nobody else, as far as there is one."""
 
-    def fitness(shown: Shown) -> tuple[bool, bool, int]:
+    def fitness(shown: VisibleImage) -> tuple[bool, bool, int]:
         is_of_another_time = bool(request.at and shown.fact.window.verdict(request.at) is Verdict.NO)
         return is_of_another_time, "portrait" not in shown.tags, len(shown.entities)
 

@@ -57,7 +57,7 @@ def _living(view: View, at: Date) -> list[tuple[Entity, int | None]]:
         return is_doubtful, person.born.latest if person.born else 0
 
     people = (person for person in types.members(view, "Person", None) if person.born and person.exists(at))
-    eldest = view.remembered(("living", at), lambda: sorted(people, key=seniority)[:_MOST_LINES])
+    eldest = view.cached(("living", at), lambda: sorted(people, key=seniority)[:_MOST_LINES])
     return [(person, profile.age(view, person, at)) for person in eldest]
 
 

@@ -69,7 +69,7 @@ def _run_together(text: str) -> str:
 
 def mentioning(request: PageRequest, entity: Entity) -> list[Fact]:
     view = request.view
-    found = view.remembered(("mentions", entity.key), lambda: passages_mentioning(view, entity.key))
+    found = view.cached(("mentions", entity.key), lambda: passages_mentioning(view, entity.key))
     return [fact for fact in found if holds(request, fact)]
 
 

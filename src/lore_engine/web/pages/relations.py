@@ -197,7 +197,7 @@ def _sides(view: View, entity: Entity) -> list[_Side]:
             and any(_on_side(view, entity, side, None))
         ]
 
-    return view.remembered(("sides", entity.key), gather)
+    return view.cached(("sides", entity.key), gather)
 
 
 def _on_side(view: View, entity: Entity, side: _Side, at: Date | None) -> Iterator[Fact]:

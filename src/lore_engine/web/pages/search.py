@@ -8,7 +8,7 @@ from lore_engine.queries import ranking
 from lore_engine.queries.paging import Json
 from lore_engine.queries.search import snippet, words_of
 from lore_engine.tools.templates import GROUP
-from lore_engine.view.corpus import Logged
+from lore_engine.view.corpus import LoggedText
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import passages_by_id
@@ -73,7 +73,7 @@ def _matched(fact: Fact, query: str) -> str:
     return f"{labels.label(fact.predicate)}: {text}" if fact.is_property and not is_summary(fact) else text
 
 
-def _logged(entry: Logged, query: str) -> Markup:
+def _logged(entry: LoggedText, query: str) -> Markup:
     return highlighted(snippet(entry.text, query, _EXCERPT), words_of(query))
 
 

@@ -38,7 +38,7 @@ def kinds_in(view: View) -> list[Kind]:
         ]
         return sorted(found, key=lambda kind: (-kind.size, kind.name))
 
-    return view.indexed("kinds", gather)
+    return view.cached_index("kinds", gather)
 
 
 def members(view: View, kind: str, at: Date | None) -> list[Entity]:
@@ -52,7 +52,7 @@ def members(view: View, kind: str, at: Date | None) -> list[Entity]:
             found, key=lambda entity: (slug(entity.name()).removeprefix("the_"), entity.known_as.ids)
         )
 
-    every = view.remembered(("members", kind), by_name)
+    every = view.cached(("members", kind), by_name)
     return [entity for entity in every if entity.exists(at) is not False] if at else every
 
 
