@@ -8,7 +8,6 @@ from io import StringIO
 from itertools import chain
 from typing import NamedTuple
 
-import yaml
 from xxhash import xxh32_hexdigest
 
 from lore_engine.formats.context import Context
@@ -18,6 +17,7 @@ from lore_engine.formats.yaml.fields import FieldReader, items, validated
 from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.formats.yaml.reader import read_document
 from lore_engine.formats.yaml.terms import read_secret
+from lore_engine.formats.yaml.writer import Dumper
 from lore_engine.model.claim import ID, Batch, Claim, Status, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, StoreError
@@ -49,7 +49,6 @@ _CODECS = {  # The mark of UTF-32 begins with that of UTF-16.
 }
 UTF_8 = "utf-8-sig"
 _BAD_BYTE = re.compile("[\ud800-\udfff]")
-_ODD_LINE_BREAKS = re.compile("[\r\x85\u2028\u2029]")
 
 
 class Entry(NamedTuple):
@@ -253,7 +252,7 @@ def _entries(text: str) -> Iterator[Entry]:
 
 def dump(revision: Revision) -> str:
     stream = StringIO()
-    dumper = _Dumper(stream, allow_unicode=True, sort_keys=False, width=-1)
+    dumper = Dumper(stream, allow_unicode=True, sort_keys=False, width=-1)
     dumper.default_flow_style = None  # type: ignore[assignment]  # One line for what nests no further.
     node = dumper.represent_data([revision.model_dump(exclude_defaults=True)])
     node.value[0].flow_style = False
@@ -269,20 +268,3 @@ def dump(revision: Revision) -> str:
 def _check(text: str) -> str:
     # The number is left out, so that a renumbered entry is not an edited one.
     return xxh32_hexdigest(_CHECK.sub("", _NUMBER.sub("", text)).encode())
-
-
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        # Only a block or an escape keeps a line break away from the margin, where it would begin an entry.
-        style = None
-        if _ODD_LINE_BREAKS.search(data) or data.endswith("\n\n") or data.isspace():
-            style = '"'
-        elif "\n" in data:
-            style = "|"
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
-
-
-_Dumper.add_representer(str, _Dumper.represent_str)

@@ -1,11 +1,10 @@
 """The lines and blocks of a proposed lore.yaml, and how they are printed."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-_PLAIN = re.compile(r"(?!null$)[A-Za-z_]\w*([ -]\w+)*", re.ASCII)
+from lore_engine.formats.yaml.writer import inline_scalar
+
 _COMMENT_COLUMN = 64
 _MOST_NAMED = 6
 
@@ -60,10 +59,8 @@ def _flow(value: Any) -> str:
         return "{" + ", ".join(f"{_flow(key)}: {_flow(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_flow, value)) + "]"
-    if isinstance(value, str) and _PLAIN.fullmatch(value):
-        return value
-    quoted = json.dumps(value, ensure_ascii=False)
-    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in quoted)
+    # The manual writes our own key `on` bare, although other programs would read it as true.
+    return "on" if value == "on" else inline_scalar(value)
 
 
 def _one_line(text: str) -> str:
