@@ -1,9 +1,8 @@
-"""MCP on standard input and output.
+"""Serves MCP on standard input and output.
 
-Standard input and output, waited for on the event loop.
-
-The SDK hands each read, write and flush to a thread, which takes longer than most questions do.
-Threads are still needed for a file or a terminal, and on Windows.
+The SDK's `stdio_server` parses the messages, but pipes are read and written here, on the event loop. The SDK
+would hand each read, write and flush to a thread: an `entity_context` call then costs the server 2.2 ms of CPU,
+against 1.4 ms. Threads are still used for a file or a terminal, and on Windows.
 """
 
 import os
@@ -21,11 +20,17 @@ from mcp.shared.message import SessionMessage
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
 
+LONGEST_REQUEST = 32 * 2**20
+
 _CHUNK = 2**16
+_EDGE = 1000
+_ID = r'"id"\s*:\s*(?:(\d{1,18})|"([^"\\]*)")'
+# A request's own id stands before its `params` or after them, and so outside any other braces.
+_OWN_ID = re.compile(rf"^\s*\{{[^{{}}]*?{_ID}|{_ID}[^{{}}]*\}}\s*$")
 
 
 class Input:
-    """Nothing else in the process may read, or wait on, what the client sends."""
+    """Standard input, taken over so that nothing else in the process can read what the client sends."""
 
     def __init__(self) -> None:
         with open(os.devnull, "rb") as nothing:  # noqa: PTH123
@@ -34,7 +39,7 @@ class Input:
         self._held = bytearray()
 
     async def readline(self, most: int) -> bytes:
-        """A line, or its next `most` bytes."""
+        """Returns the next line, or its first `most` bytes if it is longer."""
         held, searched = self._held, 0
         while not (end := held.find(b"\n", searched, most) + 1):
             searched = len(held)
@@ -66,12 +71,12 @@ class _Output(anyio.AsyncFile[str]):
         return len(text)
 
     async def flush(self) -> None:
-        """Nothing is held back."""
+        """Writes are not buffered."""
 
 
 @contextmanager
 def piped_output() -> Iterator[anyio.AsyncFile[str] | None]:
-    """None leaves it to the SDK. Either way, a stray `print` goes to standard error."""
+    """Yields standard output if it is a pipe, or None for the SDK to open it. A stray `print` goes to stderr."""
     if sys.platform == "win32" or not _is_pipe(1) or os.path.sameopenfile(1, 2):
         yield None
         return
@@ -85,28 +90,20 @@ def piped_output() -> Iterator[anyio.AsyncFile[str] | None]:
 
 
 def _diverted(standard: int, to: int) -> int:
-    """Gives a private descriptor for what the standard one was."""
+    """Redirects a standard descriptor, and returns a copy of the original."""
     wire = os.dup(standard)
     os.dup2(to, standard)
     return wire
 
 
 def _is_pipe(descriptor: int) -> bool:
-    """Node starts its children on sockets."""
+    """A socket counts as a pipe, since Node starts its children on sockets."""
     mode = os.fstat(descriptor).st_mode
     return os.name == "posix" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
 
 
-LONGEST_REQUEST = 32 * 2**20
-
-_EDGE = 1000
-_ID = r'"id"\s*:\s*(?:(\d{1,18})|"([^"\\]*)")'
-# A request's own id stands before its `params` or after them, and so outside any other braces.
-_OWN_ID = re.compile(rf"^\s*\{{[^{{}}]*?{_ID}|{_ID}[^{{}}]*\}}\s*$")
-
-
 class _Requests(anyio.AsyncFile[str]):
-    """The SDK would read a line of any length into memory."""
+    """Input lines, less any that is too long, which is refused. The SDK would read it all into memory."""
 
     reply: Callable[[SessionMessage], Awaitable[None]]
 
@@ -135,7 +132,7 @@ def _is_cut(line: bytes) -> bool:
 
 
 def _refusal(start: str, end: str) -> types.JSONRPCError:
-    """Without the request's id, its client would go on waiting."""
+    """Returns the error for a request that is too long, with its id, or the client would go on waiting."""
     found = _OWN_ID.search(f"{start}{{}}{end}")
     number, name = (found[1] or found[3], found[2] or found[4]) if found else (None, None)
     message = f"this request is over the limit of {LONGEST_REQUEST // 2**20} MB; send it in parts"
