@@ -1,25 +1,37 @@
-"""Printing for people, and for programs.
-
-Options that several commands take.
-
-A progress bar, for those who are watching a terminal.
-"""
+"""What the commands share for talking to the user: options, printing and the progress bar."""
 
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from lore_engine.ingest.report import Progress
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.secrecy import Viewer
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+WorldOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--world", help="The world's folder. Default: LORE_WORLD, else the nearest with a lore.yaml."
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ToolsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--tools", envvar="LORE_TOOLS", help="Tool groups, with commas between. Default: all but memory."
+    ),
+]
+AsOption = Annotated[str | None, typer.Option("--as", help="See only what this character or group knows.")]
+AtOption = Annotated[str | None, typer.Option("--at", help="The character's time. Default: the world's now.")]
+TierOption = Annotated[str | None, typer.Option("--tier", help="See only what this tier may know.")]
+AuthorOption = Annotated[bool, typer.Option("--author", help="See everything.")]
 
 
 def harmless(text: object) -> str:
@@ -44,25 +56,6 @@ def counted(by_severity: Mapping[str, int]) -> str:
     return " and ".join(f"{count:,} {severity}{'' if count == 1 else 's'}" for count, severity in counts)
 
 
-WorldOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--world", help="The world's folder. Default: LORE_WORLD, else the nearest with a lore.yaml."
-    ),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-ToolsOption = Annotated[
-    str | None,
-    typer.Option(
-        "--tools", envvar="LORE_TOOLS", help="Tool groups, with commas between. Default: all but memory."
-    ),
-]
-AsOption = Annotated[str | None, typer.Option("--as", help="See only what this character or group knows.")]
-AtOption = Annotated[str | None, typer.Option("--at", help="The character's time. Default: the world's now.")]
-TierOption = Annotated[str | None, typer.Option("--tier", help="See only what this tier may know.")]
-AuthorOption = Annotated[bool, typer.Option("--author", help="See everything.")]
-
-
 def viewer_from(character: str | None, at: str | None, tier: str | None, author: bool) -> Viewer:
     viewer = Viewer(character, at, tier)
     if author and not viewer.is_author:
@@ -71,7 +64,8 @@ def viewer_from(character: str | None, at: str | None, tier: str | None, author:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress | None]:
+def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
+    """Yields a callback that takes a label and the share done, or None if no terminal is watching."""
     if not sys.stderr.isatty():
         yield None
         return
