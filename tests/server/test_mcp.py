@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from mcp import StdioServerParameters
 
-from lore_engine.server.prompts import HARNESS
+from lore_engine.server.prompts import INSTRUCTIONS
 
 ALDRIC = "Aldric Raventhorne"
 
@@ -112,7 +112,7 @@ def test_tools_say_whether_they_write(talk):
 
 
 def test_the_instructions_fit_what_clients_keep():
-    assert len(HARNESS.encode()) < 2048
+    assert len(INSTRUCTIONS.encode()) < 2048
 
 
 def test_real_questions_get_their_gold_answers(shared, tmp_path, over_mcp):

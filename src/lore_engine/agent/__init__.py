@@ -1,1 +1,1 @@
-"""The consumer: an LLM that answers questions with the tools of an MCP server."""
+"""`lore ask`: an LLM that answers questions with the tools of an MCP server."""

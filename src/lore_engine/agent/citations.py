@@ -1,12 +1,9 @@
-"""The sources of an answer. They are taken from the tools' results, so a model cannot make one up.
-
-The names and years in an answer that no tool result holds.
-"""
+"""Checks an answer against the tools' results: finds its sources, and any names and years made up."""
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from lore_engine.agent.client import records
 from lore_engine.model.name_finder import name_words
 from lore_engine.model.words import WORD, unaccented, word_list
 from lore_engine.prose.capitals import proper_names
@@ -15,12 +12,26 @@ from lore_engine.queries.paging import Json
 
 _PARTIES = ("subject", "object", "name")
 _PLACE = re.compile(r"(.*):(\d+)")
+# Addresses, citations and code names such as ALLIED_WITH have numbers and capitals that are not lore.
+_NOT_LORE = re.compile(r"https?://\S+|(?<![\w./-])[\w./-]+\.[a-z]+:\d+(?:[-–]\d+)?|\b[A-Z]+(?:_[A-Z]+)+\b")
+_BOOKKEEPING = ("next_cursor", "total", "count", "revision", "url", "sources", "years", "age", "generation")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_NUMBER = re.compile(
+    r"""(?P<cue>(?:\b(?i:in|year|since|until|born|died)[ _]|\b[bcd]\.\ )-?)?
+    (?<![\d.])(?P<digits>\d+)(?![\d%]|\.\d|st|nd|rd|th)
+    (?:(?P<era>\ ?[A-Z]{2,3}\b)|(?P<count>[ -](?:year|day|month|generation)s?\b))?""",
+    re.VERBOSE,
+)
+_LONG_AND_INFLECTED = re.compile(r"\w{5,}(ly|ing|ed|tions?|ships?)")
 
 
 def sources_behind(text: str, results: Sequence[Json]) -> list[str]:
-    """Those of each record whose parties the text speaks of; or of all, if it speaks of none."""
+    """Returns the sources of the records whose entities `text` names, or of all if it names none.
+
+    They come from the tools' results, so a model cannot make one up.
+    """
     words = set(name_words(text)) - word_list("name_connectors")
-    cited = [record for record in records(list(results)) if _sources(record)]
+    cited = [record for record in _records(list(results)) if _sources(record)]
     used = [record for record in cited if _is_spoken_of(record, words)]
     return sorted({source for record in used or cited for source in _sources(record)}, key=_in_file_order)
 
@@ -40,21 +51,8 @@ def _in_file_order(source: str) -> tuple[str, int]:
     return (place[1], int(place[2])) if place else (source, 0)
 
 
-# Addresses, citations and code names such as ALLIED_WITH have numbers and capitals that are not lore.
-_NOT_LORE = re.compile(r"https?://\S+|(?<![\w./-])[\w./-]+\.[a-z]+:\d+(?:[-–]\d+)?|\b[A-Z]+(?:_[A-Z]+)+\b")
-_BOOKKEEPING = ("next_cursor", "total", "count", "revision", "url", "sources", "years", "age", "generation")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_NUMBER = re.compile(
-    r"""(?P<cue>(?:\b(?i:in|year|since|until|born|died)[ _]|\b[bcd]\.\ )-?)?
-    (?<![\d.])(?P<digits>\d+)(?![\d%]|\.\d|st|nd|rd|th)
-    (?:(?P<era>\ ?[A-Z]{2,3}\b)|(?P<count>[ -](?:year|day|month|generation)s?\b))?""",
-    re.VERBOSE,
-)
-_LONG_AND_INFLECTED = re.compile(r"\w{5,}(ly|ing|ed|tions?|ships?)")
-
-
 def unsupported(answer: str, results: Sequence[Json], instructions: str = "") -> list[str]:
-    """`instructions` are all that the model was told beforehand. They show which words are plain English."""
+    """Returns the answer's names and years that no result holds. `instructions` show what is English."""
     held = f" {' | '.join(' '.join(_words(text)) for text in _texts(results)).lower()} "
     said = Draft(_lore_of(answer))
     plain = {word for word in _words(instructions) if word.islower()}
@@ -65,7 +63,7 @@ def unsupported(answer: str, results: Sequence[Json], instructions: str = "") ->
 
 
 def _texts(results: Sequence[Json]) -> Iterator[str]:
-    for record in records(list(results)):
+    for record in _records(list(results)):
         for key, value in record.items():
             # A fact's id is a hash, whose digits would vouch for some year by chance.
             if key not in _BOOKKEEPING and not (key == "id" and "name" not in record):
@@ -87,7 +85,7 @@ def _names(said: Draft, plain: set[str]) -> Iterator[str]:
 
 
 def _years(text: str) -> Iterator[str]:
-    """A small number is a year only where it is said to be one."""
+    """Yields the years in a text. A number below 100 counts only with an era, or after a word like `in`."""
     for number in _NUMBER.finditer(text):
         if not number["count"] and (number["cue"] or number["era"] or len(number["digits"]) >= 3):
             yield number["digits"]
@@ -98,9 +96,19 @@ def _lore_of(answer: str) -> str:
 
 
 def _without_places(text: str) -> str:
-    """Line numbers would vouch for years too."""
+    """Removes line numbers, which could be mistaken for years."""
     return _THOUSANDS.sub("", re.sub(r"(?<=[a-z]):\d+", "", text))
 
 
 def _words(text: str) -> list[str]:
     return WORD.findall(unaccented(text))
+
+
+def _records(value: Any) -> Iterator[Json]:
+    """Yields every object in a result, however deep."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for inner in value:
+            yield from _records(inner)

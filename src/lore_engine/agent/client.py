@@ -1,17 +1,10 @@
-"""The tools of an MCP server, as a model is offered them and calls them.
-
-Starting an MCP server, and finding out what it offers.
-
-The tool calls of a reply, whatever liberties its endpoint has taken with them.
-
-What was asked, which tools were called, and what was answered.
-"""
+"""The MCP client of `lore ask`: starts the server, and runs the tool calls in a model's replies."""
 
 import json
 import os
 import re
 import sys
-from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, Self
 
@@ -23,41 +16,23 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Json
 
+_TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
+_FENCED = re.compile(r"\s*```\w*(.*?)```\s*", re.DOTALL)
+
 
 class Call(NamedTuple):
+    """One tool call, and its result."""
+
     tool: str
     args: Any
-    """An object; or the model's own text, if that was none."""
+    """The parsed arguments, or the model's text if that was not a JSON object."""
     result: Json
     failed: bool
 
 
-class Trace(NamedTuple):
-    question: str
-    answer: str
-    tools_called: Sequence[Call]
-    sources: Sequence[str]
-    unsupported: Sequence[str]
-    """The names and years in the answer that no tool result holds."""
-    warnings: Sequence[str]
-    model: str
-    tokens: int
-
-    def as_json(self) -> Json:
-        return self._asdict() | {"tools_called": [call._asdict() for call in self.tools_called]}
-
-
-def records(value: Any) -> Iterator[Json]:
-    """Every object in a result, however deep."""
-    if isinstance(value, dict):
-        yield value
-        value = list(value.values())
-    if isinstance(value, list):
-        for inner in value:
-            yield from records(inner)
-
-
 class Toolkit:
+    """The tools of an MCP server, in the form in which a model is offered them."""
+
     def __init__(self, client: Client, tools: Mapping[str, types.Tool]) -> None:
         self._client = client
         self._tools = tools
@@ -76,7 +51,7 @@ class Toolkit:
         return name not in self._tools or _only_reads(self._tools[name])
 
     async def call(self, wanted: ToolCall) -> Call:
-        """A mistake of the model's is a result like any other, so that it can try again."""
+        """Runs a call. A mistake by the model comes back as a result, so that it can try again."""
         arguments = _parsed(wanted.arguments)
         if wanted.name not in self._tools:
             mistake = unknown("tool", wanted.name[:100], self._tools)
@@ -107,7 +82,7 @@ def _parsed(text: str) -> Json | None:
         arguments: Any = json.loads(text)
         if isinstance(arguments, str):  # Some models encode them twice.
             arguments = json.loads(arguments)
-        # Python reads NaN and half a character, and neither could be sent on.
+        # Python reads NaN and lone surrogates, and neither could be sent on.
         json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError):
         return None
@@ -132,12 +107,8 @@ async def connected(command: Sequence[str], may_write: bool) -> AsyncIterator[To
         raise error from None
 
 
-_TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
-_FENCED = re.compile(r"\s*```\w*(.*?)```\s*", re.DOTALL)
-
-
-def with_its_calls(reply: Reply, taken: Collection[str]) -> Reply:
-    """Each call gets an id that is not `taken`, as some endpoints refuse a conversation that repeats one."""
+def repair_calls(reply: Reply, taken: Collection[str]) -> Reply:
+    """Repairs a reply's tool calls. Each gets an id not in `taken`, since some endpoints refuse a repeat."""
     if not reply.calls and (written := _calls_in(reply.text)):
         reply = reply._replace(text="", calls=written)
     ids, calls = set(taken), []
@@ -150,7 +121,7 @@ def with_its_calls(reply: Reply, taken: Collection[str]) -> Reply:
 
 
 def _calls_in(text: str) -> list[ToolCall]:
-    """An endpoint that does not know a model's way of calling tools passes its calls on as text."""
+    """Parses tool calls out of text, where an endpoint leaves them if it does not know the model's format."""
     try:
         said = [json.loads(_unfenced(block)) for block in _TAGGED.findall(text) or [text]]
         return [_call(one) for one in (said[0] if isinstance(said[0], list) else said)]
@@ -160,7 +131,7 @@ def _calls_in(text: str) -> list[ToolCall]:
 
 def _call(said: Json) -> ToolCall:
     arguments = said["parameters"] if "parameters" in said else said["arguments"]
-    # Python reads half a character, which could not be sent on.
+    # Python reads lone surrogates, which could not be sent on.
     return ToolCall("", str(said["name"]).encode(errors="replace").decode(), as_arguments(arguments), {})
 
 

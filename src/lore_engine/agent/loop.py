@@ -1,4 +1,4 @@
-"""From a question to a cited answer: the model calls tools until it can reply."""
+"""The tool loop, which takes a question to an answer with sources."""
 
 import asyncio
 import json
@@ -6,15 +6,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import anyio
 
 from lore_engine.agent.citations import sources_behind, unsupported
-from lore_engine.agent.client import Call, Toolkit, Trace, with_its_calls
+from lore_engine.agent.client import Call, Toolkit, repair_calls
 from lore_engine.inference.llm import Llm, Message, Reply, ToolCall
 from lore_engine.model.problem import LoreError
-from lore_engine.queries.paging import as_text
+from lore_engine.queries.paging import Json, as_text
 
 _MOST_AT_ONCE = 20
 _NOT_IN_A_NAME = re.compile(r"[^\w-]", re.ASCII)
@@ -33,8 +33,27 @@ class NoAnswerError(LoreError):
     """The model gave no answer to one question. It may yet answer another."""
 
 
+class Trace(NamedTuple):
+    """The record of one question: the tools called, the answer, and its sources and warnings."""
+
+    question: str
+    answer: str
+    tools_called: Sequence[Call]
+    sources: Sequence[str]
+    unsupported: Sequence[str]
+    """The names and years in the answer that no tool result holds."""
+    warnings: Sequence[str]
+    model: str
+    tokens: int
+
+    def as_json(self) -> Json:
+        return self._asdict() | {"tools_called": [call._asdict() for call in self.tools_called]}
+
+
 @dataclass(frozen=True)
 class ToolLoop:
+    """Lets a model call tools until it can answer, or reaches the limit on steps."""
+
     llm: Llm
     toolkit: Toolkit
     most_steps: int
@@ -42,9 +61,9 @@ class ToolLoop:
     character: str | None = None
 
     async def answer(self, question: str) -> Trace:
-        brief = _ROLE.format(name=self.character) if self.character else _TASK
+        task = _ROLE.format(name=self.character) if self.character else _TASK
         messages: list[Message] = [
-            {"role": "system", "content": f"{self.toolkit.instructions}\n\n{brief}"},
+            {"role": "system", "content": f"{self.toolkit.instructions}\n\n{task}"},
             {"role": "user", "content": question},
         ]
         called: list[Call] = []
@@ -62,12 +81,12 @@ class ToolLoop:
         return self._trace(question, replies, called)
 
     async def _reply(self, messages: Sequence[Message], **options: Any) -> Reply:
-        asking = partial(self.llm.reply, messages, tools=self.toolkit.functions, **options)
-        reply = await anyio.to_thread.run_sync(asking, abandon_on_cancel=True)
-        return with_its_calls(reply, [one["tool_call_id"] for one in messages if one["role"] == "tool"])
+        request = partial(self.llm.reply, messages, tools=self.toolkit.functions, **options)
+        reply = await anyio.to_thread.run_sync(request, abandon_on_cancel=True)
+        return repair_calls(reply, [one["tool_call_id"] for one in messages if one["role"] == "tool"])
 
     async def _call(self, wanted: Sequence[ToolCall]) -> list[Call]:
-        """All at once, unless one of them writes: then their order matters."""
+        """Runs calls concurrently, or in order if one of them writes."""
         if all(self.toolkit.only_reads(call.name) for call in wanted):
             return await asyncio.gather(*map(self.toolkit.call, wanted))
         return [await self.toolkit.call(call) for call in wanted]
@@ -87,11 +106,11 @@ class ToolLoop:
                 f"the model {cause}, or use another model", tools_called=[call._asdict() for call in called]
             )
         results = [call.result for call in called if not call.failed]
-        doubts = unsupported(
+        unfounded = unsupported(
             last.text, results, self.toolkit.instructions + json.dumps(self.toolkit.functions)
         )
         cautions = {
-            f"no tool result holds: {', '.join(doubts)}": doubts,
+            f"no tool result holds: {', '.join(unfounded)}": unfounded,
             "the model consulted no tool, so this is not from your world": not results,
             f"the model was stopped at the limit of {self.most_steps} steps; --steps raises it": out_of_steps,
             "the answer was cut short at the model's limit on tokens": last.cut_short,
@@ -100,11 +119,11 @@ class ToolLoop:
         warnings = [caution for caution, applies in cautions.items() if applies]
         sources = sources_behind(f"{question}\n{last.text}", results)
         tokens = sum(reply.tokens for reply in replies)
-        return Trace(question, last.text, called, sources, doubts, warnings, self.llm.model, tokens)
+        return Trace(question, last.text, called, sources, unfounded, warnings, self.llm.model, tokens)
 
 
 def _exchange(reply: Reply, wanted: Sequence[ToolCall], made: Sequence[Call]) -> list[Message]:
-    """The model's turn, and the tools' replies to it."""
+    """Returns the messages for the model's turn and for the tools' replies."""
     turn, replies = [], []
     for asked, call in zip(wanted, made, strict=True):
         # Several endpoints refuse a whole conversation that has a malformed call in it.

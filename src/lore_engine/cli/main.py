@@ -1,6 +1,6 @@
-"""The `lore` command, and its exit codes: 0 is fine, 1 is bad input or a failure, 2 is a wrong call.
+"""The `lore` command: finds the subcommand, and turns errors into messages and exit codes.
 
-The list of commands. A command's module is imported only when it is run, since most bring the engine.
+0 is fine, 1 is bad input or a failure, and 2 is a wrong call.
 """
 
 import gc
@@ -13,7 +13,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from lore_engine.cli.output import WorldOption, complain, print_json
+from lore_engine.cli import options
+from lore_engine.cli.output import print_json, warn
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
 
@@ -44,10 +45,12 @@ _COMMANDS = {
     "push": ("bridges.push", "Keep a copy of the world in Neo4j or Cognee."),
     "pull": ("bridges.pull", "Read a graph from Neo4j into a source file."),
 }
-"""Each one's function or group, as module.name within commands/, and its line in `lore --help`."""
+"""Each command's function or group, as module.name within commands/, and its line in `lore --help`."""
 
 
-class Commands(TyperGroup):
+class _LazyCommands(TyperGroup):
+    """Imports a command's module only when the command is run, since most load the whole engine."""
+
     def list_commands(self, ctx: Any) -> list[str]:
         return list(_COMMANDS)
 
@@ -69,7 +72,7 @@ class Commands(TyperGroup):
 
 
 app = typer.Typer(
-    cls=Commands,
+    cls=_LazyCommands,
     help="Keep a fictional world in plain files, and ask it what was true when.",
     epilog="New here? Try `lore demo`. `lore COMMAND --help` says more of each.",
     context_settings={"help_option_names": ["--help", "-h"]},
@@ -89,7 +92,7 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def before_any_command(
     context: typer.Context,
-    world: WorldOption = None,
+    world: options.World = None,
     _version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
@@ -108,8 +111,8 @@ def main() -> None:
     except LoreError as error:
         if "--json" in sys.argv:
             print_json(error.as_json())
-        complain(error)
+        warn(error)
         sys.exit(2 if isinstance(error, BadCallError) else 1)
     except OSError as error:
-        complain(f"{error.filename or 'lore'}: {error.strerror}")
+        warn(f"{error.filename or 'lore'}: {error.strerror}")
         sys.exit(1)

@@ -1,4 +1,4 @@
-"""Finding the world that a command is about, and readying it."""
+"""Finds and opens the world that a command works on."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from lore_engine.cli.output import complain, progress_bar
+from lore_engine.cli.output import progress_bar, warn
 from lore_engine.cli.summary import print_holds, print_problems
 from lore_engine.engine import Engine, find_world
 from lore_engine.ingest.folder import NoFolderError
@@ -17,7 +17,7 @@ from lore_engine.view.snapshot import Snapshot
 
 
 def world_root(context: typer.Context, world: Path | None) -> Path:
-    """--world may stand before the command or after it."""
+    """Returns the world's folder. --world may come before the command or after it."""
     return find_world(world or context.obj)
 
 
@@ -27,8 +27,8 @@ def read_files(engine: Engine) -> Report:
 
 
 @contextmanager
-def opened(root: Path, viewer: Viewer = AUTHOR) -> Iterator[Engine]:
-    """Opens a world to ask. The author is warned if its files have moved on; for anyone else they are read."""
+def open_world(root: Path, viewer: Viewer = AUTHOR) -> Iterator[Engine]:
+    """Opens a world for questions. If files have changed, warns the author, or reads them for anyone else."""
     with closing(Engine(root)) as engine:
         engine.freshness.listener = _print_report
         if not engine.writer.has_ingested():
@@ -36,7 +36,7 @@ def opened(root: Path, viewer: Viewer = AUTHOR) -> Iterator[Engine]:
         elif not viewer.is_author:
             engine.freshness.ensure()
         elif stale := engine.writer.stale_files():
-            complain(f"Changed since they were read: {', '.join(stale[:5])}. Run `lore ingest`.")
+            warn(f"Changed since they were read: {', '.join(stale[:5])}. Run `lore ingest`.")
         yield engine
 
 
@@ -45,34 +45,35 @@ def _print_report(report: Report) -> None:
     print_holds(report)
 
 
-def settled(engine: Engine, viewer: Viewer) -> Viewer:
+def resolve_viewer(engine: Engine, viewer: Viewer) -> Viewer:
     return viewer if viewer.is_author else engine.access.views.settled(viewer)
 
 
 def bring_up_to_date(engine: Engine, consequence: str) -> None:
+    """Ingests changed files. A file with errors gets a warning that ends with `consequence`."""
     try:
         report = read_files(engine)
     except NoFolderError:
         return
     for name in sorted(report.failed):
-        complain(f"{name} has errors, which `lore ingest` shows; {consequence}.")
+        warn(f"{name} has errors, which `lore ingest` shows; {consequence}.")
     print_holds(report)
 
 
 @contextmanager
-def going_out(root: Path, viewer: Viewer, verb: str) -> Iterator[Snapshot]:
-    """The world as it is to be `verb`. A secret marked a minute ago must not go out for want of an ingest."""
+def export_snapshot(root: Path, viewer: Viewer, verb: str) -> Iterator[Snapshot]:
+    """Yields the world for an export or a push. Ingests first, so that a new secret does not go out."""
     with closing(Engine(root)) as engine:
         bring_up_to_date(
             engine, f"it is {verb} as it was last read" if viewer.is_author else "it is left out"
         )
         engine.ensure_ingested()
-        with engine.access.views.snapshot(settled(engine, viewer)) as snapshot:
+        with engine.access.views.snapshot(resolve_viewer(engine, viewer)) as snapshot:
             yield snapshot
 
 
-def checked(root: Path, viewer: Viewer) -> Viewer:
-    """An unknown viewer is refused before anything is served. The files are read first only if need be."""
+def check_viewer(root: Path, viewer: Viewer) -> Viewer:
+    """Resolves a viewer, so that an unknown one is refused before serving. Ingests only if it has to."""
     if viewer.is_author:
         return viewer
     with closing(Engine(root)) as engine:

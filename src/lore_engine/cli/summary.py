@@ -1,14 +1,11 @@
-"""What an ingest understood and what it did not, for people to read.
-
-Telling the author how much players cannot see, because it lies after `now`.
-"""
+"""Prints what an ingest understood, what it did not, and what is hidden from players."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
-from lore_engine.cli.output import complain, counted, say
+from lore_engine.cli.output import say, severity_counts, warn
 from lore_engine.ingest.report import Census, Report, held_line, refusal_line
 from lore_engine.model.config import CONFIG_FILE, Config, Setting
 from lore_engine.model.problem import Problem, Severity
@@ -26,14 +23,14 @@ def print_report(report: Report, census: Census) -> None:
     for line in (*_understood(report, census), *_not_understood(report, census)):
         say(line)
     if report.findings:
-        say(f"The lore has {counted(report.findings)}; `lore check` lists them.")
+        say(f"The lore has {severity_counts(report.findings)}; `lore check` lists them.")
     if report.failed:
         say(f"Nothing was written from: {', '.join(sorted(report.failed))}.")
     print_holds(report, say)
 
 
-def print_holds(report: Report, tell: Callable[[str], None] = complain) -> None:
-    """Tells the author what is kept from other viewers for now, and why."""
+def print_holds(report: Report, tell: Callable[[str], None] = warn) -> None:
+    """Prints what is hidden from other viewers until the author acts, and why."""
     for hold in report.held[:_MOST_NAMED]:
         tell(held_line(hold))
     if rest := report.holds - len(report.held[:_MOST_NAMED]):
@@ -47,26 +44,26 @@ def print_holds(report: Report, tell: Callable[[str], None] = complain) -> None:
 
 
 def print_problems(problems: Iterable[Problem]) -> None:
-    """Every error, and the first few warnings of each kind."""
+    """Prints every error, and the first few warnings of each kind."""
     kinds: dict[str, list[Problem]] = defaultdict(list)
     for problem in problems:
         # Each warning about lore.yaml may stand for a secret that is not kept.
         if problem.severity is Severity.ERROR or problem.source == CONFIG_FILE:
-            complain(problem)
+            warn(problem)
         else:
             kinds[_kind_of(problem)].append(problem)
     for alike in kinds.values():
         shown = len(alike) if len(alike) == _WARNINGS_OF_A_KIND + 1 else _WARNINGS_OF_A_KIND
         for problem in alike[:shown]:
-            complain(problem)
+            warn(problem)
         if rest := alike[shown:]:
             files = sorted({problem.source for problem in rest})
             where = files[0] if len(files) == 1 else f"{len(files):,} files"
-            complain(f"  and {len(rest):,} more warnings like these, in {where}")
+            warn(f"  and {len(rest):,} more warnings like these, in {where}")
 
 
 def _kind_of(problem: Problem) -> str:
-    """A message without the names, numbers and advice that differ from one case to the next."""
+    """Returns the message without the names, numbers and advice that differ from case to case."""
     if problem.message.endswith(_UNREAD_DATE):
         return _UNREAD_DATE
     return re.split(r"[;:]", _PARTICULARS.sub("", problem.message))[0]
@@ -80,11 +77,8 @@ def _understood(report: Report, census: Census) -> Iterator[str]:
         yield f"Passages: {census.passages:,}."
     secrets = {"entities": census.secret_entities, "passages": census.secret_passages}
     if any(secrets.values()):
-        yield (
-            "Secret: "
-            + ", ".join(f"{count:,} of the {what}" for what, count in secrets.items() if count)
-            + "."
-        )
+        counts = ", ".join(f"{count:,} of the {what}" for what, count in secrets.items() if count)
+        yield f"Secret: {counts}."
     elif census.passages:
         yield "Secret: no entity or passage."
     if hiding := report.most_hiding():
@@ -121,7 +115,7 @@ def _tally(counts: Counter[str], most: int = _MOST_NAMED) -> str:
 
 
 def left_out(snapshot: Snapshot) -> Iterator[str]:
-    """For each setting, a line on what an export or a push lacks because it is still to come."""
+    """Yields a line for each setting on what an export or a push omits because it lies in the future."""
     for setting in snapshot.config.settings.values():
         if counts := snapshot.still_to_come(setting):
             tally = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(counts.items()))
@@ -133,7 +127,7 @@ def left_out(snapshot: Snapshot) -> Iterator[str]:
 
 
 def hidden_from_players(config: Config, census: Census) -> Iterator[str]:
-    """For each setting, a line on how many of its dates lie after `now`."""
+    """Yields a line for each setting on how many of its dates lie after `now`."""
     for name, (dated, later) in census.dates.items():
         if later:
             present, advice = _present(config, config.setting(name))
@@ -141,7 +135,7 @@ def hidden_from_players(config: Config, census: Census) -> Iterator[str]:
 
 
 def _present(config: Config, setting: Setting) -> tuple[str, str]:
-    """A setting's `now` in words, and how to correct it."""
+    """Returns a setting's `now` in words, and advice on how to correct it."""
     assert setting.calendar.now
     present = f"now, {setting.calendar.now.label}"
     if len(config.settings) > 1:

@@ -1,1 +1,1 @@
-"""The front doors: MCP on stdio and HTTP, and the REST routes."""
+"""The servers: MCP on stdio, and MCP, REST and the web pages over HTTP."""

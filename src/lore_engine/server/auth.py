@@ -1,7 +1,4 @@
-"""Who is calling over HTTP, and how often they may.
-
-Keeps other web sites away from a server that trusts whoever reaches it on loopback.
-"""
+"""Decides which HTTP requests to admit: checks tokens and rate limits, and refuses other web sites."""
 
 import math
 import time
@@ -32,7 +29,7 @@ _NO_TOKEN = "this needs a valid token: send `Authorization: Bearer TOKEN`; `lore
 
 
 def toolbox_of(scope: Scope) -> Toolbox:
-    """The caller's tools, which are bound to their viewer. A request that was not admitted has none."""
+    """Returns the caller's tools, bound to their viewer. Fails unless `TokenAuth` admitted the request."""
     tools: Toolbox = scope[_TOOLS]
     return replace(tools, origin=str(HTTPConnection(scope).base_url).rstrip("/"))
 
@@ -42,7 +39,7 @@ def is_signed_in(scope: Scope) -> bool:
 
 
 def cookie_name(connection: HTTPConnection) -> str:
-    """Browsers share cookies among the ports of a host, and each port may serve another world."""
+    """Returns a name with the port in it: a host's ports share cookies, and each may serve another world."""
     return f"lore_token_{connection.url.port or ''}"
 
 
@@ -51,7 +48,7 @@ def _is_open(path: str) -> bool:
 
 
 class Pages(NamedTuple):
-    """The routes that take a token from a cookie, and how a browser is refused one of them."""
+    """The routes that take a token from a cookie, and the page shown to a browser that is refused."""
 
     routes: Sequence[Route]
     refusal: Callable[[Request, int, str], Response]
@@ -60,14 +57,14 @@ class Pages(NamedTuple):
         return any(route.path_regex.match(path) for route in self.routes)
 
 
-class RateLimit:
-    """Each token has a minute's worth of requests in hand, which comes back steadily."""
+class _RateLimit:
+    """A token bucket for each access token: a minute's worth of requests, refilled steadily."""
 
     def __init__(self) -> None:
         self._full_at: dict[str, float] = {}
 
     def wait_for(self, token: Token) -> float:
-        """Counts a request and gives 0, or gives the seconds until there is room for one."""
+        """Counts a request and returns 0, or returns the seconds until one is allowed."""
         now = time.monotonic()
         full_at = max(self._full_at.get(token.id, now), now) + 60 / token.rate
         if (wait := full_at - now - 60) > 1e-6:
@@ -77,14 +74,14 @@ class RateLimit:
 
 
 class TokenAuth:
-    """The token is looked up for every request, so revoking it takes effect at once."""
+    """Middleware that checks a request's token. Nothing is cached, so revoking takes effect at once."""
 
     def __init__(self, app: ASGIApp, service: Service, tokens_only: bool, pages: Pages) -> None:
         self._app = app
         self._service = service
         self._tokens_only = tokens_only
         self._pages = pages
-        self._limit = RateLimit()
+        self._limit = _RateLimit()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         guarded = scope["type"] != "lifespan" and not _is_open(scope["path"])
@@ -109,7 +106,7 @@ class TokenAuth:
             token, any_made = await self._service.run_now(lambda engine: engine.tokens.check(secret.strip()))
         except LoreError as error:
             return refusal(503, error, {})
-        # Once shut, it stays shut, even if the store is then replaced by one without tokens.
+        # Once tokens are needed they stay so, even if the store is then replaced by one without tokens.
         self._tokens_only = self._tokens_only or any_made
         if given is None and not self._tokens_only:
             scope[_TOOLS] = self._service.tools
@@ -133,10 +130,10 @@ def is_loopback(host: str | None) -> bool:
 
 
 class SameSiteOnly:
-    """A foreign Origin is a page's cross-site request; a foreign Host is a page that rebound its DNS."""
+    """Middleware that refuses other web sites: a foreign Origin (CSRF) or Host (DNS rebinding)."""
 
     def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
-        """`hosts` are the names that it answers to besides loopback's; None for any."""
+        """`hosts` are the names to answer to, besides those of loopback. None allows any."""
         self._app = app
         self._hosts = hosts if hosts is None else [_host_of(host) for host in hosts]
 

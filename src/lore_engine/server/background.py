@@ -1,7 +1,4 @@
-"""Keeping a served world in step with its files.
-
-A server embeds in the background, so that no answer waits for a model or a backlog.
-"""
+"""A server's background work: ingesting files as they change, and embedding new text."""
 
 import logging
 import threading
@@ -23,13 +20,19 @@ from lore_engine.writes.freshness import Freshness
 
 log = logging.getLogger("lore")
 
-_LOOK_MILLISECONDS = 500
+_FILE_POLL_MILLISECONDS = 500
+_STORE_POLL_SECONDS = 1.0
+_RETRY_SECONDS = 60.0
+_REPORT_SECONDS = 30.0
+_STOP_SECONDS = 5.0
 
 
 class FileWatcher:
+    """Ingests the world's files as they change, and logs what is wrong with them."""
+
     def __init__(self, root: Path, with_engine: Callable[[Callable[[Engine], Any]], Any]) -> None:
         self.problems: set[Problem] = set()
-        """Those of every file, as of the last ingest."""
+        """The problems of every file, as of the last ingest."""
         self._root = root
         self._with_engine = with_engine
         self._freshness: Freshness | None = None
@@ -48,23 +51,23 @@ class FileWatcher:
         try:
             await anyio.to_thread.run_sync(self._with_engine, self._catch_up, abandon_on_cancel=True)
         except LoreError as error:
-            self._note_failure(error)
+            self._log_failure(error)
         else:
             self._failure = None
 
     async def follow(self, then: Callable[[], Awaitable[None]]) -> None:
-        """For ever. It calls `then` after each change, and twice a second, as other processes write too."""
+        """Watches for ever. Calls `then` on each change, and twice a second, as other processes write."""
         while not self._root.is_dir():
-            await self._rest(then)
+            await self._poll(then)
         try:
             await self._watch(then)
         except (OSError, RuntimeError) as error:
             log.error("cannot follow file changes (%s); run `lore ingest` after each edit", error)
         while True:
-            await self._rest(then)
+            await self._poll(then)
 
-    async def _rest(self, then: Callable[[], Awaitable[None]]) -> None:
-        await anyio.sleep(_LOOK_MILLISECONDS / 1000)
+    async def _poll(self, then: Callable[[], Awaitable[None]]) -> None:
+        await anyio.sleep(_FILE_POLL_MILLISECONDS / 1000)
         if self._is_due:
             await self.ingest()
         await then()
@@ -76,7 +79,7 @@ class FileWatcher:
             self._root,
             watch_filter=self._matters,
             yield_on_timeout=True,
-            rust_timeout=_LOOK_MILLISECONDS,
+            rust_timeout=_FILE_POLL_MILLISECONDS,
             ignore_permission_denied=True,
         ):
             if changes or not watching or self._is_due:
@@ -91,10 +94,10 @@ class FileWatcher:
 
     def _catch_up(self, engine: Engine) -> None:
         self._freshness = engine.freshness
-        engine.freshness.is_served, engine.freshness.listener = True, self._note
+        engine.freshness.is_served, engine.freshness.listener = True, self._log_report
         engine.freshness.catch_up()
 
-    def _note(self, report: Report) -> None:
+    def _log_report(self, report: Report) -> None:
         for problem in report.problems:
             if problem not in self.problems:
                 log.warning("%s", problem)
@@ -107,8 +110,8 @@ class FileWatcher:
         if report.read or report.removed:
             log.info("%s", report.summary())
 
-    def _note_failure(self, error: LoreError) -> None:
-        """An ingest that the store failed is tried again and again, but told of once."""
+    def _log_failure(self, error: LoreError) -> None:
+        """Logs a failure once, though an ingest that the store failed is retried again and again."""
         if str(error) != str(self._failure):
             if isinstance(error, NoFolderError) and not (self._root / CONFIG_FILE).is_file():
                 log.info("The world's folder is not here, so it is served from the database alone.")
@@ -117,14 +120,8 @@ class FileWatcher:
         self._failure = error
 
 
-_LOOK_SECONDS = 1.0
-_RETRY_SECONDS = 60.0
-_REPORT_SECONDS = 30.0
-_PARTING_SECONDS = 5.0
-
-
 class BackgroundEmbedding(threading.Thread):
-    """It follows the store, and so the writes of other processes too."""
+    """A thread that embeds new text, whichever process wrote it, so that no answer waits for the model."""
 
     def __init__(self, embedding: EmbeddingWriter) -> None:
         # A download cannot be interrupted, and must not keep the process alive.
@@ -139,7 +136,7 @@ class BackgroundEmbedding(threading.Thread):
             try:
                 if (generation := self._embedding.generation()) != done:
                     self._catch_up()
-                done, pause = generation, _LOOK_SECONDS
+                done, pause = generation, _STORE_POLL_SECONDS
             except LoreError as error:
                 if str(error) != self._failure:
                     log.warning("cannot embed, so new text is found by its words alone: %s", error)
@@ -147,7 +144,7 @@ class BackgroundEmbedding(threading.Thread):
 
     def stop(self) -> None:
         self._stopping.set()
-        self.join(_PARTING_SECONDS)
+        self.join(_STOP_SECONDS)
 
     def _catch_up(self) -> None:
         backlog, reported = self._embedding.backlog(), time.monotonic()

@@ -1,9 +1,4 @@
-"""MCP, REST and the web pages on one port.
-
-MCP over HTTP.
-
-Starlette and the MCP SDK refuse a body that is too large, but name no limit.
-"""
+"""The HTTP server, which puts MCP, REST and the web pages on one port."""
 
 import errno
 import logging
@@ -41,9 +36,17 @@ from lore_engine.server.service import Service, status_of
 from lore_engine.writes.effects import LARGEST_UPLOAD
 from lore_engine.writes.tokens import TOKENS_LOST
 
+log = logging.getLogger("lore")
 
-class McpEndpoint:
-    """Real clients get sessions and streams. A bare `curl -d` gets one JSON answer."""
+_TOO_LARGE = 413
+_SIZE_LIMITS = (
+    f"this request is over the limit: {LARGEST_CALL // MEGABYTE} MB for a call, "
+    f"{LARGEST_FORM // MEGABYTE} MB for a form, {LARGEST_UPLOAD // MEGABYTE} MB for an upload; send it in parts"
+)
+
+
+class _McpEndpoint:
+    """MCP over HTTP. Real clients get sessions and streams; a bare `curl -d` gets one JSON answer."""
 
     def __init__(self, service: Service) -> None:
         server = mcp_server(service, lambda context: toolbox_of(cast(Request, context.request).scope))
@@ -72,35 +75,27 @@ def _is_bare(scope: Scope) -> bool:
     return scope["method"] == "POST" and not is_client and "origin" not in headers
 
 
-_TOO_LARGE = 413
-_MESSAGE = (
-    f"this request is over the limit: {LARGEST_CALL // MEGABYTE} MB for a call, "
-    f"{LARGEST_FORM // MEGABYTE} MB for a form, {LARGEST_UPLOAD // MEGABYTE} MB for an upload; send it in parts"
-)
+def _explain_size_limits(app: ASGIApp) -> ASGIApp:
+    """Middleware that names the limits when a body is too large, which Starlette and the MCP SDK do not."""
 
-
-def explaining_oversize(app: ASGIApp) -> ASGIApp:
-    async def explaining(scope: Scope, receive: Receive, send: Send) -> None:
+    async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
         replaced = False
 
         async def answer(message: Message) -> None:
             nonlocal replaced
             if message.get("status") == _TOO_LARGE:
                 replaced = True
-                await JSONResponse({"error": _MESSAGE}, _TOO_LARGE)(scope, receive, send)
+                await JSONResponse({"error": _SIZE_LIMITS}, _TOO_LARGE)(scope, receive, send)
             elif not replaced:
                 await send(message)
 
         await app(scope, receive, answer)
 
-    return explaining
-
-
-log = logging.getLogger("lore")
+    return middleware
 
 
 def application(service: Service, on_loopback: bool = True, hosts: Sequence[str] = ()) -> Starlette:
-    mcp, pages = McpEndpoint(service), Pages(page_routes(service), refusal_page)
+    mcp, pages = _McpEndpoint(service), Pages(page_routes(service), refusal_page)
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
@@ -118,7 +113,7 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
     return Starlette(
         routes=routes,
         middleware=[
-            Middleware(explaining_oversize),
+            Middleware(_explain_size_limits),
             Middleware(SameSiteOnly, hosts if on_loopback or hosts else None),
             Middleware(TokenAuth, service, tokens_only=bool(hosts) or not on_loopback, pages=pages),
         ],
@@ -145,7 +140,7 @@ async def serve_http(service: Service, host: str, port: int, hosts: Sequence[str
     with suppress(LoreError):  # Each request will say what is wrong with the store.
         if await service.run_now(lambda engine: engine.tokens.are_required() and not engine.tokens.all()):
             log.warning(TOKENS_LOST)
-    listener = _listening(host, port)
+    listener = _listen(host, port)
     address = f"[{host}]" if ":" in host else host
     log.info(
         "Serving on http://%s:%d (open it in a browser; MCP is at /mcp)", address, listener.getsockname()[1]
@@ -156,7 +151,7 @@ async def serve_http(service: Service, host: str, port: int, hosts: Sequence[str
     await uvicorn.Server(config).serve([listener])
 
 
-def _listening(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

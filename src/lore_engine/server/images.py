@@ -1,4 +1,4 @@
-"""Pictures over HTTP, and their thumbnails for MCP clients."""
+"""Serves images over HTTP, and makes thumbnails for MCP clients."""
 
 import base64
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from lore_engine.queries.paging import Json
 from lore_engine.server.service import Service
 from lore_engine.view.images import ROUTE, ImageUrls
 
-MOST_THUMBNAILS = 4
+_MOST_THUMBNAILS = 4
 
 _HEADERS = {
     # An SVG that is opened as a page would otherwise run its scripts with this server's rights.
@@ -32,15 +32,15 @@ _HEADERS = {
 
 
 def image_route(service: Service) -> Route:
-    async def picture(request: Request) -> Response:
+    async def endpoint(request: Request) -> Response:
         given = request.query_params
         signed = request.path_params["blob"], given.get("expires", ""), given.get("signature", "")
-        return await service.run(lambda engine: _picture(engine, *signed))
+        return await service.run(lambda engine: _image_response(engine, *signed))
 
-    return Route(ROUTE + "{blob}", picture)
+    return Route(ROUTE + "{blob}", endpoint)
 
 
-def _picture(engine: Engine, blob: str, expires: str, signature: str) -> Response:
+def _image_response(engine: Engine, blob: str, expires: str, signature: str) -> Response:
     links = ImageUrls(engine.root)
     with engine.access.views.snapshot() as snapshot:
         if not links.is_valid(snapshot.view(), blob, expires, signature):
@@ -60,10 +60,10 @@ async def thumbnails(service: Service, result: Json) -> list[types.ImageContent]
 
 
 def _thumbnails(root: Path, blobs: Sequence[str]) -> list[types.ImageContent]:
-    """Of the first few. The answer stands without them, so one that cannot be had is left out."""
+    """Returns thumbnails of the first few images. They are optional, so one that fails is left out."""
     made = []
     with suppress(StoreError):
-        for blob in [blob for blob in blobs if not blob.endswith(".svg")][:MOST_THUMBNAILS]:
+        for blob in [blob for blob in blobs if not blob.endswith(".svg")][:_MOST_THUMBNAILS]:
             if data := _thumbnail(root, blob):
                 made.append(types.ImageContent(type="image", data=data, mime_type=THUMBNAIL_TYPE))
     return made

@@ -1,7 +1,4 @@
-"""The MCP server.
-
-Telling clients that the list of tools has changed. Each generation of the protocol has its own way.
-"""
+"""The MCP server, whatever its transport: lists and calls tools and prompts."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,13 +26,13 @@ from lore_engine.tools.tool import Tool
 _MOST_SESSIONS = 1000
 
 
-class ChangingServer(Server[Any]):
+class _ServerWithChangingTools(Server[Any]):
     def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
         return super().create_initialization_options(NotificationOptions(tools_changed=True))
 
 
-class Announcer:
-    """Newer clients subscribe to the bus. Older ones are told one by one, on their own connections."""
+class _ToolChangeNotifier:
+    """Tells clients that the tools have changed: newer ones through the bus, older ones one by one."""
 
     def __init__(self) -> None:
         self.bus = InMemorySubscriptionBus()
@@ -53,41 +50,38 @@ class Announcer:
         await self.bus.publish(ToolsListChanged())
         async with anyio.create_task_group() as tasks:
             for session in self._sessions.values():
-                tasks.start_soon(_tell, session)
+                tasks.start_soon(_notify, session)
 
 
-async def _tell(session: ServerSession) -> None:
-    """A client that has gone, or has stopped reading, must not hold up the others."""
+async def _notify(session: ServerSession) -> None:
+    """Notifies one client, briefly: one that has gone or stopped reading must not hold up the others."""
     with anyio.move_on_after(1), suppress(anyio.ClosedResourceError, anyio.BrokenResourceError):
         await session.send_tool_list_changed()
 
 
 def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]], Toolbox]) -> Server[Any]:
-    """Each request brings its own toolbox, so that a session carries no rights of its own."""
-
-    announcer = Announcer()
-    service.listeners.append(announcer.announce)
+    """Builds the server. `tools_for` is asked on each request, so a session carries no rights of its own."""
+    notifier = _ToolChangeNotifier()
+    service.listeners.append(notifier.announce)
 
     async def list_tools(context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
-        announcer.remember(context)
+        notifier.remember(context)
         offered = await service.offered(tools_for(context))
         return types.ListToolsResult(tools=[_described(tool) for tool in offered.values()])
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        announcer.remember(context)
+        notifier.remember(context)
         try:
-            result, failed = (
-                await service.call(tools_for(context), params.name, params.arguments or {}),
-                False,
-            )
+            result = await service.call(tools_for(context), params.name, params.arguments or {})
+            failed = False
         except LoreError as error:
             result, failed = error.as_json(), True
         said = result.text if isinstance(result, Answer) else as_text(result)
         text = types.TextContent(type="text", text=said)
-        pictures = await thumbnails(service, result)
-        return types.CallToolResult(content=[text, *pictures], structured_content=result, is_error=failed)
+        images = await thumbnails(service, result)
+        return types.CallToolResult(content=[text, *images], structured_content=result, is_error=failed)
 
     async def list_prompts(context: ServerRequestContext[Any], _params: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=prompts.prompts_for(tools_for(context)))
@@ -97,7 +91,7 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
     ) -> types.GetPromptResult:
         return await prompts.prompt(service, tools_for(context), params.name, params.arguments or {})
 
-    server = ChangingServer(
+    server = _ServerWithChangingTools(
         "lore-engine",
         version=version("lore-engine"),
         instructions=prompts.instructions_for(service.tools),
@@ -105,7 +99,7 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
         on_call_tool=call_tool,
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
-        on_subscriptions_listen=ListenHandler(announcer.bus),
+        on_subscriptions_listen=ListenHandler(notifier.bus),
         get_tool_input_schema=lambda _name: None,
     )
     server.middleware.clear()  # The SDK's default would hand each call to any telemetry exporter installed.

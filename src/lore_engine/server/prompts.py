@@ -11,7 +11,7 @@ from lore_engine.server.service import Service
 from lore_engine.tools import memory
 from lore_engine.tools.registry import Toolbox
 
-HARNESS = """\
+INSTRUCTIONS = """\
 These tools hold the canon of a fictional world. Answer from their results, never from your own \
 knowledge, and cite the `sources` they give.
 - Who or what is X: entity_context. Unsure of a name: lookup or search_lore.
@@ -59,9 +59,9 @@ _EXTRACT = types.Prompt(
 
 
 def instructions_for(tools: Toolbox) -> str | None:
-    if tools.groups == {memory.GROUP}:  # A memory is no fiction.
+    if tools.groups == {memory.GROUP}:  # The instructions are about fiction, which a memory is not.
         return None
-    return HARNESS if "core" in tools.groups else _FOR_ANY_TOOLS
+    return INSTRUCTIONS if "core" in tools.groups else _FOR_ANY_TOOLS
 
 
 def prompts_for(tools: Toolbox) -> list[types.Prompt]:
@@ -73,7 +73,7 @@ async def prompt(service: Service, tools: Toolbox, name: str, given: dict[str, s
     if name not in offered:
         raise MCPError(types.INVALID_PARAMS, unknown("prompt", name[:100], offered or ["(none)"]))
     if name == _ANSWER.name:
-        text = f"{HARNESS}\n\n{given.get('question') or 'Ask me what I want to know.'}"
+        text = f"{INSTRUCTIONS}\n\n{given.get('question') or 'Ask me what I want to know.'}"
     else:
         try:
             text = await service.run(

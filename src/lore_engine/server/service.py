@@ -1,7 +1,4 @@
-"""A world behind a server: opened in the background, and called in threads.
-
-The HTTP status of each kind of failure.
-"""
+"""The open world that all of a server's requests share."""
 
 import logging
 import threading
@@ -26,21 +23,23 @@ T = TypeVar("T")
 log = logging.getLogger("lore")
 
 _MOST_WRITERS = 4
-"""Writes take turns. Left to wait in any number, they would use up the threads and connections of reads."""
+"""Writes run one at a time. Too many waiting would use up the threads and connections that reads need."""
 _POINT_CALLS = ("was_true_at", "entity_context", "state_at", "open_nodes", "search_nodes")
-"""Handing one of these to a thread adds half to its time. With no other client to hold up, that is spared."""
+"""Quick calls. A thread adds half to their time, so with only one client they run on the event loop."""
 
 
 class InternalError(LoreError):
-    """Stands in for a bug. Its text could hold anything, so that goes to the log and not to the caller."""
+    """Raised in place of an unexpected exception, whose text could hold a secret and goes only to the log."""
 
 
 class Service:
+    """Opens a world in the background, keeps it up to date, and runs calls on it in threads."""
+
     def __init__(self, root: Path, tools: Toolbox) -> None:
         self.tools = tools
         self.has_one_client = False
         self._unthreaded: set[str] = set()
-        self.files = FileWatcher(root, self._guarded)
+        self.files = FileWatcher(root, self._with_engine)
         self._root = root
         self._engine: Engine | None = None
         self._embedding: BackgroundEmbedding | None = None
@@ -48,7 +47,7 @@ class Service:
         self._wanted, self._ready = anyio.Event(), anyio.Event()
         self.listeners: list[Callable[[], Awaitable[None]]] = []
         self._announced: list[Any] = []
-        self._writing = _writing(tools)
+        self._locking_tools = _locking_tools(tools)
         self._writers = anyio.CapacityLimiter(_MOST_WRITERS)
 
     @asynccontextmanager
@@ -67,14 +66,14 @@ class Service:
             return engine.call(tools, name, arguments)
 
         if name in self._unthreaded:
-            return self._guarded(work)
-        answer = await self.run(work, name in self._writing)
+            return self._with_engine(work)
+        answer = await self.run(work, name in self._locking_tools)
         if self.has_one_client and name in _POINT_CALLS:  # Whatever a first call sets up is now done.
             self._unthreaded.add(name)
         return answer
 
     async def offered(self, tools: Toolbox) -> Toolbox:
-        """A world without templates need not wait for its first ingest. Any tool that comes of that is announced."""
+        """Adds the templates' tools. A world with no templates need not wait for its first ingest."""
         if not self._ready.is_set() and self._root.is_dir() and not (self._root / TEMPLATE_FOLDER).is_dir():
             return tools
         try:
@@ -85,7 +84,7 @@ class Service:
     async def announce_changes(self) -> None:
         """Tells the listeners if the tools have changed, whichever process changed them."""
         offered = await self.offered(self.tools)
-        self._writing = _writing(offered)
+        self._locking_tools = _locking_tools(offered)
         tools = [
             (tool.name, tool.description, tool.schema) for tool in offered.values() if tool.group == GROUP
         ]
@@ -99,12 +98,15 @@ class Service:
         if not self._ready.is_set():
             self._wanted.set()
             await self._ready.wait()
-        return await anyio.to_thread.run_sync(self._guarded, work, limiter=self._writers if writes else None)
+        return await anyio.to_thread.run_sync(
+            self._with_engine, work, limiter=self._writers if writes else None
+        )
 
     async def run_now(self, work: Callable[[Engine], T]) -> T:
-        return await anyio.to_thread.run_sync(self._guarded, work)
+        """Works in a thread, without waiting for the first ingest."""
+        return await anyio.to_thread.run_sync(self._with_engine, work)
 
-    def _guarded(self, work: Callable[[Engine], T]) -> T:
+    def _with_engine(self, work: Callable[[Engine], T]) -> T:
         try:
             with self._opening:
                 self._engine = self._engine or Engine(self._root)
@@ -135,13 +137,12 @@ class Service:
         return any(name.startswith(("search_lore", "search_images")) for name in self.tools)
 
 
-def _writing(tools: Toolbox) -> set[str]:
-    """The names of those that take the writers' lock, if only to rehearse."""
+def _locking_tools(tools: Toolbox) -> set[str]:
+    """Returns the names of the tools that take the write lock, if only for a dry run."""
     return {tool.name for tool in tools.values() if tool.writes or DryRun in tool.needs}
 
 
-_STATUSES = {ViewerError: 403, UnknownToolError: 404, InternalError: 500, StoreError: 503}
-
-
 def status_of(error: LoreError, otherwise: int) -> int:
-    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), otherwise)
+    """Returns the HTTP status for an error."""
+    statuses = {ViewerError: 403, UnknownToolError: 404, InternalError: 500, StoreError: 503}
+    return next((status for kind, status in statuses.items() if isinstance(error, kind)), otherwise)

@@ -76,7 +76,7 @@ class _Output(anyio.AsyncFile[str]):
 
 @contextmanager
 def piped_output() -> Iterator[anyio.AsyncFile[str] | None]:
-    """Yields standard output if it is a pipe, or None for the SDK to open it. A stray `print` goes to stderr."""
+    """Yields stdout if it is a pipe, or None to leave it to the SDK. A stray `print` goes to stderr."""
     if sys.platform == "win32" or not _is_pipe(1) or os.path.sameopenfile(1, 2):
         yield None
         return

@@ -1,4 +1,4 @@
-"""What is wrong in the world."""
+"""The tools that find inconsistencies, in the world or in a draft."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Who and what there is, and what was true when."""
+"""The core tools: who and what there is, and what was true when."""
 
 from typing import Annotated, Any
 
@@ -6,7 +6,6 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from lore_engine.queries import entities, facts, paths, profile, search
 from lore_engine.queries import timeline as events
-from lore_engine.queries.entities import describe
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.tool import Name, RelationName, Text, Time, tool, when
 from lore_engine.view.snapshot import Snapshot
@@ -39,7 +38,7 @@ def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
     in use. Call it first, to learn how to write dates and relations.
     """
     names = [setting] if setting else list(snapshot.config.settings)
-    return {"worlds": [describe(snapshot.view(name)) for name in names]}
+    return {"worlds": [entities.describe(snapshot.view(name)) for name in names]}
 
 
 @tool("core")

@@ -1,4 +1,4 @@
-"""Reading the world's prose, in order to record what it says."""
+"""The tool that reads the world's prose, so that a model can record what it says."""
 
 from collections import Counter
 from collections.abc import Sequence

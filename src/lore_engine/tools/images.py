@@ -1,4 +1,4 @@
-"""Pictures of the world."""
+"""The tools that find and register images."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""Family trees."""
+"""The tools for family trees."""
 
 from typing import Annotated
 

@@ -1,7 +1,6 @@
-"""The nine tools of the reference memory server, under its names for them and their arguments.
+"""The nine tools of the reference MCP memory server, with its names, arguments and results."""
 
-A tool that takes its arguments, and words its result, as the reference memory server does.
-"""
+# ruff: noqa: N803
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -24,9 +23,14 @@ from lore_engine.writes.writer import Writer
 
 GROUP = "memory"
 
+MakeEdit = Callable[[MemoryEdits], Edit | None]
+Item = TypeVar("Item")
+Many = Annotated[list[Item], Field(max_length=MOST_ITEMS)]
+Names = Annotated[Many[str], Field(description="Each exactly as it is spelled, capitals included.")]
 
-class Reply(Answer):
-    """A result whose text, for a client that reads no structured content, is only one part of it."""
+
+class _Reply(Answer):
+    """A result that gives only one of its parts as text, for clients that read no structured content."""
 
     def __init__(self, result: Json, shown: str | None = None) -> None:
         super().__init__(result)
@@ -38,8 +42,8 @@ class Reply(Answer):
 
 
 @dataclass(frozen=True)
-class MemoryTool(Tool):
-    """Text is taken just as it comes, unknown arguments are passed over, and no answer is too long."""
+class _MemoryTool(Tool):
+    """A tool like the reference server's: text is not trimmed, extra arguments pass, answers have no cap."""
 
     @cached_property
     def schema(self) -> Json:
@@ -47,7 +51,7 @@ class MemoryTool(Tool):
         return dict(_inlined(whole, whole.pop("$defs", {})))
 
     def _answer(self, result: Json) -> Answer:
-        return Reply(result)
+        return _Reply(result)
 
     def _validated(self, arguments: Mapping[str, Any]) -> Json:
         try:
@@ -66,8 +70,8 @@ class MemoryTool(Tool):
         return create_model(self.name, **arguments)
 
 
-def memory_tool(function: Callable[..., Json]) -> Tool:
-    return replace(MemoryTool(**vars(tool(GROUP)(function))), prepare=Writer.index_substrings)
+def _memory_tool(function: Callable[..., Json]) -> Tool:
+    return replace(_MemoryTool(**vars(tool(GROUP)(function))), prepare=Writer.index_substrings)
 
 
 def _path(steps: tuple[int | str, ...]) -> str:
@@ -75,7 +79,7 @@ def _path(steps: tuple[int | str, ...]) -> str:
 
 
 def _inlined(schema: Any, definitions: Json) -> Any:
-    """Without references, which some clients refuse, or titles, which cost tokens."""
+    """Returns a schema without references, which some clients refuse, or titles, which cost tokens."""
     if not isinstance(schema, dict):
         return schema
     if "$ref" in schema:
@@ -83,38 +87,29 @@ def _inlined(schema: Any, definitions: Json) -> Any:
     return {key: _inlined(part, definitions) for key, part in schema.items() if key != "title"}
 
 
-# ruff: noqa: N803
-
-
-Drafting = Callable[[MemoryEdits], Edit | None]
-Item = TypeVar("Item")
-Many = Annotated[list[Item], Field(max_length=MOST_ITEMS)]
-Names = Annotated[Many[str], Field(description="Each exactly as it is spelled, capitals included.")]
-
-
-def _added(access: Access, action: str, key: str, make_edit: Drafting) -> Json:
+def _added(access: Access, action: str, key: str, make_edit: MakeEdit) -> Json:
     result: Json = {}
 
-    def draft(remembering: MemoryEdits) -> Edit | None:
-        result[key] = remembering.added
-        return make_edit(remembering)
+    def make(edits: MemoryEdits) -> Edit | None:
+        result[key] = edits.added
+        return make_edit(edits)
 
     written = access.writer.revise(
-        action, access.setting, lambda session, view: draft(MemoryEdits(session, view))
+        action, access.setting, lambda session, view: make(MemoryEdits(session, view))
     )
     if written.proposals:
-        return Reply(result | {"note": "None of it shows in the graph until the author accepts it."})
-    return Reply(result, key)
+        return _Reply(result | {"note": "None of it shows in the graph until the author accepts it."})
+    return _Reply(result, key)
 
 
-def _deleted(access: Access, what: str, make_edit: Drafting) -> Json:
+def _deleted(access: Access, what: str, make_edit: MakeEdit) -> Json:
     access.writer.revise(
         f"delete_{what}", access.setting, lambda session, view: make_edit(MemoryEdits(session, view))
     )
-    return Reply({"success": True, "message": f"{what.title()} deleted successfully"}, "message")
+    return _Reply({"success": True, "message": f"{what.title()} deleted successfully"}, "message")
 
 
-@memory_tool
+@_memory_tool
 def create_entities(access: Access, entities: Many[GraphEntity]) -> Json:
     """Add entities to the knowledge graph, each with a type and observations: short facts about it.
     One whose name is taken is skipped, so use add_observations for those. Gives the ones that are new.
@@ -122,7 +117,7 @@ def create_entities(access: Access, entities: Many[GraphEntity]) -> Json:
     return _added(access, "create_entities", "entities", lambda memory: memory.create_entities(entities))
 
 
-@memory_tool
+@_memory_tool
 def create_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     """Link entities of the knowledge graph, `from` one name `to` another. Word each relationType in the
     active voice, such as works_at. Gives the relations that are new.
@@ -130,37 +125,37 @@ def create_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     return _added(access, "create_relations", "relations", lambda memory: memory.create_relations(relations))
 
 
-@memory_tool
+@_memory_tool
 def add_observations(access: Access, observations: Many[Addition]) -> Json:
     """Add facts to entities that are in the knowledge graph already. If one is not, nothing is written."""
     return _added(access, "add_observations", "results", lambda memory: memory.add_observations(observations))
 
 
-@memory_tool
+@_memory_tool
 def delete_entities(access: Access, entityNames: Names) -> Json:
     """Remove entities from the knowledge graph, with every relation from or to them."""
     return _deleted(access, "entities", lambda memory: memory.delete_entities(entityNames))
 
 
-@memory_tool
+@_memory_tool
 def delete_observations(access: Access, deletions: Many[Deletion]) -> Json:
     """Remove observations from entities of the knowledge graph. Give the exact text of each."""
     return _deleted(access, "observations", lambda memory: memory.delete_observations(deletions))
 
 
-@memory_tool
+@_memory_tool
 def delete_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     """Remove relations from the knowledge graph. Their entities stay."""
     return _deleted(access, "relations", lambda memory: memory.delete_relations(relations))
 
 
-@memory_tool
+@_memory_tool
 def read_graph(view: View) -> Json:
     """Every entity and relation of the knowledge graph. For a part of it, use search_nodes or open_nodes."""
     return memory_graph.whole(view)
 
 
-@memory_tool
+@_memory_tool
 def search_nodes(
     view: View, query: Annotated[str, Field(description="Looked for as one piece of text, in any case.")]
 ) -> Json:
@@ -170,7 +165,7 @@ def search_nodes(
     return memory_graph.holding(view, query)
 
 
-@memory_tool
+@_memory_tool
 def open_nodes(view: View, names: Names) -> Json:
     """The entities of the knowledge graph that have these names, with the relations from or to them."""
     return memory_graph.named(view, names)

@@ -1,4 +1,4 @@
-"""Playing a character."""
+"""The tool for speaking as a character."""
 
 from typing import Annotated
 
@@ -25,7 +25,7 @@ def query_as_npc(
     believe things that are false.
     """
     character = view.entities.resolve(npc_name)
-    theirs = snapshot.through(view, character, when(view, at_time))
-    return no_access(theirs, character.key, question) or looked_up(
-        theirs, question, brief(theirs, character.key, question)
+    their_view = snapshot.through(view, character, when(view, at_time))
+    return no_access(their_view, character.key, question) or looked_up(
+        their_view, question, brief(their_view, character.key, question)
     )

@@ -1,8 +1,7 @@
-"""Planes of existence."""
+"""The tools for planes of existence."""
 
 from lore_engine.queries import planes
 from lore_engine.queries.paging import Json, Page
-from lore_engine.queries.planes import routes
 from lore_engine.tools.tool import Name, Time, tool, when
 from lore_engine.view.view import View
 
@@ -14,7 +13,7 @@ def find_accessible_routes(
     """The ways into a plane: its spells, portals and the like. With from_plane, the steps that lead there
     from that plane, across others if need be.
     """
-    return routes(view, plane, from_plane, when(view, at_time), page)
+    return planes.routes(view, plane, from_plane, when(view, at_time), page)
 
 
 @tool("planes")

@@ -1,4 +1,4 @@
-"""All the tools, and those that one caller is offered."""
+"""The registry of all tools, and the `Toolbox` of those that one caller is offered."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,6 @@ from lore_engine.tools import (
     templates,
     write,
 )
-from lore_engine.tools.memory import GROUP
 from lore_engine.tools.tool import Tool
 from lore_engine.view.snapshot import Snapshot
 
@@ -28,8 +27,8 @@ _MODULES = (core, lineage, planes, npc, images, checks, write, extract, secrets,
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
 GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templates.GROUP)
-DEFAULT_GROUPS = frozenset(GROUPS) - {GROUP}
-_OTHER_NAMES = {"kg_tools": GROUP}
+DEFAULT_GROUPS = frozenset(GROUPS) - {memory.GROUP}
+_OTHER_NAMES = {"kg_tools": memory.GROUP}
 TOOLS = {tool.name: tool for group in GROUPS for tool in _DECLARED if tool.group == group}
 
 
@@ -46,10 +45,11 @@ class Toolbox(Mapping[str, Tool]):
 
     @classmethod
     def of(cls, groups: str | None = None, viewer: Viewer = AUTHOR) -> "Toolbox":
-        """Takes group names with commas between; the default groups, for None."""
+        """Returns the tools of comma-separated groups, or of the default groups for None."""
         return (cls(groups=DEFAULT_GROUPS) if groups is None else cls()).narrowed(viewer, groups, writes=True)
 
     def narrowed(self, viewer: Viewer, groups: str | None, writes: bool) -> "Toolbox":
+        """Returns a toolbox for `viewer`, with no group or right to write that this one lacks."""
         named = GROUPS if groups is None else groups.lower().replace(",", " ").split()
         wanted = [_OTHER_NAMES.get(name, name) for name in named]
         # An empty list is most likely an unset shell variable, and must not offer everything.
@@ -59,7 +59,7 @@ class Toolbox(Mapping[str, Tool]):
         return Toolbox(viewer, self.groups.intersection(wanted), self.writes and writes, self.declared)
 
     def in_world(self, snapshot: Snapshot) -> "Toolbox":
-        """With the tools of a world's templates, which take the place of any of the same name."""
+        """Returns these tools and those of the world's templates, which replace any of the same name."""
         own = templates.offered(snapshot) if templates.GROUP in self.groups else {}
         return replace(self, declared={**self.declared, **own}) if own else self
 

@@ -1,4 +1,4 @@
-"""The tools that templates declare."""
+"""Builds the tools that templates declare."""
 
 from functools import lru_cache
 from typing import Annotated, Any
@@ -35,7 +35,7 @@ _HINTS = {"time_ref": "A date, such as 3rd_age.year_385, current or 1_year_ago."
 
 
 def offered(snapshot: Snapshot) -> dict[str, Tool]:
-    """Those that this viewer's tiers allow. A world's own tool takes the place of the library's."""
+    """Returns the template tools that the viewer may see. A world's own tool replaces the library's."""
     declared = _declared(snapshot.config, snapshot.templates_in_use)
     if snapshot.viewer.is_author or not declared:
         return {tool.name: tool for _, _, tool in declared}
@@ -45,12 +45,12 @@ def offered(snapshot: Snapshot) -> dict[str, Tool]:
         tool.name: tool
         for template, spec, tool in declared
         if view.may_see(template, spec.min_tier)
-        and (template.id in always or _tells_of_rows(snapshot, template, spec))
+        and (template.id in always or _has_visible_rows(snapshot, template, spec))
     }
 
 
-def _tells_of_rows(snapshot: Snapshot, template: Template, spec: TemplateTool) -> bool:
-    """A library's tool comes with its template's first row, so it would give away one that is secret."""
+def _has_visible_rows(snapshot: Snapshot, template: Template, spec: TemplateTool) -> bool:
+    """Whether a library tool may be shown. One appears with its template's first row, which may be secret."""
     if isinstance(spec.action, Query) and spec.action.discloses:
         return True
     return any(table_of(snapshot.view(setting), template).rows for setting in snapshot.config.settings)
@@ -100,7 +100,7 @@ def _tool(config: Config, template: Template, spec: TemplateTool) -> Tool:
 
 
 def _description(template: Template, spec: TemplateTool) -> str:
-    """The hints are said once, on the first tool that every viewer is offered."""
+    """Returns a tool's description. Hints are given once, on the first tool that every viewer gets."""
     open_reads = (one for one in template.tools if isinstance(one.action, Query) and not one.min_tier)
     hints = template.hints if spec is next(open_reads, template.tools[0]) else ()
     said = " ".join(f"{spec.description} {template.description}".split())[:_LONGEST_DESCRIPTION]

@@ -1,7 +1,4 @@
-"""A tool: its arguments, their schema and checking, and what the engine supplies to it.
-
-Arguments that many tools take.
-"""
+"""The `Tool` class, the `@tool` decorator that declares one, and the argument types that tools share."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -26,9 +23,14 @@ from lore_engine.writes.writer import Writer
 MOST_PER_PAGE = 500
 AUTHORS_GROUPS = ("checks", "write")
 
+Text = Annotated[str, Field(min_length=1, max_length=1000)]
+Name = Annotated[Text, Field(description="A name, alias or id.")]
+RelationName = Annotated[Text, Field(description="Such as MEMBER_OF. Inverses work too: CHILD_OF.")]
+Time = Annotated[Text, Field(description="An era, year, month or day: 3rd_age.year_385, 385 TA, current.")]
+
 
 class Access(NamedTuple):
-    """What a call may reach."""
+    """The parts of the engine that a call may use. A tool that takes this as a parameter writes."""
 
     views: Views
     writer: Writer
@@ -57,20 +59,22 @@ _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_wh
 
 @dataclass(frozen=True)
 class Tool:
+    """One tool: its description, its arguments and their schema, and the function that runs it."""
+
     group: str
     name: str
     description: str
     arguments: Mapping[str, tuple[Any, Any]]
-    """The type and the default of each of its own. The default of a required one is `...`."""
+    """The type and default of each argument that the tool declares. A required one's default is `...`."""
     needs: tuple[type, ...]
-    """What the engine supplies to it."""
+    """The types of the parameters that the engine supplies."""
     run: Callable[[Json, dict[type, Any]], Json]
     prepare: Callable[[Writer], None] | None = None
-    """Done to a world before its first call there. It only makes the tool quicker."""
+    """Run before the tool's first call in a world, only to make it quicker."""
 
     @property
     def signature(self) -> str:
-        """Its own arguments, with a question mark on each optional one."""
+        """The tool's name and own arguments, with a question mark on each optional one."""
         own = (name + ("" if default is ... else "?") for name, (_, default) in self.arguments.items())
         return f"{self.name}({', '.join(own)})"
 
@@ -180,7 +184,7 @@ def _as_answer(result: Json) -> Answer:
 
 @lru_cache(maxsize=1024)
 def _schema_of(kind: Any) -> Json:
-    """Without titles and nullable unions: they cost tokens, and some clients refuse the unions."""
+    """Returns a type's schema without titles (they cost tokens) or nullable unions (some clients refuse)."""
     schema = TypeAdapter(kind).json_schema()
     merged = schema.get("anyOf", [{}])[0] | schema
     return {
@@ -188,11 +192,6 @@ def _schema_of(kind: Any) -> Json:
     }
 
 
-Text = Annotated[str, Field(min_length=1, max_length=1000)]
-Name = Annotated[Text, Field(description="A name, alias or id.")]
-RelationName = Annotated[Text, Field(description="Such as MEMBER_OF. Inverses work too: CHILD_OF.")]
-Time = Annotated[Text, Field(description="An era, year, month or day: 3rd_age.year_385, 385 TA, current.")]
-
-
 def when(view: View, text: str | None) -> Date | None:
+    """Parses an optional date argument in the view's calendar."""
     return view.date(text) if text else None

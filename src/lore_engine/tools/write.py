@@ -1,7 +1,4 @@
-"""Changing the world. Each call is one revision in the journal, and can be undone.
-
-What a caller is told of a write.
-"""
+"""The tools that change the world. Each call is one revision in the journal, and can be undone."""
 
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -22,51 +19,9 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.writes import review
 from lore_engine.writes.edits import Edit, EditBuilder
 
-_MOST_SHOWN = 20
-
-
-def outcome(access: Access, written: Written) -> Json:
-    result: Json = {"revision": written.revision, "summary": written.summary, **vars(written.counts)}
-    page = Page(_MOST_SHOWN)
-    with access.views.snapshot() as snapshot:
-        result |= caused(snapshot, written.findings.caused, page)
-        result["findings_resolved"] = len(written.findings.resolved)
-        view = snapshot.view(access.setting)
-        # Their ids are what a later amend_fact or retract_facts needs.
-        facts = view.facts_of(written.claim_ids[: _MOST_SHOWN * 10])
-        facts = [fact for fact in facts if not fact.is_image]
-        links = [fact for fact in facts if fact.is_relation]
-        values = [
-            fact
-            for fact in facts
-            if not (fact.is_relation or fact.predicate in IDENTITY or fact.predicate.startswith(LOG_PREFIX))
-        ]
-        result["facts"] = page.take(links, lambda chosen: render.facts(view, chosen), 0.5)
-        result["values"] = page.take(values, lambda chosen: dated_values(view, chosen, None), 0.5)
-    if written.proposals:
-        result |= {
-            "proposals": written.proposals[:100],
-            "note": "None of it is canon until the author accepts it.",
-        }
-    return fitted(result | {"warnings": written.warnings[:10]})
-
-
-def fitted(result: Json) -> Json:
-    """A write has happened, so its result cannot be refused for its size. Its longest lists are cut."""
-    lists = [value for value in result.values() if isinstance(value, list)]
-    while len(as_text(result)) >= LARGEST_RESULT:
-        longest = max(lists, key=lambda items: len(as_text(items)))
-        del longest[len(longest) // 2 :]
-    return result
-
-
-def caused(snapshot: Snapshot, keys: Collection[int], page: Page) -> Json:
-    shown, count = findings.among(snapshot, keys, page)
-    return {"findings": shown, "findings_caused": count}
-
-
 MOST_ITEMS = 10_000
 
+_MOST_SHOWN = 20
 _TEXT = {"type": "string"}
 _TRIPLE = ["subject", "relation", "object"]
 _FACT = dict.fromkeys((*_TRIPLE, "valid_from", "valid_until", "at"), _TEXT)
@@ -94,7 +49,48 @@ Source = Annotated[Text, Field(description="Where this comes from, such as a cha
 End = Annotated[Text, Field(description='A date, "unknown", or "open" for none.')]
 
 
-def revised(access: Access, action: str, make_edit: Callable[[EditBuilder], Edit]) -> Json:
+def outcome(access: Access, written: Written) -> Json:
+    """Returns what a caller is told of a write: its revision, facts, findings and warnings."""
+    result: Json = {"revision": written.revision, "summary": written.summary, **vars(written.counts)}
+    page = Page(_MOST_SHOWN)
+    with access.views.snapshot() as snapshot:
+        result |= _findings_caused(snapshot, written.findings.caused, page)
+        result["findings_resolved"] = len(written.findings.resolved)
+        view = snapshot.view(access.setting)
+        # Their ids are what a later amend_fact or retract_facts needs.
+        facts = view.facts_of(written.claim_ids[: _MOST_SHOWN * 10])
+        facts = [fact for fact in facts if not fact.is_image]
+        links = [fact for fact in facts if fact.is_relation]
+        values = [
+            fact
+            for fact in facts
+            if not (fact.is_relation or fact.predicate in IDENTITY or fact.predicate.startswith(LOG_PREFIX))
+        ]
+        result["facts"] = page.take(links, lambda chosen: render.facts(view, chosen), 0.5)
+        result["values"] = page.take(values, lambda chosen: dated_values(view, chosen, None), 0.5)
+    if written.proposals:
+        result |= {
+            "proposals": written.proposals[:100],
+            "note": "None of it is canon until the author accepts it.",
+        }
+    return _cut_to_fit(result | {"warnings": written.warnings[:10]})
+
+
+def _cut_to_fit(result: Json) -> Json:
+    """Cuts a result's longest lists until it fits. The write has happened, so it is too late to refuse."""
+    lists = [value for value in result.values() if isinstance(value, list)]
+    while len(as_text(result)) >= LARGEST_RESULT:
+        longest = max(lists, key=lambda items: len(as_text(items)))
+        del longest[len(longest) // 2 :]
+    return result
+
+
+def _findings_caused(snapshot: Snapshot, keys: Collection[int], page: Page) -> Json:
+    shown, count = findings.among(snapshot, keys, page)
+    return {"findings": shown, "findings_caused": count}
+
+
+def _revise(access: Access, action: str, make_edit: Callable[[EditBuilder], Edit]) -> Json:
     written = access.writer.revise(
         action, access.setting, lambda session, view: make_edit(EditBuilder(session, view))
     )
@@ -120,7 +116,7 @@ def record_facts(
         entities, facts, propose = items.entities, items.facts, propose is not False
         if not (entities or facts):
             return outcome(access, access.writer.revise("record", access.setting, lambda *_: None))
-    return revised(access, "record", lambda edits: edits.record(entities, facts, source or "", propose))
+    return _revise(access, "record", lambda edits: edits.record(entities, facts, source or "", propose))
 
 
 @tool("write")
@@ -147,7 +143,7 @@ def amend_fact(
     changes = {
         key: change for key, change in (given | {"qualifiers": qualifiers}).items() if change is not None
     }
-    return revised(access, AMEND, lambda edits: edits.amend(id, changes, source or ""))
+    return _revise(access, AMEND, lambda edits: edits.amend(id, changes, source or ""))
 
 
 @tool("write")
@@ -155,7 +151,7 @@ def retract_facts(access: Access, ids: Annotated[list[FactId], Field(min_length=
     """Withdraw facts that were NEVER true: mistakes and retcons. They vanish from every point in time.
     If a fact was true and then stopped being so, do not retract it: end it with amend_fact(valid_until).
     """
-    result = revised(access, "retract", lambda edits: edits.retract(ids))
+    result = _revise(access, "retract", lambda edits: edits.retract(ids))
     return result | {"facts_retracted": len(set(ids))}
 
 
@@ -164,22 +160,20 @@ def merge_entities(access: Access, keep: Name, drop: Name) -> Json:
     """Join two records of the same entity. All that is said of drop is then said of keep, and the
     dropped id and names still resolve.
     """
-    return revised(access, "merge", lambda edits: edits.merge(keep, drop))
+    return _revise(access, "merge", lambda edits: edits.merge(keep, drop))
 
 
 @tool("write")
 def set_now(access: Access, time: Time) -> Json:
     """Move the world's present date, which `current` and relative dates count from."""
-    return revised(access, "set_now", lambda edits: edits.set_now(time))
+    return _revise(access, "set_now", lambda edits: edits.set_now(time))
 
 
 @tool("write")
 def undo(access: Access, revision: Annotated[int, Field(ge=1)] | None = None) -> Json:
     """Take back a write: the given revision, or else the latest that still stands. Undoing an undo redoes."""
-    return outcome(
-        access,
-        access.writer.revise("undo", access.setting, lambda session, _: review.undo(session, revision)),
-    )
+    written = access.writer.revise("undo", access.setting, lambda session, _: review.undo(session, revision))
+    return outcome(access, written)
 
 
 @tool("write")
@@ -191,4 +185,6 @@ def ingest_structured(
     """
     report = access.writer.ingest_file(Path(file))
     with access.views.snapshot() as snapshot:
-        return fitted(report.as_json() | {"revision": None} | caused(snapshot, report.caused, Page(20)))
+        return _cut_to_fit(
+            report.as_json() | {"revision": None} | _findings_caused(snapshot, report.caused, Page(20))
+        )

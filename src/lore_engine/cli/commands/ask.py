@@ -11,21 +11,10 @@ import typer
 
 from lore_engine.agent.client import connected
 from lore_engine.agent.loop import NoAnswerError, ToolLoop
+from lore_engine.cli import options
 from lore_engine.cli.commands.connect import launch_command
 from lore_engine.cli.open_world import world_root
-from lore_engine.cli.output import (
-    AsOption,
-    AtOption,
-    AuthorOption,
-    JsonOption,
-    TierOption,
-    ToolsOption,
-    WorldOption,
-    complain,
-    print_json,
-    say,
-    viewer_from,
-)
+from lore_engine.cli.output import print_json, say, warn
 from lore_engine.formats.text import open_text
 from lore_engine.inference.llm import Llm
 from lore_engine.ingest.folder import read_file
@@ -44,25 +33,25 @@ def ask(
     traces: Annotated[Path | None, typer.Option(help="A folder for a JSON trace of each answer.")] = None,
     steps: Annotated[int, typer.Option(min=1, help="The most turns of tool calls for a question.")] = 8,
     write: Annotated[bool, typer.Option("--write", help="Let the model change the world.")] = False,
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    groups: ToolsOption = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    groups: options.Tools = None,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Have an LLM answer a question, with sources. With --as, it speaks as that character.
 
     The LLM is named by LORE_LLM_URL, LORE_LLM_MODEL and LORE_LLM_KEY.
     """
-    # A terminal in another encoding gives half characters, which cannot be sent.
+    # A terminal in another encoding gives lone surrogates, which cannot be sent.
     question = " ".join(words or ()).strip().encode(errors="replace").decode()
-    viewer = viewer_from(character, at, tier, author)
+    viewer = options.viewer_from(character, at, tier, author)
     if bool(question) == bool(file):
         raise BadCallError('give either a question, as in: lore ask "Who is Aldric?", or --file')
     if write and not viewer.is_author:
-        raise BadCallError("only the author may write; --write goes with neither --as nor --tier")
+        raise BadCallError("only the author may write; leave out --write, or else --as and --tier")
     questions = _questions(file) if file else [question]
     command = launch_command(world_root(context, world), viewer, groups)
     done: list[Json] = []
@@ -99,10 +88,10 @@ async def _answer(
 ) -> None:
     llm = Llm.from_environment()
     async with connected(command, may_write) as toolkit:
-        consumer = ToolLoop(llm, toolkit, steps, character)
+        loop = ToolLoop(llm, toolkit, steps, character)
         for question in questions:
             try:
-                keep((await consumer.answer(question)).as_json())
+                keep((await loop.answer(question)).as_json())
             except NoAnswerError as error:
                 keep({"question": question, "answer": ""} | error.as_json())
 
@@ -140,7 +129,7 @@ def _print(trace: Json, among_others: bool) -> None:
     if among_others:
         say(f"> {trace['question']}\n")
     if "error" in trace:
-        complain(trace["error"])
+        warn(trace["error"])
     else:
         say(trace["answer"])
         if trace["sources"]:

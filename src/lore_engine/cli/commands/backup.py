@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
+from lore_engine.cli import options
 from lore_engine.cli.open_world import bring_up_to_date, world_root
-from lore_engine.cli.output import JsonOption, WorldOption, print_json, say
+from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine, find_world
 from lore_engine.export import restore as restoring
@@ -22,8 +23,8 @@ from lore_engine.model.problem import LoreError
 def backup(
     context: typer.Context,
     path: Annotated[Path, typer.Argument(help="The archive to write, such as world.zip.")],
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Save the world's files, journal and tokens in one archive. A server may be running."""
     root = world_root(context, world)
@@ -42,8 +43,8 @@ def restore(
     replace: Annotated[
         bool, typer.Option("--replace", "--force", help="Replace a world that differs, having saved it.")
     ] = False,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Put a backup into the world's folder, or into a new one. A server may be running."""
     root = _folder_to_restore(world or context.obj)
@@ -63,7 +64,7 @@ def restore(
 
 
 def _folder_to_restore(world: Path | None) -> Path:
-    """As for any command; but it need not exist yet, and an empty folder is never passed over for its parent."""
+    """Finds the world's folder, which need not exist yet. An empty folder is never skipped for its parent."""
     if given := world or os.environ.get("LORE_WORLD"):
         return resolved(Path(given))
     here = Path.cwd().resolve()

@@ -15,19 +15,9 @@ from lore_engine.bridges.neo4j import push as to_neo4j
 from lore_engine.bridges.neo4j.contents import contents
 from lore_engine.bridges.neo4j.pull import Pull, save
 from lore_engine.bridges.neo4j.server import Server
-from lore_engine.cli.open_world import bring_up_to_date, going_out, world_root
-from lore_engine.cli.output import (
-    AsOption,
-    AtOption,
-    AuthorOption,
-    JsonOption,
-    TierOption,
-    WorldOption,
-    complain,
-    print_json,
-    say,
-    viewer_from,
-)
+from lore_engine.cli import options
+from lore_engine.cli.open_world import bring_up_to_date, export_snapshot, world_root
+from lore_engine.cli.output import print_json, say, warn
 from lore_engine.cli.summary import left_out, print_problems
 from lore_engine.engine import Engine
 from lore_engine.export.contents import ExportContents
@@ -51,24 +41,24 @@ pull = typer.Typer(
 def push_neo4j(
     context: typer.Context,
     name: NameOption = None,
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Bring a viewer's copy up to date in the Neo4j that LORE_NEO4J_URL and LORE_NEO4J_PASSWORD name."""
-    root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
-    with Server.from_environment().session() as session, going_out(root, viewer, "pushed") as snapshot:
+    root, viewer = world_root(context, world), options.viewer_from(character, at, tier, author)
+    with Server.from_environment().session() as session, export_snapshot(root, viewer, "pushed") as snapshot:
         copy = Copy.of(root, snapshot.viewer, name)
         changes = to_neo4j.push(session, copy, contents(ExportContents(snapshot, root), copy))
         for line in left_out(snapshot):
-            complain(line)
+            warn(line)
     counts = {"nodes": changes.nodes, "relationships": changes.relationships}
     _report(copy, "Neo4j", counts, {"kept": changes.kept}, as_json)
     if changes.kept:
-        complain(
+        warn(
             "Gone from the world, but kept as empty LoreRemoved nodes, since relationships of your own "
             f"lead to them: {_some(changes.kept)}."
         )
@@ -79,21 +69,21 @@ def push_cognee(
     context: typer.Context,
     dataset: Annotated[str | None, typer.Option(help="Default: lore_WORLD_VIEWER.")] = None,
     name: NameOption = None,
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Bring a viewer's entities and facts up to date in a dataset of the Cognee in LORE_COGNEE_PYTHON."""
-    root, viewer = world_root(context, world), viewer_from(character, at, tier, author)
-    with going_out(root, viewer, "pushed") as snapshot:
+    root, viewer = world_root(context, world), options.viewer_from(character, at, tier, author)
+    with export_snapshot(root, viewer, "pushed") as snapshot:
         copy = Copy.of(root, snapshot.viewer, name)
         dataset = to_cognee.dataset_for(copy, dataset)
         counts = to_cognee.push(copy, dataset, points(ExportContents(snapshot, root), copy))
         for line in left_out(snapshot):
-            complain(line)
+            warn(line)
     _report(copy, f"the dataset {dataset}", {"points": counts}, {"dataset": dataset}, as_json)
 
 
@@ -106,8 +96,8 @@ def pull_neo4j(
     replace: Annotated[bool, typer.Option("--replace", help="Replace the file of an earlier pull.")] = False,
     setting: Annotated[str | None, typer.Option(help="For the nodes whose setting_id names none.")] = None,
     pushed: Annotated[str | None, typer.Option(help="Also read the author's copy of this world.")] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write the graph in LORE_NEO4J_URL, less what `lore push` put there, as a source file, and ingest it."""
     root, server = world_root(context, world), Server.from_environment()
@@ -129,13 +119,13 @@ def pull_neo4j(
         say(f"{f'Wrote {path}' if written else 'Nothing new to write'} ({tally}).")
         print_problems(report.problems if report else [])
     if +graph.left_out:
-        complain(
+        warn(
             f"Left out {graph.left_out['nodes']:,} nodes with no id, name or title, and "
             f"{graph.left_out['relationships']:,} relationships to such nodes. "
             "Cypher makes them when a variable is used after the `;` that ends its statement."
         )
     if renamed := sorted(graph.converter.renamed):
-        complain(f"Kept as neo4j_KEY, since they do not fit what their keys mean here: {_some(renamed)}.")
+        warn(f"Kept as neo4j_KEY, since they do not fit what their keys mean here: {_some(renamed)}.")
     raise typer.Exit(0 if report is None or report.ok else 1)
 
 

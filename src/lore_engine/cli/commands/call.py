@@ -1,4 +1,4 @@
-"""Calling tools from a shell."""
+"""`lore call` and `lore tools`."""
 
 import json
 import sys
@@ -11,19 +11,9 @@ from typing import Annotated, Any
 import typer
 import yaml
 
-from lore_engine.cli.open_world import opened, settled, world_root
-from lore_engine.cli.output import (
-    AsOption,
-    AtOption,
-    AuthorOption,
-    JsonOption,
-    TierOption,
-    ToolsOption,
-    WorldOption,
-    print_json,
-    say,
-    viewer_from,
-)
+from lore_engine.cli import options
+from lore_engine.cli.open_world import open_world, resolve_viewer, world_root
+from lore_engine.cli.output import print_json, say
 from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Tool
@@ -37,30 +27,30 @@ def call(
         typer.Argument(metavar="[KEY=VALUE]...", help="Its arguments. A list has commas between."),
     ] = None,
     args: Annotated[str, typer.Option(help="Arguments as one JSON object, for nested ones.")] = "{}",
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    groups: ToolsOption = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    groups: options.Tools = None,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Call a tool, as in: lore call entity_context name=Aldric"""
-    viewer = viewer_from(character, at, tier, author)
+    viewer = options.viewer_from(character, at, tier, author)
     # The memory tools are off by default only so that they do not crowd a model's list.
     tools = Toolbox(viewer) if groups is None else Toolbox.of(groups, viewer)
     arguments = _json("--args", args)
     if not isinstance(arguments, dict):
         raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
-    with opened(world_root(context, world), viewer) as engine:
-        tools = replace(tools, viewer=settled(engine, viewer))
+    with open_world(world_root(context, world), viewer) as engine:
+        tools = replace(tools, viewer=resolve_viewer(engine, viewer))
         chosen = engine.offered(tools)[tool]
         arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
         _print_result(engine.call(tools, tool, arguments), as_json)
 
 
 def _print_result(result: Any, as_json: bool) -> None:
-    """An outline on a terminal; JSON when asked for, or when a program is reading."""
+    """Prints YAML on a terminal, and JSON when asked to or when a program is reading."""
     if as_json or not sys.stdout.isatty():
         print_json(result)
     else:
@@ -86,29 +76,31 @@ def _json(what: str, text: str) -> Any:
 
 
 def _offered(context: typer.Context, world: Path | None, tools: Toolbox) -> Toolbox:
-    """Outside any world, the built-in ones."""
+    """Returns the tools of the world, or the built-in ones outside any world."""
     try:
         root = world_root(context, world)
     except LoreError:
         if world or context.obj or not tools.viewer.is_author:
             raise
         return tools
-    with opened(root, tools.viewer) as engine:
-        return engine.offered(replace(tools, viewer=settled(engine, tools.viewer)))
+    with open_world(root, tools.viewer) as engine:
+        return engine.offered(replace(tools, viewer=resolve_viewer(engine, tools.viewer)))
 
 
 def tools(
     context: typer.Context,
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    groups: ToolsOption = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    groups: options.Tools = None,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """List the tools."""
-    offered = _offered(context, world, Toolbox.of(groups, viewer_from(character, at, tier, author))).values()
+    offered = _offered(
+        context, world, Toolbox.of(groups, options.viewer_from(character, at, tier, author))
+    ).values()
     if as_json:
         listing = [
             {

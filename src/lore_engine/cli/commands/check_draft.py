@@ -1,4 +1,4 @@
-"""Checking a draft."""
+"""`lore check-draft`."""
 
 from contextlib import closing
 from pathlib import Path
@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from lore_engine.cli import options
 from lore_engine.cli.open_world import read_files, world_root
-from lore_engine.cli.output import JsonOption, WorldOption, print_json, say
+from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.formats.chapters import read_draft
@@ -29,8 +30,8 @@ def check_draft(
     claims: Annotated[Path | None, typer.Option(help="A file of the `facts:` that it asserts.")] = None,
     no_llm: Annotated[bool, typer.Option("--no-llm", help="Do not have the LLM read its claims.")] = False,
     setting: Annotated[str | None, typer.Option(help="Default: the main one.")] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Check a draft against canon, and store nothing of it. Exits with 1 if there is an error."""
     problems = Problems(str(file))
@@ -42,11 +43,11 @@ def check_draft(
         print_problems(problem for problem in report.problems if problem.severity is Severity.ERROR)
         with engine.access.views.snapshot() as snapshot:
             view = snapshot.view(setting)
-            scene = DraftInput(draft.text, when(view, at or draft.at), pov or draft.pov, asserted)
+            given = DraftInput(draft.text, when(view, at or draft.at), pov or draft.pov, asserted)
             if no_llm or not is_set_up():
-                found = check(snapshot, view, engine.dry_run, scene)
+                found = check(snapshot, view, engine.dry_run, given)
             else:
-                found = check_with(LlmExtractor(view), snapshot, view, engine.dry_run, scene)
+                found = check_with(LlmExtractor(view), snapshot, view, engine.dry_run, given)
     if as_json:
         print_json(found._asdict())
     else:
@@ -74,8 +75,8 @@ def _text(file: Path, problems: Problems) -> str:
 def _claims(file: Path) -> list[Any]:
     problems = Problems(str(file))
     documents = read_documents(_text(file, problems), problems, is_json=file.suffix.lower() == ".json")
-    said = documents[0].plain() if documents else None
-    facts = said.get("facts") if isinstance(said, dict) else said
+    document = documents[0].plain() if documents else None
+    facts = document.get("facts") if isinstance(document, dict) else document
     if not (isinstance(facts, list) or problems.failed):
         problems.error(1, "this must be a list of facts, alone or under `facts:`")
     _stop_at_errors(problems)

@@ -1,4 +1,4 @@
-"""Connecting a client to a world."""
+"""`lore connect`, and the command line that starts `lore mcp`."""
 
 import os
 import shlex
@@ -9,19 +9,9 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.open_world import checked, world_root
-from lore_engine.cli.output import (
-    AsOption,
-    AtOption,
-    AuthorOption,
-    JsonOption,
-    TierOption,
-    ToolsOption,
-    WorldOption,
-    complain,
-    print_json,
-    viewer_from,
-)
+from lore_engine.cli import options
+from lore_engine.cli.open_world import check_viewer, world_root
+from lore_engine.cli.output import print_json, warn
 from lore_engine.model.names import slug, unknown
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.secrecy import Viewer
@@ -39,27 +29,27 @@ _FOR_THE_SERVER = ("LORE_DATABASE_", "PGPASSWORD", "LORE_S3_", "LORE_EMBEDDING_"
 def connect(
     context: typer.Context,
     client: Annotated[str, typer.Argument(help=f"One of: {', '.join(_CLIENTS)}.")],
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    groups: ToolsOption = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    groups: options.Tools = None,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Print the configuration that connects an MCP client to this world."""
     chosen = slug(client).replace("_", "-").replace("vs-code", "vscode")
     if chosen not in _CLIENTS:
         raise BadCallError(unknown("client", client, _CLIENTS))
     command, *args = launch_command(
-        world_root(context, world), viewer_from(character, at, tier, author), groups
+        world_root(context, world), options.viewer_from(character, at, tier, author), groups
     )
     entry = {"command": command, "args": args}
     if not as_json:
-        complain(_CLIENTS[chosen].format(command=as_typed(command, *args)))
+        warn(_CLIENTS[chosen].format(command=as_typed(command, *args)))
     # Their values may hold passwords, and a client's configuration is often committed.
     if needed := sorted(name for name in os.environ if name.startswith(_FOR_THE_SERVER) and os.environ[name]):
-        complain(f'A client does not pass on your environment, so add these under "env": {", ".join(needed)}')
+        warn(f'A client does not pass on your environment, so add these under "env": {", ".join(needed)}')
     print_json(
         {"servers": {"lore": {"type": "stdio"} | entry}}
         if chosen == "vscode"
@@ -68,19 +58,19 @@ def connect(
 
 
 def launch_command(root: Path, viewer: Viewer, groups: str | None) -> list[str]:
-    """The command that serves one viewer. What it would refuse is refused here, where the user can see."""
+    """Returns the command that serves one viewer. Bad options are refused now, where the user can see it."""
     Toolbox.of(groups)
-    viewer = checked(root, viewer)
-    options = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
-    return mcp_command(root) + [word for pair in options.items() if pair[1] for word in map(str, pair)]
+    viewer = check_viewer(root, viewer)
+    flags = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
+    return mcp_command(root) + [word for pair in flags.items() if pair[1] for word in map(str, pair)]
 
 
 def mcp_command(root: Path) -> list[str]:
-    """Clients start servers without the user's PATH, and from any folder."""
+    """Returns `lore mcp` with full paths, since clients start it from any folder, without the user's PATH."""
     world = ["--world", str(root)] if root.is_dir() else []
     return [sys.executable, "-P", "-m", "lore_engine", "mcp", *world]
 
 
 def as_typed(*words: str) -> str:
-    """Quoted for this system's shell. That of Windows does not know single quotes."""
+    """Quotes words for this system's shell. The Windows shell does not know single quotes."""
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

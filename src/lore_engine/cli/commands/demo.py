@@ -11,8 +11,9 @@ import anyio
 import typer
 from mcp import Client, StdioServerParameters
 
+from lore_engine.cli import options
 from lore_engine.cli.commands.connect import as_typed, mcp_command
-from lore_engine.cli.output import JsonOption, print_json, say
+from lore_engine.cli.output import print_json, say
 from lore_engine.inference.embedder import MODEL
 from lore_engine.ingest.folder import resolved
 from lore_engine.model.config import CONFIG_FILE
@@ -21,11 +22,11 @@ from lore_engine.queries.paging import Json
 from lore_engine.view.images import DEFAULT_ORIGIN
 
 
-class Question(NamedTuple):
+class _Question(NamedTuple):
     text: str
     tool: str
     arguments: dict[str, Any]
-    told: Callable[[Json], list[str]]
+    summarise: Callable[[Json], list[str]]
 
 
 def _span(fact: Json) -> str:
@@ -72,45 +73,45 @@ def _computed(result: Json) -> list[str]:
     return [", ".join(f"{key}: {value}" for key, value in result.items() if isinstance(value, int))]
 
 
-def _held(relation: str, subject: str, other: str, at_time: str) -> dict[str, str]:
+def _was_true_arguments(relation: str, subject: str, other: str, at_time: str) -> dict[str, str]:
     return {"relation": relation, "subject": subject, "object": other, "at_time": at_time}
 
 
-QUESTIONS = (
-    Question("Who is Aldric Raventhorne?", "entity_context", {"name": "Aldric Raventhorne"}, _profile),
-    Question(
+_QUESTIONS = (
+    _Question("Who is Aldric Raventhorne?", "entity_context", {"name": "Aldric Raventhorne"}, _profile),
+    _Question(
         "Was House Vyr allied with the Merchants Guild in 230 SA?",
         "was_true_at",
-        _held("ALLIED_WITH", "House Vyr", "Merchants Guild", "230 SA"),
+        _was_true_arguments("ALLIED_WITH", "House Vyr", "Merchants Guild", "230 SA"),
         _verdict,
     ),
-    Question("Whom does Aldric descend from?", "ancestors_of", {"person": "aldric"}, _ancestors),
-    Question(
+    _Question("Whom does Aldric descend from?", "ancestors_of", {"person": "aldric"}, _ancestors),
+    _Question(
         "Did House Vyr hold the Crimson Throne in the Second Age?",
         "was_true_at",
-        _held("RULED", "House Vyr", "Crimson Throne", "Second Age"),
+        _was_true_arguments("RULED", "House Vyr", "Crimson Throne", "Second Age"),
         _verdict,
     ),
-    Question(
+    _Question(
         "Did it still hold it in the fifth month of 340, the year that it fell?",
         "was_true_at",
-        _held("RULED", "House Vyr", "Crimson Throne", "2nd_age.year_340.month_5"),
+        _was_true_arguments("RULED", "House Vyr", "Crimson Throne", "2nd_age.year_340.month_5"),
         _verdict,
     ),
-    Question(
+    _Question(
         "Who had the Sword of Eventide in 100 TA?",
         "find_facts",
         {"relation": "POSSESSES", "object": "Sword of Eventide", "at_time": "100 TA"},
         _facts,
     ),
-    Question(
+    _Question(
         "Where was Roland in 430 TA?",
         "entity_planes_at_time",
         {"entity": "Roland Raventhorne", "at": "430 TA"},
         _planes,
     ),
     *(
-        Question(
+        _Question(
             f"{name}, who killed Vex?",
             "query_as_npc",
             {"npc_name": name, "question": "Who killed Vex?"},
@@ -118,22 +119,22 @@ QUESTIONS = (
         )
         for name in ("Garrick", "Yara")
     ),
-    Question(
+    _Question(
         "How many soldiers had House Vyr left in the Border Wars by 386 TA? (A template's tool.)",
         "campaign_strength",
         {"campaign_code": "VC-001", "faction": "House Vyr", "as_of": "386 TA"},
         _computed,
     ),
-    Question("Does anything contradict itself?", "find_contradictions", {}, _findings),
-    Question("Is anything out of its time?", "find_anachronisms", {}, _findings),
-    Question("Are there loose ends?", "find_orphans", {}, _findings),
-    Question("Is anything the wrong kind of thing?", "find_ontology_violations", {}, _findings),
+    _Question("Does anything contradict itself?", "find_contradictions", {}, _findings),
+    _Question("Is anything out of its time?", "find_anachronisms", {}, _findings),
+    _Question("Are there loose ends?", "find_orphans", {}, _findings),
+    _Question("Is anything the wrong kind of thing?", "find_ontology_violations", {}, _findings),
 )
 
 
 def demo(
     folder: Annotated[Path, typer.Argument(help="Where to put the sample world.")] = Path("mardonari"),
-    as_json: JsonOption = False,
+    as_json: options.Json = False,
 ) -> None:
     """Build the sample world, and ask it some questions over MCP."""
     root = resolved(folder)
@@ -142,7 +143,7 @@ def demo(
         say(f"Mardonari is in {root}. Asking it through an MCP client:")
     answers = anyio.run(_ask, root)
     asked = [
-        (question, _checked(question, *result)) for question, result in zip(QUESTIONS, answers, strict=True)
+        (question, _checked(question, *result)) for question, result in zip(_QUESTIONS, answers, strict=True)
     ]
     if as_json:
         listed = [
@@ -154,12 +155,12 @@ def demo(
     for question, answer in asked:
         arguments = " ".join(f"{key}={as_typed(value)}" for key, value in question.arguments.items())
         say(f"\n{question.text}\n  > {question.tool} {arguments}".rstrip())
-        for line in question.told(answer):
+        for line in question.summarise(answer):
             say(f"  {line}")
     _say_how_to_go_on(folder)
 
 
-def _checked(question: Question, answer: Json, failed: bool) -> Json:
+def _checked(question: _Question, answer: Json, failed: bool) -> Json:
     if failed or answer.get("found") is False:
         reason = answer.get("error", "not found")
         raise LoreError(f"{question.text} failed: {reason}\nFor the world as it ships, name a new folder")
@@ -178,7 +179,7 @@ def _say_how_to_go_on(folder: Path) -> None:
 
 
 def _unpack(root: Path) -> None:
-    """Never writes over anything: a world that is there already is asked as it stands."""
+    """Copies the sample world to `root`. A world that is already there is left as it is."""
     if (root / CONFIG_FILE).exists():
         return
     if root.exists() and any(not path.name.startswith(".") for path in root.iterdir()):
@@ -199,5 +200,5 @@ async def _ask(root: Path) -> list[tuple[Json, bool]]:
     command, *args = mcp_command(root)
     # None of its questions needs a model, so it downloads none.
     async with Client(StdioServerParameters(command=command, args=args, env={MODEL: "off"})) as client:
-        results = [await client.call_tool(question.tool, question.arguments) for question in QUESTIONS]
+        results = [await client.call_tool(question.tool, question.arguments) for question in _QUESTIONS]
     return [(result.structured_content, result.is_error) for result in results]

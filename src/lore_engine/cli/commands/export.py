@@ -5,19 +5,9 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.open_world import going_out, world_root
-from lore_engine.cli.output import (
-    AsOption,
-    AtOption,
-    AuthorOption,
-    JsonOption,
-    TierOption,
-    WorldOption,
-    complain,
-    print_json,
-    say,
-    viewer_from,
-)
+from lore_engine.cli import options
+from lore_engine.cli.open_world import export_snapshot, world_root
+from lore_engine.cli.output import print_json, say, warn
 from lore_engine.cli.summary import left_out
 from lore_engine.export import destination
 from lore_engine.export.contents import ExportContents
@@ -37,36 +27,36 @@ def export(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would go out; write nothing.")
     ] = False,
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write out the world, or the part of it that a character or a tier may know."""
-    exporter, viewer = exporter_for(name), viewer_from(character, at, tier, author)
+    exporter, viewer = exporter_for(name), options.viewer_from(character, at, tier, author)
     if exporter.needs_viewer and viewer.is_author and not author:
         raise BadCallError(f"a {name} must name its viewer: --as CHARACTER, --tier TIER or --author")
     if out is None and not dry_run:
         raise BadCallError("say where to write it with --out, or add --dry-run")
     root = world_root(context, world)
-    with going_out(root, viewer, "exported") as snapshot:
-        extract, viewer = ExportContents(snapshot, root), snapshot.viewer
-        sizes = destination.export(extract, exporter, out, dry_run)
-        extract.notes += left_out(snapshot)
-    counts = {"entities": 0} | +extract.counts
+    with export_snapshot(root, viewer, "exported") as snapshot:
+        contents, viewer = ExportContents(snapshot, root), snapshot.viewer
+        sizes = destination.export(contents, exporter, out, dry_run)
+        contents.notes += left_out(snapshot)
+    counts = {"entities": 0} | +contents.counts
     if as_json:
-        listed = {"names": extract.names} if dry_run else {}
+        listed = {"names": contents.names} if dry_run else {}
         said = {"format": name, "viewer": str(viewer), "dry_run": dry_run, "files": sizes, "counts": counts}
-        print_json(said | listed | {"notes": extract.notes})
+        print_json(said | listed | {"notes": contents.notes})
         return
     if dry_run:
-        _list(extract.names, sizes)
+        _list(contents.names, sizes)
     tally = ", ".join(f"{kind}: {count:,}" for kind, count in counts.items())
     say(f"{'Would export' if dry_run else 'Exported'} as {viewer}{f' to {out}' if out else ''} ({tally}).")
-    for note in extract.notes:
-        complain(note)
+    for note in contents.notes:
+        warn(note)
 
 
 def _list(names: list[str], sizes: dict[str, int]) -> None:

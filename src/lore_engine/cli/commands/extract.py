@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from lore_engine.bridges.cognee.process import CogneeExtractor
+from lore_engine.cli import options
 from lore_engine.cli.open_world import read_files, world_root
-from lore_engine.cli.output import JsonOption, WorldOption, complain, print_json, progress_bar, say
+from lore_engine.cli.output import print_json, progress_bar, say, warn
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest.folder import name_within
@@ -31,8 +32,8 @@ def extract(
         Literal["llm", "cognee"], typer.Option("--with", help="Ask the LLM directly, or through Cognee.")
     ] = "llm",
     setting: Annotated[str | None, typer.Option(help="Default: the main one.")] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Have an LLM read chapters and notes, and propose the facts that they state.
 
@@ -59,14 +60,14 @@ def extract(
     elif tally.read or tally.cached:
         _print_tally(tally, extractor.tokens, caused)
     for error in tally.errors:
-        complain(error)
+        warn(error)
     if tally.errors and (tally.read or tally.cached):
-        complain("What was finished is kept. Run it again for the rest.")
+        warn("What was finished is kept. Run it again for the rest.")
     raise typer.Exit(int(bool(tally.errors)))
 
 
 def _catch_up(engine: Engine) -> None:
-    """A file with an error is left as it was last read, which may be less secret than it is meant to be."""
+    """Ingests, and stops at an error: a broken file keeps its last good text, which may lack a new secret."""
     report = read_files(engine)
     if not report.ok:
         raise BadSourceError(report.problems)
@@ -74,7 +75,7 @@ def _catch_up(engine: Engine) -> None:
 
 
 def _names(root: Path, view: View, paths: list[Path]) -> list[str]:
-    """A path may be given from here, or from the world's folder."""
+    """Returns the source name of each path, which is relative to the current folder or to the world's."""
     names = []
     for path in paths:
         name = name_within(root, path.resolve()) if path.exists() else None

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.open_world import opened, world_root
-from lore_engine.cli.output import JsonOption, WorldOption, complain, print_json, progress_bar, say
+from lore_engine.cli import options
+from lore_engine.cli.open_world import open_world, world_root
+from lore_engine.cli.output import print_json, progress_bar, say, warn
 from lore_engine.cli.summary import hidden_from_players, print_report
 from lore_engine.engine import Engine
 from lore_engine.model.semantic import Coverage
@@ -18,8 +19,8 @@ def ingest(
     paths: Annotated[
         list[Path] | None, typer.Argument(help="Files or folders. Default: the whole world.")
     ] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Bring the store up to date with the world's files."""
     root = world_root(context, world)
@@ -44,15 +45,15 @@ def ingest(
     raise typer.Exit(0 if report.ok else 1)
 
 
-def embed(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
+def embed(context: typer.Context, world: options.World = None, as_json: options.Json = False) -> None:
     """Embed the world's texts, for search by meaning. If it is stopped, the next run goes on from there."""
-    with opened(world_root(context, world)) as engine, progress_bar() as progress:
+    with open_world(world_root(context, world)) as engine, progress_bar() as progress:
 
         def show(so_far: Coverage) -> None:
             if progress:
                 progress(str(so_far), so_far.embedded / so_far.texts)
 
-        coverage = engine.embedding.finish(announce=complain, progress=show)
+        coverage = engine.embedding.finish(announce=warn, progress=show)
     if as_json:
         print_json(coverage.as_json())
     else:

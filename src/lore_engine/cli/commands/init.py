@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.output import JsonOption, WorldOption, print_json, say
+from lore_engine.cli import options
+from lore_engine.cli.output import print_json, say
 from lore_engine.ingest.folder import resolved
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
@@ -16,14 +17,14 @@ from lore_engine.onboarding.proposal import propose, write_proposal
 def init(
     context: typer.Context,
     folder: Annotated[Path | None, typer.Argument(help="Default: the current folder.")] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Start a world: write a commented lore.yaml, fitted to the notes that the folder holds."""
     root = resolved(folder or world or context.obj or Path())
     config = root / CONFIG_FILE
     if os.path.lexists(config):
-        raise LoreError(f"{config} exists already, and is left as it is")
+        raise LoreError(f"{config} exists already, and is left as it is; edit it, or run `lore ingest`")
     root.mkdir(parents=True, exist_ok=True)
     try:
         proposal = propose(root)
@@ -38,8 +39,7 @@ def init(
     if has_ignored:
         say("Added lore.db to .gitignore, since it will hold every secret.")
     if proposal.summary:
-        say(f"Wrote {config}.\nLook it over, above all what is secret, then run `lore ingest`.")
+        advice = "Look it over, above all what is secret"
     else:
-        say(
-            f"Wrote {config}.\nPut notes, YAML or CSV files beside it (it shows how), then run `lore ingest`."
-        )
+        advice = "Put notes, YAML or CSV files beside it (it shows how)"
+    say(f"Wrote {config}.\n{advice}, then run `lore ingest`.")

@@ -1,4 +1,4 @@
-"""Standing in for the reference memory server."""
+"""`lore memory`: a replacement for the reference MCP memory server."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ import anyio
 import typer
 
 from lore_engine.cli.commands.serve import logging_service
-from lore_engine.cli.output import complain
+from lore_engine.cli.output import warn
 from lore_engine.server.stdio import serve_stdio
 from lore_engine.tools.memory import GROUP
 from lore_engine.tools.registry import Toolbox
@@ -18,12 +18,10 @@ def memory() -> None:
     """Serve the nine memory tools on standard input and output, from the file at MEMORY_FILE_PATH."""
     given = os.environ.get("MEMORY_FILE_PATH", "").strip()
     file = Path(given).expanduser().absolute() if given else Path(typer.get_app_dir("lore"), "memory.jsonl")
-    root = world_beside(file, complain)
-    for name in ("LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"):  # They are some world's.
+    root = world_beside(file, warn)
+    for name in ("LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"):  # These belong to another world.
         os.environ.pop(name, None)
-    complain(f"The memory is kept in {root}")
+    warn(f"The memory is kept in {root}")
     if not file.exists():
-        complain(
-            f"There is no {file} to import. If you have a memory, set MEMORY_FILE_PATH to its full path."
-        )
+        warn(f"There is no {file} to import. If you have a memory, set MEMORY_FILE_PATH to its full path.")
     anyio.run(serve_stdio, logging_service(root, Toolbox.of(GROUP)))

@@ -1,4 +1,4 @@
-"""Checking a world, deciding on what waits for review, and taking changes back."""
+"""`lore check`, `lore review`, `lore history` and `lore undo`."""
 
 from collections import Counter
 from contextlib import closing
@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from lore_engine.cli.open_world import opened, read_files, world_root
-from lore_engine.cli.output import JsonOption, WorldOption, complain, counted, print_json, say
+from lore_engine.cli import options
+from lore_engine.cli.open_world import open_world, read_files, world_root
+from lore_engine.cli.output import print_json, say, severity_counts, warn
 from lore_engine.cli.summary import print_holds, print_problems
 from lore_engine.engine import Engine
 from lore_engine.ingest import history as past
@@ -25,7 +26,7 @@ from lore_engine.writes.review import decide, release
 _SHORT_ID = 8
 
 
-def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
+def check(context: typer.Context, world: options.World = None, as_json: options.Json = False) -> None:
     """Read the world's files, and list what is inconsistent. Exits with 1 if there is an error."""
     with closing(Engine(world_root(context, world))) as engine:
         report = read_files(engine)
@@ -39,7 +40,7 @@ def check(context: typer.Context, world: WorldOption = None, as_json: JsonOption
     else:
         for finding in found:
             say(_line(finding))
-        say(f"Found {counted(severities)}." if found else "No findings.")
+        say(f"Found {severity_counts(severities)}." if found else "No findings.")
     raise typer.Exit(1 if severities[Severity.ERROR] or not report.ok else 0)
 
 
@@ -50,8 +51,8 @@ def review(
         typer.Argument(metavar="[accept|reject|release ID...]", help="Default: list what waits."),
     ] = None,
     reason: Annotated[str, typer.Option(help="Why a finding may stand.")] = "",
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """List the held secrets, findings and proposals that wait, or decide on some.
 
@@ -61,7 +62,7 @@ def review(
     verb, *ids = words or ["list"]
     if verb not in ("accept", "reject", "release", "list") or bool(ids) == (verb == "list"):
         raise BadCallError("write `lore review` alone, or with `accept`, `reject` or `release` and some ids")
-    with opened(world_root(context, world)) as engine:
+    with open_world(world_root(context, world)) as engine:
         if verb == "list":
             _list_waiting(engine, as_json)
             return
@@ -72,11 +73,8 @@ def review(
             written = engine.writer.revise(
                 "review", None, lambda session, _: decide(session, accepted, rejected, reason)
             )
-        _print_outcome(
-            outcome(engine.access, written._replace(claim_ids=[])),
-            as_json,
-            "released: " * (verb == "release"),
-        )
+        result = outcome(engine.access, written._replace(claim_ids=[]))
+        _print_outcome(result, as_json, "released: " * (verb == "release"))
 
 
 def _list_waiting(engine: Engine, as_json: bool) -> None:
@@ -90,7 +88,7 @@ def _list_waiting(engine: Engine, as_json: bool) -> None:
         print_json({"findings": list(map(findings.as_json, found)), "proposals": listed, "holds": holds})
         return
     if holds:
-        say("Held secrets. Mend the cause, or open them: lore review release ID, or lore review release all")
+        say("Held secrets. Fix the cause, or open them: lore review release ID, or lore review release all")
         for hold in holds:
             say(f"  {hold['id']}  {hold['why']}")
     if found:
@@ -117,11 +115,11 @@ def _remarks(proposal: past.Proposal) -> str:
 def history(
     context: typer.Context,
     limit: Annotated[int, typer.Option(min=0, help="How many to list. 0 lists all.")] = 0,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """List the revisions, latest first: tool writes, uploads and review decisions."""
-    with opened(world_root(context, world)) as engine, engine.access.views.snapshot() as snapshot:
+    with open_world(world_root(context, world)) as engine, engine.access.views.snapshot() as snapshot:
         revisions = [
             revision.model_dump(include={"revision", "at", "action", "summary", "source"})
             | {"undone": undone, "line": line}
@@ -140,11 +138,11 @@ def history(
 def undo(
     context: typer.Context,
     revision: Annotated[int | None, typer.Argument(help="Default: the latest that still stands.")] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Take back a revision. Undoing an undo redoes."""
-    with opened(world_root(context, world)) as engine:
+    with open_world(world_root(context, world)) as engine:
         _print_outcome(engine.call(Toolbox.of(), "undo", {"revision": revision}), as_json, "undid ")
 
 
@@ -162,4 +160,4 @@ def _print_outcome(result: Json, as_json: bool, verb: str = "") -> None:
     for finding in result["findings"]:
         say(f"New {finding['severity']} {finding['rule']}: {finding['message']}")
     for warning in result["warnings"]:
-        complain(warning)
+        warn(warning)

@@ -1,4 +1,4 @@
-"""Serving a world."""
+"""`lore mcp` and `lore serve`."""
 
 import logging
 import sys
@@ -8,17 +8,9 @@ from typing import Annotated
 import anyio
 import typer
 
-from lore_engine.cli.open_world import checked, world_root
-from lore_engine.cli.output import (
-    AsOption,
-    AtOption,
-    AuthorOption,
-    TierOption,
-    ToolsOption,
-    WorldOption,
-    harmless,
-    viewer_from,
-)
+from lore_engine.cli import options
+from lore_engine.cli.open_world import check_viewer, world_root
+from lore_engine.cli.output import printable
 from lore_engine.server.service import Service
 from lore_engine.server.stdio import serve_stdio
 from lore_engine.tools.registry import Toolbox
@@ -26,19 +18,17 @@ from lore_engine.tools.registry import Toolbox
 
 def mcp(
     context: typer.Context,
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
-    groups: ToolsOption = None,
-    world: WorldOption = None,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
+    groups: options.Tools = None,
+    world: options.World = None,
 ) -> None:
     """Serve MCP on standard input and output, following the world's files."""
     root = world_root(context, world)
-    service = logging_service(
-        root, Toolbox.of(groups, checked(root, viewer_from(character, at, tier, author)))
-    )
-    anyio.run(serve_stdio, service)
+    viewer = check_viewer(root, options.viewer_from(character, at, tier, author))
+    anyio.run(serve_stdio, logging_service(root, Toolbox.of(groups, viewer)))
 
 
 def serve(
@@ -46,30 +36,26 @@ def serve(
     host: Annotated[str, typer.Option(help="Any but a loopback address needs tokens.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
     allow_host: Annotated[list[str] | None, typer.Option(help="A name that a proxy serves it under.")] = None,
-    groups: ToolsOption = None,
-    world: WorldOption = None,
+    groups: options.Tools = None,
+    world: options.World = None,
 ) -> None:
     """Serve the web pages, MCP and REST over HTTP, following the world's files."""
     # The pages and their libraries would slow the start of `lore mcp`.
     from lore_engine.server.http import serve_http
 
-    anyio.run(
-        serve_http,
-        logging_service(world_root(context, world), Toolbox.of(groups)),
-        host,
-        port,
-        allow_host or [],
-    )
+    service = logging_service(world_root(context, world), Toolbox.of(groups))
+    anyio.run(serve_http, service, host, port, allow_host or [])
 
 
-class _Harmless(logging.Formatter):
+class _PrintableFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return harmless(super().format(record))
+        return printable(super().format(record))
 
 
 def logging_service(root: Path, tools: Toolbox) -> Service:
+    """Returns the service for a world, having sent the log to standard error."""
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Harmless())
+    handler.setFormatter(_PrintableFormatter())
     logging.basicConfig(handlers=[handler])
     logging.getLogger("lore").setLevel(logging.INFO)
     return Service(root, tools)

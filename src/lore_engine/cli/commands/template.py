@@ -1,4 +1,4 @@
-"""Starting and checking templates, and writing schemas for editors."""
+"""`lore template` and `lore schema`."""
 
 import json
 import os
@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
+from lore_engine.cli import options
 from lore_engine.cli.open_world import world_root
-from lore_engine.cli.output import JsonOption, WorldOption, print_json, say
+from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.ingest.config import compile_folder
 from lore_engine.model.config import TEMPLATE_FOLDER, Config
@@ -19,7 +20,7 @@ from lore_engine.model.problem import BadCallError, LoreError, Severity
 from lore_engine.templates.catalog import summary
 from lore_engine.templates.schemas import KINDS, schema_of
 
-SCHEMAS = ".lore"
+_SCHEMA_FOLDER = ".lore"
 
 app = typer.Typer(help="Start a template, or check the world's.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -28,8 +29,8 @@ app = typer.Typer(help="Start a template, or check the world's.", no_args_is_hel
 def new(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="Its id, such as court_case.")],
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write a commented template that works as it is."""
     root, template_id = world_root(context, world), snake(name)
@@ -38,9 +39,9 @@ def new(
         raise BadCallError(f'"{name}" cannot be an id; use letters, digits and _, as in court_case')
     path = root / TEMPLATE_FOLDER / f"{template_id}.yaml"
     if os.path.lexists(path):
-        raise LoreError(f"{path} exists already, and is left as it is")
+        raise LoreError(f"{path} exists already, and is left as it is; edit it, or choose another name")
     text = files("lore_engine.templates").joinpath("starter.yaml").read_text(encoding="utf-8")
-    hint = f"# yaml-language-server: $schema=../{SCHEMAS}/template.schema.json\n"
+    hint = f"# yaml-language-server: $schema=../{_SCHEMA_FOLDER}/template.schema.json\n"
     path.parent.mkdir(exist_ok=True)
     text = text.replace("TEMPLATE_ID", template_id).replace("PLURAL", _plural(noun)).replace("NOUN", noun)
     path.write_text(hint + text, encoding="utf-8")
@@ -55,8 +56,8 @@ def new(
 def check(
     context: typer.Context,
     paths: Annotated[list[Path] | None, typer.Argument(help="Files to check along with the world's.")] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Compile the templates and list their tools and rules. It stores nothing."""
     config, problems = compile_folder(world_root(context, world), paths or ())
@@ -80,8 +81,8 @@ def check(
 def schema(
     context: typer.Context,
     kind: Annotated[str | None, typer.Argument(help=f"Print just one: {', '.join(KINDS)}.")] = None,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write JSON Schemas for lore.yaml, sources and templates, so that an editor completes them."""
     if kind is not None and kind not in KINDS:
@@ -95,8 +96,8 @@ def schema(
     if as_json:
         print_json({"written": list(map(str, written))})
         return
-    say(f"Wrote three schemas in {root / SCHEMAS}. Begin a file with a line such as:")
-    say(f"# yaml-language-server: $schema={SCHEMAS}/source.schema.json")
+    say(f"Wrote three schemas in {root / _SCHEMA_FOLDER}. Begin a file with a line such as:")
+    say(f"# yaml-language-server: $schema={_SCHEMA_FOLDER}/source.schema.json")
 
 
 def _plural(noun: str) -> str:
@@ -106,8 +107,8 @@ def _plural(noun: str) -> str:
 
 
 def _write_schemas(root: Path, config: Config) -> list[Path]:
-    (root / SCHEMAS).mkdir(exist_ok=True)
-    paths = {kind: root / SCHEMAS / f"{kind}.schema.json" for kind in KINDS}
+    (root / _SCHEMA_FOLDER).mkdir(exist_ok=True)
+    paths = {kind: root / _SCHEMA_FOLDER / f"{kind}.schema.json" for kind in KINDS}
     for kind, path in paths.items():
         path.write_text(json.dumps(schema_of(kind, config)), encoding="utf-8")
     return list(paths.values())

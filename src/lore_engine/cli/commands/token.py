@@ -1,23 +1,13 @@
-"""Tokens for the HTTP server."""
+"""`lore token`: tokens for the HTTP server."""
 
 from contextlib import closing
 from typing import Annotated
 
 import typer
 
-from lore_engine.cli.open_world import opened, settled, world_root
-from lore_engine.cli.output import (
-    AsOption,
-    AtOption,
-    AuthorOption,
-    JsonOption,
-    TierOption,
-    WorldOption,
-    complain,
-    print_json,
-    say,
-    viewer_from,
-)
+from lore_engine.cli import options
+from lore_engine.cli.open_world import open_world, resolve_viewer, world_root
+from lore_engine.cli.output import print_json, say, warn
 from lore_engine.engine import Engine
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.secrecy import Viewer
@@ -33,35 +23,35 @@ app = typer.Typer(
 @app.command()
 def create(
     context: typer.Context,
-    character: AsOption = None,
-    at: AtOption = None,
-    tier: TierOption = None,
-    author: AuthorOption = False,
+    character: options.As = None,
+    at: options.At = None,
+    tier: options.Tier = None,
+    author: options.Author = False,
     write: Annotated[bool, typer.Option("--write", help="Let an author's token write.")] = False,
     name: Annotated[str, typer.Option(help="A name to list and revoke it by.")] = "",
     groups: Annotated[
         str | None, typer.Option("--tools", help="Tool groups, with commas between. Default: all.")
     ] = None,
     rate: Annotated[int, typer.Option(min=1, max=10**9, help="Requests a minute.")] = DEFAULT_RATE,
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Make a token that is bound to one viewer, and print it. Once one exists, every request needs one."""
-    viewer = viewer_from(character, at, tier, author)
+    viewer = options.viewer_from(character, at, tier, author)
     if viewer.is_author and not author:
         raise BadCallError("a token must name its viewer: --as CHARACTER, --tier TIER or --author")
     _check_groups(viewer, groups, write)
-    with opened(world_root(context, world)) as engine:
-        secret, token = engine.tokens.create(settled(engine, viewer), name, write, groups or "", rate)
+    with open_world(world_root(context, world)) as engine:
+        secret, token = engine.tokens.create(resolve_viewer(engine, viewer), name, write, groups or "", rate)
     if as_json:
         print_json({"token": secret} | _listed(token))
     else:
-        complain(f"Token {token.id}, for {token.viewer}. It is shown only this once:")
+        warn(f"Token {token.id}, for {token.viewer}. It is shown only this once:")
         print(secret)
 
 
 @app.command("list")
-def list_tokens(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
+def list_tokens(context: typer.Context, world: options.World = None, as_json: options.Json = False) -> None:
     """List the tokens. Their secrets are not kept."""
     with closing(Engine(world_root(context, world))) as engine:
         tokens, are_required = engine.tokens.all(), engine.tokens.are_required()
@@ -69,26 +59,21 @@ def list_tokens(context: typer.Context, world: WorldOption = None, as_json: Json
         print_json({"tokens": list(map(_listed, tokens))})
         return
     for token in tokens:
-        remarks = (
-            token.name,
-            "writes" * token.writes,
-            token.tools,
-            f"{token.rate}/min",
-            "REVOKED" * token.revoked,
-        )
+        rate = f"{token.rate}/min"
+        remarks = (token.name, "writes" * token.writes, token.tools, rate, "REVOKED" * token.revoked)
         say(f"{token.id}  {token.created}  {token.viewer}  ({', '.join(filter(None, remarks))})")
     if are_required and not tokens:
         say(TOKENS_LOST)
     elif not tokens:
-        say("There are no tokens, so `lore serve` takes every caller on loopback for the author.")
+        say("There are no tokens, so `lore serve` treats every local caller as the author.")
 
 
 @app.command()
 def revoke(
     context: typer.Context,
     token: Annotated[str, typer.Argument(help="Its id, its name, or the token itself.")],
-    world: WorldOption = None,
-    as_json: JsonOption = False,
+    world: options.World = None,
+    as_json: options.Json = False,
 ) -> None:
     """Revoke a token. Running servers refuse its very next request."""
     with closing(Engine(world_root(context, world))) as engine:
@@ -100,16 +85,14 @@ def revoke(
 
 
 @app.command()
-def reset(context: typer.Context, world: WorldOption = None, as_json: JsonOption = False) -> None:
+def reset(context: typer.Context, world: options.World = None, as_json: options.Json = False) -> None:
     """Forget every token, so that the next `lore serve` takes every caller on loopback for the author."""
     with closing(Engine(world_root(context, world))) as engine:
         count = engine.tokens.reset()
     if as_json:
         print_json({"forgotten": count})
     else:
-        say(
-            f"Tokens forgotten: {count}. The next `lore serve` takes every caller on loopback for the author."
-        )
+        say(f"Tokens forgotten: {count}. The next `lore serve` treats every local caller as the author.")
 
 
 def _check_groups(viewer: Viewer, groups: str | None, write: bool) -> None:

@@ -1,0 +1,34 @@
+"""The options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lore_engine.model.problem import BadCallError
+from lore_engine.model.secrecy import Viewer
+
+World = Annotated[
+    Path | None,
+    typer.Option(
+        "--world", help="The world's folder. Default: LORE_WORLD, else the nearest with a lore.yaml."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Tools = Annotated[
+    str | None,
+    typer.Option(
+        "--tools", envvar="LORE_TOOLS", help="Tool groups, with commas between. Default: all but memory."
+    ),
+]
+As = Annotated[str | None, typer.Option("--as", help="See only what this character or group knows.")]
+At = Annotated[str | None, typer.Option("--at", help="The character's time. Default: the world's now.")]
+Tier = Annotated[str | None, typer.Option("--tier", help="See only what this tier may know.")]
+Author = Annotated[bool, typer.Option("--author", help="See everything.")]
+
+
+def viewer_from(character: str | None, at: str | None, tier: str | None, author: bool) -> Viewer:
+    viewer = Viewer(character, at, tier)
+    if author and not viewer.is_author:
+        raise BadCallError("--author cannot be combined with --as or --tier; give only one of them")
+    return viewer
