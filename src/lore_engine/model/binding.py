@@ -12,12 +12,11 @@ _WRITTEN = re.compile(r"\[\[(.+?)\]\](.*)", re.DOTALL)
 
 
 class Link(NamedTuple):
-    """A `[[link]]` from one note to another."""
+    """A `[[link]]` in a note. If several notes match, the one in the linking note's `folder` wins."""
 
     target: str
     """A note's name, or its path or the end of its path; with no extension, anchor or display text."""
     folder: str = ""
-    """The folder of the linking note. If several notes match, the one in this folder wins."""
 
     @property
     def reference(self) -> str:
@@ -40,15 +39,13 @@ def name_in(reference: str) -> str:
 
 
 class EntityNames(NamedTuple):
-    """The words by which an entity can be referred to."""
+    """The words that can refer to an entity: its ids, names, types and supertypes, and its notes' paths."""
 
     key: int
     ids: list[str]
     names: list[str]
     types: list[str]
-    """The entity's types and their supertypes."""
     paths: Sequence[str] = ()
-    """The paths of the entity's notes."""
 
 
 def entity_key(setting: str, entity_id: str) -> int:

@@ -35,6 +35,8 @@ HEADING, _LINK, _LINES, _ROWS = "heading", "link", "lines", "rows"
 
 
 class Status(IntFlag):
+    """Whether a claim is canon, or is a belief, a proposal or a rejected proposal."""
+
     CANON = 0
     BELIEF = 1
     PROPOSED = 2
@@ -120,7 +122,6 @@ class Batch(NamedTuple):
     templates: Collection[str] = ()
     part_with: Callable[[str, int], str] = lambda _written, _line: ""
     """Returns a message prefix that locates some text, in formats where a line number is not enough."""
-
     replaces: bool = False
     """Whether to rewrite every stored claim, because `Terms.imposed` can change while a key does not."""
 
@@ -152,11 +153,10 @@ class Citation(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """A stretch of prose, stored as one claim."""
+    """A stretch of prose, stored as one claim, with the `headings` above it, outermost first."""
 
     text: str
     headings: Sequence[str] = ()
-    """The headings above the passage, outermost first."""
     links: Sequence[str] = ()
     """The references that it links to. Unlinked names are found later, since entities come and go."""
     lines: int = 1

@@ -75,19 +75,16 @@ class ConfigSpec(Spec):
 
 @dataclass(frozen=True)
 class Setting:
-    """One fictional universe in a world, with its own entities and calendar."""
+    """One fictional universe. `written_now` is lore.yaml's `now`; a revision may have changed the calendar's."""
 
     id: str
     name: str
     calendar: Calendar
     written_now: str
-    """The `now` in lore.yaml. A revision may since have changed `calendar.now`."""
 
     def at(self, now: Date | None) -> "Setting":
         """Returns this setting with a different present date."""
-        if now == self.calendar.now:
-            return self
-        return replace(self, calendar=self.calendar.at(now))
+        return self if now == self.calendar.now else replace(self, calendar=self.calendar.at(now))
 
     def parse(self, text: str, as_end: bool = False) -> Date | None:
         """Parses a date in this setting's calendar. Returns None for an open end, such as `alive`."""
@@ -101,11 +98,10 @@ class Setting:
 
 @dataclass(frozen=True, eq=False)
 class Config:
-    """A world's loaded configuration: lore.yaml and the templates."""
+    """A world's loaded lore.yaml and templates. `settings` are keyed by slug, the default first."""
 
     spec: ConfigSpec
     settings: Mapping[str, Setting]
-    """The settings by the slug of their ids, the default first."""
     tiers: Tiers
     ontology: Ontology
     line_of: Callable[[tuple[str | int, ...]], int]

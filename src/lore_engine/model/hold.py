@@ -13,10 +13,9 @@ HELD_SOURCE = "(held)"
 
 
 class HeldName(Spec):
-    """A secret entity, or one secret name, that nothing defines any longer."""
+    """A secret entity or name that no source defines any longer. `text` is the entity's id, or the name."""
 
     text: str
-    """The entity's id, or the name."""
     is_entity: bool = False
     names: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
@@ -42,12 +41,11 @@ class HeldRules(Spec):
 
 
 class Hold(Spec):
-    """One thing that is held: a path, a name, some rules or some claims."""
+    """One thing that is held: a path (a folder, if it ends in a slash), a name, some rules or some claims."""
 
     why: str = ""
     audience: str = AUTHOR_ONLY.as_json()
     path: str = ""
-    """A file, or a folder if it ends in a slash."""
     name: HeldName | None = None
     rules: HeldRules | None = None
     claims: tuple[Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")], ...] = ()

@@ -1,7 +1,4 @@
-"""Finds known names in text, and tells names from everyday words so that a secret hides no more than it must.
-
-Secrecy, links, quotes, questions and drafts all use this one finder.
-"""
+"""Finds known names in text, for secrecy, links, quotes and drafts, and tells names from everyday words."""
 
 import re
 import unicodedata
@@ -60,12 +57,11 @@ _INDIVIDUALS = (
 
 
 class Found(NamedTuple):
-    """One use of a name in a text, with every known name that is written that way."""
+    """One use of a name in a text: its characters, the indexes of its `words`, and each name written that way."""
 
     start: int
     end: int
     words: range
-    """The indexes of its words, as `WORD` splits the text."""
     names: frozenset[str]
 
 

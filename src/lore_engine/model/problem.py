@@ -8,6 +8,8 @@ MOST_PROBLEMS = 1000
 
 
 class Severity(StrEnum):
+    """How serious a problem is. An error stops its source from being written."""
+
     ERROR = "error"
     WARNING = "warning"
 

@@ -67,6 +67,8 @@ def undone(undoes: Mapping[int, int]) -> set[int]:
 
 
 class Upload(Spec):
+    """A source that was sent to a tool, and is kept in the journal."""
+
     name: str
     source_type: str = ""
     content: str = ""
@@ -98,27 +100,26 @@ class Statement(Spec):
 
 
 class CitedFile(Spec):
-    """The file that an entry's `source` meant, with enough detail to find it after a rename."""
+    """The file that an entry's `source` meant. Its `note` id and `opening` words find it after a rename."""
 
     file: str
     note: str = ""
-    """The id of a note's entity."""
     opening: str = ""
-    """The first words of the file's longest passage."""
 
 
 class Basis(Spec):
-    """The evidence, in the cited files, for some of an entry's claims when it was written."""
+    """The evidence in the cited files for some claims: a passage or, if `fact`, a fact or a value."""
 
     claims: list[Hex]
     secrets: list[list[tuple[str, str, str]]] = Field(default_factory=list)
     """The evidence's audience, used if the evidence can no longer be found."""
     excerpts: list[str] = Field(default_factory=list)
     fact: bool = False
-    """Whether the evidence was a fact or a value, rather than a passage."""
 
 
 class Decision(Claims):
+    """The acceptance or rejection of one proposal."""
+
     proposal: Annotated[str, Field(pattern=r"^\d{1,12}\.\d+$")]
     proposed_in: EntryId = ""
 
@@ -128,6 +129,8 @@ class Decision(Claims):
 
 
 class Reveal(Claims):
+    """Secret claims that are opened to a character, group or tier from some date."""
+
     who: str = ""
     tier: str = ""
     since: str = ""
@@ -141,20 +144,25 @@ class Succession(Spec):
 
 
 class Dismissal(Spec):
+    """A finding that the author has dismissed, and why."""
+
     finding: Hex
     what: str = ""
     reason: str
 
 
 class Merge(Spec):
+    """Two entities that are declared to be one."""
+
     keep: str
     drop: str
 
 
 class Now(Spec):
+    """A change of the present date. It applies only while lore.yaml's `now` is still `over`."""
+
     time: str
     over: str = ""
-    """The `now` in lore.yaml at the time. Once that is edited, lore.yaml wins again."""
 
 
 class Revision(Spec):
@@ -215,7 +223,6 @@ class Revision(Spec):
         return [(self.undo, self.undo_id), *decided] if self.undo else decided
 
     def referring_to(self, references: list[tuple[int, str]]) -> "Revision":
-        """Returns a copy with different `references`."""
         rest = iter(references)
         changes: dict[str, Any] = {}
         if self.undo:

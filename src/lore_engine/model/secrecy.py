@@ -81,10 +81,9 @@ class Tiers:
 
 
 class Grant(NamedTuple):
-    """One way to be allowed a secret. Every part that is not empty must hold."""
+    """One way to be allowed a secret. Every part that is not empty must hold. `who` is a character or a group."""
 
     who: str = ""
-    """A character, or a group that the viewer belongs to."""
     tier: str = ""
     since: str = ""
 

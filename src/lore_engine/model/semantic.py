@@ -41,11 +41,8 @@ class Coverage(NamedTuple):
 
     @property
     def advice(self) -> str:
-        return (
-            "The rest are found by their words alone, until a server or `lore embed` embeds them."
-            if self.pending
-            else ""
-        )
+        advice = "The rest are found by their words alone, until a server or `lore embed` embeds them."
+        return advice if self.pending else ""
 
     def as_json(self) -> dict[str, Any]:
         if self.off:

@@ -16,5 +16,7 @@ ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str | d
 
 
 class Spec(BaseModel):
+    """A frozen model that rejects unknown keys."""
+
     # Building every validator would slow each start, and most commands use few.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

@@ -122,6 +122,8 @@ class Condition(NamedTuple):
 
 
 class Total(NamedTuple):
+    """One aggregate of a query, such as a sum over a field."""
+
     how: str
     field: str
     where: tuple[Condition, ...]
@@ -170,6 +172,8 @@ class Parameter(NamedTuple):
 
 @dataclass(frozen=True)
 class TemplateTool:
+    """A tool that a template defines."""
+
     name: str
     description: str
     parameters: tuple[Parameter, ...]

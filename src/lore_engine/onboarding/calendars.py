@@ -79,6 +79,8 @@ def _in_order(labels: Counter[str], dates: Dates) -> list[str]:
 
 
 class CalendarProposal(NamedTuple):
+    """The proposed `calendar:`, and a summary of it for the user."""
+
     part: Entry | Block
     summary: str
 

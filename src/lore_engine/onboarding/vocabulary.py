@@ -46,6 +46,8 @@ Names = Annotated[tuple[str, ...], AfterValidator(_norms)]
 
 
 class Meaning(Spec):
+    """What some keys mean, on notes of the types in `on`."""
+
     keys: Names
     means: tuple[str, ...] = ()
     property: str = ""
@@ -69,6 +71,8 @@ class FolderWords(Spec):
 
 
 class Vocabulary(Spec):
+    """The contents of vocabulary.yaml."""
+
     types: dict[str, Names]
     type_keys: Names
     relations: tuple[Meaning, ...]

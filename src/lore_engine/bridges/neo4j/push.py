@@ -55,12 +55,11 @@ _EMPTY_NODES = f"""
 
 @dataclass
 class Changes:
-    """What a push did, counted by outcome."""
+    """What a push did. `kept` has the nodes emptied, not removed, because others' relationships lead to them."""
 
     nodes: Counter[str] = field(default_factory=Counter)
     relationships: Counter[str] = field(default_factory=Counter)
     kept: list[str] = field(default_factory=list)
-    """The ids of nodes that are emptied rather than removed, because others' relationships lead to them."""
 
 
 def push(session: "Session", copy: Copy, parts: Iterable[Node | Relationship]) -> Changes:

@@ -87,12 +87,16 @@ class Server:
 
 
 class Node(NamedTuple):
+    """A node as a push will write it."""
+
     key: str
     labels: Sequence[str]
     properties: Properties
 
 
 class Relationship(NamedTuple):
+    """A relationship as a push will write it, between the nodes keyed `start` and `end`."""
+
     key: str
     start: str
     type: str
