@@ -1,9 +1,4 @@
-"""Turning text into vectors, with whichever model the environment names.
-
-A small model that runs on this machine, through fastembed.
-
-A model behind an OpenAI-compatible `/embeddings` endpoint.
-"""
+"""Embedders, which turn text into vectors: a local model, or an endpoint, as the environment chooses."""
 
 import json
 import math
@@ -26,6 +21,9 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import needs_extra
 from lore_engine.model.semantic import VECTOR_LENGTH, EmbeddingError
 
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
 PREFIX = "LORE_EMBEDDING"
 URL, MODEL = f"{PREFIX}_URL", f"{PREFIX}_MODEL"
 
@@ -36,17 +34,25 @@ _PIECE = 700
 """Small models were trained on a few sentences at a time, and make little of what comes after."""
 _MOST_PIECES = 16
 
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+_importing = threading.Lock()
+
+_QUERY_SECONDS = 2.0
+_RETRY_SECONDS = 30.0
+"""After a query fails, searches go by words for this long, rather than each waiting for the same failure."""
+
 
 class Embedder(ABC):
-    """Making one is free: nothing is imported or loaded until it is used. Failures are `EmbeddingError`."""
+    """A source of vectors, which imports and loads nothing until it is used. Failures are `EmbeddingError`."""
 
     name = ""
     """Vectors of two names are never compared."""
     absent = ""
-    """Why it can embed nothing."""
+    """The reason why this embedder cannot work, if there is one."""
 
     def vectors(self, texts: Sequence[str]) -> list[bytes]:
-        """A long text's vector is the mean of its pieces'."""
+        """Returns a packed vector for each text. A long text gets the mean of its pieces."""
         pieces = [_pieces(text) for text in texts]
         embedded = iter(self._embed([piece for own in pieces for piece in own]))
         return [_packed(list(islice(embedded, len(own)))) for own in pieces]
@@ -66,6 +72,8 @@ class Embedder(ABC):
 
 
 class NoEmbedder(Embedder):
+    """Stands in when no model is available, and fails with the reason."""
+
     def __init__(self, reason: str) -> None:
         self.absent = reason
 
@@ -77,28 +85,22 @@ class NoEmbedder(Embedder):
 
 
 def _pieces(text: str) -> list[str]:
-    """Of about one length, so that a few words left over do not weigh as much as a paragraph."""
+    """Splits a text evenly, so that a few words left over do not weigh as much as a paragraph."""
     text = text[: _PIECE * _MOST_PIECES]
     count = math.ceil(len(text) / _PIECE) or 1
     return textwrap.wrap(text, len(text) // count + 30) or ["."]
 
 
 def _packed(vectors: Sequence[Floats]) -> bytes:
-    """Their mean, as 16-bit whole numbers."""
+    """Returns the mean of some vectors, as 16-bit integers."""
     total = vectors[0] if len(vectors) == 1 else [sum(column) for column in zip(*vectors, strict=True)]
     scale = VECTOR_LENGTH / (math.hypot(*total) or 1)
     return array("h", [round(number * scale) for number in total]).tobytes()
 
 
-if TYPE_CHECKING:
-    from fastembed import TextEmbedding
-
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-
-_importing = threading.Lock()
-
-
 class LocalEmbedder(Embedder):
+    """A small model that runs on this machine, through fastembed."""
+
     def __init__(self, model: str) -> None:
         self.name = model or DEFAULT_MODEL
         self._model: TextEmbedding | None = None
@@ -186,17 +188,14 @@ def _download(described: dict[str, Any]) -> None:
         raise EmbeddingError(f"{cause}; check the network, and run `lore embed`") from error
 
 
-_QUERY_SECONDS = 2.0
-_REST_SECONDS = 30.0
-"""After a query fails, searches go by words for this long, rather than each waiting for the same failure."""
-
-
 class EndpointEmbedder(Embedder):
+    """A model behind an OpenAI-compatible `/embeddings` endpoint."""
+
     def __init__(self, endpoint: Endpoint) -> None:
         self.name = f"{endpoint.model} at {endpoint.url}"
         self._endpoint = endpoint
-        self._hurried = replace(endpoint, timeout=min(endpoint.timeout, _QUERY_SECONDS), pauses=())
-        self._rests_until = 0.0
+        self._for_queries = replace(endpoint, timeout=min(endpoint.timeout, _QUERY_SECONDS), pauses=())
+        self._retry_at = 0.0
 
     def prepare(self, announce: Announce) -> None:
         """There is nothing to load."""
@@ -205,12 +204,12 @@ class EndpointEmbedder(Embedder):
         return _request(self._endpoint, texts)
 
     def _embed_query(self, query: str) -> Floats:
-        if time.monotonic() < self._rests_until:
+        if time.monotonic() < self._retry_at:
             raise EmbeddingError("the embedding endpoint failed a moment ago, and will be tried again soon")
         try:
-            return _request(self._hurried, [query])[0]
+            return _request(self._for_queries, [query])[0]
         except EmbeddingError:
-            self._rests_until = time.monotonic() + _REST_SECONDS
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
             raise
 
 

@@ -22,7 +22,7 @@ _DEFAULT_TIMEOUT = "300"
 _PAUSES = (1, 2, 5, 15, 40)
 """Seconds before each retry. They add up to over a minute, which is what most rate limits count by."""
 _LONGEST_PAUSE = 120
-_PASSING = (429, 502, 503, 529)
+_TEMPORARY_STATUSES = (429, 502, 503, 529)
 _LARGEST_REPLY = 32_000_000
 _SHORTEST_REAL_KEY = 12
 _NO_PROXY = ("all://localhost", "all://127.0.0.1", "all://[::1]")
@@ -32,13 +32,15 @@ _TOO_LONG = re.compile(r"context[ _]?(?:length|size|window)", re.IGNORECASE)
 
 
 class EndpointError(LoreError):
-    """The endpoint is not set, is down or slow, refuses the request, or talks nonsense."""
+    """The endpoint is not set, is down or slow, refuses the request, or sends an unreadable reply."""
 
 
 @dataclass(frozen=True)
 class Endpoint:
+    """The address, model and key of one service, and the sending of requests to it."""
+
     prefix: str
-    """That of its variables, such as LORE_LLM."""
+    """The prefix of its environment variables, such as LORE_LLM."""
     url: str = field(repr=False)
     model: str
     key: str = field(repr=False)
@@ -47,7 +49,7 @@ class Endpoint:
 
     @classmethod
     def from_environment(cls, prefix: str) -> Self:
-        """There is no default host: an unpublished book goes only where its author sends it."""
+        """Reads the endpoint's variables. No host is a default, so text goes only where its author sends it."""
         url, model, key, timeout = (
             os.environ.get(f"{prefix}_{name}", "").strip() for name in ("URL", "MODEL", "KEY", "TIMEOUT")
         )
@@ -68,7 +70,7 @@ class Endpoint:
         return cls(prefix, url.rstrip("/").removesuffix("/chat/completions"), model, key, float(timeout))
 
     def send(self, request: Request) -> str:
-        """The body of the reply. Rate limits are waited out; any other failure is an `EndpointError`."""
+        """Returns the body of the reply. Rate limits are waited out; any other failure is an `EndpointError`."""
         client = self._client
         import httpx2
         import openai
@@ -93,7 +95,7 @@ class Endpoint:
         return EndpointError(f"{self.url} {what}", **details)
 
     def excerpt(self, said: str) -> str:
-        """What the endpoint said, fit for a message. Some repeat the key that they refuse."""
+        """Shortens a reply for a message, and removes the key, which some endpoints repeat."""
         return " ".join((said.replace(self.key, "[key]") if self.key else said).split())[:300]
 
     def _read(self, client: "OpenAI", request: Request) -> str:
@@ -117,7 +119,7 @@ class Endpoint:
             fix = f"check {self.prefix}_KEY"
         elif _TOO_LONG.search(str(said)):
             fix = "give the model a larger context"
-        elif status in _PASSING or status >= 500:
+        elif status in _TEMPORARY_STATUSES or status >= 500:
             fix = "try again later"
         else:
             fix = f"check {self.prefix}_MODEL, and {self.prefix}_URL, which usually ends in /v1"
@@ -142,7 +144,7 @@ class Endpoint:
 
 
 def _ambient_headers() -> list[str]:
-    """Those that the SDK would fill from OPENAI_* variables, which are meant for another host."""
+    """Returns the headers that the SDK fills from OPENAI_* variables, which are meant for another host."""
     custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
     named = (line.partition(":")[0].strip() for line in custom if ":" in line)
     return [
@@ -153,8 +155,8 @@ def _ambient_headers() -> list[str]:
 
 
 def _pause_after(refusal: "APIStatusError", usual: float) -> float | None:
-    """None if waiting will not help."""
-    if refusal.status_code not in _PASSING or refusal.code == "insufficient_quota":
+    """Returns the seconds to wait before a retry, or None if waiting will not help."""
+    if refusal.status_code not in _TEMPORARY_STATUSES or refusal.code == "insufficient_quota":
         return None
     asked = refusal.response.headers.get("retry-after", "")
     pause = float(asked) if _SECONDS.fullmatch(asked) else usual

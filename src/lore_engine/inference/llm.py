@@ -20,16 +20,20 @@ _SCHEMA = re.compile("response_format|json_schema|grammar")
 
 
 class ToolCall(NamedTuple):
+    """A model's request to run one tool."""
+
     id: str
     """Some endpoints give none, or the same one every time."""
     name: str
     arguments: str
     """As the model wrote them. They ought to be a JSON object."""
     echo: Message
-    """What its endpoint must be sent again with it."""
+    """Extra fields that must be sent back to the endpoint with this call."""
 
 
 class Reply(NamedTuple):
+    """A model's answer: its text without the thinking, and its tool calls."""
+
     text: str
     calls: Sequence[ToolCall]
     cut_short: bool
@@ -38,7 +42,7 @@ class Reply(NamedTuple):
     tokens: int
     """In and out together; 0 if the endpoint does not say."""
     echo: Message
-    """What its endpoint must be sent again with its calls."""
+    """Extra fields that must be sent back to the endpoint with these calls."""
 
 
 class _Function(BaseModel):
@@ -64,7 +68,7 @@ class _Message(BaseModel):
     reasoning_content: Any = None
     """DeepSeek's thinking."""
     reasoning_details: Any = None
-    """That of any model behind OpenRouter."""
+    """The thinking of any model behind OpenRouter."""
 
 
 class _Choice(BaseModel):
@@ -88,11 +92,13 @@ def is_set_up() -> bool:
 
 
 def named_model() -> str:
-    """Empty if the user has set up no LLM."""
+    """Returns the configured model's name, or "" if there is none."""
     return os.environ.get(f"{PREFIX}_MODEL", "").strip()
 
 
 class Llm:
+    """A chat model behind an OpenAI-compatible endpoint."""
+
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
         self._takes_schemas = True
@@ -103,7 +109,7 @@ class Llm:
         return cls(Endpoint.from_environment(PREFIX))
 
     def reply(self, messages: Sequence[Message], **options: Any) -> Reply:
-        """`options` are those of a chat completion, such as `tools`."""
+        """Returns the model's next message. `options` are those of a chat completion, such as `tools`."""
         request: dict[str, Any] = {"model": self.model, "messages": messages, **options}
         body = self._endpoint.send(
             lambda client: client.chat.completions.with_streaming_response.create(**request)
@@ -149,5 +155,5 @@ def _call(call: _Call) -> ToolCall:
 
 
 def as_arguments(arguments: Any) -> str:
-    """Some endpoints send the object itself, or nothing at all for a tool that takes nothing."""
+    """Returns a call's arguments as JSON text. Some endpoints send an object, or nothing at all."""
     return arguments if isinstance(arguments, str) and arguments.strip() else json.dumps(arguments or {})

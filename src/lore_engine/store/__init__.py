@@ -1,1 +1,1 @@
-"""All SQL, and the only room that knows which database it speaks to."""
+"""All SQL, and the only package that knows which database is in use."""

@@ -1,7 +1,4 @@
-"""Where the bytes of pictures are kept, each under its own hash: in the world's folder, or on S3.
-
-Blobs on S3. The client is told its host and its credentials, and looks for neither.
-"""
+"""Stores the bytes of pictures, each under its own hash: in the world's folder, or on S3."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -26,19 +23,23 @@ _BAD_URL = (
     "LORE_S3_URL must be a host and a bucket, with no password: https://s3.eu-west-1.amazonaws.com/BUCKET"
 )
 
+BLOB_FOLDER = Path(".lore", "images")
+
 
 class Bucket:
+    """Blobs on S3. The client is given its host and its credentials, and looks for neither."""
+
     def __init__(self, url: str, key: str, secret: str, region: str) -> None:
         self.home = url
         self._store = _client(*_address(url), key, secret, region)
 
     def has(self, blob: str) -> bool:
-        with _quietly(), suppress(FileNotFoundError):
+        with _safe_errors(), suppress(FileNotFoundError):
             return bool(self._store.head(blob))
         return False
 
     def get(self, blob: str) -> bytes | None:
-        with _quietly(), suppress(FileNotFoundError):
+        with _safe_errors(), suppress(FileNotFoundError):
             return bytes(self._store.get(blob).bytes())
         return None
 
@@ -47,17 +48,17 @@ class Bucket:
         if blob.endswith(".svg"):
             # A browser runs the scripts of an SVG that it opens as a page, but not of one in an <img>.
             attributes["Content-Disposition"] = "attachment"
-        with _quietly():
+        with _safe_errors():
             self._store.put(blob, data, attributes=attributes, use_multipart=False)
 
     def presigned(self, blob: str, seconds: int) -> str:
         import obstore
 
-        with _quietly():
+        with _safe_errors():
             return obstore.sign(self._store, "GET", blob, timedelta(seconds=seconds))
 
 
-def configured_bucket(environment: Mapping[str, str]) -> Bucket | None:
+def _configured_bucket(environment: Mapping[str, str]) -> Bucket | None:
     given = {name: environment.get(name, "").strip() for name in _NEEDED}
     if not any(given.values()):
         return None
@@ -77,7 +78,7 @@ _bucket = lru_cache(maxsize=4)(Bucket)
 
 
 def _address(url: str) -> tuple[str, str, str]:
-    """The endpoint, the bucket, and the prefix within it."""
+    """Splits a URL into the endpoint, the bucket, and the prefix within it."""
     if not is_plain_url(url, WEB):
         raise StoreError(_BAD_URL)
     parts = urlsplit(url)
@@ -97,7 +98,7 @@ def _client(endpoint: str, bucket: str, prefix: str, key: str, secret: str, regi
         """With a provider, the client never tries AWS_* variables or the instance's metadata."""
         return {"access_key_id": key, "secret_access_key": secret, "token": None, "expires_at": None}
 
-    with _quietly():
+    with _safe_errors():
         return S3Store(
             bucket,
             prefix=prefix or None,
@@ -119,8 +120,8 @@ def _client(endpoint: str, bucket: str, prefix: str, key: str, secret: str, regi
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """The client's errors quote the server's reply, which can repeat the credentials, so none is passed on."""
+def _safe_errors() -> Iterator[None]:
+    """Replaces the client's errors with ours, since they quote replies that can repeat the credentials."""
     from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 
     try:
@@ -133,10 +134,9 @@ def _quietly() -> Iterator[None]:
         raise StoreError("S3 cannot be reached, or failed; check LORE_S3_URL and LORE_S3_REGION") from None
 
 
-BLOB_FOLDER = Path(".lore", "images")
-
-
 class BlobFolder:
+    """Blobs as files in the world's folder."""
+
     home = "folder"
 
     def __init__(self, path: Path) -> None:
@@ -165,5 +165,5 @@ Blobs = BlobFolder | Bucket
 
 
 def blobs_of(root: Path) -> Blobs:
-    """S3 settings that are incomplete are an error, and never a reason to use the folder."""
-    return configured_bucket(os.environ) or BlobFolder(root / BLOB_FOLDER)
+    """Returns a world's blob storage. Incomplete S3 settings are an error, never a reason to use the folder."""
+    return _configured_bucket(os.environ) or BlobFolder(root / BLOB_FOLDER)

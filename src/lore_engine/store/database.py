@@ -17,23 +17,25 @@ NEXT_GENERATION = update(state).values(generation=state.c.generation + 1)
 
 
 class Store(ABC):
+    """A world's database, which hands out one session for each transaction."""
+
     @abstractmethod
     def reading(self) -> AbstractContextManager[Session]:
-        """A snapshot, which no writer blocks or changes. It holds every write that has been acknowledged."""
+        """Opens a snapshot, which no writer blocks or changes, and which holds every acknowledged write."""
 
     @contextmanager
     def writing(self, journalled: bool = False) -> Iterator[Session]:
-        """The only writer, across processes, until the block ends. An exception writes nothing."""
+        """Opens a write that excludes all others, across processes. An exception writes nothing."""
         with self._writing(journalled) as session, _without_collection():
             yield session
 
     @abstractmethod
     def rehearsing(self) -> AbstractContextManager[Session]:
-        """Like `writing`, but nothing is kept."""
+        """Opens a write that is always rolled back."""
 
     @abstractmethod
     def caching(self) -> AbstractContextManager[Session]:
-        """Like `writing`, for what changes no claim: all that views have worked out stays good."""
+        """Opens a write that changes no claim, so the generation stays and views keep their caches."""
 
     @abstractmethod
     def last_written(self) -> float: ...
@@ -43,12 +45,12 @@ class Store(ABC):
 
     @abstractmethod
     def _writing(self, journalled: bool) -> AbstractContextManager[Session]:
-        """It raises the generation if anything is written."""
+        """Opens a write, and raises the generation if anything is written."""
 
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """A load makes millions of tuples and no cycles. Searching them for cycles would take a tenth of its time."""
+    """Pauses the garbage collector, which would take a tenth of a load's time and find no cycles."""
     enabled = gc.isenabled()
     gc.disable()
     try:

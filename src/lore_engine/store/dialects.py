@@ -12,7 +12,7 @@ WORDS, PASSAGE_WORDS = "words", "passage_words"
 
 
 class Idiom(ColumnElement[Any], InElementRole):
-    """An expression with a spelling for each. Its arguments stand in them as {0}, {1} and so on."""
+    """An SQL expression with one spelling for each database, in which {0}, {1}… stand for its arguments."""
 
     inherit_cache = False
 
@@ -29,7 +29,7 @@ def _spell(idiom: Idiom, compiler: SQLCompiler, **options: Any) -> str:
 
 
 class Listed(Idiom):
-    """For `IN`: the numbers in a JSON array. They are one parameter, so that one statement serves any number."""
+    """A list of numbers for `IN`, passed as one JSON parameter so that one statement serves any length."""
 
     inherit_cache = False
 
@@ -72,13 +72,13 @@ def is_ascii(text: ColumnElement[str]) -> Idiom:
 
 
 def indexable(text: ColumnElement[str]) -> Idiom:
-    """A text as `as_indexed` gives it, for SQLite's index. PostgreSQL's is filled from Python."""
+    """A text as `as_indexed` gives it, for SQLite's index. PostgreSQL's index is filled from Python."""
     spelled = "CASE WHEN length({0}) = length(CAST({0} AS BLOB)) THEN {0} ELSE as_indexed({0}) END"
     return Idiom(text, sqlite=spelled, postgresql="{0}")
 
 
 def holding_phrases(index: str) -> Idiom:
-    """For `IN`: the claims that match the parameter `phrase`, which `TextIndexes.phrase` makes."""
+    """Selects, for `IN`, the claims that match the parameter `phrase`, made by `TextIndexes.phrase`."""
     return Idiom(
         bindparam("phrase"),
         sqlite=f"SELECT rowid FROM {index} WHERE text MATCH {{0}}",

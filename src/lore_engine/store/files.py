@@ -1,7 +1,4 @@
-"""Writing to a file so that a crash or a power cut leaves all of the change, or none.
-
-Keeping the store, and other files that hold every secret, out of git.
-"""
+"""Safe handling of a world's files: writes that survive a crash, and rules that keep secrets out of git."""
 
 import os
 import re
@@ -14,25 +11,30 @@ from pathspec import GitIgnoreSpec
 
 from lore_engine.store.database import STORE_FILE
 
+_GITIGNORE = ".gitignore"
+_RULE = f"# Lore Engine's store holds every secret, and `lore ingest` builds it again.\n{STORE_FILE}*\n"
+_STORE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
+
 
 def replace(path: Path, data: bytes) -> None:
+    """Replaces a file's content, so that a crash leaves either the old or the new."""
     path = path.resolve()
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    temporary = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             with suppress(FileNotFoundError):
-                shutil.copymode(path, draft)
+                shutil.copymode(path, temporary)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     _sync_folder(path.parent)
 
 
 def append(path: Path, data: bytes) -> None:
-    """A failure adds nothing. A crash may leave a part, which the reader has to tell from the whole."""
+    """Appends to a file. An error adds nothing, but a crash may leave a part, which readers must detect."""
     with path.open("ab", buffering=0) as file:
         size, rest = file.tell(), memoryview(data)
         try:
@@ -47,7 +49,7 @@ def append(path: Path, data: bytes) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Syncing a file does not save its name. Windows cannot sync a folder, nor can some network disks."""
+    """Saves a new file's name to disk, where possible. Windows and some network disks cannot sync a folder."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -56,23 +58,18 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-GITIGNORE = ".gitignore"
-_RULE = f"# Lore Engine's store holds every secret, and `lore ingest` builds it again.\n{STORE_FILE}*\n"
-_STORE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
-
-
 def ignored_folder(folder: Path) -> Path:
     """Makes a folder that git ignores, whatever the repository's own rules say, and returns it."""
     folder.mkdir(parents=True, exist_ok=True)
-    with suppress(FileExistsError), (folder / GITIGNORE).open("xb") as file:
+    with suppress(FileExistsError), (folder / _GITIGNORE).open("xb") as file:
         file.write(b"*\n")
     return folder
 
 
 def add_store_to_gitignore(root: Path) -> bool:
     """Adds the store to a world's .gitignore, unless that has a rule on it. Returns whether it did."""
-    if is_needed := not all(_has_rule(root / GITIGNORE, name) for name in _STORE_FILES):
-        _add_rule(root / GITIGNORE)
+    if is_needed := not all(_has_rule(root / _GITIGNORE, name) for name in _STORE_FILES):
+        _add_rule(root / _GITIGNORE)
     return is_needed
 
 
@@ -83,7 +80,7 @@ def keep_store_out_of_git(root: Path) -> None:
     """
     for folder in (root, *root.parents):
         name, git = (root / STORE_FILE).relative_to(folder).as_posix(), folder / ".git"
-        if _has_rule(folder / GITIGNORE, name) or _has_rule(git / "info" / "exclude", name):
+        if _has_rule(folder / _GITIGNORE, name) or _has_rule(git / "info" / "exclude", name):
             return
         with suppress(OSError):  # The store itself says what is wrong with a folder that cannot be written.
             if (git / "HEAD").is_file():
@@ -93,7 +90,7 @@ def keep_store_out_of_git(root: Path) -> None:
             if git.is_file():  # A linked worktree or a submodule, whose list is elsewhere.
                 break
     with suppress(OSError):
-        _add_rule(root / GITIGNORE)
+        _add_rule(root / _GITIGNORE)
 
 
 def _has_rule(rules: Path, name: str) -> bool:

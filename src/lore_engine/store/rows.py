@@ -12,6 +12,8 @@ PLAIN_DATES, ERA_DATES = 1, 2
 
 
 class Kind(IntEnum):
+    """What sort of thing a claim says."""
+
     RELATION = 0
     IDENTITY = 1
     EXISTENCE = 2
@@ -23,6 +25,8 @@ class Kind(IntEnum):
 
 
 class Binding(IntEnum):
+    """How a written reference was matched to an entity."""
+
     BOUND = 0
     PLACEHOLDER = 1
     AMBIGUOUS = 2
@@ -31,14 +35,14 @@ class Binding(IntEnum):
 
 
 class Detail(NamedTuple):
-    """What few claims have, and no query filters on."""
+    """The parts that few claims have and no query filters on, stored as JSON."""
 
     confidence: float = 1.0
     qualifiers: tuple[tuple[str, str], ...] = ()
     listed: bool = False
     structured: bool = False
     inverted: bool = False
-    """It was written from the object's side, as CHILD_OF is."""
+    """Whether the relation was written from the object's side, as CHILD_OF is."""
     verbatim: str = ""
 
     def as_text(self) -> str:
@@ -54,6 +58,8 @@ def read_detail(text: str) -> Detail:
 
 
 class ClaimRow(NamedTuple):
+    """A claim as a viewer reads it."""
+
     id: int
     kind: int
     audience: int
@@ -92,6 +98,8 @@ class ClaimRow(NamedTuple):
 
 
 class State(NamedTuple):
+    """The store's one row of settings, which `schema.state` describes."""
+
     config: str | None
     """None until the first ingest."""
     calendars: str
@@ -103,7 +111,7 @@ class State(NamedTuple):
 
 
 class Touch(NamedTuple):
-    """A claim that has come, gone or changed, as far as it tells which rules to run again."""
+    """A claim that was added, removed or changed, with just enough to tell which rules to run again."""
 
     setting: str
     kind: int
@@ -114,6 +122,8 @@ class Touch(NamedTuple):
 
 
 class SourceRow(NamedTuple):
+    """A row of `schema.sources`."""
+
     key: int
     name: str
     digest: str
@@ -123,14 +133,16 @@ class SourceRow(NamedTuple):
     file: str
     label: str
     templates: str
-    """The ids of those that it uses, with spaces between."""
+    """The ids of the templates that it uses, with spaces between."""
     warnings: str
-    """The line and message of each, as JSON, since a file that has not changed is not read again."""
+    """The line and message of each warning, as JSON, since a file that has not changed is not read again."""
     size: int = 0
     head: str = ""
 
 
 class EntityRow(NamedTuple):
+    """A row of `schema.entities`."""
+
     key: int
     setting: str
     types: str
@@ -144,6 +156,8 @@ class EntityRow(NamedTuple):
 
 
 class ReferenceRow(NamedTuple):
+    """A row of `schema.references`."""
+
     key: int
     setting: str
     text: str

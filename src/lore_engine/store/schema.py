@@ -37,7 +37,7 @@ def _table(name: str, key: str, /, **columns: Any) -> Table:
 
 
 def _partial(name: str, where: ColumnElement[bool], *columns: ColumnElement[Any]) -> Index:
-    """`store.postgres` gives the condition to its own dialect, which is slow to import."""
+    """Returns a partial index. `store.postgres` copies the condition to its dialect, which is slow to import."""
     return Index(name, *columns, sqlite_where=where)
 
 

@@ -1,9 +1,7 @@
-"""One transaction on the store.
+"""The interface of one transaction on the store, and of its search indexes.
 
 Statements are written in SQLAlchemy Core, compiled once, and run on the driver itself. Core's own
 execution costs several times what a point query does, and a call makes a dozen of those.
-
-What each kind of database offers for finding text. The indexes know no viewer.
 """
 
 from abc import ABC, abstractmethod
@@ -22,12 +20,24 @@ from lore_engine.store.schema import state
 Texts = Select[*tuple[Any, ...]]
 """Gives the id and the text of some claims."""
 
+T = TypeVar("T")
+
+KEYS: Any = Listed("keys")
+"""The keys that `Session.among` is given."""
+
+_KEYS_AT_ONCE = 5000
+_GENERATION = select(state.c.generation)
+_STATE = select(*(state.c[name] for name in State._fields))
+_SET_STATE = update(state)
+
 
 class TextIndexes(Protocol):
+    """What each database offers for finding text. The results are not filtered for any viewer."""
+
     def add_words(self, index: str, texts: Texts, **parameters: Any) -> None: ...
 
     def forget_words(self, index: str, texts: Texts, claim_ids: Collection[int]) -> None:
-        """`texts` takes the ids as its KEYS."""
+        """Removes claims from an index. `texts` takes their ids as its KEYS."""
 
     def empty_words(self, index: str) -> None: ...
 
@@ -54,17 +64,6 @@ class TextIndexes(Protocol):
     def empty(self) -> None: ...
 
 
-T = TypeVar("T")
-
-KEYS: Any = Listed("keys")
-"""The keys that `Session.among` is given."""
-
-_KEYS_AT_ONCE = 5000
-_GENERATION = select(state.c.generation)
-_STATE = select(*(state.c[name] for name in State._fields))
-_SET_STATE = update(state)
-
-
 def listed(numbers: Iterable[int]) -> str:
     """The value of a `Listed` parameter."""
     return to_json(list(numbers)).decode()
@@ -77,16 +76,20 @@ def batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 class VectorIndex(Protocol):
+    """A database's own search for similar vectors."""
+
     def add(self, model: int, digests: Collection[int]) -> None:
         """Takes in vectors that have just been stored."""
 
     def nearest(
         self, model: int, query: bytes, digests: Collection[int], most: int, exact: bool
     ) -> dict[int, float]:
-        """Of these digests, the few whose vectors have the greatest products with a query."""
+        """Returns the digests, among these, whose vectors have the greatest dot products with a query."""
 
 
 class Session(ABC):
+    """One transaction, in either database."""
+
     connection: Connection
     texts: TextIndexes
     vectors: VectorIndex | None = None
@@ -110,7 +113,7 @@ class Session(ABC):
         return ""
 
     def note_origin(self, folder: str) -> None:  # noqa: B027
-        """A store that lies in its folder has no need to."""
+        """Records the folder that filled a shared store. A store inside its folder records nothing."""
 
     def flush(self) -> None:  # noqa: B027
         """Sends any inserted rows that are being held back."""
@@ -132,6 +135,16 @@ class Session(ABC):
             return chain.from_iterable(parts)
         return iter(self.rows(statement, keys=listed(keys), **parameters) if keys else ())
 
+    def all_or_among(
+        self, statement: ClauseElement, keys: Collection[int] | None, **parameters: Any
+    ) -> Iterator[Any]:
+        """Returns what `among` does, or all the rows of a statement that takes no keys, for None."""
+        return (
+            iter(self.rows(statement, **parameters))
+            if keys is None
+            else self.among(statement, keys, **parameters)
+        )
+
     @abstractmethod
     def run(self, statement: ClauseElement, **parameters: Any) -> None: ...
 
@@ -143,7 +156,7 @@ class Session(ABC):
 
     @abstractmethod
     def stream(self, statement: ClauseElement, **parameters: Any) -> Iterator[Any]:
-        """Rows as they are asked for, so that a first page never costs the whole result."""
+        """Yields rows as they are asked for, so that a first page never costs the whole result."""
 
     @abstractmethod
     def close_streams(self) -> None: ...

@@ -1,9 +1,4 @@
-"""Keeping the indexes of words. Passages have their own, or they would swamp a search of names and values.
-
-An index of every three letters in names, types and observations, for finding text within words.
-
-It would slow a large ingest, so a store has none until the memory tools are first used on it.
-"""
+"""Keeps the text indexes up to date. Passages have their own, or they would swamp a search of names and values."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
@@ -29,26 +24,7 @@ _IS_NEW = _c.id.between(bindparam("first"), bindparam("last"))
 _NEW = {index: texts.where(_IS_NEW) for index, texts in _TEXTS.items()}
 _AMONG = {index: texts.where(_c.id.in_(KEYS)) for index, texts in _TEXTS.items()}
 
-
-def add_words(session: Session, first_id: int, last_id: int) -> None:
-    for index, texts in _NEW.items():
-        session.texts.add_words(index, texts, first=first_id, last=last_id)
-
-
-def rebuild_words(session: Session) -> None:
-    """Indexes every text again. Forgetting a text takes the very words that it was indexed under."""
-    for index, texts in _TEXTS.items():
-        session.texts.empty_words(index)
-        session.texts.add_words(index, texts)
-
-
-def forget_words(session: Session, claim_ids: Collection[int]) -> None:
-    for index, texts in _AMONG.items():
-        session.texts.forget_words(index, texts, claim_ids)
-
-
 _LETTERS = 3
-
 
 IS_SEARCHED = or_(_c.kind == constant(Kind.IDENTITY), _c.kind == constant(Kind.OBSERVATION))
 HAS_TRIGRAMS = _c.id.in_(HOLDING_TRIGRAMS)
@@ -60,11 +36,33 @@ _BETWEEN = _ALL.where(_c.id.between(bindparam("first"), bindparam("last")))
 _SOME = _ALL.where(_c.id.in_(KEYS))
 
 
+def add_words(session: Session, first_id: int, last_id: int) -> None:
+    for index, texts in _NEW.items():
+        session.texts.add_words(index, texts, first=first_id, last=last_id)
+
+
+def rebuild_words(session: Session) -> None:
+    """Indexes every text again, since a text can be removed only by the words that it was indexed under."""
+    for index, texts in _TEXTS.items():
+        session.texts.empty_words(index)
+        session.texts.add_words(index, texts)
+
+
+def forget_words(session: Session, claim_ids: Collection[int]) -> None:
+    for index, texts in _AMONG.items():
+        session.texts.forget_words(index, texts, claim_ids)
+
+
 def searched_text(predicate: str, value: str, detail: str) -> str:
     return ((predicate == TYPE and read_detail(detail).verbatim) or value).lower()
 
 
 class Substrings:
+    """A trigram index of names, types and observations, for finding text within words.
+
+    It would slow a large ingest, so a store has none until the memory tools are first used on it.
+    """
+
     def __init__(self, session: Session) -> None:
         self._session, self._index = session, session.texts
 

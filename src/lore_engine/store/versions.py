@@ -1,7 +1,4 @@
-"""Format versions. A new store is made from the schema; an older one is migrated by Alembic.
-
-Making a store as good as new, in place, since other processes may have it open.
-"""
+"""Brings a store to the current format: creates a new one, migrates an older one by Alembic, or empties one."""
 
 from pathlib import Path
 
@@ -9,7 +6,6 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, delete, inse
 
 from lore_engine.model.problem import StoreError
 from lore_engine.store import schema
-from lore_engine.store.schema import metadata
 from lore_engine.store.session import Session
 from lore_engine.store.text_search import rebuild_words
 from lore_engine.store.write.touched import note_touched
@@ -18,6 +14,10 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 _FORMAT = select(_version)
+
+_EMPTY_STATE = {"calendars": "", "nows": "", "journal": "", "templates": "", "checked": "", "date_kinds": 0}
+_KEPT = ("state", "tokens", "vectors")
+"""Tokens live nowhere else, and vectors are a cache that is slow to fill."""
 
 
 def is_current(session: Session) -> bool:
@@ -47,11 +47,7 @@ def _format(connection: Connection) -> str | None:
 
 def _create(connection: Connection) -> None:
     schema.metadata.create_all(connection, checkfirst=False)
-    connection.execute(
-        insert(schema.state).values(
-            id=1, generation=0, calendars="", nows="", journal="", templates="", checked="", date_kinds=0
-        )
-    )
+    connection.execute(insert(schema.state).values(id=1, generation=0, **_EMPTY_STATE))
     _version.create(connection)
     connection.execute(insert(_version).values(version_num=schema.FORMAT))
 
@@ -66,14 +62,11 @@ def _migrate(connection: Connection) -> None:
     command.upgrade(config, schema.FORMAT)
 
 
-_KEPT = ("state", "tokens", "vectors")
-"""Tokens live nowhere else, and vectors are a cache that is dear to fill."""
-
-
 def empty(session: Session) -> None:
-    for table in metadata.sorted_tables:
+    """Makes a store as good as new. This is done in place, since other processes may have it open."""
+    for table in schema.metadata.sorted_tables:
         if table.name not in _KEPT:
             session.run(delete(table))
     session.texts.empty()
     note_touched(session, None)
-    session.set_state(config=None, calendars="", nows="", journal="", templates="", checked="", date_kinds=0)
+    session.set_state(config=None, **_EMPTY_STATE)

@@ -29,20 +29,20 @@ from lore_engine.store.schema import claims, entities, mentions, references
 from lore_engine.time.date import BEGINNING, END, Date
 
 _OUTER = "outer_"
-"""Begins the names of the outer sight's parameters."""
+"""Begins the names of the outer viewer's parameters."""
 
 
 class VisibilityMode(NamedTuple):
-    """The shape of a sight's condition. There are few, so statements are built once for each."""
+    """Flags that choose the SQL visibility filter. Statements are cached for each combination."""
 
     restricted: bool = False
     beliefs: bool = False
     timed: bool = False
     lenient: bool = False
-    """A date that may or may not have come counts as come. That is so at the world's `now`, since
+    """A date that may or may not have passed counts as past. That is so at the world's `now`, since
     what an author has written is past; in the world's past, it would be a spoiler."""
     outer: "VisibilityMode | None" = None
-    """That of a restricted viewer who is asking as a character. It must admit a claim too."""
+    """The mode of a restricted viewer who is asking as a character. It must admit a claim too."""
     needing_existence: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
     """The relations that show their subject to have existed at their dates, and those that show their object."""
 
@@ -57,9 +57,9 @@ class VisibilityMode(NamedTuple):
 
     def withholds(self, mention: FromClause, claim: FromClause) -> ColumnElement[bool]:
         """Whether a claim's mention is of something that the viewer may not know."""
-        lenses = [(self, ""), *([(self.outer, _OUTER)] if self.outer else [])]
+        modes = [(self, ""), *([(self.outer, _OUTER)] if self.outer else [])]
         days = claim.c.from_earliest, claim.c.from_latest
-        return or_(*(mode._is_unknown(mention, mode._day(*days), whose) for mode, whose in lenses))
+        return or_(*(mode._is_unknown(mention, mode._day(*days), whose) for mode, whose in modes))
 
     def columns(self, claim: FromClause) -> Mapping[str, ColumnElement[Any]]:
         """A claim's columns, in which an end that is still to come looks like no end."""
@@ -154,7 +154,7 @@ class VisibilityMode(NamedTuple):
         return exists().where(*of_claim, self._is_unknown(mention, begun, whose))
 
     def _is_unknown(self, mention: FromClause, begun: ColumnElement[int], whose: str) -> ColumnElement[bool]:
-        """A part of a name, such as a surname, is known to whoever knows any name that has it."""
+        """Whether the viewer may not know a mention. For a part of a name, knowing any name with it is enough."""
         meant, name = mentions.alias(), references.alias()
         known = exists().where(
             *(meant.c[column] == mention.c[column] for column in ("claim", "part", "field")),
@@ -183,7 +183,7 @@ class VisibilityMode(NamedTuple):
         return case((party.c.intricate == constant(0), born), else_=earliest)
 
     def _day(self, earliest: ColumnElement[int], latest: ColumnElement[int]) -> ColumnElement[int]:
-        """The day from which a date counts as come."""
+        """Returns the day from which a date counts as past."""
         return earliest if self.lenient else case((latest == constant(END), earliest), else_=latest)
 
     def _has_come(self, day: ColumnElement[int], whose: str) -> ColumnElement[bool]:
@@ -192,9 +192,11 @@ class VisibilityMode(NamedTuple):
 
 @dataclass(frozen=True)
 class Visibility:
+    """Which claims one viewer may read: a mode, and the values of its SQL parameters."""
+
     mode: VisibilityMode = field(default_factory=VisibilityMode)
     audiences: Mapping[int, int] = field(default_factory=dict)
-    """Those that the viewer is in, each with the last day on which what it hides may have begun."""
+    """The audiences that the viewer is in, each with the last day on which what it hides may have begun."""
     today: int = END
     familiar: frozenset[int] = frozenset()
     """Entities that the viewer knows, however secret: themselves and their factions."""
@@ -211,7 +213,7 @@ class Visibility:
         return (date.earliest if self.mode.lenient or date.latest == END else date.latest) <= self.today
 
     def within(self, outer: "Visibility") -> "Visibility":
-        """What both may read."""
+        """Returns the visibility of what both this viewer and `outer` may read."""
         if not outer.mode.restricted:
             return self
         timed = [mode for mode in (self.mode, outer.mode) if mode.timed]

@@ -1,7 +1,4 @@
-"""A world's templates as one whole: its own files, and what they take from the library.
-
-What can be wrong with a template only beside the others, or beside the ontology.
-"""
+"""Compiles a world's templates together with the library's, and checks them against each other."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,7 +20,7 @@ from lore_engine.templates.spec import RuleSpec, ToolSpec
 from lore_engine.templates.tools import tools
 
 
-def check_targets(
+def _check_targets(
     place: Place, template: Template, shapes: Mapping[str, Template], ontology: Ontology
 ) -> None:
     if not ontology.declares(template.supertype):
@@ -41,16 +38,16 @@ def check_targets(
             where.warn(f'no template has the discriminator "{field.discriminator}", so that is not checked')
 
 
-def check_tool_names(places: Iterable[Place]) -> None:
+def _check_tool_names(places: Iterable[Place]) -> None:
     claimed: dict[str, Place] = {}
     for place in (place for place in places if not place.document.file.startswith(LIBRARY)):
         for index, tool in enumerate(place.document.spec.tools):
             where = place.at("tools", index)
             if (earlier := claimed.setdefault(tool.name, where)) is not where:
-                report_twins(f'the tool "{tool.name}"', where, earlier)
+                _report_twins(f'the tool "{tool.name}"', where, earlier)
 
 
-def report_twins(what: str, one: Place, other: Place) -> None:
+def _report_twins(what: str, one: Place, other: Place) -> None:
     for here, there in ((one, other), (other, one)):
         here.error(f"{what} is also in {there.document.file}; rename one")
 
@@ -71,6 +68,8 @@ class TemplateFiles(NamedTuple):
 
 
 class Compiled(NamedTuple):
+    """A config with its templates, and the problems found in them."""
+
     config: Config
     problems: list[Problem]
 
@@ -93,26 +92,26 @@ class _Shared(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def configured(text: str, nows: str, shelf: str, calendars: str) -> Config:
+def configured(text: str, nows: str, templates: str, calendars: str) -> Config:
     """The config that a store's lore.yaml and templates give."""
     config = read_config(text, nows, calendars)
-    if shelf:
-        return compile_all(config, TemplateFiles.from_json(shelf)).config
+    if templates:
+        return compile_all(config, TemplateFiles.from_json(templates)).config
     return replace(config, catalog=lambda: _plain(config))
 
 
 @lru_cache(maxsize=16)
 def _plain(config: Config) -> Mapping[str, Template]:
-    """A world without templates of its own compiles the library only when some source asks for it."""
+    """Compiles the library alone. A world without templates does so only when some source asks for one."""
     return compile_all(config, TemplateFiles({}, {})).config.templates
 
 
-def compile_all(config: Config, shelf: TemplateFiles) -> Compiled:
+def compile_all(config: Config, stored: TemplateFiles) -> Compiled:
     problems: list[Problem] = []
-    own = list(_parsed(shelf.files.items(), problems))
+    own = list(_parsed(stored.files.items(), problems))
     named = frozenset(document.id for document in own if document.id)
     shared = _Shared.of([*library(), *own])
-    retired = {name: place for name, place in _retired(shelf) if name not in named}
+    retired = {name: place for name, place in _retired(stored) if name not in named}
     places = retired | _claimed(own, problems)
     live = {name: place for name, place in places.items() if name not in retired}
 
@@ -125,23 +124,16 @@ def compile_all(config: Config, shelf: TemplateFiles) -> Compiled:
     sources = partial(source_of, shapes, ontology)
     templates = dict(shapes)
     for name, place in live.items():
-        check_targets(place, shapes[name], shapes, ontology)
+        _check_targets(place, shapes[name], shapes, ontology)
         templates[name] = replace(
             shapes[name],
             tools=tuple(tools(place, shapes[name], shared.tools, sources, tiers)),
             rules=tuple(rules(place, shapes[name], shared.rules)),
         )
-    check_tool_names(live.values())
-    compiled = replace(config, tiers=tiers, ontology=ontology, catalog=lambda: templates)
-    return Compiled(
-        replace(
-            compiled,
-            own_templates=named,
-            retired_templates=frozenset(shelf.retired),
-            template_files=shelf.as_json(),
-        ),
-        list(dict.fromkeys(problems)),
-    )
+    _check_tool_names(live.values())
+    config = replace(config, tiers=tiers, ontology=ontology, catalog=lambda: templates, own_templates=named)
+    config = replace(config, retired_templates=frozenset(stored.retired), template_files=stored.as_json())
+    return Compiled(config, list(dict.fromkeys(problems)))
 
 
 def summary(config: Config) -> dict[str, Any]:
@@ -179,8 +171,8 @@ def _parsed(files: Iterable[tuple[str, str]], problems: list[Problem]) -> Iterat
             problems += error.problems
 
 
-def _retired(shelf: TemplateFiles) -> Iterator[tuple[str, Place]]:
-    for name, (file, text) in shelf.retired.items():
+def _retired(stored: TemplateFiles) -> Iterator[tuple[str, Place]]:
+    for name, (file, text) in stored.retired.items():
         yield from (
             (name, Place([], one))
             for one in _parsed([(file, text)], [])
@@ -197,7 +189,7 @@ def _claimed(own: list[Document], problems: list[Problem]) -> dict[str, Place]:
             if spec.has_fields or not (spec.tools or spec.rules or spec.filters):
                 place.error("this has no `template:`; add one, with the template's id")
         elif earlier and not earlier.document.file.startswith(LIBRARY):
-            report_twins(f'the id "{document.id}"', place.at("template"), earlier.at("template"))
+            _report_twins(f'the id "{document.id}"', place.at("template"), earlier.at("template"))
         elif spec.model_fields_set != {"template"} or not earlier:
             places[document.id] = place
             if not spec.has_fields:
@@ -219,7 +211,7 @@ def _tiers(config: Config, places: Iterable[Place]) -> Tiers:
 
 
 def _ontology(config: Config, templates: Iterable[Template]) -> Ontology:
-    """Their types and relations become known. What a template says of a relation binds only its own instances."""
+    """Returns the ontology with the templates' types and relations. Their limits bind only their instances."""
     types, relations = dict(config.spec.ontology.types), dict(config.spec.ontology.relations)
     for template in (template for template in templates if not template.is_log):
         if not config.ontology.declares(template.type):
@@ -231,7 +223,7 @@ def _ontology(config: Config, templates: Iterable[Template]) -> Ontology:
 
 
 def _with_filters(place: Place, template: Template, shared: Mapping[str, tuple[str, ...]]) -> Template:
-    """Of the paths that a filter may mean, the first that starts from a field of this template."""
+    """Gives each filter the first of its paths that starts from a field of this template."""
     own, filters = place.document.spec.filters, {}
     for name, choices in {**shared, **own}.items():
         paths = (tuple(choice.split(".")) for choice in choices)

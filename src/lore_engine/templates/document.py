@@ -16,6 +16,8 @@ LIBRARY = "library:"
 
 
 class Document(NamedTuple):
+    """One YAML document of a template file: its parsed spec, and its nodes for line numbers."""
+
     file: str
     spec: FileSpec
     root: Node

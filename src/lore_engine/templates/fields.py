@@ -1,7 +1,4 @@
-"""A template's fields: all of it but its tools and rules.
-
-`npc_knowledge`: the tiers that guard a template's instances and fields.
-"""
+"""Compiles all of a template but its tools and rules: its fields, and the tiers that guard them."""
 
 import re
 from collections.abc import Iterator
@@ -27,8 +24,32 @@ from lore_engine.templates.parameters import no_field
 from lore_engine.templates.rules import sentence_of
 from lore_engine.templates.spec import FileSpec, PropertySpec, RelationSpec, Scalar
 
+_TYPES = get_args(Scalar)
+_SPELLINGS = {
+    "str": "string",
+    "integer": "int",
+    "number": "float",
+    "boolean": "bool",
+    "date": "time_ref",
+    "time": "time_ref",
+}
+_LIST = re.compile(r"list(?:[<\[(]| of |_of_)(\w+)[>\])]?|(\w+)(?:\[\]|_list)")
+_RESERVED = (
+    "type",
+    "relations",
+    "aliases",
+    "alias",
+    "observations",
+    "observation",
+    "template",
+    "sources",
+    WINDOW,
+    OR,
+)
 
-def with_knowledge(place: Place, template: Template, tiers: Tiers) -> Template:
+
+def _with_knowledge(place: Place, template: Template, tiers: Tiers) -> Template:
+    """Returns a template with the tiers of its `npc_knowledge` applied."""
     spec, fields = place.document.spec.npc_knowledge, dict(template.fields)
     for index, override in enumerate(spec.field_overrides):
         where = place.at("field_overrides", index)
@@ -57,7 +78,7 @@ def _guarded(place: Place, template: Template, name: str) -> Field | None:
 
 
 def _undeclared(place: Place, template: Template, name: str) -> Field | None:
-    """An override declares its field, unless it looks like a slip that would leave the real one open."""
+    """Returns a text field for an override, unless its name looks like a typo that leaves the real one open."""
     declared = [one.name for one in template.fields.values() if one.name not in ("id", "name")]
     if closest(name, declared) or not name.isidentifier() or name.isupper():
         place.error(no_field(template, name))
@@ -67,7 +88,7 @@ def _undeclared(place: Place, template: Template, name: str) -> Field | None:
 
 
 def _within(place: Place, template: Template, of: str) -> Template:
-    """`of` is a path if it starts from a reference, and else a faction's name."""
+    """Applies `of`, which is a path if it starts from a reference, and otherwise a faction's name."""
     if not of:
         return template
     steps = tuple(of.split("."))
@@ -79,31 +100,8 @@ def _within(place: Place, template: Template, of: str) -> Template:
     return replace(template, of=(of,))
 
 
-_TYPES = get_args(Scalar)
-_SPELLINGS = {
-    "str": "string",
-    "integer": "int",
-    "number": "float",
-    "boolean": "bool",
-    "date": "time_ref",
-    "time": "time_ref",
-}
-_LIST = re.compile(r"list(?:[<\[(]| of |_of_)(\w+)[>\])]?|(\w+)(?:\[\]|_list)")
-_RESERVED = (
-    "type",
-    "relations",
-    "aliases",
-    "alias",
-    "observations",
-    "observation",
-    "template",
-    "sources",
-    WINDOW,
-    OR,
-)
-
-
 def shape(place: Place, tiers: Tiers) -> Template:
+    """Returns a template without its tools and rules, which need every template's fields first."""
     spec, template_id = place.document.spec, place.document.id
     header, entity, log = spec.template, spec.entity, spec.log
     if sum(part is not None for part in (entity, log, spec.fields)) > 1:
@@ -133,7 +131,7 @@ def shape(place: Place, tiers: Tiers) -> Template:
     for index, name in enumerate(spec.ui.list_columns):
         if template.field(name) is None:
             place.at("ui", "list_columns", index).error(no_field(template, name))
-    template = with_knowledge(place.at("npc_knowledge"), template, tiers)
+    template = _with_knowledge(place.at("npc_knowledge"), template, tiers)
     for name in sorted(template.fields.keys() - declared.keys()):
         _check_name(place.at("rules" if name in fields else "npc_knowledge"), name)
     return template
@@ -214,7 +212,7 @@ def _relation(spec: RelationSpec) -> Field:
 
 
 def _with_sentences(spec: FileSpec, fields: dict[str, Field]) -> dict[str, Field]:
-    """A rule in words may require a field that nothing else declares."""
+    """Adds the fields that a rule written as a sentence requires, and that nothing else declares."""
     for sentence in filter(None, (sentence_of(rule.id) for rule in spec.rules if not rule.check)):
         kind = "time_ref" if sentence.needs.endswith("_at") else "string"
         name = stored_name(sentence.needs)

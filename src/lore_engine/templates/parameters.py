@@ -1,7 +1,4 @@
-"""A tool's parameters. Each takes its type from the field that it is first used with.
-
-`where`: conditions on fields and relation paths. Templates write them, and so do callers.
-"""
+"""The inputs of a template's queries: parameters, field paths and `where` conditions."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -26,8 +23,19 @@ FILTER_BY, SORT_BY = "filter_by", "sort_by"
 THE_REST = "..."
 ENGINES_OWN = ("limit", "cursor", "setting")
 
+OPERATORS = ("eq", "not", "in", "gt", "gte", "lt", "lte", "since", "until", "contains", "exists")
+LONGEST_PATH = 5
+MOST_CHOICES = 20
+
+_APPLIES_TO: dict[str, tuple[str, ...]] = dict.fromkeys(
+    ("gt", "gte", "lt", "lte"), ("int", "float", "time_ref", "any")
+)
+_APPLIES_TO |= dict.fromkeys(("since", "until"), ("time_ref", "any"))
+
 
 class Parameters:
+    """Collects a tool's parameters. Each takes its type from the field that it is first used with."""
+
     def __init__(self, spec: ToolSpec) -> None:
         listed = {one.name: one for one in spec.params or () if one.name not in ENGINES_OWN}
         self.takes_the_rest = listed.pop(THE_REST, None) is not None
@@ -51,7 +59,7 @@ class Parameters:
         self._used.setdefault(name, Parameter(name, kind, required))
 
     def value(self, written: Any, field: Field, required: bool = False) -> Any:
-        """A literal, checked against the field; or a `$parameter`."""
+        """Returns a literal after checking it against the field, or a `Given` for a `$parameter`."""
         if isinstance(written, list):
             return [self.value(one, replace(field, many=False)) for one in written]
         if not (isinstance(written, str) and written.startswith("$")):
@@ -84,18 +92,8 @@ def unused(name: str, error: MisfitError) -> str:
     return f'nothing uses the parameter "{name}": {fix} ({error})'
 
 
-OPERATORS = ("eq", "not", "in", "gt", "gte", "lt", "lte", "since", "until", "contains", "exists")
-LONGEST_PATH = 5
-MOST_CHOICES = 20
-
-_APPLIES_TO: dict[str, tuple[str, ...]] = dict.fromkeys(
-    ("gt", "gte", "lt", "lte"), ("int", "float", "time_ref", "any")
-)
-_APPLIES_TO |= dict.fromkeys(("since", "until"), ("time_ref", "any"))
-
-
 def path_of(template: Template, key: str) -> tuple[str, ...]:
-    """The first step is a field under its declared name."""
+    """Returns the steps of a dotted path or a named filter. The first is a field, under its declared name."""
     written = template.filters.get(snake(key)) if template.field(key) is None else None
     first, *rest = written or key.split(".")
     if len(rest) >= LONGEST_PATH:
@@ -120,7 +118,7 @@ def field_of(template: Template, name: str) -> Field:
 
 
 def reached(template: Template, name: str) -> Field:
-    """A field, or what lies at the end of a path. It is as restricted as the field that the path starts from."""
+    """Returns a field, or the end of a path, which is as restricted as the field that it starts from."""
     path = path_of(template, name)
     first = field_of(template, path[0])
     if len(path) == 1:

@@ -48,7 +48,9 @@ Sources = Callable[[str], Template]
 """The template of an id, or a bare one for an entity type. Raises `MisfitError`."""
 
 
-class Reads:
+class QueryCompiler:
+    """Compiles one tool's `query`, and reports what does not fit the template."""
+
     def __init__(self, template: Template, sources: Sources, parameters: Parameters, rows: str) -> None:
         self._template, self._sources, self._parameters = template, sources, parameters
         self._rows = rows
@@ -127,7 +129,9 @@ class Reads:
             try:
                 expression = compile_expression(text, known)
             except ExpressionError as error:
-                place.at(name).error(f"`{name}` is not sound: {error}. It may use: {', '.join(known)}")
+                place.at(name).error(
+                    f"`{name}` is not a valid expression: {error}. It may use: {', '.join(known)}"
+                )
             else:
                 for used in expression.names.intersection(self._parameters.names):
                     self._parameters.use(used, Field(used))
@@ -135,7 +139,7 @@ class Reads:
             known.append(name)
 
     def _implied(self, place: Place, source: Template) -> Iterator[Condition]:
-        """A parameter that the query does not mention filters on whatever it is named for."""
+        """Yields a filter for each parameter that the query does not mention, on the field that it is named for."""
         for field in source.fields.values() if self._parameters.takes_the_rest else ():
             self._parameters.declare(field.shown)
         for name in self._parameters.unused:
@@ -165,7 +169,7 @@ def _name(place: Place, source: Template, written: str) -> str:
 
 
 def _sort_key(place: Place, source: Template, spec: QuerySpec, key: str) -> str:
-    """Rows are sorted by their fields, and groups by what is shown of them."""
+    """Checks a sort key. Rows are sorted by their fields, and groups by what is shown of them."""
     name = key.removeprefix("-")
     shown = [spec.group_by, COUNT, *spec.totals, *spec.compute]
     if not spec.group_by or name == spec.group_by:
@@ -176,7 +180,7 @@ def _sort_key(place: Place, source: Template, spec: QuerySpec, key: str) -> str:
 
 
 def _operand(source: Template, condition: Condition) -> Field:
-    """What the value of a condition must be."""
+    """Returns a field with the type that a condition's value must have."""
     path, operator, _ = condition
     if operator == "exists":
         return Field(path[-1], "bool")

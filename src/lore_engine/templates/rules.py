@@ -23,6 +23,8 @@ _SENTENCE = re.compile(
 
 
 class Sentence(NamedTuple):
+    """A rule of the form "A thing in FIELD=VALUE must have a NEEDS"."""
+
     field: str
     value: str
     needs: str
@@ -58,7 +60,9 @@ def _compiled(place: Place, template: Template, spec: RuleSpec) -> TemplateRule:
     try:
         check = compile_expression(spec.check, names)
     except ExpressionError as error:
-        place.error(f"`check` is not sound: {error}. It may use: {', '.join(dict.fromkeys(names))}")
+        place.error(
+            f"`check` is not a valid expression: {error}. It may use: {', '.join(dict.fromkeys(names))}"
+        )
     return TemplateRule(
         spec.id, check, spec.message or f"This must hold: {spec.check}", Severity(spec.severity), spec.kind
     )

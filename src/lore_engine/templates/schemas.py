@@ -21,7 +21,7 @@ _NUMBERS_TOO = (
 
 
 def schema_of(kind: str, config: Config) -> Schema:
-    """That of sources offers this world's own types, relations, tiers and templates."""
+    """Returns one kind of file's schema. For sources, it offers this world's types, relations and so on."""
     if kind == "source":
         made = _source(config)
     elif kind == "config":
@@ -32,7 +32,7 @@ def schema_of(kind: str, config: Config) -> Schema:
 
 
 def _with_shorthands(schema: Schema) -> Schema:
-    """What the models take besides what they declare."""
+    """Adds the short forms that the models accept but do not declare."""
     definitions, properties = schema["$defs"], schema["properties"]
     definitions["EraSpec"]["properties"]["short"] = _one_or_more(_TEXT)
     for name, key in _NUMBERS_TOO:
@@ -120,5 +120,5 @@ def _one_or_more(item: Schema) -> Schema:
 
 
 def _such_as(words: list[str]) -> Schema:
-    """Offered for completion, without ruling out other spellings."""
+    """Returns a schema that offers these words for completion, and allows any other."""
     return {"anyOf": [{"enum": words}, _TEXT]}

@@ -109,10 +109,7 @@ class QuerySpec(Spec):
     )
     sort: Words = Field(default=(), description="Fields or relation paths; -field for descending.")
     group_by: str = ""
-    totals: dict[
-        Result,
-        Annotated[TotalSpec, _OR_COUNT],
-    ] = Field(default_factory=dict)
+    totals: dict[Result, Annotated[TotalSpec, _OR_COUNT]] = Field(default_factory=dict)
     lists: dict[Result, "QuerySpec"] = Field(default_factory=dict, description="Named sub-queries.")
     compute: dict[Result, str] = Field(
         default_factory=dict, description="CEL, over parameters, totals and lists."

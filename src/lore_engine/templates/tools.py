@@ -1,9 +1,4 @@
-"""A template's tools: spelled out, defined elsewhere, or known by their names.
-
-Tools that a name alone is enough for.
-
-A tool's `write`, checked against the fields that it fills.
-"""
+"""Compiles a template's tools, whether spelled out, defined elsewhere, or implied by their names."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -23,10 +18,12 @@ from lore_engine.templates.parameters import (
     field_of,
     unused,
 )
-from lore_engine.templates.query import ONE_ROW, Reads, Sources
+from lore_engine.templates.query import ONE_ROW, QueryCompiler, Sources
 from lore_engine.templates.spec import ParameterSpec, ToolSpec, WriteSpec
 
 NAMES = "list_*, get_*, add_*, log_*, *_by_FIELD, *_in_era or ENUMVALUE_*"
+
+_PROPERTIES, _RELATIONS = "properties", "relations"
 
 
 class _Convention(NamedTuple):
@@ -38,8 +35,8 @@ class _Convention(NamedTuple):
     """The other parameters, unless the author lists their own."""
 
 
-def by_convention(template: Template, named: ToolSpec) -> ToolSpec | None:
-    """The tool as it would have been spelled out."""
+def _by_convention(template: Template, named: ToolSpec) -> ToolSpec | None:
+    """Returns the full spec that a name such as `list_*` implies, or None if it implies none."""
     readers = (_write, _get, _by_field, _in_era, _list, _by_value)
     found = next(filter(None, (read(template, named.name) for read in readers)), None)
     if found is None:
@@ -109,10 +106,10 @@ def _spoken(name: str) -> str:
     return name.replace("_", " ")
 
 
-_PROPERTIES, _RELATIONS = "properties", "relations"
-
-
-def compile_write(tool: Place, name: str, spec: WriteSpec, target: Template, parameters: Parameters) -> Write:
+def _compile_write(
+    tool: Place, name: str, spec: WriteSpec, target: Template, parameters: Parameters
+) -> Write:
+    """Compiles a tool's `write`, and checks it against the fields that it fills."""
     if not target.file:
         raise MisfitError(
             f"a tool writes to a template, and {target.id} is a type; use record_facts for that"
@@ -145,7 +142,7 @@ def compile_write(tool: Place, name: str, spec: WriteSpec, target: Template, par
 
 
 def _is_needed(field: Field, target: Template, updates: bool) -> bool:
-    """An entry's time defaults to now, and a change to an instance needs only its key."""
+    """Whether a caller must give a field. An entry's time defaults to now, and an update needs only the key."""
     if field.name == target.time:
         return False
     return field is target.key or (field.required and field.default is None and not updates)
@@ -157,7 +154,7 @@ def tools(
     for index, named in enumerate(place.document.spec.tools):
         where = place.at("tools", index)
         borrowed = None if named.is_spelled_out else defined.get(named.name)
-        spec = named if named.is_spelled_out else borrowed or by_convention(template, named)
+        spec = named if named.is_spelled_out else borrowed or _by_convention(template, named)
         if spec is None:
             where.error(_unresolved(named.name, defined))
             continue
@@ -188,10 +185,10 @@ def _action(
 ) -> Query | Write:
     with place.reporting():
         if spec.query is not None:
-            return Reads(template, sources, parameters, _rows_key(place)).compile(place, spec.query)
+            return QueryCompiler(template, sources, parameters, _rows_key(place)).compile(place, spec.query)
         if spec.write is not None:
             target = sources(spec.write.to) if spec.write.to else template
-            return compile_write(place, spec.name, spec.write, target, parameters)
+            return _compile_write(place, spec.name, spec.write, target, parameters)
     return Query(template.id)
 
 
@@ -201,7 +198,7 @@ def _rows_key(place: Place) -> str:
 
 
 def _check_fit(place: Place, named: ToolSpec, action: Query | Write, parameters: Parameters) -> None:
-    """What a template says beside a tool's name must agree with the tool that the name leads to."""
+    """Reports whatever is written beside a tool's name and does not agree with the tool that it names."""
     for name in Parameters(named).names:
         if name not in parameters.names:
             place.at("params").error(unknown(f"parameter of {named.name}", name, parameters.names))

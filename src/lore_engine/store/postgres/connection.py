@@ -1,9 +1,4 @@
-"""Running statements and copying rows over one psycopg connection.
-
-Statements as PostgreSQL's own SQL, with numbered parameters.
-
-Values as SQLite would keep them: any text, and integers of one size.
-"""
+"""Runs statements and copies rows over one psycopg connection, storing values as SQLite would."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,15 +17,27 @@ from sqlalchemy.dialects.postgresql.base import PGCompiler, PGDialect
 from lore_engine.store.dialects import Listed
 from lore_engine.store.session import Session
 
+# PostgreSQL's text cannot hold a null character. This escape keeps the order of texts.
+_ESCAPE, _NULL, _ITSELF = "\x01", "\x01\x01", "\x01\x02"
+_IN_COPY = str.maketrans({"\0": _NULL, _ESCAPE: _ITSELF, "\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
+_BIGINT = postgres.types["int8"].oid
+
+_FIRST_ROWS = 250
+_ROWS_AT_ONCE = 2000
+_FEW_ROWS = 500
+_MOST_WAITING = 10_000
+
 
 class Compiled(NamedTuple):
+    """A statement as PostgreSQL's SQL, with numbered parameters."""
+
     sql: str
     names: tuple[str, ...]
-    """Those of $1, $2 and so on."""
+    """The names of $1, $2 and so on."""
     arrays: frozenset[str]
 
     def values(self, parameters: Mapping[str, Any]) -> list[Any]:
-        """An array of numbers is written as in JSON, but between braces."""
+        """Returns the parameters in order. JSON arrays get the braces that PostgreSQL expects."""
         return [
             "{" + parameters[name][1:-1] + "}" if name in self.arrays else parameters[name]
             for name in self.names
@@ -73,12 +80,6 @@ def compiled(statement: ClauseElement, *given: str) -> Compiled:
     return Compiled(compiler.string, tuple(compiler.numbers), frozenset(compiler.arrays))
 
 
-# PostgreSQL's text cannot hold a null character. This escape keeps the order of texts.
-_ESCAPE, _NULL, _ITSELF = "\x01", "\x01\x01", "\x01\x02"
-_IN_COPY = str.maketrans({"\0": _NULL, _ESCAPE: _ITSELF, "\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
-_BIGINT = postgres.types["int8"].oid
-
-
 class _TextDumper(Dumper):
     def dump(self, obj: str) -> bytes:
         return obj.replace(_ESCAPE, _ITSELF).replace("\0", _NULL).encode()
@@ -90,23 +91,24 @@ class _TextLoader(Loader):
         return text.replace(_NULL, "\0").replace(_ITSELF, _ESCAPE) if _ESCAPE in text else text
 
 
-class _TruthDumper(Dumper):
+class _BoolDumper(Dumper):
     oid = _BIGINT
 
     def dump(self, obj: bool) -> bytes:
         return b"%d" % obj
 
 
-def adapt(adapters: AdaptersMap) -> None:
+def _adapt(adapters: AdaptersMap) -> None:
+    """Makes a cursor accept what SQLite does: any text, and integers of one size."""
     adapters.register_dumper(str, _TextDumper)
     adapters.register_loader("text", _TextLoader)
-    adapters.register_dumper(bool, _TruthDumper)
+    adapters.register_dumper(bool, _BoolDumper)
     # Otherwise a statement is prepared again for each size of integer that it is given.
     adapters.register_dumper(int, adapters.get_dumper_by_oid(_BIGINT, _TextDumper.format))
 
 
-def copy_lines(shared: Iterable[Any], rows: Iterable[Iterable[Any]]) -> list[bytes]:
-    """Rows in COPY's text format. Spelling values is most of a bulk load, so what they share is spelled once."""
+def _copy_lines(shared: Iterable[Any], rows: Iterable[Iterable[Any]]) -> list[bytes]:
+    """Returns rows in COPY's text format. Formatting is most of a bulk load, so shared values are done once."""
     start = "".join(f"{_field(value)}\t" for value in shared)
     columns = map(_fields, zip(*rows, strict=True))
     return [f"{start}{line}\n".encode() for line in map("\t".join, zip(*columns, strict=True))]
@@ -124,21 +126,15 @@ def _field(value: str | bytes | int | None) -> str:
     return r"\N" if value is None else str(int(value))
 
 
-_FIRST_ROWS = 250
-_ROWS_AT_ONCE = 2000
-_FEW_ROWS = 500
-_MOST_WAITING = 10_000
-
-
 class PostgresConnection(Session):
-    """It lasts as long as its connection, through many transactions."""
+    """A session that lasts as long as its connection, through many transactions."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.driver = cast(psycopg.Connection[Any], connection.connection.driver_connection)
         self.has_written = False
         self._cursor = psycopg.RawCursor(self.driver)
-        adapt(self._cursor.adapters)
+        _adapt(self._cursor.adapters)
         self._stream_numbers = count()
         self._waiting: dict[tuple[str, tuple[str, ...]], list[bytes]] = {}
         self._added: Counter[str] = Counter()
@@ -172,7 +168,7 @@ class PostgresConnection(Session):
         return rows
 
     def stream(self, statement: ClauseElement, **parameters: Any) -> Iterator[Any]:
-        """A cursor costs a fresh plan and three round trips, so it is kept for results that prove long."""
+        """Yields rows. Only a long result gets a cursor, which costs a fresh plan and three round trips."""
         plan = compiled(statement, *parameters)
         values = plan.values(parameters)
         rows = self.query(f"SELECT * FROM ({plan.sql}) found LIMIT {_FIRST_ROWS}", *values)
@@ -192,8 +188,8 @@ class PostgresConnection(Session):
     def insert(
         self, table: Table | TableClause, columns: Sequence[str], rows: Iterable[Iterable[Any]], **shared: Any
     ) -> None:
-        """Rows wait until their table is read, so that a load makes a few long copies and not many short ones."""
-        if lines := copy_lines(shared.values(), rows):
+        """Buffers rows until their table is read, so that a load makes a few long copies, not many short ones."""
+        if lines := _copy_lines(shared.values(), rows):
             waiting = self._waiting.setdefault((table.name, (*shared, *columns)), [])
             waiting += lines
             self.has_written = True
@@ -201,7 +197,7 @@ class PostgresConnection(Session):
                 self.flush(table.name)
 
     def flush(self, sql: str | None = None) -> None:
-        """Sends the rows that wait for any table that a statement names; or all of them."""
+        """Sends the buffered rows of the tables that `sql` names, or of all tables."""
         for table, columns in [key for key in self._waiting if sql is None or key[0] in sql]:
             if lines := self._waiting.pop((table, columns), None):
                 names = ", ".join(f'"{name}"' for name in columns)
@@ -226,7 +222,7 @@ class PostgresConnection(Session):
         self.script("RELEASE part")
 
     def _note_growth(self, table: str, rows: int) -> None:
-        """Plans that were made for a small table are ruinous in a large one, and autovacuum sees only commits."""
+        """Analyses a table that has grown. Old plans are very slow on it, and autovacuum sees only commits."""
         self._added[table] += rows
         if self._added[table] > max(_FEW_ROWS, self._analysed.get(table, 0)):
             size = "SELECT reltuples FROM pg_class WHERE oid = $1::regclass"

@@ -1,9 +1,4 @@
-"""Finding text with GIN indexes. The stems are SQLite's, so that a world answers alike in either store.
-
-Comparing vectors with pgvector, so that no server has to hold them.
-
-The extensions that the store needs.
-"""
+"""PostgreSQL's search indexes, and the extensions that they need: GIN for text, and pgvector for vectors."""
 
 from array import array
 from collections.abc import Collection, Iterable, Sequence
@@ -21,29 +16,6 @@ from lore_engine.store.session import Texts, batches
 
 _PACKAGES = {"vector": "pgvector", "pg_trgm": "PostgreSQL's contrib modules"}
 
-
-def schema_of(session: PostgresConnection, extension: str) -> str | None:
-    """Quoted for SQL. It need not be on the search path."""
-    rows = session.query(
-        "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = $1", extension
-    )
-    return rows[0][0] if rows else None
-
-
-def install(session: PostgresConnection, extension: str) -> str:
-    """Gives its schema."""
-    if not session.query("SELECT 1 FROM pg_available_extensions WHERE name = $1", extension):
-        raise StoreError(
-            f"PostgreSQL lacks the extension `{extension}`; install {_PACKAGES[extension]} on its server"
-        )
-    try:
-        session.script(f"CREATE EXTENSION IF NOT EXISTS {extension} SCHEMA public")
-    except errors.InsufficientPrivilege:
-        fix = f"have a superuser run `CREATE EXTENSION {extension}` in this database"
-        raise StoreError(f"the database lacks the extension `{extension}`; {fix}") from None
-    return str(schema_of(session, extension))
-
-
 _AT_ONCE = 5000
 _LONGEST_STEM = 200
 # Every search reads through what is still pending, so that is kept short.
@@ -54,9 +26,38 @@ _USES = (
 )
 _HAS_SUBSTRINGS = "SELECT to_regclass(quote_ident(current_schema()) || '.substrings') IS NOT NULL"
 
+FEW = 5000
+"""So many are compared one by one about as fast as they are looked up."""
+_MOST_DIMENSIONS = 2000
+_CANDIDATES = 1000
+"""The most that HNSW gives."""
+_AMONG = "model = $1 AND digest IN (SELECT unnest($2::bigint[]))"
+
+
+def _schema_of(session: PostgresConnection, extension: str) -> str | None:
+    """Returns an extension's schema, quoted for SQL, since it need not be on the search path."""
+    rows = session.query(
+        "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = $1", extension
+    )
+    return rows[0][0] if rows else None
+
+
+def _install(session: PostgresConnection, extension: str) -> str:
+    """Installs an extension if it is missing, and returns its schema."""
+    if not session.query("SELECT 1 FROM pg_available_extensions WHERE name = $1", extension):
+        raise StoreError(
+            f"PostgreSQL lacks the extension `{extension}`; install {_PACKAGES[extension]} on its server"
+        )
+    try:
+        session.script(f"CREATE EXTENSION IF NOT EXISTS {extension} SCHEMA public")
+    except errors.InsufficientPrivilege:
+        fix = f"have a superuser run `CREATE EXTENSION {extension}` in this database"
+        raise StoreError(f"the database lacks the extension `{extension}`; {fix}") from None
+    return str(_schema_of(session, extension))
+
 
 def create_text_indexes(session: PostgresConnection) -> None:
-    install(session, "pg_trgm")
+    _install(session, "pg_trgm")
     for index in (WORDS, PASSAGE_WORDS):
         session.script(
             f'CREATE TABLE {index} (claim bigint PRIMARY KEY, stems text COLLATE "C"); '
@@ -65,6 +66,8 @@ def create_text_indexes(session: PostgresConnection) -> None:
 
 
 class PostgresTextIndexes:
+    """Finds text with GIN indexes. The stems are SQLite's, so that a world answers alike in either store."""
+
     def __init__(self, session: PostgresConnection) -> None:
         self._session = session
 
@@ -83,7 +86,7 @@ class PostgresTextIndexes:
         self._session.script(f"DELETE FROM {index}")
 
     def phrase(self, phrases: Sequence[str]) -> str | None:
-        """None, which matches nothing, if they have no words."""
+        """Returns a query for these phrases; or None, which matches nothing, if they have no words."""
         return "|".join(filter(None, (_joined(stems_of(phrase)) for phrase in phrases))) or None
 
     def holding(self, index: str, words: str) -> list[int]:
@@ -100,7 +103,7 @@ class PostgresTextIndexes:
     def start_substrings(self, entries: Iterable[tuple[int, str]]) -> None:
         self._session.script("CREATE TABLE substrings (claim bigint PRIMARY KEY, text text)")
         self.add_substrings(entries)
-        operators = f"{schema_of(self._session, 'pg_trgm')}.gin_trgm_ops"
+        operators = f"{_schema_of(self._session, 'pg_trgm')}.gin_trgm_ops"
         self._session.script(f"CREATE INDEX ON substrings USING gin (text {operators}) {_PENDING}")
 
     def add_substrings(self, entries: Iterable[tuple[int, str]]) -> None:
@@ -123,31 +126,25 @@ class PostgresTextIndexes:
 
 
 def _joined(stems: Iterable[str]) -> str:
-    """An index refuses a very long key, so a hash stands for it."""
+    """Joins stems with spaces. A very long one is hashed, since the index would refuse it."""
     return " ".join(
         stem if len(stem) <= _LONGEST_STEM else xxh3_128_hexdigest(stem.encode()) for stem in stems
     )
 
 
-FEW = 5000
-"""So many are compared one by one about as fast as they are looked up."""
-_MOST_DIMENSIONS = 2000
-_CANDIDATES = 1000
-"""The most that HNSW gives."""
-_AMONG = "model = $1 AND digest IN (SELECT unnest($2::bigint[]))"
-
-
 def create_vector_index(session: PostgresConnection) -> None:
-    schema = install(session, "vector")
+    schema = _install(session, "vector")
     session.script(f"ALTER TABLE vectors ADD embedding {schema}.vector, ALTER embedding SET STORAGE MAIN")
 
 
 class PostgresVectorIndex:
+    """Compares vectors in the database, so that no server has to hold them."""
+
     def __init__(self, session: PostgresConnection) -> None:
         self._session = session
 
     def add(self, model: int, digests: Collection[int]) -> None:
-        session, schema = self._session, schema_of(self._session, "vector")
+        session, schema = self._session, _schema_of(self._session, "vector")
         rows = session.query(f"SELECT id, vector FROM vectors WHERE {_AMONG}", model, _array(digests))
         for number, packed in rows:
             session.query("UPDATE vectors SET embedding = $1 WHERE id = $2", _vector(packed), number)
@@ -161,7 +158,7 @@ class PostgresVectorIndex:
     def nearest(
         self, model: int, query: bytes, digests: Collection[int], most: int, exact: bool
     ) -> dict[int, float]:
-        schema, dimensions = schema_of(self._session, "vector"), len(query) // 2
+        schema, dimensions = _schema_of(self._session, "vector"), len(query) // 2
         distance = f"embedding::{schema}.vector({dimensions}) OPERATOR({schema}.<#>)"
         if not exact and len(digests) > FEW and dimensions <= _MOST_DIMENSIONS:
             self._session.script(f"SET LOCAL hnsw.ef_search = {_CANDIDATES}")

@@ -1,7 +1,4 @@
-"""Connections to one server, which are made again when it has restarted.
-
-What to tell a user of each way in which PostgreSQL can fail. Its own messages may quote the URL, or lore.
-"""
+"""A pool of connections to one PostgreSQL server, which reconnects after a restart and explains failures."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +17,7 @@ from lore_engine.store.postgres.session import PostgresSession
 
 _DOWN = "PostgreSQL does not answer. Check that it is running, and the host and port; then try again"
 _BUSY = "PostgreSQL has no connection to spare. Try again, or raise its max_connections"
-BAD_URL = (
+_BAD_URL = (
     "this cannot be read; write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
     "with any odd character percent-encoded, and check its options"
 )
@@ -52,20 +49,8 @@ _BY_WORDS = {
     "does not exist": "the server has no such database, or no such user. Create it, or correct the name",
     "too many": _BUSY,
     "connection slots": _BUSY,
-    "invalid ": BAD_URL,
+    "invalid ": _BAD_URL,
 }
-
-
-def advice_on(error: BaseException | None) -> str | None:
-    """None for what can only be a bug."""
-    if isinstance(error, PoolTimeoutError):
-        return "every connection has been busy for too long. Try again"
-    if advice := _BY_STATE.get(getattr(error, "sqlstate", "")):
-        return advice
-    if isinstance(error, OperationalError):
-        return next((advice for words, advice in _BY_WORDS.items() if words in str(error)), _DOWN)
-    return None
-
 
 _DEFAULTS: dict[str, Any] = {
     "application_name": "lore",
@@ -96,9 +81,20 @@ _SETTINGS = {
 }
 
 
+def advice_on(error: BaseException | None) -> str | None:
+    """Returns what to tell the user, or None for a bug. PostgreSQL's own message may quote the URL, or lore."""
+    if isinstance(error, PoolTimeoutError):
+        return "every connection has been busy for too long. Try again"
+    if advice := _BY_STATE.get(getattr(error, "sqlstate", "")):
+        return advice
+    if isinstance(error, OperationalError):
+        return next((advice for words, advice in _BY_WORDS.items() if words in str(error)), _DOWN)
+    return None
+
+
 @dataclass(frozen=True)
 class Address:
-    """No message quotes any part of the URL: a password with a slash or an @ in it runs into the others."""
+    """A server's URL and its variable. Messages quote no part of it, as a password can run into the others."""
 
     variable: str
     url: str = field(repr=False)
@@ -107,10 +103,12 @@ class Address:
         with suppress(psycopg.ProgrammingError, ValueError):
             if self.url.startswith(("postgresql://", "postgres://")):
                 return _DEFAULTS | conninfo_to_dict(self.url) | {"client_encoding": "utf8"}
-        raise StoreError(f"{self.variable}: {BAD_URL}")
+        raise StoreError(f"{self.variable}: {_BAD_URL}")
 
 
 class Pool:
+    """Lends out sessions, and turns their failures into `StoreError`."""
+
     def __init__(self, address: Address, size: int) -> None:
         self._variable, self._options = address.variable, address.options()
         self._engine = create_engine(
@@ -127,7 +125,7 @@ class Pool:
 
     @contextmanager
     def session(self, begin: str) -> Iterator[PostgresSession]:
-        """The caller ends the transaction. If it has not, as after an exception, that is rolled back."""
+        """Lends a session that has run `begin`. A transaction that the caller leaves open is rolled back."""
         try:
             session = self._begun(begin)
             try:
@@ -143,7 +141,7 @@ class Pool:
         self._engine.dispose()
 
     def _begun(self, begin: str) -> PostgresSession:
-        """Idle connections die with their server. Each is found out here, before it has done anything."""
+        """Returns a session that has run `begin`, skipping idle connections that died with their server."""
         while True:
             connection = self._engine.connect()
             is_new = "session" not in connection.info
@@ -162,7 +160,7 @@ class Pool:
         try:
             driver = psycopg.connect(autocommit=True, **self._options)
         except (psycopg.ProgrammingError, UnicodeError):  # An option's value, or the host's name.
-            raise StoreError(f"{self._variable}: {BAD_URL}") from None
+            raise StoreError(f"{self._variable}: {_BAD_URL}") from None
         if driver.info.parameter_status("server_encoding") != "UTF8":
             driver.close()
             raise StoreError(

@@ -12,6 +12,8 @@ from lore_engine.store.postgres.indexes import (
 
 
 class PostgresSession(PostgresConnection):
+    """The session that a PostgreSQL store hands out."""
+
     is_shared = True
 
     def __init__(self, connection: Connection) -> None:

@@ -34,11 +34,13 @@ for _index in (index for table in metadata.tables.values() for index in table.in
 
 
 class PostgresStore(Store):
+    """A store in a PostgreSQL database, with an optional read replica."""
+
     def __init__(self, primary: Address, replica: Address | None = None) -> None:
         # Writers wait their turn, and must not take up the readers' connections meanwhile.
         self._readers, self._writers = Pool(primary, READERS), Pool(primary, WRITERS)
         self._replica = Pool(replica, READERS) if replica else None
-        self._replica_rests_until = 0.0
+        self._retry_replica_at = 0.0
         self._name = primary.variable
         try:
             with self._snapshot(self._readers) as session:
@@ -75,9 +77,8 @@ class PostgresStore(Store):
     @contextmanager
     def caching(self) -> Iterator[PostgresSession]:
         with self._committing() as session:
-            refuse_if_newer(
-                session, self._name
-            )  # Another server may have been upgraded since this one began.
+            # Another server may have been upgraded since this one began.
+            refuse_if_newer(session, self._name)
             yield session
 
     @contextmanager
@@ -109,8 +110,8 @@ class PostgresStore(Store):
                     session.driver.commit()
 
     def _on_replica(self, stack: ExitStack) -> PostgresSession | None:
-        """A snapshot there, if it holds all that the primary does. So no answer and no token is ever stale."""
-        if self._replica is None or time.monotonic() < self._replica_rests_until:
+        """Returns a snapshot on the replica if that has caught up, so that no answer or token is ever stale."""
+        if self._replica is None or time.monotonic() < self._retry_replica_at:
             return None
         with self._snapshot(self._readers) as primary:
             wanted = primary.query(_PROGRESS)
@@ -124,5 +125,5 @@ class PostgresStore(Store):
             pass  # The new store has not reached it yet.
         except StoreError as error:
             log.warning("reading from the primary for now. %s", error)
-            self._replica_rests_until = time.monotonic() + _RETRY_SECONDS
+            self._retry_replica_at = time.monotonic() + _RETRY_SECONDS
         return None

@@ -34,56 +34,54 @@ Dated = tuple[int, str, str, int, int]
 """A row's key, its value, and the label and bounds of its date."""
 
 
-def log_key(shelf: str, reference: str) -> int:
-    """Entries are filed under their first reference as written, so that binding it anew moves none of them."""
-    return key_of("log", shelf, reference)
+def log_key(scope: str, reference: str) -> int:
+    """Returns the subject key of log entries: their first reference as written, so that rebinding moves none."""
+    return key_of("log", scope, reference)
 
 
 class Columns(FilteredReader):
+    """Reads one field for many entities at once, for template queries."""
+
     def generation(self) -> int:
         return self._session.generation()
 
     def touched_since(self, generation: int) -> set[int] | None:
-        """The entities whose values may have changed, visible or not. None if that is not known."""
+        """Returns the entities, visible or not, whose values may have changed; None if that is not known."""
         return touched_since(self._session, generation)
 
     def of_type(self, name: str, among: Collection[int] | None = None) -> list[int]:
-        """At any time."""
+        """Returns the entities that have a type at any time."""
         statement, given = _of_type(self._mode, among is not None), {"name": name, **self._given}
         if among is None:
             return [key for (key,) in self._session.rows(statement, **given)]
         return [key for (key,) in self._session.among(statement, among, predicate=TYPE, **given)]
 
     def values(self, predicate: str, among: Collection[int] | None = None) -> Iterator[Dated]:
-        """Those that have not ended."""
+        """Returns the values of a predicate that have not ended."""
         statement = _values(self._mode, among is not None)
-        if among is None:
-            return iter(self._session.rows(statement, predicate=predicate, **self._given))
-        return self._session.among(statement, among, predicate=predicate, **self._given)
+        return self._session.all_or_among(statement, among, predicate=predicate, **self._given)
 
     def edges(
         self, predicate: str, backward: bool, among: Collection[int] | None
     ) -> Iterator[tuple[int, int]]:
-        """From subject to object, or `backward`. They lead from `among`, or from any entity."""
+        """Returns (subject, object) pairs, reversed if `backward`, that start from `among` or from any entity."""
         statement = _edges(self._mode, backward, among is not None)
-        if among is None:
-            return iter(self._session.rows(statement, predicate=predicate, **self._given))
-        return self._session.among(statement, among, predicate=predicate, **self._given)
+        return self._session.all_or_among(statement, among, predicate=predicate, **self._given)
 
     def days(self, longest: int) -> list[int]:
-        """In order, the first day of each date that anything begins or ends on, unless it is vaguer than this."""
+        """Returns, in order, the first day of each start or end date that spans at most `longest` days."""
         rows = self._session.rows(_bounds(self._mode), **self._given)
         return sorted({first for first, last in rows if 0 <= last - first <= longest})
 
     def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
-        """In time order, and then as written. `filed_under` are entities that the first reference must mean."""
-        shelf = log_setting(self._setting, template)
-        given = self._given | {"setting": shelf, "predicate": LOG_PREFIX + template}
+        """Returns a log's entries by time, then as written. `filed_under` limits their first reference."""
+        scope = log_setting(self._setting, template)
+        given = self._given | {"setting": scope, "predicate": LOG_PREFIX + template}
         if filed_under is None:
             rows = self._session.rows(_entries(self._mode, False), **given)
         else:
             texts = self._session.among(_TEXTS_OF, filed_under, setting=self._setting)
-            keys = json.dumps([log_key(shelf, text) for (text,) in texts])
+            keys = json.dumps([log_key(scope, text) for (text,) in texts])
             rows = self._session.rows(_entries(self._mode, True), keys=keys, **given)
         # Citations lie scattered too, so they are read only to settle a tie.
         tied = {row[0] for pair in pairwise(rows) if _when(pair[0]) == _when(pair[1]) for row in pair}
@@ -92,7 +90,7 @@ class Columns(FilteredReader):
         return [row[:-1] for row in rows]
 
     def bindings(self, reference_keys: Collection[int]) -> Iterator[tuple[str, int, int]]:
-        """What references are bound to for the author. Whether a viewer may follow them is not decided here."""
+        """Returns what references are bound to for the author. Callers must check that the viewer may know."""
         return self._session.among(_BINDINGS, reference_keys)
 
 
@@ -135,7 +133,7 @@ def _edges(mode: VisibilityMode, backward: bool, by_keys: bool) -> Statement:
 
 
 def _among(end: ColumnElement[int]) -> ColumnElement[bool]:
-    """Given entities, their own index is the better one. This hides the predicate's from the planner."""
+    """Matches entities and a predicate, keeping the planner on the entities' index, which is the better one."""
     return and_(end.in_(KEYS), c.predicate.concat("") == bindparam("predicate"))
 
 

@@ -1,7 +1,7 @@
 """Reading entities and relations as they were written, and in that order, as one viewer may see them."""
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from sqlalchemy import and_, bindparam, case, or_, select
 
@@ -28,6 +28,8 @@ _NAMES_EVER = select(c.value).where(
 
 
 class ValueRow(NamedTuple):
+    """A value claim. Rows sort in the order in which they were written."""
+
     revision: int
     file: str
     position: int
@@ -40,6 +42,8 @@ class ValueRow(NamedTuple):
 
 
 class LinkRow(NamedTuple):
+    """A relation claim. Rows sort in the order in which they were written."""
+
     revision: int
     file: str
     position: int
@@ -54,23 +58,29 @@ class LinkRow(NamedTuple):
 
 
 class GraphReader(FilteredReader):
+    """Reads the graph that the memory tools show."""
+
     def values(self, keys: Collection[int] | None) -> list[ValueRow]:
-        """The ids, names, types, observations and metadata of some entities; of all, for None."""
-        rows = self._rows(_values(self._mode, keys is not None), keys)
+        """Returns the ids, names, types, observations and metadata of some entities; of all, for None."""
+        rows = self._session.all_or_among(_values(self._mode, keys is not None), keys, **self._given)
         return sorted(map(ValueRow._make, rows))
 
     def links(self, keys: Collection[int] | None) -> list[LinkRow]:
-        """Those with either end among some entities; all, for None."""
+        """Returns the links with either end among some entities; all links, for None."""
         ends = (None,) if keys is None else ("subject", "object")
-        rows = {row for end in ends for row in self._rows(_links(self._mode, end), keys)}
+        rows = {
+            row
+            for end in ends
+            for row in self._session.all_or_among(_links(self._mode, end), keys, **self._given)
+        }
         return sorted(map(LinkRow._make, rows))
 
     def every_link(self) -> Iterator[LinkRow]:
-        """What `links` gives for None, without holding them all."""
+        """Yields all links in order, without holding them in memory."""
         return map(LinkRow._make, self._session.stream(_links_in_order(self._mode), **self._given))
 
     def links_within(self, keys: Collection[int]) -> list[LinkRow]:
-        """Those with both ends among some entities."""
+        """Returns the links with both ends among some entities."""
         rows = self._session.rows(_links_within(self._mode), keys=str(list(keys)), **self._given)
         return sorted(map(LinkRow._make, rows))
 
@@ -81,17 +91,12 @@ class GraphReader(FilteredReader):
         return {key for key, *said in rows if text in searched_text(*said)}
 
     def value_ids(self, keys: Collection[int]) -> list[int]:
-        """Every claim that gives these entities a value, be it only believed. For writers only."""
+        """Returns every claim that gives these entities a value, beliefs included. For writers only."""
         return [claim_id for (claim_id,) in self._session.among(_VALUE_IDS, keys)]
 
     def names_ever(self, key: int) -> set[str]:
-        """Every name that was given under an entity's id, though it be retracted. For writers only."""
+        """Returns every name given under an entity's id, retracted ones included. For writers only."""
         return {name for (name,) in self._session.rows(_NAMES_EVER, key=key)}
-
-    def _rows(self, statement: Statement, keys: Collection[int] | None) -> Iterable[Any]:
-        if keys is None:
-            return self._session.rows(statement, **self._given)
-        return self._session.among(statement, keys, **self._given)
 
 
 @prebuilt

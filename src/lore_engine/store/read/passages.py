@@ -1,7 +1,4 @@
-"""Reading passages, as one viewer may see them.
-
-Reading images as one viewer may see them.
-"""
+"""Reads passages and images, as one viewer may see them."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -33,6 +30,15 @@ _MENTIONED = (
     .distinct()
 )
 
+_p = pictures.c
+_BLOBS = select(_p.key, _p.blob).where(_p.key.in_(KEYS))
+_REFERENCES = (
+    select(_m.claim, _r.text, _r.entity)
+    .join_from(mentions, references, _r.key == _m.reference)
+    .where(_m.claim.in_(KEYS))
+)
+URL_KEY = select(url_keys.c.secret)
+
 
 class Text(NamedTuple):
     """A passage or a value, with what it takes to rank it."""
@@ -47,6 +53,8 @@ class Text(NamedTuple):
 
 
 class ProseReader(FilteredReader):
+    """Reads passages, and the other texts that a search ranks."""
+
     def any(self) -> bool:
         """Whether the store has a passage, for anyone: a way to skip work, and no part of an answer."""
         return Mentions(self._session).any_passage()
@@ -58,11 +66,11 @@ class ProseReader(FilteredReader):
         return self._claims(mentioning(self._mode, Kind.PASSAGE), entity=entity)
 
     def mentioned(self, claim_ids: Collection[int]) -> Iterator[tuple[int, int]]:
-        """Each passage with an entity that it mentions. A visible passage mentions only what is visible."""
+        """Returns (passage, entity) for each mention. A visible passage mentions only what is visible."""
         return self._session.among(_MENTIONED, claim_ids)
 
     def texts(self, predicates: Iterable[str], fields: Iterable[tuple[str, str]] = ()) -> Iterator[Text]:
-        """The values of some predicates, and of some fields: each a type, and a predicate of its entities."""
+        """Yields the values of some predicates, and of some fields, each given as (type, predicate)."""
         for owner_type, predicate in (*(("", predicate) for predicate in predicates), *fields):
             statement = _texts(self._mode, bool(owner_type))
             rows = self._session.stream(statement, predicate=predicate, type=owner_type, **self._given)
@@ -104,17 +112,9 @@ def _texts(mode: VisibilityMode, of_type: bool) -> Statement:
     return statement.where(typed) if of_type else statement
 
 
-_p = pictures.c
-_BLOBS = select(_p.key, _p.blob).where(_p.key.in_(KEYS))
-_REFERENCES = (
-    select(_m.claim, _r.text, _r.entity)
-    .join_from(mentions, references, _r.key == _m.reference)
-    .where(_m.claim.in_(KEYS))
-)
-URL_KEY = select(url_keys.c.secret)
-
-
 class ImageReader(FilteredReader):
+    """Reads image claims, and finds their blobs."""
+
     def all(self) -> Iterator[ClaimRow]:
         return self._claims(_all(self._mode))
 
@@ -129,7 +129,7 @@ class ImageReader(FilteredReader):
         return dict(self._session.among(_BLOBS, file_keys))
 
     def url_key(self) -> str | None:
-        """None until the first picture is stored."""
+        """Returns the key that signs picture URLs, or None until the first picture is stored."""
         key: str | None = self._session.scalar(URL_KEY)
         return key
 

@@ -18,7 +18,7 @@ from lore_engine.time.date import BEGINNING, END, STRETCH
 
 
 class During(NamedTuple):
-    """Rules out links that cannot hold on any of these days. The rest still need a verdict."""
+    """A span of days, which rules out the links that cannot hold in it. The rest still need a verdict."""
 
     first: int
     last: int
@@ -27,6 +27,8 @@ class During(NamedTuple):
 
 
 class Reader(FilteredReader):
+    """All the reads of one viewer in one setting."""
+
     def __init__(self, session: Session, setting: str, visibility: Visibility) -> None:
         super().__init__(session, setting, visibility)
         self.visibility = visibility
@@ -39,15 +41,15 @@ class Reader(FilteredReader):
         return Reader(self._session, self._setting, EVERYTHING)
 
     def cards(self, keys: Collection[int]) -> Iterator[ClaimRow]:
-        """The claims that say who these entities are, and when they existed."""
+        """Returns the claims that say who these entities are, and when they existed."""
         return self._among(statements.cards(self._mode), keys)
 
     def candidates(self, probes: Collection[int]) -> Iterator[tuple[int, int]]:
-        """Each handle with an entity that it may mean. Only `cards` tells which of them are visible."""
+        """Returns (handle, entity) for each possible match, visible or not. `cards` tells which are visible."""
         return self._session.among(statements.CANDIDATES, probes)
 
     def spellings(self, keys: Collection[int]) -> Iterator[tuple[int, str, int]]:
-        """How visible claims write these unbound references."""
+        """Returns the names by which visible claims write these unbound references."""
         return _spelled(self._session.among(statements.spellings(self._mode, True), keys, **self._given))
 
     def placeholders(self) -> Iterator[tuple[int, str, int]]:
@@ -90,7 +92,7 @@ class Reader(FilteredReader):
     def links(
         self, subject: int | None, predicate: str | None, target: int | None, during: During | None
     ) -> Iterator[ClaimRow]:
-        """In order of start, predicate, and the keys of the ends."""
+        """Yields the matching links, in order of start, predicate, and the keys of the ends."""
         given = (subject is not None, predicate is not None, target is not None)
         first, last = during[:2] if during else (BEGINNING, END)
         # To a character, whatever ends after today has not ended, however late the time asked about.
@@ -100,7 +102,7 @@ class Reader(FilteredReader):
         return read(statement, subject=subject, predicate=predicate, object=target, first=first, last=last)
 
     def count_links(self, predicate: str | None, symmetric: frozenset[str]) -> int:
-        """Those that say the same thing count once."""
+        """Counts the links. Claims that say the same thing count once."""
         statement = statements.count_links(self._mode, predicate is not None, symmetric)
         return int(self._session.scalar(statement, predicate=predicate, **self._given))
 
@@ -108,13 +110,13 @@ class Reader(FilteredReader):
         return self._among(statements.links_to(self._mode, predicates), keys)
 
     def links_between(self, a: int, b: int) -> Iterator[ClaimRow]:
-        """In either direction, and in no order."""
+        """Yields the links between two entities, in either direction and in no order."""
         if self._session.scalar(statements.IS_HUB, key=a):
             a, b = b, a
         return self._claims(statements.links_between(self._mode), a=a, b=b)
 
     def dated(self, end: End, first: int, last: int) -> Iterator[ClaimRow]:
-        """Claims with that end among these days, in the order of `moment`."""
+        """Yields the claims whose start, or end, falls within these days, in time order."""
         return self._sorted(statements.dated(self._mode, end), first=first, last=last)
 
     def has_dates(self, plain: bool) -> bool:
@@ -124,8 +126,8 @@ class Reader(FilteredReader):
         return bool(self._session.scalar(statements.has_dates(self._mode), low=low, high=high, **self._given))
 
     def predicates(self, of_links: bool) -> list[str]:
-        found, predicate, in_use = [], "", statements.uses(self._mode, of_links)
-        while (predicate := self._session.scalar(statements.NEXT_PREDICATE, predicate=predicate)) is not None:
+        found, in_use = [], statements.uses(self._mode, of_links)
+        for predicate in statements.stored_predicates(self._session):
             # Relations are stored in capitals, which spares a search through them for a value.
             possible = (
                 predicate == predicate.upper() if of_links else not predicate.startswith(RESERVED_PREFIX)
@@ -143,7 +145,7 @@ class Reader(FilteredReader):
         }
 
     def audiences_over(self, claim_ids: Collection[int]) -> set[int]:
-        """Every audience that stands between a viewer and these claims."""
+        """Returns every audience that a viewer must be in to see these claims."""
         return {key for (key,) in self._session.among(statements.AUDIENCES_OVER, claim_ids)} - {PUBLIC}
 
 

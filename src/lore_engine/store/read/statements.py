@@ -1,7 +1,4 @@
-"""The reader's statements. Each that gives claims passes through `Lens.admits`.
-
-What every reader of claims has: a session, a setting, and one viewer's sight.
-"""
+"""The readers' SQL statements. Each one that gives claims is filtered by `VisibilityMode.admits`."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
@@ -49,17 +46,11 @@ End = Literal["from", "until"]
 HEAD_ROWS = 2000
 
 c = claims.c
-_ON_CARD = and_(IS_VALUE, c.kind.between(constant(Kind.IDENTITY), constant(Kind.EXISTENCE)))
-
-
-def prebuilt(build: Builder) -> Builder:
-    """Building a statement costs several times what running it does."""
-    return cast(Builder, lru_cache(maxsize=1024)(build))
-
+_IS_IDENTITY_OR_EXISTENCE = and_(IS_VALUE, c.kind.between(constant(Kind.IDENTITY), constant(Kind.EXISTENCE)))
 
 CANDIDATES = select(handles.c.handle, handles.c.entity).where(handles.c.handle.in_(KEYS))
 AMBIGUOUS = select(references.c.entity).where(IS_DOUBTFUL, references.c.binding == Binding.AMBIGUOUS)
-NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
+_NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
 CITATIONS = (
     select(citations.c.claim, sources.c.file, citations.c.position, citations.c.quote, sources.c.label)
     .join_from(citations, sources, sources.c.key == citations.c.source)
@@ -95,6 +86,25 @@ _ENDS_IN_ORDER = (
     case((c.object > c.subject, c.object), else_=c.subject),
 )
 
+_LINKS_OF_ONE = union_all(
+    *(select(end).where(IS_LINK, end == bindparam("key")) for end in (c.subject, c.object))
+)
+IS_HUB = select(_LINKS_OF_ONE.limit(1).offset(200).exists())
+
+_claim: Callable[[Any], ClaimRow] = partial(tuple.__new__, ClaimRow)
+
+
+def prebuilt(build: Builder) -> Builder:
+    """Caches the statements that a function builds, since building costs several times what running does."""
+    return cast(Builder, lru_cache(maxsize=1024)(build))
+
+
+def stored_predicates(session: Session) -> Iterator[str]:
+    """Yields every predicate, visible or not. There are few, so this skips through the index."""
+    predicate = ""
+    while (predicate := session.scalar(_NEXT_PREDICATE, predicate=predicate)) is not None:
+        yield predicate
+
 
 def visible(mode: VisibilityMode) -> Statement:
     seen = mode.columns(claims)
@@ -103,7 +113,7 @@ def visible(mode: VisibilityMode) -> Statement:
 
 @prebuilt
 def cards(mode: VisibilityMode) -> Statement:
-    return visible(mode).where(c.subject.in_(KEYS), _ON_CARD)
+    return visible(mode).where(c.subject.in_(KEYS), _IS_IDENTITY_OR_EXISTENCE)
 
 
 @prebuilt
@@ -229,8 +239,8 @@ def count_links(mode: VisibilityMode, by_predicate: bool, symmetric: frozenset[s
 
 
 @prebuilt
-def head_and_tail(ordered: Statement) -> tuple[Statement, Statement]:
-    """Ties are broken, so that the two meet exactly."""
+def _head_and_tail(ordered: Statement) -> tuple[Statement, Statement]:
+    """Splits an ordered statement into its first rows and the rest. Ties are broken, so that the two meet."""
     exact = ordered.order_by(c.id)
     return exact.limit(HEAD_ROWS), exact.offset(HEAD_ROWS)
 
@@ -243,19 +253,13 @@ def links_between(mode: VisibilityMode) -> Statement:
     return visible(mode).where(or_(and_(IS_LINK, outward), and_(IS_LINK, inward)))
 
 
-_LINKS_OF_ONE = union_all(
-    *(select(end).where(IS_LINK, end == bindparam("key")) for end in (c.subject, c.object))
-)
-IS_HUB = select(_LINKS_OF_ONE.limit(1).offset(200).exists())
-
-
 @prebuilt
 def links_to(mode: VisibilityMode, predicates: frozenset[str]) -> Statement:
     return visible(mode).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
 
 
 def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElement[bool]:
-    """An open end is cut to this party's existence, and so falls short of the days asked about."""
+    """Whether a link's open end, once cut to this entity's lifetime, falls short of the days asked about."""
     e = entities.c
     gone = and_(c.until_label == "", e.last_day < bindparam("first"), c.from_earliest <= e.last_day)
     unborn = and_(c.from_label == "", e.first_day > bindparam("last"), c.until_latest >= e.first_day)
@@ -295,10 +299,9 @@ def uses(mode: VisibilityMode, of_links: bool) -> Statement:
     )
 
 
-_claim: Callable[[Any], ClaimRow] = partial(tuple.__new__, ClaimRow)
-
-
 class FilteredReader:
+    """The parent of the readers that apply one viewer's `Visibility` in one setting."""
+
     def __init__(self, session: Session, setting: str, visibility: Visibility) -> None:
         self._session = session
         self._setting = setting
@@ -332,8 +335,8 @@ class FilteredReader:
         return self._as_claims(self._session.stream(statement, **self._given, **parameters))
 
     def _sorted(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
-        """For an order that no index gives. Most callers want a page, and need not wait for the whole sort."""
-        head, tail = head_and_tail(statement)
+        """Yields claims in an order that no index gives. The first page comes without waiting for a full sort."""
+        head, tail = _head_and_tail(statement)
         first = self._session.rows(head, **self._given, **parameters)
         yield from self._as_claims(first)
         if len(first) == HEAD_ROWS:

@@ -1,7 +1,4 @@
-"""How much of each kind of thing the store holds.
-
-Counting what lies after the present.
-"""
+"""Counts what the store holds: by kind, by secrecy, and by whether it lies after the present."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -30,15 +27,31 @@ _DATED = select(func.count(), func.count(case((_c.from_earliest > bindparam("tod
     _c.from_label != "", _IN_SETTING, EVERYTHING.admits(claims)
 )
 
+_e = entities.c
+_ENTITIES = select(_e.types, _e.audience, func.count()).group_by(_e.types, _e.audience)
+_PASSAGES = (
+    select(_c.audience, _e.audience, func.count())
+    .join(entities, _e.key == _c.subject)
+    .where(_c.predicate == PASSAGE, _c.retracted == 0)
+    .group_by(_c.audience, _e.audience)
+)
+_UNTYPED = select(_c.value).join(entities, _e.key == _c.subject).where(_c.predicate == PATH, _e.types == "")
+_RELATIONS = (
+    select(_c.predicate, func.count())
+    .select_from(citations.join(claims, _c.id == citations.c.claim))
+    .where(citations.c.source.in_(KEYS), _c.kind == Kind.RELATION)
+    .group_by(_c.predicate)
+)
 
-def count_dated(session: Session, setting: str, today: int) -> tuple[int, int]:
+
+def _count_dated(session: Session, setting: str, today: int) -> tuple[int, int]:
     """How many claims have a start, and how many of those start after a day."""
     [(dated, later)] = session.rows(_DATED, setting=setting, today=today)
     return dated, later
 
 
 def count_hidden(session: Session, setting: str, visibility: Visibility, wider: Visibility) -> Counter[str]:
-    """What a wider sight sees and this one does not, by kind."""
+    """Counts, by kind, what `wider` admits and `visibility` does not."""
     return _count_seen(session, setting, wider) - _count_seen(session, setting, visibility)
 
 
@@ -64,24 +77,9 @@ def _by_kind(mode: VisibilityMode) -> Statement:
     return select(_c.kind, *counts).where(_IN_SETTING, mode.admits(claims)).group_by(_c.kind)
 
 
-_e = entities.c
-_ENTITIES = select(_e.types, _e.audience, func.count()).group_by(_e.types, _e.audience)
-_PASSAGES = (
-    select(_c.audience, _e.audience, func.count())
-    .join(entities, _e.key == _c.subject)
-    .where(_c.predicate == PASSAGE, _c.retracted == 0)
-    .group_by(_c.audience, _e.audience)
-)
-_UNTYPED = select(_c.value).join(entities, _e.key == _c.subject).where(_c.predicate == PATH, _e.types == "")
-_RELATIONS = (
-    select(_c.predicate, func.count())
-    .select_from(citations.join(claims, _c.id == citations.c.claim))
-    .where(citations.c.source.in_(KEYS), _c.kind == Kind.RELATION)
-    .group_by(_c.predicate)
-)
-
-
 class Census(NamedTuple):
+    """The counts by which an author can see how a world was read."""
+
     types: Counter[str]
     """Entities by type. Those with none are under the empty name."""
     secret_entities: int
@@ -95,7 +93,7 @@ class Census(NamedTuple):
 
 
 def take_census(session: Session, notes: Collection[int], config: Config) -> Census:
-    """`notes` are the keys of the sources that are notes."""
+    """Counts the whole store. `notes` are the keys of the sources that are notes."""
     types: Counter[str] = Counter()
     secret_entities = 0
     for names, audience, count in session.rows(_ENTITIES):
@@ -114,7 +112,7 @@ def take_census(session: Session, notes: Collection[int], config: Config) -> Cen
         sorted(path for (path,) in session.rows(_UNTYPED)),
         keys,
         {
-            setting.id: count_dated(session, setting.id, setting.calendar.now.latest)
+            setting.id: _count_dated(session, setting.id, setting.calendar.now.latest)
             for setting in config.settings.values()
             if setting.calendar.now
         },

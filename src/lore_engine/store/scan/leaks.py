@@ -1,4 +1,4 @@
-"""Where a secret might be given away. Like the survey, it may name too much, never too little."""
+"""Finds where a secret might be given away. These queries may return too much, but never too little."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -26,6 +26,8 @@ _SECRET_NAMES = select(c.subject, c.value).where(
 
 
 class LeakScan:
+    """Finds the candidates for the rules about secrets, in one setting."""
+
     def __init__(self, session: Session, setting: str) -> None:
         self._session = session
         self._setting = setting
@@ -41,10 +43,7 @@ class LeakScan:
 
     def told_both_ways(self, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
         """The pairs that have one relation both in secret and in public."""
-        if around is None:
-            yield from self._session.rows(_told_both_ways(False), setting=self._setting)
-        else:
-            yield from self._session.among(_told_both_ways(True), around, setting=self._setting)
+        return self._session.all_or_among(_told_both_ways(around is not None), around, setting=self._setting)
 
 
 @prebuilt

@@ -1,4 +1,4 @@
-"""What the store holds of single notes, by which one is known again under a new name."""
+"""Reads what the store holds of single notes, so that a renamed note can be recognised."""
 
 import json
 from collections.abc import Collection
@@ -47,6 +47,8 @@ _TEXTS = (
 
 
 class Said(NamedTuple):
+    """One claim of a note."""
+
     setting: str
     subject: int
     predicate: str
@@ -58,6 +60,8 @@ class Said(NamedTuple):
 
 
 class StoredNotes:
+    """Unfiltered look-ups of what a source says, and of who else says it."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -76,6 +80,6 @@ class StoredNotes:
         return bool(self._session.rows(_RECORDED, entity=entity))
 
     def said_elsewhere(self, texts: Collection[str], sources: Collection[int]) -> set[str]:
-        """Those of some texts that any other source has too."""
+        """Returns the texts, among these, that some other source has too."""
         rows = self._session.stream(_TEXTS, keys=json.dumps(list(sources)))
         return {text for (text,) in rows if text in texts}

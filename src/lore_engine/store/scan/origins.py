@@ -26,7 +26,7 @@ _c, _d, _m, _r = claims.c, dependencies.c, mentions.c, references.c
 
 
 class StoredClaim(NamedTuple):
-    """A claim with its citation, be it canon or not."""
+    """A claim with its citation, whether or not it is canon."""
 
     key: int
     source: int
@@ -108,6 +108,8 @@ _FORGET = delete(dependencies).where(_d.revision == bindparam("revision"))
 
 
 class Origins:
+    """Unfiltered look-ups of the claims that a derived claim may come from."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 

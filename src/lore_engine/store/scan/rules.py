@@ -1,8 +1,6 @@
-"""Where a rule might be broken. These queries may name too much, never too little: the rules decide.
+"""Finds where a rule might be broken, since a million links are too many to judge one by one.
 
-A million links are too many to judge one by one, so the store narrows them down.
-
-Which instances and log entries a check has to look at.
+These queries may return too much, but never too little: the rules decide.
 """
 
 from collections.abc import Collection, Iterator
@@ -15,7 +13,7 @@ from lore_engine.model.claim import PASSAGE, PATH, TYPE
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX
-from lore_engine.store.read.statements import NEXT_PREDICATE, Statement, prebuilt
+from lore_engine.store.read.statements import Statement, prebuilt, stored_predicates
 from lore_engine.store.rows import Binding, Kind
 from lore_engine.store.scan.leaks import LeakScan
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
@@ -31,7 +29,7 @@ _OF_PREDICATE = and_(c.predicate == bindparam("predicate"), IS_LINK, _IN_SETTING
 
 
 class LinkFilter(NamedTuple):
-    """What makes a link worth a look. Ages are in days."""
+    """The conditions under which a link might break a rule. Ages are in days."""
 
     misfit_subjects: frozenset[str]
     misfit_objects: frozenset[str]
@@ -47,7 +45,7 @@ class LinkFilter(NamedTuple):
 
 
 class RuleScan:
-    """Lasts for one check, during which no claim changes."""
+    """Finds candidates for the built-in rules. One lasts for one check, during which no claim changes."""
 
     def __init__(self, session: Session, setting: str) -> None:
         self._session = session
@@ -61,22 +59,20 @@ class RuleScan:
             return {types for (types,) in self._rows(_TYPE_SETS)}
         return {types for query in _TYPE_SETS_AROUND for (types,) in self._session.among(query, among_keys)}
 
-    def suspect_pairs(self, sieve: LinkFilter, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
+    def suspect_pairs(self, wanted: LinkFilter, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
         if around is None:
-            yield from self._rows(_suspect_pairs(sieve))
+            yield from self._rows(_suspect_pairs(wanted))
             return
         for end in ("subject", "object"):
-            yield from self._session.among(_suspect_pairs(sieve, end), around, setting=self._setting)
+            yield from self._session.among(_suspect_pairs(wanted, end), around, setting=self._setting)
 
     def suspect_entities(self, longest_life: int, with_keys: Collection[str]) -> set[int]:
         keyed = (row for key in with_keys for row in self._rows(_WITH_KEY, predicate=key))
         return {key for (key,) in chain(self._rows(_SUSPECT_ENTITIES, longest_life=longest_life), keyed)}
 
     def predicates(self) -> Iterator[str]:
-        """All that are stored, in any setting and of any standing."""
-        predicate = ""
-        while (predicate := self._session.scalar(NEXT_PREDICATE, predicate=predicate)) is not None:
-            yield predicate
+        """Yields every stored predicate, in any setting, canon or not."""
+        return stored_predicates(self._session)
 
     def edges(self, predicate: str) -> list[tuple[int, int]]:
         if predicate not in self._edges:
@@ -102,7 +98,7 @@ class RuleScan:
         return self._some(_UNLINKED, _UNLINKED_AMONG, among_keys)
 
     def unbound(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, int, str]]:
-        """References in use that do not name just one entity: what stands in, how, and the text."""
+        """Returns (entity, binding, text) for each reference in use that does not name just one entity."""
         return self._some(_UNBOUND, _UNBOUND_AMONG, among_keys)
 
     def types(self) -> set[str]:
@@ -113,7 +109,7 @@ class RuleScan:
         return key
 
     def may_mix_dates(self, changed: Collection[int]) -> bool:
-        """Given that all other subjects' dates are on one count, so that any one of them speaks for the rest."""
+        """Whether plain and era dates are now mixed. Unchanged subjects must agree, so only one is read."""
         counts = {tuple(row) for query in _COUNTS_OF for row in self._session.among(query, changed)}
         if counts:
             rest = self._session.stream(_COUNTS, setting=self._setting)
@@ -121,11 +117,7 @@ class RuleScan:
         return any(plain for plain, _ in counts) and any(in_era for _, in_era in counts)
 
     def _some(self, every: Statement, some: Statement, keys: Collection[int] | None) -> Iterator[Any]:
-        return (
-            iter(self._rows(every))
-            if keys is None
-            else self._session.among(some, keys, setting=self._setting)
-        )
+        return self._session.all_or_among(every if keys is None else some, keys, setting=self._setting)
 
     def _rows(self, statement: Any, **parameters: Any) -> Any:
         return self._session.rows(statement, setting=self._setting, **parameters)
@@ -223,28 +215,25 @@ def _links_around(end: str, predicates: frozenset[str]) -> Statement:
 
 
 @prebuilt
-def _suspect_pairs(sieve: LinkFilter, end: str | None = None) -> Statement:
+def _suspect_pairs(wanted: LinkFilter, end: str | None = None) -> Statement:
     subject, target = entities.alias(), entities.alias()
     s, o = subject.c, target.c
     gap = o.first_day - s.first_day
     both_born = and_(s.first_day != constant(BEGINNING), o.first_day != constant(BEGINNING))
-    odd_gap = and_(both_born, ~gap.between(constant(sieve.youngest_parent), constant(sieve.oldest_parent)))
+    odd_gap = and_(both_born, ~gap.between(constant(wanted.youngest_parent), constant(wanted.oldest_parent)))
     intricate = or_(s.intricate != constant(0), o.intricate != constant(0))
-    wed_young = (c.from_latest < party.first_day + constant(sieve.youngest_spouse) for party in (s, o))
+    wed_young = (c.from_latest < party.first_day + constant(wanted.youngest_spouse) for party in (s, o))
     suspect = or_(
         c.from_earliest > c.until_latest,
         c.subject == c.object,
-        among(c.predicate, sieve.always),
-        and_(_outside_life(subject), among(c.predicate, sieve.need_subject)),
-        and_(_outside_life(target), among(c.predicate, sieve.need_object)),
-        and_(or_(s.last_day < o.first_day, o.last_day < s.first_day), among(c.predicate, sieve.need_object)),
-        and_(
-            among(c.predicate, sieve.descents),
-            or_(odd_gap, o.first_day > s.last_day, intricate),
-        ),
-        and_(among(c.predicate, sieve.marriages), c.from_label != "", or_(*wed_young, intricate)),
-        among(c.predicate + s.types, sieve.misfit_subjects),
-        among(c.predicate + o.types, sieve.misfit_objects),
+        among(c.predicate, wanted.always),
+        and_(_outside_life(subject), among(c.predicate, wanted.need_subject)),
+        and_(_outside_life(target), among(c.predicate, wanted.need_object)),
+        and_(or_(s.last_day < o.first_day, o.last_day < s.first_day), among(c.predicate, wanted.need_object)),
+        and_(among(c.predicate, wanted.descents), or_(odd_gap, o.first_day > s.last_day, intricate)),
+        and_(among(c.predicate, wanted.marriages), c.from_label != "", or_(*wed_young, intricate)),
+        among(c.predicate + s.types, wanted.misfit_subjects),
+        among(c.predicate + o.types, wanted.misfit_objects),
     )
     joined = claims.outerjoin(subject, s.key == c.subject).outerjoin(target, o.key == c.object)
     links = c.kind == constant(Kind.RELATION) if end is None else and_(c[end].in_(KEYS), IS_LINK)
@@ -268,26 +257,28 @@ _TYPES_AROUND = union(
     select(e.key, e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK, _CANON),
 )
 _ENTRIES = select(c.id, c.subject, c.value, c.from_label, c.detail).where(
-    IS_VALUE, c.setting == bindparam("shelf"), c.detail >= bindparam("least"), _CANON
+    IS_VALUE, c.setting == bindparam("scope"), c.detail >= bindparam("least"), _CANON
 )
 _ALL_ENTRIES = _ENTRIES.where(c.predicate == bindparam("predicate"))
 _SOME_ENTRIES = _ENTRIES.where(c.subject.in_(KEYS))
 
 
 class TemplateScan:
+    """Finds the instances and log entries that a template's rules must check."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
     def typed_among(self, keys: Collection[int], around: Collection[int], types: Collection[str]) -> set[int]:
-        """Of some entities, and the neighbours of others, those that have one of these types."""
+        """Returns the entities of these types, among `keys` and the neighbours of `around`."""
         rows = (*self._session.among(_TYPES_OF, keys), *self._session.among(_TYPES_AROUND, around))
         return {key for key, own in rows if any(name in types for name in own.split("|"))}
 
     def entries(
-        self, template: str, shelf: str, filed: Collection[int] | None, only_misfits: bool
+        self, template: str, scope: str, filed: Collection[int] | None, only_misfits: bool
     ) -> Iterator[tuple[int, int, str, str, str]]:
-        """Only a misfit has a `detail`, and any detail is more than a space."""
-        given = {"shelf": shelf, "least": " " if only_misfits else ""}
+        """Yields a log's entries. Only one that does not fit its template has a `detail`, which sorts after " "."""
+        given = {"scope": scope, "least": " " if only_misfits else ""}
         if filed is None:
             return self._session.stream(_ALL_ENTRIES, predicate=LOG_PREFIX + template, **given)
         return self._session.among(_SOME_ENTRIES, filed, **given)

@@ -1,4 +1,4 @@
-"""The claims whose secrecy can follow from what other sources say."""
+"""Finds the claims that a template may hide, whose secrecy can follow from what other sources say."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -18,7 +18,7 @@ WITH_ID = '"id": ['
 
 
 class ScannedClaim(NamedTuple):
-    """A claim, be it canon or not."""
+    """A claim with its audiences, whether or not it is canon."""
 
     id: int
     subject: int
@@ -32,17 +32,17 @@ class ScannedClaim(NamedTuple):
 
 
 class Hiding(NamedTuple):
-    """What a reference is bound to."""
+    """The entity that a reference is bound to, and the audiences that hide it."""
 
     entity: int
     audiences: list[int]
-    """That of the name that it goes through, and that of its entity."""
+    """The audience of the name that it goes through, and that of its entity."""
 
 
-_HELD = select(*(c[name] for name in ScannedClaim._fields[:-1]), EVERYTHING.admits(claims))
-_VALUES = _HELD.where(IS_VALUE, c.subject.in_(KEYS))
+_SCANNED = select(*(c[name] for name in ScannedClaim._fields[:-1]), EVERYTHING.admits(claims))
+_VALUES = _SCANNED.where(IS_VALUE, c.subject.in_(KEYS))
 _LINKS = {
-    end: _HELD.where(IS_LINK, c[end].in_(KEYS), c.predicate.concat("") == bindparam("relation"))
+    end: _SCANNED.where(IS_LINK, c[end].in_(KEYS), c.predicate.concat("") == bindparam("relation"))
     for end in ("subject", "object")
 }
 _ALTERED = select(c.id).where(c.audience != c.own_audience)
@@ -52,7 +52,7 @@ _TYPES_OF = _TYPES.where(e.key.in_(KEYS))
 _NAMED_ENTRIES = select(c.subject).where(IS_TYPE, c.value == LOG_ENTRY, c.predicate.concat("") == TYPE)
 _ENTRIES_WITH_IDS = select(c.value).where(
     c.predicate == bindparam("predicate"),
-    c.setting == bindparam("shelf"),
+    c.setting == bindparam("scope"),
     c.value.contains(WITH_ID),
     EVERYTHING.admits(claims),
 )
@@ -64,11 +64,13 @@ _HIDING = (
 
 
 class SecrecyScan:
+    """Unfiltered look-ups for applying templates' tiers to stored claims."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
     def types(self, keys: Collection[int] | None) -> Iterator[tuple[int, str]]:
-        """Those of some entities, or of all, with bars between."""
+        """Returns the types of some entities, or of all, with bars between."""
         return self._session.stream(_TYPES) if keys is None else self._session.among(_TYPES_OF, keys)
 
     def values(self, keys: Collection[int]) -> Iterator[ScannedClaim]:
@@ -82,11 +84,11 @@ class SecrecyScan:
         return [claim for (claim,) in self._session.rows(_ALTERED)]
 
     def named_entries(self) -> set[int]:
-        """The entities that log entries with an id are."""
+        """Returns the entities that stand for log entries with an id."""
         return {key for (key,) in self._session.rows(_NAMED_ENTRIES)}
 
     def entries_with_ids(self, setting: str, log: str) -> list[str]:
-        given = {"predicate": LOG_PREFIX + log, "shelf": log_setting(setting, log)}
+        given = {"predicate": LOG_PREFIX + log, "scope": log_setting(setting, log)}
         return [text for (text,) in self._session.rows(_ENTRIES_WITH_IDS, **given)]
 
     def hiding(self, reference_keys: Collection[int]) -> dict[int, Hiding]:

@@ -1,7 +1,4 @@
-"""A transaction on SQLite's own driver.
-
-Finding text with FTS5. Its tables keep no copy of a text, so forgetting one takes the text again.
-"""
+"""A transaction on SQLite's own driver, with its text indexes."""
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -17,7 +14,7 @@ from lore_engine.model.words import TOKENIZER, as_queried, stems_of
 from lore_engine.store.dialects import PASSAGE_WORDS, WORDS
 from lore_engine.store.session import Session, Texts
 
-TABLES = (
+_TABLES = (
     f"CREATE VIRTUAL TABLE {WORDS} USING fts5(text, content='', tokenize='{TOKENIZER}')",
     f"CREATE VIRTUAL TABLE {PASSAGE_WORDS} USING fts5(text, content='', tokenize='{TOKENIZER}')",
     f"CREATE VIRTUAL TABLE passage_stems USING fts5vocab({PASSAGE_WORDS}, instance)",
@@ -35,8 +32,14 @@ _INDEXES = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE 
 # One text for them all, since a common word has tens of thousands.
 _USES = "SELECT group_concat(doc, ' ') FROM passage_stems WHERE term = ?"
 
+_DIALECT = sqlite.dialect(paramstyle="named")
+_ROWS_AT_ONCE = (64, 8, 1)
+_SORTING_CACHE = -6000
+
 
 class SqliteTextIndexes:
+    """Finds text with FTS5. Its tables keep no copy of a text, so removing one needs the text again."""
+
     def __init__(self, session: Session, driver: sqlite3.Connection) -> None:
         self._session, self._driver = session, driver
 
@@ -87,7 +90,7 @@ class SqliteTextIndexes:
 
 
 def _quoted(text: str) -> str:
-    """As text to search for, whatever the index's own syntax would make of it."""
+    """Quotes a text, so that FTS5 reads none of it as syntax."""
     return '"' + text.replace('"', '""') + '"'
 
 
@@ -104,12 +107,9 @@ def _forgetting(index: str, texts: Texts) -> Insert:
     )
 
 
-_DIALECT = sqlite.dialect(paramstyle="named")
-_ROWS_AT_ONCE = (64, 8, 1)
-_SORTING_CACHE = -6000
-
-
 class SqliteSession(Session):
+    """A session that lasts as long as its connection, through many transactions."""
+
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.driver = cast(sqlite3.Connection, connection.connection.driver_connection)
@@ -117,7 +117,7 @@ class SqliteSession(Session):
         self._streams: set[sqlite3.Cursor] = set()
 
     def create_index(self, index: Index) -> None:
-        """SQLite sorts runs as large as its cache. Small ones are shared among threads, and spare 70 MB."""
+        """Builds an index with a small cache, so that SQLite shares the sort among threads and saves 70 MB."""
         (usual,) = self.driver.execute("PRAGMA cache_size").fetchone()
         self.driver.execute(f"PRAGMA cache_size = {_SORTING_CACHE}")
         try:
@@ -126,7 +126,7 @@ class SqliteSession(Session):
             self.driver.execute(f"PRAGMA cache_size = {usual}")
 
     def create_own_tables(self) -> None:
-        for statement in TABLES:
+        for statement in _TABLES:
             self.driver.execute(statement)
 
     def run(self, statement: ClauseElement, **parameters: Any) -> None:
@@ -148,7 +148,7 @@ class SqliteSession(Session):
     def insert(
         self, table: Table, columns: Sequence[str], rows: Iterable[Iterable[Any]], **shared: Any
     ) -> None:
-        """Binding values is most of a bulk load, so a statement takes many rows, and what they share once."""
+        """Inserts many rows per statement, binding shared values once, since binding is most of a bulk load."""
         values, common = tuple(chain.from_iterable(rows)), tuple(shared.values())
         done = 0
         for size in _ROWS_AT_ONCE:
@@ -183,7 +183,7 @@ class SqliteSession(Session):
 
 @lru_cache(maxsize=4096)
 def _compiled(statement: ClauseElement, *given: str) -> tuple[str, dict[str, Any]]:
-    """Its SQL, and the values that were written into it."""
+    """Returns a statement's SQL, and the fixed values that it holds."""
     compiled = statement.compile(dialect=_DIALECT, column_keys=list(given))
     expanded = cast(Any, compiled).construct_expanded_state(dict.fromkeys(given))
     return expanded.statement, dict(expanded.parameters)

@@ -1,9 +1,4 @@
-"""Opening lore.db, and its transactions.
-
-Starting SQLite's write-ahead log, and keeping it short. Both follow a commit, so neither may fail.
-
-What to tell a user of each way in which SQLite can fail.
-"""
+"""Opens lore.db, runs its transactions, and explains its failures."""
 
 import logging
 import sqlite3
@@ -26,40 +21,12 @@ from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_n
 
 LONGEST = 32 * 2**20
 
-
-class WriteAheadLog:
-    def __init__(self, engine: Engine, store: Path) -> None:
-        self._engine, self._path = engine, Path(f"{store}-wal")
-        self._limit = LONGEST
-        self.is_on = False
-
-    def start(self) -> None:
-        """It lets readers and a writer work at once, but writes each page twice. So it waits for the
-        first ingest, which is the largest, and before which there is nothing to read.
-        """
-        self.is_on = self.is_on or self._attempt("PRAGMA journal_mode = WAL") == "wal"
-
-    def shorten(self) -> None:
-        """SQLite starts it afresh only when nobody is reading, which on a busy server is never."""
-        with suppress(OSError):
-            if (size := self._path.stat().st_size) > self._limit:
-                is_done = self._attempt("PRAGMA wal_checkpoint(TRUNCATE)") == 0
-                # One long read must not make every write wait.
-                self._limit = LONGEST + (0 if is_done else size)
-
-    def _attempt(self, pragma: str) -> object:
-        """If the store is busy, a later write tries again."""
-        with suppress(DBAPIError), self._engine.connect() as connection:
-            return connection.exec_driver_sql(pragma).scalar()
-        return None
-
-
 CORRUPT = (
     "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again "
     "with all but its tokens"
 )
 LOCKED = "another process has it locked. Try again when that one is done"
-REPLACED = "it was moved or deleted while this program had it open. Start the program again"
+_REPLACED = "it was moved or deleted while this program had it open. Start the program again"
 
 _READ_ONLY = (
     "it cannot be opened for writing. Check that you may write to its folder, and to each lore.db* in it"
@@ -75,20 +42,11 @@ _BY_CODE = {
     sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
 }
 
-
-def advice_on(error: Exception) -> str | None:
-    """None for what can only be a bug."""
-    cause = getattr(error, "orig", error)
-    if str(cause).startswith("Could not decode to UTF-8"):  # The driver's own, which has no code.
-        return CORRUPT
-    return _BY_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
-
-
 T = TypeVar("T")
 
 log = logging.getLogger("lore")
 
-OLDEST_SQLITE = (3, 35)
+_OLDEST_SQLITE = (3, 35)
 """The first that has RETURNING."""
 
 _PRAGMAS = ("page_size = 8192", "cache_size = -48000", "journal_size_limit = 8000000", "threads = 2")
@@ -97,11 +55,48 @@ _MOST_READERS = 8
 """Each has a cache of its own, and Python runs one at a time anyway."""
 
 
+class WriteAheadLog:
+    """Starts SQLite's write-ahead log, and keeps it short. Both follow a commit, so neither may fail."""
+
+    def __init__(self, engine: Engine, store: Path) -> None:
+        self._engine, self._path = engine, Path(f"{store}-wal")
+        self._limit = LONGEST
+        self.is_on = False
+
+    def start(self) -> None:
+        """Lets readers work during a write. The log writes each page twice, so it waits for the first ingest."""
+        self.is_on = self.is_on or self._attempt("PRAGMA journal_mode = WAL") == "wal"
+
+    def shorten(self) -> None:
+        """Truncates a long log. SQLite does so only when nobody is reading, which on a busy server is never."""
+        with suppress(OSError):
+            if (size := self._path.stat().st_size) > self._limit:
+                is_done = self._attempt("PRAGMA wal_checkpoint(TRUNCATE)") == 0
+                # One long read must not make every write wait.
+                self._limit = LONGEST + (0 if is_done else size)
+
+    def _attempt(self, pragma: str) -> object:
+        """Runs a pragma, or returns None if the store is busy, so that a later write tries again."""
+        with suppress(DBAPIError), self._engine.connect() as connection:
+            return connection.exec_driver_sql(pragma).scalar()
+        return None
+
+
+def advice_on(error: Exception) -> str | None:
+    """Returns what to tell the user about an error, or None if it can only be a bug."""
+    cause = getattr(error, "orig", error)
+    if str(cause).startswith("Could not decode to UTF-8"):  # The driver's own, which has no code.
+        return CORRUPT
+    return _BY_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+
+
 class SqliteStore(Store):
+    """A store in one SQLite file, which several processes may have open."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._inode: int | None = None
-        """That of the file, while the store is open."""
+        """The file's inode, while the store is open."""
         self._idle: list[SqliteSession] = []
         # SQLite's waiters poll, so that one may starve. This process's own writers queue here.
         self._writers, self._readers = threading.Semaphore(1), threading.Semaphore(_MOST_READERS)
@@ -128,7 +123,7 @@ class SqliteStore(Store):
     @contextmanager
     def _writing(self, journalled: bool) -> Iterator[Session]:
         """A `journalled` write does not wait for the disk a second time: if power fails, it is replayed."""
-        with self._alone(synced=not (journalled and self._wal.is_on)) as session:
+        with self._exclusive(synced=not (journalled and self._wal.is_on)) as session:
             before = session.driver.total_changes
             yield session
             if session.driver.total_changes != before:
@@ -137,13 +132,13 @@ class SqliteStore(Store):
 
     @contextmanager
     def rehearsing(self) -> Iterator[Session]:
-        with self._alone() as session:
+        with self._exclusive() as session:
             yield session
             session.close_streams()
             session.driver.rollback()
 
     def caching(self) -> AbstractContextManager[Session]:
-        return self._alone()
+        return self._exclusive()
 
     def last_written(self) -> float:
         return self._path.stat().st_mtime
@@ -155,8 +150,8 @@ class SqliteStore(Store):
         self._inode = None
 
     def _open(self) -> None:
-        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-            needed = ".".join(map(str, OLDEST_SQLITE))
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            needed = ".".join(map(str, _OLDEST_SQLITE))
             raise StoreError(
                 f"this Python has SQLite {sqlite3.sqlite_version}; use one with {needed} or later"
             )
@@ -164,7 +159,7 @@ class SqliteStore(Store):
             current = is_current(session)
             self._wal.is_on = _is_wal(session)
         if not current:
-            with self._alone() as session:
+            with self._exclusive() as session:
                 if not _is_wal(session):
                     # A process that still has a deleted store open would share this file with the new one.
                     with suppress(OSError):
@@ -173,7 +168,7 @@ class SqliteStore(Store):
         self._inode = self._inode_now()
 
     @contextmanager
-    def _alone(self, synced: bool = True) -> Iterator[SqliteSession]:
+    def _exclusive(self, synced: bool = True) -> Iterator[SqliteSession]:
         self._take_turn(self._writers)
         try:
             # Only EXTRA makes a commit outlast a power cut before the store has turned to WAL.
@@ -191,11 +186,11 @@ class SqliteStore(Store):
     @contextmanager
     def _transaction(self, *beginning: str) -> Iterator[SqliteSession]:
         try:
-            session = self._patiently(lambda: self._begun(beginning))
+            session = self._retrying(lambda: self._begun(beginning))
             try:
                 yield session
                 session.close_streams()
-                self._patiently(session.driver.commit)
+                self._retrying(session.driver.commit)
             finally:
                 self._put_back(session)
         except (DBAPIError, sqlite3.Error) as error:
@@ -204,9 +199,9 @@ class SqliteStore(Store):
             raise
 
     def _begun(self, beginning: tuple[str, ...]) -> SqliteSession:
-        """Its first read takes the lock, so no later statement has to wait for one."""
+        """Returns a session that has taken its lock by a first read, so that no later statement waits."""
         if self._inode is not None and self._inode != self._inode_now():
-            raise self._failure(REPLACED)
+            raise self._failure(_REPLACED)
         session = self._session()
         try:
             for statement in beginning:
@@ -220,8 +215,8 @@ class SqliteStore(Store):
             raise
         return session
 
-    def _patiently(self, attempt: Callable[[], T]) -> T:
-        """SQLite could wait by itself, but in silence, and deaf to Ctrl-C."""
+    def _retrying(self, attempt: Callable[[], T]) -> T:
+        """Retries while the store is locked. SQLite's own wait would say nothing, and ignore Ctrl-C."""
         start, has_told = time.monotonic(), False
         while True:
             try:
@@ -236,7 +231,7 @@ class SqliteStore(Store):
             time.sleep(0.001)
 
     def _session(self) -> SqliteSession:
-        """The one used last, whose cache is warm. SQLAlchemy's pool would cost more than the average query."""
+        """Returns the session used last, whose cache is warm. SQLAlchemy's pool costs more than most queries."""
         with suppress(IndexError):
             return self._idle.pop()
         try:

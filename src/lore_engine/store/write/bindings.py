@@ -64,6 +64,8 @@ _MOVE_VALUES = (
 
 
 class BindingWriter:
+    """Reads and writes the tables that bind written references to entities."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -80,7 +82,7 @@ class BindingWriter:
         return key
 
     def statements(self, keys: Collection[int]) -> Iterator[tuple[int, str, str, int, int, int]]:
-        """What canon says of who these entities are: subject, predicate, value, audience and date bounds."""
+        """Returns who canon says these entities are: subject, predicate, value, audience and date bounds."""
         return self._session.among(_STATEMENTS, keys)
 
     def handles(self, probes: Collection[int]) -> Iterator[tuple[int, int, int]]:

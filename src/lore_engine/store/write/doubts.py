@@ -11,6 +11,8 @@ from lore_engine.store.session import KEYS, Session
 
 
 class Doubt(NamedTuple):
+    """A file whose claims are withheld until it is fixed, or has stopped changing."""
+
     name: str
     until: int = 0
     """When it will have settled, in milliseconds of the Unix clock. 0 for a file that waits to be fixed."""
@@ -42,6 +44,8 @@ _CLEAR = update(citations).where(_t.claim.in_(KEYS))
 
 
 class DoubtRows:
+    """Reads and writes the `doubts` table, and withholds or restores claims."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -64,7 +68,7 @@ class DoubtRows:
         return {claim: (key, own) for claim, key, own in self._session.stream(_SHOWN_OF, owner=source)}
 
     def shown_after(self, last_id: int) -> dict[int, tuple[int, int]]:
-        """Returns the same of the claims that have been added since this one."""
+        """Returns what `shown` does, for the claims added after this id."""
         return {claim: (key, own) for claim, key, own in self._session.stream(_SHOWN_AFTER, last=last_id)}
 
     def withhold(self, claim_ids: Collection[int], audience: int) -> None:

@@ -13,6 +13,8 @@ _f = findings.c
 
 
 class FindingRow(NamedTuple):
+    """A row of `schema.findings`."""
+
     key: int
     setting: str
     kind: str
@@ -42,6 +44,8 @@ _BETWEEN = select(findings).where(_f.key.between(bindparam("low"), bindparam("hi
 
 
 class Findings:
+    """Reads and writes the `findings` table. Each `drop` method returns the keys that it removed."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -55,18 +59,18 @@ class Findings:
         return _keys(row for a, b in places for row in self._session.rows(_DROP_ONE, unit=unit, a=a, b=b))
 
     def drop_at(self, unit: str, keys: Collection[int]) -> set[int]:
-        """Those whose `a` is among the keys."""
+        """Removes the findings whose `a` is among the keys."""
         return _keys(self._session.among(_DROP_AT, keys, unit=unit))
 
     def drop_around(self, unit: str, keys: Collection[int]) -> set[int]:
-        """Those whose `a` or `b` is."""
+        """Removes the findings whose `a` or `b` is among the keys."""
         return _keys(self._session.among(_DROP_AROUND, keys, unit=unit))
 
     def any_at(self, unit: str, a: int) -> bool:
         return bool(self._session.scalar(_ANY, unit=unit, a=a))
 
     def open(self, setting: str, kind: str) -> Iterator[FindingRow]:
-        """Those that the author has not accepted, errors first."""
+        """Yields the findings that the author has not dismissed, errors first."""
         return map(FindingRow._make, self._session.stream(_LIST, setting=setting, kind=kind))
 
     def count(self, setting: str, kind: str) -> int:
@@ -80,7 +84,7 @@ class Findings:
         return sorted(rows, key=lambda row: (row.severity, row.rule, row.key))
 
     def between(self, low: int, high: int) -> list[FindingRow]:
-        """Enough of them to tell whether there is just one."""
+        """Returns at most two open findings in a range of keys: enough to tell whether there is just one."""
         return list(map(FindingRow._make, self._session.rows(_BETWEEN, low=low, high=high)))
 
 

@@ -46,12 +46,12 @@ class Naming(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """What tells a file that was secret by its path, when it turns up under another."""
+    """The fingerprint of a file that was secret by its path, by which it is recognised under another."""
 
     name: str
     digest: str
     words: str
-    """A sample of them, as hashes with spaces between."""
+    """A sample of its words, as hashes with spaces between."""
 
 
 _c, _r = claims.c, references.c
@@ -139,7 +139,7 @@ _DROP_LOST = delete(lost_names).where(lost_names.c.key.in_(KEYS))
 
 
 class Namings:
-    """Reads who is called what, whoever it is kept from. Held names are left out."""
+    """Reads the names of entities, secret ones included. Held names are left out."""
 
     def __init__(self, session: Session) -> None:
         self._session = session

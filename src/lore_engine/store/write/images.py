@@ -34,6 +34,8 @@ _FORGET = delete(pictures).where(_p.key.in_(KEYS))
 
 
 class PictureRow(NamedTuple):
+    """A row of `schema.pictures`."""
+
     key: int
     blob: str
     file: str
@@ -52,6 +54,8 @@ class Stated(NamedTuple):
 
 
 class PictureWriter:
+    """Reads and writes the `pictures` table, and lists the images that claims state."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 

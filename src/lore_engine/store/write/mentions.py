@@ -1,4 +1,4 @@
-"""The `mentions` table, and the searches for the names and texts that it is derived from. They know no viewer."""
+"""The `mentions` table, and the unfiltered searches for the names and texts that it is derived from."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -11,7 +11,7 @@ from lore_engine.model.binding import name_in
 from lore_engine.model.claim import ALIAS, IMAGE, NAME, PASSAGE, PATH
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import PASSAGE_WORDS, holding_phrases, is_ascii
-from lore_engine.store.read.statements import NEXT_PREDICATE, WITH_WORDS, Statement
+from lore_engine.store.read.statements import WITH_WORDS, Statement, stored_predicates
 from lore_engine.store.rows import Binding, Kind
 from lore_engine.store.schema import (
     IS_LINK,
@@ -35,6 +35,8 @@ _MOST_PATTERNS = 16
 
 
 class Mention(NamedTuple):
+    """A row of `schema.mentions`."""
+
     claim: int
     reference: int
     part: int = 0
@@ -42,6 +44,8 @@ class Mention(NamedTuple):
 
 
 class NameRow(NamedTuple):
+    """A name that is secret, or that belongs to a secret entity."""
+
     entity: int
     text: str
     types: str
@@ -50,6 +54,8 @@ class NameRow(NamedTuple):
 
 
 class TextRow(NamedTuple):
+    """The parts of a claim in which a name may be mentioned."""
+
     id: int
     setting: str
     kind: int
@@ -140,7 +146,6 @@ _MENTIONING = select(_m.claim).distinct()
 _ANY_MENTION = select(_m.claim).limit(1)
 _HAVING_ANY = _MENTIONING.where(_m.claim.in_(KEYS))
 _REFERRING = _MENTIONING.where(_m.reference.in_(KEYS))
-_OF_ENTITIES = _MENTIONING.where(_m.reference == _r.key, _r.entity.in_(KEYS))
 _FORGET = delete(mentions).where(_m.claim.in_(KEYS))
 
 _owner = entities.alias().c
@@ -156,12 +161,10 @@ _HIDING = (
 
 
 class Mentions:
+    """Reads and writes the `mentions` table, and finds the claims whose mentions may have changed."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
-
-    def of_entities(self, keys: Collection[int]) -> set[int]:
-        """Returns the claims that link to or name these entities. Values are among them only for secret names."""
-        return {claim for (claim,) in self._session.among(_OF_ENTITIES, keys)}
 
     def referring_to(self, reference_keys: Collection[int]) -> set[int]:
         return {claim for (claim,) in self._session.among(_REFERRING, reference_keys)}
@@ -204,12 +207,9 @@ class Mentions:
         return indexed | self._ids(_unindexed(len(patterns)), **patterns)
 
     def with_keys(self, is_wanted: Callable[[str], object]) -> set[int]:
-        """Returns the claims whose predicate passes a test. It skips from one to the next, as there are few."""
-        found, predicate = set(), ""
-        while predicate := self._session.scalar(NEXT_PREDICATE, predicate=predicate):
-            if is_wanted(predicate):
-                found |= self._ids(_WITH_PREDICATE, predicate=predicate)
-        return found
+        """Returns the claims whose predicate passes a test."""
+        wanted = filter(is_wanted, stored_predicates(self._session))
+        return set().union(*(self._ids(_WITH_PREDICATE, predicate=predicate) for predicate in wanted))
 
     def with_placeholders(self, is_wanted: Callable[[str], object]) -> set[int]:
         """Returns the relations with a placeholder whose name passes a test."""
@@ -252,7 +252,7 @@ class Mentions:
         return paths
 
     def hiding_names(self) -> Counter[str]:
-        """Counts, the otherwise public passages that each secret hides, under the name that they use most."""
+        """Counts the otherwise public passages that each secret hides, under the name that they use most."""
         passages: dict[int, set[int]] = defaultdict(set)
         spelled: dict[int, Counter[str]] = defaultdict(Counter)
         for claim, entity, text in self._session.among(_HIDING, self._ids(_WITH_SECRETS)):

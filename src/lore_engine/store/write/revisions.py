@@ -14,6 +14,8 @@ _c, _m, _r = claims.c, marks.c, revisions.c
 
 
 class MarkKind(StrEnum):
+    """What a mark does to its target."""
+
     RETRACT = "retract"
     ACCEPT = "accept"
     REJECT = "reject"
@@ -51,6 +53,8 @@ class Mark(NamedTuple):
 
 
 class RevisionRow(NamedTuple):
+    """A row of `schema.revisions`."""
+
     number: int
     line: int
     text: str
@@ -61,7 +65,7 @@ class RevisionRow(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """A claim's standing as written, and as it is."""
+    """A claim's status and audience, both as written and after its marks."""
 
     id: int
     key: int
@@ -97,16 +101,18 @@ _MARKED_FROM = select(citations.c.claim).where(
     citations.c.claim >= bindparam("first"), citations.c.key.in_(select(_m.key))
 )
 _WITH_KEYS = select(citations.c.claim).where(citations.c.key.in_(KEYS))
-_STANDING = (
+_STATUSES = (
     select(_c.id, citations.c.key, *(_c[name] for name in Marked._fields[2:-1]))
     .add_columns(citations.c.withheld.is_not(None))
     .join_from(claims, citations, citations.c.claim == _c.id)
     .where(_c.id.in_(KEYS))
 )
-_RESTAND = update(claims).where(_c.id == bindparam("claim"))
+_SET_STATUS = update(claims).where(_c.id == bindparam("claim"))
 
 
 class Revisions:
+    """Reads and writes the `revisions` and `marks` tables."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -123,7 +129,7 @@ class Revisions:
         return list(map(RevisionRow._make, self._session.rows(_PROPOSING)))
 
     def in_force(self) -> dict[int, int]:
-        """Whether each is, by number."""
+        """Returns whether each revision is in force, by its number."""
         return dict(self._session.rows(_IN_FORCE))
 
     def after(self, number: int) -> set[int]:
@@ -151,7 +157,7 @@ class Revisions:
         return list(map(Mark._make, self._session.rows(_MARKS_OF_KIND, kind=kind.value)))
 
     def marks_on(self, keys: Collection[int]) -> list[Mark]:
-        """With those that they have carried over from their former keys."""
+        """Returns the marks on these keys, including marks carried over from their former keys."""
         own = list(map(Mark._make, self._session.among(_MARKS_ON, keys)))
         heirs = defaultdict(list)
         for mark in own:
@@ -171,26 +177,21 @@ class Revisions:
         self._session.insert(marks, Mark._fields, new)
 
     def marked_claims(self, first_id: int) -> list[int]:
-        """Those of the claims from this id on that some mark is about."""
+        """Returns the claims, from this id on, that have a mark."""
         if self._session.scalar(_ANY_MARK) is None:
             return []
         return [claim for (claim,) in self._session.rows(_MARKED_FROM, first=first_id)]
 
     def claims_with(self, keys: Collection[int]) -> list[int]:
-        """This reads every citation. An index would cost each large ingest more than it saves an undo."""
+        """Returns the claims with these keys, by a full scan. An index would cost ingests more than it saves."""
         return [claim for (claim,) in self._session.among(_WITH_KEYS, keys)]
 
     def standing(self, claim_ids: Collection[int]) -> list[Marked]:
-        return list(map(Marked._make, self._session.among(_STANDING, claim_ids)))
+        return list(map(Marked._make, self._session.among(_STATUSES, claim_ids)))
 
     def restand(self, changed: Sequence[Marked]) -> None:
         values = [
-            {
-                "claim": claim.id,
-                "retracted": claim.retracted,
-                "status": claim.status,
-                "audience": claim.audience,
-            }
-            for claim in changed
+            {"claim": one.id, "retracted": one.retracted, "status": one.status, "audience": one.audience}
+            for one in changed
         ]
-        self._session.run_for_each(_RESTAND, values)
+        self._session.run_for_each(_SET_STATUS, values)

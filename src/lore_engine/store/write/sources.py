@@ -1,7 +1,4 @@
-"""Writing sources, and the claims that they own.
-
-Where a load outweighs the store, building indexes afterwards beats keeping them up.
-"""
+"""Writes sources, and the claims that they own."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
@@ -42,14 +39,20 @@ _REMOVE = delete(claims).where(_c.id.in_(KEYS)).returning(*_TOUCH)
 _TOUCHES = select(*_TOUCH).where(_c.id.in_(KEYS))
 _UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
 
+_FEWEST = 5000
+
 
 class Cited(NamedTuple):
+    """The citations of a run of claims, as columns."""
+
     keys: Sequence[int]
     positions: Sequence[int]
     quotes: Sequence[str]
 
 
 class SourceWriter:
+    """Adds, moves and removes sources and their claims, keeping the text indexes in step."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -74,7 +77,7 @@ class SourceWriter:
         self._session.run(_DROP_SOURCE, owner=key)
 
     def outdate_misspelt(self, spelling: Callable[[str], str]) -> None:
-        """Has those sources read again whose types are now spelled in another way."""
+        """Marks a source to be read again if one of its types is now spelled in another way."""
         for (written,) in self._session.rows(_TYPES):
             if spelling(written) != written:
                 self._session.run(_OUTDATE, type=written)
@@ -116,7 +119,7 @@ class SourceWriter:
         self._insert(citations, cites, {"source": source})
 
     def _insert(self, table: Table, columns: dict[str, Sequence[Any]], shared: dict[str, Any]) -> None:
-        """A column that holds one value throughout is sent once. With few rows, more statements would cost more."""
+        """Inserts columns. One with a single value throughout is sent once, if there are enough rows to gain."""
         even = {
             name: column[0]
             for name, column in columns.items()
@@ -140,11 +143,8 @@ class SourceWriter:
         return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))
 
 
-_FEWEST = 5000
-
-
 class Bulk:
-    """Lasts for one load. If that fails, undoing it brings the indexes back."""
+    """Drops indexes during one large load and rebuilds them after, which is faster. A rollback restores them."""
 
     def __init__(self, session: Session, stored: int) -> None:
         self._session = session
@@ -152,7 +152,7 @@ class Bulk:
         self._dropped: Sequence[Index] = ()
 
     def expect(self, claims: int) -> None:
-        """Few formats know how many claims they hold until the end, so it can be told again."""
+        """Drops the indexes if this many claims are worth it. Call it again as the estimate grows."""
         if claims > self._enough and self._session.may_drop_indexes and not self._dropped:
             self._dropped = DEFERRABLE
             self._session.close_streams()

@@ -9,6 +9,8 @@ from lore_engine.store.session import Session
 
 
 class TokenRow(NamedTuple):
+    """A row of `schema.tokens`."""
+
     id: str
     hash: str
     name: str
@@ -30,6 +32,8 @@ _REVOKE = update(tokens).where(tokens.c.id == bindparam("token")).values(revoked
 
 
 class TokenRows:
+    """Reads and writes the `tokens` table."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 

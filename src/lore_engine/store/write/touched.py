@@ -15,7 +15,7 @@ _FORGET = delete(touched).where(touched.c.generation < bindparam("first"))
 
 
 def note_touched(session: Session, entities: Collection[int] | None) -> None:
-    """None stands for any of them."""
+    """Records which entities this write changed. None means that it may have changed any."""
     generation = session.generation()
     session.run(_FORGET, first=generation - _WRITES_KEPT)
     listed = "" if entities is None else json.dumps(sorted(entities))
@@ -23,7 +23,7 @@ def note_touched(session: Session, entities: Collection[int] | None) -> None:
 
 
 def touched_since(session: Session, generation: int) -> set[int] | None:
-    """None unless every write since that generation has said what it touched."""
+    """Returns the entities changed since a generation, or None unless every write since has recorded them."""
     rows = session.rows(_SINCE, first=generation)
     told = {began for began, _ in rows}
     if len(told) != session.generation() - generation or not all(listed for _, listed in rows):

@@ -1,4 +1,4 @@
-"""The vectors of texts, under the model that made them. They are a cache, which says nothing by itself."""
+"""The cache of the vectors of texts, kept under the model that made them."""
 
 from collections.abc import Collection, Iterator, Mapping
 
@@ -22,6 +22,8 @@ _FORGET = delete(vectors).where(_v.digest.in_(KEYS))
 
 
 class Vectors:
+    """Reads and writes one model's vectors, by the digest of their text."""
+
     def __init__(self, session: Session, model: str) -> None:
         self._session = session
         self._model = key_of("model", model)
