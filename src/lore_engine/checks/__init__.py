@@ -1,1 +1,1 @@
-"""Consistency rules, and running the ones that a change bears on."""
+"""The consistency rules, and running those that a change affects."""

@@ -1,4 +1,4 @@
-"""What a transaction has changed, as far as the rules care."""
+"""What a write transaction has changed, so that later steps redo only what it affects."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,6 +11,8 @@ _MOST_TOUCHES = 3000
 
 
 class Changes:
+    """The claims, files and revisions that one transaction has touched."""
+
     def __init__(self) -> None:
         self.by_setting: dict[str, set[Touch]] = defaultdict(set)
         self.sweeping = False
@@ -33,7 +35,7 @@ class Changes:
         self.first_added = min(first_id, self.first_added or first_id)
 
     def note(self, touches: Iterable[Touch]) -> None:
-        """Draws on the touches only for as long as they are worth keeping."""
+        """Records touched claims, until there are so many that checking everything is quicker."""
         for touch in () if self.sweeping else touches:
             self.by_setting[touch.setting].add(touch)
             self.unfollowed.append(touch)

@@ -1,4 +1,4 @@
-"""A rule is a function from one thing under study to the ways in which it is wrong."""
+"""What a rule is: a function that takes one subject (see subjects.py) and yields its violations."""
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
@@ -15,6 +15,8 @@ from lore_engine.view.finding import Mention
 
 
 class Kind(StrEnum):
+    """The categories of finding."""
+
     CONTRADICTION = "contradiction"
     ANACHRONISM = "anachronism"
     ORPHAN = "orphan"
@@ -40,7 +42,7 @@ class Violation:
         self.entities = entities
         self.about = about
         self.doubtful = doubtful
-        """It is only a warning, whatever the rule's own severity."""
+        """The finding is only a warning, whatever the rule's own severity."""
         self.parts = parts
 
 
@@ -49,6 +51,8 @@ Test = Callable[[Any], Iterable[Violation]]
 
 @dataclass(frozen=True)
 class Rule:
+    """A rule's function, with the kind and severity of its findings."""
+
     kind: Kind
     severity: Severity
     test: Test
@@ -62,15 +66,15 @@ class Rule:
         return " ".join((self.test.__doc__ or "").split())
 
     @cached_property
-    def studies(self) -> type:
-        """The type of its one parameter. It decides which changes make the rule run again."""
+    def subject_type(self) -> type:
+        """The type of the function's one parameter, which decides what changes make the rule run again."""
         (parameter,) = inspect.signature(self.test).parameters.values()
-        studied: type = parameter.annotation
-        return studied
+        subject_type: type = parameter.annotation
+        return subject_type
 
 
 def error(kind: Kind) -> Callable[[Test], Rule]:
-    """For what is wrong under every reading of the dates."""
+    """Declares a rule for what is wrong however the dates are read."""
     return lambda test: Rule(kind, Severity.ERROR, test)
 
 
@@ -79,6 +83,7 @@ def warning(kind: Kind) -> Callable[[Test], Rule]:
 
 
 def rough(*dates: Date | None) -> bool:
+    """Whether any of these dates is approximate."""
     return any(date.approximate for date in dates if date)
 
 
@@ -87,13 +92,13 @@ def is_backwards(window: Window) -> bool:
 
 
 def listing(facts: Sequence[Fact], most: int) -> tuple[str, dict[str, Fact]]:
-    """The piece of a message that tells the first few facts, and its parts."""
+    """Returns a format string that lists the first few facts, and the parts that fill it."""
     parts = {f"fact{number}": fact for number, fact in enumerate(facts[:most])}
     return "; ".join(f"{{{name}}}" for name in parts) + ("; and more" if facts[most:] else ""), parts
 
 
 def certainly_overlap(a: Window, b: Window) -> bool:
-    """Meeting at their ends is not overlapping: one reign may end on the day that the next begins."""
+    """Whether two windows must overlap. Touching is not enough: a reign may end on the day the next begins."""
     if is_backwards(a) or is_backwards(b):
         return False
     comparable = all(a.compares_with(date) for date in b if date)

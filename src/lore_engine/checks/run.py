@@ -20,18 +20,21 @@ from lore_engine.store.write.findings import Findings
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.view import View, ViewCache
 
-EDITION = "1"
-"""Raise it when a rule comes to judge differently, so that stores check themselves again."""
+_RULES_VERSION = "1"
+"""Raise this when a rule changes, so that stores check themselves again."""
 
 
 class FindingChanges(NamedTuple):
+    """The keys of the findings that a write caused, resolved, or left as they were."""
+
     caused: set[int]
     resolved: set[int]
     standing: set[int]
-    """Those that were examined again, and found again."""
+    """The findings that were checked again, and still hold."""
 
 
 def recheck(session: Session, config: Config, changes: Changes) -> FindingChanges:
+    """Runs the rules on what has changed, or on everything if the rules or the configuration have."""
     state, findings, basis = session.state(), Findings(session), basis_of(config)
     templated = bool(config.template_files or SourceWriter(session).templates_in_use())
     in_full = changes.sweeping or state.checked != basis
@@ -41,19 +44,16 @@ def recheck(session: Session, config: Config, changes: Changes) -> FindingChange
         state.date_kinds == PLAIN_DATES | ERA_DATES and mixed_dates.id not in config.spec.checks.off
     )
     for setting in () if ALL_RULES in config.spec.checks.off else config.settings.values():
-        if in_full or any(shelf.partition("\x1f")[0] == setting.id for shelf in changes.by_setting):
-            reader, survey = Reader(session, setting.id, EVERYTHING), RuleScan(session, setting.id)
+        if in_full or any(name.partition("\x1f")[0] == setting.id for name in changes.by_setting):
+            reader, scan = Reader(session, setting.id, EVERYTHING), RuleScan(session, setting.id)
             view = View(reader, config, setting, ViewCache())
-            wanted = (
-                scope.everything(view, survey)
-                if in_full
-                else scope.dirtied(view, survey, changes.by_setting.get(setting.id, set()))
-            )
-            runner = RuleRunner(view, reader, survey, findings)
-            rows = runner.examine(wanted, may_mix_dates)
+            touches = changes.by_setting.get(setting.id, set())
+            wanted = scope.everything(view, scan) if in_full else scope.affected_by(view, scan, touches)
+            runner = RuleRunner(view, reader, scan, findings)
+            rows = runner.check(wanted, may_mix_dates)
             if templated:
                 by_template = TemplateRuleRunner(view, TemplateScan(session), findings)
-                rows += by_template.examine(None if in_full else changes)
+                rows += by_template.check(None if in_full else changes)
                 before |= by_template.dropped
             findings.add(rows)
             before |= runner.dropped
@@ -65,9 +65,9 @@ def recheck(session: Session, config: Config, changes: Changes) -> FindingChange
 
 @lru_cache(maxsize=4)
 def basis_of(config: Config) -> str:
-    """A digest of all that findings are made under."""
+    """Returns a digest of the rules and configuration. When it changes, everything is checked again."""
     checks = config.spec.checks.model_dump_json()
-    return str(key_of(EDITION, *RULES, config.basis(False), checks, *_template_basis(config)))
+    return str(key_of(_RULES_VERSION, *RULES, config.basis(False), checks, *_template_basis(config)))
 
 
 def _template_basis(config: Config) -> list[str]:

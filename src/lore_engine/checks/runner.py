@@ -1,7 +1,4 @@
-"""Gathers each thing in a scope, and runs the rules that study its kind.
-
-All the rules.
-"""
+"""The registry of built-in rules, and running them on each subject in a scope."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence, Set
@@ -9,22 +6,21 @@ from functools import partial
 from itertools import chain, filterfalse
 from typing import Any
 
+from lore_engine.checks.cycles import cyclic_groups, leads_back
 from lore_engine.checks.rule import Rule, Violation
 from lore_engine.checks.rules import anachronisms, contradictions, lineage, ontology, orphans, secrecy
 from lore_engine.checks.scope import Ends, RolePlace, Scope
 from lore_engine.checks.subjects import (
-    Counts,
+    CyclicFacts,
     Link,
-    Loops,
+    MixedDates,
     Pair,
     Party,
-    RelationWord,
     Role,
-    TypeWord,
-    Unbound,
-    Unlinked,
-    cyclic_groups,
-    leads_back,
+    UnboundReference,
+    UndeclaredRelation,
+    UndeclaredType,
+    UnlinkedEntity,
 )
 from lore_engine.model.claim import TYPE
 from lore_engine.model.names import key_of
@@ -53,20 +49,18 @@ _MOST_EDGES_TRACED = 20
 
 
 class RuleRunner:
-    """Findings are filed under a unit and two keys, which say what was studied. The old findings of each
-    thing in the scope are dropped, and what is found now takes their place.
-    """
+    """Runs the rules on a scope. Findings are stored by subject (a unit and two keys), and replace its old ones."""
 
-    def __init__(self, view: View, reader: Reader, survey: RuleScan, findings: Findings) -> None:
-        self._view, self._reader, self._survey, self._findings = view, reader, survey, findings
+    def __init__(self, view: View, reader: Reader, scan: RuleScan, findings: Findings) -> None:
+        self._view, self._reader, self._scan, self._findings = view, reader, scan, findings
         self._rules: dict[type, list[Rule]] = defaultdict(list)
         for rule in RULES.values():
             if rule.id not in view.config.spec.checks.off:
-                self._rules[rule.studies].append(rule)
+                self._rules[rule.subject_type].append(rule)
         self._rows: list[FindingRow] = []
         self.dropped: set[int] = set()
 
-    def examine(self, scope: Scope, may_mix_dates: bool) -> list[FindingRow]:
+    def check(self, scope: Scope, may_mix_dates: bool) -> list[FindingRow]:
         if not scope.is_whole:
             self._forget(scope)
         self._parties(scope.parties)
@@ -78,7 +72,7 @@ class RuleRunner:
         self._types(scope.types)
         self._relations(scope.relations)
         if may_mix_dates:
-            self._counts(scope.subjects)
+            self._mixed_dates(scope.subjects)
         return self._rows
 
     def _forget(self, scope: Scope) -> None:
@@ -94,23 +88,18 @@ class RuleRunner:
     def _parties(self, keys: Collection[int]) -> None:
         for batch in batches(keys, _AT_ONCE):
             for party in self._load(batch).values():
-                self._study("party", party.key, 0, [party])
+                self._run_rules("party", party.key, 0, [party])
 
     def _pairs(self, pairs: Collection[Ends]) -> None:
-        ontology = self._view.ontology
+        ontology, relation = self._view.ontology, self._view.ontology.relation
         for batch in batches(pairs, _AT_ONCE):
             parties = self._load(set(chain(*batch)))
             for pair in batch:
                 links = [
-                    Link(
-                        fact,
-                        ontology.relation(fact.predicate)[0],
-                        parties[fact.subject],
-                        parties[fact.object],
-                    )
+                    Link(fact, relation(fact.predicate)[0], parties[fact.subject], parties[fact.object])
                     for fact in fold(list(self._reader.links_between(*pair)), ontology)
                 ]
-                self._study("pair", *pair, [*links, Pair(self._view, links)])
+                self._run_rules("pair", *pair, [*links, Pair(self._view, links)])
 
     def _roles(self, roles: Collection[RolePlace]) -> None:
         view = self._view
@@ -118,62 +107,62 @@ class RuleRunner:
             relation = view.ontology.relation(name)[0]
             facts = view.links(key, relation) if side == "subject" else view.links(None, relation, key)
             role = Role(view, key, relation, side, list(facts), partial(self._party, key))
-            self._study("role", key, key_of(name, side), [role])
+            self._run_rules("role", key, key_of(name, side), [role])
 
     def _ends(self, keys: Collection[int] | None) -> None:
-        unlinked = list(self._survey.unlinked(keys))
-        held = self._survey.held() if unlinked else set()  # The author has nothing to link or remove.
+        unlinked = list(self._scan.unlinked(keys))
+        held = self._scan.held() if unlinked else set()  # The author has nothing to link or remove.
         for key, types in (one for one in unlinked if one[0] not in held):
-            self._study("end", key, 0, [Unlinked(key, types.split("|"))])
-        unbound: dict[int, list[Unbound]] = defaultdict(list)
-        for key, binding, text in self._survey.unbound(keys):
-            unbound[key].append(Unbound(key, Binding(binding), text))
+            self._run_rules("end", key, 0, [UnlinkedEntity(key, types.split("|"))])
+        unbound: dict[int, list[UnboundReference]] = defaultdict(list)
+        for key, binding, text in self._scan.unbound(keys):
+            unbound[key].append(UnboundReference(key, Binding(binding), text))
         for key, references in unbound.items():
-            self._study("end", key, 0, [min(references)])
+            self._run_rules("end", key, 0, [min(references)])
 
     def _loops(self, predicate: str, changed: Collection[Ends] | None) -> None:
         place = self._place("loops", predicate)
         if changed is not None and not self._may_loop(predicate, changed, place):
             return
         self._forget_word(place)
-        groups = cyclic_groups(edges := self._survey.edges(predicate))
+        groups = cyclic_groups(edges := self._scan.edges(predicate))
         # An ambiguous name may mean a different entity each time, so no cycle runs through it.
         if groups and (ambiguous := self._reader.ambiguous()):
             groups = cyclic_groups([edge for edge in edges if ambiguous.isdisjoint(edge)])
         relation = self._view.ontology.relations[predicate]
         for group in groups:
             facts = [fact for fact in self._view.links_to(group, [relation], None) if fact.subject in group]
-            self._study("word", place, 0, [Loops(relation, facts)])
+            self._run_rules("word", place, 0, [CyclicFacts(relation, facts)])
 
     def _may_loop(self, predicate: str, changed: Collection[Ends], place: int) -> bool:
         if len(changed) > _MOST_EDGES_TRACED or self._findings.any_at("word", place):
             return True
-        return any(leads_back(edge, partial(self._survey.onward, predicate)) for edge in changed)
+        return any(leads_back(edge, partial(self._scan.onward, predicate)) for edge in changed)
 
     def _types(self, names: Iterable[str]) -> None:
         for name in filterfalse(self._view.ontology.declares, names):
             self._forget_word(place := self._place("type", name))
-            if (key := self._survey.first_of_type(name)) is not None:
+            if (key := self._scan.first_of_type(name)) is not None:
                 example = next(fact for fact in self._party(key).said(TYPE) if fact.value == name)
-                self._study("word", place, 0, [TypeWord(self._view, example)])
+                self._run_rules("word", place, 0, [UndeclaredType(self._view, example)])
 
     def _relations(self, names: Set[str]) -> None:
         view = self._view
         for name in names - view.ontology.relations.keys():
             self._forget_word(place := self._place("relation", name))
             if first := next(view.links(relation=view.ontology.relation(name)[0]), None):
-                self._study("word", place, 0, [RelationWord(view, first)])
+                self._run_rules("word", place, 0, [UndeclaredRelation(view, first)])
 
-    def _counts(self, changed: Collection[int] | None) -> None:
+    def _mixed_dates(self, changed: Collection[int] | None) -> None:
         was_mixed = self._forget_word(place := self._place("counts"))
-        if (changed is None or was_mixed or self._survey.may_mix_dates(changed)) and self._view.mixes_dates():
+        if (changed is None or was_mixed or self._scan.may_mix_dates(changed)) and self._view.mixes_dates():
             reach = -STRETCH // 2, STRETCH // 2
             dated = chain(self._view.dated("from", *reach), self._view.dated("until", *reach))
             example = next(fact for fact in dated if any(date and date.plain for date in fact.window))
-            self._study("word", place, 0, [Counts(example)])
+            self._run_rules("word", place, 0, [MixedDates(example)])
 
     def _forget_word(self, place: int) -> bool:
-        """Whether there was anything to forget."""
+        """Drops the findings stored under a key, and returns whether there were any."""
         dropped = self._findings.drop_at("word", [place])
         self.dropped |= dropped
         return bool(dropped)
@@ -193,19 +182,19 @@ class RuleRunner:
             for key, facts in values.items()
         }
 
-    def _study(self, unit: str, a: int, b: int, things: Sequence[Any]) -> None:
+    def _run_rules(self, unit: str, a: int, b: int, things: Sequence[Any]) -> None:
         setting = self._view.setting.id
         found: dict[tuple[Rule, int], list[Violation]] = defaultdict(list)
         for thing in things:
             for rule in self._rules[type(thing)]:
-                for breach in rule.test(thing):
+                for violation in rule.test(thing):
                     # `a` tells a child with three parents from one of them who has the other three as parents.
-                    who = map(str, (a, *sorted(set(breach.entities))))
-                    found[rule, key_of(setting, rule.id, breach.about, *who) % 2**63].append(breach)
-        for (rule, key), breaches in found.items():
-            breaches.sort(key=lambda breach: breach.doubtful)
-            severity = Severity.WARNING if breaches[0].doubtful else rule.severity
-            said = encode(breaches[0].entities, [(breach.message, breach.parts) for breach in breaches])
+                    who = map(str, (a, *sorted(set(violation.entities))))
+                    found[rule, key_of(setting, rule.id, violation.about, *who) % 2**63].append(violation)
+        for (rule, key), violations in found.items():
+            violations.sort(key=lambda violation: violation.doubtful)
+            severity = Severity.WARNING if violations[0].doubtful else rule.severity
+            said = encode(violations[0].entities, [(one.message, one.parts) for one in violations])
             self._rows.append(
                 FindingRow(key, setting, rule.kind.value, severity.value, rule.id, unit, a, b, said)
             )

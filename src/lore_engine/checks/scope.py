@@ -1,7 +1,4 @@
-"""Which things to study: all of a setting's, or those that some changes have made dirty.
-
-What the rules could object to in a link, put so that the store can look for it.
-"""
+"""Choosing what the rules must check: all of a setting's candidates, or only what some changes affect."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -26,9 +23,14 @@ from lore_engine.view.access import TIER
 from lore_engine.view.passages import names_in
 from lore_engine.view.view import View
 
+Ends = tuple[int, int]
+RolePlace = tuple[int, str, str]
+"""An entity, a relation, and the side of it that the entity is on."""
+_TRAITS = (*GENDER_KEYS, *SPECIES_KEYS)
 
-def sieve_for(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None = None) -> LinkFilter:
-    """Every link is tried against it, so it leaves out the relations that are known not to be in use."""
+
+def _link_filter(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None = None) -> LinkFilter:
+    """Builds the filter by which SQL finds links that may break a rule. Unused relations are left out, for speed."""
     ontology = view.ontology
     names = frozenset(ontology.relations if in_use is None else in_use)
     misfits = {types: _misfits(ontology, types) for types in type_sets if types}
@@ -45,17 +47,17 @@ def sieve_for(view: View, type_sets: Iterable[str], in_use: Iterable[str] | None
         needing_object & names,
         always=names & {KILLED, *CAUSES, *deeds},
         descents=names.intersection(DESCENTS),
-        youngest_parent=limit_in_days(view, "youngest_parent", least=False),
+        youngest_parent=_limit_in_days(view, "youngest_parent", least=False),
         oldest_parent=min(
-            limit_in_days(view, name, least=True) for name in ("oldest_mother", "oldest_father")
+            _limit_in_days(view, name, least=True) for name in ("oldest_mother", "oldest_father")
         ),
         marriages=names & {SPOUSE_OF},
-        youngest_spouse=limit_in_days(view, "youngest_spouse", least=False),
+        youngest_spouse=_limit_in_days(view, "youngest_spouse", least=False),
     )
 
 
-def every_limit(view: View, name: str) -> list[int]:
-    """One for each species that has it."""
+def _every_limit(view: View, name: str) -> list[int]:
+    """Returns a limit's value for each species that has it."""
     return [limit for limits in _all_limits(view.config) if (limit := getattr(limits, name)) is not None]
 
 
@@ -64,17 +66,17 @@ def _all_limits(config: Config) -> list[Limits]:
     return config.spec.checks.all_limits()
 
 
-def limit_in_days(view: View, name: str, least: bool) -> int:
-    """It errs so as to let through whatever any species' limit could catch."""
+def _limit_in_days(view: View, name: str, least: bool) -> int:
+    """Returns the least or greatest of a limit across species, in days, rounded so that no case is missed."""
     shortest = view.calendar.shortest_year
     if least:
-        return (min(every_limit(view, name)) - 1) * shortest
-    return (max(every_limit(view, name)) + 1) * (shortest + len(view.calendar.spec.leap_days) + 1)
+        return (min(_every_limit(view, name)) - 1) * shortest
+    return (max(_every_limit(view, name)) + 1) * (shortest + len(view.calendar.spec.leap_days) + 1)
 
 
 @lru_cache(maxsize=1024)
 def _misfits(ontology: Ontology, types: str) -> tuple[set[str], set[str]]:
-    """The relations that an entity of these types cannot be the subject of, and the object of."""
+    """Returns the relations that an entity of these types cannot be the subject of, and the object of."""
     own, relations = types.split("|"), ontology.relations.values()
     return (
         {relation.name for relation in relations if not ontology.fits(own, relation.spec.subjects)},
@@ -82,15 +84,10 @@ def _misfits(ontology: Ontology, types: str) -> tuple[set[str], set[str]]:
     )
 
 
-Ends = tuple[int, int]
-RolePlace = tuple[int, str, str]
-"""An entity, a relation, and the side of it that the entity is on."""
-
-_TRAITS = (*GENDER_KEYS, *SPECIES_KEYS)
-
-
 @dataclass
 class Scope:
+    """The entities, pairs, roles and words that the rules are to check."""
+
     parties: set[int] = field(default_factory=set)
     reshaped: set[int] = field(default_factory=set)
     """Entities whose type, life, gender or species has changed, which bears on every link that they have."""
@@ -110,30 +107,30 @@ class Scope:
         return self.subjects is None
 
 
-def everything(view: View, survey: RuleScan) -> Scope:
+def everything(view: View, scan: RuleScan) -> Scope:
+    """Returns the scope of a full check, narrowed in SQL to what might break a rule."""
     relations = [view.ontology.relation(name)[0] for name in view.relations_in_use()]
     scope = Scope(
-        parties=survey.suspect_entities(limit_in_days(view, "longest_life", least=True), _respelled(survey)),
+        parties=scan.suspect_entities(_limit_in_days(view, "longest_life", least=True), _respelled(scan)),
         edges={relation.name: None for relation in relations if relation.spec.acyclic},
-        types=survey.types(),
+        types=scan.types(),
         relations={relation.name for relation in relations},
     )
-    _add_pairs(scope, survey.suspect_pairs(sieve_for(view, survey.type_sets(None), scope.relations), None))
+    _add_pairs(scope, scan.suspect_pairs(_link_filter(view, scan.type_sets(None), scope.relations), None))
     for relation in relations:
-        scope.pairs |= _pairs_at_odds(view, survey, relation)
-        scope.roles.update(_crowded_roles(view, survey, relation))
-    tiers = (fact for name in survey.predicates() if snake(name) == TIER for fact in view.values_of(name))
+        scope.pairs |= _pairs_at_odds(view, scan, relation)
+        scope.roles.update(_crowded_roles(view, scan, relation))
+    tiers = (fact for name in scan.predicates() if snake(name) == TIER for fact in view.values_of(name))
     scope.parties.update(fact.subject for fact in tiers if fact.value not in view.config.tiers)
-    if survey.secrets.any_secret():
-        _add_pairs(scope, survey.secrets.told_both_ways(None))
-        scope.parties |= survey.secrets.with_secret_values()
-        scope.parties.update(
-            key for key, name in survey.secrets.secret_names() if view.public_names_with(name)
-        )
+    if scan.secrets.any_secret():
+        _add_pairs(scope, scan.secrets.told_both_ways(None))
+        scope.parties |= scan.secrets.with_secret_values()
+        scope.parties.update(key for key, name in scan.secrets.secret_names() if view.public_names_with(name))
     return scope
 
 
-def dirtied(view: View, survey: RuleScan, touches: Collection[Touch]) -> Scope:
+def affected_by(view: View, scan: RuleScan, touches: Collection[Touch]) -> Scope:
+    """Returns the scope that some changed claims affect."""
     links = {(one.subject, one.predicate, one.object) for one in touches if one.kind == Kind.RELATION}
     values = [touch for touch in touches if touch.kind != Kind.RELATION]
     scope = Scope(
@@ -152,9 +149,9 @@ def dirtied(view: View, survey: RuleScan, touches: Collection[Touch]) -> Scope:
             }
     _add_roles(view, scope, links)
     if scope.reshaped:
-        _spread(view, survey, scope)
-    if (values or scope.reshaped) and survey.secrets.any_secret():
-        _add_pairs(scope, survey.secrets.told_both_ways(scope.reshaped))
+        _spread(view, scan, scope)
+    if (values or scope.reshaped) and scan.secrets.any_secret():
+        _add_pairs(scope, scan.secrets.told_both_ways(scope.reshaped))
         scope.parties |= _named_in(view, values, scope.reshaped)
     return scope
 
@@ -172,21 +169,21 @@ def _reshapes(touch: Touch) -> bool:
     return touch.kind in (Kind.IDENTITY, Kind.EXISTENCE) or snake(touch.predicate) in _TRAITS
 
 
-def _spread(view: View, survey: RuleScan, scope: Scope) -> None:
+def _spread(view: View, scan: RuleScan, scope: Scope) -> None:
     """Adds the links of the reshaped entities, as far as a rule could now object to them."""
     # Limits go by a species' name, so renaming one reshapes all who belong to it.
-    scope.reshaped |= {subject for subject, _ in survey.onward(OF_SPECIES, scope.reshaped, forward=False)}
+    scope.reshaped |= {subject for subject, _ in scan.onward(OF_SPECIES, scope.reshaped, forward=False)}
     scope.parties |= scope.reshaped
-    _add_pairs(scope, survey.suspect_pairs(sieve_for(view, survey.type_sets(scope.reshaped)), scope.reshaped))
+    _add_pairs(scope, scan.suspect_pairs(_link_filter(view, scan.type_sets(scope.reshaped)), scope.reshaped))
     excluding, crowded = _watched(view.ontology)
-    links = set(survey.links_around(scope.reshaped, excluding | crowded))
+    links = set(scan.links_around(scope.reshaped, excluding | crowded))
     _add_pairs(scope, ((subject, target) for subject, predicate, target in links if predicate in excluding))
     _add_roles(view, scope, links)
 
 
 @lru_cache(maxsize=16)
 def _watched(ontology: Ontology) -> tuple[frozenset[str], frozenset[str]]:
-    """The relations that exclude others, and those at whose ends there can be too many partners."""
+    """Returns the relations that exclude others, and those that limit how many partners an entity has."""
     specs = {name: relation.spec for name, relation in ontology.relations.items()}
     return (
         frozenset(name for name, spec in specs.items() if spec.excludes),
@@ -194,23 +191,23 @@ def _watched(ontology: Ontology) -> tuple[frozenset[str], frozenset[str]]:
     )
 
 
-def _respelled(survey: RuleScan) -> list[str]:
-    """Keys that are written in more than one way, as `Eye Colour` and `eye_colour` are."""
-    meanings = {written: snake(written) for written in survey.predicates()}
+def _respelled(scan: RuleScan) -> list[str]:
+    """Returns the keys that are written in more than one way, such as `Eye Colour` and `eye_colour`."""
+    meanings = {written: snake(written) for written in scan.predicates()}
     spellings = Counter(meanings.values())
     return [written for written, meaning in meanings.items() if spellings[meaning] > 1]
 
 
-def _pairs_at_odds(view: View, survey: RuleScan, relation: Relation) -> set[Ends]:
-    """Those that have both this relation and one that it excludes, at whatever times."""
+def _pairs_at_odds(view: View, scan: RuleScan, relation: Relation) -> set[Ends]:
+    """Returns the pairs that have both this relation and one that it excludes, at any times."""
     excluded = (view.ontology.relation(name)[0].name for name in relation.spec.excludes)
-    others = {_ordered(edge) for name in excluded for edge in survey.edges(name)}
-    return others.intersection(map(_ordered, survey.edges(relation.name))) if others else others
+    others = {_ordered(edge) for name in excluded for edge in scan.edges(name)}
+    return others.intersection(map(_ordered, scan.edges(relation.name))) if others else others
 
 
-def _crowded_roles(view: View, survey: RuleScan, relation: Relation) -> Iterator[RolePlace]:
+def _crowded_roles(view: View, scan: RuleScan, relation: Relation) -> Iterator[RolePlace]:
     for side, most in _crowded_sides(view, relation).items():
-        edges = survey.edges(relation.name)
+        edges = scan.edges(relation.name)
         partners = Counter(
             chain.from_iterable(map(itemgetter(end), edges) for end in _ends_at(relation, side))
         )
@@ -225,7 +222,7 @@ def _add_roles(view: View, scope: Scope, links: Iterable[tuple[int, str, int]]) 
 
 
 def _ends_at(relation: Relation, side: str) -> tuple[int, ...]:
-    """Where in an edge that side is found."""
+    """Returns the positions in an edge at which a side of the relation is found."""
     return (0, 1) if relation.spec.symmetric else (int(side == "object"),)
 
 
@@ -238,10 +235,10 @@ def _ordered(pair: Ends) -> Ends:
 
 
 def _crowded_sides(view: View, relation: Relation) -> dict[str, int]:
-    """The ends of a relation at which an entity can have too many partners, and how many is surely fine."""
+    """Returns the sides of a relation that limit an entity's partners, each with a count that is surely fine."""
     sides = {side: 1 for side in ("subject", "object") if relation.spec.exclusive in (side, "both")}
     if relation.spec.symmetric and sides:
         return {"subject" if "subject" in sides else "object": 1}
     if relation.name == PARENT_OF:
-        sides["object"] = min(sides.get("object", END), *every_limit(view, "most_parents"))
+        sides["object"] = min(sides.get("object", END), *_every_limit(view, "most_parents"))
     return sides

@@ -1,13 +1,8 @@
-"""The things that rules study. Each holds all that its rules may depend on.
+"""The subjects that rules take as their argument. Each holds all that its rules may depend on."""
 
-Cycles in a directed graph.
-"""
-
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
 from typing import NamedTuple
 
 from lore_engine.model.claim import BIRTHS, DEATHS, TYPE
@@ -27,7 +22,7 @@ OF_SPECIES = "OF_SPECIES"
 _FEMALE = ("female", "f", "woman", "girl", "she", "she_her")
 
 
-class Landmark(NamedTuple):
+class DatedFact(NamedTuple):
     """A birth or a death, with the fact that records it."""
 
     date: Date
@@ -48,32 +43,33 @@ class Party:
         return Mention("name", self.key)
 
     def said(self, *predicates: str) -> list[Fact]:
+        """Returns the entity's values for these predicates."""
         return [fact for fact in self.values if snake(fact.predicate) in predicates]
 
-    def dates(self, *predicates: str) -> list[Landmark]:
-        return [Landmark(date, fact) for fact in self.said(*predicates) if (date := fact.window.start)]
+    def dates(self, *predicates: str) -> list[DatedFact]:
+        return [DatedFact(date, fact) for fact in self.said(*predicates) if (date := fact.window.start)]
 
-    def landmark(self, date: Date, *predicates: str) -> Landmark:
-        """A date from `lives`, which may sum up several facts, with the one that best accounts for it."""
+    def dated_fact(self, date: Date, *predicates: str) -> DatedFact:
+        """Pairs a date from `lives`, which may combine several facts, with the fact that best accounts for it."""
         best = max(
             self.dates(*predicates), key=lambda one: (one.date == date, one.date.earliest == date.earliest)
         )
-        return Landmark(date, best.fact)
+        return DatedFact(date, best.fact)
 
     @cached_property
-    def birth(self) -> Landmark | None:
+    def birth(self) -> DatedFact | None:
         start = self.lives[0].start if self.lives else None
-        return start and self.landmark(start, *BIRTHS)
+        return start and self.dated_fact(start, *BIRTHS)
 
     @cached_property
-    def death(self) -> Landmark | None:
-        """The last one."""
+    def death(self) -> DatedFact | None:
+        """The entity's last death, if it has any."""
         end = self.lives[-1].end if self.lives else None
-        return end and self.landmark(end, *DEATHS)
+        return end and self.dated_fact(end, *DEATHS)
 
     @cached_property
     def types(self) -> list[Fact]:
-        """The declared ones. Nothing is known of the others, so they fit anywhere."""
+        """The entity's declared types. Nothing is known of undeclared ones, so those fit anywhere."""
         return [fact for fact in self.said(TYPE) if self.view.ontology.declares(fact.value)]
 
     @property
@@ -86,7 +82,7 @@ class Party:
         return self.view.config.spec.checks.limits_for(next(self._species(), ""))
 
     def _species(self) -> Iterator[str]:
-        """All that tells of it, the most telling first."""
+        """Yields the names that may be the entity's species, the most reliable first."""
         ontology, checks = self.view.ontology, self.view.config.spec.checks
         yield from (fact.value for fact in self.said(*SPECIES_KEYS))
         for link in self.view.links(self.key, ontology.relations[OF_SPECIES]):
@@ -137,14 +133,14 @@ class Role(NamedTuple):
     party: Callable[[], Party]
 
 
-class Unlinked(NamedTuple):
+class UnlinkedEntity(NamedTuple):
     """An entity that no link touches."""
 
     key: int
     types: Sequence[str]
 
 
-class Unbound(NamedTuple):
+class UnboundReference(NamedTuple):
     """A reference that does not name just one entity."""
 
     key: int
@@ -152,86 +148,28 @@ class Unbound(NamedTuple):
     text: str
 
 
-class Loops(NamedTuple):
+class CyclicFacts(NamedTuple):
     """The facts of an acyclic relation that lie on some cycle, if their dates are ignored."""
 
     relation: Relation
     facts: Sequence[Fact]
 
 
-class TypeWord(NamedTuple):
+class UndeclaredType(NamedTuple):
     """A type in use that nobody has declared."""
 
     view: View
     example: Fact
 
 
-class RelationWord(NamedTuple):
+class UndeclaredRelation(NamedTuple):
     """A relation in use that nobody has declared."""
 
     view: View
     example: Fact
 
 
-class Counts(NamedTuple):
+class MixedDates(NamedTuple):
     """A setting that has both plain dates and dates in eras."""
 
     plain: Fact
-
-
-Edge = tuple[int, int]
-Step = Callable[[Collection[int], bool], Iterable[Edge]]
-"""The edges that leave some nodes (True), or that reach them."""
-
-
-def cyclic_groups(edges: Collection[Edge]) -> list[set[int]]:
-    """Each largest set of nodes that all lead to one another."""
-    core = _peeled([(target, source) for source, target in _peeled(edges)])
-    onward, backward = defaultdict(list), defaultdict(list)
-    for target, source in core:
-        onward[source].append(target)
-        backward[target].append(source)
-    groups, left = [], set(onward)
-    for node in sorted(left):
-        if node in left:
-            group = _reached(node, onward, left) & _reached(node, backward, left)
-            groups += [group] if group else []
-            left -= group | {node}
-    return groups
-
-
-def leads_back(edge: Edge, step: Step) -> bool:
-    """Whether an edge lies on a cycle. It searches from both ends, so a new child or a new root costs one step."""
-    seen = {edge[1]}, {edge[0]}
-    fronts = [set(seen[0]), set(seen[1])]
-    while not seen[0] & seen[1]:
-        side = int(len(seen[1]) < len(seen[0]))
-        fronts[side] = {found[1 - side] for found in step(fronts[side], side == 0)} - seen[side]
-        if not fronts[side]:
-            return False
-        seen[side].update(fronts[side])
-    return True
-
-
-def _peeled(edges: Collection[Edge]) -> list[Edge]:
-    """Without the edges that no cycle leads to."""
-    arrivals = dict(Counter(map(itemgetter(1), edges)))
-    onward: dict[int, list[int]] = defaultdict(list)
-    loose: list[int] = []
-    for source, target in edges:
-        (onward[source] if source in arrivals else loose).append(target)
-    while loose:
-        node = loose.pop()
-        arrivals[node] -= 1
-        if not arrivals[node]:
-            loose += onward.pop(node, ())
-    return [(source, target) for source, targets in onward.items() for target in targets]
-
-
-def _reached(start: int, neighbours: dict[int, list[int]], among: set[int]) -> set[int]:
-    reached: set[int] = set()
-    front = {start}
-    while front:
-        front = ({other for node in front for other in neighbours.get(node, ())} & among) - reached
-        reached |= front
-    return reached

@@ -1,7 +1,4 @@
-"""Running a template's own rules: what their expressions are given, and what comes of a false one.
-
-The ways in which an instance can fail to fit its template's fields and relations.
-"""
+"""Checking one instance or log entry against its template's fields, relations and own rules."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,6 +17,11 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.table import typed
 from lore_engine.view.view import View
 
+_NOT_FIELDS = frozenset((*IDENTITY, OBSERVATION, LAPSES))
+Variables = dict[str, Any]
+_MOST_SUSPECTS = 50
+_EXISTED = {Verdict.YES: True, Verdict.NO: False}
+
 
 def _built_in(rule_id: str, description: str) -> TemplateRule:
     return TemplateRule(rule_id, None, description, Severity.ERROR, "ontology")
@@ -30,10 +32,10 @@ FITS_COUNT = _built_in("template-cardinality", "An instance has too few or too m
 FITS_TARGET = _built_in("template-target", "A relation points at a type that its template does not allow.")
 BUILT_IN = (FITS_FIELDS, FITS_COUNT, FITS_TARGET)
 
-_NOT_FIELDS = frozenset((*IDENTITY, OBSERVATION, LAPSES))
-
 
 class Instance(NamedTuple):
+    """An entity of a template's type, with its values and links."""
+
     template: Template
     entity: Entity
     values: list[Fact]
@@ -42,6 +44,8 @@ class Instance(NamedTuple):
 
 
 class Fault(NamedTuple):
+    """One way in which an instance or a log entry breaks a template rule."""
+
     rule: TemplateRule
     about: str
     message: str
@@ -49,6 +53,7 @@ class Fault(NamedTuple):
 
 
 def misfits(view: View, instance: Instance) -> Iterator[Fault]:
+    """Yields the ways in which an instance does not fit its template's fields and relations."""
     template, given = instance.template, {snake(fact.predicate) for fact in instance.values}
     for key, field in template.fields.items():
         if field.type == "ref":
@@ -61,7 +66,7 @@ def misfits(view: View, instance: Instance) -> Iterator[Fault]:
 
 
 def holders(view: View, template: Template, name: str) -> Mapping[str, set[int]]:
-    """For each value of a field, the instances that have it."""
+    """Maps each value of a field to the instances that have it."""
 
     def gather() -> dict[str, set[int]]:
         own, found = set(view.columns.of_type(template.type)), defaultdict[str, set[int]](set)
@@ -115,12 +120,6 @@ def _lacks(template: Template, name: str) -> str:
     return f"it has no {name}, which {template.id} requires. Add one."
 
 
-Variables = dict[str, Any]
-
-_MOST_SUSPECTS = 50
-_EXISTED = {Verdict.YES: True, Verdict.NO: False}
-
-
 def broken_by_instance(view: View, instance: Instance) -> Iterator[Fault]:
     variables = _of_instance(view, instance) if instance.template.rules else {}
     for rule in instance.template.rules:
@@ -144,7 +143,7 @@ def _complaint(rule: TemplateRule, variables: Variables) -> str:
 
 
 def _culprits(rule: TemplateRule, variables: Variables, instance: Instance) -> Iterator[Fact]:
-    """Where one related entity breaks a rule alone, that is the fact to point at."""
+    """Yields the links to each related entity that breaks a rule by itself, for the finding to cite."""
     suspects = variables[RELATED][:_MOST_SUSPECTS] if rule.check and RELATED in rule.check.names else []
     for one in suspects:
         if _complaint(rule, variables | {RELATED: [one]}):
@@ -173,7 +172,7 @@ def _of_fields(view: View, template: Template, texts: Mapping[str, list[str]]) -
 
 
 def _of_links(view: View, instance: Instance) -> Variables:
-    """Only those that some rule reads, since each costs a look at another entity."""
+    """Returns variables only for the links that some rule reads, since each loads another entity."""
     template, variables = instance.template, Variables({RELATED: []})
     reads = frozenset[str]().union(*(rule.check.names for rule in template.rules if rule.check))
     for field in (field for field in template.references if reads & {field.name, RELATED}):
@@ -202,7 +201,7 @@ def _related(view: View, entity: Entity, relation: str, fact: Fact) -> Variables
 
 def _tiers(view: View, entity: Entity) -> list[str]:
     def reached() -> list[str]:
-        ties = access.of_character(view, entity, None).ties
-        return sorted(view.config.tiers.reach(tier for tie in ties for tier in tie.tiers))
+        memberships = access.of_character(view, entity, None).memberships
+        return sorted(view.config.tiers.reach(tier for one in memberships for tier in one.tiers))
 
     return view.cached(("tiers", entity.key), reached)

@@ -1,4 +1,4 @@
-"""Which instances and log entries to check against their templates, and the findings that come of it."""
+"""Choosing which instances and log entries to check against their templates, and building the findings."""
 
 import json
 from collections import defaultdict
@@ -31,31 +31,33 @@ _MOST_NAMED = 5
 
 
 class TemplateRuleRunner:
-    def __init__(self, view: View, survey: TemplateScan, findings: Findings) -> None:
-        self._view, self._survey, self._findings = view, survey, findings
+    """Runs the templates' rules for one setting."""
+
+    def __init__(self, view: View, scan: TemplateScan, findings: Findings) -> None:
+        self._view, self._scan, self._findings = view, scan, findings
         live = [one for one in view.config.templates.values() if not one.retired]
         self._logs = [one for one in live if one.is_log]
         self._by_type = {one.type: one for one in live if not one.is_log}
         self._rows: dict[int, FindingRow] = {}
         self.dropped: set[int] = set()
 
-    def examine(self, changes: Changes | None) -> list[FindingRow]:
-        """With no changes, everything."""
-        for batch in batches(self._dirtied(changes), 500):
+    def check(self, changes: Changes | None) -> list[FindingRow]:
+        """Returns the findings for what has changed or, given None, for everything."""
+        for batch in batches(self._affected_by(changes), 500):
             for instance in self._instances(batch):
                 for fault in (*misfits(self._view, instance), *broken_by_instance(self._view, instance)):
                     self._file(fault, instance.entity.key, _said_of(instance.entity.key, fault))
         for template in self._logs:
-            shelf = log_setting(self._view.setting.id, template.id)
+            partition = log_setting(self._view.setting.id, template.id)
             if changes is None:
-                self._examine_log(template, shelf, None)
-            elif filed := {touch.subject for touch in changes.by_setting.get(shelf, ())}:
+                self._check_log(template, partition, None)
+            elif filed := {touch.subject for touch in changes.by_setting.get(partition, ())}:
                 self.dropped |= self._findings.drop_at(_UNIT, filed)
-                self._examine_log(template, shelf, filed)
+                self._check_log(template, partition, filed)
         return list(self._rows.values())
 
-    def _dirtied(self, changes: Changes | None) -> set[int]:
-        """The instances to look at. What was found of them before is dropped."""
+    def _affected_by(self, changes: Changes | None) -> set[int]:
+        """Returns the instances to check, and drops their old findings."""
         if changes is None or not self._by_type:
             return {key for name in self._by_type for key in self._view.columns.of_type(name)}
         touches = changes.by_setting.get(self._view.setting.id, set())
@@ -63,12 +65,12 @@ class TemplateRuleRunner:
         changed = {one.subject for one in touches if one.kind != Kind.RELATION or one.predicate == MEMBER_OF}
         ends = {end for one in touches if one.kind == Kind.RELATION for end in (one.subject, one.object)}
         keys = changed | ends | set(self._twins(touches))
-        instances = self._survey.typed_among(keys, changed, self._by_type)
+        instances = self._scan.typed_among(keys, changed, self._by_type)
         self.dropped |= self._findings.drop_at(_UNIT, instances | keys)
         return instances
 
     def _twins(self, touches: Iterable[Touch]) -> Iterator[int]:
-        """Those that share a unique value which has come or gone."""
+        """Yields the instances that share a unique value which was added or removed."""
         unique: dict[str, list[Template]] = defaultdict(list)
         for template in self._by_type.values():
             for field in template.fields.values():
@@ -94,9 +96,9 @@ class TemplateRuleRunner:
         relation, inverse = self._view.ontology.relation(field.name)
         return list(self._view.links(None, relation, key) if inverse else self._view.links(key, relation))
 
-    def _examine_log(self, template: Template, shelf: str, filed: Collection[int] | None) -> None:
+    def _check_log(self, template: Template, partition: str, filed: Collection[int] | None) -> None:
         found: dict[tuple[int, str, str], tuple[Fault, list[int]]] = {}
-        entries = self._survey.entries(template.id, shelf, filed, only_misfits=not template.rules)
+        entries = self._scan.entries(template.id, partition, filed, only_misfits=not template.rules)
         for claim, subject, text, time, detail in entries:
             texts = {
                 snake(name): values for name, values in (json.loads(text) | {template.time: [time]}).items()

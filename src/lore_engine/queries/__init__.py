@@ -1,1 +1,1 @@
-"""Questions, asked of a View."""
+"""The queries behind the read tools. Each takes a `View`, and most return JSON."""

@@ -1,7 +1,4 @@
-"""Finding entities by name, type, place and property.
-
-What a setting holds, for someone about to ask it questions.
-"""
+"""Finding entities by name, type, place and property, and summarising what a setting holds."""
 
 from collections.abc import Mapping, Sequence
 
@@ -15,6 +12,8 @@ from lore_engine.time.date import UNKNOWN, Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
+
+_MOST_WORDS = 200
 
 
 def lookup(view: View, query: str, type_name: str | None, page: Page) -> Json:
@@ -67,7 +66,7 @@ def types_in_use(view: View) -> dict[str, list[Fact]]:
 
 
 def of_type(view: View, wanted: str, at: Date | None) -> set[int]:
-    """The entities of a type, or of any kind of it."""
+    """Returns the keys of the entities of a type or its subtypes."""
     in_use = types_in_use(view)
     kinds = [name for name in in_use if view.ontology.is_a(name, wanted)]
     if not kinds and not view.ontology.declares(wanted):
@@ -76,7 +75,7 @@ def of_type(view: View, wanted: str, at: Date | None) -> set[int]:
 
 
 def inside(view: View, place: int, at: Date | None) -> set[int]:
-    """What is in a place, and in the places within it."""
+    """Returns the keys of everything in a place, or in the places within it."""
     containing = [relation for relation in view.ontology.relations.values() if relation.spec.inside]
     found, frontier = {place}, {place}
     while frontier:
@@ -86,7 +85,7 @@ def inside(view: View, place: int, at: Date | None) -> set[int]:
 
 
 def _having(view: View, key: str, choices: Sequence[str], at: Date | None) -> set[int]:
-    """The entities with a property of any of these values, or with a relation to any of these names."""
+    """Returns the entities with a property of any of these values, or a relation to any of these names."""
     relation, inverse = view.ontology.relation(key)
     is_relation = relation.declared or relation.name in view.relations_in_use()
     properties = [name for name in view.properties_in_use() if snake(name) == snake(key)]
@@ -113,49 +112,38 @@ def _partners(view: View, relation: Relation, inverse: bool, name: str, at: Date
 def _equals(view: View, fact: Fact, text: str) -> bool:
     if fact.is_existence:
         # `died: unknown` is a value to look for, though no time to ask about.
-        return slug(fact.value) == slug(text) if text == UNKNOWN.label else _falls_in(fact, view.date(text))
+        if text == UNKNOWN.label:
+            return slug(fact.value) == slug(text)
+        return fact.window.verdict(view.date(text)) is Verdict.YES
     if isinstance(render.typed(text), str):
         return slug(fact.value) == slug(text)
     return fact.value.lower() == text  # A slug would lose the sign of a number.
 
 
-def _falls_in(fact: Fact, period: Date) -> bool:
-    return fact.window.verdict(period) is Verdict.YES
-
-
 def _holds(fact: Fact, at: Date | None) -> bool:
-    return at is None or fact.is_existence or fact.window.verdict(at) is not Verdict.NO
-
-
-_MOST_WORDS = 200
+    return fact.is_existence or fact.may_hold(at)
 
 
 def describe(view: View) -> Json:
+    """Returns a setting's calendar, types, templates and relations, for someone about to query it."""
+    templates = [_template(view, name) for name in sorted(view.config.own_templates)]
     return {
         "id": view.setting.id,
         "name": view.setting.name,
         "default": view.setting.id == view.config.setting().id,
         **view.calendar.describe(),
         "types": list(types_in_use(view))[:_MOST_WORDS],
-        **(
-            {"templates": [_template(view, name) for name in names]}
-            if (names := sorted(view.config.own_templates))
-            else {}
-        ),
+        **({"templates": templates} if templates else {}),
         "relations": view.relations_in_use()[:_MOST_WORDS],
     }
 
 
 def _template(view: View, name: str) -> Json:
     template = view.config.templates[name]
-    hints = (
-        [render.clipped(hint, 200) for hint in template.hints[:3]]
-        if len(view.config.own_templates) <= 20
-        else []
-    )
+    hints = template.hints[:3] if len(view.config.own_templates) <= 20 else []
     return {
         "id": name,
         "type": template.type,
         "description": render.clipped(template.description, 160),
-        "hints": hints,
+        "hints": [render.clipped(hint, 200) for hint in hints],
     }

@@ -1,4 +1,4 @@
-"""Was this so then? What was so then?"""
+"""The `was_true_at` and `find_facts` queries: whether a fact held at a time, and which facts match a pattern."""
 
 from collections.abc import Iterator, Sequence
 from itertools import tee
@@ -21,7 +21,7 @@ _WAS_TRUE = {Verdict.YES: True, Verdict.POSSIBLY: None, Verdict.NO: False, Verdi
 
 
 def relation_asked(view: View, written: str) -> tuple[Relation, bool]:
-    """A misspelt relation is refused, because "unrecorded" would be taken for an answer."""
+    """Returns a relation, and whether it is inverted. A misspelling raises, as "unrecorded" would mislead."""
     relation, inverse = view.ontology.relation(written)
     if not relation.declared and relation.name not in view.relations_in_use():
         known = [*view.ontology.relation_names, *view.relations_in_use()]
@@ -33,11 +33,8 @@ def relation_asked(view: View, written: str) -> tuple[Relation, bool]:
 
 def was_true_at(view: View, relation_name: str, subject_name: str, object_name: str, at_time: str) -> Json:
     relation, inverse = relation_asked(view, relation_name)
-    subject, target, at = (
-        view.entities.resolve(subject_name),
-        view.entities.resolve(object_name),
-        view.date(at_time),
-    )
+    subject, target = view.entities.resolve(subject_name), view.entities.resolve(object_name)
+    at = view.date(at_time)
     ends = (target.key, subject.key) if inverse else (subject.key, target.key)
     found = list(view.links(ends[0], relation, ends[1]))
     pieces = [piece for fact in found for piece in view.pieces(fact)]
@@ -57,12 +54,12 @@ def was_true_at(view: View, relation_name: str, subject_name: str, object_name: 
 
 
 def _evidence(view: View, found: Sequence[Fact], verdict: Verdict, at: Date) -> Json:
-    """The fact that decides a verdict, the sources of all that agree with it, and the other windows."""
+    """Renders the fact that decides a verdict, the sources of all that agree, and the other windows."""
     agreeing = [fact for fact in found if view.verdict(fact, at) is verdict]
     nearest = min(agreeing, key=lambda fact: _distance(fact, at))
     deciding = [nearest] if verdict is Verdict.NO else agreeing
     citations = sorted({citation for cited in view.sources(deciding) for citation in cited})
-    evidence = {"id": id_of(view, nearest)} | render.standing(view, nearest, citations, at)
+    evidence = {"id": id_of(view, nearest)} | render.validity(view, nearest, citations, at)
     evidence["confidence"] = max(fact.confidence for fact in deciding)
     if verdict is Verdict.NO:
         del evidence["years"]
@@ -78,12 +75,12 @@ def _evidence(view: View, found: Sequence[Fact], verdict: Verdict, at: Date) -> 
 def _nearest_windows(view: View, facts: Sequence[Fact], at: Date) -> list[Json]:
     nearest = sorted(facts, key=lambda fact: _distance(fact, at))[:_MOST_OTHERS]
     nearest.sort(key=lambda fact: fact.window.outer)
-    standings = (
-        render.standing(view, fact, cited[:3], at)
+    validities = (
+        render.validity(view, fact, cited[:3], at)
         for fact, cited in zip(nearest, view.sources(nearest), strict=True)
     )
     keys = ("valid_from", "valid_until", "verdict", "sources")
-    return [{key: standing[key] for key in keys} for standing in standings]
+    return [{key: validity[key] for key in keys} for validity in validities]
 
 
 def _unrecorded(view: View, relation: Relation, subject: int, target: int) -> Json:
@@ -107,7 +104,7 @@ def _distance(fact: Fact, at: Date) -> int:
 
 
 class Pattern(NamedTuple):
-    """A fact with parts left out."""
+    """A fact to search for, in which None matches anything."""
 
     subject: int | None
     relation: Relation | None
@@ -131,7 +128,7 @@ def find_facts(
     relation, inverse = relation_asked(view, relation_name) if relation_name else (None, False)
     pattern = Pattern(subject, relation, inverse, target)
 
-    # The store narrows by day numbers, which would drop the facts that are dated on another count.
+    # The store narrows by day numbers, which would drop the facts that are dated without an era, or with one.
     if at and view.mixes_dates():
         found, again = tee(view.holding(_matching(view, pattern, None), at))
     else:
@@ -171,12 +168,12 @@ def _reads_both_ways(view: View, fact: Fact) -> bool:
 
 
 def _as_asked(view: View, pattern: Pattern, facts: Sequence[Fact], at: Date | None) -> list[Json]:
-    """Each fact turned so that its subject and object stand where the question put them."""
+    """Renders facts with each subject and object where the question put them."""
     rows = render.facts(view, facts, at)
     for row, fact in zip(rows, facts, strict=True):
-        teller = pattern.subject if pattern.target is None else fact.other(pattern.target)
-        backwards = pattern.inverse if pattern.relation else teller not in (None, fact.subject)
-        row.update(render.triple(view, fact, at, teller, backwards))
+        viewpoint = pattern.subject if pattern.target is None else fact.other(pattern.target)
+        backwards = pattern.inverse if pattern.relation else viewpoint not in (None, fact.subject)
+        row.update(render.triple(view, fact, at, viewpoint, backwards))
     return rows
 
 

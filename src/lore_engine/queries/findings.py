@@ -1,4 +1,4 @@
-"""What the rules have found."""
+"""Listing the findings of the consistency rules."""
 
 from collections.abc import Collection
 
@@ -19,7 +19,7 @@ def of_kind(snapshot: Snapshot, setting: str | None, kind: Kind, page: Page) -> 
 
 
 def every(snapshot: Snapshot) -> list[Finding]:
-    """In every setting, in the order of the files."""
+    """Returns the open findings of every setting, in the order of the files."""
     found: list[Finding] = []
     for name in snapshot.config.settings:
         view = snapshot.view(name)
@@ -34,7 +34,7 @@ def every(snapshot: Snapshot) -> list[Finding]:
 
 
 def among(snapshot: Snapshot, keys: Collection[int], page: Page) -> tuple[list[Json], int]:
-    """A page of these findings, less those that the author has accepted, and how many there are."""
+    """Returns a page of these findings, less those that the author has accepted, and their count."""
     rows = snapshot.findings.among(keys)
     shown = page.take(
         rows, lambda chosen: [as_json(read_finding(snapshot.view(row.setting), row)) for row in chosen], 0.6

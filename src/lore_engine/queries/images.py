@@ -13,7 +13,7 @@ from lore_engine.view.view import View
 
 
 class AnswerWithImages(Answer):
-    """A result that knows the blobs of its images, for a client that can show them."""
+    """A result that also lists the blobs of its images, for a client that can show them."""
 
     def __init__(self, result: Json, blobs: Sequence[str]) -> None:
         super().__init__(result)
@@ -31,7 +31,7 @@ def by_caption(view: View, links: ImageUrls, query: str, page: Page) -> Json:
 
 
 def by_meaning(view: View, links: ImageUrls, query: str, page: Page) -> Json:
-    """Those that only share a word come after those near in meaning, so it answers without a model too."""
+    """Lists images by semantic search, and then those that only share a word, so it works without a model."""
     every = every_image(view)
     # An image with nothing said of it has no meaning to be near.
     described = [place for place, shown in enumerate(every) if shown.fact.value]
@@ -73,7 +73,7 @@ def _listed(view: View, links: ImageUrls, images: Sequence[VisibleImage], page: 
 
 
 def _by_words(view: View, images: Sequence[VisibleImage], query: str) -> list[int]:
-    """The places of those that hold any of the words, or show someone so named. Rare words count for more."""
+    """Returns the positions of the images whose text or entities have any of the words. Rare words count more."""
     place_of = {claim.id: place for place, shown in enumerate(images) for claim in shown.fact.claims}
     scores: dict[int, float] = defaultdict(float)
     for word in filter(None, words_of(query)):
@@ -88,17 +88,15 @@ def _by_words(view: View, images: Sequence[VisibleImage], query: str) -> list[in
 
 
 def _by_name(view: View, images: Sequence[VisibleImage]) -> dict[str, set[int]]:
-    """For each word in the names of those who are shown, the places of their images."""
+    """Maps each word in the depicted entities' names to the positions of their images."""
 
-    def work_out() -> dict[str, set[int]]:
+    def compute() -> dict[str, set[int]]:
         known = view.entities.load(key for shown in images for key in shown.entities)
         places = defaultdict(set)
         for place, shown in enumerate(images):
-            for name in (
-                name for key in shown.entities if key in known for name in known[key].known_as.names
-            ):
-                for word in slug(name).split("_"):
-                    places[word].add(place)
+            names = (name for key in shown.entities if key in known for name in known[key].known_as.names)
+            for word in (word for name in names for word in slug(name).split("_")):
+                places[word].add(place)
         return places
 
-    return view.cached("images by name", work_out)
+    return view.cached("images by name", compute)

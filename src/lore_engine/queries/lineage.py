@@ -18,8 +18,10 @@ _LINEAGE = "Lineage"
 
 
 class Relative(NamedTuple):
+    """How an ancestor or a descendant is related to a person."""
+
     generation: int
-    tie: Fact
+    link: Fact
     """The fact that leads to them."""
 
 
@@ -30,15 +32,15 @@ def relatives(view: View, name: str, direction: Direction, generations: int | No
     kinship = "parent_of" if direction == "ancestors" else "child_of"
 
     def rendered(chosen: Sequence[Entity]) -> list[Json]:
-        ties = [kin[entity.key].tie for entity in chosen]
+        links = [kin[entity.key].link for entity in chosen]
         return [
             _member(entity)
             | {
                 "generation": kin[entity.key].generation,
-                kinship: view.entities[tie.other(entity.key)].name(),
+                kinship: view.entities[link.other(entity.key)].name(),
                 "sources": render.cited(citations),
             }
-            for entity, tie, citations in zip(chosen, ties, view.sources(ties), strict=True)
+            for entity, link, citations in zip(chosen, links, view.sources(links), strict=True)
         ]
 
     return page.finish(
@@ -49,7 +51,7 @@ def relatives(view: View, name: str, direction: Direction, generations: int | No
 def walk(
     view: View, person: int, direction: Direction, generations: int | None = None
 ) -> dict[int, Relative]:
-    """Breadth first, so someone who is related twice over counts at the nearer generation."""
+    """Returns a person's ancestors or descendants. One who is related twice counts at the nearer generation."""
     parent_of = view.ontology.relations["PARENT_OF"]
     kin: dict[int, Relative] = {}
     front, generation = [person], 0
@@ -57,12 +59,12 @@ def walk(
         generation += 1
         previous, front = front, []
         for key in previous:
-            ties = (
+            links = (
                 view.links(None, parent_of, key) if direction == "ancestors" else view.links(key, parent_of)
             )
-            for tie in ties:
-                if (other := tie.other(key)) != person and other not in kin:
-                    kin[other] = Relative(generation, tie)
+            for link in links:
+                if (other := link.other(key)) != person and other not in kin:
+                    kin[other] = Relative(generation, link)
                     front += [] if view.entities.is_ambiguous(other) else [other]
     return kin
 

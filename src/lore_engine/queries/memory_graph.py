@@ -1,4 +1,4 @@
-"""The questions that a memory server answers, and its file."""
+"""The read queries of the memory tools, and the lines of a memory file."""
 
 import json
 from collections import Counter
@@ -25,7 +25,7 @@ def holding(view: View, text: str) -> Json:
 
 
 def graph_lines(view: View) -> Iterator[str]:
-    """The lines of a memory file, without their ends. There a name is an id, so namesakes get theirs added."""
+    """Yields a memory file's lines, without newlines. Names must be unique there, so namesakes get their ids."""
     nodes = memory_graph.nodes(view)
     bearers = Counter(node.name for node in nodes)
     renamed = {node.key: f"{node.name} ({node.id})" for node in nodes if bearers[node.name] > 1}

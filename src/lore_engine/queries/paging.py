@@ -23,7 +23,7 @@ as_text: Callable[[Any], str] = json.JSONEncoder(ensure_ascii=False, check_circu
 
 
 class Answer(Json):
-    """A finished result. Its text is written once, for the check of its size and for the client."""
+    """A finished result. Its JSON text is built once, for both the size check and the client."""
 
     @cached_property
     def text(self) -> str:
@@ -31,7 +31,7 @@ class Answer(Json):
 
 
 class Page:
-    """One cursor moves all the lists of a result: it holds an offset for each, in the order they are taken."""
+    """Cuts a result's lists to size. Its cursor holds an offset for each list, in the order of the `take` calls."""
 
     def __init__(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> None:
         if cursor and not _CURSOR.fullmatch(cursor):
@@ -51,7 +51,7 @@ class Page:
         share: float = 1,
         limited: bool = True,
     ) -> list[Any]:
-        """The next items, rendered: up to the limit, and up to this share of the room that is left."""
+        """Returns a list's next items, rendered: up to the limit, and up to `share` of the room that is left."""
         start = self._starts[len(self._ends)] if len(self._ends) < len(self._starts) else 0
         limit = self._limit if limited else _ROOM_FOR_LISTS // 10
         chosen = list(islice(items, start, start + limit + 1))
@@ -74,4 +74,5 @@ class Page:
         return self._cut or any(self._starts)
 
     def finish(self, result: Json) -> Json:
+        """Adds `next_cursor` to a result if any list was cut short."""
         return result | {"next_cursor": ".".join(map(str, self._ends))} if self._cut else result

@@ -1,7 +1,4 @@
-"""Which plane someone or something is on.
-
-The ways from one plane to another.
-"""
+"""Planes of existence: which one an entity is on, and the routes between them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,6 +19,8 @@ _MOST_STEPS = 10_000
 
 
 class Presence(NamedTuple):
+    """A period that an entity spends on a plane."""
+
     plane: Entity
     window: Window
     chain: Sequence[Fact]
@@ -47,7 +46,7 @@ def planes_at(view: View, name: str, at: Date, page: Page) -> Json:
 
 
 def _presences(view: View, key: int, at: Date | None) -> Iterator[Presence]:
-    """Climbs through the places that something is in, for as long as all their windows agree."""
+    """Climbs through the places that contain an entity up to their planes, while all the windows overlap."""
     climbs: list[tuple[int, Window, list[Fact]]] = [(key, ALWAYS, [])]
     seen = {(key, ALWAYS)}
     for place, window, chain in climbs:
@@ -63,7 +62,7 @@ def _presences(view: View, key: int, at: Date | None) -> Iterator[Presence]:
 
 
 def _containers(view: View, key: int, at: Date | None) -> Iterator[Fact]:
-    """A person may be far from the plane that they belong to. A place is on it."""
+    """Yields the links to what contains an entity. EXISTS_IN counts only for places: a person can leave."""
     containing = {name for name, relation in view.ontology.relations.items() if relation.spec.inside}
     containing.discard("LAYER_OF")
     if view.entities[key].is_a("Location", view.ontology):
@@ -108,22 +107,21 @@ def _is_plane(view: View, entity: Entity) -> bool:
 
 def property_of(view: View, key: int, name: str, at: Date | None) -> object:
     facts = (fact for fact in view.values([key]) if fact.predicate.lower() == name)
-    return next(
-        (render.value_of(fact) for fact in facts if not at or fact.window.verdict(at) is not Verdict.NO), None
-    )
+    return next((render.value_of(fact) for fact in facts if fact.may_hold(at)), None)
 
 
 class Way(NamedTuple):
     """One step into a plane."""
 
     origin: int | None
-    """None for what lies on no plane, such as a spell: it works from anywhere."""
+    """The plane that the step leaves; None for a way on no plane, such as a spell, which works from anywhere."""
     via: Entity
     target: int
     fact: Fact
 
 
 def routes(view: View, name: str, origin_name: str | None, at: Date | None, page: Page) -> Json:
+    """Lists the ways into a plane or, given an origin, the shortest journeys from there."""
     plane = view.entities.find(name, prefer=PLANE)
     if plane is None:
         return {"found": False, "suggestions": view.entities.suggestions(name)}
@@ -146,7 +144,7 @@ def routes(view: View, name: str, origin_name: str | None, at: Date | None, page
 
 
 def _journeys(view: View, starts: set[int], target: int, at: Date | None) -> list[list[Way]]:
-    """For each way into the target that can be reached, the fewest steps that end with it."""
+    """Returns the shortest journey that ends with each reachable way into the target."""
     reached = _reachable(view, starts, sorted(of_type(view, PLANE, at) - starts - {target}), at)
     journeys = ([*reached[way.origin], way] for way in ways_in(view, target, at) if way.origin in reached)
     shortest: dict[int, list[Way]] = {}
@@ -174,6 +172,7 @@ def _reachable(
 
 
 def ways_in(view: View, plane: int, at: Date | None) -> Iterator[Way]:
+    """Yields every single step into a plane, through a portal or across a border."""
     for fact in _openings(view, plane, at):
         via = view.entities[fact.object]
         origins = planes_of(view, via, at)
@@ -189,7 +188,7 @@ def _openings(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
 
 
 def _borders(view: View, plane: int, at: Date | None) -> Iterator[Fact]:
-    """The links across which one can simply walk in."""
+    """Yields the links across which one can simply walk into a plane."""
     if str(property_of(view, plane, "accessible", at)).lower() in ("false", "no"):
         return
     relations = view.ontology.relations
@@ -211,14 +210,11 @@ def _journey(view: View, origin: Entity, ways: Sequence[Way], at: Date | None) -
 
 
 def _way(view: View, way: Way, at: Date | None) -> Json:
-    standing = render.standing(view, way.fact, view.sources([way.fact])[0], at)
+    validity = render.validity(view, way.fact, view.sources([way.fact])[0], at)
     via = {
         "via_type": [kind.text for kind in way.via.types],
         "via_name": way.via.name(at),
         "via_id": way.via.id,
+        "relation": way.fact.predicate,
     }
-    return (
-        via
-        | {"relation": way.fact.predicate}
-        | {key: value for key, value in standing.items() if value is not None}
-    )
+    return via | {key: value for key, value in validity.items() if value is not None}

@@ -1,4 +1,4 @@
-"""All about one entity, at any time or at one."""
+"""The `entity_context` and `state_at` queries: everything about one entity."""
 
 from collections.abc import Sequence
 from itertools import chain, groupby
@@ -9,7 +9,6 @@ from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.render import rendered
 from lore_engine.time.date import Date
-from lore_engine.time.window import Verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
@@ -34,7 +33,7 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     values = view.values([entity.key])
     definitions = view.sources([fact for fact in values if fact.predicate == ID])
     if at:
-        values = [fact for fact in values if fact.is_existence or fact.window.verdict(at) is not Verdict.NO]
+        values = [fact for fact in values if fact.is_existence or fact.may_hold(at)]
     properties = [fact for fact in values if fact.predicate not in (*IDENTITY, OBSERVATION)]
     observations = [fact for fact in values if fact.predicate == OBSERVATION]
     aliases = dict.fromkeys(fact.value for fact in values if fact.predicate in (NAME, ALIAS))
@@ -54,14 +53,10 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     profile["observations"] = page.take(
         observations, lambda facts: [render.clipped(fact.value) for fact in facts], 0.4
     )
-    itemized = (fact for fact in values if (fact.predicate != ID if itemize else _has_standing(fact)))
+    itemized = (fact for fact in values if (fact.predicate != ID if itemize else _has_details(fact)))
     if items := page.take(itemized, lambda facts: dated_values(view, facts, at), 0.6 if itemize else 0.3):
         profile["values" if itemize else "dated"] = items
-    texts = (
-        fact
-        for fact in passages_of(view, [entity.key])
-        if not at or fact.window.verdict(at) is not Verdict.NO
-    )
+    texts = (fact for fact in passages_of(view, [entity.key]) if fact.may_hold(at))
     if read := page.take(texts, lambda facts: _passages(view, facts, itemize), 0.6):
         profile["passages"] = read
     facts = page.take(
@@ -82,7 +77,7 @@ def age(view: View, entity: Entity, at: Date) -> int | None:
 def dated_values(view: View, facts: Sequence[Fact], at: Date | None) -> list[Json]:
     return [
         {"id": id_of(view, fact), "property": fact.predicate, "value": render.value_of(fact)}
-        | render.standing(view, fact, citations, None if fact.is_existence else at)
+        | render.validity(view, fact, citations, None if fact.is_existence else at)
         for fact, citations in zip(facts, view.sources(facts), strict=True)
     ]
 
@@ -92,7 +87,7 @@ def _passages(view: View, facts: Sequence[Fact], itemize: bool) -> list[Json]:
     return [own | passage for own, passage in zip(ids, rendered(view, facts), strict=True)]
 
 
-def _has_standing(fact: Fact) -> bool:
+def _has_details(fact: Fact) -> bool:
     """Whether `properties` alone would leave out something that is known about a value."""
     if any(fact.window) and not fact.is_existence:
         return True
@@ -105,7 +100,7 @@ def _property(fact: Fact) -> tuple[str, Any, bool]:
 
 
 def _gathered(properties: Sequence[tuple[str, Any, bool]]) -> Json:
-    """A key with several values, or one written as a list, gives a list."""
+    """Groups values by key. A key with several values, or one written as a list, gives a list."""
     values: dict[str, list[Any]] = {}
     for key, value, _ in properties:
         if value not in values.setdefault(key, []):
@@ -115,7 +110,7 @@ def _gathered(properties: Sequence[tuple[str, Any, bool]]) -> Json:
 
 
 def _tidied(facts: list[Json]) -> list[Json]:
-    """Facts that begin together come in the order of their keys, which means nothing to a reader."""
+    """Sorts facts that begin together by their words, as the store's order means nothing to a reader."""
     return [
         fact
         for _, together in groupby(facts, lambda fact: fact["valid_from"])

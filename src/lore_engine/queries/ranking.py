@@ -1,7 +1,4 @@
-"""One order for entities and passages, by words and by meaning. All is counted in what the viewer sees.
-
-Finding entities by the words of their names, properties and observations.
-"""
+"""Ranking entities, passages and log entries by words and meaning. Scores count only what the viewer sees."""
 
 import heapq
 import math
@@ -16,10 +13,8 @@ from numpy.typing import NDArray
 from lore_engine.model.semantic import Coverage
 from lore_engine.model.words import UNSPACED, fold, folded_words, search_terms, stem
 from lore_engine.time.date import Date
-from lore_engine.time.window import Verdict
 from lore_engine.view import corpus
 from lore_engine.view.corpus import LoggedText, logged
-from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import nobody, passages_by_id
 from lore_engine.view.semantic import UNRELATED, Ranking
@@ -27,9 +22,17 @@ from lore_engine.view.view import View
 
 _NAME_WEIGHT = 1.5
 _WHOLE_NAME_WEIGHT = 1.2
+Scores = NDArray[np.float64]
+# BM25's k1 and b, as they are usually set.
+_SATURATION, _LENGTH_MATTERS = 1.2, 0.75
+_ALIKE = 0.5
+"""The best match in meaning counts as much as the best in words only if it is at least this similar."""
+_FIRST_PAGE = 64
 
 
 class Hit(NamedTuple):
+    """One search result: an entity, a passage or a log entry."""
+
     score: float
     entity: int = 0
     text: Fact | None = None
@@ -45,6 +48,7 @@ class Hit(NamedTuple):
 
 
 def named_by(view: View, word: str) -> set[int]:
+    """Returns the entities that have a word, or its plural or singular, in a name."""
     spellings, keys, _ = view.entities.directory()
     if UNSPACED.match(word):
         return {key for name, key in zip(spellings, keys, strict=True) if word in name}
@@ -58,7 +62,7 @@ def named_by(view: View, word: str) -> set[int]:
 
 
 def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) -> list[Hit]:
-    """Best first. `words` has each with the entities that it names, and rare ones count for more."""
+    """Returns entity hits, best first. `words` maps each word to the entities named by it; rare ones count more."""
     spellings, keys, ids = view.entities.directory()
     scores: dict[int, float] = defaultdict(float)
     texts: dict[tuple[int, str, str], tuple[float, Fact]] = {}
@@ -66,7 +70,7 @@ def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) ->
         facts = {
             (fact.subject, fact.predicate, fact.value): fact
             for fact in view.values_with(word)
-            if at is None or fact.window.verdict(at) is not Verdict.NO
+            if fact.may_hold(at)
         }
         holders = named | {subject for subject, _, _ in facts}
         weight = math.log(1 + len(ids) / (len(holders) or 1))
@@ -80,7 +84,7 @@ def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) ->
     }
     if at:
         known = view.entities.load(scores)
-        scores = {key: score for key, score in scores.items() if is_born_by(known[key], at)}
+        scores = {key: score for key, score in scores.items() if known[key].is_born_by(at)}
     first = next(iter(words), "")
     whole = first if search_terms(first) == list(words) else " ".join(words)
     exact = {key for name, key in zip(spellings, keys, strict=True) if name == whole and key in scores}
@@ -93,7 +97,7 @@ def entities_with(view: View, words: Mapping[str, set[int]], at: Date | None) ->
 
 
 def entries_with(view: View, words: Iterable[str], at: Date | None) -> dict[int, float]:
-    """The score of each logged text that holds any of some words, by its place. Rare ones count for more."""
+    """Scores the logged texts that hold any of some words, by position. Rare words count more."""
     entries, scores = logged(view), defaultdict[int, float](float)
     holders = view.cached_index("logged words", lambda: _places_by_stem(entries))
     for word in words:
@@ -113,27 +117,16 @@ def _places_by_stem(entries: Iterable[LoggedText]) -> dict[str, list[int]]:
     return places
 
 
-def is_born_by(entity: Entity, at: Date | None) -> bool:
-    return not (at and entity.born and at.certainly_before(entity.born))
-
-
-Scores = NDArray[np.float64]
-
-# BM25's k1 and b, as they are usually set.
-_SATURATION, _LENGTH_MATTERS = 1.2, 0.75
-_ALIKE = 0.5
-"""The best match in meaning counts as much as the best in words only if it is at least this similar."""
-_FIRST_PAGE = 64
-
-
 class Found(NamedTuple):
+    """A search's hits, best first, with their count and how much of the text had embeddings."""
+
     hits: Iterator[Hit]
     total: int
     coverage: Coverage
 
 
 def search(view: View, query: str, words: Sequence[str], at: Date | None, in_logs: bool = False) -> Found:
-    """A hit's score is its share of the best score in words, plus its share of the best in meaning."""
+    """Ranks all hits. A score is the share of the best score by words, plus the share of the best by meaning."""
     named = {word: named_by(view, word) for word in words if word}
     matched = view.cached(("entities with", *words, at), lambda: entities_with(view, named, at))
     scores = _by_words(view, named, at)
@@ -158,7 +151,7 @@ def search(view: View, query: str, words: Sequence[str], at: Date | None, in_log
 
 
 def _passage_hits(view: View, scores: Scores, near: Collection[int]) -> Iterator[Hit]:
-    """A chapter's comes whole, as no other tool reads it. So does one whose words may not show why it is here."""
+    """A passage is shown whole if it is a chapter's, which no other tool reads, or if it matched by meaning."""
     passages, no_owner = corpus.passages(view), nobody(view)
     for place in _best_first(scores):
         is_whole = place in near or passages.owners[place] == no_owner
@@ -167,7 +160,7 @@ def _passage_hits(view: View, scores: Scores, near: Collection[int]) -> Iterator
 
 
 def passages_with(view: View, named: Mapping[str, Collection[int]], at: Date | None) -> Iterator[int]:
-    """The claim ids of the passages that hold any of some words, best first."""
+    """Yields the claim ids of the passages that hold any of some words, best first."""
     ids = corpus.passages(view).ids
     return (int(ids[place]) for place in _best_first(_by_words(view, named, at)))
 
@@ -209,7 +202,7 @@ def _shares(nearest: Sequence[tuple[int, float]]) -> dict[int, float]:
 
 
 def _by_corpus(view: View, shares: Mapping[int, float]) -> list[dict[int, float]]:
-    """Those of passages, of details and of logs, each by its place among its own kind."""
+    """Splits scores into those of passages, details and logs, each keyed by position within its kind."""
     sizes = (len(corpus.passages(view)), len(corpus.details(view)), len(logged(view)))
     return [
         {place - start: share for place, share in shares.items() if start <= place < end}
@@ -220,13 +213,13 @@ def _by_corpus(view: View, shares: Mapping[int, float]) -> list[dict[int, float]
 def _with_meaning(
     view: View, by_words: Mapping[int, Hit], shares: Mapping[int, float], at: Date | None
 ) -> dict[int, Hit]:
-    """An entity counts by its nearest detail. One that is asked for by its name is all that was meant."""
+    """Adds the score of each entity's nearest detail. An entity whose name is the query gets the full score."""
     hits = {key: hit._replace(score=hit.score + 1) for key, hit in by_words.items() if hit.is_named}
     facts = passages_by_id(view, corpus.details(view).ids[list(shares)].tolist())
     known = view.entities.load(fact.subject for fact in facts)
     for fact, share in zip(facts, shares.values(), strict=True):
         key = fact.subject
-        if key not in hits and key in known and is_born_by(known[key], at):
+        if key not in hits and key in known and known[key].is_born_by(at):
             hit = by_words.get(key, Hit(0, key))
             text = fact if share >= hit.score or not hit.text else hit.text
             hits[key] = hit._replace(score=hit.score + share, text=text)
@@ -234,7 +227,7 @@ def _with_meaning(
 
 
 def _best_first(scores: Scores) -> Iterator[int]:
-    """The places of those that have a score. Few callers read past the top, so that is sorted by itself."""
+    """Yields the positions with a score, best first. Few callers read past the top, so that is sorted alone."""
     places = np.flatnonzero(scores)
     top = np.partition(scores[places], -_FIRST_PAGE)[-_FIRST_PAGE] if len(places) > _FIRST_PAGE else 0
     for is_among in (np.greater_equal, np.less):

@@ -1,7 +1,4 @@
-"""Entities and facts as the JSON that callers get.
-
-Passages in answers.
-"""
+"""Entities, facts and passages as the JSON that callers get."""
 
 import json
 import re
@@ -26,6 +23,7 @@ _MOST_LIVES = 10
 _ENDS_TOO_EARLY = "it ends before one of its parties exists"
 _STARTS_TOO_LATE = "it starts after one of its parties has ceased to exist"
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?")
+_MOST_MENTIONS = 20
 
 
 def label(date: Date | None) -> str | None:
@@ -37,7 +35,7 @@ def clipped(text: str, longest: int = LONGEST_TEXT) -> str:
 
 
 def typed(text: str) -> Any:
-    """A number or a truth value, where that loses nothing: `7` is a number; `0212`, `3.10` and `No` are text."""
+    """Converts text to a number or boolean if nothing is lost: `7` is a number; `0212`, `3.10` and `No` stay text."""
     if text in ("true", "false") or (_NUMBER.fullmatch(text) and str(json.loads(text)) == text):
         return json.loads(text)
     return clipped(text)
@@ -67,6 +65,7 @@ def cited(citations: Iterable[Citation]) -> list[str]:
 
 
 def brief(entity: Entity, at: Date | None = None) -> Json:
+    """Returns an entity's id, name and type."""
     return {"id": entity.id, "name": entity.name(at), "type": entity.type(at)}
 
 
@@ -77,12 +76,12 @@ def facts(
     subject: int | None = None,
     inverse: bool = False,
 ) -> list[Json]:
-    """A symmetric fact is told from `subject`'s side; with `inverse`, every fact from its object's."""
+    """Renders relations. A symmetric one starts from `subject`; with `inverse`, each starts from its object."""
     view.entities.load(party for fact in chosen for party in (fact.subject, fact.object))
     return [
         {"id": id_of(view, fact)}
         | triple(view, fact, at, subject, inverse)
-        | standing(view, fact, citations, at)
+        | validity(view, fact, citations, at)
         for fact, citations in zip(chosen, view.sources(chosen), strict=True)
     ]
 
@@ -104,8 +103,8 @@ def triple(
     }
 
 
-def standing(view: View, fact: Fact, citations: Sequence[Citation], at: Date | None) -> Json:
-    """When a fact holds, how surely, and who says so."""
+def validity(view: View, fact: Fact, citations: Sequence[Citation], at: Date | None) -> Json:
+    """Renders when a fact holds, how surely, and which sources say so."""
     pieces = view.pieces(fact)
     start, end = fact.window
     end = end or (pieces[-1].end if pieces else None)
@@ -146,7 +145,7 @@ def _years_lasted(view: View, window: Window, at: Date) -> int | None:
 
 
 def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None) -> str:
-    """A death really ends a marriage, but a birth does not begin one: so only the end is filled in."""
+    """Explains how lives limit a fact. A death ends a marriage, but a birth begins none, so no start is filled in."""
     if not pieces:
         return "It is cut to its parties' existence, and they never existed at the same time."
     parties = map(view.entities.__getitem__, view.parties_that_cut(fact))
@@ -174,10 +173,8 @@ def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None)
     return " ".join(notes)
 
 
-_MOST_MENTIONS = 20
-
-
 def rendered(view: View, passages: Sequence[Fact]) -> list[Json]:
+    """Renders passages, each with its heading, the entities that it mentions, and its sources."""
     mentioned = mentioned_in(view, passages)
     return [
         {

@@ -1,4 +1,4 @@
-"""Search: the words of a query, and its hits as they are shown."""
+"""The `search_lore` query: splitting a query into words, and rendering its hits."""
 
 import re
 from collections.abc import Sequence
@@ -32,13 +32,14 @@ def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
 
 
 def words_of(text: str) -> list[str]:
+    """Returns the words of a query to search for, without the common ones unless there are no others."""
     written = slug(re.sub(r"['’]s\b|\x00", " ", text)).split("_")
     words = list(dict.fromkeys(term for word in written for term in search_terms(word) or [word]))
     return ([word for word in words if word not in word_list("common")] or words)[:_MOST_WORDS]
 
 
 def _rendered(view: View, hits: Sequence["Hit"], query: str, at: Date | None) -> list[Json]:
-    """Only as many as might fit on a page."""
+    """Renders only as many hits as might fit on a page."""
     sizes = accumulate(hit.whole for hit in hits)
     hits = [hit for hit, size in zip(hits, sizes, strict=True) if size - hit.whole < LARGEST_RESULT]
     entities = iter(_of_entities(view, [hit for hit in hits if hit.entity], query, at))
@@ -94,7 +95,7 @@ def _of_entities(view: View, hits: Sequence["Hit"], query: str, at: Date | None)
 
 
 def snippet(text: str, query: str, longest: int = _SNIPPET) -> str:
-    """The stretch of a text that holds the most of a query's words."""
+    """Returns the stretch of a text that holds the most of a query's words."""
     if len(text) <= longest:
         return text
     stems = "|".join(

@@ -1,4 +1,4 @@
-"""What began and ended, in order."""
+"""The `timeline` query: births, deaths, and the starts and ends of facts, in date order."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,13 +15,15 @@ from lore_engine.view.view import View, moment
 
 
 class Event(NamedTuple):
+    """One line of a timeline."""
+
     date: Date
     kind: str
     fact: Fact
 
     @property
     def order(self) -> tuple[int, int]:
-        """Within one date: births, what ends, what happens, what begins, and last of all deaths."""
+        """The sort key. Within a date come births, ends, one-off events, starts, and then deaths."""
         steps = {"ended": 1, "happened": 2, "began": 3}
         return moment(self.date), 0 if self.kind in BIRTHS else steps.get(self.kind, 4)
 
@@ -65,7 +67,7 @@ def _by_step(events: Iterable[Event]) -> Iterator[Event]:
         yield from sorted(together, key=lambda event: event.order)
 
 
-def _rendered(view: View, events: Sequence[Event], teller: int | None) -> list[Json]:
+def _rendered(view: View, events: Sequence[Event], viewpoint: int | None) -> list[Json]:
     facts = [event.fact for event in events]
     view.entities.load(key for fact in facts for key in (fact.subject, fact.object) if key is not None)
     rows = []
@@ -73,7 +75,7 @@ def _rendered(view: View, events: Sequence[Event], teller: int | None) -> list[J
         subject = view.entities[fact.subject]
         what: Json = {"subject": subject.name(date), "subject_id": subject.id}
         if fact.is_relation:
-            what = render.triple(view, fact, date, teller)
+            what = render.triple(view, fact, date, viewpoint)
         elif not fact.is_existence:
             what |= {"property": fact.predicate, "value": render.value_of(fact)}
         rows.append({"date": date.label, "event": kind} | what | {"sources": render.cited(citations)})

@@ -1,4 +1,4 @@
-"""Who is in on a secret."""
+"""The `who_knows` query: which characters know a secret, why, and since when."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -25,12 +25,12 @@ _KEYS = {"aliases": "alias", "observations": "observation"}
 
 
 class Secret(NamedTuple):
-    """Some claims that say one thing. Seeing any of them is knowing it."""
+    """The claims that state one fact. Whoever can see any of them knows it."""
 
     fact: Fact
     claim_ids: list[int]
     audiences: list[Audience]
-    """All that bear on it: its own, its entities' and its names'."""
+    """The audiences that restrict the fact: its own, its entities' and its names'."""
     belief: bool
 
 
@@ -46,7 +46,7 @@ def knowers(
     at, wide = at or view.calendar.now, snapshot.with_beliefs(view.setting)
     facts = _asked_about(wide, subject, relation, other)
     secrets = [secret for fact in facts[:_MOST_FACTS] for secret in _secrets(snapshot, wide, fact)]
-    anyone = snapshot.standing_view(access.of_tier(view, None, at))
+    anyone = snapshot.uncached_view(access.of_tier(view, None, at))
     public = [secret for secret in secrets if anyone.facts_of(secret.claim_ids)]
     kept = [secret for secret in secrets if secret not in public]
 
@@ -118,7 +118,7 @@ def _grants(audiences: Sequence[Audience]) -> set[Grant]:
 
 
 def _candidates(view: View, secret: Secret) -> list[Entity]:
-    """Everyone who could be in on it. Whether they are is for their own view to say."""
+    """Returns everyone who might know a secret. Each one's own view then decides."""
     keys = {key for grant in _grants(secret.audiences) for key in _let_in_by(view, grant)}
     if secret.fact.predicate in (ID, access.MEMBER_OF):
         keys |= _familiar_with(view, secret.fact.subject)
@@ -148,38 +148,37 @@ def _with_members(view: View, key: int) -> set[int]:
 
 
 def _knows(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> bool:
-    if at and entity.born and at.certainly_before(entity.born):
+    if not entity.is_born_by(at):
         return False
-    return bool(snapshot.standing_view(access.of_character(view, entity, at)).facts_of(secret.claim_ids))
+    return bool(snapshot.uncached_view(access.of_character(view, entity, at)).facts_of(secret.claim_ids))
 
 
 def _knower(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: Date | None) -> Json:
-    stands = access.of_character(view, entity, at)
-    ways = [way for audience in secret.audiences for way in stands.ways_into(audience)]
+    character = access.of_character(view, entity, at)
+    ways = [way for audience in secret.audiences for way in character.reasons_for(audience)]
     known = render.brief(entity, at) | {
         "why": "; ".join(dict.fromkeys(_why(way, secret.belief) for way in ways)) or "it is their own",
-        "since": render.label(_since(snapshot, stands, entity, secret, at)),
+        "since": render.label(_since(snapshot, character, entity, secret, at)),
         "fact_id": _id(snapshot.with_beliefs(view.setting), secret.fact),
     }
     return known | ({"exists": False} if at and entity.exists(at) is False else {})
 
 
 def _since(
-    snapshot: Snapshot, stands: CharacterAccess, entity: Entity, secret: Secret, at: Date | None
+    snapshot: Snapshot, character: CharacterAccess, entity: Entity, secret: Secret, at: Date | None
 ) -> Date | None:
-    view, last = stands.view, at.latest if at else END - 1
-    dates = {date for date in _turning_points(view, stands, secret, entity) if date.latest <= last}
+    view, last = character.view, at.latest if at else END - 1
+    dates = {date for date in _turning_points(view, character, secret, entity) if date.latest <= last}
     in_order = sorted(dates, key=lambda date: (date.latest, date))[:_MOST_DATES]
     return next((date for date in in_order if _knows(snapshot, view, entity, secret, date)), None)
 
 
-def _turning_points(view: View, stands: CharacterAccess, secret: Secret, entity: Entity) -> Iterator[Date]:
-    """The dates on which someone can have come to know it."""
+def _turning_points(view: View, character: CharacterAccess, secret: Secret, entity: Entity) -> Iterator[Date]:
+    """Yields the dates on which someone may have learned a secret."""
     fact = secret.fact
-    starts = [fact.window.start, entity.born, *(tie.fact.window.start for tie in stands.ties if tie.fact)]
-    starts += [
-        view.entities[key].born for key in (fact.subject, fact.object) if key in view.entities.load([key])
-    ]
+    known = view.entities.load(ends := (fact.subject, fact.object))
+    starts = [fact.window.start, entity.born, *(known[key].born for key in ends if key in known)]
+    starts += [one.fact.window.start for one in character.memberships if one.fact]
     yield from filter(None, starts)
     for grant in _grants(secret.audiences):
         try:
@@ -190,12 +189,12 @@ def _turning_points(view: View, stands: CharacterAccess, secret: Secret, entity:
 
 def _why(way: AccessReason, belief: bool) -> str:
     reasons = []
-    for tie in way.ties:
-        if tie.group is None:
-            reasons.append(f"holds the tier {tie.tiers[0]}")
-        elif tie.fact is None:
+    for one in way.memberships:
+        if one.group is None:
+            reasons.append(f"holds the tier {one.tiers[0]}")
+        elif one.fact is None:
             reasons.append("believes it" if belief else "is named as knowing it")
         else:
-            rank = f" as {', '.join(tie.tiers)}" if tie.tiers and way.grant.tier else ""
-            reasons.append(f"{'is' if tie.last_day == END else 'was'} a member of {tie.group.name()}{rank}")
+            rank = f" as {', '.join(one.tiers)}" if one.tiers and way.grant.tier else ""
+            reasons.append(f"{'is' if one.last_day == END else 'was'} a member of {one.group.name()}{rank}")
     return " and ".join(reasons) or "it has been made public"

@@ -1,4 +1,4 @@
-"""Where a character stands at a time, and so which secrets are open to them."""
+"""Which tiers and groups a character has at a time, and so which secrets they may know."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ class Membership(NamedTuple):
     """A tier that someone has held, or a group that they have belonged to."""
 
     fact: Fact | None
-    """None for being oneself."""
+    """The fact that records this; None for a tier viewer, and for a character as their own group."""
     group: Entity | None
     tiers: list[str]
     last_day: int
@@ -33,29 +33,29 @@ class Membership(NamedTuple):
 
 
 class AccessReason(NamedTuple):
-    """How someone is let into a secret."""
+    """Why a secret is open to someone: the grant, and the memberships that satisfy it."""
 
     last_day: int
     grant: Grant
-    ties: tuple[Membership, ...]
+    memberships: tuple[Membership, ...]
 
 
 @dataclass(frozen=True)
 class CharacterAccess:
-    """It is worked out from what `view` can see, so a viewer who asks as a character learns nothing by it."""
+    """A character's tiers and groups at one time. Built only from `view`, so it tells the caller no secret."""
 
     view: View
     clock: Visibility
-    """A sight that knows the time, and no secrets."""
-    ties: list[Membership]
+    """A visibility that hides the future and every secret."""
+    memberships: list[Membership]
 
     def visibility(self, audiences: Mapping[int, Audience]) -> Visibility:
-        ways = {key: self.ways_into(audience) for key, audience in audiences.items()}
-        known = {key: min(way.last_day for way in found) for key, found in ways.items() if found}
-        familiar = {tie.group.key: tie.group for tie in self.ties if tie.group}
+        reasons = {key: self.reasons_for(audience) for key, audience in audiences.items()}
+        known = {key: min(reason.last_day for reason in found) for key, found in reasons.items() if found}
+        familiar = {one.group.key: one.group for one in self.memberships if one.group}
         undefined = {key: entity.known_as.ids[0] for key, entity in familiar.items() if not entity.defined}
         facts = [fact for fact in self.view.values(familiar) if fact.predicate == ID]
-        facts += [tie.fact for tie in self.ties if tie.group and tie.fact]
+        facts += [one.fact for one in self.memberships if one.group and one.fact]
         own = frozenset(claim.id for fact in facts for claim in fact.claims)
         return replace(
             self.clock, audiences=known, familiar=frozenset(familiar), own=own, undefined=undefined
@@ -63,41 +63,45 @@ class CharacterAccess:
 
     def clearance(self) -> Clearance:
         reach = self.view.config.tiers.reach
-        held = [tier for tie in self.ties if not tie.group for tier in tie.tiers]
+        held = [tier for one in self.memberships if not one.group for tier in one.tiers]
         within: dict[int, frozenset[str]] = {}
-        for tie in self.ties:
-            if tie.group:
-                within[tie.group.key] = within.get(tie.group.key, frozenset()) | reach([*held, *tie.tiers])
+        for one in self.memberships:
+            if one.group:
+                within[one.group.key] = within.get(one.group.key, frozenset()) | reach([*held, *one.tiers])
         highest = max(sorted(held), key=lambda tier: len(reach([tier])), default=PUBLIC_TIER)
-        until = min((tie.last_day for tie in self.ties), default=END)
-        lasting = [tie for tie in self.ties if tie.last_day == END]
-        since_then = replace(self, ties=lasting).clearance() if until != END else None
+        until = min((one.last_day for one in self.memberships), default=END)
+        lasting = [one for one in self.memberships if one.last_day == END]
+        since_then = replace(self, memberships=lasting).clearance() if until != END else None
         return Clearance(reach(held), within, highest, until, since_then)
 
-    def ways_into(self, audience: Audience) -> list[AccessReason]:
-        """The best way into each of an audience's secrets; or none at all, if any of them is shut."""
-        ways = []
+    def reasons_for(self, audience: Audience) -> list[AccessReason]:
+        """Returns the best reason for each of an audience's secrets, or nothing if any of them is closed."""
+        reasons = []
         for secret in sorted(audience, key=sorted):
-            found = (way for grant in sorted(secret) for way in self._ways(grant))
-            if (best := max(found, key=lambda way: way.last_day, default=None)) is None:
+            found = (reason for grant in sorted(secret) for reason in self._reasons(grant))
+            if (best := max(found, key=lambda reason: reason.last_day, default=None)) is None:
                 return []
-            ways.append(best)
-        return ways
+            reasons.append(best)
+        return reasons
 
-    def _ways(self, grant: Grant) -> Iterator[AccessReason]:
-        belonging = [(tie,) for tie in self.ties if tie.group and _names(self.view, grant.who, tie.group)]
-        for ties in belonging if grant.who else [()]:
-            for needed in self._with_tier(grant.tier, ties):
-                last_day = min((tie.last_day for tie in needed), default=END)
+    def _reasons(self, grant: Grant) -> Iterator[AccessReason]:
+        belonging = [
+            (one,) for one in self.memberships if one.group and _names(self.view, grant.who, one.group)
+        ]
+        for memberships in belonging if grant.who else [()]:
+            for needed in self._with_tier(grant.tier, memberships):
+                last_day = min((one.last_day for one in needed), default=END)
                 if not grant.since or self._was_told(grant.since, last_day):
                     yield AccessReason(last_day, grant, needed)
 
-    def _with_tier(self, tier: str, ties: tuple[Membership, ...]) -> Iterator[tuple[Membership, ...]]:
+    def _with_tier(self, tier: str, memberships: tuple[Membership, ...]) -> Iterator[tuple[Membership, ...]]:
         reach = self.view.config.tiers.reach
-        if not tier or tier in reach(held for tie in ties for held in tie.tiers):
-            yield ties
+        if not tier or tier in reach(held for one in memberships for held in one.tiers):
+            yield memberships
         else:
-            yield from ((*ties, tie) for tie in self.ties if not tie.group and tier in reach(tie.tiers))
+            yield from (
+                (*memberships, one) for one in self.memberships if not one.group and tier in reach(one.tiers)
+            )
 
     def _was_told(self, since: str, last_day: int) -> bool:
         try:
@@ -107,7 +111,8 @@ class CharacterAccess:
         return replace(self.clock, today=min(last_day, self.clock.today)).has_come(date)
 
 
-def clock_at(view: View, at: Date | None) -> Visibility:
+def _clock_at(view: View, at: Date | None) -> Visibility:
+    """Returns a visibility that hides all secrets, and all that comes after a time."""
     now = view.calendar.now
     lenient = at is not None and now is not None and at.latest >= now.latest
     subjects, objects = view.ontology.needing_existence
@@ -117,26 +122,26 @@ def clock_at(view: View, at: Date | None) -> Visibility:
 
 
 def of_tier(view: View, tier: str | None, at: Date | None) -> CharacterAccess:
-    return CharacterAccess(view, clock_at(view, at), [Membership(None, None, [tier], END)] if tier else [])
+    return CharacterAccess(view, _clock_at(view, at), [Membership(None, None, [tier], END)] if tier else [])
 
 
 def of_character(view: View, character: Entity, at: Date | None) -> CharacterAccess:
-    clock = clock_at(view, at)
-    ties = [Membership(None, character, [], END)]
+    clock = _clock_at(view, at)
+    memberships = [Membership(None, character, [], END)]
     # A group stands for any member, and its own rank and allegiances are not theirs.
-    if not is_group(view, character):
-        memberships = view.links(character.key, view.ontology.relations[MEMBER_OF])
+    if not _is_group(view, character):
+        groups = view.links(character.key, view.ontology.relations[MEMBER_OF])
         tiers = (fact for fact in view.values([character.key]) if snake(fact.predicate) == TIER)
-        ties += _ties(view, clock, [*tiers, *memberships])
-    return CharacterAccess(view, clock, ties)
+        memberships += _memberships(view, clock, [*tiers, *groups])
+    return CharacterAccess(view, clock, memberships)
 
 
-def is_group(view: View, entity: Entity) -> bool:
+def _is_group(view: View, entity: Entity) -> bool:
     return any(entity.is_a(kind, view.ontology) for kind in _GROUPS)
 
 
 def named(view: View, who: str) -> Entity | None:
-    """Whom a secret names. As with any reference, a public entity wins its name from secret namesakes."""
+    """Returns the entity that a secret's audience names. A public entity wins over secret namesakes."""
     found = view.entities.matching(who)
     if len(found) > 1:
         found = [entity for entity in found if view.entities.is_public(entity, who)]
@@ -162,27 +167,27 @@ def _along(view: View, name: str, *steps: str) -> set[int]:
     return keys
 
 
-def _ties(view: View, clock: Visibility, facts: Iterable[Fact]) -> Iterator[Membership]:
+def _memberships(view: View, clock: Visibility, facts: Iterable[Fact]) -> Iterator[Membership]:
     for fact in facts:
         if fact.is_relation and view.entities.is_ambiguous(fact.object):
             continue
         group = view.entities[fact.object] if fact.is_relation else None
         # The member's own birth is left out: a vague one must not keep them from their faction.
         begun = all(clock.has_come(date) for date in (fact.window.start, group and group.born) if date)
-        if begun and (pieces := view.pieces(_as_it_looks(fact, clock))):
+        if begun and (pieces := view.pieces(_without_future_end(fact, clock))):
             so_far = [piece for piece in pieces[1:] if not piece.start or clock.has_come(piece.start)]
             tiers = fact.qualifiers.get(TIER, []) if group else [fact.value]
             yield Membership(fact, group, tiers, _last_day(view, clock, [pieces[0], *so_far][-1]))
 
 
-def _as_it_looks(fact: Fact, clock: Visibility) -> Fact:
-    """An end that is still to come decides nothing, and so does not keep a death from cutting a membership short."""
+def _without_future_end(fact: Fact, clock: Visibility) -> Fact:
+    """Drops an end that is still to come, so that an earlier death can cut the membership short."""
     start, end = fact.window
     return fact._replace(window=Window(start, None)) if end and end.earliest > clock.today else fact
 
 
 def _last_day(view: View, clock: Visibility, window: Window) -> int:
-    """Where the end is vague, the earliest that it can have been, so that doubt reveals nothing."""
+    """Returns a membership's last day. A vague end counts as its earliest, so that doubt reveals nothing."""
     start, end = window
     if end is None or end.earliest > clock.today:
         return END

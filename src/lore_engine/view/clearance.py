@@ -7,6 +7,8 @@ from lore_engine.time.date import END
 
 
 class Clearance(NamedTuple):
+    """A viewer's tiers, everywhere and within each of their groups."""
+
     anywhere: frozenset[str]
     """Every tier that they reach."""
     within: Mapping[int, frozenset[str]]
@@ -25,6 +27,7 @@ class Clearance(NamedTuple):
         return {key for key, tiers in self.within.items() if tier in tiers}
 
     def narrowed(self, outer: "Clearance | None") -> "Clearance":
+        """Returns only the tiers that `outer` holds too."""
         if outer is None:
             return self
         within = {

@@ -1,7 +1,4 @@
-"""The texts that one viewer can search, as arrays, so that tens of thousands are scored at once.
-
-What the entries of logs say in their `embedded` fields, as far as one viewer may see.
-"""
+"""The texts that one viewer can search, as NumPy arrays, so that tens of thousands are scored at once."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -19,8 +16,12 @@ from lore_engine.view.template_tables import table_of
 from lore_engine.view.vector_cache import Rows
 from lore_engine.view.view import View
 
+_MOST_WORDS_KEPT = 2000
+
 
 class LoggedText(NamedTuple):
+    """The text of one `embedded` field of a log entry."""
+
     template: str
     field: str
     text: str
@@ -32,6 +33,7 @@ class LoggedText(NamedTuple):
 
 
 def logged(view: View) -> Sequence[LoggedText]:
+    """Returns the visible texts of all logs' `embedded` fields."""
     return view.cached_index("logged", lambda: list(_logged(view)))
 
 
@@ -45,18 +47,15 @@ def _logged(view: View) -> Iterator[LoggedText]:
             )
 
 
-_MOST_WORDS_KEPT = 2000
-
-
 class Uses(NamedTuple):
-    """The places of the passages that use a word, and how often each does."""
+    """The positions of the passages that use a word, and how often each does."""
 
     places: NDArray[np.int32]
     counts: NDArray[np.int32]
 
 
 class Corpus:
-    """A text's place in it breaks ties, so that owes nothing to row ids or to what is hidden."""
+    """Texts as parallel arrays. Their order breaks ties, so it depends on no row id and nothing hidden."""
 
     def __init__(self, texts: Iterable[Text]) -> None:
         outlines = sorted((text.detail, _outline(text)) for text in texts)
@@ -75,7 +74,7 @@ class Corpus:
         return np.logical_and(self._first_days <= at.latest, self._last_days >= at.earliest)
 
     def uses(self, view: View, word: str) -> Uses:
-        """Common words cost the most to look up, and come again the most."""
+        """Returns where a word is used. It is cached, as the slowest words are also the commonest."""
         return self._uses.get_or_compute(word, lambda: self._counted(view.prose.uses(word)))
 
     def _counted(self, claim_ids: str) -> Uses:
@@ -94,17 +93,17 @@ def passages(view: View) -> Corpus:
 
 
 def details(view: View) -> Corpus:
-    """The observations and fields by whose meaning an entity is found."""
+    """Returns the observations and fields by which semantic search finds an entity."""
     return view.cached_index(
         "details", lambda: Corpus(view.prose.texts(DETAILS, embedded_fields(view.config)))
     )
 
 
 def vector_rows(view: View) -> Rows:
-    """Those of the passages, then of the details, and then of the logs."""
+    """Returns the `VectorCache` rows of the passages, then of the details, then of the logged texts."""
 
-    def work_out() -> Rows:
+    def compute() -> Rows:
         digests = [*passages(view).digests.tolist(), *details(view).digests.tolist()]
         return view.meaning.rows_of([*digests, *(digest_of(entry.text) for entry in logged(view))])
 
-    return view.cached_index("vector rows", work_out)
+    return view.cached_index("vector rows", compute)

@@ -13,18 +13,22 @@ from lore_engine.time.window import ALWAYS, Lives, Verdict, Window, best_verdict
 
 
 class Dated(NamedTuple):
+    """A name or a type, with the window in which it applies."""
+
     text: str
     window: Window
 
 
 class Entity(NamedTuple):
+    """An entity's ids, names, types and lives. Its other values are facts, which a `View` reads."""
+
     key: int
     id: str | None
-    """None for a reference that could mean several entities."""
+    """The id is None for a reference that could mean several entities."""
     names: Sequence[Dated]
-    """The one in use last comes first."""
+    """The most recent name comes first."""
     types: Sequence[Dated]
-    """The most specific comes first."""
+    """The most specific type comes first."""
     lives: Lives
     known_as: EntityNames
     defined: bool = True
@@ -46,40 +50,43 @@ class Entity(NamedTuple):
     def exists(self, at: Date) -> bool | None:
         return {Verdict.YES: True, Verdict.NO: False}.get(best_verdict(self.lives, at))
 
+    def is_born_by(self, at: Date | None) -> bool:
+        return not (at and self.born and at.certainly_before(self.born))
+
     def is_a(self, wanted: str, ontology: Ontology) -> bool:
         return any(ontology.is_a(dated.text, wanted) for dated in self.types)
 
 
 def entity_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Entity:
-    said: dict[str, list[Dated]] = {NAME: [], ALIAS: [], TYPE: [], ID: []}
+    values: dict[str, list[Dated]] = {NAME: [], ALIAS: [], TYPE: [], ID: []}
     ids, paths, existence = set(), [], []
     for row in rows:
         predicate = row.predicate
-        if predicate in said:
+        if predicate in values:
             window = row.window if row.from_label or row.until_label else ALWAYS
             # Of two merged entities, the one that was kept gives the name and the id.
-            said[ALIAS if row.merged and predicate == NAME else predicate].append(Dated(row.value, window))
+            values[ALIAS if row.merged and predicate == NAME else predicate].append(Dated(row.value, window))
             if predicate == ID:
                 ids.add((row.merged, row.value))
         elif predicate == PATH:
             paths.append(row.value)
         else:
             existence.append(row)
-    names, types = said[NAME] or said[ALIAS] or said[ID], said[TYPE]
+    names, types = values[NAME] or values[ALIAS] or values[ID], values[TYPE]
     if len(names) > 1:
         names.sort(
             key=lambda name: (-name.window.outer[1], -name.window.outer[0], -len(name.text), name.text)
         )
     if len(types) > 1:
         types.sort(key=lambda kind: (-kind.window.outer[1], -len(ontology.ancestry(kind.text)), kind.text))
-    card = EntityNames(
+    known_as = EntityNames(
         key,
         [text for _, text in sorted(ids)],
-        sorted({name.text for name in said[NAME] + said[ALIAS]}),
+        sorted({name.text for name in values[NAME] + values[ALIAS]}),
         sorted({above for kind in types for above in ontology.ancestry(kind.text)}),
         paths,
     )
-    return Entity(key, card.ids[0], names, types, lives_of(existence) if existence else (), card)
+    return Entity(key, known_as.ids[0], names, types, lives_of(existence) if existence else (), known_as)
 
 
 def lives_of(rows: Iterable[ClaimRow]) -> Lives:
@@ -96,14 +103,15 @@ def lives_of(rows: Iterable[ClaimRow]) -> Lives:
 
 
 def placeholder(key: int, spellings: Iterable[str], ambiguous: bool) -> Entity:
-    """What stands in for an entity that is referred to, but not defined."""
+    """Returns the stand-in for an entity that is referred to, but not defined."""
     name = best_spelling(spellings)
-    card = EntityNames(key, [slug(name)], [name], [])
-    return Entity(key, None if ambiguous else slug(name), [Dated(name, ALWAYS)], [], (), card, defined=False)
+    known_as = EntityNames(key, [slug(name)], [name], [])
+    entity_id = None if ambiguous else slug(name)
+    return Entity(key, entity_id, [Dated(name, ALWAYS)], [], (), known_as, defined=False)
 
 
 def best_spelling(spellings: Iterable[str]) -> str:
-    """`House Vyr` rather than `house_vyr` or `HOUSE VYR`."""
+    """Picks the spelling to show: `House Vyr` rather than `house_vyr` or `HOUSE VYR`."""
     return min(
         spellings, key=lambda text: ("_" in text, text.islower(), text.isupper(), text.isascii(), text)
     )

@@ -1,7 +1,4 @@
-"""The entities that one viewer can see, and how names find them.
-
-Every name that one viewer can see, and finding those that are like some text.
-"""
+"""Finding the entities that one viewer can see, by key, by name or by a similar name."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -23,17 +20,18 @@ from lore_engine.view.entity import Entity, entity_from, placeholder
 
 _SHORTLIST = 300
 _LEAST_LIKENESS = 68
+_MOST_CACHED = 250_000
 
 
 class Directory(NamedTuple):
-    """Names, aliases and ids, in parallel lists sorted by spelling."""
+    """Every visible name, alias and id, in parallel lists sorted by spelling, for fuzzy matching."""
 
     spellings: list[str]
     keys: list[int]
     ids: dict[int, str]
 
     def like(self, name: str, among: Collection[int] | None) -> dict[int, float]:
-        """The entities with a name like this one, and how like it is."""
+        """Returns the entities with a name like this one, each with a score up to 100."""
         wanted = _spelling(name)
         places = (place for place, key in enumerate(self.keys) if key in (among or ()))
         choices = self.spellings if among is None else {place: self.spellings[place] for place in places}
@@ -46,7 +44,7 @@ class Directory(NamedTuple):
         return {key: score for key, score in scores.items() if score >= _LEAST_LIKENESS}
 
 
-def directory_of(reader: Reader) -> Directory:
+def _directory_of(reader: Reader) -> Directory:
     entries = set()
     ids: dict[int, str] = {}
     for key, predicate, text, merged in reader.names():
@@ -65,7 +63,7 @@ def _spelling(name: str) -> str:
 
 
 def _likeness(wanted: str, spelling: str) -> float:
-    """0 to 100: the whole name mistyped, or some of its words, perhaps cut short or mistyped."""
+    """Scores, from 0 to 100, a whole name mistyped, or some of its words cut short or mistyped."""
     whole = fuzz.ratio(wanted, spelling)
     words = spelling.split() or [spelling]
     by_word = [
@@ -75,43 +73,44 @@ def _likeness(wanted: str, spelling: str) -> float:
     return max(whole, 0.9 * sum(by_word) / len(by_word) + 0.05 * whole)
 
 
-_MOST_REMEMBERED = 250_000
-
-
 @dataclass
 class EntityCache:
-    """What has been worked out for one viewer. It lasts until the next write."""
+    """The entities loaded for one viewer. It is dropped at the next write."""
 
+    # A plain dict, replaced when full: a lookup takes 47 ns, against 315 in a `cachetools.LRUCache`,
+    # and nothing that `load` has returned may be evicted while a call is reading it.
     entities: dict[int, Entity] = field(default_factory=dict)
     directory: Directory | None = None
     ambiguous: set[int] | None = None
 
 
 class EntityIndex:
-    def __init__(self, reader: Reader, setting: str, ontology: Ontology, memory: EntityCache) -> None:
+    """The visible entities, by key or name. Each is loaded when first asked for."""
+
+    def __init__(self, reader: Reader, setting: str, ontology: Ontology, cache: EntityCache) -> None:
         self._reader = reader
         self._setting = setting
         self._ontology = ontology
-        self._memory = memory
-        if len(memory.entities) > _MOST_REMEMBERED:
-            memory.entities = {}
-        self._known = memory.entities
+        self._cache = cache
+        if len(cache.entities) > _MOST_CACHED:
+            cache.entities = {}
+        self._known = cache.entities
 
     def __getitem__(self, key: int) -> Entity:
-        """The entity at an end of a visible claim."""
+        """Returns an entity that is known to be visible, such as the subject of a visible claim."""
         return self._known.get(key) or self.load([key])[key]
 
     def load(self, keys: Iterable[int]) -> Mapping[int, Entity]:
-        """Fetches entities in one go. The result holds those that are visible, among others."""
+        """Fetches entities in one query. Returns the whole cache, which lacks any key that is hidden."""
         if missing := {key for key in keys if key not in self._known}:
-            cards: dict[int, list[ClaimRow]] = defaultdict(list)
+            rows: dict[int, list[ClaimRow]] = defaultdict(list)
             defined = set()  # A draft may give a birth to someone whom nothing defines.
             for row in self._reader.cards(missing):
-                cards[row.subject].append(row)
+                rows[row.subject].append(row)
                 if row.predicate == ID:
                     defined.add(row.subject)
             for key in defined:
-                self._known[key] = entity_from(key, cards[key], self._ontology)
+                self._known[key] = entity_from(key, rows[key], self._ontology)
             if undefined := missing - defined:
                 self._load_placeholders(undefined)
         return self._known
@@ -128,24 +127,24 @@ class EntityIndex:
 
     def is_ambiguous(self, key: int) -> bool:
         """Whether this end of a visible claim is a reference that could mean several entities."""
-        if self._memory.ambiguous is None:
-            self._memory.ambiguous = self._reader.ambiguous()
-        return key in self._memory.ambiguous
+        if self._cache.ambiguous is None:
+            self._cache.ambiguous = self._reader.ambiguous()
+        return key in self._cache.ambiguous
 
     def matching(self, name: str, prefer: str | None = None) -> list[Entity]:
-        """The entities that a name or id means: none, one, or several if it is ambiguous."""
+        """Returns the entities that a name or id means: none, one, or several if it is ambiguous."""
         name = name.strip()
         keys = {key for _, key in self._reader.candidates(probes(self._setting, name))}
         known = self.load(keys)
         found = match(name, [known[key].known_as for key in keys if key in known], prefer)
         if found:
-            return sorted((known[card.key] for card in found), key=lambda entity: entity.known_as.ids)
+            return sorted((known[names.key] for names in found), key=lambda entity: entity.known_as.ids)
         key = entity_key(self._setting, slug(name_in(name)))
         stand_in = self.load([key]).get(key)
         return [stand_in] if stand_in and not stand_in.defined else []
 
     def shared_names(self, names: Iterable[str]) -> list[str]:
-        """Those of many names that could mean more than one entity. `matching` tells whether they do."""
+        """Returns the names that may mean more than one entity. `matching` tells whether they do."""
         probed = {name: probes(self._setting, name) for name in names}
         bearers = Counter(handle for handle, _ in self._reader.candidates({*chain(*probed.values())}))
         return [name for name, pair in probed.items() if sum(bearers[probe] for probe in set(pair)) > 1]
@@ -154,6 +153,7 @@ class EntityIndex:
         return any(row.predicate == ID and row.audience != PUBLIC for row in self._reader.cards([entity.key]))
 
     def bears_in_public(self, entity: Entity, name: str) -> bool:
+        """Whether this name of an entity is public, even if the entity itself is secret."""
         rows = self._reader.cards([entity.key])
         public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
         return bool(public and match(name, [entity_from(entity.key, public, self._ontology).known_as]))
@@ -164,21 +164,17 @@ class EntityIndex:
         return all(row.audience == PUBLIC for row in definitions) and self.bears_in_public(entity, name)
 
     def candidates(self, slugs: Iterable[str]) -> set[int]:
-        """The keys of all that may bear one of these slugs, visible or not."""
+        """Returns the keys of all entities that may have one of these slugs, hidden ones included."""
         return {key for _, key in self._reader.candidates([handle(self._setting, name) for name in slugs])}
 
     def bearing(self, slugs: Collection[str]) -> dict[str, list[Entity]]:
-        """For those of many slugs that are a name or an id just as they stand, the entities that bear each."""
+        """Returns the entities whose name or id has exactly one of these slugs, by slug."""
         keys = self.candidates(slugs)
         keys |= {entity_key(self._setting, name) for name in slugs}  # Placeholders have no handles.
         known = self.load(keys)
         bearers: dict[str, list[Entity]] = defaultdict(list)
-        for entity in sorted(
-            (known[key] for key in keys if key in known), key=lambda entity: entity.known_as.ids
-        ):
-            for name in {slug(text) for text in (*entity.known_as.ids, *entity.known_as.names)}.intersection(
-                slugs
-            ):
+        for entity in sorted((known[key] for key in keys if key in known), key=lambda one: one.known_as.ids):
+            for name in set(map(slug, (*entity.known_as.ids, *entity.known_as.names))).intersection(slugs):
                 bearers[name].append(entity)
         return dict(bearers)
 
@@ -186,6 +182,7 @@ class EntityIndex:
         return self._reader.named_with(words, most)
 
     def find(self, name: str, prefer: str | None = None) -> Entity | None:
+        """Returns the entity that a name means, or None. Raises `UnknownNameError` if the name is ambiguous."""
         found = self.matching(name, prefer)
         if len(found) > 1:
             choices = ", ".join(f"{entity.id} ({entity.type() or 'no type'})" for entity in found[:50])
@@ -194,6 +191,7 @@ class EntityIndex:
         return found[0] if found else None
 
     def resolve(self, name: str, prefer: str | None = None) -> Entity:
+        """Like `find`, but an unknown name raises too, with suggestions."""
         if entity := self.find(name, prefer):
             return entity
         suggestions = self.suggestions(name)
@@ -205,16 +203,16 @@ class EntityIndex:
         return list(dict.fromkeys(entity.name() for entity in self.similar(name)))[:5]
 
     def similar(self, name: str, among: Collection[int] | None = None) -> list[Entity]:
-        """Entities with a name like this one, likeliest first."""
+        """Returns the entities with a name like this one, best match first."""
         scores = self.directory().like(name, among)
         known = self.load(scores)
         return sorted((known[key] for key in scores), key=lambda one: (-scores[one.key], one.known_as.ids))
 
     def names(self) -> Iterator[tuple[int, str]]:
-        """Every name and alias as it is written, with its bearer."""
+        """Yields every name and alias as written, with its entity's key."""
         return ((key, text) for key, predicate, text, _ in self._reader.names() if predicate != ID)
 
     def directory(self) -> Directory:
-        if self._memory.directory is None:
-            self._memory.directory = directory_of(self._reader)
-        return self._memory.directory
+        if self._cache.directory is None:
+            self._cache.directory = _directory_of(self._reader)
+        return self._cache.directory

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import ClaimRow, Detail, Kind, read_detail
-from lore_engine.time.window import Window
+from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict, Window
 
 
 class Fact(NamedTuple):
@@ -77,24 +78,29 @@ class Fact(NamedTuple):
     def written_inverted(self) -> bool:
         return any(detail.inverted for detail in self.details)
 
+    def may_hold(self, at: Date | None) -> bool:
+        """Whether the fact's own window allows a time. With no time, it does."""
+        return at is None or self.window.verdict(at) is not Verdict.NO
+
     def other(self, party: int) -> int:
         return self.object if party == self.subject else self.subject
 
 
 def link_order(row: ClaimRow) -> tuple[int, str, int, int]:
-    """The order in which the store gives links. Claims that agree are neighbours in it."""
+    """Returns the sort key by which the store orders links. Claims that agree are adjacent in it."""
     if row.subject <= row.object:
         return row.from_earliest, row.predicate, row.subject, row.object
     return row.from_earliest, row.predicate, row.object, row.subject
 
 
 def fold_links(rows: Iterable[ClaimRow], ontology: Ontology) -> Iterator[Fact]:
-    """Folds lazily, given rows in `link_order`."""
+    """Like `fold`, but lazy. The rows must be in `link_order`."""
     for _, neighbours in groupby(rows, link_order):
         yield from fold(list(neighbours), ontology)
 
 
 def fold(rows: Sequence[ClaimRow], ontology: Ontology) -> list[Fact]:
+    """Merges the claims that say the same thing into one fact each."""
     if len(rows) == 1:
         return [_fact(rows)]
     agreeing: dict[tuple[Any, ...], list[ClaimRow]] = {}

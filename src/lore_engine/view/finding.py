@@ -1,4 +1,4 @@
-"""Findings as they are kept, and putting them into words."""
+"""Encoding findings for the store, and turning stored ones into messages."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,13 +12,13 @@ from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
-_MOST_BREACHES = 3
+_MOST_VIOLATIONS = 3
 _MOST_CITED = 3
 _LONGEST_VALUE = 80
 
 
 class Mention(NamedTuple):
-    """Something to look up when a finding is read."""
+    """A part of a finding's message that is looked up only when the finding is read."""
 
     how: str
     """An entity's `name`, its `place`, or a `hint` of what it is a slip for; a name's `bearers`; an `entry`."""
@@ -26,6 +26,8 @@ class Mention(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One case of a rule being broken, ready to show."""
+
     id: str
     kind: str
     rule: str
@@ -35,18 +37,19 @@ class Finding(NamedTuple):
     citations: list[Citation]
 
 
-def encode(entities: Sequence[int], breaches: Iterable[tuple[str, Mapping[str, Any]]]) -> str:
-    """Takes each breach's message and parts. The first few are kept, and the rest counted."""
+def encode(entities: Sequence[int], violations: Iterable[tuple[str, Mapping[str, Any]]]) -> str:
+    """Returns a finding as stored JSON: the first few violations' messages and parts, and a count of the rest."""
 
     def encoded(part: Any) -> Any:
         return ["fact", sorted(claim.id for claim in part.claims)] if isinstance(part, Fact) else part
 
-    said = [(message, {name: encoded(part) for name, part in parts.items()}) for message, parts in breaches]
-    distinct = list({repr(breach): breach for breach in said}.values())
-    return json.dumps([entities, distinct[:_MOST_BREACHES], len(distinct[_MOST_BREACHES:])])
+    said = [(message, {name: encoded(part) for name, part in parts.items()}) for message, parts in violations]
+    distinct = list({repr(violation): violation for violation in said}.values())
+    return json.dumps([entities, distinct[:_MOST_VIOLATIONS], len(distinct[_MOST_VIOLATIONS:])])
 
 
 def span(window: Window) -> str:
+    """Returns a window in words, with a leading space: ` from 380 until 384`."""
     start, end = window
     if start and start == end:
         return f" in {start.label}"
@@ -54,7 +57,7 @@ def span(window: Window) -> str:
 
 
 def describe_fact(view: View, fact: Fact) -> str:
-    """A fact in a line of words."""
+    """Returns a fact as one line of text."""
     if fact.is_image:
         return f'the image "{" ".join(fact.value.split())[:_LONGEST_VALUE]}"'
     subject = view.entities[fact.subject].name()
@@ -65,38 +68,40 @@ def describe_fact(view: View, fact: Fact) -> str:
     if fact.is_existence:
         return f"{subject} {fact.predicate} {fact.window.start.label if fact.window.start else fact.value}"
     value = fact.value if len(fact.value) <= _LONGEST_VALUE else fact.value[:_LONGEST_VALUE] + "…"
-    return (
-        f'{subject} has the {"passage" if fact.is_passage else fact.predicate} "{value}"{span(fact.window)}'
-    )
+    what = "passage" if fact.is_passage else fact.predicate
+    return f'{subject} has the {what} "{value}"{span(fact.window)}'
 
 
 def read_finding(view: View, row: FindingRow, hints: bool = True) -> Finding:
-    keys, breaches, more = json.loads(row.breaches)
-    teller = _Teller(view, keys, hints)
+    keys, violations, more = json.loads(row.breaches)
+    formatter = _PartFormatter(view, keys, hints)
     sentences = [
         message.format_map(
-            {name: teller.tell(*part) if isinstance(part, list) else part for name, part in parts.items()}
+            {
+                name: formatter.format(*part) if isinstance(part, list) else part
+                for name, part in parts.items()
+            }
         )
-        for message, parts in breaches
+        for message, parts in violations
     ]
     message = " ".join(dict.fromkeys(sentences)) + (f" And {more} more like it." if more else "")
     # A finding about a word names no entity in its id, so it goes by those of its example.
-    ids = (view.entities[key].id for key in dict.fromkeys(teller.keys or teller.examples))
-    citations = list(dict.fromkeys(teller.citations))
-    return Finding(
-        as_hex(row.key), row.kind, row.rule, row.severity, message, list(filter(None, ids)), citations
-    )
+    ids = filter(None, (view.entities[key].id for key in dict.fromkeys(formatter.keys or formatter.examples)))
+    citations = list(dict.fromkeys(formatter.citations))
+    return Finding(as_hex(row.key), row.kind, row.rule, row.severity, message, list(ids), citations)
 
 
 def facts_in(view: View, row: FindingRow) -> list[Fact]:
-    """Those that its message tells of: for a contradiction, the two sides."""
-    _, breaches, _ = json.loads(row.breaches)
-    parts = (part for _, parts in breaches for part in parts.values() if isinstance(part, list))
+    """Returns the facts that a finding's message cites: for a contradiction, the two sides."""
+    _, violations, _ = json.loads(row.breaches)
+    parts = (part for _, parts in violations for part in parts.values() if isinstance(part, list))
     claims = dict.fromkeys(tuple(of) for how, of in parts if how == "fact")
     return [view.facts_of(ids)[0] for ids in claims]
 
 
-class _Teller:
+class _PartFormatter:
+    """Puts the parts of a message into words, and collects their entities and citations."""
+
     def __init__(self, view: View, keys: list[int], hints: bool) -> None:
         self._view = view
         self._hints = hints
@@ -104,7 +109,7 @@ class _Teller:
         self.examples: list[int] = []
         self.citations: list[Citation] = []
 
-    def tell(self, how: str, of: Any) -> str:
+    def format(self, how: str, of: Any) -> str:
         view = self._view
         match how:
             case "fact":
@@ -120,15 +125,13 @@ class _Teller:
             case "bearers":
                 bearers = view.entities.matching(of)[:10]
                 self.keys += [entity.key for entity in bearers]
-                return " or ".join(f"{entity.id} ({self.tell('place', entity.key)})" for entity in bearers)
+                return " or ".join(f"{entity.id} ({self.format('place', entity.key)})" for entity in bearers)
             case "hint":
                 near = view.entities.similar(view.entities[of].name()) if self._hints else ()
                 return next((f' Did you mean "{entity.name()}"?' for entity in near if entity.defined), "")
         return view.entities[of].name()
 
     def _cite(self, facts: Sequence[Fact]) -> str:
-        citations = sorted({citation for cited in self._view.sources(facts) for citation in cited})[
-            :_MOST_CITED
-        ]
+        citations = sorted({one for cited in self._view.sources(facts) for one in cited})[:_MOST_CITED]
         self.citations += citations
         return ", ".join(dict.fromkeys(map(str, citations)))

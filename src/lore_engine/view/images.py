@@ -1,7 +1,4 @@
-"""The images that one viewer can see.
-
-URLs for pictures. Each is signed and expires, so whoever holds it needs no token.
-"""
+"""The images that one viewer can see, and the signed URLs that serve them."""
 
 import hmac
 import os
@@ -20,9 +17,13 @@ from lore_engine.store.rows import ClaimRow, read_detail
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
+ROUTE = "/images/"
+DEFAULT_ORIGIN = "http://127.0.0.1:8765"
+_LONGEST_LIFE = 7 * 24 * 3600  # S3 allows no more.
+
 
 class VisibleImage(NamedTuple):
-    """Visible claims that show the same picture in the same words, folded into one."""
+    """One image, folded from the visible claims that give the same picture, date, caption and tags."""
 
     id: str
     blob: str
@@ -38,7 +39,7 @@ class VisibleImage(NamedTuple):
 
 
 def every_image(view: View) -> Sequence[VisibleImage]:
-    """In an order that owes nothing to files or row ids."""
+    """Returns all visible images, in an order that depends on no file name or row id."""
     return view.cached("images", lambda: _shown(view, view.images.all()))
 
 
@@ -47,13 +48,12 @@ def images_of(view: View, entity: int) -> list[VisibleImage]:
 
 
 def images_with(view: View, claim_ids: Collection[int]) -> list[VisibleImage]:
-    return _shown(
-        view, (claim for fact in view.facts_of(claim_ids) if fact.is_image for claim in fact.claims)
-    )
+    facts = (fact for fact in view.facts_of(claim_ids) if fact.is_image)
+    return _shown(view, (claim for fact in facts for claim in fact.claims))
 
 
 def with_id(view: View, image_id: str) -> VisibleImage | None:
-    """Should several images share an id, its fact has the claims of all."""
+    """Returns the image with an id, or None. If several share the id, its fact has the claims of all."""
     found = [shown for shown in every_image(view) if shown.id == image_id] if image_id else []
     if not found:
         return None
@@ -75,20 +75,16 @@ def _shown(view: View, claims: Iterable[ClaimRow]) -> list[VisibleImage]:
         first, image = rows[0], images[rows[0]]
         blob = blobs[image.file.key]
         entities = {bindings[row.id, reference] for row in rows for reference in images[row].depicts}
-        # A file's name may tell tales, so an id is made of what the viewer is shown anyway.
+        # A file's name may give away a secret, so an id is made of what the viewer is shown anyway.
         image_id = image.id or f"img_{key_of(blob, first.value, first.from_label) % 16**10:010x}"
         fact = Fact(first.subject, IMAGE, 0, first.value, first.window, rows)
         shown.append(VisibleImage(image_id, blob, image.caption, image.tags, sorted(entities), fact))
     return shown
 
 
-ROUTE = "/images/"
-DEFAULT_ORIGIN = "http://127.0.0.1:8765"
-
-_LONGEST_LIFE = 7 * 24 * 3600  # S3 allows no more.
-
-
 class ImageUrls:
+    """Makes and checks image URLs. Each is signed and expires, so whoever holds it needs no token."""
+
     def __init__(self, root: Path, origin: str = "") -> None:
         """`origin` is the address at which the caller reached this server, if it came over HTTP."""
         self._root = root
@@ -102,14 +98,14 @@ class ImageUrls:
         return blobs_of(self._root)
 
     def url(self, view: View, blob: str) -> str:
-        """For a blob that the view has shown."""
+        """Returns a blob's full URL. Pass only a blob that the view can see."""
         if isinstance(self.blobs, Bucket):
             return self.blobs.presigned(blob, _lifetime())
         origin = os.environ.get("LORE_PUBLIC_URL", "").rstrip("/") or self._origin or DEFAULT_ORIGIN
         return origin + self.path(view, blob)
 
     def path(self, view: View, blob: str) -> str:
-        """On `lore serve` itself, wherever the blob is kept."""
+        """Returns a blob's signed path on `lore serve`, even if the blob is in a bucket."""
         key, expires = view.images.url_key(), str(int(time.time()) + _lifetime())
         assert key is not None
         return f"{ROUTE}{blob}?expires={expires}&signature={_signature(key, blob, expires)}"

@@ -1,4 +1,4 @@
-"""The world as a memory server would hold it: exact names, in the order in which they were written."""
+"""The world as the memory tools present it: nodes and edges with exact names, in the order written."""
 
 import json
 from collections import defaultdict
@@ -16,6 +16,8 @@ from lore_engine.view.view import View
 
 
 class Node(NamedTuple):
+    """An entity in the memory tools' format, with the rows that it was built from."""
+
     key: int
     id: str
     entity: GraphEntity
@@ -27,7 +29,7 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """One claim. Several may state the same relation."""
+    """One relation claim in the memory tools' format. Several may state the same relation."""
 
     relation: GraphRelation
     ends: tuple[int, int]
@@ -35,10 +37,7 @@ class Edge(NamedTuple):
 
 
 def nodes(view: View, keys: Collection[int] | None = None) -> list[Node]:
-    """Some entities, or all, in the order in which something was first said of each.
-
-    Where an id stands does not count: it may stand there only to introduce a secret.
-    """
+    """Returns some entities, or all, ordered by first value. An id doesn't count: it may only introduce a secret."""
     said: dict[int, list[ValueRow]] = defaultdict(list)
     ids: dict[int, set[str]] = defaultdict(set)
     for row in view.graph.values(keys):
@@ -56,16 +55,15 @@ def nodes_named(view: View, names: Collection[str]) -> list[Node]:
 
 
 def nodes_holding(view: View, text: str) -> list[Node]:
-    """Those with some text, in any case, within their name, their type or an observation."""
+    """Returns the nodes whose name, type or observations contain some text, ignoring case."""
     wanted = text.lower()
 
     def holds(entity: GraphEntity) -> bool:
         texts = (entity["name"], entity["entityType"], *entity["observations"])
         return any(wanted in one.lower() for one in texts)
 
-    return [
-        node for node in nodes(view, view.graph.holding(wanted) if wanted else None) if holds(node.entity)
-    ]
+    candidates = view.graph.holding(wanted) if wanted else None
+    return [node for node in nodes(view, candidates) if holds(node.entity)]
 
 
 def all_edges(view: View) -> Iterator[Edge]:
@@ -74,14 +72,14 @@ def all_edges(view: View) -> Iterator[Edge]:
 
 
 def edges_touching(view: View, names: Collection[str], known: Iterable[Node]) -> list[Edge]:
-    """Those with one of these names at either end. `known` are the entities that bear the names."""
+    """Returns the edges with one of these names at either end. `known` are the nodes with those names."""
     wanted = set(names)
     edges = _edges(view, view.graph.links(_keys(view, wanted, known)))
     return [edge for edge in edges if edge.relation["from"] in wanted or edge.relation["to"] in wanted]
 
 
 def edges_between(view: View, names: Collection[str], known: Iterable[Node]) -> list[Edge]:
-    """At least those with one of these names at both ends."""
+    """Returns the edges with one of these names at both ends, and perhaps others."""
     return _edges(view, view.graph.links_within(_keys(view, names, known)))
 
 

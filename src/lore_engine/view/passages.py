@@ -1,7 +1,4 @@
-"""The passages that one viewer can read.
-
-The entities that a piece of text names.
-"""
+"""The passages that one viewer can read, and the entities that a passage or a question names."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -20,13 +17,16 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact, fold
 from lore_engine.view.view import View
 
+_LONGEST_NAME = 10
+_WORD = re.compile(r"[^\s.,:;!?\"“”()\[\]{}/\\&–—*_-]+")
+
 
 def passage(fact: Fact) -> Passage:
     return Passage.stored(fact.value, read_detail(fact.claims[0].detail).qualifiers)
 
 
 def nobody(view: View) -> int:
-    """The key that stands for the owner of a chapter's passages."""
+    """Returns the key that stands in as the owner of a chapter's passages, which belong to no entity."""
     return entity_key(view.setting.id, NOBODY)
 
 
@@ -35,18 +35,18 @@ def is_of_chapter(view: View, passage: Fact) -> bool:
 
 
 def passages_of(view: View, owners: Collection[int]) -> list[Fact]:
-    """In the order of their sources."""
+    """Returns some entities' own passages, in the order of their sources."""
     return view.as_written(fold(list(view.prose.of(owners)), view.ontology))
 
 
 def passages_mentioning(view: View, entity: int) -> list[Fact]:
-    """Those of others that link to an entity or name it, in the order of their sources."""
+    """Returns other owners' passages that link to an entity or name it, in the order of their sources."""
     rows: Iterable[ClaimRow] = (row for row in view.prose.mentioning(entity) if row.subject != entity)
     return view.as_written(fold(list(rows), view.ontology))
 
 
 def mentioned_in(view: View, passages: Sequence[Fact]) -> list[list[Entity]]:
-    """For each passage, the entities that it links to or names."""
+    """Returns, for each passage, the entities that it links to or names."""
     keys: dict[int, set[int]] = defaultdict(set)
     for claim, entity in view.prose.mentioned([fact.claims[0].id for fact in passages]):
         keys[claim].add(entity)
@@ -63,12 +63,8 @@ def passages_by_id(view: View, claim_ids: Sequence[int]) -> list[Fact]:
 
 
 def every_passage(view: View) -> list[int]:
-    """The claim ids of those that are visible."""
+    """Returns the claim ids of all visible passages."""
     return [text.id for text in view.prose.texts([PASSAGE])]
-
-
-_LONGEST_NAME = 10
-_WORD = re.compile(r"[^\s.,:;!?\"“”()\[\]{}/\\&–—*_-]+")
 
 
 class Word(NamedTuple):
@@ -77,7 +73,7 @@ class Word(NamedTuple):
 
 
 class Mentioned(NamedTuple):
-    """Words `start` up to `end` are a name, alias or id of the entity."""
+    """An entity whose name, alias or id is the words from `start` up to `end`."""
 
     start: int
     end: int

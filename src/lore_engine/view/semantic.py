@@ -1,7 +1,4 @@
-"""How near in meaning some visible texts are to a query.
-
-One model's vectors, held in memory for as long as the process lives, whatever is written meanwhile.
-"""
+"""Semantic search: ranking visible texts by how close their embeddings are to a query's."""
 
 import threading
 from collections.abc import Iterable, Sequence
@@ -24,17 +21,19 @@ _MOST_NEAR = 100
 
 
 class Ranking(NamedTuple):
+    """The texts nearest to a query, and how many of the texts had an embedding."""
+
     nearest: list[tuple[int, float]]
-    """The place of each near text among those given, and its similarity. The best is first."""
+    """The position of each near text among those given, and its similarity. The best is first."""
     coverage: Coverage
 
 
-class Model:
+class EmbeddingModel:
     """The embedder and its vectors, which all views share."""
 
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
-        self._shelf: VectorCache | None = None
+        self._cache: VectorCache | None = None
         self._lock = threading.Lock()
 
     @property
@@ -42,14 +41,14 @@ class Model:
         from lore_engine.view.vector_cache import VectorCache  # NumPy would slow every start.
 
         with self._lock:
-            self._shelf = self._shelf or VectorCache()
-            return self._shelf
+            self._cache = self._cache or VectorCache()
+            return self._cache
 
 
 class SemanticSearch:
-    """It never downloads a model or embeds anything but the query, and never fails: it says what it left out."""
+    """Ranks texts by embedding. It never downloads, embeds only the query, and reports failure in `Coverage`."""
 
-    def __init__(self, model: Model, session: Session | None, discreet: bool) -> None:
+    def __init__(self, model: EmbeddingModel, session: Session | None, discreet: bool) -> None:
         self._model, self._session, self._discreet = model, session, discreet
         self.absent = model.embedder.absent
 
@@ -59,14 +58,14 @@ class SemanticSearch:
         return self.rank_rows(query, self.rows_of(map(digest_of, texts)))
 
     def rows_of(self, digests: Iterable[int]) -> "Rows":
-        """These never change, so a caller with many texts can keep them for `rank_rows`."""
+        """Returns some texts' rows in the cache. Rows never change, so callers can keep them for `rank_rows`."""
         return self._model.vectors.rows_of(digests)
 
     def rank_rows(self, query: str, rows: "Rows", eligible: "NDArray[bool_] | None" = None) -> Ranking:
-        shelf, embedder = self._model.vectors, self._model.embedder
+        cache, embedder = self._model.vectors, self._model.embedder
         if self._session:
-            shelf.restock(Vectors(self._session, embedder.name))
-        coverage = Coverage(shelf.filled(rows), len(rows))
+            cache.refresh(Vectors(self._session, embedder.name))
+        coverage = Coverage(cache.filled(rows), len(rows))
         if not coverage.embedded or not query.strip():
             return Ranking([], coverage)
         try:
@@ -84,16 +83,16 @@ class SemanticSearch:
     def _similarities(
         self, query: bytes, rows: "Rows", eligible: "NDArray[bool_] | None"
     ) -> "NDArray[float64]":
-        """0 for a row that is not eligible."""
-        shelf = self._model.vectors
+        """Returns each row's similarity to the query; 0 for a row that is not eligible."""
+        cache = self._model.vectors
         vectors = Vectors(self._session, self._model.embedder.name) if self._session else None
         if vectors and vectors.compares:
             # What an approximate index misses depends on every vector in it, the hidden ones too.
-            similarities = shelf.nearest(vectors, rows, eligible, query, _MOST_NEAR, exact=self._discreet)
+            similarities = cache.nearest(vectors, rows, eligible, query, _MOST_NEAR, exact=self._discreet)
         else:
-            similarities = shelf.similarities(rows, query)
+            similarities = cache.similarities(rows, query)
         return similarities if eligible is None else similarities * eligible
 
 
-NO_MEANING = SemanticSearch(Model(NoEmbedder("this view has no model")), None, discreet=True)
+NO_SEMANTIC_SEARCH = SemanticSearch(EmbeddingModel(NoEmbedder("this view has no model")), None, discreet=True)
 """For the views that writes and checks read through."""

@@ -1,4 +1,4 @@
-"""Opens views, and keeps what they work out for as long as the store stands still."""
+"""Opening views on a consistent snapshot of the store, and caching their work until the next write."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
@@ -26,12 +26,12 @@ from lore_engine.view import access
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
-from lore_engine.view.semantic import Model, SemanticSearch
+from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
 from lore_engine.view.view import MOST_LASTING, View, ViewCache
 
 UNREADABLE = "this world cannot be read just now; ask its author"
 
-_MOST_OUTLOOKS = 64
+_MOST_VIEWS = 64
 
 
 def stored_config(session: Session) -> Config:
@@ -42,73 +42,75 @@ def stored_config(session: Session) -> Config:
 def view_within(
     session: Session, config: Config, setting_name: str | None, visibility: Visibility = EVERYTHING
 ) -> View:
-    """A view from inside a write. It remembers what it reads, so it is good until the next change."""
+    """Returns a view for use inside a write. It caches what it reads, so discard it at the next change."""
     setting = config.setting(setting_name)
     return View(Reader(session, setting.id, visibility), config, setting, ViewCache())
 
 
-class _Outlook(NamedTuple):
-    """One viewer's part of one setting."""
+class _ViewState(NamedTuple):
+    """All that is needed to open one viewer's view of one setting again."""
 
     setting: Setting
     visibility: Visibility
     clearance: Clearance | None
-    memory: ViewCache
+    cache: ViewCache
 
 
 @dataclass
-class _Edition:
+class _Generation:
+    """What all snapshots share between one write and the next."""
+
     generation: int
     config: Config
     templates_in_use: frozenset[str]
     lasting: SharedCache
     refusing: list[str]
     """The broken files because of which only the author is answered."""
-    outlooks: SharedCache = field(default_factory=lambda: SharedCache(_MOST_OUTLOOKS))
+    states: SharedCache = field(default_factory=lambda: SharedCache(_MOST_VIEWS))
     audiences: Mapping[int, Audience] | None = None
 
 
 class Snapshot:
-    """Every setting, at one moment of the store, for one viewer."""
+    """One read transaction for one viewer, which opens their view of any setting."""
 
-    def __init__(self, session: Session, edition: _Edition, viewer: Viewer, model: Model) -> None:
+    def __init__(self, session: Session, shared: _Generation, viewer: Viewer, model: EmbeddingModel) -> None:
         self._meaning = SemanticSearch(model, session, discreet=not viewer.is_author)
         self._session = session
-        self._edition = edition
+        self._shared = shared
         self.viewer = viewer
-        self.config = edition.config
-        self.refusing = edition.refusing
-        self.templates_in_use = edition.templates_in_use
+        self.config = shared.config
+        self.refusing = shared.refusing
+        self.templates_in_use = shared.templates_in_use
 
     def view(self, setting_name: str | None = None) -> View:
         setting = self.config.setting(setting_name)
         if self.viewer.is_author:
             return self._whole(setting)
         try:
-            return self._view((self.viewer, setting.id), lambda: self._viewers(setting))
+            return self._view((self.viewer, setting.id), lambda: self._viewer_state(setting))
         except (LoreError, TierError) as error:
             # The reason was found in the author's view, and may name what this viewer must not learn.
             raise ViewerError("this viewer is not in the world as it now stands; ask its author") from error
 
     def through(self, outer: View, character: Entity, at: Date | None) -> View:
-        """What a character knows at a time (by default, now), of what this viewer may know."""
+        """Returns a character's view at a time (by default, now), limited to what this viewer may know."""
         if self.refusing:
             raise LoreError(f"no character is answered until this is fixed: {', '.join(self.refusing)}")
         at = at or outer.calendar.now
         if at and at.latest > outer.visibility.today:
             at = outer.calendar.now
         key = self.viewer, outer.setting.id, character.key, at
-        return self._view(key, lambda: self._characters(outer, character, at))
+        return self._view(key, lambda: self._character_state(outer, character, at))
 
     def character(self) -> tuple[View, Entity]:
-        """The viewer's own character, as the author sees them, in the first setting that has one so named."""
+        """Returns the author's view of the first setting that has the viewer's character, and that character."""
         views = [self._whole(setting) for setting in self.config.settings.values()]
         name = self.viewer.character or ""
         home = next((view for view in views if view.entities.matching(name)), views[0])
         return home, access.named(home, name) or home.entities.resolve(name)
 
     def still_to_come(self, setting: Setting) -> Counter[str]:
-        """Counts what only its date hides from this viewer. It is for the author's eyes, never the viewer's."""
+        """Counts what is hidden from this viewer only by its date. Show it to the author, never the viewer."""
         visibility = self.view(setting.id).visibility
         if not visibility.mode.timed:
             return Counter()
@@ -128,22 +130,23 @@ class Snapshot:
 
     def with_beliefs(self, setting: Setting) -> View:
         self._authors_only()
-        return self._view(("beliefs", setting.id), lambda: _Outlook(setting, WITH_BELIEFS, None, ViewCache()))
-
-    def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
-        """The two references of each claim, which may be secret names."""
-        return BindingWriter(self._authors_only()).as_written(links)
-
-    def standing_view(self, found: access.CharacterAccess) -> View:
-        """A view for one look, and not worth remembering."""
-        return view_within(
-            self._authors_only(), self.config, found.view.setting.id, found.visibility(self.audiences())
+        return self._view(
+            ("beliefs", setting.id), lambda: _ViewState(setting, WITH_BELIEFS, None, ViewCache())
         )
 
+    def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
+        """Returns each claim's subject and object as written. They may be secret names."""
+        return BindingWriter(self._authors_only()).as_written(links)
+
+    def uncached_view(self, found: access.CharacterAccess) -> View:
+        """Returns the view that some access gives, for a single use."""
+        session, setting = self._authors_only(), found.view.setting
+        return view_within(session, self.config, setting.id, found.visibility(self.audiences()))
+
     def audiences(self) -> Mapping[int, Audience]:
-        if self._edition.audiences is None:
-            self._edition.audiences = BindingWriter(self._session).audiences()
-        return self._edition.audiences
+        if self._shared.audiences is None:
+            self._shared.audiences = BindingWriter(self._session).audiences()
+        return self._shared.audiences
 
     def _authors_only(self) -> Session:
         if not self.viewer.is_author:
@@ -151,46 +154,47 @@ class Snapshot:
         return self._session
 
     def _whole(self, setting: Setting) -> View:
-        return self._view(setting.id, lambda: _Outlook(setting, EVERYTHING, None, ViewCache()))
+        return self._view(setting.id, lambda: _ViewState(setting, EVERYTHING, None, ViewCache()))
 
-    def _view(self, key: Hashable, work_out: Callable[[], _Outlook]) -> View:
-        setting, visibility, clearance, memory = self._edition.outlooks.get_or_compute(key, work_out)
-        memory.lasting = self._edition.lasting
+    def _view(self, key: Hashable, compute: Callable[[], _ViewState]) -> View:
+        setting, visibility, clearance, cache = self._shared.states.get_or_compute(key, compute)
+        cache.lasting = self._shared.lasting
         reader = Reader(self._session, setting.id, visibility)
-        return View(reader, self.config, setting, memory, clearance, self._meaning)
+        return View(reader, self.config, setting, cache, clearance, self._meaning)
 
-    def _viewers(self, setting: Setting) -> _Outlook:
+    def _viewer_state(self, setting: Setting) -> _ViewState:
         whole = self._whole(setting)
         if self.viewer.tier:
-            return self._outlook(setting, self._tier_at(whole, setting.calendar.now))
+            return self._state(setting, self._tier_at(whole, setting.calendar.now))
         home, character = self.character()
         at = home.date(self.viewer.at) if self.viewer.at else home.calendar.now
         if home.setting.id != setting.id:
-            return self._outlook(setting, access.of_tier(whole, None, setting.calendar.now))
-        return self._characters(whole, character, at)
+            return self._state(setting, access.of_tier(whole, None, setting.calendar.now))
+        return self._character_state(whole, character, at)
 
     def _tier_at(self, whole: View, at: Date | None) -> access.CharacterAccess:
         return access.of_tier(whole, self.config.tiers.named(self.viewer.tier or ""), at)
 
-    def _characters(self, outer: View, character: Entity, at: Date | None) -> _Outlook:
-        if at and character.born and at.certainly_before(character.born):
+    def _character_state(self, outer: View, character: Entity, at: Date | None) -> _ViewState:
+        if at and not character.is_born_by(at):
             raise BadValueError(f"{character.name()} does not exist yet in {at.label}; give a later time")
-        return self._outlook(outer.setting.at(at), access.of_character(outer, character, at))
+        return self._state(outer.setting.at(at), access.of_character(outer, character, at))
 
-    def _outlook(self, setting: Setting, found: access.CharacterAccess) -> _Outlook:
-        """No more than the view that it was worked out in can see."""
+    def _state(self, setting: Setting, found: access.CharacterAccess) -> _ViewState:
+        """The result sees no more than the view in which the access was computed."""
         outer = found.view
         clearance = found.clearance().narrowed(outer.clearance if outer.visibility.mode.restricted else None)
-        return _Outlook(
-            setting, found.visibility(self.audiences()).within(outer.visibility), clearance, ViewCache()
-        )
+        visibility = found.visibility(self.audiences()).within(outer.visibility)
+        return _ViewState(setting, visibility, clearance, ViewCache())
 
 
 class Views:
+    """Opens snapshots of one store, and holds the caches that they share."""
+
     def __init__(self, store: Store, embedder: Embedder) -> None:
-        self._model = Model(embedder)
+        self._model = EmbeddingModel(embedder)
         self._store = store
-        self._edition: _Edition | None = None
+        self._shared: _Generation | None = None
         self._lasting = SharedCache(MOST_LASTING)
 
     @contextmanager
@@ -203,19 +207,19 @@ class Views:
     @contextmanager
     def _snapshot(self, viewer: Viewer) -> Iterator[Snapshot]:
         with self._store.reading() as session:
-            generation, edition = session.generation(), self._edition
-            if edition is None or edition.generation != generation:
-                edition = self._edition = _Edition(
+            generation, shared = session.generation(), self._shared
+            if shared is None or shared.generation != generation:
+                shared = self._shared = _Generation(
                     generation,
                     stored_config(session),
                     SourceWriter(session).templates_in_use(),
                     self._lasting,
                     DoubtRows(session).refusing(),
                 )
-            yield Snapshot(session, edition, viewer, self._model)
+            yield Snapshot(session, shared, viewer, self._model)
 
     def settled(self, viewer: Viewer) -> Viewer:
-        """A viewer checked against the world, with its character as an id. Errors are for the author's eyes."""
+        """Validates a viewer, and returns it with its character as an id. Only the author may see the errors."""
         with self._snapshot(viewer) as snapshot:
             try:
                 snapshot.view()

@@ -19,13 +19,15 @@ _by_date = itemgetter(3, 1)
 
 
 class Ref(NamedTuple):
+    """A cell that refers to an entity."""
+
     key: int
     written: str = ""
     """For a log's reference to something that is not defined."""
 
 
 class Table(ABC):
-    """Columns are fetched when first asked for. It holds no view, so it can outlast the one that filled it."""
+    """A template's rows. Columns are fetched on demand. It keeps no view, so it can be cached across calls."""
 
     def __init__(self, template: Template, rows: list[int]) -> None:
         self.template = template
@@ -39,11 +41,11 @@ class Table(ABC):
         return self._columns[field.name][1]
 
     def cells(self, view: View, field: Field, rows: Collection[int]) -> Column:
-        """Enough of a column for a few rows."""
+        """Returns a column that covers at least a few given rows."""
         return self.column(view, field) if field.name in self._columns else self._read(view, field, rows)
 
     def covering(self, view: View, field: Field, rows: Collection[int]) -> Column:
-        """Enough of a column for the rows that a query has kept so far, which may be many."""
+        """Like `cells`, for the rows that a query has kept so far, which may be many."""
         return self.column(view, field)
 
     @abstractmethod
@@ -51,7 +53,7 @@ class Table(ABC):
 
     @abstractmethod
     def _fetch(self, view: View, field: Field, rows: Collection[int] | None) -> Column:
-        """For these rows, or for all."""
+        """Reads a column for these rows, or for all."""
 
     def _read(self, view: View, field: Field, rows: Collection[int] | None) -> Column:
         if field.path:
@@ -64,7 +66,7 @@ class Table(ABC):
 
 
 def values_of(view: View, field: Field, among: Collection[int] | None) -> Column:
-    """A property of these entities, or of all that have it."""
+    """Returns a property's column for these entities, or for all that have it."""
     rows = list(view.columns.values(field.name, among))
     if field.name in EXISTENCE:
         return _gathered((row[0], Date(*row[2:])) for row in sorted(rows, key=_by_date) if row[2])
@@ -76,7 +78,7 @@ def values_of(view: View, field: Field, among: Collection[int] | None) -> Column
 
 
 def partners(view: View, relation_name: str, among: Collection[int] | None = None) -> Column:
-    """For these entities or for all, the keys of those that each has a relation to, at any time."""
+    """Returns, for these entities or for all, the keys that each has a relation to at any time."""
 
     def gather() -> Column:
         relation, inverse = view.ontology.relation(relation_name)
@@ -89,7 +91,7 @@ def partners(view: View, relation_name: str, among: Collection[int] | None = Non
 
 
 def typed(view: View, field: Field, text: str) -> Any:
-    """A value that no longer fits its field stays text."""
+    """Converts text to its field's type. A value that no longer fits stays text."""
     try:
         if field.type == "any":
             number = Field(field.name, "float").typed(text)
@@ -100,7 +102,7 @@ def typed(view: View, field: Field, text: str) -> Any:
 
 
 def _along(view: View, start: Column, field: Field) -> Column:
-    """For each row, what lies at the end of a path. An entity counts once, however many ways lead to it."""
+    """Returns what lies at the end of a path from each row. An entity reached twice counts once."""
     ends = {row: {ref.key for ref in refs} for row, refs in start.items()}
     for step in field.path[1:] if field.type == "ref" else field.path[1:-1]:
         onward = partners(view, step, set().union(*ends.values()))

@@ -1,9 +1,4 @@
-"""The table of a template, as a view remembers it.
-
-A template's instances as a table, which follows writes without being read again.
-
-A log's entries as a table.
-"""
+"""The two kinds of `Table`: a template's instances, and a log's entries."""
 
 import json
 from bisect import insort
@@ -23,11 +18,14 @@ from lore_engine.view.table import Column, Ref, Table, partners, typed, values_o
 from lore_engine.view.view import View
 
 Places = dict[int, tuple[Any, ...]]
-"""What each row is put in order by."""
+"""Each row's sort key."""
+Entry = dict[str, list[str]]
+_FEW = 2000
+"""Up to this many entries, converting their values for each query is quicker than caching the whole column."""
 
 
 class InstanceTable(Table):
-    """A row is an entity's key."""
+    """A template's instances. A row is an entity's key. After a write, only changed rows are read again."""
 
     def __init__(self, template: Template, rows: list[int], places: Places) -> None:
         super().__init__(template, rows)
@@ -39,7 +37,7 @@ class InstanceTable(Table):
         return cls(template, sorted(places, key=places.__getitem__), places)
 
     def following(self, view: View, touched: set[int]) -> Self:
-        """A new table, since a call that began before the write may still be reading this one."""
+        """Returns an updated copy, since a call that began before the write may still be reading this table."""
         members = _members(view, self.template, touched)
         moved = _places(view, members, _windows(view, self.template, members))
         places = _replaced(self._places, touched, moved)
@@ -96,14 +94,8 @@ def _replaced(column: Column, touched: set[int], fresh: Column) -> Column:
     return column
 
 
-Entry = dict[str, list[str]]
-
-_FEW = 2000
-"""So many entries are typed again for each query sooner than the rest of their column is typed once."""
-
-
 class LogTable(Table):
-    """A row is a claim's id, which orders nothing and is never shown."""
+    """A log's entries. A row is a claim's id, which orders nothing and is never shown."""
 
     def __init__(self, view: View, template: Template, filed_under: Collection[int] | None) -> None:
         stored = view.columns.entries(template.id, filed_under)
@@ -119,15 +111,14 @@ class LogTable(Table):
         self._refs = _followed(view, texts)
         rows = list(self._values)
         if hidden := texts - self._refs.keys():
+            values = self._values
             rows = [
-                row
-                for row in rows
-                if all(hidden.isdisjoint(self._values[row].get(name, ())) for name in names)
+                row for row in rows if all(hidden.isdisjoint(values[row].get(name, ())) for name in names)
             ]
         super().__init__(template, rows)
 
     def as_written(self, row: int) -> Entry:
-        """The fields of an entry that its viewer may see."""
+        """Returns the fields of an entry that the viewer may see."""
         return {self.template.time: [self._dates[row].label], **self._values[row]}
 
     def covering(self, view: View, field: Field, rows: Collection[int]) -> Column:
@@ -174,17 +165,12 @@ def _closed(
 
 
 def _followed(view: View, texts: Collection[str]) -> dict[str, Ref]:
-    """What each reference means to this viewer. One that goes to a secret, or through one, is left out."""
-    refs = {}
+    """Resolves references for this viewer, leaving out any that leads to or through a secret."""
+    refs, restricted = {}, view.visibility.mode.restricted
     for text, key, binding in view.columns.bindings([reference_key(view.setting.id, text) for text in texts]):
-        seen = (
-            [entity.key for entity in view.entities.matching(text)]
-            if view.visibility.mode.restricted
-            else None
-        )
-        if binding == Binding.PLACEHOLDER or (
-            binding == Binding.AMBIGUOUS and (seen is None or len(seen) > 1)
-        ):
+        seen = [entity.key for entity in view.entities.matching(text)] if restricted else None
+        is_ambiguous = binding == Binding.AMBIGUOUS and (seen is None or len(seen) > 1)
+        if binding == Binding.PLACEHOLDER or is_ambiguous:
             refs[text] = Ref(key, text)
         elif seen is None or key in seen:
             refs[text] = Ref(key)
@@ -192,7 +178,7 @@ def _followed(view: View, texts: Collection[str]) -> dict[str, Ref]:
 
 
 def table_of(view: View, template: Template, filed_under: frozenset[int] | None = None) -> Table:
-    """`filed_under` narrows a log to the entries whose first reference means one of those entities."""
+    """Returns a template's cached table. `filed_under` keeps the log entries whose first reference is among them."""
     if template.is_log:
         return view.cached(("log", template.id, filed_under), lambda: LogTable(view, template, filed_under))
     return view.cached_across_writes(

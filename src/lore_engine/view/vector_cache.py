@@ -15,7 +15,7 @@ _OTHER_MODEL = "the model is not the one that embedded this world, though it has
 
 
 class VectorCache:
-    """It is shared by all viewers. Each knows only the rows of the texts that they can see."""
+    """A matrix of embeddings that all viewers share. Callers must use only the rows of visible texts."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -25,13 +25,13 @@ class VectorCache:
         self._filled = np.zeros(0, np.bool_)
 
     def rows_of(self, digests: Iterable[int]) -> Rows:
-        """A text keeps its row, which is empty until its vector comes."""
+        """Returns each text's row. A new text gets one that stays empty until its vector is stored."""
         with self._lock:
             rows = np.array([self._rows.setdefault(digest, len(self._rows)) for digest in digests], np.intp)
             self._make_room(self._matrix.shape[1])
             return rows
 
-    def restock(self, vectors: Vectors) -> None:
+    def refresh(self, vectors: Vectors) -> None:
         with self._lock:
             for number, digest, packed in vectors.after(self._last):
                 vector = np.frombuffer(packed or b"", np.int16)
@@ -44,7 +44,7 @@ class VectorCache:
         return int(np.count_nonzero(self._filled[rows]))
 
     def similarities(self, rows: Rows, packed: bytes) -> NDArray[np.float64]:
-        """The cosine of a query with each row; 0 for an empty one."""
+        """Returns the cosine of a query with each row; 0 for an empty row."""
         query = np.frombuffer(packed, np.int16).astype(np.float32)
         with self._lock:
             matrix = self._matrix[: len(self._rows)]

@@ -1,4 +1,4 @@
-"""One setting, at one moment of the store, as one viewer sees it."""
+"""The `View`: one setting, at one moment of the store, with only what one viewer may see."""
 
 import heapq
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity_index import EntityIndex
 from lore_engine.view.fact import Fact, fold, fold_links, link_order
-from lore_engine.view.semantic import NO_MEANING, SemanticSearch
+from lore_engine.view.semantic import NO_SEMANTIC_SEARCH, SemanticSearch
 
 T = TypeVar("T")
 
@@ -32,21 +32,25 @@ MOST_LASTING = 64
 
 @dataclass
 class ViewCache(entity_index.EntityCache):
+    """What has been computed for one viewer. All but `lasting` is dropped at the next write."""
+
     answers: SharedCache = field(default_factory=lambda: SharedCache(_MOST_ANSWERS))
     indexes: dict[str, Any] = field(default_factory=dict)
     lasting: SharedCache = field(default_factory=lambda: SharedCache(MOST_LASTING))
-    """What outlasts a write. All viewers share it, so its keys tell them apart."""
+    """The results that survive a write. All viewers share this cache, so its keys include the visibility."""
 
 
 class View:
+    """Reads entities and facts for one viewer. Every query takes one, so no query filters secrets itself."""
+
     def __init__(
         self,
         reader: Reader,
         config: Config,
         setting: Setting,
-        memory: ViewCache,
+        cache: ViewCache,
         clearance: Clearance | None = None,
-        meaning: SemanticSearch = NO_MEANING,
+        meaning: SemanticSearch = NO_SEMANTIC_SEARCH,
     ) -> None:
         self.meaning = meaning
         self.clearance = clearance or Clearance(config.tiers.reach([]), {})
@@ -55,39 +59,37 @@ class View:
         self.images = reader.images
         self.prose = reader.prose
         self._reader = reader
-        self._memory = memory
+        self._cache = cache
         self._cited: dict[int, Citation] = {}
         self.visibility = reader.visibility
         self.config = config
         self.ontology = config.ontology
         self.setting = setting
         self.calendar = setting.calendar
-        self.entities = EntityIndex(reader, setting.id, config.ontology, memory)
+        self.entities = EntityIndex(reader, setting.id, config.ontology, cache)
 
-    def cached(self, question: Hashable, work_out: Callable[[], T]) -> T:
-        """For answers that are slow to reach and asked for again, such as the total behind each page."""
-        return self._memory.answers.get_or_compute(question, work_out)
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Returns a slow result from this viewer's cache, computing it if need be. A write empties the cache."""
+        return self._cache.answers.get_or_compute(key, compute)
 
     def cached_index(self, name: str, build: Callable[[], T]) -> T:
-        """For the few things that take reading every text, and that no run of questions should push out."""
-        if name not in self._memory.indexes:
-            self._memory.indexes[name] = build()
-        index: T = self._memory.indexes[name]
+        """Like `cached`, but never evicted: for the few indexes that take reading every text to build."""
+        if name not in self._cache.indexes:
+            self._cache.indexes[name] = build()
+        index: T = self._cache.indexes[name]
         return index
 
     def cached_across_writes(
-        self, name: Hashable, build: Callable[[], T], follow: Callable[[T, set[int]], T]
+        self, name: Hashable, build: Callable[[], T], update: Callable[[T, set[int]], T]
     ) -> T:
-        """For what is made from the values of many entities. After a write, `follow` gives it anew from
-        how it was and the entities touched, which may be hidden ones.
-        """
-        lasting, visibility = self._memory.lasting, self.visibility
+        """Like `cached`, but after a write `update` gets the old result and the changed entities, hidden ones too."""
+        lasting, visibility = self._cache.lasting, self.visibility
         key = name, self.setting.id, self.calendar.now, visibility.mode, *visibility.parameters.values()
 
         def catch_up() -> T:
             config, generation, earlier = lasting.get(key, (None, 0, None))
             touched = self.columns.touched_since(generation) if config is self.config else None
-            current = build() if touched is None else follow(earlier, touched)
+            current = build() if touched is None else update(earlier, touched)
             lasting.put(key, (self.config, self.columns.generation(), current))
             return current
 
@@ -106,11 +108,11 @@ class View:
         )
 
     def disclosing(self) -> "View":
-        """The author's view. No answer may hold any of it but the totals that a template `discloses`."""
+        """Returns the author's view. No answer may hold any of it but the totals that a template `discloses`."""
         return View(self._reader.unrestricted(), self.config, self.setting, self.cached("whole", ViewCache))
 
     def date(self, text: str) -> Date:
-        """The date in a question."""
+        """Parses the date in a question, and refuses one that cannot be compared with this setting's dates."""
         try:
             date = self.setting.parse(text)
         except DateError as error:
@@ -118,10 +120,10 @@ class View:
         if date is None or date.plain is None:
             raise BadValueError(f'"{text}" is no time to ask about; give an era, a year, a month or a day')
         if not self._has_dates(date.plain) and self._has_dates(not date.plain):
-            raise BadValueError(self._on_another_count(text, date.plain))
+            raise BadValueError(self._era_mismatch(text, date.plain))
         return date
 
-    def _on_another_count(self, text: str, plain: bool) -> str:
+    def _era_mismatch(self, text: str, plain: bool) -> str:
         if not plain:
             return f'"{text}" names an era, and no date of "{self.setting.id}" does; leave the era out'
         eras = ", ".join(era["id"] for era in self.calendar.describe()["eras"])
@@ -141,24 +143,24 @@ class View:
         target: int | None = None,
         at: Date | None = None,
     ) -> Iterator[Fact]:
-        """Relations in time order. With `at`, those that hold or may hold then."""
+        """Yields the matching relations in time order. With `at`, only those that hold or may hold then."""
         directions = {(subject, target)}
         if relation and relation.spec.symmetric:
             directions.add((target, subject))
         return self._links(directions, relation, at)
 
     def count_links(self, relation: Relation | None) -> int:
-        """How many `links` gives for a relation alone, or for nothing."""
+        """Counts the facts of one relation, or of all relations."""
         return self._reader.count_links(relation.name if relation else None, self.ontology.symmetric)
 
     def links_of(self, entity: int, other: int | None = None, at: Date | None = None) -> Iterator[Fact]:
-        """The same, whichever end the entity is at."""
+        """Like `links`, with the entity at either end."""
         return self._links({(entity, other), (other, entity)}, None, at)
 
     def links_to(
         self, targets: Collection[int], relations: Iterable[Relation], at: Date | None
     ) -> Iterator[Fact]:
-        """One step of a walk: the links of some relations that point at any of these. They come in no order."""
+        """Yields, in no order, the facts of some relations whose object is any of `targets`."""
         rows = self._reader.links_to(targets, frozenset(relation.name for relation in relations))
         facts = fold(list(rows), self.ontology)
         return self.holding(facts, at) if at else iter(facts)
@@ -186,29 +188,26 @@ class View:
         return best_verdict(pieces, at) if pieces else Verdict.NO
 
     def pieces(self, fact: Fact) -> list[Window]:
-        """When a fact holds, once its open ends are cut to its parties' existence."""
+        """Returns the windows in which a fact holds, once its open ends are cut to its entities' lives."""
         parties = self.parties_that_cut(fact)
-        return (
-            cut_to_lives(fact.window, [self.entities[key].lives for key in parties])
-            if parties
-            else [fact.window]
-        )
+        if not parties:
+            return [fact.window]
+        return cut_to_lives(fact.window, [self.entities[key].lives for key in parties])
 
     def parties_that_cut(self, fact: Fact) -> list[int]:
+        """Returns the entities whose lives limit a fact's open-ended window."""
         if (fact.window.start and fact.window.end) or not fact.is_relation:
             return []
         subjects, objects = self.ontology.needing_existence
-        return [
-            party
-            for party, needed in ((fact.subject, subjects), (fact.object, objects))
-            if fact.predicate in needed
-        ]
+        ends = (fact.subject, subjects), (fact.object, objects)
+        return [party for party, needed in ends if fact.predicate in needed]
 
     def values(self, entities: Collection[int]) -> list[Fact]:
-        """Names, dates, properties and observations, in the order of their sources."""
+        """Returns some entities' names, dates, properties and observations, in the order of their sources."""
         return self.as_written(fold(list(self._reader.values(entities)), self.ontology))
 
     def as_written(self, facts: Sequence[Fact]) -> list[Fact]:
+        """Sorts facts by the file and line that state them."""
         cited = self._citations(facts)
         return sorted(facts, key=lambda fact: min(cited[claim.id][:2] for claim in fact.claims))
 
@@ -216,25 +215,26 @@ class View:
         return fold([row for row in self._reader.cards(entities) if row.predicate == ID], self.ontology)
 
     def values_of(self, predicate: str) -> Iterator[Fact]:
-        """One key's values across all entities. They come in no order, and unfolded."""
+        """Yields one property's values across all entities, in no order, with a fact for each claim."""
         return self.singly(self._reader.values_of(predicate))
 
     def values_with(self, word: str, about: Collection[int] = (), most: int = END) -> Iterator[Fact]:
-        """Properties and observations that hold a word, unfolded. Those that are `about` some entities come first."""
+        """Yields the properties and observations that hold a word, starting with those `about` some entities."""
         return self.singly(self._reader.values_with(word, about, most))
 
     def public_names_with(self, name: str) -> list[Fact]:
         return fold(list(self._reader.public_names_with(name)), self.ontology)
 
     def secret_names(self, fact: Fact) -> dict[int, list[str]]:
-        """For each of a fact's claims that is written under a secret name, those names."""
+        """Returns the secret names that a fact is written under, by claim id."""
         return self._reader.secret_names([claim.id for claim in fact.claims])
 
     def singly(self, rows: Iterable[ClaimRow]) -> Iterator[Fact]:
+        """Yields a fact for each claim, without folding together the claims that agree."""
         return (fact for row in rows for fact in fold([row], self.ontology))
 
     def dated(self, end: End, first: int, last: int) -> Iterator[Fact]:
-        """Every fact with that end among these days, in the order of that end's `moment`."""
+        """Yields the facts that start, or end, between two days, in the order of that date's `moment`."""
 
         def neighbourhood(row: ClaimRow) -> tuple[Any, ...]:
             date = row.start if end == "from" else row.end
@@ -250,14 +250,14 @@ class View:
         return self.cached("properties", lambda: self._reader.predicates(of_links=False))
 
     def sources(self, facts: Sequence[Fact]) -> list[list[Citation]]:
-        """For each fact, where it is stated. File names and line numbers tell tales, so only the author learns."""
+        """Returns each fact's citations. File names can give away secrets, so only the author gets any."""
         if self.visibility.mode.restricted:
             return [[] for _ in facts]
         cited = self._citations(facts)
         return [sorted({cited[claim.id] for claim in fact.claims}) for fact in facts]
 
     def _citations(self, facts: Sequence[Fact]) -> dict[int, Citation]:
-        """The last lot is kept, as facts are often put in the order of their sources and then cited."""
+        """The last result is kept, as facts are often sorted by source and then cited."""
         claim_ids = {claim.id for fact in facts for claim in fact.claims}
         if not claim_ids <= self._cited.keys():
             self._cited = self._reader.citations(claim_ids)
@@ -274,5 +274,5 @@ class View:
 
 
 def moment(date: Date) -> int:
-    """Where a date stands on a timeline: at its earliest day, unless it is `before` something."""
+    """Returns the day by which a date is sorted: its earliest, or its latest if it is `before` something."""
     return date.latest if date.earliest == BEGINNING else date.earliest

@@ -1,11 +1,11 @@
-"""Things dated to when they cannot have happened."""
+"""Rules about things dated to when they cannot have happened."""
 
 from collections.abc import Iterator
 from itertools import pairwise, permutations
 
 from lore_engine.checks.rule import Kind, Violation, error, rough, warning
 from lore_engine.checks.rules.contradictions import KILLED
-from lore_engine.checks.subjects import Counts, Landmark, Link, Party
+from lore_engine.checks.subjects import DatedFact, Link, MixedDates, Party
 from lore_engine.model.claim import DEATHS, REVIVED
 from lore_engine.time.date import Date
 from lore_engine.view.fact import Fact
@@ -82,7 +82,7 @@ def acts_between_lives(link: Link) -> Iterator[Violation]:
         for (_, died), (revived, _) in pairwise(party.lives):
             if died and revived and died.certainly_before(start) and start.certainly_before(revived):
                 message = "{fact} begins after {death}, and before {revival}. Move it into a life."
-                death, revival = party.landmark(died, *DEATHS), party.landmark(revived, REVIVED)
+                death, revival = party.dated_fact(died, *DEATHS), party.dated_fact(revived, REVIVED)
                 parts = {"fact": link.fact, "death": death.fact, "revival": revival.fact}
                 yield Violation(message, link.ends, link.fact.predicate, rough(start, died, revived), **parts)
 
@@ -155,21 +155,21 @@ def value_outside_life(party: Party) -> Iterator[Violation]:
 
 
 @error(_KIND)
-def mixed_dates(counts: Counts) -> Iterator[Violation]:
+def mixed_dates(dates: MixedDates) -> Iterator[Violation]:
     """Some dates name an era and others do not, so the two cannot be compared."""
     message = "{fact} names no era, though other dates do. Add the era, or set `default_era` in the calendar."
-    yield Violation(message, [], fact=counts.plain)
+    yield Violation(message, [], fact=dates.plain)
 
 
-def _span_of_deed(link: Link) -> tuple[Landmark, Landmark | None] | None:
-    """The first and last date on which it can have been done. An event may be won at any time until it ends."""
+def _span_of_deed(link: Link) -> tuple[DatedFact, DatedFact | None] | None:
+    """Returns the first and last dates on which a deed can have been done. An event can be won until it ends."""
     if start := link.fact.window.start:
-        return Landmark(start, link.fact), Landmark(start, link.fact)
+        return DatedFact(start, link.fact), DatedFact(start, link.fact)
     begun = link.object.birth
     return begun and (begun, link.object.death if begun.fact.predicate == "started_at" else begun)
 
 
-def _deed(link: Link, when: Landmark, bound: Landmark, doubtful: bool) -> Violation:
+def _deed(link: Link, when: DatedFact, bound: DatedFact, doubtful: bool) -> Violation:
     dating = "{fact}" if when.fact is link.fact else "{fact} and {when}"
     parts = {"fact": link.fact, "when": when.fact, "bound": bound.fact}
     doubtful = doubtful or rough(when.date, bound.date)

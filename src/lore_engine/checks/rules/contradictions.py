@@ -1,11 +1,11 @@
-"""Two claims that cannot both be true."""
+"""Rules about pairs of claims that cannot both be true."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
 from lore_engine.checks.rule import Kind, Violation, certainly_overlap, error, rough, warning
-from lore_engine.checks.subjects import Landmark, Link, Pair, Party, Role
+from lore_engine.checks.subjects import DatedFact, Link, Pair, Party, Role
 from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
@@ -111,8 +111,8 @@ def killed_but_alive(link: Link) -> Iterator[Violation]:
         yield Violation(message, link.ends, KILLED, doubtful, killing=link.fact, death=deaths[0].fact)
 
 
-def _apart(landmarks: Sequence[Landmark]) -> Iterator[tuple[Landmark, Landmark]]:
-    pairs = islice(combinations(landmarks, 2), _MOST_COMPARED)
+def _apart(dates: Sequence[DatedFact]) -> Iterator[tuple[DatedFact, DatedFact]]:
+    pairs = islice(combinations(dates, 2), _MOST_COMPARED)
     return ((a, b) for a, b in pairs if a.date.certainly_before(b.date))
 
 
@@ -136,12 +136,11 @@ def _overlaps(role: Role, fix: str) -> Iterator[Violation]:
 
 
 def _are_rivals(role: Role, a: int, b: int) -> bool:
-    cast = role.view.entities
-    if a == b or any(map(cast.is_ambiguous, (role.key, a, b))):
+    entities = role.view.entities
+    if a == b or any(map(entities.is_ambiguous, (role.key, a, b))):
         return False
-    return not (
-        role.relation.spec.shared and _of_unlike_scale(role.view.ontology, cast[a].type(), cast[b].type())
-    )
+    ontology, shared = role.view.ontology, role.relation.spec.shared
+    return not (shared and _of_unlike_scale(ontology, entities[a].type(), entities[b].type()))
 
 
 def _of_unlike_scale(ontology: Ontology, a: str | None, b: str | None) -> bool:

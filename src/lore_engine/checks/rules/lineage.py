@@ -1,10 +1,10 @@
-"""Lineage continuity: births, marriages and life spans."""
+"""Rules about births, marriages and life spans."""
 
 from collections.abc import Iterator
 from itertools import filterfalse
 
 from lore_engine.checks.rule import Kind, Violation, error, listing, rough, warning
-from lore_engine.checks.subjects import Landmark, Link, Party, Role
+from lore_engine.checks.subjects import DatedFact, Link, Party, Role
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
 
@@ -19,7 +19,7 @@ def born_before_parent(link: Link) -> Iterator[Violation]:
     """Someone is born before their parent or ancestor."""
     elder, child = link.subject.birth, link.object.birth
     if link.fact.predicate in DESCENTS and elder and child and child.date.certainly_before(elder.date):
-        yield _breach(link, "before {parent}. Correct a date, or turn the fact around.", elder, child)
+        yield _violation(link, "before {parent}. Correct a date, or turn the fact around.", elder, child)
 
 
 @error(Kind.ANACHRONISM)
@@ -27,17 +27,16 @@ def born_after_mothers_death(link: Link) -> Iterator[Violation]:
     """Someone is born after their mother's death. A mother is a parent whose `gender` is female."""
     for death, child in _with_birth(link, link.subject.death):
         if link.subject.is_female and death.date.certainly_before(child.date):
-            yield _breach(link, "after {parent}. Correct a date, or use ADOPTIVE_PARENT_OF.", death, child)
+            yield _violation(link, "after {parent}. Correct a date, or use ADOPTIVE_PARENT_OF.", death, child)
 
 
 @error(Kind.ANACHRONISM)
 def born_long_after_fathers_death(link: Link) -> Iterator[Violation]:
     """Someone is born over a year after the death of their father, or of a parent of unknown gender."""
     for death, child in _with_birth(link, link.subject.death):
-        if not link.subject.is_female and _certainly_over(
-            link.subject.view.calendar, death.date, child.date, 1
-        ):
-            yield _breach(link, "over a year after {parent}. Correct a date, or the parent.", death, child)
+        calendar = link.subject.view.calendar
+        if not link.subject.is_female and _certainly_over(calendar, death.date, child.date, 1):
+            yield _violation(link, "over a year after {parent}. Correct a date, or the parent.", death, child)
 
 
 @warning(Kind.ANACHRONISM)
@@ -47,7 +46,7 @@ def parent_too_young(link: Link) -> Iterator[Violation]:
         calendar = link.subject.view.calendar
         if _certainly_under(calendar, birth.date, child.date, limit := link.subject.limits.youngest_parent):
             age = _age(calendar, birth.date, child.date, f"under {limit}")
-            yield _breach(link, f"and {{parent}}: a parent aged {age}. {_OR_SPECIES}", birth, child)
+            yield _violation(link, f"and {{parent}}: a parent aged {age}. {_OR_SPECIES}", birth, child)
 
 
 @warning(Kind.ANACHRONISM)
@@ -58,19 +57,18 @@ def parent_too_old(link: Link) -> Iterator[Violation]:
         limit = limits.oldest_mother if link.subject.is_female else limits.oldest_father
         if _certainly_over(calendar, birth.date, child.date, limit):
             age = _age(calendar, birth.date, child.date, f"over {limit}")
-            yield _breach(link, f"and {{parent}}: a parent aged {age}. {_OR_SPECIES}", birth, child)
+            yield _violation(link, f"and {{parent}}: a parent aged {age}. {_OR_SPECIES}", birth, child)
 
 
 @warning(Kind.ANACHRONISM)
 def married_too_young(link: Link) -> Iterator[Violation]:
     """Someone marries under `youngest_spouse`."""
-    wedding = link.fact.window.start if link.fact.predicate == SPOUSE_OF else None
+    if link.fact.predicate != SPOUSE_OF or not (wedding := link.fact.window.start):
+        return
     for party in (link.subject, link.object):
         calendar = party.view.calendar
-        if (
-            wedding
-            and party.birth
-            and _certainly_under(calendar, party.birth.date, wedding, party.limits.youngest_spouse)
+        if party.birth and _certainly_under(
+            calendar, party.birth.date, wedding, party.limits.youngest_spouse
         ):
             age = _age(calendar, party.birth.date, wedding, f"under {party.limits.youngest_spouse}")
             message = f"{{fact}}, but {{birth}}: a spouse aged {age}. {_OR_SPECIES}"
@@ -94,28 +92,24 @@ def too_many_parents(role: Role) -> Iterator[Violation]:
     """Someone has more than `most_parents` birth parents."""
     if (role.relation.name, role.side) != (PARENT_OF, "object"):
         return
-    ties, most = {fact.subject: fact for fact in role.facts}, role.party().limits.most_parents
-    if most is None or len(ties) <= most or role.view.entities.is_ambiguous(role.key):
+    links, most = {fact.subject: fact for fact in role.facts}, role.party().limits.most_parents
+    if most is None or len(links) <= most or role.view.entities.is_ambiguous(role.key):
         return
-    parents = list(filterfalse(role.view.entities.is_ambiguous, ties))
+    parents = list(filterfalse(role.view.entities.is_ambiguous, links))
     if len(parents) > most:
-        told, parts = listing([ties[parent] for parent in parents], most + 3)
+        told, parts = listing([links[parent] for parent in parents], most + 3)
         message = f"{len(parents)} birth parents are too many: {told}. Drop one, or use ADOPTIVE_PARENT_OF."
         yield Violation(message, [role.key, *parents[:20]], PARENT_OF, False, **parts)
 
 
-def _with_birth(link: Link, parents_date: Landmark | None) -> Iterator[tuple[Landmark, Landmark]]:
-    """Being one's own parent is a cycle, and is not also a matter of ages."""
-    if (
-        link.fact.predicate == PARENT_OF
-        and link.subject is not link.object
-        and parents_date
-        and link.object.birth
-    ):
+def _with_birth(link: Link, parents_date: DatedFact | None) -> Iterator[tuple[DatedFact, DatedFact]]:
+    """Yields a parent's date with the child's birth. Being one's own parent is left to the `cycle` rule."""
+    is_parent = link.fact.predicate == PARENT_OF and link.subject is not link.object
+    if is_parent and parents_date and link.object.birth:
         yield parents_date, link.object.birth
 
 
-def _breach(link: Link, ending: str, parent: Landmark, child: Landmark) -> Violation:
+def _violation(link: Link, ending: str, parent: DatedFact, child: DatedFact) -> Violation:
     parts = {"fact": link.fact, "child": child.fact, "parent": parent.fact}
     doubtful = rough(parent.date, child.date)
     return Violation("{fact}, but {child}, " + ending, link.ends, link.fact.predicate, doubtful, **parts)

@@ -1,9 +1,10 @@
-"""Claims that do not fit the ontology."""
+"""Rules about claims that do not fit the ontology."""
 
 from collections.abc import Iterator, Sequence
 
+from lore_engine.checks.cycles import cyclic_groups
 from lore_engine.checks.rule import Kind, Violation, error, is_backwards, listing, warning
-from lore_engine.checks.subjects import Link, Loops, Party, RelationWord, TypeWord, cyclic_groups
+from lore_engine.checks.subjects import CyclicFacts, Link, Party, UndeclaredRelation, UndeclaredType
 from lore_engine.model.names import closest
 from lore_engine.view.fact import Fact
 
@@ -27,16 +28,14 @@ def wrong_object_type(link: Link) -> Iterator[Violation]:
 @error(_KIND)
 def related_to_itself(link: Link) -> Iterator[Violation]:
     """A symmetric relation, such as marriage, has the same entity at both ends."""
-    same = link.subject.key == link.object.key and not link.subject.view.entities.is_ambiguous(
-        link.subject.key
-    )
-    if same and link.relation.spec.symmetric:
+    key, entities = link.subject.key, link.subject.view.entities
+    if key == link.object.key and link.relation.spec.symmetric and not entities.is_ambiguous(key):
         message = "{fact} has the same entity at both ends. Correct one end, or drop the fact."
         yield Violation(message, link.ends[:1], link.fact.predicate, fact=link.fact)
 
 
 @error(_KIND)
-def cycle(loops: Loops) -> Iterator[Violation]:
+def cycle(loops: CyclicFacts) -> Iterator[Violation]:
     """An acyclic relation leads back to where it began, at one time: someone is their own ancestor."""
     reported: set[int] = set()
     spans = [(fact, *fact.window.inner) for fact in loops.facts if not is_backwards(fact.window)]
@@ -53,13 +52,13 @@ def cycle(loops: Loops) -> Iterator[Violation]:
 
 
 @warning(_KIND)
-def undeclared_type(word: TypeWord) -> Iterator[Violation]:
+def undeclared_type(word: UndeclaredType) -> Iterator[Violation]:
     """A type is in use, and not declared. It is reported once, however many entities have it."""
     yield _undeclared(word.example, word.example.value, word.view.ontology.types, "types")
 
 
 @warning(_KIND)
-def undeclared_relation(word: RelationWord) -> Iterator[Violation]:
+def undeclared_relation(word: UndeclaredRelation) -> Iterator[Violation]:
     """A relation is in use, and not declared. It is reported once, however many facts have it."""
     yield _undeclared(word.example, word.example.predicate, word.view.ontology.relation_names, "relations")
 

@@ -1,9 +1,9 @@
-"""Loose ends."""
+"""Rules about references that name no one entity, and entities that nothing links to."""
 
 from collections.abc import Iterator
 
 from lore_engine.checks.rule import Kind, Violation, error, warning
-from lore_engine.checks.subjects import Unbound, Unlinked
+from lore_engine.checks.subjects import UnboundReference, UnlinkedEntity
 from lore_engine.model.binding import link_in
 from lore_engine.model.template import LOG_ENTRY
 from lore_engine.store.rows import Binding
@@ -13,7 +13,7 @@ _FOR_LINKS = "Put the folder of the one that is meant in the link."
 
 
 @warning(Kind.ORPHAN)
-def undefined_entity(reference: Unbound) -> Iterator[Violation]:
+def undefined_entity(reference: UnboundReference) -> Iterator[Violation]:
     """Something is referred to, and never defined. It answers questions as a placeholder."""
     if reference.binding == Binding.PLACEHOLDER:
         message = "{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name."
@@ -22,7 +22,7 @@ def undefined_entity(reference: Unbound) -> Iterator[Violation]:
 
 
 @error(Kind.ORPHAN)
-def ambiguous_reference(reference: Unbound) -> Iterator[Violation]:
+def ambiguous_reference(reference: UnboundReference) -> Iterator[Violation]:
     """A reference could mean several entities, so it is bound to none."""
     if reference.binding == Binding.AMBIGUOUS:
         message = '"{text}" ({place}) could mean {bearers}. '
@@ -31,7 +31,7 @@ def ambiguous_reference(reference: Unbound) -> Iterator[Violation]:
 
 
 @warning(Kind.ORPHAN)
-def secret_namesake(reference: Unbound) -> Iterator[Violation]:
+def secret_namesake(reference: UnboundReference) -> Iterator[Violation]:
     """A reference could mean a public entity or a secret one. It is bound to the public one."""
     if reference.binding == Binding.CONTESTED:
         message = '"{text}" could mean {bearers}, and is taken as the public one. '
@@ -40,16 +40,15 @@ def secret_namesake(reference: Unbound) -> Iterator[Violation]:
 
 
 @warning(Kind.ORPHAN)
-def unlinked_entity(entity: Unlinked) -> Iterator[Violation]:
+def unlinked_entity(entity: UnlinkedEntity) -> Iterator[Violation]:
     """An entity has no relation to or from anything."""
     if {"Setting", LOG_ENTRY}.isdisjoint(entity.types):
         message = "{name} ({place}) is linked to nothing. Give it a relation, or remove it."
-        yield Violation(
-            message, [entity.key], name=Mention("name", entity.key), place=Mention("place", entity.key)
-        )
+        name, place = Mention("name", entity.key), Mention("place", entity.key)
+        yield Violation(message, [entity.key], name=name, place=place)
 
 
-def _of_namesakes(message: str, reference: Unbound, about: str, entities: list[int]) -> Violation:
+def _of_namesakes(message: str, reference: UnboundReference, about: str, entities: list[int]) -> Violation:
     place, bearers = Mention("place", reference.key), Mention("bearers", reference.text)
     link = link_in(reference.text)
     text = f"[[{link.target}]]" if link else reference.text

@@ -1,4 +1,4 @@
-"""Secrets that the world itself gives away."""
+"""Rules about secrets that public claims give away."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -74,7 +74,7 @@ def _is_common_noun(party: Party, name: str) -> bool:
 
 
 def _part(facts: list[Fact], secret: bool) -> list[Fact]:
-    """Each fact with only its secret claims, or only its public ones."""
+    """Returns each fact with only its secret claims, or only its public ones."""
     parts = (
         (fact, [claim for claim in fact.claims if (claim.audience != PUBLIC) == secret]) for fact in facts
     )

@@ -1,4 +1,4 @@
-"""The facts that bear on a question, best first."""
+"""Finding and ranking the facts that may answer a question put to a character."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
@@ -14,7 +14,7 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 _MOST_LINKS = 40
-"""Of each stream of an entity's links: a hub has more than any brief could rank."""
+"""The limit on each read of an entity's links: a well-connected one has more than could be ranked."""
 _MOST_TEXTS = 100
 _MOST_DESCRIBED = 3
 _LONGEST_READ = 5000
@@ -22,29 +22,34 @@ _LONGEST_LABEL = 6
 _PLACES = ("Location", "Plane", "Nation")
 
 
-class Lead(NamedTuple):
+class RelevantFact(NamedTuple):
+    """A fact that may answer a question."""
+
     fact: Fact
-    met: frozenset[Term]
-    """The terms that it speaks to."""
+    matched: frozenset[Term]
+    """The terms of the question that the fact matches."""
 
 
-def leads(view: View, asked: int, question: Question) -> list[Lead]:
+def relevant_facts(view: View, asked: int, question: Question) -> list[RelevantFact]:
+    """Returns the facts that may answer a question, best first."""
     facts = _once_each(_near(view, question))
     view.entities.load(party for fact in facts for party in _parties(fact))
-    found = [Lead(fact, _met(view, question, fact)) for fact in facts]
-    if question.terms and not any(lead.met for lead in found):
+    found = [RelevantFact(fact, _matched(view, question, fact)) for fact in facts]
+    if question.terms and not any(match.matched for match in found):
         found += _farther(view, question)
-    return sorted(found, key=lambda lead: _rank(view, asked, question, lead), reverse=True)
+    return sorted(found, key=lambda match: _rank(view, asked, question, match), reverse=True)
 
 
-def described(view: View, question: Question) -> Question:
-    """Takes `the dragon` for whoever has just that as a property, if few do."""
+def resolve_description(view: View, question: Question) -> Question:
+    """Resolves a description such as `the dragon` to the few entities with exactly that value of a property."""
     for term in (term for term in question.terms if not term.is_cue):
         texts = view.values_with(term.word, most=_MOST_TEXTS)
         keys = tuple(dict.fromkeys(fact.subject for fact in texts if slug(fact.value) == term.word))
         if 0 < len(keys) <= _MOST_DESCRIBED:
             terms = [
-                other._replace(objects=keys, stranger="") if other.stranger == term.word else other
+                other._replace(objects=keys, unknown_object="")
+                if other.unknown_object == term.word
+                else other
                 for other in question.terms
                 if other != term
             ]
@@ -78,32 +83,34 @@ def _from_hub(view: View, question: Question, hub: int) -> Iterator[Fact]:
                     yield from islice(view.links(ends[0], relation, ends[1], time), _MOST_LINKS)
 
 
-def _farther(view: View, question: Question) -> Iterator[Lead]:
-    """Away from what is named, a text must name it and hold most of the terms to be more than chance."""
-    if _is_leaning(question) or (question.topics and not question.names):
+def _farther(view: View, question: Question) -> Iterator[RelevantFact]:
+    """Searches other entities' texts. To rule out chance, each must name the topic and hold most of the terms."""
+    if _has_weak_term(question) or (question.topics and not question.names):
         return
     words = dict.fromkeys(term.word for term in question.terms)
     texts = (fact for word in words for fact in view.values_with(word, most=_MOST_TEXTS))
     for fact in _once_each(fact for fact in texts if fact.subject not in question.topics):
         stems = _stems(fact.value)
-        met = frozenset(term for term in question.terms if term.stem in stems)
+        matched = frozenset(term for term in question.terms if term.stem in stems)
         # `King of Valdorn` says who the king is. A paragraph that has a king in it does not.
-        is_pointed = question.names or len(stems) <= _LONGEST_LABEL or not all(term.is_cue for term in met)
-        if 2 * len(met) > len(question.terms) and question.names <= stems and is_pointed:
-            yield Lead(fact, met)
+        is_pointed = (
+            question.names or len(stems) <= _LONGEST_LABEL or not all(term.is_cue for term in matched)
+        )
+        if 2 * len(matched) > len(question.terms) and question.names <= stems and is_pointed:
+            yield RelevantFact(fact, matched)
 
 
-def _is_leaning(question: Question) -> bool:
-    return any(term.word in question.leanings for term in question.terms)
+def _has_weak_term(question: Question) -> bool:
+    return any(term.word in question.weak_cues for term in question.terms)
 
 
-def _met(view: View, question: Question, fact: Fact) -> frozenset[Term]:
+def _matched(view: View, question: Question, fact: Fact) -> frozenset[Term]:
     if question.time and not fact.is_existence and view.verdict(fact, question.time) is Verdict.NO:
         return frozenset()
     if fact.is_relation:
-        return _met_by_link(view, question, fact)
-    keys = frozenset[str]() if "where" in question.leanings and fact.is_existence else cues(fact.predicate)
-    stems = keys if _is_leaning(question) or not question.terms else keys | _stems(fact.value)
+        return _matched_by_link(view, question, fact)
+    keys = frozenset[str]() if "where" in question.weak_cues and fact.is_existence else cues(fact.predicate)
+    stems = keys if _has_weak_term(question) or not question.terms else keys | _stems(fact.value)
     return frozenset(
         term
         for term in question.terms
@@ -111,14 +118,14 @@ def _met(view: View, question: Question, fact: Fact) -> frozenset[Term]:
     )
 
 
-def _met_by_link(view: View, question: Question, fact: Fact) -> frozenset[Term]:
+def _matched_by_link(view: View, question: Question, fact: Fact) -> frozenset[Term]:
     kinds = {
         stem(kind.lower())
         for party in _parties(fact)
         if party not in question.topics
         for kind in view.entities[party].known_as.types
     }
-    if "where" in question.leanings and not _gives_place(view, fact):
+    if "where" in question.weak_cues and not _gives_place(view, fact):
         return frozenset()
     return frozenset(
         term
@@ -126,7 +133,7 @@ def _met_by_link(view: View, question: Question, fact: Fact) -> frozenset[Term]:
         if term.stem in kinds
         or (
             _reads_as(view, term, fact.predicate, fact.subject, fact.object)
-            and (not term.stranger or stem(term.stranger) in kinds)
+            and (not term.unknown_object or stem(term.unknown_object) in kinds)
         )
     )
 
@@ -148,13 +155,13 @@ def _gives_place(view: View, fact: Fact) -> bool:
     return is_place or stem("where") in relation_cues(view.ontology, fact.predicate).either
 
 
-def _rank(view: View, asked: int, question: Question, lead: Lead) -> tuple[int, ...]:
+def _rank(view: View, asked: int, question: Question, match: RelevantFact) -> tuple[int, ...]:
     """Ties keep the view's own order, which owes nothing to row ids."""
-    fact, time = lead.fact, question.time or view.calendar.now
+    fact, time = match.fact, question.time or view.calendar.now
     return (
-        len(lead.met),
+        len(match.matched),
         len(_parties(fact).intersection(question.topics)),
-        any(term.stem in own_stems(fact.predicate) for term in lead.met),
+        any(term.stem in own_stems(fact.predicate) for term in match.matched),
         fact.is_relation and asked in _parties(fact) and asked not in question.topics,
         fact.is_existence or time is None or view.verdict(fact, time) is not Verdict.NO,
         fact.window.outer[0] if fact.is_relation else BEGINNING,

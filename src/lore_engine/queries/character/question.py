@@ -1,7 +1,4 @@
-"""What a question in plain words is about. There is no LLM here: only names, cues and word order.
-
-The words by which a question asks for a relation or a property.
-"""
+"""Parsing a question in plain English into entities, terms and a time, by word lists and word order alone."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,10 +20,28 @@ from lore_engine.view.view import View
 
 # `LED_BY` and `HAS_MEMBER` only turn the sentence round: `led` and `member` still read forward.
 _TURNED = re.compile(r"^HA[SD]_|_BY$")
+_MOST_WORDS = 60
+_MOST_TOPICS = 5
+_MOST_TERMS = 8
+_MOST_BEARERS = 3
+_MOST_GUESSES = 16
+_LONGEST_GUESS = 3
+_SECOND_PERSON = ("you", "your", "yours", "yourself", "youre", "u", "ur", "thou", "thy", "thee")
+_POSSESSIVE_PRONOUNS = ("your", "ur", "thy")
+_JOINING = ("the", "a", "an", "any", "of", "in", "on", "to", "with", "for")
+_COURTESIES = re.compile(
+    r"\b((do|did|have|can|could|would|will|don'?t) )?(you|u)( ever| really| please)? "
+    r"(know|knew|hear|heard|tell|say|think|feel|believe|remember|recall|explain|make of)\b"
+    r"|\b(thank you|for a living)\b",
+    re.IGNORECASE,
+)
+_CONTRACTED = re.compile(r"\b(where|when)['’]?s\b", re.IGNORECASE)
+_TIME = re.compile(r"\b(?:in|during|around) (?:the (?=year))?((?:year )?-?\d[\w ]{0,40}?)\W*$", re.IGNORECASE)
+Keys = tuple[int, ...]
 
 
 class Cues(NamedTuple):
-    """Stems, by the way they read: for PARENT_OF, `father` reads forward and `son` backward."""
+    """The stems that ask for a relation, by direction: for PARENT_OF, `father` is forward and `son` backward."""
 
     forward: frozenset[str]
     backward: frozenset[str]
@@ -47,6 +62,7 @@ def relation_cues(ontology: Ontology, name: str) -> Cues:
 
 @lru_cache(maxsize=4096)
 def cues(name: str) -> frozenset[str]:
+    """Returns the stems of the words that ask for a relation or a property."""
     return own_stems(name) | _listed(name)
 
 
@@ -75,38 +91,17 @@ def _vocabulary() -> Any:
     return yaml.load(files(__package__).joinpath("cues.yaml").read_text(encoding="utf-8"), yaml.CBaseLoader)
 
 
-_MOST_WORDS = 60
-_MOST_TOPICS = 5
-_MOST_TERMS = 8
-_MOST_BEARERS = 3
-_MOST_GUESSES = 16
-_LONGEST_GUESS = 3
-_SECOND_PERSON = ("you", "your", "yours", "yourself", "youre", "u", "ur", "thou", "thy", "thee")
-_POSSESSIVE_PRONOUNS = ("your", "ur", "thy")
-_JOINING = ("the", "a", "an", "any", "of", "in", "on", "to", "with", "for")
-_COURTESIES = re.compile(
-    r"\b((do|did|have|can|could|would|will|don'?t) )?(you|u)( ever| really| please)? "
-    r"(know|knew|hear|heard|tell|say|think|feel|believe|remember|recall|explain|make of)\b"
-    r"|\b(thank you|for a living)\b",
-    re.IGNORECASE,
-)
-_CONTRACTED = re.compile(r"\b(where|when)['’]?s\b", re.IGNORECASE)
-_TIME = re.compile(r"\b(?:in|during|around) (?:the (?=year))?((?:year )?-?\d[\w ]{0,40}?)\W*$", re.IGNORECASE)
-
-Keys = tuple[int, ...]
-
-
 class Term(NamedTuple):
-    """A word that asks for something, and whom the word order puts at its ends."""
+    """A word that asks for something, with the entities that word order makes its subjects or objects."""
 
     word: str
     is_cue: bool
-    """It stands for some relation or property, whatever this world records."""
+    """The word stands for some relation or property, whatever this world records."""
     subjects: Keys = ()
     """As in `whom did Ann kill`."""
     objects: Keys = ()
     """As in `who killed Ann`, `the father of Ann` and `Ann's father`."""
-    stranger: str = ""
+    unknown_object: str = ""
     """The word that stands where its object would, if that is no name that the viewer knows."""
 
     @property
@@ -115,12 +110,14 @@ class Term(NamedTuple):
 
 
 class Question(NamedTuple):
+    """A parsed question."""
+
     topics: list[int]
-    """The entities that it names."""
+    """The entities that the question names."""
     names: frozenset[str]
     """The stems by which it names them."""
     terms: list[Term]
-    leanings: frozenset[str]
+    weak_cues: frozenset[str]
     """Words such as `where`, which favour some facts."""
     time: Date | None
 
@@ -142,11 +139,11 @@ def read_question(view: View, asked: int, text: str) -> Question:
     pieces = _without_honorifics(_pieces(view, asked, words))
     topics = list(dict.fromkeys(key for piece in pieces for key in piece.bearers))[:_MOST_TOPICS]
     naming = (word for piece in pieces if piece.bearers for word in piece.words if not _is_filler(word.slug))
-    leanings = word_list("weak_cues").intersection(piece.text for piece in pieces if not piece.bearers)
+    weak_cues = word_list("weak_cues").intersection(piece.text for piece in pieces if not piece.bearers)
     terms = [_term(view, pieces, place) for place, piece in enumerate(pieces) if _asks(piece)]
-    terms = terms or _leaning_terms(leanings, tuple(topics))
+    terms = terms or _weak_terms(weak_cues, tuple(topics))
     return Question(
-        topics, frozenset(stem(word.slug) for word in naming), terms[:_MOST_TERMS], leanings, time
+        topics, frozenset(stem(word.slug) for word in naming), terms[:_MOST_TERMS], weak_cues, time
     )
 
 
@@ -175,7 +172,7 @@ def _pointed_at(view: View, asked: int, word: str) -> Keys:
 
 
 def _names(view: View, words: list[Word]) -> dict[tuple[int, int], Keys]:
-    """Whole names, and the parts of names that few entities bear, by their places among the words."""
+    """Finds whole names, and parts of names that few entities have, keyed by their span of words."""
     names: dict[tuple[int, int], Keys] = {}
     for start, end, entity in mentions(view, words):
         # Someone may be called Will, but `will` is seldom them.
@@ -231,7 +228,9 @@ def _term(view: View, pieces: list[_Piece], place: int) -> Term:
             return term
     elif before.bearers and not after.bearers and _is_possessive(view, before):
         return term._replace(objects=before.bearers)
-    return term._replace(stranger=after.text) if _asks(after) and stem(after.text) not in asking else term
+    return (
+        term._replace(unknown_object=after.text) if _asks(after) and stem(after.text) not in asking else term
+    )
 
 
 def _is_possessive(view: View, name: _Piece) -> bool:
@@ -242,11 +241,11 @@ def _is_possessive(view: View, name: _Piece) -> bool:
     return all(word.slug != last for text in spellings for word in words_in(text))
 
 
-def _leaning_terms(leanings: frozenset[str], topics: Keys) -> list[Term]:
+def _weak_terms(weak_cues: frozenset[str], topics: Keys) -> list[Term]:
     """With no other word to go by, `where is Ann` asks for a place, and `who has the cup` for a holder."""
-    if "where" in leanings:
+    if "where" in weak_cues:
         return [Term("where", True, subjects=topics)]
-    return [Term(word, True) for word in sorted(leanings)[-1:]]
+    return [Term(word, True) for word in sorted(weak_cues)[-1:]]
 
 
 def _asks(piece: _Piece) -> bool:
@@ -254,11 +253,5 @@ def _asks(piece: _Piece) -> bool:
 
 
 def _is_filler(word: str) -> bool:
-    lists = (
-        word_list("common"),
-        _SECOND_PERSON,
-        ("here",),
-        word_list("question_fillers"),
-        word_list("weak_cues"),
-    )
-    return any(word in words for words in lists)
+    lists = map(word_list, ("common", "question_fillers", "weak_cues"))
+    return word == "here" or word in _SECOND_PERSON or any(word in words for words in lists)

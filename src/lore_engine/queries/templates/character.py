@@ -20,7 +20,7 @@ _MOST_ROWS = 5
 
 
 def no_access(view: View, key: int, question: str) -> Json | None:
-    """It is decided by the question, the templates and the character's tiers, so it tells nothing of the data."""
+    """Returns a refusal if the question needs a tier that the character lacks. It reads no rows, so leaks none."""
     matched = [template for template in _own(view) if _is_about(template, question)]
     if not matched or any(view.may_see(template, template.default_tier) for template in matched):
         return None
@@ -31,7 +31,7 @@ def no_access(view: View, key: int, question: str) -> Json | None:
 
 
 def looked_up(view: View, question: str, brief: Json) -> Json:
-    """The brief, with the result of the read tool that best fits the question, if its arguments can be found there."""
+    """Adds to a brief the result of the best-fitting read tool whose arguments the question supplies."""
     stems = _stems(question)
     fitting = [
         (len(stems & _cues(template, tool)), template, tool)
@@ -55,11 +55,8 @@ def looked_up(view: View, question: str, brief: Json) -> Json:
 
 
 def _own(view: View) -> list[Template]:
-    return [
-        view.config.templates[name]
-        for name in sorted(view.config.own_templates)
-        if name in view.config.templates
-    ]
+    templates = view.config.templates
+    return [templates[name] for name in sorted(view.config.own_templates) if name in templates]
 
 
 def _stems(text: str) -> set[str]:
@@ -68,7 +65,7 @@ def _stems(text: str) -> set[str]:
 
 
 def _is_about(template: Template, question: str) -> bool:
-    """The question has its noun, its tools' keywords, or the words of its id or of a restricted field."""
+    """Whether a question has a template's noun, keywords, or the words of its id or of a restricted field."""
     restricted = [one.shown for one in template.fields.values() if one.min_tier and not one.is_relation]
     keywords = [word for tool in template.tools for word in tool.keywords]
     own = {cue for name in (template.noun, template.id, *restricted, *keywords) for cue in _phrases(name)}

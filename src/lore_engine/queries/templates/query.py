@@ -48,17 +48,14 @@ _MOST_CITED = 20
 
 
 def answer(view: View, query: Query, arguments: Mapping[str, Any], page: Page) -> Json:
+    """Runs a template's query with a tool call's arguments, and returns one page of the result."""
     return _Run(view, arguments).result(_as_asked(view, query, arguments), page)
 
 
 def _as_asked(view: View, query: Query, arguments: Mapping[str, Any]) -> Query:
-    template = _source(view, query)
+    template, filters = _source(view, query), arguments.get(FILTER_BY) or {}
     try:
-        asked = [
-            one
-            for key, wanted in (arguments.get(FILTER_BY) or {}).items()
-            for one in conditions(template, key, wanted)
-        ]
+        asked = [one for key, wanted in filters.items() for one in conditions(template, key, wanted)]
     except MisfitError as error:
         raise BadValueError(f"in `{FILTER_BY}`: {error}") from None
     if query.discloses and view.visibility.mode.restricted and any(len(one.path) > 1 for one in _each(asked)):
@@ -118,7 +115,7 @@ class _Run:
         return table, matching(view, table, table.rows, where, self._view)
 
     def _given(self, where: Iterable[Condition]) -> Iterator[Condition]:
-        """With the arguments filled in. A condition on one that was left out is dropped."""
+        """Yields conditions with their arguments filled in, dropping any whose argument was left out."""
         for condition in where:
             if condition.operator == OR:
                 if choices := [given for choice in condition.value if (given := list(self._given(choice)))]:
@@ -141,15 +138,12 @@ class _Run:
 
     def _one(self, table: Table, rows: Sequence[int], query: Query) -> Json:
         view, asked = self._view, next(_each(self._given(query.where)), None)
-        if asked is None:
+        name = texts_of(asked.value)[0] if asked else ""
+        if asked and not rows:
+            rows = [entity.key for entity in view.entities.matching(name) if entity.key in table.rows]
+        if rows or asked is None:
             first = rendered(view, table, in_order(view, table, rows, query.sort)[:1], query.select)
             return {"found": bool(first)} | next(iter(first), {})
-        name = texts_of(asked.value)[0]
-        rows = rows or [entity.key for entity in view.entities.matching(name) if entity.key in table.rows]
-        if rows:
-            return {"found": True} | rendered(
-                view, table, in_order(view, table, rows, query.sort)[:1], query.select
-            )[0]
         column = table.column(view, open_field(view, table, asked.path[0]))
         return {
             "found": False,
@@ -171,12 +165,10 @@ class _Run:
         parts: dict[str, Total | Query] = {**query.totals, **query.lists}
         for name, part in parts.items():
             try:
-                if name not in values:
-                    values[name] = (
-                        self._total(self._view, table, rows, part)
-                        if isinstance(part, Total)
-                        else self._list(table, rows, part)
-                    )
+                if isinstance(part, Total) and name not in values:
+                    values[name] = self._total(self._view, table, rows, part)
+                elif isinstance(part, Query) and name not in values:
+                    values[name] = self._list(table, rows, part)
             except RestrictedError as error:
                 withheld[name] = values[name] = redacted(error.tier)
         for name, expression in query.compute.items():
@@ -243,7 +235,7 @@ def _by_number(groups: list[Json], name: str, descending: bool) -> list[Json]:
 
 
 def _each(where: Iterable[Condition]) -> Iterator[Condition]:
-    """Those within an `or` too."""
+    """Yields each condition, including those inside an `or`."""
     for condition in where:
         yield from chain(*condition.value) if condition.operator == OR else [condition]
 
@@ -257,7 +249,7 @@ def _public(values: Json) -> Json:
 
 
 def _plain(value: Any) -> Any:
-    """What CEL gives, as far as JSON can hold it."""
+    """Converts a CEL value to one that JSON can hold."""
     if isinstance(value, dict):
         return {
             str(key): _plain(inner) for key, inner in sorted(value.items(), key=lambda pair: str(pair[0]))

@@ -1,7 +1,4 @@
-"""Which rows of a table meet some conditions, and in what order.
-
-A table's rows as the JSON that callers get.
-"""
+"""Filtering, sorting and rendering the rows of a template's table."""
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -26,10 +23,12 @@ from lore_engine.view.view import View, moment
 Test = Callable[[Any], bool]
 
 _COMPARISONS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
+_MOST_VALUES = 50
+_LONGEST_TEXT = 2000
 
 
 def open_field(view: View, table: Table, name: str) -> Field:
-    """Whether a field may be used is decided by the template and the viewer, never by the data."""
+    """Returns a field, or raises if the viewer may not use it. The template decides that, never the data."""
     try:
         field = reached(table.template, name)
     except MisfitError as error:
@@ -40,7 +39,7 @@ def open_field(view: View, table: Table, name: str) -> Field:
 
 
 def key_for(view: View, name: str) -> int:
-    """A name that is not known gets the key that a placeholder would have, which a log may refer to."""
+    """Returns a name's entity key. An unknown name gets a placeholder's key, which a log may refer to."""
     entity = view.entities.find(name)
     return entity.key if entity else entity_key(view.setting.id, slug(name))
 
@@ -53,7 +52,7 @@ def texts_of(value: Any) -> list[str]:
 def matching(
     view: View, table: Table, rows: Sequence[int], where: Iterable[Condition], asker: View
 ) -> Sequence[int]:
-    """Names in the conditions are read as `asker` knows them, even where `view` sees more."""
+    """Returns the rows that meet all conditions. Names are read as `asker` knows them, even if `view` sees more."""
     for path, how, value in where:
         if how == OR:
             met = set().union(*(matching(view, table, rows, choice, asker) for choice in value))
@@ -125,7 +124,7 @@ def _test(view: View, field: Field, how: str, value: Any) -> Test:
 
 
 def _on_time(how: str, date: Date) -> Test:
-    """Like other lists, these hold what may fall in the period as well as what must."""
+    """Returns a test that passes whatever may fall in the period, as well as what must."""
     bounds = {
         "since": (date.earliest, END),
         "gte": (date.earliest, END),
@@ -153,7 +152,7 @@ def _folded(value: Any) -> Any:
 
 
 def in_order(view: View, table: Table, rows: Sequence[int], keys: Sequence[str]) -> Sequence[int]:
-    """Rows that lack a value come last, whichever way it is sorted."""
+    """Sorts rows by some fields. Rows that lack a value come last in either direction."""
     for key in reversed(keys):
         field = open_field(view, table, key.removeprefix("-"))
         column = table.covering(view, field, rows)
@@ -167,7 +166,7 @@ def in_order(view: View, table: Table, rows: Sequence[int], keys: Sequence[str])
 
 
 def rank(view: View, field: Field, value: Any) -> tuple[int, Any, str]:
-    """Numbers, dates and enums go in their own order, and then the rest by name."""
+    """Returns a cell's sort key: numbers, dates and enums in their own order, then the rest by name."""
     if is_number(value):
         return 0, value, ""
     if isinstance(value, Window):
@@ -181,15 +180,12 @@ def rank(view: View, field: Field, value: Any) -> tuple[int, Any, str]:
     return (1, slug(value), value) if isinstance(value, str) else (0, value, "")
 
 
-_MOST_VALUES = 50
-_LONGEST_TEXT = 2000
-
-
 def redacted(tier: str) -> str:
     return f"[REDACTED - {tier}]"
 
 
 def shown(view: View, value: Any) -> Any:
+    """Converts a cell's value to JSON."""
     if isinstance(value, Ref):
         return value.written or view.entities[value.key].name()
     if isinstance(value, Date):
