@@ -1,4 +1,4 @@
-"""Pictures of what a viewer sees. Each is one self-contained SVG, or None where there is nothing to draw."""
+"""Diagrams of what a viewer sees. Each is one self-contained SVG, or None if there is nothing to draw."""
 
 from lore_engine.diagrams.family import family_tree
 from lore_engine.diagrams.planes import plane_map

@@ -1,7 +1,4 @@
-"""A timeline's axis. Where an era's length is unknown the axis breaks, and claims no duration.
-
-Dates as a picture writes them: `c. 220 SA`, for `about 2nd_age.year_220.highsun`.
-"""
+"""Dates in diagrams: their short labels, and a timeline's axis."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -23,10 +20,12 @@ _ABBREVIATIONS = {
     " and ": "/",
     "unknown": "?",
 }
+BREAK = 22
+_LEAST_WIDTH, _BETWEEN_TICKS = 70, 56
 
 
 def _named_eras(calendar: Calendar) -> list[EraSpec]:
-    """Those that hold days of their own."""
+    """The eras that hold days of their own, unlike those that only renumber others."""
     return [era for era in calendar.spec.eras or DEFAULT_AGES if not era.year_one]
 
 
@@ -35,6 +34,7 @@ def _name_of(era: EraSpec) -> str:
 
 
 def year(calendar: Calendar, date: Date) -> str:
+    """A date to the year: `about 2nd_age.year_220.highsun` is `c. 220 SA`."""
     every = _named_eras(calendar)
     marks = {era.id: (*era.short, era.name or era.id)[0] for era in every}
     if len(forward := [era for era in every if not era.backward]) == 1:
@@ -58,10 +58,6 @@ def span(calendar: Calendar, window: Window, since: str = "from", until: str = "
     return f"{start} – {end}"
 
 
-BREAK = 22
-_LEAST_WIDTH, _BETWEEN_TICKS = 70, 56
-
-
 class _Piece(NamedTuple):
     """A run of days that can be counted, and where it lies."""
 
@@ -79,11 +75,13 @@ class _Band(NamedTuple):
 
 
 def is_fixed(day: int) -> bool:
-    """False for the open end of a date, or of an era of unknown length."""
+    """Whether a day is known, and not the open end of a date or of an era of unknown length."""
     return BEGINNING < day < END and abs(day - stretch_of(day) * STRETCH) < STRETCH // 4
 
 
 class Axis:
+    """Maps days to x positions. The axis breaks where an era's length is unknown."""
+
     def __init__(self, calendar: Calendar, days: Iterable[int], width: float) -> None:
         self._calendar = calendar
         stretches = defaultdict(list)
@@ -103,7 +101,7 @@ class Axis:
         self.width = left - BREAK
 
     def place(self, day: int) -> float:
-        """A day that is off the axis goes to its nearer end, or into the break where it falls."""
+        """A day's x position. A day off the axis goes to the nearer end, or into the break where it falls."""
         for piece in self.pieces:
             if day < piece.first:
                 return max(0, piece.left - BREAK / 2)

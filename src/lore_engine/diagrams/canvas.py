@@ -1,12 +1,4 @@
-"""The sheet that a picture is drawn on.
-
-A colour is written twice: as an attribute, which any program that opens the saved file understands, and as
-a class such as `fill-ink`, by which a page gives it a theme.
-
-Fitting text to a width. The reader's font is unknown, so widths are those of a broad one.
-
-The lines between boxes.
-"""
+"""Drawing in SVG: shapes, lines between boxes, and text fitted to a width."""
 
 import math
 import re
@@ -22,6 +14,29 @@ _BROAD = frozenset("MWmw@%…—")
 # What XML cannot hold, and the controls that would reverse the text around a name.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LONGEST = 300
+Href = Callable[[Entity], str | None]
+Point = tuple[float, float]
+COLOURS = {
+    "card": "#fffdf8",
+    "ink": "#26221c",
+    "muted": "#6b6357",
+    "line": "#ddd5c5",
+    "wash": "#f1ebdd",
+    "accent": "#9a3420",
+    "accent-wash": "#f6e4dc",
+    "hue-1": "#9a3420",
+    "hue-2": "#2f6477",
+    "hue-3": "#587232",
+    "hue-4": "#8f6514",
+    "hue-5": "#6d4a86",
+    "hue-6": "#a2456d",
+}
+DASHED, DOTTED = "5 4", "1 4"
+_SANS = "system-ui, 'Segoe UI', Helvetica, Arial, 'DejaVu Sans', sans-serif"
+_SERIF = "Georgia, 'DejaVu Serif', serif"
+_MARGIN, _HEADING, _NARROWEST = 28, 68, 520
+Steps = list[str | Point]
+_BEND = 8
 
 
 def printable(text: str) -> str:
@@ -60,6 +75,7 @@ def _fitting(text: str, size: float, room: float) -> int:
 
 
 def _advance(character: str) -> float:
+    """A character's width in ems. The reader's font is unknown, so this assumes a broad one."""
     if unicodedata.combining(character):
         return 0
     if character in _BROAD or unicodedata.east_asian_width(character) in "WF":
@@ -69,32 +85,9 @@ def _advance(character: str) -> float:
     return 0.72 if character.isupper() else 0.63
 
 
-Href = Callable[[Entity], str | None]
-Point = tuple[float, float]
-
-COLOURS = {
-    "card": "#fffdf8",
-    "ink": "#26221c",
-    "muted": "#6b6357",
-    "line": "#ddd5c5",
-    "wash": "#f1ebdd",
-    "accent": "#9a3420",
-    "accent-wash": "#f6e4dc",
-    "hue-1": "#9a3420",
-    "hue-2": "#2f6477",
-    "hue-3": "#587232",
-    "hue-4": "#8f6514",
-    "hue-5": "#6d4a86",
-    "hue-6": "#a2456d",
-}
-DASHED, DOTTED = "5 4", "1 4"
-
-_SANS = "system-ui, 'Segoe UI', Helvetica, Arial, 'DejaVu Sans', sans-serif"
-_SERIF = "Georgia, 'DejaVu Serif', serif"
-_MARGIN, _HEADING, _NARROWEST = 28, 68, 520
-
-
 class Box(NamedTuple):
+    """A rectangle, with y growing downward."""
+
     left: float
     top: float
     width: float
@@ -122,6 +115,7 @@ def around(boxes: Sequence[Box]) -> Box:
 
 
 def add(parent: Element, tag: str, **given: str | float | None) -> Element:
+    """Adds an element. A colour is both an attribute, for saved files, and a class, for the page's theme."""
     attributes, classes = {}, []
     for name, value in given.items():
         if name in ("fill", "stroke") and value in COLOURS:
@@ -141,13 +135,13 @@ def write(parent: Element, text: str, at: Point, size: float, fill: str, **style
 
 
 def trace(parent: Element, steps: Sequence[str | Point], stroke: str, **style: str | float | None) -> None:
-    """A path, from its command letters and points."""
+    """Adds a path, from its command letters and points."""
     words = (step if isinstance(step, str) else ",".join(map(_number, step)) for step in steps)
     add(parent, "path", d=" ".join(words), fill="none", stroke=stroke, stroke_linecap="round", **style)
 
 
 def group(parent: Element, tooltip: str, address: str | None) -> Element:
-    """What is drawn in it is one link, if there is an address."""
+    """Adds a group with a tooltip. With an address, the whole group is one link."""
     element = add(parent, "a" if address else "g", href=address or None)
     add(element, "title").text = printable(tooltip)
     return element
@@ -186,11 +180,6 @@ def _number(value: float) -> str:
     return f"{round(value, 2) + 0.0:g}"
 
 
-Steps = list[str | Point]
-
-_BEND = 8
-
-
 def rounded(points: Sequence[Point]) -> Steps:
     steps: Steps = ["M", points[0]]
     for before, corner, after in zip(points, points[1:], points[2:], strict=False):
@@ -205,7 +194,7 @@ def curve(start: Point, end: Point) -> Steps:
 
 
 def arrowhead(behind: Point, tip: Point) -> Steps:
-    """Drawn as a path, since a marker needs an id, and two pictures may share a page."""
+    """An arrowhead as a path. A marker would need an id, and two diagrams may share a page."""
     x, y = _towards(tip, behind, 7)
     across, down = (tip[1] - y) * 0.6, (x - tip[0]) * 0.6
     return ["M", (x + across, y + down), "L", tip, "L", (x - across, y - down)]

@@ -1,7 +1,4 @@
-"""The small boxes that stand for entities, and for what was left out.
-
-Reading no more of a hub than a picture has use for.
-"""
+"""What all diagrams share: the cards that show entities, and capped reads of their relations."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -21,10 +18,11 @@ WIDTH, HEIGHT = 184, 50
 PILL_HEIGHT = 24
 _NAME, _DETAIL, _PILL = 12.5, 10.5, 11
 _HUES = {"Person": "hue-2", "Faction": "hue-1", "Lineage": "hue-1", "Location": "hue-3", "Item": "hue-4"}
+MOST_READ = 1000
 
 
 class DiagramContext(NamedTuple):
-    """What every part of a picture is drawn from."""
+    """The view, time, links and central entity that a diagram is drawn from."""
 
     view: View
     at: Date | None
@@ -100,9 +98,6 @@ def pill(parent: Element, text: str, box: Box, ink: str = "muted") -> None:
     canvas.write(parent, fitted, (across, down + 4), _PILL, ink, text_anchor="middle")
 
 
-MOST_READ = 1000
-
-
 def first(facts: Iterable[Fact]) -> list[Fact]:
     return list(islice(facts, MOST_READ))
 
@@ -110,7 +105,7 @@ def first(facts: Iterable[Fact]) -> list[Fact]:
 def links(
     view: View, subject: int | None, relation: Relation | None, target: int | None, at: Date | None
 ) -> list[Fact]:
-    """All of them if they are few. Of many, the first that had not ended by the time asked about."""
+    """Up to `MOST_READ` relations. If there are more, those that ended before `at` are skipped."""
     facts = first(view.links(subject, relation, target))
     if at and len(facts) == MOST_READ:
         return first(view.links(subject, relation, target, at._replace(latest=END))) or facts
@@ -119,7 +114,7 @@ def links(
 
 def facts_of(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Fact]:
     """An entity's facts of some relations, each of which may be given by its inverse name."""
-    if view.entities.is_ambiguous(entity.key):  # It stands for several, whose ties must not be mixed.
+    if view.entities.is_ambiguous(entity.key):  # Several share the name, so their facts must not mix.
         return []
     found = []
     for relation, inverse in map(view.ontology.relation, relations):

@@ -1,8 +1,6 @@
-"""A family tree, with the generations running from left to right so that a large one grows down the page.
+"""Draws a family tree. Generations run from left to right, so that a large one grows down the page.
 
-Who is in a family tree: households, each of one person and their partners, and the branches between them.
-
-Someone who is related twice over appears twice, and is followed once. So lines never cross, and cycles end.
+Someone who is related twice over appears twice and is followed once, so lines never cross and cycles end.
 """
 
 import math
@@ -22,21 +20,19 @@ from lore_engine.view.view import View
 _GAP, _PADDING = 4, 4
 _GENERATIONS, _MOST_CHILDREN, _MOST_PARTNERS, _MOST_PARENTS, _MOST_DESCENDANTS = 3, 16, 8, 4, 40
 _CHILDREN = ("PARENT_OF", "ADOPTIVE_PARENT_OF")
+_BETWEEN_GENERATIONS, _BETWEEN_TRUNKS, _BETWEEN_SIBLINGS = 40, 10, 6
 
 
 class _Branch(NamedTuple):
-    row: float
-    """The member that it leaves from, or halfway between two for a couple."""
+    row: float  # The member that the line leaves from, or halfway between two for a couple.
     household: "_Household"
     adoptive: bool = False
 
 
 @dataclass(eq=False)
 class _Household:
-    members: list[Entity | str]
-    """Words stand for people who are not drawn."""
-    married: frozenset[int] = frozenset()
-    """The keys of those who are married to the first."""
+    members: list[Entity | str]  # A string stands for people who are not drawn.
+    married: frozenset[int] = frozenset()  # The keys of those who are married to the first member.
     branches: list[_Branch] = field(default_factory=list)
 
     @property
@@ -53,7 +49,7 @@ class _Household:
 
 
 def _ancestors(view: View, person: Entity) -> _Household | None:
-    """The household of their parents, branching to those of the generations before."""
+    """The household of a person's parents, branching to those of earlier generations."""
     followed: set[int] = set()
 
     def parents_of(child: Entity, generation: int) -> _Household | None:
@@ -78,7 +74,7 @@ def _ancestors(view: View, person: Entity) -> _Household | None:
 
 
 def _descendants(view: View, person: Entity) -> _Household:
-    """Their own household, with as many whole generations as there is room for."""
+    """A person's own household, with as many whole generations as there is room for."""
     root = _household(view, person)
     front, followed, drawn = [(person, root)], {person.key}, 0
     for generation in range(_GENERATIONS + 1):
@@ -101,7 +97,7 @@ def _descendants(view: View, person: Entity) -> _Household:
 def _with_siblings(
     view: View, person: Entity, own: _Household, parents: _Household | None
 ) -> _Household | None:
-    """The household that they were born into, branching to its children."""
+    """The household that a person was born into, branching to its children."""
     people = [member for member in parents.members if isinstance(member, Entity)] if parents else []
     children = [child for parent in people for child in related(view, parent, *_CHILDREN)]
     siblings = eldest_first(one for one in (*children, *related(view, person, "SIBLING_OF")) if one != person)
@@ -141,7 +137,7 @@ def _attach(view: View, home: _Household, born: Sequence[tuple[Entity, _Househol
 
 
 def _row(view: View, child: Entity, home: _Household) -> float:
-    """A couple's children leave from between them. Among several partners, each one's leave from them."""
+    """The row that a child's line leaves from: between a couple, or among several partners, the parent's."""
     by_blood, adopters = _parents(view, child)
     parents = adopters if _is_adopted(view, child, home) else by_blood
     rows = [row for row, member in enumerate(home.members) if member in parents]
@@ -151,7 +147,7 @@ def _row(view: View, child: Entity, home: _Household) -> float:
 
 
 def _parents(view: View, child: Entity) -> tuple[list[Entity], list[Entity]]:
-    """By blood, and by adoption."""
+    """A child's parents by blood, and by adoption."""
     by_blood = related(view, child, "CHILD_OF")[:_MOST_PARENTS]
     return by_blood, [one for one in related(view, child, "ADOPTED_BY") if one not in by_blood][
         :_MOST_PARENTS
@@ -169,9 +165,6 @@ def _count_of_children(count: int) -> str:
 
 def _keys(people: Sequence[Entity]) -> frozenset[int]:
     return frozenset(person.key for person in people)
-
-
-_BETWEEN_GENERATIONS, _BETWEEN_TRUNKS, _BETWEEN_SIBLINGS = 40, 10, 6
 
 
 def family_tree(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:

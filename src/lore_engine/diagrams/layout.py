@@ -1,4 +1,4 @@
-"""Where boxes go. graphlay decides, from their sizes and their order alone."""
+"""Places boxes and routes edges with graphlay, which sees only their sizes and order."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
@@ -11,6 +11,8 @@ _PAGE_WIDTH = 1100
 
 
 class Tree(Protocol):
+    """A node that `tree` can lay out."""
+
     @property
     def size(self) -> Size: ...
 
@@ -22,12 +24,14 @@ T = TypeVar("T", bound=Tree)
 
 
 class Route(NamedTuple):
+    """An edge's corners, and the centre of its label."""
+
     points: list[Point]
     label: Point | None
 
 
 def tree(root: T, leftward: bool, gap: float, spacing: float) -> dict[T, Box]:
-    """A tidy tree that grows sideways from a root centred on the origin, with its twigs in order."""
+    """Lays out a tree that grows sideways from a root centred on the origin, with children in order."""
     import graphlay
 
     graph, nodes = graphlay.Graph(), [root]
@@ -48,10 +52,7 @@ def tree(root: T, leftward: bool, gap: float, spacing: float) -> dict[T, Box]:
 def layered(
     sizes: Sequence[Size], edges: Sequence[tuple[int, int, Size | None]]
 ) -> tuple[list[Box], list[Route]]:
-    """Any graph, from the top down; or sideways, if that suits a page better.
-
-    An edge is the places of its two ends, and the size of its label.
-    """
+    """Lays out any graph, downward or sideways to suit a page. An edge is two indexes and its label's size."""
     import graphlay
 
     graph = graphlay.Graph()

@@ -1,4 +1,4 @@
-"""The map of planes: how they lie beside each other, and the ways between them."""
+"""Draws the map of planes: their borders and layers, and the routes between them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -78,9 +78,7 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
     )
     caption = context.caption(legend, legend)
     if len(keys) > len(planes) or len(all_edges) > len(edges):
-        caption = (
-            f"Shows {len(planes)} of {len(keys):,} planes, and {len(edges)} of their {len(all_edges):,} ties."
-        )
+        caption = f"Shows {len(planes)} of {len(keys):,} planes, and {len(edges)} of their {len(all_edges):,} links."
     return canvas.finished(drawing, canvas.around([*boxes, *extents]), "The planes", caption)
 
 
@@ -103,7 +101,7 @@ def _edges(view: View, planes: list[Entity], at: Date | None) -> Iterator[_Edge]
 
 
 def _distinct(edges: list[_Edge]) -> list[_Edge]:
-    """Each tie once. A border has no direction, so it runs down from the busier plane, which keeps the map short."""
+    """Each edge once. A border has no direction, so it starts at the busier plane, to keep the map short."""
     busiest = [key for key, _ in Counter(key for edge in edges for key in edge[:2]).most_common()]
     settled = []
     for source, target, style in edges:
@@ -121,7 +119,7 @@ def _label_size(style: _Style) -> layout.Size | None:
 
 
 def _draw(drawing: Element, style: _Style, route: layout.Route) -> list[Box]:
-    """Gives the room that it took."""
+    """Draws an edge, and returns the boxes that it covers."""
     canvas.trace(drawing, rounded(route.points), style.hue, stroke_width=1.5, stroke_dasharray=style.dashes)
     if style.arrow:
         canvas.trace(drawing, arrowhead(*route.points[-2:]), style.hue, stroke_width=1.5)

@@ -1,4 +1,4 @@
-"""An entity's relationships: it stands in the middle, with a branch for each kind of tie."""
+"""Draws an entity in the middle, with a branch for each kind of relation that it has."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -121,7 +121,7 @@ def _verdict(context: DiagramContext, fact: Fact, other: Entity) -> Verdict:
 
 
 def _what(context: DiagramContext, entity: Entity) -> str:
-    """Dates alone would be taken for those of the tie."""
+    """An entity's type and life. Dates alone would be taken for those of the relation."""
     return ", ".join(filter(None, [entity.type(context.at), context.life(entity)]))
 
 

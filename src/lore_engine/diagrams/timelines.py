@@ -1,7 +1,4 @@
-"""A timeline of lives and reigns, by era.
-
-Whose lives and reigns a timeline shows.
-"""
+"""Draws a timeline of lives and reigns, by era."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -30,6 +27,8 @@ _GROUPS = {
     "Members": ("HAS_MEMBER",),
     "Took part": ("HAD_PARTICIPANT", "FOUGHT_BY"),
 }
+_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 230, 760, 24, 48, 36, 30
+_LIFE, _REIGN = "hue-2", "hue-4"
 
 
 class _Reign(NamedTuple):
@@ -43,14 +42,14 @@ class _Lifeline(NamedTuple):
 
     @property
     def days(self) -> list[int]:
-        """Those of its dates that have a place on an axis."""
+        """The days of this life and its reigns that have a place on an axis."""
         windows = [*self.entity.lives, *(reign.window for reign in self.reigns)]
         dates = [date for window in windows for date in window if date]
         return [day for date in dates for day in (date.earliest, date.latest) if is_fixed(day)]
 
     @property
     def first_day(self) -> int:
-        """Of its reign, if it has one."""
+        """The first day of the first reign, or else of the life."""
         return self.reigns[0].window.outer[0] if self.reigns else min(self.days)
 
 
@@ -76,7 +75,7 @@ def _entity_sections(view: View, entity: Entity, at: Date | None) -> list[_Secti
 
 
 def _world_sections(view: View, at: Date | None) -> list[_Section]:
-    """The seats with the most rulers; or, where nobody ruled, plain lives."""
+    """A section for each of the realms and titles with the most rulers; or, if nobody ruled, one of lives."""
     seats = defaultdict(list)
     for name in _REIGNS:
         for fact in cards.links(view, None, view.ontology.relations[name], None, at):
@@ -94,7 +93,7 @@ def _world_sections(view: View, at: Date | None) -> list[_Section]:
 
 
 def _lives(view: View, at: Date | None) -> list[_Lifeline]:
-    """From the first birth; or, where there are too many, from a century before the time asked about."""
+    """Lives from the first birth on; or, if there are too many, from a century before `at`."""
 
     def born_since(day: int) -> list[int]:
         dated = islice(view.dated("from", day, END), _MOST_SEARCHED)
@@ -116,7 +115,7 @@ def _rulers(view: View, facts: Sequence[Fact]) -> list[_Lifeline]:
 
 
 def _reigns(view: View, facts: Iterable[Fact]) -> list[_Reign]:
-    """A death ends an open reign, but a birth does not begin one."""
+    """The reigns in some facts. A death ends an open reign, but a birth does not begin one."""
     dated = [fact for fact in facts if any(fact.window)][:_MOST_REIGNS]
     return [
         _Reign(view.entities[fact.object], piece if fact.window.start else Window(None, piece.end))
@@ -126,7 +125,7 @@ def _reigns(view: View, facts: Iterable[Fact]) -> list[_Reign]:
 
 
 def _section(heading: str, lifelines: Sequence[_Lifeline], at: Date | None) -> _Section:
-    """Of a long list, the part around the time asked about."""
+    """A section of the dated lifelines. A long list is cut to the part around `at`."""
     dated = [line for line in lifelines if line.days]
     begun = sum(line.first_day <= at.latest for line in dated) if at else 0
     start = max(0, min(begun - _MOST_ROWS * 2 // 3, len(dated) - _MOST_ROWS))
@@ -135,12 +134,8 @@ def _section(heading: str, lifelines: Sequence[_Lifeline], at: Date | None) -> _
     return _Section(heading, shown, cards.more(rest, len(lifelines) >= cards.MOST_READ) if rest else "")
 
 
-_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 230, 760, 24, 48, 36, 30
-_LIFE, _REIGN = "hue-2", "hue-4"
-
-
 def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> str | None:
-    """Of an entity and those around it; for None, of the world's rulers."""
+    """Draws the timeline of an entity and its relatives, or with no entity, of the world's rulers."""
     sections = view.cached(
         ("lifelines", entity and entity.key, at),
         lambda: _entity_sections(view, entity, at) if entity else _world_sections(view, at),
@@ -249,7 +244,7 @@ def _reign(context: DiagramContext, reign: _Reign, heading: str) -> str:
 def _draw_bar(
     row: Element, axis: Axis, window: Window, level: float, height: int, hue: str, faded: bool
 ) -> None:
-    """Solid where it certainly held, pale where it may have, and dotted on to an open end."""
+    """Draws a window: solid where it certainly held, pale where it may have, and dotted to an open end."""
     bounds = [day for date in window if date for day in (date.earliest, date.latest)]
     days = [*filter(is_fixed, bounds)]
     if not days:

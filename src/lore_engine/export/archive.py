@@ -24,7 +24,7 @@ _FOLDER = "world/"
 _LARGEST_MANIFEST = 2**28
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, UnicodeError, RuntimeError, ValidationError)
 _FROM_DAMAGE = (None, errno.EINVAL, errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
-"""A false offset, or one path for two files, and not a fault of the disk."""
+"""The error numbers that a damaged archive causes (a false offset, one path for two files), not the disk."""
 
 
 class _Versioned(BaseModel):
@@ -32,9 +32,10 @@ class _Versioned(BaseModel):
 
 
 class Manifest(_Versioned):
+    """The list of what a backup holds."""
+
     created: str
-    files: dict[str, str]
-    """The SHA-256 of each, by its path in the world."""
+    files: dict[str, str]  # The SHA-256 of each file, by its path in the world.
     tokens: list[TokenRow]
 
 
@@ -79,7 +80,7 @@ def is_backup(path: Path) -> bool:
 
 
 def unpack(path: Path, folder: Path) -> Manifest:
-    """Puts its files in an empty folder. Raises unless every one is as it was when the backup was made."""
+    """Unpacks a backup into an empty folder. Raises unless every file matches its hash."""
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:

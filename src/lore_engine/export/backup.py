@@ -1,4 +1,4 @@
-"""Making a backup, while servers may be writing."""
+"""Makes a backup, even while servers are writing."""
 
 from pathlib import Path
 
@@ -38,7 +38,7 @@ def back_up(writer: Writer, root: Path, out: Path) -> Manifest:
 
 
 def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
-    """All that a world is made of, pictures included: all but what is hidden or ignored, and other backups."""
+    """A world's files by name, with pictures. Leaves out hidden and ignored files, and other backups."""
     config = stored_config(session)
     # A registered picture whose file has gone lives only among the blobs.
     unlisted = (path for folder in (TEMPLATE_FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("[!.]*"))

@@ -1,4 +1,4 @@
-"""All that one viewer may know, read a batch at a time, with a tally of what has gone out."""
+"""Reads what goes into an export."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lore_engine.model.claim import ID, RESERVED_PREFIX
 from lore_engine.model.template import SECRECY
+from lore_engine.store.blobs import blobs_of
 from lore_engine.store.session import batches
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -19,6 +20,8 @@ _AT_ONCE = 1000
 
 
 class Profile(NamedTuple):
+    """An entity with its visible values and passages."""
+
     entity: Entity
     values: list[Fact]
     passages: list[Fact]
@@ -26,28 +29,27 @@ class Profile(NamedTuple):
 
 @dataclass
 class ExportContents:
+    """All that one viewer may know, read in batches, with counts of what has been read."""
+
     snapshot: Snapshot
-    root: Path
-    """The world's folder."""
+    root: Path  # The world's folder.
     counts: Counter[str] = field(default_factory=Counter)
-    names: list[str] = field(default_factory=list)
-    """Of the entities that have been read."""
-    notes: list[str] = field(default_factory=list)
-    """What its reader should know of this export."""
+    names: list[str] = field(default_factory=list)  # The names of the entities read so far.
+    notes: list[str] = field(default_factory=list)  # Shown to the user after the export.
 
     @property
     def is_authors(self) -> bool:
         return self.snapshot.viewer.is_author
 
     def views(self, beliefs: bool = False) -> list[View]:
-        """One for each setting. Anyone but the author takes their own beliefs for facts, asked or not."""
+        """A view of each setting. Only the author's needs `beliefs`: other viewers always get their own."""
         settings = self.snapshot.config.settings.values()
         if beliefs and self.is_authors:
             return list(map(self.snapshot.with_beliefs, settings))
         return [self.snapshot.view(setting.id) for setting in settings]
 
     def profiles(self, view: View, prose: bool = True) -> Iterator[Profile]:
-        """Each defined entity."""
+        """Each defined entity, with its values and passages."""
         for keys in batches(self._defined(view), _AT_ONCE):
             known = view.entities.load(keys)
             values = _by_subject(fact for fact in view.values(keys) if self.may_export(fact.predicate))
@@ -64,12 +66,21 @@ class ExportContents:
             self.counts["facts"] += len(facts)
             yield facts
 
+    def pictures(self, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Each picture's path in the export, and its bytes."""
+        store = blobs_of(self.root)
+        for blob in sorted(blobs):
+            if data := store.get(blob):
+                yield f"images/{blob}", data
+            else:
+                self.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
+
     def may_export(self, key: str) -> bool:
-        """An instance's `secrecy` is a mark of secrecy, and reserved keys tell of sources."""
+        """Whether this viewer gets a key. `secrecy` would reveal secrets, and reserved keys, sources."""
         return self.is_authors or not (key == SECRECY or key.startswith(RESERVED_PREFIX))
 
     def _defined(self, view: View) -> Collection[int]:
-        """As they stand in the author's files; for anyone else, by id."""
+        """The keys of defined entities: in file order for the author, and by id for anyone else."""
         definitions = list(view.values_of(ID))
         if self.is_authors:
             definitions = view.as_written(definitions)

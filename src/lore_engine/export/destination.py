@@ -1,4 +1,4 @@
-"""Where an export may go, and putting it there."""
+"""Checks where an export may go, and writes it there."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from lore_engine.store.database import STORE_FILE
 
 
 def export(contents: ExportContents, exporter: Exporter, out: Path | None, dry_run: bool) -> dict[str, int]:
-    """Gives the size of each file that it has written, or would write. Only a dry run may have no `out`."""
+    """Writes an export, and returns each file's size. A dry run writes nothing, and needs no `out`."""
     target = out and resolved(out)
     written = _pieces(contents, exporter, target)
     pieces = ((name, piece.encode() if isinstance(piece, str) else piece) for name, piece in written)
@@ -39,7 +39,7 @@ def export(contents: ExportContents, exporter: Exporter, out: Path | None, dry_r
 def _pieces(
     contents: ExportContents, exporter: Exporter, target: Path | None
 ) -> Iterator[tuple[str, str | bytes]]:
-    """One file is a folder's only entry, with no name."""
+    """The export's pieces, each with its file's name. The name is empty if the export is one file."""
     names_a_file = target and target.suffix.lower() in exporter.suffixes and not target.is_dir()
     if exporter.as_folder and not names_a_file:
         if target:
@@ -85,7 +85,7 @@ def check_file(root: Path, config: Config, target: Path) -> None:
 
 
 def _check_folder(root: Path, target: Path) -> None:
-    """Inside a world, a folder with a lore.yaml of its own is another world, so it is not read again."""
+    """Refuses a folder that is in use. One inside a world is safe: its lore.yaml makes it another world."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise BadValueError(
             f"{target} exists already, and is never overwritten; name a new or an empty folder"

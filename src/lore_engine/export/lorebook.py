@@ -19,7 +19,7 @@ LONGEST_ENTRY = 1500
 """About 400 tokens. SillyTavern drops an entry whole if it is over the budget, so a long one is split."""
 
 _MOST_INCOMING = 25
-"""Of the facts that point at an entity. Each is also in its subject's entry, so none is lost."""
+"""The most facts listed that point at an entity. Each is also in its subject's entry, so none is lost."""
 _FIRST_ORDER = 100
 _OWN_LINE = re.compile(r'("(\d+)": \{"uid": \2, "keysecondary": \[\], .*"displayIndex": \2\},?|\}\})\n')
 _USUAL: dict[str, Any] = {
@@ -43,9 +43,7 @@ def as_file(contents: ExportContents) -> Iterator[str]:
 
 def recognise(_extract: ExportContents, lines: Iterator[str]) -> bool:
     """Whether a file is laid out as an export is. SillyTavern lays it out anew when it saves."""
-    if next(lines, "") != '{"entries": {\n':
-        return False
-    return all(map(_OWN_LINE.fullmatch, lines))
+    return next(lines, "") == '{"entries": {\n' and all(map(_OWN_LINE.fullmatch, lines))
 
 
 def _entries(contents: ExportContents) -> Iterator[dict[str, Any]]:
@@ -102,7 +100,7 @@ def _lines(contents: ExportContents, view: View, profile: Profile) -> Iterator[s
 
 
 def _split(name: str, lines: Iterable[str]) -> Iterator[str]:
-    """Each part after the first begins with the name, since the model is shown no titles."""
+    """Splits an entry into parts. Each later part repeats the name, since the model is shown no titles."""
     content = ""
     for line in (line for text in lines for line in text.splitlines() if line.strip()):
         for piece in textwrap.wrap(line, LONGEST_ENTRY // 2) if len(line) > LONGEST_ENTRY // 2 else [line]:

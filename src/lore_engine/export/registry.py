@@ -10,14 +10,16 @@ from lore_engine.model.problem import BadCallError
 
 
 class Exporter(NamedTuple):
+    """How one format is written, and how its earlier exports are recognised."""
+
     as_file: Callable[[ExportContents], Iterator[str]] | None = None
     """Gives the file's text, piece by piece."""
     as_folder: Callable[[ExportContents], Iterator[tuple[str, str | bytes]]] | None = None
-    """Gives each piece with the name of the file that it goes on the end of."""
+    """Gives each piece with the name of the file to append it to."""
     suffixes: tuple[str, ...] = ()
     """For a format that has both forms, the endings that ask for one file."""
     needs_viewer: bool = False
-    """It is made to be handed out, so it must not hold the author's secrets by default."""
+    """Whether the format is for handing out, and so must not hold the author's secrets by default."""
     recognise: Callable[[ExportContents, Iterator[str]], bool] | None = None
     """Tells from a file's lines whether they are just as `as_file` writes them."""
 

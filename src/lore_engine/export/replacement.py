@@ -1,7 +1,7 @@
-"""Which existing file an export may replace: only an earlier export that nobody has changed.
+"""Decides which existing file an export may replace: only an earlier export that nobody has changed.
 
-A world remembers the digest of each file that it has exported. A file that it has no record of is judged by
-its form, which cannot show every edit, so a copy of that one is kept.
+A world records the digest of each file that it exports. A file with no record is judged by its form, which
+cannot show every edit, so a copy of it is kept.
 """
 
 import shutil
@@ -38,7 +38,7 @@ def check_replaceable(contents: ExportContents, target: Path) -> None:
 
 
 def keep_copy_if_unrecorded(contents: ExportContents, target: Path, staging: Path) -> None:
-    """Saves what a draft is about to replace, unless it is known to be this world's own export."""
+    """Copies the file that is about to be replaced, unless it is known to be this world's own export."""
     if not target.is_file() or is_empty_file(target) or _recorded_digest(contents.root, target):
         return
     if contents.root.is_dir() and (own := digest(target)) != digest(staging):
@@ -54,7 +54,7 @@ def record(root: Path, target: Path) -> None:
 
 
 def is_empty_file(path: Path) -> bool:
-    """False for a device or a pipe, which has no size either."""
+    """Whether a path is a regular file with no bytes. A device or a pipe is not one."""
     return path.is_file() and not path.stat().st_size
 
 

@@ -1,4 +1,4 @@
-"""Putting a backup back. It holds the store's lock throughout, so servers see the old world or the new."""
+"""Restores a backup under the store's lock, so that servers see either the old world or the new."""
 
 import hashlib
 from collections.abc import Mapping
@@ -27,13 +27,14 @@ _MOST_NAMED = 5
 
 
 class Restored(NamedTuple):
+    """The outcome of a restore."""
+
     report: Report
-    kept: Path | None
-    """A backup of the world that was replaced."""
+    kept: Path | None  # A backup of the world that was replaced.
 
 
 def check_folder(root: Path, manifest: Manifest) -> None:
-    """In a folder that is no world, such as someone's home, every note would pass for a source to replace."""
+    """Refuses a folder that is neither a world nor empty, whose notes would be taken for sources to replace."""
     if (root / CONFIG_FILE).exists() or (root / STORE_FILE).exists():
         return
     expected = {name.partition("/")[0] for name in manifest.files}
@@ -101,7 +102,7 @@ def _keep(session: Session, root: Path, present: Mapping[str, Path | bytes]) -> 
 
 
 def _merge_tokens(rows: TokenRows, manifest: Manifest) -> None:
-    """Newer tokens stay, or a server might be left open; and one that is revoked on either side stays so."""
+    """Adds the backup's tokens. Newer ones stay, or a server might be left open; revoked ones stay revoked."""
     for token in manifest.tokens:
         if rows.get(token.id) is None:
             rows.add(token)

@@ -19,9 +19,8 @@ _GROUPS = "core,lineage,planes,images,templates"
 
 
 def as_folder(contents: ExportContents) -> Iterator[tuple[str, str | bytes]]:
-    """Follows every link from each setting's front page, so none is dead."""
-    links = ImageUrls(contents.root)
-    addresses, tools = Saved(links), Toolbox.of(_GROUPS, contents.snapshot.viewer)
+    """The site's files, found by following every link from each setting's front page."""
+    addresses, tools = Saved(ImageUrls(contents.root)), Toolbox.of(_GROUPS, contents.snapshot.viewer)
 
     def request_for(address: Address) -> PageRequest:
         view = contents.snapshot.view(dict(address.query).get("setting"))
@@ -38,12 +37,9 @@ def as_folder(contents: ExportContents) -> Iterator[tuple[str, str | bytes]]:
         yield file_name(request.here), _page(request)
     for name, data in render.static_files().items():
         yield f"{STATIC}/{name}", data
-    for blob in sorted(addresses.images):
-        if picture := links.blobs.get(blob):
-            contents.counts["images"] += 1
-            yield f"images/{blob}", picture
-        else:
-            contents.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
+    for picture in contents.pictures(addresses.images):
+        contents.counts["images"] += 1
+        yield picture
 
 
 def _page(request: PageRequest) -> str:
@@ -54,7 +50,7 @@ def _page(request: PageRequest) -> str:
 
 
 def _entries(contents: ExportContents, request: PageRequest) -> Iterator[Json]:
-    """What the site's script searches."""
+    """The entries of the site's search index."""
     for entity, values, passages in contents.profiles(request.view):
         details = [fact for fact in values if fact.is_property or fact.predicate == OBSERVATION]
         # A result shows the beginning, unless its words stand further on.

@@ -1,4 +1,4 @@
-"""Writing a file or a folder so that it appears whole, or not at all."""
+"""Writes a file or a folder so that it appears whole, or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 @contextmanager
 def scratch_folder(within: Path) -> Iterator[Path]:
-    """On the same disk as what it will replace, and hidden, so that no world takes it for lore."""
+    """A temporary folder: on the target's disk, and hidden so that no world ingests it."""
     within.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".lore-", dir=within) as folder:
         yield Path(folder)

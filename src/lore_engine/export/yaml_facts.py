@@ -1,9 +1,6 @@
-"""Facts as the items of a source file.
+"""Writes facts as YAML items, with the keys that date, qualify and hide them.
 
-The author's are told claim by claim, each with its secrecy, its quote and its references as written.
-Anyone else's are told as that viewer gets them, with none of those.
-
-The keys that date a claim, qualify it and hide it: the reverse of `formats.terms`.
+The author gets each claim, with its secrecy, quote and references as written. Others get only folded facts.
 """
 
 from collections import Counter
@@ -27,6 +24,7 @@ from lore_engine.view.view import View
 Item = dict[str, Any]
 
 _TAKEN = (*FACT_KEYS, "value", "key", "listed", "json", "<<")
+T = TypeVar("T")
 
 
 def _window_keys(claim: ClaimRow) -> Item:
@@ -57,15 +55,13 @@ def audience_keys(contents: ExportContents, audience: int, is_belief: bool = Fal
     return {key: Line(value) if isinstance(value, dict) else value for key, value in keys.items()}
 
 
-T = TypeVar("T")
-
-
 class ExportedFact(NamedTuple):
+    """One claim of a fact, ready to be written."""
+
     fact: Fact
     claim: ClaimRow
     detail: Detail
-    terms: Item
-    """All its keys but those for what it says."""
+    terms: Item  # The keys for its dates, qualifiers and secrecy.
 
 
 def exported_facts(contents: ExportContents, view: View, facts: Sequence[Fact]) -> Iterator[ExportedFact]:
@@ -119,7 +115,7 @@ def fact_items(contents: ExportContents, view: View) -> Iterator[Item]:
 
 
 def distinct(things: Iterable[T]) -> list[T]:
-    """Several sources often say the very same."""
+    """The items without repeats, since several sources often say the same."""
     return list({repr(thing): thing for thing in things}.values())
 
 
@@ -136,7 +132,7 @@ def _triple(view: View, exported: ExportedFact, written: tuple[str, str] | None)
 
 
 def _reference(view: View, exported: ExportedFact, party: Entity, written: str) -> str:
-    """As it was written, since it may be a secret name. A wikilink, or a merged id, is put more plainly."""
+    """A reference as written, since it may be a secret name. A wikilink or a merged id is simplified."""
     if party.id is None or not (link_in(written) or written in party.known_as.ids[1:]):
         return written
     if not party.defined:

@@ -1,9 +1,4 @@
-"""Entities as the items of a source file.
-
-The entries of log templates, as the items of a source file.
-
-Images, as the items of a source file and the pictures that those name.
-"""
+"""Writes entities, passages, log entries and images as YAML items."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +14,6 @@ from lore_engine.model.claim import ALIAS, EXISTENCE, ID, IDENTITY, NAME, OBSERV
 from lore_engine.model.image import Image
 from lore_engine.model.names import slug
 from lore_engine.model.template import Field, Template
-from lore_engine.store.blobs import blobs_of
 from lore_engine.store.rows import read_detail
 from lore_engine.store.session import batches
 from lore_engine.view.fact import Fact
@@ -34,6 +28,7 @@ _KEYS = {ALIAS: "aliases", OBSERVATION: "observations"} | {
 _ALWAYS_LISTS = ("aliases", "observations", "passages", VERBATIM)
 _MAY_BE_LISTS = (TYPE, NAME)
 _NOT_FREE = (*ENTITY_KEYS, "valid_from", "valid_until", "<<")
+_AT_ONCE = 1000
 
 
 class _Value(NamedTuple):
@@ -58,7 +53,7 @@ def entity_items(contents: ExportContents, view: View) -> Iterator[Item]:
 
 
 def _definitions(heads: list[Item], values: list[_Value]) -> list[Item]:
-    """A key stands once in a definition, so one that comes again begins another, and the order is kept."""
+    """Packs values into definitions in order. A mapping holds a key once, so a repeat begins another."""
     definitions = [dict(head) for head in heads]
     last = None
     for key, written, listed in values:
@@ -97,7 +92,7 @@ def _is_plain_key(key: str) -> bool:
 
 
 def _merged_ids(profile: Profile) -> list[_Value]:
-    """The id of an entity that was merged away lives on as an alias, so that it still resolves."""
+    """The ids of entities that were merged into this one, as aliases, so that they still resolve."""
     known_as = profile.entity.known_as
     names = set(map(slug, known_as.names))
     return [_Value("aliases", dropped, True) for dropped in known_as.ids[1:] if slug(dropped) not in names]
@@ -122,10 +117,9 @@ def _passage_items(contents: ExportContents, view: View, passages: list[Fact]) -
         yield {"value": prose.text} | more if more else prose.text
 
 
-_AT_ONCE = 1000
-
-
 class Log(NamedTuple):
+    """The entries of one log template that a view can see."""
+
     view: View
     entries: LogTable
 
@@ -135,7 +129,7 @@ class Log(NamedTuple):
 
 
 def logs_of(contents: ExportContents, view: View) -> list[Log]:
-    """Those that have an entry for this viewer."""
+    """The logs that have an entry for this viewer."""
     templates = (view.config.templates.get(name) for name in sorted(contents.snapshot.templates_in_use))
     logs = (
         Log(view, LogTable(view, one, None)) for one in templates if one and one.is_log and not one.retired
@@ -159,14 +153,14 @@ def event_items(contents: ExportContents, log: Log) -> Iterator[Item]:
 
 
 def _fields(contents: ExportContents, log: Log, row: int) -> Iterator[tuple[str, list[str]]]:
-    """A field that the template has dropped may have been restricted, so it is the author's."""
+    """An entry's fields. One that the template has dropped may have been secret, so only the author gets it."""
     for name, texts in log.entries.as_written(row).items():
         if contents.is_authors or (contents.may_export(name) and log.template.field(name)):
             yield name, texts
 
 
 def bare_template(contents: ExportContents, logs: list[Log]) -> Item:
-    """Enough of a template to list some logs' entries. The real one tells of tiers and of hidden fields."""
+    """Enough of a template to list some logs' entries. The real one would reveal tiers and hidden fields."""
     template = logs[0].template
     shown = {name for log in logs for row in log.entries.rows for name, _ in _fields(contents, log, row)}
     properties = [
@@ -184,9 +178,6 @@ def _bare_type(field: Field) -> str:
     return f"list<{kind}>" if field.many else kind
 
 
-_FOLDER = "images"
-
-
 def image_items(contents: ExportContents, view: View) -> Iterator[Item]:
     for shown in every_image(view):
         contents.counts["images"] += 1
@@ -202,7 +193,7 @@ def image_items(contents: ExportContents, view: View) -> Iterator[Item]:
 
 
 def _item(shown: VisibleImage, image_id: str, depicts: Sequence[str]) -> Line:
-    """A picture is named by its hash, since its own file's name may tell tales."""
+    """An image's item. The file is named by its hash, since its own name may reveal a secret."""
     fields = {
         "id": image_id,
         "entity": list(depicts),
@@ -210,14 +201,4 @@ def _item(shown: VisibleImage, image_id: str, depicts: Sequence[str]) -> Line:
         "era": shown.era,
         "tags": shown.tags,
     }
-    return Line({"file": f"{_FOLDER}/{shown.blob}"} | {key: value for key, value in fields.items() if value})
-
-
-def picture_files(contents: ExportContents, views: Sequence[View]) -> Iterator[tuple[str, bytes]]:
-    wanted = sorted({shown.blob for view in views for shown in every_image(view)})
-    blobs = blobs_of(contents.root)
-    for blob in wanted:
-        if data := blobs.get(blob):
-            yield f"{_FOLDER}/{blob}", data
-        else:
-            contents.notes.append(f"The picture {blob} is no longer in the store, so it is left out.")
+    return Line({"file": f"images/{shown.blob}"} | {key: value for key, value in fields.items() if value})

@@ -1,7 +1,4 @@
-"""A world as our own YAML: one file that carries everything, or a folder that is a world itself.
-
-The lore.yaml, templates and journal that an exported world is read under.
-"""
+"""A world as our own YAML: one file that carries everything, or a folder that is a world itself."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +17,6 @@ from lore_engine.export.yaml_items import (
     event_items,
     image_items,
     logs_of,
-    picture_files,
 )
 from lore_engine.formats import journal
 from lore_engine.formats.registry import FORMATS, MEGABYTE
@@ -40,9 +36,17 @@ from lore_engine.view.images import every_image
 from lore_engine.view.view import View
 
 _LASTING = {"tiers", "ontology", "checks", "writes"}
-"""The rest of lore.yaml is about files that an export no longer has."""
+"""The sections of lore.yaml to export. The rest is about files that an export no longer has."""
 _OF_AN_ACCEPTANCE = {"at", "action", "summary", "setting_id", "dismiss"}
 _ONLY_FOR_CHECKS = {"subjects", "objects", "excludes", "description"}
+PART_SIZE = 4 * MEGABYTE
+"""A YAML file is parsed whole, so a folder's long lists are split."""
+_AT_ONCE = 200
+_REMARK = (
+    "# Exported by Lore Engine. To use it, put it in an empty folder and run: lore ingest --world FOLDER\n"
+)
+_ENTITY_LISTS = re.compile(r"^entities:.*\n(?:[- ].*\n?|\n)*", re.MULTILINE)
+_ENTITY_WITHOUT_ID = re.compile(r"^(entities: |- (?!\{?id: ))", re.MULTILINE)
 
 
 def _config_files(contents: ExportContents, views: Sequence[View], logs: Sequence[Log]) -> dict[str, str]:
@@ -63,7 +67,7 @@ def _config_files(contents: ExportContents, views: Sequence[View], logs: Sequenc
 
 
 def _journal(contents: ExportContents) -> dict[str, str]:
-    """Accepted findings are all that revisions leave which a source file cannot say."""
+    """A journal of the accepted findings, which are the only revisions that a source file cannot express."""
     revisions = contents.snapshot.revisions
     rows = map(revisions.get, dict.fromkeys(mark.revision for mark in revisions.marks(MarkKind.DISMISS)))
     made = (journal.read_entry(journal.Entry(row.line, row.text)).revision for row in rows if row)
@@ -83,7 +87,7 @@ def _settings(settings: Sequence[Setting]) -> Item:
 
 
 def _calendar(setting: Setting) -> Item:
-    """Spelled out, though it came from a file, and with `now` where the journal or the viewer puts it."""
+    """A setting's calendar in full, even if it came from a file, with this viewer's `now`."""
     calendar = setting.calendar
     fields = calendar.spec.model_dump(mode="json", exclude_defaults=True, exclude={"file", "name", "now"})
     for key, value in fields.items():
@@ -100,7 +104,7 @@ def _ranks(views: Sequence[View]) -> list[list[str]]:
 
 
 def _ontology(views: Sequence[View]) -> Item:
-    """Only what visible lore uses: the mere name of another type or relation may be a spoiler."""
+    """The types and relations that visible facts use. Even the name of another may be a spoiler."""
     usual = Ontology(OntologySpec())
     types = {name: spec for view in views for name, spec in _types(view) if not usual.declares(name)}
     relations = {}
@@ -119,20 +123,8 @@ def _types(view: View) -> Iterator[tuple[str, Line]]:
         yield root, Line()
 
 
-PART_SIZE = 4 * MEGABYTE
-"""A YAML file is parsed whole, so a folder's long lists are split."""
-
-_AT_ONCE = 200
-_REMARK = (
-    "# Exported by Lore Engine. To use it, put it in an empty folder and run: lore ingest --world FOLDER\n"
-)
-_ENTITY_LISTS = re.compile(r"^entities:.*\n(?:[- ].*\n?|\n)*", re.MULTILINE)
-_ENTITY_WITHOUT_ID = re.compile(r"^(entities: |- (?!\{?id: ))", re.MULTILINE)
-
-
 class _Listing(NamedTuple):
-    head: Item
-    """What its document must say of it."""
+    head: Item  # The keys that open the document that holds the list.
     key: str
     items: Iterator[Item]
 
@@ -186,7 +178,7 @@ def as_folder(contents: ExportContents) -> Iterator[tuple[str, str | bytes]]:
         _Listing({"setting_id": view.setting.id}, "images", image_items(contents, view)) for view in views
     ]
     yield from files.items()
-    yield from picture_files(contents, views)
+    yield from contents.pictures({shown.blob for view in views for shown in every_image(view)})
     several = len(contents.snapshot.config.settings) > 1
     for head, key, items in listings:
         stem = f"logs/{slug(head['template'])}" if "template" in head else key

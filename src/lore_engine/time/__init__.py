@@ -1,1 +1,1 @@
-"""Calendars, dates and windows. Pure."""
+"""Calendars, dates and windows. Nothing here reads a file or the store."""

@@ -1,4 +1,4 @@
-"""From a calendar as written to a scheme for reading dates, collecting every problem on the way."""
+"""Builds a `Scheme` for reading dates from a calendar as written, and collects its problems."""
 
 import re
 from collections import Counter
@@ -23,6 +23,8 @@ _RESERVED = {("unknown",), ("now",), ("current",)}
 
 
 class Problems:
+    """The problems found in a calendar, and the names that its parts have taken."""
+
     def __init__(self) -> None:
         self.found: list[tuple[Path, str]] = []
         self._owners: dict[tuple[str, ...], tuple[Path, str]] = {}
@@ -51,14 +53,15 @@ class Problems:
 
 
 def build(spec: CalendarSpec, problems: Problems) -> Scheme:
-    """Faulty parts are patched or left out, so that the parts after them are still checked."""
+    """Returns the scheme. Faulty parts are patched or left out, so that later parts are still checked."""
     months = _months(spec, problems)
     eras = _eras(spec.eras or DEFAULT_AGES, months, problems)
     sequence = [era for era in eras if era.year_one is None]
     gregorian_months = spec.months == "gregorian"
     gregorian = gregorian_months and [(e.id, e.backward) for e in sequence] == [("bce", True), ("ce", False)]
     runs = lay_out(sequence or DEFAULT_AGES, months, year_zero=spec.year_zero, gregorian=gregorian)
-    if gregorian and _bare_era_id(spec, eras) == "ce":
+    bare = _bare_era_id(spec, eras)
+    if gregorian and bare == "ce":
         runs[-1] = runs[-1]._replace(prefix="")
     timeline = Timeline(months, runs)
     scheme = Scheme(timeline, timeline.plain, gregorian_months)
@@ -70,7 +73,6 @@ def build(spec: CalendarSpec, problems: Problems) -> Scheme:
             _name(scheme, short, "M", months.numbered[number])
     for run in runs:
         _add_era(scheme, run.era)
-    bare = _bare_era_id(spec, eras)
     scheme.bare = scheme.by_name.get(bare or "", timeline.plain)
     for index, era in enumerate(eras):
         if era.year_one is not None:
@@ -92,13 +94,11 @@ def is_relative(scheme: Scheme, text: str) -> bool:
 
 
 def _months(spec: CalendarSpec, problems: Problems) -> Months:
-    months = []
-    if spec.months == "gregorian":
-        months = list(GREGORIAN_MONTHS)
-    elif not spec.months:
+    months = list(GREGORIAN_MONTHS)
+    if not spec.months:
         problems.add(("months",), "a year needs a month; list some, or leave `months` out")
-        months = list(GREGORIAN_MONTHS)
-    else:
+    elif spec.months != "gregorian":
+        months = []
         for index, listed in enumerate(spec.months):
             if not (possible := 1 <= listed.days <= _MOST_DAYS):
                 problems.add(

@@ -29,6 +29,8 @@ class CalendarError(ValueError):
 
 
 class Calendar:
+    """Reads dates and does arithmetic in one calendar. Raises `CalendarError` if the spec is faulty."""
+
     def __init__(self, spec: CalendarSpec) -> None:
         for key in ("months", "leap_days", "eras"):
             if len(getattr(spec, key)) > _MOST_PARTS:
@@ -55,11 +57,11 @@ class Calendar:
         return self._read(text)
 
     def parse_end(self, text: str) -> Date | None:
-        """Read the end of a window or a life. None for words that say it has not come."""
+        """Reads the end of a window or a life. Returns None for words such as "ongoing"."""
         return None if text.strip().casefold() in _NO_END else self._read(text)
 
     def is_relative(self, text: str) -> bool:
-        """Whether the reading depends on `now`."""
+        """Whether the date in the text depends on `now`."""
         return is_relative(self._scheme, text)
 
     def years_between(self, start: Date, end: Date) -> int | None:
@@ -74,7 +76,7 @@ class Calendar:
         return self._timeline.add_years(day, years)
 
     def day(self, day: int) -> Date:
-        """The date of one day. A `DateError` if no era holds it."""
+        """The date of one day. Raises `DateError` if no era holds it."""
         return self._timeline.date(self._timeline.point(day))
 
     def month_name(self, parts: DateParts) -> str:

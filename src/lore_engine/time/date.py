@@ -28,13 +28,13 @@ class Date(NamedTuple):
         return self.latest < other.earliest and self.compares_with(other)
 
     def compares_with(self, other: "Date") -> bool:
-        """False for a plain year beside a date in an era."""
+        """Whether two dates can be ordered. A year with no era cannot be ordered against one in an era."""
         mine, theirs = self.plain, other.plain
         return mine is None or theirs is None or mine == theirs
 
     @property
     def plain(self) -> bool | None:
-        """Whether this is on the plain count. None for a date with no bounds."""
+        """Whether this date is in stretch 0, where years have no era. None if it has no bounds."""
         day = self.latest if self.earliest == BEGINNING else self.earliest
         return None if day == END else _PLAIN_FROM <= day < _PLAIN_BEFORE
 

@@ -12,7 +12,7 @@ from lore_engine.time.months import Months
 from lore_engine.time.spec import EraSpec
 from lore_engine.time.words import ORDINAL_WORDS, ordinal
 
-AGES = 99
+_AGES = 99
 _AGE_SHORTS = {1: ("FA",), 2: ("SA",), 3: ("TA",)}
 
 DEFAULT_AGES = tuple(
@@ -21,7 +21,7 @@ DEFAULT_AGES = tuple(
         name=f"{ORDINAL_WORDS[n].title() if n in ORDINAL_WORDS else ordinal(n)} Age",
         short=_AGE_SHORTS.get(n, ()),
     )
-    for n in range(1, AGES + 1)
+    for n in range(1, _AGES + 1)
 )
 
 

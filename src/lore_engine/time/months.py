@@ -71,8 +71,7 @@ class Month(NamedTuple):
     label: str
     days: int
     leap: LeapRule | None = None
-    every: LeapRule | None = None
-    """The years that have the month at all, if not all do."""
+    every: LeapRule | None = None  # The years that have the month at all, if not all do.
 
     @property
     def fewest_days(self) -> int:

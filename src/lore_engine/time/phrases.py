@@ -1,4 +1,4 @@
-"""A whole date as people write it: spans, joined and qualified, with perhaps a place beside them."""
+"""Reads a whole date as people write it: spans, joined and qualified, perhaps with a place beside them."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The ways to write one year, month or day."""
+"""Reads one year, month or day, in any of the ways that people write them."""
 
 import re
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _PACKED_DIGITS = 8
 
 
 class UnreadError(DateError):
-    """Tokens in no known order. Whoever has the whole text words the message."""
+    """Tokens in no known order. The caller that has the whole text writes the message."""
 
 
 def read_dotted(scheme: Scheme, match: re.Match[str]) -> Point:
@@ -46,7 +46,7 @@ def read_dotted(scheme: Scheme, match: re.Match[str]) -> Point:
 
 
 def read_point(scheme: Scheme, tokens: Sequence[Token], shared: Era | None) -> Point:
-    """`shared` is the era of a neighbouring date, for tokens that name none."""
+    """Reads a year, month or day. `shared` is a neighbouring date's era, for tokens that name none."""
     shape = shape_of(tokens)
     if shape == "D" and (match := DOTTED.fullmatch(text_of(tokens))):
         return read_dotted(scheme, match)

@@ -1,4 +1,4 @@
-"""Everything that reading a date needs to know about its calendar."""
+"""The names and arithmetic that are needed to read dates in one calendar."""
 
 from dataclasses import dataclass, field
 
@@ -13,7 +13,7 @@ _FEW = 6
 
 @dataclass
 class Scheme:
-    """Filled in step by step, because a calendar's later parts are dated in terms of its earlier ones."""
+    """A calendar's eras, periods and names. Filled in by steps, as later parts are dated by earlier ones."""
 
     timeline: Timeline
     bare: Era  # The era of a year written without one.

@@ -1,4 +1,4 @@
-"""The ways to write one span of time: a point, an era, a period, a decade, a part of one, a time ago."""
+"""Reads one span of time: a point, an era, a period, a decade, a part of one, or a time ago."""
 
 import re
 from collections.abc import Sequence
@@ -55,7 +55,7 @@ def now_of(scheme: Scheme) -> Date:
 
 
 def _is_fraction(tokens: Sequence[Token], dot: int) -> bool:
-    """True of 41.9 BBY. But 1.500 may be thousands, 06.1970 a month, and a bare 25.12 a day."""
+    """Whether this is a decimal year, as 41.9 BBY is. 1.500 may be thousands, 06.1970 a month, 25.12 a day."""
     return digits(tokens[dot + 1]) <= 2 and ("E" in shape_of(tokens) or digits(tokens[dot - 1]) > 2)
 
 

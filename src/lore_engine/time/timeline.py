@@ -11,7 +11,7 @@ from lore_engine.time.months import Month, Months
 from lore_engine.time.spec import EraSpec
 
 NAMELESS = "absolute"
-"""The id of a count that only lies under others, so that a date is better told in one of those."""
+"""The id of an era that only underlies second counts. Its dates are labelled in one of those if possible."""
 
 
 class Point(NamedTuple):
@@ -23,6 +23,8 @@ class Point(NamedTuple):
 
 
 class Timeline:
+    """Converts between day numbers and a calendar's years, months and days."""
+
     def __init__(self, months: Months, runs: Sequence[Run]) -> None:
         plain = plain_count(months)
         self.months = months
@@ -64,7 +66,7 @@ class Timeline:
         return Date(label, earliest, latest)
 
     def _second_label(self, year: int) -> str:
-        """A year in which one era gives way to another goes to the later."""
+        """A year's label in a second count, if any. A year that two counts share goes to the later."""
         for era in reversed(self._second_counts):
             if era.first_year <= year <= era.last_year:
                 return f"{era.spec.id}.year_{era.number_of(year)}"

@@ -1,7 +1,4 @@
-"""When something held, and what may be said of it at a given time.
-
-Lives, and what they do to the open ends of a window.
-"""
+"""Windows of time: whether one holds at a date, and how births and deaths close its open ends."""
 
 from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
@@ -11,6 +8,8 @@ from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date
 
 
 class Verdict(StrEnum):
+    """Whether something holds at a date. `UNRECORDED` means that there is no window to ask."""
+
     YES = "yes"
     POSSIBLY = "possibly"
     NO = "no"
@@ -18,7 +17,7 @@ class Verdict(StrEnum):
 
 
 class Window(NamedTuple):
-    """Both ends are inclusive. No start means from the beginning; no end means it still holds.
+    """When something holds. Both ends are inclusive; a missing end is open.
 
     A *reading* picks one day of each date, the start no later than the end.
     """
@@ -28,12 +27,12 @@ class Window(NamedTuple):
 
     @property
     def outer(self) -> tuple[int, int]:
-        """The first and last day on which it holds under some reading."""
+        """The first and last day on which the window holds under some reading."""
         return self.start.earliest if self.start else BEGINNING, self.end.latest if self.end else END
 
     @property
     def inner(self) -> tuple[int, int]:
-        """The latest that it can have begun, and the earliest that it can have ended."""
+        """The latest day that the window can have begun, and the earliest that it can have ended."""
         first, last = self.outer
         begun = min(self.start.latest, last) if self.start else BEGINNING
         ended = max(self.end.earliest, first) if self.end else END

@@ -12,16 +12,11 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-ORDINAL_WORDS = dict(
-    enumerate(
-        re.findall(
-            r"\w+",
-            "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
-            "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
-        ),
-        start=1,
-    )
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
+    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
+ORDINAL_WORDS = dict(enumerate(_ORDINALS.split(), start=1))
 
 KEYWORDS = {
     "_": "the, of, in, on, during, either, sometime, some time",
@@ -81,6 +76,8 @@ _UNSPOKEN = str.maketrans("", "", ".',")
 
 
 class Token(NamedTuple):
+    """One word, number or name in a date. The module's docstring lists the kinds."""
+
     kind: str
     text: str  # As written, with the space after it.
     value: int = 0  # A number, or the index of an era, month or period.
@@ -104,7 +101,7 @@ def slug(name: str) -> str:
 
 
 def key_of(name: str) -> tuple[str, ...]:
-    """What is left of a name without case, accents, dots, spacing or a leading "the"."""
+    """A name's lookup key: its words without case, accents, dots, spacing or a leading "the"."""
     words = tuple(_lex(name)[1])
     return words[1:] if len(words) > 1 and words[0] == "the" else words
 
@@ -150,7 +147,7 @@ _RESPELT |= {digits: word for word, digits in _RESPELT.items()}
 
 
 class Vocabulary:
-    """The names of one calendar, beside the keywords of all."""
+    """Splits text into tokens, by one calendar's names and the keywords that all calendars share."""
 
     def __init__(self) -> None:
         self._names: dict[tuple[str, ...], tuple[str, int]] = {}

@@ -1,1 +1,1 @@
-"""The world as web pages. It knows no HTTP: `server` serves them, and `export` saves them as a site."""
+"""The world as web pages, with no HTTP: `server` serves them, and `export` saves them as a site."""

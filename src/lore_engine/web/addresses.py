@@ -1,4 +1,4 @@
-"""Where a page is: on a server, or among the files of a saved site."""
+"""The URLs of pages, on a server or among the files of a saved site."""
 
 import base64
 import re
@@ -16,30 +16,35 @@ STATIC = "static"
 
 
 class Address(NamedTuple):
+    """A kind of page, the name of what it shows, and its query."""
+
     page: str
     name: str = ""
     query: tuple[tuple[str, str], ...] = ()
 
     def changed(self, **changes: object) -> "Address":
-        """An empty value takes its key out."""
+        """This address with other query values. An empty value removes its key."""
         query = dict(self.query) | changes
         return self._replace(query=tuple(sorted((key, str(value)) for key, value in query.items() if value)))
 
 
 class Addresses(Protocol):
-    is_live: bool
-    """Whether a server is behind the pages, to answer forms."""
+    """Makes the URLs that a page links to. `Served` does so for a server, and `Saved` for a saved site."""
+
+    is_live: bool  # Whether a server is behind the pages, to answer forms.
     signed_in: bool
 
     def url(self, address: Address) -> str: ...
 
     def variant(self, address: Address) -> str:
-        """For a link to the page in hand, with another query."""
+        """The URL of the current page with another query."""
 
     def image(self, view: View, blob: str) -> str: ...
 
 
 class Served:
+    """URLs on a server."""
+
     is_live = True
 
     def __init__(self, links: ImageUrls, signed_in: bool) -> None:
@@ -63,7 +68,7 @@ class Served:
 
 
 class Saved:
-    """It notes what is linked to, so a site is whole once nothing is `waiting`."""
+    """URLs in a saved site. Each page that is linked to joins `waiting`, to be saved in its turn."""
 
     is_live = signed_in = False
 
@@ -91,7 +96,7 @@ class Saved:
 
 
 def file_name(address: Address) -> str:
-    """Safe on any disk, whether or not it tells capitals apart."""
+    """A page's file name, which is unique even on a disk that ignores case."""
     parts = ["index" if address.page == HOME else address.page]
     if address.name:
         parts.append(re.sub(r"[^a-z0-9]+", "_", address.name.lower())[:60])

@@ -26,6 +26,8 @@ class _Band(NamedTuple):
 
 
 class Clock(NamedTuple):
+    """The slider's stops as text and as days, and the eras that they fall in."""
+
     stops: Sequence[str]
     days: Sequence[int]
     bands: Sequence[_Band]
@@ -40,7 +42,7 @@ def clock_of(view: View) -> Clock:
 
 
 def written(view: View, at: Date) -> str:
-    """In a reader's words, if the calendar reads those back as the same date."""
+    """A date in a reader's words, or its label if the calendar would not read those words back."""
     words = date(view, at)
     with suppress(DateError):
         if view.calendar.parse(words) == at:
@@ -72,7 +74,7 @@ def _readable(view: View, labels: set[str]) -> list[Date]:
 
 
 def _thinned(items: Sequence[T], most: int) -> Sequence[T]:
-    """Evenly, keeping the first and the last."""
+    """At most `most` items, evenly spaced, with the first and the last."""
     if len(items) <= most:
         return items
     return [items[place * (len(items) - 1) // (most - 1)] for place in range(most)]

@@ -59,14 +59,14 @@ def span(view: View, window: Window, ended: str = "ended") -> str:
 
 
 def _from_to(start: str, end: str) -> str:
-    """Two years of one era name it once."""
+    """A range of dates. Two years of one era name the era once."""
     (first, _, era), (last, _, same_era) = start.partition(" "), end.partition(" ")
     are_years = first.isdecimal() and last.isdecimal() and not any(map(str.isdecimal, era.split()))
     return f"{first}–{end}" if are_years and era == same_era else f"{start} – {end}"
 
 
 def lifetime(view: View, entity: Entity) -> str:
-    """To the year."""
+    """An entity's birth and death, to the year."""
     ends, to_year = (entity.born, entity.died), attrgetter("year_label")
     years = Window(*(end and end._replace(label=reword_dates(end.label, to_year)) for end in ends))
     return span(view, years, "dead" if entity.is_a("Person", view.ontology) else "ended")

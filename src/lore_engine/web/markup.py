@@ -34,7 +34,7 @@ class Linker:
         return Markup(_MARKDOWN.render(text, {"linker": self}))
 
     def line(self, text: str) -> Markup:
-        """A value, whose asterisks and underscores mean nothing."""
+        """Links a value that is not Markdown, so its asterisks and underscores stay."""
         return self.linked(self._without_wikilinks(text))
 
     def linked(self, text: str) -> Markup:
@@ -81,13 +81,13 @@ def _finder(names: frozenset[str]) -> NameFinder:
 
 
 def _with_rule(table: re.Match[str]) -> str:
-    """A passage keeps only lines that have words, so its tables have lost the rule under their headings."""
+    """Puts back the rule under a table's headings, which a passage drops because it has no words."""
     heading, rows = table.groups()
     return f"\n{heading}\n{'|-' * (heading.count('|') - 1)}|\n{rows}\n"
 
 
 def highlighted(text: str, wanted: Sequence[str]) -> Markup:
-    """With a mark on each word that begins as one of these does."""
+    """The text as HTML, with a mark on each word that begins with a wanted one."""
     stems = "|".join(
         re.escape(word) if UNSPACED.match(word) else rf"\b{re.escape(word)}\w*" for word in wanted if word
     )
@@ -104,7 +104,7 @@ def _text(_renderer: Any, tokens: Sequence[Token], place: int, _options: Any, gi
 
 
 def _bare(_renderer: Any, tokens: Sequence[Token], place: int, _options: Any, _given: Any) -> str:
-    """A cell's alignment would be an inline style, which the pages forbid."""
+    """A table cell's tag with no alignment, which would be an inline style that the pages forbid."""
     return f"<{tokens[place].tag}>"
 
 

@@ -1,4 +1,4 @@
-"""Filling the templates."""
+"""Renders pages with Jinja."""
 
 import re
 from collections.abc import Mapping
@@ -39,12 +39,12 @@ def page(request: PageRequest, content: PageContent) -> str:
 
 
 def bare_page(template: str, title: str, **parts: Any) -> str:
-    """For a caller who is shown nothing of the world."""
+    """Renders a page that shows nothing of the world, such as the login form."""
     return _environment().get_template(template).render(title=title, live=True, **parts)
 
 
 def _colour(text: str) -> str:
-    """A template's own colour. Anything else could be a `url()`."""
+    """A template's colour, if it is a plain name or hex code. Anything else could be a `url()`."""
     return text if _COLOUR.fullmatch(text) else "currentColor"
 
 

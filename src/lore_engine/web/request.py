@@ -1,7 +1,4 @@
-"""One look at one page: who is looking, at what time, and how links keep both.
-
-Cutting a long list into pages.
-"""
+"""A request for a page: who is looking, at what time, and at which part of a long list."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
@@ -22,12 +19,13 @@ from lore_engine.web.addresses import Address, Addresses, file_name
 from lore_engine.web.clock import Clock, clock_of
 
 TIER = "tier:"
-"""In `as`, it sets a tier apart from a character of the same name."""
+"""The prefix in `as` that tells a tier from a character of the same name."""
 _KEPT = ("as", "at", "setting")
+T = TypeVar("T")
 
 
 class MissingError(LoreError):
-    """There is no such page, or none for this viewer. Nothing may tell the two apart."""
+    """The page does not exist, or is hidden from this viewer. The two must look the same."""
 
     def __init__(self) -> None:
         super().__init__("there is no such page")
@@ -43,10 +41,11 @@ class PageContent(NamedTuple):
 
 @dataclass(frozen=True)
 class PageRequest:
+    """The viewer, time and address that a page is built for. Makes links that keep the first two."""
+
     snapshot: Snapshot
     view: View
-    tools: Toolbox
-    """A page shows no more than these would tell."""
+    tools: Toolbox  # A page shows no more than these tools would.
     addresses: Addresses
     here: Address
     at: Date | None = None
@@ -79,7 +78,7 @@ class PageRequest:
 
     @property
     def tiers(self) -> list[str]:
-        """From the lowest."""
+        """The world's tiers, lowest first."""
         tiers = self.view.config.tiers
         return sorted(tiers.names, key=lambda tier: (tier != PUBLIC_TIER, len(tiers.reach([tier])), tier))
 
@@ -96,7 +95,7 @@ class PageRequest:
         return self.addresses.url(address.changed(**query) if query else address)
 
     def with_query(self, **changes: object) -> str:
-        """This page with another query, from its beginning."""
+        """The URL of this page with another query, back at the start of its list."""
         return self.addresses.variant(self.here.changed(**{"page": None, "done": None} | changes))
 
     def href(self, entity: Entity) -> str | None:
@@ -117,7 +116,7 @@ class PageRequest:
 
 @contextmanager
 def open_request(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[PageRequest]:
-    """As the caller, or as whom `as` names. That never shows more than the caller may know."""
+    """Opens a request as the caller, or as the viewer in `as`, showing no more than the caller may know."""
     with views.snapshot(tools.viewer) as snapshot:
         request = _as_caller(snapshot, tools, addresses, here)
         wanted = request.query.get("as", "").strip()
@@ -127,12 +126,12 @@ def open_request(views: Views, tools: Toolbox, addresses: Addresses, here: Addre
         try:
             viewer = _viewer(request, wanted)
         except (LoreError, TierError) as error:
-            # Players may be watching, so a slip must not fall back to the author's view.
+            # Players may be watching, so a typo must not fall back to the author's view.
             viewer = Viewer(tier=PUBLIC_TIER)
             request = request.with_notice(f"{error}. Until then, this is what anyone may know")
     with views.snapshot(viewer) as snapshot:
         view, tools = snapshot.view(request.view.setting.id), tools.narrowed(viewer, None, writes=False)
-        # A character's own stops end at the time in hand, so the slider could never go on from there.
+        # A character's own stops end at the chosen time, so the slider could never go on from there.
         clock = request.clock if viewer.character else clock_of(view)
         yield replace(request, snapshot=snapshot, view=view, tools=tools, clock=clock)
 
@@ -172,7 +171,7 @@ def _character(request: PageRequest, name: str) -> Entity:
 
 
 def _narrowed(request: PageRequest, wanted: str) -> PageRequest:
-    """What both the caller and a character know. A link that the author shared may name anyone at all."""
+    """Narrows a request to what both the caller and a character know. A shared link may name anyone."""
     try:
         character = _character(request, wanted)
         view = request.snapshot.through(request.view, character, request.at)
@@ -181,15 +180,13 @@ def _narrowed(request: PageRequest, wanted: str) -> PageRequest:
     return replace(request, view=view, tools=request.tools.narrowed(Viewer(character.id), None, writes=False))
 
 
-T = TypeVar("T")
-
-
 class ListPage(NamedTuple, Generic[T]):
+    """One page of a long list."""
+
     items: Sequence[T]
     number: int
     has_more: bool
-    last: int | None
-    """The number of the last page, if the list has a length."""
+    last: int | None  # The number of the last page, if the list has a length.
 
 
 def paginate(request: PageRequest, items: Iterable[T], size: int) -> ListPage[T]:

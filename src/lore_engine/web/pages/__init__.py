@@ -1,1 +1,1 @@
-"""One module for each kind of page. A page is a function from a `Visit` to a `Sheet`."""
+"""One module for each kind of page. A page is a function from a `PageRequest` to a `PageContent`."""

@@ -1,4 +1,4 @@
-"""The pages that hold a picture."""
+"""The pages that show a diagram."""
 
 from collections.abc import Collection
 

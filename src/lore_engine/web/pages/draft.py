@@ -1,4 +1,4 @@
-"""A draft, with its problems marked in the text."""
+"""The page that checks a draft, and marks its problems in the text."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -14,8 +14,7 @@ from lore_engine.writes.dry_run import DryRun
 
 class _Segment(NamedTuple):
     text: str
-    problems: Sequence[int]
-    """The numbers of those that it is marked for."""
+    problems: Sequence[int]  # The numbers of the problems that mark it.
 
 
 def draft(request: PageRequest) -> PageContent:
@@ -23,7 +22,7 @@ def draft(request: PageRequest) -> PageContent:
 
 
 def checked(request: PageRequest, dry_run: DryRun, text: str, pov: str) -> PageContent:
-    """A mistake is shown beside the draft, which must not be lost."""
+    """The page for a checked draft. An error is shown beside the draft, so that the text is not lost."""
     text = text.replace("\r\n", "\n")
     try:
         if len(text) > LONGEST_DRAFT:
@@ -46,7 +45,7 @@ def _content(text: str, pov: str, **parts: object) -> PageContent:
 
 
 def _segments(text: str, problems: Sequence[Json]) -> Iterator[_Segment]:
-    """Spans that overlap make one mark, which bears all their numbers."""
+    """Splits a draft into marked and unmarked runs. Spans that overlap make one mark with all their numbers."""
     spans = sorted((*span, number) for number, one in enumerate(problems, 1) for span in one["spans"])
     marks: list[tuple[int, int, set[int]]] = []
     for start, end, number in spans:

@@ -1,4 +1,4 @@
-"""All about one entity."""
+"""The page about one entity."""
 
 import json
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ def _is_shown(request: PageRequest, fact: Fact) -> bool:
 
 
 def _state(request: PageRequest, subject: Entity) -> str:
-    """How it stands at the time in hand, if its dates tell."""
+    """A phrase such as "Alive in 385 TA" for the chosen time, if the entity has dates."""
     at = request.at
     if at is None or not (subject.born or subject.died):
         return ""
@@ -89,7 +89,7 @@ def _aliases(lines: Sequence[Statement], name: str) -> list[Statement]:
 
 
 def _properties(lines: Sequence[Statement]) -> dict[str, list[Statement]]:
-    """Its birth and death first, and the rest as they were written."""
+    """Properties by label: birth and death first, and the rest in the order written."""
     gathered: dict[str, list[Statement]] = {}
     for line in sorted(
         lines, key=lambda line: (line.fact.predicate not in BIRTHS, not line.fact.is_existence)
@@ -114,7 +114,7 @@ def _flattened(value: Any) -> str:
 
 
 def _images(request: PageRequest, subject: Entity) -> list[VisibleImage]:
-    """The first is its portrait: one of the time in hand, tagged so, and of nobody else, as far as there is one."""
+    """An entity's images, best portrait first: of the chosen time, tagged as one, and of nobody else."""
 
     def fitness(shown: VisibleImage) -> tuple[bool, bool, int]:
         is_of_another_time = bool(request.at and shown.fact.window.verdict(request.at) is Verdict.NO)

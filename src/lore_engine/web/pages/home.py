@@ -1,7 +1,4 @@
-"""The front page: how things stand, and ways in.
-
-What the last ingest could not read.
-"""
+"""The pages about the whole world: the front page, and the last ingest's problems."""
 
 from collections.abc import Collection
 from itertools import islice
@@ -62,7 +59,7 @@ def _living(view: View, at: Date) -> list[tuple[Entity, int | None]]:
 
 
 def _examples(view: View, kind: str) -> list[Entity]:
-    """From across the alphabet."""
+    """A few entities of a type, from across the alphabet."""
     every = types.members(view, kind, None)
     return every[:: max(len(every) // _MOST_EXAMPLES, 1)][:_MOST_EXAMPLES]
 

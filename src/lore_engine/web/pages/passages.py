@@ -1,4 +1,4 @@
-"""Passages: an entity's own, and those elsewhere that mention it."""
+"""Shows passages: an entity's own, and those elsewhere that mention it."""
 
 import re
 from collections.abc import Sequence
@@ -20,16 +20,18 @@ _BULLETS_AND_BARS = re.compile(r"\s*(?:^[-*+] |\|[\s|]*)", re.MULTILINE)
 
 
 class ShownPassage(NamedTuple):
+    """A passage as HTML, with its headings."""
+
     line: Statement
     headings: Sequence[str]
     html: Markup
-    also: Sequence[Entity]
-    """What it links to by some other word than a name."""
+    also: Sequence[Entity]  # Entities that the passage links to without naming them.
 
 
 class Excerpt(NamedTuple):
-    owner: Entity | None
-    """None for a chapter's."""
+    """A passage cut to the words around a match."""
+
+    owner: Entity | None  # None for a passage of a chapter.
     start: Markup
     whole: ShownPassage
 

@@ -1,4 +1,4 @@
-"""The pages that need nothing but a visit, and who is shown each."""
+"""The pages that are built from a request alone, with their paths and the tool that each needs."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,28 +19,27 @@ from lore_engine.web.pages import (
 from lore_engine.web.request import MissingError, PageContent, PageRequest
 
 
-class Page(NamedTuple):
+class _Page(NamedTuple):
     build: Callable[[PageRequest], PageContent]
     paths: tuple[str, ...]
-    tool: str = "entity_context"
-    """Whoever is not offered this tool has no such page."""
+    tool: str = "entity_context"  # A viewer without this tool has no such page.
 
 
 PAGES = {
-    HOME: Page(home.home, ("/",)),
-    "entity": Page(entity.entity, ("/entity/{name:path}",)),
-    "ties": Page(relations.relation_page, ("/ties/{name:path}",)),
-    "mentions": Page(passages.mentions, ("/mentions/{name:path}",)),
-    "type": Page(types.kind, ("/type", "/type/{name:path}")),
-    "list": Page(tables.table, ("/list/{name:path}",)),
-    "search": Page(search.search, ("/search",)),
-    "family": Page(diagrams.family, ("/family/{name:path}",), "lineage_of"),
-    "graph": Page(diagrams.graph, ("/graph/{name:path}",)),
-    "timeline": Page(diagrams.timeline, ("/timeline", "/timeline/{name:path}")),
-    "planes": Page(diagrams.planes, ("/planes",), "find_accessible_routes"),
-    "review": Page(review.review, ("/review",), "find_contradictions"),
-    "history": Page(review.history, ("/history",), "find_contradictions"),
-    "draft": Page(draft.draft, ("/draft",), "check_draft"),
+    HOME: _Page(home.home, ("/",)),
+    "entity": _Page(entity.entity, ("/entity/{name:path}",)),
+    "ties": _Page(relations.relation_page, ("/ties/{name:path}",)),
+    "mentions": _Page(passages.mentions, ("/mentions/{name:path}",)),
+    "type": _Page(types.kind, ("/type", "/type/{name:path}")),
+    "list": _Page(tables.table, ("/list/{name:path}",)),
+    "search": _Page(search.search, ("/search",)),
+    "family": _Page(diagrams.family, ("/family/{name:path}",), "lineage_of"),
+    "graph": _Page(diagrams.graph, ("/graph/{name:path}",)),
+    "timeline": _Page(diagrams.timeline, ("/timeline", "/timeline/{name:path}")),
+    "planes": _Page(diagrams.planes, ("/planes",), "find_accessible_routes"),
+    "review": _Page(review.review, ("/review",), "find_contradictions"),
+    "history": _Page(review.history, ("/history",), "find_contradictions"),
+    "draft": _Page(draft.draft, ("/draft",), "check_draft"),
 }
 
 MISSING = PageContent("missing.html", "Not found", {})

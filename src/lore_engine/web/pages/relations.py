@@ -1,7 +1,4 @@
-"""An entity's relations, under a heading for each. A hub's are folded, and each opens on pages of its own.
-
-Facts as the lines of a page.
-"""
+"""Shows facts as lines of a page, and an entity's relations under headings. A long group has its own page."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,9 +17,34 @@ from lore_engine.web.request import MissingError, PageContent, PageRequest, pagi
 
 _MOST_SOURCES = 5
 _SUMMARIES = ("summary", "description", "tagline")
+_HUB = 150
+_FOLDED = 12
+_PER_PAGE = 100
+_HEADINGS = {
+    "CHILD_OF": "Parents",
+    "SIBLING_OF": "Siblings",
+    "SPOUSE_OF": "Married to",
+    "PARENT_OF": "Children",
+    "HAS_HEIR": "Heirs",
+    "RULED": "Ruled",
+    "RULED_BY": "Rulers",
+    "HAS_CAPITAL": "Capital",
+    "MEMBER_OF": "Member of",
+    "HAS_MEMBER": "Members",
+    "HAS_BRANCH": "Branches",
+    "HAS_PART": "Parts",
+    "HAS_LAYER": "Layers",
+    "HAS_PATRON": "Patrons",
+    "HAD_PARTICIPANT": "Took part",
+    "OF_SPECIES": "Species",
+    "OF_CULTURE": "Culture",
+}
+"""The headings that come first, in order. Any other relation is its own heading."""
 
 
 class Statement(NamedTuple):
+    """A fact with the dates, remarks and sources that are shown beside it."""
+
     fact: Fact
     when: str
     remarks: Sequence[str]
@@ -50,12 +72,12 @@ def is_summary(fact: Fact) -> bool:
 
 
 def holds(request: PageRequest, fact: Fact) -> bool:
-    """For a value or a passage. A birth is so at any time."""
+    """Whether a value or a passage may hold at the chosen time. A birth or a death always does."""
     return not request.at or fact.is_existence or fact.window.verdict(request.at) is not Verdict.NO
 
 
 def _when(request: PageRequest, fact: Fact) -> str:
-    """A death ends a marriage or a reign. Where no start is known, to say so would only be noise."""
+    """A fact's dates in words. A death ends a marriage or a reign, but is shown only if the start is known."""
     start, end = fact.window
     if fact.is_existence:
         return ""
@@ -78,31 +100,6 @@ def _remarks(request: PageRequest, fact: Fact) -> list[str]:
     return remarks
 
 
-_HUB = 150
-_FOLDED = 12
-_PER_PAGE = 100
-_HEADINGS = {
-    "CHILD_OF": "Parents",
-    "SIBLING_OF": "Siblings",
-    "SPOUSE_OF": "Married to",
-    "PARENT_OF": "Children",
-    "HAS_HEIR": "Heirs",
-    "RULED": "Ruled",
-    "RULED_BY": "Rulers",
-    "HAS_CAPITAL": "Capital",
-    "MEMBER_OF": "Member of",
-    "HAS_MEMBER": "Members",
-    "HAS_BRANCH": "Branches",
-    "HAS_PART": "Parts",
-    "HAS_LAYER": "Layers",
-    "HAS_PATRON": "Patrons",
-    "HAD_PARTICIPANT": "Took part",
-    "OF_SPECIES": "Species",
-    "OF_CULTURE": "Culture",
-}
-"""These come first, in this order. Any other relation is its own heading."""
-
-
 class _Side(NamedTuple):
     relation: str
     inward: bool
@@ -116,11 +113,11 @@ class _Group(NamedTuple):
 
 
 class Relations(NamedTuple):
+    """An entity's relations at the chosen time, grouped under headings."""
+
     groups: Sequence[_Group]
-    ever: frozenset[str]
-    """The relations that it has at any time."""
-    has_others: bool
-    """Whether the time in hand leaves some out."""
+    ever: frozenset[str]  # The relations that the entity has at any time.
+    has_others: bool  # Whether the chosen time leaves some out.
 
 
 def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
@@ -155,7 +152,7 @@ def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
 
 
 def relation_names(view: View, entity: Entity) -> frozenset[str]:
-    """`Ties.ever`, for a page that shows none of the ties."""
+    """The relations that an entity has at any time, without building their lines."""
     every = list(islice(view.links_of(entity.key), _HUB + 1))
     if len(every) > _HUB:
         return frozenset(side.relation for side in _sides(view, entity))
@@ -176,7 +173,7 @@ def relation_page(request: PageRequest) -> PageContent:
 
 
 def _in_order(view: View, entity: Entity, fact: Fact) -> tuple[int, int, str]:
-    """By when it began; and children, whose ties have no date, by birth."""
+    """The sort key of a relation: when it began, or for a child, the birth."""
     other = view.entities[fact.other(entity.key)]
     born = other.born.earliest if other.born and fact.predicate == "PARENT_OF" else 0
     return fact.window.outer[0], born, other.name()

@@ -1,7 +1,4 @@
-"""What waits for the author, and what has been done.
-
-What proposals say, with names in place of ids.
-"""
+"""The review page, for proposals and findings, and the history page."""
 
 import re
 from collections import Counter
@@ -27,9 +24,13 @@ from lore_engine.web import labels
 from lore_engine.web.pages.relations import Statement, statements
 from lore_engine.web.request import PageContent, PageRequest, paginate
 
+PROPOSALS = "proposal"
+_PER_PAGE = 20
+_RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
+
 
 def _proposal_lines(snapshot: Snapshot, ids: Collection[str]) -> dict[str, list[str]]:
-    """A line for each claim of these proposals."""
+    """A line for each claim of these proposals, with names in place of ids."""
     proposed = dict(ever_proposed(snapshot.revisions, snapshot.config)) if ids else {}
     # A proposed entity is in no view yet, but the facts that were proposed with it use its id.
     names = {
@@ -83,18 +84,11 @@ def _date(view: View, written: str) -> str:
     return written
 
 
-PROPOSALS = "proposal"
-
-_PER_PAGE = 20
-_RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
-
-
 class _ShownFinding(NamedTuple):
     finding: Finding
     sides: Sequence[Statement]
     entities: Sequence[Entity]
-    likely: Entity | None
-    """For a name that is never defined, the entity that may have been meant."""
+    likely: Entity | None  # For a name that is never defined, the entity that may have been meant.
 
 
 def review(request: PageRequest) -> PageContent:
@@ -132,7 +126,7 @@ def history(request: PageRequest) -> PageContent:
 
 
 def in_page_words(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
-    """A message that was worded for a terminal, as the pages would put it, less the sources `shown` beside it."""
+    """Rewords a terminal's message for a page, leaving out the sources that are `shown` beside it."""
     if shown:
         cited = "|".join(re.escape(str(citation)) for citation in shown)
         message = re.sub(rf" \((?:(?:{cited})(?:, )?)+\)", "", message)

@@ -1,4 +1,4 @@
-"""Searching: a page of hits, and the few names that drop down as someone types."""
+"""The search page, and the names that are suggested as someone types."""
 
 from itertools import islice
 

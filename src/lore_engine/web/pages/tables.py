@@ -27,12 +27,11 @@ _OPERATORS = {"int": "gte", "float": "gte", "time_ref": "since", "enum": "eq", "
 
 class _Column(NamedTuple):
     field: Field
-    is_open: bool
-    """A field that is kept from this viewer is shut in every row, whether or not it has a value."""
+    is_open: bool  # A field hidden from this viewer is marked so in every row, with or without a value.
 
 
 def in_use(request: PageRequest) -> list[Table]:
-    """Those with a row that this viewer can see: an empty one would tell of secret rows."""
+    """The tables with a row that this viewer can see. An empty one would reveal that it has secret rows."""
     if GROUP not in request.tools.groups:
         return []
     templates = request.view.config.templates

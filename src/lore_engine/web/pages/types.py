@@ -1,4 +1,4 @@
-"""Entities by type."""
+"""The pages that list entities by type."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,22 +18,21 @@ from lore_engine.web.request import MissingError, PageContent, PageRequest, pagi
 _PER_PAGE = 60
 
 
-class Kind(NamedTuple):
+class _Kind(NamedTuple):
     name: str
     size: int
-    within: Sequence[str]
-    """The types in use that are kinds of it."""
+    within: Sequence[str]  # Its subtypes that are in use.
 
 
-def kinds_in(view: View) -> list[Kind]:
+def kinds_in(view: View) -> list[_Kind]:
     """The most general types, largest first."""
 
-    def gather() -> list[Kind]:
+    def gather() -> list[_Kind]:
         families = defaultdict(list)
         for name in types_in_use(view):
             families[view.ontology.ancestry(name)[-1]].append(name)
         found = [
-            Kind(root, len(of_type(view, root, None)), [name for name in names if name != root])
+            _Kind(root, len(of_type(view, root, None)), [name for name in names if name != root])
             for root, names in families.items()
         ]
         return sorted(found, key=lambda kind: (-kind.size, kind.name))
@@ -42,7 +41,7 @@ def kinds_in(view: View) -> list[Kind]:
 
 
 def members(view: View, kind: str, at: Date | None) -> list[Entity]:
-    """By name. With no type, every entity."""
+    """The entities of a type that may exist at a time, sorted by name. With no type, all of them."""
 
     def by_name() -> list[Entity]:
         keys = of_type(view, kind, None) if kind else view.entities.directory().ids.keys()
@@ -84,5 +83,5 @@ def kind(request: PageRequest) -> PageContent:
     return PageContent("kind.html", labels.plural(name) if name else "Everything", parts)
 
 
-def _is_within(view: View, name: str, family: Kind) -> bool:
+def _is_within(view: View, name: str, family: _Kind) -> bool:
     return any(view.ontology.is_a(one, name) for one in (family.name, *family.within))
