@@ -9,13 +9,16 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from lore_engine.view.entity import Entity
 
+Href = Callable[[Entity], str | None]
+Point = tuple[float, float]
+Steps = list[str | Point]
+
 _NARROW = frozenset(" .,:;'’!|()[]-/Iijlftr")
 _BROAD = frozenset("MWmw@%…—")
 # What XML cannot hold, and the controls that would reverse the text around a name.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LONGEST = 300
-Href = Callable[[Entity], str | None]
-Point = tuple[float, float]
+
 COLOURS = {
     "card": "#fffdf8",
     "ink": "#26221c",
@@ -35,7 +38,6 @@ DASHED, DOTTED = "5 4", "1 4"
 _SANS = "system-ui, 'Segoe UI', Helvetica, Arial, 'DejaVu Sans', sans-serif"
 _SERIF = "Georgia, 'DejaVu Serif', serif"
 _MARGIN, _HEADING, _NARROWEST = 28, 68, 520
-Steps = list[str | Point]
 _BEND = 8
 
 

@@ -52,7 +52,7 @@ def tree(root: T, leftward: bool, gap: float, spacing: float) -> dict[T, Box]:
 def layered(
     sizes: Sequence[Size], edges: Sequence[tuple[int, int, Size | None]]
 ) -> tuple[list[Box], list[Route]]:
-    """Lays out any graph, downward or sideways to suit a page. An edge is two indexes and its label's size."""
+    """Lays out a graph, downward or sideways to suit a page. An edge is two indexes and a label's size."""
     import graphlay
 
     graph = graphlay.Graph()

@@ -22,7 +22,7 @@ def as_file(contents: ExportContents) -> Iterator[str]:
 
 
 def recognise(contents: ExportContents, lines: Iterator[str]) -> bool:
-    """Whether a file holds this world's entities and no others. By form alone, any server's memory would pass."""
+    """Whether a file holds only this world's entities. By form alone, any server's memory would pass."""
     names = set()
     for line in lines:
         try:

@@ -34,7 +34,7 @@ class Restored(NamedTuple):
 
 
 def check_folder(root: Path, manifest: Manifest) -> None:
-    """Refuses a folder that is neither a world nor empty, whose notes would be taken for sources to replace."""
+    """Refuses a folder that is neither a world nor empty: its notes would pass for sources to replace."""
     if (root / CONFIG_FILE).exists() or (root / STORE_FILE).exists():
         return
     expected = {name.partition("/")[0] for name in manifest.files}
@@ -102,7 +102,7 @@ def _keep(session: Session, root: Path, present: Mapping[str, Path | bytes]) -> 
 
 
 def _merge_tokens(rows: TokenRows, manifest: Manifest) -> None:
-    """Adds the backup's tokens. Newer ones stay, or a server might be left open; revoked ones stay revoked."""
+    """Adds the backup's tokens. Newer ones stay, or a server might be left open; so do revocations."""
     for token in manifest.tokens:
         if rows.get(token.id) is None:
             rows.add(token)

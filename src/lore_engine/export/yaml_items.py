@@ -87,7 +87,7 @@ def _value(contents: ExportContents, exported: ExportedFact) -> _Value:
 
 
 def _is_plain_key(key: str) -> bool:
-    """Whether a key is read back as it is written. One such as `gm_notes` would hide a value that was revealed."""
+    """Whether a key is read back as written. One such as `gm_notes` would hide a revealed value."""
     return is_free(key, _NOT_FREE, GUARDED_KEYS) and not has_secret_word(key)
 
 
@@ -153,7 +153,7 @@ def event_items(contents: ExportContents, log: Log) -> Iterator[Item]:
 
 
 def _fields(contents: ExportContents, log: Log, row: int) -> Iterator[tuple[str, list[str]]]:
-    """An entry's fields. One that the template has dropped may have been secret, so only the author gets it."""
+    """An entry's fields. One that the template dropped may have been secret, so is the author's alone."""
     for name, texts in log.entries.as_written(row).items():
         if contents.is_authors or (contents.may_export(name) and log.template.field(name)):
             yield name, texts

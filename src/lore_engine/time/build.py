@@ -202,9 +202,8 @@ def _add_periods(scheme: Scheme, spec: CalendarSpec, problems: Problems) -> None
                 raise DateError(f'"{period.name}" ends before it starts; swap `from` and `until`')
         if named and start and end:
             _name(scheme, period.name, "P", len(scheme.periods))
-            scheme.periods.append(
-                Date(period.name, start.earliest, end.latest, start.approximate or end.approximate)
-            )
+            approximate = start.approximate or end.approximate
+            scheme.periods.append(Date(period.name, start.earliest, end.latest, approximate))
 
 
 def _fixed_date(scheme: Scheme, text: str) -> Date:

@@ -84,9 +84,8 @@ class Calendar:
         months = self._timeline.months
         if parts.month in months.numbered:
             return months.all[months.numbered[parts.month]].name
-        return next(
-            (one.name for one in months.all if parts.leap_day and slug(one.name) == parts.leap_day), ""
-        )
+        named = months.all if parts.leap_day else ()
+        return next((one.name for one in named if slug(one.name) == parts.leap_day), "")
 
     def describe(self) -> dict[str, Any]:
         """What someone needs to know to write dates in this calendar, as JSON."""

@@ -10,6 +10,7 @@ from lore_engine.time.points import UnreadError, digits, read_dotted
 from lore_engine.time.scheme import Scheme
 from lore_engine.time.spans import Span, now_of, read_span
 from lore_engine.time.timeline import Point
+from lore_engine.time.window import by_earliest
 from lore_engine.time.words import DOTTED, Token, shape_of, text_of
 
 LONGEST = 200
@@ -164,9 +165,7 @@ def _between(spans: Sequence[Span], hedged: bool) -> Date:
 
 
 def _either(spans: list[Span], hedged: bool) -> Date:
-    dates = sorted(
-        {date for span in spans for date in span[:2]}, key=lambda d: (d.earliest, d.latest, d.label)
-    )
+    dates = sorted({date for span in spans for date in span[:2]}, key=by_earliest)
     last = max(reversed(dates), key=lambda date: date.latest)
     hedged = hedged or any(span.approximate for span in spans)
     if not 1 < len(dates) <= _MOST_ALTERNATIVES or any(span.first != span.last for span in spans):

@@ -55,7 +55,7 @@ def now_of(scheme: Scheme) -> Date:
 
 
 def _is_fraction(tokens: Sequence[Token], dot: int) -> bool:
-    """Whether this is a decimal year, as 41.9 BBY is. 1.500 may be thousands, 06.1970 a month, 25.12 a day."""
+    """Whether this is a decimal year, as 41.9 BBY is, and not 1.500, 06.1970 or a bare 25.12."""
     return digits(tokens[dot + 1]) <= 2 and ("E" in shape_of(tokens) or digits(tokens[dot - 1]) > 2)
 
 
@@ -124,9 +124,8 @@ def _months_back(timeline: Timeline, point: Point, count: int) -> Point:
     """Festivals, leap days and leap months don't count as months: each goes with the month before it."""
     assert point.month is not None
     months = timeline.months
-    full = [index for index, month in enumerate(months.all) if month.fewest_days > 1] or [
-        *months.numbered.values()
-    ]
+    full = [index for index, month in enumerate(months.all) if month.fewest_days > 1]
+    full = full or list(months.numbered.values())
     position = sum(index <= point.month for index in full) - 1
     years, position = divmod(position - count, len(full))
     day = point.day if point.month in full else point.day and months.all[full[position]].most_days

@@ -87,7 +87,7 @@ class Timeline:
         return Point(first.year, first.month if first.month == last.month and not whole_year else None)
 
     def nearest(self, point: Point) -> Point:
-        """The point itself, or the last day before it where its year lacks such a day; failing that, the next."""
+        """The point itself, or if its year lacks that day, the day before; failing that, the day after."""
         if point.month is None:
             return point
         leap_year = point.year - self._run_of(point.year).leap_zero
@@ -126,9 +126,8 @@ class Timeline:
 
     def day_after(self, day: int) -> int:
         if stretch_of(day) and day == self._stretches[stretch_of(day)][-1].era.whole.latest:
-            return min(
-                (era.whole.earliest for era in self._eras if era.whole.earliest > day), default=day + 1
-            )
+            starts = (era.whole.earliest for era in self._eras)
+            return min((start for start in starts if start > day), default=day + 1)
         return day + 1
 
     def second_count(self, spec: EraSpec, year_one: Date) -> Era:

@@ -134,11 +134,10 @@ def _limits(window: Window, lives: Lives) -> list[Window]:
 def intersect(a: Window, b: Window) -> Window:
     start, end = a.start or b.start, a.end or b.end
     if a.start and b.start:
-        start = max(a.start, b.start, key=_by_latest)._replace(
-            earliest=max(a.start.earliest, b.start.earliest)
-        )
+        earliest = max(a.start.earliest, b.start.earliest)
+        start = max(a.start, b.start, key=_by_latest)._replace(earliest=earliest)
     if a.end and b.end:
-        end = min(a.end, b.end, key=_by_earliest)._replace(latest=min(a.end.latest, b.end.latest))
+        end = min(a.end, b.end, key=by_earliest)._replace(latest=min(a.end.latest, b.end.latest))
     return Window(start, end)
 
 
@@ -146,7 +145,7 @@ def _settle(dates: Collection[Date]) -> Date | None:
     """The most precise of several dates that agree; where they disagree, any of them."""
     if len(dates) < 2:
         return next(iter(dates), None)
-    ordered = sorted(set(dates), key=_by_earliest)
+    ordered = sorted(set(dates), key=by_earliest)
     if ordered[-1].earliest <= min(date.latest for date in ordered):
         return min(ordered, key=lambda date: date.latest - date.earliest)
     known = [date for date in ordered if date.plain is not None]
@@ -154,7 +153,7 @@ def _settle(dates: Collection[Date]) -> Date | None:
     return Date(label, known[0].earliest, max(date.latest for date in known))
 
 
-def _by_earliest(date: Date) -> tuple[int, int, str]:
+def by_earliest(date: Date) -> tuple[int, int, str]:
     return date.earliest, date.latest, date.label
 
 

@@ -25,9 +25,8 @@ def with_dates(view: View, text: str) -> str:
 
     def in_words(parts: DateParts) -> str:
         month = view.calendar.month_name(parts)
-        if (parts.era and parts.era not in eras) or (
-            not month and (parts.month is not None or parts.leap_day)
-        ):
+        is_known_month = month or (parts.month is None and not parts.leap_day)
+        if (parts.era and parts.era not in eras) or not is_known_month:
             return parts.text
         era = parts.era and eras[parts.era][1]
         return " ".join(str(word) for word in (parts.day, month, parts.year, era) if word not in (None, ""))

@@ -66,9 +66,8 @@ def _environment() -> Environment:
     static_version = f"{key_of(*(data.decode() for data in static_files().values())) % 16**8:08x}"
     # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
     saved_policy = POLICY.replace("'self'", "'self' file:")
-    environment.globals.update(
-        labels=labels, written=written, static_version=static_version, saved_policy=saved_policy, TIER=TIER
-    )
+    environment.globals.update(labels=labels, written=written, TIER=TIER)
+    environment.globals.update(static_version=static_version, saved_policy=saved_policy)
     environment.filters.update(
         label=labels.label,
         plural=labels.plural,

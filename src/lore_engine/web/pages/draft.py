@@ -27,25 +27,21 @@ def checked(request: PageRequest, dry_run: DryRun, text: str, pov: str) -> PageC
     try:
         if len(text) > LONGEST_DRAFT:
             raise BadValueError(f"this is over {LONGEST_DRAFT:,} characters; check a chapter at a time")
-        found = check(
-            request.snapshot, request.view, dry_run, DraftInput(text, request.at, pov.strip() or None)
-        )
+        given = DraftInput(text, request.at, pov.strip() or None)
+        found = check(request.snapshot, request.view, dry_run, given)
     except LoreError as error:
         return _content(text, pov, mistake=str(error))
-    segments = list(_segments(text, found.problems))
-    return _content(
-        text, pov, found=found, segments=segments, in_page_words=partial(in_page_words, request.view)
-    )
+    segments, reword = list(_segments(text, found.problems)), partial(in_page_words, request.view)
+    return _content(text, pov, found=found, segments=segments, in_page_words=reword)
 
 
 def _content(text: str, pov: str, **parts: object) -> PageContent:
-    return PageContent(
-        "draft.html", "Check a draft", {"text": text, "pov": pov, "found": None, "mistake": ""} | parts
-    )
+    defaults = {"text": text, "pov": pov, "found": None, "mistake": ""}
+    return PageContent("draft.html", "Check a draft", defaults | parts)
 
 
 def _segments(text: str, problems: Sequence[Json]) -> Iterator[_Segment]:
-    """Splits a draft into marked and unmarked runs. Spans that overlap make one mark with all their numbers."""
+    """Splits a draft into marked and unmarked runs. Spans that overlap make one mark."""
     spans = sorted((*span, number) for number, one in enumerate(problems, 1) for span in one["spans"])
     marks: list[tuple[int, int, set[int]]] = []
     for start, end, number in spans:

@@ -27,18 +27,14 @@ _MOST_PROPERTIES = 300
 def entity(request: PageRequest) -> PageContent:
     view, at = request.view, request.at
     subject = request.entity(request.here.name)
-    values = [
-        fact for fact in view.values([subject.key]) if holds(request, fact) and _is_shown(request, fact)
-    ]
+    values = [fact for fact in view.values([subject.key]) if _is_shown(request, fact)]
     texts = [fact for fact in values if fact.predicate == OBSERVATION]
     texts += [fact for fact in passages.passages_of(view, [subject.key]) if holds(request, fact)]
     paged = paginate(request, texts, _PER_PAGE)
     lines = statements(request, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
     summary = next((line for line in lines if is_summary(line.fact)), None)
     relations, mentions = grouped_relations(request, subject), mentioning(request, subject)
-    others = [
-        view.entities[line.fact.other(subject.key)] for group in relations.groups for line in group.lines
-    ]
+    others = [line.fact.other(subject.key) for group in relations.groups for line in group.lines]
     parts = {
         "entity": subject,
         "state": _state(request, subject),
@@ -47,7 +43,7 @@ def entity(request: PageRequest) -> PageContent:
         "summary": summary,
         "properties": _properties([line for line in lines if line is not summary]),
         "value": lambda fact: _value(request, fact),
-        "linker": Linker(request, others),
+        "linker": Linker(request, (view.entities[key] for key in others)),
         "images": _images(request, subject),
         "paged": paged,
         "observations": statements(request, [fact for fact in paged.items if not fact.is_passage]),
@@ -63,7 +59,7 @@ def entity(request: PageRequest) -> PageContent:
 def _is_shown(request: PageRequest, fact: Fact) -> bool:
     if fact.predicate == LAPSES or fact.predicate.startswith(RESERVED_PREFIX):
         return False
-    return request.is_authors or fact.predicate != SECRECY
+    return holds(request, fact) and (request.is_authors or fact.predicate != SECRECY)
 
 
 def _state(request: PageRequest, subject: Entity) -> str:
@@ -91,9 +87,7 @@ def _aliases(lines: Sequence[Statement], name: str) -> list[Statement]:
 def _properties(lines: Sequence[Statement]) -> dict[str, list[Statement]]:
     """Properties by label: birth and death first, and the rest in the order written."""
     gathered: dict[str, list[Statement]] = {}
-    for line in sorted(
-        lines, key=lambda line: (line.fact.predicate not in BIRTHS, not line.fact.is_existence)
-    ):
+    for line in sorted(lines, key=lambda one: (one.fact.predicate not in BIRTHS, not one.fact.is_existence)):
         key = line.fact.predicate
         if key not in IDENTITY:
             gathered.setdefault("Secret" if key == SECRET_TEXT else labels.label(key), []).append(line)
@@ -120,6 +114,5 @@ def _images(request: PageRequest, subject: Entity) -> list[VisibleImage]:
         is_of_another_time = bool(request.at and shown.fact.window.verdict(request.at) is Verdict.NO)
         return is_of_another_time, "portrait" not in shown.tags, len(shown.entities)
 
-    return (
-        sorted(images_of(request.view, subject.key), key=fitness) if "recall_images" in request.tools else []
-    )
+    images = images_of(request.view, subject.key) if "recall_images" in request.tools else []
+    return sorted(images, key=fitness)

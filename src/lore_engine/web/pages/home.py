@@ -66,9 +66,8 @@ def _examples(view: View, kind: str) -> list[Entity]:
 
 def problems(request: PageRequest, found: Collection[Problem]) -> PageContent:
     refused = {problem.source for problem in found if problem.severity is Severity.ERROR}
-    paged = paginate(
-        request, sorted(found, key=lambda problem: (problem.source not in refused, problem)), 200
-    )
+    refused_first = sorted(found, key=lambda problem: (problem.source not in refused, problem))
+    paged = paginate(request, refused_first, 200)
     files: dict[str, list[Problem]] = {}
     for problem in paged.items:
         files.setdefault(problem.source, []).append(problem)

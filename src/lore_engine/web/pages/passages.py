@@ -40,14 +40,12 @@ def shown_passages(request: PageRequest, passages: Sequence[Fact]) -> list[Shown
     if not passages:
         return []
     found = []
-    for line, mentioned in zip(
-        statements(request, passages), mentioned_in(request.view, passages), strict=True
-    ):
+    mentions = mentioned_in(request.view, passages)
+    for line, mentioned in zip(statements(request, passages), mentions, strict=True):
         linker = Linker(request, (entity for entity in mentioned if entity.key != line.fact.subject))
         html = linker.prose(line.fact.value)
-        found.append(
-            ShownPassage(line, passage(line.fact).headings, html, linker.unnamed_in(line.fact.value))
-        )
+        also = linker.unnamed_in(line.fact.value)
+        found.append(ShownPassage(line, passage(line.fact).headings, html, also))
     return found
 
 

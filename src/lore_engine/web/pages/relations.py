@@ -77,7 +77,7 @@ def holds(request: PageRequest, fact: Fact) -> bool:
 
 
 def _when(request: PageRequest, fact: Fact) -> str:
-    """A fact's dates in words. A death ends a marriage or a reign, but is shown only if the start is known."""
+    """A fact's dates in words. A death ends a reign, but is shown only if the start is known."""
     start, end = fact.window
     if fact.is_existence:
         return ""

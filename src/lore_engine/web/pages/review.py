@@ -56,9 +56,8 @@ def _lines(snapshot: Snapshot, claims: list[Claim], names: Mapping[str, str]) ->
     for claim in claims:
         label = labels.label(claim.predicate.removeprefix(RESERVED_PREFIX))
         if claim.terms.relation:
-            lines.append(
-                f"{name_of(claim.subject)} {label.lower()} {name_of(claim.object)}{_when(view, claim)}"
-            )
+            subject, target = name_of(claim.subject), name_of(claim.object)
+            lines.append(f"{subject} {label.lower()} {target}{_when(view, claim)}")
             continue
         if claim.subject != described:
             described = claim.subject
@@ -109,9 +108,7 @@ def review(request: PageRequest) -> PageContent:
         "paged": paged,
         "proposals": proposed,
         "proposal_lines": _proposal_lines(snapshot, [one.id for one in proposed]),
-        "findings": [
-            _shown_finding(request, one) for one in paged.items if not isinstance(one, past.Proposal)
-        ],
+        "findings": [_shown_finding(request, row) for row in paged.items if isinstance(row, FindingRow)],
         "done": _done(request),
         "in_page_words": partial(in_page_words, view),
         "id_of": partial(id_of, view),

@@ -1,7 +1,5 @@
 """The search page, and the names that are suggested as someone types."""
 
-from itertools import islice
-
 from markupsafe import Markup
 
 from lore_engine.queries import ranking
@@ -43,13 +41,7 @@ def search(request: PageRequest) -> PageContent:
         "texts": {key: highlighted(text, words_of(query)) for key, text in texts.items()},
         "entries": {hit.entry: _logged(hit.entry, query) for hit in paged.items if hit.entry},
         "has_lists": GROUP in request.tools.groups,
-        "excerpts": dict(
-            zip(
-                (fact.claims[0].id for fact in passages),
-                excerpts(request, passages, query),
-                strict=True,
-            )
-        ),
+        "excerpts": {one.whole.line.fact.claims[0].id: one for one in excerpts(request, passages, query)},
     }
     return PageContent("search.html", f"Search: {query}", parts)
 
@@ -83,9 +75,5 @@ def _query(request: PageRequest) -> str:
 
 def _named(request: PageRequest, query: str) -> list[Entity]:
     entities = request.view.entities
-    found = (
-        {entity.key: entity for entity in (*entities.matching(query), *entities.similar(query))}
-        if query
-        else {}
-    )
-    return list(islice((entity for entity in found.values() if entity.id), _MOST_NAMES))
+    found = (*entities.matching(query), *entities.similar(query)) if query else ()
+    return list({entity.key: entity for entity in found if entity.id}.values())[:_MOST_NAMES]

@@ -34,10 +34,8 @@ def in_use(request: PageRequest) -> list[Table]:
     """The tables with a row that this viewer can see. An empty one would reveal that it has secret rows."""
     if GROUP not in request.tools.groups:
         return []
-    templates = request.view.config.templates
-    names = sorted(
-        {*request.view.config.own_templates, *request.snapshot.templates_in_use} & templates.keys()
-    )
+    config, templates = request.view.config, request.view.config.templates
+    names = sorted({*config.own_templates, *request.snapshot.templates_in_use} & templates.keys())
     tables = (table_of(request.view, templates[name]) for name in names if templates[name].fields)
     return [table for table in tables if table.rows]
 

@@ -47,9 +47,7 @@ def members(view: View, kind: str, at: Date | None) -> list[Entity]:
         keys = of_type(view, kind, None) if kind else view.entities.directory().ids.keys()
         known = view.entities.load(keys)
         found = (known[key] for key in keys if key in known)
-        return sorted(
-            found, key=lambda entity: (slug(entity.name()).removeprefix("the_"), entity.known_as.ids)
-        )
+        return sorted(found, key=lambda one: (slug(one.name()).removeprefix("the_"), one.known_as.ids))
 
     every = view.cached(("members", kind), by_name)
     return [entity for entity in every if entity.exists(at) is not False] if at else every
