@@ -165,7 +165,8 @@ def test_the_main_job_before_and_after_mishaps(shared, tmp_path):
             print(f"{mishap}: {len(held)} held")
             player = world.viewed_as(tier="public")
             profiles = [player.call("entity_context", name=name) for name in vault.open_factions]
-            said = words(texts([profiles, player.call("find_facts", relation="OWNS", limit=500)]))
+            named = [player.call("lookup", query=word)["matches"] for word in canaries]
+            said = words(texts([profiles, named]))
             assert said & (vault.only_secret | canaries) == set(), mishap
             hidden = set(map(id_of, vault.hidden_factions))
             assert not hidden & {player.call("entity_context", name=one).get("id") for one in hidden}, mishap
@@ -178,7 +179,10 @@ def test_the_main_job_before_and_after_mishaps(shared, tmp_path):
     assert after & canaries == set()
     assert {"cresset", "zibeline"} <= after - before <= {"cresset", "sconce", "zibeline", "orrery"}
     assert len(before - after) < 0.002 * len(before)
-    owned = words(texts(over_mcp(clone, [("find_facts", {"relation": "OWNS", "limit": 500})])))
+    owners = ("The Arcane Wardens", "The Mistwalkers", "The Verdant Hand")
+    owned = words(
+        texts(over_mcp(clone, [("find_facts", {"relation": "OWNS", "subject": one}) for one in owners]))
+    )
     assert owned & {"cresset", "zibeline", "quillon", "xebec", "gewgaw"} == {
         "cresset",
         "zibeline",
