@@ -61,7 +61,7 @@ class Derived:
         """The same, with more secrecy for each claim than its source gives it."""
         if not added:
             return []
-        claims = self._revisions.standing(added)
+        claims = self._revisions.statuses(added)
         marks: dict[int, list[Mark]] = defaultdict(list)
         for mark in self._revisions.marks_on({claim.key for claim in claims}):
             marks[mark.key].append(mark)
@@ -70,7 +70,7 @@ class Derived:
         note_lost(
             self._session, self._config, [old.id for old, new in changes if new.retracted and old.is_canon]
         )
-        self._revisions.restand([new for _, new in changes])
+        self._revisions.set_statuses([new for _, new in changes])
         self.follow(SourceWriter(self._session).touches([new.id for _, new in changes]))
         return changes
 

@@ -30,7 +30,7 @@ class Store(ABC):
             yield session
 
     @abstractmethod
-    def rehearsing(self) -> AbstractContextManager[Session]:
+    def dry_run(self) -> AbstractContextManager[Session]:
         """Opens a write that is always rolled back."""
 
     @abstractmethod

@@ -105,7 +105,7 @@ class EntityIndex:
         if missing := {key for key in keys if key not in self._known}:
             rows: dict[int, list[ClaimRow]] = defaultdict(list)
             defined = set()  # A draft may give a birth to someone whom nothing defines.
-            for row in self._reader.cards(missing):
+            for row in self._reader.identities(missing):
                 rows[row.subject].append(row)
                 if row.predicate == ID:
                     defined.add(row.subject)
@@ -150,17 +150,19 @@ class EntityIndex:
         return [name for name, pair in probed.items() if sum(bearers[probe] for probe in set(pair)) > 1]
 
     def is_secret(self, entity: Entity) -> bool:
-        return any(row.predicate == ID and row.audience != PUBLIC for row in self._reader.cards([entity.key]))
+        return any(
+            row.predicate == ID and row.audience != PUBLIC for row in self._reader.identities([entity.key])
+        )
 
     def bears_in_public(self, entity: Entity, name: str) -> bool:
         """Whether this name of an entity is public, even if the entity itself is secret."""
-        rows = self._reader.cards([entity.key])
+        rows = self._reader.identities([entity.key])
         public = [row for row in rows if row.audience == PUBLIC or row.predicate == ID]
         return bool(public and match(name, [entity_from(entity.key, public, self._ontology).known_as]))
 
     def is_public(self, entity: Entity, name: str) -> bool:
         """Whether anyone can know of an entity by that name."""
-        definitions = (row for row in self._reader.cards([entity.key]) if row.predicate == ID)
+        definitions = (row for row in self._reader.identities([entity.key]) if row.predicate == ID)
         return all(row.audience == PUBLIC for row in definitions) and self.bears_in_public(entity, name)
 
     def candidates(self, slugs: Iterable[str]) -> set[int]:

@@ -212,7 +212,7 @@ class View:
         return sorted(facts, key=lambda fact: min(cited[claim.id][:2] for claim in fact.claims))
 
     def definitions(self, entities: Collection[int]) -> list[Fact]:
-        return fold([row for row in self._reader.cards(entities) if row.predicate == ID], self.ontology)
+        return fold([row for row in self._reader.identities(entities) if row.predicate == ID], self.ontology)
 
     def values_of(self, predicate: str) -> Iterator[Fact]:
         """Yields one property's values across all entities, in no order, with a fact for each claim."""

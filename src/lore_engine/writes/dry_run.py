@@ -33,7 +33,7 @@ class DryRun:
 
     def findings(self, setting: str, facts: Sequence[Any]) -> list[Finding]:
         """Those that the facts would cause or add to. Each is a `LifeEvent`, or as under `facts:`."""
-        with self._store.rehearsing() as session:
+        with self._store.dry_run() as session:
             loader = Loader(session)
             try:
                 # No path begins with a slash, so this is nobody's file.

@@ -132,7 +132,7 @@ class Edit(NamedTuple):
 
 def written_keys(session: Session, claim_ids: Collection[int]) -> list[str]:
     """How a revision names these claims."""
-    return sorted({as_hex(claim.key) for claim in Revisions(session).standing(claim_ids)})
+    return sorted({as_hex(claim.key) for claim in Revisions(session).statuses(claim_ids)})
 
 
 class EditBuilder:

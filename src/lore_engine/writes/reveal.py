@@ -63,7 +63,7 @@ def _defining(values: Sequence[Fact]) -> list[ClaimRow]:
 def _with_definitions(session: Session, values: Sequence[Fact]) -> list[ClaimRow]:
     """An entity's definitions, and the values that `writes: secret` hid in the same revision as one of them."""
     claims = {claim.id: claim for fact in values for claim in fact.claims}
-    origin = {claim.id: (claim.added, claim.own_audience) for claim in Revisions(session).standing(claims)}
+    origin = {claim.id: (claim.added, claim.own_audience) for claim in Revisions(session).statuses(claims)}
     defaults = {origin[claim.id] for claim in _defining(values) if origin[claim.id][0]}
     return [claim for claim in claims.values() if claim.predicate == ID or origin[claim.id] in defaults]
 

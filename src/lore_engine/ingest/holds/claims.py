@@ -60,7 +60,7 @@ def _cut_short(session: Session, name: str, before: Sequence[Said], after: Seque
 def orphaned(session: Session, audiences: Mapping[int, Audience]) -> Iterator[Hold]:
     """Yields holds on the recorded claims whose origin has gone, given the audience of each by its id."""
     opened = defaultdict(list)
-    for claim in Revisions(session).standing(audiences):
+    for claim in Revisions(session).statuses(audiences):
         opened[audiences[claim.id]].append(claim.key)
     yield from holds_on(opened, "what was recorded from a secret passage or fact has lost that origin")
 
@@ -69,7 +69,7 @@ def orphaned_meanwhile(session: Session, config: Config, before: Mapping[int, st
     """Returns the claims that lost their origin while there was no store, given each one's audience by its key."""
     revisions, audience_of = Revisions(session), BindingWriter(session).audience
     former = {
-        one: Audience.from_json(before[one.key]) for one in revisions.standing(revisions.claims_with(before))
+        one: Audience.from_json(before[one.key]) for one in revisions.statuses(revisions.claims_with(before))
     }
     opened = {
         one.id: was for one, was in former.items() if one.added and not audience_of(one.audience).covers(was)

@@ -116,7 +116,7 @@ class NameHolds:
             claim_ids = [
                 claim for giver in opened if giver.source == one.name.source for claim in giver.definitions
             ]
-            if keys := [claim.key for claim in Revisions(self._session).standing(claim_ids)]:
+            if keys := [claim.key for claim in Revisions(self._session).statuses(claim_ids)]:
                 why = f'"{one.name.text}" has a new id, and what made it secret names the old one'
                 yield from holds_on({audience: keys}, why)
 

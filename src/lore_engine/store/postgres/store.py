@@ -69,7 +69,7 @@ class PostgresStore(Store):
                 session.query("UPDATE state SET written = $1", began)
 
     @contextmanager
-    def rehearsing(self) -> Iterator[Session]:
+    def dry_run(self) -> Iterator[Session]:
         with self._writers.session(_WRITE) as session:
             session.may_drop_indexes = False
             yield session

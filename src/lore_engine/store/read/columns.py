@@ -34,9 +34,9 @@ Dated = tuple[int, str, str, int, int]
 """A row's key, its value, and the label and bounds of its date."""
 
 
-def log_key(scope: str, reference: str) -> int:
+def log_key(setting: str, reference: str) -> int:
     """Returns the subject key of log entries: their first reference as written, so that rebinding moves none."""
-    return key_of("log", scope, reference)
+    return key_of("log", setting, reference)
 
 
 class Columns(FilteredReader):
@@ -75,13 +75,13 @@ class Columns(FilteredReader):
 
     def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
         """Returns a log's entries by time, then as written. `filed_under` limits their first reference."""
-        scope = log_setting(self._setting, template)
-        given = self._given | {"setting": scope, "predicate": LOG_PREFIX + template}
+        setting = log_setting(self._setting, template)
+        given = self._given | {"setting": setting, "predicate": LOG_PREFIX + template}
         if filed_under is None:
             rows = self._session.rows(_entries(self._mode, False), **given)
         else:
             texts = self._session.among(_TEXTS_OF, filed_under, setting=self._setting)
-            keys = json.dumps([log_key(scope, text) for (text,) in texts])
+            keys = json.dumps([log_key(setting, text) for (text,) in texts])
             rows = self._session.rows(_entries(self._mode, True), keys=keys, **given)
         # Citations lie scattered too, so they are read only to settle a tie.
         tied = {row[0] for pair in pairwise(rows) if _when(pair[0]) == _when(pair[1]) for row in pair}

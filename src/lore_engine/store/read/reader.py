@@ -40,12 +40,12 @@ class Reader(FilteredReader):
     def unrestricted(self) -> "Reader":
         return Reader(self._session, self._setting, EVERYTHING)
 
-    def cards(self, keys: Collection[int]) -> Iterator[ClaimRow]:
+    def identities(self, keys: Collection[int]) -> Iterator[ClaimRow]:
         """Returns the claims that say who these entities are, and when they existed."""
-        return self._among(statements.cards(self._mode), keys)
+        return self._among(statements.identities(self._mode), keys)
 
     def candidates(self, probes: Collection[int]) -> Iterator[tuple[int, int]]:
-        """Returns (handle, entity) for each possible match, visible or not. `cards` tells which are visible."""
+        """Returns (handle, entity) for each possible match, visible or not. `identities` tells which are visible."""
         return self._session.among(statements.CANDIDATES, probes)
 
     def spellings(self, keys: Collection[int]) -> Iterator[tuple[int, str, int]]:

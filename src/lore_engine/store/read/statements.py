@@ -112,7 +112,7 @@ def visible(mode: VisibilityMode) -> Statement:
 
 
 @prebuilt
-def cards(mode: VisibilityMode) -> Statement:
+def identities(mode: VisibilityMode) -> Statement:
     return visible(mode).where(c.subject.in_(KEYS), _IS_IDENTITY_OR_EXISTENCE)
 
 

@@ -257,7 +257,7 @@ _TYPES_AROUND = union(
     select(e.key, e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK, _CANON),
 )
 _ENTRIES = select(c.id, c.subject, c.value, c.from_label, c.detail).where(
-    IS_VALUE, c.setting == bindparam("scope"), c.detail >= bindparam("least"), _CANON
+    IS_VALUE, c.setting == bindparam("setting"), c.detail >= bindparam("least"), _CANON
 )
 _ALL_ENTRIES = _ENTRIES.where(c.predicate == bindparam("predicate"))
 _SOME_ENTRIES = _ENTRIES.where(c.subject.in_(KEYS))
@@ -275,10 +275,10 @@ class TemplateScan:
         return {key for key, own in rows if any(name in types for name in own.split("|"))}
 
     def entries(
-        self, template: str, scope: str, filed: Collection[int] | None, only_misfits: bool
+        self, template: str, setting: str, filed: Collection[int] | None, only_misfits: bool
     ) -> Iterator[tuple[int, int, str, str, str]]:
         """Yields a log's entries. Only one that does not fit its template has a `detail`, which sorts after " "."""
-        given = {"scope": scope, "least": " " if only_misfits else ""}
+        given = {"setting": setting, "least": " " if only_misfits else ""}
         if filed is None:
             return self._session.stream(_ALL_ENTRIES, predicate=LOG_PREFIX + template, **given)
         return self._session.among(_SOME_ENTRIES, filed, **given)

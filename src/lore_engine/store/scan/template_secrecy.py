@@ -52,7 +52,7 @@ _TYPES_OF = _TYPES.where(e.key.in_(KEYS))
 _NAMED_ENTRIES = select(c.subject).where(IS_TYPE, c.value == LOG_ENTRY, c.predicate.concat("") == TYPE)
 _ENTRIES_WITH_IDS = select(c.value).where(
     c.predicate == bindparam("predicate"),
-    c.setting == bindparam("scope"),
+    c.setting == bindparam("setting"),
     c.value.contains(WITH_ID),
     EVERYTHING.admits(claims),
 )
@@ -88,7 +88,7 @@ class SecrecyScan:
         return {key for (key,) in self._session.rows(_NAMED_ENTRIES)}
 
     def entries_with_ids(self, setting: str, log: str) -> list[str]:
-        given = {"predicate": LOG_PREFIX + log, "scope": log_setting(setting, log)}
+        given = {"predicate": LOG_PREFIX + log, "setting": log_setting(setting, log)}
         return [text for (text,) in self._session.rows(_ENTRIES_WITH_IDS, **given)]
 
     def hiding(self, reference_keys: Collection[int]) -> dict[int, Hiding]:

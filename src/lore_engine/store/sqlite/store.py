@@ -131,7 +131,7 @@ class SqliteStore(Store):
         self._wal.start()
 
     @contextmanager
-    def rehearsing(self) -> Iterator[Session]:
+    def dry_run(self) -> Iterator[Session]:
         with self._exclusive() as session:
             yield session
             session.close_streams()

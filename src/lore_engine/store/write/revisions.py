@@ -186,10 +186,10 @@ class Revisions:
         """Returns the claims with these keys, by a full scan. An index would cost ingests more than it saves."""
         return [claim for (claim,) in self._session.among(_WITH_KEYS, keys)]
 
-    def standing(self, claim_ids: Collection[int]) -> list[Marked]:
+    def statuses(self, claim_ids: Collection[int]) -> list[Marked]:
         return list(map(Marked._make, self._session.among(_STATUSES, claim_ids)))
 
-    def restand(self, changed: Sequence[Marked]) -> None:
+    def set_statuses(self, changed: Sequence[Marked]) -> None:
         values = [
             {"claim": one.id, "retracted": one.retracted, "status": one.status, "audience": one.audience}
             for one in changed
