@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from lore_engine.formats.calendars.reader import import_calendar
-from lore_engine.formats.chapters import read_chapter, read_draft
+from lore_engine.formats.chapters import read_chapter
 from lore_engine.formats.config import read_config
 from lore_engine.formats.context import Context
+from lore_engine.formats.manuscript import read_draft
 from lore_engine.formats.registry import FORMATS
 from lore_engine.model.claim import Batch
 from lore_engine.model.config import Config

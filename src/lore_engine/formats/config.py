@@ -1,4 +1,4 @@
-"""lore.yaml."""
+"""Reads and validates lore.yaml."""
 
 import json
 import re
@@ -21,12 +21,14 @@ from lore_engine.time.build import Path
 from lore_engine.time.calendar import Calendar, CalendarError
 from lore_engine.time.spec import CalendarSpec
 
-DEFAULT_SETTING = "world"
+_DEFAULT_SETTING = "world"
 
 _MOST_SETTINGS = 200
 
 
 class WrittenCalendar(NamedTuple):
+    """A calendar in lore.yaml that names a file, and where it is written."""
+
     place: str
     spec: CalendarSpec
     line: int
@@ -36,16 +38,16 @@ class Imported(BaseModel):
     """What was taken from calendar files. The store keeps it, so that it answers without the folder."""
 
     calendars: dict[str, CalendarSpec] = {}
-    """By their place in lore.yaml."""
+    """The calendars, by their place in lore.yaml."""
     digests: dict[str, str] = {}
-    """Of each file."""
+    """The hash of each file."""
 
 
 @lru_cache(maxsize=8)
 def read_config(text: str, nows: str = "", calendars: str = "") -> Config:
-    """`nows` is JSON: for each setting, a `now` that replaces the written one while that is what it replaced.
+    """Parses lore.yaml, or raises `BadSourceError`. `calendars` is an `Imported`, as JSON.
 
-    `calendars` is an `Imported`, as JSON.
+    `nows` is JSON of `{setting: [now, written now]}`: an override that lapses once the written one changes.
     """
     problems = Problems(CONFIG_FILE)
     root, spec = _read_spec(text, problems)
@@ -111,7 +113,7 @@ def _check_patterns(spec: ConfigSpec, root: Node, problems: Problems) -> None:
 
 def _calendars(spec: ConfigSpec) -> Iterator[tuple[SettingSpec, Path, CalendarSpec]]:
     """Each setting, with where its calendar is written, and what is written there."""
-    default = spec.setting or (spec.settings[0].id if spec.settings else DEFAULT_SETTING)
+    default = spec.setting or (spec.settings[0].id if spec.settings else _DEFAULT_SETTING)
     for index, setting in enumerate([SettingSpec(id=default), *spec.settings], -1):
         path = ("settings", index, "calendar") if setting.calendar else ("calendar",)
         yield setting, path, setting.calendar or spec.calendar

@@ -9,14 +9,16 @@ from lore_engine.model.secrecy import EVERYBODY, Audience
 
 @dataclass
 class Context:
+    """The world's configuration and the options for reading one source."""
+
     config: Config | None = None
     source_type: str = ""
     lenient: bool = False
-    """The text was accepted once, and only a template has changed. What no longer fits is kept, as findings."""
+    """Whether to keep what no longer fits, as findings: the text was accepted once, and a template changed."""
     partial: bool = False
-    """Its instances exist already, and give only the fields that change."""
+    """Whether the instances exist already, and give only the fields that change."""
     exported: bool = False
-    """An export spells out what a log's entries imply, such as their defaults and their entities."""
+    """Whether the source is an export, which spells out the defaults and entities that log entries imply."""
     clashing: frozenset[str] = frozenset()
     """The ids that another file of its format would also give, so that this one must qualify them."""
     kept_for: Audience = EVERYBODY

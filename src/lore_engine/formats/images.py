@@ -9,27 +9,27 @@ from lore_engine.model.image import MEDIA_TYPES
 from lore_engine.model.problem import LoreError
 
 LARGEST_PICTURE = 32 * 2**20
-MOST_PIXELS = 80_000_000
+_MOST_PIXELS = 80_000_000
 THUMBNAIL_TYPE = "image/jpeg"
 
 _THUMBNAIL_SIZE = (384, 384)
 # Left to itself Pillow tries every format that it knows, and hands some to other programs.
 _RASTERS = [name.upper() for name in MEDIA_TYPES if name != "svg"]
 _NOT_AN_IMAGE = "is not an image, or is damaged; save it as PNG, JPEG, GIF, WebP, AVIF, BMP or SVG"
-_TOO_MANY_PIXELS = f"has over {MOST_PIXELS // 10**6} million pixels; scale it down"
+_TOO_MANY_PIXELS = f"has over {_MOST_PIXELS // 10**6} million pixels; scale it down"
 
 
 class BadPictureError(LoreError):
-    """Its message follows the name of the file."""
+    """A file is not a usable picture. The message is worded to follow the file's name."""
 
 
 def blob_name(data: bytes) -> str:
-    """What a picture is stored under. Its format is told from its bytes, whatever its file is called."""
+    """Returns the name to store a picture under: its hash, and the format that its bytes show."""
     return f"{hashlib.sha256(data).hexdigest()}.{'svg' if _is_svg(data) else _raster_format(data)}"
 
 
 def thumbnail(data: bytes) -> bytes | None:
-    """None for what Pillow cannot draw, such as SVG."""
+    """Returns a small JPEG of a picture, or None if Pillow cannot draw it, as with SVG."""
     from PIL import Image, ImageOps
 
     try:
@@ -58,7 +58,7 @@ def _raster_format(data: bytes) -> str:
 
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data), formats=_RASTERS) as image:
-            if image.width * image.height > MOST_PIXELS:
+            if image.width * image.height > _MOST_PIXELS:
                 raise BadPictureError(_TOO_MANY_PIXELS)
             # Each of these reads to the end of the file, at a fraction of the cost of a full decode.
             if image.format == "PNG":

@@ -59,7 +59,7 @@ class Entry(NamedTuple):
 
     @property
     def number(self) -> int:
-        """The number that it was written with; 0 if it has none."""
+        """The revision number as written, or 0."""
         found = _NUMBER.search(self.text)
         return int(found[1]) if found else 0
 
@@ -70,7 +70,7 @@ class Entry(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Its `id`, or one derived from its number and `check`, which a hand edit leaves as they were."""
+        """The written `id`, or one derived from the number and `check`, which a hand edit leaves alone."""
         if written := self.written_id:
             return written
         check = self.check
@@ -88,7 +88,7 @@ class Entry(NamedTuple):
 
     @property
     def body(self) -> str:
-        """Its text without its number."""
+        """The text without the revision number."""
         return _NUMBER.sub("", self.text)
 
     @property
@@ -97,7 +97,7 @@ class Entry(NamedTuple):
 
     @property
     def is_finished(self) -> bool:
-        """Its check is written last, so an entry that was cut short has none."""
+        """Whether the entry has its `check`, which is written last, and so was not cut short."""
         return bool(_CHECK.search(self.text))
 
     @property
@@ -115,12 +115,12 @@ class Item(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As the caller who sent it knows it: `facts[0]` is the first fact."""
+        """The item's name in messages: `facts[0]` is the first fact."""
         return f"{self.key}[{self.place}]"
 
 
 class Reading(NamedTuple):
-    """A sound entry."""
+    """A valid journal entry, parsed into its revision and its YAML fields."""
 
     entry: Entry
     revision: Revision
@@ -129,7 +129,7 @@ class Reading(NamedTuple):
     """The numbers of the revisions that it refers to, if a merge has made them other than as written."""
 
     def numbered(self, number: int, targets: str) -> "Reading":
-        """The reading with the numbers that the store and its users go by, and with its id."""
+        """Returns a copy with the entry's id, and the revision numbers that the store and its users go by."""
         revision = self.revision.model_copy(update={"revision": number, "id": self.entry.id})
         if targets:
             pairs = zip(targets.split(), revision.references, strict=True)
@@ -139,7 +139,7 @@ class Reading(NamedTuple):
     def batch(
         self, problems: Problems, config: Config, lenient: bool = True, only: Item | None = None
     ) -> Batch:
-        """The claims that it adds: all, or only those of one item."""
+        """Returns the claims that the entry adds: all, or `only` those of one item."""
         terms = Terms(status=Status.PROPOSED if self.revision.propose else Status.CANON)
         if "secret" in self.fields:
             terms = replace(terms, audience=read_secret(FieldReader(problems), self.fields["secret"]))
@@ -172,7 +172,7 @@ class Reading(NamedTuple):
 
 
 def read_entry(entry: Entry) -> Reading:
-    """Raises `BadSourceError` unless it is sound, and `StoreError` if it is from a later version."""
+    """Parses an entry. Raises `BadSourceError` if it is damaged, and `StoreError` if from a later version."""
     problems = Problems(JOURNAL_FILE)
     if bad := _BAD_BYTE.search(entry.text):
         problems.error(entry.line + entry.text.count("\n", 0, bad.start()), "this is not UTF-8; retype it")
@@ -188,7 +188,7 @@ def read_entry(entry: Entry) -> Reading:
 
 
 def codec_of(data: bytes) -> str:
-    """The encoding that the byte order mark names. A guess would let one bad byte change every entry."""
+    """Returns the encoding that the byte order mark names. A guess would let one bad byte change every entry."""
     return next((codec for mark, codec in _CODECS.items() if data.startswith(mark)), UTF_8)
 
 
@@ -222,7 +222,7 @@ def torn_end(text: str) -> Entry | None:
 
 
 def as_remark(text: str) -> str:
-    """On as many lines, and without what YAML forbids even there: half a letter, or the zeros of a power cut."""
+    """Turns each line into a YAML comment, without the bad bytes and nulls that YAML forbids even there."""
     lines = _BAD_BYTE.sub("", text).replace("\0", "").removesuffix("\n").split("\n")
     return "".join(f"# {line}\n" for line in lines)
 
@@ -239,7 +239,7 @@ def conflicts(text: str) -> list[int]:
 
 
 def _entries(text: str) -> Iterator[Entry]:
-    """One begins at the margin and ends at its check, so that what follows a good one cannot spoil it."""
+    """An entry runs from the margin to its `check`, so that damage after a good one cannot spoil it."""
     line = 1
     for part in _AT_THE_MARGIN.split(text):
         end = check.end() if (check := _CHECK.search(part)) else len(part)
@@ -251,6 +251,7 @@ def _entries(text: str) -> Iterator[Entry]:
 
 
 def dump(revision: Revision) -> str:
+    """Returns a revision as a journal entry, ending in the checksum that shows later edits."""
     stream = StringIO()
     dumper = Dumper(stream, allow_unicode=True, sort_keys=False, width=-1)
     dumper.default_flow_style = None  # type: ignore[assignment]  # One line for what nests no further.

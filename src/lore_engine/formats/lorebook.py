@@ -1,9 +1,4 @@
-"""A lorebook's entries and a card's character, as entities with passages.
-
-Character cards: PNG pictures that carry their JSON in a text chunk.
-
-Another program's JSON, with the line on which each of its objects begins.
-"""
+"""Reads lorebooks and character cards (JSON, or JSON inside a PNG) as entities with passages."""
 
 import io
 import json
@@ -30,8 +25,33 @@ from lore_engine.model.secrecy import AUTHOR_ONLY
 
 _BRACE_OR_STRING = re.compile(r'[{}\n]|"[^"\\]*(?:\\.[^"\\]*)*"')
 
+HINT = "it has no `entries`, as a lorebook does"
+TRIGGERS = "triggers"
+PRESENT = "lore_present"
+"""Marks the entry of an exported book that gives the date, and is no entity."""
+
+_OPEN, _HIDDEN = Terms(), Terms(audience=AUTHOR_ONLY)
+_IDENTIFYING_KEY = re.compile(r'"(entries|first_mes|character_book|spec)"\s*:|"risu"')
+_ENTRY_KEYS = re.compile(r'"key(?:word)?s?"\s*:\s*\[')
+_CHARACTER_FIELDS = ("description", "personality", "scenario")
+_NO_TITLE = ("", "new entry", "untitled")
+_OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
+# A comma inside a /regular expression/ does not end it.
+_TYPED_KEY = re.compile(r"\s*(/.+?/[a-z]*(?=,|$)|[^,]+)")
+
+CARD_HINT = "it holds no character card"
+
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_KEYWORDS = ("ccv3", "chara")
+"""The newer first. A V3 card carries a V2 copy of itself."""
+_TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
+_CHUNK_START = struct.Struct(">I4s6s")  # Its length, its type, and enough to hold a keyword.
+_CHUNK_FRAME = 12
+
 
 class Object(dict[str, Any]):
+    """A JSON object that knows the line on which it begins."""
+
     line = 1
 
     def text(self, *keys: str) -> str:
@@ -52,7 +72,7 @@ def as_text(value: Any) -> str:
 
 
 def parse(text: str) -> Object:
-    """Empty unless the text is an object. Raises `JSONDecodeError` if it is not JSON."""
+    """Returns the text's JSON object, or an empty one for other JSON. Raises `JSONDecodeError` for bad JSON."""
     lines = _opening_lines(text)
 
     def located(pairs: list[tuple[str, Any]]) -> Object:
@@ -70,7 +90,7 @@ def parse(text: str) -> Object:
 
 
 def _opening_lines(text: str) -> Iterator[int]:
-    """In the order in which the objects close, which is the order in which the parser makes them."""
+    """Yields each object's first line, in the order in which they close and so the parser makes them."""
     line, opened = 1, []
     for token in _BRACE_OR_STRING.finditer(text):
         line += token[0].count("\n")
@@ -78,21 +98,6 @@ def _opening_lines(text: str) -> Iterator[int]:
             opened.append(line)
         elif token[0] == "}":
             yield opened.pop()
-
-
-HINT = "it has no `entries`, as a lorebook does"
-TRIGGERS = "triggers"
-PRESENT = "lore_present"
-"""Marks the entry of an exported book that gives the date, and is no entity."""
-
-_OPEN, _HIDDEN = Terms(), Terms(audience=AUTHOR_ONLY)
-_TELLING_KEY = re.compile(r'"(entries|first_mes|character_book|spec)"\s*:|"risu"')
-_ENTRY_KEYS = re.compile(r'"key(?:word)?s?"\s*:\s*\[')
-_CHARACTER_FIELDS = ("description", "personality", "scenario")
-_NO_TITLE = ("", "new entry", "untitled")
-_OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
-# A comma inside a /regular expression/ does not end it.
-_TYPED_KEY = re.compile(r"\s*(/.+?/[a-z]*(?=,|$)|[^,]+)")
 
 
 class _Entry(NamedTuple):
@@ -104,7 +109,7 @@ class _Entry(NamedTuple):
 
 
 def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | None:
-    """None if this is some other JSON."""
+    """Returns the claims in a lorebook or card, or None if it is some other JSON."""
     text = open_text(data, problems).read()
     document = _document(text, problems)
     is_wrapped = document.text("spec").startswith(("chara_card", "lorebook"))
@@ -119,7 +124,7 @@ def read_lorebook(data: bytes, problems: Problems, context: Context) -> Batch | 
 
 def _document(text: str, problems: Problems) -> Object:
     try:
-        return parse(text) if _TELLING_KEY.search(text) else Object()
+        return parse(text) if _IDENTIFYING_KEY.search(text) else Object()
     except JSONDecodeError as error:
         if '"entities"' in text or not _ENTRY_KEYS.search(text):
             return Object()
@@ -128,7 +133,7 @@ def _document(text: str, problems: Problems) -> Object:
 
 
 def _is_book(book: Object) -> bool:
-    """Many files have `entries`. A lorebook's have keys, and a new one has none yet."""
+    """Whether an object is a lorebook: its `entries` have keys, or it is new and has none yet."""
     if book.get("entries") == {} or "lorebookVersion" in book or book.text("kind") == "memory":
         return "entities" not in book
     return any(
@@ -141,9 +146,8 @@ def _is_book(book: Object) -> bool:
 
 def _listed(book: Object) -> list[object]:
     entries = book.get("data" if book.text("type") == "risu" else "entries")
-    return (
-        list(entries.values()) if isinstance(entries, dict) else entries if isinstance(entries, list) else []
-    )
+    listed = list(entries.values()) if isinstance(entries, dict) else entries
+    return listed if isinstance(listed, list) else []
 
 
 def _claims(card: Object, book: Object, problems: Problems) -> Iterator[Claim]:
@@ -227,18 +231,8 @@ def _title(text: str) -> str:
     return text.partition("\n")[0][:LONGEST_NAME].strip()
 
 
-CARD_HINT = "it holds no character card"
-
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_KEYWORDS = ("ccv3", "chara")
-"""The newer first. A V3 card carries a V2 copy of itself."""
-_TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
-_CHUNK_START = struct.Struct(">I4s6s")  # Its length, its type, and enough to hold a keyword.
-_CHUNK_FRAME = 12
-
-
 def is_card(path: Path) -> bool:
-    """Steps from chunk to chunk without reading the picture, as a vault may hold thousands."""
+    """Whether a PNG holds a character card. Skips the picture's data, as a vault may hold thousands."""
     try:
         with path.open("rb", buffering=0) as file:
             if file.read(len(_SIGNATURE)) != _SIGNATURE:
@@ -268,6 +262,5 @@ def read_card(data: bytes, problems: Problems, context: Context) -> Batch | None
             return batch
     except (OSError, SyntaxError, ValueError):  # Pillow raises SyntaxError for a broken chunk.
         pass
-    raise BadSourceError(
-        [Problem(problems.source, 0, "the card in this picture is damaged; export it again")]
-    )
+    message = "the card in this picture is damaged; export it again"
+    raise BadSourceError([Problem(problems.source, 0, message)])

@@ -23,26 +23,26 @@ HINT = 'none of its lines is a memory server\'s, such as {"type": "entity", "nam
 Record = dict[str, Any]
 
 _REQUIRED = {"entity": ("name",), "relation": ("from", "to", "relationType")}
-_TELLING_TYPE = re.compile(r'"type"\s*:\s*"(entity|relation|_\w+)"', re.IGNORECASE)
+_IDENTIFYING_TYPE = re.compile(r'"type"\s*:\s*"(entity|relation|_\w+)"', re.IGNORECASE)
 _LISTS = {"entities": "entity", "relations": "relation"}
-_TELLING_KEY = re.compile(r'"(?:entityType"|relationType"|relations"\s*:\s*\[\s*\]\s*\}\s*$)')
+_IDENTIFYING_KEY = re.compile(r'"(?:entityType"|relationType"|relations"\s*:\s*\[\s*\]\s*\}\s*$)')
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # Python writes NaN, which no client can read.
 _UNNAMED_RELATION = "RELATED_TO"
 
 
 def read_memory(data: bytes, problems: Problems, _context: Context) -> Batch | None:
-    """None if these are somebody else's lines."""
+    """Returns the claims in a memory server's file, or None if the file is something else."""
     text = open_text(data, problems).read()
     if graph := _graph(text):
         return _batch(_listed(graph), problems)
-    return _batch(_lines(text), problems) if _TELLING_TYPE.search(text) or not text.strip() else None
+    return _batch(_lines(text), problems) if _IDENTIFYING_TYPE.search(text) or not text.strip() else None
 
 
 def is_memory(data: bytes) -> bool:
-    """A .json file may hold anything, so a telling word is not enough. The first servers kept lines in one."""
+    """Whether a .json file holds a memory graph, or the JSON lines that the first servers kept in one."""
     text = open_text(data, Problems("")).read()
     top = (line for line in text[:1_000_000].split("\n", 20)[:20] if line.startswith("{"))
-    return any(_TELLING_TYPE.search(line) and _is_ours(line) for line in top) or bool(_graph(text))
+    return any(_IDENTIFYING_TYPE.search(line) and _is_ours(line) for line in top) or bool(_graph(text))
 
 
 def _is_ours(line: str) -> bool:
@@ -54,9 +54,9 @@ def _is_ours(line: str) -> bool:
 
 
 def _graph(text: str) -> Object | None:
-    """What `read_graph` answers. Our own JSON has `entities` too, but never `relations` beside them."""
+    """Returns the text as a `read_graph` result, or None. Our own JSON never has `relations` at its top."""
     try:
-        graph = parse(text) if _TELLING_KEY.search(text) else Object()
+        graph = parse(text) if _IDENTIFYING_KEY.search(text) else Object()
     except ValueError:
         return None
     is_graph = graph.keys() == _LISTS.keys() and all(isinstance(part, list) for part in graph.values())
@@ -98,7 +98,7 @@ def _batch(entries: Iterator[tuple[int, object]], problems: Problems) -> Batch:
 
 
 def _record(entry: object) -> Record | None:
-    """None for a marker, such as `{"type": "_aim"}`. Raises `ValueError` with what is wrong."""
+    """Returns a valid record, or None for a marker such as `{"type": "_aim"}`. Raises `ValueError` otherwise."""
     try:
         written = entry if isinstance(entry, str) else json.dumps(entry)
         record = _DECODER.decode(written)
@@ -128,16 +128,16 @@ def _record(entry: object) -> Record | None:
 
 
 def ids_for(names: set[str]) -> dict[str, str]:
-    """The id that each name would make in any file; but `Bob` and `bob` are two, so each is its own id."""
+    """Returns each name's slug as its id. Names that share a slug, as `Bob` and `bob` do, are their own ids."""
     slugs = {name: slug(name) for name in names}
-    bearers = Counter(slugs.values())
+    namesakes = Counter(slugs.values())
     return {
-        name: made if made and bearers[made] == 1 else name or "(unnamed)" for name, made in slugs.items()
+        name: made if made and namesakes[made] == 1 else name or "(unnamed)" for name, made in slugs.items()
     }
 
 
 class RecordReader:
-    """Turns sound records into claims. The journal holds them too, with the ids that were chosen for them."""
+    """Turns valid records into claims. The journal holds records too, with the ids that were chosen for them."""
 
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
@@ -171,7 +171,7 @@ class RecordReader:
         yield from self._observations(entity_id, record, line)
 
     def relation(self, record: Record, ids: Mapping[str, str], line: int) -> Claim:
-        """Its ends go by their names, but for those that have `ids`."""
+        """Returns a relation's claim. Each end is referred to by name, unless `ids` has it."""
         kept = {"relationType": record["relationType"]}
         if isinstance(record.get(METADATA), dict):
             kept[METADATA] = record[METADATA]

@@ -9,8 +9,6 @@ from lore_engine.formats.chapters import is_chapter, read_chapter
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
-from lore_engine.formats.lorebook import HINT as LOREBOOK_HINT
-from lore_engine.formats.lorebook import read_lorebook
 from lore_engine.formats.notes import ids as note_ids
 from lore_engine.formats.notes.reader import read_markdown
 from lore_engine.formats.secrecy.files import hide_claims, hide_entity, hide_passages
@@ -36,17 +34,19 @@ def _plain_text(data: bytes, problems: Problems) -> str:
 
 
 class Format(NamedTuple):
+    """A file format: its reader, its size limit, and how its secrecy and id clashes are found."""
+
     reader: Callable[[bytes, Problems, Context], Batch | None]
-    """None means that the content is not lore."""
+    """Returns the claims, or None if the content is not lore."""
     hint: str
     """Why a file of this kind might not be lore."""
     largest: int
     clashes: Callable[[Siblings, Config], Mapping[str, frozenset[str]]] | None = None
-    """For a format whose files make up their own ids: those that each must qualify."""
+    """For a format whose files make up their own ids: finds the ids that each file must qualify."""
     as_text: Callable[[bytes, Problems], str] | None = _plain_text
     """What the journal keeps of an upload. None for a format that is not text."""
     fits: Callable[[Path], bool] = lambda _path: True
-    """For an extension whose files are seldom lore: a cheap test. Those that fail it are only counted."""
+    """For an extension whose files are seldom lore: a cheap test. Files that fail it are only counted."""
     hide: Callable[[Batch, Context], Batch] = hide_claims
     """Adds the secrecy that the file has as a whole."""
     may_be_marked: Callable[[bytes], bool] = lambda _data: True
@@ -65,7 +65,7 @@ class Format(NamedTuple):
 def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | None:
     if memory.is_memory(data):
         return memory.read_memory(data, problems, context)
-    book = read_lorebook(data, problems, context)
+    book = lorebook.read_lorebook(data, problems, context)
     return book if book or problems.failed else read_structured(data, problems, context)
 
 
@@ -79,7 +79,7 @@ FORMATS = {
     ".yml": _STRUCTURED,
     ".json": _STRUCTURED._replace(reader=_read_json),
     ".jsonl": Format(memory.read_memory, memory.HINT, 512 * MEGABYTE),
-    ".lorebook": Format(read_lorebook, LOREBOOK_HINT, 64 * MEGABYTE),
+    ".lorebook": Format(lorebook.read_lorebook, lorebook.HINT, 64 * MEGABYTE),
     ".md": NOTE,
     ".markdown": NOTE,
     ".csv": _TABLE,
@@ -93,13 +93,13 @@ FORMATS = {
 
 
 def format_of(name: str, config: Config | None = None) -> Format | None:
-    """By its extension, unless a world's lore.yaml makes it a chapter."""
+    """Returns a file's format by its extension, unless lore.yaml makes it a chapter."""
     if config and is_chapter(name, config):
         return CHAPTER
     return FORMATS.get(name[name.rfind(".") :].lower())
 
 
 def may_be_source(path: Path, name: str, config: Config) -> bool:
-    """Unlike an ordinary picture, or a file of no known format."""
+    """Whether a file could hold lore, unlike an ordinary picture or a file of no known format."""
     found = format_of(name, config)
     return found is not None and found.fits(path)

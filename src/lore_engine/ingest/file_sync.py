@@ -10,8 +10,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lore_engine.formats.chapters import mistakes_in_chapters, read_manuscript
+from lore_engine.formats.chapters import mistakes_in_chapters
 from lore_engine.formats.context import Context
+from lore_engine.formats.manuscript import read_manuscript
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.unmatched import mistakes_in_config

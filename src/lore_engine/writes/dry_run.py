@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.formats.yaml.entities import Shapes
+from lore_engine.formats.yaml.entities import ClaimBuilder
 from lore_engine.formats.yaml.nodes import read_documents
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.source import Source
@@ -54,14 +54,14 @@ class DryRun:
 
 def _batch(setting: str, facts: Sequence[Any]) -> Batch:
     problems = Problems(CLAIMS)
-    shapes = Shapes(problems, Terms(setting=setting))
+    builder = ClaimBuilder(problems, Terms(setting=setting))
     claims: list[Claim] = []
     for line, fact in enumerate(facts, 1):
         if isinstance(fact, LifeEvent):
-            claims.append(Claim(*fact, "", "", shapes.terms, line))
+            claims.append(Claim(*fact, "", "", builder.terms, line))
         else:
             nodes = read_documents(
                 json.dumps(fact, ensure_ascii=False), problems, is_json=True, first_line=line
             )
-            claims += (claim for node in nodes for claim in shapes.fact(node))
+            claims += (claim for node in nodes for claim in builder.fact(node))
     return Batch(claims, problems)

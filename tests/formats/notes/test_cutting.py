@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lore_engine.formats.text import count_tokens, cut
+from lore_engine.formats.chunks import count_tokens, cut
 
 texts = st.lists(st.sampled_from(["word ", "End. ", "\n\n", "\n", "龍", "x" * 300]), min_size=1).map("".join)
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from lore_engine.formats.text import count_tokens
+from lore_engine.formats.chunks import count_tokens
 from lore_engine.queries.render import rendered
 from lore_engine.view.passages import is_of_chapter, passages_mentioning
 

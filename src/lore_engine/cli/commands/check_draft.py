@@ -11,7 +11,7 @@ from lore_engine.cli.open_world import read_files, world_root
 from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
-from lore_engine.formats.chapters import read_draft
+from lore_engine.formats.manuscript import read_draft
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.nodes import read_documents
 from lore_engine.inference.llm import is_set_up

@@ -1,6 +1,4 @@
-"""A calendar file, under the keys that lore.yaml gives beside it.
-
-A saved calendar's eras.
+"""Converts a saved calendar to a `CalendarSpec`, under the keys that lore.yaml gives beside its file.
 
 Both programs keep every date on one signed count of years, so that count is the default era. An era
 that restarts is a second count of the same years, and any other is a period.
@@ -31,12 +29,15 @@ _NOT_LABEL = re.compile(r"\{\{\s*\w*(year|era|name)\w*\s*\}\}|[{}]|^\s*year\b", 
 _LEADING_WORDS = re.compile(r"^(?:(?:year|of|in|the)\b\s*)+", re.IGNORECASE)
 _YEAR_ONE = SavedDate(year=1)
 
+# What is of no use once the author has replaced the part that it refers to.
+_DEPENDENTS = {"months": ("leap_days",), "eras": ("default_era", "year_zero")}
+
 
 def dotted(date: SavedDate) -> str:
     return f"year_{date.year}.month_{date.month + 1}.day_{max(date.day, 1)}"
 
 
-def eras_of(saved: SavedCalendar, gregorian_months: bool, problems: Problems) -> Written:
+def _eras_of(saved: SavedCalendar, gregorian_months: bool, problems: Problems) -> Written:
     eras = sorted(_usable(saved.eras, problems), key=lambda era: (not era.is_first, _start(era)))
     backward = _backward_era(eras)
     if gregorian_months and (not eras or (backward and _is_before_christ(backward))):
@@ -141,7 +142,7 @@ def _second_counts(eras: list[SavedEra]) -> Iterable[tuple[SavedEra, Written]]:
 
 
 def _years(start: SavedDate, next_start: SavedDate) -> int:
-    """A year in which one era gives way to another belongs to both."""
+    """Returns an era's length. A year in which one era gives way to another belongs to both."""
     shares_last_year = next_start.month > 0 or next_start.day > 1
     return max((next_start.year or 0) - (start.year or 0) + shares_last_year, 1)
 
@@ -166,12 +167,8 @@ def _eve_of(date: SavedDate, has_year_zero: bool) -> str:
     return f"year_{year if year or has_year_zero else -1}"
 
 
-# What is of no use once the author has replaced the part that it refers to.
-_DEPENDENTS = {"months": ("leap_days",), "eras": ("default_era", "year_zero")}
-
-
 def import_calendar(data: bytes, written: CalendarSpec, problems: Problems) -> CalendarSpec | None:
-    """The whole calendar. Mistakes in the author's own keys are left in it, to be reported on their lines."""
+    """Returns the file's calendar under the `written` keys, whose mistakes are left to be reported by line."""
     text = open_text(data, problems).read()
     saved = None if problems.failed else read_saved(text, written.name, problems)
     if saved is None:
@@ -195,7 +192,7 @@ def import_calendar(data: bytes, written: CalendarSpec, problems: Problems) -> C
 
 def _convert(saved: SavedCalendar, problems: Problems) -> Written:
     months = months_of(saved, problems)
-    calendar = months | eras_of(saved, months["months"] == "gregorian", problems)
+    calendar = months | _eras_of(saved, months["months"] == "gregorian", problems)
     if saved.today.year is not None:
         calendar["now"] = dotted(saved.today)
     if saved.events:

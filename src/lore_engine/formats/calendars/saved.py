@@ -1,7 +1,4 @@
-"""A calendar as Calendarium or Fantasy-Calendar saves it. The two differ mostly in their names for things.
-
-A saved calendar's months and leap days.
-"""
+"""Parses a Calendarium or Fantasy-Calendar file (they differ mostly in key names), and converts its months."""
 
 import json
 import re
@@ -14,6 +11,11 @@ from lore_engine.model.problem import Problems
 from lore_engine.time.date import DateError
 from lore_engine.time.months import GREGORIAN_MONTHS, leap_rule
 from lore_engine.time.words import key_of
+
+Written = dict[str, Any]
+"""A part of a calendar, as lore.yaml would give it."""
+
+_BRACKETED = re.compile(r"([^()]+)\(([^()]+)\)")
 
 
 def _at(*paths: str, **options: Any) -> Any:
@@ -42,6 +44,8 @@ class SavedDate(_Saved):
 
 
 class Condition(_Saved):
+    """One term of a leap rule: every `interval` years, or not in those if `exclusive`."""
+
     interval: int
     exclusive: bool = False
     ignores_offset: bool = _at("ignore", default=False)
@@ -55,7 +59,7 @@ class _Recurring(_Saved):
 
     @property
     def rule(self) -> str:
-        """As `every` spells it. Fantasy-Calendar marks an interval that ignores the offset with a plus."""
+        """The years as `every` spells them. Fantasy-Calendar puts a plus on an interval that ignores the offset."""
         conditions = self.interval
         if isinstance(conditions, str):
             conditions = tuple(
@@ -99,6 +103,8 @@ class SavedEra(_Saved):
 
 
 class SavedCalendar(_Saved):
+    """The parts of a saved calendar that are read, under either program's keys."""
+
     id: str = ""
     name: str = ""
     months: tuple[SavedMonth, ...] = _at("static.months", "static_data.year_data.timespans", min_length=1)
@@ -113,7 +119,7 @@ class SavedCalendar(_Saved):
     has_year_zero: bool = _at("static_data.settings.year_zero_exists", "year_zero", default=False)
 
 
-def saved_calendars(text: str) -> list[dict[str, Any]]:
+def _saved_calendars(text: str) -> list[dict[str, Any]]:
     """The calendars in a plugin's data or an export, the default first. Raises `ValueError` if it is not JSON."""
     try:
         data = json.loads(text)
@@ -133,7 +139,7 @@ def saved_calendars(text: str) -> list[dict[str, Any]]:
 def read_saved(text: str, name: str | None, problems: Problems) -> SavedCalendar | None:
     """The calendar of that name, or else the default one."""
     try:
-        found = saved_calendars(text)
+        found = _saved_calendars(text)
     except ValueError as error:
         problems.error(getattr(error, "lineno", 0), "this is not valid JSON; export the calendar again")
         return None
@@ -157,14 +163,8 @@ def read_saved(text: str, name: str | None, problems: Problems) -> SavedCalendar
         return None
 
 
-Written = dict[str, Any]
-"""A part of a calendar, as lore.yaml would give it."""
-
-_BRACKETED = re.compile(r"([^()]+)\(([^()]+)\)")
-
-
 def names_in(name: str) -> list[str]:
-    """`Hammer (Deepwinter)` is two names."""
+    """Splits a name such as `Hammer (Deepwinter)` into its two names."""
     match = _BRACKETED.fullmatch(name)
     return [part.strip() for part in match.groups()] if match else [name]
 

@@ -1,4 +1,4 @@
-"""GEDCOM's dates, written again for the world's calendar."""
+"""Translates GEDCOM dates into the world's calendar."""
 
 import re
 from typing import NamedTuple
@@ -33,14 +33,14 @@ _LIKE_AN_ERA = re.compile(r"(?i:\b((?<!old )age|era|epoch|reckoning|years of)\b)
 
 
 class Period(NamedTuple):
-    """What `FROM` and `TO` give. Any other date is both ends."""
+    """The dates of a `FROM ... TO ...`. Any other date is both ends."""
 
     start: str = ""
     end: str = ""
 
     @property
     def moment(self) -> str:
-        """The date of something that happened once within it."""
+        """The date of something that happened once within the period."""
         if self.start == self.end:
             return self.start
         if self.start and self.end:
@@ -49,6 +49,8 @@ class Period(NamedTuple):
 
 
 class Dates:
+    """Translates the dates of one file, and collects the warnings about them for `report`."""
+
     def __init__(self, calendar: Calendar, problems: Problems, version: str) -> None:
         self._calendar, self._problems = calendar, problems
         # Since version 7, `BEF 1850` allows 1850 itself.
@@ -68,10 +70,10 @@ class Dates:
         date = event.first("DATE")
         if date is None:
             return Period()
-        text = _ESCAPE.sub(r"\1 ", " ".join((date.text or date.said("PHRASE")).split()))
+        text = _ESCAPE.sub(r"\1 ", " ".join((date.text or date.text_of("PHRASE")).split()))
         if text.startswith("(") and text.endswith(")"):
             text = text[1:-1].strip()
-        era = self.era_in(kind := event.said("TYPE"))
+        era = self.era_in(kind := event.text_of("TYPE"))
         if text and not era and event.tag in ("BIRT", "DEAT") and _LIKE_AN_ERA.search(kind):
             # Read without its era the year would be wrong. With it, the date is kept as text.
             self._unknown_eras.setdefault(kind, date.line)
@@ -101,11 +103,8 @@ class Dates:
         others = f", nor {len(self._coarsened) - 1:,} more" if len(self._coarsened) > 1 else ""
         fix = "correct the date"
         if self._calendar.spec.months != "gregorian":
-            setting = (
-                "`months: gregorian` under `calendar:`"
-                if self._calendar.spec.eras
-                else "`calendar: gregorian`"
-            )
+            has_eras = self._calendar.spec.eras
+            setting = "`months: gregorian` under `calendar:`" if has_eras else "`calendar: gregorian`"
             fix = f"for real-world months, set {setting} in lore.yaml"
         cause = f'the calendar has no such day as "{first}"{others}, so only the month or year is read'
         self._problems.warn(line, f"{cause}; {fix}")
@@ -126,7 +125,7 @@ class Dates:
         return Period(moment, moment)
 
     def _point(self, text: str, era: str, line: int) -> str:
-        """Whatever is not in GEDCOM's own form is left for the calendar, which may know its months."""
+        """Translates one date. Text that is not in GEDCOM's form is left for the calendar, which may know it."""
         found = _POINT.fullmatch(text)
         month = _MONTH_NUMBERS.get((found["month"] or "").lower()) if found else None
         if not found or (found["month"] and not month):

@@ -1,4 +1,4 @@
-"""Ties between people: marriages, children by birth or otherwise, and associations."""
+"""Turns GEDCOM families into relations: marriages, children by birth or otherwise, and associations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from lore_engine.formats.gedcom.tree import Tree, happened, place_of
 from lore_engine.model.claim import Claim, Terms
 from lore_engine.model.names import slug
 
-_TIE = Terms(relation=True)
+_RELATION = Terms(relation=True)
 _BY_BIRTH = ("", "birth", "natural", "biological", "unknown")
 _PEDIGREES = {
     **dict.fromkeys(_BY_BIRTH, "PARENT_OF"),
@@ -20,7 +20,7 @@ _PEDIGREES = {
 _OWN_PEDIGREE = {"HUSB": "_FREL", "WIFE": "_MREL"}
 _UNMARRIED = ("unmarried", "not_married", "never_married", "partners")
 _STATUS = "MYHERITAGE:REL_"
-"""MyHeritage gives the standing of a couple as the type of an event."""
+"""MyHeritage gives the status of a couple as the type of an event."""
 _EVENTS = {
     "MARB": "Marriage banns",
     "MARC": "Marriage contract",
@@ -41,7 +41,7 @@ class _Child(NamedTuple):
     """The family's CHIL and the person's FAMC. Programs put the pedigree under either."""
 
 
-def ties(tree: Tree) -> Iterator[Claim]:
+def relations(tree: Tree) -> Iterator[Claim]:
     children: dict[int, dict[int, _Child]] = defaultdict(dict)
 
     def add(family: Record | None, person: Record | None, link: Record) -> None:
@@ -67,26 +67,26 @@ def ties(tree: Tree) -> Iterator[Claim]:
 
 
 def _parenthood(tree: Tree, family: Record, role: str, parent: Record, child: _Child) -> Iterator[Claim]:
-    def said(*tags: str) -> str:
-        return next((slug(text) for link in child.links if (text := link.said(*tags))), "")
+    def text_of(*tags: str) -> str:
+        return next((slug(text) for link in child.links if (text := link.text_of(*tags))), "")
 
     adoptions = [
         event
         for event in child.person.all("ADOP")
         if any(link.pointer == family.xref for link in event.all("FAMC"))
     ]
-    pedigree, since = said(_OWN_PEDIGREE[role]) or said("PEDI", "_PEDI"), ""
-    if adoptions and said("ADOP") in ("", "both", role.lower()):
+    pedigree, since = text_of(_OWN_PEDIGREE[role]) or text_of("PEDI", "_PEDI"), ""
+    if adoptions and text_of("ADOP") in ("", "both", role.lower()):
         pedigree, since = "adopted", tree.dates.of(adoptions[0]).moment
-    elif adoptions and not said(_OWN_PEDIGREE[role]):
+    elif adoptions and not text_of(_OWN_PEDIGREE[role]):
         # The other partner adopted alone. This one is the birth parent, unless another family says who is.
         if len(child.person.all("FAMC")) > 1:
             return
         pedigree, adoptions = "birth", []
-    if said("STAT") == "disproven":
+    if text_of("STAT") == "disproven":
         return
-    terms = tree.restricted(_TIE, family, *child.links, *adoptions)
-    if said("STAT") == "challenged":
+    terms = tree.restricted(_RELATION, family, *child.links, *adoptions)
+    if text_of("STAT") == "challenged":
         terms = replace(terms, confidence=0.5)
     relation = _PEDIGREES.get(pedigree, "RELATED_TO")
     if relation in ("RELATED_TO", "GUARDIAN_OF"):
@@ -103,13 +103,13 @@ def _union(tree: Tree, family: Record, couple: list[Record]) -> Iterator[Claim]:
         for event in filter(happened, family.all("MARR", "DIV", "ANUL", "ENGA", *_EVENTS)):
             own, since = tree.restricted(terms, event), tree.dates.of(event).start
             yield from tree.notes(partner, event, own, since)
-            if event.said("TYPE").startswith(_STATUS):
+            if event.text_of("TYPE").startswith(_STATUS):
                 continue
             if event.tag in _EVENTS or (event.tag == "MARR" and len(partners) == 1):
-                yield tree.happening(partner, _EVENTS.get(event.tag, "Married"), event, own, since)
+                yield tree.observation(partner, _EVENTS.get(event.tag, "Married"), event, own, since)
     for other in partners[1:]:
         for relation, start, end, records in _bonds(tree, family):
-            tie = tree.restricted(_TIE, *records, family)
+            tie = tree.restricted(_RELATION, *records, family)
             if place := place_of(records[0]):
                 tie = replace(tie, qualifiers=(("place", place),))
             yield Claim(partners[0], relation, other, start, end, tie, records[0].line)
@@ -136,7 +136,7 @@ def _bonds(tree: Tree, family: Record) -> Iterator[tuple[str, str, str, list[Rec
 
 
 def _ending_of(tree: Tree, wedding: Record, endings: list[Record]) -> Record | None:
-    """Of a couple who married more than once, the first divorce after this wedding."""
+    """Returns the first divorce after a wedding, for a couple who married more than once."""
     began = tree.dates.read(tree.dates.of(wedding).moment)
     dated = [(tree.dates.read(tree.dates.of(ending).moment), ending) for ending in endings]
     later = [
@@ -149,8 +149,8 @@ def _ending_of(tree: Tree, wedding: Record, endings: list[Record]) -> Record | N
 
 def _never_married(family: Record) -> bool:
     weddings = family.all("MARR")
-    words = [family.said("_STAT", "_MSTAT"), *(wedding.said("TYPE") for wedding in weddings)]
-    words += [event.said("TYPE").removeprefix(_STATUS) for event in family.all("EVEN") if not weddings]
+    words = [family.text_of("_STAT", "_MSTAT"), *(wedding.text_of("TYPE") for wedding in weddings)]
+    words += [event.text_of("TYPE").removeprefix(_STATUS) for event in family.all("EVEN") if not weddings]
     denied = [denial for denial in family.all("NO") if denial.text == "MARR" and not denial.first("DATE")]
     denied += [wedding for wedding in weddings if wedding.text.upper() in ("N", "NO")]
     return bool(denied or family.first("_NMR")) or any(slug(word) in _UNMARRIED for word in words)
@@ -159,6 +159,6 @@ def _never_married(family: Record) -> bool:
 def _associations(tree: Tree, person: Record) -> Iterator[Claim]:
     for link in person.all("ASSO", "ALIA"):
         if link.pointer and (other := tree.follow(link, "INDI")):
-            role = "may be the same person" if link.tag == "ALIA" else link.said("RELA", "ROLE").lower()
-            terms = replace(tree.restricted(_TIE, link), qualifiers=(("role", role),) if role else ())
+            role = "may be the same person" if link.tag == "ALIA" else link.text_of("RELA", "ROLE").lower()
+            terms = replace(tree.restricted(_RELATION, link), qualifiers=(("role", role),) if role else ())
             yield Claim(tree.id_of(person), "RELATED_TO", tree.id_of(other), "", "", terms, link.line)

@@ -52,6 +52,8 @@ _EVENTS = {
 
 
 class Person:
+    """Turns one INDI record into claims."""
+
     def __init__(self, tree: Tree, record: Record) -> None:
         self._tree, self._record, self._id = tree, record, tree.id_of(record)
 
@@ -77,7 +79,7 @@ class Person:
     def _names(self) -> Iterator[Claim]:
         main = ""
         for record in self._record.all("NAME"):
-            name = _name(record.text) or _name(" ".join(map(record.said, _NAME_PIECES)))
+            name = _name(record.text) or _name(" ".join(map(record.text_of, _NAME_PIECES)))
             if name and name != main:
                 yield self._claim(ALIAS if main else NAME, name, record)
                 main = main or name
@@ -94,7 +96,7 @@ class Person:
             if place := place_of(birth):
                 yield self._claim("birth_place", place, birth, listed=len(births) > 1)
             if detail_of(birth):
-                yield self._tree.happening(self._id, "Born", birth, self._terms(birth), "")
+                yield self._tree.observation(self._id, "Born", birth, self._terms(birth), "")
             yield from self._notes(birth)
 
     def _death(self) -> Iterator[Claim]:
@@ -105,14 +107,12 @@ class Person:
             yield self._claim("died", "unknown", (deaths or funerals)[0])
         for death in deaths:
             since = self._since(death) or (dated[0].object if dated else "")
-            for predicate, value in (
-                ("death_place", place_of(death)),
-                ("cause_of_death", death.said("CAUS")),
-            ):
+            details = {"death_place": place_of(death), "cause_of_death": death.text_of("CAUS")}
+            for predicate, value in details.items():
                 if value:
                     yield self._claim(predicate, value, death, since, listed=len(deaths) > 1)
             if detail_of(death):
-                yield self._tree.happening(self._id, "Died", death, self._terms(death), since)
+                yield self._tree.observation(self._id, "Died", death, self._terms(death), since)
             yield from self._notes(death, since)
 
     def _dates(self, predicate: str, events: list[Record], sequels: list[Record]) -> list[Claim]:
@@ -142,7 +142,7 @@ class Person:
     def _events(self) -> Iterator[Claim]:
         for event in self._happened(*_EVENTS):
             since = self._since(event)
-            yield self._tree.happening(self._id, _EVENTS[event.tag], event, self._terms(event), since)
+            yield self._tree.observation(self._id, _EVENTS[event.tag], event, self._terms(event), since)
             yield from self._notes(event, since)
 
     def _since(self, event: Record) -> str:
@@ -171,6 +171,6 @@ def _name(written: str) -> str:
 
 def _other_names(record: Record) -> Iterator[str]:
     yield from filter(None, (_name(other.text) for other in record.all(*_OTHER_NAMES)))
-    if married := _name(record.said("_MARNM")):
+    if married := _name(record.text_of("_MARNM")):
         given = _name(record.text.partition("/")[0])
         yield married if " " in married else _name(f"{given} {married}")

@@ -1,11 +1,11 @@
-"""A whole GEDCOM file, and the ids that it shares with others."""
+"""Reads a GEDCOM file, and finds the ids that it shares with others."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.gedcom.families import ties
+from lore_engine.formats.gedcom.families import relations
 from lore_engine.formats.gedcom.people import Person
 from lore_engine.formats.gedcom.records import decode, read_records
 from lore_engine.formats.gedcom.tree import Tree, check_limits
@@ -37,7 +37,7 @@ def read_gedcom(data: bytes, problems: Problems, context: Context) -> Batch | No
 def _claims(tree: Tree) -> Iterator[Claim]:
     for record in tree.people:
         yield from Person(tree, record).claims()
-    yield from ties(tree)
+    yield from relations(tree)
     tree.dates.report()
 
 

@@ -29,6 +29,8 @@ _LETTER_AT_A_BREAK = re.compile(rb"([\xc0-\xff]{1,3}[\x80-\xbf]{0,2})([\r\n]\s*\
 
 @dataclass(slots=True)
 class Record:
+    """One GEDCOM line, with the lines nested under it."""
+
     tag: str
     value: str
     line: int
@@ -51,12 +53,13 @@ class Record:
     def first(self, *tags: str) -> "Record | None":
         return next(iter(self.all(*tags)), None)
 
-    def said(self, *tags: str) -> str:
+    def text_of(self, *tags: str) -> str:
         """The text under one of these tags."""
         return next((child.text for child in self.all(*tags) if child.text), "")
 
 
 def decode(data: bytes, problems: Problems) -> str:
+    """Returns a GEDCOM file's text, in the character set that it declares if it is not UTF-8."""
     data = _LETTER_AT_A_BREAK.sub(rb"\2\1", data)
     declared = _CHARACTER_SET.search(data[:10_000])
     name = declared[1].decode("ascii", "replace").strip().upper() if declared else ""
@@ -99,7 +102,7 @@ def read_records(text: str, problems: Problems) -> list[Record]:
 
 
 def _lines(text: str, problems: Problems) -> Iterator[tuple[int | None, Record]]:
-    """A line with no level is the rest of a note that a program broke without a `CONT`."""
+    """Yields each line's level and record. A line with no level continues a note that lacks its `CONT`."""
     in_note, is_modern = False, _VERSION_7.search(text[:10_000])
     for number, line in enumerate(re.split(r"\r\n|\n\r(?!\n)|\r|\n", text), 1):
         if found := _LINE.fullmatch(line):

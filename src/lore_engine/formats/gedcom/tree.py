@@ -1,7 +1,4 @@
-"""One file's records, and what its people and families are both read with.
-
-The two ways in which a small tree can stand for a vast one.
-"""
+"""Indexes a GEDCOM file's records, and reads what people and families share: notes, events and privacy."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,8 +23,14 @@ _HTML_SIGN = re.compile(r"</(?:p|div|span|a|b|i|u|em|strong|li)>|<br\s*/?>", re.
 _MOST_ESCAPES = 50
 _UNRESTRICTED = ("", "locked", "none", "n", "no", "0")
 
+_MOST_PARTNERS = 20
+_MOST_FROM_SHARED_NOTES = 100_000_000
+_NOTES = ("NOTE", "SNOTE")
+
 
 class Tree:
+    """One file's records, with the pointers between them."""
+
     def __init__(self, records: Sequence[Record], problems: Problems, context: Context) -> None:
         self.problems = problems
         self._clashing = context.clashing
@@ -40,7 +43,7 @@ class Tree:
         self.families = [record for record in records if record.tag == "FAM"]
         header = records[0].first("GEDC")
         calendar = context.config.setting().calendar if context.config else Calendar(CalendarSpec())
-        self.dates = Dates(calendar, problems, header.said("VERS") if header else "")
+        self.dates = Dates(calendar, problems, header.text_of("VERS") if header else "")
 
     def id_of(self, person: Record) -> str:
         source = self.problems.source
@@ -62,31 +65,31 @@ class Tree:
         return None
 
     def restricted(self, terms: Terms, *records: Record) -> Terms:
-        """A restriction that is not known to be harmless hides its record."""
+        """Returns the terms as author-only if any record has a restriction that is not known to be harmless."""
         marks = (mark for record in records for mark in record.all("RESN", "_PRIV", "_PRIVATE"))
         words = (word.strip().lower() for mark in marks for word in (mark.text or "y").split(","))
         return terms if all(word in _UNRESTRICTED for word in words) else replace(terms, audience=AUTHOR_ONLY)
 
     def notes(self, owner: str, record: Record, terms: Terms, since: str = "") -> Iterator[Claim]:
-        for link in record.all("NOTE", "SNOTE"):
-            note = self.follow(link, "NOTE", "SNOTE") if link.pointer else link
+        for link in record.all(*_NOTES):
+            note = self.follow(link, *_NOTES) if link.pointer else link
             if note:
                 own = self.restricted(terms, link, note)
                 yield from passage_claims(owner, _prose(note), link.line, own, since)
 
-    def happening(self, owner: str, what: str, event: Record, terms: Terms, since: str) -> Claim:
-        """An event that the engine has no word for, as a sentence. Nobody knows of it before `since`."""
-        kind = event.said("TYPE")
+    def observation(self, owner: str, what: str, event: Record, terms: Terms, since: str) -> Claim:
+        """Returns an event with no predicate of its own as an observation, unknown to anybody before `since`."""
+        kind = event.text_of("TYPE")
         if event.tag in ("EVEN", "FACT") and kind and not self.dates.era_in(kind):
             what, kind = kind, ""
-        details = (detail_of(event), kind, " ".join(event.said("DATE").split()), place_of(event))
+        details = (detail_of(event), kind, " ".join(event.text_of("DATE").split()), place_of(event))
         told = "; ".join(filter(None, details))
         return Claim(owner, OBSERVATION, f"{what}: {told}" if told else what, since, "", terms, event.line)
 
 
 def _prose(note: Record) -> str:
     """Returns a note's text. MyHeritage writes notes in HTML, and escapes that again at each export."""
-    text, media_type = note.text, note.said("MIME")
+    text, media_type = note.text, note.text_of("MIME")
     for depth in range(_MOST_ESCAPES):
         if _HTML_SIGN.search(text) or (media_type == "text/html" and not depth):
             lines = without_html(_LINE_BREAK.sub("\n", text)).split("\n")
@@ -104,23 +107,19 @@ def detail_of(event: Record) -> str:
 
 
 def place_of(event: Record) -> str:
-    parts = (part.strip() for part in event.said("PLAC", "ADDR").replace("\n", ",").split(","))
+    parts = (part.strip() for part in event.text_of("PLAC", "ADDR").replace("\n", ",").split(","))
     return ", ".join(filter(None, parts))
 
 
 def happened(event: Record) -> bool:
-    """Some programs write a bare `DEAT` for the living, and `DIV N` for a marriage that lasted."""
+    """Whether an event took place. Some programs write a bare `DEAT` for the living, and `DIV N` for no divorce."""
     if event.text.upper() in ("N", "NO"):
         return False
     return bool(event.text) or any(child.text or child.children for child in event.children)
 
 
-_MOST_PARTNERS = 20
-_MOST_FROM_SHARED_NOTES = 100_000_000
-_NOTES = ("NOTE", "SNOTE")
-
-
 def check_limits(records: Sequence[Record], problems: Problems) -> None:
+    """Refuses a small file that would expand vastly, through a family's partners or through shared notes."""
     for family in (record for record in records if record.tag == "FAM"):
         if len(family.all("HUSB", "WIFE")) > _MOST_PARTNERS:
             problems.error(family.line, f"this family has over {_MOST_PARTNERS} partners; split it")

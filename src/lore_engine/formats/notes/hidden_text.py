@@ -1,102 +1,19 @@
-"""What a reader of a note never sees, and which may run over many lines: comments, spoilers and scripts.
-
-Lines that call themselves secret, as `**GM note:** ...` does, without being a heading or a callout.
-"""
+"""Finds the text that a note's readers never see, which may span lines: comments, spoilers and scripts."""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.formats.notes.inline import without_links
+from lore_engine.formats.notes.labels import label_within
 from lore_engine.formats.secrecy.marks import (
-    EMOJI,
-    INVISIBLE,
     has_secret_word,
     is_block_label,
-    is_secret_label,
-    may_have_secret_word,
     secret_words,
     words_in,
 )
-
-_DECORATION = re.compile(rf"[{EMOJI}{INVISIBLE}]|</?(?:b|i|u|em|strong|mark|span|p)\b[^<>]*>|~~")
-_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
-_OPENING = re.compile(
-    r"[^\w#\[`\"“]*(?P<label>[^\W_][\w '’\"-]{0,40}?)[*_=) ]*(?::(?!:)| [-–—] |\s*$)(?P<rest>.*)"
-)
-_ANY_LABEL = re.compile(r"\||\W*\w[\w '’-]{0,30}[*_]*:")
-_BARE_WORD = re.compile(r"\w+[^\w:]*")
-_LETTER = re.compile(r"[^\W_]")
-_WITHIN = re.compile(
-    rf"(?:(?<![\[\]])(?P<bracket>[(\[])|(?<=[.!?|] )|(?<=。)|(?<!\S)(?=\*|__|==|[{EMOJI}]))[*_= {EMOJI}]{{0,8}}+"
-    rf"(?P<label>[^\W_][\w '’{INVISIBLE}-]{{1,40}}?)[*_= {EMOJI}]{{0,8}}[:\uff1a](?!:)"
-)
-_WRAPPED_LINES = re.compile(r".*(?:\n(?![ \t>]*(?:$|[-*+#|`:]|\d+[.)] |\w[\w '’-]{0,30}:)).+)*", re.MULTILINE)
-_CELL = re.compile(r"(?:\[\[[^\[\]\n]*\]\]|\\\||[^|\n])*+")
-_BRACKETED = re.compile(r"\((?:[^()\n]|\([^()\n]*\))*+\)|\[(?:[^\[\]\n]|\[\[[^\[\]\n]*\]\])*+\](?!\()")
-RULE = re.compile(r"[ >]*+[ |:]*+-[ |:-]*")
-"""The line under a table's head."""
-
-
-class Reach(Enum):
-    """Each also takes whatever is indented under it."""
-
-    PARAGRAPH = auto()
-    TABLE = auto()
-    SECTION = auto()
-
-
-class Label(NamedTuple):
-    name: str
-    reach: Reach
-
-    def runs_into(self, line: str) -> bool:
-        """Whether it takes a line that follows with no gap, and is not indented under it."""
-        return self.reach is Reach.TABLE or not (_ITEM.match(line) or _ANY_LABEL.match(line))
-
-
-def label_of(line: str, following: str) -> Label | None:
-    if not may_have_secret_word(line):
-        return None
-    line = _DECORATION.sub("", line).replace("\uff1a", ": ")
-    if "|" in line:
-        is_head = "|" in following and RULE.fullmatch(following)
-        cells = line.strip("| ").split("|")
-        for cell in cells if is_head else cells[:1]:
-            if is_secret_label(cell) and "[" not in cell:
-                return Label(cell.strip("*: "), Reach.TABLE if is_head else Reach.PARAGRAPH)
-    item = _ITEM.match(line)
-    opening = _OPENING.match(line, item.end() if item else 0)
-    if not (opening and is_secret_label(opening["label"])):
-        return None
-    if item or _LETTER.search(opening["rest"]):
-        return Label(opening["label"], Reach.PARAGRAPH)
-    # One bare word may be the title of a chapter, or the end of a sentence that was wrapped.
-    return None if _BARE_WORD.fullmatch(line.strip()) else Label(opening["label"], Reach.SECTION)
-
-
-def label_within(text: str, start: int, stop: int) -> tuple[int, int] | None:
-    """Where a label in the middle of a line, as in `Tall. **Secret:** a lich`, begins and stops hiding.
-
-    It takes its brackets or its table cell, and else the rest of its paragraph.
-    """
-    if not may_have_secret_word(text[start:stop]):
-        return None
-    line = text.rfind("\n", 0, start) + 1
-    item = _ITEM.match(text, line, stop)
-    first_letter = _LETTER.search(text, item.end() if item else line, stop)
-    for found in _WITHIN.finditer(text, start, stop):
-        if first_letter and first_letter.start() < found.start() and is_secret_label(found["label"]):
-            in_table = text[line : first_letter.start()].lstrip("> ").startswith("|")
-            reach = _BRACKETED.match(text, found.start()) or (_CELL if in_table else _WRAPPED_LINES).match(
-                text, found.start()
-            )
-            return reach.span() if reach else None
-    return None
-
 
 MACRO_COMMENT = re.compile(r"\{\{\s*(?://|comment:+)", re.IGNORECASE)
 """Opens a `{{// comment}}`, as chat programs have it."""
@@ -144,7 +61,9 @@ _INVISIBLE = re.compile(
 _SUMMARY = re.compile(r"\s*<summary\b(.{0,300}?)</summary>", re.IGNORECASE | re.DOTALL)
 
 
-class Aside(NamedTuple):
+class HiddenSpan(NamedTuple):
+    """A comment, spoiler or script: its content, and its place in the text."""
+
     text: str
     is_code: bool
     start: int
@@ -152,25 +71,25 @@ class Aside(NamedTuple):
     closed: bool
 
 
-def next_aside(text: str, start: int, stop: int) -> Aside | None:
-    """The first that opens between two places. One that is never closed takes the rest of the text."""
-    asides = (_opened_by(opener, text) for opener in _OPENER.finditer(text, start, stop))
-    aside = next(filter(None, asides), None)
-    if labelled := label_within(text, start, aside.start if aside else stop):
+def next_hidden_span(text: str, start: int, stop: int) -> HiddenSpan | None:
+    """Returns the first hidden span that opens between two offsets. An unclosed one runs to the text's end."""
+    spans = (_opened_by(opener, text) for opener in _OPENER.finditer(text, start, stop))
+    span = next(filter(None, spans), None)
+    if labelled := label_within(text, start, span.start if span else stop):
         begin, end = labelled
-        return Aside(text[begin:end].strip("()[] "), False, begin, end, True)
-    return aside
+        return HiddenSpan(text[begin:end].strip("()[] "), False, begin, end, True)
+    return span
 
 
-def without_asides(text: str) -> str:
+def without_hidden_text(text: str) -> str:
     kept, done = [], 0
-    while aside := next_aside(text, done, len(text)):
-        kept.append(text[done : aside.start])
-        done = aside.end
+    while span := next_hidden_span(text, done, len(text)):
+        kept.append(text[done : span.start])
+        done = span.end
     return "".join(kept) + text[done:]
 
 
-def _opened_by(opener: re.Match[str], text: str) -> Aside | None:
+def _opened_by(opener: re.Match[str], text: str) -> HiddenSpan | None:
     mark = opener[0].lower()
     if opener["element"]:
         return _element(opener, text)
@@ -190,7 +109,7 @@ def _opened_by(opener: re.Match[str], text: str) -> Aside | None:
     return _between(opener, closer, text)._replace(is_code=mark in _CODE)
 
 
-def macro_comment(opener: re.Match[str], text: str) -> Aside:
+def macro_comment(opener: re.Match[str], text: str) -> HiddenSpan:
     """Returns the comment that `MACRO_COMMENT` opens. It may hold other macros."""
     depth = 1
     for braces in _BRACES.finditer(text, opener.end()):
@@ -200,9 +119,9 @@ def macro_comment(opener: re.Match[str], text: str) -> Aside:
     return _between(opener, None, text)
 
 
-def _between(opener: re.Match[str], closer: re.Match[str] | None, text: str) -> Aside:
+def _between(opener: re.Match[str], closer: re.Match[str] | None, text: str) -> HiddenSpan:
     inside = text[opener.end() : closer.start() if closer else None]
-    return Aside(inside, False, opener.start(), closer.end() if closer else len(text), bool(closer))
+    return HiddenSpan(inside, False, opener.start(), closer.end() if closer else len(text), bool(closer))
 
 
 def _is_unpaired(text: str, start: int) -> bool:
@@ -216,7 +135,7 @@ def _comment_marks(text: str) -> list[int]:
     return [found.start() for found in _COMMENT_MARK.finditer(text) if found["mark"]]
 
 
-def _between_comments(start: int, text: str) -> Aside | None:
+def _between_comments(start: int, text: str) -> HiddenSpan | None:
     """What stands between `<!-- gm-only -->` and `<!-- /gm-only -->`."""
     opener = _SHORT_COMMENT.match(text, start)
     if not opener or _as_boundary(opener[1])[1] != 1:
@@ -245,7 +164,7 @@ def _closing_comments(text: str) -> dict[int, re.Match[str]]:
 
 @lru_cache(maxsize=1024)
 def _as_boundary(comment: str) -> tuple[str, int]:
-    """The label of a comment that is only that, with 1 if it opens a block and -1 if it closes one."""
+    """Returns a comment's label, with 1 if it opens a secret block, -1 if it closes one, and otherwise 0."""
     words = words_in(comment)
     name = " ".join(word for word in words if word not in (*_STARTS, *_ENDS, "of"))
     if not is_block_label(name):
@@ -255,12 +174,12 @@ def _as_boundary(comment: str) -> tuple[str, int]:
 
 
 def _line_around(found: re.Match[str], text: str) -> tuple[str, str]:
-    """What stands before and after it on its line, as far as a table's row could reach."""
+    """Returns the text before and after a match on its line, up to the length of a table row."""
     before = text[max(0, found.start() - _LONGEST_ROW) : found.start()]
     return before.rpartition("\n")[2], text[found.end() : found.end() + _LONGEST_ROW].partition("\n")[0]
 
 
-def _spoiler(opener: re.Match[str], text: str) -> Aside | None:
+def _spoiler(opener: re.Match[str], text: str) -> HiddenSpan | None:
     """`||text||`. In a table, two bars may also stand around an empty cell."""
     before, after = _line_around(opener, text)
     closer = _BARS.search(text, opener.end())
@@ -279,7 +198,7 @@ def _places(mark: re.Pattern[str], text: str) -> list[int]:
     return [found.start() for found in mark.finditer(text)]
 
 
-def _bracketed(opener: re.Match[str], text: str) -> Aside | None:
+def _bracketed(opener: re.Match[str], text: str) -> HiddenSpan | None:
     """A forum's `[spoiler]text[/spoiler]`. Any other label, such as `[GM]`, may mark only its paragraph."""
     name = opener["code"]
     if not is_block_label(name):
@@ -290,17 +209,17 @@ def _bracketed(opener: re.Match[str], text: str) -> Aside | None:
     return _between(opener, closer, text)
 
 
-def _element(opener: re.Match[str], text: str) -> Aside | None:
+def _element(opener: re.Match[str], text: str) -> HiddenSpan | None:
     """An HTML element that is code or hidden, or a tag that is wrapped over lines, which is dropped."""
     element, tag = opener["element"].lower(), _ATTRIBUTES.match(text, opener.end())
     assert tag is not None
     if (element in _CODE and tag[2]) or _is_hidden(element, tag, text):
-        aside = _between(tag if tag[2] else opener, _end_tag(element, text, tag.end()), text)
+        span = _between(tag if tag[2] else opener, _end_tag(element, text, tag.end()), text)
         # The lines of the tag still count, so that those after it keep their numbers.
         wrapped = "\n" * tag[0].count("\n") if tag[2] else ""
-        return aside._replace(text=wrapped + aside.text, is_code=element in _CODE, start=opener.start())
+        return span._replace(text=wrapped + span.text, is_code=element in _CODE, start=opener.start())
     if tag[2] and "\n" in tag[1] and "=" in tag[1]:
-        return Aside(tag[0], True, opener.start(), tag.end(), True)
+        return HiddenSpan(tag[0], True, opener.start(), tag.end(), True)
     return None
 
 
@@ -313,14 +232,10 @@ def _is_hidden(element: str, tag: re.Match[str], text: str) -> bool:
         return True
     if is_whole and element in _CONTAINERS:
         summary = _SUMMARY.match(text, tag.end())
-        return has_secret_word(attributes + (summary[1] if summary else "")) or bool(
-            _INVISIBLE.search(attributes)
-        )
-    return (
-        is_whole
-        and ("=" in attributes or attributes.strip() == "hidden")
-        and bool(_INVISIBLE.search(attributes))
-    )
+        is_marked = has_secret_word(attributes + (summary[1] if summary else ""))
+        return is_marked or bool(_INVISIBLE.search(attributes))
+    has_attributes = "=" in attributes or attributes.strip() == "hidden"
+    return is_whole and has_attributes and bool(_INVISIBLE.search(attributes))
 
 
 def _end_tag(element: str, text: str, start: int) -> re.Match[str] | None:

@@ -18,16 +18,17 @@ from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 
 
 def id_of(note: Note, path: str, taken: Collection[str]) -> str:
+    """Returns a note's own `id`, or else the first id made from its name or path that is not `taken`."""
     return _own_id(note) or next(one for one in _possible_ids(path) if one not in taken)
 
 
 def passed_by(path: str, taken: Collection[str]) -> frozenset[str]:
-    """Those of some taken ids that stand between a note and its own."""
+    """Returns the `taken` ids that a note must skip before it reaches a free one."""
     return frozenset(takewhile(taken.__contains__, _possible_ids(path)))
 
 
 def clashes(notes: Mapping[str, Callable[[], bytes]], config: Config) -> dict[str, frozenset[str]]:
-    """Only notes that share a name are read."""
+    """Returns the ids that each note must skip because of notes with the same name. Only those are read."""
     namesakes: dict[str, list[str]] = defaultdict(list)
     for path in sorted(notes):
         if not is_draft(path, config):
@@ -61,7 +62,7 @@ def _own_id(note: Note) -> str:
 
 
 def _audiences(notes: Mapping[str, bytes], config: Config) -> Iterator[tuple[str, Audience]]:
-    """Those of the notes that have no `id` of their own."""
+    """Yields the path and audience of each note that has no `id` of its own."""
     secrecy = secrecy_under(config)
     for path, data in notes.items():
         problems = Problems(path)

@@ -1,7 +1,4 @@
-"""One line of a note: its words, and the fields, tags and links among them.
-
-Wikilinks, Markdown links and embeds.
-"""
+"""Reads one line of a note: its words, and the fields, tags, links and embeds among them."""
 
 import html
 import posixpath
@@ -28,70 +25,6 @@ _ATTACHMENT = re.compile(
     r"|canvas|base|excalidraw|html?|docx?|xlsx?|csv|json|ya?ml|txt|zip)$",
     re.IGNORECASE,
 )
-
-
-class Linked(NamedTuple):
-    text: str
-    """As a reader sees it."""
-    links: tuple[str, ...] = ()
-    embeds: tuple[str, ...] = ()
-    pictures: tuple[tuple[str, str], ...] = ()
-    """The path and caption of each that is embedded."""
-
-
-def read_links(text: str) -> Linked:
-    """An embed leaves nothing in the text: what it shows has a secrecy of its own."""
-    if "[" not in text:
-        return Linked(text)
-    links: list[str] = []
-    embeds: list[str] = []
-    pictures: list[tuple[str, str]] = []
-
-    def shown(found: re.Match[str]) -> str:
-        target, label = _wikilink(found["wiki"]) if found["wiki"] is not None else _markdown_link(found)
-        if is_picture(target):
-            if found["embed"]:
-                pictures.append((target, "" if is_picture(label) else _SIZE.sub("", label)))
-        elif target and not _ATTACHMENT.search(target):
-            (embeds if found["embed"] else links).append(target)
-        return "" if found["embed"] else label
-
-    return Linked(_LINK.sub(shown, text), tuple(links), tuple(embeds), tuple(pictures))
-
-
-def is_picture(path: str) -> bool:
-    return bool(_PICTURE.search(path)) and not _ELSEWHERE.match(path)
-
-
-def without_links(text: str) -> str:
-    return _LINK.sub("", text)
-
-
-def without_extension(path: str) -> str:
-    return _NOTE.sub("", path)
-
-
-def link_to(target: str, folder: str) -> Link:
-    """`folder` is that of the note in which the link stands."""
-    if not target.startswith(("./", "../", "/")):
-        return Link(target, folder)
-    path = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
-    return Link(path or target, posixpath.dirname(path))
-
-
-def _wikilink(written: str) -> tuple[str, str]:
-    address, _, label = written.replace("\\|", "|").partition("|")
-    path, _, anchor = address.partition("#")
-    target = without_extension(path.strip())
-    return target, label.strip() or Link(target).name or anchor
-
-
-def _markdown_link(found: re.Match[str]) -> tuple[str, str]:
-    address = _TITLE.sub("", found["address"].strip()).strip("<>")
-    if _ELSEWHERE.match(address):
-        return "", found["label"]
-    return without_extension(unquote(address.partition("#")[0]).strip()), found["label"]
-
 
 # Meta Bind, inline Dataview, the dice roller and their like live in code spans.
 _WIDGET = re.compile(
@@ -125,7 +58,74 @@ _ENCLOSED_FIELD = re.compile(
 )
 
 
+class Linked(NamedTuple):
+    """A text with its links and embeds taken out."""
+
+    text: str
+    """The text as a reader sees it."""
+    links: tuple[str, ...] = ()
+    embeds: tuple[str, ...] = ()
+    pictures: tuple[tuple[str, str], ...] = ()
+    """The path and caption of each embedded picture."""
+
+
+def read_links(text: str) -> Linked:
+    """Separates a text from its links. An embed leaves no text, as what it shows has its own secrecy."""
+    if "[" not in text:
+        return Linked(text)
+    links: list[str] = []
+    embeds: list[str] = []
+    pictures: list[tuple[str, str]] = []
+
+    def shown(found: re.Match[str]) -> str:
+        target, label = _wikilink(found["wiki"]) if found["wiki"] is not None else _markdown_link(found)
+        if is_picture(target):
+            if found["embed"]:
+                pictures.append((target, "" if is_picture(label) else _SIZE.sub("", label)))
+        elif target and not _ATTACHMENT.search(target):
+            (embeds if found["embed"] else links).append(target)
+        return "" if found["embed"] else label
+
+    return Linked(_LINK.sub(shown, text), tuple(links), tuple(embeds), tuple(pictures))
+
+
+def is_picture(path: str) -> bool:
+    return bool(_PICTURE.search(path)) and not _ELSEWHERE.match(path)
+
+
+def without_links(text: str) -> str:
+    return _LINK.sub("", text)
+
+
+def without_extension(path: str) -> str:
+    return _NOTE.sub("", path)
+
+
+def link_to(target: str, folder: str) -> Link:
+    """Returns the link to a target, resolving a relative path from the linking note's `folder`."""
+    if not target.startswith(("./", "../", "/")):
+        return Link(target, folder)
+    path = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
+    return Link(path or target, posixpath.dirname(path))
+
+
+def _wikilink(written: str) -> tuple[str, str]:
+    address, _, label = written.replace("\\|", "|").partition("|")
+    path, _, anchor = address.partition("#")
+    target = without_extension(path.strip())
+    return target, label.strip() or Link(target).name or anchor
+
+
+def _markdown_link(found: re.Match[str]) -> tuple[str, str]:
+    address = _TITLE.sub("", found["address"].strip()).strip("<>")
+    if _ELSEWHERE.match(address):
+        return "", found["label"]
+    return without_extension(unquote(address.partition("#")[0]).strip()), found["label"]
+
+
 class Inline(NamedTuple):
+    """One line's readable text, and the links, tags and fields found in it."""
+
     text: str
     """Empty if there is nothing to read in the line."""
     links: tuple[str, ...] = ()
@@ -144,7 +144,7 @@ def read_inline(written: str, is_secret_key: Callable[[str], bool]) -> Inline:
     text, fields = _fields(text, is_secret_key) if "::" in text else (text, [])
     text, links, embeds, pictures = read_links(text)
     text = without_html(text)
-    tags = tags_in(text) + [tag for _, value in fields for tag in tags_in(read_links(value).text)]
+    tags = _tags_in(text) + [tag for _, value in fields for tag in _tags_in(read_links(value).text)]
     # A label is nothing without the widget that stood beside it.
     if widgets and not links and _ONLY_A_LABEL.fullmatch(text):
         text = ""
@@ -166,11 +166,11 @@ def without_tags(text: str) -> str:
 
 
 def as_tag(name: str) -> str:
-    """Logseq's tags are links, and may have spaces."""
+    """Returns a name as a tag. Logseq's tags are links, and may have spaces."""
     return "-".join(name.split())
 
 
-def tags_in(text: str) -> list[str]:
+def _tags_in(text: str) -> list[str]:
     if "#" not in text and "\uff03" not in text:
         return []
     return [_AROUND_TAG.sub("", tag) for tag in _TAG.findall(_CODE.sub("", text))]
@@ -185,7 +185,7 @@ def unescaped(text: str) -> str:
 
 
 def _fields(text: str, is_secret_key: Callable[[str], bool]) -> tuple[str, list[tuple[str, str]]]:
-    """A field within a sentence stays there as Dataview shows it, unless its key is secret."""
+    """Returns the text and its `key:: value` fields. One within a sentence stays, unless its key is secret."""
     fields = []
 
     def shown(field: re.Match[str]) -> str:

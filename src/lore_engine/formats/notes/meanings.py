@@ -1,7 +1,4 @@
-"""What `notes:` makes of a note's place, tags and keys.
-
-How the patterns under `notes:` match paths, tags and names.
-"""
+"""Applies `notes:` in lore.yaml: matches its patterns, and finds what a note's path, tags and keys mean."""
 
 import re
 import unicodedata
@@ -17,12 +14,18 @@ from lore_engine.model.names import snake
 
 _GAPS = re.compile(r"[\s_-]+")
 
+_AS_WRITTEN, _IGNORED = KeySpec(), KeySpec(ignore=True)
+# The dates of the file, and what Obsidian, its publishing service and common plugins keep for themselves.
+_NOT_LORE = frozenset(
+    ("created", "modified", "date_created", "date_modified", "cssclass", "cssclasses", "publish", "permalink")
+) | {"obsidian_uimode", "excalidraw_plugin", "kanban_plugin", "collapsed"}
+
 
 def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
-def in_name(pattern: str, name: str) -> bool:
+def _in_name(pattern: str, name: str) -> bool:
     """Whether a pattern is any part of a tag, key, heading or callout."""
     return loosely(pattern) in loosely(name)
 
@@ -41,23 +44,24 @@ def applies(rule: Hidden, kind: str, name: str) -> bool:
     """Whether a rule under `notes.secret` matches a name. For `folders`, the name is a file's path."""
     if rule.whole_words:
         return in_words(rule.path, name.rpartition("/")[0] if kind == "folders" else name)
-    return in_path(rule.path, name) if kind == "folders" else in_name(rule.path, name)
+    return _in_path(rule.path, name) if kind == "folders" else _in_name(rule.path, name)
 
 
 @lru_cache(maxsize=4096)
 def loosely(name: str) -> str:
+    """Returns a name without the case, separators and punctuation that patterns ignore."""
     return _GAPS.sub(" ", folded(name).replace("’", "'").strip("#[!] "))
 
 
 def is_tag(pattern: str, tag: str) -> bool:
-    """`#Location` is also `#location/district`."""
+    """Whether a tag is the pattern or lies under it, as `#location/district` does under `#Location`."""
     return f"{folded(tag)}/".startswith(f"{folded(pattern).strip('#/* ')}/")
 
 
-def in_path(pattern: str, path: str) -> bool:
+def _in_path(pattern: str, path: str) -> bool:
     """Whether a pattern is any part of a note's folders. What hides may match too much, never too little."""
     folders = f"/{path.rpartition('/')[0]}/"
-    return in_name(pattern.replace("\\", "/"), folders) or is_under(pattern, path)
+    return _in_name(pattern.replace("\\", "/"), folders) or is_under(pattern, path)
 
 
 def is_under(pattern: str, path: str, anywhere: bool = True) -> bool:
@@ -75,21 +79,14 @@ def _wildcards(pattern: str, anywhere: bool) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines([pattern, *deeper])
 
 
-_AS_WRITTEN, _IGNORED = KeySpec(), KeySpec(ignore=True)
-# The dates of the file, and what Obsidian, its publishing service and common plugins keep for themselves.
-_NOT_LORE = frozenset(
-    ("created", "modified", "date_created", "date_modified", "cssclass", "cssclasses", "publish", "permalink")
-) | {"obsidian_uimode", "excalidraw_plugin", "kanban_plugin", "collapsed"}
-
-
 def is_draft(path: str, config: Config) -> bool:
     return any(is_under(pattern, path) for pattern in config.spec.notes.drafts)
 
 
 def mapped_type(path: str, tags: Sequence[str], config: Config) -> str:
-    """A tag is more specific than a folder, and a deeper pattern than a shallower one."""
+    """Returns the type that lore.yaml gives a note. A tag beats a folder, and a deeper pattern a shallower."""
     types = config.spec.notes.types
-    matching = [pattern for pattern in types if matches_type(pattern, path, tags)]
+    matching = [pattern for pattern in types if _matches_type(pattern, path, tags)]
     if not matching:
         return ""
     best = max(matching, key=_specificity)
@@ -100,7 +97,7 @@ def mapped_type(path: str, tags: Sequence[str], config: Config) -> str:
     return max(narrower, key=lambda name: len(config.ontology.ancestry(name)))
 
 
-def matches_type(pattern: str, path: str, tags: Sequence[str]) -> bool:
+def _matches_type(pattern: str, path: str, tags: Sequence[str]) -> bool:
     return any(is_tag(pattern, tag) for tag in tags) if pattern.startswith("#") else is_under(pattern, path)
 
 

@@ -1,14 +1,11 @@
-"""A note as it is written, before lore.yaml gives its parts a meaning.
-
-The YAML at the top of a note.
-"""
+"""Parses a note's front matter and body as written, before lore.yaml gives their parts a meaning."""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from lore_engine.formats.notes.hidden_text import without_asides
+from lore_engine.formats.notes.hidden_text import without_hidden_text
 from lore_engine.formats.notes.inline import (
     as_tag,
     read_links,
@@ -31,11 +28,28 @@ _KEY = re.compile(r"^[\w\"'][^:=\n]{0,60}[:=]", re.MULTILINE)
 _TAGS = re.compile(r"^tags? *:.*(\n[ \t-].*)*", re.MULTILINE | re.IGNORECASE)
 _BARE_HASH = re.compile(r"(?<=[\s\[,])#(?=\w)")
 
+TAG_KEYS = ("tags", "tag")
+
+NOTION_ID = re.compile(r" [0-9a-f]{32}\b")
+"""What Notion adds to the name of each file and folder that it exports."""
+
+_OWN_NAME = re.compile(r"`= ?this\.file\.(?:name|link)`|<% ?tp\.file\.title ?%>|\{\{title\}\}")
+_EMBEDDED_FILE = re.compile(r"(?m)^\[[^\[\]\n]*\]: <?data:[\w/+.-]+;base64,\S*|(?<=;base64,)[\w+/=]+")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_INVISIBLE_IN_MARK = re.compile(rf"(?:^|(?<=[#%|>\[!:]))[{INVISIBLE}]++(?=[!-~ ])", re.MULTILINE)
+_BETWEEN_LINKS = re.compile(r"(?:\W|\band\b)*")
+_ITEM = r'"(?:[^"\\]|\\.)*+"|!?\[\[[^\[\]]*+\]\]|-?\d++(?:\.\d++)?|true|false'
+_LIST = re.compile(rf"(?:(?:{_ITEM})\s*+,\s*+)++(?:{_ITEM})?")
+_DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")
+_BETWEEN_TAGS = re.compile(r"[\s,#]+")
+
 
 class FrontMatter(NamedTuple):
+    """The YAML at the top of a note."""
+
     fields: dict[str, Node]
     length: int = 0
-    """How much of the text it takes up."""
+    """How many characters of the note it takes up."""
     readable: bool = True
 
 
@@ -73,25 +87,11 @@ def _unreadable(text: str, problems: Problems, line: int, cause: str) -> FrontMa
     return FrontMatter({"aliases": Node(aliases, line)} if aliases else {}, readable=False)
 
 
-TAG_KEYS = ("tags", "tag")
-
-NOTION_ID = re.compile(r" [0-9a-f]{32}\b")
-"""What Notion adds to the name of each file and folder that it exports."""
-
-_OWN_NAME = re.compile(r"`= ?this\.file\.(?:name|link)`|<% ?tp\.file\.title ?%>|\{\{title\}\}")
-_EMBEDDED_FILE = re.compile(r"(?m)^\[[^\[\]\n]*\]: <?data:[\w/+.-]+;base64,\S*|(?<=;base64,)[\w+/=]+")
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
-_INVISIBLE_IN_MARK = re.compile(rf"(?:^|(?<=[#%|>\[!:]))[{INVISIBLE}]++(?=[!-~ ])", re.MULTILINE)
-_BETWEEN_LINKS = re.compile(r"(?:\W|\band\b)*")
-_ITEM = r'"(?:[^"\\]|\\.)*+"|!?\[\[[^\[\]]*+\]\]|-?\d++(?:\.\d++)?|true|false'
-_LIST = re.compile(rf"(?:(?:{_ITEM})\s*+,\s*+)++(?:{_ITEM})?")
-_DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")
-_BETWEEN_TAGS = re.compile(r"[\s,#]+")
-
-
 class Value(NamedTuple):
+    """One value of a field."""
+
     text: str
-    """As a reader sees it."""
+    """The text as a reader sees it."""
     links: tuple[str, ...]
     line: int
     is_only_links: bool = False
@@ -109,6 +109,8 @@ class Field(NamedTuple):
 
 
 class Note(NamedTuple):
+    """A parsed note: its fields, tags, lines and sections."""
+
     name: str
     fields: list[Field]
     tagged: list[tuple[str, int, Scope]]
@@ -116,7 +118,7 @@ class Note(NamedTuple):
     lines: list[Line]
     sections: list[Section]
     readable: bool
-    """False if it has front matter that cannot be read."""
+    """Whether the front matter, if any, could be read."""
 
     @property
     def tags(self) -> list[str]:
@@ -132,7 +134,7 @@ class Note(NamedTuple):
 
 
 def name_of(path: str) -> str:
-    """Its file's, without what other programs add to that. In Logseq, `___` stands for a slash."""
+    """Returns a note's name: its file name, less what other programs add. Logseq writes a slash as `___`."""
     *folders, file = without_extension(path.removeprefix(UPLOAD_PREFIX)).split("/")
     if folders and file in ("index", "_index"):
         file = folders[-1]
@@ -140,7 +142,7 @@ def name_of(path: str) -> str:
 
 
 def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word) -> Note:
-    """The note at `problems.source`. It has only warnings, since it was written for another tool."""
+    """Parses the note at `problems.source`. Mistakes are only warnings, as it was written for another tool."""
     name, front = name_of(problems.source), read_front_matter(text, problems)
     outline = Outline(problems, is_secret_key)
     body = _OWN_NAME.sub(lambda _: name, text[front.length :])
@@ -204,7 +206,7 @@ def _texts(node: Node) -> Iterator[tuple[str, int]]:
 
 
 def _value(written: str, line: int) -> Value:
-    written = without_code(without_asides(written))
+    written = without_code(without_hidden_text(written))
     text, links, _, pictures = read_links(written)
     text = text.strip() or next((path for path, _ in pictures), "")
     is_only_links = bool(links) and bool(_BETWEEN_LINKS.fullmatch(without_links(written)))

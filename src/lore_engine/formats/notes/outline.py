@@ -9,8 +9,9 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from lore_engine.formats.notes.hidden_text import RULE, Label, Reach, label_of, next_aside
+from lore_engine.formats.notes.hidden_text import next_hidden_span
 from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
+from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
 from lore_engine.model.problem import Problems
 
 _QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!(?:.*!<|[^\[!])))+ ?")
@@ -37,6 +38,8 @@ Form = Literal["marked", "underlined", "unspaced"]
 
 
 class Section(NamedTuple):
+    """A heading, callout or comment, with the position that decides where it ends."""
+
     kind: Literal["heading", "callout", "comment"]
     name: str
     """What decides its secrecy. For a callout, its type and its title."""
@@ -52,6 +55,8 @@ Scope = tuple[Section, ...]
 
 
 class Line(NamedTuple):
+    """A line of a note's body, with the sections that it is in."""
+
     inline: Inline
     number: int
     scope: Scope
@@ -75,6 +80,8 @@ class _Labelled(NamedTuple):
 
 
 class Outline:
+    """Collects a note's `lines` and `sections` as `read` scans its body."""
+
     def __init__(self, problems: Problems, is_secret_key: Callable[[str], bool], scope: Scope = ()) -> None:
         self.lines: list[Line] = []
         self.sections: list[Section] = []
@@ -87,7 +94,7 @@ class Outline:
         self._table_head: Line | None = None
         self._labelled: _Labelled | None = None
         self._written = ""
-        """The line in hand, with its indent and quote marks."""
+        """The current line, with its indent and quote marks."""
 
     def read(self, text: str, first_line: int) -> None:
         start, self._number = 0, first_line
@@ -124,16 +131,16 @@ class Outline:
         return not fence.is_prose
 
     def _line(self, text: str, begin: int, stop: int, quotes: int) -> int:
-        """Gives the place where the line ends, which a comment may have carried far on."""
+        """Reads one line and returns where it ends, which is further on if a comment spans lines."""
         line, number = "", self._number
         comments: list[tuple[str, int]] = []
-        while aside := next_aside(text, begin, stop):
-            comments.append(("" if aside.is_code else aside.text, number))
-            if not aside.closed:
+        while span := next_hidden_span(text, begin, stop):
+            comments.append(("" if span.is_code else span.text, number))
+            if not span.closed:
                 self._problems.warn(number, "this comment or tag takes the rest of the note; close it")
-            line += text[begin : aside.start]
-            number += aside.text.count("\n")
-            begin, stop = aside.end, stop if aside.end <= stop else _line_end(text, aside.end)
+            line += text[begin : span.start]
+            number += span.text.count("\n")
+            begin, stop = span.end, stop if span.end <= stop else _line_end(text, span.end)
         line += text[begin:stop]
         if line.strip():
             self._block(line.rstrip(), quotes, text[stop + 1 : _line_end(text, stop + 1)])
@@ -157,14 +164,10 @@ class Outline:
         elif heading := _HEADING.match(line):
             self._leave(quotes)
             rank = min(int(heading["rank"] or len(heading["marks"] or heading["unspaced"])), _LOWEST_RANK - 1)
-            if heading["indent"] not in (
-                "",
-                " ",
-            ):  # In an outline, the indent counts for more than the marks.
+            if heading["indent"] not in ("", " "):  # In an outline, the indent outranks the marks.
                 rank += _LOWEST_RANK * len(heading["indent"])
-            self._heading(
-                line[heading.end() :].rstrip("# "), rank, "unspaced" if heading["unspaced"] else "marked"
-            )
+            title = line[heading.end() :].rstrip("# ")
+            self._heading(title, rank, "unspaced" if heading["unspaced"] else "marked")
         elif callout := _CALLOUT.match(line):
             self._leave(quotes or 1)
             self._open("callout", callout[1] or callout[2], line[callout.end() :])
@@ -183,7 +186,7 @@ class Outline:
                 self._text(line)
 
     def _label(self, label: Label, opens_quote: bool) -> None:
-        """It counts as a callout, so that the rules for those can say who may read it."""
+        """Opens a label's section as a callout, so that the rules for callouts say who may read it."""
         if opens_quote:
             self._open("callout", label.name, "")
         elif label.reach is Reach.SECTION:
@@ -228,12 +231,7 @@ class Outline:
         self._open("heading", "", title, rank, form)
 
     def _open(
-        self,
-        kind: Literal["heading", "callout"],
-        word: str,
-        title: str,
-        rank: int = 0,
-        form: Form = "marked",
+        self, kind: Literal["heading", "callout"], word: str, title: str, rank: int = 0, form: Form = "marked"
     ) -> None:
         inline = read_inline(title, self._is_secret_key)
         name = f"{word} {without_tags(inline.text or title)}".strip()

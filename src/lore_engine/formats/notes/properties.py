@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from lore_engine.formats.chunks import cut
 from lore_engine.formats.notes.inline import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value, date_in
 from lore_engine.formats.notes.secrecy import key_audience, secrecy_under, strictest, undeclared_tier
 from lore_engine.formats.secrecy.keys import within_json
-from lore_engine.formats.text import cut
-from lore_engine.formats.yaml.entities import Shapes
+from lore_engine.formats.yaml.entities import ClaimBuilder
 from lore_engine.formats.yaml.fields import LONGEST_NAME, SYNONYMS
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.model.claim import (
@@ -36,6 +36,8 @@ _LINK_OR_COMMENT = re.compile(r"\[\[|%%|<!--")
 
 
 class Properties:
+    """Turns the fields of one note into claims."""
+
     def __init__(self, entity_id: str, folder: str, config: Config, problems: Problems) -> None:
         self._id, self._folder, self._config, self._problems = entity_id, folder, config, problems
 
@@ -85,7 +87,7 @@ class Properties:
             yield Claim(subject, relation, target, "", "", replace(terms, relation=True), value.line, place)
 
     def _passages(self, key: str, value: Value, terms: Terms) -> Iterator[Claim]:
-        """Words with links among them. As a passage, they are hidden along with what they link to."""
+        """Yields text with links in it as passages, which are hidden along with what they link to."""
         links = [link_to(target, self._folder).reference for target in value.links]
         for start, end in cut(value.text):
             yield Passage(value.text[start:end].strip(), [key], links).claim(self._id, value.line, terms)
@@ -95,8 +97,8 @@ class Properties:
         found = Problems(self._problems.source)
         usual = SYNONYMS.get(snake(key), snake(key))
         known = usual if usual in ("relations", *_PREDICATES) else key
-        shapes = Shapes(found, Terms(), key_audience(self._config))
-        claims = shapes.definition(self._id, {known: field.node}, field.line)
+        builder = ClaimBuilder(found, Terms(), key_audience(self._config))
+        claims = builder.definition(self._id, {known: field.node}, field.line)
         said = [claim for claim in claims if claim.predicate != ID]
         mistakes = [problem.message for problem in found.all()]
         mistakes += filter(None, (undeclared_tier(claim.terms.audience, self._config) for claim in said))
@@ -107,15 +109,14 @@ class Properties:
             return
         for claim in said:
             audience = strictest(terms.audience, claim.terms.audience)
-            if not claim.terms.relation and self._may_tell(claim):
+            if not claim.terms.relation and self._may_hold_secret(claim):
                 audience = AUTHOR_ONLY
             yield claim._replace(terms=replace(claim.terms, audience=audience, setting=terms.setting))
 
-    def _may_tell(self, claim: Claim) -> bool:
-        """A mapping is kept whole, so it is the author's if any part of it might be."""
-        has_secret_key = claim.terms.structured and within_json(
-            claim.object, secrecy_under(self._config).of_key
-        )
+    def _may_hold_secret(self, claim: Claim) -> bool:
+        """Whether any part of a mapping may be secret. It is stored whole, so all of it is then hidden."""
+        of_key = secrecy_under(self._config).of_key
+        has_secret_key = claim.terms.structured and within_json(claim.object, of_key)
         return bool(has_secret_key or _LINK_OR_COMMENT.search(claim.object))
 
 

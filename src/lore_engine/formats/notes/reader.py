@@ -1,15 +1,12 @@
-"""A note's claims.
-
-A note's lines, gathered into passages.
-"""
+"""Turns a note into claims: its entity, fields, passages and pictures."""
 
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
+from lore_engine.formats.chunks import cut
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.ids import id_of
 from lore_engine.formats.notes.inline import link_to, without_extension
@@ -19,7 +16,7 @@ from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.formats.notes.properties import Properties, predicate_of
 from lore_engine.formats.notes.secrecy import is_switch, secrecy_under, strictest
 from lore_engine.formats.secrecy.marks import SECRET
-from lore_engine.formats.text import cut, open_text
+from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.model.claim import ID, NAME, PATH, TYPE, Batch, Claim, Passage, Terms
 from lore_engine.model.config import Config
@@ -30,15 +27,11 @@ from lore_engine.model.problem import Problems
 from lore_engine.model.revision import UPLOAD_PREFIX
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
 
-
-class Placed(NamedTuple):
-    passage: Passage
-    line: int
-    scope: Scope
+_SETTING = "setting_id"
 
 
-def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[Placed]:
-    """The text on either side of a callout or comment is joined, so that no gap shows where one was."""
+def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[tuple[Passage, int, Scope]]:
+    """Yields each passage with its line and scope. Text around a callout or comment is joined, to show no gap."""
     by_scope: dict[Scope, list[Line]] = defaultdict(list)
     for line in note.lines:
         if line.inline.text:
@@ -46,17 +39,17 @@ def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[Placed]:
         # An embed is a passage of its own, which is hidden with what it shows, and takes nothing along.
         for target in line.inline.embeds:
             text = f"See {link_to(target, folder).name}."
-            yield Placed(_passage(text, [target], line.scope, note, folder), line.number, line.scope)
+            yield _passage(text, [target], line.scope, note, folder), line.number, line.scope
     for scope, lines in by_scope.items():
-        for text, within in _stretches(lines, overlap):
+        for text, within in _chunks(lines, overlap):
             targets = [target for line in within for target in line.inline.links]
             first, last = within[0].number, within[-1].number
             passage = _passage(text, targets, scope, note, folder)
-            yield Placed(passage._replace(lines=last - first + 1, rows=_rows(text, within)), first, scope)
+            yield passage._replace(lines=last - first + 1, rows=_rows(text, within)), first, scope
 
 
 def _rows(text: str, lines: Sequence[Line]) -> list[int]:
-    """As `Passage.rows`. The blank line that parts two paragraphs counts with the first."""
+    """Returns `Passage.rows`. The blank line between two paragraphs counts with the first."""
     if text.count("\n") == lines[-1].number - lines[0].number:
         return []
     rows, following = [0], iter(lines[1:])
@@ -66,8 +59,8 @@ def _rows(text: str, lines: Sequence[Line]) -> list[int]:
     return rows
 
 
-def _stretches(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line]]]:
-    """A line that is cut gives its links to every part, since any may be hidden by them."""
+def _chunks(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line]]]:
+    """Yields each passage's text and lines. Every part of a cut line gets its links, as any may hide it."""
     parts, starts = [], [0]
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         parts.append(line.inline.text + ("\n\n" if following and following.opens_paragraph else "\n"))
@@ -82,9 +75,6 @@ def _passage(text: str, targets: Sequence[str], scope: Scope, note: Note, folder
     headings = [title.text for title in titles if slug(title.text) != slug(note.name)]
     targets = [*targets, *(target for title in titles for target in title.links)]
     return Passage(text, headings, [link_to(target, folder).reference for target in targets])
-
-
-_SETTING = "setting_id"
 
 
 def read_markdown(data: bytes, problems: Problems, context: Context) -> Batch:
@@ -108,7 +98,7 @@ class _Reader:
         self._setting = next(((value.text, value.line) for value in settings), ("", 0))
 
     def claims(self) -> Iterator[Claim]:
-        """A secret note is a secret entity, which hides all that is said of it."""
+        """Yields the note's claims. A secret note is a secret entity, which hides all that is said of it."""
         note, note_type = self._note, self._type()
         audience = self._secrecy.of_note(note, self._problems)
         self._secrecy.warn_of_titles(note, audience, self._problems)
@@ -132,7 +122,7 @@ class _Reader:
                 yield image.claim(line.number, self._terms(self._secrecy.of_scope(line.scope)))
 
     def _type(self) -> str:
-        """A note's own `type`, if the ontology has it. One that another tool made up comes last."""
+        """Prefers the note's own `type` if the ontology has it, then the mapped type, then any other own type."""
         tags = [tag for tag, _, scope in self._note.tagged if not self._of_key("tags", scope)]
         own = [
             value.text
@@ -194,7 +184,7 @@ class _Reader:
             yield field._replace(values=plain), meaning, audience
 
     def _states(self, key: str, beside: Field) -> bool:
-        """Whether the note says it outright, as with the date of a death that `condition: Dead` only implies."""
+        """Whether another field gives the key outright, as a death date does beside `condition: Dead`."""
         return any(
             predicate_of(meaning_of(field.key, "", self._config).property or field.key) == predicate_of(key)
             for field in self._note.fields

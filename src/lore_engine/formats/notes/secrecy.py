@@ -42,6 +42,7 @@ def strictest(*audiences: Audience) -> Audience:
 
 
 def restricted(claims: Iterable[Claim], audience: Audience) -> Iterator[Claim]:
+    """Yields the claims with an audience added. Unlike `imposed_on`, this changes their keys."""
     for claim in claims:
         yield claim._replace(terms=replace(claim.terms, audience=strictest(claim.terms.audience, audience)))
 
@@ -63,8 +64,8 @@ def _marks_in(path: str) -> list[str]:
     return marks_in_title(NOTION_ID.sub("", file.rpartition(".")[0] or file))
 
 
-def audience_in(node: Node, config: Config) -> tuple[Audience, str]:
-    """What a `secret` says, and what is wrong with it. One that is wrong leaves all to the author."""
+def _audience_in(node: Node, config: Config) -> tuple[Audience, str]:
+    """Returns the audience that a `secret` names, and any mistake in it. A mistake makes it author-only."""
     problems = Problems("")
     audience = read_secret(FieldReader(problems), node) if node.value else AUTHOR_ONLY
     mistake = problems.all()[0].message if problems.failed else undeclared_tier(audience, config)
@@ -72,6 +73,7 @@ def audience_in(node: Node, config: Config) -> tuple[Audience, str]:
 
 
 def undeclared_tier(audience: Audience, config: Config) -> str:
+    """Returns the error for a tier in the audience that lore.yaml lacks, or an empty string."""
     try:
         for grant in frozenset().union(*audience):
             if grant.tier:
@@ -82,12 +84,13 @@ def undeclared_tier(audience: Audience, config: Config) -> str:
 
 
 def audience_of(rule: Hidden, config: Config) -> tuple[Audience, str]:
+    """Returns the audience of a rule in lore.yaml, and any mistake in it."""
     (node,) = read_documents(json.dumps(rule.secret or "true"), Problems(""), is_json=True)
-    return audience_in(node, config)
+    return _audience_in(node, config)
 
 
 class Secrecy:
-    """The defaults, and a world's own rules. Where several apply, all must be met."""
+    """Works out audiences from the default marks and a world's own rules. All that apply must be met."""
 
     def __init__(self, config: Config) -> None:
         self._config, self._spec = config, config.spec.notes
@@ -99,15 +102,15 @@ class Secrecy:
         self.of_column: KeyAudience = lru_cache(maxsize=4096)(self._of_column)
 
     def of_note(self, note: Note, problems: Problems, given: Sequence[Audience] = ()) -> Audience:
-        """`given` is what lore.yaml says of it elsewhere."""
+        """Returns who may know a whole note. `given` are the audiences that lore.yaml gives it elsewhere."""
         path = problems.source
         if not note.readable:
             return AUTHOR_ONLY
         stated = [*self._of_place(path, _marks_in(path)), *given]
         for tag, _, scope in note.tagged:
-            stated += self._of_name("tags", tag) if self._reaches_out(scope) else []
+            stated += self._of_name("tags", tag) if self._affects_whole_note(scope) else []
         for field in self._switches(note):
-            audience = self._switched(field, problems) if self._reaches_out(field.scope) else EVERYBODY
+            audience = self._switched(field, problems) if self._affects_whole_note(field.scope) else EVERYBODY
             # Of all the ways to say no, only `secret: false` opens a note that is secret by default.
             if audience or _is_own_secret(field):
                 stated.append(audience)
@@ -160,7 +163,9 @@ class Secrecy:
     def warn_of_titles(self, note: Note, whole: Audience, problems: Problems) -> None:
         """Names the tags and headings that may be hiding by accident. `whole` is who may know the note."""
         if whole == AUTHOR_ONLY:
-            found = [("tags", tag, line) for tag, line, scope in note.tagged if self._reaches_out(scope)]
+            found = [
+                ("tags", tag, line) for tag, line, scope in note.tagged if self._affects_whole_note(scope)
+            ]
             found = [] if self.of_path(problems.source) else found
         else:
             found = [("headings", one.name, one.line) for one in note.sections if one.kind == "heading"]
@@ -168,12 +173,12 @@ class Secrecy:
             if doubt := self.doubt_about(kind, name):
                 problems.warn(line, doubt)
 
-    def _reaches_out(self, scope: Scope) -> bool:
-        """A #secret in the author's own section is no sign about the rest. One in a comment is."""
+    def _affects_whole_note(self, scope: Scope) -> bool:
+        """Whether a mark here hides the whole note. One in a comment does; one in a secret section does not."""
         return self.of_scope(tuple(section for section in scope if section.kind != "comment")) != AUTHOR_ONLY
 
     def _switches(self, note: Note) -> Iterator[Field]:
-        """Also the keys, and the values, that lore.yaml says stand for `secret`."""
+        """Yields the fields that set a note's secrecy, including those that lore.yaml maps to `secret`."""
         for field in note.fields:
             meanings = meanings_of(field.key, self._config)
             if is_switch(field):
@@ -191,7 +196,7 @@ class Secrecy:
             return EVERYBODY
         if says_yes(field.node.value):
             return AUTHOR_ONLY
-        audience, mistake = audience_in(field.node, self._config)
+        audience, mistake = _audience_in(field.node, self._config)
         if not field.node.value:
             mistake = "it is empty; set it to true or false"
         if mistake:
@@ -213,7 +218,7 @@ class Secrecy:
         return [AUTHOR_ONLY] if is_hidden_callout and not ruled else ruled
 
     def _ruled(self, kind: str, name: str, matched: str) -> Iterator[Audience]:
-        """A rule that spells out one of the secret words says what that word means there."""
+        """Yields the audiences for a name. A rule that spells out a secret word overrides that word's default."""
         words = secret_words(name)
         for rule, audience in self._hiding[kind]:
             if applies(rule, kind, matched):

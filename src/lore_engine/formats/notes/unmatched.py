@@ -26,7 +26,7 @@ _NAMES: dict[str, Callable[[Note], list[str]]] = {
 
 
 def mistakes_in_config(notes: Notes, others: Notes, config: Config, read: Read = read_note) -> list[Problem]:
-    """`others` are the sources that are neither notes nor chapters."""
+    """Returns warnings about `notes:` in lore.yaml. `others` are the sources that are not notes or chapters."""
     problems = Problems(CONFIG_FILE)
     for place, message in (*_unmatched(_Vault(notes, others, read), config), *_undeclared(config)):
         problems.warn(config.line_of(("notes", *place)), message)
@@ -44,7 +44,7 @@ def _doubtful_folders(paths: Iterable[str], config: Config) -> Iterator[str]:
 
 
 class _Vault:
-    """Notes are read only until a match is found, and parsed only if their text has its words."""
+    """Searches notes lazily: only until a match is found, and parsing only those that have its words."""
 
     def __init__(self, notes: Notes, others: Notes, read: Read) -> None:
         self.paths, self._others = list(notes), others

@@ -28,7 +28,7 @@ _COMPARED_BYTES, _LEAST_LIKENESS = 20_000, 95
 
 
 def original_of(name: str, names: Container[str], read: Callable[[str], bytes]) -> str | None:
-    """Returns the file that this one is a second copy of, if it is one. That file may not exist."""
+    """Returns the name of the file that `name` is a conflict copy of, or None. That file may not exist."""
     if (original := _CERTAIN.sub("", name)) != name:
         return original
     if (original := _IF_ORIGINAL.sub("", name)) != name and original in names:

@@ -40,7 +40,7 @@ def _keeps_back(meaning: KeySpec) -> bool:
 
 
 def hide_entity(batch: Batch, context: Context) -> Batch:
-    """Hides a note, by the claim that defines its entity. Its reader has already looked at its path."""
+    """Hides a note by hiding the claim that defines its entity. The note's reader has applied its path."""
     if not context.kept_for:
         return batch
     claims = (
@@ -50,7 +50,7 @@ def hide_entity(batch: Batch, context: Context) -> Batch:
 
 
 def hide_passages(batch: Batch, context: Context) -> Batch:
-    """Hides a chapter. Its reader has already looked at its path."""
+    """Hides a chapter's passages. The chapter's reader has applied its path."""
     return batch._replace(claims=restricted(batch.claims, context.kept_for)) if context.kept_for else batch
 
 
@@ -74,7 +74,7 @@ def hide_claims(batch: Batch, context: Context) -> Batch:
 
 
 def _unmarked_hidden(claims: list[Claim], audience: Audience) -> Iterator[Claim]:
-    """A name such as `secrets.yaml` also suits a list of who may know what, so those entries keep their say."""
+    """Hides what has no secrecy of its own. In a `secrets.yaml`, entries that say who may know them keep that."""
     marked = [claim for claim in claims if claim.terms.audience]
     hidden = {slug(claim.subject) for claim in marked if claim.predicate == ID}
     names = hidden | {
@@ -89,7 +89,7 @@ def _unmarked_hidden(claims: list[Claim], audience: Audience) -> Iterator[Claim]
         if claim.predicate == NAME or not (claim.terms.audience or claim.predicate == ID)
     }
 
-    def has_a_say(claim: Claim) -> bool:
+    def has_own_secrecy(claim: Claim) -> bool:
         if claim.terms.audience or (claim.predicate == ID and claim.subject in added_to):
             return True
         if claim.terms.relation:
@@ -97,4 +97,4 @@ def _unmarked_hidden(claims: list[Claim], audience: Audience) -> Iterator[Claim]
         return slug(claim.subject) in hidden
 
     for claim in claims:
-        yield claim if has_a_say(claim) else imposed_on(claim, audience)
+        yield claim if has_own_secrecy(claim) else imposed_on(claim, audience)

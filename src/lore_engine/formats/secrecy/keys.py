@@ -24,7 +24,7 @@ def by_secret_words(key: str) -> Audience:
 
 
 def within_json(text: str, of_key: KeyAudience) -> Audience:
-    """A mapping is kept whole, so it is as secret as its most secret key."""
+    """Returns the audience of the most secret key in some JSON, since a mapping is stored whole."""
     return Audience.strictest(map(of_key, _JSON_KEY.findall(text)))
 
 

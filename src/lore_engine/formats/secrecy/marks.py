@@ -16,13 +16,10 @@ EMOJI = "\u203c\u2049\u2139\u2190-\u2bff\ufe00-\ufe0f\U0001f000-\U0001faff"
 """Like `INVISIBLE`, the inside of a character class. Neither changes what a mark means."""
 
 _GAME_MASTER = ("gm", "dm")
-_LABEL_WORDS = frozenset(
-    (
-        *SECRET_WORDS,
-        *("note", "notes", "only", "info", "information", "eyes", "for", "s", "ahead", "below", "is"),
-        *("plan", "plans", "plot", "plots", "stuff", "lore", "details", "section", "warning", "alert", "top"),
-    )
-)
+_LABEL_WORDS = frozenset(SECRET_WORDS) | {
+    *("note", "notes", "only", "info", "information", "eyes", "for", "s", "ahead", "below", "is"),
+    *("plan", "plans", "plot", "plots", "stuff", "lore", "details", "section", "warning", "alert", "top"),
+}
 # What game masters keep secrets about. `Secret motives` needs no remark, unlike `Secrets of the Deep`.
 _TOPICS = _LABEL_WORDS | frozenset(
     re.findall(
@@ -59,7 +56,7 @@ def words_in(name: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def secret_words(name: str) -> Counter[str]:
-    """The secret words in a name. `GM-only` and `dm_notes` have one; `Admiral` and `Secretary` have none."""
+    """Counts the secret words in a name: one in `GM-only` or `dm_notes`, and none in `Secretary`."""
     found = Counter(word for word in words_in(name) if word in SECRET_WORDS)
     # An invisible character may stand within a word, or between two.
     return found | secret_words(_INVISIBLE.sub(" ", name)) if _INVISIBLE.search(name) else found
@@ -85,7 +82,7 @@ def is_secret_label(name: str) -> bool:
 
 
 def is_block_label(name: str) -> bool:
-    """Whether a name that stands where only a mark could, as in a pair of comments, hides. `hidden` does."""
+    """Whether a name that can only be a label, as in `<!-- hidden -->`, marks a secret block."""
     return is_secret_label(name) or snake(name) in _FLAGS
 
 
@@ -100,7 +97,7 @@ def may_be_a_title(name: str) -> bool:
 
 
 def _longer(words: list[str]) -> list[str]:
-    """Leaves out the `b` of `01b`, which only puts folders in order."""
+    """Drops one-letter words, such as the `b` of `01b`, which only puts folders in order."""
     return [word for word in words if len(word) > 1]
 
 

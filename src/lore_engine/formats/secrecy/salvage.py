@@ -1,4 +1,4 @@
-"""The names that a file which cannot be read may be hiding."""
+"""Recovers the names that an unreadable file may be hiding, so that they stay hidden."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ def _is_opaque(name: str, data: bytes) -> bool:
 def names_at_risk(
     name: str, data: bytes, file_format: Format, is_secret: bool, with_parties: bool
 ) -> set[str] | None:
-    """Returns those names, or None if they cannot be told.
+    """Returns the names that an unreadable file may hide, or None if they cannot be found.
 
     `is_secret` is whether its path hides the file. `with_parties` adds the parties of its marked facts.
     """

@@ -88,7 +88,7 @@ class _Marks:
         return strictest(*marked) if marked else EVERYBODY
 
     def in_pieces(self, pieces: Sequence[Claim]) -> Iterator[Claim]:
-        """A mark may open in one passage and close in a later one."""
+        """Hides the pieces of one long text, where a mark may open in one passage and close in a later one."""
         whole = "\n".join(one.object for one in pieces) if len(pieces) > 1 else ""
         hidden, first = list(self._hidden_lines(whole)), 1
         for piece in pieces:

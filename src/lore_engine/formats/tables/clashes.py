@@ -8,11 +8,9 @@ from typing import NamedTuple
 from xxhash import xxh3_128_digest
 
 from lore_engine.formats.tables import csv, xlsx
-from lore_engine.formats.tables.mapping import Faults
-from lore_engine.formats.tables.mapping import Mapping as ColumnMapping
+from lore_engine.formats.tables.mapping import ColumnMapping, Faults
 from lore_engine.formats.tables.row_ids import NumberedRow, table_name
 from lore_engine.formats.tables.rows import HEADER_WITHIN, Header, Rows, read_blocks
-from lore_engine.formats.tables.xlsx import read_sheets
 from lore_engine.model.claim import ID, NAME, TYPE
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug
@@ -25,12 +23,12 @@ class _NumberedTable(NamedTuple):
     """The name and type under each number."""
 
 
-# A server asks at every change to any file, so each table's last reading is kept.
+# A server asks at every change to any file, so the last result for each table is cached.
 _last_read: dict[tuple[str, bytes, str], list[_NumberedTable]] = {}
 
 
 def clashes(files: Mapping[str, Callable[[], bytes]], config: Config) -> dict[str, frozenset[str]]:
-    """Returns, for each file, every row with such a number: any table may refer to one."""
+    """Returns, for each file, all rows whose number another table uses too: any table may refer to one."""
     if len(files) == 1 and not any(map(_is_workbook, files)):
         return {}
     by_number = defaultdict(list)
@@ -71,7 +69,7 @@ def _tables_in(files: Mapping[str, Callable[[], bytes]], config: Config) -> list
 
 
 def _read(name: str, data: bytes, config: Config) -> Iterator[_NumberedTable]:
-    """Mistakes are left for the file's own reading to report."""
+    """Yields a file's tables that have ids. Mistakes are reported later, when the file itself is read."""
     quiet = Problems(name)
     if not _is_workbook(name):
         faults = Faults(quiet)
@@ -82,12 +80,12 @@ def _read(name: str, data: bytes, config: Config) -> Iterator[_NumberedTable]:
         return
     with suppress(BadSourceError):
         mappings = {}
-        for top in read_sheets(data, name, most_rows=HEADER_WITHIN):
+        for top in xlsx.read_sheets(data, name, most_rows=HEADER_WITHIN):
             faults = Faults(quiet, top.name)
             mapping = ColumnMapping(config, faults, top.name)
             if not mapping.ignored and (header := xlsx.header_of(top, mapping)) and _has_ids(header):
                 mappings[top.name] = header, mapping, faults
-        for sheet in read_sheets(data, name) if mappings else ():
+        for sheet in xlsx.read_sheets(data, name) if mappings else ():
             if sheet.name in mappings:
                 header, mapping, faults = mappings[sheet.name]
                 yield _numbered(header, xlsx.rows_of(sheet, header, faults), mapping, faults)

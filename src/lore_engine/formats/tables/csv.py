@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""Reads CSV and TSV files as tables."""
 
 import csv
 import re
@@ -7,7 +7,7 @@ from itertools import islice, tee
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.note import NOTION_ID
-from lore_engine.formats.tables.mapping import Faults, Mapping
+from lore_engine.formats.tables.mapping import ColumnMapping, Faults
 from lore_engine.formats.tables.rows import (
     HEADER_WITHIN,
     ROWS_AT_ONCE,
@@ -28,9 +28,9 @@ _ABOUT_QUOTES = 'end a quoted cell right after its closing quote, and write a qu
 
 
 def read_delimited(data: bytes, problems: Problems, context: Context) -> Batch | None:
-    """None if this is a table of something else."""
+    """Returns the claims in a CSV or TSV file, or None if it is not a table of lore."""
     faults = Faults(problems)
-    mapping = Mapping(context.config, faults)
+    mapping = ColumnMapping(context.config, faults)
     if mapping.ignored:
         return Batch((), problems)
     table = open_table(data, mapping, faults)
@@ -42,7 +42,7 @@ def read_delimited(data: bytes, problems: Problems, context: Context) -> Batch |
     return Batch(claims, problems, strict=False, lines=data.count(b"\n"), templates=context.used)
 
 
-def open_table(data: bytes, mapping: Mapping, faults: Faults) -> tuple[Header, Iterator[Rows]] | None:
+def open_table(data: bytes, mapping: ColumnMapping, faults: Faults) -> tuple[Header, Iterator[Rows]] | None:
     """Returns the header and the rows below it, or None if no header can be read."""
     text = open_text(data, Problems(faults.source))
     top = list(islice(text, HEADER_WITHIN))
@@ -65,7 +65,7 @@ def open_table(data: bytes, mapping: Mapping, faults: Faults) -> tuple[Header, I
 
 
 def _without_addresses(line: str) -> str:
-    """Notion follows each related page's name with its address, and puts commas between them."""
+    """Removes the address that Notion puts after each related page, and separates the pages with `;`."""
     return _NOTION_ADDRESS.sub(lambda address: "; " if address[1] else "", line)
 
 

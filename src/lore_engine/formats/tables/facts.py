@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import repeat
 
-from lore_engine.formats.tables.mapping import BLANKS, LEFT_OUT, Faults, Mapping
+from lore_engine.formats.tables.mapping import BLANKS, LEFT_OUT, ColumnMapping, Faults
 from lore_engine.formats.tables.rows import Block
-from lore_engine.formats.yaml.entities import TRIPLE, Shapes
+from lore_engine.formats.yaml.entities import TRIPLE, ClaimBuilder
 from lore_engine.formats.yaml.fields import LONGEST_NAME, Fields, without
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.formats.yaml.terms import Frame, read_frame
@@ -20,14 +20,16 @@ Columns = dict[str, int]
 
 
 class FactRows:
+    """Turns blocks of a table of facts into claims."""
+
     def __init__(
-        self, columns: Columns, by_row: Columns, mapping: Mapping, faults: Faults, config: Config | None
+        self, columns: Columns, by_row: Columns, mapping: ColumnMapping, faults: Faults, config: Config | None
     ) -> None:
         self._columns, self._by_row, self._mapping = columns, by_row, mapping
         self._faults, self._config = faults, config
         self._others = {name: index for name, index in columns.items() if name not in (*TRIPLE, *_WINDOW)}
-        self._shapes = Shapes(faults, Terms())
-        self._plain = Frame("", "", self._shapes.relation_terms)
+        self._builder = ClaimBuilder(faults, Terms())
+        self._plain = Frame("", "", self._builder.relation_terms)
 
     def claims(self, block: Block) -> Iterator[Claim]:
         triple = [block.columns[self._columns[name]] for name in TRIPLE]
@@ -45,12 +47,12 @@ class FactRows:
         for name, column in zip(TRIPLE, triple, strict=True):
             if "" in column or max(map(len, column)) > LONGEST_NAME or self._mapping.has_empties:
                 for line, cell in zip(lines, column, strict=True):
-                    self._shapes.required({name: Node(cell, line)}, name, "this row", line)
+                    self._builder.required({name: Node(cell, line)}, name, "this row", line)
                     if self._faults.settle(LEFT_OUT) or self._mapping.is_nothing(cell):
                         yield line
 
     def _of_unknown_tier(self, block: Block) -> Iterator[int]:
-        """A member's tier opens secrets, so it must be a declared one."""
+        """Yields the lines of memberships whose tier is undeclared, as a member's tier opens secrets."""
         if "tier" not in self._columns or self._config is None:
             return
         rows = block.rows((self._columns["relation"], self._columns["tier"]))
@@ -70,7 +72,7 @@ class FactRows:
                 yield line
 
     def _frames(self, block: Block, left_out: set[int]) -> list[Frame]:
-        """What each row's other cells say. Rows mostly say the same, and that is read once."""
+        """Returns each row's dates and terms. Most rows repeat another's, so each combination is read once."""
         if not (self._others or self._by_row):
             return [self._plain] * len(block.lines)
         frames, known = [], dict[tuple[str, ...], Frame]()
@@ -95,12 +97,12 @@ class FactRows:
 
     def _frame(self, fields: Fields) -> Frame:
         if confidence := fields.get("confidence"):
-            read_frame(self._shapes, {"confidence": confidence}, self._plain.terms)
+            read_frame(self._builder, {"confidence": confidence}, self._plain.terms)
             if self._faults.settle("it is kept as text"):
                 frame = self._frame(without(fields, ["confidence"]))
                 qualifiers = (*frame.terms.qualifiers, ("confidence", str(confidence.value)))
                 return frame._replace(terms=replace(frame.terms, qualifiers=qualifiers))
-        return read_frame(self._shapes, fields, self._plain.terms)
+        return read_frame(self._builder, fields, self._plain.terms)
 
     def _dates(self, block: Block, name: str, defaults: Sequence[str]) -> Sequence[str]:
         if name not in self._columns:

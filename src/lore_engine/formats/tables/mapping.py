@@ -1,7 +1,4 @@
-"""What a table's columns and cells mean, under `tables:` in lore.yaml.
-
-The problems of one table. A mistake in a row costs that row, and never the file.
-"""
+"""Applies `tables:` in lore.yaml to a table's columns and cells, and reports the mistakes in them."""
 
 import re
 from ast import literal_eval
@@ -22,12 +19,20 @@ from lore_engine.model.secrecy import TierError
 
 LEFT_OUT = "the row is left out"
 
+BLANKS = frozenset(("", "-", "--", "–", "—", "[]"))
+
+_AUTHORS = "the row is the author's alone"
+_LIST_COLUMNS = frozenset(("aliases", "believed_by", *DEATHS, REVIVED))
+_LIST_SEPARATOR = re.compile(r"[;|\n]")
+
 
 def in_sheet(sheet: str) -> str:
     return f'in the sheet "{sheet}", ' if sheet else ""
 
 
 class Faults(Problems):
+    """Collects one table's problems. A mistake in a row costs that row, and never the file."""
+
     def __init__(self, file: Problems, sheet: str = "") -> None:
         super().__init__(file.source)
         self._file = file
@@ -41,7 +46,7 @@ class Faults(Problems):
         self._file.warn(line, self._where + message)
 
     def error(self, line: int, message: str) -> None:
-        """Held back until `settle` can say what became of the row."""
+        """Holds an error back until `settle` can say what became of the row."""
         self._pending.append((line, message))
 
     def settle(self, outcome: str) -> bool:
@@ -52,18 +57,11 @@ class Faults(Problems):
         return bool(pending)
 
     def refuse(self, line: int, message: str) -> None:
-        """For a mistake in the header, which bears on every row."""
+        """Fails the whole file, for a mistake such as one in the header that affects every row."""
         self._file.error(line, self._where + message)
 
 
-BLANKS = frozenset(("", "-", "--", "–", "—", "[]"))
-
-_AUTHORS = "the row is the author's alone"
-_LIST_COLUMNS = frozenset(("aliases", "believed_by", *DEATHS, REVIVED))
-_LIST_SEPARATOR = re.compile(r"[;|\n]")
-
-
-class Tie(NamedTuple):
+class RelationCell(NamedTuple):
     """A cell that names the other end of a relation."""
 
     meaning: KeySpec
@@ -71,7 +69,9 @@ class Tie(NamedTuple):
     column: str
 
 
-class Mapping:
+class ColumnMapping:
+    """The meaning that lore.yaml gives to each column of one table."""
+
     def __init__(self, config: Config | None, faults: Faults, sheet: str = "") -> None:
         spec = spec_for(config.spec.tables, faults.source, sheet) if config else TableSpec()
         self._config, self._faults, self.type = config, faults, spec.type
@@ -92,7 +92,7 @@ class Mapping:
         return self.name_of(title) == SECRET or any(map(_hides, self._keys.get(snake(title), ())))
 
     def is_nothing(self, cell: str) -> bool:
-        """Whether `empty` lists it."""
+        """Whether lore.yaml lists a cell's text under `empty`."""
         return cell.casefold() in self._empty
 
     @property
@@ -113,9 +113,9 @@ class Mapping:
     def typed(self, fields: Fields, line: int) -> Fields:
         return {TYPE: Node(self.type, line)} | fields if self.type else fields
 
-    def apply(self, cells: Iterable[tuple[str, str]], fields: Fields, line: int) -> list[Tie]:
-        """Adds to a row's fields what the columns that go `by_row` say, and gives its relations."""
-        ties = []
+    def apply(self, cells: Iterable[tuple[str, str]], fields: Fields, line: int) -> list[RelationCell]:
+        """Adds the cells of `by_row` columns to a row's fields, and returns those that are relations."""
+        relations = []
         for name, cell in cells:
             meaning = next((one for one in self._keys[name] if self._fits(one, fields)), KeySpec())
             if meaning.ignore or cell in BLANKS or self.is_nothing(cell):
@@ -126,12 +126,12 @@ class Mapping:
                 self._faults.warn(line, f"{cause}; add it ({_AUTHORS})")
                 stated = {SECRET: "true"}
             if stated is None and meaning.relation:
-                ties += [Tie(meaning, other, name) for other in self._parts(cell)]
+                relations += [RelationCell(meaning, other, name) for other in self._parts(cell)]
                 continue
             said = {meaning.property or name: cell} if stated is None else stated
             for key, node in self.fields(((snake(key), value) for key, value in said.items()), line).items():
                 _merge(fields, key, node)
-        return ties
+        return relations
 
     def close(self, fields: Fields) -> None:
         """Makes a row the author's alone if its secrecy cannot be read."""
@@ -170,7 +170,7 @@ class Mapping:
 
 
 def _merge(fields: Fields, key: str, node: Node) -> None:
-    """A column of its own says more than a value implies: a date of death, more than `Dead`."""
+    """Adds an implied value, unless a column gives it outright: a date of death says more than `Dead`."""
     if key == TYPE or key not in fields:
         fields[key] = node
     elif key == SECRET and fields[key] != node:

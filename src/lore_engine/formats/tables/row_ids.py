@@ -9,6 +9,8 @@ from lore_engine.model.names import snake
 
 
 class NumberedRow(NamedTuple):
+    """A row whose `id` column holds a number that another table also uses."""
+
     table: str
     number: str
     type: str
@@ -39,7 +41,7 @@ class RowIds:
         return bool(self._rows)
 
     def own(self, written: str) -> str:
-        """Returns the id of this table's row with that in its `id` column."""
+        """Returns the entity id of this table's row that has `written` in its `id` column."""
         return next((row.id for row in self._rows.get(written, ()) if row.table == self._table), written)
 
     def referred_to(self, written: str, relation: str, is_subject: bool, column: str, line: int) -> str:

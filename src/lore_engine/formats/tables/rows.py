@@ -1,15 +1,10 @@
-"""The rows that hold data. Tables run to millions of rows, so they are taken in blocks, as columns.
-
-Finding the row that names a table's columns.
-
-A spreadsheet's date that has lost its format is a count of days, which would pass for a far-off year.
-"""
+"""Finds a table's header and its rows of data. Tables run to millions of rows, so they are read in blocks."""
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lore_engine.formats.tables.mapping import LEFT_OUT, Faults, Mapping
+from lore_engine.formats.tables.mapping import LEFT_OUT, ColumnMapping, Faults
 from lore_engine.formats.yaml.entities import TRIPLE
 from lore_engine.formats.yaml.fields import SYNONYMS
 from lore_engine.formats.yaml.terms import WINDOW_KEYS, window_key
@@ -23,15 +18,32 @@ HEADER_WITHIN = 30
 TEMPLATE = "template"
 REMARKS = ("# ", "```")
 
+ROWS_AT_ONCE = 2000
+
+_ERRORS = frozenset(
+    f"#{name}"
+    for name in (
+        *("N/A", "NULL!", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "ERROR!", "GETTING_DATA"),
+        *("SPILL!", "CALC!", "FIELD!", "BLOCKED!", "CONNECT!", "BUSY!", "UNKNOWN!", "PYTHON!"),
+    )
+)
+_TOTAL = "(?:Total|TOTAL|Totals|Subtotal|Grand [Tt]otal|Sum):?"
+_SUMS = re.compile(rf"\0*{_TOTAL}\0[\0\d\W]*\d[\0\W]*")  # Of a row's cells, joined by nulls.
+_ODD_START = re.compile(f"\0([\0#`]|{_TOTAL}\0)")  # Of a column's: an empty one, a remark or a total.
+
+_SERIAL = re.compile(r"[1-5]\d{4}")  # From 1927 to 2064.
+
 
 class Header(NamedTuple):
+    """A row that may name the columns: its `cells` as written, and their `names` after renaming."""
+
     line: int
     cells: list[str]
     names: list[str]
     delimiter: str = ""
 
     @classmethod
-    def of(cls, line: int, cells: list[str], mapping: Mapping, delimiter: str = "") -> "Header":
+    def of(cls, line: int, cells: list[str], mapping: ColumnMapping, delimiter: str = "") -> "Header":
         return cls(line, cells, list(map(mapping.name_of, cells)), delimiter)
 
     @property
@@ -59,20 +71,6 @@ def warn_of_rows_above(header: Header, top: Iterable[Sequence[str]], faults: Fau
             faults.warn(line, f"this row is above the header on line {header.line}, so it is left out")
 
 
-ROWS_AT_ONCE = 2000
-
-_ERRORS = frozenset(
-    f"#{name}"
-    for name in (
-        *("N/A", "NULL!", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "ERROR!", "GETTING_DATA"),
-        *("SPILL!", "CALC!", "FIELD!", "BLOCKED!", "CONNECT!", "BUSY!", "UNKNOWN!", "PYTHON!"),
-    )
-)
-_TOTAL = "(?:Total|TOTAL|Totals|Subtotal|Grand [Tt]otal|Sum):?"
-_SUMS = re.compile(rf"\0*{_TOTAL}\0[\0\d\W]*\d[\0\W]*")  # Of a row's cells, joined by nulls.
-_ODD_START = re.compile(f"\0([\0#`]|{_TOTAL}\0)")  # Of a column's: an empty one, a remark or a total.
-
-
 class Rows(NamedTuple):
     """Some rows as the file has them, with the line on which each begins."""
 
@@ -83,17 +81,19 @@ class Rows(NamedTuple):
 
 
 class Block(NamedTuple):
+    """Some rows of data, held as columns."""
+
     lines: Sequence[int]
     columns: Sequence[Sequence[str]]
     damaged: bool = False
-    """It has been reported as left out."""
+    """Whether the rows have been reported as left out."""
 
     def rows(self, indexes: Iterable[int]) -> Iterator[tuple[str, ...]]:
         columns = [self.columns[index] for index in indexes]
         return zip(*columns, strict=True) if columns else iter([()] * len(self.lines))
 
     def without_errors(self, kept: Container[int]) -> "Block":
-        """Returns it with a spreadsheet's error values as empty cells, except in the `kept` columns."""
+        """Returns the block with a spreadsheet's error values emptied, except in the `kept` columns."""
         columns = [
             ["" if cell in _ERRORS else cell for cell in column]
             if index not in kept and "#" in "".join(column)
@@ -151,10 +151,8 @@ def _warn_of_unnamed(cells: list[str], header: Header, faults: Faults) -> None:
             faults.warn(header.line, f"column {index + 1} has no name, so it is left out; name it")
 
 
-_SERIAL = re.compile(r"[1-5]\d{4}")  # From 1927 to 2064.
-
-
 def warn_of_serials(header: Header, block: Block, faults: Faults) -> None:
+    """Warns of dates that lost their format in a spreadsheet: a count of days would pass for a far-off year."""
     for name, column in zip(header.names, block.columns, strict=True):
         if (window_key(name, header.names) or SYNONYMS.get(name, name)) not in (*WINDOW_KEYS, *EXISTENCE):
             continue

@@ -8,10 +8,10 @@ from lore_engine.formats.context import Context
 from lore_engine.formats.notes.secrecy import key_audience, restricted, strictest
 from lore_engine.formats.secrecy.marks import SECRET, has_secret_word, hides_its_owner
 from lore_engine.formats.tables.facts import Columns, FactRows
-from lore_engine.formats.tables.mapping import BLANKS, LEFT_OUT, Faults, Mapping, Tie
+from lore_engine.formats.tables.mapping import BLANKS, LEFT_OUT, ColumnMapping, Faults, RelationCell
 from lore_engine.formats.tables.row_ids import RowIds
 from lore_engine.formats.tables.rows import TEMPLATE, Block, Header, Rows, read_blocks, warn_of_serials
-from lore_engine.formats.yaml.entities import ENTITY_KEYS, FACT_KEYS, TRIPLE, Shapes
+from lore_engine.formats.yaml.entities import ENTITY_KEYS, FACT_KEYS, TRIPLE, ClaimBuilder
 from lore_engine.formats.yaml.fields import FieldReader, Fields, Keys
 from lore_engine.formats.yaml.instances import Instances, instances_of
 from lore_engine.formats.yaml.nodes import Node
@@ -24,9 +24,11 @@ from lore_engine.model.template import SECRECY
 
 
 class Table:
-    def __init__(self, header: Header, mapping: Mapping, faults: Faults, context: Context) -> None:
+    """Turns one table's rows into claims, by what its header says that they are."""
+
+    def __init__(self, header: Header, mapping: ColumnMapping, faults: Faults, context: Context) -> None:
         self._header, self._mapping, self._faults, self._context = header, mapping, faults, context
-        self._shapes = Shapes(faults, Terms(), key_audience(context.config))
+        self._builder = ClaimBuilder(faults, Terms(), key_audience(context.config))
         self._row_ids = RowIds(context, faults)
         self._by_row = {
             header.names[index]: index for index, title in enumerate(header.cells) if mapping.by_row(title)
@@ -73,7 +75,7 @@ class Table:
                 self._header.line, f"a table of facts needs the column `{missing[0]}`; add it"
             )
             return iter(())
-        flags = {name: index for name, index in columns.items() if self._is_the_authors(name)}
+        flags = {name: index for name, index in columns.items() if self._is_author_only(name)}
         for name in flags:
             fix = "rename it if it is not the author's alone"
             self._faults.warn(
@@ -82,15 +84,14 @@ class Table:
             del columns[name]
         rows = FactRows(columns, self._by_row, self._mapping, self._faults, self._context.config)
         ruled = {
-            name: index for name, index in columns.items() if name != SECRET and self._shapes.of_key(name)
+            name: index for name, index in columns.items() if name != SECRET and self._builder.of_key(name)
         }
         sound = (block for block in blocks if not block.damaged)
         claims = chain.from_iterable(self._marked(rows.claims(block), block, flags, ruled) for block in sound)
         if not self._row_ids:
             return claims
-        return self._with_row_ids(
-            claims, *(self._header.cells[columns[end]] for end in ("subject", "object"))
-        )
+        titles = (self._header.cells[columns[end]] for end in ("subject", "object"))
+        return self._with_row_ids(claims, *titles)
 
     def _with_row_ids(self, facts: Iterable[Claim], subjects: str, objects: str) -> Iterator[Claim]:
         for fact in facts:
@@ -107,7 +108,7 @@ class Table:
         for name, index in (flags | ruled).items():
             for line, cell in zip(block.lines, block.columns[index], strict=True):
                 if hides_its_owner(name, cell) or (name in ruled and cell not in BLANKS):
-                    hidden[line] = strictest(hidden.get(line, EVERYBODY), self._shapes.of_key(name))
+                    hidden[line] = strictest(hidden.get(line, EVERYBODY), self._builder.of_key(name))
         if not hidden:
             return facts
         return (next(restricted([one], hidden[one.line])) if one.line in hidden else one for one in facts)
@@ -128,37 +129,35 @@ class Table:
                     yield from self._entity(row, mapped, line)
                 elif can_hide:
                     # The row may have said that it is secret, and other files may name it.
-                    yield from self._entity(
-                        {key: row.get(key, "") for key in (ID, NAME)} | {SECRET: "true"}, (), line
-                    )
+                    names = {key: row.get(key, "") for key in (ID, NAME)}
+                    yield from self._entity(names | {SECRET: "true"}, (), line)
 
     def _entity(self, row: dict[str, str], mapped: Iterable[str], line: int) -> Iterator[Claim]:
-        mapping, shapes = self._mapping, self._shapes
+        mapping, builder = self._mapping, self._builder
         fields = mapping.typed(mapping.fields(row.items(), line), line)
-        ties = mapping.apply(zip(self._by_row, mapped, strict=False), fields, line)
+        relations = mapping.apply(zip(self._by_row, mapped, strict=False), fields, line)
         if ID not in fields and mapping.is_nothing(row.get(NAME, "")):
             return
         mapping.close(fields)
-        entity_id = self._row_ids.own(shapes.entity_id(fields, line))
+        entity_id = self._row_ids.own(builder.entity_id(fields, line))
         if self._faults.settle(LEFT_OUT):
             return
-        if (
-            "aliases" in fields
-            and "," in (cell := row.get("aliases", ""))
-            and fields["aliases"].value == cell
-        ):
+        cell = row.get("aliases", "")
+        if "," in cell and "aliases" in fields and fields["aliases"].value == cell:
             fix = "separate several with `;`, or end this one with `;`"
             self._faults.warn(line, f'"{cell}" is read as one alias; {fix}')
-        dates = _take_dates(ties, fields)
-        for claim in shapes.definition(entity_id, fields, line):
-            yield from restricted([claim], AUTHOR_ONLY) if self._is_the_authors(claim.predicate) else [claim]
-        for meaning, written, column in ties:
-            name = shapes.text(Node(written, line), "a name")
+        dates = _take_dates(relations, fields)
+        for claim in builder.definition(entity_id, fields, line):
+            yield from restricted([claim], AUTHOR_ONLY) if self._is_author_only(claim.predicate) else [claim]
+        for meaning, written, column in relations:
+            name = builder.text(Node(written, line), "a name")
             if other := self._row_ids.referred_to(name, meaning.relation, meaning.inverse, column, line):
                 subject, target = (other, entity_id) if meaning.inverse else (entity_id, other)
                 start, end = dates.get(column, ("", ""))
-                tie = Claim(subject, meaning.relation, target, start, end, shapes.relation_terms, line)
-                yield from restricted([tie], audience) if (audience := shapes.of_key(column)) else [tie]
+                relation = Claim(subject, meaning.relation, target, start, end, builder.relation_terms, line)
+                yield from (
+                    restricted([relation], audience) if (audience := builder.of_key(column)) else [relation]
+                )
         self._faults.settle("the cell is left out")
 
     def _instances(self, blocks: Iterable[Block]) -> Iterator[Claim]:
@@ -175,7 +174,7 @@ class Table:
                 if ID in row:
                     row[ID] = self._row_ids.own(row[ID])
                 reader = readers[name] = readers.get(name) or instances_of(
-                    self._shapes, self._context, name, line
+                    self._builder, self._context, name, line
                 )
                 claims = list(reader.claims(self._instance(reader, row, line))) if reader else []
                 if not self._faults.settle(LEFT_OUT):
@@ -189,17 +188,18 @@ class Table:
         self._mapping.close(fields)
         return Node(fields, line)
 
-    def _is_the_authors(self, column: str) -> bool:
-        """As `DM Notes` and `Secret Identity` are. `secret` itself says who may know the row."""
-        return column != SECRET and self._shapes.of_key(column) == AUTHOR_ONLY and has_secret_word(column)
+    def _is_author_only(self, column: str) -> bool:
+        """Whether a column is author-only, as `DM Notes` is. `secret` is not: it says who may know the row."""
+        return column != SECRET and self._builder.of_key(column) == AUTHOR_ONLY and has_secret_word(column)
 
 
-def _take_dates(ties: list[Tie], fields: Fields) -> dict[str, list[str]]:
+def _take_dates(relations: list[RelationCell], fields: Fields) -> dict[str, list[str]]:
     """Takes the cells that date a relation out of a row's fields, and returns them by the relation's column."""
     dating = {
         column: [snake(meaning.valid_from), snake(meaning.valid_until)]
-        for meaning, _, column in ties
-        if (meaning.valid_from or meaning.valid_until) and sum(tie.column == column for tie in ties) == 1
+        for meaning, _, column in relations
+        if (meaning.valid_from or meaning.valid_until)
+        and sum(relation.column == column for relation in relations) == 1
     }
     keys = {key for pair in dating.values() for key in pair if key in fields and not has_secret_word(key)}
     cells = {key: str(fields.pop(key).value) for key in keys if isinstance(fields[key].value, str)}

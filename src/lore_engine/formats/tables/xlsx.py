@@ -1,7 +1,4 @@
-"""xlsx: each sheet is a table.
-
-An xlsx file's sheets, with each cell as the text that it shows.
-"""
+"""Reads an xlsx workbook: each sheet is a table, and each cell is the text that it shows."""
 
 import html
 import io
@@ -20,7 +17,7 @@ from zipfile import BadZipFile, ZipFile
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.secrecy import restricted
 from lore_engine.formats.secrecy.marks import SECRET, has_secret_word
-from lore_engine.formats.tables.mapping import Faults, Mapping, in_sheet
+from lore_engine.formats.tables.mapping import ColumnMapping, Faults, in_sheet
 from lore_engine.formats.tables.rows import (
     HEADER_WITHIN,
     HINT,
@@ -52,8 +49,13 @@ _LINE_BREAK = re.compile(r"\r\n?|\v")
 
 Grid = list[list[str]]
 
+_NO_LORE = (ID, TEMPLATE, SECRECY)
+"""Columns that people hide as clutter. They say which thing a row is, or who may know it."""
+
 
 class Sheet(NamedTuple):
+    """A sheet's cells as text, and which parts of it are hidden."""
+
     name: str
     hidden: bool
     rows: Grid
@@ -61,13 +63,10 @@ class Sheet(NamedTuple):
     """The rows that hold a formula with no saved result. Its cell has the formula itself."""
     hidden_rows: set[int]
     hidden_columns: set[int]
-    """Both count from 1."""
+    """Row and column numbers count from 1."""
 
 
 def read_sheets(data: bytes, source: str, most_rows: int | None = None) -> list[Sheet]:
-    def refusal(message: str) -> BadSourceError:
-        return BadSourceError([Problem(source, 0, message)])
-
     try:
         # No part can unpack to more than it declares, so this is known before anything is unpacked.
         if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > LARGEST_UNPACKED:
@@ -76,15 +75,14 @@ def read_sheets(data: bytes, source: str, most_rows: int | None = None) -> list[
             return list(_Workbook(data, most_rows).sheets())
     except OverflowError:
         limits = f"{LARGEST_UNPACKED // 2**20} MB or {MOST_CELLS:,} cells"
-        raise refusal(f"unpacked, this is over the limit of {limits}; save its sheets as CSV") from None
+        message = f"unpacked, this is over the limit of {limits}; save its sheets as CSV"
     except Exception:  # For a damaged file, openpyxl lets through whatever its parsers raise.
-        raise refusal(
-            "this cannot be opened as a workbook; save it again as .xlsx, with no password"
-        ) from None
+        message = "this cannot be opened as a workbook; save it again as .xlsx, with no password"
+    raise BadSourceError([Problem(source, 0, message)])
 
 
 def sheet_names(data: bytes) -> list[str]:
-    """Without opening the sheets. A damaged file has none, and is reported when it is read."""
+    """Returns the names without opening the sheets. A damaged file has none, and is reported when read."""
     try:
         with ZipFile(io.BytesIO(data)).open("xl/workbook.xml") as listing:
             return list(map(html.unescape, _SHEET.findall(listing.read(2**20).decode())))
@@ -133,7 +131,7 @@ class _Workbook:
         return islice(sheet.iter_rows(), self._most_rows)
 
     def _fill_down(self, rows: Grid, merged: str) -> None:
-        """A cell that is merged down several rows speaks for each of them."""
+        """Copies a merged cell's text to each row that it spans."""
         from openpyxl.utils import range_boundaries
 
         column, top, _, bottom = (bound or 0 for bound in range_boundaries(merged))
@@ -195,12 +193,8 @@ def _text(cell: Any) -> str:
     return number.zfill(len(codes)) if set(codes) == {"0"} else number
 
 
-_NO_LORE = (ID, TEMPLATE, SECRECY)
-"""Columns that people hide as clutter. They say which thing a row is, or who may know it."""
-
-
 def read_workbook(data: bytes, problems: Problems, context: Context) -> Batch | None:
-    """None if every sheet is a table of something else."""
+    """Returns the claims in a workbook, or None if no sheet is a table of lore."""
     sheets = [sheet for sheet in read_sheets(data, problems.source) if any(map(any, sheet.rows))]
     tables = {sheet.name: _table(sheet, problems, context) for sheet in sheets}
     if sheets and not any(tables.values()):
@@ -220,14 +214,14 @@ def _sheet_with(sheets: list[Sheet], written: str, line: int) -> str:
     return ""
 
 
-def header_of(sheet: Sheet, mapping: Mapping) -> Header | None:
+def header_of(sheet: Sheet, mapping: ColumnMapping) -> Header | None:
     top = sheet.rows[:HEADER_WITHIN]
     return find_header(Header.of(line, cells, mapping) for line, cells in enumerate(top, 1))
 
 
 def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim] | None:
     faults = Faults(problems, sheet.name)
-    mapping = Mapping(context.config, faults, sheet.name)
+    mapping = ColumnMapping(context.config, faults, sheet.name)
     if mapping.ignored:
         return iter(())
     header = header_of(sheet, mapping)
@@ -244,16 +238,16 @@ def _table(sheet: Sheet, problems: Problems, context: Context) -> Iterator[Claim
     elif has_secret_word(sheet.name) and SECRET not in header.names:
         faults.warn(0, "everything is the author's alone, as its name says; a `secret` column can say less")
     else:
-        return _less_the_hidden(claims, sheet, header, faults, context)
+        return _restrict_hidden_cells(claims, sheet, header, faults, context)
     return restricted(claims, AUTHOR_ONLY)
 
 
-def _less_the_hidden(
+def _restrict_hidden_cells(
     claims: Iterator[Claim], sheet: Sheet, header: Header, faults: Faults, context: Context
 ) -> Iterator[Claim]:
-    """Whatever the sheet would not say without its hidden cells is the author's alone."""
+    """Makes author-only every claim that the sheet would not yield without its hidden cells."""
     quiet = Faults(Problems(faults.source))
-    mapping = Mapping(context.config, quiet, sheet.name)
+    mapping = ColumnMapping(context.config, quiet, sheet.name)
     lines = sorted(line for line in sheet.hidden_rows if header.line < line <= len(sheet.rows))
     lines = [line for line in lines if any(sheet.rows[line - 1])]
     columns = [
@@ -277,12 +271,12 @@ def _less_the_hidden(
         for line, row in enumerate(sheet.rows, 1)
     ]
     table = Table(header, mapping, quiet, replace(context, repeats=Counter()))
-    shown = set(map(_gist, table.claims(rows_of(sheet._replace(rows=rows), header, quiet))))
-    return (one if _gist(one) in shown else next(restricted([one], AUTHOR_ONLY)) for one in claims)
+    shown = set(map(_comparable, table.claims(rows_of(sheet._replace(rows=rows), header, quiet))))
+    return (one if _comparable(one) in shown else next(restricted([one], AUTHOR_ONLY)) for one in claims)
 
 
-def _gist(claim: Claim) -> Claim:
-    """A log entry that repeats another ends in spaces, and the other may be hidden."""
+def _comparable(claim: Claim) -> Claim:
+    """Returns a claim without its position, or the spaces that tell a log entry from a maybe hidden repeat."""
     return claim._replace(object=claim.object.rstrip(" "), item=0)
 
 

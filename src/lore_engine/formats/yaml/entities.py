@@ -1,9 +1,4 @@
-"""The shapes that YAML, JSON and table rows share: entities and facts.
-
-One piece of text, such as a note in a family tree, as the passages of its entity.
-
-What only a YAML export needs: its mark, the files that it carries, and values under any key at all.
-"""
+"""Turns entities, facts and passages into claims, whether they come from YAML, JSON, a table or an export."""
 
 import json
 import re
@@ -11,9 +6,9 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
+from lore_engine.formats.chunks import cut
 from lore_engine.formats.secrecy.keys import KeyAudience, by_secret_words, imposed_on, within_json
 from lore_engine.formats.secrecy.marks import hides_its_owner, means_to_hide, says_no
-from lore_engine.formats.text import cut
 from lore_engine.formats.yaml.fields import FieldReader, Fields, Keys, items, unlinked, without
 from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.formats.yaml.terms import FRAME_KEYS, Frame, as_json, read_frame, read_secret
@@ -41,6 +36,23 @@ VERBATIM = "lore_values"
 
 _OWN_KEYS = ("key", "value", "listed", "json")
 
+TRIPLE = ("subject", "relation", "object")
+FACT_KEYS = (*TRIPLE, *FRAME_KEYS)
+ENTITY_KEYS = (
+    *(ID, TYPE, NAME, "aliases", "observations", "passages", "relations"),
+    *("secret", "tier", VERBATIM, *EXISTENCE),
+)
+GUARDED_KEYS = ("aliases", "observations", "relations", "secret")
+
+_RELATION_KEYS = (TYPE, "to", *FRAME_KEYS)
+_LONG_FORM_KEYS = ("value", *FRAME_KEYS)
+_PROSE_KEYS = ("value", "headings", "links")
+_LONG_FORM_SIGNS = ("value", "valid_from", "valid_until")
+_PREDICATES = {"aliases": ALIAS, "observations": OBSERVATION}
+_SHORT_TEXTS = frozenset((*IDENTITY, *EXISTENCE))
+_ALWAYS_MANY = frozenset((*IDENTITY, OBSERVATION))
+_KEY_WITHOUT_SPACE = re.compile(r"(name|id|type):[^ ]", re.IGNORECASE)
+
 
 def is_export(document: Node, problems: Problems) -> bool:
     mark = document.value.get(MARK) if isinstance(document.value, dict) else None
@@ -62,14 +74,14 @@ def carried_files(lines: Iterable[str]) -> dict[str, str]:
 
 
 def apart_by_quote(claims: Iterable[Claim]) -> Iterator[Claim]:
-    """Equal claims of one file are one claim, but these came from many files, each with a quote of its own."""
+    """Keeps an export's equal claims apart if their quotes differ, since they came from different files."""
     for claim in claims:
         yield (
             claim._replace(terms=replace(claim.terms, stamp=f"quote {claim.quote}")) if claim.quote else claim
         )
 
 
-def verbatim_values(reader: FieldReader, entity_id: str, listing: Node, terms: Terms) -> Iterator[Claim]:
+def _verbatim_values(reader: FieldReader, entity_id: str, listing: Node, terms: Terms) -> Iterator[Claim]:
     what = f"an item of `{VERBATIM}`"
     for place, item in enumerate(items(listing)):
         fields = reader.mapping(item, what, (*_OWN_KEYS, *FRAME_KEYS))
@@ -95,25 +107,9 @@ def _is_json(text: str) -> bool:
     return True
 
 
-TRIPLE = ("subject", "relation", "object")
-FACT_KEYS = (*TRIPLE, *FRAME_KEYS)
-ENTITY_KEYS = (
-    *(ID, TYPE, NAME, "aliases", "observations", "passages", "relations"),
-    *("secret", "tier", VERBATIM, *EXISTENCE),
-)
-GUARDED_KEYS = ("aliases", "observations", "relations", "secret")
+class ClaimBuilder(FieldReader):
+    """Builds the claims of entities, facts and passages from their nodes, starting from the source's `terms`."""
 
-_RELATION_KEYS = (TYPE, "to", *FRAME_KEYS)
-_LONG_FORM_KEYS = ("value", *FRAME_KEYS)
-_PROSE_KEYS = ("value", "headings", "links")
-_LONG_FORM_SIGNS = ("value", "valid_from", "valid_until")
-_PREDICATES = {"aliases": ALIAS, "observations": OBSERVATION}
-_SHORT_TEXTS = frozenset((*IDENTITY, *EXISTENCE))
-_ALWAYS_MANY = frozenset((*IDENTITY, OBSERVATION))
-_KEY_WITHOUT_SPACE = re.compile(r"(name|id|type):[^ ]", re.IGNORECASE)
-
-
-class Shapes(FieldReader):
     def __init__(self, problems: Problems, terms: Terms, of_key: KeyAudience = by_secret_words) -> None:
         super().__init__(problems)
         self.of_key = of_key
@@ -170,7 +166,7 @@ class Shapes(FieldReader):
     def definition(
         self, entity_id: str, fields: Fields, line: int, declared: Container[str] = ()
     ) -> Iterator[Claim]:
-        """`declared` are a template's fields, for which the template says who may know."""
+        """Yields an entity's claims. `declared` are a template's fields, whose secrecy the template decides."""
         terms = self.terms
         if "secret" in fields:
             terms = replace(terms, audience=read_secret(self, fields["secret"]))
@@ -185,7 +181,7 @@ class Shapes(FieldReader):
             elif key == "passages":
                 yield from self.passages(entity_id, node)
             elif key == VERBATIM:
-                yield from verbatim_values(self, entity_id, node, self.terms)
+                yield from _verbatim_values(self, entity_id, node, self.terms)
             elif key not in (ID, "secret"):
                 predicate = _PREDICATES.get(key, key)
                 if key in marks or not isinstance(node.value, str):
@@ -308,6 +304,7 @@ def _keyed_by_id(listing: Node | None, known: Keys) -> list[Node]:
 
 
 def passage_claims(owner: str, text: str, line: int, terms: Terms, valid_from: str = "") -> Iterator[Claim]:
+    """Cuts one text, such as a note in a family tree, into passages of its owner."""
     for place, (start, end) in enumerate(cut(text)):
-        if stretch := text[start:end].strip():
-            yield Passage(stretch).claim(owner, line, terms, valid_from)._replace(item=place)
+        if chunk := text[start:end].strip():
+            yield Passage(chunk).claim(owner, line, terms, valid_from)._replace(item=place)

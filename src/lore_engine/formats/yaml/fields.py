@@ -1,7 +1,4 @@
-"""Reading typed values out of nodes, and reporting those of the wrong shape.
-
-Fitting YAML to a pydantic model, with each mistake on its line and in an author's words.
-"""
+"""Reads typed values and pydantic models out of nodes, reporting each mistake on its line in plain words."""
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
@@ -33,8 +30,20 @@ SYNONYMS = {
 
 _ANCHOR_PREFIXES = ("_", ".", "x-", "$")
 
+_SHAPES = {
+    **dict.fromkeys(("model_type", "dict_type"), "`key: value` pairs"),
+    **dict.fromkeys(("tuple_type", "list_type"), "a list, such as [a, b]"),
+    **dict.fromkeys(("int_type", "int_parsing"), "a whole number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
+    "string_type": "one piece of text",
+}
+
+Model = TypeVar("Model", bound=BaseModel)
+
 
 class FieldReader:
+    """Reads mappings and short texts out of nodes, and reports those of the wrong shape."""
+
     def __init__(self, problems: Problems) -> None:
         self.problems = problems
 
@@ -131,7 +140,7 @@ def items(node: Node | None) -> list[Node]:
 
 
 def unlinked(node: Node) -> Node:
-    """`[[Vex]]` is a link to whoever typed it, and a list in a list to YAML."""
+    """Returns `[[Vex]]` as the text `Vex`. It is a link to whoever typed it, but a list in a list to YAML."""
     match node.value:
         case [Node([Node(str() as name)])]:
             return Node(name, node.line)
@@ -156,17 +165,6 @@ def _described(node: Node) -> str:
     return "a list" if isinstance(node.value, list) else "a mapping"
 
 
-_SHAPES = {
-    **dict.fromkeys(("model_type", "dict_type"), "`key: value` pairs"),
-    **dict.fromkeys(("tuple_type", "list_type"), "a list, such as [a, b]"),
-    **dict.fromkeys(("int_type", "int_parsing"), "a whole number"),
-    **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
-    "string_type": "one piece of text",
-}
-
-Model = TypeVar("Model", bound=BaseModel)
-
-
 def validated(model: type[Model], node: Node, problems: Problems) -> Model | None:
     """The model that a node describes; or None, with each mistake reported on its line."""
     try:
@@ -178,7 +176,7 @@ def validated(model: type[Model], node: Node, problems: Problems) -> Model | Non
 
 
 def _without_blanks(data: Any, model: type[BaseModel]) -> Any:
-    """A key with nothing after it means its default. Not so a pattern's `secret`, which must fail closed."""
+    """Drops empty keys, so that they take their defaults. A pattern's `secret` stays, to fail closed."""
     if isinstance(data, dict):
         is_pattern = "path" in data or "name" in data
         known = {key for key in _keys(model) if not (is_pattern and key == "secret")}

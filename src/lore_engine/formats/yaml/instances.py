@@ -1,7 +1,4 @@
-"""The instances of a template, and the way in to its log entries.
-
-The entries of a log template. Each is one claim, whose value is its fields as JSON.
-"""
+"""Turns a template's instances and log entries into claims."""
 
 import json
 from collections import Counter
@@ -10,10 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.yaml.entities import Shapes
+from lore_engine.formats.yaml.entities import ClaimBuilder
 from lore_engine.formats.yaml.fields import Fields, items
 from lore_engine.formats.yaml.nodes import Node
-from lore_engine.formats.yaml.template_fields import Fitter, Guard, texts
+from lore_engine.formats.yaml.template_fields import ItemValidator, TemplateTerms, texts
 from lore_engine.formats.yaml.terms import read_secret
 from lore_engine.model.claim import (
     ALIAS,
@@ -34,16 +31,25 @@ from lore_engine.time.date import DateError
 
 _UNDATED = "unknown"
 
+_DAYS_AFTER_COMPLETION = 30
+_ALWAYS_ALLOWED = frozenset((*IDENTITY, OBSERVATION))
+
 
 def entry_id(log: str, given: str) -> str:
     return given if slug(given).startswith(f"{slug(log)}_") else f"{log}_{given}"
 
 
-class EntryReader:
-    def __init__(self, fitter: Fitter, repeats: Counter[int]) -> None:
-        self._fitter, self._template, self._guard = fitter, fitter.template, Guard(fitter)
+class _EntryReader:
+    """Reads log entries. Each is one claim, whose value is its fields as JSON."""
+
+    def __init__(self, validator: ItemValidator, repeats: Counter[int]) -> None:
+        self._validator, self._template, self._secrecy = (
+            validator,
+            validator.template,
+            TemplateTerms(validator),
+        )
         self._repeats = repeats
-        self._references = tuple(one.name for one in fitter.template.references)
+        self._references = tuple(one.name for one in validator.template.references)
         self._logged: dict[tuple[object, ...], Terms] = {}
         self._line = self._place = 0
 
@@ -51,29 +57,28 @@ class EntryReader:
         values = {name: texts(node) for name, node in fields.items() if name != "secret"}
         time = next(iter(values.pop(self._template.time, ())), _UNDATED)
         terms = self._terms(fields)
-        for name in () if self._fitter.partial else values.get(ID, ()):
+        for name in () if self._validator.partial else values.get(ID, ()):
             yield from self._definition(name, time, terms, line)
         filed_under = next(iter(values.get(self._references[0], ())), "") if self._references else ""
         predicate, text = LOG_PREFIX + self._template.id, self._text(values, time)
         yield Claim(filed_under, predicate, text, time, time, self._marked(terms), line, self._place_on(line))
 
     def _terms(self, fields: Fields) -> Terms:
-        shapes, hop = self._fitter.shapes, self._guard.hop
-        terms = shapes.terms
+        builder, hop = self._validator.builder, self._secrecy.hop
+        terms = builder.terms
         if "secret" in fields:
-            terms = replace(terms, audience=read_secret(shapes, fields["secret"]))
-        return self._guard.whole(terms, fields, texts(fields.get(hop.name)) if hop else ())
+            terms = replace(terms, audience=read_secret(builder, fields["secret"]))
+        return self._secrecy.whole(terms, fields, texts(fields.get(hop.name)) if hop else ())
 
     def _definition(self, name: str, time: str, terms: Terms, line: int) -> Iterator[Claim]:
         """An entry with an id is an entity too. It is dated, so that nobody knows of it before it comes."""
         entity_id = entry_id(self._template.id, name)
-        said = {ID: entity_id, NAME: name, TYPE: LOG_ENTRY} | (
-            {} if time == _UNDATED else {"started_at": time}
-        )
+        started = {} if time == _UNDATED else {"started_at": time}
+        said = {ID: entity_id, NAME: name, TYPE: LOG_ENTRY} | started
         return (Claim(entity_id, key, text, "", "", terms, line) for key, text in said.items())
 
     def _text(self, values: dict[str, list[str]], time: str) -> str:
-        """The same thing can happen twice, and equal claims would be one, so each repeat gets one more space."""
+        """Returns an entry's JSON. Equal claims would merge, so each repeat of an entry gets one more space."""
         text = json.dumps(values, ensure_ascii=False, sort_keys=True)
         key = hash((self._template.id, time, text))
         repeats = self._repeats[key]
@@ -82,48 +87,46 @@ class EntryReader:
 
     def _marked(self, terms: Terms) -> Terms:
         """A misfit is noted on its claim, so that a check need not read every entry."""
-        marks = tuple(("misfit", message) for message in self._fitter.misfits[:1])
+        marks = tuple(("misfit", message) for message in self._validator.misfits[:1])
         if (logged := self._logged.get(key := (terms.signature, terms.imposed, marks))) is None:
             logged = self._logged[key] = replace(terms, references=self._references, qualifiers=marks)
         return logged
 
     def _place_on(self, line: int) -> int:
-        """Entries on one line keep their order. Ordered by content, they would betray restricted fields."""
+        """Numbers the entries on a line. Ordering them by content would give away restricted fields."""
         self._line, self._place = line, self._place + 1 if line == self._line else 0
         return self._place
-
-
-_DAYS_AFTER_COMPLETION = 30
-_ALWAYS_ALLOWED = frozenset((*IDENTITY, OBSERVATION))
 
 
 class Instances:
     """Reads the items of one template, be they instances or entries."""
 
-    def __init__(self, fitter: Fitter, repeats: Counter[int]) -> None:
-        self._fitter = fitter
-        self._reader = EntryReader(fitter, repeats) if fitter.template.is_log else _InstanceReader(fitter)
+    def __init__(self, validator: ItemValidator, repeats: Counter[int]) -> None:
+        self._validator = validator
+        self._reader = (
+            _EntryReader(validator, repeats) if validator.template.is_log else _InstanceReader(validator)
+        )
 
     def takes_many(self, name: str) -> bool:
-        known = self._fitter.template.field(name)
+        known = self._validator.template.field(name)
         return known is not None and known.many
 
     def claims(self, node: Node) -> Iterator[Claim]:
-        fields = self._fitter.fitted(node)
+        fields = self._validator.fitted(node)
         return iter(()) if fields is None else self._reader.claims(fields, node.line)
 
 
-def instances_of(shapes: Shapes, context: Context, name: str, line: int) -> Instances | None:
+def instances_of(builder: ClaimBuilder, context: Context, name: str, line: int) -> Instances | None:
     context.used.add(name)
     config = context.config
     known = config.templates if config else {}
     template = known.get(name) or _forgotten(name)
     if config is None or (template.retired and not context.lenient):
         choices = [one.id for one in known.values() if not one.retired]
-        shapes.problems.error(line, unknown("template", name, choices) + " (templates/ holds a world's own)")
+        builder.problems.error(line, unknown("template", name, choices) + " (templates/ holds a world's own)")
         return None
     partial = context.partial or (context.exported and template.is_log)
-    return Instances(Fitter(shapes, config, template, context.lenient, partial), context.repeats)
+    return Instances(ItemValidator(builder, config, template, context.lenient, partial), context.repeats)
 
 
 def _forgotten(name: str) -> Template:
@@ -132,24 +135,24 @@ def _forgotten(name: str) -> Template:
 
 
 class _InstanceReader:
-    def __init__(self, fitter: Fitter) -> None:
-        self._fitter, self._shapes, self._template = fitter, fitter.shapes, fitter.template
-        self._guard = Guard(fitter)
-        self._key = fitter.template.key
-        self._declared = {one.name for one in fitter.template.fields.values()}
-        self._references = {one.name for one in fitter.template.references}
+    def __init__(self, validator: ItemValidator) -> None:
+        self._validator, self._builder, self._template = validator, validator.builder, validator.template
+        self._secrecy = TemplateTerms(validator)
+        self._key = validator.template.key
+        self._declared = {one.name for one in validator.template.fields.values()}
+        self._references = {one.name for one in validator.template.references}
 
     def claims(self, fields: Fields, line: int) -> Iterator[Claim]:
         claims = self._as_an_entity(fields, line)
         groups = self._groups(claims)
-        if self._fitter.partial and SECRECY not in fields:
+        if self._validator.partial and SECRECY not in fields:
             # Were an update to define its instance too, it would expose one whose secret source is removed.
             claims = [claim for claim in claims if claim.predicate not in (ID, TYPE)]
         for claim in claims:
             if claim.predicate == ID:
-                yield claim._replace(terms=self._guard.whole(claim.terms, fields, groups))
+                yield claim._replace(terms=self._secrecy.whole(claim.terms, fields, groups))
             elif known := self._template.field(claim.predicate):
-                terms = self._guard.field(claim.terms, known, groups)
+                terms = self._secrecy.field(claim.terms, known, groups)
                 yield from self._of_field(claim._replace(terms=terms), known)
             else:
                 yield claim if claim.predicate in _ALWAYS_ALLOWED else self._undeclared(claim)
@@ -161,39 +164,40 @@ class _InstanceReader:
         links = [_link(name, node) for name, node in fields.items() if name in self._references]
         plain[TYPE] = Node(self._template.type, line)
         plain["relations"] = Node([*items(fields.get("relations")), *links], line)
-        claims = list(self._shapes.definition(entity_id, plain, line, self._declared))
-        if code and not self._fitter.partial:
+        claims = list(self._builder.definition(entity_id, plain, line, self._declared))
+        if code and not self._validator.partial:
             claims.append(
-                Claim(entity_id, ALIAS if NAME in fields else NAME, code, "", "", self._shapes.terms, line)
+                Claim(entity_id, ALIAS if NAME in fields else NAME, code, "", "", self._builder.terms, line)
             )
         return claims
 
     def _id(self, fields: Fields, code: str, line: int) -> str:
         noun = self._template.noun
-        if explicit := self._shapes.text(fields.get(ID), "`id`"):
+        if explicit := self._builder.text(fields.get(ID), "`id`"):
             return explicit
         if code:
             return f"{noun}_{code}"
         name = _first(fields.get(NAME))
-        if not name and self._fitter.lenient:  # A changed template may ask for a key that this one lacks.
+        if not name and self._validator.lenient:  # A changed template may ask for a key that this one lacks.
             name = next(filter(None, map(_first, fields.values())), "")
-        if not name and not self._fitter.misfits:
-            self._shapes.problems.error(line, f"this {noun} has no `name`; add one, or an `id`")
+        if not name and not self._validator.misfits:
+            self._builder.problems.error(line, f"this {noun} has no `name`; add one, or an `id`")
         return f"{noun}_{slug(name)}"
 
     def _groups(self, claims: list[Claim]) -> list[str]:
-        if self._guard.hop is None:
+        if self._secrecy.hop is None:
             return []
-        if self._fitter.partial:  # An update need not repeat the relation, so the path starts a step sooner.
-            return [PATH_STEP.join((claims[0].subject, self._guard.hop.name))]
-        hop = snake(self._guard.hop.name)
+        if self._validator.partial:
+            # An update need not repeat the relation, so the path starts a step sooner.
+            return [PATH_STEP.join((claims[0].subject, self._secrecy.hop.name))]
+        hop = snake(self._secrecy.hop.name)
         return [claim.object for claim in claims if claim.terms.relation and snake(claim.predicate) == hop]
 
     def _undeclared(self, claim: Claim) -> Claim:
         """A field that the template has dropped or renamed may have been restricted, so it is the author's."""
         if claim.terms.relation:
             declared = (one.name for one in self._template.references)
-            self._fitter.misfit(claim.line, unknown("relation", claim.predicate, declared))
+            self._validator.misfit(claim.line, unknown("relation", claim.predicate, declared))
         return claim._replace(terms=replace(claim.terms, imposed=AUTHOR_ONLY))
 
     def _of_field(self, claim: Claim, known: Field) -> Iterator[Claim]:
@@ -207,7 +211,7 @@ class _InstanceReader:
                 yield claim._replace(predicate=LAPSES, object=self._lapse(claim.object))
 
     def _lapse(self, completed: str) -> str:
-        calendar = self._fitter.calendar
+        calendar = self._validator.calendar
         date = calendar.parse(completed)
         first, last = (
             calendar.day(day + _DAYS_AFTER_COMPLETION).label for day in (date.earliest, date.latest)

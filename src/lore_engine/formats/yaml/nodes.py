@@ -14,7 +14,7 @@ import yaml
 from lore_engine.model.problem import Problems
 
 DEEPEST = 50
-MOST_FROM_ALIASES = 1_000_000
+_MOST_FROM_ALIASES = 1_000_000
 
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 
@@ -33,11 +33,13 @@ _TOO_DEEP = f"this nests more than {DEEPEST} deep; flatten it"
 
 
 class Node(NamedTuple):
+    """A YAML value, and the line that it is on."""
+
     value: "str | list[Node] | dict[str, Node] | None"
     line: int
 
     def plain(self) -> Any:
-        """The same tree without its lines."""
+        """Returns the tree as plain dicts, lists and strings."""
         if isinstance(self.value, dict):
             return {key: node.plain() for key, node in self.value.items()}
         if isinstance(self.value, list):
@@ -56,10 +58,11 @@ class Node(NamedTuple):
 
 
 class _TooBigError(Exception):
-    """Past one of the limits above."""
+    """A document nests too deep, or its aliases expand too far."""
 
 
 def read_documents(text: str, problems: Problems, is_json: bool = False, first_line: int = 1) -> list[Node]:
+    """Parses YAML or JSON into a tree for each document, reporting mistakes to `problems`."""
     if is_json:
         # JSON is YAML, but for characters that it escapes in two halves, and for tabs at the margin.
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text).strip("\t")
@@ -136,7 +139,7 @@ class _Builder:
         return node
 
     def _value(self, event: Any, depth: int) -> "str | list[Node] | dict[str, Node] | None":
-        """Most keys and values are bare text beside other text, which leaves nothing to check."""
+        """Returns an event's value, skipping the checks for plain text, which most keys and values are."""
         if depth <= self._deepest and type(event) is yaml.ScalarEvent and not (event.anchor or event.tag):
             self._nodes += 1
             return self._scalar(event)
@@ -160,8 +163,8 @@ class _Builder:
         self._deepest = max(self._deepest, depth)
         if depth > DEEPEST:
             raise _TooBigError(line, _TOO_DEEP)
-        if self._from_aliases > MOST_FROM_ALIASES:
-            raise _TooBigError(line, f"aliases expand to over {MOST_FROM_ALIASES:,} values; use fewer")
+        if self._from_aliases > _MOST_FROM_ALIASES:
+            raise _TooBigError(line, f"aliases expand to over {_MOST_FROM_ALIASES:,} values; use fewer")
 
     def _mapping(self, depth: int, in_braces: bool) -> dict[str, Node]:
         merged: dict[str, Node] = {}

@@ -1,9 +1,4 @@
-"""Our own YAML and JSON: entities, facts and family trees.
-
-Family trees: a lineage, and members with their parents and spouses.
-
-The `images:` of a source file.
-"""
+"""Reads a YAML or JSON source, including the family trees and `images:` that only such a file can hold."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,7 +13,7 @@ from lore_engine.formats.yaml.entities import (
     ENTITY_KEYS,
     GUARDED_KEYS,
     MARK,
-    Shapes,
+    ClaimBuilder,
     apart_by_quote,
     is_export,
 )
@@ -45,6 +40,20 @@ _RELATIVE_KEYS = (*_NAMING_KEYS, *FRAME_KEYS)
 # Taken as names, these would give every orphan in the world the same father.
 _NOBODY = ("unknown", "none", "n_a", "?", "??", "???", "-", "—")
 
+LONGEST_CAPTION = 4000
+MOST_LABELS = 30
+
+_IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", "blob")
+
+_SOURCE_TYPES = ("family_tree", "entities", "facts")
+_KEYS = (
+    *("setting_id", "source_type", "entities", "facts", "lineage", "members", "template"),
+    *("instances", "events", "images", "passages", MARK),
+)
+_IDENTIFYING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage", MARK)
+
+HINT = "it has no `entities:`, `facts:`, `images:`, `instances:` or `source_type: family_tree` at its top"
+
 
 class _Member(NamedTuple):
     id: str
@@ -52,81 +61,77 @@ class _Member(NamedTuple):
     line: int
 
 
-def read_family_tree(shapes: Shapes, tree: Fields, line: int) -> Iterator[Claim]:
+def _read_family_tree(builder: ClaimBuilder, tree: Fields, line: int) -> Iterator[Claim]:
     if "members" not in tree:
-        shapes.problems.error(line, "a family tree has no `members`; add the list")
-    if lineage := slug(shapes.text(tree.get("lineage"), "`lineage`")):
+        builder.problems.error(line, "a family tree has no `members`; add the list")
+    if lineage := slug(builder.text(tree.get("lineage"), "`lineage`")):
         name = tree["lineage"]
-        yield from shapes.definition(lineage, {NAME: name, TYPE: Node("Lineage", name.line)}, name.line)
+        yield from builder.definition(lineage, {NAME: name, TYPE: Node("Lineage", name.line)}, name.line)
 
-    entries = shapes.entries(tree.get("members"), "a member", _MEMBER_KEYS, _GUARDED_KEYS)
-    members = [_Member(shapes.entity_id(*entry), *entry) for entry in entries]
-    family = _Family(shapes, members)
+    entries = builder.entries(tree.get("members"), "a member", _MEMBER_KEYS, _GUARDED_KEYS)
+    members = [_Member(builder.entity_id(*entry), *entry) for entry in entries]
+    family = _Family(builder, members)
     for member in members:
         own = {TYPE: Node("Person", member.line)} | without(member.fields, _KIN)
-        yield from shapes.definition(member.id, own, member.line)
+        yield from builder.definition(member.id, own, member.line)
         if lineage:
-            yield shapes.link(member.id, "MEMBER_OF", lineage, {}, member.line)
-        yield from family.ties(member)
+            yield builder.link(member.id, "MEMBER_OF", lineage, {}, member.line)
+        yield from family.relations(member)
 
 
 class _Family:
-    """Within a tree, a member's name means that member, whoever else in the world bears it."""
+    """Resolves relatives. Within a tree, a member's name means that member, whoever else has the name."""
 
-    def __init__(self, shapes: Shapes, members: list[_Member]) -> None:
-        self._shapes = shapes
+    def __init__(self, builder: ClaimBuilder, members: list[_Member]) -> None:
+        self._builder = builder
         self._ids = {member.id for member in members}
-        self._bearers: dict[str, set[str]] = defaultdict(set)
+        self._ids_by_name: dict[str, set[str]] = defaultdict(set)
         for member in members:
             if NAME in member.fields and isinstance(name := member.fields[NAME].value, str):
-                self._bearers[slug(name)].add(member.id)
+                self._ids_by_name[slug(name)].add(member.id)
 
-    def ties(self, member: _Member) -> Iterator[Claim]:
+    def relations(self, member: _Member) -> Iterator[Claim]:
         for key, (relation, member_first) in _KIN.items():
             for node in items(member.fields.get(key)):
                 name, rest = self._relative(key, node)
                 if name in self._ids or (name and slug(name) not in _NOBODY):
                     other = self._reference(name, node.line)
                     subject, other = (member.id, other) if member_first else (other, member.id)
-                    yield self._shapes.link(subject, relation, other, rest, node.line)
+                    yield self._builder.link(subject, relation, other, rest, node.line)
 
     def _relative(self, key: str, node: Node) -> tuple[str, Fields]:
-        """A relative's name alone, or with the keys that date or hide the tie."""
+        """Returns a relative's name, and any keys that date or hide the relation."""
         what = f"an item of `{key}`"
         if not isinstance(node.value, dict):
-            return self._shapes.text(node, what), {}
-        fields = self._shapes.mapping(node, what, _RELATIVE_KEYS, FRAME_KEYS)
+            return self._builder.text(node, what), {}
+        fields = self._builder.mapping(node, what, _RELATIVE_KEYS, FRAME_KEYS)
         rest = without(fields, _NAMING_KEYS)
         for stray, child in without(rest, (*FRAME_KEYS, TYPE)).items():
             if snake(stray) in _MEMBER_KEYS:
                 cause = f"`{stray}` describes a person, and {what} only names one"
-                self._shapes.problems.error(child.line, f"{cause}; list them under `members`")
+                self._builder.problems.error(child.line, f"{cause}; list them under `members`")
         given = next((naming for naming in _NAMING_KEYS if naming in fields), NAME)
-        return self._shapes.required(fields, given, what, node.line), rest
+        return self._builder.required(fields, given, what, node.line), rest
 
     def _reference(self, name: str, line: int) -> str:
         if name in self._ids:
             return name
-        bearers = sorted(self._bearers.get(slug(name), ()))
-        if len(bearers) == 1:
-            return bearers[0]
-        if bearers:
-            self._shapes.problems.warn(line, f'several members are "{name}"; use an id: {", ".join(bearers)}')
+        namesakes = sorted(self._ids_by_name.get(slug(name), ()))
+        if len(namesakes) == 1:
+            return namesakes[0]
+        if namesakes:
+            self._builder.problems.warn(
+                line, f'several members are "{name}"; use an id: {", ".join(namesakes)}'
+            )
         elif "," in name and any(self._is_member(part.strip()) for part in name.split(",")):
-            self._shapes.problems.warn(line, f'"{name}" is read as one name; for several, write [{name}]')
+            self._builder.problems.warn(line, f'"{name}" is read as one name; for several, write [{name}]')
         return name
 
     def _is_member(self, name: str) -> bool:
-        return name in self._ids or slug(name) in self._bearers
+        return name in self._ids or slug(name) in self._ids_by_name
 
 
-LONGEST_CAPTION = 4000
-MOST_LABELS = 30
-
-_IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", "blob")
-
-
-def read_images(reader: FieldReader, listing: Node | None, terms: Terms) -> Iterator[Claim]:
+def _read_images(reader: FieldReader, listing: Node | None, terms: Terms) -> Iterator[Claim]:
     first_with_id: dict[str, Node] = {}
     for node in items(listing):
         fields = reader.closed_mapping(node, "an image", _IMAGE_KEYS)
@@ -162,7 +167,7 @@ def _caption(reader: FieldReader, node: Node | None) -> str:
 
 
 def _tags(reader: FieldReader, fields: Fields) -> list[str]:
-    """`tags: portrait, noble` is one piece of text to YAML, and two tags to whoever typed it."""
+    """Returns an image's tags. `tags: portrait, noble` is one text to YAML, and two tags to its author."""
     tags = (tag.strip().lstrip("#") for text in _labels(reader, fields, "tags") for tag in text.split(","))
     return list(dict.fromkeys(filter(None, tags)))
 
@@ -174,28 +179,8 @@ def _labels(reader: FieldReader, fields: Fields, key: str) -> list[str]:
     return [text for node in nodes if (text := reader.text(node, f"`{key}`"))]
 
 
-SOURCE_TYPES = ("family_tree", "entities", "facts")
-_KEYS = (
-    "setting_id",
-    "source_type",
-    "entities",
-    "facts",
-    "lineage",
-    "members",
-    "template",
-    "instances",
-    "events",
-    "images",
-    "passages",
-    MARK,
-)
-_TELLING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage", MARK)
-
-HINT = "it has no `entities:`, `facts:`, `images:`, `instances:` or `source_type: family_tree` at its top"
-
-
 def read_structured(data: bytes, problems: Problems, context: Context) -> Batch | None:
-    """None if this is somebody else's YAML or JSON."""
+    """Returns the claims in a YAML or JSON file, or None if it is another program's."""
     text = open_text(data, problems).read()
     # Duplicate keys and tags are no concern of ours until the file proves to be lore.
     found = Problems(problems.source)
@@ -223,7 +208,7 @@ def _is_ours(document: Node) -> bool:
     if _lists_images(document):
         return True
     return _is_templated(set(keys)) or any(
-        misspelling_of(key, _TELLING_KEYS) or key == "entitys" for key in keys
+        misspelling_of(key, _IDENTIFYING_KEYS) or key == "entitys" for key in keys
     )
 
 
@@ -246,19 +231,19 @@ def read_document(node: Node, problems: Problems, terms: Terms, context: Context
     if setting := reader.text(fields.get("setting_id"), "`setting_id`"):
         terms = replace(terms, setting=setting, setting_line=fields["setting_id"].line)
     source_type = snake(reader.text(fields.get("source_type"), "`source_type`") or context.source_type)
-    if source_type and source_type not in SOURCE_TYPES:
-        problems.error(node.line_of(("source_type",)), unknown("source_type", source_type, SOURCE_TYPES))
+    if source_type and source_type not in _SOURCE_TYPES:
+        problems.error(node.line_of(("source_type",)), unknown("source_type", source_type, _SOURCE_TYPES))
 
-    shapes = Shapes(problems, terms, key_audience(context.config))
-    yield from shapes.entities(fields.get("entities"))
+    builder = ClaimBuilder(problems, terms, key_audience(context.config))
+    yield from builder.entities(fields.get("entities"))
     if source_type == "family_tree" or fields.keys() & {"lineage", "members"}:
-        yield from read_family_tree(shapes, fields, node.line)
+        yield from _read_family_tree(builder, fields, node.line)
     if fields.keys() & {"template", "instances", "events"}:
         name = reader.required(fields, "template", "a file of instances or events", node.line)
-        instances = name and instances_of(shapes, context, name, node.line_of(("template",)))
+        instances = name and instances_of(builder, context, name, node.line_of(("template",)))
         for item in (*items(fields.get("instances")), *items(fields.get("events"))):
             yield from instances.claims(item) if instances else ()
-    yield from shapes.passages(NOBODY, fields.get("passages"))
-    yield from read_images(reader, fields.get("images"), terms)
+    yield from builder.passages(NOBODY, fields.get("passages"))
+    yield from _read_images(reader, fields.get("images"), terms)
     for fact in items(fields.get("facts")):
-        yield from shapes.fact(fact)
+        yield from builder.fact(fact)

@@ -1,12 +1,9 @@
-"""Whether an instance or a log entry, as written, fits the fields of its template.
-
-The secrecy that a template adds to what its sources say.
-"""
+"""Checks an instance or log entry against its template's fields, and adds the template's secrecy."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from lore_engine.formats.yaml.entities import Shapes
+from lore_engine.formats.yaml.entities import ClaimBuilder
 from lore_engine.formats.yaml.fields import Fields, items
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.model.claim import Terms
@@ -21,8 +18,10 @@ _ENTITY_KEYS = ("aliases", "observations", "relations")
 
 
 @dataclass
-class Fitter:
-    shapes: Shapes
+class ItemValidator:
+    """Validates items against one template, and fills in its defaults."""
+
+    builder: ClaimBuilder
     config: Config
     template: Template
     lenient: bool
@@ -37,12 +36,12 @@ class Fitter:
 
     @property
     def calendar(self) -> Calendar:
-        return self.config.settings.get(slug(self.shapes.terms.setting), self.config.setting()).calendar
+        return self.config.settings.get(slug(self.builder.terms.setting), self.config.setting()).calendar
 
     def fitted(self, node: Node) -> Fields | None:
-        """With its keys as the template spells them, and its defaults. None if it is no mapping."""
+        """Returns an item's fields with the template's spellings and defaults, or None if it is no mapping."""
         self.misfits = []
-        given = self.shapes.mapping(node, f"each {self.template.noun}", self._keys)
+        given = self.builder.mapping(node, f"each {self.template.noun}", self._keys)
         if not isinstance(node.value, dict):
             return None
         fields = {self._spelling(key, value): value for key, value in given.items()}
@@ -56,7 +55,7 @@ class Fitter:
     def misfit(self, line: int, message: str) -> None:
         self.misfits.append(message)
         if not self.lenient:
-            self.shapes.problems.error(line, message)
+            self.builder.problems.error(line, message)
 
     def _spelling(self, key: str, node: Node) -> str:
         if known := self.template.field(key):
@@ -110,25 +109,22 @@ def texts(node: Node | None) -> list[str]:
     return [value.value.strip() for value in values if isinstance(value.value, str)]
 
 
-class Guard:
-    """`groups` are the values of `hop`, where the path to an item's own faction starts."""
+class TemplateTerms:
+    """Adds a template's secrecy to terms. `groups` are the values of `hop`, the first step to an item's faction."""
 
-    def __init__(self, fitter: Fitter) -> None:
-        template = self._template = fitter.template
-        self._fitter = fitter
+    def __init__(self, validator: ItemValidator) -> None:
+        template = self._template = validator.template
+        self._validator = validator
         self._made: dict[tuple[object, ...], Terms] = {}
-        self._reads_secrecy = bool(template.field(SECRECY)) or fitter.lenient
+        self._reads_secrecy = bool(template.field(SECRECY)) or validator.lenient
         self.hop = template.field(template.of[0]) if template.of_path else None
 
     def whole(self, terms: Terms, fields: Fields, groups: Sequence[str]) -> Terms:
         own = texts(fields.get(SECRECY)) if self._reads_secrecy else []
         key = terms.signature, SECRECY, *own, None, *groups
         if key not in self._made:
-            imposed = (
-                AUTHOR_ONLY
-                if self._template.retired
-                else self._audience([self._template.default_tier, *own], groups)
-            )
+            tiers = [self._template.default_tier, *own]
+            imposed = AUTHOR_ONLY if self._template.retired else self._audience(tiers, groups)
             kind = () if self._template.is_log else ("instance",)
             stamp = "\n".join((*kind, *filter(None, own), *groups))
             self._made[key] = replace(terms, imposed=imposed, stamp=stamp)
@@ -145,13 +141,13 @@ class Guard:
 
     def _audience(self, tiers: list[str], groups: Sequence[str]) -> Audience:
         template, tiers = self._template, list(filter(None, tiers))
-        if self._fitter.lenient and any(tier not in self._fitter.config.tiers for tier in tiers):
+        if self._validator.lenient and any(tier not in self._validator.config.tiers for tier in tiers):
             return AUTHOR_ONLY
         return holders_of(template, tiers, groups)
 
 
 def holders_of(template: Template, tiers: Iterable[str], groups: Sequence[str]) -> Audience:
-    """Those who hold each of the tiers, anywhere or within the template's faction."""
+    """Returns the audience that holds each of the tiers, anywhere or within the template's faction."""
     paths = [PATH_STEP.join((group, *template.of[1:])) for group in groups]
     within = ("", *(paths if template.of_path else template.of))
     return Audience(frozenset(Grant(who, tier) for who in within) for tier in tiers)

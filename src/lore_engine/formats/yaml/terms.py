@@ -1,7 +1,4 @@
-"""The keys that any claim may carry: its window, its secrecy and its standing.
-
-The keys that give a claim an audience: the reverse of `terms.read_secret`.
-"""
+"""Reads the keys that any claim may carry (window, secrecy, confidence, qualifiers), and writes its secrecy."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -33,7 +30,7 @@ _FALSE = ("false", "no", "n", "0")
 
 
 class Frame(NamedTuple):
-    """Everything about a claim but what it says."""
+    """A claim's window, terms and quote: all but its subject, predicate and object."""
 
     valid_from: str
     valid_until: str
@@ -79,7 +76,7 @@ def _read_terms(reader: FieldReader, fields: Fields, terms: Terms) -> Terms:
 
 
 def _spelling(reader: FieldReader, node: Node, of_relation: bool) -> str:
-    """A relation's is a JSON object, which also holds its metadata."""
+    """Returns a memory graph's own spelling. For a relation it is a JSON object, with the metadata."""
     with suppress(ValueError, RecursionError):
         if isinstance(node.value, str) and (not of_relation or isinstance(json.loads(node.value), dict)):
             return node.value
@@ -106,7 +103,7 @@ def _qualifiers(reader: FieldReader, fields: Fields) -> Iterator[tuple[str, str]
 
 
 def as_json(reader: FieldReader, key: str, node: Node) -> str:
-    """A list or mapping that is kept whole, so that no part of it can be hidden."""
+    """Returns a list or mapping as JSON. It is stored whole, so a `secret` inside it is an error."""
     if hides_within(node):
         fix = "give that part a key of its own, as {value: ..., secret: true}"
         reader.problems.error(node.line, f"nothing deep inside `{key}` can be hidden; {fix}")
@@ -159,7 +156,7 @@ def _confidence(reader: FieldReader, node: Node) -> float:
 
 
 def secrecy_keys(audience: Audience, is_belief: bool = False) -> dict[str, Any]:
-    """Whatever templates have imposed and reveals have opened is spelled out too."""
+    """Returns the `secret` and `believed_by` keys that give an audience: the reverse of `read_secret`."""
     secrets = sorted(
         audience, key=lambda secret: (not secret, any(one.tier for one in secret), sorted(secret))
     )

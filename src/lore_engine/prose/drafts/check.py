@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.formats.text import cut
+from lore_engine.formats.chunks import cut
 from lore_engine.model.problem import LoreError
 from lore_engine.prose.drafts.claims import against_canon
 from lore_engine.prose.drafts.problems import anachronisms, merge_repeats, misspellings

@@ -1,0 +1,129 @@
+"""Parses a chapter or a draft, which may open with a scene break and have plain headings such as `Prologue`."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from lore_engine.formats.notes.hidden_text import next_hidden_span
+from lore_engine.formats.notes.note import CLOSING, OPENING, Note, read_front_matter, read_note
+from lore_engine.formats.notes.outline import Line, Scope, Section
+from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
+from lore_engine.model.names import snake
+from lore_engine.model.problem import Problems
+
+_SENTENCE = re.compile(r"""\w[ ,]+\w+ \w+[.!?…]['"’”]?(?:\s|$)|[。\uff01\uff1f]""")
+_FIELD = re.compile(r"""[\s{-]*["']?[\w-]+(?: [\w-]+)?["']? *[:=]""")
+_LONG_FIELD = re.compile(r"\s*[^:\n]{1,60}: ")
+_FIRST_WORD = re.compile(r"\w+")
+
+_ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
+_IN_WORDS = (
+    r"(?i:(?:the )?(?:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)[- ])?"
+    r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|last|\w+(?:teen|ty|th)))"
+)
+_NUMBER = rf"(?:\d{{1,3}}|{_ROMAN}|{_IN_WORDS})"
+_TITLE = r"(?:[.:]|\s*[.:—–-]+\s*\S.*| [A-Z\"“].*[^.,])?"
+_PART, _CHAPTER, _SCENE = range(3)
+
+_LABELLED = (
+    (_PART, re.compile(rf"(?i:part|book|volume|act) {_NUMBER}{_TITLE}")),
+    (_CHAPTER, re.compile(rf"(?i:chapter|chapitre|kapitel|cap[ií]tulo|capitolo|глава) {_NUMBER}{_TITLE}")),
+    (_CHAPTER, re.compile(rf"(?i:prologue|epilogue|interlude|preface|afterword){_TITLE}")),
+    (_CHAPTER, re.compile(r"第[\d一二三四五六七八九十百千零]+[章回].*")),
+)
+# These could as well be the first line of a paragraph, or an item in a list.
+_STANDING_ALONE = (
+    (_CHAPTER, re.compile(rf"[A-Z]{{3,}} (?:\d{{1,3}}|{_ROMAN})[.:](?: [^a-z]+)?")),
+    (_CHAPTER, re.compile(rf"(?:\d{{1,3}}|{_ROMAN})[.:] [^a-z]*[A-Z]{{2}}[^a-z]*")),
+    (_SCENE, re.compile(rf"(?:\d{{1,3}}|{_ROMAN})\.?")),
+)
+_LONGEST = 100
+
+_TIME_KEYS = ("at_time", "at", "time")
+
+
+def without_opening_break(text: str) -> str:
+    """Rewrites a leading `---` as `***` if it is surely a scene break. Damaged front matter must still hide."""
+    opening = OPENING.match(text)
+    if not opening:
+        return text
+    closing = CLOSING.search(text, opening.end())
+    scene = text[opening.end() : closing.start() if closing else None]
+    has_fields = (closing and _LONG_FIELD.match(scene)) or any(map(_could_be_a_field, scene.split("\n")))
+    if has_fields or not _SENTENCE.search(scene):
+        return text
+    return f"{text[: opening.start(1)]}***{text[opening.end(1) :]}"
+
+
+def _could_be_a_field(line: str) -> bool:
+    word = _FIRST_WORD.search(line)
+    return bool(_FIELD.match(line) or (word and (has_secret_word(word[0]) or means_to_hide(word[0]))))
+
+
+def read_manuscript(
+    text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word
+) -> Note:
+    """Parses a manuscript as a note with no name, so that no heading is dropped for repeating the file's."""
+    note = read_note(without_opening_break(text), problems, is_secret_key)
+    lines = list(_under_plain_headings(note.lines, text.split("\n")))
+    sections = dict.fromkeys([*note.sections, *(section for line in lines for section in line.scope)])
+    return note._replace(name="", lines=lines, sections=list(sections))
+
+
+def _under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iterator[Line]:
+    """Puts each line under the plain headings above it, which lie within any of Markdown's and end none.
+
+    `written` is the lines of the file.
+    """
+    marked: Scope = ()
+    plain: Scope = ()
+    for line in lines:
+        if all(section.kind == "heading" for section in line.scope):
+            if line.scope != marked:
+                marked, plain = line.scope, ()
+            if (rank := _rank(line, written)) is not None:
+                heading = Section("heading", line.inline.text, line.inline, line.number, rank=rank)
+                plain = (*(section for section in plain if section.rank < rank), heading)
+                continue
+        yield line._replace(scope=(*line.scope, *plain)) if line.scope[: len(marked)] == marked else line
+
+
+def _rank(line: Line, written: Sequence[str]) -> int | None:
+    text = line.inline.text.strip("*_")
+    if not line.opens_paragraph or len(text) > _LONGEST:
+        return None
+    above = written[max(0, line.number - 3) : line.number - 1]
+    below = written[line.number : line.number + 1]
+    is_alone = not any(map(str.strip, below))
+    for rank, pattern in (*_LABELLED, *(_STANDING_ALONE if is_alone else ())):
+        if pattern.fullmatch(text) and (is_alone or len(text) < _LONGEST // 2):
+            return rank
+    is_set_apart = is_alone and not any(map(str.strip, above))
+    return _CHAPTER if is_set_apart and text.isupper() and text[0].isalnum() and text[-1].isalnum() else None
+
+
+class DraftFile(NamedTuple):
+    """A draft's prose, with the time and viewpoint from its front matter."""
+
+    text: str
+    """With its front matter and comments blanked, so that all else keeps its place."""
+    at: str | None
+    pov: str | None
+
+
+def read_draft(text: str, problems: Problems) -> DraftFile:
+    found = Problems(problems.source)
+    front = read_front_matter(without_opening_break(text), found)
+    for problem in found.all():
+        problems.error(problem.line, f"the front matter cannot be read: {problem.message.partition(': ')[2]}")
+    said = {snake(key): node.value for key, node in front.fields.items() if isinstance(node.value, str)}
+    pieces, done = [_blank(text[: front.length])], front.length
+    while (span := next_hidden_span(text, done, len(text))) and span.closed:
+        pieces += [text[done : span.start], _blank(text[span.start : span.end])]
+        done = span.end
+    at = next((said[key] for key in _TIME_KEYS if key in said), None)
+    return DraftFile("".join([*pieces, text[done:]]), at, said.get("pov"))
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
