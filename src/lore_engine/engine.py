@@ -27,7 +27,7 @@ from lore_engine.writes.writer import Writer
 
 
 def find_world(folder: Path | None) -> Path:
-    """The folder given, else LORE_WORLD, else the nearest one upward that has a lore.yaml, else none."""
+    """Returns the world's folder: the one given, else LORE_WORLD, else the nearest upward with a lore.yaml."""
     if given := folder or os.environ.get("LORE_WORLD"):
         root = resolved(Path(given))
         if not root.is_dir():
@@ -43,6 +43,8 @@ def find_world(folder: Path | None) -> Path:
 
 
 class Engine:
+    """One open world, shared by the command line, the servers and the Python API."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._store = open_store(root)
@@ -69,11 +71,12 @@ class Engine:
         return tool.write(access, arguments)
 
     def offered(self, tools: Toolbox) -> Toolbox:
+        """Returns the toolbox with the tools that this world's templates add."""
         with self._snapshot(tools) as snapshot:
             return tools.in_world(snapshot)
 
     def reload_templates(self) -> Json:
-        """Takes in templates/, and reads again the sources that use what has changed."""
+        """Reads templates/ again, and the sources that use a template which has changed."""
         try:
             report = self.writer.ingest()
         except NoFolderError:  # The store's templates are then the latest.
@@ -96,7 +99,7 @@ class Engine:
         return self.access.views.snapshot(tools.viewer)
 
     def ensure_readable(self, viewer: Viewer) -> None:
-        """Only the author is told what is wrong."""
+        """Ingests if this viewer needs it. Only the author is told why that fails, as errors can quote secrets."""
         if viewer.is_author:
             self.ensure_ingested()
             return
@@ -107,7 +110,7 @@ class Engine:
             raise LoreError(UNREADABLE) from None
 
     def ensure_ingested(self) -> None:
-        """A store that has never been filled would answer every question with nothing."""
+        """Ingests if the store has never been filled, since it would otherwise answer with nothing."""
         if not (self._ingested or self.writer.has_ingested()):
             report = self.writer.ingest()
             if CONFIG_FILE in report.failed:

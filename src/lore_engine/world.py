@@ -24,7 +24,7 @@ class World:
     def viewed_as(
         self, character: str | None = None, *, at: str | None = None, tier: str | None = None
     ) -> Self:
-        """The same world as a character (or group) knows it at a time, or as a tier does. It only reads."""
+        """Returns a read-only world, as a character (or group) knows it at a time, or as a tier does."""
         self._require_author()
         viewer = Viewer(character, at, tier)
         if viewer.is_author:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from lore_engine.cli.output import say, severity_counts, warn
-from lore_engine.ingest.report import Census, Report, held_line, refusal_line
+from lore_engine.ingest.report import Report, held_line, refusal_line
 from lore_engine.model.config import CONFIG_FILE, Config, Setting
 from lore_engine.model.problem import Problem, Severity
+from lore_engine.store.scan.census import Census
 from lore_engine.view.snapshot import Snapshot
 
 _WARNINGS_OF_A_KIND = 5

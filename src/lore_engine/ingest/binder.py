@@ -1,7 +1,4 @@
-"""Keeps bindings in step with definitions, so that the order in which sources arrive never shows.
-
-All that canon says of who an entity is, gathered from every source that defines it.
-"""
+"""Binds references to entities, and rebinds them as definitions change, so that source order never matters."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -21,11 +18,15 @@ from lore_engine.store.session import Session, batches
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.time.date import BEGINNING, END
 
-Statement = tuple[int, str, str, int, int, int]
+_BATCH_SIZE = 900
+
+_DefiningClaim = tuple[int, str, str, int, int, int]
 """A claim's subject, predicate, value and audience, and the earliest and latest day of its date."""
 
 
-class Definition(NamedTuple):
+class _Definition(NamedTuple):
+    """An entity's ids, names, types and dates, gathered from every source that defines it."""
+
     known_as: EntityNames
     types: str
     audiences: list[int]
@@ -35,7 +36,7 @@ class Definition(NamedTuple):
     dates: list[tuple[str, int, int, int]]
 
     def audiences_of(self, reference: str) -> list[int]:
-        """The audiences of the secret names that a reference matches; none, if it matches a public one."""
+        """Returns the audiences of the secret names that a reference matches; none, if it matches a public one."""
         public = [name for name, audiences in self.names.items() if not audiences]
         if match(reference, [self.known_as._replace(names=public)]):
             return []
@@ -43,7 +44,7 @@ class Definition(NamedTuple):
         return [audience for name in matching for audience in self.names[name]]
 
     def days(self) -> tuple[int, int, int, int, int]:
-        """The first and last day of its existence, whether that is intricate, and the bounds of its birth.
+        """Returns its first and last day, whether those need a closer look, and the bounds of its birth.
 
         The first two must hold for every viewer, so only one plain, public life gets bounds.
         """
@@ -57,18 +58,18 @@ class Definition(NamedTuple):
         return first, deaths[0] if deaths else END, int(first == BEGINNING and last_birthday != END), *born
 
 
-def definitions(statements: Iterable[Statement], ontology: Ontology) -> dict[int, Definition]:
-    by_entity: dict[int, list[Statement]] = defaultdict(list)
-    for statement in statements:
-        by_entity[statement[0]].append(statement)
+def _by_entity(claims: Iterable[_DefiningClaim], ontology: Ontology) -> dict[int, _Definition]:
+    by_entity: dict[int, list[_DefiningClaim]] = defaultdict(list)
+    for claim in claims:
+        by_entity[claim[0]].append(claim)
     found = (_definition(key, own, ontology) for key, own in by_entity.items())
     return {definition.known_as.key: definition for definition in found if definition.audiences}
 
 
-def _definition(key: int, statements: list[Statement], ontology: Ontology) -> Definition:
+def _definition(key: int, claims: list[_DefiningClaim], ontology: Ontology) -> _Definition:
     ids, types, paths, audiences, dates = set(), set(), [], [], []
     names: dict[str, list[int]] = {}
-    for _, predicate, value, audience, earliest, latest in statements:
+    for _, predicate, value, audience, earliest, latest in claims:
         if predicate == ID:
             ids.add(value)
             audiences.append(audience)
@@ -81,23 +82,20 @@ def _definition(key: int, statements: list[Statement], ontology: Ontology) -> De
         elif latest != BEGINNING:
             dates.append((predicate, audience, earliest, latest))
     names = {name: [] if PUBLIC in kept_for else kept_for for name, kept_for in names.items()}
-    joined, kinds = _typed(ontology, frozenset(types))
-    return Definition(
+    joined, kinds = _type_columns(ontology, frozenset(types))
+    return _Definition(
         EntityNames(key, sorted(ids), list(names), kinds, paths), joined, audiences, names, dates
     )
 
 
 @lru_cache(maxsize=1024)
-def _typed(ontology: Ontology, types: frozenset[str]) -> tuple[str, list[str]]:
-    """Some types as the store keeps them, and all that they are kinds of."""
+def _type_columns(ontology: Ontology, types: frozenset[str]) -> tuple[str, list[str]]:
+    """Returns some types as the store keeps them, and all their ancestors."""
     return "|".join(sorted(types)), sorted({kind for name in types for kind in ontology.ancestry(name)})
 
 
-_AT_ONCE = 900
-
-
 class Binder:
-    """Works on one setting, for the length of one source."""
+    """Binds the references of one setting, while one source is loaded."""
 
     def __init__(self, session: Session, setting: str, ontology: Ontology, changes: Changes) -> None:
         self._changes = changes
@@ -108,8 +106,8 @@ class Binder:
         self._ends: dict[str, tuple[int, int]] = {}
 
     def redefine(self, keys: Collection[int]) -> None:
-        """Derives these entities again from their claims. `settle` then follows up their references."""
-        for batch in batches(keys, _AT_ONCE):
+        """Rebuilds these entities from their claims. `settle` then rebinds the references to them."""
+        for batch in batches(keys, _BATCH_SIZE):
             rows, new_handles = [], []
             for key, definition in self._definitions(batch).items():
                 rows.append(
@@ -128,13 +126,13 @@ class Binder:
             self._stale_handles |= self._store.replace_entities(batch, rows, new_handles)
 
     def ends(self, texts: Iterable[str]) -> tuple[Sequence[int], Sequence[int]]:
-        """For references that have been through `bind`: the keys of their entities, and their own keys."""
+        """Returns the entity keys and the reference keys of texts that have been through `bind`."""
         ends = list(map(self._ends.__getitem__, texts))
         return list(map(itemgetter(0), ends)), list(map(itemgetter(1), ends))
 
     def bind(self, texts: set[str]) -> None:
         """Stores the references that are new, each with the entity that it means."""
-        for batch in batches(texts.difference(self._ends), _AT_ONCE):
+        for batch in batches(texts.difference(self._ends), _BATCH_SIZE):
             known = list(self._store.references([reference_key(self._setting, text) for text in batch]))
             new = self._bound(set(batch).difference(reference.text for reference in known))
             self._store.add_references(new)
@@ -144,7 +142,7 @@ class Binder:
 
     def settle(self) -> None:
         """Redoes the bindings that changed definitions bear on."""
-        for batch in batches(self._store.references_probing(self._stale_handles), _AT_ONCE):
+        for batch in batches(self._store.references_probing(self._stale_handles), _BATCH_SIZE):
             pairs = zip(batch, self._bound([old.text for old in batch]), strict=True)
             changed = [(old, new) for old, new in pairs if old != new]
             self._changes.note(touch for old, _ in changed for touch in self._store.made_through(old))
@@ -152,8 +150,8 @@ class Binder:
             self._changes.rebound.update(old.key for old, _ in changed)
             self._changes.note(touch for _, new in changed for touch in self._store.made_through(new))
 
-    def _definitions(self, keys: Collection[int]) -> dict[int, Definition]:
-        return definitions(self._store.statements(keys), self._ontology)
+    def _definitions(self, keys: Collection[int]) -> dict[int, _Definition]:
+        return _by_entity(self._store.statements(keys), self._ontology)
 
     def _bound(self, texts: Collection[str]) -> list[ReferenceRow]:
         probed = {text: probes(self._setting, text) for text in texts}
@@ -182,12 +180,12 @@ class Binder:
         return rows
 
     def _choose(
-        self, text: str, found: Sequence[EntityNames], defined: dict[int, Definition]
+        self, text: str, found: Sequence[EntityNames], defined: dict[int, _Definition]
     ) -> tuple[int, int, int]:
-        """The entity, the kind of binding, and the audience of the name that it goes through."""
+        """Returns a reference's entity, its kind of binding, and the audience of the name that it uses."""
         if not found:
             return entity_key(self._setting, slug(name_in(text))), Binding.PLACEHOLDER.value, PUBLIC
-        names = {card.key: self._widest(defined[card.key].audiences_of(text)) for card in found}
+        names = {entity.key: self._widest(defined[entity.key].audiences_of(text)) for entity in found}
         if len(found) == 1:
             return found[0].key, Binding.BOUND.value, names[found[0].key]
         hiding = {
@@ -201,14 +199,14 @@ class Binder:
         return unbound, Binding.AMBIGUOUS.value, PUBLIC if public else self._strictest(hiding.values())
 
     def _strictest(self, audiences: Iterable[int]) -> int:
-        """Those who are in every one of some audiences."""
+        """Returns the audience of the viewers who are in all of these."""
         secret = set(filter(None, audiences))
         if len(secret) < 2:
             return next(iter(secret), PUBLIC)
         return self._store.intern(Audience.strictest(map(self._store.audience, secret)))
 
     def _widest(self, audiences: Iterable[int]) -> int:
-        """Those who are in any. Whoever has been told a name knows it, however else it is kept."""
+        """Returns the audience of the viewers who are in any of these: one source is enough to know a name."""
         secret = set(audiences)
         if len(secret) < 2:
             return next(iter(secret), PUBLIC)

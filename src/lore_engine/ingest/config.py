@@ -33,11 +33,11 @@ LARGEST = 64 * MEGABYTE
 _HAS_NOW = re.compile(r"\b(?:now|file) *:")
 """A calendar's present, written or taken from a file, hides the future."""
 _HIDING_NOTHING = ("setting", "settings", "calendar", "ontology", "checks")
-_GUARD = re.compile("tier|secre|knowledge", re.IGNORECASE)
+_SECRECY_WORD = re.compile("tier|secre|knowledge", re.IGNORECASE)
 
 
 def import_calendars(root: Path, config_text: str) -> tuple[str, list[Problem]]:
-    """What the store keeps of them, and their warnings. Raises `BadSourceError` if one cannot be used."""
+    """Returns lore.yaml's calendar files as JSON, and their warnings. Raises `BadSourceError` for a bad one."""
     imported, found = Imported(), list[Problem]()
     for written in written_calendars(config_text):
         name = _existing(root, written)
@@ -59,7 +59,7 @@ def changed_calendars(session: Session, root: Path) -> Iterator[str]:
 
 
 def wanted_calendars(root: Path) -> set[Path]:
-    """The files that lore.yaml names as it now stands, whether or not they exist or can be used."""
+    """Returns the calendar files that lore.yaml now names, whether or not they exist or can be used."""
     problems = Problems(CONFIG_FILE)
     try:
         text = open_text(read_file(root / CONFIG_FILE, LARGEST, problems), problems).read()
@@ -84,7 +84,7 @@ def _existing(root: Path, written: WrittenCalendar) -> str:
 
 
 def carried(root: Path) -> dict[str, str]:
-    """By name, the text of each file that the first export at the top of the folder holds."""
+    """Returns the files embedded in a single-file export at the top of the folder, as texts by name."""
     for path in sorted(root.glob("[!.]*")):
         is_yaml = path.suffix.lower() in (".yaml", ".yml")
         if is_yaml and 0 < size_of(path) <= FORMATS[".yaml"].largest and name_within(root, path):
@@ -98,7 +98,7 @@ def carried(root: Path) -> dict[str, str]:
 
 
 def config_text(root: Path, own: str) -> str:
-    """The folder's own lore.yaml; or an export's, while that says no more than `lore init` wrote."""
+    """Returns the folder's lore.yaml; or an export's, if the folder's says no more than `lore init` wrote."""
     problems = Problems(CONFIG_FILE)
     said = [document.plain() for document in read_documents(own, problems)]
     is_blank = not problems.failed and all(
@@ -142,7 +142,7 @@ def has_lost(text: str, last: str) -> bool:
 
 
 def hides_anything(text: str) -> bool:
-    """Whether a lore.yaml has rules without which something may open. Without its tiers, things only shut."""
+    """Whether a lore.yaml has rules whose loss could reveal something. Losing `tiers` only hides more."""
     return any(set(rules) - {"tiers"} for rules in _hiding_rules(text))
 
 
@@ -171,7 +171,7 @@ def _check_config(config: Config, problems: Problems) -> None:
 
 
 def template_files(root: Path, problems: list[Problem]) -> dict[str, str]:
-    """The text of each, but for those that cannot be read, which are empty and reported."""
+    """Returns the text of each template file. One that cannot be read is empty, and added to `problems`."""
     files = {name: text for name, text in carried(root).items() if name.startswith(f"{TEMPLATE_FOLDER}/")}
     for path in sorted((root / TEMPLATE_FOLDER).rglob("*")):
         name = path.relative_to(root).as_posix()
@@ -186,7 +186,7 @@ def template_files(root: Path, problems: list[Problem]) -> dict[str, str]:
 
 
 def compile_folder(root: Path, others: Iterable[Path] = ()) -> Compiled:
-    """The templates as their files now stand, whatever the store holds."""
+    """Compiles the templates from their files, without using the store."""
     problems, own = list[Problem](), Problems(CONFIG_FILE)
     text = open_text((root / CONFIG_FILE).read_bytes(), own).read() if (root / CONFIG_FILE).exists() else ""
     text, files = config_text(root, text), template_files(root, problems)
@@ -205,11 +205,12 @@ def changed_templates(session: Session, root: Path) -> list[str]:
 
 
 def guard_lines(text: str) -> Counter[str]:
-    """Returns the lines by which a template may hide something. They can be told even if it is broken."""
-    return Counter(line.strip() for line in text.splitlines() if _GUARD.search(line))
+    """Returns the lines by which a template may hide something. This works on a broken template too."""
+    return Counter(line.strip() for line in text.splitlines() if _SECRECY_WORD.search(line))
 
 
 def adopt_templates(session: Session, root: Path, doubts: RuleDoubts) -> list[Problem]:
+    """Stores the usable template files, and returns their problems."""
     state = session.state()
     stored, problems = TemplateFiles.from_json(state.templates), list[Problem]()
     files = template_files(root, problems)
@@ -220,12 +221,12 @@ def adopt_templates(session: Session, root: Path, doubts: RuleDoubts) -> list[Pr
     for name in files.keys() & stored.files.keys():
         if guard_lines(stored.files[name]) - guard_lines(files[name]) and doubts.waits_for(name):
             files[name] = stored.files[name]
-    shelf, more = _usable(config, files, stored, _failed(problems))
+    catalog, more = _usable(config, files, stored, _failed(problems))
     for name, text in written.items():
-        is_unread = name in _failed(problems) and name not in shelf.files
-        if is_unread or guard_lines(text) - guard_lines(shelf.files.get(name, "")):
+        is_unread = name in _failed(problems) and name not in catalog.files
+        if is_unread or guard_lines(text) - guard_lines(catalog.files.get(name, "")):
             doubts.refuse(name)
-    if (text := shelf.as_json()) != state.templates:
+    if (text := catalog.as_json()) != state.templates:
         session.set_state(templates=text)
         SourceWriter(session).outdate_misspelt(stored_config(session).ontology.type)
     # Warnings are given when a file is read, as those of sources are.
@@ -248,18 +249,18 @@ def _usable(
                 files[name] = stored.files[name]
             else:
                 del files[name]
-        shelf = _with_retired(files, stored)
-        compiled: Compiled = compile_all(config, shelf)
+        catalog = _with_retired(files, stored)
+        compiled: Compiled = compile_all(config, catalog)
         problems += compiled.problems
         faulty = _failed(compiled.problems) & files.keys()
         # Where two files clash, the one that has not changed keeps serving.
         faulty = {name for name in faulty if files[name] != stored.files.get(name)} or faulty
         if not faulty:
-            return shelf, list(dict.fromkeys(problems))
+            return catalog, list(dict.fromkeys(problems))
 
 
 def _with_retired(files: dict[str, str], stored: TemplateFiles) -> TemplateFiles:
-    """A template that is gone is remembered, so that its instances keep their ids."""
+    """Adds the templates that were deleted, so that their instances keep their ids."""
     before = {**stored.retired, **templates_in(stored.files)}
     present = templates_in(files)
     return TemplateFiles(

@@ -1,4 +1,4 @@
-"""Keeps all that is derived in step with the claims, and with the marks that revisions put on them."""
+"""Updates what the store derives from claims: entities, bindings, merges, and each claim's status and audience."""
 
 import json
 from collections import defaultdict
@@ -25,7 +25,7 @@ DEFINING = (Kind.IDENTITY, Kind.EXISTENCE)
 
 
 class Derived:
-    """Lasts for one source or one revision, and ends with `settle`."""
+    """Updates derived rows for one source or revision. Call `settle` at the end."""
 
     def __init__(self, session: Session, config: Config, changes: Changes) -> None:
         self._session, self._config = session, config
@@ -41,7 +41,7 @@ class Derived:
         return self._binders[setting]
 
     def follow(self, touches: Sequence[Touch]) -> None:
-        """Takes up claims that have gone, or changed where they stand."""
+        """Records that these claims were removed or changed, and rebuilds the entities that they define."""
         self.changes.note(touches)
         redefined: dict[str, set[int]] = defaultdict(set)
         for touch in touches:
@@ -51,22 +51,22 @@ class Derived:
             self.binder(setting).redefine(keys)
 
     def remark(self, claim_ids: Collection[int]) -> list[tuple[Marked, Marked]]:
-        """Works out these claims' standing again from their marks. Gives each change, before and after."""
+        """Recomputes these claims' status and audience from their marks. Returns each change, before and after."""
         changes = self.impose(dict.fromkeys(claim_ids, EVERYBODY))
         # What other sources impose is added at the end, and may now be due to a claim that has not changed.
         self.changes.note(SourceWriter(self._session).touches(claim_ids))
         return changes
 
     def impose(self, added: Mapping[int, Audience]) -> list[tuple[Marked, Marked]]:
-        """The same, with more secrecy for each claim than its source gives it."""
+        """Does what `remark` does, and also restricts each claim to the audience given for it."""
         if not added:
             return []
         claims = self._revisions.statuses(added)
         marks: dict[int, list[Mark]] = defaultdict(list)
         for mark in self._revisions.marks_on({claim.key for claim in claims}):
             marks[mark.key].append(mark)
-        standing = ((claim, self._under(claim, marks[claim.key], added[claim.id])) for claim in claims)
-        changes = [(old, new) for old, new in standing if new != old]
+        pairs = ((claim, self._with_marks(claim, marks[claim.key], added[claim.id])) for claim in claims)
+        changes = [(old, new) for old, new in pairs if new != old]
         note_lost(
             self._session, self._config, [old.id for old, new in changes if new.retracted and old.is_canon]
         )
@@ -75,6 +75,7 @@ class Derived:
         return changes
 
     def remerge(self) -> None:
+        """Moves values between entities after a merge has been made or undone."""
         before, self.merges = self.merges, self._read_merges()
         moves = [(own, before.get(own, own), self.merges.get(own, own)) for own in before | self.merges]
         touches = []
@@ -87,8 +88,8 @@ class Derived:
         for binder in self._binders.values():
             binder.settle()
 
-    def _under(self, claim: Marked, marks: Sequence[Mark], imposed: Audience) -> Marked:
-        # A mark is about what stood before it. The same claim, recorded or accepted later, starts afresh.
+    def _with_marks(self, claim: Marked, marks: Sequence[Mark], imposed: Audience) -> Marked:
+        # A mark applies only to older claims. The same claim, recorded or accepted later, starts afresh.
         decisions = {mark.kind: mark.revision for mark in marks if mark.detail.startswith(f"{claim.added}.")}
         marks = [mark for mark in marks if mark.revision > decisions.get(MarkKind.ACCEPT, claim.added)]
         retracted = min((mark.revision for mark in marks if mark.kind == MarkKind.RETRACT), default=0)

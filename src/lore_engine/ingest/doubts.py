@@ -1,4 +1,4 @@
-"""Doubt hides: what a broken or half-saved file says is for the author alone."""
+"""Hides what a broken or half-saved file says from everyone but the author. Such a file is "in doubt"."""
 
 import time
 from collections.abc import Collection, Iterator
@@ -29,11 +29,11 @@ class Occasion(Enum):
     """Why files are being read, which tells whether they can be taken as finished."""
 
     ASKED = auto()
-    """The author asked for it, so they are."""
+    """The author asked for an ingest, so the files are finished."""
     STARTED = auto()
-    """A program has started. They are, unless a server has just seen them change."""
+    """A program has started. The files are finished, unless a server has just seen them change."""
     SAVED = auto()
-    """A server has seen them change, and the save may be under way."""
+    """A server has seen the files change, and the save may be under way."""
 
 
 def milliseconds() -> int:
@@ -41,12 +41,12 @@ def milliseconds() -> int:
 
 
 class Doubts:
-    """Lasts for one ingest."""
+    """Withholds the claims of source files that are in doubt, and restores them after. Lasts for one ingest."""
 
     def __init__(self, loader: Loader, occasion: Occasion, rules_have_settled: bool = False) -> None:
         self._loader, self._occasion, self._rules_have_settled = loader, occasion, rules_have_settled
         self._store = DoubtRows(loader.session)
-        self._known = {name: one for name, one in self._store.all().items() if not is_rule_file(name)}
+        self._known = {name: one for name, one in self._store.all().items() if not _is_rule_file(name)}
 
     @property
     def names(self) -> list[str]:
@@ -142,7 +142,7 @@ class RuleDoubts:
 
     def __init__(self, session: Session, root: Path, occasion: Occasion) -> None:
         self._root, self._occasion, self._store = root, occasion, DoubtRows(session)
-        self._known = {name: one for name, one in self._store.all().items() if is_rule_file(name)}
+        self._known = {name: one for name, one in self._store.all().items() if _is_rule_file(name)}
         self._found: dict[str, Doubt] = {}
 
     def waits_for(self, name: str) -> bool:
@@ -153,9 +153,8 @@ class RuleDoubts:
             return False
         with suppress(OSError):
             until = (self._root / name).stat().st_mtime_ns // 10**6 + SETTLE_SECONDS * 1000
-            if (
-                0 < until - milliseconds() <= 2 * SETTLE_SECONDS * 1000
-            ):  # Another machine's clock may be far off.
+            # Another machine's clock may be far off.
+            if 0 < until - milliseconds() <= 2 * SETTLE_SECONDS * 1000:
                 self._found[name] = Doubt(name, until)
         return name in self._found
 
@@ -175,5 +174,5 @@ class RuleDoubts:
             self._store.put(doubt)
 
 
-def is_rule_file(name: str) -> bool:
+def _is_rule_file(name: str) -> bool:
     return name in (CONFIG_FILE, JOURNAL_FILE) or name.startswith(f"{TEMPLATE_FOLDER}/")

@@ -1,4 +1,4 @@
-"""Giving every text that is searched by meaning its vector."""
+"""Computes and stores the embeddings that search by meaning needs."""
 
 import json
 import logging
@@ -26,17 +26,17 @@ from lore_engine.view.snapshot import stored_config
 
 _log = logging.getLogger("lore")
 
-_AT_ONCE = 16
+_BATCH_SIZE = 16
 _RESTRICTED = PUBLIC + 1
 """Any audience but the public will do to put a text last."""
-_MOST_IN_PASSING = 60_000
+_MOST_PER_INGEST = 60_000
 """The characters that an ingest embeds by itself: a long chapter, and a few seconds."""
 
 
 class Backlog(NamedTuple):
     pending: list[str]
     texts: int
-    """How many there are in all, with a vector or without."""
+    """How many texts there are in all, with a vector or without."""
     unwanted: Collection[int]
 
     @property
@@ -45,12 +45,14 @@ class Backlog(NamedTuple):
 
 
 class EmbeddingWriter:
+    """Embeds the world's texts in batches, and saves the vectors."""
+
     def __init__(self, store: Store, embedder: Embedder) -> None:
         self.embedder = embedder
         self._store = store
 
     def backlog(self, predicates: Collection[str] | None = None) -> Backlog:
-        """What has no vector yet: of these predicates, or of all."""
+        """Returns the texts that have no vector yet: for these predicates, or for all."""
         with self._store.reading() as session:
             vectors = Vectors(session, self.embedder.name)
             done, wanted, pending = vectors.digests(), set(), []
@@ -65,12 +67,12 @@ class EmbeddingWriter:
         return Backlog([text.value for text in pending], len(wanted), unwanted)
 
     def steps(self, backlog: Backlog) -> Iterator[Coverage]:
-        """Each step is saved, so work may stop after any. The store is locked only while it is saved."""
+        """Embeds and saves a batch at a time, so work may stop after any. Only saving locks the store."""
         if backlog.unwanted:
             with self._store.caching() as session:
                 Vectors(session, self.embedder.name).forget(backlog.unwanted)
         coverage = backlog.coverage
-        for texts in batches(backlog.pending, _AT_ONCE):
+        for texts in batches(backlog.pending, _BATCH_SIZE):
             self._save(dict(zip(map(digest_of, texts), self.embedder.vectors(texts), strict=True)))
             yield (coverage := coverage._replace(embedded=coverage.embedded + len(texts)))
 
@@ -92,14 +94,14 @@ class EmbeddingWriter:
         return coverage
 
     def keep_up(self) -> Coverage | None:
-        """Follows an ingest. Once a world has been embedded, a small edit is too; nothing is downloaded."""
+        """Embeds a small edit after an ingest, if the world has been embedded before. Downloads nothing."""
         if self.embedder.absent:
             return None
         with self._store.reading() as session:
             if not Vectors(session, self.embedder.name).size():
                 return Coverage(off="nothing is embedded yet; a server or `lore embed` does that")
         backlog = self.backlog()
-        if sum(map(len, backlog.pending)) > _MOST_IN_PASSING:
+        if sum(map(len, backlog.pending)) > _MOST_PER_INGEST:
             return backlog.coverage
         try:
             return max(self.steps(backlog), default=backlog.coverage)
@@ -107,7 +109,7 @@ class EmbeddingWriter:
             return backlog.coverage._replace(off=str(error))
 
     def generation(self) -> int:
-        """It changes whenever there may be more to embed."""
+        """Returns a number that changes whenever there may be more to embed."""
         with self._store.reading() as session:
             return session.generation()
 

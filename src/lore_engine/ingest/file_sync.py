@@ -1,7 +1,4 @@
-"""Bringing the store up to date with a world's files.
-
-Warnings about the patterns in lore.yaml that match nothing in the folder.
-"""
+"""Brings the store up to date with a world's source files."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -22,7 +19,7 @@ from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, content_digest, path_of, size_of
-from lore_engine.ingest.holds.claims import NamesakeWatch, watching_the_end
+from lore_engine.ingest.holds.claims import NamesakeWatch, watching_for_truncation
 from lore_engine.ingest.holds.paths import PathHolds
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.images import ImageFiles
@@ -37,22 +34,27 @@ from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import batches
 from lore_engine.store.write.revisions import MarkKind, Revisions
 
+_IGNORE = "list it under `ignore:`"
+_HEAD_BYTES = 32
+_PADDING = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
+_STUBS = (b"", b"-", b"--", b"---")
 
-def unmatched_patterns(loader: Loader, listing: Listing, digests: Mapping[str, str]) -> list[Problem]:
-    """Finding them can take every note, so they are kept until lore.yaml or a file changes."""
+
+def _unmatched_patterns(loader: Loader, listing: Listing, digests: Mapping[str, str]) -> list[Problem]:
+    """Returns warnings for lore.yaml's patterns that match nothing. They are stored, as this can read every note."""
     state = loader.session.state()
     files = [(name, digests.get(name)) for name in sorted(listing.formats)]
     seen = state.config, state.calendars, state.nows, state.templates, files
     source = Source(CONFIG_FILE, digest(repr(seen).encode()))
     stored = loader.sources.get(source.key)
     if stored is None or stored.digest != source.digest:
-        warnings = kept_warnings(_found(listing, loader.config))
+        warnings = kept_warnings(_pattern_warnings(listing, loader.config))
         stored = SourceRow(source.key, CONFIG_FILE, source.digest, "", 0, CONFIG_FILE, "", "", warnings)
         loader.sources.put(stored)
     return warnings_of(stored)
 
 
-def _found(listing: Listing, config: Config) -> list[Problem]:
+def _pattern_warnings(listing: Listing, config: Config) -> list[Problem]:
     chapters = listing.of(CHAPTER)
 
     def read(text: str, problems: Problems) -> Note:
@@ -67,13 +69,9 @@ def _found(listing: Listing, config: Config) -> list[Problem]:
     ]
 
 
-_IGNORE = "list it under `ignore:`"
-_HEAD_BYTES = 32
-_PADDING = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
-_STUBS = (b"", b"-", b"--", b"---")
-
-
 class FileSync:
+    """Loads the files that have changed, and removes the sources whose files have gone."""
+
     def __init__(
         self,
         loader: Loader,
@@ -85,7 +83,7 @@ class FileSync:
     ) -> None:
         self._loader, self._root, self._report = loader, root, report
         self._register, self._doubts = register, doubts
-        self._pictures = ImageFiles(loader.session, root)
+        self._images = ImageFiles(loader.session, root)
         self._progress = progress
         self._folder = Folder(root, loader.config)
         self._listing = Listing(self._folder, loader.config)
@@ -138,7 +136,7 @@ class FileSync:
         self._report.drafts += (name for name in notes if is_draft(name, config))
         if within is None:
             self._report.problems += map(_passed_over, self._listing.conflict_copies.items())
-            self._report.problems += unmatched_patterns(self._loader, self._listing, self._digests)
+            self._report.problems += _unmatched_patterns(self._loader, self._listing, self._digests)
         return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
 
     def is_whole(self, source: str) -> bool:
@@ -148,7 +146,7 @@ class FileSync:
     def _sync_all(self, readable: Collection[str], stored: dict[str, SourceRow]) -> None:
         sizes = {name: size_of(path_of(self._root, name)) for name in readable}
         self._bytes_in_all = sum(sizes.values())
-        # Great tables of facts go last, when the entities that they name are already there to bind to.
+        # Large tables of facts go last, when the entities that they name are already there to bind to.
         for name in sorted(readable, key=lambda name: (sizes[name], name)):
             try:
                 self._sync(name, stored.get(name))
@@ -165,10 +163,10 @@ class FileSync:
             self._watch.see(stored.name)
 
     def _is_outdated(self, stored: SourceRow) -> bool:
-        marked_now = content_digest(stored) + self._mark(stored.name)
+        marked_now = content_digest(stored) + self._digest_suffix(stored.name)
         return stored.digest != marked_now or self._loader.outdates(stored)
 
-    def _mark(self, name: str) -> str:
+    def _digest_suffix(self, name: str) -> str:
         """Returns what follows a file's digest, so that it is read again when its namesakes or holds change."""
         kept_for = self.paths.kept_for(name)
         return self._clashes.mark(name) + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
@@ -190,7 +188,9 @@ class FileSync:
         if stored and content != content_digest(stored):
             self.paths.follow_copy(name, data)
             self.paths.follow_conflict(name, data, content_digest(stored))
-        source = Source(name, content + self._mark(name), size=len(data), head=data[:_HEAD_BYTES].hex())
+        source = Source(
+            name, content + self._digest_suffix(name), size=len(data), head=data[:_HEAD_BYTES].hex()
+        )
         self._digests[name] = source.digest
         if stored and self._loader.is_current(source, stored):
             self._report.unchanged.append(name)
@@ -212,7 +212,7 @@ class FileSync:
             self._report.passed_over.append(name)
             self._doubts.clear(name)
         else:
-            self._load(source, stored, batch._replace(claims=self._watched(batch, len(data))))
+            self._load(source, stored, batch._replace(claims=self._with_progress(batch, len(data))))
         self._report.problems += problems.all()
 
     def _load(self, source: Source, stored: SourceRow | None, batch: Batch) -> None:
@@ -221,17 +221,17 @@ class FileSync:
         may_be_cut = stored and source.size < stored.size and stored.head.startswith(source.head)
         is_as_before = stored is not None and content == content_digest(stored)
         with (
-            watching_the_end(session, self._register, source)
+            watching_for_truncation(session, self._register, source)
             if may_be_cut and self.is_whole(source.name)
             else nullcontext(),
             self._doubts.reading(source, batch, is_as_before, is_moved=content in self._moved_whole),
             session.savepoint(),
-            self._pictures.required(),
+            self._images.required(),
         ):
             self._loader.load(source, batch)
         self._report.read.append(source.name)
 
-    def _watched(self, batch: Batch, size: int) -> Iterable[Claim]:
+    def _with_progress(self, batch: Batch, size: int) -> Iterable[Claim]:
         def watch(progress: Progress) -> Iterator[Claim]:
             for claims in batches(batch.claims, 5000):
                 done = self._bytes_done + size * min(1, claims[-1].line / (batch.lines + 1))

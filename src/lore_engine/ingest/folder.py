@@ -24,7 +24,7 @@ from lore_engine.store.write.sources import SourceWriter
 NOT_TEXT = "this name is not in UTF-8, as can happen when an old archive is unpacked; rename it"
 TOKENS_REQUIRED = "lore-tokens-required"
 """The file that marks a world as having had tokens. It travels with the folder: in git, copies and backups."""
-_NEVER = (
+_ALWAYS_IGNORED = (
     ".*",
     "~$*",
     "node_modules/",
@@ -44,7 +44,7 @@ def composed(name: str) -> str:
 
 
 def name_of(saved: str, siblings: Container[str]) -> str:
-    """That of a file or a folder. It is left as it was saved unless `path_of` can find it by the other."""
+    """Returns a file or folder's name in NFC, as macOS saves accents apart; or as saved, if `path_of` needs that."""
     if saved.isascii():
         return saved
     if sys.getfilesystemencoding() == "ascii":  # It would read as deleted, and so would its secrets.
@@ -54,6 +54,7 @@ def name_of(saved: str, siblings: Container[str]) -> str:
 
 
 def path_of(root: Path, name: str) -> Path:
+    """Returns the path of a named file, whichever way the disk spells its accents."""
     if name.isascii():
         return root / name
     path = root
@@ -64,23 +65,25 @@ def path_of(root: Path, name: str) -> Path:
 
 
 def printable(name: str) -> str:
-    """Python keeps each byte that it cannot decode as half a character, which cannot be stored or sent."""
+    """Returns a name with `?` for each undecodable byte, which could not be stored or sent."""
     return name.encode(errors="replace").decode()
 
 
 class Folder:
+    """Walks a world's folder, leaving out what is ignored or lies outside it."""
+
     def __init__(self, root: Path, config: Config) -> None:
         self.root = root
-        self._ignored = GitIgnoreSpec.from_lines([*map(composed, config.spec.ignore), *_NEVER])
+        self._ignored = GitIgnoreSpec.from_lines([*map(composed, config.spec.ignore), *_ALWAYS_IGNORED])
         self._chosen = GitIgnoreSpec.from_lines(map(composed, config.spec.ignore))
         self._calendars = set(map(composed, config.calendar_files))
         self.misnamed: list[str] = []
-        """What `files` has left out, because its name is not text."""
+        """The files that `files` left out because their names are not UTF-8."""
         self.ignored: list[str] = []
-        """The folders that it has left out, because of `ignore:`, each with its slash."""
+        """The folders that `files` left out because of `ignore:`, each with its slash."""
 
     def files(self) -> Iterator[str]:
-        """Each file's path within the folder, with forward slashes on every system."""
+        """Yields each file's path within the folder, with forward slashes on every system."""
         return self._files_in(str(self.root), "")
 
     def ignores(self, name: str) -> bool:
@@ -98,12 +101,8 @@ class Folder:
                 continue
             if entry.is_file():
                 leads_out = entry.is_symlink() and not name_within(self.root, Path(entry.path))
-                if (
-                    leads_out
-                    or name in self._calendars
-                    or is_journal_copy(name)
-                    or self._ignored.match_file(name)
-                ):
+                is_reserved = name in self._calendars or is_journal_copy(name)
+                if leads_out or is_reserved or self._ignored.match_file(name):
                     continue
                 if name == printable(name):
                     yield name
@@ -136,7 +135,7 @@ def _is_world(folder: Path) -> bool:
 
 
 def name_within(root: Path, path: Path) -> str | None:
-    """A path as the world names it; None if it, or a link along it, leads out of the folder."""
+    """Returns a path relative to the world's folder; None if it, or a link along it, leads outside."""
     try:
         real = Path(os.path.realpath(root / path))
     except (ValueError, RecursionError):  # A null character, or a very long chain of links.
@@ -145,7 +144,7 @@ def name_within(root: Path, path: Path) -> str | None:
 
 
 def resolved(path: Path) -> Path:
-    """A path that the user gave, made absolute and with its links followed."""
+    """Returns a path that the user gave, made absolute and with its links followed."""
     try:
         return path.expanduser().resolve()
     except RuntimeError:
@@ -174,6 +173,8 @@ def read_file(path: Path, largest: int, problems: Problems) -> bytes:
 
 
 class Listing:
+    """The files that one ingest finds, each with its format."""
+
     def __init__(self, folder: Folder, config: Config) -> None:
         self._root = folder.root
         self.names = list(folder.files())
@@ -181,7 +182,7 @@ class Listing:
         self._every = {name: found for name in self.names if (found := format_of(name, config))}
         originals = {name: original_of(name, self._every, self.peek) for name in sorted(self._every)}
         self.conflict_copies = {name: original for name, original in originals.items() if original}
-        """Each with the file that it is a copy of. They may be older than a mark, and so are no sources."""
+        """Each sync conflict copy, with its original. A copy may lack a secret mark, so it is not read."""
         self.formats = {name: found for name, found in self._every.items() if not originals[name]}
 
     def of(self, file_format: Format) -> Siblings:
@@ -191,7 +192,7 @@ class Listing:
         return read_file(path_of(self._root, name), self._every[name].largest, problems)
 
     def peek(self, name: str) -> bytes:
-        """Nothing, if it cannot be read. That is reported when its turn comes."""
+        """Returns a file's bytes, or none if it cannot be read. `read` reports the error later."""
         try:
             return self.read(name, Problems(name))
         except BadSourceError:
@@ -207,7 +208,7 @@ def stored_files(session: Session) -> dict[str, SourceRow]:
 
 
 def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:
-    """Sources that differ from their files, and files newer than `since` that may be sources."""
+    """Returns the sources that differ from their files, and the possible sources newer than `since`."""
     listing = Listing(Folder(root, config), config)
     paths = {name: path for name in listing.formats if (path := path_of(root, name)).is_file()}
 
@@ -228,6 +229,7 @@ class NoFolderError(LoreError):
 
 
 def has_folder(session: Session, root: Path) -> bool:
+    """Whether this folder filled the shared store. Ingesting another would remove every source that it lacks."""
     if not session.is_shared:
         return True
     if not root.is_dir():
@@ -241,7 +243,7 @@ def has_folder(session: Session, root: Path) -> bool:
 
 
 def refuse_other_world(session: Session, root: Path) -> None:
-    """LORE_DATABASE_URL outlasts a change of folder, and one world must not answer for another."""
+    """Raises if the store holds another folder's world, as when LORE_DATABASE_URL is left set after a `cd`."""
     if (root / CONFIG_FILE).is_file() and not has_folder(session, root):
         raise NoFolderError(
             f"{root} lacks most of the files that the database in LORE_DATABASE_URL was filled from; "

@@ -1,4 +1,4 @@
-"""Reading the revisions back: what was done, and what is waiting for review."""
+"""Reads stored revisions back, as a history and as the proposals that wait for review."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from lore_engine.model.revision import JOURNAL_FILE, Revision, as_hex, undone
 from lore_engine.store.write.revisions import MarkKind, RevisionRow, Revisions
 
 
-class Past(NamedTuple):
+class PastRevision(NamedTuple):
     revision: Revision
     line: int
     undone: bool
@@ -30,15 +30,15 @@ class Proposal(NamedTuple):
     claims: list[str]
 
 
-def history(revisions: Revisions) -> Iterator[Past]:
-    """Latest first."""
+def history(revisions: Revisions) -> Iterator[PastRevision]:
+    """Yields every revision, latest first."""
     taken_back = undone(revisions.undoes())
     for row in revisions.latest_first():
-        yield Past(read_row(row).revision, row.line, row.number in taken_back)
+        yield PastRevision(read_row(row).revision, row.line, row.number in taken_back)
 
 
 def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
-    """Those that nobody has decided on."""
+    """Returns the proposals that have been neither accepted nor rejected."""
     decided = {mark.detail for kind in (MarkKind.ACCEPT, MarkKind.REJECT) for mark in revisions.marks(kind)}
     return [
         _proposal(proposal_id, reading, item, config)
@@ -49,7 +49,7 @@ def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
 
 
 def ever_proposed(revisions: Revisions, config: Config) -> Iterator[tuple[str, list[Claim]]]:
-    """The id and claims of each proposal, decided or not, unless its revision was undone."""
+    """Yields the id and claims of each proposal, decided or not, unless its revision was undone."""
     for reading in map(read_row, revisions.proposing()):
         for proposal_id, item in zip(proposal_ids(reading), reading.items(), strict=True):
             yield proposal_id, _claims(reading, item, config)

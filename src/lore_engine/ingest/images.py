@@ -1,7 +1,4 @@
-"""Keeps a blob of each file that an image refers to. An image shows only while it has one.
-
-Which file of the world's folder an image means.
-"""
+"""Finds the file that each image refers to, and stores it as a blob. An image shows only while it has one."""
 
 import os
 import posixpath
@@ -36,13 +33,15 @@ from lore_engine.store.write.images import PictureRow, PictureWriter, Stated
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.store.write.sources import SourceWriter
 
+_MOST_NAMED = 3
 
-class ImageFinder:
+
+class _ImageFinder:
     def __init__(self, root: Path) -> None:
         self._root = root
 
     def find(self, file: PictureFile) -> str | None:
-        """Its path within the world, or None if there is no such file."""
+        """Returns the file's path within the world, or None if there is no such file."""
         tried = [
             path_of(self._root, str(Path(folder, file.path))) for folder in dict.fromkeys((file.folder, ""))
         ]
@@ -57,7 +56,7 @@ class ImageFinder:
         return None
 
     def _by_ending(self, file: PictureFile) -> str | None:
-        """As Obsidian does: in any letter case, near the note if possible, and else nearest the top."""
+        """Finds an embed as Obsidian does: in any letter case, near the note if possible, else nearest the top."""
         wanted = _folded(posixpath.normpath(file.path).lstrip("./"))
         namesakes = self._by_name.get(posixpath.basename(wanted), ())
         fitting = [path for path in namesakes if f"/{_folded(path)}".endswith(f"/{wanted}")]
@@ -68,7 +67,7 @@ class ImageFinder:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        """Folders of attachments are often under `ignore:`, so that is not heeded here."""
+        """Every file's path, by its name. `ignore:` is not heeded, as it often lists folders of attachments."""
         paths = defaultdict(list)
         for directory, folders, files in os.walk(self._root):
             folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
@@ -82,14 +81,11 @@ def _folded(path: str) -> str:
     return composed(path).casefold()
 
 
-_MOST_NAMED = 3
-
-
 class ImageFiles:
-    """Lasts for one transaction."""
+    """Keeps the blobs and secrecy of images in step with their files, for one transaction."""
 
     def __init__(self, session: Session, root: Path) -> None:
-        self._store, self._root, self._finder = PictureWriter(session), root, ImageFinder(root)
+        self._store, self._root, self._finder = PictureWriter(session), root, _ImageFinder(root)
         self._sources = SourceWriter(session)
 
     @contextmanager
@@ -104,25 +100,27 @@ class ImageFiles:
                 raise BadSourceError(faults)
 
     def sync(self, report: Report, loader: Loader, paths: PathHolds) -> None:
-        """Looks at the file and the entities of every image, once their references are bound."""
+        """Checks the file and the entities of every image. Their references must be bound first."""
         every, before = self._store.stated(), self._store.all()
         self._store.forget({row.key for row in before} - {one.image.file.key for one in every})
         reported = set(report.problems)
-        report.note([one for one in (*self._problems(every), *self._of_nobody(every)) if one not in reported])
+        report.note(
+            [one for one in (*self._problems(every), *self._unbound_entities(every)) if one not in reported]
+        )
         in_use = {row.file: row.blob for row in self._store.all() if row.file}
         report.passed_over = [name for name in report.passed_over if name not in in_use]
         paths.follow_pictures(in_use, {row.file for row in before})
         self._hide(every, loader, paths.holds, {row.key for row in before if paths.is_traced(row.file)})
 
     def follow(self, changes: Changes, report: Report) -> None:
-        """Takes in the files of any images that a revision has brought."""
+        """Stores the files of any images that a revision has added."""
         if _touches_images(changes):
             known = {row.key for row in self._store.all()}
             new = [stated for stated in self._store.stated() if stated.image.file.key not in known]
             report.note(self._problems(new))
 
     def keep_hidden(self, loader: Loader) -> None:
-        """Restores the secrecy of their files to images whose standing the loader has worked out afresh."""
+        """Hides images by their files' paths again, after the loader has recomputed their audiences."""
         if _touches_images(loader.changes):
             self._hide(self._store.stated(), loader, HoldRegister(Revisions(loader.session)).by_path)
 
@@ -155,17 +153,17 @@ class ImageFiles:
         return sorted(set(changed))
 
     def take_in(self, file: PictureFile) -> PictureRow:
-        """Raises `BadPictureError` unless the file is a picture, or has gone and left its blob."""
+        """Stores a file's blob. Raises `BadPictureError` if it is no picture, or is missing and has no blob."""
         name = self._finder.find(file)
         stored, stamp = self._store.get(file.key), self._stamp(name or "")
         if stored and (stored.file, stored.stamp) == (name or "", stamp) and not self._is_lost(stored.blob):
             return stored
         if name:
-            blob = self._keep(self._read(name))
+            blob = self._store_blob(self._read(name))
         elif file.blob and self._blobs.has(file.blob):
             blob = file.blob
         elif file.blob and (copy := BlobFolder(self._root / BLOB_FOLDER).get(file.blob)):
-            blob = self._keep(copy)  # The world is moving to S3.
+            blob = self._store_blob(copy)  # The world is moving to S3.
         else:
             self._store.forget([file.key])
             raise BadPictureError("is not in the world's folder; check the path")
@@ -184,8 +182,8 @@ class ImageFiles:
             problems.append(Problem("images", 0, str(error)))
         return problems + _grouped(of_notes)
 
-    def _of_nobody(self, images: Sequence[Stated]) -> Iterator[Problem]:
-        """The rules look only at facts, so nothing else would point out a misspelt `entity`."""
+    def _unbound_entities(self, images: Sequence[Stated]) -> Iterator[Problem]:
+        """Yields warnings for misspelt entities. The rules look only at facts, and would miss them."""
         unbound = self._store.unbound()
         for stated in images:
             for name in stated.image.depicts:
@@ -220,14 +218,14 @@ class ImageFiles:
         except OSError as error:
             raise BadPictureError(f"cannot be read ({error.strerror}); check its permissions") from None
 
-    def _keep(self, data: bytes) -> str:
+    def _store_blob(self, data: bytes) -> str:
         blob = blob_name(data)
         if not self._blobs.has(blob):
             self._blobs.put(blob, data)
         return blob
 
     def _stamp(self, name: str) -> str:
-        """Changes when the file does, or the place where blobs are kept."""
+        """Returns a text that changes when the file does, or the place where blobs are kept."""
         try:
             status = (self._root / name).stat() if name else None
         except OSError:
@@ -236,7 +234,7 @@ class ImageFiles:
         return f"{self._blobs.home} {seen}"
 
     def _is_lost(self, blob: str) -> bool:
-        """People delete folders. Asking S3 about every blob would make each ingest slow."""
+        """Whether a local blob has been deleted. S3 is not asked, as that would make each ingest slow."""
         return isinstance(self._blobs, BlobFolder) and not self._blobs.has(blob)
 
     @cached_property
@@ -250,7 +248,7 @@ def _touches_images(changes: Changes) -> bool:
 
 
 def _is_strict(stated: Stated) -> bool:
-    """Our own YAML is. A note was written for another program, and a revision cannot be edited."""
+    """Whether a bad image is an error. Notes serve other programs and revisions cannot be edited, so they warn."""
     return not (stated.image.file.embedded or stated.source.startswith((REVISION_PREFIX, UPLOAD_PREFIX)))
 
 
@@ -263,7 +261,7 @@ def _warning(stated: Stated, message: str) -> Problem:
 
 
 def _grouped(warnings: Sequence[Problem]) -> list[Problem]:
-    """A vault that was copied without its attachments would give hundreds."""
+    """Folds warnings into one, since a vault that was copied without its attachments would give hundreds."""
     if len(warnings) < 2:
         return list(warnings)
     first, *rest = warnings

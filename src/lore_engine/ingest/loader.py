@@ -1,4 +1,4 @@
-"""One transaction's writes to claims, and their tally."""
+"""Loads and removes sources within one transaction."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,10 +19,12 @@ from lore_engine.view.snapshot import stored_config
 
 
 class Loader:
+    """Writes sources' claims and counts them. Call `finish` to spread secrecy and run the rules."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
         self.state = session.state()
-        """As it was when the loader was made."""
+        """The store's state when the loader was made."""
         self.config = stored_config(session)
         self.sources = SourceWriter(session)
         self.counts = Counts()
@@ -40,7 +42,7 @@ class Loader:
         return stored is not None and stored.digest == source.digest and not self.outdates(stored)
 
     def load(self, source: Source, batch: Batch) -> None:
-        """Raises `BadSourceError` if the source has an error. A caller that goes on needs a savepoint."""
+        """Stores a source's claims. Raises `BadSourceError` on an error, so a caller that goes on needs a savepoint."""
         derived = Derived(self.session, self.config, self.changes)
         self.counts += Load(self.session, self.config, derived, source, batch).run()
         if not source.name.startswith(REVISION_PREFIX):
@@ -53,7 +55,7 @@ class Loader:
             self.sources.drop(source.key)
 
     def finish(self) -> FindingChanges:
-        """Follows up all that has changed since the loader was made."""
+        """Spreads secrecy and runs the rules, for all that has changed since the loader was made."""
         restrict(self.session, self.config, self.changes)
         self._note_touched()
         return recheck(self.session, self.config, self.changes)

@@ -1,8 +1,6 @@
 """Keeps the `mentions` table in step with the world's texts and names. A text is as secret as what it mentions.
 
 Passages and images record every name, since pages link them. Other claims record only the secret ones.
-
-One setting's names, and which of them a text gives away.
 """
 
 import json
@@ -39,6 +37,9 @@ from lore_engine.store.write.mentions import WHOLE_CLAIM, Mention, Mentions, Nam
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.access import TIER
 
+_AT_ONCE = 2000
+_TAGS = ("tag", "tags")
+
 
 class Use(NamedTuple):
     """A reference that a text makes, by a whole name or by a part of one."""
@@ -49,7 +50,7 @@ class Use(NamedTuple):
 
 
 class KnownNames:
-    """Nothing is read until it is needed: most texts name no secret, and need only the few secret names."""
+    """Finds one setting's names in texts. Names load lazily, since most texts need only the few secret ones."""
 
     def __init__(self, store: Mentions, setting: str, ontology: Ontology) -> None:
         self._store, self._setting, self._ontology = store, setting, ontology
@@ -184,9 +185,6 @@ def _by_text(pairs: Iterable[tuple[str, NameRow]]) -> dict[str, list[NameRow]]:
         rows[text].append(row)
     return dict(rows)
 
-
-_AT_ONCE = 2000
-_TAGS = ("tag", "tags")
 
 FieldUses = set[tuple[str, Use]]
 """The uses in one claim, each with the field that it stands in."""

@@ -28,18 +28,20 @@ from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
 
 _MOST_COMPARISONS = 10_000
-_LEAST_LIKENESS = 70
-_LEAST_TO_GO_BY = 20
+_LEAST_SIMILARITY = 70
+_FEWEST_CHARACTERS = 20
 """Fewer characters than this could be in any note."""
 
 
 class Clashes:
+    """The ids that each file may not derive for itself, because another file has them or once had."""
+
     def __init__(self, session: Session, listing: Listing, config: Config) -> None:
         self._ids: dict[str, frozenset[str]] = {}
         formats = set(listing.formats.values())
         for find in {one.clashes for one in formats if one.clashes}:  # CSV and xlsx share theirs.
-            kin = (listing.of(one) for one in formats if one.clashes is find)
-            self._ids |= find({name: read for files in kin for name, read in files.items()}, config)
+            related = (listing.of(one) for one in formats if one.clashes is find)
+            self._ids |= find({name: read for files in related for name, read in files.items()}, config)
         if retired := retired_ids(session):
             self._ids |= {name: passed_by(name, retired | self.of(name)) for name in listing.of(NOTE)}
 
@@ -47,12 +49,14 @@ class Clashes:
         return self._ids.get(name, frozenset())
 
     def mark(self, name: str) -> str:
-        """Follows the digest, so that a file is read again when a namesake comes or goes."""
+        """Returns a suffix for the file's digest. It changes with the file's clashes, which forces a re-read."""
         ids = self.of(name)
         return f":{key_of(*sorted(ids))}" if ids else ""
 
 
 def telling_ids(session: Session, config: Config, read: Collection[str]) -> Iterator[Problem]:
+    """Yields a warning for each note whose id betrays a secret namesake. Only the author can pick a safe id."""
+
     def audience_of(view: View, entity: int) -> Audience:
         keys = (claim.audience for fact in view.definitions([entity]) for claim in fact.claims)
         return Audience.strictest(map(BindingWriter(session).audience, keys))
@@ -78,14 +82,14 @@ def telling_ids(session: Session, config: Config, read: Collection[str]) -> Iter
 
 
 class Rename(NamedTuple):
-    """What the journal is to say of one note."""
+    """The journal entry to be written for one renamed note."""
 
     setting: str
     summary: str
     fields: dict[str, Any]
 
 
-class _Sighting(NamedTuple):
+class _NoteState(NamedTuple):
     path: str
     name: str
     definition: Said
@@ -97,7 +101,7 @@ class _Sighting(NamedTuple):
         return self.definition.text
 
     def gist(self, claim: Said) -> Hashable:
-        """What one of its claims says, whatever the note is called and wherever it is."""
+        """Returns what one of the note's claims says, leaving out the note's name and path."""
         is_its_own = claim.predicate in (ID, NAME, PATH) or claim.text == self.id
         subject = claim.subject != self.definition.subject and claim.subject
         text = "" if is_its_own else name_in(claim.text)
@@ -105,7 +109,7 @@ class _Sighting(NamedTuple):
 
 
 def retired_ids(session: Session) -> set[str]:
-    """Those that notes have left behind. A new note that took one would be merged into the renamed one."""
+    """Returns the former ids of renamed notes. A new note that took one would be merged into the renamed one."""
     revisions = Revisions(session)
     rows = filter(None, (revisions.get(mark.revision) for mark in revisions.marks(MarkKind.MERGE)))
     merges = (read_entry(Entry(row.line, row.text)).revision for row in rows if RENAME in row.text)
@@ -113,20 +117,20 @@ def retired_ids(session: Session) -> set[str]:
 
 
 class RenameWatch:
-    """Sees notes before they are removed or read again, and afterwards tells which have new names."""
+    """Detects renamed notes, by comparing notes before and after an ingest, so that revisions can follow."""
 
     def __init__(self, session: Session) -> None:
         self._session, self._store = session, StoredNotes(session)
-        self._before: dict[str, _Sighting] = {}
+        self._before: dict[str, _NoteState] = {}
 
     def see(self, path: str) -> None:
-        self._before |= self._sightings([path])
+        self._before |= self._states([path])
 
     def renames(self, removed: Collection[str], new: Collection[str]) -> Iterator[Rename]:
         gone = [old for path, old in self._before.items() if path in removed]
-        pairs = list(self._paired(gone, list(self._sightings(sorted(new)).values()))) if gone and new else []
+        pairs = list(self._paired(gone, list(self._states(sorted(new)).values()))) if gone and new else []
         # A note that stays where it is gets another id from an `id:`, or when a namesake comes or goes.
-        stayed = self._sightings(sorted(self._before.keys() - removed))
+        stayed = self._states(sorted(self._before.keys() - removed))
         pairs += [(self._before[path], now) for path, now in stayed.items()]
 
         changed = [(old, now) for old, now in pairs if (old.id, old.path) != (now.id, now.path)]
@@ -135,14 +139,14 @@ class RenameWatch:
             if old.definition.setting != now.definition.setting:
                 continue
             fields = self._merge(old, now) if self._must_follow(old, now, retired) else {}
-            if carried := list(self._successions(old, now)):
+            if carried := list(self._carried_keys(old, now)):
                 fields["carry"] = carried
             if fields:
                 change = f"is now {now.path}" if old.path != now.path else f"has the id {now.id}"
                 yield Rename(old.definition.setting, f"{old.path} {change}", fields)
 
-    def _successions(self, old: _Sighting, now: _Sighting) -> Iterator[dict[str, Any]]:
-        """A claim's key comes from its note's id and folder, and reveals and retractions go by that key."""
+    def _carried_keys(self, old: _NoteState, now: _NoteState) -> Iterator[dict[str, Any]]:
+        """Yields each claim's new and old keys. Keys depend on a note's id and folder, and marks go by key."""
         gists = {claim.key: old.gist(claim) for claim in old.said}
         former: dict[Hashable, set[int]] = defaultdict(set)
         for mark in Revisions(self._session).marks_on(gists):
@@ -151,7 +155,7 @@ class RenameWatch:
             if claim.key not in gists and (keys := former[now.gist(claim)] - {claim.key}):
                 yield {"claim": as_hex(claim.key), "was": sorted(map(as_hex, keys))}
 
-    def _must_follow(self, old: _Sighting, now: _Sighting, retired: Collection[str]) -> bool:
+    def _must_follow(self, old: _NoteState, now: _NoteState, retired: Collection[str]) -> bool:
         if old.id == now.id:
             return old.name != now.name
         if old.id in retired:
@@ -163,24 +167,26 @@ class RenameWatch:
             return bool(is_secret) and self._store.is_recorded(entity)
         return old.path != now.path or self._store.is_recorded(entity)
 
-    def _is_taken(self, old: _Sighting) -> bool:
-        """Whether some file still gives its id."""
+    def _is_taken(self, old: _NoteState) -> bool:
+        """Whether some file still defines the note's old id."""
         return 0 in self._store.definers(old.definition.subject, old.id)
 
-    def _sightings(self, paths: Iterable[str]) -> dict[str, _Sighting]:
-        sightings = {}
+    def _states(self, paths: Iterable[str]) -> dict[str, _NoteState]:
+        states = {}
         for path in paths:
             said = self._store.said_by(Source(path, "").key)
             own = {one.predicate: one for one in said}
             if ID in own:  # A draft says nothing.
                 texts = [one.text for one in said if one.predicate not in (ID, NAME, PATH, TYPE)]
-                sightings[path] = _Sighting(path, own[NAME].text, own[ID], texts, said)
-        return sightings
+                states[path] = _NoteState(path, own[NAME].text, own[ID], texts, said)
+        return states
 
-    def _paired(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
-        """By the surest sign first. Where a sign fits more than one note, it says nothing."""
-        for sign in _SIGNS:
-            olds, nows = _by_unique(sign, gone), _by_unique(sign, new)
+    def _paired(
+        self, gone: list[_NoteState], new: list[_NoteState]
+    ) -> Iterator[tuple[_NoteState, _NoteState]]:
+        """Pairs removed notes with new ones, by id, then text, then name. A match must be unique to count."""
+        for match_key in _MATCH_KEYS:
+            olds, nows = _by_unique(match_key, gone), _by_unique(match_key, new)
             for mark in sorted(olds.keys() & nows.keys()):
                 gone.remove(olds[mark])
                 new.remove(nows[mark])
@@ -188,26 +194,28 @@ class RenameWatch:
         if 0 < len(gone) * len(new) <= _MOST_COMPARISONS:
             yield from self._alike(gone, new)
 
-    def _alike(self, gone: list[_Sighting], new: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
-        """Notes that were edited too. What they have from a template, other notes have as well."""
+    def _alike(
+        self, gone: list[_NoteState], new: list[_NoteState]
+    ) -> Iterator[tuple[_NoteState, _NoteState]]:
+        """Pairs notes that were also edited, by similar text. Text that other notes share is left out."""
         texts = {text for one in (*gone, *new) for text in one.texts}
         common = self._store.said_elsewhere(texts, [Source(one.path, "").key for one in new])
         words = {
             one.path: " ".join(text for text in one.texts if text not in common) for one in (*gone, *new)
         }
 
-        def is_alike(old: _Sighting, now: _Sighting) -> bool:
+        def is_alike(old: _NoteState, now: _NoteState) -> bool:
             before, after = words[old.path], words[now.path]
-            return len(before) >= _LEAST_TO_GO_BY and bool(
-                fuzz.ratio(before, after, score_cutoff=_LEAST_LIKENESS)
+            return len(before) >= _FEWEST_CHARACTERS and bool(
+                fuzz.ratio(before, after, score_cutoff=_LEAST_SIMILARITY)
             )
 
         alike = [(old, now) for old in gone for now in new if is_alike(old, now)]
         matches = Counter(one.path for pair in alike for one in pair)
         return ((old, now) for old, now in alike if matches[old.path] == matches[now.path] == 1)
 
-    def _merge(self, old: _Sighting, now: _Sighting) -> dict[str, Any]:
-        """Facts call it by its old name or id, so those stay as aliases, and as secret as they were."""
+    def _merge(self, old: _NoteState, now: _NoteState) -> dict[str, Any]:
+        """Returns the entry's fields. The old name and id stay as aliases, as secret as they were."""
         former = {slug(old.id): old.id, slug(old.name): old.name}
         names = [name for form, name in former.items() if form not in (slug(now.name), slug(now.id))]
         secrecy = secrecy_keys(BindingWriter(self._session).audience(old.definition.audience))
@@ -221,13 +229,13 @@ class RenameWatch:
         return fields
 
 
-_SIGNS: tuple[Callable[[_Sighting], str], ...] = (
+_MATCH_KEYS: tuple[Callable[[_NoteState], str], ...] = (
     lambda note: note.id,
     lambda note: "\n".join(sorted(note.texts)),
     lambda note: note.name,
 )
 
 
-def _by_unique(sign: Callable[[_Sighting], str], notes: list[_Sighting]) -> dict[str, _Sighting]:
-    counts = Counter(map(sign, notes))
-    return {sign(note): note for note in notes if sign(note) and counts[sign(note)] == 1}
+def _by_unique(match_key: Callable[[_NoteState], str], notes: list[_NoteState]) -> dict[str, _NoteState]:
+    counts = Counter(map(match_key, notes))
+    return {match_key(note): note for note in notes if match_key(note) and counts[match_key(note)] == 1}

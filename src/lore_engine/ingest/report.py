@@ -1,4 +1,4 @@
-"""What a write did."""
+"""The results of an ingest or a revision, as records, text and JSON."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -9,11 +9,12 @@ from lore_engine.checks.run import FindingChanges
 from lore_engine.ingest.source import Counts
 from lore_engine.model.hold import Hold
 from lore_engine.model.problem import Problem, Severity
-from lore_engine.store.scan.census import Census as Census
 from lore_engine.store.write.doubts import Doubt
 
+_MOST_HIDING_NAMES = 10
+
 Progress = Callable[[str, float], None]
-"""Told the source in hand, and the share of the whole ingest that is done."""
+"""A callback that takes the source being read, and the share of the whole ingest that is done."""
 
 
 class Written(NamedTuple):
@@ -28,11 +29,10 @@ class Written(NamedTuple):
     warnings: list[str]
 
 
-_MOST_HIDING_NAMES = 10
-
-
 @dataclass
 class Report:
+    """What one ingest did: the files by outcome, and their problems."""
+
     read: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
@@ -41,18 +41,18 @@ class Report:
     drafts: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
     held: list[Hold] = field(default_factory=list)
-    """The holds that it made."""
+    """The holds that this ingest made."""
     holds: int = 0
-    """How many are in force."""
+    """How many holds are in force."""
     doubts: list[Doubt] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     earlier_warnings: list[Problem] = field(default_factory=list)
-    """Those of the unchanged files, from when they were read."""
+    """The warnings of the unchanged files, from when they were read."""
     counts: Counts = field(default_factory=Counts)
     caused: set[int] = field(default_factory=set)
     seconds: float = 0.0
     findings: dict[str, int] = field(default_factory=dict)
-    """How many are open, by severity."""
+    """How many findings are open, by severity."""
     hiding_names: Counter[str] = field(default_factory=Counter)
     """For each secret name, how many passages are hidden because they use it."""
 
@@ -62,7 +62,7 @@ class Report:
 
     @property
     def refusing(self) -> list[str]:
-        """The files because of which only the author is answered."""
+        """The broken files that stop everyone but the author from being answered."""
         return [doubt.name for doubt in self.doubts if doubt.refuses]
 
     def note(self, problems: list[Problem]) -> None:

@@ -1,6 +1,6 @@
-"""Claims as written, read under a world's calendar, ontology and tiers, become rows.
+"""Turns claims as written into store rows, using the world's calendar, ontology and tiers.
 
-It takes claims that are alike, and works a column at a time: a million rows leave no time
+Similar claims are converted together, a column at a time: a million rows leave no time
 for a function call on each.
 """
 
@@ -33,7 +33,7 @@ from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 _OPEN_START = Date("", BEGINNING, BEGINNING)
 _OPEN_END = Date("", END, END)
 _MOST_CACHED_DATES = 200_000
-_STANDING = ("status", "own_status", "audience", "own_audience", "detail")
+_TERM_COLUMNS = ("status", "own_status", "audience", "own_audience", "detail")
 _BOUNDS = [f"{end}_{part}" for end in ("from", "until") for part in ("label", "earliest", "latest")]
 _UNDATED = dict(zip(_BOUNDS, (*_OPEN_START[:3], *_OPEN_END[:3]), strict=True), approximate=0)
 
@@ -53,6 +53,8 @@ class Rows(NamedTuple):
 
 
 class RowBuilder:
+    """Builds the rows of one source, and reports its bad dates and tiers."""
+
     def __init__(self, config: Config, batch: Batch, intern: Callable[[Audience], int]) -> None:
         self._config = config
         self._problems = batch.problems
@@ -65,7 +67,7 @@ class RowBuilder:
         self.date_kinds = 0
 
     def read(self, claims: dict[int, Claim]) -> Iterator[Rows]:
-        """Takes claims by their keys, last first."""
+        """Yields rows for claims that are given by key, last first."""
         alike: dict[object, list[int]] = defaultdict(list)
         for key, claim in reversed(claims.items()):
             terms = claim.terms
@@ -93,21 +95,21 @@ class RowBuilder:
             self._error(dated, f"`{predicate}` is a date itself, so it takes no window; drop that")
             starts = ends = objects
 
-        shelf = setting.id
+        stored_setting = setting.id
         if kind is Kind.LOG_ENTRY:
-            shelf = log_setting(setting.id, predicate.removeprefix(LOG_PREFIX))
-        shared: dict[str, Any] = {"setting": shelf, "kind": kind.value, "predicate": predicate}
-        standings = {}
-        for own, own_lines in _each_once(all_terms, lines):
+            stored_setting = log_setting(setting.id, predicate.removeprefix(LOG_PREFIX))
+        shared: dict[str, Any] = {"setting": stored_setting, "kind": kind.value, "predicate": predicate}
+        term_values = {}
+        for own, own_lines in _distinct_terms(all_terms, lines):
             if predicate == "MEMBER_OF" and own.relation and (tier := dict(own.qualifiers).get("tier")):
                 self._tier(tier, own_lines)
-            standings[id(own)] = self._standing(own, setting, inverted, own_lines)
+            term_values[id(own)] = self._term_values(own, setting, inverted, own_lines)
         columns: dict[str, Sequence[Any]] = {}
-        if len(standings) == 1:
-            shared.update(zip(_STANDING, standings[id(terms)], strict=True))
+        if len(term_values) == 1:
+            shared.update(zip(_TERM_COLUMNS, term_values[id(terms)], strict=True))
         else:
-            each = map(standings.__getitem__, map(id, all_terms))
-            columns.update(zip(_STANDING, zip(*each, strict=True), strict=True))
+            each = map(term_values.__getitem__, map(id, all_terms))
+            columns.update(zip(_TERM_COLUMNS, zip(*each, strict=True), strict=True))
         if any(starts) or any(ends):
             columns |= self._windows(starts, ends, lines, setting, kind, predicate)
         else:
@@ -117,7 +119,7 @@ class RowBuilder:
             setting.id, kind, subjects, objects, shared, columns, cited, terms.references, of_template
         )
 
-    def _standing(
+    def _term_values(
         self, terms: Terms, setting: Setting, inverted: bool, lines: Sequence[int]
     ) -> tuple[int, int, int, int, str]:
         status, audience = int(terms.status), PUBLIC
@@ -227,8 +229,8 @@ def _kind(predicate: str, terms: Terms) -> Kind:
     return Kind.OBSERVATION if predicate == OBSERVATION else Kind.PROPERTY
 
 
-def _each_once(terms: Sequence[Terms], lines: Sequence[int]) -> Iterable[tuple[Terms, Sequence[int]]]:
-    """Each record of terms, with its lines. Claims share these, and comparing two would be slow."""
+def _distinct_terms(terms: Sequence[Terms], lines: Sequence[int]) -> Iterable[tuple[Terms, Sequence[int]]]:
+    """Returns each `Terms` object with its lines. They go by identity, as comparing two would be slow."""
     distinct = dict(zip(map(id, terms), terms, strict=True))
     if len(distinct) == 1:
         return [(terms[0], lines)]
@@ -239,7 +241,7 @@ def _each_once(terms: Sequence[Terms], lines: Sequence[int]) -> Iterable[tuple[T
 
 
 def _from_its_start(date: Date) -> Date:
-    """An image of an era belongs to all of it, where a fact so dated began on some unknown day."""
+    """Makes an image of an era hold from the era's first day. A fact so dated begins on some unknown day."""
     is_an_era = "year_" not in date.label and " " not in date.label and date.latest != END
     return date._replace(latest=date.earliest) if is_an_era else date
 

@@ -1,7 +1,4 @@
-"""Making the store hold what one source says.
-
-The difference between what a source says and what the store holds for it.
-"""
+"""Loads one source, writing only the difference between its claims and those stored for it."""
 
 import json
 from collections import defaultdict
@@ -30,25 +27,31 @@ from lore_engine.store.write.mentions import Mentions
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.store.write.sources import Bulk, SourceWriter
 
+HELD_FOR = ":for "
+"""A separator in a file's digest. After it comes the key of the audience that holds and links give the file."""
+_CLAIMS_AT_ONCE = 4000
 
-class Diff:
+
+class _Diff:
+    """Compares a source's claims with the stored ones: which are new, gone, moved or requoted."""
+
     def __init__(self, held: dict[int, tuple[int, int] | None], quotes: dict[int, str]) -> None:
         """Takes the id and position of each stored claim, by key. Those that the source states become None."""
-        self._held = held
+        self._stored = held
         self._quotes = quotes
         self._moved: dict[int, list[int]] = defaultdict(list)
         self.requoted: dict[int, str] = {}
 
     def split(self, claims: Sequence[Claim]) -> tuple[dict[int, Claim], dict[int, Claim]]:
-        """The source's next claims, by key and last first: new ones, and others. Of twins, the first counts."""
+        """Returns the new claims and the kept ones, by key and last first. Of duplicates, the first counts."""
         stated = dict(zip(reversed(claim_keys(claims)), reversed(claims), strict=True))
-        kept = {key: stated.pop(key) for key in list(filter(self._held.__contains__, stated))}
+        kept = {key: stated.pop(key) for key in list(filter(self._stored.__contains__, stated))}
         self._keep(kept)
-        self._held.update(dict.fromkeys(stated))
+        self._stored.update(dict.fromkeys(stated))
         return stated, kept
 
     def _keep(self, kept: dict[int, Claim]) -> None:
-        held, quotes, claims = self._held, self._quotes, kept.values()
+        held, quotes, claims = self._stored, self._quotes, kept.values()
         places = positions(map(attrgetter("line"), claims), map(attrgetter("item"), claims))
         for key, claim, place in zip(kept, claims, places, strict=True):
             if stored := held[key]:
@@ -60,10 +63,10 @@ class Diff:
                 held[key] = None
 
     def removals(self) -> list[int]:
-        return [stored[0] for stored in self._held.values() if stored]
+        return [stored[0] for stored in self._stored.values() if stored]
 
     def shifts(self) -> list[list[int]]:
-        """Runs of consecutive ids that all moved by one distance: the first, the last, and the distance."""
+        """Returns each run of consecutive ids that moved by one distance, as first, last and distance."""
         runs: list[list[int]] = []
         for distance, ids in self._moved.items():
             run: list[int] = []
@@ -73,12 +76,6 @@ class Diff:
                 else:
                     runs.append(run := [claim_id, claim_id, distance])
         return runs
-
-
-HELD_FOR = ":for "
-"""In a file's digest, it comes before the key of the audience that holds and links keep it for."""
-
-_CLAIMS_AT_ONCE = 4000
 
 
 @dataclass
@@ -97,6 +94,8 @@ class Counts:
 
 
 class Source(NamedTuple):
+    """A file, upload or revision that owns claims."""
+
     name: str
     digest: str
     revision: int = 0
@@ -129,7 +128,7 @@ def warnings_of(stored: SourceRow) -> list[Problem]:
 
 
 class Load:
-    """One source's claims on their way into the store."""
+    """Writes one source's claims to the store."""
 
     def __init__(
         self, session: Session, config: Config, derived: Derived, source: Source, batch: Batch
@@ -145,17 +144,17 @@ class Load:
         key, first_id = self._source.key, self._next_id
         stored = self._sources.get(key)
         held = self._sources.held(key) if stored else {}
-        diff = Diff(held, self._sources.quotes(key) if stored else {})
+        diff = _Diff(held, self._sources.quotes(key) if stored else {})
         outdated = stored is not None and self._source.replaces(stored, self._config)
         had_warnings = stored is not None and bool(warnings_of(stored))
         bulk = Bulk(self._session, stored=first_id)
         bulk.expect(self._batch.lines - (0 if outdated else len(held)))
         if outdated or self._batch.replaces:
             self._remove(diff.removals())
-            diff = Diff({}, {})
+            diff = _Diff({}, {})
         for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
             additions, kept = diff.split(claims)
-            if kept and had_warnings:  # Those about its dates come from interpreting them, and still hold.
+            if kept and had_warnings:  # Building the rows repeats the warnings about dates.
                 list(self._row_builder.read(kept))
             if additions:
                 bulk.expect(self._counts.claims_added + len(additions))

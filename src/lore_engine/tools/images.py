@@ -12,7 +12,7 @@ from lore_engine.tools.tool import Access, Name, Text, Time, tool
 from lore_engine.tools.write import outcome
 from lore_engine.view.images import ImageUrls
 from lore_engine.view.view import View
-from lore_engine.writes.images import draft_image
+from lore_engine.writes.images import image_edit
 
 # It takes whatever a file does, but some clients refuse an argument that has several types.
 Secret = Annotated[Any, WithJsonSchema({"type": "string", "description": '"true" (author only), or a tier.'})]
@@ -51,7 +51,7 @@ def register_image(
     given = {"id": id, "entity": entity_id, "caption": caption, "era": era, "tags": tags, "secret": secret}
     root = access.writer.root
     written = access.writer.revise(
-        "register_image", access.setting, lambda session, view: draft_image(session, view, root, file, given)
+        "register_image", access.setting, lambda session, view: image_edit(session, view, root, file, given)
     )
     with access.views.snapshot() as snapshot:
         added = images.among(snapshot.view(access.setting), access.links, written.claim_ids)

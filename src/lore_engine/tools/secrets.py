@@ -10,7 +10,7 @@ from lore_engine.tools.tool import Access, Name, Text, Time, tool, when
 from lore_engine.tools.write import outcome
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.writes.reveal import draft_reveal
+from lore_engine.writes.reveal import reveal_edit
 
 
 @tool("checks")
@@ -39,6 +39,6 @@ def reveal(
     """Let a character, group or tier in on a secret fact or entity, from a time on."""
     notes: list[str] = []
     written = access.writer.revise(
-        "reveal", access.setting, lambda session, view: draft_reveal(session, view, id, to, at, notes)
+        "reveal", access.setting, lambda session, view: reveal_edit(session, view, id, to, at, notes)
     )
     return outcome(access, written._replace(warnings=[*written.warnings, *notes]))

@@ -18,7 +18,7 @@ from lore_engine.tools.write import outcome
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.template_tables import table_of
 from lore_engine.view.view import View
-from lore_engine.writes.instances import draft_instance
+from lore_engine.writes.instances import instance_edit
 
 GROUP = "templates"
 
@@ -90,7 +90,7 @@ def _tool(config: Config, template: Template, spec: TemplateTool) -> Tool:
         written = access.writer.revise(
             spec.name,
             access.setting,
-            lambda session, view: draft_instance(session, view, action, given, made),
+            lambda session, view: instance_edit(session, view, action, given, made),
         )
         return made | outcome(access, written)
 

@@ -1,4 +1,4 @@
-"""Making a new revision: writing its entry, enacting it, and appending it to the journal."""
+"""Commits a revision: writes its entry, applies it to the store, and appends it to the journal."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -62,8 +62,8 @@ class RevisionWriter:
     def revise(self, action: str, setting: str | None, make_edit: EditMaker) -> Written:
         self._catch_up()
         view = view_within(self._session, self._loader.config, setting)
-        draft = make_edit(self._session, view)
-        reading = draft and self._enact(view, self._entered(view, action, draft), draft)
+        edit = make_edit(self._session, view)
+        reading = edit and self._enact(view, self._as_entry(view, action, edit), edit)
         self._follow_now()
         pictures = ImageFiles(self._session, self._root)
         pictures.follow(self._loader.changes, self._reread)
@@ -104,20 +104,20 @@ class RevisionWriter:
                 "make this change where the folder is"
             )
 
-    def _entered(self, view: View, action: str, draft: Edit) -> Reading:
-        """The draft is read back from its own text, so that what is enacted is what a replay will find."""
+    def _as_entry(self, view: View, action: str, edit: Edit) -> Reading:
+        """Returns the edit read back from its own text, so that what is applied is what a replay will find."""
         head = {
             "revision": self._journal.next_number,
             "id": self._journal.next_id(),
             "at": datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ"),
             "action": action,
-            "summary": " ".join(draft.summary[:_LONGEST_SUMMARY].split()),
+            "summary": " ".join(edit.summary[:_LONGEST_SUMMARY].split()),
             "setting_id": "" if view.setting is view.config.setting() else view.setting.id,
         }
-        reading = self._read_back(head | draft.fields)
+        reading = self._read_back(head | edit.fields)
         more = origins_of(self._session, self._loader.config, reading) if reading.revision.source else {}
         more |= guards_of(self._session, self._loader.config, reading.revision)
-        return self._read_back(head | draft.fields | more) if more else reading
+        return self._read_back(head | edit.fields | more) if more else reading
 
     def _read_back(self, fields: dict[str, Any]) -> Reading:
         try:
@@ -127,7 +127,7 @@ class RevisionWriter:
         except BadSourceError as error:
             raise BadItemsError(problem.message[:_LONGEST_MESSAGE] for problem in error.problems) from None
 
-    def _enact(self, view: View, reading: Reading, draft: Edit) -> Reading:
+    def _enact(self, view: View, reading: Reading, edit: Edit) -> Reading:
         if reading.revision.undo:
             self._journal.effects.apply({reading.revision.revision: reading})
             return reading
@@ -137,7 +137,7 @@ class RevisionWriter:
         if not reading.revision.memory:  # Its names are exact, and may be those of no entity.
             _refuse_ambiguities(view, claims, problems)
         try:
-            self._journal.effects.introduce(reading, batch._replace(claims=claims), draft.claim_ids)
+            self._journal.effects.introduce(reading, batch._replace(claims=claims), edit.claim_ids)
         except BadSourceError as error:
             if reading.revision.upload:
                 raise
@@ -146,7 +146,7 @@ class RevisionWriter:
 
 
 def _in_callers_terms(reading: Reading | None, problems: Iterable[Problem]) -> Iterator[str]:
-    """A caller knows its arguments, and not the lines that they have in the new entry."""
+    """Yields problems named by the caller's arguments, and not by their lines in the new entry."""
     items = reading.items() if reading else []
     lines = [item.node.line for item in items]
     for problem in problems:
@@ -156,7 +156,7 @@ def _in_callers_terms(reading: Reading | None, problems: Iterable[Problem]) -> I
 
 
 def _refuse_ambiguities(view: View, claims: Sequence[Claim], problems: Problems) -> None:
-    """A file may be left ambiguous for its author to settle. A caller is there to be asked."""
+    """Reports ambiguous names as errors. A file may leave them for later, but a caller can be asked now."""
     links = (claim for claim in reversed(claims) if claim.terms.relation)
     references = {text: claim.line for claim in links for text in (claim.subject, claim.object)}
     for text in view.entities.shared_names(references):

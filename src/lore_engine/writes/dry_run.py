@@ -1,4 +1,4 @@
-"""Trying facts against canon, and keeping nothing."""
+"""Checks facts against canon without storing them."""
 
 import json
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from lore_engine.view.finding import Finding, read_finding
 from lore_engine.view.snapshot import view_within
 
 CLAIMS = "claims"
-"""The source that findings cite for them. Its lines count them from 1."""
+"""The source that findings cite for the facts being checked. Line 1 is the first fact."""
 
 
 class LifeEvent(NamedTuple):
@@ -28,11 +28,13 @@ class LifeEvent(NamedTuple):
 
 
 class DryRun:
+    """Loads facts, reads the findings and rolls back."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def findings(self, setting: str, facts: Sequence[Any]) -> list[Finding]:
-        """Those that the facts would cause or add to. Each is a `LifeEvent`, or as under `facts:`."""
+        """Returns the findings that the facts would cause or add to. Each is a `LifeEvent`, or as under `facts:`."""
         with self._store.dry_run() as session:
             loader = Loader(session)
             try:

@@ -1,7 +1,4 @@
-"""Turns what a caller asks for into the fields of a revision, which must mean the same whenever it is replayed.
-
-A stored fact, written out again in the shape of a source file, with some of it changed.
-"""
+"""Turns what a caller asks for into the fields of a revision, which must mean the same whenever it is replayed."""
 
 import json
 from collections import defaultdict
@@ -27,7 +24,7 @@ from lore_engine.view.fact_ids import fact_with_id
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
-from lore_engine.writes.facts import FactRecorder, pinned
+from lore_engine.writes.facts import FactRecorder, Item, pinned
 
 OPEN = ("none", "null", "open")
 """What a caller says to take a date away."""
@@ -35,11 +32,9 @@ OPEN = ("none", "null", "open")
 _KEYS = {ALIAS: "aliases", OBSERVATION: "observations"}
 _WINDOW = ("valid_from", "valid_until")
 
-Item = dict[str, Any]
 
-
-def restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any]) -> dict[str, list[Item]]:
-    """Each of its claims keeps its own secrecy and references, so that an amendment reveals nothing."""
+def _restated(session: Session, view: View, fact: Fact, changes: Mapping[str, Any]) -> dict[str, list[Item]]:
+    """Returns a changed fact in a source file's shape. Each claim keeps its secrecy, so nothing is revealed."""
     _check(view, fact, changes)
     items, copies = _items(BindingWriter(session), view, fact, changes)
     stated = {"stated": statements_of(session, view, copies, copies, changes.get("qualifiers", ()))}
@@ -70,7 +65,7 @@ def _check(view: View, fact: Fact, changes: Mapping[str, Any]) -> None:
 
 
 def _key(fact: Fact) -> str:
-    """The name of an entity that was merged away serves as an alias."""
+    """Returns the YAML key for a value. The name of an entity that was merged away becomes an alias."""
     merged_name = fact.predicate == NAME and all(claim.merged for claim in fact.claims)
     return _KEYS[ALIAS] if merged_name else _KEYS.get(fact.predicate, fact.predicate)
 
@@ -124,6 +119,8 @@ def _changed(item: Item, changes: Mapping[str, Any]) -> Item:
 
 
 class Edit(NamedTuple):
+    """A revision before it is committed."""
+
     summary: str
     fields: dict[str, Any]
     claim_ids: Sequence[int] | None = None
@@ -131,12 +128,12 @@ class Edit(NamedTuple):
 
 
 def written_keys(session: Session, claim_ids: Collection[int]) -> list[str]:
-    """How a revision names these claims."""
+    """Returns the keys by which a revision names these claims."""
     return sorted({as_hex(claim.key) for claim in Revisions(session).statuses(claim_ids)})
 
 
 class EditBuilder:
-    """Works in one setting, inside the transaction that will enact the draft."""
+    """Builds the edits of the write tools for one setting, inside the transaction that will apply them."""
 
     def __init__(self, session: Session, view: View) -> None:
         self._session = session
@@ -161,7 +158,7 @@ class EditBuilder:
         if not changes:
             raise BadValueError("there is nothing to change; give `valid_until` to end it, or what was wrong")
         changes = pinned(self._view.calendar, dict(changes), key=fact.predicate)
-        fields = restated(self._session, self._wide, fact, changes)
+        fields = _restated(self._session, self._wide, fact, changes)
         said = ", ".join(f"{key}: {value}" for key, value in changes.items())
         retraction = self._retraction([fact])
         return retraction._replace(
@@ -189,7 +186,7 @@ class EditBuilder:
         return Edit(f"now is {date.label}", fields)
 
     def fact(self, fact_id: str) -> Fact:
-        """A fact of canon; or else a belief, whose id `who_knows` gives. An image's id serves too."""
+        """Returns the fact, belief or image that has this id."""
         if "~" not in fact_id and (image := images.with_id(self._view, fact_id)):
             return image.fact
         try:
@@ -212,7 +209,7 @@ class EditBuilder:
         return {"what": self.told(fact), "claims": keys}
 
     def _kept_names(self, entity: Entity, predicates: Sequence[str]) -> Iterator[dict[str, Any]]:
-        """A merged entity's public names, so that they resolve even when its file is gone."""
+        """Yields a merged entity's public names, so that they resolve even when its file is gone."""
         values = self._view.values([entity.key])
         if not entity.defined:
             yield {ID: entity.id, NAME: entity.name()}

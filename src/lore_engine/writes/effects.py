@@ -1,7 +1,4 @@
-"""What a revision does to the store while it is in force, and taking that back.
-
-Files that arrive from outside the folder. A revision keeps each one's text.
-"""
+"""Applies revisions to the store and withdraws them, including the uploaded files that they hold."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -35,6 +32,7 @@ LARGEST_UPLOAD = 32 * MEGABYTE
 
 
 def receive(file_name: str, data: bytes, source_type: str) -> Upload:
+    """Returns an uploaded file as the text that its revision keeps. Raises `BadSourceError` if it cannot be."""
     name = PureWindowsPath(file_name).name  # This splits on both kinds of slash.
     problems = Problems(UPLOAD_PREFIX + name)
     if (file_format := format_of(name)) is None:
@@ -56,8 +54,8 @@ def upload_source(upload: Upload) -> Source:
     return Source(UPLOAD_PREFIX + upload.name, digest(f"{upload.source_type}\n{upload.content}".encode()))
 
 
-def load_upload(loader: Loader, upload: Upload, lenient: bool = False) -> list[Problem]:
-    """Gives its warnings."""
+def _load_upload(loader: Loader, upload: Upload, lenient: bool = False) -> list[Problem]:
+    """Loads an upload's claims, and returns its warnings."""
     source, file_format = upload_source(upload), format_of(upload.name)
     problems = Problems(source.name)
     batch = file_format and file_format.read(
@@ -71,6 +69,8 @@ def load_upload(loader: Loader, upload: Upload, lenient: bool = False) -> list[P
 
 
 class Effects:
+    """Puts revisions in force and takes them back: their claims, marks and uploads."""
+
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
         self._revisions = Revisions(loader.session)
@@ -83,7 +83,7 @@ class Effects:
         if revision.has_claims:
             self._load(reading, batch)
         if revision.upload:
-            self.problems += load_upload(self._loader, revision.upload)
+            self.problems += _load_upload(self._loader, revision.upload)
         self._revisions.add(_row(reading, in_force=True))
         self._mark(revision.revision, [], list(_marks(revision)))
         self._loader.changes.revisions[revision.revision] = reading
@@ -102,13 +102,13 @@ class Effects:
         undoes = {number: reading.revision.undo or 0 for number, reading in fresh.items()}
         taken_back = undone(self._revisions.undoes() | undoes)
         for number in sorted(in_force.keys() | fresh.keys()):
-            stands, wanted, reading = in_force.get(number), number not in taken_back, fresh.get(number)
-            if stands and not wanted:
+            is_in_force, wanted, reading = in_force.get(number), number not in taken_back, fresh.get(number)
+            if is_in_force and not wanted:
                 self._withdraw(number)
             # It is kept even if it cannot be enacted, so that it can be listed and undone.
-            if reading and not (stands and wanted):
+            if reading and not (is_in_force and wanted):
                 self._revisions.put(_row(reading, in_force=False))
-            if wanted and (reading or not stands):
+            if wanted and (reading or not is_in_force):
                 with self._attempt():
                     self._enact(reading or self._stored(number))
         self._follow_marks()
@@ -161,7 +161,7 @@ class Effects:
         self.problems += batch.problems.all()
 
     def _uploads(self) -> dict[str, Source]:
-        """The last upload of each name that is in force is the one that holds."""
+        """Returns the latest upload in force under each name."""
         marks = self._revisions.marks(MarkKind.UPLOAD)
         sources = (Source(*json.loads(mark.detail))._replace(revision=mark.revision) for mark in marks)
         return {source.name: source for source in sources}
@@ -172,7 +172,7 @@ class Effects:
                 upload = self._stored(source.revision).revision.upload
                 assert upload is not None
                 with self._attempt():
-                    self.problems += load_upload(self._loader, upload, lenient=True)
+                    self.problems += _load_upload(self._loader, upload, lenient=True)
 
     def _mark(self, number: int, old: Sequence[Mark], new: Sequence[Mark]) -> None:
         changed = set(old) ^ set(new)
@@ -190,7 +190,7 @@ class Effects:
             self._move_now()
 
     def _follow_marks(self, claim_ids: Collection[int] | None = None) -> None:
-        """Finding claims by their keys reads every citation, so a replay does it once for all its revisions."""
+        """Recomputes the claims whose marks changed. Finding them by key is slow, so a replay does it once."""
         keys, self._remarked, counts = self._remarked, set(), self._loader.counts
         if not keys:
             return
@@ -219,8 +219,8 @@ def source_of(reading: Reading) -> Source:
 
 def _row(reading: Reading, in_force: bool) -> RevisionRow:
     revision = reading.revision
-    standing = revision.undo or 0, int(revision.propose), int(in_force)
-    return RevisionRow(revision.revision, *reading.entry, *standing, reading.targets)
+    flags = revision.undo or 0, int(revision.propose), int(in_force)
+    return RevisionRow(revision.revision, *reading.entry, *flags, reading.targets)
 
 
 def _marks(revision: Revision) -> Iterator[Mark]:
@@ -231,8 +231,8 @@ def _marks(revision: Revision) -> Iterator[Mark]:
         yield from (mark(kind, int(key, 16), one.proposal) for one in decisions for key in one.claims)
     yield from (mark(MarkKind.RETRACT, int(key, 16)) for one in revision.retract for key in one.claims)
     yield from (mark(MarkKind.DISMISS, int(one.finding, 16)) for one in revision.dismiss)
-    for heir in revision.carry:
-        yield from (mark(MarkKind.CARRY, int(heir.claim, 16), str(int(key, 16))) for key in heir.was)
+    for carried in revision.carry:
+        yield from (mark(MarkKind.CARRY, int(carried.claim, 16), str(int(key, 16))) for key in carried.was)
     if reveal := revision.reveal:
         grant = json.dumps(Grant(reveal.who, reveal.tier, reveal.since))
         yield from (mark(MarkKind.REVEAL, int(key, 16), grant) for key in reveal.claims)

@@ -1,7 +1,4 @@
-"""What a caller records, as the entities and facts of a revision.
-
-A caller's arguments, as data that a journal can hold and that means the same on any day.
-"""
+"""Turns a caller's entities and facts into data that a journal can hold, and that means the same on any day."""
 
 import json
 import math
@@ -21,7 +18,10 @@ from lore_engine.time.date import DateError
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
-DEEPEST = 20
+Item = dict[str, Any]
+_PARTIES = ("subject", "object")
+_IDENTIFYING_KEYS = (ID, NAME, TYPE, "secret")
+_DEEPEST = 20
 
 _ENDS = ("valid_until", *DEATHS)
 _DATES = ("valid_from", "valid_until", "at", "since", *EXISTENCE)
@@ -29,9 +29,9 @@ _LARGEST_NUMBER = 10**100
 
 
 def pinned(calendar: Calendar, value: Any, key: str = "", depth: int = 0) -> Any:
-    """Without nulls, and with `current` and its like turned into dates. `key` is what the value is under."""
-    if depth > DEEPEST:
-        raise BadValueError(f"this nests more than {DEEPEST} deep; flatten it")
+    """Returns a value without nulls, and with `current` and its like as dates. `key` is what it is under."""
+    if depth > _DEEPEST:
+        raise BadValueError(f"this nests more than {_DEEPEST} deep; flatten it")
     if isinstance(value, dict):
         return {
             _text(str(name)): pinned(calendar, inner, _meaning(str(name), key), depth + 1)
@@ -72,13 +72,9 @@ def _date(calendar: Calendar, text: str, as_end: bool) -> str:
     return date.label if date else text
 
 
-Item = dict[str, Any]
-
-_PARTIES = ("subject", "object")
-_TELLING_KEYS = (ID, NAME, TYPE, "secret")
-
-
 class FactRecorder:
+    """Checks the entities and facts that a caller records, and builds a revision's fields from them."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         self._secret = default_secret(view)
@@ -111,7 +107,7 @@ class FactRecorder:
         return {key: self._party(value) if snake(key) in _PARTIES else value for key, value in item.items()}
 
     def _party(self, given: Any) -> Any:
-        """A secret note is recorded by its id. Its name would pass to any public namesake that came later."""
+        """Returns a secret note's id in place of its name, which would pass to any later public namesake."""
         found = self._view.entities.matching(given) if isinstance(given, str) else []
         is_secret_note = (
             len(found) == 1 and found[0].known_as.paths and self._view.entities.is_secret(found[0])
@@ -119,7 +115,7 @@ class FactRecorder:
         return found[0].id if is_secret_note else given
 
     def _entity(self, given: Any) -> Item:
-        """Under a name or id that is taken, an item adds to that entity and does not make a twin."""
+        """Returns an entity's item. One whose name or id is taken adds to that entity, and makes no duplicate."""
         item = _in_usual_spelling(self._object({NAME: given} if isinstance(given, str) else given))
         known = bearer_of(self._view, _text_of(item[ID])) if ID in item else self._with_name(item)
         if known is None:
@@ -145,7 +141,7 @@ class FactRecorder:
         return known
 
     def _may_be(self, known: Entity, wanted: str) -> bool:
-        """A person and a place are two entities, whatever they are called. Undeclared types tell nothing."""
+        """Whether a known entity may be of this type. A person is never a place; undeclared types fit anything."""
         ontology, types = self._view.ontology, known.known_as.types
         if not (types and wanted and all(map(ontology.declares, (wanted, *types)))):
             return True
@@ -153,7 +149,7 @@ class FactRecorder:
 
 
 def bearer_of(view: View, entity_id: str) -> Entity | None:
-    """The defined entity that has an id, in whatever spelling."""
+    """Returns the defined entity that has an id, in whatever spelling."""
     found = view.entities.matching(entity_id) if entity_id else ()
     return next(
         (one for one in found if one.defined and slug(entity_id) in map(slug, one.known_as.ids)), None
@@ -161,7 +157,7 @@ def bearer_of(view: View, entity_id: str) -> Entity | None:
 
 
 def _in_usual_spelling(item: Item) -> Item:
-    usual = {key: snake(key) for key in item if snake(key) in _TELLING_KEYS and snake(key) not in item}
+    usual = {key: snake(key) for key in item if snake(key) in _IDENTIFYING_KEYS and snake(key) not in item}
     spelled = {usual.get(key, key): value for key, value in item.items()}
     return {key: value for key, value in spelled.items() if not (key == ID and value == "")}
 
@@ -176,7 +172,7 @@ def _text_of(value: Any) -> str:
 
 
 def default_secret(view: View) -> Any:
-    """A bad one stops the write. Were lore.yaml refused for it, what was meant to be secret would be public."""
+    """Returns `writes.secret`. A bad one stops the write: refusing lore.yaml instead would make writes public."""
     secret = view.config.spec.writes.secret
     if str(secret).lower() in ("none", "false", "no"):
         return None

@@ -55,7 +55,7 @@ class Freshness:
                 self._next_look = start + _WORK_PER_LOOK * (time.monotonic() - start)
 
     def catch_up(self) -> None:
-        """Does the same for a watcher, which knows that something has happened."""
+        """Does what `ensure` does, without its rate limit, for a watcher that has seen a change."""
         with self._lock:
             self._catch_up()
 
@@ -72,7 +72,7 @@ class Freshness:
         return is_stale
 
     def _ingest(self, stamp: _Stamp, occasion: Occasion, progress: Progress | None = None) -> Report:
-        """The stamp is from before the files are read, so that a change during the ingest brings another."""
+        """Ingests. The stamp predates the reading, so that a change during the ingest causes another."""
         report = self._writer.ingest(None, progress, occasion)
         self._read = stamp
         self._settling = min((one.until for one in report.doubts if one.until), default=None)

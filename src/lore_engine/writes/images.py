@@ -1,4 +1,4 @@
-"""Registering an image, as the draft of a revision."""
+"""Builds the edit that registers an image."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,8 +15,8 @@ from lore_engine.writes.edits import Edit, EditBuilder
 from lore_engine.writes.facts import default_secret, pinned
 
 
-def draft_image(session: Session, view: View, root: Path, path: str, given: Mapping[str, Any]) -> Edit:
-    """`given` has the keys of an entry under `images:`. An image with the same id is replaced."""
+def image_edit(session: Session, view: View, root: Path, path: str, given: Mapping[str, Any]) -> Edit:
+    """Returns the edit for an image. `given` is as under `images:`. An image with the same id is replaced."""
     item = pinned(view.calendar, dict(given))
     if "entity" in item:
         item["entity"] = _reference(view, item["entity"])
@@ -44,6 +44,6 @@ def draft_image(session: Session, view: View, root: Path, path: str, given: Mapp
 
 
 def _reference(view: View, name: str) -> str:
-    """An id outlasts a renaming. A secret name is kept, because the image is then as secret as that name."""
+    """Returns the entity's id, which outlasts a rename; or a secret name as given, so that it hides the image."""
     entity = view.entities.resolve(name)
     return entity.id if entity.id and view.entities.bears_in_public(entity, name) else name

@@ -1,4 +1,4 @@
-"""What a template's write tool was given, as a revision."""
+"""Builds the edit for a call to a template's write tool."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -12,15 +12,13 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit, EditBuilder
-from lore_engine.writes.facts import bearer_of, default_secret, pinned
-
-Item = dict[str, Any]
+from lore_engine.writes.facts import Item, bearer_of, default_secret, pinned
 
 
-def draft_instance(
+def instance_edit(
     session: Session, view: View, write: Write, given: Mapping[str, Any], made: dict[str, str]
 ) -> Edit:
-    """Puts the id of the instance in `made`."""
+    """Returns the edit that adds a log entry, or adds or updates an instance, whose id it puts in `made`."""
     template = view.config.templates[write.target]
     item = _item(view, template, write, given)
     fields = {
@@ -48,13 +46,13 @@ def draft_instance(
 
 
 def _id(template: Template, item: Item) -> str:
-    """Empty if the item has nothing to make one from."""
+    """Returns an item's id, or "" if it has nothing to make one from."""
     code = (template.key and item.get(template.key.name)) or slug(str(item.get(NAME, "")))
     return str(item.get(ID) or (code and f"{template.noun}_{code}"))
 
 
 def _replaced(view: View, template: Template, key: int, item: Item) -> Iterator[Fact]:
-    """A relation that may have many targets gains the new ones. Anything else that is given replaces the old."""
+    """Yields the facts that an update replaces. A relation that may have many targets only gains new ones."""
     changed = {snake(name) for name in item if name != ID} | ({LAPSES} if "completed_at" in item else set())
     yield from (fact for fact in view.values([key]) if snake(fact.predicate) in changed)
     related = {snake(str(one.get(TYPE))) for one in item.get("relations", ()) if isinstance(one, dict)}

@@ -1,4 +1,4 @@
-"""What the memory tools write, as drafts of revisions. What would change nothing makes no draft."""
+"""Builds the edits of the memory tools. A call that would change nothing gives None."""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -25,13 +25,13 @@ _MOST_NAMED = 5
 
 
 class MemoryEdits:
-    """Works in one setting, inside the transaction that will enact the draft."""
+    """Builds the memory tools' edits for one setting, inside the transaction that will apply them."""
 
     def __init__(self, session: Session, view: View) -> None:
         self._session = session
         self._view = view
         self.added: list[Any] = []
-        """What the draft adds, for the caller to be told."""
+        """What the edit adds, for the caller to be told."""
 
     def create_entities(self, entities: Sequence[GraphEntity]) -> Edit | None:
         taken = {node.name for node in self._named(entity["name"] for entity in entities)}
@@ -79,7 +79,7 @@ class MemoryEdits:
         return self._recording(records, [record["name"] for record in records])
 
     def delete_entities(self, names: Sequence[str]) -> Edit | None:
-        """All that is said or believed of them goes too, since nothing may be left without its entity."""
+        """Retracts entities with all that is said or believed of them, so that no claim is left without one."""
         wide = view_within(self._session, self._view.config, self._view.setting.id, WITH_BELIEFS)
         known = self._named(names)
         values = wide.graph.value_ids([node.key for node in known])
@@ -107,12 +107,12 @@ class MemoryEdits:
         return memory_graph.nodes_named(self._view, set(names))
 
     def _free_id(self, name: str, own: str, chosen: Collection[str]) -> str:
-        """Its `own` id, which a file would give it, unless that is another's, or would be again after an undo."""
+        """Returns `own`, the id that a file would give, or another if that is taken or would be after an undo."""
 
         def is_free(entity_id: str) -> bool:
-            key, cast = entity_key(self._view.setting.id, entity_id), self._view.entities
-            bearers = cast.candidates([slug(entity_id)])
-            known = cast.load(bearers)
+            key, entities = entity_key(self._view.setting.id, entity_id), self._view.entities
+            bearers = entities.candidates([slug(entity_id)])
+            known = entities.load(bearers)
             in_use = any(entity_id in known[one].known_as.ids for one in bearers if one in known)
             return not in_use and self._view.graph.names_ever(key) <= {name}
 
@@ -120,18 +120,18 @@ class MemoryEdits:
         return next(one for one in choices if one not in chosen and is_free(one))
 
     def _ids_of_namesakes(self, known: Sequence[Node]) -> dict[str, str]:
-        """Other tools would take `bob` for `Bob`, so such an end goes by its id. A secret name never does."""
-        cast = self._view.entities
+        """Returns ids for the public names that other tools would confuse, such as `bob` and `Bob`."""
+        entities = self._view.entities
 
         def finds(reference: str, node: Node) -> bool:
-            return [one.key for one in cast.matching(reference)] == [node.key]
+            return [one.key for one in entities.matching(reference)] == [node.key]
 
         return {
             node.name: node.id
             for node in reversed(known)
             if not finds(node.name, node)
             and finds(node.id, node)
-            and cast.bears_in_public(cast[node.key], node.name)
+            and entities.bears_in_public(entities[node.key], node.name)
         }
 
     def _recording(self, records: Iterable[dict[str, Any]], about: Sequence[str]) -> Edit | None:

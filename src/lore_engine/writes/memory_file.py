@@ -52,6 +52,6 @@ def _keep_earlier(copy: Path, data: bytes) -> Path | None:
 
 
 def _put(path: Path, data: bytes) -> None:
-    """All at once, since another server may be reading it."""
+    """Replaces a file atomically, since another server may be reading it."""
     if not path.exists() or path.read_bytes() != data:
         files.replace(path, data)

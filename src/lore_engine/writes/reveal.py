@@ -1,4 +1,4 @@
-"""Letting someone in on a secret."""
+"""Builds the edit that reveals a secret to a character, group or tier."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,10 +17,10 @@ from lore_engine.writes.edits import Edit, EditBuilder, written_keys
 _TIER = "tier:"
 
 
-def draft_reveal(
+def reveal_edit(
     session: Session, view: View, secret_id: str, to: str, at: str | None, notes: list[str]
 ) -> Edit:
-    """Adds to `notes` whatever else still hides the secret, since revealing that too would tell more."""
+    """Returns the edit. What else hides the secret is only added to `notes`, as revealing that would tell more."""
     grant = _grant(view, to, at)
     if "~" in secret_id or (not view.entities.matching(secret_id) and images.with_id(view, secret_id)):
         edits = EditBuilder(session, view)

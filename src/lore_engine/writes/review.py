@@ -1,4 +1,4 @@
-"""The author's decisions, as drafts of revisions."""
+"""Builds the edits for the author's decisions: accept, reject, release and undo."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _FINDING = re.compile(r"[0-9a-f]{6,16}")
 
 
 def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reason: str) -> Edit:
-    """Takes the ids of proposals (`12.3`, or `12` for all of that revision's) and, to accept, of findings."""
+    """Returns the edit that accepts or rejects proposals (`12.3`, or `12` for all of those), or accepts findings."""
     waiting = {proposal.id: proposal for proposal in proposals(Revisions(session), stored_config(session))}
     fields: dict[str, list[dict[str, Any]]] = {"accept": [], "reject": [], "dismiss": []}
     for verb, ids in (("accept", accept), ("reject", reject)):
@@ -37,7 +37,7 @@ def decide(session: Session, accept: Sequence[str], reject: Sequence[str], reaso
 
 
 def release(session: Session, ids: Sequence[str]) -> Edit:
-    """Takes the ids of holds, or `all`."""
+    """Returns the edit that releases the holds with these ids, or `all`."""
     holds = holds_in_force(Revisions(session))
     chosen = list(holds if "all" in ids else dict.fromkeys(ids))
     if missing := [one for one in chosen if one not in holds] or ["all"] * (not chosen):
@@ -46,7 +46,7 @@ def release(session: Session, ids: Sequence[str]) -> Edit:
 
 
 def undo(session: Session, number: int | None) -> Edit:
-    """Without a number: the latest change that still stands, so that each undo goes one further back."""
+    """Returns the edit that undoes a revision; by default the latest in force, so each undo goes further back."""
     for revision, _, undone in history(Revisions(session)):
         if revision.revision == number and undone:
             raise BadValueError(

@@ -32,7 +32,7 @@ from lore_engine.writes.journal.shared import journal_of
 
 
 class Sync:
-    """Lasts for one transaction, and must be made before that changes anything."""
+    """Runs an ingest, or follows up a write, in one transaction. Make it before that changes anything."""
 
     def __init__(self, session: Session, root: Path, report: Report) -> None:
         self._session, self._root, self._report = session, root, report
@@ -109,7 +109,7 @@ class Sync:
             register.made, register.lifted = {}, {}
 
     def _read_rules_and_journal(self, doubts: RuleDoubts) -> tuple[Loader, Journal] | None:
-        """The journal goes before the files, because it may move `now`, which they can count from."""
+        """Reads lore.yaml, the templates and the journal. They precede the files, as the journal may move `now`."""
         session, root = self._session, self._root
         written = adopt_config(session, root, self._report, doubts)
         if session.state().config is None:
@@ -137,9 +137,9 @@ class Sync:
     def _follow_renames(self, renames: Collection[Rename], occasion: Occasion) -> list[str]:
         """Journals them, and returns the notes that then had to be read again, to leave a retired id."""
         for rename in renames:
-            draft = Edit(rename.summary, rename.fields)
+            edit = Edit(rename.summary, rename.fields)
             written = RevisionWriter(self._session, self._root).revise(
-                RENAME, rename.setting, lambda *_, one=draft: one
+                RENAME, rename.setting, lambda *_, one=edit: one
             )
             self._report.caused |= written.findings.caused
             self._report.renamed.append(rename.summary)

@@ -44,7 +44,7 @@ class Token(NamedTuple):
     viewer: Viewer
     writes: bool
     tools: str
-    """Its groups, with commas between. Empty for all that its viewer may have."""
+    """The tool groups, with commas between. Empty for all that its viewer may have."""
     rate: int
     """Requests a minute."""
     created: str
@@ -52,6 +52,8 @@ class Token(NamedTuple):
 
 
 class Tokens:
+    """Creates, checks and revokes one world's access tokens."""
+
     def __init__(self, store: Store, root: Path) -> None:
         self._store = store
         self._root = root
@@ -62,7 +64,7 @@ class Tokens:
                     require_tokens(root)
 
     def create(self, viewer: Viewer, name: str, writes: bool, tools: str, rate: int) -> tuple[str, Token]:
-        """Gives the secret, which is shown this once."""
+        """Makes a token, and returns it with its secret, which is not stored and so is shown only once."""
         if writes and not viewer.is_author:
             raise BadCallError("only the author writes; --write goes with --author")
         token_id, created = secrets.token_hex(4), datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ")
@@ -101,7 +103,7 @@ class Tokens:
             return list(map(_token, TokenRows(session).all()))
 
     def revoke(self, which: str) -> list[Token]:
-        """Takes an id, a name, or the token itself. The row stays, so that the server stays shut."""
+        """Revokes by id, name or secret. The row stays, so that the server still requires a token."""
         form = _FORM.fullmatch(which)
         chosen = [
             token for token in self.all() if which and (form[1] if form else which) in (token.id, token.name)
@@ -114,7 +116,7 @@ class Tokens:
         return chosen
 
     def check(self, secret: str) -> tuple[Token | None, bool]:
-        """The live token that has this secret, and whether any token has ever been made."""
+        """Returns the live token that has this secret, and whether any token has ever been made."""
         form = _FORM.fullmatch(secret)
         with self._store.reading() as session:
             rows = TokenRows(session)

@@ -1,4 +1,4 @@
-"""Every way to change a world. Each method is one transaction, which ends by running the rules."""
+"""The entry point for every change to a world."""
 
 import time
 from collections.abc import Collection, Iterator
@@ -43,13 +43,11 @@ _NOT_A_SOURCE = (
 
 
 class Writer:
+    """Ingests, revises and uploads. Each is one transaction, which ends by running the rules."""
+
     def __init__(self, store: Store, root: Path) -> None:
         self._store = store
-        self._root = root
-
-    @property
-    def root(self) -> Path:
-        return self._root
+        self.root = root
 
     def ingest(
         self,
@@ -57,11 +55,11 @@ class Writer:
         progress: Progress | None = None,
         occasion: Occasion = Occasion.ASKED,
     ) -> Report:
-        """A file with an error is left as it was last read, for the author alone. The others go in at once."""
+        """Reads the changed files. One with an error keeps its last good claims, for the author alone."""
         within = None if paths is None else [self._name(path) for path in paths]
         report, start = Report(), time.perf_counter()
         with self._writing() as session:
-            Sync(session, self._root, report).run(within, progress, occasion)
+            Sync(session, self.root, report).run(within, progress, occasion)
         report.seconds = time.perf_counter() - start
         return report
 
@@ -72,7 +70,7 @@ class Writer:
     def rebuild(self, session: Session) -> Report:
         """Forgets all but the tokens, revisions included, and reads the folder afresh. It needs `locked`."""
         empty(session)
-        Sync(session, self._root, report := Report()).run()
+        Sync(session, self.root, report := Report()).run()
         return report
 
     def census(self) -> Census:
@@ -90,14 +88,12 @@ class Writer:
         return report
 
     def revise(self, action: str, setting: str | None, make_edit: EditMaker) -> Written:
-        """Makes the revision that `drafting` gives, having seen the world as it is under the lock."""
+        """Commits the edit that `make_edit` returns. That is called under the lock, so it sees the latest world."""
         revision_writer = None
         try:
             with self._writing(journalled=True) as session:
-                sync, revision_writer = (
-                    Sync(session, self._root, report := Report()),
-                    RevisionWriter(session, self._root),
-                )
+                sync = Sync(session, self.root, report := Report())
+                revision_writer = RevisionWriter(session, self.root)
                 written = revision_writer.revise(action, setting, make_edit)
                 sync.follow_write(revision_writer.changes)
                 return written._replace(warnings=[*written.warnings, *map(held_line, report.held)])
@@ -127,15 +123,15 @@ class Writer:
     def require_folder(self) -> None:
         """Raises `NoFolderError` if the store was filled from some other folder."""
         with self._store.reading() as session:
-            require_folder(session, self._root)
+            require_folder(session, self.root)
 
     def journal_has_changed(self) -> bool:
-        """Whether anything but a store's own writer has touched it."""
+        """Whether anything but this store's own writer has changed the journal."""
         with self._writing() as session:
-            return journal_of(self._root, Loader(session)).has_changed()
+            return journal_of(self.root, Loader(session)).has_changed()
 
     def index_substrings(self) -> None:
-        """From now on, the store keeps the index that `search_nodes` is quick with."""
+        """Starts keeping the substring index that makes `search_nodes` fast."""
         with self._store.reading() as session:
             if Substrings(session).is_kept():
                 return
@@ -143,23 +139,23 @@ class Writer:
             Substrings(session).start()
 
     def has_ingested(self) -> bool:
-        """It is an error if the store holds some other folder's world."""
+        """Whether the store has been filled. Raises if it holds some other folder's world."""
         with self._store.reading() as session:
-            refuse_other_world(session, self._root)
+            refuse_other_world(session, self.root)
             return session.state().config is not None
 
     def stale_files(self) -> list[str]:
-        """The files that have changed since they were last read."""
+        """Returns the files that have changed since they were last read."""
         with self._store.reading() as session:
-            if not has_folder(session, self._root):
+            if not has_folder(session, self.root):
                 return []
             files = changed_files(
-                self._root, stored_config(session), stored_files(session), self._store.last_written()
+                self.root, stored_config(session), stored_files(session), self._store.last_written()
             )
-            files += changed_templates(session, self._root)
-            files += ImageFiles(session, self._root).changed_files()
-            files += changed_calendars(session, self._root)
-            return files + [JOURNAL_FILE] * journal_of(self._root, Loader(session)).is_stale()
+            files += changed_templates(session, self.root)
+            files += ImageFiles(session, self.root).changed_files()
+            files += changed_calendars(session, self.root)
+            return files + [JOURNAL_FILE] * journal_of(self.root, Loader(session)).is_stale()
 
     @contextmanager
     def _writing(self, journalled: bool = False) -> Iterator[Session]:
@@ -172,7 +168,7 @@ class Writer:
             ) from error
 
     def _name(self, path: Path) -> str:
-        name = name_within(self._root, path)
+        name = name_within(self.root, path)
         if name is None:
             raise BadValueError(f'"{path}" is outside the world\'s folder; move the file into it')
         return composed(name)

@@ -110,7 +110,11 @@ def texts(node: Node | None) -> list[str]:
 
 
 class TemplateTerms:
-    """Adds a template's secrecy to terms. `groups` are the values of `hop`, the first step to an item's faction."""
+    """Adds a template's tiers to the claims that are read through it.
+
+    `TemplateSecrecy` does so for other sources, after loading; its module says why both are needed.
+    `groups` are the values of `hop`, where the path to an item's own faction starts.
+    """
 
     def __init__(self, validator: ItemValidator) -> None:
         template = self._template = validator.template

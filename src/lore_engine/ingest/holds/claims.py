@@ -1,7 +1,4 @@
-"""Holds on single claims: those that lost their mark when a file was cut short, or that lost their origin.
-
-Keeps text about a secret hidden when a public namesake comes and takes its name.
-"""
+"""Holds single claims that a cut-off file, a lost origin or a new public namesake would reveal."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,7 +27,7 @@ _MARKS = ("tags", PATH)
 
 
 @contextmanager
-def watching_the_end(session: Session, register: HoldRegister, source: Source) -> Iterator[None]:
+def watching_for_truncation(session: Session, register: HoldRegister, source: Source) -> Iterator[None]:
     """Holds what a file opens within the block, if all that it has done is to lose its end."""
     store = StoredNotes(session)
     before = store.said_by(source.key) if store.has_secrets(source.key) else []
@@ -40,7 +37,7 @@ def watching_the_end(session: Session, register: HoldRegister, source: Source) -
 
 
 def _cut_short(session: Session, name: str, before: Sequence[Said], after: Sequence[Said]) -> Iterator[Hold]:
-    """To delete a mark from the last line is to take it off. To lose lore with it is an accident."""
+    """Yields holds if a file lost lore along with its last mark. Deleting the mark alone is deliberate."""
     old_keys, new_keys = {one.key for one in before}, {one.key for one in after}
     gone = [one for one in before if one.key not in new_keys]
     remnants = {one: _remnant_of(one, gone) for one in after if one.key not in old_keys}
@@ -102,7 +99,7 @@ def _is_only_a_mark(text: str) -> bool:
 
 
 class NamesakeWatch:
-    """Lasts for one ingest."""
+    """Keeps text about a secret hidden when a public namesake takes its name. Lasts for one ingest."""
 
     def __init__(self, session: Session) -> None:
         self._namings, self._bindings = Namings(session), BindingWriter(session)
@@ -110,12 +107,12 @@ class NamesakeWatch:
         self._secret: list[int] | None = None
 
     def look(self) -> None:
-        """Notes the references that mean a secret. It must come before the first change."""
+        """Records the references that mean a secret. Call it before the first change."""
         if self._secret is None:
             self._secret = self._namings.secret_references()
 
     def holds(self) -> Iterator[Hold]:
-        """Yields holds on what used those references. It must come before mentions are found again."""
+        """Yields holds on the claims that used those references. Call it before mentions are found again."""
         references = list(self._bindings.references(self._secret or ()))
         bearers: dict[int, set[int]] = defaultdict(set)
         for handle, entity, _ in self._bindings.handles({one.probe for one in references}):

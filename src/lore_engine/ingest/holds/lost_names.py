@@ -1,4 +1,4 @@
-"""Noting the secret names that a change takes away, before it does."""
+"""Records the secret names that a change is about to remove, so that they can be held."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ class LostName(Spec):
     name: HeldName
     audience: str = AUTHOR_ONLY.as_json()
     is_new: bool = True
-    """Whether it went in the transaction that is under way."""
+    """Whether the name went in the transaction that is under way."""
     by_mark: bool = False
     """Whether its source hid it, and no template."""
     others: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class LostName(Spec):
     hidden_as: int = 0
     """The key of its entity, if it is a name of one that some other source hid."""
     in_refused_file: bool = False
-    """It has not gone, but stands in a file that cannot be read. That is never journalled."""
+    """Whether the name is only in a file that cannot be read, and has not gone. That is never journalled."""
 
     @property
     def key(self) -> int:

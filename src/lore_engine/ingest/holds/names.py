@@ -32,8 +32,8 @@ from lore_engine.store.write.holds import Namings, Remembered
 from lore_engine.store.write.revisions import Revisions
 
 
-class _Giver(NamedTuple):
-    """A source that gives a name now."""
+class _NameSource(NamedTuple):
+    """A source that now defines a name."""
 
     source: str
     audience: Audience
@@ -43,25 +43,29 @@ class _Giver(NamedTuple):
 
 
 class NameHolds:
+    """Makes and lifts the holds on secret names, and defines the held ones."""
+
     def __init__(self, loader: Loader, register: HoldRegister, is_whole: Callable[[str], bool]) -> None:
-        """`is_whole` tells whether a source has something to say, so that a mark missing from it is meant."""
+        """`is_whole` tells whether a source has content, so that a mark missing from it was removed on purpose."""
         self._loader, self._register, self._is_whole = loader, register, is_whole
         self._session, self._config = loader.session, loader.config
         self._namings = Namings(loader.session)
 
     def update(self, changes: Changes, new_files: Collection[str]) -> None:
         """Lifts the holds whose names are back, and makes those that the lost names now need."""
-        holds = [hold for hold in self._register.in_force.values() if hold.name]
+        holds = self._held()
         lost = read_lost(self._session)
-        givers = self._givers([*(hold.name for hold in holds if hold.name), *(one.name for one in lost)])
+        sources = self._name_sources(
+            [*(hold.name for hold in holds if hold.name), *(one.name for one in lost)]
+        )
         for hold in holds:
-            if self._is_needless(hold, givers):
+            if self._is_needless(hold, sources):
                 self._register.lift(hold)
         left_behind = [
             one for one in lost if one.is_new and one.hidden_as and one.name.source not in new_files
         ]
-        self._register.add(*self._detached(left_behind, givers))
-        missing = [one for one in lost if one.in_refused_file or not self._is_back(one, givers, False)]
+        self._register.add(*self._detached(left_behind, sources))
+        missing = [one for one in lost if one.in_refused_file or not self._is_back(one, sources, False)]
         missing = _without_repeats(missing, self._held())
 
         doubtful = [one for one in missing if one.is_new or one.in_refused_file]
@@ -69,7 +73,7 @@ class NameHolds:
         doubtful = [
             one
             for one in doubtful
-            if not (one.in_refused_file and any(giver.withheld for giver in givers[one.name]))
+            if not (one.in_refused_file and any(found.withheld for found in sources[one.name]))
         ]
         doubtful += self._touched(
             [one for one in missing if not (one.is_new or one.in_refused_file)], changes
@@ -88,19 +92,15 @@ class NameHolds:
         held = {one.key for one in in_use} - for_now
         waiting = {one.key: one for one in missing if one.key not in held}
         Remembered(self._session).drop_lost_names([one.key for one in lost if one.key not in waiting])
-        keep_lost(
-            self._session,
-            (
-                one.model_copy(update={"is_new": False})
-                for one in waiting.values()
-                if one.is_new and one.key not in for_now
-            ),
-        )
+        settled = (one for one in waiting.values() if one.is_new and one.key not in for_now)
+        keep_lost(self._session, (one.model_copy(update={"is_new": False}) for one in settled))
 
     def _held(self) -> list[Hold]:
         return [hold for hold in self._register.in_force.values() if hold.name]
 
-    def _detached(self, lost: Sequence[LostName], givers: dict[HeldName, list[_Giver]]) -> Iterator[Hold]:
+    def _detached(
+        self, lost: Sequence[LostName], sources: dict[HeldName, list[_NameSource]]
+    ) -> Iterator[Hold]:
         """Yields holds on entities that have got a new id, and left behind what hid them under the old one."""
         old = self._namings.of({one.hidden_as for one in lost})
         still_hidden = {one.entity for one in old if one.predicate == ID and one.audience}
@@ -112,21 +112,21 @@ class NameHolds:
             ):
                 continue
             audience = Audience.from_json(one.audience)
-            opened = (giver for giver in givers[one.name] if not giver.audience.covers(audience))
+            opened = (found for found in sources[one.name] if not found.audience.covers(audience))
             claim_ids = [
-                claim for giver in opened if giver.source == one.name.source for claim in giver.definitions
+                claim for found in opened if found.source == one.name.source for claim in found.definitions
             ]
             if keys := [claim.key for claim in Revisions(self._session).statuses(claim_ids)]:
                 why = f'"{one.name.text}" has a new id, and what made it secret names the old one'
                 yield from holds_on({audience: keys}, why)
 
-    def _is_needless(self, hold: Hold, givers: dict[HeldName, list[_Giver]]) -> bool:
+    def _is_needless(self, hold: Hold, sources: dict[HeldName, list[_NameSource]]) -> bool:
         """Whether a held name is back, or has been revealed to all."""
         assert hold.name is not None
-        is_back = self._is_back(LostName(name=hold.name, audience=hold.audience), givers, is_held=True)
+        is_back = self._is_back(LostName(name=hold.name, audience=hold.audience), sources, is_held=True)
         return is_back or self._namings.is_held_in_public(self._key(hold.name))
 
-    def _is_back(self, lost: LostName, givers: dict[HeldName, list[_Giver]], is_held: bool) -> bool:
+    def _is_back(self, lost: LostName, sources: dict[HeldName, list[_NameSource]], is_held: bool) -> bool:
         """Whether a name is as secret as it was by other means, or has been opened on purpose."""
 
         def is_meant(source: str) -> bool:
@@ -138,20 +138,18 @@ class NameHolds:
         return any(
             one.audience.covers(Audience.from_json(lost.audience))
             or (is_meant(one.source) and not one.withheld and (lost.was_empty or self._is_whole(one.source)))
-            for one in givers[lost.name]
+            for one in sources[lost.name]
         )
 
-    def _givers(self, names: Sequence[HeldName]) -> dict[HeldName, list[_Giver]]:
+    def _name_sources(self, names: Sequence[HeldName]) -> dict[HeldName, list[_NameSource]]:
         store, handles = BindingWriter(self._session), {name: self._handle(name) for name in names}
         bearers: dict[int, set[int]] = defaultdict(set)
         for found, entity, _ in store.handles(set(handles.values())):
             bearers[found].add(entity)
-        namings, audience_of = (
-            by_entity(self._namings.of(set().union(*bearers.values()))),
-            cache(store.audience),
-        )
+        namings = by_entity(self._namings.of(set().union(*bearers.values())))
+        audience_of = cache(store.audience)
 
-        def givers(name: HeldName) -> Iterator[_Giver]:
+        def sources(name: HeldName) -> Iterator[_NameSource]:
             entities = bearers[handles[name]]
             # While an entity keeps its id, a namesake can stand for neither its secrecy nor its opening.
             own = {self._key(name)} if any(one.predicate == ID for one in namings[self._key(name)]) else None
@@ -162,11 +160,11 @@ class NameHolds:
                     if one.predicate in (ID, NAME, ALIAS) and slug(one.text) == slug(name.text):
                         kept = [] if own else [audience_of(one.audience)]
                         if one.predicate == ID or not own:
-                            yield _Giver(
+                            yield _NameSource(
                                 one.source, Audience.strictest([*hiding, *kept]), one.withheld, claims
                             )
 
-        return {name: list(givers(name)) for name in handles}
+        return {name: list(sources(name)) for name in handles}
 
     def _touched(self, lost: Sequence[LostName], changes: Changes) -> list[LostName]:
         """Returns the names that what has just been written may refer to. It spares the rest a closer look."""
@@ -175,9 +173,8 @@ class NameHolds:
         written = {one.key: (*one.name.names, *chain(*map(personal_names, one.name.names))) for one in lost}
         finder = _finder(frozenset(chain(*written.values())))
         touches = list(chain(*changes.by_setting.values()))
-        texts = {touch.value for touch in touches if touch.value} | {
-            split_key(one.predicate) for one in touches
-        }
+        texts = {touch.value for touch in touches if touch.value}
+        texts |= {split_key(touch.predicate) for touch in touches}
         used = set().union(*map(finder.names_in, texts))
         placeholders = {
             entity_key(self._setting(one.name), slug(text)): one.key

@@ -28,7 +28,7 @@ def held_audience(path: str, holds: Mapping[str, Hold], config: Config) -> Audie
 
 
 class PathHolds:
-    """Lasts for one ingest. It must see each new or changed file before that file is read."""
+    """Makes and lifts holds on paths, for one ingest. It must see each changed file before that is read."""
 
     def __init__(
         self, session: Session, root: Path, config: Config, listing: Listing, register: HoldRegister
@@ -128,7 +128,7 @@ class PathHolds:
         return name in self._traces
 
     def _follow_ignored(self, new_folders: Collection[str]) -> None:
-        """An ignored folder is told again by the names in it, since its files are never read."""
+        """Holds an ignored folder that was renamed. It is recognised by its file names, as its files are not read."""
         gone = {name for name in self._traces if name.endswith("/") and name not in self._present}
         vanished = Traces(map(self._traces.__getitem__, gone))
         for folder in sorted(new_folders) if gone else ():
@@ -146,7 +146,7 @@ class PathHolds:
             return b""
 
     def _hold_moved(self, old: str, new: str, is_sure: bool = True) -> None:
-        """Moving a file out of a secret folder that is still there is the author's way to open it."""
+        """Holds a moved file, unless it left a secret folder that still exists: that is how an author opens it."""
         remaining = next(
             folder
             for folder in _folders(old)

@@ -35,7 +35,7 @@ class HoldRegister:
         self._revisions = revisions
         self.held_at_first = holds_in_force(revisions)
         self.known_releases = releases(revisions)
-        """Those that were made before the changes that this transaction is reading."""
+        """The releases that were made before the changes that this transaction is reading."""
         self.made: dict[str, Hold] = {}
         self.lifted: dict[str, Hold] = {}
         self._lifted_here: set[str] = set()
@@ -65,7 +65,7 @@ class HoldRegister:
         return gone & {hold.id for row in rows for hold in read_row(row).revision.hold}
 
     def add(self, *holds: Hold) -> None:
-        """Makes holds, but for those that are in force already or have just been released."""
+        """Adds holds, except any that is in force already or has just been released."""
         if not holds:
             return
         in_force, released = self.in_force, self.released

@@ -20,7 +20,7 @@ def hold_rules(session: Session, register: HoldRegister, written: str | None) ->
     `written` is the text of lore.yaml, or None if it cannot be used just now.
     """
     state, revisions = session.state(), Revisions(session)
-    config, shelf = state.config or "", TemplateFiles.from_json(state.templates)
+    config, catalog = state.config or "", TemplateFiles.from_json(state.templates)
     calendars = state.calendars
     for hold in list(register.in_force.values()):
         match hold.rules:
@@ -29,27 +29,27 @@ def hold_rules(session: Session, register: HoldRegister, written: str | None) ->
             ):
                 config, calendars = (text, held) if config == written else (config, calendars)
             case HeldRules(file=file, text=text, template=name) if name and name not in templates_in(
-                shelf.files
+                catalog.files
             ):
-                shelf.retired.setdefault(name, (file, text))
+                catalog.retired.setdefault(name, (file, text))
             case HeldRules():
                 register.lift(hold)
     ended = {mark.key: mark.revision for mark in revisions.marks(MarkKind.RELEASE) if mark.detail != LIFT}
     for rules, revision in _guards(revisions).values():
-        if rules.template not in templates_in(shelf.files) and revision > ended.get(
+        if rules.template not in templates_in(catalog.files) and revision > ended.get(
             int(Hold(rules=rules).id, 16), 0
         ):
-            shelf.retired.setdefault(rules.template, (rules.file, rules.text))
-    needed = list(_needed("" if written in (None, config) else config, calendars, shelf))
+            catalog.retired.setdefault(rules.template, (rules.file, rules.text))
+    needed = list(_needed("" if written in (None, config) else config, calendars, catalog))
     for rules in _released(needed, register.released):
         if rules.template:
-            del shelf.retired[rules.template]
+            del catalog.retired[rules.template]
         else:
             config = calendars = ""
     register.add(*needed)
-    if (config, shelf.as_json()) == (state.config, state.templates):
+    if (config, catalog.as_json()) == (state.config, state.templates):
         return False
-    session.set_state(config=config, calendars=calendars, templates=shelf.as_json())
+    session.set_state(config=config, calendars=calendars, templates=catalog.as_json())
     return True
 
 
@@ -87,11 +87,11 @@ def _hides(name: str, text: str) -> bool:
     return any(map(guard_lines, [text, *shipped]))
 
 
-def _needed(config: str, calendars: str, shelf: TemplateFiles) -> Iterator[Hold]:
+def _needed(config: str, calendars: str, catalog: TemplateFiles) -> Iterator[Hold]:
     if config:
         why = f"{CONFIG_FILE} is missing, empty or cut short, and its last rules may have hidden things"
         yield Hold(why=why, rules=HeldRules(file=CONFIG_FILE, text=config, calendars=calendars))
-    for name, (file, text) in shelf.retired.items():
+    for name, (file, text) in catalog.retired.items():
         if _hides(name, text):
             why = f'the template "{name}" is gone from {file}, and it hid things'
             yield Hold(why=why, rules=HeldRules(file=file, text=text, template=name))

@@ -29,7 +29,7 @@ from lore_engine.view.snapshot import stored_config
 SPARE_FILE = Path(".lore", "local", "secrets.json")
 
 
-class Record(Spec):
+class SpareRecord(Spec):
     rules: dict[str, str] = Field(default_factory=dict)
     files: tuple[str, ...] = ()
     traces: tuple[Trace, ...] = ()
@@ -40,21 +40,19 @@ class Record(Spec):
     releases: tuple[str, ...] = ()
 
 
-def recall(session: Session, root: Path, register: HoldRegister) -> Record:
-    """Gives a new store what the last one knew of secrets, and returns that. For any other it is empty."""
+def recall(session: Session, root: Path, register: HoldRegister) -> SpareRecord:
+    """Restores the spare record into a new store, and returns it. A store that is not new gets an empty one."""
     if session.is_shared or session.state().config is not None:
-        return Record()
+        return SpareRecord()
     try:
-        record = Record.model_validate_json((root / SPARE_FILE).read_bytes())
+        record = SpareRecord.model_validate_json((root / SPARE_FILE).read_bytes())
     except (OSError, ValidationError):
-        return Record()
+        return SpareRecord()
     session.set_state(**{name: record.rules.get(name, "") for name in ("config", "calendars", "templates")})
     Remembered(session).put_traces(record.traces)
     keep_lost(session, record.names)
-    register.known_releases, register.held_at_first = (
-        list(record.releases),
-        {one.id: one for one in record.holds},
-    )
+    register.known_releases = list(record.releases)
+    register.held_at_first = {one.id: one for one in record.holds}
     return record
 
 
@@ -68,7 +66,7 @@ def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False
     state, config = session.state(), stored_config(session)
     audience_of = cache(BindingWriter(session).audience)
     lost = [one for one in read_lost(session) if not one.in_refused_file]
-    record = Record(
+    record = SpareRecord(
         rules={"config": state.config or "", "calendars": state.calendars, "templates": state.templates},
         files=tuple(sorted(stored_files(session))),
         traces=tuple(Remembered(session).traces().values()),

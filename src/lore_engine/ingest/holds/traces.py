@@ -1,4 +1,4 @@
-"""Telling a file again under another name, by its content."""
+"""Recognises a renamed or copied file by its trace: a digest and a sample of its words."""
 
 import heapq
 import re
@@ -41,7 +41,7 @@ def _by_ending(paths: Iterable[str]) -> dict[tuple[str, ...], list[str]]:
 
 
 class Traces:
-    """Some traces, by which to find the files that a new one may have come from."""
+    """An index of traces, which finds the files that a new one may have come from."""
 
     def __init__(self, traces: Iterable[Trace]) -> None:
         self.all = list(traces)
@@ -51,7 +51,7 @@ class Traces:
             self._by_digest[trace.digest].append(trace)
 
     def moved_to(self, name: str, data: bytes, just_gone: Collection[str]) -> list[Trace]:
-        """Returns those with the surest sign. A file that went in an earlier ingest needs a surer one."""
+        """Returns the traces that best match a new file. One that went in an earlier ingest must match closer."""
         content, file = digest(data), basename(name)
         same = self._by_digest.get(content, [])
         if found := [one for one in same if basename(one.name) == file]:
@@ -63,7 +63,7 @@ class Traces:
         return found or [one for one in self.all if one.name in just_gone and _is_alike(one, words)]
 
     def copied_to(self, name: str, data: bytes) -> list[Trace]:
-        """Returns those with the same content, or with much the same and a name that this one includes."""
+        """Returns the traces with the same content, or with similar content and a name that this one includes."""
         if (content := digest(data)) == _EMPTY:
             return []
         own = _spaced(basename(name))

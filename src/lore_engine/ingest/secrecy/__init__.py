@@ -1,1 +1,1 @@
-"""The secrecy that a claim takes from other sources, and that its own reader therefore cannot give it."""
+"""The secrecy that a claim takes from other sources, which a file's reader cannot know."""

@@ -36,13 +36,13 @@ from lore_engine.store.write.mentions import Mentions
 from lore_engine.time.date import DateError
 
 CITING_A_FILE = key_of("cites a file")
-"""Listed among the dependencies of each revision whose `source` has ever meant one."""
+"""A dependency of every revision whose `source` has ever meant a file."""
 
 _PROSE = (".md", ".markdown", ".txt")
 _LONGEST_EXCERPT = 160
 _CORRECTED, _REWRITTEN = 93, 70
 """How like an excerpt a text must be to count as the same but for a slip, and as perhaps the same."""
-_LEAST_TO_GO_BY = 6
+_FEWEST_WORDS = 6
 """Fewer words than this could be in any file."""
 
 
@@ -103,10 +103,8 @@ class Citations:
     @cached_property
     def is_quoted(self) -> bool:
         """Whether the claims passed the guards of an extraction, which gave them their passage's `secret`."""
-        revision, said = (
-            self._revision,
-            [one for one in self._claims.values() if one.predicate not in IDENTITY],
-        )
+        revision = self._revision
+        said = [one for one in self._claims.values() if one.predicate not in IDENTITY]
         is_a_passage = revision.source == f"{self._place.name}:{self._place.line}" and not revision.retract
         is_prose = self._place.name.lower().endswith(_PROSE)
         return revision.action == EXTRACT or (is_a_passage and is_prose and all(one.quote for one in said))
@@ -163,7 +161,7 @@ class Citations:
         # A chapter has no id to be followed by, so it is known again by its text.
         openings = [cited.opening for cited in cites if cited.opening and not cited.note]
         moved = [self._files_holding(opening) for opening in openings]
-        if len(moved) == len(cites) == 1 and len(name_words(openings[0])) >= _LEAST_TO_GO_BY:
+        if len(moved) == len(cites) == 1 and len(name_words(openings[0])) >= _FEWEST_WORDS:
             self._is_gone = len(moved[0]) != 1
         quotes = {claim.quote for claim in self._claims.values() if self.is_quoted}
         for some in (*moved, *map(self._files_holding, quotes)):
@@ -171,7 +169,7 @@ class Citations:
         return files
 
     def _files_holding(self, text: str) -> dict[int, str]:
-        store, words = self._lookup.store, name_words(text)[:_LEAST_TO_GO_BY]
+        store, words = self._lookup.store, name_words(text)[:_FEWEST_WORDS]
         found = store.by_id(Mentions(self._lookup.session).passages_with(words)) if words else []
         return store.files({claim.source for claim in found if slug(text) in slug(claim.value)})
 
@@ -237,7 +235,7 @@ class Citations:
         return False
 
     def _on_identity(self, claim: Claim) -> Audience:
-        """A secret name hides every text that uses it, so it is as open as the most open of those."""
+        """Returns a name's audience: the widest of the texts that use it, as a secret name hides them all."""
         name = claim.subject if claim.predicate in (ID, TYPE) else claim.object
         audiences = [text.readers for text in self._texts if self._is_named(name, text)]
         audience = widest(audiences) if audiences else self._of_files
@@ -254,7 +252,7 @@ class Citations:
         return Audience.strictest(map(self._of_file, self._files))
 
     def _of_file(self, source: int) -> Audience:
-        """Returns those who can read any of a file."""
+        """Returns the audience that can read any part of a file."""
         if texts := [text for text in self._texts if text.claim.source == source]:
             return widest(self._unrevealed(text.claim, text.readers) for text in texts)
         if self._files[source].lower().endswith(_PROSE):
@@ -268,11 +266,11 @@ class Citations:
         return widest(audiences) if audiences else EVERYBODY
 
     def _unrevealed(self, claim: StoredClaim, readers: Audience) -> Audience:
-        """Revealing one claim of a secret file does not open the file."""
+        """Returns a claim's readers without its reveals, since revealing one claim does not open its file."""
         return Audience.strictest([readers, self._lookup.audience(claim.own_audience)])
 
     def _of_owner(self, source: int) -> Audience:
-        """Returns those who know of a note's entity, or who can read any of a chapter."""
+        """Returns the audience that knows of a note's entity, or can read any part of a chapter."""
         note = note_id(self._lookup, source) if format_of(self._files[source]) is NOTE else ""
         if note:
             return self._lookup.of_entity(self._lookup.with_id(note))

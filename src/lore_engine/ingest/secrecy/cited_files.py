@@ -23,6 +23,8 @@ _MOST_NAMES = 12
 
 
 class Place(NamedTuple):
+    """The file and line that a revision's `source` gives."""
+
     name: str
     line: int
     """0 if the source gives none."""
@@ -44,7 +46,7 @@ def source_key(name: str) -> int:
 
 def keys_of_file(name: str) -> tuple[int, int]:
     """Returns the dependencies that a change to this file bears on."""
-    return source_key(name), name_key(_steps(name)[-1])
+    return source_key(name), name_key(_path_parts(name)[-1])
 
 
 def files_named(lookup: Lookup, place: Place) -> dict[int, str]:
@@ -79,21 +81,21 @@ def note_id(lookup: Lookup, source: int) -> str:
 
 
 def _with_name(lookup: Lookup, name: str) -> dict[int, str]:
-    steps = _steps(name)
-    if not steps[-1]:
+    parts = _path_parts(name)
+    if not parts[-1]:
         return {}
     lookup.dependencies.update(keys_of_file(name))
     if exact := lookup.store.files([source_key(name)]):
         return exact
-    runs = _ASCII_RUN.findall(steps[-1])
+    runs = _ASCII_RUN.findall(parts[-1])
     files = lookup.store.files_with(max(runs, key=len) if runs and name.isascii() else "")
-    files = {key: file for key, file in files.items() if _steps(file)[-1] == steps[-1]}
+    files = {key: file for key, file in files.items() if _path_parts(file)[-1] == parts[-1]}
     # An entity answers to its note's title, aliases and former names too.
     files = files or _notes_of(lookup, lookup.meant_by(Link(_ENDING.sub("", name)).reference))
     suffix = PurePosixPath(name).suffix.lower()
     narrower = (
-        [key for key, file in files.items() if _steps(file) == steps and "/" in name],
-        [key for key, file in files.items() if _ends_alike(_steps(file), steps) and len(steps) > 1],
+        [key for key, file in files.items() if _path_parts(file) == parts and "/" in name],
+        [key for key, file in files.items() if _ends_alike(_path_parts(file), parts) and len(parts) > 1],
     )
     keys = next(filter(None, narrower), list(files))
     keys = [key for key in keys if files[key].lower().endswith(suffix)] or keys
@@ -104,14 +106,14 @@ def _notes_of(lookup: Lookup, entity: int) -> dict[int, str]:
     return lookup.store.files({claim.source for claim in lookup.identity(entity) if claim.predicate == PATH})
 
 
-def _steps(name: str) -> list[str]:
+def _path_parts(name: str) -> list[str]:
     """Returns a path's folders and the name of its file, without case, punctuation or extension."""
     path = _ENDING.sub("", name.removeprefix(UPLOAD_PREFIX))
     return list(_slugs(path.split("/"))) or [""]
 
 
-def _slugs(steps: Iterable[str]) -> Iterator[str]:
-    return (slug(step) for step in steps if step.strip(". "))
+def _slugs(parts: Iterable[str]) -> Iterator[str]:
+    return (slug(part) for part in parts if part.strip(". "))
 
 
 def _ends_alike(one: list[str], other: list[str]) -> bool:

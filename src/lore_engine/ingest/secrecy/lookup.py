@@ -22,7 +22,7 @@ ANY_FILE = key_of("any file")
 
 
 class Secrecy(NamedTuple):
-    """What its origin makes of one derived claim."""
+    """The audience that a derived claim takes from its origin."""
 
     audience: Audience
     is_orphan: bool = False
@@ -51,7 +51,7 @@ def _fact_key(subject: int, predicate: str, target: int) -> int:
 
 
 def widest(audiences: Iterable[Audience]) -> Audience:
-    """Returns those who are in any of these audiences."""
+    """Returns the audience of the viewers who are in any of these."""
     distinct = set(audiences)
     needed = [one for one in distinct if not any(other < one for other in distinct)]
     if len(needed) > 1:
@@ -62,7 +62,7 @@ def widest(audiences: Iterable[Audience]) -> Audience:
 
 
 class Lookup:
-    """Serves one revision, in one setting."""
+    """Reads the store for one revision, and collects the keys of what it read in `dependencies`."""
 
     def __init__(self, session: Session, config: Config, setting: Setting, derived: Derived) -> None:
         self.session, self.config, self.setting = session, config, setting
@@ -106,7 +106,7 @@ class Lookup:
         return Audience.strictest(map(self.audience, self.store.entity_audiences([entity]).values()))
 
     def of_reference(self, reference: str) -> Audience:
-        """Returns those who know both an entity and this name for it."""
+        """Returns the audience that knows both an entity and this name for it."""
         entity, key = self.meant_by(reference), reference_key(self.setting.id, reference)
         names = (self.audience(row.audience) for row in BindingWriter(self.session).references([key]))
         return Audience.strictest([self.of_entity(entity), *names])

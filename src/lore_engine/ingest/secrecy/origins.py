@@ -50,7 +50,7 @@ def origins_of(session: Session, config: Config, reading: Reading) -> dict[str, 
 
 
 def with_origins(session: Session, config: Config, claim_ids: Collection[int]) -> set[int]:
-    """Returns those of some derived claims whose origins can be found. It reads only their own revisions."""
+    """Returns the derived claims, among these, whose origins can be found. Reads only their own revisions."""
     follower, claims = OriginFollower(session, config, Changes()), Origins(session).by_id(claim_ids)
     outcomes = {number: follower.outcome(number) for number in {claim.added for claim in claims} - {0}}
     return {
@@ -64,14 +64,14 @@ class Outcome(NamedTuple):
     """What follows from one revision's origins as they stand."""
 
     secrecies: dict[int, Secrecy]
-    """Those of its claims, by key."""
+    """The secrecy of each of its claims, by key."""
     dependencies: set[int]
     successors: list[StoredClaim]
     """The claims that its retraction or reveal has passed to."""
 
 
 class OriginFollower:
-    """Lasts for one transaction, and works only on the revisions whose origins that has touched."""
+    """Recomputes the secrecy of the revisions whose origins one transaction has touched."""
 
     def __init__(self, session: Session, config: Config, changes: Changes) -> None:
         self._session, self._config, self._changes = session, config, changes
@@ -273,8 +273,8 @@ class OriginFollower:
         return self._readings[number]
 
     def _written(self, claims: Mapping[int, Claim]) -> dict[int, Audience]:
-        interpreter = self._row_builder()
-        return {key: interpreter.audience_of(claim.terms) for key, claim in claims.items()}
+        builder = self._row_builder()
+        return {key: builder.audience_of(claim.terms) for key, claim in claims.items()}
 
     def _default(self, reading: Reading) -> Audience:
         """Returns the secrecy that `writes.secret` gave an entry."""
@@ -289,9 +289,7 @@ class OriginFollower:
 
 def _may_derive(reading: Reading) -> bool:
     revision = reading.revision
-    may_cite = (
-        "source" in reading.entry.text.lower()
-    )  # The entry's own `source`, or that of one of its facts.
+    may_cite = "source" in reading.entry.text.lower()  # The entry's own, or that of one of its facts.
     return bool(may_cite or revision.stated or revision.action == AMEND)
 
 

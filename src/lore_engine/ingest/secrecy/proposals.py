@@ -18,7 +18,7 @@ from lore_engine.model.secrecy import EVERYBODY, Audience
 from lore_engine.store.scan.origins import StoredClaim
 
 PROPOSING_SECRETS = key_of("proposes a secret name")
-"""Listed among the dependencies of each revision that does, so that they can all be found."""
+"""A dependency of every revision that proposes a secret name, so that they can all be found."""
 
 
 class ProposedName(NamedTuple):

@@ -21,11 +21,8 @@ from lore_engine.store.write.bindings import BindingWriter
 
 def restrict(session: Session, config: Config, changes: Changes) -> None:
     """Updates the mentions, and the secrecy that templates, logs and origins give. Raises if it cannot settle."""
-    templates, follower, passes = (
-        _Templates(session, config, changes),
-        OriginFollower(session, config, changes),
-        _Passes(),
-    )
+    templates, passes = _Templates(session, config, changes), _Passes()
+    follower = OriginFollower(session, config, changes)
     templates.spread()
     follower.note_mentions(find_mentions(session, config, changes))
     while follower.reopen_names():
@@ -37,7 +34,7 @@ def restrict(session: Session, config: Config, changes: Changes) -> None:
 
 
 class _Passes:
-    """Tells a loop that is making progress from one that is going round in circles."""
+    """Detects a loop that repeats the same changes, and so will never settle."""
 
     def __init__(self) -> None:
         self._seen: set[Hashable] = set()

@@ -24,7 +24,7 @@ from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.view.view import View
 
-_LEAST_LIKENESS = 85
+_LEAST_SIMILARITY = 85
 """How like its old text a qualifier must be to count as corrected, and not as replaced."""
 _ENDS_IN_A_DATE = re.compile(r" (in|from|until) [^\"]*(\d|unknown)[^\"]*$")
 
@@ -70,6 +70,8 @@ class _Found(NamedTuple):
 
 
 class Statements:
+    """Finds what has become of the claims that one entry retracted, amended or revealed."""
+
     def __init__(self, lookup: Lookup, reading: Reading) -> None:
         self._lookup, self._reading, self._revision = lookup, reading, reading.revision
         revision = self._revision
@@ -133,7 +135,7 @@ class Statements:
     def _states(self, claim: StoredClaim, statement: Statement) -> bool:
         if statement.gist:
             return _gist(claim) == statement.gist
-        return not claim.is_belief and _is_told(claim, self._revision.retract[0].what)
+        return not claim.is_belief and _is_described(claim, self._revision.retract[0].what)
 
     def _copies_by_item(self) -> list[dict[int, Claim]]:
         batches = (
@@ -169,16 +171,16 @@ class Statements:
 
 
 def _has_all(successor: StoredClaim, copy: Claim, kept: Sequence[str]) -> bool:
-    """Whether it still has the qualifiers that the copy took. One that it dropped may have been the secret."""
+    """Whether a successor still has the qualifiers that the copy took. A dropped one may have been the secret."""
     own = read_detail(successor.detail).qualifiers
     return all(
-        any(fuzz.ratio(text, other, score_cutoff=_LEAST_LIKENESS) for _, other in own)
+        any(fuzz.ratio(text, other, score_cutoff=_LEAST_SIMILARITY) for _, other in own)
         for name, text in copy.terms.qualifiers
         if name in kept
     )
 
 
-def _is_told(claim: StoredClaim, what: str) -> bool:
+def _is_described(claim: StoredClaim, what: str) -> bool:
     """Whether an entry's `what` gives this claim's value and dates."""
     start, end = claim.from_label, claim.until_label
     if claim.kind == Kind.EXISTENCE:

@@ -1,6 +1,9 @@
-"""A template's tiers hold for whatever is of its type, be it written under the template or anywhere else.
+"""Applies a template's tiers to every stored entity of its type, whichever source defines it.
 
 A log entry with an id is an entity too, and is as secret as whatever it refers to.
+
+`TemplateTerms` applies the same tiers on reading, and both are needed. Only that hides a log's entries by its
+tiers, and sets `own_audience`, whose digest journals record (in `stated`) to find a claim that was reworded.
 """
 
 import json
@@ -22,12 +25,14 @@ from lore_engine.store.scan.template_secrecy import WITH_ID, ScannedClaim, Secre
 
 
 class TemplateSecrecy:
+    """Works out the audience that templates impose on the claims of their instances."""
+
     def __init__(self, store: SecrecyScan, config: Config, audience_of: Callable[[int], Audience]) -> None:
         self._store, self._config, self._audience_of = store, config, audience_of
         self._asks_for = cache(self._asks)
 
     def on_instances(self, touches: Sequence[Touch] | None) -> Iterator[tuple[ScannedClaim, Audience]]:
-        """What has been touched may have been an instance until now, so all its claims are given."""
+        """Yields claims with what is imposed on each. A touched entity yields all, as it may have changed type."""
         if not _guarding(self._config):
             return
         touched = None if touches is None else set(self._owners(touches))
@@ -100,7 +105,7 @@ class TemplateSecrecy:
 
 @lru_cache(maxsize=16)
 def _guarding(config: Config) -> list[Template]:
-    """Deleting a template must not publish what it hid, so it guards its type until another takes that over."""
+    """Returns the templates that hide something. A deleted one counts until another takes over its type."""
     own = list(filter(None, (config.templates.get(name) for name in sorted(config.own_templates))))
     taken = {one.type for one in own}
     own += [
@@ -124,7 +129,7 @@ def _templates_for(config: Config, types: str) -> list[Template]:
 
 @lru_cache(maxsize=16)
 def _guarded_ends(config: Config) -> Mapping[str, set[str]]:
-    """For each relation that some template restricts, the ends at which an instance stands."""
+    """Returns, for each relation that some template restricts, the ends at which an instance stands."""
     guarded: dict[str, set[str]] = {}
     for field in (field for template in _guarding(config) for field in template.references if field.min_tier):
         relation, ends = _relation_of(config, field)
@@ -140,7 +145,7 @@ def _relation_of(config: Config, field: Field) -> tuple[str, Sequence[str]]:
 
 
 class Entries:
-    """The log entries with an id, and what each refers to. It has none if no touch bears on them."""
+    """The log entries that have an id, and what each refers to. Empty if no touch bears on them."""
 
     def __init__(
         self,
@@ -187,7 +192,7 @@ def _matters(touch: Touch) -> bool:
 
 
 def _references(store: SecrecyScan, setting: str, log: Template) -> Iterator[tuple[int, int]]:
-    """A restricted field does not count. Those who cannot read it would learn that it holds a secret."""
+    """Yields each entry's references, but not restricted ones: hiding the entry would show that they are secret."""
     fields = [field.name for field in log.references if not field.min_tier]
     return (
         (entity_key(setting, entry_id(log.id, name)), reference_key(setting, text))

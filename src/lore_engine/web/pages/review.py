@@ -146,7 +146,7 @@ def _shown_finding(request: PageRequest, row: FindingRow) -> _ShownFinding:
     return _ShownFinding(finding, sides, entities, next((entity for entity in near if entity.defined), None))
 
 
-def _done(request: PageRequest) -> past.Past | None:
+def _done(request: PageRequest) -> past.PastRevision | None:
     """The revision that the form just made, for as long as it is the latest."""
     asked_for = (one for one in past.history(request.snapshot.revisions) if one.revision.action != HOLD)
     latest = next(asked_for, None) if "done" in request.query else None

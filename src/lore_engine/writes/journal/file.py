@@ -13,12 +13,14 @@ _MAKE_ROOM = "check the disk's free space, and that you may write there"
 
 
 class JournalFile:
+    """Reads and writes one journal file, and turns an OS error into a `StoreError`."""
+
     def __init__(self, root: Path, name: str = JOURNAL_FILE) -> None:
         self.name = name
         self._path = root / name
 
     def copies(self) -> list["JournalFile"]:
-        """The conflict copies beside the file. Links are left out, since one could lead to another world."""
+        """Returns the conflict copies beside the file. Links are left out, as one could lead to another world."""
         root = self._path.parent
         paths = sorted(path for path in root.glob(f"{self._path.stem}*") if is_journal_copy(path.name))
         return [JournalFile(root, path.name) for path in paths if path.is_file() and not path.is_symlink()]

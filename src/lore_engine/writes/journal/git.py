@@ -1,4 +1,4 @@
-"""Asking a git repository about entries that the journal has lost.
+"""Asks a git repository about entries that the journal has lost.
 
 Dulwich reads the repository's files, so git need not be installed, and no hook, filter or fetch can run.
 """
@@ -38,29 +38,29 @@ _LONGEST_WAIT_SECONDS = 2
 
 
 def removed_by_git(root: Path, missing: Collection[Entry]) -> set[Entry]:
-    """The missing entries that some commit holds, and that git does not expect the file to hold.
+    """Returns the missing entries that some commit holds, and that git does not expect the file to hold.
 
     A checkout, reset or stash changes git's index along with the file. A sync program changes only the file.
     """
 
     def removed(repo: "Repo", path: bytes) -> set[Entry]:
-        expected = _held(_versions(repo, _staged(repo, path)), missing) if _settles(repo) else set()
+        expected = _held(_versions(repo, _staged(repo, path)), missing) if _checkout_ends(repo) else set()
         return _held(_versions(repo, _committed(repo, path, _commits(repo))), set(missing) - expected)
 
     return (_ask(root, removed) if missing else None) or set()
 
 
 def untangled(root: Path, text: str) -> str:
-    """The journal with the shreds that deleting a conflict's markers leaves replaced by the committed entries."""
+    """Returns the journal with the entries that a hand-resolved conflict mixed up restored from git."""
     edited = [entry for entry in journal.split(text) if entry.is_edited]
     by_hand = {(one.id, one.at, one.check) for one in edited if is_sound(one)}
     found = _committed_with(root, {entry.check for entry in edited if entry.check})
     originals = [(one, index) for one, index in found if (one.id, one.at, one.check) not in by_hand]
     # Only what git can give back, line for line, is removed.
     committed = {line for entry, _ in originals for line in entry.text.split("\n")}
-    if not (shreds := [entry for entry in edited if committed.issuperset(entry.text.split("\n"))]):
+    if not (fragments := [entry for entry in edited if committed.issuperset(entry.text.split("\n"))]):
         return text
-    text = with_replaced(text, shreds, [])
+    text = with_replaced(text, fragments, [])
     missing = [Missing(entry, targets_of(entry, index)) for entry, index in originals]
     return extended(text, missing, EntryIndex(journal.split(text)))
 
@@ -81,7 +81,7 @@ def _committed_with(root: Path, checks: Collection[str]) -> list[tuple[Entry, En
 
 
 def _ask(root: Path, question: Callable[["Repo", bytes], T]) -> T | None:
-    """Puts a question to the repository and the journal's path in it. None if there is none to be read."""
+    """Calls `question` with the repository and the journal's path in it. Returns None if none can be read."""
     if not any((folder / ".git").exists() for folder in (root, *root.parents)):
         return None
     from dulwich.repo import Repo  # It is slow to import, and seldom needed.
@@ -96,7 +96,7 @@ def _ask(root: Path, question: Callable[["Repo", bytes], T]) -> T | None:
         return None
 
 
-def _settles(repo: "Repo") -> bool:
+def _checkout_ends(repo: "Repo") -> bool:
     """Waits for a checkout to end. Until it does, the index is that of the branch being left."""
     lock, deadline = Path(f"{repo.index_path()}.lock"), time.monotonic() + _LONGEST_WAIT_SECONDS
     while lock.exists():

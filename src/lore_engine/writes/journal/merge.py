@@ -32,7 +32,7 @@ def last_line(entry: Entry) -> int:
 
 
 def key_of(entry: Entry) -> Key:
-    """Tells entries apart. The number counts too, as an entry that is copied by hand keeps its id."""
+    """Returns an entry's identity. The number counts too, as an entry that is copied by hand keeps its id."""
     return entry.number, entry.id
 
 
@@ -44,7 +44,7 @@ def is_sound(entry: Entry) -> bool:
 
 
 def in_order(entries: Collection[Entry]) -> dict[int, Entry]:
-    """The entries by the numbers that people see: their own, unless entries before them have taken those.
+    """Returns the entries by the numbers that people see: their own, unless earlier entries have taken those.
 
     They go by the time in their ids, which is later than that of every entry their writer had seen.
     One without such a time goes just before the first that has a higher number.
@@ -82,13 +82,13 @@ class EntryIndex:
         return any(len({one.id for one in same}) > 1 for same in self._by_number.values() if len(same) > 1)
 
     def versions(self, entry: Entry) -> list[Entry]:
-        """The entries here that are this one, be they edited, damaged or renumbered."""
+        """Returns the entries here that are this one, whether edited, damaged or renumbered."""
         number, entry_id = key_of(entry)
         same_id = [one for one in self._by_id[entry_id] if one.number == number or one.body == entry.body]
         return same_id or [one for one in self._by_number[number] if _has_lost_its_id(one, entry)]
 
     def target(self, entry: Entry, number: int, entry_id: str) -> Entry | None:
-        """The entry that one of `entry`'s references means. Without an id, it is the nearest of that number."""
+        """Returns the entry that a reference of `entry` means. Without an id, it is the nearest of that number."""
         if same_id := self._by_id[entry_id]:
             return min(same_id, key=lambda one: one.number != number)
         # An id that was derived from a `check` is lost when that is edited.
@@ -110,7 +110,7 @@ def _has_lost_its_id(one: Entry, original: Entry) -> bool:
 
 
 def moved(entry: Entry, origin: Sequence[Entry | None], into: EntryIndex, line: int) -> Entry:
-    """The entry as it must be written on that line of another journal, to go on referring to `origin`."""
+    """Returns the entry as it must be written on that line of another journal, to still refer to `origin`."""
     copy = Entry(line, entry.text)
     meant = [target and target.id for target in origin]
     found = [target and target.id for target in targets_of(copy, into)]
@@ -124,11 +124,11 @@ def moved(entry: Entry, origin: Sequence[Entry | None], into: EntryIndex, line: 
 
 
 def targets_of(entry: Entry, index: EntryIndex) -> list[Entry | None]:
-    """The entry that each of its references means, or None for one that the journal lacks."""
-    return [index.target(entry, *reference) for reference in references_of(entry)]
+    """Returns the entry that each of an entry's references means, or None for one that the journal lacks."""
+    return [index.target(entry, *reference) for reference in _references_of(entry)]
 
 
-def references_of(entry: Entry) -> Iterator[tuple[int, str]]:
+def _references_of(entry: Entry) -> Iterator[tuple[int, str]]:
     if entry.has_references and entry.is_finished:
         try:
             yield from read_entry(entry).revision.references
@@ -137,7 +137,7 @@ def references_of(entry: Entry) -> Iterator[tuple[int, str]]:
 
 
 def placed(missing: Iterable[Missing], index: EntryIndex, line: int) -> Iterator[tuple[Entry, str]]:
-    """Each entry as it is to be appended from that line on, with its message. It adds them to `index`."""
+    """Yields each entry as it is to be appended from that line on, with its message, and adds it to `index`."""
     for entry, targets, message in missing:
         if not index.versions(entry):
             index.add(entry := moved(entry, targets, index, line))
@@ -151,8 +151,8 @@ def extended(text: str, missing: Iterable[Missing], index: EntryIndex) -> str:
 
 
 def target_numbers(entry: Entry, index: EntryIndex, numbers: Mapping[Key, int]) -> str:
-    """Its `Reading.targets`. A reference to an entry that is absent gets its own number, which does nothing."""
-    own, references = numbers[key_of(entry)], list(references_of(entry))
+    """Returns an entry's `Reading.targets`. A reference to an absent entry points to itself, and does nothing."""
+    own, references = numbers[key_of(entry)], list(_references_of(entry))
     found = []
     for reference in references:
         target = index.target(entry, *reference)
@@ -176,7 +176,7 @@ def both_sides(text: str) -> str:
 
 
 def sorted_text(text: str) -> str:
-    """The journal with each entry once and in order, as answers list their sources and values by line.
+    """Returns the journal with each entry once and in order, as answers list sources and values by line.
 
     Entries without a time stay where they are, since their references go by what is above them.
     """
@@ -190,7 +190,7 @@ def sorted_text(text: str) -> str:
 
 
 def with_replaced(text: str, entries: Iterable[Entry], texts: Iterable[str]) -> str:
-    """The text with these entries replaced by `texts`, in turn. Those that are left over are removed."""
+    """Returns the text with these entries replaced by `texts`, in turn. Entries left over are removed."""
     lines, rest = [f"{line}\n" for line in text.removesuffix("\n").split("\n")], iter(texts)
     for entry in entries:
         lines[entry.line - 1 : last_line(entry)] = [next(rest, ""), *[""] * (last_line(entry) - entry.line)]

@@ -1,4 +1,4 @@
-"""Keeping lore-journal.yaml and the store in agreement.
+"""Keeps lore-journal.yaml and the store in agreement.
 
 An entry is appended inside the transaction that enacts it, so the store's lock orders all writers.
 Whichever of the two is then behind, after a crash, a sync or a `git pull`, catches up from the other.
@@ -56,6 +56,8 @@ class Place(NamedTuple):
 
 
 class Journal:
+    """A world's journal file, for one transaction: appends entries, and reconciles them with the store."""
+
     def __init__(self, root: Path, loader: Loader) -> None:
         self._root = root
         self._file = JournalFile(root)
@@ -79,7 +81,7 @@ class Journal:
         return new_id(after=self._place.last_time)
 
     def entry_for(self, text: str) -> Entry:
-        """The entry that this text will be, once it is appended."""
+        """Returns the entry that this text will be, once it is appended."""
         return Entry((self._place.lines or journal.HEADER.count("\n")) + 1, text)
 
     def has_changed(self) -> bool:
@@ -94,14 +96,12 @@ class Journal:
         lines = [
             one.line for one in self.problems if (one.source, one.severity) == (JOURNAL_FILE, Severity.ERROR)
         ]
-        in_force = (
-            {entry_of(row).number for row in Revisions(self._session).all().values() if row.in_force}
-            if lines
-            else ()
-        )
+        if not lines:
+            return False
+        in_force = {entry_of(row).number for row in Revisions(self._session).all().values() if row.in_force}
         return any(
             entry.number not in in_force and _MAY_HIDE.search(entry.text)
-            for entry in (journal.split(self._file.read()) if lines else ())
+            for entry in journal.split(self._file.read())
             if any(entry.line <= line <= last_line(entry) for line in lines)
         )
 
@@ -113,13 +113,13 @@ class Journal:
         )
 
     def remember(self) -> None:
-        """Notes how the file stands, so that the next write need not read it."""
+        """Stores the file's stamp and length, so that the next write need not read it."""
         if self._place != self._remembered:
             self._session.set_state(journal=json.dumps(self._place))
             self._remembered = self._place
 
     def whole_text(self) -> str:
-        """The file, which may be ahead of the store; and after it, any revision that only the store holds."""
+        """Returns the file's text, followed by any revision that only the store holds."""
         text = self._file.read()
         finished = (
             entry for side in journal.sides(text) for entry in journal.split(side) if entry.is_finished
@@ -129,12 +129,13 @@ class Journal:
         return extended(text, missing, index) if missing else text
 
     def reconcile(self) -> None:
+        """Repairs the file, restores the entries that it lacks, and applies those that the store lacks."""
         rows = Revisions(self._session).all()
         self._file.convert_to_utf8()
         if not (rows or self._file.read()) and (brought := carried(self._root).get(JOURNAL_FILE)):
             self._file.append(brought.encode())
         self._finish_merge()
-        self._mend_end(rows)
+        self._repair_end(rows)
         while True:
             stamp, copies, text = self._file.stamp(), self._stamp_of_copies(), self._file.read()
             index = EntryIndex(journal.split(text))
@@ -152,7 +153,7 @@ class Journal:
             self._file.replace(ordered)
             self._place = Place(self._file.stamp(), ordered.count("\n"), copies=copies)
             index = EntryIndex(journal.split(ordered))
-        self._tell(messages, index)
+        self._warn_of(messages, index)
         self._enact(index, rows)
 
     def _stamp_of_copies(self) -> str:
@@ -174,7 +175,7 @@ class Journal:
                 0, "a merge mixed up the lines of some entries, which are now restored from git"
             )
 
-    def _mend_end(self, rows: Rows) -> None:
+    def _repair_end(self, rows: Rows) -> None:
         text = self._file.read()
         torn = journal.torn_end(text)
         if torn and (rest := _rest_of(torn, rows)):
@@ -209,12 +210,12 @@ class Journal:
         return [one for one in absent if one.entry not in removed]
 
     def _add(self, missing: Iterable[Missing], index: EntryIndex) -> dict[Key, str]:
-        """Appends the entries, and gives what is to be said of each."""
+        """Appends the entries, and returns the warning for each."""
         if added := list(placed(missing, index, self.entry_for("").line)):
             self._write([entry for entry, _ in added])
         return {key_of(entry): message for entry, message in added}
 
-    def _tell(self, messages: Mapping[Key, str], index: EntryIndex) -> None:
+    def _warn_of(self, messages: Mapping[Key, str], index: EntryIndex) -> None:
         for entry in index.entries if messages else ():
             if message := messages.get(key_of(entry)):
                 self._problems.warn(entry.line, message)
@@ -222,11 +223,11 @@ class Journal:
     def _enact(self, index: EntryIndex, rows: Rows) -> None:
         """Makes the store hold just these entries, under the numbers that their order gives them."""
         stored = {key_of(entry_of(row)): row for row in rows.values()}
-        standing = in_order(self._standing(index, stored))
-        numbers = {key_of(entry): number for number, entry in standing.items()}
-        known = standing.keys() | {entry.number for entry in index.entries}
+        usable = in_order(self._usable(index, stored))
+        numbers = {key_of(entry): number for number, entry in usable.items()}
+        known = usable.keys() | {entry.number for entry in index.entries}
         fresh = {}
-        for number, entry in standing.items():
+        for number, entry in usable.items():
             targets = target_numbers(entry, index, numbers)
             row = rows.get(number)
             if not row or (entry_of(row), row.targets) != (entry, targets):
@@ -243,30 +244,30 @@ class Journal:
         )
         self.remember()
 
-    def _standing(self, index: EntryIndex, stored: Mapping[Key, RevisionRow]) -> Collection[Entry]:
-        """Each sound entry once, and the store's copy of any that is damaged."""
-        standing: dict[Key, Entry] = {}
+    def _usable(self, index: EntryIndex, stored: Mapping[Key, RevisionRow]) -> Collection[Entry]:
+        """Returns each sound entry once, and the store's copy of any that is damaged."""
+        usable: dict[Key, Entry] = {}
         damaged, bodies = set(), set()
         for entry in index.entries:
             key = key_of(entry)
             is_known = key in stored and stored[key].text == entry.text
             if not (is_known or self._is_readable(entry)):
                 damaged.add(entry)
-            elif first := standing.get(key):
+            elif first := usable.get(key):
                 if first.text != entry.text and (first.is_edited or entry.is_edited):
                     cause = f"another version of this entry is on line {first.line}, so it is passed over"
                     self._problems.error(entry.line, f"{cause}; delete one, or renumber one to keep both")
             elif (key[1], entry.body) not in bodies:
-                standing[key] = entry
+                usable[key] = entry
                 bodies.add((key[1], entry.body))
                 if not is_known and entry.is_edited:
                     self._problems.warn(
                         entry.line, "this entry was edited by hand, and is read as it now stands"
                     )
         for key, row in stored.items() if damaged else ():
-            if key not in standing and (found := index.versions(entry_of(row))) and damaged.issuperset(found):
-                standing[key] = entry_of(row)
-        return standing.values()
+            if key not in usable and (found := index.versions(entry_of(row))) and damaged.issuperset(found):
+                usable[key] = entry_of(row)
+        return usable.values()
 
     def _is_readable(self, entry: Entry) -> bool:
         if not entry.number:
@@ -303,7 +304,7 @@ def _missing_rows(rows: Rows, index: EntryIndex) -> Iterator[Missing]:
 
 
 def _rest_of(torn: Entry, rows: Rows) -> bytes:
-    """What an entry lacks, if the store holds it."""
+    """Returns the missing end of a torn entry, if the store holds it."""
     written = torn.text.encode(errors="surrogateescape")
     wholes = (row.text.encode() for row in rows.values() if row.line == torn.line)
     return next((whole[len(written) :] for whole in wholes if whole.startswith(written)), b"")

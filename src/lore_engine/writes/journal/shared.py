@@ -19,7 +19,7 @@ def journal_of(root: Path, loader: Loader) -> Journal:
 
 
 def journal_text(session: Session) -> str:
-    """As a file, with each entry on the line by which it is cited. Empty if there are none."""
+    """Returns the stored revisions as a journal file, each on the line by which it is cited."""
     parts: list[str] = []
     line = 1
     for row in sorted(Revisions(session).all().values(), key=lambda row: row.line):
@@ -31,6 +31,8 @@ def journal_text(session: Session) -> str:
 
 
 class SharedJournal(Journal):
+    """The journal of a PostgreSQL store, where the table of revisions is the record."""
+
     def has_changed(self) -> bool:
         return False
 
@@ -56,12 +58,12 @@ class SharedJournal(Journal):
                     # It keeps its line, and so its citations, unless that is taken.
                     self._place = self._place._replace(lines=max(self._place.lines, entry.line - 1))
                     self._add([Missing(entry, targets_of(entry, other))], index)
-        self._tell(self._add(list(self._missing_from(self._file.copies(), index)), index), index)
+        self._warn_of(self._add(list(self._missing_from(self._file.copies(), index)), index), index)
         if len(index.entries) > len(rows):
             self._enact(index, rows)
         else:
             self.effects.apply({})  # A revision that could not be enacted is tried again.
 
     def _write(self, entries: Sequence[Entry]) -> None:
-        """Enacting them stores them."""
+        """Only counts the lines, since applying the entries stores them."""
         self._place = self._place._replace(lines=last_line(entries[-1]))
