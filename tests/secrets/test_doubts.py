@@ -157,8 +157,8 @@ def served(desk, monkeypatch):
             freshness.catch_up()
 
     served = Served()
-    for module in ("doubts", "freshness"):
-        monkeypatch.setattr(f"lore_engine.ingest.{module}.milliseconds", lambda: now() + served.waited)
+    for module in ("ingest.doubts", "writes.freshness"):
+        monkeypatch.setattr(f"lore_engine.{module}.milliseconds", lambda: now() + served.waited)
     monkeypatch.setattr(doubts, "SETTLE_SECONDS", 1000)
     return served
 
