@@ -81,7 +81,7 @@ def test_a_replaced_upload_is_never_read_again(author):
 def test_a_revision_that_no_longer_reads_can_still_be_undone(author):
     author.configure("tiers: [[knight]]")
     author.record("bo POSSESSES axe", secret="knight")
-    author.write(lore="")
+    author.write(lore="calendar: {now: 50 TA}")
     assert "knight" in author.rebuild()["errors"][0]
     author.call("undo")
     assert author.write()["errors"] == []
