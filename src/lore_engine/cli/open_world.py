@@ -30,11 +30,12 @@ def read_files(engine: Engine) -> Report:
 def open_world(root: Path, viewer: Viewer = AUTHOR) -> Iterator[Engine]:
     """Opens a world for questions. If files have changed, warns the author, or reads them for anyone else."""
     with closing(Engine(root)) as engine:
-        engine.freshness.listener = _print_report
-        if not engine.writer.has_ingested():
+        if (
+            not viewer.is_author
+        ):  # Errors and holds name files and secrets, and a player may read both streams.
+            engine.ensure_readable(viewer)
+        elif not engine.writer.has_ingested():
             _print_report(read_files(engine))
-        elif not viewer.is_author:
-            engine.freshness.ensure()
         elif stale := engine.writer.stale_files():
             warn(f"Changed since they were read: {', '.join(stale[:5])}. Run `lore ingest`.")
         yield engine
