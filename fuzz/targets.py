@@ -14,7 +14,7 @@ from lore_engine.formats.registry import FORMATS
 from lore_engine.model.claim import Batch
 from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problems
-from lore_engine.templates.catalog import TemplateFiles, compile_all
+from lore_engine.templates.catalog import LastGoodTemplates, compile_all
 from lore_engine.time.calendar import Calendar, CalendarError
 from lore_engine.time.date import DateError
 from lore_engine.time.spec import CalendarSpec
@@ -33,7 +33,7 @@ def _seed(name: str) -> str:
 
 
 _BARE = read_config(_seed("config/world.yaml"))
-_TEMPLATES = TemplateFiles({"templates/voyages.yaml": _seed("templates/voyages.yaml")}, {})
+_TEMPLATES = LastGoodTemplates({"templates/voyages.yaml": _seed("templates/voyages.yaml")}, {})
 _WORLD = compile_all(_BARE, _TEMPLATES).config
 _CALENDARS = [setting.calendar for setting in _WORLD.settings.values()]
 
@@ -83,7 +83,7 @@ def config(data: bytes) -> None:
 
 
 def templates(data: bytes) -> None:
-    world, problems = compile_all(_BARE, TemplateFiles({"templates/own.yaml": _text(data)}, {}))
+    world, problems = compile_all(_BARE, LastGoodTemplates({"templates/own.yaml": _text(data)}, {}))
     if not problems:
         _read(FORMATS[".yaml"].read, "voyages.yaml", _seed("shapes/voyages.yaml").encode(), world)
 

@@ -11,8 +11,8 @@ import pytest
 from lore_engine import LoreError
 from lore_engine.ingest import folder as listed
 from lore_engine.ingest.doubts import Doubts
-from lore_engine.ingest.holds.names import NameHolds
-from lore_engine.ingest.holds.paths import PathHolds
+from lore_engine.ingest.holds.names import SecretNameKeeper
+from lore_engine.ingest.holds.paths import PathSecrecyKeeper
 from lore_engine.ingest.secrecy.origins import OriginFollower
 from lore_engine.writes import sync
 from lore_engine.writes.journal import reconcile
@@ -119,8 +119,8 @@ def failure_of(seed, folder):
 @pytest.mark.parametrize(
     ("owner", "function", "idle_result", "failure"),
     [
-        pytest.param(PathHolds, "_hold", None, LeakError, id="path holds"),
-        pytest.param(NameHolds, "update", None, LeakError, id="name holds"),
+        pytest.param(PathSecrecyKeeper, "_hold", None, LeakError, id="path holds"),
+        pytest.param(SecretNameKeeper, "update", None, LeakError, id="name holds"),
         pytest.param(sync, "hold_rules", False, LeakError, id="held rules"),
         pytest.param(Doubts, "note_broken", None, LeakError, id="withholding broken files"),
         pytest.param(listed, "original_of", None, LeakError, id="conflict copies"),

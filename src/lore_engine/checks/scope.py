@@ -1,4 +1,4 @@
-"""Choosing what the rules must check: all of a setting's candidates, or only what some changes affect."""
+"""Chooses what to check: everything that could break a rule, or only what a change affects."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -86,7 +86,7 @@ def _misfits(ontology: Ontology, types: str) -> tuple[set[str], set[str]]:
 
 @dataclass
 class Scope:
-    """The entities, pairs, roles and words that the rules are to check."""
+    """What to check: entities, linked pairs, roles (one entity's facts of one relation), and undeclared names."""
 
     parties: set[int] = field(default_factory=set)
     reshaped: set[int] = field(default_factory=set)

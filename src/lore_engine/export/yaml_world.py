@@ -30,7 +30,7 @@ from lore_engine.model.revision import JOURNAL_FILE, Revision
 from lore_engine.model.secrecy import Tiers
 from lore_engine.store.session import batches
 from lore_engine.store.write.revisions import MarkKind
-from lore_engine.templates.catalog import TemplateFiles
+from lore_engine.templates.catalog import LastGoodTemplates
 from lore_engine.view.access import MEMBER_OF, TIER
 from lore_engine.view.images import every_image
 from lore_engine.view.view import View
@@ -53,7 +53,7 @@ def _config_files(contents: ExportContents, views: Sequence[View], logs: Sequenc
     config = contents.snapshot.config
     if contents.is_authors:
         rest = config.spec.model_dump(mode="json", by_alias=True, exclude_unset=True, include=_LASTING)
-        others = TemplateFiles.from_json(config.template_files).files | _journal(contents)
+        others = LastGoodTemplates.from_json(config.template_files).files | _journal(contents)
     else:
         rest = {"tiers": _ranks(views), "ontology": _ontology(views)}
         others = {

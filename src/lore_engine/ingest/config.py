@@ -25,7 +25,7 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.store.session import Session
 from lore_engine.store.write.sources import SourceWriter
-from lore_engine.templates.catalog import Compiled, TemplateFiles, compile_all
+from lore_engine.templates.catalog import Compiled, LastGoodTemplates, compile_all
 from lore_engine.templates.document import parse
 from lore_engine.view.snapshot import stored_config
 
@@ -195,12 +195,12 @@ def compile_folder(root: Path, others: Iterable[Path] = ()) -> Compiled:
             name = name_within(root, path.absolute()) or str(path)
             files[name] = open_text(path.read_bytes(), own).read()
     calendars, _ = import_calendars(root, text)
-    config, more = compile_all(read_config(text, "", calendars), TemplateFiles(files, {}))
+    config, more = compile_all(read_config(text, "", calendars), LastGoodTemplates(files, {}))
     return Compiled(config, [*own.all(), *problems, *more])
 
 
 def changed_templates(session: Session, root: Path) -> list[str]:
-    files, stored = template_files(root, []), TemplateFiles.from_json(session.state().templates).files
+    files, stored = template_files(root, []), LastGoodTemplates.from_json(session.state().templates).files
     return sorted(name for name in files | stored if files.get(name) != stored.get(name))
 
 
@@ -212,7 +212,7 @@ def guard_lines(text: str) -> Counter[str]:
 def adopt_templates(session: Session, root: Path, doubts: RuleDoubts) -> list[Problem]:
     """Stores the usable template files, and returns their problems."""
     state = session.state()
-    stored, problems = TemplateFiles.from_json(state.templates), list[Problem]()
+    stored, problems = LastGoodTemplates.from_json(state.templates), list[Problem]()
     files = template_files(root, problems)
     if not (files or any(stored)):
         return []
@@ -238,8 +238,8 @@ def adopt_templates(session: Session, root: Path, doubts: RuleDoubts) -> list[Pr
 
 
 def _usable(
-    config: Config, files: dict[str, str], stored: TemplateFiles, unreadable: set[str]
-) -> tuple[TemplateFiles, list[Problem]]:
+    config: Config, files: dict[str, str], stored: LastGoodTemplates, unreadable: set[str]
+) -> tuple[LastGoodTemplates, list[Problem]]:
     """Puts each faulty file back as it last was, until those that remain agree."""
     problems: list[Problem] = []
     files, faulty = dict(files), unreadable
@@ -259,11 +259,11 @@ def _usable(
             return catalog, list(dict.fromkeys(problems))
 
 
-def _with_retired(files: dict[str, str], stored: TemplateFiles) -> TemplateFiles:
+def _with_retired(files: dict[str, str], stored: LastGoodTemplates) -> LastGoodTemplates:
     """Adds the templates that were deleted, so that their instances keep their ids."""
     before = {**stored.retired, **templates_in(stored.files)}
     present = templates_in(files)
-    return TemplateFiles(
+    return LastGoodTemplates(
         files, {name: (file, text) for name, (file, text) in before.items() if name not in present}
     )
 

@@ -20,7 +20,7 @@ from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, content_digest, path_of, size_of
 from lore_engine.ingest.holds.claims import NamesakeWatch, watching_for_truncation
-from lore_engine.ingest.holds.paths import PathHolds
+from lore_engine.ingest.holds.paths import PathSecrecyKeeper
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
@@ -89,7 +89,7 @@ class FileSync:
         self._listing = Listing(self._folder, loader.config)
         self._clashes = Clashes(loader.session, self._listing, loader.config)
         self._watch = RenameWatch(loader.session)
-        self.paths = PathHolds(loader.session, root, loader.config, self._listing, register)
+        self.paths = PathSecrecyKeeper(loader.session, root, loader.config, self._listing, register)
         self._namesakes = NamesakeWatch(loader.session)
         self._moved_whole: set[str] = set()
         self._digests: dict[str, str] = {}

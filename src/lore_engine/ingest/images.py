@@ -15,7 +15,7 @@ from lore_engine.formats.notes.secrecy import strictest
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.ingest.folder import composed, name_within, path_of
-from lore_engine.ingest.holds.paths import PathHolds, held_audience
+from lore_engine.ingest.holds.paths import PathSecrecyKeeper, held_audience
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report
@@ -99,7 +99,7 @@ class ImageFiles:
             if faults := [_error(*fault) for fault in self._faults(listed)]:
                 raise BadSourceError(faults)
 
-    def sync(self, report: Report, loader: Loader, paths: PathHolds) -> None:
+    def sync(self, report: Report, loader: Loader, paths: PathSecrecyKeeper) -> None:
         """Checks the file and the entities of every image. Their references must be bound first."""
         every, before = self._store.stated(), self._store.all()
         self._store.forget({row.key for row in before} - {one.image.file.key for one in every})

@@ -57,7 +57,7 @@ _INDIVIDUALS = (
 
 
 class Found(NamedTuple):
-    """One use of a name in a text: its characters, the indexes of its `words`, and each name written that way."""
+    """One match: its offsets in the text, its word positions, and every known name that it could be."""
 
     start: int
     end: int

@@ -26,7 +26,7 @@ _NAMES: dict[str, Callable[[NoteInfo], Iterable[str]]] = {
 
 
 class SecretProposal(NamedTuple):
-    """The proposed `secret:` blocks, and how many notes each name hides without any configuration."""
+    """The `secret:` settings to propose, and how many notes each folder, tag or heading hides by default."""
 
     blocks: list[Block]
     by_default: Counter[str]

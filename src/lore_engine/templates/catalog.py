@@ -52,7 +52,7 @@ def _report_twins(what: str, one: Place, other: Place) -> None:
         here.error(f"{what} is also in {there.document.file}; rename one")
 
 
-class TemplateFiles(NamedTuple):
+class LastGoodTemplates(NamedTuple):
     """The last good text of each template file, as the store keeps it."""
 
     files: dict[str, str]
@@ -63,7 +63,7 @@ class TemplateFiles(NamedTuple):
         return json.dumps(self, sort_keys=True) if any(self) else ""
 
     @classmethod
-    def from_json(cls, text: str) -> "TemplateFiles":
+    def from_json(cls, text: str) -> "LastGoodTemplates":
         return cls(*json.loads(text or "[{}, {}]"))
 
 
@@ -96,17 +96,17 @@ def configured(text: str, nows: str, templates: str, calendars: str) -> Config:
     """The config that a store's lore.yaml and templates give."""
     config = read_config(text, nows, calendars)
     if templates:
-        return compile_all(config, TemplateFiles.from_json(templates)).config
+        return compile_all(config, LastGoodTemplates.from_json(templates)).config
     return replace(config, catalog=lambda: _plain(config))
 
 
 @lru_cache(maxsize=16)
 def _plain(config: Config) -> Mapping[str, Template]:
     """Compiles the library alone. A world without templates does so only when some source asks for one."""
-    return compile_all(config, TemplateFiles({}, {})).config.templates
+    return compile_all(config, LastGoodTemplates({}, {})).config.templates
 
 
-def compile_all(config: Config, stored: TemplateFiles) -> Compiled:
+def compile_all(config: Config, stored: LastGoodTemplates) -> Compiled:
     problems: list[Problem] = []
     own = list(_parsed(stored.files.items(), problems))
     named = frozenset(document.id for document in own if document.id)
@@ -171,7 +171,7 @@ def _parsed(files: Iterable[tuple[str, str]], problems: list[Problem]) -> Iterat
             problems += error.problems
 
 
-def _retired(stored: TemplateFiles) -> Iterator[tuple[str, Place]]:
+def _retired(stored: LastGoodTemplates) -> Iterator[tuple[str, Place]]:
     for name, (file, text) in stored.retired.items():
         yield from (
             (name, Place([], one))

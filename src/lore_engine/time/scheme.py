@@ -13,7 +13,7 @@ _FEW = 6
 
 @dataclass
 class Scheme:
-    """A calendar's eras, periods and names. Filled in by steps, as later parts are dated by earlier ones."""
+    """A calendar's eras, periods and names. Built in stages, since a later one may be dated by an earlier."""
 
     timeline: Timeline
     bare: Era  # The era of a year written without one.

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from lore_engine.queries.character.brief import brief
+from lore_engine.queries.character.answer import brief
 from lore_engine.queries.paging import Json
 from lore_engine.queries.templates.character import looked_up, no_access
 from lore_engine.tools.tool import Name, Text, Time, tool, when

@@ -27,7 +27,7 @@ class Ref(NamedTuple):
 
 
 class Table(ABC):
-    """A template's rows. Columns are fetched on demand. It keeps no view, so it can be cached across calls."""
+    """A template's instances or entries. Its methods take the `View`, so it can be cached between calls."""
 
     def __init__(self, template: Template, rows: list[int]) -> None:
         self.template = template

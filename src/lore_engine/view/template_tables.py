@@ -95,7 +95,7 @@ def _replaced(column: Column, touched: set[int], fresh: Column) -> Column:
 
 
 class LogTable(Table):
-    """A log's entries. A row is a claim's id, which orders nothing and is never shown."""
+    """The entries of a log template. Rows are known by claim id, which is internal and gives no order."""
 
     def __init__(self, view: View, template: Template, filed_under: Collection[int] | None) -> None:
         stored = view.columns.entries(template.id, filed_under)

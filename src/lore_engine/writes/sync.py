@@ -9,7 +9,7 @@ from lore_engine.ingest.doubts import Doubts, Occasion, RuleDoubts
 from lore_engine.ingest.file_sync import FileSync
 from lore_engine.ingest.folder import adopt_folder, has_folder, path_of, stored_files
 from lore_engine.ingest.holds import claims, spare
-from lore_engine.ingest.holds.names import NameHolds
+from lore_engine.ingest.holds.names import SecretNameKeeper
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.rules import hold_rules
 from lore_engine.ingest.images import ImageFiles
@@ -95,7 +95,7 @@ class Sync:
         loader = Loader(session)
         if changes.by_setting:
             claims.lift_needless(session, loader.config, register)
-        NameHolds(loader, register, is_whole).update(changes, new_files)
+        SecretNameKeeper(loader, register, is_whole).update(changes, new_files)
         if loader.changes.by_setting:
             outcome = loader.finish()
             ImageFiles(session, self._root).keep_hidden(loader)

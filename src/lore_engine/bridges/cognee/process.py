@@ -131,7 +131,7 @@ def _settings_file() -> str:
 
 
 class CogneeExtractor(LlmExtractor):
-    """Sends the usual extraction prompt through Cognee, which starts on first use and ends with `stack`."""
+    """Extracts claims through Cognee, whose process starts on first use and stops when `stack` closes."""
 
     def __init__(self, view: View, stack: ExitStack) -> None:
         super().__init__(view)

@@ -1,4 +1,4 @@
-"""Reads a GEDCOM file, and finds the ids that it shares with others."""
+"""Reads a GEDCOM file, and finds the ids that clash with those of other GEDCOM files."""
 
 import re
 from collections import Counter

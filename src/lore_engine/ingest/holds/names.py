@@ -42,7 +42,7 @@ class _NameSource(NamedTuple):
     """The claims that define the entity that bears it."""
 
 
-class NameHolds:
+class SecretNameKeeper:
     """Makes and lifts the holds on secret names, and defines the held ones."""
 
     def __init__(self, loader: Loader, register: HoldRegister, is_whole: Callable[[str], bool]) -> None:

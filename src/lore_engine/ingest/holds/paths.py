@@ -27,7 +27,7 @@ def held_audience(path: str, holds: Mapping[str, Hold], config: Config) -> Audie
     return AUTHOR_ONLY if undeclared_tier(audience, config) else audience
 
 
-class PathHolds:
+class PathSecrecyKeeper:
     """Makes and lifts holds on paths, for one ingest. It must see each changed file before that is read."""
 
     def __init__(

@@ -10,7 +10,7 @@ from lore_engine.model.hold import HeldRules, Hold
 from lore_engine.model.revision import LIFT, Revision
 from lore_engine.store.session import Session
 from lore_engine.store.write.revisions import MarkKind, Revisions
-from lore_engine.templates.catalog import TemplateFiles
+from lore_engine.templates.catalog import LastGoodTemplates
 from lore_engine.templates.document import library
 
 
@@ -20,7 +20,7 @@ def hold_rules(session: Session, register: HoldRegister, written: str | None) ->
     `written` is the text of lore.yaml, or None if it cannot be used just now.
     """
     state, revisions = session.state(), Revisions(session)
-    config, catalog = state.config or "", TemplateFiles.from_json(state.templates)
+    config, catalog = state.config or "", LastGoodTemplates.from_json(state.templates)
     calendars = state.calendars
     for hold in list(register.in_force.values()):
         match hold.rules:
@@ -61,7 +61,7 @@ def guards_of(session: Session, config: Config, revision: Revision) -> dict[str,
     types = {
         one.get(TYPE) for one in revision.entities if isinstance(one, dict) and isinstance(one.get(TYPE), str)
     }
-    own = templates_in(TemplateFiles.from_json(config.template_files).files) if types else {}
+    own = templates_in(LastGoodTemplates.from_json(config.template_files).files) if types else {}
     guards = [
         HeldRules(file=file, text=text, template=name)
         for name, (file, text) in own.items()
@@ -87,7 +87,7 @@ def _hides(name: str, text: str) -> bool:
     return any(map(guard_lines, [text, *shipped]))
 
 
-def _needed(config: str, calendars: str, catalog: TemplateFiles) -> Iterator[Hold]:
+def _needed(config: str, calendars: str, catalog: LastGoodTemplates) -> Iterator[Hold]:
     if config:
         why = f"{CONFIG_FILE} is missing, empty or cut short, and its last rules may have hidden things"
         yield Hold(why=why, rules=HeldRules(file=CONFIG_FILE, text=config, calendars=calendars))

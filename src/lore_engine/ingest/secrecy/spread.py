@@ -1,4 +1,4 @@
-"""Spreads secrecy from claim to claim until nothing changes, within the transaction that made the changes."""
+"""Makes claims as secret as the claims that they depend on, repeating until nothing changes."""
 
 from collections.abc import Hashable, Iterable
 from functools import cache

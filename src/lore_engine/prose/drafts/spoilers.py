@@ -11,7 +11,7 @@ from lore_engine.model.problem import Severity
 from lore_engine.model.words import stem, word_list
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.prose.drafts.text import Draft, Mention, Span
-from lore_engine.queries.character.question import relation_cues
+from lore_engine.queries.character.question_parser import relation_cues
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact

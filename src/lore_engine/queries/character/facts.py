@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lore_engine.model.claim import ID, NAME, TYPE
 from lore_engine.model.names import slug
 from lore_engine.model.words import stem
-from lore_engine.queries.character.question import Question, Term, cues, own_stems, relation_cues
+from lore_engine.queries.character.question_parser import Question, Term, cues, own_stems, relation_cues
 from lore_engine.time.date import BEGINNING
 from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact

@@ -1,4 +1,4 @@
-"""What templates add to a character's answer: a refusal, or the result of the tool that their question asks for."""
+"""Answers a character's question about a template's data: runs the matching tool, or refuses by tier."""
 
 from collections.abc import Iterator
 from contextlib import suppress

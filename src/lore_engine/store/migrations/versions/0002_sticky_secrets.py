@@ -1,4 +1,4 @@
-"""Format 0002: secrecy that outlasts changes to files, and journals that merge."""
+"""Format 0002: adds what keeps secrets hidden after their files change, and what lets journals merge."""
 
 from typing import Any
 

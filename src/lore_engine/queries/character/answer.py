@@ -7,7 +7,7 @@ from lore_engine.model.names import slug
 from lore_engine.model.words import stem
 from lore_engine.queries import render
 from lore_engine.queries.character.facts import relevant_facts, resolve_description
-from lore_engine.queries.character.question import Question, Term, read_question
+from lore_engine.queries.character.question_parser import Question, Term, read_question
 from lore_engine.queries.paging import Json
 from lore_engine.queries.profile import age
 from lore_engine.queries.search import snippet
