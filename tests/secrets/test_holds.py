@@ -457,7 +457,7 @@ def test_what_was_recorded_under_a_template_stays_hidden_on_a_clone_that_never_h
     desk.call("record_facts", entities=[{"name": "P2", "type": "Plot", "aim": "arson"}])
     (desk.root / "templates/plot.yaml").unlink()
     with cloned(desk) as clone:
-        assert not sees(clone, "arson", "inner_circle")
+        assert (sees(clone, "arson"), sees(clone, "arson", "inner_circle")) == (False, True)
     desk.world.ingest()
     assert_held(desk, "arson")
 

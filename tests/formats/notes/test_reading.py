@@ -11,7 +11,7 @@ GUIDE = (Path(__file__).parents[3] / "docs" / "notes.md").read_text(encoding="ut
 
 
 def passages(text):
-    return [placed.passage for placed in passages_in(read_note(text, Problems("A/Vex.md")), "A")]
+    return [passage for passage, _, _ in passages_in(read_note(text, Problems("A/Vex.md")), "A")]
 
 
 def test_the_guide_is_right_about_its_example(vault):
