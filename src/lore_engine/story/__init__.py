@@ -1,0 +1,1 @@
+"""Story time: scenes, moments, kinship and routes. Nothing here reads a file or the store."""

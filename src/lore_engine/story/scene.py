@@ -1,0 +1,42 @@
+"""A scene: one stretch of a chapter or a game session, with what its author has said of it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Said(NamedTuple):
+    """One thing that is stated of a scene, as written, with the id of the claim that states it."""
+
+    text: str
+    claim: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One scene. It has its chapter's keys wherever it states none of its own."""
+
+    index: int
+    """Its place in the telling of the whole world. Every viewer's outline gives a scene the same one."""
+    chapter: int
+    """The index of the first scene of its chapter or session."""
+    claims: tuple[int, ...] = ()
+    """The claims that make it a scene. A viewer who may read any of them knows of it."""
+    campaign: str | None = None
+    """None in a book. Books follow each other, and each campaign runs on its own."""
+    story: str = ""
+    title: str = ""
+    when: Said | None = None
+    thread: str = ""
+    flashback: bool = False
+    dream: bool = False
+    narrator: Said | None = None
+    pov: Said | None = None
+    present: tuple[Said, ...] = ()
+    """Includes the `pov`."""
+    where: Said | None = None
+    party: str = ""
+    passages: tuple[int, ...] = ()
+    """The claims that hold its text, in order."""
+    words: int = 0
+    planned: bool = False
+    """It has no text yet, or it is a session that has not been played."""
