@@ -39,18 +39,42 @@ def problems(lasting_desk):
     ("text", "expected"),
     [
         ("Isolde Marsh met Corvin in Saltmouth.", []),
-        ("Orr's boat lay where Tam would moor it.", [("already-dead", "orr"), ("not-yet-born", "tam_marsh")]),
+        (
+            "Orr left the boat where Tam would moor it.",
+            [("already-dead", "orr"), ("not-yet-born", "tam_marsh")],
+        ),
         ("Garrick laughed. Then Garrick left.", [("already-dead", "garrick_the_cooper")]),
-        ("They spoke of Zoe\u0308 and of ZOE.", [("already-dead", "zoe_quill")]),
+        ("They met Zoe\u0308, and ZOE smiled.", [("already-dead", "zoe_quill")]),
         ("One Marsh is alive, and the Cooper is anyone.", []),
         ('Will you stay? "Will he?" I will.', []),
         ("They walked down Garrick Street to see Tam\nHolloway.", []),
         ("It was Garrick I saw.", [("already-dead", "garrick_the_cooper")]),
-        ("She thought of Will.", [("already-dead", "will")]),
+        ("She greeted Will.", [("already-dead", "will")]),
     ],
 )
 def test_who_is_named_out_of_their_time(problems, text, expected):
     assert problems(text, at_time="250") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She thought of Orr.",
+        "Orr's boat lay at the quay.",
+        "Orr had loved the sea.",
+        "She remembered that summer. Orr laughed, and hauled on the line.",
+        '"And then Orr fell," said Corvin.',
+        "‘It’s what Orr said,’ she answered.",
+        "They buried Orr on the hill.",
+    ],
+)
+def test_the_dead_may_be_remembered(problems, text):
+    assert problems(text, at_time="250") == []
+
+
+def test_remembering_ends_with_its_paragraph_and_speech_with_its_mark(problems):
+    for text in ("She remembered that summer.\n\nOrr came in.", '"Sit down," said Orr.', "'Sit,' Orr said."):
+        assert problems(text, at_time="250") == [("already-dead", "orr")]
 
 
 @pytest.mark.parametrize(
@@ -61,6 +85,7 @@ def test_who_is_named_out_of_their_time(problems, text, expected):
         ("They rode to Saltmoth.", "saltmouth"),
         ("The banner of House Vir fell.", "house_vyr"),
         ("A Horse ran by. Well, Salty men came from the Marshs. Till then.", None),
+        ("In March the Marshes rode by Harsh Lane to see Winnie Corvyn and Mr. M.", None),
     ],
 )
 def test_near_misses(problems, text, meant):
@@ -90,6 +115,16 @@ def test_a_problem_says_where_it_is_and_why(problems):
         ("Tam had hidden it well. A werewolf howled.", "Corvin", []),
         ("And Tam was a werewolf.", "Isolde Marsh", []),
         ("Corvin had sailed with Orr. Someone killed him.", "Isolde Marsh", []),
+        ("Orr was slain by Corvin.", "Isolde Marsh", [("secret-fact", "corvin", "orr")]),
+        ("So Corvin was Orr's murderer.", "Isolde Marsh", [("secret-fact", "corvin", "orr")]),
+        ("Corvin wept when Orr died.", "Isolde Marsh", []),
+        ("Corvin swore to find whoever had killed Orr.", "Isolde Marsh", []),
+        ("Corvin and Orr killed a boar.", "Isolde Marsh", []),
+        ("She wondered whether Corvin had killed Orr.", "Isolde Marsh", []),
+        ("Had Corvin killed Orr?", "Isolde Marsh", []),
+        ("Tam feared the werewolf.", "Corvin", []),
+        ("Tam was no werewolf.", "Corvin", []),
+        ("An ember cult, he called the smiths.", "Corvin", [("secret-name", "ember_cult")]),
     ],
 )
 def test_what_the_point_of_view_cannot_know(problems, text, pov, expected):
@@ -98,6 +133,19 @@ def test_what_the_point_of_view_cannot_know(problems, text, pov, expected):
 
 def claim(subject, relation, target, **more):
     return {"subject": subject, "relation": relation, "object": target, **more}
+
+
+def test_what_is_public_and_still_to_come_is_no_secret(build):
+    world = build("""
+        entities:
+          - {name: Ada, type: Person, aliases: [{value: Queen Adelind, valid_from: 300}]}
+          - {name: Bram, type: Person}
+          - {name: Rose Hill, type: Person, secret: true}
+          - {name: The Old Friends, type: Faction, secret: true}
+        facts: [{subject: Ada, relation: SPOUSE_OF, object: Bram, valid_from: 300}]
+    """)
+    text = "Ada married Bram, and was Queen Adelind. On Box Hill the old friends met."
+    assert world.call("check_draft", text=text, pov="Bram", at_time="290")["problems"] == []
 
 
 def test_claims_meet_every_rule_and_nothing_is_stored(problems):

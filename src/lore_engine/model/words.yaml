@@ -61,3 +61,35 @@ sentence_openers: >-
   too toward true trust truth try turn twice two under unless until up upon us very voices wait was watch
   water we well were what whatever when where whether which while white who whom whose why will wind winter
   with within without words worse would years yes yesterday yet you young your
+
+# Words that stand before a name, and are no part of it.
+forms_of_address: >-
+  aunt auntie cousin madam madame mademoiselle miss mister mistress monsieur mrs ms uncle
+
+# Ordinary words that have a capital wherever they stand.
+always_capitalised: >-
+  january february march april may june july august september october november december monday tuesday
+  wednesday thursday friday saturday sunday christmas easter
+
+# Words that show that a passage looks back on someone who is gone.
+remembering: >-
+  ago buried burial coffin corpse dead death died dream dreamed dreaming dreamt forget forgot forgotten funeral
+  ghost grave gravestone grief grieve grieved grieving headstone imagined memories memory missed mourn mourned
+  mourning portrait recall recalled recalling recalls recollected recollection remember remembered remembering
+  remembers remembrance reminded tomb
+
+# Words that keep a sentence from stating what it speaks of.
+doubting: >-
+  could hope hoped if may might must neither never no nobody nor not perhaps shall should suppose suspect
+  suspected t unless whether will wish wished wonder wondered would
+
+# Words that may stand between a name and what is said of it.
+linking: >-
+  a actually after all along already also an and as be became become been by d fact for from had has herself
+  himself in indeed is it long now of on once one own really s secret secretly the to true truly was were who
+  whom with
+
+# Words that ask for a relation in a question, but do not state it in a story.
+loose_cues: >-
+  base bear behind belong charge dead death die died family found got had has have head held hold keep kin lady
+  lord made make master own run saw seen sit took where work

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from lore_engine.formats.chunks import cut
 from lore_engine.model.problem import LoreError
+from lore_engine.prose.drafts.absences import anachronisms
 from lore_engine.prose.drafts.claims import against_canon
-from lore_engine.prose.drafts.problems import anachronisms, merge_repeats, misspellings
+from lore_engine.prose.drafts.problems import merge_repeats
+from lore_engine.prose.drafts.spelling import misspellings
 from lore_engine.prose.drafts.spoilers import SpoilerFinder
 from lore_engine.prose.drafts.text import Draft, mentions
 from lore_engine.prose.evidence import EvidenceChecker
@@ -71,14 +73,14 @@ def check(snapshot: Snapshot, view: View, dry_run: DryRun, given: DraftInput) ->
     problems = list(misspellings(view, draft, named))
     done, left = ["The spelling of names."], []
     if at:
-        problems += anachronisms(view, named, at)
+        problems += anachronisms(view, draft, named, at)
         done.append(f"Whether those who are named exist in {at.label}.")
     else:
         left.append("Whether those who are named are alive: no time was given.")
     if given.pov:
         character = view.entities.resolve(given.pov)
         spoilers = SpoilerFinder(view, snapshot.through(view, character, at), character)
-        problems += spoilers.secret_names(named)
+        problems += spoilers.secret_names(draft, named)
         problems += spoilers.secret_facts(draft, named)
         problems += spoilers.secret_values(draft, named)
         done.append(f"Secret names, and the secrets of those named, against what {character.name(at)} knows.")

@@ -3,21 +3,20 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from itertools import combinations, groupby, islice
+from itertools import islice, pairwise, product
 
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
-from lore_engine.model.name_finder import name_words
+from lore_engine.model.name_finder import is_everyday, name_words
 from lore_engine.model.problem import Severity
-from lore_engine.model.words import stem, word_list
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.prose.drafts.text import Draft, Mention, Span
-from lore_engine.queries.character.question_parser import relation_cues
+from lore_engine.prose.drafts.wording import states_link, states_value
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.view import View
 
-_MOST_IN_A_SENTENCE = 6
+_MOST_MEANT = 3
 _MOST_LINKS = 50
 
 
@@ -30,7 +29,7 @@ class SpoilerFinder:
         self._cannot_know = (f"In {now.label}, " if now else "") + f"{character.name(now)} cannot know"
         self.unknown_links = cache(self._unknown_links)
 
-    def secret_names(self, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
+    def secret_names(self, draft: Draft, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
         known = self._character_view.entities.load(
             entity.key for mention in mentions for entity, _ in mention.candidates
         )
@@ -41,7 +40,8 @@ class SpoilerFinder:
                 for entity, name in mention.candidates
             ):
                 entity, name = mention.candidates[0]
-                if found := problem(entity.key, name, entity.key in known):
+                found = problem(entity.key, name, entity.key in known)
+                if found and not _may_be_chance(draft, mention, name):
                     yield found._replace(spans=[mention.span])
 
     def _secret_name(self, key: int, name: str, knows_of_it: bool) -> DraftProblem | None:
@@ -55,7 +55,7 @@ class SpoilerFinder:
                 else fact.predicate == ID
             )
         ]
-        if not knows_of_it and all(fact.is_public for fact in facts):
+        if all(fact.is_public for fact in facts):
             return None  # It is merely still to come, which is another problem.
         what = f'the name "{name}", which is {entity.name()}\'s' if knows_of_it else f"of {name}"
         sources = sources_of(self._author_view, facts)
@@ -64,31 +64,27 @@ class SpoilerFinder:
         )
 
     def secret_facts(self, draft: Draft, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
-        """Yields a warning for each sentence with both parties of a secret and a word for its relation."""
-        for sentence, within in groupby(mentions, lambda mention: draft.sentence(mention.span)):
-            keys = dict.fromkeys(entity.key for mention in within for entity, _ in mention.candidates)
-            for pair in combinations(sorted(islice(keys, _MOST_IN_A_SENTENCE)), 2):
-                for fact in self.unknown_links(*pair):
-                    if relation_cues(self._author_view.ontology, fact.predicate).either & _stems(
-                        draft, sentence
-                    ):
-                        yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", [sentence])
+        """Yields a warning for each sentence that joins the two parties of a secret by a word for its relation."""
+        for first, second in pairwise(mentions):
+            sentence = draft.sentence(first.span)
+            if second.span[0] >= sentence[1]:
+                continue
+            pairs = product(first.keys[:_MOST_MEANT], second.keys[:_MOST_MEANT])
+            for fact in (fact for pair in pairs for fact in self.unknown_links(*sorted(pair))):
+                if states_link(self._author_view, draft, fact, first, second):
+                    yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", [sentence])
 
     def secret_values(self, draft: Draft, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
-        """Yields a warning for each sentence that names someone and has every key word of a secret value."""
-        sentences: dict[int, set[Span]] = defaultdict(set)
+        """Yields a warning for each secret value that a sentence gives to its owner."""
+        named: dict[int, list[Mention]] = defaultdict(list)
         for mention in mentions:
-            for entity, _ in mention.candidates:
-                sentences[entity.key].add(draft.sentence(mention.span))
-        for fact in self._unknown_values(sentences):
-            own = {
-                word
-                for name in self._author_view.entities[fact.subject].known_as.names
-                for word in name_words(name)
-            }
-            words = {stem(word) for word in set(name_words(fact.value)) - word_list("common") - own}
-            spans = [one for one in sorted(sentences[fact.subject]) if words and words <= _stems(draft, one)]
-            if spans:
+            for key in mention.keys:
+                named[key].append(mention)
+        for fact in self._unknown_values(named):
+            telling = (
+                one for one in named[fact.subject] if states_value(self._author_view, draft, fact, one)
+            )
+            if spans := sorted({draft.sentence(one.span) for one in telling}):
                 yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", spans)
 
     def _unknown_values(self, keys: Collection[int]) -> list[Fact]:
@@ -109,14 +105,19 @@ class SpoilerFinder:
         )
 
     def _unknown_links(self, a: int, b: int) -> list[Fact]:
-        facts = list(islice(self._author_view.links_of(a, b), _MOST_LINKS))
+        facts = [fact for fact in islice(self._author_view.links_of(a, b), _MOST_LINKS) if not fact.is_public]
         known = {_triple(fact) for fact in self._character_view.links_of(a, b)} if facts else set()
         return [fact for fact in facts if _triple(fact) not in known]
 
 
+def _may_be_chance(draft: Draft, mention: Mention, name: str) -> bool:
+    """Whether a secret name is matched only by everyday words: `Hill` for Rose Hill, or `the old friends`."""
+    words = [draft.words[place] for place in mention.words]
+    is_part = len(words) < len(name_words(name))
+    is_lowered = all(map(str.islower, words)) and not name.islower()
+    is_within_another = len(words) == 1 and bool(draft.capitals_beside(mention.words))
+    return (is_part or is_lowered or is_within_another) and all(map(is_everyday, words))
+
+
 def _triple(fact: Fact) -> tuple[str, frozenset[int]]:
     return fact.predicate, frozenset((fact.subject, fact.object))
-
-
-def _stems(draft: Draft, sentence: Span) -> set[str]:
-    return set(map(stem, name_words(draft.text[slice(*sentence)])))

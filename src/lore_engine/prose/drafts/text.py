@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lore_engine.model.name_finder import NameFinder, name_words, personal_names
+from lore_engine.model.name_finder import HONORIFICS, NameFinder, name_words, personal_names
 from lore_engine.model.words import WORD, fold, unaccented, word_list
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
@@ -18,6 +18,9 @@ _LONG_WORD = 9
 Span = tuple[int, int]
 """Where some characters begin and end."""
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’*_)]*\s+|\n\s*\n")
+_PARAGRAPH_END = re.compile(r"\n\s*\n|(?<=[.!?…\"”’])\n(?=[\"“‘\t ])")
+_QUOTATION_MARK = re.compile(r"""["“”«»]|(?<!\w)['‘](?=\w)|(?<=[.,!?…—])['’]""")
+_FARTHEST_BACK = 2000
 _MOST_NAMES_PER_WORD = 12
 _LONGEST_QUOTE = 240
 
@@ -75,7 +78,7 @@ class Draft:
         self.spans = [word.span() for word in WORD.finditer(text)]
         self.words = [unaccented(text[start:end]) for start, end in self.spans]
         self._sentences = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-        self._in_lower_case = {word for word in self.words if word.islower()}
+        self.in_lower_case = {word for word in self.words if word.islower()}
 
     def span(self, first: int, end: int) -> Span:
         """Returns the character span of a run of words."""
@@ -84,6 +87,15 @@ class Draft:
     def sentence(self, span: Span) -> Span:
         after = min(bisect_right(self._sentences, span[0]), len(self._sentences) - 1)
         return self._sentences[after - 1], self._sentences[after]
+
+    def paragraph_start(self, offset: int) -> int:
+        """Returns where the paragraph that holds a character begins, or a page back if it is longer."""
+        first = max(0, offset - _FARTHEST_BACK)
+        return max((end.end() for end in _PARAGRAPH_END.finditer(self.text, first, offset)), default=first)
+
+    def is_speech(self, offset: int) -> bool:
+        """Whether a character lies between quotation marks."""
+        return len(_QUOTATION_MARK.findall(self.text, self.paragraph_start(offset), offset + 1)) % 2 == 1
 
     def quote(self, span: Span) -> str:
         """Returns the sentence around a span, clipped if it is long."""
@@ -98,6 +110,18 @@ class Draft:
         """Returns the text between a word and the one before it."""
         return self.text[self.spans[place - 1][1] if place else 0 : self.spans[place][0]]
 
+    def capitals_beside(self, run: range) -> list[int]:
+        """Returns the places just before and after a run of words that seem to be part of the same name."""
+        return [
+            other
+            for other, later in ((run.start - 1, run.start), (run.stop, run.stop))
+            if 0 <= other < len(self.words)
+            and self.gap_before(later) in (" ", "\n")
+            and len(self.words[other]) > 1
+            and self.looks_like_a_name(other)
+            and self.words[other].lower() not in HONORIFICS | word_list("forms_of_address")
+        ]
+
     def looks_like_a_name(self, place: int) -> bool:
         """Whether a word is capitalised, and not just because it begins a sentence or a speech."""
         word = self.words[place]
@@ -105,7 +129,7 @@ class Draft:
             return False
         if place and self.gap_before(place) in (" ", ", "):
             return True
-        return word.lower() not in self._in_lower_case and word.lower() not in word_list("sentence_openers")
+        return word.lower() not in self.in_lower_case and word.lower() not in word_list("sentence_openers")
 
 
 class Mention(NamedTuple):
@@ -115,6 +139,10 @@ class Mention(NamedTuple):
     words: range
     candidates: list[tuple[Entity, str]]
     """Each entity that may be meant, with its whole name."""
+
+    @property
+    def keys(self) -> list[int]:
+        return list(dict.fromkeys(entity.key for entity, _ in self.candidates))
 
 
 def mentions(view: View, draft: Draft) -> list[Mention]:
@@ -140,7 +168,7 @@ def _parts(view: View, draft: Draft, taken: set[int]) -> Iterator[tuple[range, l
     known = name_index(view)
     for place, written in enumerate(draft.words):
         word = fold(written)
-        names = known.with_word.get(word, ())
+        names = () if word in word_list("forms_of_address") else known.with_word.get(word, ())
         if place not in taken and 0 < len(names) <= _MOST_NAMES_PER_WORD and draft.looks_like_a_name(place):
             fitting = [name for name in names if word in personal_words(name)]
             yield (
