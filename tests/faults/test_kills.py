@@ -197,14 +197,14 @@ class Work:
         )
 
 
-def announce_the_lock(tell, alone=SqliteStore._alone):
+def announce_the_lock(tell, exclusive=SqliteStore._exclusive):
     @contextmanager
     def announced(*arguments, **options):
-        with alone(*arguments, **options) as session:
+        with exclusive(*arguments, **options) as session:
             tell("writing")
             yield session
 
-    SqliteStore._alone = announced
+    SqliteStore._exclusive = announced
 
 
 def run(root, steps):
