@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from lore_engine.queries.paging import Answer, Json
 from lore_engine.store.connect import needs_folder, open_store
 from lore_engine.templates.catalog import summary
 from lore_engine.tools.registry import Toolbox
-from lore_engine.tools.tool import Access
+from lore_engine.tools.tool import UPTO, Access, upto_in
 from lore_engine.view.images import ImageUrls
 from lore_engine.view.snapshot import UNREADABLE, Snapshot, Views
 from lore_engine.writes.dry_run import DryRun
@@ -40,6 +41,10 @@ def find_world(folder: Path | None) -> Path:
     if not needs_folder():
         return NO_FOLDER
     raise LoreError(f"there is no {CONFIG_FILE} here or above; pass --world, or start one with `lore init`")
+
+
+def _without(arguments: Mapping[str, Any], name: str) -> dict[str, Any]:
+    return {key: value for key, value in arguments.items() if key != name}
 
 
 class Engine:
@@ -66,8 +71,13 @@ class Engine:
         access = self.access._replace(links=self.access.links.at(tools.origin))
         with self._snapshot(tools) as snapshot:
             tool = tools.in_world(snapshot)[name]
-            if not tool.writes:
+            upto = ""
+            if UPTO in arguments and tool.takes_upto:
+                upto, arguments = upto_in(arguments), _without(arguments, UPTO)
+            if not (tool.writes or upto):
                 return tool.read(access, snapshot, arguments)
+        if upto:
+            return self.call(replace(tools, viewer=tools.viewer.reading(upto)), name, arguments)
         return tool.write(access, arguments)
 
     def offered(self, tools: Toolbox) -> Toolbox:

@@ -22,13 +22,21 @@ class World:
         return cls(Engine(find_world(Path(path))))
 
     def viewed_as(
-        self, character: str | None = None, *, at: str | None = None, tier: str | None = None
+        self,
+        character: str | None = None,
+        *,
+        at: str | None = None,
+        tier: str | None = None,
+        upto: str | None = None,
     ) -> Self:
-        """Returns a read-only world, as a character (or group) knows it at a time, or as a tier does."""
+        """Returns a read-only world, as a character (or group) knows it at a time, or as a tier does.
+
+        With `upto`, it holds only what a reader has been told by the end of that scene.
+        """
         self._require_author()
-        viewer = Viewer(character, at, tier)
+        viewer = Viewer(character, at, tier, upto)
         if viewer.is_author:
-            raise ViewerError("name a character or a tier to view the world as")
+            raise ViewerError("name a character or a tier to view the world as, or give `upto`")
         self._engine.freshness.ensure()
         self._engine.ensure_ingested()
         return type(self)(self._engine, self._engine.access.views.settled(viewer))

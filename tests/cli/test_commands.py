@@ -49,4 +49,4 @@ def test_schema_says_in_json_what_it_wrote(lore, folder):
 def test_two_viewers_at_once_are_a_wrong_call_that_says_the_fix(lore, folder):
     outcome = lore("tools", "--author", "--tier", "public", "--world", folder)
     assert outcome.code == 2
-    assert outcome.err == "--author cannot be combined with --as or --tier; give only one of them\n"
+    assert outcome.err == "--author cannot be combined with --as, --tier or --upto; give only one of them\n"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lore_engine.model.claim import IDENTITY, LAPSES, OBSERVATION
+from lore_engine.model.claim import IDENTITY, LAPSES, OBSERVATION, TOLD
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import Severity
 from lore_engine.model.template import ExpressionError, Field, MisfitError, Template, TemplateRule
@@ -17,7 +17,7 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.table import typed
 from lore_engine.view.view import View
 
-_NOT_FIELDS = frozenset((*IDENTITY, OBSERVATION, LAPSES))
+_NOT_FIELDS = frozenset((*IDENTITY, OBSERVATION, LAPSES, TOLD))
 Variables = dict[str, Any]
 _MOST_SUSPECTS = 50
 _EXISTED = {Verdict.YES: True, Verdict.NO: False}

@@ -14,7 +14,7 @@ from lore_engine.checks.template_rules import (
     holders,
     misfits,
 )
-from lore_engine.model.claim import TYPE
+from lore_engine.model.claim import TOLD, TYPE
 from lore_engine.model.names import key_of, slug, snake
 from lore_engine.model.template import Field, Template, log_setting
 from lore_engine.store.rows import Kind, Touch, read_detail
@@ -103,7 +103,10 @@ class TemplateRuleRunner:
             texts = {
                 snake(name): values for name, values in (json.loads(text) | {template.time: [time]}).items()
             }
-            noted = (Fault(FITS_FIELDS, "", message) for _, message in read_detail(detail).qualifiers)
+            noted = (
+                Fault(FITS_FIELDS, "", message)
+                for _, message in read_detail(detail).without([TOLD]).qualifiers
+            )
             for fault in (*noted, *broken_by_entry(self._view, template, texts)):
                 found.setdefault((subject, fault.rule.id, time + text), (fault, []))[1].append(claim)
         for (subject, _, about), (fault, claims) in found.items():

@@ -24,11 +24,16 @@ Tools = Annotated[
 As = Annotated[str | None, typer.Option("--as", help="See only what this character or group knows.")]
 At = Annotated[str | None, typer.Option("--at", help="The character's time. Default: the world's now.")]
 Tier = Annotated[str | None, typer.Option("--tier", help="See only what this tier may know.")]
+Upto = Annotated[
+    str | None, typer.Option("--upto", help="See only what a reader has been told by the end of this scene.")
+]
 Author = Annotated[bool, typer.Option("--author", help="See everything.")]
 
 
-def viewer_from(character: str | None, at: str | None, tier: str | None, author: bool) -> Viewer:
-    viewer = Viewer(character, at, tier)
+def viewer_from(
+    character: str | None, at: str | None, tier: str | None, upto: str | None, author: bool
+) -> Viewer:
+    viewer = Viewer(character, at, tier, upto)
     if author and not viewer.is_author:
-        raise BadCallError("--author cannot be combined with --as or --tier; give only one of them")
+        raise BadCallError("--author cannot be combined with --as, --tier or --upto; give only one of them")
     return viewer

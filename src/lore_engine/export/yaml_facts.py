@@ -13,7 +13,7 @@ from lore_engine.formats.yaml.fields import is_free
 from lore_engine.formats.yaml.terms import QUALIFIERS, SPELLING, secrecy_keys, window_key
 from lore_engine.formats.yaml.writer import Line
 from lore_engine.model.binding import link_in, name_in
-from lore_engine.model.claim import Citation, Status
+from lore_engine.model.claim import TOLD, Citation, Status
 from lore_engine.model.names import snake
 from lore_engine.model.secrecy import EVERYBODY
 from lore_engine.store.rows import ClaimRow, Detail, read_detail
@@ -50,6 +50,10 @@ def _can_be_a_key(name: str) -> bool:
     return is_free(name, _TAKEN, _TAKEN) and not respelled and not window_key(name, ["valid_from"])
 
 
+def told_key(detail: Detail) -> Item:
+    return {name: text for name, text in detail.qualifiers if name == TOLD}
+
+
 def audience_keys(contents: ExportContents, audience: int, is_belief: bool = False) -> Item:
     keys = secrecy_keys(contents.snapshot.audiences().get(audience, EVERYBODY), is_belief)
     return {key: Line(value) if isinstance(value, dict) else value for key, value in keys.items()}
@@ -84,7 +88,9 @@ def exported_facts(contents: ExportContents, view: View, facts: Sequence[Fact]) 
 
 def _terms(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
     terms = {} if fact.is_existence else _window_keys(claim)
-    if detail.qualifiers and not fact.is_passage:
+    if fact.is_passage:
+        terms |= told_key(detail)
+    elif detail.qualifiers:
         terms |= _qualifier_keys(detail.qualifiers)
     if detail.confidence < 1:
         terms["confidence"] = detail.confidence
@@ -93,7 +99,7 @@ def _terms(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
 
 def _for_the_author(contents: ExportContents, claim: ClaimRow, citation: Citation) -> Item:
     keys: Item = {}
-    if claim.audience or claim.status:
+    if (claim.audience or claim.status) and claim.predicate != TOLD:  # A `told` hides itself.
         keys = audience_keys(contents, claim.audience, claim.status == Status.BELIEF)
         contents.counts["secrets"] += 1
     if citation.quote:

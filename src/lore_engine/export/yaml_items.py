@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.export.contents import ExportContents, Profile
-from lore_engine.export.yaml_facts import ExportedFact, Item, audience_keys, distinct, exported_facts
+from lore_engine.export.yaml_facts import (
+    ExportedFact,
+    Item,
+    audience_keys,
+    distinct,
+    exported_facts,
+    told_key,
+)
 from lore_engine.formats.secrecy.marks import has_secret_word
 from lore_engine.formats.yaml.entities import ENTITY_KEYS, GUARDED_KEYS, VERBATIM
 from lore_engine.formats.yaml.fields import LONGEST_NAME, is_free
@@ -141,14 +148,14 @@ def event_items(contents: ExportContents, log: Log) -> Iterator[Item]:
     for rows in batches(log.entries.rows, _AT_ONCE):
         contents.counts["log entries"] += len(rows)
         facts = log.view.facts_of(rows) if contents.is_authors else ()
-        audiences = {claim.id: claim.audience for fact in facts for claim in fact.claims}
+        claims = {claim.id: claim for fact in facts for claim in fact.claims}
         for row in rows:
             item = Line(
                 {name: texts[0] if len(texts) == 1 else texts for name, texts in _fields(contents, log, row)}
             )
-            if audiences.get(row):
-                contents.counts["secrets"] += 1
-                item |= audience_keys(contents, audiences[row])
+            if claim := claims.get(row):
+                contents.counts["secrets"] += bool(claim.audience)
+                item |= audience_keys(contents, claim.audience) | told_key(read_detail(claim.detail))
             yield item
 
 
@@ -182,9 +189,11 @@ def image_items(contents: ExportContents, view: View) -> Iterator[Item]:
     for shown in every_image(view):
         contents.counts["images"] += 1
         for claim in shown.fact.claims if contents.is_authors else shown.fact.claims[:1]:
-            image = Image.stored(read_detail(claim.detail).qualifiers)
+            detail = read_detail(claim.detail)
+            image = Image.stored(detail.qualifiers)
             if contents.is_authors:
-                yield Line(_item(shown, image.id, image.depicts) | audience_keys(contents, claim.audience))
+                terms = audience_keys(contents, claim.audience) | told_key(detail)
+                yield Line(_item(shown, image.id, image.depicts) | terms)
             else:
                 parties = map(view.entities.__getitem__, shown.entities)
                 yield _item(

@@ -6,6 +6,7 @@ for a function call on each.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,15 +17,17 @@ from lore_engine.model.claim import (
     IMAGE,
     OBSERVATION,
     PASSAGE,
+    TOLD,
     TYPE,
     Batch,
     Claim,
     Terms,
+    is_told_key,
     positions,
 )
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
-from lore_engine.model.secrecy import EVERYBODY, PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
 from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
 from lore_engine.store.write.sources import Cited
@@ -90,6 +93,9 @@ class RowBuilder:
                 subjects, objects = objects, subjects
         elif predicate == TYPE:
             objects = tuple(map(self._type, objects))
+        elif is_told_key(predicate):
+            # That there is something to be told would warn of the twist.
+            predicate, all_terms = TOLD, tuple(replace(own, imposed=AUTHOR_ONLY) for own in all_terms)
         elif kind is Kind.EXISTENCE:
             dated = [line for line, start, end in zip(lines, starts, ends, strict=True) if start or end]
             self._error(dated, f"`{predicate}` is a date itself, so it takes no window; drop that")
@@ -106,7 +112,7 @@ class RowBuilder:
             term_values[id(own)] = self._term_values(own, setting, inverted, own_lines)
         columns: dict[str, Sequence[Any]] = {}
         if len(term_values) == 1:
-            shared.update(zip(_TERM_COLUMNS, term_values[id(terms)], strict=True))
+            shared.update(zip(_TERM_COLUMNS, term_values[id(all_terms[0])], strict=True))
         else:
             each = map(term_values.__getitem__, map(id, all_terms))
             columns.update(zip(_TERM_COLUMNS, zip(*each, strict=True), strict=True))
@@ -125,8 +131,9 @@ class RowBuilder:
         status, audience = int(terms.status), PUBLIC
         if terms.audience or terms.imposed:
             audience = self._intern(self._audience(terms, setting, lines))
+        qualifiers = tuple((TOLD if is_told_key(name) else name, text) for name, text in terms.qualifiers)
         detail = Detail(
-            terms.confidence, terms.qualifiers, terms.listed, terms.structured, inverted, terms.verbatim
+            terms.confidence, qualifiers, terms.listed, terms.structured, inverted, terms.verbatim
         )
         return status, status, audience, audience, detail.as_text()
 

@@ -24,6 +24,8 @@ LAPSES = "lapses_at"
 """The end that a temporal template gives an instance once it is completed."""
 DEATHS = ("died", "dissolved", "destroyed", "ended_at", LAPSES)
 REVIVED = "revived"
+TOLD = "told"
+"""The qualifier of a claim, or the property of an entity, that gives the scene in which a reader learns of it."""
 EXISTENCE = (*BIRTHS, *DEATHS, REVIVED)
 IDENTITY = (ID, TYPE, NAME, ALIAS, PATH)
 
@@ -32,6 +34,10 @@ ITEMS_PER_LINE = 4096
 NOBODY = "lore_nobody"
 """The owner of every chapter's passages. One name serves for all, so that it reveals no file's name."""
 HEADING, _LINK, _LINES, _ROWS = "heading", "link", "lines", "rows"
+
+
+def is_told_key(key: str) -> bool:
+    return key.strip().lower() == TOLD
 
 
 class Status(IntFlag):
@@ -67,6 +73,11 @@ class Terms:
     """The source's own words from which `imposed` was worked out."""
     verbatim: str = ""
     """A memory graph's own spelling of a type or relation, which the ontology would normalise."""
+
+    @property
+    def told(self) -> tuple[tuple[str, str], ...]:
+        """The `told` among the qualifiers, which a passage or an image keeps beside its own."""
+        return tuple(pair for pair in self.qualifiers if pair[0] == TOLD)
 
     @cached_property
     def signature(self) -> str:
@@ -178,6 +189,7 @@ class Passage(NamedTuple):
             *((_LINK, link) for link in sorted(set(self.links))),
             (_LINES, str(self.lines)),
             *([(_ROWS, " ".join(map(str, self.rows)))] if self.rows else []),
+            *terms.told,
         )
         return Claim(
             owner, PASSAGE, self.text, valid_from, valid_until, replace(terms, qualifiers=qualifiers), line

@@ -72,7 +72,7 @@ class Image(NamedTuple):
             ("folder", self.file.folder),
             ("blob", self.file.blob),
         ]
-        qualifiers = tuple((name, value) for name, value in fields if value)
+        qualifiers = tuple((name, value) for name, value in fields if value) + terms.told
         return Claim(IMAGE, IMAGE, self.text, era, "", replace(terms, qualifiers=qualifiers), line)
 
     @classmethod

@@ -1,7 +1,7 @@
 """Types and relations: the built-in ones in ontology.yaml, and those a world adds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -149,6 +149,18 @@ class Ontology:
 
     def _is_declared(self, name: str) -> bool:
         return name in self.relations or name in self._inverses
+
+    def limited_to(self, types: Iterable[str], relations: Iterable[str]) -> "Ontology":
+        """Returns the built-in ontology, with only those of the world's additions that these names need."""
+        kinds = {kind for name in types for kind in self.ancestry(name)}
+        names = {self.relation(written)[0].name for written in relations}
+        own_types, own_relations = self._extension.types.items(), self._extension.relations.items()
+        return Ontology(
+            OntologySpec(
+                types={name: spec for name, spec in own_types if self.type(name) in kinds},
+                relations={name: spec for name, spec in own_relations if relation_name(name) in names},
+            )
+        )
 
     def mistakes(self) -> Iterator[tuple[tuple[str, ...], str]]:
         """Yields the errors in lore.yaml's `ontology:`, each as a key path and a message."""

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -139,17 +139,22 @@ AUTHOR_ONLY = Audience([frozenset()])
 
 @dataclass(frozen=True)
 class Viewer:
-    """Who is asking: a tier, or a character (or group) at a time. With neither, the author."""
+    """Who is asking: a tier, or a character (or group) at a time, perhaps as a reader. With none, the author."""
 
     character: str | None = None
     at: str | None = None
     tier: str | None = None
+    upto: str | None = None
+    """The last scene that the author has let them read. With no tier or character, they are of the public."""
+    stops: tuple[str, ...] = ()
+    """The scenes at which they have chosen to stop. Each narrows what is left by the one before."""
 
     def __post_init__(self) -> None:
         # An empty value is most likely an unset shell variable, and must not fall back to the author.
-        if any(part is not None and not part.strip() for part in (self.character, self.at, self.tier)):
+        parts = self.character, self.at, self.tier, self.upto
+        if any(part is not None and not part.strip() for part in parts):
             raise BadCallError(
-                "a viewer's character, time and tier cannot be empty; give a value, or leave it out"
+                "a viewer's character, time, tier and scene cannot be empty; give a value, or leave it out"
             )
         if self.character and self.tier:
             raise BadCallError("a viewer is a character (--as) or a tier (--tier), not both")
@@ -158,12 +163,22 @@ class Viewer:
 
     @property
     def is_author(self) -> bool:
-        return self.character is None and self.tier is None
+        return self.character is None and self.tier is None and not self.is_reader
+
+    @property
+    def is_reader(self) -> bool:
+        return self.upto is not None or bool(self.stops)
+
+    def reading(self, upto: str) -> "Viewer":
+        """Returns the viewer of a call that has `upto`. The author becomes a reader, and others only see less."""
+        return Viewer(upto=upto) if self.is_author else replace(self, stops=(*self.stops, upto))
 
     def __str__(self) -> str:
         if self.character:
-            return self.character + (f" at {self.at}" if self.at else "")
-        return f"tier {self.tier}" if self.tier else "author"
+            who = self.character + (f" at {self.at}" if self.at else "")
+        else:
+            who = f"tier {self.tier}" if self.tier else "reader" if self.is_reader else "author"
+        return f"{who} up to {self.upto}" if self.upto else who
 
 
 AUTHOR = Viewer()

@@ -116,7 +116,10 @@ class TokenAuth:
         if wait := math.ceil(self._limit.wait_for(token)):
             message = f"this token is limited to {token.rate} requests a minute; try again in {wait} s"
             return refusal(429, LoreError(message), {"Retry-After": str(wait)})
-        scope[_TOOLS] = self._service.tools.narrowed(token.viewer, token.tools or None, token.writes)
+        # The server's own --upto holds for each token that has none.
+        upto = None if token.viewer.upto else self._service.tools.viewer.upto
+        viewer = token.viewer.reading(upto) if upto else token.viewer
+        scope[_TOOLS] = self._service.tools.narrowed(viewer, token.tools or None, token.writes)
         if given is None:
             scope[_SIGNED_IN] = True
         return None

@@ -1,6 +1,7 @@
 """Rows as they pass in and out of the store."""
 
 import json
+from collections.abc import Container
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -49,6 +50,10 @@ class Detail(NamedTuple):
         defaults = self._field_defaults
         unusual = {name: value for name, value in self._asdict().items() if value != defaults[name]}
         return json.dumps(unusual) if unusual else ""
+
+    def without(self, names: Container[str]) -> "Detail":
+        """Returns the detail less some of its qualifiers."""
+        return self._replace(qualifiers=tuple(pair for pair in self.qualifiers if pair[0] not in names))
 
 
 @lru_cache(maxsize=10_000)

@@ -242,6 +242,7 @@ tokens = Table(
     Column("rate", BigInteger),
     Column("created", Text),
     Column("revoked", SmallInteger),
+    Column("upto", Text),
 )
 
 # Derived: what the rules have found.

@@ -46,9 +46,11 @@ def register_image(
     tags: Annotated[list[Text], Field(max_length=MOST_LABELS)] | None = None,
     id: Annotated[Text, Field(description="Replaces any image with this id.")] | None = None,
     secret: Secret = None,
+    told: Text | None = None,
 ) -> Json:
     """Add a picture that is in the world's folder. retract_facts and reveal take the id that it gets."""
     given = {"id": id, "entity": entity_id, "caption": caption, "era": era, "tags": tags, "secret": secret}
+    given |= {"told": told}
     root = access.writer.root
     written = access.writer.revise(
         "register_image", access.setting, lambda session, view: image_edit(session, view, root, file, given)

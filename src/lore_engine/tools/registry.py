@@ -63,6 +63,9 @@ class Toolbox(Mapping[str, Tool]):
         own = templates.offered(snapshot) if templates.GROUP in self.groups else {}
         return replace(self, declared={**self.declared, **own}) if own else self
 
+    def among_scenes(self) -> "Toolbox":
+        return replace(self, declared={name: tool.among_scenes for name, tool in self.declared.items()})
+
     @cached_property
     def _offered(self) -> dict[str, Tool]:
         allowed = (

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
@@ -54,6 +54,8 @@ _SUPPLIED: dict[type, dict[str, Any]] = {
     ImageUrls: {},
     Access: {"setting": _SETTING},
 }
+UPTO = "upto"
+_UPTO = Annotated[str | None, Field(description="Only what is told by this chapter.")], None
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
@@ -71,6 +73,7 @@ class Tool:
     run: Callable[[Json, dict[type, Any]], Json]
     prepare: Callable[[Writer], None] | None = None
     """Run before the tool's first call in a world, only to make it quicker."""
+    lists_upto: bool = False
 
     @property
     def signature(self) -> str:
@@ -84,7 +87,7 @@ class Tool:
 
     @cached_property
     def schema(self) -> Json:
-        arguments = self._all_arguments.items()
+        arguments = (self._all_arguments | ({UPTO: _UPTO} if self.lists_upto else {})).items()
         properties = {
             name: _schema_of(kind) | ({} if default in (..., None) else {"default": default})
             for name, (kind, default) in arguments
@@ -93,8 +96,22 @@ class Tool:
         named = {"properties": properties} | ({"required": required} if required else {})
         return {"type": "object", **named, "additionalProperties": False}
 
+    @property
+    def is_authors(self) -> bool:
+        return self.writes or self.group in AUTHORS_GROUPS
+
+    @property
+    def takes_upto(self) -> bool:
+        """Whether a call may ask as a reader. A template's own argument of that name comes first."""
+        return not self.is_authors and UPTO not in self.arguments
+
+    @cached_property
+    def among_scenes(self) -> "Tool":
+        """The tool as a world with scenes lists it. Elsewhere `upto` would only cost tokens."""
+        return replace(self, lists_upto=self.takes_upto)
+
     def is_open_to(self, viewer: Viewer) -> bool:
-        return viewer.is_author or not (self.writes or self.group in AUTHORS_GROUPS)
+        return viewer.is_author or not self.is_authors
 
     def write(self, access: Access, arguments: Mapping[str, Any]) -> Answer:
         given = self._validated(arguments)
@@ -190,6 +207,14 @@ def _schema_of(kind: Any) -> Json:
     return {
         key: value for key, value in merged.items() if key not in ("title", "anyOf", "maxLength", "minLength")
     }
+
+
+def upto_in(arguments: Mapping[str, Any]) -> str:
+    """Returns the scene at which a call asks to stop, or nothing."""
+    upto = arguments.get(UPTO)
+    if upto is not None and (not isinstance(upto, str) or len(upto) > 1000):
+        raise BadCallError(f'`{UPTO}` must be one address, such as "chapter 9"')
+    return (upto or "").strip()
 
 
 def when(view: View, text: str | None) -> Date | None:

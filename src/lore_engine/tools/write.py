@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, WithJsonSchema
 
 from lore_engine.ingest.report import Written
-from lore_engine.model.claim import IDENTITY
+from lore_engine.model.claim import IDENTITY, TOLD
 from lore_engine.model.revision import AMEND
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.prose import proposals
@@ -42,7 +42,7 @@ Entities = Annotated[
 Facts = Annotated[
     list[Any],
     Field(max_length=MOST_ITEMS),
-    _list_of(_FACT, _TRIPLE, "`at` sets both ends. Also: secret, believed_by, confidence, quote."),
+    _list_of(_FACT, _TRIPLE, "`at` sets both ends. Also: secret, believed_by, told, confidence, quote."),
 ]
 FactId = Annotated[Text, Field(description="From find_facts, or entity_context with itemize.")]
 Source = Annotated[Text, Field(description="Where this comes from, such as a chapter. It is cited.")]
@@ -131,6 +131,7 @@ def amend_fact(
     object: Name | None = None,
     value: Annotated[Text, Field(max_length=100_000, description="For a property.")] | None = None,
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None,
+    told: Text | None = None,
     qualifiers: Annotated[dict[Text, Text], WithJsonSchema({"type": "object"})] | None = None,
     source: Source | None = None,
 ) -> Json:
@@ -138,11 +139,10 @@ def amend_fact(
     valid_until: the fact stays true of its own time. Never retract it for that. What you leave out is
     kept. To change a party, give subject, relation and object together. The amended fact has a new id.
     """
-    given = {"valid_from": valid_from, "valid_until": valid_until, "at": at, "confidence": confidence}
+    given: Json = {"valid_from": valid_from, "valid_until": valid_until, "at": at, "confidence": confidence}
     given |= {"subject": subject, "relation": relation, "object": object, "value": value}
-    changes = {
-        key: change for key, change in (given | {"qualifiers": qualifiers}).items() if change is not None
-    }
+    given |= {"qualifiers": (qualifiers or {}) | {TOLD: told} if told else qualifiers}
+    changes = {key: change for key, change in given.items() if change is not None}
     return _revise(access, AMEND, lambda edits: edits.amend(id, changes, source or ""))
 
 

@@ -86,6 +86,8 @@ class Snapshot:
         setting = self.config.setting(setting_name)
         if self.viewer.is_author:
             return self._whole(setting)
+        if self.viewer.is_reader:
+            raise ViewerError("a reader is answered only from a copy of what has been told")
         try:
             return self._view((self.viewer, setting.id), lambda: self._viewer_state(setting))
         except (LoreError, TierError) as error:

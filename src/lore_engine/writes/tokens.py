@@ -70,7 +70,7 @@ class Tokens:
         token_id, created = secrets.token_hex(4), datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ")
         secret = f"lore_{token_id}_{secrets.token_hex(32)}"
         who = viewer.character, viewer.at, viewer.tier
-        row = TokenRow(token_id, _hash(secret), name, *who, int(writes), tools, rate, created, 0)
+        row = TokenRow(token_id, _hash(secret), name, *who, int(writes), tools, rate, created, 0, viewer.upto)
         with self._store.writing() as session:
             try:
                 require_tokens(self._root)
@@ -140,7 +140,7 @@ def _hash(secret: str) -> str:
 
 
 def _token(row: TokenRow) -> Token:
-    viewer = Viewer(row.character, row.at, row.tier)
+    viewer = Viewer(row.character, row.at, row.tier, row.upto)
     return Token(
         row.id, row.name, viewer, bool(row.writes), row.tools, row.rate, row.created, bool(row.revoked)
     )

@@ -36,6 +36,7 @@ def ask(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     groups: options.Tools = None,
     world: options.World = None,
@@ -47,11 +48,11 @@ def ask(
     """
     # A terminal in another encoding gives lone surrogates, which cannot be sent.
     question = " ".join(words or ()).strip().encode(errors="replace").decode()
-    viewer = options.viewer_from(character, at, tier, author)
+    viewer = options.viewer_from(character, at, tier, upto, author)
     if bool(question) == bool(file):
         raise BadCallError('give either a question, as in: lore ask "Who is Aldric?", or --file')
     if write and not viewer.is_author:
-        raise BadCallError("only the author may write; leave out --write, or else --as and --tier")
+        raise BadCallError("only the author may write; leave out --write, or else --as, --tier and --upto")
     questions = _questions(file) if file else [question]
     command = launch_command(world_root(context, world), viewer, groups)
     done: list[Json] = []

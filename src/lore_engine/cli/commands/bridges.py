@@ -44,12 +44,13 @@ def push_neo4j(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     world: options.World = None,
     as_json: options.Json = False,
 ) -> None:
     """Bring a viewer's copy up to date in the Neo4j that LORE_NEO4J_URL and LORE_NEO4J_PASSWORD name."""
-    root, viewer = world_root(context, world), options.viewer_from(character, at, tier, author)
+    root, viewer = world_root(context, world), options.viewer_from(character, at, tier, upto, author)
     with Server.from_environment().session() as session, export_snapshot(root, viewer, "pushed") as snapshot:
         copy = Copy.of(root, snapshot.viewer, name)
         changes = to_neo4j.push(session, copy, contents(ExportContents(snapshot, root), copy))
@@ -72,12 +73,13 @@ def push_cognee(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     world: options.World = None,
     as_json: options.Json = False,
 ) -> None:
     """Bring a viewer's entities and facts up to date in a dataset of the Cognee in LORE_COGNEE_PYTHON."""
-    root, viewer = world_root(context, world), options.viewer_from(character, at, tier, author)
+    root, viewer = world_root(context, world), options.viewer_from(character, at, tier, upto, author)
     with export_snapshot(root, viewer, "pushed") as snapshot:
         copy = Copy.of(root, snapshot.viewer, name)
         dataset = to_cognee.dataset_for(copy, dataset)

@@ -30,13 +30,14 @@ def call(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     groups: options.Tools = None,
     world: options.World = None,
     as_json: options.Json = False,
 ) -> None:
     """Call a tool, as in: lore call entity_context name=Aldric"""
-    viewer = options.viewer_from(character, at, tier, author)
+    viewer = options.viewer_from(character, at, tier, upto, author)
     # The memory tools are off by default only so that they do not crowd a model's list.
     tools = Toolbox(viewer) if groups is None else Toolbox.of(groups, viewer)
     arguments = _json("--args", args)
@@ -92,6 +93,7 @@ def tools(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     groups: options.Tools = None,
     world: options.World = None,
@@ -99,7 +101,7 @@ def tools(
 ) -> None:
     """List the tools."""
     offered = _offered(
-        context, world, Toolbox.of(groups, options.viewer_from(character, at, tier, author))
+        context, world, Toolbox.of(groups, options.viewer_from(character, at, tier, upto, author))
     ).values()
     if as_json:
         listing = [

@@ -32,6 +32,7 @@ def connect(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     groups: options.Tools = None,
     world: options.World = None,
@@ -42,7 +43,7 @@ def connect(
     if chosen not in _CLIENTS:
         raise BadCallError(unknown("client", client, _CLIENTS))
     command, *args = launch_command(
-        world_root(context, world), options.viewer_from(character, at, tier, author), groups
+        world_root(context, world), options.viewer_from(character, at, tier, upto, author), groups
     )
     entry = {"command": command, "args": args}
     if not as_json:
@@ -62,6 +63,7 @@ def launch_command(root: Path, viewer: Viewer, groups: str | None) -> list[str]:
     Toolbox.of(groups)
     viewer = check_viewer(root, viewer)
     flags = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
+    flags["--upto"] = viewer.upto
     return mcp_command(root) + [word for pair in flags.items() if pair[1] for word in map(str, pair)]
 
 

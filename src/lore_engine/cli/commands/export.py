@@ -30,14 +30,17 @@ def export(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     world: options.World = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write out the world, or the part of it that a character or a tier may know."""
-    exporter, viewer = exporter_for(name), options.viewer_from(character, at, tier, author)
+    """Write out the world, or the part of it that a character, a tier or a reader may know."""
+    exporter, viewer = exporter_for(name), options.viewer_from(character, at, tier, upto, author)
     if exporter.needs_viewer and viewer.is_author and not author:
-        raise BadCallError(f"a {name} must name its viewer: --as CHARACTER, --tier TIER or --author")
+        raise BadCallError(
+            f"a {name} must name its viewer: --as CHARACTER, --tier TIER, --upto SCENE or --author"
+        )
     if out is None and not dry_run:
         raise BadCallError("say where to write it with --out, or add --dry-run")
     root = world_root(context, world)

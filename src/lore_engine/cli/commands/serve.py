@@ -11,6 +11,7 @@ import typer
 from lore_engine.cli import options
 from lore_engine.cli.open_world import check_viewer, world_root
 from lore_engine.cli.output import printable
+from lore_engine.model.secrecy import Viewer
 from lore_engine.server.service import Service
 from lore_engine.server.stdio import serve_stdio
 from lore_engine.tools.registry import Toolbox
@@ -21,13 +22,14 @@ def mcp(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     groups: options.Tools = None,
     world: options.World = None,
 ) -> None:
     """Serve MCP on standard input and output, following the world's files."""
     root = world_root(context, world)
-    viewer = check_viewer(root, options.viewer_from(character, at, tier, author))
+    viewer = check_viewer(root, options.viewer_from(character, at, tier, upto, author))
     anyio.run(serve_stdio, logging_service(root, Toolbox.of(groups, viewer)))
 
 
@@ -36,6 +38,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Any but a loopback address needs tokens.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
     allow_host: Annotated[list[str] | None, typer.Option(help="A name that a proxy serves it under.")] = None,
+    upto: options.Upto = None,
     groups: options.Tools = None,
     world: options.World = None,
 ) -> None:
@@ -43,7 +46,8 @@ def serve(
     # The pages and their libraries would slow the start of `lore mcp`.
     from lore_engine.server.http import serve_http
 
-    service = logging_service(world_root(context, world), Toolbox.of(groups))
+    root = world_root(context, world)
+    service = logging_service(root, Toolbox.of(groups, check_viewer(root, Viewer(upto=upto))))
     anyio.run(serve_http, service, host, port, allow_host or [])
 
 

@@ -26,6 +26,7 @@ def create(
     character: options.As = None,
     at: options.At = None,
     tier: options.Tier = None,
+    upto: options.Upto = None,
     author: options.Author = False,
     write: Annotated[bool, typer.Option("--write", help="Let an author's token write.")] = False,
     name: Annotated[str, typer.Option(help="A name to list and revoke it by.")] = "",
@@ -37,9 +38,11 @@ def create(
     as_json: options.Json = False,
 ) -> None:
     """Make a token that is bound to one viewer, and print it. Once one exists, every request needs one."""
-    viewer = options.viewer_from(character, at, tier, author)
+    viewer = options.viewer_from(character, at, tier, upto, author)
     if viewer.is_author and not author:
-        raise BadCallError("a token must name its viewer: --as CHARACTER, --tier TIER or --author")
+        raise BadCallError(
+            "a token must name its viewer: --as CHARACTER, --tier TIER, --upto SCENE or --author"
+        )
     _check_groups(viewer, groups, write)
     with open_world(world_root(context, world)) as engine:
         secret, token = engine.tokens.create(resolve_viewer(engine, viewer), name, write, groups or "", rate)

@@ -19,6 +19,7 @@ from lore_engine.model.claim import (
     IDENTITY,
     NAME,
     OBSERVATION,
+    TOLD,
     TYPE,
     Claim,
     Passage,
@@ -236,7 +237,7 @@ class ClaimBuilder(FieldReader):
     def _passage(self, entity_id: str, node: Node) -> Iterator[Claim]:
         fields = {"value": node}
         if isinstance(node.value, dict):
-            fields = self.closed_mapping(node, "a passage", (*_PROSE_KEYS, *FRAME_KEYS))
+            fields = self.closed_mapping(node, "a passage", (*_PROSE_KEYS, TOLD, *FRAME_KEYS))
         text = fields["value"].value if "value" in fields else None
         if not isinstance(text, str):
             self.problems.error(

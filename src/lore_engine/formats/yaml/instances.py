@@ -20,6 +20,7 @@ from lore_engine.model.claim import (
     LAPSES,
     NAME,
     OBSERVATION,
+    TOLD,
     TYPE,
     Claim,
     Terms,
@@ -32,7 +33,7 @@ from lore_engine.time.date import DateError
 _UNDATED = "unknown"
 
 _DAYS_AFTER_COMPLETION = 30
-_ALWAYS_ALLOWED = frozenset((*IDENTITY, OBSERVATION))
+_ALWAYS_ALLOWED = frozenset((*IDENTITY, OBSERVATION, TOLD))
 
 
 def entry_id(log: str, given: str) -> str:
@@ -56,12 +57,15 @@ class _EntryReader:
     def claims(self, fields: Fields, line: int) -> Iterator[Claim]:
         values = {name: texts(node) for name, node in fields.items() if name != "secret"}
         time = next(iter(values.pop(self._template.time, ())), _UNDATED)
+        told = [] if self._template.field(TOLD) else values.pop(TOLD, [])
         terms = self._terms(fields)
         for name in () if self._validator.partial else values.get(ID, ()):
             yield from self._definition(name, time, terms, line)
         filed_under = next(iter(values.get(self._references[0], ())), "") if self._references else ""
         predicate, text = LOG_PREFIX + self._template.id, self._text(values, time)
-        yield Claim(filed_under, predicate, text, time, time, self._marked(terms), line, self._place_on(line))
+        yield Claim(
+            filed_under, predicate, text, time, time, self._marked(terms, told), line, self._place_on(line)
+        )
 
     def _terms(self, fields: Fields) -> Terms:
         builder, hop = self._validator.builder, self._secrecy.hop
@@ -85,9 +89,10 @@ class _EntryReader:
         self._repeats[key] = repeats + 1
         return text + " " * repeats
 
-    def _marked(self, terms: Terms) -> Terms:
+    def _marked(self, terms: Terms, told: list[str]) -> Terms:
         """A misfit is noted on its claim, so that a check need not read every entry."""
         marks = tuple(("misfit", message) for message in self._validator.misfits[:1])
+        marks += tuple((TOLD, scene) for scene in told)
         if (logged := self._logged.get(key := (terms.signature, terms.imposed, marks))) is None:
             logged = self._logged[key] = replace(terms, references=self._references, qualifiers=marks)
         return logged

@@ -21,7 +21,7 @@ from lore_engine.formats.yaml.fields import FieldReader, Fields, items, without,
 from lore_engine.formats.yaml.instances import instances_of
 from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.formats.yaml.terms import FRAME_KEYS, read_secret
-from lore_engine.model.claim import ID, NAME, NOBODY, TYPE, Batch, Claim, Terms
+from lore_engine.model.claim import ID, NAME, NOBODY, TOLD, TYPE, Batch, Claim, Terms
 from lore_engine.model.image import BLOB_NAME, Image, PictureFile
 from lore_engine.model.names import misspelling_of, slug, snake, unknown
 from lore_engine.model.problem import Problems
@@ -43,7 +43,7 @@ _NOBODY = ("unknown", "none", "n_a", "?", "??", "???", "-", "—")
 LONGEST_CAPTION = 4000
 MOST_LABELS = 30
 
-_IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", "blob")
+_IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", TOLD, "blob")
 
 _SOURCE_TYPES = ("family_tree", "entities", "facts")
 _KEYS = (
@@ -147,6 +147,8 @@ def _read_images(reader: FieldReader, listing: Node | None, terms: Terms) -> Ite
         if image.id and (first := first_with_id.setdefault(image.id, node)) is not node:
             reader.problems.error(node.line, f'the id "{image.id}" is also on line {first.line}; change one')
         own = replace(terms, audience=read_secret(reader, fields["secret"])) if "secret" in fields else terms
+        if told := reader.text(fields.get(TOLD), f"`{TOLD}`"):
+            own = replace(own, qualifiers=((TOLD, told),))
         yield image.claim(node.line, own, reader.text(fields.get("era"), "`era`"))
 
 

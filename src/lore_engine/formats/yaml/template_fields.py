@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from lore_engine.formats.yaml.entities import ClaimBuilder
 from lore_engine.formats.yaml.fields import Fields, items
 from lore_engine.formats.yaml.nodes import Node
-from lore_engine.model.claim import Terms
+from lore_engine.model.claim import TOLD, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug, unknown
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience, Grant
@@ -31,7 +31,7 @@ class ItemValidator:
 
     def __post_init__(self) -> None:
         names = (one.name for one in self.template.fields.values() if not one.is_relation)
-        self._keys = (*names, "secret", *(() if self.template.is_log else _ENTITY_KEYS))
+        self._keys = (*names, "secret", TOLD, *(() if self.template.is_log else _ENTITY_KEYS))
         self._first_lines: dict[tuple[str, str], int] = {}
 
     @property

@@ -18,7 +18,7 @@ from sqlalchemy import (
     union_all,
 )
 
-from lore_engine.model.claim import ALIAS, ID, NAME, PATH
+from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TOLD
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import WORDS, holding_phrases
 from lore_engine.store.rows import Binding, ClaimRow, Kind, read_detail
@@ -322,11 +322,13 @@ class FilteredReader:
         return map(self._redacted, rows) if self._mode.restricted else rows
 
     def _redacted(self, row: ClaimRow) -> ClaimRow:
-        if row.kind >= Kind.PASSAGE or '"qualifiers"' not in row.detail or row.id not in self.withheld_fields:
+        """Returns a row without the qualifiers that name something hidden, or that warn of a twist."""
+        if '"qualifiers"' not in row.detail:
             return row
-        detail = read_detail(row.detail)
-        kept = tuple(pair for pair in detail.qualifiers if pair[0] not in self.withheld_fields[row.id])
-        return row._replace(detail=detail._replace(qualifiers=kept).as_text())
+        withheld = self.withheld_fields.get(row.id, ()) if row.kind < Kind.PASSAGE else ()
+        if not withheld and f'"{TOLD}"' not in row.detail:
+            return row
+        return row._replace(detail=read_detail(row.detail).without({TOLD, *withheld}).as_text())
 
     def _among(self, statement: Statement, keys: Collection[int]) -> Iterator[ClaimRow]:
         return self._as_claims(self._session.among(statement, keys, **self._given))

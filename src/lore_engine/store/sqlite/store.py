@@ -103,7 +103,7 @@ class SqliteStore(Store):
         options = {"isolation_level": None, "timeout": _BUSY_SECONDS, "cached_statements": 512}
         url = URL.create("sqlite", database=str(path))
         self._engine = create_engine(url, connect_args=options, max_overflow=-1)
-        event.listen(self._engine, "connect", _configure)
+        event.listen(self._engine, "connect", configure)
         self._wal = WriteAheadLog(self._engine, path)
         try:
             self._open()
@@ -254,7 +254,7 @@ class SqliteStore(Store):
         return StoreError(f"{self._path.name}: {advice}")
 
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
+def configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.create_function("as_indexed", 1, lambda text: text and as_indexed(text), deterministic=True)
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

@@ -22,6 +22,7 @@ class TokenRow(NamedTuple):
     rate: int
     created: str
     revoked: int
+    upto: str | None
 
 
 _ALL = select(tokens).order_by(tokens.c.created, tokens.c.id)

@@ -1,4 +1,4 @@
-"""Format 0002: adds what keeps secrets hidden after their files change, and what lets journals merge."""
+"""Format 0002: adds what keeps secrets hidden after their files change, what lets journals merge, and readers."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ def upgrade() -> None:
     _add_dependencies()
     _widen_mentions()
     _add_holds()
+    op.add_column("tokens", Column("upto", Text))
 
 
 def _add_revision_targets() -> None:
