@@ -39,4 +39,4 @@ def test_the_authors_export_keeps_every_told(told, tmp_path):
     lore(told.root, "export", "--format", "yaml", "--out", tmp_path / "out")
     text = "".join(path.read_text() for path in (tmp_path / "out").glob("*.yaml"))
     assert [number for number in range(31, 40) if f"told: chapter {number}" not in text] == []
-    assert "secret" not in text
+    assert text.count("secret") == 1  # The path of the note.
