@@ -10,6 +10,7 @@ from lore_engine.time.eras import DEFAULT_AGES, Era, lay_out
 from lore_engine.time.months import GREGORIAN_MONTHS, Month, Months, leap_rule, numbered_month
 from lore_engine.time.phrases import LONGEST, date_tokens, read_date
 from lore_engine.time.scheme import Scheme
+from lore_engine.time.seasons import GREGORIAN_SEASONS, read_season
 from lore_engine.time.spec import CalendarSpec, EraSpec
 from lore_engine.time.timeline import Timeline
 from lore_engine.time.words import key_of, shape_of, slug, suggestion
@@ -82,7 +83,10 @@ def build(spec: CalendarSpec, problems: Problems) -> Scheme:
     if spec.default_era is not None and bare is None:
         problems.add(("default_era",), str(scheme.unknown(spec.default_era, "E")))
     _abbreviate(scheme, months.all)
+    _add_seasons(scheme, spec, problems)
     _add_periods(scheme, spec, problems)
+    for index, season in enumerate(spec.seasons or ()):
+        problems.claim(season.name, ("seasons", index, "name"), f"season {index + 1}")
     if spec.now is not None:
         with problems.at("now"):
             scheme.now = _now(scheme, spec.now)
@@ -186,6 +190,16 @@ def _abbreviate(scheme: Scheme, months: Sequence[Month]) -> None:
             scheme.vocabulary.abbreviate(stem, "M", index)
         if month.name == "September":
             scheme.vocabulary.abbreviate("sept", "M", index)
+
+
+def _add_seasons(scheme: Scheme, spec: CalendarSpec, problems: Problems) -> None:
+    usual = GREGORIAN_SEASONS if scheme.gregorian_months else ()
+    for index, written in enumerate(usual if spec.seasons is None else spec.seasons):
+        with problems.at("seasons", index):
+            scheme.seasons.append(read_season(written, scheme.vocabulary, scheme.timeline.months))
+            synonyms = {"autumn": ["fall"], "fall": ["autumn"]}.get(slug(written.name), [])
+            for name in filter(slug, (written.name, *written.short, *synonyms)):
+                scheme.vocabulary.add_if_free(name, "Z", len(scheme.seasons) - 1)
 
 
 def _add_periods(scheme: Scheme, spec: CalendarSpec, problems: Problems) -> None:

@@ -32,8 +32,8 @@ class Calendar:
     """Reads dates and does arithmetic in one calendar. Raises `CalendarError` if the spec is faulty."""
 
     def __init__(self, spec: CalendarSpec) -> None:
-        for key in ("months", "leap_days", "eras"):
-            if len(getattr(spec, key)) > _MOST_PARTS:
+        for key in ("months", "leap_days", "eras", "seasons"):
+            if len(getattr(spec, key) or ()) > _MOST_PARTS:
                 raise CalendarError([((key,), f"`{key}` lists over {_MOST_PARTS:,}; keep fewer")])
         problems = Problems()
         self._scheme = build(spec, problems)
@@ -105,7 +105,7 @@ class Calendar:
             "year_zero": self.spec.year_zero,
             "default_era": self._scheme.bare.spec.id or None,
             "now": self.now.label if self.now else None,
-        }
+        } | ({"seasons": [season.name for season in self.spec.seasons]} if self.spec.seasons else {})
 
 
 def _describe_month(month: Month) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from lore_engine.time.scheme import Scheme
 from lore_engine.time.spans import Span, now_of, read_span
 from lore_engine.time.timeline import Point
 from lore_engine.time.window import by_earliest
-from lore_engine.time.words import DOTTED, Token, shape_of, text_of
+from lore_engine.time.words import DOTTED, Token, shape_of, slug, text_of
 
 LONGEST = 200
 _MOST_ALTERNATIVES = 4
+_SEASONS = ("spring", "summer", "autumn", "fall", "winter")
 
 _YEAR = re.compile(r"(\d{1,7})(?: (\w+))?")
 _CLOCK = re.compile(
@@ -186,8 +187,10 @@ def _unread(scheme: Scheme, text: str, tokens: list[Token]) -> DateError:
         rest = re.sub("[_,~]", "", shape[: words.start()] + "*" + shape[words.end() :])
         if re.fullmatch(r"[NO]-?\*-?NE?|\*[NO]NE?|\*NE|O\*NE?", rest):
             return scheme.unknown(name, "M")
+        if slug(name) in _SEASONS:
+            return DateError(f'the calendar has no season "{name}"; add it to the calendar\'s `seasons`')
         if re.search(r"[NS]\*$|^[<>LGb]?\*N$", rest) and name[0].isalnum() and "(" not in rest:
-            return scheme.unknown(name, "EM")
+            return scheme.unknown(name, "EMZ")
         if rest.lstrip("123<>") == "*" and "did you mean" in str(error := scheme.unknown(name, "EP")):
             return error
     era = scheme.eras[0] if scheme.bare is scheme.timeline.plain else scheme.bare

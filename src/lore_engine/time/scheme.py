@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 from lore_engine.time.date import Date, DateError
 from lore_engine.time.eras import Era
+from lore_engine.time.seasons import Season
 from lore_engine.time.timeline import Timeline
 from lore_engine.time.words import Vocabulary, suggestion
 
-_NOUNS = {"E": "era", "M": "month", "P": "period"}
+_NOUNS = {"E": "era", "M": "month", "P": "period", "Z": "season"}
 _FEW = 6
 
 
@@ -22,6 +23,7 @@ class Scheme:
     eras: list[Era] = field(default_factory=list)
     by_name: dict[str, Era] = field(default_factory=dict)  # Each id, name and short, exactly as given.
     periods: list[Date] = field(default_factory=list)
+    seasons: list[Season] = field(default_factory=list)
     now: Date | None = None
 
     def era_named(self, name: str) -> Era:

@@ -1,4 +1,4 @@
-"""Reads one span of time: a point, an era, a period, a decade, a part of one, or a time ago."""
+"""Reads one span of time: a point, an era, a period, a season, a decade, a part of one, or a time ago."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,9 @@ from lore_engine.time.date import Date, DateError, stretch_of
 from lore_engine.time.eras import Era, is_open
 from lore_engine.time.points import UnreadError, digits, read_point
 from lore_engine.time.scheme import Scheme
+from lore_engine.time.seasons import season_in
 from lore_engine.time.timeline import Point, Timeline
-from lore_engine.time.words import Token, shape_of
+from lore_engine.time.words import Token, shape_of, text_of
 
 _THIRDS = {"1": "early", "2": "mid", "3": "late"}
 _YEARS = re.compile(r"E?(S|Oc)|(S|Oc)E")
@@ -34,6 +35,8 @@ def read_span(scheme: Scheme, tokens: Sequence[Token], shared: Era | None) -> Sp
         date = scheme.eras[tokens[0].value].whole
     elif shape == "P":
         date = scheme.periods[tokens[0].value]
+    elif "Z" in shape:
+        date = _season(scheme, tokens, shared)
     elif _YEARS.fullmatch(shape):
         era = scheme.eras[tokens[shape.index("E")].value] if "E" in shape else shared
         return _years(scheme, next(token for token in tokens if token.kind in "SO"), era)
@@ -52,6 +55,24 @@ def now_of(scheme: Scheme) -> Date:
     if scheme.now is None:
         raise DateError("a relative date needs the world's present; set `now` in the calendar")
     return scheme.now
+
+
+def _season(scheme: Scheme, tokens: Sequence[Token], shared: Era | None) -> Date:
+    """`spring 412`, `412 TA, spring`, or with both of its years, `winter 1811-12`."""
+    if shape_of(tokens) == "Z":
+        raise DateError(f'"{text_of(tokens)}" has no year; add one')
+    named, *rest = tokens if tokens[0].kind == "Z" else (tokens[-1], *tokens[:-1])
+    ending = ""
+    if both := re.search("N([-/]N)", shape_of(rest)):
+        ending = rest[both.end() - 1].text.strip()
+        del rest[both.start(1) : both.end(1)]
+    if named.kind != "Z" or (point := read_point(scheme, rest, shared)).month is not None:
+        raise UnreadError
+    date = season_in(point.year, scheme.seasons[named.value], scheme.seasons, scheme.timeline)
+    last_year = scheme.timeline.point(date.latest).year
+    if ending and not scheme.timeline.date(Point(last_year)).label.endswith(ending):
+        raise DateError(f"{date.label} does not end in {ending}; write only the year in which it begins")
+    return date
 
 
 def _is_fraction(tokens: Sequence[Token], dot: int) -> bool:

@@ -1,6 +1,7 @@
 """A calendar as its author writes it. `Calendar` checks that the parts agree."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -65,6 +66,31 @@ class PeriodSpec(_Spec):
     until: str | None = Field(default=None, description="The date it ends, if it has ended.")
 
 
+class SeasonSpec(_Spec):
+    name: str = Field(description="The season's name, as in `spring 412`.")
+    short: _Names = Field(default=(), description="Its other names.")
+    months: tuple[str, ...] = Field(default=(), description="Its months, if it is made of whole ones.")
+    from_: str | None = Field(default=None, alias="from", description="Or else its first month or day.")
+    until: str | None = Field(
+        default=None, description="Its last month or day. Default: the eve of the next season."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _months_in_a_line(cls, written: object) -> object:
+        if not isinstance(written, dict) or not isinstance(months := written.get("months"), str | int):
+            return written
+        if ends := re.fullmatch(r"(.+?)(?: (?:to|until|through) | ?[-–] ?)(.+)", str(months)):
+            return written | {"months": (), "from": ends[1], "until": ends[2]}
+        return written | {"months": str(months).split(",")}
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if bool(self.months) == bool(self.from_) or (self.months and self.until):
+            raise ValueError("a season needs either its `months`, or `from` and `until`")
+        return self
+
+
 GREGORIAN_ERAS = (
     EraSpec(id="bce", name="Before Common Era", short=("BC", "BCE"), backward=True),
     EraSpec(id="ce", name="Common Era", short=("AD", "CE")),
@@ -101,6 +127,19 @@ class CalendarSpec(_Spec):
     periods: tuple[PeriodSpec, ...] = Field(
         default=(), description="Named spans that don't restart the count."
     )
+    seasons: tuple[SeasonSpec, ...] | None = Field(
+        default=None, description="Named parts of the year. Default: four with Gregorian months, else none."
+    )
+
+    @field_validator("seasons", mode="before")
+    @classmethod
+    def _listed_or_by_name(cls, value: object) -> object:
+        if not isinstance(value, dict):
+            return value
+        return [
+            {"name": name} | (said if isinstance(said, dict) else {"months": said})
+            for name, said in value.items()
+        ]
 
     @model_validator(mode="before")
     @classmethod

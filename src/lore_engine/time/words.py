@@ -1,6 +1,6 @@
 """Text to tokens. Each kind of token is one character, so a date's shape is a string to match.
 
-    N number   O ordinal   S decade   D dotted date   E era   M month   P period   w unknown word
+    N number   O ordinal   S decade   D dotted date   E era   M month   P period   Z season   w unknown word
 
 `KEYWORDS` gives the other kinds. Punctuation that means something is its own kind.
 """
@@ -80,7 +80,7 @@ class Token(NamedTuple):
 
     kind: str
     text: str  # As written, with the space after it.
-    value: int = 0  # A number, or the index of an era, month or period.
+    value: int = 0  # A number, or the index of an era, month, period or season.
 
 
 def ordinal(number: int) -> str:
@@ -164,6 +164,10 @@ class Vocabulary:
     def abbreviate(self, word: str, kind: str, index: int) -> None:
         if (word,) not in self._names and (word,) not in _KEYWORDS:
             self._enter((word,), kind, index)
+
+    def add_if_free(self, name: str, kind: str, index: int) -> None:
+        if key_of(name) not in self._names:
+            self.add(name, kind, index)
 
     def find(self, name: str, kind: str) -> int | None:
         found = self._names.get(key_of(name))

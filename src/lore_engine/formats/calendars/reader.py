@@ -17,6 +17,7 @@ from lore_engine.formats.calendars.saved import (
     names_in,
     read_saved,
 )
+from lore_engine.formats.calendars.seasons import seasons_of
 from lore_engine.formats.text import open_text
 from lore_engine.model.problem import Problems
 from lore_engine.time.build import Path
@@ -30,7 +31,7 @@ _LEADING_WORDS = re.compile(r"^(?:(?:year|of|in|the)\b\s*)+", re.IGNORECASE)
 _YEAR_ONE = SavedDate(year=1)
 
 # What is of no use once the author has replaced the part that it refers to.
-_DEPENDENTS = {"months": ("leap_days",), "eras": ("default_era", "year_zero")}
+_DEPENDENTS = {"months": ("leap_days", "seasons"), "eras": ("default_era", "year_zero")}
 
 
 def dotted(date: SavedDate) -> str:
@@ -193,6 +194,7 @@ def import_calendar(data: bytes, written: CalendarSpec, problems: Problems) -> C
 def _convert(saved: SavedCalendar, problems: Problems) -> Written:
     months = months_of(saved, problems)
     calendar = months | _eras_of(saved, months["months"] == "gregorian", problems)
+    calendar |= seasons_of(saved, problems)
     if saved.today.year is not None:
         calendar["now"] = dotted(saved.today)
     if saved.events:
@@ -222,7 +224,7 @@ def _leave_out(imported: Written, path: Path) -> str | None:
             part = imported[key][index]
             part["short"] = list(part["short"])
             return f'the name "{part["short"].pop(at)}"'
-        case (str(key), int(index), *_) if key in ("periods", "leap_days") or (
+        case (str(key), int(index), *_) if key in ("periods", "leap_days", "seasons") or (
             key == "eras" and imported[key][index].get("year_one")
         ):
             return f'"{imported[key].pop(index)["name"]}"'

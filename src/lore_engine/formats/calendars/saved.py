@@ -25,7 +25,11 @@ def _at(*paths: str, **options: Any) -> Any:
 
 class _Saved(BaseModel):
     model_config = ConfigDict(
-        frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True
+        allow_inf_nan=False,
+        frozen=True,
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        defer_build=True,
     )
 
     @model_validator(mode="before")
@@ -102,6 +106,16 @@ class SavedEra(_Saved):
     ends_year: bool = _at("endsYear", "settings.ends_year", default=False)
 
 
+class SavedSeason(_Saved):
+    """Calendarium's season: it begins on a `month` and `day`, or follows the last for so many days."""
+
+    name: str = ""
+    month: int = 0
+    day: int = 1
+    duration: float = 0
+    peak: float = 0
+
+
 class SavedCalendar(_Saved):
     """The parts of a saved calendar that are read, under either program's keys."""
 
@@ -112,6 +126,9 @@ class SavedCalendar(_Saved):
         "static.leapDays", "static_data.year_data.leap_days", default=()
     )
     eras: tuple[SavedEra, ...] = _at("static.eras", "static_data.eras", default=())
+    seasons: tuple[SavedSeason, ...] = _at("seasonal.seasons", "static.seasonal.seasons", default=())
+    season_type: str = _at("seasonal.type", "static.seasonal.type", default="")
+    season_offset: float = _at("seasonal.offset", "static.seasonal.offset", default=0)
     today: SavedDate = _at("current", "dynamic_data", default=SavedDate())
     events: tuple[Any, ...] = ()
     names_years: bool = _at("static.useCustomYears", default=False)
