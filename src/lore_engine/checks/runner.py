@@ -1,14 +1,22 @@
 """The registry of built-in rules, and running them on each subject in a scope."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import partial
 from itertools import chain, filterfalse
 from typing import Any
 
 from lore_engine.checks.cycles import cyclic_groups, leads_back
 from lore_engine.checks.rule import Rule, Violation
-from lore_engine.checks.rules import anachronisms, contradictions, lineage, ontology, orphans, secrecy
+from lore_engine.checks.rules import (
+    anachronisms,
+    continuity,
+    contradictions,
+    lineage,
+    ontology,
+    orphans,
+    secrecy,
+)
 from lore_engine.checks.scope import Ends, RolePlace, Scope
 from lore_engine.checks.subjects import (
     CyclicFacts,
@@ -23,6 +31,7 @@ from lore_engine.checks.subjects import (
     UnlinkedEntity,
 )
 from lore_engine.model.claim import TYPE
+from lore_engine.model.config_sections import ALL_RULES
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import Severity
 from lore_engine.store.read.reader import Reader
@@ -33,12 +42,12 @@ from lore_engine.store.write.findings import FindingRow, Findings
 from lore_engine.time.date import STRETCH
 from lore_engine.view.entity import lives_of
 from lore_engine.view.fact import Fact, fold
-from lore_engine.view.finding import encode
+from lore_engine.view.finding import Finding, encode, read_finding
 from lore_engine.view.view import View
 
 RULES = {
     rule.id: rule
-    for module in (contradictions, anachronisms, lineage, orphans, ontology, secrecy)
+    for module in (contradictions, anachronisms, continuity, lineage, orphans, ontology, secrecy)
     for rule in vars(module).values()
     if isinstance(rule, Rule)
 }
@@ -53,10 +62,7 @@ class RuleRunner:
 
     def __init__(self, view: View, reader: Reader, scan: RuleScan, findings: Findings) -> None:
         self._view, self._reader, self._scan, self._findings = view, reader, scan, findings
-        self._rules: dict[type, list[Rule]] = defaultdict(list)
-        for rule in RULES.values():
-            if rule.id not in view.config.spec.checks.off:
-                self._rules[rule.subject_type].append(rule)
+        self._rules = _in_force(view)
         self._rows: list[FindingRow] = []
         self.dropped: set[int] = set()
 
@@ -183,18 +189,34 @@ class RuleRunner:
         }
 
     def _run_rules(self, unit: str, a: int, b: int, things: Sequence[Any]) -> None:
-        setting = self._view.setting.id
-        found: dict[tuple[Rule, int], list[Violation]] = defaultdict(list)
-        for thing in things:
-            for rule in self._rules[type(thing)]:
-                for violation in rule.test(thing):
-                    # `a` tells a child with three parents from one of them who has the other three as parents.
-                    who = map(str, (a, *sorted(set(violation.entities))))
-                    found[rule, key_of(setting, rule.id, violation.about, *who) % 2**63].append(violation)
-        for (rule, key), violations in found.items():
-            violations.sort(key=lambda violation: violation.doubtful)
-            severity = Severity.WARNING if violations[0].doubtful else rule.severity
-            said = encode(violations[0].entities, [(one.message, one.parts) for one in violations])
-            self._rows.append(
-                FindingRow(key, setting, rule.kind.value, severity.value, rule.id, unit, a, b, said)
-            )
+        self._rows += _rows_of(self._view.setting.id, self._rules, unit, a, b, things)
+
+
+def findings_of(view: View, *things: Any) -> list[Finding]:
+    """Returns what the rules find in some subjects that are no part of canon, such as a draft's."""
+    return [read_finding(view, row) for row in _rows_of(view.setting.id, _in_force(view), "", 0, 0, things)]
+
+
+def _in_force(view: View) -> dict[type, list[Rule]]:
+    rules: dict[type, list[Rule]] = defaultdict(list)
+    for rule in RULES.values():
+        if {rule.id, ALL_RULES}.isdisjoint(view.config.spec.checks.off):
+            rules[rule.subject_type].append(rule)
+    return rules
+
+
+def _rows_of(
+    setting: str, rules: dict[type, list[Rule]], unit: str, a: int, b: int, things: Sequence[Any]
+) -> Iterator[FindingRow]:
+    found: dict[tuple[Rule, int], list[Violation]] = defaultdict(list)
+    for thing in things:
+        for rule in rules[type(thing)]:
+            for violation in rule.test(thing):
+                # `a` tells a child with three parents from one of them who has the other three as parents.
+                who = map(str, (a, *sorted(set(violation.entities))))
+                found[rule, key_of(setting, rule.id, violation.about, *who) % 2**63].append(violation)
+    for (rule, key), violations in found.items():
+        violations.sort(key=lambda violation: violation.doubtful)
+        severity = Severity.WARNING if violations[0].doubtful else rule.severity
+        said = encode(violations[0].entities, [(one.message, one.parts) for one in violations])
+        yield FindingRow(key, setting, rule.kind.value, severity.value, rule.id, unit, a, b, said)

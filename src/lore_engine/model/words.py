@@ -47,6 +47,9 @@ _PLAIN_LETTERS = str.maketrans(
     | {"æ": "ae", "œ": "oe", "þ": "th", "\u06cc": "\u064a", "\u0649": "\u064a", "\u06a9": "\u0643"}
 )
 
+_SPELLINGS = {"gray": "grey", "color": "colour", "blonde": "blond", "ocher": "ochre"}
+_OTHER_SPELLING = re.compile(rf"\b(?:{'|'.join(_SPELLINGS)})")
+
 _SHORTEST_ROOT = 3
 _LONGEST_SUFFIX = 6
 _CYRILLIC_VOWELS = "[аеиоуыэюяьіє]+"
@@ -82,6 +85,11 @@ def word_list(name: str) -> frozenset[str]:
 
 def folded_words(text: str) -> list[str]:
     return list(map(fold, WORD.findall(text)))
+
+
+def as_compared(value: str) -> str:
+    """Returns a value in the form in which two are told apart: `Gray` and `grey` are one."""
+    return _OTHER_SPELLING.sub(lambda found: _SPELLINGS[found[0]], " ".join(value.casefold().split()))
 
 
 def unaccented(text: str) -> str:

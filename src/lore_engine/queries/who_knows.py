@@ -76,6 +76,17 @@ def knowers(
     return page.finish(result)
 
 
+def dates_known(snapshot: Snapshot, view: View, entity: Entity, fact: Fact) -> list[Date]:
+    """Returns the dates on which a character may first know a fact, in order. There are none if they never do."""
+    character = access.of_character(view, entity, None)
+    return [
+        date
+        for secret in _secrets(snapshot, view, fact)
+        for date in sorted(set(_turning_points(view, character, secret, entity)))[:_MOST_DATES]
+        if _knows(snapshot, view, entity, secret, date)
+    ]
+
+
 def _asked_about(view: View, subject: str, relation: str | None, other: str | None) -> list[Fact]:
     key = view.entities.resolve(subject).key
     if relation is None and other is not None:

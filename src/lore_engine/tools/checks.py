@@ -1,18 +1,27 @@
 """The tools that find inconsistencies, in the world or in a draft."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, WithJsonSchema
 
 from lore_engine.checks.rule import Kind
 from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, DraftInput, check
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.tool import Text, Time, tool, when
-from lore_engine.tools.write import Facts
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import DryRun
+
+_CLAIM_SHAPES = (
+    "Each is {subject, relation, object}; {subject, relation: BORN or DIED}; {subject, property, value}, as for "
+    "eyes or age; or {subject, knows: {subject, relation, object}}. Also: quote, at, valid_from, valid_until."
+)
+Claims = Annotated[
+    list[Any],
+    Field(max_length=MOST_CLAIMS),
+    WithJsonSchema({"type": "array", "items": {"type": "object"}, "description": _CLAIM_SHAPES}),
+]
 
 
 @tool("checks")
@@ -48,7 +57,7 @@ def check_draft(
     text: Annotated[str, StringConstraints(strip_whitespace=False, max_length=LONGEST_DRAFT)],
     at_time: Time | None = None,
     pov: Annotated[Text, Field(description="The point-of-view character.")] | None = None,
-    claims: Annotated[Facts, Field(max_length=MOST_CLAIMS)] | None = None,
+    claims: Claims | None = None,
 ) -> Json:
     """Check a scene against canon, storing nothing: the dead or unborn, misspelt names, and secrets that pov
     cannot know. Also pass the facts that it asserts as claims, each with its quote, to run every rule on

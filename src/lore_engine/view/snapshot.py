@@ -75,6 +75,7 @@ class Snapshot:
 
     def __init__(self, session: Session, shared: _Generation, viewer: Viewer, model: EmbeddingModel) -> None:
         self._meaning = SemanticSearch(model, session, discreet=not viewer.is_author)
+        self._model = model
         self._session = session
         self._shared = shared
         self.viewer = viewer
@@ -144,6 +145,13 @@ class Snapshot:
         """Returns the view that some access gives, for a single use."""
         session, setting = self._authors_only(), found.view.setting
         return view_within(session, self.config, setting.id, found.visibility(self.audiences()))
+
+    def within(self, session: Session) -> "Snapshot":
+        """Returns the author's snapshot of a write that is under way. Discard it at the next change."""
+        self._authors_only()
+        lasting, states = SharedCache(MOST_LASTING), SharedCache(_MOST_VIEWS)
+        fresh = replace(self._shared, lasting=lasting, states=states, audiences=None)
+        return Snapshot(session, fresh, self.viewer, self._model)
 
     def audiences(self) -> Mapping[int, Audience]:
         if self._shared.audiences is None:

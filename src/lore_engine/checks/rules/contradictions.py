@@ -9,6 +9,7 @@ from lore_engine.checks.subjects import DatedFact, Link, Pair, Party, Role
 from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
+from lore_engine.model.words import as_compared
 from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
@@ -36,7 +37,7 @@ def conflicting_values(party: Party) -> Iterator[Violation]:
             by_key.setdefault(snake(fact.predicate), []).append(fact)
     for key, facts in by_key.items():
         for a, b in islice(combinations(facts, 2), _MOST_COMPARED):
-            if a.value.casefold() != b.value.casefold() and certainly_overlap(a.window, b.window):
+            if as_compared(a.value) != as_compared(b.value) and certainly_overlap(a.window, b.window):
                 message = "{a} and {b} cannot both hold. Drop one, date them apart, or make them a list."
                 doubtful = key in _OFTEN_MANY or rough(*a.window, *b.window)
                 yield Violation(message, [party.key], key, doubtful, a=a, b=b)

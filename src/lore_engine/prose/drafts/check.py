@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from lore_engine.formats.chunks import cut
 from lore_engine.model.problem import LoreError
 from lore_engine.prose.drafts.absences import anachronisms
-from lore_engine.prose.drafts.claims import against_canon
+from lore_engine.prose.drafts.canon import against_canon
+from lore_engine.prose.drafts.claims import read_claims
+from lore_engine.prose.drafts.knowledge import Knowledge, early_knowledge
+from lore_engine.prose.drafts.names import unclear_names
 from lore_engine.prose.drafts.problems import merge_repeats
 from lore_engine.prose.drafts.spelling import misspellings
 from lore_engine.prose.drafts.spoilers import SpoilerFinder
@@ -68,8 +71,8 @@ class Checked(NamedTuple):
 
 
 def check(snapshot: Snapshot, view: View, dry_run: DryRun, given: DraftInput) -> Checked:
-    draft, at, spoilers = Draft(given.text), given.at, None
-    named = mentions(view, draft)
+    draft, at = Draft(given.text), given.at
+    named, claims = mentions(view, draft), read_claims(view, draft, given.claims)
     problems = list(misspellings(view, draft, named))
     done, left = ["The spelling of names."], []
     if at:
@@ -79,15 +82,19 @@ def check(snapshot: Snapshot, view: View, dry_run: DryRun, given: DraftInput) ->
         left.append("Whether those who are named are alive: no time was given.")
     if given.pov:
         character = view.entities.resolve(given.pov)
-        spoilers = SpoilerFinder(view, snapshot.through(view, character, at), character)
-        problems += spoilers.secret_names(draft, named)
-        problems += spoilers.secret_facts(draft, named)
-        problems += spoilers.secret_values(draft, named)
+        spoilers = SpoilerFinder(Knowledge(snapshot, view, character, at), draft)
+        problems += spoilers.secret_names(named)
+        problems += spoilers.secret_facts(named)
+        problems += spoilers.secret_values(named)
+        problems += spoilers.secret_claims(claims)
         done.append(f"Secret names, and the secrets of those named, against what {character.name(at)} knows.")
     else:
         left.append("Secrets: no point-of-view character was given.")
-    if given.claims:
-        problems += against_canon(view, dry_run, draft, given.claims, at, spoilers)
+    if claims:
+        problems += unclear_names(view, claims)
+        problems += early_knowledge(snapshot, view, claims, at)
+        with dry_run.trial(snapshot, view.setting.id) as trial:
+            problems += against_canon(trial, claims, at)
         done.append(f"Every consistency rule, on the claims given ({len(given.claims)}).")
         left.append("Whatever else the draft asserts.")
     else:

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lore_engine.model.problem import Severity
+from lore_engine.prose.drafts.claims import Asserted
 from lore_engine.prose.drafts.text import Draft, Span
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json
 from lore_engine.view.fact import Fact
+from lore_engine.view.finding import Finding
 from lore_engine.view.view import View
+from lore_engine.writes.dry_run import CLAIMS
 
 _MOST_SPANS = 30
 
@@ -37,6 +40,17 @@ class DraftProblem(NamedTuple):
 
 def sources_of(view: View, facts: Sequence[Fact]) -> list[str]:
     return render.cited(citation for citations in view.sources(facts) for citation in citations)
+
+
+def of_finding(finding: Finding, claims: Sequence[Asserted]) -> DraftProblem:
+    """Returns a finding as a problem, placed at the claims that it cites."""
+    causes = [claims[cited.line - 1] for cited in finding.citations if cited.source == CLAIMS]
+    sources = render.cited(cited for cited in finding.citations if cited.source != CLAIMS)
+    spans, quote = [span for one in causes for span in one.spans], causes[0].quote if causes else ""
+    severity = Severity(finding.severity)
+    return DraftProblem(
+        finding.kind, finding.rule, severity, finding.message, finding.entities, sources, spans, quote
+    )
 
 
 def merge_repeats(problems: Iterable[DraftProblem]) -> list[DraftProblem]:

@@ -8,13 +8,13 @@ from itertools import islice, pairwise, product
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
 from lore_engine.model.name_finder import is_everyday, name_words
 from lore_engine.model.problem import Severity
+from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon
+from lore_engine.prose.drafts.knowledge import Knowledge
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
-from lore_engine.prose.drafts.text import Draft, Mention, Span
+from lore_engine.prose.drafts.text import Draft, Mention
 from lore_engine.prose.drafts.wording import states_link, states_value
-from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
-from lore_engine.view.view import View
 
 _MOST_MEANT = 3
 _MOST_LINKS = 50
@@ -23,101 +23,99 @@ _MOST_LINKS = 50
 class SpoilerFinder:
     """Finds secrets in a draft by comparing the author's view with the character's."""
 
-    def __init__(self, author_view: View, theirs: View, character: Entity) -> None:
-        self._author_view, self._character_view = author_view, theirs
-        now = theirs.calendar.now
-        self._cannot_know = (f"In {now.label}, " if now else "") + f"{character.name(now)} cannot know"
-        self.unknown_links = cache(self._unknown_links)
+    def __init__(self, knowledge: Knowledge, draft: Draft) -> None:
+        self._knowledge, self._draft, self._view = knowledge, draft, knowledge.author_view
+        at = knowledge.at
+        self._cannot_know = (f"In {at.label}, " if at else "") + f"{knowledge.character.name(at)} cannot know"
+        self._unknown_links = cache(self._find_unknown_links)
 
-    def secret_names(self, draft: Draft, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
-        known = self._character_view.entities.load(
-            entity.key for mention in mentions for entity, _ in mention.candidates
-        )
+    def secret_names(self, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
+        known = self._knowledge.view.entities.load(key for mention in mentions for key in mention.keys)
         problem = cache(self._secret_name)
         for mention in mentions:
             if not any(
                 entity.key in known and name in known[entity.key].known_as.names
                 for entity, name in mention.candidates
             ):
-                entity, name = mention.candidates[0]
-                found = problem(entity.key, name, entity.key in known)
-                if found and not _may_be_chance(draft, mention, name):
-                    yield found._replace(spans=[mention.span])
+                # Where several may be meant, it is a problem only if it is one for them all.
+                found = [
+                    problem(entity.key, name, entity.key in known) for entity, name in mention.candidates
+                ]
+                if found[0] and all(found) and not _may_be_chance(self._draft, mention):
+                    yield found[0]._replace(spans=[mention.span])
 
     def _secret_name(self, key: int, name: str, knows_of_it: bool) -> DraftProblem | None:
-        entity = self._author_view.entities[key]
-        facts = [
-            fact
-            for fact in self._author_view.values([key])
-            if (
-                fact.predicate in (NAME, ALIAS) and fact.value == name
-                if knows_of_it
-                else fact.predicate == ID
-            )
-        ]
-        if all(fact.is_public for fact in facts):
-            return None  # It is merely still to come, which is another problem.
-        what = f'the name "{name}", which is {entity.name()}\'s' if knows_of_it else f"of {name}"
-        sources = sources_of(self._author_view, facts)
-        return DraftProblem(
-            "secret", "secret-name", Severity.ERROR, f"{self._cannot_know} {what}.", [entity.id], sources, []
-        )
+        values, entity = self._view.values([key]), self._view.entities[key]
+        if knows_of_it:
+            facts = [fact for fact in values if fact.predicate in (NAME, ALIAS) and fact.value == name]
+            return self._problem("secret-name", facts, f'the name "{name}", which is {entity.name()}\'s.')
+        return self._problem("secret-name", [fact for fact in values if fact.predicate == ID], f"of {name}.")
 
-    def secret_facts(self, draft: Draft, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
+    def secret_facts(self, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
         """Yields a warning for each sentence that joins the two parties of a secret by a word for its relation."""
         for first, second in pairwise(mentions):
-            sentence = draft.sentence(first.span)
+            sentence = self._draft.sentence(first.span)
             if second.span[0] >= sentence[1]:
                 continue
             pairs = product(first.keys[:_MOST_MEANT], second.keys[:_MOST_MEANT])
-            for fact in (fact for pair in pairs for fact in self.unknown_links(*sorted(pair))):
-                if states_link(self._author_view, draft, fact, first, second):
-                    yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", [sentence])
+            for fact in (fact for pair in pairs for fact in self._unknown_links(*sorted(pair))):
+                if states_link(self._view, self._draft, fact, first, second) and (
+                    found := self._seeming(fact)
+                ):
+                    yield found._replace(spans=[sentence])
 
-    def secret_values(self, draft: Draft, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
+    def secret_values(self, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
         """Yields a warning for each secret value that a sentence gives to its owner."""
         named: dict[int, list[Mention]] = defaultdict(list)
         for mention in mentions:
             for key in mention.keys:
                 named[key].append(mention)
         for fact in self._unknown_values(named):
-            telling = (
-                one for one in named[fact.subject] if states_value(self._author_view, draft, fact, one)
-            )
-            if spans := sorted({draft.sentence(one.span) for one in telling}):
-                yield self.secret_fact(fact, Severity.WARNING, "This seems to tell it.", spans)
+            telling = [one for one in named[fact.subject] if states_value(self._view, self._draft, fact, one)]
+            if telling and (found := self._seeming(fact)):
+                yield found._replace(spans=sorted({self._draft.sentence(one.span) for one in telling}))
+
+    def secret_claims(self, claims: Sequence[Asserted]) -> Iterator[DraftProblem]:
+        """Yields an error for each claim that states a secret."""
+        for one in claims:
+            if facts := [] if one.sort is Sort.KNOWLEDGE else in_canon(self._view, one):
+                what = f"that {describe_fact(self._view, facts[0])}. The draft tells it."
+                if found := self._problem("secret-fact", facts, what):
+                    yield found._replace(spans=one.spans, quote=one.quote)
+
+    def _seeming(self, fact: Fact) -> DraftProblem | None:
+        what = f"that {describe_fact(self._view, fact)}. This seems to tell it."
+        found = self._problem("secret-fact", [fact], what)
+        return found and found._replace(severity=Severity.WARNING)
+
+    def _problem(self, rule: str, facts: Sequence[Fact], what: str) -> DraftProblem | None:
+        """Returns the problem of telling some facts, unless they are known, or public and merely still to come."""
+        if all(fact.is_public for fact in facts) or not self._knowledge.ignorance_of(facts):
+            return None
+        ids = [self._view.entities[key].id for key in (facts[0].subject, facts[0].object) if key]
+        message = f"{self._cannot_know} {what}"
+        return DraftProblem("secret", rule, Severity.ERROR, message, ids, sources_of(self._view, facts), [])
 
     def _unknown_values(self, keys: Collection[int]) -> list[Fact]:
         secret = [
             fact
-            for fact in self._author_view.values(keys)
+            for fact in self._view.values(keys)
             if (fact.is_property or fact.predicate == OBSERVATION) and not fact.is_public
         ]
-        theirs = self._character_view.values({fact.subject for fact in secret})
+        theirs = self._knowledge.view.values({fact.subject for fact in secret})
         known = {(fact.subject, fact.value) for fact in theirs}
         return [fact for fact in secret if (fact.subject, fact.value) not in known]
 
-    def secret_fact(self, fact: Fact, severity: Severity, remark: str, spans: Sequence[Span]) -> DraftProblem:
-        message = f"{self._cannot_know} that {describe_fact(self._author_view, fact)}. {remark}"
-        ids = [self._author_view.entities[key].id for key in (fact.subject, fact.object) if key]
-        return DraftProblem(
-            "secret", "secret-fact", severity, message, ids, sources_of(self._author_view, [fact]), spans
-        )
-
-    def _unknown_links(self, a: int, b: int) -> list[Fact]:
-        facts = [fact for fact in islice(self._author_view.links_of(a, b), _MOST_LINKS) if not fact.is_public]
-        known = {_triple(fact) for fact in self._character_view.links_of(a, b)} if facts else set()
-        return [fact for fact in facts if _triple(fact) not in known]
+    def _find_unknown_links(self, a: int, b: int) -> list[Fact]:
+        facts = [fact for fact in islice(self._view.links_of(a, b), _MOST_LINKS) if not fact.is_public]
+        known = {fact.predicate for fact in self._knowledge.view.links_of(a, b)} if facts else set()
+        return [fact for fact in facts if fact.predicate not in known]
 
 
-def _may_be_chance(draft: Draft, mention: Mention, name: str) -> bool:
+def _may_be_chance(draft: Draft, mention: Mention) -> bool:
     """Whether a secret name is matched only by everyday words: `Hill` for Rose Hill, or `the old friends`."""
-    words = [draft.words[place] for place in mention.words]
+    words, name = [draft.words[place] for place in mention.words], mention.candidates[0][1]
     is_part = len(words) < len(name_words(name))
     is_lowered = all(map(str.islower, words)) and not name.islower()
     is_within_another = len(words) == 1 and bool(draft.capitals_beside(mention.words))
     return (is_part or is_lowered or is_within_another) and all(map(is_everyday, words))
-
-
-def _triple(fact: Fact) -> tuple[str, frozenset[int]]:
-    return fact.predicate, frozenset((fact.subject, fact.object))

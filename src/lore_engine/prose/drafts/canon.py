@@ -1,0 +1,125 @@
+"""Holds a draft's claims against canon and the consistency rules."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from lore_engine.checks.rule import certainly_overlap, rough
+from lore_engine.checks.rules.contradictions import conflicting_values
+from lore_engine.checks.rules.secrecy import secret_stated_in_public, secret_value_stated_in_public
+from lore_engine.model.claim import BIRTHS, EXISTENCE
+from lore_engine.model.names import slug, snake
+from lore_engine.model.problem import Severity
+from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon, under_key
+from lore_engine.prose.drafts.problems import DraftProblem, of_finding, sources_of
+from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict, Window
+from lore_engine.view.fact import Fact
+from lore_engine.view.finding import describe_fact
+from lore_engine.view.view import View
+from lore_engine.writes.dry_run import Trial, Value
+
+# A draft may tell a secret, if its point of view knows it.
+_NOT_FOR_DRAFTS = (secret_stated_in_public.id, secret_value_stated_in_public.id)
+_MOST_RECORDED = 3
+
+
+def against_canon(trial: Trial, claims: Sequence[Asserted], at: Date | None) -> Iterator[DraftProblem]:
+    """Adds the claims to a trial, and yields what they break."""
+    view = trial.view
+    for one in claims:
+        facts = in_canon(view, one) if one.sort is Sort.LINK and at and not one.is_dated else []
+        if at and facts and not any(_is_retold(view, fact, at) for fact in facts):
+            yield _of_another_time(view, one, facts[:_MOST_RECORDED], at)
+        if one.sort is Sort.VALUE and (time := one.time(view, at)):
+            yield from _against_history(view, one, time)
+    for finding in trial.add([_as_fact(view, one, at) for one in claims]):
+        if finding.rule not in _NOT_FOR_DRAFTS:
+            yield of_finding(finding, claims)
+
+
+def _as_fact(view: View, one: Asserted, at: Date | None) -> Value | dict[str, Any] | None:
+    """Returns a claim in the form that a trial takes. None if it adds nothing to canon."""
+    match one.sort:
+        case Sort.LINK:
+            return _link(view, one, at)
+        case Sort.LIFE_EVENT:
+            return _life_event(view, one, snake(one.said("relation")), one.said("at"), at)
+        case Sort.VALUE if (key := snake(one.said("property"))) in EXISTENCE:
+            return _life_event(view, one, key, one.said("value"), at)
+        case Sort.VALUE:
+            return _value(view, one, at)
+    return None
+
+
+def _link(view: View, one: Asserted, at: Date | None) -> dict[str, Any]:
+    """Dates an undated claim at the draft's time, unless it repeats a fact that canon has."""
+    if one.is_dated or at is None:
+        return one.shape
+    for fact in in_canon(view, one):
+        if _is_retold(view, fact, at):
+            ends = zip(("valid_from", "valid_until"), fact.window, strict=True)
+            return one.shape | {key: date.label for key, date in ends if date}
+    return one.shape | {"at": at.label}
+
+
+def _life_event(view: View, one: Asserted, key: str, written: str, at: Date | None) -> Value | None:
+    found = view.entities.matching(one.said("subject"))
+    if len(found) > 1:
+        return None
+    # With no date of its own, it may only recall a birth or a death that canon has by then.
+    known = found and (found[0].born if key in BIRTHS else found[0].died)
+    if not written and known and not (at and at.certainly_before(known)):
+        return None
+    entity_id = (found and found[0].id) or slug(one.said("subject"))
+    return Value(entity_id, key, written or (at.label if at else "unknown"))
+
+
+def _value(view: View, one: Asserted, at: Date | None) -> Value | None:
+    found, time = view.entities.matching(one.said("subject")), one.time(view, at)
+    if len(found) != 1 or not found[0].id or any(fact.may_hold(time) for fact in in_canon(view, one)):
+        return None
+    rivals = under_key(view, found[0].key, one.said("property"))
+    key = rivals[0].predicate if rivals else one.said("property")
+    if one.is_dated:
+        ends = (one.said(end) or one.said("at") for end in ("valid_from", "valid_until"))
+        return Value(found[0].id, key, one.said("value"), *ends)
+    if at:
+        return Value(found[0].id, key, one.said("value"), at.label, at.label)
+    # At no known time, it can contradict only what is always so.
+    is_changing = bool(rivals) and all(any(fact.window) for fact in rivals)
+    return None if is_changing else Value(found[0].id, key, one.said("value"))
+
+
+def _against_history(view: View, one: Asserted, at: Date) -> Iterator[DraftProblem]:
+    """The rules let the values of a list stand together, but a list of dated values in turn is a history."""
+    found = view.entities.matching(one.said("subject"))
+    history = under_key(view, found[0].key, one.said("property")) if len(found) == 1 else []
+    in_turn = not any(certainly_overlap(a.window, b.window) for a, b in pairwise(history))
+    if len(history) < 2 or not in_turn or any(fact.may_hold(at) for fact in in_canon(view, one)):
+        return
+    for fact in history:
+        if fact.listed and certainly_overlap(fact.window, Window(at, at)):
+            message = f'{describe_fact(view, fact)}, so it is not "{one.said("value")}" in {at.label}.'
+            rule, sources = conflicting_values, sources_of(view, [fact])
+            severity = Severity.WARNING if rough(at, *fact.window) else rule.severity
+            yield DraftProblem(
+                rule.kind, rule.id, severity, message, [found[0].id], sources, one.spans, one.quote
+            )
+
+
+def _is_retold(view: View, fact: Fact, at: Date) -> bool:
+    """Whether a fact may hold at a time, or is an event that is past by then."""
+    start, end = fact.window
+    is_past_event = start is not None and start == end and start.certainly_before(at)
+    return is_past_event or view.verdict(fact, at) is not Verdict.NO
+
+
+def _of_another_time(view: View, one: Asserted, facts: Sequence[Fact], at: Date) -> DraftProblem:
+    recorded = "; ".join(describe_fact(view, fact) for fact in facts)
+    message = f"Canon does not have this in {at.label}. It has: {recorded}."
+    ids = [view.entities[key].id for key in (facts[0].subject, facts[0].object)]
+    sources = sources_of(view, facts)
+    return DraftProblem(
+        "anachronism", "not-at-that-time", Severity.WARNING, message, ids, sources, one.spans, one.quote
+    )
