@@ -1,25 +1,29 @@
-"""Decides from lore.yaml which files are chapters, and turns each into passages."""
+"""Decides from lore.yaml which files are chapters or sessions, and what holds for all of each."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.manuscript import read_manuscript
 from lore_engine.formats.notes.meanings import is_draft, is_under
-from lore_engine.formats.notes.reader import passages_in
-from lore_engine.formats.notes.secrecy import audience_of, secrecy_under, strictest
+from lore_engine.formats.notes.secrecy import audience_of, secrecy_under
+from lore_engine.formats.scenes.reader import Manuscript, SceneReader
+from lore_engine.formats.scenes.sessions import is_planned
 from lore_engine.formats.text import open_text
-from lore_engine.model.claim import NOBODY, Batch, Terms
+from lore_engine.model.claim import Batch
 from lore_engine.model.config import CONFIG_FILE, Config
-from lore_engine.model.config_sections import CHAPTER_ENDINGS, ChapterSpec
+from lore_engine.model.config_sections import CHAPTER_ENDINGS, ChapterSpec, SessionSpec
 from lore_engine.model.problem import Problem, Problems, UnknownNameError
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
+from lore_engine.story.telling.records import Stretch
 from lore_engine.time.date import DateError
-
-_OVERLAP_TOKENS = 64
 
 
 def rules_for(path: str, config: Config) -> list[ChapterSpec]:
-    return [rule for rule in config.spec.chapters if _matches(rule, path)]
+    return [rule for rule in _rules(config) if _matches(rule, path)]
+
+
+def _rules(config: Config) -> tuple[ChapterSpec, ...]:
+    return *config.spec.chapters, *config.spec.sessions
 
 
 def is_chapter(path: str, config: Config) -> bool:
@@ -51,9 +55,10 @@ def _mistake_in(rule: ChapterSpec, config: Config) -> str:
 
 def mistakes_in_chapters(paths: Collection[str], config: Config) -> list[Problem]:
     problems = Problems(CONFIG_FILE)
-    for index, rule in enumerate(config.spec.chapters):
-        for message in _warnings(rule, paths, config):
-            problems.warn(config.line_of(("chapters", index)), message)
+    for key, rules in (("chapters", config.spec.chapters), ("sessions", config.spec.sessions)):
+        for index, rule in enumerate(rules):
+            for message in _warnings(rule, paths, config):
+                problems.warn(config.line_of((key, index)), message)
     return problems.all()
 
 
@@ -69,7 +74,7 @@ def _matches(rule: ChapterSpec, path: str) -> bool:
 
 
 def read_chapter(data: bytes, problems: Problems, context: Context) -> Batch:
-    """Returns a chapter's passages, with the secrecy of every matching rule and the last one's time and setting."""
+    """Returns a file's scenes, with the secrecy of every matching rule and the last one's time, setting and story."""
     config, path = context.config, problems.source
     assert config is not None
     secrecy, text = secrecy_under(config), open_text(data, problems).read()
@@ -80,11 +85,33 @@ def read_chapter(data: bytes, problems: Problems, context: Context) -> Batch:
     latest_first = [rule for rule in reversed(rules) if not _mistake_in(rule, config)]
     window = next((rule.window for rule in latest_first if any(rule.window)), ("", ""))
     setting = next((rule.setting for rule in latest_first if rule.setting), "")
-
     secrecy.warn_of_titles(note, whole, problems)
 
-    claims = []
-    for passage, line, scope in passages_in(note, path.rpartition("/")[0], _OVERLAP_TOKENS):
-        terms = Terms(setting=setting, audience=strictest(whole, secrecy.of_scope(scope)))
-        claims.append(passage.claim(NOBODY, line, terms, *window))
-    return Batch(claims, problems, strict=False, lines=text.count("\n"))
+    stretch = _stretch(path, rules, config)
+    if stretch.is_session and is_planned(note, path):
+        stretch, whole = stretch._replace(planned=True), AUTHOR_ONLY
+    manuscript = Manuscript(
+        note, stretch, whole, setting, window, _is_a_book(path, rules, config), context.cuts
+    )
+    return Batch(
+        SceneReader(manuscript, config, problems).claims(), problems, strict=False, lines=text.count("\n")
+    )
+
+
+def _stretch(path: str, rules: Sequence[ChapterSpec], config: Config) -> Stretch:
+    """Returns what lore.yaml says of all of a file's scenes."""
+    story = next((config.story_named(rule.story) for rule in reversed(rules) if rule.story), "")
+    is_session = isinstance(rules[-1], SessionSpec)
+    campaign = [
+        rule for rule in config.spec.sessions if is_session and config.story_named(rule.story) == story
+    ]
+    parties = (rule.party for rule in (*reversed(rules), *campaign) if isinstance(rule, SessionSpec))
+    listed = tuple(place for place, rule in enumerate(_rules(config)) if rule in rules)
+    return Stretch(path, 0, "", story, is_session, next(filter(None, parties), ""), listed)
+
+
+def _is_a_book(path: str, rules: Sequence[ChapterSpec], config: Config) -> bool:
+    """Whether a file is all of its story, as it is when the story's only entry names it."""
+    named = [rule for rule in rules if "*" not in rule.path and rule.path.lower().endswith(CHAPTER_ENDINGS)]
+    fellows = [rule for rule in config.spec.chapters if named and rule.story == named[-1].story]
+    return named == list(rules) and bool(fellows) and all(_matches(rule, path) for rule in fellows)

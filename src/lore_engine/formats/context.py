@@ -21,6 +21,8 @@ class Context:
     """Whether the source is an export, which spells out the defaults and entities that log entries imply."""
     clashing: frozenset[str] = frozenset()
     """The ids that another file of its format would also give, so that this one must qualify them."""
+    cuts: tuple[tuple[int, str], ...] = ()
+    """For a chapter, the words at which `starts` begins a scene, each after the ordinal of the text they are in."""
     kept_for: Audience = EVERYBODY
     """More secrecy for the whole file, as a secret folder gives.
 

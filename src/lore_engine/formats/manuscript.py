@@ -10,6 +10,7 @@ from lore_engine.formats.notes.outline import Line, Scope, Section
 from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
+from lore_engine.story.numerals import IN_WORDS
 
 _SENTENCE = re.compile(r"""\w[ ,]+\w+ \w+[.!?…]['"’”]?(?:\s|$)|[。\uff01\uff1f]""")
 _FIELD = re.compile(r"""[\s{-]*["']?[\w-]+(?: [\w-]+)?["']? *[:=]""")
@@ -21,13 +22,16 @@ _IN_WORDS = (
     r"(?i:(?:the )?(?:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)[- ])?"
     r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|last|\w+(?:teen|ty|th)))"
 )
-_NUMBER = rf"(?:\d{{1,3}}|{_ROMAN}|{_IN_WORDS})"
+_NUMBER = rf"(?:\d{{1,4}}[a-z]?|{_ROMAN}|{_IN_WORDS}|(?i:{IN_WORDS}))"
 _TITLE = r"(?:[.:]|\s*[.:—–-]+\s*\S.*| [A-Z\"“].*[^.,])?"
 _PART, _CHAPTER, _SCENE = range(3)
 
 _LABELLED = (
     (_PART, re.compile(rf"(?i:part|book|volume|act) {_NUMBER}{_TITLE}")),
-    (_CHAPTER, re.compile(rf"(?i:chapter|chapitre|kapitel|cap[ií]tulo|capitolo|глава) {_NUMBER}{_TITLE}")),
+    (
+        _CHAPTER,
+        re.compile(rf"(?i:chapter|session|chapitre|kapitel|cap[ií]tulo|capitolo|глава) {_NUMBER}{_TITLE}"),
+    ),
     (_CHAPTER, re.compile(rf"(?i:prologue|epilogue|interlude|preface|afterword){_TITLE}")),
     (_CHAPTER, re.compile(r"第[\d一二三四五六七八九十百千零]+[章回].*")),
 )
@@ -65,13 +69,14 @@ def read_manuscript(
 ) -> Note:
     """Parses a manuscript as a note with no name, so that no heading is dropped for repeating the file's."""
     note = read_note(without_opening_break(text), problems, is_secret_key)
-    lines = list(_under_plain_headings(note.lines, text.split("\n")))
-    sections = dict.fromkeys([*note.sections, *(section for line in lines for section in line.scope)])
-    return note._replace(name="", lines=lines, sections=list(sections))
+    found = list(_under_plain_headings(note.lines, text.split("\n")))
+    lines = [one for one in found if isinstance(one, Line)]
+    sections = [*note.sections, *(one for one in found if isinstance(one, Section))]
+    return note._replace(name="", lines=lines, sections=sorted(sections, key=lambda section: section.line))
 
 
-def _under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iterator[Line]:
-    """Puts each line under the plain headings above it, which lie within any of Markdown's and end none.
+def _under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iterator[Line | Section]:
+    """Yields the plain headings, and each other line under those. They lie within any of Markdown's and end none.
 
     `written` is the lines of the file.
     """
@@ -82,8 +87,11 @@ def _under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iter
             if line.scope != marked:
                 marked, plain = line.scope, ()
             if (rank := _rank(line, written)) is not None:
-                heading = Section("heading", line.inline.text, line.inline, line.number, rank=rank)
+                heading = Section(
+                    "heading", line.inline.text, line.inline, line.number, rank=rank, form="plain"
+                )
                 plain = (*(section for section in plain if section.rank < rank), heading)
+                yield heading
                 continue
         yield line._replace(scope=(*line.scope, *plain)) if line.scope[: len(marked)] == marked else line
 

@@ -284,6 +284,8 @@ def _uses(row: TextRow, names: KnownNames, config: Config) -> Iterator[tuple[str
     detail = read_detail(row.detail)
     for date in filter(None, (row.unread_start, row.unread_end)):
         yield from ((WHOLE_CLAIM, use) for use in names.in_value(date))
+    if row.kind == Kind.SCENE:
+        return
     if row.kind >= Kind.PASSAGE:
         if row.kind == Kind.IMAGE:
             links, texts = Image.stored(detail.qualifiers).links, [row.value]

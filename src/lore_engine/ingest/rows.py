@@ -16,6 +16,7 @@ from lore_engine.model.claim import (
     IDENTITY,
     IMAGE,
     OBSERVATION,
+    OF_SCENES,
     PASSAGE,
     TOLD,
     TYPE,
@@ -231,6 +232,8 @@ def _kind(predicate: str, terms: Terms) -> Kind:
         return Kind.EXISTENCE
     if predicate == IMAGE:
         return Kind.IMAGE
+    if predicate in OF_SCENES:
+        return Kind.SCENE
     if predicate == PASSAGE:
         return Kind.PASSAGE
     return Kind.OBSERVATION if predicate == OBSERVATION else Kind.PROPERTY

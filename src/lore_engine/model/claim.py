@@ -17,6 +17,8 @@ ID, TYPE, NAME, ALIAS, OBSERVATION = "id", "type", "name", "alias", "observation
 RESERVED_PREFIX = "lore_"
 PASSAGE = "lore_passage"
 IMAGE = "lore_image"
+SCENE, SCENE_KEY, SCENE_START = OF_SCENES = ("lore_scene", "lore_scene_key", "lore_scene_start")
+"""The predicates for a scene's text, for one thing that is stated of a scene, and for a `starts`."""
 PATH = "lore_path"
 """The predicate for the path of an entity's note, without its extension. Links are matched against it."""
 BIRTHS = ("born", "founded", "created", "started_at")

@@ -7,7 +7,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from lore_engine.model.config_sections import Chapters, ChecksSpec, NotesSpec, TablePattern, TableSpec
+from lore_engine.model.config_sections import (
+    Chapters,
+    ChecksSpec,
+    NotesSpec,
+    Sessions,
+    TablePattern,
+    TableSpec,
+)
 from lore_engine.model.names import key_of, slug, unknown
 from lore_engine.model.ontology import Ontology, OntologySpec
 from lore_engine.model.problem import UnknownNameError
@@ -65,6 +72,7 @@ class ConfigSpec(Spec):
     ontology: OntologySpec = Field(default_factory=OntologySpec, description="More types and relations.")
     notes: NotesSpec = Field(default_factory=NotesSpec, description="How Markdown notes are read.")
     chapters: Chapters = Field((), description="The Markdown and text files that are prose, and no notes.")
+    sessions: Sessions = Field((), description="The files that are the notes of game sessions.")
     tables: dict[TablePattern, TableSpec] = Field({}, description="How the tables at these paths are read.")
     checks: ChecksSpec = Field(
         default_factory=ChecksSpec, description="Rules that are off, and their limits."
@@ -127,6 +135,11 @@ class Config:
             raise UnknownNameError(f"{message} (`setting:` and `settings:` in {CONFIG_FILE} declare them)")
         return self.settings[slug(name)]
 
+    def story_named(self, name: str) -> str:
+        """Returns a story's name as lore.yaml first spells it."""
+        names = (rule.story for rule in (*self.spec.chapters, *self.spec.sessions))
+        return next((one for one in names if slug(one) == slug(name)), name)
+
     def basis(self, with_now: int, templates: str = "") -> str:
         """Returns a hash of the configuration that affects how a source is read, to tell when to reread it."""
         shapes = (self.templates[name].shape if name in self.templates else "" for name in templates.split())
@@ -137,7 +150,9 @@ class Config:
         calendars = [(setting.id, setting.calendar) for setting in self.settings.values()]
         fixed = [
             _READERS,
-            self.spec.model_dump_json(include={"tiers", "ontology", "notes", "chapters", "tables"}),
+            self.spec.model_dump_json(
+                include={"tiers", "ontology", "notes", "chapters", "sessions", "tables"}
+            ),
         ]
         fixed += [name + calendar.spec.model_dump_json(exclude={"now"}) for name, calendar in calendars]
         return str(key_of(*fixed)), str(key_of(*fixed, *(str(calendar.now) for _, calendar in calendars)))

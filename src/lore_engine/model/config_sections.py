@@ -1,4 +1,4 @@
-"""The schemas of the `notes:`, `chapters:`, `tables:` and `checks:` sections of lore.yaml."""
+"""The schemas of the `notes:`, `chapters:`, `sessions:`, `tables:` and `checks:` sections of lore.yaml."""
 
 import re
 from collections.abc import Mapping
@@ -121,6 +121,7 @@ class ChapterSpec(Hidden):
     valid_from: str = Field(default="", description="When they begin. No character knows them earlier.")
     valid_until: str = Field(default="", description="When they end.")
     setting: str = Field(default="", description="Their setting; the default one, if absent.")
+    story: str = Field(default="", description="The book or campaign that they belong to.")
 
     @model_validator(mode="after")
     def _has_one_time(self) -> Self:
@@ -133,7 +134,14 @@ class ChapterSpec(Hidden):
         return self.at or self.valid_from, self.at or self.valid_until
 
 
+class SessionSpec(ChapterSpec):
+    """The files that a pattern matches are the notes of game sessions."""
+
+    party: str = Field(default="", description="The faction of the players' characters.")
+
+
 Chapters = Annotated[tuple[ChapterSpec, ...], ONE_OR_MANY]
+Sessions = Annotated[tuple[SessionSpec, ...], ONE_OR_MANY]
 
 
 class TableSpec(Spec):

@@ -22,6 +22,7 @@ class Kind(IntEnum):
     OBSERVATION = 4
     PASSAGE = 5
     IMAGE = 6
+    SCENE = 7
     LOG_ENTRY = -1
 
 

@@ -13,7 +13,7 @@ from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import constant
 
 _c = claims.c
-_SAID = and_(_c.kind >= Kind.PROPERTY, _c.kind != Kind.PASSAGE)
+_SAID = and_(_c.kind.between(Kind.PROPERTY, Kind.IMAGE), _c.kind != Kind.PASSAGE)
 _NAMING = and_(_c.kind == Kind.IDENTITY, _c.predicate.in_((NAME, ALIAS)))
 _HEADED = func.coalesce(qualifiers(_c.detail, literal(HEADING)), "").concat(" ").concat(_c.value)
 _TEXTS = {

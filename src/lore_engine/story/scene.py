@@ -25,7 +25,9 @@ class Scene:
     """None in a book. Books follow each other, and each campaign runs on its own."""
     story: str = ""
     title: str = ""
+    """Its own, or else its chapter's."""
     when: Said | None = None
+    """Scenes that take this from their chapter all have the same claim."""
     thread: str = ""
     flashback: bool = False
     dream: bool = False
@@ -37,6 +39,8 @@ class Scene:
     party: str = ""
     passages: tuple[int, ...] = ()
     """The claims that hold its text, in order."""
+    shared: tuple[int, ...] = ()
+    """Passages that begin in the scene before, as they could not be cut. They are told here, and no `pov` has them."""
     words: int = 0
     planned: bool = False
     """It has no text yet, or it is a session that has not been played."""

@@ -1,7 +1,7 @@
 """Parses a note's front matter and body as written, before lore.yaml gives their parts a meaning."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -119,6 +119,7 @@ class Note(NamedTuple):
     sections: list[Section]
     readable: bool
     """Whether the front matter, if any, could be read."""
+    breaks: Sequence[Line] = ()
 
     @property
     def tags(self) -> list[str]:
@@ -156,9 +157,8 @@ def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool
     for line in outline.lines:
         fields += [_field(key, Node(value, line.number), line.scope) for key, value in line.inline.fields]
     tagged = [(tag, line.number, line.scope) for line in outline.lines for tag in line.inline.tags]
-    return Note(
-        name, fields, [*_listed_tags(fields), *tagged], outline.lines, outline.sections, front.readable
-    )
+    tagged = [*_listed_tags(fields), *tagged]
+    return Note(name, fields, tagged, outline.lines, outline.sections, front.readable, outline.breaks)
 
 
 def _field(key: str, node: Node, scope: Scope | None = None) -> Field:

@@ -27,14 +27,15 @@ _COLON_FENCE = re.compile(r"\s*(?:[-*+] +)?(:{3,}+)\s*(\{[^{}]*\}?|[^\s:\[{]+)(.
 _LINE_COMMENT = re.compile(r"%(?:%~|(?!%))%*")
 """As novelWriter writes a synopsis, a comment or a file's header."""
 _OPENS_A_BLOCK = re.compile(r"#{1,6} |\[!|(`{3,}|~{3,}) *\w")
+_BREAK = re.compile(r"(?:\\?[*_~=#•·◆◇❖—–-] *){3,}|\\?[#*⁂§❦]|<hr ?/?>")
 _PROSE_FENCES = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
 _ADMONITION = "ad-"
 _LOWEST_RANK = 7
 _DEEPEST = 50
 
 
-Form = Literal["marked", "underlined", "unspaced"]
-"""How a heading is written: `## Title`, over a rule, or `##Title`."""
+Form = Literal["marked", "underlined", "unspaced", "plain"]
+"""How a heading is written: `## Title`, over a rule, `##Title`, or in a manuscript with no mark at all."""
 
 
 class Section(NamedTuple):
@@ -85,6 +86,8 @@ class Outline:
     def __init__(self, problems: Problems, is_secret_key: Callable[[str], bool], scope: Scope = ()) -> None:
         self.lines: list[Line] = []
         self.sections: list[Section] = []
+        self.breaks: list[Line] = []
+        """The lines that may part two scenes, such as `***`."""
         self._problems, self._is_secret_key = problems, is_secret_key
         self._outer, self._scope = scope, scope
         self._fences: list[_Fence] = []
@@ -155,6 +158,8 @@ class Outline:
     def _block(self, line: str, quotes: int, following: str) -> None:
         if self._labelled and not self._labelled.takes(line, _margin(self._written), self._runs_on):
             self._labelled = None
+        if _BREAK.fullmatch(line.strip()) and not (quotes or self._fences):
+            self._break()
         if fence := _FENCE.match(line):
             self._leave(quotes)
             self._fence(fence[1], fence[2].lower(), line)
@@ -184,6 +189,11 @@ class Outline:
                 if not self._labelled and (label := label_of(line, following)):
                     self._label(label, opens_quote)
                 self._text(line)
+
+    def _break(self) -> None:
+        above = self.sections[-1] if self.sections else None
+        if not (above and above.form == "underlined" and above.line == self._number - 1):
+            self.breaks.append(Line(Inline(""), self._number, self._line_scope, True))
 
     def _label(self, label: Label, opens_quote: bool) -> None:
         """Opens a label's section as a callout, so that the rules for callouts say who may read it."""

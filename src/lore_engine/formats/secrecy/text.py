@@ -14,7 +14,7 @@ from lore_engine.formats.notes.outline import Outline
 from lore_engine.formats.notes.secrecy import restricted, secrecy_under, strictest
 from lore_engine.formats.secrecy.keys import imposed_on
 from lore_engine.formats.secrecy.marks import may_have_secret_word
-from lore_engine.model.claim import ID, NAME, PASSAGE, PATH, Claim
+from lore_engine.model.claim import ID, NAME, PASSAGE, PATH, SCENE, Claim
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug
 from lore_engine.model.problem import Problems
@@ -54,7 +54,7 @@ def hide_marked(claims: Iterable[Claim], config: Config, skips_passages: bool = 
         if pieces and not _continues(pieces[-1], claim):
             yield from marks.in_pieces(pieces)
             pieces = []
-        if claim.predicate == PATH or (claim.predicate == PASSAGE and skips_passages):
+        if claim.predicate in (PATH, SCENE) or (claim.predicate == PASSAGE and skips_passages):
             yield claim
         elif claim.predicate == PASSAGE:
             pieces.append(claim)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.secrecy import key_audience
+from lore_engine.formats.scenes.listing import lists_scenes, read_scenes
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.entities import (
     ENTITY_KEYS,
@@ -48,11 +49,11 @@ _IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", TOLD,
 _SOURCE_TYPES = ("family_tree", "entities", "facts")
 _KEYS = (
     *("setting_id", "source_type", "entities", "facts", "lineage", "members", "template"),
-    *("instances", "events", "images", "passages", MARK),
+    *("instances", "events", "images", "passages", "scenes", MARK),
 )
 _IDENTIFYING_KEYS = ("setting_id", "source_type", "entities", "facts", "lineage", MARK)
 
-HINT = "it has no `entities:`, `facts:`, `images:`, `instances:` or `source_type: family_tree` at its top"
+HINT = "it has no `entities:`, `facts:`, `scenes:`, `images:`, `instances:` or `source_type: family_tree` at its top"
 
 
 class _Member(NamedTuple):
@@ -207,7 +208,7 @@ def read_structured(data: bytes, problems: Problems, context: Context) -> Batch 
 
 def _is_ours(document: Node) -> bool:
     keys = list(map(snake, document.value if isinstance(document.value, dict) else ()))
-    if _lists_images(document):
+    if _lists_images(document) or lists_scenes(document):
         return True
     return _is_templated(set(keys)) or any(
         misspelling_of(key, _IDENTIFYING_KEYS) or key == "entitys" for key in keys
@@ -246,6 +247,7 @@ def read_document(node: Node, problems: Problems, terms: Terms, context: Context
         for item in (*items(fields.get("instances")), *items(fields.get("events"))):
             yield from instances.claims(item) if instances else ()
     yield from builder.passages(NOBODY, fields.get("passages"))
+    yield from read_scenes(builder, fields.get("scenes"))
     yield from _read_images(reader, fields.get("images"), terms)
     for fact in items(fields.get("facts")):
         yield from builder.fact(fact)

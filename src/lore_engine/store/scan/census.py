@@ -24,7 +24,7 @@ _NOUNS = {
     Kind.LOG_ENTRY: "log entries",
 }
 _DATED = select(func.count(), func.count(case((_c.from_earliest > bindparam("today"), 1)))).where(
-    _c.from_label != "", _IN_SETTING, EVERYTHING.admits(claims)
+    _c.from_label != "", _c.kind != constant(Kind.SCENE), _IN_SETTING, EVERYTHING.admits(claims)
 )
 
 _e = entities.c
@@ -60,9 +60,9 @@ def _count_seen(session: Session, setting: str, visibility: Visibility) -> Count
     rows = session.rows(_by_kind(visibility.mode), setting=setting, **visibility.parameters)
     for kind, count, defined, ends in rows:
         seen["entities"] += defined
-        if kind != Kind.IDENTITY:
+        if kind not in (Kind.IDENTITY, Kind.SCENE):
             seen[_NOUNS.get(kind, "other details")] += count
-        seen["end dates"] += ends
+        seen["end dates"] += ends if kind != Kind.SCENE else 0
     return seen
 
 

@@ -1,0 +1,1 @@
+"""Scenes: where they begin in a manuscript, and what files state of them."""

@@ -1,0 +1,98 @@
+"""Reads what a heading, a file's name or a folder's says: `Part II`, `Chapter 3: The Storm`, `07 - Arrival`."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from lore_engine.story.address import CHAPTER_WORD, NAMED_WORD, PART_WORD, Part, usual_word
+from lore_engine.story.numerals import DIGITS, IN_WORDS, NUMBER, ROMAN, number_in
+
+_GAP = r"(?:[\s._#-]+|(?=\d))"
+_BETWEEN = " \t.,:;_|)—–-"
+_PART = re.compile(rf"({PART_WORD}){_GAP}({NUMBER})", re.IGNORECASE)
+_CHAPTER = re.compile(rf"({CHAPTER_WORD}){_GAP}({NUMBER})", re.IGNORECASE)
+_WITHIN_A_NAME = re.compile(rf"(?<![^\W_])(?:{_CHAPTER.pattern}|[sc](?=\d)({NUMBER}))", re.IGNORECASE)
+_NAMED = re.compile(rf"(?:the )?({NAMED_WORD})(?:{_GAP}({NUMBER}))?(?=$|\s*[.:(—–-]|_)", re.IGNORECASE)
+_SCENE = re.compile(rf"(?<![^\W_])scene{_GAP}({NUMBER})", re.IGNORECASE)
+_IN_CAPITALS = re.compile(rf"[A-Z]{{3,}} (\d{{1,3}}|(?i:{ROMAN}))[.:](?!\S)")
+_BARE = re.compile(
+    rf"(?i:({DIGITS})(?=$|[.:)_]|\s*[—–-])|({IN_WORDS})(?=\.?$|:| [—–-]))|(?=[IVXLC]+\b)(?i:({ROMAN}))(?=$|[.:]| [—–-])"
+)
+_LEADING = re.compile(r"(\d{1,3}[a-z]?|0\d+)[ ._-]", re.IGNORECASE)
+_CHINESE = re.compile(r"第(\d*)[一二三四五六七八九十百千零]*[章回]")
+_DATE = re.compile(r"\d{4}[-._]\d\d?[-._]\d\d?|\d\d?[-._]\d\d?[-._]\d{4}")
+
+
+class Sort(IntEnum):
+    """How plainly a label says that a chapter begins."""
+
+    TITLE = 0
+    PART = 1
+    SCENE = 2
+    NUMBER = 3
+    """A number with no word before it, which may be a chapter's or a scene's."""
+    CHAPTER = 4
+
+
+class Label(NamedTuple):
+    sort: Sort
+    word: str = ""
+    """Set for a prologue and its like."""
+    number: str = ""
+    title: str = ""
+    parts: tuple[Part, ...] = ()
+
+
+def label_of(heading: str) -> Label:
+    text, parts = heading.strip("*_ "), []
+    while part := _PART.match(text):
+        parts.append(Part(usual_word(part[1]), number_in(part[2])))
+        text = text[part.end() :].lstrip(_BETWEEN)
+    label = _unit(text)
+    if parts and label.sort < Sort.CHAPTER:
+        return Label(Sort.PART, title=text, parts=tuple(parts))
+    return label._replace(parts=tuple(parts))
+
+
+def _unit(text: str) -> Label:
+    def label(sort: Sort, found: re.Match[str], number: str | None, word: str = "") -> Label:
+        return Label(sort, word, number_in(number) if number else "", text[found.end() :].lstrip(_BETWEEN))
+
+    if found := _CHAPTER.match(text):
+        return label(Sort.CHAPTER, found, found[2])
+    if found := _NAMED.match(text):
+        return label(Sort.CHAPTER, found, found[2], usual_word(found[1]))
+    if found := _SCENE.match(text):
+        return label(Sort.SCENE, found, found[1])
+    if found := _IN_CAPITALS.match(text) or _CHINESE.match(text):
+        return label(Sort.CHAPTER, found, found[1])
+    found = _BARE.match(text)
+    if found and not _DATE.match(text) and not re.fullmatch(r"[1-9]\d{3,}", found[0]):
+        return label(Sort.NUMBER, found, found[0])
+    return Label(Sort.TITLE, title=text)
+
+
+def label_of_name(name: str) -> Label:
+    """Reads a file's or folder's name, where a number may stand anywhere, and `01 Prologue` is no chapter 1."""
+    name = _DATE.sub("", name).strip(_BETWEEN)
+    leading = _LEADING.match(name)
+    rest = name[leading.end() :].lstrip(_BETWEEN) if leading else name
+    label = label_of(rest)
+    if label.sort in (Sort.TITLE, Sort.PART) and (found := _WITHIN_A_NAME.search(rest)):
+        title = rest[found.end() :].lstrip(_BETWEEN)
+        label = Label(Sort.CHAPTER, "", number_in(found[2] or found[3]), title, label.parts)
+    elif leading and label.sort in (Sort.TITLE, Sort.NUMBER):
+        whole = label_of(name)
+        label = whole if "." in whole.number else Label(Sort.NUMBER, "", number_in(leading[1]), rest)
+    return label._replace(title=_as_title(label.title))
+
+
+def names_a_scene(name: str) -> bool:
+    return bool(_SCENE.search(name))
+
+
+def _as_title(text: str) -> str:
+    """Returns `The lantern walk` for `the-lantern-walk`."""
+    if " " not in text:
+        text = re.sub(r"[_-]+", " ", text)
+    return text.capitalize() if text.islower() else text

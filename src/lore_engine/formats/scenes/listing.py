@@ -1,0 +1,127 @@
+"""Reads `scenes:` in a source file or a journal entry."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from pydantic import TypeAdapter
+
+from lore_engine.formats.scenes.keys import SYNONYMS, key_meant, names_in
+from lore_engine.formats.secrecy.marks import says_no, says_yes
+from lore_engine.formats.yaml.entities import ClaimBuilder
+from lore_engine.formats.yaml.fields import Fields, items
+from lore_engine.formats.yaml.nodes import Node
+from lore_engine.formats.yaml.terms import read_secret
+from lore_engine.model.claim import NOBODY, Claim, Terms
+from lore_engine.model.names import snake
+from lore_engine.story.address import CHAPTER, SESSION, is_address
+from lore_engine.story.telling.records import (
+    FLAGS,
+    KEYS,
+    LISTED,
+    NO,
+    OWN,
+    PRESENT,
+    STARTS,
+    YES,
+    Stated,
+    Stretch,
+)
+
+PLACE = "lore_place"
+"""How an export fixes a scene's numbers."""
+
+_NAMING = ("scene", CHAPTER, SESSION)
+_KNOWN = (*_NAMING, STARTS, *KEYS, *SYNONYMS, "secret", "passages", PLACE)
+_FOR_THE_AUTHOR = ("summary", "synopsis", "notes", "note")
+
+
+def lists_scenes(document: Node) -> bool:
+    """Whether a document has our `scenes:`. Other programs' files have that key too."""
+    fields = document.value if isinstance(document.value, dict) else {}
+    entries = (one.value for key, node in fields.items() if snake(key) == "scenes" for one in _entries(node))
+    return any(
+        is_address(one) if isinstance(one, str) else isinstance(one, dict) and {*map(snake, one)} & {*_NAMING}
+        for one in entries
+    )
+
+
+def _entries(listing: Node | None) -> list[Node]:
+    """Returns the items of a list, or of a mapping from addresses to their keys."""
+    if listing and isinstance(listing.value, dict) and all(map(is_address, listing.value)):
+        return [
+            Node({"scene": Node(address, line)} | (keys if isinstance(keys, dict) else {}), line)
+            for address, (keys, line) in listing.value.items()
+        ]
+    return items(listing)
+
+
+def read_scenes(builder: ClaimBuilder, listing: Node | None) -> Iterator[Claim]:
+    line = item = 0
+    for node in _entries(listing):
+        for claim in _scene(builder, node):
+            # The order of claims on one line decides which passages are a scene's.
+            line, item = max(line, claim.line), item + 1 if claim.line <= line else 0
+            yield claim._replace(line=line, item=item)
+
+
+def _scene(builder: ClaimBuilder, node: Node) -> Iterator[Claim]:
+    fields: Fields = {"scene": node}
+    if not isinstance(node.value, str):
+        fields = builder.closed_mapping(node, "a scene", (*_KNOWN, *_FOR_THE_AUTHOR))
+    terms = builder.terms
+    if "secret" in fields:
+        terms = replace(terms, audience=read_secret(builder, fields["secret"]))
+    if PLACE in fields:
+        yield from _copied(builder, fields[PLACE], terms, node.line)
+        yield from builder.passages(NOBODY, fields.get("passages"))
+        return
+    if "passages" in fields:
+        builder.problems.error(fields["passages"].line, "a scene's text belongs in a chapter; move it there")
+    address, starts = _address(builder, fields, node.line), builder.text(fields.get(STARTS), "`starts`")
+    yield Stated(address, starts, STARTS if starts else LISTED).claim(terms, node.line)
+    for written, value in fields.items():
+        for text in _texts(builder, key, value) if (key := key_meant(written)) else ():
+            yield Stated(address, starts, key, text).claim(terms, value.line)
+
+
+def _address(builder: ClaimBuilder, fields: Fields, line: int) -> str:
+    """Returns an item's address. `{chapter: 4, scene: 2}` is `chapter 4 scene 2`, and `scene: 4` a chapter."""
+    texts = {
+        key: text
+        for key in (CHAPTER, SESSION, "scene")
+        if (text := builder.text(fields.get(key), f"`{key}`"))
+    }
+    if not texts:
+        builder.problems.error(line, "a scene has no `scene`; give its address, such as `chapter 3`")
+    if texts.keys() == {"scene"} and texts["scene"].isdecimal():
+        texts = {CHAPTER: texts["scene"]}
+    is_bare = {key: is_address(f"{CHAPTER} {text}") for key, text in texts.items()}
+    return " ".join(
+        f"{key} {text}" if is_bare[key] and (key != "scene" or len(texts) > 1) else text
+        for key, text in texts.items()
+    ).lstrip(OWN)
+
+
+def _texts(builder: ClaimBuilder, key: str, node: Node) -> list[str]:
+    if key == PRESENT and not isinstance(node.value, str):
+        return [name for one in items(node) if (name := builder.text(one, f"each of `{key}`"))]
+    text = builder.text(node, f"`{key}`")
+    if key == PRESENT:
+        return names_in(text)
+    if key in FLAGS and not (says_yes(text) or says_no(text)):
+        builder.problems.error(node.line, f'`{key}` is "{text}"; write true or false')
+    return [YES if says_yes(text) else NO] if key in FLAGS else [text] if text else []
+
+
+def _copied(builder: ClaimBuilder, place: Node, terms: Terms, line: int) -> Iterator[Claim]:
+    with suppress(ValueError):
+        yield _stretches().validate_json(str(place.value)).claim(terms, line)
+        return
+    builder.problems.error(place.line, f"`{PLACE}` is not as an export wrote it; export again")
+
+
+@cache
+def _stretches() -> TypeAdapter[Stretch]:
+    return TypeAdapter(Stretch)
