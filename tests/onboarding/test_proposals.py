@@ -53,20 +53,6 @@ BY_KEY = {
 }
 
 
-@pytest.fixture
-def start(desk):
-    def start(files):
-        for name, text in files.items():
-            (desk.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (desk.root / name).write_text(text, encoding="utf-8")
-        desk.proposal = propose(desk.root)
-        desk.report = desk.write({"lore.yaml": desk.proposal.text})
-        assert desk.report["errors"] == []
-        return desk
-
-    return start
-
-
 def types(desk):
     return {one["name"]: one["type"] for one in desk.call("find_entities", limit=100)["entities"]}
 

@@ -102,7 +102,7 @@ class PublicSpec(Spec):
 
 class NotesSpec(Spec):
     types: dict[Pattern, str] = Field(
-        default={}, description="The type of the notes in a folder, or with a #tag. The most specific wins."
+        default={}, description="The type of a note, or of those with a `key=value`, a #tag or a folder."
     )
     keys: dict[str, _Meanings] = Field(
         default={}, description="What a key means. Of a list of meanings, the first whose `on` fits holds."

@@ -32,6 +32,7 @@ types:
   Treaty: {is_a: Event}
   Festival: {is_a: Event}
   Quest: {is_a: Event}
+  Session: {is_a: Event}
   Item: {}
   Artifact: {is_a: Item}
   Weapon: {is_a: Item}

@@ -13,6 +13,7 @@ from lore_engine.model.names import slug
 from lore_engine.onboarding.calendars import CalendarProposal, propose_calendar
 from lore_engine.onboarding.entry import Block, Entry, counted, lines_of, tally
 from lore_engine.onboarding.keys import KeyProposal, propose_keys
+from lore_engine.onboarding.open_parts import open_parts
 from lore_engine.onboarding.scan import FolderScan, NoteInfo, scan_folder
 from lore_engine.onboarding.secrets import SecretProposal, propose_secrets
 from lore_engine.onboarding.types import TypeProposal, propose_types
@@ -44,9 +45,11 @@ class _Found(NamedTuple):
 
 def propose(root: Path) -> Proposal:
     scan, setting = scan_folder(root), slug(root.name) or "world"
-    types = propose_types(scan.notes)
+    secrets = propose_secrets(scan.notes)
+    shown = open_parts(scan.notes, secrets.blocks)
+    types = propose_types(shown)
     keys = propose_keys(scan, types.of_note, types.keys)
-    found = _Found(scan, types, keys, propose_secrets(scan.notes), propose_calendar(scan, keys.dates))
+    found = _Found(scan, types, keys, secrets, propose_calendar(scan, keys.dates))
     if not (scan.notes or scan.drafts):
         return _starter(setting, found)
     parts = [Entry("setting", setting), found.calendar.part, *_blocks(found)]
@@ -79,7 +82,7 @@ def _blocks(found: _Found) -> Iterator[Block]:
     yield Block("ontology", [Block("types", types.subtypes)] if types.subtypes else [])
 
     untyped = _untyped(found)
-    type_notes = ["A note's own `type` comes first, then its tags, then its folder."]
+    type_notes = ["A note's own `type` comes first, then its path, a key's value, its tags, and its folder."]
     type_notes += [f"Without a type, by folder: {tally(untyped)}."] * bool(untyped)
     key_notes = ["Read `head: LED_BY` as: this note is LED_BY what its `head` names."]
     key_notes += [f"Kept as relations under their own names: {tally(keys.unknown)}."] * bool(keys.unknown)

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lore_engine.formats.config import read_config
-from lore_engine.formats.notes.note import Field, name_of, read_note
+from lore_engine.formats.notes.note import Field, Note, name_of, read_note
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.folder import Folder, name_within, path_of, read_file
@@ -21,13 +21,15 @@ _DRAWING = ".excalidraw.md"
 
 
 class NoteInfo(NamedTuple):
-    """A note's path, fields and structure, without its prose."""
+    """A note's path, with the fields and names that proposals go by."""
 
     path: str
     fields: list[Field]
     tags: list[str]
     headings: list[str]
     callouts: list[str]
+    whole: Note
+    is_secret: bool = False
 
 
 class FolderScan(NamedTuple):
@@ -101,7 +103,7 @@ def text_at(root: Path, name: str, largest: int) -> str:
 
 def _info(root: Path, name: str) -> NoteInfo:
     note = read_note(text_at(root, name, NOTE.largest), Problems(name))
-    return NoteInfo(name, note.fields, note.tags, note.headings, note.callouts)
+    return NoteInfo(name, note.fields, note.tags, note.headings, note.callouts, note)
 
 
 def _by_folder(files: Sequence[str]) -> dict[str, list[str]]:

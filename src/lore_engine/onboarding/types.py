@@ -1,25 +1,22 @@
-"""Proposes which keys, tags and folders give a note's type. Each clue is kept only if the others agree."""
+"""Proposes `notes.types`: the fewest patterns that give each note the type that its signs point to."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lore_engine.formats.config import read_config
-from lore_engine.formats.notes.meanings import folded, mapped_type
+from lore_engine.formats.notes.meanings import folded
+from lore_engine.formats.notes.note_types import NO_TYPE, TypePatterns
 from lore_engine.model.claim import TYPE
-from lore_engine.model.config import ConfigSpec
 from lore_engine.model.names import snake
 from lore_engine.onboarding.entry import Entry, counted
 from lore_engine.onboarding.scan import NoteInfo, everything_in, fields_by_key, folders_of
-from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, family, norm, singular, type_called, words_of
+from lore_engine.onboarding.signs import Sign, Signs, Source, is_index, verdict
+from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, family, norm, type_called
 
 _AGREEMENT = 0.6
-_REMARK = re.compile(r"(?<=\w) *[(\[].*")
-
-_Clues = Mapping[str, Collection[str]]
-"""The types that one kind of clue suggests, by note path."""
+_MOST_SIBLINGS, _FEWEST_SIBLINGS = 0.8, 5
+_SPELLINGS = ("NPC", "PlayerCharacter", "Session")
+"""Other words for these types are no kinds of them."""
 
 
 class TypeProposal(NamedTuple):
@@ -32,30 +29,41 @@ class TypeProposal(NamedTuple):
 
 
 def propose_types(notes: Sequence[NoteInfo]) -> TypeProposal:
-    by_folder = {note.path: _folder_types(note.path) for note in notes}
-    folder_clues = {path: folders.values() for path, folders in by_folder.items()}
-    keys, subtypes, stated = _stated_types(notes, folder_clues)
-    tags = _tags(notes, {**folder_clues, **{path: [found] for path, found in stated.items()}})
-    tagged = _types_under(tags, notes)
-    patterns = tags + _folders(by_folder, tagged | stated, stated)
-    return TypeProposal(patterns, keys, subtypes, _types_under(patterns, notes) | stated)
+    finder = Signs(notes)
+    signs = {note.path: [] if is_index(note) else finder.of(note) for note in notes}
+    wanted = _like_their_siblings({path: verdict(own) for path, own in signs.items()}, signs)
+    keys, subtypes, stated = _stated_types(notes, wanted)
+    rest = [note for note in notes if note.path not in stated]
+    patterns = _Patterns(rest, wanted)
+    for pattern, type_name, paths in _candidates(rest, signs, wanted):
+        patterns.consider(pattern, type_name, paths)
+    of_note = {path: found for path, found in (wanted | stated).items() if found}
+    return TypeProposal(list(patterns.entries(signs)), keys, subtypes, of_note)
 
 
-def _is_confirmed(type_name: str, paths: Iterable[str], clues: _Clues) -> bool:
-    """Whether the other clues mostly agree with a type. Notes with no other clue are not counted."""
-    votes = [family(type_name) in map(family, clues[path]) for path in paths if clues.get(path)]
-    return sum(votes) >= _AGREEMENT * len(votes)
+def _like_their_siblings(types: Mapping[str, str], signs: Mapping[str, Sequence[Sign]]) -> dict[str, str]:
+    """Makes a mere Location a Building, where nearly all else in its folder that says more is one."""
+    narrower: dict[str, Counter[str]] = defaultdict(Counter)
+    for path, found in types.items():
+        if found and ONTOLOGY.ancestry(found)[1:2] == ["Location"]:
+            for folder in folders_of(path):
+                narrower[folder][found] += 1
 
+    def narrowed(path: str) -> str:
+        if types[path] != "Location" or any(sign.is_final for sign in signs[path]):
+            return types[path]
+        around = (narrower[folder] for folder in reversed(folders_of(path)))
+        siblings = next((one for one in around if one.total() >= _FEWEST_SIBLINGS), Counter(Location=1))
+        ((found, count),) = siblings.most_common(1)
+        return found if count >= _MOST_SIBLINGS * siblings.total() else "Location"
 
-def _types_under(patterns: Sequence[Entry], notes: Sequence[NoteInfo]) -> dict[str, str]:
-    spec = ConfigSpec.model_validate({"notes": {"types": {entry.key: entry.value for entry in patterns}}})
-    config = replace(read_config(""), spec=spec)
-    return {note.path: found for note in notes if (found := mapped_type(note.path, note.tags, config))}
+    return {path: narrowed(path) for path in types}
 
 
 def _stated_types(
-    notes: Sequence[NoteInfo], clues: _Clues
+    notes: Sequence[NoteInfo], wanted: Mapping[str, str]
 ) -> tuple[list[Entry], list[Entry], dict[str, str]]:
+    """Returns the keys that stand for `type`, the values to declare as kinds of a type, and the notes so typed."""
     keys, subtypes, stated = [], {}, dict[str, str]()
     for key, uses in fields_by_key(notes).items():
         is_type = snake(key) == TYPE
@@ -64,95 +72,105 @@ def _stated_types(
         paths = defaultdict(list)
         for note, field in uses:
             paths[field.values[0].text].append(note.path)
-        understood = {value: found for value in paths if (found := _stated_type(value, paths[value], clues))}
+        meant = {value: _stated_type(value, [wanted[path] for path in paths[value]]) for value in paths}
+        understood = {value: found for value, found in meant.items() if found}
         if not is_type:
-            if sum(len(paths[value]) for value in understood) < max(_AGREEMENT * len(uses), 2):
+            agreeing = [path for value in understood for path in paths[value] if wanted[path] == meant[value]]
+            if len(agreeing) < max(len(uses), 2):
                 continue
             keys.append(Entry(key, TYPE, counted(len(uses))))
         for value, found in understood.items():
             stated = dict.fromkeys(paths[value], found) | stated
             if not ONTOLOGY.declares(value):
-                name = value[0].upper() + value[1:]
                 comment = f"`{key}` of {counted(len(paths[value]))}"
-                subtypes[snake(value)] = Entry(name, {"is_a": found}, comment)
+                subtypes[snake(value)] = Entry(value[0].upper() + value[1:], {"is_a": found}, comment)
     return keys, list(subtypes.values()), stated
 
 
-def _stated_type(value: str, paths: Sequence[str], clues: _Clues) -> str | None:
+def _stated_type(value: str, wanted: Sequence[str]) -> str | None:
+    """Returns the type that a value is a kind of, if its notes have no signs of a narrower or another."""
     if ONTOLOGY.declares(value):
         return ONTOLOGY.type(value)
-    found = type_called(value) or type_called("".join(words_of(value)[-1:]))
-    return found if found and _is_confirmed(found, paths, clues) else None
+    found = type_called(value)
+    return found if found not in _SPELLINGS and set(wanted) == {found} else None
 
 
-def _tags(notes: Sequence[NoteInfo], clues: _Clues) -> list[Entry]:
-    """Proposes the tags that give a type. A topic, such as #war on a general, is outvoted by commoner tags."""
-    as_written = Counter(tag for note in notes for tag in note.tags)
-    paths: dict[str, set[str]] = defaultdict(set)
+def _candidates(
+    notes: Sequence[NoteInfo], signs: Mapping[str, Sequence[Sign]], wanted: Mapping[str, str]
+) -> Iterator[tuple[str, str, list[NoteInfo]]]:
+    """Yields the patterns to try, each with its type and notes: tags, then folders from the top, then values."""
+    said: dict[str, Sign] = {}
+    matching: dict[str, list[NoteInfo]] = defaultdict(list)
+    within: dict[str, list[NoteInfo]] = defaultdict(list)
     for note in notes:
-        for tag in note.tags:
-            for whole_or_parent in (*folders_of(tag), tag):
-                paths[folded(whole_or_parent)].add(note.path)
-    spellings = {folded(name): name for tag in sorted(as_written) for name in (*folders_of(tag), tag)}
+        for sign in signs[note.path]:
+            if sign.pattern and sign.source is not Source.FOLDER:
+                said.setdefault(folded(sign.pattern), sign)
+        tags = {f"#{level}" for tag in note.tags for level in (*folders_of(tag), tag)}
+        values = {f"{field.key}={field.values[0].text}" for field in note.fields if field.values}
+        for pattern in tags | values:
+            matching[folded(pattern)].append(note)
+        for folder in folders_of(note.path):
+            within[folder].append(note)
 
-    kept: dict[str, str] = {}
-    for tag in sorted(paths, key=lambda tag: (spellings[tag] not in as_written, -len(paths[tag]), tag)):
-        found = type_called(spellings[tag].rpartition("/")[2])
-        if not found or kept.get(tag.rpartition("/")[0]) == found:
-            continue
-        rivals = [
-            other for other in kept if other not in folders_of(tag) and family(kept[other]) != family(found)
-        ]
-        undisputed = paths[tag].difference(*(paths[other] for other in rivals))
-        if len(undisputed) >= _AGREEMENT * len(paths[tag]) and _is_confirmed(found, paths[tag], clues):
-            kept[tag] = found
-    return [Entry(f"#{spellings[tag]}", kept[tag], counted(len(paths[tag]))) for tag in sorted(kept)]
+    def commonest(some: Sequence[NoteInfo]) -> str:
+        return Counter(wanted[note.path] for note in some).most_common(1)[0][0]
 
-
-def _folder_types(path: str) -> dict[str, str]:
-    """Returns the types that a note's folders are named after, outermost first."""
-    types: dict[str, str] = {}
-    for folder in folders_of(path):
-        name = _REMARK.sub("", folder.rpartition("/")[2])
-        found = type_called(name) or _type_of_plural(name)
-        if found and (type_called(name) or _may_narrow(found, types.values())):
-            types[folder] = found
-    return types
+    for key in sorted(said):
+        if said[key].source is Source.TAG:
+            yield said[key].pattern, said[key].type, matching[key]
+    named = {sign.pattern for own in signs.values() for sign in own if sign.source is Source.FOLDER}
+    for folder in sorted(within, key=lambda folder: (folder not in named, folder)):
+        if (found := commonest(within[folder])) and (folder in named or within[folder][2:]):
+            yield everything_in(folder), found, within[folder]
+    for key in sorted(said):
+        if said[key].source is not Source.TAG and (found := commonest(matching[key])):
+            yield said[key].pattern, found, matching[key]
 
 
-def _may_narrow(found: str, around: Collection[str]) -> bool:
-    """Whether a folder refines the outer type, as `Minor Gods` does. `Middle Islands` is a proper name."""
-    return all(family(outer) == family(found) != "Location" for outer in around)
+class _Patterns:
+    """Collects the patterns that put more notes right than wrong. The notes that remain are listed singly."""
+
+    def __init__(self, notes: Sequence[NoteInfo], wanted: Mapping[str, str]) -> None:
+        self._wanted = wanted
+        self._kept: dict[str, Entry] = {}
+        self._given = {note.path: "" for note in notes}
+
+    def consider(self, pattern: str, type_name: str, notes: Sequence[NoteInfo]) -> None:
+        def is_wrong(note: NoteInfo) -> bool:
+            return self._given[note.path] != self._wanted[note.path]
+
+        kin = [note for note in notes if family(self._wanted[note.path] or NO_TYPE) == family(type_name)]
+        if len(kin) < _AGREEMENT * len(notes) or not any(map(is_wrong, kin)):
+            return
+        types = {one: entry.value for one, entry in self._kept.items()} | {pattern: type_name}
+        patterns = TypePatterns(types, ONTOLOGY)
+        given = {note.path: patterns.type_of(note.path, note.tags, note.fields) for note in notes}
+        gain = sum(self._merit(path, given[path]) - self._merit(path, self._given[path]) for path in given)
+        if gain > 0:
+            self._kept[pattern] = Entry(pattern, type_name, counted(len(notes)))
+            self._given |= given
+
+    def _merit(self, path: str, given: str) -> float:
+        wanted = self._wanted[path]
+        return 1 if given == wanted else 0.5 if given and ONTOLOGY.is_a(wanted, given) else 0
+
+    def entries(self, signs: Mapping[str, Sequence[Sign]]) -> Iterator[Entry]:
+        yield from self._kept.values()
+        for path, given in self._given.items():
+            if given != (wanted := self._wanted[path]):
+                reasons = [sign.source for sign in signs[path] if sign.type == wanted]
+                reason = _REASONS[min(reasons)] if reasons else "like its neighbours" if wanted else ""
+                yield Entry(path, wanted or NO_TYPE, reason)
 
 
-def _type_of_plural(name: str) -> str | None:
-    """Returns the type in `Minor Gods` or `Places of Power`, or the one that `Cities & Towns` share."""
-    words = words_of(name.replace("&", " and ").replace(",", " and "))
-    words = words[: words.index("of")] if "of" in words else words
-    heads = [word for word, after in zip(words, [*words[1:], "and"], strict=False) if after == "and"]
-    plurals = [word for word in heads if singular(word) != word or word == "people"]
-    found = list(filter(None, map(type_called, plurals)))
-    for kind in ONTOLOGY.ancestry(found[0]) if found else ():
-        if all(ONTOLOGY.is_a(one, kind) for one in found):
-            return kind
-    return None
-
-
-def _folders(
-    by_folder: Mapping[str, Mapping[str, str]], known: Mapping[str, str], stated: Collection[str]
-) -> list[Entry]:
-    """Proposes the folders that give a type which keys and tags do not."""
-    within: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for path, folders in by_folder.items():
-        if folders:
-            within[list(folders.items())[-1]].append(path)
-    clues = {path: [found] for path, found in known.items()}
-
-    def adds_to(path: str, found: str) -> bool:
-        return path not in known or (path not in stated and known[path] in ONTOLOGY.ancestry(found)[1:])
-
-    return [
-        Entry(everything_in(folder), found, counted(len(paths)))
-        for (folder, found), paths in sorted(within.items())
-        if any(adds_to(path, found) for path in paths) and _is_confirmed(found, paths, clues)
-    ]
+_REASONS = {
+    Source.STATED: "as it says",
+    Source.TAG: "by its tags",
+    Source.KIND: "by its keys",
+    Source.NAME: "by its name",
+    Source.FOLDER: "by its folder",
+    Source.NAMED_AS: "as other notes name it",
+    Source.PARTS: "by its keys and headings",
+    Source.HINT: "a guess",
+}

@@ -83,24 +83,6 @@ def is_draft(path: str, config: Config) -> bool:
     return any(is_under(pattern, path) for pattern in config.spec.notes.drafts)
 
 
-def mapped_type(path: str, tags: Sequence[str], config: Config) -> str:
-    """Returns the type that lore.yaml gives a note. A tag beats a folder, and a deeper pattern a shallower."""
-    types = config.spec.notes.types
-    matching = [pattern for pattern in types if _matches_type(pattern, path, tags)]
-    if not matching:
-        return ""
-    best = max(matching, key=_specificity)
-    if not best.startswith("#"):
-        return types[best]
-    # Tags pile up, as #Character and #NPC do, and the narrowest type among them is meant.
-    narrower = (types[pattern] for pattern in matching if config.ontology.is_a(types[pattern], types[best]))
-    return max(narrower, key=lambda name: len(config.ontology.ancestry(name)))
-
-
-def _matches_type(pattern: str, path: str, tags: Sequence[str]) -> bool:
-    return any(is_tag(pattern, tag) for tag in tags) if pattern.startswith("#") else is_under(pattern, path)
-
-
 def meaning_of(key: str, note_type: str, config: Config) -> KeySpec:
     for meaning in meanings_of(key, config):
         if not meaning.on or any(config.ontology.is_a(note_type, wanted) for wanted in meaning.on):
@@ -117,7 +99,3 @@ def meanings_of(key: str, config: Config) -> Sequence[KeySpec]:
 def stood_for(text: str, meaning: KeySpec) -> dict[str, str] | None:
     """The properties that one of a key's `values` stands for."""
     return next((said for word, said in meaning.values.items() if folded(word) == folded(text)), None)
-
-
-def _specificity(pattern: str) -> tuple[bool, int, int]:
-    return pattern.startswith("#"), sum(1 for step in pattern.split("/") if step.strip("*")), len(pattern)

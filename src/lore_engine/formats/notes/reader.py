@@ -10,8 +10,9 @@ from lore_engine.formats.chunks import cut
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.ids import id_of
 from lore_engine.formats.notes.inline import link_to, without_extension
-from lore_engine.formats.notes.meanings import is_draft, mapped_type, meaning_of, stood_for
+from lore_engine.formats.notes.meanings import is_draft, meaning_of, stood_for
 from lore_engine.formats.notes.note import TAG_KEYS, Field, Note, Value, read_note
+from lore_engine.formats.notes.note_types import type_patterns
 from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.formats.notes.properties import Properties, predicate_of
 from lore_engine.formats.notes.secrecy import is_switch, secrecy_under, strictest
@@ -131,7 +132,9 @@ class _Reader:
             for value in field.values
         ]
         declared = filter(self._config.ontology.declares, own)
-        return next(declared, "") or mapped_type(self._path, tags, self._config) or next(iter(own), "")
+        fields = (field for field in self._note.fields if not self._of_key(field.key, field.scope))
+        mapped = type_patterns(self._config).type_of(self._path, tags, fields)
+        return next(declared, "") or mapped or next(iter(own), "")
 
     def _fields(self, note_type: str) -> Iterator[Claim]:
         properties = Properties(self._id, self._folder, self._config, self._problems)

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from lore_engine.formats.notes.meanings import applies, folded, is_under, loosely
 from lore_engine.formats.notes.note import Note, read_note
+from lore_engine.formats.notes.note_types import is_of_value
 from lore_engine.formats.notes.secrecy import audience_of, secrecy_under
 from lore_engine.formats.text import open_text
 from lore_engine.model.config import CONFIG_FILE, Config
@@ -84,7 +85,10 @@ def _unmatched(vault: _Vault, config: Config) -> Iterator[tuple[tuple[str | int,
 
     found: dict[tuple[str | int, ...], tuple[str, bool]] = {}
     for pattern in spec.types:
-        is_used = any(vault.with_words(pattern)) if pattern.startswith("#") else vault.has_place(pattern)
+        if is_of_value(pattern) or pattern.startswith("#"):
+            is_used = any(vault.with_words(pattern.replace("=", " ")))
+        else:
+            is_used = pattern in vault.paths or vault.has_place(pattern)
         found["types", pattern] = pattern, is_used
     for index, pattern in enumerate(spec.drafts):
         found["drafts", index] = pattern, vault.has_place(pattern)

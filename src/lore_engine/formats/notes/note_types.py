@@ -1,0 +1,70 @@
+"""Applies `notes.types` in lore.yaml: the type that a note has by its path, its tags or a key's value."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from lore_engine.formats.notes.meanings import folded, is_tag, is_under
+from lore_engine.formats.notes.note import Field
+from lore_engine.model.config import Config
+from lore_engine.model.names import slug, snake
+from lore_engine.model.ontology import Ontology
+
+NO_TYPE = "none"
+
+
+def is_of_value(pattern: str) -> bool:
+    """Whether a pattern is a key with its value, such as `kind=Tavern`."""
+    key, equals, _ = pattern.partition("=")
+    return bool(equals) and not (key.startswith("#") or "/" in key or pattern.endswith(("**", ".md")))
+
+
+def is_of_note(pattern: str) -> bool:
+    return folded(pattern).endswith((".md", ".markdown")) and "*" not in pattern
+
+
+class TypePatterns:
+    """The patterns of `notes.types`. A note's own path beats a value, a value a tag, and a tag a folder."""
+
+    def __init__(self, types: Mapping[str, str], ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._notes: dict[str, str] = {}
+        self._values: dict[tuple[str, str], str] = {}
+        self._tags: list[tuple[str, str]] = []
+        self._folders: list[tuple[str, str]] = []
+        for pattern in sorted(types, key=_specificity, reverse=True):
+            if is_of_value(pattern):
+                key, _, value = pattern.partition("=")
+                self._values[snake(key), slug(value)] = types[pattern]
+            elif is_of_note(pattern):
+                self._notes[folded(pattern).removeprefix("./").lstrip("/")] = types[pattern]
+            else:
+                (self._tags if pattern.startswith("#") else self._folders).append((pattern, types[pattern]))
+
+    def type_of(self, path: str, tags: Sequence[str], fields: Iterable[Field]) -> str:
+        found = self._of_note(path) or self._by_patterns(path, tags, fields)
+        return "" if found == NO_TYPE else found
+
+    def _of_note(self, path: str) -> str:
+        steps = folded(path).split("/") if self._notes else []
+        endings = ("/".join(steps[start:]) for start in range(len(steps)))
+        return next((self._notes[ending] for ending in endings if ending in self._notes), "")
+
+    def _by_patterns(self, path: str, tags: Sequence[str], fields: Iterable[Field]) -> str:
+        said = [(snake(one.key), slug(one.values[0].text)) for one in fields if self._values and one.values]
+        own = [self._values[pair] for pair in said if pair in self._values]
+        own += [found for pattern, found in self._tags if any(is_tag(pattern, tag) for tag in tags)]
+        placed = (found for pattern, found in self._folders if is_under(pattern, path))
+        if not own:
+            return next(placed, "")
+        # Tags pile up, as #Character and #NPC do, and the narrowest type among them is meant.
+        narrower = (found for found in (*own, *placed) if self._ontology.is_a(found, own[0]))
+        return max(narrower, key=lambda name: len(self._ontology.ancestry(name)))
+
+
+def _specificity(pattern: str) -> tuple[int, int]:
+    return sum(1 for step in pattern.split("/") if step.strip("*")), len(pattern)
+
+
+@lru_cache(maxsize=2)
+def type_patterns(config: Config) -> TypePatterns:
+    return TypePatterns(config.spec.notes.types, config.ontology)
