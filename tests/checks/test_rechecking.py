@@ -23,6 +23,18 @@ RELATIONS = [
     *("RULED", "POSSESSES", "POSSESSES", "BORN_IN", "BORN_IN", "ALLIED_WITH", "AT_WAR_WITH", "LOCATED_IN"),
     *("FOUNDED", "WON", "CAUSED", "PRECEDED", "KNOWS", "HAUNTS"),
 ]
+KIN = [
+    *["PARENT_OF", "FATHER_OF", "MOTHER_OF", "SON_OF", "SISTER_OF", "SIBLING_OF", "WIFE_OF"] * 3,
+    *(
+        "HALF_BROTHER_OF",
+        "COUSIN_OF",
+        "AUNT_OF",
+        "GRANDSON_OF",
+        "STEPSON_OF",
+        "ADOPTED_BY",
+        "SISTER_IN_LAW_OF",
+    ),
+]
 SECRETS = [True, "noble", {"known_by": ["bo"]}, {"of": "elf"}]
 CHECKS = [
     "",
@@ -35,7 +47,8 @@ CHECKS = [
 class Author:
     """Writes carelessly about the same few entities."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, relations=RELATIONS):
+        self.relations = relations
         self.random = Random(seed)
         self.pick = self.random.choice
 
@@ -79,7 +92,7 @@ class Author:
 
     def fact(self):
         subject, target = (self.pick([*IDS * 4, *NAMES]) for _ in range(2))
-        triple = {"subject": subject, "relation": self.pick(RELATIONS), "object": target}
+        triple = {"subject": subject, "relation": self.pick(self.relations), "object": target}
         return triple | self.window() | self.secrecy()
 
     def document(self, entities, facts):
@@ -133,6 +146,26 @@ def test_findings_after_any_edits_are_those_of_a_fresh_store(desk, tmp_path, see
         assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
 
 
+@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 4))
+def test_findings_about_kin_follow_changes_far_up_the_tree(desk, tmp_path, seed):
+    author, people = Author(seed, KIN), [*IDS, *"fghijklm"]
+
+    def tie():
+        a, b = author.random.sample(people, 2)
+        return {"subject": a, "relation": author.pick(KIN), "object": b} | author.some(
+            0.3, valid_from=author.date()
+        )
+
+    facts = [tie() for _ in range(22)]
+    desk.write({"lore.yaml": author.config(), "a.yaml": worlds.as_yaml(author.document(4, 2))})
+    for stage in range(4):
+        for _ in range(3):
+            facts[author.random.randrange(len(facts))] = tie()
+            assert desk.write({"kin.yaml": worlds.as_yaml({"facts": facts})})["errors"] == []
+        author.use_a_tool(desk)
+        assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
+
+
 def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_path, monkeypatch):
     narrowed, reached = scope.everything, set()
 
@@ -140,6 +173,7 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
         wanted, links = narrowed(view, survey), list(view.links())
         wanted.parties = {fact.subject for fact in view.values_of("id")}
         wanted.pairs = {tuple(sorted((fact.subject, fact.object))) for fact in links}
+        wanted.relatives = {key for pair in wanted.pairs for key in pair}
         for fact in links:
             symmetric = view.ontology.relation(fact.predicate)[0].spec.symmetric
             sides = ["subject"] if symmetric else ["subject", "object"]
@@ -148,8 +182,8 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
             }
         return wanted
 
-    for seed in range(SEEDS * 3):
-        author = Author(seed)
+    for seed in range(SEEDS * 4):
+        author = Author(seed, RELATIONS if seed < SEEDS * 3 else KIN)
         config, lore = author.config(), worlds.as_yaml(author.document(7, 36))
         results = []
         for survey in (narrowed, exhaustive):
@@ -164,3 +198,4 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
         reached.update(finding["rule"] for finding in results[0])
     assert len(reached) >= len(RULES) - 2, RULES.keys() - reached
     assert reached >= {rule for rule in RULES if "secret" in rule or "tier" in rule}
+    assert reached >= {"wrong-kin", "two-spouses"}

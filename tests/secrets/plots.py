@@ -35,6 +35,7 @@ TIERS = [tier for tier in BENEATH if tier != "public"]
 RELATIONS = {
     "PARENT_OF": (PEOPLE, PEOPLE),
     "SPOUSE_OF": (PEOPLE, PEOPLE),
+    **dict.fromkeys(("MOTHER_OF", "BROTHER_OF", "COUSIN_OF"), (PEOPLE, PEOPLE)),
     "KILLED": (PEOPLE, (*PEOPLE, *PLACEHOLDERS)),
     "HAUNTS": (PEOPLE, (*PLACES, *PLACEHOLDERS)),
     "RULED": (PEOPLE, PLACES),
@@ -77,7 +78,7 @@ class Plotter(Random):
         in_public = {claim.subject for claim in claims if claim.predicate == "name" and not claim.secret}
         in_public -= {claim.subject for claim in claims if claim.predicate == "id" and claim.secret}
         claims += self._namesakes(sorted(in_public))
-        claims += [self._fact(in_public) for _ in range(36)]
+        claims += [self._fact(in_public) for _ in range(42)]
         self.shuffle(claims)
         withdrawn = [Claim(self.choice(PEOPLE), "BETRAYED", other) for other in ("owls", "Phantom")]
         now, viewer = self.choice([70, 70, None]), self._viewer()

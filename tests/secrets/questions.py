@@ -20,6 +20,7 @@ TOOLS = {
     "search_lore": "query:words at_time:time?",
     "ancestors_of": "person generations:number?",
     "descendants_of": "person generations:number?",
+    "kinship": "a:person b:person at_time:time?",
     "lineage_of": "person",
     "list_lineage": "lineage:name?",
     "find_accessible_routes": "plane from_plane:plane? at_time:time?",
@@ -64,6 +65,7 @@ ROUTES = {
 }
 """From some tool calls, the requests to make: each a method, a path, and options for the client."""
 
+KIN = ("FATHER_OF", "SISTER_OF", "SIBLING_OF", "COUSIN_OF", "GRANDSON_OF", "STEPMOTHER_OF", "AUNT_OF")
 _NAMES = [*plots.NAMES, *plots.NAMES.values(), *plots.MASKS.values(), *plots.PLACEHOLDERS]
 _NAMES += [*domains.CODES, "T-0", "T-1", "T-2"]
 
@@ -121,7 +123,7 @@ class Asker(Random):
 
     def relation(self):
         return self.choice(
-            [*plots.RELATIONS, "CHILD_OF", "BETRAYED", "BETRAYD", "HAUNT", "PLANNED_BY", "AIMED_AT"]
+            [*plots.RELATIONS, "CHILD_OF", "BETRAYED", "BETRAYD", "HAUNT", "PLANNED_BY", "AIMED_AT", *KIN]
         )
 
     def where(self):
@@ -140,6 +142,7 @@ class Asker(Random):
     def question(self):
         forms = ["Who is {}?", "Who killed {}?", "When did {} die?", "Tell me of {} and the {}", "{1}"]
         forms += ["Which heists are done?", "What haul did {} get?", "A report on the tithes that {} paid"]
+        forms += ["Who is {}'s mother?", "Who are your sisters in law?", "Who is the grandfather of {}?"]
         return self.choice(forms).format(self.name(), self.words())
 
     def word(self):

@@ -12,6 +12,7 @@ from lore_engine.checks.rules import (
     anachronisms,
     continuity,
     contradictions,
+    kin,
     lineage,
     ontology,
     orphans,
@@ -24,6 +25,7 @@ from lore_engine.checks.subjects import (
     MixedDates,
     Pair,
     Party,
+    Relative,
     Role,
     UnboundReference,
     UndeclaredRelation,
@@ -42,12 +44,13 @@ from lore_engine.store.write.findings import FindingRow, Findings
 from lore_engine.time.date import STRETCH
 from lore_engine.view.entity import lives_of
 from lore_engine.view.fact import Fact, fold
+from lore_engine.view.family import Family
 from lore_engine.view.finding import Finding, encode, read_finding
 from lore_engine.view.view import View
 
 RULES = {
     rule.id: rule
-    for module in (contradictions, anachronisms, continuity, lineage, orphans, ontology, secrecy)
+    for module in (contradictions, anachronisms, continuity, lineage, kin, orphans, ontology, secrecy)
     for rule in vars(module).values()
     if isinstance(rule, Rule)
 }
@@ -72,6 +75,7 @@ class RuleRunner:
         self._parties(scope.parties)
         self._pairs(scope.pairs)
         self._roles(scope.roles)
+        self._relatives(scope.relatives if self._rules[Relative] else ())
         self._ends(scope.ends)
         for predicate, changed in scope.edges.items():
             self._loops(predicate, changed)
@@ -88,6 +92,7 @@ class RuleRunner:
             findings.drop_around("pair", scope.reshaped),
             findings.drop("pair", [pair for pair in scope.pairs if scope.reshaped.isdisjoint(pair)]),
             findings.drop("role", [(key, key_of(name, side)) for key, name, side in scope.roles]),
+            findings.drop_at("kin", scope.relatives),
             findings.drop_at("end", scope.ends or ()),
         )
 
@@ -114,6 +119,13 @@ class RuleRunner:
             facts = view.links(key, relation) if side == "subject" else view.links(None, relation, key)
             role = Role(view, key, relation, side, list(facts), partial(self._party, key))
             self._run_rules("role", key, key_of(name, side), [role])
+
+    def _relatives(self, keys: Collection[int]) -> None:
+        for batch in batches(keys, _AT_ONCE):
+            family = Family(self._view)
+            family.tree.load(batch)
+            for key in batch:
+                self._run_rules("kin", key, 0, [Relative(family, key, partial(self._party, key))])
 
     def _ends(self, keys: Collection[int] | None) -> None:
         unlinked = list(self._scan.unlinked(keys))
@@ -156,7 +168,8 @@ class RuleRunner:
         view = self._view
         for name in names - view.ontology.relations.keys():
             self._forget_word(place := self._place("relation", name))
-            if first := next(view.links(relation=view.ontology.relation(name)[0]), None):
+            relation = view.ontology.relation(name)[0]
+            if not relation.declared and (first := next(view.links(relation=relation), None)):
                 self._run_rules("word", place, 0, [UndeclaredRelation(view, first)])
 
     def _mixed_dates(self, changed: Collection[int] | None) -> None:

@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
 
+from lore_engine.checks import kin_scope
 from lore_engine.checks.rules.anachronisms import CAUSES
 from lore_engine.checks.rules.contradictions import KILLED
 from lore_engine.checks.rules.lineage import DESCENTS, PARENT_OF, SPOUSE_OF
-from lore_engine.checks.subjects import GENDER_KEYS, OF_SPECIES, SPECIES_KEYS
+from lore_engine.checks.subjects import OF_SPECIES, SPECIES_KEYS
 from lore_engine.model.claim import ALIAS, NAME, TYPE
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import Limits
@@ -20,6 +21,7 @@ from lore_engine.store.rows import Kind, Touch
 from lore_engine.store.scan.rules import LinkFilter, RuleScan
 from lore_engine.time.date import END
 from lore_engine.view.access import TIER
+from lore_engine.view.family import GENDER_KEYS
 from lore_engine.view.passages import names_in
 from lore_engine.view.view import View
 
@@ -93,6 +95,8 @@ class Scope:
     """Entities whose type, life, gender or species has changed, which bears on every link that they have."""
     pairs: set[Ends] = field(default_factory=set)
     roles: set[RolePlace] = field(default_factory=set)
+    relatives: set[int] = field(default_factory=set)
+    """Those whose kin are to be checked."""
     ends: set[int] | None = None
     """Entities that may have gained their first link, or lost their last. None for all."""
     edges: dict[str, set[Ends] | None] = field(default_factory=dict)
@@ -113,6 +117,7 @@ def everything(view: View, scan: RuleScan) -> Scope:
     scope = Scope(
         parties=scan.suspect_entities(_limit_in_days(view, "longest_life", least=True), _respelled(scan)),
         edges={relation.name: None for relation in relations if relation.spec.acyclic},
+        relatives=kin_scope.suspects(view, scan),
         types=scan.types(),
         relations={relation.name for relation in relations},
     )
@@ -150,10 +155,19 @@ def affected_by(view: View, scan: RuleScan, touches: Collection[Touch]) -> Scope
     _add_roles(view, scope, links)
     if scope.reshaped:
         _spread(view, scan, scope)
+    _add_kin(view, scan, scope, links)
     if (values or scope.reshaped) and scan.secrets.any_secret():
         _add_pairs(scope, scan.secrets.told_both_ways(scope.reshaped))
         scope.parties |= _named_in(view, values, scope.reshaped)
     return scope
+
+
+def _add_kin(view: View, scan: RuleScan, scope: Scope, links: Iterable[tuple[int, str, int]]) -> None:
+    kin = {end for a, name, b in links if view.ontology.relation(name)[0].kinship for end in (a, b)}
+    if kin:  # A word such as `wife` gives a gender, on which the limits of a parent depend.
+        _add_pairs(scope, scan.suspect_pairs(_link_filter(view, (), [PARENT_OF]), kin))
+    if kin or scope.reshaped:
+        scope.relatives = kin_scope.affected(view, scan, kin | scope.reshaped)
 
 
 def _named_in(view: View, changed: Iterable[Touch], reshaped: Collection[int]) -> set[int]:
@@ -187,7 +201,8 @@ def _watched(ontology: Ontology) -> tuple[frozenset[str], frozenset[str]]:
     specs = {name: relation.spec for name, relation in ontology.relations.items()}
     return (
         frozenset(name for name, spec in specs.items() if spec.excludes),
-        frozenset(name for name, spec in specs.items() if spec.exclusive != "neither") | {PARENT_OF},
+        frozenset(name for name, spec in specs.items() if spec.exclusive != "neither")
+        | {PARENT_OF, SPOUSE_OF},
     )
 
 
@@ -239,6 +254,8 @@ def _crowded_sides(view: View, relation: Relation) -> dict[str, int]:
     sides = {side: 1 for side in ("subject", "object") if relation.spec.exclusive in (side, "both")}
     if relation.spec.symmetric and sides:
         return {"subject" if "subject" in sides else "object": 1}
+    if relation.name == SPOUSE_OF:
+        return {"subject": 1}
     if relation.name == PARENT_OF:
         sides["object"] = min(sides.get("object", END), *_every_limit(view, "most_parents"))
     return sides

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from lore_engine.model.claim import BIRTHS, DEATHS, TYPE
 from lore_engine.model.config_sections import Limits
-from lore_engine.model.names import slug, snake
+from lore_engine.model.kin import FEMALE
+from lore_engine.model.names import snake
 from lore_engine.model.ontology import Relation
 from lore_engine.store.rows import Binding
 from lore_engine.time.date import Date
 from lore_engine.time.window import Lives
 from lore_engine.view.fact import Fact
+from lore_engine.view.family import Family, agreed, implied_gender, stated_genders
 from lore_engine.view.finding import Mention
 from lore_engine.view.view import View
 
 SPECIES_KEYS = ("species", "race")
-GENDER_KEYS = ("gender", "sex")
 OF_SPECIES = "OF_SPECIES"
-_FEMALE = ("female", "f", "woman", "girl", "she", "she_her")
 
 
 class DatedFact(NamedTuple):
@@ -74,8 +74,8 @@ class Party:
 
     @property
     def is_female(self) -> bool:
-        genders = self.said(*GENDER_KEYS)
-        return bool(genders) and all(slug(fact.value) in _FEMALE for fact in genders)
+        stated = stated_genders(self.values)
+        return (agreed(stated) if stated else implied_gender(self.view, self.key)) == FEMALE
 
     @cached_property
     def limits(self) -> Limits:
@@ -130,6 +130,14 @@ class Role(NamedTuple):
     relation: Relation
     side: str
     facts: Sequence[Fact]
+    party: Callable[[], Party]
+
+
+class Relative(NamedTuple):
+    """Someone who has kin, in their family."""
+
+    family: Family
+    key: int
     party: Callable[[], Party]
 
 

@@ -7,9 +7,11 @@ from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import axis, canvas
 from lore_engine.diagrams.canvas import Box, Href, clipped, printable, width, wrapped
+from lore_engine.model.kin import PARENT
 from lore_engine.model.ontology import Relation
 from lore_engine.time.date import END, Date
 from lore_engine.time.window import Window
+from lore_engine.view import kin_facts
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View, moment
@@ -119,7 +121,10 @@ def facts_of(view: View, entity: Entity, *relations: str, at: Date | None = None
     found = []
     for relation, inverse in map(view.ontology.relation, relations):
         subject, target = (None, entity.key) if inverse else (entity.key, None)
-        found += links(view, subject, relation, target, at)
+        if relation.kinship == PARENT:
+            found += first(kin_facts.links(view, subject, relation, target))
+        else:
+            found += links(view, subject, relation, target, at)
     return [fact for fact in found if fact.subject != fact.object]
 
 

@@ -73,7 +73,14 @@ def exported_facts(contents: ExportContents, view: View, facts: Sequence[Fact]) 
         for fact in facts:
             qualifiers = tuple((name, text) for name, texts in fact.qualifiers.items() for text in texts)
             detail = Detail(fact.confidence, qualifiers, fact.listed, fact.structured)
-            yield ExportedFact(fact, fact.claims[0], detail, _terms(fact, fact.claims[0], detail))
+            # Each word for kin says something of its own: that one is a father, and the other a son.
+            worded = [
+                (claim, genders) for claim in fact.claims if any(genders := read_detail(claim.detail).genders)
+            ]
+            for claim, genders in sorted(worded, key=lambda one: (one[1], one[0].subject)) or [
+                (fact.claims[0], ())
+            ]:
+                yield ExportedFact(fact, claim, detail._replace(genders=genders), _terms(fact, claim, detail))
         return
     cited = view.citations([claim.id for fact in facts for claim in fact.claims])
     # In the order of their sources, which is the order in which any viewer gets those that they may know.
@@ -131,10 +138,11 @@ def _triple(view: View, exported: ExportedFact, written: tuple[str, str] | None)
         subject, target = (_reference(view, exported, *end) for end in zip(parties, written, strict=True))
     else:
         subject, target = (party.known_as.ids[0] if party.defined else party.name() for party in parties)
-    relation = exported.claim.predicate
-    if exported.detail.inverted and (inverse := view.ontology.relation(relation)[0].spec.inverse):
+    relation, detail = exported.claim.predicate, exported.detail
+    word = view.ontology.kin_word(relation, detail.inverted, detail.genders)
+    if detail.inverted and (inverse := word or view.ontology.relation(relation)[0].spec.inverse):
         return {"subject": target, "relation": inverse, "object": subject}
-    return {"subject": subject, "relation": relation, "object": target}
+    return {"subject": subject, "relation": word or relation, "object": target}
 
 
 def _reference(view: View, exported: ExportedFact, party: Entity, written: str) -> str:

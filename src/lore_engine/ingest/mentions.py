@@ -312,7 +312,7 @@ def _keys(row: TextRow, config: Config) -> Iterator[tuple[str, str]]:
     """Yields each key of a claim that its author made up, with the field that is withheld for it."""
     if row.kind == Kind.PROPERTY and row.predicate not in (TIER, *_TAGS):
         yield WHOLE_CLAIM, row.predicate
-    elif row.kind == Kind.RELATION and row.predicate not in config.ontology.relations:
+    elif row.kind == Kind.RELATION and not config.ontology.relation(row.predicate)[0].declared:
         yield WHOLE_CLAIM, row.predicate.lower()
     yield from ((field, field) for field, _ in read_detail(row.detail).qualifiers if field != TIER)
 

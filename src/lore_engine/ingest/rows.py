@@ -87,9 +87,10 @@ class RowBuilder:
         predicate, terms = claims[0].predicate, claims[0].terms
         subjects, _, objects, starts, ends, all_terms, lines, items, quotes = zip(*claims, strict=True)
         setting, kind, inverted = self._setting(terms), _kind(predicate, terms), False
+        genders: tuple[str, ...] = ()
         if kind is Kind.RELATION:
             relation, inverted = self._config.ontology.relation(predicate)
-            predicate = relation.name
+            predicate, genders = relation.name, relation.genders or ()
             if inverted:
                 subjects, objects = objects, subjects
         elif predicate == TYPE:
@@ -110,7 +111,7 @@ class RowBuilder:
         for own, own_lines in _distinct_terms(all_terms, lines):
             if predicate == "MEMBER_OF" and own.relation and (tier := dict(own.qualifiers).get("tier")):
                 self._tier(tier, own_lines)
-            term_values[id(own)] = self._term_values(own, setting, inverted, own_lines)
+            term_values[id(own)] = self._term_values(own, setting, inverted, genders, own_lines)
         columns: dict[str, Sequence[Any]] = {}
         if len(term_values) == 1:
             shared.update(zip(_TERM_COLUMNS, term_values[id(all_terms[0])], strict=True))
@@ -127,14 +128,21 @@ class RowBuilder:
         )
 
     def _term_values(
-        self, terms: Terms, setting: Setting, inverted: bool, lines: Sequence[int]
+        self, terms: Terms, setting: Setting, inverted: bool, genders: tuple[str, ...], lines: Sequence[int]
     ) -> tuple[int, int, int, int, str]:
         status, audience = int(terms.status), PUBLIC
         if terms.audience or terms.imposed:
             audience = self._intern(self._audience(terms, setting, lines))
         qualifiers = tuple((TOLD if is_told_key(name) else name, text) for name, text in terms.qualifiers)
+        genders = genders or terms.genders
         detail = Detail(
-            terms.confidence, qualifiers, terms.listed, terms.structured, inverted, terms.verbatim
+            terms.confidence,
+            qualifiers,
+            terms.listed,
+            terms.structured,
+            inverted,
+            terms.verbatim,
+            genders,
         )
         return status, status, audience, audience, detail.as_text()
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
@@ -17,6 +17,7 @@ from lore_engine.ingest.rows import RowBuilder, Rows
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import ID, Batch, Claim, claim_keys, positions
 from lore_engine.model.config import Config
+from lore_engine.model.kin import BUILT_IN, PARENT, SPOUSE
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import BadSourceError, Problem, Severity
 from lore_engine.store.read.columns import log_key
@@ -30,6 +31,9 @@ from lore_engine.store.write.sources import Bulk, SourceWriter
 HELD_FOR = ":for "
 """A separator in a file's digest. After it comes the key of the audience that holds and links give the file."""
 _CLAIMS_AT_ONCE = 4000
+
+
+_TREE_TIES = (BUILT_IN[PARENT], BUILT_IN[SPOUSE])
 
 
 class _Diff:
@@ -49,6 +53,19 @@ class _Diff:
         self._keep(kept)
         self._stored.update(dict.fromkeys(stated))
         return stated, kept
+
+    def forget_regendered(self, claims: Sequence[Claim], genders: Mapping[int, tuple[str, ...]]) -> list[int]:
+        """Makes a tie new if its `father` has become `mother`, which leaves its key as it was. Returns the old ids."""
+        ties = [
+            claim for claim in claims if claim.terms.genders or (genders and claim.predicate in _TREE_TIES)
+        ]
+        return [
+            stored[0]
+            for key, tie in zip(claim_keys(ties), ties, strict=True)
+            if (stored := self._stored.get(key))
+            and genders.get(stored[0], ()) != tie.terms.genders
+            and self._stored.pop(key)
+        ]
 
     def _keep(self, kept: dict[int, Claim]) -> None:
         held, quotes, claims = self._stored, self._quotes, kept.values()
@@ -145,6 +162,7 @@ class Load:
         stored = self._sources.get(key)
         held = self._sources.held(key) if stored else {}
         diff = _Diff(held, self._sources.quotes(key) if stored else {})
+        genders = self._sources.genders(key) if stored else {}
         outdated = stored is not None and self._source.replaces(stored, self._config)
         had_warnings = stored is not None and bool(warnings_of(stored))
         bulk = Bulk(self._session, stored=first_id)
@@ -153,6 +171,8 @@ class Load:
             self._remove(diff.removals())
             diff = _Diff({}, {})
         for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
+            if held and (regendered := diff.forget_regendered(claims, genders)):
+                self._remove(regendered)
             additions, kept = diff.split(claims)
             if kept and had_warnings:  # Building the rows repeats the warnings about dates.
                 list(self._row_builder.read(kept))

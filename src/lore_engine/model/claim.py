@@ -75,6 +75,8 @@ class Terms:
     """The source's own words from which `imposed` was worked out."""
     verbatim: str = ""
     """A memory graph's own spelling of a type or relation, which the ontology would normalise."""
+    genders: tuple[str, ...] = ()
+    """What a family tree's `father` or `wife` says of the subject and object. It is no part of the key."""
 
     @property
     def told(self) -> tuple[tuple[str, str], ...]:

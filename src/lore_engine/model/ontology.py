@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal
@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BeforeValidator, Field
 
+from lore_engine.model.kin import BUILT_IN, Genders, Kinship, read_term, term
 from lore_engine.model.names import snake, unknown
 from lore_engine.model.spec import Spec, Words
 
@@ -18,6 +19,8 @@ Sides = Annotated[
     BeforeValidator(lambda value: {"true": "both", "false": "neither"}.get(str(value).lower(), value)),
 ]
 
+_KIN_WORD = re.compile(r"HAS_(?:AN?_)?(?P<had>.+)|(?P<word>.+)_(?:OF|TO)")
+_TREE = {name: kinship for kinship, name in BUILT_IN.items()}
 _MAY_BE_BLANK = BeforeValidator(lambda value: value or {})
 # A preposition must follow, as "was killed" is not KILLED.
 _LINKING_VERB = re.compile(r"^(?:IS|ARE|WAS|WERE|HAS_BEEN|HAD_BEEN)_(?:(?:A|AN|THE)_)?(?=[^_]+_)")
@@ -63,6 +66,10 @@ class Relation:
     name: str
     spec: RelationSpec
     declared: bool = True
+    kinship: Kinship | None = None
+    """What the subject is to the object, for a relation between kin."""
+    genders: Genders | None = None
+    """What the name says of the two, if it is an everyday word for kin: FATHER_OF is PARENT_OF, of a man."""
 
 
 _UNDECLARED = RelationSpec.model_validate({})
@@ -87,6 +94,8 @@ class Ontology:
             inherited = self.relations[name].spec if name in self.relations else spec
             changes = {field: getattr(spec, field) for field in spec.model_fields_set}
             self.relations[name] = Relation(name, inherited.model_copy(update=changes))
+        for name, kinship in _TREE.items():
+            self.relations[name] = replace(self.relations[name], kinship=kinship)
         self._inverses = {
             relation_name(relation.spec.inverse): relation
             for relation in self.relations.values()
@@ -145,10 +154,40 @@ class Ontology:
             name = bare
         if name in self._inverses:
             return self._inverses[name], True
-        return self.relations.get(name) or Relation(name, _UNDECLARED, declared=False), False
+        if name in self.relations:
+            return self.relations[name], False
+        return self._of_kin(name) or (Relation(name, _UNDECLARED, declared=False), False)
 
     def _is_declared(self, name: str) -> bool:
-        return name in self.relations or name in self._inverses
+        return name in self.relations or name in self._inverses or bool(self._of_kin(name))
+
+    def _of_kin(self, name: str) -> tuple[Relation, bool] | None:
+        """Reads an everyday word for kin, as in `NIECE_OF` or `HAS_NIECE`. A world's own relations come first."""
+        if not (found := _KIN_WORD.fullmatch(name)) or not (
+            meaning := read_term(found["had"] or found["word"])
+        ):
+            return None
+        (kinship, gender), is_had = meaning, bool(found["had"])
+        if kinship == kinship.turned and kinship in BUILT_IN:
+            genders = ("", gender) if is_had else (gender, "")
+            return replace(self.relations[BUILT_IN[kinship]], genders=genders), False
+        if kinship in BUILT_IN:
+            return replace(self.relations[BUILT_IN[kinship]], genders=(gender, "")), is_had
+        if kinship.turned in BUILT_IN:
+            return replace(self.relations[BUILT_IN[kinship.turned]], genders=("", gender)), not is_had
+        word = relation_name(term(kinship, gender))
+        if f"{word}_OF" in self.relations or f"{word}_OF" in self._inverses:
+            return None
+        return Relation(f"{word}_OF", _kin_spec(word), True, kinship, (gender, "")), is_had
+
+    def kin_word(self, name: str, inverse: bool, genders: Sequence[str]) -> str | None:
+        """Returns the name for a built-in relation, or its inverse, that also says these genders."""
+        if name not in _TREE or not any(genders):
+            return None
+        of_object = not genders[0]
+        word = relation_name(term(_TREE[name].turned if of_object else _TREE[name], genders[of_object]))
+        spelled = f"{word}_OF" if of_object == inverse else f"HAS_{word}"
+        return spelled if self.relation(spelled)[0].genders else None
 
     def limited_to(self, types: Iterable[str], relations: Iterable[str]) -> "Ontology":
         """Returns the built-in ontology, with only those of the world's additions that these names need."""
@@ -177,6 +216,11 @@ class Ontology:
             for other in spec.excludes:
                 if relation_name(other) not in self.relations:
                     yield ("relations", name, "excludes"), unknown("relation", other, self.relations)
+
+
+@lru_cache(maxsize=256)
+def _kin_spec(word: str) -> RelationSpec:
+    return RelationSpec.model_validate({"inverse": f"HAS_{word}"})
 
 
 @lru_cache(maxsize=4096)

@@ -27,12 +27,22 @@ def _relation_for(key: str, owner: str, targets: Counter[str]) -> str | None:
     """Returns the first relation that a key may mean which fits the note's type and most target types."""
     if ONTOLOGY.relation(key)[0].declared:
         return relation_name(key)
+    if had := _relative_called(key, owner, targets):
+        return had
     for meaning in _meanings(norm(key.rstrip(digits))):  # As in `spouse2`.
         if meaning.is_for(owner):
             for name in meaning.means:
                 if _fits(name, owner, targets):
                     return name
     return None
+
+
+def _relative_called(key: str, owner: str, targets: Counter[str]) -> str | None:
+    """Returns HAS_AUNT for a person's `aunts`. Words that say no more than a built-in relation are left to that."""
+    name = "HAS_" + relation_name(key.rstrip(digits)).removesuffix("S")
+    relation = ONTOLOGY.relation(name)[0]
+    says_more = relation.genders and (any(relation.genders) or relation.name not in ONTOLOGY.relations)
+    return name if says_more and _fits("SIBLING_OF", owner, targets) else None
 
 
 def _meanings(whole: str) -> Sequence[Meaning]:

@@ -54,7 +54,7 @@ class Proposer:
             return False
         if statement.object:
             facts = list(
-                self._view.links(keys[0], self._view.ontology.relations[statement.relation], keys[1])
+                self._view.links(keys[0], self._view.ontology.relation(statement.relation)[0], keys[1])
             )
         else:
             facts = [one for one in self._view.values(keys) if one.predicate == statement.relation.lower()]

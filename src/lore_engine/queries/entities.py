@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from lore_engine.model.claim import TYPE
+from lore_engine.model.kin import FEMALE, MALE
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import UnknownNameError
@@ -10,7 +11,9 @@ from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page, as_text
 from lore_engine.time.date import UNKNOWN, Date
 from lore_engine.time.window import Verdict
+from lore_engine.view import kin_facts
 from lore_engine.view.fact import Fact
+from lore_engine.view.family import GENDER_KEYS, Family, gender_named, implied_genders
 from lore_engine.view.view import View
 
 _MOST_WORDS = 200
@@ -92,10 +95,11 @@ def _having(view: View, key: str, choices: Sequence[str], at: Date | None) -> se
     # Capitals tell the relation FOUNDED from the date `founded`.
     if is_relation and (key.isupper() or not properties):
         return {partner for name in choices for partner in _partners(view, relation, inverse, name, at)}
-    if not properties:
+    called = _called(view, choices) if snake(key) in GENDER_KEYS else set()
+    if not (properties or called or (snake(key) in GENDER_KEYS and _called(view, (MALE, FEMALE)))):
         known = [*view.properties_in_use(), *view.relations_in_use()]
         raise UnknownNameError(unknown("property", key, known))
-    return {
+    return called | {
         fact.subject
         for name in properties
         for fact in view.values_of(name)
@@ -105,8 +109,18 @@ def _having(view: View, key: str, choices: Sequence[str], at: Date | None) -> se
 
 def _partners(view: View, relation: Relation, inverse: bool, name: str, at: Date | None) -> set[int]:
     other = view.entities.resolve(name).key
-    facts = view.links(other, relation, None, at) if inverse else view.links(None, relation, other, at)
-    return {fact.other(other) for fact in facts}
+    subject, target = (other, None) if inverse else (None, other)
+    return {fact.other(other) for fact in kin_facts.links(view, subject, relation, target, at)}
+
+
+def _called(view: View, choices: Sequence[str]) -> set[int]:
+    """Returns those with no stated gender, whom a word such as `mother` gives one of these."""
+    wanted = set(map(gender_named, choices)) - {""}
+    people = {person for person, _ in implied_genders(kin_facts.all_kin_links(view))} if wanted else set()
+    family = Family(view)
+    family.tree.load(people)
+    family.load_genders(people)
+    return {person for person in people if not family.stated(person) and family.gender(person) in wanted}
 
 
 def _equals(view: View, fact: Fact, text: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import tee
 from typing import NamedTuple
 
+from lore_engine.model.kin import EVERYDAY
 from lore_engine.model.names import closest, misspelling_of
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import UnknownNameError
@@ -11,12 +12,17 @@ from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Verdict, best_verdict, covers
+from lore_engine.view import kin_facts
+from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.fact_ids import id_of
 from lore_engine.view.view import View
 
 _MOST_OTHERS = 20
 _MIXED_DATES = "Some dates name an era and others do not; set `default_era` to compare them."
+_UNSURE = {
+    "verdict": Verdict.POSSIBLY.value,
+    "note": "It depends on a gender or a parent that is not recorded.",
+}
 _WAS_TRUE = {Verdict.YES: True, Verdict.POSSIBLY: None, Verdict.NO: False, Verdict.UNRECORDED: False}
 
 
@@ -24,7 +30,7 @@ def relation_asked(view: View, written: str) -> tuple[Relation, bool]:
     """Returns a relation, and whether it is inverted. A misspelling raises, as "unrecorded" would mislead."""
     relation, inverse = view.ontology.relation(written)
     if not relation.declared and relation.name not in view.relations_in_use():
-        known = [*view.ontology.relation_names, *view.relations_in_use()]
+        known = [*view.ontology.relation_names, *view.relations_in_use(), *EVERYDAY]
         if meant := misspelling_of(relation.name, known):
             message = f'unknown relation "{written}"; did you mean "{meant}"?'
             raise UnknownNameError(message, suggestions=[meant])
@@ -36,11 +42,34 @@ def was_true_at(view: View, relation_name: str, subject_name: str, object_name: 
     subject, target = view.entities.resolve(subject_name), view.entities.resolve(object_name)
     at = view.date(at_time)
     ends = (target.key, subject.key) if inverse else (subject.key, target.key)
-    found = list(view.links(ends[0], relation, ends[1]))
+    found, is_sure = _between(view, ends[0], relation, ends[1], at)
     pieces = [piece for fact in found for piece in view.pieces(fact)]
     verdict = best_verdict(pieces, at) if pieces or not found else Verdict.NO
+    if not is_sure and verdict is Verdict.YES:
+        return (
+            _answer(Verdict.POSSIBLY, None, at, subject, target)
+            | _evidence(view, found, verdict, at)
+            | _UNSURE
+        )
     coverage = ("throughout" if covers(pieces, at) else "part") if verdict is Verdict.YES else None
-    answer: Json = {
+    answer = _answer(verdict, coverage, at, subject, target)
+    if not found:
+        return answer | _unrecorded(view, relation, subject.key, target.key)
+    return answer | _evidence(view, found, verdict, at)
+
+
+def _between(view: View, subject: int, relation: Relation, target: int, at: Date) -> tuple[list[Fact], bool]:
+    """Returns the facts that bear on a question, and False if they leave it open whatever their dates."""
+    found = [] if relation.genders else list(view.links(subject, relation, target))
+    if found or not relation.kinship:
+        return found, True
+    found = list(kin_facts.KinFinder(view, relation, at).facts(subject, target))
+    sure = list(filter(kin_facts.is_sure, found))
+    return sure or found, bool(sure)
+
+
+def _answer(verdict: Verdict, coverage: str | None, at: Date, subject: Entity, target: Entity) -> Json:
+    return {
         "was_true": _WAS_TRUE[verdict],
         "verdict": verdict.value,
         "coverage": coverage,
@@ -48,9 +77,6 @@ def was_true_at(view: View, relation_name: str, subject_name: str, object_name: 
         "subject_id": subject.id,
         "object_id": target.id,
     }
-    if not found:
-        return answer | _unrecorded(view, relation, subject.key, target.key)
-    return answer | _evidence(view, found, verdict, at)
 
 
 def _evidence(view: View, found: Sequence[Fact], verdict: Verdict, at: Date) -> Json:
@@ -59,13 +85,13 @@ def _evidence(view: View, found: Sequence[Fact], verdict: Verdict, at: Date) -> 
     nearest = min(agreeing, key=lambda fact: _distance(fact, at))
     deciding = [nearest] if verdict is Verdict.NO else agreeing
     citations = sorted({citation for cited in view.sources(deciding) for citation in cited})
-    evidence = {"id": id_of(view, nearest)} | render.validity(view, nearest, citations, at)
+    evidence = {"id": render.fact_id(view, nearest)} | render.validity(view, nearest, citations, at)
     evidence["confidence"] = max(fact.confidence for fact in deciding)
     if verdict is Verdict.NO:
         del evidence["years"]
     if not all(piece.compares_with(at) for piece in view.pieces(nearest)):
         evidence["note"] = _MIXED_DATES
-    elif nearest.window == ALWAYS:
+    elif nearest.window == ALWAYS and not nearest.derived:
         evidence.setdefault("note", "No dates are recorded for it, so it counts as holding at any time.")
     if others := [fact for fact in found if fact is not nearest]:
         evidence["other_windows"] = _nearest_windows(view, others, at)
@@ -136,7 +162,8 @@ def find_facts(
 
     def count() -> int:
         is_whole_relation = subject is None and target is None and at is None
-        return view.count_links(relation) if is_whole_relation else sum(1 for _ in again)
+        is_stored = not (relation and relation.genders)
+        return view.count_links(relation) if is_whole_relation and is_stored else sum(1 for _ in again)
 
     shown = page.take(found, lambda chosen: _as_asked(view, pattern, chosen, at))
     total = view.cached(("facts", pattern, at), count) if page.partial else len(shown)
@@ -151,9 +178,9 @@ def find_facts(
 def _matching(view: View, pattern: Pattern, at: Date | None) -> Iterator[Fact]:
     subject, relation, inverse, target = pattern
     if relation and inverse:
-        return view.links(target, relation, subject, at)
+        return kin_facts.links(view, target, relation, subject, at)
     if relation:
-        return view.links(subject, relation, target, at)
+        return kin_facts.links(view, subject, relation, target, at)
     if subject is not None:
         facts = view.links_of(subject, target, at)
         return (fact for fact in facts if fact.subject == subject or _reads_both_ways(view, fact))
@@ -174,6 +201,8 @@ def _as_asked(view: View, pattern: Pattern, facts: Sequence[Fact], at: Date | No
         viewpoint = pattern.subject if pattern.target is None else fact.other(pattern.target)
         backwards = pattern.inverse if pattern.relation else viewpoint not in (None, fact.subject)
         row.update(render.triple(view, fact, at, viewpoint, backwards))
+        if pattern.relation and (genders := pattern.relation.genders):
+            row["relation"] = view.ontology.kin_word(fact.predicate, backwards, genders) or row["relation"]
     return rows
 
 
@@ -181,6 +210,10 @@ def _why_none(view: View, pattern: Pattern) -> Json:
     """An empty list alone would not tell a silent canon from a wrong time or a question put backwards."""
     if any(_matching(view, pattern, None)):
         return {"note": "None held then, but some did at other times; leave out `at_time` to see them."}
+    if (relation := pattern.relation) and any(relation.genders or ()):
+        ends = (pattern.target, pattern.subject) if pattern.inverse else (pattern.subject, pattern.target)
+        if any(kin_facts.KinFinder(view, relation, None).facts(*ends)):
+            return {"note": "Some may be, but their genders are not recorded; `kinship` says what is known."}
     if any(_matching(view, pattern.swapped(), None)):
         return {"note": "None is recorded this way round, but some are with subject and object swapped."}
     return _unknown_relation(view, pattern.relation) if pattern.relation else {}

@@ -1,8 +1,10 @@
 """Ancestors, descendants and bloodlines."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
+from lore_engine.model.kin import BUILT_IN, PARENT, term
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.queries import render
 from lore_engine.queries.entities import of_type
@@ -10,6 +12,8 @@ from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import END
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.family import Family
+from lore_engine.view.kin_facts import has_siblings
 from lore_engine.view.view import View, moment
 
 Direction = Literal["ancestors", "descendants"]
@@ -40,6 +44,7 @@ def relatives(view: View, name: str, direction: Direction, generations: int | No
                 kinship: view.entities[link.other(entity.key)].name(),
                 "sources": render.cited(citations),
             }
+            | ({"derived": True} if link.derived else {})
             for entity, link, citations in zip(chosen, links, view.sources(links), strict=True)
         ]
 
@@ -53,20 +58,31 @@ def walk(
 ) -> dict[int, Relative]:
     """Returns a person's ancestors or descendants. One who is related twice counts at the nearer generation."""
     parent_of = view.ontology.relations["PARENT_OF"]
+    family = Family(view) if has_siblings(view) else None
     kin: dict[int, Relative] = {}
     front, generation = [person], 0
     while front and generation != generations:
         generation += 1
         previous, front = front, []
+        if family:
+            family.tree.load(previous)
         for key in previous:
-            links = (
-                view.links(None, parent_of, key) if direction == "ancestors" else view.links(key, parent_of)
-            )
-            for link in links:
+            subject, target = (None, key) if direction == "ancestors" else (key, None)
+            for link in chain(view.links(subject, parent_of, target), _by_siblings(family, key, direction)):
                 if (other := link.other(key)) != person and other not in kin:
                     kin[other] = Relative(generation, link)
                     front += [] if view.entities.is_ambiguous(other) else [other]
     return kin
+
+
+def _by_siblings(family: Family | None, person: int, direction: Direction) -> Iterator[Fact]:
+    """Yields the links to a person's parents, or children, that come of siblings' sharing their parents."""
+    if family:
+        is_upward = direction == "ancestors"
+        for other, steps in (family.tree.parents if is_upward else family.tree.children)(person).items():
+            parent, child = (other, person) if is_upward else (person, other)
+            if len(steps) > 1:
+                yield family.derive(parent, BUILT_IN[PARENT], child, steps, term(PARENT))
 
 
 def lineage_of(view: View, name: str, page: Page) -> Json:

@@ -5,6 +5,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, OBSERVATION
+from lore_engine.model.names import snake
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.render import rendered
@@ -12,6 +13,7 @@ from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
+from lore_engine.view.family import GENDER_KEYS, implied_gender
 from lore_engine.view.passages import passages_of
 from lore_engine.view.view import View
 
@@ -32,6 +34,7 @@ def state_at(view: View, name: str, at: Date, page: Page) -> Json:
 def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: bool = False) -> Json:
     values = view.values([entity.key])
     definitions = view.sources([fact for fact in values if fact.predicate == ID])
+    implied = implied_properties(view, entity, values)
     if at:
         values = [fact for fact in values if fact.is_existence or fact.may_hold(at)]
     properties = [fact for fact in values if fact.predicate not in (*IDENTITY, OBSERVATION)]
@@ -49,7 +52,7 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     if profile.get("exists") is False:
         profile["note"] = "It did not exist then. What follows is listed only because no date rules it out."
     shown = page.take(properties, lambda facts: [_property(fact) for fact in facts], 0.3, limited=False)
-    profile["properties"] = _gathered(shown)
+    profile["properties"] = _gathered(shown) | implied
     profile["observations"] = page.take(
         observations, lambda facts: [render.clipped(fact.value) for fact in facts], 0.4
     )
@@ -65,6 +68,14 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     profile["facts"] = _tidied(facts)
     profile["sources"] = render.cited(chain.from_iterable(definitions))
     return profile
+
+
+def implied_properties(view: View, entity: Entity, values: Sequence[Fact]) -> Json:
+    """Returns the gender that a word such as `mother` gives someone who has none stated."""
+    may_have_kin = view.ontology.fits(entity.known_as.types, ("Person", "Creature"))
+    if not may_have_kin or any(snake(fact.predicate) in GENDER_KEYS for fact in values):
+        return {}
+    return {"gender": gender} if (gender := implied_gender(view, entity.key)) else {}
 
 
 def age(view: View, entity: Entity, at: Date) -> int | None:

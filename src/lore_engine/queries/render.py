@@ -79,11 +79,16 @@ def facts(
     """Renders relations. A symmetric one starts from `subject`; with `inverse`, each starts from its object."""
     view.entities.load(party for fact in chosen for party in (fact.subject, fact.object))
     return [
-        {"id": id_of(view, fact)}
+        {"id": fact_id(view, fact)}
         | triple(view, fact, at, subject, inverse)
         | validity(view, fact, citations, at)
         for fact, citations in zip(chosen, view.sources(chosen), strict=True)
     ]
+
+
+def fact_id(view: View, fact: Fact) -> str | None:
+    """A derived fact has no id, since only its steps can be amended or retracted."""
+    return None if fact.derived else id_of(view, fact)
 
 
 def triple(
@@ -112,11 +117,13 @@ def validity(view: View, fact: Fact, citations: Sequence[Citation], at: Date | N
     if at:
         result["verdict"] = (best_verdict(pieces, at) if pieces else Verdict.NO).value
         result["years"] = _years_lasted(view, Window(start, end), at)
-    if pieces != [fact.window] and (note := _cut_note(view, fact, pieces, at)):
+    if fact.derived:
+        result |= {"derived": True, "term": fact.derived.term}
+    elif pieces != [fact.window] and (note := _cut_note(view, fact, pieces, at)):
         result["note"] = note
     if fact.window.approximate:
         result["approximate"] = True
-    if not fact.is_plain:
+    if not (fact.is_plain or fact.derived):
         result |= _details(fact)
     if quotes := [clipped(citation.quote, 500) for citation in citations if citation.quote]:
         result["quotes"] = quotes[:3]

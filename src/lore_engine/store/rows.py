@@ -46,6 +46,8 @@ class Detail(NamedTuple):
     inverted: bool = False
     """Whether the relation was written from the object's side, as CHILD_OF is."""
     verbatim: str = ""
+    genders: tuple[str, ...] = ()
+    """What an everyday word for kin said of the subject and the object. It is hidden, and goes, with its claim."""
 
     def as_text(self) -> str:
         defaults = self._field_defaults
@@ -60,7 +62,8 @@ class Detail(NamedTuple):
 @lru_cache(maxsize=10_000)
 def read_detail(text: str) -> Detail:
     fields = json.loads(text or "{}")
-    return Detail(**fields | {"qualifiers": tuple(map(tuple, fields.get("qualifiers", ())))})
+    qualifiers, genders = tuple(map(tuple, fields.get("qualifiers", ()))), tuple(fields.get("genders", ()))
+    return Detail(**fields | {"qualifiers": qualifiers, "genders": genders})
 
 
 class ClaimRow(NamedTuple):

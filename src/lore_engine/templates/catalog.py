@@ -217,7 +217,8 @@ def _ontology(config: Config, templates: Iterable[Template]) -> Ontology:
         if not config.ontology.declares(template.type):
             types[template.type] = TypeSpec(is_a=template.supertype)
         for field in template.references:
-            if not config.ontology.relation(field.name)[0].declared:
+            known = config.ontology.relation(field.name)[0]
+            if not known.declared or known.genders:
                 relations[relation_name(field.name)] = RelationSpec.model_validate({})
     return Ontology(OntologySpec(types=types, relations=relations))
 

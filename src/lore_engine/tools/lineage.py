@@ -4,9 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from lore_engine.queries import kinship as kin
 from lore_engine.queries import lineage as family
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.tool import Name, tool
+from lore_engine.tools.tool import Name, Time, tool, when
 from lore_engine.view.view import View
 
 Generations = Annotated[int, Field(ge=1, description="How far to go. Default: all the way.")]
@@ -22,6 +23,12 @@ def ancestors_of(view: View, page: Page, person: Name, generations: Generations 
 def descendants_of(view: View, page: Page, person: Name, generations: Generations | None = None) -> Json:
     """A person's children, grandchildren and so on, nearest first."""
     return family.relatives(view, person, "descendants", generations, page)
+
+
+@tool("lineage")
+def kinship(view: View, a: Name, b: Name, at_time: Time | None = None) -> Json:
+    """What a is to b, nearest first: aunt, stepson, second cousin once removed."""
+    return kin.kinship(view, a, b, when(view, at_time))
 
 
 @tool("lineage")

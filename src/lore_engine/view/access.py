@@ -15,6 +15,7 @@ from lore_engine.time.window import Window
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.kin_facts import stated_links
 from lore_engine.view.view import View
 
 MEMBER_OF, TIER = "MEMBER_OF", "tier"
@@ -161,7 +162,13 @@ def _along(view: View, name: str, *steps: str) -> set[int]:
     keys = {start.key for start in [named(view, name)] if start}
     for relation, inverse in map(view.ontology.relation, steps):
         found = (
-            (key, view.links(None, relation, key) if inverse else view.links(key, relation)) for key in keys
+            (
+                key,
+                stated_links(view, None, relation, key)
+                if inverse
+                else stated_links(view, key, relation, None),
+            )
+            for key in keys
         )
         keys = {fact.other(key) for key, facts in found for fact in facts}
     return keys

@@ -11,6 +11,14 @@ from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window
 
 
+class Derivation(NamedTuple):
+    """What is known of a kinship that nobody stated, and that other facts add up to."""
+
+    term: str
+    pieces: list[Window]
+    sure: bool
+
+
 class Fact(NamedTuple):
     """A relation between two entities, or a value of one."""
 
@@ -20,6 +28,8 @@ class Fact(NamedTuple):
     value: str
     window: Window
     claims: Sequence[ClaimRow]
+    derived: Derivation | None = None
+    """For a derived kinship, whose `claims` are those of its steps."""
 
     @property
     def is_relation(self) -> bool:

@@ -9,6 +9,7 @@ from lore_engine.model.claim import EXISTENCE, Citation
 from lore_engine.model.template import ANY_RELATION, Field, MisfitError, Template
 from lore_engine.templates.parameters import field_of
 from lore_engine.time.date import UNKNOWN, Date, DateError
+from lore_engine.view.kin_facts import stated_links
 from lore_engine.view.view import View
 
 Column = dict[int, tuple[Any, ...]]
@@ -82,6 +83,10 @@ def partners(view: View, relation_name: str, among: Collection[int] | None = Non
 
     def gather() -> Column:
         relation, inverse = view.ontology.relation(relation_name)
+        if relation.genders:
+            edges = ((fact.subject, fact.object) for fact in stated_links(view, None, relation, None))
+            turned = ((b, a) if inverse else (a, b) for a, b in edges)
+            return _gathered(sorted(edge for edge in turned if among is None or edge[0] in among))
         ways = (False, True) if relation.spec.symmetric else (inverse,)
         return _gathered(
             sorted(edge for way in ways for edge in view.columns.edges(relation.name, way, among))

@@ -165,6 +165,14 @@ class View:
         facts = fold(list(rows), self.ontology)
         return self.holding(facts, at) if at else iter(facts)
 
+    def kin_links(self, people: Collection[int]) -> list[Fact]:
+        """Returns the stated kinships that have any of some people at either end."""
+        return fold(list(self._reader.kin_links(people)), self.ontology)
+
+    def worded_links(self, person: int) -> list[Fact]:
+        """Returns a person's kinships that were written with an everyday word, such as `aunt`."""
+        return fold(list(self._reader.worded_links(person)), self.ontology)
+
     def _links(
         self,
         directions: Collection[tuple[int | None, int | None]],
@@ -189,6 +197,8 @@ class View:
 
     def pieces(self, fact: Fact) -> list[Window]:
         """Returns the windows in which a fact holds, once its open ends are cut to its entities' lives."""
+        if fact.derived:
+            return fact.derived.pieces
         parties = self.parties_that_cut(fact)
         if not parties:
             return [fact.window]

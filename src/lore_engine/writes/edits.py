@@ -78,7 +78,7 @@ def _items(
     quotes: dict[str, set[str]] = defaultdict(set)
     copies = {}
     for claim in fact.claims:
-        said = _changed(_said(store, fact, claim), changes)
+        said = _changed(_said(store, view, fact, claim), changes)
         secrecy = secrecy_keys(store.audience(claim.audience), claim.status == Status.BELIEF)
         text = json.dumps(said | secrecy)
         quotes[text] |= {citations[claim.id].quote} - {""}
@@ -90,14 +90,16 @@ def _items(
     return items, copies
 
 
-def _said(store: BindingWriter, fact: Fact, claim: ClaimRow) -> Item:
+def _said(store: BindingWriter, view: View, fact: Fact, claim: ClaimRow) -> Item:
     detail = read_detail(claim.detail)
     said: Item
     if fact.is_relation:
         ends = store.as_written([claim.id])[claim.id]
         # The claims of a symmetric fact may face either way, and must agree if the relation changes.
-        subject, target = ends if claim.subject == fact.subject else ends[::-1]
-        said = {"subject": subject, "relation": claim.predicate, "object": target}
+        way = 1 if claim.subject == fact.subject else -1
+        subject, target = ends[::way]
+        relation = view.ontology.kin_word(claim.predicate, False, detail.genders[::way]) or claim.predicate
+        said = {"subject": subject, "relation": relation, "object": target}
     elif fact.is_existence:
         said = {"value": claim.from_label or claim.value}
     else:

@@ -1,8 +1,9 @@
 """Reads a YAML or JSON source, including the family trees and `images:` that only such a file can hold."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -22,8 +23,9 @@ from lore_engine.formats.yaml.fields import FieldReader, Fields, items, without,
 from lore_engine.formats.yaml.instances import instances_of
 from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.formats.yaml.terms import FRAME_KEYS, read_secret
-from lore_engine.model.claim import ID, NAME, NOBODY, TOLD, TYPE, Batch, Claim, Terms
+from lore_engine.model.claim import ID, NAME, NOBODY, TOLD, TYPE, Batch, Claim, Terms, claim_keys
 from lore_engine.model.image import BLOB_NAME, Image, PictureFile
+from lore_engine.model.kin import FEMALE, MALE
 from lore_engine.model.names import misspelling_of, slug, snake, unknown
 from lore_engine.model.problem import Problems
 
@@ -34,6 +36,7 @@ _KIN = {
     **dict.fromkeys(("spouses", "spouse", "husband", "wife"), ("SPOUSE_OF", True)),
     **dict.fromkeys(("siblings", "sibling"), ("SIBLING_OF", True)),
 }
+_GENDERS = {"father": (MALE, ""), "mother": (FEMALE, ""), "husband": ("", MALE), "wife": ("", FEMALE)}
 _MEMBER_KEYS = (*ENTITY_KEYS, *_KIN)
 _GUARDED_KEYS = (*GUARDED_KEYS, "parents", "children", "spouses", "siblings")
 _NAMING_KEYS = (ID, "value", NAME)
@@ -80,6 +83,22 @@ def _read_family_tree(builder: ClaimBuilder, tree: Fields, line: int) -> Iterato
         yield from family.relations(member)
 
 
+@lru_cache(maxsize=256)
+def _with_genders(terms: Terms, key: str) -> Terms:
+    return replace(terms, genders=_GENDERS[key])
+
+
+def _sharing_genders(stated: Iterable[Claim]) -> list[Claim]:
+    """A tie that both `children` and `father` state is one claim, which must keep the gender."""
+    claims = list(stated)
+    gendered = [claim for claim in claims if claim.terms.genders]
+    if not gendered:
+        return claims
+    terms = dict(zip(claim_keys(gendered), (claim.terms for claim in gendered), strict=True))
+    keyed = zip(claim_keys(claims), claims, strict=True)
+    return [claim._replace(terms=terms[key]) if key in terms else claim for key, claim in keyed]
+
+
 class _Family:
     """Resolves relatives. Within a tree, a member's name means that member, whoever else has the name."""
 
@@ -98,7 +117,8 @@ class _Family:
                 if name in self._ids or (name and slug(name) not in _NOBODY):
                     other = self._reference(name, node.line)
                     subject, other = (member.id, other) if member_first else (other, member.id)
-                    yield self._builder.link(subject, relation, other, rest, node.line)
+                    link = self._builder.link(subject, relation, other, rest, node.line)
+                    yield link._replace(terms=_with_genders(link.terms, key)) if key in _GENDERS else link
 
     def _relative(self, key: str, node: Node) -> tuple[str, Fields]:
         """Returns a relative's name, and any keys that date or hide the relation."""
@@ -240,7 +260,7 @@ def read_document(node: Node, problems: Problems, terms: Terms, context: Context
     builder = ClaimBuilder(problems, terms, key_audience(context.config))
     yield from builder.entities(fields.get("entities"))
     if source_type == "family_tree" or fields.keys() & {"lineage", "members"}:
-        yield from _read_family_tree(builder, fields, node.line)
+        yield from _sharing_genders(_read_family_tree(builder, fields, node.line))
     if fields.keys() & {"template", "instances", "events"}:
         name = reader.required(fields, "template", "a file of instances or events", node.line)
         instances = name and instances_of(builder, context, name, node.line_of(("template",)))

@@ -124,4 +124,8 @@ def _detail(view: View, fact: Fact) -> Json:
 
 def _dates(view: View, fact: Fact) -> Json:
     validity = render.validity(view, fact, [], None)
-    return {key: validity[key] for key in ("valid_from", "valid_until", "qualifiers") if validity.get(key)}
+    return {
+        key: validity[key]
+        for key in ("valid_from", "valid_until", "qualifiers", "derived", "term")
+        if validity.get(key)
+    }

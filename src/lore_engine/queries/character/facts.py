@@ -1,16 +1,18 @@
 """Finding and ranking the facts that may answer a question put to a character."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from lore_engine.model.claim import ID, NAME, TYPE
+from lore_engine.model.kin import ADOPTER, BUILT_IN
 from lore_engine.model.names import slug
 from lore_engine.model.words import stem
 from lore_engine.queries.character.question_parser import Question, Term, cues, own_stems, relation_cues
 from lore_engine.time.date import BEGINNING
 from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact
+from lore_engine.view.kin_facts import KinFinder, is_sure
 from lore_engine.view.view import View
 
 _MOST_LINKS = 40
@@ -32,9 +34,10 @@ class RelevantFact(NamedTuple):
 
 def relevant_facts(view: View, asked: int, question: Question) -> list[RelevantFact]:
     """Returns the facts that may answer a question, best first."""
-    facts = _once_each(_near(view, question))
+    kin = {term: list(_kin(view, term)) for term in question.terms if term.kin and term.objects}
+    facts = _once_each(chain(_near(view, question), *kin.values()))
     view.entities.load(party for fact in facts for party in _parties(fact))
-    found = [RelevantFact(fact, _matched(view, question, fact)) for fact in facts]
+    found = [RelevantFact(fact, _with_kin(view, question, kin, fact)) for fact in facts]
     if question.terms and not any(match.matched for match in found):
         found += _farther(view, question)
     return sorted(found, key=lambda match: _rank(view, asked, question, match), reverse=True)
@@ -55,6 +58,33 @@ def resolve_description(view: View, question: Question) -> Question:
             ]
             return question._replace(topics=list(keys), terms=terms)
     return question
+
+
+def _kin(view: View, term: Term) -> Iterator[Fact]:
+    """Yields who is or may be the aunt, or the like, that a term asks for. Stated facts are as they are stored."""
+    relation, inverse = view.ontology.relation(term.kin)
+    finder = KinFinder(view, relation, None)
+    for person in term.objects:
+        for fact in islice(
+            finder.facts(person, None) if inverse else finder.facts(None, person), _MOST_LINKS
+        ):
+            is_stated = (
+                relation.kinship in BUILT_IN and len({(one.subject, one.object) for one in fact.claims}) == 1
+            )
+            if is_stated and fact.claims[0].predicate == fact.predicate:
+                yield from view.facts_of([claim.id for claim in fact.claims])
+            elif is_sure(fact):
+                yield fact
+
+
+def _with_kin(view: View, question: Question, kin: Mapping[Term, list[Fact]], fact: Fact) -> frozenset[Term]:
+    """Between kin, the tree decides which terms a fact matches, so that `father` does not find a mother."""
+    matched = _matched(view, question, fact)
+    kinship = view.ontology.relation(fact.predicate)[0].kinship if fact.is_relation else None
+    if kinship in (None, ADOPTER) or (question.time and view.verdict(fact, question.time) is Verdict.NO):
+        return matched
+    found = {term for term, facts in kin.items() if any(fact[:5] == one[:5] for one in facts)}
+    return matched.difference(kin) | found
 
 
 def _near(view: View, question: Question) -> Iterator[Fact]:

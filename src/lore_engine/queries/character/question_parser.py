@@ -26,6 +26,8 @@ _MOST_TERMS = 8
 _MOST_BEARERS = 3
 _MOST_GUESSES = 16
 _LONGEST_GUESS = 3
+_LONGEST_KIN_WORD = 5
+_PLURAL = re.compile(r"s(?=_in_law|_by_|$)|(?<=child)ren$")
 _SECOND_PERSON = ("you", "your", "yours", "yourself", "youre", "u", "ur", "thou", "thy", "thee")
 _POSSESSIVE_PRONOUNS = ("your", "ur", "thy")
 _JOINING = ("the", "a", "an", "any", "of", "in", "on", "to", "with", "for")
@@ -103,6 +105,8 @@ class Term(NamedTuple):
     """As in `who killed Ann`, `the father of Ann` and `Ann's father`."""
     unknown_object: str = ""
     """The word that stands where its object would, if that is no name that the viewer knows."""
+    kin: str = ""
+    """The relation that the word names, if it is one for kin, such as `aunts` or `sister in law`."""
 
     @property
     def stem(self) -> str:
@@ -158,10 +162,24 @@ def _pieces(view: View, asked: int, words: list[Word]) -> list[_Piece]:
     names, pieces, start = _names(view, words), [], 0
     while start < len(words):
         end = max((last for first, last in names if first == start), default=start + 1)
+        if (start, end) not in names:
+            end = _end_of_kin_word(view, words, start)
         bearers = names.get((start, end)) or _pointed_at(view, asked, words[start].slug)
         pieces.append(_Piece(words[start:end], bearers))
         start = end
     return pieces
+
+
+def _end_of_kin_word(view: View, words: list[Word], start: int) -> int:
+    """Returns where a phrase such as `great aunt` ends, or else where the one word does."""
+    ends = range(min(start + _LONGEST_KIN_WORD, len(words)), start + 1, -1)
+    return next((end for end in ends if _kin_relation(view, _Piece(words[start:end]).text)), start + 1)
+
+
+def _kin_relation(view: View, text: str) -> str:
+    singular = _PLURAL.sub("", text.replace("wives", "wife"))
+    name = f"{singular.upper()}_OF"
+    return name if view.ontology.relation(name)[0].genders else ""
 
 
 def _pointed_at(view: View, asked: int, word: str) -> Keys:
@@ -221,7 +239,8 @@ def _term(view: View, pieces: list[_Piece], place: int) -> Term:
     asking, nothing = all_cues(view.ontology), _Piece(())
     verb, before = (nothing, nothing, *(piece for piece in pieces[:place] if piece.text != "the"))[-2:]
     after = next((piece for piece in pieces[place + 1 :] if piece.text not in _JOINING), nothing)
-    term = Term(pieces[place].text, stem(pieces[place].text) in asking, objects=after.bearers)
+    word, kin = pieces[place].text, _kin_relation(view, pieces[place].text)
+    term = Term(word, stem(word) in asking or bool(kin), objects=after.bearers, kin=kin)
     if before.bearers and verb.text in ("do", "does", "did"):
         term = term._replace(subjects=before.bearers)
         if pieces[0].text in ("who", "whom"):

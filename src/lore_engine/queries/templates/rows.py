@@ -16,6 +16,7 @@ from lore_engine.queries.paging import Json
 from lore_engine.templates.parameters import reached
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.window import Verdict, Window
+from lore_engine.view import kin_facts
 from lore_engine.view.finding import span
 from lore_engine.view.table import Column, Ref, Table, partners, typed, values_of
 from lore_engine.view.view import View, moment
@@ -93,6 +94,12 @@ def _along(view: View, asker: View, path: Sequence[str], how: str, value: Any) -
 
 def _before(view: View, step: str, targets: set[int]) -> set[int]:
     relation, inverse = view.ontology.relation(step)
+    if relation.genders:
+        ends = ((key, None) if inverse else (None, key) for key in targets)
+        facts = (
+            fact for subject, target in ends for fact in kin_facts.links(view, subject, relation, target)
+        )
+        return {fact.object if inverse else fact.subject for fact in facts}
     if inverse or relation.spec.symmetric:
         return {fact.other(key) for key in targets for fact in view.links(key, relation)}
     return {fact.subject for fact in view.links_to(targets, [relation], None)}

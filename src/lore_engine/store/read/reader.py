@@ -109,6 +109,14 @@ class Reader(FilteredReader):
     def links_to(self, keys: Collection[int], predicates: frozenset[str]) -> Iterator[ClaimRow]:
         return self._among(statements.links_to(self._mode, predicates), keys)
 
+    def kin_links(self, keys: Collection[int]) -> set[ClaimRow]:
+        """Returns the links that say what any of these entities is to a relative, or the reverse."""
+        ends = (statements.kin_links(self._mode, end) for end in ("subject", "object"))
+        return {row for statement in ends for row in self._among(statement, keys)}
+
+    def worded_links(self, key: int) -> Iterator[ClaimRow]:
+        return self._claims(statements.worded_links(self._mode), key=key)
+
     def links_between(self, a: int, b: int) -> Iterator[ClaimRow]:
         """Yields the links between two entities, in either direction and in no order."""
         if self._session.scalar(statements.IS_HUB, key=a):

@@ -19,6 +19,7 @@ from sqlalchemy import (
 )
 
 from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TOLD
+from lore_engine.model.kin import BUILT_IN
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import WORDS, holding_phrases
 from lore_engine.store.rows import Binding, ClaimRow, Kind, read_detail
@@ -81,6 +82,8 @@ _MERGED = and_(IS_VALUE, c.subject != c.subject_reference)
 _IN_SETTING = c.setting == bindparam("setting")
 # Given an entity, its own index is always the better one. This hides the other from the planner.
 _PREDICATE_UNINDEXED = c.predicate.concat("")
+IS_IN_TREE = among(_PREDICATE_UNINDEXED, BUILT_IN.values())
+BY_KIN_WORD = c.detail.contains('"genders"')
 _ENDS_IN_ORDER = (
     case((c.object < c.subject, c.object), else_=c.subject),
     case((c.object > c.subject, c.object), else_=c.subject),
@@ -256,6 +259,19 @@ def links_between(mode: VisibilityMode) -> Statement:
 @prebuilt
 def links_to(mode: VisibilityMode, predicates: frozenset[str]) -> Statement:
     return visible(mode).where(c.object.in_(KEYS), IS_LINK, among(_PREDICATE_UNINDEXED, predicates))
+
+
+@prebuilt
+def kin_links(mode: VisibilityMode, end: str) -> Statement:
+    return visible(mode).where(c[end].in_(KEYS), IS_LINK, or_(IS_IN_TREE, BY_KIN_WORD))
+
+
+@prebuilt
+def worded_links(mode: VisibilityMode) -> Statement:
+    key = bindparam("key", type_=c.subject.type)
+    return visible(mode).where(
+        or_(and_(IS_LINK, c.subject == key), and_(IS_LINK, c.object == key)), BY_KIN_WORD
+    )
 
 
 def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElement[bool]:

@@ -102,7 +102,7 @@ def take_census(session: Session, notes: Collection[int], config: Config) -> Cen
     passages = session.rows(_PASSAGES)
     keys: Counter[str] = Counter()
     for relation, count in session.among(_RELATIONS, notes):
-        if relation not in config.ontology.relations:
+        if not config.ontology.relation(relation)[0].declared:
             keys[relation.lower()] += count
     return Census(
         types,

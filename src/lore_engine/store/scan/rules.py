@@ -3,7 +3,7 @@
 These queries may return too much, but never too little: the rules decide.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -13,8 +13,8 @@ from lore_engine.model.claim import PASSAGE, PATH, TYPE
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX
-from lore_engine.store.read.statements import Statement, prebuilt, stored_predicates
-from lore_engine.store.rows import Binding, Kind
+from lore_engine.store.read.statements import BY_KIN_WORD, IS_IN_TREE, Statement, prebuilt, stored_predicates
+from lore_engine.store.rows import Binding, Kind, read_detail
 from lore_engine.store.scan.leaks import LeakScan
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
 from lore_engine.store.session import KEYS, Session
@@ -89,6 +89,15 @@ class RuleScan:
         for end in ("subject", "object"):
             yield from self._session.among(_links_around(end, predicates), keys)
 
+    def has_kin(self, keys: Collection[int]) -> bool:
+        return any(list(self._session.among(statement, keys)) for statement in _ANY_KIN)
+
+    def implied_genders(self, predicates: Iterable[str]) -> Iterator[tuple[int, str]]:
+        """Yields each person whom a link of these relations calls a father, a wife or the like, with that gender."""
+        for predicate in predicates:
+            for *ends, detail in self._rows(_BY_KIN_WORD, predicate=predicate):
+                yield from (one for one in zip(ends, read_detail(detail).genders, strict=False) if one[1])
+
     def held(self) -> set[int]:
         """Returns the entities that held names define."""
         return {key for (key,) in self._session.rows(_HELD)}
@@ -155,6 +164,11 @@ _TYPE_SETS_AROUND = [
     select(e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK).distinct(),
 ]
 _EDGES = select(c.subject, c.object).where(_OF_PREDICATE)
+_BY_KIN_WORD = select(c.subject, c.object, c.detail).where(_OF_PREDICATE, BY_KIN_WORD)
+_ANY_KIN = [
+    select(end).where(end.in_(KEYS), IS_LINK, or_(IS_IN_TREE, BY_KIN_WORD)).limit(1)
+    for end in (c.subject, c.object)
+]
 _IN_PROSE = exists().where(
     c.subject == e.key, IS_VALUE, among(c.predicate.concat(""), (PASSAGE, PATH)), _CANON
 )

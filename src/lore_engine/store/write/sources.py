@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Index, Table, bindparam, delete, func, select, update
 
-from lore_engine.store.rows import SourceRow, Touch
+from lore_engine.store.read.statements import BY_KIN_WORD
+from lore_engine.store.rows import SourceRow, Touch, read_detail
 from lore_engine.store.schema import DEFERRABLE, IS_TYPE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.text_search import Substrings, add_words, forget_words
@@ -29,6 +30,7 @@ _TYPED = select(citations.c.source).where(citations.c.claim == _c.id, IS_TYPE, _
 _OUTDATE = update(sources).where(sources.c.key.in_(_TYPED), sources.c.basis != "").values(basis="outdated")
 _HELD = select(citations.c.key, citations.c.claim, citations.c.position).where(_OF_SOURCE)
 _QUOTES = select(citations.c.claim, citations.c.quote).where(_OF_SOURCE, citations.c.quote != "")
+_WORDED = select(_c.id, _c.detail).where(_OF_SOURCE, citations.c.claim == _c.id, BY_KIN_WORD)
 _REQUOTE = update(citations).where(citations.c.claim == bindparam("id")).values(quote=bindparam("text"))
 _SHIFT = (
     update(citations)
@@ -91,6 +93,10 @@ class SourceWriter:
 
     def quotes(self, source: int) -> dict[int, str]:
         return dict(self._session.rows(_QUOTES, owner=source))
+
+    def genders(self, source: int) -> dict[int, tuple[str, ...]]:
+        """Returns the genders that a source's kinships give, by claim."""
+        return {claim: read_detail(text).genders for claim, text in self._session.rows(_WORDED, owner=source)}
 
     def requote(self, quotes: dict[int, str]) -> None:
         self._session.run_for_each(_REQUOTE, [{"id": claim, "text": text} for claim, text in quotes.items()])

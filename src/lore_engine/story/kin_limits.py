@@ -1,0 +1,77 @@
+"""The kinships that the known parents rule out."""
+
+from lore_engine.model.kin import ADOPTER, PARENT, SIBLING, Bond, Kinship
+from lore_engine.story.kin_paths import Kinfolk, Way
+from lore_engine.story.kin_tree import Steps, Tree
+
+_LEAST_REACH = 3
+
+
+def against(tree: Tree, a: int, kinship: Kinship, b: int) -> Way | Steps | None:
+    """Returns why `a` cannot be this to `b`: a closer kinship, or the ties to all the parents. None if they can."""
+    if kinship.up > kinship.down:
+        found = against(tree, b, kinship.turned, a)
+        return found.turned if isinstance(found, Way) else found
+    if kinship == SIBLING and not tree.elders(a).keys().isdisjoint(tree.elders(b)):
+        return None
+    shown = Kinfolk(tree, max(kinship.down, _LEAST_REACH)).shown(a, b)
+    if kinship[:2] == (1, 1):  # A stated sibling is a part of the tree, so it cannot vouch for itself.
+        shown = [way for way in shown if way.kinship[:2] != (1, 1) or not _rests_on(way, kinship)]
+    if any(kinship.covers(way.kinship) for way in shown):
+        return None
+    if closer := next((way for way in shown if _leaves_no_room(way.kinship, kinship)), None):
+        return closer
+    if kinship.vague or kinship.bond > Bond.HALF:
+        return None
+    people = [a, *(tree.spouses(a) if Bond.MARRIAGE in kinship.bonds else ())]
+    # The word for a cousin does not say which of the two is of the earlier generation.
+    shapes = sorted({kinship, kinship.turned}) if kinship.is_cousin else [kinship]
+    reasons = [_apart(tree, one, shape, b) for one in people for shape in shapes]
+    return reasons[0] if all(reasons) else None
+
+
+def _rests_on(way: Way, stated: Kinship) -> bool:
+    return len(way.steps) == 1 and way.steps[0].kinship == stated
+
+
+def _leaves_no_room(shown: Kinship, stated: Kinship) -> bool:
+    """Whether nobody is both, short of an incest that the tree does not show. Remote cousins may be anything."""
+    if shown.bond is not Bond.BLOOD or (stated.is_cousin and stated.distance > 4):
+        return False
+    if shown.distance == 1 or shown == SIBLING:
+        return stated.bond is not Bond.ADOPTION and stated.distance <= 4
+    if 0 not in shown[:2] or stated.bond > Bond.HALF:
+        return False
+    if 0 in stated[:2]:
+        return bool(stated.up) != bool(shown.up)
+    return stated.is_cousin or stated.distance <= 3
+
+
+def _apart(tree: Tree, a: int, kinship: Kinship, b: int) -> Steps:
+    """Returns the ties that show two lines not to meet, or nothing if an unknown parent might join them."""
+    # A grandmother is ruled out by two others, though a grandfather may be unknown.
+    mine, theirs = (
+        _generation(tree, a, kinship.up, None),
+        _generation(tree, b, kinship.down, None if kinship.up else a),
+    )
+    if mine is None or theirs is None or mine[0] & theirs[0]:
+        return ()
+    return mine[1] + theirs[1]
+
+
+def _generation(tree: Tree, person: int, depth: int, candidate: int | None) -> tuple[set[int], Steps] | None:
+    """Returns all of a person's ancestors at one depth, and the ties to them; None if there is room for another."""
+    people, steps = {person}, Steps()
+    for left in reversed(range(depth)):
+        tree.load(people)
+        for one in sorted(people):
+            # Parents by way of a sibling are only assumed, so they rule nothing out.
+            parents = tree.stated(one, PARENT)
+            is_full = len(parents) > 1 or (
+                not left and candidate is not None and not tree.may_be_a_couple({candidate, *parents})
+            )
+            if not is_full or tree.stated(one, ADOPTER):
+                return None
+            steps += tuple(tie for ties in parents.values() for tie in ties)
+        people = {parent for one in people for parent in tree.stated(one, PARENT)}
+    return people, steps
