@@ -13,6 +13,7 @@ from lore_engine.checks.template_rules import BUILT_IN
 from lore_engine.cli.main import app
 from lore_engine.model.config import ConfigSpec
 from lore_engine.model.config_sections import HUMAN, Limits
+from lore_engine.model.kin import EVERYDAY
 from lore_engine.model.ontology import Ontology, OntologySpec, RelationSpec
 from lore_engine.tools import templates
 from lore_engine.tools.registry import GROUPS, TOOLS
@@ -145,6 +146,10 @@ def _ontology() -> Iterator[str]:
     yield "The kinds of a type follow it in brackets."
     yield "\n".join(f"- {family}" for family in kinds([]))
     yield "## Relations"
+    yield (
+        "Besides these, the [everyday words for kin](kinship.md#the-words) are relations: "
+        f"{', '.join(f'`{name}`' for name in EVERYDAY)}, and more that are made in the same way."
+    )
     yield _table(
         ("Relation", "Inverse", "From", "To", "Rules"),
         ((f"`{name}`", *_relation(relation.spec)) for name, relation in sorted(ontology.relations.items())),

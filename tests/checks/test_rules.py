@@ -86,6 +86,11 @@ CASES = [
     Case("secret-named-in-public", "warning", "ann bo", [1, 2], "ann name: Wren, secret: true; bo name: Wren Bane<|, secret: true>"),
     Case("undeclared-tier", "error", "ann", [1], "ann type: NPC, tier: <nobel|noble>"),
     Case("undeclared-tier", "error", "ann", [1], "ann type: <Person|Spell>, tier: third"),
+    Case("wrong-kin", "error", "ann bo", [1, 2], "ann SISTER_OF bo; ann <COUSIN_OF|SECOND_COUSIN_OF> bo"),
+    Case("wrong-kin", "error", "ann bo cy", [1, 2], "ann FATHER_OF cy; bo <FATHER_OF|PARENT_OF> cy"),
+    Case("wrong-kin", "error", "ann", [1, 2], "ann gender: <F|M>; ann FATHER_OF bo"),
+    Case("wrong-kin", "error", "ann", [1, 2], "ann <SISTER_OF|BROTHER_OF> cy; ann FATHER_OF bo"),
+    Case("two-spouses", "warning", "ann bo cy", [1, 2], "ann WIFE_OF bo 10..<30|20>; ann SPOUSE_OF cy 20"),
     Case("undeclared-type", "warning", "ann", [1], "ann type: <Persn|person>"),
     Case("undeclared-relation", "warning", "ann bo", [1], "ann <HAUNTS|KNOWN_TO> bo"),
 ]

@@ -12,12 +12,19 @@ def against(tree: Tree, a: int, kinship: Kinship, b: int) -> Way | Steps | None:
     if kinship.up > kinship.down:
         found = against(tree, b, kinship.turned, a)
         return found.turned if isinstance(found, Way) else found
-    if kinship == SIBLING and not tree.elders(a).keys().isdisjoint(tree.elders(b)):
-        return None
+    if kinship[:2] == (1, 1) and kinship.bond <= Bond.HALF:
+        mine, theirs = tree.stated(a, PARENT), tree.stated(b, PARENT)
+        if kinship.bond is Bond.HALF and len(both := sorted(mine.keys() & theirs.keys())) > 1:
+            return tuple(tie for parent in both for tie in mine[parent] + theirs[parent])
+        if not tree.elders(a).keys().isdisjoint(tree.elders(b)):
+            return None
     shown = Kinfolk(tree, max(kinship.down, _LEAST_REACH)).shown(a, b)
-    if kinship[:2] == (1, 1):  # A stated sibling is a part of the tree, so it cannot vouch for itself.
-        shown = [way for way in shown if way.kinship[:2] != (1, 1) or not _rests_on(way, kinship)]
-    if any(kinship.covers(way.kinship) for way in shown):
+    if kinship[:2] == (1, 1) and kinship.bond <= Bond.HALF:
+        # A stated sibling is a part of the tree, so it cannot vouch for itself.
+        shown = [way for way in shown if way.kinship[:2] != (1, 1)]
+    # That siblings share both parents is only assumed, so a half-uncle may be shown as an uncle.
+    meant = kinship._replace(bond=Bond.BLOOD) if kinship.bond is Bond.HALF else kinship
+    if any(meant.covers(way.kinship) for way in shown):
         return None
     if closer := next((way for way in shown if _leaves_no_room(way.kinship, kinship)), None):
         return closer
@@ -28,10 +35,6 @@ def against(tree: Tree, a: int, kinship: Kinship, b: int) -> Way | Steps | None:
     shapes = sorted({kinship, kinship.turned}) if kinship.is_cousin else [kinship]
     reasons = [_apart(tree, one, shape, b) for one in people for shape in shapes]
     return reasons[0] if all(reasons) else None
-
-
-def _rests_on(way: Way, stated: Kinship) -> bool:
-    return len(way.steps) == 1 and way.steps[0].kinship == stated
 
 
 def _leaves_no_room(shown: Kinship, stated: Kinship) -> bool:
@@ -54,7 +57,10 @@ def _apart(tree: Tree, a: int, kinship: Kinship, b: int) -> Steps:
         _generation(tree, a, kinship.up, None),
         _generation(tree, b, kinship.down, None if kinship.up else a),
     )
-    if mine is None or theirs is None or mine[0] & theirs[0]:
+    if mine is None or theirs is None:
+        return ()
+    # Far back, not every line of descent has been followed.
+    if max(kinship[:2]) > _LEAST_REACH and mine[0] & theirs[0]:
         return ()
     return mine[1] + theirs[1]
 

@@ -9,7 +9,7 @@ from lore_engine.model.kin import ADOPTER, BUILT_IN, HALF_SIBLING, PARENT, SIBLI
 from lore_engine.story.kin_tree import Steps, Tree
 
 _MOST_LINES = 8
-"""The lines of descent kept from each ancestor. Cousins who marry double their number, and a cycle never ends."""
+"""The lines of descent kept from each ancestor. Each marriage of cousins doubles their number."""
 _REACH_OF_MARRIAGE = 3
 """The generations over which a marriage makes kin."""
 
@@ -31,17 +31,21 @@ class _Line(NamedTuple):
     """A line of descent, from an ancestor down to the person whose line it is."""
 
     person: int
+    members: int
+    """Everyone on the line, with a bit for each, so that two long lines are compared at once."""
     depth: int = 0
     below: "_Line | None" = None
     steps: Steps = ()
     """The ties from the next below up to this person."""
     adoptive: bool = False
 
-    def upward(self) -> list["_Line"]:
-        chain = [self]
-        while below := chain[-1].below:
-            chain.append(below)
-        return chain[::-1]
+    def ties(self) -> Steps:
+        """Returns the ties from the foot of the line to its top."""
+        downward, line = list(self.steps[::-1]), self
+        while line.below:
+            line = line.below
+            downward += line.steps[::-1]
+        return tuple(downward[::-1])
 
 
 class _Meeting(NamedTuple):
@@ -62,6 +66,7 @@ class Kinfolk:
     def __init__(self, tree: Tree, reach: int | None = None) -> None:
         self._tree, self._reach = tree, reach
         self._lines: dict[tuple[int, int | None], Lines] = {}
+        self._places: dict[int, int] = {}
 
     def ways(self, a: int, b: int) -> list[Way]:
         """Returns one way for each thing that `a` is to `b`, nearest first."""
@@ -85,23 +90,20 @@ class Kinfolk:
         found: dict[Kinship, Way] = {}
         for kinship, mine, across, theirs in self._meetings(a, b, reach) if a != b else ():
             if kinship not in found:
-                up, down = mine.upward(), theirs.upward()
-                if len({line.person for line in up + down}) == len(up + down) - (not across):
-                    rise, fall = (tuple(tie for line in side for tie in line.steps) for side in (up, down))
-                    found[kinship] = Way(kinship, rise + across + fall[::-1])
+                found[kinship] = Way(kinship, mine.ties() + across + theirs.ties()[::-1])
         # Whoever is kin by birth is not also the same by adoption.
         by_birth = {kinship[:2] for kinship in found if kinship.bond is not Bond.ADOPTION}
         return [way for kin, way in found.items() if kin.bond is not Bond.ADOPTION or kin[:2] not in by_birth]
 
     def _meetings(self, a: int, b: int, reach: int | None) -> Iterator[_Meeting]:
         mine, theirs = self._ancestry(a, reach), self._ancestry(b, reach)
-        for one, other in (*product([_Line(a)], theirs.get(a, ())), *product(mine.get(b, ()), [_Line(b)])):
+        for one, other in (*product(mine[a], theirs.get(a, ())), *product(mine.get(b, ()), theirs[b])):
             bond = Bond.ADOPTION if one.adoptive or other.adoptive else Bond.BLOOD
             yield _Meeting(Kinship(one.depth, other.depth, bond), one, (), other)
         tops = [[key for key, lines in side.items() if lines[0].depth != reach] for side in (mine, theirs)]
         for x, y, link, across in self._siblings_among(*tops):
             for one, other in product(mine[x], theirs[y]):
-                if reach not in (one.depth, other.depth):
+                if not one.members & other.members and reach not in (one.depth, other.depth):
                     bond = Bond.ADOPTION if one.adoptive or other.adoptive else link
                     yield _Meeting(Kinship(one.depth + 1, other.depth + 1, bond), one, across, other)
 
@@ -129,18 +131,24 @@ class Kinfolk:
     def _ancestry(self, person: int, reach: int | None) -> Lines:
         """Returns the shortest lines to each ancestor, the person included."""
         if (person, reach) not in self._lines:
-            front = [_Line(person)]
+            front = [_Line(person, self._bit(person))]
             lines = self._lines[person, reach] = {person: front[:]}
             while front and front[0].depth != reach:
                 self._tree.load(line.person for line in front)
                 below, front = front, []
                 for line in below:
                     for parent, steps in self._tree.elders(line.person).items():
-                        if len(known := lines.setdefault(parent, [])) < _MOST_LINES:
+                        known, bit = lines.setdefault(parent, []), self._bit(parent)
+                        if len(known) < _MOST_LINES and not line.members & bit:
                             adoptive = line.adoptive or steps[-1].kinship == ADOPTER
-                            known.append(_Line(parent, line.depth + 1, line, steps, adoptive))
+                            known.append(
+                                _Line(parent, line.members | bit, line.depth + 1, line, steps, adoptive)
+                            )
                             front.append(known[-1])
         return self._lines[person, reach]
+
+    def _bit(self, person: int) -> int:
+        return 1 << self._places.setdefault(person, len(self._places))
 
     def _by_marriage(self, a: int, b: int) -> Iterator[Way]:
         tree = self._tree
