@@ -90,3 +90,21 @@ def test_a_draft(build, claim, expected):
     problems = desk.call("check_draft", text="A scene.", at_time="30", claims=claims)["problems"]
     said = {f"{one['rule']} {one['severity']}" for one in problems if one["kind"] != "orphan"}
     assert sorted(said) == expected
+
+
+def test_a_draft_may_not_tell_a_kinship_that_rests_on_a_secret(build):
+    desk = build("""
+        entities: [Ash, Bo, Cy, Di]
+        facts:
+          - {subject: Ash, relation: MOTHER_OF, object: Bo, secret: {known_by: [Di]}}
+          - {subject: Cy, relation: BROTHER_OF, object: Ash}
+    """)
+    uncle = {"subject": "Cy", "relation": "UNCLE_OF", "object": "Bo"}
+
+    def broken(claim, **more):
+        return [
+            one["rule"] for one in desk.call("check_draft", text="So.", claims=[claim], **more)["problems"]
+        ]
+
+    assert [broken(uncle, pov=who) for who in ("Cy", "Di")] == [["secret-fact"], []]
+    assert [broken({"subject": who, "knows": uncle}) for who in ("Cy", "Di")] == [["knows-too-early"], []]

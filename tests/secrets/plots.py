@@ -35,7 +35,6 @@ TIERS = [tier for tier in BENEATH if tier != "public"]
 RELATIONS = {
     "PARENT_OF": (PEOPLE, PEOPLE),
     "SPOUSE_OF": (PEOPLE, PEOPLE),
-    **dict.fromkeys(("MOTHER_OF", "BROTHER_OF", "COUSIN_OF"), (PEOPLE, PEOPLE)),
     "KILLED": (PEOPLE, (*PEOPLE, *PLACEHOLDERS)),
     "HAUNTS": (PEOPLE, (*PLACES, *PLACEHOLDERS)),
     "RULED": (PEOPLE, PLACES),
@@ -44,6 +43,7 @@ RELATIONS = {
     "ACCESSIBLE_VIA": (PLANES, PLACES),
     "MEMBER_OF": (PEOPLE[2:], (*GROUPS, "ashes")),
 }
+KIN = dict.fromkeys(("MOTHER_OF", "SON_OF", "BROTHER_OF", "WIFE_OF", "COUSIN_OF"), (PEOPLE, PEOPLE))
 
 
 class Plot(NamedTuple):
@@ -78,12 +78,13 @@ class Plotter(Random):
         in_public = {claim.subject for claim in claims if claim.predicate == "name" and not claim.secret}
         in_public -= {claim.subject for claim in claims if claim.predicate == "id" and claim.secret}
         claims += self._namesakes(sorted(in_public))
-        claims += [self._fact(in_public) for _ in range(42)]
+        claims += [self._fact(in_public) for _ in range(36)]
         self.shuffle(claims)
         withdrawn = [Claim(self.choice(PEOPLE), "BETRAYED", other) for other in ("owls", "Phantom")]
         now, viewer = self.choice([70, 70, None]), self._viewer()
         domain = random_domain(self, PEOPLE, WORDS, self._secret)
         claims += [self._image(in_public) for _ in range(12)]
+        claims += [self._fact(in_public, KIN) for _ in range(6)]
         return Plot(claims, now, viewer, withdrawn, domain)
 
     def _viewer(self):
@@ -126,9 +127,9 @@ class Plotter(Random):
             yield Claim(f"{entity}_2", "name", NAMES[entity])
             yield Claim("ed", "aliases", NAMES[entity], secret=self._secret(1))
 
-    def _fact(self, in_public):
-        relation = self.choice(list(RELATIONS))
-        subject, other = map(self.choice, RELATIONS[relation])
+    def _fact(self, in_public, relations=RELATIONS):
+        relation = self.choice(list(relations))
+        subject, other = map(self.choice, relations[relation])
         name = self._name_for(subject, in_public)
         terms = *self._window(0.2), self._secret(0.3), self._believers()
         return Claim(subject, relation, other, *terms, written_as=name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from lore_engine.model.kin import BUILT_IN, PARENT, SIBLING, Bond, Kinship, term
+from lore_engine.model.kin import BUILT_IN, PARENT, SIBLING, SPOUSE, Bond, Kinship, term
 from lore_engine.model.ontology import Relation
 from lore_engine.store.session import batches
 from lore_engine.story.kin_paths import Kinfolk, Way, near
@@ -138,6 +138,10 @@ class KinFinder:
     def _best(self, a: int, b: int, ways: Iterable[Way]) -> Iterator[Way]:
         """Yields the ways that fit, nearest first, as far as one that holds at all times."""
         for way in ways:
+            # An aunt's husband is an uncle, but a wife's uncle is only one by marriage.
+            is_spouses = way.steps[-1 if way.kinship.up < way.kinship.down else 0].kinship == SPOUSE
+            if is_spouses and self._kinship.bond is Bond.BLOOD:
+                continue
             if self._kinship.covers(way.kinship) and self._family.holds_ever(a, b, way):
                 yield way
                 if way.kinship.bond <= Bond.HALF:

@@ -11,6 +11,7 @@ from lore_engine.model.claim import BIRTHS, EXISTENCE
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon, under_key
+from lore_engine.prose.drafts.kin import against_the_family
 from lore_engine.prose.drafts.problems import DraftProblem, of_finding, sources_of
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window
@@ -31,6 +32,7 @@ def against_canon(trial: Trial, claims: Sequence[Asserted], at: Date | None) -> 
         facts = in_canon(view, one) if one.sort is Sort.LINK and at and not one.is_dated else []
         if at and facts and not any(_is_retold(view, fact, at) for fact in facts):
             yield _of_another_time(view, one, facts[:_MOST_RECORDED], at)
+        yield from against_the_family(view, one, at)
         if one.sort is Sort.VALUE and (time := one.time(view, at)):
             yield from _against_history(view, one, time)
     for finding in trial.add([_as_fact(view, one, at) for one in claims]):

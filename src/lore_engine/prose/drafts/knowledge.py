@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from lore_engine.checks.rules.continuity import Ignorance
 from lore_engine.checks.runner import findings_of
 from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon
+from lore_engine.prose.drafts.kin import unknown_step
 from lore_engine.prose.drafts.problems import DraftProblem, of_finding
 from lore_engine.queries.who_knows import dates_known
 from lore_engine.time.date import Date
@@ -56,7 +57,9 @@ def early_knowledge(
             in_canon(view, one.known),
             one.time(view, at),
         )
-        if len(knowers) == 1 and facts and knowers[0].is_born_by(time):
-            ignorance = knowledge(knowers[0].key, time).ignorance_of(facts)
+        if len(knowers) == 1 and knowers[0].is_born_by(time):
+            theirs = knowledge(knowers[0].key, time)
+            facts = facts or unknown_step(view, theirs.view, one.known)
+            ignorance = theirs.ignorance_of(facts) if facts else None
             for finding in findings_of(view, ignorance) if ignorance else ():
                 yield of_finding(finding, claims)._replace(spans=one.spans, quote=one.quote)

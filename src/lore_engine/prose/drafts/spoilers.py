@@ -9,6 +9,7 @@ from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
 from lore_engine.model.name_finder import is_everyday, name_words
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon
+from lore_engine.prose.drafts.kin import unknown_step
 from lore_engine.prose.drafts.knowledge import Knowledge
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.prose.drafts.text import Draft, Mention
@@ -78,7 +79,8 @@ class SpoilerFinder:
     def secret_claims(self, claims: Sequence[Asserted]) -> Iterator[DraftProblem]:
         """Yields an error for each claim that states a secret."""
         for one in claims:
-            if facts := [] if one.sort is Sort.KNOWLEDGE else in_canon(self._view, one):
+            stated = [] if one.sort is Sort.KNOWLEDGE else in_canon(self._view, one)
+            if facts := stated or unknown_step(self._view, self._knowledge.view, one):
                 what = f"that {describe_fact(self._view, facts[0])}. The draft tells it."
                 if found := self._problem("secret-fact", facts, what):
                     yield found._replace(spans=one.spans, quote=one.quote)
