@@ -25,6 +25,7 @@ RELATIONS = [
 ]
 KIN = [
     *["PARENT_OF", "FATHER_OF", "MOTHER_OF", "SON_OF", "SISTER_OF", "SIBLING_OF", "WIFE_OF"] * 3,
+    *["SPOUSE_OF"] * 9,
     *(
         "HALF_BROTHER_OF",
         "COUSIN_OF",

@@ -132,7 +132,7 @@ def test_find_facts_and_entities(family):
     assert found(subject="ida", relation="AUNT_OF") == [
         f"ida AUNT_OF {one}" for one in ("ann", "bo", "kit", "moth")
     ]
-    assert family.call("find_facts", relation="GRANDMOTHER_OF", limit=1)["total"] == 5
+    assert family.call("find_facts", relation="GRANDMOTHER_OF", limit=1)["total"] == 6
     assert having(COUSIN_OF="ann") == ["pip", "quin", "zed"]
     assert having(gender="female") == ["ann", "gran", "ida", "una", "wren"]
     with pytest.raises(LoreError, match="NEPHEW_OF"):
