@@ -131,7 +131,8 @@ def _meaning(row: ClaimRow, ontology: Ontology) -> tuple[Any, ...]:
 
 def _fact(rows: Sequence[ClaimRow]) -> Fact:
     if len(rows) > 1:
-        # Row ids tell the order of ingests, so they must decide nothing that can be seen.
-        rows = sorted(set(rows), key=lambda row: row[1:])
+        # Row ids tell the order of ingests, so they must decide nothing that can be seen, and
+        # nor must secrecy decide which way a symmetric fact faces.
+        rows = sorted(set(rows), key=lambda row: (row.subject, row[1:]))
     row = rows[0]
     return Fact(row.subject, row.predicate, row.object, row.value, row.window, rows)
