@@ -106,7 +106,7 @@ def test_the_sample_world(mardonari, copied, file, tmp_path):
     ours, theirs = mardonari.world, copied(mardonari.root, file=file)
     calls = about_all(ours, 7 if file else 10, "381 TA")
     calls += [(name, {}) for name in offered(ours) if name.startswith("list_")]
-    assert "passages:\n- " in "".join(path.read_text("utf-8") for path in tmp_path.glob("copy0/*.yaml"))
+    assert "  passages:\n  - " in "".join(path.read_text("utf-8") for path in tmp_path.glob("copy0/*.yaml"))
     calls += [("search_lore", {"query": "the night at the keep"})]
     calls += [("search_lore", {"query": "guild loan"}), ("lookup", {"query": "aldrik"})]
     assert "list_missions" in dict(calls)

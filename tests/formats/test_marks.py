@@ -96,6 +96,8 @@ def read(path, ending, **context):
         data if isinstance(data, bytes) else data.encode(), Problems(path), Context(config, **context)
     )
     claims = [claim for claim in batch.claims if claim.predicate != "lore_path"]
+    # A scene says which file it is in.
+    claims = [one._replace(object="") if one.predicate == "lore_scene" else one for one in claims]
     return claim_keys(claims), [(claim.terms.audience, claim.terms.imposed) for claim in claims]
 
 

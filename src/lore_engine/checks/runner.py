@@ -135,8 +135,9 @@ class RuleRunner:
         unbound: dict[int, list[UnboundReference]] = defaultdict(list)
         for key, binding, text in self._scan.unbound(keys):
             unbound[key].append(UnboundReference(key, Binding(binding), text))
-        for key, references in unbound.items():
-            self._run_rules("end", key, 0, [min(references)])
+        # A chapter or session is no entity, but a note may well link to its file.
+        for key in unbound.keys() - (self._scan.scenes.linked_as(self._view.setting.id) if unbound else ()):
+            self._run_rules("end", key, 0, [min(unbound[key])])
 
     def _loops(self, predicate: str, changed: Collection[Ends] | None) -> None:
         place = self._place("loops", predicate)

@@ -12,13 +12,14 @@ from lore_engine.checks.rules.anachronisms import CAUSES
 from lore_engine.checks.rules.contradictions import KILLED
 from lore_engine.checks.rules.lineage import DESCENTS, PARENT_OF, SPOUSE_OF
 from lore_engine.checks.subjects import OF_SPECIES, SPECIES_KEYS
-from lore_engine.model.claim import ALIAS, NAME, TYPE
+from lore_engine.model.claim import ALIAS, NAME, SCENE, TYPE
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import Limits
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
 from lore_engine.store.scan.rules import LinkFilter, RuleScan
+from lore_engine.store.scan.scenes import key_of_file
 from lore_engine.time.date import END
 from lore_engine.view.access import TIER
 from lore_engine.view.family import GENDER_KEYS
@@ -146,7 +147,8 @@ def affected_by(view: View, scan: RuleScan, touches: Collection[Touch]) -> Scope
         relations={predicate for _, predicate, _ in links},
         subjects={touch.subject for touch in touches},
     )
-    scope.ends = scope.parties.union(*scope.pairs)
+    files = (key_of_file(one.setting, one.value) for one in values if one.predicate == SCENE)
+    scope.ends = scope.parties.union(*scope.pairs, files)
     for name in scope.relations:
         if view.ontology.relation(name)[0].spec.acyclic:
             scope.edges[name] = {

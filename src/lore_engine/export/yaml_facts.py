@@ -27,7 +27,7 @@ _TAKEN = (*FACT_KEYS, "value", "key", "listed", "json", "<<")
 T = TypeVar("T")
 
 
-def _window_keys(claim: ClaimRow) -> Item:
+def window_keys(claim: ClaimRow) -> Item:
     if claim.from_label and claim.from_label == claim.until_label:
         return {"at": claim.from_label}
     ends = {"valid_from": claim.from_label, "valid_until": claim.until_label}
@@ -94,7 +94,7 @@ def exported_facts(contents: ExportContents, view: View, facts: Sequence[Fact]) 
 
 
 def _terms(fact: Fact, claim: ClaimRow, detail: Detail) -> Item:
-    terms = {} if fact.is_existence else _window_keys(claim)
+    terms = {} if fact.is_existence else window_keys(claim)
     if fact.is_passage:
         terms |= told_key(detail)
     elif detail.qualifiers:

@@ -1,7 +1,7 @@
 """Writes entities, passages, log entries and images as YAML items."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.export.contents import ExportContents, Profile
@@ -55,7 +55,7 @@ def entity_items(contents: ExportContents, view: View) -> Iterator[Item]:
         values = [_value(contents, one) for one in exported if one.claim.predicate != ID]
         if contents.is_authors:
             values += _merged_ids(profile)
-        prose = (_Value("passages", item, True) for item in _passage_items(contents, view, profile.passages))
+        prose = (_Value("passages", item, True) for item in passage_items(contents, view, profile.passages))
         yield from _definitions(distinct(heads), distinct([*values, *prose]))
 
 
@@ -105,14 +105,16 @@ def _merged_ids(profile: Profile) -> list[_Value]:
     return [_Value("aliases", dropped, True) for dropped in known_as.ids[1:] if slug(dropped) not in names]
 
 
-def chapter_items(contents: ExportContents, view: View) -> Iterator[Any]:
-    """The passages of chapters, which belong to no entity."""
-    passages = passages_of(view, [nobody(view)])
+def chapter_items(contents: ExportContents, view: View, in_scenes: Container[int]) -> Iterator[Any]:
+    """The passages that belong to no entity, and to no scene."""
+    found = passages_of(view, [nobody(view)])
+    others = (fact._replace(claims=[one for one in fact.claims if one.id not in in_scenes]) for fact in found)
+    passages = [fact for fact in others if fact.claims]
     contents.counts["passages"] += len(passages)
-    yield from _passage_items(contents, view, passages)
+    yield from passage_items(contents, view, passages)
 
 
-def _passage_items(contents: ExportContents, view: View, passages: list[Fact]) -> Iterator[Any]:
+def passage_items(contents: ExportContents, view: View, passages: list[Fact]) -> Iterator[Any]:
     for exported in exported_facts(contents, view, passages) if passages else ():
         if contents.is_authors:
             prose = Passage.stored(exported.claim.value, exported.detail.qualifiers)

@@ -18,6 +18,7 @@ from lore_engine.export.yaml_items import (
     image_items,
     logs_of,
 )
+from lore_engine.export.yaml_scenes import scene_items
 from lore_engine.formats import journal
 from lore_engine.formats.registry import FORMATS, MEGABYTE
 from lore_engine.formats.yaml.entities import MARK, VERSION
@@ -208,7 +209,11 @@ def _listings(contents: ExportContents, views: Sequence[View], logs: Sequence[Lo
         head = {"setting_id": view.setting.id}
         yield _Listing(head, "entities", entity_items(contents, view))
         yield _Listing(head, "facts", fact_items(contents, view))
-        yield _Listing(head, "passages", chapter_items(contents, view))
+        outline = contents.snapshot.outline(view)
+        yield _Listing(
+            head, "passages", chapter_items(contents, view, outline.claims.difference(outline.outside))
+        )
+        yield _Listing(head, "scenes", scene_items(contents, view, outline))
     for log in logs:
         head = {"setting_id": log.view.setting.id, "template": log.template.id}
         yield _Listing(head, "events", event_items(contents, log))

@@ -28,7 +28,7 @@ HEADER = """\
 # Keep it with your files; lore.db can be rebuilt from the two. `lore undo` takes a change back.
 """
 
-_LISTS = ("entities", "facts", "images", "instances", "events", "memory")
+_LISTS = ("entities", "facts", "scenes", "images", "instances", "events", "memory")
 _AT_THE_MARGIN = re.compile(r"^(?=[^\s#])", re.MULTILINE)
 _NOT_A_REMARK = re.compile(r"^(?!--- *$|\.\.\. *$)[^\S\n]*[^\s#]", re.MULTILINE)
 _NUMBER = re.compile(r"^[- ] revision: *(\d{1,12}) *$", re.MULTILINE)

@@ -18,7 +18,15 @@ from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.doubts import Doubts
-from lore_engine.ingest.folder import NOT_TEXT, Folder, Listing, content_digest, path_of, size_of
+from lore_engine.ingest.folder import (
+    NOT_TEXT,
+    Folder,
+    Listing,
+    content_digest,
+    path_of,
+    size_of,
+    stored_files,
+)
 from lore_engine.ingest.holds.claims import NamesakeWatch, watching_for_truncation
 from lore_engine.ingest.holds.paths import PathSecrecyKeeper
 from lore_engine.ingest.holds.register import HoldRegister
@@ -26,6 +34,7 @@ from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.note_ids import Clashes, Rename, RenameWatch
 from lore_engine.ingest.report import Progress, Report
+from lore_engine.ingest.scenes import wanted_cuts
 from lore_engine.ingest.source import HELD_FOR, Source, digest, kept_warnings, warnings_of
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import CONFIG_FILE, Config
@@ -91,6 +100,7 @@ class FileSync:
         self._watch = RenameWatch(loader.session)
         self.paths = PathSecrecyKeeper(loader.session, root, loader.config, self._listing, register)
         self._namesakes = NamesakeWatch(loader.session)
+        self._cuts = wanted_cuts(loader.session, loader.config)
         self._moved_whole: set[str] = set()
         self._digests: dict[str, str] = {}
         self._bytes_done = self._bytes_in_all = 0
@@ -130,6 +140,8 @@ class FileSync:
         for name in set(self._doubts.names) - formats.keys():
             self._doubts.clear(name)
         self._sync_all(readable, stored)
+        if self._report.read or self._report.removed:
+            self._cut_again()
         self._register.add(*self._namesakes.holds())
 
         notes = self._listing.of(NOTE)
@@ -157,6 +169,14 @@ class FileSync:
                 self._note_broken(name, was_read=name in stored)
             self._bytes_done += sizes[name]
 
+    def _cut_again(self) -> None:
+        """Reads again the chapters whose `starts` have changed, which is known only once every file is in."""
+        before, self._cuts = self._cuts, wanted_cuts(self._loader.session, self._loader.config)
+        names = {name for name, _ in before.items() ^ self._cuts.items()} & self._listing.formats.keys()
+        if names := names.difference(self._report.failed):
+            self._report.forget(names)
+            self._sync_all(names, stored_files(self._loader.session))
+
     def _before_change(self, stored: SourceRow | None) -> None:
         self._namesakes.look()
         if stored and format_of(stored.name) is NOTE:
@@ -169,7 +189,8 @@ class FileSync:
     def _digest_suffix(self, name: str) -> str:
         """Returns what follows a file's digest, so that it is read again when its namesakes or holds change."""
         kept_for = self.paths.kept_for(name)
-        return self._clashes.mark(name) + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
+        cut = f":cut {digest(repr(self._cuts[name]).encode())}" if name in self._cuts else ""
+        return self._clashes.mark(name) + cut + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
 
     def _note_broken(self, name: str, was_read: bool) -> None:
         data = self._listing.peek(name)
@@ -200,7 +221,11 @@ class FileSync:
         self.paths.trace(name, data)
         accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
         context = Context(self._loader.config, lenient=accepted_once, clashing=self._clashes.of(name))
-        batch = file_format.read(data, problems, replace(context, kept_for=self.paths.kept_for(name)))
+        batch = file_format.read(
+            data,
+            problems,
+            replace(context, kept_for=self.paths.kept_for(name), cuts=self._cuts.get(name, ())),
+        )
         if batch is None and problems.failed:  # It could not be decoded, so it may well be lore.
             raise BadSourceError(problems.all())
         if batch is None and stored:

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lore_engine.formats.journal import Entry, Item, Reading, read_entry
-from lore_engine.model.claim import ID, Claim, claim_keys
+from lore_engine.model.claim import ID, SCENE_KEY, SCENE_START, Claim, claim_keys
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import JOURNAL_FILE, Revision, as_hex, undone
 from lore_engine.store.write.revisions import MarkKind, RevisionRow, Revisions
+from lore_engine.story.address import PIN
+from lore_engine.story.telling.records import Stated
 
 
 class PastRevision(NamedTuple):
@@ -76,6 +78,12 @@ def _claims(reading: Reading, item: Item, config: Config) -> list[Claim]:
 
 
 def in_words(claims: list[Claim]) -> str:
+    if said := [
+        Stated.stored(claim.object) for claim in claims if claim.predicate in (SCENE_KEY, SCENE_START)
+    ]:
+        keys = (f"{one.key}: {one.text or one.starts}" for one in said if one.key)
+        return f"{PIN.sub('', said[0].target)} — {'; '.join(keys) or 'planned'}"
+
     def one(claim: Claim) -> str:
         what = (
             f"{claim.subject} {claim.predicate} {claim.object}"

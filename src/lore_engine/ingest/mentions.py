@@ -35,6 +35,7 @@ from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.session import Session, batches
 from lore_engine.store.write.mentions import WHOLE_CLAIM, Mention, Mentions, NameRow, TextRow
 from lore_engine.store.write.sources import SourceWriter
+from lore_engine.story.telling.records import Stated
 from lore_engine.view.access import TIER
 
 _AT_ONCE = 2000
@@ -229,7 +230,9 @@ def _naming(store: Mentions, secrets: Collection[str]) -> set[int]:
         return any(map(finder.names_in, {text, split_key(text).title()}))
 
     values = store.values_with({words for text in secrets for words in roots(text)})
-    return values | store.with_keys(may_name) | store.with_placeholders(may_name)
+    return (
+        values | store.about_scenes(may_name) | store.with_keys(may_name) | store.with_placeholders(may_name)
+    )
 
 
 def _stale(store: Mentions, known: Mapping[str, KnownNames], changes: Changes) -> set[int]:
@@ -285,6 +288,11 @@ def _uses(row: TextRow, names: KnownNames, config: Config) -> Iterator[tuple[str
     for date in filter(None, (row.unread_start, row.unread_end)):
         yield from ((WHOLE_CLAIM, use) for use in names.in_value(date))
     if row.kind == Kind.SCENE:
+        target, _, _, text = Stated.stored(row.value)
+        for said in (target, text):
+            yield from (
+                (WHOLE_CLAIM, use) for use in (names.in_key(said) if "_" in said else names.in_value(said))
+            )
         return
     if row.kind >= Kind.PASSAGE:
         if row.kind == Kind.IMAGE:

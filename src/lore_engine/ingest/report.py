@@ -1,7 +1,7 @@
 """The results of an ingest or a revision, as records, text and JSON."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -72,6 +72,13 @@ class Report:
     def fail(self, source: str, problems: list[Problem]) -> None:
         self.failed.append(source)
         self.problems += problems
+
+    def forget(self, sources: Collection[str]) -> None:
+        """Drops what has been said of some files, which are about to be read again."""
+        for names in (self.read, self.unchanged):
+            names[:] = [name for name in names if name not in sources]
+        for problems in (self.problems, self.earlier_warnings):
+            problems[:] = [problem for problem in problems if problem.source not in sources]
 
     def most_hiding(self) -> list[tuple[str, int]]:
         return sorted(self.hiding_names.items(), key=lambda pair: (-pair[1], pair[0]))[:_MOST_HIDING_NAMES]

@@ -178,6 +178,8 @@ class Passage(NamedTuple):
     """How many lines of its source it covers."""
     rows: Sequence[int] = ()
     """Each text line's offset in the source. Empty unless comments or blank lines were left out."""
+    overlap: int = 0
+    """How many of its first characters repeat the passage before. It is not stored."""
 
     def lines_before(self, offset: int) -> int:
         """Returns how many source lines lie between the passage's start and a character of its text."""

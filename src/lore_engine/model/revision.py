@@ -180,6 +180,7 @@ class Revision(Spec):
     """The secrecy of each claim below that does not give its own."""
     entities: list[Any] = Field(default_factory=list)
     facts: list[Any] = Field(default_factory=list)
+    scenes: list[Any] = Field(default_factory=list)
     images: list[Any] = Field(default_factory=list)
     template: str = ""
     partial: bool = False
@@ -212,7 +213,7 @@ class Revision(Spec):
 
     @property
     def has_claims(self) -> bool:
-        return bool(self.entities or self.facts or self.images or self.template or self.memory)
+        return bool(self.entities or self.facts or self.scenes or self.images or self.template or self.memory)
 
     @property
     def references(self) -> list[tuple[int, str]]:

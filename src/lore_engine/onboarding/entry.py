@@ -1,5 +1,6 @@
 """The lines and blocks of a proposed lore.yaml, and how they are printed."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -45,6 +46,10 @@ def lines_of(part: Entry | Block, indent: str = "") -> Iterator[str]:
 
 def counted(number: int, noun: str = "note") -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def escaped(path: str) -> str:
+    return re.sub(r"[\[\]*?\\]|^[#!]", r"\\\g<0>", path)
 
 
 def tally(counts: Mapping[str, int]) -> str:

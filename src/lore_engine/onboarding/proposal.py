@@ -25,6 +25,7 @@ _HEAD = """\
 # Each count is of what the line matched. A line that is commented out is a suggestion.
 """
 _DRAFTS = "Never canon. To search and cite finished prose, list it under a top-level `chapters:` instead."
+_CHAPTERS = "Prose, in the order of its books. Everybody may read it, unless you add `secret: true`."
 _KINDS_OF_KEY = ("relations", "dates", "endings", "secrecy", "not lore")
 
 
@@ -50,7 +51,7 @@ def propose(root: Path) -> Proposal:
     types = propose_types(shown)
     keys = propose_keys(scan, types.of_note, types.keys)
     found = _Found(scan, types, keys, secrets, propose_calendar(scan, keys.dates))
-    if not (scan.notes or scan.drafts):
+    if not (scan.notes or scan.drafts or scan.books):
         return _starter(setting, found)
     parts = [Entry("setting", setting), found.calendar.part, *_blocks(found)]
     paragraphs = filter(None, ("\n".join(lines_of(part)) for part in parts))
@@ -80,6 +81,8 @@ def _starter(setting: str, found: _Found) -> Proposal:
 def _blocks(found: _Found) -> Iterator[Block]:
     scan, types, keys, secrets, _ = found
     yield Block("ontology", [Block("types", types.subtypes)] if types.subtypes else [])
+
+    yield Block("chapters", scan.chapters, [_CHAPTERS] * bool(scan.chapters))
 
     untyped = _untyped(found)
     type_notes = ["A note's own `type` comes first, then its path, a key's value, its tags, and its folder."]
@@ -127,6 +130,10 @@ def _untyped(found: _Found) -> Counter[str]:
 def _summary(found: _Found) -> Iterator[tuple[str, str]]:
     scan, types, keys, secrets, calendar = found
     yield "notes", f"{len(scan.notes):,}, of which {len(types.of_note):,} get a type"
+    if scan.books:
+        in_all = counted(sum(len(book.files) for book in scan.books), "file")
+        places = ", ".join(book.place or "this folder" for book in scan.books)
+        yield "chapters", f"{counted(len(scan.books), 'book')} in {in_all}: {places}"
     if types.of_note:
         yield "types", tally(Counter(types.of_note.values()))
     if kinds := [f"{kind} {len(keys.entries[kind])}" for kind in _KINDS_OF_KEY if keys.entries[kind]]:

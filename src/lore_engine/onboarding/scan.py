@@ -1,7 +1,6 @@
 """Scans a folder for its notes, its other files, and whatever is not lore."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
@@ -12,9 +11,11 @@ from lore_engine.formats.notes.note import Field, Note, name_of, read_note
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.folder import Folder, name_within, path_of, read_file
+from lore_engine.model.config_sections import CHAPTER_ENDINGS
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadSourceError, Problems
-from lore_engine.onboarding.entry import Entry, counted
+from lore_engine.onboarding.books import Book, entries_for, find_books
+from lore_engine.onboarding.entry import Entry, counted, escaped
 from lore_engine.onboarding.vocabulary import WORDS, norm, words_of
 
 _DRAWING = ".excalidraw.md"
@@ -40,6 +41,8 @@ class FolderScan(NamedTuple):
     notes: list[NoteInfo]
     ignored: list[Entry]
     drafts: list[Entry]
+    books: list[Book]
+    chapters: list[Entry]
 
 
 def scan_folder(root: Path) -> FolderScan:
@@ -47,15 +50,16 @@ def scan_folder(root: Path) -> FolderScan:
     set_aside: set[str] = set()
     ignored, drafts, templates = [], [], set(_template_folders(root))
     for folder, within in _by_folder(files).items():
-        notes = [name for name in within if format_of(name) is NOTE]
         if set_aside.issuperset(within):
             continue
         if folder in templates or _is_called(folder, WORDS.folders.tooling):
-            ignored.append(Entry(None, f"/{_escaped(folder)}/", f"tooling: {counted(len(within), 'file')}"))
+            ignored.append(Entry(None, f"/{escaped(folder)}/", f"tooling: {counted(len(within), 'file')}"))
         elif _is_called(folder, WORDS.folders.attachments) and not any(map(_may_be_lore, within)):
-            ignored.append(Entry(None, f"/{_escaped(folder)}/", counted(len(within), "attachment")))
-        elif notes and _is_called(folder, WORDS.folders.drafts):
-            drafts.append(Entry(None, everything_in(folder), counted(len(notes))))
+            ignored.append(Entry(None, f"/{escaped(folder)}/", counted(len(within), "attachment")))
+        elif _is_for_drafts(folder) and (
+            texts := [name for name in within if name.lower().endswith(CHAPTER_ENDINGS)]
+        ):
+            drafts.append(Entry(None, everything_in(folder), counted(len(texts))))
         else:
             continue
         set_aside.update(within)
@@ -64,10 +68,13 @@ def scan_folder(root: Path) -> FolderScan:
     if drawings := [name for name in kept if name.endswith(_DRAWING)]:
         ignored.append(Entry(None, f"*{_DRAWING}", counted(len(drawings), "drawing")))
     boilerplate = [name for name in kept if "/" not in name and norm(name_of(name)) in WORDS.boilerplate]
-    ignored += [Entry(None, f"/{_escaped(name)}", "about the folder, not the world") for name in boilerplate]
+    ignored += [Entry(None, f"/{escaped(name)}", "about the folder, not the world") for name in boilerplate]
     set_aside.update(drawings, boilerplate)
+    kept = [name for name in kept if name not in set_aside]
+    books = find_books(kept, lambda name: text_at(root, name, NOTE.largest))
+    set_aside.update(name for book in books for name in book.files)
     infos = [_info(root, name) for name in files if name not in set_aside and format_of(name) is NOTE]
-    return FolderScan(root, files, infos, ignored, drafts)
+    return FolderScan(root, files, infos, ignored, drafts, books, list(entries_for(books, kept)))
 
 
 def folders_of(path: str) -> list[str]:
@@ -76,7 +83,7 @@ def folders_of(path: str) -> list[str]:
 
 
 def everything_in(folder: str) -> str:
-    return f"{_escaped(folder)}/**"
+    return f"{escaped(folder)}/**"
 
 
 def fields_by_key(notes: Sequence[NoteInfo]) -> dict[str, list[tuple[NoteInfo, Field]]]:
@@ -121,6 +128,17 @@ def _is_called(folder: str, names: Sequence[str]) -> bool:
     return norm(name) in names or (norm(last) in names and norm(last) in WORDS.folders.endings)
 
 
+def _is_for_drafts(folder: str) -> bool:
+    """Whether a folder is called drafts or the like, or holds prose that was set aside, as `Old Chapters` does."""
+    words = list(map(norm, words_of(folder.rpartition("/")[2])))
+    is_set_aside = any(word in WORDS.folders.discarded for word in words)
+    is_prose = len(words) > 1 and any(word in WORDS.folders.books for word in words)
+    is_in_a_book = (
+        any(norm(name) in WORDS.folders.books for name in folder.split("/")[:-1]) and len(words) == 1
+    )
+    return _is_called(folder, WORDS.folders.drafts) or (is_set_aside and (is_prose or is_in_a_book))
+
+
 def _may_be_lore(name: str) -> bool:
     return format_of(name) is not None and not name.lower().endswith((_DRAWING, ".png"))
 
@@ -131,7 +149,3 @@ def _template_folders(root: Path) -> Iterator[str]:
             yield json.loads(text_at(root, name, NOTE.largest))[key].strip("/")
         except (ValueError, LookupError, TypeError, AttributeError):
             continue
-
-
-def _escaped(path: str) -> str:
-    return re.sub(r"[\[\]*?\\]|^[#!]", r"\\\g<0>", path)

@@ -64,6 +64,8 @@ class SecretWords(Spec):
 
 
 class FolderWords(Spec):
+    books: Names
+    discarded: Names
     drafts: Names
     tooling: Names
     endings: Names
@@ -86,6 +88,7 @@ class Vocabulary(Spec):
     picture_keys: Names
     secret: SecretWords
     folders: FolderWords
+    not_prose: Names
     draft_tags: Names
     boilerplate: Names
     template_settings: dict[str, str]

@@ -170,13 +170,18 @@ secret:
   names: [hidden, truth, twist, plot, hook, reveal, prep, confidential, classified]
 
 folders:
-  drafts: [draft, manuscript, chapter, scene, wip, work in progress, idea, brainstorm, brainstorming, scratch, scratchpad, non canon, cut content]
+  books: [manuscript, chapter, scene, novel]
+  # Beside one of those, these make it a folder of drafts.
+  discarded: [old, cut, deleted, unused, discarded, archive, archived, backup]
+  drafts: [draft, wip, work in progress, idea, brainstorm, brainstorming, scratch, scratchpad, non canon, cut content]
   tooling: [template, templater, script, snippet, excalidraw, trash, file class, dataview, quickadd, meta bind, plugin, logseq]
   # These count as the last word of a longer name, too.
-  endings: [template, draft, chapter, attachment]
+  endings: [template, draft, attachment]
   # Only if they hold nothing that could be lore.
   attachments: [attachment, asset, image, img, media, picture, art, token, file, resource, audio, pdf]
 
+# A file or folder whose name begins or ends with one of these is about a book, and no part of it.
+not_prose: [note, outline, synopsis, summary, summaries, research, character, cast, location, worldbuilding, timeline, todo, beat, plot, index, toc, content, glossary, bible, readme, license, licence, copying, recap, log]
 draft_tags: [draft, wip, non canon, idea]
 boilerplate: [readme, license, licence, changelog, contributing]
 

@@ -44,6 +44,10 @@ class AddressError(DateError):
     """An address that fits no scene, or several. The message lists the nearest."""
 
 
+class AmbiguousAddressError(AddressError):
+    """An address that fits several scenes."""
+
+
 class Part(NamedTuple):
     """A volume, book, part or act."""
 

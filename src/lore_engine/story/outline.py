@@ -133,7 +133,7 @@ def _is_flashback(statements: Sequence[Statement]) -> bool:
 def _scene(chapter: Chapter, slot: Slot) -> Scene:
     said: dict[str, Said] = {}
     present: dict[str, Said] = {}
-    for _, claim, key, text in _holding(chapter, slot):
+    for _, _, _, claim, key, text in _holding(chapter, slot):
         said[key] = Said(text, claim)
         if key == PRESENT:
             present.setdefault(text.casefold(), said[key])

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, WithJsonSchema
 
 from lore_engine.ingest.report import Written
-from lore_engine.model.claim import IDENTITY, TOLD
+from lore_engine.model.claim import IDENTITY, OF_SCENES, TOLD
 from lore_engine.model.revision import AMEND
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.prose import proposals
@@ -26,6 +26,9 @@ _TEXT = {"type": "string"}
 _TRIPLE = ["subject", "relation", "object"]
 _FACT = dict.fromkeys((*_TRIPLE, "valid_from", "valid_until", "at"), _TEXT)
 _ENTITY = dict.fromkeys(("name", "id", "type", "born", "died"), _TEXT)
+_SCENE = dict.fromkeys(("scene", "when", "pov", "where"), _TEXT) | {
+    "present": {"type": "array", "items": _TEXT}
+}
 _TEXTS = {key: {"type": "array", "items": _TEXT} for key in ("aliases", "observations")}
 
 
@@ -44,6 +47,11 @@ Facts = Annotated[
     Field(max_length=MOST_ITEMS),
     _list_of(_FACT, _TRIPLE, "`at` sets both ends. Also: secret, believed_by, told, confidence, quote."),
 ]
+Scenes = Annotated[
+    list[Any],
+    Field(max_length=MOST_ITEMS),
+    _list_of(_SCENE, ["scene"], "`scene` is such as `chapter 3`. Also: flashback, thread, narrator, starts."),
+]
 FactId = Annotated[Text, Field(description="From find_facts, or entity_context with itemize.")]
 Source = Annotated[Text, Field(description="Where this comes from, such as a chapter. It is cited.")]
 End = Annotated[Text, Field(description='A date, "unknown", or "open" for none.')]
@@ -59,7 +67,7 @@ def outcome(access: Access, written: Written) -> Json:
         view = snapshot.view(access.setting)
         # Their ids are what a later amend_fact or retract_facts needs.
         facts = view.facts_of(written.claim_ids[: _MOST_SHOWN * 10])
-        facts = [fact for fact in facts if not fact.is_image]
+        facts = [fact for fact in facts if not (fact.is_image or fact.predicate in OF_SCENES)]
         links = [fact for fact in facts if fact.is_relation]
         values = [
             fact
@@ -104,19 +112,27 @@ def record_facts(
     facts: Facts | None = None,
     source: Source | None = None,
     propose: Annotated[bool, Field(description="Hold it for the author's review.")] | None = None,
+    scenes: Scenes | None = None,
 ) -> Json:
     """Add entities and facts to canon. It never ends or replaces an existing fact: when something has
     changed, first end the old fact with amend_fact, then record the new one. A bad item writes nothing.
     Read the findings in the result: they are the inconsistencies that this caused. If source is a passage's
     file:line, each fact must quote it, is checked against it, and is proposed.
     """
-    entities, facts = entities or [], facts or []
-    if source and (cited := proposals.guarded(access.views, access.setting, source, entities, facts)):
+    entities, facts, scenes = entities or [], facts or [], scenes or []
+    is_checked = entities or facts or not scenes
+    if (
+        source
+        and is_checked
+        and (cited := proposals.guarded(access.views, access.setting, source, entities, facts))
+    ):
         items, source = cited
         entities, facts, propose = items.entities, items.facts, propose is not False
-        if not (entities or facts):
+        if not (entities or facts or scenes):
             return outcome(access, access.writer.revise("record", access.setting, lambda *_: None))
-    return _revise(access, "record", lambda edits: edits.record(entities, facts, source or "", propose))
+    return _revise(
+        access, "record", lambda edits: edits.record(entities, facts, source or "", propose, scenes)
+    )
 
 
 @tool("write")

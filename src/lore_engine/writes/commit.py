@@ -17,6 +17,7 @@ from lore_engine.ingest.holds.rules import guards_of
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Report, Written
+from lore_engine.ingest.scenes import may_move_cuts, mistakes_in_scenes
 from lore_engine.ingest.secrecy.origins import origins_of
 from lore_engine.ingest.source import Counts
 from lore_engine.model.claim import Claim
@@ -65,6 +66,8 @@ class RevisionWriter:
         edit = make_edit(self._session, view)
         reading = edit and self._enact(view, self._as_entry(view, action, edit), edit)
         self._follow_now()
+        if may_move_cuts(self._session, self._loader.changes):
+            self._reread_files()
         pictures = ImageFiles(self._session, self._root)
         pictures.follow(self._loader.changes, self._reread)
         findings = self._loader.finish()
@@ -142,6 +145,10 @@ class RevisionWriter:
             if reading.revision.upload:
                 raise
             raise BadItemsError(_in_callers_terms(reading, error.problems)) from None
+        if reading.revision.scenes:
+            found = mistakes_in_scenes(self._session, self._loader.config)
+            if own := [one for one in found if one.source == JOURNAL_FILE and one.line >= reading.entry.line]:
+                raise BadItemsError(_in_callers_terms(reading, own))
         return reading
 
 

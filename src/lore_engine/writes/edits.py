@@ -17,11 +17,13 @@ from lore_engine.store.session import Session
 from lore_engine.store.visibility import WITH_BELIEFS
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.revisions import Revisions
+from lore_engine.story.outline import Outline
 from lore_engine.view import images
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import fact_with_id
 from lore_engine.view.finding import describe_fact
+from lore_engine.view.outline import read_outline
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
 from lore_engine.writes.facts import FactRecorder, Item, pinned
@@ -143,13 +145,27 @@ class EditBuilder:
         self._wide = view_within(session, view.config, view.setting.id, WITH_BELIEFS)
 
     def record(
-        self, entities: Sequence[Any], facts: Sequence[Any], source: str, propose: bool | None
+        self,
+        entities: Sequence[Any],
+        facts: Sequence[Any],
+        source: str,
+        propose: bool | None,
+        scenes: Sequence[Any] = (),
     ) -> Edit:
-        if not (entities or facts):
+        if not (entities or facts or scenes):
             raise BadValueError("there is nothing to record; give `entities`, `facts` or both")
         propose = self._view.config.spec.writes.propose if propose is None else propose
-        fields = FactRecorder(self._view).fields(entities, facts) | {"source": source, "propose": propose}
-        counts = ((len(entities), "entity", "entities"), (len(facts), "fact", "facts"))
+        recorder = FactRecorder(self._view)
+        outline = (
+            read_outline(self._session, self._view.config, self._view.setting.id) if scenes else Outline()
+        )
+        fields = {"scenes": recorder.scenes(scenes, outline)} | recorder.fields(entities, facts)
+        fields |= {"source": source, "propose": propose}
+        counts = (
+            (len(entities), "entity", "entities"),
+            (len(facts), "fact", "facts"),
+            (len(scenes), "scene", "scenes"),
+        )
         summary = " and ".join(
             f"{count} {one if count == 1 else many}" for count, one, many in counts if count
         )

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from lore_engine.formats.scenes.listing import NAMING, address_from
 from lore_engine.formats.yaml.fields import SYNONYMS, FieldReader
 from lore_engine.formats.yaml.nodes import read_documents
 from lore_engine.formats.yaml.terms import read_secret
@@ -13,6 +14,8 @@ from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadItemsError, BadValueError, Problems, UnknownNameError
 from lore_engine.model.secrecy import TierError
+from lore_engine.story.address import AddressError, AmbiguousAddressError
+from lore_engine.story.outline import Outline
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import DateError
 from lore_engine.view.entity import Entity
@@ -89,6 +92,21 @@ class FactRecorder:
         if self._mistakes:
             raise BadItemsError(self._mistakes)
         return fields
+
+    def scenes(self, scenes: Sequence[Any], outline: Outline) -> list[Item]:
+        """Returns the items of `scenes`, each pinned to its scene. `fields` raises any mistakes in them."""
+        return list(self._each("scenes", scenes, lambda given: self._scene(given, outline)))
+
+    def _scene(self, given: Any, outline: Outline) -> Item:
+        item = self._object({"scene": given} if isinstance(given, str) else given)
+        naming = {snake(key): _text_of(item.pop(key)) for key in list(item) if snake(key) in NAMING}
+        address = address_from(naming)
+        try:
+            return {"scene": outline.pinned(address)} | item
+        except AmbiguousAddressError as error:
+            raise BadValueError(str(error)) from None
+        except AddressError:  # It may be planned, which is known once it is among the others.
+            return {"scene": address} | item
 
     def _each(self, name: str, items: Sequence[Any], read: Callable[[Any], Item]) -> Iterator[Item]:
         for index, item in enumerate(items):

@@ -16,6 +16,7 @@ from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.note_ids import Rename, telling_ids
 from lore_engine.ingest.report import Progress, Report
+from lore_engine.ingest.scenes import mistakes_in_scenes
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import HOLD, JOURNAL_FILE, RENAME, REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.scan.origins import Dependencies
@@ -70,6 +71,8 @@ class Sync:
 
         if read:
             report.problems += telling_ids(session, loader.config, read)
+        if within is None or read or report.removed:
+            report.problems += mistakes_in_scenes(session, loader.config)
         report.findings = Findings(session).tally()
         report.hiding_names = Mentions(session).hiding_names()
         report.doubts = list(DoubtRows(session).all().values())

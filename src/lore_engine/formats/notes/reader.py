@@ -42,11 +42,15 @@ def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[tuple[Pas
             text = f"See {link_to(target, folder).name}."
             yield _passage(text, [target], line.scope, note, folder), line.number, line.scope
     for scope, lines in by_scope.items():
-        for text, within in _chunks(lines, overlap):
+        for text, within, repeated in _chunks(lines, overlap):
             targets = [target for line in within for target in line.inline.links]
             first, last = within[0].number, within[-1].number
             passage = _passage(text, targets, scope, note, folder)
-            yield passage._replace(lines=last - first + 1, rows=_rows(text, within)), first, scope
+            yield (
+                passage._replace(lines=last - first + 1, rows=_rows(text, within), overlap=repeated),
+                first,
+                scope,
+            )
 
 
 def _rows(text: str, lines: Sequence[Line]) -> list[int]:
@@ -60,15 +64,17 @@ def _rows(text: str, lines: Sequence[Line]) -> list[int]:
     return rows
 
 
-def _chunks(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line]]]:
-    """Yields each passage's text and lines. Every part of a cut line gets its links, as any may hide it."""
+def _chunks(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line], int]]:
+    """Yields each passage's text, lines and overlap. Each part of a cut line gets its links, as any may hide it."""
     parts, starts = [], [0]
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         parts.append(line.inline.text + ("\n\n" if following and following.opens_paragraph else "\n"))
         starts.append(starts[-1] + len(parts[-1]))
-    text = "".join(parts)
+    text, done = "".join(parts), 0
     for start, end in cut(text, overlap=overlap):
-        yield text[start:end].strip(), lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
+        within = lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
+        yield text[start:end].strip(), within, len(text[start:done].strip())
+        done = end
 
 
 def _passage(text: str, targets: Sequence[str], scope: Scope, note: Note, folder: str) -> Passage:

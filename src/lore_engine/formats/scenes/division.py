@@ -16,6 +16,7 @@ _BEFORE_THE_BOOK = re.compile(
     r"project gutenberg|all rights reserved|copyright|^(?:table of )?contents\W*$", re.IGNORECASE
 )
 _SENTENCE_END = re.compile(r"[a-z][.!?…]\W*$|[。\uff01\uff1f]")
+_MOST_NUMBERED_SCENES = 5
 _LONG = 150
 """So many words before a chapter's heading are more than a title or an epigraph."""
 
@@ -32,6 +33,15 @@ class Piece:
     @property
     def prose(self) -> list[str]:
         return [line.inline.text for line in self.lines if line.inline.text and not is_comment(line)]
+
+    @property
+    def is_plain(self) -> bool:
+        return self.heading is not None and self.heading.form == "plain"
+
+    @property
+    def level(self) -> tuple[bool, int]:
+        """Its heading's rank, by which any of Markdown's is above a plain one."""
+        return self.is_plain, self.heading.rank if self.heading else 0
 
     @property
     def is_long(self) -> bool:
@@ -73,7 +83,7 @@ class Divider:
                 pieces = pieces[: place + 1]
                 break
         labelled = [one for one in pieces if one.label.sort is Sort.CHAPTER]
-        again = next((one for one in labelled[1:] if one.label[:3] == labelled[0].label[:3]), None)
+        again = next((one for one in labelled[1:] if one.label.is_like(labelled[0].label)), None)
         listed = labelled[: labelled.index(again)] if again else []
         # The last entry runs on into whatever stands before the first chapter.
         if not again or not all(map(_is_entry, listed[:-1] or listed)) or _is_entry(again):
@@ -87,26 +97,23 @@ class Divider:
     def _chapter_headings(self, headed: Sequence[Piece], is_book: bool) -> set[int]:
         """Returns the lines of the headings that begin chapters."""
         headed = [one for one in headed if one.label.sort not in (Sort.PART, Sort.SCENE)]
-        sure = [one for one in headed if one.label.sort is Sort.CHAPTER]
-        if not any(one.label.number for one in sure) and self._name.sort < Sort.SCENE:
-            numbered = [one for one in headed if one.label.sort is Sort.NUMBER]
-            top = min(map(_level, numbered), default=None)
-            is_many = (
-                is_book
-                or len(numbered) == len(headed)
-                or bool(sure)
-                or top == min(map(_level, headed), default=None)
-            )
-            sure += [one for one in numbered if _level(one) == top and (is_many or len(numbered) > 2)]
-        levels = set(map(_level, sure))
-        if not sure and self._name.sort < Sort.SCENE:
-            levels = _level_of_titles(headed, is_book)
-        peers = (one for one in headed if _level(one) in levels and one.line > (sure[0].line if sure else 0))
-        # In plain text, capitals are as often a letter's heading, or `THE END`.
-        peers = (one for one in peers if not (sure and _level(one)[0] and one.label.sort is Sort.TITLE))
-        before = (one for one in headed if sure and one.line < sure[0].line and _level(one) in levels)
-        opening = (one for one in before if not _level(one)[0] and one.prose and not _is_front_matter(one))
-        return {one.line for one in (*sure, *peers, *opening)}
+        labelled = [one for one in headed if one.label.sort is Sort.CHAPTER]
+        may_hold_several = self._name.sort < Sort.SCENE
+        if may_hold_several and not any(one.label.number for one in labelled):
+            labelled += _numbered(headed, is_book or bool(labelled))
+        if not labelled:
+            level = _level_of_titles(headed, is_book) if may_hold_several else None
+            return {one.line for one in headed if one.level == level}
+        levels, first = {one.level for one in labelled}, min(one.line for one in labelled)
+
+        def is_peer(piece: Piece) -> bool:
+            if piece.is_plain:  # Capitals are as often a letter's heading, or `THE END`.
+                return piece.line > first and piece.label.sort is not Sort.TITLE
+            return piece.line > first or (bool(piece.prose) and not _is_front_matter(piece) and piece.is_long)
+
+        return {one.line for one in labelled} | {
+            one.line for one in headed if one.level in levels and is_peer(one)
+        }
 
     def _chapters(self, pieces: Sequence[Piece]) -> Iterator[Division]:
         runs: list[list[Piece]] = [[]]
@@ -147,21 +154,17 @@ class Divider:
             return True
         if any(map(_is_front_matter, first)):
             return False
-        stated, has_prose = (
-            rest[0][0].label,
-            any(_SENTENCE_END.search(text) for one in first for text in one.prose),
+        has_prose = any(_SENTENCE_END.search(text) for one in first for text in one.prose)
+        return any(one.is_long for one in first) or (
+            has_prose and rest[0][0].label.number == "2" and not self._name.is_like(rest[0][0].label)
         )
-        is_other = self._name.sort > Sort.SCENE and stated.number and stated[1:3] != self._name[1:3]
-        if has_prose and (is_other or stated.number == "2") and len(self._opening) + bool(is_other) > 0:
-            return len(self._opening) > 1 or stated.number == "2" or any(one.is_long for one in first)
-        return any(one.is_long for one in first)
 
     def _untitled(self, run: Sequence[Piece]) -> Division:
         """Returns the chapter that no heading labels. A first heading that outranks the rest is its title."""
         headed = [one for one in run if one.heading]
         if headed and not any(one.prose for one in run[: run.index(headed[0])]):
             head, others = headed[0], headed[1:]
-            if head.label.sort is not Sort.SCENE and all(_level(head) < _level(one) for one in others):
+            if head.label.sort is not Sort.SCENE and all(head.level < one.level for one in others):
                 label, head.label = head.label, Label(Sort.TITLE)
                 return Division(label, head.heading, self._scenes(run))
         return Division(Label(Sort.TITLE), None, self._scenes(run))
@@ -171,7 +174,7 @@ class Divider:
         for piece in run[1:]:
             last, heading = scenes[-1], piece.heading
             is_aside = heading and (
-                self._is_secret((heading,)) or (_level(piece)[0] and not piece.label.number)
+                self._is_secret((heading,)) or (piece.is_plain and not piece.label.number)
             )
             if is_aside or not (piece.prose or piece.label.sort is Sort.SCENE or piece.lines):
                 last.lines += piece.lines
@@ -207,18 +210,25 @@ def _pieces(note: Note, is_secret: Callable[[Scope], bool]) -> list[Piece]:
     return pieces
 
 
-def _level(piece: Piece) -> tuple[bool, int]:
-    """Returns whether a heading is plain, and its rank among its kind."""
-    return (piece.heading.form == "plain", piece.heading.rank) if piece.heading else (True, 99)
+def _numbered(headed: Sequence[Piece], are_expected: bool) -> list[Piece]:
+    """Returns the highest headings that are bare numbers, unless they seem to part the scenes under a title."""
+    numbered = [one for one in headed if one.label.sort is Sort.NUMBER]
+    top = min((one.level for one in numbered), default=None)
+    are_chapters = (
+        are_expected
+        or len(numbered) > _MOST_NUMBERED_SCENES
+        or all(top and top <= one.level for one in headed)
+    )
+    return [one for one in numbered if one.level == top and are_chapters]
 
 
-def _level_of_titles(headed: Sequence[Piece], is_book: bool) -> set[tuple[bool, int]]:
+def _level_of_titles(headed: Sequence[Piece], is_book: bool) -> tuple[bool, int] | None:
     """Returns the level of the chapters, where no heading has a number: the highest that has several."""
-    levels = sorted(map(_level, headed))
+    levels = sorted(one.level for one in headed)
     is_under_a_title = is_book and len(levels) > 2 and levels[0] != levels[1]
     levels = levels[1:] if is_under_a_title else levels
     has_several = len(levels) > 1 and levels[0] == levels[1]
-    return {levels[0]} if has_several and (is_book or levels[0] == (False, 1)) else set()
+    return levels[0] if has_several and (is_book or levels[0] == (False, 1)) else None
 
 
 def _is_entry(piece: Piece) -> bool:
@@ -238,7 +248,7 @@ def _is_front_matter(piece: Piece) -> bool:
 def _is_subtitle(piece: Piece, later: Sequence[Piece]) -> bool:
     """Whether the heading right under a chapter's is its title, and not the first of its scenes'."""
     is_titled = piece.heading is not None and piece.label.sort is Sort.TITLE
-    return is_titled and (_level(piece)[0] or all(_level(one) != _level(piece) for one in later))
+    return is_titled and (piece.is_plain or all(one.level != piece.level for one in later))
 
 
 def _last_comments(lines: Sequence[Line]) -> list[Line]:

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from lore_engine.formats.notes.note import name_of
 from lore_engine.story.address import CHAPTER_WORD, NAMED_WORD, PART_WORD, Part, usual_word
 from lore_engine.story.numerals import DIGITS, IN_WORDS, NUMBER, ROMAN, number_in
 
@@ -35,12 +36,18 @@ class Sort(IntEnum):
 
 
 class Label(NamedTuple):
+    """What a heading or a name says of the text under it."""
+
     sort: Sort
     word: str = ""
     """Set for a prologue and its like."""
     number: str = ""
     title: str = ""
     parts: tuple[Part, ...] = ()
+
+    def is_like(self, other: "Label") -> bool:
+        """Whether both are of the same chapter, whatever their titles."""
+        return (self.word, self.number) == (other.word, other.number)
 
 
 def label_of(heading: str) -> Label:
@@ -85,6 +92,11 @@ def label_of_name(name: str) -> Label:
         whole = label_of(name)
         label = whole if "." in whole.number else Label(Sort.NUMBER, "", number_in(leading[1]), rest)
     return label._replace(title=_as_title(label.title))
+
+
+def stem_of(path: str) -> str:
+    """Returns a file's name without its folders, its extension or what other programs add."""
+    return re.sub(r"(?i)\.txt$", "", name_of(path))
 
 
 def names_a_scene(name: str) -> bool:

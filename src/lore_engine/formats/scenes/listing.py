@@ -1,6 +1,6 @@
 """Reads `scenes:` in a source file or a journal entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -12,8 +12,8 @@ from lore_engine.formats.secrecy.marks import says_no, says_yes
 from lore_engine.formats.yaml.entities import ClaimBuilder
 from lore_engine.formats.yaml.fields import Fields, items
 from lore_engine.formats.yaml.nodes import Node
-from lore_engine.formats.yaml.terms import read_secret
-from lore_engine.model.claim import NOBODY, Claim, Terms
+from lore_engine.formats.yaml.terms import WINDOW_KEYS, read_frame, read_secret
+from lore_engine.model.claim import NOBODY, Claim
 from lore_engine.model.names import snake
 from lore_engine.story.address import CHAPTER, SESSION, is_address
 from lore_engine.story.telling.records import (
@@ -27,13 +27,16 @@ from lore_engine.story.telling.records import (
     YES,
     Stated,
     Stretch,
+    kept_apart,
 )
 
 PLACE = "lore_place"
 """How an export fixes a scene's numbers."""
 
-_NAMING = ("scene", CHAPTER, SESSION)
-_KNOWN = (*_NAMING, STARTS, *KEYS, *SYNONYMS, "secret", "passages", PLACE)
+NAMING = (CHAPTER, SESSION, "scene")
+WINDOW = "lore_window"
+"""How an export keeps the dates that lore.yaml gave a chapter, before which nobody knows of it."""
+_KNOWN = (*NAMING, STARTS, *KEYS, *SYNONYMS, "secret", WINDOW, "passages", PLACE)
 _FOR_THE_AUTHOR = ("summary", "synopsis", "notes", "note")
 
 
@@ -42,7 +45,7 @@ def lists_scenes(document: Node) -> bool:
     fields = document.value if isinstance(document.value, dict) else {}
     entries = (one.value for key, node in fields.items() if snake(key) == "scenes" for one in _entries(node))
     return any(
-        is_address(one) if isinstance(one, str) else isinstance(one, dict) and {*map(snake, one)} & {*_NAMING}
+        is_address(one) if isinstance(one, str) else isinstance(one, dict) and {*map(snake, one)} & {*NAMING}
         for one in entries
     )
 
@@ -73,34 +76,35 @@ def _scene(builder: ClaimBuilder, node: Node) -> Iterator[Claim]:
     terms = builder.terms
     if "secret" in fields:
         terms = replace(terms, audience=read_secret(builder, fields["secret"]))
+    ends = builder.mapping(fields[WINDOW], f"`{WINDOW}`", WINDOW_KEYS) if WINDOW in fields else {}
+    window = read_frame(builder, ends, terms)[:2]
     if PLACE in fields:
-        yield from _copied(builder, fields[PLACE], terms, node.line)
-        yield from builder.passages(NOBODY, fields.get("passages"))
+        yield from (one.claim(terms, node.line, *window) for one in _copied(builder, fields[PLACE]))
+        yield from map(kept_apart, builder.passages(NOBODY, fields.get("passages")))
         return
     if "passages" in fields:
         builder.problems.error(fields["passages"].line, "a scene's text belongs in a chapter; move it there")
     address, starts = _address(builder, fields, node.line), builder.text(fields.get(STARTS), "`starts`")
-    yield Stated(address, starts, STARTS if starts else LISTED).claim(terms, node.line)
+    yield Stated(address, starts, STARTS if starts else LISTED).claim(terms, node.line, *window)
     for written, value in fields.items():
         for text in _texts(builder, key, value) if (key := key_meant(written)) else ():
-            yield Stated(address, starts, key, text).claim(terms, value.line)
+            yield Stated(address, starts, key, text).claim(terms, value.line, *window)
 
 
 def _address(builder: ClaimBuilder, fields: Fields, line: int) -> str:
-    """Returns an item's address. `{chapter: 4, scene: 2}` is `chapter 4 scene 2`, and `scene: 4` a chapter."""
-    texts = {
-        key: text
-        for key in (CHAPTER, SESSION, "scene")
-        if (text := builder.text(fields.get(key), f"`{key}`"))
-    }
-    if not texts:
+    if not (address := address_from({key: builder.text(fields.get(key), f"`{key}`") for key in NAMING})):
         builder.problems.error(line, "a scene has no `scene`; give its address, such as `chapter 3`")
-    if texts.keys() == {"scene"} and texts["scene"].isdecimal():
-        texts = {CHAPTER: texts["scene"]}
-    is_bare = {key: is_address(f"{CHAPTER} {text}") for key, text in texts.items()}
+    return address
+
+
+def address_from(texts: Mapping[str, str]) -> str:
+    """Returns an item's address. `{chapter: 4, scene: 2}` is `chapter 4 scene 2`, and `scene: 4` a chapter."""
+    given = [(key, texts[key]) for key in NAMING if texts.get(key)]
+    if [key for key, _ in given] == ["scene"]:
+        text = given[0][1]
+        return f"{CHAPTER} {text}" if text.isdecimal() else text.lstrip(OWN)
     return " ".join(
-        f"{key} {text}" if is_bare[key] and (key != "scene" or len(texts) > 1) else text
-        for key, text in texts.items()
+        f"{key} {text}" if is_address(f"{CHAPTER} {text}") else text for key, text in given
     ).lstrip(OWN)
 
 
@@ -115,9 +119,9 @@ def _texts(builder: ClaimBuilder, key: str, node: Node) -> list[str]:
     return [YES if says_yes(text) else NO] if key in FLAGS else [text] if text else []
 
 
-def _copied(builder: ClaimBuilder, place: Node, terms: Terms, line: int) -> Iterator[Claim]:
+def _copied(builder: ClaimBuilder, place: Node) -> Iterator[Stretch]:
     with suppress(ValueError):
-        yield _stretches().validate_json(str(place.value)).claim(terms, line)
+        yield _stretches().validate_json(str(place.value))
         return
     builder.problems.error(place.line, f"`{PLACE}` is not as an export wrote it; export again")
 

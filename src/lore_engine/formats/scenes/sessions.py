@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from lore_engine.formats.notes.note import Field, Note, name_of
+from lore_engine.formats.notes.note import Field, Note
 from lore_engine.formats.scenes.division import Piece
-from lore_engine.formats.scenes.labels import Label, Sort, label_of_name
+from lore_engine.formats.scenes.labels import Label, Sort, label_of_name, stem_of
 from lore_engine.formats.secrecy.marks import says_no, says_yes
 from lore_engine.model.names import slug, snake
 from lore_engine.time.calendar import Calendar
@@ -22,7 +22,7 @@ _OF_OUR_TIME = re.compile(r"(?<!\d)(?:199|20[0-4])\d(?!\d)")
 
 def is_planned(note: Note, path: str) -> bool:
     """Whether a note is a session's plan. `Session 4 - The Plan` has only a title."""
-    name = name_of(path)
+    name = stem_of(path)
     labels = [*path.split("/")[:-1], *_BETWEEN.split(label_of_name(name).title), *note.tags]
     for field in note.fields:
         key, texts = snake(field.key), [value.text for value in field.values]

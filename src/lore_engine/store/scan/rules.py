@@ -16,6 +16,7 @@ from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.read.statements import BY_KIN_WORD, IS_IN_TREE, Statement, prebuilt, stored_predicates
 from lore_engine.store.rows import Binding, Kind, read_detail
 from lore_engine.store.scan.leaks import LeakScan
+from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import EVERYTHING, among, constant
@@ -51,6 +52,7 @@ class RuleScan:
         self._session = session
         self._setting = setting
         self.secrets = LeakScan(session, setting)
+        self.scenes = StoredScenes(session)
         self._edges: dict[str, list[tuple[int, int]]] = {}
 
     def type_sets(self, among_keys: Collection[int] | None) -> set[str]:

@@ -1,16 +1,19 @@
 """Reads the claims about scenes, whoever they are kept from."""
 
 from collections.abc import Collection, Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
 from sqlalchemy import bindparam, case, literal_column, select
 
 from lore_engine.model.binding import entity_key
-from lore_engine.model.claim import NOBODY, OF_SCENES, SCENE_START
+from lore_engine.model.claim import NOBODY, SCENE, SCENE_START
+from lore_engine.model.names import slug
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_VALUE, citations, claims, sources
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import EVERYTHING, among, constant
+from lore_engine.story.telling.records import Stretch
 
 _c, _cited = claims.c, citations.c
 _OF_NOBODY = _c.subject == bindparam("nobody"), IS_VALUE
@@ -32,7 +35,12 @@ _PLACES = (
     .join_from(citations, sources, sources.c.key == _cited.source)
     .where(_cited.claim.in_(KEYS))
 )
-EVERY_STATEMENT = select(_c.id).where(among(_c.predicate, OF_SCENES[1:]))
+_STRETCHES = select(_c.value).where(among(_c.predicate, [SCENE]), _c.setting == bindparam("setting"))
+
+
+def key_of_file(setting: str, stretch: str) -> int:
+    """Returns the key of the placeholder for a link to a stored stretch's file."""
+    return entity_key(setting, slug(PurePosixPath(Stretch.stored(stretch).file).stem))
 
 
 class StoredScenes:
@@ -50,6 +58,10 @@ class StoredScenes:
     def rows(self, setting: str) -> Sequence[Any]:
         """Returns each claim's id, predicate, value, source, position and revision. A passage has no value."""
         return self._session.rows(_ROWS, nobody=entity_key(setting, NOBODY))
+
+    def linked_as(self, setting: str) -> set[int]:
+        """Returns the keys of the placeholders that links to the files of chapters and sessions get."""
+        return {key_of_file(setting, value) for (value,) in self._session.rows(_STRETCHES, setting=setting)}
 
     def source_names(self, keys: Collection[int]) -> dict[int, str]:
         return dict(self._session.among(_NAMES, keys))

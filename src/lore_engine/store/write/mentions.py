@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import and_, bindparam, case, delete, func, or_, select
 
 from lore_engine.model.binding import name_in
-from lore_engine.model.claim import ALIAS, IMAGE, NAME, PASSAGE, PATH
+from lore_engine.model.claim import ALIAS, IMAGE, NAME, PASSAGE, PATH, SCENE, SCENE_KEY, SCENE_START
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import PASSAGE_WORDS, holding_phrases, is_ascii
 from lore_engine.store.read.statements import WITH_WORDS, Statement, stored_predicates
@@ -96,9 +96,13 @@ _UNREAD_ENDS = {
     for end in ("from", "until")
 }
 _HAS_UNREAD_END = or_(*_UNREAD_ENDS.values())
+_IS_OF_A_SCENE = among(_c.predicate, (SCENE_KEY, SCENE_START))
+_OF_SCENES = select(_c.id, _c.value).where(_IS_OF_A_SCENE)
 _IS_NEW = _c.id >= bindparam("first")
 _VALUES_FROM = select(_c.id).where(
-    _IS_NEW, or_(_IS_SAID, _IS_UNREAD_DATE, _IS_ENTRY, _HAS_DETAIL, _HAS_UNREAD_END, IS_LINK)
+    _IS_NEW,
+    or_(_IS_SAID, _IS_UNREAD_DATE, _IS_ENTRY, _HAS_DETAIL, _HAS_UNREAD_END, IS_LINK, _IS_OF_A_SCENE),
+    _c.predicate != SCENE,
 )
 _IS_PLACEHOLDER = _r.binding == constant(Binding.PLACEHOLDER)
 _PLACEHOLDERS = select(_r.key, _r.text).where(_IS_PLACEHOLDER)
@@ -210,6 +214,10 @@ class Mentions:
         """Returns the claims whose predicate passes a test."""
         wanted = filter(is_wanted, stored_predicates(self._session))
         return set().union(*(self._ids(_WITH_PREDICATE, predicate=predicate) for predicate in wanted))
+
+    def about_scenes(self, is_wanted: Callable[[str], bool]) -> set[int]:
+        """Returns the statements about scenes whose text passes a test."""
+        return {claim for claim, text in self._session.rows(_OF_SCENES) if is_wanted(text)}
 
     def with_placeholders(self, is_wanted: Callable[[str], object]) -> set[int]:
         """Returns the relations with a placeholder whose name passes a test."""

@@ -1,18 +1,29 @@
 """Assembles chapters and scenes from their stored claims."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby
 from operator import attrgetter
 
 from lore_engine.model.claim import PASSAGE, SCENE
+from lore_engine.model.names import slug
 from lore_engine.story.address import PIN, AddressError
 from lore_engine.story.telling.chapter import Chapter, Found, Slot
 from lore_engine.story.telling.directory import Directory
 from lore_engine.story.telling.order import Placed, chapters_of
 from lore_engine.story.telling.plans import Planner
-from lore_engine.story.telling.records import OWN, STARTS, Mistake, Row, Statement, Story, Stretch
-from lore_engine.story.telling.starts import Texts, start_scene
+from lore_engine.story.telling.records import (
+    OWN,
+    PRESENT,
+    STARTS,
+    TITLE,
+    Mistake,
+    Row,
+    Statement,
+    Story,
+    Stretch,
+)
+from lore_engine.story.telling.starts import Spot, Texts, scene_from, spot_of
 
 Cuts = dict[str, list[tuple[int, str]]]
 """For each file, the quotes that begin scenes, each after the ordinal of the stretch that it is in."""
@@ -66,11 +77,9 @@ class Assembly:
             else:
                 target, starts, key, text = value.split("\n")
                 if target.startswith(OWN):
-                    self._own[source, target].append(Statement((0, "", position), claim, key, text))
+                    self._own[source, target].append(Statement(0, "", position, claim, key, text))
                 else:
-                    self._listed[target, starts].append(
-                        Statement((revision, name, position), claim, key, text)
-                    )
+                    self._listed[target, starts].append(Statement(revision, name, position, claim, key, text))
         self.outside += unclaimed if source in self._placed else []
 
     def _state_own(self) -> None:
@@ -90,22 +99,23 @@ class Assembly:
         """Begins the scenes that `starts` asks for. Addresses count those, so this comes before the rest."""
         quoted = [key for key in self._listed if key[1]]
         directory = Directory(self.chapters if quoted else ())
+        spots: dict[Spot, list[tuple[str, list[Statement]]]] = defaultdict(list)
         for address, quote in quoted:
             statements = self._listed.pop((address, quote))
-            claims = [one.claim for one in statements if one.key == STARTS] or [statements[0].claim]
-            found = self._find(directory, address, claims[0])
-            begun = (start_scene(Found(one.chapter), quote, claims[0], read) for one in found)
-            if slots := next(filter(None, begun), None):
-                within, slot = slots
-                slot.claims += claims[1:] if slot.cut_from else []
-                slot.statements += statements
-                stretch = stretches[within.cut_from or within.claims[0]]
-                self.cuts[stretch.file].append((stretch.ordinal, quote))
+            found = self._find(directory, address, statements[0].claim)
+            if spot := next(filter(None, (spot_of(one.chapter, quote, read) for one in found)), None):
+                spots[spot].append((quote, statements))
             elif found:
-                message = (
-                    f'"{quote}" is not in {directory.name(found[0])}; quote the words that begin the scene'
+                cause = f'"{quote}" is not in {directory.name(found[0])}'
+                self.mistakes.append(
+                    Mistake(statements[0].claim, f"{cause}; quote the words that begin the scene")
                 )
-                self.mistakes.append(Mistake(claims[0], message))
+        for spot in sorted(spots, key=lambda spot: (spot.place, spot.offset), reverse=True):
+            quote, statements = min(spots[spot])[0], [one for _, said in spots[spot] for one in said]
+            claims = [one.claim for one in statements if one.key == STARTS]
+            scene_from(spot, quote, claims).statements += statements
+            stretch = stretches[spot.slot.claims[0]]
+            self.cuts[stretch.file].append((stretch.ordinal, quote))
 
     def _state_listed(self, stories: Mapping[Story, str]) -> None:
         directory, waiting = Directory(self.chapters, stories), {}
@@ -144,3 +154,26 @@ def _state(found: Iterable[Found], statements: Sequence[Statement]) -> None:
     for one in found:
         holder: Chapter | Slot = one.slot or one.chapter
         holder.statements += statements
+
+
+def disagreements(chapters: Iterable[Chapter]) -> Iterator[Mistake]:
+    """Yields each statement in a source file that is overruled by another. A tool's record overrules in silence."""
+    for chapter in chapters:
+        groups = [chapter.statements, *(slot.statements for slot in chapter.slots)]
+        for statements in [list(chain(*groups))] if len(groups) == 2 else groups:
+            written = sorted(
+                one for one in statements if one.key not in (PRESENT, TITLE) and not one.revision
+            )
+            holding = {one.key: one for one in written}
+            for one in written:
+                other = holding[one.key]
+                if (
+                    other.file
+                    and one.text != other.text
+                    and not one.is_default
+                    and slug(one.text) != slug(other.text)
+                ):
+                    cause = (
+                        f'`{one.key}` is "{one.text}" here, but "{other.text}" in {other.file}, which holds'
+                    )
+                    yield Mistake(one.claim, f"{cause}; keep one")

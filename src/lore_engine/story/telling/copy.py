@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lore_engine.model.claim import Claim, Terms
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.chapter import Found
-from lore_engine.story.telling.records import LISTED, STARTS, Stated, Statement, Stretch
+from lore_engine.story.telling.records import LISTED, STARTS, Stated, Statement, Stretch, kept_apart
 
 
 class CopiedScene(NamedTuple):
@@ -62,6 +62,6 @@ def scene_claims(
         for claim in scene.claims:
             yield scene.stretch.claim(terms_of(claim), line := line + 1)
         for claim in scene.passages:
-            yield passages[claim]._replace(line=(line := line + 1), item=0)
+            yield kept_apart(passages[claim]._replace(line=(line := line + 1), item=0))
     for claim, stated in copied_statements(outline):
-        yield stated.claim(terms_of(claim), line := line + 1)
+        yield kept_apart(stated.claim(terms_of(claim), line := line + 1))

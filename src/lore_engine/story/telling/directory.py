@@ -12,6 +12,7 @@ from lore_engine.story.address import (
     VOLUME,
     Address,
     AddressError,
+    AmbiguousAddressError,
     Part,
     after_a_name,
     is_address,
@@ -81,7 +82,7 @@ class Directory:
         found = self.matching(story, address)
         is_whole_part = not (address.word or address.title)
         if len({one.chapter.story for one in found} if is_whole_part else found) > 1:
-            raise AddressError(f'"{text}" fits several; say which: {self._listing(found)}')
+            raise AmbiguousAddressError(f'"{text}" fits several; say which: {self._listing(found)}')
         if found and address.scene:
             return [self._scene(text, found[0].chapter, address.scene)]
         if not found and (address.is_shaped or after_a_name(text)):

@@ -6,7 +6,7 @@ from lore_engine.story.address import CHAPTER, CLOSINGS, OPENINGS, SESSION, Addr
 from lore_engine.story.numerals import size_of
 from lore_engine.story.telling.chapter import Chapter, Slot
 from lore_engine.story.telling.directory import Directory
-from lore_engine.story.telling.records import TITLE, Mistake, Statement, Story
+from lore_engine.story.telling.records import PLANNED, TITLE, YES, Mistake, Statement, Story
 
 _FAR = 10
 """A planned chapter whose number is further than this from the last before it may be a slip."""
@@ -19,6 +19,7 @@ class Planner:
         """`stories` are those of lore.yaml, each with its party."""
         self._chapters, self._parties = chapters, stories
         self._directory = Directory(chapters, stories)
+        self._written_only = Directory(list(chapters), stories)
         self._written = {chapter.story for chapter in chapters}
         self._runs: dict[tuple[Story, object], list[Chapter]] = {}
         for chapter in chapters:
@@ -67,15 +68,16 @@ class Planner:
         claims = [one.claim for one in said]
         if found:
             chapter = found[0].chapter
+            is_far = bool(chapter.slots[0].file) and address.scene > chapter.slots[-1].number + 1
         else:
             chapter, gap = self._new_chapter(name, address)
+            is_of_new_story = bool(name) and chapter.story not in self._directory.stories
+            is_far = (gap > _FAR and chapter.story in self._written) or is_of_new_story or bool(address.title)
             if address.title:
                 chapter.statements += [one._replace(key=TITLE, text=text.rpartition(", ")[2]) for one in said]
-            if chapter.story in self._written and gap > _FAR:
-                yield Mistake(
-                    claims[0],
-                    f'"{text}" is far past the last before it, and is taken as planned; check its number',
-                )
+        if is_far and self._written and (PLANNED, YES) not in ((one.key, one.text) for one in said):
+            fix = "If it is yet to be written, add `planned: true`"
+            yield Mistake(claims[0], f"{self._written_only.unknown(text)}. {fix}")
         number = address.scene or (chapter.slots[0].number if chapter.slots else 1)
         if not (slot := next((slot for slot in chapter.slots if slot.number == number), None)):
             chapter.slots.append(slot := Slot(number, [], planned=True))

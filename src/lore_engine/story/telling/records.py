@@ -1,9 +1,10 @@
 """What the claims about scenes say: where a stretch of text stands, and what is stated of a scene."""
 
 import json
+from dataclasses import replace
 from typing import NamedTuple
 
-from lore_engine.model.claim import NOBODY, SCENE, SCENE_KEY, SCENE_START, Claim, Terms
+from lore_engine.model.claim import ITEMS_PER_LINE, NOBODY, SCENE, SCENE_KEY, SCENE_START, Claim, Terms
 from lore_engine.story.address import CHAPTER, Part
 
 TITLE, WHEN, PRESENT, PLANNED, STARTS = "title", "when", "present", "planned", "starts"
@@ -86,6 +87,11 @@ class Stated(NamedTuple):
         return cls._make(value.split("\n"))
 
 
+def kept_apart(claim: Claim) -> Claim:
+    """Returns a copied claim with a key of its own. Its like may have come from another file, and both must stay."""
+    return claim._replace(terms=replace(claim.terms, stamp=f"line {claim.line}"))
+
+
 class Row(NamedTuple):
     """A stored claim about scenes, or a passage, whose `value` is then left out."""
 
@@ -99,12 +105,20 @@ class Row(NamedTuple):
 
 
 class Statement(NamedTuple):
-    """A stated key, with its claim. Of those that disagree, the one with the highest `rank` holds."""
+    """A stated key, with its claim. Of those that disagree, the one that sorts last holds."""
 
-    rank: tuple[int, str, int]
+    revision: int
+    file: str
+    """Empty for the scene's own."""
+    position: int
     claim: int
     key: str
     text: str
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it stands on the first line of its own file, as a date from lore.yaml does."""
+        return not self.file and self.key == WHEN and self.position < 2 * ITEMS_PER_LINE
 
 
 class Story(NamedTuple):

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
 
-from lore_engine.story.telling.chapter import Chapter, Found, Slot
+from lore_engine.story.telling.chapter import Chapter, Slot
 from lore_engine.story.telling.pins import marks_of
 
 Texts = Callable[[Collection[int]], Mapping[int, str]]
@@ -21,32 +22,43 @@ def offset_of(quote: str, text: str) -> int | None:
     return len(text[: found.start()].rstrip("\"'“‘«([*_¿¡")) if found else None
 
 
-def start_scene(found: Found, quote: str, claim: int, read: Texts) -> tuple[Slot, Slot] | None:
-    """Returns the scene in which a quote stands, and the one that it begins, made if need be."""
-    for slot in found.slots:
-        texts = read(slot.passages)
-        offsets = {one: offset_of(quote, texts[one]) for one in slot.passages}
-        if (first := next((one for one, offset in offsets.items() if offset is not None), None)) is None:
-            continue
-        passages = list(slot.passages)
-        rest = passages[passages.index(first) :]
-        # As passages overlap, the next may have the quote too.
-        shared = [one for one in rest[:2] if _WORD.search(texts[one][: offsets[one] or 0])]
-        shared = shared if first in shared else []
-        if rest == passages and not shared:
-            slot.claims += [claim] if slot.cut_from else []
-            return slot, slot
-        return slot, _cut(
-            found.chapter, slot, rest, shared, Slot(0, [claim], marks=marks_of(quote, _OF_QUOTES))
-        )
+class Spot(NamedTuple):
+    """Where a quote stands: in which scene, in which of its passages, and how far into that."""
+
+    chapter: Chapter
+    slot: Slot
+    place: int
+    offset: int
+    shared: frozenset[int]
+    """The passages that have words from both sides of it."""
+
+
+def spot_of(chapter: Chapter, quote: str, read: Texts) -> Spot | None:
+    for slot in chapter.slots:
+        texts, passages = read(slot.passages), list(slot.passages)
+        for place, passage in enumerate(passages):
+            # One with no words is a comment.
+            if slot.passages[passage] and (offset := offset_of(quote, texts[passage])) is not None:
+                # As passages overlap, the next may have the quote too.
+                near = (one for one in passages[place : place + 2] if _has_words_before(quote, texts[one]))
+                return Spot(chapter, slot, place, offset, frozenset(near if offset else ()))
     return None
 
 
-def _cut(chapter: Chapter, slot: Slot, rest: list[int], shared: list[int], new: Slot) -> Slot:
-    for passage in rest:
-        (new.shared if passage in shared else new.passages)[passage] = slot.passages.pop(passage)
-    new.number, new.file, new.planned = slot.number + 1, slot.file, slot.planned
-    new.cut_from = slot.cut_from or slot.claims[0]
+def _has_words_before(quote: str, text: str) -> bool:
+    return bool(_WORD.search(text[: offset_of(quote, text) or 0]))
+
+
+def scene_from(spot: Spot, quote: str, claims: list[int]) -> Slot:
+    """Returns the scene that begins at a spot, cutting it off if need be. Cut a scene's later spots first."""
+    chapter, slot = spot.chapter, spot.slot
+    counts = list(slot.passages.items())
+    if not (spot.shared or any(words for _, words in counts[: spot.place])):
+        return slot
+    new = Slot(slot.number + 1, claims, planned=slot.planned, file=slot.file, cut_from=slot.claims[0])
+    new.marks, slot.passages = marks_of(quote, _OF_QUOTES), dict(counts[: spot.place])
+    for passage, words in counts[spot.place :]:
+        (new.shared if passage in spot.shared else new.passages)[passage] = words
     place = chapter.slots.index(slot) + 1
     for later in chapter.slots[place:]:
         later.number += 1
