@@ -1,9 +1,12 @@
-"""Dates as bounds on one line of integer days."""
+"""Dates: bounds on one line of integer days, and for a moment of a story, also its order."""
 
 from typing import NamedTuple
 
-BEGINNING = -(2**62)
-END = 2**62
+from lore_engine.time.instant import Instant, Limit, Moment, Side, precedes
+from lore_engine.time.network import FAR
+from lore_engine.time.solver import CALENDAR
+
+BEGINNING, END = -FAR, FAR
 
 # Days are numbered densely within a stretch: a run of eras whose lengths are known. Stretch n is
 # centred on day n * STRETCH, so eras of unknown length still order, but no duration spans two.
@@ -23,9 +26,38 @@ class Date(NamedTuple):
     earliest: int
     latest: int
     approximate: bool = False
+    moment: Moment | None = None
+    """Its place among scenes and events, which may order it where its bounds do not."""
+
+    @classmethod
+    def of(cls, label: str, moment: Moment, approximate: bool = False) -> "Date":
+        return cls(label, moment.first.bounds[0], moment.last.bounds[1], approximate, moment)
+
+    @property
+    def first(self) -> Limit:
+        return self.moment.first if self.moment else Instant(CALENDAR, Side.DAWN, self.earliest)
+
+    @property
+    def last(self) -> Limit:
+        return self.moment.last if self.moment else Instant(CALENDAR, Side.DUSK, self.latest)
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.first.is_open and self.last.is_open
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        """A sort key that never goes against what is certain: by its start, or by its end if it has no start."""
+        return (self.last if self.first.is_open else self.first).position
 
     def certainly_before(self, other: "Date") -> bool:
+        if self.moment or other.moment:
+            return precedes(self.last, other.first, strictly=True) and self.compares_with(other)
         return self.latest < other.earliest and self.compares_with(other)
+
+    def ends_by(self, other: "Date") -> bool:
+        """Whether it is certainly over when the other is."""
+        return precedes(self.last, other.last) if self.moment or other.moment else self.latest <= other.latest
 
     def compares_with(self, other: "Date") -> bool:
         """Whether two dates can be ordered. A year with no era cannot be ordered against one in an era."""

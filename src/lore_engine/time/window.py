@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from functools import reduce
+from itertools import permutations
+from typing import Any, NamedTuple
 
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date
+from lore_engine.time.instant import NEVER_AFTER, NEVER_BEFORE, Limit, Moment, earlier_of, later_of, precedes
 
 
 class Verdict(StrEnum):
@@ -39,6 +42,46 @@ class Window(NamedTuple):
         return begun, ended
 
     @property
+    def has_moment(self) -> bool:
+        """Whether it needs instants to be compared. Days are enough for most, and far quicker."""
+        start, end = self
+        return bool((start and start.moment) or (end and end.moment))
+
+    @property
+    def outer_limits(self) -> tuple[Limit, Limit]:
+        """Like `outer`, in instants."""
+        return self.start.first if self.start else NEVER_BEFORE, self.end.last if self.end else NEVER_AFTER
+
+    @property
+    def inner_limits(self) -> tuple[Limit, Limit]:
+        """Like `inner`, in instants."""
+        start, end = self
+        if start and end:
+            return earlier_of(start.last, end.last), later_of(end.first, start.first)
+        return start.last if start else NEVER_BEFORE, end.first if end else NEVER_AFTER
+
+    @property
+    def is_backwards(self) -> bool:
+        """Whether it certainly ends before it starts."""
+        start, end = self
+        if not (start and end):
+            return False
+        return precedes(end.last, start.first, strictly=True) if self.has_moment else end.latest < start.earliest
+
+    def misses(self, other: "Window") -> bool:
+        """Whether one of two windows certainly ends before the other starts."""
+        return Window(self.start, other.end).is_backwards or Window(other.start, self.end).is_backwards
+
+    def certainly_overlaps(self, other: "Window") -> bool:
+        """Whether two windows must overlap. Touching is not enough: a reign may end on the day the next begins."""
+        if self.is_backwards or other.is_backwards or not all(map(self.compares_with, filter(None, other))):
+            return False
+        if not (self.has_moment or other.has_moment):
+            return self.inner[0] < other.inner[1] and other.inner[0] < self.inner[1]
+        pairs = permutations((self.inner_limits, other.inner_limits))
+        return all(precedes(begun, ended, strictly=True) for (begun, _), (_, ended) in pairs)
+
+    @property
     def approximate(self) -> bool:
         start, end = self
         return bool((start and start.approximate) or (end and end.approximate))
@@ -50,11 +93,21 @@ class Window(NamedTuple):
     def verdict(self, period: Date) -> Verdict:
         if not self.compares_with(period):
             return Verdict.POSSIBLY
+        if period.moment or self.has_moment:
+            return self._verdict_by_order(period)
         first, last = self.outer
         if first > last or first > period.latest or last < period.earliest:
             return Verdict.NO
         begun, ended = self.inner
         return Verdict.YES if begun <= period.latest and ended >= period.earliest else Verdict.POSSIBLY
+
+    def _verdict_by_order(self, period: Date) -> Verdict:
+        if self.is_backwards or self.misses(Window(period, period)):
+            return Verdict.NO
+        dates, (start, end) = list(filter(None, self)), self
+        has_begun = not start or any(precedes(date.last, period.last) for date in dates)
+        goes_on = not end or any(precedes(period.first, date.first) for date in dates)
+        return Verdict.YES if has_begun and goes_on else Verdict.POSSIBLY
 
 
 ALWAYS = Window()
@@ -73,8 +126,17 @@ def best_verdict(windows: Iterable[Window], period: Date) -> Verdict:
 
 def covers(windows: Iterable[Window], period: Date) -> bool:
     """Whether, between them, the windows hold on every day of the period under every reading."""
+    holding = [window for window in windows if window.verdict(period) is Verdict.YES]
+    if period.moment or any(window.has_moment for window in holding):
+        reached = period.first
+        for since, until in sorted((one.inner_limits for one in holding), key=lambda pair: pair[0].position):
+            if precedes(since, reached):
+                if precedes(period.last, until):
+                    return True
+                reached = later_of(reached, until)
+        return False
     day = period.earliest
-    for begun, ended in sorted(window.inner for window in windows if window.verdict(period) is Verdict.YES):
+    for begun, ended in sorted(window.inner for window in holding):
         if begun <= day <= ended:
             day = ended + 1
     return day > period.latest
@@ -94,11 +156,11 @@ def lives_from(births: Collection[Date], deaths: Collection[Date], revivals: Col
     remaining = sorted(set(deaths), key=_by_latest)
     for revival in sorted(set(revivals), key=_by_latest):
         # One death may be recorded twice, and neither record can end the life that follows it.
-        earlier = [date for date in remaining if date.latest < revival.earliest]
-        earlier = earlier or [date for date in remaining if date.earliest <= revival.latest][:1]
+        earlier = [date for date in remaining if Window(revival, date).is_backwards]
+        earlier = earlier or [date for date in remaining if not Window(date, revival).is_backwards][:1]
         remaining = [date for date in remaining if date not in earlier]
         death = _settle(earlier) or UNKNOWN
-        lives.append(Window(start, death._replace(latest=min(death.latest, revival.latest))))
+        lives.append(Window(start, _spanning(death, death.first, earlier_of(death.last, revival.last))))
         start = revival
     return (*lives, Window(start, _settle(remaining)))
 
@@ -111,7 +173,7 @@ def cut_to_lives(window: Window, parties: Sequence[Lives]) -> list[Window]:
     for lives in filter(None, parties):
         limits = _limits(window, lives)
         shared = (intersect(piece, limit) for piece in pieces for limit in limits)
-        pieces = [piece for piece in shared if piece.outer[0] <= piece.outer[1]]
+        pieces = [piece for piece in shared if not piece.is_backwards]
     return pieces
 
 
@@ -119,8 +181,7 @@ def _limits(window: Window, lives: Lives) -> list[Window]:
     """The lives that bear on a window, loosened so that they never move an end that was written."""
     if not all(window.compares_with(date) for life in lives for date in life if date):
         return [ALWAYS]
-    first, last = window.outer
-    limits = [life for life in lives if life.outer[1] >= first and life.outer[0] <= last]
+    limits = [life for life in lives if not life.misses(window)]
     if not limits:
         # It is dated outside every life. The written date stands, and the rest is anyone's guess.
         return [Window(None, UNKNOWN) if window.start else Window(UNKNOWN, None)]
@@ -134,11 +195,30 @@ def _limits(window: Window, lives: Lives) -> list[Window]:
 def intersect(a: Window, b: Window) -> Window:
     start, end = a.start or b.start, a.end or b.end
     if a.start and b.start:
-        earliest = max(a.start.earliest, b.start.earliest)
-        start = max(a.start, b.start, key=_by_latest)._replace(earliest=earliest)
+        start = _extreme(a.start, b.start, is_later=True)
     if a.end and b.end:
-        end = min(a.end, b.end, key=by_earliest)._replace(latest=min(a.end.latest, b.end.latest))
+        end = _extreme(a.end, b.end, is_later=False)
     return Window(start, end)
+
+
+def _extreme(a: Date, b: Date, is_later: bool) -> Date:
+    """The later of two dates, or the earlier, under the label of the likelier one."""
+    if a.moment or b.moment:
+        pick, likelier = (later_of, max) if is_later else (earlier_of, min)
+        named = likelier(a, b, key=lambda date: (date.order, date.label))
+        return _spanning(named, pick(a.first, b.first), pick(a.last, b.last))
+    if is_later:
+        return max(a, b, key=_by_latest)._replace(earliest=max(a.earliest, b.earliest))
+    return min(a, b, key=by_earliest)._replace(latest=min(a.latest, b.latest))
+
+
+def _spanning(date: Date, first: Limit, last: Limit) -> Date:
+    """A date with other limits. It is a moment only if days cannot express them."""
+    if (first, last) == (date.first, date.last):
+        return date
+    placed = Date.of(date.label, Moment(first, last), date.approximate)
+    plain = placed._replace(moment=None)
+    return plain if (first, last) == (plain.first, plain.last) else placed
 
 
 def _settle(dates: Collection[Date]) -> Date | None:
@@ -146,6 +226,8 @@ def _settle(dates: Collection[Date]) -> Date | None:
     if len(dates) < 2:
         return next(iter(dates), None)
     ordered = sorted(set(dates), key=by_earliest)
+    if any(date.moment for date in ordered):
+        return _settle_moments([date for date in ordered if not date.is_unknown] or ordered)
     if ordered[-1].earliest <= min(date.latest for date in ordered):
         return min(ordered, key=lambda date: date.latest - date.earliest)
     known = [date for date in ordered if date.plain is not None]
@@ -153,9 +235,18 @@ def _settle(dates: Collection[Date]) -> Date | None:
     return Date(label, known[0].earliest, max(date.latest for date in known))
 
 
-def by_earliest(date: Date) -> tuple[int, int, str]:
-    return date.earliest, date.latest, date.label
+def _settle_moments(dates: Sequence[Date]) -> Date:
+    firsts, lasts = [date.first for date in dates], [date.last for date in dates]
+    first, last = reduce(later_of, firsts), reduce(earlier_of, lasts)
+    if not precedes(last, first, strictly=True):
+        return _spanning(max(dates, key=lambda date: (date.last == last, date.first == first)), first, last)
+    either = Date(" or ".join(date.label for date in dates), BEGINNING, END)
+    return _spanning(either, reduce(earlier_of, firsts), reduce(later_of, lasts))
 
 
-def _by_latest(date: Date) -> tuple[int, int, str]:
-    return date.latest, date.earliest, date.label
+def by_earliest(date: Date) -> tuple[Any, ...]:
+    return date.earliest, date.latest, date.order if date.moment else (), date.label
+
+
+def _by_latest(date: Date) -> tuple[Any, ...]:
+    return date.latest, date.earliest, date.order if date.moment else (), date.label
