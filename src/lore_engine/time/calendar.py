@@ -1,12 +1,14 @@
 """A world's calendar: reads dates, and counts the years between them."""
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
+from math import ceil, floor
 from typing import Any
 
 from lore_engine.time.build import Path, Problems, build, is_relative
-from lore_engine.time.date import Date
+from lore_engine.time.date import Date, DateError
 from lore_engine.time.eras import DEFAULT_AGES
 from lore_engine.time.labels import DateParts
 from lore_engine.time.months import Month
@@ -41,20 +43,28 @@ class Calendar:
             raise CalendarError(problems.found)
         self._timeline = self._scheme.timeline
         self._read = lru_cache(_REMEMBERED_DATES)(partial(read_date, self._scheme))
+        self._read_quietly = lru_cache(_REMEMBERED_DATES)(partial(_or_none, self._read))
         self.spec = spec
         self.now = self._scheme.now
-        self.shortest_year = self._timeline.months.shortest_year
+        months = self._timeline.months
+        self.shortest_year, self.mean_year = months.shortest_year, months.mean_year
+        self.mean_month = months.mean_year / max(sum(month.fewest_days > 1 for month in months.all), 1)
 
     def at(self, now: Date | None) -> "Calendar":
         """The same calendar with another present."""
         moved = copy(self)
         moved.now, moved._scheme = now, replace(self._scheme, now=now)
         moved._read = lru_cache(_REMEMBERED_DATES)(partial(read_date, moved._scheme))
+        moved._read_quietly = lru_cache(_REMEMBERED_DATES)(partial(_or_none, moved._read))
         return moved
 
     def parse(self, text: str) -> Date:
         """Read a date, or raise a `DateError` that gives the cause and the fix."""
         return self._read(text)
+
+    def try_parse(self, text: str) -> Date | None:
+        """Reads a date, or returns None."""
+        return self._read_quietly(text)
 
     def parse_end(self, text: str) -> Date | None:
         """Reads the end of a window or a life. Returns None for words such as "ongoing"."""
@@ -74,6 +84,13 @@ class Calendar:
     def add_years(self, day: int, years: int) -> int:
         """The same day in another year, or the day before it if that year has no such leap day."""
         return self._timeline.add_years(day, years)
+
+    def days_in_years(self, years: int) -> tuple[int, int]:
+        """The fewest and the most days from any day to its anniversary so many years on."""
+        longest = sum(month.most_days for month in self._timeline.months.all)
+        drift = longest - self.shortest_year
+        fewest, most = floor(years * self.mean_year - drift), ceil(years * self.mean_year + drift)
+        return max(fewest, years * self.shortest_year), min(most, years * longest)
 
     def day(self, day: int) -> Date:
         """The date of one day. Raises `DateError` if no era holds it."""
@@ -106,6 +123,13 @@ class Calendar:
             "default_era": self._scheme.bare.spec.id or None,
             "now": self.now.label if self.now else None,
         } | ({"seasons": [season.name for season in self.spec.seasons]} if self.spec.seasons else {})
+
+
+def _or_none(read: Callable[[str], Date], text: str) -> Date | None:
+    try:
+        return read(text)
+    except DateError:
+        return None
 
 
 def _describe_month(month: Month) -> dict[str, Any]:

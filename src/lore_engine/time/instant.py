@@ -53,7 +53,7 @@ class Instant(NamedTuple):
 
     def moved(self, days: int, side: Side) -> "Instant":
         """Returns the dawn or dusk of the day so many after this one's."""
-        return self._replace(side=side, days=self.days + days)
+        return self if self.is_open else self._replace(side=side, days=self.days + days)
 
     def beside(self, later: bool) -> "Instant":
         """Returns the next instant, or the previous one."""
@@ -77,6 +77,10 @@ class Extreme(NamedTuple):
         return False  # An open end has a known order against any other.
 
     @property
+    def is_within_day(self) -> bool:
+        return self.a.is_within_day or self.b.is_within_day
+
+    @property
     def bounds(self) -> tuple[int, int]:
         first, last = map(max if self.is_later else min, self.a.bounds, self.b.bounds)
         return first, last
@@ -87,6 +91,12 @@ class Extreme(NamedTuple):
 
     def on(self, network: Network) -> "Extreme":
         return Extreme(self.is_later, self.a.on(network), self.b.on(network))
+
+    def moved(self, days: int, side: Side) -> "Extreme":
+        return Extreme(self.is_later, self.a.moved(days, side), self.b.moved(days, side))
+
+    def beside(self, later: bool) -> "Extreme":
+        return Extreme(self.is_later, self.a.beside(later), self.b.beside(later))
 
 
 Limit = Instant | Extreme

@@ -136,7 +136,7 @@ class Months:
         self.shortest_year = self._starts[-1] + sum(
             month.added_days == [(Cycle(1, 0), 1)] for _, month in self._leaps
         )
-        self._mean_year = self._starts[-1] + sum(weight / cycle.interval for cycle, weight in self._weights)
+        self.mean_year = self._starts[-1] + sum(weight / cycle.interval for cycle, weight in self._weights)
 
     def index_of(self, number: int) -> int:
         if number not in self.numbered:
@@ -160,7 +160,7 @@ class Months:
 
     def locate(self, days: int) -> tuple[int, int, int]:
         """The year, month index and day of the month that lie so many days after year 1 begins."""
-        year = int(days // self._mean_year) + 1
+        year = int(days // self.mean_year) + 1
         while self.days_before_year(year) > days:
             year -= 1
         while self.days_before_year(year + 1) <= days:

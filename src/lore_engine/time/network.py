@@ -105,7 +105,7 @@ class Network:
             return []
         # Of two paths that prove as much, the shorter is the better explanation.
         scale = len(graph)
-        path = networkx.dijkstra_path(graph, earlier, later, lambda _a, _b, edge: edge["slack"] * scale + 1)
+        path = networkx.dijkstra_path(graph, earlier, later, lambda _a, _b, edge: edge.get("slack", 0) * scale + 1)
         places = (graph.edges[step]["statement"] for step in networkx.utils.pairwise(path))
         reasons = (self._statements[place].reason for place in places)
         return [reason for reason in dict.fromkeys(reasons) if reason is not None]
