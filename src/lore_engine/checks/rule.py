@@ -9,7 +9,6 @@ from typing import Any
 
 from lore_engine.model.problem import Severity
 from lore_engine.time.date import Date
-from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Mention
 
@@ -87,19 +86,7 @@ def rough(*dates: Date | None) -> bool:
     return any(date.approximate for date in dates if date)
 
 
-def is_backwards(window: Window) -> bool:
-    return window.outer[0] > window.outer[1]
-
-
 def listing(facts: Sequence[Fact], most: int) -> tuple[str, dict[str, Fact]]:
     """Returns a format string that lists the first few facts, and the parts that fill it."""
     parts = {f"fact{number}": fact for number, fact in enumerate(facts[:most])}
     return "; ".join(f"{{{name}}}" for name in parts) + ("; and more" if facts[most:] else ""), parts
-
-
-def certainly_overlap(a: Window, b: Window) -> bool:
-    """Whether two windows must overlap. Touching is not enough: a reign may end on the day the next begins."""
-    if is_backwards(a) or is_backwards(b):
-        return False
-    comparable = all(a.compares_with(date) for date in b if date)
-    return comparable and a.inner[0] < b.inner[1] and b.inner[0] < a.inner[1]

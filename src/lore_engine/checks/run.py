@@ -41,7 +41,8 @@ def recheck(session: Session, config: Config, changes: Changes) -> FindingChange
     before = findings.drop_all() if in_full else set()
     after: set[int] = set()
     may_mix_dates = (
-        state.date_kinds == PLAIN_DATES | ERA_DATES and mixed_dates.id not in config.spec.checks.off
+        bool(state.date_kinds & PLAIN_DATES and state.date_kinds & ERA_DATES)
+        and mixed_dates.id not in config.spec.checks.off
     )
     for setting in () if ALL_RULES in config.spec.checks.off else config.settings.values():
         if in_full or any(name.partition("\x1f")[0] == setting.id for name in changes.by_setting):

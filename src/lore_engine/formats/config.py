@@ -17,6 +17,7 @@ from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.model.secrecy import TierError, Tiers
+from lore_engine.story.moments import has_address, may_be_moment
 from lore_engine.time.build import Path
 from lore_engine.time.calendar import Calendar, CalendarError
 from lore_engine.time.spec import CalendarSpec
@@ -128,15 +129,35 @@ def _settings(spec: ConfigSpec, imported: Imported, root: Node, problems: Proble
         if written.name and not written.file:
             problems.error(root.line_of((*path, "name")), "`name` picks a calendar in a `file`; add that")
         try:
-            calendar = Calendar(imported.calendars.get(_place(path), written))
-            yield Setting(setting.id, setting.name or setting.id, calendar, calendar.spec.now or "")
+            whole = imported.calendars.get(_place(path), written)
+            calendar, moment = _calendar_at(whole, whole.now)
+            yield Setting(setting.id, setting.name or setting.id, calendar, whole.now or "", moment)
         except CalendarError as error:
             for within, message in error.problems:
                 problems.error(root.line_of((*path, *within)), message)
 
 
+def _calendar_at(spec: CalendarSpec, now: str | None) -> tuple[Calendar, str]:
+    """Returns a calendar with a present. If that is a moment, it comes apart, as text."""
+    try:
+        return Calendar(spec.model_copy(update={"now": now})), ""
+    except CalendarError as error:
+        if not now or any(path != ("now",) for path, _ in error.problems):
+            raise
+        timeless = Calendar(spec.model_copy(update={"now": None}))
+        is_a_word = now.islower() and now.isalpha()  # It is likelier a slip than an event's name.
+        if (
+            timeless.try_parse(now)
+            or not may_be_moment(now, timeless)
+            or (is_a_word and not has_address(now))
+        ):
+            raise
+        return timeless, now
+
+
 def _moved(setting: Setting, now: str) -> Setting:
     try:
-        return replace(setting, calendar=Calendar(setting.calendar.spec.model_copy(update={"now": now})))
+        calendar, moment = _calendar_at(setting.calendar.spec, now)
+        return replace(setting, calendar=calendar, moment_now=moment)
     except CalendarError:  # The calendar has changed since, and no longer has that date.
         return setting

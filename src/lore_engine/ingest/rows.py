@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from operator import add
 from typing import Any, NamedTuple
 
 from lore_engine.model.claim import (
@@ -30,8 +31,9 @@ from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
 from lore_engine.model.template import LOG_PREFIX, log_setting
-from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, Detail, Kind
+from lore_engine.store.rows import ERA_DATES, IS_MOMENT, MOMENTS, PLAIN_DATES, Detail, Kind
 from lore_engine.store.write.sources import Cited
+from lore_engine.story.moments import has_address, may_be_moment
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 
 _OPEN_START = Date("", BEGINNING, BEGINNING)
@@ -69,6 +71,8 @@ class RowBuilder:
         self.relative = False
         """Whether any date so far depends on `now`."""
         self.date_kinds = 0
+        self.moments: set[str] = set()
+        """The texts so far that are no dates, and may be moments."""
 
     def read(self, claims: dict[int, Claim]) -> Iterator[Rows]:
         """Yields rows for claims that are given by key, last first."""
@@ -163,7 +167,16 @@ class RowBuilder:
             first = self._column(starts, lines, setting, as_end=False)
         if kind is Kind.IMAGE:
             first = list(map(_from_its_start, first))
-        return _date_columns(first, last)
+        columns = _date_columns(first, last)
+        if self.moments:
+            sure = {
+                text for text in {*starts, *ends} & self.moments if self._batch.strict or has_address(text)
+            }
+            flags = (
+                IS_MOMENT * (start in sure or end in sure) for start, end in zip(starts, ends, strict=True)
+            )
+            columns["approximate"] = list(map(add, columns["approximate"], flags))
+        return columns
 
     def _setting(self, terms: Terms) -> Setting:
         try:
@@ -208,6 +221,13 @@ class RowBuilder:
         try:
             date = setting.parse(text, as_end) if text else None
         except DateError as error:
+            if may_be_moment(text, setting.calendar, has_now=self._config.now_may_move(setting)):
+                self.moments.add(text)
+                self.date_kinds |= MOMENTS
+                if self._batch.strict or has_address(text):
+                    self.relative |= setting.calendar.is_relative(text)
+                    date = self._dates[setting.id, as_end][text] = UNKNOWN._replace(label=text)
+                    return date
             message = str(error) if f'"{text}"' in str(error) else f'cannot read the date "{text}": {error}'
             if self._batch.strict:
                 self._problems.error(self._batch.line_of(text, line), message)
@@ -265,8 +285,8 @@ def _from_its_start(date: Date) -> Date:
 
 
 def _date_columns(starts: Sequence[Date], ends: Sequence[Date]) -> dict[str, Sequence[Any]]:
-    *first, rough_starts = zip(*starts, strict=True)
-    *last, rough_ends = zip(*ends, strict=True)
+    *first, rough_starts, _ = zip(*starts, strict=True)
+    *last, rough_ends, _ = zip(*ends, strict=True)
     approximate = [0] * len(starts)
     if any(rough_starts) or any(rough_ends):
         approximate = [start + 2 * end for start, end in zip(rough_starts, rough_ends, strict=True)]

@@ -20,6 +20,7 @@ from lore_engine.model.config import Config
 from lore_engine.model.kin import BUILT_IN, PARENT, SPOUSE
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import BadSourceError, Problem, Severity
+from lore_engine.store.moments import add_moments
 from lore_engine.store.read.columns import log_key
 from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.session import Session, batches
@@ -200,6 +201,7 @@ class Load:
             SourceRow(source.key, source.name, source.digest, *reading, source.size, source.head)
         )
         self._sources.note_dates(self._row_builder.date_kinds)
+        add_moments(self._session, self._row_builder.moments)
 
     def _add(self, additions: dict[int, Claim]) -> None:
         groups = list(self._row_builder.read(additions))

@@ -89,6 +89,8 @@ class Setting:
     name: str
     calendar: Calendar
     written_now: str
+    moment_now: str = ""
+    """The present, if it is a moment. Only a view can place that, so the calendar has no `now`."""
 
     def at(self, now: Date | None) -> "Setting":
         """Returns this setting with a different present date."""
@@ -139,6 +141,10 @@ class Config:
         """Returns a story's name as lore.yaml first spells it."""
         names = (rule.story for rule in (*self.spec.chapters, *self.spec.sessions))
         return next((one for one in names if slug(one) == slug(name)), name)
+
+    def now_may_move(self, setting: Setting) -> bool:
+        """Whether a setting's present is a moment, as a campaign's is unless it is given."""
+        return bool(setting.moment_now or (self.spec.sessions and not setting.calendar.now))
 
     def basis(self, with_now: int, templates: str = "") -> str:
         """Returns a hash of the configuration that affects how a source is read, to tell when to reread it."""

@@ -13,6 +13,7 @@ from lore_engine.model.problem import BadCallError
 
 PUBLIC_TIER = "public"
 _MOST_TIERS = 200
+_PRESENT, _BUT = "lore_present", "\x1e"
 
 Chain = Sequence[Sequence[str]]
 """Ascending ranks. The names within a rank are equals."""
@@ -86,6 +87,20 @@ class Grant(NamedTuple):
     who: str = ""
     tier: str = ""
     since: str = ""
+
+    @classmethod
+    def learned_in(cls, scene: str, but: Iterable[str] = ()) -> "Grant":
+        """Returns the grant to those present in a scene. Its `who` is nobody's name, so it opens nothing by mistake."""
+        return cls(_BUT.join([_PRESENT, *sorted(but)]), since=scene)
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether it is to those present in the scene `since`."""
+        return self.who.partition(_BUT)[0] == _PRESENT
+
+    @property
+    def excepted(self) -> list[str]:
+        return self.who.split(_BUT)[1:]
 
 
 Secret = frozenset[Grant]

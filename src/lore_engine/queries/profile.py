@@ -48,7 +48,7 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     if not entity.defined:
         profile["note"] = "It is referred to, but not defined."
     if at:
-        profile |= {"at_time": at.label, "exists": entity.exists(at), "age": age(view, entity, at)}
+        profile |= {"at_time": at.label, "exists": entity.exists(at)} | _ages(view, entity, at)
     if profile.get("exists") is False:
         profile["note"] = "It did not exist then. What follows is listed only because no date rules it out."
     shown = page.take(properties, lambda facts: [_property(fact) for fact in facts], 0.3, limited=False)
@@ -79,10 +79,21 @@ def implied_properties(view: View, entity: Entity, values: Sequence[Fact]) -> Js
 
 
 def age(view: View, entity: Entity, at: Date) -> int | None:
-    if entity.born is None or entity.exists(at) is False:
-        return None
-    years = view.calendar.years_between(entity.born, at)
-    return None if years is None or years < 0 else years
+    """Returns someone's age in whole years, if it is known."""
+    years: int | None = _ages(view, entity, at)["age"]
+    return years
+
+
+def _ages(view: View, entity: Entity, at: Date) -> Json:
+    if entity.exists(at) is False:
+        return {"age": None}
+    if entity.born and not (entity.born.moment or at.moment or entity.born.is_unknown):
+        years = view.calendar.years_between(entity.born, at)
+        return {"age": None if years is None or years < 0 else years}
+    least, most = view.story.age(entity, at)
+    if least == most or (not least and most is None) or (most or 0) < 0:
+        return {"age": least if least == most else None}
+    return {"age": None, "age_between": [least, most]}
 
 
 def dated_values(view: View, facts: Sequence[Fact], at: Date | None) -> list[Json]:

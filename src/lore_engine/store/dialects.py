@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam
+from sqlalchemy import ColumnElement, bindparam, literal_column
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.roles import InElementRole
@@ -40,6 +40,11 @@ class Listed(Idiom):
             sqlite="SELECT value FROM json_each({0})",
             postgresql="SELECT unnest({0}::bigint[])",
         )
+
+
+def constant(number: int) -> ColumnElement[Any]:
+    """A number written into the statement, which spares every call from binding it."""
+    return literal_column(str(int(number)))
 
 
 def at_most(number: ColumnElement[int], limits: str, key: ColumnElement[int]) -> Idiom:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 
-PLAIN_DATES, ERA_DATES = 1, 2
+PLAIN_DATES, ERA_DATES, MOMENTS = 1, 2, 4
+IS_MOMENT = 4
+"""A bit of a claim's `approximate`: a date of it that the calendar cannot read is meant as a moment."""
 
 
 class Kind(IntEnum):
@@ -85,7 +87,7 @@ class ClaimRow(NamedTuple):
     until_earliest: int
     until_latest: int
     approximate: int
-    """1 for the start, 2 for the end."""
+    """1 for the start, 2 for the end, and `IS_MOMENT`."""
     merged: bool
     """A value that was given to an entity which has since been merged into this one."""
 
@@ -104,6 +106,24 @@ class ClaimRow(NamedTuple):
     @property
     def window(self) -> Window:
         return Window(self.start, self.end)
+
+    @property
+    def is_moment(self) -> bool:
+        return bool(self.approximate & IS_MOMENT)
+
+
+class PlacedRow(ClaimRow):
+    """A claim that is dated by a moment. Its columns of days stay as stored, since links are read in their order."""
+
+    placed: Window
+
+    @property
+    def start(self) -> Date | None:
+        return self.placed.start
+
+    @property
+    def end(self) -> Date | None:
+        return self.placed.end
 
 
 class State(NamedTuple):

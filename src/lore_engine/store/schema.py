@@ -44,7 +44,7 @@ def _partial(name: str, where: ColumnElement[bool], *columns: ColumnElement[Any]
 # One row. `generation` rises with every write. `config`, `calendars` and `templates` are the last good
 # lore.yaml, the calendar files that it names and the templates; `nows` is what the journal lays over them.
 # `journal` is how that file stood when last seen, `checked` what the findings were made under, and
-# `date_kinds` whether plain or era dates were ever stored.
+# `date_kinds` whether plain dates, era dates or moments were ever stored.
 state = _table(
     "state",
     "id",
@@ -152,6 +152,14 @@ traces = _table("traces", "key", name=Text, digest=Text, words=Text)
 lost_names = _table("lost_names", "key", text=Text)
 
 audiences = _table("audiences", "key", secrets=Text)
+
+# Each text that a claim or a secret has been dated by, and that is no date of the calendar. Numbered from 1.
+moments = Table(
+    "moments",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("text", Text, index=True),
+)
 
 # Derived: defined entities. `first_day` and `last_day` bound their existence for every viewer; where
 # those two cannot sum it up, it is `intricate`. The `born_` days say when a character can know of them.

@@ -6,11 +6,10 @@ from typing import Any
 from sqlalchemy import and_, bindparam, func, literal, or_, select
 
 from lore_engine.model.claim import ALIAS, HEADING, NAME, TYPE
-from lore_engine.store.dialects import HOLDING_TRIGRAMS, PASSAGE_WORDS, WORDS, indexable, qualifiers
+from lore_engine.store.dialects import HOLDING_TRIGRAMS, PASSAGE_WORDS, WORDS, constant, indexable, qualifiers
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.schema import claims
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import constant
 
 _c = claims.c
 _SAID = and_(_c.kind.between(Kind.PROPERTY, Kind.IMAGE), _c.kind != Kind.PASSAGE)

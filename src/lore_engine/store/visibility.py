@@ -23,10 +23,11 @@ from sqlalchemy import (
 
 from lore_engine.model.claim import BIRTHS, DEATHS, Status
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.dialects import Listed, at_most
-from lore_engine.store.rows import Kind
+from lore_engine.store.dialects import Listed, at_most, constant
+from lore_engine.store.moments import DOUBTFUL, TO_COME, UNREAD, StoryLimits, stage, stage_day
+from lore_engine.store.rows import IS_MOMENT, Kind
 from lore_engine.store.schema import claims, entities, mentions, references
-from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.date import BEGINNING, END
 
 _OUTER = "outer_"
 """Begins the names of the outer viewer's parameters."""
@@ -39,12 +40,15 @@ class VisibilityMode(NamedTuple):
     beliefs: bool = False
     timed: bool = False
     lenient: bool = False
-    """A date that may or may not have passed counts as past. That is so at the world's `now`, since
-    what an author has written is past; in the world's past, it would be a spoiler."""
+    """As for a `Clock`: a date that may or may not have passed counts as past."""
     outer: "VisibilityMode | None" = None
     """The mode of a restricted viewer who is asking as a character. It must admit a claim too."""
     needing_existence: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
     """The relations that show their subject to have existed at their dates, and those that show their object."""
+    storied: bool = False
+    """Whether claims may be dated by moments, so that `StoryLimits` apply."""
+    in_scenes: bool = False
+    """Whether the text of scenes is open only as those limits list it."""
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
         status = Status.BELIEF if self.beliefs else Status.CANON
@@ -58,20 +62,19 @@ class VisibilityMode(NamedTuple):
     def withholds(self, mention: FromClause, claim: FromClause) -> ColumnElement[bool]:
         """Whether a claim's mention is of something that the viewer may not know."""
         modes = [(self, ""), *([(self.outer, _OUTER)] if self.outer else [])]
-        days = claim.c.from_earliest, claim.c.from_latest
-        return or_(*(mode._is_unknown(mention, mode._day(*days), whose) for mode, whose in modes))
+        return or_(*(mode._is_unknown(mention, mode._begun(claim, whose), whose) for mode, whose in modes))
 
     def columns(self, claim: FromClause) -> Mapping[str, ColumnElement[Any]]:
         """A claim's columns, in which an end that is still to come looks like no end."""
         c = dict(claim.c.items())
         if not self.timed:
             return c
-        to_come = ~self._has_come(self._day(c["until_earliest"], c["until_latest"]), "")
+        to_come = ~self._has_reached(claim, "until", "")
         open_end = {
             "until_label": literal_column("''"),
             "until_earliest": constant(END),
             "until_latest": constant(END),
-            "approximate": c["approximate"].bitwise_and(constant(1)),
+            "approximate": c["approximate"].bitwise_and(constant(1 | IS_MOMENT)),
         }
         return c | {name: case((to_come, value), else_=c[name]) for name, value in open_end.items()}
 
@@ -88,6 +91,10 @@ class VisibilityMode(NamedTuple):
         is_later = or_(
             s.from_earliest > today, and_(s.until_earliest > today, s.until_earliest < constant(END))
         )
+        if self.storied:
+            is_later = or_(
+                is_later, *(stage(sign, end, whose) == constant(TO_COME) for end in ("from", "until"))
+            )
         is_link = s.object.is_not(None)
         is_value = and_(s.object.is_(None), s.kind.between(constant(Kind.IDENTITY), constant(Kind.PROPERTY)))
         born_later = exists().where(child.c.key == s.object, child.c.born_earliest > today)
@@ -119,29 +126,68 @@ class VisibilityMode(NamedTuple):
         return and_(
             end.c.kind == constant(Kind.EXISTENCE),
             end.c.from_latest > today,
+            func.coalesce(stage(end, "from", whose), constant(UNREAD)) == constant(UNREAD)
+            if self.storied
+            else true(),
             among(end.c.predicate, DEATHS),
             lasts.correlate_except(sign),
         )
 
     def _may_know(self, claim: FromClause, whose: str) -> ColumnElement[bool]:
         c, name = claim.c, references.alias()
-        begun = self._day(c.from_earliest, c.from_latest)
+        begun = self._begun(claim, whose)
         hidden_name = exists().where(
             name.c.key.in_([c.subject_reference, c.object_reference]), ~_open(name.c.audience, begun, whose)
         )
         told = or_(and_(_open(c.audience, begun, whose), ~hidden_name), c.id.in_(Listed(whose + "own")))
         is_exempt = or_(c.kind == constant(Kind.IDENTITY), c.kind == constant(Kind.LOG_ENTRY))
         discreet = or_(is_exempt, ~self._mentions_the_hidden(claim, begun, whose))
-        return and_(
-            self._has_come(begun, whose), told, ~self._any_hidden([c.subject, c.object], whose), discreet
+        known = [
+            self._has_started(claim, whose),
+            told,
+            ~self._any_hidden([c.subject, c.object], whose),
+            discreet,
+        ]
+        if self.in_scenes:
+            is_story = and_(c.kind == constant(Kind.PASSAGE), c.subject == bindparam(whose + "nobody"))
+            known.insert(0, or_(~is_story, c.id.in_(Listed(whose + "readable"))))
+        return and_(*known)
+
+    def _begun(self, claim: FromClause, whose: str) -> ColumnElement[int]:
+        """Returns the day that decides whether a former member knows a claim."""
+        day = self._day(claim.c.from_earliest, claim.c.from_latest)
+        return func.coalesce(stage_day(claim, whose), day) if self.storied else day
+
+    def _has_started(self, claim: FromClause, whose: str) -> ColumnElement[bool]:
+        reached = self._has_reached(claim, "from", whose)
+        if not (self.storied and self.timed):
+            return reached
+        heard = and_(
+            claim.c.audience.in_(Listed(whose + "heard")),
+            claim.c.from_earliest <= bindparam(whose + "latest_today"),
+            func.coalesce(stage(claim, "from", whose), constant(0)) < constant(TO_COME),
         )
+        return or_(reached, heard)
+
+    def _has_reached(self, claim: FromClause, end: str, whose: str) -> ColumnElement[bool]:
+        """Whether a claim's `from` or `until` has come."""
+        by_day = self._has_come(self._day(claim.c[f"{end}_earliest"], claim.c[f"{end}_latest"]), whose)
+        if not (self.storied and self.timed):
+            return by_day
+        own = func.coalesce(stage(claim, end, whose), constant(0))
+        is_just_text = and_(claim.c.approximate < constant(IS_MOMENT), own == constant(UNREAD))
+        return and_(by_day, or_(own < constant(DOUBTFUL), is_just_text))
 
     def _any_hidden(self, keys: list[Any], whose: str) -> ColumnElement[bool]:
         party = entities.alias()
         born = self._birthday(party)
+        is_born = self._has_come(born, whose)
+        if self.storied:
+            is_met, is_unborn = (party.c.key.in_(Listed(whose + name)) for name in ("met", "unborn"))
+            is_born = and_(or_(is_born, is_met), ~is_unborn)
         hidden = exists().where(
             party.c.key.in_(keys),
-            ~and_(_open(party.c.audience, born, whose), self._has_come(born, whose)),
+            ~and_(_open(party.c.audience, born, whose), is_born),
             party.c.key.not_in(Listed(whose + "familiar")),
         )
         return hidden.correlate_except(party)
@@ -205,12 +251,10 @@ class Visibility:
     undefined: Mapping[int, str] = field(default_factory=dict)
     """The ids of familiar placeholders, which no visible claim may happen to mention."""
     outer: "Visibility | None" = None
+    story: StoryLimits | None = None
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
         return self.mode.admits(claim)
-
-    def has_come(self, date: Date) -> bool:
-        return (date.earliest if self.mode.lenient or date.latest == END else date.latest) <= self.today
 
     def within(self, outer: "Visibility") -> "Visibility":
         """Returns the visibility of what both this viewer and `outer` may read."""
@@ -232,6 +276,7 @@ class Visibility:
             "own": list(self.own),
         }
         own = {name: json.dumps(value) for name, value in lists.items()} | {"today": self.today}
+        own |= self.story.parameters if self.story else {}
         outer = self.outer.parameters if self.outer else {}
         return own | {_OUTER + name: value for name, value in outer.items()}
 
@@ -249,11 +294,6 @@ def _open(audience: ColumnElement[int], begun: ColumnElement[int], whose: str) -
 
 def _is_in(audience: ColumnElement[int], whose: str) -> ColumnElement[bool]:
     return or_(audience == constant(PUBLIC), audience.in_(Listed(whose + "audiences")))
-
-
-def constant(number: int) -> ColumnElement[Any]:
-    """A number written into the statement, which spares every call from binding it."""
-    return literal_column(str(int(number)))
 
 
 def among(column: ColumnElement[Any], choices: Iterable[str]) -> ColumnElement[bool]:

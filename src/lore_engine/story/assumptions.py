@@ -29,7 +29,9 @@ class AssumedOrder:
             before = [one.earlier for one in assumed if one.later == scene.index]
             resumed = [one for one in before if one not in tracks[scene.campaign].flashbacks]
             # A first flashback follows nothing, and "ten years earlier" counts from the scene that it leaves.
-            if bases := (before if scene.flashback else resumed) or [one.later for one in assumed if scene.flashback]:
+            if bases := (before if scene.flashback else resumed) or [
+                one.later for one in assumed if scene.flashback
+            ]:
                 self.counts_from[scene.index] = max(bases)
 
 

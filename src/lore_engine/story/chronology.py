@@ -110,7 +110,9 @@ class Chronology:
         """
         given = [Statement(None, no_later(first, last)) for first, last, _ in self._given]
         assumed = [
-            Statement(one, no_later(scene_moment(one.earlier).last.beside(True), scene_moment(one.later).first))
+            Statement(
+                one, no_later(scene_moment(one.earlier).last.beside(True), scene_moment(one.later).first)
+            )
             for one in self.order.assumptions
         ]
         entries = self._entries
@@ -137,7 +139,10 @@ class Chronology:
                 sharing[scene.when, scene.chapter].append(scene_moment(scene.index))
         for (said, _), moments in sharing.items():
             (index,) = moments[0].scenes
-            stated, base = Stated(said.claim, "when", said.text, scene=index), self.order.counts_from.get(index)
+            stated, base = (
+                Stated(said.claim, "when", said.text, scene=index),
+                self.order.counts_from.get(index),
+            )
             if phrase := self._read(stated, find, None if base is None else scene_moment(base)):
                 self.whens[index] = phrase
                 stated = stated._replace(approximate=phrase.approximate)
@@ -147,7 +152,11 @@ class Chronology:
 
     def _life_entries(self, key: int, life: Life, find: Find) -> Iterator[_Entry]:
         start, end, _ = life_moment(key)
-        parts = ("start", life.starts, start, start), ("end", life.ends, end, end), ("when", life.wholes, start, end)
+        parts = (
+            ("start", life.starts, start, start),
+            ("end", life.ends, end, end),
+            ("when", life.wholes, start, end),
+        )
         for what, dates, first, last in parts:
             for said in sorted(dates):
                 stated = Stated(said.claim, what, said.text, entity=key)
@@ -159,10 +168,15 @@ class Chronology:
             if phrase := self._read(stated, find):
                 self.ages[key].append((age, phrase))
                 stated = stated._replace(approximate=phrase.approximate)
-                yield _Entry(_within(start, start, self._birthdays(age, phrase.moment), stated), phrase.moment)
+                yield _Entry(
+                    _within(start, start, self._birthdays(age, phrase.moment), stated), phrase.moment
+                )
 
     def _birthdays(self, age: Age, at: Moment) -> Moment:
         """An age holds throughout a scene or a chapter, and at some time within any other date."""
         oldest, youngest = (at.last, at.first) if at.scenes else (at.first, at.last)
-        fewest, most = self._calendar.days_in_years(age.years)[0], self._calendar.days_in_years(age.years + 1)[1]
+        fewest, most = (
+            self._calendar.days_in_years(age.years)[0],
+            self._calendar.days_in_years(age.years + 1)[1],
+        )
         return Moment(oldest.moved(1 - most, Side.DAWN), youngest.moved(-fewest, Side.DUSK))

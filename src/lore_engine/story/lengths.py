@@ -1,15 +1,14 @@
 """Lengths of time as people write them, such as "three days" or "about a fortnight", and their tolerances."""
 
 import re
-from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
-from lore_engine.story.numbers import read_number
+from lore_engine.story.numerals import IN_WORDS, number_in
 from lore_engine.time.calendar import Calendar
 
-_HOURS = {"second": Fraction(1, 3600), "minute": Fraction(1, 60), "moment": Fraction(1, 60), "hour": Fraction(1)}
-_SAME_AS = {
+_HOURS = {"second": 1 / 3600, "minute": 1 / 60, "moment": 1 / 60, "hour": 1}
+_SAME_AS: dict[str, tuple[str, float]] = {
     **dict.fromkeys(("day", "night", "morning", "afternoon", "evening"), ("day", 1)),
     **dict.fromkeys(("year", "summer", "winter"), ("year", 1)),
     **{unit: ("hour", hours) for unit, hours in _HOURS.items()},
@@ -19,7 +18,15 @@ _SAME_AS = {
     "decade": ("year", 10),
     "century": ("year", 100),
 }
-_SHORT = {"h": "hour", "hr": "hour", "min": "minute", "d": "day", "wk": "week", "yr": "year", "centurie": "century"}
+_SHORT = {
+    "h": "hour",
+    "hr": "hour",
+    "min": "minute",
+    "d": "day",
+    "wk": "week",
+    "yr": "year",
+    "centurie": "century",
+}
 _COUNTS: dict[str, tuple[float, float | None]] = {
     **dict.fromkeys(("a", "an", "the"), (1, 1)),
     **dict.fromkeys(("half a", "half an", "a half"), (0.5, 0.5)),
@@ -31,7 +38,9 @@ _PART = re.compile(
     rf"(?P<count>.*?) ?(?<![a-z])(?P<unit>{'|'.join([*_SAME_AS, *_SHORT])})s?(?P<half> and a half)?"
     r"(?:,? and |, | |$)"
 )
-_HEDGE = re.compile(r"^(?:about|around|roughly|approximately|nearly|almost|some(?= \S+ )|circa|c\.|~) ?| or so$")
+_HEDGE = re.compile(
+    r"^(?:about|around|roughly|approximately|nearly|almost|some(?= \S+ )|circa|c\.|~) ?| or so$"
+)
 _RANGE = re.compile(r"(.+?)(?: or | to |(?<=\d) ?[-–] ?)(.+)")
 _LARGEST = 10**9
 
@@ -93,14 +102,22 @@ def _part(match: re.Match[str]) -> Length | None:
         if not count and not match[0].rstrip().endswith("s"):
             return None
     else:
-        ends = [_amount(end) for end in (spread.groups() if (spread := _RANGE.fullmatch(count)) else [count])]
+        spread = _RANGE.fullmatch(count)
+        ends = list(map(amount_in, spread.groups() if spread else [count]))
         if ends[0] is None or ends[-1] is None or not ends[0] <= ends[-1] <= _LARGEST:
             return None
         fewest, most = ends[0], ends[-1]
-    return Length(unit, float((fewest + half) * times), None if most is None else float((most + half) * times))
+    return Length(
+        unit, float((fewest + half) * times), None if most is None else float((most + half) * times)
+    )
 
 
-def _amount(text: str) -> float | None:
+def amount_in(text: str) -> float | None:
+    """Reads a number in digits or in words, such as `1,200`, `2.5` or `two thousand and one`."""
     if re.fullmatch(r"\d{1,3}(,\d{3})+|\d+(\.\d+)?", text):
         return float(text.replace(",", ""))
-    return read_number(text)
+    thousands, joint, rest = re.sub("^an? ", "one ", text).rpartition(" thousand")
+    if joint:
+        high, low = amount_in(thousands), amount_in(rest.strip().removeprefix("and ") or "0")
+        return None if high is None or low is None else 1000 * high + low
+    return int(number_in(rest)) if re.fullmatch(IN_WORDS, rest) else 12 if rest == "one dozen" else None

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import Literal, NamedTuple
 
+from lore_engine.story.address import is_address
 from lore_engine.story.lengths import Length, read_length
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import DateError
-from lore_engine.time.instant import NEVER_AFTER, NEVER_BEFORE, Moment, Side
+from lore_engine.time.instant import NEVER_AFTER, NEVER_BEFORE, Instant, Moment, Side
 from lore_engine.time.phrases import LONGEST
 
 Part = Literal["whole", "birth", "death"]
+
+_SOME_TIME = Moment(Instant("start"), Instant("end"))
+_MOST_WORDS = 30
 
 
 class Anchor(NamedTuple):
@@ -51,7 +56,12 @@ _TIME_OF_DAY = r"(?:day|morning|afternoon|evening|night|dawn|noon|dusk)"
 _DURING = _pattern(r"(?:at the same time as|at the time of|as of|during|in|at|on) (.+)")
 _HEDGED = _pattern(r"(?:about|around|roughly|circa|probably) (.+)")
 _LIFE: tuple[tuple[re.Pattern[str], Part], ...] = (
-    (_pattern(r"(?:the )?(?:birth|founding|creation) of (.+)|(.+?)(?:['’]s? (?:birth|founding)| was born)"), "birth"),
+    (
+        _pattern(
+            r"(?:the )?(?:birth|founding|creation) of (.+)|(.+?)(?:['’]s? (?:birth|founding)| was born)"
+        ),
+        "birth",
+    ),
     (_pattern(r"(?:the )?(?:death|destruction|dissolution) of (.+)|(.+?)(?:['’]s? death| die[ds])"), "death"),
 )
 _EDGE = _pattern(r"(?:the )?(start|beginning|end) of (.+)")
@@ -80,8 +90,45 @@ _ALONE = (
 def read_moment(text: str, calendar: Calendar, find: Find, previous: Moment | None = None) -> Phrase:
     """Reads a moment or a date, or raises `DateError`. An offset alone counts from `previous`."""
     if len(text) > 2 * LONGEST:
-        raise DateError(f"a moment has at most {2 * LONGEST} characters, and this has {len(text)}; shorten it")
-    return _Reader(calendar, find, previous).read(" ".join(text.split()))
+        raise DateError(
+            f"a moment has at most {2 * LONGEST} characters, and this has {len(text)}; shorten it"
+        )
+    text = " ".join(text.split())
+    if is_plain_address(text, calendar) and (anchor := find(text, "whole")):
+        return Phrase(anchor.moment, (anchor,))
+    return _Reader(calendar, find, previous).read(text)
+
+
+def is_plain_address(text: str, calendar: Calendar) -> bool:
+    """Whether a text is an address and no date. Most moments are, and the calendar is slow to refuse one."""
+    return is_address(text) and not calendar.has_name_in(text)
+
+
+def may_be_moment(text: str, calendar: Calendar, has_now: bool = False) -> bool:
+    """Whether a text that is no date could name a moment, if only the world had the right scenes and events."""
+
+    def find(name: str, _part: Part) -> Anchor | None:
+        if name.casefold() in ("now", "current", "today"):
+            return Anchor(name, _SOME_TIME) if has_now else None
+        words = re.findall(r"[^\W\d_]+", name)
+        is_numbered = any(map(str.isdigit, name))
+        # "12 Frostmonth 412" and "3th_age" are mistyped dates, and "the Siege of 412" is a name.
+        is_name = len(words) > 1 and name[0].isalpha() and "year_" not in name if is_numbered else bool(words)
+        is_name &= not calendar.is_relative(name)
+        return Anchor(name, _SOME_TIME) if is_name or is_address(name) else None
+
+    try:
+        return is_address(text) or bool(read_moment(text, calendar, find))
+    except DateError:
+        return False
+
+
+def has_address(text: str) -> bool:
+    """Whether some words of a text are an address, so that it is a moment even if it names no scene."""
+    words = text.split()[:_MOST_WORDS]
+    return any(
+        is_address(" ".join(words[start:end])) for start, end in combinations(range(len(words) + 1), 2)
+    )
 
 
 class _Reader:
@@ -155,7 +202,9 @@ class _Reader:
             return phrase
         if match := _SAME_DAY.fullmatch(text):
             last = _closed(base := self.read(match[1]), later=True).last
-            return base._replace(moment=Moment(last.moved(0, Side.DAWN), last.moved(0, Side.DUSK)), offset=None)
+            return base._replace(
+                moment=Moment(last.moved(0, Side.DAWN), last.moved(0, Side.DUSK)), offset=None
+            )
         if match := _EDGE.fullmatch(text):
             is_end = match[1].lower() == "end"
             first, last, scenes = _closed(base := self.read(match[2]), is_end)

@@ -8,12 +8,13 @@ from math import ceil, floor
 from typing import Any
 
 from lore_engine.time.build import Path, Problems, build, is_relative
-from lore_engine.time.date import Date, DateError
+from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 from lore_engine.time.eras import DEFAULT_AGES
 from lore_engine.time.labels import DateParts
 from lore_engine.time.months import Month
 from lore_engine.time.phrases import read_date
 from lore_engine.time.spec import CalendarSpec, EraSpec
+from lore_engine.time.timeline import Point
 from lore_engine.time.words import slug
 
 _NO_END = frozenset({"never", "alive", "immortal", "present", "ongoing", "living"})
@@ -66,6 +67,10 @@ class Calendar:
         """Reads a date, or returns None."""
         return self._read_quietly(text)
 
+    def has_name_in(self, text: str) -> bool:
+        """Whether a text has the name of an era, a month or a period."""
+        return any(token.kind in "EMP" for token in self._scheme.vocabulary.tokens(text))
+
     def parse_end(self, text: str) -> Date | None:
         """Reads the end of a window or a life. Returns None for words such as "ongoing"."""
         return None if text.strip().casefold() in _NO_END else self._read(text)
@@ -95,6 +100,28 @@ class Calendar:
     def day(self, day: int) -> Date:
         """The date of one day. Raises `DateError` if no era holds it."""
         return self._timeline.date(self._timeline.point(day))
+
+    def label_of(self, earliest: int, latest: int) -> str:
+        """Writes the bounds of a date, in whole years or months if they are so."""
+        timeline = self._timeline
+
+        def widest(day: int, is_last: bool) -> str:
+            point = timeline.point(day)
+            dates = map(timeline.date, (Point(point.year), point._replace(day=None), point))
+            return next(
+                one.label
+                for one in dates
+                if one[1 + is_last] == day and earliest <= one.earliest <= one.latest <= latest
+            )
+
+        try:
+            first = "" if earliest == BEGINNING else widest(earliest, is_last=False)
+            last = "" if latest == END else widest(latest, is_last=True)
+        except (DateError, StopIteration):  # It lies outside every era, or at the far edge of one.
+            return UNKNOWN.label
+        if first and last:
+            return first if first == last else f"between {first} and {last}"
+        return f"{first} or later" if first else f"{last} or earlier" if last else UNKNOWN.label
 
     def month_name(self, parts: DateParts) -> str:
         """The name of a dotted date's month or leap day. Empty if it has none that this calendar knows."""

@@ -102,6 +102,11 @@ class Extreme(NamedTuple):
 Limit = Instant | Extreme
 
 
+def identity(limit: Limit) -> tuple[object, ...]:
+    """Returns what tells one limit from another, whatever network it is on."""
+    return (limit.is_later, identity(limit.a), identity(limit.b)) if isinstance(limit, Extreme) else limit[:3]
+
+
 def later_of(a: Limit, b: Limit) -> Limit:
     return a if precedes(b, a) else b if precedes(a, b) else Extreme(True, a, b)
 

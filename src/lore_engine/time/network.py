@@ -105,7 +105,9 @@ class Network:
             return []
         # Of two paths that prove as much, the shorter is the better explanation.
         scale = len(graph)
-        path = networkx.dijkstra_path(graph, earlier, later, lambda _a, _b, edge: edge.get("slack", 0) * scale + 1)
+        path = networkx.dijkstra_path(
+            graph, earlier, later, lambda _a, _b, edge: edge.get("slack", 0) * scale + 1
+        )
         places = (graph.edges[step]["statement"] for step in networkx.utils.pairwise(path))
         reasons = (self._statements[place].reason for place in places)
         return [reason for reason in dict.fromkeys(reasons) if reason is not None]
@@ -121,7 +123,9 @@ class Network:
                 edge = times[later] - times[earlier] - least, statement
                 tightest[earlier, later] = min(edge, tightest.get((earlier, later), edge))
         graph: Any = networkx.DiGraph()
-        graph.add_edges_from((*ends, {"slack": one[0], "statement": one[1]}) for ends, one in tightest.items())
+        graph.add_edges_from(
+            (*ends, {"slack": one[0], "statement": one[1]}) for ends, one in tightest.items()
+        )
         return graph
 
     @cached_property
@@ -130,7 +134,9 @@ class Network:
         graph.add_edges_from((node, _ANYWHERE) for node in self._days)
         return graph
 
-    def _distances(self, node: str, forward: bool, limit: Callable[[str], int] | None = None) -> dict[str, int]:
+    def _distances(
+        self, node: str, forward: bool, limit: Callable[[str], int] | None = None
+    ) -> dict[str, int]:
         """Returns the least slack on a path from a node, or to it. Only with `limit` does one lead `_ANYWHERE`."""
         import networkx
 
@@ -164,7 +170,9 @@ class Network:
         import networkx
 
         graph: Any = networkx.DiGraph()
-        graph.add_edges_from((node, edge.later) for node, edges in self._order_edges.items() for edge in edges)
+        graph.add_edges_from(
+            (node, edge.later) for node, edges in self._order_edges.items() for edge in edges
+        )
         # Nodes that are stated to be simultaneous share a place. The groups come last first.
         groups = list(networkx.strongly_connected_components(graph))
         places = {node: len(groups) - count for count, group in enumerate(groups) for node in group}

@@ -66,7 +66,9 @@ class Window(NamedTuple):
         start, end = self
         if not (start and end):
             return False
-        return precedes(end.last, start.first, strictly=True) if self.has_moment else end.latest < start.earliest
+        return (
+            precedes(end.last, start.first, strictly=True) if self.has_moment else end.latest < start.earliest
+        )
 
     def misses(self, other: "Window") -> bool:
         """Whether one of two windows certainly ends before the other starts."""

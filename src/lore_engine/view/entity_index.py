@@ -1,7 +1,7 @@
 """Finding the entities that one viewer can see, by key, by name or by a similar name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
@@ -87,7 +87,15 @@ class EntityCache:
 class EntityIndex:
     """The visible entities, by key or name. Each is loaded when first asked for."""
 
-    def __init__(self, reader: Reader, setting: str, ontology: Ontology, cache: EntityCache) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        setting: str,
+        ontology: Ontology,
+        cache: EntityCache,
+        refine: Callable[[Entity], Entity] | None = None,
+    ) -> None:
+        self._refine = refine
         self._reader = reader
         self._setting = setting
         self._ontology = ontology
@@ -110,7 +118,8 @@ class EntityIndex:
                 if row.predicate == ID:
                     defined.add(row.subject)
             for key in defined:
-                self._known[key] = entity_from(key, rows[key], self._ontology)
+                entity = entity_from(key, rows[key], self._ontology)
+                self._known[key] = self._refine(entity) if self._refine else entity
             if undefined := missing - defined:
                 self._load_placeholders(undefined)
         return self._known

@@ -1,13 +1,15 @@
 """Facts: visible claims that agree, folded into one."""
 
+import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.rows import ClaimRow, Detail, Kind, read_detail
-from lore_engine.time.date import Date
+from lore_engine.store.rows import ClaimRow, Detail, Kind, PlacedRow, read_detail
+from lore_engine.time.date import BEGINNING, Date
+from lore_engine.time.instant import identity
 from lore_engine.time.window import Verdict, Window
 
 
@@ -103,6 +105,21 @@ def link_order(row: ClaimRow) -> tuple[int, str, int, int]:
     return row.from_earliest, row.predicate, row.object, row.subject
 
 
+def in_time_order(links: Iterator[Fact]) -> Iterator[Fact]:
+    """Puts links that come in `link_order` into time order. Those that start at a moment come too early there."""
+    early = []
+    for fact in links:
+        early.append(fact)
+        if fact.claims[0].from_earliest != BEGINNING:
+            break
+
+    def start(fact: Fact) -> tuple[int, ...]:
+        date = fact.window.start
+        return date.order if date and date.moment else (fact.claims[0].from_earliest, 2 * BEGINNING)
+
+    return heapq.merge(sorted(early, key=start), links, key=start)
+
+
 def fold_links(rows: Iterable[ClaimRow], ontology: Ontology) -> Iterator[Fact]:
     """Like `fold`, but lazy. The rows must be in `link_order`."""
     for _, neighbours in groupby(rows, link_order):
@@ -125,7 +142,13 @@ def _meaning(row: ClaimRow, ontology: Ontology) -> tuple[Any, ...]:
         ends = (row.subject, row.object)
         if row.predicate in ontology.symmetric:
             ends = tuple(sorted(ends))
-    window = (row.from_earliest, row.from_latest, row.until_earliest, row.until_latest, row.approximate)
+    window = row.from_earliest, row.from_latest, row.until_earliest, row.until_latest, row.approximate, ""
+    if isinstance(row, PlacedRow):
+        window = (
+            *window[:4],
+            0,
+            str([date and (identity(date.first), identity(date.last)) for date in row.placed]),
+        )
     return *window, row.predicate, ends, "" if row.kind == Kind.EXISTENCE else row.value or ""
 
 

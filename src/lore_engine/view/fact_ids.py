@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from lore_engine.model.claim import ID
-from lore_engine.model.names import key_of
+from lore_engine.model.names import key_of, slug
 from lore_engine.model.problem import UnknownNameError
+from lore_engine.store.rows import PlacedRow
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
@@ -50,7 +51,8 @@ def _ends(view: View, fact: Fact) -> list[int]:
 
 
 def _content(fact: Fact, ends: list[int]) -> str:
-    start, end = fact.window
-    bounds = f"[{start and start[1:]}, {end and end[1:]}]"
+    # A moment's bounds move as the story grows, and its words do not.
+    is_placed = isinstance(fact.claims[0], PlacedRow)
+    bounds = str([date and (slug(date.label) if is_placed else date[1:4]) for date in fact.window])
     value = "" if fact.is_existence else fact.value or ""
     return f"{key_of(fact.predicate, str(ends), value, bounds) % 16**10:010x}"

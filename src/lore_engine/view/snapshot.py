@@ -26,9 +26,11 @@ from lore_engine.time.date import Date
 from lore_engine.view import access
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
+from lore_engine.view.clock import Clock
 from lore_engine.view.entity import Entity
 from lore_engine.view.outline import read_outline
 from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
+from lore_engine.view.story_access import PlaceInStory
 from lore_engine.view.view import MOST_LASTING, View, ViewCache
 
 UNREADABLE = "this world cannot be read just now; ask its author"
@@ -102,8 +104,9 @@ class Snapshot:
         if self.refusing:
             raise LoreError(f"no character is answered until this is fixed: {', '.join(self.refusing)}")
         at = at or outer.calendar.now
-        if at and at.latest > outer.visibility.today:
-            at = outer.calendar.now
+        now, mode = outer.calendar.now, outer.visibility.mode
+        if at and now and mode.timed and not Clock(now, mode.lenient).has_passed(at):
+            at = now
         key = self.viewer, outer.setting.id, character.key, at
         return self._view(key, lambda: self._character_state(outer, character, at))
 
@@ -125,7 +128,7 @@ class Snapshot:
         if not visibility.mode.timed:
             return Counter()
         if self.viewer.tier:
-            in_the_end = self._tier_at(self._whole(setting), None).visibility(self.audiences())
+            in_the_end = self._state(setting, self._tier_at(self._whole(setting), None)).visibility
         else:
             in_the_end = replace(visibility, mode=visibility.mode._replace(timed=False))
         return count_hidden(self._session, setting.id, visibility, in_the_end)
@@ -150,8 +153,8 @@ class Snapshot:
 
     def uncached_view(self, found: access.CharacterAccess) -> View:
         """Returns the view that some access gives, for a single use."""
-        session, setting = self._authors_only(), found.view.setting
-        return view_within(session, self.config, setting.id, found.visibility(self.audiences()))
+        setting, visibility, _, cache = self._state(self.config.setting(found.view.setting.id), found)
+        return View(Reader(self._authors_only(), setting.id, visibility), self.config, setting, cache)
 
     def within(self, session: Session) -> "Snapshot":
         """Returns the author's snapshot of a write that is under way. Discard it at the next change."""
@@ -182,11 +185,11 @@ class Snapshot:
     def _viewer_state(self, setting: Setting) -> _ViewState:
         whole = self._whole(setting)
         if self.viewer.tier:
-            return self._state(setting, self._tier_at(whole, setting.calendar.now))
+            return self._state(setting, self._tier_at(whole, whole.calendar.now))
         home, character = self.character()
         at = home.date(self.viewer.at) if self.viewer.at else home.calendar.now
         if home.setting.id != setting.id:
-            return self._state(setting, access.of_tier(whole, None, setting.calendar.now))
+            return self._state(setting, access.of_tier(whole, None, whole.calendar.now))
         return self._character_state(whole, character, at)
 
     def _tier_at(self, whole: View, at: Date | None) -> access.CharacterAccess:
@@ -201,8 +204,13 @@ class Snapshot:
         """The result sees no more than the view in which the access was computed."""
         outer = found.view
         clearance = found.clearance().narrowed(outer.clearance if outer.visibility.mode.restricted else None)
-        visibility = found.visibility(self.audiences()).within(outer.visibility)
-        return _ViewState(setting, visibility, clearance, ViewCache())
+        visibility, cache, at = found.visibility(self.audiences()), ViewCache(), found.clock.at
+        if outer.story.exists or (at and at.moment):
+            place = PlaceInStory(found, visibility, self.audiences())
+            visibility, cache.story.solved = place.visibility(), place.solved
+            if found.character and at and at.moment:
+                setting = setting.at(place.clock.at)
+        return _ViewState(setting, visibility.within(outer.visibility), clearance, cache)
 
 
 class Views:

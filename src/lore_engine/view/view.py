@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -15,14 +15,17 @@ from lore_engine.store.read.reader import During, Reader
 from lore_engine.store.read.statements import End
 from lore_engine.store.rows import ClaimRow
 from lore_engine.store.session import batches
+from lore_engine.store.visibility import EVERYTHING, Visibility
+from lore_engine.story.moments import is_plain_address, may_be_moment
 from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.window import Verdict, Window, best_verdict, cut_to_lives
 from lore_engine.view import entity_index
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity_index import EntityIndex
-from lore_engine.view.fact import Fact, fold, fold_links, link_order
+from lore_engine.view.fact import Fact, fold, fold_links, in_time_order, link_order
 from lore_engine.view.semantic import NO_SEMANTIC_SEARCH, SemanticSearch
+from lore_engine.view.story import Story, StoryCache
 
 T = TypeVar("T")
 
@@ -35,6 +38,9 @@ class ViewCache(entity_index.EntityCache):
     """What has been computed for one viewer. All but `lasting` is dropped at the next write."""
 
     answers: SharedCache = field(default_factory=lambda: SharedCache(_MOST_ANSWERS))
+    story: StoryCache = field(default_factory=StoryCache)
+    placed: entity_index.EntityCache = field(default_factory=entity_index.EntityCache)
+    """The entities again, with their lives placed on the network."""
     indexes: dict[str, Any] = field(default_factory=dict)
     lasting: SharedCache = field(default_factory=lambda: SharedCache(MOST_LASTING))
     """The results that survive a write. All viewers share this cache, so its keys include the visibility."""
@@ -64,9 +70,29 @@ class View:
         self.visibility = reader.visibility
         self.config = config
         self.ontology = config.ontology
+        self.entities = EntityIndex(reader, setting.id, config.ontology, cache)
+        self.story = Story(reader, config, setting.id, cache, cache.story)
+        if self.story.exists:
+            reader.place_by(self.story.place)
+            self.entities = EntityIndex(
+                reader, setting.id, config.ontology, cache, self.story.with_moments_placed
+            )
+            if not setting.calendar.now and config.now_may_move(setting):
+                setting = replace(setting, calendar=self.story.solved.calendar)
         self.setting = setting
         self.calendar = setting.calendar
-        self.entities = EntityIndex(reader, setting.id, config.ontology, cache)
+
+    def place_lives(self) -> None:
+        """From here on, lives begin and end at the instants that `birth of X` and `death of X` name.
+
+        It is slower, and only a question about a moment can tell the difference.
+        """
+        refine = self.story.with_life_placed
+        self.entities = EntityIndex(self._reader, self.setting.id, self.ontology, self._cache.placed, refine)
+
+    def reader_for(self, visibility: Visibility) -> Reader:
+        """Returns a reader for working out another viewer's access. No answer may hold what it reads."""
+        return self._reader.seeing(visibility)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Returns a slow result from this viewer's cache, computing it if need be. A write empties the cache."""
@@ -88,7 +114,9 @@ class View:
 
         def catch_up() -> T:
             config, generation, earlier = lasting.get(key, (None, 0, None))
-            touched = self.columns.touched_since(generation) if config is self.config else None
+            # A write may move the moments of entities that it does not touch.
+            is_alike = config is self.config and not (self.story.exists and self._reader.moments())
+            touched = self.columns.touched_since(generation) if is_alike else None
             current = build() if touched is None else update(earlier, touched)
             lasting.put(key, (self.config, self.columns.generation(), current))
             return current
@@ -109,19 +137,34 @@ class View:
 
     def disclosing(self) -> "View":
         """Returns the author's view. No answer may hold any of it but the totals that a template `discloses`."""
-        return View(self._reader.unrestricted(), self.config, self.setting, self.cached("whole", ViewCache))
+        return View(
+            self._reader.seeing(EVERYTHING), self.config, self.setting, self.cached("whole", ViewCache)
+        )
 
     def date(self, text: str) -> Date:
-        """Parses the date in a question, and refuses one that cannot be compared with this setting's dates."""
+        """Parses the date or moment in a question, and refuses one that cannot be compared with this setting's."""
         try:
-            date = self.setting.parse(text)
+            date = self.story.asked(text) or self._parsed(text)
         except DateError as error:
             raise BadValueError(f'cannot read the date "{text}": {error}') from None
+        if date and date.moment:
+            self.place_lives()
+            return date
         if date is None or date.plain is None:
             raise BadValueError(f'"{text}" is no time to ask about; give an era, a year, a month or a day')
         if not self._has_dates(date.plain) and self._has_dates(not date.plain):
             raise BadValueError(self._era_mismatch(text, date.plain))
         return date
+
+    def _parsed(self, text: str) -> Date | None:
+        try:
+            return (
+                self.story.date(text) if is_plain_address(text, self.calendar) else self.setting.parse(text)
+            )
+        except DateError:
+            if not may_be_moment(text, self.calendar, has_now=bool(self.calendar.now)):
+                raise
+            return self.story.date(text, self.calendar)
 
     def _era_mismatch(self, text: str, plain: bool) -> str:
         if not plain:
@@ -151,6 +194,8 @@ class View:
 
     def count_links(self, relation: Relation | None) -> int:
         """Counts the facts of one relation, or of all relations."""
+        if self.story.exists:  # The store cannot tell which moments are the same.
+            return sum(1 for _ in self.links(relation=relation))
         return self._reader.count_links(relation.name if relation else None, self.ontology.symmetric)
 
     def links_of(self, entity: int, other: int | None = None, at: Date | None = None) -> Iterator[Fact]:
@@ -184,7 +229,8 @@ class View:
         streams = [self._reader.links(subject, name, target, during) for subject, target in directions]
         rows = heapq.merge(*streams, key=link_order) if len(streams) > 1 else streams[0]
         facts = fold_links(rows, self.ontology)
-        return self.holding(facts, at) if at else facts
+        facts = self.holding(facts, at) if at else facts
+        return in_time_order(facts) if self.story.exists else facts
 
     def holding(self, facts: Iterable[Fact], at: Date) -> Iterator[Fact]:
         for batch in batches(facts, 64):

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
-from lore_engine.checks.rule import Kind, Violation, certainly_overlap, error, rough, warning
+from lore_engine.checks.rule import Kind, Violation, error, rough, warning
 from lore_engine.checks.subjects import DatedFact, Link, Pair, Party, Role
 from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED
 from lore_engine.model.names import snake
@@ -37,7 +37,7 @@ def conflicting_values(party: Party) -> Iterator[Violation]:
             by_key.setdefault(snake(fact.predicate), []).append(fact)
     for key, facts in by_key.items():
         for a, b in islice(combinations(facts, 2), _MOST_COMPARED):
-            if as_compared(a.value) != as_compared(b.value) and certainly_overlap(a.window, b.window):
+            if as_compared(a.value) != as_compared(b.value) and a.window.certainly_overlaps(b.window):
                 message = "{a} and {b} cannot both hold. Drop one, date them apart, or make them a list."
                 doubtful = key in _OFTEN_MANY or rough(*a.window, *b.window)
                 yield Violation(message, [party.key], key, doubtful, a=a, b=b)
@@ -66,7 +66,7 @@ def conflicting_types(party: Party) -> Iterator[Violation]:
     """An entity has two types that have nothing in common, as when a person and a town share a name."""
     for a, b in combinations(party.types, 2):
         roots = {party.view.ontology.ancestry(fact.value)[-1] for fact in (a, b)}
-        if len(roots) > 1 and roots not in _GO_TOGETHER and certainly_overlap(a.window, b.window):
+        if len(roots) > 1 and roots not in _GO_TOGETHER and a.window.certainly_overlaps(b.window):
             message = (
                 "{a} and {b} are unlike types. Correct one; if these are two entities, give each an `id`."
             )
@@ -94,7 +94,7 @@ def incompatible_relations(pair: Pair) -> Iterator[Violation]:
         excluded = {pair.view.ontology.relation(name)[0].name for name in a.relation.spec.excludes}
         for b in (link for link in pair.links if link.fact.predicate in excluded) if excluded else ():
             for first, second in product(pair.view.pieces(a.fact), pair.view.pieces(b.fact)):
-                if certainly_overlap(first, second) and not any(map(pair.view.entities.is_ambiguous, a.ends)):
+                if first.certainly_overlaps(second) and not any(map(pair.view.entities.is_ambiguous, a.ends)):
                     message = "{a} and {b} cannot hold at once. Drop one, or end it before the other begins."
                     about = " ".join(sorted((a.fact.predicate, b.fact.predicate)))
                     yield Violation(message, a.ends, about, rough(*first, *second), a=a.fact, b=b.fact)
@@ -129,7 +129,7 @@ def _overlaps(role: Role, fix: str) -> Iterator[Violation]:
             holding.popleft()
         for held, rival in holding:
             partners = rival.other(role.key), fact.other(role.key)
-            if certainly_overlap(held, window) and _are_rivals(role, *partners):
+            if held.certainly_overlaps(window) and _are_rivals(role, *partners):
                 doubtful = shared or rough(*window, *held)
                 yield Violation(message, [role.key, *partners], fact.predicate, doubtful, a=rival, b=fact)
                 break

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lore_engine.checks.cycles import cyclic_groups
-from lore_engine.checks.rule import Kind, Violation, error, is_backwards, listing, warning
+from lore_engine.checks.rule import Kind, Violation, error, listing, warning
 from lore_engine.checks.subjects import CyclicFacts, Link, Party, UndeclaredRelation, UndeclaredType
 from lore_engine.model.names import closest
 from lore_engine.view.fact import Fact
@@ -38,7 +38,7 @@ def related_to_itself(link: Link) -> Iterator[Violation]:
 def cycle(loops: CyclicFacts) -> Iterator[Violation]:
     """An acyclic relation leads back to where it began, at one time: someone is their own ancestor."""
     reported: set[int] = set()
-    spans = [(fact, *fact.window.inner) for fact in loops.facts if not is_backwards(fact.window)]
+    spans = [(fact, *fact.window.inner) for fact in loops.facts if not fact.window.is_backwards]
     for day in sorted({begun for _, begun, _ in spans})[:_MOST_DAYS_TRIED]:
         holding = [fact for fact, begun, ended in spans if begun <= day < ended]
         for group in cyclic_groups([(fact.subject, fact.object) for fact in holding]):

@@ -121,7 +121,9 @@ def read_secret(reader: FieldReader, node: Node) -> Audience:
     if set(node.value) == {"all"}:
         parts = items(node.value["all"])
         return Audience.strictest(read_secret(reader, part) for part in parts) if parts else AUTHOR_ONLY
-    fields = reader.closed_mapping(node, "`secret`", ("of", "tier", "since", "known_by"))
+    fields = reader.closed_mapping(
+        node, "`secret`", ("of", "tier", "since", "known_by", "learned_in", "except")
+    )
     tier = reader.text(fields.get("tier"), "`tier`")
     groups = [reader.text(group, "`of`") for group in items(fields.get("of"))]
     since = reader.text(fields.get("since"), "`since`")
@@ -131,6 +133,11 @@ def read_secret(reader: FieldReader, node: Node) -> Audience:
         )
     grants = [Grant(group, tier, since) for group in groups or [""]]
     grants += [_knower(reader, knower) for knower in items(fields.get("known_by"))]
+    absent = [reader.text(name, "`except`") for name in items(fields.get("except"))]
+    scenes = [reader.text(scene, "`learned_in`") for scene in items(fields.get("learned_in"))]
+    if absent and not scenes:
+        reader.problems.error(node.line, "`except` leaves someone out of `learned_in`; add that, or drop it")
+    grants += [Grant.learned_in(scene, absent) for scene in scenes if scene]
     return Audience([frozenset(grant for grant in grants if grant.who or grant.tier)])
 
 
@@ -177,7 +184,13 @@ def _spelled(secret: Secret) -> Any:
         case [Grant(who, tier, since)] if tier:
             return _filled(of=who, tier=tier, since=since)
         case grants:
-            return {"known_by": list(map(_spelled_knower, grants))}
+            learned = [grant for grant in grants if grant.is_learned]
+            keys = {
+                "known_by": [_spelled_knower(grant) for grant in grants if not grant.is_learned],
+                "learned_in": [grant.since for grant in learned],
+                "except": sorted({name for grant in learned for name in grant.excepted}),
+            }
+            return {key: listed for key, listed in keys.items() if listed}
 
 
 def _spelled_knower(grant: Grant) -> Any:

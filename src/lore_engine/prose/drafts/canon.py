@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from lore_engine.checks.rule import certainly_overlap, rough
+from lore_engine.checks.rule import rough
 from lore_engine.checks.rules.contradictions import conflicting_values
 from lore_engine.checks.rules.secrecy import secret_stated_in_public, secret_value_stated_in_public
 from lore_engine.model.claim import BIRTHS, EXISTENCE
@@ -97,11 +97,11 @@ def _against_history(view: View, one: Asserted, at: Date) -> Iterator[DraftProbl
     """The rules let the values of a list stand together, but a list of dated values in turn is a history."""
     found = view.entities.matching(one.said("subject"))
     history = under_key(view, found[0].key, one.said("property")) if len(found) == 1 else []
-    in_turn = not any(certainly_overlap(a.window, b.window) for a, b in pairwise(history))
+    in_turn = not any(a.window.certainly_overlaps(b.window) for a, b in pairwise(history))
     if len(history) < 2 or not in_turn or any(fact.may_hold(at) for fact in in_canon(view, one)):
         return
     for fact in history:
-        if fact.listed and certainly_overlap(fact.window, Window(at, at)):
+        if fact.listed and fact.window.certainly_overlaps(Window(at, at)):
             message = f'{describe_fact(view, fact)}, so it is not "{one.said("value")}" in {at.label}.'
             rule, sources = conflicting_values, sources_of(view, [fact])
             severity = Severity.WARNING if rough(at, *fact.window) else rule.severity

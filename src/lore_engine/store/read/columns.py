@@ -1,22 +1,24 @@
 """Reading one field of many entities, and the entries of a log, as one viewer may see them."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, or_, select, union
 
-from lore_engine.model.claim import TYPE
+from lore_engine.model.claim import EXISTENCE, TYPE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX, log_setting
+from lore_engine.store.dialects import constant
 from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
 from lore_engine.store.session import KEYS
-from lore_engine.store.visibility import VisibilityMode, constant
+from lore_engine.store.visibility import VisibilityMode
 from lore_engine.store.write.touched import touched_since
+from lore_engine.time.date import BEGINNING, END
 
 c, r = claims.c, references.c
 
@@ -59,7 +61,20 @@ class Columns(FilteredReader):
     def values(self, predicate: str, among: Collection[int] | None = None) -> Iterator[Dated]:
         """Returns the values of a predicate that have not ended."""
         statement = _values(self._mode, among is not None)
-        return self._session.all_or_among(statement, among, predicate=predicate, **self._given)
+        rows = self._session.all_or_among(statement, among, predicate=predicate, **self._given)
+        return self._with_dates(rows, predicate in EXISTENCE)
+
+    def _with_dates(self, rows: Iterable[Dated], is_value: bool = False) -> Iterator[Dated]:
+        """Places the rows that are dated by moments. With `is_value`, the date is their value too."""
+        place = self.place
+        if place is None:
+            return iter(rows)
+
+        def placed(row: Dated) -> Dated:
+            date = row[3:] == (BEGINNING, END) and place(row[2], True)
+            return (row[0], date.label if is_value else row[1], *date[:3]) if date else row
+
+        return map(placed, rows)
 
     def edges(
         self, predicate: str, backward: bool, among: Collection[int] | None
@@ -87,7 +102,7 @@ class Columns(FilteredReader):
         tied = {row[0] for pair in pairwise(rows) if _when(pair[0]) == _when(pair[1]) for row in pair}
         if places := {claim: place for claim, *place in self._session.among(_PLACES, tied)}:
             rows = sorted(rows, key=lambda row: (_when(row), places.get(row[0]), row[1]))
-        return [row[:-1] for row in rows]
+        return list(self._with_dates(row[:-1] for row in rows))
 
     def bindings(self, reference_keys: Collection[int]) -> Iterator[tuple[str, int, int]]:
         """Returns what references are bound to for the author. Callers must check that the viewer may know."""

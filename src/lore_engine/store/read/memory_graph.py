@@ -7,12 +7,13 @@ from sqlalchemy import and_, bindparam, case, or_, select
 
 from lore_engine.model.claim import ITEMS_PER_LINE, NAME
 from lore_engine.model.memory_graph import METADATA
+from lore_engine.store.dialects import constant
 from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources
 from lore_engine.store.session import KEYS
 from lore_engine.store.text_search import HAS_TRIGRAMS, IS_SEARCHED, TEXT, Substrings, searched_text
-from lore_engine.store.visibility import WITH_BELIEFS, VisibilityMode, constant
+from lore_engine.store.visibility import WITH_BELIEFS, VisibilityMode
 
 c = claims.c
 

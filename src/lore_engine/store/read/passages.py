@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, exists, select
 
 from lore_engine.model.claim import IMAGE, TYPE
 from lore_engine.model.words import WORD
-from lore_engine.store.dialects import PASSAGE_WORDS, WORDS
+from lore_engine.store.dialects import PASSAGE_WORDS, WORDS, constant
 from lore_engine.store.read.statements import (
     BY_WHOLE_NAME,
     FilteredReader,
@@ -19,7 +19,7 @@ from lore_engine.store.read.statements import (
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import IS_VALUE, claims, mentions, pictures, references, url_keys
 from lore_engine.store.session import KEYS
-from lore_engine.store.visibility import VisibilityMode, constant
+from lore_engine.store.visibility import VisibilityMode
 from lore_engine.store.write.mentions import Mentions
 
 _c, _m, _r = claims.c, mentions.c, references.c

@@ -6,14 +6,16 @@ from typing import NamedTuple
 from lore_engine.model.binding import name_in
 from lore_engine.model.claim import RESERVED_PREFIX, Citation
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.moments import stored_moments
 from lore_engine.store.read import statements
 from lore_engine.store.read.columns import Columns
 from lore_engine.store.read.memory_graph import GraphReader
 from lore_engine.store.read.passages import ImageReader, ProseReader
-from lore_engine.store.read.statements import End, FilteredReader
-from lore_engine.store.rows import ERA_DATES, PLAIN_DATES, ClaimRow
+from lore_engine.store.read.statements import End, FilteredReader, Place
+from lore_engine.store.rows import ERA_DATES, MOMENTS, PLAIN_DATES, ClaimRow
+from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.session import Session, listed
-from lore_engine.store.visibility import ANYONE, EVERYTHING, Visibility
+from lore_engine.store.visibility import ANYONE, Visibility
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 
@@ -31,14 +33,39 @@ class Reader(FilteredReader):
 
     def __init__(self, session: Session, setting: str, visibility: Visibility) -> None:
         super().__init__(session, setting, visibility)
+        self.session = session
         self.visibility = visibility
         self.columns = Columns(session, setting, visibility)
         self.graph = GraphReader(session, setting, visibility)
         self.images = ImageReader(session, setting, visibility)
         self.prose = ProseReader(session, setting, visibility)
 
-    def unrestricted(self) -> "Reader":
-        return Reader(self._session, self._setting, EVERYTHING)
+    def seeing(self, visibility: Visibility) -> "Reader":
+        return Reader(self._session, self._setting, visibility)
+
+    def as_stored(self) -> "Reader":
+        """Returns a reader that leaves moments as they were written, hidden names and all."""
+        return self.seeing(self.visibility) if self.place else self
+
+    def place_by(self, place: Place) -> None:
+        for reader in (self, self.columns, self.images, self.prose):
+            reader.place = place
+
+    def has_story(self) -> bool:
+        """Whether there are moments or scenes, for anyone."""
+        has_moments = bool(self._session.state().date_kinds & MOMENTS)
+        return has_moments or StoredScenes(self._session).any(self._setting)
+
+    def moments(self) -> dict[str, int]:
+        return stored_moments(self._session)
+
+    def living_by_moments(self) -> set[int]:
+        """Returns the entities that begin or end at a moment."""
+        return {key for (key,) in self._session.rows(statements.living_by_moments(self._mode), **self._given)}
+
+    def visible(self, claim_ids: Collection[int]) -> set[int]:
+        rows = self._session.among(statements.visible_ids(self._mode), claim_ids, **self._given)
+        return {claim for (claim,) in rows}
 
     def identities(self, keys: Collection[int]) -> Iterator[ClaimRow]:
         """Returns the claims that say who these entities are, and when they existed."""

@@ -18,11 +18,12 @@ from sqlalchemy import (
     union_all,
 )
 
-from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TOLD
+from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, PATH, TOLD
 from lore_engine.model.kin import BUILT_IN
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.dialects import WORDS, holding_phrases
-from lore_engine.store.rows import Binding, ClaimRow, Kind, read_detail
+from lore_engine.store.dialects import WORDS, constant, holding_phrases
+from lore_engine.store.moments import is_unplaced
+from lore_engine.store.rows import Binding, ClaimRow, Kind, PlacedRow, read_detail
 from lore_engine.store.schema import (
     IS_DOUBTFUL,
     IS_IN_FIELD,
@@ -33,16 +34,20 @@ from lore_engine.store.schema import (
     entities,
     handles,
     mentions,
+    moments,
     references,
     sources,
 )
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import Visibility, VisibilityMode, among, constant
-from lore_engine.time.date import BEGINNING, END
+from lore_engine.store.visibility import Visibility, VisibilityMode, among
+from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.window import Window
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 Statement = Select[*tuple[Any, ...]]
 End = Literal["from", "until"]
+Place = Callable[[str, bool], Date | None]
+"""Returns the date of a text, given whether it is meant as a moment. None if it stays as it is."""
 
 HEAD_ROWS = 2000
 
@@ -122,6 +127,17 @@ def identities(mode: VisibilityMode) -> Statement:
 @prebuilt
 def by_ids(mode: VisibilityMode) -> Statement:
     return visible(mode).where(c.id.in_(KEYS))
+
+
+@prebuilt
+def visible_ids(mode: VisibilityMode) -> Statement:
+    return select(c.id).where(c.id.in_(KEYS), mode.admits(claims))
+
+
+@prebuilt
+def living_by_moments(mode: VisibilityMode) -> Statement:
+    is_moment = and_(is_unplaced(claims, "from"), c.from_label.in_(select(moments.c.text)))
+    return select(c.subject).where(among(c.predicate, EXISTENCE), is_moment, _IN_SETTING, mode.admits(claims))
 
 
 @prebuilt
@@ -318,6 +334,9 @@ def uses(mode: VisibilityMode, of_links: bool) -> Statement:
 class FilteredReader:
     """The parent of the readers that apply one viewer's `Visibility` in one setting."""
 
+    place: Place | None = None
+    """Set where claims may be dated by moments, which a view then places."""
+
     def __init__(self, session: Session, setting: str, visibility: Visibility) -> None:
         self._session = session
         self._setting = setting
@@ -335,7 +354,24 @@ class FilteredReader:
 
     def _as_claims(self, stored: Iterable[Any]) -> Iterator[ClaimRow]:
         rows = map(_claim, stored)
-        return map(self._redacted, rows) if self._mode.restricted else rows
+        rows = map(self._redacted, rows) if self._mode.restricted else rows
+        return map(self._placed, rows) if self.place else rows
+
+    def _placed(self, row: ClaimRow) -> ClaimRow:
+        if not self.place or (row.from_latest != END and row.until_earliest != BEGINNING):
+            return row
+        written = row.window
+        start, end = (
+            (date and date[1:3] == (BEGINNING, END) and self.place(date.label, row.is_moment)) or date
+            for date in written
+        )
+        if start is written.start and end is written.end:
+            return row
+        since, until = start.label if start else "", end.label if end else ""
+        value = since if row.kind == Kind.EXISTENCE else row.value
+        placed = PlacedRow(*row._replace(value=value, from_label=since, until_label=until, approximate=0))
+        placed.placed = Window(start, end)
+        return placed
 
     def _redacted(self, row: ClaimRow) -> ClaimRow:
         """Returns a row without the qualifiers that name something hidden, or that warn of a twist."""

@@ -9,11 +9,12 @@ from sqlalchemy import bindparam, case, func, select
 from lore_engine.model.claim import ID, PASSAGE, PATH
 from lore_engine.model.config import Config
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.dialects import constant
 from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import citations, claims, entities
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import EVERYTHING, Visibility, VisibilityMode, constant
+from lore_engine.store.visibility import EVERYTHING, Visibility, VisibilityMode
 
 _c = claims.c
 _IN_SETTING = _c.setting == bindparam("setting")

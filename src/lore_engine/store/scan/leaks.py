@@ -7,11 +7,12 @@ from sqlalchemy import FromClause, and_, bindparam, case, exists, or_, select, t
 
 from lore_engine.model.claim import ALIAS, ID, NAME
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.dialects import constant
 from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import audiences, claims, entities
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import EVERYTHING, among, constant
+from lore_engine.store.visibility import EVERYTHING, among
 
 c = claims.c
 

@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, delete, func, select, union_all, update
 
 from lore_engine.model.claim import ITEMS_PER_LINE, Status
 from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store.dialects import constant
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import (
     IS_LINK,
@@ -20,7 +21,6 @@ from lore_engine.store.schema import (
     sources,
 )
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import constant
 
 _c, _d, _m, _r = claims.c, dependencies.c, mentions.c, references.c
 

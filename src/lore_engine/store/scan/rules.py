@@ -13,13 +13,14 @@ from lore_engine.model.claim import PASSAGE, PATH, TYPE
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX
+from lore_engine.store.dialects import constant
 from lore_engine.store.read.statements import BY_KIN_WORD, IS_IN_TREE, Statement, prebuilt, stored_predicates
 from lore_engine.store.rows import Binding, Kind, read_detail
 from lore_engine.store.scan.leaks import LeakScan
 from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import EVERYTHING, among, constant
+from lore_engine.store.visibility import EVERYTHING, among
 from lore_engine.time.date import BEGINNING, END, STRETCH
 
 c, e, r = claims.c, entities.c, references.c

@@ -9,10 +9,11 @@ from sqlalchemy import bindparam, case, literal_column, select
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import NOBODY, SCENE, SCENE_START
 from lore_engine.model.names import slug
+from lore_engine.store.dialects import constant
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_VALUE, citations, claims, sources
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import EVERYTHING, among, constant
+from lore_engine.store.visibility import EVERYTHING, among
 from lore_engine.story.telling.records import Stretch
 
 _c, _cited = claims.c, citations.c

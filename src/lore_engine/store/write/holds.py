@@ -10,6 +10,7 @@ from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.secrecy import PUBLIC
+from lore_engine.store.dialects import constant
 from lore_engine.store.rows import Binding, Kind, ReferenceRow
 from lore_engine.store.schema import (
     IS_LINK,
@@ -26,7 +27,7 @@ from lore_engine.store.schema import (
     traces,
 )
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import EVERYTHING, among, constant
+from lore_engine.store.visibility import EVERYTHING, among
 
 
 class Naming(NamedTuple):

@@ -10,9 +10,9 @@ from sqlalchemy import and_, bindparam, case, delete, func, or_, select
 from lore_engine.model.binding import name_in
 from lore_engine.model.claim import ALIAS, IMAGE, NAME, PASSAGE, PATH, SCENE, SCENE_KEY, SCENE_START
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.dialects import PASSAGE_WORDS, holding_phrases, is_ascii
+from lore_engine.store.dialects import PASSAGE_WORDS, constant, holding_phrases, is_ascii
 from lore_engine.store.read.statements import WITH_WORDS, Statement, stored_predicates
-from lore_engine.store.rows import Binding, Kind
+from lore_engine.store.rows import IS_MOMENT, Binding, Kind
 from lore_engine.store.schema import (
     IS_LINK,
     IS_SECRET_IDENTITY,
@@ -23,7 +23,7 @@ from lore_engine.store.schema import (
     references,
 )
 from lore_engine.store.session import KEYS, Session
-from lore_engine.store.visibility import EVERYTHING, among, constant
+from lore_engine.store.visibility import EVERYTHING, among
 from lore_engine.time.date import BEGINNING, END, UNKNOWN
 
 WHOLE_CLAIM = ""
@@ -79,10 +79,13 @@ _PASSAGES_WITH_WORDS = select(_c.id).where(_c.id.in_(holding_phrases(PASSAGE_WOR
 _IMAGES_WITH_WORDS = select(_c.id).where(WITH_WORDS, _c.predicate.concat("") == IMAGE)
 
 _IS_SAID = _c.kind.between(constant(Kind.PROPERTY), constant(Kind.OBSERVATION))
+# A view shows a moment only if all that it names is known, so that needs no mentions.
+_IS_TEXT = _c.approximate < constant(IS_MOMENT)
 _IS_UNREAD_DATE = and_(
     _c.kind == constant(Kind.EXISTENCE),
     _c.from_earliest == constant(BEGINNING),
     or_(_c.from_latest == constant(END), _c.from_label == ""),
+    _IS_TEXT,
 )
 _IS_ENTRY = _c.kind == constant(Kind.LOG_ENTRY)
 _HAS_DETAIL = and_(_c.kind < constant(Kind.PASSAGE), _c.detail != "")
@@ -92,6 +95,7 @@ _UNREAD_ENDS = {
         _c[f"{end}_earliest"] == constant(BEGINNING),
         _c[f"{end}_latest"] == constant(END),
         ~among(_c[f"{end}_label"], ("", UNKNOWN.label)),
+        _IS_TEXT,
     )
     for end in ("from", "until")
 }

@@ -3,7 +3,7 @@
 from typing import Any
 
 from alembic import op
-from sqlalchemy import BigInteger, Column, SmallInteger
+from sqlalchemy import BigInteger, Column, Integer, SmallInteger
 
 from lore_engine.store.schema import Key, Text
 
@@ -16,6 +16,7 @@ def upgrade() -> None:
     _add_dependencies()
     _widen_mentions()
     _add_holds()
+    _add_moments()
     op.add_column("tokens", Column("upto", Text))
 
 
@@ -59,6 +60,11 @@ def _add_holds() -> None:
     _add_table("doubts", name=Text, until=BigInteger, refuses=SmallInteger)
     _add_table("traces", name=Text, digest=Text, words=Text)
     _add_table("lost_names", text=Text)
+
+
+def _add_moments() -> None:
+    number = Column("id", Integer, primary_key=True, autoincrement=False)
+    op.create_table("moments", number, Column("text", Text, index=True))
 
 
 def _add_table(table: str, /, **columns: Any) -> None:
