@@ -181,7 +181,7 @@ def test_an_age_at_a_chapter_gives_the_age_at_others(desk):
 def test_now_may_be_a_moment(desk):
     book(desk, lore=member("valid_from: chapter 4"), config="calendar: {now: chapter 3}")
     assert verdict(desk, "now") == "no"
-    assert desk.call("list_worlds")["worlds"][0]["calendar"]["now"] == "chapter 3"
+    assert desk.call("list_worlds")["worlds"][0]["now"] == "chapter 3"
     assert desk.world.viewed_as(tier="public").call("find_facts", subject="Mira")["facts"] == []
 
 

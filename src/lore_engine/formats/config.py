@@ -17,7 +17,7 @@ from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.model.secrecy import TierError, Tiers
-from lore_engine.story.moments import has_address, may_be_moment
+from lore_engine.story.moments import is_like_a_name, may_be_moment
 from lore_engine.time.build import Path
 from lore_engine.time.calendar import Calendar, CalendarError
 from lore_engine.time.spec import CalendarSpec
@@ -145,12 +145,7 @@ def _calendar_at(spec: CalendarSpec, now: str | None) -> tuple[Calendar, str]:
         if not now or any(path != ("now",) for path, _ in error.problems):
             raise
         timeless = Calendar(spec.model_copy(update={"now": None}))
-        is_a_word = now.islower() and now.isalpha()  # It is likelier a slip than an event's name.
-        if (
-            timeless.try_parse(now)
-            or not may_be_moment(now, timeless)
-            or (is_a_word and not has_address(now))
-        ):
+        if timeless.try_parse(now) or not (may_be_moment(now, timeless) and is_like_a_name(now)):
             raise
         return timeless, now
 

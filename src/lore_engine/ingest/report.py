@@ -58,7 +58,7 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        return not self.failed
+        return not (self.failed or any(problem.severity is Severity.ERROR for problem in self.problems))
 
     @property
     def refusing(self) -> list[str]:

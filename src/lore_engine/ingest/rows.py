@@ -33,8 +33,10 @@ from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, PUBLIC, PUBLIC_TIE
 from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.rows import ERA_DATES, IS_MOMENT, MOMENTS, PLAIN_DATES, Detail, Kind
 from lore_engine.store.write.sources import Cited
-from lore_engine.story.moments import has_address, may_be_moment
+from lore_engine.story.moments import has_address, is_like_a_name, may_be_moment
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
+
+KEPT_AS_TEXT = "(it is kept as text)"
 
 _OPEN_START = Date("", BEGINNING, BEGINNING)
 _OPEN_END = Date("", END, END)
@@ -221,7 +223,9 @@ class RowBuilder:
         try:
             date = setting.parse(text, as_end) if text else None
         except DateError as error:
-            if may_be_moment(text, setting.calendar, has_now=self._config.now_may_move(setting)):
+            if is_like_a_name(text) and may_be_moment(
+                text, setting.calendar, self._config.now_may_move(setting)
+            ):
                 self.moments.add(text)
                 self.date_kinds |= MOMENTS
                 if self._batch.strict or has_address(text):
@@ -232,9 +236,7 @@ class RowBuilder:
             if self._batch.strict:
                 self._problems.error(self._batch.line_of(text, line), message)
             else:
-                self._problems.warn(
-                    line, f"{self._batch.part_with(text, line)}{message} (it is kept as text)"
-                )
+                self._problems.warn(line, f"{self._batch.part_with(text, line)}{message} {KEPT_AS_TEXT}")
                 self.relative = True  # It may be unreadable only for want of a `now`.
             return UNKNOWN._replace(label=text)
         if date and date.label != text and not self.relative:

@@ -19,11 +19,14 @@ from sqlalchemy import (
     case,
     cast,
     func,
+    or_,
     select,
 )
 
-from lore_engine.store.dialects import constant
-from lore_engine.store.schema import moments
+from lore_engine.model.template import real_setting
+from lore_engine.store.dialects import Listed, constant
+from lore_engine.store.rows import IS_MOMENT
+from lore_engine.store.schema import claims, moments
 from lore_engine.store.session import Session
 from lore_engine.time.date import BEGINNING, END
 
@@ -33,6 +36,14 @@ DOUBTFUL, UNREAD, TO_COME = 97, 98, 99
 
 _DAY_WIDTH = 20
 _ALL = select(moments.c.text, moments.c.id)
+_c = claims.c
+_TEXTS = select(moments.c.text).where(moments.c.id.in_(Listed("moments")))
+_IS_DATED_BY = and_(
+    _c.approximate >= constant(IS_MOMENT), or_(_c.from_label.in_(_TEXTS), _c.until_label.in_(_TEXTS))
+)
+_DATED_BY = select(_c.id, _c.from_label, _c.until_label, _c.audience, _c.setting).where(
+    _c.retracted == constant(0), or_(_IS_DATED_BY, _c.audience.in_(Listed("audiences")))
+)
 
 
 def stored_moments(session: Session) -> dict[str, int]:
@@ -45,6 +56,15 @@ def add_moments(session: Session, texts: Collection[str]) -> None:
     new = sorted(set(texts) - known.keys())
     if new:
         session.insert(moments, ["id", "text"], list(enumerate(new, len(known) + 1)))
+
+
+def claims_dated_by(
+    session: Session, setting: str, texts: Collection[str], audiences: Collection[int]
+) -> list[tuple[int, str, str, int]]:
+    """Returns the id, dates and audience of each claim that is meant to have one of these moments, or audiences."""
+    numbers = [number for text, number in stored_moments(session).items() if text in texts]
+    given = {"moments": json.dumps(numbers), "audiences": json.dumps(list(audiences))}
+    return [row[:-1] for row in session.rows(_DATED_BY, **given) if real_setting(row[-1]) == setting]
 
 
 class StoryLimits(NamedTuple):

@@ -76,6 +76,9 @@ _NEXT = _pattern(r"(?:early |late )?(?:the )?(?:next|following) (week|month|year
 
 # What a scene's `when` may say alone, as the phrase that it stands for.
 _BEFORE = "the scene before"
+_NAMING = _pattern(
+    r"_|^(?:the|by|between|during) |(?:^| )(?:of|before|after) .|['’]s |\bago$|^(?:now|current|today)$"
+)
 _ALONE = (
     (_pattern(rf"(?:(?:early|late|on) )?(?:the )?(?:next|following) {_TIME_OF_DAY}|tomorrow"), "1 day after"),
     (_pattern(rf"(?:the )?(?:previous|preceding) {_TIME_OF_DAY}|yesterday"), "1 day before"),
@@ -123,6 +126,11 @@ def may_be_moment(text: str, calendar: Calendar, has_now: bool = False) -> bool:
         return False
 
 
+def is_like_a_name(text: str) -> bool:
+    """Whether a file's text that `may_be_moment` is taken for one. A bare `someday` is likelier a slip than a name."""
+    return not text.islower() or bool(_NAMING.search(text)) or has_address(text)
+
+
 def has_address(text: str) -> bool:
     """Whether some words of a text are an address, so that it is a moment even if it names no scene."""
     words = text.split()[:_MOST_WORDS]
@@ -140,7 +148,7 @@ class _Reader:
         """Returns the first reading that works. Each text is read once, however many ways lead to it."""
         if text not in self._known:
             self._known[text] = UnknownMomentError(text)
-            for form in (self._dated, self._named, self._alone, self._compound):
+            for form in (self._dated, self._named, self._life, self._alone, self._compound):
                 try:
                     if phrase := form(text):
                         self._known[text] = phrase
@@ -160,6 +168,15 @@ class _Reader:
             return Phrase(self._previous)
         anchor = self._find(text, part)
         return anchor and Phrase(anchor.moment, (anchor,))
+
+    def _life(self, text: str) -> Phrase | None:
+        for pattern, part in _LIFE:
+            if match := pattern.fullmatch(text):
+                name = match[1] or match[2]
+                if phrase := self._named(name, part):
+                    return phrase
+                raise DateError(f'nothing is called "{name}"')
+        return None
 
     def _alone(self, text: str) -> Phrase | None:
         if match := _NEXT.fullmatch(text):
@@ -182,12 +199,6 @@ class _Reader:
         return Phrase(self._previous)
 
     def _compound(self, text: str) -> Phrase | None:
-        for pattern, part in _LIFE:
-            if match := pattern.fullmatch(text):
-                name = match[1] or match[2]
-                if phrase := self._named(name, part):
-                    return phrase
-                raise DateError(f'nothing is called "{name}"')
         if match := _BETWEEN.fullmatch(text):
             return self._between(match[1])
         if match := _DURING.fullmatch(text):

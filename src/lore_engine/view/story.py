@@ -125,6 +125,10 @@ class Story:
         return self.solved.network
 
     @property
+    def written(self) -> Written:
+        return self.solved.written
+
+    @property
     def chronology(self) -> Chronology:
         return self.solved.written.chronology
 
@@ -161,20 +165,23 @@ class Story:
                 find,
                 scene_moment(previous.index) if previous else None,
             )
-        except UnknownMomentError as error:
-            raise DateError(self._unknown(error.name, find)) from None
-
-    def _unknown(self, name: str, find: Finder) -> str:
-        """Says what is wrong with a text that is neither a date nor a name, and what is nearest."""
-        events = [one.name() for one in find.entities.similar(name) if one.is_a(EVENT, self._config.ontology)]
-        titles = closest(name, {scene.title for scene in self.outline.scenes if scene.title})
-        if near := [*events, *titles][:3]:
-            return f'no scene or event is called "{name}"; did you mean {" or ".join(f"{one!r}" for one in near)}?'
-        try:
-            self.solved.written.calendar.parse(name)
         except DateError as error:
+            raise DateError(self.explain(error)) from None
+
+    def explain(self, error: DateError) -> str:
+        """Says why a moment cannot be read. For a text that is neither a date nor a name, it gives the nearest."""
+        if not isinstance(error, UnknownMomentError):
             return str(error)
-        return f'no scene or event is called "{name}"'
+        name, ontology = error.name, self._config.ontology
+        events = [one.name() for one in self._entities.similar(name) if one.is_a(EVENT, ontology)]
+        titles = closest(name, {scene.title for scene in self.outline.scenes if scene.title})
+        if near := " or ".join(f'"{one}"' for one in [*events, *titles][:3]):
+            return f"{error}; did you mean {near}?"
+        try:
+            self.written.calendar.parse(name)
+        except DateError as refusal:
+            return str(refusal)
+        return str(error)
 
     def stated(self, text: str) -> Date | None:
         """Reads a date or a moment that the author wrote outside a claim's window. None if it cannot be read."""

@@ -16,6 +16,7 @@ from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.rules import guards_of
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.moments import problems_of
 from lore_engine.ingest.report import Report, Written
 from lore_engine.ingest.scenes import may_move_cuts, mistakes_in_scenes
 from lore_engine.ingest.secrecy.origins import origins_of
@@ -139,8 +140,13 @@ class RevisionWriter:
         claims = list(batch.claims)
         if not reading.revision.memory:  # Its names are exact, and may be those of no entity.
             _refuse_ambiguities(view, claims, problems)
+        first_claim = self._loader.sources.last_id() + 1
         try:
             self._journal.effects.introduce(reading, batch._replace(claims=claims), edit.claim_ids)
+            # A file may wait for a chapter that is still to be written, but a caller can be told now.
+            written = view_within(self._session, self._loader.config, view.setting.id)
+            if unread := problems_of(written, first_claim) if claims or reading.revision.upload else []:
+                raise BadSourceError(unread)
         except BadSourceError as error:
             if reading.revision.upload:
                 raise

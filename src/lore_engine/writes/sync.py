@@ -14,6 +14,7 @@ from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.rules import hold_rules
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.moments import report_moments
 from lore_engine.ingest.note_ids import Rename, telling_ids
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.scenes import mistakes_in_scenes
@@ -69,6 +70,7 @@ class Sync:
         loader.changes.orphaned |= claims.orphaned_meanwhile(session, loader.config, recalled.derived)
         self._hold(loader.changes, sync.is_whole, read.difference(recalled.files or files))
 
+        report_moments(session, loader.config, report)
         if read:
             report.problems += telling_ids(session, loader.config, read)
         if within is None or read or report.removed:
