@@ -130,7 +130,7 @@ def test_bounds_of_uncertain_dates():
     parse = DEFAULT.parse
     year = parse("385")
     assert parse("unknown") == UNKNOWN
-    assert parse("about 385")[1:] == (year.earliest, year.latest, True)
+    assert parse("about 385")[1:4] == (year.earliest, year.latest, True)
     assert parse("before 385")[1:3] == (BEGINNING, year.earliest - 1)
     assert parse("385 or before")[1:3] == (BEGINNING, year.latest)
     assert parse("after 385")[1:3] == (year.latest + 1, END)

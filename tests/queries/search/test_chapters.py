@@ -25,7 +25,7 @@ def texts(world, query, **arguments):
 
 
 def test_a_chapter_is_a_source_and_no_entity(build):
-    chapter = "---\nborn: 5\n---\n# One\n\nThe bell woke Ann\nReed and [[Bram|the boy]]."
+    chapter = "---\nborn: 5\npov: Bram\n---\n# One\n\nThe bell woke Ann\nReed and [[Bram|the boy]]."
     desk = build(CAST, "chapters: One.md", One_md=chapter)
     assert hits(desk.world, "bell") == [
         {
@@ -33,7 +33,7 @@ def test_a_chapter_is_a_source_and_no_entity(build):
             "heading": "One",
             "text": "The bell woke Ann\nReed and the boy.",
             "mentions": ["ann_reed", "bram"],
-            "sources": ["One.md:6"],
+            "sources": ["One.md:7"],
         }
     ]
     assert desk.call("find_entities")["total"] == 3
@@ -144,8 +144,9 @@ def test_so_can_a_folder(desk):
 
 
 def test_patterns_give_secrecy_and_time(build):
+    povs = "scenes: [{scene: chapter 1, pov: Bram}, {scene: chapter 2, pov: Bram}]"
     config = 'chapters: [{path: "*.txt", at: 20}, {path: b.txt, at: 30}, {path: c.txt, secret: noble}]'
-    world = build(CAST, config, a_txt="Bell a.", b_txt="Bell b.", c_txt="Bell c.").world
+    world = build(CAST, config, a_txt="Bell a.", b_txt="Bell b.", c_txt="Bell c.", pov_yaml=povs).world
     assert texts(world, "bell", at_time="20") == ["Bell a.", "Bell c."]
     assert texts(world.viewed_as("Bram", at="25"), "bell") == ["Bell a."]
     assert texts(world.viewed_as("Bram", at="35"), "bell") == ["Bell a.", "Bell b."]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from lore_engine.checks.rule import Kind, Violation, certainly_overlap, error, listing, rough, warning
+from lore_engine.checks.rule import Kind, Violation, error, listing, rough, warning
 from lore_engine.checks.subjects import Relative, Role
 from lore_engine.model.kin import BUILT_IN, PARENT, SIBLING, SPOUSE, Kinship, term
 from lore_engine.story.kin_limits import against
@@ -119,7 +119,7 @@ def _overlap(role: Role, earlier: Fact, later: Fact) -> bool:
     if own and second and not (first or earlier.window.end):
         return False
     pairs = product(_wed(role, earlier), _wed(role, later))
-    return any(certainly_overlap(one, other) and not rough(*one, *other) for one, other in pairs)
+    return any(one.certainly_overlaps(other) and not rough(*one, *other) for one, other in pairs)
 
 
 def _wed(role: Role, marriage: Fact) -> list[Window]:
