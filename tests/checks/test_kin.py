@@ -21,6 +21,7 @@ def rules(desk):
         f"{GRANNIES}; ida GRANDMOTHER_OF ann",
         f"{GRANNIES}; ann GRANDMOTHER_OF gran",
         f"{GRANNIES}; gran AUNT_OF ann",
+        f"{GRANNIES}; gran SISTER_OF ann",
     ],
 )
 def test_what_the_parents_rule_out(build, lore):
@@ -49,6 +50,19 @@ def test_what_may_be_true_is_no_finding(build, lore):
 
 def test_a_third_parent_is_one_finding(build):
     assert rules(build(sketch(f"{PARENTS}; hal FATHER_OF ann"))) == ["too-many-parents"]
+
+
+def test_a_change_far_up_the_tree_reaches_a_kinship(build):
+    desk = build(
+        sketch(
+            "g1 PARENT_OF g0; g2 BROTHER_OF g1; g3 PARENT_OF g2; g4 PARENT_OF g3; g0 GREAT_GREAT_GRANDFATHER_OF g5"
+        )
+    )
+    assert rules(desk) == []
+    desk.call("record_facts", facts=[{"subject": "g5", "relation": "PARENT_OF", "object": "g4"}])
+    assert rules(desk) == ["wrong-kin"]
+    desk.call("undo")
+    assert rules(desk) == []
 
 
 def test_a_word_elsewhere_makes_a_parent_a_mother(build):

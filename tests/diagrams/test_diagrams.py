@@ -183,3 +183,9 @@ def test_the_map_shows_the_ways_open_at_the_time(build):
     shut = parsed(desk, diagrams.plane_map, at="25 TA")
     assert "Gate" not in words(shut)
     assert len([*shut.iter(f"{SVG}path")]) == 1
+
+
+def test_a_family_tree_gives_a_sibling_the_same_parents(build):
+    desk = build(ties_csv=f"{HEADER}Odo,father of,Ann,,\nBo,brother of,Ann,,\n")
+    assert ">Odo<" in drawn(desk, diagrams.family_tree, "Bo")
+    assert ">Bo<" in drawn(desk, diagrams.family_tree, "Odo")

@@ -130,6 +130,17 @@ def test_worlds_full_of_secrets(seed, tmp_path, copied):
         assert findings(theirs) == findings(ours)
 
 
+def test_words_for_kin_keep_their_genders(build, copied):
+    tree = "source_type: family_tree\nmembers: [{name: Di, mother: Ann, husband: Ed}, Ann, Ed]"
+    ties = "subject,relation,object\nBo,father of,Cy\nCy,daughter of,Bo\nFay,has aunt,Gil\n"
+    desk = build("entities: [Bo, Cy, Fay, Gil]", tree_yaml=tree, ties_csv=ties)
+    for copy in (copied(desk.root), copied(desk.root, "--tier", "public")):
+        genders = [
+            copy.call("find_entities", where={"gender": one})["entities"] for one in ("male", "female")
+        ]
+        assert [[one["id"] for one in found] for found in genders] == [["bo", "ed"], ["ann", "cy", "gil"]]
+
+
 def test_worlds_whose_names_collide(tmp_path, copied):
     numbers = count()
 

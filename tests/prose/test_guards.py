@@ -132,3 +132,8 @@ def test_a_window_may_not_end_before_it_starts(guarded):
         guarded(f"{JOINED}, 400 TA to 410 TA.", valid_from="410 TA", valid_until="400 TA")
         == "unreadable_date"
     )
+
+
+def test_a_word_for_kin_keeps_its_gender(guarded):
+    fact = guarded("Mira Vale was the daughter of Ash.", "Mira Vale|DAUGHTER_OF|Ash")
+    assert (fact["subject"], fact["relation"], fact["object"]) == ("Ash", "HAS_DAUGHTER", "Mira Vale")

@@ -11,7 +11,7 @@ FAMILY = """
     gran MOTHER_OF odo; gran MOTHER_OF ida; odo FATHER_OF ann; ann DAUGHTER_OF wren; bo BROTHER_OF ann;
     wren died: 30; wren WIFE_OF odo 10; odo HUSBAND_OF vera 35; kit SON_OF odo; kit SON_OF vera;
     lev SON_OF vera; lev SON_OF abe; abe gender: male;
-    ida gender: F; ida PARENT_OF pip; ida WIFE_OF hal 20..40; hal gender: m; pip PARENT_OF quin;
+    ida gender: female; ida PARENT_OF pip; ida WIFE_OF hal 20..40; hal gender: m; pip PARENT_OF quin;
     tam HUSBAND_OF ann 40; una SISTER_OF tam; rex FATHER_OF tam; zed COUSIN_OF bo; moth ADOPTED_SON_OF odo 25
 """
 
@@ -111,6 +111,10 @@ def test_was_true_at(family, question, verdict, derived):
     answer = truth(family, question)
     assert (answer["verdict"], answer.get("derived")) == (verdict, derived)
     assert bool(answer["sources"]) == (verdict != "unrecorded")
+
+
+def test_a_wrong_word_is_answered_with_the_right_one(family):
+    assert truth(family, "ida GRANDMOTHER_OF ann")["kinship"] == ["aunt"]
 
 
 def test_find_facts_and_entities(family):

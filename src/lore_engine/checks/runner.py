@@ -57,6 +57,7 @@ RULES = {
 
 
 _AT_ONCE = 500
+_FEW = 20
 _MOST_EDGES_TRACED = 20
 
 
@@ -123,7 +124,8 @@ class RuleRunner:
     def _relatives(self, keys: Collection[int]) -> None:
         for batch in batches(keys, _AT_ONCE):
             family = Family(self._view)
-            family.tree.load(batch)
+            if len(batch) > _FEW:
+                family.load_around(batch, generations=3)
             for key in batch:
                 self._run_rules("kin", key, 0, [Relative(family, key, partial(self._party, key))])
 

@@ -179,7 +179,8 @@ class EvidenceChecker:
         ends = [(candidate.subject, candidate.subject_type), (candidate.object, candidate.object_type)]
         relation, inverted = self._view.ontology.relation(candidate.relation)
         if relation.declared:
-            return relation.name, ends[::-1] if inverted else ends
+            word = self._view.ontology.kin_word(relation.name, False, relation.genders or ())
+            return word or relation.name, ends[::-1] if inverted else ends
         if candidate.relation in LIFE_EVENTS:
             return candidate.relation, ends[:1]
         raise DroppedError(Reason.UNKNOWN_RELATION)

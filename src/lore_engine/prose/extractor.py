@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from lore_engine.inference.llm import Llm, named_model
+from lore_engine.model.kin import EVERYDAY
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import LoreError
@@ -123,16 +124,21 @@ def instructions(view: View) -> str:
         "Relations, as SUBJECT TYPES > OBJECT TYPES where those are limited": [
             _described(relation) for relation in view.ontology.relations.values()
         ],
+        "Relations between kin, where the text uses the word": _kin_words(view),
         "Eras": list(eras) if view.calendar.spec.eras else [],
         "Months": [month["name"] for month in calendar["months"]] if view.calendar.spec.months else [],
     }
     return "\n\n".join([_TASK, *(f"{title}: {', '.join(items)}" for title, items in lists.items() if items)])
 
 
+def _kin_words(view: View) -> list[str]:
+    return [name for name in EVERYDAY if view.ontology.relation(name)[0].genders]
+
+
 def _reply_schema(view: View) -> Json:
     properties: Json = {key: {"type": "string"} for key in Candidate.model_fields}
     properties["confidence"] = {"type": "number"}
-    properties["relation"]["enum"] = [*view.ontology.relations, *LIFE_EVENTS]
+    properties["relation"]["enum"] = [*view.ontology.relations, *_kin_words(view), *LIFE_EVENTS]
     properties["subject_type"]["enum"] = properties["object_type"]["enum"] = view.ontology.types
     required = ["quote", "subject", "subject_type", "relation", "object", "confidence"]
     claim = {"type": "object", "properties": properties, "required": required}

@@ -9,6 +9,7 @@ from lore_engine.model.names import closest, misspelling_of
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.queries import render
+from lore_engine.queries.kinship import terms
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Verdict, best_verdict, covers
@@ -114,6 +115,8 @@ def _unrecorded(view: View, relation: Relation, subject: int, target: int) -> Js
     triples = (render.triple(view, fact, subject=subject) for fact in view.links_of(subject, target))
     recorded = sorted({"{subject} {relation} {object}".format_map(triple) for triple in triples})
     nothing: Json = {"valid_from": None, "valid_until": None, "confidence": None, "sources": []}
+    if relation.genders:
+        nothing["kinship"] = terms(view, subject, target)
     return nothing | {"recorded_between_them": recorded[:_MOST_OTHERS]} | _unknown_relation(view, relation)
 
 

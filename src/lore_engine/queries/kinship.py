@@ -1,6 +1,7 @@
 """The `kinship` query: what one person is to another."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from lore_engine.model.kin import BUILT_IN, PARENT, SPOUSE, Bond, term
 from lore_engine.queries import render
@@ -19,7 +20,7 @@ _NOT_THEN = "They were not kin then, but were at another time; leave out `at_tim
 def kinship(view: View, first: str, second: str, at: Date | None) -> Json:
     a, b = view.entities.resolve(first), view.entities.resolve(second)
     family = Family(view)
-    ways = [way for way in Kinfolk(family.tree).ways(a.key, b.key) if family.holds_ever(a.key, b.key, way)]
+    ways = _ways(family, a.key, b.key)
     kin = Page(_MOST_TERMS).take(
         _holding(family, a.key, b.key, ways, at), lambda chosen: [_entry(family, *one, at) for one in chosen]
     )
@@ -27,6 +28,16 @@ def kinship(view: View, first: str, second: str, at: Date | None) -> Json:
     if not kin:
         result["note"] = "They are the same person." if a.key == b.key else _NOT_THEN if ways else _NO_KIN
     return result
+
+
+def terms(view: View, a: int, b: int) -> list[str]:
+    """Returns the nearest few things that `a` is to `b`, at any time."""
+    family = Family(view)
+    return [word for word, _, _ in islice(_holding(family, a, b, _ways(family, a, b), None), 3)]
+
+
+def _ways(family: Family, a: int, b: int) -> list[Way]:
+    return [way for way in Kinfolk(family.tree).ways(a, b) if family.holds_ever(a, b, way)]
 
 
 def _holding(

@@ -1,10 +1,15 @@
 """The kinships that the known parents rule out."""
 
-from lore_engine.model.kin import ADOPTER, PARENT, SIBLING, Bond, Kinship
+from lore_engine.model.kin import ADOPTER, HALF_SIBLING, PARENT, SIBLING, Bond, Kinship
 from lore_engine.story.kin_paths import Kinfolk, Way
 from lore_engine.story.kin_tree import Steps, Tree
 
 _LEAST_REACH = 3
+
+
+def reach_of(kinship: Kinship) -> int:
+    """Returns how many generations back the parents bear on a kinship."""
+    return max(kinship.up, kinship.down, _LEAST_REACH)
 
 
 def against(tree: Tree, a: int, kinship: Kinship, b: int) -> Way | Steps | None:
@@ -12,16 +17,9 @@ def against(tree: Tree, a: int, kinship: Kinship, b: int) -> Way | Steps | None:
     if kinship.up > kinship.down:
         found = against(tree, b, kinship.turned, a)
         return found.turned if isinstance(found, Way) else found
-    if kinship[:2] == (1, 1) and kinship.bond <= Bond.HALF:
-        mine, theirs = tree.stated(a, PARENT), tree.stated(b, PARENT)
-        if kinship.bond is Bond.HALF and len(both := sorted(mine.keys() & theirs.keys())) > 1:
-            return tuple(tie for parent in both for tie in mine[parent] + theirs[parent])
-        if not tree.elders(a).keys().isdisjoint(tree.elders(b)):
-            return None
-    shown = Kinfolk(tree, max(kinship.down, _LEAST_REACH)).shown(a, b)
-    if kinship[:2] == (1, 1) and kinship.bond <= Bond.HALF:
-        # A stated sibling is a part of the tree, so it cannot vouch for itself.
-        shown = [way for way in shown if way.kinship[:2] != (1, 1)]
+    if kinship in (SIBLING, HALF_SIBLING):
+        return _against_siblings(tree, a, kinship, b)
+    shown = Kinfolk(tree, reach_of(kinship)).shown(a, b)
     # That siblings share both parents is only assumed, so a half-uncle may be shown as an uncle.
     meant = kinship._replace(bond=Bond.BLOOD) if kinship.bond is Bond.HALF else kinship
     if any(meant.covers(way.kinship) for way in shown):
@@ -35,6 +33,20 @@ def against(tree: Tree, a: int, kinship: Kinship, b: int) -> Way | Steps | None:
     shapes = sorted({kinship, kinship.turned}) if kinship.is_cousin else [kinship]
     reasons = [_apart(tree, one, shape, b) for one in people for shape in shapes]
     return reasons[0] if all(reasons) else None
+
+
+def _against_siblings(tree: Tree, a: int, kinship: Kinship, b: int) -> Way | Steps | None:
+    """Stated siblings are a part of the tree, so what it shows of them proves nothing."""
+    mine, theirs = tree.stated(a, PARENT), tree.stated(b, PARENT)
+    both = sorted(mine.keys() & theirs.keys())
+    if kinship == HALF_SIBLING and len(both) > 1:
+        return tuple(tie for parent in both for tie in mine[parent] + theirs[parent])
+    # A parent who is stated to be a sibling is left to `incompatible-relations`.
+    if both or (kinship == SIBLING and (a in theirs or b in mine)):
+        return None
+    descents = (way for way in Kinfolk(tree).by_descent(a, b, _LEAST_REACH) if 0 in way.kinship[:2])
+    closer = next((way for way in descents if _leaves_no_room(way.kinship, kinship)), None)
+    return closer or _apart(tree, a, kinship, b) or None
 
 
 def _leaves_no_room(shown: Kinship, stated: Kinship) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from lore_engine.model.kin import ADOPTER, BUILT_IN, HALF_SIBLING, PARENT, SIBLING, SPOUSE, Bond, Kinship
+from lore_engine.model.kin import ADOPTER, HALF_SIBLING, PARENT, SIBLING, SPOUSE, Bond, Kinship
 from lore_engine.story.kin_tree import Steps, Tree
 
 _MOST_LINES = 8
@@ -195,15 +195,14 @@ class Kinfolk:
     def _stated(self, a: int, b: int) -> Iterator[Way]:
         """Yields the kinships stated of the two, or of a sibling who must have the same grandmother or cousin."""
         tree = self._tree
-        for y, theirs in {b: (), **tree.siblings(b)}.items() if a != b else ():
-            for x, mine in {a: (), **tree.siblings(a)}.items():
-                for kinship, relatives in tree.ties(y).items():
-                    is_shared = kinship.bond is Bond.BLOOD and kinship not in BUILT_IN
-                    fits = (x == a or (is_shared and kinship.up > 1)) and (
-                        y == b or (is_shared and kinship.down > 1)
-                    )
-                    if x in relatives and fits:
-                        yield Way(kinship, mine + relatives[x] + theirs[::-1])
+        mine, theirs = ({one: (), **tree.siblings(one)} for one in (a, b))
+        for y in theirs if a != b else ():
+            for kinship, relatives in tree.ties(y).items():
+                is_shared = kinship.bond is Bond.BLOOD
+                if y == b or (is_shared and kinship.down > 1):
+                    for x in mine if is_shared and kinship.up > 1 else [a]:
+                        if x in relatives:
+                            yield Way(kinship, mine[x] + relatives[x] + theirs[y][::-1])
 
 
 def _nearness(way: Way) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from lore_engine.model.kin import FEMALE, MALE, Bond
+from lore_engine.model.kin import FEMALE, MALE, PARENT, Bond
 from lore_engine.model.names import slug, snake
 from lore_engine.store.rows import read_detail
 from lore_engine.story.kin_paths import Way
@@ -83,6 +83,14 @@ class Family:
                 self._implied.setdefault(person, []).append(implied)
         self._facts |= found
         return iter(found)
+
+    def load_around(self, people: Collection[int], generations: int) -> None:
+        """Reads some people with their siblings and nearest ancestors, which is quicker than one by one."""
+        found, front = set[int](), set(people)
+        for _ in range(generations + 1):
+            found |= (front := self.tree.with_siblings(front))
+            front = {parent for one in front for parent in self.tree.stated(one, PARENT)} - found
+        self.load_genders(found)
 
     def load_genders(self, people: Iterable[int]) -> None:
         new: dict[int, list[Gendered]] = {person: [] for person in people if person not in self._stated}
