@@ -145,7 +145,9 @@ def test_with_every_parent_known_what_is_false_is_ruled_out(seed):
     rooted = [one for one, parents in truth.parents.items() if parents <= truth.parents.keys()]
     for (a, b), shape in product(permutations(rooted, 2), [(0, 2), (1, 1), (1, 2), (2, 2)]):
         is_true = shape in {real[:2] for real in by_blood(truth.parents, a, b)}
-        assert (against(tree, a, Kinship(*shape), b) is None) == is_true
+        # `incompatible-relations` reports a parent who is stated to be a sibling.
+        is_left = shape == (1, 1) and (a in truth.parents[b] or b in truth.parents[a])
+        assert (against(tree, a, Kinship(*shape), b) is None) == (is_true or is_left)
 
 
 def test_siblings_who_marry_for_300_generations_are_still_siblings():
