@@ -139,7 +139,7 @@ def test_a_vault_of_type_keys(start):
         assert [one["name"] for one in desk.call("find_entities", type=kind)["entities"]] == names.split()
     assert facts(desk) == {
         *("Kel MEMBER_OF Navy", "Zed MEMBER_OF Navy", "Kel OWNS Mug", "Mug LOCATED_IN Rim"),
-        *("Kel POSSESSES Edge", "Mug FACTION Navy"),
+        *("Kel POSSESSES Edge", "Navy OPERATES_IN Mug"),
     }
     assert desk.call("state_at", entity="Kel", at_time="4E 1")["exists"] is True
     assert (properties(desk, "Zed")["died"], properties(desk, "Edge")["created"]) == ("unknown", "2e.year_5")

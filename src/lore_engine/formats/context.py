@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from lore_engine.formats.notes.neighbours import NO_NEIGHBOURS, Neighbours
 from lore_engine.model.config import Config
 from lore_engine.model.secrecy import EVERYBODY, Audience
 
@@ -29,6 +30,8 @@ class Context:
     In our own YAML and JSON it is no part of the claims' keys, so a load after it has changed must replace
     the stored claims, as for an outdated source: a diff by key would keep their old secrecy.
     """
+    neighbours: Neighbours = NO_NEIGHBOURS
+    """The notes in the world's folder. An upload has none, so that a replay finds the same claims."""
     used: set[str] = field(default_factory=set)
     """The ids of the templates that have been asked for."""
     repeats: Counter[int] = field(default_factory=Counter)

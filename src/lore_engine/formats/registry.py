@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.formats import lorebook, memory
+from lore_engine.formats.canvas import read_canvas
 from lore_engine.formats.chapters import is_chapter, read_chapter
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
@@ -53,6 +54,8 @@ class Format(NamedTuple):
     """For a format that keeps its text unescaped: a cheap test of whether any value could hold a mark."""
     reads_prose: bool = False
     """Whether its reader has already split its passages at their marks."""
+    has_neighbours: bool = False
+    """Whether what it says can depend on the types of the notes that it names."""
 
     def read(self, data: bytes, problems: Problems, context: Context) -> Batch | None:
         batch = self.reader(data, problems, context)
@@ -71,8 +74,17 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
 
 _STRUCTURED = Format(read_structured, HINT, 64 * MEGABYTE)
 _TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes, may_be_marked=may_hold_marks)
-NOTE = Format(read_markdown, "", 16 * MEGABYTE, note_ids.clashes, hide=hide_entity, reads_prose=True)
+NOTE = Format(
+    read_markdown,
+    "",
+    16 * MEGABYTE,
+    note_ids.clashes,
+    hide=hide_entity,
+    reads_prose=True,
+    has_neighbours=True,
+)
 CHAPTER = Format(read_chapter, "", NOTE.largest, hide=hide_passages, reads_prose=True)
+CANVAS = Format(read_canvas, "", NOTE.largest, hide=lambda batch, _context: batch, has_neighbours=True)
 
 FORMATS = {
     ".yaml": _STRUCTURED,
@@ -82,6 +94,7 @@ FORMATS = {
     ".lorebook": Format(lorebook.read_lorebook, lorebook.HINT, 64 * MEGABYTE),
     ".md": NOTE,
     ".markdown": NOTE,
+    ".canvas": CANVAS,
     ".csv": _TABLE,
     ".tsv": _TABLE,
     ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, table_clashes, as_text=None),

@@ -32,6 +32,7 @@ from lore_engine.ingest.holds.paths import PathSecrecyKeeper
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.neighbours import NeighbourWatch
 from lore_engine.ingest.note_ids import Clashes, Rename, RenameWatch
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.scenes import wanted_cuts
@@ -101,7 +102,9 @@ class FileSync:
         self.paths = PathSecrecyKeeper(loader.session, root, loader.config, self._listing, register)
         self._namesakes = NamesakeWatch(loader.session)
         self._cuts = wanted_cuts(loader.session, loader.config)
+        self._sorts = NeighbourWatch(loader.session, self._listing, loader.config, self.paths.kept_for)
         self._moved_whole: set[str] = set()
+        self._outdated: set[str] = set()
         self._digests: dict[str, str] = {}
         self._bytes_done = self._bytes_in_all = 0
 
@@ -132,7 +135,7 @@ class FileSync:
         }
         self._report.passed_over += present - readable
         for name in sorted(filter(wanted, stored.keys() - readable)):
-            self._before_change(stored[name])
+            self._before_change(name, stored[name])
             self._loader.remove(name)
             self._report.removed.append(name)
             if not (self.paths.is_traced(name) or name in self._doubts.names):
@@ -141,6 +144,7 @@ class FileSync:
             self._doubts.clear(name)
         self._sync_all(readable, stored)
         if self._report.read or self._report.removed:
+            self._read_neighbours_again(stored)
             self._cut_again()
         self._register.add(*self._namesakes.holds())
 
@@ -169,6 +173,13 @@ class FileSync:
                 self._note_broken(name, was_read=name in stored)
             self._bytes_done += sizes[name]
 
+    def _read_neighbours_again(self, stored: dict[str, SourceRow]) -> None:
+        """Reads again the unchanged files that name a note whose type has changed."""
+        done = {*self._report.read, *self._report.removed, *self._report.failed}
+        self._outdated.update(self._sorts.outdated((stored.keys() & self._listing.formats.keys()) - done))
+        self._report.forget(self._outdated)
+        self._sync_all(self._outdated, stored)
+
     def _cut_again(self) -> None:
         """Reads again the chapters whose `starts` have changed, which is known only once every file is in."""
         before, self._cuts = self._cuts, wanted_cuts(self._loader.session, self._loader.config)
@@ -177,8 +188,10 @@ class FileSync:
             self._report.forget(names)
             self._sync_all(names, stored_files(self._loader.session))
 
-    def _before_change(self, stored: SourceRow | None) -> None:
+    def _before_change(self, name: str, stored: SourceRow | None) -> None:
         self._namesakes.look()
+        if format_of(name) is NOTE:
+            self._sorts.see(name, stored is not None)
         if stored and format_of(stored.name) is NOTE:
             self._watch.see(stored.name)
 
@@ -213,14 +226,19 @@ class FileSync:
             name, content + self._digest_suffix(name), size=len(data), head=data[:_HEAD_BYTES].hex()
         )
         self._digests[name] = source.digest
-        if stored and self._loader.is_current(source, stored):
+        if stored and self._loader.is_current(source, stored) and name not in self._outdated:
             self._report.unchanged.append(name)
             self._report.earlier_warnings += warnings_of(stored)
             self._doubts.note_unchanged(name)
             return
         self.paths.trace(name, data)
         accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
-        context = Context(self._loader.config, lenient=accepted_once, clashing=self._clashes.of(name))
+        context = Context(
+            self._loader.config,
+            lenient=accepted_once,
+            clashing=self._clashes.of(name),
+            neighbours=self._sorts.neighbours,
+        )
         batch = file_format.read(
             data,
             problems,
@@ -242,7 +260,7 @@ class FileSync:
 
     def _load(self, source: Source, stored: SourceRow | None, batch: Batch) -> None:
         session, content = self._loader.session, source.digest.partition(":")[0]
-        self._before_change(stored)
+        self._before_change(source.name, stored)
         may_be_cut = stored and source.size < stored.size and stored.head.startswith(source.head)
         is_as_before = stored is not None and content == content_digest(stored)
         with (

@@ -46,7 +46,15 @@ class KeySpec(Spec):
         default={}, description="The properties that each of these values stands for."
     )
     on: Words = Field(default=(), description="The types that this holds for; all, if absent.")
+    to: Words = Field(default=(), description="The types that the other end may have; all, if absent.")
+    where: Literal["", "fields", "text"] = Field(
+        default="", alias="in", description="Only for keys in `fields`, or for labels and headings in `text`."
+    )
+    former: bool = Field(default=False, description="The relation has ended, on a date that is not known.")
     ignore: bool = Field(default=False, description="It is not lore.")
+
+    def __hash__(self) -> int:
+        return hash((self.relation, self.property, self.on, self.to))
 
     @model_validator(mode="before")
     @classmethod
@@ -63,6 +71,8 @@ class KeySpec(Spec):
             raise ValueError("a key is a `relation` or a `property`; keep one")
         if self.inverse and not self.relation:
             raise ValueError("`inverse` turns a relation round; add `relation`")
+        if (self.to or self.former) and not self.relation:
+            raise ValueError("`to` and `former` describe a relation; add `relation`")
         if (self.valid_from or self.valid_until) and not self.relation:
             raise ValueError("`valid_from` and `valid_until` date a relation; add `relation`")
         return self

@@ -114,6 +114,7 @@ relations:
   ROUTE_TO: {from: &stop [Location, Plane, Nation], to: *stop, symmetric: true, description: "A way between two places. `takes` says how long it is, as in `5 days`."}
   CAPITAL_OF: {from: Location, to: [Location, Faction], inverse: HAS_CAPITAL, exclusive: object, shared: true, needs_existence: true, inside: true}
   HEADQUARTERED_IN: {from: *group, to: &place [Location, Plane, Setting, Nation, Vehicle], inverse: HEADQUARTERS_OF, needs_existence: true, inside: true}
+  OPERATES_IN: {from: *group, to: *place, inverse: HAS_PRESENCE_OF, needs_existence: true, inside: true}
   LIVES_IN: {from: [Person, Creature, Species, Culture, Faction, Lineage], to: *place, inverse: HOME_OF, needs_existence: true, inside: true}
   BORN_IN: {from: *being, to: *place, inverse: BIRTHPLACE_OF, exclusive: subject, shared: true}
   DIED_IN: {from: *being, to: [Location, Plane, Nation, Vehicle, Event], inverse: DEATHPLACE_OF}

@@ -2,75 +2,25 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from string import digits
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.formats.notes.inline import is_picture
 from lore_engine.formats.notes.note import TAG_KEYS, Field, name_of
 from lore_engine.formats.notes.properties import predicate_of
-from lore_engine.model.claim import TYPE
+from lore_engine.formats.notes.structure.labels import names_aliases
+from lore_engine.formats.secrecy.marks import has_secret_word
+from lore_engine.model.claim import ID, NAME, TOLD, TYPE
 from lore_engine.model.names import slug, snake
-from lore_engine.model.ontology import relation_name
 from lore_engine.onboarding.entry import Entry, counted
+from lore_engine.onboarding.key_meanings import label_meanings
+from lore_engine.onboarding.relations import FieldRelations, TextRelations, Uses, written
 from lore_engine.onboarding.scan import FolderScan, NoteInfo, fields_by_key
 from lore_engine.onboarding.secrets import hiding_values
-from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, Meaning, family, norm, type_called
+from lore_engine.onboarding.vocabulary import WORDS, Meaning, norm
 
-# A key that is the name of a type, such as `region` or `guild`, means what these do.
-_FAMILY_KEYS = {"Location": "location", "Plane": "location", "Faction": "faction", "Lineage": "faction"}
-_FITTING = 0.7
-Uses = Sequence[tuple[NoteInfo, Field]]
-
-
-def _relation_for(key: str, owner: str, targets: Counter[str]) -> str | None:
-    """Returns the first relation that a key may mean which fits the note's type and most target types."""
-    if ONTOLOGY.relation(key)[0].declared:
-        return relation_name(key)
-    if had := _relative_called(key, owner, targets):
-        return had
-    for meaning in _meanings(norm(key.rstrip(digits))):  # As in `spouse2`.
-        if meaning.is_for(owner):
-            for name in meaning.means:
-                if _fits(name, owner, targets):
-                    return name
-    return None
-
-
-def _relative_called(key: str, owner: str, targets: Counter[str]) -> str | None:
-    """Returns HAS_AUNT for a person's `aunts`. Words that say no more than a built-in relation are left to that."""
-    name = "HAS_" + relation_name(key.rstrip(digits)).removesuffix("S")
-    relation = ONTOLOGY.relation(name)[0]
-    says_more = relation.genders and (any(relation.genders) or relation.name not in ONTOLOGY.relations)
-    return name if says_more and _fits("SIBLING_OF", owner, targets) else None
-
-
-def _meanings(whole: str) -> Sequence[Meaning]:
-    for name in (whole, *(whole.removeprefix(prefix) for prefix in WORDS.key_prefixes)):
-        if found := _listed(name):
-            return found
-        # `parentRegion` is where a place lies, and `parentFaction` what a faction is a branch of.
-        if name.startswith("parent"):
-            return _listed("parent")
-        named = type_called(name)
-        if named == "Nation":  # It is a place too, for what cannot be a member of it.
-            return _listed("faction") + _listed("location")
-        if named and family(named) in _FAMILY_KEYS:
-            return _listed(_FAMILY_KEYS[family(named)])
-    return ()
-
-
-def _listed(name: str) -> list[Meaning]:
-    return [meaning for meaning in WORDS.relations if name in meaning.keys]
-
-
-def _fits(name: str, owner: str, targets: Counter[str]) -> bool:
-    relation, is_inverse = ONTOLOGY.relation(name)
-    own, others = relation.spec.subjects, relation.spec.objects
-    if is_inverse:
-        own, others = others, own
-    fitting = sum(count for target, count in targets.items() if ONTOLOGY.fits([target], others))
-    return ONTOLOGY.fits([owner], own) and fitting >= _FITTING * targets.total()
+_OWN_KEYS = (ID, TOLD, "setting_id", "relations", *TAG_KEYS)
+_FEWEST_NOTES, _LONGEST_VALUE = 3, 150
 
 
 class KeyProposal(NamedTuple):
@@ -85,10 +35,20 @@ class KeyProposal(NamedTuple):
 
 def propose_keys(scan: FolderScan, types: Mapping[str, str], taken: Sequence[Entry]) -> KeyProposal:
     reader = _KeyReader(scan, types)
-    for key, uses in fields_by_key(scan.notes).items():
-        if snake(key) not in (TYPE, *TAG_KEYS) and all(entry.key != key for entry in taken):
+    by_key = fields_by_key(scan.notes)
+    seen = {snake(key) for key in by_key}
+    by_key |= {key: [] for name, key in reader.text.spellings.items() if name not in seen}
+    for key, uses in by_key.items():
+        if snake(key) == TYPE or not uses:
+            reader.meanings(key, _parted(uses)[1])
+        elif snake(key) not in TAG_KEYS and all(entry.key != key for entry in taken):
             reader.read(key, uses)
     return reader.found
+
+
+def _parted(uses: Uses) -> tuple[Uses, Uses]:
+    """Returns the uses of a key as a field, and those as a label."""
+    return [use for use in uses if not use[1].label_form], [use for use in uses if use[1].label_form]
 
 
 def _mostly(uses: Uses, test: Callable[[str], bool]) -> bool:
@@ -107,7 +67,11 @@ def _one_or_list(meanings: Sequence[Any]) -> Any:
 class _KeyReader:
     def __init__(self, scan: FolderScan, types: Mapping[str, str]) -> None:
         self._types = types
-        self._by_name = {slug(name_of(note.path)): types.get(note.path, "") for note in scan.notes}
+        self._fields, self.text = FieldRelations(scan.notes, types), TextRelations(scan, types)
+        found = (entry for note in scan.notes for entry in note.entries)
+        self._in_text = {
+            snake(text) for one in found for text in (one.label, *(over.text for over in one.over))
+        }
         self._keys = list(fields_by_key(scan.notes))
         self._pictures = {_file_name(name) for name in scan.files if is_picture(name)}
         self.found = KeyProposal(defaultdict(list), Counter(), defaultdict(list))
@@ -120,8 +84,8 @@ class _KeyReader:
             named = {_file_name(value.text) for _, field in uses for value in field.values}
             if named.isdisjoint(self._pictures):
                 self._add("not lore", key, "ignore", uses)
-        elif not (self._hiding(key, uses) or self._ending(key, uses) or self._date(key, uses)):
-            self._relation(key, uses)
+        elif not (self._hiding(key, _parted(uses)[0]) or self._ending(key, uses) or self._date(key, uses)):
+            self.meanings(key, uses)
 
     def _add(self, kind: str, key: str, meaning: Any, uses: Uses) -> None:
         notes = len({note.path for note, _ in uses})
@@ -169,28 +133,57 @@ class _KeyReader:
             dates[note.path] += [(meaning.property, value.text) for value in field.values]
         return True
 
-    def _relation(self, key: str, uses: Uses) -> None:
+    def meanings(self, key: str, uses: Uses) -> None:
+        """Proposes a key's relations and its property. It may mean one thing as a field, and another in text."""
+        fields, labels = _parted(uses)
+        in_fields, meant = self._in_fields(key, fields)
+        in_text = (
+            written(chosen, not any(one.on for one in label_meanings(key)))
+            if (chosen := self.text.chosen(key))
+            else []
+        )
+        paths = {note.path for note, _ in meant} | self.text.paths.get(snake(key), set())
+        if name := self._property(key, labels):
+            in_text.append({"property": name})
+            paths.update(note.path for note, _ in labels)
+        if in_fields != in_text and fields:
+            in_text = [one | {"in": "text"} for one in in_text]
+        if in_fields != in_text and snake(key) in self._in_text:
+            in_fields = [one | {"in": "fields"} for one in in_fields]
+        meanings = in_fields if in_fields == in_text else in_fields + in_text
+        if meanings:
+            kind = "relations" if any("relation" in one for one in meanings) else "properties"
+            words = [next(iter(one.values())) if len(one) == 1 else one for one in meanings]
+            self.found.entries[kind].append(Entry(key, _one_or_list(words), counted(len(paths))))
+
+    def _in_fields(self, key: str, uses: Uses) -> tuple[list[dict[str, Any]], Uses]:
+        """Returns a key's relations as a field, and the fields that they hold for."""
         # A `title` may repeat the note's name, and a party's note may name its `party`.
         uses = [use for use in uses if slug(use[1].values[0].text) != slug(name_of(use[0].path))]
-        values = [value for _, field in uses for value in field.values]
-        if 2 * sum(bool(value.links) or slug(value.text) in self._by_name for value in values) < len(values):
-            return
-        targets: dict[str, Counter[str]] = defaultdict(Counter)
-        for note, field in uses:
-            targets[self._types.get(note.path, "")].update(self._target_types(field))
-        chosen = {owner: _relation_for(key, owner, targets[owner]) for owner in sorted(targets, reverse=True)}
-        meant = []
+        if not self._fields.names_notes(uses):
+            return [], []
+        chosen, meant = self._fields.choose(key, uses), []
         for note, field in uses:
             if chosen[self._types.get(note.path, "")]:
                 meant.append((note, field))
             elif field.values[0].is_only_links:
                 self.found.unknown[key] += 1
-        if meant:
-            dates = dict(sorted(self._dating_keys(key).items()))
-            meanings = list(_relation_entries(chosen))
-            if dates:
-                meanings = [({"relation": one} if isinstance(one, str) else one) | dates for one in meanings]
-            self._add("relations", key, _one_or_list(meanings), meant)
+        dates = dict(sorted(self._dating_keys(key).items()))
+        return [one | dates for one in written(chosen, is_open_ended=True)] if meant else [], meant
+
+    def _property(self, key: str, labels: Uses) -> str:
+        """Returns the property that a label stands for, if it is a known one, in an infobox, or in common use."""
+        if not labels or has_secret_word(key) or snake(key) in _OWN_KEYS:
+            return ""
+        is_boxed = any(field.label_form == "box" for _, field in labels)
+        if names_aliases(key) or norm(key) in WORDS.names or (is_boxed and snake(key) == NAME):
+            return "aliases" if names_aliases(key) else NAME
+        if snake(key) == TYPE or norm(key) in WORDS.properties:
+            return snake(key)
+        is_common = len({note.path for note, field in labels if field.label_form == "line"}) >= _FEWEST_NOTES
+        is_brief = _mostly(labels, lambda text: len(text) <= _LONGEST_VALUE)
+        is_reserved = predicate_of(key) != key or any(field.values[0].is_only_links for _, field in labels)
+        return snake(key) if (is_boxed or is_common) and is_brief and not is_reserved else ""
 
     def _dating_keys(self, key: str) -> dict[str, str]:
         """Returns the keys that say when the relation under this key began and ended."""
@@ -202,26 +195,3 @@ class _KeyReader:
             for end, words in WORDS.relation_dates.items()
             if norm(rest[1]) in words
         }
-
-    def _target_types(self, field: Field) -> Iterator[str]:
-        for value in field.values:
-            for target in value.links or [value.text]:
-                if found := self._by_name.get(slug(name_of(target.partition("#")[0]))):
-                    yield found
-
-
-def _relation_entries(chosen: Mapping[str, str | None]) -> Iterator[Any]:
-    """Yields the shortest lore.yaml entries that give each type its relation. Untyped notes come last."""
-    if len({relation for owner, relation in chosen.items() if owner or relation}) == 1:
-        yield next(filter(None, chosen.values()))
-        return
-    owners: dict[str, set[str]] = defaultdict(set)
-    for owner, relation in chosen.items():
-        if owner and relation:
-            kin = [other for other in chosen if ONTOLOGY.is_a(other, family(owner))]
-            owners[relation].add(family(owner) if all(chosen[other] == relation for other in kin) else owner)
-    # The first that fits holds, so a Kingdom must come before a Region.
-    for relation in sorted(owners, key=lambda one: -max(len(ONTOLOGY.ancestry(o)) for o in owners[one])):
-        yield {"relation": relation, "on": _one_or_list(sorted(owners[relation]))}
-    if all(chosen.values()) and "" in chosen:
-        yield chosen[""]

@@ -26,7 +26,7 @@ _HEAD = """\
 """
 _DRAFTS = "Never canon. To search and cite finished prose, list it under a top-level `chapters:` instead."
 _CHAPTERS = "Prose, in the order of its books. Everybody may read it, unless you add `secret: true`."
-_KINDS_OF_KEY = ("relations", "dates", "endings", "secrecy", "not lore")
+_KINDS_OF_KEY = ("relations", "properties", "dates", "endings", "secrecy", "not lore")
 
 
 class Proposal(NamedTuple):

@@ -8,9 +8,14 @@ from typing import NamedTuple
 
 from lore_engine.formats.config import read_config
 from lore_engine.formats.notes.note import Field, Note, name_of, read_note
+from lore_engine.formats.notes.secrecy import secrecy_under
+from lore_engine.formats.notes.structure.entries import Entry as NoteEntry
+from lore_engine.formats.notes.structure.entries import entries_of
+from lore_engine.formats.notes.structure.labels import labels_of
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.formats.text import open_text
 from lore_engine.ingest.folder import Folder, name_within, path_of, read_file
+from lore_engine.model.config import Config
 from lore_engine.model.config_sections import CHAPTER_ENDINGS
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadSourceError, Problems
@@ -22,7 +27,7 @@ _DRAWING = ".excalidraw.md"
 
 
 class NoteInfo(NamedTuple):
-    """A note's path, with the fields and names that proposals go by."""
+    """A note's path, with the fields and names that proposals go by. Labelled values count as fields."""
 
     path: str
     fields: list[Field]
@@ -30,6 +35,7 @@ class NoteInfo(NamedTuple):
     headings: list[str]
     callouts: list[str]
     whole: Note
+    entries: Sequence[NoteEntry] = ()
     is_secret: bool = False
 
 
@@ -46,7 +52,8 @@ class FolderScan(NamedTuple):
 
 
 def scan_folder(root: Path) -> FolderScan:
-    files = sorted(Folder(root, read_config("")).files())
+    config = read_config("")
+    files = sorted(Folder(root, config).files())
     set_aside: set[str] = set()
     ignored, drafts, templates = [], [], set(_template_folders(root))
     for folder, within in _by_folder(files).items():
@@ -73,7 +80,7 @@ def scan_folder(root: Path) -> FolderScan:
     kept = [name for name in kept if name not in set_aside]
     books = find_books(kept, lambda name: text_at(root, name, NOTE.largest))
     set_aside.update(name for book in books for name in book.files)
-    infos = [_info(root, name) for name in files if name not in set_aside and format_of(name) is NOTE]
+    infos = [_info(root, name, config) for name in files if name not in set_aside and format_of(name) is NOTE]
     return FolderScan(root, files, infos, ignored, drafts, books, list(entries_for(books, kept)))
 
 
@@ -108,9 +115,12 @@ def text_at(root: Path, name: str, largest: int) -> str:
         return ""
 
 
-def _info(root: Path, name: str) -> NoteInfo:
+def _info(root: Path, name: str, config: Config) -> NoteInfo:
     note = read_note(text_at(root, name, NOTE.largest), Problems(name))
-    return NoteInfo(name, note.fields, note.tags, note.headings, note.callouts, note)
+    found = entries_of(note, lambda scope: not secrecy_under(config).of_scope(scope))
+    return NoteInfo(
+        name, [*note.fields, *labels_of(found)], note.tags, note.headings, note.callouts, note, found
+    )
 
 
 def _by_folder(files: Sequence[str]) -> dict[str, list[str]]:

@@ -21,7 +21,7 @@ _NAMES: dict[str, Callable[[NoteInfo], Iterable[str]]] = {
     "tags": lambda note: note.tags,
     "headings": lambda note: note.headings,
     "callouts": lambda note: note.callouts,
-    "keys": lambda note: (field.key for field in note.fields if field.values),
+    "keys": lambda note: (field.key for field in note.whole.fields if field.values),
 }
 
 
@@ -55,7 +55,7 @@ def propose_secrets(notes: Sequence[NoteInfo]) -> SecretProposal:
             if not any(_is_covered(pattern, other) for other in patterns)
         ]
         blocks.append(Block(kind, entries))
-    flagged = sum(any(_publishes(field) for field in note.fields) for note in notes)
+    flagged = sum(any(_publishes(field) for field in note.whole.fields) for note in notes)
     return SecretProposal(blocks, by_default, len(notes) - flagged if flagged else 0)
 
 

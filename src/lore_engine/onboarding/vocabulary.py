@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Annotated
+from typing import Annotated, Any
 
 import yaml
 from pydantic import AfterValidator
@@ -53,6 +53,10 @@ class Meaning(Spec):
     property: str = ""
     values: Names = ()
     on: tuple[str, ...] = ()
+    to: tuple[str, ...] = ()
+    plural: bool = False
+    any_kind: bool = False
+    stops: bool = False
 
     def is_for(self, note_type: str) -> bool:
         return not self.on or any(ONTOLOGY.is_a(note_type or "Untyped", wanted) for wanted in self.on)
@@ -73,11 +77,16 @@ class FolderWords(Spec):
 
 
 class Vocabulary(Spec):
-    """The contents of vocabulary.yaml."""
+    """The contents of vocabulary.yaml and labels.yaml."""
 
     types: dict[str, Names]
     type_keys: Names
     relations: tuple[Meaning, ...]
+    labels: tuple[Meaning, ...]
+    arrows: tuple[Meaning, ...]
+    foreign: Names
+    properties: Names
+    names: Names
     relation_dates: dict[str, Names]
     key_prefixes: tuple[str, ...]
     dates: tuple[Meaning, ...]
@@ -96,9 +105,11 @@ class Vocabulary(Spec):
     common_era: frozenset[str]
 
 
-WORDS = Vocabulary.model_validate(
-    yaml.load(files(__package__).joinpath("vocabulary.yaml").read_text(encoding="utf-8"), yaml.CBaseLoader)
-)
+def _load(name: str) -> Any:
+    return yaml.load(files(__package__).joinpath(name).read_text(encoding="utf-8"), yaml.CBaseLoader)
+
+
+WORDS = Vocabulary.model_validate(_load("vocabulary.yaml") | _load("labels.yaml"))
 
 
 def type_called(name: str) -> str | None:

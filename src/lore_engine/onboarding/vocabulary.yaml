@@ -46,6 +46,9 @@ type_keys: [note type, entity type, kind, category, file class, note icon, templ
 relations:
   - {keys: &where [location, located in, located, where, whereabouts, last seen], means: [OCCURS_IN], on: [Event]}
   - {keys: *where, means: [LOCATED_IN]}
+  - {keys: [nation], means: [OCCURS_IN], on: [Event]}
+  - {keys: [nation, nationality, citizenship], means: [MEMBER_OF], on: [Person], to: [Nation]}
+  - {keys: [nation], means: [LOCATED_IN]}
   - {keys: [parent], means: [CHILD_OF, LOCATED_IN, BRANCH_OF, PART_OF]}
   - {keys: [child, children], means: [PARENT_OF, CONTAINS, HAS_BRANCH, HAS_PART]}
   - {keys: [sublocation, notable location, contains], means: [CONTAINS]}
@@ -66,7 +69,7 @@ relations:
   - {keys: [enemy, foe, nemesis], means: [ENEMY_OF]}
   - {keys: [rival], means: [RIVAL_OF]}
   - {keys: [ally], means: [ALLIED_WITH]}
-  - {keys: [acquaintance, contact], means: [KNOWS]}
+  - {keys: [acquaintance, contact], means: [KNOWS], to: [Person, Creature, Faction]}
   - {keys: [mentor, teacher], means: [STUDENT_OF]}
   - {keys: [student, apprentice, pupil, protege], means: [MENTOR_OF]}
   - {keys: [employer, works for], means: [EMPLOYED_BY]}
@@ -76,12 +79,18 @@ relations:
   - {keys: [vassal], means: [LIEGE_OF]}
   - {keys: [killer, murderer, slain by], means: [KILLED_BY]}
   - {keys: [faction, affiliation, allegiance, membership, belongs to], means: [MEMBER_OF], on: [Person, Creature, Faction, Lineage, Untyped]}
+  - {keys: [affiliation, allegiance], means: [SERVES], on: [Person, Creature], to: [Person]}
+  - {keys: [allegiance, belongs to], means: [CONTROLLED_BY], on: [Location], to: [Faction, Lineage]}
+  - {keys: [faction], means: [HAS_PRESENCE_OF], on: [Location, Plane], to: [Faction]}
+  - {keys: [steward], means: [HAS_MEMBER], on: [Faction], to: [Person]}
+  - {keys: [steward], means: [SERVED_BY], on: [Person], to: [Person]}
+  - {keys: [assistant], means: [EMPLOYS], on: [Person, Location], to: [Person]}
   - {keys: [member], means: [HAS_MEMBER]}
   - {keys: [leader, head, chief, boss, leadership, guildmaster, mayor, governor, captain], means: [LED_BY, COMMANDED_BY]}
   - {keys: [commander, general], means: [COMMANDED_BY]}
   - {keys: [ruler, monarch, king, queen, emperor, empress, sovereign, lord], means: [RULED_BY]}
   - {keys: [rules, ruler of], means: [RULED]}
-  - {keys: [founder], means: [FOUNDED_BY]}
+  - {keys: [founder], means: [FOUNDED_BY], on: [Faction, Lineage, Location, Plane, Culture, Event, Concept, Untyped]}
   - {keys: [predecessor], means: [SUCCEEDED]}
   - {keys: [successor], means: [SUCCEEDED_BY]}
   - {keys: [dominion, controller, governed by], means: [CONTROLLED_BY]}
@@ -96,22 +105,22 @@ relations:
   - {keys: [neighbor, neighbour, border], means: [BORDERS, ADJACENT_TO]}
   - {keys: [connection, exit], means: [CONNECTED_TO]}
   - {keys: [participant, involved, attendee, present], means: [HAD_PARTICIPANT]}
-  - {keys: [character, npc, people, faction, cast], means: [HAD_PARTICIPANT], on: [Event]}
+  - {keys: [character, npc, people, faction, cast, ally, enemy], means: [HAD_PARTICIPANT], on: [Event]}
   - {keys: [character, npc, people], means: [HAS_MEMBER, HOME_OF]}
   - {keys: [combatant, belligerent], means: [FOUGHT_BY]}
   - {keys: [victor, winner], means: [WON_BY]}
   - {keys: [witness], means: [WITNESSED_BY]}
   - {keys: [signatory], means: [SIGNED_BY]}
   - {keys: [cause], means: [CAUSED_BY]}
-  - {keys: [owner, proprietor], means: [OWNED_BY]}
+  - {keys: [owner, proprietor], means: [OWNED_BY], on: [Location, Item, Creature, Faction, Untyped]}
   - {keys: [owned location, property, holding], means: [OWNS]}
   - {keys: [wielder, bearer, holder, held by, carried by], means: [POSSESSED_BY]}
   - {keys: [inventory, possession, item, equipment, weapon, wields], means: [POSSESSES]}
   - {keys: [creator, maker, made by, forged by, built by, inventor], means: [CREATED_BY]}
   - {keys: [author, writer], means: [WRITTEN_BY]}
   - {keys: [material], means: [MADE_OF]}
-  - {keys: [worship, deity, god, patron deity], means: [WORSHIPS]}
-  - {keys: [religion, faith], means: [PRACTICES, WORSHIPS]}
+  - {keys: [worship, deity, god, patron deity], means: [WORSHIPS], on: &faithful [Person, Creature, Faction, Lineage, Culture, Species, Location]}
+  - {keys: [religion, faith], means: [PRACTICES, WORSHIPS], on: *faithful}
   - {keys: [worshipper, worshiper], means: [WORSHIPPED_BY]}
   - {keys: [patron], means: [HAS_PATRON]}
   - {keys: [spell], means: [CASTS]}

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from lore_engine.formats.secrecy.marks import EMOJI, INVISIBLE
 from lore_engine.model.binding import Link
 
-_LINK = re.compile(
+LINK = re.compile(
     r"(?P<embed>!)?(?:\[\[(?P<wiki>(?:[^\[\]\n]++|\[[^\[\]\n]*\])*+)\]\]"
     r"|\[(?P<label>[^\[\]\n]*)\]\((?P<address><[^<>\n]*>|(?:[^()\n]++|\([^()\n]*\))*+)\))"
 )
@@ -86,7 +86,7 @@ def read_links(text: str) -> Linked:
             (embeds if found["embed"] else links).append(target)
         return "" if found["embed"] else label
 
-    return Linked(_LINK.sub(shown, text), tuple(links), tuple(embeds), tuple(pictures))
+    return Linked(LINK.sub(shown, text), tuple(links), tuple(embeds), tuple(pictures))
 
 
 def is_picture(path: str) -> bool:
@@ -94,7 +94,7 @@ def is_picture(path: str) -> bool:
 
 
 def without_links(text: str) -> str:
-    return _LINK.sub("", text)
+    return LINK.sub("", text)
 
 
 def without_extension(path: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
@@ -11,6 +11,10 @@ from lore_engine.formats.secrecy.marks import words_in
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import Hidden, KeySpec
 from lore_engine.model.names import snake
+from lore_engine.model.ontology import Ontology
+
+UNTYPED = "Untyped"
+"""Under `on`, the notes that have no type."""
 
 _GAPS = re.compile(r"[\s_-]+")
 
@@ -83,17 +87,35 @@ def is_draft(path: str, config: Config) -> bool:
     return any(is_under(pattern, path) for pattern in config.spec.notes.drafts)
 
 
-def meaning_of(key: str, note_type: str, config: Config) -> KeySpec:
-    for meaning in meanings_of(key, config):
-        if not meaning.on or any(config.ontology.is_a(note_type, wanted) for wanted in meaning.on):
+def meaning_of(
+    key: str, note_type: str, config: Config, target_type: Callable[[], str] = str, where: str = "fields"
+) -> KeySpec:
+    meaning = first_fitting(meanings_of(key, config, where), note_type, target_type, config.ontology)
+    return meaning or (_IGNORED if snake(key) in _NOT_LORE else _AS_WRITTEN)
+
+
+def first_fitting(
+    meanings: Iterable[KeySpec], note_type: str, target_type: Callable[[], str], ontology: Ontology
+) -> KeySpec | None:
+    """Returns the first meaning whose `on` and `to` fit. A target of no known type fits any `to`."""
+    for meaning in meanings:
+        is_on = not meaning.on or any(ontology.is_a(note_type or UNTYPED, wanted) for wanted in meaning.on)
+        if is_on and (not meaning.to or ontology.fits([target_type()], meaning.to)):
             return meaning
-    return _IGNORED if snake(key) in _NOT_LORE else _AS_WRITTEN
+    return None
 
 
 @lru_cache(maxsize=4096)
-def meanings_of(key: str, config: Config) -> Sequence[KeySpec]:
-    keys = config.spec.notes.keys
-    return [meaning for written in keys if snake(written) == snake(key) for meaning in keys[written]]
+def meanings_of(key: str, config: Config, where: str = "fields") -> Sequence[KeySpec]:
+    return [meaning for meaning in _by_key(config).get(snake(key), ()) if meaning.where in ("", where)]
+
+
+@lru_cache(maxsize=2)
+def _by_key(config: Config) -> dict[str, list[KeySpec]]:
+    found: dict[str, list[KeySpec]] = {}
+    for written, meanings in config.spec.notes.keys.items():
+        found.setdefault(snake(written), []).extend(meanings)
+    return found
 
 
 def stood_for(text: str, meaning: KeySpec) -> dict[str, str] | None:

@@ -14,7 +14,7 @@ from lore_engine.formats.notes.inline import (
     without_html,
     without_links,
 )
-from lore_engine.formats.notes.outline import Line, Outline, Scope, Section
+from lore_engine.formats.notes.outline import Line, Outline, Scope, Section, Written
 from lore_engine.formats.secrecy.marks import INVISIBLE, has_secret_word
 from lore_engine.formats.yaml.fields import LONGEST_NAME
 from lore_engine.formats.yaml.nodes import Node, read_documents, values_under
@@ -98,7 +98,7 @@ class Value(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A key of the front matter, or a `key:: value` in the body."""
+    """A key of the front matter, a `key:: value` in the body, or a labelled value there."""
 
     key: str
     values: list[Value]
@@ -106,6 +106,8 @@ class Field(NamedTuple):
     node: Node
     scope: Scope = ()
     is_front_matter: bool = True
+    label_form: str = ""
+    """For a labelled value: whether it stands in a `line`, an info`box` or the `code` of a statblock."""
 
 
 class Note(NamedTuple):
@@ -120,6 +122,7 @@ class Note(NamedTuple):
     readable: bool
     """Whether the front matter, if any, could be read."""
     breaks: Sequence[Line] = ()
+    written: Sequence[Written] = ()
 
     @property
     def tags(self) -> list[str]:
@@ -158,7 +161,9 @@ def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool
         fields += [_field(key, Node(value, line.number), line.scope) for key, value in line.inline.fields]
     tagged = [(tag, line.number, line.scope) for line in outline.lines for tag in line.inline.tags]
     tagged = [*_listed_tags(fields), *tagged]
-    return Note(name, fields, tagged, outline.lines, outline.sections, front.readable, outline.breaks)
+    return Note(
+        name, fields, tagged, outline.lines, outline.sections, front.readable, outline.breaks, outline.written
+    )
 
 
 def _field(key: str, node: Node, scope: Scope | None = None) -> Field:

@@ -29,6 +29,7 @@ _LINE_COMMENT = re.compile(r"%(?:%~|(?!%))%*")
 _OPENS_A_BLOCK = re.compile(r"#{1,6} |\[!|(`{3,}|~{3,}) *\w")
 _BREAK = re.compile(r"(?:\\?[*_~=#•·◆◇❖—–-] *){3,}|\\?[#*⁂§❦]|<hr ?/?>")
 _PROSE_FENCES = ("", "text", "txt", "plain", "plaintext", "md", "markdown")
+_STATBLOCK_FENCES = ("statblock", "infobox", "character", "npc", "pf2e-stats", "sf2e-stats")
 _ADMONITION = "ad-"
 _LOWEST_RANK = 7
 _DEEPEST = 50
@@ -64,11 +65,22 @@ class Line(NamedTuple):
     opens_paragraph: bool
 
 
+class Written(NamedTuple):
+    """A line with its marks of emphasis, lists and tables, but without what is hidden in it."""
+
+    text: str
+    number: int
+    scope: Scope
+    margin: int = 0
+    kind: Literal["text", "heading", "code"] = "text"
+
+
 class _Fence(NamedTuple):
     marks: str
     quotes: int
     line: int
     is_prose: bool
+    is_statblock: bool = False
 
 
 class _Labelled(NamedTuple):
@@ -86,6 +98,7 @@ class Outline:
     def __init__(self, problems: Problems, is_secret_key: Callable[[str], bool], scope: Scope = ()) -> None:
         self.lines: list[Line] = []
         self.sections: list[Section] = []
+        self.written: list[Written] = []
         self.breaks: list[Line] = []
         """The lines that may part two scenes, such as `***`."""
         self._problems, self._is_secret_key = problems, is_secret_key
@@ -131,6 +144,8 @@ class Outline:
             self._fences.pop()
             self._leave(quotes)
             return True
+        if fence.is_statblock:
+            self.written.append(Written(line, self._number, self._line_scope, kind="code"))
         return not fence.is_prose
 
     def _line(self, text: str, begin: int, stop: int, quotes: int) -> int:
@@ -218,8 +233,9 @@ class Outline:
 
     def _fence(self, marks: str, language: str, line: str) -> None:
         is_prose = language in _PROSE_FENCES or language.startswith(_ADMONITION)
+        is_prose &= len(self._fences) < _DEEPEST
         self._fences.append(
-            _Fence(marks, self._quotes, self._number, is_prose and len(self._fences) < _DEEPEST)
+            _Fence(marks, self._quotes, self._number, is_prose, language in _STATBLOCK_FENCES)
         )
         if language.startswith(_ADMONITION):
             self._open("callout", line.strip("`~ "), "")
@@ -239,6 +255,7 @@ class Outline:
                 break
             self._scope = self._scope[:-1]
         self._open("heading", "", title, rank, form)
+        self.written.append(Written(title, self._number, self._scope, kind="heading"))
 
     def _open(
         self, kind: Literal["heading", "callout"], word: str, title: str, rank: int = 0, form: Form = "marked"
@@ -263,10 +280,18 @@ class Outline:
             # The head of a table is kept only if a row is.
             if self.lines and self.lines[-1].number == self._number - 1:
                 self._table_head = self.lines.pop()
+            self._keep(text)
         elif any(inline := read_inline(text, self._is_secret_key)):
             self.lines += [self._table_head] if self._table_head else []
             self.lines.append(Line(inline, self._number, self._line_scope, not self._runs_on))
             self._table_head = None
+            if inline.text and not inline.fields:
+                self._keep(text)
+        elif "<" in text:
+            self._keep(text)
+
+    def _keep(self, text: str) -> None:
+        self.written.append(Written(text, self._number, self._line_scope, _margin(self._written)))
 
     def _is_in_admonition(self) -> bool:
         return bool(self._scope) and self._scope[-1].name.lower().startswith(_ADMONITION)
@@ -277,6 +302,7 @@ class Outline:
             inner = Outline(self._problems, self._is_secret_key, scope)
             inner.read(text, number)
             self.lines += inner.lines
+            self.written += inner.written
 
 
 def _margin(line: str) -> int:

@@ -9,10 +9,13 @@ from lore_engine.formats.chunks import cut
 from lore_engine.formats.notes.inline import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value, date_in
 from lore_engine.formats.notes.secrecy import key_audience, secrecy_under, strictest, undeclared_tier
+from lore_engine.formats.notes.structure.relations import UNKNOWN_DATE
+from lore_engine.formats.notes.structure.words import is_blank
 from lore_engine.formats.secrecy.keys import within_json
 from lore_engine.formats.yaml.entities import ClaimBuilder
 from lore_engine.formats.yaml.fields import LONGEST_NAME, SYNONYMS
 from lore_engine.formats.yaml.nodes import Node
+from lore_engine.model.binding import name_in
 from lore_engine.model.claim import (
     ALIAS,
     EXISTENCE,
@@ -50,7 +53,7 @@ class Properties:
         elif _holds_mappings(field.node) and not (predicate_of(key) in EXISTENCE and date_in(field.node)):
             yield from self._nested(key, field, terms)
         else:
-            is_list = isinstance(field.node.value, list) or not field.is_front_matter
+            is_list = isinstance(field.node.value, list) or not (field.is_front_matter or field.label_form)
             if key == ALIAS and not field.is_front_matter and field.values[1:]:
                 key = "aliases"  # Its quotes have already said which commas part them.
             for place, value in enumerate(field.values):
@@ -70,7 +73,7 @@ class Properties:
             picture = PictureFile(text, self._folder, embedded=True)
             yield Image(picture, depicts=[self._id]).claim(value.line, terms)
         elif meaning.relation or (value.is_only_links and predicate not in (*EXISTENCE, OBSERVATION)):
-            yield from self._relations(meaning.relation or key, value, meaning.inverse, terms)
+            yield from self._relations(meaning.relation or key, value, meaning, terms)
             if value.links and not value.is_only_links:
                 yield from self._passages(key, value, terms)
         elif value.links and predicate not in EXISTENCE:
@@ -80,11 +83,15 @@ class Properties:
                 terms = replace(terms, listed=True)
             yield Claim(self._id, predicate, text, "", "", terms, value.line)
 
-    def _relations(self, relation: str, value: Value, inverse: bool, terms: Terms) -> Iterator[Claim]:
+    def _relations(self, relation: str, value: Value, meaning: KeySpec, terms: Terms) -> Iterator[Claim]:
         others = [link_to(target, self._folder).reference for target in value.links]
         for place, other in enumerate(others or [value.text[:LONGEST_NAME]]):
-            subject, target = (other, self._id) if inverse else (self._id, other)
-            yield Claim(subject, relation, target, "", "", replace(terms, relation=True), value.line, place)
+            subject, target = (other, self._id) if meaning.inverse else (self._id, other)
+            until = UNKNOWN_DATE if meaning.former else ""
+            if not is_blank(name_in(other)):
+                yield Claim(
+                    subject, relation, target, "", until, replace(terms, relation=True), value.line, place
+                )
 
     def _passages(self, key: str, value: Value, terms: Terms) -> Iterator[Claim]:
         """Yields text with links in it as passages, which are hidden along with what they link to."""

@@ -4,18 +4,23 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 
 from lore_engine.formats.chunks import cut
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.ids import id_of
 from lore_engine.formats.notes.inline import link_to, without_extension
-from lore_engine.formats.notes.meanings import is_draft, meaning_of, stood_for
+from lore_engine.formats.notes.meanings import is_draft, meaning_of, meanings_of, stood_for
+from lore_engine.formats.notes.neighbours import Sort
 from lore_engine.formats.notes.note import TAG_KEYS, Field, Note, Value, read_note
 from lore_engine.formats.notes.note_types import type_patterns
 from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.formats.notes.properties import Properties, predicate_of
 from lore_engine.formats.notes.secrecy import is_switch, secrecy_under, strictest
+from lore_engine.formats.notes.structure.claims import claim_of, relation_reader
+from lore_engine.formats.notes.structure.entries import Entry, entries_of
+from lore_engine.formats.notes.structure.folders import folder_statements
+from lore_engine.formats.notes.structure.labels import as_property, labels_of, without_repeats
 from lore_engine.formats.secrecy.marks import SECRET
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.nodes import Node
@@ -91,22 +96,28 @@ def read_markdown(data: bytes, problems: Problems, context: Context) -> Batch:
         return Batch((), problems)
     text = open_text(data, problems).read()
     note = read_note(text, problems, secrecy_under(config).is_secret_key)
-    reader = _Reader(note, context.clashing, config, problems)
+    reader = _Reader(note, context, config, problems)
     return Batch(reader.claims(), problems, strict=False, lines=text.count("\n"))
 
 
+def sort_of(path: str, data: bytes, config: Config) -> Sort:
+    problems, secrecy = Problems(path), secrecy_under(config)
+    note = read_note(open_text(data, problems).read(), problems, secrecy.is_secret_key)
+    return Sort(_Reader(note, Context(), config, problems).type(), not secrecy.of_note(note, problems))
+
+
 class _Reader:
-    def __init__(self, note: Note, taken: frozenset[str], config: Config, problems: Problems) -> None:
+    def __init__(self, note: Note, context: Context, config: Config, problems: Problems) -> None:
         self._note, self._config, self._problems = note, config, problems
         self._path = problems.source.removeprefix(UPLOAD_PREFIX)
-        self._id, self._folder = id_of(note, self._path, taken), self._path.rpartition("/")[0]
-        self._secrecy = secrecy_under(config)
+        self._id, self._folder = id_of(note, self._path, context.clashing), self._path.rpartition("/")[0]
+        self._secrecy, self._neighbours = secrecy_under(config), context.neighbours
         settings = (value for field in note.fields if snake(field.key) == _SETTING for value in field.values)
         self._setting = next(((value.text, value.line) for value in settings), ("", 0))
 
     def claims(self) -> Iterator[Claim]:
         """Yields the note's claims. A secret note is a secret entity, which hides all that is said of it."""
-        note, note_type = self._note, self._type()
+        note, note_type = self._note, self.type()
         audience = self._secrecy.of_note(note, self._problems)
         self._secrecy.warn_of_titles(note, audience, self._problems)
         yield self._claim(ID, self._id, audience)
@@ -118,9 +129,41 @@ class _Reader:
             terms = replace(self._terms(self._of_key("tags", scope)), listed=True)
             yield Claim(self._id, "tags", tag, "", "", terms, line, place)
         yield from self._fields(note_type)
+        yield from self._relations(note_type)
         for passage, line, scope in passages_in(note, self._folder):
             yield passage.claim(self._id, line, self._terms(self._secrecy.of_scope(scope)))
         yield from self._images()
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        if not (self._config.spec.notes.keys or self._config.spec.notes.types):
+            return []
+        return entries_of(self._note, lambda scope: not self._secrecy.of_scope(scope))
+
+    @cached_property
+    def _every_label(self) -> list[Field]:
+        return labels_of(self._entries)
+
+    @cached_property
+    def _labels(self) -> list[Field]:
+        """The labelled values that lore.yaml gives a meaning, less those that the note's fields give already."""
+        meant = (label for label in self._every_label if meanings_of(label.key, self._config, "text"))
+        return without_repeats(
+            self._note.fields,
+            list(meant),
+            lambda field: snake(predicate_of(self._meaning(field, "").property or field.key)),
+            lambda field: self._of_key(field.key, field.scope),
+        )
+
+    def _relations(self, note_type: str) -> Iterator[Claim]:
+        """Yields the relations that the note's structure and its folders state."""
+        reader = relation_reader(
+            self._note.name, note_type, self._folder, self._config, self._neighbours, self._setting[0]
+        )
+        in_folders = folder_statements(self._path, reader, self._neighbours.note_of)
+        for place, said in enumerate([*in_folders, *reader.statements(self._entries)]):
+            terms = self._terms(self._of_key(said.sense.key, said.scope))
+            yield claim_of(said, self._id, self._folder, terms, place)
 
     def _images(self) -> Iterator[Claim]:
         for line in self._note.lines:
@@ -128,7 +171,7 @@ class _Reader:
                 image = Image(PictureFile(path, self._folder, embedded=True), [self._id], caption)
                 yield image.claim(line.number, self._terms(self._secrecy.of_scope(line.scope)))
 
-    def _type(self) -> str:
+    def type(self) -> str:
         """Prefers the note's own `type` if the ontology has it, then the mapped type, then any other own type."""
         tags = [tag for tag, _, scope in self._note.tagged if not self._of_key("tags", scope)]
         own = [
@@ -138,7 +181,11 @@ class _Reader:
             for value in field.values
         ]
         declared = filter(self._config.ontology.declares, own)
-        fields = (field for field in self._note.fields if not self._of_key(field.key, field.scope))
+        fields = (
+            field
+            for field in (*self._note.fields, *self._every_label)
+            if not self._of_key(field.key, field.scope)
+        )
         mapped = type_patterns(self._config).type_of(self._path, tags, fields)
         return next(declared, "") or mapped or next(iter(own), "")
 
@@ -175,8 +222,7 @@ class _Reader:
 
     def _meant(self, note_type: str) -> Iterator[tuple[Field, KeySpec, Audience]]:
         """The fields that are lore, with each of a key's `values` turned into what it stands for."""
-        for field in self._note.fields:
-            meaning = meaning_of(field.key, note_type, self._config)
+        for field, meaning in self._with_meanings(note_type):
             if meaning.ignore or meaning.property == SECRET or is_switch(field):
                 continue
             audience, plain = self._of_key(field.key, field.scope), []
@@ -192,11 +238,32 @@ class _Reader:
                         yield implied, KeySpec(), audience
             yield field._replace(values=plain), meaning, audience
 
+    def _with_meanings(self, note_type: str) -> Iterator[tuple[Field, KeySpec]]:
+        """Yields each field with its meaning: once for each value, if that depends on the value's type."""
+        for field in self._note.fields:
+            if note_type and any(one.to for one in meanings_of(field.key, self._config)):
+                for value in _one_link_each(field.values):
+                    yield field._replace(values=[value]), self._meaning(field, note_type, value)
+            else:
+                yield field, self._meaning(field, note_type)
+        for label in self._labels:
+            if found := as_property(label, self._meaning(label, note_type), note_type, self._config.ontology):
+                yield found
+
+    def _meaning(self, field: Field, note_type: str, value: Value | None = None) -> KeySpec:
+        target = partial(self._type_of, value) if value else str
+        return meaning_of(
+            field.key, note_type, self._config, target, "text" if field.label_form else "fields"
+        )
+
+    def _type_of(self, value: Value) -> str:
+        return self._neighbours.type_of((value.links or [value.text])[0], self._folder) or ""
+
     def _states(self, key: str, beside: Field) -> bool:
         """Whether another field gives the key outright, as a death date does beside `condition: Dead`."""
         return any(
-            predicate_of(meaning_of(field.key, "", self._config).property or field.key) == predicate_of(key)
-            for field in self._note.fields
+            predicate_of(self._meaning(field, "").property or field.key) == predicate_of(key)
+            for field in (*self._note.fields, *self._labels)
             if field.values and field is not beside and not self._of_key(field.key, field.scope)
         )
 
@@ -208,6 +275,12 @@ class _Reader:
 
     def _terms(self, audience: Audience) -> Terms:
         return _shared_terms(audience, *self._setting)
+
+
+def _one_link_each(values: Sequence[Value]) -> Iterator[Value]:
+    for value in values:
+        is_several = value.is_only_links and value.links[1:]
+        yield from (value._replace(links=(link,)) for link in value.links) if is_several else [value]
 
 
 @lru_cache(maxsize=256)

@@ -137,6 +137,9 @@ class Secrecy:
             *(one for section in scope for one in self._of_name(f"{section.kind}s", section.name))
         )
 
+    def of_heading(self, name: str) -> Audience:
+        return strictest(*self._of_name("headings", name))
+
     def of_key(self, key: str) -> Audience:
         ruled = self._of_name("keys", key)
         return AUTHOR_ONLY if means_to_hide(key) and not ruled else strictest(*ruled)

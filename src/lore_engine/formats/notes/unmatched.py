@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import PurePosixPath
 
-from lore_engine.formats.notes.meanings import applies, folded, is_under, loosely
+from lore_engine.formats.notes.meanings import UNTYPED, applies, folded, is_under, loosely
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.note_types import is_of_value
 from lore_engine.formats.notes.secrecy import audience_of, secrecy_under
@@ -107,6 +107,10 @@ def _undeclared(config: Config) -> Iterator[tuple[tuple[str | int, ...], str]]:
             if mistake := audience_of(rule, config)[1]:
                 yield ("secret", kind, index), f'only the author sees what "{rule.path}" matches: {mistake}'
     for key, meanings in config.spec.notes.keys.items():
-        for name in (name for meaning in meanings for name in meaning.on):
-            if not config.ontology.declares(name) and name not in config.spec.notes.types.values():
-                yield ("keys", key, "on"), unknown("type", name, config.ontology.types)
+        named = [(side, name) for one in meanings for side in ("on", "to") for name in getattr(one, side)]
+        for side, name in named:
+            if not config.ontology.declares(name) and name not in (
+                UNTYPED,
+                *config.spec.notes.types.values(),
+            ):
+                yield ("keys", key, side), unknown("type", name, config.ontology.types)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lore_engine.formats.notes.note import name_of
-from lore_engine.formats.registry import CHAPTER, NOTE, Format
+from lore_engine.formats.registry import CANVAS, CHAPTER, NOTE, Format
 from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
 from lore_engine.formats.yaml.nodes import read_documents, values_under
 from lore_engine.model.names import snake
@@ -35,7 +35,7 @@ def names_at_risk(
 
     `is_secret` is whether its path hides the file. `with_parties` adds the parties of its marked facts.
     """
-    if file_format is CHAPTER:
+    if file_format in (CHAPTER, CANVAS):
         return set()
     if _is_opaque(name, data):
         return {name_of(name)} if file_format is NOTE else None

@@ -10,7 +10,7 @@ from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.secrecy.origins import with_origins
 from lore_engine.ingest.source import Source
 from lore_engine.model.binding import name_in
-from lore_engine.model.claim import ALIAS, ID, NAME, PATH
+from lore_engine.model.claim import ALIAS, ID, NAME, PASSAGE, PATH
 from lore_engine.model.config import Config
 from lore_engine.model.hold import Hold
 from lore_engine.model.names import slug
@@ -45,7 +45,10 @@ def _cut_short(session: Session, name: str, before: Sequence[Said], after: Seque
     survivors = {
         old for new, old in remnants.items() if old and _is_only_a_mark(old.text.removeprefix(new.text))
     }
-    if not (lore and all(remnants.values())) or lore[-1].key in new_keys or lore[-1] in survivors:
+    # What is left of a note's list can state more than the whole did, so there only the text must be a remnant.
+    is_a_note = any(one.predicate == PATH for one in before)
+    is_remnant = all(old for new, old in remnants.items() if new.predicate == PASSAGE or not is_a_note)
+    if not (lore and is_remnant) or lore[-1].key in new_keys or lore[-1] in survivors:
         return
     audience_of, opened = BindingWriter(session).audience, defaultdict(list)
     for new, old in remnants.items():

@@ -1,0 +1,87 @@
+"""What one note needs to know of the others: which of them a link or a folder means, and its type."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from lore_engine.formats.notes.inline import link_to, without_extension
+from lore_engine.formats.notes.meanings import folded
+from lore_engine.formats.notes.note import name_of
+from lore_engine.formats.notes.structure.folders import bare_name
+
+
+class Sort(NamedTuple):
+    """A note's type, and whether everybody may know of it."""
+
+    type: str = ""
+    is_public: bool = True
+
+
+class Neighbours:
+    """The notes of a folder. A note is looked at only when another one names it."""
+
+    def __init__(self, paths: Callable[[], Collection[str]], sort_of: Callable[[str], Sort]) -> None:
+        self._paths, self._sort_of = paths, cache(sort_of)
+
+    def type_of(self, target: str, folder: str) -> str | None:
+        """Returns the type of the note that a link leads to: empty if that is in doubt, None if there is none."""
+        types = {self._sort_of(path).type for path in self._linked(target, folder)}
+        return None if not types else types.pop() if len(types) == 1 else ""
+
+    def note_of(self, folder: str) -> tuple[str, bool] | None:
+        """Returns a link to the note that a folder is named after, and whether everybody may know that note."""
+        above, _, name = folder.rpartition("/")
+        named = self._by_bare_name.get(folded(bare_name(name)), ())
+        for paths in (self._most_open(named, wanted) for wanted in (True, False)):
+            near = [path for place in (folder, above) for path in paths if path.rpartition("/")[0] == place]
+            if near or len(paths) == 1:
+                path = (near or paths)[0]
+                return f"/{without_extension(path)}", self._sort_of(path).is_public
+        return None
+
+    def _linked(self, target: str, folder: str) -> Sequence[str]:
+        link = link_to(target, folder)
+        named = self._by_name.get(folded(link.name), ())
+        beside, whole = (
+            folded(f"/{path.strip('/')}") for path in (f"{link.folder}/{link.target}", link.target)
+        )
+        paths = {folded(f"/{without_extension(path)}"): path for path in named}
+        if exact := paths.get(beside) or paths.get(whole):
+            return [exact]
+        ending = [path for spelled, path in paths.items() if spelled.endswith(whole)] or named
+        # As in binding, a secret namesake must change nothing.
+        return self._most_open(ending, True) or ending
+
+    def _most_open(self, paths: Sequence[str], is_public: bool) -> list[str]:
+        return [path for path in paths if self._sort_of(path).is_public == is_public]
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, list[str]]:
+        return self._indexed(lambda path: {name_of(path), without_extension(path).rpartition("/")[2]})
+
+    @cached_property
+    def _by_bare_name(self) -> Mapping[str, list[str]]:
+        return self._indexed(lambda path: {bare_name(name_of(path))})
+
+    def _indexed(self, names_of: Callable[[str], set[str]]) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(self._paths(), key=lambda path: (len(path), path)):
+            for name in {folded(name) for name in names_of(path)}:
+                found[name].append(path)
+        return found
+
+
+NO_NEIGHBOURS = Neighbours(tuple, lambda _path: Sort())
+
+
+def traces_of(path: str) -> list[bytes]:
+    """Returns words that any file has, in its text or its path, if it may need to know of this note."""
+    name = unicodedata.normalize("NFC", bare_name(name_of(path)))
+    return (
+        "".join(letter if letter.isascii() and letter.isalnum() else " " for letter in name)
+        .lower()
+        .encode()
+        .split()
+    )
