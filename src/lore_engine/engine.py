@@ -15,12 +15,14 @@ from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadSourceError, LoreError, Severity
 from lore_engine.model.secrecy import Viewer
 from lore_engine.queries.paging import Answer, Json
+from lore_engine.reader.places import place_of
+from lore_engine.reader.views import ReaderViews
 from lore_engine.store.connect import needs_folder, open_store
 from lore_engine.templates.catalog import summary
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import UPTO, Access, upto_in
 from lore_engine.view.images import ImageUrls
-from lore_engine.view.snapshot import UNREADABLE, Snapshot, Views
+from lore_engine.view.snapshot import UNREADABLE, Snapshot
 from lore_engine.writes.dry_run import DryRun
 from lore_engine.writes.freshness import Freshness
 from lore_engine.writes.tokens import Tokens
@@ -60,8 +62,8 @@ class Engine:
         self.freshness = Freshness(self.writer)
         self.dry_run = DryRun(self._store)
         self.embedding = EmbeddingWriter(self._store, chosen_embedder())
-        views = Views(self._store, self.embedding.embedder)
-        self.access = Access(views, self.writer, self.dry_run, self.embedding, ImageUrls(root))
+        self.views = ReaderViews(self._store, self.embedding.embedder)
+        self.access = Access(self.views, self.writer, self.dry_run, self.embedding, ImageUrls(root))
 
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Answer:
         if name == "query_as_npc":  # Whoever asks, the answer is a character's.
@@ -76,14 +78,24 @@ class Engine:
                 upto, arguments = upto_in(arguments), _without(arguments, UPTO)
             if not (tool.writes or upto):
                 return tool.read(access, snapshot, arguments)
+            if upto and tools.viewer.is_author:
+                place_of(snapshot, upto)  # A reader would not be told what is wrong with their place.
         if upto:
             return self.call(replace(tools, viewer=tools.viewer.reading(upto)), name, arguments)
         return tool.write(access, arguments)
 
     def offered(self, tools: Toolbox) -> Toolbox:
-        """Returns the toolbox with the tools that this world's templates add."""
+        """Returns the toolbox with the tools that this world's templates add, and the arguments that its scenes do."""
         with self._snapshot(tools) as snapshot:
-            return tools.in_world(snapshot)
+            offered, stories = (
+                tools.in_world(snapshot),
+                (snapshot.view(name).story for name in snapshot.config.settings),
+            )
+            return (
+                offered.among_scenes()
+                if any(one.exists and one.outline.scenes for one in stories)
+                else offered
+            )
 
     def reload_templates(self) -> Json:
         """Reads templates/ again, and the sources that use a template which has changed."""

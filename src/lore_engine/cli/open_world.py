@@ -46,8 +46,8 @@ def _print_report(report: Report) -> None:
     print_holds(report)
 
 
-def resolve_viewer(engine: Engine, viewer: Viewer) -> Viewer:
-    return viewer if viewer.is_author else engine.access.views.settled(viewer)
+def resolve_viewer(engine: Engine, viewer: Viewer, pinned: bool = False) -> Viewer:
+    return viewer if viewer.is_author else engine.views.settled(viewer, pinned)
 
 
 def bring_up_to_date(engine: Engine, consequence: str) -> None:

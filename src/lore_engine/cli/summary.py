@@ -9,6 +9,7 @@ from lore_engine.cli.output import say, severity_counts, warn
 from lore_engine.ingest.report import Report, held_line, refusal_line
 from lore_engine.model.config import CONFIG_FILE, Config, Setting
 from lore_engine.model.problem import Problem, Severity
+from lore_engine.reader.views import ReaderSnapshot
 from lore_engine.store.scan.census import Census
 from lore_engine.view.snapshot import Snapshot
 
@@ -116,7 +117,10 @@ def _tally(counts: Counter[str], most: int = _MOST_NAMED) -> str:
 
 
 def left_out(snapshot: Snapshot) -> Iterator[str]:
-    """Yields a line for each setting on what an export or a push omits because it lies in the future."""
+    """Yields a line for each setting on what an export or a push omits because it lies in the future, or is untold."""
+    if isinstance(snapshot, ReaderSnapshot) and snapshot.unmarked:
+        tally = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(snapshot.unmarked.items()))
+        yield f"Left out, as no scene tells it ({tally}). To let a reader have something, give it a `told`."
     for setting in snapshot.config.settings.values():
         if counts := snapshot.still_to_come(setting):
             tally = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(counts.items()))

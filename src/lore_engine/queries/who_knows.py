@@ -9,6 +9,7 @@ from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
 from lore_engine.queries import render
 from lore_engine.queries.facts import relation_asked
 from lore_engine.queries.paging import Json, Page
+from lore_engine.reader.places import where_told
 from lore_engine.time.date import END, Date, DateError
 from lore_engine.view import access
 from lore_engine.view.access import AccessReason, CharacterAccess
@@ -64,6 +65,7 @@ def knowers(
         "found": bool(facts),
         "at_time": render.label(at),
         "public": bool(public) and all(secret.belief for secret in kept),
+        "reader": where_told(snapshot, view, [claim for secret in secrets for claim in secret.claim_ids]),
         "facts": [_described(wide, secret, secret in public) for secret in secrets],
         "knowers": page.take(holders(belief=False), rendered, 0.4),
         "believers": page.take(holders(belief=True), rendered, 0.4),

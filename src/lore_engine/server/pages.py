@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from lore_engine.engine import Engine
-from lore_engine.model.problem import BadCallError, LoreError
+from lore_engine.model.problem import BadCallError, BadValueError, LoreError
 from lore_engine.queries.paging import Json
 from lore_engine.server.auth import LOGIN, LOGOUT, cookie_name, is_signed_in, toolbox_of
 from lore_engine.server.service import Service, status_of
@@ -103,7 +103,11 @@ def _endpoint(service: Service, page: str, handler: Handler) -> Callable[[Reques
                 writes=request.method == "POST",
             )
         except LoreError as error:
-            return notice(status_of(error, 503), "This page cannot be shown", str(error))
+            return notice(
+                status_of(error, 400 if isinstance(error, BadValueError) else 503),
+                "This page cannot be shown",
+                str(error),
+            )
 
     return endpoint
 

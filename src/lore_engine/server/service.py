@@ -1,6 +1,7 @@
 """The open world that all of a server's requests share."""
 
 import logging
+import re
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 import anyio
 
 from lore_engine.engine import Engine
-from lore_engine.model.config import TEMPLATE_FOLDER
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import LoreError, StoreError, UnknownToolError, ViewerError
 from lore_engine.queries.paging import Json
 from lore_engine.server.background import BackgroundEmbedding, FileWatcher
@@ -26,6 +27,7 @@ _MOST_WRITERS = 4
 """Writes run one at a time. Too many waiting would use up the threads and connections that reads need."""
 _POINT_CALLS = ("was_true_at", "entity_context", "state_at", "open_nodes", "search_nodes")
 """Quick calls. A thread adds half to their time, so with only one client they run on the event loop."""
+_STORIES = re.compile(rb"\b(?:chapters|sessions) *:")
 
 
 class InternalError(LoreError):
@@ -73,8 +75,8 @@ class Service:
         return answer
 
     async def offered(self, tools: Toolbox) -> Toolbox:
-        """Adds the templates' tools. A world with no templates need not wait for its first ingest."""
-        if not self._ready.is_set() and self._root.is_dir() and not (self._root / TEMPLATE_FOLDER).is_dir():
+        """Adds the templates' tools. A world with no templates or chapters need not wait for its first ingest."""
+        if not self._ready.is_set() and not _may_change_tools(self._root):
             return tools
         try:
             return await self.run(lambda engine: engine.offered(tools))
@@ -86,7 +88,9 @@ class Service:
         offered = await self.offered(self.tools)
         self._locking_tools = _locking_tools(offered)
         tools = [
-            (tool.name, tool.description, tool.schema) for tool in offered.values() if tool.group == GROUP
+            (tool.name, tool.description, tool.schema)
+            for tool in offered.values()
+            if tool.group == GROUP or tool.lists_upto
         ]
         if tools != self._announced:
             self._announced = tools
@@ -135,6 +139,14 @@ class Service:
     @property
     def _offers_search(self) -> bool:
         return any(name.startswith(("search_lore", "search_images")) for name in self.tools)
+
+
+def _may_change_tools(root: Path) -> bool:
+    """Whether a world that has not been read yet looks as if it has templates or scenes."""
+    try:
+        return (root / TEMPLATE_FOLDER).is_dir() or bool(_STORIES.search((root / CONFIG_FILE).read_bytes()))
+    except OSError:
+        return not root.is_dir()
 
 
 def _locking_tools(tools: Toolbox) -> set[str]:

@@ -24,7 +24,7 @@ def who_knows(
     at_time: Time | None = None,
 ) -> Json:
     """Who knows a secret fact, or with subject alone a secret entity: each with why, and since when. Also
-    who believes it, if it is a rumour. Default time: now.
+    who believes it, if it is a rumour, and where the reader is told. Default time: now.
     """
     return knowers(snapshot, view, subject, relation, object, when(view, at_time), page)
 

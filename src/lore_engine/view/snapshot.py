@@ -34,6 +34,7 @@ from lore_engine.view.story_access import PlaceInStory
 from lore_engine.view.view import MOST_LASTING, View, ViewCache
 
 UNREADABLE = "this world cannot be read just now; ask its author"
+GONE = "this viewer is not in the world as it now stands; ask its author"
 
 _MOST_VIEWS = 64
 
@@ -51,7 +52,7 @@ def view_within(
     return View(Reader(session, setting.id, visibility), config, setting, ViewCache())
 
 
-class _ViewState(NamedTuple):
+class ViewState(NamedTuple):
     """All that is needed to open one viewer's view of one setting again."""
 
     setting: Setting
@@ -61,7 +62,7 @@ class _ViewState(NamedTuple):
 
 
 @dataclass
-class _Generation:
+class Generation:
     """What all snapshots share between one write and the next."""
 
     generation: int
@@ -77,7 +78,7 @@ class _Generation:
 class Snapshot:
     """One read transaction for one viewer, which opens their view of any setting."""
 
-    def __init__(self, session: Session, shared: _Generation, viewer: Viewer, model: EmbeddingModel) -> None:
+    def __init__(self, session: Session, shared: Generation, viewer: Viewer, model: EmbeddingModel) -> None:
         self._meaning = SemanticSearch(model, session, discreet=not viewer.is_author)
         self._model = model
         self._session = session
@@ -97,7 +98,7 @@ class Snapshot:
             return self._view((self.viewer, setting.id), lambda: self._viewer_state(setting))
         except (LoreError, TierError) as error:
             # The reason was found in the author's view, and may name what this viewer must not learn.
-            raise ViewerError("this viewer is not in the world as it now stands; ask its author") from error
+            raise ViewerError(GONE) from error
 
     def through(self, outer: View, character: Entity, at: Date | None) -> View:
         """Returns a character's view at a time (by default, now), limited to what this viewer may know."""
@@ -134,6 +135,14 @@ class Snapshot:
         return count_hidden(self._session, setting.id, visibility, in_the_end)
 
     @property
+    def session(self) -> Session:
+        return self._authors_only()
+
+    def for_viewer(self, viewer: Viewer) -> "Snapshot":
+        """Returns another viewer's snapshot of the same transaction."""
+        return Snapshot(self._authors_only(), self._shared, viewer, self._model)
+
+    @property
     def findings(self) -> Findings:
         return Findings(self._authors_only())
 
@@ -144,7 +153,7 @@ class Snapshot:
     def with_beliefs(self, setting: Setting) -> View:
         self._authors_only()
         return self._view(
-            ("beliefs", setting.id), lambda: _ViewState(setting, WITH_BELIEFS, None, ViewCache())
+            ("beliefs", setting.id), lambda: ViewState(setting, WITH_BELIEFS, None, ViewCache())
         )
 
     def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
@@ -174,15 +183,15 @@ class Snapshot:
         return self._session
 
     def _whole(self, setting: Setting) -> View:
-        return self._view(setting.id, lambda: _ViewState(setting, EVERYTHING, None, ViewCache()))
+        return self._view(setting.id, lambda: ViewState(setting, EVERYTHING, None, ViewCache()))
 
-    def _view(self, key: Hashable, compute: Callable[[], _ViewState]) -> View:
+    def _view(self, key: Hashable, compute: Callable[[], ViewState]) -> View:
         setting, visibility, clearance, cache = self._shared.states.get_or_compute(key, compute)
         cache.lasting = self._shared.lasting
         reader = Reader(self._session, setting.id, visibility)
         return View(reader, self.config, setting, cache, clearance, self._meaning)
 
-    def _viewer_state(self, setting: Setting) -> _ViewState:
+    def _viewer_state(self, setting: Setting) -> ViewState:
         whole = self._whole(setting)
         if self.viewer.tier:
             return self._state(setting, self._tier_at(whole, whole.calendar.now))
@@ -195,12 +204,12 @@ class Snapshot:
     def _tier_at(self, whole: View, at: Date | None) -> access.CharacterAccess:
         return access.of_tier(whole, self.config.tiers.named(self.viewer.tier or ""), at)
 
-    def _character_state(self, outer: View, character: Entity, at: Date | None) -> _ViewState:
+    def _character_state(self, outer: View, character: Entity, at: Date | None) -> ViewState:
         if at and not character.is_born_by(at):
             raise BadValueError(f"{character.name()} does not exist yet in {at.label}; give a later time")
         return self._state(outer.setting.at(at), access.of_character(outer, character, at))
 
-    def _state(self, setting: Setting, found: access.CharacterAccess) -> _ViewState:
+    def _state(self, setting: Setting, found: access.CharacterAccess) -> ViewState:
         """The result sees no more than the view in which the access was computed."""
         outer = found.view
         clearance = found.clearance().narrowed(outer.clearance if outer.visibility.mode.restricted else None)
@@ -210,7 +219,7 @@ class Snapshot:
             visibility, cache.story.solved = place.visibility(), place.solved
             if found.character and at and at.moment:
                 setting = setting.at(place.clock.at)
-        return _ViewState(setting, visibility.within(outer.visibility), clearance, cache)
+        return ViewState(setting, visibility.within(outer.visibility), clearance, cache)
 
 
 class Views:
@@ -219,7 +228,7 @@ class Views:
     def __init__(self, store: Store, embedder: Embedder) -> None:
         self._model = EmbeddingModel(embedder)
         self._store = store
-        self._shared: _Generation | None = None
+        self._shared: Generation | None = None
         self._lasting = SharedCache(MOST_LASTING)
 
     @contextmanager
@@ -234,7 +243,7 @@ class Views:
         with self._store.reading() as session:
             generation, shared = session.generation(), self._shared
             if shared is None or shared.generation != generation:
-                shared = self._shared = _Generation(
+                shared = self._shared = Generation(
                     generation,
                     stored_config(session),
                     SourceWriter(session).templates_in_use(),

@@ -8,7 +8,8 @@ from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from lore_engine.model.problem import LoreError, ViewerError
-from lore_engine.model.secrecy import PUBLIC_TIER, TierError, Viewer
+from lore_engine.model.secrecy import AUTHOR, PUBLIC_TIER, TierError, Viewer
+from lore_engine.reader.places import place_of
 from lore_engine.time.date import Date
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.entity import Entity
@@ -20,7 +21,7 @@ from lore_engine.web.clock import Clock, clock_of
 
 TIER = "tier:"
 """The prefix in `as` that tells a tier from a character of the same name."""
-_KEPT = ("as", "at", "setting")
+_KEPT = ("as", "at", "upto", "setting")
 T = TypeVar("T")
 
 
@@ -84,11 +85,15 @@ class PageRequest:
 
     @property
     def viewer_name(self) -> str:
-        viewer = self.tools.viewer
-        if viewer.character:
-            found = self.view.entities.matching(viewer.character)
-            return found[0].name(self.at) if len(found) == 1 else labels.label(viewer.character)
-        return labels.label(viewer.tier or "author")
+        viewer, upto = self.tools.viewer, self.snapshot.viewer.upto
+        name = labels.label(viewer.character or viewer.tier or ("reader" if upto else "author"))
+        if viewer.character and len(found := self.view.entities.matching(viewer.character)) == 1:
+            name = found[0].name(self.at)
+        return f"{name} up to {upto}" if upto else name
+
+    @property
+    def has_scenes(self) -> bool:
+        return self.view.story.exists and bool(self.view.story.outline.scenes)
 
     def to(self, page: str, name: str = "", /, **query: object) -> str:
         address = Address(page, name, self.kept)
@@ -116,21 +121,32 @@ class PageRequest:
 
 @contextmanager
 def open_request(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[PageRequest]:
-    """Opens a request as the caller, or as the viewer in `as`, showing no more than the caller may know."""
+    """Opens a request as the caller, or as the viewer in `as` and `upto`, showing no more than the caller may know."""
+    upto = dict(here.query).get("upto", "").strip()
+    if upto and not tools.viewer.is_author:
+        tools = replace(tools, viewer=tools.viewer.reading(upto))
     with views.snapshot(tools.viewer) as snapshot:
         request = _as_caller(snapshot, tools, addresses, here)
         wanted = request.query.get("as", "").strip()
-        if not (wanted and request.is_authors):
+        if not ((wanted or upto) and request.is_authors):
             yield _narrowed(request, wanted) if wanted else request
             return
         try:
-            viewer = _viewer(request, wanted)
+            viewer = _viewer(request, wanted) if wanted else AUTHOR
         except (LoreError, TierError) as error:
             # Players may be watching, so a typo must not fall back to the author's view.
             viewer = Viewer(tier=PUBLIC_TIER)
             request = request.with_notice(f"{error}. Until then, this is what anyone may know")
+        if upto:
+            place_of(snapshot, upto)  # An unknown scene is refused, as any other view could spoil the story.
+            viewer = replace(viewer, upto=upto)
     with views.snapshot(viewer) as snapshot:
-        view, tools = snapshot.view(request.view.setting.id), tools.narrowed(viewer, None, writes=False)
+        tools = tools.narrowed(viewer, None, writes=False)
+        if upto:  # A reader's scenes and dates are their own, so the request is read again.
+            theirs = _as_caller(snapshot, tools, addresses, request.here)
+            yield replace(theirs, chooses_viewer=True, notices=[*request.notices, *theirs.notices])
+            return
+        view = snapshot.view(request.view.setting.id)
         # A character's own stops end at the chosen time, so the slider could never go on from there.
         clock = request.clock if viewer.character else clock_of(view)
         yield replace(request, snapshot=snapshot, view=view, tools=tools, clock=clock)

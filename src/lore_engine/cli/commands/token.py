@@ -12,6 +12,7 @@ from lore_engine.engine import Engine
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.secrecy import Viewer
 from lore_engine.queries.paging import Json
+from lore_engine.story.address import PIN
 from lore_engine.tools.registry import Toolbox
 from lore_engine.writes.tokens import DEFAULT_RATE, TOKENS_LOST, Token
 
@@ -45,11 +46,12 @@ def create(
         )
     _check_groups(viewer, groups, write)
     with open_world(world_root(context, world)) as engine:
-        secret, token = engine.tokens.create(resolve_viewer(engine, viewer), name, write, groups or "", rate)
+        viewer = resolve_viewer(engine, viewer, pinned=True)
+        secret, token = engine.tokens.create(viewer, name, write, groups or "", rate)
     if as_json:
         print_json({"token": secret} | _listed(token))
     else:
-        warn(f"Token {token.id}, for {token.viewer}. It is shown only this once:")
+        warn(f"Token {token.id}, for {_whose(token)}. It is shown only this once:")
         print(secret)
 
 
@@ -64,7 +66,7 @@ def list_tokens(context: typer.Context, world: options.World = None, as_json: op
     for token in tokens:
         rate = f"{token.rate}/min"
         remarks = (token.name, "writes" * token.writes, token.tools, rate, "REVOKED" * token.revoked)
-        say(f"{token.id}  {token.created}  {token.viewer}  ({', '.join(filter(None, remarks))})")
+        say(f"{token.id}  {token.created}  {_whose(token)}  ({', '.join(filter(None, remarks))})")
     if are_required and not tokens:
         say(TOKENS_LOST)
     elif not tokens:
@@ -106,5 +108,10 @@ def _check_groups(viewer: Viewer, groups: str | None, write: bool) -> None:
         raise BadCallError(f'this token could call nothing in "{groups}"; `lore tools` shows whose they are')
 
 
+def _whose(token: Token) -> str:
+    """Returns a token's viewer, with any place as it was numbered when the token was made."""
+    return PIN.sub("", str(token.viewer))
+
+
 def _listed(token: Token) -> Json:
-    return token._asdict() | {"viewer": str(token.viewer)}
+    return token._asdict() | {"viewer": _whose(token)}

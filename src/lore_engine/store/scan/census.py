@@ -18,7 +18,7 @@ from lore_engine.store.visibility import EVERYTHING, Visibility, VisibilityMode
 
 _c = claims.c
 _IN_SETTING = _c.setting == bindparam("setting")
-_NOUNS = {
+NOUNS = {
     Kind.RELATION: "facts",
     Kind.PASSAGE: "passages",
     Kind.IMAGE: "images",
@@ -62,7 +62,7 @@ def _count_seen(session: Session, setting: str, visibility: Visibility) -> Count
     for kind, count, defined, ends in rows:
         seen["entities"] += defined
         if kind not in (Kind.IDENTITY, Kind.SCENE):
-            seen[_NOUNS.get(kind, "other details")] += count
+            seen[NOUNS.get(kind, "other details")] += count
         seen["end dates"] += ends if kind != Kind.SCENE else 0
     return seen
 

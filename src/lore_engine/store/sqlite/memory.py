@@ -35,4 +35,5 @@ class MemoryStore:
 
     def __del__(self) -> None:
         # Only the last thread to let go of the store knows that nobody is reading it.
-        self._session.driver.close()
+        self._session.connection.close()
+        self._engine.dispose()

@@ -81,8 +81,17 @@ class PictureWriter:
     def put(self, row: PictureRow) -> None:
         self.forget([row.key])
         self._session.insert(pictures, PictureRow._fields, [row])
-        if self._session.scalar(URL_KEY) is None:
+        if self.url_key() is None:
             self._session.insert(url_keys, ("id", "secret"), [(1, secrets.token_hex(32))])
+
+    def url_key(self) -> str | None:
+        key: str | None = self._session.scalar(URL_KEY)
+        return key
+
+    def copy_in(self, rows: Collection[PictureRow], url_key: str | None) -> None:
+        """Fills an empty table with another store's pictures, and takes its key so that it honours their URLs."""
+        self._session.insert(pictures, PictureRow._fields, rows)
+        self._session.insert(url_keys, ("id", "secret"), [(1, url_key)] if url_key else [])
 
     def forget(self, keys: Collection[int]) -> None:
         self._session.run_among(_FORGET, keys)
