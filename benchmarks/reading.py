@@ -39,7 +39,7 @@ def main(novel: Path, cast: Path, root: Path) -> None:
     entities, random = _cast(cast), Random(0)
     names = [str(entity["name"]) for entity in entities]
     facts = [
-        {"subject": a, "relation": "VISITED", "object": b, "at": f"chapter {random.randint(1, 20)}"}
+        {"subject": a, "relation": "VISITED", "object": b, "at": f"volume 1, chapter {random.randint(1, 20)}"}
         for a, b in (random.sample(names, 2) for _ in range(_FACTS))
     ]
     shutil.copy(novel, root / "novel.txt")
@@ -56,16 +56,18 @@ def main(novel: Path, cast: Path, root: Path) -> None:
                 "record_facts",
                 facts=[{"subject": names[5], "relation": "OWES", "object": names[6], "told": told}],
             )
-            return call("chapter 20")
+            return call("volume 1, chapter 20")
 
         print(
             f"The author's first call: {call(None):.0f} ms, later {median(call(None) for _ in range(99)):.1f} ms"
         )
-        print(f"A reader's first, at chapter 20: {call('chapter 20'):.0f} ms")
-        print(f"Later: {median(call('chapter 20') for _ in range(99)):.1f} ms")
-        print(f"The first at chapter 5: {call('chapter 5'):.0f} ms, and at the end: {call('book 1'):.0f} ms")
-        print(f"After a write that is untold: {after_a_write('chapter 21'):.0f} ms")
-        print(f"After one that is told: {after_a_write('chapter 2'):.0f} ms")
+        print(f"A reader's first, at chapter 20: {call('volume 1, chapter 20'):.0f} ms")
+        print(f"Later: {median(call('volume 1, chapter 20') for _ in range(99)):.1f} ms")
+        print(
+            f"The first at chapter 5: {call('volume 1, chapter 5'):.0f} ms, and at the end: {call('volume 3'):.0f} ms"
+        )
+        print(f"After a write that is untold: {after_a_write('volume 2'):.0f} ms")
+        print(f"After one that is told: {after_a_write('start'):.0f} ms")
 
 
 if __name__ == "__main__":

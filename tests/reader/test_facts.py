@@ -113,7 +113,7 @@ def test_a_death_is_told_in_its_scene(book):
         ("chapter 3", None, "chapter 3 scene 2"),
         ("Chapter 3, p. 41", None, "chapter 3 scene 2"),
         ("Book/3.md", None, "chapter 3 scene 2"),
-        ("3.md", "owed her", "chapter 3 scene 1"),
+        ("my notes", "Tam owed her forty crowns", "chapter 3 scene 1"),
         ("my notes", None, None),
     ],
 )
@@ -126,7 +126,7 @@ def test_a_recorded_fact_is_told_in_the_scene_that_it_cites(book, source, quote,
 def test_a_quote_follows_its_words_and_is_never_told_sooner_without_them(book):
     desk = book(CAST, *CHAPTERS)
     quoted = {"quote": "Tam owed her forty crowns", "valid_from": "chapter 1"}
-    desk.call("record_facts", facts=[DEBT | quoted], source="Book/3.md")
+    desk.call("record_facts", facts=[DEBT | quoted])
     desk.write({"Book/3.md": f"The night was cold.\n\n* * *\n\n{CHAPTERS[2]}"})
     assert desk.call("who_knows", subject="Tam", relation="OWES")["reader"] == "chapter 3 scene 2"
     for text in ("The night was cold.", None):
@@ -135,7 +135,7 @@ def test_a_quote_follows_its_words_and_is_never_told_sooner_without_them(book):
 
 
 def test_an_accepted_proposal_is_told_where_it_was_drawn_from(book):
-    desk = book(CAST, "Mira met Tam.", "Rain.", "Tam owed Mira forty crowns.")
+    desk = book(CAST, "Mira met Tam.", "Rain.", "Tam owed Mira forty crowns.", "The end.")
     drawn = DEBT | {"quote": "Tam owed Mira forty crowns", "confidence": 0.9}
     [proposal] = desk.call("record_facts", facts=[drawn], source="Book/3.md:1")["proposals"]
     assert first_told(desk.world, "OWES", 3) is None

@@ -32,7 +32,7 @@ def config_for(
     settings = {slug(config.setting().id), *(slug(claim.terms.setting) for claim in claims)}
     return replace(
         config,
-        spec=ConfigSpec(),
+        spec=ConfigSpec.model_validate({}),
         settings={
             name: _at(one, now.get(one.id, "")) for name, one in config.settings.items() if name in settings
         },

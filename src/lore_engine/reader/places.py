@@ -104,7 +104,7 @@ def _learned(snapshot: Snapshot, course: Course) -> dict[int, int]:
 
 def _visible(snapshot: Snapshot, stock: Stock) -> dict[int, bool]:
     """Returns the claims that a viewer may read, each with whether they may read its end."""
-    visible = {}
+    visible: dict[int, bool] = {}
     for setting in snapshot.config.settings.values():
         ids = {claim.id for claim in stock.claims.values() if real_setting(claim.setting) == setting.id}
         facts = snapshot.view(setting.id).facts_of(ids - stock.barred)

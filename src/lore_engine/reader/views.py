@@ -131,7 +131,9 @@ class ReaderViews(Views):
                 authors.for_viewer(readership.viewer), authors.session, telling, place.scene
             )
             copy = kept.copy if kept and kept.copy.contents == contents else Copy(contents)
-            return self._copies.put(key, _Kept(generation, copy, scenes, +telling.unmarked))
+            renewed = _Kept(generation, copy, scenes, +telling.unmarked)
+            self._copies.put(key, renewed)
+            return renewed
 
 
 def _pinned(outline: Outline, address: str) -> str:
