@@ -257,3 +257,26 @@ def test_royal92_agrees_with_its_common_ancestors(desk, shared):
             assert blood[0] in shapes
             assert sum(blood[0]) == min(map(sum, shapes))
     assert related > 40
+
+
+def test_marriages_dated_by_chapter(build):
+    scenes = "scenes: [" + ", ".join(f"{{scene: chapter {number}}}" for number in range(1, 8)) + "]\n"
+    lore = """
+        wren died: chapter 4; wren WIFE_OF odo chapter 2; vera WIFE_OF odo chapter 5; una SISTER_OF wren;
+        hal HUSBAND_OF una chapter 6; ida MOTHER_OF kit; odo FATHER_OF kit; kit born: chapter 6
+    """
+    desk = build(scenes + sketch(lore))
+    in_law = [terms(desk, "una", "odo", at_time=f"chapter {number}") for number in (1, 3, 5)]
+    assert in_law == [[], ["sister-in-law"], []]
+    assert truth(desk, "odo BROTHER_IN_LAW_OF una", "chapter 3")["verdict"] == "yes"
+    assert [terms(desk, *two) for two in (("hal", "odo"), ("wren", "kit"), ("vera", "kit"))] == [
+        [],
+        [],
+        ["stepmother"],
+    ]
+    assert "two-spouses" not in {one["rule"] for one in findings(desk.world)}
+    second = {"subject": "ida", "relation": "WIFE_OF", "object": "odo"}
+    drafted = desk.call("check_draft", text="So.", at_time="chapter 7", claims=[second])["problems"]
+    assert "two-spouses" in {one["rule"] for one in drafted}
+    desk.call("record_facts", facts=[second | {"valid_from": "chapter 3", "valid_until": "chapter 3"}])
+    assert "two-spouses" in {one["rule"] for one in findings(desk.world)}

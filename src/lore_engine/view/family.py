@@ -151,4 +151,4 @@ class Family:
 
 def _shared(these: Sequence[Window], those: Sequence[Window]) -> list[Window]:
     both = (intersect(one, other) for one in these for other in those)
-    return [one for one in both if not (one.start and one.end and one.end.certainly_before(one.start))]
+    return [one for one in both if not one.is_backwards]

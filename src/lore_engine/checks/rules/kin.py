@@ -102,6 +102,7 @@ def two_spouses(role: Role) -> Iterator[Violation]:
     if role.relation.kinship != SPOUSE or role.relation.spec.exclusive != "neither":
         return
     dated = [fact for fact in role.facts if fact.window != ALWAYS][:_MOST_MARRIAGES]
+    dated.sort(key=lambda fact: (fact.window.start or UNKNOWN).order)
     for place, later in enumerate(dated):
         # Each is set against one that came before, so n marriages never give n² findings.
         if earlier := next((fact for fact in dated[:place] if _overlap(role, fact, later)), None):
