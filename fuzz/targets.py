@@ -9,8 +9,8 @@ from lore_engine.formats.calendars.reader import import_calendar
 from lore_engine.formats.chapters import read_chapter
 from lore_engine.formats.config import read_config
 from lore_engine.formats.context import Context
-from lore_engine.formats.manuscript import read_draft
 from lore_engine.formats.registry import FORMATS
+from lore_engine.formats.scenes.draft import read_draft
 from lore_engine.model.claim import Batch
 from lore_engine.model.config import Config
 from lore_engine.model.problem import BadSourceError, Problems

@@ -9,6 +9,7 @@ import pytest
 
 from lore_engine import LoreError, World
 from lore_engine.checks import scope
+from lore_engine.checks.rules import continuity
 from lore_engine.checks.runner import RULES
 from tests import worlds
 from tests.length import mostly_long
@@ -197,6 +198,8 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
             results.append(worlds.findings(desk.world))
         assert results[0] == results[1], seed
         reached.update(finding["rule"] for finding in results[0])
-    assert len(reached) >= len(RULES) - 2, RULES.keys() - reached
+    # These worlds have no scenes or routes: test_continuity.py has those.
+    expected = {name for name, rule in RULES.items() if rule not in vars(continuity).values()}
+    assert len(reached & expected) >= len(expected) - 2, expected - reached
     assert reached >= {rule for rule in RULES if "secret" in rule or "tier" in rule}
     assert reached >= {"wrong-kin", "two-spouses"}

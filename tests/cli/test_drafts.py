@@ -17,3 +17,15 @@ def test_an_error_in_the_lore_exits_with_1(lore, folder, tmp_path_factory):
     assert code == 1
     assert " error " in out
     assert "cannot be read" in lore("check-draft", aside / "none.md").err
+
+
+def test_flags_say_which_scene_it_is_and_who_is_there(lore, folder, tmp_path_factory):
+    (folder / "plan.yaml").write_text("scenes: [{scene: chapter 1, when: 400}]")
+    draft = tmp_path_factory.mktemp("drafts") / "one.md"
+    draft.write_text("She woke.")
+    code, out, _ = lore(
+        "check-draft", draft, "--scene", "ch. 1", "--present", "Mira Vale, Nemo", "--where", "Erewhon"
+    )
+    assert code == 1
+    assert "error present-outside-life: Mira Vale is present in chapter 1" in out
+    assert out.count("warning unclear-scene-name") == 2

@@ -7,6 +7,7 @@ from itertools import chain, filterfalse
 from typing import Any
 
 from lore_engine.checks.cycles import cyclic_groups, leads_back
+from lore_engine.checks.itinerary import Cast
 from lore_engine.checks.rule import Rule, Violation
 from lore_engine.checks.rules import (
     anachronisms,
@@ -71,6 +72,8 @@ class RuleRunner:
         self.dropped: set[int] = set()
 
     def check(self, scope: Scope, may_mix_dates: bool) -> list[FindingRow]:
+        if self._view.story.exists:
+            self._view.place_lives()
         if not scope.is_whole:
             self._forget(scope)
         self._parties(scope.parties)
@@ -82,6 +85,8 @@ class RuleRunner:
             self._loops(predicate, changed)
         self._types(scope.types)
         self._relations(scope.relations)
+        if scope.story:
+            self._story()
         if may_mix_dates:
             self._mixed_dates(scope.subjects)
         return self._rows
@@ -174,6 +179,15 @@ class RuleRunner:
             relation = view.ontology.relation(name)[0]
             if not relation.declared and (first := next(view.links(relation=relation), None)):
                 self._run_rules("word", place, 0, [UndeclaredRelation(view, first)])
+
+    def _story(self) -> None:
+        """One date can move every scene, so all of them are checked again."""
+        self._forget_word(place := self._place("story"))
+        if self._view.story.exists and (scenes := self._view.story.outline.scenes):
+            cast = Cast(self._view)
+            self._run_rules("word", place, 0, cast.unclear_names(scenes))
+            for key, appearances in cast.appearances().items():
+                self._run_rules("word", place, 0, [cast.itinerary(key, appearances)])
 
     def _mixed_dates(self, changed: Collection[int] | None) -> None:
         was_mixed = self._forget_word(place := self._place("counts"))

@@ -8,6 +8,7 @@ from itertools import chain
 from operator import itemgetter
 
 from lore_engine.checks import kin_scope
+from lore_engine.checks.geography import containing
 from lore_engine.checks.rules.anachronisms import CAUSES
 from lore_engine.checks.rules.contradictions import KILLED
 from lore_engine.checks.rules.lineage import DESCENTS, PARENT_OF, SPOUSE_OF
@@ -20,8 +21,10 @@ from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
 from lore_engine.store.scan.rules import LinkFilter, RuleScan
 from lore_engine.store.scan.scenes import key_of_file
+from lore_engine.story.routes import ROUTE_TO
 from lore_engine.time.date import END
 from lore_engine.view.access import TIER
+from lore_engine.view.chronology import AGE, EVENT_DATES
 from lore_engine.view.family import GENDER_KEYS
 from lore_engine.view.passages import names_in
 from lore_engine.view.view import View
@@ -48,7 +51,7 @@ def _link_filter(view: View, type_sets: Iterable[str], in_use: Iterable[str] | N
         objects,
         needing_subject & names,
         needing_object & names,
-        always=names & {KILLED, *CAUSES, *deeds},
+        always=names & {KILLED, ROUTE_TO, *CAUSES, *deeds},
         descents=names.intersection(DESCENTS),
         youngest_parent=_limit_in_days(view, "youngest_parent", least=False),
         oldest_parent=min(
@@ -106,6 +109,8 @@ class Scope:
     relations: set[str] = field(default_factory=set)
     subjects: set[int] | None = None
     """The subjects of the claims that have changed. None for all."""
+    story: bool = False
+    """Whether to check who is in which scene."""
 
     @property
     def is_whole(self) -> bool:
@@ -121,6 +126,7 @@ def everything(view: View, scan: RuleScan) -> Scope:
         relatives=kin_scope.suspects(view, scan),
         types=scan.types(),
         relations={relation.name for relation in relations},
+        story=view.story.exists,
     )
     _add_pairs(scope, scan.suspect_pairs(_link_filter(view, scan.type_sets(None), scope.relations), None))
     for relation in relations:
@@ -146,6 +152,7 @@ def affected_by(view: View, scan: RuleScan, touches: Collection[Touch]) -> Scope
         types={touch.value for touch in values if touch.predicate == TYPE},
         relations={predicate for _, predicate, _ in links},
         subjects={touch.subject for touch in touches},
+        story=_bears_on_scenes(view, touches),
     )
     files = (key_of_file(one.setting, one.value) for one in values if one.predicate == SCENE)
     scope.ends = scope.parties.union(*scope.pairs, files)
@@ -170,6 +177,21 @@ def _add_kin(view: View, scan: RuleScan, scope: Scope, links: Iterable[tuple[int
         _add_pairs(scope, scan.suspect_pairs(_link_filter(view, (), [PARENT_OF]), kin))
     if kin or scope.reshaped:
         scope.relatives = kin_scope.affected(view, scan, kin | scope.reshaped)
+
+
+def _bears_on_scenes(view: View, touches: Collection[Touch]) -> bool:
+    """Whether some changes may alter when a scene is, who is in it, or where else they are."""
+    if any(touch.kind == Kind.SCENE for touch in touches):
+        return True
+    if not view.story.exists:
+        return False
+    placing = {ROUTE_TO, *(relation.name for relation in containing(view.ontology))}
+    return any(
+        touch.kind in (Kind.IDENTITY, Kind.EXISTENCE)
+        or touch.predicate in placing
+        or snake(touch.predicate) in (AGE, *EVENT_DATES)
+        for touch in touches
+    )
 
 
 def _named_in(view: View, changed: Iterable[Touch], reshaped: Collection[int]) -> set[int]:

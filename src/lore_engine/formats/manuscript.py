@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
-from lore_engine.formats.notes.hidden_text import next_hidden_span
-from lore_engine.formats.notes.note import CLOSING, OPENING, Note, read_front_matter, read_note
+from lore_engine.formats.notes.note import CLOSING, OPENING, Note, read_note
 from lore_engine.formats.notes.outline import Line, Scope, Section
 from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
-from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
 from lore_engine.story.numerals import IN_WORDS
 
@@ -42,8 +39,6 @@ _STANDING_ALONE = (
     (_SCENE, re.compile(rf"(?:\d{{1,3}}|{_ROMAN})\.?")),
 )
 _LONGEST = 100
-
-_TIME_KEYS = ("at_time", "at", "time")
 
 
 def without_opening_break(text: str) -> str:
@@ -108,30 +103,3 @@ def _rank(line: Line, written: Sequence[str]) -> int | None:
             return rank
     is_set_apart = is_alone and not any(map(str.strip, above))
     return _CHAPTER if is_set_apart and text.isupper() and text[0].isalnum() and text[-1].isalnum() else None
-
-
-class DraftFile(NamedTuple):
-    """A draft's prose, with the time and viewpoint from its front matter."""
-
-    text: str
-    """With its front matter and comments blanked, so that all else keeps its place."""
-    at: str | None
-    pov: str | None
-
-
-def read_draft(text: str, problems: Problems) -> DraftFile:
-    found = Problems(problems.source)
-    front = read_front_matter(without_opening_break(text), found)
-    for problem in found.all():
-        problems.error(problem.line, f"the front matter cannot be read: {problem.message.partition(': ')[2]}")
-    said = {snake(key): node.value for key, node in front.fields.items() if isinstance(node.value, str)}
-    pieces, done = [_blank(text[: front.length])], front.length
-    while (span := next_hidden_span(text, done, len(text))) and span.closed:
-        pieces += [text[done : span.start], _blank(text[span.start : span.end])]
-        done = span.end
-    at = next((said[key] for key in _TIME_KEYS if key in said), None)
-    return DraftFile("".join([*pieces, text[done:]]), at, said.get("pov"))
-
-
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)

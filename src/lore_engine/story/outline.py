@@ -135,7 +135,9 @@ def _scene(chapter: Chapter, slot: Slot) -> Scene:
     present: dict[str, Said] = {}
     for _, _, _, claim, key, text in _holding(chapter, slot):
         said[key] = Said(text, claim)
-        if key == PRESENT:
+        if key == PRESENT and not text:  # A draft that stands in for the scene begins the list afresh.
+            present.clear()
+        elif key == PRESENT:
             present.setdefault(text.casefold(), said[key])
     if pov := said.get("pov"):
         present = {pov.text.casefold(): pov} | present

@@ -78,6 +78,19 @@ class Network:
             return False
         if first[later] - last[earlier] >= days or (days <= 0 and self.steps(earlier, later) is not None):
             return True
+        if CALENDAR in (earlier, later):
+            return False
+        # The bounds have spoken for every path through the calendar, and the others are seldom long.
+        graph, loops, rigid = self._uncalendared
+        if loops[earlier] < loops[later]:
+            return False
+        if rigid[earlier] == rigid[later]:
+            return True
+        if loops[earlier] == loops[later]:
+            import networkx
+
+            slack, _ = networkx.bidirectional_dijkstra(graph, earlier, later, "slack")
+            return bool(first[later] - first[earlier] - slack >= days)
         return self.least(earlier, later) >= days
 
     def least(self, earlier: str, later: str) -> int:
@@ -133,6 +146,28 @@ class Network:
         graph = self._graph(self._day_edges, self._days)
         graph.add_edges_from((node, _ANYWHERE) for node in self._days)
         return graph
+
+    @cached_property
+    def _uncalendared(self) -> tuple[Any, dict[str, int], dict[str, int]]:
+        """The graph of days without the calendar, and two numberings of its nodes.
+
+        In the first, nodes share a number if each leads to the other, and no path leads to a higher one. In
+        the second, they do if they are a fixed number of days apart.
+        """
+        import networkx
+
+        graph = self._day_graph.copy()
+        graph.remove_nodes_from((CALENDAR, _ANYWHERE))
+        tight = networkx.subgraph_view(graph, filter_edge=lambda a, b: not graph[a][b]["slack"])
+        loops, rigid = (
+            {
+                node: count
+                for count, group in enumerate(networkx.strongly_connected_components(one))
+                for node in group
+            }
+            for one in (graph, tight)
+        )
+        return graph, loops, rigid
 
     def _distances(
         self, node: str, forward: bool, limit: Callable[[str], int] | None = None

@@ -5,14 +5,16 @@ from typing import Annotated, Any
 from pydantic import Field, StringConstraints, WithJsonSchema
 
 from lore_engine.checks.rule import Kind
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, DraftInput, check
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, check
+from lore_engine.prose.drafts.stage import DraftInput
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.tool import Text, Time, tool, when
+from lore_engine.tools.tool import Text, Time, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import DryRun
 
+_MOST_PRESENT = 500
 _CLAIM_SHAPES = (
     "Each is {subject, relation, object}; {subject, relation: BORN or DIED}; {subject, property, value}, as for "
     "eyes or age; or {subject, knows: {subject, relation, object}}. Also: quote, at, valid_from, valid_until."
@@ -58,12 +60,19 @@ def check_draft(
     at_time: Time | None = None,
     pov: Annotated[Text, Field(description="The point-of-view character.")] | None = None,
     claims: Claims | None = None,
+    present: Annotated[list[Text], Field(max_length=_MOST_PRESENT, description="Who is there.")]
+    | None = None,
+    where: Text | None = None,
+    scene: Annotated[Text, Field(description="The scene that it stands in for, as in chapter 12.")]
+    | None = None,
 ) -> Json:
-    """Check a scene against canon, storing nothing: the dead or unborn, misspelt names, and secrets that pov
-    cannot know. Also pass the facts that it asserts as claims, each with its quote, to run every rule on
-    them. Tell the user what is under not_checked.
+    """Check a scene against canon, storing nothing: who cannot be there, misspelt names, and secrets that pov
+    cannot know. With scene, it takes that one's time, pov, present and where unless given. Also pass what it
+    asserts as claims, each with its quote, to run every rule on them. Tell the user what is under not_checked.
     """
-    found = check(snapshot, view, dry_run, DraftInput(text, when(view, at_time), pov, claims or ()))
+    found = check(
+        snapshot, view, dry_run, DraftInput(text, at_time, pov, claims or (), present, where, scene)
+    )
     return page.finish(
         found._asdict() | {"problems": page.take(found.problems, list), "total": len(found.problems)}
     )

@@ -85,10 +85,15 @@ def life_of(reader: Reader, config: Config, key: int) -> Life:
     return Life(dates(*BIRTHS), [] if dates(REVIVED) else dates(*DEATHS), wholes, ages)
 
 
+def years_in(age: str) -> int | None:
+    """Reads an age, such as `16` or `sixteen years old`."""
+    years = amount_in(age.casefold().removesuffix(" old").removesuffix(" years"))
+    return None if years is None or years > _OLDEST else int(years)
+
+
 def _ages(row: ClaimRow) -> list[Age]:
-    years = amount_in(row.value.casefold().removesuffix(" old").removesuffix(" years"))
-    times = {row.from_label, row.until_label} - {"", UNKNOWN.label}
-    return [] if years is None or years > _OLDEST else [Age(int(years), Said(at, row.id)) for at in times]
+    years, times = years_in(row.value), {row.from_label, row.until_label} - {"", UNKNOWN.label}
+    return [] if years is None else [Age(years, Said(at, row.id)) for at in times]
 
 
 @dataclass(frozen=True)

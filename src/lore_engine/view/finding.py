@@ -120,14 +120,16 @@ class _PartFormatter:
                 definitions = [fact for fact in view.values([of]) if fact.predicate == ID]
                 return self._cite(definitions or list(islice(view.links_of(of), _MOST_CITED)))
             case "entry":
-                self.citations += (cited := sorted(view.citations(of).values())[:_MOST_CITED])
-                return ", ".join(map(str, cited))
+                lines = {str(one): one for one in sorted(view.citations(of).values())}
+                self.citations += islice(lines.values(), _MOST_CITED)
+                return ", ".join(islice(lines, _MOST_CITED))
             case "bearers":
                 bearers = view.entities.matching(of)[:10]
                 self.keys += [entity.key for entity in bearers]
                 return " or ".join(f"{entity.id} ({self.format('place', entity.key)})" for entity in bearers)
             case "hint":
-                near = view.entities.similar(view.entities[of].name()) if self._hints else ()
+                name = of if isinstance(of, str) else view.entities[of].name()
+                near = view.entities.similar(name) if self._hints else ()
                 return next((f' Did you mean "{entity.name()}"?' for entity in near if entity.defined), "")
         return view.entities[of].name()
 

@@ -240,7 +240,7 @@ class Story:
         (born, died), life = entity.lives[0], life_moment(entity.key).on(self.network)
         return entity._replace(lives=(Window(born and _at(born, life.first), died and _at(died, life.last)),))
 
-    def age(self, entity: Entity, at: Date) -> gaps.Range:
+    def age(self, entity: Entity, at: Date, assuming: bool = True) -> gaps.Range:
         """Returns someone's least and most age. Both are None if nothing is known of their birth."""
         ages = self.chronology.ages.get(entity.key, ())
         if not (ages or entity.born):
@@ -254,6 +254,9 @@ class Story:
         ]
         if not (stated or entity.born):
             return None, None
+        if not assuming:
+            born, at = gaps.unassumed(born), gaps.unassumed(at)
+            stated = [(years, gaps.unassumed(when)) for years, when in stated]
         return gaps.age_between(born, at, stated, self.solved.written.calendar)
 
 

@@ -14,11 +14,18 @@ from lore_engine.model.problem import BadSourceError, BadValueError, Problems
 from lore_engine.store.database import Store
 from lore_engine.store.session import Session
 from lore_engine.store.write.findings import Findings
+from lore_engine.story.telling.records import Stated
+from lore_engine.time.date import END
 from lore_engine.view.finding import Finding, read_finding
 from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.view import View
 
 CLAIMS = "claims"
 """The source that findings cite for the facts being checked. Line 1 is the first fact."""
+DRAFT = "draft"
+"""The source that they cite for what a draft says of its scene."""
+_LATEST = 2**31 - 1
+"""A revision after any other, since the latest statement about a scene holds."""
 
 
 class Value(NamedTuple):
@@ -38,19 +45,30 @@ class Trial:
         self._store, self._exits = store, exits
         self._session: Session | None = None
         self.snapshot = snapshot
-        self.view = snapshot.view(setting)
+        self.view = _view_of(snapshot, setting)
+        self.drafted = range(END, END)
+        """The ids of the claims that it has added."""
+
+    def restate(self, statements: Sequence[Stated]) -> list[Finding]:
+        """Overrules what canon states of some scenes. Returns the findings that this causes or adds to."""
+        terms = Terms(setting=self.view.setting.id)
+        claims = [one.claim(terms, 1)._replace(item=item) for item, one in enumerate(statements)]
+        return self._load(DRAFT, Batch(claims, Problems(DRAFT))) if claims else []
 
     def add(self, facts: Sequence[Any]) -> list[Finding]:
         """Returns the findings that some facts cause or add to. Each is a `Value`, None, or as under `facts:`."""
-        if not any(facts):
-            return []
+        return self._load(CLAIMS, _batch(self.view.setting.id, facts)) if any(facts) else []
+
+    def _load(self, name: str, batch: Batch) -> list[Finding]:
         loader = Loader(self._writing())
         try:
             # No path begins with a slash, so this is nobody's file.
-            loader.load(Source(f"/{CLAIMS}", ""), _batch(self.view.setting.id, facts))
+            loader.load(Source(f"/{name}", "", _LATEST if name == DRAFT else 0), batch)
         except BadSourceError as error:
-            mistakes = [f"{CLAIMS}[{one.line - 1}]: {one.message}"[:500] for one in error.problems[:20]]
+            mistakes = [f"{name}[{one.line - 1}]: {one.message}"[:500] for one in error.problems[:20]]
             raise BadValueError("\n".join(mistakes)) from None
+        if first := loader.changes.first_added:
+            self.drafted = range(min(first, self.drafted.start), END)
         outcome = loader.finish()
         self._look_again()
         rows = Findings(loader.session).among(outcome.caused | outcome.standing)
@@ -58,7 +76,7 @@ class Trial:
         return [
             finding
             for key, finding in found
-            if key in outcome.caused or any(cited.source == CLAIMS for cited in finding.citations)
+            if key in outcome.caused or any(cited.source == name for cited in finding.citations)
         ]
 
     def _writing(self) -> Session:
@@ -67,7 +85,7 @@ class Trial:
 
     def _look_again(self) -> None:
         self.snapshot = self.snapshot.within(self._writing())
-        self.view = self.snapshot.view(self.view.setting.id)
+        self.view = _view_of(self.snapshot, self.view.setting.id)
 
 
 class DryRun:
@@ -81,6 +99,13 @@ class DryRun:
         """Yields a trial, and rolls it back."""
         with ExitStack() as exits:
             yield Trial(self._store, exits, snapshot, setting)
+
+
+def _view_of(snapshot: Snapshot, setting: str) -> View:
+    view = snapshot.view(setting)
+    if view.story.exists:
+        view.place_lives()
+    return view
 
 
 def _batch(setting: str, facts: Sequence[Any]) -> Batch:

@@ -11,15 +11,15 @@ from lore_engine.cli.open_world import read_files, world_root
 from lore_engine.cli.output import print_json, say
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
-from lore_engine.formats.manuscript import read_draft
+from lore_engine.formats.scenes.draft import read_draft
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.nodes import read_documents
 from lore_engine.inference.llm import is_set_up
 from lore_engine.ingest.folder import read_file
 from lore_engine.model.problem import BadSourceError, Problems, Severity
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, DraftInput, check, check_with
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, check, check_with
+from lore_engine.prose.drafts.stage import DraftInput
 from lore_engine.prose.extractor import LlmExtractor
-from lore_engine.tools.tool import when
 
 
 def check_draft(
@@ -27,6 +27,9 @@ def check_draft(
     file: Annotated[Path, typer.Argument(help="Markdown or text.")],
     at: Annotated[str | None, typer.Option("--at", "--at-time", help="When it takes place.")] = None,
     pov: Annotated[str | None, typer.Option(help="The point-of-view character.")] = None,
+    present: Annotated[list[str] | None, typer.Option(help="Who is there. Repeat it, or use commas.")] = None,
+    where: Annotated[str | None, typer.Option(help="Where it takes place.")] = None,
+    scene: Annotated[str | None, typer.Option(help="The scene that it stands in for.")] = None,
     claims: Annotated[Path | None, typer.Option(help="A file of the `facts:` that it asserts.")] = None,
     no_llm: Annotated[bool, typer.Option("--no-llm", help="Do not have the LLM read its claims.")] = False,
     setting: Annotated[str | None, typer.Option(help="Default: the main one.")] = None,
@@ -35,7 +38,7 @@ def check_draft(
 ) -> None:
     """Check a draft against canon, and store nothing of it. Exits with 1 if there is an error."""
     problems = Problems(str(file))
-    draft = read_draft(_text(file, problems), problems)
+    read_draft(text := _text(file, problems), problems)
     _stop_at_errors(problems)
     asserted = _claims(claims) if claims else []
     with closing(Engine(world_root(context, world))) as engine:
@@ -43,7 +46,7 @@ def check_draft(
         print_problems(problem for problem in report.problems if problem.severity is Severity.ERROR)
         with engine.access.views.snapshot() as snapshot:
             view = snapshot.view(setting)
-            given = DraftInput(draft.text, when(view, at or draft.at), pov or draft.pov, asserted)
+            given = DraftInput(text, at, pov, asserted, present or None, where, scene)
             if no_llm or not is_set_up():
                 found = check(snapshot, view, engine.dry_run, given)
             else:
@@ -62,7 +65,8 @@ def _print(file: Path, found: Checked) -> None:
         say(
             f"{file}:{problem['line'] or 1}: {problem['severity']} {problem['rule']}: {problem['message']}{cited}"
         )
-        say(f"    {' '.join(problem['quote'].split())}")
+        if problem["quote"]:
+            say(f"    {' '.join(problem['quote'].split())}")
     say("" if found.problems else "No problems found.\n")
     for title, lines in (("Checked:", found.checked), ("Not checked:", found.not_checked)):
         say("\n  ".join([title, *lines]))

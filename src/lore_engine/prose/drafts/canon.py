@@ -1,11 +1,9 @@
 """Holds a draft's claims against canon and the consistency rules."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
-from lore_engine.checks.rule import rough
-from lore_engine.checks.rules.contradictions import conflicting_values
+from lore_engine.checks.rules.anachronisms import acts_after_death
 from lore_engine.checks.rules.secrecy import secret_stated_in_public, secret_value_stated_in_public
 from lore_engine.model.claim import BIRTHS, EXISTENCE
 from lore_engine.model.names import slug, snake
@@ -13,31 +11,40 @@ from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon, under_key
 from lore_engine.prose.drafts.kin import against_the_family
 from lore_engine.prose.drafts.problems import DraftProblem, of_finding, sources_of
+from lore_engine.prose.drafts.stage import Stage
+from lore_engine.prose.drafts.text import is_person
+from lore_engine.prose.drafts.values import clash_of
 from lore_engine.time.date import Date
-from lore_engine.time.window import Verdict, Window
+from lore_engine.time.window import Verdict
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.view import View
-from lore_engine.writes.dry_run import Trial, Value
+from lore_engine.writes.dry_run import CLAIMS, Trial, Value
 
 # A draft may tell a secret, if its point of view knows it.
 _NOT_FOR_DRAFTS = (secret_stated_in_public.id, secret_value_stated_in_public.id)
 _MOST_RECORDED = 3
 
 
-def against_canon(trial: Trial, claims: Sequence[Asserted], at: Date | None) -> Iterator[DraftProblem]:
+def against_canon(trial: Trial, claims: Sequence[Asserted], stage: Stage) -> Iterator[DraftProblem]:
     """Adds the claims to a trial, and yields what they break."""
-    view = trial.view
+    view, at, memories = trial.view, stage.at, set()
     for one in claims:
-        facts = in_canon(view, one) if one.sort is Sort.LINK and at and not one.is_dated else []
-        if at and facts and not any(_is_retold(view, fact, at) for fact in facts):
-            yield _of_another_time(view, one, facts[:_MOST_RECORDED], at)
         yield from against_the_family(view, one, at)
-        if one.sort is Sort.VALUE and (time := one.time(view, at)):
-            yield from _against_history(view, one, time)
-    for finding in trial.add([_as_fact(view, one, at) for one in claims]):
-        if finding.rule not in _NOT_FOR_DRAFTS:
-            yield of_finding(finding, claims)
+        same = in_canon(view, one) if one.sort is Sort.LINK and at and not one.is_dated else []
+        if at and same and not any(_is_retold(view, fact, at) for fact in same):
+            yield _of_another_time(view, one, same[:_MOST_RECORDED], at)
+            # If they were in the scene, its cast would say so.
+            if stage.lists_its_cast and _is_of_the_dead(view, same[0], at):
+                memories.add(one.number)
+    clashes = [clash_of(view, one, at) for one in claims]
+    yield from filter(None, clashes)
+    facts = [None if clash else _as_fact(view, one, at) for one, clash in zip(claims, clashes, strict=True)]
+    for finding in (one for one in trial.add(facts) if one.rule not in _NOT_FOR_DRAFTS):
+        problem = of_finding(finding, claims)
+        causes = {cited.line - 1 for cited in finding.citations if cited.source == CLAIMS}
+        is_memory = finding.rule == acts_after_death.id and causes <= memories
+        yield problem._replace(severity=Severity.WARNING) if is_memory else problem
 
 
 def _as_fact(view: View, one: Asserted, at: Date | None) -> Value | dict[str, Any] | None:
@@ -93,28 +100,16 @@ def _value(view: View, one: Asserted, at: Date | None) -> Value | None:
     return None if is_changing else Value(found[0].id, key, one.said("value"))
 
 
-def _against_history(view: View, one: Asserted, at: Date) -> Iterator[DraftProblem]:
-    """The rules let the values of a list stand together, but a list of dated values in turn is a history."""
-    found = view.entities.matching(one.said("subject"))
-    history = under_key(view, found[0].key, one.said("property")) if len(found) == 1 else []
-    in_turn = not any(a.window.certainly_overlaps(b.window) for a, b in pairwise(history))
-    if len(history) < 2 or not in_turn or any(fact.may_hold(at) for fact in in_canon(view, one)):
-        return
-    for fact in history:
-        if fact.listed and fact.window.certainly_overlaps(Window(at, at)):
-            message = f'{describe_fact(view, fact)}, so it is not "{one.said("value")}" in {at.label}.'
-            rule, sources = conflicting_values, sources_of(view, [fact])
-            severity = Severity.WARNING if rough(at, *fact.window) else rule.severity
-            yield DraftProblem(
-                rule.kind, rule.id, severity, message, [found[0].id], sources, one.spans, one.quote
-            )
-
-
 def _is_retold(view: View, fact: Fact, at: Date) -> bool:
     """Whether a fact may hold at a time, or is an event that is past by then."""
     start, end = fact.window
     is_past_event = start is not None and start == end and start.certainly_before(at)
     return is_past_event or view.verdict(fact, at) is not Verdict.NO
+
+
+def _is_of_the_dead(view: View, fact: Fact, at: Date) -> bool:
+    parties = (view.entities[key] for key in (fact.subject, fact.object))
+    return any(is_person(view, one) and one.died and one.died.certainly_before(at) for one in parties)
 
 
 def _of_another_time(view: View, one: Asserted, facts: Sequence[Fact], at: Date) -> DraftProblem:

@@ -1,26 +1,28 @@
 """Checks a draft against canon, and reports which checks could not be run."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from lore_engine.formats.chunks import cut
-from lore_engine.model.problem import LoreError
+from lore_engine.formats.scenes.draft import read_draft
+from lore_engine.model.problem import LoreError, Problems
 from lore_engine.prose.drafts.absences import anachronisms
 from lore_engine.prose.drafts.canon import against_canon
 from lore_engine.prose.drafts.claims import read_claims
 from lore_engine.prose.drafts.knowledge import Knowledge, early_knowledge
 from lore_engine.prose.drafts.names import unclear_names
-from lore_engine.prose.drafts.problems import merge_repeats
+from lore_engine.prose.drafts.presence import presence_problems
+from lore_engine.prose.drafts.problems import DraftProblem, merge_repeats, of_finding
 from lore_engine.prose.drafts.spelling import misspellings
 from lore_engine.prose.drafts.spoilers import SpoilerFinder
+from lore_engine.prose.drafts.stage import DraftInput, Stage, set_stage
 from lore_engine.prose.drafts.text import Draft, mentions
 from lore_engine.prose.evidence import EvidenceChecker
 from lore_engine.prose.extractor import DroppedError, Extractor, UnreadableReplyError
 from lore_engine.queries.paging import Json
-from lore_engine.time.date import Date
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.writes.dry_run import DryRun
+from lore_engine.writes.dry_run import DRAFT, DryRun, Trial
 
 LONGEST_DRAFT = 2 * 2**20
 MOST_CLAIMS = 2000
@@ -53,15 +55,6 @@ def _extract_claims(view: View, text: str, extractor: Extractor) -> tuple[list[J
     return claims, gaps
 
 
-class DraftInput(NamedTuple):
-    """A draft to check, with its time, its point-of-view character and any claims that it makes."""
-
-    text: str
-    at: Date | None = None
-    pov: str | None = None
-    claims: Sequence[Any] = ()
-
-
 class Checked(NamedTuple):
     """The problems found in a draft, and which checks were and were not run."""
 
@@ -71,44 +64,73 @@ class Checked(NamedTuple):
 
 
 def check(snapshot: Snapshot, view: View, dry_run: DryRun, given: DraftInput) -> Checked:
-    draft, at = Draft(given.text), given.at
+    given = given.with_keys_of(read_draft(given.text, Problems(DRAFT)), view)
+    draft = Draft(given.text)
+    with dry_run.trial(snapshot, view.setting.id) as trial:
+        stage = set_stage(trial, given)
+        problems = merge_repeats(_problems(trial, stage, given, draft))
+    return Checked([problem.as_json(draft) for problem in problems], *_coverage(stage, given))
+
+
+def _problems(trial: Trial, stage: Stage, given: DraftInput, draft: Draft) -> Iterator[DraftProblem]:
+    view, at = trial.view, stage.at
     named, claims = mentions(view, draft), read_claims(view, draft, given.claims)
-    problems = list(misspellings(view, draft, named))
-    done, left = ["The spelling of names."], []
-    if at:
-        problems += anachronisms(view, draft, named, at)
-        done.append(f"Whether those who are named exist in {at.label}.")
+    yield from misspellings(view, draft, named)
+    if stage.is_dream:
+        return
+    if at and not stage.lists_its_cast:
+        yield from anachronisms(view, draft, named, at)
+    # Secrets come before the claims are added, which would make public what they state.
+    if stage.pov and stage.pov.is_born_by(at):
+        spoilers = SpoilerFinder(Knowledge(trial.snapshot, view, stage.pov, at), draft)
+        yield from spoilers.secret_names(named)
+        yield from spoilers.secret_facts(named)
+        yield from spoilers.secret_values(named)
+        yield from spoilers.secret_claims(claims)
+    yield from unclear_names(view, claims)
+    yield from early_knowledge(trial.snapshot, view, claims, at)
+    knock_on = [*against_canon(trial, claims, stage), *(of_finding(one, claims) for one in stage.findings)]
+    own = list(presence_problems(trial, stage, given, claims, named))
+    yield from own
+    # Canon's finding of the same thing speaks of other scenes too.
+    told = {(problem.rule, *sorted(filter(None, problem.entities))) for problem in own}
+    yield from (one for one in knock_on if (one.rule, *sorted(filter(None, one.entities))) not in told)
+
+
+def _coverage(stage: Stage, given: DraftInput) -> tuple[list[str], list[str]]:
+    """Returns what was checked, and what was not."""
+    done, left, at = ["The spelling of names."], [], stage.at
+    if stage.is_dream:
+        return done, ["Everything else: no rule applies in a dream."]
+    if not at:
+        left.append("Whether those in it are alive, and can be there: no time was given.")
+    elif not stage.lists_its_cast:
+        done.append(f"Whether those who are named, and seem to act, exist in {at.label}.")
+        left.append("Whether everyone can be there: that takes `present` and `where`.")
+    elif given.where or any(scene.where for scene in stage.scenes):
+        done.append(f"Whether those who are present exist in {at.label}, and can be there.")
     else:
-        left.append("Whether those who are named are alive: no time was given.")
-    if given.pov:
-        character = view.entities.resolve(given.pov)
-        spoilers = SpoilerFinder(Knowledge(snapshot, view, character, at), draft)
-        problems += spoilers.secret_names(named)
-        problems += spoilers.secret_facts(named)
-        problems += spoilers.secret_values(named)
-        problems += spoilers.secret_claims(claims)
-        done.append(f"Secret names, and the secrets of those named, against what {character.name(at)} knows.")
-    else:
+        done.append(f"Whether those who are present exist in {at.label}.")
+        left.append("Whether they can be there: that takes `where`.")
+    if not stage.pov:
         left.append("Secrets: no point-of-view character was given.")
-    if claims:
-        problems += unclear_names(view, claims)
-        problems += early_knowledge(snapshot, view, claims, at)
-        with dry_run.trial(snapshot, view.setting.id) as trial:
-            problems += against_canon(trial, claims, at)
+    elif stage.pov.is_born_by(at):
+        done.append(f"Secret names, and the secrets of those named, against what {stage.pov.name(at)} knows.")
+    if given.claims:
         done.append(f"Every consistency rule, on the claims given ({len(given.claims)}).")
         left.append("Whatever else the draft asserts.")
     else:
         left.append("What the draft asserts, against the consistency rules: no claims were given.")
-    left.append("People meant by a pronoun or a description, and secrets told in other words.")
-    return Checked([problem.as_json(draft) for problem in merge_repeats(problems)], done, left)
+    return done, [*left, "People meant by a pronoun or a description, and secrets told in other words."]
 
 
 def check_with(
     extractor: Extractor, snapshot: Snapshot, view: View, dry_run: DryRun, given: DraftInput
 ) -> Checked:
     """Checks a draft, adding the claims that an extractor finds. If that fails, the other checks still run."""
-    if given.pov:
-        view.entities.resolve(given.pov)  # Fail on a mistyped name before paying for an LLM call.
+    given = given.with_keys_of(read_draft(given.text, Problems(DRAFT)), view)
+    with dry_run.trial(snapshot, view.setting.id) as trial:
+        set_stage(trial, given)  # Fail on a mistyped name or time before paying for an LLM call.
     claims, gaps = _extract_claims(view, given.text, extractor)
     found = check(snapshot, view, dry_run, given._replace(claims=[*given.claims, *claims]))
     if claims or not gaps:

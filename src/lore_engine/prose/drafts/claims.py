@@ -121,9 +121,9 @@ def in_canon(view: View, one: Asserted) -> list[Fact]:
         return []
     if one.sort is Sort.LINK:
         relation, inverted = view.ontology.relation(one.said("relation"))
-        ends = [entity.key for entity in (*subjects, *view.entities.matching(one.said("object")))]
-        subject, target, *others = (*(reversed(ends) if inverted else ends), None)
-        return list(view.links(subject, relation, target)) if len(others) == 1 else []
+        objects = view.entities.matching(one.said("object"))
+        first, second = (objects, subjects) if inverted else (subjects, objects)
+        return list(view.links(first[0].key, relation, second[0].key)) if len(objects) == 1 else []
     facts = under_key(view, subjects[0].key, one.said("property") or one.said("relation"))
     return [fact for fact in facts if fact.is_existence or _agree(fact.value, one.said("value"))]
 

@@ -11,7 +11,7 @@ from lore_engine.queries.paging import Json
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Finding
 from lore_engine.view.view import View
-from lore_engine.writes.dry_run import CLAIMS
+from lore_engine.writes.dry_run import CLAIMS, DRAFT
 
 _MOST_SPANS = 30
 
@@ -45,7 +45,7 @@ def sources_of(view: View, facts: Sequence[Fact]) -> list[str]:
 def of_finding(finding: Finding, claims: Sequence[Asserted]) -> DraftProblem:
     """Returns a finding as a problem, placed at the claims that it cites."""
     causes = [claims[cited.line - 1] for cited in finding.citations if cited.source == CLAIMS]
-    sources = render.cited(cited for cited in finding.citations if cited.source != CLAIMS)
+    sources = render.cited(cited for cited in finding.citations if cited.source not in (CLAIMS, DRAFT))
     spans, quote = [span for one in causes for span in one.spans], causes[0].quote if causes else ""
     severity = Severity(finding.severity)
     return DraftProblem(

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import islice, pairwise, product
 
+from lore_engine.checks.rules.continuity import ASSUMED
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
 from lore_engine.model.name_finder import is_everyday, name_words
 from lore_engine.model.problem import Severity
@@ -92,11 +93,12 @@ class SpoilerFinder:
 
     def _problem(self, rule: str, facts: Sequence[Fact], what: str) -> DraftProblem | None:
         """Returns the problem of telling some facts, unless they are known, or public and merely still to come."""
-        if all(fact.is_public for fact in facts) or not self._knowledge.ignorance_of(facts):
+        if all(fact.is_public for fact in facts) or not (ignorance := self._knowledge.ignorance_of(facts)):
             return None
         ids = [self._view.entities[key].id for key in (facts[0].subject, facts[0].object) if key]
-        message = f"{self._cannot_know} {what}"
-        return DraftProblem("secret", rule, Severity.ERROR, message, ids, sources_of(self._view, facts), [])
+        message = f"{self._cannot_know} {what}" + ASSUMED * ignorance.is_assumed
+        severity = Severity.WARNING if ignorance.is_assumed else Severity.ERROR
+        return DraftProblem("secret", rule, severity, message, ids, sources_of(self._view, facts), [])
 
     def _unknown_values(self, keys: Collection[int]) -> list[Fact]:
         secret = [

@@ -5,7 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from lore_engine.model.problem import BadValueError, LoreError
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, DraftInput, check
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, check
+from lore_engine.prose.drafts.stage import DraftInput
 from lore_engine.queries.paging import Json
 from lore_engine.web.pages.review import in_page_words
 from lore_engine.web.request import PageContent, PageRequest
@@ -27,7 +28,7 @@ def checked(request: PageRequest, dry_run: DryRun, text: str, pov: str) -> PageC
     try:
         if len(text) > LONGEST_DRAFT:
             raise BadValueError(f"this is over {LONGEST_DRAFT:,} characters; check a chapter at a time")
-        given = DraftInput(text, request.at, pov.strip() or None)
+        given = DraftInput(text, request.at.label if request.at else None, pov.strip() or None)
         found = check(request.snapshot, request.view, dry_run, given)
     except LoreError as error:
         return _content(text, pov, mistake=str(error))

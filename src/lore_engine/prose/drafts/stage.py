@@ -1,0 +1,121 @@
+"""When and where a draft takes place, and who is there. A draft may stand in for a scene of canon."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import Any, NamedTuple
+
+from lore_engine.formats.scenes.draft import SCENE, DraftFile
+from lore_engine.formats.scenes.keys import names_in
+from lore_engine.model.problem import BadValueError
+from lore_engine.story.scene import Scene
+from lore_engine.story.telling.records import PRESENT, WHEN, YES, Stated
+from lore_engine.time.date import Date, DateError
+from lore_engine.view.entity import Entity
+from lore_engine.view.finding import Finding
+from lore_engine.view.view import View
+from lore_engine.writes.dry_run import Trial
+
+
+class DraftInput(NamedTuple):
+    """A draft to check, with all that is said of it, as written."""
+
+    text: str
+    at: str | None = None
+    pov: str | None = None
+    claims: Sequence[Any] = ()
+    present: Sequence[str] | None = None
+    where: str | None = None
+    scene: str | None = None
+    dream: bool = False
+
+    def with_keys_of(self, file: DraftFile, view: View) -> "DraftInput":
+        """Fills in what is not given from the draft's own front matter and comments."""
+        # `Tam, Odile` is two names, unless someone is called that.
+        names = ([text] if view.entities.matching(text) else names_in(text) for text in self.present or ())
+        # Where there are no scenes, that key is the writer's own affair.
+        own = file.get(SCENE) if SCENE in file.said and view.story.outline.scenes else None
+        return DraftInput(
+            file.text,
+            self.at or file.get(WHEN),
+            self.pov or file.get("pov"),
+            self.claims,
+            file.said.get(PRESENT) if self.present is None else list(chain(*names)),
+            self.where or file.get("where"),
+            self.scene or own,
+            self.dream or file.get("dream") == YES,
+        )
+
+
+class Stage(NamedTuple):
+    """A draft's place in the world."""
+
+    at: Date | None
+    pov: Entity | None
+    scenes: Sequence[Scene]
+    """Those that it stands in for, as it has them."""
+    lists_its_cast: bool
+    is_dream: bool
+    findings: Sequence[Finding] = ()
+    """What it breaks in canon by changing those scenes."""
+
+
+def set_stage(trial: Trial, given: DraftInput) -> Stage:
+    """Puts a draft in the place of its scene, if it has one. Raises if its time or viewpoint cannot be read."""
+    view = trial.view
+    pov = view.entities.resolve(given.pov, "Person") if given.pov else None
+    if not given.scene:
+        return Stage(
+            view.date(given.at) if given.at else None, pov, (), given.present is not None, given.dream
+        )
+    scenes = _scenes(view, given.scene)
+    findings = trial.restate(_changes(view, scenes, given._replace(pov=pov and pov.id)))
+    story = trial.view.story
+    scenes = [scene for one in scenes if (scene := story.outline.at(one.index))]
+    for stated, error in story.chronology.unread:
+        if stated.claim in trial.drafted:
+            raise BadValueError(f'cannot read the date "{given.at}": {error}')
+    povs = [story.entity(scene.pov) for scene in scenes]
+    lists_its_cast = all(len(scene.present) > bool(scene.pov) for scene in scenes)
+    return Stage(
+        story.date_of(scenes),
+        povs[0] if len({one and one.key for one in povs}) == 1 else None,
+        scenes,
+        lists_its_cast or given.present is not None,
+        given.dream or all(scene.dream for scene in scenes),
+        findings,
+    )
+
+
+def _scenes(view: View, address: str) -> Sequence[Scene]:
+    outline = view.story.outline
+    try:
+        if scenes := outline.find(address):
+            return scenes
+        cause = outline.directory.unknown(address)
+    except DateError as error:
+        cause = str(error)
+    raise BadValueError(f"the draft cannot stand in for that scene: {cause}")
+
+
+def _changes(view: View, scenes: Sequence[Scene], given: DraftInput) -> list[Stated]:
+    """Returns the statements that make some scenes what a draft says of them."""
+    outline = view.story.outline
+    said = [("pov", given.pov), ("where", given.where)]
+    if given.present is not None:
+        said += [(PRESENT, name) for name in ("", *given.present)]
+    changes = [
+        Stated(outline.address([scene]), "", key, text)
+        for scene in scenes
+        for key, text in said
+        if text is not None
+    ]
+    if given.at and not _is_their_address(view, given.at, scenes):
+        changes.append(Stated(outline.address(scenes), "", WHEN, given.at))
+    return changes
+
+
+def _is_their_address(view: View, text: str, scenes: Sequence[Scene]) -> bool:
+    with suppress(DateError):
+        return scenes[0] in view.story.outline.find(text)
+    return False

@@ -1,0 +1,162 @@
+# A novelist's bible for Pride and Prejudice, by chapter. Model-labelled.
+entities:
+  - {name: Elizabeth Bennet, type: Person, gender: female, aliases: [Elizabeth, Lizzy, Eliza], eyes: dark, age: {value: 20, at: chapter 29}}
+  - {name: Jane Bennet, type: Person, gender: female, aliases: [Jane], age: {value: 22, at: chapter 39}}
+  - {name: Mary Bennet, type: Person, gender: female, aliases: [Mary]}
+  - {name: Kitty Bennet, type: Person, gender: female, aliases: [Kitty]}
+  - name: Lydia Bennet
+    type: Person
+    gender: female
+    aliases: [Lydia, {value: Mrs. Wickham, valid_from: chapter 51}]
+    age: [{value: 15, at: chapter 9}, {value: 16, at: chapter 47}]
+    height: tall
+  - {name: Mr. Bennet, type: Person, gender: male}
+  - {name: Mrs. Bennet, type: Person, gender: female}
+  - {name: Fitzwilliam Darcy, type: Person, gender: male, aliases: [Darcy, Mr. Darcy], height: tall, age: {value: 28, at: chapter 58}}
+  - {name: Georgiana Darcy, type: Person, gender: female, aliases: [Georgiana, Miss Darcy], age: {value: 16, at: chapter 44}}
+  - {name: Old Mr. Darcy, type: Person, gender: male, died: about 5 years before chapter 35}
+  - {name: Lady Anne Darcy, type: Person, gender: female, died: before chapter 1}
+  - {name: Lady Catherine de Bourgh, type: Person, gender: female, aliases: [Lady Catherine]}
+  - {name: Sir Lewis de Bourgh, type: Person, gender: male, died: before chapter 1}
+  - {name: Anne de Bourgh, type: Person, gender: female, aliases: [Miss de Bourgh]}
+  - {name: Colonel Fitzwilliam, type: Person, gender: male}
+  - {name: Charles Bingley, type: Person, gender: male, aliases: [Bingley, Mr. Bingley]}
+  - {name: Caroline Bingley, type: Person, gender: female, aliases: [Miss Bingley, Caroline]}
+  - {name: George Wickham, type: Person, gender: male, aliases: [Wickham, Mr. Wickham], vice: {value: gamester, secret: {learned_in: [chapter 48], known_by: [George Wickham, Fitzwilliam Darcy]}}}
+  - {name: William Collins, type: Person, gender: male, aliases: [Mr. Collins], age: {value: 25, at: chapter 13}}
+  - {name: Charlotte Lucas, type: Person, gender: female, aliases: [Charlotte, Miss Lucas, {value: Mrs. Collins, valid_from: chapter 26}], age: {value: 27, at: chapter 22}}
+  - {name: Young Collins, type: Person, born: after chapter 60}
+  - {name: Sir William Lucas, type: Person, gender: male, aliases: [Sir William]}
+  - {name: Maria Lucas, type: Person, gender: female, aliases: [Maria]}
+  - {name: Mr. Gardiner, type: Person, gender: male}
+  - {name: Mrs. Gardiner, type: Person, gender: female}
+  - {name: Mrs. Reynolds, type: Person, gender: female}
+  - {name: Mrs. Younge, type: Person, gender: female, secret: {learned_in: [chapter 35], known_by: [George Wickham, Fitzwilliam Darcy, Georgiana Darcy]}}
+
+  - {name: Hertfordshire, type: Region}
+  - {name: Longbourn, type: Building, relations: [{type: LOCATED_IN, to: Hertfordshire}]}
+  - {name: Netherfield, type: Building, relations: [{type: LOCATED_IN, to: Hertfordshire}]}
+  - {name: Lucas Lodge, type: Building, relations: [{type: LOCATED_IN, to: Hertfordshire}]}
+  - {name: Meryton, type: Settlement, relations: [{type: LOCATED_IN, to: Hertfordshire}]}
+  - {name: Kent, type: Region}
+  - {name: Hunsford, type: Settlement, relations: [{type: LOCATED_IN, to: Kent}]}
+  - {name: Rosings, type: Building, relations: [{type: LOCATED_IN, to: Kent}]}
+  - {name: Derbyshire, type: Region}
+  - {name: Pemberley, type: Building, relations: [{type: LOCATED_IN, to: Derbyshire}]}
+  - {name: Lambton, type: Settlement, relations: [{type: LOCATED_IN, to: Derbyshire}]}
+  - {name: London, type: City}
+  - {name: Gracechurch Street, type: Location, relations: [{type: LOCATED_IN, to: London}]}
+  - {name: Brighton, type: Settlement}
+
+  - {name: Darcy's Letter, type: Document, created: chapter 35}
+  - {name: Collins's Warning, type: Document, created: chapter 57, destroyed: chapter 58}
+  - {name: Wickham's Miniature, type: Item}
+
+facts:
+  - {subject: Mr. Bennet, relation: SPOUSE_OF, object: Mrs. Bennet}
+  - {subject: Mr. Bennet, relation: PARENT_OF, object: Jane Bennet}
+  - {subject: Mr. Bennet, relation: PARENT_OF, object: Elizabeth Bennet}
+  - {subject: Mr. Bennet, relation: PARENT_OF, object: Lydia Bennet}
+  - {subject: Mrs. Bennet, relation: PARENT_OF, object: Jane Bennet}
+  - {subject: Mrs. Bennet, relation: PARENT_OF, object: Elizabeth Bennet}
+  - {subject: Mrs. Bennet, relation: PARENT_OF, object: Lydia Bennet}
+  - {subject: Mr. Gardiner, relation: SIBLING_OF, object: Mrs. Bennet}
+  - {subject: Mr. Gardiner, relation: SPOUSE_OF, object: Mrs. Gardiner}
+  - {subject: Old Mr. Darcy, relation: PARENT_OF, object: Fitzwilliam Darcy}
+  - {subject: Old Mr. Darcy, relation: PARENT_OF, object: Georgiana Darcy}
+  - {subject: Lady Anne Darcy, relation: PARENT_OF, object: Fitzwilliam Darcy}
+  - {subject: Lady Anne Darcy, relation: PARENT_OF, object: Georgiana Darcy}
+  - {subject: Lady Anne Darcy, relation: SIBLING_OF, object: Lady Catherine de Bourgh}
+  - {subject: Lady Catherine de Bourgh, relation: PARENT_OF, object: Anne de Bourgh}
+  - {subject: Sir Lewis de Bourgh, relation: PARENT_OF, object: Anne de Bourgh}
+  - {subject: Sir William Lucas, relation: PARENT_OF, object: Charlotte Lucas}
+  - {subject: Charles Bingley, relation: SIBLING_OF, object: Caroline Bingley}
+  - {subject: William Collins, relation: BETROTHED_TO, object: Charlotte Lucas, valid_from: chapter 22, valid_until: chapter 26}
+  - {subject: William Collins, relation: SPOUSE_OF, object: Charlotte Lucas, valid_from: chapter 26}
+  - {subject: George Wickham, relation: SPOUSE_OF, object: Lydia Bennet, valid_from: chapter 51}
+  - {subject: Charles Bingley, relation: BETROTHED_TO, object: Jane Bennet, valid_from: chapter 55, valid_until: chapter 61}
+  - {subject: Fitzwilliam Darcy, relation: BETROTHED_TO, object: Elizabeth Bennet, valid_from: chapter 58, valid_until: chapter 61}
+  - {subject: Fitzwilliam Darcy, relation: SPOUSE_OF, object: Elizabeth Bennet, valid_from: chapter 61}
+  - {subject: Elizabeth Bennet, relation: LIVES_IN, object: Longbourn, valid_until: chapter 60}
+  - {subject: Charlotte Lucas, relation: LIVES_IN, object: Hunsford, valid_from: chapter 26}
+  - {subject: Jane Bennet, relation: LOCATED_IN, object: London, valid_from: chapter 26, valid_until: chapter 38}
+  - {subject: Lydia Bennet, relation: LOCATED_IN, object: Brighton, valid_from: chapter 42, valid_until: before chapter 46}
+  - {subject: Elizabeth Bennet, relation: POSSESSES, object: Darcy's Letter, valid_from: chapter 35}
+  - {subject: Mr. Bennet, relation: POSSESSES, object: Collins's Warning, valid_from: chapter 57}
+  - {subject: Fitzwilliam Darcy, relation: POSSESSES, object: Wickham's Miniature}
+
+  - {subject: George Wickham, relation: BETRAYED, object: Georgiana Darcy, at: about 4 months before chapter 1, secret: {learned_in: [chapter 35, chapter 40], known_by: [George Wickham, Georgiana Darcy, Fitzwilliam Darcy, Colonel Fitzwilliam]}}
+  - {subject: Fitzwilliam Darcy, relation: DISSUADED, object: Charles Bingley, at: chapter 21, secret: {learned_in: [chapter 33], known_by: [Fitzwilliam Darcy, Caroline Bingley]}}
+  - {subject: Fitzwilliam Darcy, relation: PROPOSED_TO, object: Elizabeth Bennet, at: chapter 34, secret: {learned_in: [chapter 34, chapter 40]}}
+  - {subject: Fitzwilliam Darcy, relation: RESCUED, object: Lydia Bennet, at: chapter 49, secret: {learned_in: [chapter 52], known_by: [Fitzwilliam Darcy, Mr. Gardiner, Mrs. Gardiner, George Wickham, Lydia Bennet, {who: Mr. Bennet, since: chapter 59}]}}
+
+  - {subject: Longbourn, relation: ROUTE_TO, object: Meryton, takes: 20 minutes}
+  - {subject: Longbourn, relation: ROUTE_TO, object: Netherfield, takes: half an hour}
+  - {subject: Hertfordshire, relation: ROUTE_TO, object: London, takes: four hours}
+  - {subject: London, relation: ROUTE_TO, object: Kent, takes: 4 hours}
+  - {subject: London, relation: ROUTE_TO, object: Brighton, takes: 8 hours}
+  - {subject: Hertfordshire, relation: ROUTE_TO, object: Derbyshire, takes: a day and a half}
+  - {subject: Lambton, relation: ROUTE_TO, object: Pemberley, takes: an hour}
+
+scenes:
+  - {scene: chapter 1, when: September 1811, where: Longbourn, present: [Mr. Bennet, Mrs. Bennet]}
+  - {scene: chapter 2, where: Longbourn, present: [Mr. Bennet, Mrs. Bennet, Elizabeth, Kitty, Mary, Lydia]}
+  - {scene: chapter 3, when: October 1811, where: Meryton, pov: Elizabeth, present: [Jane, Mrs. Bennet, Bingley, Darcy, Caroline]}
+  - {scene: chapter 4, where: Longbourn, pov: Elizabeth, present: [Jane]}
+  - {scene: chapter 5, when: 1 day after chapter 3, where: Longbourn, pov: Elizabeth, present: [Jane, Charlotte, Mrs. Bennet, Mary]}
+  - {scene: chapter 6, where: Lucas Lodge, pov: Elizabeth, present: [Charlotte, Darcy, Sir William, Caroline]}
+  - {scene: chapter 7, when: 13 November 1811, where: Hertfordshire, pov: Elizabeth, present: [Jane]}
+  - {scene: chapter 8, when: same day, where: Netherfield, pov: Elizabeth, present: [Darcy, Bingley, Caroline]}
+  - {scene: chapter 9, when: next morning, where: Netherfield, pov: Elizabeth, present: [Darcy, Bingley, Mrs. Bennet, Lydia, Kitty]}
+  - {scene: chapter 10, when: same day, where: Netherfield, pov: Elizabeth, present: [Darcy, Bingley, Caroline]}
+  - {scene: chapter 11, when: next day, where: Netherfield, pov: Elizabeth, present: [Jane, Darcy, Bingley, Caroline]}
+  - {scene: chapter 12, when: two days later, where: Hertfordshire, pov: Elizabeth, present: [Jane]}
+  - {scene: chapter 13, when: 18 November 1811, where: Longbourn, pov: Elizabeth, present: [Mr. Collins, Mr. Bennet, Mrs. Bennet, Jane]}
+  - {scene: chapter 14, when: an hour later, where: Longbourn, pov: Elizabeth, present: [Mr. Collins, Mr. Bennet, Mrs. Bennet, Lydia]}
+  - {scene: chapter 15, when: next day, where: Meryton, pov: Elizabeth, present: [Mr. Collins, Wickham, Jane, Lydia, Kitty]}
+  - {scene: chapter 16, when: next evening, where: Meryton, pov: Elizabeth, present: [Wickham, Mr. Collins, Lydia]}
+  - {scene: chapter 17, when: next day, where: Longbourn, pov: Elizabeth, present: [Jane]}
+  - {scene: chapter 18, when: 26 November 1811, where: Netherfield, pov: Elizabeth, present: [Jane, Darcy, Bingley, Caroline, Charlotte, Mr. Collins, Mrs. Bennet, Mr. Bennet, Mary]}
+  - {scene: chapter 19, when: next day, where: Longbourn, pov: Elizabeth, present: [Mr. Collins]}
+  - {scene: chapter 20, when: same day, where: Longbourn, pov: Elizabeth, present: [Mr. Collins, Mrs. Bennet, Mr. Bennet]}
+  - {scene: chapter 21, when: next day, where: Longbourn, pov: Elizabeth, present: [Jane]}
+  - {scene: chapter 22, where: Hertfordshire, pov: Charlotte, present: [Mr. Collins]}
+  - {scene: chapter 23, where: Longbourn, pov: Elizabeth, present: [Mrs. Bennet, Sir William]}
+  - {scene: chapter 24, when: December 1811, where: Longbourn, pov: Elizabeth, present: [Jane]}
+  - {scene: chapter 25, where: Longbourn, pov: Elizabeth, present: [Mrs. Gardiner, Mrs. Bennet]}
+  - {scene: chapter 26, when: January 1812, where: Longbourn, pov: Elizabeth}
+  - {scene: chapter 27, when: March 1812, where: Gracechurch Street, pov: Elizabeth, present: [Jane, Mrs. Gardiner, Maria, Sir William]}
+  - {scene: chapter 28, when: next day, where: Hunsford, pov: Elizabeth, present: [Charlotte, Mr. Collins, Maria, Sir William]}
+  - {scene: chapter 29, when: two days later, where: Rosings, pov: Elizabeth, present: [Lady Catherine, Miss de Bourgh, Charlotte, Mr. Collins, Maria, Sir William]}
+  - {scene: chapter 30, where: Hunsford, pov: Elizabeth, present: [Charlotte]}
+  - {scene: chapter 31, where: Rosings, pov: Elizabeth, present: [Darcy, Colonel Fitzwilliam, Lady Catherine]}
+  - {scene: chapter 32, when: next morning, where: Hunsford, pov: Elizabeth, present: [Darcy]}
+  - {scene: chapter 33, when: 9 April 1812, where: Rosings, pov: Elizabeth, present: [Colonel Fitzwilliam]}
+  - {scene: chapter 34, when: three hours later, where: Hunsford, pov: Elizabeth, present: [Darcy]}
+  - {scene: chapter 35, when: next morning, where: Rosings, pov: Elizabeth}
+  - {scene: chapter 36, when: same day, where: Rosings, pov: Elizabeth}
+  - {scene: chapter 37, when: next day, where: Rosings, pov: Elizabeth, present: [Lady Catherine, Charlotte, Mr. Collins]}
+  - {scene: chapter 38, when: a week later, where: Hunsford, pov: Elizabeth, present: [Mr. Collins, Maria]}
+  - {scene: chapter 39, when: May 1812, where: Hertfordshire, pov: Elizabeth, present: [Jane, Lydia, Kitty, Maria]}
+  - {scene: chapter 40, when: next morning, where: Longbourn, pov: Elizabeth, present: [Jane]}
+  - {scene: chapter 41, where: Longbourn, pov: Elizabeth, present: [Mr. Bennet, Lydia, Wickham]}
+  - {scene: chapter 42, when: July 1812, pov: Elizabeth, present: [Mr. Gardiner, Mrs. Gardiner]}
+  - {scene: chapter 43, when: 4 August 1812, where: Pemberley, pov: Elizabeth, present: [Mr. Gardiner, Mrs. Gardiner, Mrs. Reynolds, Darcy]}
+  - {scene: chapter 44, when: next morning, where: Lambton, pov: Elizabeth, present: [Darcy, Georgiana, Bingley, Mrs. Gardiner]}
+  - {scene: chapter 45, when: next day, where: Pemberley, pov: Elizabeth, present: [Darcy, Georgiana, Caroline, Mrs. Gardiner]}
+  - {scene: chapter 46, when: next morning, where: Lambton, pov: Elizabeth, present: [Darcy]}
+  - {scene: chapter 47, when: next day, where: Longbourn, pov: Elizabeth, present: [Jane, Mrs. Bennet, Mr. Gardiner, Mrs. Gardiner]}
+  - {scene: chapter 48, where: Longbourn, pov: Elizabeth, present: [Jane, Mrs. Gardiner, Mr. Bennet]}
+  - {scene: chapter 49, when: 17 August 1812, where: Longbourn, pov: Elizabeth, present: [Jane, Mr. Bennet, Mrs. Bennet]}
+  - {scene: chapter 50, where: Longbourn, pov: Elizabeth, present: [Mr. Bennet, Mrs. Bennet]}
+  - {scene: chapter 51, when: 31 August 1812, where: Longbourn, pov: Elizabeth, present: [Lydia, Wickham, Jane, Mrs. Bennet]}
+  - {scene: chapter 52, when: September 1812, where: Longbourn, pov: Elizabeth, present: [Wickham]}
+  - {scene: chapter 53, where: Longbourn, pov: Elizabeth, present: [Jane, Mrs. Bennet, Bingley, Darcy]}
+  - {scene: chapter 54, where: Longbourn, pov: Elizabeth, present: [Jane, Mrs. Bennet, Bingley, Darcy]}
+  - {scene: chapter 55, where: Longbourn, pov: Elizabeth, present: [Jane, Mrs. Bennet, Bingley]}
+  - {scene: chapter 56, when: about a week later, where: Longbourn, pov: Elizabeth, present: [Lady Catherine]}
+  - {scene: chapter 57, when: next morning, where: Longbourn, pov: Elizabeth, present: [Mr. Bennet]}
+  - {scene: chapter 58, when: October 1812, where: Hertfordshire, pov: Elizabeth, present: [Darcy]}
+  - {scene: chapter 59, when: same day, where: Longbourn, pov: Elizabeth, present: [Jane, Mr. Bennet, Mrs. Bennet]}
+  - {scene: chapter 60, where: Longbourn, pov: Elizabeth, present: [Darcy]}
+  - {scene: chapter 61, when: December 1812}
