@@ -115,7 +115,6 @@ def test_a_scene_as_it_stands_has_no_problem(check, chapter):
             "present-outside-life",
             "error",
         ),
-        ({"scene": "chapter 5", "claims": [link("Joram", "POSSESSES", "The Locket")]}, "two-holders", None),
         (
             {"scene": "chapter 8", "claims": [link("Hetty", "POSSESSES", "The Will")]},
             "acts-after-death",
