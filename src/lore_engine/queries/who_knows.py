@@ -10,7 +10,8 @@ from lore_engine.queries import render
 from lore_engine.queries.facts import relation_asked
 from lore_engine.queries.paging import Json, Page
 from lore_engine.reader.places import where_told
-from lore_engine.time.date import END, Date, DateError
+from lore_engine.time.date import END, Date
+from lore_engine.time.window import by_earliest
 from lore_engine.view import access
 from lore_engine.view.access import AccessReason, CharacterAccess
 from lore_engine.view.entity import Entity
@@ -84,7 +85,9 @@ def dates_known(snapshot: Snapshot, view: View, entity: Entity, fact: Fact) -> l
     return [
         date
         for secret in _secrets(snapshot, view, fact)
-        for date in sorted(set(_turning_points(view, character, secret, entity)))[:_MOST_DATES]
+        for date in sorted(set(_turning_points(view, character, secret, entity)), key=by_earliest)[
+            :_MOST_DATES
+        ]
         if _knows(snapshot, view, entity, secret, date)
     ]
 
@@ -194,10 +197,10 @@ def _turning_points(view: View, character: CharacterAccess, secret: Secret, enti
     starts += [one.fact.window.start for one in character.memberships if one.fact]
     yield from filter(None, starts)
     for grant in _grants(secret.audiences):
-        try:
-            yield from [view.calendar.parse(grant.since)] if grant.since else []
-        except DateError:
-            continue
+        if grant.is_learned:
+            yield from (view.story.date_of([scene]) for scene in access.scenes_learned_in(view, grant))
+        elif grant.since and (date := view.story.stated(grant.since)):
+            yield date
 
 
 def _why(way: AccessReason, belief: bool) -> str:
