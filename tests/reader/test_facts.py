@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from lore_engine import LoreError
 from tests.reader.asking import facts, first_told
 from tests.secrets.outlets import lore
 
@@ -48,7 +49,6 @@ def debt(book):
         ("valid_from: 412", None),
         ("quote: Tam", None),
         ("quote: Words that were cut from the book, valid_from: chapter 1", None),
-        ("told: chapter 40, valid_from: chapter 1", None),
         ("confidence: 1", None),
     ],
 )
@@ -90,6 +90,29 @@ def test_a_start_that_names_a_later_scene_is_unknown_until_then(debt):
     assert facts(world, "chapter 4") == ["Mira OWES Tam 2 years before chapter 4.."]
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("entities: [{name: Tam, told: chapter 40}]", 'there is no "chapter 40"; the nearest: chapter 2'),
+        ("entities: [{name: Tam, told: 412}]", '`told` is "412"; give a scene'),
+        ("entities: [{name: Tam, eyes: {value: grey, told: after chapter 2}}]", "give a scene"),
+    ],
+)
+def test_a_told_that_names_no_scene_is_an_error_and_tells_nothing(book, text, message):
+    desk = book("entities: [Mira]", *CHAPTERS)
+    [error] = desk.write({"more.yaml": text})["errors"]
+    assert error.startswith("more.yaml:1: ")
+    assert message in error
+    told = json.dumps(desk.call("entity_context", name="Tam", upto="chapter 4"))
+    assert "grey" not in told
+    assert ("eyes" in text) == ('"found": true' in told)
+
+
+def test_a_write_with_such_a_told_is_refused(book):
+    with pytest.raises(LoreError, match='there is no "chapter 40"'):
+        book(CAST, *CHAPTERS).call("record_facts", facts=[DEBT | {"told": "chapter 40"}])
+
+
 def test_a_fact_waits_for_its_parties(book):
     desk = book(
         CAST + "facts: [{subject: Odile, relation: KNOWS, object: Mira, told: start}]",
@@ -119,7 +142,7 @@ def test_a_death_is_told_in_its_scene(book):
 )
 def test_a_recorded_fact_is_told_in_the_scene_that_it_cites(book, source, quote, scene):
     desk = book(CAST, *CHAPTERS)
-    desk.call("record_facts", facts=[DEBT | {"quote": quote}], source=source)
+    desk.call("record_facts", facts=[DEBT | ({"quote": quote} if quote else {})], source=source)
     assert desk.call("who_knows", subject="Tam", relation="OWES")["reader"] == scene
 
 

@@ -11,7 +11,7 @@ from lore_engine.store.session import Session
 from lore_engine.story.moments import Phrase
 from lore_engine.time.date import DateError
 from lore_engine.view.snapshot import view_within
-from lore_engine.view.unread_moments import unread_moments
+from lore_engine.view.unread_moments import unread_moments, unread_tolds
 from lore_engine.view.view import View
 
 _QUOTED = re.compile(r'"([^"]+)"')
@@ -40,6 +40,7 @@ def report_moments(session: Session, config: Config, report: Report) -> None:
 def problems_of(view: View, first_claim: int = 0) -> list[Problem]:
     """Returns an error for each unread moment, among the claims from an id on."""
     unread = [one for one in unread_moments(view) if one.claim >= first_claim]
+    unread += unread_tolds(view, first_claim)
     cited = view.citations([one.claim for one in unread])
     found = {
         Problem(cited[one.claim].source, cited[one.claim].line, _message(one.text, one.why)) for one in unread

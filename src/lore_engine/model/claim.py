@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
+from lore_engine.model.names import slug
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import EVERYBODY, Audience
 
@@ -36,6 +37,11 @@ ITEMS_PER_LINE = 4096
 NOBODY = "lore_nobody"
 """The owner of every chapter's passages. One name serves for all, so that it reveals no file's name."""
 HEADING, _LINK, _LINES, _ROWS = "heading", "link", "lines", "rows"
+
+
+def is_told_at_start(told: str) -> bool:
+    """Whether a `told` makes something common knowledge."""
+    return slug(told).removeprefix("from_").removeprefix("the_") in ("start", "beginning")
 
 
 def is_told_key(key: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lore_engine.model.binding import name_in
 from lore_engine.model.claim import NAME
-from lore_engine.model.names import slug, snake
+from lore_engine.model.names import slug
 from lore_engine.reader.parties import Name, Parties, Party
 
 UNNAMED = "Unnamed"
@@ -88,7 +88,7 @@ def _ids_for(key: int, party: Party, names: Sequence[Name]) -> Iterator[str]:
     """Yields ids, the best first. The real one serves if it is made of told words, or is the only name there is."""
     own = min(party.definitions, key=lambda claim: (claim.subject_reference != key, claim.value)).value
     words, told = _words([own]), _words(name.claim.value for name in names)
-    if not party.names or (words & told and words <= told | _words(map(snake, party.types))):
+    if not party.names or words <= told:
         yield own
     stem = slug(names[0].claim.value if names else UNNAMED)
     yield stem

@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from lore_engine.model.claim import TOLD
+from lore_engine.model.claim import TOLD, is_told_at_start
 from lore_engine.model.config import Config
-from lore_engine.model.names import slug
 from lore_engine.model.template import real_setting
 from lore_engine.store.rows import read_detail
 from lore_engine.store.scan.telling import CitedClaim
@@ -22,7 +21,6 @@ from lore_engine.time.instant import Instant, Moment
 START, NEVER = -1, 2**62
 """The places of what is common knowledge, and of what is not told in this course."""
 
-_AT_THE_START = ("start", "the_start", "beginning", "the_beginning", "from_the_start")
 _WITHIN_A_SCENE = re.compile(
     r"[,;:(\s]+(?:(?:pp?|pages?|lines?|para\w*)\b[\s.\d,–-]+|notes|recap)\)?$", re.IGNORECASE
 )
@@ -119,7 +117,7 @@ class Course:
 
     def _told(self, setting: str, told: str) -> int:
         """Returns the place that a `told` gives."""
-        if slug(told) in _AT_THE_START:
+        if is_told_at_start(told):
             return START
         place = self.begins(setting, told)
         return NEVER if place is None else place

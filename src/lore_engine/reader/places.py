@@ -73,6 +73,8 @@ def telling_for(authors: Snapshot, readership: Readership, setting: str, campaig
 
 def where_told(authors: Snapshot, view: View, claim_ids: list[int]) -> str | None:
     """Returns the first scene that tells a public reader any of some claims. Books come before campaigns."""
+    if not view.story.exists:
+        return None
     outline, public = view.story.outline, Readership(Viewer(tier=PUBLIC_TIER), is_invited=True)
     for campaign in sorted(
         dict.fromkeys(one.campaign for one in outline.scenes), key=lambda name: name is not None

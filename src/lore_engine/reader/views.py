@@ -16,7 +16,6 @@ from lore_engine.reader.places import Place, Readership, place_of, telling_for
 from lore_engine.store.database import Store
 from lore_engine.store.session import Session
 from lore_engine.store.visibility import Visibility, VisibilityMode
-from lore_engine.story.outline import Outline
 from lore_engine.time.date import END
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
@@ -94,7 +93,7 @@ class ReaderViews(Views):
             except BadValueError as error:
                 raise ViewerError(f"cannot view as {viewer}: {error}") from None
             outline = authors.view(place.setting).story.outline
-            return replace(in_the_world, upto=_pinned(outline, viewer.upto) if pinned else viewer.upto)
+            return replace(in_the_world, upto=outline.pinned(viewer.upto) if pinned else viewer.upto)
 
     def _place(self, authors: Snapshot, viewer: Viewer) -> Place:
         """Returns where a reader stands. Each stop is looked for only among the scenes that they already have."""
@@ -134,8 +133,3 @@ class ReaderViews(Views):
             renewed = _Kept(generation, copy, scenes, +telling.unmarked)
             self._copies.put(key, renewed)
             return renewed
-
-
-def _pinned(outline: Outline, address: str) -> str:
-    """Pins a place to its last scene, so that what is added after that scene is not read along with it."""
-    return outline.pinned(outline.address(outline.find(address)[-1:]))

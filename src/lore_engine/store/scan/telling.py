@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import and_, bindparam, or_, select
 
-from lore_engine.model.claim import PATH, Status
-from lore_engine.store.rows import ReferenceRow
+from lore_engine.model.claim import PATH, TOLD, Status
+from lore_engine.model.template import real_setting
+from lore_engine.store.rows import ReferenceRow, read_detail
 from lore_engine.store.schema import citations, claims, mentions, references
 from lore_engine.store.session import Session
 from lore_engine.store.write.mentions import Mention
@@ -44,12 +45,26 @@ _CLAIMS = (
     .join_from(claims, citations, citations.c.claim == _c.id)
     .where(_c.status <= Status.BELIEF.value, _c.predicate != PATH)
 )
+_TOLD = select(_c.id, _c.setting, _c.predicate, _c.value, _c.detail).where(
+    _c.id >= bindparam("first"),
+    _c.retracted == 0,
+    _c.status != Status.REJECTED.value,
+    or_(_c.predicate == TOLD, and_(_c.detail != "", _c.detail.contains(f'["{TOLD}", '))),
+)
 _REFERENCES = select(references)
 _MENTIONS = select(*(mentions.c[name] for name in Mention._fields))
 
 
 def every_claim(session: Session) -> Iterator[CitedClaim]:
     return map(CitedClaim._make, session.stream(_CLAIMS))
+
+
+def every_told(session: Session, setting: str, first_claim: int) -> Iterator[tuple[int, str]]:
+    """Yields the id of each claim that has or is a `told`, from an id on, with what that says."""
+    for claim, own_setting, predicate, value, detail in session.rows(_TOLD, first=first_claim):
+        if real_setting(own_setting) == setting:
+            said = [(predicate, value), *read_detail(detail).qualifiers]
+            yield from ((claim, text) for key, text in said if key == TOLD)
 
 
 def every_reference(session: Session) -> Iterator[ReferenceRow]:
