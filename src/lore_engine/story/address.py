@@ -24,9 +24,11 @@ _SPELLINGS = {
 CHAPTER_WORD = "(?:chapter|chapitre|chap|chp|ch|kapitel|cap[ií]tulo|capitolo|глава|session|sess|episode|ep)"
 NAMED_WORD = f"(?:{'|'.join((*OPENINGS, *CLOSINGS))}|prolog|epilog|interlude)"
 PART_WORD = "(?:volume|vol|book|bk|part|pt|act|arc|season)"
-PIN = re.compile(r"@[cs][0-9a-v]{9,40}\b")
+PIN = re.compile(r"@[cs][0-9a-v]{11,40}\b")
 """The fingerprint that follows an address which a tool recorded."""
 
+_MOST_CACHED = 20_000
+"""An outline is read again after each write, and with it every address."""
 _GAP = r"(?: ?#| |(?=\d))"
 _PART = re.compile(rf"({PART_WORD}){_GAP}({NUMBER}) ?")
 _SCENE = re.compile(rf" (?:scene|sc){_GAP}({NUMBER})$")
@@ -87,6 +89,7 @@ def plain(text: str) -> str:
     return words.removeprefix("the ")
 
 
+@lru_cache(maxsize=_MOST_CACHED)
 def normalised(text: str) -> tuple[str, int]:
     """Returns an address in plain words, widest part first, and the number of its twin."""
     twin = _TWIN.search(text)
@@ -99,6 +102,7 @@ def normalised(text: str) -> tuple[str, int]:
     return words + scene, int(twin[1]) if twin else 0
 
 
+@lru_cache(maxsize=_MOST_CACHED)
 def parse(words: str, twin: int = 0) -> Address:
     """Parses what `normalised` gave, once any story's name is taken off its front."""
     parts = []
@@ -125,7 +129,6 @@ def after_a_name(text: str) -> tuple[str, Address] | None:
     return None
 
 
-@lru_cache(maxsize=4096)
 def is_address(text: str) -> bool:
     """Whether a text is an address by its shape alone. A chapter's title is none, and nor is `after chapter 3`."""
     if pin := PIN.search(text):

@@ -114,7 +114,7 @@ def _known(slot: Slot, claim_ids: Container[int]) -> Slot:
 
 def _holding(chapter: Chapter, slot: Slot) -> Iterator[Statement]:
     """Yields the statements about a scene, each after any that it overrules."""
-    if len(chapter.slots) == 1:
+    if len(chapter.slots) == 1 or not (chapter.statements and slot.statements):
         yield from sorted([*chapter.statements, *slot.statements])
         return
     inherited, own = sorted(chapter.statements), sorted(slot.statements)

@@ -7,7 +7,7 @@ from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.session import Session
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.assembly import Assembly
-from lore_engine.story.telling.records import Row, Story
+from lore_engine.story.telling.records import Story
 
 
 def has_scenes(session: Session, setting_id: str) -> bool:
@@ -24,8 +24,8 @@ def read_outline(session: Session, config: Config, setting_id: str) -> Outline:
 
 def assemble(session: Session, config: Config, setting_id: str) -> Assembly:
     store = StoredScenes(session)
-    rows = list(map(Row._make, store.rows(setting_id)))
-    names = store.source_names({row.source for row in rows})
+    rows = store.rows(setting_id)
+    names = store.source_names({row[0] for row in rows})
     return Assembly(rows, names, _stories(config, setting_id), store.texts)
 
 

@@ -85,10 +85,15 @@ def _scene(builder: ClaimBuilder, node: Node) -> Iterator[Claim]:
     if "passages" in fields:
         builder.problems.error(fields["passages"].line, "a scene's text belongs in a chapter; move it there")
     address, starts = _address(builder, fields, node.line), builder.text(fields.get(STARTS), "`starts`")
-    yield Stated(address, starts, STARTS if starts else LISTED).claim(terms, node.line, *window)
-    for written, value in fields.items():
-        for text in _texts(builder, key, value) if (key := key_meant(written)) else ():
-            yield Stated(address, starts, key, text).claim(terms, value.line, *window)
+    said = [
+        (key, text, value.line)
+        for written, value in fields.items()
+        if (key := key_meant(written))
+        for text in _texts(builder, key, value)
+    ]
+    # A planned scene must outlast its keys, any of which may be hidden for what it names.
+    for key, text, line in [(STARTS if starts else LISTED, "", node.line), *said]:
+        yield Stated(address, starts, key, text).claim(terms, line, *window)
 
 
 def _address(builder: ClaimBuilder, fields: Fields, line: int) -> str:

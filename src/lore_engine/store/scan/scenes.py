@@ -1,8 +1,7 @@
 """Reads the claims about scenes, whoever they are kept from."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import PurePosixPath
-from typing import Any
 
 from sqlalchemy import bindparam, case, literal_column, select
 
@@ -14,7 +13,7 @@ from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_VALUE, citations, claims, sources
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import EVERYTHING, among
-from lore_engine.story.telling.records import Stretch
+from lore_engine.story.telling.records import Row, Stretch
 
 _c, _cited = claims.c, citations.c
 _OF_NOBODY = _c.subject == bindparam("nobody"), IS_VALUE
@@ -22,8 +21,8 @@ _IS_SCENE = _c.kind == constant(Kind.SCENE)
 _ANY = select(_c.id).where(*_OF_NOBODY, _IS_SCENE, EVERYTHING.admits(claims)).limit(1)
 _ANY_START = select(_c.id).where(among(_c.predicate, [SCENE_START])).limit(1)
 _ROWS = (
-    select(_c.id, _c.predicate, case((_IS_SCENE, _c.value), else_=literal_column("''")))
-    .add_columns(_cited.source, _cited.position, _c.added)
+    select(_cited.source, _cited.position, _c.id, _c.added, _c.predicate)
+    .add_columns(case((_IS_SCENE, _c.value), else_=literal_column("''")))
     .join_from(claims, citations, _cited.claim == _c.id)
     .where(
         *_OF_NOBODY, _c.kind.in_([constant(Kind.PASSAGE), constant(Kind.SCENE)]), EVERYTHING.admits(claims)
@@ -56,9 +55,8 @@ class StoredScenes:
     def any_start(self) -> bool:
         return self._session.scalar(_ANY_START) is not None
 
-    def rows(self, setting: str) -> Sequence[Any]:
-        """Returns each claim's id, predicate, value, source, position and revision. A passage has no value."""
-        return self._session.rows(_ROWS, nobody=entity_key(setting, NOBODY))
+    def rows(self, setting: str) -> list[Row]:
+        return list(map(tuple, self._session.rows(_ROWS, nobody=entity_key(setting, NOBODY))))
 
     def linked_as(self, setting: str) -> set[int]:
         """Returns the keys of the placeholders that links to the files of chapters and sessions get."""

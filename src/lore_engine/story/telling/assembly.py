@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
-from operator import attrgetter
+from operator import itemgetter
 
 from lore_engine.model.claim import PASSAGE, SCENE
 from lore_engine.model.names import slug
@@ -43,9 +43,8 @@ class Assembly:
         self._placed: dict[int, list[Placed]] = defaultdict(list)
         self._own: dict[tuple[int, str], list[Statement]] = defaultdict(list)
         self._listed: dict[tuple[str, str], list[Statement]] = defaultdict(list)
-        in_order = sorted(rows, key=attrgetter("source", "position"))
-        by_source = {source: list(own) for source, own in groupby(in_order, attrgetter("source"))}
-        for source in sorted(by_source, key=lambda source: (by_source[source][0].revision, names[source])):
+        by_source = {source: list(own) for source, own in groupby(sorted(rows), itemgetter(0))}
+        for source in sorted(by_source, key=names.__getitem__):
             self._read_source(source, names[source], by_source[source])
 
         placed = [one for own in self._placed.values() for one in own]
@@ -64,7 +63,7 @@ class Assembly:
     def _read_source(self, source: int, name: str, rows: Sequence[Row]) -> None:
         counts: list[int] = []
         unclaimed, slot, shared = [], Slot(0, []), 0
-        for claim, predicate, value, _, position, revision in rows:
+        for _, position, claim, revision, predicate, value in rows:
             if predicate == PASSAGE and counts:
                 (slot.shared if len(slot.shared) < shared else slot.passages)[claim] = counts.pop()
             elif predicate == PASSAGE:

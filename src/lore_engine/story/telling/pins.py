@@ -6,18 +6,20 @@ hashes of the scene's title and file. Those two alone cannot be trusted: a renum
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from heapq import nsmallest
 from zlib import crc32
 
 from xxhash import xxh32_intdigest
 
 from lore_engine.story.address import plain
-from lore_engine.story.telling.chapter import Chapter, Found, Slot, title_among
+from lore_engine.story.telling.chapter import Chapter, Found, title_among
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuv"
 _WIDTH = 5
-_IN_A_SCENE, _IN_A_PIN = 48, 5
+_IN_A_SCENE, _IN_A_PIN = 32, 5
+_MARK = re.compile("." * _WIDTH)
 _NO_TITLE = "0" * _WIDTH
 _SENTENCE_END = re.compile(r"[.!?…。]|\n\n")
 _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")
@@ -44,7 +46,7 @@ def marks_of(text: str, seed: int = 0) -> str:
 
 
 def _split(marks: str) -> list[str]:
-    return [marks[start : start + _WIDTH] for start in range(0, len(marks), _WIDTH)]
+    return _MARK.findall(marks)
 
 
 def _title(found: Found) -> str:
@@ -56,14 +58,23 @@ class Pins:
     """Makes pins for some chapters and scenes, and finds what a pin was made for."""
 
     def __init__(self, chapters: Sequence[Chapter]) -> None:
-        self._bearers: dict[str, list[tuple[Chapter, Slot]]] = defaultdict(list)
-        self._titled: dict[tuple[bool, str], list[Found]] = defaultdict(list)
-        for chapter in chapters:
+        self._chapters = chapters
+
+    @cached_property
+    def _bearers(self) -> dict[str, tuple[Found, ...]]:
+        bearers: dict[str, tuple[Found, ...]] = {}
+        for found in (Found(chapter, slot) for chapter in self._chapters for slot in chapter.slots):
+            own = dict.fromkeys(_split(found.slots[0].marks), (found,))
+            bearers |= own | {mark: (*bearers[mark], found) for mark in own if mark in bearers}
+        return bearers
+
+    @cached_property
+    def _titled(self) -> dict[tuple[bool, str], list[Found]]:
+        titled = defaultdict(list)
+        for chapter in self._chapters:
             for found in (Found(chapter), *(Found(chapter, slot) for slot in chapter.slots)):
-                self._titled[bool(found.slot), _title(found)].append(found)
-            for slot in chapter.slots:
-                for mark in _split(slot.marks):
-                    self._bearers[mark].append((chapter, slot))
+                titled[bool(found.slot), _title(found)].append(found)
+        return titled
 
     def pin(self, found: Found, words: int) -> str:
         """Returns the pin to put after an address of so many words; nothing for a scene that has no text."""
@@ -74,22 +85,27 @@ class Pins:
             title = _NO_TITLE
         # Taken from each scene in turn, so that a chapter outlasts the loss of one.
         ranked = sorted((rank, mark) for slot in found.slots for rank, mark in enumerate(_split(slot.marks)))
-        own = [mark for _, mark in ranked if set(self._bearing(mark, is_scene)) == {found}]
+        own = [mark for _, mark in ranked if self._bearing(mark, is_scene) == {found}]
         head = f"@{'s' if is_scene else 'c'}{_DIGITS[min(words, 31)]}"
         return head + title + _hashed(found.slots[0].file) + "".join(list(dict.fromkeys(own))[:_IN_A_PIN])
 
-    def _bearing(self, mark: str, is_scene: bool) -> Iterator[Found]:
-        return (Found(chapter, slot if is_scene else None) for chapter, slot in self._bearers.get(mark, ()))
+    def _bearing(self, mark: str, is_scene: bool) -> set[Found]:
+        return {found if is_scene else Found(found.chapter) for found in self._bearers.get(mark, ())}
 
     def find(self, pin: str, as_written: Found | None) -> Found | None:
         """Returns what a pin means today, or None if that is gone. `as_written` is what its address now means."""
-        is_scene, (title, file, *marks) = pin[1] == "s", [*_split(pin[3:]), "", ""]
-        marks = list(filter(None, marks))
+        is_scene, (title, file, *marks) = pin[1] == "s", _split(pin[3:])
+        if (
+            as_written
+            and marks
+            and all(any(mark in slot.marks for slot in as_written.slots) for mark in marks)
+        ):
+            return as_written  # As it mostly is, and this needs no index.
 
         def is_in_file(found: Found) -> bool:
             return any(_hashed(slot.file) == file for slot in found.slots)
 
-        votes = Counter(found for mark in marks for found in set(self._bearing(mark, is_scene)))
+        votes = Counter(found for mark in marks for found in self._bearing(mark, is_scene))
         titled = self._titled.get((is_scene, title), []) if title != _NO_TITLE else []
         votes.update(titled * 2 if len(titled) == 1 else titled)
         if as_written and not marks and is_in_file(as_written) and title == _NO_TITLE:

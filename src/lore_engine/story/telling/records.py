@@ -92,16 +92,8 @@ def kept_apart(claim: Claim) -> Claim:
     return claim._replace(terms=replace(claim.terms, stamp=f"line {claim.line}"))
 
 
-class Row(NamedTuple):
-    """A stored claim about scenes, or a passage, whose `value` is then left out."""
-
-    id: int
-    predicate: str
-    value: str
-    source: int
-    position: int
-    revision: int
-    """The revision that recorded it; 0 for a file."""
+Row = tuple[int, int, int, int, str, str]
+"""A stored claim's source, position, id, revision (0 for a file), predicate and value. A passage has no value."""
 
 
 class Statement(NamedTuple):
