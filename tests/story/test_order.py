@@ -131,3 +131,47 @@ def test_real_novels(desk, shared, file, count, last):
     outline = outline_of(desk)
     assert len(outline.chapters) == count
     assert sum(one.words for one in outline.scenes) == pytest.approx(len(text.split()), rel=0.005)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "## GM notes\n### Scene 2: Canary\n### 3. Canary\nText.\n\n***\n\nMore.\n",
+        "## Scene 2: a secret\n### Canary\nText.\n",
+        "## Secret canary\nText.\n## Dawn\n",
+    ],
+)
+def test_a_secret_section_gives_no_scene_or_title(desk, notes):
+    files = {"Book/1.md": f"# Chapter 1\nRain.\n{notes}", "Book/2.md": f"# Chapter 2\n{notes}"}
+    assert book(desk, files) == chapters(1, 2)
+    assert "canary" not in str([one.title for one in outline_of(desk).scenes]).lower()
+
+
+def test_the_parts_of_a_chapter_are_its_scenes(desk):
+    files = {"Book/Chapter 1.md": "## Part 1\nOne.\n## Part 2\nTwo."}
+    files |= {f"Book/Chapter 2 - Part {part}.md": "More." for part in (1, 2)}
+    assert book(desk, files) == chapters(
+        *(f"{chapter} scene {scene}" for chapter in (1, 2) for scene in (1, 2))
+    )
+
+
+def test_the_headings_of_a_session_begin_no_other(desk):
+    files = {
+        "Play/Session 7.md": "## Session 6 recap\nThen.\n## Chapter 2\nNow.\n## Epilogue\nLater.",
+        "Play/The rest.md": "# Session 8\nOne.\n# Loot\nGold.\n# Session 9\nTwo.",
+    }
+    assert book(desk, files, "sessions: [Play]") == ["session 7", "session 8", "session 9"]
+
+
+def test_an_entry_may_date_its_files_by_a_chapter(desk):
+    config = "chapters: [Book, {path: Book/2.md, at: 3 days after chapter 1}]"
+    report = desk.write({"lore.yaml": config, "Book/1.md": "Rain.", "Book/2.md": "Sun."})
+    assert (report["errors"], report["warnings"]) == ([], [])
+    assert keys(outline_of(desk).scenes[1]) == {"when": "3 days after chapter 1"}
+
+
+def test_a_chapter_with_no_number_or_title_has_an_address(desk):
+    book(desk, {"Book/all.md": "# Chapter 1\nRain.\n# The Letter\nInk.\n# Chapter 2\nSun."})
+    outline = outline_of(desk)
+    known = outline.known(outline.claims - {one.claim for one in outline.chapters[1].statements})
+    assert known.find(known.address(known.scenes[1:2])) == known.scenes[1:2]

@@ -26,17 +26,21 @@ def all_keys(desk):
 @pytest.mark.parametrize(
     "opening",
     [
-        "---\npov: Mira\nwhen: May 3, 412\npresent: [Tam, Odile]\n---\n",
-        '---\nPOV: "[[People/Mira|her]]"\ntime: May 3, 412\npresent: Tam, Odile\n---\n',
-        "%% pov: Mira %%\n%% at: May 3, 412 %%\n%% present: [[Tam]], [[Odile]] %%\n",
-        "<!-- pov: Mira, when: May 3, 412; present: [Tam, Odile] -->\n",
-        "# Two\n\n%%\nPOV: Mira\nWhen: May 3, 412\nPresent: Tam, Odile\nmood: grim\n%%\n\n",
-        "%%\npov:: Mira\nwhen:: May 3, 412\npresent:: Tam, Odile\n%%\n",
+        "---\npov: Mira\nwhen: after volume 1, chapter 1\npresent: [Tam, Odile]\n---\n",
+        '---\nPOV: "[[People/Mira|her]]"\ntime: after volume 1, chapter 1\npresent: Tam, Odile\n---\n',
+        "%% pov: Mira %%\n%% at: after volume 1, chapter 1 %%\n%% present: [[Tam]], [[Odile]] %%\n",
+        "<!-- pov: Mira, when: after volume 1, chapter 1; present: [Tam, Odile] -->\n",
+        "# Two\n\n%%\nPOV: Mira\nWhen: after volume 1, chapter 1\nPresent: Tam, Odile\nmood: grim\n%%\n\n",
+        "%%\npov:: Mira\nwhen:: after volume 1, chapter 1\npresent:: Tam, Odile\n%%\n",
     ],
 )
 def test_a_scene_states_its_keys_in_its_own_file(desk, opening):
     found = stated(desk, {"Book/2.md": f"{opening}It rained.\n\n%% pov: Nobody %%\nIt ceased."})
-    assert found["chapter 2"] == {"pov": "Mira", "when": "May 3, 412", "present": ["Mira", "Tam", "Odile"]}
+    assert found["chapter 2"] == {
+        "pov": "Mira",
+        "when": "after volume 1, chapter 1",
+        "present": ["Mira", "Tam", "Odile"],
+    }
 
 
 def test_a_chapters_keys_hold_for_scenes_that_state_none(desk):

@@ -106,3 +106,9 @@ def test_a_players_export_has_no_secret_of_a_scene(world, lore, tmp_path):
     text = (tmp_path / "copy.yaml").read_text()
     assert "Saltmouth" in text
     assert [word for word in ("Orsk", "nife", "Crypt", "Keep", "Book/", "session 3") if word in text] == []
+
+
+def test_a_secret_title_hides_its_whole_chapter(desk):
+    text = "---\nwhere: Crypt\n---\n# The Secret Door\nIt opened."
+    desk.write({"lore.yaml": "chapters: [Book]", "Book/1.md": text, "Book/2.md": "Rain."})
+    assert [one.index for one in public_outline(desk).scenes] == [1]

@@ -14,6 +14,7 @@ from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.config_sections import CHAPTER_ENDINGS, ChapterSpec, SessionSpec
 from lore_engine.model.problem import Problem, Problems, UnknownNameError
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
+from lore_engine.story.moments import has_address
 from lore_engine.story.telling.records import Stretch
 from lore_engine.time.date import DateError
 
@@ -44,7 +45,7 @@ def _mistake_in(rule: ChapterSpec, config: Config) -> str:
     try:
         setting = config.setting(rule.setting)
         for written, as_end in ((start, False), (end, True)):
-            if written:
+            if written and not has_address(written):  # An unknown address is reported once all is read.
                 setting.parse(written, as_end)
     except UnknownNameError as error:
         return str(error)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from lore_engine.formats.manuscript import read_manuscript
 from lore_engine.formats.notes.meanings import is_under
 from lore_engine.formats.scenes.division import Divider
-from lore_engine.formats.scenes.labels import Label, Sort, label_of_name, stem_of
+from lore_engine.formats.scenes.labels import UNLABELLED, Sort, label_of_name, stem_of
 from lore_engine.model.config_sections import CHAPTER_ENDINGS
 from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import EVERYBODY
 from lore_engine.onboarding.entry import Entry, counted, escaped
 from lore_engine.onboarding.vocabulary import WORDS, norm, words_of
 from lore_engine.story.address import BOOK
@@ -100,7 +101,7 @@ def _is_a_whole_book(name: str, read: Callable[[str], str]) -> bool:
     if not ((is_plain or _HAS_CHAPTERS.search(text)) and _is_prose(text)):
         return False
     note = read_manuscript(text, Problems(name))
-    chapters = Divider(note, Label(Sort.TITLE), True, lambda _scope: False).chapters
+    chapters = Divider(note, UNLABELLED, lambda _scope: EVERYBODY, is_book=True).chapters
     count = sum(bool(one.label.number) and any(scene.prose for scene in one.scenes) for one in chapters)
     is_expected = is_plain or "/" not in name or any(map(_is_for_prose, name.split("/")))
     if count > 1:

@@ -112,6 +112,8 @@ def parse(words: str, twin: int = 0) -> Address:
     scene = 0
     if found := _SCENE.search(words):
         words, scene = words[: found.start()], size_of(number_in(found[1]))[0] or -1
+    if twin and words in (CHAPTER, SESSION):  # It has no number, and no title that this viewer may know.
+        return Address(tuple(parts), words, scene=scene, twin=twin)
     if not (unit := _WHOLE_UNIT.fullmatch(words)):
         return Address(tuple(parts), title=words.removeprefix("the "), scene=scene, twin=twin)
     number = unit[2] or unit[4]

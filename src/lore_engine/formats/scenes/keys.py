@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lore_engine.formats.notes.note import Field
 from lore_engine.formats.notes.outline import Line
-from lore_engine.formats.scenes.division import is_comment
+from lore_engine.formats.scenes.pieces import is_comment
 from lore_engine.formats.secrecy.marks import says_no, says_yes
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems

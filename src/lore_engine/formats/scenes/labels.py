@@ -15,6 +15,7 @@ _CHAPTER = re.compile(rf"({CHAPTER_WORD}){_GAP}({NUMBER})", re.IGNORECASE)
 _WITHIN_A_NAME = re.compile(rf"(?<![^\W_])(?:{_CHAPTER.pattern}|[sc](?=\d)({NUMBER}))", re.IGNORECASE)
 _NAMED = re.compile(rf"(?:the )?({NAMED_WORD})(?:{_GAP}({NUMBER}))?(?=$|\s*[.:(—–-]|_)", re.IGNORECASE)
 _SCENE = re.compile(rf"(?<![^\W_])scene{_GAP}({NUMBER})", re.IGNORECASE)
+_SESSION = re.compile(r"\W*(?:sess|ep(?!il))", re.IGNORECASE)
 _IN_CAPITALS = re.compile(rf"[A-Z]{{3,}} (\d{{1,3}}|(?i:{ROMAN}))[.:](?!\S)")
 _BARE = re.compile(
     rf"(?i:({DIGITS})(?=$|[.:)_]|\s*[—–-])|({IN_WORDS})(?=\.?$|:| [—–-]))|(?=[IVXLC]+\b)(?i:({ROMAN}))(?=$|[.:]| [—–-])"
@@ -50,6 +51,9 @@ class Label(NamedTuple):
         return (self.word, self.number) == (other.word, other.number)
 
 
+UNLABELLED = Label(Sort.TITLE)
+
+
 def label_of(heading: str) -> Label:
     text, parts = heading.strip("*_ "), []
     while part := _PART.match(text):
@@ -59,6 +63,13 @@ def label_of(heading: str) -> Label:
     if parts and label.sort < Sort.CHAPTER:
         return Label(Sort.PART, title=text, parts=tuple(parts))
     return label._replace(parts=tuple(parts))
+
+
+def label_in_session(heading: str, name: Label) -> Label:
+    """Reads a heading of a session's note, where `Chapter 2` or `Session 6 recap` begins no other session."""
+    label = label_of(heading)
+    begins_one = bool(_SESSION.match(heading)) and (name.sort < Sort.NUMBER or label.is_like(name))
+    return label if begins_one or label.sort is Sort.SCENE else Label(Sort.TITLE, title=heading)
 
 
 def _unit(text: str) -> Label:
@@ -100,7 +111,8 @@ def stem_of(path: str) -> str:
 
 
 def names_a_scene(name: str) -> bool:
-    return bool(_SCENE.search(name))
+    """Whether the rest of a chapter file's name is such as `scene 2` or `part 2`."""
+    return bool(_SCENE.search(name) or _PART.fullmatch(name))
 
 
 def _as_title(text: str) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lore_engine.formats.notes.note import Note
-from lore_engine.formats.notes.outline import Scope
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest
 from lore_engine.formats.scenes import keys
-from lore_engine.formats.scenes.division import Divider, Division, Piece, is_comment
+from lore_engine.formats.scenes.division import Divider, Division
 from lore_engine.formats.scenes.labels import Label, Sort, label_of_name, names_a_scene, stem_of
 from lore_engine.formats.scenes.passages import PassageCutter
+from lore_engine.formats.scenes.pieces import Piece, is_comment
 from lore_engine.formats.scenes.sessions import date_of_session, in_one_scene
 from lore_engine.model.claim import Claim, Terms
 from lore_engine.model.config import Config
@@ -72,15 +72,16 @@ class SceneReader:
 
     def claims(self) -> list[Claim]:
         """Returns the claims in the order of their positions, which tells whose each passage is."""
-        divider = Divider(self._note, self._name, self._manuscript.is_book, self._is_secret)
+        kind = self._manuscript.is_book, self._manuscript.stretch.is_session
+        divider = Divider(self._note, self._name, self._secrecy.of_scope, *kind)
         runs = [[claim] for claim, _ in self._cutter.passages(divider.outside)]
-        said = list(self._of_the_file(is_one_chapter=len(divider.chapters) == 1))
         is_one = len(divider.chapters) == 1
+        said = list(self._of_the_file(is_one))
         has_title = any(Stated.stored(claim.object).key == TITLE for claim in said)
         ordinal = 0
         for place, chapter in enumerate(divider.chapters):
             stretch, title = self._chapter(chapter, place, is_one)
-            audience = self._secrecy.of_scope(_scope_of(chapter))
+            audience = self._secrecy.of_scope(chapter.scope)
             titles = self._titles(stretch, "" if has_title else title, ordinal)
             said += (
                 self._stated(target, TITLE, text, chapter.scenes[0].line, audience)
@@ -96,9 +97,6 @@ class SceneReader:
             *_in_sequence([claim for run in runs for claim in run]),
             *_in_sequence(sorted(said, key=_line)),
         ]
-
-    def _is_secret(self, scope: Scope) -> bool:
-        return bool(self._secrecy.of_scope(scope))
 
     def _chapter(self, chapter: Division, place: int, is_one: bool) -> tuple[Stretch, str]:
         """Returns what a chapter's scenes have in common, and its title. A heading outweighs the file's name."""
@@ -138,12 +136,7 @@ class SceneReader:
         yield from (claim for claim, _ in passages)
 
     def _of_the_file(self, is_one_chapter: bool) -> Iterator[Claim]:
-        start, end = self._manuscript.window
-        if (
-            when := f"between {start} and {end}"
-            if start and end and start != end
-            else start or (end and f"by {end}")
-        ):
+        if when := _as_a_moment(*self._manuscript.window):
             yield self._stated(OWN, WHEN, when, 1)
         fields = [field for field in self._note.fields if field.is_front_matter]
         calendar = self._config.setting(self._manuscript.setting).calendar
@@ -174,13 +167,10 @@ class SceneReader:
         )
 
 
-def _scope_of(chapter: Division) -> Scope:
-    """Returns a chapter's heading, with those that it lies under."""
-    if not (heading := chapter.heading):
-        return ()
-    scopes = (line.scope for scene in chapter.scenes for line in scene.lines if heading in line.scope)
-    scope = next(scopes, (heading,))
-    return scope[: scope.index(heading) + 1]
+def _as_a_moment(start: str, end: str) -> str:
+    if start and end and start != end:
+        return f"between {start} and {end}"
+    return start or (end and f"by {end}")
 
 
 def _line(claim: Claim) -> int:

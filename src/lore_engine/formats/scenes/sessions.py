@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from lore_engine.formats.notes.note import Field, Note
-from lore_engine.formats.scenes.division import Piece
 from lore_engine.formats.scenes.labels import Label, Sort, label_of_name, stem_of
+from lore_engine.formats.scenes.pieces import Piece
 from lore_engine.formats.secrecy.marks import says_no, says_yes
 from lore_engine.model.names import slug, snake
 from lore_engine.time.calendar import Calendar

@@ -177,7 +177,8 @@ class Directory:
         title = chapter.title if not chapter.number and chapter.is_counted else ""
         unit = title or f"{chapter.word} {chapter.number}".strip()
         address = Address(title=plain(title)) if title else Address((), chapter.word, chapter.number)
-        for story, parts in _qualifiers(chapter):
+        is_named = title or chapter.number or not chapter.is_counted
+        for story, parts in _qualifiers(chapter) if is_named else ():
             fitting = self.matching(story and plain(story), address._replace(parts=parts))
             if fitting == [Found(chapter)]:
                 return ", ".join(filter(None, (story, *map(str, parts), unit)))
