@@ -38,7 +38,7 @@ def world(desk):
 
 def public_outline(desk):
     with desk.world._engine.access.views.snapshot(Viewer(tier="public")) as snapshot:
-        return snapshot.outline(snapshot.view())
+        return snapshot.view().story.outline
 
 
 def test_a_scene_has_the_secrecy_of_its_source_and_of_what_it_names(world):
@@ -102,6 +102,7 @@ def test_an_export_gives_the_same_scenes_and_secrecy(world, lore, tmp_path, name
 
 
 def test_a_players_export_has_no_secret_of_a_scene(world, lore, tmp_path):
+    world.write({"more.yaml": "scenes: [{scene: chapter 2, when: before The Knife}]"})
     lore("export", "--world", world.root, "--format", "yaml", "--out", "copy.yaml", "--tier", "public")
     text = (tmp_path / "copy.yaml").read_text()
     assert "Saltmouth" in text

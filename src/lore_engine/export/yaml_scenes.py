@@ -12,36 +12,49 @@ from lore_engine.formats.yaml.writer import Line
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.copy import copied_scenes, copied_statements
 from lore_engine.story.telling.records import PRESENT, WHEN
+from lore_engine.time.date import UNKNOWN, DateError
+from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 
 def scene_items(contents: ExportContents, view: View, outline: Outline) -> Iterator[Item]:
     """Yields each scene with its text, and then what is stated of each."""
-    facts = {
-        claim.id: fact._replace(claims=[claim])
-        for fact in view.facts_of(outline.claims)
-        for claim in fact.claims
-    }
-
-    def terms(claim_id: int) -> Item:
-        claim = facts[claim_id].claims[0]
-        keys = {WINDOW: Line(window)} if (window := window_keys(claim)) else {}
-        return keys | (audience_keys(contents, claim.audience) if contents.is_authors else {})
-
+    found = view.facts_of(outline.claims)
+    facts = {claim.id: fact._replace(claims=[claim]) for fact in found for claim in fact.claims}
     for scene in copied_scenes(outline, with_marks=contents.is_authors):
         contents.counts["passages"] += len(scene.passages)
         passages = [item for one in scene.passages for item in passage_items(contents, view, [facts[one]])]
+        # The name of a party may be a secret.
+        stretch = scene.stretch if contents.is_authors else scene.stretch._replace(party="")
+        item = {"scene": scene.address, PLACE: json.dumps(stretch, ensure_ascii=False)}
         for claim in scene.claims[: None if contents.is_authors else 1]:
-            item = {"scene": scene.address, PLACE: json.dumps(scene.stretch, ensure_ascii=False)} | terms(
-                claim
-            )
-            yield item | ({"passages": passages} if passages else {})
+            yield item | _terms(contents, facts[claim]) | ({"passages": passages} if passages else {})
 
-    said = list(copied_statements(outline))
-    places = {address: place for place, address in enumerate(dict.fromkeys(one.target for _, one in said))}
-    said.sort(key=lambda one: (places[one[1].target], one[1].key))
-    for (address, key, keys), alike in groupby(said, lambda one: (one[1].target, one[1].key, terms(one[0]))):
-        texts = [stated.text for _, stated in alike]
-        if key == WHEN and not contents.is_authors:
-            texts = list(map(outline.unpinned, texts))
-        yield Line({"scene": address, key: texts if key == PRESENT else texts[-1]} | keys)
+    said = [
+        (one.target, one.key, _terms(contents, facts[claim]), one.text)
+        for claim, one in copied_statements(outline)
+    ]
+    places = {address: place for place, address in enumerate(dict.fromkeys(one[0] for one in said))}
+    said.sort(key=lambda one: (places[one[0]], one[1]))
+    for (address, key, terms), alike in groupby(said, lambda one: one[:3]):
+        texts = [one[3] for one in alike]
+        text = _as_known(view, texts[-1]) if key == WHEN and not contents.is_authors else texts[-1]
+        if text:
+            yield Line({"scene": address, key: texts if key == PRESENT else text} | terms)
+
+
+def _terms(contents: ExportContents, fact: Fact) -> Item:
+    claim = fact.claims[0]
+    keys = {WINDOW: Line(window)} if (window := window_keys(claim)) else {}
+    return keys | (audience_keys(contents, claim.audience) if contents.is_authors else {})
+
+
+def _as_known(view: View, when: str) -> str:
+    """Returns a `when` as written, or else only its bounds, if it names what this viewer may not know."""
+    story = view.story
+    try:
+        story.phrase(when, previous=story.outline.scenes[0])
+    except DateError:
+        date = story.stated(when)
+        return date.label if date and date.label != UNKNOWN.label else ""
+    return story.outline.unpinned(when)

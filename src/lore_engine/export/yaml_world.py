@@ -31,6 +31,7 @@ from lore_engine.model.revision import JOURNAL_FILE, Revision
 from lore_engine.model.secrecy import Tiers
 from lore_engine.store.session import batches
 from lore_engine.store.write.revisions import MarkKind
+from lore_engine.story.outline import Outline
 from lore_engine.templates.catalog import LastGoodTemplates
 from lore_engine.view.access import MEMBER_OF, TIER
 from lore_engine.view.images import every_image
@@ -209,7 +210,7 @@ def _listings(contents: ExportContents, views: Sequence[View], logs: Sequence[Lo
         head = {"setting_id": view.setting.id}
         yield _Listing(head, "entities", entity_items(contents, view))
         yield _Listing(head, "facts", fact_items(contents, view))
-        outline = contents.snapshot.outline(view)
+        outline = view.story.outline if view.story.exists else Outline()
         yield _Listing(
             head, "passages", chapter_items(contents, view, outline.claims.difference(outline.outside))
         )

@@ -20,7 +20,6 @@ from lore_engine.store.write.doubts import DoubtRows
 from lore_engine.store.write.findings import Findings
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.store.write.sources import SourceWriter
-from lore_engine.story.outline import Outline
 from lore_engine.templates.catalog import configured
 from lore_engine.time.date import Date
 from lore_engine.view import access
@@ -28,7 +27,6 @@ from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.clock import Clock
 from lore_engine.view.entity import Entity
-from lore_engine.view.outline import read_outline
 from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
 from lore_engine.view.story_access import PlaceInStory
 from lore_engine.view.view import MOST_LASTING, View, ViewCache
@@ -117,11 +115,6 @@ class Snapshot:
         name = self.viewer.character or ""
         home = next((view for view in views if view.entities.matching(name)), views[0])
         return home, access.named(home, name) or home.entities.resolve(name)
-
-    def outline(self, view: View) -> Outline:
-        """Returns the scenes that a view may know of."""
-        whole = read_outline(self._session, self.config, view.setting.id)
-        return whole.known({claim.id for fact in view.facts_of(whole.claims) for claim in fact.claims})
 
     def still_to_come(self, setting: Setting) -> Counter[str]:
         """Counts what is hidden from this viewer only by its date. Show it to the author, never the viewer."""
