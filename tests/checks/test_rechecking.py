@@ -131,10 +131,57 @@ class Author:
             desk.call(tool, **arguments)
 
 
+class Novelist(Author):
+    """Dates most things by chapters and events, and keeps moving those."""
+
+    def __init__(self, seed, relations=RELATIONS):
+        super().__init__(seed, relations)
+        self.texts = [f"Tale {n} opens thus. Bell {n} rang twice. Crow {n} flew off." for n in range(6)]
+
+    def date(self, years=YEARS):
+        chapter = f"chapter {self.random.randint(1, 6)}"
+        offsets = [
+            f"{self.pick([2, 20, 90])} years {self.pick(['before', 'after'])} {chapter}",
+            f"by {chapter}",
+        ]
+        named = ["the Long Siege", f"after death of {self.pick(IDS)}", f"birth of {self.pick(IDS)}"]
+        return self.pick([*[chapter] * 6, *offsets, self.pick(named), super().date(years)])
+
+    def entity(self, id):
+        return super().entity(id) | self.some(0.2, age={"value": self.pick([9, 30]), "at": self.date()})
+
+    def config(self):
+        return f"chapters: [Book]\n{super().config()}"
+
+    def book(self):
+        self.texts.insert(self.random.randrange(6), self.texts.pop())
+        texts = [*self.texts[:5], self.pick([self.texts[5], self.texts[5], None])]
+        return {f"Book/{n}.md": f"# Chapter {n}\n\n{text}" if text else "" for n, text in enumerate(texts, 1)}
+
+    def plan(self):
+        whens = ["next morning", "30 years later", self.date(), f"{self.pick(YEARS)} TA"]
+        scenes = [
+            {"scene": f"chapter {n}"}
+            | self.some(0.25, when=self.pick(whens))
+            | self.some(0.1, flashback=True, thread="north")
+            for n in range(1, 6)
+        ]
+        siege = {"name": "the Long Siege", "type": "Event"} | self.some(0.6, started_at=self.date())
+        return {"plan.yaml": worlds.as_yaml({"scenes": scenes, "entities": [siege]})}
+
+    def begin(self, desk, entities, facts):
+        lore = worlds.as_yaml(self.document(entities, facts))
+        desk.write({"lore.yaml": self.config(), "a.yaml": lore} | self.book() | self.plan())
+
+    def edit(self, desk):
+        desk.write(self.pick([self.book(), self.plan(), {"b.yaml": worlds.as_yaml(self.document(3, 8))}]))
+
+
 def afresh(desk, folder):
     shutil.copytree(desk.root, folder, ignore=shutil.ignore_patterns("lore.db*"))
     with World.open(folder) as world:
-        assert world.ingest()["errors"] == []
+        errors = world.ingest()["errors"]
+        assert errors == [] or (folder / "Book").is_dir()  # A moment may name nothing.
         return worlds.findings(world)
 
 
@@ -168,9 +215,24 @@ def test_findings_about_kin_follow_changes_far_up_the_tree(desk, tmp_path, seed)
         assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
 
 
-def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_path, monkeypatch):
-    narrowed, reached = scope.everything, set()
+@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 4))
+def test_findings_follow_a_story_whose_scenes_move(desk, tmp_path, seed):
+    author = Novelist(seed)
+    author.begin(desk, 6, 20)
+    for stage in range(3):
+        for _ in range(3):
+            author.pick([author.edit, author.use_a_tool])(desk)
+        assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
 
+
+@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 6))
+def test_a_full_check_of_a_story_misses_no_link(desk, tmp_path, monkeypatch, seed):
+    Novelist(seed).begin(desk, 7, 36)
+    monkeypatch.setattr(scope, "everything", studying_everything(scope.everything))
+    assert worlds.findings(desk.world) == afresh(desk, tmp_path / "again")
+
+
+def studying_everything(narrowed):
     def exhaustive(view, survey):
         wanted, links = narrowed(view, survey), list(view.links())
         wanted.parties = {fact.subject for fact in view.values_of("id")}
@@ -184,6 +246,12 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
             }
         return wanted
 
+    return exhaustive
+
+
+def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_path, monkeypatch):
+    narrowed, reached = scope.everything, set()
+    exhaustive = studying_everything(narrowed)
     for seed in range(SEEDS * 4):
         author = Author(seed, RELATIONS if seed < SEEDS * 3 else KIN)
         config, lore = author.config(), worlds.as_yaml(author.document(7, 36))

@@ -91,11 +91,15 @@ CASES = [
     Case("wrong-kin", "error", "ann", [1, 2], "ann gender: <F|M>; ann FATHER_OF bo"),
     Case("wrong-kin", "error", "ann", [1, 2], "ann <SISTER_OF|BROTHER_OF> cy; ann FATHER_OF bo"),
     Case("two-spouses", "warning", "ann bo cy", [1, 2], "ann WIFE_OF bo 10..<30|20>; ann SPOUSE_OF cy 20"),
+    Case("impossible-order", "error", "duel feast", [1, 2], "duel type: Event, started_at: after the feast; feast type: Event, started_at: <after|before> the duel"),
+    Case("conflicting-ages", "error", "ann", [1, 2], "ann born: 10; ann age: {value: <5|20>, at: 30}"),
     Case("undeclared-type", "warning", "ann", [1], "ann type: <Persn|person>"),
     Case("undeclared-relation", "warning", "ann bo", [1], "ann <HAUNTS|KNOWN_TO> bo"),
 ]
 # fmt: on
 
+IN_STORIES = {("unknown-moment", "warning")}
+"""These need chapters, and have tests of their own."""
 A_FIX = re.compile(r"[.?] (Add|Correct|Declare|Define|Drop|End|Give|Make|Move|Reword|Swap|Unless|Write) ")
 
 
@@ -106,7 +110,7 @@ def found(build, case, side):
 
 
 def test_every_rule_has_a_case_at_its_own_severity():
-    assert {(rule.id, rule.severity) for rule in RULES.values()} <= {case[:2] for case in CASES}
+    assert {(rule.id, rule.severity) for rule in RULES.values()} <= {case[:2] for case in CASES} | IN_STORIES
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.rule)

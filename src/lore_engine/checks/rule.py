@@ -12,6 +12,11 @@ from lore_engine.time.date import Date
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Mention
 
+ASSUMED = (
+    " This takes scenes to happen in the order that they are told; "
+    "if one does not, give it `flashback: true` or a `when`."
+)
+
 
 class Kind(StrEnum):
     """The categories of finding."""

@@ -16,10 +16,12 @@ from lore_engine.checks.rules import (
     kin,
     lineage,
     ontology,
+    order,
     orphans,
     secrecy,
 )
 from lore_engine.checks.scope import Ends, RolePlace, Scope
+from lore_engine.checks.story_order import Clash, clashes_of
 from lore_engine.checks.subjects import (
     CyclicFacts,
     Link,
@@ -37,21 +39,23 @@ from lore_engine.model.claim import TYPE
 from lore_engine.model.config_sections import ALL_RULES
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import Severity
-from lore_engine.store.read.reader import Reader
 from lore_engine.store.rows import Binding
 from lore_engine.store.scan.rules import RuleScan
 from lore_engine.store.session import batches
 from lore_engine.store.write.findings import FindingRow, Findings
 from lore_engine.time.date import STRETCH
+from lore_engine.time.window import Lives
+from lore_engine.view.chronology import AGE
 from lore_engine.view.entity import lives_of
 from lore_engine.view.fact import Fact, fold
 from lore_engine.view.family import Family
 from lore_engine.view.finding import Finding, encode, read_finding
+from lore_engine.view.unread_moments import unread_moments
 from lore_engine.view.view import View
 
 RULES = {
     rule.id: rule
-    for module in (contradictions, anachronisms, continuity, lineage, kin, orphans, ontology, secrecy)
+    for module in (contradictions, anachronisms, continuity, order, lineage, kin, orphans, ontology, secrecy)
     for rule in vars(module).values()
     if isinstance(rule, Rule)
 }
@@ -65,8 +69,11 @@ _MOST_EDGES_TRACED = 20
 class RuleRunner:
     """Runs the rules on a scope. Findings are stored by subject (a unit and two keys), and replace its old ones."""
 
-    def __init__(self, view: View, reader: Reader, scan: RuleScan, findings: Findings) -> None:
-        self._view, self._reader, self._scan, self._findings = view, reader, scan, findings
+    def __init__(self, view: View, scan: RuleScan, findings: Findings) -> None:
+        self._view, self._scan, self._findings = view, scan, findings
+        self._reader = view.reader_for(view.visibility)
+        if view.story.exists:
+            self._reader.place_by(view.story.place)
         self._rules = _in_force(view)
         self._rows: list[FindingRow] = []
         self.dropped: set[int] = set()
@@ -91,6 +98,18 @@ class RuleRunner:
             self._mixed_dates(scope.subjects)
         return self._rows
 
+    def check_order(self, clashes: Sequence[Clash]) -> list[FindingRow]:
+        """Returns the findings about the story's network and moments. They cite claims that any write may replace."""
+        view, place = self._view, self._place("order")
+        self.dropped |= self._findings.drop_around("order", [place])
+        claims: dict[tuple[str, str], list[int]] = defaultdict(list)
+        unread = unread_moments(view)
+        canon = self._reader.visible([one.claim for one in unread])
+        for one in unread:
+            claims[one.text, one.why] += [one.claim] if one.claim in canon else []
+        unknown = [order.UnknownMoment(view, *why, sorted(set(ids))) for why, ids in claims.items() if ids]
+        return list(_rows_of(view.setting.id, self._rules, "order", 0, place, [*clashes, *unknown]))
+
     def _forget(self, scope: Scope) -> None:
         findings = self._findings
         self.dropped.update(
@@ -106,6 +125,11 @@ class RuleRunner:
         for batch in batches(keys, _AT_ONCE):
             for party in self._load(batch).values():
                 self._run_rules("party", party.key, 0, [party])
+                if not self._view.story.exists and any(any(age.window) for age in party.said(AGE)):
+                    # Its id must be what it would be in a story.
+                    clashes = list(clashes_of(self._view, party.key))
+                    found = _rows_of(self._view.setting.id, self._rules, "party", 0, 0, clashes)
+                    self._rows += (row._replace(a=party.key) for row in found)
 
     def _pairs(self, pairs: Collection[Ends]) -> None:
         ontology, relation = self._view.ontology, self._view.ontology.relation
@@ -213,10 +237,12 @@ class RuleRunner:
         values: dict[int, list[Fact]] = {key: [] for key in keys}
         for fact in fold(list(self._reader.values(keys)), self._view.ontology):
             values[fact.subject].append(fact)
-        return {
-            key: Party(self._view, key, facts, lives_of(fact.claims[0] for fact in facts))
-            for key, facts in values.items()
-        }
+        return {key: Party(self._view, key, facts, self._lives(key, facts)) for key, facts in values.items()}
+
+    def _lives(self, key: int, values: Sequence[Fact]) -> Lives:
+        view = self._view
+        is_placed = view.story.exists and key in view.story.chronology.entities
+        return (is_placed and view.entities[key].lives) or lives_of(fact.claims[0] for fact in values)
 
     def _run_rules(self, unit: str, a: int, b: int, things: Sequence[Any]) -> None:
         self._rows += _rows_of(self._view.setting.id, self._rules, unit, a, b, things)

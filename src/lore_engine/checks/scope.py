@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
 
-from lore_engine.checks import kin_scope
+from lore_engine.checks import kin_scope, story_scope
 from lore_engine.checks.geography import containing
 from lore_engine.checks.rules.anachronisms import CAUSES
 from lore_engine.checks.rules.contradictions import KILLED
@@ -129,6 +129,8 @@ def everything(view: View, scan: RuleScan) -> Scope:
         story=view.story.exists,
     )
     _add_pairs(scope, scan.suspect_pairs(_link_filter(view, scan.type_sets(None), scope.relations), None))
+    _add_pairs(scope, story_scope.suspect_pairs(view, scan, None))
+    scope.parties.update(view.story.chronology.entities if view.story.exists else ())
     for relation in relations:
         scope.pairs |= _pairs_at_odds(view, scan, relation)
         scope.roles.update(_crowded_roles(view, scan, relation))
@@ -175,6 +177,7 @@ def _add_kin(view: View, scan: RuleScan, scope: Scope, links: Iterable[tuple[int
     kin = {end for a, name, b in links if view.ontology.relation(name)[0].kinship for end in (a, b)}
     if kin:  # A word such as `wife` gives a gender, on which the limits of a parent depend.
         _add_pairs(scope, scan.suspect_pairs(_link_filter(view, (), [PARENT_OF]), kin))
+        _add_pairs(scope, story_scope.suspect_pairs(view, scan, kin))
     if kin or scope.reshaped:
         scope.relatives = kin_scope.affected(view, scan, kin | scope.reshaped)
 
@@ -213,6 +216,7 @@ def _spread(view: View, scan: RuleScan, scope: Scope) -> None:
     scope.reshaped |= {subject for subject, _ in scan.onward(OF_SPECIES, scope.reshaped, forward=False)}
     scope.parties |= scope.reshaped
     _add_pairs(scope, scan.suspect_pairs(_link_filter(view, scan.type_sets(scope.reshaped)), scope.reshaped))
+    _add_pairs(scope, story_scope.suspect_pairs(view, scan, scope.reshaped))
     excluding, crowded = _watched(view.ontology)
     links = set(scan.links_around(scope.reshaped, excluding | crowded))
     _add_pairs(scope, ((subject, target) for subject, predicate, target in links if predicate in excluding))

@@ -52,7 +52,12 @@ class Party:
     def dated_fact(self, date: Date, *predicates: str) -> DatedFact:
         """Pairs a date from `lives`, which may combine several facts, with the fact that best accounts for it."""
         best = max(
-            self.dates(*predicates), key=lambda one: (one.date == date, one.date.earliest == date.earliest)
+            self.dates(*predicates),
+            key=lambda one: (
+                one.date == date,
+                one.date.label == date.label,
+                one.date.earliest == date.earliest,
+            ),
         )
         return DatedFact(date, best.fact)
 

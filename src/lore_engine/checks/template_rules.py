@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 from lore_engine.model.claim import IDENTITY, LAPSES, OBSERVATION, TOLD
@@ -9,8 +10,9 @@ from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import Severity
 from lore_engine.model.template import ExpressionError, Field, MisfitError, Template, TemplateRule
 from lore_engine.templates.rules import DAYS, RELATED
-from lore_engine.time.date import Date, DateError
-from lore_engine.time.window import Verdict, best_verdict
+from lore_engine.time.date import BEGINNING, Date, DateError
+from lore_engine.time.instant import Moment
+from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view import access
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -82,9 +84,11 @@ def _value_complaint(view: View, template: Template, fact: Fact) -> str:
     field = template.field(fact.predicate)
     if field is None:
         return f"{template.id} has no field `{fact.predicate}`; declare it, or drop the value."
-    read = view.calendar.parse if field.type == "time_ref" else field.typed
     try:
-        read(fact.value)
+        if field.type != "time_ref":
+            field.typed(fact.value)
+        elif not fact.claims[0].is_moment and not fact.window.has_moment:  # Those are `unknown-moment`'s.
+            view.calendar.parse(fact.value)
     except (MisfitError, DateError) as error:
         return str(error).rstrip(".?") + "."
     # Two with the same key have the same id, and so are one instance.
@@ -135,11 +139,27 @@ def broken_by_entry(view: View, template: Template, texts: Mapping[str, list[str
 
 
 def _complaint(rule: TemplateRule, variables: Variables) -> str:
+    if rule.check is None:
+        return ""
+    readings = _readings(variables[DAYS]) if DAYS in rule.check.names else [{}]
     try:
-        return "" if rule.check is None or rule.check.evaluate(variables) is True else rule.message
+        verdicts = [rule.check.evaluate(variables | {DAYS: days}) is True for days in readings]
+        return "" if not verdicts or any(verdicts) else rule.message
     except ExpressionError as error:
         advice = "Allow for null, as in `x == null || ...`."
         return f"{rule.message} (Its check could not be worked out: {error}. {advice})"
+
+
+def _readings(dates: Mapping[str, Date | None]) -> list[dict[str, int | None]]:
+    """Returns the days that some dates may stand for. Moments that have only an order are set close, and far apart."""
+    given = {date.label: date for date in dates.values() if date}
+    if not any(date.moment and date.earliest == BEGINNING for date in given.values()):
+        return [{name: date and date.earliest for name, date in dates.items()}]
+    ordered = sorted(given.values(), key=lambda date: date.order)
+    if len(ordered) < 2 or not all(starmap(Date.certainly_before, pairwise(ordered))):
+        return []
+    places = {date.label: place for place, date in enumerate(ordered)}
+    return [{name: date and places[date.label] * gap for name, date in dates.items()} for gap in (1, 10**6)]
 
 
 def _culprits(rule: TemplateRule, variables: Variables, instance: Instance) -> Iterator[Fact]:
@@ -165,7 +185,7 @@ def _of_fields(view: View, template: Template, texts: Mapping[str, list[str]]) -
     for key, field in template.fields.items():
         values = [typed(view, field, text) for text in texts.get(key, ())]
         if field.type == "time_ref":
-            variables[DAYS][field.name] = values[0].earliest if values else None
+            variables[DAYS][field.name] = values[0] if values else None
             values = [date.label for date in values]
         variables[field.name] = values if field.many else next(iter(values), None)
     return variables
@@ -184,9 +204,7 @@ def _of_links(view: View, instance: Instance) -> Variables:
 
 def _related(view: View, entity: Entity, relation: str, fact: Fact) -> Variables:
     other = view.entities[fact.other(entity.key)]
-    verdict = (
-        best_verdict(other.lives, Date("", *entity.lives[0].outer)) if entity.lives else Verdict.UNRECORDED
-    )
+    verdict = best_verdict(other.lives, _whole(entity.lives[0])) if entity.lives else Verdict.UNRECORDED
     return {
         "relation": relation,
         "key": other.key,
@@ -197,6 +215,10 @@ def _related(view: View, entity: Entity, relation: str, fact: Fact) -> Variables
         # Nothing is known of a placeholder, so it is given the benefit of every doubt.
         "tiers": _tiers(view, other) if other.defined else view.config.tiers.names,
     }
+
+
+def _whole(life: Window) -> Date:
+    return Date.of("", Moment(*life.outer_limits)) if life.has_moment else Date("", *life.outer)
 
 
 def _tiers(view: View, entity: Entity) -> list[str]:

@@ -23,7 +23,7 @@ from lore_engine.store.session import batches
 from lore_engine.store.write.findings import FindingRow, Findings
 from lore_engine.view.access import MEMBER_OF
 from lore_engine.view.fact import Fact
-from lore_engine.view.finding import Mention, encode
+from lore_engine.view.finding import Mention, encode, span
 from lore_engine.view.view import View
 
 _UNIT = "template"
@@ -43,10 +43,7 @@ class TemplateRuleRunner:
 
     def check(self, changes: Changes | None) -> list[FindingRow]:
         """Returns the findings for what has changed or, given None, for everything."""
-        for batch in batches(self._affected_by(changes), 500):
-            for instance in self._instances(batch):
-                for fault in (*misfits(self._view, instance), *broken_by_instance(self._view, instance)):
-                    self._file(fault, instance.entity.key, _said_of(instance.entity.key, fault))
+        self._check_instances(self._affected_by(changes))
         for template in self._logs:
             partition = log_setting(self._view.setting.id, template.id)
             if changes is None:
@@ -55,6 +52,20 @@ class TemplateRuleRunner:
                 self.dropped |= self._findings.drop_at(_UNIT, filed)
                 self._check_log(template, partition, filed)
         return list(self._rows.values())
+
+    def check_again(self, rows: Iterable[FindingRow]) -> list[FindingRow]:
+        """Returns the findings about whatever some others are about."""
+        if anchors := {row.a for row in rows if row.unit == _UNIT}:
+            self._check_instances(anchors)
+            for template in self._logs:
+                self._check_log(template, log_setting(self._view.setting.id, template.id), anchors)
+        return list(self._rows.values())
+
+    def _check_instances(self, keys: Collection[int]) -> None:
+        for batch in batches(keys, 500):
+            for instance in self._instances(batch):
+                for fault in (*misfits(self._view, instance), *broken_by_instance(self._view, instance)):
+                    self._file(fault, instance.entity.key, _said_of(instance.entity.key, fault))
 
     def _affected_by(self, changes: Changes | None) -> set[int]:
         """Returns the instances to check, and drops their old findings."""
@@ -86,7 +97,7 @@ class TemplateRuleRunner:
             values[fact.subject].append(fact)
         entities = self._view.entities.load(keys)
         for key, facts in values.items():
-            facts.sort(key=lambda fact: (fact.predicate, fact.value, fact.window.outer))
+            facts.sort(key=lambda fact: (fact.predicate, fact.value, fact.window.outer, span(fact.window)))
             types = {fact.value for fact in facts if fact.predicate == TYPE}
             for template in map(self._by_type.__getitem__, sorted(types & self._by_type.keys())):
                 links = {field.name: self._links(key, field) for field in template.references}

@@ -43,8 +43,8 @@ def _partial(name: str, where: ColumnElement[bool], *columns: ColumnElement[Any]
 
 # One row. `generation` rises with every write. `config`, `calendars` and `templates` are the last good
 # lore.yaml, the calendar files that it names and the templates; `nows` is what the journal lays over them.
-# `journal` is how that file stood when last seen, `checked` what the findings were made under, and
-# `date_kinds` whether plain dates, era dates or moments were ever stored.
+# `journal` is how that file stood when last seen, `checked` the rules and stories that the findings were
+# made under, and `date_kinds` whether plain dates, era dates or moments were ever stored.
 state = _table(
     "state",
     "id",

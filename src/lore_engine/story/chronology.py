@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lore_engine.story.assumptions import AssumedOrder
 from lore_engine.story.moments import Find, Phrase, read_moment
@@ -103,10 +103,20 @@ class Chronology:
             self._entries += lives[key]
         self.entities = frozenset(lives)
 
-    def network(self, has_begun: Callable[[Moment, Network], bool] | None = None) -> Network:
-        """Solves the statements. With `has_begun`, only those that pass it in the very network that they make.
+    @property
+    def signature(self) -> str:
+        """All that the network depends on, whichever claims state it."""
+        return repr((self.order.assumptions, [entry.statement.constraints for entry in self._entries]))
 
-        A future date could otherwise show through the bounds that it puts on the present.
+    def network(
+        self,
+        has_begun: Callable[[Moment, Network], bool] | None = None,
+        keep: Callable[[Stated], bool] | None = None,
+    ) -> Network:
+        """Solves the statements, or those to `keep`.
+
+        With `has_begun`, it uses only those that pass it in the very network that they make. A future date
+        could otherwise show through the bounds that it puts on the present.
         """
         given = [Statement(None, no_later(first, last)) for first, last, _ in self._given]
         assumed = [
@@ -115,7 +125,7 @@ class Chronology:
             )
             for one in self.order.assumptions
         ]
-        entries = self._entries
+        entries = [one for one in self._entries if not keep or keep(cast(Stated, one.statement.reason))]
         while True:
             network = Network([*given, *(entry.statement for entry in entries)], assumed)
             kept = [one for one in entries if has_begun(one.about, network)] if has_begun else entries

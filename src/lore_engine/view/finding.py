@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from lore_engine.model.claim import ID, Citation
+from lore_engine.model.problem import Severity
 from lore_engine.model.revision import as_hex
 from lore_engine.store.write.findings import FindingRow as FindingRow
 from lore_engine.time.window import Window
@@ -46,6 +47,13 @@ def encode(entities: Sequence[int], violations: Iterable[tuple[str, Mapping[str,
     said = [(message, {name: encoded(part) for name, part in parts.items()}) for message, parts in violations]
     distinct = list({repr(violation): violation for violation in said}.values())
     return json.dumps([entities, distinct[:_MOST_VIOLATIONS], len(distinct[_MOST_VIOLATIONS:])])
+
+
+def as_warning(row: FindingRow, reason: str) -> FindingRow:
+    """Returns a finding as a warning, whose message ends with the reason that it is in doubt."""
+    entities, violations, more = json.loads(row.breaches)
+    violations[-1][0] += reason
+    return row._replace(severity=Severity.WARNING.value, breaches=json.dumps([entities, violations, more]))
 
 
 def span(window: Window) -> str:

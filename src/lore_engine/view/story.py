@@ -233,6 +233,10 @@ class Story:
         """Like `with_life_placed`, but only for an entity that begins or ends at a moment."""
         return self.with_life_placed(entity) if any(life.has_moment for life in entity.lives) else entity
 
+    def with_named_life_placed(self, entity: Entity) -> Entity:
+        """Like `with_life_placed`, but only for an entity that is in the network."""
+        return self.with_life_placed(entity) if entity.key in self.chronology.entities else entity
+
     def with_life_placed(self, entity: Entity) -> Entity:
         """Returns an entity whose birth and death are the very instants that `death of X` and the like name."""
         if len(entity.lives) != 1:

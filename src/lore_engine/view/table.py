@@ -101,7 +101,9 @@ def typed(view: View, field: Field, text: str) -> Any:
         if field.type == "any":
             number = Field(field.name, "float").typed(text)
             return int(number) if number.is_integer() else number
-        return view.calendar.parse(text) if field.type == "time_ref" else field.typed(text)
+        if field.type == "time_ref":
+            return (view.story.exists and view.story.stated(text)) or view.calendar.parse(text)
+        return field.typed(text)
     except (MisfitError, DateError):
         return UNKNOWN._replace(label=text) if field.type == "time_ref" else text
 

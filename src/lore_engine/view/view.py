@@ -18,6 +18,7 @@ from lore_engine.store.session import batches
 from lore_engine.store.visibility import EVERYTHING, Visibility
 from lore_engine.story.moments import is_plain_address, may_be_moment
 from lore_engine.time.date import BEGINNING, END, Date, DateError
+from lore_engine.time.network import Network
 from lore_engine.time.window import Verdict, Window, best_verdict, cut_to_lives
 from lore_engine.view import entity_index
 from lore_engine.view.cache import SharedCache
@@ -25,7 +26,7 @@ from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity_index import EntityIndex
 from lore_engine.view.fact import Fact, fold, fold_links, in_time_order, link_order
 from lore_engine.view.semantic import NO_SEMANTIC_SEARCH, SemanticSearch
-from lore_engine.view.story import Story, StoryCache
+from lore_engine.view.story import Solved, Story, StoryCache
 
 T = TypeVar("T")
 
@@ -89,6 +90,19 @@ class View:
         """
         refine = self.story.with_life_placed
         self.entities = EntityIndex(self._reader, self.setting.id, self.ontology, self._cache.placed, refine)
+
+    def on_network(self, network: Network) -> "View":
+        """Returns this view with its moments, and the lives that they name, placed on another network."""
+        solved = self.story.solved
+        cache = ViewCache(
+            story=StoryCache(True, Solved(solved.written, network, solved.outline, solved.may_name))
+        )
+        reader = self.reader_for(self.visibility)
+        view = View(reader, self.config, self.config.setting(self.setting.id), cache, self.clearance)
+        view.entities = EntityIndex(
+            reader, self.setting.id, self.ontology, cache, view.story.with_named_life_placed
+        )
+        return view
 
     def reader_for(self, visibility: Visibility) -> Reader:
         """Returns a reader for working out another viewer's access. No answer may hold what it reads."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from lore_engine.checks.geography import takes
 from lore_engine.checks.itinerary import Appearance, Itinerary, SceneName
-from lore_engine.checks.rule import Kind, Violation, error, listing, rough, warning
+from lore_engine.checks.rule import ASSUMED, Kind, Violation, error, listing, rough, warning
 from lore_engine.checks.subjects import Link, Party
 from lore_engine.model.claim import BIRTHS, DEATHS
 from lore_engine.model.names import slug
@@ -18,10 +18,6 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Mention
 from lore_engine.view.view import View
 
-ASSUMED = (
-    " This takes scenes to happen in the order that they are told; "
-    "if one does not, give it `flashback: true` or a `when`."
-)
 _MOST_ROUTES = 6
 Time = TypeVar("Time", Date, Window)
 

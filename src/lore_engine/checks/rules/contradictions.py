@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice, product
+from itertools import combinations, islice, product, starmap
+from typing import Any, NamedTuple
 
 from lore_engine.checks.rule import Kind, Violation, error, rough, warning
 from lore_engine.checks.subjects import DatedFact, Link, Pair, Party, Role
@@ -26,6 +27,15 @@ _GO_TOGETHER = (
     {"Location", "Plane"},
 )
 _MOST_COMPARED = 100_000
+
+
+class _Piece(NamedTuple):
+    """A window of a fact, with sort keys for when it has surely begun and when it may first be over."""
+
+    begun: Any
+    ended: Any
+    window: Window
+    fact: Fact
 
 
 @error(_KIND)
@@ -123,17 +133,18 @@ def _overlaps(role: Role, fix: str) -> Iterator[Violation]:
         return
     shared = role.relation.spec.shared
     message = "{a} overlaps {b}. " + (f"Unless that is meant, {fix}." if shared else f"{fix.capitalize()}.")
-    holding: deque[tuple[Window, Fact]] = deque()
-    for window, fact in _pieces_in_order(role.view, role.facts):
-        while holding and holding[0][0].inner[1] <= window.inner[0]:
+    holding: deque[_Piece] = deque()
+    for piece in _pieces_in_order(role.view, role.facts):
+        begun, _, window, fact = piece
+        while holding and holding[0].ended <= begun:
             holding.popleft()
-        for held, rival in holding:
+        for _, _, held, rival in holding:
             partners = rival.other(role.key), fact.other(role.key)
             if held.certainly_overlaps(window) and _are_rivals(role, *partners):
                 doubtful = shared or rough(*window, *held)
                 yield Violation(message, [role.key, *partners], fact.predicate, doubtful, a=rival, b=fact)
                 break
-        holding.append((window, fact))
+        holding.append(piece)
 
 
 def _are_rivals(role: Role, a: int, b: int) -> bool:
@@ -154,7 +165,13 @@ def _of_unlike_scale(ontology: Ontology, a: str | None, b: str | None) -> bool:
     return len(roots) > 1 and roots not in ({"Person", "Creature"}, {"Faction", "Lineage"})
 
 
-def _pieces_in_order(view: View, facts: Sequence[Fact]) -> list[tuple[Window, Fact]]:
+def _pieces_in_order(view: View, facts: Sequence[Fact]) -> list[_Piece]:
     view.entities.load(party for fact in facts for party in view.parties_that_cut(fact))
-    pieces = ((piece, fact) for fact in facts for piece in view.pieces(fact))
-    return sorted(pieces, key=lambda pair: pair[0].inner)
+    pieces = [(piece, fact) for fact in facts for piece in view.pieces(fact)]
+    by_order = any(piece.has_moment for piece, _ in pieces)
+
+    def placed(window: Window, fact: Fact) -> _Piece:
+        begun, ended = [limit.position for limit in window.inner_limits] if by_order else window.inner
+        return _Piece(begun, ended, window, fact)
+
+    return sorted(starmap(placed, pieces), key=lambda piece: piece[:2])

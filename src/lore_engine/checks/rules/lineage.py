@@ -7,6 +7,7 @@ from lore_engine.checks.rule import Kind, Violation, error, listing, rough, warn
 from lore_engine.checks.subjects import DatedFact, Link, Party, Role
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import BEGINNING, END, Date, DateError, stretch_of
+from lore_engine.time.instant import Side, precedes
 
 PARENT_OF, SPOUSE_OF = "PARENT_OF", "SPOUSE_OF"
 DESCENTS = (PARENT_OF, "ANCESTOR_OF")
@@ -118,6 +119,14 @@ def _violation(link: Link, ending: str, parent: DatedFact, child: DatedFact) -> 
 def _certainly_over(calendar: Calendar, start: Date, end: Date, years: int | None) -> bool:
     if years is None or not start.certainly_before(end):
         return False
+    is_bounded = start.latest != END and end.earliest != BEGINNING
+    if (start.moment or end.moment) and (
+        not is_bounded or stretch_of(start.latest) == stretch_of(end.earliest)
+    ):
+        if precedes(start.last.moved(calendar.days_in_years(years)[1], Side.DUSK), end.first, strictly=True):
+            return True
+        if not is_bounded:
+            return False
     then = calendar.add_years(end.earliest, -years)
     if stretch_of(start.latest) == stretch_of(then):
         return start.latest < then
@@ -130,7 +139,13 @@ def _certainly_over(calendar: Calendar, start: Date, end: Date, years: int | Non
 
 
 def _certainly_under(calendar: Calendar, birth: Date, then: Date, years: int | None) -> bool:
-    if years is None or birth.earliest == BEGINNING or then.latest == END or then.certainly_before(birth):
+    if years is None or then.certainly_before(birth):
+        return False
+    if (birth.moment or then.moment) and birth.compares_with(then):
+        birthday = birth.first.moved(calendar.days_in_years(years)[0], Side.DAWN)
+        if precedes(then.last, birthday, strictly=True):
+            return True
+    if birth.earliest == BEGINNING or then.latest == END:
         return False
     same_stretch = stretch_of(birth.earliest) == stretch_of(then.latest)
     return same_stretch and then.latest < calendar.add_years(birth.earliest, years)

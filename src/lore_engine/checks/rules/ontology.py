@@ -6,6 +6,7 @@ from lore_engine.checks.cycles import cyclic_groups
 from lore_engine.checks.rule import Kind, Violation, error, listing, warning
 from lore_engine.checks.subjects import CyclicFacts, Link, Party, UndeclaredRelation, UndeclaredType
 from lore_engine.model.names import closest
+from lore_engine.time.instant import precedes
 from lore_engine.view.fact import Fact
 
 _KIND = Kind.ONTOLOGY
@@ -38,9 +39,7 @@ def related_to_itself(link: Link) -> Iterator[Violation]:
 def cycle(loops: CyclicFacts) -> Iterator[Violation]:
     """An acyclic relation leads back to where it began, at one time: someone is their own ancestor."""
     reported: set[int] = set()
-    spans = [(fact, *fact.window.inner) for fact in loops.facts if not fact.window.is_backwards]
-    for day in sorted({begun for _, begun, _ in spans})[:_MOST_DAYS_TRIED]:
-        holding = [fact for fact, begun, ended in spans if begun <= day < ended]
+    for holding in _holding_together([fact for fact in loops.facts if not fact.window.is_backwards]):
         for group in cyclic_groups([(fact.subject, fact.object) for fact in holding]):
             if group.isdisjoint(reported):
                 reported |= group
@@ -61,6 +60,23 @@ def undeclared_type(word: UndeclaredType) -> Iterator[Violation]:
 def undeclared_relation(word: UndeclaredRelation) -> Iterator[Violation]:
     """A relation is in use, and not declared. It is reported once, however many facts have it."""
     yield _undeclared(word.example, word.example.predicate, word.view.ontology.relation_names, "relations")
+
+
+def _holding_together(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
+    """Yields the facts that certainly hold at each time when one of them begins."""
+    if not any(fact.window.has_moment for fact in facts):
+        spans = [(fact, *fact.window.inner) for fact in facts]
+        for day in sorted({begun for _, begun, _ in spans})[:_MOST_DAYS_TRIED]:
+            yield [fact for fact, begun, ended in spans if begun <= day < ended]
+        return
+    limits = [(fact, *fact.window.inner_limits) for fact in facts]
+    starts = dict.fromkeys(begun for _, begun, _ in limits)
+    for time in sorted(starts, key=lambda limit: limit.position)[:_MOST_DAYS_TRIED]:
+        yield [fact for fact, begun, ended in limits if precedes(begun, time) and precedes(time, ended, True)]
+    # Those that never end meet at last, though their starts have no order.
+    yield [
+        fact for fact, begun, _ in limits if not (fact.window.end or (fact.window.start and begun.is_open))
+    ]
 
 
 def _misfit(link: Link, party: Party, wanted: Sequence[str], side: str) -> Iterator[Violation]:

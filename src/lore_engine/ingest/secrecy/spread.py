@@ -64,7 +64,7 @@ class _Templates:
     def _pass(self, is_first: bool) -> frozenset[Hashable]:
         store, config, changes = self._store, self._config, self._changes
         whole = changes.sweeping or bool(
-            config.template_files and self._session.state().checked != basis_of(config)
+            config.template_files and not self._session.state().checked.startswith(basis_of(config))
         )
         touches = None if whole else list(chain(*changes.by_setting.values()))
         entries = Entries(store, config, self._audience_of, touches)

@@ -14,8 +14,9 @@ from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.dialects import constant
+from lore_engine.store.moments import is_unplaced
 from lore_engine.store.read.statements import BY_KIN_WORD, IS_IN_TREE, Statement, prebuilt, stored_predicates
-from lore_engine.store.rows import Binding, Kind, read_detail
+from lore_engine.store.rows import Binding, ClaimRow, Kind, read_detail
 from lore_engine.store.scan.leaks import LeakScan
 from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
@@ -68,6 +69,18 @@ class RuleScan:
             return
         for end in ("subject", "object"):
             yield from self._session.among(_suspect_pairs(wanted, end), around, setting=self._setting)
+
+    def links_in_story(self, placed: Collection[int], around: Collection[int] | None) -> Iterator[ClaimRow]:
+        """Yields the links that are dated by a moment, or have an end that is `placed`: all, or those around some."""
+        if around is None:
+            yield from map(ClaimRow._make, self._session.stream(_BY_MOMENT, setting=self._setting))
+        for statement in _LINKS_AT:
+            rows = self._session.among(statement, placed if around is None else around)
+            for row in map(ClaimRow._make, rows):
+                if any(date and date.plain is None for date in row.window):
+                    yield from () if around is None else [row]
+                elif row.subject in placed or row.object in placed:
+                    yield row
 
     def suspect_entities(self, longest_life: int, with_keys: Collection[str]) -> set[int]:
         keyed = (row for key in with_keys for row in self._rows(_WITH_KEY, predicate=key))
@@ -158,6 +171,14 @@ _COUNTS_OF = [
     select(*_ON_COUNT).where(c.subject.in_(KEYS), shape, _CANON, or_(*_ON_COUNT)).distinct()
     for shape in (IS_LINK, IS_VALUE)
 ]
+
+_LINK_ROWS = select(*(c[name] for name in ClaimRow._fields[:-1]), constant(0)).where(_CANON)
+_BY_MOMENT = _LINK_ROWS.where(
+    c.kind == constant(Kind.RELATION),
+    _IN_SETTING,
+    or_(is_unplaced(claims, "from"), is_unplaced(claims, "until")),
+)
+_LINKS_AT = [_LINK_ROWS.where(end.in_(KEYS), IS_LINK) for end in (c.subject, c.object)]
 
 _OWN = e.setting == bindparam("setting")
 _TYPE_SETS = select(e.types).where(_OWN).distinct()
