@@ -14,7 +14,7 @@ BROKEN = [
     ("conflicting-values", "ann eyes: {value: grey, valid_from: chapter 1}; ann eyes: {value: blue, at: <chapter 4|before chapter 1>}"),
     ("two-holders", "ann POSSESSES ring chapter_1..<chapter_5|chapter_3>; bo POSSESSES ring chapter_3.."),
     ("two-holders", "ann died: <chapter 5|chapter 3>; ann POSSESSES ring chapter_1..; bo POSSESSES ring chapter_3.."),
-    ("acts-after-death", "ring destroyed_at: chapter 3; ann POSSESSES ring <chapter_4|chapter_3>.."),
+    ("acts-after-death", "ring destroyed: chapter 3; ann POSSESSES ring <chapter_4|chapter_3>.."),
     ("acts-after-death", "ann died: chapter 3; ann RULED vale <chapter_4|chapter_3>.."),
     ("acts-before-birth", "ann born: chapter 3; ann RULED vale <chapter_2|chapter_3>.."),
     ("ends-before-it-starts", "ann RULED vale chapter_3..<chapter_2|chapter_3>"),

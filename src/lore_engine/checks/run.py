@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from lore_engine.checks.rules.contradictions import conflicting_births, conflicting_deaths
 from lore_engine.checks import scope
 from lore_engine.checks.changes import Changes
 from lore_engine.checks.rule import ASSUMED
 from lore_engine.checks.rules.anachronisms import dies_before_birth, mixed_dates
+from lore_engine.checks.rules.contradictions import conflicting_births, conflicting_deaths
 from lore_engine.checks.rules.ontology import cycle
 from lore_engine.checks.runner import RULES, RuleRunner
 from lore_engine.checks.story_order import StoryDigest, digest_of, order_for_rules

@@ -79,8 +79,6 @@ class RuleRunner:
         self.dropped: set[int] = set()
 
     def check(self, scope: Scope, may_mix_dates: bool) -> list[FindingRow]:
-        if self._view.story.exists:
-            self._view.place_lives()
         if not scope.is_whole:
             self._forget(scope)
         self._parties(scope.parties)

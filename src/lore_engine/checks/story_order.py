@@ -34,9 +34,7 @@ class Clash(NamedTuple):
     def is_within_a_life(self) -> bool:
         """Whether it is among one entity's own births and deaths, which other rules compare."""
         first, *rest = self.statements
-        return bool(rest) and all(
-            one.entity == first.entity and one.what in _ENDS for one in self.statements
-        )
+        return bool(rest) and all(one.entity == first.entity and one.what in _ENDS for one in self.statements)
 
 
 class Order(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import islice, pairwise, product
 
-from lore_engine.checks.rules.continuity import ASSUMED
+from lore_engine.checks.rule import ASSUMED
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
 from lore_engine.model.name_finder import is_everyday, name_words
 from lore_engine.model.problem import Severity

@@ -7,8 +7,8 @@ scenes, which would give way in silence.
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from lore_engine.checks.rule import Kind, rough
-from lore_engine.checks.rules.continuity import ASSUMED, is_assumed
+from lore_engine.checks.rule import ASSUMED, Kind, rough
+from lore_engine.checks.rules.continuity import is_assumed
 from lore_engine.checks.rules.contradictions import conflicting_births, conflicting_deaths, conflicting_values
 from lore_engine.model.claim import BIRTHS, DEATHS
 from lore_engine.model.names import snake
