@@ -98,7 +98,13 @@ CASES = [
 ]
 # fmt: on
 
-IN_STORIES = {("unknown-moment", "warning")}
+IN_STORIES = {
+    *(
+        (rule, "error")
+        for rule in ("knows-too-early", "present-outside-life", "travel-too-fast", "two-places")
+    ),
+    *((rule, "warning") for rule in ("unclear-scene-name", "unknown-moment", "unreadable-route")),
+}
 """These need chapters, and have tests of their own."""
 A_FIX = re.compile(r"[.?] (Add|Correct|Declare|Define|Drop|End|Give|Make|Move|Reword|Swap|Unless|Write) ")
 
