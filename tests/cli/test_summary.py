@@ -25,3 +25,13 @@ def test_warnings_of_one_kind_are_grouped(lore, folder):
     assert len(lines) == 7
     assert "  and 25 more warnings like these, in 25 files" in lines
     assert any(line.startswith("Odd.md:1") for line in lines)
+
+
+def test_each_cause_is_said_once(lore, folder):
+    (folder / "Vex.md").write_text("born:: 3 Sunfall 210\ndied:: 9 Sunfall 260")
+    (folder / "Rules").mkdir()
+    for number in range(9):
+        (folder / f"Rules/{number}.json").write_text('{"spell": []}')
+    dates, data = sorted(lore("ingest").err.splitlines(), reverse=True)
+    assert (dates.count("unknown month"), "(also line" in dates) == (1, True)
+    assert data.endswith("(and 8 more times, in 8 files under Rules/)")

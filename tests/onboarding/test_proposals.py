@@ -204,7 +204,10 @@ def test_odd_names_stay_text_and_bad_notes_stop_nothing(start):
             ".obsidian/plugins/calendarium/data.json": '{"static',
         }
     )
-    assert (types(desk)["Ann"], properties(desk, "Ann")) == ("Person", {"died": "unknown"})
+    assert (types(desk)["Ann"], properties(desk, "Ann")) == (
+        "Person",
+        {"died": "unknown", "status": "💀 Dead"},
+    )
 
 
 def test_the_vocabulary_names_only_what_the_ontology_has():
@@ -277,3 +280,28 @@ def test_numbered_relatives_and_their_dates(start):
         ("PARENT_OF", "Ann", "Di", None, None),
     }
     assert properties(desk, "Ann") == {}
+
+
+def test_other_tools_data_is_ignored_with_one_line_for_each_folder(start):
+    data = {f"Rules/{kind}/{n}.json": '{"spell": [{"name": "Light"}]}' for kind in "ab" for n in range(3)}
+    data |= {"People/stats.json": '{"_meta": {}, "data": []}', "People/Ann.md": note()}
+    desk = start(data | {"more.json": '{"entities": [{"name": "Bo"}]}'})
+    assert (desk.report["warnings"], set(types(desk))) == ([], {"Ann", "Bo"})
+    assert desk.proposal.summary["ignored"] == "/People/**/*.json, /Rules/"
+
+
+def test_neither_too_much_nor_too_little_is_hidden(start):
+    hidden = {"Act 3 - Secrets and Lies/Ball.md": "A canary.", "Unfinished.md": note("A canary.", draft=True)}
+    hidden |= {"Owls.md": "#SecretSociety A canary.", "Bats.md": "#secret-society A canary."}
+    rules = {f"DM/Rules/{name}.md": "Rules." for name in ("Light", "Guard", "Rope")}
+    shown = {
+        "Stairs.md": "Light falls on the stairs.\n## Gate\nA Guard holds the Rope.",
+        "Coast.md": "## Plot Hook\nA canary.\n## Hook\nA canary.\n## Fishhook Point\nGulls.",
+        "Library.md": "## Secrets of the Deep\nA canary.",
+    }
+    desk = start(hidden | rules | shown)
+    assert "canary" not in public_hits(desk, "canary")
+    assert all(word in public_hits(desk, word) for word in ("falls", "holds", "Gulls"))
+    doubts = "\n".join(desk.report["warnings"])
+    for title in ("Act 3 - Secrets and Lies", "SecretSociety", "secret-society", "Secrets of the Deep"):
+        assert f'{{name: "{title}", secret: false}}' in doubts

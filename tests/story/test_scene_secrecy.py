@@ -71,9 +71,10 @@ def test_a_plan_is_no_played_session(world):
         assert not world.world.viewed_as(tier="public").call("search_lore", query=word)["hits"]
 
 
-def test_scenes_are_no_search_hits_or_entities(world):
-    assert world.call("search_lore", query="Saltmouth Crypt Embers")["hits"] == []
-    assert [one["name"] for one in world.call("find_entities")["entities"]] == ["Mira", "Orsk"]
+def test_scenes_are_no_search_hits_and_only_sessions_are_entities(world):
+    assert world.call("search_lore", query="Saltmouth Crypt")["hits"] == []
+    entities = world.call("find_entities")["entities"]
+    assert [one["name"] for one in entities if one["type"] != "Session"] == ["Mira", "Orsk"]
 
 
 def test_a_link_to_a_session_is_a_finding_only_while_it_has_no_file(world):

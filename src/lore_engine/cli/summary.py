@@ -2,19 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
+from posixpath import commonpath, dirname
 
 from lore_engine.cli.output import say, severity_counts, warn
 from lore_engine.ingest.report import Report, held_line, refusal_line
+from lore_engine.model.census import Census
 from lore_engine.model.config import CONFIG_FILE, Config, Setting
 from lore_engine.model.problem import Problem, Severity
 from lore_engine.reader.views import ReaderSnapshot
-from lore_engine.store.scan.census import Census
 from lore_engine.view.snapshot import Snapshot
 
 _WARNINGS_OF_A_KIND = 5
 _MOST_NAMED = 8
+_MOST_PLACES = 3
+_THE_DATE = re.compile(r'^cannot read the date "[^"]*": ')
 _PARTICULARS = re.compile(r'"[^"]*"|`[^`]*`|\d+')
 _UNREAD_DATE = "(it is kept as text)"
 
@@ -46,22 +49,37 @@ def print_holds(report: Report, tell: Callable[[str], None] = warn) -> None:
 
 
 def print_problems(problems: Iterable[Problem]) -> None:
-    """Prints every error, and the first few warnings of each kind."""
-    kinds: dict[str, list[Problem]] = defaultdict(list)
-    for problem in problems:
+    """Prints every error, and the first few causes of each kind of warning, each once."""
+    kinds: dict[str, dict[str, list[Problem]]] = defaultdict(lambda: defaultdict(list))
+    for problem in dict.fromkeys(problems):
         # Each warning about lore.yaml may stand for a secret that is not kept.
         if problem.severity is Severity.ERROR or problem.source == CONFIG_FILE:
             warn(problem)
         else:
-            kinds[_kind_of(problem)].append(problem)
-    for alike in kinds.values():
-        shown = len(alike) if len(alike) == _WARNINGS_OF_A_KIND + 1 else _WARNINGS_OF_A_KIND
-        for problem in alike[:shown]:
-            warn(problem)
-        if rest := alike[shown:]:
-            files = sorted({problem.source for problem in rest})
-            where = files[0] if len(files) == 1 else f"{len(files):,} files"
-            warn(f"  and {len(rest):,} more warnings like these, in {where}")
+            kinds[_kind_of(problem)][_THE_DATE.sub("", problem.message)].append(problem)
+    for kind in kinds.values():
+        causes = list(kind.values())
+        shown = len(causes) if len(causes) == _WARNINGS_OF_A_KIND + 1 else _WARNINGS_OF_A_KIND
+        for first, *others in causes[:shown]:
+            warn(f"{first}{_elsewhere(first, others)}")
+        if rest := [problem for alike in causes[shown:] for problem in alike]:
+            warn(f"  and {len(rest):,} more warnings like these, in {_files(rest)}")
+
+
+def _elsewhere(first: Problem, others: Sequence[Problem]) -> str:
+    if len(others) > _MOST_PLACES:
+        return f" (and {len(others):,} more times, in {_files(others)})"
+    places = [
+        f"line {one.line}" if one.source == first.source else f"{one.source}:{one.line}".removesuffix(":0")
+        for one in others
+    ]
+    return f" (also {', '.join(places)})" if places else ""
+
+
+def _files(problems: Sequence[Problem]) -> str:
+    files = sorted({problem.source for problem in problems})
+    folder = commonpath([dirname(file).lstrip("/") for file in files])
+    return files[0] if len(files) == 1 else f"{len(files):,} files" + (f" under {folder}/" if folder else "")
 
 
 def _kind_of(problem: Problem) -> str:

@@ -91,7 +91,9 @@ def _settings(settings: Sequence[Setting]) -> Item:
 def _calendar(setting: Setting) -> Item:
     """A setting's calendar in full, even if it came from a file, with this viewer's `now`."""
     calendar = setting.calendar
-    fields = calendar.spec.model_dump(mode="json", exclude_defaults=True, exclude={"file", "name", "now"})
+    fields = calendar.spec.model_dump(
+        mode="json", exclude_defaults=True, exclude={"file", "name", "now", "events"}
+    )
     for key, value in fields.items():
         if isinstance(value, list):
             fields[key] = list(map(Line, value))

@@ -5,11 +5,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from lore_engine.formats.context import Context
 from lore_engine.formats.manuscript import read_manuscript
 from lore_engine.formats.notes.meanings import is_draft, is_under
+from lore_engine.formats.notes.note import Note
+from lore_engine.formats.notes.note_types import type_patterns
 from lore_engine.formats.notes.secrecy import audience_of, secrecy_under
+from lore_engine.formats.notes.timelines.note_dates import ENDED, STARTED
+from lore_engine.formats.scenes.labels import stem_of
 from lore_engine.formats.scenes.reader import Manuscript, SceneReader
-from lore_engine.formats.scenes.sessions import is_planned
+from lore_engine.formats.scenes.session_entity import SessionEntity
+from lore_engine.formats.scenes.sessions import SESSION_TYPE, is_planned, without_navigation
 from lore_engine.formats.text import open_text
-from lore_engine.model.claim import Batch
+from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.config_sections import CHAPTER_ENDINGS, ChapterSpec, SessionSpec
 from lore_engine.model.problem import Problem, Problems, UnknownNameError
@@ -20,7 +25,11 @@ from lore_engine.time.date import DateError
 
 
 def rules_for(path: str, config: Config) -> list[ChapterSpec]:
-    return [rule for rule in _rules(config) if _matches(rule, path)]
+    rules = [rule for rule in _rules(config) if _matches(rule, path)]
+    # An index among the sessions is none, if `notes.types` says what else it is.
+    if rules and type_patterns(config).of_note(path) not in ("", SESSION_TYPE):
+        return [rule for rule in rules if not isinstance(rule, SessionSpec)]
+    return rules
 
 
 def _rules(config: Config) -> tuple[ChapterSpec, ...]:
@@ -29,6 +38,16 @@ def _rules(config: Config) -> tuple[ChapterSpec, ...]:
 
 def is_chapter(path: str, config: Config) -> bool:
     return bool(rules_for(path, config)) and not is_draft(path, config)
+
+
+def is_session(path: str, config: Config) -> bool:
+    return any(isinstance(rule, SessionSpec) for rule in rules_for(path, config)[-1:])
+
+
+def audiences_given(note: Note, path: str, config: Config) -> list[Audience]:
+    """Returns the audiences of a file's rules. The plan of a session is the author's alone."""
+    is_plan = is_session(path, config) and is_planned(note, path)
+    return [*audiences_under(rules_for(path, config), config), *[AUTHOR_ONLY] * is_plan]
 
 
 def audiences_under(rules: Iterable[ChapterSpec], config: Config) -> Iterator[Audience]:
@@ -71,7 +90,8 @@ def _warnings(rule: ChapterSpec, paths: Collection[str], config: Config) -> Iter
 
 
 def _matches(rule: ChapterSpec, path: str) -> bool:
-    return path.lower().endswith(CHAPTER_ENDINGS) and is_under(rule.path, path)
+    is_from_the_top = isinstance(rule, SessionSpec) and rule.path.startswith("/")
+    return path.lower().endswith(CHAPTER_ENDINGS) and is_under(rule.path, path, not is_from_the_top)
 
 
 def read_chapter(data: bytes, problems: Problems, context: Context) -> Batch:
@@ -82,21 +102,28 @@ def read_chapter(data: bytes, problems: Problems, context: Context) -> Batch:
     note = read_manuscript(text, problems, secrecy.is_secret_key)
 
     rules = rules_for(path, config)
-    whole = secrecy.of_note(note, problems, list(audiences_under(rules, config)))
+    whole = secrecy.of_note(note, problems, audiences_given(note, path, config))
     latest_first = [rule for rule in reversed(rules) if not _mistake_in(rule, config)]
     window = next((rule.window for rule in latest_first if any(rule.window)), ("", ""))
     setting = next((rule.setting for rule in latest_first if rule.setting), "")
     secrecy.warn_of_titles(note, whole, problems)
 
     stretch = _stretch(path, rules, config)
-    if stretch.is_session and is_planned(note, path):
-        stretch, whole = stretch._replace(planned=True), AUTHOR_ONLY
+    stretch = stretch._replace(planned=stretch.is_session and is_planned(note, path))
     manuscript = Manuscript(
         note, stretch, whole, setting, window, _is_a_book(path, rules, config), context.cuts
     )
-    return Batch(
-        SceneReader(manuscript, config, problems).claims(), problems, strict=False, lines=text.count("\n")
-    )
+    claims: list[Claim] = []
+    if stretch.is_session:
+        note = without_navigation(note)
+        session = SessionEntity(note._replace(name=stem_of(path)), stretch, whole, setting, context, problems)
+        dates = session.date(STARTED), session.date(ENDED)
+        manuscript, claims = (
+            manuscript._replace(note=note, dates=dates, day_of=session.day_of),
+            session.claims,
+        )
+    claims += SceneReader(manuscript, config, problems).claims()
+    return Batch(claims, problems, strict=False, lines=text.count("\n"))
 
 
 def _stretch(path: str, rules: Sequence[ChapterSpec], config: Config) -> Stretch:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from lore_engine.formats.yaml.fields import validated, without_anchor_holders
 from lore_engine.formats.yaml.nodes import Node, read_documents
-from lore_engine.model.config import CONFIG_FILE, Config, ConfigSpec, Setting, SettingSpec
+from lore_engine.model.config import CONFIG_FILE, Config, ConfigSpec, EventCalendar, Setting, SettingSpec
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import BadSourceError, Problems
@@ -42,6 +42,8 @@ class Imported(BaseModel):
     """The calendars, by their place in lore.yaml."""
     digests: dict[str, str] = {}
     """The hash of each file."""
+    events: dict[str, str] = {}
+    """The file of each calendar whose events are read, by the calendar's place."""
 
 
 @lru_cache(maxsize=8)
@@ -68,7 +70,17 @@ def read_config(text: str, nows: str = "", calendars: str = "") -> Config:
         problems.error(root.line_of(("tiers",)), str(error))
     if problems.failed:
         raise BadSourceError(problems.all())
-    return Config(spec, settings, tiers, ontology, root.line_of, frozenset(imported.digests))
+    files, events = frozenset(imported.digests), _event_calendars(spec, imported)
+    return Config(spec, settings, tiers, ontology, root.line_of, files, event_calendars=events)
+
+
+def _event_calendars(spec: ConfigSpec, imported: Imported) -> tuple[EventCalendar, ...]:
+    """Where several settings share a calendar, its events are the first one's."""
+    found: dict[str, EventCalendar] = {}
+    for setting, path, written in _calendars(spec):
+        if file := imported.events.get(_place(path)):
+            found.setdefault(_place(path), EventCalendar(file, written.name, setting.id))
+    return tuple(found.values())
 
 
 def written_calendars(text: str) -> list[WrittenCalendar]:

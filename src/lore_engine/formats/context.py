@@ -1,11 +1,23 @@
 """What a reader may need to know besides the bytes."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lore_engine.formats.notes.neighbours import NO_NEIGHBOURS, Neighbours
 from lore_engine.model.config import Config
 from lore_engine.model.secrecy import EVERYBODY, Audience
+
+
+class EventNote(NamedTuple):
+    """The note that an event of a calendar belongs to."""
+
+    id: str
+    name: str
+    takes_a_date: bool
+    """Whether it can be the event itself, unlike the note of a person or a place."""
+    is_dated: bool
 
 
 @dataclass
@@ -24,6 +36,8 @@ class Context:
     """The ids that another file of its format would also give, so that this one must qualify them."""
     cuts: tuple[tuple[int, str], ...] = ()
     """For a chapter, the words at which `starts` begins a scene, each after the ordinal of the text they are in."""
+    event_notes: Mapping[str, EventNote] = field(default_factory=dict)
+    """For a calendar, the notes of its events, by how the events name them."""
     kept_for: Audience = EVERYBODY
     """More secrecy for the whole file, as a secret folder gives.
 

@@ -1,12 +1,14 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.formats import lorebook, memory
+from lore_engine.formats.calendars.events import read_calendar_events
 from lore_engine.formats.canvas import read_canvas
-from lore_engine.formats.chapters import is_chapter, read_chapter
+from lore_engine.formats.chapters import audiences_given, is_chapter, is_session, read_chapter
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
@@ -72,18 +74,29 @@ def _read_json(data: bytes, problems: Problems, context: Context) -> Batch | Non
     return book if book or problems.failed else read_structured(data, problems, context)
 
 
+def _note_clashes(files: Siblings, config: Config) -> Mapping[str, frozenset[str]]:
+    """A session's note takes its id as any note does. A chapter has none."""
+    notes = {
+        name: read for name, read in files.items() if not is_chapter(name, config) or is_session(name, config)
+    }
+    return note_ids.clashes(notes, config, partial(audiences_given, config=config))
+
+
 _STRUCTURED = Format(read_structured, HINT, 64 * MEGABYTE)
 _TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes, may_be_marked=may_hold_marks)
 NOTE = Format(
     read_markdown,
     "",
     16 * MEGABYTE,
-    note_ids.clashes,
+    _note_clashes,
     hide=hide_entity,
     reads_prose=True,
     has_neighbours=True,
 )
-CHAPTER = Format(read_chapter, "", NOTE.largest, hide=hide_passages, reads_prose=True)
+CHAPTER = Format(
+    read_chapter, "", NOTE.largest, _note_clashes, hide=hide_passages, reads_prose=True, has_neighbours=True
+)
+CALENDAR = Format(read_calendar_events, "", 64 * MEGABYTE, reads_prose=True)
 CANVAS = Format(read_canvas, "", NOTE.largest, hide=lambda batch, _context: batch, has_neighbours=True)
 
 FORMATS = {
@@ -106,9 +119,11 @@ FORMATS = {
 
 
 def format_of(name: str, config: Config | None = None) -> Format | None:
-    """Returns a file's format by its extension, unless lore.yaml makes it a chapter."""
+    """Returns a file's format by its extension, unless lore.yaml makes it a chapter or a calendar."""
     if config and is_chapter(name, config):
         return CHAPTER
+    if config and any(one.file == name for one in config.event_calendars):
+        return CALENDAR
     return FORMATS.get(name[name.rfind(".") :].lower())
 
 

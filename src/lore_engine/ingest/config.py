@@ -48,6 +48,8 @@ def import_calendars(root: Path, config_text: str) -> tuple[str, list[Problem]]:
             raise BadSourceError(problems.all())
         imported.calendars[written.place] = calendar
         imported.digests[name] = xxh3_128_hexdigest(data)
+        if calendar.events:
+            imported.events[written.place] = name
         found += problems.all()
     return imported.model_dump_json() if imported.calendars else "", list(dict.fromkeys(found))
 

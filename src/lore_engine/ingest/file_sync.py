@@ -18,6 +18,7 @@ from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.doubts import Doubts
+from lore_engine.ingest.event_notes import EventNotes
 from lore_engine.ingest.folder import (
     NOT_TEXT,
     Folder,
@@ -98,6 +99,7 @@ class FileSync:
         self._folder = Folder(root, loader.config)
         self._listing = Listing(self._folder, loader.config)
         self._clashes = Clashes(loader.session, self._listing, loader.config)
+        self._event_notes = EventNotes(self._listing, self._clashes, loader.config)
         self._watch = RenameWatch(loader.session)
         self.paths = PathSecrecyKeeper(loader.session, root, loader.config, self._listing, register)
         self._namesakes = NamesakeWatch(loader.session)
@@ -203,7 +205,8 @@ class FileSync:
         """Returns what follows a file's digest, so that it is read again when its namesakes or holds change."""
         kept_for = self.paths.kept_for(name)
         cut = f":cut {digest(repr(self._cuts[name]).encode())}" if name in self._cuts else ""
-        return self._clashes.mark(name) + cut + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
+        marks = self._clashes.mark(name) + self._event_notes.mark(name)
+        return marks + cut + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
 
     def _note_broken(self, name: str, was_read: bool) -> None:
         data = self._listing.peek(name)
@@ -238,6 +241,7 @@ class FileSync:
             lenient=accepted_once,
             clashing=self._clashes.of(name),
             neighbours=self._sorts.neighbours,
+            event_notes=self._event_notes.of(name),
         )
         batch = file_format.read(
             data,

@@ -177,7 +177,8 @@ class Listing:
 
     def __init__(self, folder: Folder, config: Config) -> None:
         self._root = folder.root
-        self.names = list(folder.files())
+        calendars = {one.file for one in config.event_calendars if path_of(self._root, one.file).is_file()}
+        self.names = [*folder.files(), *sorted(calendars)]
         self.ignored, self.ignores = folder.ignored, folder.ignores
         self._every = {name: found for name in self.names if (found := format_of(name, config))}
         originals = {name: original_of(name, self._every, self.peek) for name in sorted(self._every)}

@@ -36,6 +36,8 @@ ITEMS_PER_LINE = 4096
 """A claim's position is its line times this, plus its place on that line."""
 NOBODY = "lore_nobody"
 """The owner of every chapter's passages. One name serves for all, so that it reveals no file's name."""
+ENTRY = "lore_entry"
+"""The qualifier of a passage that tells what happened at the date on which it begins."""
 HEADING, _LINK, _LINES, _ROWS = "heading", "link", "lines", "rows"
 
 
@@ -206,6 +208,11 @@ class Passage(NamedTuple):
         return Claim(
             owner, PASSAGE, self.text, valid_from, valid_until, replace(terms, qualifiers=qualifiers), line
         )
+
+    def entry(self, owner: str, line: int, terms: Terms, date: str) -> Claim:
+        """Returns the passage as an entry of a timeline, which can be known from its date on."""
+        claim = self.claim(owner, line, terms, date)
+        return claim._replace(terms=replace(terms, qualifiers=(*claim.terms.qualifiers, (ENTRY, ""))))
 
     @classmethod
     def stored(cls, text: str, qualifiers: Iterable[tuple[str, str]]) -> "Passage":

@@ -106,6 +106,15 @@ class Setting:
             raise
 
 
+@dataclass(frozen=True)
+class EventCalendar:
+    """A calendar whose events are read: its file, its name there, and the setting that they happen in."""
+
+    file: str
+    name: str | None
+    setting: str
+
+
 @dataclass(frozen=True, eq=False)
 class Config:
     """A world's loaded lore.yaml and templates. `settings` are keyed by slug, the default first."""
@@ -123,6 +132,7 @@ class Config:
     """The ids of templates that were once in that folder."""
     template_files: str = ""
     """The text of the world's templates, as stored."""
+    event_calendars: tuple[EventCalendar, ...] = ()
 
     @property
     def templates(self) -> Mapping[str, Template]:
@@ -161,4 +171,5 @@ class Config:
             ),
         ]
         fixed += [name + calendar.spec.model_dump_json(exclude={"now"}) for name, calendar in calendars]
+        fixed += map(repr, self.event_calendars)
         return str(key_of(*fixed)), str(key_of(*fixed, *(str(calendar.now) for _, calendar in calendars)))

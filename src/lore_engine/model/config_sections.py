@@ -110,6 +110,21 @@ class PublicSpec(Spec):
     tags: Patterns = Field(default=(), description="Notes with these tags.")
 
 
+class PartySpec(Spec):
+    note: str = Field(default="", description="The name of the party's note.")
+    name: str = Field(default="", description="Or else its name, if it has no note.")
+    members: Patterns = Field(
+        default=(),
+        description="Where its player characters are. Default: those that its note opens by listing.",
+    )
+
+    @model_validator(mode="after")
+    def _is_named_once(self) -> Self:
+        if bool(self.note) == bool(self.name) or not (self.note or self.members):
+            raise ValueError("a party needs its `note`, or else a `name` and `members`")
+        return self
+
+
 class NotesSpec(Spec):
     types: dict[Pattern, str] = Field(
         default={}, description="The type of a note, or of those with a `key=value`, a #tag or a folder."
@@ -121,6 +136,13 @@ class NotesSpec(Spec):
     default: Literal["public", "secret"] = Field(default="public", description="What other notes are.")
     public: PublicSpec = Field(default=PublicSpec(), description="The exceptions to `default: secret`.")
     drafts: Patterns = Field(default=(), description="Notes that are never canon.")
+    timelines: bool = Field(default=False, description="Whether dated rows, items and headings are events.")
+    statuses: dict[Pattern, str] = Field(
+        default={}, description="The `status` of the notes in a folder, or with a #tag, that state none."
+    )
+    parties: Annotated[tuple[PartySpec, ...], ONE_OR_MANY] = Field(
+        default=(), description="The groups of the players' characters, where no key gives their members."
+    )
 
 
 class ChapterSpec(Hidden):

@@ -20,6 +20,10 @@ from lore_engine.story.address import BOOK
 from lore_engine.story.telling.order import natural_key
 
 _OF_A_GAME = re.compile(r"(?<![a-z])(?:sess|episode|ep[ .]?\d|s\d)", re.IGNORECASE)
+_SAYS_SESSION = re.compile(
+    r"---\s*\n(?:(?!---).*\n)*?(?:(?:campaign|session)\w*:|(?:[\w-]+:| *-)\W*session\w*\W*\n)", re.IGNORECASE
+)
+"""Front matter that makes a file the notes of a game, wherever it lies."""
 _NOT_PROSE = re.compile(r"^[ \t]*(?:[-*+] (?![ *-]*$)|\d+[.)] |\||>\s*\[!)|::|\[\[", re.MULTILINE)
 _HAS_CHAPTERS = re.compile(r"^\W*(?:chapter|part) ", re.IGNORECASE | re.MULTILINE)
 _SPEECH = re.compile(r"""[,.?!]["”’'] """)
@@ -46,6 +50,7 @@ def find_books(files: Collection[str], read: Callable[[str], str]) -> list[Book]
     for folder, names in by_folder.items():
         whole = [name for name in names if _is_a_whole_book(name, read)]
         chapters = _chapters_among([name for name in names if name not in whole], folder, read)
+        chapters = [name for name in chapters if not _SAYS_SESSION.match(read(name))]
         if chapters:
             books[_folder_of_book(folder)] += chapters
         books.update((name, [name]) for name in whole)

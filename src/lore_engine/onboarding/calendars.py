@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lore_engine.formats.calendars.reader import import_calendar
+from lore_engine.formats.calendars.saved import read_saved
 from lore_engine.ingest.config import LARGEST
 from lore_engine.model.claim import BIRTHS
 from lore_engine.model.problem import Problems
@@ -19,11 +20,12 @@ from lore_engine.time.calendar import Calendar, CalendarError
 from lore_engine.time.date import BEGINNING, Date, DateError
 from lore_engine.time.eras import DEFAULT_AGES
 from lore_engine.time.spec import CalendarSpec
+from lore_engine.time.timeline import NAMELESS
 
 Dates = Mapping[str, Sequence[tuple[str, str]]]
 
 _LABEL = r"[A-Z](?:\.?[A-Z]){1,3}\.?|\d[A-Z]"
-_ERA = re.compile(rf"^({_LABEL}) ?-?\d|\d ?({_LABEL})(?![\w:])")
+_ERA = re.compile(rf"(?:^|,? (?=\D+\d+$))({_LABEL}) ?-?\d|\d ?({_LABEL})(?![\w:])")
 _AGES = {short for age in DEFAULT_AGES for short in age.short}
 _MONTH = re.compile(
     r"^\d{1,2}(?:st|nd|rd|th)?(?: of)? ([^\W\d]{3,}),? -?\d|^([^\W\d]{3,}) \d{1,2}\w{0,2}, -?\d"
@@ -34,7 +36,7 @@ _LONGEST_PLAN, _FEWEST_YEARS, _FEWEST_IN_PLAY = 50, 10, 5
 _DEFAULT = "Without a calendar you get the First, Second, Third... Ages, and twelve months of 30 days."
 
 
-def _era_in(text: str) -> str | None:
+def era_in(text: str) -> str | None:
     match = _ERA.search(text)
     return (match[1] or match[2]).replace(".", "") if match else None
 
@@ -44,15 +46,19 @@ def _without_era(text: str) -> str:
     return text.replace(match[1] or match[2], "").strip() if match else text
 
 
+def _labels_in(dates: Dates) -> Counter[str]:
+    return Counter(label for own in dates.values() for _, text in own if (label := era_in(text)))
+
+
 def _propose_eras(dates: Dates) -> list[Entry]:
-    """Returns the entries that declare the dates' eras; none if the default or Gregorian calendar has them."""
-    labels = Counter(label for own in dates.values() for _, text in own if (label := _era_in(text)))
-    if labels.keys() <= _AGES or labels.keys() <= WORDS.common_era:
+    """Returns the entries that declare the dates' eras."""
+    if not (labels := _labels_in(dates)):
         return []
     order = _in_order(labels, dates)
     eras: list[dict[str, Any]] = [{"id": label.lower(), "short": label} for label in order]
-    if len(order) > 1 and order[0].startswith("B"):
+    if order[0].startswith("B") and (order[1:] or len(order[0]) == 2):
         eras[0]["backward"] = True
+        eras += [] if order[1:] else [{"id": f"a{order[0][1:].lower()}", "short": f"A{order[0][1:]}"}]
     forward = [era["short"] for era in eras if "backward" not in era]
     found = ", ".join(f"{label} in {counted(labels[label], 'date')}" for label in order)
     entries = [Entry("eras", eras, found + ("; check their order" if len(order) > 1 else ""))]
@@ -70,7 +76,7 @@ def _in_order(labels: Counter[str], dates: Dates) -> list[str]:
     sorter = TopologicalSorter[str](dict.fromkeys(order, ()))
     for own in dates.values():
         in_life = sorted(own, key=lambda date: date[0] not in BIRTHS)
-        for earlier, later in pairwise(filter(None, (_era_in(text) for _, text in in_life))):
+        for earlier, later in pairwise(filter(None, (era_in(text) for _, text in in_life))):
             if earlier != later:
                 sorter.add(later, earlier)
     with suppress(CycleError):
@@ -87,9 +93,11 @@ class CalendarProposal(NamedTuple):
 
 def propose_calendar(scan: FolderScan, dates: Dates) -> CalendarProposal:
     texts = [text for own in dates.values() for _, text in own]
-    eras = _propose_eras(dates)
+    eras, labels = _propose_eras(dates), _labels_in(dates).keys()
     if files := dict(_calendar_files(scan)):
-        return _from_file(files, eras, texts)
+        return _from_file(scan, files, eras, texts)
+    if labels <= _AGES or labels <= WORDS.common_era:
+        eras = []
 
     has_trees = any(name.lower().endswith(".ged") for name in scan.files)
     gregorian = _calendar("gregorian")
@@ -112,16 +120,23 @@ def propose_calendar(scan: FolderScan, dates: Dates) -> CalendarProposal:
 
 
 def _from_file(
-    files: Mapping[str, CalendarSpec], eras: Sequence[Entry], texts: Sequence[str]
+    scan: FolderScan, files: Mapping[str, CalendarSpec], eras: Sequence[Entry], texts: Sequence[str]
 ) -> CalendarProposal:
-    """Proposes the calendar file that reads the most dates. One without eras gets those of the dates."""
+    """Proposes the calendar file that reads the most dates. One whose count has no label gets the dates' eras."""
     options = []
     for name, spec in files.items():
-        added = eras if not spec.eras and _is_valid(spec.model_dump() | _written(eras)) else []
-        options.append((name, added, _calendar(spec.model_dump() | _written(added))))
+        added, calendar = list[Entry](), Calendar(spec)
+        if eras and all(era.id.endswith(NAMELESS) for era in spec.eras):
+            # Calendarium counts a year 0, so the file's years keep their numbers on both sides of it.
+            added = [*eras, *[Entry("year_zero", True)] * ("backward" in eras[0].value[0])]
+            labelled = spec.model_dump() | {"default_era": None, "year_zero": False} | _written(added)
+            added, calendar = (added, _calendar(labelled)) if _is_valid(labelled) else ([], calendar)
+        options.append((name, added, calendar))
     name, added, calendar = max(options, key=lambda one: sum(bool(_read(one[2], text)) for text in texts))
     others = ", ".join(other for other in files if other != name)
     entries = [Entry("file", name, others and f"also found: {others}"), *added]
+    saved = read_saved(text_at(scan.root, name, LARGEST), None, Problems(name))
+    entries.insert(1, Entry("events", True, counted(len(saved.events) if saved else 0, "event")))
     return _proposal(entries, calendar, texts, f"from {name}")
 
 
@@ -216,7 +231,7 @@ def _look_gregorian(texts: Sequence[str], gregorian: Calendar) -> bool:
 
 
 def _is_of_our_world(date: Date, text: str) -> bool:
-    return ".month_" in date.label or _era_in(text) in WORDS.common_era
+    return ".month_" in date.label or era_in(text) in WORDS.common_era
 
 
 def _month_names(texts: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ from lore_engine.formats.notes.structure.labels import names_aliases
 from lore_engine.formats.secrecy.marks import has_secret_word
 from lore_engine.model.claim import ID, NAME, TOLD, TYPE
 from lore_engine.model.names import slug, snake
+from lore_engine.model.status import ENDINGS, STATUS, is_status_key
 from lore_engine.onboarding.entry import Entry, counted
 from lore_engine.onboarding.key_meanings import label_meanings
 from lore_engine.onboarding.relations import FieldRelations, TextRelations, Uses, written
@@ -110,7 +111,9 @@ class _KeyReader:
         for meaning in WORDS.endings:
             values, saying = self._saying(meaning, uses) if norm(key).endswith(meaning.keys) else ([], [])
             if values:
-                said = {value: {meaning.property: "unknown"} for value in values}
+                status = next(word for word, ending in ENDINGS.items() if ending == meaning.property).title()
+                kept = {value: {key: value} if is_status_key(key) else {STATUS: status} for value in values}
+                said = {value: {meaning.property: "unknown"} | kept[value] for value in values}
                 meanings.append({"values": said, "on": _one_or_list(meaning.on)})
                 ended += saying
         if meanings:

@@ -7,15 +7,20 @@ from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from lore_engine.formats.scenes.sessions import SESSION_TYPE
 from lore_engine.formats.secrecy.marks import SECRET_WORDS
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug
 from lore_engine.onboarding.calendars import CalendarProposal, propose_calendar
+from lore_engine.onboarding.dates import with_passing_dates, without_real_dates
 from lore_engine.onboarding.entry import Block, Entry, counted, lines_of, tally
 from lore_engine.onboarding.keys import KeyProposal, propose_keys
 from lore_engine.onboarding.open_parts import open_parts
+from lore_engine.onboarding.parties import PartyProposal, propose_parties
 from lore_engine.onboarding.scan import FolderScan, NoteInfo, scan_folder
 from lore_engine.onboarding.secrets import SecretProposal, propose_secrets
+from lore_engine.onboarding.sessions import SessionProposal, find_campaigns, propose_sessions
+from lore_engine.onboarding.statuses import propose_statuses, with_statuses
 from lore_engine.onboarding.types import TypeProposal, propose_types
 from lore_engine.onboarding.vocabulary import WORDS, norm
 from lore_engine.store.files import add_store_to_gitignore
@@ -26,6 +31,7 @@ _HEAD = """\
 """
 _DRAFTS = "Never canon. To search and cite finished prose, list it under a top-level `chapters:` instead."
 _CHAPTERS = "Prose, in the order of its books. Everybody may read it, unless you add `secret: true`."
+_SESSIONS = "The notes of game sessions. A plan, such as `Session 12 Prep`, is yours alone."
 _KINDS_OF_KEY = ("relations", "properties", "dates", "endings", "secrecy", "not lore")
 
 
@@ -42,20 +48,33 @@ class _Found(NamedTuple):
     keys: KeyProposal
     secrets: SecretProposal
     calendar: CalendarProposal
+    statuses: list[Entry]
+    parties: PartyProposal
+    sessions: SessionProposal
 
 
 def propose(root: Path) -> Proposal:
     scan, setting = scan_folder(root), slug(root.name) or "world"
-    secrets = propose_secrets(scan.notes)
-    shown = open_parts(scan.notes, secrets.blocks)
-    types = propose_types(shown)
-    keys = propose_keys(scan, types.of_note, types.keys)
-    found = _Found(scan, types, keys, secrets, propose_calendar(scan, keys.dates))
+    found = _find(scan)
     if not (scan.notes or scan.drafts or scan.books):
         return _starter(setting, found)
     parts = [Entry("setting", setting), found.calendar.part, *_blocks(found)]
     paragraphs = filter(None, ("\n".join(lines_of(part)) for part in parts))
     return Proposal(_HEAD + "\n\n".join(paragraphs) + "\n", dict(_summary(found)))
+
+
+def _find(scan: FolderScan) -> _Found:
+    secrets = propose_secrets(scan.notes)
+    shown = open_parts(scan.notes, secrets.blocks)
+    types = propose_types(shown)
+    statuses = propose_statuses(shown, types.of_note)
+    notes = without_real_dates(with_statuses(scan.notes, statuses), types.of_note)
+    keys = propose_keys(scan._replace(notes=notes), types.of_note, types.keys)
+    calendar = propose_calendar(scan, with_passing_dates(keys.dates, notes))
+    campaigns = find_campaigns(shown, types.of_note)
+    parties = propose_parties(shown, types.of_note, campaigns)
+    sessions = propose_sessions(campaigns, parties.of_campaign, shown, types.of_note)
+    return _Found(scan, types, keys, secrets, calendar, statuses, parties, sessions)
 
 
 def write_proposal(root: Path, proposal: Proposal) -> bool:
@@ -79,11 +98,13 @@ def _starter(setting: str, found: _Found) -> Proposal:
 
 
 def _blocks(found: _Found) -> Iterator[Block]:
-    scan, types, keys, secrets, _ = found
+    scan, types, keys, secrets, *_ = found
     yield Block("ontology", [Block("types", types.subtypes)] if types.subtypes else [])
 
     yield Block("chapters", scan.chapters, [_CHAPTERS] * bool(scan.chapters))
+    yield Block("sessions", found.sessions.entries, [_SESSIONS] * bool(found.sessions.entries))
 
+    patterns = list({entry.key: entry for entry in (*found.sessions.others, *types.patterns)}.values())
     untyped = _untyped(found)
     type_notes = ["A note's own `type` comes first, then its path, a key's value, its tags, and its folder."]
     type_notes += [f"Without a type, by folder: {tally(untyped)}."] * bool(untyped)
@@ -101,8 +122,11 @@ def _blocks(found: _Found) -> Iterator[Block]:
     yield Block(
         "notes",
         [
-            Block("types", types.patterns or [Entry("People/**", "Person", is_sure=False)], type_notes),
+            Block("types", patterns or [Entry("People/**", "Person", is_sure=False)], type_notes),
             Block("keys", types.keys + [e for kind in _KINDS_OF_KEY for e in keys.entries[kind]], key_notes),
+            Entry("timelines", True, "dated rows, list items and headings are events"),
+            Block("statuses", found.statuses),
+            Block("parties", found.parties.entries),
             Block("secret", hiding, secret_notes),
             *([Entry("default", "secret", _unpublished(secrets))] if secrets.unpublished else []),
             Block("drafts", drafts, [_DRAFTS] * bool(drafts)),
@@ -128,12 +152,18 @@ def _untyped(found: _Found) -> Counter[str]:
 
 
 def _summary(found: _Found) -> Iterator[tuple[str, str]]:
-    scan, types, keys, secrets, calendar = found
+    scan, types, keys, secrets, calendar, _, parties, sessions = found
     yield "notes", f"{len(scan.notes):,}, of which {len(types.of_note):,} get a type"
     if scan.books:
         in_all = counted(sum(len(book.files) for book in scan.books), "file")
         places = ", ".join(book.place or "this folder" for book in scan.books)
         yield "chapters", f"{counted(len(scan.books), 'book')} in {in_all}: {places}"
+    if sessions.entries:
+        stories = dict.fromkeys(entry.value.get("story") for entry in sessions.entries)
+        count = counted(sum(kind == SESSION_TYPE for kind in types.of_note.values()))
+        yield "sessions", f"{count} in {counted(len(stories), 'campaign')}"
+    if parties.names:
+        yield "parties", ", ".join(parties.names)
     if types.of_note:
         yield "types", tally(Counter(types.of_note.values()))
     if kinds := [f"{kind} {len(keys.entries[kind])}" for kind in _KINDS_OF_KEY if keys.entries[kind]]:

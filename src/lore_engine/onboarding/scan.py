@@ -1,7 +1,7 @@
 """Scans a folder for its notes, its other files, and whatever is not lore."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from lore_engine.model.names import snake
 from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.onboarding.books import Book, entries_for, find_books
 from lore_engine.onboarding.entry import Entry, counted, escaped
+from lore_engine.onboarding.rule_data import other_tools_data
 from lore_engine.onboarding.vocabulary import WORDS, norm, words_of
 
 _DRAWING = ".excalidraw.md"
@@ -37,6 +38,7 @@ class NoteInfo(NamedTuple):
     whole: Note
     entries: Sequence[NoteEntry] = ()
     is_secret: bool = False
+    text: str = ""
 
 
 class FolderScan(NamedTuple):
@@ -80,8 +82,27 @@ def scan_folder(root: Path) -> FolderScan:
     kept = [name for name in kept if name not in set_aside]
     books = find_books(kept, lambda name: text_at(root, name, NOTE.largest))
     set_aside.update(name for book in books for name in book.files)
+    ignored += _ignoring(other_tools_data(root, kept), kept)
     infos = [_info(root, name, config) for name in files if name not in set_aside and format_of(name) is NOTE]
     return FolderScan(root, files, infos, ignored, drafts, books, list(entries_for(books, kept)))
+
+
+def _ignoring(data: Sequence[str], files: Sequence[str]) -> Iterator[Entry]:
+    """Yields one line for each outermost folder in which all files of a kind are other tools' data."""
+    within, wanted = _by_folder(files), set(data)
+
+    def pattern(name: str) -> str:
+        ending = PurePosixPath(name).suffix
+        for folder in folders_of(name):
+            if wanted.issuperset(within[folder]):
+                return f"/{escaped(folder)}/"
+        for folder in folders_of(name):
+            if wanted.issuperset(one for one in within[folder] if one.endswith(ending)):
+                return f"/{escaped(folder)}/**/*{ending}"
+        return f"/{escaped(name)}"
+
+    for written, count in Counter(map(pattern, data)).items():
+        yield Entry(None, written, f"data for other tools: {counted(count, 'file')}")
 
 
 def folders_of(path: str) -> list[str]:
@@ -116,10 +137,18 @@ def text_at(root: Path, name: str, largest: int) -> str:
 
 
 def _info(root: Path, name: str, config: Config) -> NoteInfo:
-    note = read_note(text_at(root, name, NOTE.largest), Problems(name))
+    text = text_at(root, name, NOTE.largest)
+    note = read_note(text, Problems(name))
     found = entries_of(note, lambda scope: not secrecy_under(config).of_scope(scope))
     return NoteInfo(
-        name, [*note.fields, *labels_of(found)], note.tags, note.headings, note.callouts, note, found
+        name,
+        [*note.fields, *labels_of(found)],
+        note.tags,
+        note.headings,
+        note.callouts,
+        note,
+        found,
+        text=text,
     )
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import yaml
 
 from lore_engine.formats.notes.note import name_of
+from lore_engine.formats.scenes.sessions import SESSION_TYPE, is_number_key
 from lore_engine.model.claim import TYPE
 from lore_engine.model.spec import Spec
 from lore_engine.onboarding.scan import NoteInfo, folders_of
@@ -23,8 +24,14 @@ from lore_engine.onboarding.vocabulary import (
     type_called,
     words_of,
 )
+from lore_engine.story.numerals import IN_WORDS
 
 _REMARK = re.compile(r"(?<=\w) *[(\[].*")
+_NUMBERED_SESSION = re.compile(
+    rf"(?<![^\W_])(?:session|episode)[\s._#-]*(?:\d|(?:{IN_WORDS})\b|(?-i:[IVX]+)\b)", re.IGNORECASE
+)
+_SHORTLY_NUMBERED = re.compile(r"(?:s|ep|sess|game|c\d+[ -]?[es])[ .#]*\d", re.IGNORECASE)
+_JOURNAL = re.compile(r"\b(?:session|journal|log|diary|recap|chronicle)s?\b", re.IGNORECASE)
 _AGREEMENT = 0.6
 _LEAST_WEIGHT = 1
 _HOLDING_ANYTHING = ("Nation", "Region", "Continent", "Plane", "Religion")
@@ -43,6 +50,7 @@ class SignWords(Spec):
     named_as: dict[str, Names]
     indexes: Names
     overviews: Names
+    filing: Names
 
 
 SIGNS = SignWords.model_validate(
@@ -113,6 +121,8 @@ def is_index(note: NoteInfo) -> bool:
     stated = (one.text for field in note.fields if norm(field.key) == TYPE for one in field.values)
     if any(norm(label) in ("index", "moc") for label in (*note.tags, *stated)):
         return True
+    if any(map(str.isdigit, name[2:])) or _is_a_log(note):
+        return False
     if {norm(word) for word in (*words[:1], *words[-1:])} & {*SIGNS.indexes, *SIGNS.overviews}:
         rest = [word for word in words if norm(word) not in (*SIGNS.indexes, *SIGNS.overviews, "of", "all")]
         return not rest or (bool(type_called(" ".join(rest[-1:]))) and type_called(" ".join(rest)) != "Party")
@@ -152,6 +162,7 @@ class Signs:
         named_as = self._named_as.get(norm(name_of(note.path))) or self._named_as.get(subject_of(note.path))
         return [
             *_stated(note),
+            *_of_a_session(note),
             *(sign for sign in self._tags(note) if sign.pattern.casefold() not in self._topics),
             *self._folders(note.path),
             *_in_name(name),
@@ -169,15 +180,13 @@ class Signs:
             # In `#spell/class/monk`, only what is a kind of spell says more.
             for depth, level in enumerate(levels):
                 word = level.rpartition("/")[2]
-                found, outer = type_called(word), type_called(levels[0].rpartition("/")[2])
-                if (
-                    found
-                    and outer
-                    and (family(found) == family(outer) or level == tag == f"{levels[0]}/{word}")
-                ):
-                    yield Sign(
-                        Source.TAG, found, 3 + depth / 10, f"#{level}", norm(word) in SIGNS.plain_places
-                    )
+                found, outer = type_called(word) or "", type_called(levels[0].rpartition("/")[2]) or ""
+                if found == SESSION_TYPE:
+                    # `#session/7` only says where something came up.
+                    yield from () if re.search(r"\d", tag) else [Sign(Source.STATED, found, 4)]
+                elif family(found) == family(outer) or level == tag == f"{levels[0]}/{word}":
+                    is_final = norm(word) in SIGNS.plain_places
+                    yield Sign(Source.TAG, found, 3 + depth / 10, f"#{level}", is_final)
 
     def _folders(self, path: str) -> Iterator[Sign]:
         """Yields the innermost folder that is named after a type, and then any others of its family."""
@@ -197,6 +206,8 @@ class Signs:
             return
         name = norm(folder.rpartition("/")[2])
         weight = 4.25 if family(found) == "Person" else 2 if below or is_roomy else 3.5
+        if found == SESSION_TYPE:  # Whatever a session is called or tagged, that tells what happened in it.
+            yield Sign(Source.STATED, found, 5)
         yield Sign(Source.FOLDER, found, weight, folder, name in SIGNS.plain_places)
         if name == "people":  # It may as well mean peoples.
             yield from (Sign(Source.FOLDER, other, weight - 1) for other in ("Culture", "Species", "Lineage"))
@@ -241,9 +252,29 @@ def _stated(note: NoteInfo) -> Iterator[Sign]:
                 yield Sign(Source.PARTS, owner, 1.5)
 
 
+def _of_a_session(note: NoteInfo) -> Iterator[Sign]:
+    name = name_of(note.path)
+    if _NUMBERED_SESSION.search(name) or _is_a_log(note):
+        yield Sign(Source.STATED, SESSION_TYPE, 5.5)
+    if any(
+        is_number_key(field.key) and field.values and norm(field.key) != "session" for field in note.fields
+    ):
+        yield Sign(Source.PARTS, SESSION_TYPE, 3)
+    if _SHORTLY_NUMBERED.match(name) and _JOURNAL.search(" ".join([note.path, *note.tags])):
+        yield Sign(Source.NAME, SESSION_TYPE, 3)
+
+
+def _is_a_log(note: NoteInfo) -> bool:
+    """Whether one note holds many sessions, each under its heading."""
+    if not _JOURNAL.search(name_of(note.path)):
+        return False
+    titles = {section.title for line in note.whole.lines for section in line.scope}
+    return sum(bool(_NUMBERED_SESSION.match(title.text)) and not title.links for title in titles) > 1
+
+
 def _in_name(name: str) -> Iterator[Sign]:
     words = words_of(name)
-    if [word for word in words if word not in ("the", "our", "adventuring")] == ["party"]:
+    if [word for word in words if word not in ("the", "our", "adventuring", *SIGNS.overviews)] == ["party"]:
         yield Sign(Source.STATED, "Party", 10)
     elif len(words) > 1:
         head = _head(words)

@@ -68,3 +68,5 @@ named_as:
 indexes: [index, list, moc, toc, map of content, table of contents, contents, dashboard, directory, database, roster, tracker, template, folder note, waypoint]
 # What a folder's own note may add to the folder's name.
 overviews: [overview, index, home, main, summary, moc, about]
+# The words of folders that sort a campaign's sessions, and name no campaign.
+filing: [session, note, journal, log, recap, summary, prep, plan, planning, played, past, previous, upcoming, future, archive, archived, old, done, completed, gm, dm, player, public, private, secret, game, campaign, the]

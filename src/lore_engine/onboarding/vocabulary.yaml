@@ -167,7 +167,7 @@ hiding:
 publishing: [publish, dg publish, share, public, quartz publish, mkdocs publish]
 
 # Keys that are about the note, and not about the world.
-housekeeping: [icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, dg home, permalink, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, fc category, calendar link, word count, uid]
+housekeeping: [icon, banner, banner x, banner y, banner icon, sticker, color, obsidian ui mode, obsidian editing mode, note icon, dg home, permalink, updated, date created, date modified, last modified, last updated, creation date, modification date, statblock, map marker, kanban plugin, fc calendar, calendar link, word count, uid]
 
 # Keys that hold a picture of what the note is about.
 picture_keys: [art, image, img, portrait, cover, thumbnail, token]

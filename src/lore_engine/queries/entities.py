@@ -7,8 +7,10 @@ from lore_engine.model.kin import FEMALE, MALE
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import UnknownNameError
+from lore_engine.model.status import ENDINGS, STATUS, statuses_in
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page, as_text
+from lore_engine.queries.status import exists, with_status
 from lore_engine.time.date import UNKNOWN, Date
 from lore_engine.time.window import Verdict
 from lore_engine.view import kin_facts
@@ -43,19 +45,25 @@ def find_entities(
             keys &= inside(view, view.entities.resolve(within).key, at)
         for key, wanted in where.items():
             keys &= _having(view, key, wanted, at)
-        if at:
+        if at and not _asks_for_the_ended(where):
             known = view.entities.load(keys)
-            keys = {key for key in keys if known[key].exists(at) is not False}
+            keys = {key for key in keys if exists(view, known[key], at) is not False}
         return sorted(keys, key=ids.__getitem__)
 
     def rendered(chosen: Sequence[int]) -> list[Json]:
         known = view.entities.load(chosen)
         return [
-            render.brief(known[key], at) | ({"exists": known[key].exists(at)} if at else {}) for key in chosen
+            render.brief(known[key], at) | ({"exists": exists(view, known[key], at)} if at else {})
+            for key in chosen
         ]
 
     keys = view.cached(("entities", type_name, within, as_text(where), at), found)
     return page.finish({"entities": page.take(keys, rendered), "total": len(keys)})
+
+
+def _asks_for_the_ended(where: Mapping[str, Sequence[str]]) -> bool:
+    wanted = (text for key, texts in where.items() if snake(key) == STATUS for text in texts)
+    return any(ENDINGS.keys() & statuses_in(text) for text in wanted)
 
 
 def types_in_use(view: View) -> dict[str, list[Fact]]:
@@ -89,6 +97,8 @@ def inside(view: View, place: int, at: Date | None) -> set[int]:
 
 def _having(view: View, key: str, choices: Sequence[str], at: Date | None) -> set[int]:
     """Returns the entities with a property of any of these values, or a relation to any of these names."""
+    if snake(key) == STATUS and any(map(statuses_in, choices)):
+        return with_status(view, choices, at)
     relation, inverse = view.ontology.relation(key)
     is_relation = relation.declared or relation.name in view.relations_in_use()
     properties = [name for name in view.properties_in_use() if snake(name) == snake(key)]

@@ -9,6 +9,7 @@ from lore_engine.model.names import snake
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.render import rendered
+from lore_engine.queries.status import exists
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -48,7 +49,7 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     if not entity.defined:
         profile["note"] = "It is referred to, but not defined."
     if at:
-        profile |= {"at_time": at.label, "exists": entity.exists(at)} | _ages(view, entity, at)
+        profile |= {"at_time": at.label, "exists": exists(view, entity, at)} | _ages(view, entity, at)
     if profile.get("exists") is False:
         profile["note"] = "It did not exist then. What follows is listed only because no date rules it out."
     shown = page.take(properties, lambda facts: [_property(fact) for fact in facts], 0.3, limited=False)
@@ -85,7 +86,7 @@ def age(view: View, entity: Entity, at: Date) -> int | None:
 
 
 def _ages(view: View, entity: Entity, at: Date) -> Json:
-    if entity.exists(at) is False:
+    if exists(view, entity, at) is False:
         return {"age": None}
     if entity.born and not (entity.born.moment or at.moment or entity.born.is_unknown):
         years = view.calendar.years_between(entity.born, at)

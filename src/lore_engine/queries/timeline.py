@@ -8,9 +8,11 @@ from typing import NamedTuple
 from lore_engine.model.claim import BIRTHS
 from lore_engine.model.problem import BadValueError
 from lore_engine.queries import render
+from lore_engine.queries.entries import described, entries_about, has_entries
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.view.fact import Fact
+from lore_engine.view.passages import every_entry
 from lore_engine.view.view import View, moment
 
 
@@ -36,9 +38,11 @@ def timeline(view: View, name: str | None, since: Date | None, until: Date | Non
     events: Iterable[Event]
     if key is None:
         streams = _starts(view.dated("from", first, last)), _ends(view.dated("until", first, last))
-        events = _by_step(heapq.merge(*streams, key=lambda event: moment(event.date)))
+        told = sorted(_starts(every_entry(view) if has_entries(view) else ()), key=lambda event: event.order)
+        events = _by_step(heapq.merge(*streams, told, key=lambda event: moment(event.date)))
     else:
         facts = [*view.values([key]), *view.links_of(key)]
+        facts += entries_about(view, key) if has_entries(view) else ()
         events = sorted((*_starts(facts), *_ends(facts)), key=lambda event: event.order)
     wanted = (
         event
@@ -52,7 +56,8 @@ def _starts(facts: Iterable[Fact]) -> Iterator[Event]:
     for fact in facts:
         start, end = fact.window
         if start:
-            kind = fact.predicate if fact.is_existence else "happened" if start == end else "began"
+            is_brief = start == end or fact.is_passage
+            kind = fact.predicate if fact.is_existence else "happened" if is_brief else "began"
             yield Event(start, kind, fact)
 
 
@@ -72,11 +77,13 @@ def _rendered(view: View, events: Sequence[Event], viewpoint: int | None) -> lis
     view.entities.load(key for fact in facts for key in (fact.subject, fact.object) if key is not None)
     rows = []
     for (date, kind, fact), citations in zip(events, view.sources(facts), strict=True):
-        subject = view.entities[fact.subject]
-        what: Json = {"subject": subject.name(date), "subject_id": subject.id}
-        if fact.is_relation:
+        if fact.is_passage:
+            what = described(view, fact)
+        elif fact.is_relation:
             what = render.triple(view, fact, date, viewpoint)
-        elif not fact.is_existence:
-            what |= {"property": fact.predicate, "value": render.value_of(fact)}
+        else:
+            subject = view.entities[fact.subject]
+            what = {"subject": subject.name(date), "subject_id": subject.id}
+            what |= {} if fact.is_existence else {"property": fact.predicate, "value": render.value_of(fact)}
         rows.append({"date": date.label, "event": kind} | what | {"sources": render.cited(citations)})
     return rows

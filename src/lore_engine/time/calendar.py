@@ -13,6 +13,7 @@ from lore_engine.time.eras import DEFAULT_AGES
 from lore_engine.time.labels import DateParts
 from lore_engine.time.months import Month
 from lore_engine.time.phrases import read_date
+from lore_engine.time.seasons import read_yearly
 from lore_engine.time.spec import CalendarSpec, EraSpec
 from lore_engine.time.timeline import Point
 from lore_engine.time.words import slug
@@ -78,6 +79,15 @@ class Calendar:
     def is_relative(self, text: str) -> bool:
         """Whether the date in the text depends on `now`."""
         return is_relative(self._scheme, text)
+
+    def day_of_the_year(self, text: str) -> str:
+        """Returns `3 Bloom` for a day that is written without a year, as a festival's is; else nothing."""
+        months = self._timeline.months
+        try:
+            month, day = read_yearly(text, self._scheme.vocabulary, months)
+        except DateError:
+            return ""
+        return f"{day or ''} {months.all[month].name}".strip() if any(map(str.isalpha, text)) else ""
 
     def years_between(self, start: Date, end: Date) -> int | None:
         """Whole years at the coarser precision of the two, rounded down: negative if `end` is earlier.

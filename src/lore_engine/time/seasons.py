@@ -39,10 +39,12 @@ class Season(NamedTuple):
 
 def read_season(spec: SeasonSpec, vocabulary: Vocabulary, months: Months) -> Season:
     if not spec.months:
-        first, last = (_yearly(end, vocabulary, months) if end else None for end in (spec.from_, spec.until))
+        first, last = (
+            read_yearly(end, vocabulary, months) if end else None for end in (spec.from_, spec.until)
+        )
         assert first is not None
         return Season(spec.name, first, last)
-    listed = {_yearly(name, vocabulary, months).month for name in spec.months}
+    listed = {read_yearly(name, vocabulary, months).month for name in spec.months}
     # Festivals and leap days that lie between its months need not be listed.
     year = [index for index, month in enumerate(months.all) if index in listed or month.fewest_days > 1]
     starts = [at for at, index in enumerate(year) if index in listed and year[at - 1] not in listed] or [0]
@@ -52,7 +54,7 @@ def read_season(spec: SeasonSpec, vocabulary: Vocabulary, months: Months) -> Sea
     return Season(spec.name, Yearly(year[starts[0]]), Yearly(year[end]))
 
 
-def _yearly(text: str, vocabulary: Vocabulary, months: Months) -> Yearly:
+def read_yearly(text: str, vocabulary: Vocabulary, months: Months) -> Yearly:
     if numbers := re.fullmatch(r"(?:month_)?(\d{1,4})(?:(?:-|\.day_)(\d{1,6}))?", text):
         found = Yearly(months.index_of(int(numbers[1])), int(numbers[2]) if numbers[2] else None)
     else:

@@ -105,6 +105,7 @@ class CalendarSpec(_Spec):
         description="A Calendarium or Fantasy-Calendar file to start from. Other keys override it.",
     )
     name: str | None = Field(default=None, description="Which calendar in that file, if it has several.")
+    events: bool = Field(default=False, description="Whether that file's events are read too.")
     now: str | None = Field(
         default=None, description="The world's present date. Relative dates count from it."
     )

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lore_engine.model.binding import entity_key
-from lore_engine.model.claim import NOBODY, PASSAGE, Passage
+from lore_engine.model.claim import ENTRY, NOBODY, PASSAGE, Passage
 from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.names import slug
 from lore_engine.model.words import WORD, forms
@@ -113,3 +113,14 @@ def mentions(view: View, words: list[Word]) -> list[Mentioned]:
             Mentioned(start, end, one) for one in sorted(named.values(), key=lambda one: one.known_as.ids)
         ]
     return mentioned
+
+
+def every_entry(view: View) -> list[Fact]:
+    """Returns the passages that are entries of a timeline, in the order of their sources."""
+
+    def gather() -> list[Fact]:
+        texts = (text for text in view.prose.texts([PASSAGE]) if ENTRY in text.detail)
+        ids = [text.id for text in texts if ENTRY in dict(read_detail(text.detail).qualifiers)]
+        return view.as_written(passages_by_id(view, ids))
+
+    return view.cached_index("entries", gather)

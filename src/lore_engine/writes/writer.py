@@ -20,11 +20,12 @@ from lore_engine.ingest.folder import (
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.report import Progress, Report, Written, held_line
+from lore_engine.model.census import Census
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE, Store
-from lore_engine.store.scan.census import Census, take_census
+from lore_engine.store.scan.census import take_census
 from lore_engine.store.session import Session
 from lore_engine.store.text_search import Substrings
 from lore_engine.store.versions import empty

@@ -174,6 +174,10 @@ def import_calendar(data: bytes, written: CalendarSpec, problems: Problems) -> C
     saved = None if problems.failed else read_saved(text, written.name, problems)
     if saved is None:
         return None
+    if saved.events and "events" not in written.model_fields_set:
+        problems.warn(
+            0, f"its events ({len(saved.events):,}) are not read; put `events: true` beside `file:`"
+        )
     own = written.model_dump(include=written.model_fields_set - {"file", "name"})
     replaced = {*own, *(dependent for key in own for dependent in _DEPENDENTS.get(key, ()))}
     imported = {key: value for key, value in _convert(saved, problems).items() if key not in replaced}
@@ -197,8 +201,6 @@ def _convert(saved: SavedCalendar, problems: Problems) -> Written:
     calendar |= seasons_of(saved, problems)
     if saved.today.year is not None:
         calendar["now"] = dotted(saved.today)
-    if saved.events:
-        problems.warn(0, f"its events ({len(saved.events):,}) are not read; only the calendar is")
     if saved.names_years:
         problems.warn(0, "its years have names, which are not read; write their numbers")
     if saved.hides_eras and saved.eras:

@@ -131,6 +131,7 @@ class SavedCalendar(_Saved):
     season_offset: float = _at("seasonal.offset", "static.seasonal.offset", default=0)
     today: SavedDate = _at("current", "dynamic_data", default=SavedDate())
     events: tuple[Any, ...] = ()
+    categories: tuple[Any, ...] = _at("categories", "event_categories", default=())
     names_years: bool = _at("static.useCustomYears", default=False)
     hides_eras: bool = _at("static_data.settings.hide_eras", default=False)
     has_year_zero: bool = _at("static_data.settings.year_zero_exists", "year_zero", default=False)

@@ -1,7 +1,7 @@
 """The ids of notes: from their names, or from their paths where names collide."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import count, takewhile
 
 from lore_engine.formats.notes.inline import without_extension
@@ -16,6 +16,9 @@ from lore_engine.model.names import slug
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 
+Given = Callable[[Note, str], Sequence[Audience]]
+"""Returns the audiences that a note at some path gets from lore.yaml, other than by `notes:`."""
+
 
 def id_of(note: Note, path: str, taken: Collection[str]) -> str:
     """Returns a note's own `id`, or else the first id made from its name or path that is not `taken`."""
@@ -27,7 +30,9 @@ def passed_by(path: str, taken: Collection[str]) -> frozenset[str]:
     return frozenset(takewhile(taken.__contains__, _possible_ids(path)))
 
 
-def clashes(notes: Mapping[str, Callable[[], bytes]], config: Config) -> dict[str, frozenset[str]]:
+def clashes(
+    notes: Mapping[str, Callable[[], bytes]], config: Config, given: Given
+) -> dict[str, frozenset[str]]:
     """Returns the ids that each note must skip because of notes with the same name. Only those are read."""
     namesakes: dict[str, list[str]] = defaultdict(list)
     for path in sorted(notes):
@@ -36,7 +41,7 @@ def clashes(notes: Mapping[str, Callable[[], bytes]], config: Config) -> dict[st
 
     taken, clashing = set(namesakes), {}
     for paths in (paths for paths in namesakes.values() if len(paths) > 1):
-        audiences = dict(_audiences({path: notes[path]() for path in paths}, config))
+        audiences = dict(_audiences({path: notes[path]() for path in paths}, config, given))
         # The most open go first, so that no id that a viewer sees is owed to a note hidden from them.
         ranked = sorted(
             audiences, key=lambda path: (audiences[path] == AUTHOR_ONLY, len(audiences[path]), "/" in path)
@@ -61,14 +66,14 @@ def _own_id(note: Note) -> str:
     return next((value.text for values in given for value in values), "")[:LONGEST_NAME]
 
 
-def _audiences(notes: Mapping[str, bytes], config: Config) -> Iterator[tuple[str, Audience]]:
+def _audiences(notes: Mapping[str, bytes], config: Config, given: Given) -> Iterator[tuple[str, Audience]]:
     """Yields the path and audience of each note that has no `id` of its own."""
     secrecy = secrecy_under(config)
     for path, data in notes.items():
         problems = Problems(path)
         note = read_note(open_text(data, problems).read(), problems, secrecy.is_secret_key)
         if not _own_id(note):
-            yield path, secrecy.of_note(note, problems)
+            yield path, secrecy.of_note(note, problems, given(note, path))
 
 
 def _is_most_open(path: str, audiences: Mapping[str, Audience]) -> bool:

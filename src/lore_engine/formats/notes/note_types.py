@@ -1,13 +1,16 @@
-"""Applies `notes.types` in lore.yaml: the type that a note has by its path, its tags or a key's value."""
+"""Applies `notes.types` and `notes.statuses` in lore.yaml to a note's path, tags and values."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from lore_engine.formats.notes.meanings import folded, is_tag, is_under
-from lore_engine.formats.notes.note import Field
+from lore_engine.formats.notes.note import Field, Note, Value
+from lore_engine.formats.notes.outline import Scope
+from lore_engine.formats.yaml.nodes import Node
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug, snake
 from lore_engine.model.ontology import Ontology
+from lore_engine.model.status import STATUS
 
 NO_TYPE = "none"
 
@@ -41,10 +44,11 @@ class TypePatterns:
                 (self._tags if pattern.startswith("#") else self._folders).append((pattern, types[pattern]))
 
     def type_of(self, path: str, tags: Sequence[str], fields: Iterable[Field]) -> str:
-        found = self._of_note(path) or self._by_patterns(path, tags, fields)
+        found = self.of_note(path) or self._by_patterns(path, tags, fields)
         return "" if found == NO_TYPE else found
 
-    def _of_note(self, path: str) -> str:
+    def of_note(self, path: str) -> str:
+        """Returns what a pattern for this one note says, which may be `none`."""
         steps = folded(path).split("/") if self._notes else []
         endings = ("/".join(steps[start:]) for start in range(len(steps)))
         return next((self._notes[ending] for ending in endings if ending in self._notes), "")
@@ -68,3 +72,22 @@ def _specificity(pattern: str) -> tuple[int, int]:
 @lru_cache(maxsize=2)
 def type_patterns(config: Config) -> TypePatterns:
     return TypePatterns(config.spec.notes.types, config.ontology)
+
+
+def status_of(path: str, note: Note, statuses: Mapping[str, str]) -> Iterator[Field]:
+    """Yields the `status` that `notes.statuses` gives a note."""
+    if any(snake(field.key) == STATUS and field.values for field in note.fields):
+        return
+    for pattern, status in statuses.items():
+        if pattern.startswith("#"):
+            places = [(line, scope) for tag, line, scope in note.tagged if is_tag(pattern, tag)]
+        else:
+            places = [(1, ())] if is_under(pattern, path) else []
+        # Under a heading, a tag may be about one item of a list.
+        for line, scope in (place for place in places if _is_at_the_top(place[1], note)):
+            yield Field(STATUS, [Value(status, (), line)], line, Node(status, line), scope)
+            return
+
+
+def _is_at_the_top(scope: Scope, note: Note) -> bool:
+    return all(section.kind == "heading" and slug(section.name) == slug(note.name) for section in scope)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
@@ -13,14 +13,18 @@ from lore_engine.formats.notes.inline import link_to, without_extension
 from lore_engine.formats.notes.meanings import is_draft, meaning_of, meanings_of, stood_for
 from lore_engine.formats.notes.neighbours import Sort
 from lore_engine.formats.notes.note import TAG_KEYS, Field, Note, Value, read_note
-from lore_engine.formats.notes.note_types import type_patterns
+from lore_engine.formats.notes.note_types import status_of, type_patterns
 from lore_engine.formats.notes.outline import Line, Scope
+from lore_engine.formats.notes.parties import party_claims
 from lore_engine.formats.notes.properties import Properties, predicate_of
 from lore_engine.formats.notes.secrecy import is_switch, secrecy_under, strictest
 from lore_engine.formats.notes.structure.claims import claim_of, relation_reader
 from lore_engine.formats.notes.structure.entries import Entry, entries_of
 from lore_engine.formats.notes.structure.folders import folder_statements
 from lore_engine.formats.notes.structure.labels import as_property, labels_of, without_repeats
+from lore_engine.formats.notes.timelines.blocks import as_lists
+from lore_engine.formats.notes.timelines.note_dates import NoteDates
+from lore_engine.formats.notes.timelines.passages import dated_runs
 from lore_engine.formats.secrecy.marks import SECRET
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.nodes import Node
@@ -95,9 +99,18 @@ def read_markdown(data: bytes, problems: Problems, context: Context) -> Batch:
     if is_draft(problems.source, config):
         return Batch((), problems)
     text = open_text(data, problems).read()
+    text, blocks = as_lists(text) if config.spec.notes.timelines else (text, set())
     note = read_note(text, problems, secrecy_under(config).is_secret_key)
     reader = _Reader(note, context, config, problems)
-    return Batch(reader.claims(), problems, strict=False, lines=text.count("\n"))
+    return Batch(reader.claims(text, blocks), problems, strict=False, lines=text.count("\n"))
+
+
+def entity_claims(
+    note: Note, note_type: str, audience: Audience, context: Context, problems: Problems
+) -> Iterator[Claim]:
+    """Yields what a note says of its entity, and its dates, for a caller that reads its text in its own way."""
+    assert context.config is not None
+    return _Reader(note, context, context.config, problems).entity(note_type, audience, is_dated=True)
 
 
 def sort_of(path: str, data: bytes, config: Config) -> Sort:
@@ -114,12 +127,27 @@ class _Reader:
         self._secrecy, self._neighbours = secrecy_under(config), context.neighbours
         settings = (value for field in note.fields if snake(field.key) == _SETTING for value in field.values)
         self._setting = next(((value.text, value.line) for value in settings), ("", 0))
+        self._calendar = config.settings.get(slug(self._setting[0]), config.setting()).calendar
+        self._take([*note.fields, *labels_of(self._entries)])
 
-    def claims(self) -> Iterator[Claim]:
-        """Yields the note's claims. A secret note is a secret entity, which hides all that is said of it."""
-        note, note_type = self._note, self.type()
+    def claims(self, text: str, blocks: Collection[int]) -> Iterator[Claim]:
+        """Yields the claims of the note with this text. `blocks` are the lines of its timeline blocks."""
+        note, is_dated = self._note, self._config.spec.notes.timelines
         audience = self._secrecy.of_note(note, self._problems)
         self._secrecy.warn_of_titles(note, audience, self._problems)
+        yield from self.entity(self.type(), audience, is_dated)
+        for date, lines in dated_runs(note, text, blocks, self._calendar) if is_dated else [("", note.lines)]:
+            for passage, line, scope in passages_in(note._replace(lines=lines), self._folder):
+                terms = self._terms_in(scope)
+                yield (
+                    passage.entry(self._id, line, terms, date)
+                    if date
+                    else passage.claim(self._id, line, terms)
+                )
+
+    def entity(self, note_type: str, audience: Audience, is_dated: bool) -> Iterator[Claim]:
+        """Yields all but the note's text. A secret note is a secret entity, which hides all that is said of it."""
+        note = self._note
         yield self._claim(ID, self._id, audience)
         yield self._claim(NAME, note.name)
         yield self._claim(PATH, without_extension(self._path), AUTHOR_ONLY)
@@ -128,11 +156,28 @@ class _Reader:
         for place, (tag, line, scope) in enumerate(note.tagged):
             terms = replace(self._terms(self._of_key("tags", scope)), listed=True)
             yield Claim(self._id, "tags", tag, "", "", terms, line, place)
+        yield from self._implied(note_type, is_dated)
         yield from self._fields(note_type)
         yield from self._relations(note_type)
-        for passage, line, scope in passages_in(note, self._folder):
-            yield passage.claim(self._id, line, self._terms(self._secrecy.of_scope(scope)))
+        yield from party_claims(note, self._path, self._id, note_type, self._config, self._terms_in)
         yield from self._images()
+
+    def _implied(self, note_type: str, is_dated: bool) -> list[Claim]:
+        """Adds the note's status and its start to its fields. Returns any date that is no start."""
+        statuses = self._config.spec.notes.statuses
+        if not (is_dated or statuses):
+            return []
+        shown, hidden, date = list[Field](), list[Field](), None
+        for field in (*self._note.fields, *self._every_label):
+            (hidden if self._of_key(field.key, field.scope) else shown).append(field)
+        shown += status_of(self._path, self._note._replace(fields=shown), statuses)
+        if is_dated:
+            shown, date = NoteDates(self._note.name, note_type, self._config, self._calendar).among(shown)
+        self._take(sorted([*shown, *hidden], key=lambda field: field.line))
+        text = date.values[0].text if date else ""
+        return (
+            [Claim(self._id, date.key, text, text, text, self._terms(EVERYBODY), date.line)] if date else []
+        )
 
     @cached_property
     def _entries(self) -> list[Entry]:
@@ -140,15 +185,12 @@ class _Reader:
             return []
         return entries_of(self._note, lambda scope: not self._secrecy.of_scope(scope))
 
-    @cached_property
-    def _every_label(self) -> list[Field]:
-        return labels_of(self._entries)
-
-    @cached_property
-    def _labels(self) -> list[Field]:
-        """The labelled values that lore.yaml gives a meaning, less those that the note's fields give already."""
+    def _take(self, fields: Sequence[Field]) -> None:
+        """Keeps the fields, and the labelled values that lore.yaml gives a meaning and no field gives already."""
+        self._note = self._note._replace(fields=[field for field in fields if not field.label_form])
+        self._every_label = [field for field in fields if field.label_form]
         meant = (label for label in self._every_label if meanings_of(label.key, self._config, "text"))
-        return without_repeats(
+        self._labels = without_repeats(
             self._note.fields,
             list(meant),
             lambda field: snake(predicate_of(self._meaning(field, "").property or field.key)),
@@ -264,7 +306,9 @@ class _Reader:
         return any(
             predicate_of(self._meaning(field, "").property or field.key) == predicate_of(key)
             for field in (*self._note.fields, *self._labels)
-            if field.values and field is not beside and not self._of_key(field.key, field.scope)
+            if field.values
+            and (field.key, field.line) != (beside.key, beside.line)
+            and not self._of_key(field.key, field.scope)
         )
 
     def _of_key(self, key: str, scope: Scope) -> Audience:
@@ -272,6 +316,9 @@ class _Reader:
 
     def _claim(self, predicate: str, value: str, audience: Audience = EVERYBODY) -> Claim:
         return Claim(self._id, predicate, value, "", "", self._terms(audience), 1)
+
+    def _terms_in(self, scope: Scope) -> Terms:
+        return self._terms(self._secrecy.of_scope(scope))
 
     def _terms(self, audience: Audience) -> Terms:
         return _shared_terms(audience, *self._setting)

@@ -140,6 +140,9 @@ class Secrecy:
     def of_heading(self, name: str) -> Audience:
         return strictest(*self._of_name("headings", name))
 
+    def of_tag(self, tag: str) -> Audience:
+        return strictest(*self._of_name("tags", tag))
+
     def of_key(self, key: str) -> Audience:
         ruled = self._of_name("keys", key)
         return AUTHOR_ONLY if means_to_hide(key) and not ruled else strictest(*ruled)

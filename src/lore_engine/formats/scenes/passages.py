@@ -17,9 +17,15 @@ class PassageCutter:
     """Makes the passages of one file, scene by scene."""
 
     def __init__(
-        self, note: Note, folder: str, terms_of: Callable[[Scope], Terms], window: tuple[str, str]
+        self,
+        note: Note,
+        folder: str,
+        terms_of: Callable[[Scope], Terms],
+        window: tuple[str, str],
+        day_of: Callable[[Scope], str],
     ) -> None:
         self._note, self._folder, self._terms_of, self._window = note, folder, terms_of, window
+        self._day_of = day_of
         self._keys: set[int] = set()
 
     def passages(self, lines: list[Line], quotes: Sequence[str] = ()) -> list[tuple[Claim, int]]:
@@ -29,6 +35,8 @@ class PassageCutter:
             passages = passages_in(self._note._replace(lines=run), self._folder, _OVERLAP_TOKENS)
             for passage, line, scope in sorted(passages, key=lambda one: one[1]):
                 claim = passage.claim(NOBODY, line, self._terms_of(scope), *self._window)
+                if not self._window[1] and (day := self._day_of(scope)):
+                    claim = passage.entry(NOBODY, line, self._terms_of(scope), day)
                 is_told = all(section.kind != "comment" for section in scope)
                 found.append((self._apart(claim), len(passage.text[passage.overlap :].split()) * is_told))
         return found

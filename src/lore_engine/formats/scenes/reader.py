@@ -1,17 +1,18 @@
 """Turns a chapter's or session's file into claims: its scenes, what it states of them, and their passages."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lore_engine.formats.notes.note import Note
+from lore_engine.formats.notes.outline import Scope
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest
 from lore_engine.formats.scenes import keys
 from lore_engine.formats.scenes.division import Divider, Division
 from lore_engine.formats.scenes.labels import Label, Sort, label_of_name, names_a_scene, stem_of
 from lore_engine.formats.scenes.passages import PassageCutter
 from lore_engine.formats.scenes.pieces import Piece, is_comment
-from lore_engine.formats.scenes.sessions import date_of_session, in_one_scene
+from lore_engine.formats.scenes.sessions import in_one_scene, label_of_session
 from lore_engine.model.claim import Claim, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.names import snake
@@ -23,7 +24,7 @@ from lore_engine.story.telling.pins import marks_of
 from lore_engine.story.telling.records import OWN, TITLE, WHEN, Stated, Stretch, own_chapter, own_scene
 
 _NUMBER = re.compile(NUMBER, re.IGNORECASE)
-_NUMBER_KEYS = (CHAPTER, SESSION, "chapter_number", "session_number", "sessionnum", "session_num")
+_NUMBER_KEYS = (CHAPTER, SESSION, "chapter_number")
 
 
 class Manuscript(NamedTuple):
@@ -38,6 +39,16 @@ class Manuscript(NamedTuple):
     is_book: bool
     """Whether it is the only file of its story."""
     cuts: Sequence[tuple[int, str]]
+    dates: tuple[Claim | None, Claim | None] = (None, None)
+    """For a session, the claims that say when it starts and ends in the world."""
+    day_of: Callable[[Scope], str] = lambda _scope: ""
+    """For a session, gives the day that a heading names."""
+
+    @property
+    def known(self) -> tuple[str, str]:
+        """The window of its claims. Unless lore.yaml gives one, a session can be known from its start."""
+        start = self.dates[0]
+        return self.window if any(self.window) or not start or start.terms.audience else (start.object, "")
 
 
 class SceneReader:
@@ -54,12 +65,15 @@ class SceneReader:
             self._note,
             self._folder,
             lambda scope: self._terms(self._secrecy.of_scope(scope)),
-            manuscript.window,
+            manuscript.known,
+            manuscript.day_of,
         )
 
     def _label_of_file(self) -> Label:
         label = label_of_name(stem_of(self._path))
-        fields = (one for one in self._note.fields if one.is_front_matter and snake(one.key) in _NUMBER_KEYS)
+        fields = [one for one in self._note.fields if one.is_front_matter and snake(one.key) in _NUMBER_KEYS]
+        if self._manuscript.stretch.is_session:
+            label, fields = label_of_session(self._note, self._path), []
         if stated := next(
             filter(_NUMBER.fullmatch, (value.text for one in fields for value in one.values)), ""
         ):
@@ -132,16 +146,20 @@ class SceneReader:
             planned=stretch.planned or not piece.prose,
         )
         line = min([max(piece.line, 1), *(claim.line for claim, _ in passages)])
-        yield stretch.claim(self._terms(audience), line, *self._manuscript.window)
+        yield stretch.claim(self._terms(audience), line, *self._manuscript.known)
         yield from (claim for claim, _ in passages)
 
     def _of_the_file(self, is_one_chapter: bool) -> Iterator[Claim]:
         if when := _as_a_moment(*self._manuscript.window):
             yield self._stated(OWN, WHEN, when, 1)
         fields = [field for field in self._note.fields if field.is_front_matter]
-        calendar = self._config.setting(self._manuscript.setting).calendar
-        if self._manuscript.stretch.is_session and (dated := date_of_session(fields, calendar)):
-            yield self._stated(OWN, WHEN, dated.values[0].text, 1, self._secrecy.of_key(dated.key))
+        first, last = self._manuscript.dates
+        if first and is_one_chapter:
+            is_range = last and last.object != first.object and last.terms.audience == first.terms.audience
+            when = f"between {first.object} and {last.object}" if last and is_range else first.object
+            yield self._stated(OWN, WHEN, when, 1, first.terms.audience)
+        if self._manuscript.stretch.is_session:  # It may go through many places, and has none as its own.
+            fields = [one for one in fields if keys.key_meant(one.key) != "where" or not one.values[1:]]
         for field in fields:
             for key, text, line in keys.in_front_matter(field, self._problems):
                 if key != TITLE or is_one_chapter:
@@ -158,7 +176,7 @@ class SceneReader:
 
     def _stated(self, target: str, key: str, text: str, line: int, audience: Audience = EVERYBODY) -> Claim:
         return Stated(target, "", key, text).claim(
-            self._terms(audience), max(line, 1), *self._manuscript.window
+            self._terms(audience), max(line, 1), *self._manuscript.known
         )
 
     def _terms(self, audience: Audience) -> Terms:

@@ -1,29 +1,43 @@
-"""What is particular to the notes of a game session: its date, and whether it has been played."""
+"""What is particular to the notes of a game session: its number, and whether it has been played."""
 
 import re
 from collections.abc import Sequence
 
-from lore_engine.formats.notes.note import Field, Note
+from lore_engine.formats.notes.note import Note, name_of
 from lore_engine.formats.scenes.labels import Label, Sort, label_of_name, stem_of
 from lore_engine.formats.scenes.pieces import Piece
 from lore_engine.formats.secrecy.marks import says_no, says_yes
 from lore_engine.model.names import slug, snake
-from lore_engine.time.calendar import Calendar
-from lore_engine.time.date import DateError
+from lore_engine.story.numerals import NUMBER, number_in
 
-_PLAN = r"(?:plans?|planned|planning|prep|preps|preparation|upcoming|unplayed)"
+SESSION_TYPE = "Session"
+
+_PLAN = (
+    r"(?:plans?|planned|planning|prep|preps|preparation|upcoming|unplayed|"
+    r"scheduled|not_played|future|ideas|next_session)"
+)
 _ONLY_A_PLAN = re.compile(rf"(?:(?:session|next|[gd]m|game)_)*{_PLAN}(?:_notes?)?")
 _PLAN_FIRST = re.compile(rf"{_PLAN}_(?:for_)?(?:session|s?\d)")
 _BETWEEN = re.compile(r"[()\[\],:]| [-–—] ")
-_STATES = ("status", "state", "type", "session_status")
-_IN_WORLD = ("fc_date", "game_date", "in_game_date", "ingame_date", "world_date", "in_world_date")
-_OF_OUR_TIME = re.compile(r"(?<!\d)(?:199|20[0-4])\d(?!\d)")
+_STATES = ("status", "state", "type", "session_status", "sessionstatus")
+_NUMBER = re.compile(NUMBER, re.IGNORECASE)
+_NUMBER_KEY = re.compile(r"(?:session|episode)(?:_?(?:number|num|no|nr|#))?|game_?num(?:ber)?")
+_LAST_NUMBER = re.compile(r"(?<!\d)[ _#-](\d{1,3}[a-z]?)$")
+_NO_TITLE = re.compile(r"notes?|log|recap|summary|journal")
+_NAVIGATION = re.compile(
+    r"(?:\W|sessions?|none)*+(?:prev(?:ious)?|next|last|back)(?:\W|prev(?:ious)?|next|sessions?|none|index|home|up)*+",
+    re.IGNORECASE,
+)
 
 
 def is_planned(note: Note, path: str) -> bool:
     """Whether a note is a session's plan. `Session 4 - The Plan` has only a title."""
     name = stem_of(path)
-    labels = [*path.split("/")[:-1], *_BETWEEN.split(label_of_name(name).title), *note.tags]
+    labels = [
+        *path.split("/")[:-1],
+        *_BETWEEN.split(label_of_name(name).title),
+        *(tag.rpartition("/")[2] for tag in note.tags),
+    ]
     for field in note.fields:
         key, texts = snake(field.key), [value.text for value in field.values]
         if (key in ("planned", "prep") and any(map(says_yes, texts))) or (
@@ -34,21 +48,39 @@ def is_planned(note: Note, path: str) -> bool:
     return bool(_PLAN_FIRST.match(slug(name))) or any(_ONLY_A_PLAN.fullmatch(slug(one)) for one in labels)
 
 
-def date_of_session(fields: Sequence[Field], calendar: Calendar) -> Field | None:
-    """Returns the field that dates a session in its world. A plain `date` is often the evening it was played."""
-    dated = {snake(field.key): field for field in fields if len(field.values) == 1}
-    if key := next(filter(dated.__contains__, _IN_WORLD), None):
-        return dated[key]
-    if "date" not in dated:
-        return None
-    text = dated["date"].values[0].text
-    if _OF_OUR_TIME.search(text) and not (calendar.now and _OF_OUR_TIME.search(calendar.now.label)):
-        return None
-    try:
-        calendar.parse(text)
-    except DateError:
-        return None
-    return dated["date"]
+def is_number_key(key: str) -> bool:
+    return bool(_NUMBER_KEY.fullmatch(snake(key)))
+
+
+def label_of_session(note: Note, path: str) -> Label:
+    """Returns a session's number and title, from its keys or else its name, which may end so: `Salt - 2`."""
+    name = stem_of(path)
+    label = label_of_name(name)
+    label = label._replace(title="") if _NO_TITLE.fullmatch(slug(label.title)) else label
+    stated = (
+        value.text for one in note.fields if is_number_key(one.key) and not one.scope for value in one.values
+    )
+    if number := next(filter(_NUMBER.fullmatch, stated), ""):
+        return label._replace(sort=Sort.CHAPTER, word="", number=number_in(number))
+    if label.sort is Sort.TITLE and (last := _LAST_NUMBER.search(label.title)):
+        return Label(Sort.CHAPTER, number=number_in(last[1]))
+    return label
+
+
+def without_navigation(note: Note) -> Note:
+    """Leaves out the lines that only lead to the sessions before and after, which are no part of this one."""
+    left_out, head = set(), 0
+    for line in note.lines:
+        rest = line.inline.text
+        for link in line.inline.links:
+            rest = rest.replace(name_of(link), "")
+        is_row = "|" in line.inline.text
+        if _NAVIGATION.fullmatch(rest) and (line.inline.links or is_row):
+            head = line.number if is_row else 0
+        elif not (is_row and head and line.number <= head + 2):
+            continue
+        left_out.add(line.number)
+    return note._replace(lines=[line for line in note.lines if line.number not in left_out])
 
 
 def in_one_scene(pieces: Sequence[Piece]) -> list[Piece]:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import NamedTuple
 
 from sqlalchemy import bindparam, case, func, select
 
+from lore_engine.model.census import Census
 from lore_engine.model.claim import ID, PASSAGE, PATH
 from lore_engine.model.config import Config
 from lore_engine.model.secrecy import PUBLIC
@@ -76,21 +76,6 @@ def _by_kind(mode: VisibilityMode) -> Statement:
         func.count(case((has_end, constant(1)))),
     )
     return select(_c.kind, *counts).where(_IN_SETTING, mode.admits(claims)).group_by(_c.kind)
-
-
-class Census(NamedTuple):
-    """The counts by which an author can see how a world was read."""
-
-    types: Counter[str]
-    """Entities by type. Those with none are under the empty name."""
-    secret_entities: int
-    passages: int
-    secret_passages: int
-    untyped_notes: list[str]
-    unmapped_keys: Counter[str]
-    """The keys of notes that hold links, and name no relation of the ontology."""
-    dates: dict[str, tuple[int, int]]
-    """For each setting that has a `now`, how many claims are dated, and how many of them lie after it."""
 
 
 def take_census(session: Session, notes: Collection[int], config: Config) -> Census:

@@ -109,7 +109,12 @@ def _one_for_each_session(chapters: Sequence[Chapter]) -> list[Chapter]:
         if (first := kept.setdefault(key, chapter)) is not chapter:
             slots = [*first.slots, *chapter.slots]
             first.slots = [slot for slot in slots if not slot.planned] or slots
-    return list(kept.values())
+    sessions = list(kept.values())
+    # Numbers outrank the folders that the notes lie in, unless each part counts from 1 again.
+    numbers = [one.number for one in sessions if one.is_counted]
+    if all(numbers) and len(set(numbers)) == len(sessions):
+        sessions.sort(key=lambda one: size_of(one.number))
+    return sessions
 
 
 def _mark_volumes(chapters: Sequence[Chapter]) -> None:

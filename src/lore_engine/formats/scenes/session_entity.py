@@ -1,0 +1,76 @@
+"""A game session as an entity: an event with a number, a campaign and dates, of which its note states facts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.notes.note import Note
+from lore_engine.formats.notes.outline import Scope
+from lore_engine.formats.notes.reader import entity_claims
+from lore_engine.formats.notes.secrecy import secrecy_under
+from lore_engine.formats.notes.timelines.dates import date_in, told_date
+from lore_engine.formats.notes.timelines.entries import section_dates
+from lore_engine.formats.notes.timelines.note_dates import ENDED, STARTED, field_of
+from lore_engine.formats.scenes.sessions import SESSION_TYPE, label_of_session
+from lore_engine.model.claim import ALIAS, EXISTENCE, ID, Claim, Terms
+from lore_engine.model.names import slug, snake
+from lore_engine.model.problem import Problems
+from lore_engine.model.secrecy import Audience
+from lore_engine.story.telling.records import Stretch
+
+
+class SessionEntity:
+    """The claims about one session, and the days that it covers. A plan has neither dates nor relations."""
+
+    def __init__(
+        self,
+        note: Note,
+        stretch: Stretch,
+        audience: Audience,
+        setting: str,
+        context: Context,
+        problems: Problems,
+    ) -> None:
+        assert context.config is not None
+        self._config, self._note, self._stretch = context.config, note, stretch
+        self._calendar, self._terms = self._config.setting(setting).calendar, Terms(setting=setting)
+        self.day_of: Callable[[Scope], str] = section_dates("", partial(told_date, self._calendar))
+        fields = [*note.fields, *[field_of("setting_id", setting, 1)] * bool(setting)]
+        stated = list(entity_claims(note._replace(fields=fields), SESSION_TYPE, audience, context, problems))
+        self._id = next(claim.object for claim in stated if claim.predicate == ID)
+        if stretch.planned:
+            stated = [one for one in stated if not (one.terms.relation or one.predicate in EXISTENCE)]
+            self.day_of = lambda _scope: ""
+        self.claims = [*stated, *self._implied(stated)]
+
+    def date(self, predicate: str) -> Claim | None:
+        """Returns the claim that says when the session starts or ends, if the calendar can read it."""
+        dated = (
+            one for one in self.claims if one.predicate == predicate and date_in(one.object, self._calendar)
+        )
+        return min(dated, key=lambda one: bool(one.terms.audience), default=None)
+
+    def _implied(self, stated: Sequence[Claim]) -> Iterator[Claim]:
+        given = {snake(one.predicate) for one in stated if not (one.terms.relation or one.terms.audience)}
+        number = label_of_session(self._note, self._stretch.file).number
+        said = [("number", number, 1), ("campaign", self._stretch.story, 1)]
+        if self._stretch.planned:
+            said.append(("planned", "true", 1))
+        elif number and len({slug(rule.story) for rule in self._config.spec.sessions}) == 1:
+            said += [(ALIAS, f"Session {number}", 1)] * (slug(self._note.name) != f"session_{number}")
+        if days := self._days():
+            said += [(STARTED, *days[0]), *[(ENDED, *days[-1])] * (len(days) > 1)]
+        for key, text, line in said:
+            if text and (key == ALIAS or key not in given):
+                yield Claim(self._id, key, text, "", "", self._terms, line)
+
+    def _days(self) -> list[tuple[str, int]]:
+        """Returns the days in its open headings, each with its line, from the first to the last."""
+        secrecy = secrecy_under(self._config)
+        scopes = {line.scope for line in self._note.lines if line.scope and not secrecy.of_scope(line.scope)}
+        lines = {
+            self.day_of(scope): scope[-1].line for scope in sorted(scopes, key=lambda one: -one[-1].line)
+        }
+        return sorted(
+            (pair for pair in lines.items() if pair[0]), key=lambda pair: self._calendar.parse(pair[0]).order
+        )

@@ -1,0 +1,116 @@
+"""Game sessions, after `lore init` alone."""
+
+import pytest
+import yaml
+
+from tests.onboarding.harbour import calendar, players, timeline
+from tests.onboarding.test_proposals import facts, note, properties, types
+from tests.story.outlines import outline_of
+
+
+def addresses(desk):
+    outline = outline_of(desk)
+    return [outline.address([scene]) for scene in outline.scenes]
+
+
+@pytest.mark.parametrize(
+    ("path", "keys", "number"),
+    [
+        ("Session Journals/Session 7.md", {}, 7),
+        ("Session 10 notes.md", {"fc-category": "Sessions"}, 10),
+        ("Act 1/Salt - 2.md", {"file": "session", "campaign": "Salt"}, 2),
+        ("Session-3.md", {"tags": ["Session", "battle"]}, 3),
+        ("Sessions/7a The Siege of Orr.md", {}, "7a"),
+        ("Journal/S04.md", {}, 4),
+        ("Log/2024-07-27.md", {"chapter": 1, "sessionNum": "021"}, 21),
+    ],
+)
+def test_a_session_is_known_by_any_sign(start, path, keys, number):
+    desk = start({path: note(**keys), "People/Pim.md": note(tags="session/7")})
+    (session,) = desk.call("find_entities", type="Event")["entities"]
+    assert (session["type"], properties(desk, session["id"])["number"]) == ("Session", number)
+    assert (addresses(desk), desk.report["warnings"]) == ([f"session {number}"], [])
+
+
+def test_sessions_go_by_their_numbers_wherever_they_lie(start):
+    paths = [
+        "Session 10 notes",
+        "Sessions/Session 7a",
+        "Sessions/Session 7",
+        "Old/Session 2",
+        "Sessions/Index",
+    ]
+    desk = start({f"{path}.md": note() for path in paths})
+    assert addresses(desk) == ["session 2", "session 7", "session 7a", "session 10"]
+    desk.write({"Sessions/The wedding.md": note(session=11)})
+    assert (addresses(desk)[-1], types(desk)["Index"]) == ("session 11", None)
+
+
+@pytest.mark.parametrize("form", ["Campaigns/{}/Sessions/Session 1.md", "Logs/{} - Session 1.md"])
+def test_each_campaign_has_its_own_sessions_and_party(start, form):
+    files = {form.format(name): note() for name in ("Salt", "Embers")}
+    files |= {"PCs/Ash.md": note(campaign="Salt"), "PCs/Bo.md": note(campaign="Embers")}
+    desk = start(files | {"Lanterns.md": note(type="party", campaign="Embers")})
+    found = yaml.safe_load(desk.proposal.text)["sessions"]
+    assert {one["story"]: one["party"] for one in found} == {
+        "Embers": "Lanterns",
+        "Salt": "The party of Salt",
+    }
+    assert sorted(addresses(desk)) == ["Embers, session 1", "Salt, session 1"]
+    assert desk.call("find_entities", type="Session", where={"campaign": "Salt"})["total"] == 1
+    assert {"Ash MEMBER_OF The party of Salt", "Bo MEMBER_OF Lanterns"} <= facts(desk)
+
+
+CAMPAIGN = calendar() | {
+    "Sessions/Session 7.md": note(
+        "| Previous | Next |\n|---|---|\n| [[Session 6]] | [[Session 12 Plan]] |\n\nWe set out.\n"
+        "## 4 Bloom 812\n[[Pim]] rows us over.\n## 6 Bloom 812\nWe find the cave.\n## GM notes\nA canary.",
+        date="2024-03-02",
+        location=["[[Eelby]]", "[[Orr]]"],
+    ),
+    "Sessions/Session 10 - Ferry.md": note("We pay [[Pim]].", **{"fc-date": "0812-02-08"}),
+    "Sessions/Session 12 Plan.md": note("[[Pim]] drowns with a canary.", **{"fc-date": 900}),
+    "People/Pim.md": "Rows.\n## [[Session 7#4 Bloom 812|4 Bloom 812]]\nSold us a map.",
+    "Places/Eelby.md": "As in [[Session 10]].",
+    "PCs/Ash.md": "A fighter.",
+}
+
+
+def test_a_session_is_an_event_with_its_days(start):
+    desk = start(CAMPAIGN)
+    assert desk.report["warnings"] == []
+    seventh = properties(desk, "Session 7")
+    assert (seventh["started_at"], seventh["ended_at"]) == (
+        "absolute.year_812.month_2.day_4",
+        "absolute.year_812.month_2.day_6",
+    )
+    assert properties(desk, "Session 10")["started_at"] == "absolute.year_812.month_2.day_8"
+    assert "Session 7 OCCURS_IN Eelby" in facts(desk)
+    assert ("year_812.month_2.day_6", "We find the cave.") in timeline(desk)
+    (sold,) = (
+        one for one in desk.call("timeline", entity="Pim")["events"] if one.get("text") == "Sold us a map."
+    )
+    assert (sold["date"], sold["session"]) == ("absolute.year_812.month_2.day_4", "Session 7")
+    assert desk.call("entity_context", name="Eelby")["passages"][0]["mentions"] == ["session_10_ferry"]
+
+
+def test_a_plan_is_the_authors_and_hides_nothing_else(start):
+    desk = start(CAMPAIGN)
+    seen = players(desk)
+    assert [one["name"] for one in seen.call("find_entities", type="Session")["entities"]] == [
+        "Session 10 - Ferry",
+        "Session 7",
+    ]
+    hits = str(seen.call("search_lore", query="canary set out previous")["hits"])
+    assert [word in hits for word in ("We set out.", "canary", "Previous")] == [True, False, False]
+    assert "Session 12 Plan" not in str(timeline(desk))
+
+
+def test_a_plan_takes_no_id_from_its_session(start):
+    desk = start({"A Prep/Prep/Session 1.md": "Maybe.", "Sessions/Session 1.md": "Played."})
+    assert [one["id"] for one in players(desk).call("find_entities")["entities"]] == ["session_1"]
+
+
+def test_one_note_may_hold_every_session(start):
+    desk = start({"Campaign Log.md": "## Session 1\nWe met.\n## Session 2\nWe fought."})
+    assert addresses(desk) == ["session 1", "session 2"]
