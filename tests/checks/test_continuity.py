@@ -151,6 +151,13 @@ def test_a_place_with_no_routes_hides_no_journey(story):
     ]
 
 
+def test_a_scene_is_held_against_the_one_that_it_is_dated_from(story):
+    scenes = ["pov: Mira, where: Orr"] * 2
+    assert story(*scenes, "pov: Mira, where: Fen, when: 1 day after chapter 1") == [
+        ("travel-too-fast", "error")
+    ]
+
+
 def test_a_gap_that_only_the_order_closes_is_a_warning(story):
     scenes = "pov: Mira, where: Orr, when: 1 May 1800", "pov: Mira, where: Saltmouth", "when: 2 May 1800"
     assert story(*scenes) == [("travel-too-fast", "warning")]

@@ -121,13 +121,19 @@ def test_a_scene_as_it_stands_has_no_problem(check, chapter):
             "error",
         ),
         ({"scene": "chapter 7", "claims": [link("Edmund", "RESCUED", "Hetty")]}, "acts-after-death", "error"),
+        (
+            {"scene": "chapter 5", "claims": [link("Joram", "POSSESSES", "The Locket")]},
+            "two-holders",
+            "warning",
+        ),
+        ({"scene": "chapter 7", "at_time": "2 years after chapter 8"}, "impossible-order", "error"),
         ({"scene": "chapter 7", "present": ["Hester"]}, "unclear-scene-name", "warning"),
         ({"at_time": "chapter 7", "where": "Low Hal"}, "unclear-scene-name", "warning"),
     ],
 )
 def test_a_slip_is_caught(check, given, rule, severity):
     ((found, how_bad),) = check(**given)
-    assert (found, how_bad) == (rule, severity or how_bad)
+    assert (found, how_bad) == (rule, severity)
     assert how_bad == "error" or rule == "unclear-scene-name" or "flashback" in check.problems[0]["message"]
 
 
@@ -196,3 +202,16 @@ def test_a_key_that_changes_within_a_draft_is_not_taken_for_all_of_it(check):
 def test_a_scene_that_cannot_be_set_is_refused(check, given, said):
     with pytest.raises(LoreError, match=said):
         check(**given)
+
+
+def test_a_narrator_may_have_hindsight(build):
+    lore = """
+        entities: [{name: Nan}, {name: Joram, aliases: [{value: Captain Vey, secret: {learned_in: [chapter 1]}}]}]
+        scenes:
+          - {scene: chapter 1, when: 1801, pov: Nan}
+          - {scene: chapter 2, when: 1780, pov: Nan, flashback: true, narrator: Nan}
+          - {scene: chapter 3, when: 1781, pov: Nan, flashback: true}
+    """
+    world = build(lore)
+    found = [world.call("check_draft", text="Captain Vey rode in.", scene=f"chapter {n}") for n in (2, 3)]
+    assert [[one["severity"] for one in some["problems"]] for some in found] == [["warning"], ["error"]]

@@ -1,15 +1,15 @@
-"""Where each character is and when, from the scenes that list them and the facts that place them."""
+"""Where one character is and when, and which of those appearances are compared."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
-from lore_engine.checks.geography import Geography, containing
+from lore_engine.checks.geography import Geography
 from lore_engine.story.moments import Phrase
-from lore_engine.story.scene import Said, Scene
+from lore_engine.story.scene import Scene
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date
 from lore_engine.time.instant import Instant, Moment
@@ -20,24 +20,29 @@ from lore_engine.view.view import View
 
 _SPREAD_OUT = ("Faction", "Lineage", "Culture", "Species", "Deity", "Location", "Event", "Material")
 _MOST_PLACES_BACK = 4
+_ROUGHLY = 1.25
 
 
 class Offset(NamedTuple):
-    """The most hours from the end of some moment, which the network would round up to whole days."""
+    """The instant from which an appearance is dated."""
 
     node: str
-    hours: float
+    hours: float | None = None
+    """The most hours after it, if that is stated. The network would round them up to whole days."""
 
 
 def offset_of(phrase: Phrase | None, calendar: Calendar) -> Offset | None:
-    """Returns what a phrase such as `two hours later` says."""
-    if not (phrase and phrase.offset and isinstance(last := phrase.moment.last, Instant)):
+    """Returns what a phrase such as `two hours later` counts from."""
+    if not (phrase and isinstance(last := phrase.moment.last, Instant)):
         return None
-    hours, days = phrase.offset.hours(calendar)[1], phrase.offset.days(calendar)[1]
-    # Days are no finer in hours, and an offset from another offset is not from the moment itself.
-    if hours is None or last.days != days or not (phrase.offset.unit == "hour" or 0 < hours < 24):
-        return None
-    return Offset(last.node, hours * (1.25 if phrase.approximate else 1))
+    length = phrase.offset
+    hours = length.hours(calendar)[1] if length else None
+    # An offset from another offset is not from the instant itself.
+    if not (
+        length and hours and (length.unit == "hour" or hours < 24) and last.days == length.days(calendar)[1]
+    ):
+        return Offset(last.node)
+    return Offset(last.node, hours * (_ROUGHLY if phrase.approximate else 1))
 
 
 class Appearance(NamedTuple):
@@ -63,6 +68,15 @@ class Appearance(NamedTuple):
         return self.window.start != self.window.end
 
     @property
+    def order(self) -> tuple[int, ...]:
+        return self.date.order if self.window.start else ()
+
+    @property
+    def end(self) -> str | None:
+        """The node at which it ends, if it is a scene."""
+        return self.date.last.node if self.scene and isinstance(self.date.last, Instant) else None
+
+    @property
     def core(self) -> Date:
         """The period from when it has surely begun to when it may first be over. That may run backwards."""
         if self.scene:
@@ -71,21 +85,11 @@ class Appearance(NamedTuple):
 
     def most_hours_after(self, other: "Appearance") -> float | None:
         """Returns how long after another it is at the most, if it is dated in hours from that one's end."""
-        end = other.core.last
-        return (
-            self.offset.hours
-            if self.offset and isinstance(end, Instant) and end.node == self.offset.node
-            else None
-        )
+        return self.offset.hours if self.offset and self.offset.node == other.end else None
 
 
-class SceneName(NamedTuple):
-    """A name under `present`, `pov` or `where` that does not mean just one entity."""
-
-    view: View
-    text: str
-    meant: Sequence[Entity]
-    claims: Sequence[int]
+Move = tuple[Appearance, Appearance]
+"""Two appearances, the earlier first as far as that is known."""
 
 
 @dataclass(frozen=True)
@@ -102,107 +106,44 @@ class Itinerary:
         return [one for one in self.appearances if one.is_draft] or self.appearances
 
     @cached_property
-    def moves(self) -> list[tuple[Appearance, Appearance]]:
-        """The pairs of neighbouring appearances that are in different places. An army or a god has none."""
+    def moves(self) -> list[list[Move]]:
+        """For each arrival, the moves from other places that it may end, the likeliest first."""
         if any(self.entity.is_a(kind, self.view.ontology) for kind in _SPREAD_OUT):
             return []
+        placed = sorted((one for one in self.appearances if one.place), key=attrgetter("order"))
         is_canon = self.judged is self.appearances
         return [
-            (a, b)
-            for a, b in _neighbours(one for one in self.appearances if one.place is not None)
-            if (bool(a.scene or b.scene) if is_canon else a.is_draft or b.is_draft)
-            and a.place is not None
-            and b.place is not None
-            and self.geography.are_apart(a.place, b.place)
+            [(a, b) for a, b in moves if a.place and b.place and self.geography.are_apart(a.place, b.place)]
+            for moves in (_between_neighbours if is_canon else _around_drafts)(placed)
         ]
 
 
-def _neighbours(appearances: Iterable[Appearance]) -> Iterator[tuple[Appearance, Appearance]]:
-    """Pairs each appearance with the latest in each of the last few places, and with the last few stays.
+def _around_drafts(appearances: Sequence[Appearance]) -> Iterator[list[Move]]:
+    """Pairs each of a draft's appearances with every one before it, and then with every one after."""
+    for place, one in enumerate(appearances):
+        if one.is_draft:
+            yield [(other, one) for other in reversed(appearances[:place])]
+            yield [(one, other) for other in appearances[place + 1 :] if not other.is_draft]
+
+
+def _between_neighbours(appearances: Sequence[Appearance]) -> Iterator[list[Move]]:
+    """Pairs each appearance with the one it is dated from, the latest in a few other places, and a few stays.
 
     The one before would not do: it may be of another thread, or in a place with no routes.
     """
-    latest: dict[int | None, Appearance] = {}
+    latest: dict[tuple[int | None, str], Appearance] = {}
+    ending: dict[str | None, Appearance] = {}
     stays: list[Appearance] = []
-    for one in sorted(appearances, key=lambda one: one.date.order if one.window.start else ()):
-        yield from ((stay, one) for stay in stays[-_MOST_PLACES_BACK:])
-        here = None if one.is_stay else latest.pop(one.place, None)
-        has_been_here = here is not None and here.date.certainly_before(one.date)
-        for other in islice(reversed(latest.values()), _MOST_PLACES_BACK):
-            # If they had already come here from there, that was the move.
-            if not (here and has_been_here and other.date.certainly_before(here.date)):
-                yield other, one
+    for one in appearances:
+        key = one.place, one.scene.thread if one.scene else ""
+        here = None if one.is_stay else latest.pop(key, None)
+        others = list(islice(reversed(latest.values()), _MOST_PLACES_BACK))
+        if here and here.date.certainly_before(one.date):  # If they had come here since, that was the move.
+            others = [other for other in others if not other.date.certainly_before(here.date)]
+        if one.offset and (base := ending.get(one.offset.node)):
+            others = [base, *(other for other in others if other is not base)]
+        yield [(other, one) for other in (*others, *stays[-_MOST_PLACES_BACK:]) if other.scene or one.scene]
         if one.is_stay:
             stays.append(one)
         else:
-            latest[one.place] = one
-
-
-class Cast:
-    """Those whom the scenes of one view list, and where."""
-
-    def __init__(self, view: View) -> None:
-        self._view, self._geography = view, Geography(view)
-        self.meant = cache(self._find_meant)
-        # A person who is part of something is not thereby anywhere.
-        self._placing = [relation for relation in containing(view.ontology) if relation.name != "PART_OF"]
-
-    def entity(self, name: str, is_place: bool = False) -> Entity | None:
-        found = self.meant(name, is_place)
-        return found[0] if len(found) == 1 else None
-
-    def unclear_names(self, scenes: Iterable[Scene]) -> list[SceneName]:
-        claims: dict[tuple[str, bool], list[int]] = defaultdict(list)
-        for scene in scenes:
-            for said in filter(None, (*scene.present, scene.where)):
-                claims[said.text, said is scene.where].append(said.claim)
-        unclear = (name for name in claims if not self.entity(*name))
-        return [SceneName(self._view, name[0], self.meant(*name), claims[name]) for name in sorted(unclear)]
-
-    def appearances(
-        self, of: Set[int] | None = None, drafted: Container[int] = ()
-    ) -> defaultdict[int, list[Appearance]]:
-        """Returns the scenes of some entities, or of all. A draft stands in for those whose indexes are `drafted`."""
-        found: defaultdict[int, list[Appearance]] = defaultdict(list)
-        story = self._view.story
-        for scene in story.outline.scenes if story.exists and of != set() else ():
-            listed = {entity.key: said for said in scene.present if (entity := self.entity(said.text))}
-            if not scene.dream and (keys := listed.keys() if of is None else listed.keys() & of):
-                appearance = self._in_scene(scene)._replace(is_draft=scene.index in drafted)
-                for key in keys:
-                    found[key].append(appearance._replace(claims=(listed[key].claim, *appearance.claims)))
-        return found
-
-    def itinerary(self, key: int, scenes: Sequence[Appearance], drafted: Container[int] = ()) -> Itinerary:
-        """Adds the dated facts that place an entity to its scenes. `drafted` are the claims that a draft makes."""
-        view = self._view
-        entity = view.entities[key]
-        fitting = (
-            one for one in self._placing if view.ontology.fits(entity.known_as.types, one.spec.subjects)
-        )
-        stays = [
-            Appearance(
-                fact.window, fact.object, fact=fact, is_draft=any(one.id in drafted for one in fact.claims)
-            )
-            for relation in fitting
-            for fact in view.links(key, relation)
-            if any(fact.window) and not view.entities.is_ambiguous(fact.object)
-        ]
-        return Itinerary(view, self._geography, entity, [*stays, *scenes])
-
-    def _in_scene(self, scene: Scene) -> Appearance:
-        story = self._view.story
-        date, offset = (
-            story.date_of([scene]),
-            offset_of(story.chronology.whens.get(scene.index), self._view.calendar),
-        )
-        place = self.entity(scene.where.text, is_place=True) if scene.where else None
-        claims = tuple(said.claim for said in (scene.where, scene.when) if said)
-        return Appearance(Window(date, date), place and place.key, scene, None, claims, offset)
-
-    def _find_meant(self, name: str, is_place: bool) -> list[Entity]:
-        if is_place:
-            return self._view.entities.matching(name, "Location")
-        # It must be whoever learns the scene's secrets.
-        entity = self._view.story.entity(Said(name, 0))
-        return [entity] if entity else self._view.entities.matching(name)
+            latest[key] = ending[one.end] = one

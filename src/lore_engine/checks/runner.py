@@ -6,8 +6,8 @@ from functools import partial
 from itertools import chain, filterfalse
 from typing import Any
 
+from lore_engine.checks.cast import Cast
 from lore_engine.checks.cycles import cyclic_groups, leads_back
-from lore_engine.checks.itinerary import Cast
 from lore_engine.checks.rule import Rule, Violation
 from lore_engine.checks.rules import (
     anachronisms,

@@ -1,11 +1,12 @@
 """Rules about who can be where in a story, and what they can know."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple, TypeVar
 
+from lore_engine.checks.cast import SceneName
 from lore_engine.checks.geography import takes
-from lore_engine.checks.itinerary import Appearance, Itinerary, SceneName
+from lore_engine.checks.itinerary import Appearance, Itinerary
 from lore_engine.checks.rule import ASSUMED, Kind, Violation, error, listing, rough, warning
 from lore_engine.checks.subjects import Link, Party
 from lore_engine.model.claim import BIRTHS, DEATHS
@@ -35,6 +36,14 @@ class Ignorance(NamedTuple):
     @property
     def is_assumed(self) -> bool:
         return any(self.at and is_assumed(Date.certainly_before, self.at, date) for date in self.learned)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether to warn only. It may be their own deed, and their author have left them off the list."""
+        relation = self.view.ontology.relation(self.fact.predicate)[0]
+        is_own = self.fact.is_relation and self.fact.subject == self.character
+        is_deed = is_own and not (relation.kinship or relation.spec.symmetric)
+        return is_deed or self.is_assumed or rough(self.at, *self.learned[:1])
 
 
 def is_assumed(holds: Callable[[Time, Time], bool], a: Time, b: Time) -> bool:
@@ -73,7 +82,7 @@ def present_outside_life(one: Itinerary) -> Iterator[Violation]:
 @error(Kind.CONTRADICTION)
 def two_places(one: Itinerary) -> Iterator[Violation]:
     """Someone is in two places at once, and neither is inside the other. To live somewhere is not to be there."""
-    for a, b in one.moves:
+    for a, b in chain.from_iterable(one.moves):
         if meet(a.core, b.core):
             assumed = is_assumed(meet, a.core, b.core)
             # One who comes or goes during a scene may be said to be elsewhere from it, or until it.
@@ -87,10 +96,16 @@ def two_places(one: Itinerary) -> Iterator[Violation]:
 @error(Kind.ANACHRONISM)
 def travel_too_fast(one: Itinerary) -> Iterator[Violation]:
     """Someone appears in two places closer in time than the quickest known route between them allows."""
-    journeys = ((a, b) for a, b in one.moves if not (a.is_stay or b.is_stay))
-    for _, arrivals in groupby(journeys, key=lambda pair: id(pair[1])):
-        # Whoever cannot have come from the last place could seldom have come from the one before.
-        yield from islice((found for a, b in arrivals for found in _too_fast(one, a, b)), 1)
+    # One finding is enough for an arrival: whoever cannot have come from one place could seldom from another.
+    for moves in one.moves:
+        doubted = []
+        for violation in (found for a, b in moves for found in _too_fast(one, a, b)):
+            if not violation.doubtful:
+                yield violation
+                break
+            doubted.append(violation)
+        else:
+            yield from doubted[:1]
 
 
 @error(Kind.ANACHRONISM)
@@ -105,7 +120,7 @@ def knows_too_early(one: Ignorance) -> Iterator[Violation]:
         message,
         [one.character, *filter(None, (one.fact.subject, one.fact.object))],
         one.fact.predicate,
-        one.is_assumed or rough(one.at, *one.learned[:1]),
+        one.is_doubtful,
         name=Mention("name", one.character),
         when=f" in {one.at.label}" if one.at else "",
         fact=one.fact,
@@ -147,6 +162,8 @@ def _limits_passed(lives: Lives, at: Date) -> list[tuple[Date, Date]]:
 
 
 def _too_fast(one: Itinerary, a: Appearance, b: Appearance) -> Iterator[Violation]:
+    if a.is_stay or b.is_stay:
+        return
     if not (
         a.place and b.place and (way := one.geography.quickest(a.place, b.place, Window(a.date, b.date)))
     ):

@@ -82,7 +82,8 @@ def _problems(trial: Trial, stage: Stage, given: DraftInput, draft: Draft) -> It
         yield from anachronisms(view, draft, named, at)
     # Secrets come before the claims are added, which would make public what they state.
     if stage.pov and stage.pov.is_born_by(at):
-        spoilers = SpoilerFinder(Knowledge(trial.snapshot, view, stage.pov, at), draft)
+        narrator = stage.narrator and Knowledge(trial.snapshot, view, stage.narrator, None)
+        spoilers = SpoilerFinder(Knowledge(trial.snapshot, view, stage.pov, at), draft, narrator)
         yield from spoilers.secret_names(named)
         yield from spoilers.secret_facts(named)
         yield from spoilers.secret_values(named)

@@ -13,6 +13,7 @@ from lore_engine.prose.drafts.text import Draft, Span
 from lore_engine.prose.extractor import LIFE_EVENTS
 from lore_engine.queries import render
 from lore_engine.time.date import Date
+from lore_engine.view.chronology import AGE, years_in
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import CLAIMS
@@ -125,6 +126,8 @@ def in_canon(view: View, one: Asserted) -> list[Fact]:
         first, second = (objects, subjects) if inverted else (subjects, objects)
         return list(view.links(first[0].key, relation, second[0].key)) if len(objects) == 1 else []
     facts = under_key(view, subjects[0].key, one.said("property") or one.said("relation"))
+    if snake(one.said("property")) == AGE and (years := years_in(one.said("value"))) is not None:
+        return [fact for fact in facts if years_in(fact.value) == years]
     return [fact for fact in facts if fact.is_existence or _agree(fact.value, one.said("value"))]
 
 

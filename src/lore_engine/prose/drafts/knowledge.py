@@ -10,6 +10,7 @@ from lore_engine.prose.drafts.kin import unknown_step
 from lore_engine.prose.drafts.problems import DraftProblem, of_finding
 from lore_engine.queries.who_knows import dates_known
 from lore_engine.time.date import Date
+from lore_engine.view.access import of_character
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.snapshot import Snapshot
@@ -27,6 +28,10 @@ class Knowledge:
     def view(self) -> View:
         return self._snapshot.through(self.author_view, self.character, self.at)
 
+    def ever_knows(self, facts: Sequence[Fact]) -> bool:
+        in_the_end = self._snapshot.uncached_view(of_character(self.author_view, self.character, None))
+        return bool(in_the_end.facts_of([claim.id for fact in facts for claim in fact.claims]))
+
     def ignorance_of(self, facts: Sequence[Fact]) -> Ignorance | None:
         """Returns how the character stands to some facts that say one thing. None if they may know any of them."""
         if self.view.facts_of([claim.id for fact in facts for claim in fact.claims]):
@@ -38,6 +43,8 @@ class Knowledge:
             for date in dates_known(self._snapshot, self.author_view, self.character, fact)
         ]
         if self.at and not all(map(self.at.certainly_before, dates)):
+            return None
+        if not dates and self.ever_knows(facts):  # Then when they learn it cannot be told.
             return None
         return Ignorance(self.author_view, self.character.key, facts[0], self.at, dates)
 
@@ -52,14 +59,10 @@ def early_knowledge(
         return Knowledge(snapshot, view, view.entities[key], time)
 
     for one in (one for one in claims if one.sort is Sort.KNOWLEDGE):
-        knowers, facts, time = (
-            view.entities.matching(one.said("subject")),
-            in_canon(view, one.known),
-            one.time(view, at),
-        )
+        knowers, time = view.entities.matching(one.said("subject")), one.time(view, at)
         if len(knowers) == 1 and knowers[0].is_born_by(time):
             theirs = knowledge(knowers[0].key, time)
-            facts = facts or unknown_step(view, theirs.view, one.known)
+            facts = in_canon(view, one.known) or unknown_step(view, theirs.view, one.known)
             ignorance = theirs.ignorance_of(facts) if facts else None
             for finding in findings_of(view, ignorance) if ignorance else ():
                 yield of_finding(finding, claims)._replace(spans=one.spans, quote=one.quote)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lore_engine.checks.itinerary import Appearance, Cast, SceneName, offset_of
+from lore_engine.checks.cast import Cast, SceneName
+from lore_engine.checks.itinerary import Appearance, offset_of
 from lore_engine.checks.runner import findings_of
 from lore_engine.prose.drafts.claims import Asserted, Sort
 from lore_engine.prose.drafts.problems import DraftProblem, of_finding

@@ -25,7 +25,9 @@ _MOST_LINKS = 50
 class SpoilerFinder:
     """Finds secrets in a draft by comparing the author's view with the character's."""
 
-    def __init__(self, knowledge: Knowledge, draft: Draft) -> None:
+    def __init__(self, knowledge: Knowledge, draft: Draft, narrator: Knowledge | None = None) -> None:
+        """A `narrator` tells the scene with hindsight, so its words may be theirs."""
+        self._narrator = narrator
         self._knowledge, self._draft, self._view = knowledge, draft, knowledge.author_view
         at = knowledge.at
         self._cannot_know = (f"In {at.label}, " if at else "") + f"{knowledge.character.name(at)} cannot know"
@@ -97,7 +99,8 @@ class SpoilerFinder:
             return None
         ids = [self._view.entities[key].id for key in (facts[0].subject, facts[0].object) if key]
         message = f"{self._cannot_know} {what}" + ASSUMED * ignorance.is_assumed
-        severity = Severity.WARNING if ignorance.is_assumed else Severity.ERROR
+        is_hindsight = self._narrator is not None and self._narrator.ever_knows(facts)
+        severity = Severity.WARNING if ignorance.is_doubtful or is_hindsight else Severity.ERROR
         return DraftProblem("secret", rule, severity, message, ids, sources_of(self._view, facts), [])
 
     def _unknown_values(self, keys: Collection[int]) -> list[Fact]:

@@ -56,6 +56,7 @@ class Stage(NamedTuple):
     """Those that it stands in for, as it has them."""
     lists_its_cast: bool
     is_dream: bool
+    narrator: Entity | None = None
     findings: Sequence[Finding] = ()
     """What it breaks in canon by changing those scenes."""
 
@@ -83,6 +84,7 @@ def set_stage(trial: Trial, given: DraftInput) -> Stage:
         scenes,
         lists_its_cast or given.present is not None,
         given.dream or all(scene.dream for scene in scenes),
+        story.entity(scenes[0].narrator),
         findings,
     )
 

@@ -10,7 +10,9 @@ from itertools import pairwise
 from lore_engine.checks.rule import ASSUMED, Kind, rough
 from lore_engine.checks.rules.continuity import is_assumed
 from lore_engine.checks.rules.contradictions import conflicting_births, conflicting_deaths, conflicting_values
+from lore_engine.checks.rules.order import conflicting_ages
 from lore_engine.model.claim import BIRTHS, DEATHS
+from lore_engine.model.config_sections import ALL_RULES
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon, under_key
@@ -23,7 +25,6 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.view import View
 
-CONFLICTING_AGES = "conflicting-ages"
 _MOST_RECORDED = 3
 
 
@@ -33,7 +34,10 @@ def clash_of(view: View, one: Asserted, drafts: Date | None) -> DraftProblem | N
     if len(found) != 1 or not (at := one.time(view, drafts)):
         return None
     find = _in_life if one.sort is Sort.LIFE_EVENT else _in_age if is_age(one) else _in_history
-    return next(find(view, found[0], one, at), None)
+    off = set(view.config.spec.checks.off)
+    return next(
+        (clash for clash in find(view, found[0], one, at) if off.isdisjoint((clash.rule, ALL_RULES))), None
+    )
 
 
 def is_age(one: Asserted) -> bool:
@@ -68,6 +72,10 @@ def _in_life(view: View, entity: Entity, one: Asserted, at: Date) -> Iterator[Dr
 
 def _in_age(view: View, entity: Entity, one: Asserted, at: Date) -> Iterator[DraftProblem]:
     years = years_in(one.said("value"))
+    undated = [fact for fact in under_key(view, entity.key, AGE) if not any(fact.window)]
+    if undated and years not in (years_in(fact.value) for fact in undated):
+        message = f"{entity.name()} is not {years}, unless time has passed since an age that has no `at`"
+        yield _problem(view, one, conflicting_ages.id, message, undated, assumed=False, is_rough=True)
     least, most = view.story.age(entity, at)
     if years is None or least is None or least <= years <= (years if most is None else most):
         return
@@ -76,7 +84,7 @@ def _in_age(view: View, entity: Entity, one: Asserted, at: Date) -> Iterator[Dra
     least, most = view.story.age(entity, at, assuming=False)
     assumed = (least or 0) <= years <= (years if most is None else most)
     message = f"{entity.name()} is {allowed} in {at.label}, and not {years}"
-    yield _problem(view, one, CONFLICTING_AGES, message, facts, assumed, rough(at, entity.born))
+    yield _problem(view, one, conflicting_ages.id, message, facts, assumed, rough(at, entity.born))
 
 
 def _problem(
