@@ -208,7 +208,7 @@ class Storyteller(Random):
         }
         entities[2] |= {"age": {"value": fate.randint(9, 60), "at": f"chapter {chapters[-1]}"}}
         entities.append(
-            {"name": fate.choice(plots.PEOPLE[5:]), "type": "Person", "born": f"chapter {PLACE + 1}"}
+            {"name": fate.choice(plots.PLACEHOLDERS), "type": "Person", "born": f"chapter {PLACE + 1}"}
         )
         facts.append(
             {
