@@ -18,6 +18,7 @@ from benchmarks import (
     memory,
     postgres,
     searching,
+    story,
     tables,
     templating,
     vault,
@@ -59,7 +60,7 @@ def main() -> None:
         "vault": partial(vault.measure, vault=options.vault),
         "recall": partial(searching.recall, novel=options.novel),
     }
-    parts = [*generated, *real]
+    parts = [*generated, *real, "story"]
     if not set(options.only or ()) <= set(parts):
         parser.error(f"the parts are {', '.join(parts)}")
 
@@ -73,6 +74,13 @@ def main() -> None:
     compileall.compile_dir(Path(lore_engine.__file__).parent, quiet=1)
     sizes = [options.entities] if options.entities else SIZES
     for name in options.only or parts:
+        if name == "story":
+            results = {
+                f"{size:,}": _in_scratch(partial(anyio.run, story.measure), size) for size in story.SIZES
+            }
+            show(name, results)
+            show("story-growth", {"": list(tables.growth(*results.values()))})
+            continue
         if name in real:
             show(name, {"": _in_scratch(real[name])})
             continue

@@ -129,7 +129,9 @@ def read_written(reader: Reader, config: Config, setting_id: str, whole: Outline
     anchors = (
         one for phrase in (*phrases.values(), now) if isinstance(phrase, Phrase) for one in phrase.anchors
     )
-    entities = {one.entity for one in anchors if one.entity is not None} | reader.living_by_moments()
+    entities = {one.entity for one in anchors if one.entity is not None} | (
+        reader.living_by_moments() if numbers else set()
+    )
     for key in (AGE, *EVENT_DATES):
         rows = (row for spelling in (key, key.title()) for row in reader.values_of(spelling))
         if key == AGE:

@@ -117,7 +117,7 @@ class Story:
 
     @property
     def outline(self) -> Outline:
-        return self.solved.outline
+        return self.solved.outline if self.exists else Outline()
 
     @property
     def network(self) -> Network:
