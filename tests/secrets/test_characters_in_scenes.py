@@ -21,7 +21,13 @@ from tests.secrets.test_non_interference import differences, exported, offered
 from tests.worlds import answer
 
 SEEDS = range(int(os.environ.get("LORE_TEST_PLOTS", "10")))
-CAST = "entities: [{name: Mira, type: Person}, {name: Tam, type: Person}, {name: Odile, type: Person}, {name: Watch, type: Faction}]"
+CAST = """
+entities:
+  - {name: Mira, type: Person}
+  - {name: Tam, type: Person}
+  - {name: Odile, type: Person}
+  - {name: Watch, type: Faction}
+"""
 
 
 def book(desk, lore, scenes="", config="calendar: gregorian", kind="chapters: [Book]", word="Chapter"):
@@ -67,7 +73,8 @@ def test_someone_born_in_a_later_chapter_is_unknown(desk):
 def test_a_secret_is_learned_by_those_present_from_then_on(desk):
     lore = """
     facts:
-      - {subject: Watch, relation: KILLED, object: Reeve, at: 1790, secret: {learned_in: [chapter 3, chapter 5], except: [Tam]}}
+      - {subject: Watch, relation: KILLED, object: Reeve, at: 1790,
+         secret: {learned_in: [chapter 3, chapter 5], except: [Tam]}}
     """
     world = book(
         desk, lore, "{scene: chapter 3, pov: Mira, present: [Tam]}, {scene: chapter 5, present: [Odile, Tam]}"
@@ -121,7 +128,11 @@ def test_a_sessions_text_is_for_the_party_and_its_members_then(desk):
 
 
 def test_a_campaigns_present_is_its_last_session_played(desk):
-    lore = "facts: [{subject: Mira, relation: LOVES, object: Tam, valid_from: session 6}, {subject: Mira, relation: HATES, object: Tam, valid_from: session 7}]"
+    lore = """
+    facts:
+      - {subject: Mira, relation: LOVES, object: Tam, valid_from: session 6}
+      - {subject: Mira, relation: HATES, object: Tam, valid_from: session 7}
+    """
     world = book(desk, lore, "{scene: session 7}", kind="sessions: [Book]", word="Session")
     assert world.call("list_worlds")["worlds"][0]["now"] == "session 6"
     assert [fact["relation"] for fact in world.viewed_as(tier="public").call("find_facts")["facts"]] == [
@@ -132,7 +143,9 @@ def test_a_campaigns_present_is_its_last_session_played(desk):
 @pytest.mark.parametrize("config", ["calendar: gregorian", "calendar: {now: 1900}"])
 def test_a_date_that_names_a_secret_shows_as_unknown(desk, config):
     lore = """
-    entities: [{name: Black Pact, type: Event, started_at: 1700, ended_at: 1700, secret: true}, {name: Pim, born: after the Black Pact}]
+    entities:
+      - {name: Black Pact, type: Event, started_at: 1700, ended_at: 1700, secret: true}
+      - {name: Pim, born: after the Black Pact}
     facts: [{subject: Mira, relation: LOVES, object: Tam, valid_from: 3 days after the Black Pact}]
     """
     public = book(desk, lore, config=config).viewed_as(tier="public")

@@ -9,8 +9,9 @@ from lore_engine.model.claim import BIRTHS, ID, NOBODY
 from lore_engine.model.secrecy import Audience
 from lore_engine.store.moments import DOUBTFUL, TO_COME, UNREAD, StoryLimits
 from lore_engine.store.visibility import Visibility
-from lore_engine.story.chronology import moment_of
+from lore_engine.story.chronology import scene_moment
 from lore_engine.story.moments import Anchor, Phrase, has_address
+from lore_engine.story.outline import Outline
 from lore_engine.time.date import END, Date
 from lore_engine.time.instant import Instant, Moment, precedes
 from lore_engine.time.network import Network
@@ -36,12 +37,13 @@ class PlaceInStory:
 
     @cached_property
     def solved(self) -> Solved:
-        outline = self._written.outline
-        if self.clock.at:
-            begun = {
-                scene.index for scene in outline.scenes if self._has_begun(moment_of([scene]), self._network)
-            }
-            outline = outline.known(outline.claims, lambda scene: scene.index in begun)
+        begun = self._begun
+        unread = {
+            *begun.outside,
+            *(one for scene in begun.scenes for one in (*scene.passages, *scene.shared)),
+        }
+        unread -= self._readable
+        outline = begun.known(begun.claims - unread) if unread else begun
         network, clock = self._network, self.clock
 
         def may_name(anchor: Anchor) -> bool:
@@ -67,7 +69,7 @@ class PlaceInStory:
             self.clock.at.latest if self.clock.at else END,
             set(self._unborn(stages, met)),
             met,
-            set(self._readable()),
+            self._readable,
             entity_key(self._outer.setting.id, NOBODY),
         )
         mode = self._given.mode._replace(
@@ -170,15 +172,25 @@ class PlaceInStory:
             if (self.clock.at and stage >= DOUBTFUL and key not in met) or day > kept_until.get(key, END):
                 yield key
 
-    def _readable(self) -> Iterator[int]:
-        outline, access = self.solved.outline, self._access
-        if not access.character:
-            yield from outline.outside
-        for scene in outline.scenes:
-            if not access.character:
-                yield from (*scene.passages, *scene.shared)
-            elif access.has_read(scene):
-                yield from scene.passages
+    @cached_property
+    def _begun(self) -> Outline:
+        outline = self._written.outline
+        if not self.clock.at:
+            return outline
+        return outline.known(
+            outline.claims, lambda one: self._has_begun(scene_moment(one.index), self._network)
+        )
+
+    @cached_property
+    def _readable(self) -> set[int]:
+        """The passages of scenes that are open to the viewer. One that straddles two is no character's."""
+        outline, access = self._begun, self._access
+        if access.character:
+            return {one for scene in outline.scenes if access.has_read(scene) for one in scene.passages}
+        return {
+            *outline.outside,
+            *(one for scene in outline.scenes for one in (*scene.passages, *scene.shared)),
+        }
 
 
 def _start_of(moment: Moment, network: Network) -> Date:
