@@ -354,7 +354,7 @@ def test_a_release_on_one_machine_is_not_held_again_on_another(desk, tmp_path):
 
 
 def test_a_release_does_not_answer_for_the_next_mishap(desk):
-    desk.write({"GM/Plan.md": PLOTS["Plan.md"]})
+    desk.write({"lore.yaml": "", "GM/Plan.md": PLOTS["Plan.md"]})
     move(desk, "GM", "Ideas")
     release_all(desk.world)
     move(desk, "Ideas", "GM")
@@ -486,6 +486,7 @@ def test_a_held_name_is_no_loose_end(desk):
 def test_public_notes_that_move_with_secret_ones_are_not_taken_for_them(desk):
     form = "Appearance\n\nManners\n\nHistory\n\nPossessions\n\nRumours\n\n"
     notes = {
+        "lore.yaml": "",
         "GM/Quill.md": form,
         "GM/Nib.md": form + "basilisk",
         "Town/Nib.md": form + "rye",
