@@ -173,3 +173,14 @@ def test_a_proposal_counts_once_it_is_accepted(desk, lore):
     assert "chapter 2 — pov: Tam" in lore("review", "--world", desk.root).out
     lore("review", "accept", "all", "--world", desk.root)
     assert all_keys(desk)["chapter 2"]["pov"] == "Tam"
+
+
+@pytest.mark.parametrize("key", ["lore_scene", "lore_scene_key"])
+def test_no_other_source_can_pass_for_a_scene(desk, key):
+    files = {
+        "lore_nobody.md": f"---\n{key}: junk\n---\n",
+        "a.csv": f"id,name,{key}\nlore_nobody,Ann,junk\n",
+        "a.yaml": f"entities: [{{id: lore_nobody, lore_values: [{{key: {key}, value: junk}}]}}]",
+    }
+    desk.write(BOOK | files)
+    assert len(addresses(desk)) == 3

@@ -114,3 +114,21 @@ def test_a_secret_title_hides_its_whole_chapter(desk):
     text = "---\nwhere: Crypt\n---\n# The Secret Door\nIt opened."
     desk.write({"lore.yaml": "chapters: [Book]", "Book/1.md": text, "Book/2.md": "Rain."})
     assert [one.index for one in public_outline(desk).scenes] == [1]
+
+
+def test_a_chapter_that_is_cut_short_and_loses_its_mark_stays_hidden(desk):
+    text = "# Chapter 1: Canary\n\nIt opened, and behind it lay the vault.\n\nMore was said. #secret\n"
+    desk.write({"lore.yaml": "chapters: [Book]", "Book/1.md": text})
+    assert desk.write({"Book/1.md": text[:60]})["held"]
+    assert public_outline(desk).scenes == []
+    assert not desk.world.viewed_as(tier="public").call("search_lore", query="opened")["hits"]
+
+
+def test_a_backup_restores_what_tools_recorded(world, lore, tmp_path):
+    world.call("record_facts", scenes=[{"scene": "session 2", "starts": "plotted", "dream": True}])
+    assert lore("backup", "all.zip", "--world", world.root).code == 0
+    assert lore("restore", "all.zip", "--world", tmp_path / "copy").code == 0
+    copy = Desk(tmp_path / "copy")
+    copy.world.ingest()
+    assert summary(copy) == summary(world)
+    copy.world.close()

@@ -10,7 +10,7 @@ from lore_engine.formats.notes.hidden_text import next_hidden_span
 from lore_engine.formats.notes.note import Note, read_front_matter
 from lore_engine.formats.notes.outline import Line
 from lore_engine.formats.scenes import keys
-from lore_engine.formats.scenes.division import is_comment
+from lore_engine.formats.scenes.pieces import is_comment
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
 

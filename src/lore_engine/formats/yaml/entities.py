@@ -19,6 +19,7 @@ from lore_engine.model.claim import (
     IDENTITY,
     NAME,
     OBSERVATION,
+    OF_SCENES,
     TOLD,
     TYPE,
     Claim,
@@ -89,7 +90,7 @@ def _verbatim_values(reader: FieldReader, entity_id: str, listing: Node, terms: 
         key = reader.required(fields, "key", what, item.line)
         text = fields["value"].value if "value" in fields else None
         own = replace(terms, listed="listed" in fields, structured="json" in fields)
-        if key == ID or key.startswith(LOG_PREFIX):
+        if key in (ID, *OF_SCENES) or key.startswith(LOG_PREFIX):
             reader.problems.error(item.line, f'"{key}" cannot be a key here; rename it')
         elif not isinstance(text, str) or (own.structured and not _is_json(text)):
             reader.problems.error(

@@ -10,7 +10,7 @@ from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.secrecy.origins import with_origins
 from lore_engine.ingest.source import Source
 from lore_engine.model.binding import name_in
-from lore_engine.model.claim import ALIAS, ID, NAME, PASSAGE, PATH
+from lore_engine.model.claim import ALIAS, ID, NAME, PASSAGE, PATH, SCENE
 from lore_engine.model.config import Config
 from lore_engine.model.hold import Hold
 from lore_engine.model.names import slug
@@ -38,6 +38,10 @@ def watching_for_truncation(session: Session, register: HoldRegister, source: So
 
 def _cut_short(session: Session, name: str, before: Sequence[Said], after: Sequence[Said]) -> Iterator[Hold]:
     """Yields holds if a file lost lore along with its last mark. Deleting the mark alone is deliberate."""
+    # What a scene records of its text is not the text, and changes with every word that is lost.
+    before, after = (
+        [one._replace(text="") if one.predicate == SCENE else one for one in said] for said in (before, after)
+    )
     old_keys, new_keys = {one.key for one in before}, {one.key for one in after}
     gone = [one for one in before if one.key not in new_keys]
     remnants = {one: _remnant_of(one, gone) for one in after if one.key not in old_keys}
