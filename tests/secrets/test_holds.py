@@ -486,13 +486,12 @@ def test_a_held_name_is_no_loose_end(desk):
 def test_public_notes_that_move_with_secret_ones_are_not_taken_for_them(desk):
     form = "Appearance\n\nManners\n\nHistory\n\nPossessions\n\nRumours\n\n"
     notes = {
-        "lore.yaml": "",
         "GM/Quill.md": form,
         "GM/Nib.md": form + "basilisk",
         "Town/Nib.md": form + "rye",
         "Town/Ann.md": form,
     }
-    desk.write({f"World/{name}": text for name, text in notes.items()})
+    desk.write({f"World/{name}": text for name, text in notes.items()} | {"lore.yaml": ""})
     assert move(desk, "World", "Realm")["held"] == []
     assert (sees(desk.world, "basilisk"), sees(desk.world, "rye"), sees(desk.world, "ann")) == (
         False,

@@ -22,8 +22,9 @@ def scene_items(contents: ExportContents, view: View, outline: Outline) -> Itera
     found = view.facts_of(outline.claims)
     facts = {claim.id: fact._replace(claims=[claim]) for fact in found for claim in fact.claims}
     for scene in copied_scenes(outline, with_marks=contents.is_authors):
-        contents.counts["passages"] += len(scene.passages)
-        passages = [item for one in scene.passages for item in passage_items(contents, view, [facts[one]])]
+        seen = [facts[one] for one in scene.passages if one in facts]  # One may name someone still unborn.
+        contents.counts["passages"] += len(seen)
+        passages = [item for fact in seen for item in passage_items(contents, view, [fact])]
         # The name of a party may be a secret.
         stretch = scene.stretch if contents.is_authors else scene.stretch._replace(party="")
         item = {"scene": scene.address, PLACE: json.dumps(stretch, ensure_ascii=False)}
