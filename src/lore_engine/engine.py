@@ -94,7 +94,7 @@ class Engine:
             return (
                 offered.among_scenes()
                 if any(one.exists and one.outline.scenes for one in stories)
-                else offered
+                else offered.without_scenes()
             )
 
     def reload_templates(self) -> Json:

@@ -48,6 +48,8 @@ class Reader(Asker):
         odd = [f"Salt, {self._unit} {number}", f"book 2, chapter {number}", "The Toll V", "Embers"]
         return f"{self._unit} {number}" if self.random() < 0.8 else self.choice(odd)
 
+    scene = address
+
     def time(self):
         return self.choice([super().time(), self.address(), self.address(), f"after {self.address()}"])
 

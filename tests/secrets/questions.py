@@ -15,7 +15,10 @@ TOOLS = {
     "find_facts": "subject:name? relation? object:name? at_time:time?",
     "find_entities": "type? within:place? where? at_time:time?",
     "state_at": "entity:name at_time:time",
-    "timeline": "entity:name? since:time? until:time?",
+    "timeline": "entity:name? since:time? until:time? order?",
+    "list_scenes": "story:scene? entity:name?",
+    "recap": "scene since:scene?",
+    "compare_times": "a:time b:time",
     "find_path": "source:name target:name at_time:time?",
     "search_lore": "query:words at_time:time?",
     "ancestors_of": "person generations:number?",
@@ -132,6 +135,12 @@ class Asker(Random):
 
     def time(self):
         return self.choice([*(f"{year} TA" for year in range(15, 110, 5)), "current", "3rd_age", "40"])
+
+    def scene(self):
+        return f"{self.choice(['chapter'] * 5 + ['session'])} {self.randint(1, 4)}"
+
+    def order(self):
+        return "told"
 
     def words(self):
         return " ".join(self.sample(plots.WORDS, self.randint(1, 2)))

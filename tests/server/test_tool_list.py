@@ -8,9 +8,10 @@ from starlette.testclient import TestClient
 
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
-from lore_engine.tools.registry import GROUPS, TOOLS, Toolbox
+from lore_engine.tools.registry import DEFAULT_GROUPS, GROUPS, TOOLS, Toolbox
 
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
+FOR_SCENES = {"list_scenes", "recap"}
 
 
 def listed(root, groups):
@@ -18,9 +19,19 @@ def listed(root, groups):
         return client.post("/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"}).content
 
 
+def names(sent):
+    return [tool["name"] for tool in json.loads(sent)["result"]["tools"]]
+
+
 def test_all_the_built_in_tools_take_under_32_kb(tmp_path):
     sent = listed(tmp_path, ",".join(GROUPS))
-    assert [tool["name"] for tool in json.loads(sent)["result"]["tools"]] == list(TOOLS)
+    assert names(sent) == [name for name in TOOLS if name not in FOR_SCENES]
+    assert len(sent) < 32_000
+
+
+def test_a_world_with_scenes_has_their_tools_too_in_as_little(mardonari):
+    sent = listed(mardonari.root, ",".join(DEFAULT_GROUPS - {"templates"}))
+    assert set(names(sent)) > FOR_SCENES
     assert len(sent) < 32_000
 
 

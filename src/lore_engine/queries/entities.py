@@ -11,6 +11,7 @@ from lore_engine.model.status import ENDINGS, STATUS, statuses_in
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page, as_text
 from lore_engine.queries.status import exists, with_status
+from lore_engine.queries.story.scenes import describe_stories
 from lore_engine.time.date import UNKNOWN, Date
 from lore_engine.time.window import Verdict
 from lore_engine.view import kin_facts
@@ -156,6 +157,7 @@ def describe(view: View) -> Json:
         "name": view.setting.name,
         "default": view.setting.id == view.config.setting().id,
         **view.calendar.describe(),
+        **describe_stories(view),
         "types": list(types_in_use(view))[:_MOST_WORDS],
         **({"templates": templates} if templates else {}),
         "relations": view.relations_in_use()[:_MOST_WORDS],

@@ -1,89 +1,93 @@
-"""The `timeline` query: births, deaths, and the starts and ends of facts, in date order."""
+"""The `timeline` query: births, deaths, scenes, and the starts and ends of facts, in the order that they happened."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
-from lore_engine.model.claim import BIRTHS
 from lore_engine.model.problem import BadValueError
-from lore_engine.queries import render
-from lore_engine.queries.entries import described, entries_about, has_entries
+from lore_engine.queries.entries import entries_about, has_entries
 from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.story.events import Event, at_moments, ends, entries_of_world, rendered, starts
+from lore_engine.story.scene import Scene
 from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.instant import precedes
 from lore_engine.view.fact import Fact
-from lore_engine.view.passages import every_entry
+from lore_engine.view.scenes import scenes_listing
 from lore_engine.view.view import View, moment
 
 
-class Event(NamedTuple):
-    """One line of a timeline."""
-
-    date: Date
-    kind: str
-    fact: Fact
-
-    @property
-    def order(self) -> tuple[int, int]:
-        """The sort key. Within a date come births, ends, one-off events, starts, and then deaths."""
-        steps = {"ended": 1, "happened": 2, "began": 3}
-        return moment(self.date), 0 if self.kind in BIRTHS else steps.get(self.kind, 4)
-
-
 def timeline(view: View, name: str | None, since: Date | None, until: Date | None, page: Page) -> Json:
-    first, last = since.earliest if since else BEGINNING, until.latest if until else END
+    key = view.entities.resolve(name).key if name else None
+    events = events_between(view, key, since, until)
+    return page.finish({"events": page.take(events, lambda chosen: rendered(view, chosen, key))})
+
+
+def events_between(view: View, key: int | None, since: Date | None, until: Date | None) -> Iterator[Event]:
+    """Yields the events of one entity, or of the world, that may lie between two times."""
     if since and until and until.certainly_before(since):
         raise BadValueError(f"`since` ({since.label}) is after `until` ({until.label}); swap them")
-    key = view.entities.resolve(name).key if name else None
+    events = on_the_calendar(view, key, since, until)
+    if placed := at_moments(view):
+        own = placed if key is None else _concerning(view, placed, key)
+        events = heapq.merge(own, events, key=_day)
+    return (event for event in events if _may_lie_between(event.date, since, until))
+
+
+def on_the_calendar(view: View, key: int | None, since: Date | None, until: Date | None) -> Iterator[Event]:
+    """Yields the events that have calendar dates, in order. A whole world's are streamed from the store."""
+    first, last = since.earliest if since else BEGINNING, until.latest if until else END
     events: Iterable[Event]
     if key is None:
-        streams = _starts(view.dated("from", first, last)), _ends(view.dated("until", first, last))
-        told = sorted(_starts(every_entry(view) if has_entries(view) else ()), key=lambda event: event.order)
-        events = _by_step(heapq.merge(*streams, told, key=lambda event: moment(event.date)))
+        streams = starts(view.dated("from", first, last)), ends(view.dated("until", first, last))
+        entries = sorted(starts(entries_of_world(view)), key=_day)
+        events = _by_step(heapq.merge(*streams, entries, key=_day))
     else:
-        facts = [*view.values([key]), *view.links_of(key)]
-        facts += entries_about(view, key) if has_entries(view) else ()
-        events = sorted((*_starts(facts), *_ends(facts)), key=lambda event: event.order)
-    wanted = (
+        facts = [*view.values([key]), *view.links_of(key), *_entries(view, key)]
+        events = sorted((*starts(facts), *ends(facts)), key=lambda event: (_day(event), event.step))
+    return (
         event
         for event in events
-        if event.date.plain is not None and event.date.earliest <= last and event.date.latest >= first
+        if (date := event.date).plain is not None
+        and not date.moment
+        and date.earliest <= last
+        and date.latest >= first
     )
-    return page.finish({"events": page.take(wanted, lambda chosen: _rendered(view, chosen, key))})
 
 
-def _starts(facts: Iterable[Fact]) -> Iterator[Event]:
-    for fact in facts:
-        start, end = fact.window
-        if start:
-            is_brief = start == end or fact.is_passage
-            kind = fact.predicate if fact.is_existence else "happened" if is_brief else "began"
-            yield Event(start, kind, fact)
+def _entries(view: View, key: int) -> Iterable[Fact]:
+    return entries_about(view, key) if has_entries(view) else ()
 
 
-def _ends(facts: Iterable[Fact]) -> Iterator[Event]:
-    return (
-        Event(end, "ended", fact) for fact in facts if (end := fact.window.end) and end != fact.window.start
-    )
+def _day(event: Event) -> int:
+    return event.date.order[0] if event.date.moment else moment(event.date)
 
 
 def _by_step(events: Iterable[Event]) -> Iterator[Event]:
-    for _, together in groupby(events, lambda event: moment(event.date)):
-        yield from sorted(together, key=lambda event: event.order)
+    for _, together in groupby(events, _day):
+        yield from sorted(together, key=lambda event: event.step)
 
 
-def _rendered(view: View, events: Sequence[Event], viewpoint: int | None) -> list[Json]:
-    facts = [event.fact for event in events]
-    view.entities.load(key for fact in facts for key in (fact.subject, fact.object) if key is not None)
-    rows = []
-    for (date, kind, fact), citations in zip(events, view.sources(facts), strict=True):
-        if fact.is_passage:
-            what = described(view, fact)
-        elif fact.is_relation:
-            what = render.triple(view, fact, date, viewpoint)
-        else:
-            subject = view.entities[fact.subject]
-            what = {"subject": subject.name(date), "subject_id": subject.id}
-            what |= {} if fact.is_existence else {"property": fact.predicate, "value": render.value_of(fact)}
-        rows.append({"date": date.label, "event": kind} | what | {"sources": render.cited(citations)})
-    return rows
+def _concerning(view: View, events: Iterable[Event], key: int) -> Iterator[Event]:
+    scenes = scenes_listing(view, key)
+    entries = {claim.id for fact in _entries(view, key) for claim in fact.claims}
+    for event in events:
+        if isinstance(about := event.about, Scene):
+            yield from [event] if about.index in scenes else ()
+        elif key in (about.subject, about.object) or about.claims[0].id in entries:
+            yield event
+
+
+def _may_lie_between(date: Date, since: Date | None, until: Date | None) -> bool:
+    """A time that nothing orders against the limits is left out, or every chapter would bring all of history."""
+    limits = [limit for limit in (since, until) if limit]
+    if not limits or not (date.moment or any(limit.moment for limit in limits)):
+        return True
+    if (since and date.certainly_before(since)) or (until and until.certainly_before(date)):
+        return False
+    is_on_the_calendar = date.plain is not None and any(limit.plain is not None for limit in limits)
+    return is_on_the_calendar or any(_is_ordered_with(date, limit) for limit in limits)
+
+
+def _is_ordered_with(a: Date, b: Date) -> bool:
+    ends_of_a, ends_of_b = ([end for end in (one.first, one.last) if not end.is_open] for one in (a, b))
+    return any(precedes(one, other) or precedes(other, one) for one in ends_of_a for other in ends_of_b)

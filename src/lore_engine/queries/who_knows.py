@@ -72,7 +72,8 @@ def knowers(
         "believers": page.take(holders(belief=True), rendered, 0.4),
         "tiers": sorted({grant.tier for grant in grants if grant.tier and not grant.who}),
     }
-    if nobody := sorted({grant.who for grant in grants if grant.who and not access.named(view, grant.who)}):
+    names = {name for grant in grants for name in (grant.excepted if grant.is_learned else [grant.who])}
+    if nobody := sorted(name for name in names if name and not access.named(view, name)):
         result["unknown_names"] = nobody[:20]
     if len(facts) > _MOST_FACTS:
         result["note"] = f"Only the first {_MOST_FACTS} of {len(facts)} facts are covered; give `object`."
@@ -144,6 +145,9 @@ def _candidates(view: View, secret: Secret) -> list[Entity]:
 
 
 def _let_in_by(view: View, grant: Grant) -> set[int]:
+    if grant.is_learned:
+        present = (access.present_in(view, scene) for scene in access.scenes_learned_in(view, grant))
+        return {member for key in set[int]().union(*present) for member in _with_members(view, key)}
     if grant.who:
         entity = access.named(view, grant.who)
         return _with_members(view, entity.key) if entity else set()
@@ -173,7 +177,8 @@ def _knower(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: 
     character = access.of_character(view, entity, at)
     ways = [way for audience in secret.audiences for way in character.reasons_for(audience)]
     known = render.brief(entity, at) | {
-        "why": "; ".join(dict.fromkeys(_why(way, secret.belief) for way in ways)) or "it is their own",
+        "why": "; ".join(dict.fromkeys(_why(character, way, secret.belief) for way in ways))
+        or "it is their own",
         "since": render.label(_since(snapshot, character, entity, secret, at)),
         "fact_id": _id(snapshot.with_beliefs(view.setting), secret.fact),
     }
@@ -183,10 +188,20 @@ def _knower(snapshot: Snapshot, view: View, entity: Entity, secret: Secret, at: 
 def _since(
     snapshot: Snapshot, character: CharacterAccess, entity: Entity, secret: Secret, at: Date | None
 ) -> Date | None:
-    view, last = character.view, at.latest if at else END - 1
-    dates = {date for date in _turning_points(view, character, secret, entity) if date.latest <= last}
-    in_order = sorted(dates, key=lambda date: (date.latest, date))[:_MOST_DATES]
+    view = character.view
+    dates = {date for date in _turning_points(view, character, secret, entity) if _is_over(date, at)}
+    in_order = sorted(dates, key=lambda date: (date.last.position, date.label))[:_MOST_DATES]
     return next((date for date in in_order if _knows(snapshot, view, entity, secret, date)), None)
+
+
+def _is_over(date: Date, at: Date | None) -> bool:
+    if date.last.is_open:
+        return False
+    if at and (
+        date.moment or at.moment
+    ):  # At the present, whatever is written and not still to come is past.
+        return not at.certainly_before(date)
+    return at is None or date.latest <= at.latest
 
 
 def _turning_points(view: View, character: CharacterAccess, secret: Secret, entity: Entity) -> Iterator[Date]:
@@ -203,7 +218,10 @@ def _turning_points(view: View, character: CharacterAccess, secret: Secret, enti
             yield date
 
 
-def _why(way: AccessReason, belief: bool) -> str:
+def _why(character: CharacterAccess, way: AccessReason, belief: bool) -> str:
+    if way.grant.is_learned:
+        scene = next(filter(character.was_in, access.scenes_learned_in(character.view, way.grant)))
+        return f"was present in {character.view.story.outline.address([scene])}"
     reasons = []
     for one in way.memberships:
         if one.group is None:

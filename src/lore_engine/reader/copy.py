@@ -15,7 +15,7 @@ from lore_engine.model.problem import Problems
 from lore_engine.reader.cast import Cast
 from lore_engine.reader.config import config_for, templates_of
 from lore_engine.reader.rewrite import Rewriter
-from lore_engine.reader.telling import Telling
+from lore_engine.reader.telling import Sourced, Telling
 from lore_engine.store.session import Session
 from lore_engine.store.sqlite.memory import MemoryStore
 from lore_engine.store.write.images import PictureRow, PictureWriter
@@ -42,6 +42,10 @@ class Contents(NamedTuple):
     """The address of the last scene."""
     now: Mapping[str, str]
     """That of the last which is no flashback, by its setting."""
+    sourced: Mapping[int, Sourced]
+    """By the line of each claim that has any."""
+    attended: frozenset[int] | None
+    """For a character, the scenes that they were in."""
 
 
 def contents_at(
@@ -52,7 +56,9 @@ def contents_at(
     `theirs` is the snapshot that the reader would have without a place.
     """
     rewriter, pictures, config = Rewriter(telling, place), PictureWriter(session), telling.config
-    claims = [claim._replace(line=line) for line, claim in enumerate(rewriter.claims(), 1)]
+    lines = list(enumerate(rewriter.claims(), 1))
+    claims = [claim._replace(line=line) for line, (claim, _) in lines]
+    attended, numbers = theirs.view(telling.course.setting).story.attended, rewriter.numbers
     files = {Image.stored(claim.terms.qualifiers).file.key for claim in claims if claim.predicate == IMAGE}
     settings, scenes = [setting.id for setting in config.settings.values()], rewriter.outline.scenes
     present = [scene for scene in scenes if not scene.flashback][-1:]
@@ -65,6 +71,8 @@ def contents_at(
         {name: _among_the_told(theirs.view(name).clearance, name, rewriter.cast) for name in settings},
         rewriter.outline.address(scenes[-1:]) if scenes else "the start",
         {telling.course.setting: rewriter.outline.address(present)} if present else {},
+        {line: sourced for line, (_, sourced) in lines if sourced != Sourced()},
+        None if attended is None else frozenset(numbers[index] for index in attended & numbers.keys()),
     )
     return contents, [scene.index for scene in scenes]
 

@@ -57,7 +57,7 @@ def telling_for(authors: Snapshot, readership: Readership, setting: str, campaig
 
     def compute() -> Telling:
         config, viewer = authors.config, readership.viewer
-        stock = authors.view().cached_index("stock", lambda: Stock(authors.session, config.ontology))
+        stock = Stock.of(authors)
         theirs = authors.for_viewer(viewer)
         # One who only asked to be a reader must not learn where a hidden scene stands, or what it names.
         outline = (authors if readership.is_invited else theirs).view(setting).story.outline

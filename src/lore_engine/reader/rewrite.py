@@ -13,8 +13,9 @@ from lore_engine.model.secrecy import Audience, Grant
 from lore_engine.model.template import LOG_PREFIX, PATH_STEP, real_setting
 from lore_engine.reader.cast import UNNAMED, Cast
 from lore_engine.reader.citing import SOURCE_KEYS
+from lore_engine.reader.course import START
 from lore_engine.reader.dates import Dates
-from lore_engine.reader.telling import LISTING_KEYS, Telling
+from lore_engine.reader.telling import LISTING_KEYS, Sourced, Telling
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.scan.telling import CitedClaim
 from lore_engine.story.telling.copy import copied_scenes, copied_statements
@@ -30,6 +31,8 @@ class Rewriter:
         self.outline = telling.course.outline.known(
             self._told, lambda scene: scene.index <= place and scene.campaign == telling.course.campaign
         )
+        self.numbers = {scene.index: number for number, scene in enumerate(self.outline.scenes)}
+        """Each scene's index in the copy, by its index in the world."""
         self.cast = Cast(telling.parties, place)
         self._dates = Dates(telling, place, self.cast, self.outline)
         self._stock = telling.stock
@@ -37,13 +40,21 @@ class Rewriter:
         self._terms = cache(Terms)
         self._stamps = count()
 
-    def claims(self) -> Iterator[Claim]:
-        """Yields the scenes and then the rest, each in the order of their sources."""
-        yield from self._scenes()
+    def claims(self) -> Iterator[tuple[Claim, Sourced]]:
+        """Yields the scenes and then the rest, each in the order of their sources, and with its places in the copy."""
+        yield from ((claim, Sourced()) for claim in self._scenes())
         of_scenes = self._telling.course.outline.claims
         for claim in self._stock.claims.values():
             if claim.id in self._told and claim.id not in of_scenes:
-                yield from self._restated(claim)
+                yield from ((one, self._sourced(claim)) for one in self._restated(claim))
+
+    def _sourced(self, claim: CitedClaim) -> Sourced:
+        """A claim that had to wait for a name counts from where it was in fact told."""
+        grounds, told = self._telling.grounds.get(claim.id), self._telling.places[claim.id]
+        place = START if told == START else self.numbers.get(told)
+        if grounds and grounds.marked is not None:
+            return Sourced(marked=place)
+        return Sourced(cited=place) if grounds and grounds.cited is not None else Sourced()
 
     def _scenes(self) -> Iterator[Claim]:
         claims, setting = self._stock.claims, self._telling.course.setting

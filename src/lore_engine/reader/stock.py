@@ -14,6 +14,7 @@ from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.mentions import Mention
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.store.write.sources import SourceWriter
+from lore_engine.view.snapshot import Snapshot
 
 
 class Stock:
@@ -33,6 +34,10 @@ class Stock:
         self.retracted = [claim for claim in every if claim.retracted]
         self.barred = self._barred(session)
         """The claims that are in doubt or held. Their marks cannot be trusted, so they are never told."""
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Stock":
+        return snapshot.unfiltered("stock", lambda session: cls(session, snapshot.config.ontology))
 
     def audience(self, key: int) -> Audience:
         return self._audiences.get(key, EVERYBODY)

@@ -42,6 +42,13 @@ class Grounds(NamedTuple):
         return max((place for place in (self.cited, self.begins) if place is not None), default=None)
 
 
+class Sourced(NamedTuple):
+    """The places of a claim that its dates do not show: the one that its `told` gives, and the one it cites."""
+
+    marked: int | None = None
+    cited: int | None = None
+
+
 class Telling:
     """The place at which each claim is told in one course."""
 

@@ -20,6 +20,7 @@ from lore_engine.time.date import END
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
 from lore_engine.view.snapshot import GONE, UNREADABLE, Snapshot, Views, ViewState
+from lore_engine.view.story import StoryCache
 from lore_engine.view.view import View, ViewCache
 
 _MOST_COPIES = 8
@@ -44,6 +45,7 @@ class ReaderSnapshot(Snapshot):
         super().__init__(session, kept.copy.shared, viewer, model)
         self._meaning = SemanticSearch(model, world, discreet=True)
         self._contents = kept.copy.contents
+        self.sourced = kept.copy.contents.sourced
         self.unmarked = kept.unmarked
         """How much is left out for want of a `told`. Show it to the author, never the viewer."""
         # The place as the author gave it may hold a later book's title, or a pin.
@@ -59,7 +61,8 @@ class ReaderSnapshot(Snapshot):
     def _reader_state(self, setting: Setting) -> ViewState:
         mode = VisibilityMode(restricted=True, beliefs=True)
         visibility = Visibility(mode, dict.fromkeys(self.audiences(), END))
-        return ViewState(setting, visibility, self._contents.clearances[setting.id], ViewCache())
+        cache = ViewCache(story=StoryCache(attended=self._contents.attended))
+        return ViewState(setting, visibility, self._contents.clearances[setting.id], cache)
 
 
 class ReaderViews(Views):

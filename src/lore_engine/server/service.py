@@ -77,7 +77,7 @@ class Service:
     async def offered(self, tools: Toolbox) -> Toolbox:
         """Adds the templates' tools. A world with no templates or chapters need not wait for its first ingest."""
         if not self._ready.is_set() and not _may_change_tools(self._root):
-            return tools
+            return tools.without_scenes()
         try:
             return await self.run(lambda engine: engine.offered(tools))
         except LoreError:  # Each call will say what is wrong.

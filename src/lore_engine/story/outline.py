@@ -41,6 +41,11 @@ class Outline:
         """Returns the scene with an index, if this viewer knows of it."""
         return self._scenes.get(index)
 
+    def words_in(self, scene: Scene, passage: int) -> int:
+        """Returns how many words a passage adds to its scene."""
+        slot = self._places[scene.index].slots[0]
+        return slot.passages.get(passage) or slot.shared.get(passage, 0)
+
     def find(self, text: str) -> Sequence[Scene]:
         """Returns the scenes of an address or title, and none for any other text.
 

@@ -1,12 +1,14 @@
 """The core tools: who and what there is, and what was true when."""
 
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from lore_engine.queries import entities, facts, paths, profile, search
 from lore_engine.queries import timeline as events
 from lore_engine.queries.paging import Json, Page
+from lore_engine.queries.story.told import told_timeline
 from lore_engine.tools.tool import Name, RelationName, Text, Time, tool, when
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
@@ -19,8 +21,18 @@ def _choices(wanted: Any) -> list[Any]:
     return [str(choice).lower() if isinstance(choice, bool) else choice for choice in choices]
 
 
+def _order(wanted: Any) -> str:
+    word = str(wanted).strip().lower()
+    return "happened" if word in ("story", "time", "date", "chronological") else word
+
+
 Itemize = Annotated[
     bool, Field(description="Also list each property and observation with its id and sources.")
+]
+Order = Annotated[
+    Literal["happened", "told"],
+    BeforeValidator(_order),
+    Field(description="told: as the reader learns them."),
 ]
 TypeName = Annotated[Text, Field(description="Such as Person. Subtypes count.")]
 Where = Annotated[
@@ -34,8 +46,8 @@ Where = Annotated[
 
 @tool("core")
 def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
-    """The settings of this world, each with its calendar (eras, months, now) and the types and relations
-    in use. Call it first, to learn how to write dates and relations.
+    """The settings of this world, each with its calendar (eras, months, now), its stories, and the types and
+    relations in use. Call it first, to learn how to write dates and relations.
     """
     names = [setting] if setting else list(snapshot.config.settings)
     return {"worlds": [entities.describe(snapshot.view(name)) for name in names]}
@@ -104,10 +116,19 @@ def state_at(view: View, page: Page, entity: Name, at_time: Time) -> Json:
 
 @tool("core")
 def timeline(
-    view: View, page: Page, entity: Name | None = None, since: Time | None = None, until: Time | None = None
+    snapshot: Snapshot,
+    view: View,
+    page: Page,
+    entity: Name | None = None,
+    since: Time | None = None,
+    until: Time | None = None,
+    order: Order = "happened",
 ) -> Json:
-    """Births, deaths, and the starts and ends of facts, in order: for one entity, or for the whole world."""
-    return events.timeline(view, entity, when(view, since), when(view, until), page)
+    """Births, deaths, scenes, events, and the starts and ends of facts, in order: for one entity, or for the
+    whole world.
+    """
+    ask = partial(told_timeline, snapshot) if order == "told" else events.timeline
+    return ask(view, entity, when(view, since), when(view, until), page)
 
 
 @tool("core")

@@ -17,13 +17,14 @@ from lore_engine.tools import (
     npc,
     planes,
     secrets,
+    story,
     templates,
     write,
 )
 from lore_engine.tools.tool import Tool
 from lore_engine.view.snapshot import Snapshot
 
-_MODULES = (core, lineage, planes, npc, images, checks, write, extract, secrets, memory)
+_MODULES = (core, story, lineage, planes, npc, images, checks, write, extract, secrets, memory)
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
 GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templates.GROUP)
@@ -65,6 +66,11 @@ class Toolbox(Mapping[str, Tool]):
 
     def among_scenes(self) -> "Toolbox":
         return replace(self, declared={name: tool.among_scenes for name, tool in self.declared.items()})
+
+    def without_scenes(self) -> "Toolbox":
+        """Returns the tools to list where there are no scenes. The others would only cost tokens."""
+        kept = {name: tool for name, tool in self.declared.items() if tool not in story.FOR_SCENES}
+        return replace(self, declared=kept)
 
     @cached_property
     def _offered(self) -> dict[str, Tool]:

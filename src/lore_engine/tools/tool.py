@@ -26,7 +26,7 @@ AUTHORS_GROUPS = ("checks", "write")
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
 Name = Annotated[Text, Field(description="A name, alias or id.")]
 RelationName = Annotated[Text, Field(description="Such as MEMBER_OF. Inverses work too: CHILD_OF.")]
-Time = Annotated[Text, Field(description="An era, year, month or day: 3rd_age.year_385, 385 TA, current.")]
+Time = Annotated[Text, Field(description="A date or moment: 385 TA, current, chapter 3, after <event>.")]
 
 
 class Access(NamedTuple):

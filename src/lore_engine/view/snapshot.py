@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lore_engine.inference.embedder import Embedder
 from lore_engine.model.config import Config, Setting
@@ -30,6 +30,8 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
 from lore_engine.view.story_access import PlaceInStory
 from lore_engine.view.view import MOST_LASTING, View, ViewCache
+
+T = TypeVar("T")
 
 UNREADABLE = "this world cannot be read just now; ask its author"
 GONE = "this viewer is not in the world as it now stands; ask its author"
@@ -131,6 +133,10 @@ class Snapshot:
     def session(self) -> Session:
         return self._authors_only()
 
+    def unfiltered(self, name: str, build: Callable[[Session], T]) -> T:
+        """Returns an index of the whole store, which all viewers share. No answer may hold any of it."""
+        return self._whole(self.config.setting()).cached_index(name, lambda: build(self._session))
+
     def for_viewer(self, viewer: Viewer) -> "Snapshot":
         """Returns another viewer's snapshot of the same transaction."""
         return Snapshot(self._authors_only(), self._shared, viewer, self._model)
@@ -210,6 +216,7 @@ class Snapshot:
         if outer.story.exists or (at and at.moment):
             place = PlaceInStory(found, visibility, self.audiences())
             visibility, cache.story.solved = place.visibility(), place.solved
+            cache.story.attended = place.attended()
             if found.character and at and at.moment:
                 setting = setting.at(place.clock.at)
         return ViewState(setting, visibility.within(outer.visibility), clearance, cache)

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 from lore_engine.model.config import Config
 from lore_engine.model.names import closest
+from lore_engine.model.secrecy import Grant
 from lore_engine.store.read.reader import Reader
 from lore_engine.story import gaps
 from lore_engine.story.address import PIN
@@ -36,6 +37,8 @@ class Solved:
     """The scenes that the viewer knows of. For one who is bound to a time, those that have begun."""
     may_name: Callable[[Anchor], bool] | None = None
     """Whether a date may name a scene or an event. None for the author."""
+    grants: frozenset[Grant] | None = None
+    """The ways by which they know the secrets that are opened at some time. None for the author."""
     stored: dict[tuple[str, bool], Date | None] = field(default_factory=dict)
     asked: dict[str, Date] = field(default_factory=dict)
     lone: dict[int, Network] = field(default_factory=dict)
@@ -80,6 +83,7 @@ class StoryCache:
 
     exists: bool | None = None
     solved: Solved | None = None
+    attended: frozenset[int] | None = None
     named: dict[str, Entity | None] = field(default_factory=dict)
 
 
@@ -118,6 +122,11 @@ class Story:
     @property
     def outline(self) -> Outline:
         return self.solved.outline if self.exists else Outline()
+
+    @property
+    def attended(self) -> frozenset[int] | None:
+        """The indexes of the scenes that the viewer was in. None for one who is no character."""
+        return self._cache.attended
 
     @property
     def network(self) -> Network:

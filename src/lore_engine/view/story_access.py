@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import BIRTHS, ID, NOBODY
-from lore_engine.model.secrecy import Audience
+from lore_engine.model.secrecy import Audience, Grant
 from lore_engine.store.moments import DOUBTFUL, TO_COME, UNREAD, StoryLimits
 from lore_engine.store.visibility import Visibility
 from lore_engine.story.chronology import scene_moment
@@ -49,7 +49,19 @@ class PlaceInStory:
         def may_name(anchor: Anchor) -> bool:
             return is_known(outline, anchor) and clock.has_come(_start_of(anchor.moment, network))
 
-        return Solved(self._written, network, outline, may_name)
+        return Solved(self._written, network, outline, may_name, self._grants())
+
+    def attended(self) -> frozenset[int] | None:
+        access, outline, outer = self._access, self.solved.outline, self._outer.story.attended
+        if not access.character:
+            return outer
+        own = frozenset(one.index for one in outline.scenes if access.was_in(one) or access.has_read(one))
+        return own if outer is None else own & outer
+
+    def _grants(self) -> frozenset[Grant]:
+        secrets = {secret for key in self._given.audiences for secret in self._audiences[key]}
+        grants = {grant for secret in secrets if any(one.since for one in secret) for grant in secret}
+        return frozenset(one for one in grants if self._access.reasons_for(Audience([frozenset([one])])))
 
     @cached_property
     def clock(self) -> Clock:

@@ -313,6 +313,18 @@ class View:
         for _, rows in groupby(self._reader.dated(end, first, last), neighbourhood):
             yield from fold(list(rows), self.ontology)
 
+    def placed(self) -> list[Fact]:
+        """Returns the facts that start or end at a moment, which `dated` cannot put in order."""
+        rows = self._reader.unplaced() if self.story.exists else ()
+        return fold([row for row in rows if row.window.has_moment], self.ontology)
+
+    def kept_for(self, audiences: Collection[int]) -> list[Fact]:
+        """Returns the facts that are marked for some audiences, but for passages and images."""
+        return fold(list(self._reader.kept_for(audiences)), self.ontology)
+
+    def visible(self, claim_ids: Collection[int]) -> set[int]:
+        return self._reader.visible(claim_ids)
+
     def relations_in_use(self) -> list[str]:
         return self.cached("relations", lambda: self._reader.predicates(of_links=True))
 

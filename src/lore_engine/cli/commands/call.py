@@ -45,7 +45,8 @@ def call(
         raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
     with open_world(world_root(context, world), viewer) as engine:
         tools = replace(tools, viewer=resolve_viewer(engine, viewer))
-        chosen = engine.offered(tools)[tool]
+        offered = engine.offered(tools)
+        chosen = tools[tool] if tool in tools and tool not in offered else offered[tool]
         arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
         _print_result(engine.call(tools, tool, arguments), as_json)
 

@@ -14,6 +14,8 @@ from lore_engine.model.name_finder import HONORIFICS
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.words import stem, word_list
+from lore_engine.story.address import is_address
+from lore_engine.story.moments import has_address
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.passages import Word, mentions, words_in
 from lore_engine.view.view import View
@@ -39,6 +41,8 @@ _COURTESIES = re.compile(
 )
 _CONTRACTED = re.compile(r"\b(where|when)['’]?s\b", re.IGNORECASE)
 _TIME = re.compile(r"\b(?:in|during|around) (?:the (?=year))?((?:year )?-?\d[\w ]{0,40}?)\W*$", re.IGNORECASE)
+_MOMENT = re.compile(r"\b(in|during|at|as of|by|before|after) (?=(.+))", re.IGNORECASE)
+_LONGEST_ADDRESS = 10
 Keys = tuple[int, ...]
 
 
@@ -155,6 +159,15 @@ def _without_time(view: View, text: str) -> tuple[str, Date | None]:
     if found := _TIME.search(text):
         with suppress(DateError):
             return text[: found.start()], view.setting.parse(found[1])
+    for found in _MOMENT.finditer(text) if has_address(text) else ():
+        words = found[2].split()[:_LONGEST_ADDRESS]
+        for address in (" ".join(words[:end]).rstrip("?!.,;") for end in range(len(words), 0, -1)):
+            if is_address(address):
+                with suppress(DateError):
+                    date = view.story.date(f"{found[1]} {address}")
+                    view.place_lives()
+                    rest = " ".join(found[2].split()[len(address.split()) :])
+                    return f"{text[: found.start()]} {rest}", date
     return text, None
 
 

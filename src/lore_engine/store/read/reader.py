@@ -154,6 +154,13 @@ class Reader(FilteredReader):
         """Yields the claims whose start, or end, falls within these days, in time order."""
         return self._sorted(statements.dated(self._mode, end), first=first, last=last)
 
+    def unplaced(self) -> Iterator[ClaimRow]:
+        """Yields the claims with a start or an end that is stored without bounds, as a moment is."""
+        return self._claims(statements.unplaced(self._mode))
+
+    def kept_for(self, audiences: Collection[int]) -> Iterator[ClaimRow]:
+        return self._among(statements.kept_for(self._mode), audiences)
+
     def has_dates(self, plain: bool) -> bool:
         if not self._session.state().date_kinds & (PLAIN_DATES if plain else ERA_DATES):
             return False

@@ -315,6 +315,17 @@ def dated(mode: VisibilityMode, end: End) -> Statement:
 
 
 @prebuilt
+def unplaced(mode: VisibilityMode) -> Statement:
+    ends = (and_(c[f"{end}_label"] != "", is_unplaced(claims, end)) for end in ("from", "until"))
+    return visible(mode).where(_IN_SETTING, _NOT_PROSE, or_(*ends))
+
+
+@prebuilt
+def kept_for(mode: VisibilityMode) -> Statement:
+    return visible(mode).where(_IN_SETTING, _NOT_PROSE, c.audience.in_(KEYS))
+
+
+@prebuilt
 def has_dates(mode: VisibilityMode) -> Statement:
     bounds = (
         mode.columns(claims)[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")
