@@ -104,6 +104,11 @@ def test_a_date_on_any_note(start):
         ("## History\n* 12 — Eelby floods", "year_12", 2),
         ("## History\n- 790 - 801: War over Eelby", "between year_790 and year_801", 2),
         ("Intro.\n\n**2 Thaw 600** Eelby floods", "year_600.month_1.day_2", 3),
+        (
+            "## History\n### Masks (\u2013100 \u2013 \u201362)\nEelby floods",
+            "between year_-100 and year_-62",
+            3,
+        ),
         ("## 812\n### 4 Bloom\nEelby floods", "year_812.month_2.day_4", 3),
         ("## The flood (4 Bloom 812)\nEelby floods", "year_812.month_2.day_4", 2),
         (

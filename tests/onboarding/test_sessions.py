@@ -26,8 +26,14 @@ def addresses(desk):
     ],
 )
 def test_a_session_is_known_by_any_sign(start, path, keys, number):
-    desk = start({path: note(**keys), "People/Pim.md": note(tags="session/7")})
-    (session,) = desk.call("find_entities", type="Event")["entities"]
+    desk = start(
+        {
+            path: note(**keys),
+            "People/Pim.md": note(tags="session/7"),
+            "Encounters/Rats.md": note(sessionNum=7),
+        }
+    )
+    (session,) = desk.call("find_entities", type="Session")["entities"]
     assert (session["type"], properties(desk, session["id"])["number"]) == ("Session", number)
     assert (addresses(desk), desk.report["warnings"]) == ([f"session {number}"], [])
 
@@ -114,3 +120,9 @@ def test_a_plan_takes_no_id_from_its_session(start):
 def test_one_note_may_hold_every_session(start):
     desk = start({"Campaign Log.md": "## Session 1\nWe met.\n## Session 2\nWe fought."})
     assert addresses(desk) == ["session 1", "session 2"]
+
+
+def test_a_stale_calendar_is_moved_on_to_the_last_session_played(start):
+    dated = {"Session 1": "3 Thaw 900", "Session 2": "4 Thaw 900", "Session 3 Prep": "5 Thaw 900"}
+    desk = start(calendar() | {f"{name}.md": note(**{"fc-date": date}) for name, date in dated.items()})
+    assert yaml.safe_load(desk.proposal.text)["calendar"]["now"] == "absolute.year_900.month_1.day_4"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.formats.calendars.reader import import_calendar
 from lore_engine.formats.calendars.saved import read_saved
+from lore_engine.formats.notes.timelines.dates import cleaned
 from lore_engine.ingest.config import LARGEST
 from lore_engine.model.claim import BIRTHS
 from lore_engine.model.problem import Problems
@@ -17,7 +18,7 @@ from lore_engine.onboarding.entry import Block, Entry, counted
 from lore_engine.onboarding.scan import FolderScan, text_at
 from lore_engine.onboarding.vocabulary import WORDS
 from lore_engine.time.calendar import Calendar, CalendarError
-from lore_engine.time.date import BEGINNING, Date, DateError
+from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.eras import DEFAULT_AGES
 from lore_engine.time.spec import CalendarSpec
 from lore_engine.time.timeline import NAMELESS
@@ -91,11 +92,14 @@ class CalendarProposal(NamedTuple):
     summary: str
 
 
-def propose_calendar(scan: FolderScan, dates: Dates) -> CalendarProposal:
+def propose_calendar(scan: FolderScan, dates: Dates, played: Collection[str]) -> CalendarProposal:
+    """`played` are the paths of the sessions that have been played."""
     texts = [text for own in dates.values() for _, text in own]
     eras, labels = _propose_eras(dates), _labels_in(dates).keys()
     if files := dict(_calendar_files(scan)):
-        return _from_file(scan, files, eras, texts)
+        entries, calendar = _from_file(scan, files, eras, texts)
+        days = [[text for _, text in dates.get(path, ())] for path in played]
+        return _proposal(entries, calendar, texts, f"from {entries[0].value}", days)
     if labels <= _AGES or labels <= WORDS.common_era:
         eras = []
 
@@ -121,7 +125,7 @@ def propose_calendar(scan: FolderScan, dates: Dates) -> CalendarProposal:
 
 def _from_file(
     scan: FolderScan, files: Mapping[str, CalendarSpec], eras: Sequence[Entry], texts: Sequence[str]
-) -> CalendarProposal:
+) -> tuple[list[Entry], Calendar]:
     """Proposes the calendar file that reads the most dates. One whose count has no label gets the dates' eras."""
     options = []
     for name, spec in files.items():
@@ -137,11 +141,15 @@ def _from_file(
     entries = [Entry("file", name, others and f"also found: {others}"), *added]
     saved = read_saved(text_at(scan.root, name, LARGEST), None, Problems(name))
     entries.insert(1, Entry("events", True, counted(len(saved.events) if saved else 0, "event")))
-    return _proposal(entries, calendar, texts, f"from {name}")
+    return entries, calendar
 
 
 def _proposal(
-    entries: Sequence[Entry], calendar: Calendar, texts: Sequence[str], source: str
+    entries: Sequence[Entry],
+    calendar: Calendar,
+    texts: Sequence[str],
+    source: str,
+    played: Sequence[Sequence[str]] = (),
 ) -> CalendarProposal:
     read = [date for text in texts if (date := _read(calendar, text))]
     summary = f"{source}. It reads {len(read):,} of {counted(len(texts), 'date')}" if texts else source
@@ -149,7 +157,13 @@ def _proposal(
     later = [date for date in read if now and date.compares_with(now) and date.earliest > now.latest]
     if now and 2 * len(later) > len(read):
         summary += f", but {len(later):,} are after its current date, {now.label}"
-        if guess := _likely_present(calendar, now, later):
+        if last := _last_played(calendar, now, played):
+            entries = [
+                *entries,
+                Entry("now", last.label, f"the last session played; the file says {now.label}"),
+            ]
+            summary += f". That looks stale, so `now` is {last.label}, the day of the last session played"
+        elif guess := _likely_present(calendar, now, later):
             entries = [*entries, Entry("now", guess.label, f"a guess; the file says {now.label}")]
             hidden = sum(date.earliest > guess.latest for date in later)
             summary += (
@@ -164,6 +178,13 @@ def _proposal(
         entries = [*entries, Entry("now", "year_1", "the world's present", is_sure=False)]
     notes = [] if any(entry.is_sure for entry in entries) else [_DEFAULT]
     return CalendarProposal(Block("calendar", entries, notes), summary)
+
+
+def _last_played(calendar: Calendar, stated: Date, played: Sequence[Sequence[str]]) -> Date | None:
+    """Returns the date of the latest session, if several have been played after the stated date. One may be a plan."""
+    starts = [date for own in played for text in own[:1] if (date := _read(calendar, cleaned(text)))]
+    later = [date for date in starts if stated.certainly_before(date) and date.latest != END]
+    return max(later, key=lambda date: date.latest) if len(later) > 1 else None
 
 
 def _likely_present(calendar: Calendar, stated: Date, later: Sequence[Date]) -> Date | None:

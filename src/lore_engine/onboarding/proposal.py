@@ -70,8 +70,9 @@ def _find(scan: FolderScan) -> _Found:
     statuses = propose_statuses(shown, types.of_note)
     notes = without_real_dates(with_statuses(scan.notes, statuses), types.of_note)
     keys = propose_keys(scan._replace(notes=notes), types.of_note, types.keys)
-    calendar = propose_calendar(scan, with_passing_dates(keys.dates, notes))
     campaigns = find_campaigns(shown, types.of_note)
+    played = [note.path for campaign in campaigns for note in campaign.played]
+    calendar = propose_calendar(scan, with_passing_dates(keys.dates, notes), played)
     parties = propose_parties(shown, types.of_note, campaigns)
     sessions = propose_sessions(campaigns, parties.of_campaign, shown, types.of_note)
     return _Found(scan, types, keys, secrets, calendar, statuses, parties, sessions)

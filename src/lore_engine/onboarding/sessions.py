@@ -27,6 +27,10 @@ class Campaign(NamedTuple):
     name: str
     notes: list[NoteInfo]
 
+    @property
+    def played(self) -> list[NoteInfo]:
+        return [note for note in self.notes if not is_planned(note.whole, note.path)]
+
 
 def named_under(keys: Collection[str], note: NoteInfo) -> str:
     """Returns the name that a note gives under one of some keys."""
@@ -75,8 +79,9 @@ def _home(path: str) -> str:
 
 def _start_again(campaigns: Sequence[Campaign]) -> bool:
     """Whether two groups have played a session of the same number. If none has, they are arcs of one campaign."""
-    played = ([one for one in group.notes if not is_planned(one.whole, one.path)] for group in campaigns)
-    numbers = ({label_of_session(one.whole, one.path).number for one in own} - {""} for own in played)
+    numbers = (
+        {label_of_session(one.whole, one.path).number for one in own.played} - {""} for own in campaigns
+    )
     return any(count > 1 for count in Counter(number for own in numbers for number in own).values())
 
 

@@ -160,7 +160,7 @@ class Signs:
     def of(self, note: NoteInfo) -> list[Sign]:
         name = _REMARK.sub("", name_of(note.path))
         named_as = self._named_as.get(norm(name_of(note.path))) or self._named_as.get(subject_of(note.path))
-        return [
+        signs = [
             *_stated(note),
             *_of_a_session(note),
             *(sign for sign in self._tags(note) if sign.pattern.casefold() not in self._topics),
@@ -169,6 +169,13 @@ class Signs:
             *(Sign(Source.NAMED_AS, found, 2) for found, _ in (named_as or Counter()).most_common(1)),
             *_in_parts(note),
         ]
+        # An encounter or a quest may have the number of the session that it is for.
+        is_numbered = any(
+            is_number_key(one.key) and one.values and norm(one.key) != "session" for one in note.fields
+        )
+        if is_numbered and all(sign.source > Source.FOLDER or sign.source is Source.NAME for sign in signs):
+            signs.append(Sign(Source.STATED, SESSION_TYPE, 4))
+        return signs
 
     def _tags(self, note: NoteInfo) -> Iterator[Sign]:
         for tag in note.tags:
@@ -256,10 +263,6 @@ def _of_a_session(note: NoteInfo) -> Iterator[Sign]:
     name = name_of(note.path)
     if _NUMBERED_SESSION.search(name) or _is_a_log(note):
         yield Sign(Source.STATED, SESSION_TYPE, 5.5)
-    if any(
-        is_number_key(field.key) and field.values and norm(field.key) != "session" for field in note.fields
-    ):
-        yield Sign(Source.PARTS, SESSION_TYPE, 3)
     if _SHORTLY_NUMBERED.match(name) and _JOURNAL.search(" ".join([note.path, *note.tags])):
         yield Sign(Source.NAME, SESSION_TYPE, 3)
 

@@ -17,7 +17,7 @@ DateReader = Callable[[str, Iterable[str]], str]
 _LONGEST_DATE = 60
 _EARLY_DIGIT = re.compile(rf"\D{{0,{_LONGEST_DATE}}}\d")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) +(?:\[.\] +)?")
-_SEPARATOR = re.compile(r":[*_]*(?: |$)| [-–—] |(?<!\d)[–—]|[–—](?!\d)|$")
+_SEPARATOR = re.compile(r":[*_]*(?: |$)| [-–—] |(?<=[^\d\s(])[–—]|[–—](?!\d)|$")
 _IN_BOLD = re.compile(r"[\s>]*(?:[-*+] +)?(?:\*\*|__)([^*_]+)")
 _IN_BRACKETS = re.compile(r"\(([^()]+)\)")
 _OF_HISTORY = re.compile(
@@ -172,7 +172,7 @@ def section_dates(name: str, read: DateReader) -> Callable[[Scope], str]:
             return ""
         title, outer = scope[-1].title.text, scope[:-1]
         if _EARLY_DIGIT.match(title):
-            pieces = [piece for pair in _partitions(title) for piece in pair] + _IN_BRACKETS.findall(title)
+            pieces = [*_IN_BRACKETS.findall(title), *(piece for pair in _partitions(title) for piece in pair)]
             for piece in pieces:
                 # `## 3 - The Siege` is as often the third section.
                 is_year = not is_bare(piece) or (_tells_history(name, outer) and len(piece) > 2)
