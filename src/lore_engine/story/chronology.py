@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple, cast
 
 from lore_engine.story.assumptions import AssumedOrder
@@ -70,7 +70,11 @@ def moment_of(scenes: Sequence[Scene]) -> Moment:
 
 
 def _within(first: Limit, last: Limit, date: Moment, reason: Stated) -> Statement:
-    return Statement(reason, [*no_later(date.first, first), *no_later(last, date.last)])
+    return Statement(reason, no_later(date.first, first) + no_later(last, date.last))
+
+
+# Most writes, and most characters, leave the statements as they were.
+_solved = lru_cache(maxsize=8)(Network)
 
 
 class Chronology:
@@ -127,7 +131,7 @@ class Chronology:
         ]
         entries = [one for one in self._entries if not keep or keep(cast(Stated, one.statement.reason))]
         while True:
-            network = Network([*given, *(entry.statement for entry in entries)], assumed)
+            network = _solved((*given, *(entry.statement for entry in entries)), tuple(assumed))
             kept = [one for one in entries if has_begun(one.about, network)] if has_begun else entries
             if len(kept) == len(entries):
                 return network
@@ -157,7 +161,7 @@ class Chronology:
                 self.whens[index] = phrase
                 stated = stated._replace(approximate=phrase.approximate)
                 each = (_within(first, last, phrase.moment, stated) for first, last, _ in moments)
-                constraints = [constraint for one in each for constraint in one.constraints]
+                constraints = tuple(constraint for one in each for constraint in one.constraints)
                 self._entries.append(_Entry(Statement(stated, constraints), moments[0]))
 
     def _life_entries(self, key: int, life: Life, find: Find) -> Iterator[_Entry]:

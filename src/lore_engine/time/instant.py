@@ -151,16 +151,16 @@ def least_days(a: Limit, b: Limit) -> int:
     return b.bounds[0] - a.bounds[1]
 
 
-def no_later(a: Limit, b: Limit) -> list[Constraint]:
+def no_later(a: Limit, b: Limit) -> tuple[Constraint, ...]:
     """Returns the constraints by which `a` is no later than `b`. An open end needs none, and a choice gets none."""
     if isinstance(a, Extreme):
-        return [*no_later(a.a, b), *no_later(a.b, b)] if a.is_later else []
+        return no_later(a.a, b) + no_later(a.b, b) if a.is_later else ()
     if isinstance(b, Extreme):
-        return [] if b.is_later else [*no_later(a, b.a), *no_later(a, b.b)]
+        return () if b.is_later else no_later(a, b.a) + no_later(a, b.b)
     if a.is_open or b.is_open:
-        return []
+        return ()
     steps = int(a.side > b.side) if a.is_within_day and b.is_within_day else None
-    return [Constraint(a.node, b.node, a.days - b.days, steps)]
+    return (Constraint(a.node, b.node, a.days - b.days, steps),)
 
 
 class Moment(NamedTuple):

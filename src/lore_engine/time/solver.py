@@ -28,7 +28,7 @@ class Statement(NamedTuple):
     """Some constraints that stand or fall together."""
 
     reason: Reason
-    constraints: Sequence[Constraint]
+    constraints: tuple[Constraint, ...]
 
 
 class Edge(NamedTuple):

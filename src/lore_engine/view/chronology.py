@@ -1,7 +1,7 @@
 """Reads from the store what one viewer may know of when things happened, and solves it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial, reduce
 
 from lore_engine.model.claim import BIRTHS, DEATHS, REVIVED, TYPE
@@ -37,8 +37,14 @@ class Finder:
     outline: Outline
     entities: EntityIndex
     config: Config
+    found: dict[tuple[str, Part], Anchor | None] = field(default_factory=dict)
 
     def __call__(self, text: str, part: Part) -> Anchor | None:
+        if (text, part) not in self.found:
+            self.found[text, part] = self._find(text, part)
+        return self.found[text, part]
+
+    def _find(self, text: str, part: Part) -> Anchor | None:
         if part != "whole":
             return self._life(text, part)
         # A chapter is often named after its event, and it is the event that a date means.
