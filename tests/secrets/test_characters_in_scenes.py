@@ -120,6 +120,13 @@ def test_a_scenes_text_is_its_viewpoint_characters_alone(desk):
     ]
 
 
+def test_a_hidden_viewpoint_does_not_give_the_scene_to_the_chapters(desk):
+    world = book(desk, "facts: []", "{scene: chapter 2, pov: Mira}")
+    text = "# Chapter 2\n\nThe bell rang, canary2.\n\n***\n\nThe bell rang, canary9.\n"
+    desk.write({"Book/2.md": text, "GM/povs.yaml": "scenes: [{scene: chapter 2 scene 2, pov: Tam}]"})
+    assert [read_by(world, "Mira"), read_by(world, "Tam")] == [["2"], ["9"]]
+
+
 def test_a_sessions_text_is_for_the_party_and_its_members_then(desk):
     lore = "facts: [{subject: Tam, relation: MEMBER_OF, object: Watch, valid_from: session 3, valid_until: session 4}]"
     world = book(desk, lore, kind="sessions: [{path: Book, party: Watch}]", word="Session")

@@ -198,7 +198,10 @@ class PlaceInStory:
         """The passages of scenes that are open to the viewer. One that straddles two is no character's."""
         outline, access = self._begun, self._access
         if access.character:
-            return {one for scene in outline.scenes if access.has_read(scene) for one in scene.passages}
+            # Where a scene's own `pov` is hidden from them, their outline has the chapter's in its place.
+            truly = self._outer_solved.outline.at
+            read = (scene for scene in outline.scenes if access.has_read(truly(scene.index) or scene))
+            return {one for scene in read for one in scene.passages}
         return {
             *outline.outside,
             *(one for scene in outline.scenes for one in (*scene.passages, *scene.shared)),
