@@ -20,7 +20,7 @@ class Tale:
         self._told, self._untold = Random(seed), Random(f"{seed} {future}")
         told, untold = self._told, self._untold
         self.unit = told.choice(["chapter", "chapter", "session"])
-        self.viewer = {"upto": self._address(PLACE)} | told.choice([{}, {}, {"tier": "noble"}])
+        self.viewer = {"upto": self._address(PLACE)} | [{}, {"tier": "noble"}, {"character": "bo"}][seed % 3]
         self.met = sorted({"ann", "bo", "owls", *told.sample(sorted(_KINDS), 6)})
         self._masked = [one for one in plots.MASKS if one in self.met and told.random() < 0.7]
         self._unmet = untold.sample(sorted(_KINDS.keys() - self.met), 3)
@@ -70,7 +70,8 @@ class Tale:
             "types": {untold.choice(["Ghost", "Person2"]): {}},
             "relations": {untold.choice(["BETRAYS", "HAUNTED"]): {}},
         }
-        calendar = {"now": f"{untold.choice([20, 70])} TA"}
+        # The world's present is a character's own, and so no secret from them.
+        calendar = {"now": "70 TA" if "character" in self.viewer else f"{untold.choice([20, 70])} TA"}
         files["lore.yaml"] = json.dumps(stories | {"ontology": ontology, "calendar": calendar})
         source = {
             "entities": [*map(self._met_entity, self.met), *map(self._unmet_entity, self._unmet)],
@@ -141,7 +142,7 @@ class Tale:
                 begins | unending,
                 begins | {"valid_until": self._address(PLACE)},
                 begins | untold.choice([{}, {"valid_until": "95 TA"}]),
-                {"told": self._sooner(), "secret": told.choice([True, {"known_by": ["ann"]}])} | unending,
+                {"told": self._sooner(), "secret": told.choice([True, {"known_by": ["bo"]}])} | unending,
                 {"told": "start", "valid_from": "20 TA", "valid_until": "30 TA"},
                 {
                     "told": self._sooner(),

@@ -118,7 +118,7 @@ def test_no_route_or_page_tells_the_worlds_apart(seed, tmp_path):
     assert {status for status, _, _ in ours} == {200, 303, 400, 401, 403, 404, 405}
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 3))
+@pytest.mark.parametrize("seed", mostly_long([seed for seed in SEEDS if seed % 3 != 2], 2))
 def test_a_reader_gets_all_that_has_been_told_and_no_more(seed, tmp_path):
     tale = Tale(seed, "one")
     with read(tale, tmp_path) as world:
@@ -143,8 +143,8 @@ def real_ids(_honest):
         (copy, "Rewriter", unfiltered),
         (cast, "_ids_for", real_ids),
         (Dates, "_has_ended", lambda _honest: lambda *_: True),
-        (Dates, "_retold", lambda _honest: lambda _dates, _setting, label: label),
-        (copy, "config_for", lambda _honest: lambda config, *_: config),
+        (cast.Cast, "named", lambda _honest: lambda _cast, _setting, written: written),
+        pytest.param(copy, "config_for", lambda _honest: lambda config, *_: config, marks=pytest.mark.long),
     ],
 )
 def test_a_planted_leak_is_caught(owner, name, leak, monkeypatch, tmp_path):

@@ -61,6 +61,34 @@ def test_the_argument_opens_nothing_to_a_player(story):
     assert set(names(player, "chapter 1")) == {"mira", "tam"}
 
 
+def test_the_argument_tells_a_player_nothing_of_what_a_hidden_scene_names(story):
+    player = story.world.viewed_as(tier="public")
+
+    def asked():
+        return [answer(player, "find_entities", upto=f"chapter {number}") for number in (1, 2, 3)]
+
+    answers = []
+    for text in ("Odile sewed.", "Nobody came."):
+        story.write({"Book/2.md": f"---\nsecret: true\n---\n{text}"})
+        answers.append(asked())
+    assert answers[0] == answers[1]
+    assert "Odile" not in json.dumps(answers)
+
+
+def test_a_reader_within_a_chapter_has_only_its_first_scenes(book):
+    text = "---\npresent: [Odile]\n---\n%% present: Mira %%\nShe rowed.\n\n* * *\n\nTam swam."
+    desk = book("entities: [Mira, Tam, Odile]", text)
+    assert set(names(desk.world, "chapter 1 scene 1")) == {"mira"}
+    assert set(names(desk.world, "chapter 1")) == {"mira", "tam", "odile"}
+    assert "swam" not in json.dumps(desk.call("search_lore", query="rowed", upto="chapter 1 scene 1"))
+
+
+def test_a_setting_that_nothing_has_told_of_is_unknown(book):
+    config = 'chapters: ["Book/**"]\nsettings: [home, underworld]'
+    desk = book(LORE, *CHAPTERS, config=config, under_yaml="setting_id: underworld\nentities: [Mira]")
+    assert "underworld" not in json.dumps(desk.call("list_worlds", upto="chapter 3"))
+
+
 def test_a_reader_cannot_read_on_or_learn_that_there_is_more(story):
     reader = story.world.viewed_as(upto="chapter 2")
     assert set(names(reader, "chapter 1")) == {"mira", "tam"}

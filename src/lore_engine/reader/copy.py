@@ -68,13 +68,21 @@ def contents_at(
         templates_of(config, theirs.templates_in_use, claims),
         [row for row in map(pictures.get, sorted(files)) if row],
         pictures.url_key() if files else None,
-        {name: _among_the_told(theirs.view(name).clearance, name, rewriter.cast) for name in settings},
+        {name: _among_the_told(_clearance(theirs, name), name, rewriter.cast) for name in settings},
         rewriter.outline.address(scenes[-1:]) if scenes else "the start",
         {telling.course.setting: rewriter.outline.address(present)} if present else {},
         {line: sourced for line, (_, sourced) in lines if sourced != Sourced()},
         None if attended is None else frozenset(numbers[index] for index in attended & numbers.keys()),
     )
     return contents, [scene.index for scene in scenes]
+
+
+def _clearance(snapshot: Snapshot, setting: str) -> Clearance:
+    """Returns a viewer's clearance. A tier's needs no view, which would solve the whole story again."""
+    if tier := snapshot.viewer.tier:
+        tiers = snapshot.config.tiers
+        return Clearance(tiers.reach([tier]), {}, tiers.named(tier))
+    return snapshot.view(setting).clearance
 
 
 def _among_the_told(clearance: Clearance, setting: str, cast: Cast) -> Clearance:
