@@ -27,6 +27,10 @@ STEP = int(os.environ.get("LORE_TEST_NOTES_STEP", "24"))
 """Every so-manyth note of the vault is tried. 1 tries them all."""
 
 
+def keys_of(viewer):
+    return {"character": viewer.character, "at": viewer.at, "tier": viewer.tier}
+
+
 def unsourced(result):
     """Less its sources, and the URLs that each world signs with its own key."""
     if isinstance(result, dict):
@@ -126,7 +130,7 @@ def test_worlds_full_of_secrets(seed, tmp_path, copied):
             answer(ours, "reveal", id=fact["id"], to="owls", at="30 TA")
         theirs = copied(tmp_path / "plot")
         calls = Asker(seed).calls(offered(ours.viewed_as(tier="public")), each=2) + about_all(ours)
-        assert_same(ours, theirs, calls, [{}, vars(viewer), {"character": "ann"}, {"tier": "noble"}])
+        assert_same(ours, theirs, calls, [{}, keys_of(viewer), {"character": "ann"}, {"tier": "noble"}])
         assert findings(theirs) == findings(ours)
 
 
@@ -253,7 +257,7 @@ def test_a_viewers_export_is_the_world_as_they_know_it(seed, tmp_path, copied):
     viewer = viewer_of(plot)
     flags = ["--tier", viewer.tier] if viewer.tier else ["--as", viewer.character]
     with staged(plot, tmp_path / "plot") as whole:
-        ours = whole.viewed_as(**vars(viewer))
+        ours = whole.viewed_as(**keys_of(viewer))
         theirs = copied(tmp_path / "plot", *flags, *(["--at", viewer.at] if viewer.at else []))
         assert_same(ours, theirs, [("find_facts", {"limit": 500}), ("timeline", {})])
         if total := ours.call("list_tithes").get("total"):

@@ -10,6 +10,8 @@ PLACE = 3
 """The reader's last chapter or session."""
 
 _KINDS = {entity: kind for kind, ids in plots.TYPES.items() for entity in ids}
+_WORDS = ("poison", "crown", "ledger")
+"""None is a part of a name, since a secret name hides the text that has it."""
 _TITLES = ("The Ford", "Low Water", "A Letter", "Ashes", "The Toll", "Night Work", "The Return", "Embers")
 
 
@@ -86,7 +88,7 @@ class Tale:
         return told
 
     def _prose(self, random, entities, name):
-        return " ".join(f"{name(one)} saw the {random.choice(plots.WORDS)}." for one in entities)
+        return " ".join(f"{name(one)} saw the {random.choice(_WORDS)}." for one in entities)
 
     def _scene(self, number):
         if number > PLACE:
@@ -111,10 +113,10 @@ class Tale:
             item["aliases"].append(plots.MASKS[entity])
         elif entity in plots.MASKS:
             item["aliases"].append({"value": plots.MASKS[entity]} | self._untold_terms())
-        item["title"] = {"value": told.choice(plots.WORDS)} | self._told_terms()
+        item["title"] = {"value": told.choice(_WORDS)} | self._told_terms()
         item["observations"] = [{"value": " ".join(untold.sample(plots.WORDS, 2))} | self._untold_terms()]
         item["passages"] = [
-            {"value": f"Of the {told.choice(plots.WORDS)}.", "told": self._sooner()},
+            {"value": f"Of the {told.choice(_WORDS)}.", "told": self._sooner()},
             untold.choice(plots.WORDS),
         ]
         if entity in plots.PEOPLE:

@@ -114,6 +114,12 @@ def test_told_opens_an_entity_in_a_secret_file_or_note_and_what_only_it_hid(book
     assert "hatched" not in told
 
 
+def test_a_sessions_own_entity_is_told_with_it_and_no_sooner(book):
+    sessions = {"Play/1 Arrival_md": "They feared the Betrayal.", "Play/2 Betrayal_md": "It came."}
+    desk = book("entities: [Mira]", config='sessions: ["Play/**"]', **sessions)
+    assert [len(names(desk.world, f"session {number}")) for number in (1, 2)] == [1, 2]
+
+
 def test_a_session_keeps_back_a_passage_that_names_a_secret(book):
     desk = book(
         "entities: [{name: Wick Cellar, secret: true}]",

@@ -126,7 +126,9 @@ def test_a_reader_gets_all_that_has_been_told_and_no_more(seed, tmp_path):
         entities = world.call("find_entities")["entities"]
     given = {(one["relation"], frozenset([one["subject"], one["object"]])) for one in facts}
     assert given == {(relation, frozenset([subject, other])) for subject, relation, other in tale.facts}
-    assert sorted(one["name"] for one in entities) == sorted(map(tale.name, tale.met))
+    assert sorted(one["name"] for one in entities if one["type"] != "Session") == sorted(
+        map(tale.name, tale.met)
+    )
 
 
 def unfiltered(honest):

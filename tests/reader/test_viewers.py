@@ -142,7 +142,7 @@ def test_books_follow_each_other_and_a_campaign_is_on_its_own(book):
     )
     assert set(names(desk.world, "Salt, chapter 1")) == {"mira"}
     assert set(names(desk.world, "Glass, chapter 1")) == {"mira", "tam"}
-    assert set(names(desk.world, "session 1")) == {"odile"}
+    assert set(names(desk.world, "session 1")) & {"mira", "tam", "odile"} == {"odile"}
 
 
 def test_an_unknown_place_lists_the_nearest_for_the_author(story):

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lore_engine.ingest.secrecy.cited_files import Place
-from lore_engine.model.claim import ITEMS_PER_LINE, SCENE, Passage
+from lore_engine.model.claim import ITEMS_PER_LINE, Passage
 from lore_engine.model.names import slug
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.template import real_setting
@@ -62,7 +62,7 @@ class Citing:
             # A quote has stayed with its scene if the chapters have been renumbered.
             return addressed if addressed is None or quoted == NEVER else max(addressed, quoted)
         if files and not texts:
-            return None if files.isdisjoint(self._of_any_scene) else NEVER
+            return None if files.isdisjoint(self._stock.manuscripts) else NEVER
         if not claim.quote:  # Lines move as a file is edited, so only its end is safe.
             return max((text.scene for text in texts), default=NEVER)
         found = self._holding(claim.quote, sorted(texts, key=lambda text: cited.line not in text.lines))
@@ -89,10 +89,6 @@ class Citing:
         return {
             key: _as_path(one.name) for key, one in self._stock.sources.items() if one.file != JOURNAL_FILE
         }
-
-    @cached_property
-    def _of_any_scene(self) -> set[int]:
-        return {claim.source for claim in self._stock.claims.values() if claim.predicate == SCENE}
 
     @cached_property
     def _by_file(self) -> dict[int, list[_Text]]:

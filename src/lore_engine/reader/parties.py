@@ -80,7 +80,8 @@ class Parties:
         self.bearers: dict[str, dict[str, list[Bearer]]] = defaultdict(lambda: defaultdict(list))
         """By setting and name, for all but the names that stay secret."""
         for party in self.defined.values():
-            for name in party.names:
+            # A session is named after its file, and its words mean something else in a text.
+            for name in party.names if self._as_a_session(party.definitions) is None else ():
                 if NEVER not in (party.opens, name.opens):
                     self.bearers[name.claim.setting][name.claim.value].append((party, name))
         self.meant_by, self.usable = cache(self._meant_by), cache(self._usable)
@@ -163,9 +164,20 @@ class Parties:
             saying(ID),
             [kind for claim in saying(TYPE) for kind in self._stock.ontology.ancestry(claim.value)],
             [self._name(claim, names, inherited) for claim in names],
-            marked,
+            self._as_a_session(saying(ID)) if marked is None else marked,
             max(opens(claim, marked) for claim in saying(ID)),
         )
+
+    def _as_a_session(self, definitions: Sequence[CitedClaim]) -> int | None:
+        """Returns the last scene of the session whose file defines an entity; None for any other entity."""
+        if not all(claim.source in self._stock.manuscripts for claim in definitions):
+            return None
+        return max(self._ends.get(claim.source, NEVER) for claim in definitions)
+
+    @cached_property
+    def _ends(self) -> dict[int, int]:
+        claims = self._stock.claims
+        return {claims[claim].source: scene.index for scene in self._course.scenes for claim in scene.claims}
 
     def _name(self, claim: CitedClaim, beside: Sequence[CitedClaim], inherited: int | None) -> Name:
         own = self._course.marked(claim)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
-from lore_engine.model.claim import ALIAS, ID, NAME, NOBODY, TOLD, Claim, Passage, Status, Terms
+from lore_engine.model.claim import ALIAS, ENTRY, ID, NAME, NOBODY, TOLD, Claim, Passage, Status, Terms
 from lore_engine.model.image import Image
 from lore_engine.model.names import slug
 from lore_engine.model.secrecy import Audience, Grant
@@ -96,10 +96,14 @@ class Rewriter:
 
     def _passage(self, claim: CitedClaim) -> Claim:
         # Its links go, so that it mentions only those whom it calls by a told name.
-        headings = Passage.stored("", read_detail(claim.detail).qualifiers).headings
+        qualifiers = read_detail(claim.detail).qualifiers
+        passage = Passage(claim.value, Passage.stored("", qualifiers).headings)
         owner = self.cast.members[claim.subject].id if claim.subject in self.cast.members else NOBODY
         terms = replace(self._plain(claim), stamp=self._stamp())
-        return Passage(claim.value, headings).claim(owner, 0, terms, *self._dates.window(claim))
+        start, end = self._dates.window(claim)
+        if ENTRY in dict(qualifiers):
+            return passage.entry(owner, 0, terms, start)
+        return passage.claim(owner, 0, terms, start, end)
 
     def _value(self, claim: CitedClaim) -> Iterator[Claim]:
         member, predicate, value = self.cast.members[claim.subject], claim.predicate, claim.value

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.ingest.source import HELD_FOR
+from lore_engine.model.claim import SCENE
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.secrecy import EVERYBODY, Audience
@@ -32,6 +33,8 @@ class Stock:
         every = sorted(every_claim(session), key=self._as_written)
         self.claims = {claim.id: claim for claim in every if not claim.retracted}
         self.retracted = [claim for claim in every if claim.retracted]
+        self.manuscripts = {claim.source for claim in self.claims.values() if claim.predicate == SCENE}
+        """The sources that hold scenes' text."""
         self.barred = self._barred(session)
         """The claims that are in doubt or held. Their marks cannot be trusted, so they are never told."""
 
