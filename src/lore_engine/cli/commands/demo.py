@@ -73,6 +73,25 @@ def _computed(result: Json) -> list[str]:
     return [", ".join(f"{key}: {value}" for key, value in result.items() if isinstance(value, int))]
 
 
+def _gap(result: Json) -> list[str]:
+    least, most = result["days_between"]
+    days = least if least == most else f"{least} to {most}"
+    return [
+        f"{result['order'].capitalize()}, by {days} days.",
+        *(one["constraint"] for one in result["because"]),
+    ]
+
+
+def _problems(result: Json) -> list[str]:
+    return [f"{found['severity']} {found['rule']}: {found['message']}" for found in result["problems"]]
+
+
+def _groups(result: Json) -> list[str]:
+    return [line.removesuffix(" []") for line in _facts(result)] or [
+        "Nothing that the reader has been told of."
+    ]
+
+
 def _was_true_arguments(relation: str, subject: str, other: str, at_time: str) -> dict[str, str]:
     return {"relation": relation, "subject": subject, "object": other, "at_time": at_time}
 
@@ -124,6 +143,33 @@ _QUESTIONS = (
         "campaign_strength",
         {"campaign_code": "VC-001", "faction": "House Vyr", "as_of": "386 TA"},
         _computed,
+    ),
+    _Question(
+        "Who has the Brass Pound in chapter 5 of The Honest Weight?",
+        "find_facts",
+        {"relation": "POSSESSES", "object": "The Brass Pound", "at_time": "chapter 5"},
+        _facts,
+    ),
+    _Question(
+        "Does chapter 3 come before chapter 6, and by how long?",
+        "compare_times",
+        {"a": "chapter 3", "b": "chapter 6"},
+        _gap,
+    ),
+    _Question(
+        "Could I rewrite chapter 5 so that Linnet is home the next day?",
+        "check_draft",
+        {"text": "Linnet was home by supper.", "scene": "chapter 5", "at_time": "1 day after chapter 3"},
+        _problems,
+    ),
+    *(
+        _Question(
+            f"What does Jasper Quill belong to, for a reader at chapter {number}?",
+            "find_facts",
+            {"subject": "Jasper Quill", "relation": "MEMBER_OF", "upto": f"chapter {number}"},
+            _groups,
+        )
+        for number in (4, 5)
     ),
     _Question("Does anything contradict itself?", "find_contradictions", {}, _findings),
     _Question("Is anything out of its time?", "find_anachronisms", {}, _findings),

@@ -29,10 +29,11 @@ calendar:
     - {name: The Vyr Peace, from: 120 SA, until: 338 SA}
     - {name: The Ashen Years, from: 197 TA, until: 203 TA}
 
-# These files are prose, which search_lore finds. No character knows a chapter before its time.
+# These files are prose, in the order that it is read. Their chapters can stand wherever a date does.
 chapters:
-  - {path: chapters/01-the-lantern-walk.md, at: 280 SA}
-  - {path: chapters/02-frosthollow.txt, at: 382 TA}
+  - {path: chapters/01-the-lantern-walk.md, story: Two Legends, at: 280 SA}
+  - {path: chapters/02-frosthollow.txt, story: Two Legends, at: 382 TA}
+  - {path: "the-honest-weight/*.md", story: The Honest Weight}
 
 # What is plausible depends on the species. A species that is not listed has no limits on age.
 checks:
