@@ -28,9 +28,12 @@ def calendar(*events):
 
 
 def timeline(asked, entity=None):
-    """Each event's date, and its text or else its subject."""
+    """Each event's date, and its text or else its subject or scene."""
     events = asked.call("timeline", limit=100, **({"entity": entity} if entity else {}))["events"]
-    return [(one["date"].replace("absolute.", ""), one.get("text") or one["subject"]) for one in events]
+    return [
+        (one["date"].replace("absolute.", ""), one.get("text") or one.get("subject") or one["scene"])
+        for one in events
+    ]
 
 
 def players(desk):

@@ -109,7 +109,7 @@ def test_a_plan_is_the_authors_and_hides_nothing_else(start):
     ]
     hits = str(seen.call("search_lore", query="canary set out previous")["hits"])
     assert [word in hits for word in ("We set out.", "canary", "Previous")] == [True, False, False]
-    assert "Session 12 Plan" not in str(timeline(desk))
+    assert "session 12" not in str(timeline(desk)).lower()
 
 
 def test_a_plan_takes_no_id_from_its_session(start):
@@ -126,3 +126,22 @@ def test_a_stale_calendar_is_moved_on_to_the_last_session_played(start):
     dated = {"Session 1": "3 Thaw 900", "Session 2": "4 Thaw 900", "Session 3 Prep": "5 Thaw 900"}
     desk = start(calendar() | {f"{name}.md": note(**{"fc-date": date}) for name, date in dated.items()})
     assert yaml.safe_load(desk.proposal.text)["calendar"]["now"] == "absolute.year_900.month_1.day_4"
+
+
+def test_a_game_masters_questions(start):
+    desk = start(CAMPAIGN | {"Sessions/Session 4.md": "We left [[Eelby]]."})
+    ash, told = (
+        desk.world.viewed_as(character="Ash"),
+        ["We set out.", "Pim rows us over.", "We find the cave."],
+    )
+    assert [one["text"] for one in ash.call("recap", scene="session 7")["text"]] == told
+    assert [
+        one["text"] for one in ash.call("search_lore", query="What happened in session 7?")["hits"]
+    ] == told
+    last = desk.call("list_scenes", entity="Pim")["scenes"][-1]
+    assert (last["scene"], last["when"], last["passage"]) == ("session 10", "0812-02-08", "We pay Pim.")
+    rowed = [one.get("session") for one in ash.call("timeline")["events"] if one.get("text") == told[1]]
+    assert rowed == ["session 7"]
+    for earlier in ({"character": "Ash", "at": "session 4"}, {"upto": "session 4"}):
+        hits = str(desk.world.viewed_as(**earlier).call("search_lore", query="left cave map")["hits"])
+        assert [words in hits for words in ("We left", "the cave", "a map")] == [True, False, False]

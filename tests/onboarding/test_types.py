@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from lore_engine.onboarding.scan import scan_folder
-from lore_engine.onboarding.types import propose_types
+from lore_engine.onboarding.types.patterns import propose_types
 from tests.onboarding.test_proposals import note, types
 
 VAULT = {
@@ -32,6 +32,12 @@ VAULT = {
     "Party Members/Party.md": (note("- [[Bo]]", tags="Player"), "Party"),
     "Places/The Eel.md": (note(locationType="Small Tavern"), "Building"),
     "Places/Districts/Old Hall.md": (note(), "Location"),
+    "World/Hob.md": ("**Hob** is a small fishing village on the coast.", "Settlement"),
+    "World/Ilsa.md": ("Ilsa is a half-elf ranger who guards the road.", "Person"),
+    "World/Gull.md": ("Gull is a word for the city.", None),
+    "World/History/The Sundering.md": (note(), "Event"),
+    "World/Gods & Religion/Sol.md": (note(), "Deity"),
+    "The Party/Cy.md": (note(), "PlayerCharacter"),
     "Items/Edge.md": ("#quest", "Item"),
 }
 

@@ -80,6 +80,7 @@ def test_no_tool_tells_the_vaults_apart(tmp_path, viewer):
             seen = world.viewed_as(**viewer)
             calls = [
                 ("search_lore", {"query": "meet"}),
+                ("search_lore", {"query": "session 2"}),
                 ("timeline", {}),
                 *VaultAsker(1).calls(offered(seen), each=8),
             ]

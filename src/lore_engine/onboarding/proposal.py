@@ -21,7 +21,7 @@ from lore_engine.onboarding.scan import FolderScan, NoteInfo, scan_folder
 from lore_engine.onboarding.secrets import SecretProposal, propose_secrets
 from lore_engine.onboarding.sessions import SessionProposal, find_campaigns, propose_sessions
 from lore_engine.onboarding.statuses import propose_statuses, with_statuses
-from lore_engine.onboarding.types import TypeProposal, propose_types
+from lore_engine.onboarding.types.patterns import TypeProposal, propose_types
 from lore_engine.onboarding.vocabulary import WORDS, norm
 from lore_engine.store.files import add_store_to_gitignore
 

@@ -13,7 +13,7 @@ from lore_engine.formats.scenes.sessions import SESSION_TYPE, is_planned, label_
 from lore_engine.model.names import slug
 from lore_engine.onboarding.entry import Entry, counted, escaped
 from lore_engine.onboarding.scan import NoteInfo, everything_in, folders_of
-from lore_engine.onboarding.signs import SIGNS
+from lore_engine.onboarding.types.signs import SIGNS
 from lore_engine.onboarding.vocabulary import norm, type_called, words_of
 
 _CAMPAIGN_KEYS = ("campaign", "campaignname", "whichcampaign")

@@ -3,7 +3,7 @@
 # Names of folders and tags, and values of a type key. A type's own name always counts.
 types:
   Person: [character, people, cast, dramatis personae, figure, individual, protagonist, antagonist, villain, hero, noble, ruler, monarch, member, resident, personality, char]
-  NPC: [non player character, nonplayer character]
+  NPC: [non player character, nonplayer character, non player]
   PlayerCharacter: [pc, player, party member, adventurer, player char]
   Deity: [god, goddess, demigod, divinity, pantheon, saint, demon lord, archdevil]
   Creature: [monster, beast, bestiary, animal, fauna, undead, fiend, aberration, monstrosity, legendary being]
@@ -39,7 +39,7 @@ types:
   Concept: [technology, myth, legend, philosophy]
 
 # Keys that may hold a note's type, where `type` does not.
-type_keys: [note type, entity type, kind, category, file class, note icon, template, class, is a, file, entity, page type, subtype, fc category]
+type_keys: [note type, entity type, kind, category, file class, note icon, template, class, is a]
 
 # What a key that names other notes may mean, read as "this note RELATION that one". The first that
 # fits the types at both ends is taken. A key that is the name of a type counts as `location` or `faction`.

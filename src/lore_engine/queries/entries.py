@@ -13,6 +13,7 @@ from lore_engine.view.passages import (
     passages_mentioning,
     passages_of,
 )
+from lore_engine.view.scenes import address_of, scenes_of_passages, witnessed
 from lore_engine.view.view import View
 
 _LONGEST_TEXT = 600
@@ -34,12 +35,15 @@ def entries_about(view: View, entity: int) -> Iterator[Fact]:
 
 
 def described(view: View, entry: Fact) -> Json:
-    """Returns an entry's text, whose note it is in, whom it mentions, and any session among those."""
+    """Returns an entry's text, whose note it is in, whom it mentions, and the session that it is in or links to."""
     (mentioned,) = mentioned_in(view, [entry])
     owner = None if is_of_chapter(view, entry) else view.entities[entry.subject]
     said: Json = {"subject": owner and owner.name(), "subject_id": owner and owner.id}
     if headings := passage(entry).headings:
         said["heading"] = " > ".join(headings)
     said |= {"text": render.clipped(entry.value, _LONGEST_TEXT), "mentions": [one.id for one in mentioned]}
+    if owner is None and (index := scenes_of_passages(view).get(entry.claims[0].id)) is not None:
+        scene = witnessed(view).at(index)
+        return said | {"session": scene and address_of(view, scene)}
     sessions = [one.name() for one in mentioned if one.is_a("Session", view.ontology)]
     return said | ({"session": sessions[0]} if len(sessions) == 1 else {})

@@ -48,6 +48,8 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     }
     if not entity.defined:
         profile["note"] = "It is referred to, but not defined."
+    if view.config.spec.sessions and entity.is_a("Session", view.ontology):
+        profile["note"] = "`recap` gives what happened in it."
     if at:
         profile |= {"at_time": at.label, "exists": exists(view, entity, at)} | _ages(view, entity, at)
     if profile.get("exists") is False:

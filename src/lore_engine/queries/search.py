@@ -11,6 +11,7 @@ from lore_engine.model.words import UNSPACED, search_terms, word_list
 from lore_engine.queries import render
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
 from lore_engine.queries.render import rendered
+from lore_engine.queries.story.asked import session_asked_for
 from lore_engine.time.date import Date
 from lore_engine.view.passages import is_of_chapter, passages_by_id
 from lore_engine.view.view import View
@@ -27,6 +28,9 @@ def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
     from lore_engine.queries.ranking import search  # NumPy would slow every start.
 
     hits, total, coverage = search(view, query, words_of(query), at, in_logs=True)
+    if told := [fact for fact in session_asked_for(view, query) if fact.may_hold(at)]:
+        listed = page.take(told, lambda chosen: [{"kind": "passage"} | one for one in rendered(view, chosen)])
+        return page.finish({"hits": listed, "total": len(told), "meaning": coverage.as_json()})
     listed = page.take(hits, lambda chosen: _rendered(view, chosen, query, at))
     return page.finish({"hits": listed, "total": total, "meaning": coverage.as_json()})
 

@@ -77,10 +77,7 @@ def listed_in(view: View, scene: Scene) -> set[int]:
 
 def appearances(view: View, entity: Entity) -> Iterator[Appearance]:
     """Yields, in telling order, the scenes that list an entity or name it. Unplayed sessions are only plans."""
-    outline, scene_of = (
-        witnessed(view),
-        view.cached_index("scene of passage", lambda: _scenes_of_passages(view)),
-    )
+    outline, scene_of = witnessed(view), scenes_of_passages(view)
     listing = scenes_listing(view, entity.key)
     whole = {row.id for row in view.prose.mentioning(entity.key)}
     parts, finder = _own_parts(view, entity)
@@ -127,8 +124,12 @@ def text_of(scene: Scene) -> tuple[int, ...]:
     return *scene.shared, *scene.passages
 
 
-def _scenes_of_passages(view: View) -> dict[int, int]:
-    return {claim: scene.index for scene in witnessed(view).scenes for claim in text_of(scene)}
+def scenes_of_passages(view: View) -> dict[int, int]:
+    """Returns the index of each passage's scene, by the passage's claim."""
+    return view.cached_index(
+        "scene of passage",
+        lambda: {claim: scene.index for scene in witnessed(view).scenes for claim in text_of(scene)},
+    )
 
 
 def _own_parts(view: View, entity: Entity) -> tuple[set[str], NameFinder]:

@@ -10,7 +10,9 @@ from lore_engine.model.claim import TYPE
 from lore_engine.model.names import snake
 from lore_engine.onboarding.entry import Entry, counted
 from lore_engine.onboarding.scan import NoteInfo, everything_in, fields_by_key, folders_of
-from lore_engine.onboarding.signs import Sign, Signs, Source, is_index, verdict
+from lore_engine.onboarding.types.in_note import is_index
+from lore_engine.onboarding.types.in_vault import Signs
+from lore_engine.onboarding.types.signs import Sign, Source, verdict
 from lore_engine.onboarding.vocabulary import ONTOLOGY, WORDS, family, norm, type_called
 
 _AGREEMENT = 0.6
@@ -32,7 +34,7 @@ def propose_types(notes: Sequence[NoteInfo]) -> TypeProposal:
     finder = Signs(notes)
     signs = {note.path: [] if is_index(note) else finder.of(note) for note in notes}
     wanted = _like_their_siblings({path: verdict(own) for path, own in signs.items()}, signs)
-    keys, subtypes, stated = _stated_types(notes, wanted)
+    keys, subtypes, stated = _stated_types([one for one in notes if wanted[one.path] != "Session"], wanted)
     rest = [note for note in notes if note.path not in stated]
     patterns = _Patterns(rest, wanted)
     for pattern, type_name, paths in _candidates(rest, signs, wanted):
@@ -170,6 +172,7 @@ _REASONS = {
     Source.KIND: "by its keys",
     Source.NAME: "by its name",
     Source.FOLDER: "by its folder",
+    Source.OPENING: "by its first sentence",
     Source.NAMED_AS: "as other notes name it",
     Source.PARTS: "by its keys and headings",
     Source.HINT: "a guess",

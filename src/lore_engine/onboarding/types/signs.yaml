@@ -1,5 +1,16 @@
 # What hints at a note's type, besides the names of types in vocabulary.yaml. Plurals and case do not matter.
 
+# Other keys whose value may name a type, though they say more than that.
+kind_keys: [file, entity, page type, subtype, fc category, cssclass, cssclasses, layout]
+
+# What a first sentence may call a person.
+roles: [man, woman, boy, girl, child, elf, half-elf, dwarf, halfling, gnome, human, orc, half-orc, tiefling, dragonborn, wizard, mage, sorcerer, warlock, witch, cleric, priest, priestess, paladin, knight, fighter, warrior, soldier, guard, ranger, rogue, thief, assassin, bard, druid, monk, scholar, sailor, captain, king, queen, lord, lady, mayor, leader, owner, innkeeper, bartender, son, daughter, wife, husband, brother, sister]
+
+# Folders that mostly hold one type, and are not named after it.
+folders:
+  Event: [history]
+  Quest: [plot hook, quest hook, plotline]
+
 # A value of `type` that names a person as often as their shop.
 trades: [blacksmith, smith, armorer, armourer, weaponsmith, apothecary, alchemist, herbalist, baker, butcher, tailor, jeweler, jeweller, fletcher, bowyer, cobbler, chandler, merchant, trader, grocer, tanner, carpenter, leatherworker, enchanter, brewer, moneylender]
 
