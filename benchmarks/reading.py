@@ -1,4 +1,4 @@
-"""Times a reader's calls on a real novel: `python -m benchmarks.reading NOVEL.txt CAST.csv`.
+"""Times a reader's calls on a real novel, in CPU time: `python -m benchmarks.reading NOVEL.txt CAST.csv`.
 
 The cast has the columns `Main Name` and `Aliases`, as in the Project Dialogism Novel Corpus.
 """
@@ -21,9 +21,9 @@ _FACTS = 2000
 
 
 def _milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     work()
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (time.process_time() - start)
 
 
 def _cast(path: Path) -> list[dict[str, object]]:

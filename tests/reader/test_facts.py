@@ -157,6 +157,12 @@ def test_a_quote_follows_its_words_and_is_never_told_sooner_without_them(book):
         assert first_told(desk.world, "OWES", 2) is None
 
 
+def test_a_fact_that_began_in_a_deleted_chapter_is_not_told_sooner(debt):
+    desk = debt("source: chapter 1, valid_from: chapter 3")
+    desk.write({"Book/3.md": None})
+    assert facts(desk.world, "chapter 4") == []
+
+
 def test_an_accepted_proposal_is_told_where_it_was_drawn_from(book):
     desk = book(CAST, "Mira met Tam.", "Rain.", "Tam owed Mira forty crowns.", "The end.")
     drawn = DEBT | {"quote": "Tam owed Mira forty crowns", "confidence": 0.9}

@@ -32,6 +32,13 @@ def test_an_entity_goes_by_a_told_name_and_its_id_gives_away_no_other(book, text
         assert desk.call("entity_context", name=hidden, upto="chapter 1")["found"] is False
 
 
+def test_a_chapters_list_does_not_give_a_name_away_before_its_text_uses_another(book):
+    text = "---\npresent: [Corvin Ashe]\n---\nRain fell.\n\n* * *\n\nThe Stranger came."
+    desk = book("entities: [{name: Corvin Ashe, aliases: [The Stranger]}]", text)
+    assert names(desk.world, "chapter 1 scene 1") == {"unnamed": "Unnamed"}
+    assert names(desk.world, "chapter 1") == {"the_stranger": "The Stranger"}
+
+
 def test_an_id_that_is_made_of_told_words_is_kept(book):
     desk = book("entities: [{id: mira, name: Mira Vance}, {id: true_heir, name: Tam}]", "Mira Vance met Tam.")
     assert names(desk.world, "chapter 1") == {"mira": "Mira Vance", "tam": "Tam"}

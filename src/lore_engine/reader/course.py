@@ -12,7 +12,7 @@ from lore_engine.model.template import real_setting
 from lore_engine.store.rows import read_detail
 from lore_engine.store.scan.telling import CitedClaim
 from lore_engine.story.address import is_address
-from lore_engine.story.moments import Anchor, Part, read_moment
+from lore_engine.story.moments import Anchor, Part, has_address, read_moment
 from lore_engine.story.outline import Outline
 from lore_engine.story.scene import Scene
 from lore_engine.time.date import Date, DateError
@@ -124,8 +124,18 @@ class Course:
 
     def _begins(self, setting: str, label: str) -> int | None:
         """Returns the place of a date that is a scene or a chapter, or is within one; None for any other."""
-        wording = self.wording(setting, label, lambda _name, _part: None) if label else None
-        return self.place_of(wording.named[0].scenes) if wording and wording.is_within else None
+        if not label:
+            return None
+        if wording := self.wording(setting, label, lambda _name, _part: None):
+            return self.place_of(wording.named[0].scenes) if wording.is_within else None
+        return NEVER if has_address(label) else None  # Its chapter may have been deleted.
+
+    def chapter_end(self, place: int) -> int:
+        """Returns the last scene of the chapter that a place is in."""
+        scene = self.outline.at(place)
+        while scene and (following := self.outline.at(place + 1)) and following.chapter == scene.chapter:
+            place += 1
+        return place
 
     def _find(self, setting: str, text: str) -> Sequence[Scene]:
         return self.outline.find(text) if setting == self.setting else ()

@@ -7,7 +7,7 @@ from lore_engine.model.binding import entity_key, name_in
 from lore_engine.model.claim import NAME, Passage
 from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.names import slug
-from lore_engine.reader.course import NEVER
+from lore_engine.reader.course import NEVER, Course
 from lore_engine.reader.parties import Bearer, Name, Parties, Party
 from lore_engine.reader.stock import Stock
 from lore_engine.store.rows import Binding, Kind, read_detail
@@ -17,14 +17,14 @@ from lore_engine.store.scan.telling import CitedClaim
 class Naming:
     """Takes in what one setting's scenes list and say. Call `settle` at the end."""
 
-    def __init__(self, stock: Stock, parties: Parties, setting: str) -> None:
-        self._parties, self._setting = parties, setting
+    def __init__(self, stock: Stock, parties: Parties, course: Course) -> None:
+        self._parties, self._course, self._setting = parties, course, course.setting
         links = (claim for claim in stock.claims.values() if claim.kind == Kind.RELATION)
         keys = {key for claim in links for key in (claim.subject_reference, claim.object_reference)}
         undefined = (
             one for one in map(stock.references.__getitem__, keys) if one.binding == Binding.PLACEHOLDER
         )
-        names = {name_in(one.text) for one in undefined if one.setting == setting}
+        names = {name_in(one.text) for one in undefined if one.setting == course.setting}
         self._placeholders = NameFinder(names) if names else None
         self._listed_as: dict[Party, str] = {}
         self._texts: dict[int, list[str]] = defaultdict(list)
@@ -78,8 +78,10 @@ class Naming:
             is_listed = slug(claim.value) == slug(listed_as)
             return claim.value in used, is_listed, not claim.from_label, claim.predicate == NAME
 
-        if best := max(free, key=fitness, default=None):
-            _tell(party, best, party.told)
+        # A chapter's list holds from its first scene, and a later one may say which name the reader is to have.
+        place = self._course.chapter_end(party.told) if free[1:] and listed_as and not used else party.told
+        if free and all(name.told > place for name in party.names):
+            _tell(party, max(free, key=fitness), place)
 
 
 def _meant(bearers: Sequence[Bearer], place: int, listed: Collection[int]) -> Sequence[Bearer]:

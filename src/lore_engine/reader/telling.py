@@ -92,7 +92,7 @@ class Telling:
 
     def _tell_scenes(self) -> None:
         claims, setting = self.stock.claims, self.course.setting
-        naming = Naming(self.stock, self.parties, setting)
+        naming = Naming(self.stock, self.parties, self.course)
         for scene in self.course.scenes:
             self._tell_scene(scene, naming)
         naming.settle()
