@@ -73,7 +73,7 @@ class RuleRunner:
         self._view, self._scan, self._findings = view, scan, findings
         self._reader = view.reader_for(view.visibility)
         if view.story.exists:
-            self._reader.place_by(view.story.place)
+            self._reader.place_by(view.story.place, view.story.reword)
         self._rules = _in_force(view)
         self._rows: list[FindingRow] = []
         self.dropped: set[int] = set()

@@ -97,7 +97,7 @@ class TemplateRuleRunner:
             values[fact.subject].append(fact)
         entities = self._view.entities.load(keys)
         for key, facts in values.items():
-            facts.sort(key=lambda fact: (fact.predicate, fact.value, fact.window.outer, span(fact.window)))
+            facts.sort(key=lambda fact: (fact.predicate, fact.value, fact.window.order, span(fact.window)))
             types = {fact.value for fact in facts if fact.predicate == TYPE}
             for template in map(self._by_type.__getitem__, sorted(types & self._by_type.keys())):
                 links = {field.name: self._links(key, field) for field in template.references}

@@ -144,23 +144,22 @@ def left_out(snapshot: Snapshot) -> Iterator[str]:
             tally = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(counts.items()))
             if snapshot.viewer.at:
                 yield f"Left out, as still to come for {snapshot.viewer} ({tally})."
-            else:
-                present, advice = _present(snapshot.config, setting)
+            elif now := snapshot.view(setting.id).calendar.now:
+                present, advice = _present(snapshot.config, setting, now.label)
                 yield f"Left out, as still to come after {present} ({tally}). {advice}"
 
 
 def hidden_from_players(config: Config, census: Census) -> Iterator[str]:
     """Yields a line for each setting on how many of its dates lie after `now`."""
-    for name, (dated, later) in census.dates.items():
+    for name, (dated, later, now) in census.dates.items():
         if later:
-            present, advice = _present(config, config.setting(name))
+            present, advice = _present(config, config.setting(name), now)
             yield f"Still to come, so hidden from players: {later:,} of {dated:,} dates, after {present}. {advice}"
 
 
-def _present(config: Config, setting: Setting) -> tuple[str, str]:
+def _present(config: Config, setting: Setting, now: str) -> tuple[str, str]:
     """Returns a setting's `now` in words, and advice on how to correct it."""
-    assert setting.calendar.now
-    present = f"now, {setting.calendar.now.label}"
+    present = f"now, {now}"
     if len(config.settings) > 1:
         present += f" in {setting.name}"
     own = next((one.calendar for one in config.spec.settings if one.id == setting.id), None)
@@ -169,5 +168,10 @@ def _present(config: Config, setting: Setting) -> tuple[str, str]:
         return present, (
             f"That is the current date in {written.file}; if the present is later, "
             f"correct it there, or set `now` beside `file` in {CONFIG_FILE}."
+        )
+    if not (setting.calendar.now or setting.moment_now):
+        return (
+            present,
+            f"That is the last session played; if the present is later, set `now` in {CONFIG_FILE}.",
         )
     return present, f"If the present is later, move `now` in {CONFIG_FILE}."

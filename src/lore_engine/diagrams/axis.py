@@ -40,7 +40,7 @@ def year(calendar: Calendar, date: Date) -> str:
     if len(forward := [era for era in every if not era.backward]) == 1:
         marks[forward[0].id] = ""  # As nobody writes AD.
     text = reword_dates(date.label, lambda parts: f"{parts.year} {marks.get(parts.era, '')}".strip())
-    for long, short in _ABBREVIATIONS.items():
+    for long, short in () if date.moment and not dates_in(date.label) else _ABBREVIATIONS.items():
         text = text.replace(long, short)
     names = {era.id: _name_of(era) for era in every}
     return " ".join(names.get(word, word) for word in text.split())
@@ -53,7 +53,7 @@ def span(calendar: Calendar, window: Window, since: str = "from", until: str = "
     if start == end:
         return start
     number, _, mark = start.rpartition(" ")
-    if number and not mark.isdigit() and end.endswith(f" {mark}"):
+    if number and not window.has_moment and not mark.isdigit() and end.endswith(f" {mark}"):
         start = number
     return f"{start} – {end}"
 

@@ -9,12 +9,12 @@ from lore_engine.diagrams import axis, canvas
 from lore_engine.diagrams.canvas import Box, Href, clipped, printable, width, wrapped
 from lore_engine.model.kin import PARENT
 from lore_engine.model.ontology import Relation
-from lore_engine.time.date import END, Date
+from lore_engine.time.date import END, UNKNOWN, Date
 from lore_engine.time.window import Window
 from lore_engine.view import kin_facts
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.view import View, moment
+from lore_engine.view.view import View
 
 WIDTH, HEIGHT = 184, 50
 PILL_HEIGHT = 24
@@ -136,7 +136,7 @@ def related(view: View, entity: Entity, *relations: str, at: Date | None = None)
 
 def eldest_first(entities: Iterable[Entity]) -> list[Entity]:
     distinct = {entity.key: entity for entity in entities}.values()
-    return sorted(distinct, key=lambda one: (moment(one.born) if one.born else END, one.name(), one.key))
+    return sorted(distinct, key=lambda one: ((one.born or UNKNOWN).order, one.name(), one.key))
 
 
 def more(count: int, cut_short: bool) -> str:

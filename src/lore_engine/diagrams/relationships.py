@@ -96,7 +96,7 @@ def _branch(
     known = view.entities.load(fact.other(entity.key) for fact in facts)
     others = eldest_first(known[fact.other(entity.key)] for fact in facts)
     places = {other.key: place for place, other in enumerate(others)}
-    facts = sorted(facts, key=lambda fact: (fact.window.outer[0], places[fact.other(entity.key)]))
+    facts = sorted(facts, key=lambda fact: (fact.window.order[0], places[fact.other(entity.key)]))
     judged = [(_verdict(context, fact, known[fact.other(entity.key)]), fact) for fact in facts]
     judged.sort(key=lambda pair: _LIKELIEST_FIRST.index(pair[0]))
     distinct: dict[int, tuple[Verdict, Fact]] = {}

@@ -108,7 +108,7 @@ def _lives(view: View, at: Date | None) -> list[_Lifeline]:
 
 def _rulers(view: View, facts: Sequence[Fact]) -> list[_Lifeline]:
     held = defaultdict(list)
-    for fact in sorted(facts, key=lambda fact: fact.window.outer):
+    for fact in sorted(facts, key=lambda fact: fact.window.order):
         held[fact.subject].append(fact)
     known = view.entities.load(held)
     return [_Lifeline(known[key], _reigns(view, theirs)) for key, theirs in held.items()]
@@ -200,6 +200,8 @@ def _draw_axis(ground: Element, axis: Axis, bottom: float) -> None:
 
 
 def _draw_time(ground: Element, axis: Axis, at: Date, bottom: float) -> None:
+    if at.moment and not (is_fixed(at.earliest) and is_fixed(at.latest)):
+        return  # It has an order, and no place on an axis of days.
     if any(piece.first <= at.latest and at.earliest <= piece.last for piece in axis.pieces):
         left, right = axis.place(at.earliest), axis.place(at.latest)
         period = Box(left, _TOP - 4, right - left, bottom - _TOP + 4)

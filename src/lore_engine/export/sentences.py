@@ -9,6 +9,7 @@ from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date
 from lore_engine.time.labels import DateParts, reword_dates
 from lore_engine.time.window import Window
+from lore_engine.view.clock import Clock
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
@@ -27,7 +28,7 @@ def relation_sentence(view: View, fact: Fact) -> str:
     now, pieces = view.calendar.now, view.pieces(fact)
     start, end = fact.window
     end = end or (pieces[-1].end if pieces else None)
-    is_over = end is not None and (now is None or end.earliest <= now.latest)
+    is_over = end is not None and Clock(now).is_past(end)
     subject, target = view.entities[fact.subject].name(now), view.entities[fact.object].name(now)
     return _sentence(f"{subject} {_phrase(fact.predicate, is_over)} {target}", view, fact, Window(start, end))
 

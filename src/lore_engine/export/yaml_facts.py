@@ -15,7 +15,7 @@ from lore_engine.formats.yaml.writer import Line
 from lore_engine.model.binding import link_in, name_in
 from lore_engine.model.claim import TOLD, Citation, Status
 from lore_engine.model.names import snake
-from lore_engine.model.secrecy import EVERYBODY
+from lore_engine.model.secrecy import EVERYBODY, Audience
 from lore_engine.store.rows import ClaimRow, Detail, read_detail
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -55,7 +55,12 @@ def told_key(detail: Detail) -> Item:
 
 
 def audience_keys(contents: ExportContents, audience: int, is_belief: bool = False) -> Item:
-    keys = secrecy_keys(contents.snapshot.audiences().get(audience, EVERYBODY), is_belief)
+    snapshot = contents.snapshot
+    secrets = (
+        frozenset(grant._replace(since=snapshot.unpinned(grant.since)) for grant in secret)
+        for secret in snapshot.audiences().get(audience, EVERYBODY)
+    )
+    keys = secrecy_keys(Audience(secrets), is_belief)
     return {key: Line(value) if isinstance(value, dict) else value for key, value in keys.items()}
 
 

@@ -39,7 +39,9 @@ def scene_items(contents: ExportContents, view: View, outline: Outline) -> Itera
     said.sort(key=lambda one: (places[one[0]], one[1]))
     for (address, key, terms), alike in groupby(said, lambda one: one[:3]):
         texts = [one[3] for one in alike]
-        text = _as_known(view, texts[-1]) if key == WHEN and not contents.is_authors else texts[-1]
+        text = texts[-1]
+        if key == WHEN:
+            text = outline.unpinned(text) if contents.is_authors else _as_known(view, text)
         if text:
             yield Line({"scene": address, key: texts if key == PRESENT else text} | terms)
 

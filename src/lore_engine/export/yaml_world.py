@@ -24,7 +24,7 @@ from lore_engine.formats.registry import FORMATS, MEGABYTE
 from lore_engine.formats.yaml.entities import MARK, VERSION
 from lore_engine.formats.yaml.writer import Line, dump
 from lore_engine.model.claim import TYPE
-from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Setting
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.names import slug, snake
 from lore_engine.model.ontology import Ontology, OntologySpec
 from lore_engine.model.revision import JOURNAL_FILE, Revision
@@ -33,6 +33,7 @@ from lore_engine.store.session import batches
 from lore_engine.store.write.revisions import MarkKind
 from lore_engine.story.outline import Outline
 from lore_engine.templates.catalog import LastGoodTemplates
+from lore_engine.time.date import DateError
 from lore_engine.view.access import MEMBER_OF, TIER
 from lore_engine.view.images import every_image
 from lore_engine.view.view import View
@@ -56,6 +57,10 @@ def _config_files(contents: ExportContents, views: Sequence[View], logs: Sequenc
     if contents.is_authors:
         rest = config.spec.model_dump(mode="json", by_alias=True, exclude_unset=True, include=_LASTING)
         others = LastGoodTemplates.from_json(config.template_files).files | _journal(contents)
+        if any(view.calendar.now and not _now(view) for view in views):  # The sessions played say when it is.
+            rest["sessions"] = config.spec.model_dump(mode="json", by_alias=True, exclude_unset=True).get(
+                "sessions"
+            )
     else:
         rest = {"tiers": _ranks(views), "ontology": _ontology(views)}
         others = {
@@ -64,7 +69,7 @@ def _config_files(contents: ExportContents, views: Sequence[View], logs: Sequenc
             )
             for name in sorted({log.template.id for log in logs})
         }
-    fields = _settings([view.setting for view in views]) | {key: part for key, part in rest.items() if part}
+    fields = _settings(views) | {key: part for key, part in rest.items() if part}
     return {CONFIG_FILE: dump(fields)} | others
 
 
@@ -80,24 +85,34 @@ def _journal(contents: ExportContents) -> dict[str, str]:
     return {JOURNAL_FILE: journal.HEADER + "".join(entries)} if entries else {}
 
 
-def _settings(settings: Sequence[Setting]) -> Item:
-    default = settings[0]
-    if len(settings) == 1 and default.name == default.id:
-        return {"setting": default.id, "calendar": _calendar(default)}
-    listed = [{"id": one.id, "name": one.name, "calendar": _calendar(one)} for one in settings]
+def _settings(views: Sequence[View]) -> Item:
+    default = views[0].setting
+    if len(views) == 1 and default.name == default.id:
+        return {"setting": default.id, "calendar": _calendar(views[0])}
+    listed = [{"id": one.setting.id, "name": one.setting.name, "calendar": _calendar(one)} for one in views]
     return {"setting": default.id, "settings": listed}
 
 
-def _calendar(setting: Setting) -> Item:
+def _calendar(view: View) -> Item:
     """A setting's calendar in full, even if it came from a file, with this viewer's `now`."""
-    calendar = setting.calendar
+    calendar = view.calendar
     fields = calendar.spec.model_dump(
         mode="json", exclude_defaults=True, exclude={"file", "name", "now", "events"}
     )
     for key, value in fields.items():
         if isinstance(value, list):
             fields[key] = list(map(Line, value))
-    return ({"now": calendar.now.label} if calendar.now else {}) | fields
+    return ({"now": now} if (now := _now(view)) else {}) | fields
+
+
+def _now(view: View) -> str:
+    """The present in words that the export can read. A hidden moment has none, nor have several campaigns."""
+    if not (now := view.calendar.now):
+        return ""
+    try:
+        return now.label if not now.moment or view.story.phrase(now.label).anchors else ""
+    except DateError:
+        return ""
 
 
 def _ranks(views: Sequence[View]) -> list[list[str]]:

@@ -36,7 +36,9 @@ def history(revisions: Revisions) -> Iterator[PastRevision]:
     """Yields every revision, latest first."""
     taken_back = undone(revisions.undoes())
     for row in revisions.latest_first():
-        yield PastRevision(read_row(row).revision, row.line, row.number in taken_back)
+        revision = read_row(row).revision
+        shown = revision.model_copy(update={"source": PIN.sub("", revision.source)})
+        yield PastRevision(shown, row.line, row.number in taken_back)
 
 
 def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
@@ -69,8 +71,8 @@ def _proposal(proposal_id: str, reading: Reading, item: Item, config: Config) ->
     confidence = min((claim.terms.confidence for claim in claims), default=1)
     cited_secrets = {key for basis in reading.revision.bases if basis.secrets for key in basis.claims}
     secret = any(claim.terms.audience for claim in claims) or not cited_secrets.isdisjoint(keys)
-    source = reading.revision.source
-    return Proposal(proposal_id, in_words(claims), item.node.line, source, quote, confidence, secret, keys)
+    what, source = (PIN.sub("", text) for text in (in_words(claims), reading.revision.source))
+    return Proposal(proposal_id, what, item.node.line, source, quote, confidence, secret, keys)
 
 
 def _claims(reading: Reading, item: Item, config: Config) -> list[Claim]:
@@ -82,7 +84,7 @@ def in_words(claims: list[Claim]) -> str:
         Stated.stored(claim.object) for claim in claims if claim.predicate in (SCENE_KEY, SCENE_START)
     ]:
         keys = (f"{one.key}: {one.text or one.starts}" for one in said if one.key)
-        return f"{PIN.sub('', said[0].target)} — {'; '.join(keys) or 'planned'}"
+        return f"{said[0].target} — {'; '.join(keys) or 'planned'}"
 
     def one(claim: Claim) -> str:
         what = (

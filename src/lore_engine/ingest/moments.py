@@ -5,11 +5,15 @@ from collections.abc import Iterator
 
 from lore_engine.ingest.report import Report
 from lore_engine.ingest.rows import KEPT_AS_TEXT
+from lore_engine.model.census import DateCount
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import Problem, Severity
+from lore_engine.store.scan.census import count_dated, starts_by_moment
 from lore_engine.store.session import Session
+from lore_engine.story.address import PIN
 from lore_engine.story.moments import Phrase
 from lore_engine.time.date import DateError
+from lore_engine.view.clock import Clock
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.unread_moments import unread_moments, unread_tolds
 from lore_engine.view.view import View
@@ -48,7 +52,22 @@ def problems_of(view: View, first_claim: int = 0) -> list[Problem]:
     return sorted(found)
 
 
+def dates_to_come(session: Session, config: Config) -> Iterator[tuple[str, DateCount]]:
+    """Counts, for each setting that has a present, the claims that start after it: by date, or by order."""
+    for setting in config.settings.values():
+        view = view_within(session, config, setting.id)
+        if not (now := view.calendar.now):
+            continue
+        clock = Clock(now, lenient=True)
+        dated, later = count_dated(session, setting.id, clock.today)
+        for text, count in starts_by_moment(session, setting.id).items() if view.story.exists else ():
+            if (date := view.story.place(text, False)) and date.moment:
+                later += count * (not clock.has_come(date) or clock.is_ahead(date.moment, view.story.outline))
+        yield setting.id, DateCount(dated, later, now.label)
+
+
 def _message(text: str, why: str) -> str:
+    text = PIN.sub("", text)
     return why if f'"{text}"' in why else f'cannot read the date "{text}": {why}'
 
 

@@ -4,6 +4,14 @@ from collections import Counter
 from typing import NamedTuple
 
 
+class DateCount(NamedTuple):
+    """How many claims of a setting are dated, and how many of them lie after its present."""
+
+    dated: int
+    later: int
+    now: str
+
+
 class Census(NamedTuple):
     """The counts by which an author can see how a world was read."""
 
@@ -15,5 +23,5 @@ class Census(NamedTuple):
     untyped_notes: list[str]
     unmapped_keys: Counter[str]
     """The keys of notes that hold links, and name no relation of the ontology."""
-    dates: dict[str, tuple[int, int]]
-    """For each setting that has a `now`, how many claims are dated, and how many of them lie after it."""
+    dates: dict[str, DateCount]
+    """For each setting that has a `now`."""

@@ -22,6 +22,8 @@ SCENE, SCENE_KEY, SCENE_START = OF_SCENES = ("lore_scene", "lore_scene_key", "lo
 """The predicates for a scene's text, for one thing that is stated of a scene, and for a `starts`."""
 PATH = "lore_path"
 """The predicate for the path of an entity's note, without its extension. Links are matched against it."""
+SOURCE_KEYS = ("source", "sources")
+"""The qualifiers by which a claim cites something."""
 BIRTHS = ("born", "founded", "created", "started_at")
 LAPSES = "lapses_at"
 """The end that a temporal template gives an instance once it is completed."""

@@ -32,16 +32,20 @@ _REACH = 7
 _LONGEST_QUOTE = 600
 
 
-def _stated_date(view: View, written: str, passage: QuoteMatcher) -> Date | None:
-    """Parses a claim's date, which may be vaguer than the passage's but never more precise."""
+def _stated_date(view: View, written: str, passage: QuoteMatcher, scene: int | None) -> Date | None:
+    """Parses a claim's date, which may be vaguer than the passage's but never more precise. Its `scene` is one."""
     if written.lower() in _NO_DATE:
         return None
     try:
         date = view.date(written)
     except BadValueError:
         raise DroppedError(Reason.UNREADABLE_DATE) from None
+    if date.moment:
+        is_stated = scene in date.moment.scenes or any(passage.places_of(written))
+    else:
+        is_stated = _is_stated(view.calendar, date, written, passage)
     # The passage's present is not the world's.
-    if view.calendar.is_relative(written) or not _is_stated(view.calendar, date, written, passage):
+    if view.calendar.is_relative(written) or not is_stated:
         raise DroppedError(Reason.DATE_NOT_STATED)
     return date
 
@@ -131,9 +135,9 @@ class Statement(NamedTuple):
 class EvidenceChecker:
     """Checks candidate claims against one passage. A failed check raises `DroppedError`."""
 
-    def __init__(self, view: View, text: str, context: str = "") -> None:
-        """`context`, such as the passage's headings, may supply a date but not a quote."""
-        self._view, self._text, self._context = view, text, context
+    def __init__(self, view: View, text: str, context: str = "", scene: int | None = None) -> None:
+        """`context`, such as the passage's headings, may supply a date but not a quote. So may its `scene`."""
+        self._view, self._text, self._context, self._scene = view, text, context, scene
 
     def valid(self, given: Any) -> Statement:
         """Returns the statement if the passage supports it, and its types and dates fit this world."""
@@ -187,7 +191,7 @@ class EvidenceChecker:
 
     def _window(self, candidate: Candidate) -> Window:
         given = (candidate.at, candidate.valid_from, candidate.valid_until)
-        at, start, end = (_stated_date(self._view, written, self._dated) for written in given)
+        at, start, end = (_stated_date(self._view, written, self._dated, self._scene) for written in given)
         if candidate.relation in LIFE_EVENTS:
             at = at or start or end
             return Window(at, at)

@@ -8,6 +8,7 @@ from lore_engine.formats.yaml.terms import secrecy_keys
 from lore_engine.model.claim import Citation, Passage
 from lore_engine.model.secrecy import Audience, not_before
 from lore_engine.time.date import Date
+from lore_engine.time.instant import precedes
 from lore_engine.view import passages
 from lore_engine.view.fact import Fact
 from lore_engine.view.snapshot import Snapshot
@@ -21,6 +22,8 @@ class Excerpt(NamedTuple):
     line: int
     passage: Passage
     fact: Fact
+    scene: int | None = None
+    """The index of the scene whose text it is."""
 
     @property
     def place(self) -> str:
@@ -59,10 +62,16 @@ def passages_within(view: View, paths: Collection[str]) -> list[int]:
 def excerpts(view: View, claim_ids: Iterable[int]) -> list[Excerpt]:
     ids = list(claim_ids)
     cited = view.citations(ids)
+    scenes = view.cached("scenes of passages", lambda: _scenes(view))
     return [
-        Excerpt(cited[claim].source, cited[claim].line, passages.passage(fact), fact)
+        Excerpt(cited[claim].source, cited[claim].line, passages.passage(fact), fact, scenes.get(claim))
         for claim, fact in zip(ids, passages.passages_by_id(view, ids), strict=True)
     ]
+
+
+def _scenes(view: View) -> dict[int, int]:
+    scenes = view.story.outline.scenes if view.story.exists else ()
+    return {claim: scene.index for scene in scenes for claim in (*scene.passages, *scene.shared)}
 
 
 def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, start: Date | None) -> Any:
@@ -70,6 +79,6 @@ def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, start: Date | No
     keys = view.audiences_over([excerpt.fact.claims[0].id])
     audience = Audience.strictest(snapshot.audiences()[key] for key in keys)
     told = excerpt.fact.window.start
-    if told and not (start and start.earliest >= told.earliest):
+    if told and not (start and precedes(told.first, start.first)):
         audience = not_before(audience, told.label)
     return secrecy_keys(audience).get("secret")

@@ -152,7 +152,7 @@ class Extraction:
 
     def _candidates(self, view: View) -> Iterator[tuple[EvidenceChecker, Any, Excerpt]]:
         for excerpt in self._excerpts(view):
-            checker = EvidenceChecker(view, excerpt.passage.text, excerpt.context)
+            checker = EvidenceChecker(view, excerpt.passage.text, excerpt.context, excerpt.scene)
             for candidate in self._cache.get(excerpt.shown) or ():
                 yield checker, candidate, excerpt
 

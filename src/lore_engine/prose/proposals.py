@@ -18,6 +18,8 @@ from lore_engine.prose.extractor import Candidate, DroppedError, Reason
 from lore_engine.prose.parties import identity
 from lore_engine.queries.paging import Json
 from lore_engine.time.date import Date, DateError
+from lore_engine.time.instant import identity as identity_of
+from lore_engine.time.instant import precedes
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
 
@@ -110,24 +112,27 @@ class Proposer:
         )
 
     def _fingerprints_of_claim(self, claim: Claim) -> Iterator[Hashable]:
-        calendar = self._view.calendar
         with suppress(DateError):  # The calendar has changed since.
             if claim.terms.relation:
                 ends = (claim.valid_from, claim.valid_until)
-                window = [calendar.parse_end(text) if text else None for text in ends]
+                window = [self._date(text) if text else None for text in ends]
                 yield self._fingerprint(claim.predicate, (claim.subject, claim.object), window)
             elif claim.predicate in EXISTENCE:
-                date = calendar.parse_end(claim.object)
+                date = self._date(claim.object)
                 yield self._fingerprint(claim.predicate.upper(), [claim.subject], [date, date])
             elif claim.predicate == "type":
                 yield identity(self._view, claim.subject)
+
+    def _date(self, text: str) -> Date | None:
+        view = self._view
+        return (view.story.exists and view.story.stated(text)) or view.calendar.parse_end(text)
 
     def _fingerprint(self, name: str, references: Iterable[str], window: Iterable[Date | None]) -> Hashable:
         """Returns what a claim says, apart from its wording, source and confidence, to detect duplicates."""
         relation, inverted = self._view.ontology.relation(name)
         ends = [identity(self._view, reference) for reference in references]
         ordered = tuple(reversed(ends) if inverted else ends)
-        days = tuple(date and (date.earliest, date.latest) for date in window)
+        days = tuple(date and (identity_of(date.first), identity_of(date.last)) for date in window)
         return relation.name, frozenset(ends) if relation.spec.symmetric else ordered, days
 
 
@@ -144,7 +149,7 @@ def _repeats(statement: Statement, claim: Claim) -> bool:
 
 def _includes(stated: Date | None, known: Date | None) -> bool:
     return stated is None or (
-        known is not None and stated.earliest <= known.earliest and known.latest <= stated.latest
+        known is not None and precedes(stated.first, known.first) and known.ends_by(stated)
     )
 
 
@@ -181,7 +186,7 @@ def _cited(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
 def _new_items(
     view: View, proposer: Proposer, passages: Sequence[Excerpt], facts: Sequence[Any]
 ) -> tuple[Items, str]:
-    checkers = [(EvidenceChecker(view, one.passage.text, one.context), one) for one in passages]
+    checkers = [(EvidenceChecker(view, one.passage.text, one.context, one.scene), one) for one in passages]
     items, lines, mistakes = Items(), [], []
     for index, fact in enumerate(facts):
         if isinstance(fact, dict) and (extra := set(map(snake, fact)) - Candidate.model_fields.keys()):

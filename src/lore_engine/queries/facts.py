@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import tee
+from operator import sub
 from typing import NamedTuple
 
 from lore_engine.model.kin import EVERYDAY
@@ -12,7 +13,7 @@ from lore_engine.queries import render
 from lore_engine.queries.kinship import terms
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
-from lore_engine.time.window import ALWAYS, Verdict, best_verdict, covers
+from lore_engine.time.window import ALWAYS, Verdict, Window, best_verdict, covers
 from lore_engine.view import kin_facts
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -101,7 +102,7 @@ def _evidence(view: View, found: Sequence[Fact], verdict: Verdict, at: Date) -> 
 
 def _nearest_windows(view: View, facts: Sequence[Fact], at: Date) -> list[Json]:
     nearest = sorted(facts, key=lambda fact: _distance(fact, at))[:_MOST_OTHERS]
-    nearest.sort(key=lambda fact: fact.window.outer)
+    nearest.sort(key=lambda fact: fact.window.order)
     validities = (
         render.validity(view, fact, cited[:3], at)
         for fact, cited in zip(nearest, view.sources(nearest), strict=True)
@@ -127,9 +128,13 @@ def _unknown_relation(view: View, relation: Relation) -> Json:
     return {"note": note, "suggestions": closest(relation.name, view.relations_in_use())}
 
 
-def _distance(fact: Fact, at: Date) -> int:
-    first, last = fact.window.outer
-    return max(first - at.latest, at.earliest - last, 0)
+def _distance(fact: Fact, at: Date) -> tuple[int, ...]:
+    """Returns how far a fact's window is from a time: in days, and for moments then in steps of order."""
+    if at.moment or fact.window.has_moment:
+        (first, last), (since, until) = fact.window.order, Window(at, at).order
+        return max(tuple(map(sub, first[:2], until)), tuple(map(sub, since[:2], last)), (0, 0))
+    start, end = fact.window.outer
+    return max(start - at.latest, at.earliest - end, 0), 0
 
 
 class Pattern(NamedTuple):

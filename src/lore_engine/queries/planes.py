@@ -31,8 +31,8 @@ def planes_at(view: View, name: str, at: Date, page: Page) -> Json:
     entity = view.entities.find(name)
     if entity is None:
         return {"found": False, "suggestions": view.entities.suggestions(name)}
-    presences = _presences(view, entity.key, at)
-    latest_first = sorted(presences, key=lambda found: (-found.window.outer[0], found.plane.known_as.ids))
+    presences = sorted(_presences(view, entity.key, at), key=lambda found: found.plane.known_as.ids)
+    latest_first = sorted(presences, key=lambda found: found.window.order[0], reverse=True)
     homes = view.links(entity.key, view.ontology.relations["EXISTS_IN"], None, at)
     planes = page.take(
         latest_first, lambda chosen: [_presence(view, presence, at) for presence in chosen], 0.8
@@ -71,7 +71,7 @@ def _containers(view: View, key: int, at: Date | None) -> Iterator[Fact]:
 
 
 def _may_hold(window: Window, at: Date | None) -> bool:
-    return window.verdict(at) is not Verdict.NO if at else window.outer[0] <= window.outer[1]
+    return window.verdict(at) is not Verdict.NO if at else not window.is_backwards
 
 
 def _shown(fact: Fact, piece: Window) -> Window:

@@ -8,6 +8,7 @@ from typing import Any
 
 from lore_engine.model.claim import Citation
 from lore_engine.queries.paging import Json
+from lore_engine.story.gaps import age_between
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view.entity import Entity
@@ -146,6 +147,11 @@ def _details(fact: Fact) -> Json:
 def _years_lasted(view: View, window: Window, at: Date) -> int | None:
     if window.start is None:
         return None
+    if at.moment or window.has_moment:
+        spans = [age_between(window.start, end, (), view.calendar) for end in (at, window.end) if end]
+        least = min(least or 0 for least, _ in spans)
+        most = min((max(most, 0) for _, most in spans if most is not None), default=None)
+        return least if least == most else None
     over = window.end is not None and window.end.latest < at.latest
     years = view.calendar.years_between(window.start, window.end if over and window.end else at)
     return None if years is None else max(years, 0)
@@ -163,14 +169,14 @@ def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None)
         limits = [
             f"it cannot predate {name} (from {life.start.label})"
             for name, life in lives
-            if life.start and life.start.earliest == start.earliest
+            if life.start and life.start.earliest == start.earliest and _is_named_as(life.start, start)
         ]
         notes.append(f"No start is recorded; {min(limits, default=_ENDS_TOO_EARLY)}.")
     if end and not fact.window.end:
         limits = [
             f"it cannot outlast {name} (until {life.end.label})"
             for name, life in lives
-            if life.end and life.end.latest == end.latest
+            if life.end and life.end.latest == end.latest and _is_named_as(life.end, end)
         ]
         notes.append(f"No end is recorded; {min(limits, default=_STARTS_TOO_LATE)}.")
     notes += [
@@ -178,6 +184,11 @@ def _cut_note(view: View, fact: Fact, pieces: Sequence[Window], at: Date | None)
         for before, after in pairwise(pieces[:_MOST_LIVES])
     ]
     return " ".join(notes)
+
+
+def _is_named_as(date: Date, limit: Date) -> bool:
+    """Moments with no bounds are all alike in days."""
+    return not limit.moment or date.label == limit.label
 
 
 def rendered(view: View, passages: Sequence[Fact]) -> list[Json]:

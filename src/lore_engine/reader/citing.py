@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lore_engine.ingest.secrecy.cited_files import Place
-from lore_engine.model.claim import ITEMS_PER_LINE, Passage
+from lore_engine.model.claim import ITEMS_PER_LINE, SOURCE_KEYS, Passage
 from lore_engine.model.names import slug
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.template import real_setting
@@ -16,8 +16,6 @@ from lore_engine.reader.course import NEVER, Course
 from lore_engine.reader.stock import Stock
 from lore_engine.store.rows import read_detail
 from lore_engine.store.scan.telling import CitedClaim
-
-SOURCE_KEYS = ("source", "sources")
 
 _FEWEST_WORDS = 4
 """A shorter quote could be in any scene, so it counts only within a file that is cited too."""
@@ -57,7 +55,7 @@ class Citing:
         files = self._files(cited.name)
         texts = [text for file in files for text in self._by_file.get(file, ())]
         if not (texts or cited.is_a_path):
-            addressed = self._course.cited_by(real_setting(claim.setting), cited.name)
+            addressed = self._course.cited_by(real_setting(claim.setting), cited.name + cited.pin)
             quoted = self._anywhere(claim.quote) if addressed is not None else NEVER
             # A quote has stayed with its scene if the chapters have been renumbered.
             return addressed if addressed is None or quoted == NEVER else max(addressed, quoted)

@@ -6,13 +6,24 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
-from lore_engine.model.claim import ALIAS, ENTRY, ID, NAME, NOBODY, TOLD, Claim, Passage, Status, Terms
+from lore_engine.model.claim import (
+    ALIAS,
+    ENTRY,
+    ID,
+    NAME,
+    NOBODY,
+    SOURCE_KEYS,
+    TOLD,
+    Claim,
+    Passage,
+    Status,
+    Terms,
+)
 from lore_engine.model.image import Image
 from lore_engine.model.names import slug
 from lore_engine.model.secrecy import Audience, Grant
 from lore_engine.model.template import LOG_PREFIX, PATH_STEP, real_setting
 from lore_engine.reader.cast import UNNAMED, Cast
-from lore_engine.reader.citing import SOURCE_KEYS
 from lore_engine.reader.course import START
 from lore_engine.reader.dates import Dates
 from lore_engine.reader.telling import LISTING_KEYS, Sourced, Telling

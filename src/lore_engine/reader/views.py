@@ -85,11 +85,11 @@ class ReaderViews(Views):
                 yield readers
 
     def settled(self, viewer: Viewer, pinned: bool = False) -> Viewer:
-        """Validates a reader's place too. A `pinned` one follows its scene when chapters are renumbered."""
+        """Validates a reader's place too."""
         if viewer.upto is None:
-            return super().settled(viewer)
+            return super().settled(viewer, pinned)
         in_the_world = replace(viewer, upto=None)
-        in_the_world = in_the_world if in_the_world.is_author else super().settled(in_the_world)
+        in_the_world = in_the_world if in_the_world.is_author else super().settled(in_the_world, pinned)
         with super().snapshot() as authors:
             try:
                 place = place_of(authors, viewer.upto)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lore_engine.story.address import is_address
 from lore_engine.story.lengths import Length, read_length
+from lore_engine.story.outline import GONE
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import DateError
 from lore_engine.time.instant import NEVER_AFTER, NEVER_BEFORE, Instant, Moment, Side
@@ -128,7 +129,7 @@ def may_be_moment(text: str, calendar: Calendar, has_now: bool = False) -> bool:
 
 def is_like_a_name(text: str) -> bool:
     """Whether a file's text that `may_be_moment` is taken for one. A bare `someday` is likelier a slip than a name."""
-    return not text.islower() or bool(_NAMING.search(text)) or has_address(text)
+    return not text.islower() or bool(_NAMING.search(text)) or has_address(text) or GONE in text
 
 
 def has_address(text: str) -> bool:

@@ -55,6 +55,12 @@ class Date(NamedTuple):
             return precedes(self.last, other.first, strictly=True) and self.compares_with(other)
         return self.latest < other.earliest and self.compares_with(other)
 
+    def may_meet(self, other: "Date") -> bool:
+        """Whether two dates share an instant under some reading."""
+        if self.moment or other.moment:
+            return not (precedes(self.last, other.first, True) or precedes(other.last, self.first, True))
+        return self.earliest <= other.latest and other.earliest <= self.latest
+
     def ends_by(self, other: "Date") -> bool:
         """Whether it is certainly over when the other is."""
         return precedes(self.last, other.last) if self.moment or other.moment else self.latest <= other.latest

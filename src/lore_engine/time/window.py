@@ -42,6 +42,16 @@ class Window(NamedTuple):
         return begun, ended
 
     @property
+    def order(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """A sort key for each end: like `outer`, but it never goes against the order of moments."""
+        first, last = self.outer
+        since, until = self.outer_limits if self.has_moment else (NEVER_BEFORE, NEVER_AFTER)
+        return (
+            (first, 2 * BEGINNING) if since.is_open else since.position,
+            (last, 2 * END) if until.is_open else until.position,
+        )
+
+    @property
     def has_moment(self) -> bool:
         """Whether it needs instants to be compared. Days are enough for most, and far quicker."""
         start, end = self

@@ -1,5 +1,6 @@
 """The texts that one viewer can search, as NumPy arrays, so that tens of thousands are scored at once."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from lore_engine.model.semantic import DETAILS, digest_of, embedded_fields, logg
 from lore_engine.model.template import WINDOW, Field
 from lore_engine.store.read.passages import Text
 from lore_engine.time.date import Date
+from lore_engine.time.window import Verdict, Window
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.template_tables import table_of
 from lore_engine.view.vector_cache import Rows
@@ -29,7 +31,7 @@ class LoggedText(NamedTuple):
     claim: int
 
     def is_during(self, at: Date | None) -> bool:
-        return at is None or (self.date.earliest <= at.latest and at.earliest <= self.date.latest)
+        return at is None or self.date.may_meet(at)
 
 
 def logged(view: View) -> Sequence[LoggedText]:
@@ -57,9 +59,16 @@ class Uses(NamedTuple):
 class Corpus:
     """Texts as parallel arrays. Their order breaks ties, so it depends on no row id and nothing hidden."""
 
-    def __init__(self, texts: Iterable[Text]) -> None:
-        outlines = sorted((text.detail, _outline(text)) for text in texts)
-        columns = np.array([numbers for _, numbers in outlines], np.int64).reshape(-1, 6).T.copy()
+    def __init__(self, view: View, texts: Iterable[Text]) -> None:
+        outlines = sorted((text.detail, _outline(text), text.from_label, text.until_label) for text in texts)
+        self._by_moments: dict[Window, list[int]] = defaultdict(list)
+        """The positions of the texts that are dated by moments, whose days say nothing."""
+        for place, (_, _, *labels) in enumerate(outlines) if view.story.exists else ():
+            if any(
+                window := Window(*(view.story.place(label, False) if label else None for label in labels))
+            ):
+                self._by_moments[window].append(place)
+        columns = np.array([one[1] for one in outlines], np.int64).reshape(-1, 6).T.copy()
         self.digests, self.owners, self._first_days, self._last_days, self.lengths, self.ids = columns
         self._by_id = np.argsort(self.ids)
         self._sorted_ids = self.ids[self._by_id]
@@ -71,7 +80,11 @@ class Corpus:
     def during(self, at: Date | None) -> NDArray[np.bool_]:
         if at is None:
             return np.ones(len(self), np.bool_)
-        return np.logical_and(self._first_days <= at.latest, self._last_days >= at.earliest)
+        during = np.logical_and(self._first_days <= at.latest, self._last_days >= at.earliest)
+        for window, places in self._by_moments.items():
+            if window.verdict(at) is Verdict.NO:
+                during[places] = False
+        return during
 
     def uses(self, view: View, word: str) -> Uses:
         """Returns where a word is used. It is cached, as the slowest words are also the commonest."""
@@ -89,13 +102,13 @@ def _outline(text: Text) -> tuple[int, ...]:
 
 
 def passages(view: View) -> Corpus:
-    return view.cached_index("passages", lambda: Corpus(view.prose.texts([PASSAGE])))
+    return view.cached_index("passages", lambda: Corpus(view, view.prose.texts([PASSAGE])))
 
 
 def details(view: View) -> Corpus:
     """Returns the observations and fields by which semantic search finds an entity."""
     return view.cached_index(
-        "details", lambda: Corpus(view.prose.texts(DETAILS, embedded_fields(view.config)))
+        "details", lambda: Corpus(view, view.prose.texts(DETAILS, embedded_fields(view.config)))
     )
 
 

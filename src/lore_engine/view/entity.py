@@ -74,11 +74,11 @@ def entity_from(key: int, rows: Iterable[ClaimRow], ontology: Ontology) -> Entit
             existence.append(row)
     names, types = values[NAME] or values[ALIAS] or values[ID], values[TYPE]
     if len(names) > 1:
-        names.sort(
-            key=lambda name: (-name.window.outer[1], -name.window.outer[0], -len(name.text), name.text)
-        )
+        names.sort(key=lambda name: name.text)
+        names.sort(key=lambda name: (name.window.order[::-1], len(name.text)), reverse=True)
     if len(types) > 1:
-        types.sort(key=lambda kind: (-kind.window.outer[1], -len(ontology.ancestry(kind.text)), kind.text))
+        types.sort(key=lambda kind: kind.text)
+        types.sort(key=lambda kind: (kind.window.order[1], len(ontology.ancestry(kind.text))), reverse=True)
     known_as = EntityNames(
         key,
         [text for _, text in sorted(ids)],

@@ -68,7 +68,7 @@ def _shown(view: View, claims: Iterable[ClaimRow]) -> list[VisibleImage]:
     alike: dict[tuple[object, ...], list[ClaimRow]] = defaultdict(list)
     for row, image in images.items():
         if blob := blobs.get(image.file.key):
-            alike[row.from_earliest, row.from_label, image.caption, image.id, blob, *image.tags].append(row)
+            alike[row.window.order[0], row.from_label, image.caption, image.id, blob, *image.tags].append(row)
 
     shown = []
     for _, rows in sorted(alike.items()):

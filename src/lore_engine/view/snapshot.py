@@ -20,6 +20,7 @@ from lore_engine.store.write.doubts import DoubtRows
 from lore_engine.store.write.findings import Findings
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.store.write.sources import SourceWriter
+from lore_engine.story.address import PIN
 from lore_engine.templates.catalog import configured
 from lore_engine.time.date import Date
 from lore_engine.view import access
@@ -27,6 +28,7 @@ from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.clock import Clock
 from lore_engine.view.entity import Entity
+from lore_engine.view.pinning import fixed_time, unpinned, with_pins
 from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
 from lore_engine.view.story_access import PlaceInStory
 from lore_engine.view.view import MOST_LASTING, View, ViewCache
@@ -176,6 +178,12 @@ class Snapshot:
             self._shared.audiences = BindingWriter(self._session).audiences()
         return self._shared.audiences
 
+    def unpinned(self, text: str) -> str:
+        """Returns a recorded moment of any setting with today's addresses."""
+        self._authors_only()
+        settings = self.config.settings.values() if PIN.search(text) else ()
+        return unpinned(map(self._whole, settings), text)
+
     def _authors_only(self) -> Session:
         if not self.viewer.is_author:
             raise ViewerError("only the author may see this")
@@ -252,8 +260,11 @@ class Views:
                 )
             yield Snapshot(session, shared, viewer, self._model)
 
-    def settled(self, viewer: Viewer) -> Viewer:
-        """Validates a viewer, and returns it with its character as an id. Only the author may see the errors."""
+    def settled(self, viewer: Viewer, pinned: bool = False) -> Viewer:
+        """Validates a viewer, and returns it with its character as an id. Only the author may see the errors.
+
+        The time of a `pinned` one follows its scene when chapters are renumbered.
+        """
         with self._snapshot(viewer) as snapshot:
             try:
                 snapshot.view()
@@ -263,4 +274,5 @@ class Views:
                 snapshot.view(home.setting.id)
             except ViewerError as error:
                 raise ViewerError(f"cannot view as {viewer}: {error.__cause__}") from None
-            return Viewer(character.id, home.date(viewer.at).label if viewer.at else None)
+            at = home.date(fixed_time(home, viewer.at)).label if viewer.at else None
+            return Viewer(character.id, with_pins(home, at) if at and pinned else at)

@@ -1,11 +1,13 @@
 """Story time as one viewer knows it: their scenes, and the dates that moments stand for."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
+from lore_engine.model.claim import SOURCE_KEYS
 from lore_engine.model.config import Config
-from lore_engine.model.names import closest
+from lore_engine.model.names import closest, slug
 from lore_engine.model.secrecy import Grant
 from lore_engine.store.read.reader import Reader
 from lore_engine.story import gaps
@@ -19,7 +21,7 @@ from lore_engine.time.date import UNKNOWN, Date, DateError
 from lore_engine.time.instant import Limit, Moment, earlier_of, later_of
 from lore_engine.time.network import Network
 from lore_engine.time.window import Window
-from lore_engine.view.chronology import EVENT, Finder, Written, life_of, read_written
+from lore_engine.view.chronology import EVENT, EVENT_DATES, Finder, Written, life_of, read_written
 from lore_engine.view.entity import Entity
 from lore_engine.view.entity_index import EntityCache, EntityIndex
 from lore_engine.view.outline import read_outline
@@ -143,6 +145,25 @@ class Story:
 
     def place(self, text: str, is_moment: bool) -> Date | None:
         return None if text == UNKNOWN.label else self.solved.place(text, is_moment)
+
+    def reword(self, key: str, text: str) -> str:
+        """Returns a value with no pins. One that dates an event names nothing that is hidden or still to come."""
+        is_guarded = key in EVENT_DATES and self._reader.visibility.mode.restricted and has_address(text)
+        if not (is_guarded or ("@" in text and PIN.search(text))):
+            return text
+        if slug(key) in SOURCE_KEYS and not self._reader.visibility.mode.restricted:
+            return self.cited(text)
+        date = self.stated(text)
+        return date.label if date else UNKNOWN.label if self.solved.may_name else self.outline.unpinned(text)
+
+    def cited(self, source: str) -> str:
+        """Returns the author's `source` with today's address, if it is pinned to a scene."""
+        if not PIN.search(source):
+            return source
+        scenes: Sequence[Scene] = ()
+        with suppress(DateError):
+            scenes = self.outline.find(source)
+        return self.outline.address(scenes) if scenes else PIN.sub("", source)
 
     def asked(self, text: str) -> Date | None:
         """Returns the date of a moment that has been asked about before."""

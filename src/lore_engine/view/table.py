@@ -2,21 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from lore_engine.model.claim import EXISTENCE, Citation
 from lore_engine.model.template import ANY_RELATION, Field, MisfitError, Template
 from lore_engine.templates.parameters import field_of
 from lore_engine.time.date import UNKNOWN, Date, DateError
+from lore_engine.time.window import Window
 from lore_engine.view.kin_facts import stated_links
 from lore_engine.view.view import View
 
 Column = dict[int, tuple[Any, ...]]
 """The values of each row that has any."""
-
-_by_date = itemgetter(3, 1)
-"""Orders the values of one entity: by when each began, and then by its text."""
 
 
 class Ref(NamedTuple):
@@ -76,6 +73,11 @@ def values_of(view: View, field: Field, among: Collection[int] | None) -> Column
     if len(column) == len(rows):
         return column
     return _gathered((row[0], *cells[row[1]]) for row in sorted(rows, key=_by_date))
+
+
+def _by_date(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Orders the values of one entity: by when each began, and then by its text."""
+    return Window(Date(*row[2:])).order[0], row[1]
 
 
 def partners(view: View, relation_name: str, among: Collection[int] | None = None) -> Column:

@@ -13,6 +13,7 @@ from lore_engine.model.template import WINDOW, Field, Template
 from lore_engine.store.rows import Binding
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Window
+from lore_engine.view.chronology import EVENT_DATES
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.table import Column, Ref, Table, partners, typed, values_of
 from lore_engine.view.view import View
@@ -71,8 +72,8 @@ def _members(view: View, template: Template, among: Collection[int] | None) -> s
 
 
 def _places(view: View, keys: Collection[int], windows: Mapping[int, Window]) -> Places:
-    ids, undated = values_of(view, Field(ID), keys), ALWAYS.outer[0]
-    starts = {key: window.outer[0] for key, window in windows.items()}
+    ids, undated = values_of(view, Field(ID), keys), ALWAYS.order[0]
+    starts = {key: window.order[0] for key, window in windows.items()}
     return {key: (starts.get(key, undated), *ids.get(key, ())) for key in keys}
 
 
@@ -102,6 +103,8 @@ class LogTable(Table):
         written = json.loads(f"[{','.join(row[1] for row in stored)}]")
         self._values: dict[int, Entry] = dict(zip((row[0] for row in stored), written, strict=True))
         self._dates = {row[0]: Date(*row[2:]) for row in stored}
+        if view.story.exists:
+            _show_moments(view, template, written)
         for row, fields in view.columns.withheld_fields.items():
             for field in fields if row in self._values else ():
                 self._values[row].pop(field, None)
@@ -134,6 +137,13 @@ class LogTable(Table):
         read = self._refs.__getitem__ if field.type == "ref" else cache(partial(typed, view, field))
         values, name = self._values, field.name
         return {row: tuple(map(read, texts)) for row in rows if (texts := values[row].get(name))}
+
+
+def _show_moments(view: View, template: Template, entries: list[Entry]) -> None:
+    """Puts the moments among the entries' other dates as this viewer is to see them."""
+    for name in (field.name for field in template.fields.values() if field.type == "time_ref"):
+        for entry in (entry for entry in entries if name in entry):
+            entry[name] = [view.story.reword(EVENT_DATES[0], text) for text in entry[name]]
 
 
 def _withhold(view: View, template: Template, dated: list[tuple[Date, Entry]]) -> None:

@@ -74,7 +74,7 @@ class View:
         self.entities = EntityIndex(reader, setting.id, config.ontology, cache)
         self.story = Story(reader, config, setting.id, cache, cache.story)
         if self.story.exists:
-            reader.place_by(self.story.place)
+            reader.place_by(self.story.place, self.story.reword)
             self.entities = EntityIndex(
                 reader, setting.id, config.ontology, cache, self.story.with_moments_placed
             )
@@ -342,14 +342,23 @@ class View:
         """The last result is kept, as facts are often sorted by source and then cited."""
         claim_ids = {claim.id for fact in facts for claim in fact.claims}
         if not claim_ids <= self._cited.keys():
-            self._cited = self._reader.citations(claim_ids)
+            self._cited = self._read_citations(claim_ids)
         return self._cited
 
     def facts_of(self, claim_ids: Collection[int]) -> list[Fact]:
         return fold(list(self._reader.by_ids(claim_ids)), self.ontology)
 
     def citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
-        return {} if self.visibility.mode.restricted else self._reader.citations(claim_ids)
+        return {} if self.visibility.mode.restricted else self._read_citations(claim_ids)
+
+    def _read_citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
+        cited = self._reader.citations(claim_ids)
+        if self.visibility.mode.restricted:
+            return cited
+        pinned = {claim: one for claim, one in cited.items() if "@" in one.label}
+        return cited | {
+            claim: one._replace(label=self.story.cited(one.label)) for claim, one in pinned.items()
+        }
 
     def audiences_over(self, claim_ids: Collection[int]) -> set[int]:
         return self._reader.audiences_over(claim_ids)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from lore_engine.time.date import Date, DateError
+from lore_engine.time.date import BEGINNING, Date, DateError
 from lore_engine.time.labels import dates_in
 from lore_engine.view.view import View
 from lore_engine.web.labels import date, era_name
@@ -34,7 +34,10 @@ class Clock(NamedTuple):
     now: str
 
     def place_of(self, at: Date | None) -> int:
-        return max(bisect_right(self.days, at.earliest) - 1, 0) if at else len(self.stops) - 1
+        if at is None:
+            return len(self.stops) - 1
+        day = at.latest if at.moment and at.earliest == BEGINNING else at.earliest
+        return max(bisect_right(self.days, day) - 1, 0)
 
 
 def clock_of(view: View) -> Clock:
@@ -62,7 +65,9 @@ def _clock(view: View) -> Clock:
         bands.append(_Band(era_name(view, era), round(start, 2), round(width, 2)))
         start += width
     stops = [written(view, year) for year in years]
-    return Clock(stops, [year.earliest for year in years], bands, written(view, now) if now else "")
+    # A present that is several campaigns' last sessions, or a hidden event, has no other name to ask by.
+    present = "" if not now else "now" if now.moment else written(view, now)
+    return Clock(stops, [year.earliest for year in years], bands, present)
 
 
 def _readable(view: View, labels: set[str]) -> list[Date]:

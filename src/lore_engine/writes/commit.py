@@ -33,6 +33,7 @@ from lore_engine.model.problem import (
 from lore_engine.model.revision import JOURNAL_FILE, Revision
 from lore_engine.store.session import Session
 from lore_engine.store.write.revisions import Revisions
+from lore_engine.story.address import PIN
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit
@@ -165,7 +166,7 @@ def _in_callers_terms(reading: Reading | None, problems: Iterable[Problem]) -> I
     for problem in problems:
         above = bisect_right(lines, problem.line) if problem.source == JOURNAL_FILE else 0
         text = f"{items[above - 1].name}: {problem.message}" if above else str(problem)
-        yield text[:_LONGEST_MESSAGE]
+        yield PIN.sub("", text)[:_LONGEST_MESSAGE]
 
 
 def _refuse_ambiguities(view: View, claims: Sequence[Claim], problems: Problems) -> None:

@@ -17,6 +17,8 @@ from lore_engine.store.session import Session
 from lore_engine.store.visibility import WITH_BELIEFS
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.revisions import Revisions
+from lore_engine.story.address import PIN
+from lore_engine.story.moments import is_like_a_name
 from lore_engine.story.outline import Outline
 from lore_engine.view import images
 from lore_engine.view.entity import Entity
@@ -24,6 +26,7 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import fact_with_id
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.outline import read_outline
+from lore_engine.view.pinning import fixed_time, pinned_source, with_pins
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
 from lore_engine.writes.facts import FactRecorder, Item, pinned
@@ -93,6 +96,8 @@ def _items(
 
 
 def _said(store: BindingWriter, view: View, fact: Fact, claim: ClaimRow) -> Item:
+    if view.story.exists:  # As it is shown, a moment has lost its pins.
+        (claim,) = view.reader_for(view.visibility).by_ids([claim.id])
     detail = read_detail(claim.detail)
     said: Item
     if fact.is_relation:
@@ -103,12 +108,12 @@ def _said(store: BindingWriter, view: View, fact: Fact, claim: ClaimRow) -> Item
         relation = view.ontology.kin_word(claim.predicate, False, detail.genders[::way]) or claim.predicate
         said = {"subject": subject, "relation": relation, "object": target}
     elif fact.is_existence:
-        said = {"value": claim.from_label or claim.value}
+        said = {"value": with_pins(view, claim.from_label) or claim.value}
     else:
         said = {"value": [json.loads(claim.value)] if detail.structured else claim.value}
     if not fact.is_existence:
         labels = zip(_WINDOW, (claim.from_label, claim.until_label), strict=True)
-        said |= {key: label for key, label in labels if label}
+        said |= {key: with_pins(view, label) for key, label in labels if label}
     if detail.confidence < 1:
         said["confidence"] = detail.confidence
     return said | {key: text for key, text in detail.qualifiers if key not in said}
@@ -160,7 +165,7 @@ class EditBuilder:
             read_outline(self._session, self._view.config, self._view.setting.id) if scenes else Outline()
         )
         fields = {"scenes": recorder.scenes(scenes, outline)} | recorder.fields(entities, facts)
-        fields |= {"source": source, "propose": propose}
+        fields |= {"source": pinned_source(self._view, source), "propose": propose}
         counts = (
             (len(entities), "entity", "entities"),
             (len(facts), "fact", "facts"),
@@ -175,10 +180,10 @@ class EditBuilder:
         fact = self.fact(fact_id)
         if not changes:
             raise BadValueError("there is nothing to change; give `valid_until` to end it, or what was wrong")
-        changes = pinned(self._view.calendar, dict(changes), key=fact.predicate)
+        changes = pinned(self._view, dict(changes), key=fact.predicate)
         fields = _restated(self._session, self._wide, fact, changes)
-        said = ", ".join(f"{key}: {value}" for key, value in changes.items())
-        retraction = self._retraction([fact])
+        said = PIN.sub("", ", ".join(f"{key}: {value}" for key, value in changes.items()))
+        retraction, source = self._retraction([fact]), pinned_source(self._view, source)
         return retraction._replace(
             summary=f"{retraction.summary}, to {said}", fields=retraction.fields | fields | {"source": source}
         )
@@ -197,11 +202,15 @@ class EditBuilder:
         return Edit(f"{drop.name()} ({drop.id}) into {keep.name()} ({keep.id})", fields)
 
     def set_now(self, time: str) -> Edit:
-        setting, date = self._view.setting, self._view.date(time)
-        if self._view.calendar.years_between(date, date) is None:
+        view, setting = self._view, self._view.setting
+        date = view.date(fixed_time(view, time))
+        if date.moment:
+            if date.last.is_open or not is_like_a_name(date.label):
+                raise BadValueError(f'"{time}" cannot be the present; give a scene, or an event by its name')
+        elif view.calendar.years_between(date, date) is None:
             raise BadValueError(f'"{time}" spans several years; give a year, a month or a day')
-        fields = {"setting_id": setting.id, "now": {"time": date.label, "over": setting.written_now}}
-        return Edit(f"now is {date.label}", fields)
+        now = {"time": with_pins(view, date.label), "over": setting.written_now}
+        return Edit(f"now is {date.label}", {"setting_id": setting.id, "now": now})
 
     def fact(self, fact_id: str) -> Fact:
         """Returns the fact, belief or image that has this id."""

@@ -5,20 +5,23 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from lore_engine.formats.scenes.keys import key_meant
 from lore_engine.formats.scenes.listing import NAMING, address_from
 from lore_engine.formats.yaml.fields import SYNONYMS, FieldReader
 from lore_engine.formats.yaml.nodes import read_documents
 from lore_engine.formats.yaml.terms import read_secret
-from lore_engine.model.claim import DEATHS, EXISTENCE, ID, NAME, TYPE
+from lore_engine.model.claim import DEATHS, EXISTENCE, ID, NAME, SOURCE_KEYS, TOLD, TYPE
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadItemsError, BadValueError, Problems, UnknownNameError
 from lore_engine.model.secrecy import TierError
 from lore_engine.story.address import AddressError, AmbiguousAddressError
+from lore_engine.story.moments import has_address
 from lore_engine.story.outline import Outline
-from lore_engine.time.calendar import Calendar
-from lore_engine.time.date import DateError
+from lore_engine.story.telling.records import WHEN
+from lore_engine.view.chronology import EVENT_DATES
 from lore_engine.view.entity import Entity
+from lore_engine.view.pinning import fixed_time, pinned_source, pinned_time, with_pins
 from lore_engine.view.view import View
 
 Item = dict[str, Any]
@@ -28,23 +31,44 @@ _DEEPEST = 20
 
 _ENDS = ("valid_until", *DEATHS)
 _DATES = ("valid_from", "valid_until", "at", "since", *EXISTENCE)
+_SCENES = ("learned_in", TOLD)
 _LARGEST_NUMBER = 10**100
 
 
-def pinned(calendar: Calendar, value: Any, key: str = "", depth: int = 0) -> Any:
-    """Returns a value without nulls, and with `current` and its like as dates. `key` is what it is under."""
+def pinned(view: View, value: Any, key: str = "") -> Any:
+    """Returns a value as it is to be recorded: its dates fixed, and its addresses pinned. `key` is what it is under."""
+
+    def rewritten(text: str, key: str) -> str:
+        if key in _DATES:
+            return pinned_time(view, text, key in _ENDS)
+        if key in SOURCE_KEYS:
+            return pinned_source(view, text)
+        return with_pins(view, text) if key in _SCENES or (key in EVENT_DATES and has_address(text)) else text
+
+    return _cleaned(value, key, rewritten)
+
+
+def fixed(view: View, value: Any) -> Any:
+    """Like `pinned`, for what is only tried, and so needs no pins."""
+    return _cleaned(
+        value, "", lambda text, key: fixed_time(view, text, key in _ENDS) if key in _DATES else text
+    )
+
+
+def _cleaned(value: Any, key: str, rewrite: Callable[[str, str], str], depth: int = 0) -> Any:
+    """Returns a value without nulls, and with each text rewritten according to its key."""
     if depth > _DEEPEST:
         raise BadValueError(f"this nests more than {_DEEPEST} deep; flatten it")
     if isinstance(value, dict):
         return {
-            _text(str(name)): pinned(calendar, inner, _meaning(str(name), key), depth + 1)
+            _text(str(name)): _cleaned(inner, _meaning(str(name), key), rewrite, depth + 1)
             for name, inner in value.items()
             if inner is not None
         }
     if isinstance(value, list | tuple):
-        return [pinned(calendar, inner, key, depth + 1) for inner in value if inner is not None]
+        return [_cleaned(inner, key, rewrite, depth + 1) for inner in value if inner is not None]
     if isinstance(value, str):
-        return _date(calendar, _text(value), as_end=key in _ENDS) if key in _DATES else _text(value)
+        return rewrite(_text(value), key)
     if not isinstance(value, int | float):
         raise BadValueError(f"a {type(value).__name__} is not JSON; give text, a number, a list or an object")
     if abs(value) > _LARGEST_NUMBER or math.isnan(value):
@@ -63,16 +87,6 @@ def _text(text: str) -> str:
     except UnicodeEncodeError:
         raise BadValueError("this holds half of a character (a lone surrogate); delete it") from None
     return str(text)
-
-
-def _date(calendar: Calendar, text: str, as_end: bool) -> str:
-    if not calendar.is_relative(text):
-        return text
-    try:
-        date = calendar.parse_end(text) if as_end else calendar.parse(text)
-    except DateError:  # It is reported with the rest, when the revision is read.
-        return text
-    return date.label if date else text
 
 
 class FactRecorder:
@@ -101,6 +115,9 @@ class FactRecorder:
         item = self._object({"scene": given} if isinstance(given, str) else given)
         naming = {snake(key): _text_of(item.pop(key)) for key in list(item) if snake(key) in NAMING}
         address = address_from(naming)
+        for key, text in item.items():
+            if key_meant(key) == WHEN and isinstance(text, str):
+                item[key] = pinned_time(self._view, text)
         try:
             return {"scene": outline.pinned(address)} | item
         except AmbiguousAddressError as error:
@@ -118,7 +135,7 @@ class FactRecorder:
     def _object(self, item: Any) -> Item:
         if not isinstance(item, dict):
             raise BadValueError("this must be an object, with the keys that it would have in a file")
-        return dict(pinned(self._view.calendar, item))
+        return dict(pinned(self._view, item))
 
     def _fact(self, given: Any) -> Item:
         item = self._object(given)
@@ -197,7 +214,7 @@ def default_secret(view: View) -> Any:
     if mistake := _mistake_in(view, secret):
         place = f"{CONFIG_FILE}:{view.config.line_of(('writes', 'secret'))}"
         raise BadItemsError([f"{place}: in `writes.secret`, {mistake}"])
-    return pinned(view.calendar, secret)
+    return pinned(view, secret)
 
 
 def _mistake_in(view: View, secret: Any) -> str:
@@ -207,8 +224,8 @@ def _mistake_in(view: View, secret: Any) -> str:
         for grant in frozenset().union(*read_secret(FieldReader(problems), node)):
             if grant.tier:
                 view.config.tiers.named(grant.tier)
-            if grant.since:
-                view.setting.parse(grant.since)
-    except (TierError, DateError) as error:
+            if grant.since and not view.calendar.try_parse(grant.since):
+                view.date(grant.since)
+    except (TierError, BadValueError) as error:
         return str(error)
     return next((problem.message for problem in problems.all()), "")

@@ -10,6 +10,7 @@ from lore_engine.model.image import PictureFile
 from lore_engine.model.problem import BadValueError
 from lore_engine.store.session import Session
 from lore_engine.view import images
+from lore_engine.view.pinning import fixed_time, pinned_time
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit, EditBuilder
 from lore_engine.writes.facts import default_secret, pinned
@@ -17,11 +18,11 @@ from lore_engine.writes.facts import default_secret, pinned
 
 def image_edit(session: Session, view: View, root: Path, path: str, given: Mapping[str, Any]) -> Edit:
     """Returns the edit for an image. `given` is as under `images:`. An image with the same id is replaced."""
-    item = pinned(view.calendar, dict(given))
+    item = pinned(view, dict(given))
     if "entity" in item:
         item["entity"] = _reference(view, item["entity"])
     if "era" in item:
-        item["era"] = view.date(item["era"]).label
+        item["era"] = pinned_time(view, view.date(fixed_time(view, item["era"])).label)
     try:
         picture = ImageFiles(session, root).take_in(PictureFile(path.replace("\\", "/")))
     except BadPictureError as error:

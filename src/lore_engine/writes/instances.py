@@ -8,8 +8,10 @@ from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.template import Given, Template, Write
 from lore_engine.store.session import Session
+from lore_engine.story.moments import has_address
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
+from lore_engine.view.pinning import present_of
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit, EditBuilder
 from lore_engine.writes.facts import Item, bearer_of, default_secret, pinned
@@ -84,10 +86,14 @@ def _item(view: View, template: Template, write: Write, given: Mapping[str, Any]
             raise BadValueError(
                 f'give `{template.time}`: the setting "{view.setting.id}" has no `now` to date this by'
             )
-        item[template.time] = view.calendar.now.label
+        item[template.time] = present_of(view)
     dates = {field.name for field in template.fields.values() if field.type == "time_ref"}
+    # Other dates become windows, which are read when the revision is.
+    for name in (dates - {template.time}) & item.keys() if template.is_log else ():
+        if isinstance(text := item[name], str) and has_address(text):
+            view.date(text)
     return {
-        key: pinned(view.calendar, value, key="at" if key in dates else key)
+        key: pinned(view, value, key="at" if key in dates else key)
         for key, value in item.items()
         if value is not None
     }

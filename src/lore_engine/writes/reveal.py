@@ -11,6 +11,7 @@ from lore_engine.store.session import Session
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.view import images
 from lore_engine.view.fact import Fact
+from lore_engine.view.pinning import fixed_time, present_of, with_pins
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit, EditBuilder, written_keys
 
@@ -39,13 +40,13 @@ def reveal_edit(
         )
     keys = written_keys(session, secret)
     summary = f"{what}, to {grant.who or grant.tier}" + (f" from {grant.since}" if grant.since else "")
-    reveal = {"what": what, "claims": keys, **grant._asdict()}
+    reveal = {"what": what, "claims": keys, **grant._asdict(), "since": with_pins(view, grant.since)}
     return Edit(summary, {"reveal": reveal, "stated": statements_of(session, view, secret)}, secret)
 
 
 def _grant(view: View, to: str, at: str | None) -> Grant:
-    date = view.date(at) if at else view.calendar.now
-    since, tiers, tier = date.label if date else "", view.config.tiers, to.removeprefix(_TIER).strip()
+    since = view.date(fixed_time(view, at)).label if at else present_of(view)
+    tiers, tier = view.config.tiers, to.removeprefix(_TIER).strip()
     namesake = None if to.startswith(_TIER) or tier not in tiers else view.entities.find(to)
     if tier in tiers and namesake is None:
         return Grant(

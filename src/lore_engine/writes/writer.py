@@ -19,6 +19,7 @@ from lore_engine.ingest.folder import (
 )
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.moments import dates_to_come
 from lore_engine.ingest.report import Progress, Report, Written, held_line
 from lore_engine.model.census import Census
 from lore_engine.model.config import CONFIG_FILE
@@ -77,7 +78,8 @@ class Writer:
     def census(self) -> Census:
         with self._store.reading() as session:
             notes = [row.key for name, row in stored_files(session).items() if format_of(name) is NOTE]
-            return take_census(session, notes, stored_config(session))
+            config = stored_config(session)
+            return take_census(session, notes, config, dict(dates_to_come(session, config)))
 
     def ingest_file(self, path: Path) -> Report:
         """Like `ingest`, but it is a failure unless that one file goes in."""

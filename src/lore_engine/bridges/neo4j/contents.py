@@ -175,7 +175,7 @@ def _dates(graph: _SettingGraph) -> Iterator[Node]:
     for label in labels:
         with suppress(DateError):  # Most calendars have no year 0.
             dates.add(calendar.parse(label))
-    for label, date in {date.label: date for date in sorted(dates)}.items():
+    for label, date in {date.label: date for date in sorted(dates, key=lambda date: date[:4])}.items():
         days = {"first_day": date.earliest, "last_day": date.latest}
         properties = {"id": label, "setting_id": graph.view.setting.id} | days
         yield Node(graph.key("date", label), ["LoreDate"], properties)

@@ -14,6 +14,7 @@ from lore_engine.formats.yaml.writer import Line
 from lore_engine.model.claim import BIRTHS, EXISTENCE, RESERVED_PREFIX
 from lore_engine.model.config import Config, Setting
 from lore_engine.model.names import snake
+from lore_engine.story.moments import has_address
 from lore_engine.time.date import DateError
 
 _NOT_HIDDEN = ("false", "no", "n", "0", "public")
@@ -96,5 +97,5 @@ def _is_a_date(setting: Setting, key: str, value: Any) -> bool:
     try:
         setting.parse(str(value), as_end=key not in _STARTS)
     except DateError:
-        return False
+        return has_address(str(value))
     return True

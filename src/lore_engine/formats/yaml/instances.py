@@ -28,6 +28,7 @@ from lore_engine.model.claim import (
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.model.template import LOG_ENTRY, LOG_PREFIX, PATH_STEP, SECRECY, Field, MisfitError, Template
+from lore_engine.story.moments import is_like_a_name, may_be_moment
 from lore_engine.time.date import DateError
 
 _UNDATED = "unknown"
@@ -217,6 +218,9 @@ class _InstanceReader:
 
     def _lapse(self, completed: str) -> str:
         calendar = self._validator.calendar
+        lapse = f"{_DAYS_AFTER_COMPLETION} days after {completed}"
+        if not calendar.try_parse(completed) and is_like_a_name(completed) and may_be_moment(lapse, calendar):
+            return lapse
         date = calendar.parse(completed)
         first, last = (
             calendar.day(day + _DAYS_AFTER_COMPLETION).label for day in (date.earliest, date.latest)

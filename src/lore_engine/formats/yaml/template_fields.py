@@ -11,6 +11,7 @@ from lore_engine.model.config import Config
 from lore_engine.model.names import slug, unknown
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience, Grant
 from lore_engine.model.template import PATH_STEP, SECRECY, Field, MisfitError, Template
+from lore_engine.story.moments import has_address
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import DateError
 
@@ -80,11 +81,15 @@ class ItemValidator:
                 known.typed(text)
                 # Other dates become windows, and are read along with those.
                 if known.type == "time_ref" and self.template.is_log and known.name != self.template.time:
-                    self.calendar.parse(text)
+                    self._read_date(text)
             except (MisfitError, DateError) as error:
                 self.misfit(node.line, str(error))
             if known.unique:
                 self._check_unique(known, text, node.line)
+
+    def _read_date(self, text: str) -> None:
+        if not has_address(text):
+            self.calendar.parse(text)
 
     def _check_shape(self, known: Field, node: Node, count: int) -> None:
         has_long_form = any(isinstance(one.value, dict) for one in items(node))

@@ -33,7 +33,9 @@ from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.scan.origins import StoredClaim
 from lore_engine.store.session import batches
 from lore_engine.store.write.mentions import Mentions
-from lore_engine.time.date import DateError
+from lore_engine.story.address import PIN
+from lore_engine.story.moments import has_address
+from lore_engine.time.date import BEGINNING, DateError
 
 CITING_A_FILE = key_of("cites a file")
 """A dependency of every revision whose `source` has ever meant a file."""
@@ -224,12 +226,14 @@ class Citations:
         audiences = []
         for text in texts:
             told = text.claim
-            is_earlier = told.from_label and not self._begins_from(claim, told.from_earliest)
+            is_earlier = told.from_label and not self._begins_from(claim, told.from_label, told.from_earliest)
             audiences.append(not_before(text.readers, told.from_label) if is_earlier else text.readers)
         return _Support(Audience.strictest(audiences), texts)
 
-    def _begins_from(self, claim: Claim, day: int) -> bool:
+    def _begins_from(self, claim: Claim, label: str, day: int) -> bool:
         start = claim.object if claim.predicate in EXISTENCE else claim.valid_from
+        if day == BEGINNING and has_address(label):  # A moment has no day to compare with.
+            return PIN.sub("", start) == label
         with suppress(DateError):
             return bool(start and (date := self._lookup.setting.parse(start)) and date.earliest >= day)
         return False

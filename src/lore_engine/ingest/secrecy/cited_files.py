@@ -12,6 +12,7 @@ from lore_engine.model.claim import ID, PATH
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.revision import UPLOAD_PREFIX, CitedFile
 from lore_engine.store.rows import Kind
+from lore_engine.story.address import PIN
 
 _EXTENSION = "|".join(map(re.escape, {*FORMATS, ".txt", ".markdown"}))
 _ENDING = re.compile(rf"(?:{_EXTENSION})$", re.IGNORECASE)
@@ -28,10 +29,14 @@ class Place(NamedTuple):
     name: str
     line: int
     """0 if the source gives none."""
+    pin: str = ""
+    """If the source is the address of a scene."""
 
     @classmethod
     def of(cls, source: str) -> "Place":
         source = source.strip().replace("\\", "/")
+        if pin := PIN.search(source):
+            return cls(source[: pin.start()], 0, pin[0])
         line = _LINE.search(source)
         return cls(source[: line.start()], int(line[1])) if line else cls(source, 0)
 

@@ -17,7 +17,7 @@ from lore_engine.view.chronology import AGE, years_in
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import CLAIMS
-from lore_engine.writes.facts import pinned
+from lore_engine.writes.facts import fixed
 
 _SHAPES = "{subject, relation, object}, {subject, property, value} or {subject, knows: {...}}"
 _LONGEST_QUOTE = 240
@@ -73,7 +73,7 @@ def read_claims(view: View, draft: Draft, claims: Sequence[Any]) -> list[Asserte
 
 
 def _read(view: View, draft: Draft, claim: Any, index: int) -> Asserted:
-    shape = _shape(index, pinned(view.calendar, claim))
+    shape = _shape(index, fixed(view, claim))
     if "knows" in shape:
         shape["knows"] = _shape(index, shape["knows"])
     quote = str(shape.get("quote", "")).strip()

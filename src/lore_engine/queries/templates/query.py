@@ -39,6 +39,7 @@ from lore_engine.queries.templates.rows import (
 from lore_engine.templates.catalog import source_of
 from lore_engine.templates.parameters import FILTER_BY, SORT_BY, conditions, field_of
 from lore_engine.templates.query import COUNT
+from lore_engine.time.date import Date
 from lore_engine.view.table import Table
 from lore_engine.view.template_tables import table_of
 from lore_engine.view.view import View
@@ -157,7 +158,9 @@ class _Run:
         wide = self._view.disclosing()
         table, rows = self._rows(wide, query)
         if (now := self._view.calendar.now) and self._view.visibility.mode.timed:
-            rows = matching(wide, table, rows, [Condition((WINDOW,), "until", now.label)], wide)
+            if now.moment:
+                now = Date.of(now.label, now.moment.on(wide.story.network))
+            rows = matching(wide, table, rows, [Condition((WINDOW,), "until", now)], wide)
         return {name: self._total(wide, table, rows, query.totals[name]) for name in query.discloses}
 
     def _summary(self, table: Table, rows: Sequence[int], query: Query, disclosed: Json) -> Json:

@@ -14,12 +14,13 @@ from lore_engine.model.template import OR, Condition, Field, MisfitError
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json
 from lore_engine.templates.parameters import reached
-from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.date import Date
+from lore_engine.time.instant import NEVER_AFTER, NEVER_BEFORE, Moment
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view import kin_facts
 from lore_engine.view.finding import span
 from lore_engine.view.table import Column, Ref, Table, partners, typed, values_of
-from lore_engine.view.view import View, moment
+from lore_engine.view.view import View
 
 Test = Callable[[Any], bool]
 
@@ -106,6 +107,8 @@ def _before(view: View, step: str, targets: set[int]) -> set[int]:
 
 
 def _test(view: View, field: Field, how: str, value: Any) -> Test:
+    if isinstance(value, Date):
+        return _on_time(how, value)
     texts = texts_of(value)
     if how == "exists":
         return lambda _: True
@@ -132,20 +135,21 @@ def _test(view: View, field: Field, how: str, value: Any) -> Test:
 
 def _on_time(how: str, date: Date) -> Test:
     """Returns a test that passes whatever may fall in the period, as well as what must."""
-    bounds = {
-        "since": (date.earliest, END),
-        "gte": (date.earliest, END),
-        "gt": (date.latest + 1, END),
-        "until": (BEGINNING, date.latest),
-        "lte": (BEGINNING, date.latest),
-        "lt": (BEGINNING, date.earliest - 1),
+    limits = {
+        "since": (date.first, NEVER_AFTER),
+        "gte": (date.first, NEVER_AFTER),
+        "gt": (date.last.beside(True), NEVER_AFTER),
+        "until": (NEVER_BEFORE, date.last),
+        "lte": (NEVER_BEFORE, date.last),
+        "lt": (NEVER_BEFORE, date.first.beside(False)),
     }
-    first, last = bounds.get(how, (date.earliest, date.latest))
+    period = Date.of("", Moment(*limits.get(how, (date.first, date.last))))
+    period = period if date.moment else period._replace(moment=None)
 
     def test(cell: Any) -> bool:
         if isinstance(cell, Date):
-            return cell.earliest <= last and cell.latest >= first
-        return isinstance(cell, Window) and cell.verdict(Date("", first, last)) is not Verdict.NO
+            return cell.may_meet(period)
+        return isinstance(cell, Window) and cell.verdict(period) is not Verdict.NO
 
     return test
 
@@ -177,9 +181,9 @@ def rank(view: View, field: Field, value: Any) -> tuple[int, Any, str]:
     if is_number(value):
         return 0, value, ""
     if isinstance(value, Window):
-        return 0, value.outer[0], repr(value)
+        return 0, value.order[0], span(value) if value.has_moment else repr(value)
     if isinstance(value, Date):
-        return 0, moment(value), value.label
+        return 0, value.order, value.label
     if isinstance(value, Ref):
         return 1, slug(value.written or view.entities[value.key].name()), str(value)
     if value in field.values:

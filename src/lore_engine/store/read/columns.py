@@ -18,7 +18,8 @@ from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, cla
 from lore_engine.store.session import KEYS
 from lore_engine.store.visibility import VisibilityMode
 from lore_engine.store.write.touched import touched_since
-from lore_engine.time.date import BEGINNING, END
+from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.window import Window
 
 c, r = claims.c, references.c
 
@@ -32,8 +33,8 @@ _PLACES = select(citations.c.claim, sources.c.file, citations.c.position).where(
 _when = itemgetter(3, 5)
 """An entry's first day, and the revision that added it."""
 
-Dated = tuple[int, str, str, int, int]
-"""A row's key, its value, and the label and bounds of its date."""
+Dated = tuple[Any, ...]
+"""A row's key, its value, and the fields of its date."""
 
 
 def log_key(setting: str, reference: str) -> int:
@@ -62,7 +63,10 @@ class Columns(FilteredReader):
         """Returns the values of a predicate that have not ended."""
         statement = _values(self._mode, among is not None)
         rows = self._session.all_or_among(statement, among, predicate=predicate, **self._given)
-        return self._with_dates(rows, predicate in EXISTENCE)
+        placed = self._with_dates(rows, predicate in EXISTENCE)
+        if reword := self.reword:
+            return ((row[0], reword(predicate, row[1]), *row[2:]) for row in placed)
+        return placed
 
     def _with_dates(self, rows: Iterable[Dated], is_value: bool = False) -> Iterator[Dated]:
         """Places the rows that are dated by moments. With `is_value`, the date is their value too."""
@@ -72,7 +76,7 @@ class Columns(FilteredReader):
 
         def placed(row: Dated) -> Dated:
             date = row[3:] == (BEGINNING, END) and place(row[2], True)
-            return (row[0], date.label if is_value else row[1], *date[:3]) if date else row
+            return (row[0], date.label if is_value or row[1] == row[2] else row[1], *date) if date else row
 
         return map(placed, rows)
 
@@ -102,7 +106,10 @@ class Columns(FilteredReader):
         tied = {row[0] for pair in pairwise(rows) if _when(pair[0]) == _when(pair[1]) for row in pair}
         if places := {claim: place for claim, *place in self._session.among(_PLACES, tied)}:
             rows = sorted(rows, key=lambda row: (_when(row), places.get(row[0]), row[1]))
-        return list(self._with_dates(row[:-1] for row in rows))
+        entries = list(self._with_dates(row[:-1] for row in rows))
+        if self.place and any(row[5:] for row in entries):
+            entries.sort(key=lambda row: Window(Date(*row[2:])).order[0])
+        return entries
 
     def bindings(self, reference_keys: Collection[int]) -> Iterator[tuple[str, int, int]]:
         """Returns what references are bound to for the author. Callers must check that the viewer may know."""

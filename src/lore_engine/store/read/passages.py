@@ -50,6 +50,8 @@ class Text(NamedTuple):
     detail: str
     first_day: int
     last_day: int
+    from_label: str
+    until_label: str
 
 
 class ProseReader(FilteredReader):
@@ -94,7 +96,8 @@ def _of(mode: VisibilityMode) -> Statement:
 
 @prebuilt
 def _texts(mode: VisibilityMode, of_type: bool) -> Statement:
-    days = (_c.from_earliest, mode.columns(claims)["until_latest"])
+    seen = mode.columns(claims)
+    days = (_c.from_earliest, seen["until_latest"], _c.from_label, seen["until_label"])
     statement = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days).where(
         _c.predicate == bindparam("predicate"),
         IS_VALUE,

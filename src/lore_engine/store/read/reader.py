@@ -11,7 +11,7 @@ from lore_engine.store.read import statements
 from lore_engine.store.read.columns import Columns
 from lore_engine.store.read.memory_graph import GraphReader
 from lore_engine.store.read.passages import ImageReader, ProseReader
-from lore_engine.store.read.statements import End, FilteredReader, Place
+from lore_engine.store.read.statements import End, FilteredReader, Place, Reword
 from lore_engine.store.rows import ERA_DATES, MOMENTS, PLAIN_DATES, ClaimRow
 from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.session import Session, listed
@@ -47,9 +47,9 @@ class Reader(FilteredReader):
         """Returns a reader that leaves moments as they were written, hidden names and all."""
         return self.seeing(self.visibility) if self.place else self
 
-    def place_by(self, place: Place) -> None:
+    def place_by(self, place: Place, reword: Reword) -> None:
         for reader in (self, self.columns, self.images, self.prose):
-            reader.place = place
+            reader.place, reader.reword = place, reword
 
     def has_story(self) -> bool:
         """Whether there are moments or scenes, for anyone."""

@@ -48,6 +48,8 @@ Statement = Select[*tuple[Any, ...]]
 End = Literal["from", "until"]
 Place = Callable[[str, bool], Date | None]
 """Returns the date of a text, given whether it is meant as a moment. None if it stays as it is."""
+Reword = Callable[[str, str], str]
+"""Returns a value or a qualifier that may be a moment as it is to be shown, given its key."""
 
 HEAD_ROWS = 2000
 
@@ -347,6 +349,7 @@ class FilteredReader:
 
     place: Place | None = None
     """Set where claims may be dated by moments, which a view then places."""
+    reword: Reword | None = None
 
     def __init__(self, session: Session, setting: str, visibility: Visibility) -> None:
         self._session = session
@@ -366,7 +369,18 @@ class FilteredReader:
     def _as_claims(self, stored: Iterable[Any]) -> Iterator[ClaimRow]:
         rows = map(_claim, stored)
         rows = map(self._redacted, rows) if self._mode.restricted else rows
-        return map(self._placed, rows) if self.place else rows
+        return map(self._placed, map(self._reworded, rows)) if self.place else rows
+
+    def _reworded(self, row: ClaimRow) -> ClaimRow:
+        if not self.reword:
+            return row
+        if "@" in row.detail:
+            detail = read_detail(row.detail)
+            qualifiers = tuple((name, self.reword(name, text)) for name, text in detail.qualifiers)
+            row = row._replace(detail=detail._replace(qualifiers=qualifiers).as_text())
+        if row.kind == Kind.PROPERTY and (value := self.reword(row.predicate, row.value)) is not row.value:
+            return row._replace(value=value)
+        return row
 
     def _placed(self, row: ClaimRow) -> ClaimRow:
         if not self.place or (row.from_latest != END and row.until_earliest != BEGINNING):
@@ -379,7 +393,7 @@ class FilteredReader:
         if start is written.start and end is written.end:
             return row
         since, until = start.label if start else "", end.label if end else ""
-        value = since if row.kind == Kind.EXISTENCE else row.value
+        value = since if row.kind == Kind.EXISTENCE or row.value == row.from_label else row.value
         placed = PlacedRow(*row._replace(value=value, from_label=since, until_label=until, approximate=0))
         placed.placed = Window(start, end)
         return placed

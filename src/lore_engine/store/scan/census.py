@@ -5,11 +5,12 @@ from collections.abc import Collection
 
 from sqlalchemy import bindparam, case, func, select
 
-from lore_engine.model.census import Census
+from lore_engine.model.census import Census, DateCount
 from lore_engine.model.claim import ID, PASSAGE, PATH
 from lore_engine.model.config import Config
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import constant
+from lore_engine.store.moments import is_unplaced
 from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import citations, claims, entities
@@ -26,6 +27,13 @@ NOUNS = {
 }
 _DATED = select(func.count(), func.count(case((_c.from_earliest > bindparam("today"), 1)))).where(
     _c.from_label != "", _c.kind != constant(Kind.SCENE), _IN_SETTING, EVERYTHING.admits(claims)
+)
+_UNPLACED = (
+    select(_c.from_label, func.count())
+    .where(
+        is_unplaced(claims, "from"), _c.kind != constant(Kind.SCENE), _IN_SETTING, EVERYTHING.admits(claims)
+    )
+    .group_by(_c.from_label)
 )
 
 _e = entities.c
@@ -45,10 +53,15 @@ _RELATIONS = (
 )
 
 
-def _count_dated(session: Session, setting: str, today: int) -> tuple[int, int]:
+def count_dated(session: Session, setting: str, today: int) -> tuple[int, int]:
     """How many claims have a start, and how many of those start after a day."""
     [(dated, later)] = session.rows(_DATED, setting=setting, today=today)
     return dated, later
+
+
+def starts_by_moment(session: Session, setting: str) -> dict[str, int]:
+    """Returns how many claims start at each text that has no bounds."""
+    return dict(session.rows(_UNPLACED, setting=setting))
 
 
 def count_hidden(session: Session, setting: str, visibility: Visibility, wider: Visibility) -> Counter[str]:
@@ -78,7 +91,9 @@ def _by_kind(mode: VisibilityMode) -> Statement:
     return select(_c.kind, *counts).where(_IN_SETTING, mode.admits(claims)).group_by(_c.kind)
 
 
-def take_census(session: Session, notes: Collection[int], config: Config) -> Census:
+def take_census(
+    session: Session, notes: Collection[int], config: Config, dates: dict[str, DateCount]
+) -> Census:
     """Counts the whole store. `notes` are the keys of the sources that are notes."""
     types: Counter[str] = Counter()
     secret_entities = 0
@@ -97,9 +112,5 @@ def take_census(session: Session, notes: Collection[int], config: Config) -> Cen
         sum(count for own, owners, count in passages if not own == owners == PUBLIC),
         sorted(path for (path,) in session.rows(_UNTYPED)),
         keys,
-        {
-            setting.id: _count_dated(session, setting.id, setting.calendar.now.latest)
-            for setting in config.settings.values()
-            if setting.calendar.now
-        },
+        dates,
     )

@@ -6,6 +6,7 @@ from itertools import islice
 from lore_engine.model.problem import Problem, Severity
 from lore_engine.queries import profile
 from lore_engine.time.date import Date
+from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web.pages import tables, types
@@ -48,10 +49,10 @@ def _affairs(request: PageRequest, relations: tuple[str, ...], at: Date) -> list
 def _living(view: View, at: Date) -> list[tuple[Entity, int | None]]:
     """The eldest, with their ages. Someone ancient whose death nobody wrote down comes last."""
 
-    def seniority(person: Entity) -> tuple[bool, int]:
+    def seniority(person: Entity) -> tuple[bool, tuple[int, ...]]:
         age = profile.age(view, person, at)
         is_doubtful = age is None or (person.died is None and age > _LONG_LIFE)
-        return is_doubtful, person.born.latest if person.born else 0
+        return is_doubtful, Window(None, person.born).order[1]
 
     people = (person for person in types.members(view, "Person", None) if person.born and person.exists(at))
     eldest = view.cached(("living", at), lambda: sorted(people, key=seniority)[:_MOST_LINES])

@@ -172,11 +172,11 @@ def relation_page(request: PageRequest) -> PageContent:
     return PageContent("ties.html", f"{entity.name(request.at)}: {heading}", parts)
 
 
-def _in_order(view: View, entity: Entity, fact: Fact) -> tuple[int, int, str]:
+def _in_order(view: View, entity: Entity, fact: Fact) -> tuple[tuple[int, ...], tuple[int, ...], str]:
     """The sort key of a relation: when it began, or for a child, the birth."""
     other = view.entities[fact.other(entity.key)]
-    born = other.born.earliest if other.born and fact.predicate == "PARENT_OF" else 0
-    return fact.window.outer[0], born, other.name()
+    born = Window(other.born).order[0] if other.born and fact.predicate == "PARENT_OF" else (0,)
+    return fact.window.order[0], born, other.name()
 
 
 def _side(view: View, entity: Entity, fact: Fact) -> _Side:

@@ -65,7 +65,8 @@ def _lines(snapshot: Snapshot, claims: list[Claim], names: Mapping[str, str]) ->
         if claim.predicate in EXISTENCE:
             lines.append(f"{label}: {_date(view, claim.valid_from or claim.object)}")
         elif claim.predicate != ID and (claim.predicate, claim.object) != (NAME, name_of(claim.subject)):
-            lines.append(f"{label}: {render.clipped(claim.object)}{_when(view, claim)}")
+            value = render.clipped(view.story.reword(claim.predicate, claim.object))
+            lines.append(f"{label}: {value}{_when(view, claim)}")
     return lines
 
 
@@ -80,7 +81,7 @@ def _date(view: View, written: str) -> str:
     with suppress(DateError):
         if written and (date := view.setting.parse(written)):
             return labels.date(view, date)
-    return written
+    return view.story.reword("", written)
 
 
 class _ShownFinding(NamedTuple):

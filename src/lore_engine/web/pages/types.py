@@ -8,7 +8,8 @@ from lore_engine.formats.notes.inline import read_links
 from lore_engine.model.names import slug
 from lore_engine.queries import render
 from lore_engine.queries.entities import of_type, types_in_use
-from lore_engine.time.date import END, Date
+from lore_engine.time.date import Date
+from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web import labels
@@ -69,7 +70,7 @@ def kind(request: PageRequest) -> PageContent:
         raise MissingError
     found = members(view, name, request.at)
     if request.query.get("sort") == "date":
-        found = sorted(found, key=lambda entity: entity.born.latest if entity.born else END)
+        found = sorted(found, key=lambda entity: Window(None, entity.born).order[1])
     paged = paginate(request, found, _PER_PAGE)
     parts = {
         "kind": name,
