@@ -87,15 +87,10 @@ class Engine:
     def offered(self, tools: Toolbox) -> Toolbox:
         """Returns the toolbox with the tools that this world's templates add, and the arguments that its scenes do."""
         with self._snapshot(tools) as snapshot:
-            offered, stories = (
-                tools.in_world(snapshot),
-                (snapshot.view(name).story for name in snapshot.config.settings),
-            )
-            return (
-                offered.among_scenes()
-                if any(one.exists and one.outline.scenes for one in stories)
-                else offered.without_scenes()
-            )
+            offered = tools.in_world(snapshot)
+            stories = (snapshot.view(name).story for name in snapshot.config.settings)
+            has_scenes = any(story.exists and story.outline.scenes for story in stories)
+            return offered.among_scenes() if has_scenes else offered.without_scenes()
 
     def reload_templates(self) -> Json:
         """Reads templates/ again, and the sources that use a template which has changed."""

@@ -119,14 +119,16 @@ class ReaderViews(Views):
         with kept.copy.store.session() as session:
             yield ReaderSnapshot(session, kept, viewer, self._model, authors.session), kept
 
+    def _last(self, key: tuple[Readership, Place]) -> _Kept | None:
+        kept: _Kept | None = self._copies.get(key, None)
+        return kept
+
     def _kept(self, authors: Snapshot, readership: Readership, place: Place) -> _Kept:
         key, generation = (readership, place), authors.session.generation()
-        kept: _Kept | None = self._copies.get(key, None)
-        if kept and kept.generation == generation:
+        if (kept := self._last(key)) and kept.generation == generation:
             return kept
         with self._copying:  # A crowd that comes after a write makes one copy between them.
-            kept = self._copies.get(key, None)
-            if kept and kept.generation == generation:
+            if (kept := self._last(key)) and kept.generation == generation:
                 return kept
             telling = telling_for(authors, readership, place.setting, place.campaign)
             contents, scenes = contents_at(
