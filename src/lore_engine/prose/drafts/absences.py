@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from lore_engine.model.problem import Severity
-from lore_engine.model.words import folded_words, word_list
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.prose.drafts.text import Draft, Mention, Span, is_person
 from lore_engine.time.date import Date
@@ -60,7 +59,5 @@ def _is_spoken_of(draft: Draft, span: Span) -> bool:
     """Whether a name is in someone's speech, in a passage of remembering, or not that of one who acts."""
     start, end = span
     lead = draft.text[max(0, start - _LONGEST_LEAD) : start]
-    if _SPOKEN_OF_AFTER.search(lead) or _SPOKEN_OF_BEFORE.match(draft.text, end) or draft.is_speech(start):
-        return True
-    so_far = draft.text[draft.paragraph_start(start) : draft.sentence(span)[1]]
-    return not word_list("remembering").isdisjoint(folded_words(so_far))
+    is_no_actor = _SPOKEN_OF_AFTER.search(lead) or _SPOKEN_OF_BEFORE.match(draft.text, end)
+    return bool(is_no_actor) or draft.is_speech(start) or draft.looks_back(span)

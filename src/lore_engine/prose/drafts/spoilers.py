@@ -19,6 +19,7 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
 
 _MOST_MEANT = 3
+_MOST_BETWEEN = 8
 _MOST_LINKS = 50
 
 
@@ -59,7 +60,7 @@ class SpoilerFinder:
         """Yields a warning for each sentence that joins the two parties of a secret by a word for its relation."""
         for first, second in pairwise(mentions):
             sentence = self._draft.sentence(first.span)
-            if second.span[0] >= sentence[1]:
+            if second.span[0] >= sentence[1] or second.words.start - first.words.stop > _MOST_BETWEEN:
                 continue
             pairs = product(first.keys[:_MOST_MEANT], second.keys[:_MOST_MEANT])
             for fact in (fact for pair in pairs for fact in self._unknown_links(*sorted(pair))):

@@ -1,9 +1,10 @@
 """Splits a draft into words and sentences, and finds the entities that it names."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -20,7 +21,6 @@ Span = tuple[int, int]
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’*_)]*\s+|\n\s*\n")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|(?<=[.!?…\"”’])\n(?=[\"“‘\t ])")
 _QUOTATION_MARK = re.compile(r"""["“”«»]|(?<!\w)['‘](?=\w)|(?<=[.,!?…—])['’]""")
-_FARTHEST_BACK = 2000
 _MOST_NAMES_PER_WORD = 12
 _LONGEST_QUOTE = 240
 
@@ -89,13 +89,30 @@ class Draft:
         return self._sentences[after - 1], self._sentences[after]
 
     def paragraph_start(self, offset: int) -> int:
-        """Returns where the paragraph that holds a character begins, or a page back if it is longer."""
-        first = max(0, offset - _FARTHEST_BACK)
-        return max((end.end() for end in _PARAGRAPH_END.finditer(self.text, first, offset)), default=first)
+        return self._paragraphs[bisect_right(self._paragraphs, offset) - 1]
 
     def is_speech(self, offset: int) -> bool:
         """Whether a character lies between quotation marks."""
-        return len(_QUOTATION_MARK.findall(self.text, self.paragraph_start(offset), offset + 1)) % 2 == 1
+        marks = self._quotation_marks
+        return (bisect_left(marks, offset) - bisect_left(marks, self.paragraph_start(offset))) % 2 == 1
+
+    def looks_back(self, span: Span) -> bool:
+        """Whether a paragraph has spoken of memory or mourning by the end of the sentence around a span."""
+        first, last = self.paragraph_start(span[0]), self.sentence(span)[1]
+        return bisect_left(self._remembering, first) < bisect_left(self._remembering, last)
+
+    @cached_property
+    def _paragraphs(self) -> list[int]:
+        return [0, *(end.end() for end in _PARAGRAPH_END.finditer(self.text))]
+
+    @cached_property
+    def _quotation_marks(self) -> list[int]:
+        return [mark.start() for mark in _QUOTATION_MARK.finditer(self.text)]
+
+    @cached_property
+    def _remembering(self) -> list[int]:
+        signs = word_list("remembering")
+        return [span[0] for span, word in zip(self.spans, self.words, strict=True) if word.lower() in signs]
 
     def quote(self, span: Span) -> str:
         """Returns the sentence around a span, clipped if it is long."""
@@ -165,10 +182,10 @@ def mentions(view: View, draft: Draft) -> list[Mention]:
 
 
 def _parts(view: View, draft: Draft, taken: set[int]) -> Iterator[tuple[range, list[str]]]:
-    known = name_index(view)
+    known, titles = name_index(view), word_list("forms_of_address")
     for place, written in enumerate(draft.words):
         word = fold(written)
-        names = () if word in word_list("forms_of_address") else known.with_word.get(word, ())
+        names = () if word in titles else known.with_word.get(word, ())
         if place not in taken and 0 < len(names) <= _MOST_NAMES_PER_WORD and draft.looks_like_a_name(place):
             fitting = [name for name in names if word in personal_words(name)]
             yield (
