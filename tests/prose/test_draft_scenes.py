@@ -99,3 +99,21 @@ def test_a_claim_dated_by_nothing_is_reported(check):
 def test_two_ages_in_one_draft_must_fit_each_other(check):
     ages = value("Odile", "age", 40) | {"at": "chapter 1"}, value("Odile", "age", 50)
     assert check(*ages, scene="chapter 2") == ["error conflicting-ages"]
+
+
+CHAPTER = (
+    "# Chapter 1\n\n%% when: 1790; pov: Tam %%\nHe woke.\n\n***\n\n%% when: 1791; pov: Tam %%\nHe slept.\n"
+)
+
+
+def test_a_draft_may_stand_in_for_a_written_chapter_or_one_of_its_scenes(desk):
+    files = {"lore.yaml": "chapters: [{path: Book/**}]", "Book/1.md": CHAPTER}
+    assert desk.write(files | {"world.yaml": "entities: [{name: Tam, died: 1795}, {name: Mira}]"})["ok"]
+
+    def rules(scene, **given):
+        return [one["rule"] for one in desk.call("check_draft", text="x", scene=scene, **given)["problems"]]
+
+    assert rules("chapter 1") == []
+    assert rules("chapter 1", at_time="1800") == ["present-outside-life"]
+    assert rules("chapter 1 scene 2", at_time="ten years later") == ["present-outside-life"]
+    assert rules("chapter 1 scene 2", at_time="ten years later", pov="Mira") == []

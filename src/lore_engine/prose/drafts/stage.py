@@ -113,7 +113,10 @@ def _changes(view: View, scenes: Sequence[Scene], given: DraftInput) -> list[Sta
         if text is not None
     ]
     if given.at and not _is_their_address(view, given.at, scenes):
-        changes.append(Stated(outline.address(scenes), "", WHEN, given.at))
+        # A scene's own time outranks its chapter's. But `next day` is counted once, and a flashback lies apart.
+        main = [scene for scene in scenes if not scene.flashback] or scenes
+        runs = [[scene] for scene in main] if view.story.stated(given.at) else [scenes]
+        changes += (Stated(outline.address(run), "", WHEN, given.at) for run in runs)
     return changes
 
 
