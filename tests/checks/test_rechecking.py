@@ -9,7 +9,7 @@ import pytest
 
 from lore_engine import LoreError, World
 from lore_engine.checks import scope
-from lore_engine.checks.rules import continuity
+from lore_engine.checks.rules import continuity, order
 from lore_engine.checks.runner import RULES
 from tests import worlds
 from tests.length import mostly_long
@@ -266,8 +266,9 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
             results.append(worlds.findings(desk.world))
         assert results[0] == results[1], seed
         reached.update(finding["rule"] for finding in results[0])
-    # These worlds have no scenes or routes: test_continuity.py has those.
-    expected = {name for name, rule in RULES.items() if rule not in vars(continuity).values()}
+    # These worlds have no scenes or routes: test_continuity.py and test_on_moments.py have those.
+    of_stories = [*vars(continuity).values(), *vars(order).values()]
+    expected = {name for name, rule in RULES.items() if rule not in of_stories}
     assert len(reached & expected) >= len(expected) - 2, expected - reached
     assert reached >= {rule for rule in RULES if "secret" in rule or "tier" in rule}
     assert reached >= {"wrong-kin", "two-spouses"}
