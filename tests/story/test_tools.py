@@ -1,5 +1,8 @@
 """`list_scenes`, `recap`, `compare_times` and `timeline` on one short book, and on a campaign."""
 
+from itertools import combinations
+from random import Random
+
 import pytest
 
 from lore_engine import LoreError
@@ -213,6 +216,22 @@ def test_a_hidden_scene_does_not_reorder_parallel_threads(desk):
         desk.write(change)
         events = desk.world.viewed_as(tier="public").call("timeline")["events"]
         assert lines(events) == ["chapter 1", "chapter 3", "chapter 4"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_timeline_never_goes_against_what_is_certain(desk, seed):
+    chance, scenes = Random(seed), []
+    for number in range(1, 11):
+        other, day = f"chapter {chance.randint(1, 10)}", f"{chance.randint(1, 4)} May 1801"
+        whens = [f"when: {when}" for when in (f"before {other}", f"2 days after {other}", day)]
+        keys = chance.choice([*whens, "flashback: true", *(f"thread: {name}" for name in "aabb")])
+        scenes.append(f"{{scene: chapter {number}, {keys}}}")
+    desk.write({"lore.yaml": "calendar: gregorian", "plan.yaml": f"scenes: [{', '.join(scenes)}]"})
+    order = lines(desk.call("timeline")["events"])
+    assert len(order) == 10
+    found = {desk.call("compare_times", a=a, b=b)["order"] for a, b in combinations(order, 2)}
+    assert "before" in found
+    assert "after" not in found
 
 
 def test_a_character_is_asked_about_a_chapter(book):

@@ -1,6 +1,7 @@
 """The lines of a timeline: which there are, their order, and their JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from lore_engine.model.claim import BIRTHS
@@ -12,7 +13,7 @@ from lore_engine.story.chronology import life_moment
 from lore_engine.story.moments import Phrase
 from lore_engine.story.scene import Scene
 from lore_engine.story.sorting import in_order
-from lore_engine.time.date import UNKNOWN, Date
+from lore_engine.time.date import UNKNOWN, Date, DateError
 from lore_engine.time.instant import Limit, identity
 from lore_engine.view.chronology import EVENT, EVENT_DATES
 from lore_engine.view.entity import Entity
@@ -90,9 +91,9 @@ def _undated_events(view: View, facts: Sequence[Fact], scenes: Sequence[Scene]) 
     }
     whens = {fact.subject: fact for fact in view.values(undated) if snake(fact.predicate) in EVENT_DATES}
     dates = {key: story.stated(fact.value) for key, fact in whens.items()}
-    phrases += (
-        story.phrase(whens[key].value, as_stored=True) for key, date in dates.items() if date and date.moment
-    )
+    for key in (key for key, date in dates.items() if date and date.moment):
+        with suppress(DateError):  # It may count from an event that is still to come.
+            phrases.append(story.phrase(whens[key].value, as_stored=True))
     named = {anchor.entity for one in phrases if isinstance(one, Phrase) for anchor in one.anchors}
     definitions = {fact.subject: fact for fact in view.definitions(undated)}
     for key in sorted(undated, key=lambda key: undated[key].known_as.ids):
