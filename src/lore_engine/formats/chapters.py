@@ -1,6 +1,7 @@
 """Decides from lore.yaml which files are chapters or sessions, and what holds for all of each."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.manuscript import read_manuscript
@@ -24,7 +25,8 @@ from lore_engine.story.telling.records import Stretch
 from lore_engine.time.date import DateError
 
 
-def rules_for(path: str, config: Config) -> list[ChapterSpec]:
+@lru_cache(maxsize=2**14)
+def rules_for(path: str, config: Config) -> Sequence[ChapterSpec]:
     rules = [rule for rule in _rules(config) if _matches(rule, path)]
     # An index among the sessions is none, if `notes.types` says what else it is.
     if rules and type_patterns(config).of_note(path) not in ("", SESSION_TYPE):

@@ -44,3 +44,8 @@ class Scene:
     words: int = 0
     planned: bool = False
     """It has no text yet, or it is a session that has not been played."""
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Whether it is the plan of a session. Unlike a book's outline, that tells of nothing that has happened."""
+        return self.planned and self.campaign is not None

@@ -80,6 +80,10 @@ class Calendar:
         """Whether the date in the text depends on `now`."""
         return is_relative(self._scheme, text)
 
+    def knows_every_word(self, text: str) -> bool:
+        """Whether a text could be part of a date. Trying to read one that is not takes much longer."""
+        return all(token.kind != "w" for token in self._scheme.vocabulary.tokens(text))
+
     def day_of_the_year(self, text: str) -> str:
         """Returns `3 Bloom` for a day that is written without a year, as a festival's is; else nothing."""
         months = self._timeline.months

@@ -90,7 +90,7 @@ def appearances(view: View, entity: Entity) -> Iterator[Appearance]:
 
     for index in sorted(listing | {scene_of[claim] for claim in whole | perhaps if claim in scene_of}):
         scene = outline.at(index)
-        if scene and not (scene.planned and scene.campaign is not None):
+        if scene and not scene.is_unplayed:
             passage = next(filter(names_it, text_of(scene)), None)
             if passage is not None or index in listing:
                 yield Appearance(scene, index in listing, passage)

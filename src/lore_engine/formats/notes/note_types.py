@@ -31,13 +31,14 @@ class TypePatterns:
     def __init__(self, types: Mapping[str, str], ontology: Ontology) -> None:
         self._ontology = ontology
         self._notes: dict[str, str] = {}
-        self._values: dict[tuple[str, str], str] = {}
+        self._values: dict[str, dict[str, str]] = {}
+        self._matching = lru_cache(maxsize=4096)(self._places_matching)
         self._tags: list[tuple[str, str]] = []
         self._folders: list[tuple[str, str]] = []
         for pattern in sorted(types, key=_specificity, reverse=True):
             if is_of_value(pattern):
                 key, _, value = pattern.partition("=")
-                self._values[snake(key), slug(value)] = types[pattern]
+                self._values.setdefault(snake(key), {})[slug(value)] = types[pattern]
             elif is_of_note(pattern):
                 self._notes[folded(pattern).removeprefix("./").lstrip("/")] = types[pattern]
             else:
@@ -54,15 +55,21 @@ class TypePatterns:
         return next((self._notes[ending] for ending in endings if ending in self._notes), "")
 
     def _by_patterns(self, path: str, tags: Sequence[str], fields: Iterable[Field]) -> str:
-        said = [(snake(one.key), slug(one.values[0].text)) for one in fields if self._values and one.values]
-        own = [self._values[pair] for pair in said if pair in self._values]
-        own += [found for pattern, found in self._tags if any(is_tag(pattern, tag) for tag in tags)]
-        placed = (found for pattern, found in self._folders if is_under(pattern, path))
+        said = (one for one in fields if one.values and snake(one.key) in self._values)
+        own = [found for one in said if (found := self._values[snake(one.key)].get(slug(one.values[0].text)))]
+        own += [
+            self._tags[place][1] for place in sorted({one for tag in tags for one in self._matching(tag)})
+        ]
+        # Tags pile up, as #Character and #NPC do, and the narrowest type among them is meant.
+        narrower = (one for one in self._folders if not own or self._ontology.is_a(one[1], own[0]))
+        placed = (found for pattern, found in narrower if is_under(pattern, path))
         if not own:
             return next(placed, "")
-        # Tags pile up, as #Character and #NPC do, and the narrowest type among them is meant.
-        narrower = (found for found in (*own, *placed) if self._ontology.is_a(found, own[0]))
-        return max(narrower, key=lambda name: len(self._ontology.ancestry(name)))
+        kinds = (found for found in (*own, *placed) if self._ontology.is_a(found, own[0]))
+        return max(kinds, key=lambda name: len(self._ontology.ancestry(name)))
+
+    def _places_matching(self, tag: str) -> list[int]:
+        return [place for place, (pattern, _) in enumerate(self._tags) if is_tag(pattern, tag)]
 
 
 def _specificity(pattern: str) -> tuple[int, int]:

@@ -67,7 +67,7 @@ def at_moments(view: View) -> list[Event]:
 
     def build() -> list[Event]:
         facts, scenes = view.placed(), witnessed(view).scenes
-        events = [Event(view.story.period(scene), SCENE, scene) for scene in scenes]
+        events = [Event(view.story.period(scene), SCENE, scene) for scene in scenes if not scene.is_unplayed]
         events += (*_undated_events(view, facts, scenes), *starts(facts), *ends(facts))
         events += starts(entries_of_world(view))
         return _sorted([event for event in events if event.date.moment and not event.date.is_unknown])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import DateError
@@ -41,6 +42,11 @@ def cleaned(text: str) -> str:
     return _PLACE_IN_DAY.sub(r"\1", _CLOCK.sub("", text.strip("*_`[] ")))
 
 
+@lru_cache(maxsize=4096)
+def _may_be_part(text: str, calendar: Calendar) -> bool:
+    return calendar.knows_every_word(text)
+
+
 def told_date(calendar: Calendar, text: str, around: Iterable[str] = ()) -> str:
     """Like `date_in`, for text that may as well record when a game was played."""
     return "" if is_of_our_time(text, calendar) else date_in(text, calendar, around)
@@ -49,9 +55,10 @@ def told_date(calendar: Calendar, text: str, around: Iterable[str] = ()) -> str:
 def date_in(text: str, calendar: Calendar, around: Iterable[str] = ()) -> str:
     """Returns the fixed date that a text is, or nothing. One of the titles `around` it may add its year or era."""
     text = cleaned(text)
-    if not any(map(str.isdigit, text)):
+    if not (any(map(str.isdigit, text)) and _may_be_part(text, calendar)):
         return ""
-    additions = [title for title in around if not (is_bare(text) and any(map(str.isdigit, title[:1])))]
+    titles = (title for title in around if _may_be_part(title, calendar))
+    additions = [title for title in titles if not (is_bare(text) and any(map(str.isdigit, title[:1])))]
     for written in (*(f"{text} {title}" for title in additions), text):
         try:
             date = calendar.parse(written)

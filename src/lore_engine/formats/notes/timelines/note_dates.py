@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.formats.notes.meanings import meaning_of
@@ -26,6 +27,7 @@ _END_KEY = re.compile(rf"{_IN_WORLD}_?(?:end|end_?date|date_?end)")
 _OPENING_DATE = re.compile(r"(.*?\d.*?)(?: [-–—] |: |_)(?=\D)")
 
 
+@lru_cache(maxsize=4096)
 def is_date_key(key: str) -> bool:
     return snake(key) == DATE or bool(_START_KEY.fullmatch(snake(key)))
 
@@ -71,6 +73,8 @@ class NoteDates:
 
     def among(self, fields: Sequence[Field]) -> tuple[list[Field], Field | None]:
         """Returns a note's open fields with its start and end among them, and any date that is no start."""
+        if not (self._is_a("Event") or any(is_date_key(field.key) for field in fields)):
+            return list(fields), None
         fields = list(map(self._corrected, fields))
         free = (one for one in fields if (one.label_form or not one.scope) and self._is_unmapped(one))
         start, end = dating_of(free, self._calendar)
