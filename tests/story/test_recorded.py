@@ -6,6 +6,10 @@ import pytest
 from starlette.testclient import TestClient
 
 from lore_engine import LoreError, World
+from lore_engine.bridges.cognee.push import points
+from lore_engine.bridges.copy import Copy
+from lore_engine.bridges.neo4j.contents import contents as neo4j_contents
+from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.secrecy import Viewer
 from lore_engine.server.http import application
@@ -216,6 +220,47 @@ def test_no_answer_command_or_export_shows_a_pin(desk, tmp_path):
     text = json.dumps(shown) + "".join(path.read_text("utf-8", "replace") for path in files)
     assert "chapter 3" in text
     assert [text[pin.start() - 80 : pin.end()] for pin in PIN.finditer(text)] == []
+
+
+@pytest.mark.parametrize("viewer", [Viewer(), Viewer("mira", "chapter 3")], ids=["author", "character"])
+def test_the_copies_in_other_programs_keep_moments(desk, viewer):
+    record_everything(begin(desk))
+    with desk.world._engine.access.views.snapshot(viewer) as snapshot:
+        for parts in (neo4j_contents, points):
+            text = str(list(parts(ExportContents(snapshot, desk.root), Copy.of(desk.root, viewer, None))))
+            assert ("chapter 2" in text, "chapter 4" in text) == (True, viewer.is_author)
+            assert not PIN.search(text)
+
+
+def test_the_last_session_played_is_the_present_of_a_write_and_of_an_export(desk, tmp_path):
+    sessions = "sessions: [{path: A, story: Ash}, {path: B, story: Brine}]"
+    fact = link("Mira", "MEMBER_OF", "Watch", valid_from="now")
+    desk.write({"lore.yaml": sessions, "A/Session 1.md": "We met at the old inn, and drank."})
+    desk.call("record_facts", facts=[fact])
+    desk.write({"A/Session 2.md": "We left the town by night.", "B/Session 1.md": "Others sailed far away."})
+    assert membership(desk)["valid_from"] == "Ash, session 1"
+    with pytest.raises(LoreError, match="no one time"):
+        desk.call("record_facts", facts=[fact])
+    later = "scenes: [{scene: 'Ash, session 3'}]\n"
+    later += "facts: [{subject: Mira, relation: KNOWS, object: Tam, at: 'Ash, session 3'}]"
+    assert desk.write({"plan.yaml": later})["errors"] == []
+    lore(desk.root, "export", "--format", "yaml", "--author", "--out", tmp_path / "copy")
+    with World.open(tmp_path / "copy") as copy:
+        assert copy.ingest()["errors"] == []
+        assert [one["relation"] for one in copy.viewed_as(tier="public").call("find_facts")["facts"]] == [
+            "MEMBER_OF"
+        ]
+
+
+def test_an_export_of_what_a_deleted_chapter_dated_still_goes_in(desk, tmp_path):
+    record_everything(begin(desk))
+    rewrite(desk, [0, 1, 3, 4])
+    lore(desk.root, "export", "--format", "yaml", "--author", "--out", tmp_path / "copy")
+    copy = type(desk)(tmp_path / "copy")
+    with copy.world:
+        assert copy.world.ingest()["failed"] == []
+        assert membership(copy)["valid_until"] == "chapter 3"
+        assert not knows(copy, "Mira", "OWNS", "chapter 3")
 
 
 def test_an_export_keeps_every_moment(desk, tmp_path):

@@ -148,7 +148,9 @@ class Story:
 
     def reword(self, key: str, text: str) -> str:
         """Returns a value with no pins. One that dates an event names nothing that is hidden or still to come."""
-        is_guarded = key in EVENT_DATES and self._reader.visibility.mode.restricted and has_address(text)
+        is_guarded = (
+            key.lower() in EVENT_DATES and self._reader.visibility.mode.restricted and has_address(text)
+        )
         if not (is_guarded or ("@" in text and PIN.search(text))):
             return text
         if slug(key) in SOURCE_KEYS and not self._reader.visibility.mode.restricted:

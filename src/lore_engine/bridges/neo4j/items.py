@@ -33,7 +33,7 @@ class PropertyConverter:
             key = SYNONYMS.get(snake(written), snake(written))
             if key in EXISTENCE:
                 dates = value if isinstance(value, list) else [value]
-                return key if all(_is_a_date(setting, key, date) for date in dates) else None
+                return key if all(self._is_a_time(setting, key, date) for date in dates) else None
             if key == "tier":
                 return key if self._is_a_tier(value) else None
             if key in ("type", "name", "aliases", "observations"):
@@ -52,7 +52,7 @@ class PropertyConverter:
         def key_for(written: str, value: Any) -> str | None:
             key = window_key(written, properties) or snake(written)
             if key in WINDOW_KEYS:
-                return key if _is_a_date(setting, key, value) and not (key == "at" and ends) else None
+                return key if self._is_a_time(setting, key, value) and not (key == "at" and ends) else None
             if key == "confidence":
                 return key if isinstance(value, int | float) and 0 <= value <= 1 else None
             if key == "quote":
@@ -87,6 +87,12 @@ class PropertyConverter:
             item[key] = value
         return item
 
+    def _is_a_time(self, setting: Setting, key: str, value: Any) -> bool:
+        has_story = self._config.spec.chapters or self._config.spec.sessions
+        return _is_a_date(setting, key, value) or bool(
+            has_story and isinstance(value, str) and has_address(value)
+        )
+
     def _is_a_tier(self, value: Any) -> bool:
         return isinstance(value, str) and value in self._config.tiers
 
@@ -97,5 +103,5 @@ def _is_a_date(setting: Setting, key: str, value: Any) -> bool:
     try:
         setting.parse(str(value), as_end=key not in _STARTS)
     except DateError:
-        return has_address(str(value))
+        return False
     return True

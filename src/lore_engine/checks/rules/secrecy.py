@@ -87,4 +87,4 @@ def _meaning(fact: Fact) -> tuple[str, str]:
 
 
 def _may_overlap(a: Fact, b: Fact) -> bool:
-    return a.window.outer[0] <= b.window.outer[1] and b.window.outer[0] <= a.window.outer[1]
+    return not a.window.misses(b.window)

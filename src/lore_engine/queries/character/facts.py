@@ -9,8 +9,7 @@ from lore_engine.model.kin import ADOPTER, BUILT_IN
 from lore_engine.model.names import slug
 from lore_engine.model.words import stem
 from lore_engine.queries.character.question_parser import Question, Term, cues, own_stems, relation_cues
-from lore_engine.time.date import BEGINNING
-from lore_engine.time.window import Verdict
+from lore_engine.time.window import ALWAYS, Verdict
 from lore_engine.view.fact import Fact
 from lore_engine.view.kin_facts import KinFinder, is_sure
 from lore_engine.view.view import View
@@ -194,7 +193,7 @@ def _rank(view: View, asked: int, question: Question, match: RelevantFact) -> tu
         any(term.stem in own_stems(fact.predicate) for term in match.matched),
         fact.is_relation and asked in _parties(fact) and asked not in question.topics,
         fact.is_existence or time is None or view.verdict(fact, time) is not Verdict.NO,
-        fact.window.outer[0] if fact.is_relation else BEGINNING,
+        *(fact.window if fact.is_relation else ALWAYS).order[0],
     )
 
 
