@@ -48,6 +48,7 @@ def test_events_without_notes(start):
     assert timeline(desk, "Eelby") == timeline(desk)[:1]
     assert (types(desk)["Eel War"], types(desk)["Net Day"]) == ("Event", "Festival")
     assert properties(desk, "Lamp Night") == {"yearly": "3 Bloom", "category": "Feasts"}
+    assert desk.report["open_findings"] == {"error": 0, "warning": 0}
 
 
 def test_an_event_in_a_persons_note_is_not_their_birth(start):

@@ -1,5 +1,8 @@
 """Game sessions, after `lore init` alone."""
 
+import subprocess
+import sys
+
 import pytest
 import yaml
 
@@ -138,6 +141,7 @@ def test_a_game_masters_questions(start):
     assert [
         one["text"] for one in ash.call("search_lore", query="What happened in session 7?")["hits"]
     ] == told
+    assert [one["text"] for one in ash.call("entity_context", name="Session 7")["passages"]] == told
     last = desk.call("list_scenes", entity="Pim")["scenes"][-1]
     assert (last["scene"], last["when"], last["passage"]) == ("session 10", "0812-02-08", "We pay Pim.")
     rowed = [one.get("session") for one in ash.call("timeline")["events"] if one.get("text") == told[1]]
@@ -145,3 +149,18 @@ def test_a_game_masters_questions(start):
     for earlier in ({"character": "Ash", "at": "session 4"}, {"upto": "session 4"}):
         hits = str(desk.world.viewed_as(**earlier).call("search_lore", query="left cave map")["hits"])
         assert [words in hits for words in ("We left", "the cave", "a map")] == [True, False, False]
+
+
+def test_a_players_wiki_up_to_a_session(start, tmp_path):
+    desk = start(CAMPAIGN | {"Sessions/Session 4.md": "# Session 4\n## Recap\nWe left."})
+    command = ["export", "--format", "site", "--upto", "session 4", "--out", str(tmp_path / "site")]
+    subprocess.run(
+        [sys.executable, "-m", "lore_engine", *command], cwd=desk.root, check=True, capture_output=True
+    )
+    site = "".join(page.read_text(encoding="utf-8") for page in (tmp_path / "site").rglob("*.html"))
+    assert [words in site for words in ("We left.", "Pim", "Session 7", "canary")] == [
+        True,
+        False,
+        False,
+        False,
+    ]

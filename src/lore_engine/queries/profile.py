@@ -10,6 +10,7 @@ from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.render import rendered
 from lore_engine.queries.status import exists
+from lore_engine.queries.story.sessions import text_of_session
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -48,8 +49,6 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     }
     if not entity.defined:
         profile["note"] = "It is referred to, but not defined."
-    if view.config.spec.sessions and entity.is_a("Session", view.ontology):
-        profile["note"] = "`recap` gives what happened in it."
     if at:
         profile |= {"at_time": at.label, "exists": exists(view, entity, at)} | _ages(view, entity, at)
     if profile.get("exists") is False:
@@ -62,7 +61,8 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     itemized = (fact for fact in values if (fact.predicate != ID if itemize else _has_details(fact)))
     if items := page.take(itemized, lambda facts: dated_values(view, facts, at), 0.6 if itemize else 0.3):
         profile["values" if itemize else "dated"] = items
-    texts = (fact for fact in passages_of(view, [entity.key]) if fact.may_hold(at))
+    own = (*passages_of(view, [entity.key]), *text_of_session(view, entity))
+    texts = (fact for fact in own if fact.may_hold(at))
     if read := page.take(texts, lambda facts: _passages(view, facts, itemize), 0.6):
         profile["passages"] = read
     facts = page.take(

@@ -11,7 +11,7 @@ from lore_engine.model.words import UNSPACED, search_terms, word_list
 from lore_engine.queries import render
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
 from lore_engine.queries.render import rendered
-from lore_engine.queries.story.asked import session_asked_for
+from lore_engine.queries.story.sessions import session_asked_for
 from lore_engine.time.date import Date
 from lore_engine.view.passages import is_of_chapter, passages_by_id
 from lore_engine.view.view import View

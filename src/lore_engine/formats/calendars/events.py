@@ -14,11 +14,13 @@ from lore_engine.formats.notes.timelines.note_dates import ENDED, STARTED, YEARL
 from lore_engine.formats.secrecy.marks import marks_in_title
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.fields import LONGEST_NAME
-from lore_engine.model.claim import ID, NAME, TYPE, Batch, Claim, Passage, Terms
+from lore_engine.model.claim import ID, NAME, PATH, TYPE, Batch, Claim, Passage, Terms
 from lore_engine.model.config import Config
 from lore_engine.model.names import slug
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
+
+_FOLDER = "calendar"
 
 
 def events_in(data: bytes, problems: Problems, config: Config) -> dict[str, list[SavedEvent]]:
@@ -74,6 +76,8 @@ class _Reader:
         yield Claim(own, ID, own, "", "", terms, event.line)
         yield Claim(own, NAME, name, "", "", shown, event.line)
         yield Claim(own, TYPE, "Festival" if event.yearly else "Event", "", "", shown, event.line)
+        # It stands for a note, so no rule expects it to have relations.
+        yield Claim(own, PATH, f"{_FOLDER}/{own}", "", "", replace(shown, audience=AUTHOR_ONLY), event.line)
         yield from self._dates(event, own, shown)
         for passage, told in self._passages(event.description, shown):
             yield passage.claim(own, event.line, told)

@@ -7,6 +7,7 @@ from typing import Any
 from lore_engine.model.claim import ALIAS, BIRTHS, ID, IDENTITY, LAPSES, NAME, OBSERVATION, RESERVED_PREFIX
 from lore_engine.model.template import SECRECY, SECRET_TEXT
 from lore_engine.queries import profile, render
+from lore_engine.queries.story.sessions import text_of_session
 from lore_engine.time.window import Verdict
 from lore_engine.view import passages
 from lore_engine.view.entity import Entity
@@ -29,7 +30,8 @@ def entity(request: PageRequest) -> PageContent:
     subject = request.entity(request.here.name)
     values = [fact for fact in view.values([subject.key]) if _is_shown(request, fact)]
     texts = [fact for fact in values if fact.predicate == OBSERVATION]
-    texts += [fact for fact in passages.passages_of(view, [subject.key]) if holds(request, fact)]
+    own = (*passages.passages_of(view, [subject.key]), *text_of_session(view, subject))
+    texts += [fact for fact in own if holds(request, fact)]
     paged = paginate(request, texts, _PER_PAGE)
     lines = statements(request, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
     summary = next((line for line in lines if is_summary(line.fact)), None)
