@@ -45,9 +45,11 @@ class Stock:
     def audience(self, key: int) -> Audience:
         return self._audiences.get(key, EVERYBODY)
 
-    def _as_written(self, claim: CitedClaim) -> tuple[int, str, int, int]:
+    def _as_written(self, claim: CitedClaim) -> tuple[int, str, int, str, str, int]:
         revision = claim.added if claim.kind == Kind.LOG_ENTRY else 0
-        return revision, self.sources[claim.source].file, claim.position, claim.key
+        # A key depends on its entity's id, which may be untold, so it settles only what nothing else does.
+        said = claim.predicate, claim.value or "", claim.key
+        return revision, self.sources[claim.source].file, claim.position, *said
 
     def _barred(self, session: Session) -> set[int]:
         keys = {int(key, 16) for hold in holds_in_force(Revisions(session)).values() for key in hold.claims}
