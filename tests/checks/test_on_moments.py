@@ -1,6 +1,5 @@
 """The rules hold on moments as on dates, and some are about moments themselves."""
 
-# ruff: noqa: E501
 
 import pytest
 

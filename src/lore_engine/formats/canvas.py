@@ -152,8 +152,16 @@ def directed(arrow: Arrow, reader: RelationReader) -> Statement | None:
         for (subject, subject_type), (target, target_type) in ways
         if (sense := reader.sense(arrow.key, subject_type, target_type))
     ]
-    relations = [reader.ontology.relation(one.sense.meaning.relation)[0] for one in found]
-    return found[0] if len(found) == 1 or (found and all(one.spec.symmetric for one in relations)) else None
+    if len(found) < 2:
+        return next(iter(found), None)
+    relation = reader.ontology.relation(found[0].sense.meaning.relation)[0]
+    if not relation.spec.symmetric:
+        return None
+    # `sister` does not say which of the two is one.
+    meaning = (
+        found[0].sense.meaning.model_copy(update={"relation": relation.name}) if relation.genders else None
+    )
+    return found[0]._replace(sense=found[0].sense._replace(meaning=meaning)) if meaning else found[0]
 
 
 def read_canvas(data: bytes, problems: Problems, context: Context) -> Batch:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lore_engine.formats.notes.neighbours import NO_NEIGHBOURS, Neighbours
+from lore_engine.formats.notes.neighbours import Neighbours, no_neighbours
 from lore_engine.model.config import Config
 from lore_engine.model.secrecy import EVERYBODY, Audience
 
@@ -44,7 +44,7 @@ class Context:
     In our own YAML and JSON it is no part of the claims' keys, so a load after it has changed must replace
     the stored claims, as for an outdated source: a diff by key would keep their old secrecy.
     """
-    neighbours: Neighbours = NO_NEIGHBOURS
+    neighbours: Neighbours = field(default_factory=no_neighbours)
     """The notes in the world's folder. An upload has none, so that a replay finds the same claims."""
     used: set[str] = field(default_factory=set)
     """The ids of the templates that have been asked for."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.neighbours import Neighbours, Sort, traces_of
-from lore_engine.formats.notes.reader import sort_of
+from lore_engine.formats.notes.reader import parse, sort_of
 from lore_engine.formats.registry import NOTE
 from lore_engine.ingest.folder import Listing
 from lore_engine.ingest.source import Source
@@ -55,7 +55,9 @@ class NeighbourWatch:
         return [name for name in self._listing.of(NOTE) if not is_draft(name, self._config)]
 
     def _sort_in_file(self, name: str) -> Sort:
-        sort = sort_of(name, self._listing.peek(name), self._config)
+        data = self._listing.peek(name)
+        parsed = self.neighbours.parsed[name, data] = parse(name, data, self._config)
+        sort = sort_of(name, parsed.note, self._config)
         return sort._replace(is_public=False) if self._kept_for(name) else sort
 
     def _sort_in_store(self, name: str) -> Sort | None:

@@ -43,6 +43,12 @@ class Problems:
     def warn(self, line: int, message: str) -> None:
         self._add(Problem(self.source, line, message, Severity.WARNING))
 
+    def take(self, other: "Problems") -> None:
+        """Adds what was found when the same source was looked at earlier."""
+        self._found |= other._found
+        self._left_out += other._left_out
+        self.failed |= other.failed
+
     def _add(self, problem: Problem) -> None:
         first_error = problem.severity is Severity.ERROR and not self.failed
         if len(self._found) < MOST_PROBLEMS or first_error:

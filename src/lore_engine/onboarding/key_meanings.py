@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from string import digits
 
+from lore_engine.formats.notes.meanings import UNTYPED
 from lore_engine.formats.notes.structure import words as structure
 from lore_engine.model.config_sections import KeySpec
 from lore_engine.model.ontology import relation_name
@@ -20,6 +21,7 @@ from lore_engine.onboarding.vocabulary import (
 
 # A key that is the name of a type, such as `region` or `guild`, means what these do.
 _FAMILY_KEYS = {"Location": "location", "Plane": "location", "Faction": "faction", "Lineage": "faction"}
+_BEINGS = ("Person", "Creature")
 _PLURALS = ("people", "children", "henchmen")
 _LONGEST_LABEL = 5
 
@@ -30,7 +32,7 @@ def field_meanings(key: str) -> Sequence[KeySpec]:
     if ONTOLOGY.relation(key)[0].declared:
         return [KeySpec(relation=relation_name(key))]
     words, is_former = _without_former(words_of(key.rstrip(digits)))  # As in `spouse2`.
-    return list(_specs(_shared(norm(" ".join(words))), is_former))
+    return list(_specs([*_of_kin(words), *_shared(norm(" ".join(words)))], is_former))
 
 
 @lru_cache(maxsize=2**14)
@@ -66,12 +68,20 @@ def _without_former(words: list[str]) -> tuple[list[str], bool]:
 
 def _of_label(words: Sequence[str], is_plural: bool) -> list[Meaning]:
     name, written = norm(" ".join(words)), " ".join(words)
-    own = [one for one in _listed(name, WORDS.labels) if is_plural or not one.plural]
+    own = [one for one in _listed(name, WORDS.labels) if is_plural or not one.plural] + _of_kin(words)
     if words[-1] in structure.WORDS.prepositions and ONTOLOGY.relation(written)[0].declared:
         return [*own, Meaning(keys=(), means=(relation_name(written),))]
     if any(one.stops for one in own):
         return [one for one in own if not one.stops]
     return [*own, *(_listed(name, WORDS.relations) or (() if own else _of_type_word(name, is_plural)))]
+
+
+def _of_kin(words: Sequence[str]) -> list[Meaning]:
+    """Returns what a word such as `mother` or `cousins` means, if it says more than `parent` or `sibling` would."""
+    name = relation_name(" ".join(("has", *map(singular, words))))
+    relation = ONTOLOGY.relation(name)[0]
+    is_telling = relation.kinship and (relation.name not in ONTOLOGY.relations or any(relation.genders or ()))
+    return [Meaning(keys=(), means=(name,), on=(*_BEINGS, UNTYPED), to=_BEINGS)] if is_telling else []
 
 
 def _of_type_word(name: str, is_plural: bool) -> Sequence[Meaning]:

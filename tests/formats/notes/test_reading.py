@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from lore_engine.formats.notes.note import read_note
-from lore_engine.formats.notes.reader import passages_in
+from lore_engine.formats.notes.passages import passages_in
 from lore_engine.model.problem import Problems
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "notes.md").read_text(encoding="utf-8")

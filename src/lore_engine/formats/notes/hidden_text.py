@@ -11,6 +11,7 @@ from lore_engine.formats.notes.labels import label_within
 from lore_engine.formats.secrecy.marks import (
     has_secret_word,
     is_block_label,
+    may_have_secret_word,
     secret_words,
     words_in,
 )
@@ -79,6 +80,13 @@ def next_hidden_span(text: str, start: int, stop: int) -> HiddenSpan | None:
         begin, end = labelled
         return HiddenSpan(text[begin:end].strip("()[] "), False, begin, end, True)
     return span
+
+
+# Notes made from one template have most of their lines in common.
+@lru_cache(maxsize=4096)
+def may_hide(line: str) -> bool:
+    """Whether a hidden span could open in a line. Most have no mark at all, or only code."""
+    return may_have_secret_word(line) or any(opener[0][0] != "`" for opener in _OPENER.finditer(line))
 
 
 def without_hidden_text(text: str) -> str:

@@ -3,13 +3,14 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from lore_engine.formats.notes.inline import link_to, without_extension
 from lore_engine.formats.notes.meanings import folded
-from lore_engine.formats.notes.note import name_of
+from lore_engine.formats.notes.note import Note, name_of
 from lore_engine.formats.notes.structure.folders import bare_name
+from lore_engine.model.problem import Problems
 
 
 class Sort(NamedTuple):
@@ -19,11 +20,24 @@ class Sort(NamedTuple):
     is_public: bool = True
 
 
+class Parsed(NamedTuple):
+    """A note as parsed, with its text and the lines of its timeline blocks."""
+
+    note: Note
+    problems: Problems
+    text: str
+    blocks: Collection[int]
+
+
 class Neighbours:
     """The notes of a folder. A note is looked at only when another one names it."""
 
     def __init__(self, paths: Callable[[], Collection[str]], sort_of: Callable[[str], Sort]) -> None:
-        self._paths, self._sort_of = paths, cache(sort_of)
+        self._paths, self._look_at = paths, sort_of
+        self.sorts: dict[str, Sort] = {}
+        """By path, for the notes that have been read or looked at."""
+        self.parsed: dict[tuple[str, bytes], Parsed] = {}
+        """The notes that were looked at before their own turn, by path and content, so that none is parsed twice."""
 
     def type_of(self, target: str, folder: str) -> str | None:
         """Returns the type of the note that a link leads to: empty if that is in doubt, None if there is none."""
@@ -40,6 +54,11 @@ class Neighbours:
                 path = (near or paths)[0]
                 return f"/{without_extension(path)}", self._sort_of(path).is_public
         return None
+
+    def _sort_of(self, path: str) -> Sort:
+        if path not in self.sorts:
+            self.sorts[path] = self._look_at(path)
+        return self.sorts[path]
 
     def _linked(self, target: str, folder: str) -> Sequence[str]:
         link = link_to(target, folder)
@@ -73,7 +92,8 @@ class Neighbours:
         return found
 
 
-NO_NEIGHBOURS = Neighbours(tuple, lambda _path: Sort())
+def no_neighbours() -> Neighbours:
+    return Neighbours(tuple, lambda _path: Sort())
 
 
 def traces_of(path: str) -> list[bytes]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -211,11 +212,17 @@ def _texts(node: Node) -> Iterator[tuple[str, int]]:
 
 
 def _value(written: str, line: int) -> Value:
+    text, links, is_only_links = _read_value(written)
+    return Value(text, links, line, is_only_links)
+
+
+@lru_cache(maxsize=4096)
+def _read_value(written: str) -> tuple[str, tuple[str, ...], bool]:
     written = without_code(without_hidden_text(written))
     text, links, _, pictures = read_links(written)
     text = text.strip() or next((path for path, _ in pictures), "")
     is_only_links = bool(links) and bool(_BETWEEN_LINKS.fullmatch(without_links(written)))
-    return Value(without_html(text).strip(), links, line, is_only_links)
+    return without_html(text).strip(), links, is_only_links
 
 
 def _listed_tags(fields: list[Field]) -> Iterator[tuple[str, int, Scope]]:

@@ -7,9 +7,10 @@ Where the text can be read in two ways, a line stays in its section, so that dou
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from lore_engine.formats.notes.hidden_text import next_hidden_span
+from lore_engine.formats.notes.hidden_text import may_hide, next_hidden_span
 from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
 from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
 from lore_engine.model.problem import Problems
@@ -116,8 +117,8 @@ class Outline:
         start, self._number = 0, first_line
         while start < len(text):
             stop = _line_end(text, start)
-            quoted = _QUOTES.match(text, start, stop)
-            quotes, begin = (quoted[0].count(">"), quoted.end()) if quoted else (0, start)
+            quotes, margin = _quotes_in(text[start:stop])
+            begin = start + margin
             if not (self._fences and self._is_fenced_off(text[begin:stop], quotes)):
                 self._written = text[start:stop]
                 if comment := _LINE_COMMENT.match(self._written):
@@ -136,7 +137,8 @@ class Outline:
         # Obsidian lets code run on without its quote marks, as text may.
         if quotes < self._fences[-1].quotes and marks and not _OPENS_A_BLOCK.match(marks):
             quotes = max(quotes, self._fences[-1].quotes)
-        self._fences = [fence for fence in self._fences if fence.quotes <= quotes]
+        while self._fences and self._fences[-1].quotes > quotes:
+            self._fences.pop()
         if not self._fences:
             return False
         fence = self._fences[-1]
@@ -152,7 +154,8 @@ class Outline:
         """Reads one line and returns where it ends, which is further on if a comment spans lines."""
         line, number = "", self._number
         comments: list[tuple[str, int]] = []
-        while span := next_hidden_span(text, begin, stop):
+        is_marked = may_hide(text[begin:stop])
+        while is_marked and (span := next_hidden_span(text, begin, stop)):
             comments.append(("" if span.is_code else span.text, number))
             if not span.closed:
                 self._problems.warn(number, "this comment or tag takes the rest of the note; close it")
@@ -161,7 +164,7 @@ class Outline:
             begin, stop = span.end, stop if span.end <= stop else _line_end(text, span.end)
         line += text[begin:stop]
         if line.strip():
-            self._block(line.rstrip(), quotes, text[stop + 1 : _line_end(text, stop + 1)])
+            self._block(line.rstrip(), quotes, text[stop + 1 : _line_end(text, stop + 1)], is_marked)
             self._runs_on = True
         elif not comments:
             self._runs_on, self._table_head = False, None
@@ -170,25 +173,26 @@ class Outline:
             self._comment(comment, number)
         return stop
 
-    def _block(self, line: str, quotes: int, following: str) -> None:
+    def _block(self, line: str, quotes: int, following: str, is_marked: bool) -> None:
         if self._labelled and not self._labelled.takes(line, _margin(self._written), self._runs_on):
             self._labelled = None
         if _BREAK.fullmatch(line.strip()) and not (quotes or self._fences):
             self._break()
-        if fence := _FENCE.match(line):
+        fence, colon_fence, heading, callout = _openings(line)
+        if fence:
             self._leave(quotes)
             self._fence(fence[1], fence[2].lower(), line)
-        elif fence := _COLON_FENCE.match(line):
+        elif colon_fence:
             self._leave(quotes)
-            self._colon_fence(fence[1], fence[2], fence[3].strip(": []"))
-        elif heading := _HEADING.match(line):
+            self._colon_fence(colon_fence[1], colon_fence[2], colon_fence[3].strip(": []"))
+        elif heading:
             self._leave(quotes)
             rank = min(int(heading["rank"] or len(heading["marks"] or heading["unspaced"])), _LOWEST_RANK - 1)
             if heading["indent"] not in ("", " "):  # In an outline, the indent outranks the marks.
                 rank += _LOWEST_RANK * len(heading["indent"])
             title = line[heading.end() :].rstrip("# ")
             self._heading(title, rank, "unspaced" if heading["unspaced"] else "marked")
-        elif callout := _CALLOUT.match(line):
+        elif callout:
             self._leave(quotes or 1)
             self._open("callout", callout[1] or callout[2], line[callout.end() :])
             if not following.strip():  # Its title is all that it has to say.
@@ -197,11 +201,11 @@ class Outline:
             opens_quote = quotes > self._quotes
             # Until a blank line, a quote runs on without its marks.
             self._leave(max(quotes, self._quotes) if self._runs_on else quotes)
-            underline = _UNDERLINE.fullmatch(following)
+            underline = _underline(following)
             if underline and _COULD_BE_A_TITLE.fullmatch(line) and "::" not in line:
                 self._heading(line, 1 if "=" in underline[1] else 2, "underlined")
             else:
-                if not self._labelled and (label := label_of(line, following)):
+                if is_marked and not self._labelled and (label := label_of(line, following)):
                     self._label(label, opens_quote)
                 self._text(line)
 
@@ -276,18 +280,19 @@ class Outline:
     def _text(self, text: str) -> None:
         if self._fences and text.lower().startswith("title:") and self._is_in_admonition():
             self._open("callout", "", text.partition(":")[2])
-        elif "|" in text and RULE.fullmatch(text):
+        elif "|" in text and "-" in text and RULE.fullmatch(text):
             # The head of a table is kept only if a row is.
             if self.lines and self.lines[-1].number == self._number - 1:
                 self._table_head = self.lines.pop()
-            self._keep(text)
+            if self.written and self.written[-1].number == self._number - 1:
+                self._keep(text)
         elif any(inline := read_inline(text, self._is_secret_key)):
             self.lines += [self._table_head] if self._table_head else []
             self.lines.append(Line(inline, self._number, self._line_scope, not self._runs_on))
             self._table_head = None
             if inline.text and not inline.fields:
                 self._keep(text)
-        elif "<" in text:
+        elif "<t" in text or "</t" in text or "</d" in text:
             self._keep(text)
 
     def _keep(self, text: str) -> None:
@@ -303,6 +308,22 @@ class Outline:
             inner.read(text, number)
             self.lines += inner.lines
             self.written += inner.written
+
+
+# Notes made from one template have most of their lines in common, so what is known of a line alone is cached.
+_underline = lru_cache(maxsize=4096)(_UNDERLINE.fullmatch)
+
+
+@lru_cache(maxsize=4096)
+def _quotes_in(line: str) -> tuple[int, int]:
+    """Returns how many quotes a line is in, and where their marks end."""
+    quoted = _QUOTES.match(line)
+    return (quoted[0].count(">"), quoted.end()) if quoted else (0, 0)
+
+
+@lru_cache(maxsize=4096)
+def _openings(line: str) -> tuple[re.Match[str] | None, ...]:
+    return tuple(pattern.match(line) for pattern in (_FENCE, _COLON_FENCE, _HEADING, _CALLOUT))
 
 
 def _margin(line: str) -> int:

@@ -9,6 +9,7 @@ from lore_engine.formats.chunks import cut
 from lore_engine.formats.notes.inline import is_picture, link_to
 from lore_engine.formats.notes.note import Field, Value, date_in
 from lore_engine.formats.notes.secrecy import key_audience, secrecy_under, strictest, undeclared_tier
+from lore_engine.formats.notes.structure.claims import varied
 from lore_engine.formats.notes.structure.relations import UNKNOWN_DATE
 from lore_engine.formats.notes.structure.words import is_blank
 from lore_engine.formats.secrecy.keys import within_json
@@ -80,7 +81,7 @@ class Properties:
             yield from self._passages(key, value, terms)
         else:
             if is_list and predicate not in (*EXISTENCE, OBSERVATION):
-                terms = replace(terms, listed=True)
+                terms = varied(terms, listed=True)
             yield Claim(self._id, predicate, text, "", "", terms, value.line)
 
     def _relations(self, relation: str, value: Value, meaning: KeySpec, terms: Terms) -> Iterator[Claim]:
@@ -90,7 +91,7 @@ class Properties:
             until = UNKNOWN_DATE if meaning.former else ""
             if not is_blank(name_in(other)):
                 yield Claim(
-                    subject, relation, target, "", until, replace(terms, relation=True), value.line, place
+                    subject, relation, target, "", until, varied(terms, relation=True), value.line, place
                 )
 
     def _passages(self, key: str, value: Value, terms: Terms) -> Iterator[Claim]:

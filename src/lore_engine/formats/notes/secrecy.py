@@ -37,6 +37,8 @@ _YES_OR_NO = ("true", "yes", "false", "no")
 
 
 def strictest(*audiences: Audience) -> Audience:
+    if not any(audiences):
+        return EVERYBODY
     both = Audience.strictest(audiences)
     return AUTHOR_ONLY if both >= AUTHOR_ONLY else both
 
@@ -99,6 +101,7 @@ class Secrecy:
             for kind, rules in self._spec.secret
         }
         self._of_name = lru_cache(maxsize=4096)(self._named)
+        self.of_key: KeyAudience = lru_cache(maxsize=4096)(self._of_key)
         self.of_column: KeyAudience = lru_cache(maxsize=4096)(self._of_column)
 
     def of_note(self, note: Note, problems: Problems, given: Sequence[Audience] = ()) -> Audience:
@@ -131,11 +134,12 @@ class Secrecy:
         return self._ruled("folders", name, path)
 
     def of_scope(self, scope: Scope) -> Audience:
-        if any(section.kind == "comment" for section in scope):
-            return AUTHOR_ONLY
-        return strictest(
-            *(one for section in scope for one in self._of_name(f"{section.kind}s", section.name))
-        )
+        found: list[Audience] = []
+        for section in scope:
+            if section.kind == "comment":
+                return AUTHOR_ONLY
+            found += self._of_name(f"{section.kind}s", section.name)
+        return strictest(*found)
 
     def of_heading(self, name: str) -> Audience:
         return strictest(*self._of_name("headings", name))
@@ -143,9 +147,12 @@ class Secrecy:
     def of_tag(self, tag: str) -> Audience:
         return strictest(*self._of_name("tags", tag))
 
-    def of_key(self, key: str) -> Audience:
+    def _of_key(self, key: str) -> Audience:
         ruled = self._of_name("keys", key)
         return AUTHOR_ONLY if means_to_hide(key) and not ruled else strictest(*ruled)
+
+    def of_field(self, key: str, scope: Scope) -> Audience:
+        return strictest(self.of_key(key), self.of_scope(scope))
 
     def _of_column(self, key: str) -> Audience:
         """Who may know what stands under a key in YAML, JSON or a table, where a misspelt mark is an error."""

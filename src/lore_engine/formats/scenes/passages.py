@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lore_engine.formats.notes.note import Note
 from lore_engine.formats.notes.outline import Line, Scope
-from lore_engine.formats.notes.reader import passages_in
+from lore_engine.formats.notes.passages import passages_in
 from lore_engine.formats.scenes.pieces import is_comment
 from lore_engine.model.claim import NOBODY, Claim, Terms, claim_keys
 from lore_engine.story.telling.starts import offset_of

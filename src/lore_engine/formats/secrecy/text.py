@@ -22,7 +22,7 @@ from lore_engine.model.secrecy import EVERYBODY, Audience
 from lore_engine.model.template import LOG_PREFIX
 
 _PUNCTUATION = re.compile(r"[%<>|{\[:\uff1a\n#–—-]")
-_PAIRED_MARK = re.compile(r"%%|<|\|\||\{\{|>!|\[!|\[[a-zA-Z]|:::|^#", re.MULTILINE)
+_PAIRED_MARK = re.compile(r"%%|<|\|\||\{\{|>!|\[!|(?<!\[)\[[a-zA-Z]|:::|^#", re.MULTILINE)
 _LABEL_END = re.compile(r"[:\uff1a\n]| [-–—] ")
 _RANK = re.compile(r"\APrivate(?= [-–—] )")
 _LEADING_PERCENT = re.compile(r"^%(?!%)", re.MULTILINE)

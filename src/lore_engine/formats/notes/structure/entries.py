@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from lore_engine.formats.notes.inline import plain, read_links, without_html, without_links, without_tags
@@ -66,12 +67,14 @@ class Entry(NamedTuple):
 def entries_of(note: Note, is_open: Callable[[Scope], bool] = lambda _scope: True) -> list[Entry]:
     """Returns a note's entries. Each scope is read apart, so hidden text changes no entry outside it."""
     titles = _Titles(note, is_open)
+    reader: _ScopeReader | None = None
     readers: dict[Scope, _ScopeReader] = {}
     entries: list[Entry] = []
     for line in note.written:
-        if len(line.text) > _LONGEST_LINE:
+        if len(line.text) > _LONGEST_LINE or (line.kind == "heading" and "[" not in line.text):
             continue
-        if (reader := readers.get(line.scope)) is None:
+        reader = reader if reader and reader.scope is line.scope else readers.get(line.scope)
+        if reader is None:
             form: Form = "box" if any(map(_is_box, line.scope)) else "line"
             reader = readers[line.scope] = _ScopeReader(line.scope, titles.over(line.scope), form)
             if line.scope and not line.scope[-1].title.text and (outer := readers.get(line.scope[:-1])):
@@ -80,15 +83,22 @@ def entries_of(note: Note, is_open: Callable[[Scope], bool] = lambda _scope: Tru
     return entries
 
 
+@lru_cache(maxsize=4096)
 def label_text(written: str) -> str:
     """Returns a label or a title without its emphasis, icons and colon."""
     return _AROUND.sub("", plain(_ICON.sub("", without_tags(without_html(read_links(written).text)))))
 
 
 def _is_box(section: Section) -> bool:
-    return section.kind == "callout" and bool(_BOX.search(section.name))
+    return section.kind == "callout" and _names_a_box(section.name)
 
 
+@lru_cache(maxsize=1024)
+def _names_a_box(name: str) -> bool:
+    return bool(_BOX.search(name))
+
+
+@lru_cache(maxsize=4096)
 def _title_of(written: str, is_lead: bool = False) -> Title:
     text, links = label_text(written), read_links(written).links
     is_a_link = len(links) == 1 and "#" not in written and not words_of(without_links(written))
@@ -100,8 +110,10 @@ class _Titles:
 
     def __init__(self, note: Note, is_open: Callable[[Scope], bool]) -> None:
         self._name, self._name_words = slug(note.name), frozenset(words_of(note.name)) - WORDS.fillers
-        self._written = {line.scope[-1]: line for line in note.written if line.kind == "heading"}
-        scopes = [line.scope for line in self._written.values()]
+        headings = [line for line in note.written if line.kind == "heading"]
+        self._written = {line.scope[-1]: line for line in headings if "[" in line.text}
+        self._titles: dict[Section, Title | None] = {}
+        scopes = [line.scope for line in headings]
         tops = [scope[0] for scope in scopes if len(scope) == 1 and is_open(scope)]
         firsts = [one for one in tops if one.rank == 1]
         self._own = {
@@ -109,16 +121,17 @@ class _Titles:
         }
         boxes = {
             one
-            for line in note.written
-            for place, one in enumerate(line.scope[:2])
-            if _is_box(one) and self._own.issuperset(line.scope[:place]) and is_open(line.scope[: place + 1])
+            for scope in {id(line.scope): line.scope for line in note.written}.values()
+            for place, one in enumerate(scope[:2])
+            if _is_box(one) and self._own.issuperset(scope[:place]) and is_open(scope[: place + 1])
         }
         if len(boxes) == 1:
             in_box = (scope[-1] for scope in scopes if scope[1:] and scope[-2] in boxes and is_open(scope))
             self._own |= {*boxes, *[one for one in in_box if one.rank < 3][:1]}
 
     def over(self, scope: Scope) -> tuple[Title, ...]:
-        return tuple(filter(None, map(self._title, scope)))
+        self._titles.update({one: self._title(one) for one in scope if one not in self._titles})
+        return tuple(filter(None, map(self._titles.get, scope)))
 
     def _title(self, section: Section) -> Title | None:
         if section.kind == "callout" and is_doubtful(section.name):

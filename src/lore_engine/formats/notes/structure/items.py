@@ -5,8 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lore_engine.formats.notes.inline import LINK, plain, read_links, without_html
-from lore_engine.formats.notes.structure.words import WORDS, has_any, is_blank, is_doubtful, words_of
-from lore_engine.formats.secrecy.marks import is_secret_label
+from lore_engine.formats.notes.structure.words import (
+    WORDS,
+    has_any,
+    has_only,
+    is_blank,
+    is_doubtful,
+    words_of,
+)
+from lore_engine.formats.secrecy.marks import has_secret_word
 from lore_engine.model.binding import Link
 
 # While a value is taken apart, one character of the private use area stands for each link.
@@ -36,6 +43,7 @@ _SPAN = re.compile(
 )
 _STILL = ("", "present", "now", "current", "today", "ongoing")
 _SECRETLY = frozenset(("secretly", "hidden", "covert", "covertly"))
+_BESIDE_A_MARK = frozenset(("in", "kept", "note", "info", "member", "membership", "agent", "ally", "leader"))
 _OPENING_WORDS = 3
 
 
@@ -49,7 +57,9 @@ class Item(NamedTuple):
 
     @property
     def is_secret(self) -> bool:
-        return any(is_secret_label(one) or has_any(one, _SECRETLY) for one in self.remarks)
+        """Whether a remark only marks it, as `secret member` does, unlike `secret meeting hall`."""
+        marks = (one for one in self.remarks if has_secret_word(one) or has_any(one, _SECRETLY))
+        return any("…" not in one and has_only(one, _SECRETLY | _BESIDE_A_MARK) for one in marks)
 
 
 def items_in(value: str, remarks: Sequence[str] = ()) -> list[Item]:

@@ -22,7 +22,7 @@ _ROSTERS = ("HAS_MEMBER", "EMPLOYS", "HOME_OF", "KNOWS")
 # These go with being on a roster, and are the only roles that a name in a group's or a place's note can have.
 _OFFICES = ("LED_BY", "RULED_BY", "FOUNDED_BY", "OWNED_BY", "HAS_CAPITAL")
 _STANCES = ("ALLIED_WITH", "ENEMY_OF", "RIVAL_OF", "FRIEND_OF")
-_KIN = ("PARENT_OF", "CHILD_OF", "SIBLING_OF")
+_BY_BIRTH = ("PARENT_OF", "SIBLING_OF")
 _RANKS = frozenset(("captain", "commander", "general", "chief", "head", "lord", "lady", "master", "boss"))
 _RELATIONSHIPS = frozenset(("relation", "relationship", "diplomacy", "connection", "tie", "bond", "politic"))
 _LARGEST_FIRST = (("Plane",), ("Continent",), ("Nation", "Kingdom", "Region"), ("Settlement",), ("Building",))
@@ -208,11 +208,12 @@ class RelationReader:
         subject: str = "",
     ) -> Iterator[Statement]:
         """Yields a statement with the dates that its remarks give, unless they put it in doubt."""
-        if _means(sense) in _KIN and any(has_any(remark, WORDS.not_by_birth) for remark in item.remarks):
+        relation = self.ontology.relation(sense.meaning.relation)[0]
+        if relation.name in _BY_BIRTH and any(has_any(remark, WORDS.not_by_birth) for remark in item.remarks):
             return
         start = end = ""
         # Beside a parent or a founder, two dates are those of a life.
-        if self.ontology.relation(sense.meaning.relation)[0].spec.needs_existence != "neither":
+        if relation.spec.needs_existence != "neither":
             start, end = span_in(item.remarks, self.is_date)
             pasts = [one for one in item.remarks if WORDS.former.intersection(words_of(one)[:1])]
             is_over |= sense.meaning.former or any(self._ends(one, sense, is_role) for one in pasts)

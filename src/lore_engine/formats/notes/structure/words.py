@@ -50,10 +50,12 @@ def is_among(word: str, words: frozenset[str]) -> bool:
     return not words.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es"), word[:-3] + "y"))
 
 
+@lru_cache(maxsize=8192)
 def has_any(text: str, words: frozenset[str]) -> bool:
     return any(word in words or word.removesuffix("s") in words for word in words_of(text))
 
 
+@lru_cache(maxsize=8192)
 def has_only(text: str, words: frozenset[str]) -> bool:
     """Whether a text has no words but these and fillers."""
     return all(word in WORDS.fillers or is_among(word, words) for word in words_of(text))

@@ -17,8 +17,8 @@ sections: >-
 fillers: >-
   a active additional all an associated basic best bitter close core current dm early elder eldest famous full gm good
   her his important its key known little local longtime main major minor my noteworthy notable of official older
-  oldest only other our primary principal private prominent recurring regional secondary secret senior significant
-  some spoiler supreme sworn the their true trusted twin younger youngest
+  oldest only other our primary principal private prominent recurring regional secondary secret secrets senior significant
+  some spoiler spoilers supreme sworn the their true trusted twin younger youngest
 
 # What is said under or beside these is not known to be so.
 doubts: >-

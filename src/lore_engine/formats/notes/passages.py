@@ -1,0 +1,65 @@
+"""Cuts the text of a note into passages, each with the scope that decides who may read it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lore_engine.formats.chunks import cut
+from lore_engine.formats.notes.inline import link_to
+from lore_engine.formats.notes.note import Note
+from lore_engine.formats.notes.outline import Line, Scope
+from lore_engine.model.claim import Passage
+from lore_engine.model.names import slug
+
+
+def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[tuple[Passage, int, Scope]]:
+    """Yields each passage with its line and scope. Text around a callout or comment is joined, to show no gap."""
+    by_scope: dict[Scope, list[Line]] = defaultdict(list)
+    for line in note.lines:
+        if line.inline.text:
+            by_scope[line.scope].append(line)
+        # An embed is a passage of its own, which is hidden with what it shows, and takes nothing along.
+        for target in line.inline.embeds:
+            text = f"See {link_to(target, folder).name}."
+            yield _passage(text, [target], line.scope, note, folder), line.number, line.scope
+    for scope, lines in by_scope.items():
+        for text, within, repeated in _chunks(lines, overlap):
+            targets = [target for line in within for target in line.inline.links]
+            first, last = within[0].number, within[-1].number
+            passage = _passage(text, targets, scope, note, folder)
+            yield (
+                passage._replace(lines=last - first + 1, rows=_rows(text, within), overlap=repeated),
+                first,
+                scope,
+            )
+
+
+def _rows(text: str, lines: Sequence[Line]) -> list[int]:
+    """Returns `Passage.rows`. The blank line between two paragraphs counts with the first."""
+    if text.count("\n") == lines[-1].number - lines[0].number:
+        return []
+    rows, following = [0], iter(lines[1:])
+    for row in text.split("\n")[1:]:
+        line = next(following, None) if row else None
+        rows.append(line.number - lines[0].number if line else rows[-1])
+    return rows
+
+
+def _chunks(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line], int]]:
+    """Yields each passage's text, lines and overlap. Each part of a cut line gets its links, as any may hide it."""
+    parts, starts = [], [0]
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        parts.append(line.inline.text + ("\n\n" if following and following.opens_paragraph else "\n"))
+        starts.append(starts[-1] + len(parts[-1]))
+    text, done = "".join(parts), 0
+    for start, end in cut(text, overlap=overlap):
+        within = lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
+        yield text[start:end].strip(), within, len(text[start:done].strip())
+        done = end
+
+
+def _passage(text: str, targets: Sequence[str], scope: Scope, note: Note, folder: str) -> Passage:
+    titles = [section.title for section in scope if section.title.text not in ("", text)]
+    headings = [title.text for title in titles if slug(title.text) != slug(note.name)]
+    targets = [*targets, *(target for title in titles for target in title.links)]
+    return Passage(text, headings, [link_to(target, folder).reference for target in targets])
