@@ -1,6 +1,5 @@
 """The rules hold on moments as on dates, and some are about moments themselves."""
 
-
 import pytest
 
 from lore_engine.checks import scope

@@ -1,6 +1,5 @@
 """Every rule has a world that breaks it, and a near miss that does not."""
 
-
 import re
 from typing import NamedTuple
 

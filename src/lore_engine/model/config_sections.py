@@ -130,7 +130,7 @@ class NotesSpec(Spec):
         default={}, description="The type of a note, or of those with a `key=value`, a #tag or a folder."
     )
     keys: dict[str, _Meanings] = Field(
-        default={}, description="What a key means. Of a list of meanings, the first whose `on` fits holds."
+        default={}, description="What a key means. Of a list of meanings, the first that fits holds."
     )
     secret: SecretSpec = Field(default=SecretSpec(), description="What is secret, besides the defaults.")
     default: Literal["public", "secret"] = Field(default="public", description="What other notes are.")

@@ -48,6 +48,10 @@ def label_meanings(label: str) -> Sequence[KeySpec]:
             return list(_specs(found, is_former))
         if word not in structure.WORDS.fillers or word == "other":
             break
+    if "and" in words:  # `Inns and Taverns` means what both of its parts do.
+        first, *others = map(label_meanings, " ".join(words).split(" and "))
+        if others and not is_former and all(other == first for other in others):
+            return first
     if any(norm(word) in WORDS.foreign for word in words):
         return ()
     kinds = [one for one in WORDS.labels if one.any_kind and is_plural and norm(words[-1]) in one.keys]

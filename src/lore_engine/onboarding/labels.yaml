@@ -39,6 +39,7 @@ labels:
   - {keys: [captain, commander, general, chief, head, lord, master], plural: true}
   - {keys: [member], plural: true, any_kind: true, means: [HAS_MEMBER], on: &groups [Faction, Lineage], to: [Person, Creature, Faction, Lineage]}
   - {keys: [member nation, member state, member faction, member house, member guild], means: [HAS_MEMBER], on: *groups, to: *groups}
+  - {keys: [npc, character, people, figure, person, occupant], means: [CONTAINS], on: [Building, Landmark], to: *people}
   - {keys: [npc, character, people, figure, person, personality, individual, people of note, person of note, citizen, local, townsfolk, resident, inhabitant, denizen], means: [HOME_OF], on: *places, to: *people}
   - {keys: [crew, roster, hierarchy, inner circle, personnel, staff, rank, rank and file, membership, npc, character, people, figure, individual, follower, clergy, family member, party member, player character, pc, second in command, deputy, lieutenant, first mate, quartermaster, treasurer, spymaster], means: [HAS_MEMBER], on: *groups, to: *people}
   - {keys: [player character, pc, player, party member], means: [HAD_PARTICIPANT], on: [Event], to: *people}
@@ -63,17 +64,18 @@ labels:
 
   # Between people
   - {keys: [contact, acquaintance, associate, companion, colleague, friends and family, family and friends], means: [KNOWS], on: *beings, to: *beings}
-  - {keys: [allied faction, ally faction, alliance, friends and allies, allies and friends], means: [ALLIED_WITH], on: &powers [Person, Creature, Faction, Lineage, Settlement, Kingdom], to: *powers}
+  - {keys: [allied, allied faction, ally faction, alliance, friends and allies, allies and friends], means: [ALLIED_WITH], on: &powers [Person, Creature, Faction, Lineage, Settlement, Kingdom], to: *powers}
   - {keys: [rival faction, rivalry, competitor], means: [RIVAL_OF]}
-  - {keys: [enemy faction, adversary, archenemy, arch enemy, hostile to, opposed by, enemies and rivals, rivals and enemies], means: [ENEMY_OF]}
+  - {keys: [hostile, enemy faction, adversary, archenemy, arch enemy, hostile to, opposed by, enemies and rivals, rivals and enemies], means: [ENEMY_OF]}
+  - {keys: [at war], means: [AT_WAR_WITH]}
   - {keys: [parent], means: [CHILD_OF], on: *beings, to: *beings}
   - {keys: [adoptive father, adoptive mother, adoptive parent, foster father, foster mother], means: [ADOPTED_BY]}
   - {keys: [adopted son, adopted daughter, adopted child], means: [ADOPTIVE_PARENT_OF]}
   - {keys: [ward], means: [GUARDIAN_OF], on: *beings, to: *beings}
-  - {keys: [married], means: [SPOUSE_OF]}
+  - {keys: [married, married to], means: [SPOUSE_OF]}
   - {keys: [girlfriend, boyfriend], means: [LOVER_OF]}
   - {keys: [heir apparent], means: [HAS_HEIR], to: *beings}
-  - {keys: [boss, workplace, works at], means: [EMPLOYED_BY], on: *beings}
+  - {keys: [boss, workplace, works at, works for], means: [EMPLOYED_BY], on: *beings}
   - {keys: [servant, minion, henchman, henchmen, subordinate, underling, squire], means: [SERVED_BY], on: *beings, to: *beings}
   - {keys: [answers to, serves, loyal to, sworn to], means: [SERVES]}
   - {keys: [owns, holding], means: [OWNS], to: [Location, Item]}

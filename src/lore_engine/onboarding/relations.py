@@ -104,7 +104,8 @@ class TextRelations:
             )
             in_folders = folder_statements(note.path, reader, neighbours.note_of)
             for said in (*in_folders, *reader.statements(note.entries)):
-                self._note(said.sense, note.path)
+                for sense in (said.sense, *said.under):
+                    self._note(sense, note.path)
         reader = RelationReader(
             "", "", ONTOLOGY, arrow_meanings, partial(neighbours.type_of, folder=""), bool
         )

@@ -74,7 +74,28 @@ CASES = [
     ),
     ("Pim", "**Children:** [[Odo]] (790-801), [[Wren]] (adopted)", "Pim PARENT_OF Odo"),
     ("Pim", "**Location:** [[Tallow Inn]] in [[Eelby]]", "Pim LOCATED_IN Tallow Inn"),
+    (
+        "Pim",
+        "## Ties\n- Member of [[Tidewatch]]\n- Son of [[Odo]]\n- Not a friend of [[Ur]]",
+        "Pim MEMBER_OF Tidewatch; Odo PARENT_OF Pim",
+    ),
+    (
+        "Pim",
+        "## Allies & enemies\n- [[Gil]] the Bold (uncle)\n- [[Ur]], his rival\n- [[Ash]]",
+        "Gil UNCLE_OF Pim; Pim RIVAL_OF Ur",
+    ),
+    ("Pim", "**Parents:** [[Gil]] (father) †", "Gil PARENT_OF Pim"),
     # Headings
+    (
+        "Carrow",
+        "## Borders\n- **North:** [[Dunmere]]\n## Inns & taverns\n- [[Tallow Inn]]",
+        "Carrow BORDERS Dunmere; Tallow Inn LOCATED_IN Carrow",
+    ),
+    (
+        "Tidewatch",
+        "## Diplomacy\n| Faction | Standing |\n|-|-|\n| [[Red Oars]] | Hostile |",
+        "Red Oars ENEMY_OF Tidewatch",
+    ),
     (
         "Tidewatch",
         "## Members\n- [[Pim]]\n## Allies\n[[Red Oars]]",

@@ -23,6 +23,9 @@ _LABELLED = re.compile(
     r"[^\w\[*]{0,4}(?::\w+: )?(?:\*\*\*?(?P<bold>[^*\[\]]{1,50}?)(?::\*\*\*?|\*\*\*? ?(?::| [-–—] | (?=\[\[)))"
     r"|[*_]?(?P<bare>[^\W_][^:*\[\]|.!?\"“]{0,40}?)[*_]?:[*_]?(?=\s|\[|$))(?P<value>.*)"
 )
+_PHRASE = re.compile(
+    r"\**(?P<bold>)(?P<bare>[A-Z][a-z]+(?: [a-z]+)? (?:of|by|in|to|with|for))\** (?P<value>(?:the )?\[.*)"
+)
 _NEXT_LABEL = re.compile(r"(?:<br ?/?>|[ ·•|;,])+(?=\*\*[^*\[\]]{1,40}(?::\*\*|\*\*:))")
 _ALL_BOLD = re.compile(r"\W{0,4}\*\*[^*]+\*\*+")
 _CODE_FIELD = re.compile(r"(\w[\w -]{0,30}): +([^|>{&*].*?)(?: +#.*)?")
@@ -220,6 +223,8 @@ class _ScopeReader:
                 for part in _NEXT_LABEL.split(text):
                     if one := _LABELLED.fullmatch(part):
                         yield from self._labelled(one, line.number, over)
+            elif phrase := _PHRASE.fullmatch(text):
+                yield from self._labelled(phrase, line.number, over)
             elif is_listed:
                 yield Entry("", text, line.number, self.scope, over, self.form)
             if is_listed:

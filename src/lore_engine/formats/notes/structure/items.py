@@ -28,7 +28,9 @@ _ITEM = re.compile(
 )
 _NEXT = re.compile(r"(?:[,/&·•+|]|and\b|(?=\s*[\U000f0000-\U000f03e7]))(?: *and\b)?")
 _DESCRIPTION = re.compile(
-    rf"[.!]?$|(?:[-–—:,→]+|and\b|(?=(?:in|of|at) +(?:the )?{_HELD}|since |until |from \d))(.*)"
+    rf"[^\w?~\U000f0000-\U000f03e7]*$|(?:[-–—:,→]+|and\b"
+    r"|the (?=[A-Z]\w+(?: [A-Z]\w+)?(?:$| *[-–—:,(]))"
+    rf"|(?=(?:in|of|at) +(?:the )?{_HELD}|since |until |from \d))(.*)"
 )
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _PARTS = re.compile(r"[,;/]| [-–—] (?=[^\W\d])(?!present|now)| and |\. ")
@@ -82,8 +84,13 @@ def items_in(value: str, remarks: Sequence[str] = ()) -> list[Item]:
     return [
         item._replace(remarks=(*item.remarks, *beside))
         for item in items
-        if not (is_blank(Link(item.target).name) or any(map(is_doubtful, (*item.remarks, *beside))))
+        if not (is_blank(Link(item.target).name) or any(map(_casts_doubt, (*item.remarks, *beside))))
     ]
+
+
+def _casts_doubt(remark: str) -> bool:
+    """Whether a remark doubts its item. Further into a description, a word such as `dream` is about something else."""
+    return is_doubtful(" ".join(remark.split()[:2]) if "…" in remark else remark)
 
 
 def _linked(text: str, targets: Sequence[str]) -> Iterator[Item]:

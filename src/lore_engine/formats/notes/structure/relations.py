@@ -25,10 +25,9 @@ _STANCES = ("ALLIED_WITH", "ENEMY_OF", "RIVAL_OF", "FRIEND_OF")
 _BY_BIRTH = ("PARENT_OF", "SIBLING_OF")
 _RANKS = frozenset(("captain", "commander", "general", "chief", "head", "lord", "lady", "master", "boss"))
 _RELATIONSHIPS = frozenset(("relation", "relationship", "diplomacy", "connection", "tie", "bond", "politic"))
+_COMPANY = frozenset(("family", "friend", "ally", "enemy", "rival", "people", "npc"))
 _LARGEST_FIRST = (("Plane",), ("Continent",), ("Nation", "Kingdom", "Region"), ("Settlement",), ("Building",))
-_NOT_TITLES = frozenset(
-    ("enemy", "enemie", "rival", "prisoner", "captive", "guest", "client", "victim", "ally")
-)
+_NOT_TITLES = frozenset(("enemy", "rival", "prisoner", "captive", "guest", "client", "victim", "ally"))
 
 
 class Sense(NamedTuple):
@@ -51,6 +50,8 @@ class Statement(NamedTuple):
     scope: Scope = ()
     valid_from: str = ""
     valid_until: str = ""
+    under: Sequence[Sense] = ()
+    """For a role in brackets: the keys that it stands under, without which it would not be read."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ class RelationReader:
             if entry.label and entry.over and entry.over[-1].link:
                 yield from self._about_another(entry)
             elif (context := self._context(entry)) is not None:
-                yield from self._about_note(entry, *context)
+                is_a_bearing = has_any(entry.label, WORDS.compass) and has_only(entry.label, WORDS.compass)
+                yield from self._about_note(entry._replace(label="") if is_a_bearing else entry, *context)
 
     def sense(self, key: str, subject_type: str, target_type: str) -> Sense | None:
         """Returns the first of a key's meanings that is a relation which the two types can have."""
@@ -92,6 +94,10 @@ class RelationReader:
             return False
         wanted = relation.spec.subjects, relation.spec.objects
         return all(self.ontology.fits([end], types) for end, types in zip(ends, wanted, strict=True))
+
+    @property
+    def _is_a_being(self) -> bool:
+        return any(self.ontology.is_a(self.note_type, kind) for kind in ("Person", "Creature"))
 
     def _size(self, type_name: str) -> int:
         kinds = self.ontology.ancestry(type_name)
@@ -129,7 +135,8 @@ class RelationReader:
 
     def _about_note(self, entry: Entry, heading: str, is_former: bool) -> Iterator[Statement]:
         is_relationships = has_any(heading, _RELATIONSHIPS)
-        if not (self.meanings(entry.label) or self.meanings(heading) or is_relationships):
+        has_roles = is_relationships or (self._is_a_being and has_any(heading, _COMPANY))
+        if not (self.meanings(entry.label) or self.meanings(heading) or has_roles):
             return
         for item, target_type in self._items(entry, self.name):
             listed = self.sense(heading, self.note_type, target_type)
@@ -142,9 +149,7 @@ class RelationReader:
                 listed = None
             senses = list(filter(None, (own, listed)))
             roles = (
-                list(self._roles(item, target_type, senses, is_relationships))
-                if senses or not entry.label
-                else []
+                list(self._roles(item, target_type, senses, has_roles)) if senses or not entry.label else []
             )
             is_over = (
                 is_former or bool(listed and listed.meaning.former) or has_any(entry.label, WORDS.former)
@@ -153,7 +158,8 @@ class RelationReader:
                 if all(self._go_together(sense, role) for role in roles):
                     yield from self._dated(sense, item, entry, is_over)
             for role in roles:
-                yield from self._dated(role, item, entry, is_over and _means(role) in _OFFICES, is_role=True)
+                stated = self._dated(role, item, entry, is_over and _means(role) in _OFFICES, is_role=True)
+                yield from (one._replace(under=senses) for one in stated)
 
     def _items(self, entry: Entry, subject: str) -> Iterator[tuple[Item, str]]:
         """Yields what an entry names, with its type. A name that is not linked must be that of a typed note."""
@@ -177,11 +183,10 @@ class RelationReader:
 
     def _roles(self, item: Item, target_type: str, senses: Sequence[Sense], is_free: bool) -> Iterator[Sense]:
         """Yields the meanings of an item's remarks, such as `son`."""
-        is_a_being = any(self.ontology.is_a(self.note_type, kind) for kind in ("Person", "Creature"))
         if not (senses or is_free):
             return
         for remark in item.remarks:
-            if any(_means(sense) == "MEMBER_OF" for sense in senses) and is_a_being:
+            if any(_means(sense) == "MEMBER_OF" for sense in senses) and self._is_a_being:
                 office = self.sense(remark, target_type or "Faction", self.note_type)
                 if office and _means(office) in _OFFICES and not has_any(remark, _RANKS):
                     yield office._replace(is_turned=True)
@@ -189,7 +194,7 @@ class RelationReader:
             role = self.sense(remark, self.note_type, target_type)
             is_office = _means(role) in _OFFICES
             if role and (
-                not is_office if is_a_being else is_free or (is_office and not has_any(remark, _RANKS))
+                not is_office if self._is_a_being else is_free or (is_office and not has_any(remark, _RANKS))
             ):
                 yield role
 

@@ -48,7 +48,7 @@ class Table:
             yield from self._read_html(text, line, is_boxed)
         elif RULE.fullmatch(text):
             self._head = self._previous[0]
-            if is_boxed and _is_first_pair(self._head):
+            if _is_first_pair(self._head) and (is_boxed or self._head[1][0].isdigit()):
                 yield Cell(self._head[0], self._head[1], self._previous[1])
         else:
             cells = [cell.strip() for cell in _CELL.findall(text.removeprefix("|").removesuffix("|"))[:-1]]
@@ -116,6 +116,7 @@ def _remarks(cells: Sequence[tuple[str, str]]) -> Iterator[str]:
         if len(words) == 1 and words[0] in _DATE_COLUMNS:
             yield f"{_DATE_COLUMNS[words[0]]} {cell}"
         elif has_any(label, _REMARK_COLUMNS):
-            yield " ".join(cell.split()[:3])
+            opening = re.split(r"[,;.]", cell)[0].split()
+            yield " ".join(opening if len(opening) <= 3 else [*opening[:3], "…"])
         elif not has_any(label, _LIFE_COLUMNS):
             yield cell

@@ -27,6 +27,7 @@ class Words(NamedTuple):
     not_by_birth: frozenset[str]
     titles: frozenset[str]
     prepositions: frozenset[str]
+    compass: frozenset[str]
     outside: frozenset[str]
     kinds: frozenset[str]
     overviews: frozenset[str]
@@ -52,7 +53,10 @@ def is_among(word: str, words: frozenset[str]) -> bool:
 
 @lru_cache(maxsize=8192)
 def has_any(text: str, words: frozenset[str]) -> bool:
-    return any(word in words or word.removesuffix("s") in words for word in words_of(text))
+    return any(
+        not words.isdisjoint((word, word.removesuffix("s"), word.replace("ies", "y")))
+        for word in words_of(text)
+    )
 
 
 @lru_cache(maxsize=8192)

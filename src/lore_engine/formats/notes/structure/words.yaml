@@ -48,6 +48,8 @@ titles: >-
 # A label that ends in one of these is a phrase, and no one's title.
 prepositions: against at by for from in into near of on over to under with
 
+compass: east north northeast northwest south southeast southwest west
+
 # A folder with one of these in its name holds places that are outside the place above it.
 outside: adjacent around beyond bordering distant foreign near nearby neighbor neighboring neighbour neighbouring outside
   related surrounding
