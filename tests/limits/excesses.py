@@ -151,6 +151,7 @@ EXCESSES = {
     "YAML or JSON": huge("a.yaml"),
     "A note or chapter": huge("a.md"),
     "CSV or TSV": huge("a.csv"),
+    "A canvas": huge("a.canvas"),
     "A workbook": huge("a.xlsx"),
     "A workbook, unpacked": file("a.xlsx", zip_bomb),
     "GEDCOM": huge("a.ged"),
@@ -190,6 +191,7 @@ EXCESSES = {
     "The text of a CEL expression": template(f"rules: [{{id: a, check: {'true && ' * 10_000}true}}]"),
     "A name or query in a call": call("lookup", lambda: {"query": "a " * 10**6}),
     "A property's new value in a call": call("amend_fact", lambda: {"id": "a", "value": "a" * 10**7}),
+    "Cards or arrows on a canvas": file("a.canvas", lambda: json.dumps({"nodes": [{"id": "a"}] * 100_000})),
     "Cells in a workbook": file("a.xlsx", wide_workbook),
     "Partners in a GEDCOM family": file(
         "a.ged",

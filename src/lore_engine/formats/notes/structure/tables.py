@@ -10,6 +10,7 @@ from lore_engine.formats.notes.structure.words import WORDS, has_any, has_only, 
 _CELL = re.compile(r"((?:\[\[[^\[\]]*\]\]|\\\||[^|])*+)(?:\||$)")
 _LINKS = re.compile(r"\[\[[^\[\]]*\]\]|\\\|")
 _TAG = re.compile(r"<(/?)(table|tr|td|th|dt|dd)\b[^<>]*>", re.IGNORECASE)
+_LONGEST_CELL = 2000
 _DATE_COLUMNS = {"from": "from", "joined": "from", "since": "from", "start": "from"}
 _DATE_COLUMNS |= {"to": "until", "until": "until", "left": "until", "end": "until"}
 _LIFE_COLUMNS = frozenset(("age", "born", "life", "lifespan", "lived", "level", "page"))
@@ -58,7 +59,7 @@ class Table:
     def _read_html(self, text: str, line: int, is_boxed: bool) -> Iterator[Cell]:
         parts = _TAG.split(text)
         if self._html:
-            self._html[-1] += f" {parts[0]}"
+            self._html[-1] = f"{self._html[-1]} {parts[0]}"[:_LONGEST_CELL]
         for closes, tag, content in zip(parts[1::3], map(str.lower, parts[2::3]), parts[3::3], strict=True):
             if tag in ("tr", "table") or (tag, closes) in (("dt", ""), ("dd", "/")):
                 cells, self._html = [cell.strip() for cell in self._html or ()], None
@@ -68,7 +69,8 @@ class Table:
                     yield from self._row(cells, self._html_line, is_boxed)
                 self._html_is_head = True
             if not closes and tag not in ("tr", "table"):
-                self._html, self._html_line = [*(self._html or ()), content], line
+                self._html, self._html_line = self._html or [], line
+                self._html.append(content)
                 self._html_is_head &= tag == "th"
 
     def _row(self, cells: Sequence[str], line: int, is_boxed: bool) -> Iterator[Cell]:
