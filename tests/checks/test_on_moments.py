@@ -1,5 +1,7 @@
 """The rules hold on moments as on dates, and some are about moments themselves."""
 
+# ruff: noqa: E501
+
 import pytest
 
 from lore_engine.checks import scope

@@ -1,5 +1,7 @@
 """Every rule has a world that breaks it, and a near miss that does not."""
 
+# ruff: noqa: E501
+
 import re
 from typing import NamedTuple
 

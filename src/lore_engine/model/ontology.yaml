@@ -80,7 +80,7 @@ relations:
   KNOWS: {from: *being, inverse: KNOWN_TO, needs_existence: subject}
   MENTOR_OF: {from: *being, to: *being, inverse: STUDENT_OF, needs_existence: true}
   SERVES: {from: *actor, inverse: SERVED_BY, needs_existence: true}
-  EMPLOYS: {from: *actor, to: *actor, inverse: EMPLOYED_BY, needs_existence: true}
+  EMPLOYS: {from: [Person, Creature, Faction, Lineage, Kingdom, Settlement, Culture, Species, Building, Vehicle], to: *actor, inverse: EMPLOYED_BY, needs_existence: true}
   OWES: {from: *actor, to: *actor, inverse: OWED_BY, needs_existence: subject}
   SPIES_ON: {from: *actor, inverse: SPIED_ON_BY, needs_existence: true}
   IMPRISONED: {from: *actor, to: *being, inverse: IMPRISONED_BY, needs_existence: true}

@@ -41,6 +41,7 @@ labels:
   - {keys: [member nation, member state, member faction, member house, member guild], means: [HAS_MEMBER], on: *groups, to: *groups}
   - {keys: [npc, character, people, figure, person, occupant], means: [CONTAINS], on: [Building, Landmark], to: *people}
   - {keys: [npc, character, people, figure, person, personality, individual, people of note, person of note, citizen, local, townsfolk, resident, inhabitant, denizen], means: [HOME_OF], on: *places, to: *people}
+  - {keys: [associated npc, associated character, associated people], on: *groups}
   - {keys: [crew, roster, hierarchy, inner circle, personnel, staff, rank, rank and file, membership, npc, character, people, figure, individual, follower, clergy, family member, party member, player character, pc, second in command, deputy, lieutenant, first mate, quartermaster, treasurer, spymaster], means: [HAS_MEMBER], on: *groups, to: *people}
   - {keys: [player character, pc, player, party member], means: [HAD_PARTICIPANT], on: [Event], to: *people}
   - {keys: [player character, pc, party member], plural: true, means: [HAS_MEMBER], on: [Untyped, Concept, Setting], to: *people}

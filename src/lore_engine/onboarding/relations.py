@@ -111,8 +111,8 @@ class TextRelations:
         )
         for path in (path for path in scan.files if format_of(path) is CANVAS):
             for arrow in arrows_in(text_at(scan.root, path, CANVAS.largest), Problems(path)).arrows:
-                if said := directed(arrow, reader):
-                    self._note(said.sense, path)
+                if stated := directed(arrow, reader):
+                    self._note(stated.sense, path)
 
     def chosen(self, key: str) -> Chosen:
         return {owner: sorted(used, key=used.__getitem__) for owner, used in self._used[snake(key)].items()}

@@ -86,6 +86,7 @@ CASES = [
     ),
     ("Pim", "**Parents:** [[Gil]] (father) †", "Gil PARENT_OF Pim"),
     # Headings
+    ("Tallow Inn", "## Inn: Tallow Inn\n### Staff\n- [[Pim]], the cook", "Tallow Inn EMPLOYS Pim"),
     (
         "Carrow",
         "## Borders\n- **North:** [[Dunmere]]\n## Inns & taverns\n- [[Tallow Inn]]",

@@ -144,7 +144,9 @@ class _Titles:
         written = self._written.get(section)
         title = _title_of(written.text if written else section.title.text)
         is_named = not self._name_words.isdisjoint(words_of(title.text))
-        if slug(title.text) == self._name or (is_named and has_only(title.text, self._name_words)):
+        if slug(title.text.rpartition(": ")[2]) == self._name or (
+            is_named and has_only(title.text, self._name_words)
+        ):
             return None
         if section in self._own and not title.is_section:
             # A lone `# Members` or `# Rumours` is a heading like any other, but it hides no label.

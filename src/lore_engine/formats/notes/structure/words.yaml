@@ -42,7 +42,7 @@ not_by_birth: adopted adoptive blood foster god godchild goddaughter godfather g
 titles: >-
   abbess abbot admiral archmage baron baroness bishop brother captain chancellor chief commander count countess dame
   doctor dr duchess duke earl elder emperor empress father general governor guildmaster high house jarl king lady
-  lieutenant lord madam magister marshal master mayor mistress mother mr mrs navy priest priestess prince princess
+  lieutenant lord madam magister marshal master mayor mistress mother mr mrs priest priestess prince princess
   professor queen royal saint ser sergeant sir sister the warden
 
 # A label that ends in one of these is a phrase, and no one's title.
