@@ -190,11 +190,11 @@ def test_the_future_and_the_secret_change_nothing_for_players(start):
     hidden = (
         "| 900 | The dam bursts |\n| 413 | [[Moth]] digs a dam |\n",
         "- 901: The dam\n  - bursts\n",
-        "## GM notes\n- 700: A dam\n## 2 Thaw 902\nNo dam.\n",
+        "## GM notes\n- 700: A dam\n## 2 Thaw 902\nNo dam.\n\nruler:: [[Eel]]\n\nstate:: wet\n",
         "+ 903\n+ Dam\n+ Gone\n",
     )
     desk.write({"History.md": history(*hidden)})
-    assert (answers(), len(before[0]["events"]), len(timeline(desk))) == (before, 3, 9)
+    assert (answers(), len(before[0]["events"]), len(timeline(desk))) == (before, 3, 11)
 
 
 def test_an_event_is_in_the_timeline_of_those_it_tells_of(start):

@@ -77,7 +77,9 @@ CAMPAIGN = calendar() | {
         date="2024-03-02",
         location=["[[Eelby]]", "[[Orr]]"],
     ),
-    "Sessions/Session 10 - Ferry.md": note("We pay [[Pim]].", **{"fc-date": "0812-02-08"}),
+    "Sessions/Session 10 - Ferry.md": note(
+        "« [[Session 7]] | [[Session 12 Plan]] »\n\nWe pay [[Pim]].", **{"fc-date": "0812-02-08"}
+    ),
     "Sessions/Session 12 Plan.md": note("[[Pim]] drowns with a canary.", **{"fc-date": 900}),
     "People/Pim.md": "Rows.\n## [[Session 7#4 Bloom 812|4 Bloom 812]]\nSold us a map.",
     "Places/Eelby.md": "As in [[Session 10]].",

@@ -112,7 +112,8 @@ class _KeyReader:
             values, saying = self._saying(meaning, uses) if norm(key).endswith(meaning.keys) else ([], [])
             if values:
                 status = next(word for word, ending in ENDINGS.items() if ending == meaning.property).title()
-                kept = {value: {key: value} if is_status_key(key) else {STATUS: status} for value in values}
+                own = snake(key) if all(field.label_form for _, field in uses) else key
+                kept = {value: {own: value} if is_status_key(key) else {STATUS: status} for value in values}
                 said = {value: {meaning.property: "unknown"} | kept[value] for value in values}
                 meanings.append({"values": said, "on": _one_or_list(meaning.on)})
                 ended += saying

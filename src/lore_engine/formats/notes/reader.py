@@ -18,7 +18,7 @@ from lore_engine.formats.notes.secrecy import secrecy_under
 from lore_engine.formats.notes.structure.claims import claim_of, relation_reader, varied
 from lore_engine.formats.notes.structure.folders import folder_statements
 from lore_engine.formats.notes.timelines.blocks import as_lists
-from lore_engine.formats.notes.timelines.passages import dated_runs
+from lore_engine.formats.notes.timelines.passages import dated_alike, dated_runs
 from lore_engine.formats.text import open_text
 from lore_engine.model.claim import ID, NAME, PATH, TYPE, Batch, Claim, Terms
 from lore_engine.model.config import Config
@@ -81,8 +81,9 @@ class _Reader:
         note_type, audience = self._fields.type(), self._secrecy.of_note(note, self._problems)
         self._context.neighbours.sorts[self._path] = Sort(note_type, not (audience or self._context.kept_for))
         self._secrecy.warn_of_titles(note, audience, self._problems)
-        yield from self.entity(note_type, audience, is_dated)
-        for date, lines in dated_runs(note, text, blocks, self._calendar) if is_dated else [("", note.lines)]:
+        runs = list(dated_runs(note, text, blocks, self._calendar)) if is_dated else [("", note.lines)]
+        yield from dated_alike(self.entity(note_type, audience, is_dated), runs)
+        for date, lines in runs:
             for passage, line, scope in passages_in(note._replace(lines=lines), self._folder):
                 terms = self._terms_in(scope)
                 yield (

@@ -24,6 +24,7 @@ _NUMBER = re.compile(NUMBER, re.IGNORECASE)
 _NUMBER_KEY = re.compile(r"(?:session|episode)(?:_?(?:number|num|no|nr|#))?|game_?num(?:ber)?")
 _LAST_NUMBER = re.compile(r"(?<!\d)[ _#-](\d{1,3}[a-z]?)$")
 _NO_TITLE = re.compile(r"notes?|log|recap|summary|journal")
+_ARROWS = re.compile(r"[\s|<>«»←→⬅➡◀▶\ufe0f/·•-]+")
 _NAVIGATION = re.compile(
     r"(?:\W|sessions?|none)*+(?:prev(?:ious)?|next|last|back)(?:\W|prev(?:ious)?|next|sessions?|none|index|home|up)*+",
     re.IGNORECASE,
@@ -75,8 +76,11 @@ def without_navigation(note: Note) -> Note:
         for link in line.inline.links:
             rest = rest.replace(name_of(link), "")
         is_row = "|" in line.inline.text
-        if _NAVIGATION.fullmatch(rest) and (line.inline.links or is_row):
-            head = line.number if is_row else 0
+        leads_on = bool(line.inline.links) and all("session" in link.lower() for link in line.inline.links)
+        if (_NAVIGATION.fullmatch(rest) and (line.inline.links or is_row)) or (
+            leads_on and _ARROWS.fullmatch(rest)
+        ):
+            head = 0 if line.inline.links else line.number
         elif not (is_row and head and line.number <= head + 2):
             continue
         left_out.add(line.number)
