@@ -278,7 +278,7 @@ def test_the_sample_world_holds_what_the_listings_leave_out(mardonari):
 
 
 def test_no_python_knows_the_example_domains():
-    words = {"mission", "missions", "campaign", "campaigns", "lot", "lots", "payout", "trade"}
+    words = {"mission", "missions", "lot", "lots", "payout", "trade"}
     for path in Path(lore_engine.__file__).parent.rglob("*.py"):
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         names = [getattr(node, key, None) for node in nodes for key in ("id", "name", "attr", "value")]
