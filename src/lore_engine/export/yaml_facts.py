@@ -82,9 +82,9 @@ def exported_facts(contents: ExportContents, view: View, facts: Sequence[Fact]) 
             worded = [
                 (claim, genders) for claim in fact.claims if any(genders := read_detail(claim.detail).genders)
             ]
-            for claim, genders in sorted(worded, key=lambda one: (one[1], one[0].subject)) or [
-                (fact.claims[0], ())
-            ]:
+            if all(claim.subject != fact.subject for claim, _ in worded):  # The copy must face the same way.
+                worded.append((fact.claims[0], ()))
+            for claim, genders in sorted(worded, key=lambda one: (one[1], one[0].subject)):
                 yield ExportedFact(fact, claim, detail._replace(genders=genders), _terms(fact, claim, detail))
         return
     cited = view.citations([claim.id for fact in facts for claim in fact.claims])
