@@ -11,6 +11,7 @@ import anyio
 
 import lore_engine
 from benchmarks import (
+    books,
     browsing,
     calling,
     exporting,
@@ -58,6 +59,7 @@ def main() -> None:
     }
     real: dict[str, Callable[[Path], Iterable[Result]]] = {
         "vault": partial(vault.measure, vault=options.vault),
+        "books": partial(books.measure, novel=options.novel),
         "recall": partial(searching.recall, novel=options.novel),
     }
     parts = [*generated, *real, "story"]

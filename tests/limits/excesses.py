@@ -11,10 +11,12 @@ from functools import reduce
 from zipfile import ZipFile
 
 from lore_engine import LoreError, World
+from tests.formats.books.making import docx, zipped
 
 HUGE = 2**32
 PNG = b"\x89PNG\r\n\x1a\n"
 LORE = (sys.executable, "-m", "lore_engine")
+BOOK = {"lore.yaml": "chapters: [a.docx]"}
 TEMPLATE = "template: ship\nfields: [{name: crew, type: list}]\nrelations: [{name: OWES}]\n"
 
 
@@ -72,10 +74,19 @@ def vast_picture():
     return PNG + chunk(b"IHDR", struct.pack(">IIBBBBB", 50_000, 50_000, 8, 2, 0, 0, 0)) + chunk(b"IDAT", b"")
 
 
-def zip_bomb():
+def book(content):
+    return lambda root: told(root, BOOK | {"a.docx": content()})
+
+
+def xml_laughs():
+    levels = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(12))
+    return docx("<w:p>&a12;</w:p>", prolog=f'<!DOCTYPE d [<!ENTITY a0 "ha">{levels}]>')
+
+
+def zip_bomb(size=2**30):
     with ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr("xl/workbook.xml", "")
-        archive.infolist()[0].file_size = 2**30
+        archive.infolist()[0].file_size = size
     return data.getvalue()
 
 
@@ -154,6 +165,10 @@ EXCESSES = {
     "A canvas": huge("a.canvas"),
     "A workbook": huge("a.xlsx"),
     "A workbook, unpacked": file("a.xlsx", zip_bomb),
+    "A Word file, an EPUB, or a project's texts": huge("a.docx", beside=BOOK),
+    "A book, unpacked": book(zip_bomb),
+    "A book's XML, HTML and RTF": book(lambda: zip_bomb(2**28)),
+    "A book's words": book(lambda: docx(*["a" * 2**20] * 40)),
     "GEDCOM": huge("a.ged"),
     "A memory file in `.jsonl`": huge("a.jsonl"),
     "A character card": huge("a.png", PNG + chunk(b"tEXt", b"chara\0e30=")),
@@ -171,6 +186,7 @@ EXCESSES = {
     "Headings, callouts and comments": file(
         "a.md", lambda: "".join(f"{'>' * n} [!a]\n" for n in range(1000))
     ),
+    "A book's XML": book(lambda: docx("<w:sdt>" * 10**5 + "</w:sdt>" * 10**5)),
     "A CEL expression": template(f"rules: [{{id: a, check: '{'(' * 900}true{')' * 900}'}}]"),
     "The items of a write": call("record_facts", lambda: {"entities": [nested(10_000)]}),
     "`metadata` in a memory": call(
@@ -183,6 +199,7 @@ EXCESSES = {
     "GEDCOM's shared notes": file(
         "a.ged", lambda: f"0 @N@ NOTE {'word ' * 10**5}\n" + numbered("0 @I<n>@ INDI\n1 NOTE @N@\n", 10_000)
     ),
+    "XML entities that a book declares": book(xml_laughs),
     "A name, id, type or reference": file("a.yaml", lambda: f"entities: [{'a' * 10**6}]"),
     "A date": file("a.yaml", lambda: f"entities: [{{name: A, born: {'1 or ' * 99}2}}]"),
     "A caption": file("a.yaml", lambda: f"images: [{{file: a.png, caption: {'a' * 10**6}}}]"),
@@ -193,6 +210,7 @@ EXCESSES = {
     "A property's new value in a call": call("amend_fact", lambda: {"id": "a", "value": "a" * 10**7}),
     "Cards or arrows on a canvas": file("a.canvas", lambda: json.dumps({"nodes": [{"id": "a"}] * 100_000})),
     "Cells in a workbook": file("a.xlsx", wide_workbook),
+    "Files within a book": book(lambda: zipped(dict.fromkeys(map(str, range(60_000)), ""))),
     "Partners in a GEDCOM family": file(
         "a.ged",
         lambda: (

@@ -20,6 +20,25 @@ class EventNote(NamedTuple):
     is_dated: bool
 
 
+class Listed(NamedTuple):
+    """Where an index note puts a file in its book."""
+
+    index_note: str
+    place: int = 0
+    """0 for a file that it leaves out, which is the author's alone."""
+    chapter: int = 0
+    """The place of its chapter's first file."""
+    chapter_name: str = ""
+    """Empty if the file is a whole chapter."""
+    parts: tuple[str, ...] = ()
+    is_head: bool = False
+    """Whether others are indented under it."""
+    above: tuple[str, ...] = ()
+    """The front matter of the index, and of each note that it is indented under."""
+    of_chapter: str = ""
+    """That of its chapter's note."""
+
+
 @dataclass
 class Context:
     """The world's configuration and the options for reading one source."""
@@ -36,6 +55,8 @@ class Context:
     """The ids that another file of its format would also give, so that this one must qualify them."""
     cuts: tuple[tuple[int, str], ...] = ()
     """For a chapter, the words at which `starts` begins a scene, each after the ordinal of the text they are in."""
+    listed: Listed | None = None
+    """For a note of a Longform project."""
     event_notes: Mapping[str, EventNote] = field(default_factory=dict)
     """For a calendar, the notes of its events, by how the events name them."""
     kept_for: Audience = EVERYBODY

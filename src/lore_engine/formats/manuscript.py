@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lore_engine.formats.notes.note import CLOSING, OPENING, Note, read_note
 from lore_engine.formats.notes.outline import Line, Scope, Section
+from lore_engine.formats.scenes.labels import CHINESE_NAMED
 from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
 from lore_engine.model.problem import Problems
-from lore_engine.story.numerals import IN_WORDS
+from lore_engine.model.words import UNSPACED
+from lore_engine.story.numerals import CHINESE, IN_WORDS
 
 _SENTENCE = re.compile(r"""\w[ ,]+\w+ \w+[.!?…]['"’”]?(?:\s|$)|[。\uff01\uff1f]""")
 _FIELD = re.compile(r"""[\s{-]*["']?[\w-]+(?: [\w-]+)?["']? *[:=]""")
@@ -30,7 +32,9 @@ _LABELLED = (
         re.compile(rf"(?i:chapter|session|chapitre|kapitel|cap[ií]tulo|capitolo|глава) {_NUMBER}{_TITLE}"),
     ),
     (_CHAPTER, re.compile(rf"(?i:prologue|epilogue|interlude|preface|afterword){_TITLE}")),
-    (_CHAPTER, re.compile(r"第[\d一二三四五六七八九十百千零]+[章回].*")),
+    (_PART, re.compile(rf"(?:第 ?{CHINESE} ?[卷部篇]|卷{CHINESE})(?:[ \uff1a:][^。]*)?")),
+    (_CHAPTER, re.compile(rf"第 ?{CHINESE} ?[章回](?!合)(?:[ \uff1a:].*|[^。]*)")),
+    (_CHAPTER, re.compile(rf"{CHINESE_NAMED.pattern}[^。]*")),
 )
 # These could as well be the first line of a paragraph, or an item in a list.
 _STANDING_ALONE = (
@@ -93,7 +97,8 @@ def _under_plain_headings(lines: Sequence[Line], written: Sequence[str]) -> Iter
 
 def _rank(line: Line, written: Sequence[str]) -> int | None:
     text = line.inline.text.strip("*_")
-    if not line.opens_paragraph or len(text) > _LONGEST:
+    # Chinese has a paragraph to each line, with no blank one between.
+    if not (line.opens_paragraph or UNSPACED.match(text)) or len(text) > _LONGEST:
         return None
     above = written[max(0, line.number - 3) : line.number - 1]
     below = written[line.number : line.number + 1]

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.formats import lorebook, memory
+from lore_engine.formats.books.limits import LARGEST_FILE as LARGEST_BOOK
+from lore_engine.formats.books.reader import is_book
 from lore_engine.formats.calendars.events import read_calendar_events
 from lore_engine.formats.canvas import read_canvas
-from lore_engine.formats.chapters import audiences_given, is_chapter, is_session, read_chapter
+from lore_engine.formats.chapters import audiences_given, is_chapter, is_session, read_book, read_chapter
 from lore_engine.formats.context import Context
 from lore_engine.formats.gedcom import reader as gedcom
 from lore_engine.formats.gedcom.records import decode
@@ -96,6 +98,7 @@ NOTE = Format(
 CHAPTER = Format(
     read_chapter, "", NOTE.largest, _note_clashes, hide=hide_passages, reads_prose=True, has_neighbours=True
 )
+BOOK = Format(read_book, "", LARGEST_BOOK, as_text=None, hide=hide_passages, reads_prose=True)
 CALENDAR = Format(read_calendar_events, "", 64 * MEGABYTE, reads_prose=True)
 CANVAS = Format(read_canvas, "", NOTE.largest, hide=lambda batch, _context: batch, has_neighbours=True)
 
@@ -121,7 +124,7 @@ FORMATS = {
 def format_of(name: str, config: Config | None = None) -> Format | None:
     """Returns a file's format by its extension, unless lore.yaml makes it a chapter or a calendar."""
     if config and is_chapter(name, config):
-        return CHAPTER
+        return BOOK if is_book(name) else CHAPTER
     if config and any(one.file == name for one in config.event_calendars):
         return CALENDAR
     return FORMATS.get(name[name.rfind(".") :].lower())

@@ -46,6 +46,9 @@ from lore_engine.store.session import batches
 from lore_engine.store.write.revisions import MarkKind, Revisions
 
 _IGNORE = "list it under `ignore:`"
+_EXPORT = (
+    f"passed over, as it may be a copy of the chapters around it; name it under `chapters:`, or {_IGNORE}"
+)
 _HEAD_BYTES = 32
 _PADDING = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
 _STUBS = (b"", b"-", b"--", b"---")
@@ -127,7 +130,8 @@ class FileSync:
         def wanted(name: str) -> bool:
             if within is None or (name in stored and self._is_outdated(stored[name])):
                 return True
-            return any(Path(name).is_relative_to(path) for path in within)
+            owners = map(self._listing.projects.owner, within)
+            return any(Path(name).is_relative_to(path) for path in within) or name in owners
 
         present = set(filter(wanted, self._listing.names))
         readable = {
@@ -154,6 +158,9 @@ class FileSync:
         self._report.drafts += (name for name in notes if is_draft(name, config))
         if within is None:
             self._report.problems += map(_passed_over, self._listing.conflict_copies.items())
+            self._report.problems += (
+                Problem(name, 0, _EXPORT, Severity.WARNING) for name in self._listing.exports
+            )
             self._report.problems += _unmatched_patterns(self._loader, self._listing, self._digests)
         return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
 
@@ -206,6 +213,8 @@ class FileSync:
         kept_for = self.paths.kept_for(name)
         cut = f":cut {digest(repr(self._cuts[name]).encode())}" if name in self._cuts else ""
         marks = self._clashes.mark(name) + self._event_notes.mark(name)
+        if listed := self._listing.listed.get(name):
+            marks += f":listed {digest(repr(listed).encode())}"
         return marks + cut + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
 
     def _note_broken(self, name: str, was_read: bool) -> None:
@@ -242,6 +251,7 @@ class FileSync:
             clashing=self._clashes.of(name),
             neighbours=self._sorts.neighbours,
             event_notes=self._event_notes.of(name),
+            listed=self._listing.listed.get(name),
         )
         batch = file_format.read(
             data,

@@ -10,8 +10,10 @@ from unicodedata import normalize
 
 from pathspec import GitIgnoreSpec
 
+from lore_engine.formats.books.projects import Projects, within
 from lore_engine.formats.registry import MEGABYTE, Format, Siblings, format_of
 from lore_engine.formats.secrecy.conflict_copies import original_of
+from lore_engine.ingest.books import exports_among, longform_among, packed
 from lore_engine.ingest.source import digest
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.hold import HELD_SOURCE
@@ -172,25 +174,41 @@ def read_file(path: Path, largest: int, problems: Problems) -> bytes:
     raise BadSourceError([Problem(problems.source, 0, message)])
 
 
+def read_source(root: Path, name: str, projects: Projects, largest: int, problems: Problems) -> bytes:
+    """Returns a file's bytes, or for a project's index all of its text as one archive."""
+    if name not in projects.texts:
+        return read_file(path_of(root, name), largest, problems)
+    paths = {within(name, one): path_of(root, one) for one in (name, *projects.texts[name])}
+    if sum(map(size_of, paths.values())) > largest:
+        raise BadSourceError([Problem(problems.source, 0, too_large(largest))])
+    return packed((one, read_file(path, largest, problems)) for one, path in paths.items())
+
+
 class Listing:
     """The files that one ingest finds, each with its format."""
 
     def __init__(self, folder: Folder, config: Config) -> None:
         self._root = folder.root
         calendars = {one.file for one in config.event_calendars if path_of(self._root, one.file).is_file()}
-        self.names = [*folder.files(), *sorted(calendars)]
+        names = [*folder.files(), *sorted(calendars)]
+        self.projects = Projects(names)
+        self.names = [name for name in names if name not in self.projects.parts]
         self.ignored, self.ignores = folder.ignored, folder.ignores
         self._every = {name: found for name in self.names if (found := format_of(name, config))}
         originals = {name: original_of(name, self._every, self.peek) for name in sorted(self._every)}
         self.conflict_copies = {name: original for name, original in originals.items() if original}
         """Each sync conflict copy, with its original. A copy may lack a secret mark, so it is not read."""
         self.formats = {name: found for name, found in self._every.items() if not originals[name]}
+        self.exports = sorted(exports_among(self.formats, config))
+        for name in self.exports:
+            del self.formats[name]
+        self.listed = longform_among(self.formats, config, self.peek) if config.spec.chapters else {}
 
     def of(self, file_format: Format) -> Siblings:
         return {name: partial(self.peek, name) for name, own in self.formats.items() if own is file_format}
 
     def read(self, name: str, problems: Problems) -> bytes:
-        return read_file(path_of(self._root, name), self._every[name].largest, problems)
+        return read_source(self._root, name, self.projects, self._every[name].largest, problems)
 
     def peek(self, name: str) -> bytes:
         """Returns a file's bytes, or none if it cannot be read. `read` reports the error later."""

@@ -168,6 +168,8 @@ class Citation(NamedTuple):
     position: int
     quote: str
     label: str
+    shown: tuple[str, ...] = ()
+    """What an answer gives for its place and label, where a line would tell the writer nothing."""
 
     @property
     def line(self) -> int:

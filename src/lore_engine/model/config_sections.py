@@ -13,6 +13,10 @@ from lore_engine.model.revision import UPLOAD_PREFIX
 from lore_engine.model.spec import ONE_OR_MANY, Spec, Words
 
 CHAPTER_ENDINGS = (".md", ".markdown", ".txt")
+NOVELWRITER_PROJECT = "nwProject.nwx"
+BOOK_ENDINGS = (".docx", ".epub", ".scrivx", ".scriv.zip", NOVELWRITER_PROJECT.lower())
+"""Of the books that are not text. A project goes by its index file."""
+PROSE_ENDINGS = (*CHAPTER_ENDINGS, *BOOK_ENDINGS)
 Years = Annotated[int, Field(ge=0, le=1_000_000)] | None
 ALL_RULES = "all"
 _HUMAN_NAMES = ("", "human", "humans", "man", "men")

@@ -40,6 +40,7 @@ WORD = re.compile(
 """A word with its marks. In scripts that run their words together, each character counts as one."""
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 
+_CHARACTER = re.compile(f"[{_HAN}{KATAKANA}{_HIRAGANA}]")
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}][{_UNSPACED}{_UNSPACED_MARKS}]*)")
 _IGNORED = re.compile(f"[\u0300-\u036f\ufe00-\ufe0f\U000e0100-\U000e01ef{_VOWEL_POINTS}{_INVISIBLE}]")
 _PLAIN_LETTERS = str.maketrans(
@@ -190,3 +191,11 @@ def _stemmer() -> sqlite3.Connection:
     index.execute(f"CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='{TOKENIZER}')")
     index.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
     return index
+
+
+def count_words(text: str) -> int:
+    """Counts what stands between spaces. In Chinese and Japanese each character is a word, as their writers count."""
+    if text.isascii() or not _CHARACTER.search(text):
+        return len(text.split())
+    rest, characters = _CHARACTER.subn(" ", text)
+    return characters + sum(any(map(str.isalnum, word)) for word in rest.split())

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from posixpath import dirname
 from typing import NamedTuple
@@ -11,9 +11,10 @@ from lore_engine.formats.manuscript import read_manuscript
 from lore_engine.formats.notes.meanings import is_under
 from lore_engine.formats.scenes.division import Divider
 from lore_engine.formats.scenes.labels import UNLABELLED, Sort, label_of_name, stem_of
-from lore_engine.model.config_sections import CHAPTER_ENDINGS
+from lore_engine.model.config_sections import CHAPTER_ENDINGS, PROSE_ENDINGS
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import EVERYBODY
+from lore_engine.model.words import count_words
 from lore_engine.onboarding.entry import Entry, counted, escaped
 from lore_engine.onboarding.vocabulary import WORDS, norm, words_of
 from lore_engine.story.address import BOOK
@@ -25,8 +26,8 @@ _SAYS_SESSION = re.compile(
 )
 """Front matter that makes a file the notes of a game, wherever it lies."""
 _NOT_PROSE = re.compile(r"^[ \t]*(?:[-*+] (?![ *-]*$)|\d+[.)] |\||>\s*\[!)|::|\[\[", re.MULTILINE)
-_HAS_CHAPTERS = re.compile(r"^\W*(?:chapter|part) ", re.IGNORECASE | re.MULTILINE)
-_SPEECH = re.compile(r"""[,.?!]["”’'] """)
+_HAS_CHAPTERS = re.compile(r"^\W*(?:chapter |part |第.{1,8}[章回])", re.IGNORECASE | re.MULTILINE)
+_SPEECH = re.compile(r"""[,.?!]["”’'] |[。\uff01\uff1f][”」]""")
 _WORDS_TO_A_MARK = 100
 """Prose has fewer list items, table rows, fields and links than one in so many words."""
 _A_CHAPTER, _A_STORY = 100, 2000
@@ -38,13 +39,15 @@ class Book(NamedTuple):
 
     place: str
     files: list[str]
+    title: str = ""
+    """Set for a book in a format of its own, which `chapters:` names by its `place`."""
 
 
 def find_books(files: Collection[str], read: Callable[[str], str]) -> list[Book]:
-    """Returns the books among some files, in the order of their names."""
+    """Returns the books among some files of text."""
     by_folder = defaultdict(list)
     for name in files:
-        if name.lower().endswith(CHAPTER_ENDINGS) and not any(map(_is_about_a_book, name.split("/"))):
+        if name.lower().endswith(CHAPTER_ENDINGS) and not any(map(is_about_a_book, name.split("/"))):
             by_folder[dirname(name)].append(name)
     books: dict[str, list[str]] = defaultdict(list)
     for folder, names in by_folder.items():
@@ -52,14 +55,16 @@ def find_books(files: Collection[str], read: Callable[[str], str]) -> list[Book]
         chapters = _chapters_among([name for name in names if name not in whole], folder, read)
         chapters = [name for name in chapters if not _SAYS_SESSION.match(read(name))]
         if chapters:
-            books[_folder_of_book(folder)] += chapters
+            books[folder_of_book(folder)] += chapters
         books.update((name, [name]) for name in whole)
-    return [
-        Book(place, books[place]) for place in sorted(books, key=lambda place: (natural_key(place), place))
-    ]
+    return [Book(place, names) for place, names in books.items()]
 
 
-def _is_about_a_book(name: str) -> bool:
+def in_order(books: Iterable[Book]) -> list[Book]:
+    return sorted(books, key=lambda book: (natural_key(book.place), book.place))
+
+
+def is_about_a_book(name: str) -> bool:
     """Whether a file or folder is called notes, an outline or the like. `03 The Plan` is a chapter."""
     label = label_of_name(name := stem_of(name))
     words = list(map(norm, words_of(label.title)))
@@ -90,14 +95,14 @@ def _chapters_among(names: Sequence[str], folder: str, read: Callable[[str], str
     text = "\n".join(map(read, unsure)) if is_division or len(numbered) > 1 else ""
     is_plain = all(name.lower().endswith(".txt") for name in unsure)
     is_a_story = (
-        is_division or is_plain or (_SPEECH.search(text) and len(text.split()) > _A_CHAPTER * len(unsure))
+        is_division or is_plain or (_SPEECH.search(text) and count_words(text) > _A_CHAPTER * len(unsure))
     )
     found = labelled + (unsure if text and is_a_story and _is_prose(text) else [])
     return found if any(labels[name].number for name in found) or is_division else []
 
 
 def _is_prose(text: str) -> bool:
-    return len(_NOT_PROSE.findall(text)) * _WORDS_TO_A_MARK <= len(text.split())
+    return len(_NOT_PROSE.findall(text)) * _WORDS_TO_A_MARK <= count_words(text)
 
 
 def _is_a_whole_book(name: str, read: Callable[[str], str]) -> bool:
@@ -110,25 +115,25 @@ def _is_a_whole_book(name: str, read: Callable[[str], str]) -> bool:
     count = sum(bool(one.label.number) and any(scene.prose for scene in one.scenes) for one in chapters)
     is_expected = is_plain or "/" not in name or any(map(_is_for_prose, name.split("/")))
     if count > 1:
-        return is_expected or len(text.split()) > _A_CHAPTER * count
+        return is_expected or count_words(text) > _A_CHAPTER * count
     is_alone = label.sort < Sort.NUMBER and not any(map(_is_for_prose, name.split("/")))
-    return is_plain and is_alone and len(text.split()) > _A_STORY and bool(_SPEECH.search(text))
+    return is_plain and is_alone and count_words(text) > _A_STORY and bool(_SPEECH.search(text))
 
 
-def _folder_of_book(folder: str) -> str:
+def folder_of_book(folder: str) -> str:
     """Returns the folder above any that are for a part or a chapter."""
     label = label_of_name(folder.rpartition("/")[2])
     is_within = label.sort > Sort.TITLE and BOOK not in dict(label.parts)
-    return _folder_of_book(dirname(folder)) if is_within else folder
+    return folder_of_book(dirname(folder)) if is_within else folder
 
 
 def entries_for(books: Sequence[Book], files: Collection[str]) -> Iterator[Entry]:
     """Yields the items of `chapters:`. `files` are all that a pattern could match."""
-    texts = [name for name in files if name.lower().endswith(CHAPTER_ENDINGS)]
-    titles = list(map(_title, books))
+    texts = [name for name in files if name.lower().endswith(PROSE_ENDINGS)]
+    titles = [book.title or _title(book) for book in books]
     for book, title in zip(books, titles, strict=True):
         story = title if titles.count(title) == 1 else book.place
-        for pattern, count in _patterns(book, texts):
+        for pattern, count in [(book.place, len(book.files))] if book.title else _patterns(book, texts):
             yield Entry(
                 None, {"path": pattern, "story": story} if books[1:] else pattern, counted(count, "file")
             )

@@ -3,23 +3,26 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from lore_engine.formats.books.projects import Projects
 from lore_engine.formats.config import read_config
 from lore_engine.formats.notes.note import Field, Note, name_of, read_note
 from lore_engine.formats.notes.secrecy import secrecy_under
 from lore_engine.formats.notes.structure.entries import Entry as NoteEntry
 from lore_engine.formats.notes.structure.entries import entries_of
 from lore_engine.formats.notes.structure.labels import labels_of
-from lore_engine.formats.registry import NOTE, format_of
+from lore_engine.formats.registry import BOOK, NOTE, format_of
 from lore_engine.formats.text import open_text
-from lore_engine.ingest.folder import Folder, name_within, path_of, read_file
+from lore_engine.ingest.folder import Folder, name_within, path_of, read_file, read_source
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import CHAPTER_ENDINGS
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadSourceError, Problems
-from lore_engine.onboarding.books import Book, entries_for, find_books
+from lore_engine.onboarding.book_files import find_documents, find_projects
+from lore_engine.onboarding.books import Book, entries_for, find_books, in_order
 from lore_engine.onboarding.entry import Entry, counted, escaped
 from lore_engine.onboarding.rule_data import other_tools_data
 from lore_engine.onboarding.vocabulary import WORDS, norm, words_of
@@ -55,7 +58,8 @@ class FolderScan(NamedTuple):
 
 def scan_folder(root: Path) -> FolderScan:
     config = read_config("")
-    files = sorted(Folder(root, config).files())
+    projects = Projects(files := sorted(Folder(root, config).files()))
+    files = [name for name in files if name not in projects.parts]
     set_aside: set[str] = set()
     ignored, drafts, templates = [], [], set(_template_folders(root))
     for folder, within in _by_folder(files).items():
@@ -80,7 +84,12 @@ def scan_folder(root: Path) -> FolderScan:
     ignored += [Entry(None, f"/{escaped(name)}", "about the folder, not the world") for name in boilerplate]
     set_aside.update(drawings, boilerplate)
     kept = [name for name in kept if name not in set_aside]
-    books = find_books(kept, lambda name: text_at(root, name, NOTE.largest))
+    books = find_projects(kept, partial(_bytes_at, root, projects))
+    taken = {name for book in books for name in book.files}
+    books += find_books(
+        [name for name in kept if name not in taken], partial(text_at, root, largest=NOTE.largest)
+    )
+    books = in_order([*books, *find_documents(kept, partial(_bytes_at, root, projects), books)])
     set_aside.update(name for book in books for name in book.files)
     ignored += _ignoring(other_tools_data(root, kept), kept)
     infos = [_info(root, name, config) for name in files if name not in set_aside and format_of(name) is NOTE]
@@ -134,6 +143,13 @@ def text_at(root: Path, name: str, largest: int) -> str:
         return open_text(read_file(path, largest, problems), problems).read()
     except BadSourceError:
         return ""
+
+
+def _bytes_at(root: Path, projects: Projects, name: str) -> bytes:
+    try:
+        return read_source(root, name, projects, BOOK.largest, Problems(name))
+    except BadSourceError:
+        return b""
 
 
 def _info(root: Path, name: str, config: Config) -> NoteInfo:

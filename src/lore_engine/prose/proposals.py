@@ -9,6 +9,7 @@ from typing import Any
 
 from lore_engine.ingest.history import ever_proposed
 from lore_engine.model.claim import EXISTENCE, NAME, Claim
+from lore_engine.model.config_sections import PROSE_ENDINGS
 from lore_engine.model.name_finder import name_words
 from lore_engine.model.names import snake
 from lore_engine.model.problem import BadItemsError, BadValueError
@@ -24,7 +25,7 @@ from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
 
 _PLACE = re.compile(r"(?:\./)?(?P<file>.+?)(?::(?P<line>\d{1,9})(?:[-–]\d+)?)?", re.DOTALL)
-_PROSE_FILE = re.compile(r".*\.(md|markdown|txt)", re.IGNORECASE)
+_PROSE_FILE = re.compile(f".*(?:{'|'.join(map(re.escape, PROSE_ENDINGS))})", re.IGNORECASE)
 
 
 @dataclass

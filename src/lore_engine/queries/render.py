@@ -59,9 +59,7 @@ def _typed_within(value: Any) -> Any:
 def cited(citations: Iterable[Citation]) -> list[str]:
     texts: dict[str, None] = {}
     for citation in citations:
-        texts[str(citation)] = None
-        if citation.label:
-            texts[citation.label] = None
+        texts.update(dict.fromkeys(citation.shown or filter(None, (str(citation), citation.label))))
     return list(texts)[:MOST_SOURCES]
 
 

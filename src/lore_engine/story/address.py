@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lore_engine.model.names import slug
-from lore_engine.story.numerals import NUMBER, number_in, size_of
+from lore_engine.story.numerals import CHINESE, NUMBER, number_in, size_of
 from lore_engine.time.date import DateError
 
 CHAPTER, SESSION, VOLUME, BOOK = "chapter", "session", "volume", "book"
@@ -38,6 +38,8 @@ _WHOLE_UNIT = re.compile(_UNIT)
 _UNIT_OF = re.compile(rf"({_UNIT}) (?:of|in) (?P<story>.+)")
 _TITLED = re.compile(rf"(.*\b{CHAPTER_WORD}\.? ?{NUMBER})(?::| [-–—]) .*", re.IGNORECASE)
 _TWIN = re.compile(r" ?\((\d{1,4})\)")
+_CHINESE_UNITS = {"章": CHAPTER, "回": CHAPTER, "卷": VOLUME, "部": "part", "篇": "part"}
+_IN_CHINESE = re.compile(rf"第 ?({CHINESE}) ?([{''.join(_CHINESE_UNITS)}])(?=$|[\W第])")
 _POINT = re.compile(r"(?<=\d)\.(?=\d)")
 _OF_TIME = re.compile(r"\b(?:before|after|during|between|until|since)\b|^(?:by|from|about|in|at) ")
 
@@ -92,6 +94,7 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=_MOST_CACHED)
 def normalised(text: str) -> tuple[str, int]:
     """Returns an address in plain words, widest part first, and the number of its twin."""
+    text = _IN_CHINESE.sub(lambda unit: f" {_CHINESE_UNITS[unit[2]]} {number_in(unit[1])} ", text)
     twin = _TWIN.search(text)
     text = _TWIN.sub("", text) if twin else text
     words, scene = plain(titled[1] if (titled := _TITLED.fullmatch(text)) else text), ""

@@ -41,6 +41,16 @@ IN_WORDS = rf"(?:the[ _-])?(?:{_HUNDREDS}|{_BELOW_100})"
 NUMBER = rf"(?:{DIGITS}|{IN_WORDS}|{ROMAN})(?![^\W_]|['’])"
 """A pattern for a number in any of its forms, in lower case."""
 
+_CHINESE_DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {
+    "\u3007": 0,
+    "○": 0,
+    "两": 2,
+    "兩": 2,
+}
+_CHINESE_UNITS = {"十": 10, "百": 100, "千": 1000}
+CHINESE = rf"(?:\d{{1,5}}|[{''.join((*_CHINESE_DIGITS, *_CHINESE_UNITS))}]{{1,8}})"
+"""A pattern for the number in a Chinese or Japanese heading."""
+
 _PLAIN = re.compile(r"(\d+)(.*)")
 
 
@@ -49,6 +59,8 @@ def number_in(written: str) -> str:
     written = written.lower()
     if plain := _PLAIN.match(written):
         return f"{int(plain[1])}{plain[2]}"
+    if not written.isascii() and re.fullmatch(CHINESE, written):
+        return str(_in_chinese(written))
     if set(written) <= _LETTERS.keys():
         values = [_LETTERS[letter] for letter in written]
         pairs = zip(values, [*values[1:], 0], strict=True)
@@ -57,6 +69,17 @@ def number_in(written: str) -> str:
     for word in _WORD.findall(written):
         total = (total or 1) * 100 if word == "hundred" else total + _VALUES[word]
     return str(total)
+
+
+def _in_chinese(written: str) -> int:
+    """Reads both `一百二十` and the digit-by-digit form that older editions have."""
+    total = digits = 0
+    for character in written:
+        if character in _CHINESE_UNITS:
+            total, digits = total + (digits or 1) * _CHINESE_UNITS[character], 0
+        else:
+            digits = digits * 10 + _CHINESE_DIGITS[character]
+    return total + digits
 
 
 def size_of(number: str) -> tuple[int, str]:

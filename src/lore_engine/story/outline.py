@@ -30,12 +30,18 @@ class Outline:
     @cached_property
     def claims(self) -> frozenset[int]:
         """The ids of all the claims that it rests on, passages included."""
-        ids = set(self.outside)
+        return frozenset((*self.outside, *self.chapter_of))
+
+    @cached_property
+    def chapter_of(self) -> dict[int, Chapter]:
+        """The chapter of each claim that is in one, or speaks of one."""
+        found = {}
         for chapter in self.chapters:
-            ids.update(one.claim for one in chapter.statements)
+            ids = [one.claim for one in chapter.statements]
             for slot in chapter.slots:
-                ids.update(slot.claims, slot.passages, slot.shared, (one.claim for one in slot.statements))
-        return frozenset(ids)
+                ids += (*slot.claims, *slot.passages, *slot.shared, *(one.claim for one in slot.statements))
+            found.update(dict.fromkeys(ids, chapter))
+        return found
 
     def at(self, index: int) -> Scene | None:
         """Returns the scene with an index, if this viewer knows of it."""

@@ -21,6 +21,7 @@ from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.network import Network
 from lore_engine.time.window import Verdict, Window, best_verdict, cut_to_lives
 from lore_engine.view import entity_index
+from lore_engine.view.book_citations import BookCitations, cites_a_book
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity_index import EntityIndex
@@ -355,6 +356,9 @@ class View:
         cited = self._reader.citations(claim_ids)
         if self.visibility.mode.restricted:
             return cited
+        if self.config.spec.chapters and (of_books := [one for one in cited if cites_a_book(cited[one])]):
+            books = BookCitations(self.story.outline, self._reader.citations)
+            cited |= {claim: books.by_chapter(claim, cited[claim]) for claim in of_books}
         pinned = {claim: one for claim, one in cited.items() if "@" in one.label}
         return cited | {
             claim: one._replace(label=self.story.cited(one.label)) for claim, one in pinned.items()

@@ -43,7 +43,7 @@ def flag(key: str, text: str, line: int, problems: Problems) -> Iterator[Said]:
         problems.warn(line, f'`{key}` is "{text}", so it is passed over; write true or false')
 
 
-def _said(key: str, texts: Sequence[str], line: int, problems: Problems) -> Iterator[Said]:
+def said(key: str, texts: Sequence[str], line: int, problems: Problems) -> Iterator[Said]:
     if key in FLAGS:
         yield from flag(key, texts[0], line, problems)
     elif key == PRESENT:
@@ -65,7 +65,7 @@ def in_front_matter(field: Field, problems: Problems) -> Iterator[Said]:
     ):
         texts = [name for text in texts for name in names_in(text)]
     if key and texts:
-        yield from _said(key, [_last_part(key, text) for text in texts], field.line, problems)
+        yield from said(key, [_last_part(key, text) for text in texts], field.line, problems)
 
 
 def _last_part(key: str, text: str) -> str:
@@ -88,4 +88,4 @@ def in_comment(line: Line, problems: Problems) -> Iterator[Said]:
     for written, rest in zip(pairs[::2], pairs[1::2], strict=True):
         key, value = key_meant(written), _ANY_KEY.sub("", rest).strip(" \"'{};,")
         if texts := names_in(value) if key == PRESENT else list(filter(None, [value.strip("[]")])):
-            yield from _said(key, texts, line.number, problems)
+            yield from said(key, texts, line.number, problems)

@@ -5,11 +5,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from lore_engine.formats.notes.note import name_of
-from lore_engine.story.address import CHAPTER_WORD, NAMED_WORD, PART_WORD, Part, usual_word
-from lore_engine.story.numerals import DIGITS, IN_WORDS, NUMBER, ROMAN, number_in
+from lore_engine.story.address import CHAPTER_WORD, NAMED_WORD, PART_WORD, VOLUME, Part, usual_word
+from lore_engine.story.numerals import CHINESE, DIGITS, IN_WORDS, NUMBER, ROMAN, number_in
 
 _GAP = r"(?:[\s._#-]+|(?=\d))"
-_BETWEEN = " \t.,:;_|)—–-"
+_BETWEEN = " \t.,:;_|)—–-\u3000\uff1a、·"
 _PART = re.compile(rf"({PART_WORD}){_GAP}({NUMBER})", re.IGNORECASE)
 _CHAPTER = re.compile(rf"({CHAPTER_WORD}){_GAP}({NUMBER})", re.IGNORECASE)
 _WITHIN_A_NAME = re.compile(rf"(?<![^\W_])(?:{_CHAPTER.pattern}|[sc](?=\d)({NUMBER}))", re.IGNORECASE)
@@ -21,7 +21,15 @@ _BARE = re.compile(
     rf"(?i:({DIGITS})(?=$|[.:)_]|\s*[—–-])|({IN_WORDS})(?=\.?$|:| [—–-]))|(?=[IVXLC]+\b)(?i:({ROMAN}))(?=$|[.:]| [—–-])"
 )
 _LEADING = re.compile(r"(\d{1,3}[a-z]?|0\d+)[ ._-]", re.IGNORECASE)
-_CHINESE = re.compile(r"第(\d*)[一二三四五六七八九十百千零]*[章回]")
+_CHINESE = re.compile(rf"第 ?({CHINESE}) ?[章回](?!合)")
+_CHINESE_PART = re.compile(rf"第 ?({CHINESE}) ?([卷部篇])(?!分)|卷({CHINESE})(?!\w)")
+_CHINESE_NAMES = {
+    **dict.fromkeys(("楔子", "序章", "序幕", "引子"), "prologue"),
+    **dict.fromkeys(("序", "序言", "前言", "自序"), "preface"),
+    **dict.fromkeys(("尾声", "尾聲", "终章", "終章"), "epilogue"),
+    **dict.fromkeys(("后记", "後記"), "afterword"),
+}
+CHINESE_NAMED = re.compile(rf"({'|'.join(' ?'.join(name) for name in _CHINESE_NAMES)})(?!\w|[。\uff0c])")
 _DATE = re.compile(r"\d{4}[-._]\d\d?[-._]\d\d?|\d\d?[-._]\d\d?[-._]\d{4}")
 
 
@@ -55,7 +63,10 @@ UNLABELLED = Label(Sort.TITLE)
 
 
 def label_of(heading: str) -> Label:
-    text, parts = heading.strip("*_ "), []
+    text, parts = heading.replace("\u3000", " ").replace("\xa0", " ").strip("*_ "), []
+    if part := _CHINESE_PART.match(text):
+        parts.append(Part(VOLUME if part[2] in (None, "卷") else "part", number_in(part[1] or part[3])))
+        text = text[part.end() :].lstrip(_BETWEEN)
     while part := _PART.match(text):
         parts.append(Part(usual_word(part[1]), number_in(part[2])))
         text = text[part.end() :].lstrip(_BETWEEN)
@@ -80,6 +91,8 @@ def _unit(text: str) -> Label:
         return label(Sort.CHAPTER, found, found[2])
     if found := _NAMED.match(text):
         return label(Sort.CHAPTER, found, found[2], usual_word(found[1]))
+    if found := CHINESE_NAMED.match(text):
+        return label(Sort.CHAPTER, found, None, _CHINESE_NAMES[found[1].replace(" ", "")])
     if found := _SCENE.match(text):
         return label(Sort.SCENE, found, found[1])
     if found := _IN_CAPITALS.match(text) or _CHINESE.match(text):
@@ -107,7 +120,7 @@ def label_of_name(name: str) -> Label:
 
 def stem_of(path: str) -> str:
     """Returns a file's name without its folders, its extension or what other programs add."""
-    return re.sub(r"(?i)\.txt$", "", name_of(path))
+    return re.sub(r"(?i)\.(?:txt|docx|epub|scrivx|scriv(?:\.zip)?)$", "", name_of(path))
 
 
 def names_a_scene(name: str) -> bool:

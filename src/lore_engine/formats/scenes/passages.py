@@ -8,6 +8,7 @@ from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.formats.notes.passages import passages_in
 from lore_engine.formats.scenes.pieces import is_comment
 from lore_engine.model.claim import NOBODY, Claim, Terms, claim_keys
+from lore_engine.model.words import count_words
 from lore_engine.story.telling.starts import offset_of
 
 _OVERLAP_TOKENS = 64
@@ -38,7 +39,7 @@ class PassageCutter:
                 if not self._window[1] and (day := self._day_of(scope)):
                     claim = passage.entry(NOBODY, line, self._terms_of(scope), day)
                 is_told = all(section.kind != "comment" for section in scope)
-                found.append((self._apart(claim), len(passage.text[passage.overlap :].split()) * is_told))
+                found.append((self._apart(claim), count_words(passage.text[passage.overlap :]) * is_told))
         return found
 
     def _apart(self, claim: Claim) -> Claim:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from lore_engine.formats.notes.note import Note
 from lore_engine.formats.notes.outline import Line, Scope, Section
 from lore_engine.formats.scenes.labels import UNLABELLED, Label, Sort, label_of
+from lore_engine.model.words import count_words
 
 _END_OF_THE_BOOK = re.compile(r"\W*end of (?:the |this )?project gutenberg", re.IGNORECASE)
 _BEFORE_THE_BOOK = re.compile(
-    r"project gutenberg|all rights reserved|^\W*copyright|^(?:table of )?contents\W*$", re.IGNORECASE
+    r"project gutenberg|all rights reserved|^\W*copyright|^(?:(?:table of )?contents|目 ?[录錄])\W*$",
+    re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[a-z][.!?…]\W*$|[。\uff01\uff1f]")
 _LONG = 150
@@ -44,7 +46,7 @@ class Piece:
 
     @property
     def is_long(self) -> bool:
-        return sum(len(text.split()) for text in self.prose) >= _LONG
+        return sum(map(count_words, self.prose)) >= _LONG
 
     @property
     def has_sentences(self) -> bool:
@@ -120,7 +122,7 @@ def _end_of_contents(pieces: Sequence[Piece]) -> int:
     # The last entry runs on into whatever stands before the first chapter.
     if not again or not all(map(_is_entry, listed[:-1] or listed)) or _is_empty(pieces, again, places):
         return 0
-    while pieces[again - 1].label.sort is Sort.PART:
+    while (last := pieces[again - 1]).label.sort is Sort.PART or (last.label.word and last.has_sentences):
         again -= 1
     return again
 

@@ -1,17 +1,21 @@
 """Turns a chapter's or session's file into claims: its scenes, what it states of them, and their passages."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from lore_engine.formats.books.book import Keys
+from lore_engine.formats.context import Listed
 from lore_engine.formats.notes.note import Note
-from lore_engine.formats.notes.outline import Scope
+from lore_engine.formats.notes.outline import Scope, Section
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest
 from lore_engine.formats.scenes import keys
 from lore_engine.formats.scenes.division import Divider, Division
-from lore_engine.formats.scenes.labels import Label, Sort, label_of_name, names_a_scene, stem_of
+from lore_engine.formats.scenes.labels import UNLABELLED, Label, Sort, label_of_name, names_a_scene, stem_of
+from lore_engine.formats.scenes.listed import chapter_fields, labels_above
 from lore_engine.formats.scenes.passages import PassageCutter
 from lore_engine.formats.scenes.pieces import Piece, is_comment
+from lore_engine.formats.scenes.ranked import RankedDivider
 from lore_engine.formats.scenes.sessions import in_one_scene, label_of_session
 from lore_engine.model.claim import Claim, Terms
 from lore_engine.model.config import Config
@@ -43,6 +47,11 @@ class Manuscript(NamedTuple):
     """For a session, the claims that say when it starts and ends in the world."""
     day_of: Callable[[Scope], str] = lambda _scope: ""
     """For a session, gives the day that a heading names."""
+    is_ranked: bool = False
+    """Whether its format says what each heading begins."""
+    keys: Mapping[int, Keys] = {}
+    """What its format states of a chapter or scene, by the line of its heading."""
+    listed: Listed | None = None
 
     @property
     def known(self) -> tuple[str, str]:
@@ -60,6 +69,10 @@ class SceneReader:
         self._path = problems.source
         self._folder = self._path.rpartition("/")[0]
         self._folders = [label_of_name(name) for name in self._folder.split("/") if name]
+        self._group = self._folder
+        """What the files of one chapter have in common."""
+        if listed := manuscript.listed:
+            self._folders, self._group = labels_above(listed), f"{listed.index_note}#{listed.chapter}"
         self._name = self._label_of_file()
         self._cutter = PassageCutter(
             self._note,
@@ -70,7 +83,11 @@ class SceneReader:
         )
 
     def _label_of_file(self) -> Label:
-        label = label_of_name(stem_of(self._path))
+        label, listed = label_of_name(stem_of(self._path)), self._manuscript.listed
+        if self._manuscript.is_ranked:
+            return UNLABELLED
+        if listed and listed.chapter_name:
+            return Label(Sort.SCENE, title="" if listed.place == listed.chapter else label.title)
         fields = [one for one in self._note.fields if one.is_front_matter and snake(one.key) in _NUMBER_KEYS]
         if self._manuscript.stretch.is_session:
             label, fields = label_of_session(self._note, self._path), []
@@ -86,10 +103,13 @@ class SceneReader:
 
     def claims(self) -> list[Claim]:
         """Returns the claims in the order of their positions, which tells whose each passage is."""
-        kind = self._manuscript.is_book, self._manuscript.stretch.is_session
-        divider = Divider(self._note, self._name, self._secrecy.of_scope, *kind)
+        listed = self._manuscript.listed
+        # A note that only holds others under it has no scene of its own.
+        if listed and (not listed.place or (listed.is_head and not Piece(0, lines=self._note.lines).prose)):
+            return list(_in_sequence([claim for claim, _ in self._cutter.passages(self._note.lines)]))
+        divider = self._divider()
         runs = [[claim] for claim, _ in self._cutter.passages(divider.outside)]
-        is_one = len(divider.chapters) == 1
+        is_one = len(divider.chapters) == 1 and not self._manuscript.is_ranked
         said = list(self._of_the_file(is_one))
         has_title = any(Stated.stored(claim.object).key == TITLE for claim in said)
         ordinal = 0
@@ -102,6 +122,8 @@ class SceneReader:
                 for target, text in titles
                 if text
             )
+            if chapter.scope:
+                said += self._of_the_format(chapter.scope[-1], own_chapter(ordinal), audience)
             for piece in in_one_scene(chapter.scenes) if stretch.is_session else chapter.scenes:
                 runs.append(list(self._scene(piece, stretch._replace(ordinal=ordinal), audience)))
                 said += self._of_the_scene(piece, ordinal, audience)
@@ -112,12 +134,18 @@ class SceneReader:
             *_in_sequence(sorted(said, key=_line)),
         ]
 
+    def _divider(self) -> Divider | RankedDivider:
+        if self._manuscript.is_ranked:
+            return RankedDivider(self._note, self._secrecy.of_scope)
+        kind = self._manuscript.is_book, self._manuscript.stretch.is_session
+        return Divider(self._note, self._name, self._secrecy.of_scope, *kind)
+
     def _chapter(self, chapter: Division, place: int, is_one: bool) -> tuple[Stretch, str]:
         """Returns what a chapter's scenes have in common, and its title. A heading outweighs the file's name."""
         label, name, whole = chapter.label, self._name, self._manuscript.stretch
         group, title = f"{self._path}#{place}", label.title
         if is_one and name.sort is Sort.SCENE and self._folders and self._folders[-1].sort >= Sort.NUMBER:
-            label, group, title = self._folders[-1], self._folder, title or name.title
+            label, group, title = self._folders[-1], self._group, title or name.title
         elif label.sort < Sort.NUMBER and place == 0 and (is_one or name.sort >= Sort.NUMBER):
             label = name if name.sort >= Sort.NUMBER else label
             title = title or name.title
@@ -132,7 +160,7 @@ class SceneReader:
 
     def _titles(self, stretch: Stretch, title: str, ordinal: int) -> list[tuple[str, str]]:
         """Returns each title with its target. Where a folder is the chapter, the file's title is its scene's."""
-        if stretch.group == self._folder:
+        if stretch.group == self._group:
             return [(own_chapter(ordinal), self._folders[-1].title), (own_scene(ordinal), title)]
         return [(own_chapter(ordinal), title)]
 
@@ -165,7 +193,19 @@ class SceneReader:
                 if key != TITLE or is_one_chapter:
                     yield self._stated(OWN, key, text, line, self._secrecy.of_key(field.key))
 
+        for field in chapter_fields(self._manuscript.listed) if self._manuscript.listed else ():
+            for key, text, _ in keys.in_front_matter(field, Problems(self._path)):
+                yield self._stated(own_chapter(0), key, text, 2, self._secrecy.of_key(field.key))
+
+    def _of_the_format(self, heading: Section, target: str, audience: Audience) -> Iterator[Claim]:
+        for key, written in self._manuscript.keys.get(heading.line, ()):
+            hidden = strictest(audience, self._secrecy.of_key(key))
+            for _, text, line in keys.said(key, [written], heading.line, self._problems):
+                yield self._stated(target, key, text, line, hidden)
+
     def _of_the_scene(self, piece: Piece, ordinal: int, audience: Audience) -> Iterator[Claim]:
+        if piece.heading:
+            yield from self._of_the_format(piece.heading, own_scene(ordinal), audience)
         if piece.label.title:
             yield self._stated(own_scene(ordinal), TITLE, piece.label.title, piece.line, audience)
         for comment in keys.opening_comments(piece.lines):

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lore_engine.formats.notes.note import name_of
-from lore_engine.formats.registry import CANVAS, CHAPTER, NOTE, Format
+from lore_engine.formats.registry import BOOK, CANVAS, CHAPTER, NOTE, Format
 from lore_engine.formats.secrecy.marks import has_secret_word, means_to_hide
 from lore_engine.formats.yaml.nodes import read_documents, values_under
+from lore_engine.model.config_sections import BOOK_ENDINGS
 from lore_engine.model.names import snake
 from lore_engine.model.problem import Problems
 
 _KEYED = (".yaml", ".yml", ".json", ".jsonl", ".lorebook")
-_PACKED = (".xlsx", ".png")
+_PACKED = (".xlsx", ".png", *BOOK_ENDINGS)
 _NAME_KEYS = ("id", "name", "names", "alias", "aliases", "title", "comment", "display_name", "key", "keys")
 _RULING_KEYS = ("template", "resn", "publish", "draft", "min_tier", "default_tier")
 """Besides the marks, these may make what stands under them secret."""
@@ -35,7 +36,7 @@ def names_at_risk(
 
     `is_secret` is whether its path hides the file. `with_parties` adds the parties of its marked facts.
     """
-    if file_format in (CHAPTER, CANVAS):
+    if file_format in (CHAPTER, BOOK, CANVAS):
         return set()
     if _is_opaque(name, data):
         return {name_of(name)} if file_format is NOTE else None

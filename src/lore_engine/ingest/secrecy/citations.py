@@ -25,6 +25,7 @@ from lore_engine.model.claim import (
     Claim,
     Passage,
 )
+from lore_engine.model.config_sections import PROSE_ENDINGS
 from lore_engine.model.name_finder import name_words
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.revision import EXTRACT, Basis, as_hex
@@ -40,7 +41,6 @@ from lore_engine.time.date import BEGINNING, DateError
 CITING_A_FILE = key_of("cites a file")
 """A dependency of every revision whose `source` has ever meant a file."""
 
-_PROSE = (".md", ".markdown", ".txt")
 _LONGEST_EXCERPT = 160
 _CORRECTED, _REWRITTEN = 93, 70
 """How like an excerpt a text must be to count as the same but for a slip, and as perhaps the same."""
@@ -108,7 +108,7 @@ class Citations:
         revision = self._revision
         said = [one for one in self._claims.values() if one.predicate not in IDENTITY]
         is_a_passage = revision.source == f"{self._place.name}:{self._place.line}" and not revision.retract
-        is_prose = self._place.name.lower().endswith(_PROSE)
+        is_prose = self._place.name.lower().endswith(PROSE_ENDINGS)
         return revision.action == EXTRACT or (is_a_passage and is_prose and all(one.quote for one in said))
 
     def records(self) -> dict[str, Any]:
@@ -178,7 +178,7 @@ class Citations:
     def _record(self, source: int, name: str) -> dict[str, str]:
         is_note = format_of(name) is NOTE
         note = note_id(self._lookup, source) if is_note else ""
-        is_prose = name.lower().endswith(_PROSE)
+        is_prose = name.lower().endswith(PROSE_ENDINGS)
         texts = [text.passage.text for text in self._texts if is_prose and text.claim.source == source]
         return {"file": name, "note": note, "opening": max(texts, key=len, default="")[:_LONGEST_EXCERPT]}
 
@@ -186,7 +186,9 @@ class Citations:
     def _texts(self) -> list[_Text]:
         """The passages of the cited files. A table or tree may be vast, so only a quote has it searched."""
         has_quotes = any(claim.quote for claim in self._claims.values())
-        sources = (key for key, name in self._files.items() if has_quotes or name.lower().endswith(_PROSE))
+        sources = (
+            key for key, name in self._files.items() if has_quotes or name.lower().endswith(PROSE_ENDINGS)
+        )
         claims = [claim for key in sorted(sources) for claim in self._lookup.store.of_kind(key, Kind.PASSAGE)]
         passages = [Passage.stored(claim.value, read_detail(claim.detail).qualifiers) for claim in claims]
         words = [_words(claim.value) for claim in claims]
@@ -259,7 +261,7 @@ class Citations:
         """Returns the audience that can read any part of a file."""
         if texts := [text for text in self._texts if text.claim.source == source]:
             return widest(self._unrevealed(text.claim, text.readers) for text in texts)
-        if self._files[source].lower().endswith(_PROSE):
+        if self._files[source].lower().endswith(PROSE_ENDINGS):
             return self._of_owner(source)
         lookup, audiences = self._lookup, set[Audience]()
         marks = cache(lambda: set(map(lookup.audience, lookup.store.own_audiences(source))))

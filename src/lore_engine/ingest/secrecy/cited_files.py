@@ -9,12 +9,13 @@ from lore_engine.formats.registry import FORMATS
 from lore_engine.ingest.secrecy.lookup import Lookup, name_key
 from lore_engine.model.binding import Link
 from lore_engine.model.claim import ID, PATH
+from lore_engine.model.config_sections import PROSE_ENDINGS
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.revision import UPLOAD_PREFIX, CitedFile
 from lore_engine.store.rows import Kind
 from lore_engine.story.address import PIN
 
-_EXTENSION = "|".join(map(re.escape, {*FORMATS, ".txt", ".markdown"}))
+_EXTENSION = "|".join(map(re.escape, {*FORMATS, *PROSE_ENDINGS}))
 _ENDING = re.compile(rf"(?:{_EXTENSION})$", re.IGNORECASE)
 _LINE = re.compile(r"(?::|#L|,? \(?lines? )(\d{1,9})(?:[-–]L?\d+)?\)?$", re.IGNORECASE)
 _LINK = re.compile(r"\[\[([^\]|#^]+)")

@@ -182,9 +182,7 @@ class Reader(FilteredReader):
         return self._among(statements.by_ids(self._mode), claim_ids)
 
     def citations(self, claim_ids: Collection[int]) -> dict[int, Citation]:
-        return {
-            row[0]: Citation._make(row[1:]) for row in self._session.among(statements.CITATIONS, claim_ids)
-        }
+        return {row[0]: Citation(*row[1:]) for row in self._session.among(statements.CITATIONS, claim_ids)}
 
     def audiences_over(self, claim_ids: Collection[int]) -> set[int]:
         """Returns every audience that a viewer must be in to see these claims."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from posixpath import dirname, splitext
 
 from lore_engine.story.address import CHAPTER_WORD, CLOSINGS, OPENINGS, PART_WORD, VOLUME, Part
-from lore_engine.story.numerals import IN_WORDS, NUMBER, number_in, size_of
+from lore_engine.story.numerals import CHINESE, IN_WORDS, NUMBER, number_in, size_of
 from lore_engine.story.telling.chapter import Chapter, Slot
 from lore_engine.story.telling.records import Story, Stretch
 
@@ -15,18 +15,22 @@ Placed = tuple[Stretch, Slot]
 Key = list[tuple[int, int, str]]
 
 _LABELLED = re.compile(rf"(?<![a-z])(?:{CHAPTER_WORD}|{PART_WORD}|scene)[\s._#-]*({NUMBER})|^({IN_WORDS})$")
+_IN_CHINESE = re.compile(rf"第({CHINESE})[章回卷部]")
 _RUN = re.compile(r"(\d{1,18})|[^\W\d_]+")
 _FIRST, _NUMBERED, _NAMED, _LAST = range(4)
 
 
 def natural_key(name: str) -> Key:
     """Returns a key that sorts names with `2` before `10`, and `Chapter Two` before `ch 3`."""
+    name = _IN_CHINESE.sub(lambda found: f" {number_in(found[1])} ", name)
     name = _LABELLED.sub(lambda found: f" {number_in(found[1] or found[2])} ", name.casefold())
     return [(_NUMBERED, int(run[1]), "") if run[1] else (_NAMED, 0, run[0]) for run in _RUN.finditer(name)]
 
 
 def _name_key(first: Stretch, is_alone: bool) -> Key:
     """Returns the key of a file within its folder, given its first stretch and whether it has one chapter."""
+    if first.index_note:
+        return [(_NUMBERED, 0, first.index_note), (_NUMBERED, first.place, "")]
     key = natural_key(splitext(first.file.rpartition("/")[2])[0])
     if first.word in OPENINGS and is_alone and not (key and key[0][0] == _NUMBERED):
         return [(_FIRST, OPENINGS.index(first.word), ""), *key]
@@ -46,6 +50,7 @@ def _in_order(placed: Sequence[Placed]) -> list[Placed]:
     names = {
         file: _name_key(first, first.group == files[file][-1][0].group) for file, first in firsts.items()
     }
+    homes = {file: dirname(first.index_note or file) for file, first in firsts.items()}
     # An entry that only dates or hides some files of a wider one does not move them.
     reach = Counter(rule for first in firsts.values() for rule in first.rules)
     entries = {
@@ -54,13 +59,11 @@ def _in_order(placed: Sequence[Placed]) -> list[Placed]:
     numbered = [file for file in files if names[file] and names[file][0][0] == _NUMBERED]
     earliest: dict[str, int] = {}
     for file in sorted(numbered, key=entries.__getitem__):
-        entries[file] = earliest.setdefault(dirname(file), entries[file])
-    folders = {
-        folder: [natural_key(name) for name in folder.split("/") if name] for folder in map(dirname, files)
-    }
+        entries[file] = earliest.setdefault(homes[file], entries[file])
+    folders = {folder: [natural_key(name) for name in folder.split("/") if name] for folder in homes.values()}
 
     def key(file: str) -> tuple[int, list[Key], str]:
-        return entries[file], [*folders[dirname(file)], names[file]], file
+        return entries[file], [*folders[homes[file]], names[file]], file
 
     return [one for file in sorted(files, key=key) for one in files[file]]
 

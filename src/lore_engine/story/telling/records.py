@@ -52,6 +52,9 @@ class Stretch(NamedTuple):
     """Its number within its chapter, in a copy. There nothing is worked out again, and `ordinal` is its place."""
     shared: int = 0
     """In a copy, how many of its first passages begin in the scene before."""
+    index_note: str = ""
+    place: int = 0
+    """The note that lists its file, if any, and where."""
 
     def claim(self, terms: Terms, line: int, valid_from: str = "", valid_until: str = "") -> Claim:
         return Claim(

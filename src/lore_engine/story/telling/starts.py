@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
+from lore_engine.model.words import UNSPACED
 from lore_engine.story.telling.chapter import Chapter, Slot
 from lore_engine.story.telling.pins import marks_of
 
@@ -18,7 +19,8 @@ _OF_QUOTES = 1
 def offset_of(quote: str, text: str) -> int | None:
     """Returns where a quote begins in a text, with any opening marks. Case, punctuation and wrapping may differ."""
     words = r"[\W_]+".join(map(re.escape, _WORD.findall(quote)))
-    found = re.search(rf"(?<![^\W_]){words}(?![^\W_])", text, re.IGNORECASE) if words else None
+    end = "" if UNSPACED.match(words[-1:]) else r"(?![^\W_])"
+    found = re.search(rf"(?<![^\W_]){words}{end}", text, re.IGNORECASE) if words else None
     return len(text[: found.start()].rstrip("\"'“‘«([*_¿¡")) if found else None
 
 

@@ -1,0 +1,35 @@
+import pytest
+
+from tests.formats.books.making import hits, scenes, shelve
+from tests.story.outlines import outline_of
+
+BOOK = """红楼梦
+目录
+第一回 甄士隐
+第二回 冷子兴
+
+楔子
+\u3000\u3000很久以前。
+第一回\u3000甄士隐
+\u3000\u3000林黛玉进了贾府。
+\u3000\u3000第二回合他输了。后来天黑了。
+第二回\u3000冷子兴
+\u3000\u3000宝玉睡着了。
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_chinese_text_with_a_paragraph_to_each_line(desk, encoding):
+    shelve(desk, {"书.txt": BOOK.encode(encoding)})
+    assert [one[:2] for one in scenes(desk)] == [
+        ("prologue", ""),
+        ("chapter 1", "甄士隐"),
+        ("chapter 2", "冷子兴"),
+    ]
+    assert outline_of(desk).scenes[2].words == 5
+    assert not hits(desk.world.viewed_as(upto="第一回"), "宝玉")
+
+
+def test_starts_may_quote_half_a_chinese_sentence(desk):
+    shelve(desk, {"书.txt": BOOK, "scenes.yaml": "scenes: [{scene: chapter 1, starts: 后来}]"})
+    assert scenes(desk)[2] == ("chapter 1 scene 2", "甄士隐", "后来天黑了。")
