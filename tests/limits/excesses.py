@@ -161,8 +161,8 @@ CHAIN = {"chain.csv": "subject,relation,object\n" + "".join(f"p{n},KNOWS,p{n + 1
 EXCESSES = {
     "YAML or JSON": huge("a.yaml"),
     "A note or chapter": huge("a.md"),
-    "CSV or TSV": huge("a.csv"),
     "A canvas": huge("a.canvas"),
+    "CSV or TSV": huge("a.csv"),
     "A workbook": huge("a.xlsx"),
     "A workbook, unpacked": file("a.xlsx", zip_bomb),
     "A Word file, an EPUB, or a project's texts": huge("a.docx", beside=BOOK),
