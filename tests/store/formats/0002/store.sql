@@ -46,9 +46,9 @@ CREATE TABLE marks (
 	"key" BIGINT, 
 	detail TEXT
 );
-CREATE INDEX ix_marks_kind ON marks (kind);
-CREATE INDEX ix_marks_key ON marks ("key");
 CREATE INDEX ix_marks_revision ON marks (revision);
+CREATE INDEX ix_marks_key ON marks ("key");
+CREATE INDEX ix_marks_kind ON marks (kind);
 CREATE TABLE claims (
 	id INTEGER NOT NULL, 
 	setting TEXT, 
@@ -75,13 +75,13 @@ CREATE TABLE claims (
 	value TEXT, 
 	PRIMARY KEY (id)
 );
+CREATE INDEX claims_predicate ON claims (predicate);
+CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
 CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object) WHERE object IS NOT NULL;
-CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
+CREATE INDEX claims_to ON claims (object, from_earliest, predicate, subject, until_latest) WHERE object IS NOT NULL;
 CREATE INDEX claims_values ON claims (subject, kind) WHERE object IS NULL;
 CREATE INDEX claims_types ON claims (value, subject) WHERE predicate BETWEEN 'type' AND 'type';
-CREATE INDEX claims_predicate ON claims (predicate);
-CREATE INDEX claims_to ON claims (object, from_earliest, predicate, subject, until_latest) WHERE object IS NOT NULL;
-CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
+CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
 CREATE TABLE citations (
 	claim INTEGER NOT NULL, 
 	source BIGINT, 
@@ -116,6 +116,12 @@ CREATE TABLE audiences (
 	secrets TEXT, 
 	PRIMARY KEY ("key")
 );
+CREATE TABLE moments (
+	id INTEGER NOT NULL, 
+	text TEXT, 
+	PRIMARY KEY (id)
+);
+CREATE INDEX ix_moments_text ON moments (text);
 CREATE TABLE entities (
 	"key" INTEGER NOT NULL, 
 	setting TEXT, 
@@ -140,9 +146,9 @@ CREATE TABLE refs (
 	PRIMARY KEY ("key")
 );
 CREATE INDEX refs_doubtful ON refs (binding) WHERE binding > 1;
+CREATE INDEX refs_entity ON refs (entity);
 CREATE INDEX refs_short_probe ON refs (short_probe);
 CREATE INDEX refs_probe ON refs (probe);
-CREATE INDEX refs_entity ON refs (entity);
 CREATE TABLE handles (
 	handle BIGINT NOT NULL, 
 	entity BIGINT NOT NULL, 
@@ -205,6 +211,7 @@ CREATE TABLE tokens (
 	rate BIGINT, 
 	created TEXT, 
 	revoked SMALLINT, 
+	upto TEXT, 
 	PRIMARY KEY (id)
 );
 CREATE TABLE findings (
@@ -234,7 +241,7 @@ calendar: {now: 50 TA}
 settings: [{id: vale}, {id: earth, calendar: gregorian}]
 chapters: [Book]
 writes: {secret: noble}
-','','{"vale": ["3rd_age.year_60", "50 TA"]}','["9531 1798594826403593461", 328, 29, 1798594826407, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','-7862727699247417816',2);
+','','{"vale": ["3rd_age.year_60", "50 TA"]}','["9531 1798691665186042822", 328, 29, 1798691665190, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','2874325994049850290 {"vale": [0, 3966250326797384606]}',2);
 INSERT INTO touched VALUES (0,'[-7174383786314705297, -5755896178261996990, -5341031497549138231, -5066838929737944443, -4899432362633302518, -4776777670340343921, -3568416417301116982, -1584491825448006601, -76138301082473332, 1589096253201205992, 1739686766379403007, 1951451779639171239, 3346650263210909907, 6368625911280283326, 7609813090756786966]');
 INSERT INTO touched VALUES (1,'[-2541044393883434096]');
 INSERT INTO touched VALUES (2,'[]');
@@ -274,38 +281,38 @@ INSERT INTO touched VALUES (36,'[236454086900974979]');
 INSERT INTO touched VALUES (36,'[236454086900974979]');
 INSERT INTO touched VALUES (37,'[4647623013632660431]');
 INSERT INTO sources VALUES (-8555302980562349404,'lore.yaml','1b1da8df2fea1d0dcc279b92634f6c87','',0,'lore.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8077873489328618465,'revision:6','6a165691d6879603ece58c9827a645c9','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8043785890964684331,'revision:8','c9514f1766ff474ee75880cb266665f8','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-6713400309308671636,'revision:22','045659504082eab0afa649fce004a81c','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-6710513102207462763,'Notes/Wren.md','a547a3ad6f8b268bb8c5767310e3fa7b','79652052409219165',0,'Notes/Wren.md','','','[]',98,'2d2d2d0a747970653a20506572736f6e0a616c6c795f6f663a20225b5b416e6e');
-INSERT INTO sources VALUES (-6509406132903792768,'people.yaml','a7fc1c998985d58b817848fac68be837','79652052409219165',0,'people.yaml','','','[]',595,'656e7469746965733a0a20202d207b6e616d653a20416e6e2c20747970653a20');
-INSERT INTO sources VALUES (-6413456418926112162,'revision:25','6887a50b2124b80eceaefa571aa9dbec','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5721926020483512779,'revision:24','6b20897ff109491d2b82754a8fbd222c','79652052409219165',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
-INSERT INTO sources VALUES (-5449971921460626308,'revision:15','430731253c941264e01c8684586fbf4f','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5228454735732970838,'revision:11','e89495021b239f86d01b5ba814ef6cd2','-4230459603733389128',0,'lore-journal.yaml','','trade_log','[]',0,'');
-INSERT INTO sources VALUES (-4856284744576718488,'revision:9','87f2b385663589b1e71ccc6d606daed7','-7086315667808296734',0,'lore-journal.yaml','','boat','[]',0,'');
-INSERT INTO sources VALUES (-4228920325590610084,'lorebook.json','077f97886476ed3bf02224cbf3dec79f','79652052409219165',0,'lorebook.json','','','[]',104,'7b22656e7472696573223a207b2230223a207b226b6579223a205b2242656c6c');
-INSERT INTO sources VALUES (-3355197617320436547,'revision:3','9938ca20c86ae5e8f3e94fc260591e62','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1316140439879661875,'revision:2','6af780c576fc71850affffeb1bb00fe3','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1133608425238125838,'revision:10','33c7492bb9be0f3521e1d00e74e3ba3e','-7086315667808296734',0,'lore-journal.yaml','','boat','[]',0,'');
-INSERT INTO sources VALUES (-1034993664257509283,'Notes/Rumours.md','4aa4b07b1746376e72cd434c5713c996','79652052409219165',0,'Notes/Rumours.md','','','[]',48,'5468657920737065616b206f66204865726f6e204e6573742c2045656c205472');
-INSERT INTO sources VALUES (-743106884212240325,'Notes/Late.md','9764c663df5fc24344a6a4427df8443e','79652052409219165',0,'Notes/Late.md','','','[]',26,'4974207761732073617665642061206d6f6d656e742061676f2e');
-INSERT INTO sources VALUES (219413644772430699,'tree.yaml','c4770bf43da22bd06452ea0206ed2531','79652052409219165',0,'tree.yaml','','','[]',148,'736f757263655f747970653a2066616d696c795f747265650a6c696e65616765');
-INSERT INTO sources VALUES (1231031954909989416,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','79652052409219165',0,'Book/01.md','','','[]',49,'23204f6e650a0a416e6e2063726f73736564205365646765776174657220696e');
-INSERT INTO sources VALUES (2338099736317634324,'marsh.ged','2fb260696ed145820e16db2c3fa7504b','79652052409219165',0,'marsh.ged','','','[]',125,'3020484541440a312043484152205554462d380a30204049314020494e44490a');
-INSERT INTO sources VALUES (4522103554076407175,'revision:12','5b84207e75061891f75759940dc4d67a','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5349495054662439592,'revision:1','3ae3041eba15158d85f3642d61629963','79652052409219165',0,'lore-journal.yaml','Play','','[]',0,'');
-INSERT INTO sources VALUES (5414361391195459398,'ties.csv','1d86371d53a6f978ae44328e6c727816','79652052409219165',0,'ties.csv','','','[]',109,'7375626a6563742c72656c6174696f6e2c6f626a6563742c76616c69645f6672');
-INSERT INTO sources VALUES (5684642300455346902,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','79652052409219165',0,'Private/Mill Tunnel.md','','','[]',53,'49742072756e732066726f6d207468652063656c6c6172206f6620746865206d');
-INSERT INTO sources VALUES (6109819091638640788,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','79652052409219165',0,'Private/Heron Nest.md','','','[]',30,'536f6d65626f64792068617320666f756e64204865726f6e204e6573742e');
-INSERT INTO sources VALUES (6755199486825646199,'upload:guests.csv','34d5eaf260a93fa98b309db0668bae79','79652052409219165',0,'upload:guests.csv','','','[]',0,'');
-INSERT INTO sources VALUES (7339685308810514373,'memory.jsonl','67fdde2d01fc5a7eac41c57a34706c44','79652052409219165',0,'memory.jsonl','','','[]',86,'7b2274797065223a22656e74697479222c226e616d65223a224f74746572222c');
-INSERT INTO sources VALUES (7542086673893935056,'revision:23','ff38d131b13435d415fa9c324522b1e0','79652052409219165',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
-INSERT INTO sources VALUES (8233291193751872982,'revision:21','1b889af1422a880e536d4952e09ab483','79652052409219165',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (8262306380005459530,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','79652052409219165',0,'Private/Eel Trap.md','','','[]',28,'536f6d65626f64792068617320666f756e642045656c20547261702e');
+INSERT INTO sources VALUES (-8077873489328618465,'revision:6','d02d27fbbc42d9cb63e90a313ec788ed','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8043785890964684331,'revision:8','399f7f7b96f13603acbf05058f91c8ff','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-6713400309308671636,'revision:22','fe5b10ab04e60243f5e4e90b79a8deb4','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-6710513102207462763,'Notes/Wren.md','a547a3ad6f8b268bb8c5767310e3fa7b','3748557068043955703',0,'Notes/Wren.md','','','[]',98,'2d2d2d0a747970653a20506572736f6e0a616c6c795f6f663a20225b5b416e6e');
+INSERT INTO sources VALUES (-6509406132903792768,'people.yaml','a7fc1c998985d58b817848fac68be837','3748557068043955703',0,'people.yaml','','','[]',595,'656e7469746965733a0a20202d207b6e616d653a20416e6e2c20747970653a20');
+INSERT INTO sources VALUES (-6413456418926112162,'revision:25','91d04e535c5f7abadd80de8cf964ab27','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5721926020483512779,'revision:24','c8f845dc14df8cefef7bf3239add15fc','3748557068043955703',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
+INSERT INTO sources VALUES (-5449971921460626308,'revision:15','0ded7f70527b4cbeecfc05ce265619ba','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5228454735732970838,'revision:11','497aece6b899fe159f579038c3cf447b','8952106181747165991',0,'lore-journal.yaml','','trade_log','[]',0,'');
+INSERT INTO sources VALUES (-4856284744576718488,'revision:9','97dadc74f515c6902378cbfdda58f797','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-4228920325590610084,'lorebook.json','077f97886476ed3bf02224cbf3dec79f','3748557068043955703',0,'lorebook.json','','','[]',104,'7b22656e7472696573223a207b2230223a207b226b6579223a205b2242656c6c');
+INSERT INTO sources VALUES (-3355197617320436547,'revision:3','f008d553664365e99190db785d4ced5b','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1316140439879661875,'revision:2','446b82ce42dab907135a120068e129c6','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1133608425238125838,'revision:10','24c29730c0ae750dfd258ed2815f9d6d','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-1034993664257509283,'Notes/Rumours.md','4aa4b07b1746376e72cd434c5713c996','3748557068043955703',0,'Notes/Rumours.md','','','[]',48,'5468657920737065616b206f66204865726f6e204e6573742c2045656c205472');
+INSERT INTO sources VALUES (-743106884212240325,'Notes/Late.md','9764c663df5fc24344a6a4427df8443e','3748557068043955703',0,'Notes/Late.md','','','[]',26,'4974207761732073617665642061206d6f6d656e742061676f2e');
+INSERT INTO sources VALUES (219413644772430699,'tree.yaml','c4770bf43da22bd06452ea0206ed2531','3748557068043955703',0,'tree.yaml','','','[]',148,'736f757263655f747970653a2066616d696c795f747265650a6c696e65616765');
+INSERT INTO sources VALUES (1231031954909989416,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','3748557068043955703',0,'Book/01.md','','','[]',49,'23204f6e650a0a416e6e2063726f73736564205365646765776174657220696e');
+INSERT INTO sources VALUES (2338099736317634324,'marsh.ged','2fb260696ed145820e16db2c3fa7504b','3748557068043955703',0,'marsh.ged','','','[]',125,'3020484541440a312043484152205554462d380a30204049314020494e44490a');
+INSERT INTO sources VALUES (4522103554076407175,'revision:12','b0e8c4cfa44a7c9efda7dc2a594ed2f5','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5349495054662439592,'revision:1','be15edb7f2b23a806d2d5aee625c8182','3748557068043955703',0,'lore-journal.yaml','Play','','[]',0,'');
+INSERT INTO sources VALUES (5414361391195459398,'ties.csv','1d86371d53a6f978ae44328e6c727816','3748557068043955703',0,'ties.csv','','','[]',109,'7375626a6563742c72656c6174696f6e2c6f626a6563742c76616c69645f6672');
+INSERT INTO sources VALUES (5684642300455346902,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','3748557068043955703',0,'Private/Mill Tunnel.md','','','[]',53,'49742072756e732066726f6d207468652063656c6c6172206f6620746865206d');
+INSERT INTO sources VALUES (6109819091638640788,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','3748557068043955703',0,'Private/Heron Nest.md','','','[]',30,'536f6d65626f64792068617320666f756e64204865726f6e204e6573742e');
+INSERT INTO sources VALUES (6755199486825646199,'upload:guests.csv','34d5eaf260a93fa98b309db0668bae79','3748557068043955703',0,'upload:guests.csv','','','[]',0,'');
+INSERT INTO sources VALUES (7339685308810514373,'memory.jsonl','67fdde2d01fc5a7eac41c57a34706c44','3748557068043955703',0,'memory.jsonl','','','[]',86,'7b2274797065223a22656e74697479222c226e616d65223a224f74746572222c');
+INSERT INTO sources VALUES (7542086673893935056,'revision:23','a14ea49e235a078a4cc1ac67c10c8c15','3748557068043955703',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
+INSERT INTO sources VALUES (8233291193751872982,'revision:21','ff20adc668025dee3ae078c579da57fe','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (8262306380005459530,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','3748557068043955703',0,'Private/Eel Trap.md','','','[]',28,'536f6d65626f64792068617320666f756e642045656c20547261702e');
 INSERT INTO revisions VALUES (1,3,'- revision: 1
-  id: 01a2c49b0ae6-00000000
-  at: ''2026-12-30 01:40:24Z''
+  id: 01a2ca60ac6f-00000000
+  at: ''2026-12-31 04:34:22Z''
   action: record
   summary: 1 entity and 1 fact
   source: Play
@@ -313,21 +320,21 @@ INSERT INTO revisions VALUES (1,3,'- revision: 1
   - {name: Cade, type: NPC}
   facts:
   - {subject: Cade, relation: SERVES, object: Ann}
-  check: a76da94c
+  check: 43ec4b7f
 ',0,0,1,'');
 INSERT INTO revisions VALUES (2,14,'- revision: 2
-  id: 01a2c49b0b4c-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ad1f-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: record
   summary: 1 fact
   setting_id: earth
   facts:
   - {subject: Ada, relation: KNOWS, object: Charles, valid_from: 5 June 1833}
-  check: 4a127e58
+  check: e0d104f9
 ',0,0,1,'');
 INSERT INTO revisions VALUES (3,23,'- revision: 3
-  id: 01a2c49b0b71-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ad44-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: amend
   summary: ''Ann RULED Old Keep from 3rd_age.year_30, to valid_until: 40 TA''
   facts:
@@ -337,11 +344,11 @@ INSERT INTO revisions VALUES (3,23,'- revision: 3
     claims: [4d277271e6cbb092]
   stated:
   - {claim: 4d277271e6cbb092, subject: Ann, predicate: RULED, object: Old Keep, gist: 6d5b49fd, secrecy: bb241055, item: 0}
-  check: 6da20b14
+  check: 559dd857
 ',0,0,1,'');
 INSERT INTO revisions VALUES (4,36,'- revision: 4
-  id: 01a2c49b0b8e-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ad67-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: retract
   summary: Ann VISITED The Moon
   retract:
@@ -349,11 +356,11 @@ INSERT INTO revisions VALUES (4,36,'- revision: 4
     claims: [75606f4f0db8d627]
   stated:
   - {claim: 75606f4f0db8d627, subject: Ann, predicate: VISITED, object: The Moon, gist: ac17f556, secrecy: bb241055}
-  check: fe279be2
+  check: 2c4e2058
 ',0,0,1,'');
 INSERT INTO revisions VALUES (5,47,'- revision: 5
-  id: 01a2c49b0b9d-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ad7a-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: reveal
   summary: Ann KILLED The Warden in 3rd_age.year_29, to bram from 3rd_age.year_35
   reveal:
@@ -363,11 +370,11 @@ INSERT INTO revisions VALUES (5,47,'- revision: 5
     since: 3rd_age.year_35
   stated:
   - {claim: 37b38f98fb2a9a01, subject: Ann, predicate: KILLED, object: The Warden, gist: 24e910c9, secrecy: 1bc14561}
-  check: 0bd8382d
+  check: 01b9256c
 ',0,0,1,'');
 INSERT INTO revisions VALUES (6,60,'- revision: 6
-  id: 01a2c49b0bab-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ad87-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: merge
   summary: Annie (annie) into Ann (ann)
   entities:
@@ -376,39 +383,39 @@ INSERT INTO revisions VALUES (6,60,'- revision: 6
   - id: annie
     aliases: [Annie]
   merge: {keep: ann, drop: annie}
-  check: b41ee872
+  check: 55232723
 ',0,0,1,'');
 INSERT INTO revisions VALUES (7,72,'- revision: 7
-  id: 01a2c49b0bc8-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60adbb-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: set_now
   summary: now is 3rd_age.year_60
   setting_id: vale
   now: {time: 3rd_age.year_60, over: 50 TA}
-  check: fdf4cdaf
+  check: 7894d5e0
 ',0,0,1,'');
 INSERT INTO revisions VALUES (8,80,'- revision: 8
-  id: 01a2c49b0bf1-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ae01-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: register_image
   summary: ann.svg
   images:
   - {file: ann.svg, entity: ann, caption: ''Ann, from very far away'', blob: 38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg}
-  check: 30afcc0c
+  check: 30bb8849
 ',0,0,1,'');
 INSERT INTO revisions VALUES (9,88,'- revision: 9
-  id: 01a2c49b0c03-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ae14-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: add_boat
   summary: boat_gull
   template: boat
   instances:
   - {id: boat_gull, name: Gull, oars: 2, colour: red}
-  check: 8ffff43f
+  check: d839c86a
 ',0,0,1,'');
 INSERT INTO revisions VALUES (10,97,'- revision: 10
-  id: 01a2c49b0c30-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ae49-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: log_boat
   summary: boat_gull
   template: boat
@@ -420,41 +427,41 @@ INSERT INTO revisions VALUES (10,97,'- revision: 10
     claims: [7ff396d19ffb7d8e]
   - what: Gull has the oars "2"
     claims: [0c92a718909fb38c]
-  check: 8a8b754a
+  check: 1be6e5fd
 ',0,0,1,'');
 INSERT INTO revisions VALUES (11,112,'- revision: 11
-  id: 01a2c49b0c44-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ae6b-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: log_trade
   summary: an entry of trade_log
   template: trade_log
   events:
   - {buyer_id: Bram, lot_code: Gull, amount: 12.5, occurred_at: 3rd_age.year_60}
-  check: 976749fa
+  check: 30e6a309
 ',0,0,1,'');
 INSERT INTO revisions VALUES (12,121,'- revision: 12
-  id: 01a2c49b0c5d-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60ae92-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: create_entities
   summary: Pike
   memory:
   - ''{"type": "entity", "id": "pike", "name": "Pike", "entityType": "fish", "observations": ["Eats eels"]}''
-  check: 01ea0187
+  check: a3b675f9
 ',0,0,1,'');
 INSERT INTO revisions VALUES (13,129,'- revision: 13
-  id: 01a2c49b0c8d-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60aef1-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: delete_observations
   summary: Otter
   retract:
   - claims: [2a1211c31467ecc3]
   stated:
   - {claim: 2a1211c31467ecc3, subject: otter, predicate: observation, gist: a6a25d8e, secrecy: bb241055}
-  check: 25de2d4d
+  check: 9b8ebde7
 ',0,0,1,'');
 INSERT INTO revisions VALUES (14,139,'- revision: 14
-  id: 01a2c49b0c9b-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60af06-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: upload
   summary: guests.csv
   upload:
@@ -462,66 +469,66 @@ INSERT INTO revisions VALUES (14,139,'- revision: 14
     content: |
       name,type,born
       Dara,Person,15 TA
-  check: 2b64b74a
+  check: 957d33eb
 ',0,0,1,'');
 INSERT INTO revisions VALUES (15,150,'- revision: 15
-  id: 01a2c49b0cba-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60af4d-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: record
   summary: 2 facts
   propose: true
   facts:
   - {subject: Bram, relation: KNOWS, object: Finn}
   - {subject: Bram, relation: KNOWS, object: Edda}
-  check: cb1469ef
+  check: 374aead5
 ',0,1,1,'');
 INSERT INTO revisions VALUES (16,160,'- revision: 16
-  id: 01a2c49b0cca-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60af67-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: review
   summary: ''proposals accepted: 1, proposals rejected: 1''
   accept:
   - what: Bram KNOWS Finn
     claims: [2793e8f772fccbf2]
     proposal: ''15.1''
-    proposed_in: 01a2c49b0cba-00000000
+    proposed_in: 01a2ca60af4d-00000000
   reject:
   - what: Bram KNOWS Edda
     claims: [0ca134814b068265]
     proposal: ''15.2''
-    proposed_in: 01a2c49b0cba-00000000
-  check: 84ba0e0b
+    proposed_in: 01a2ca60af4d-00000000
+  check: 97d8c0e5
 ',0,0,1,'');
 INSERT INTO revisions VALUES (17,176,'- revision: 17
-  id: 01a2c49b0ce4-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60af8b-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: review
   summary: ''findings accepted: 1''
   dismiss:
   - {finding: 33fbfbfc1b73051c, what: unlinked-entity, reason: He likes it so.}
-  check: f185ae63
+  check: c372341e
 ',0,0,1,'');
 INSERT INTO revisions VALUES (18,184,'- revision: 18
-  id: 01a2c49b0cea-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60af9a-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: record
   summary: 1 fact
   facts:
   - {subject: Ann, relation: KILLED, object: Bram}
-  check: a44f193f
+  check: 5e2c9840
 ',0,0,0,'');
 INSERT INTO revisions VALUES (19,192,'- revision: 19
-  id: 01a2c49b0cf7-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60afb5-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: undo
   summary: ''revision 18: record 1 fact''
   undo: 18
-  undo_id: 01a2c49b0cea-00000000
-  check: 1ba89f00
+  undo_id: 01a2ca60af9a-00000000
+  check: 6bb0c472
 ',18,0,1,'');
 INSERT INTO revisions VALUES (20,200,'- revision: 20
-  id: 01a2c49b0d06-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60afd2-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: reveal
   summary: Tunnel, to bram from 3rd_age.year_35
   reveal:
@@ -529,11 +536,11 @@ INSERT INTO revisions VALUES (20,200,'- revision: 20
     claims: [06db57a2226b2c16]
     who: bram
     since: 3rd_age.year_35
-  check: b212464a
+  check: 4c2a052c
 ',0,0,1,'');
 INSERT INTO revisions VALUES (21,211,'- revision: 21
-  id: 01a2c49b0d5f-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60b043-00000000
+  at: ''2026-12-31 04:34:23Z''
   action: rename
   summary: Private/Tunnel.md is now Private/Mill Tunnel.md
   entities:
@@ -544,21 +551,21 @@ INSERT INTO revisions VALUES (21,211,'- revision: 21
   carry:
   - claim: 6125d6f535045bb8
     was: [06db57a2226b2c16]
-  check: 6e4a3696
+  check: 4f6d779b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (22,225,'- revision: 22
-  id: 01a2c49b0dc5-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60b12e-00000000
+  at: ''2026-12-31 04:34:24Z''
   action: record
   summary: 1 fact
   secret: noble
   facts:
   - {subject: Dara, relation: SERVES, object: Wren}
-  check: 79c2da3d
+  check: 5bc155d5
 ',0,0,1,'');
 INSERT INTO revisions VALUES (23,234,'- revision: 23
-  id: 01a2c49b0de1-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60b15c-00000000
+  at: ''2026-12-31 04:34:24Z''
   action: record
   summary: 1 fact
   source: Book/01.md:3
@@ -568,11 +575,11 @@ INSERT INTO revisions VALUES (23,234,'- revision: 23
   - {subject: Ann, relation: VISITED, object: Sedgewater, confidence: 0.5, quote: Ann crossed Sedgewater}
   cites:
   - {file: Book/01.md, opening: Ann crossed Sedgewater in a thunderstorm.}
-  check: a7cd0ac6
+  check: 6cc1ae91
 ',0,1,1,'');
 INSERT INTO revisions VALUES (24,247,'- revision: 24
-  id: 01a2c49b0df4-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60b183-00000000
+  at: ''2026-12-31 04:34:24Z''
   action: record
   summary: 1 fact
   source: Notes/Wren.md
@@ -586,11 +593,11 @@ INSERT INTO revisions VALUES (24,247,'- revision: 24
     secrets:
     - []
     excerpts: [She forged the charter.]
-  check: 2db018de
+  check: ec29a477
 ',0,0,1,'');
 INSERT INTO revisions VALUES (25,264,'- revision: 25
-  id: 01a2c49b0e0f-00000000
-  at: ''2026-12-30 01:40:25Z''
+  id: 01a2ca60b1a7-00000000
+  at: ''2026-12-31 04:34:24Z''
   action: record
   summary: 1 entity
   secret: noble
@@ -603,11 +610,11 @@ INSERT INTO revisions VALUES (25,264,'- revision: 25
       fields: [{name: aim, type: string}]
       npc_knowledge: {default_tier: mythic}
     template: plot
-  check: d7dae899
+  check: e0d2ccd2
 ',0,0,1,'');
 INSERT INTO revisions VALUES (26,280,'- revision: 26
-  id: 01a2c49b0fdd-00000000
-  at: ''2026-12-30 01:40:26Z''
+  id: 01a2ca60b433-00000000
+  at: ''2026-12-31 04:34:24Z''
   action: hold
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it; the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it; the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to
   hold:
@@ -632,31 +639,31 @@ INSERT INTO revisions VALUES (26,280,'- revision: 26
       names: [Eel Trap]
       paths: [Private/Eel Trap]
       source: Private/Eel Trap.md
-  check: fbac3df9
+  check: 49d46fdc
 ',0,0,1,'');
 INSERT INTO revisions VALUES (27,308,'- revision: 27
-  id: 01a2c49b1001-00000000
-  at: ''2026-12-30 01:40:26Z''
+  id: 01a2ca60b469-00000000
+  at: ''2026-12-31 04:34:25Z''
   action: release
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it
   release: [a6298c9e]
-  check: c6e992a1
+  check: 6420ec1c
 ',0,0,1,'');
 INSERT INTO revisions VALUES (28,315,'- revision: 28
-  id: 01a2c49b1045-00000000
-  at: ''2026-12-30 01:40:26Z''
+  id: 01a2ca60b4d5-00000000
+  at: ''2026-12-31 04:34:25Z''
   action: hold
   summary: ''no longer needed: the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it''
   lift: [295d11b4]
-  check: 15a49b8c
+  check: daec99b2
 ',0,0,1,'');
 INSERT INTO revisions VALUES (29,322,'- revision: 29
-  id: 01a2c49b10a7-00000000
-  at: ''2026-12-30 01:40:26Z''
+  id: 01a2ca60b526-00000000
+  at: ''2026-12-31 04:34:25Z''
   action: hold
   summary: ''no longer needed: the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to it''
   lift: [125d3582]
-  check: 0280e161
+  check: e7da6cdb
 ',0,0,1,'');
 INSERT INTO marks VALUES (3,'retract',5559538098541146258,'');
 INSERT INTO marks VALUES (4,'retract',8457882485525108263,'');
@@ -673,256 +680,258 @@ INSERT INTO marks VALUES (17,'dismiss',3745864575299552540,'');
 INSERT INTO marks VALUES (20,'reveal',494084938000968726,'["bram", "", "3rd_age.year_35"]');
 INSERT INTO marks VALUES (21,'carry',7000237544462113720,'494084938000968726');
 INSERT INTO marks VALUES (21,'merge',0,'["", "mill_tunnel", "tunnel"]');
-INSERT INTO marks VALUES (25,'guard',0,'{"file":"templates/plot.yaml","text":"template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n","template":"plot"}');
+INSERT INTO marks VALUES (25,'guard',0,'{"file":"templates/plot.yaml","text":"template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n","template":"plot","calendars":""}');
 INSERT INTO marks VALUES (26,'hold',2787740830,'{"why":"the secret \"Old Well\" is gone from Private/Old Well.md, and would no longer hide what refers to it","name":{"text":"old_well","is_entity":true,"names":["Old Well"],"paths":["Private/Old Well"],"source":"Private/Old Well.md"}}');
 INSERT INTO marks VALUES (26,'hold',693965236,'{"why":"the secret \"Heron Nest\" is gone from Private/Heron Nest.md, and would no longer hide what refers to it","name":{"text":"heron_nest","is_entity":true,"names":["Heron Nest"],"paths":["Private/Heron Nest"],"source":"Private/Heron Nest.md"}}');
 INSERT INTO marks VALUES (26,'hold',308098434,'{"why":"the secret \"Eel Trap\" is gone from Private/Eel Trap.md, and would no longer hide what refers to it","name":{"text":"eel_trap","is_entity":true,"names":["Eel Trap"],"paths":["Private/Eel Trap"],"source":"Private/Eel Trap.md"}}');
 INSERT INTO marks VALUES (27,'release',2787740830,'');
 INSERT INTO marks VALUES (28,'release',693965236,'lift');
 INSERT INTO marks VALUES (29,'release',308098434,'lift');
-INSERT INTO claims VALUES (1,'vale',5,0,0,0,0,'{"qualifiers": [["heading", "One"], ["lines", "1"]]}',0,0,'lore_passage',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann crossed Sedgewater in a thunderstorm.');
-INSERT INTO claims VALUES (6,'vale',1,0,0,0,0,'',0,0,'id',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'otter');
-INSERT INTO claims VALUES (7,'vale',1,0,0,0,0,'',0,0,'name',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Otter');
-INSERT INTO claims VALUES (8,'vale',1,0,0,0,0,'{"verbatim": "animal"}',0,0,'type',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'animal');
-INSERT INTO claims VALUES (9,'vale',4,0,0,0,0,'',0,13,'observation',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Steals eels');
-INSERT INTO claims VALUES (10,'vale',1,0,0,0,0,'',0,0,'id',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'wren');
-INSERT INTO claims VALUES (11,'vale',1,0,0,0,0,'',0,0,'name',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Wren');
-INSERT INTO claims VALUES (12,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Wren');
-INSERT INTO claims VALUES (13,'vale',1,0,0,0,0,'',0,0,'type',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (14,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She keeps the ferry.');
-INSERT INTO claims VALUES (15,'vale',5,-1105684917824654943,0,-1105684917824654943,0,'{"qualifiers": [["heading", "GM notes"], ["lines", "1"]]}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She forged the charter.');
-INSERT INTO claims VALUES (16,'vale',0,0,0,0,0,'',0,0,'ALLY_OF',-7174383786314705297,-3852116890543816136,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-3568416417301116982,-4354207762218678097,NULL);
-INSERT INTO claims VALUES (17,'vale',1,0,0,0,0,'',0,0,'id',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'drowned_bell');
-INSERT INTO claims VALUES (18,'vale',1,0,0,0,0,'',0,0,'name',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Drowned Bell');
-INSERT INTO claims VALUES (19,'vale',3,0,0,0,0,'{"listed": true}',0,0,'triggers',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Bell');
-INSERT INTO claims VALUES (20,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It tolls at the equinox.');
-INSERT INTO claims VALUES (21,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',7609813090756786966,-2918292022389963493,'3rd_age.year_20',844424930138808,844424930139167,'',4611686018427387904,4611686018427387904,0,-1340690647848869857,-8825334843388994615,NULL);
-INSERT INTO claims VALUES (22,'vale',0,4148717010972120392,0,4148717010972120392,0,'',0,0,'MEMBER_OF',-76138301082473332,7230436418447385955,'3rd_age.year_40',844424930146008,844424930146367,'',4611686018427387904,4611686018427387904,0,-1340690647848869857,-8825334843388994615,NULL);
-INSERT INTO claims VALUES (23,'vale',1,0,0,0,0,'',0,0,'id',-5066838929737944443,-5066838929737944443,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'I1');
-INSERT INTO claims VALUES (24,'vale',1,0,0,0,0,'',0,0,'id',1739686766379403007,1739686766379403007,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'I2');
-INSERT INTO claims VALUES (25,'vale',1,0,0,0,0,'',0,0,'type',-5066838929737944443,-5066838929737944443,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (26,'vale',1,0,0,0,0,'',0,0,'type',1739686766379403007,1739686766379403007,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (27,'vale',1,0,0,0,0,'',0,0,'name',-5066838929737944443,-5066838929737944443,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Zoë Marsh');
-INSERT INTO claims VALUES (28,'vale',1,0,0,0,0,'',0,0,'name',1739686766379403007,1739686766379403007,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ivo Marsh');
-INSERT INTO claims VALUES (29,'vale',0,0,0,0,0,'',0,0,'PARENT_OF',-5066838929737944443,7197731268600114902,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1739686766379403007,3422558409506281472,NULL);
-INSERT INTO claims VALUES (30,'vale',1,0,0,0,0,'',0,0,'id',1951451779639171239,1951451779639171239,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'house_reed');
-INSERT INTO claims VALUES (31,'vale',1,0,0,0,0,'',0,0,'id',-4776777670340343921,-4776777670340343921,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'edda');
-INSERT INTO claims VALUES (32,'vale',1,0,0,0,0,'',0,0,'id',-76138301082473332,-76138301082473332,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'finn');
-INSERT INTO claims VALUES (33,'vale',1,0,0,0,0,'',0,0,'name',1951451779639171239,1951451779639171239,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'House Reed');
-INSERT INTO claims VALUES (34,'vale',1,0,0,0,0,'',0,0,'name',-4776777670340343921,-4776777670340343921,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Edda');
-INSERT INTO claims VALUES (35,'vale',1,0,0,0,0,'',0,0,'name',-76138301082473332,-76138301082473332,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Finn');
-INSERT INTO claims VALUES (36,'vale',1,0,0,0,0,'',0,0,'type',1951451779639171239,1951451779639171239,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Lineage');
-INSERT INTO claims VALUES (37,'vale',1,0,0,0,0,'',0,0,'type',-4776777670340343921,-4776777670340343921,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (38,'vale',1,0,0,0,0,'',0,0,'type',-76138301082473332,-76138301082473332,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (39,'vale',2,0,0,0,0,'',0,0,'born',-4776777670340343921,-4776777670340343921,'3rd_age.year_1',844424930131968,844424930132327,'3rd_age.year_1',844424930131968,844424930132327,0,NULL,NULL,'1 TA');
-INSERT INTO claims VALUES (40,'vale',2,0,0,0,0,'',0,0,'born',-76138301082473332,-76138301082473332,'between 3rd_age.year_20 and 3rd_age.year_22',844424930138808,844424930139887,'between 3rd_age.year_20 and 3rd_age.year_22',844424930138808,844424930139887,0,NULL,NULL,'between 20 TA and 22 TA');
-INSERT INTO claims VALUES (41,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',-4776777670340343921,5317071372201932636,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1951451779639171239,968209886615941499,NULL);
-INSERT INTO claims VALUES (42,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',-76138301082473332,-1849438467023303069,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1951451779639171239,968209886615941499,NULL);
-INSERT INTO claims VALUES (43,'vale',0,0,0,0,0,'',0,0,'PARENT_OF',-4776777670340343921,5317071372201932636,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-76138301082473332,-1849438467023303069,NULL);
-INSERT INTO claims VALUES (44,'vale',1,0,0,0,0,'',0,0,'id',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'ann');
-INSERT INTO claims VALUES (45,'vale',1,0,0,0,0,'',0,0,'id',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'annie');
-INSERT INTO claims VALUES (46,'vale',1,0,0,0,0,'',0,0,'id',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'bram');
-INSERT INTO claims VALUES (47,'vale',1,0,0,0,0,'',0,0,'id',1589096253201205992,1589096253201205992,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'old_keep');
-INSERT INTO claims VALUES (48,'vale',1,0,0,0,0,'',0,0,'id',-5755896178261996990,-5755896178261996990,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'hermit');
-INSERT INTO claims VALUES (49,'vale',1,0,0,0,0,'',0,0,'name',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann');
-INSERT INTO claims VALUES (50,'vale',1,0,0,0,0,'',0,0,'name',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Annie');
-INSERT INTO claims VALUES (51,'vale',1,0,0,0,0,'',0,0,'name',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Bram');
-INSERT INTO claims VALUES (52,'vale',1,0,0,0,0,'',0,0,'name',1589096253201205992,1589096253201205992,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Old Keep');
-INSERT INTO claims VALUES (53,'vale',1,0,0,0,0,'',0,0,'name',-5755896178261996990,-5755896178261996990,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Hermit');
-INSERT INTO claims VALUES (54,'vale',1,0,0,0,0,'',0,0,'type',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (55,'vale',1,0,0,0,0,'',0,0,'type',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (56,'vale',1,0,0,0,0,'',0,0,'type',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (57,'vale',1,0,0,0,0,'',0,0,'type',1589096253201205992,1589096253201205992,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Location');
-INSERT INTO claims VALUES (58,'vale',1,0,0,0,0,'',0,0,'type',-5755896178261996990,-5755896178261996990,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (59,'vale',2,0,0,0,0,'',0,0,'born',-3568416417301116982,-3568416417301116982,'3rd_age.year_10',844424930135208,844424930135567,'3rd_age.year_10',844424930135208,844424930135567,0,NULL,NULL,'10 TA');
-INSERT INTO claims VALUES (60,'vale',2,0,0,0,0,'',0,0,'died',-3568416417301116982,-3568416417301116982,'about 3rd_age.year_80',844424930160408,844424930160767,'about 3rd_age.year_80',844424930160408,844424930160767,3,NULL,NULL,'c. 80 TA');
-INSERT INTO claims VALUES (61,'vale',3,0,0,0,0,'',0,0,'eyes',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'grey');
-INSERT INTO claims VALUES (62,'vale',4,0,0,0,0,'',0,0,'observation',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Cannot swim.');
-INSERT INTO claims VALUES (63,'vale',3,0,0,0,0,'',0,0,'rank',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'3');
-INSERT INTO claims VALUES (64,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'alias',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'The Heron');
-INSERT INTO claims VALUES (65,'vale',0,0,0,0,0,'',0,3,'RULED',-3568416417301116982,1505485032140412641,'3rd_age.year_30',844424930142408,844424930142767,'',4611686018427387904,4611686018427387904,0,1589096253201205992,-2961522808126330586,NULL);
-INSERT INTO claims VALUES (66,'vale',0,-2827576613243995433,0,-1105684917824654943,0,'',0,0,'KILLED',-3568416417301116982,1505485032140412641,'3rd_age.year_29',844424930142048,844424930142407,'3rd_age.year_29',844424930142048,844424930142407,0,4796515454980951558,-560308897897687079,NULL);
-INSERT INTO claims VALUES (67,'vale',0,-1675127785613344349,1,-1675127785613344349,1,'',0,0,'KILLED',-7174383786314705297,-1753543622820401843,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,4796515454980951558,-560308897897687079,NULL);
-INSERT INTO claims VALUES (68,'vale',0,0,0,0,0,'',0,4,'VISITED',-3568416417301116982,1505485032140412641,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,4796468857329784385,867247758455303874,NULL);
-INSERT INTO claims VALUES (69,'vale',1,0,0,0,0,'',1,0,'id',-2541044393883434096,-2541044393883434096,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'cade');
-INSERT INTO claims VALUES (70,'vale',1,0,0,0,0,'',1,0,'name',-2541044393883434096,-2541044393883434096,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Cade');
-INSERT INTO claims VALUES (71,'vale',1,0,0,0,0,'',1,0,'type',-2541044393883434096,-2541044393883434096,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'NPC');
-INSERT INTO claims VALUES (72,'vale',0,0,0,0,0,'',1,0,'SERVES',-2541044393883434096,3302895393302241746,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-3568416417301116982,1505485032140412641,NULL);
-INSERT INTO claims VALUES (73,'earth',0,0,0,0,0,'',2,0,'KNOWS',-5663262766576958955,5194363137036424827,'year_1833.month_6.day_5',281474977379935,281474977379935,'',4611686018427387904,4611686018427387904,0,-2675748888083871653,-8718206742984466791,NULL);
-INSERT INTO claims VALUES (74,'vale',0,0,0,0,0,'',3,0,'RULED',-3568416417301116982,1505485032140412641,'3rd_age.year_30',844424930142408,844424930142767,'3rd_age.year_40',844424930146008,844424930146367,0,1589096253201205992,-2961522808126330586,NULL);
-INSERT INTO claims VALUES (75,'vale',1,0,0,0,0,'',6,0,'id',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'ann');
-INSERT INTO claims VALUES (76,'vale',1,0,0,0,0,'',6,0,'id',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'annie');
-INSERT INTO claims VALUES (77,'vale',1,0,0,0,0,'',6,0,'alias',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann');
-INSERT INTO claims VALUES (78,'vale',1,0,0,0,0,'',6,0,'alias',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Annie');
-INSERT INTO claims VALUES (79,'vale',6,0,0,0,0,'{"qualifiers": [["depicts", "ann"], ["caption", "Ann, from very far away"], ["file", "ann.svg"], ["blob", "38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg"]]}',8,0,'lore_image',-4113209718271225161,-4113209718271225161,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann, from very far away');
-INSERT INTO claims VALUES (80,'vale',1,0,0,0,0,'',9,0,'id',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'boat_gull');
-INSERT INTO claims VALUES (81,'vale',1,0,0,0,0,'',9,10,'name',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Gull');
-INSERT INTO claims VALUES (82,'vale',3,0,0,0,0,'',9,10,'oars',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'2');
-INSERT INTO claims VALUES (83,'vale',3,0,0,0,0,'',9,0,'colour',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'red');
-INSERT INTO claims VALUES (84,'vale',1,0,0,0,0,'',9,0,'type',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Boat');
-INSERT INTO claims VALUES (85,'vale',1,0,0,0,0,'',10,0,'name',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Gull');
-INSERT INTO claims VALUES (86,'vale',3,0,0,0,0,'',10,0,'oars',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'4');
-INSERT INTO claims VALUES (87,'valetrade_log',-1,1984758853925184300,0,1984758853925184300,0,'',11,0,'lore_log:trade_log',-2006853153982545887,-2006853153982545887,'3rd_age.year_60',844424930153208,844424930153567,'3rd_age.year_60',844424930153208,844424930153567,0,NULL,NULL,'{"amount": ["12.5"], "buyer_id": ["Bram"], "lot_code": ["Gull"]}');
-INSERT INTO claims VALUES (88,'vale',1,0,0,0,0,'',12,0,'id',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'pike');
-INSERT INTO claims VALUES (89,'vale',1,0,0,0,0,'',12,0,'name',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Pike');
-INSERT INTO claims VALUES (90,'vale',1,0,0,0,0,'{"verbatim": "fish"}',12,0,'type',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'fish');
-INSERT INTO claims VALUES (91,'vale',4,0,0,0,0,'',12,0,'observation',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Eats eels');
-INSERT INTO claims VALUES (92,'vale',1,0,0,0,0,'',0,0,'id',25210048760311450,25210048760311450,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'dara');
-INSERT INTO claims VALUES (93,'vale',1,0,0,0,0,'',0,0,'name',25210048760311450,25210048760311450,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Dara');
-INSERT INTO claims VALUES (94,'vale',1,0,0,0,0,'',0,0,'type',25210048760311450,25210048760311450,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (95,'vale',2,0,0,0,0,'',0,0,'born',25210048760311450,25210048760311450,'3rd_age.year_15',844424930137008,844424930137367,'3rd_age.year_15',844424930137008,844424930137367,0,NULL,NULL,'15 TA');
-INSERT INTO claims VALUES (96,'vale',0,0,0,0,2,'',15,0,'KNOWS',7609813090756786966,-2918292022389963493,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-76138301082473332,7230436418447385955,NULL);
-INSERT INTO claims VALUES (97,'vale',0,0,4,0,2,'',15,0,'KNOWS',7609813090756786966,-2918292022389963493,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-4776777670340343921,-3819339256380213961,NULL);
-INSERT INTO claims VALUES (98,'vale',1,-2827576613243995433,0,-1105684917824654943,0,'',0,0,'id',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'mill_tunnel');
-INSERT INTO claims VALUES (99,'vale',1,0,0,0,0,'',0,0,'name',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Mill Tunnel');
-INSERT INTO claims VALUES (100,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Mill Tunnel');
-INSERT INTO claims VALUES (101,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It runs from the cellar of the mill to the far bank.');
-INSERT INTO claims VALUES (102,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',21,0,'alias',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Tunnel');
-INSERT INTO claims VALUES (103,'vale',0,4148717010972120392,0,4148717010972120392,0,'',22,0,'SERVES',25210048760311450,4634550834576782517,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-7174383786314705297,-1753543622820401843,NULL);
-INSERT INTO claims VALUES (104,'vale',0,4148717010972120392,2,4148717010972120392,2,'{"confidence": 0.5}',23,0,'VISITED',-3568416417301116982,1505485032140412641,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,2220131673713282398,6060064891014231213,NULL);
-INSERT INTO claims VALUES (105,'vale',0,3192309432632909169,0,3192309432632909169,0,'',24,0,'FORGED',-7174383786314705297,-1753543622820401843,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1694525605476642179,1141308605533580878,NULL);
-INSERT INTO claims VALUES (106,'vale',1,4961738364162609405,0,4148717010972120392,0,'',25,0,'id',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'low_tide');
-INSERT INTO claims VALUES (107,'vale',1,4148717010972120392,0,4148717010972120392,0,'',25,0,'name',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Low Tide');
-INSERT INTO claims VALUES (108,'vale',1,4148717010972120392,0,4148717010972120392,0,'',25,0,'type',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Plot');
-INSERT INTO claims VALUES (109,'vale',3,4148717010972120392,0,4148717010972120392,0,'',25,0,'aim',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Drain the moat');
-INSERT INTO claims VALUES (126,'vale',1,0,0,0,0,'',0,0,'id',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'rumours');
-INSERT INTO claims VALUES (127,'vale',1,0,0,0,0,'',0,0,'name',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Rumours');
-INSERT INTO claims VALUES (128,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Rumours');
-INSERT INTO claims VALUES (129,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'They speak of Heron Nest, Eel Trap and Old Well.');
-INSERT INTO claims VALUES (140,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'heron_nest');
-INSERT INTO claims VALUES (141,'vale',1,0,0,0,0,'',0,0,'name',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Heron Nest');
-INSERT INTO claims VALUES (142,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Heron Nest');
-INSERT INTO claims VALUES (143,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Heron Nest.');
-INSERT INTO claims VALUES (144,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'eel_trap');
-INSERT INTO claims VALUES (145,'vale',1,0,0,0,0,'',0,0,'name',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Eel Trap');
-INSERT INTO claims VALUES (146,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Eel Trap');
-INSERT INTO claims VALUES (147,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Eel Trap.');
-INSERT INTO claims VALUES (148,'vale',1,-1105684917824654943,0,0,0,'',0,0,'id',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'late');
-INSERT INTO claims VALUES (149,'vale',1,-1105684917824654943,0,0,0,'',0,0,'name',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Late');
-INSERT INTO claims VALUES (150,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Late');
-INSERT INTO claims VALUES (151,'vale',5,-1105684917824654943,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It was saved a moment ago.');
-INSERT INTO citations VALUES (1,1231031954909989416,3508108916625926736,12288,'',NULL);
-INSERT INTO citations VALUES (6,7339685308810514373,7834907353957230563,4096,'',NULL);
-INSERT INTO citations VALUES (7,7339685308810514373,3257962189767101444,4096,'',NULL);
-INSERT INTO citations VALUES (8,7339685308810514373,5658508768036481688,4096,'',NULL);
-INSERT INTO citations VALUES (9,7339685308810514373,3031505028732415171,4096,'',NULL);
-INSERT INTO citations VALUES (10,-6710513102207462763,5978185716678372422,4096,'',NULL);
-INSERT INTO citations VALUES (11,-6710513102207462763,1976400123126898534,4096,'',NULL);
-INSERT INTO citations VALUES (12,-6710513102207462763,3260064801116528111,4096,'',NULL);
-INSERT INTO citations VALUES (13,-6710513102207462763,5295892920742946962,4096,'',NULL);
-INSERT INTO citations VALUES (14,-6710513102207462763,7833391427079518996,20480,'',NULL);
-INSERT INTO citations VALUES (15,-6710513102207462763,1535702624342663913,32768,'',NULL);
-INSERT INTO citations VALUES (16,-6710513102207462763,3410431282933321315,12288,'',NULL);
-INSERT INTO citations VALUES (17,-4228920325590610084,3878636421306098369,4096,'',NULL);
-INSERT INTO citations VALUES (18,-4228920325590610084,1626023788436832613,4096,'',NULL);
-INSERT INTO citations VALUES (19,-4228920325590610084,7830527416006957553,4096,'',NULL);
-INSERT INTO citations VALUES (20,-4228920325590610084,6943580890987597249,4096,'',NULL);
-INSERT INTO citations VALUES (21,5414361391195459398,1208199145220993769,8192,'',NULL);
-INSERT INTO citations VALUES (22,5414361391195459398,7741345674167431488,12288,'',NULL);
-INSERT INTO citations VALUES (23,2338099736317634324,3923182418545104767,12288,'',NULL);
-INSERT INTO citations VALUES (24,2338099736317634324,6597980385410605461,20480,'',NULL);
-INSERT INTO citations VALUES (25,2338099736317634324,2950718199040318868,12288,'',NULL);
-INSERT INTO citations VALUES (26,2338099736317634324,2819376579334798491,20480,'',NULL);
-INSERT INTO citations VALUES (27,2338099736317634324,9007609582823293639,16384,'',NULL);
-INSERT INTO citations VALUES (28,2338099736317634324,5073956746503556259,24576,'',NULL);
-INSERT INTO citations VALUES (29,2338099736317634324,3235096271464112447,36864,'',NULL);
-INSERT INTO citations VALUES (30,219413644772430699,7924095783636902815,8192,'',NULL);
-INSERT INTO citations VALUES (31,219413644772430699,8479139140569471571,16384,'',NULL);
-INSERT INTO citations VALUES (32,219413644772430699,1101878406460001466,20480,'',NULL);
-INSERT INTO citations VALUES (33,219413644772430699,6573366217740888466,8192,'',NULL);
-INSERT INTO citations VALUES (34,219413644772430699,5800545697051157898,16384,'',NULL);
-INSERT INTO citations VALUES (35,219413644772430699,7126349203659727618,20480,'',NULL);
-INSERT INTO citations VALUES (36,219413644772430699,8904434958174528919,8192,'',NULL);
-INSERT INTO citations VALUES (37,219413644772430699,9114096014545801757,16384,'',NULL);
-INSERT INTO citations VALUES (38,219413644772430699,2964866966090602311,20480,'',NULL);
-INSERT INTO citations VALUES (39,219413644772430699,129181986888107832,16384,'',NULL);
-INSERT INTO citations VALUES (40,219413644772430699,3738937236540892843,20480,'',NULL);
-INSERT INTO citations VALUES (41,219413644772430699,7191005995009440814,16384,'',NULL);
-INSERT INTO citations VALUES (42,219413644772430699,39259910029240789,20480,'',NULL);
-INSERT INTO citations VALUES (43,219413644772430699,4848325472428581285,20480,'',NULL);
-INSERT INTO citations VALUES (44,-6509406132903792768,9067751008186049804,8192,'',NULL);
-INSERT INTO citations VALUES (45,-6509406132903792768,3980931839811133029,12288,'',NULL);
-INSERT INTO citations VALUES (46,-6509406132903792768,3019601455397009414,16384,'',NULL);
-INSERT INTO citations VALUES (47,-6509406132903792768,5807404057219282399,20480,'',NULL);
-INSERT INTO citations VALUES (48,-6509406132903792768,2359915720834860301,24576,'',NULL);
-INSERT INTO citations VALUES (49,-6509406132903792768,617272528174124992,8192,'',NULL);
-INSERT INTO citations VALUES (50,-6509406132903792768,8187327915217986333,12288,'',NULL);
-INSERT INTO citations VALUES (51,-6509406132903792768,1150732134670871833,16384,'',NULL);
-INSERT INTO citations VALUES (52,-6509406132903792768,3622519558970719532,20480,'',NULL);
-INSERT INTO citations VALUES (53,-6509406132903792768,656672666280374783,24576,'',NULL);
-INSERT INTO citations VALUES (54,-6509406132903792768,4404106311919481027,8192,'',NULL);
-INSERT INTO citations VALUES (55,-6509406132903792768,4243068391902191120,12288,'',NULL);
-INSERT INTO citations VALUES (56,-6509406132903792768,8685406307080427122,16384,'',NULL);
-INSERT INTO citations VALUES (57,-6509406132903792768,3911399043440752124,20480,'',NULL);
-INSERT INTO citations VALUES (58,-6509406132903792768,6791867952175924400,24576,'',NULL);
-INSERT INTO citations VALUES (59,-6509406132903792768,3240440948051211890,8192,'',NULL);
-INSERT INTO citations VALUES (60,-6509406132903792768,8140426285865483521,8192,'',NULL);
-INSERT INTO citations VALUES (61,-6509406132903792768,5249873479403444200,8192,'',NULL);
-INSERT INTO citations VALUES (62,-6509406132903792768,272337815360856271,8192,'',NULL);
-INSERT INTO citations VALUES (63,-6509406132903792768,8278388208446951648,12288,'',NULL);
-INSERT INTO citations VALUES (64,-6509406132903792768,5151659019016560774,16384,'',NULL);
-INSERT INTO citations VALUES (65,-6509406132903792768,5559538098541146258,32768,'',NULL);
-INSERT INTO citations VALUES (66,-6509406132903792768,4013709580128918017,36864,'',NULL);
-INSERT INTO citations VALUES (67,-6509406132903792768,7982195389633281678,45056,'',NULL);
-INSERT INTO citations VALUES (68,-6509406132903792768,8457882485525108263,40960,'',NULL);
-INSERT INTO citations VALUES (69,5349495054662439592,5055069295887324283,40960,'',NULL);
-INSERT INTO citations VALUES (70,5349495054662439592,4119632275997065525,40960,'',NULL);
-INSERT INTO citations VALUES (71,5349495054662439592,2485120821550664816,40960,'',NULL);
-INSERT INTO citations VALUES (72,5349495054662439592,6935745260121165614,49152,'',NULL);
-INSERT INTO citations VALUES (73,-1316140439879661875,5829320928555942792,86016,'',NULL);
-INSERT INTO citations VALUES (74,-3355197617320436547,4185026994259793115,118784,'',NULL);
-INSERT INTO citations VALUES (75,-8077873489328618465,9067751008186049804,270336,'',NULL);
-INSERT INTO citations VALUES (76,-8077873489328618465,3980931839811133029,278528,'',NULL);
-INSERT INTO citations VALUES (77,-8077873489328618465,1799396378174485289,274432,'',NULL);
-INSERT INTO citations VALUES (78,-8077873489328618465,1835838445552028073,282624,'',NULL);
-INSERT INTO citations VALUES (79,-8043785890964684331,3276524816769735078,352256,'',NULL);
-INSERT INTO citations VALUES (80,-4856284744576718488,3251604171078848761,389120,'',NULL);
-INSERT INTO citations VALUES (81,-4856284744576718488,9219878689233927566,389120,'',NULL);
-INSERT INTO citations VALUES (82,-4856284744576718488,905970199002329996,389120,'',NULL);
-INSERT INTO citations VALUES (83,-4856284744576718488,1284017525934819815,389120,'',NULL);
-INSERT INTO citations VALUES (84,-4856284744576718488,8324949816402532989,389120,'',NULL);
-INSERT INTO citations VALUES (85,-1133608425238125838,9219878689233927566,430080,'',NULL);
-INSERT INTO citations VALUES (86,-1133608425238125838,2520206818609055064,430080,'',NULL);
-INSERT INTO citations VALUES (87,-5228454735732970838,2711272049445565429,487424,'',NULL);
-INSERT INTO citations VALUES (88,4522103554076407175,5196186136952398754,520192,'',NULL);
-INSERT INTO citations VALUES (89,4522103554076407175,5496135407014193162,520192,'',NULL);
-INSERT INTO citations VALUES (90,4522103554076407175,7031327912807946352,520192,'',NULL);
-INSERT INTO citations VALUES (91,4522103554076407175,4778117418391188320,520192,'',NULL);
-INSERT INTO citations VALUES (92,6755199486825646199,8635122357970372021,8192,'',NULL);
-INSERT INTO citations VALUES (93,6755199486825646199,2775017219013010605,8192,'',NULL);
-INSERT INTO citations VALUES (94,6755199486825646199,7006571335307354608,8192,'',NULL);
-INSERT INTO citations VALUES (95,6755199486825646199,646869909541697859,8192,'',NULL);
-INSERT INTO citations VALUES (96,-5449971921460626308,2851879138539391986,643072,'',NULL);
-INSERT INTO citations VALUES (97,-5449971921460626308,910066329619694181,647168,'',NULL);
-INSERT INTO citations VALUES (98,5684642300455346902,7000237544462113720,4096,'',NULL);
-INSERT INTO citations VALUES (99,5684642300455346902,8396532802597266973,4096,'',NULL);
-INSERT INTO citations VALUES (100,5684642300455346902,3637143444902153041,4096,'',NULL);
-INSERT INTO citations VALUES (101,5684642300455346902,172219442023742127,4096,'',NULL);
-INSERT INTO citations VALUES (102,8233291193751872982,5947190500708860989,897024,'',NULL);
-INSERT INTO citations VALUES (103,-6713400309308671636,5404713960746056357,950272,'',NULL);
-INSERT INTO citations VALUES (104,7542086673893935056,3362874969883919263,995328,'Ann crossed Sedgewater',NULL);
-INSERT INTO citations VALUES (105,-5721926020483512779,7506094567639148779,1044480,'',NULL);
-INSERT INTO citations VALUES (106,-6413456418926112162,3139064632406508942,1110016,'',NULL);
-INSERT INTO citations VALUES (107,-6413456418926112162,6627853601833980965,1110016,'',NULL);
-INSERT INTO citations VALUES (108,-6413456418926112162,546901708439951116,1110016,'',NULL);
-INSERT INTO citations VALUES (109,-6413456418926112162,6852178683397651597,1110016,'',NULL);
-INSERT INTO citations VALUES (126,-1034993664257509283,5295801066448351335,4096,'',NULL);
-INSERT INTO citations VALUES (127,-1034993664257509283,7119388231160384770,4096,'',NULL);
-INSERT INTO citations VALUES (128,-1034993664257509283,8431105827877353448,4096,'',NULL);
-INSERT INTO citations VALUES (129,-1034993664257509283,5481703380499583014,4096,'',NULL);
-INSERT INTO citations VALUES (140,6109819091638640788,298347865744510770,4096,'',NULL);
-INSERT INTO citations VALUES (141,6109819091638640788,3872577243251122501,4096,'',NULL);
-INSERT INTO citations VALUES (142,6109819091638640788,4911414755991038179,4096,'',NULL);
-INSERT INTO citations VALUES (143,6109819091638640788,1899666441118636954,4096,'',NULL);
-INSERT INTO citations VALUES (144,8262306380005459530,7114618354114661934,4096,'',NULL);
-INSERT INTO citations VALUES (145,8262306380005459530,1288491581585616289,4096,'',NULL);
-INSERT INTO citations VALUES (146,8262306380005459530,1229845362379481274,4096,'',NULL);
-INSERT INTO citations VALUES (147,8262306380005459530,8487990535560761212,4096,'',NULL);
-INSERT INTO citations VALUES (148,-743106884212240325,3252614259454316580,4096,'',0);
-INSERT INTO citations VALUES (149,-743106884212240325,9087085639032709641,4096,'',0);
-INSERT INTO citations VALUES (150,-743106884212240325,3289159726568093955,4096,'',-1105684917824654943);
-INSERT INTO citations VALUES (151,-743106884212240325,7310022198215965192,4096,'',0);
-INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798594841466,0);
+INSERT INTO claims VALUES (1,'vale',7,0,0,0,0,'',0,0,'lore_scene',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'["Book/01.md", 0, "Book/01.md#0", "", false, "", [0], [], "chapter", "1", [6], "krol777mppvtpcag6g43", false, 0, 0]');
+INSERT INTO claims VALUES (2,'vale',5,0,0,0,0,'{"qualifiers": [["heading", "One"], ["lines", "1"]]}',0,0,'lore_passage',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann crossed Sedgewater in a thunderstorm.');
+INSERT INTO claims VALUES (7,'vale',1,0,0,0,0,'',0,0,'id',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'otter');
+INSERT INTO claims VALUES (8,'vale',1,0,0,0,0,'',0,0,'name',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Otter');
+INSERT INTO claims VALUES (9,'vale',1,0,0,0,0,'{"verbatim": "animal"}',0,0,'type',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'animal');
+INSERT INTO claims VALUES (10,'vale',4,0,0,0,0,'',0,13,'observation',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Steals eels');
+INSERT INTO claims VALUES (11,'vale',1,0,0,0,0,'',0,0,'id',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'wren');
+INSERT INTO claims VALUES (12,'vale',1,0,0,0,0,'',0,0,'name',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Wren');
+INSERT INTO claims VALUES (13,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Wren');
+INSERT INTO claims VALUES (14,'vale',1,0,0,0,0,'',0,0,'type',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (15,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She keeps the ferry.');
+INSERT INTO claims VALUES (16,'vale',5,-1105684917824654943,0,-1105684917824654943,0,'{"qualifiers": [["heading", "GM notes"], ["lines", "1"]]}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She forged the charter.');
+INSERT INTO claims VALUES (17,'vale',0,0,0,0,0,'',0,0,'ALLY_OF',-7174383786314705297,-3852116890543816136,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-3568416417301116982,-4354207762218678097,NULL);
+INSERT INTO claims VALUES (18,'vale',1,0,0,0,0,'',0,0,'id',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'drowned_bell');
+INSERT INTO claims VALUES (19,'vale',1,0,0,0,0,'',0,0,'name',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Drowned Bell');
+INSERT INTO claims VALUES (20,'vale',3,0,0,0,0,'{"listed": true}',0,0,'triggers',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Bell');
+INSERT INTO claims VALUES (21,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It tolls at the equinox.');
+INSERT INTO claims VALUES (22,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',7609813090756786966,-2918292022389963493,'3rd_age.year_20',844424930138808,844424930139167,'',4611686018427387904,4611686018427387904,0,-1340690647848869857,-8825334843388994615,NULL);
+INSERT INTO claims VALUES (23,'vale',0,4148717010972120392,0,4148717010972120392,0,'',0,0,'MEMBER_OF',-76138301082473332,7230436418447385955,'3rd_age.year_40',844424930146008,844424930146367,'',4611686018427387904,4611686018427387904,0,-1340690647848869857,-8825334843388994615,NULL);
+INSERT INTO claims VALUES (24,'vale',1,0,0,0,0,'',0,0,'id',-5066838929737944443,-5066838929737944443,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'I1');
+INSERT INTO claims VALUES (25,'vale',1,0,0,0,0,'',0,0,'id',1739686766379403007,1739686766379403007,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'I2');
+INSERT INTO claims VALUES (26,'vale',1,0,0,0,0,'',0,0,'type',-5066838929737944443,-5066838929737944443,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (27,'vale',1,0,0,0,0,'',0,0,'type',1739686766379403007,1739686766379403007,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (28,'vale',1,0,0,0,0,'',0,0,'name',-5066838929737944443,-5066838929737944443,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Zoë Marsh');
+INSERT INTO claims VALUES (29,'vale',1,0,0,0,0,'',0,0,'name',1739686766379403007,1739686766379403007,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ivo Marsh');
+INSERT INTO claims VALUES (30,'vale',0,0,0,0,0,'',0,0,'PARENT_OF',-5066838929737944443,7197731268600114902,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1739686766379403007,3422558409506281472,NULL);
+INSERT INTO claims VALUES (31,'vale',1,0,0,0,0,'',0,0,'id',1951451779639171239,1951451779639171239,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'house_reed');
+INSERT INTO claims VALUES (32,'vale',1,0,0,0,0,'',0,0,'id',-4776777670340343921,-4776777670340343921,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'edda');
+INSERT INTO claims VALUES (33,'vale',1,0,0,0,0,'',0,0,'id',-76138301082473332,-76138301082473332,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'finn');
+INSERT INTO claims VALUES (34,'vale',1,0,0,0,0,'',0,0,'name',1951451779639171239,1951451779639171239,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'House Reed');
+INSERT INTO claims VALUES (35,'vale',1,0,0,0,0,'',0,0,'name',-4776777670340343921,-4776777670340343921,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Edda');
+INSERT INTO claims VALUES (36,'vale',1,0,0,0,0,'',0,0,'name',-76138301082473332,-76138301082473332,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Finn');
+INSERT INTO claims VALUES (37,'vale',1,0,0,0,0,'',0,0,'type',1951451779639171239,1951451779639171239,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Lineage');
+INSERT INTO claims VALUES (38,'vale',1,0,0,0,0,'',0,0,'type',-4776777670340343921,-4776777670340343921,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (39,'vale',1,0,0,0,0,'',0,0,'type',-76138301082473332,-76138301082473332,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (40,'vale',2,0,0,0,0,'',0,0,'born',-4776777670340343921,-4776777670340343921,'3rd_age.year_1',844424930131968,844424930132327,'3rd_age.year_1',844424930131968,844424930132327,0,NULL,NULL,'1 TA');
+INSERT INTO claims VALUES (41,'vale',2,0,0,0,0,'',0,0,'born',-76138301082473332,-76138301082473332,'between 3rd_age.year_20 and 3rd_age.year_22',844424930138808,844424930139887,'between 3rd_age.year_20 and 3rd_age.year_22',844424930138808,844424930139887,0,NULL,NULL,'between 20 TA and 22 TA');
+INSERT INTO claims VALUES (42,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',-4776777670340343921,5317071372201932636,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1951451779639171239,968209886615941499,NULL);
+INSERT INTO claims VALUES (43,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',-76138301082473332,-1849438467023303069,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1951451779639171239,968209886615941499,NULL);
+INSERT INTO claims VALUES (44,'vale',0,0,0,0,0,'',0,0,'PARENT_OF',-4776777670340343921,5317071372201932636,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-76138301082473332,-1849438467023303069,NULL);
+INSERT INTO claims VALUES (45,'vale',1,0,0,0,0,'',0,0,'id',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'ann');
+INSERT INTO claims VALUES (46,'vale',1,0,0,0,0,'',0,0,'id',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'annie');
+INSERT INTO claims VALUES (47,'vale',1,0,0,0,0,'',0,0,'id',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'bram');
+INSERT INTO claims VALUES (48,'vale',1,0,0,0,0,'',0,0,'id',1589096253201205992,1589096253201205992,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'old_keep');
+INSERT INTO claims VALUES (49,'vale',1,0,0,0,0,'',0,0,'id',-5755896178261996990,-5755896178261996990,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'hermit');
+INSERT INTO claims VALUES (50,'vale',1,0,0,0,0,'',0,0,'name',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann');
+INSERT INTO claims VALUES (51,'vale',1,0,0,0,0,'',0,0,'name',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Annie');
+INSERT INTO claims VALUES (52,'vale',1,0,0,0,0,'',0,0,'name',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Bram');
+INSERT INTO claims VALUES (53,'vale',1,0,0,0,0,'',0,0,'name',1589096253201205992,1589096253201205992,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Old Keep');
+INSERT INTO claims VALUES (54,'vale',1,0,0,0,0,'',0,0,'name',-5755896178261996990,-5755896178261996990,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Hermit');
+INSERT INTO claims VALUES (55,'vale',1,0,0,0,0,'',0,0,'type',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (56,'vale',1,0,0,0,0,'',0,0,'type',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (57,'vale',1,0,0,0,0,'',0,0,'type',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (58,'vale',1,0,0,0,0,'',0,0,'type',1589096253201205992,1589096253201205992,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Location');
+INSERT INTO claims VALUES (59,'vale',1,0,0,0,0,'',0,0,'type',-5755896178261996990,-5755896178261996990,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (60,'vale',2,0,0,0,0,'',0,0,'born',-3568416417301116982,-3568416417301116982,'3rd_age.year_10',844424930135208,844424930135567,'3rd_age.year_10',844424930135208,844424930135567,0,NULL,NULL,'10 TA');
+INSERT INTO claims VALUES (61,'vale',2,0,0,0,0,'',0,0,'died',-3568416417301116982,-3568416417301116982,'about 3rd_age.year_80',844424930160408,844424930160767,'about 3rd_age.year_80',844424930160408,844424930160767,3,NULL,NULL,'c. 80 TA');
+INSERT INTO claims VALUES (62,'vale',3,0,0,0,0,'',0,0,'eyes',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'grey');
+INSERT INTO claims VALUES (63,'vale',4,0,0,0,0,'',0,0,'observation',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Cannot swim.');
+INSERT INTO claims VALUES (64,'vale',3,0,0,0,0,'',0,0,'rank',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'3');
+INSERT INTO claims VALUES (65,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'alias',7609813090756786966,7609813090756786966,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'The Heron');
+INSERT INTO claims VALUES (66,'vale',0,0,0,0,0,'',0,3,'RULED',-3568416417301116982,1505485032140412641,'3rd_age.year_30',844424930142408,844424930142767,'',4611686018427387904,4611686018427387904,0,1589096253201205992,-2961522808126330586,NULL);
+INSERT INTO claims VALUES (67,'vale',0,-2827576613243995433,0,-1105684917824654943,0,'',0,0,'KILLED',-3568416417301116982,1505485032140412641,'3rd_age.year_29',844424930142048,844424930142407,'3rd_age.year_29',844424930142048,844424930142407,0,4796515454980951558,-560308897897687079,NULL);
+INSERT INTO claims VALUES (68,'vale',0,-1675127785613344349,1,-1675127785613344349,1,'',0,0,'KILLED',-7174383786314705297,-1753543622820401843,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,4796515454980951558,-560308897897687079,NULL);
+INSERT INTO claims VALUES (69,'vale',0,0,0,0,0,'',0,4,'VISITED',-3568416417301116982,1505485032140412641,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,4796468857329784385,867247758455303874,NULL);
+INSERT INTO claims VALUES (70,'vale',1,0,0,0,0,'',1,0,'id',-2541044393883434096,-2541044393883434096,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'cade');
+INSERT INTO claims VALUES (71,'vale',1,0,0,0,0,'',1,0,'name',-2541044393883434096,-2541044393883434096,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Cade');
+INSERT INTO claims VALUES (72,'vale',1,0,0,0,0,'',1,0,'type',-2541044393883434096,-2541044393883434096,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'NPC');
+INSERT INTO claims VALUES (73,'vale',0,0,0,0,0,'',1,0,'SERVES',-2541044393883434096,3302895393302241746,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-3568416417301116982,1505485032140412641,NULL);
+INSERT INTO claims VALUES (74,'earth',0,0,0,0,0,'',2,0,'KNOWS',-5663262766576958955,5194363137036424827,'year_1833.month_6.day_5',281474977379935,281474977379935,'',4611686018427387904,4611686018427387904,0,-2675748888083871653,-8718206742984466791,NULL);
+INSERT INTO claims VALUES (75,'vale',0,0,0,0,0,'',3,0,'RULED',-3568416417301116982,1505485032140412641,'3rd_age.year_30',844424930142408,844424930142767,'3rd_age.year_40',844424930146008,844424930146367,0,1589096253201205992,-2961522808126330586,NULL);
+INSERT INTO claims VALUES (76,'vale',1,0,0,0,0,'',6,0,'id',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'ann');
+INSERT INTO claims VALUES (77,'vale',1,0,0,0,0,'',6,0,'id',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'annie');
+INSERT INTO claims VALUES (78,'vale',1,0,0,0,0,'',6,0,'alias',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann');
+INSERT INTO claims VALUES (79,'vale',1,0,0,0,0,'',6,0,'alias',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Annie');
+INSERT INTO claims VALUES (80,'vale',6,0,0,0,0,'{"qualifiers": [["depicts", "ann"], ["caption", "Ann, from very far away"], ["file", "ann.svg"], ["blob", "38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg"]]}',8,0,'lore_image',-4113209718271225161,-4113209718271225161,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann, from very far away');
+INSERT INTO claims VALUES (81,'vale',1,0,0,0,0,'',9,0,'id',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'boat_gull');
+INSERT INTO claims VALUES (82,'vale',1,0,0,0,0,'',9,10,'name',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Gull');
+INSERT INTO claims VALUES (83,'vale',3,0,0,0,0,'',9,10,'oars',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'2');
+INSERT INTO claims VALUES (84,'vale',3,0,0,0,0,'',9,0,'colour',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'red');
+INSERT INTO claims VALUES (85,'vale',1,0,0,0,0,'',9,0,'type',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Boat');
+INSERT INTO claims VALUES (86,'vale',1,0,0,0,0,'',10,0,'name',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Gull');
+INSERT INTO claims VALUES (87,'vale',3,0,0,0,0,'',10,0,'oars',6843080106304328758,6843080106304328758,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'4');
+INSERT INTO claims VALUES (88,'valetrade_log',-1,1984758853925184300,0,1984758853925184300,0,'',11,0,'lore_log:trade_log',-2006853153982545887,-2006853153982545887,'3rd_age.year_60',844424930153208,844424930153567,'3rd_age.year_60',844424930153208,844424930153567,0,NULL,NULL,'{"amount": ["12.5"], "buyer_id": ["Bram"], "lot_code": ["Gull"]}');
+INSERT INTO claims VALUES (89,'vale',1,0,0,0,0,'',12,0,'id',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'pike');
+INSERT INTO claims VALUES (90,'vale',1,0,0,0,0,'',12,0,'name',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Pike');
+INSERT INTO claims VALUES (91,'vale',1,0,0,0,0,'{"verbatim": "fish"}',12,0,'type',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'fish');
+INSERT INTO claims VALUES (92,'vale',4,0,0,0,0,'',12,0,'observation',4173268832678678143,4173268832678678143,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Eats eels');
+INSERT INTO claims VALUES (93,'vale',1,0,0,0,0,'',0,0,'id',25210048760311450,25210048760311450,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'dara');
+INSERT INTO claims VALUES (94,'vale',1,0,0,0,0,'',0,0,'name',25210048760311450,25210048760311450,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Dara');
+INSERT INTO claims VALUES (95,'vale',1,0,0,0,0,'',0,0,'type',25210048760311450,25210048760311450,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
+INSERT INTO claims VALUES (96,'vale',2,0,0,0,0,'',0,0,'born',25210048760311450,25210048760311450,'3rd_age.year_15',844424930137008,844424930137367,'3rd_age.year_15',844424930137008,844424930137367,0,NULL,NULL,'15 TA');
+INSERT INTO claims VALUES (97,'vale',0,0,0,0,2,'',15,0,'KNOWS',7609813090756786966,-2918292022389963493,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-76138301082473332,7230436418447385955,NULL);
+INSERT INTO claims VALUES (98,'vale',0,0,4,0,2,'',15,0,'KNOWS',7609813090756786966,-2918292022389963493,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-4776777670340343921,-3819339256380213961,NULL);
+INSERT INTO claims VALUES (99,'vale',1,-2827576613243995433,0,-1105684917824654943,0,'',0,0,'id',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'mill_tunnel');
+INSERT INTO claims VALUES (100,'vale',1,0,0,0,0,'',0,0,'name',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Mill Tunnel');
+INSERT INTO claims VALUES (101,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Mill Tunnel');
+INSERT INTO claims VALUES (102,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It runs from the cellar of the mill to the far bank.');
+INSERT INTO claims VALUES (103,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',21,0,'alias',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Tunnel');
+INSERT INTO claims VALUES (104,'vale',0,4148717010972120392,0,4148717010972120392,0,'',22,0,'SERVES',25210048760311450,4634550834576782517,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-7174383786314705297,-1753543622820401843,NULL);
+INSERT INTO claims VALUES (105,'vale',0,4148717010972120392,2,4148717010972120392,2,'{"confidence": 0.5}',23,0,'VISITED',-3568416417301116982,1505485032140412641,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,2220131673713282398,6060064891014231213,NULL);
+INSERT INTO claims VALUES (106,'vale',0,3192309432632909169,0,3192309432632909169,0,'',24,0,'FORGED',-7174383786314705297,-1753543622820401843,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1694525605476642179,1141308605533580878,NULL);
+INSERT INTO claims VALUES (107,'vale',1,4961738364162609405,0,4148717010972120392,0,'',25,0,'id',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'low_tide');
+INSERT INTO claims VALUES (108,'vale',1,4148717010972120392,0,4148717010972120392,0,'',25,0,'name',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Low Tide');
+INSERT INTO claims VALUES (109,'vale',1,4148717010972120392,0,4148717010972120392,0,'',25,0,'type',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Plot');
+INSERT INTO claims VALUES (110,'vale',3,4148717010972120392,0,4148717010972120392,0,'',25,0,'aim',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Drain the moat');
+INSERT INTO claims VALUES (127,'vale',1,0,0,0,0,'',0,0,'id',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'rumours');
+INSERT INTO claims VALUES (128,'vale',1,0,0,0,0,'',0,0,'name',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Rumours');
+INSERT INTO claims VALUES (129,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Rumours');
+INSERT INTO claims VALUES (130,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'They speak of Heron Nest, Eel Trap and Old Well.');
+INSERT INTO claims VALUES (141,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'heron_nest');
+INSERT INTO claims VALUES (142,'vale',1,0,0,0,0,'',0,0,'name',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Heron Nest');
+INSERT INTO claims VALUES (143,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Heron Nest');
+INSERT INTO claims VALUES (144,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Heron Nest.');
+INSERT INTO claims VALUES (145,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'eel_trap');
+INSERT INTO claims VALUES (146,'vale',1,0,0,0,0,'',0,0,'name',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Eel Trap');
+INSERT INTO claims VALUES (147,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Eel Trap');
+INSERT INTO claims VALUES (148,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Eel Trap.');
+INSERT INTO claims VALUES (149,'vale',1,-1105684917824654943,0,0,0,'',0,0,'id',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'late');
+INSERT INTO claims VALUES (150,'vale',1,-1105684917824654943,0,0,0,'',0,0,'name',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Late');
+INSERT INTO claims VALUES (151,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Late');
+INSERT INTO claims VALUES (152,'vale',5,-1105684917824654943,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It was saved a moment ago.');
+INSERT INTO citations VALUES (1,1231031954909989416,1520467094647401537,4096,'',NULL);
+INSERT INTO citations VALUES (2,1231031954909989416,3508108916625926736,12288,'',NULL);
+INSERT INTO citations VALUES (7,7339685308810514373,7834907353957230563,4096,'',NULL);
+INSERT INTO citations VALUES (8,7339685308810514373,3257962189767101444,4096,'',NULL);
+INSERT INTO citations VALUES (9,7339685308810514373,5658508768036481688,4096,'',NULL);
+INSERT INTO citations VALUES (10,7339685308810514373,3031505028732415171,4096,'',NULL);
+INSERT INTO citations VALUES (11,-6710513102207462763,5978185716678372422,4096,'',NULL);
+INSERT INTO citations VALUES (12,-6710513102207462763,1976400123126898534,4096,'',NULL);
+INSERT INTO citations VALUES (13,-6710513102207462763,3260064801116528111,4096,'',NULL);
+INSERT INTO citations VALUES (14,-6710513102207462763,5295892920742946962,4096,'',NULL);
+INSERT INTO citations VALUES (15,-6710513102207462763,7833391427079518996,20480,'',NULL);
+INSERT INTO citations VALUES (16,-6710513102207462763,1535702624342663913,32768,'',NULL);
+INSERT INTO citations VALUES (17,-6710513102207462763,3410431282933321315,12288,'',NULL);
+INSERT INTO citations VALUES (18,-4228920325590610084,3878636421306098369,4096,'',NULL);
+INSERT INTO citations VALUES (19,-4228920325590610084,1626023788436832613,4096,'',NULL);
+INSERT INTO citations VALUES (20,-4228920325590610084,7830527416006957553,4096,'',NULL);
+INSERT INTO citations VALUES (21,-4228920325590610084,6943580890987597249,4096,'',NULL);
+INSERT INTO citations VALUES (22,5414361391195459398,1208199145220993769,8192,'',NULL);
+INSERT INTO citations VALUES (23,5414361391195459398,7741345674167431488,12288,'',NULL);
+INSERT INTO citations VALUES (24,2338099736317634324,3923182418545104767,12288,'',NULL);
+INSERT INTO citations VALUES (25,2338099736317634324,6597980385410605461,20480,'',NULL);
+INSERT INTO citations VALUES (26,2338099736317634324,2950718199040318868,12288,'',NULL);
+INSERT INTO citations VALUES (27,2338099736317634324,2819376579334798491,20480,'',NULL);
+INSERT INTO citations VALUES (28,2338099736317634324,9007609582823293639,16384,'',NULL);
+INSERT INTO citations VALUES (29,2338099736317634324,5073956746503556259,24576,'',NULL);
+INSERT INTO citations VALUES (30,2338099736317634324,3235096271464112447,36864,'',NULL);
+INSERT INTO citations VALUES (31,219413644772430699,7924095783636902815,8192,'',NULL);
+INSERT INTO citations VALUES (32,219413644772430699,8479139140569471571,16384,'',NULL);
+INSERT INTO citations VALUES (33,219413644772430699,1101878406460001466,20480,'',NULL);
+INSERT INTO citations VALUES (34,219413644772430699,6573366217740888466,8192,'',NULL);
+INSERT INTO citations VALUES (35,219413644772430699,5800545697051157898,16384,'',NULL);
+INSERT INTO citations VALUES (36,219413644772430699,7126349203659727618,20480,'',NULL);
+INSERT INTO citations VALUES (37,219413644772430699,8904434958174528919,8192,'',NULL);
+INSERT INTO citations VALUES (38,219413644772430699,9114096014545801757,16384,'',NULL);
+INSERT INTO citations VALUES (39,219413644772430699,2964866966090602311,20480,'',NULL);
+INSERT INTO citations VALUES (40,219413644772430699,129181986888107832,16384,'',NULL);
+INSERT INTO citations VALUES (41,219413644772430699,3738937236540892843,20480,'',NULL);
+INSERT INTO citations VALUES (42,219413644772430699,7191005995009440814,16384,'',NULL);
+INSERT INTO citations VALUES (43,219413644772430699,39259910029240789,20480,'',NULL);
+INSERT INTO citations VALUES (44,219413644772430699,4848325472428581285,20480,'',NULL);
+INSERT INTO citations VALUES (45,-6509406132903792768,9067751008186049804,8192,'',NULL);
+INSERT INTO citations VALUES (46,-6509406132903792768,3980931839811133029,12288,'',NULL);
+INSERT INTO citations VALUES (47,-6509406132903792768,3019601455397009414,16384,'',NULL);
+INSERT INTO citations VALUES (48,-6509406132903792768,5807404057219282399,20480,'',NULL);
+INSERT INTO citations VALUES (49,-6509406132903792768,2359915720834860301,24576,'',NULL);
+INSERT INTO citations VALUES (50,-6509406132903792768,617272528174124992,8192,'',NULL);
+INSERT INTO citations VALUES (51,-6509406132903792768,8187327915217986333,12288,'',NULL);
+INSERT INTO citations VALUES (52,-6509406132903792768,1150732134670871833,16384,'',NULL);
+INSERT INTO citations VALUES (53,-6509406132903792768,3622519558970719532,20480,'',NULL);
+INSERT INTO citations VALUES (54,-6509406132903792768,656672666280374783,24576,'',NULL);
+INSERT INTO citations VALUES (55,-6509406132903792768,4404106311919481027,8192,'',NULL);
+INSERT INTO citations VALUES (56,-6509406132903792768,4243068391902191120,12288,'',NULL);
+INSERT INTO citations VALUES (57,-6509406132903792768,8685406307080427122,16384,'',NULL);
+INSERT INTO citations VALUES (58,-6509406132903792768,3911399043440752124,20480,'',NULL);
+INSERT INTO citations VALUES (59,-6509406132903792768,6791867952175924400,24576,'',NULL);
+INSERT INTO citations VALUES (60,-6509406132903792768,3240440948051211890,8192,'',NULL);
+INSERT INTO citations VALUES (61,-6509406132903792768,8140426285865483521,8192,'',NULL);
+INSERT INTO citations VALUES (62,-6509406132903792768,5249873479403444200,8192,'',NULL);
+INSERT INTO citations VALUES (63,-6509406132903792768,272337815360856271,8192,'',NULL);
+INSERT INTO citations VALUES (64,-6509406132903792768,8278388208446951648,12288,'',NULL);
+INSERT INTO citations VALUES (65,-6509406132903792768,5151659019016560774,16384,'',NULL);
+INSERT INTO citations VALUES (66,-6509406132903792768,5559538098541146258,32768,'',NULL);
+INSERT INTO citations VALUES (67,-6509406132903792768,4013709580128918017,36864,'',NULL);
+INSERT INTO citations VALUES (68,-6509406132903792768,7982195389633281678,45056,'',NULL);
+INSERT INTO citations VALUES (69,-6509406132903792768,8457882485525108263,40960,'',NULL);
+INSERT INTO citations VALUES (70,5349495054662439592,5055069295887324283,40960,'',NULL);
+INSERT INTO citations VALUES (71,5349495054662439592,4119632275997065525,40960,'',NULL);
+INSERT INTO citations VALUES (72,5349495054662439592,2485120821550664816,40960,'',NULL);
+INSERT INTO citations VALUES (73,5349495054662439592,6935745260121165614,49152,'',NULL);
+INSERT INTO citations VALUES (74,-1316140439879661875,5829320928555942792,86016,'',NULL);
+INSERT INTO citations VALUES (75,-3355197617320436547,4185026994259793115,118784,'',NULL);
+INSERT INTO citations VALUES (76,-8077873489328618465,9067751008186049804,270336,'',NULL);
+INSERT INTO citations VALUES (77,-8077873489328618465,3980931839811133029,278528,'',NULL);
+INSERT INTO citations VALUES (78,-8077873489328618465,1799396378174485289,274432,'',NULL);
+INSERT INTO citations VALUES (79,-8077873489328618465,1835838445552028073,282624,'',NULL);
+INSERT INTO citations VALUES (80,-8043785890964684331,3276524816769735078,352256,'',NULL);
+INSERT INTO citations VALUES (81,-4856284744576718488,3251604171078848761,389120,'',NULL);
+INSERT INTO citations VALUES (82,-4856284744576718488,9219878689233927566,389120,'',NULL);
+INSERT INTO citations VALUES (83,-4856284744576718488,905970199002329996,389120,'',NULL);
+INSERT INTO citations VALUES (84,-4856284744576718488,1284017525934819815,389120,'',NULL);
+INSERT INTO citations VALUES (85,-4856284744576718488,8324949816402532989,389120,'',NULL);
+INSERT INTO citations VALUES (86,-1133608425238125838,9219878689233927566,430080,'',NULL);
+INSERT INTO citations VALUES (87,-1133608425238125838,2520206818609055064,430080,'',NULL);
+INSERT INTO citations VALUES (88,-5228454735732970838,2711272049445565429,487424,'',NULL);
+INSERT INTO citations VALUES (89,4522103554076407175,5196186136952398754,520192,'',NULL);
+INSERT INTO citations VALUES (90,4522103554076407175,5496135407014193162,520192,'',NULL);
+INSERT INTO citations VALUES (91,4522103554076407175,7031327912807946352,520192,'',NULL);
+INSERT INTO citations VALUES (92,4522103554076407175,4778117418391188320,520192,'',NULL);
+INSERT INTO citations VALUES (93,6755199486825646199,8635122357970372021,8192,'',NULL);
+INSERT INTO citations VALUES (94,6755199486825646199,2775017219013010605,8192,'',NULL);
+INSERT INTO citations VALUES (95,6755199486825646199,7006571335307354608,8192,'',NULL);
+INSERT INTO citations VALUES (96,6755199486825646199,646869909541697859,8192,'',NULL);
+INSERT INTO citations VALUES (97,-5449971921460626308,2851879138539391986,643072,'',NULL);
+INSERT INTO citations VALUES (98,-5449971921460626308,910066329619694181,647168,'',NULL);
+INSERT INTO citations VALUES (99,5684642300455346902,7000237544462113720,4096,'',NULL);
+INSERT INTO citations VALUES (100,5684642300455346902,8396532802597266973,4096,'',NULL);
+INSERT INTO citations VALUES (101,5684642300455346902,3637143444902153041,4096,'',NULL);
+INSERT INTO citations VALUES (102,5684642300455346902,172219442023742127,4096,'',NULL);
+INSERT INTO citations VALUES (103,8233291193751872982,5947190500708860989,897024,'',NULL);
+INSERT INTO citations VALUES (104,-6713400309308671636,5404713960746056357,950272,'',NULL);
+INSERT INTO citations VALUES (105,7542086673893935056,3362874969883919263,995328,'Ann crossed Sedgewater',NULL);
+INSERT INTO citations VALUES (106,-5721926020483512779,7506094567639148779,1044480,'',NULL);
+INSERT INTO citations VALUES (107,-6413456418926112162,3139064632406508942,1110016,'',NULL);
+INSERT INTO citations VALUES (108,-6413456418926112162,6627853601833980965,1110016,'',NULL);
+INSERT INTO citations VALUES (109,-6413456418926112162,546901708439951116,1110016,'',NULL);
+INSERT INTO citations VALUES (110,-6413456418926112162,6852178683397651597,1110016,'',NULL);
+INSERT INTO citations VALUES (127,-1034993664257509283,5295801066448351335,4096,'',NULL);
+INSERT INTO citations VALUES (128,-1034993664257509283,7119388231160384770,4096,'',NULL);
+INSERT INTO citations VALUES (129,-1034993664257509283,8431105827877353448,4096,'',NULL);
+INSERT INTO citations VALUES (130,-1034993664257509283,5481703380499583014,4096,'',NULL);
+INSERT INTO citations VALUES (141,6109819091638640788,298347865744510770,4096,'',NULL);
+INSERT INTO citations VALUES (142,6109819091638640788,3872577243251122501,4096,'',NULL);
+INSERT INTO citations VALUES (143,6109819091638640788,4911414755991038179,4096,'',NULL);
+INSERT INTO citations VALUES (144,6109819091638640788,1899666441118636954,4096,'',NULL);
+INSERT INTO citations VALUES (145,8262306380005459530,7114618354114661934,4096,'',NULL);
+INSERT INTO citations VALUES (146,8262306380005459530,1288491581585616289,4096,'',NULL);
+INSERT INTO citations VALUES (147,8262306380005459530,1229845362379481274,4096,'',NULL);
+INSERT INTO citations VALUES (148,8262306380005459530,8487990535560761212,4096,'',NULL);
+INSERT INTO citations VALUES (149,-743106884212240325,3252614259454316580,4096,'',0);
+INSERT INTO citations VALUES (150,-743106884212240325,9087085639032709641,4096,'',0);
+INSERT INTO citations VALUES (151,-743106884212240325,3289159726568093955,4096,'',-1105684917824654943);
+INSERT INTO citations VALUES (152,-743106884212240325,7310022198215965192,4096,'',0);
+INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798691680260,0);
 INSERT INTO traces VALUES (-6449075657111838879,'Private/Dry Ford.md','5b04497bc4d5bf34310b09d6f9abcefc','14588665 2591322993 3544719293');
 INSERT INTO traces VALUES (-3083491530548647512,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','14588665 994040578 1764454957 2710247397');
 INSERT INTO traces VALUES (-1682126917306306484,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','14588665 2290705484 2710247397');
@@ -1019,13 +1028,13 @@ INSERT INTO handles VALUES (6734630604025003805,1589096253201205992,1);
 INSERT INTO handles VALUES (6742618688126425844,4173268832678678143,1);
 INSERT INTO handles VALUES (7329539471753231212,6489511656239450172,0);
 INSERT INTO handles VALUES (9177571128656608384,-5066838929737944443,1);
-INSERT INTO mentions VALUES (129,-5157490299205240482,0,'');
-INSERT INTO mentions VALUES (147,-5157490299205240482,0,'');
-INSERT INTO mentions VALUES (129,1075567410732707592,0,'');
-INSERT INTO mentions VALUES (143,1075567410732707592,0,'');
-INSERT INTO mentions VALUES (1,1505485032140412641,0,'');
-INSERT INTO mentions VALUES (79,1505485032140412641,0,'');
-INSERT INTO mentions VALUES (79,2440950050180449551,0,'');
+INSERT INTO mentions VALUES (130,-5157490299205240482,0,'');
+INSERT INTO mentions VALUES (148,-5157490299205240482,0,'');
+INSERT INTO mentions VALUES (130,1075567410732707592,0,'');
+INSERT INTO mentions VALUES (144,1075567410732707592,0,'');
+INSERT INTO mentions VALUES (2,1505485032140412641,0,'');
+INSERT INTO mentions VALUES (80,1505485032140412641,0,'');
+INSERT INTO mentions VALUES (80,2440950050180449551,0,'');
 INSERT INTO dependencies VALUES (-8011806295275645808,1);
 INSERT INTO dependencies VALUES (-6689879221287328217,1);
 INSERT INTO dependencies VALUES (-5236774607904905064,1);
@@ -1056,13 +1065,13 @@ INSERT INTO dependencies VALUES (74186014436218027,24);
 INSERT INTO dependencies VALUES (3389628520990936975,24);
 INSERT INTO dependencies VALUES (7470768362214824168,24);
 DELETE FROM sqlite_sequence;
-INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798594824340374217, 1798594824340374217)');
+INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798691662139187415, 1798691662139187415)');
 INSERT INTO url_keys VALUES (1,'0000000000000000000000000000000000000000000000000000000000000000');
-INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-30 01:40:26Z',0);
+INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 04:34:25Z',0,NULL);
 INSERT INTO findings VALUES (561181657502934515,'vale','orphan','warning','unlinked-entity','end',-4899432362633302518,0,'[[-4899432362633302518], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", -4899432362633302518], "place": ["place", -4899432362633302518]}]], 0]');
-INSERT INTO findings VALUES (845794963517027197,'vale','ontology','warning','undeclared-type','word',6657338608222376665,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "fish", "example": ["fact", [90]], "hint": "", "section": "types"}]], 0]');
+INSERT INTO findings VALUES (845794963517027197,'vale','ontology','warning','undeclared-type','word',6657338608222376665,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "fish", "example": ["fact", [91]], "hint": "", "section": "types"}]], 0]');
 INSERT INTO findings VALUES (1646191572078244566,'earth','orphan','warning','undefined-entity','end',-5663262766576958955,0,'[[-5663262766576958955], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", -5663262766576958955], "place": ["place", -5663262766576958955], "hint": ["hint", -5663262766576958955]}]], 0]');
-INSERT INTO findings VALUES (2226697967811196650,'vale','ontology','warning','undeclared-relation','word',-1929908668823895926,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "ALLY_OF", "example": ["fact", [16]], "hint": " Did you mean LAYER_OF?", "section": "relations"}]], 0]');
+INSERT INTO findings VALUES (2226697967811196650,'vale','ontology','warning','undeclared-relation','word',-1929908668823895926,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "ALLY_OF", "example": ["fact", [17]], "hint": " Did you mean LAYER_OF?", "section": "relations"}]], 0]');
 INSERT INTO findings VALUES (2777628909933175190,'vale','orphan','warning','unlinked-entity','end',6843080106304328758,0,'[[6843080106304328758], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", 6843080106304328758], "place": ["place", 6843080106304328758]}]], 0]');
 INSERT INTO findings VALUES (3501769196143347873,'vale','orphan','warning','unlinked-entity','end',6489511656239450172,0,'[[6489511656239450172], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", 6489511656239450172], "place": ["place", 6489511656239450172]}]], 0]');
 INSERT INTO findings VALUES (3745864575299552540,'vale','orphan','warning','unlinked-entity','end',-5755896178261996990,0,'[[-5755896178261996990], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", -5755896178261996990], "place": ["place", -5755896178261996990]}]], 0]');
@@ -1071,17 +1080,17 @@ INSERT INTO findings VALUES (4496374798518098044,'vale','orphan','warning','unde
 INSERT INTO findings VALUES (5688046506888692016,'vale','orphan','warning','undefined-entity','end',1694525605476642179,0,'[[1694525605476642179], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", 1694525605476642179], "place": ["place", 1694525605476642179], "hint": ["hint", 1694525605476642179]}]], 0]');
 INSERT INTO findings VALUES (5993767399538482449,'vale','orphan','warning','unlinked-entity','end',4173268832678678143,0,'[[4173268832678678143], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", 4173268832678678143], "place": ["place", 4173268832678678143]}]], 0]');
 INSERT INTO findings VALUES (8075771689259883889,'vale','orphan','warning','undefined-entity','end',-1340690647848869857,0,'[[-1340690647848869857], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", -1340690647848869857], "place": ["place", -1340690647848869857], "hint": ["hint", -1340690647848869857]}]], 0]');
-INSERT INTO findings VALUES (8936529887450727123,'vale','ontology','warning','undeclared-type','word',-7826354608928914100,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "animal", "example": ["fact", [8]], "hint": "", "section": "types"}]], 0]');
-INSERT INTO findings VALUES (9158181939665141139,'vale','ontology','warning','undeclared-relation','word',-253008018474837465,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "FORGED", "example": ["fact", [105]], "hint": " Did you mean FORETOLD?", "section": "relations"}]], 0]');
+INSERT INTO findings VALUES (8936529887450727123,'vale','ontology','warning','undeclared-type','word',-7826354608928914100,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "animal", "example": ["fact", [9]], "hint": "", "section": "types"}]], 0]');
+INSERT INTO findings VALUES (9158181939665141139,'vale','ontology','warning','undeclared-relation','word',-253008018474837465,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "FORGED", "example": ["fact", [106]], "hint": " Did you mean FORETOLD?", "section": "relations"}]], 0]');
 INSERT INTO alembic_version VALUES ('0002');
 DELETE FROM words_data;
 INSERT INTO words_data VALUES (1,X'273A');
 INSERT INTO words_data VALUES (10,X'0000000002052300051001010101010201010301010401010000');
-INSERT INTO words_data VALUES (137438953473,X'0000001706306865726F6E81070101046E657374810701040A');
-INSERT INTO words_data VALUES (274877906945,X'00000017043065656C81110202010474726170811102030409');
-INSERT INTO words_data VALUES (412316860417,X'00000015043065656C8106010104747261708106010408');
-INSERT INTO words_data VALUES (549755813889,X'0000000E05306C6174658115020204');
-INSERT INTO words_data VALUES (2199023255553,X'000001A90230325202020101333F02020101345602020103616E6E3102021C02020202020401693202021C020202037761694F0206010462656C6C120203010202020372616D33020201046361646546020203046E6E6F743E02020104646172615D020202047261696E6D020203036F776E12020201036561745B020202036464612202020202656C0902035202032B020201036661724F02050203696E6E2302020203726F6D4F02030104677265693D02020203756C6C51020204020201066865726D697435020204026F6E40020347020206020202036F7573210202010369766F1C020201046B65657034020301036C6F776B020201056D617273681B02030102030203696C6C63020202036F61746D020401046E6573748107020306020301036F6C64340202020474746572070202010470696B655902020103726564530202030265642102030205756D6F75727F02020105737465616C090202020377696D3E020301037468654002022D020302036964656B02030203726170810602030205756E6E656C6302030302020104766572694F020401047772656E0B020201037A6F651B0202040606060E09080C08090909090808080D080808090B0B0D080809080D08080D08090908070A0A080B08090D0909');
+INSERT INTO words_data VALUES (137438953473,X'0000001706306865726F6E81080101046E657374810801040A');
+INSERT INTO words_data VALUES (274877906945,X'00000017043065656C81120202010474726170811202030409');
+INSERT INTO words_data VALUES (412316860417,X'00000015043065656C8107010104747261708107010408');
+INSERT INTO words_data VALUES (549755813889,X'0000000E05306C6174658116020204');
+INSERT INTO words_data VALUES (2199023255553,X'000001AA0230325302020101334002020101345702020103616E6E3202021C02020202020401693302021C02020203776169500206010462656C6C130203010202020372616D34020201046361646547020203046E6E6F743F02020104646172615E020202047261696E6E020203036F776E13020201036561745C020202036464612302020202656C0A02035202032B020201036661725002050203696E6E2402020203726F6D5002030104677265693E02020203756C6C52020204020201066865726D697436020204026F6E41020347020206020202036F7573220202010369766F1D020201046B65657035020301036C6F776C020201056D617273681C02030102030203696C6C64020202036F61746E020401046E6573748108020306020301036F6C64350202020474746572080202010470696B655A02020103726564540202030265642202030205756D6F7572810002020105737465616C0A0202020377696D3F020301037468654102022D020302036964656C02030203726170810702030205756E6E656C64020303020201047665726950020401047772656E0C020201037A6F651C0202040606060E09080C08090909090808080D080808090B0B0D080809080D08080D08090908070B0A080B08090D0909');
 DELETE FROM words_idx;
 INSERT INTO words_idx VALUES (1,X'',2);
 INSERT INTO words_idx VALUES (2,X'',2);
@@ -1089,88 +1098,88 @@ INSERT INTO words_idx VALUES (3,X'',2);
 INSERT INTO words_idx VALUES (4,X'',2);
 INSERT INTO words_idx VALUES (16,X'',2);
 DELETE FROM words_docsize;
-INSERT INTO words_docsize VALUES (7,X'01');
-INSERT INTO words_docsize VALUES (9,X'02');
-INSERT INTO words_docsize VALUES (11,X'01');
-INSERT INTO words_docsize VALUES (18,X'02');
-INSERT INTO words_docsize VALUES (19,X'01');
-INSERT INTO words_docsize VALUES (27,X'02');
+INSERT INTO words_docsize VALUES (8,X'01');
+INSERT INTO words_docsize VALUES (10,X'02');
+INSERT INTO words_docsize VALUES (12,X'01');
+INSERT INTO words_docsize VALUES (19,X'02');
+INSERT INTO words_docsize VALUES (20,X'01');
 INSERT INTO words_docsize VALUES (28,X'02');
-INSERT INTO words_docsize VALUES (33,X'02');
-INSERT INTO words_docsize VALUES (34,X'01');
+INSERT INTO words_docsize VALUES (29,X'02');
+INSERT INTO words_docsize VALUES (34,X'02');
 INSERT INTO words_docsize VALUES (35,X'01');
-INSERT INTO words_docsize VALUES (49,X'01');
+INSERT INTO words_docsize VALUES (36,X'01');
 INSERT INTO words_docsize VALUES (50,X'01');
 INSERT INTO words_docsize VALUES (51,X'01');
-INSERT INTO words_docsize VALUES (52,X'02');
-INSERT INTO words_docsize VALUES (53,X'01');
-INSERT INTO words_docsize VALUES (61,X'01');
-INSERT INTO words_docsize VALUES (62,X'02');
-INSERT INTO words_docsize VALUES (63,X'01');
-INSERT INTO words_docsize VALUES (64,X'02');
-INSERT INTO words_docsize VALUES (70,X'01');
-INSERT INTO words_docsize VALUES (77,X'01');
+INSERT INTO words_docsize VALUES (52,X'01');
+INSERT INTO words_docsize VALUES (53,X'02');
+INSERT INTO words_docsize VALUES (54,X'01');
+INSERT INTO words_docsize VALUES (62,X'01');
+INSERT INTO words_docsize VALUES (63,X'02');
+INSERT INTO words_docsize VALUES (64,X'01');
+INSERT INTO words_docsize VALUES (65,X'02');
+INSERT INTO words_docsize VALUES (71,X'01');
 INSERT INTO words_docsize VALUES (78,X'01');
-INSERT INTO words_docsize VALUES (79,X'05');
-INSERT INTO words_docsize VALUES (81,X'01');
+INSERT INTO words_docsize VALUES (79,X'01');
+INSERT INTO words_docsize VALUES (80,X'05');
 INSERT INTO words_docsize VALUES (82,X'01');
 INSERT INTO words_docsize VALUES (83,X'01');
-INSERT INTO words_docsize VALUES (85,X'01');
+INSERT INTO words_docsize VALUES (84,X'01');
 INSERT INTO words_docsize VALUES (86,X'01');
-INSERT INTO words_docsize VALUES (89,X'01');
-INSERT INTO words_docsize VALUES (91,X'02');
-INSERT INTO words_docsize VALUES (93,X'01');
-INSERT INTO words_docsize VALUES (99,X'02');
-INSERT INTO words_docsize VALUES (102,X'01');
-INSERT INTO words_docsize VALUES (107,X'02');
-INSERT INTO words_docsize VALUES (109,X'03');
-INSERT INTO words_docsize VALUES (127,X'01');
-INSERT INTO words_docsize VALUES (141,X'02');
-INSERT INTO words_docsize VALUES (145,X'02');
-INSERT INTO words_docsize VALUES (149,X'01');
+INSERT INTO words_docsize VALUES (87,X'01');
+INSERT INTO words_docsize VALUES (90,X'01');
+INSERT INTO words_docsize VALUES (92,X'02');
+INSERT INTO words_docsize VALUES (94,X'01');
+INSERT INTO words_docsize VALUES (100,X'02');
+INSERT INTO words_docsize VALUES (103,X'01');
+INSERT INTO words_docsize VALUES (108,X'02');
+INSERT INTO words_docsize VALUES (110,X'03');
+INSERT INTO words_docsize VALUES (128,X'01');
+INSERT INTO words_docsize VALUES (142,X'02');
+INSERT INTO words_docsize VALUES (146,X'02');
+INSERT INTO words_docsize VALUES (150,X'01');
 DELETE FROM words_config;
 INSERT INTO words_config VALUES ('version',4);
 DELETE FROM passage_words_data;
 INSERT INTO passage_words_data VALUES (1,X'093C');
 INSERT INTO passage_words_data VALUES (10,X'0000000002031200031101010101010201010000');
-INSERT INTO passage_words_data VALUES (137438953473,X'00000038043065656C811302050105666F756E648113020401026861811302030108736F6D65626F6469811302020104747261708113020604090B080E');
-INSERT INTO passage_words_data VALUES (274877906945,X'00000039023061811702050202676F81170207010269748117020201066D6F6D656E7481170206010473617665811702040102776181170203040708080C0A');
-INSERT INTO passage_words_data VALUES (2336462209025,X'0000016E02306101020702026E648101020903016E010203020174140204010462616E6B65020D010663656C6C617265020602066861727465720F02070204726F7373010204010365656C8101020702067175696E6F78140206010366617265020C0204657272690E020502036F72670F02050303756E64810F02040203726F6D6502040102676D0F020201026861810F0203020465726F6E810102050E02050102696E01020602017414020251020201046B6565700E020301046D696C6C65020901046E657374810102060E020602036F74650F020301026F666502071C020402026C648101020A02016E010202010372756E65020301087365646765776174010205020268650E020201020402076F6D65626F6469810F020202047065616B8101020301037468650E0204010206050205510605050504016981010202030A756E64657273746F726D01020802016F65020A03026C6C140203020372617081010208010477656C6C8101020B0406080606090B0B09090B080908090807080D070909090D080A0806080D0A0D0A13070F060709');
+INSERT INTO passage_words_data VALUES (137438953473,X'00000038043065656C811402050105666F756E648114020401026861811402030108736F6D65626F6469811402020104747261708114020604090B080E');
+INSERT INTO passage_words_data VALUES (274877906945,X'00000039023061811802050202676F81180207010269748118020201066D6F6D656E7481180206010473617665811802040102776181180203040708080C0A');
+INSERT INTO passage_words_data VALUES (2336462209025,X'0000016E02306102020702026E648102020903016E020203020174150204010462616E6B66020D010663656C6C617266020602066861727465721002070204726F7373020204010365656C8102020702067175696E6F78150206010366617266020C0204657272690F020502036F72671002050303756E64811002040203726F6D6602040102676D1002020102686181100203020465726F6E810202050E02050102696E02020602017415020251020201046B6565700F020301046D696C6C66020901046E657374810202060E020602036F746510020301026F666602071C020402026C648102020A02016E020202010372756E66020301087365646765776174020205020268650F020201020402076F6D65626F64698110020202047065616B8102020301037468650F0204010206050205510605050504016981020202030A756E64657273746F726D02020802016F66020A03026C6C150203020372617081020208010477656C6C8102020B0406080606090B0B09090B080908090807080D070909090D080A0806080D0A0D0A13070F060709');
 DELETE FROM passage_words_idx;
 INSERT INTO passage_words_idx VALUES (1,X'',2);
 INSERT INTO passage_words_idx VALUES (2,X'',2);
 INSERT INTO passage_words_idx VALUES (17,X'',2);
 DELETE FROM passage_words_docsize;
-INSERT INTO passage_words_docsize VALUES (1,X'07');
-INSERT INTO passage_words_docsize VALUES (14,X'04');
-INSERT INTO passage_words_docsize VALUES (15,X'06');
-INSERT INTO passage_words_docsize VALUES (20,X'05');
-INSERT INTO passage_words_docsize VALUES (101,X'0C');
-INSERT INTO passage_words_docsize VALUES (129,X'0A');
-INSERT INTO passage_words_docsize VALUES (143,X'05');
-INSERT INTO passage_words_docsize VALUES (147,X'05');
-INSERT INTO passage_words_docsize VALUES (151,X'06');
+INSERT INTO passage_words_docsize VALUES (2,X'07');
+INSERT INTO passage_words_docsize VALUES (15,X'04');
+INSERT INTO passage_words_docsize VALUES (16,X'06');
+INSERT INTO passage_words_docsize VALUES (21,X'05');
+INSERT INTO passage_words_docsize VALUES (102,X'0C');
+INSERT INTO passage_words_docsize VALUES (130,X'0A');
+INSERT INTO passage_words_docsize VALUES (144,X'05');
+INSERT INTO passage_words_docsize VALUES (148,X'05');
+INSERT INTO passage_words_docsize VALUES (152,X'06');
 DELETE FROM passage_words_config;
 INSERT INTO passage_words_config VALUES ('version',4);
 DELETE FROM substrings_data;
 INSERT INTO substrings_data VALUES (1,X'4F8278');
 INSERT INTO substrings_data VALUES (10,X'0000000102091E00080101030201010301010401010501010601010701010801010001110106');
-INSERT INTO substrings_data VALUES (137438953473,X'000000AC043020666F81080402026E65810704020274728106040202776581090401032F6472810C02026565810A02026865810B02026F6C810D01035F666F810402026E6581030202747281020202776581050103617465810A010101010364207781090402025F77810502027279810404040103652F64810C030165810A030168810B03016F810D0202656C8102040402026C2081060403015F810203016C810504040202726F81030404040807070707060606070606060A0806080705050508070507');
-INSERT INTO substrings_data VALUES (137438953474,X'000000B00430657374810304040103666F72810404040103686572810304040103697661810A01010101036C207481060402025F7481020202642081090403015F810501036E206E81070402025F6E8103020265738103040401036F6C648105040402026E2081070403015F810302027264810404040103707269810A01010101037261708102040402026976810A01010102026F6E810304040202792081080403015F8104010374652F810A010101040909090A08060705080608090705080A0909080705');
-INSERT INTO substrings_data VALUES (137438953475,X'0000002E0430747261810204040103766174810A010101010377656C81050404010379206681080402025F66810404090A0908');
-INSERT INTO substrings_data VALUES (274877906945,X'0000009A043020666F810800040001032F6472810C0001035F666F8104000103617465810C000103647279810400040004000103652F64810C000103666F72810400040004000103697661810C0001036F7264810400040004000103707269810C000103726976810C0002027920810800040003015F810400010374652F810C000103766174810C000103792066810800040002025F66810400040A0808080C080C080C0808090608080A');
-INSERT INTO substrings_data VALUES (412316860417,X'0000009A0430207765810900040001032F6F6C810D0001035F77658105000103617465810D000103642077810900040002025F778105000103652F6F810D0002026C6C810500040004000103697661810D0001036C6420810900040003015F81050001036F6C64810500040004000103707269810D000103726976810D00010374652F810D000103766174810D00010377656C81050004000400040A0808080A07080B080A060C08080808');
-INSERT INTO substrings_data VALUES (549755813889,X'0000008F0430206E65810D0101032F6865810E01035F6E65810C0103617465810E0103652F68810E0202726F810C010102027374810C01010103686572810C01010103697661810E01036E206E810D0102025F6E810C02026573810C010101036F6E20810D0103015F810C0103707269810E0103726976810E02026F6E810C0101010374652F810E0103766174810E04080707070708080907080608080507070807');
-INSERT INTO substrings_data VALUES (687194767361,X'000000AF0430206E65810700040001032F6865810B0001035F6E658103000103617465810B000103652F68810B000202726F8103000400040002027374810300040004000103686572810300040004000103697661810B0001036E206E810700040002025F6E810300020265738103000400040001036F6E20810700040003015F8103000103707269810B000103726976810B0002026F6E81030004000400010374652F810B000103766174810B00040A080808080B0B0C080A070B0A0608080B08');
-INSERT INTO substrings_data VALUES (824633720833,X'0000007D043020747281110101032F6565811201035F74728110010361746581120103652F6581120202656C8110010102026C2081110103015F81100103697661811201036C207481110102025F74811001037072698112010372617081100101020269768112010374652F81120202726181100101010376617481120408070707070807050708060709060708');
-INSERT INTO substrings_data VALUES (962072674305,X'000000970430207472810600040001032F6565810A0001035F74728102000103617465810A000103652F65810A000202656C8102000400040002026C20810600040003015F8102000103697661810A0001036C2074810600040002025F748102000103707269810A0001037261708102000400040002026976810A00010374652F810A0002027261810200040004000103766174810A00040A080808080B0906080A07080C07080B');
-INSERT INTO substrings_data VALUES (1099511627777,X'0000004004302F6C618116010361746581140101010365732F811601036C61748114010101036E6F74811601036F746581160103732F6C8116010374657381160407090709070707');
-INSERT INTO substrings_data VALUES (2336462209025,X'000000A8043020626512020265650952020268654002026B653402026D611B010202726521020273773E020274696B030175630101032F6D6964020272758100020277720C01035F626511020267755002026B652F020272651E020274696A0301756201036164654501020267652402026C730902026E690803016E2C0104010C0D010101020272615C010301731B010202745F5003016564030169390301735B010362656C110104060605050605050505060605060505050504070505050C060505040404');
-INSERT INTO substrings_data VALUES (2336462209026,X'000000A60430626F615004020272612E050103636164450103016E3E0301743901036420621203016B3402025F621103016B2F020261725C01020264611F030202726F11010103652068400301722102022F6D6402025F721E020261672403016C090301745B020264201203015F110301641F03020265641E0303016C09520301702F0502026C6C110103017309520202726D300503016F400301730D0C010B011001010224040706070404060405040606060604050505040405040506050506050604');
-INSERT INTO substrings_data VALUES (2336462209027,X'000000A8043065732F0C74010366696E20030301735A010367756C50010401036865204003017230050B02026F751E0301036964656A0102026B65580102026C6C62010102026D2E3E0301610802026E652403016E200302026F6E39020273685A020276616403016F1C01036B65652F0501036C2074630102025F7462020264203403015F2F0202696E2402026C20630103015F6202026F63390301746C0301776A010202732009040707040806060607060705040505050505040707050504050604050405');
-INSERT INTO substrings_data VALUES (2336462209028,X'000000AB04306D616C080301721B010202696C620101030174300502026F757E010101036E656124030164110103016C62010102020269652D051A0203016D0802026E65620101020301692D051A0203016F3E02026F740C3242020270634701036F206D1C020261745004020263613902026C642F05020274203E0301650C740301740601020275727E01010301731E03020277206B03015F6A03016E11010203C3AB201B01037065720D0406050705070605070804080704070506060506050505070505040506');
-INSERT INTO substrings_data VALUES (2336462209029,X'000400AB19010B011001010224043070696B580102026C6F6C0202726964010372616D2E05020265651E0303016E0A0101020269766402026D69300502026F6E400301771101020273681B0103016F0D0C010B0110010102240202756D7E01010103732065095202022F7281000301770C020265202103015F1E02026F6E0D0C010B0110010102240202746509020277693E01037420733E02025F67500202652F640301610903017206010D07050507060605060505060D0707060405040E050506050504');
-INSERT INTO substrings_data VALUES (2336462209030,X'0000008704307465730C740202686540020269646A0103016F39020273205B0202746506010202756E620101020103756C6C50010402026D6F7E010102026E6E62010102020272737E0101020273651E0301037661746402026F201C01037720746B02025F746A0202696D3E02026E651101020272650A010101047A6FC3AB1B0104C3AB206D1B040705060405060808070807060605060505060707');
+INSERT INTO substrings_data VALUES (137438953473,X'000000AC043020666F81090402026E658108040202747281070402027765810A0401032F6472810D02026565810B02026865810C02026F6C810E01035F666F810502026E6581040202747281030202776581060103617465810B0101010103642077810A0402025F77810602027279810504040103652F64810D030165810B030168810C03016F810E0202656C8103040402026C2081070403015F810303016C810604040202726F81040404040807070707060606070606060A0806080705050508070507');
+INSERT INTO substrings_data VALUES (137438953474,X'000000B00430657374810404040103666F72810504040103686572810404040103697661810B01010101036C207481070402025F74810302026420810A0403015F810601036E206E81080402025F6E8104020265738104040401036F6C648106040402026E2081080403015F810402027264810504040103707269810B01010101037261708103040402026976810B01010102026F6E810404040202792081090403015F8105010374652F810B010101040909090A08060705080608090705080A0909080705');
+INSERT INTO substrings_data VALUES (137438953475,X'0000002E0430747261810304040103766174810B010101010377656C81060404010379206681090402025F66810504090A0908');
+INSERT INTO substrings_data VALUES (274877906945,X'0000009A043020666F810900040001032F6472810D0001035F666F8105000103617465810D000103647279810500040004000103652F64810D000103666F72810500040004000103697661810D0001036F7264810500040004000103707269810D000103726976810D0002027920810900040003015F810500010374652F810D000103766174810D000103792066810900040002025F66810500040A0808080C080C080C0808090608080A');
+INSERT INTO substrings_data VALUES (412316860417,X'0000009A0430207765810A00040001032F6F6C810E0001035F77658106000103617465810E000103642077810A00040002025F778106000103652F6F810E0002026C6C810600040004000103697661810E0001036C6420810A00040003015F81060001036F6C64810600040004000103707269810E000103726976810E00010374652F810E000103766174810E00010377656C81060004000400040A0808080A07080B080A060C08080808');
+INSERT INTO substrings_data VALUES (549755813889,X'0000008F0430206E65810E0101032F6865810F01035F6E65810D0103617465810F0103652F68810F0202726F810D010102027374810D01010103686572810D01010103697661810F01036E206E810E0102025F6E810D02026573810D010101036F6E20810E0103015F810D0103707269810F0103726976810F02026F6E810D0101010374652F810F0103766174810F04080707070708080907080608080507070807');
+INSERT INTO substrings_data VALUES (687194767361,X'000000AF0430206E65810800040001032F6865810C0001035F6E658104000103617465810C000103652F68810C000202726F8104000400040002027374810400040004000103686572810400040004000103697661810C0001036E206E810800040002025F6E810400020265738104000400040001036F6E20810800040003015F8104000103707269810C000103726976810C0002026F6E81040004000400010374652F810C000103766174810C00040A080808080B0B0C080A070B0A0608080B08');
+INSERT INTO substrings_data VALUES (824633720833,X'0000007D043020747281120101032F6565811301035F74728111010361746581130103652F6581130202656C8111010102026C2081120103015F81110103697661811301036C207481120102025F74811101037072698113010372617081110101020269768113010374652F81130202726181110101010376617481130408070707070807050708060709060708');
+INSERT INTO substrings_data VALUES (962072674305,X'000000970430207472810700040001032F6565810B0001035F74728103000103617465810B000103652F65810B000202656C8103000400040002026C20810700040003015F8103000103697661810B0001036C2074810700040002025F748103000103707269810B0001037261708103000400040002026976810B00010374652F810B0002027261810300040004000103766174810B00040A080808080B0906080A07080C07080B');
+INSERT INTO substrings_data VALUES (1099511627777,X'0000004004302F6C618117010361746581150101010365732F811701036C61748115010101036E6F74811701036F746581170103732F6C8117010374657381170407090709070707');
+INSERT INTO substrings_data VALUES (2336462209025,X'000000A8043020626513020265650A52020268654102026B653502026D611C010202726522020273773F020274696C030175640101032F6D6965020272758101020277720D01035F626512020267755102026B6530020272651F020274696B0301756301036164654601020267652502026C730A02026E690903016E2D0104010C0D010101020272615D010301731C010202745F51030165650301693A0301735C010362656C120104060605050605050505060605060505050504070505050C060505040404');
+INSERT INTO substrings_data VALUES (2336462209026,X'000000A60430626F615104020272612F050103636164460103016E3F0301743A01036420621303016B3502025F621203016B30020261725D010202646120030202726F12010103652068410301722202022F6D6502025F721F020261672503016C0A0301745C020264201303015F120301642003020265641F0303016C0A52030170300502026C6C12010301730A520202726D310503016F410301730E0C010B011001010224040706070404060405040606060604050505040405040506050506050604');
+INSERT INTO substrings_data VALUES (2336462209027,X'000000A8043065732F0D74010366696E21030301735B010367756C51010401036865204103017231050B02026F751F0301036964656B0102026B65590102026C6C63010102026D2E3F0301610902026E652503016E210302026F6E3A020273685B020276616503016F1D01036B6565300501036C2074640102025F7463020264203503015F300202696E2502026C20640103015F6302026F633A0301746D0301776B01020273200A040707040806060607060705040505050505040707050504050604050405');
+INSERT INTO substrings_data VALUES (2336462209028,X'000000AB04306D616C090301721C010202696C630101030174310502026F757F010101036E656125030164120103016C63010102020269652E051A0203016D0902026E65630101020301692E051A0203016F3F02026F740D3242020270634801036F206D1D020261745104020263613A02026C643005020274203F0301650D740301740701020275727F01010301731F03020277206C03015F6B03016E12010203C3AB201C01037065720E0406050705070605070804080704070506060506050505070505040506');
+INSERT INTO substrings_data VALUES (2336462209029,X'000400AB1A010B011001010224043070696B590102026C6F6D0202726965010372616D2F05020265651F0303016E0B0101020269766502026D69310502026F6E410301771201020273681C0103016F0E0C010B0110010102240202756D7F010101037320650A5202022F7281010301770D020265202203015F1F02026F6E0E0C010B011001010224020274650A020277693F01037420733F02025F67510202652F650301610A03017207010D07050507060605060505060D0707060405040E050506050504');
+INSERT INTO substrings_data VALUES (2336462209030,X'0000008704307465730D740202686541020269646B0103016F3A020273205C0202746507010202756E630101020103756C6C51010402026D6F7F010102026E6E63010102020272737F0101020273651F0301037661746502026F201D01037720746C02025F746B0202696D3F02026E651201020272650B010101047A6FC3AB1C0104C3AB206D1C040705060405060808070807060605060505060707');
 DELETE FROM substrings_idx;
 INSERT INTO substrings_idx VALUES (1,X'',2);
 INSERT INTO substrings_idx VALUES (1,X'306573',4);

@@ -1,8 +1,8 @@
 # Every change to this world that no other file holds: tool calls, uploads and review decisions.
 # Keep it with your files; lore.db can be rebuilt from the two. `lore undo` takes a change back.
 - revision: 1
-  id: 01a2c49b0ae6-00000000
-  at: '2026-12-30 01:40:24Z'
+  id: 01a2ca60ac6f-00000000
+  at: '2026-12-31 04:34:22Z'
   action: record
   summary: 1 entity and 1 fact
   source: Play
@@ -10,19 +10,19 @@
   - {name: Cade, type: NPC}
   facts:
   - {subject: Cade, relation: SERVES, object: Ann}
-  check: a76da94c
+  check: 43ec4b7f
 - revision: 2
-  id: 01a2c49b0b4c-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ad1f-00000000
+  at: '2026-12-31 04:34:23Z'
   action: record
   summary: 1 fact
   setting_id: earth
   facts:
   - {subject: Ada, relation: KNOWS, object: Charles, valid_from: 5 June 1833}
-  check: 4a127e58
+  check: e0d104f9
 - revision: 3
-  id: 01a2c49b0b71-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ad44-00000000
+  at: '2026-12-31 04:34:23Z'
   action: amend
   summary: 'Ann RULED Old Keep from 3rd_age.year_30, to valid_until: 40 TA'
   facts:
@@ -32,10 +32,10 @@
     claims: [4d277271e6cbb092]
   stated:
   - {claim: 4d277271e6cbb092, subject: Ann, predicate: RULED, object: Old Keep, gist: 6d5b49fd, secrecy: bb241055, item: 0}
-  check: 6da20b14
+  check: 559dd857
 - revision: 4
-  id: 01a2c49b0b8e-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ad67-00000000
+  at: '2026-12-31 04:34:23Z'
   action: retract
   summary: Ann VISITED The Moon
   retract:
@@ -43,10 +43,10 @@
     claims: [75606f4f0db8d627]
   stated:
   - {claim: 75606f4f0db8d627, subject: Ann, predicate: VISITED, object: The Moon, gist: ac17f556, secrecy: bb241055}
-  check: fe279be2
+  check: 2c4e2058
 - revision: 5
-  id: 01a2c49b0b9d-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ad7a-00000000
+  at: '2026-12-31 04:34:23Z'
   action: reveal
   summary: Ann KILLED The Warden in 3rd_age.year_29, to bram from 3rd_age.year_35
   reveal:
@@ -56,10 +56,10 @@
     since: 3rd_age.year_35
   stated:
   - {claim: 37b38f98fb2a9a01, subject: Ann, predicate: KILLED, object: The Warden, gist: 24e910c9, secrecy: 1bc14561}
-  check: 0bd8382d
+  check: 01b9256c
 - revision: 6
-  id: 01a2c49b0bab-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ad87-00000000
+  at: '2026-12-31 04:34:23Z'
   action: merge
   summary: Annie (annie) into Ann (ann)
   entities:
@@ -68,35 +68,35 @@
   - id: annie
     aliases: [Annie]
   merge: {keep: ann, drop: annie}
-  check: b41ee872
+  check: 55232723
 - revision: 7
-  id: 01a2c49b0bc8-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60adbb-00000000
+  at: '2026-12-31 04:34:23Z'
   action: set_now
   summary: now is 3rd_age.year_60
   setting_id: vale
   now: {time: 3rd_age.year_60, over: 50 TA}
-  check: fdf4cdaf
+  check: 7894d5e0
 - revision: 8
-  id: 01a2c49b0bf1-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ae01-00000000
+  at: '2026-12-31 04:34:23Z'
   action: register_image
   summary: ann.svg
   images:
   - {file: ann.svg, entity: ann, caption: 'Ann, from very far away', blob: 38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg}
-  check: 30afcc0c
+  check: 30bb8849
 - revision: 9
-  id: 01a2c49b0c03-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ae14-00000000
+  at: '2026-12-31 04:34:23Z'
   action: add_boat
   summary: boat_gull
   template: boat
   instances:
   - {id: boat_gull, name: Gull, oars: 2, colour: red}
-  check: 8ffff43f
+  check: d839c86a
 - revision: 10
-  id: 01a2c49b0c30-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ae49-00000000
+  at: '2026-12-31 04:34:23Z'
   action: log_boat
   summary: boat_gull
   template: boat
@@ -108,37 +108,37 @@
     claims: [7ff396d19ffb7d8e]
   - what: Gull has the oars "2"
     claims: [0c92a718909fb38c]
-  check: 8a8b754a
+  check: 1be6e5fd
 - revision: 11
-  id: 01a2c49b0c44-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ae6b-00000000
+  at: '2026-12-31 04:34:23Z'
   action: log_trade
   summary: an entry of trade_log
   template: trade_log
   events:
   - {buyer_id: Bram, lot_code: Gull, amount: 12.5, occurred_at: 3rd_age.year_60}
-  check: 976749fa
+  check: 30e6a309
 - revision: 12
-  id: 01a2c49b0c5d-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60ae92-00000000
+  at: '2026-12-31 04:34:23Z'
   action: create_entities
   summary: Pike
   memory:
   - '{"type": "entity", "id": "pike", "name": "Pike", "entityType": "fish", "observations": ["Eats eels"]}'
-  check: 01ea0187
+  check: a3b675f9
 - revision: 13
-  id: 01a2c49b0c8d-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60aef1-00000000
+  at: '2026-12-31 04:34:23Z'
   action: delete_observations
   summary: Otter
   retract:
   - claims: [2a1211c31467ecc3]
   stated:
   - {claim: 2a1211c31467ecc3, subject: otter, predicate: observation, gist: a6a25d8e, secrecy: bb241055}
-  check: 25de2d4d
+  check: 9b8ebde7
 - revision: 14
-  id: 01a2c49b0c9b-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60af06-00000000
+  at: '2026-12-31 04:34:23Z'
   action: upload
   summary: guests.csv
   upload:
@@ -146,60 +146,60 @@
     content: |
       name,type,born
       Dara,Person,15 TA
-  check: 2b64b74a
+  check: 957d33eb
 - revision: 15
-  id: 01a2c49b0cba-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60af4d-00000000
+  at: '2026-12-31 04:34:23Z'
   action: record
   summary: 2 facts
   propose: true
   facts:
   - {subject: Bram, relation: KNOWS, object: Finn}
   - {subject: Bram, relation: KNOWS, object: Edda}
-  check: cb1469ef
+  check: 374aead5
 - revision: 16
-  id: 01a2c49b0cca-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60af67-00000000
+  at: '2026-12-31 04:34:23Z'
   action: review
   summary: 'proposals accepted: 1, proposals rejected: 1'
   accept:
   - what: Bram KNOWS Finn
     claims: [2793e8f772fccbf2]
     proposal: '15.1'
-    proposed_in: 01a2c49b0cba-00000000
+    proposed_in: 01a2ca60af4d-00000000
   reject:
   - what: Bram KNOWS Edda
     claims: [0ca134814b068265]
     proposal: '15.2'
-    proposed_in: 01a2c49b0cba-00000000
-  check: 84ba0e0b
+    proposed_in: 01a2ca60af4d-00000000
+  check: 97d8c0e5
 - revision: 17
-  id: 01a2c49b0ce4-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60af8b-00000000
+  at: '2026-12-31 04:34:23Z'
   action: review
   summary: 'findings accepted: 1'
   dismiss:
   - {finding: 33fbfbfc1b73051c, what: unlinked-entity, reason: He likes it so.}
-  check: f185ae63
+  check: c372341e
 - revision: 18
-  id: 01a2c49b0cea-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60af9a-00000000
+  at: '2026-12-31 04:34:23Z'
   action: record
   summary: 1 fact
   facts:
   - {subject: Ann, relation: KILLED, object: Bram}
-  check: a44f193f
+  check: 5e2c9840
 - revision: 19
-  id: 01a2c49b0cf7-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60afb5-00000000
+  at: '2026-12-31 04:34:23Z'
   action: undo
   summary: 'revision 18: record 1 fact'
   undo: 18
-  undo_id: 01a2c49b0cea-00000000
-  check: 1ba89f00
+  undo_id: 01a2ca60af9a-00000000
+  check: 6bb0c472
 - revision: 20
-  id: 01a2c49b0d06-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60afd2-00000000
+  at: '2026-12-31 04:34:23Z'
   action: reveal
   summary: Tunnel, to bram from 3rd_age.year_35
   reveal:
@@ -207,10 +207,10 @@
     claims: [06db57a2226b2c16]
     who: bram
     since: 3rd_age.year_35
-  check: b212464a
+  check: 4c2a052c
 - revision: 21
-  id: 01a2c49b0d5f-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60b043-00000000
+  at: '2026-12-31 04:34:23Z'
   action: rename
   summary: Private/Tunnel.md is now Private/Mill Tunnel.md
   entities:
@@ -221,19 +221,19 @@
   carry:
   - claim: 6125d6f535045bb8
     was: [06db57a2226b2c16]
-  check: 6e4a3696
+  check: 4f6d779b
 - revision: 22
-  id: 01a2c49b0dc5-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60b12e-00000000
+  at: '2026-12-31 04:34:24Z'
   action: record
   summary: 1 fact
   secret: noble
   facts:
   - {subject: Dara, relation: SERVES, object: Wren}
-  check: 79c2da3d
+  check: 5bc155d5
 - revision: 23
-  id: 01a2c49b0de1-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60b15c-00000000
+  at: '2026-12-31 04:34:24Z'
   action: record
   summary: 1 fact
   source: Book/01.md:3
@@ -243,10 +243,10 @@
   - {subject: Ann, relation: VISITED, object: Sedgewater, confidence: 0.5, quote: Ann crossed Sedgewater}
   cites:
   - {file: Book/01.md, opening: Ann crossed Sedgewater in a thunderstorm.}
-  check: a7cd0ac6
+  check: 6cc1ae91
 - revision: 24
-  id: 01a2c49b0df4-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60b183-00000000
+  at: '2026-12-31 04:34:24Z'
   action: record
   summary: 1 fact
   source: Notes/Wren.md
@@ -260,10 +260,10 @@
     secrets:
     - []
     excerpts: [She forged the charter.]
-  check: 2db018de
+  check: ec29a477
 - revision: 25
-  id: 01a2c49b0e0f-00000000
-  at: '2026-12-30 01:40:25Z'
+  id: 01a2ca60b1a7-00000000
+  at: '2026-12-31 04:34:24Z'
   action: record
   summary: 1 entity
   secret: noble
@@ -276,10 +276,10 @@
       fields: [{name: aim, type: string}]
       npc_knowledge: {default_tier: mythic}
     template: plot
-  check: d7dae899
+  check: e0d2ccd2
 - revision: 26
-  id: 01a2c49b0fdd-00000000
-  at: '2026-12-30 01:40:26Z'
+  id: 01a2ca60b433-00000000
+  at: '2026-12-31 04:34:24Z'
   action: hold
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it; the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it; the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to
   hold:
@@ -304,25 +304,25 @@
       names: [Eel Trap]
       paths: [Private/Eel Trap]
       source: Private/Eel Trap.md
-  check: fbac3df9
+  check: 49d46fdc
 - revision: 27
-  id: 01a2c49b1001-00000000
-  at: '2026-12-30 01:40:26Z'
+  id: 01a2ca60b469-00000000
+  at: '2026-12-31 04:34:25Z'
   action: release
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it
   release: [a6298c9e]
-  check: c6e992a1
+  check: 6420ec1c
 - revision: 28
-  id: 01a2c49b1045-00000000
-  at: '2026-12-30 01:40:26Z'
+  id: 01a2ca60b4d5-00000000
+  at: '2026-12-31 04:34:25Z'
   action: hold
   summary: 'no longer needed: the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it'
   lift: [295d11b4]
-  check: 15a49b8c
+  check: daec99b2
 - revision: 29
-  id: 01a2c49b10a7-00000000
-  at: '2026-12-30 01:40:26Z'
+  id: 01a2ca60b526-00000000
+  at: '2026-12-31 04:34:25Z'
   action: hold
   summary: 'no longer needed: the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to it'
   lift: [125d3582]
-  check: 0280e161
+  check: e7da6cdb
