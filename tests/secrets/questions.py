@@ -152,6 +152,7 @@ class Asker(Random):
         forms = ["Who is {}?", "Who killed {}?", "When did {} die?", "Tell me of {} and the {}", "{1}"]
         forms += ["Which heists are done?", "What haul did {} get?", "A report on the tithes that {} paid"]
         forms += ["Who is {}'s mother?", "Who are your sisters in law?", "Who is the grandfather of {}?"]
+        forms += ["Who killed {}'s father?", "Where does your mother live?", "Who is {}e?", "Where is {}?"]
         return self.choice(forms).format(self.name(), self.words())
 
     def word(self):

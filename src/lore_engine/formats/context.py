@@ -54,7 +54,10 @@ class Context:
     clashing: frozenset[str] = frozenset()
     """The ids that another file of its format would also give, so that this one must qualify them."""
     cuts: tuple[tuple[int, str], ...] = ()
-    """For a chapter, the words at which `starts` begins a scene, each after the ordinal of the text they are in."""
+    """For a chapter, the words at which `starts` begins a scene, each after the ordinal of the text they are in.
+
+    For a note, the paragraphs that have been revealed, each after the ordinal of its reveal.
+    """
     listed: Listed | None = None
     """For a note of a Longform project."""
     event_notes: Mapping[str, EventNote] = field(default_factory=dict)

@@ -91,6 +91,8 @@ class Derived:
     def _with_marks(self, claim: Marked, marks: Sequence[Mark], imposed: Audience) -> Marked:
         # A mark applies only to older claims. The same claim, recorded or accepted later, starts afresh.
         decisions = {mark.kind: mark.revision for mark in marks if mark.detail.startswith(f"{claim.added}.")}
+        veils = (Audience.from_json(mark.detail) for mark in marks if mark.kind == MarkKind.VEIL)
+        imposed = Audience.strictest([imposed, *veils])
         marks = [mark for mark in marks if mark.revision > decisions.get(MarkKind.ACCEPT, claim.added)]
         retracted = min((mark.revision for mark in marks if mark.kind == MarkKind.RETRACT), default=0)
         status = claim.own_status
@@ -104,9 +106,14 @@ class Derived:
                 imposed = Audience.strictest([imposed, self._holds[mark.detail].kept_for])
         if imposed:
             audience = self._bindings.intern(Audience.strictest([self._bindings.audience(audience), imposed]))
-        if grants := {Grant(*json.loads(mark.detail)) for mark in marks if mark.kind == MarkKind.REVEAL}:
-            secrets = () if Grant(tier=PUBLIC_TIER) in grants else self._bindings.audience(audience)
-            audience = self._bindings.intern(Audience(secret | grants for secret in secrets))
+        whole, names = (
+            {Grant(*json.loads(mark.detail)) for mark in marks if mark.kind == kind}
+            for kind in (MarkKind.REVEAL, MarkKind.REVEAL_NAME)
+        )
+        if whole or names:
+            # A name that is open to all keeps its secrets, since the veil on the rest is made from them.
+            secrets = () if Grant(tier=PUBLIC_TIER) in whole else self._bindings.audience(audience)
+            audience = self._bindings.intern(Audience(secret | whole | names for secret in secrets))
         if claim.withheld:
             audience = self._bindings.intern(AUTHOR_ONLY)
         return claim._replace(retracted=retracted, status=status, audience=audience)

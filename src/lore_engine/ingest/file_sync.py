@@ -36,7 +36,8 @@ from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.neighbours import NeighbourWatch
 from lore_engine.ingest.note_ids import Clashes, Rename, RenameWatch
 from lore_engine.ingest.report import Progress, Report
-from lore_engine.ingest.scenes import wanted_cuts
+from lore_engine.ingest.scenes import FileCuts, wanted_cuts
+from lore_engine.ingest.secrecy.reveals import paragraph_cuts
 from lore_engine.ingest.source import HELD_FOR, Source, digest, kept_warnings, warnings_of
 from lore_engine.model.claim import Batch, Claim
 from lore_engine.model.config import CONFIG_FILE, Config
@@ -106,7 +107,7 @@ class FileSync:
         self._watch = RenameWatch(loader.session)
         self.paths = PathSecrecyKeeper(loader.session, root, loader.config, self._listing, register)
         self._namesakes = NamesakeWatch(loader.session)
-        self._cuts = wanted_cuts(loader.session, loader.config)
+        self._cuts = self._wanted_cuts()
         self._sorts = NeighbourWatch(loader.session, self._listing, loader.config, self.paths.kept_for)
         self._moved_whole: set[str] = set()
         self._outdated: set[str] = set()
@@ -190,12 +191,18 @@ class FileSync:
         self._sync_all(self._outdated, stored)
 
     def _cut_again(self) -> None:
-        """Reads again the chapters whose `starts` have changed, which is known only once every file is in."""
-        before, self._cuts = self._cuts, wanted_cuts(self._loader.session, self._loader.config)
+        """Reads again the files whose cuts have changed, which is known only once every file is in."""
+        before, self._cuts = self._cuts, self._wanted_cuts()
         names = {name for name, _ in before.items() ^ self._cuts.items()} & self._listing.formats.keys()
         if names := names.difference(self._report.failed):
             self._report.forget(names)
             self._sync_all(names, stored_files(self._loader.session))
+
+    def _wanted_cuts(self) -> FileCuts:
+        session, config = self._loader.session, self._loader.config
+        notes = self._listing.of(NOTE)
+        in_notes = {name: cuts for name, cuts in paragraph_cuts(session, config).items() if name in notes}
+        return in_notes | wanted_cuts(session, config)
 
     def _before_change(self, name: str, stored: SourceRow | None) -> None:
         self._namesakes.look()

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 from lore_engine.model.config_sections import (
     Chapters,
     ChecksSpec,
+    CommonKnowledgeSpec,
     NotesSpec,
     Sessions,
     TablePattern,
@@ -76,6 +77,9 @@ class ConfigSpec(Spec):
     tables: dict[TablePattern, TableSpec] = Field({}, description="How the tables at these paths are read.")
     checks: ChecksSpec = Field(
         default_factory=ChecksSpec, description="Rules that are off, and their limits."
+    )
+    common_knowledge: CommonKnowledgeSpec = Field(
+        default_factory=CommonKnowledgeSpec, description="What every character knows in `query_as_npc`."
     )
     writes: WritesSpec = Field(default_factory=WritesSpec, description="Defaults for what tools record.")
     ignore: Words = Field((), description="Files to pass over, as .gitignore patterns.")

@@ -129,6 +129,12 @@ class PartySpec(Spec):
         return self
 
 
+class CommonKnowledgeSpec(Spec):
+    folders: Patterns = Field(default=(), description="All that is in these folders or files.")
+    tags: Patterns = Field(default=(), description="All about the entities with these tags.")
+    assumed: bool = Field(default=True, description="Rulers, wars and the famous count too, outside notes.")
+
+
 class NotesSpec(Spec):
     types: dict[Pattern, str] = Field(
         default={}, description="The type of a note, or of those with a `key=value`, a #tag or a folder."

@@ -128,12 +128,25 @@ class Decision(Claims):
         return self.model_copy(update={"proposal": proposal, "proposed_in": entry_id})
 
 
+class RevealedText(Spec):
+    """Some paragraphs of one passage, with what it takes to find them after their note is edited."""
+
+    of: str
+    headings: list[str] = Field(default_factory=list)
+    secrecy: str = ""
+    """A hash of the secrecy that their source gave them."""
+    paragraphs: list[str]
+
+
 class Reveal(Claims):
     """Secret claims that are opened to a character, group or tier from some date."""
 
     who: str = ""
     tier: str = ""
     since: str = ""
+    name_of: str = ""
+    """The id of an entity of which only the name is opened."""
+    text: RevealedText | None = None
 
 
 class Succession(Spec):

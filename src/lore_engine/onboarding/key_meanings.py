@@ -123,6 +123,8 @@ def _listed(name: str, meanings: Sequence[Meaning]) -> list[Meaning]:
 def _specs(meanings: Sequence[Meaning], is_former: bool) -> Iterator[KeySpec]:
     for meaning in meanings:
         for name in meaning.means:
-            yield KeySpec(relation=name, on=meaning.on, to=meaning.to, former=is_former)
+            yield KeySpec(
+                relation=name, inverse=meaning.inverse, on=meaning.on, to=meaning.to, former=is_former
+            )
         if not meaning.means:
             yield KeySpec(ignore=True, on=meaning.on)

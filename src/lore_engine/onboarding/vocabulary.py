@@ -54,6 +54,7 @@ class Meaning(Spec):
     values: Names = ()
     on: tuple[str, ...] = ()
     to: tuple[str, ...] = ()
+    inverse: bool = False
     plural: bool = False
     any_kind: bool = False
     stops: bool = False

@@ -52,7 +52,8 @@ relations:
   - {keys: [parent], means: [CHILD_OF, LOCATED_IN, BRANCH_OF, PART_OF]}
   - {keys: [child, children], means: [PARENT_OF, CONTAINS, HAS_BRANCH, HAS_PART]}
   - {keys: [sublocation, notable location, contains], means: [CONTAINS]}
-  - {keys: [father, mother], means: [CHILD_OF]}
+  - {keys: [father], means: [FATHER_OF], inverse: true}
+  - {keys: [mother], means: [MOTHER_OF], inverse: true}
   - {keys: [son, daughter, offspring, issue, kid], means: [PARENT_OF]}
   - {keys: [sibling, brother, sister, twin], means: [SIBLING_OF]}
   - {keys: [spouse, wife, wives, husband, consort, married to], means: [SPOUSE_OF]}

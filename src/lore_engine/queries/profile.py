@@ -6,7 +6,7 @@ from typing import Any
 
 from lore_engine.model.claim import ALIAS, ID, IDENTITY, NAME, OBSERVATION
 from lore_engine.model.names import snake
-from lore_engine.queries import render
+from lore_engine.queries import backlinks, render
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.render import rendered
 from lore_engine.queries.status import exists
@@ -20,20 +20,29 @@ from lore_engine.view.passages import passages_of
 from lore_engine.view.view import View
 
 _MOST_ALIASES = 30
+_MOST_MENTIONS = 20
+"""On one page. A city is named in hundreds of notes, which must not crowd out its own."""
 
 
 def entity_context(view: View, name: str, at: Date | None, page: Page, itemize: bool) -> Json:
     entity = view.entities.find(name)
     if entity is None:
         return {"found": False, "suggestions": view.entities.suggestions(name)}
-    return page.finish({"found": True} | _profile(view, entity, at, page, itemize))
+    return page.finish({"found": True} | _profile(view, entity, at, page, itemize, with_mentions=True))
 
 
 def state_at(view: View, name: str, at: Date, page: Page) -> Json:
     return page.finish(_profile(view, view.entities.resolve(name), at, page))
 
 
-def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: bool = False) -> Json:
+def _profile(
+    view: View,
+    entity: Entity,
+    at: Date | None,
+    page: Page,
+    itemize: bool = False,
+    with_mentions: bool = False,
+) -> Json:
     values = view.values([entity.key])
     definitions = view.sources([fact for fact in values if fact.predicate == ID])
     implied = implied_properties(view, entity, values)
@@ -65,6 +74,12 @@ def _profile(view: View, entity: Entity, at: Date | None, page: Page, itemize: b
     texts = (fact for fact in own if fact.may_hold(at))
     if read := page.take(texts, lambda facts: _passages(view, facts, itemize), 0.6):
         profile["passages"] = read
+    mentions = backlinks.backlinks(view, entity, at) if with_mentions else []
+    shown = page.take(
+        mentions, lambda links: backlinks.rendered(view, entity, links[:_MOST_MENTIONS], at), 0.3
+    )
+    if mentions:
+        profile |= {"mentioned_in": shown, "mentioned_in_total": len(mentions)}
     facts = page.take(
         view.links_of(entity.key, at=at), lambda facts: render.facts(view, facts, at, entity.key)
     )

@@ -16,8 +16,8 @@ from lore_engine.view import access
 from lore_engine.view.access import AccessReason, CharacterAccess
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.fact_ids import id_of
-from lore_engine.view.finding import describe_fact
+from lore_engine.view.fact_ids import fact_with_id, id_of, without_paragraph
+from lore_engine.view.hiding import Hiding, described, secret_aliases, text_of_note
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
@@ -47,8 +47,10 @@ def knowers(
 ) -> Json:
     at, wide = at or view.calendar.now, snapshot.with_beliefs(view.setting)
     facts = _asked_about(wide, subject, relation, other)
+    everybody = access.of_tier(view, None, at)
+    hiding = Hiding(snapshot, wide, everybody)
     secrets = [secret for fact in facts[:_MOST_FACTS] for secret in _secrets(snapshot, wide, fact)]
-    anyone = snapshot.uncached_view(access.of_tier(view, None, at))
+    anyone = snapshot.uncached_view(everybody)
     public = [secret for secret in secrets if anyone.facts_of(secret.claim_ids)]
     kept = [secret for secret in secrets if secret not in public]
 
@@ -67,7 +69,7 @@ def knowers(
         "at_time": render.label(at),
         "public": bool(public) and all(secret.belief for secret in kept),
         "reader": where_told(snapshot, view, [claim for secret in secrets for claim in secret.claim_ids]),
-        "facts": [_described(wide, secret, secret in public) for secret in secrets],
+        "facts": [_described(wide, secret, None if secret in public else hiding) for secret in secrets],
         "knowers": page.take(holders(belief=False), rendered, 0.4),
         "believers": page.take(holders(belief=True), rendered, 0.4),
         "tiers": sorted({grant.tier for grant in grants if grant.tier and not grant.who}),
@@ -75,6 +77,12 @@ def knowers(
     names = {name for grant in grants for name in (grant.excepted if grant.is_learned else [grant.who])}
     if nobody := sorted(name for name in names if name and not access.named(view, name)):
         result["unknown_names"] = nobody[:20]
+    own = (
+        text for fact in facts if fact.predicate == ID for text in text_of_note(snapshot, view, fact.subject)
+    )
+    texts = (fact for fact in own if not anyone.visible([claim.id for claim in fact.claims]))
+    if hidden := page.take(texts, lambda chosen: list(map(hiding.explained, chosen)), 0.5):
+        result["hidden_passages"] = hidden
     if len(facts) > _MOST_FACTS:
         result["note"] = f"Only the first {_MOST_FACTS} of {len(facts)} facts are covered; give `object`."
     return page.finish(result)
@@ -94,7 +102,12 @@ def dates_known(snapshot: Snapshot, view: View, entity: Entity, fact: Fact) -> l
 
 
 def _asked_about(view: View, subject: str, relation: str | None, other: str | None) -> list[Fact]:
-    key = view.entities.resolve(subject).key
+    if "~" in subject and not view.entities.matching(subject):
+        return [fact_with_id(view, without_paragraph(subject)[0])]
+    entity = view.entities.resolve(subject)
+    key = entity.key
+    if relation is None and other is None and (masks := secret_aliases(view, entity, subject)):
+        return masks
     if relation is None and other is not None:
         return list(view.links_of(key, view.entities.resolve(other).key))
     predicate = _KEYS.get(snake(relation or ID), snake(relation or ID))
@@ -115,15 +128,11 @@ def _secrets(snapshot: Snapshot, view: View, fact: Fact) -> Iterator[Secret]:
             yield Secret(fact._replace(claims=claims), ids, audiences, belief)
 
 
-def _described(view: View, secret: Secret, public: bool) -> Json:
-    fact = secret.fact
-    return {
-        "id": _id(view, fact),
-        "what": describe_fact(view, fact),
-        "belief": secret.belief,
-        "public": public,
-        "sources": render.cited(view.sources([fact])[0])[:5],
-    }
+def _described(view: View, secret: Secret, hiding: Hiding | None) -> Json:
+    """`hiding` is None if the fact is public."""
+    said = hiding.explained(secret.fact) if hiding else described(view, secret.fact)
+    sources = render.cited(view.sources([secret.fact])[0])[:5]
+    return said | {"belief": secret.belief, "public": not hiding, "sources": sources}
 
 
 def _id(view: View, fact: Fact) -> str | None:

@@ -32,6 +32,8 @@ from lore_engine.store.scan.telling import CitedClaim
 from lore_engine.story.telling.copy import copied_scenes, copied_statements
 from lore_engine.story.telling.records import WHEN
 
+_AT_START = "start"
+
 
 class Rewriter:
     """Turns told claims into those of a reader's copy."""
@@ -57,7 +59,19 @@ class Rewriter:
         of_scenes = self._telling.course.outline.claims
         for claim in self._stock.claims.values():
             if claim.id in self._told and claim.id not in of_scenes:
-                yield from ((one, self._sourced(claim)) for one in self._restated(claim))
+                yield from ((one, self._sourced(claim)) for one in self._with_common(claim))
+
+    def _with_common(self, claim: CitedClaim) -> Iterator[Claim]:
+        """Restates a claim with any `told: start`, which makes it common knowledge to the characters too."""
+        is_common = self._telling.places[claim.id] == START
+        for one in self._restated(claim):
+            if is_common and one.predicate == ID:
+                yield from (one, one._replace(predicate=TOLD, object=_AT_START))
+            elif is_common and self._telling.course.marked(claim) == START:
+                qualifiers = (*one.terms.qualifiers, (TOLD, _AT_START))
+                yield one._replace(terms=replace(one.terms, qualifiers=qualifiers))
+            else:
+                yield one
 
     def _sourced(self, claim: CitedClaim) -> Sourced:
         """A claim that had to wait for a name counts from where it was in fact told."""

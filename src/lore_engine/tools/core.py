@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from lore_engine.queries import entities, facts, paths, profile, search
 from lore_engine.queries import timeline as events
+from lore_engine.queries.empty import IfEmpty, relations_in_use, types_and_values
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.story.told import told_timeline
 from lore_engine.tools.tool import Name, RelationName, Text, Time, tool, when
@@ -53,23 +54,23 @@ def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
     return {"worlds": [entities.describe(snapshot.view(name)) for name in names]}
 
 
-@tool("core")
+@tool("core", IfEmpty(["matches"], "entity with such a name"))
 def lookup(view: View, page: Page, query: Text, type: TypeName | None = None) -> Json:
     """Find entities by name, best match first. Forgives typos and partial names."""
     return entities.lookup(view, query, type, page)
 
 
-@tool("core")
+@tool("core", IfEmpty(["found"], "such entity"))
 def entity_context(
     view: View, page: Page, name: Name, at_time: Time | None = None, itemize: Itemize = False
 ) -> Json:
-    """Everything about one entity: properties, observations, and dated facts with their sources.
-    For "who is X?". With at_time, only what held then.
+    """Everything about one entity: properties, observations, dated facts with their sources, and the notes
+    and scenes that mention it. For "who is X?". With at_time, only what held then.
     """
     return profile.entity_context(view, name, when(view, at_time), page, itemize)
 
 
-@tool("core")
+@tool("core", IfEmpty(["id", "derived"], "such fact", ["subject", "object"]))
 def was_true_at(view: View, relation: RelationName, subject: Name, object: Name, at_time: Time) -> Json:
     """Did a relation hold between two entities at a time? The verdict is yes, possibly (the dates are too
     vague to tell), no (recorded, but not then) or unrecorded. Coverage says whether it held throughout
@@ -78,7 +79,7 @@ def was_true_at(view: View, relation: RelationName, subject: Name, object: Name,
     return facts.was_true_at(view, relation, subject, object, at_time)
 
 
-@tool("core")
+@tool("core", IfEmpty(["facts"], "such fact", ["subject", "object"], more=relations_in_use))
 def find_facts(
     view: View,
     page: Page,
@@ -93,7 +94,7 @@ def find_facts(
     return facts.find_facts(view, subject, relation, object, when(view, at_time), page)
 
 
-@tool("core")
+@tool("core", IfEmpty(["entities"], "entity that fits all of that", ["within"], more=types_and_values))
 def find_entities(
     view: View,
     page: Page,
@@ -106,7 +107,7 @@ def find_entities(
     return entities.find_entities(view, type, within, where or {}, when(view, at_time), page)
 
 
-@tool("core")
+@tool("core", IfEmpty(["facts", "properties", "observations", "passages"], "fact of that time", ["entity"]))
 def state_at(view: View, page: Page, entity: Name, at_time: Time) -> Json:
     """One entity at one time: whether it existed (null if that is uncertain), its age in years, and the
     properties and facts that held.
@@ -114,7 +115,7 @@ def state_at(view: View, page: Page, entity: Name, at_time: Time) -> Json:
     return profile.state_at(view, entity, view.date(at_time), page)
 
 
-@tool("core")
+@tool("core", IfEmpty(["events"], "such dated event", ["entity"]))
 def timeline(
     snapshot: Snapshot,
     view: View,
@@ -131,13 +132,13 @@ def timeline(
     return ask(view, entity, when(view, since), when(view, until), page)
 
 
-@tool("core")
+@tool("core", IfEmpty(["found"], "chain of facts", ["source", "target"]))
 def find_path(view: View, source: Name, target: Name, at_time: Time | None = None) -> Json:
     """How two entities are connected: the shortest chain of facts from one to the other."""
     return paths.find_path(view, source, target, when(view, at_time))
 
 
-@tool("core")
+@tool("core", IfEmpty(["hits"], "text with those words", advice="Try other words, or `lookup` for a name."))
 def search_lore(view: View, page: Page, query: Text, at_time: Time | None = None) -> Json:
     """Search names, descriptions, observations, notes and chapters, by words and by meaning. For when you
     do not know what a thing is called, or want the text that tells of it.

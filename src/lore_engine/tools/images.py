@@ -7,6 +7,7 @@ from pydantic import Field, WithJsonSchema
 from lore_engine.formats.yaml.reader import LONGEST_CAPTION, MOST_LABELS
 from lore_engine.model.claim import IMAGE
 from lore_engine.queries import images
+from lore_engine.queries.empty import IfEmpty
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.tool import Access, Name, Text, Time, tool
 from lore_engine.tools.write import outcome
@@ -18,19 +19,19 @@ from lore_engine.writes.images import image_edit
 Secret = Annotated[Any, WithJsonSchema({"type": "string", "description": '"true" (author only), or a tier.'})]
 
 
-@tool("images")
+@tool("images", IfEmpty(["images"], "image of it", ["entity_id"]))
 def recall_images(view: View, links: ImageUrls, page: Page, entity_id: Name) -> Json:
     """The images of an entity, each with its caption, era, tags and a URL that expires. Give the URL whole."""
     return images.recall(view, links, entity_id, page)
 
 
-@tool("images")
+@tool("images", IfEmpty(["images"], "image with those words"))
 def search_images_by_caption(view: View, links: ImageUrls, page: Page, query: Text) -> Json:
     """Images whose caption or tags hold these words, or that show someone so named, best first."""
     return images.by_caption(view, links, query, page)
 
 
-@tool("images")
+@tool("images", IfEmpty(["images"], "such image"))
 def search_images_semantic(view: View, links: ImageUrls, page: Page, query: Text) -> Json:
     """Images whose caption and tags mean something like this, in whatever words, best first."""
     return images.by_meaning(view, links, query, page)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from lore_engine.queries import kinship as kin
 from lore_engine.queries import lineage as family
+from lore_engine.queries.empty import IfEmpty
 from lore_engine.queries.paging import Json, Page
 from lore_engine.tools.tool import Name, Time, tool, when
 from lore_engine.view.view import View
@@ -13,19 +14,19 @@ from lore_engine.view.view import View
 Generations = Annotated[int, Field(ge=1, description="How far to go. Default: all the way.")]
 
 
-@tool("lineage")
+@tool("lineage", IfEmpty(["ancestors"], "parent", ["person"]))
 def ancestors_of(view: View, page: Page, person: Name, generations: Generations | None = None) -> Json:
     """A person's parents, grandparents and so on, nearest first."""
     return family.relatives(view, person, "ancestors", generations, page)
 
 
-@tool("lineage")
+@tool("lineage", IfEmpty(["descendants"], "child", ["person"]))
 def descendants_of(view: View, page: Page, person: Name, generations: Generations | None = None) -> Json:
     """A person's children, grandchildren and so on, nearest first."""
     return family.relatives(view, person, "descendants", generations, page)
 
 
-@tool("lineage")
+@tool("lineage", IfEmpty(["kin"], "kinship", ["a", "b"]))
 def kinship(view: View, a: Name, b: Name, at_time: Time | None = None) -> Json:
     """What a is to b, nearest first: aunt, stepson, second cousin once removed."""
     return kin.kinship(view, a, b, when(view, at_time))
@@ -37,7 +38,7 @@ def lineage_of(view: View, page: Page, person: Name) -> Json:
     return family.lineage_of(view, person, page)
 
 
-@tool("lineage")
+@tool("lineage", IfEmpty(["lineages", "members"], "bloodline with members", ["lineage"]))
 def list_lineage(view: View, page: Page, lineage: Name | None = None) -> Json:
     """The members of a bloodline, eldest first. With no lineage, all the bloodlines."""
     return family.list_lineage(view, lineage, page)

@@ -5,6 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from lore_engine.queries.character.answer import brief
+from lore_engine.queries.character.knowledge import Knowledge
+from lore_engine.queries.character.persona import persona
 from lore_engine.queries.paging import Json
 from lore_engine.queries.templates.character import looked_up, no_access
 from lore_engine.tools.tool import Name, Text, Time, tool, when
@@ -20,12 +22,13 @@ def query_as_npc(
     question: Annotated[Text, Field(description="What they are asked, in plain words.")],
     at_time: Time | None = None,
 ) -> Json:
-    """What one character knows that bears on a question, at a time (default: now). Call it before you speak
-    as them, and say only what it gives. If the answer is unknown or no_access they do not know: do not guess. They may
-    believe things that are false.
+    """Who a character is, how they speak, and what they know that bears on a question, at a time (default: now).
+    Call it before you speak as them, and say only what it gives. If the answer is unknown or no_access they do not
+    know: do not guess. They may believe things that are false.
     """
     character = view.entities.resolve(npc_name)
     their_view = snapshot.through(view, character, when(view, at_time))
-    return no_access(their_view, character.key, question) or looked_up(
-        their_view, question, brief(their_view, character.key, question)
-    )
+    if refusal := no_access(their_view, character.key, question):
+        return refusal | {"npc": persona(their_view, their_view.entities[character.key])}
+    knowledge = Knowledge(their_view, view, character.key, snapshot.audiences())
+    return looked_up(their_view, question, brief(knowledge, question))

@@ -7,10 +7,10 @@ from pydantic import Field
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.who_knows import knowers
 from lore_engine.tools.tool import Access, Name, Text, Time, tool, when
-from lore_engine.tools.write import outcome
+from lore_engine.tools.write import cut_to_fit, outcome
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
-from lore_engine.writes.reveal import reveal_edit
+from lore_engine.writes.revealing import Request, Revealing
 
 
 @tool("checks")
@@ -24,7 +24,7 @@ def who_knows(
     at_time: Time | None = None,
 ) -> Json:
     """Who knows a secret fact, or with subject alone a secret entity: each with why, and since when. Also
-    who believes it, if it is a rumour, and where the reader is told. Default time: now.
+    what hides it, who believes it if it is a rumour, and where the reader is told. Default time: now.
     """
     return knowers(snapshot, view, subject, relation, object, when(view, at_time), page)
 
@@ -32,13 +32,25 @@ def who_knows(
 @tool("write")
 def reveal(
     access: Access,
-    id: Annotated[Text, Field(description="The id of a fact, a belief or an entity.")],
+    id: Annotated[Text, Field(description="The id of an entity, fact, belief, passage or paragraph.")],
     to: Annotated[Text, Field(description="A character, a group, or a tier such as public.")],
     at: Annotated[Text, Field(description="When they learn it. Default: now.")] | None = None,
+    name_only: Annotated[bool, Field(description="Open an entity's name, and not its note.")] = False,
+    dry_run: Annotated[bool, Field(description="Only report what would open.")] = False,
 ) -> Json:
-    """Let a character, group or tier in on a secret fact or entity, from a time on."""
-    notes: list[str] = []
-    written = access.writer.revise(
-        "reveal", access.setting, lambda session, view: reveal_edit(session, view, id, to, at, notes)
-    )
-    return outcome(access, written._replace(warnings=[*written.warnings, *notes]))
+    """Let a character, group or tier in on a secret, from a time on. Lists what opened, and what stayed
+    hidden and why.
+    """
+    revealing = Revealing(access.writer, access.views, access.setting, Request(id, to, at, name_only))
+    written, report = revealing.preview() if dry_run else revealing.commit()
+    if dry_run:
+        return cut_to_fit(
+            {
+                "dry_run": True,
+                "revision": None,
+                "summary": written.summary,
+                **report,
+                "warnings": written.warnings,
+            }
+        )
+    return cut_to_fit(outcome(access, written) | report)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from lore_engine.queries.empty import IfEmpty
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.story import comparison, scenes
 from lore_engine.queries.story import recap as recaps
@@ -12,7 +13,7 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
 
-@tool("story")
+@tool("story", IfEmpty(["scenes"], "such scene", ["entity"]))
 def list_scenes(
     view: View,
     page: Page,
@@ -25,7 +26,14 @@ def list_scenes(
     return scenes.list_scenes(view, story, entity, page)
 
 
-@tool("story")
+@tool(
+    "story",
+    IfEmpty(
+        ["introduced", "began", "ended", "learned", "text"],
+        "text or change",
+        advice="`list_scenes` gives the other scenes.",
+    ),
+)
 def recap(
     snapshot: Snapshot,
     view: View,

@@ -12,6 +12,7 @@ from lore_engine.ingest.embeddings import EmbeddingWriter
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
 from lore_engine.model.secrecy import Viewer
+from lore_engine.queries.empty import IfEmpty
 from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Answer, Json, Page
 from lore_engine.time.date import Date
 from lore_engine.view.images import ImageUrls
@@ -74,6 +75,7 @@ class Tool:
     prepare: Callable[[Writer], None] | None = None
     """Run before the tool's first call in a world, only to make it quicker."""
     lists_upto: bool = False
+    if_empty: IfEmpty | None = None
 
     @property
     def signature(self) -> str:
@@ -124,7 +126,11 @@ class Tool:
             supplied[View] = snapshot.view(given.pop("setting"))
         if Page in self.needs:
             supplied[Page] = Page(min(given.pop("limit"), MOST_PER_PAGE), given.pop("cursor"))
-        return self._answer(self.run(given, supplied))
+        result = self.run(given, supplied)
+        # A later page is empty because the cursor has passed all that there is.
+        if self.if_empty and not (Page in supplied and supplied[Page].partial):
+            result = self.if_empty.explained(supplied[View], given, result)
+        return self._answer(result)
 
     def _answer(self, result: Json) -> Answer:
         answer = _as_answer(result)
@@ -170,7 +176,7 @@ class Tool:
         return create_model(self.name, __config__=_ARGUMENTS, **fields)
 
 
-def tool(group: str) -> Callable[[Callable[..., Json]], Tool]:
+def tool(group: str, if_empty: IfEmpty | None = None) -> Callable[[Callable[..., Json]], Tool]:
     """Declares a function as a tool: its docstring describes it, and its annotations make its schema."""
 
     def declare(function: Callable[..., Json]) -> Tool:
@@ -190,7 +196,9 @@ def tool(group: str) -> Callable[[Callable[..., Json]], Tool]:
             return function(**given, **{name: supplied[kind] for name, kind in needs.items()})
 
         description = " ".join((function.__doc__ or "").split())
-        return Tool(group, function.__name__, description, arguments, tuple(needs.values()), run)
+        return Tool(
+            group, function.__name__, description, arguments, tuple(needs.values()), run, if_empty=if_empty
+        )
 
     return declare
 

@@ -81,10 +81,10 @@ def outcome(access: Access, written: Written) -> Json:
             "proposals": written.proposals[:100],
             "note": "None of it is canon until the author accepts it.",
         }
-    return _cut_to_fit(result | {"warnings": written.warnings[:10]})
+    return cut_to_fit(result | {"warnings": written.warnings[:10]})
 
 
-def _cut_to_fit(result: Json) -> Json:
+def cut_to_fit(result: Json) -> Json:
     """Cuts a result's longest lists until it fits. The write has happened, so it is too late to refuse."""
     lists = [value for value in result.values() if isinstance(value, list)]
     while len(as_text(result)) >= LARGEST_RESULT:
@@ -201,6 +201,6 @@ def ingest_structured(
     """
     report = access.writer.ingest_file(Path(file))
     with access.views.snapshot() as snapshot:
-        return _cut_to_fit(
+        return cut_to_fit(
             report.as_json() | {"revision": None} | _findings_caused(snapshot, report.caused, Page(20))
         )

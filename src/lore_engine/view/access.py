@@ -193,7 +193,7 @@ def of_character(view: View, character: Entity, at: Date | None) -> CharacterAcc
     clock = _clock_at(view, at)
     memberships = [Membership(None, character, [], END)]
     # A group stands for any member, and its own rank and allegiances are not theirs.
-    if not _is_group(view, character):
+    if not is_group(view, character):
         groups = view.links(character.key, view.ontology.relations[MEMBER_OF])
         tiers = (fact for fact in view.values([character.key]) if snake(fact.predicate) == TIER)
         memberships += _memberships(view, clock, [*tiers, *groups])
@@ -209,7 +209,7 @@ def _told_apart(memberships: list[Membership]) -> list[Membership]:
     return [one._replace(last_day=ended[one.ending]) if one.ending in ended else one for one in memberships]
 
 
-def _is_group(view: View, entity: Entity) -> bool:
+def is_group(view: View, entity: Entity) -> bool:
     return any(entity.is_a(kind, view.ontology) for kind in _GROUPS)
 
 

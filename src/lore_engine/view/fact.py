@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from lore_engine.model.claim import ALIAS, NAME
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import ClaimRow, Detail, Kind, PlacedRow, read_detail
@@ -45,6 +46,10 @@ class Fact(NamedTuple):
     @property
     def is_property(self) -> bool:
         return self.claims[0].kind == Kind.PROPERTY
+
+    @property
+    def is_name(self) -> bool:
+        return self.predicate in (NAME, ALIAS)
 
     @property
     def is_passage(self) -> bool:

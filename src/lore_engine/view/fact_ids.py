@@ -1,5 +1,6 @@
 """The ids of facts. Each is made from what its fact says, so it is the same for every viewer and after any rebuild."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -8,14 +9,30 @@ from lore_engine.model.names import key_of, slug
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.store.rows import PlacedRow
 from lore_engine.view.fact import Fact
+from lore_engine.view.passages import is_of_chapter, nobody
 from lore_engine.view.view import View
+
+_SCENE = "scene"
+_OF_PARAGRAPH = re.compile(r"(.*~\w+)/(\d{1,6})")
 
 
 def id_of(view: View, fact: Fact) -> str:
     ends = _ends(view, fact)
+    if is_of_chapter(view, fact):
+        return f"{_SCENE}~{_content(fact, ends)}"
     # The prefix says whose facts to search, which spares an index over every claim.
     owner = view.entities[ends[0]].id or view.entities[ends[-1]].id or ""
     return f"{owner}~{_content(fact, ends)}"
+
+
+def paragraph_id(passage_id: str, number: int) -> str:
+    return f"{passage_id}/{number}"
+
+
+def without_paragraph(text: str) -> tuple[str, int | None]:
+    """Returns the id of a fact, and the number of the paragraph that follows it, if any does."""
+    found = _OF_PARAGRAPH.fullmatch(text)
+    return (found[1], int(found[2])) if found else (text, None)
 
 
 def fact_with_id(view: View, fact_id: str) -> Fact:
@@ -38,6 +55,8 @@ def _owned_by(view: View, name: str) -> Iterator[Fact]:
     if not name:
         yield from view.links()
         return
+    if name == _SCENE:
+        yield from view.singly(view.prose.of([nobody(view)]))
     for key in (owner.key for owner in view.entities.matching(name)):
         yield from chain(view.values([key]), view.links(key), view.links(target=key))
         yield from view.singly(view.prose.of([key]))

@@ -11,6 +11,7 @@ from lore_engine.model.revision import as_hex
 from lore_engine.store.write.findings import FindingRow as FindingRow
 from lore_engine.time.window import Window
 from lore_engine.view.fact import Fact
+from lore_engine.view.passages import is_of_chapter
 from lore_engine.view.view import View
 
 _MOST_VIOLATIONS = 3
@@ -68,7 +69,7 @@ def describe_fact(view: View, fact: Fact) -> str:
     """Returns a fact as one line of text."""
     if fact.is_image:
         return f'the image "{" ".join(fact.value.split())[:_LONGEST_VALUE]}"'
-    subject = view.entities[fact.subject].name()
+    subject = "A scene" if is_of_chapter(view, fact) else view.entities[fact.subject].name()
     if fact.is_relation:
         return f"{subject} {fact.predicate} {view.entities[fact.object].name()}{span(fact.window)}"
     if fact.predicate == ID:

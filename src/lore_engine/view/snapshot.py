@@ -260,6 +260,11 @@ class Views:
                 )
             yield Snapshot(session, shared, viewer, self._model)
 
+    def within(self, session: Session) -> Snapshot:
+        """Returns the author's snapshot of a write that is under way. Discard it at the next change."""
+        shared = Generation(0, stored_config(session), frozenset(), SharedCache(MOST_LASTING), [])
+        return Snapshot(session, shared, AUTHOR, self._model)
+
     def settled(self, viewer: Viewer, pinned: bool = False) -> Viewer:
         """Validates a viewer, and returns it with its character as an id. Only the author may see the errors.
 

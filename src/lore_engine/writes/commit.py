@@ -20,6 +20,7 @@ from lore_engine.ingest.moments import problems_of
 from lore_engine.ingest.report import Report, Written
 from lore_engine.ingest.scenes import may_move_cuts, mistakes_in_scenes
 from lore_engine.ingest.secrecy.origins import origins_of
+from lore_engine.ingest.secrecy.reveals import paragraph_cuts
 from lore_engine.ingest.source import Counts
 from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (
@@ -64,12 +65,7 @@ class RevisionWriter:
 
     def revise(self, action: str, setting: str | None, make_edit: EditMaker) -> Written:
         self._catch_up()
-        view = view_within(self._session, self._loader.config, setting)
-        edit = make_edit(self._session, view)
-        reading = edit and self._enact(view, self._as_entry(view, action, edit), edit)
-        self._follow_now()
-        if may_move_cuts(self._session, self._loader.changes):
-            self._reread_files()
+        reading = self._apply(action, setting, make_edit)
         pictures = ImageFiles(self._session, self._root)
         pictures.follow(self._loader.changes, self._reread)
         findings = self._loader.finish()
@@ -84,6 +80,27 @@ class RevisionWriter:
         self._journal.remember()
         counts, proposals = self._loader.counts, proposal_ids(reading)
         return Written(revision.revision, revision.summary, counts, findings, added, proposals, warnings)
+
+    def rehearse(self, action: str, setting: str | None, make_edit: EditMaker) -> Written:
+        """Changes the store as `revise` would, and nothing outside it. The caller must roll back."""
+        reading = self._apply(action, setting, make_edit)
+        summary = reading.revision.summary if reading else "nothing would change"
+        return Written(None, summary, self._loader.counts, self._loader.finish(), [], [], [])
+
+    def _apply(self, action: str, setting: str | None, make_edit: EditMaker) -> Reading | None:
+        session = self._session
+        view, cuts = (
+            view_within(session, self._loader.config, setting),
+            paragraph_cuts(session, self._loader.config),
+        )
+        edit = make_edit(session, view)
+        reading = edit and self._enact(view, self._as_entry(view, action, edit), edit)
+        self._follow_now()
+        if may_move_cuts(session, self._loader.changes) or cuts != paragraph_cuts(
+            session, self._loader.config
+        ):
+            self._reread_files()
+        return reading
 
     def _catch_up(self) -> None:
         if self._journal.has_changed():

@@ -235,7 +235,12 @@ def _marks(revision: Revision) -> Iterator[Mark]:
         yield from (mark(MarkKind.CARRY, int(carried.claim, 16), str(int(key, 16))) for key in carried.was)
     if reveal := revision.reveal:
         grant = json.dumps(Grant(reveal.who, reveal.tier, reveal.since))
-        yield from (mark(MarkKind.REVEAL, int(key, 16), grant) for key in reveal.claims)
+        kind = MarkKind.REVEAL_NAME if reveal.name_of else MarkKind.REVEAL
+        yield from (mark(kind, int(key, 16), grant) for key in reveal.claims)
+        if text := reveal.text:
+            yield mark(
+                MarkKind.PARAGRAPHS, detail=json.dumps([revision.setting_id, text.of, text.paragraphs])
+            )
     yield from (mark(MarkKind.GUARD, detail=one.model_dump_json()) for one in revision.guards)
     for hold in revision.hold:
         yield mark(MarkKind.HOLD, int(hold.id, 16), hold.model_dump_json(exclude_defaults=True))

@@ -110,6 +110,14 @@ class Writer:
             )
             raise StoreError(message, revision=revision_writer.journalled) from error
 
+    @contextmanager
+    def rehearsal(
+        self, action: str, setting: str | None, make_edit: EditMaker
+    ) -> Iterator[tuple[Session, Written]]:
+        """Yields the store as `revise` would leave it, and then rolls that back."""
+        with self._store.dry_run() as session:
+            yield session, RevisionWriter(session, self.root).rehearse(action, setting, make_edit)
+
     def upload(self, file_name: str, data: bytes, source_type: str = "") -> Written:
         """Replaces any earlier upload of that name. Raises `BadSourceError` if it has an error."""
         upload = receive(file_name, data, source_type)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from lore_engine.formats.chunks import cut
 from lore_engine.formats.notes.inline import link_to
@@ -10,9 +11,12 @@ from lore_engine.formats.notes.note import Note
 from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.model.claim import Passage
 from lore_engine.model.names import slug
+from lore_engine.model.paragraphs import boundaries
 
 
-def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[tuple[Passage, int, Scope]]:
+def passages_in(
+    note: Note, folder: str, overlap: int = 0, apart: Sequence[Sequence[str]] = ()
+) -> Iterator[tuple[Passage, int, Scope]]:
     """Yields each passage with its line and scope. Text around a callout or comment is joined, to show no gap."""
     by_scope: dict[Scope, list[Line]] = defaultdict(list)
     for line in note.lines:
@@ -23,7 +27,7 @@ def passages_in(note: Note, folder: str, overlap: int = 0) -> Iterator[tuple[Pas
             text = f"See {link_to(target, folder).name}."
             yield _passage(text, [target], line.scope, note, folder), line.number, line.scope
     for scope, lines in by_scope.items():
-        for text, within, repeated in _chunks(lines, overlap):
+        for text, within, repeated in _chunks(lines, overlap, apart):
             targets = [target for line in within for target in line.inline.links]
             first, last = within[0].number, within[-1].number
             passage = _passage(text, targets, scope, note, folder)
@@ -45,17 +49,26 @@ def _rows(text: str, lines: Sequence[Line]) -> list[int]:
     return rows
 
 
-def _chunks(lines: Sequence[Line], overlap: int) -> Iterator[tuple[str, Sequence[Line], int]]:
+def _chunks(
+    lines: Sequence[Line], overlap: int, apart: Sequence[Sequence[str]]
+) -> Iterator[tuple[str, Sequence[Line], int]]:
     """Yields each passage's text, lines and overlap. Each part of a cut line gets its links, as any may hide it."""
     parts, starts = [], [0]
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         parts.append(line.inline.text + ("\n\n" if following and following.opens_paragraph else "\n"))
         starts.append(starts[-1] + len(parts[-1]))
     text, done = "".join(parts), 0
-    for start, end in cut(text, overlap=overlap):
+    for start, end in _spans(text, overlap, apart):
         within = lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
         yield text[start:end].strip(), within, len(text[start:done].strip())
         done = end
+
+
+def _spans(text: str, overlap: int, apart: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
+    """Cuts a text to size, and around each group of paragraphs that must stand `apart`."""
+    for start, end in cut(text, overlap=overlap):
+        offsets = boundaries(text[start:end], apart) if apart else []
+        yield from pairwise([start, *(start + offset for offset in offsets), end])
 
 
 def _passage(text: str, targets: Sequence[str], scope: Scope, note: Note, folder: str) -> Passage:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.fields import SETTING_KEY, NoteFields
@@ -83,8 +84,9 @@ class _Reader:
         self._secrecy.warn_of_titles(note, audience, self._problems)
         runs = list(dated_runs(note, text, blocks, self._calendar)) if is_dated else [("", note.lines)]
         yield from dated_alike(self.entity(note_type, audience, is_dated), runs)
+        revealed = [[one for _, one in group] for _, group in groupby(self._context.cuts, lambda cut: cut[0])]
         for date, lines in runs:
-            for passage, line, scope in passages_in(note._replace(lines=lines), self._folder):
+            for passage, line, scope in passages_in(note._replace(lines=lines), self._folder, apart=revealed):
                 terms = self._terms_in(scope)
                 yield (
                     passage.entry(self._id, line, terms, date)

@@ -19,6 +19,7 @@ from lore_engine.store.write.bindings import BindingWriter
 
 ANY_FILE = key_of("any file")
 """The dependency of a revision whose origin could turn up in any file."""
+_ANY_IMAGE = key_of("any image")
 
 
 class Secrecy(NamedTuple):
@@ -36,6 +37,9 @@ def name_key(name: str) -> int:
 
 def keys_touched(claim: Touch | StoredClaim) -> Iterator[int]:
     """Yields the dependencies that a change to this claim bears on. An entity's is its own key."""
+    yield from map(_about_key, filter(None, (claim.subject, claim.object)))
+    if claim.kind == Kind.IMAGE:
+        yield _ANY_IMAGE
     if claim.kind == Kind.IDENTITY:
         yield claim.subject
         if claim.predicate in (NAME, ALIAS):
@@ -44,6 +48,11 @@ def keys_touched(claim: Touch | StoredClaim) -> Iterator[int]:
         yield key_of("passage", claim.value)
     else:
         yield _fact_key(claim.subject, claim.predicate, claim.object or 0)
+
+
+def _about_key(entity: int) -> int:
+    """Returns the dependency on all that is said of an entity. Its key is a hash, so the complement is one too."""
+    return ~entity
 
 
 def _fact_key(subject: int, predicate: str, target: int) -> int:
@@ -92,6 +101,14 @@ class Lookup:
     def values(self, subject: int, predicate: str) -> list[StoredClaim]:
         self.dependencies |= {subject, _fact_key(subject, predicate, 0)}
         return self.store.values(subject, predicate)
+
+    def about(self, entity: int) -> list[StoredClaim]:
+        self.dependencies.add(_about_key(entity))
+        return self.store.about(entity)
+
+    def images_of(self, entity: int) -> list[StoredClaim]:
+        self.dependencies.add(_ANY_IMAGE)
+        return [one for one in self.store.by_id(self.store.mentioning(entity)) if one.kind == Kind.IMAGE]
 
     def links(self, subject: int, predicate: str, target: int) -> list[StoredClaim]:
         """Returns the claims of one relation between two entities, from either end if it is symmetric."""

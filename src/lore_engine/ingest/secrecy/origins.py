@@ -26,6 +26,7 @@ from lore_engine.ingest.secrecy.proposals import (
     proposals_key,
     proposed_names,
 )
+from lore_engine.ingest.secrecy.reveals import passages_with, veils_of
 from lore_engine.ingest.secrecy.statements import Statements
 from lore_engine.model.claim import Batch, Claim, Terms, claim_keys
 from lore_engine.model.config import Config
@@ -68,6 +69,8 @@ class Outcome(NamedTuple):
     dependencies: set[int]
     successors: list[StoredClaim]
     """The claims that its retraction or reveal has passed to."""
+    veils: Mapping[int, Audience] = {}
+    """If it reveals only a name, the audience that each other claim about its bearer keeps, by key."""
 
 
 class OriginFollower:
@@ -79,6 +82,10 @@ class OriginFollower:
         self._dependencies, self._bindings = Dependencies(session), BindingWriter(session)
         self._readings = dict(changes.revisions)
         self._due = set(self._readings)
+        if any(not one or one.revision.merge or one.revision.carry for one in self._readings.values()):
+            # What was revealed in part may now belong to another entity.
+            kinds = (MarkKind.REVEAL_NAME, MarkKind.PARAGRAPHS)
+            self._due.update(mark.revision for kind in kinds for mark in self._revisions.marks(kind))
         withdrawn = (number for number, reading in changes.revisions.items() if not reading)
         self._withdrawn_proposals = set(map(proposals_key, withdrawn))
         self._reopened: set[int] = set()
@@ -151,7 +158,10 @@ class OriginFollower:
         for key, (audience, is_orphan) in added:
             own = secrecies[key]
             secrecies[key] = Secrecy(Audience.strictest([own.audience, audience]), own.is_orphan or is_orphan)
-        return Outcome(secrecies, lookup.dependencies, statements.successors())
+        reveal, successors = revision.reveal, statements.successors()
+        successors += passages_with(lookup, reveal.text) if reveal and reveal.text else []
+        veils = veils_of(lookup, reveal) if reveal and reveal.name_of else {}
+        return Outcome(secrecies, lookup.dependencies, successors, veils)
 
     def _has_lost_a_proposal(self, revision: Revision, before: Collection[int] | None) -> bool:
         if before is None:  # Its claims are held, and it has no other origin that they could have lost.
@@ -222,8 +232,19 @@ class OriginFollower:
                 audiences[claim.id] = self._bindings.intern(audience)
         reading = self._reading(number)
         remarked = self._pass_marks(reading.revision, outcome) if reading else []
-        self._set(audiences, [*released, *remarked])
-        return {*audiences.items(), *((claim_id, -number) for claim_id in remarked)}
+        veiled = dict.fromkeys(self._pass_veils(number, outcome), hash(frozenset(outcome.veils.items())))
+        self._set(audiences, [*released, *remarked, *veiled])
+        return {*audiences.items(), *veiled.items(), *((claim_id, -number) for claim_id in remarked)}
+
+    def _pass_veils(self, number: int, outcome: Outcome) -> list[int]:
+        """Keeps a revision's veil on just the claims that need it, and returns those that gain or lose it."""
+        stored = self._revisions.marks_of(number)
+        before = {mark for mark in stored if mark.kind == MarkKind.VEIL}
+        now = {Mark(number, MarkKind.VEIL.value, key, veil.as_json()) for key, veil in outcome.veils.items()}
+        if now == before:
+            return []
+        self._revisions.replace_marks(number, [*(mark for mark in stored if mark not in before), *now])
+        return self._revisions.claims_with({mark.key for mark in before ^ now})
 
     def _pass_marks(self, revision: Revision, outcome: Outcome) -> list[int]:
         """Puts a revision's retraction or reveal on the successors, and returns the claims that gain or lose it."""
@@ -232,7 +253,7 @@ class OriginFollower:
             kind, detail = MarkKind.REVEAL, json.dumps(Grant(reveal.who, reveal.tier, reveal.since))
         stored, named = self._revisions.marks_of(number), revision.marked_keys
         before = {mark.key for mark in stored if mark.kind == kind} - named
-        now = {claim.key for claim in outcome.successors}
+        now = {claim.key for claim in outcome.successors} - named
         if now == before:
             return []
         own = [mark for mark in stored if mark.kind != kind or mark.key in named]
@@ -290,7 +311,7 @@ class OriginFollower:
 def _may_derive(reading: Reading) -> bool:
     revision = reading.revision
     may_cite = "source" in reading.entry.text.lower()  # The entry's own, or that of one of its facts.
-    return bool(may_cite or revision.stated or revision.action == AMEND)
+    return bool(may_cite or revision.stated or revision.reveal or revision.action == AMEND)
 
 
 def _source(number: int) -> int:

@@ -44,10 +44,14 @@ def statements_of(
             continue
         subject, target = links[claim.id] if claim.object else (view.entities[claim.subject].id, "")
         said = {"claim": as_hex(claim.key), "subject": subject, "predicate": claim.predicate}
-        said |= {"object": target, "gist": _gist(claim), "secrecy": _digest(str(claim.own_audience))}
+        said |= {"object": target, "gist": _gist(claim), "secrecy": secrecy_digest(claim)}
         kept = sorted({name for name, _ in read_detail(claim.detail).qualifiers}.difference(changed))
         found[claim.key] = said | ({"item": copies[claim.id], "kept": kept} if copies else {})
     return [found[key] for key in sorted(found)]
+
+
+def secrecy_digest(claim: StoredClaim) -> str:
+    return _digest(str(claim.own_audience))
 
 
 def _gist(claim: StoredClaim) -> str:
@@ -124,7 +128,7 @@ class Statements:
             return _Found(same, [], [])
         rest = [claim for claim in claims if not claim.added and claim.key not in self._named]
         alike = [claim for claim in rest if self._states(claim, statement)]
-        successors = [claim for claim in alike if _digest(str(claim.own_audience)) == statement.secrecy]
+        successors = [claim for claim in alike if secrecy_digest(claim) == statement.secrecy]
         if self._is_amendment:  # Its copy takes on the new secrecy, so the original must stay retracted.
             successors = successors or alike
         if not (successors or statement.gist):

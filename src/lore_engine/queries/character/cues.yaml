@@ -38,7 +38,7 @@ asking:
   CONTROLS: run behind charge rule hold held
   ALLIED_WITH: ally alliance
   AT_WAR_WITH: fight fought enemy
-  LOCATED_IN: where
+  LOCATED_IN: where live
   PART_OF: where
   LIVES_IN: where dwell reside
   HEADQUARTERED_IN: where base hideout lair

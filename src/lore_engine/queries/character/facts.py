@@ -8,7 +8,9 @@ from lore_engine.model.claim import ID, NAME, TYPE
 from lore_engine.model.kin import ADOPTER, BUILT_IN
 from lore_engine.model.names import slug
 from lore_engine.model.words import stem
+from lore_engine.queries.character.knowledge import Knowledge
 from lore_engine.queries.character.question_parser import Question, Term, cues, own_stems, relation_cues
+from lore_engine.queries.character.ties import is_place
 from lore_engine.time.window import ALWAYS, Verdict
 from lore_engine.view.fact import Fact
 from lore_engine.view.kin_facts import KinFinder, is_sure
@@ -20,7 +22,8 @@ _MOST_TEXTS = 100
 _MOST_DESCRIBED = 3
 _LONGEST_READ = 5000
 _LONGEST_LABEL = 6
-_PLACES = ("Location", "Plane", "Nation")
+_MOST_TRIED = 60
+_MOST_KEPT = 40
 
 
 class RelevantFact(NamedTuple):
@@ -31,15 +34,24 @@ class RelevantFact(NamedTuple):
     """The terms of the question that the fact matches."""
 
 
-def relevant_facts(view: View, asked: int, question: Question) -> list[RelevantFact]:
-    """Returns the facts that may answer a question, best first."""
+def relevant_facts(knowledge: Knowledge, question: Question) -> list[RelevantFact]:
+    """Returns the facts that a character knows and that may answer a question, best first."""
+    view = knowledge.view
+
+    def best(matches: Iterable[RelevantFact]) -> list[RelevantFact]:
+        ranked = sorted(matches, key=lambda match: _rank(view, knowledge.key, question, match), reverse=True)
+        # A reason beyond their own ties takes a few reads to find, so the far end of a long list is let go.
+        tried = (one for place, one in enumerate(ranked) if place < _MOST_TRIED or _parties(one.fact) & ties)
+        return list(islice((match for match in tried if knowledge.why(match.fact)), _MOST_KEPT))
+
+    ties = set(knowledge.ties)
     kin = {term: list(_kin(view, term)) for term in question.terms if term.kin and term.objects}
-    facts = _once_each(chain(_near(view, question), *kin.values()))
+    facts = _once_each(chain(_own(knowledge, question), _near(view, question), *kin.values()))
     view.entities.load(party for fact in facts for party in _parties(fact))
-    found = [RelevantFact(fact, _with_kin(view, question, kin, fact)) for fact in facts]
+    found = best(RelevantFact(fact, _with_kin(view, question, kin, fact)) for fact in facts)
     if question.terms and not any(match.matched for match in found):
-        found += _farther(view, question)
-    return sorted(found, key=lambda match: _rank(view, asked, question, match), reverse=True)
+        return best([*found, *_farther(view, question)])
+    return found
 
 
 def resolve_description(view: View, question: Question) -> Question:
@@ -84,6 +96,12 @@ def _with_kin(view: View, question: Question, kin: Mapping[Term, list[Fact]], fa
         return matched
     found = {term for term, facts in kin.items() if any(fact[:5] == one[:5] for one in facts)}
     return matched.difference(kin) | found
+
+
+def _own(knowledge: Knowledge, question: Question) -> Iterator[Fact]:
+    """Yields a character's links to the topics, which a well-connected topic's own list might not reach."""
+    for topic in (topic for topic in question.topics if topic != knowledge.key):
+        yield from islice(knowledge.view.links_of(knowledge.key, topic), _MOST_LINKS)
 
 
 def _near(view: View, question: Question) -> Iterator[Fact]:
@@ -180,8 +198,8 @@ def _reads_as(view: View, term: Term, relation: str, subject: int | None, target
 
 
 def _gives_place(view: View, fact: Fact) -> bool:
-    is_place = any(view.entities[fact.object].is_a(kind, view.ontology) for kind in _PLACES)
-    return is_place or stem("where") in relation_cues(view.ontology, fact.predicate).either
+    cued = relation_cues(view.ontology, fact.predicate).either
+    return is_place(view, view.entities[fact.object]) or stem("where") in cued
 
 
 def _rank(view: View, asked: int, question: Question, match: RelevantFact) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """Parsing a question in plain English into entities, terms and a time, by word lists and word order alone."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -14,6 +14,8 @@ from lore_engine.model.name_finder import HONORIFICS
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.words import stem, word_list
+from lore_engine.queries.character.spelling import corrected
+from lore_engine.queries.character.ties import LIVING
 from lore_engine.story.address import is_address
 from lore_engine.story.moments import has_address
 from lore_engine.time.date import Date, DateError
@@ -141,10 +143,54 @@ class _Piece(NamedTuple):
         return "_".join(word.slug for word in self.words)
 
 
-def read_question(view: View, asked: int, text: str) -> Question:
+def read_question(
+    view: View, caller: View, asked: int, text: str, step: Callable[[Question], Keys]
+) -> Question:
+    """Parses a question put to the character `asked`. `step` finds whom a phrase such as `Ann's father` means."""
     text, time = _without_time(view, text)
     words = words_in(_COURTESIES.sub(" ", _CONTRACTED.sub(r"\1 is", text)))[:_MOST_WORDS]
-    pieces = _without_honorifics(_pieces(view, asked, words))
+    pieces = _pieces(view, asked, words)
+    asking = all_cues(view.ontology)
+    unplaced = (
+        one.words[0] for one in pieces if _asks(one) and not (one.words[1:] or stem(one.text) in asking)
+    )
+    meant = {word: corrected(view, caller, word) for word in islice(unplaced, _MOST_TERMS)}
+    if any(word != other for word, other in meant.items()):
+        pieces = _pieces(view, asked, [meant.get(word, word) for word in words])
+    return _as_question(view, _after_steps(view, _without_honorifics(pieces), time, step), time)
+
+
+def _after_steps(
+    view: View, pieces: list[_Piece], time: Date | None, step: Callable[[Question], Keys]
+) -> list[_Piece]:
+    """Makes a name of `Ann's father` or `the ruler of Orr`, if the question goes on to ask something of them."""
+    for start, end in _phrases(view, pieces):
+        rest = _as_question(view, [*pieces[:start], *pieces[end:]], time)
+        asks_more = any(term.is_cue and term.word not in ("called", "named") for term in rest.terms)
+        if asks_more and (bearers := step(_as_question(view, pieces[start:end], time))):
+            # It goes by its bearer's name, which texts use, and stays a possessive if the phrase was one.
+            words = words_in(view.entities[bearers[0]].name() + "'s" * _ends_in_possessive(pieces[end - 1]))
+            name = _Piece(words, bearers)
+            return _after_steps(view, [*pieces[:start], name, *pieces[end:]], time, step)
+    return pieces
+
+
+def _ends_in_possessive(piece: _Piece) -> bool:
+    return piece.words[-1].written.endswith(("'s", "’s"))
+
+
+def _phrases(view: View, pieces: list[_Piece]) -> Iterator[tuple[int, int]]:
+    """Yields the spans of pieces that describe someone by their relation to a name."""
+    for place, piece in enumerate(pieces):
+        following = [one.text for one in pieces[place + 1 : place + 3]]
+        if piece.bearers and following and _asks(pieces[place + 1]) and _is_possessive(view, piece):
+            yield place, place + 2
+        elif _asks(piece) and following[:1] == ["of"]:
+            end = place + 3 + (following[1:] == ["the"])
+            yield from [(place, end)] if end <= len(pieces) and pieces[end - 1].bearers else ()
+
+
+def _as_question(view: View, pieces: list[_Piece], time: Date | None) -> Question:
     topics = list(dict.fromkeys(key for piece in pieces for key in piece.bearers))[:_MOST_TOPICS]
     naming = (word for piece in pieces if piece.bearers for word in piece.words if not _is_filler(word.slug))
     weak_cues = word_list("weak_cues").intersection(piece.text for piece in pieces if not piece.bearers)
@@ -197,7 +243,7 @@ def _kin_relation(view: View, text: str) -> str:
 
 def _pointed_at(view: View, asked: int, word: str) -> Keys:
     if word == "here":
-        homes = view.links(asked, view.ontology.relations["LIVES_IN"], None, view.calendar.now)
+        homes = (fact for fact in view.links(asked, at=view.calendar.now) if fact.predicate in LIVING)
         return tuple(fact.object for fact in islice(homes, _MOST_BEARERS))
     return (asked,) if word in _SECOND_PERSON else ()
 

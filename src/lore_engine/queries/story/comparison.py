@@ -33,6 +33,8 @@ def compare_times(view: View, a: Date, b: Date) -> Json:
         "days_between": [least, most],
         "because": because[:_MOST_REASONS],
     }
+    if order == "unknown":
+        result["note"] = "Nothing that is recorded puts one before the other. `timeline` gives what is dated."
     return result | ({"more_reasons": more} if (more := len(because[_MOST_REASONS:])) else {})
 
 

@@ -45,6 +45,7 @@ from lore_engine.view.template_tables import table_of
 from lore_engine.view.view import View
 
 _MOST_IN_A_LIST = 25
+_NONE_FITS = "None that fits is recorded. Try fewer filters; `search_lore` searches the text."
 _MOST_CITED = 20
 
 
@@ -98,6 +99,8 @@ class _Run:
             )
         if query.rows or query.group_by:
             result.setdefault("total", len(rows))
+            if not rows:
+                result.setdefault("note", _NONE_FITS)
         if query.totals:
             cited = table.citations(view, rows[:_MOST_CITED])
             result["sources"] = render.cited(

@@ -83,6 +83,10 @@ _IDENTITY = _CLAIMS.where(IS_VALUE, _c.subject == bindparam("subject"), _c.kind 
 _LINKS = _CLAIMS.where(
     IS_LINK, _c.subject == bindparam("subject"), _c.object + constant(0) == bindparam("target"), _PREDICATE
 )
+_ABOUT = union_all(
+    _CLAIMS.where(IS_VALUE, _c.subject == bindparam("entity")),
+    *(_CLAIMS.where(IS_LINK, end == bindparam("entity")) for end in (_c.subject, _c.object)),
+)
 _REFERENCE = _r.key, _r.entity, _r.audience
 _WRITTEN = [
     select(_c.id, *_REFERENCE, constant(0)).where(_c.id.in_(KEYS), IS_LINK, _r.key == end)
@@ -137,6 +141,10 @@ class Origins:
     def identity(self, subject: int) -> list[StoredClaim]:
         """Returns an entity's definitions, names, types and paths."""
         return list(map(StoredClaim._make, self._session.rows(_IDENTITY, subject=subject)))
+
+    def about(self, entity: int) -> list[StoredClaim]:
+        """Returns an entity's values and passages, and the links that have it at either end."""
+        return list(map(StoredClaim._make, self._session.rows(_ABOUT, entity=entity)))
 
     def links(self, subject: int, predicate: str, target: int) -> list[StoredClaim]:
         rows = self._session.rows(_LINKS, subject=subject, predicate=predicate, target=target)

@@ -20,6 +20,11 @@ class MarkKind(StrEnum):
     ACCEPT = "accept"
     REJECT = "reject"
     REVEAL = "reveal"
+    REVEAL_NAME = "reveal name"
+    VEIL = "veil"
+    """Its detail is the audience that a claim keeps, though the name of its entity has been revealed."""
+    PARAGRAPHS = "paragraphs"
+    """Its detail is a setting, an entity and the revealed paragraphs of its note."""
     CARRY = "carry"
     """Its detail is a key that the claim had before its note was renamed."""
     DISMISS = "dismiss"
@@ -38,6 +43,8 @@ ON_CLAIMS = (
     MarkKind.ACCEPT,
     MarkKind.REJECT,
     MarkKind.REVEAL,
+    MarkKind.REVEAL_NAME,
+    MarkKind.VEIL,
     MarkKind.CARRY,
     MarkKind.HELD_CLAIM,
 )
