@@ -214,7 +214,7 @@ def test_the_vocabulary_names_only_what_the_ontology_has():
     meanings = (*WORDS.relations, *WORDS.dates, *WORDS.endings)
     named = {*WORDS.types, *(name for meaning in meanings for name in meaning.on)}
     assert named - set(ONTOLOGY.types) == {"Untyped"}
-    assert {name for meaning in meanings for name in meaning.means} <= set(ONTOLOGY.relation_names)
+    assert all(ONTOLOGY.relation(name)[0].declared for meaning in meanings for name in meaning.means)
 
 
 def test_thellade(desk, shared):

@@ -158,7 +158,13 @@ def _widest(owner: str, chosen: Chosen, meant: Mapping[str, Sequence[KeySpec]]) 
 
 
 def _entry(meaning: KeySpec, on: Sequence[str]) -> dict[str, Any]:
-    parts = {"relation": meaning.relation, "on": on, "to": meaning.to, "former": meaning.former}
+    parts = {
+        "relation": meaning.relation,
+        "inverse": meaning.inverse,
+        "on": on,
+        "to": meaning.to,
+        "former": meaning.former,
+    }
     return dict(_tidied(parts))
 
 

@@ -63,11 +63,10 @@ class Rewriter:
 
     def _with_common(self, claim: CitedClaim) -> Iterator[Claim]:
         """Restates a claim with any `told: start`, which makes it common knowledge to the characters too."""
-        is_common = self._telling.places[claim.id] == START
         for one in self._restated(claim):
-            if is_common and one.predicate == ID:
+            if one.predicate == ID and self._telling.parties.defined[claim.subject].marked == START:
                 yield from (one, one._replace(predicate=TOLD, object=_AT_START))
-            elif is_common and self._telling.course.marked(claim) == START:
+            elif claim.detail and self._telling.course.marked(claim) == START:
                 qualifiers = (*one.terms.qualifiers, (TOLD, _AT_START))
                 yield one._replace(terms=replace(one.terms, qualifiers=qualifiers))
             else:

@@ -42,7 +42,7 @@ class Hiding:
 
     def explained(self, fact: Fact) -> dict[str, Any]:
         """Describes a hidden fact, with its causes and the ids by which to reveal its paragraphs."""
-        said = described(self._view, fact) | {"hidden_by": self.causes(fact)}
+        said: dict[str, Any] = described(self._view, fact) | {"hidden_by": self.causes(fact)}
         paragraphs = (
             _paragraphs(said["id"], fact.value) if fact.is_passage and is_in_a_note(self._view, fact) else []
         )

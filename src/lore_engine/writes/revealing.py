@@ -152,8 +152,10 @@ def _parts(snapshot: Snapshot, view: View, target: Target) -> set[int]:
         about = store.about(fact.subject)
         return {one.id for one in about if one.predicate == fact.predicate and one.value in fact.value}
     if target.entity:
-        texts = (claim for text in text_of_note(snapshot, view, target.entity.key) for claim in text.claims)
-        return {claim.id for claim in (*store.about(target.entity.key), *texts)}
+        texts = {
+            claim.id for text in text_of_note(snapshot, view, target.entity.key) for claim in text.claims
+        }
+        return texts | {claim.id for claim in store.about(target.entity.key)}
     return {claim.id for claim in fact.claims} if fact else set()
 
 

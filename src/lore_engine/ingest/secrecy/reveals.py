@@ -64,7 +64,7 @@ def veils_of(lookup: Lookup, reveal: Reveal) -> dict[int, Audience]:
     if heirs := revisions.heirs_of(keys):  # Its note has been renamed, and may have another id.
         bearers.update(claim.subject for claim in lookup.store.by_id(revisions.claims_with(heirs)))
         lookup.dependencies.add(ANY_FILE)
-    veils = {}
+    veils: dict[int, Audience] = {}
     for entity in bearers:
         veil = _veil(lookup, entity, reveal.name_of, keys)
         said = (*lookup.about(entity), *lookup.images_of(entity)) if veil else ()
