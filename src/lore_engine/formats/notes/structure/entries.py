@@ -29,7 +29,7 @@ _PHRASE = re.compile(
 _NEXT_LABEL = re.compile(r"(?:<br ?/?>|[ ·•|;,])+(?=\*\*[^*\[\]]{1,40}(?::\*\*|\*\*:))")
 _ALL_BOLD = re.compile(r"\W{0,4}\*\*[^*]+\*\*+")
 _CODE_FIELD = re.compile(r"(\w[\w -]{0,30}): +([^|>{&*].*?)(?: +#.*)?")
-_LONGEST_LINE = 2000
+_LONGEST_LINE, _LONGEST_TITLE = 2000, 200
 
 Form = Literal["line", "box", "code"]
 
@@ -105,7 +105,9 @@ def _names_a_box(name: str) -> bool:
 def _title_of(written: str, is_lead: bool = False) -> Title:
     text, links = label_text(written), read_links(written).links
     is_a_link = len(links) == 1 and "#" not in written and not words_of(without_links(written))
-    return Title(text, links[0] if is_a_link else "", not links and is_section(text), is_lead)
+    return Title(
+        text, links[0] if is_a_link else "", bool(written) and not links and is_section(text), is_lead
+    )
 
 
 class _Titles:
@@ -164,8 +166,8 @@ class _ScopeReader:
     form: Form
     bold: tuple[Title, ...] = ()
     """A line in bold, which is a heading in all but its marks."""
-    leads: list[tuple[int, Title]] = field(default_factory=list)
-    """The lines that a list may hang from, each with the margin that its items must pass."""
+    leads: list[tuple[int, str, bool]] = field(default_factory=list)
+    """The lines that a list may hang from: the margin that its items must pass, the text, and any colon."""
     table: Table = field(default_factory=Table)
     last_line: int = 0
     awaits_value: bool = False
@@ -174,7 +176,7 @@ class _ScopeReader:
         """Starts a comment or a plain callout where the text around it has got to."""
         self.bold, self.leads = outer.bold, [lead for lead in outer.leads if lead[0] < 0]
         if outer.last_line == line.number and outer.awaits_value:
-            self.leads = [(-1, title) for _, title in outer.leads]
+            self.leads = [(-1, text, is_lead) for _, text, is_lead in outer.leads]
         elif outer.last_line == line.number:
             self.headings += (_UNKNOWN,)  # It is an aside on the line that it stands in.
 
@@ -196,7 +198,7 @@ class _ScopeReader:
             yield from self._line(_WRAPPER.sub("", text.replace("<li>", "- ")).strip(), line)
 
     def _over(self) -> tuple[Title, ...]:
-        return (*self.headings, *self.bold, *(title for _, title in self.leads))
+        return (*self.headings, *self.bold, *(_title_of(text, is_lead) for _, text, is_lead in self.leads))
 
     def _rows(self, text: str, number: int) -> Iterator[Entry]:
         self.leads = [lead for lead in self.leads if lead[0] < 0]
@@ -214,7 +216,7 @@ class _ScopeReader:
         self.leads = [lead for lead in self.leads if is_listed and lead[0] < line.margin]
         over = self._over()
         if text.endswith((":", ":**", ":*")) or (found and not found["value"].strip("* ")):
-            self.leads.append((line.margin if bullet else -1, _title_of(text, is_lead=True)))
+            self.leads.append((line.margin if bullet else -1, text, True))
             self.awaits_value = True
         elif not bullet and _ALL_BOLD.fullmatch(text):
             if "[" in text:
@@ -230,7 +232,7 @@ class _ScopeReader:
             elif is_listed:
                 yield Entry("", text, line.number, self.scope, over, self.form)
             if is_listed:
-                self.leads.append((line.margin, _title_of(text) if len(text) < 200 else _UNKNOWN))
+                self.leads.append((line.margin, text if len(text) < _LONGEST_TITLE else "", False))
 
     def _labelled(self, found: re.Match[str], number: int, over: tuple[Title, ...]) -> Iterator[Entry]:
         if label := label_text(found["bold"] or found["bare"]):
