@@ -30,6 +30,7 @@ OATH = {
 DEBT = {"subject": "Mira", "relation": "OWES", "object": "Hodge", "confidence": 0.6}
 DEBT["quote"] = "Mira Vale was said to owe money to Hodge"
 DEATH = {"subject": "Hodge", "relation": "DIED", "at": 440, "quote": "Hodge died in 440", "confidence": 1}
+BY_THE_DEBT = "by chapter 1 scene 2"
 INVENTED = [
     OATH | {"quote": "Mira Vale took command of the Grey Watch"},
     OATH | {"subject": "Zorblax"},
@@ -69,7 +70,7 @@ def test_claims_wait_for_review_with_their_confidence_and_line(lore, book):
     assert "Mira Vale MEMBER_OF Grey Watch from year_431 (one.md:5, confidence 0.95)" in listed
     assert "died: year_440 (one.md:9)" in listed
     lore("review", "accept", "all")
-    assert canon(lore) == {("MEMBER_OF", "Grey Watch", "year_431"), ("OWES", "Hodge", None)}
+    assert canon(lore) == {("MEMBER_OF", "Grey Watch", "year_431"), ("OWES", "Hodge", BY_THE_DEBT)}
     watch = lore("call", "entity_context", "name=Grey Watch").json
     assert (watch["type"], "one.md:5" in watch["facts"][0]["sources"]) == ("Faction", True)
     assert "Zorblax" not in (book / "lore-journal.yaml").read_text()
@@ -79,7 +80,9 @@ def test_a_threshold_accepts_what_waits_from_an_earlier_run(lore, book, llm):
     lore("extract")
     assert "Accepted: 3," in lore("extract", "--accept-above", "0.9").out
     assert canon(lore) == {("MEMBER_OF", "Grey Watch", "year_431")}
-    assert [one["what"] for one in lore("review", "--json").json["proposals"]] == ["Mira Vale OWES Hodge"]
+    assert [one["what"] for one in lore("review", "--json").json["proposals"]] == [
+        f"Mira Vale OWES Hodge from {BY_THE_DEBT}"
+    ]
     assert len(llm.requests) == 2
 
 
@@ -107,7 +110,7 @@ def test_no_later_run_repeats_or_revives_a_proposal(lore, book):
         path.unlink()
     tally = lore("extract", "--accept-above", "0", "--json").json
     assert (tally["read"], tally["proposed"], tally["already_proposed"]) == (2, 0, 3)
-    assert canon(lore) == {("OWES", "Hodge", None)}
+    assert canon(lore) == {("OWES", "Hodge", BY_THE_DEBT)}
     assert lore("extract", "--json").json["already_canon"] == 2
 
 
@@ -169,7 +172,7 @@ def test_a_claim_is_as_secret_as_its_passage(lore, book, config, cast, knows):
 def test_a_part_of_a_secret_name_does_not_unmask_its_bearer(lore, book):
     (book / "cast.yaml").write_text("entities: [{name: Bo, aliases: [{value: Black Hodge, secret: true}]}]")
     lore("extract", "--accept-above", "0")
-    assert ("OWES", "Bo", None) in canon(lore)
+    assert ("OWES", "Bo", BY_THE_DEBT) in canon(lore)
     assert canon(lore, "--tier", "public") == {("MEMBER_OF", "Grey Watch", "year_431")}
     assert lore("call", "entity_context", "name=Bo", "--tier", "public").json["properties"] == {}
 

@@ -1,5 +1,7 @@
 import pytest
 
+from lore_engine.writes.review import decide
+
 CALENDAR = """\
 calendar:
   now: 450 TA
@@ -19,6 +21,10 @@ entities:
 facts:
   - {subject: Tomas Vale, relation: LIVES_IN, object: Saltmere, valid_from: 400 TA}
 """
+
+
+def accept_all(desk):
+    desk.world._engine.writer.revise("review", None, lambda session, _: decide(session, ["all"], [], ""))
 
 
 @pytest.fixture

@@ -40,14 +40,14 @@ def test_a_fact_is_as_secret_as_where_its_quote_stands(world):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        ({"facts": [JOINED, JOINED | {"at": "411 TA"}]}, r"facts\[1\]: the passage does not state its date"),
+        ({"facts": [JOINED | {"at": "411 TA"}]}, r"facts\[0\]: the passage does not state its date"),
         (
             {"facts": [JOINED | {"quote": "Mira left the Watch"}], "source": "notes/Gossip.md"},
             "does not stand",
         ),
         ({"facts": [JOINED | {"quote": None}]}, "a quote"),
         ({"facts": [JOINED | {"rank": "Zorblax"}]}, "cannot vouch for `rank`"),
-        ({"facts": [JOINED], "entities": [{"name": "Zorblax"}]}, "subject_type"),
+        ({"entities": [{"name": "Zorblax"}]}, "does not stand in the text"),
         ({"facts": [JOINED], "source": "notes/Gosip.md:3"}, "has no passages"),
     ],
 )

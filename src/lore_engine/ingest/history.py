@@ -43,7 +43,7 @@ def history(revisions: Revisions) -> Iterator[PastRevision]:
 
 def proposals(revisions: Revisions, config: Config) -> list[Proposal]:
     """Returns the proposals that have been neither accepted nor rejected."""
-    decided = {mark.detail for kind in (MarkKind.ACCEPT, MarkKind.REJECT) for mark in revisions.marks(kind)}
+    decided = decided_ids(revisions)
     return [
         _proposal(proposal_id, reading, item, config)
         for reading in map(read_row, revisions.proposing())
@@ -57,6 +57,19 @@ def ever_proposed(revisions: Revisions, config: Config) -> Iterator[tuple[str, l
     for reading in map(read_row, revisions.proposing()):
         for proposal_id, item in zip(proposal_ids(reading), reading.items(), strict=True):
             yield proposal_id, _claims(reading, item, config)
+
+
+def waiting_claims(revisions: Revisions, config: Config, setting_id: str) -> Iterator[list[Claim]]:
+    """Yields the claims of each proposal of a setting that has been neither accepted nor rejected."""
+    decided = decided_ids(revisions)
+    for proposal_id, claims in ever_proposed(revisions, config):
+        is_own = any(config.setting(one.terms.setting or None).id == setting_id for one in claims)
+        if is_own and proposal_id not in decided:
+            yield claims
+
+
+def decided_ids(revisions: Revisions) -> set[str]:
+    return {mark.detail for kind in (MarkKind.ACCEPT, MarkKind.REJECT) for mark in revisions.marks(kind)}
 
 
 def proposal_ids(reading: Reading) -> list[str]:

@@ -93,3 +93,8 @@ linking: >-
 loose_cues: >-
   base bear behind belong charge dead death die died family found got had has have head held hold keep kin lady
   lord made make master own run saw seen sit took where work
+
+# Words that stand for someone or something that a text has named elsewhere.
+pronouns: >-
+  i me my mine myself we us our ours you your yours yourself he him his himself she her hers herself it its they them
+  their theirs who whom whose

@@ -1,18 +1,22 @@
 """Passages as the author sees them: each with its file, its line, and who may know what it says."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from lore_engine.formats.yaml.terms import secrecy_keys
 from lore_engine.model.claim import Citation, Passage
 from lore_engine.model.secrecy import Audience, not_before
+from lore_engine.prose.quotes import QuoteMatcher
+from lore_engine.story.scene import Scene
 from lore_engine.time.date import Date
 from lore_engine.time.instant import precedes
 from lore_engine.view import passages
 from lore_engine.view.fact import Fact
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
+
+_SHORTEST_OVERLAP, _LONGEST_OVERLAP = 8, 600
 
 
 class Excerpt(NamedTuple):
@@ -35,19 +39,18 @@ class Excerpt(NamedTuple):
         dates = dict.fromkeys(date.label for date in self.fact.window if date)
         return "; ".join([*self.passage.headings, *dates])
 
-    @property
-    def shown(self) -> str:
-        """The text that is sent to an extractor."""
-        return f"[{self.context}]\n\n{self.passage.text}" if self.context else self.passage.text
-
     def line_at(self, offset: int) -> int:
         return self.line + self.passage.lines_before(offset)
 
 
 def citations(view: View) -> dict[int, Citation]:
-    """Returns each passage's citation by claim id, in file order."""
-    cited = view.cached("passage citations", lambda: view.citations(passages.every_passage(view)))
-    return dict(sorted(cited.items(), key=lambda pair: pair[1]))
+    """Returns each passage's citation by claim id: those of notes in file order, then scenes in telling order."""
+
+    def in_order() -> dict[int, Citation]:
+        cited, scenes = view.citations(passages.every_passage(view)), _scenes(view)
+        return dict(sorted(cited.items(), key=lambda pair: (scenes.get(pair[0], -1), pair[1])))
+
+    return view.cached("passage citations", in_order)
 
 
 def passages_within(view: View, paths: Collection[str]) -> list[int]:
@@ -62,7 +65,7 @@ def passages_within(view: View, paths: Collection[str]) -> list[int]:
 def excerpts(view: View, claim_ids: Iterable[int]) -> list[Excerpt]:
     ids = list(claim_ids)
     cited = view.citations(ids)
-    scenes = view.cached("scenes of passages", lambda: _scenes(view))
+    scenes = _scenes(view)
     return [
         Excerpt(cited[claim].source, cited[claim].line, passages.passage(fact), fact, scenes.get(claim))
         for claim, fact in zip(ids, passages.passages_by_id(view, ids), strict=True)
@@ -71,14 +74,37 @@ def excerpts(view: View, claim_ids: Iterable[int]) -> list[Excerpt]:
 
 def _scenes(view: View) -> dict[int, int]:
     scenes = view.story.outline.scenes if view.story.exists else ()
-    return {claim: scene.index for scene in scenes for claim in (*scene.passages, *scene.shared)}
+    return view.cached(
+        "scenes of passages",
+        lambda: {claim: scene.index for scene in scenes for claim in (*scene.passages, *scene.shared)},
+    )
+
+
+def joined(run: Sequence[Excerpt]) -> str:
+    """Returns the text of passages that follow each other, without the words that each repeats of the last."""
+    text = ""
+    for own in (one.passage.text for one in run):
+        sizes = range(min(len(own), _LONGEST_OVERLAP), _SHORTEST_OVERLAP, -1)
+        repeated = next((size for size in sizes if text.endswith(own[:size])), 0)
+        text += own[repeated:] if repeated or not text else f"\n\n{own}"
+    return text
+
+
+def text_of_scene(view: View, scene: Scene) -> QuoteMatcher:
+    return view.cached(
+        ("text of scene", scene.index),
+        lambda: QuoteMatcher(joined(excerpts(view, (*scene.shared, *scene.passages)))),
+    )
+
+
+def audience_of(snapshot: Snapshot, view: View, excerpt: Excerpt) -> Audience:
+    keys = view.audiences_over([excerpt.fact.claims[0].id])
+    return Audience.strictest(snapshot.audiences()[key] for key in keys)
 
 
 def secret_of(snapshot: Snapshot, view: View, excerpt: Excerpt, start: Date | None) -> Any:
     """Returns the `secret` value that makes a claim as secret as its passage, or None if that is public."""
-    keys = view.audiences_over([excerpt.fact.claims[0].id])
-    audience = Audience.strictest(snapshot.audiences()[key] for key in keys)
-    told = excerpt.fact.window.start
+    audience, told = audience_of(snapshot, view, excerpt), excerpt.fact.window.start
     if told and not (start and precedes(told.first, start.first)):
         audience = not_before(audience, told.label)
     return secrecy_keys(audience).get("secret")

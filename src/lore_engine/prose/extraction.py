@@ -1,9 +1,9 @@
-"""Runs `lore extract`: reads the passages that are not cached, checks their claims, and proposes the new ones."""
+"""Runs `lore extract`: reads the prose that is not cached, checks what was found, and proposes what is new."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,13 +14,13 @@ from lore_engine.ingest.history import history, proposals
 from lore_engine.ingest.report import Progress, Written
 from lore_engine.model.problem import LoreError
 from lore_engine.model.revision import EXTRACT
-from lore_engine.prose.evidence import EvidenceChecker, Statement
-from lore_engine.prose.excerpts import Excerpt, excerpts, passages_within
-from lore_engine.prose.extractor import DroppedError, Extractor, UnreadableReplyError
-from lore_engine.prose.proposals import Items, Proposer
+from lore_engine.prose.citing import record
+from lore_engine.prose.excerpts import excerpts, passages_within
+from lore_engine.prose.extractor import Extractor, Staging, UnreadableReplyError, filled, sort_of
+from lore_engine.prose.portions import Briefing, Portion, portions
+from lore_engine.prose.proposals import LISTS, Proposer
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
-from lore_engine.writes.edits import EditBuilder
 from lore_engine.writes.review import decide
 from lore_engine.writes.writer import Writer
 
@@ -29,7 +29,7 @@ _MOST_FAILURES_IN_A_ROW = 5
 
 
 class Cache:
-    """Each passage's unchecked candidates, on disk, so nothing is paid for twice. Checks are rerun as canon grows."""
+    """Each portion's unchecked candidates, on disk, so nothing is paid for twice. Checks are rerun as canon grows."""
 
     def __init__(self, root: Path, identity: str) -> None:
         self._folder = root / _FOLDER
@@ -75,89 +75,110 @@ class Extraction:
         self._views, self._writer, self._cache = views, writer, cache
         self._setting, self._paths = setting, paths
         with views.snapshot() as snapshot:
-            every = self._excerpts(snapshot.view(setting))
-        unread = [one for one in every if cache.get(one.shown) is None]
-        self.unread = list({one.shown: one for one in unread}.values())
-        self.tally = Tally(passages=len(every), cached=len(every) - len(self.unread))
+            every = self._portions(snapshot.view(setting))
+            self._briefing = Briefing(snapshot, snapshot.view(setting))
+        self._unread: dict[str, Portion] = {}
+        for portion in every:
+            if (found := cache.get(portion.shown)) is None:
+                self._unread.setdefault(portion.shown, portion)
+            else:
+                self._briefing.note(portion, found)
+        passages = sum(len(one.passages) for one in every)
+        self.tally = Tally(passages, passages - sum(len(one.passages) for one in self._unread.values()))
 
-    def read(self, extractor: Extractor, progress: Progress | None) -> None:
-        """Sends each unread passage to the extractor, caching results at once. Failures go into the tally."""
-        failures = 0
-        for done, excerpt in enumerate(self.unread):
-            if progress:
-                progress(excerpt.place, done / len(self.unread))
-            try:
-                self._cache.put(excerpt.shown, extractor.claims_in(excerpt.shown))
-                self.tally.read += 1
-                failures = 0
-            except UnreadableReplyError as error:
-                self.tally.errors.append(f"{excerpt.place}: {error}")
-                failures += 1
-            except LoreError as error:
-                self.tally.errors.append(str(error))
-                return
-            if failures == _MOST_FAILURES_IN_A_ROW:
-                self.tally.errors.append(f"stopped after {failures} failures in a row; try another model")
-                return
+    def requests(self) -> list[str]:
+        """Returns what is still to be sent, as it would be now."""
+        return self._briefed(list(self._unread.values()))
+
+    def read(self, extractor: Extractor, progress: Progress | None, jobs: int = 1) -> None:
+        """Sends the unread prose to the extractor, `jobs` calls at a time. Failures go into the tally."""
+        failures = done = 0
+        with ThreadPoolExecutor(jobs) as pool:
+            for wave in self._waves(jobs):
+                calls = [
+                    pool.submit(self._ask, extractor, *pair)
+                    for pair in zip(wave, self._briefed(wave), strict=True)
+                ]
+                stop = ""
+                for portion, call in zip(wave, calls, strict=True):
+                    if progress:
+                        progress(portion.place, done / len(self._unread))
+                    done += 1
+                    try:
+                        self._briefing.note(portion, call.result())
+                        self.tally.read += len(portion.passages)
+                        failures = 0
+                    except UnreadableReplyError as error:
+                        self.tally.errors.append(f"{portion.place}: {error}")
+                        failures += 1
+                    except LoreError as error:
+                        stop = str(error)
+                if stop or failures >= _MOST_FAILURES_IN_A_ROW:
+                    self.tally.errors.append(
+                        stop or f"stopped after {failures} failures in a row; try another model"
+                    )
+                    return
 
     def propose(self) -> None:
-        """Proposes the new claims. A revision has one citation, so each quoted line gets its own."""
-        by_place: dict[str, Items] = defaultdict(Items)
-        with self._views.snapshot() as snapshot:
-            view = snapshot.view(self._setting)
-            proposer = Proposer(snapshot, view)
-            for checker, candidate, excerpt in self._candidates(view):
-                self.tally.candidates += 1
-                try:
-                    self._add_if_new(checker.valid(candidate), excerpt, proposer, by_place)
-                except DroppedError as dropped:
-                    self.tally.dropped[dropped.reason.name.lower()] += 1
-        for place, items in by_place.items():
-            if items.entities or items.facts:
-                self.tally.proposed += len(self._record(place, items).proposals)
+        proposer, tally = self._sifted(self.tally), self.tally
+        tally.already_canon, tally.already_proposed = proposer.already["canon"], proposer.already["proposed"]
+        for batch in proposer.batches.values():
+            written, refusals = record(self._writer, self._setting, batch, propose=True)
+            tally.proposed += len(written.proposals) if written else 0
+            tally.dropped.update(one.reason.name.lower() for one in refusals)
 
     def accept_above(self, threshold: float) -> Written | None:
         """Accepts the confident proposals, including earlier runs' if a passage still supports them."""
-        chosen: dict[str, None] = {}
+        proposer = self._sifted(Tally())
         with self._views.snapshot() as snapshot:
-            view = snapshot.view(self._setting)
-            proposer, waiting = Proposer(snapshot, view), _waiting(snapshot)
-            for checker, candidate, _ in self._candidates(view):
-                with suppress(DroppedError):
-                    statement = checker.valid(candidate)
-                    if statement.confidence >= threshold and proposer.proposal_of(statement) in waiting:
-                        ids = [*proposer.introductions_of(statement), proposer.proposal_of(statement)]
-                        chosen |= dict.fromkeys(one for one in ids if one in waiting)
+            waiting = _waiting(snapshot)
+        chosen: dict[str, None] = {}
+        for confidence, fingerprints in proposer.supported:
+            ids = [proposer.repeats.ids.get(one, "") for one in fingerprints]
+            if confidence >= threshold and ids and ids[-1] in waiting:
+                chosen |= dict.fromkeys(one for one in ids if one in waiting)
         if not chosen:
             return None
         self.tally.accepted = len(chosen)
         return self._writer.revise("review", None, lambda session, _: decide(session, list(chosen), [], ""))
 
-    def _add_if_new(
-        self, statement: Statement, excerpt: Excerpt, proposer: Proposer, by_place: dict[str, Items]
-    ) -> None:
-        if proposer.is_canon(statement):
-            self.tally.already_canon += 1
-        elif proposer.is_proposed(statement):
-            self.tally.already_proposed += 1
-        else:
-            proposer.add(by_place[f"{excerpt.file}:{excerpt.line_at(statement.offset)}"], statement, excerpt)
+    def _waves(self, jobs: int) -> Iterator[list[Portion]]:
+        """Yields what is read side by side. The first call goes alone: it finds the narrator, or a wrong key."""
+        unread = list(self._unread.values())
+        yield unread[:1]
+        yield from (unread[start : start + jobs] for start in range(1, len(unread), jobs))
 
-    def _record(self, place: str, items: Items) -> Written:
-        return self._writer.revise(
-            EXTRACT,
-            self._setting,
-            lambda session, view: EditBuilder(session, view).record(items.entities, items.facts, place, True),
-        )
+    def _briefed(self, wave: Sequence[Portion]) -> list[str]:
+        with self._views.snapshot() as snapshot:
+            return self._briefing.requests(snapshot.view(self._setting), wave)
 
-    def _candidates(self, view: View) -> Iterator[tuple[EvidenceChecker, Any, Excerpt]]:
-        for excerpt in self._excerpts(view):
-            checker = EvidenceChecker(view, excerpt.passage.text, excerpt.context, excerpt.scene)
-            for candidate in self._cache.get(excerpt.shown) or ():
-                yield checker, candidate, excerpt
+    def _ask(self, extractor: Extractor, portion: Portion, request: str) -> Sequence[Any]:
+        found = extractor.claims_in(request)
+        self._cache.put(portion.shown, found)  # At once, so that an interrupted run keeps it.
+        return found
 
-    def _excerpts(self, view: View) -> list[Excerpt]:
-        return excerpts(view, passages_within(view, self._paths))
+    def _sifted(self, tally: Tally) -> Proposer:
+        """Puts every cached candidate through the guards, against canon as it now stands."""
+        with self._views.snapshot() as snapshot:
+            view = snapshot.view(self._setting)
+            proposer = Proposer(snapshot, view, by_line=True)
+            for portion in self._portions(view):
+                for given in sorted(
+                    self._cache.get(portion.shown) or (), key=lambda one: [*LISTS].index(sort_of(one))
+                ):
+                    sort = sort_of(given)
+                    if sort is Staging and not portion.may_stage(filled(given)):
+                        continue
+                    # The chapter may have been renumbered since the reply was cached.
+                    item = filled(given) | {"scene": portion.address} if sort is Staging else given
+                    tally.candidates += 1
+                    tally.dropped.update(
+                        one.reason.name.lower() for one in proposer.take(sort, item, portion.passages)
+                    )
+        return proposer
+
+    def _portions(self, view: View) -> list[Portion]:
+        return list(portions(view, excerpts(view, passages_within(view, self._paths))))
 
 
 def _waiting(snapshot: Snapshot) -> set[str]:

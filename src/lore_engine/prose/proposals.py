@@ -1,220 +1,229 @@
-"""Turns checked statements into proposals, skipping duplicates. `lore extract` and the `record` tool both use it."""
+"""Puts candidates through the guards, and makes proposals of the new ones, for `lore extract` and `record_facts`."""
 
-import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from lore_engine.ingest.history import ever_proposed
-from lore_engine.model.claim import EXISTENCE, NAME, Claim
-from lore_engine.model.config_sections import PROSE_ENDINGS
-from lore_engine.model.name_finder import name_words
-from lore_engine.model.names import snake
-from lore_engine.model.problem import BadItemsError, BadValueError
-from lore_engine.prose.evidence import EvidenceChecker, Statement
-from lore_engine.prose.excerpts import Excerpt, citations, excerpts, secret_of
-from lore_engine.prose.extractor import Candidate, DroppedError, Reason
-from lore_engine.prose.parties import identity
+from lore_engine.model.claim import ID, NAME, TOLD, TYPE
+from lore_engine.model.names import slug
+from lore_engine.prose.drafts.claims import under_key
+from lore_engine.prose.evidence import EvidenceChecker
+from lore_engine.prose.excerpts import Excerpt, audience_of, secret_of
+from lore_engine.prose.extractor import Candidate, DroppedError, Introduction, Reason, Staging
+from lore_engine.prose.guards.introductions import member_meant, new_aliases, refuse_if_taken
+from lore_engine.prose.guards.names import is_description, newcomer
+from lore_engine.prose.guards.parties import Party
+from lore_engine.prose.guards.scenes import is_settled, keys_borne_out, scene_meant
+from lore_engine.prose.guards.values import SINGLE
+from lore_engine.prose.repeats import Repeats
+from lore_engine.prose.roster import GENDER, Member
+from lore_engine.prose.statements import Statement
 from lore_engine.queries.paging import Json
-from lore_engine.time.date import Date, DateError
-from lore_engine.time.instant import identity as identity_of
-from lore_engine.time.instant import precedes
-from lore_engine.view.snapshot import Snapshot, Views
+from lore_engine.story.telling.records import PRESENT, STARTS, Stated
+from lore_engine.view.family import gender_named
+from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
-_PLACE = re.compile(r"(?:\./)?(?P<file>.+?)(?::(?P<line>\d{1,9})(?:[-–]\d+)?)?", re.DOTALL)
-_PROSE_FILE = re.compile(f".*(?:{'|'.join(map(re.escape, PROSE_ENDINGS))})", re.IGNORECASE)
+Sort = type[Introduction | Staging | Candidate]
+LISTS: dict[Sort, str] = {Introduction: "entities", Staging: "scenes", Candidate: "facts"}
+"""The list that each sort of item is given in, in the order in which they are taken."""
 
 
 @dataclass
-class Items:
-    """What one revision will record."""
+class Batch:
+    """What one revision will record, under the keys of a source file. It cites one line."""
 
-    entities: list[Json] = field(default_factory=list)
-    facts: list[Json] = field(default_factory=list)
+    file: str
+    line: int
+    lists: dict[str, list[Json]] = field(default_factory=lambda: defaultdict(list))
 
 
 class Proposer:
-    """Tells which statements are already canon or already proposed, and builds proposals for the rest."""
+    """Takes candidates in the order of telling, and gathers in `batches` those that are supported and new."""
 
-    def __init__(self, snapshot: Snapshot, view: View) -> None:
-        self._snapshot, self._view = snapshot, view
-        self._proposed: dict[Hashable, str] = {}
-        """The id of the proposal with each fingerprint, whether waiting, accepted or rejected."""
-        self._quoted: dict[str, list[Claim]] = defaultdict(list)
-        for proposal_id, claims in ever_proposed(snapshot.revisions, view.config):
-            for claim in claims:
-                if view.config.setting(claim.terms.setting or None).id == view.setting.id:
-                    self._proposed |= dict.fromkeys(self._fingerprints_of_claim(claim), proposal_id)
-                    self._quoted[claim.quote].append(claim)
+    def __init__(self, snapshot: Snapshot, view: View, by_line: bool) -> None:
+        """A revision has one citation. With `by_line` each quoted line gets its own, and else each scene."""
+        self._snapshot, self._view, self._by_line = snapshot, view, by_line
+        self.repeats = Repeats(snapshot, view)
+        self._roster = self.repeats.roster
+        self.batches: dict[Hashable, Batch] = {}
+        self.already: Counter[str] = Counter()
+        """How many items were in `canon`, and how many `proposed` before."""
+        self.supported: list[tuple[float, list[Hashable]]] = []
+        """Each item's confidence, and the fingerprints of the proposals that it takes to accept it."""
+        self._checkers: dict[int, EvidenceChecker] = {}
+        self._refusals: list[DroppedError] = []
 
-    def is_canon(self, statement: Statement) -> bool:
-        """Whether canon already has the statement, with dates at least as precise."""
-        keys = [party.entity.key for party in statement.parties if party.entity]
-        if len(keys) < len(statement.parties):
-            return False
-        if statement.object:
-            facts = list(
-                self._view.links(keys[0], self._view.ontology.relation(statement.relation)[0], keys[1])
-            )
-        else:
-            facts = [one for one in self._view.values(keys) if one.predicate == statement.relation.lower()]
-        stated = statement.window if statement.object else statement.window[:1]
-        return any(all(map(_includes, stated, fact.window)) for fact in facts)
+    def take(self, sort: Sort, given: Any, passages: Sequence[Excerpt]) -> list[DroppedError]:
+        """Takes an item that is said to come from one of these passages. Returns why it, or any part, was refused."""
+        self._refusals = []
+        try:
+            if sort is Introduction:
+                self._introduce(Introduction.read(given), passages)
+            elif sort is Staging:
+                self._stage(Staging.read(given), passages)
+            else:
+                self._state(*self._in_any(given, passages))
+        except DroppedError as dropped:
+            self._refusals.append(dropped)
+        return self._refusals
 
-    def is_proposed(self, statement: Statement) -> bool:
-        earlier = self._quoted.get(statement.quote, ())
-        return self._fingerprint_of(statement) in self._proposed or any(
-            _repeats(statement, one) for one in earlier
-        )
+    def _in_any(self, given: Any, passages: Sequence[Excerpt]) -> tuple[Statement, Excerpt]:
+        quote, failure = Candidate.read(given).quote, DroppedError(Reason.QUOTE_NOT_FOUND)
+        for excerpt in (one for one in passages if any(self._checker(one).passage.places_of(quote))):
+            try:
+                return self._checker(excerpt).valid(given), excerpt
+            except DroppedError as dropped:
+                failure = dropped
+        raise failure
 
-    def proposal_of(self, statement: Statement) -> str:
-        return self._proposed.get(self._fingerprint_of(statement), "")
-
-    def introductions_of(self, statement: Statement) -> list[str]:
-        """Returns the ids of the proposals that define the statement's new entities."""
-        fingerprints = (
-            identity(self._view, party.reference) for party in statement.parties if not party.entity
-        )
-        return [self._proposed[fingerprint] for fingerprint in fingerprints if fingerprint in self._proposed]
-
-    def add(self, items: Items, statement: Statement, excerpt: Excerpt) -> None:
+    def _state(self, statement: Statement, excerpt: Excerpt) -> None:
+        if self.repeats.is_canon(statement):
+            self.already["canon"] += 1
+            return
+        fingerprint = self.repeats.of_statement(statement)
+        introductions = [self.repeats.of_entity(one.reference) for one in statement.parties if not one.entity]
+        self.supported.append((statement.confidence, [*introductions, fingerprint]))
+        if fingerprint in self.repeats.ids or self.repeats.was_misnamed(statement):
+            self.already["proposed"] += 1
+            return
         secret = secret_of(self._snapshot, self._view, excerpt, statement.window.start)
-        if any(party.is_masked for party in statement.parties):
-            secret = True
-        hidden = {} if secret is None else {"secret": secret}
+        secret = True if any(party.is_masked for party in statement.parties) else secret
         # A public definition would give a newcomer away, and a secret one would hide all the public prose
         # that names them. A placeholder shows only through the claims that a viewer can see.
-        if not hidden:
-            items.entities += self._introductions(statement)
-        elif not (statement.object or statement.subject.entity):
+        if secret is not None and not (statement.object or statement.subject.member):
             raise DroppedError(Reason.SECRET_NEWCOMER)
-        self._proposed[self._fingerprint_of(statement)] = ""
-        fact, subject = statement.as_fact() | hidden, statement.subject
+        batch = self._batch(excerpt, statement.offset)
+        for party in statement.parties if secret is None else ():
+            self._define_party(party, excerpt, batch)
+        self.repeats.is_new(fingerprint)
+        terms = _with_secret(statement.knowers.as_keys(statement.scene), secret)
         if statement.object:
-            items.facts.append(fact)
-            return
-        who = {"id": subject.entity.id} if subject.entity else {NAME: subject.reference}
-        terms = {key: fact[key] for key in ("confidence", "quote", *hidden)}
-        items.entities.append(who | {statement.relation.lower(): {"value": fact["at"], **terms}})
+            batch.lists["facts"].append(statement.as_fact() | terms)
+        else:
+            batch.lists["entities"].append(_who(statement.subject) | self._value_of(statement, terms))
 
-    def _introductions(self, statement: Statement) -> Iterator[Json]:
-        for party in statement.parties:
-            fingerprint = identity(self._view, party.reference)
-            if party.types and not party.entity and fingerprint not in self._proposed:
-                self._proposed[fingerprint] = ""
-                yield {NAME: party.reference, "type": party.types[0]}
+    def _value_of(self, statement: Statement, terms: Json) -> Json:
+        terms = {"confidence": statement.confidence, "quote": statement.quote} | terms
+        if statement.is_life_event:
+            return {statement.relation.lower(): {"value": statement.dates["at"], **terms}}
+        entity, value = statement.subject.entity, {"value": statement.value, **statement.dates, **terms}
+        known = under_key(self._view, entity.key, statement.relation) if entity else []
+        key = known[0].predicate if known else statement.relation
+        return {key: value if statement.relation in SINGLE else [value]}
 
-    def _fingerprint_of(self, statement: Statement) -> Hashable:
-        return self._fingerprint(
-            statement.relation, (one.reference for one in statement.parties), statement.window
-        )
+    def _introduce(self, given: Introduction, passages: Sequence[Excerpt]) -> None:
+        member = member_meant(self._roster, given)
+        item: Json = {}
+        cited = []
+        if not member:
+            cited.append(excerpt := self._naming(given.name, given.type, passages))
+            member = self._roster.add(
+                Member(slug(given.name), [], [], gender_named(given.gender)), [given.name]
+            )
+            member.types = [self._view.ontology.type(given.type)] if given.type else []
+            item = self._definition(member, excerpt)
+        found = list(self._aliases(member, given, passages))
+        aliases = [
+            alias for alias, _ in found if self.repeats.is_new(self.repeats.of_alias(member.id, alias))
+        ]
+        prints = [self.repeats.of_alias(member.id, alias) for alias in given.aliases]
+        self.supported.append((given.confidence, [self.repeats.of_entity(member.id), *prints]))
+        if item or aliases:
+            item = (item or _who(Party(member.name, (), member))) | ({"aliases": aliases} if aliases else {})
+            self._batch([*cited, *(one for _, one in found)][0]).lists["entities"].append(item)
+        else:
+            self.already["canon" if member.entity else "proposed"] += 1
 
-    def _fingerprints_of_claim(self, claim: Claim) -> Iterator[Hashable]:
-        with suppress(DateError):  # The calendar has changed since.
-            if claim.terms.relation:
-                ends = (claim.valid_from, claim.valid_until)
-                window = [self._date(text) if text else None for text in ends]
-                yield self._fingerprint(claim.predicate, (claim.subject, claim.object), window)
-            elif claim.predicate in EXISTENCE:
-                date = self._date(claim.object)
-                yield self._fingerprint(claim.predicate.upper(), [claim.subject], [date, date])
-            elif claim.predicate == "type":
-                yield identity(self._view, claim.subject)
+    def _aliases(
+        self, member: Member, given: Introduction, passages: Sequence[Excerpt]
+    ) -> Iterator[tuple[str, Excerpt]]:
+        for alias in new_aliases(self._roster, member, given):
+            try:
+                if member not in self._roster.called(alias):
+                    refuse_if_taken(self._roster, alias)
+                    excerpt = self._naming(alias, next(iter(member.types), ""), passages)
+                    self._roster.add(member, [alias])
+                    yield alias, excerpt
+            except DroppedError as dropped:
+                self._refusals.append(dropped)
 
-    def _date(self, text: str) -> Date | None:
-        view = self._view
-        return (view.story.exists and view.story.stated(text)) or view.calendar.parse_end(text)
+    def _naming(self, name: str, kind: str, passages: Sequence[Excerpt]) -> Excerpt:
+        """Returns the first passage that has a name, and that anyone may read."""
+        failure = DroppedError(Reason.NAME_NOT_FOUND, f'"{name}"')
+        for excerpt in passages:
+            if newcomer(self._roster, name, kind, self._checker(excerpt).passage):
+                if not audience_of(self._snapshot, self._view, excerpt):
+                    return excerpt
+                failure = DroppedError(Reason.SECRET_NEWCOMER, f'"{name}"')
+        raise failure
 
-    def _fingerprint(self, name: str, references: Iterable[str], window: Iterable[Date | None]) -> Hashable:
-        """Returns what a claim says, apart from its wording, source and confidence, to detect duplicates."""
-        relation, inverted = self._view.ontology.relation(name)
-        ends = [identity(self._view, reference) for reference in references]
-        ordered = tuple(reversed(ends) if inverted else ends)
-        days = tuple(date and (identity_of(date.first), identity_of(date.last)) for date in window)
-        return relation.name, frozenset(ends) if relation.spec.symmetric else ordered, days
+    def _define_party(self, party: Party, excerpt: Excerpt, batch: Batch) -> None:
+        if party.types and not party.member:
+            member = self._roster.add(Member(slug(party.reference), [], party.types), [party.reference])
+            batch.lists["entities"] += filter(None, [self._definition(member, excerpt)])
 
+    def _definition(self, member: Member, excerpt: Excerpt) -> Json:
+        """Returns the item that defines a newcomer, or nothing if one has been proposed before."""
+        if not self.repeats.is_new(self.repeats.of_entity(member.id)):
+            return {}
+        item = {ID: member.id, NAME: member.name, TYPE: next(iter(member.types), ""), GENDER: member.gender}
+        # The reader meets a name where a scene uses it, but a description may never be used as one.
+        outline = self._view.story.outline
+        if is_description(member.name) and excerpt.scene is not None and (scene := outline.at(excerpt.scene)):
+            item[TOLD] = outline.address([scene])
+        return {key: said for key, said in item.items() if said}
 
-def _repeats(statement: Statement, claim: Claim) -> bool:
-    """Whether a statement repeats a claim. As canon grows, `Oona` may be read as `Oona Quill`, or the reverse."""
-    fact = statement.as_fact()
-    dates = tuple(fact.get("at") or fact.get(end, "") for end in ("valid_from", "valid_until"))
-    if (claim.predicate, claim.valid_from, claim.valid_until) != (statement.relation, *dates):
-        return False
-    old = (set(name_words(name)) for name in (claim.subject, claim.object))
-    new = (set(name_words(party.reference)) for party in statement.parties)
-    return all(one <= other or other <= one for one, other in zip(old, new, strict=False))
+    def _stage(self, given: Staging, passages: Sequence[Excerpt]) -> None:
+        scene, starts = scene_meant(self._view, given, {one.scene for one in passages})
+        own = [one for one in passages if one.scene == scene.index]
+        excerpt = next((one for one in own if any(self._checker(one).passage.places_of(starts))), own[0])
+        address, item, prints = self._view.story.outline.address([scene]), dict[str, Any](), []
+        is_public = not any(audience_of(self._snapshot, self._view, one) for one in own)
+        for one in keys_borne_out(self._roster, scene, given, bool(starts), self._refusals.append):
+            if not starts and is_settled(self._roster, scene, one):
+                continue
+            if one.party and is_public:
+                self._define_party(one.party, excerpt, self._batch(excerpt))
+            prints += [self.repeats.of_entity(one.text)] if one.party else []
+            prints.append(self.repeats.of_scene_key(Stated(address, starts, one.key, one.text)))
+            if self.repeats.is_new(prints[-1]):
+                item[one.key] = [*item.get(PRESENT, ()), one.text] if one.key == PRESENT else one.text
+                self._roster.list_in(scene, one.key, one.text)
+        self.supported.append((given.confidence, prints))
+        if item:
+            naming = {"scene": address} | ({STARTS: starts} if starts else {})
+            self._batch(excerpt).lists["scenes"].append(naming | item)
+        elif not self._refusals:
+            self.already["proposed" if prints else "canon"] += 1
 
+    def _batch(self, excerpt: Excerpt, offset: int = 0) -> Batch:
+        line = excerpt.line_at(offset)
+        key = excerpt.file, line if self._by_line else excerpt.scene
+        batch = self.batches.setdefault(key, Batch(excerpt.file, line))
+        batch.line = min(batch.line, line)
+        return batch
 
-def _includes(stated: Date | None, known: Date | None) -> bool:
-    return stated is None or (
-        known is not None and precedes(stated.first, known.first) and known.ends_by(stated)
-    )
-
-
-def guarded(
-    views: Views, setting: str | None, source: str, entities: Sequence[Any], facts: Sequence[Any]
-) -> tuple[Items, str] | None:
-    """Checks facts against the passage they cite. Returns the new ones and a citation, or None if it cites none."""
-    with views.snapshot() as snapshot:
-        view = snapshot.view(setting)
-        passages = _cited(view, source, facts)
-        if not passages:
-            return None
-        if entities or not facts:
-            fix = "give only `facts`, with a subject_type or an object_type for each newcomer"
-            raise BadValueError(f"with a passage as `source`, {fix}")
-        return _new_items(view, Proposer(snapshot, view), passages, facts)
-
-
-def _cited(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
-    """Returns the cited file's passages, the cited line's first. Empty unless a line or a quote is given."""
-    place = _PLACE.fullmatch(source.replace("\\", "/"))
-    quotes = any(snake(key) == "quote" for fact in facts if isinstance(fact, dict) for key in fact)
-    if not (place and (place["line"] or quotes)):
-        return []
-    file, line = place["file"], int(place["line"] or 0)
-    found = excerpts(view, (claim for claim, cited in citations(view).items() if cited.source == file))
-    if not found and place["line"] and _PROSE_FILE.fullmatch(file):
-        raise BadValueError(f'"{file}" has no passages; give a `source` from read_passages')
-    if not _PROSE_FILE.fullmatch(file) and not any(_covers(one, line) for one in found):
-        return []  # A file of facts may be cited for those too.
-    return sorted(found, key=lambda one: not _covers(one, line))
-
-
-def _new_items(
-    view: View, proposer: Proposer, passages: Sequence[Excerpt], facts: Sequence[Any]
-) -> tuple[Items, str]:
-    checkers = [(EvidenceChecker(view, one.passage.text, one.context, one.scene), one) for one in passages]
-    items, lines, mistakes = Items(), [], []
-    for index, fact in enumerate(facts):
-        if isinstance(fact, dict) and (extra := set(map(snake, fact)) - Candidate.model_fields.keys()):
-            mistakes.append(f"facts[{index}]: a passage cannot vouch for `{min(extra)[:50]}`; leave it out")
-            continue
-        try:
-            statement, excerpt = _in_any(checkers, fact)
-            lines.append(excerpt.line_at(statement.offset))
-            if not (proposer.is_canon(statement) or proposer.is_proposed(statement)):
-                proposer.add(items, statement, excerpt)
-        except DroppedError as dropped:
-            mistakes.append(f"facts[{index}]: {dropped}; correct it, or leave it out")
-    if mistakes:
-        raise BadItemsError(mistakes)
-    return items, f"{passages[0].file}:{min(lines)}"
-
-
-def _in_any(checkers: Sequence[tuple[EvidenceChecker, Excerpt]], fact: Any) -> tuple[Statement, Excerpt]:
-    failure = DroppedError(Reason.QUOTE_NOT_FOUND)
-    for checker, excerpt in checkers:
-        try:
-            return checker.valid(fact), excerpt
-        except DroppedError as dropped:
-            if dropped.reason is not Reason.QUOTE_NOT_FOUND:
-                failure = dropped
-    raise failure
+    def _checker(self, excerpt: Excerpt) -> EvidenceChecker:
+        claim, text = excerpt.fact.claims[0].id, excerpt.passage.text
+        if claim not in self._checkers:
+            self._checkers[claim] = EvidenceChecker(
+                self._view, text, excerpt.context, excerpt.scene, self._roster
+            )
+        return self._checkers[claim]
 
 
-def _covers(excerpt: Excerpt, line: int) -> bool:
-    return excerpt.line <= line < excerpt.line + excerpt.passage.lines
+def _who(party: Party) -> Json:
+    """Returns the keys by which an item adds to an entity. One who is not yet in canon needs their name."""
+    if party.entity:
+        return {ID: party.entity.id}
+    return {ID: party.member.id if party.member else slug(party.reference), NAME: party.reference}
+
+
+def _with_secret(keys: Json, secret: Any) -> Json:
+    """Adds a passage's secrecy to a fact's own. Then it has no `told`, which would open it to a reader."""
+    if secret is None:
+        return keys
+    both = {"all": [keys["secret"], secret]} if "secret" in keys else secret
+    return {key: said for key, said in keys.items() if key != TOLD} | {"secret": both}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lore_engine.model.name_finder import NameFinder, Words
 from lore_engine.model.words import WORD, fold
@@ -21,8 +21,10 @@ class QuoteMatcher:
         self.words = tuple(fold(text[start:end]) for start, end in self.spans)
 
     def places_of(self, phrase: str) -> Iterator[Span]:
-        wanted = QuoteMatcher(phrase).words
-        for first in range(len(self.words) - len(wanted) + 1) if wanted else ():
+        wanted = _words_of(phrase)
+        if not wanted or " ".join(wanted) not in self._joined:  # A whole book may be searched for each quote.
+            return
+        for first in range(len(self.words) - len(wanted) + 1):
             if self.words[first : first + len(wanted)] == wanted:
                 yield self.spans[first][0], self.spans[first + len(wanted) - 1][1]
 
@@ -31,7 +33,20 @@ class QuoteMatcher:
         places = NameFinder([name]).find(self.text)
         return next((" ".join(self.text[one.start : one.end].split()) for one in places), None)
 
+    def wording_of(self, phrase: str) -> str | None:
+        """Like `spelling_of`, for words that need not look like a name."""
+        return next((" ".join(self.text[start:end].split()) for start, end in self.places_of(phrase)), None)
+
+    @cached_property
+    def _joined(self) -> str:
+        return " ".join(self.words)
+
     @cached_property
     def names(self) -> set[Words]:
         draft = Draft(_WRAP.sub(" ", self.text))
         return {tuple(fold(draft.words[place]) for place in run) for run in proper_names(draft)}
+
+
+@lru_cache(maxsize=256)
+def _words_of(phrase: str) -> Words:
+    return QuoteMatcher(phrase).words

@@ -10,7 +10,7 @@ from lore_engine.ingest.report import Written
 from lore_engine.model.claim import IDENTITY, OF_SCENES, TOLD
 from lore_engine.model.revision import AMEND
 from lore_engine.model.template import LOG_PREFIX
-from lore_engine.prose import proposals
+from lore_engine.prose import citing
 from lore_engine.queries import findings, render
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
 from lore_engine.queries.profile import dated_values
@@ -45,7 +45,7 @@ Entities = Annotated[
 Facts = Annotated[
     list[Any],
     Field(max_length=MOST_ITEMS),
-    _list_of(_FACT, _TRIPLE, "`at` sets both ends. Also: secret, believed_by, told, confidence, quote."),
+    _list_of(_FACT, ["subject"], "`at` sets both ends. Also: secret, believed_by, told, confidence, quote."),
 ]
 Scenes = Annotated[
     list[Any],
@@ -105,6 +105,12 @@ def _revise(access: Access, action: str, make_edit: Callable[[EditBuilder], Edit
     return outcome(access, written)
 
 
+def _record_cited(access: Access, cited: citing.Guarded, propose: bool) -> Json:
+    written, refused = citing.record_all(access.writer, access.setting, cited, propose)
+    result = outcome(access, written)
+    return _cut_to_fit(result | ({"refused": refused} if refused else {}))
+
+
 @tool("write")
 def record_facts(
     access: Access,
@@ -117,19 +123,12 @@ def record_facts(
     """Add entities and facts to canon. It never ends or replaces an existing fact: when something has
     changed, first end the old fact with amend_fact, then record the new one. A bad item writes nothing.
     Read the findings in the result: they are the inconsistencies that this caused. If source is a passage's
-    file:line, each fact must quote it, is checked against it, and is proposed.
+    file:line, each fact must quote it, and is proposed or refused alone.
     """
     entities, facts, scenes = entities or [], facts or [], scenes or []
-    is_checked = entities or facts or not scenes
-    if (
-        source
-        and is_checked
-        and (cited := proposals.guarded(access.views, access.setting, source, entities, facts))
-    ):
-        items, source = cited
-        entities, facts, propose = items.entities, items.facts, propose is not False
-        if not (entities or facts or scenes):
-            return outcome(access, access.writer.revise("record", access.setting, lambda *_: None))
+    given = {"entities": entities, "scenes": scenes, "facts": facts}
+    if source and (cited := citing.guarded(access.views, access.setting, source, given)):
+        return _record_cited(access, cited, propose is not False)
     return _revise(
         access, "record", lambda edits: edits.record(entities, facts, source or "", propose, scenes)
     )

@@ -71,10 +71,8 @@ def _claims_model(schema: Json) -> Any:
     from cognee.low_level import DataPoint
     from pydantic import create_model
 
-    fields: Json = {
-        key: (float | str | None, None) if shape["type"] == "number" else (str | int | None, None)
-        for key, shape in schema.items()
-    }
+    loose = {"number": float | str | None, "array": list[str] | str | None, "boolean": bool | str | None}
+    fields: Json = {key: (loose.get(shape["type"], str | int | None), None) for key, shape in schema.items()}
     claim = create_model("LoreClaim", __base__=DataPoint, **fields)
     return create_model("LoreClaims", __base__=DataPoint, claims=(list[claim], ...))  # type: ignore[valid-type]
 

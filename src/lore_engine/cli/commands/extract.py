@@ -31,6 +31,7 @@ def extract(
     reader: Annotated[
         Literal["llm", "cognee"], typer.Option("--with", help="Ask the LLM directly, or through Cognee.")
     ] = "llm",
+    jobs: Annotated[int, typer.Option(min=1, max=64, help="How many calls run side by side.")] = 4,
     setting: Annotated[str | None, typer.Option(help="Default: the main one.")] = None,
     world: options.World = None,
     as_json: options.Json = False,
@@ -51,7 +52,7 @@ def extract(
             _print_estimate(_estimate(extraction, extractor), as_json)
             return
         with progress_bar() as progress:
-            extraction.read(extractor, progress)
+            extraction.read(extractor, progress, 1 if reader == "cognee" else jobs)
         extraction.propose()
         accepted = None if accept_above is None else extraction.accept_above(accept_above)
     tally, caused = extraction.tally, len(accepted.findings.caused) if accepted else 0
@@ -89,7 +90,7 @@ def _names(root: Path, view: View, paths: list[Path]) -> list[str]:
 
 
 def _estimate(extraction: Extraction, extractor: LlmExtractor) -> Json:
-    tokens = [extractor.estimate(excerpt.shown) for excerpt in extraction.unread]
+    tokens = [extractor.estimate(request) for request in extraction.requests()]
     return {
         "passages": extraction.tally.passages,
         "cached": extraction.tally.cached,

@@ -28,7 +28,7 @@ from lore_engine.ingest.secrecy.proposals import (
 )
 from lore_engine.ingest.secrecy.reveals import passages_with, veils_of
 from lore_engine.ingest.secrecy.statements import Statements
-from lore_engine.model.claim import Batch, Claim, Terms, claim_keys
+from lore_engine.model.claim import TOLD, Batch, Claim, Status, Terms, claim_keys
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.problem import Problems
@@ -39,6 +39,7 @@ from lore_engine.store.scan.origins import Dependencies, Origins, StoredClaim
 from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.revisions import Mark, MarkKind, Revisions
+from lore_engine.story.moments import has_address
 
 
 def origins_of(session: Session, config: Config, reading: Reading) -> dict[str, Any]:
@@ -59,6 +60,14 @@ def with_origins(session: Session, config: Config, claim_ids: Collection[int]) -
         for claim in claims
         if claim.added and not outcomes[claim.added].secrecies.get(claim.key, Secrecy(EVERYBODY)).is_orphan
     }
+
+
+def _says_who_knows(claim: Claim) -> bool:
+    """Whether an extracted claim has a secrecy of its own: a belief, what is learned in a scene, or a `told`."""
+    if claim.predicate == TOLD or claim.terms.status & Status.BELIEF:
+        return True
+    grants = (grant for secret in claim.terms.audience for grant in secret if not grant.tier)
+    return any(has_address(grant.since) for grant in grants)
 
 
 class Outcome(NamedTuple):
@@ -153,7 +162,11 @@ class OriginFollower:
             citations = Citations(lookup, reading, claims, had_file)
             cited = list(citations.secrecies(written))
             if citations.is_quoted:  # What such an entry wrote is its passage's secrecy at the time.
-                secrecies |= {key: Secrecy(self._default(reading)) for key, _ in cited}
+                secrecies |= {
+                    key: Secrecy(self._default(reading))
+                    for key, _ in cited
+                    if not _says_who_knows(claims[key])
+                }
             added += cited
         for key, (audience, is_orphan) in added:
             own = secrecies[key]

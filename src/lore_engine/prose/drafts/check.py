@@ -18,7 +18,7 @@ from lore_engine.prose.drafts.spoilers import SpoilerFinder
 from lore_engine.prose.drafts.stage import DraftInput, Stage, set_stage
 from lore_engine.prose.drafts.text import Draft, mentions
 from lore_engine.prose.evidence import EvidenceChecker
-from lore_engine.prose.extractor import DroppedError, Extractor, UnreadableReplyError
+from lore_engine.prose.extractor import Candidate, DroppedError, Extractor, UnreadableReplyError, sort_of
 from lore_engine.queries.paging import Json
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
@@ -45,9 +45,9 @@ def _extract_claims(view: View, text: str, extractor: Extractor) -> tuple[list[J
             gaps.append(f"The claims from line {line} on: {error}.")
             break
         checker = EvidenceChecker(view, passage)
-        for candidate in candidates:
+        for candidate in (one for one in candidates if sort_of(one) is Candidate):
             try:
-                claims.append(checker.supported(candidate).as_fact())
+                claims += checker.supported(candidate).as_claims()
             except DroppedError:
                 dropped += 1
     if dropped:

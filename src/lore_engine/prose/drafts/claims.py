@@ -128,7 +128,7 @@ def in_canon(view: View, one: Asserted) -> list[Fact]:
     facts = under_key(view, subjects[0].key, one.said("property") or one.said("relation"))
     if snake(one.said("property")) == AGE and (years := years_in(one.said("value"))) is not None:
         return [fact for fact in facts if years_in(fact.value) == years]
-    return [fact for fact in facts if fact.is_existence or _agree(fact.value, one.said("value"))]
+    return [fact for fact in facts if fact.is_existence or agree(fact.value, one.said("value"))]
 
 
 def under_key(view: View, entity: int, key: str) -> list[Fact]:
@@ -139,15 +139,15 @@ def under_key(view: View, entity: int, key: str) -> list[Fact]:
 
 
 def _gist(key: str) -> set[str]:
-    words = _key_words(snake(key).replace("_", " "))
+    words = key_words(snake(key).replace("_", " "))
     return words - {"colour"} or words
 
 
-def _agree(ours: str, theirs: str) -> bool:
+def agree(ours: str, theirs: str) -> bool:
     """Whether two values may be one: `grey` is `pale gray`, told in fewer words."""
-    a, b = _key_words(ours), _key_words(theirs)
+    a, b = key_words(ours), key_words(theirs)
     return not theirs or (bool(a and b) and (a <= b or b <= a)) or as_compared(ours) == as_compared(theirs)
 
 
-def _key_words(text: str) -> set[str]:
+def key_words(text: str) -> set[str]:
     return {stem(word) for word in folded_words(as_compared(text)) if word not in word_list("common")}
