@@ -166,6 +166,7 @@ def test_a_passage_that_cannot_be_cut_is_neither_scenes_own(desk, lore, tmp_path
 
 def test_a_proposal_counts_once_it_is_accepted(desk, lore):
     stated(desk)
+    desk.write({"tam.yaml": "entities: [Tam]"})
     desk.call(
         "record_facts", scenes=[{"scene": "chapter 2", "pov": "Tam"}], propose=True, source="Book/2.md:1"
     )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from lore_engine.ingest.report import Written
 from lore_engine.ingest.source import Counts
+from lore_engine.model.config_sections import PROSE_ENDINGS
 from lore_engine.model.problem import BadItemsError, BadValueError
 from lore_engine.model.revision import EXTRACT
 from lore_engine.prose.excerpts import Excerpt, citations, excerpts
@@ -18,7 +19,6 @@ from lore_engine.writes.edits import EditBuilder
 from lore_engine.writes.writer import Writer
 
 _PLACE = re.compile(r"(?:\./)?(?P<file>.+?)(?::(?P<line>\d{1,9})(?:[-–]\d+)?)?", re.DOTALL)
-_PROSE_FILE = re.compile(r".*\.(md|markdown|txt)", re.IGNORECASE)
 _ITEM = re.compile(r"(?P<list>\w+)\[(?P<index>\d+)\]: (?P<cause>.*)", re.DOTALL)
 
 
@@ -110,9 +110,9 @@ def _cited(view: View, source: str, facts: Sequence[Any]) -> list[Excerpt]:
         return []
     file, line = place["file"], int(place["line"] or 0)
     found = excerpts(view, (claim for claim, cited in citations(view).items() if cited.source == file))
-    if not found and place["line"] and _PROSE_FILE.fullmatch(file):
+    if not found and place["line"] and file.lower().endswith(PROSE_ENDINGS):
         raise BadValueError(f'"{file}" has no passages; give a `source` from read_passages')
-    is_prose = _PROSE_FILE.fullmatch(file) or any(one.scene is not None for one in found)
+    is_prose = file.lower().endswith(PROSE_ENDINGS)
     if not is_prose and not any(_covers(one, line) for one in found):
         return []  # A file of facts may be cited for those too.
     return sorted(found, key=lambda one: one.line < line and not _covers(one, line))

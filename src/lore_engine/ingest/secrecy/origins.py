@@ -28,12 +28,12 @@ from lore_engine.ingest.secrecy.proposals import (
 )
 from lore_engine.ingest.secrecy.reveals import passages_with, veils_of
 from lore_engine.ingest.secrecy.statements import Statements
-from lore_engine.model.claim import TOLD, Batch, Claim, Status, Terms, claim_keys
+from lore_engine.model.claim import Batch, Claim, Status, Terms, claim_keys, is_told_key
 from lore_engine.model.config import Config
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import AMEND, JOURNAL_FILE, REVISION_PREFIX, Revision
-from lore_engine.model.secrecy import EVERYBODY, Audience, Grant
+from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience, Grant
 from lore_engine.store.rows import Kind
 from lore_engine.store.scan.origins import Dependencies, Origins, StoredClaim
 from lore_engine.store.session import Session
@@ -64,7 +64,7 @@ def with_origins(session: Session, config: Config, claim_ids: Collection[int]) -
 
 def _says_who_knows(claim: Claim) -> bool:
     """Whether an extracted claim has a secrecy of its own: a belief, what is learned in a scene, or a `told`."""
-    if claim.predicate == TOLD or claim.terms.status & Status.BELIEF:
+    if is_told_key(claim.predicate) or claim.terms.status & Status.BELIEF:
         return True
     grants = (grant for secret in claim.terms.audience for grant in secret if not grant.tier)
     return any(has_address(grant.since) for grant in grants)
@@ -308,7 +308,10 @@ class OriginFollower:
 
     def _written(self, claims: Mapping[int, Claim]) -> dict[int, Audience]:
         builder = self._row_builder()
-        return {key: builder.audience_of(claim.terms) for key, claim in claims.items()}
+        return {
+            key: AUTHOR_ONLY if is_told_key(claim.predicate) else builder.audience_of(claim.terms)
+            for key, claim in claims.items()
+        }
 
     def _default(self, reading: Reading) -> Audience:
         """Returns the secrecy that `writes.secret` gave an entry."""
