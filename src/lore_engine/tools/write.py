@@ -108,7 +108,7 @@ def _revise(access: Access, action: str, make_edit: Callable[[EditBuilder], Edit
 def _record_cited(access: Access, cited: citing.Guarded, propose: bool) -> Json:
     written, refused = citing.record_all(access.writer, access.setting, cited, propose)
     result = outcome(access, written)
-    return _cut_to_fit(result | ({"refused": refused} if refused else {}))
+    return cut_to_fit(result | ({"refused": refused} if refused else {}))
 
 
 @tool("write")
