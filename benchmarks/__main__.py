@@ -14,6 +14,7 @@ from benchmarks import (
     books,
     browsing,
     calling,
+    casting,
     exporting,
     loading,
     memory,
@@ -61,6 +62,7 @@ def main() -> None:
         "vault": partial(vault.measure, vault=options.vault),
         "books": partial(books.measure, novel=options.novel),
         "recall": partial(searching.recall, novel=options.novel),
+        "cast": partial(casting.measure, novels=DATA / "cast"),
     }
     parts = [*generated, *real, "story"]
     if not set(options.only or ()) <= set(parts):

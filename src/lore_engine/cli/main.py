@@ -26,6 +26,7 @@ _COMMANDS = {
     "call": ("call.call", "Call a tool, as in: lore call lookup query=Aldric"),
     "tools": ("call.tools", "List the tools."),
     "ask": ("ask.ask", "Have an LLM answer a question, with sources."),
+    "cast": ("cast.cast", "List a book's people, places and groups, with their names."),
     "extract": ("extract.extract", "Have an LLM propose the facts that your prose states."),
     "check": ("review.check", "List what is inconsistent."),
     "check-draft": ("check_draft.check_draft", "Check a draft against canon."),

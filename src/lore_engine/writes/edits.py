@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from lore_engine.formats.yaml.entities import FACT_KEYS, TRIPLE
 from lore_engine.formats.yaml.terms import secrecy_keys
+from lore_engine.ingest.history import ever_proposed
 from lore_engine.ingest.secrecy.statements import statements_of
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, Status
-from lore_engine.model.names import snake
+from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import BadValueError, UnknownNameError
 from lore_engine.model.revision import as_hex
 from lore_engine.store.rows import ClaimRow, read_detail
@@ -220,6 +221,13 @@ class EditBuilder:
             return fact_with_id(self._view, fact_id)
         except UnknownNameError:
             return fact_with_id(self._wide, fact_id)
+
+    def names_proposed(self) -> set[str]:
+        """Returns the slug of each name that has been proposed in this setting, whatever was decided."""
+        config, setting = self._view.config, self._view.setting
+        claims = (claim for _, own in ever_proposed(Revisions(self._session), config) for claim in own)
+        names = (claim for claim in claims if claim.predicate in (NAME, ALIAS))
+        return {slug(one.object) for one in names if (one.terms.setting or config.setting().id) == setting.id}
 
     def told(self, fact: Fact) -> str:
         return describe_fact(self._wide, fact)

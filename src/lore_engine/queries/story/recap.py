@@ -101,14 +101,14 @@ def _text(view: View, chosen: Sequence[tuple[Scene, int]]) -> list[Json]:
     return [
         {
             "scene": address_of(view, scene),
-            "text": render.clipped(_last_words(fact.value, witnessed(view).words_in(scene, claim))),
+            "text": render.clipped(last_words(fact.value, witnessed(view).words_in(scene, claim))),
             "sources": render.cited(cited),
         }
         for (scene, claim), fact, cited in zip(chosen, passages, view.sources(passages), strict=True)
     ]
 
 
-def _last_words(text: str, count: int) -> str:
+def last_words(text: str, count: int) -> str:
     """A passage begins by repeating the end of the one before, which helps a search and not a reader."""
     words = list(re.finditer(r"\S+", text))
     return text[words[-count].start() :] if 0 < count < len(words) else text

@@ -1,0 +1,155 @@
+"""Joins `Mr. Reed`, `Miss Reed` and `Reed` to the member of the family whom each means."""
+
+from collections.abc import Collection, Sequence
+
+from lore_engine.prose.cast.company import Company, are_both_narrated, nearness
+from lore_engine.prose.cast.english import FEMALE, MALE, MISS, MR, MRS, words
+from lore_engine.prose.cast.given_names import is_given, is_husbands, leader
+from lore_engine.prose.cast.names import Character, Name
+from lore_engine.prose.cast.usage import Cue
+
+_WOMENS_TITLES = (MISS, MRS, "ms", "lady")
+
+
+def join_titled_surnames(company: Company, written: Collection[str]) -> None:
+    """Joins a title and a surname to a full name. `written` is every name in the book, plurals included."""
+    formal = [name for name in company.names if name.title.word and _is_surname(company, name)]
+    for name in formal:
+        for other in company.with_word(name.parts[0]):
+            if (other.title.word, other.parts) == (name.title.word, name.parts):  # `Dr.` and `Doctor`.
+                company.join(other, company[name])
+    for name in formal:
+        own = company[name]
+        if any(one.is_full for one in own.names) or name.title.word in words("family_titles"):
+            continue
+        full = [one for one in _family(company, name) if one.is_full]
+        rivals = [one for one in company.rivals(name, full) if _may_bear(company, name, one)]
+        has_several = _has_namesakes(name, written)
+        found = _chosen(own, name.title.word, rivals, has_several)
+        if found and _is_borne_out(company, name, found, has_several):
+            company.join(name, found)
+        else:
+            is_a_wife = name.title.word in (MRS, "lady")
+            company.ask(name, [one for one in rivals if not is_a_wife or one.titles or one.cues[Cue.HUSBAND] > 2])
+
+
+def join_bare_surnames(company: Company) -> None:
+    """Joins a surname alone to the man who goes by it, or else to the one of that name who matters."""
+    for name in company.names:
+        own = company[name]
+        if name.title.word or not _is_surname(company, name) or len(own.names) > 1:
+            continue
+        rivals, cues = company.rivals(name, _family(company, name)), own.cues
+        if cues[Cue.SPEAKS] or cues[Cue.ACTS] or cues[Cue.CALLED]:
+            men = [one for one in rivals if one.gender != FEMALE]
+            women = [one for one in rivals if own.gender == FEMALE or one.answers(own) or one.count > 3 * own.count]
+            found = leader(own, rivals := men or women)
+        else:  # It is as often the family that is meant.
+            others = (own.count, *(one.count * 5 for one in rivals[1:]))
+            found = rivals[0] if rivals and (rivals[0].count > max(others) or not rivals[0].count) else None
+        if found and not _is_outdone(found, rivals):
+            company.join(name, found)
+        else:
+            company.ask(name, rivals)
+
+
+def _has_namesakes(name: Name, written: Collection[str]) -> bool:
+    """Whether the text speaks of `the Miss Reeds`, `the Misses Reed` or `old Mr. Reed`."""
+    text = name.usage.name
+    has_an_elder = name.title.word != MISS and name.usage.cues[Cue.ELDER] * 20 > name.usage.count
+    return has_an_elder or any(one in written for one in (f"{text}s", f"{text}es", text.replace(" ", "es ")))
+
+
+def _is_surname(company: Company, name: Name) -> bool:
+    return not name.is_full and not is_given(company, name)
+
+
+def _family(company: Company, name: Name) -> list[Name]:
+    surname = name.parts[0]
+    return [one for one in company.with_word(surname) if one.parts[-1] == surname and one is not name]
+
+
+def _may_bear(company: Company, name: Name, other: Character) -> bool:
+    title = name.title.word
+    if title in other.titles:
+        return True
+    if title in _WOMENS_TITLES:
+        is_a_wife = any(is_husbands(company, one) for one in other.names)
+        return other.gender != MALE and not (is_a_wife or other.titles)
+    return not other.titles or (other.titles == {"master"} and title == MR)
+
+
+def _chosen(own: Character, title: str, rivals: Sequence[Character], has_several: bool) -> Character | None:
+    """Returns the likeliest bearer. `Miss Reed` is the eldest, so her sisters go by `Miss Ann`."""
+    if len(rivals) < 2 or title not in (MISS, MR):
+        return leader(own, rivals)
+    if title == MISS and has_several:
+        rivals = [one for one in rivals if not _is_a_younger_sister(one)]
+    if len(answering := [one for one in rivals if one.answers(own) > 2 and one.answers_to(own)]) == 1:
+        return answering[0]
+    if title == MR:
+        return leader(own, rivals)
+    formal = [one for one in rivals if MISS in one.titles and _is_by_surname(one) and one.count > 2]
+    if formal and not has_several and all(one in formal or are_both_narrated(own, one) for one in rivals):
+        return leader(own, formal)
+    eldest = [one for one in rivals if one.count >= 10 and not _is_a_younger_sister(one)]
+    return leader(own, eldest if eldest or has_several else rivals, lead=3)
+
+
+def _is_a_younger_sister(woman: Character) -> bool:
+    return sum(one.usage.count for one in woman.names if one.title.word == MISS and not one.is_full) > 1
+
+
+def _is_by_surname(character: Character) -> bool:
+    """Whether someone is never called by their given name alone."""
+    return not any(one.usage.count for one in character.names if not (one.is_full or one.title.word))
+
+
+def _is_borne_out(company: Company, name: Name, other: Character, has_several: bool) -> bool:
+    """Whether the text treats the two as one, where they could be parent and child, or sisters."""
+    own, title = company[name], name.title.word
+    family = {company[one] for one in _family(company, name) if one.is_full or one.title.word}
+    kin = [one for one in family - {own, other} if one.count * 50 > own.count or not one.count]
+    if not (own.count and other.count):
+        return not kin and (title != MRS or MRS in other.titles)
+    if title in other.titles and title not in (MR, MISS):
+        # A habit of `Mrs. John Reed` is there to tell her from her husband's mother.
+        return not (has_several or (other.count >= 8 and any(is_husbands(company, one) for one in other.names)))
+    if title == MISS and (MISS in other.titles or other.count >= 10 or not kin):
+        return not (has_several and (_is_a_younger_sister(other) or other.count < 10))
+    if max(nearness(own, other), nearness(other, own)) <= 0.5:
+        return not (kin or has_several) and title in (*other.titles, MR) and _is_by_surname(other)
+    is_answered = other.answers(own) > 1 and other.answers_to(own) and not are_both_narrated(own, other)
+    if is_answered:
+        return True
+    if title in (MRS, "lady"):
+        is_a_wife = other.cues[Cue.HUSBAND] > max(1, other.cues[Cue.PARENT])
+        return is_a_wife and not any(MISS in one.titles for one in kin)
+    if title == MISS:
+        return not has_several
+    return _is_one_man(own, title, other, kin, has_several)
+
+
+def _is_one_man(own: Character, title: str, other: Character, kin: Sequence[Character], has_several: bool) -> bool:
+    """Whether `Mr. Reed` is John Reed, and not his father or his elder brother."""
+    if not (kin or has_several) and (title in other.titles or not other.cues[Cue.FATHER]):
+        return True
+    # His title would not so often come with his given name, unless it alone meant an elder.
+    with_given = sum(one.usage.count for one in other.names if one.title.word == title)
+    if with_given > 2 and with_given * 12 > own.count:
+        return False
+    if _is_by_surname(other):
+        return not are_both_narrated(own, other) or not any(one.gender == MALE for one in kin)
+    has_a_wife = any(MRS in one.titles for one in kin)
+    has_a_father = any(one.titles - {MR} and one.gender != FEMALE for one in kin) or not other.cues[Cue.FATHER]
+    if has_a_father and not (has_a_wife or has_several or any(one.titles <= {MR} and one.count > 2 for one in kin if one.gender == MALE)):
+        return True
+    return own.cues[Cue.CALLED] > 1 and nearness(own, other) > 0.8 and not are_both_narrated(own, other)
+
+
+def _is_outdone(found: Character, men: Sequence[Character]) -> bool:
+    """Whether a son is a likelier `Reed` than his father, who has a rank to go by."""
+    has_a_rank = bool(found.titles) and MR not in found.titles
+    return has_a_rank and any(one is not found and one.count > found.count / 3 for one in men)
+
+
