@@ -52,7 +52,8 @@ def score(labels: Path, cast: Sequence[dict[str, Any]], any_case: bool = False) 
         _plain(alias): place
         for place, own in enumerate(written)
         for alias in own
-        if bearers[_plain(alias)] == 1 and len(re.findall(rf"\b{re.escape(alias)}\b", text, flags)) >= LEAST_USES
+        if bearers[_plain(alias)] == 1
+        and len(re.findall(rf"\b{re.escape(alias)}\b", text, flags)) >= LEAST_USES
     }
     entries = [owner.keys() & set(map(_plain, (one["name"], *one["aliases"]))) for one in cast]
     together, belonging = _pairs(entries), _pairs(own & owner.keys() for own in aliases)

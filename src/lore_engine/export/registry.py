@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lore_engine.export import graphml, lorebook, memory_file, site, yaml_world
+from lore_engine.export import bible, graphml, lorebook, memory_file, site, yaml_world
 from lore_engine.export.contents import ExportContents
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError
@@ -31,6 +31,7 @@ EXPORTERS = {
     "memory": Exporter(memory_file.as_file, recognise=memory_file.recognise),
     "graphml": Exporter(graphml.as_file, recognise=graphml.recognise),
     "lorebook": Exporter(lorebook.as_file, needs_viewer=True, recognise=lorebook.recognise),
+    "bible": Exporter(as_folder=bible.as_folder),
     "site": Exporter(as_folder=site.as_folder, needs_viewer=True),
 }
 

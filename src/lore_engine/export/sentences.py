@@ -25,12 +25,22 @@ _BARE_VERBS = {"possesses": "possess", "spies": "spy", "teaches": "teach"}
 
 
 def relation_sentence(view: View, fact: Fact) -> str:
-    now, pieces = view.calendar.now, view.pieces(fact)
-    start, end = fact.window
+    subject, target = (view.entities[key].name(view.calendar.now) for key in (fact.subject, fact.object))
+    phrase, window = _as_it_stands(view, fact)
+    return _sentence(f"{subject} {phrase} {target}", view, fact, window)
+
+
+def relation_words(view: View, fact: Fact) -> tuple[str, str]:
+    """Returns what stands between the two parties in a relation's sentence, and what follows them."""
+    phrase, window = _as_it_stands(view, fact)
+    return phrase, _sentence("", view, fact, window)
+
+
+def _as_it_stands(view: View, fact: Fact) -> tuple[str, Window]:
+    pieces, (start, end) = view.pieces(fact), fact.window
     end = end or (pieces[-1].end if pieces else None)
-    is_over = end is not None and Clock(now).is_past(end)
-    subject, target = view.entities[fact.subject].name(now), view.entities[fact.object].name(now)
-    return _sentence(f"{subject} {_phrase(fact.predicate, is_over)} {target}", view, fact, Window(start, end))
+    is_over = end is not None and Clock(view.calendar.now).is_past(end)
+    return _phrase(fact.predicate, is_over), Window(start, end)
 
 
 @lru_cache(maxsize=1024)

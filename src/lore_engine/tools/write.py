@@ -8,7 +8,7 @@ from pydantic import Field, WithJsonSchema
 
 from lore_engine.ingest.report import Written
 from lore_engine.model.claim import IDENTITY, OF_SCENES, TOLD
-from lore_engine.model.revision import AMEND
+from lore_engine.model.revision import AMEND, SPLIT
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.prose import citing
 from lore_engine.queries import findings, render
@@ -18,6 +18,7 @@ from lore_engine.tools.tool import Access, Name, Text, Time, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.writes import review
 from lore_engine.writes.edits import Edit, EditBuilder
+from lore_engine.writes.split import split
 
 MOST_ITEMS = 10_000
 
@@ -176,6 +177,17 @@ def merge_entities(access: Access, keep: Name, drop: Name) -> Json:
     dropped id and names still resolve.
     """
     return _revise(access, "merge", lambda edits: edits.merge(keep, drop))
+
+
+@tool("write")
+def split_entity(
+    access: Access, entity: Name, names: Annotated[list[Name], Field(max_length=100)] | None = None
+) -> Json:
+    """Part two entities that were wrongly made one. Give the other one's names, or none for the last merge."""
+    written = access.writer.revise(
+        SPLIT, access.setting, lambda session, view: split(session, view, entity, names or [])
+    )
+    return outcome(access, written)
 
 
 @tool("write")

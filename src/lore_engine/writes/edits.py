@@ -184,13 +184,13 @@ class EditBuilder:
         changes = pinned(self._view, dict(changes), key=fact.predicate)
         fields = _restated(self._session, self._wide, fact, changes)
         said = PIN.sub("", ", ".join(f"{key}: {value}" for key, value in changes.items()))
-        retraction, source = self._retraction([fact]), pinned_source(self._view, source)
+        retraction, source = self.retraction([fact]), pinned_source(self._view, source)
         return retraction._replace(
             summary=f"{retraction.summary}, to {said}", fields=retraction.fields | fields | {"source": source}
         )
 
     def retract(self, fact_ids: Sequence[str]) -> Edit:
-        return self._retraction([self.fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
+        return self.retraction([self.fact(fact_id) for fact_id in dict.fromkeys(fact_ids)])
 
     def merge(self, keep_name: str, drop_name: str) -> Edit:
         keep, drop = self._view.entities.resolve(keep_name), self._view.entities.resolve(drop_name)
@@ -232,7 +232,11 @@ class EditBuilder:
     def told(self, fact: Fact) -> str:
         return describe_fact(self._wide, fact)
 
-    def _retraction(self, facts: Sequence[Fact]) -> Edit:
+    def restated(self, fact: Fact) -> list[Item]:
+        """Returns a fact as a source file would give it, with its dates and secrecy."""
+        return _items(BindingWriter(self._session), self._wide, fact, {})[0]
+
+    def retraction(self, facts: Sequence[Fact]) -> Edit:
         marked = [self._claims(fact) for fact in facts]
         summary = marked[0]["what"] if len(facts) == 1 else f"{len(facts)} facts"
         claim_ids = [claim.id for fact in facts for claim in fact.claims]
@@ -253,5 +257,7 @@ class EditBuilder:
                 fact.value
                 for fact in values
                 if fact.predicate in predicates and fact.is_public and not any(fact.window)
+                # An earlier merge has kept the names that it brought, and a split must be able to take them.
+                if not all(claim.merged for claim in fact.claims)
             ]
             yield {ID: entity.id} | ({"aliases": list(dict.fromkeys(names))} if names else {})

@@ -8,7 +8,7 @@ from lore_engine.formats.journal import Entry
 from lore_engine.ingest.history import Proposal, history, proposals
 from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.model.problem import BadValueError, UnknownNameError
-from lore_engine.model.revision import HOLD, as_hex
+from lore_engine.model.revision import HOLD, SPLIT, as_hex
 from lore_engine.store.session import Session
 from lore_engine.store.write.findings import Findings
 from lore_engine.store.write.revisions import Revisions
@@ -52,9 +52,8 @@ def undo(session: Session, number: int | None) -> Edit:
             raise BadValueError(
                 f"revision {number} is undone already; to redo it, undo the revision that undid it"
             )
-        if revision.revision == number or (
-            number is None and not (undone or revision.undo or revision.action == HOLD)
-        ):
+        is_a_write = revision.action == SPLIT or not (revision.undo or revision.action == HOLD)
+        if revision.revision == number or (number is None and is_a_write and not undone):
             summary = f"revision {revision.revision}: {revision.action} {revision.summary}"
             return Edit(summary, {"undo": revision.revision, "undo_id": revision.id})
     what = "nothing to undo" if number is None else f"no revision {number}"

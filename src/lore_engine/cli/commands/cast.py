@@ -58,7 +58,9 @@ def cast(
 
 
 def _write(out: Path, document: dict[str, Any], questions: list[Json]) -> None:
-    lines = ["The cast, as `lore cast` found it. Correct it, keep it in the world's folder, and run `lore ingest`."]
+    lines = [
+        "The cast, as `lore cast` found it. Correct it, keep it in the world's folder, and run `lore ingest`."
+    ]
     if questions:
         lines += ["", "To join two, move the names of one into the other's aliases.", *map(_asked, questions)]
     comments = "".join(f"# {' '.join(line.split())}".rstrip() + "\n" for line in lines)
@@ -83,9 +85,13 @@ def _print(result: Json, kinds: list[str]) -> None:
     if "proposals" in result:
         say(f"New proposals: {len(result['proposals']):,}. `lore review` lists those that wait.")
     elif "file" in result:
-        say(f"Entities written to {result['file']}: {result['written']:,}. Correct it, and run `lore ingest`.")
+        say(
+            f"Entities written to {result['file']}: {result['written']:,}. Correct it, and run `lore ingest`."
+        )
     elif result["cast"]:
-        say("Nothing was added. `--propose` sends these to review, and `--out cast.yaml` writes a file to edit.")
+        say(
+            "Nothing was added. `--propose` sends these to review, and `--out cast.yaml` writes a file to edit."
+        )
 
 
 def _line(member: Json) -> str:

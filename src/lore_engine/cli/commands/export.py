@@ -19,10 +19,12 @@ _MOST_LISTED = 200
 
 def export(
     context: typer.Context,
-    name: Annotated[str, typer.Option("--format", help="yaml, memory, graphml, lorebook or site.")],
+    name: Annotated[str, typer.Option("--format", help="yaml, memory, graphml, lorebook, site or bible.")],
     out: Annotated[
         Path | None,
-        typer.Option(help="The file to write; a new folder for a site, or for yaml without .yaml."),
+        typer.Option(
+            help="The file to write; a new folder for a site or a bible, or for yaml without .yaml."
+        ),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would go out; write nothing.")

@@ -74,7 +74,10 @@ def may_be_one(one: Character, other: Character) -> bool:
     if one.known and other.known:
         return False
     genders = {_sure_gender(one), _sure_gender(other)} - {None}
-    return len(genders) < 2 and one.meets(other) + one.calls(other) + other.calls(one) <= min(one.count, other.count) // 25
+    return (
+        len(genders) < 2
+        and one.meets(other) + one.calls(other) + other.calls(one) <= min(one.count, other.count) // 25
+    )
 
 
 def nearness(one: Character, other: Character) -> float:

@@ -9,7 +9,7 @@ from lore_engine.model.words import UNSPACED
 from lore_engine.prose.cast import given_names, other_names, surnames
 from lore_engine.prose.cast.chinese import speakers_in
 from lore_engine.prose.cast.company import Company
-from lore_engine.prose.cast.english import words
+from lore_engine.prose.cast.english import MISS, MR, words
 from lore_engine.prose.cast.kinds import GROUP, PERSON, PLACE, kinds_of, takes_article
 from lore_engine.prose.cast.mentions import Paragraph, mentions_in
 from lore_engine.prose.cast.names import Character, Name, parsed
@@ -57,7 +57,9 @@ class Cast(NamedTuple):
     questions: list[Question]
 
 
-def find_cast(paragraphs: Sequence[Paragraph], look_up: Callable[[str], Known | None], own: Sequence[str]) -> Cast:
+def find_cast(
+    paragraphs: Sequence[Paragraph], look_up: Callable[[str], Known | None], own: Sequence[str]
+) -> Cast:
     """Returns the cast, the most mentioned first. `own` are the names that the world has, and `look_up` finds one."""
     usages = usages_of(mentions_in(paragraphs))
     speakers = speakers_in([one.text for one in paragraphs if not one.text.isascii()])
@@ -123,6 +125,9 @@ def _person(company: Company, character: Character, taken: Container[str]) -> Me
     names = _spellings(used)
     for name in used:
         names |= {shorter: [] for shorter in _within(company, name) if shorter not in taken}
+    if used[0].is_full and used[0].title.word in (MR, MISS):  # Ann Reed, rather than Miss Ann Reed.
+        plain = next(iter(names)).partition(" ")[2]
+        names = {plain: names[plain]} | names if plain in names else names
     return Member(PERSON, names, character.gender, character.known)
 
 

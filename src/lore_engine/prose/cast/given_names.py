@@ -106,7 +106,9 @@ def leader(own: Character, rivals: Sequence[Character], lead: int = _CLEAR_LEAD)
     """Returns the only rival, or the one who is far more often at hand when a name is used."""
     if len(rivals) < 2:
         return next(iter(rivals), None)
-    first, second, *_ = sorted(((nearness(one, own) * one.count, place) for place, one in enumerate(rivals)))[::-1]
+    first, second, *_ = sorted(((nearness(one, own) * one.count, place) for place, one in enumerate(rivals)))[
+        ::-1
+    ]
     return rivals[first[1]] if first[0] >= lead * max(second[0], 0.6) else None
 
 
@@ -115,10 +117,22 @@ def _join_the_likeliest(company: Company, name: Name, bearers: Sequence[Name]) -
     if any(one.is_full and len(one.parts[0]) > 1 for one in own.names):
         return
     fitting = [one for one in rivals if _goes_by(company, own, one)]
-    if found := leader(own, fitting):
+    if _are_maiden_and_wife(company, own, fitting):
+        for one in fitting:
+            company.join(name, one)
+    elif found := leader(own, fitting):
         company.join(name, found)
     else:
         company.ask(name, rivals)
+
+
+def _are_maiden_and_wife(company: Company, own: Character, rivals: Sequence[Character]) -> bool:
+    """Whether a well-known Ann is, once or twice, `Miss Ann Reed`, and later `Ann Thorn` of a Mrs. Thorn."""
+    if len(rivals) != 2 or not all(0 < one.count * 20 < own.count for one in rivals):
+        return False
+    maiden, wife = sorted(rivals, key=lambda one: one.paragraphs[-1])
+    has_a_mrs = any(one.title.word == MRS for one in company.with_word(wife.names[0].parts[-1]))
+    return MISS in maiden.titles and not wife.titles and has_a_mrs and nearness(wife, own) == 1
 
 
 def _goes_by(company: Company, own: Character, other: Character) -> bool:

@@ -51,7 +51,9 @@ def _is_no_name(name: Name) -> bool:
     speaks, count = name.usage.cues[Cue.SPEAKS], name.usage.count
     if not forms.isdisjoint(word_list("always_capitalised")):
         return speaks * 25 < count
-    return len(word) < 2 or (not forms.isdisjoint(words("no_names")) and (speaks < 8 or word.endswith("ship")))
+    return len(word) < 2 or (
+        not forms.isdisjoint(words("no_names")) and (speaks < 8 or word.endswith("ship"))
+    )
 
 
 def _runs_on(name: Name, uses: Mapping[str, int]) -> bool:
@@ -66,8 +68,12 @@ def _is_a_family(name: Name, surnames: Set[str]) -> bool:
     word = name.parts[-1]
     if name.title.word == "misses":
         return True
-    is_plural = word.endswith("s") and (word[:-1] in surnames or (word[-2:] == "es" and word[:-2] in surnames))
-    return is_plural and (takes_article(name) or (word not in surnames and not name.is_full) or name.title.word == MISS)
+    is_plural = word.endswith("s") and (
+        word[:-1] in surnames or (word[-2:] == "es" and word[:-2] in surnames)
+    )
+    return is_plural and (
+        takes_article(name) or (word not in surnames and not name.is_full) or name.title.word == MISS
+    )
 
 
 def _only_seems_a_place(name: Name, surnames: Set[str]) -> bool:

@@ -130,9 +130,8 @@ class _NameReader:
         while place < len(tokens):
             token, lower = tokens[place], tokens[place].lower()
             is_title = lower in titles() and len(token) > 1
-            if is_title and end > start and tokens[end - 1].lower() not in titles():
-                if place + 1 < len(tokens) and (tokens[place + 1] == "." or _has_capital(tokens[place + 1])):
-                    break  # In `told Anne Mrs. Lynde was out`, a second name begins.
+            if is_title and end > start and tokens[end - 1].lower() not in titles() and _leads(tokens, place):
+                break  # In `told Ann Mrs. Reed was out`, a second name begins.
             if _is_abbreviation(tokens, place):
                 place += 2
             elif _has_capital(token) and (place == start or lower not in _never_within()):
@@ -149,6 +148,11 @@ def _is_abbreviation(tokens: Sequence[str], place: int) -> bool:
     token = tokens[place]
     is_short = token.lower() in words("abbreviations") or (len(token) == 1 and token != "I")
     return is_short and token[0].isupper() and tokens[place + 1 : place + 2] == ["."]
+
+
+def _leads(tokens: Sequence[str], place: int) -> bool:
+    """Whether a title has a name after it, and so is no surname, as in `Mary King`."""
+    return _is_abbreviation(tokens, place) or any(map(_has_capital, tokens[place + 1 : place + 2]))
 
 
 def _takes_of(tokens: Sequence[str]) -> bool:

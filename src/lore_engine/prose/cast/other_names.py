@@ -28,7 +28,12 @@ def join_those_who_answer(company: Company) -> None:
     for name in company.names:
         for speaker, times in name.usage.answered_by.most_common(1):
             own, other = company[name], company.called(speaker)
-            if times < 2 or not other or other is own or not (may_be_one(own, other) and other.answers_to(own)):
+            if (
+                times < 2
+                or not other
+                or other is own
+                or not (may_be_one(own, other) and other.answers_to(own))
+            ):
                 continue
             halves = {_halves(company, one) for one in (own, other)}
             is_sure = other.answers(own) >= max(_LEAST_ANSWERS, own.cues[Cue.CALLED] / 5)
@@ -42,19 +47,25 @@ def join_those_who_answer(company: Company) -> None:
 def join_married_names(company: Company) -> None:
     """Joins the names that the text equates, and asks whether a bride is the later `Mrs. Reed`."""
     for name in company.names:
-        for other in filter(None, map(company.called, sorted(name.usage.renamed))):
-            if may_be_one(company[name], other) and company[name].gender == other.gender == FEMALE:
-                company.join(name, other)
+        for written, paragraph in sorted(name.usage.renamed.items()):
+            own, other = company[name], company.called(written)
+            if other and other is not own and may_be_one(own, other) and own.gender == other.gender == FEMALE:
+                # If both were known before they were equated, that is a twist, and a reader has them as two.
+                if paragraph in (*own.paragraphs[:1], *other.paragraphs[:1]):
+                    company.join(name, other)
+                else:
+                    company.ask(name, [other])
     for name in (name for name in company.names if name.title.word == MRS and not name.is_full):
         men = (one for one in company.with_word(name.parts[0]) if company[one].gender != FEMALE)
         brides = {company.called(bride) for man in men for bride in man.usage.weds}
         own, misses = company[name], (one for one in company.names if one.title.word == MISS)
         earlier = [one for one in company.rivals(name, misses) if _gives_way(one, own)]
-        wed = [one for one in earlier if one in brides]
-        if len(wed) == 1 and own.count >= _LEAST_USES:
-            company.join(name, wed[0])
-        else:
-            company.ask(name, wed or [one for one in earlier if own.count > 2 and nearness(own, one) > 0.8])
+        # A match that is only talked of reads much like one that is made, so this is never more than a question.
+        company.ask(name, [one for one in earlier if one in brides or _keeps_company(one, own)])
+
+
+def _keeps_company(woman: Character, wife: Character) -> bool:
+    return wife.count >= _LEAST_USES and nearness(wife, woman) > 0.7 and nearness(woman, wife) > 0.3
 
 
 def _gives_way(woman: Character, wife: Character) -> bool:

@@ -17,7 +17,9 @@ def propose_cast(writer: Writer, setting: str | None, additions: Sequence[dict[s
         items = list(_unasked(additions, edits.names_proposed()))
         return edits.record(items, [], "", propose=True) if items else None
 
-    return writer.revise(_ACTION, setting, lambda session, view: make_edit(EditBuilder(session, view))).proposals
+    return writer.revise(
+        _ACTION, setting, lambda session, view: make_edit(EditBuilder(session, view))
+    ).proposals
 
 
 def _unasked(additions: Sequence[dict[str, Any]], asked: set[str]) -> Iterator[dict[str, Any]]:

@@ -30,19 +30,23 @@ def join_titled_surnames(company: Company, written: Collection[str]) -> None:
             company.join(name, found)
         else:
             is_a_wife = name.title.word in (MRS, "lady")
-            company.ask(name, [one for one in rivals if not is_a_wife or one.titles or one.cues[Cue.HUSBAND] > 2])
+            company.ask(
+                name, [one for one in rivals if not is_a_wife or one.titles or one.cues[Cue.HUSBAND] > 2]
+            )
 
 
 def join_bare_surnames(company: Company) -> None:
     """Joins a surname alone to the man who goes by it, or else to the one of that name who matters."""
     for name in company.names:
         own = company[name]
-        if name.title.word or not _is_surname(company, name) or len(own.names) > 1:
+        if name.title.word or not _is_surname(company, name) or own.titles:
             continue
         rivals, cues = company.rivals(name, _family(company, name)), own.cues
         if cues[Cue.SPEAKS] or cues[Cue.ACTS] or cues[Cue.CALLED]:
             men = [one for one in rivals if one.gender != FEMALE]
-            women = [one for one in rivals if own.gender == FEMALE or one.answers(own) or one.count > 3 * own.count]
+            women = [
+                one for one in rivals if own.gender == FEMALE or one.answers(own) or one.count > 3 * own.count
+            ]
             found = leader(own, rivals := men or women)
         else:  # It is as often the family that is meant.
             others = (own.count, *(one.count * 5 for one in rivals[1:]))
@@ -114,9 +118,13 @@ def _is_borne_out(company: Company, name: Name, other: Character, has_several: b
         return not kin and (title != MRS or MRS in other.titles)
     if title in other.titles and title not in (MR, MISS):
         # A habit of `Mrs. John Reed` is there to tell her from her husband's mother.
-        return not (has_several or (other.count >= 8 and any(is_husbands(company, one) for one in other.names)))
+        return not (
+            has_several or (other.count >= 8 and any(is_husbands(company, one) for one in other.names))
+        )
     if title == MISS and (MISS in other.titles or other.count >= 10 or not kin):
         return not (has_several and (_is_a_younger_sister(other) or other.count < 10))
+    if title not in _WOMENS_TITLES and any(one.parts == name.parts for one in other.names):
+        return not has_several  # The world has him under the bare surname.
     if max(nearness(own, other), nearness(other, own)) <= 0.5:
         return not (kin or has_several) and title in (*other.titles, MR) and _is_by_surname(other)
     is_answered = other.answers(own) > 1 and other.answers_to(own) and not are_both_narrated(own, other)
@@ -130,7 +138,9 @@ def _is_borne_out(company: Company, name: Name, other: Character, has_several: b
     return _is_one_man(own, title, other, kin, has_several)
 
 
-def _is_one_man(own: Character, title: str, other: Character, kin: Sequence[Character], has_several: bool) -> bool:
+def _is_one_man(
+    own: Character, title: str, other: Character, kin: Sequence[Character], has_several: bool
+) -> bool:
     """Whether `Mr. Reed` is John Reed, and not his father or his elder brother."""
     if not (kin or has_several) and (title in other.titles or not other.cues[Cue.FATHER]):
         return True
@@ -141,8 +151,14 @@ def _is_one_man(own: Character, title: str, other: Character, kin: Sequence[Char
     if _is_by_surname(other):
         return not are_both_narrated(own, other) or not any(one.gender == MALE for one in kin)
     has_a_wife = any(MRS in one.titles for one in kin)
-    has_a_father = any(one.titles - {MR} and one.gender != FEMALE for one in kin) or not other.cues[Cue.FATHER]
-    if has_a_father and not (has_a_wife or has_several or any(one.titles <= {MR} and one.count > 2 for one in kin if one.gender == MALE)):
+    has_a_father = (
+        any(one.titles - {MR} and one.gender != FEMALE for one in kin) or not other.cues[Cue.FATHER]
+    )
+    if has_a_father and not (
+        has_a_wife
+        or has_several
+        or any(one.titles <= {MR} and one.count > 2 for one in kin if one.gender == MALE)
+    ):
         return True
     return own.cues[Cue.CALLED] > 1 and nearness(own, other) > 0.8 and not are_both_narrated(own, other)
 
@@ -151,5 +167,3 @@ def _is_outdone(found: Character, men: Sequence[Character]) -> bool:
     """Whether a son is a likelier `Reed` than his father, who has a rank to go by."""
     has_a_rank = bool(found.titles) and MR not in found.titles
     return has_a_rank and any(one is not found and one.count > found.count / 3 for one in men)
-
-

@@ -57,8 +57,8 @@ class Usage:
     answered_by: Counter[str] = field(default_factory=Counter)
     """Who speaks next, when someone is called by this name."""
     called_by: Counter[str] = field(default_factory=Counter)
-    renamed: set[str] = field(default_factory=set)
-    """The names that the text equates it with, as in `Miss Hale, now Mrs. Thorn`."""
+    renamed: dict[str, int] = field(default_factory=dict)
+    """The names that the text equates it with, as in `Miss Hale, now Mrs. Thorn`, each with its paragraph."""
 
     weds: set[str] = field(default_factory=set)
 
@@ -100,7 +100,7 @@ def _note_pairs(mentions: Sequence[Mention], usages: dict[str, Usage]) -> None:
             usages[first.name].beside[second.name] += 1
             usages[second.name].beside[first.name] += 1
         elif second.gap in _RENAMING and second.after[0] in (*_AFTER_A_CALL, ")"):
-            usages[first.name].renamed.add(second.name)
+            usages[first.name].renamed.setdefault(second.name, second.paragraph)
         if second.gap and _WEDDING.fullmatch(second.gap):
             usages[first.name].weds.add(second.name)
             usages[second.name].weds.add(first.name)
@@ -114,7 +114,7 @@ def _cues(mention: Mention) -> Iterable[Cue]:
     acts = after[0] in words("acting")
     is_set_off = before[0] in (",", "dear", "dearest") or before[0] in _OPENING_QUOTES
     is_reached = previous in ("to", "from") and not words("travelling").isdisjoint(before[1:3])
-    is_where = previous in words("locating") and before[1] not in words("acting")
+    is_where = previous in words("locating") and not (previous == "at" and before[1] in words("acting"))
     sentence = list(takewhile(lambda token: token not in _STOPS, after))
     kin = {after[2]} if owns else {word for one, word in pairwise(sentence) if one in ("his", "her")}
     tests = {

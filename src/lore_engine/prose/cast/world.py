@@ -101,12 +101,16 @@ class WorldCast:
         own = entity.known_as.names
         new = [name for name in _distinct([*own, *member.names]) if name not in own]
         new = [name for name in new if not any(one.defined for one in entities.matching(name))]
-        hidden = {word for name in own if not entities.bears_in_public(entity, name) for word in name_words(name)}
+        hidden = {
+            word for name in own if not entities.bears_in_public(entity, name) for word in name_words(name)
+        }
         shown = {word for name in own if entities.bears_in_public(entity, name) for word in name_words(name)}
 
         def is_secret(name: str) -> bool:
             said = set(name_words(name))
-            return bool(hidden and (said & (hidden - shown) or not said & shown)) or not self._is_open(member, name)
+            return bool(hidden and (said & (hidden - shown) or not said & shown)) or not self._is_open(
+                member, name
+            )
 
         aliases = [_marked(name, is_secret(name)) for name in new]
         item = {"id": member.known, "aliases": aliases}

@@ -9,7 +9,8 @@ from lore_engine.queries.timeline import events_between
 from lore_engine.reader.sourced import sourced
 from lore_engine.reader.telling import Sourced
 from lore_engine.story.scene import Scene
-from lore_engine.time.date import END, Date
+from lore_engine.time.date import END, UNKNOWN, Date
+from lore_engine.view.fact import Fact
 from lore_engine.view.scenes import address_of, witnessed
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
@@ -52,6 +53,20 @@ def told_between(view: View, first: Sequence[Scene], last: Sequence[Scene]) -> l
     indexes = range(first[0].index if first else 0, last[-1].index + 1 if last else END)
     campaign = (first or last)[0].campaign
     return [one for one in view.story.outline.scenes if one.index in indexes and one.campaign == campaign]
+
+
+def scenes_telling(
+    view: View, sources: Mapping[int, Sourced], fact: Fact
+) -> tuple[Scene | None, Scene | None]:
+    """Returns the scene that tells a fact, and the one in which it ends, as far as the viewer is told of them."""
+    outline, (start, end) = witnessed(view), fact.window
+    if not outline.scenes:
+        return None, None
+    began = _told_in(view, sources, Event(start or UNKNOWN, "", fact))
+    ended = (
+        END if _scene_of(view, end) is None else _told_in(view, sources, Event(end or UNKNOWN, ENDED, fact))
+    )
+    return outline.at(began), outline.at(ended)
 
 
 def _told_in(view: View, sources: Mapping[int, Sourced], event: Event) -> int:

@@ -44,6 +44,7 @@ _MADE_THROUGH = [
     )
     for end in ("subject", "object")
 ]
+_GIVEN_TO = select(claims.c.subject_reference).where(claims.c.id.in_(KEYS))
 _AS_WRITTEN = (
     select(
         _c.id,
@@ -111,6 +112,10 @@ class BindingWriter:
 
     def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
         return {link: (subject, target) for link, subject, target in self._session.among(_AS_WRITTEN, links)}
+
+    def given_to(self, values: Collection[int]) -> set[int]:
+        """Returns the entities that some values were given to, before any merge moved them."""
+        return {own for (own,) in self._session.among(_GIVEN_TO, values)}
 
     def made_through(self, reference: ReferenceRow) -> list[Touch]:
         wanted = {"entity": reference.entity, "reference": reference.key}
