@@ -30,6 +30,8 @@ SCRIVENER = Project(3).bound([])
         (novelwriter(ROOTS), ["Salt"]),
         (LONGFORM, ["Salt"]),
         (LONGFORM | {"Salt/Guilds/Salters.md": "A guild."}, ["Salt/Index.md"]),
+        ({"Tale.md": "---\nlongform:\n  format: single\n---\nOnce."}, ["Tale.md"]),
+        ({"Notes from Orr.epub": EPUB}, ["Notes from Orr.epub"]),
         ({"书.txt": CHINESE}, ["书.txt"]),
         (
             {"2.epub": EPUB, "1 Ebb.docx": WORD},
@@ -44,6 +46,8 @@ SCRIVENER = Project(3).bound([])
         "novelwriter",
         "longform",
         "in a vault",
+        "single",
+        "notes",
         "chinese",
         "two",
     ],

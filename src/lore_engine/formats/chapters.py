@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lore_engine.formats.books.book import Book
 from lore_engine.formats.books.markup import Markdown, as_markdown
-from lore_engine.formats.books.reader import open_book
+from lore_engine.formats.books.reader import is_book, open_book
 from lore_engine.formats.books.sheets import sheet_claims
 from lore_engine.formats.context import Context
 from lore_engine.formats.manuscript import read_manuscript
@@ -170,7 +170,9 @@ def _stretch(path: str, rules: Sequence[ChapterSpec], config: Config) -> Stretch
 
 
 def _is_a_book(path: str, rules: Sequence[ChapterSpec], config: Config) -> bool:
-    """Whether a file is all of its story, as it is when the story's only entry names it."""
+    """Whether a file is all of its story, as it is when the story's only entry names it, or is a book of it."""
     named = [rule for rule in rules if "*" not in rule.path and rule.path.lower().endswith(PROSE_ENDINGS)]
+    if is_book(path) and (named or path.lower().endswith(".epub")):
+        return True
     fellows = [rule for rule in config.spec.chapters if named and rule.story == named[-1].story]
     return named == list(rules) and bool(fellows) and all(_matches(rule, path) for rule in fellows)

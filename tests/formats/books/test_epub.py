@@ -48,8 +48,33 @@ IN_GUTENBERG = [
             },
             [("The Storm", "a.html"), ("The Calm", "c.html")],
         ),
+        (
+            {
+                "z": f'<p><a href="nav.xhtml">Chapter 1</a></p>{ONE}',
+                "a": f"<h2>A caption.<br/>Chapter 2<br/>The Calm</h2>{OTHER}",
+            },
+            [("Part One", "z", ("Chapter 1: The Storm", "z"), ("A caption. Chapter 2", "a"))],
+        ),
+        (
+            {
+                "z": ONE.replace("Mira", '<img alt="M"/>ira'),
+                "a": OTHER,
+                "m": "<h1>Also by Her</h1><h2>Tusks</h2><p>A walrus.</p>",
+            },
+            [("The Storm", "z"), ("The Calm", "a"), ("Also by Her", "m")],
+        ),
     ],
-    ids=["a page each", "no headings", "under its title", "one page", "no contents", "by class", "split"],
+    ids=[
+        "a page each",
+        "no headings",
+        "under its title",
+        "one page",
+        "no contents",
+        "by class",
+        "split",
+        "links",
+        "initial",
+    ],
 )
 def test_chapters_come_from_the_spine_the_contents_and_the_headings(desk, pages, contents, version):
     shelve(desk, {"book.epub": epub(pages, contents, version)})
@@ -88,6 +113,27 @@ def test_parts_that_count_from_one_and_scenes(desk):
             "book 2, chapter 1 scene 1",
             "book 2, chapter 1 scene 2",
         ),
+    ]
+
+
+def test_entries_within_a_chapter_are_its_scenes_and_short_chapters_stay(desk):
+    pages = {
+        "a": f'<section epub:type="chapter"><h2>The Storm</h2>{ONE}<h3 id="s">Later</h3>{OTHER}</section>'
+    }
+    pages |= {"b": "<p>It calmed.</p>", "c": "<p>Years passed.</p>"}
+    shelve(
+        desk,
+        {
+            "book.epub": epub(
+                pages, [("The Storm", "a", ("Later", "a#s")), ("The Calm", "b"), ("Epilogue", "c")]
+            )
+        },
+    )
+    assert [address for address, *_ in scenes(desk)] == [
+        "chapter 1 scene 1",
+        "chapter 1 scene 2",
+        "chapter 2",
+        "epilogue",
     ]
 
 

@@ -107,6 +107,53 @@ def test_a_save_of_any_file_is_read_before_another_viewer_is_answered(desk, file
     assert "Arrival" in str(desk.world.ingest()["errors"])
 
 
+@pytest.mark.parametrize(
+    "annotation",
+    [
+        r"\{\f0 \\Scrv_annot \\text=a walrus\\end_Scrv_annot\}",
+        r"{\Scrv_annot \color={\R=1.0\G=0.0\B=0.0} \text=a walrus\end_Scrv_annot}",
+        r"\{\\Scrv_fn=An egret.\\end_Scrv_fn\}" + ANNOTATION,
+    ],
+)
+def test_an_annotation_in_any_form_is_the_authors(desk, annotation):
+    project = Project(3)
+    shelve(desk, project.bound([project.item("One", text=f"A{annotation} heron.")]), "Salt.scriv")
+    assert who_finds(desk, "walrus") == "author"
+    assert hits(desk.world, "heron")[0]["text"] in ("A heron.", "A heron.\n\nAn egret.")
+
+
+def test_one_file_of_a_project_can_be_named_to_ingest(desk, files):
+    shelve(desk, files, "Salt.scriv")
+    path = desk.root / next(name for name in files if "heron" in files[name])
+    path.write_text(rtf("An egret."))
+    desk.world.ingest(path)
+    assert hits(desk.world, "egret")
+
+
+def test_a_sheet_and_a_note_of_one_name_are_one_entity(desk, files):
+    assert shelve(desk, files | {"Mira.md": "Tall."}, "Salt.scriv")["warnings"] == []
+    assert [hit["id"] for hit in hits(desk.world, "pilot") + hits(desk.world, "Tall")] == ["mira", "mira"]
+
+
+def test_what_is_the_authors_changes_no_byte_for_another_viewer(desk):
+    answers = []
+    for own in ({}, {"synopsis": "Mira dies.", "notes": rtf("Mira lied.")}):
+        project = Project(3)
+        draft = [project.item("One", text=f"Mira ran.{ANNOTATION * bool(own)}\\par She sat.", **own)]
+        shelve(
+            desk, project.bound(draft, *[project.item("Plan", text="Mira wins.")] * bool(own)), "Salt.scriv"
+        )
+        public = desk.world.viewed_as(tier="public")
+        answers.append(
+            [
+                public.call("search_lore", query="Mira"),
+                public.call("list_scenes"),
+                public.call("recap", scene="chapter 1"),
+            ]
+        )
+    assert answers[0] == answers[1]
+
+
 def test_a_project_that_no_entry_names_gives_nothing(desk, files):
     assert desk.write(files)["errors"] == []
     assert who_finds(desk, "kraken") == "nobody"

@@ -56,7 +56,7 @@ def _rank(document: Document, above: int) -> Rank:
         return Rank.CHAPTER
     if Rank.PART in within and Rank.CHAPTER in within and not above:
         return Rank.BOOK
-    has_folders = bool(document.children) and all(one.children for one in document.children)
+    has_folders = 2 * sum(bool(one.children) for one in document.children) > len(document.children)
     return (
         Rank.PART if stated is Rank.PART or Rank.CHAPTER in within or has_folders else stated or Rank.CHAPTER
     )
@@ -71,7 +71,10 @@ def in_order(documents: Sequence[Document]) -> Iterator[Block]:
     has_chapters = any(rank is Rank.CHAPTER for _, rank in ranked)
     for document, rank in ranked:
         holds_chapters = any(block.level == Rank.CHAPTER for block in document.blocks)
-        if document is not whole and not holds_chapters:
+        only_groups = (
+            rank is Rank.SCENE and document.children and not any(one.is_prose for one in document.blocks)
+        )
+        if document is not whole and not holds_chapters and not only_groups:
             level = rank if has_chapters or rank is not Rank.SCENE else Rank.CHAPTER
             yield Block(document.title or Rank(level).name.title(), level, keys=document.keys)
         yield from document.blocks

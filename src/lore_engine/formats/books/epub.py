@@ -93,7 +93,8 @@ class _Text:
             (kind, self._places[target]) for kind, target in package.landmarks() if target in self._places
         ]
         bodies = {place for kind, place in marks if kind in _BODY}
-        ends = sorted({*pages, *chapters, *listed, *bodies, len(self.paragraphs)})
+        headings = (place for place, one in enumerate(self.paragraphs) if one.block.level)
+        ends = sorted({*pages, *chapters, *(listed or headings), *bodies, len(self.paragraphs)})
         for kind, place in marks:
             if kind in _MATTER and place not in chapters | bodies and place < len(self.paragraphs):
                 end = ends[bisect_right(ends, place)]
@@ -103,14 +104,21 @@ class _Text:
             self._out.update(range(min(*bodies, *chapters, len(self.paragraphs))))
 
     def blocks(self, start: int, stop: int) -> list[Block]:
-        return [self.paragraphs[place].block for place in range(start, stop) if place not in self._out]
+        kept = (self.paragraphs[place] for place in range(start, stop) if place not in self._out)
+        return [one.block for one in kept if not _is_of_contents(one)]
 
     def starts(self, contents: Sequence[Listed]) -> list[_Start]:
         """Returns where each entry of the contents begins, and each heading that they leave out."""
         found = [(self._places[one.target], one) for one in contents if one.target in self._places]
         found = [(self._first_words(place), one) for place, one in sorted(found, key=lambda one: one[0])]
         found = [(place, one) for place, one in found if place < len(self.paragraphs)]
-        listed = [self._listed(place, one) for place, one in found if place not in self._out]
+        last_at = dict(found)
+        # A part with no page of its own points at its first chapter, whose heading that is.
+        listed = [
+            self._listed(place, one) if last_at[place] is one else _Start(place, one.title, one.depth, 0)
+            for place, one in found
+            if place not in self._out and (last_at[place] is one or last_at[place].depth > one.depth)
+        ]
         if not listed[1:]:
             return []
         taken = {place for one in listed for place in range(one.place, one.place + max(one.taken, 1))}
@@ -143,7 +151,7 @@ class _Text:
         """Yields each document with its depth. What comes before the first has no title."""
         ends = [_Start(0, "", 0, 0), *starts, _Start(len(self.paragraphs), "", 0, 0)]
         for start, following in pairwise(ends):
-            around = self.paragraphs[start.place].kinds
+            around = self.paragraphs[start.place].kinds if start.place < following.place else frozenset()
             kinds = (
                 kind for kind in ("chapter", "part", "volume") if kind in around and start.depth < _UNLISTED
             )
@@ -152,10 +160,12 @@ class _Text:
 
 
 def _is_marked(paragraph: Paragraph) -> bool:
-    """Whether a paragraph is matter by its markup. A line that is only a link to a chapter is of the contents."""
-    if paragraph.is_link and label_of(paragraph.block.text).sort > Sort.TITLE:
-        return True
+    """Whether a paragraph is matter by its markup."""
     return bool(paragraph.kinds & _MATTER or (paragraph.kinds & _ENDS and not paragraph.kinds & _TOLD))
+
+
+def _is_of_contents(paragraph: Paragraph) -> bool:
+    return paragraph.is_link and label_of(paragraph.block.text).sort > Sort.TITLE
 
 
 def _begins_a_chapter(paragraph: Paragraph) -> bool:
@@ -194,15 +204,17 @@ def _story_among(found: Sequence[tuple[Document, int]], title: str) -> list[tupl
         return is_matter(document.title) or is_notice(document.blocks[:20]) or (is_short and is_title_page)
 
     labelled = [place for place, (one, _) in enumerate(found) if one.stated or label_of(one.title).number]
-    has_numbers = bool(labelled)
+    has_numbers = any(label_of(one.title).number for one, _ in found)
     first = next((place for place, (one, _) in enumerate(found) if not is_front(one)), 0)
-    last = max((place for place, (one, _) in enumerate(found) if not is_matter(one.title)), default=0)
-    opening, closing = (labelled[0], labelled[-1]) if labelled else (first, last)
-    kept = []
+    told = (place for place, (one, depth) in enumerate(found) if depth < _UNLISTED and not is_matter(one.title))
+    last = max(told, default=0)
+    opening, closing = (labelled[0], labelled[-1]) if has_numbers else (min([first, *labelled]), last)
+    kept, is_out = [], False
     for place, (document, depth) in enumerate(found):
         holds_more = place + 1 < len(found) and depth < found[place + 1][1] < _UNLISTED and place > 0
         holds_more &= slug(document.title) != slug(title)
-        is_out = is_matter(document.title) and not opening < place < closing
+        is_within_matter = is_out and depth > _UNLISTED
+        is_out = is_within_matter or (is_matter(document.title) and not opening < place < closing)
         if not (is_out or (place < opening and is_front(document) and not holds_more)):
             kept.append((document, depth))
     return kept
@@ -223,6 +235,8 @@ def _as_tree(found: Sequence[tuple[Document, int]]) -> list[Document]:
             continue
         while _is_beside(document, depth, *above[-1]):
             above.pop()
+        if any(document.kind == one.kind for one, _ in above):  # It only lies within that.
+            document.kind = ""
         above[-1][0].children.append(document)
         above.append((document, depth))
     if len(root.children) == 1 and not root.children[0].stated and root.children[0].children:

@@ -19,7 +19,10 @@ _PART, _CHAPTER = 1, 2
 
 def as_heading(block: Block, level: int) -> Block:
     """Returns a heading on one line, where its number may have stood above its title."""
-    first, *rest = [line.strip() for line in block.text.splitlines() if line.strip()] or [""]
+    lines = [line.strip() for line in block.text.splitlines() if line.strip()] or [""]
+    # A picture's caption may stand above it.
+    start = next((place for place, line in enumerate(lines) if label_of(line).sort is not Sort.TITLE), 0)
+    first, *rest = lines[start:] if label_of(lines[start]).sort is Sort.CHAPTER else lines
     label = label_of(first)
     is_a_number = rest and label.sort is not Sort.TITLE and not label.title
     return block._replace(

@@ -14,6 +14,7 @@ from lore_engine.formats.text import open_text
 from lore_engine.model.problem import Problems
 
 _KEY = re.compile(rb"\A\W*?---.*?^longform *:", re.DOTALL | re.MULTILINE)
+_SINGLE = re.compile(_KEY.pattern + rb".{0,200}?\bformat: *\W?single", _KEY.flags)
 _HEAD_BYTES = 20_000
 
 
@@ -35,6 +36,11 @@ class Index(NamedTuple):
     def is_beside(self, name: str) -> bool:
         """Whether a note lies among its scenes. At the top of a vault, notes of every kind do."""
         return bool(self.folder) and posixpath.dirname(name) == self.folder
+
+
+def is_single(data: bytes) -> bool:
+    """Whether a note is a project of one scene, and so its own text."""
+    return bool(_SINGLE.match(data[:_HEAD_BYTES]))
 
 
 def read_index(name: str, data: bytes) -> Index | None:

@@ -11,6 +11,7 @@ from lore_engine.formats.scenes.labels import Sort, label_of
 from lore_engine.formats.text import open_text
 from lore_engine.model.config_sections import NOVELWRITER_PROJECT
 from lore_engine.model.problem import Problems
+from lore_engine.story.numerals import size_of
 from lore_engine.story.telling.records import PRESENT
 
 _TYPES = {"CHARACTER": "Person", "WORLD": "Location", "OBJECT": "Item", "ENTITY": "Faction"}
@@ -80,9 +81,9 @@ def _is_active(item: Element) -> bool:
 
 
 def _trees(root: Element) -> Iterator[tuple[Element, list[Element]]]:
-    """Yields each root folder with its documents in order. The file lists an item's children in theirs."""
+    """Yields each root folder with its documents in order."""
     children = defaultdict(list)
-    for item in root.iterfind("content/item"):
+    for item in sorted(root.iterfind("content/item"), key=lambda one: size_of(one.get("order", ""))):
         children[item.get("parent", "None")].append(item)
     for top in children.pop("None", []):
         items, waiting = [], [top]

@@ -7,7 +7,8 @@ from posixpath import basename, dirname
 from lore_engine.model.config_sections import NOVELWRITER_PROJECT
 
 _OF_SCRIVENER = re.compile(
-    r"(?:Files|Snapshots|Settings|QuickLook|Icons|Mobile)/.*|[^/]*\.scrivx", re.IGNORECASE
+    r"(?:Files/(?:Data|Docs)|Snapshots|QuickLook)/.*|(?:Files|Settings)/[^/]*\.txt|[^/]*\.scrivx",
+    re.IGNORECASE,
 )
 _OF_NOVELWRITER = re.compile(r"(?:content|meta|cache)/.*|ToC\.(?:txt|json)|nwProject[^/]*")
 _TEXT = re.compile(

@@ -10,7 +10,9 @@ from lore_engine.formats.books.book import Block
 # Private-use characters stand for Scrivener's marks while the library reads the rest.
 _OPEN, _CLOSE, _LINK = "\ue0f0", "\ue0f1", "\ue0f2"
 _OPENING = re.compile(r"\\\{\\\\(?=Scrv_(?:annot|fn))|(\{)(?:\\\*)?\\(?=Scrv_(?:annot|fn))")
-_CLOSING = re.compile(r"\\?\\end_Scrv_(?:annot|fn)(?:\\\})?")
+_CLOSING = re.compile(r"\\?\\(?:end_Scrv_(?:annot|fn)(?:\\\})?|Scrv_(?:annot|fn)_end)")
+_OPENING_IN_RUNS = re.compile(r"\{?\\(?=Scrv_(?:annot|fn))")
+"""The same in plain text, where a change of font fell within the mark."""
 _FIELD = re.compile(
     r'\{\s*\\\*\\fldinst\s*\{?[^{}"]*HYPERLINK\s+"([^"]*)"[^{}]*(?:(?<=["\s\w])\}\s*)?\}(?=\s*\{\s*\\fldrslt)'
 )
@@ -36,7 +38,7 @@ def _link(field: re.Match[str]) -> str:
 
 def read_rtf(data: bytes, linked: Mapping[str, Block] | None = None) -> Iterator[Block]:
     """Yields each paragraph, and then its notes. `linked` are the comments in the margin, by their ids."""
-    marked = _CLOSING.sub(_CLOSE, _OPENING.sub(rf"\1{_OPEN}", _decoded(data)))
+    marked = _OPENING.sub(rf"\1{_OPEN}", _CLOSING.sub(_CLOSE, _decoded(data)))
     inline: list[Block] = []
     waiting = dict(linked or {})
 
@@ -46,7 +48,7 @@ def read_rtf(data: bytes, linked: Mapping[str, Block] | None = None) -> Iterator
         inline.append(Block(text, aside="" if note[1] == "fn" and _OPEN not in text else "Annotation"))
         return f"{_OPEN}{len(inline) - 1}{_CLOSE}"
 
-    for paragraph in _NOTE.sub(held, plain_text(marked)).split("\n"):
+    for paragraph in _NOTE.sub(held, _OPENING_IN_RUNS.sub(_OPEN, plain_text(marked))).split("\n"):
         if text := _REFERENCE.sub("", _HELD.sub("", paragraph)).replace(_CLOSE, "").strip():
             yield Block(text)
         yield from (note for place in _HELD.findall(paragraph) if (note := inline[int(place)]).text)

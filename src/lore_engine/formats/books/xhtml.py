@@ -115,8 +115,8 @@ class Page:
             self._runs.append(("\n", look))
         elif name in ("td", "th"):
             self._runs.append((" ", look))
-        elif name == "img" and level:  # A drawn heading, or an initial.
-            self._runs.append((element.get("alt", "") if _is_alone(element) else "", look))
+        elif name == "img" and _is_lettering(element, level):
+            self._runs.append((element.get("alt", ""), look))
         self._add(element.text, look, name)
         for inner in element:
             self._read(inner, look, kinds, level)
@@ -163,7 +163,10 @@ def _level_within(group: Element) -> int:
     return min((_LEVELS[local(one)] for one in group if local(one) in _LEVELS), default=0)
 
 
-def _is_alone(picture: Element) -> bool:
+def _is_lettering(picture: Element, level: int) -> bool:
+    """Whether a picture is a drawn initial, or all of a heading."""
+    if not level:
+        return bool(re.fullmatch(r"\W?[A-Z]", picture.get("alt", "")) and (picture.tail or " ")[0].isalpha())
     heading = next((one for one in picture.iterancestors() if local(one) in _LEVELS), picture)
     return not "".join(heading.itertext()).strip()
 
