@@ -125,6 +125,9 @@ def _read(written: Markdown, book: Book, problems: Problems, context: Context) -
     note = (read_note if book.is_ranked else read_manuscript)(text, problems, secrecy.is_secret_key)
     note = note._replace(name="")
 
+    if index == path and not text.strip():
+        problems.warn(0, "this index is empty, so only the author sees its scenes; restore it, or delete it")
+
     rules = rules_for(path, config, index)
     given = [
         *audiences_given(note, path, config, index),

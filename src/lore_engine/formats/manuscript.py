@@ -33,8 +33,9 @@ _LABELLED = (
     ),
     (_CHAPTER, re.compile(rf"(?i:prologue|epilogue|interlude|preface|afterword){_TITLE}")),
     (_PART, re.compile(rf"(?:第 ?{CHINESE} ?[卷部篇]|卷{CHINESE})(?:[ \uff1a:][^。]*)?")),
-    (_CHAPTER, re.compile(rf"第 ?{CHINESE} ?[章回](?!合)(?:[ \uff1a:].*|[^。]*)")),
+    (_CHAPTER, re.compile(rf"第 ?{CHINESE} ?[章回](?!合)(?:[ \uff1a:].*|[^。\uff0c]{{0,25}})")),
     (_CHAPTER, re.compile(rf"{CHINESE_NAMED.pattern}[^。]*")),
+    (_SCENE, re.compile(rf"(?!\d){CHINESE}")),
 )
 # These could as well be the first line of a paragraph, or an item in a list.
 _STANDING_ALONE = (

@@ -5,9 +5,10 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from zipfile import ZipFile, ZipInfo
 
-from lore_engine.formats.books.longform import listed_by, read_index
+from lore_engine.formats.books.longform import Index, listed_by, read_index
+from lore_engine.formats.books.markup import as_markdown
 from lore_engine.formats.books.projects import is_index
-from lore_engine.formats.books.reader import is_book
+from lore_engine.formats.books.reader import is_book, open_book
 from lore_engine.formats.books.sheets import type_of_folder
 from lore_engine.formats.chapters import audiences_under, rules_for
 from lore_engine.formats.context import Listed
@@ -15,6 +16,7 @@ from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.registry import BOOK, CHAPTER, NOTE, Format
 from lore_engine.formats.scenes.labels import Sort, label_of_name, stem_of
 from lore_engine.model.config import Config
+from lore_engine.model.problem import BadSourceError
 
 
 def packed(files: Iterable[tuple[str, bytes]]) -> bytes:
@@ -25,6 +27,15 @@ def packed(files: Iterable[tuple[str, bytes]]) -> bytes:
             part.create_system = 0
             archive.writestr(part, content)
     return data.getvalue()
+
+
+def book_text(name: str, read: Callable[[], bytes]) -> bytes:
+    """Returns a book as Markdown, or nothing if it cannot be read: its own reading says why."""
+    try:
+        book = open_book(read(), name)
+    except BadSourceError:
+        return b""
+    return as_markdown([*book.blocks, *(block for one in book.sheets for block in one.blocks)]).text.encode()
 
 
 def exports_among(formats: Mapping[str, Format], config: Config) -> Iterator[str]:
@@ -44,7 +55,10 @@ def exports_among(formats: Mapping[str, Format], config: Config) -> Iterator[str
 
 
 def longform_among(
-    formats: dict[str, Format], config: Config, read: Callable[[str], bytes]
+    formats: dict[str, Format],
+    config: Config,
+    read: Callable[[str], bytes],
+    was_an_index: Callable[[str], bool],
 ) -> dict[str, Listed]:
     """Returns the place of each note of a Longform project, and corrects their `formats`."""
     notes = [
@@ -52,7 +66,14 @@ def longform_among(
     ]
     chapters = [name for name in sorted(notes) if formats[name] is CHAPTER and name.lower().endswith(".md")]
     found: dict[str, Listed] = {}
-    for index in filter(None, (read_index(name, read(name)) for name in chapters)):
+
+    def index_in(name: str) -> Index | None:
+        """One that a failed save has emptied must not open the notes that it left out."""
+        if (data := read(name)).strip():
+            return read_index(name, data)
+        return Index(name, "", posixpath.dirname(name), []) if was_an_index(name) else None
+
+    for index in filter(None, map(index_in, chapters)):
         found |= {name: one for name, one in listed_by(index, notes, read) if name != index.name}
         home = posixpath.dirname(index.name)
         rules = rules_for(index.name, config)

@@ -13,10 +13,11 @@ from lore_engine.formats.manuscript import read_manuscript
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.unmatched import mistakes_in_config
-from lore_engine.formats.registry import CHAPTER, NOTE, format_of
+from lore_engine.formats.registry import BOOK, CHAPTER, NOTE, format_of
 from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
+from lore_engine.ingest.books import book_text
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.event_notes import EventNotes
 from lore_engine.ingest.folder import (
@@ -50,6 +51,7 @@ _IGNORE = "list it under `ignore:`"
 _EXPORT = (
     f"passed over, as it may be a copy of the chapters around it; name it under `chapters:`, or {_IGNORE}"
 )
+_AN_INDEX = ":index"
 _HEAD_BYTES = 32
 _PADDING = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
 _STUBS = (b"", b"-", b"--", b"---")
@@ -70,7 +72,8 @@ def _unmatched_patterns(loader: Loader, listing: Listing, digests: Mapping[str, 
 
 
 def _pattern_warnings(listing: Listing, config: Config) -> list[Problem]:
-    chapters = listing.of(CHAPTER)
+    books = {name: partial(book_text, name, read) for name, read in listing.of(BOOK).items()}
+    chapters = {**listing.of(CHAPTER), **books}
 
     def read(text: str, problems: Problems) -> Note:
         return (read_manuscript if problems.source in chapters else read_note)(text, problems)
@@ -101,7 +104,7 @@ class FileSync:
         self._images = ImageFiles(loader.session, root)
         self._progress = progress
         self._folder = Folder(root, loader.config)
-        self._listing = Listing(self._folder, loader.config)
+        self._listing = Listing(self._folder, loader.config, self._was_an_index)
         self._clashes = Clashes(loader.session, self._listing, loader.config)
         self._event_notes = EventNotes(self._listing, self._clashes, loader.config)
         self._watch = RenameWatch(loader.session)
@@ -221,8 +224,12 @@ class FileSync:
         cut = f":cut {digest(repr(self._cuts[name]).encode())}" if name in self._cuts else ""
         marks = self._clashes.mark(name) + self._event_notes.mark(name)
         if listed := self._listing.listed.get(name):
-            marks += f":listed {digest(repr(listed).encode())}"
+            marks += _AN_INDEX if listed.index_note == name else f":listed {digest(repr(listed).encode())}"
         return marks + cut + (f"{HELD_FOR}{kept_for.key}" if kept_for else "")
+
+    def _was_an_index(self, name: str) -> bool:
+        stored = self._loader.sources.get(Source(name, "").key)
+        return stored is not None and _AN_INDEX in stored.digest
 
     def _note_broken(self, name: str, was_read: bool) -> None:
         data = self._listing.peek(name)

@@ -3,7 +3,7 @@
 import os
 import socket
 import sys
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from pathlib import Path
 from unicodedata import normalize
@@ -187,7 +187,9 @@ def read_source(root: Path, name: str, projects: Projects, largest: int, problem
 class Listing:
     """The files that one ingest finds, each with its format."""
 
-    def __init__(self, folder: Folder, config: Config) -> None:
+    def __init__(
+        self, folder: Folder, config: Config, was_an_index: Callable[[str], bool] = lambda _name: False
+    ) -> None:
         self._root = folder.root
         calendars = {one.file for one in config.event_calendars if path_of(self._root, one.file).is_file()}
         names = [*folder.files(), *sorted(calendars)]
@@ -202,7 +204,9 @@ class Listing:
         self.exports = sorted(exports_among(self.formats, config))
         for name in self.exports:
             del self.formats[name]
-        self.listed = longform_among(self.formats, config, self.peek) if config.spec.chapters else {}
+        self.listed = (
+            longform_among(self.formats, config, self.peek, was_an_index) if config.spec.chapters else {}
+        )
 
     def of(self, file_format: Format) -> Siblings:
         return {name: partial(self.peek, name) for name, own in self.formats.items() if own is file_format}

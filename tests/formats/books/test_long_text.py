@@ -33,3 +33,8 @@ def test_a_chinese_text_with_a_paragraph_to_each_line(desk, encoding):
 def test_starts_may_quote_half_a_chinese_sentence(desk):
     shelve(desk, {"书.txt": BOOK, "scenes.yaml": "scenes: [{scene: chapter 1, starts: 后来}]"})
     assert scenes(desk)[2] == ("chapter 1 scene 2", "甄士隐", "后来天黑了。")
+
+
+def test_bare_chinese_numbers_and_a_line_that_only_begins_like_a_heading(desk):
+    shelve(desk, {"书.txt": "一\n翠翠在渡口。\n第一回见他\uff0c是在端午\n那一天。\n二\n船走了。\n"})
+    assert [address for address, *_ in scenes(desk)] == ["chapter 1", "chapter 2"]

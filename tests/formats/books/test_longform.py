@@ -63,8 +63,10 @@ def test_scenes_in_a_folder_of_their_own_take_the_indexs_entry(desk):
         {"Salt/The Storm.md": "---\nsecret: true\n---\n"},
         {"Salt/Index.md": index("[Zenith]", more="secret: true\n")},
         {"Salt/Index.md": index("[Zenith")},
+        {"Salt/Index.md": ""},
+        {"Salt/Index.md": index("[The Calm]").replace("\n", "\r")},
     ],
-    ids=["chapter", "index", "broken index"],
+    ids=["chapter", "index", "broken index", "emptied index", "unlisted"],
 )
 def test_what_is_above_a_scene_hides_it(desk, change):
     shelve(desk, FILES, "Salt")

@@ -1,8 +1,11 @@
 import shutil
 
+import anyio
 import pytest
+from mcp import Client
 
 from tests.formats.books.making import Project, hits, rtf, scenes, shelve, who_finds, zipped
+from tests.server.test_reloading import stdio
 from tests.story.outlines import keys, outline_of
 
 METADATA = """<LabelID>1</LabelID><CustomMetaData>
@@ -120,6 +123,28 @@ def test_an_annotation_in_any_form_is_the_authors(desk, annotation):
     shelve(desk, project.bound([project.item("One", text=f"A{annotation} heron.")]), "Salt.scriv")
     assert who_finds(desk, "walrus") == "author"
     assert hits(desk.world, "heron")[0]["text"] in ("A heron.", "A heron.\n\nAn egret.")
+
+
+@pytest.mark.long
+def test_a_running_server_follows_a_save(desk, files):
+    shelve(desk, files, "Salt.scriv")
+
+    async def converse():
+        with anyio.fail_after(60):
+            async with Client(stdio(desk.root)) as client:
+                await client.call_tool("list_scenes", {})
+                (desk.root / next(name for name in files if "heron" in files[name])).write_text(
+                    rtf("An egret.")
+                )
+                while not (
+                    found := (await client.call_tool("search_lore", {"query": "egret"})).structured_content[
+                        "hits"
+                    ]
+                ):
+                    await anyio.sleep(0.2)
+                return found[0]["text"]
+
+    assert anyio.run(converse) == "An egret."
 
 
 def test_one_file_of_a_project_can_be_named_to_ingest(desk, files):

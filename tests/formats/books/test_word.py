@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from docx import Document
 from typer.testing import CliRunner
 
 from lore_engine.cli.main import app
@@ -173,6 +176,28 @@ def test_the_marks_of_notes_hide(desk, marked):
         desk, {"book.docx": docx(styled("Chapter 1"), "A heron.", *marked, styled("Chapter 2"), "An egret.")}
     )
     assert [who_finds(desk, word) == "all" for word in ("heron", "walrus", "egret")] == [True, False, True]
+
+
+def test_a_warning_names_its_heading_and_its_advice_works(desk):
+    (warning,) = shelve(
+        desk, {"book.docx": docx(styled("The Secret Door"), "A heron.", styled("After"), ONE)}
+    )["warnings"]
+    assert warning.startswith('book.docx: warning: under "The Secret Door"')
+    config = "chapters: [book.docx]\nnotes: {secret: {headings: [{name: The Secret Door, secret: false}]}}"
+    assert desk.write({"lore.yaml": config})["warnings"] == []
+    assert who_finds(desk, "heron") == "all"
+
+
+def test_a_file_that_another_library_wrote(desk):
+    document = Document()
+    document.add_heading("The Salt Road", 0)
+    for title, text in (("The Storm", ONE), ("The Calm", OTHER)):
+        document.add_heading(title, 2)
+        document.add_comment(document.add_paragraph(text).runs, "A walrus.")
+    document.save(data := io.BytesIO())
+    shelve(desk, {"Book.DOCX": data.getvalue()})
+    assert scenes(desk) == TWO
+    assert who_finds(desk, "walrus") == "author"
 
 
 def test_a_citation_gives_the_chapter(desk):

@@ -206,7 +206,9 @@ def _story_among(found: Sequence[tuple[Document, int]], title: str) -> list[tupl
     labelled = [place for place, (one, _) in enumerate(found) if one.stated or label_of(one.title).number]
     has_numbers = any(label_of(one.title).number for one, _ in found)
     first = next((place for place, (one, _) in enumerate(found) if not is_front(one)), 0)
-    told = (place for place, (one, depth) in enumerate(found) if depth < _UNLISTED and not is_matter(one.title))
+    told = (
+        place for place, (one, depth) in enumerate(found) if depth < _UNLISTED and not is_matter(one.title)
+    )
     last = max(told, default=0)
     opening, closing = (labelled[0], labelled[-1]) if has_numbers else (min([first, *labelled]), last)
     kept, is_out = [], False

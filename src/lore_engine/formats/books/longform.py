@@ -38,14 +38,19 @@ class Index(NamedTuple):
         return bool(self.folder) and posixpath.dirname(name) == self.folder
 
 
+def _head(data: bytes) -> bytes:
+    """Returns the start of a note, with its ASCII as it would be in any encoding and with any line ending."""
+    return data[:_HEAD_BYTES].replace(b"\0", b"").replace(b"\r", b"\n")
+
+
 def is_single(data: bytes) -> bool:
     """Whether a note is a project of one scene, and so its own text."""
-    return bool(_SINGLE.match(data[:_HEAD_BYTES]))
+    return bool(_SINGLE.match(_head(data)))
 
 
 def read_index(name: str, data: bytes) -> Index | None:
     """Returns the project that a note lists, if any. One that cannot be read lists no scene, so shows none."""
-    if not _KEY.match(data[:_HEAD_BYTES].replace(b"\0", b"")):
+    if not _KEY.match(_head(data)):
         return None
     problems = Problems(name)
     front = read_front_matter(open_text(data, problems).read(), problems)

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
+from unicodedata import normalize
 
 from lore_engine.formats.books.book import BREAK, Block, Keys
 from lore_engine.formats.secrecy.marks import has_secret_word, may_have_secret_word
@@ -33,7 +34,7 @@ def as_markdown(blocks: Iterable[Block]) -> Markdown:
     for block in blocks:
         if block.keys:
             keys[len(lines) + 1] = block.keys
-        lines += [*_lines(block._replace(text=_UNSEEN.sub("", block.text))), ""]
+        lines += [*_lines(block._replace(text=normalize("NFC", _UNSEEN.sub("", block.text)))), ""]
     return Markdown("\n".join(lines), keys)
 
 

@@ -22,6 +22,7 @@ _BARE = re.compile(
 )
 _LEADING = re.compile(r"(\d{1,3}[a-z]?|0\d+)[ ._-]", re.IGNORECASE)
 _CHINESE = re.compile(rf"第 ?({CHINESE}) ?[章回](?!合)")
+_BARE_CHINESE = re.compile(rf"(?!\d){CHINESE}(?=$|、)")
 _CHINESE_PART = re.compile(rf"第 ?({CHINESE}) ?([卷部篇])(?!分)|卷({CHINESE})(?!\w)")
 _CHINESE_NAMES = {
     **dict.fromkeys(("楔子", "序章", "序幕", "引子"), "prologue"),
@@ -97,7 +98,7 @@ def _unit(text: str) -> Label:
         return label(Sort.SCENE, found, found[1])
     if found := _IN_CAPITALS.match(text) or _CHINESE.match(text):
         return label(Sort.CHAPTER, found, found[1])
-    found = _BARE.match(text)
+    found = _BARE.match(text) or _BARE_CHINESE.match(text)
     if found and not _DATE.match(text) and not re.fullmatch(r"[1-9]\d{3,}", found[0]):
         return label(Sort.NUMBER, found, found[0])
     return Label(Sort.TITLE, title=text)
