@@ -13,7 +13,7 @@ from lore_engine.formats.manuscript import read_manuscript
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.unmatched import mistakes_in_config
-from lore_engine.formats.registry import BOOK, CHAPTER, NOTE, format_of
+from lore_engine.formats.registry import BOOK, CHAPTER, NOTE, Siblings, format_of
 from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
@@ -72,8 +72,8 @@ def _unmatched_patterns(loader: Loader, listing: Listing, digests: Mapping[str, 
 
 
 def _pattern_warnings(listing: Listing, config: Config) -> list[Problem]:
-    books = {name: partial(book_text, name, read) for name, read in listing.of(BOOK).items()}
-    chapters = {**listing.of(CHAPTER), **books}
+    books: Siblings = {name: partial(book_text, name, read) for name, read in listing.of(BOOK).items()}
+    chapters: Siblings = {**listing.of(CHAPTER), **books}
 
     def read(text: str, problems: Problems) -> Note:
         return (read_manuscript if problems.source in chapters else read_note)(text, problems)
