@@ -98,3 +98,20 @@ loose_cues: >-
 pronouns: >-
   i me my mine myself we us our ours you your yours yourself he him his himself she her hers herself it its they them
   their theirs who whom whose
+
+# Properties, by how two values of one compare. Those that last are the same all through a book.
+lasting_properties: eyes height gender sex species race birthplace birthday handedness blood_type
+# Those that have many true descriptions, so that two disagree only by a colour, a number or an opposite.
+described_properties: eyes hair height build complexion skin figure stature looks appearance face voice beard
+bodily_properties: height build figure stature looks appearance
+passing_properties: >-
+  mood emotion feeling health condition state status location clothes clothing dress wearing character
+  personality temper manner manners opinion goal plan
+
+colours: amber auburn black blue brown gold golden gray green grey hazel purple red silver violet white yellow
+words_for_tall: tall towering lanky
+words_for_short: short small tiny diminutive petite
+words_for_stout: stout fat plump portly heavy corpulent burly stocky
+words_for_thin: thin slender slim lean skinny gaunt slight scrawny
+words_for_dark: dark black swarthy sallow brown tanned
+words_for_fair: fair pale blond blonde flaxen white

@@ -9,6 +9,8 @@ from lore_engine.view.finding import Finding, read_finding
 from lore_engine.view.snapshot import Snapshot
 
 _MOST_HINTS = 200
+_MOST_QUOTES = 6
+_LONGEST_QUOTE = 300
 
 
 def of_kind(snapshot: Snapshot, setting: str | None, kind: Kind, page: Page) -> Json:
@@ -45,4 +47,13 @@ def among(snapshot: Snapshot, keys: Collection[int], page: Page) -> tuple[list[J
 def as_json(finding: Finding) -> Json:
     fields = finding._asdict()
     fields["sources"] = render.cited(fields.pop("citations"))
-    return fields
+    return fields | ({"quotes": found} if (found := quotes(finding)) else {})
+
+
+def quotes(finding: Finding) -> list[Json]:
+    """Returns the words from which a finding's facts were taken: for a contradiction, those of both sides."""
+    cited = {" ".join(one.quote.split()): one for one in finding.citations if one.quote}
+    return [
+        {"quote": render.clipped(quote, _LONGEST_QUOTE), "source": render.cited([one])[-1]}
+        for quote, one in list(cited.items())[:_MOST_QUOTES]
+    ]

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 from pydantic import Field, StringConstraints, WithJsonSchema
 
 from lore_engine.checks.rule import Kind
+from lore_engine.prose.drafts.book.check import check_book
+from lore_engine.prose.drafts.book.choice import book_in, own_story
 from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, check
 from lore_engine.prose.drafts.stage import DraftInput
 from lore_engine.queries import findings
@@ -17,7 +19,8 @@ from lore_engine.writes.dry_run import DryRun
 _MOST_PRESENT = 500
 _CLAIM_SHAPES = (
     "Each is {subject, relation, object}; {subject, relation: BORN or DIED}; {subject, property, value}, as for "
-    "eyes or age; or {subject, knows: {subject, relation, object}}. Also: quote, at, valid_from, valid_until."
+    "eyes or age; or {subject, knows: {subject, relation, object}}. Also: quote, at, valid_from, valid_until. "
+    "In a book, also scene; and {scene, when, pov, present, where} sets a scene."
 )
 Claims = Annotated[
     list[Any],
@@ -56,7 +59,7 @@ def check_draft(
     view: View,
     dry_run: DryRun,
     page: Page,
-    text: Annotated[str, StringConstraints(strip_whitespace=False, max_length=LONGEST_DRAFT)],
+    text: Annotated[str, StringConstraints(strip_whitespace=False, max_length=LONGEST_DRAFT)] | None = None,
     at_time: Time | None = None,
     pov: Annotated[Text, Field(description="The point-of-view character.")] | None = None,
     claims: Claims | None = None,
@@ -65,14 +68,16 @@ def check_draft(
     where: Text | None = None,
     scene: Annotated[Text, Field(description="The scene that it stands in for, as in chapter 12.")]
     | None = None,
+    story: Text | None = None,
 ) -> Json:
     """Check a scene against canon, storing nothing: who cannot be there, misspelt names, and secrets that pov
     cannot know. With scene, it takes that one's time, pov, present and where unless given. Also pass what it
     asserts as claims, each with its quote, to run every rule on them. Tell the user what is under not_checked.
+    A text of several chapters, or with no text the world's own book, has its scenes held against each other too.
     """
-    found = check(
-        snapshot, view, dry_run, DraftInput(text, at_time, pov, claims or (), present, where, scene)
-    )
+    given = DraftInput(text or "", at_time, pov, claims or (), present, where, scene)
+    book = own_story(view, given, story or "") if text is None else book_in(view, given, story or "")
+    found = check_book(snapshot, view, dry_run, book, given.claims) if book else check(snapshot, view, dry_run, given)
     return page.finish(
         found._asdict() | {"problems": page.take(found.problems, list), "total": len(found.problems)}
     )

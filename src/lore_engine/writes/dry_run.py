@@ -44,6 +44,7 @@ class Trial:
     def __init__(self, store: Store, exits: ExitStack, snapshot: Snapshot, setting: str) -> None:
         self._store, self._exits = store, exits
         self._session: Session | None = None
+        self._stated: list[Stated] = []
         self.snapshot = snapshot
         self.view = _view_of(snapshot, setting)
         self.drafted = range(END, END)
@@ -51,9 +52,10 @@ class Trial:
 
     def restate(self, statements: Sequence[Stated]) -> list[Finding]:
         """Overrules what canon states of some scenes. Returns the findings that this causes or adds to."""
+        self._stated += statements
         terms = Terms(setting=self.view.setting.id)
-        claims = [one.claim(terms, 1)._replace(item=item) for item, one in enumerate(statements)]
-        return self._load(DRAFT, Batch(claims, Problems(DRAFT))) if claims else []
+        claims = [one.claim(terms, line) for line, one in enumerate(self._stated, 1)]
+        return self._load(DRAFT, Batch(claims, Problems(DRAFT))) if statements else []
 
     def add(self, facts: Sequence[Any]) -> list[Finding]:
         """Returns the findings that some facts cause or add to. Each is a `Value`, None, or as under `facts:`."""

@@ -18,8 +18,8 @@ from lore_engine.view.view import View
 KILLED = "KILLED"
 
 _KIND = Kind.CONTRADICTION
-_MANY_VALUED = ("summary", "description", "note", "notes", "tag", "tags", "tier", "source", "quote")
-_OFTEN_MANY = ("title", "epithet", "nickname", "occupation", "profession", "role", "class", "language")
+MANY_VALUED = ("summary", "description", "note", "notes", "tag", "tags", "tier", "source", "quote")
+OFTEN_MANY = ("title", "epithet", "nickname", "occupation", "profession", "role", "class", "language")
 _GO_TOGETHER = (
     {"Faction", "Lineage"},
     {"Faction", "Location"},
@@ -43,13 +43,13 @@ def conflicting_values(party: Party) -> Iterator[Violation]:
     """A property has two values at once. Lists and descriptions may; for a title or a trade, it is a warning."""
     by_key: dict[str, list[Fact]] = {}
     for fact in party.values:
-        if fact.is_property and not fact.listed and snake(fact.predicate) not in _MANY_VALUED:
+        if fact.is_property and not fact.listed and snake(fact.predicate) not in MANY_VALUED:
             by_key.setdefault(snake(fact.predicate), []).append(fact)
     for key, facts in by_key.items():
         for a, b in islice(combinations(facts, 2), _MOST_COMPARED):
             if as_compared(a.value) != as_compared(b.value) and a.window.certainly_overlaps(b.window):
                 message = "{a} and {b} cannot both hold. Drop one, date them apart, or make them a list."
-                doubtful = key in _OFTEN_MANY or rough(*a.window, *b.window)
+                doubtful = key in OFTEN_MANY or rough(*a.window, *b.window)
                 yield Violation(message, [party.key], key, doubtful, a=a, b=b)
 
 

@@ -1,6 +1,6 @@
 """Holds a draft's claims against canon and the consistency rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from lore_engine.checks.rules.anachronisms import acts_after_death
@@ -16,13 +16,14 @@ from lore_engine.prose.drafts.text import is_person
 from lore_engine.prose.drafts.values import clash_of
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
+from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import CLAIMS, Trial, Value
 
 # A draft may tell a secret, if its point of view knows it.
-_NOT_FOR_DRAFTS = (secret_stated_in_public.id, secret_value_stated_in_public.id)
+NOT_FOR_DRAFTS = (secret_stated_in_public.id, secret_value_stated_in_public.id)
 _MOST_RECORDED = 3
 
 
@@ -31,23 +32,22 @@ def against_canon(trial: Trial, claims: Sequence[Asserted], stage: Stage) -> Ite
     view, at, memories = trial.view, stage.at, set()
     for one in claims:
         yield from against_the_family(view, one, at)
-        same = in_canon(view, one) if one.sort is Sort.LINK and at and not one.is_dated else []
-        if at and same and not any(_is_retold(view, fact, at) for fact in same):
-            yield _of_another_time(view, one, same[:_MOST_RECORDED], at)
+        if at and (problem := at_another_time(view, one, at)):
+            yield problem
             # If they were in the scene, its cast would say so.
-            if stage.lists_its_cast and _is_of_the_dead(view, same[0], at):
+            if stage.lists_its_cast and is_of_the_dead(view, one.parties(view), at):
                 memories.add(one.number)
     clashes = [clash_of(view, one, at) for one in claims]
     yield from filter(None, clashes)
-    facts = [None if clash else _as_fact(view, one, at) for one, clash in zip(claims, clashes, strict=True)]
-    for finding in (one for one in trial.add(facts) if one.rule not in _NOT_FOR_DRAFTS):
+    facts = [None if clash else as_fact(view, one, at) for one, clash in zip(claims, clashes, strict=True)]
+    for finding in (one for one in trial.add(facts) if one.rule not in NOT_FOR_DRAFTS):
         problem = of_finding(finding, claims)
         causes = {cited.line - 1 for cited in finding.citations if cited.source == CLAIMS}
         is_memory = finding.rule == acts_after_death.id and causes <= memories
         yield problem._replace(severity=Severity.WARNING) if is_memory else problem
 
 
-def _as_fact(view: View, one: Asserted, at: Date | None) -> Value | dict[str, Any] | None:
+def as_fact(view: View, one: Asserted, at: Date | None) -> Value | dict[str, Any] | None:
     """Returns a claim in the form that a trial takes. None if it adds nothing to canon."""
     match one.sort:
         case Sort.LINK:
@@ -107,12 +107,16 @@ def _is_retold(view: View, fact: Fact, at: Date) -> bool:
     return is_past_event or view.verdict(fact, at) is not Verdict.NO
 
 
-def _is_of_the_dead(view: View, fact: Fact, at: Date) -> bool:
-    parties = (view.entities[key] for key in (fact.subject, fact.object))
+def is_of_the_dead(view: View, parties: Iterable[Entity], at: Date) -> bool:
     return any(is_person(view, one) and one.died and one.died.certainly_before(at) for one in parties)
 
 
-def _of_another_time(view: View, one: Asserted, facts: Sequence[Fact], at: Date) -> DraftProblem:
+def at_another_time(view: View, one: Asserted, at: Date) -> DraftProblem | None:
+    """Returns the problem of an undated relation that canon has only at other times."""
+    same = in_canon(view, one) if one.sort is Sort.LINK and not one.is_dated else []
+    if not same or any(_is_retold(view, fact, at) for fact in same):
+        return None
+    facts = same[:_MOST_RECORDED]
     recorded = "; ".join(describe_fact(view, fact) for fact in facts)
     message = f"Canon does not have this in {at.label}. It has: {recorded}."
     ids = [view.entities[key].id for key in (facts[0].subject, facts[0].object)]

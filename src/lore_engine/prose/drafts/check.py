@@ -9,12 +9,12 @@ from lore_engine.model.problem import LoreError, Problems
 from lore_engine.prose.drafts.absences import anachronisms
 from lore_engine.prose.drafts.canon import against_canon
 from lore_engine.prose.drafts.claims import read_claims
-from lore_engine.prose.drafts.knowledge import Knowledge, early_knowledge
+from lore_engine.prose.drafts.knowledge import early_knowledge
 from lore_engine.prose.drafts.names import unclear_names
 from lore_engine.prose.drafts.presence import presence_problems
 from lore_engine.prose.drafts.problems import DraftProblem, merge_repeats, of_finding
 from lore_engine.prose.drafts.spelling import misspellings
-from lore_engine.prose.drafts.spoilers import SpoilerFinder
+from lore_engine.prose.drafts.spoilers import spoilers
 from lore_engine.prose.drafts.stage import DraftInput, Stage, set_stage
 from lore_engine.prose.drafts.text import Draft, mentions
 from lore_engine.prose.evidence import EvidenceChecker
@@ -25,7 +25,7 @@ from lore_engine.view.view import View
 from lore_engine.writes.dry_run import DRAFT, DryRun, Trial
 
 LONGEST_DRAFT = 2 * 2**20
-MOST_CLAIMS = 2000
+MOST_CLAIMS = 10_000
 
 
 def _extract_claims(view: View, text: str, extractor: Extractor) -> tuple[list[Json], list[str]]:
@@ -80,14 +80,7 @@ def _problems(trial: Trial, stage: Stage, given: DraftInput, draft: Draft) -> It
         return
     if at and not stage.lists_its_cast:
         yield from anachronisms(view, draft, named, at)
-    # Secrets come before the claims are added, which would make public what they state.
-    if stage.pov and stage.pov.is_born_by(at):
-        narrator = stage.narrator and Knowledge(trial.snapshot, view, stage.narrator, None)
-        spoilers = SpoilerFinder(Knowledge(trial.snapshot, view, stage.pov, at), draft, narrator)
-        yield from spoilers.secret_names(named)
-        yield from spoilers.secret_facts(named)
-        yield from spoilers.secret_values(named)
-        yield from spoilers.secret_claims(claims)
+    yield from spoilers(trial, stage, draft, named, claims)
     yield from unclear_names(view, claims)
     yield from early_knowledge(trial.snapshot, view, claims, at)
     knock_on = [*against_canon(trial, claims, stage), *(of_finding(one, claims) for one in stage.findings)]

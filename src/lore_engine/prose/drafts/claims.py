@@ -14,6 +14,7 @@ from lore_engine.prose.extractor import LIFE_EVENTS
 from lore_engine.queries import render
 from lore_engine.time.date import Date
 from lore_engine.view.chronology import AGE, years_in
+from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import CLAIMS
@@ -44,6 +45,11 @@ class Asserted(NamedTuple):
     def said(self, key: str) -> str:
         return str(self.shape.get(key, "")).strip()
 
+    def parties(self, view: View) -> list[Entity]:
+        """Returns its subject and object, where canon has just one of the name."""
+        found = (view.entities.matching(name) for name in (self.said("subject"), self.said("object")) if name)
+        return [meant[0] for meant in found if len(meant) == 1]
+
     @property
     def is_dated(self) -> bool:
         return not self.shape.keys().isdisjoint(WINDOW_KEYS)
@@ -69,10 +75,10 @@ def mistake(index: int, cause: str) -> BadValueError:
 
 
 def read_claims(view: View, draft: Draft, claims: Sequence[Any]) -> list[Asserted]:
-    return [_read(view, draft, claim, index) for index, claim in enumerate(claims)]
+    return [read_claim(view, draft, claim, index) for index, claim in enumerate(claims)]
 
 
-def _read(view: View, draft: Draft, claim: Any, index: int) -> Asserted:
+def read_claim(view: View, draft: Draft, claim: Any, index: int) -> Asserted:
     shape = _shape(index, fixed(view, claim))
     if "knows" in shape:
         shape["knows"] = _shape(index, shape["knows"])
@@ -135,10 +141,11 @@ def under_key(view: View, entity: int, key: str) -> list[Fact]:
     """Returns an entity's values for a key, however canon words it: `eyes` is also `Eye Colour`."""
     values = view.values([entity])
     exact = [fact for fact in values if snake(fact.predicate) == snake(key)]
-    return exact or [fact for fact in values if _gist(fact.predicate) == _gist(key)]
+    return exact or [fact for fact in values if gist(fact.predicate) == gist(key)]
 
 
-def _gist(key: str) -> set[str]:
+def gist(key: str) -> set[str]:
+    """Returns the words that tell one key from another."""
     words = key_words(snake(key).replace("_", " "))
     return words - {"colour"} or words
 

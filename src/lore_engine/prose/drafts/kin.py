@@ -1,6 +1,6 @@
 """Holds a draft's claims of kinship against what canon only implies."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from lore_engine.checks.rule import Rule
 from lore_engine.checks.rules.kin import two_spouses, wrong_kin
@@ -35,14 +35,16 @@ def against_the_family(view: View, one: Asserted, at: Date | None) -> Iterator[D
             )
 
 
-def unknown_step(view: View, knower: View, one: Asserted) -> list[Fact]:
+def unknown_step(view: View, knower: Callable[[], View], one: Asserted) -> list[Fact]:
     """Returns a fact that a derived kinship rests on and that a viewer lacks, unless they know of it otherwise."""
     claim = _kinship_claimed(view, one)
     derived = next(kin_facts.links(view, *claim), None) if claim else None
-    if not (claim and derived) or any(kin_facts.KinFinder(knower, claim[1], None).facts(claim[0], claim[2])):
+    steps = view.facts_of([row.id for row in derived.claims]) if derived else []
+    if not claim or all(step.is_public and not step.window.start for step in steps):
         return []
-    steps = view.facts_of([row.id for row in derived.claims])
-    return [step for step in steps if not knower.facts_of([row.id for row in step.claims])][:1]
+    if any(kin_facts.KinFinder(knower(), claim[1], None).facts(claim[0], claim[2])):
+        return []
+    return [step for step in steps if not knower().facts_of([row.id for row in step.claims])][:1]
 
 
 def _kinship_claimed(view: View, one: Asserted) -> tuple[int, Relation, int] | None:

@@ -28,6 +28,9 @@ class Knowledge:
     def view(self) -> View:
         return self._snapshot.through(self.author_view, self.character, self.at)
 
+    def unknown_step(self, one: Asserted) -> list[Fact]:
+        return unknown_step(self.author_view, lambda: self.view, one)
+
     def ever_knows(self, facts: Sequence[Fact]) -> bool:
         in_the_end = self._snapshot.uncached_view(of_character(self.author_view, self.character, None))
         return bool(in_the_end.facts_of([claim.id for fact in facts for claim in fact.claims]))
@@ -62,7 +65,7 @@ def early_knowledge(
         knowers, time = view.entities.matching(one.said("subject")), one.time(view, at)
         if len(knowers) == 1 and knowers[0].is_born_by(time):
             theirs = knowledge(knowers[0].key, time)
-            facts = in_canon(view, one.known) or unknown_step(view, theirs.view, one.known)
+            facts = in_canon(view, one.known) or theirs.unknown_step(one.known)
             ignorance = theirs.ignorance_of(facts) if facts else None
             for finding in findings_of(view, ignorance) if ignorance else ():
                 yield of_finding(finding, claims)._replace(spans=one.spans, quote=one.quote)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from lore_engine.model.claim import Citation
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.claims import Asserted
 from lore_engine.prose.drafts.text import Draft, Span
@@ -24,7 +25,7 @@ class DraftProblem(NamedTuple):
     severity: Severity
     message: str
     entities: Sequence[str | None]
-    sources: Sequence[str]
+    sources: Sequence[Citation]
     spans: Sequence[Span]
     quote: str = ""
 
@@ -32,20 +33,21 @@ class DraftProblem(NamedTuple):
         return self._asdict() | {
             "severity": self.severity.value,
             "entities": [entity for entity in self.entities if entity],
+            "sources": render.cited(self.sources),
             "spans": [list(span) for span in self.spans[:_MOST_SPANS]],
             "quote": self.quote or (draft.quote(self.spans[0]) if self.spans else ""),
             "line": draft.line(self.spans[0]) if self.spans else None,
         }
 
 
-def sources_of(view: View, facts: Sequence[Fact]) -> list[str]:
-    return render.cited(citation for citations in view.sources(facts) for citation in citations)
+def sources_of(view: View, facts: Sequence[Fact]) -> list[Citation]:
+    return [citation for citations in view.sources(facts) for citation in citations]
 
 
 def of_finding(finding: Finding, claims: Sequence[Asserted]) -> DraftProblem:
     """Returns a finding as a problem, placed at the claims that it cites."""
     causes = [claims[cited.line - 1] for cited in finding.citations if cited.source == CLAIMS]
-    sources = render.cited(cited for cited in finding.citations if cited.source not in (CLAIMS, DRAFT))
+    sources = [cited for cited in finding.citations if cited.source not in (CLAIMS, DRAFT)]
     spans, quote = [span for one in causes for span in one.spans], causes[0].quote if causes else ""
     severity = Severity(finding.severity)
     return DraftProblem(

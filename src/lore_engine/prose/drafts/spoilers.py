@@ -1,7 +1,7 @@
 """Finds what a draft reveals that its point-of-view character cannot know."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice, pairwise, product
 
@@ -10,17 +10,31 @@ from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION
 from lore_engine.model.name_finder import is_everyday, name_words
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon
-from lore_engine.prose.drafts.kin import unknown_step
 from lore_engine.prose.drafts.knowledge import Knowledge
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
+from lore_engine.prose.drafts.stage import Stage
 from lore_engine.prose.drafts.text import Draft, Mention
 from lore_engine.prose.drafts.wording import states_link, states_value
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
+from lore_engine.writes.dry_run import Trial
 
 _MOST_MEANT = 3
 _MOST_BETWEEN = 8
 _MOST_LINKS = 50
+
+
+def spoilers(
+    trial: Trial, stage: Stage, draft: Draft, mentions: Sequence[Mention], claims: Sequence[Asserted]
+) -> Iterator[DraftProblem]:
+    """Yields the secrets in a draft. Run it before the claims are added, which would make public what they state."""
+    if stage.pov and stage.pov.is_born_by(stage.at):
+        narrator = stage.narrator and Knowledge(trial.snapshot, trial.view, stage.narrator, None)
+        finder = SpoilerFinder(Knowledge(trial.snapshot, trial.view, stage.pov, stage.at), draft, narrator)
+        yield from finder.secret_names(mentions)
+        yield from finder.secret_facts(mentions)
+        yield from finder.secret_values(mentions)
+        yield from finder.secret_claims(claims)
 
 
 class SpoilerFinder:
@@ -35,6 +49,11 @@ class SpoilerFinder:
         self._unknown_links = cache(self._find_unknown_links)
 
     def secret_names(self, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
+        # A character's view costs a network of its own, and most scenes name no secret.
+        named = self._view.values({key for mention in mentions for key in mention.keys})
+        guarded = {fact.subject for fact in named if fact.predicate in (ID, NAME, ALIAS) and not fact.is_public}
+        if not (mentions := [mention for mention in mentions if guarded.issuperset(mention.keys)]):
+            return
         known = self._knowledge.view.entities.load(key for mention in mentions for key in mention.keys)
         problem = cache(self._secret_name)
         for mention in mentions:
@@ -75,16 +94,18 @@ class SpoilerFinder:
         for mention in mentions:
             for key in mention.keys:
                 named[key].append(mention)
-        for fact in self._unknown_values(named):
+        for fact in self._view.values(named):
+            if fact.is_public or not (fact.is_property or fact.predicate == OBSERVATION):
+                continue
             telling = [one for one in named[fact.subject] if states_value(self._view, self._draft, fact, one)]
-            if telling and (found := self._seeming(fact)):
+            if telling and not self._has_value(fact) and (found := self._seeming(fact)):
                 yield found._replace(spans=sorted({self._draft.sentence(one.span) for one in telling}))
 
     def secret_claims(self, claims: Sequence[Asserted]) -> Iterator[DraftProblem]:
         """Yields an error for each claim that states a secret."""
         for one in claims:
             stated = [] if one.sort is Sort.KNOWLEDGE else in_canon(self._view, one)
-            if facts := stated or unknown_step(self._view, self._knowledge.view, one):
+            if facts := stated or self._knowledge.unknown_step(one):
                 what = f"that {describe_fact(self._view, facts[0])}. The draft tells it."
                 if found := self._problem("secret-fact", facts, what):
                     yield found._replace(spans=one.spans, quote=one.quote)
@@ -104,15 +125,8 @@ class SpoilerFinder:
         severity = Severity.WARNING if ignorance.is_doubtful or is_hindsight else Severity.ERROR
         return DraftProblem("secret", rule, severity, message, ids, sources_of(self._view, facts), [])
 
-    def _unknown_values(self, keys: Collection[int]) -> list[Fact]:
-        secret = [
-            fact
-            for fact in self._view.values(keys)
-            if (fact.is_property or fact.predicate == OBSERVATION) and not fact.is_public
-        ]
-        theirs = self._knowledge.view.values({fact.subject for fact in secret})
-        known = {(fact.subject, fact.value) for fact in theirs}
-        return [fact for fact in secret if (fact.subject, fact.value) not in known]
+    def _has_value(self, fact: Fact) -> bool:
+        return any(theirs.value == fact.value for theirs in self._knowledge.view.values([fact.subject]))
 
     def _find_unknown_links(self, a: int, b: int) -> list[Fact]:
         facts = [fact for fact in islice(self._view.links_of(a, b), _MOST_LINKS) if not fact.is_public]

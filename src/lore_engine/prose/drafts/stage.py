@@ -29,6 +29,11 @@ class DraftInput(NamedTuple):
     scene: str | None = None
     dream: bool = False
 
+    @property
+    def sets_a_scene(self) -> bool:
+        """Whether it is said to be one scene, as it is when a time, a cast or the like is given for all of it."""
+        return any((self.at, self.pov, self.present, self.where, self.scene))
+
     def with_keys_of(self, file: DraftFile, view: View) -> "DraftInput":
         """Fills in what is not given from the draft's own front matter and comments."""
         # `Tam, Odile` is two names, unless someone is called that.
@@ -60,6 +65,10 @@ class Stage(NamedTuple):
     findings: Sequence[Finding] = ()
     """What it breaks in canon by changing those scenes."""
 
+    @property
+    def label(self) -> str:
+        return self.at.label if self.at else ""
+
 
 def set_stage(trial: Trial, given: DraftInput) -> Stage:
     """Puts a draft in the place of its scene, if it has one. Raises if its time or viewpoint cannot be read."""
@@ -69,27 +78,35 @@ def set_stage(trial: Trial, given: DraftInput) -> Stage:
         return Stage(
             view.date(given.at) if given.at else None, pov, (), given.present is not None, given.dream
         )
-    scenes = _scenes(view, given.scene)
-    findings = trial.restate(_changes(view, scenes, given._replace(pov=pov and pov.id)))
+    scenes = scenes_at(view, given.scene)
+    findings = trial.restate(changes_to(view, scenes, given._replace(pov=pov and pov.id)))
     story = trial.view.story
     scenes = [scene for one in scenes if (scene := story.outline.at(one.index))]
     for stated, error in story.chronology.unread:
         if stated.claim in trial.drafted:
             raise BadValueError(f'cannot read the date "{given.at}": {error}')
+    stage = stage_of(trial.view, scenes)
+    return stage._replace(
+        lists_its_cast=stage.lists_its_cast or given.present is not None,
+        is_dream=stage.is_dream or given.dream,
+        findings=findings,
+    )
+
+
+def stage_of(view: View, scenes: Sequence[Scene]) -> Stage:
+    story = view.story
     povs = [story.entity(scene.pov) for scene in scenes]
-    lists_its_cast = all(len(scene.present) > bool(scene.pov) for scene in scenes)
     return Stage(
         story.date_of(scenes),
         povs[0] if len({one and one.key for one in povs}) == 1 else None,
         scenes,
-        lists_its_cast or given.present is not None,
-        given.dream or all(scene.dream for scene in scenes),
+        all(len(scene.present) > bool(scene.pov) for scene in scenes),
+        all(scene.dream for scene in scenes),
         story.entity(scenes[0].narrator),
-        findings,
     )
 
 
-def _scenes(view: View, address: str) -> Sequence[Scene]:
+def scenes_at(view: View, address: str) -> Sequence[Scene]:
     outline = view.story.outline
     try:
         if scenes := outline.find(address):
@@ -100,7 +117,7 @@ def _scenes(view: View, address: str) -> Sequence[Scene]:
     raise BadValueError(f"the draft cannot stand in for that scene: {cause}")
 
 
-def _changes(view: View, scenes: Sequence[Scene], given: DraftInput) -> list[Stated]:
+def changes_to(view: View, scenes: Sequence[Scene], given: DraftInput) -> list[Stated]:
     """Returns the statements that make some scenes what a draft says of them."""
     outline = view.story.outline
     said = [("pov", given.pov), ("where", given.where)]

@@ -1,0 +1,1 @@
+"""Checks a whole book: each scene against canon, and against the other scenes."""

@@ -1,0 +1,153 @@
+"""Checks a book in one trial, and reports which checks could not be run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lore_engine.checks.rules.orphans import undefined_entity
+from lore_engine.prose.drafts.absences import anachronisms
+from lore_engine.prose.drafts.book.findings import FindingPlacer
+from lore_engine.prose.drafts.book.placing import Placed, place
+from lore_engine.prose.drafts.book.reading import Reading
+from lore_engine.prose.drafts.book.report import Report
+from lore_engine.prose.drafts.book.scenes import Book, BookScene
+from lore_engine.prose.drafts.book.staging import Homes, find_homes, own_keys, statements
+from lore_engine.prose.drafts.book.together import before_adding
+from lore_engine.prose.drafts.book.told import BookProblem, Told, in_scene
+from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon, read_claim
+from lore_engine.prose.drafts.knowledge import early_knowledge
+from lore_engine.prose.drafts.names import unclear_names
+from lore_engine.prose.drafts.spelling import misspellings
+from lore_engine.prose.drafts.spoilers import spoilers
+from lore_engine.prose.drafts.stage import Stage, stage_of
+from lore_engine.prose.drafts.text import Mention, mentions
+from lore_engine.queries.paging import Json
+from lore_engine.story.scene import Scene
+from lore_engine.view.finding import Finding
+from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.view import View
+from lore_engine.writes.dry_run import CLAIMS, DryRun, Trial
+
+_MOST_LISTED = 8
+
+
+class CheckedBook(NamedTuple):
+    """A book's problems in telling order, the counts for each chapter, and which checks were and were not run."""
+
+    problems: list[Json]
+    chapters: list[Json]
+    checked: list[str]
+    not_checked: list[str]
+
+
+def check_book(
+    snapshot: Snapshot, view: View, dry_run: DryRun, book: Book, given: Sequence[Any] = (), reading: Reading | None = None
+) -> CheckedBook:
+    with dry_run.trial(snapshot, view.setting.id) as trial:
+        homes = find_homes(trial, book)
+        placed = [place(trial.view, homes, book.story, claim, index) for index, claim in enumerate(given)]
+        lost = [f"{CLAIMS}[{index}]" for index, one in enumerate(placed) if not one]
+        caused = _set_stages(trial, book, homes, list(filter(None, placed)), reading)
+        placed += reading.claims(trial.view, homes) if reading else ()
+        stages = {home: _stage(trial.view, scenes) for home, scenes in homes.items()}
+        claims = sorted(_told(trial.view, placed), key=lambda one: (one.stage.scenes[0].index, one.claim.spans))
+        named = {scene: mentions(trial.view, scene.draft) for scene in stages}
+        done, left = _coverage(trial.view, stages, claims, lost, reading)
+
+        found = list(_in_scenes(trial, stages, claims, named))
+        # What canon lacks may be a secret that another scene's claim states.
+        unknown = [one for one in claims if one.claim.sort is Sort.KNOWLEDGE and not in_canon(trial.view, one.claim.known)]
+        found += _too_early(trial, claims)
+        clashes, facts = before_adding(trial.view, claims)
+        caused += trial.add([facts.get(number) for number in range(len(placed))])
+        found += [*clashes, *_too_early(trial, unknown), *_absent(trial.view, stages)]
+
+        placer = FindingPlacer(trial, {home: _stage(trial.view, scenes) for home, scenes in homes.items()}, claims, named)
+        report = Report(trial.view.story.outline, stages, placer.located)
+        problems = report.problems([*found, *placer.problems({one.id for one in caused})])
+    return CheckedBook(problems, report.chapters(problems, claims), done, left)
+
+
+def _set_stages(trial: Trial, book: Book, homes: Homes, placed: Sequence[Placed], reading: Reading | None) -> list[Finding]:
+    """What is given outranks a book's own keys, which outrank canon's, which outrank what an LLM read."""
+    view, own = trial.view, own_keys(trial.view, book)
+    said = []
+    for home, scenes in homes.items():
+        read = reading.keys(view, home, scenes[0]) if reading and not scenes[1:] else {}
+        said += statements(view, scenes, read | own.get(home, {}))
+    for one in placed:
+        said += statements(view, one.scenes, one.keys or {})
+    return trial.restate(said)
+
+
+def _stage(view: View, scenes: Sequence[Scene]) -> Stage:
+    return stage_of(view, [scene for one in scenes if (scene := view.story.outline.at(one.index))])
+
+
+def _told(view: View, placed: Sequence[Placed | None]) -> Iterator[Told]:
+    for number, one in enumerate(placed):
+        if one and one.keys is None:
+            claim = read_claim(view, one.home.draft, one.shape, number)
+            if not (stage := _stage(view, one.scenes)).is_dream:
+                yield Told(claim._replace(spans=[one.span] if one.span else []), one.home, stage)
+
+
+def _in_scenes(
+    trial: Trial, stages: Mapping[BookScene, Stage], claims: Sequence[Told], named: Mapping[BookScene, Sequence[Mention]]
+) -> Iterator[BookProblem]:
+    view, own = trial.view, defaultdict[BookScene, list[Asserted]](list)
+    for told in claims:
+        own[told.scene].append(told.claim)
+    for scene, stage in stages.items():
+        found = list(misspellings(view, scene.draft, named[scene]))
+        found += () if stage.is_dream else spoilers(trial, stage, scene.draft, named[scene], own[scene])
+        found += (one for one in unclear_names(view, own[scene]) if one.rule != undefined_entity.id)
+        yield from (in_scene(scene, one) for one in found)
+
+
+def _too_early(trial: Trial, claims: Sequence[Told]) -> Iterator[BookProblem]:
+    knowing = defaultdict(list)
+    for told in (one for one in claims if one.claim.sort is Sort.KNOWLEDGE):
+        knowing[told.scene, told.stage.label].append(told)
+    for (scene, _), group in knowing.items():
+        at = _stage(trial.view, group[0].stage.scenes).at
+        found = early_knowledge(trial.snapshot, trial.view, [one.claim for one in group], at)
+        yield from (in_scene(scene, one) for one in found)
+
+
+def _absent(view: View, stages: Mapping[BookScene, Stage]) -> Iterator[BookProblem]:
+    """Yields those who seem to act outside their lives, in the scenes that list no cast."""
+    for scene, stage in stages.items():
+        if not (stage.is_dream or stage.lists_its_cast) and (at := _stage(view, stage.scenes).at):
+            found = anachronisms(view, scene.draft, mentions(view, scene.draft), at)
+            yield from (in_scene(scene, one) for one in found)
+
+
+def _coverage(
+    view: View, stages: Mapping[BookScene, Stage], claims: Sequence[Told], lost: Sequence[str], reading: Reading | None
+) -> tuple[list[str], list[str]]:
+    done, left = [f"The spelling of names, in every scene ({len(stages)})."], list(reading.gaps if reading else ())
+    waking = {scene: stage for scene, stage in stages.items() if not stage.is_dream}
+    claiming = {told.scene for told in claims} | {one.scene for one in (reading.replies if reading else ())}
+    checks = {
+        "Whether those who are present are alive, and can be there": ("`present`", [one for one in waking if waking[one].lists_its_cast]),
+        "Secrets, against what the point-of-view character knows": ("`pov`", [one for one in waking if waking[one].pov]),
+        "What the text asserts, against canon and the other scenes": ("claims, or an LLM", claiming),
+    }
+    for what, (needs, having) in checks.items():
+        done += [f"{what}, in {len(having)} of them."] * bool(having)
+        if lacking := [stage.label for scene, stage in waking.items() if scene not in having]:
+            left.append(f"{what}, {'in ' + _listed(lacking) if having else 'anywhere'}: that takes {needs}.")
+    names = (one.claim.said(end) for one in claims for end in ("subject", "object"))
+    if strangers := [name for name in dict.fromkeys(names) if name and not view.entities.matching(name)]:
+        left.append(f"Against canon, what is said of those whom it lacks: {_listed(strangers)}.")
+    if lost:
+        left.append(f"Claims that have no `scene`, and no `quote` that stands in the book: {_listed(lost)}.")
+    if reading and reading.dropped:
+        left.append(f"Claims of the LLM's that the book does not bear out ({reading.dropped}).")
+    return done, [*left, "People meant by a pronoun or a description, and secrets told in other words."]
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return "; ".join(names[:_MOST_LISTED]) + (f"; and {more} more" if more > 0 else "")

@@ -1,0 +1,77 @@
+"""The report on a book: its problems in telling order, each once, with its chapter and its quotes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from lore_engine.model.claim import Citation
+from lore_engine.model.problem import Severity
+from lore_engine.prose.drafts.book.scenes import BookScene
+from lore_engine.prose.drafts.book.told import BookProblem, Quote, Told
+from lore_engine.prose.drafts.stage import Stage
+from lore_engine.queries import render
+from lore_engine.queries.paging import Json
+from lore_engine.story.outline import Outline
+from lore_engine.story.telling.chapter import Found
+from lore_engine.prose.drafts.problems import DraftProblem
+
+_MOST_QUOTES = 6
+
+
+class Report:
+    """Puts problems in their JSON form. `locate` finds the words of one of canon's citations in the book."""
+
+    def __init__(
+        self, outline: Outline, stages: Mapping[BookScene, Stage], locate: Callable[[Citation], Quote | None]
+    ) -> None:
+        self._stages, self._locate = stages, locate
+        self._order = {scene: place for place, scene in enumerate(stages)}
+        names = {one.index: outline.directory.name(Found(one)) for one in outline.chapters}
+        self._chapter = {scene: names[stage.scenes[0].chapter] for scene, stage in stages.items()}
+
+    def problems(self, found: Iterable[BookProblem]) -> list[Json]:
+        """One that several scenes have is reported in the first of them, with the quotes of the rest."""
+        first: dict[object, BookProblem] = {}
+        for one in sorted(found, key=lambda one: (self._order[one.quotes[0].scene], one.quotes[0].span or (0, 0))):
+            # The same slip in a later chapter differs only in naming that chapter.
+            key = one.problem.rule, one.problem.message.replace(self._stages[one.quotes[0].scene].label, "")
+            earlier = first.get(key)
+            first[key] = earlier._replace(quotes=[*earlier.quotes, *one.quotes]) if earlier else one
+        return [self._as_json(*one) for one in first.values()]
+
+    def chapters(self, problems: Sequence[Json], claims: Sequence[Told]) -> list[Json]:
+        """Returns how many claims each chapter had, and how many problems."""
+        told = Counter(self._chapter[one.scene] for one in claims)
+        counts = Counter((one["chapter"], one["severity"]) for one in problems)
+        return [
+            {"chapter": name, "claims": told[name]} | {f"{one.value}s": counts[name, one.value] for one in Severity}
+            for name in dict.fromkeys(self._chapter.values())
+        ]
+
+    def _as_json(self, problem: DraftProblem, quotes: Sequence[Quote]) -> Json:
+        here, shown = quotes[0], dict[object, Json]()
+        canons = [(cited, self._locate(cited)) for cited in problem.sources if cited.quote]
+        for quote in [*quotes[:2], *(found for _, found in canons if found), *quotes[2:]]:
+            # Two quotes from one sentence are one.
+            key = quote.scene, quote.scene.draft.sentence(quote.span) if quote.span else quote.text
+            if quote.text:
+                shown.setdefault(key, self._quoted(quote))
+        gone = [{"quote": one.quote, "scene": None, "source": render.cited([one])[-1]} for one, found in canons if not found]
+        return {
+            "chapter": self._chapter[here.scene],
+            "scene": self._stages[here.scene].label,
+            "kind": problem.kind,
+            "rule": problem.rule,
+            "severity": problem.severity.value,
+            "message": problem.message,
+            "entities": [entity for entity in problem.entities if entity],
+            "sources": render.cited(problem.sources),
+            "file": here.scene.file,
+            "line": here.scene.line(here.span),
+            "quote": " ".join(here.text.split()),
+            "quotes": [*list(shown.values())[:_MOST_QUOTES], *gone[:2]],
+        }
+
+    def _quoted(self, quote: Quote) -> Json:
+        line = quote.scene.line(quote.span)
+        source = f"{quote.scene.file}:{line}" if line else quote.scene.file
+        return {"quote": " ".join(quote.text.split()), "scene": self._stages[quote.scene].label, "source": source}
