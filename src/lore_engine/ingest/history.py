@@ -30,6 +30,12 @@ class Proposal(NamedTuple):
     confidence: float
     secret: bool
     claims: list[str]
+    said: list[Claim]
+    cites: str
+    """Its `source` as it was stored, with any pin."""
+
+    def as_json(self) -> dict[str, object]:
+        return {key: value for key, value in self._asdict().items() if key not in ("claims", "said", "cites")}
 
 
 def history(revisions: Revisions) -> Iterator[PastRevision]:
@@ -85,7 +91,18 @@ def _proposal(proposal_id: str, reading: Reading, item: Item, config: Config) ->
     cited_secrets = {key for basis in reading.revision.bases if basis.secrets for key in basis.claims}
     secret = any(claim.terms.audience for claim in claims) or not cited_secrets.isdisjoint(keys)
     what, source = (PIN.sub("", text) for text in (in_words(claims), reading.revision.source))
-    return Proposal(proposal_id, what, item.node.line, source, quote, confidence, secret, keys)
+    return Proposal(
+        proposal_id,
+        what,
+        item.node.line,
+        source,
+        quote,
+        confidence,
+        secret,
+        keys,
+        claims,
+        reading.revision.source,
+    )
 
 
 def _claims(reading: Reading, item: Item, config: Config) -> list[Claim]:

@@ -182,7 +182,13 @@ def _apply_form(engine: Engine, tools: Toolbox, setting: str, form: Mapping[str,
             "review", None, lambda session, _: review.decide(session, accept, reject, reason)
         ).revision
 
+    def settle_group(verb: str, ids: str) -> int | None:
+        made = review.GroupDecision(verb, review.Group(None, form.get("character"), ids.split()))
+        return engine.writer.revise("review", setting, made.edit).revision
+
     match form:
+        case {"group": "accept" | "reject" as verb, "ids": ids} if ids.strip():
+            return settle_group(verb, ids)
         case {"accept": wanted} if wanted.strip():
             return settle(wanted.split(), [])
         case {"reject": wanted} if wanted.strip():

@@ -77,7 +77,11 @@ def check_draft(
     """
     given = DraftInput(text or "", at_time, pov, claims or (), present, where, scene)
     book = own_story(view, given, story or "") if text is None else book_in(view, given, story or "")
-    found = check_book(snapshot, view, dry_run, book, given.claims) if book else check(snapshot, view, dry_run, given)
+    found = (
+        check_book(snapshot, view, dry_run, book, given.claims)
+        if book
+        else check(snapshot, view, dry_run, given)
+    )
     return page.finish(
         found._asdict() | {"problems": page.take(found.problems, list), "total": len(found.problems)}
     )

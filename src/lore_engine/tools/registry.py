@@ -16,6 +16,7 @@ from lore_engine.tools import (
     memory,
     npc,
     planes,
+    review,
     secrets,
     story,
     templates,
@@ -24,7 +25,7 @@ from lore_engine.tools import (
 from lore_engine.tools.tool import Tool
 from lore_engine.view.snapshot import Snapshot
 
-_MODULES = (core, story, lineage, planes, npc, images, checks, write, extract, secrets, memory)
+_MODULES = (core, story, lineage, planes, npc, images, checks, write, review, extract, secrets, memory)
 _DECLARED = [tool for module in _MODULES for tool in vars(module).values() if isinstance(tool, Tool)]
 
 GROUPS = (*dict.fromkeys(tool.group for tool in _DECLARED), templates.GROUP)

@@ -1,7 +1,7 @@
 """`lore check-draft`."""
 
-from contextlib import closing
 from collections import Counter
+from contextlib import closing
 from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
@@ -14,20 +14,20 @@ from lore_engine.cli.open_world import read_files, world_root
 from lore_engine.cli.output import print_json, progress_bar, say, severity_counts
 from lore_engine.cli.summary import print_problems
 from lore_engine.engine import Engine
+from lore_engine.formats.books.reader import is_book
 from lore_engine.formats.scenes.draft import read_draft
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.nodes import read_documents
 from lore_engine.inference.llm import is_set_up
 from lore_engine.ingest.folder import read_file
 from lore_engine.model.problem import BadSourceError, Problems, Severity
-from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, check, check_with
-from lore_engine.prose.drafts.stage import DraftInput
-from lore_engine.prose.extractor import Extractor, LlmExtractor
-from lore_engine.formats.books.reader import is_book
 from lore_engine.prose.drafts.book.check import CheckedBook, check_book
 from lore_engine.prose.drafts.book.choice import book_at, own_story
 from lore_engine.prose.drafts.book.reading import read_with
 from lore_engine.prose.drafts.book.scenes import Book
+from lore_engine.prose.drafts.check import LONGEST_DRAFT, Checked, check, check_with
+from lore_engine.prose.drafts.stage import DraftInput
+from lore_engine.prose.extractor import Extractor, LlmExtractor
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
@@ -37,7 +37,8 @@ _LISTS = ("facts", "claims", "scenes")
 def check_draft(
     context: typer.Context,
     file: Annotated[
-        Path | None, typer.Argument(help="A scene, or a book's file or folder. Default: the world's own book.")
+        Path | None,
+        typer.Argument(help="A scene, or a book's file or folder. Default: the world's own book."),
     ] = None,
     at: Annotated[str | None, typer.Option("--at", "--at-time", help="When it takes place.")] = None,
     pov: Annotated[str | None, typer.Option(help="The point-of-view character.")] = None,
@@ -85,7 +86,13 @@ def check_draft(
 
 
 def _check_book(
-    snapshot: Snapshot, view: View, engine: Engine, book: Book, given: DraftInput, extractor: Extractor | None, jobs: int
+    snapshot: Snapshot,
+    view: View,
+    engine: Engine,
+    book: Book,
+    given: DraftInput,
+    extractor: Extractor | None,
+    jobs: int,
 ) -> CheckedBook:
     # Without the LLM first, to fail on a mistyped claim before paying for any call.
     found = check_book(snapshot, view, engine.dry_run, book, given.claims)
@@ -102,7 +109,10 @@ def _print_book(found: CheckedBook) -> None:
         for one in problems:
             place = f"{one['file']}:{one['line']}" if one["line"] else one["file"]
             cited = [source for source in one["sources"] if source not in one["message"]]
-            say(f"  {place}: {one['severity']} {one['rule']}: {one['message']}" + f" [{', '.join(cited)}]" * bool(cited))
+            say(
+                f"  {place}: {one['severity']} {one['rule']}: {one['message']}"
+                + f" [{', '.join(cited)}]" * bool(cited)
+            )
             for quote in one["quotes"]:
                 say(f'      {quote["scene"] or "canon"} ({quote["source"]}): "{quote["quote"]}"')
         say()

@@ -21,7 +21,8 @@ from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.write import outcome
 from lore_engine.view.finding import Finding
-from lore_engine.writes.review import decide, release
+from lore_engine.writes.review import Group, GroupDecision, decide, release
+from lore_engine.writes.waiting import Waiting
 
 _SHORT_ID = 8
 
@@ -40,6 +41,7 @@ def check(context: typer.Context, world: options.World = None, as_json: options.
     else:
         for finding in found:
             say(_line(finding))
+            _print_quotes(finding, 4)
         say(f"Found {severity_counts(severities)}." if found else "No findings.")
     raise typer.Exit(1 if severities[Severity.ERROR] or not report.ok else 0)
 
@@ -51,20 +53,31 @@ def review(
         typer.Argument(metavar="[accept|reject|release ID...]", help="Default: list what waits."),
     ] = None,
     reason: Annotated[str, typer.Option(help="Why a finding may stand.")] = "",
+    chapter: Annotated[str | None, typer.Option(help="Only the proposals of this chapter.")] = None,
+    character: Annotated[str | None, typer.Option(help="Only the proposals about them.")] = None,
+    setting: Annotated[str | None, typer.Option(help="That of the chapter or character.")] = None,
     world: options.World = None,
     as_json: options.Json = False,
 ) -> None:
     """List the held secrets, findings and proposals that wait, or decide on some.
 
     A finding is accepted with --reason. A proposal's id is like 12.3; 12 is all of that revision's, and
-    `all` is every one. To release a hold opens what it has kept secret.
+    `all` is every one. To release a hold opens what it has kept secret. With --chapter or --character,
+    accept and reject need no ids, and decide on that whole group.
     """
     verb, *ids = words or ["list"]
-    if verb not in ("accept", "reject", "release", "list") or bool(ids) == (verb == "list"):
+    group, is_group = Group(chapter, character, ids), bool(chapter or character)
+    is_whole = {"list": not ids, "release": ids and not is_group} | dict.fromkeys(
+        ("accept", "reject"), ids or is_group
+    )
+    if not is_whole.get(verb):
         raise BadCallError("write `lore review` alone, or with `accept`, `reject` or `release` and some ids")
     with open_world(world_root(context, world)) as engine:
         if verb == "list":
-            _list_waiting(engine, as_json)
+            _list_waiting(engine, setting, group, as_json)
+            return
+        if is_group:
+            _decide_group(engine, setting, GroupDecision(verb, group), as_json)
             return
         accepted, rejected = (ids, []) if verb == "accept" else ([], ids)
         if verb == "release":
@@ -77,15 +90,32 @@ def review(
         _print_outcome(result, as_json, "released: " * (verb == "release"))
 
 
-def _list_waiting(engine: Engine, as_json: bool) -> None:
+def _decide_group(engine: Engine, setting: str | None, made: GroupDecision, as_json: bool) -> None:
+    written = engine.writer.revise("review", setting, made.edit)
+    result = outcome(engine.access, written._replace(claim_ids=[]))
+    left = [{"id": one, "why": why} for one, why in made.left.items()]
+    if as_json or made.decided:
+        _print_outcome(result | {"decided": made.decided, "left_waiting": left}, as_json)
+    elif not left:
+        say("No such proposal is waiting.")
+    for one in () if as_json else left:
+        say(f"Left waiting: {one['id']}, as {one['why']}.")
+
+
+def _list_waiting(engine: Engine, setting: str | None, group: Group, as_json: bool) -> None:
     with engine.access.views.snapshot() as snapshot:
-        found, proposals = findings.every(snapshot), past.proposals(snapshot.revisions, snapshot.config)
+        waiting = Waiting(snapshot.revisions, snapshot.view(setting))
+        found, proposals = findings.every(snapshot), waiting.every
+        counts = {"chapter": waiting.by_chapter(), "character": waiting.by_character()}
         holds = [{"id": one.id, "why": one.why} for one in holds_in_force(snapshot.revisions).values()]
+        if group.chapter or group.character:
+            found, holds, counts, proposals = [], [], {}, waiting.group(group.chapter, group.character)
     if as_json:
-        listed = [
-            {key: value for key, value in one._asdict().items() if key != "claims"} for one in proposals
-        ]
-        print_json({"findings": list(map(findings.as_json, found)), "proposals": listed, "holds": holds})
+        listed = {
+            "findings": list(map(findings.as_json, found)),
+            "proposals": [one.as_json() for one in proposals],
+        }
+        print_json(listed | {"holds": holds} | {f"by_{key}": one for key, one in counts.items() if one})
         return
     if holds:
         say("Held secrets. Fix the cause, or open them: lore review release ID, or lore review release all")
@@ -95,12 +125,20 @@ def _list_waiting(engine: Engine, as_json: bool) -> None:
         say('Findings. Fix each, or let it stand: lore review accept ID --reason "..."')
         for finding in found:
             say(f"  {finding.id[:_SHORT_ID]}  {_line(finding)}")
+            _print_quotes(finding, _SHORT_ID + 4)
     if proposals:
         say("Proposals. Decide with: lore review accept ID, or lore review reject ID")
         for one in proposals:
             say(f"  {one.id:<{_SHORT_ID}}  {one.what} ({_remarks(one)})")
             if one.quote:
                 say(f'  {"":<{_SHORT_ID}}  "{one.quote}"')
+    for key, groups in counts.items():
+        if len(groups) > 1:
+            say(
+                f'By {key}. List, accept or reject a group: lore review [accept|reject] --{key} "{next(iter(groups))}"'
+            )
+            for name, count in groups.items():
+                say(f"  {count:>5}  {name}")
     if not (found or proposals or holds):
         say("Nothing is waiting for review.")
 
@@ -150,6 +188,11 @@ def _line(finding: Finding) -> str:
     place = finding.citations[0] if finding.citations else "lore.yaml:1"
     message = finding.message.replace(f" ({place})", "", 1)  # The line begins with it, and paths are long.
     return " ".join(f"{place}: {finding.severity} {finding.rule}: {message}".splitlines())
+
+
+def _print_quotes(finding: Finding, indent: int) -> None:
+    for one in findings.quotes(finding):
+        say(f'{"":{indent}}{one["source"]}: "{one["quote"]}"')
 
 
 def _print_outcome(result: Json, as_json: bool, verb: str = "") -> None:

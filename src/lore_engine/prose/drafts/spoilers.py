@@ -51,7 +51,9 @@ class SpoilerFinder:
     def secret_names(self, mentions: Sequence[Mention]) -> Iterator[DraftProblem]:
         # A character's view costs a network of its own, and most scenes name no secret.
         named = self._view.values({key for mention in mentions for key in mention.keys})
-        guarded = {fact.subject for fact in named if fact.predicate in (ID, NAME, ALIAS) and not fact.is_public}
+        guarded = {
+            fact.subject for fact in named if fact.predicate in (ID, NAME, ALIAS) and not fact.is_public
+        }
         if not (mentions := [mention for mention in mentions if guarded.issuperset(mention.keys)]):
             return
         known = self._knowledge.view.entities.load(key for mention in mentions for key in mention.keys)

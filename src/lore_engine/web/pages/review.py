@@ -23,8 +23,10 @@ from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.pages.relations import Statement, statements
 from lore_engine.web.request import PageContent, PageRequest, paginate
+from lore_engine.writes.waiting import Waiting
 
 PROPOSALS = "proposal"
+_GROUPINGS = ("chapter", "character")
 _PER_PAGE = 20
 _RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
 
@@ -93,10 +95,13 @@ class _ShownFinding(NamedTuple):
 
 def review(request: PageRequest) -> PageContent:
     snapshot, view = request.snapshot, request.view
-    proposals = past.proposals(snapshot.revisions, snapshot.config)
+    queue = Waiting(snapshot.revisions, view)
+    group = {key: request.query[key] for key in _GROUPINGS if key in request.query}
+    proposals = queue.group(*map(group.get, _GROUPINGS)) if group else queue.every
     rows = [row for kind in Kind for row in snapshot.findings.open(view.setting.id, kind.value)]
-    counts = +Counter({PROPOSALS: len(proposals)}) + Counter(row.kind for row in rows)
+    counts = +Counter({PROPOSALS: len(queue.every)}) + Counter(row.kind for row in rows)
     wanted = request.query.get("kind") if request.query.get("kind") in counts else None
+    wanted = PROPOSALS if group else wanted
     waiting: list[past.Proposal | FindingRow] = [*proposals] if wanted in (None, PROPOSALS) else []
     waiting += sorted((row for row in rows if wanted in (None, row.kind)), key=lambda row: row.severity)
     paged = paginate(request, waiting, _PER_PAGE)
@@ -108,6 +113,10 @@ def review(request: PageRequest) -> PageContent:
         "wanted": wanted,
         "paged": paged,
         "proposals": proposed,
+        "group": group,
+        "group_ids": [one.id for one in proposals] if group else [],
+        "groups": dict(zip(_GROUPINGS, (queue.by_chapter(), queue.by_character()), strict=True)),
+        "obstacles": {one.id: queue.obstacle(one) for one in proposed if one in queue.proposals},
         "proposal_lines": _proposal_lines(snapshot, [one.id for one in proposed]),
         "findings": [_shown_finding(request, row) for row in paged.items if isinstance(row, FindingRow)],
         "done": _done(request),

@@ -1,4 +1,4 @@
-// Light or dark, and the menus. It runs before the page is drawn, so that the wrong colours never flash.
+// Light or dark, the menus, and double clicks. It runs before the page is drawn, so that the wrong colours never flash.
 (() => {
   const root = document.documentElement;
 
@@ -23,6 +23,11 @@
     if (target.closest("[data-theme-switch]")) switchTheme();
     const menu = document.querySelector(".menu[open]");
     if (menu && target.isConnected && !menu.contains(target)) menu.open = false;
+  });
+
+  // The page can come back between the two halves of a double click, with another decision under the pointer.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
   });
 
   document.addEventListener("keydown", ({ key }) => {

@@ -41,7 +41,12 @@ class CheckedBook(NamedTuple):
 
 
 def check_book(
-    snapshot: Snapshot, view: View, dry_run: DryRun, book: Book, given: Sequence[Any] = (), reading: Reading | None = None
+    snapshot: Snapshot,
+    view: View,
+    dry_run: DryRun,
+    book: Book,
+    given: Sequence[Any] = (),
+    reading: Reading | None = None,
 ) -> CheckedBook:
     with dry_run.trial(snapshot, view.setting.id) as trial:
         homes = find_homes(trial, book)
@@ -50,25 +55,35 @@ def check_book(
         caused = _set_stages(trial, book, homes, list(filter(None, placed)), reading)
         placed += reading.claims(trial.view, homes) if reading else ()
         stages = {home: _stage(trial.view, scenes) for home, scenes in homes.items()}
-        claims = sorted(_told(trial.view, placed), key=lambda one: (one.stage.scenes[0].index, one.claim.spans))
+        claims = sorted(
+            _told(trial.view, placed), key=lambda one: (one.stage.scenes[0].index, one.claim.spans)
+        )
         named = {scene: mentions(trial.view, scene.draft) for scene in stages}
         done, left = _coverage(trial.view, stages, claims, lost, reading)
 
         found = list(_in_scenes(trial, stages, claims, named))
         # What canon lacks may be a secret that another scene's claim states.
-        unknown = [one for one in claims if one.claim.sort is Sort.KNOWLEDGE and not in_canon(trial.view, one.claim.known)]
+        unknown = [
+            one
+            for one in claims
+            if one.claim.sort is Sort.KNOWLEDGE and not in_canon(trial.view, one.claim.known)
+        ]
         found += _too_early(trial, claims)
         clashes, facts = before_adding(trial.view, claims)
         caused += trial.add([facts.get(number) for number in range(len(placed))])
         found += [*clashes, *_too_early(trial, unknown), *_absent(trial.view, stages)]
 
-        placer = FindingPlacer(trial, {home: _stage(trial.view, scenes) for home, scenes in homes.items()}, claims, named)
+        placer = FindingPlacer(
+            trial, {home: _stage(trial.view, scenes) for home, scenes in homes.items()}, claims, named
+        )
         report = Report(trial.view.story.outline, stages, placer.located)
         problems = report.problems([*found, *placer.problems({one.id for one in caused})])
     return CheckedBook(problems, report.chapters(problems, claims), done, left)
 
 
-def _set_stages(trial: Trial, book: Book, homes: Homes, placed: Sequence[Placed], reading: Reading | None) -> list[Finding]:
+def _set_stages(
+    trial: Trial, book: Book, homes: Homes, placed: Sequence[Placed], reading: Reading | None
+) -> list[Finding]:
     """What is given outranks a book's own keys, which outrank canon's, which outrank what an LLM read."""
     view, own = trial.view, own_keys(trial.view, book)
     said = []
@@ -93,7 +108,10 @@ def _told(view: View, placed: Sequence[Placed | None]) -> Iterator[Told]:
 
 
 def _in_scenes(
-    trial: Trial, stages: Mapping[BookScene, Stage], claims: Sequence[Told], named: Mapping[BookScene, Sequence[Mention]]
+    trial: Trial,
+    stages: Mapping[BookScene, Stage],
+    claims: Sequence[Told],
+    named: Mapping[BookScene, Sequence[Mention]],
 ) -> Iterator[BookProblem]:
     view, own = trial.view, defaultdict[BookScene, list[Asserted]](list)
     for told in claims:
@@ -124,14 +142,27 @@ def _absent(view: View, stages: Mapping[BookScene, Stage]) -> Iterator[BookProbl
 
 
 def _coverage(
-    view: View, stages: Mapping[BookScene, Stage], claims: Sequence[Told], lost: Sequence[str], reading: Reading | None
+    view: View,
+    stages: Mapping[BookScene, Stage],
+    claims: Sequence[Told],
+    lost: Sequence[str],
+    reading: Reading | None,
 ) -> tuple[list[str], list[str]]:
-    done, left = [f"The spelling of names, in every scene ({len(stages)})."], list(reading.gaps if reading else ())
+    done, left = (
+        [f"The spelling of names, in every scene ({len(stages)})."],
+        list(reading.gaps if reading else ()),
+    )
     waking = {scene: stage for scene, stage in stages.items() if not stage.is_dream}
     claiming = {told.scene for told in claims} | {one.scene for one in (reading.replies if reading else ())}
     checks = {
-        "Whether those who are present are alive, and can be there": ("`present`", [one for one in waking if waking[one].lists_its_cast]),
-        "Secrets, against what the point-of-view character knows": ("`pov`", [one for one in waking if waking[one].pov]),
+        "Whether those who are present are alive, and can be there": (
+            "`present`",
+            [one for one in waking if waking[one].lists_its_cast],
+        ),
+        "Secrets, against what the point-of-view character knows": (
+            "`pov`",
+            [one for one in waking if waking[one].pov],
+        ),
         "What the text asserts, against canon and the other scenes": ("claims, or an LLM", claiming),
     }
     for what, (needs, having) in checks.items():

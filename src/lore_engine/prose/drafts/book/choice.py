@@ -6,14 +6,14 @@ from pathlib import Path
 from lore_engine.formats.books.reader import is_book
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.names import closest, slug, unknown
-from lore_engine.story.scene import Scene
-from lore_engine.writes.dry_run import DRAFT
-from lore_engine.prose.drafts.book.placing import names_a_scene
 from lore_engine.model.problem import BadValueError, UnknownNameError
 from lore_engine.prose.drafts.book import manuscript
+from lore_engine.prose.drafts.book.placing import names_a_scene
 from lore_engine.prose.drafts.book.scenes import Book, own_book
 from lore_engine.prose.drafts.stage import DraftInput, scenes_at
+from lore_engine.story.scene import Scene
 from lore_engine.view.view import View
+from lore_engine.writes.dry_run import DRAFT
 
 
 def own_story(view: View, given: DraftInput, story: str) -> Book:
@@ -31,14 +31,20 @@ def own_story(view: View, given: DraftInput, story: str) -> Book:
 
     book = own_book(view, is_wanted)
     if not book.chapters:
-        raise BadValueError("this world has no written chapters there; give a draft, or list them under `chapters:`")
+        raise BadValueError(
+            "this world has no written chapters there; give a draft, or list them under `chapters:`"
+        )
     return replace(book, story=story)
 
 
 def book_in(view: View, given: DraftInput, story: str, name: str = DRAFT) -> Book | None:
     """Returns the book that a text is. None if it is one chapter, or is said to be one scene."""
     is_scened = any(map(names_a_scene, given.claims))
-    book = None if given.sets_a_scene else manuscript.in_text(given.text, view.config, name, 1 if is_scened else 2)
+    book = (
+        None
+        if given.sets_a_scene
+        else manuscript.in_text(given.text, view.config, name, 1 if is_scened else 2)
+    )
     return book and replace(book, story=_known(view, story))
 
 

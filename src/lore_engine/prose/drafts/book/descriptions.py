@@ -43,7 +43,9 @@ def clashing_values(view: View, values: Sequence[Told]) -> Iterator[BookProblem]
         before.append(told)
 
 
-def _with_canon(view: View, told: Told, facts: Sequence[Fact], before: Sequence[Told]) -> Iterator[BookProblem]:
+def _with_canon(
+    view: View, told: Told, facts: Sequence[Fact], before: Sequence[Told]
+) -> Iterator[BookProblem]:
     one, at = told.claim, told.claim.time(view, told.stage.at)
     for fact, cited in zip(facts, view.sources(facts), strict=True):
         overlaps = fact.window.certainly_overlaps(Window(at, at))
@@ -59,7 +61,9 @@ def _with_canon(view: View, told: Told, facts: Sequence[Fact], before: Sequence[
         if severity and is_clash:
             agreeing = (other for other in before if fact in in_canon(view, other.claim))
             problem = _problem(view, told, describe_fact(view, fact), severity)
-            yield told.has(problem._replace(sources=sources_of(view, [fact])), *[other.quote for other in agreeing][:1])
+            yield told.has(
+                problem._replace(sources=sources_of(view, [fact])), *[other.quote for other in agreeing][:1]
+            )
 
 
 def _with_scenes(view: View, told: Told, before: Sequence[Told]) -> Iterator[BookProblem]:
@@ -126,4 +130,6 @@ def _problem(view: View, told: Told, rival: str, severity: Severity) -> DraftPro
         f'{name} has the {one.said("property")} "{one.said("value")}" here, but {rival}. '
         "Correct one, or date the change with `valid_from`."
     )
-    return DraftProblem(rule.kind, rule.id, severity, message, [party.id for party in parties], [], one.spans, one.quote)
+    return DraftProblem(
+        rule.kind, rule.id, severity, message, [party.id for party in parties], [], one.spans, one.quote
+    )

@@ -52,7 +52,9 @@ class FindingPlacer:
         for kind in Kind:
             for row in self._trial.snapshot.findings.open(view.setting.id, kind.value):
                 is_caused = as_hex(row.key) in caused
-                if row.rule not in _PASSED_OVER and (is_caused or kind in (Kind.CONTRADICTION, Kind.ANACHRONISM)):
+                if row.rule not in _PASSED_OVER and (
+                    is_caused or kind in (Kind.CONTRADICTION, Kind.ANACHRONISM)
+                ):
                     yield from self._placed(read_finding(view, row), is_caused)
 
     def _placed(self, finding: Finding, is_caused: bool) -> Iterator[BookProblem]:
@@ -75,7 +77,8 @@ class FindingPlacer:
         message = _OWN_LINE.sub(self._place_of, finding.message)
         if quotes:
             yield BookProblem(
-                DraftProblem(finding.kind, finding.rule, severity, message, finding.entities, of_canon, []), quotes
+                DraftProblem(finding.kind, finding.rule, severity, message, finding.entities, of_canon, []),
+                quotes,
             )
 
     def located(self, cited: Citation) -> Quote | None:
@@ -84,7 +87,9 @@ class FindingPlacer:
 
     def _naming(self, scene: BookScene, finding: Finding) -> Quote:
         """Returns the first sentence of a scene that names whoever a finding is about."""
-        naming = (one.span for one in self._mentions[scene] if finding.entities[:1] == [one.candidates[0][0].id])
+        naming = (
+            one.span for one in self._mentions[scene] if finding.entities[:1] == [one.candidates[0][0].id]
+        )
         span = next(naming, None)
         return Quote(scene, span, scene.draft.quote(span) if span else "")
 

@@ -44,14 +44,18 @@ def at_path(path: Path, config: Config) -> Book:
     data = {name: listing.read(name, Problems(str(root / name))) for name in names}
     book = _book({name: _claims(name, data[name], config, listing.listed.get(name)) for name in names})
     if not book.chapters:
-        raise BadValueError(f"{path} has no chapters; give a Markdown or text file, a folder of those, or a book")
+        raise BadValueError(
+            f"{path} has no chapters; give a Markdown or text file, a folder of those, or a book"
+        )
     for scene in book.scenes:
         scene.file = str(root / scene.file)
     return book
 
 
 def _for_chapters(config: Config, pattern: str) -> Config:
-    notes = config.spec.notes.model_copy(update={key: getattr(NotesSpec(), key) for key in ("drafts", "types")})
+    notes = config.spec.notes.model_copy(
+        update={key: getattr(NotesSpec(), key) for key in ("drafts", "types")}
+    )
     changes = {"chapters": (ChapterSpec(path=pattern),), "sessions": (), "ignore": (), "notes": notes}
     return replace(config, spec=config.spec.model_copy(update=changes), event_calendars=())
 
@@ -69,11 +73,15 @@ def _book(files: Mapping[str, Sequence[Claim]]) -> Book:
     claims: list[Claim] = []
     rows: list[Row] = []
     for source, own in enumerate(files.values()):
-        for claim, position in zip(own, positions((one.line for one in own), (one.item for one in own)), strict=True):
+        for claim, position in zip(
+            own, positions((one.line for one in own), (one.item for one in own)), strict=True
+        ):
             rows.append((source, position, len(claims), 0, claim.predicate, claim.object))
             claims.append(claim)
     names = dict(enumerate(files))
-    outline = Outline(Assembly(rows, names, {Story(""): ""}, lambda ids: {one: claims[one].object for one in ids}).chapters)
+    outline = Outline(
+        Assembly(rows, names, {Story(""): ""}, lambda ids: {one: claims[one].object for one in ids}).chapters
+    )
 
     def read(ids: Sequence[int]) -> list[PassageAt]:
         found = (claims[one] for one in ids)
@@ -83,7 +91,10 @@ def _book(files: Mapping[str, Sequence[Claim]]) -> Book:
         return "" if Stretch.stored(claims[chapter.slots[0].claims[0]].object).number else chapter.title
 
     return Book(
-        [BookChapter(_addresses(outline, one), list(scenes_of(outline, one, read)), title(one)) for one in outline.chapters]
+        [
+            BookChapter(_addresses(outline, one), list(scenes_of(outline, one, read)), title(one))
+            for one in outline.chapters
+        ]
     )
 
 

@@ -13,7 +13,14 @@ from lore_engine.prose.drafts.book.placing import Placed, locate
 from lore_engine.prose.drafts.book.scenes import Book, BookScene
 from lore_engine.prose.drafts.book.staging import Homes, Keys
 from lore_engine.prose.evidence import EvidenceChecker
-from lore_engine.prose.extractor import Candidate, DroppedError, Extractor, Staging, UnreadableReplyError, sort_of
+from lore_engine.prose.extractor import (
+    Candidate,
+    DroppedError,
+    Extractor,
+    Staging,
+    UnreadableReplyError,
+    sort_of,
+)
 from lore_engine.prose.guards.scenes import is_settled, keys_borne_out
 from lore_engine.prose.portions import MOST_PASSAGES
 from lore_engine.prose.quotes import QuoteMatcher
@@ -60,7 +67,9 @@ class Reading:
     def keys(self, view: View, home: BookScene, scene: Scene) -> Keys:
         """Returns what was read of a scene that canon does not state. Those found present join those listed."""
         roster, keys = Roster(view), Keys()
-        items = (one for reply in self.replies if reply.scene is home and not reply.start for one in reply.items)
+        items = (
+            one for reply in self.replies if reply.scene is home and not reply.start for one in reply.items
+        )
         for item in (one for one in items if sort_of(one) is Staging):
             try:
                 staging = Staging.read(item)
@@ -78,7 +87,12 @@ class Reading:
 def read_with(extractor: Extractor, view: View, book: Book, jobs: int, progress: Progress | None) -> Reading:
     """Asks for each stretch of a book, `jobs` at a time. If the endpoint fails, what has been read is kept."""
     roster, reading = Roster(view), Reading()
-    asked = [(chapter.addresses[-1], one) for chapter in book.chapters for scene in chapter.scenes for one in _stretches(scene)]
+    asked = [
+        (chapter.addresses[-1], one)
+        for chapter in book.chapters
+        for scene in chapter.scenes
+        for one in _stretches(scene)
+    ]
     pool = ThreadPoolExecutor(jobs)
     try:
         calls = [pool.submit(extractor.claims_in, _request(roster, *one)) for one in asked]
@@ -107,7 +121,9 @@ def _stretches(scene: BookScene) -> Iterator[Reply]:
 
 def _request(roster: Roster, address: str, reply: Reply) -> str:
     own = reply.scene.own
-    said = {"scene": address} | {key: one.text for key, one in (("narrator", own.narrator), ("pov", own.pov)) if one}
+    said = {"scene": address} | {
+        key: one.text for key, one in (("narrator", own.narrator), ("pov", own.pov)) if one
+    }
     cast = [one.as_json() for one in roster.bearing_on(reply.text)]
     lines = {"The scene" + ", continued" * bool(reply.start): said, "The cast so far": cast}
     briefing = (f"{title}: {json.dumps(what, ensure_ascii=False)}" for title, what in lines.items() if what)

@@ -7,12 +7,12 @@ from lore_engine.model.claim import Citation
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.book.scenes import BookScene
 from lore_engine.prose.drafts.book.told import BookProblem, Quote, Told
+from lore_engine.prose.drafts.problems import DraftProblem
 from lore_engine.prose.drafts.stage import Stage
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.chapter import Found
-from lore_engine.prose.drafts.problems import DraftProblem
 
 _MOST_QUOTES = 6
 
@@ -31,7 +31,9 @@ class Report:
     def problems(self, found: Iterable[BookProblem]) -> list[Json]:
         """One that several scenes have is reported in the first of them, with the quotes of the rest."""
         first: dict[object, BookProblem] = {}
-        for one in sorted(found, key=lambda one: (self._order[one.quotes[0].scene], one.quotes[0].span or (0, 0))):
+        for one in sorted(
+            found, key=lambda one: (self._order[one.quotes[0].scene], one.quotes[0].span or (0, 0))
+        ):
             # The same slip in a later chapter differs only in naming that chapter.
             key = one.problem.rule, one.problem.message.replace(self._stages[one.quotes[0].scene].label, "")
             earlier = first.get(key)
@@ -43,7 +45,8 @@ class Report:
         told = Counter(self._chapter[one.scene] for one in claims)
         counts = Counter((one["chapter"], one["severity"]) for one in problems)
         return [
-            {"chapter": name, "claims": told[name]} | {f"{one.value}s": counts[name, one.value] for one in Severity}
+            {"chapter": name, "claims": told[name]}
+            | {f"{one.value}s": counts[name, one.value] for one in Severity}
             for name in dict.fromkeys(self._chapter.values())
         ]
 
@@ -55,7 +58,11 @@ class Report:
             key = quote.scene, quote.scene.draft.sentence(quote.span) if quote.span else quote.text
             if quote.text:
                 shown.setdefault(key, self._quoted(quote))
-        gone = [{"quote": one.quote, "scene": None, "source": render.cited([one])[-1]} for one, found in canons if not found]
+        gone = [
+            {"quote": one.quote, "scene": None, "source": render.cited([one])[-1]}
+            for one, found in canons
+            if not found
+        ]
         return {
             "chapter": self._chapter[here.scene],
             "scene": self._stages[here.scene].label,
@@ -74,4 +81,8 @@ class Report:
     def _quoted(self, quote: Quote) -> Json:
         line = quote.scene.line(quote.span)
         source = f"{quote.scene.file}:{line}" if line else quote.scene.file
-        return {"quote": " ".join(quote.text.split()), "scene": self._stages[quote.scene].label, "source": source}
+        return {
+            "quote": " ".join(quote.text.split()),
+            "scene": self._stages[quote.scene].label,
+            "source": source,
+        }

@@ -85,7 +85,9 @@ def own_book(view: View, wanted: Callable[[Scene, str], bool]) -> Book:
 
     def read(ids: Sequence[int]) -> list[PassageAt]:
         cited = view.citations(ids)
-        return [(passage(fact), cited[one].line) for one, fact in zip(ids, passages_by_id(view, ids), strict=True)]
+        return [
+            (passage(fact), cited[one].line) for one, fact in zip(ids, passages_by_id(view, ids), strict=True)
+        ]
 
     chapters = []
     for chapter in outline.chapters:

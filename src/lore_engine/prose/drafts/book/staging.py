@@ -29,13 +29,19 @@ def find_homes(trial: Trial, book: Book) -> Homes:
     for address, chapter in zip(addresses, book.chapters, strict=True):
         known = len(_found(outline, address))
         lacking += [address] * (not known)
-        lacking += (f"{address} scene {one}" for one in range(max(known, 1), len(chapter.scenes) + 1) if one > known and chapter.scenes[1:])
+        lacking += (
+            f"{address} scene {one}"
+            for one in range(max(known, 1), len(chapter.scenes) + 1)
+            if one > known and chapter.scenes[1:]
+        )
     trial.restate([Stated(address, "", LISTED) for address in lacking])
     homes: Homes = {}
     for address, chapter in zip(addresses, book.chapters, strict=True):
         found = _found(trial.view.story.outline, address)
         if len(found) < len(chapter.scenes):
-            raise BadValueError(f'canon has no place for "{address}"; number it, or say which `story` it is of')
+            raise BadValueError(
+                f'canon has no place for "{address}"; number it, or say which `story` it is of'
+            )
         groups = [[one] for one in found] if chapter.scenes[1:] else [found]
         homes.update(zip(chapter.scenes, groups, strict=False))
     return homes
@@ -66,7 +72,9 @@ def own_keys(view: View, book: Book) -> dict[BookScene, Keys]:
     for scene in () if book.is_own else book.scenes:
         own = scene.own
         # `next day` is counted once for a chapter, though each of its scenes inherits it.
-        when = None if own.when and own.when == last_when and not view.story.stated(own.when.text) else own.when
+        when = (
+            None if own.when and own.when == last_when and not view.story.stated(own.when.text) else own.when
+        )
         said = {WHEN: when, "pov": own.pov, "where": own.where, "narrator": own.narrator}
         keys = {key: [one.text] for key, one in said.items() if one}
         keys |= {key: [YES] for key, is_so in (("flashback", own.flashback), ("dream", own.dream)) if is_so}

@@ -40,7 +40,10 @@ def before_adding(view: View, claims: Sequence[Told]) -> tuple[list[BookProblem]
         elif one.sort is Sort.LINK:
             facts[one.number] = _link(view, one, at)
             is_timeless = facts[one.number] is one.shape
-            found = [*against_the_family(view, one, at), None if is_timeless else at_another_time(view, one, at)]
+            found = [
+                *against_the_family(view, one, at),
+                None if is_timeless else at_another_time(view, one, at),
+            ]
             problems += map(told.has, filter(None, found))
         elif is_age(one):
             facts[one.number] = _age(view, one, at)
@@ -94,7 +97,9 @@ def _is_recalled(view: View, told: Told, claims: Sequence[Told]) -> bool:
 
 def _same_events(view: View, told: Told, claims: Sequence[Told]) -> Iterator[tuple[int, Told]]:
     def event(one: Asserted) -> tuple[object, str]:
-        return [party.key for party in one.parties(view)] or slug(one.said("subject")), snake(one.said("relation"))
+        return [party.key for party in one.parties(view)] or slug(one.said("subject")), snake(
+            one.said("relation")
+        )
 
     events = (pair for pair in enumerate(claims) if pair[1].claim.sort is Sort.LIFE_EVENT)
     return (pair for pair in events if event(pair[1].claim) == event(told.claim))

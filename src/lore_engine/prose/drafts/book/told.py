@@ -42,4 +42,6 @@ class BookProblem(NamedTuple):
 
 def in_scene(scene: BookScene, problem: DraftProblem) -> BookProblem:
     span = next(iter(problem.spans), None)
-    return BookProblem(problem, [Quote(scene, span, problem.quote or (scene.draft.quote(span) if span else ""))])
+    return BookProblem(
+        problem, [Quote(scene, span, problem.quote or (scene.draft.quote(span) if span else ""))]
+    )
