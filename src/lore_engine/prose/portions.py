@@ -17,7 +17,7 @@ from lore_engine.story.scene import Scene
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
-_MOST_PASSAGES = 5
+MOST_PASSAGES = 5
 """About 2,300 tokens, which with the instructions and the reply fits a small model's 8,000."""
 
 
@@ -42,7 +42,7 @@ class Portion(NamedTuple):
 def portions(view: View, passages: Sequence[Excerpt]) -> Iterator[Portion]:
     for index, group in groupby(passages, key=lambda one: one.scene):
         run, scene = list(group), None if index is None else view.story.outline.at(index)
-        size, address = (_MOST_PASSAGES, view.story.outline.address([scene])) if scene else (1, "")
+        size, address = (MOST_PASSAGES, view.story.outline.address([scene])) if scene else (1, "")
         for start in range(0, len(run), size):
             context, text = run[start].context, joined(run[start : start + size])
             yield Portion(

@@ -7,7 +7,7 @@ from lore_engine.checks.rules.continuity import Ignorance
 from lore_engine.checks.runner import findings_of
 from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon
 from lore_engine.prose.drafts.kin import unknown_step
-from lore_engine.prose.drafts.problems import DraftProblem, of_finding
+from lore_engine.prose.drafts.problems import DraftProblem, as_problem
 from lore_engine.queries.who_knows import dates_known
 from lore_engine.time.date import Date
 from lore_engine.view.access import of_character
@@ -68,4 +68,4 @@ def early_knowledge(
             facts = in_canon(view, one.known) or theirs.unknown_step(one.known)
             ignorance = theirs.ignorance_of(facts) if facts else None
             for finding in findings_of(view, ignorance) if ignorance else ():
-                yield of_finding(finding, claims)._replace(spans=one.spans, quote=one.quote)
+                yield as_problem(finding)._replace(spans=one.spans, quote=one.quote)

@@ -44,15 +44,19 @@ def sources_of(view: View, facts: Sequence[Fact]) -> list[Citation]:
     return [citation for citations in view.sources(facts) for citation in citations]
 
 
+def as_problem(finding: Finding) -> DraftProblem:
+    severity = Severity(finding.severity)
+    return DraftProblem(
+        finding.kind, finding.rule, severity, finding.message, finding.entities, finding.citations, []
+    )
+
+
 def of_finding(finding: Finding, claims: Sequence[Asserted]) -> DraftProblem:
     """Returns a finding as a problem, placed at the claims that it cites."""
     causes = [claims[cited.line - 1] for cited in finding.citations if cited.source == CLAIMS]
     sources = [cited for cited in finding.citations if cited.source not in (CLAIMS, DRAFT)]
     spans, quote = [span for one in causes for span in one.spans], causes[0].quote if causes else ""
-    severity = Severity(finding.severity)
-    return DraftProblem(
-        finding.kind, finding.rule, severity, finding.message, finding.entities, sources, spans, quote
-    )
+    return as_problem(finding)._replace(sources=sources, spans=spans, quote=quote)
 
 
 def merge_repeats(problems: Iterable[DraftProblem]) -> list[DraftProblem]:

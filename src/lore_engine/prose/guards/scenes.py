@@ -8,6 +8,7 @@ from lore_engine.prose.excerpts import text_of_scene
 from lore_engine.prose.extractor import DroppedError, Reason, Staging
 from lore_engine.prose.guards.dates import stated_when
 from lore_engine.prose.guards.parties import Party, PartyFinder
+from lore_engine.prose.quotes import QuoteMatcher
 from lore_engine.prose.roster import Roster
 from lore_engine.story.address import CHAPTER
 from lore_engine.story.scene import Scene
@@ -42,10 +43,15 @@ def scene_meant(view: View, staging: Staging, read: Collection[int | None]) -> t
 
 
 def keys_borne_out(
-    roster: Roster, scene: Scene, staging: Staging, is_cut: bool, refuse: Callable[[DroppedError], None]
+    roster: Roster,
+    scene: Scene,
+    staging: Staging,
+    is_cut: bool,
+    refuse: Callable[[DroppedError], None],
+    drafted: QuoteMatcher | None = None,
 ) -> Iterator[SceneKey]:
     """Yields an item's keys. One that fails is refused alone. `is_cut` if the item begins a scene within this one."""
-    view, text = roster.view, text_of_scene(roster.view, scene)
+    view, text = roster.view, drafted or text_of_scene(roster.view, scene)
     finder = PartyFinder(roster, text, scene)
     named = [("narrator", staging.narrator), ("pov", staging.pov), ("where", staging.where)]
     for key, name in (pair for pair in (*named, *((PRESENT, one) for one in staging.present)) if pair[1]):

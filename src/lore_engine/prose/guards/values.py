@@ -46,7 +46,7 @@ def stated_value(key: str, value: str, quote: QuoteMatcher) -> str:
     """Returns a value if its quote has its words. A number may be in digits for words, and an age is made so."""
     if key == GENDER and (gender := gender_named(value)):
         return gender
-    numbers = set(_numbers_in(quote.text))
+    numbers = set(numbers_in(quote.text))
     if key == AGE and (years := years_in(_UNITS_FIRST.sub(r"\2 \1", value.lower()))) in numbers:
         return str(years)
     words = re.sub(
@@ -58,7 +58,7 @@ def stated_value(key: str, value: str, quote: QuoteMatcher) -> str:
     return value
 
 
-def _numbers_in(text: str) -> Iterator[float]:
+def numbers_in(text: str) -> Iterator[float]:
     """Yields each number of a text, in digits or words. `five and twenty` is 25, and neither 5 nor 20."""
     words = re.findall(r"\d[\d,]*\d|\w+", _UNITS_FIRST.sub(r"\2 \1", " ".join(text.lower().split())))
     while words:

@@ -76,9 +76,9 @@ def check_book(
         placer = FindingPlacer(
             trial, {home: _stage(trial.view, scenes) for home, scenes in homes.items()}, claims, named
         )
-        report = Report(trial.view.story.outline, stages, placer.located)
+        report = Report(trial.view.story.outline, stages, claims)
         problems = report.problems([*found, *placer.problems({one.id for one in caused})])
-    return CheckedBook(problems, report.chapters(problems, claims), done, left)
+    return CheckedBook(problems, report.chapters(problems), done, left)
 
 
 def _set_stages(

@@ -1,26 +1,23 @@
 """Picks the findings of a trial that are about a book, and finds the words of the book behind each."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lore_engine.checks.rule import Kind
 from lore_engine.checks.rules.anachronisms import acts_after_death
 from lore_engine.checks.rules.orphans import undefined_entity, unlinked_entity
-from lore_engine.model.claim import Citation
 from lore_engine.model.problem import Severity
 from lore_engine.model.revision import as_hex
 from lore_engine.prose.drafts.book.placing import locate
 from lore_engine.prose.drafts.book.scenes import BookScene
 from lore_engine.prose.drafts.book.told import BookProblem, Quote, Told
 from lore_engine.prose.drafts.canon import NOT_FOR_DRAFTS
-from lore_engine.prose.drafts.problems import DraftProblem
+from lore_engine.prose.drafts.problems import as_problem
 from lore_engine.prose.drafts.stage import Stage
 from lore_engine.prose.drafts.text import Mention
 from lore_engine.view.finding import Finding, read_finding
 from lore_engine.writes.dry_run import CLAIMS, DRAFT, Trial
 
 _PASSED_OVER = (*NOT_FOR_DRAFTS, undefined_entity.id, unlinked_entity.id)
-_OWN_LINE = re.compile(rf"(?<![\w/.-])({CLAIMS}|{DRAFT}):(\d+)")
 
 
 class FindingPlacer:
@@ -60,7 +57,11 @@ class FindingPlacer:
     def _placed(self, finding: Finding, is_caused: bool) -> Iterator[BookProblem]:
         told = [self._claims[one.line] for one in finding.citations if one.source == CLAIMS]
         of_canon = [one for one in finding.citations if one.source not in (CLAIMS, DRAFT)]
-        located = [self.located(one) for one in of_canon if one.quote and one[:2] not in self._stating]
+        located = [
+            locate(one.quote, list(self._order))
+            for one in of_canon
+            if one.quote and one[:2] not in self._stating
+        ]
         if not (is_caused or told or all(located)):
             return  # The book no longer has the words.
         quotes = [*(one.quote for one in told), *filter(None, located)]
@@ -73,17 +74,9 @@ class FindingPlacer:
             quotes = [Quote(next(iter(self._order)), None, "")]
         quotes.sort(key=lambda quote: -self._order[quote.scene])
         is_memory = finding.rule == acts_after_death.id and bool(told) and all(map(_may_be_memory, told))
-        severity = Severity.WARNING if is_memory else Severity(finding.severity)
-        message = _OWN_LINE.sub(self._place_of, finding.message)
+        problem = as_problem(finding)
         if quotes:
-            yield BookProblem(
-                DraftProblem(finding.kind, finding.rule, severity, message, finding.entities, of_canon, []),
-                quotes,
-            )
-
-    def located(self, cited: Citation) -> Quote | None:
-        found = locate(cited.quote, list(self._order))
-        return found and Quote(*found, cited.quote)
+            yield BookProblem(problem._replace(severity=Severity.WARNING) if is_memory else problem, quotes)
 
     def _naming(self, scene: BookScene, finding: Finding) -> Quote:
         """Returns the first sentence of a scene that names whoever a finding is about."""
@@ -92,10 +85,6 @@ class FindingPlacer:
         )
         span = next(naming, None)
         return Quote(scene, span, scene.draft.quote(span) if span else "")
-
-    def _place_of(self, cited: re.Match[str]) -> str:
-        told = self._claims.get(int(cited[2])) if cited[1] == CLAIMS else None
-        return f"told in {told.stage.label}" if told else "the draft"
 
 
 def _may_be_memory(told: Told) -> bool:

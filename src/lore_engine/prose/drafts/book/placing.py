@@ -10,6 +10,7 @@ from lore_engine.model.names import snake
 from lore_engine.model.words import folded_words
 from lore_engine.prose.drafts.book.scenes import BookScene
 from lore_engine.prose.drafts.book.staging import Homes, Keys
+from lore_engine.prose.drafts.book.told import Quote
 from lore_engine.prose.drafts.claims import mistake
 from lore_engine.prose.drafts.text import Span
 from lore_engine.story.scene import Scene
@@ -47,9 +48,9 @@ def names_a_scene(claim: Any) -> bool:
     return isinstance(claim, dict) and any(snake(str(key)) in NAMING for key in claim)
 
 
-def locate(quote: str, scenes: Sequence[BookScene]) -> tuple[BookScene, Span] | None:
+def locate(quote: str, scenes: Sequence[BookScene]) -> Quote | None:
     words = folded_words(quote)
-    return next(((scene, span) for scene in scenes if (span := scene.find(words))), None)
+    return next((Quote(scene, span, quote) for scene in scenes if (span := scene.find(words))), None)
 
 
 def place(view: View, homes: Homes, story: str, claim: Any, index: int) -> Placed | None:
@@ -65,8 +66,8 @@ def place(view: View, homes: Homes, story: str, claim: Any, index: int) -> Place
     if not within:
         raise mistake(index, f'"{address}" is not among the chapters that are being checked')
     if found := locate(said.get("quote", ""), within):
-        scenes = [scene for scene in homes[found[0]] if not named or scene.index in indexes]
-        return Placed(shape, found[0], scenes, found[1])
+        scenes = [scene for scene in homes[found.scene] if not named or scene.index in indexes]
+        return Placed(shape, found.scene, scenes, found.span)
     return Placed(shape, within[0], named, None) if named else None
 
 

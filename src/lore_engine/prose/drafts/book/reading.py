@@ -62,7 +62,7 @@ class Reading:
                     continue
                 for claim in claims:
                     found = locate(claim["quote"], [reply.scene])
-                    yield Placed(claim, reply.scene, scenes, found and found[1])
+                    yield Placed(claim, reply.scene, scenes, found.span if found else None)
 
     def keys(self, view: View, home: BookScene, scene: Scene) -> Keys:
         """Returns what was read of a scene that canon does not state. Those found present join those listed."""

@@ -1,10 +1,11 @@
 """The report on a book: its problems in telling order, each once, with its chapter and its quotes."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from lore_engine.model.claim import Citation
 from lore_engine.model.problem import Severity
+from lore_engine.prose.drafts.book.placing import locate
 from lore_engine.prose.drafts.book.scenes import BookScene
 from lore_engine.prose.drafts.book.told import BookProblem, Quote, Told
 from lore_engine.prose.drafts.problems import DraftProblem
@@ -13,17 +14,17 @@ from lore_engine.queries import render
 from lore_engine.queries.paging import Json
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.chapter import Found
+from lore_engine.writes.dry_run import CLAIMS, DRAFT
 
 _MOST_QUOTES = 6
+_OWN_LINE = re.compile(rf"(?<![\w/.-])({CLAIMS}|{DRAFT}):(\d+)")
 
 
 class Report:
-    """Puts problems in their JSON form. `locate` finds the words of one of canon's citations in the book."""
+    """Puts a book's problems in their JSON form."""
 
-    def __init__(
-        self, outline: Outline, stages: Mapping[BookScene, Stage], locate: Callable[[Citation], Quote | None]
-    ) -> None:
-        self._stages, self._locate = stages, locate
+    def __init__(self, outline: Outline, stages: Mapping[BookScene, Stage], claims: Sequence[Told]) -> None:
+        self._stages, self._claims = stages, {told.claim.number + 1: told for told in claims}
         self._order = {scene: place for place, scene in enumerate(stages)}
         names = {one.index: outline.directory.name(Found(one)) for one in outline.chapters}
         self._chapter = {scene: names[stage.scenes[0].chapter] for scene, stage in stages.items()}
@@ -35,14 +36,17 @@ class Report:
             found, key=lambda one: (self._order[one.quotes[0].scene], one.quotes[0].span or (0, 0))
         ):
             # The same slip in a later chapter differs only in naming that chapter.
-            key = one.problem.rule, one.problem.message.replace(self._stages[one.quotes[0].scene].label, "")
+            key = (
+                one.problem.rule,
+                _OWN_LINE.sub("", one.problem.message).replace(self._stages[one.quotes[0].scene].label, ""),
+            )
             earlier = first.get(key)
             first[key] = earlier._replace(quotes=[*earlier.quotes, *one.quotes]) if earlier else one
         return [self._as_json(*one) for one in first.values()]
 
-    def chapters(self, problems: Sequence[Json], claims: Sequence[Told]) -> list[Json]:
+    def chapters(self, problems: Sequence[Json]) -> list[Json]:
         """Returns how many claims each chapter had, and how many problems."""
-        told = Counter(self._chapter[one.scene] for one in claims)
+        told = Counter(self._chapter[one.scene] for one in self._claims.values())
         counts = Counter((one["chapter"], one["severity"]) for one in problems)
         return [
             {"chapter": name, "claims": told[name]}
@@ -52,8 +56,10 @@ class Report:
 
     def _as_json(self, problem: DraftProblem, quotes: Sequence[Quote]) -> Json:
         here, shown = quotes[0], dict[object, Json]()
-        canons = [(cited, self._locate(cited)) for cited in problem.sources if cited.quote]
-        for quote in [*quotes[:2], *(found for _, found in canons if found), *quotes[2:]]:
+        sources = [cited for cited in problem.sources if cited.source not in (CLAIMS, DRAFT)]
+        told = (self._claims[cited.line].quote for cited in problem.sources if cited.source == CLAIMS)
+        canons = [(cited, locate(cited.quote, list(self._order))) for cited in sources if cited.quote]
+        for quote in [*quotes[:2], *told, *(found for _, found in canons if found), *quotes[2:]]:
             # Two quotes from one sentence are one.
             key = quote.scene, quote.scene.draft.sentence(quote.span) if quote.span else quote.text
             if quote.text:
@@ -69,14 +75,18 @@ class Report:
             "kind": problem.kind,
             "rule": problem.rule,
             "severity": problem.severity.value,
-            "message": problem.message,
+            "message": _OWN_LINE.sub(self._place_of, problem.message),
             "entities": [entity for entity in problem.entities if entity],
-            "sources": render.cited(problem.sources),
+            "sources": render.cited(sources),
             "file": here.scene.file,
             "line": here.scene.line(here.span),
             "quote": " ".join(here.text.split()),
             "quotes": [*list(shown.values())[:_MOST_QUOTES], *gone[:2]],
         }
+
+    def _place_of(self, cited: re.Match[str]) -> str:
+        told = self._claims.get(int(cited[2])) if cited[1] == CLAIMS else None
+        return f"told in {told.stage.label}" if told else "the draft"
 
     def _quoted(self, quote: Quote) -> Json:
         line = quote.scene.line(quote.span)

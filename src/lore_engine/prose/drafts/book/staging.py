@@ -27,13 +27,8 @@ def find_homes(trial: Trial, book: Book) -> Homes:
     addresses = [_address(outline, chapter, book.story) for chapter in book.chapters]
     lacking = []
     for address, chapter in zip(addresses, book.chapters, strict=True):
-        known = len(_found(outline, address))
-        lacking += [address] * (not known)
-        lacking += (
-            f"{address} scene {one}"
-            for one in range(max(known, 1), len(chapter.scenes) + 1)
-            if one > known and chapter.scenes[1:]
-        )
+        numbers = range(len(_found(outline, address)) + 1, len(chapter.scenes) + 1)
+        lacking += (f"{address} scene {number}" if chapter.scenes[1:] else address for number in numbers)
     trial.restate([Stated(address, "", LISTED) for address in lacking])
     homes: Homes = {}
     for address, chapter in zip(addresses, book.chapters, strict=True):

@@ -65,7 +65,7 @@ def _is_canons_source(view: View, told: Told) -> bool:
 
 
 def _link(view: View, one: Asserted, at: Date) -> Value | dict[str, Any] | None:
-    """A relation is of its scene alone, unless it lasts: kinship and a birthplace for good, and a marriage from then."""
+    """A relation is of its scene alone. But kinship and a birthplace are for good, and a marriage goes on."""
     relation = view.ontology.relation(one.said("relation"))[0]
     if relation.kinship == SPOUSE and not one.is_dated:
         if is_of_the_dead(view, one.parties(view), at):
