@@ -187,8 +187,8 @@ def _apply_form(engine: Engine, tools: Toolbox, setting: str, form: Mapping[str,
         return engine.writer.revise("review", setting, made.edit).revision
 
     match form:
-        case {"group": "accept" | "reject" as verb, "ids": ids} if ids.strip():
-            return settle_group(verb, ids)
+        case {"group": "accept" | "reject" as verb, "ids": wanted} if wanted.strip():
+            return settle_group(verb, wanted)
         case {"accept": wanted} if wanted.strip():
             return settle(wanted.split(), [])
         case {"reject": wanted} if wanted.strip():

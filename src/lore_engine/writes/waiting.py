@@ -137,7 +137,7 @@ class Waiting:
     def _character_meant(self, name: str) -> str:
         if slug(name) in self._introducing and not self._is_defined(name):
             return self._key(name)
-        if found := self._view.entities.find(name):
+        if (found := self._view.entities.find(name)) and found.id:
             return found.id
         if any(slug(name) in self._parties(one) for one in self.proposals):
             return slug(name)
@@ -149,7 +149,7 @@ class Waiting:
 
     def _key(self, name: str) -> str:
         found = self._in_canon(name)
-        if len(found) == 1 and found[0].defined:
+        if len(found) == 1 and found[0].defined and found[0].id:
             return found[0].id
         introducing = self._introducing.get(slug(name))
         return _values(introducing.said, ID)[0] if introducing else slug(name)

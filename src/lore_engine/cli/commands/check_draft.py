@@ -65,7 +65,7 @@ def check_draft(
             found: Checked | CheckedBook
             book = book_at(view, given, story, file, engine.root) if file else own_story(view, given, story)
             if book and file and given.sets_a_scene:
-                book, given = None, given._replace(text="\n\n".join(one.text for one in book.scenes))
+                given, book = given._replace(text="\n\n".join(one.text for one in book.scenes)), None
             if book:
                 found = _check_book(snapshot, view, engine, book, given, extractor, jobs)
             elif extractor:
@@ -146,7 +146,7 @@ def _claims(file: Path) -> list[Any]:
     problems = Problems(str(file))
     documents = read_documents(_text(file, problems), problems, is_json=file.suffix.lower() == ".json")
     document = documents[0].plain() if documents else None
-    lists = [document[key] for key in _LISTS if key in document] if isinstance(document, dict) else [document]
+    lists: list[Any] = [document[key] for key in _LISTS if key in document] if isinstance(document, dict) else [document]
     if not ((lists and all(isinstance(one, list) for one in lists)) or problems.failed):
         problems.error(1, "this must be a list of facts, alone or under `facts:`")
     _stop_at_errors(problems)

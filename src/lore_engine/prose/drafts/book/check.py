@@ -23,6 +23,7 @@ from lore_engine.prose.drafts.stage import Stage, stage_of
 from lore_engine.prose.drafts.text import Mention, mentions
 from lore_engine.queries.paging import Json
 from lore_engine.story.scene import Scene
+from lore_engine.story.telling.records import Stated
 from lore_engine.view.finding import Finding
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
@@ -86,7 +87,7 @@ def _set_stages(
 ) -> list[Finding]:
     """What is given outranks a book's own keys, which outrank canon's, which outrank what an LLM read."""
     view, own = trial.view, own_keys(trial.view, book)
-    said = []
+    said: list[Stated] = []
     for home, scenes in homes.items():
         read = reading.keys(view, home, scenes[0]) if reading and not scenes[1:] else {}
         said += statements(view, scenes, read | own.get(home, {}))

@@ -26,11 +26,11 @@ _OPPOSITES = (("tall", "short"), ("stout", "thin"), ("dark", "fair"))
 
 def clashing_values(view: View, values: Sequence[Told]) -> Iterator[BookProblem]:
     """Yields one problem for each value that a book brings in against another, however often it is repeated."""
-    earlier: dict[str, list[Told]] = defaultdict(list)
+    earlier: dict[int | str, list[Told]] = defaultdict(list)
     for told in values:
         one, parties = told.claim, told.claim.parties(view)
         key, value = one.said("property"), one.said("value")
-        before = earlier[parties[0].id if parties else slug(one.said("subject"))]
+        before = earlier[parties[0].key if parties else slug(one.said("subject"))]
         same = (other.claim for other in before if gist(other.claim.said("property")) == gist(key))
         is_repeat = any(_is_same(other.said("value"), value) for other in same)
         at = one.time(view, told.stage.at)

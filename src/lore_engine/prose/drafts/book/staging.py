@@ -25,7 +25,7 @@ def find_homes(trial: Trial, book: Book) -> Homes:
         return {scene: [scene.own] for scene in book.scenes}
     outline = trial.view.story.outline
     addresses = [_address(outline, chapter, book.story) for chapter in book.chapters]
-    lacking = []
+    lacking: list[str] = []
     for address, chapter in zip(addresses, book.chapters, strict=True):
         numbers = range(len(_found(outline, address)) + 1, len(chapter.scenes) + 1)
         lacking += (f"{address} scene {number}" if chapter.scenes[1:] else address for number in numbers)
