@@ -146,7 +146,9 @@ def _claims(file: Path) -> list[Any]:
     problems = Problems(str(file))
     documents = read_documents(_text(file, problems), problems, is_json=file.suffix.lower() == ".json")
     document = documents[0].plain() if documents else None
-    lists: list[Any] = [document[key] for key in _LISTS if key in document] if isinstance(document, dict) else [document]
+    lists: list[Any] = (
+        [document[key] for key in _LISTS if key in document] if isinstance(document, dict) else [document]
+    )
     if not ((lists and all(isinstance(one, list) for one in lists)) or problems.failed):
         problems.error(1, "this must be a list of facts, alone or under `facts:`")
     _stop_at_errors(problems)
