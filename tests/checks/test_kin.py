@@ -48,8 +48,8 @@ def test_what_may_be_true_is_no_finding(build, lore):
     assert rules(build(sketch(lore))) == []
 
 
-def test_a_third_parent_is_one_finding(build):
-    assert rules(build(sketch(f"{PARENTS}; hal FATHER_OF ann"))) == ["too-many-parents"]
+def test_a_second_father_is_wrong_kin_though_the_mother_is_known(build):
+    assert sorted(rules(build(sketch(f"{PARENTS}; hal FATHER_OF ann")))) == ["too-many-parents", "wrong-kin"]
 
 
 def test_a_change_far_up_the_tree_reaches_a_kinship(build):
@@ -89,7 +89,7 @@ def test_a_world_may_allow_several_spouses(build):
         ("bo COUSIN_OF ann", ["wrong-kin error"]),
         ("hal FATHER_OF bo", ["wrong-kin error"]),
         ("hal FATHER_OF odo", ["wrong-kin error"]),
-        ("hal FATHER_OF ann", ["too-many-parents error"]),
+        ("hal FATHER_OF ann", ["too-many-parents error", "wrong-kin error"]),
         ("wren FATHER_OF ann", ["wrong-kin error"]),
         ("ida WIFE_OF odo", ["two-spouses warning"]),
         ("odo FATHER_OF bo", []),

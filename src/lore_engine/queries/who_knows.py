@@ -198,7 +198,10 @@ def _since(
     snapshot: Snapshot, character: CharacterAccess, entity: Entity, secret: Secret, at: Date | None
 ) -> Date | None:
     view = character.view
-    dates = {date for date in _turning_points(view, character, secret, entity) if _is_over(date, at)}
+    # When others are let in is nothing to someone who has never had to wait.
+    waited_for = [audience for audience in secret.audiences if character.has_waited_for(audience)]
+    points = _turning_points(view, character, secret._replace(audiences=waited_for), entity)
+    dates = {date for date in points if _is_over(date, at)}
     in_order = sorted(dates, key=lambda date: (date.last.position, date.label))[:_MOST_DATES]
     return next((date for date in in_order if _knows(snapshot, view, entity, secret, date)), None)
 

@@ -25,7 +25,7 @@ class Dates:
         self._lives: dict[tuple[int, bool], int] = {}
         """Where each entity's start, or with True its end, is told."""
         for claim in map(telling.stock.claims.__getitem__, telling.places):
-            if claim.from_label and claim.predicate in (*BIRTHS, *DEATHS):
+            if (claim.from_label and claim.predicate in (*BIRTHS, *DEATHS)) or telling.dates_an_event(claim):
                 life, told = (claim.subject, claim.predicate in DEATHS), telling.places[claim.id]
                 self._lives[life] = min(told, self._lives.get(life, told))
 

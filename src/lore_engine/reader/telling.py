@@ -22,6 +22,7 @@ from lore_engine.store.scan.telling import CitedClaim
 from lore_engine.story.scene import Said, Scene
 from lore_engine.story.telling.copy import copied_statements
 from lore_engine.story.telling.records import PRESENT, WHEN
+from lore_engine.view.chronology import EVENT, EVENT_DATES
 
 LISTING_KEYS = (PRESENT, "pov", "where", "narrator")
 
@@ -84,6 +85,11 @@ class Telling:
         """Returns the scene that is cited for a claim's end. An amendment gives its own source, and keeps the quote."""
         is_amended = (claim.added, *_gist(claim)) in self._amended
         return self._citing.place_of(claim._replace(quote="") if is_amended else claim)
+
+    def dates_an_event(self, claim: CitedClaim) -> bool:
+        """Whether a claim is an event's `when`, whose value is its date."""
+        party = self.parties.defined.get(claim.subject) if claim.predicate in EVENT_DATES else None
+        return claim.kind == Kind.PROPERTY and party is not None and EVENT in party.types
 
     def _put(self, claim: CitedClaim, *places: int, marked: int | None = None) -> None:
         """Tells a claim at the latest of some places, if it is not secret then."""
@@ -158,7 +164,8 @@ class Telling:
         first = claim
         while first.added and (earlier := self._amended.get((first.added, *_gist(first)))):
             first = earlier  # To give a fact an end does not put off its telling.
-        begins = self.course.begins(real_setting(claim.setting), claim.from_label)
+        start = claim.from_label or (claim.value if self.dates_an_event(claim) else "")
+        begins = self.course.begins(real_setting(claim.setting), start)
         return Grounds(self.course.marked(claim), self._citing.place_of(first), begins)
 
     def _waits(self, claim: CitedClaim, is_marked: bool) -> Iterator[int]:

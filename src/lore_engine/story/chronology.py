@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from lore_engine.story.assumptions import AssumedOrder
 from lore_engine.story.moments import Find, Phrase, read_moment
-from lore_engine.story.scene import Said, Scene
+from lore_engine.story.scene import Said, Scene, main_scenes
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import DateError
 from lore_engine.time.instant import Extreme, Instant, Limit, Moment, Side, no_later
@@ -58,9 +58,9 @@ def life_moment(entity: int) -> Moment:
 
 
 def moment_of(scenes: Sequence[Scene]) -> Moment:
-    """Returns the period of some scenes, such as a chapter. Its flashbacks lie outside it, unless all are."""
+    """Returns the period of some scenes, such as a chapter, which is that of the main ones among them."""
     threads: dict[str, list[Moment]] = defaultdict(list)
-    main = [scene for scene in scenes if not scene.flashback] or scenes
+    main = main_scenes(scenes)
     for scene in main:
         threads[scene.thread].append(scene_moment(scene.index))
     firsts = [own[0].first for own in threads.values()] if main[0].thread else [threads[""][0].first]

@@ -17,10 +17,11 @@ _COUNTLESS = STRETCH // 8
 
 def days_between(a: Date, b: Date) -> Range:
     """Returns the days from the end of `a` to the start of `b`. They are negative if `b` may start sooner."""
-    return _days(a.last, b.first) if a.compares_with(b) else (None, None)
+    return days_from(a.last, b.first) if a.compares_with(b) else (None, None)
 
 
-def _days(a: Limit, b: Limit) -> Range:
+def days_from(a: Limit, b: Limit) -> Range:
+    """Returns the days from one instant to another."""
     least, most = least_days(a, b), -least_days(b, a)
     if a.is_open or b.is_open:
         return None, None
@@ -86,9 +87,9 @@ def _instants(limit: Limit) -> Iterator[Instant]:
 def age_between(born: Date, at: Date, stated: Sequence[tuple[int, Date]], calendar: Calendar) -> Range:
     """Returns someone's least and most age in whole years, at any time in `at`. `stated` are their given ages."""
     least, most = [0], []
-    if (days := _days(born.last, at.first)[0]) is not None:
+    if (days := days_from(born.last, at.first)[0]) is not None:
         least.append(_whole_years(days, calendar, longest=True))
-    if (days := _days(born.first, at.last)[1]) is not None:
+    if (days := days_from(born.first, at.last)[1]) is not None:
         most.append(_whole_years(days, calendar, longest=False))
     # The calendar knows just which leap days lie between two dates, and a count of days does not.
     for first, last, found in ((born.latest, at.earliest, least), (born.earliest, at.latest, most)):

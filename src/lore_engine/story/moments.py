@@ -39,6 +39,8 @@ class Phrase(NamedTuple):
     approximate: bool = False
     offset: Length | None = None
     """How long after its anchor it is, if it says."""
+    is_loose: bool = False
+    """Its length has a tolerance."""
 
 
 class UnknownMomentError(DateError):
@@ -206,10 +208,10 @@ class _Reader:
             return self.read(match[1])
         if match := _BY.fullmatch(text):
             base = self.read(match[1] or match[2])
-            return base._replace(moment=Moment(NEVER_BEFORE, base.moment.last), offset=None)
+            return base._replace(moment=Moment(NEVER_BEFORE, base.moment.last), offset=None, is_loose=False)
         if match := _FROM.fullmatch(text):
             base = self.read(match[1] or match[2])
-            return base._replace(moment=Moment(base.moment.first, NEVER_AFTER), offset=None)
+            return base._replace(moment=Moment(base.moment.first, NEVER_AFTER), offset=None, is_loose=False)
         if phrase := self._offset(text):
             return phrase
         if match := _SAME_DAY.fullmatch(text):
@@ -247,7 +249,8 @@ class _Reader:
         far = (NEVER_AFTER if later else NEVER_BEFORE) if most is None else edge.moved(sign * most, far_side)
         rough = base.approximate or bool(length and length.about)
         moment = Moment(near, far) if later else Moment(far, near)
-        return Phrase(moment, base.anchors, rough, length if later else None)
+        is_loose = bool(fewest) and fewest != most
+        return Phrase(moment, base.anchors, rough, length if later else None, is_loose)
 
     def _between(self, text: str) -> Phrase:
         failure = DateError(f'write "between {text} and ..." with a second moment')

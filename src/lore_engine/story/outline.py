@@ -130,9 +130,10 @@ def _holding(chapter: Chapter, slot: Slot) -> Iterator[Statement]:
         return
     inherited, own = sorted(chapter.statements), sorted(slot.statements)
     skipped = {PRESENT} & {one.key for one in own}
-    # A scene that leaves its chapter's flashback, or enters one, is not of the chapter's time.
+    # A scene that leaves its chapter's flashback, or enters one, is not of the chapter's time, place or cast.
     if _is_flashback(inherited) != _is_flashback([*inherited, *own]):
-        skipped |= {WHEN, "narrator"}
+        is_narrated = any(one.key == "narrator" for one in (*inherited, *own))
+        skipped |= {WHEN, "narrator", PRESENT, "where"} | ({"pov"} if is_narrated else set())
     yield from (one for one in inherited if one.key not in skipped)
     yield from own
 
@@ -163,6 +164,7 @@ def _scene(chapter: Chapter, slot: Slot) -> Scene:
         when=said.get(WHEN),
         thread=texts.get("thread", "").casefold(),
         flashback=texts.get("flashback") == YES,
+        resumes=texts.get("flashback") != YES and _is_flashback(sorted(chapter.statements)),
         dream=texts.get("dream") == YES,
         narrator=said.get("narrator"),
         pov=pov,

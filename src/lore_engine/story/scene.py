@@ -1,5 +1,6 @@
 """A scene: one stretch of a chapter or a game session, with what its author has said of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,6 +31,8 @@ class Scene:
     """Scenes that take this from their chapter all have the same claim."""
     thread: str = ""
     flashback: bool = False
+    resumes: bool = False
+    """It returns to the story's present, in a chapter that is marked as a flashback."""
     dream: bool = False
     narrator: Said | None = None
     pov: Said | None = None
@@ -49,3 +52,13 @@ class Scene:
     def is_unplayed(self) -> bool:
         """Whether it is the plan of a session. Unlike a book's outline, that tells of nothing that has happened."""
         return self.planned and self.campaign is not None
+
+
+def main_scenes(scenes: Sequence[Scene]) -> Sequence[Scene]:
+    """Returns the scenes that give a chapter, or a longer run, its time.
+
+    Flashbacks lie outside it, unless all are. In a chapter that is itself one, the returns to the present do.
+    """
+    if scenes[0].chapter == scenes[-1].chapter and any(scene.resumes for scene in scenes):
+        return [scene for scene in scenes if scene.flashback] or scenes
+    return [scene for scene in scenes if not scene.flashback] or scenes

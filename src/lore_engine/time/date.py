@@ -42,6 +42,14 @@ class Date(NamedTuple):
         return self.moment.last if self.moment else Instant(CALENDAR, Side.DUSK, self.latest)
 
     @property
+    def latest_start(self) -> Limit:
+        return self.first
+
+    @property
+    def earliest_end(self) -> Limit:
+        return self.last
+
+    @property
     def is_unknown(self) -> bool:
         return self.first.is_open and self.last.is_open
 
@@ -75,6 +83,20 @@ class Date(NamedTuple):
         """Whether this date is in stretch 0, where years have no era. None if it has no bounds."""
         day = self.latest if self.earliest == BEGINNING else self.earliest
         return None if day == END else _PLAIN_FROM <= day < _PLAIN_BEFORE
+
+
+class LooseDate(Date):
+    """One day within its bounds, and not all of them, as a question means by `two weeks after chapter 1`."""
+
+    __slots__ = ()
+
+    @property
+    def latest_start(self) -> Limit:
+        return self.last.moved(0, Side.DAWN)
+
+    @property
+    def earliest_end(self) -> Limit:
+        return self.first.moved(0, Side.DUSK)
 
 
 UNKNOWN = Date("unknown", BEGINNING, END)

@@ -117,8 +117,8 @@ class Window(NamedTuple):
         if self.is_backwards or self.misses(Window(period, period)):
             return Verdict.NO
         dates, (start, end) = list(filter(None, self)), self
-        has_begun = not start or any(precedes(date.last, period.last) for date in dates)
-        goes_on = not end or any(precedes(period.first, date.first) for date in dates)
+        has_begun = not start or any(precedes(date.last, period.earliest_end) for date in dates)
+        goes_on = not end or any(precedes(period.latest_start, date.first) for date in dates)
         return Verdict.YES if has_begun and goes_on else Verdict.POSSIBLY
 
 

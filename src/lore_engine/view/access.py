@@ -121,6 +121,11 @@ class CharacterAccess:
             reasons.append(best)
         return reasons
 
+    def has_waited_for(self, audience: Audience) -> bool:
+        """Whether one of an audience's secrets is open to them only by a `since` or a `learned_in`."""
+        opened = ([grant for grant in secret if any(self._reasons(grant))] for secret in audience)
+        return any(grants and all(one.since or one.is_learned for one in grants) for grants in opened)
+
     def _reasons(self, grant: Grant) -> Iterator[AccessReason]:
         if grant.is_learned:
             yield from [AccessReason(END, grant, ())] if self._has_learned(grant) else ()

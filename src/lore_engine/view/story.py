@@ -17,7 +17,7 @@ from lore_engine.story.moments import Anchor, Phrase, UnknownMomentError, has_ad
 from lore_engine.story.outline import Outline
 from lore_engine.story.scene import Said, Scene
 from lore_engine.time.calendar import Calendar
-from lore_engine.time.date import UNKNOWN, Date, DateError
+from lore_engine.time.date import UNKNOWN, Date, DateError, LooseDate
 from lore_engine.time.instant import Limit, Moment, earlier_of, later_of
 from lore_engine.time.network import Network
 from lore_engine.time.window import Window
@@ -176,6 +176,7 @@ class Story:
         solved = self.solved
         phrase = self.phrase(text, calendar, previous)
         date = Date.of(solved.outline.unpinned(text), self._on_networks(phrase), phrase.approximate)
+        date = LooseDate(*date) if phrase.is_loose else date
         if previous is None and len(solved.asked) < _MOST_DATES:
             solved.asked[text] = date
         return date

@@ -58,18 +58,19 @@ def _has_two_parents(person: Relative) -> bool:
 
 
 def _parents_alike(person: Relative) -> Iterator[Violation]:
-    """More than two are left to `too-many-parents`."""
     family = person.family
     stated = family.tree.stated(person.key, PARENT)
     parents = {key: steps for key, steps in stated.items() if not family.view.entities.is_ambiguous(key)}
-    if len(parents) == 2 and not family.tree.may_be_a_couple(parents) and _has_two_parents(person):
-        told, parts = listing(
-            [fact for steps in parents.values() for fact in family.facts(steps)], _MOST_SHOWN
-        )
-        word = term(PARENT, family.gender(min(parents)))
-        message = f"{{child}} has two {word}s by birth: {told}. Drop one, or use ADOPTIVE_PARENT_OF."
+    if len(parents) < 2 or not _has_two_parents(person):
+        return
+    for gender in sorted(set(filter(None, map(family.gender, parents)))):
+        if len(alike := [key for key in parents if family.gender(key) == gender]) < 2:
+            continue
+        told, parts = listing([fact for key in alike for fact in family.facts(parents[key])], _MOST_SHOWN)
+        word, count = term(PARENT, gender), "two" if len(alike) == 2 else len(alike)
+        message = f"{{child}} has {count} {word}s by birth: {told}. Drop one, or use ADOPTIVE_PARENT_OF."
         child = Mention("name", person.key)
-        yield Violation(message, [person.key, *parents], BUILT_IN[PARENT], False, child=child, **parts)
+        yield Violation(message, [person.key, *alike[:20]], BUILT_IN[PARENT], False, child=child, **parts)
 
 
 def _wrong_gender(person: Relative) -> Iterator[Violation]:

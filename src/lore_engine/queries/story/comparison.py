@@ -10,6 +10,7 @@ from lore_engine.story.assumptions import Assumption
 from lore_engine.story.chronology import Stated
 from lore_engine.story.scene import Scene
 from lore_engine.time.date import Date
+from lore_engine.time.instant import Limit, precedes
 from lore_engine.view.scenes import address_of, when_of
 from lore_engine.view.view import View
 
@@ -21,7 +22,7 @@ _PERSONS_VERBS = {"start": "was born", "end": "died"}
 def compare_times(view: View, a: Date, b: Date) -> Json:
     order = _order(a, b)
     earlier, later = (b, a) if order == "after" else (a, b)
-    least, most = (0, 0) if order == "overlaps" else gaps.days_between(earlier, later)
+    least, most = (0, 0) if order == "overlaps" else _days_between(earlier, later)
     if order in ("before", "after"):
         least = max(least or 0, 0)
     reasons = gaps.because(earlier, later) + (gaps.because(b, a) if order == "overlaps" else [])
@@ -47,9 +48,23 @@ def _order(a: Date, b: Date) -> str:
 
 
 def _certainly_meet(a: Date, b: Date) -> bool:
-    """`before 1800` is some one time, not known, and so it meets nothing for certain."""
+    (a_starts, a_ends), (b_starts, b_ends) = _inner(a), _inner(b)
     is_vague = any(date.first.is_open or date.last.is_open for date in (a, b))
-    return not is_vague and gaps.meet(a, b)
+    return not is_vague and precedes(a_starts, b_ends) and precedes(b_starts, a_ends) and a.compares_with(b)
+
+
+def _days_between(a: Date, b: Date) -> gaps.Range:
+    """The most is found with each as far from the other as it can be."""
+    if not a.compares_with(b):
+        return None, None
+    return gaps.days_from(a.last, b.first)[0], gaps.days_from(_inner(a)[1], _inner(b)[0])[1]
+
+
+def _inner(date: Date) -> tuple[Limit, Limit]:
+    """Returns the latest start and the earliest end. `before 1800` is some one time, not known."""
+    if date.first.is_open or date.last.is_open:
+        return date.last, date.first
+    return date.latest_start, date.earliest_end
 
 
 def _in_words(view: View, reasons: Sequence[object]) -> Iterator[Json]:

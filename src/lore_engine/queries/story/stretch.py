@@ -17,10 +17,10 @@ class Stretch:
         self._asked = {scene.index for scene in scenes}
         self.witnessed = [one for scene in scenes if (one := witnessed(view).at(scene.index))]
         self.indexes = {scene.index for scene in self.witnessed}
-        flashbacks = (scene for scene in self.witnessed if scene.flashback)
+        apart = (scene for scene in self.witnessed if scene.flashback or scene.resumes)
         self.periods = [view.story.date_of(self.witnessed)] if self.witnessed else []
-        """The time from its first scene to its last, and then that of each flashback, which lies outside."""
-        self.periods += map(view.story.period, flashbacks)
+        """The time from its first scene to its last, and then that of each scene which may lie outside it."""
+        self.periods += map(view.story.period, apart)
 
     def holds(self, date: Date) -> bool:
         """Whether a date certainly falls within it. What is dated by a chapter belongs to its last scene."""
