@@ -88,3 +88,16 @@ def test_the_cast_of_a_flashback_does_not_follow_it_back_into_the_frame(frame):
     resumed = frame.call("list_scenes", story="chapter 2")["scenes"][1]
     assert (resumed["pov"], resumed["present"], resumed["where"]) == (None, [], None)
     assert frame.call("find_anachronisms")["violations"] == []
+
+
+def test_someone_in_a_flashback_has_that_scene_though_the_one_it_was_cut_from_is_still_to_come(desk):
+    bible = """
+        entities: [{name: Odile, type: Person}]
+        scenes:
+          - {scene: chapter 1, when: 1801}
+          - {scene: chapter 1, starts: I was young, when: 1771, flashback: true, pov: Odile}
+    """
+    text = "She brought the supper. I was young then."
+    desk.write({"lore.yaml": "calendar: gregorian\nchapters: [Book]", "Book/1.md": text, "bible.yaml": bible})
+    (scene,) = desk.world.viewed_as("Odile", at="1780").call("list_scenes")["scenes"]
+    assert scene["when"] == "1771"

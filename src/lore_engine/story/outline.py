@@ -40,6 +40,7 @@ class Outline:
             ids = [one.claim for one in chapter.statements]
             for slot in chapter.slots:
                 ids += (*slot.claims, *slot.passages, *slot.shared, *(one.claim for one in slot.statements))
+                ids += [slot.cut_from] if slot.cut_from else []
             found.update(dict.fromkeys(ids, chapter))
         return found
 
