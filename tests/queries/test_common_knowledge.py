@@ -96,3 +96,10 @@ def test_what_they_took_part_in(build):
         **{"Quay Fire_md": "A lamp overturned."},
     )
     assert reasons(desk, "what overturned") == "They took part in Quay Fire."
+
+
+def test_they_know_the_facts_about_someone_whom_they_have_met(build):
+    lore = f"{PIM}\nfacts: [{{subject: Gil, relation: STOLE, object: Cup}}]\n"
+    lore += "scenes: [{scene: chapter 1, present: [Pim, Gil]}]"
+    desk = build(lore, "chapters: [One.md]", One_md="Rain.")
+    assert reasons(desk, "who stole the cup") == "They have met Gil."

@@ -17,7 +17,6 @@ HIDDEN = {
 }
 CALLS = {
     "lookup": {"query": "Moth"},
-    "entity_context": {"name": "Moth"},
     "was_true_at": {"subject": "Pim", "relation": "MEMBER_OF", "object": "Tidewatch", "at_time": "9"},
     "find_facts": {"subject": "Tidewatch", "relation": "HAS_MEMBER"},
     "find_entities": {"where": {"job": "spy"}},

@@ -59,7 +59,9 @@ def test_an_empty_list_says_why(build):
     assert "other times" in world.call("find_facts", relation="RULED", at_time=1)["note"]
     assert "swapped" in world.call("find_facts", subject="Vale", relation="RULED")["note"]
     assert "no relation" in world.call("find_facts", relation="JUGGLES")["note"]
-    assert world.call("find_facts", subject="Cy", relation="RULED") == {"facts": [], "total": 0}
+    silent = world.call("find_facts", subject="Cy", relation="RULED")
+    assert (silent["facts"], silent["total"]) == ([], 0)
+    assert silent["note"].startswith("No such fact is recorded. Cy has facts of SPOUSE_OF.")
 
 
 def test_claims_that_agree_fold_with_all_their_sources(build, ask):

@@ -259,3 +259,12 @@ def test_a_sessions_hidden_passage_is_listed_and_opens_among_several_campaigns(d
     assert hidden["hidden_by"] == ['the heading "GM notes" at Salt/Session 1.md:4']
     assert texts(desk.call("reveal", id=hidden["id"], to="public")["opened"]) == ["A kraken followed."]
     assert desk.world.viewed_as(tier="public").call("search_lore", query="kraken")["total"] == 1
+
+
+def test_a_name_takes_its_shorter_forms_along_and_no_other_alias(desk):
+    gate = "---\naliases: [Black Gate, Maw]\n---\nIt eats ships."
+    desk.write(
+        {"Private/The Black Gate.md": gate, "Bay.md": "The Black Gate looms.", "Cape.md": "The Maw yawns."}
+    )
+    result = desk.call("reveal", id="The Black Gate", to="public", name_only=True)
+    assert texts(result["opened"]) == ["The Black Gate looms."]

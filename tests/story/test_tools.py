@@ -8,7 +8,8 @@ import pytest
 from lore_engine import LoreError
 
 BOOK = {
-    "lore.yaml": "calendar: gregorian\nchapters: [{path: Book, story: The Salt Road}]",
+    "lore.yaml": "calendar: gregorian\nchapters: [{path: Book, story: The Salt Road}]\n"
+    "common_knowledge: {folders: lore_of_it.yaml}",
     "Book/1.md": "# Chapter 1: Low Water\n\nMira Vale counted the boats at Saltmouth.\n",
     "Book/2.md": "# Chapter 2\n\nTam swore the oath. Nobody had seen Pim.\n\n***\n\nMira lost the key in the mud.\n",
     "Book/3.md": "# Chapter 3\n\nOdile was young then, and buried a box.\n",

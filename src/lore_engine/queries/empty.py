@@ -39,9 +39,8 @@ class IfEmpty(NamedTuple):
 
     def explained(self, view: View, given: Json, result: Json) -> Json:
         """Adds to an empty result a `note`, and what is `recorded` of the entities that were asked about."""
-        if result.get("found") is False and "suggestions" in result:
-            return result | {"note": f"Nothing is called that. `lookup` forgives typos, and {_SEARCH}"}
-        if any(map(result.get, self.keys)):
+        is_unknown_name = result.get("found") is False and "suggestions" in result  # That says it all.
+        if is_unknown_name or any(map(result.get, self.keys)):
             return result
         names = filter(None, map(given.get, self.about))
         recorded = [_recorded(view, entity) for name in names for entity in view.entities.matching(name)[:1]]

@@ -60,7 +60,7 @@ def lookup(view: View, page: Page, query: Text, type: TypeName | None = None) ->
     return entities.lookup(view, query, type, page)
 
 
-@tool("core", IfEmpty(["found"], "such entity"))
+@tool("core")
 def entity_context(
     view: View, page: Page, name: Name, at_time: Time | None = None, itemize: Itemize = False
 ) -> Json:

@@ -39,7 +39,7 @@ def test_a_chapter_is_a_source_and_no_entity(build):
     assert desk.call("find_entities")["total"] == 3
     assert all(len(one["entities"]) == 1 for one in desk.call("find_orphans")["violations"])
     answer = desk.call("query_as_npc", npc_name="Bram", question="What of the bell?")
-    assert answer["passages"] == ["The bell woke Ann\nReed and the boy."]
+    assert [one["text"] for one in answer["passages"]] == ["The bell woke Ann\nReed and the boy."]
 
 
 def test_lore_yaml_decides_what_is_a_chapter(build):

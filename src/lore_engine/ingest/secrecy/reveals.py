@@ -12,7 +12,7 @@ from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.secrecy.lookup import ANY_FILE, Lookup
 from lore_engine.ingest.secrecy.statements import secrecy_digest
 from lore_engine.ingest.source import Source
-from lore_engine.model.claim import ID, NAME, PASSAGE, PATH, TOLD, Passage
+from lore_engine.model.claim import ALIAS, ID, NAME, PASSAGE, PATH, TOLD, Passage
 from lore_engine.model.config import Config
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import slug
@@ -68,8 +68,16 @@ def veils_of(lookup: Lookup, reveal: Reveal) -> dict[int, Audience]:
     for entity in bearers:
         veil = _veil(lookup, entity, reveal.name_of, keys)
         said = (*lookup.about(entity), *lookup.images_of(entity)) if veil else ()
-        veils |= {claim.key: veil for claim in said if claim.predicate not in (ID, NAME, PATH, TOLD)}
+        names = [set(slug(one.value).split("_")) for one in lookup.identity(entity) if one.predicate == NAME]
+        veils |= {claim.key: veil for claim in said if _tells_more(claim, names)}
     return veils
+
+
+def _tells_more(claim: StoredClaim, names: list[set[str]]) -> bool:
+    """Whether a claim says more than the words of a name do. `Black Gate` says no more than `The Black Gate`."""
+    if claim.predicate == ALIAS:
+        return not any(set(slug(claim.value).split("_")) - {"the"} <= words for words in names)
+    return claim.predicate not in (ID, NAME, PATH, TOLD)
 
 
 def _veil(lookup: Lookup, entity: int, entity_id: str, revealed: set[int]) -> Audience:

@@ -10,6 +10,7 @@ from lore_engine.view import access
 from lore_engine.view.common_knowledge import CommonKnowledge
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter
+from lore_engine.view.scenes import witnessed
 from lore_engine.view.view import View
 
 
@@ -38,8 +39,13 @@ class Knowledge:
         view = self.view
         if fact.is_passage and is_of_chapter(view, fact):  # Their view has no other scene's text.
             yield "It is from a scene of their own."
+            return
         parties = {fact.subject, fact.object} if fact.is_relation else {fact.subject}
-        ties = (tie for key, tie in self.ties.items() if key in parties)
+        # That a session was set in their town is the game's record, and no news of the town.
+        is_of_play = any(
+            view.entities[key].is_a("Session", view.ontology) for key in parties - self.ties.keys()
+        )
+        ties = (tie for key, tie in self.ties.items() if key in parties and not is_of_play)
         yield from (tie.why for tie in ties if tie.has_note or not fact.is_passage)
         yield from self._as_secret(fact, parties)
         start, attended = fact.window.start, view.story.attended if view.story.exists else None
@@ -59,6 +65,8 @@ class Knowledge:
             yield "It is widely known."
         elif not standing:
             yield "It is no secret, and nothing says where they live or belong."
+        elif met := sorted(self._met.intersection((fact.subject, fact.object))):
+            yield f"They have met {view.entities[met[0]].name(view.calendar.now)}."
         elif (town := home_shared(view, fact, towns)) is not None:
             yield f"It is the talk of {view.entities[town].name(view.calendar.now)}."
 
@@ -81,6 +89,11 @@ class Knowledge:
                     yield f"It is known within {groups[0].name()}."
                 else:
                     yield "They have been told of it." if reason.grant.who else "It is known to their rank."
+
+    @cached_property
+    def _met(self) -> set[int]:
+        """Those who were in a scene with them."""
+        return {key for scene in witnessed(self.view).scenes for key in access.present_in(self.view, scene)}
 
     @cached_property
     def _access(self) -> access.CharacterAccess:
