@@ -1,6 +1,7 @@
 """`lore extract` from end to end, with a model that is right about some things and makes others up."""
 
 import json
+import threading
 
 import pytest
 
@@ -226,3 +227,37 @@ def test_a_draft_is_checked_on_the_claims_that_the_llm_finds(lore, folder, llm):
     llm.script(Raw("no", 500))
     assert "answered 500" in lore("check-draft", ".draft.md", "--json").json["not_checked"][0]
     assert not (folder / "lore-journal.yaml").exists()
+
+
+def test_calls_run_side_by_side_and_are_told_the_story_so_far(lore, folder, llm):
+    (folder / "lore.yaml").write_text("chapters: [Book]")
+    (folder / "Book").mkdir()
+    texts = {2: "I am Oona Quill, whom they call Wren.", 9: "Wren slept.", 10: "I was nineteen."}
+    for number, text in texts.items():
+        (folder / "Book" / f"{number}.md").write_text(text)
+    replies = {
+        2: [
+            {"scene": "2", "narrator": "Wren"},
+            {"name": "Oona Quill", "type": "Person", "aliases": ["Wren"]},
+        ],
+        9: [],
+        10: [
+            {"subject": "I", "property": "age", "value": 19, "quote": "I was nineteen"},
+            {"scene": "chapter 10", "narrator": "Oona Quill"},
+        ],
+    }
+    both = threading.Barrier(2)
+
+    def model(request):
+        (number,) = (one for one, text in texts.items() if request["messages"][-1]["content"].endswith(text))
+        if number > 2:
+            both.wait(timeout=30)
+        return says(json.dumps({"claims": replies[number]}))
+
+    llm.script(model)
+    assert lore("extract", "--accept-above", "0", "--json").json["dropped"] == {}
+    first, *later = (request["messages"][-1]["content"] for request in llm.requests)
+    assert first.endswith(texts[2])
+    assert all("The last narrator: Wren" in text for text in later)
+    assert ['"name": "Oona Quill"' in text for text in later].count(True) == 1
+    assert lore("call", "state_at", "entity=Wren", "at_time=chapter 10").json["age"] == 19

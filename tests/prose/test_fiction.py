@@ -213,3 +213,32 @@ def test_what_is_learned_in_a_secret_chapter_is_not_told_to_a_reader(book):
     record(book, 2, entities=CAST, facts=FACTS[2], propose=False)
     record(book, 10, facts=FACTS[10][3:], propose=False)
     assert "STOLE" in relations(book) - relations(book.world.viewed_as(upto="chapter 11"))
+
+
+def flagged(desk):
+    return {one["what"]: one["fix"] for one in desk.call("read_passages").get("unsupported", ())}
+
+
+def test_a_changed_passage_flags_what_it_no_longer_supports(book, lore):
+    eyes = FACTS[2][1]
+    record(book, 2, entities=CAST, facts=[eyes, FACTS[2][2]])
+    book.write({"Book/2.md": "It rained.\n\n" + BOOK["Book/2.md"]})
+    assert flagged(book) == {}
+    book.write({"Book/2.md": BOOK["Book/2.md"].replace("eyes were grey", "eyes shone, quite grey")})
+    assert flagged(book) == {"jane_vale — eyes: gray": "lore review reject 1.5"}
+    accept_all(book)
+    assert "retract_facts ids=jane_vale~" in flagged(book)["jane_vale — eyes: gray"]
+    assert 'no longer has "her eyes were grey"' in lore("review", "--world", book.root).out
+    assert record(book, 2, facts=[eyes | {"quote": "her eyes shone, quite grey"}])["proposals"]
+    assert flagged(book) == {}
+
+
+def test_what_a_later_scene_ends_is_flagged_until_it_is_ended(book):
+    book.write({"Book/11.md": "Jane left the Watch."})
+    record(book, 2, entities=CAST, facts=FACTS[2][-1:], propose=False)
+    record(
+        book, 11, facts=[link("Jane|MEMBER_OF|Watch", "Jane left the Watch", timing="ends")], propose=False
+    )
+    (stale,) = book.call("read_passages")["unsupported"]
+    book.call("amend_fact", id=stale["id"], valid_until="chapter 11")
+    assert flagged(book) == {}

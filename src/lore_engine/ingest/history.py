@@ -1,5 +1,6 @@
 """Reads stored revisions back, as a history and as the proposals that wait for review."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,10 +8,13 @@ from lore_engine.formats.journal import Entry, Item, Reading, read_entry
 from lore_engine.model.claim import ID, SCENE_KEY, SCENE_START, Claim, claim_keys
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
-from lore_engine.model.revision import JOURNAL_FILE, Revision, as_hex, undone
+from lore_engine.model.revision import EXTRACT, JOURNAL_FILE, Revision, as_hex, undone
 from lore_engine.store.write.revisions import MarkKind, RevisionRow, Revisions
 from lore_engine.story.address import PIN
 from lore_engine.story.telling.records import Stated
+
+_EXTRACTING = re.compile(rf"^[- ] action: *{EXTRACT} *$", re.MULTILINE)
+"""Spares parsing the other entries, of which a world may have very many."""
 
 
 class PastRevision(NamedTuple):
@@ -36,6 +40,16 @@ class Proposal(NamedTuple):
 
     def as_json(self) -> dict[str, object]:
         return {key: value for key, value in self._asdict().items() if key not in ("claims", "said", "cites")}
+
+
+class Extracted(NamedTuple):
+    """One item that has passed the guards of an extraction. It has no `id` if it went straight into canon."""
+
+    id: str
+    source: str
+    claims: list[Claim]
+    is_waiting: bool
+    is_rejected: bool
 
 
 def history(revisions: Revisions) -> Iterator[PastRevision]:
@@ -72,6 +86,22 @@ def waiting_claims(revisions: Revisions, config: Config, setting_id: str) -> Ite
         is_own = any(config.setting(one.terms.setting or None).id == setting_id for one in claims)
         if is_own and proposal_id not in decided:
             yield claims
+
+
+def extracted(revisions: Revisions, config: Config, setting_id: str) -> Iterator[Extracted]:
+    """Yields the items of a setting's extractions, unless they were undone."""
+    decided, rejected = decided_ids(revisions), rejected_ids(revisions)
+    rows = (row for row in revisions.all().values() if row.in_force and _EXTRACTING.search(row.text))
+    for reading in map(read_row, rows):
+        if config.setting(reading.revision.setting_id or None).id == setting_id:
+            items = reading.items()
+            for item, own in zip(items, proposal_ids(reading) or [""] * len(items), strict=True):
+                claims, is_waiting = _claims(reading, item, config), bool(own) and own not in decided
+                yield Extracted(own, reading.revision.source, claims, is_waiting, own in rejected)
+
+
+def rejected_ids(revisions: Revisions) -> set[str]:
+    return {mark.detail for mark in revisions.marks(MarkKind.REJECT)}
 
 
 def decided_ids(revisions: Revisions) -> set[str]:

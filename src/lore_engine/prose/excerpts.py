@@ -1,6 +1,7 @@
 """Passages as the author sees them: each with its file, its line, and who may know what it says."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -82,12 +83,17 @@ def _scenes(view: View) -> dict[int, int]:
 
 def joined(run: Sequence[Excerpt]) -> str:
     """Returns the text of passages that follow each other, without the words that each repeats of the last."""
-    text = ""
-    for own in (one.passage.text for one in run):
+    pieces = []
+    for last, own in pairwise(["", *(one.passage.text for one in run)]):
         sizes = range(min(len(own), _LONGEST_OVERLAP), _SHORTEST_OVERLAP, -1)
-        repeated = next((size for size in sizes if text.endswith(own[:size])), 0)
-        text += own[repeated:] if repeated or not text else f"\n\n{own}"
-    return text
+        repeated = next((size for size in sizes if last.endswith(own[:size])), 0)
+        pieces.append(own[repeated:] if repeated or not last else f"\n\n{own}")
+    return "".join(pieces)
+
+
+def all_prose(view: View) -> QuoteMatcher:
+    """Returns every passage as one text. A paragraph that has only moved still supports what it did."""
+    return view.cached("all prose", lambda: QuoteMatcher(joined(excerpts(view, citations(view)))))
 
 
 def text_of_scene(view: View, scene: Scene) -> QuoteMatcher:

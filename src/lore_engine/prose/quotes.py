@@ -20,9 +20,13 @@ class QuoteMatcher:
         self.spans = [word.span() for word in WORD.finditer(text)]
         self.words = tuple(fold(text[start:end]) for start, end in self.spans)
 
+    def has(self, phrase: str) -> bool:
+        wanted = _words_of(phrase)
+        return bool(wanted) and f" {' '.join(wanted)} " in self._joined
+
     def places_of(self, phrase: str) -> Iterator[Span]:
         wanted = _words_of(phrase)
-        if not wanted or " ".join(wanted) not in self._joined:  # A whole book may be searched for each quote.
+        if not self.has(phrase):  # That is quicker, and a whole book may be searched for each quote.
             return
         for first in range(len(self.words) - len(wanted) + 1):
             if self.words[first : first + len(wanted)] == wanted:
@@ -39,7 +43,7 @@ class QuoteMatcher:
 
     @cached_property
     def _joined(self) -> str:
-        return " ".join(self.words)
+        return f" {' '.join(self.words)} "
 
     @cached_property
     def names(self) -> set[Words]:

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from lore_engine.ingest.history import decided_ids, ever_proposed
+from lore_engine.ingest.history import decided_ids, ever_proposed, rejected_ids
 from lore_engine.model.claim import ALIAS, EXISTENCE, IDENTITY, OF_SCENES, TYPE, Claim, Status
 from lore_engine.model.name_finder import name_words
 from lore_engine.model.names import slug
 from lore_engine.prose.drafts.claims import agree, under_key
+from lore_engine.prose.excerpts import all_prose
 from lore_engine.prose.extractor import Timing
 from lore_engine.prose.guards.names import identity
 from lore_engine.prose.roster import Roster
@@ -19,6 +20,7 @@ from lore_engine.story.telling.records import Stated
 from lore_engine.time.date import Date, DateError
 from lore_engine.time.instant import identity as identity_of
 from lore_engine.time.instant import precedes
+from lore_engine.view.fact import Fact
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
@@ -34,7 +36,8 @@ class Repeats:
         """The proposal with each fingerprint. One that is not yet recorded has no id."""
         self._quoted: dict[str, list[Claim]] = defaultdict(list)
         self._values: dict[Hashable, list[str]] = defaultdict(list)
-        decided = decided_ids(snapshot.revisions)
+        self._lost: set[str] = set()
+        decided, rejected = decided_ids(snapshot.revisions), rejected_ids(snapshot.revisions)
         own = [
             (proposal_id, claims)
             for proposal_id, claims in ever_proposed(snapshot.revisions, view.config)
@@ -42,6 +45,9 @@ class Repeats:
         ]
         self.roster = Roster.of_proposals(view, (claims for one, claims in own if one not in decided))
         for proposal_id, claim in ((proposal_id, claim) for proposal_id, claims in own for claim in claims):
+            if claim.quote and proposal_id not in rejected and not all_prose(view).has(claim.quote):
+                self._lost.add(claim.quote)  # The passage was rewritten, so its new words may say it afresh.
+                continue
             with suppress(DateError):  # The calendar has changed since, or the scene is gone.
                 self.ids |= dict.fromkeys(self._of_claim(claim), proposal_id)
             self._quoted[claim.quote].append(claim)
@@ -64,6 +70,7 @@ class Repeats:
         else:
             facts = under_key(view, keys[0], statement.relation)
             facts = [one for one in facts if statement.is_life_event or agree(one.value, statement.value)]
+        facts = [fact for fact in facts if not self._is_lost(fact)]
         start, end = statement.window
         if statement.timing is Timing.EARLIER or (
             statement.timing is Timing.HOLDS and statement.is_life_event
@@ -75,6 +82,10 @@ class Repeats:
             return any(fact.may_hold(start) for fact in facts)
         stated = [start] if statement.is_life_event else [start, end]
         return any(all(map(_includes, stated, fact.window)) for fact in facts)
+
+    def _is_lost(self, fact: Fact) -> bool:
+        cited = self._view.citations([claim.id for claim in fact.claims]).values() if self._lost else ()
+        return bool(cited) and all(one.quote in self._lost for one in cited)
 
     def was_misnamed(self, statement: Statement) -> bool:
         """Whether it was proposed under other names. As canon grows, `Oona` may be read as `Oona Quill`."""

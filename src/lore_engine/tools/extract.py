@@ -12,6 +12,7 @@ from lore_engine.model.problem import UnknownNameError
 from lore_engine.prose.excerpts import citations, excerpts, passages_within
 from lore_engine.prose.portions import scene_so_far
 from lore_engine.prose.roster import Roster
+from lore_engine.prose.stale import unsupported
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page, as_text
 from lore_engine.tools.tool import Text, tool
@@ -35,7 +36,8 @@ def read_passages(
     counts = Counter(citation.source for citation in citations(view).values())
     if file is None:
         files = page.take(counts.items(), lambda chosen: [{"file": one, "passages": n} for one, n in chosen])
-        return page.finish({"files": files, "total": len(counts)})
+        stale = _first_few([one._asdict() for one in unsupported(snapshot, view)[:50]])
+        return page.finish({"files": files, "total": len(counts)} | ({"unsupported": stale} if stale else {}))
     claim_ids = passages_within(view, [file.replace("\\", "/")])
     if not claim_ids:
         raise UnknownNameError(render.clipped(unknown("file of prose", file, counts or ["(none)"]), 1000))

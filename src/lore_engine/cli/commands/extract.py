@@ -17,6 +17,7 @@ from lore_engine.model.problem import BadSourceError, BadValueError, LoreError
 from lore_engine.prose.excerpts import passages_within
 from lore_engine.prose.extraction import Cache, Extraction, Tally
 from lore_engine.prose.extractor import LlmExtractor, Reason
+from lore_engine.prose.stale import unsupported
 from lore_engine.queries.paging import Json
 from lore_engine.view.view import View
 
@@ -55,11 +56,17 @@ def extract(
             extraction.read(extractor, progress, 1 if reader == "cognee" else jobs)
         extraction.propose()
         accepted = None if accept_above is None else extraction.accept_above(accept_above)
+        with engine.access.views.snapshot() as snapshot:
+            stale = unsupported(snapshot, snapshot.view(setting))
     tally, caused = extraction.tally, len(accepted.findings.caused) if accepted else 0
     if as_json:
-        print_json(vars(tally) | {"tokens": extractor.tokens, "findings_caused": caused})
+        print_json(
+            vars(tally) | {"tokens": extractor.tokens, "findings_caused": caused, "unsupported": len(stale)}
+        )
     elif tally.read or tally.cached:
         _print_tally(tally, extractor.tokens, caused)
+        if stale:
+            say(f"No longer supported by the text: {len(stale):,}. `lore review` lists them.")
     for error in tally.errors:
         warn(error)
     if tally.errors and (tally.read or tally.cached):
