@@ -261,3 +261,13 @@ def test_calls_run_side_by_side_and_are_told_the_story_so_far(lore, folder, llm)
     assert all("The last narrator: Wren" in text for text in later)
     assert ['"name": "Oona Quill"' in text for text in later].count(True) == 1
     assert lore("call", "state_at", "entity=Wren", "at_time=chapter 10").json["age"] == 19
+
+
+def test_review_lists_what_an_edit_has_left_unsupported(lore, book):
+    lore("extract", "--accept-above", "0.9")
+    (book / "one.md").write_text(CHAPTER.replace("died in 440", "throve"))
+    assert "No longer supported by the text: 1." in lore("extract").out
+    (stale,) = lore("review", "--json").json["unsupported"]
+    assert 'the text no longer has "Hodge died in 440"' in lore("review").out
+    lore(*stale["fix"].split()[1:])
+    assert "unsupported" not in lore("review", "--json").json

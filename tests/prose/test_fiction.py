@@ -219,7 +219,7 @@ def flagged(desk):
     return {one["what"]: one["fix"] for one in desk.call("read_passages").get("unsupported", ())}
 
 
-def test_a_changed_passage_flags_what_it_no_longer_supports(book, lore):
+def test_a_changed_passage_flags_what_it_no_longer_supports(book):
     eyes = FACTS[2][1]
     record(book, 2, entities=CAST, facts=[eyes, FACTS[2][2]])
     book.write({"Book/2.md": "It rained.\n\n" + BOOK["Book/2.md"]})
@@ -228,7 +228,6 @@ def test_a_changed_passage_flags_what_it_no_longer_supports(book, lore):
     assert flagged(book) == {"jane_vale — eyes: gray": "lore review reject 1.5"}
     accept_all(book)
     assert "retract_facts ids=jane_vale~" in flagged(book)["jane_vale — eyes: gray"]
-    assert 'no longer has "her eyes were grey"' in lore("review", "--world", book.root).out
     assert record(book, 2, facts=[eyes | {"quote": "her eyes shone, quite grey"}])["proposals"]
     assert flagged(book) == {}
 

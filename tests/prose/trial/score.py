@@ -65,7 +65,9 @@ class Score:
 
     def _link(self, a, relations, b):
         asked = {"subject": self.ids[a], "object": self.ids[b]}
-        return any(self._quietly("find_facts", relation=one, **asked).get("facts") for one in relations.split("|"))
+        return any(
+            self._quietly("find_facts", relation=one, **asked).get("facts") for one in relations.split("|")
+        )
 
     def _dead(self, who):
         return self._value(who, "^died$", ".")
@@ -73,13 +75,16 @@ class Score:
     def _value(self, who, key, said):
         values = self._quietly("entity_context", name=self.ids[who], itemize=True).get("values", ())
         return any(
-            re.search(key, one["property"]) and re.search(said, f"{one['value']} {one['property']}", re.IGNORECASE)
+            re.search(key, one["property"])
+            and re.search(said, f"{one['value']} {one['property']}", re.IGNORECASE)
             for one in values
         )
 
     def _scene(self, chapter, where, present):
         wanted = {self._quietly("entity_context", name=self.ids[who]).get("name") for who in present}
-        scenes = (one for one in self.call("list_scenes")["scenes"] if f"{one['scene']} ".startswith(f"{chapter} "))
+        scenes = (
+            one for one in self.call("list_scenes")["scenes"] if f"{one['scene']} ".startswith(f"{chapter} ")
+        )
         return any(re.search(where, one["where"] or "") and wanted <= set(one["present"]) for one in scenes)
 
     def _days_between(self, a, b, days):
@@ -90,14 +95,20 @@ class Score:
 
         def said(world):
             known = world.call("entity_context", name=self.ids[about], itemize=True, limit=500)
-            ours = [one for one in known["facts"] if self.ids[speaker] in (one["subject_id"], one["object_id"])]
-            texts = [one["relation"] for one in ours] + [f"{one['property']} {one['value']}" for one in known["values"]]
+            ours = [
+                one for one in known["facts"] if self.ids[speaker] in (one["subject_id"], one["object_id"])
+            ]
+            texts = [one["relation"] for one in ours] + [
+                f"{one['property']} {one['value']}" for one in known["values"]
+            ]
             return {text for text in texts if re.search(words, text, re.IGNORECASE)}
 
         return said(self.world.viewed_as(self.ids[speaker], at="after chapter 16")) - said(self.world)
 
     def _learns(self, who, chapter, pair):
-        before, after = (self.world.viewed_as(self.ids[who], at=at) for at in ("chapter 15", f"after {chapter}"))
+        before, after = (
+            self.world.viewed_as(self.ids[who], at=at) for at in ("chapter 15", f"after {chapter}")
+        )
         asked = {"a": self.ids[pair[0]], "b": self.ids[pair[1]]}
 
         def knows(world):

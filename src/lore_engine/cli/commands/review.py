@@ -16,6 +16,7 @@ from lore_engine.ingest import history as past
 from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.model.problem import BadCallError, Severity
 from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.prose.stale import unsupported
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
@@ -108,13 +109,16 @@ def _list_waiting(engine: Engine, setting: str | None, group: Group, as_json: bo
         found, proposals = findings.every(snapshot), waiting.every
         counts = {"chapter": waiting.by_chapter(), "character": waiting.by_character()}
         holds = [{"id": one.id, "why": one.why} for one in holds_in_force(snapshot.revisions).values()]
+        stale = unsupported(snapshot, snapshot.view(setting))
         if group.chapter or group.character:
+            stale = []
             found, holds, counts, proposals = [], [], {}, waiting.group(group.chapter, group.character)
     if as_json:
         listed = {
             "findings": list(map(findings.as_json, found)),
             "proposals": [one.as_json() for one in proposals],
         }
+        listed |= {"unsupported": [one._asdict() for one in stale]} if stale else {}
         print_json(listed | {"holds": holds} | {f"by_{key}": one for key, one in counts.items() if one})
         return
     if holds:
@@ -126,6 +130,10 @@ def _list_waiting(engine: Engine, setting: str | None, group: Group, as_json: bo
         for finding in found:
             say(f"  {finding.id[:_SHORT_ID]}  {_line(finding)}")
             _print_quotes(finding, _SHORT_ID + 4)
+    if stale:
+        say("No longer supported by the text. Mend each, or write it in again.")
+        for flagged in stale:
+            say(f"  {flagged}")
     if proposals:
         say("Proposals. Decide with: lore review accept ID, or lore review reject ID")
         for one in proposals:
@@ -139,7 +147,7 @@ def _list_waiting(engine: Engine, setting: str | None, group: Group, as_json: bo
             )
             for name, count in groups.items():
                 say(f"  {count:>5}  {name}")
-    if not (found or proposals or holds):
+    if not (found or proposals or holds or stale):
         say("Nothing is waiting for review.")
 
 
