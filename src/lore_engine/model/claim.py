@@ -175,6 +175,11 @@ class Citation(NamedTuple):
     def line(self) -> int:
         return self.position // ITEMS_PER_LINE
 
+    @property
+    def place(self) -> str:
+        """Where a person can look it up."""
+        return self.shown[0] if self.shown else str(self)
+
     def __str__(self) -> str:
         return f"{self.source}:{self.line}"
 

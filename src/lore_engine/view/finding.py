@@ -129,7 +129,7 @@ class _PartFormatter:
                 definitions = [fact for fact in view.values([of]) if fact.predicate == ID]
                 return self._cite(definitions or list(islice(view.links_of(of), _MOST_CITED)))
             case "entry":
-                lines = {str(one): one for one in sorted(view.citations(of).values())}
+                lines = {one.place: one for one in sorted(view.citations(of).values())}
                 self.citations += islice(lines.values(), _MOST_CITED)
                 return ", ".join(islice(lines, _MOST_CITED))
             case "bearers":
@@ -145,4 +145,4 @@ class _PartFormatter:
     def _cite(self, facts: Sequence[Fact]) -> str:
         citations = sorted({one for cited in self._view.sources(facts) for one in cited})[:_MOST_CITED]
         self.citations += citations
-        return ", ".join(dict.fromkeys(map(str, citations)))
+        return ", ".join(dict.fromkeys(one.place for one in citations))

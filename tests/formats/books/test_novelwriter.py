@@ -1,5 +1,8 @@
 import shutil
 
+from typer.testing import CliRunner
+
+from lore_engine.cli.main import app
 from tests.formats.books.making import hits, novelwriter, scenes, shelve, who_finds
 from tests.story.outlines import keys, outline_of
 
@@ -49,6 +52,17 @@ def test_notes_are_entities_or_the_authors(desk):
         "Person",
     )
     assert not hits(desk.world.viewed_as(upto="chapter 1"), "pilot")
+
+
+def test_a_finding_cites_the_chapter(desk):
+    files = {
+        "lore.yaml": "chapters: [Salt]",
+        "tam.yaml": "entities: [{name: Tam Reed, died: before chapter 1}]",
+    }
+    desk.write(novelwriter(ROOTS) | files)
+    output = CliRunner().invoke(app, ["check", "--world", str(desk.root)]).output
+    assert "Salt/nwProject.nwx, chapter 1" in output
+    assert "nwProject.nwx:1" not in output
 
 
 def test_a_secret_project_hides_its_sheets_too(desk):

@@ -193,7 +193,7 @@ def undo(
 
 
 def _line(finding: Finding) -> str:
-    place = finding.citations[0] if finding.citations else "lore.yaml:1"
+    place = finding.citations[0].place if finding.citations else "lore.yaml:1"
     message = finding.message.replace(f" ({place})", "", 1)  # The line begins with it, and paths are long.
     return " ".join(f"{place}: {finding.severity} {finding.rule}: {message}".splitlines())
 

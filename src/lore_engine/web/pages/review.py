@@ -135,7 +135,7 @@ def history(request: PageRequest) -> PageContent:
 def in_page_words(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
     """Rewords a terminal's message for a page, leaving out the sources that are `shown` beside it."""
     if shown:
-        cited = "|".join(re.escape(str(citation)) for citation in shown)
+        cited = "|".join(re.escape(citation.place) for citation in shown)
         message = re.sub(rf" \((?:(?:{cited})(?:, )?)+\)", "", message)
     relations = {*view.ontology.relation_names, *view.relations_in_use()}
 
