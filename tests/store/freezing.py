@@ -196,6 +196,11 @@ def revise(world, root):
         facts=[fact("Ann VISITED Sedgewater", quote="Ann crossed Sedgewater")],
         source="Book/01.md:3",
     )
+    call(
+        "record_facts",
+        scenes=[{"scene": "chapter 1", "when": "32 TA", "pov": "Bram"}],
+        facts=[fact("Bram KNOWS Ann", valid_from="chapter 1")],
+    )
     call("record_facts", facts=[fact("Wren FORGED Charter")], source="Notes/Wren.md")
     call("record_facts", entities=[{"name": "Low Tide", "type": "Plot", "aim": "Drain the moat"}])
     for name in ("Heron Nest", "Eel Trap", "Old Well", "Dry Ford"):

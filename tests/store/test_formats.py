@@ -42,7 +42,9 @@ def as_far_as(expected, found):
 
 
 def as_due_today(frozen, viewer, expected):
-    """Format 0001 told a tier of an end that lies after `now`."""
+    """Format 0001 told a tier of an end that lies after `now`, and let a character read a chapter with no `pov`."""
+    if frozen.name == "0001" and "character" in viewer and "thunderstorm" in str(expected):
+        return {"hits": []}
     if frozen.name == "0001" and "tier" in viewer:
         [to_come] = (fact for fact in expected["facts"] if fact["valid_until"] == "about 3rd_age.year_80")
         to_come["valid_until"] = None

@@ -46,8 +46,8 @@ CREATE TABLE marks (
 	"key" BIGINT, 
 	detail TEXT
 );
-CREATE INDEX ix_marks_revision ON marks (revision);
 CREATE INDEX ix_marks_key ON marks ("key");
+CREATE INDEX ix_marks_revision ON marks (revision);
 CREATE INDEX ix_marks_kind ON marks (kind);
 CREATE TABLE claims (
 	id INTEGER NOT NULL, 
@@ -75,13 +75,13 @@ CREATE TABLE claims (
 	value TEXT, 
 	PRIMARY KEY (id)
 );
-CREATE INDEX claims_predicate ON claims (predicate);
-CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
 CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object) WHERE object IS NOT NULL;
+CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
 CREATE INDEX claims_to ON claims (object, from_earliest, predicate, subject, until_latest) WHERE object IS NOT NULL;
 CREATE INDEX claims_values ON claims (subject, kind) WHERE object IS NULL;
+CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
+CREATE INDEX claims_predicate ON claims (predicate);
 CREATE INDEX claims_types ON claims (value, subject) WHERE predicate BETWEEN 'type' AND 'type';
-CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
 CREATE TABLE citations (
 	claim INTEGER NOT NULL, 
 	source BIGINT, 
@@ -147,8 +147,8 @@ CREATE TABLE refs (
 );
 CREATE INDEX refs_doubtful ON refs (binding) WHERE binding > 1;
 CREATE INDEX refs_entity ON refs (entity);
-CREATE INDEX refs_short_probe ON refs (short_probe);
 CREATE INDEX refs_probe ON refs (probe);
+CREATE INDEX refs_short_probe ON refs (short_probe);
 CREATE TABLE handles (
 	handle BIGINT NOT NULL, 
 	entity BIGINT NOT NULL, 
@@ -169,8 +169,8 @@ CREATE TABLE mentions (
  WITHOUT ROWID
 
 ;
-CREATE INDEX ix_mentions_reference ON mentions (reference);
 CREATE INDEX mentions_in_fields ON mentions (claim) WHERE field != '';
+CREATE INDEX ix_mentions_reference ON mentions (reference);
 CREATE TABLE dependencies (
 	"key" BIGINT NOT NULL, 
 	revision BIGINT NOT NULL, 
@@ -236,12 +236,12 @@ CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode
 CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2');
 CREATE VIRTUAL TABLE passage_stems USING fts5vocab(passage_words, instance);
 CREATE VIRTUAL TABLE substrings USING fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1');
-INSERT INTO state VALUES (1,39,'setting: vale
+INSERT INTO state VALUES (1,40,'setting: vale
 calendar: {now: 50 TA}
 settings: [{id: vale}, {id: earth, calendar: gregorian}]
 chapters: [Book]
 writes: {secret: noble}
-','','{"vale": ["3rd_age.year_60", "50 TA"]}','["9531 1798691665186042822", 328, 29, 1798691665190, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','2874325994049850290 {"vale": [0, 3966250326797384606]}',2);
+','','{"vale": ["3rd_age.year_60", "50 TA"]}','["9949 1798692575249210738", 339, 30, 1798692575236, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','2874325994049850290 {"vale": [2, 2253931070911613662]}',6);
 INSERT INTO touched VALUES (0,'[-7174383786314705297, -5755896178261996990, -5341031497549138231, -5066838929737944443, -4899432362633302518, -4776777670340343921, -3568416417301116982, -1584491825448006601, -76138301082473332, 1589096253201205992, 1739686766379403007, 1951451779639171239, 3346650263210909907, 6368625911280283326, 7609813090756786966]');
 INSERT INTO touched VALUES (1,'[-2541044393883434096]');
 INSERT INTO touched VALUES (2,'[]');
@@ -265,54 +265,56 @@ INSERT INTO touched VALUES (22,'[-5341031497549138231, 5725418557401778111]');
 INSERT INTO touched VALUES (22,'[5725418557401778111]');
 INSERT INTO touched VALUES (24,'[]');
 INSERT INTO touched VALUES (25,'[]');
-INSERT INTO touched VALUES (26,'[]');
-INSERT INTO touched VALUES (27,'[6489511656239450172]');
-INSERT INTO touched VALUES (28,'[-139802181377336105]');
-INSERT INTO touched VALUES (29,'[236454086900974979]');
-INSERT INTO touched VALUES (30,'[6424177024312527753]');
-INSERT INTO touched VALUES (31,'[7320794752157255900]');
-INSERT INTO touched VALUES (32,'[1829795772804046941]');
-INSERT INTO touched VALUES (33,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
-INSERT INTO touched VALUES (33,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
-INSERT INTO touched VALUES (34,'[6424177024312527753]');
-INSERT INTO touched VALUES (35,'[-139802181377336105]');
-INSERT INTO touched VALUES (35,'[-139802181377336105]');
-INSERT INTO touched VALUES (36,'[236454086900974979]');
-INSERT INTO touched VALUES (36,'[236454086900974979]');
-INSERT INTO touched VALUES (37,'[4647623013632660431]');
+INSERT INTO touched VALUES (26,'[3346650263210909907]');
+INSERT INTO touched VALUES (27,'[]');
+INSERT INTO touched VALUES (28,'[6489511656239450172]');
+INSERT INTO touched VALUES (29,'[-139802181377336105]');
+INSERT INTO touched VALUES (30,'[236454086900974979]');
+INSERT INTO touched VALUES (31,'[6424177024312527753]');
+INSERT INTO touched VALUES (32,'[7320794752157255900]');
+INSERT INTO touched VALUES (33,'[1829795772804046941]');
+INSERT INTO touched VALUES (34,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
+INSERT INTO touched VALUES (34,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
+INSERT INTO touched VALUES (35,'[6424177024312527753]');
+INSERT INTO touched VALUES (36,'[-139802181377336105]');
+INSERT INTO touched VALUES (36,'[-139802181377336105]');
+INSERT INTO touched VALUES (37,'[236454086900974979]');
+INSERT INTO touched VALUES (37,'[236454086900974979]');
+INSERT INTO touched VALUES (38,'[4647623013632660431]');
 INSERT INTO sources VALUES (-8555302980562349404,'lore.yaml','1b1da8df2fea1d0dcc279b92634f6c87','',0,'lore.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8077873489328618465,'revision:6','d02d27fbbc42d9cb63e90a313ec788ed','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8043785890964684331,'revision:8','399f7f7b96f13603acbf05058f91c8ff','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-6713400309308671636,'revision:22','fe5b10ab04e60243f5e4e90b79a8deb4','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8077873489328618465,'revision:6','8b4545c2e3c9886634118e7126223c6e','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8043785890964684331,'revision:8','75599e16c77a92831fd3406624551b75','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-6713400309308671636,'revision:22','361cff27ae3edb5d4a7907e05249b642','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
 INSERT INTO sources VALUES (-6710513102207462763,'Notes/Wren.md','a547a3ad6f8b268bb8c5767310e3fa7b','3748557068043955703',0,'Notes/Wren.md','','','[]',98,'2d2d2d0a747970653a20506572736f6e0a616c6c795f6f663a20225b5b416e6e');
 INSERT INTO sources VALUES (-6509406132903792768,'people.yaml','a7fc1c998985d58b817848fac68be837','3748557068043955703',0,'people.yaml','','','[]',595,'656e7469746965733a0a20202d207b6e616d653a20416e6e2c20747970653a20');
-INSERT INTO sources VALUES (-6413456418926112162,'revision:25','91d04e535c5f7abadd80de8cf964ab27','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5721926020483512779,'revision:24','c8f845dc14df8cefef7bf3239add15fc','3748557068043955703',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
-INSERT INTO sources VALUES (-5449971921460626308,'revision:15','0ded7f70527b4cbeecfc05ce265619ba','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5228454735732970838,'revision:11','497aece6b899fe159f579038c3cf447b','8952106181747165991',0,'lore-journal.yaml','','trade_log','[]',0,'');
-INSERT INTO sources VALUES (-4856284744576718488,'revision:9','97dadc74f515c6902378cbfdda58f797','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-6413456418926112162,'revision:25','e04588a9cfa52385326694d7cef5f2dd','3748557068043955703',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
+INSERT INTO sources VALUES (-5721926020483512779,'revision:24','2785bab453854b3ae8009df5f1904ef2','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5449971921460626308,'revision:15','67e8e3d2a98f50f7d864bb27ccba2e8f','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5228454735732970838,'revision:11','e941a6f1dda498b5cd4aec179f105cca','8952106181747165991',0,'lore-journal.yaml','','trade_log','[]',0,'');
+INSERT INTO sources VALUES (-4856284744576718488,'revision:9','6ba31aa272e1dc60c23fe5b67b3b97b5','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
 INSERT INTO sources VALUES (-4228920325590610084,'lorebook.json','077f97886476ed3bf02224cbf3dec79f','3748557068043955703',0,'lorebook.json','','','[]',104,'7b22656e7472696573223a207b2230223a207b226b6579223a205b2242656c6c');
-INSERT INTO sources VALUES (-3355197617320436547,'revision:3','f008d553664365e99190db785d4ced5b','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1316140439879661875,'revision:2','446b82ce42dab907135a120068e129c6','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1133608425238125838,'revision:10','24c29730c0ae750dfd258ed2815f9d6d','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-3355197617320436547,'revision:3','489033333e22d960f8c8866a91ac70f0','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1316140439879661875,'revision:2','5462354fe3594c212b583c76b3032be3','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1133608425238125838,'revision:10','d8e246e847cf1b55fc73d89c4cf4d8c0','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
 INSERT INTO sources VALUES (-1034993664257509283,'Notes/Rumours.md','4aa4b07b1746376e72cd434c5713c996','3748557068043955703',0,'Notes/Rumours.md','','','[]',48,'5468657920737065616b206f66204865726f6e204e6573742c2045656c205472');
 INSERT INTO sources VALUES (-743106884212240325,'Notes/Late.md','9764c663df5fc24344a6a4427df8443e','3748557068043955703',0,'Notes/Late.md','','','[]',26,'4974207761732073617665642061206d6f6d656e742061676f2e');
 INSERT INTO sources VALUES (219413644772430699,'tree.yaml','c4770bf43da22bd06452ea0206ed2531','3748557068043955703',0,'tree.yaml','','','[]',148,'736f757263655f747970653a2066616d696c795f747265650a6c696e65616765');
 INSERT INTO sources VALUES (1231031954909989416,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','3748557068043955703',0,'Book/01.md','','','[]',49,'23204f6e650a0a416e6e2063726f73736564205365646765776174657220696e');
 INSERT INTO sources VALUES (2338099736317634324,'marsh.ged','2fb260696ed145820e16db2c3fa7504b','3748557068043955703',0,'marsh.ged','','','[]',125,'3020484541440a312043484152205554462d380a30204049314020494e44490a');
-INSERT INTO sources VALUES (4522103554076407175,'revision:12','b0e8c4cfa44a7c9efda7dc2a594ed2f5','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5349495054662439592,'revision:1','be15edb7f2b23a806d2d5aee625c8182','3748557068043955703',0,'lore-journal.yaml','Play','','[]',0,'');
+INSERT INTO sources VALUES (4522103554076407175,'revision:12','706789f07e3e588022a90c3538f17d89','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5010588705626530058,'revision:26','28f7582bdd45f0aaade0338212bbfa92','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5349495054662439592,'revision:1','68244e2d7aa34e718c4d042632628b73','3748557068043955703',0,'lore-journal.yaml','Play','','[]',0,'');
 INSERT INTO sources VALUES (5414361391195459398,'ties.csv','1d86371d53a6f978ae44328e6c727816','3748557068043955703',0,'ties.csv','','','[]',109,'7375626a6563742c72656c6174696f6e2c6f626a6563742c76616c69645f6672');
 INSERT INTO sources VALUES (5684642300455346902,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','3748557068043955703',0,'Private/Mill Tunnel.md','','','[]',53,'49742072756e732066726f6d207468652063656c6c6172206f6620746865206d');
 INSERT INTO sources VALUES (6109819091638640788,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','3748557068043955703',0,'Private/Heron Nest.md','','','[]',30,'536f6d65626f64792068617320666f756e64204865726f6e204e6573742e');
 INSERT INTO sources VALUES (6755199486825646199,'upload:guests.csv','34d5eaf260a93fa98b309db0668bae79','3748557068043955703',0,'upload:guests.csv','','','[]',0,'');
 INSERT INTO sources VALUES (7339685308810514373,'memory.jsonl','67fdde2d01fc5a7eac41c57a34706c44','3748557068043955703',0,'memory.jsonl','','','[]',86,'7b2274797065223a22656e74697479222c226e616d65223a224f74746572222c');
-INSERT INTO sources VALUES (7542086673893935056,'revision:23','a14ea49e235a078a4cc1ac67c10c8c15','3748557068043955703',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
-INSERT INTO sources VALUES (8233291193751872982,'revision:21','ff20adc668025dee3ae078c579da57fe','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (7542086673893935056,'revision:23','be4e30dda1e1ac2417517e22824e725b','3748557068043955703',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
+INSERT INTO sources VALUES (8233291193751872982,'revision:21','4d692eacdfc4e5db3ab9e1d7fd0e20f5','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
 INSERT INTO sources VALUES (8262306380005459530,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','3748557068043955703',0,'Private/Eel Trap.md','','','[]',28,'536f6d65626f64792068617320666f756e642045656c20547261702e');
 INSERT INTO revisions VALUES (1,3,'- revision: 1
-  id: 01a2ca60ac6f-00000000
-  at: ''2026-12-31 04:34:22Z''
+  id: 01a2ca6e6873-00000000
+  at: ''2026-12-31 04:49:23Z''
   action: record
   summary: 1 entity and 1 fact
   source: Play
@@ -320,21 +322,21 @@ INSERT INTO revisions VALUES (1,3,'- revision: 1
   - {name: Cade, type: NPC}
   facts:
   - {subject: Cade, relation: SERVES, object: Ann}
-  check: 43ec4b7f
+  check: dc304266
 ',0,0,1,'');
 INSERT INTO revisions VALUES (2,14,'- revision: 2
-  id: 01a2ca60ad1f-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e6a8b-00000000
+  at: ''2026-12-31 04:49:23Z''
   action: record
   summary: 1 fact
   setting_id: earth
   facts:
   - {subject: Ada, relation: KNOWS, object: Charles, valid_from: 5 June 1833}
-  check: e0d104f9
+  check: c280f35b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (3,23,'- revision: 3
-  id: 01a2ca60ad44-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e6ac9-00000000
+  at: ''2026-12-31 04:49:23Z''
   action: amend
   summary: ''Ann RULED Old Keep from 3rd_age.year_30, to valid_until: 40 TA''
   facts:
@@ -344,11 +346,11 @@ INSERT INTO revisions VALUES (3,23,'- revision: 3
     claims: [4d277271e6cbb092]
   stated:
   - {claim: 4d277271e6cbb092, subject: Ann, predicate: RULED, object: Old Keep, gist: 6d5b49fd, secrecy: bb241055, item: 0}
-  check: 559dd857
+  check: 97c62607
 ',0,0,1,'');
 INSERT INTO revisions VALUES (4,36,'- revision: 4
-  id: 01a2ca60ad67-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e6b20-00000000
+  at: ''2026-12-31 04:49:23Z''
   action: retract
   summary: Ann VISITED The Moon
   retract:
@@ -356,11 +358,11 @@ INSERT INTO revisions VALUES (4,36,'- revision: 4
     claims: [75606f4f0db8d627]
   stated:
   - {claim: 75606f4f0db8d627, subject: Ann, predicate: VISITED, object: The Moon, gist: ac17f556, secrecy: bb241055}
-  check: 2c4e2058
+  check: da3a6df3
 ',0,0,1,'');
 INSERT INTO revisions VALUES (5,47,'- revision: 5
-  id: 01a2ca60ad7a-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e7cb4-00000000
+  at: ''2026-12-31 04:49:28Z''
   action: reveal
   summary: Ann KILLED The Warden in 3rd_age.year_29, to bram from 3rd_age.year_35
   reveal:
@@ -370,11 +372,11 @@ INSERT INTO revisions VALUES (5,47,'- revision: 5
     since: 3rd_age.year_35
   stated:
   - {claim: 37b38f98fb2a9a01, subject: Ann, predicate: KILLED, object: The Warden, gist: 24e910c9, secrecy: 1bc14561}
-  check: 01b9256c
+  check: 58018a01
 ',0,0,1,'');
 INSERT INTO revisions VALUES (6,60,'- revision: 6
-  id: 01a2ca60ad87-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e7d62-00000000
+  at: ''2026-12-31 04:49:28Z''
   action: merge
   summary: Annie (annie) into Ann (ann)
   entities:
@@ -383,39 +385,39 @@ INSERT INTO revisions VALUES (6,60,'- revision: 6
   - id: annie
     aliases: [Annie]
   merge: {keep: ann, drop: annie}
-  check: 55232723
+  check: 22466eb7
 ',0,0,1,'');
 INSERT INTO revisions VALUES (7,72,'- revision: 7
-  id: 01a2ca60adbb-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e7e6e-00000000
+  at: ''2026-12-31 04:49:28Z''
   action: set_now
   summary: now is 3rd_age.year_60
   setting_id: vale
   now: {time: 3rd_age.year_60, over: 50 TA}
-  check: 7894d5e0
+  check: 9554d007
 ',0,0,1,'');
 INSERT INTO revisions VALUES (8,80,'- revision: 8
-  id: 01a2ca60ae01-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e7f82-00000000
+  at: ''2026-12-31 04:49:28Z''
   action: register_image
   summary: ann.svg
   images:
   - {file: ann.svg, entity: ann, caption: ''Ann, from very far away'', blob: 38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg}
-  check: 30bb8849
+  check: 9160a32b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (9,88,'- revision: 9
-  id: 01a2ca60ae14-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e7fd1-00000000
+  at: ''2026-12-31 04:49:29Z''
   action: add_boat
   summary: boat_gull
   template: boat
   instances:
   - {id: boat_gull, name: Gull, oars: 2, colour: red}
-  check: d839c86a
+  check: 6bfb9470
 ',0,0,1,'');
 INSERT INTO revisions VALUES (10,97,'- revision: 10
-  id: 01a2ca60ae49-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e8098-00000000
+  at: ''2026-12-31 04:49:29Z''
   action: log_boat
   summary: boat_gull
   template: boat
@@ -427,41 +429,41 @@ INSERT INTO revisions VALUES (10,97,'- revision: 10
     claims: [7ff396d19ffb7d8e]
   - what: Gull has the oars "2"
     claims: [0c92a718909fb38c]
-  check: 1be6e5fd
+  check: ed23748b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (11,112,'- revision: 11
-  id: 01a2ca60ae6b-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e8179-00000000
+  at: ''2026-12-31 04:49:29Z''
   action: log_trade
   summary: an entry of trade_log
   template: trade_log
   events:
   - {buyer_id: Bram, lot_code: Gull, amount: 12.5, occurred_at: 3rd_age.year_60}
-  check: 30e6a309
+  check: 961de03d
 ',0,0,1,'');
 INSERT INTO revisions VALUES (12,121,'- revision: 12
-  id: 01a2ca60ae92-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e81fd-00000000
+  at: ''2026-12-31 04:49:29Z''
   action: create_entities
   summary: Pike
   memory:
   - ''{"type": "entity", "id": "pike", "name": "Pike", "entityType": "fish", "observations": ["Eats eels"]}''
-  check: a3b675f9
+  check: e54a370b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (13,129,'- revision: 13
-  id: 01a2ca60aef1-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e82c5-00000000
+  at: ''2026-12-31 04:49:29Z''
   action: delete_observations
   summary: Otter
   retract:
   - claims: [2a1211c31467ecc3]
   stated:
   - {claim: 2a1211c31467ecc3, subject: otter, predicate: observation, gist: a6a25d8e, secrecy: bb241055}
-  check: 9b8ebde7
+  check: 22c8eb9d
 ',0,0,1,'');
 INSERT INTO revisions VALUES (14,139,'- revision: 14
-  id: 01a2ca60af06-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e82f9-00000000
+  at: ''2026-12-31 04:49:29Z''
   action: upload
   summary: guests.csv
   upload:
@@ -469,66 +471,66 @@ INSERT INTO revisions VALUES (14,139,'- revision: 14
     content: |
       name,type,born
       Dara,Person,15 TA
-  check: 957d33eb
+  check: cb8ac9f9
 ',0,0,1,'');
 INSERT INTO revisions VALUES (15,150,'- revision: 15
-  id: 01a2ca60af4d-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e838f-00000000
+  at: ''2026-12-31 04:49:29Z''
   action: record
   summary: 2 facts
   propose: true
   facts:
   - {subject: Bram, relation: KNOWS, object: Finn}
   - {subject: Bram, relation: KNOWS, object: Edda}
-  check: 374aead5
+  check: 5167e290
 ',0,1,1,'');
 INSERT INTO revisions VALUES (16,160,'- revision: 16
-  id: 01a2ca60af67-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e83d7-00000000
+  at: ''2026-12-31 04:49:30Z''
   action: review
   summary: ''proposals accepted: 1, proposals rejected: 1''
   accept:
   - what: Bram KNOWS Finn
     claims: [2793e8f772fccbf2]
     proposal: ''15.1''
-    proposed_in: 01a2ca60af4d-00000000
+    proposed_in: 01a2ca6e838f-00000000
   reject:
   - what: Bram KNOWS Edda
     claims: [0ca134814b068265]
     proposal: ''15.2''
-    proposed_in: 01a2ca60af4d-00000000
-  check: 97d8c0e5
+    proposed_in: 01a2ca6e838f-00000000
+  check: cd9fa2ff
 ',0,0,1,'');
 INSERT INTO revisions VALUES (17,176,'- revision: 17
-  id: 01a2ca60af8b-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e843f-00000000
+  at: ''2026-12-31 04:49:30Z''
   action: review
   summary: ''findings accepted: 1''
   dismiss:
   - {finding: 33fbfbfc1b73051c, what: unlinked-entity, reason: He likes it so.}
-  check: c372341e
+  check: 17184c0b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (18,184,'- revision: 18
-  id: 01a2ca60af9a-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e8457-00000000
+  at: ''2026-12-31 04:49:30Z''
   action: record
   summary: 1 fact
   facts:
   - {subject: Ann, relation: KILLED, object: Bram}
-  check: 5e2c9840
+  check: 2bdc169a
 ',0,0,0,'');
 INSERT INTO revisions VALUES (19,192,'- revision: 19
-  id: 01a2ca60afb5-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e8504-00000000
+  at: ''2026-12-31 04:49:30Z''
   action: undo
   summary: ''revision 18: record 1 fact''
   undo: 18
-  undo_id: 01a2ca60af9a-00000000
-  check: 6bb0c472
+  undo_id: 01a2ca6e8457-00000000
+  check: 89692cd2
 ',18,0,1,'');
 INSERT INTO revisions VALUES (20,200,'- revision: 20
-  id: 01a2ca60afd2-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e85cd-00000000
+  at: ''2026-12-31 04:49:30Z''
   action: reveal
   summary: Tunnel, to bram from 3rd_age.year_35
   reveal:
@@ -536,11 +538,11 @@ INSERT INTO revisions VALUES (20,200,'- revision: 20
     claims: [06db57a2226b2c16]
     who: bram
     since: 3rd_age.year_35
-  check: 4c2a052c
+  check: 9f65b956
 ',0,0,1,'');
 INSERT INTO revisions VALUES (21,211,'- revision: 21
-  id: 01a2ca60b043-00000000
-  at: ''2026-12-31 04:34:23Z''
+  id: 01a2ca6e872c-00000000
+  at: ''2026-12-31 04:49:30Z''
   action: rename
   summary: Private/Tunnel.md is now Private/Mill Tunnel.md
   entities:
@@ -551,35 +553,47 @@ INSERT INTO revisions VALUES (21,211,'- revision: 21
   carry:
   - claim: 6125d6f535045bb8
     was: [06db57a2226b2c16]
-  check: 4f6d779b
+  check: 0d85fd25
 ',0,0,1,'');
 INSERT INTO revisions VALUES (22,225,'- revision: 22
-  id: 01a2ca60b12e-00000000
-  at: ''2026-12-31 04:34:24Z''
+  id: 01a2ca6e8995-00000000
+  at: ''2026-12-31 04:49:31Z''
   action: record
   summary: 1 fact
   secret: noble
   facts:
   - {subject: Dara, relation: SERVES, object: Wren}
-  check: 5bc155d5
+  check: cc376659
 ',0,0,1,'');
 INSERT INTO revisions VALUES (23,234,'- revision: 23
-  id: 01a2ca60b15c-00000000
-  at: ''2026-12-31 04:34:24Z''
-  action: record
+  id: 01a2ca6e8a3f-00000000
+  at: ''2026-12-31 04:49:31Z''
+  action: extract
   summary: 1 fact
   source: Book/01.md:3
   propose: true
   secret: noble
   facts:
-  - {subject: Ann, relation: VISITED, object: Sedgewater, confidence: 0.5, quote: Ann crossed Sedgewater}
+  - {subject: Ann, relation: VISITED, object: Sedgewater, valid_from: by chapter 1@c200000m34cnkrol777mppvtpcag6g43, confidence: 0.5, quote: Ann crossed Sedgewater}
   cites:
   - {file: Book/01.md, opening: Ann crossed Sedgewater in a thunderstorm.}
-  check: 6cc1ae91
+  check: dfacbc0c
 ',0,1,1,'');
 INSERT INTO revisions VALUES (24,247,'- revision: 24
-  id: 01a2ca60b183-00000000
-  at: ''2026-12-31 04:34:24Z''
+  id: 01a2ca6e8ad1-00000000
+  at: ''2026-12-31 04:49:31Z''
+  action: record
+  summary: 1 fact and 1 scene
+  secret: noble
+  facts:
+  - {subject: Bram, relation: KNOWS, object: Ann, valid_from: chapter 1@c200000m34cnkrol777mppvtpcag6g43}
+  scenes:
+  - {scene: chapter 1@c200000m34cnkrol777mppvtpcag6g43, when: 32 TA, pov: Bram}
+  check: 58cafc50
+',0,0,1,'');
+INSERT INTO revisions VALUES (25,258,'- revision: 25
+  id: 01a2ca6e8bf5-00000000
+  at: ''2026-12-31 04:49:32Z''
   action: record
   summary: 1 fact
   source: Notes/Wren.md
@@ -593,11 +607,11 @@ INSERT INTO revisions VALUES (24,247,'- revision: 24
     secrets:
     - []
     excerpts: [She forged the charter.]
-  check: ec29a477
+  check: 2dd1ff01
 ',0,0,1,'');
-INSERT INTO revisions VALUES (25,264,'- revision: 25
-  id: 01a2ca60b1a7-00000000
-  at: ''2026-12-31 04:34:24Z''
+INSERT INTO revisions VALUES (26,275,'- revision: 26
+  id: 01a2ca6e8c97-00000000
+  at: ''2026-12-31 04:49:32Z''
   action: record
   summary: 1 entity
   secret: noble
@@ -610,11 +624,11 @@ INSERT INTO revisions VALUES (25,264,'- revision: 25
       fields: [{name: aim, type: string}]
       npc_knowledge: {default_tier: mythic}
     template: plot
-  check: e0d2ccd2
+  check: b4b48086
 ',0,0,1,'');
-INSERT INTO revisions VALUES (26,280,'- revision: 26
-  id: 01a2ca60b433-00000000
-  at: ''2026-12-31 04:34:24Z''
+INSERT INTO revisions VALUES (27,291,'- revision: 27
+  id: 01a2ca6e93ef-00000000
+  at: ''2026-12-31 04:49:34Z''
   action: hold
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it; the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it; the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to
   hold:
@@ -639,31 +653,31 @@ INSERT INTO revisions VALUES (26,280,'- revision: 26
       names: [Eel Trap]
       paths: [Private/Eel Trap]
       source: Private/Eel Trap.md
-  check: 49d46fdc
+  check: 09e3f690
 ',0,0,1,'');
-INSERT INTO revisions VALUES (27,308,'- revision: 27
-  id: 01a2ca60b469-00000000
-  at: ''2026-12-31 04:34:25Z''
+INSERT INTO revisions VALUES (28,319,'- revision: 28
+  id: 01a2ca6e947e-00000000
+  at: ''2026-12-31 04:49:34Z''
   action: release
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it
   release: [a6298c9e]
-  check: 6420ec1c
+  check: ca220fdc
 ',0,0,1,'');
-INSERT INTO revisions VALUES (28,315,'- revision: 28
-  id: 01a2ca60b4d5-00000000
-  at: ''2026-12-31 04:34:25Z''
+INSERT INTO revisions VALUES (29,326,'- revision: 29
+  id: 01a2ca6e96c8-00000000
+  at: ''2026-12-31 04:49:34Z''
   action: hold
   summary: ''no longer needed: the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it''
   lift: [295d11b4]
-  check: daec99b2
+  check: 5f9d0d57
 ',0,0,1,'');
-INSERT INTO revisions VALUES (29,322,'- revision: 29
-  id: 01a2ca60b526-00000000
-  at: ''2026-12-31 04:34:25Z''
+INSERT INTO revisions VALUES (30,333,'- revision: 30
+  id: 01a2ca6e9804-00000000
+  at: ''2026-12-31 04:49:35Z''
   action: hold
   summary: ''no longer needed: the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to it''
   lift: [125d3582]
-  check: e7da6cdb
+  check: 703e6905
 ',0,0,1,'');
 INSERT INTO marks VALUES (3,'retract',5559538098541146258,'');
 INSERT INTO marks VALUES (4,'retract',8457882485525108263,'');
@@ -680,14 +694,14 @@ INSERT INTO marks VALUES (17,'dismiss',3745864575299552540,'');
 INSERT INTO marks VALUES (20,'reveal',494084938000968726,'["bram", "", "3rd_age.year_35"]');
 INSERT INTO marks VALUES (21,'carry',7000237544462113720,'494084938000968726');
 INSERT INTO marks VALUES (21,'merge',0,'["", "mill_tunnel", "tunnel"]');
-INSERT INTO marks VALUES (25,'guard',0,'{"file":"templates/plot.yaml","text":"template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n","template":"plot","calendars":""}');
-INSERT INTO marks VALUES (26,'hold',2787740830,'{"why":"the secret \"Old Well\" is gone from Private/Old Well.md, and would no longer hide what refers to it","name":{"text":"old_well","is_entity":true,"names":["Old Well"],"paths":["Private/Old Well"],"source":"Private/Old Well.md"}}');
-INSERT INTO marks VALUES (26,'hold',693965236,'{"why":"the secret \"Heron Nest\" is gone from Private/Heron Nest.md, and would no longer hide what refers to it","name":{"text":"heron_nest","is_entity":true,"names":["Heron Nest"],"paths":["Private/Heron Nest"],"source":"Private/Heron Nest.md"}}');
-INSERT INTO marks VALUES (26,'hold',308098434,'{"why":"the secret \"Eel Trap\" is gone from Private/Eel Trap.md, and would no longer hide what refers to it","name":{"text":"eel_trap","is_entity":true,"names":["Eel Trap"],"paths":["Private/Eel Trap"],"source":"Private/Eel Trap.md"}}');
-INSERT INTO marks VALUES (27,'release',2787740830,'');
-INSERT INTO marks VALUES (28,'release',693965236,'lift');
-INSERT INTO marks VALUES (29,'release',308098434,'lift');
-INSERT INTO claims VALUES (1,'vale',7,0,0,0,0,'',0,0,'lore_scene',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'["Book/01.md", 0, "Book/01.md#0", "", false, "", [0], [], "chapter", "1", [6], "krol777mppvtpcag6g43", false, 0, 0]');
+INSERT INTO marks VALUES (26,'guard',0,'{"file":"templates/plot.yaml","text":"template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n","template":"plot","calendars":""}');
+INSERT INTO marks VALUES (27,'hold',2787740830,'{"why":"the secret \"Old Well\" is gone from Private/Old Well.md, and would no longer hide what refers to it","name":{"text":"old_well","is_entity":true,"names":["Old Well"],"paths":["Private/Old Well"],"source":"Private/Old Well.md"}}');
+INSERT INTO marks VALUES (27,'hold',693965236,'{"why":"the secret \"Heron Nest\" is gone from Private/Heron Nest.md, and would no longer hide what refers to it","name":{"text":"heron_nest","is_entity":true,"names":["Heron Nest"],"paths":["Private/Heron Nest"],"source":"Private/Heron Nest.md"}}');
+INSERT INTO marks VALUES (27,'hold',308098434,'{"why":"the secret \"Eel Trap\" is gone from Private/Eel Trap.md, and would no longer hide what refers to it","name":{"text":"eel_trap","is_entity":true,"names":["Eel Trap"],"paths":["Private/Eel Trap"],"source":"Private/Eel Trap.md"}}');
+INSERT INTO marks VALUES (28,'release',2787740830,'');
+INSERT INTO marks VALUES (29,'release',693965236,'lift');
+INSERT INTO marks VALUES (30,'release',308098434,'lift');
+INSERT INTO claims VALUES (1,'vale',7,0,0,0,0,'',0,0,'lore_scene',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'["Book/01.md", 0, "Book/01.md#0", "", false, "", [0], [], "chapter", "1", [6], "krol777mppvtpcag6g43", false, 0, 0, "", 0]');
 INSERT INTO claims VALUES (2,'vale',5,0,0,0,0,'{"qualifiers": [["heading", "One"], ["lines", "1"]]}',0,0,'lore_passage',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann crossed Sedgewater in a thunderstorm.');
 INSERT INTO claims VALUES (7,'vale',1,0,0,0,0,'',0,0,'id',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'otter');
 INSERT INTO claims VALUES (8,'vale',1,0,0,0,0,'',0,0,'name',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Otter');
@@ -787,29 +801,42 @@ INSERT INTO claims VALUES (101,'vale',1,-1105684917824654943,0,-1105684917824654
 INSERT INTO claims VALUES (102,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It runs from the cellar of the mill to the far bank.');
 INSERT INTO claims VALUES (103,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',21,0,'alias',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Tunnel');
 INSERT INTO claims VALUES (104,'vale',0,4148717010972120392,0,4148717010972120392,0,'',22,0,'SERVES',25210048760311450,4634550834576782517,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-7174383786314705297,-1753543622820401843,NULL);
-INSERT INTO claims VALUES (105,'vale',0,4148717010972120392,2,4148717010972120392,2,'{"confidence": 0.5}',23,0,'VISITED',-3568416417301116982,1505485032140412641,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,2220131673713282398,6060064891014231213,NULL);
-INSERT INTO claims VALUES (106,'vale',0,3192309432632909169,0,3192309432632909169,0,'',24,0,'FORGED',-7174383786314705297,-1753543622820401843,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1694525605476642179,1141308605533580878,NULL);
-INSERT INTO claims VALUES (107,'vale',1,4961738364162609405,0,4148717010972120392,0,'',25,0,'id',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'low_tide');
-INSERT INTO claims VALUES (108,'vale',1,4148717010972120392,0,4148717010972120392,0,'',25,0,'name',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Low Tide');
-INSERT INTO claims VALUES (109,'vale',1,4148717010972120392,0,4148717010972120392,0,'',25,0,'type',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Plot');
-INSERT INTO claims VALUES (110,'vale',3,4148717010972120392,0,4148717010972120392,0,'',25,0,'aim',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Drain the moat');
-INSERT INTO claims VALUES (127,'vale',1,0,0,0,0,'',0,0,'id',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'rumours');
-INSERT INTO claims VALUES (128,'vale',1,0,0,0,0,'',0,0,'name',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Rumours');
-INSERT INTO claims VALUES (129,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Rumours');
-INSERT INTO claims VALUES (130,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'They speak of Heron Nest, Eel Trap and Old Well.');
-INSERT INTO claims VALUES (141,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'heron_nest');
-INSERT INTO claims VALUES (142,'vale',1,0,0,0,0,'',0,0,'name',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Heron Nest');
-INSERT INTO claims VALUES (143,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Heron Nest');
-INSERT INTO claims VALUES (144,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Heron Nest.');
-INSERT INTO claims VALUES (145,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'eel_trap');
-INSERT INTO claims VALUES (146,'vale',1,0,0,0,0,'',0,0,'name',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Eel Trap');
-INSERT INTO claims VALUES (147,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Eel Trap');
-INSERT INTO claims VALUES (148,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Eel Trap.');
-INSERT INTO claims VALUES (149,'vale',1,-1105684917824654943,0,0,0,'',0,0,'id',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'late');
-INSERT INTO claims VALUES (150,'vale',1,-1105684917824654943,0,0,0,'',0,0,'name',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Late');
-INSERT INTO claims VALUES (151,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Late');
-INSERT INTO claims VALUES (152,'vale',5,-1105684917824654943,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It was saved a moment ago.');
-INSERT INTO citations VALUES (1,1231031954909989416,1520467094647401537,4096,'',NULL);
+INSERT INTO claims VALUES (105,'vale',0,4148717010972120392,2,4148717010972120392,2,'{"confidence": 0.5}',23,0,'VISITED',-3568416417301116982,1505485032140412641,'by chapter 1@c200000m34cnkrol777mppvtpcag6g43',-4611686018427387904,4611686018427387904,'',4611686018427387904,4611686018427387904,4,2220131673713282398,6060064891014231213,NULL);
+INSERT INTO claims VALUES (106,'vale',7,4148717010972120392,0,4148717010972120392,0,'',24,0,'lore_scene_key',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'chapter 1@c200000m34cnkrol777mppvtpcag6g43
+
+
+');
+INSERT INTO claims VALUES (107,'vale',7,4148717010972120392,0,4148717010972120392,0,'',24,0,'lore_scene_key',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'chapter 1@c200000m34cnkrol777mppvtpcag6g43
+
+when
+32 TA');
+INSERT INTO claims VALUES (108,'vale',7,4148717010972120392,0,4148717010972120392,0,'',24,0,'lore_scene_key',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'chapter 1@c200000m34cnkrol777mppvtpcag6g43
+
+pov
+Bram');
+INSERT INTO claims VALUES (109,'vale',0,4148717010972120392,0,4148717010972120392,0,'',24,0,'KNOWS',7609813090756786966,-2918292022389963493,'chapter 1@c200000m34cnkrol777mppvtpcag6g43',-4611686018427387904,4611686018427387904,'',4611686018427387904,4611686018427387904,4,-3568416417301116982,1505485032140412641,NULL);
+INSERT INTO claims VALUES (110,'vale',0,3192309432632909169,0,3192309432632909169,0,'',25,0,'FORGED',-7174383786314705297,-1753543622820401843,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1694525605476642179,1141308605533580878,NULL);
+INSERT INTO claims VALUES (111,'vale',1,4961738364162609405,0,4148717010972120392,0,'',26,0,'id',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'low_tide');
+INSERT INTO claims VALUES (112,'vale',1,4148717010972120392,0,4148717010972120392,0,'',26,0,'name',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Low Tide');
+INSERT INTO claims VALUES (113,'vale',1,4148717010972120392,0,4148717010972120392,0,'',26,0,'type',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Plot');
+INSERT INTO claims VALUES (114,'vale',3,4148717010972120392,0,4148717010972120392,0,'',26,0,'aim',6489511656239450172,6489511656239450172,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Drain the moat');
+INSERT INTO claims VALUES (131,'vale',1,0,0,0,0,'',0,0,'id',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'rumours');
+INSERT INTO claims VALUES (132,'vale',1,0,0,0,0,'',0,0,'name',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Rumours');
+INSERT INTO claims VALUES (133,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Rumours');
+INSERT INTO claims VALUES (134,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'They speak of Heron Nest, Eel Trap and Old Well.');
+INSERT INTO claims VALUES (145,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'heron_nest');
+INSERT INTO claims VALUES (146,'vale',1,0,0,0,0,'',0,0,'name',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Heron Nest');
+INSERT INTO claims VALUES (147,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Heron Nest');
+INSERT INTO claims VALUES (148,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Heron Nest.');
+INSERT INTO claims VALUES (149,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'eel_trap');
+INSERT INTO claims VALUES (150,'vale',1,0,0,0,0,'',0,0,'name',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Eel Trap');
+INSERT INTO claims VALUES (151,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Eel Trap');
+INSERT INTO claims VALUES (152,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Eel Trap.');
+INSERT INTO claims VALUES (153,'vale',1,-1105684917824654943,0,0,0,'',0,0,'id',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'late');
+INSERT INTO claims VALUES (154,'vale',1,-1105684917824654943,0,0,0,'',0,0,'name',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Late');
+INSERT INTO claims VALUES (155,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Late');
+INSERT INTO claims VALUES (156,'vale',5,-1105684917824654943,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It was saved a moment ago.');
+INSERT INTO citations VALUES (1,1231031954909989416,2566553362657572578,4096,'',NULL);
 INSERT INTO citations VALUES (2,1231031954909989416,3508108916625926736,12288,'',NULL);
 INSERT INTO citations VALUES (7,7339685308810514373,7834907353957230563,4096,'',NULL);
 INSERT INTO citations VALUES (8,7339685308810514373,3257962189767101444,4096,'',NULL);
@@ -909,29 +936,33 @@ INSERT INTO citations VALUES (101,5684642300455346902,3637143444902153041,4096,'
 INSERT INTO citations VALUES (102,5684642300455346902,172219442023742127,4096,'',NULL);
 INSERT INTO citations VALUES (103,8233291193751872982,5947190500708860989,897024,'',NULL);
 INSERT INTO citations VALUES (104,-6713400309308671636,5404713960746056357,950272,'',NULL);
-INSERT INTO citations VALUES (105,7542086673893935056,3362874969883919263,995328,'Ann crossed Sedgewater',NULL);
-INSERT INTO citations VALUES (106,-5721926020483512779,7506094567639148779,1044480,'',NULL);
-INSERT INTO citations VALUES (107,-6413456418926112162,3139064632406508942,1110016,'',NULL);
-INSERT INTO citations VALUES (108,-6413456418926112162,6627853601833980965,1110016,'',NULL);
-INSERT INTO citations VALUES (109,-6413456418926112162,546901708439951116,1110016,'',NULL);
-INSERT INTO citations VALUES (110,-6413456418926112162,6852178683397651597,1110016,'',NULL);
-INSERT INTO citations VALUES (127,-1034993664257509283,5295801066448351335,4096,'',NULL);
-INSERT INTO citations VALUES (128,-1034993664257509283,7119388231160384770,4096,'',NULL);
-INSERT INTO citations VALUES (129,-1034993664257509283,8431105827877353448,4096,'',NULL);
-INSERT INTO citations VALUES (130,-1034993664257509283,5481703380499583014,4096,'',NULL);
-INSERT INTO citations VALUES (141,6109819091638640788,298347865744510770,4096,'',NULL);
-INSERT INTO citations VALUES (142,6109819091638640788,3872577243251122501,4096,'',NULL);
-INSERT INTO citations VALUES (143,6109819091638640788,4911414755991038179,4096,'',NULL);
-INSERT INTO citations VALUES (144,6109819091638640788,1899666441118636954,4096,'',NULL);
-INSERT INTO citations VALUES (145,8262306380005459530,7114618354114661934,4096,'',NULL);
-INSERT INTO citations VALUES (146,8262306380005459530,1288491581585616289,4096,'',NULL);
-INSERT INTO citations VALUES (147,8262306380005459530,1229845362379481274,4096,'',NULL);
-INSERT INTO citations VALUES (148,8262306380005459530,8487990535560761212,4096,'',NULL);
-INSERT INTO citations VALUES (149,-743106884212240325,3252614259454316580,4096,'',0);
-INSERT INTO citations VALUES (150,-743106884212240325,9087085639032709641,4096,'',0);
-INSERT INTO citations VALUES (151,-743106884212240325,3289159726568093955,4096,'',-1105684917824654943);
-INSERT INTO citations VALUES (152,-743106884212240325,7310022198215965192,4096,'',0);
-INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798691680260,0);
+INSERT INTO citations VALUES (105,7542086673893935056,3176933195546553153,995328,'Ann crossed Sedgewater',NULL);
+INSERT INTO citations VALUES (106,-5721926020483512779,8640625895641936373,1048576,'',NULL);
+INSERT INTO citations VALUES (107,-5721926020483512779,8900781202303786601,1048577,'',NULL);
+INSERT INTO citations VALUES (108,-5721926020483512779,8135660770805561720,1048578,'',NULL);
+INSERT INTO citations VALUES (109,-5721926020483512779,8438746965404952736,1040384,'',NULL);
+INSERT INTO citations VALUES (110,-6413456418926112162,7506094567639148779,1089536,'',NULL);
+INSERT INTO citations VALUES (111,5010588705626530058,3139064632406508942,1155072,'',NULL);
+INSERT INTO citations VALUES (112,5010588705626530058,6627853601833980965,1155072,'',NULL);
+INSERT INTO citations VALUES (113,5010588705626530058,546901708439951116,1155072,'',NULL);
+INSERT INTO citations VALUES (114,5010588705626530058,6852178683397651597,1155072,'',NULL);
+INSERT INTO citations VALUES (131,-1034993664257509283,5295801066448351335,4096,'',NULL);
+INSERT INTO citations VALUES (132,-1034993664257509283,7119388231160384770,4096,'',NULL);
+INSERT INTO citations VALUES (133,-1034993664257509283,8431105827877353448,4096,'',NULL);
+INSERT INTO citations VALUES (134,-1034993664257509283,5481703380499583014,4096,'',NULL);
+INSERT INTO citations VALUES (145,6109819091638640788,298347865744510770,4096,'',NULL);
+INSERT INTO citations VALUES (146,6109819091638640788,3872577243251122501,4096,'',NULL);
+INSERT INTO citations VALUES (147,6109819091638640788,4911414755991038179,4096,'',NULL);
+INSERT INTO citations VALUES (148,6109819091638640788,1899666441118636954,4096,'',NULL);
+INSERT INTO citations VALUES (149,8262306380005459530,7114618354114661934,4096,'',NULL);
+INSERT INTO citations VALUES (150,8262306380005459530,1288491581585616289,4096,'',NULL);
+INSERT INTO citations VALUES (151,8262306380005459530,1229845362379481274,4096,'',NULL);
+INSERT INTO citations VALUES (152,8262306380005459530,8487990535560761212,4096,'',NULL);
+INSERT INTO citations VALUES (153,-743106884212240325,3252614259454316580,4096,'',0);
+INSERT INTO citations VALUES (154,-743106884212240325,9087085639032709641,4096,'',0);
+INSERT INTO citations VALUES (155,-743106884212240325,3289159726568093955,4096,'',-1105684917824654943);
+INSERT INTO citations VALUES (156,-743106884212240325,7310022198215965192,4096,'',0);
+INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798692590426,0);
 INSERT INTO traces VALUES (-6449075657111838879,'Private/Dry Ford.md','5b04497bc4d5bf34310b09d6f9abcefc','14588665 2591322993 3544719293');
 INSERT INTO traces VALUES (-3083491530548647512,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','14588665 994040578 1764454957 2710247397');
 INSERT INTO traces VALUES (-1682126917306306484,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','14588665 2290705484 2710247397');
@@ -945,6 +976,8 @@ INSERT INTO audiences VALUES (1984758853925184300,'[[["", "mastermind_only", ""]
 INSERT INTO audiences VALUES (3192309432632909169,'[[], [["", "noble", ""]]]');
 INSERT INTO audiences VALUES (4148717010972120392,'[[["", "noble", ""]]]');
 INSERT INTO audiences VALUES (4961738364162609405,'[[["", "mythic", ""]], [["", "noble", ""]]]');
+INSERT INTO moments VALUES (1,'by chapter 1@c200000m34cnkrol777mppvtpcag6g43');
+INSERT INTO moments VALUES (2,'chapter 1@c200000m34cnkrol777mppvtpcag6g43');
 INSERT INTO entities VALUES (-7174383786314705297,'vale','Person',0,-4611686018427387904,4611686018427387904,0,-4611686018427387904,-4611686018427387904);
 INSERT INTO entities VALUES (-5755896178261996990,'vale','Person',0,-4611686018427387904,4611686018427387904,0,-4611686018427387904,-4611686018427387904);
 INSERT INTO entities VALUES (-5066838929737944443,'vale','Person',0,-4611686018427387904,4611686018427387904,0,-4611686018427387904,-4611686018427387904);
@@ -1028,10 +1061,10 @@ INSERT INTO handles VALUES (6734630604025003805,1589096253201205992,1);
 INSERT INTO handles VALUES (6742618688126425844,4173268832678678143,1);
 INSERT INTO handles VALUES (7329539471753231212,6489511656239450172,0);
 INSERT INTO handles VALUES (9177571128656608384,-5066838929737944443,1);
-INSERT INTO mentions VALUES (130,-5157490299205240482,0,'');
-INSERT INTO mentions VALUES (148,-5157490299205240482,0,'');
-INSERT INTO mentions VALUES (130,1075567410732707592,0,'');
-INSERT INTO mentions VALUES (144,1075567410732707592,0,'');
+INSERT INTO mentions VALUES (134,-5157490299205240482,0,'');
+INSERT INTO mentions VALUES (152,-5157490299205240482,0,'');
+INSERT INTO mentions VALUES (134,1075567410732707592,0,'');
+INSERT INTO mentions VALUES (148,1075567410732707592,0,'');
 INSERT INTO mentions VALUES (2,1505485032140412641,0,'');
 INSERT INTO mentions VALUES (80,1505485032140412641,0,'');
 INSERT INTO mentions VALUES (80,2440950050180449551,0,'');
@@ -1052,22 +1085,24 @@ INSERT INTO dependencies VALUES (1505485032140412641,5);
 INSERT INTO dependencies VALUES (-4899432362633302518,13);
 INSERT INTO dependencies VALUES (8447300824572613127,13);
 INSERT INTO dependencies VALUES (-3568416417301116982,23);
+INSERT INTO dependencies VALUES (-3346650263210909908,23);
 INSERT INTO dependencies VALUES (1231031954909989416,23);
 INSERT INTO dependencies VALUES (1505485032140412641,23);
 INSERT INTO dependencies VALUES (3346650263210909907,23);
 INSERT INTO dependencies VALUES (3354371908826874909,23);
 INSERT INTO dependencies VALUES (3389628520990936975,23);
 INSERT INTO dependencies VALUES (6031860452066418096,23);
-INSERT INTO dependencies VALUES (-7174383786314705297,24);
-INSERT INTO dependencies VALUES (-6710513102207462763,24);
-INSERT INTO dependencies VALUES (-3103168531022424493,24);
-INSERT INTO dependencies VALUES (74186014436218027,24);
-INSERT INTO dependencies VALUES (3389628520990936975,24);
-INSERT INTO dependencies VALUES (7470768362214824168,24);
+INSERT INTO dependencies VALUES (-7174383786314705297,25);
+INSERT INTO dependencies VALUES (-6710513102207462763,25);
+INSERT INTO dependencies VALUES (-3103168531022424493,25);
+INSERT INTO dependencies VALUES (74186014436218027,25);
+INSERT INTO dependencies VALUES (3389628520990936975,25);
+INSERT INTO dependencies VALUES (7174383786314705296,25);
+INSERT INTO dependencies VALUES (7470768362214824168,25);
 DELETE FROM sqlite_sequence;
-INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798691662139187415, 1798691662139187415)');
+INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798692560567512269, 1798692560567512269)');
 INSERT INTO url_keys VALUES (1,'0000000000000000000000000000000000000000000000000000000000000000');
-INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 04:34:25Z',0,NULL);
+INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 04:49:35Z',0,NULL);
 INSERT INTO findings VALUES (561181657502934515,'vale','orphan','warning','unlinked-entity','end',-4899432362633302518,0,'[[-4899432362633302518], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", -4899432362633302518], "place": ["place", -4899432362633302518]}]], 0]');
 INSERT INTO findings VALUES (845794963517027197,'vale','ontology','warning','undeclared-type','word',6657338608222376665,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "fish", "example": ["fact", [91]], "hint": "", "section": "types"}]], 0]');
 INSERT INTO findings VALUES (1646191572078244566,'earth','orphan','warning','undefined-entity','end',-5663262766576958955,0,'[[-5663262766576958955], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", -5663262766576958955], "place": ["place", -5663262766576958955], "hint": ["hint", -5663262766576958955]}]], 0]');
@@ -1081,16 +1116,16 @@ INSERT INTO findings VALUES (5688046506888692016,'vale','orphan','warning','unde
 INSERT INTO findings VALUES (5993767399538482449,'vale','orphan','warning','unlinked-entity','end',4173268832678678143,0,'[[4173268832678678143], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", 4173268832678678143], "place": ["place", 4173268832678678143]}]], 0]');
 INSERT INTO findings VALUES (8075771689259883889,'vale','orphan','warning','undefined-entity','end',-1340690647848869857,0,'[[-1340690647848869857], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", -1340690647848869857], "place": ["place", -1340690647848869857], "hint": ["hint", -1340690647848869857]}]], 0]');
 INSERT INTO findings VALUES (8936529887450727123,'vale','ontology','warning','undeclared-type','word',-7826354608928914100,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "animal", "example": ["fact", [9]], "hint": "", "section": "types"}]], 0]');
-INSERT INTO findings VALUES (9158181939665141139,'vale','ontology','warning','undeclared-relation','word',-253008018474837465,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "FORGED", "example": ["fact", [106]], "hint": " Did you mean FORETOLD?", "section": "relations"}]], 0]');
+INSERT INTO findings VALUES (9158181939665141139,'vale','ontology','warning','undeclared-relation','word',-253008018474837465,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "FORGED", "example": ["fact", [110]], "hint": " Did you mean FORETOLD?", "section": "relations"}]], 0]');
 INSERT INTO alembic_version VALUES ('0002');
 DELETE FROM words_data;
 INSERT INTO words_data VALUES (1,X'273A');
 INSERT INTO words_data VALUES (10,X'0000000002052300051001010101010201010301010401010000');
-INSERT INTO words_data VALUES (137438953473,X'0000001706306865726F6E81080101046E657374810801040A');
-INSERT INTO words_data VALUES (274877906945,X'00000017043065656C81120202010474726170811202030409');
-INSERT INTO words_data VALUES (412316860417,X'00000015043065656C8107010104747261708107010408');
-INSERT INTO words_data VALUES (549755813889,X'0000000E05306C6174658116020204');
-INSERT INTO words_data VALUES (2199023255553,X'000001AA0230325302020101334002020101345702020103616E6E3202021C02020202020401693302021C02020203776169500206010462656C6C130203010202020372616D34020201046361646547020203046E6E6F743F02020104646172615E020202047261696E6E020203036F776E13020201036561745C020202036464612302020202656C0A02035202032B020201036661725002050203696E6E2402020203726F6D5002030104677265693E02020203756C6C52020204020201066865726D697436020204026F6E41020347020206020202036F7573220202010369766F1D020201046B65657035020301036C6F776C020201056D617273681C02030102030203696C6C64020202036F61746E020401046E6573748108020306020301036F6C64350202020474746572080202010470696B655A02020103726564540202030265642202030205756D6F7572810002020105737465616C0A0202020377696D3F020301037468654102022D020302036964656C02030203726170810702030205756E6E656C64020303020201047665726950020401047772656E0C020201037A6F651C0202040606060E09080C08090909090808080D080808090B0B0D080809080D08080D08090908070B0A080B08090D0909');
+INSERT INTO words_data VALUES (137438953473,X'0000001706306865726F6E810C0101046E657374810C01040A');
+INSERT INTO words_data VALUES (274877906945,X'00000017043065656C81160202010474726170811602030409');
+INSERT INTO words_data VALUES (412316860417,X'00000015043065656C810B01010474726170810B010408');
+INSERT INTO words_data VALUES (549755813889,X'0000000E05306C617465811A020204');
+INSERT INTO words_data VALUES (2199023255553,X'000001AA0230325302020101334002020101345702020103616E6E3202021C02020202020401693302021C02020203776169500206010462656C6C130203010202020372616D34020201046361646547020203046E6E6F743F02020104646172615E020202047261696E72020203036F776E13020201036561745C020202036464612302020202656C0A02035202032F020201036661725002050203696E6E2402020203726F6D5002030104677265693E02020203756C6C52020204020201066865726D697436020204026F6E4102034B020206020202036F7573220202010369766F1D020201046B65657035020301036C6F7770020201056D617273681C02030102030203696C6C64020202036F617472020401046E657374810C020306020301036F6C64350202020474746572080202010470696B655A02020103726564540202030265642202030205756D6F7572810402020105737465616C0A0202020377696D3F0203010374686541020231020302036964657002030203726170810B02030205756E6E656C64020303020201047665726950020401047772656E0C020201037A6F651C0202040606060E09080C08090909090808080D080808090B0B0D080809080D08080D08090908070B0A080B08090D0909');
 DELETE FROM words_idx;
 INSERT INTO words_idx VALUES (1,X'',2);
 INSERT INTO words_idx VALUES (2,X'',2);
@@ -1131,20 +1166,20 @@ INSERT INTO words_docsize VALUES (92,X'02');
 INSERT INTO words_docsize VALUES (94,X'01');
 INSERT INTO words_docsize VALUES (100,X'02');
 INSERT INTO words_docsize VALUES (103,X'01');
-INSERT INTO words_docsize VALUES (108,X'02');
-INSERT INTO words_docsize VALUES (110,X'03');
-INSERT INTO words_docsize VALUES (128,X'01');
-INSERT INTO words_docsize VALUES (142,X'02');
+INSERT INTO words_docsize VALUES (112,X'02');
+INSERT INTO words_docsize VALUES (114,X'03');
+INSERT INTO words_docsize VALUES (132,X'01');
 INSERT INTO words_docsize VALUES (146,X'02');
-INSERT INTO words_docsize VALUES (150,X'01');
+INSERT INTO words_docsize VALUES (150,X'02');
+INSERT INTO words_docsize VALUES (154,X'01');
 DELETE FROM words_config;
 INSERT INTO words_config VALUES ('version',4);
 DELETE FROM passage_words_data;
 INSERT INTO passage_words_data VALUES (1,X'093C');
 INSERT INTO passage_words_data VALUES (10,X'0000000002031200031101010101010201010000');
-INSERT INTO passage_words_data VALUES (137438953473,X'00000038043065656C811402050105666F756E648114020401026861811402030108736F6D65626F6469811402020104747261708114020604090B080E');
-INSERT INTO passage_words_data VALUES (274877906945,X'00000039023061811802050202676F81180207010269748118020201066D6F6D656E7481180206010473617665811802040102776181180203040708080C0A');
-INSERT INTO passage_words_data VALUES (2336462209025,X'0000016E02306102020702026E648102020903016E020203020174150204010462616E6B66020D010663656C6C617266020602066861727465721002070204726F7373020204010365656C8102020702067175696E6F78150206010366617266020C0204657272690F020502036F72671002050303756E64811002040203726F6D6602040102676D1002020102686181100203020465726F6E810202050E02050102696E02020602017415020251020201046B6565700F020301046D696C6C66020901046E657374810202060E020602036F746510020301026F666602071C020402026C648102020A02016E020202010372756E66020301087365646765776174020205020268650F020201020402076F6D65626F64698110020202047065616B8102020301037468650F0204010206050205510605050504016981020202030A756E64657273746F726D02020802016F66020A03026C6C150203020372617081020208010477656C6C8102020B0406080606090B0B09090B080908090807080D070909090D080A0806080D0A0D0A13070F060709');
+INSERT INTO passage_words_data VALUES (137438953473,X'00000038043065656C811802050105666F756E648118020401026861811802030108736F6D65626F6469811802020104747261708118020604090B080E');
+INSERT INTO passage_words_data VALUES (274877906945,X'00000039023061811C02050202676F811C020701026974811C020201066D6F6D656E74811C0206010473617665811C020401027761811C0203040708080C0A');
+INSERT INTO passage_words_data VALUES (2336462209025,X'0000016E02306102020702026E648106020903016E020203020174150204010462616E6B66020D010663656C6C617266020602066861727465721002070204726F7373020204010365656C8106020702067175696E6F78150206010366617266020C0204657272690F020502036F72671002050303756E64811402040203726F6D6602040102676D1002020102686181140203020465726F6E810602050E02050102696E02020602017415020251020201046B6565700F020301046D696C6C66020901046E657374810602060E020602036F746510020301026F6666020720020402026C648106020A02016E020202010372756E66020301087365646765776174020205020268650F020201020402076F6D65626F64698114020202047065616B8106020301037468650F0204010206050205510605050504016981060202030A756E64657273746F726D02020802016F66020A03026C6C150203020372617081060208010477656C6C8106020B0406080606090B0B09090B080908090807080D070909090D080A0806080D0A0D0A13070F060709');
 DELETE FROM passage_words_idx;
 INSERT INTO passage_words_idx VALUES (1,X'',2);
 INSERT INTO passage_words_idx VALUES (2,X'',2);
@@ -1155,31 +1190,31 @@ INSERT INTO passage_words_docsize VALUES (15,X'04');
 INSERT INTO passage_words_docsize VALUES (16,X'06');
 INSERT INTO passage_words_docsize VALUES (21,X'05');
 INSERT INTO passage_words_docsize VALUES (102,X'0C');
-INSERT INTO passage_words_docsize VALUES (130,X'0A');
-INSERT INTO passage_words_docsize VALUES (144,X'05');
+INSERT INTO passage_words_docsize VALUES (134,X'0A');
 INSERT INTO passage_words_docsize VALUES (148,X'05');
-INSERT INTO passage_words_docsize VALUES (152,X'06');
+INSERT INTO passage_words_docsize VALUES (152,X'05');
+INSERT INTO passage_words_docsize VALUES (156,X'06');
 DELETE FROM passage_words_config;
 INSERT INTO passage_words_config VALUES ('version',4);
 DELETE FROM substrings_data;
 INSERT INTO substrings_data VALUES (1,X'4F8278');
 INSERT INTO substrings_data VALUES (10,X'0000000102091E00080101030201010301010401010501010601010701010801010001110106');
-INSERT INTO substrings_data VALUES (137438953473,X'000000AC043020666F81090402026E658108040202747281070402027765810A0401032F6472810D02026565810B02026865810C02026F6C810E01035F666F810502026E6581040202747281030202776581060103617465810B0101010103642077810A0402025F77810602027279810504040103652F64810D030165810B030168810C03016F810E0202656C8103040402026C2081070403015F810303016C810604040202726F81040404040807070707060606070606060A0806080705050508070507');
-INSERT INTO substrings_data VALUES (137438953474,X'000000B00430657374810404040103666F72810504040103686572810404040103697661810B01010101036C207481070402025F74810302026420810A0403015F810601036E206E81080402025F6E8104020265738104040401036F6C648106040402026E2081080403015F810402027264810504040103707269810B01010101037261708103040402026976810B01010102026F6E810404040202792081090403015F8105010374652F810B010101040909090A08060705080608090705080A0909080705');
-INSERT INTO substrings_data VALUES (137438953475,X'0000002E0430747261810304040103766174810B010101010377656C81060404010379206681090402025F66810504090A0908');
-INSERT INTO substrings_data VALUES (274877906945,X'0000009A043020666F810900040001032F6472810D0001035F666F8105000103617465810D000103647279810500040004000103652F64810D000103666F72810500040004000103697661810D0001036F7264810500040004000103707269810D000103726976810D0002027920810900040003015F810500010374652F810D000103766174810D000103792066810900040002025F66810500040A0808080C080C080C0808090608080A');
-INSERT INTO substrings_data VALUES (412316860417,X'0000009A0430207765810A00040001032F6F6C810E0001035F77658106000103617465810E000103642077810A00040002025F778106000103652F6F810E0002026C6C810600040004000103697661810E0001036C6420810A00040003015F81060001036F6C64810600040004000103707269810E000103726976810E00010374652F810E000103766174810E00010377656C81060004000400040A0808080A07080B080A060C08080808');
-INSERT INTO substrings_data VALUES (549755813889,X'0000008F0430206E65810E0101032F6865810F01035F6E65810D0103617465810F0103652F68810F0202726F810D010102027374810D01010103686572810D01010103697661810F01036E206E810E0102025F6E810D02026573810D010101036F6E20810E0103015F810D0103707269810F0103726976810F02026F6E810D0101010374652F810F0103766174810F04080707070708080907080608080507070807');
-INSERT INTO substrings_data VALUES (687194767361,X'000000AF0430206E65810800040001032F6865810C0001035F6E658104000103617465810C000103652F68810C000202726F8104000400040002027374810400040004000103686572810400040004000103697661810C0001036E206E810800040002025F6E810400020265738104000400040001036F6E20810800040003015F8104000103707269810C000103726976810C0002026F6E81040004000400010374652F810C000103766174810C00040A080808080B0B0C080A070B0A0608080B08');
-INSERT INTO substrings_data VALUES (824633720833,X'0000007D043020747281120101032F6565811301035F74728111010361746581130103652F6581130202656C8111010102026C2081120103015F81110103697661811301036C207481120102025F74811101037072698113010372617081110101020269768113010374652F81130202726181110101010376617481130408070707070807050708060709060708');
-INSERT INTO substrings_data VALUES (962072674305,X'000000970430207472810700040001032F6565810B0001035F74728103000103617465810B000103652F65810B000202656C8103000400040002026C20810700040003015F8103000103697661810B0001036C2074810700040002025F748103000103707269810B0001037261708103000400040002026976810B00010374652F810B0002027261810300040004000103766174810B00040A080808080B0906080A07080C07080B');
-INSERT INTO substrings_data VALUES (1099511627777,X'0000004004302F6C618117010361746581150101010365732F811701036C61748115010101036E6F74811701036F746581170103732F6C8117010374657381170407090709070707');
-INSERT INTO substrings_data VALUES (2336462209025,X'000000A8043020626513020265650A52020268654102026B653502026D611C010202726522020273773F020274696C030175640101032F6D6965020272758101020277720D01035F626512020267755102026B6530020272651F020274696B0301756301036164654601020267652502026C730A02026E690903016E2D0104010C0D010101020272615D010301731C010202745F51030165650301693A0301735C010362656C120104060605050605050505060605060505050504070505050C060505040404');
+INSERT INTO substrings_data VALUES (137438953473,X'000000AC043020666F810D0402026E65810C0402027472810B0402027765810E0401032F6472811102026565810F02026865811002026F6C811201035F666F810902026E65810802027472810702027765810A0103617465810F0101010103642077810E0402025F77810A02027279810904040103652F648111030165810F030168811003016F81120202656C8107040402026C20810B0403015F810703016C810A04040202726F81080404040807070707060606070606060A0806080705050508070507');
+INSERT INTO substrings_data VALUES (137438953474,X'000000B00430657374810804040103666F72810904040103686572810804040103697661810F01010101036C2074810B0402025F74810702026420810E0403015F810A01036E206E810C0402025F6E8108020265738108040401036F6C64810A040402026E20810C0403015F810802027264810904040103707269810F01010101037261708107040402026976810F01010102026F6E8108040402027920810D0403015F8109010374652F810F010101040909090A08060705080608090705080A0909080705');
+INSERT INTO substrings_data VALUES (137438953475,X'0000002E0430747261810704040103766174810F010101010377656C810A04040103792066810D0402025F66810904090A0908');
+INSERT INTO substrings_data VALUES (274877906945,X'0000009A043020666F810D00040001032F647281110001035F666F81090001036174658111000103647279810900040004000103652F648111000103666F7281090004000400010369766181110001036F7264810900040004000103707269811100010372697681110002027920810D00040003015F810900010374652F81110001037661748111000103792066810D00040002025F66810900040A0808080C080C080C0808090608080A');
+INSERT INTO substrings_data VALUES (412316860417,X'0000009A0430207765810E00040001032F6F6C81120001035F7765810A0001036174658112000103642077810E00040002025F77810A000103652F6F81120002026C6C810A0004000400010369766181120001036C6420810E00040003015F810A0001036F6C64810A000400040001037072698112000103726976811200010374652F8112000103766174811200010377656C810A0004000400040A0808080A07080B080A060C08080808');
+INSERT INTO substrings_data VALUES (549755813889,X'0000008F0430206E6581120101032F6865811301035F6E658111010361746581130103652F6881130202726F8111010102027374811101010103686572811101010103697661811301036E206E81120102025F6E8111020265738111010101036F6E2081120103015F8111010370726981130103726976811302026F6E81110101010374652F81130103766174811304080707070708080907080608080507070807');
+INSERT INTO substrings_data VALUES (687194767361,X'000000AF0430206E65810C00040001032F686581100001035F6E6581080001036174658110000103652F688110000202726F810800040004000202737481080004000400010368657281080004000400010369766181100001036E206E810C00040002025F6E810800020265738108000400040001036F6E20810C00040003015F8108000103707269811000010372697681100002026F6E81080004000400010374652F8110000103766174811000040A080808080B0B0C080A070B0A0608080B08');
+INSERT INTO substrings_data VALUES (824633720833,X'0000007D043020747281160101032F6565811701035F74728115010361746581170103652F6581170202656C8115010102026C2081160103015F81150103697661811701036C207481160102025F74811501037072698117010372617081150101020269768117010374652F81170202726181150101010376617481170408070707070807050708060709060708');
+INSERT INTO substrings_data VALUES (962072674305,X'000000970430207472810B00040001032F6565810F0001035F74728107000103617465810F000103652F65810F000202656C8107000400040002026C20810B00040003015F8107000103697661810F0001036C2074810B00040002025F748107000103707269810F0001037261708107000400040002026976810F00010374652F810F0002027261810700040004000103766174810F00040A080808080B0906080A07080C07080B');
+INSERT INTO substrings_data VALUES (1099511627777,X'0000004004302F6C61811B010361746581190101010365732F811B01036C61748119010101036E6F74811B01036F7465811B0103732F6C811B0103746573811B0407090709070707');
+INSERT INTO substrings_data VALUES (2336462209025,X'000000A8043020626513020265650A52020268654102026B653502026D611C010202726522020273773F0202746970030175640101032F6D6965020272758105020277720D01035F626512020267755102026B6530020272651F020274696F0301756301036164654601020267652502026C730A02026E690903016E2D0104010C0D010101020272615D010301731C010202745F51030165650301693A0301735C010362656C120104060605050605050505060605060505050504070505050C060505040404');
 INSERT INTO substrings_data VALUES (2336462209026,X'000000A60430626F615104020272612F050103636164460103016E3F0301743A01036420621303016B3502025F621203016B30020261725D010202646120030202726F12010103652068410301722202022F6D6502025F721F020261672503016C0A0301745C020264201303015F120301642003020265641F0303016C0A52030170300502026C6C12010301730A520202726D310503016F410301730E0C010B011001010224040706070404060405040606060604050505040405040506050506050604');
-INSERT INTO substrings_data VALUES (2336462209027,X'000000A8043065732F0D74010366696E21030301735B010367756C51010401036865204103017231050B02026F751F0301036964656B0102026B65590102026C6C63010102026D2E3F0301610902026E652503016E210302026F6E3A020273685B020276616503016F1D01036B6565300501036C2074640102025F7463020264203503015F300202696E2502026C20640103015F6302026F633A0301746D0301776B01020273200A040707040806060607060705040505050505040707050504050604050405');
-INSERT INTO substrings_data VALUES (2336462209028,X'000000AB04306D616C090301721C010202696C630101030174310502026F757F010101036E656125030164120103016C63010102020269652E051A0203016D0902026E65630101020301692E051A0203016F3F02026F740D3242020270634801036F206D1D020261745104020263613A02026C643005020274203F0301650D740301740701020275727F01010301731F03020277206C03015F6B03016E12010203C3AB201C01037065720E0406050705070605070804080704070506060506050505070505040506');
-INSERT INTO substrings_data VALUES (2336462209029,X'000400AB1A010B011001010224043070696B590102026C6F6D0202726965010372616D2F05020265651F0303016E0B0101020269766502026D69310502026F6E410301771201020273681C0103016F0E0C010B0110010102240202756D7F010101037320650A5202022F7281010301770D020265202203015F1F02026F6E0E0C010B011001010224020274650A020277693F01037420733F02025F67510202652F650301610A03017207010D07050507060605060505060D0707060405040E050506050504');
-INSERT INTO substrings_data VALUES (2336462209030,X'0000008704307465730D740202686541020269646B0103016F3A020273205C0202746507010202756E630101020103756C6C51010402026D6F7F010102026E6E63010102020272737F0101020273651F0301037661746502026F201D01037720746C02025F746B0202696D3F02026E651201020272650B010101047A6FC3AB1C0104C3AB206D1C040705060405060808070807060605060505060707');
+INSERT INTO substrings_data VALUES (2336462209027,X'000000A8043065732F0D78010366696E21030301735B010367756C51010401036865204103017231050B02026F751F0301036964656F0102026B65590102026C6C63010102026D2E3F0301610902026E652503016E210302026F6E3A020273685B020276616503016F1D01036B6565300501036C2074640102025F7463020264203503015F300202696E2502026C20640103015F6302026F633A030174710301776F01020273200A040707040806060607060705040505050505040707050504050604050405');
+INSERT INTO substrings_data VALUES (2336462209028,X'000000A704306D616C090301721C010202696C630101030174310502026F758103010101036E656125030164120103016C63010102020269652E051A0203016D0902026E65630101020301692E051A0203016F3F02026F740D3246020270634801036F206D1D020261745104020263613A02026C643005020274203F0301650D78030174070102027572810301010301731F03020277207003015F6F03016E12010203C3AB201C04060507050806050708040807040705060605060505050805050405');
+INSERT INTO substrings_data VALUES (2336462209029,X'000000AC04307065720E0C010B0110010102240202696B590102026C6F710202726965010372616D2F05020265651F0303016E0B0101020269766502026D69310502026F6E410301771201020273681C0103016F0E0C010B0110010102240202756D8103010101037320650A5202022F7281050301770D020265202203015F1F02026F6E0E0C010B011001010224020274650A020277693F01037420733F02025F67510202652F650301610A040F06050507060605060505060D0807060405040E0505060505');
+INSERT INTO substrings_data VALUES (2336462209030,X'0000008E043074657207010301730D780202686541020269646F0103016F3A020273205C0202746507010202756E630101020103756C6C51010402026D6F8103010102026E6E630101020202727381030101020273651F0301037661746502026F201D01037720747002025F746F0202696D3F02026E651201020272650B010101047A6FC3AB1C0104C3AB206D1C04070505060405060808080808060605060505060707');
 DELETE FROM substrings_idx;
 INSERT INTO substrings_idx VALUES (1,X'',2);
 INSERT INTO substrings_idx VALUES (1,X'306573',4);
@@ -1195,8 +1230,8 @@ INSERT INTO substrings_idx VALUES (17,X'',2);
 INSERT INTO substrings_idx VALUES (17,X'30626F',4);
 INSERT INTO substrings_idx VALUES (17,X'306573',6);
 INSERT INTO substrings_idx VALUES (17,X'306D',8);
-INSERT INTO substrings_idx VALUES (17,X'307069',10);
-INSERT INTO substrings_idx VALUES (17,X'30746573',12);
+INSERT INTO substrings_idx VALUES (17,X'3070',10);
+INSERT INTO substrings_idx VALUES (17,X'30746572',12);
 DELETE FROM substrings_config;
 INSERT INTO substrings_config VALUES ('pgsz',200);
 INSERT INTO substrings_config VALUES ('version',4);
