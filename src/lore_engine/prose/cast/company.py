@@ -10,6 +10,8 @@ from lore_engine.prose.cast.usage import Cue, gender_shown
 
 _NEAR = 12
 """How many paragraphs apart two names may be, and still be in one conversation."""
+_MOST_SLIPS = 3
+"""How many signs of being two people may be put down to misreading, for names that are used often."""
 _HABIT = 8
 """How many times the narrator must use a name for it to be their usual one for somebody."""
 
@@ -74,10 +76,8 @@ def may_be_one(one: Character, other: Character) -> bool:
     if one.known and other.known:
         return False
     genders = {_sure_gender(one), _sure_gender(other)} - {None}
-    return (
-        len(genders) < 2
-        and one.meets(other) + one.calls(other) + other.calls(one) <= min(one.count, other.count) // 25
-    )
+    clashes = one.meets(other) + one.calls(other) + other.calls(one)
+    return len(genders) < 2 and clashes <= min(_MOST_SLIPS, one.count // 25, other.count // 25)
 
 
 def nearness(one: Character, other: Character) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lore_engine.model.name_finder import NameFinder, is_everyday
+from lore_engine.model.names import slug
 from lore_engine.model.words import UNSPACED
 from lore_engine.prose.cast import given_names, other_names, surnames
 from lore_engine.prose.cast.chinese import speakers_in
@@ -119,7 +120,12 @@ def _person(company: Company, character: Character, taken: Container[str]) -> Me
         is_formal = name.title.word not in ("", *words("family_titles"))
         is_usual = name.usage.count * 50 >= character.count or name.usage.count > 2
         is_bare_surname = not (name.is_full or is_formal or given_names.is_given(company, name))
-        return name.is_full and is_usual, not is_bare_surname, name.usage.count, name.usage.name
+        return (
+            name.is_full and is_usual and len(name.parts[0]) > 1,
+            not is_bare_surname,
+            name.usage.count,
+            name.usage.name,
+        )
 
     used = sorted((name for name in character.names if name.usage.count), key=fitness, reverse=True)
     names = _spellings(used)
@@ -155,14 +161,15 @@ def _spellings(names: Sequence[Name]) -> dict[str, Sequence[int]]:
 
 def _things(kind: str, names: Sequence[Name], ids: Mapping[str, str]) -> Iterator[Member]:
     """Yields places or groups. An estate is one with its short name, but a town is not its road or its inn."""
-    groups: dict[str, list[Name]] = defaultdict(list)
+    groups: dict[tuple[str | None, str], list[Name]] = defaultdict(list)
     written = {name.usage.name for name in names}
     for name in sorted(names, key=lambda name: (-name.usage.count, name.usage.name)):
         short, _, last = name.usage.name.rpartition(" ")
         key = short if last.lower() in words("estates") and short in written else name.usage.name
-        groups[ids.get(name.usage.name) or ids.get(key, key)].append(name)
-    for key, own in groups.items():
-        yield Member(kind, _spellings(own), known=key if key in ids.values() else None)
+        known = ids.get(name.usage.name) or ids.get(key)
+        groups[known, "" if known else slug(key)].append(name)
+    for (known, _), own in groups.items():
+        yield Member(kind, _spellings(own), known=known)
 
 
 def _questions(company: Company, people: Mapping[Character, Member]) -> list[Question]:

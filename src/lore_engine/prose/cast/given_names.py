@@ -96,8 +96,9 @@ def join_nicknames(company: Company) -> None:
         near = [one for one in rivals if max(nearness(own, one), nearness(one, own)) > 0.7]
         is_spoken = own.cues[Cue.CALLED] > 0 and own.cues[Cue.NARRATED] * 3 < own.count
         is_likely = is_spoken or (customary and own.count > 4)
-        if len(near) == 1 and is_likely and (customary or nearness(own, near[0]) > 0.9):
-            company.join(name, near[0])
+        found = leader(own, near)
+        if found and is_likely and (customary or nearness(own, found) > 0.9):
+            company.join(name, found)
         else:
             company.ask(name, near or rivals * bool(customary))
 
@@ -120,7 +121,8 @@ def _join_the_likeliest(company: Company, name: Name, bearers: Sequence[Name]) -
     if _are_maiden_and_wife(company, own, fitting):
         for one in fitting:
             company.join(name, one)
-    elif found := leader(own, fitting):
+    # A full name may be the more often used just because the given name alone means someone else.
+    elif found := leader(own, fitting, _CLEAR_LEAD * (2 if fitting[1:] and fitting[1].count > 4 else 1)):
         company.join(name, found)
     else:
         company.ask(name, rivals)
@@ -130,9 +132,9 @@ def _are_maiden_and_wife(company: Company, own: Character, rivals: Sequence[Char
     """Whether a well-known Ann is, once or twice, `Miss Ann Reed`, and later `Ann Thorn` of a Mrs. Thorn."""
     if len(rivals) != 2 or not all(0 < one.count * 20 < own.count for one in rivals):
         return False
-    maiden, wife = sorted(rivals, key=lambda one: one.paragraphs[-1])
+    maiden, wife = sorted(rivals, key=lambda one: MISS not in one.titles)
     has_a_mrs = any(one.title.word == MRS for one in company.with_word(wife.names[0].parts[-1]))
-    return MISS in maiden.titles and not wife.titles and has_a_mrs and nearness(wife, own) == 1
+    return MISS in maiden.titles and not wife.titles and has_a_mrs and nearness(wife, own) > 0.5
 
 
 def _goes_by(company: Company, own: Character, other: Character) -> bool:

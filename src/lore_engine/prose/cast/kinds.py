@@ -42,7 +42,7 @@ def _is_a_role(name: Name) -> bool:
 
 
 def _is_no_name(name: Name) -> bool:
-    word = name.parts[0]
+    word = name.parts[0].replace("’", "'")
     if name.is_full or name.title.word:
         return name.parts[-1] in words("no_names") and name.parts[-1] in titles()
     if word in titles():
@@ -66,8 +66,10 @@ def _runs_on(name: Name, uses: Mapping[str, int]) -> bool:
 def _is_a_family(name: Name, surnames: Set[str]) -> bool:
     """Whether a name is like `the Reeds` or `Miss Reeds`."""
     word = name.parts[-1]
-    if name.title.word == "misses":
+    if name.title.word == "misses" or (name.title.word == MISS and takes_article(name) and word[-1] == "s"):
         return True
+    if name.usage.cues[Cue.SPEAKS] * 5 > name.usage.count:
+        return False
     is_plural = word.endswith("s") and (
         word[:-1] in surnames or (word[-2:] == "es" and word[:-2] in surnames)
     )

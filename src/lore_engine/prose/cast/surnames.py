@@ -8,6 +8,7 @@ from lore_engine.prose.cast.given_names import is_given, is_husbands, leader
 from lore_engine.prose.cast.names import Character, Name
 from lore_engine.prose.cast.usage import Cue
 
+_NOBLEWOMEN = frozenset(("countess", "baroness", "duchess", "marchioness"))
 _WOMENS_TITLES = (MISS, MRS, "ms", "lady")
 
 
@@ -75,7 +76,9 @@ def _family(company: Company, name: Name) -> list[Name]:
 
 def _may_bear(company: Company, name: Name, other: Character) -> bool:
     title = name.title.word
-    if title in other.titles:
+    if title in other.titles or _has_married(name, other):
+        return True
+    if name.usage.name.startswith(("Madame", "Mme")) and other.titles & _NOBLEWOMEN:
         return True
     if title in _WOMENS_TITLES:
         is_a_wife = any(is_husbands(company, one) for one in other.names)
@@ -117,12 +120,12 @@ def _is_borne_out(company: Company, name: Name, other: Character, has_several: b
     if not (own.count and other.count):
         return not kin and (title != MRS or MRS in other.titles)
     if title in other.titles and title not in (MR, MISS):
-        # A habit of `Mrs. John Reed` is there to tell her from her husband's mother.
-        return not (
-            has_several or (other.count >= 8 and any(is_husbands(company, one) for one in other.names))
-        )
+        return not (has_several or _is_a_daughter_in_law(company, other))
+    if title == MRS and other.titles:
+        return True
     if title == MISS and (MISS in other.titles or other.count >= 10 or not kin):
-        return not (has_several and (_is_a_younger_sister(other) or other.count < 10))
+        has_sisters = any(one.gender == FEMALE and one.titles <= {MISS} for one in family - {own, other})
+        return _is_the_eldest(own, other, has_several, has_sisters)
     if title not in _WOMENS_TITLES and any(one.parts == name.parts for one in other.names):
         return not has_several  # The world has him under the bare surname.
     if max(nearness(own, other), nearness(other, own)) <= 0.5:
@@ -138,6 +141,27 @@ def _is_borne_out(company: Company, name: Name, other: Character, has_several: b
     return _is_one_man(own, title, other, kin, has_several)
 
 
+def _is_a_daughter_in_law(company: Company, wife: Character) -> bool:
+    """Whether `Mrs. John Reed` is there to tell her from another Mrs. Reed: it is a habit, or John is on stage."""
+    names = [one for one in wife.names if is_husbands(company, one)]
+    husbands = (one for name in names for one in company.with_word(name.parts[0]) if one.parts == name.parts)
+    return bool(names) and (wife.count >= 8 or any(company[one].count > 15 for one in husbands))
+
+
+def _is_the_eldest(own: Character, woman: Character, has_several: bool, has_sisters: bool) -> bool:
+    """Whether `Miss Reed` is Ann Reed, and not an elder sister whose full name is never given."""
+    is_answered = woman.answers(own) > 0 and woman.answers_to(own)
+    if has_several:
+        return woman.count >= 10 and not _is_a_younger_sister(woman) and (has_sisters or is_answered)
+    return is_answered or not (_is_a_younger_sister(woman) and are_both_narrated(own, woman))
+
+
+def _has_married(name: Name, woman: Character) -> bool:
+    """Whether a `Mrs.` has the surname of a woman who was `Miss` under another."""
+    maiden = {one.parts[-1] for one in woman.names if one.title.word == MISS and one.is_full}
+    return name.title.word == MRS and woman.titles == {MISS} and bool(maiden) and name.parts[0] not in maiden
+
+
 def _is_one_man(
     own: Character, title: str, other: Character, kin: Sequence[Character], has_several: bool
 ) -> bool:
@@ -150,17 +174,16 @@ def _is_one_man(
         return False
     if _is_by_surname(other):
         return not are_both_narrated(own, other) or not any(one.gender == MALE for one in kin)
-    has_a_wife = any(MRS in one.titles for one in kin)
-    has_a_father = (
-        any(one.titles - {MR} and one.gender != FEMALE for one in kin) or not other.cues[Cue.FATHER]
+    wives = [one for one in kin if MRS in one.titles]
+    men = [one for one in kin if one.gender != FEMALE]
+    # A father who has a rank does not go by `Mr.`
+    may_be_father = other.cues[Cue.FATHER] > 1 and not any(one.titles - {MR} for one in men)
+    may_be_brother = any(one.titles <= {MR} and one.gender == MALE and one.count > 2 for one in men)
+    is_alone = not (
+        has_several or may_be_father or may_be_brother or any(one.cues[Cue.COUPLE] for one in wives)
     )
-    if has_a_father and not (
-        has_a_wife
-        or has_several
-        or any(one.titles <= {MR} and one.count > 2 for one in kin if one.gender == MALE)
-    ):
-        return True
-    return own.cues[Cue.CALLED] > 1 and nearness(own, other) > 0.8 and not are_both_narrated(own, other)
+    is_on_stage = own.cues[Cue.CALLED] > 1 and nearness(own, other) > 0.8
+    return (is_alone and not wives) or (is_on_stage and (is_alone or not are_both_narrated(own, other)))
 
 
 def _is_outdone(found: Character, men: Sequence[Character]) -> bool:

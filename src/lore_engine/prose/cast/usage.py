@@ -13,6 +13,7 @@ from lore_engine.prose.cast.mentions import Mention
 
 _STOPS = frozenset(".!?")
 _OPENING_QUOTES = frozenset("\"“'‘")
+_QUOTES = _OPENING_QUOTES | set("”’")
 _AFTER_A_CALL = frozenset(",.!?;") | {"--", "—"}
 _APART = frozenset(("and", "or", "nor", ", and", "with", "to", "told", "asked", "and the", "than"))
 _RENAMING = frozenset(
@@ -38,6 +39,8 @@ class Cue(Enum):
     """It stands where any word has a capital."""
     ELDER = auto()
     """It follows a word such as `old` or `younger`, which tells namesakes apart."""
+    COUPLE = auto()
+    """It ends `Mr. and Mrs. Reed`."""
     HUSBAND = auto()
     PARENT = auto()
     FATHER = auto()
@@ -53,7 +56,7 @@ class Usage:
     paragraphs: list[int] = field(default_factory=list)
     cues: Counter[Cue] = field(default_factory=Counter)
     beside: Counter[str] = field(default_factory=Counter)
-    """The names that it is set against, as in `Jane and Miss Bennet`."""
+    """The names that it is set against, as in `Ann and Miss Reed`, or whose bearers talk with its own."""
     answered_by: Counter[str] = field(default_factory=Counter)
     """Who speaks next, when someone is called by this name."""
     called_by: Counter[str] = field(default_factory=Counter)
@@ -70,6 +73,7 @@ class Usage:
 def usages_of(mentions: Iterable[Mention]) -> dict[str, Usage]:
     usages: dict[str, Usage] = {}
     calls: dict[int, set[str]] = defaultdict(set)
+    last_speaker: dict[int, str] = {}
     for paragraph, group in groupby(mentions, attrgetter("paragraph")):
         own, speakers = list(group), []
         for mention in own:
@@ -80,6 +84,10 @@ def usages_of(mentions: Iterable[Mention]) -> dict[str, Usage]:
                 calls[paragraph].add(mention.name)
             if Cue.NARRATED in cues and (Cue.SPEAKS in cues or not mention.before[0]):
                 speakers.append(mention.name)
+            if {Cue.NARRATED, Cue.SPEAKS} <= cues and any(token in _QUOTES for token in mention.before[:3]):
+                if other := last_speaker.pop(paragraph - 1, None):
+                    _set_apart(usages, mention.name, other)
+                last_speaker[paragraph] = mention.name
         for called in calls.pop(paragraph - 1, ()):
             usages[called].answered_by.update(speakers[:1])
         for called in calls.get(paragraph, ()):
@@ -94,11 +102,15 @@ def gender_shown(cues: Counter[Cue]) -> str | None:
     return MALE if he > 2 * she else FEMALE if she > 2 * he else None
 
 
+def _set_apart(usages: dict[str, Usage], one: str, other: str) -> None:
+    usages[one].beside[other] += 1
+    usages[other].beside[one] += 1
+
+
 def _note_pairs(mentions: Sequence[Mention], usages: dict[str, Usage]) -> None:
     for first, second in pairwise(mentions):
         if second.gap in _APART and first.before[0] not in words("speaking"):
-            usages[first.name].beside[second.name] += 1
-            usages[second.name].beside[first.name] += 1
+            _set_apart(usages, first.name, second.name)
         elif second.gap in _RENAMING and second.after[0] in (*_AFTER_A_CALL, ")"):
             usages[first.name].renamed.setdefault(second.name, second.paragraph)
         if second.gap and _WEDDING.fullmatch(second.gap):
@@ -128,6 +140,7 @@ def _cues(mention: Mention) -> Iterable[Cue]:
         Cue.COUNTED: before[0] in ("a", "an"),
         Cue.OPENS: not (before[0][:1].isalnum() or before[0] in (",", ";")),
         Cue.ELDER: before[0] in ("old", "young", "elder", "eldest", "younger", "youngest", "late"),
+        Cue.COUPLE: before[0] == "and" and "mr" in before[1:3],
         Cue.HUSBAND: "husband" in kin,
         Cue.FATHER: "father" in kin,
         Cue.PARENT: not kin.isdisjoint(("mother", "father", "mamma", "papa")),
