@@ -82,15 +82,17 @@ def cast_of(novel: Path, root: Path) -> list[dict[str, Any]]:
 
 
 def measure(root: Path, novels: Path) -> Iterator[Result]:
-    scores = []
+    scores, loose = [], []
     for labels in sorted(novels.glob("*.csv")):
         start = time.perf_counter()
         cast = cast_of(labels.with_suffix(".txt"), root / labels.stem)
         seconds = duration(time.perf_counter() - start)
         scores.append(one := score(labels, cast))
+        loose.append(score(labels, cast, any_case=True))
         yield Figure(labels.stem, f"{_in_words(one)}; read and cast in {seconds}")
     whole = total(scores)
     yield Figure("All", _in_words(whole), met=meets_targets(whole, len(scores)))
+    yield Figure("All, counting labels that the text has only in lower case", _in_words(total(loose)))
 
 
 def meets_targets(whole: Score, novels: int) -> bool:

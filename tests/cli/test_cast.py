@@ -105,3 +105,5 @@ def test_four_novels_agree_with_their_published_alias_lists(shared, tmp_path):
     casts = {one: casting.cast_of(one.with_suffix(".txt"), tmp_path / one.stem) for one in labels}
     whole = casting.total(casting.score(one, cast) for one, cast in casts.items())
     assert casting.meets_targets(whole, len(labels)), whole
+    assert (whole.missed, whole.wrong) == ([], [])
+    assert len(whole.joined) >= 91

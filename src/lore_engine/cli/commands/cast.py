@@ -11,7 +11,9 @@ from lore_engine.cli.open_world import bring_up_to_date, world_root
 from lore_engine.cli.output import print_json, say, warn
 from lore_engine.engine import Engine
 from lore_engine.formats.yaml.writer import dump
+from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadCallError, BadValueError
+from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.prose.cast.kinds import GROUP, PERSON, PLACE
 from lore_engine.prose.cast.proposing import propose_cast
 from lore_engine.prose.cast.world import WorldCast
@@ -36,6 +38,8 @@ def cast(
         raise BadCallError("give --propose or --out, and not both: each would add the same cast")
     if out and out.suffix.lower() not in (".yaml", ".yml"):
         raise BadCallError(f"{out} will hold YAML; end its name in .yaml")
+    if out and out.name.casefold() in (CONFIG_FILE, JOURNAL_FILE):
+        raise BadCallError(f"{out.name} is the name of one of a world's own files; try cast.yaml")
     with closing(Engine(world_root(context, world))) as engine:
         bring_up_to_date(engine, "its cast is found as it was last read")
         engine.ensure_ingested()

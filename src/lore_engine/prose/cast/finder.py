@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lore_engine.model.name_finder import NameFinder, is_everyday
 from lore_engine.model.names import slug
 from lore_engine.model.words import UNSPACED
-from lore_engine.prose.cast import given_names, other_names, surnames
+from lore_engine.prose.cast import bare_surnames, given_names, other_names, surnames
 from lore_engine.prose.cast.chinese import speakers_in
 from lore_engine.prose.cast.company import Company
 from lore_engine.prose.cast.english import MISS, MR, words
@@ -99,7 +99,7 @@ def _joined(names: Sequence[Name], ids: Mapping[str, str], usages: Mapping[str, 
     given_names.join_given_names(company)
     given_names.join_nicknames(company)
     surnames.join_titled_surnames(company, usages)
-    surnames.join_bare_surnames(company)
+    bare_surnames.join_bare_surnames(company)
     other_names.join_roles(company)
     other_names.join_those_who_answer(company)
     other_names.join_married_names(company)
@@ -119,10 +119,10 @@ def _person(company: Company, character: Character, taken: Container[str]) -> Me
     def fitness(name: Name) -> tuple[bool, bool, int, str]:
         is_formal = name.title.word not in ("", *words("family_titles"))
         is_usual = name.usage.count * 50 >= character.count or name.usage.count > 2
-        is_bare_surname = not (name.is_full or is_formal or given_names.is_given(company, name))
+        is_proper = name.is_full or is_formal or (given_names.is_given(company, name) and not name.role)
         return (
             name.is_full and is_usual and len(name.parts[0]) > 1,
-            not is_bare_surname,
+            is_proper,
             name.usage.count,
             name.usage.name,
         )

@@ -118,6 +118,7 @@ def _join_the_likeliest(company: Company, name: Name, bearers: Sequence[Name]) -
     if any(one.is_full and len(one.parts[0]) > 1 for one in own.names):
         return
     fitting = [one for one in rivals if _goes_by(company, own, one)]
+    fitting = [one for one in fitting if one.count != 1 or _has_a_family(company, one)] or fitting
     if _are_maiden_and_wife(company, own, fitting):
         for one in fitting:
             company.join(name, one)
@@ -126,6 +127,15 @@ def _join_the_likeliest(company: Company, name: Name, bearers: Sequence[Name]) -
         company.join(name, found)
     else:
         company.ask(name, rivals)
+
+
+def _has_a_family(company: Company, character: Character) -> bool:
+    """Whether a title vouches for someone's surname. Else a name that is used once may be two that ran on."""
+    return any(
+        one.title.word and one.parts[-1] == name.parts[-1] and one.usage.count > 1
+        for name in character.names
+        for one in company.with_word(name.parts[-1])
+    )
 
 
 def _are_maiden_and_wife(company: Company, own: Character, rivals: Sequence[Character]) -> bool:
@@ -139,7 +149,7 @@ def _are_maiden_and_wife(company: Company, own: Character, rivals: Sequence[Char
 
 def _goes_by(company: Company, own: Character, other: Character) -> bool:
     """Whether a given name may mean someone. Few call Sir Thomas `Thomas`, and a stranger is not at hand."""
-    if own.titles or not (own.count and other.count) or own.count + other.count < 10:
+    if own.titles or not (own.count and other.count):
         return True
     if other.titles & _RANKS and other.count > 3 * own.count:
         return own.cues[Cue.CALLED] > 0 and nearness(own, other) > 0.8

@@ -120,6 +120,8 @@ def _by_its_words(name: Name, personal: set[str], places: set[str]) -> str | Non
     parts = name.parts
     if takes_article(name):
         return GROUP if _is_a_family(name, personal) else None
+    if name.is_full and name.usage.count == 1 and is_everyday(parts[0].removesuffix("s")):
+        return None
     if parts[-1] in personal or (parts[0] in personal and not is_everyday(parts[-1])):
         return PERSON if len(parts) <= 3 and name.usage.cues[Cue.COUNTED] * 2 < name.usage.count else None
     return PLACE if len(parts) == 1 and parts[0] in places and not is_everyday(parts[0]) else None

@@ -17,6 +17,11 @@ class Name(NamedTuple):
     usage: Usage
 
     @property
+    def role(self) -> Title | None:
+        """The title that is the whole of a name such as `the Queen`."""
+        return None if self.title.word or self.is_full else titles().get(self.parts[0])
+
+    @property
     def is_full(self) -> bool:
         return len(self.parts) > 1
 
@@ -66,7 +71,7 @@ class Character:
     @property
     def stated_gender(self) -> str | None:
         """The gender that a title or a common given name shows."""
-        by_title = (name.title.gender for name in self.names)
+        by_title = ((name.role or name.title).gender for name in self.names)
         by_name = (gender_of(name.parts[0]) for name in self.names if name.is_full or not name.title.word)
         return next(filter(None, (*by_title, *by_name)), None)
 

@@ -1,7 +1,7 @@
 """Joins names that have no word in common: a role, a married name, or a name that someone answers to."""
 
 from lore_engine.prose.cast.company import Company, are_both_narrated, may_be_one, nearness
-from lore_engine.prose.cast.english import FEMALE, MISS, MRS, titles
+from lore_engine.prose.cast.english import FEMALE, MISS, MRS
 from lore_engine.prose.cast.given_names import is_given, leader
 from lore_engine.prose.cast.names import Character
 from lore_engine.prose.cast.usage import Cue
@@ -13,8 +13,8 @@ _LEAST_USES = 5
 def join_roles(company: Company) -> None:
     """Joins `the Colonel` to the one colonel who is at hand."""
     for name in company.names:
-        own, role = company[name], titles().get(name.parts[0])
-        if role and not (name.is_full or name.title.word) and len(own.names) == 1:
+        own, role = company[name], name.role
+        if role and len(own.names) == 1:
             rivals = company.rivals(name, (one for one in company.names if one.title.word == role.word))
             found = leader(own, rivals)
             if found and nearness(own, found) > 0.7:

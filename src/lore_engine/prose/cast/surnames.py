@@ -1,20 +1,20 @@
-"""Joins `Mr. Reed`, `Miss Reed` and `Reed` to the member of the family whom each means."""
+"""Joins `Mr. Reed`, `Mrs. Reed` and `Miss Reed` to the member of the family whom each means."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 from lore_engine.prose.cast.company import Company, are_both_narrated, nearness
 from lore_engine.prose.cast.english import FEMALE, MALE, MISS, MR, MRS, words
 from lore_engine.prose.cast.given_names import is_given, is_husbands, leader
 from lore_engine.prose.cast.names import Character, Name
-from lore_engine.prose.cast.usage import Cue
+from lore_engine.prose.cast.usage import Cue, Usage
 
 _NOBLEWOMEN = frozenset(("countess", "baroness", "duchess", "marchioness"))
 _WOMENS_TITLES = (MISS, MRS, "ms", "lady")
 
 
-def join_titled_surnames(company: Company, written: Collection[str]) -> None:
+def join_titled_surnames(company: Company, written: Mapping[str, Usage]) -> None:
     """Joins a title and a surname to a full name. `written` is every name in the book, plurals included."""
-    formal = [name for name in company.names if name.title.word and _is_surname(company, name)]
+    formal = [name for name in company.names if name.title.word and is_surname(company, name)]
     for name in formal:
         for other in company.with_word(name.parts[0]):
             if (other.title.word, other.parts) == (name.title.word, name.parts):  # `Dr.` and `Doctor`.
@@ -23,7 +23,7 @@ def join_titled_surnames(company: Company, written: Collection[str]) -> None:
         own = company[name]
         if any(one.is_full for one in own.names) or name.title.word in words("family_titles"):
             continue
-        full = [one for one in _family(company, name) if one.is_full]
+        full = [one for one in family_of(company, name) if one.is_full]
         rivals = [one for one in company.rivals(name, full) if _may_bear(company, name, one)]
         has_several = _has_namesakes(name, written)
         found = _chosen(own, name.title.word, rivals, has_several)
@@ -36,40 +36,19 @@ def join_titled_surnames(company: Company, written: Collection[str]) -> None:
             )
 
 
-def join_bare_surnames(company: Company) -> None:
-    """Joins a surname alone to the man who goes by it, or else to the one of that name who matters."""
-    for name in company.names:
-        own = company[name]
-        if name.title.word or not _is_surname(company, name) or own.titles:
-            continue
-        rivals, cues = company.rivals(name, _family(company, name)), own.cues
-        if cues[Cue.SPEAKS] or cues[Cue.ACTS] or cues[Cue.CALLED]:
-            men = [one for one in rivals if one.gender != FEMALE]
-            women = [
-                one for one in rivals if own.gender == FEMALE or one.answers(own) or one.count > 3 * own.count
-            ]
-            found = leader(own, rivals := men or women)
-        else:  # It is as often the family that is meant.
-            others = (own.count, *(one.count * 5 for one in rivals[1:]))
-            found = rivals[0] if rivals and (rivals[0].count > max(others) or not rivals[0].count) else None
-        if found and not _is_outdone(found, rivals):
-            company.join(name, found)
-        else:
-            company.ask(name, rivals)
+def _has_namesakes(name: Name, written: Mapping[str, Usage]) -> bool:
+    """Whether the text speaks, more than in passing, of `the Miss Reeds`, `the Misses Reed` or `old Mr. Reed`."""
+    text, count = name.usage.name, name.usage.count
+    plurals = (written.get(one) for one in (f"{text}s", f"{text}es", text.replace(" ", "es ")))
+    has_an_elder = name.title.word != MISS and name.usage.cues[Cue.ELDER] * 20 > count
+    return has_an_elder or sum(one.count for one in plurals if one) * 30 > count
 
 
-def _has_namesakes(name: Name, written: Collection[str]) -> bool:
-    """Whether the text speaks of `the Miss Reeds`, `the Misses Reed` or `old Mr. Reed`."""
-    text = name.usage.name
-    has_an_elder = name.title.word != MISS and name.usage.cues[Cue.ELDER] * 20 > name.usage.count
-    return has_an_elder or any(one in written for one in (f"{text}s", f"{text}es", text.replace(" ", "es ")))
-
-
-def _is_surname(company: Company, name: Name) -> bool:
+def is_surname(company: Company, name: Name) -> bool:
     return not name.is_full and not is_given(company, name)
 
 
-def _family(company: Company, name: Name) -> list[Name]:
+def family_of(company: Company, name: Name) -> list[Name]:
     surname = name.parts[0]
     return [one for one in company.with_word(surname) if one.parts[-1] == surname and one is not name]
 
@@ -115,7 +94,7 @@ def _is_by_surname(character: Character) -> bool:
 def _is_borne_out(company: Company, name: Name, other: Character, has_several: bool) -> bool:
     """Whether the text treats the two as one, where they could be parent and child, or sisters."""
     own, title = company[name], name.title.word
-    family = {company[one] for one in _family(company, name) if one.is_full or one.title.word}
+    family = {company[one] for one in family_of(company, name) if one.is_full or one.title.word}
     kin = [one for one in family - {own, other} if one.count * 50 > own.count or not one.count]
     if not (own.count and other.count):
         return not kin and (title != MRS or MRS in other.titles)
@@ -184,9 +163,3 @@ def _is_one_man(
     )
     is_on_stage = own.cues[Cue.CALLED] > 1 and nearness(own, other) > 0.8
     return (is_alone and not wives) or (is_on_stage and (is_alone or not are_both_narrated(own, other)))
-
-
-def _is_outdone(found: Character, men: Sequence[Character]) -> bool:
-    """Whether a son is a likelier `Reed` than his father, who has a rank to go by."""
-    has_a_rank = bool(found.titles) and MR not in found.titles
-    return has_a_rank and any(one is not found and one.count > found.count / 3 for one in men)
