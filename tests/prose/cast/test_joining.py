@@ -67,6 +67,11 @@ def test_a_nickname_is_joined_unless_the_two_are_seen_together():
     assert used(f"{text} / He left Margaret and Meg there.") == [["Margaret"], ["Meg"]]
 
 
+def test_those_who_talk_with_each_other_are_two():
+    turns = '"Well?" said Mr. Holt. / "Well," said Simon Holt. / '
+    assert used(turns * 2) == [["Mr. Holt"], ["Simon Holt"]]
+
+
 def test_miss_and_a_surname_is_the_eldest():
     text = "The Miss Orrs came. / So Ada Orr sat. / So Lucy Orr sat. / Miss Orr smiled." + (
         " / Then Ada laughed. / Then Lucy nodded. / Miss Lucy smiled." * 10

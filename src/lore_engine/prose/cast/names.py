@@ -84,8 +84,10 @@ class Character:
         return sorted(paragraph for name in self.names for paragraph in name.usage.paragraphs)
 
     def meets(self, other: "Character") -> int:
-        """Returns how often the text sets the two against each other."""
-        return sum(mine.usage.beside[theirs.usage.name] for mine in self.names for theirs in other.names)
+        """Returns how often the text sets the two against each other. It takes two turns to make a talk."""
+        pairs = [(mine.usage, theirs.usage.name) for mine in self.names for theirs in other.names]
+        turns = sum(mine.talks_with[name] for mine, name in pairs)
+        return sum(mine.beside[name] for mine, name in pairs) + turns // 2
 
     def calls(self, other: "Character") -> int:
         """Returns how often this one calls the other by name."""

@@ -56,7 +56,8 @@ class Usage:
     paragraphs: list[int] = field(default_factory=list)
     cues: Counter[Cue] = field(default_factory=Counter)
     beside: Counter[str] = field(default_factory=Counter)
-    """The names that it is set against, as in `Ann and Miss Reed`, or whose bearers talk with its own."""
+    """The names that it is set against, as in `Ann and Miss Reed`."""
+    talks_with: Counter[str] = field(default_factory=Counter)
     answered_by: Counter[str] = field(default_factory=Counter)
     """Who speaks next, when someone is called by this name."""
     called_by: Counter[str] = field(default_factory=Counter)
@@ -86,7 +87,8 @@ def usages_of(mentions: Iterable[Mention]) -> dict[str, Usage]:
                 speakers.append(mention.name)
             if {Cue.NARRATED, Cue.SPEAKS} <= cues and any(token in _QUOTES for token in mention.before[:3]):
                 if other := last_speaker.pop(paragraph - 1, None):
-                    _set_apart(usages, mention.name, other)
+                    usage.talks_with[other] += 1
+                    usages[other].talks_with[mention.name] += 1
                 last_speaker[paragraph] = mention.name
         for called in calls.pop(paragraph - 1, ()):
             usages[called].answered_by.update(speakers[:1])
@@ -102,15 +104,11 @@ def gender_shown(cues: Counter[Cue]) -> str | None:
     return MALE if he > 2 * she else FEMALE if she > 2 * he else None
 
 
-def _set_apart(usages: dict[str, Usage], one: str, other: str) -> None:
-    usages[one].beside[other] += 1
-    usages[other].beside[one] += 1
-
-
 def _note_pairs(mentions: Sequence[Mention], usages: dict[str, Usage]) -> None:
     for first, second in pairwise(mentions):
         if second.gap in _APART and first.before[0] not in words("speaking"):
-            _set_apart(usages, first.name, second.name)
+            usages[first.name].beside[second.name] += 1
+            usages[second.name].beside[first.name] += 1
         elif second.gap in _RENAMING and second.after[0] in (*_AFTER_A_CALL, ")"):
             usages[first.name].renamed.setdefault(second.name, second.paragraph)
         if second.gap and _WEDDING.fullmatch(second.gap):
