@@ -101,3 +101,15 @@ def test_someone_in_a_flashback_has_that_scene_though_the_one_it_was_cut_from_is
     desk.write({"lore.yaml": "calendar: gregorian\nchapters: [Book]", "Book/1.md": text, "bible.yaml": bible})
     (scene,) = desk.world.viewed_as("Odile", at="1780").call("list_scenes")["scenes"]
     assert scene["when"] == "1771"
+
+
+@pytest.mark.parametrize(("weeks", "total"), [(2, 0), (3, 1)])
+def test_a_character_at_a_loose_time_knows_only_what_has_certainly_begun(frame, weeks, total):
+    at = f"{weeks} weeks after chapter 1"
+    odile = frame.world.viewed_as("Odile", at=at)
+    assert odile.call("find_facts", relation="MEMBER_OF")["total"] == total
+    assert odile.call("find_facts", relation="MEMBER_OF", at_time=at)["total"] == total
+
+
+def test_one_who_is_asked_about_twice_is_described_once(frame):
+    assert len(frame.call("kinship", a="Odile", b="Odile")["recorded"]) == 1

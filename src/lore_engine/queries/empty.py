@@ -42,7 +42,7 @@ class IfEmpty(NamedTuple):
         is_unknown_name = result.get("found") is False and "suggestions" in result  # That says it all.
         if is_unknown_name or any(map(result.get, self.keys)):
             return result
-        names = filter(None, map(given.get, self.about))
+        names = dict.fromkeys(filter(None, map(given.get, self.about)))
         recorded = [_recorded(view, entity) for name in names for entity in view.entities.matching(name)[:1]]
         advice = self.advice
         if texts := " and ".join(one["name"] for one in recorded if one["passages"] or one["mentioned_in"]):

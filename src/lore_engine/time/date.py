@@ -98,6 +98,10 @@ class LooseDate(Date):
     def earliest_end(self) -> Limit:
         return self.first.moved(0, Side.DUSK)
 
+    @property
+    def first_day(self) -> Date:
+        return Date.of(self.label, Moment(self.first, self.earliest_end), self.approximate)
+
 
 UNKNOWN = Date("unknown", BEGINNING, END)
 

@@ -13,7 +13,7 @@ from lore_engine.model.template import PATH_STEP
 from lore_engine.store.moments import DOUBTFUL
 from lore_engine.store.visibility import Visibility, VisibilityMode
 from lore_engine.story.scene import Said, Scene
-from lore_engine.time.date import BEGINNING, END, Date
+from lore_engine.time.date import BEGINNING, END, Date, LooseDate
 from lore_engine.time.instant import Instant, Limit, Side, later_of, precedes
 from lore_engine.time.solver import CALENDAR
 from lore_engine.time.window import Verdict, Window
@@ -187,6 +187,7 @@ def has_come(view: View, clock: Clock, date: Date) -> bool:
 
 def _clock_at(view: View, at: Date | None) -> Clock:
     now = view.calendar.now
+    at = at.first_day if isinstance(at, LooseDate) else at  # No later one has certainly come.
     return Clock(at, lenient=at is not None and now is not None and now.ends_by(at))
 
 
