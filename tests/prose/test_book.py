@@ -191,3 +191,20 @@ def test_the_network_is_not_solved_for_each_scene(build, monkeypatch):
         desk.call("check_draft", text=text, claims=[GREY | {"scene": n} for n in range(1, size + 1)])
         counts.append(len(solved))
     assert counts[0] == counts[1] > 0
+
+
+def test_titles_make_a_book_only_if_they_are_canons(build):
+    desk = build(CAST + "scenes: [{scene: chapter 4, title: The Storm}, {scene: chapter 5, title: The Calm}]")
+    found = desk.call("check_draft", text="# The Storm\n\nIt blew.\n\n# The Calm\n\nIt fell.\n")
+    assert [one["chapter"] for one in found["chapters"]] == ["chapter 4", "chapter 5"]
+    assert "chapters" not in desk.call("check_draft", text="# Morning\n\nIt blew.\n\n# Noon\n\nIt fell.\n")
+
+
+def test_a_world_of_several_books_is_told_which(build):
+    config = "chapters: [{path: a.md, story: Salt}, {path: b.md, story: Glass}]"
+    desk = build(CAST, config, a_md=BOOK, b_md=BOOK)
+    with pytest.raises(LoreError, match="which `story`"):
+        desk.call("check_draft", text=BOOK)
+    for text in ({"text": BOOK}, {}):
+        found = desk.call("check_draft", story="glass", claims=[GREY, GREEN | {"scene": "chapter 3"}], **text)
+        assert brief(found) == [("Glass, chapter 3", "error", "conflicting-values")]

@@ -6,7 +6,7 @@ from pathlib import Path
 from lore_engine.formats.books.reader import is_book
 from lore_engine.ingest.folder import name_within
 from lore_engine.model.names import closest, slug, unknown
-from lore_engine.model.problem import BadValueError, UnknownNameError
+from lore_engine.model.problem import BadSourceError, BadValueError, UnknownNameError
 from lore_engine.prose.drafts.book import manuscript
 from lore_engine.prose.drafts.book.placing import names_a_scene
 from lore_engine.prose.drafts.book.scenes import Book, own_book
@@ -14,6 +14,8 @@ from lore_engine.prose.drafts.stage import DraftInput, scenes_at
 from lore_engine.story.scene import Scene
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import DRAFT
+
+_LONGEST_CHAPTER = 5000
 
 
 def own_story(view: View, given: DraftInput, story: str) -> Book:
@@ -39,13 +41,19 @@ def own_story(view: View, given: DraftInput, story: str) -> Book:
 
 def book_in(view: View, given: DraftInput, story: str, name: str = DRAFT) -> Book | None:
     """Returns the book that a text is. None if it is one chapter, or is said to be one scene."""
+    if given.sets_a_scene:
+        return None
+    try:
+        book = manuscript.in_text(given.text, view.config, name)
+    except BadSourceError:  # What would spoil a chapter's file need not spoil a draft.
+        return None
+    # Headings that are neither numbered nor canon's may only divide one short draft.
+    titles = {slug(scene.title) for scene in view.story.outline.scenes if scene.title}
+    sure = sum(one.is_numbered or slug(one.title) in titles for one in book.chapters)
     is_scened = any(map(names_a_scene, given.claims))
-    book = (
-        None
-        if given.sets_a_scene
-        else manuscript.in_text(given.text, view.config, name, 1 if is_scened else 2)
-    )
-    return book and replace(book, story=_known(view, story))
+    is_long = sum(scene.own.words for scene in book.scenes) > _LONGEST_CHAPTER
+    is_a_book = sure + is_scened > 1 or (len(book.chapters) > 1 and (is_scened or is_long))
+    return replace(book, story=_known(view, story)) if is_a_book else None
 
 
 def book_at(view: View, given: DraftInput, story: str, path: Path, root: Path) -> Book | None:

@@ -7,12 +7,11 @@ from pathlib import Path
 from lore_engine.formats.context import Context, Listed
 from lore_engine.formats.registry import BOOK, CHAPTER, format_of
 from lore_engine.ingest.folder import Folder, Listing
-from lore_engine.model.claim import NOBODY, OF_SCENES, PASSAGE, SCENE, Claim, Passage, positions
+from lore_engine.model.claim import NOBODY, OF_SCENES, PASSAGE, Claim, Passage, positions
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import ChapterSpec, NotesSpec
 from lore_engine.model.problem import BadSourceError, BadValueError, Problems
 from lore_engine.prose.drafts.book.scenes import Book, BookChapter, PassageAt, scenes_of
-from lore_engine.story.address import CHAPTER as CHAPTER_WORD
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.assembly import Assembly
 from lore_engine.story.telling.chapter import Chapter, Found
@@ -21,13 +20,8 @@ from lore_engine.story.telling.records import Row, Story, Stretch
 _TEXT = "draft.md"
 
 
-def in_text(text: str, config: Config, name: str, fewest: int) -> Book | None:
-    """Returns the book in a text, if its headings number so many chapters."""
-    claims = _claims(_TEXT, text.encode(errors="replace"), _for_chapters(config, _TEXT), None)
-    stretches = [Stretch.stored(claim.object) for claim in claims if claim.predicate == SCENE]
-    if len({one.group for one in stretches if one.number or one.word != CHAPTER_WORD}) < fewest:
-        return None
-    book = _book({_TEXT: claims})
+def in_text(text: str, config: Config, name: str) -> Book:
+    book = _book({_TEXT: _claims(_TEXT, text.encode(errors="replace"), _for_chapters(config, _TEXT), None)})
     for scene in book.scenes:
         scene.file = name
     return book
@@ -87,15 +81,16 @@ def _book(files: Mapping[str, Sequence[Claim]]) -> Book:
         found = (claims[one] for one in ids)
         return [(Passage.stored(one.object, one.terms.qualifiers), one.line) for one in found]
 
-    def title(chapter: Chapter) -> str:
-        return "" if Stretch.stored(claims[chapter.slots[0].claims[0]].object).number else chapter.title
+    def book_chapter(chapter: Chapter) -> BookChapter:
+        is_numbered = (
+            bool(Stretch.stored(claims[chapter.slots[0].claims[0]].object).number) or not chapter.is_counted
+        )
+        scenes = list(scenes_of(outline, chapter, read))
+        return BookChapter(
+            _addresses(outline, chapter), scenes, "" if is_numbered else chapter.title, is_numbered
+        )
 
-    return Book(
-        [
-            BookChapter(_addresses(outline, one), list(scenes_of(outline, one, read)), title(one))
-            for one in outline.chapters
-        ]
-    )
+    return Book(list(map(book_chapter, outline.chapters)))
 
 
 def _addresses(outline: Outline, chapter: Chapter) -> list[str]:
@@ -103,4 +98,7 @@ def _addresses(outline: Outline, chapter: Chapter) -> list[str]:
     shortest = outline.directory.name(Found(chapter))
     if not (chapter.number and chapter.parts):
         return [shortest]
-    return [", ".join([*map(str, chapter.parts), f"{chapter.word} {chapter.number}"]), shortest]
+    full = ", ".join([*map(str, chapter.parts), f"{chapter.word} {chapter.number}"])
+    starts_again = any(one.parts == chapter.parts and one.number == "1" for one in outline.chapters)
+    # The first chapter of a second volume is not canon's chapter 1, even if this book has no other.
+    return [full] if starts_again and any(part.number != "1" for part in chapter.parts) else [full, shortest]

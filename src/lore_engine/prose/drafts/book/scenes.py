@@ -64,6 +64,7 @@ class BookChapter:
     scenes: Sequence[BookScene]
     title: str = ""
     """Only for a chapter that states no number, since its place in a part of a book says little."""
+    is_numbered: bool = True
 
 
 @dataclass

@@ -52,7 +52,7 @@ def _address(outline: Outline, chapter: BookChapter, story: str) -> str:
             raise BadValueError(f"{error}. Say which `story` the book is") from None
         except AddressError:
             continue
-    return written[bool(chapter.title)]
+    return written[-1]
 
 
 def _found(outline: Outline, address: str) -> Sequence[Scene]:
