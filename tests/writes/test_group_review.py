@@ -28,19 +28,20 @@ def world(build):
 
 
 def waiting(desk):
-    return [one["id"] for one in desk.call("list_proposals")["proposals"]]
+    return [one["id"] for one in desk.call("review_proposals")["proposals"]]
 
 
 def test_proposals_are_counted_and_listed_by_chapter_and_character(world):
     world.call("record_facts", facts=[knows("Mira", "Bo")], propose=True)
-    listed = world.call("list_proposals")
+    listed = world.call("review_proposals")
     assert listed["by_chapter"] == {"chapter 1": 2, "chapter 2": 3, "no chapter": 1}
     assert listed["by_character"] == {"Mira": 3, "Odile": 3, "Tam": 3, "Bo": 1}
     assert [
-        one["id"] for one in world.call("list_proposals", chapter="Chapter II", character="tam")["proposals"]
+        one["id"]
+        for one in world.call("review_proposals", chapter="Chapter II", character="tam")["proposals"]
     ] == ["2.2"]
     with pytest.raises(LoreError, match="Odile"):
-        world.call("list_proposals", character="Odille")
+        world.call("review_proposals", character="Odille")
 
 
 def test_a_group_brings_its_newcomers_and_one_undo_takes_it_back(world):

@@ -19,8 +19,8 @@ from lore_engine.writes.dry_run import DryRun
 _MOST_PRESENT = 500
 _CLAIM_SHAPES = (
     "Each is {subject, relation, object}; {subject, relation: BORN or DIED}; {subject, property, value}, as for "
-    "eyes or age; or {subject, knows: {subject, relation, object}}. Also: quote, at, valid_from, valid_until. "
-    "In a book, also scene; and {scene, when, pov, present, where} sets a scene."
+    "eyes or age; or {subject, knows: {subject, relation, object}}. Also: quote, at, valid_from, valid_until, "
+    "scene. {scene, when, present, where} sets a book's scene."
 )
 Claims = Annotated[
     list[Any],
@@ -66,14 +66,13 @@ def check_draft(
     present: Annotated[list[Text], Field(max_length=_MOST_PRESENT, description="Who is there.")]
     | None = None,
     where: Text | None = None,
-    scene: Annotated[Text, Field(description="The scene that it stands in for, as in chapter 12.")]
+    scene: Annotated[Text, Field(description="What it replaces and takes keys from: chapter 12.")]
     | None = None,
     story: Text | None = None,
 ) -> Json:
-    """Check a scene against canon, storing nothing: who cannot be there, misspelt names, and secrets that pov
-    cannot know. With scene, it takes that one's time, pov, present and where unless given. Also pass what it
-    asserts as claims, each with its quote, to run every rule on them. Tell the user what is under not_checked.
-    A text of several chapters, or with no text the world's own book, has its scenes held against each other too.
+    """Check a scene or a book (with no text, the world's) against canon, storing nothing: who cannot be there,
+    misspelt names, secrets that pov cannot know. Also pass what it asserts as claims, each with its quote, to run
+    every rule on them. Tell the user what is under not_checked.
     """
     given = DraftInput(text or "", at_time, pov, claims or (), present, where, scene)
     book = own_story(view, given, story or "") if text is None else book_in(view, given, story or "")

@@ -21,6 +21,8 @@ Span = tuple[int, int]
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’*_)]*\s+|\n\s*\n")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|(?<=[.!?…\"”’])\n(?=[\"“‘\t ])")
 _QUOTATION_MARK = re.compile(r"""["“”«»]|(?<!\w)['‘](?=\w)|(?<=[.,!?…—])['’]""")
+_AFTER_A_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St)\.\s+\Z")
+_LONGEST_TITLE = 8
 _MOST_NAMES_PER_WORD = 12
 _LONGEST_QUOTE = 240
 
@@ -116,7 +118,11 @@ class Draft:
 
     def quote(self, span: Span) -> str:
         """Returns the sentence around a span, clipped if it is long."""
-        start, end = self.sentence(span)
+        start, end = self.sentence(span)[0], self.sentence((max(span[0], span[1] - 1), span[1]))[1]
+        while start and _AFTER_A_TITLE.search(self.text, max(0, start - _LONGEST_TITLE), start):
+            start = self.sentence((start - 1, start))[0]
+        while end < len(self.text) and _AFTER_A_TITLE.search(self.text, max(0, end - _LONGEST_TITLE), end):
+            end = self.sentence((end, end))[1]
         start = max(start, span[0] - _LONGEST_QUOTE // 2)
         return self.text[start : min(end, start + _LONGEST_QUOTE)].strip()
 

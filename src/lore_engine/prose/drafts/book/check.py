@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.checks.rules.orphans import undefined_entity
+from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.absences import anachronisms
+from lore_engine.prose.drafts.book.coverage import coverage
 from lore_engine.prose.drafts.book.findings import FindingPlacer
-from lore_engine.prose.drafts.book.placing import Placed, place
+from lore_engine.prose.drafts.book.placing import Placed, locate, place
 from lore_engine.prose.drafts.book.reading import Reading
 from lore_engine.prose.drafts.book.report import Report
 from lore_engine.prose.drafts.book.scenes import Book, BookScene
@@ -28,8 +30,6 @@ from lore_engine.view.finding import Finding
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import CLAIMS, DryRun, Trial
-
-_MOST_LISTED = 8
 
 
 class CheckedBook(NamedTuple):
@@ -60,22 +60,21 @@ def check_book(
             _told(trial.view, placed), key=lambda one: (one.stage.scenes[0].index, one.claim.spans)
         )
         named = {scene: mentions(trial.view, scene.draft) for scene in stages}
-        done, left = _coverage(trial.view, stages, claims, lost, reading)
+        done, left = coverage(trial.view, stages, claims, lost, reading)
 
         found = list(_in_scenes(trial, stages, claims, named))
-        # What canon lacks may be a secret that another scene's claim states.
-        unknown = [
-            one
-            for one in claims
-            if one.claim.sort is Sort.KNOWLEDGE and not in_canon(trial.view, one.claim.known)
-        ]
+        retold = {one.claim.number for one in claims if in_canon(trial.view, _stated(one.claim))}
         found += _too_early(trial, claims)
         clashes, facts = before_adding(trial.view, claims)
         caused += trial.add([facts.get(number) for number in range(len(placed))])
-        found += [*clashes, *_too_early(trial, unknown), *_absent(trial.view, stages)]
+        # What canon lacks may be a secret that another scene's claim states.
+        of_secrets = [
+            one for one in claims if one.claim.number not in retold and _knows_a_secret(trial.view, one)
+        ]
+        found += [*clashes, *_too_early(trial, of_secrets), *_absent(trial.view, stages)]
 
         placer = FindingPlacer(
-            trial, {home: _stage(trial.view, scenes) for home, scenes in homes.items()}, claims, named
+            trial, {home: _stage(trial.view, scenes) for home, scenes in homes.items()}, claims, named, retold
         )
         report = Report(trial.view.story.outline, stages, claims)
         problems = report.problems([*found, *placer.problems({one.id for one in caused})])
@@ -124,14 +123,26 @@ def _in_scenes(
         yield from (in_scene(scene, one) for one in found)
 
 
+def _stated(claim: Asserted) -> Asserted:
+    return claim.known if claim.sort is Sort.KNOWLEDGE else claim
+
+
+def _knows_a_secret(view: View, told: Told) -> bool:
+    facts = in_canon(view, told.claim.known) if told.claim.sort is Sort.KNOWLEDGE else []
+    return bool(facts) and not any(fact.is_public for fact in facts)
+
+
 def _too_early(trial: Trial, claims: Sequence[Told]) -> Iterator[BookProblem]:
     knowing = defaultdict(list)
     for told in (one for one in claims if one.claim.sort is Sort.KNOWLEDGE):
         knowing[told.scene, told.stage.label].append(told)
     for (scene, _), group in knowing.items():
         at = _stage(trial.view, group[0].stage.scenes).at
-        found = early_knowledge(trial.snapshot, trial.view, [one.claim for one in group], at)
-        yield from (in_scene(scene, one) for one in found)
+        for one in early_knowledge(trial.snapshot, trial.view, [told.claim for told in group], at):
+            # Canon took the secret from these very words, so it may only have missed who speaks them.
+            sources = (locate(cited.quote, [scene]) for cited in one.sources)
+            is_source = any(source and source.meets(in_scene(scene, one).quotes[0]) for source in sources)
+            yield in_scene(scene, one._replace(severity=Severity.WARNING) if is_source else one)
 
 
 def _absent(view: View, stages: Mapping[BookScene, Stage]) -> Iterator[BookProblem]:
@@ -140,46 +151,3 @@ def _absent(view: View, stages: Mapping[BookScene, Stage]) -> Iterator[BookProbl
         if not (stage.is_dream or stage.lists_its_cast) and (at := _stage(view, stage.scenes).at):
             found = anachronisms(view, scene.draft, mentions(view, scene.draft), at)
             yield from (in_scene(scene, one) for one in found)
-
-
-def _coverage(
-    view: View,
-    stages: Mapping[BookScene, Stage],
-    claims: Sequence[Told],
-    lost: Sequence[str],
-    reading: Reading | None,
-) -> tuple[list[str], list[str]]:
-    done, left = (
-        [f"The spelling of names, in every scene ({len(stages)})."],
-        list(reading.gaps if reading else ()),
-    )
-    waking = {scene: stage for scene, stage in stages.items() if not stage.is_dream}
-    claiming = {told.scene for told in claims} | {one.scene for one in (reading.replies if reading else ())}
-    checks = {
-        "Whether those who are present are alive, and can be there": (
-            "`present`",
-            [one for one in waking if waking[one].lists_its_cast],
-        ),
-        "Secrets, against what the point-of-view character knows": (
-            "`pov`",
-            [one for one in waking if waking[one].pov],
-        ),
-        "What the text asserts, against canon and the other scenes": ("claims, or an LLM", claiming),
-    }
-    for what, (needs, having) in checks.items():
-        done += [f"{what}, in {len(having)} of them."] * bool(having)
-        if lacking := [stage.label for scene, stage in waking.items() if scene not in having]:
-            left.append(f"{what}, {'in ' + _listed(lacking) if having else 'anywhere'}: that takes {needs}.")
-    names = (one.claim.said(end) for one in claims for end in ("subject", "object"))
-    if strangers := [name for name in dict.fromkeys(names) if name and not view.entities.matching(name)]:
-        left.append(f"Against canon, what is said of those whom it lacks: {_listed(strangers)}.")
-    if lost:
-        left.append(f"Claims that have no `scene`, and no `quote` that stands in the book: {_listed(lost)}.")
-    if reading and reading.dropped:
-        left.append(f"Claims of the LLM's that the book does not bear out ({reading.dropped}).")
-    return done, [*left, "People meant by a pronoun or a description, and secrets told in other words."]
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return "; ".join(names[:_MOST_LISTED]) + (f"; and {more} more" if more > 0 else "")

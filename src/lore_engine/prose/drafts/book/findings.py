@@ -29,8 +29,10 @@ class FindingPlacer:
         stages: Mapping[BookScene, Stage],
         claims: Sequence[Told],
         mentions: Mapping[BookScene, Sequence[Mention]],
+        retold: Collection[int],
     ) -> None:
-        self._trial, self._mentions = trial, mentions
+        """`retold` are the numbers of the claims that canon has already."""
+        self._trial, self._mentions, self._retold = trial, mentions, retold
         self._claims = {told.claim.number + 1: told for told in claims}
         self._order = {scene: place for place, scene in enumerate(stages)}
         said = [
@@ -72,7 +74,9 @@ class FindingPlacer:
         quotes += named if len({quote.scene for quote in quotes}) < 2 or "present" in finding.rule else ()
         if not quotes and is_caused:
             quotes = [Quote(next(iter(self._order)), None, "")]
-        quotes.sort(key=lambda quote: -self._order[quote.scene])
+        # It is reported at what the book brings in, which may come before a scene that retells canon.
+        retold = [one.quote for one in told if one.claim.number in self._retold] + located * is_caused
+        quotes.sort(key=lambda quote: (quote in retold, -self._order[quote.scene]))
         is_memory = finding.rule == acts_after_death.id and bool(told) and all(map(_may_be_memory, told))
         problem = as_problem(finding)
         if quotes:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from lore_engine.model.problem import Severity
 from lore_engine.prose.drafts.book.placing import locate
+from lore_engine.prose.drafts.book.repeats import merged
 from lore_engine.prose.drafts.book.scenes import BookScene
 from lore_engine.prose.drafts.book.told import BookProblem, Quote, Told
 from lore_engine.prose.drafts.problems import DraftProblem
@@ -17,7 +18,7 @@ from lore_engine.story.telling.chapter import Found
 from lore_engine.writes.dry_run import CLAIMS, DRAFT
 
 _MOST_QUOTES = 6
-_OWN_LINE = re.compile(rf"(?<![\w/.-])({CLAIMS}|{DRAFT}):(\d+)")
+_OWN_LINES = re.compile(rf"(?<![\w/.-])(?:{CLAIMS}:(\d+)|{DRAFT}:\d+(?:, {DRAFT}:\d+)*)")
 
 
 class Report:
@@ -31,18 +32,14 @@ class Report:
 
     def problems(self, found: Iterable[BookProblem]) -> list[Json]:
         """One that several scenes have is reported in the first of them, with the quotes of the rest."""
-        first: dict[object, BookProblem] = {}
-        for one in sorted(
+        in_order = sorted(
             found, key=lambda one: (self._order[one.quotes[0].scene], one.quotes[0].span or (0, 0))
-        ):
-            # The same slip in a later chapter differs only in naming that chapter.
-            key = (
-                one.problem.rule,
-                _OWN_LINE.sub("", one.problem.message).replace(self._stages[one.quotes[0].scene].label, ""),
-            )
-            earlier = first.get(key)
-            first[key] = earlier._replace(quotes=[*earlier.quotes, *one.quotes]) if earlier else one
-        return [self._as_json(*one) for one in first.values()]
+        )
+        return [self._as_json(*one) for one in merged(in_order, self._gist)]
+
+    def _gist(self, one: BookProblem) -> str:
+        """The same slip in a later chapter differs only in naming that chapter."""
+        return _OWN_LINES.sub("", one.problem.message).replace(self._stages[one.quotes[0].scene].label, "")
 
     def chapters(self, problems: Sequence[Json]) -> list[Json]:
         """Returns how many claims each chapter had, and how many problems."""
@@ -55,15 +52,13 @@ class Report:
         ]
 
     def _as_json(self, problem: DraftProblem, quotes: Sequence[Quote]) -> Json:
-        here, shown = quotes[0], dict[object, Json]()
+        here, shown = quotes[0], list[Quote]()
         sources = [cited for cited in problem.sources if cited.source not in (CLAIMS, DRAFT)]
         told = (self._claims[cited.line].quote for cited in problem.sources if cited.source == CLAIMS)
         canons = [(cited, locate(cited.quote, list(self._order))) for cited in sources if cited.quote]
         for quote in [*quotes[:2], *told, *(found for _, found in canons if found), *quotes[2:]]:
-            # Two quotes from one sentence are one.
-            key = quote.scene, quote.scene.draft.sentence(quote.span) if quote.span else quote.text
-            if quote.text:
-                shown.setdefault(key, self._quoted(quote))
+            if quote.text and not any(map(quote.meets, shown)):
+                shown.append(quote)
         gone = [
             {"quote": one.quote, "scene": None, "source": render.cited([one])[-1]}
             for one, found in canons
@@ -75,17 +70,17 @@ class Report:
             "kind": problem.kind,
             "rule": problem.rule,
             "severity": problem.severity.value,
-            "message": _OWN_LINE.sub(self._place_of, problem.message),
+            "message": _OWN_LINES.sub(self._place_of, problem.message),
             "entities": [entity for entity in problem.entities if entity],
             "sources": render.cited(sources),
             "file": here.scene.file,
             "line": here.scene.line(here.span),
             "quote": " ".join(here.text.split()),
-            "quotes": [*list(shown.values())[:_MOST_QUOTES], *gone[:2]],
+            "quotes": [*map(self._quoted, shown[:_MOST_QUOTES]), *gone[:2]],
         }
 
     def _place_of(self, cited: re.Match[str]) -> str:
-        told = self._claims.get(int(cited[2])) if cited[1] == CLAIMS else None
+        told = self._claims.get(int(cited[1])) if cited[1] else None
         return f"told in {told.stage.label}" if told else "the draft"
 
     def _quoted(self, quote: Quote) -> Json:

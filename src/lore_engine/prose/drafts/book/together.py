@@ -29,7 +29,7 @@ def before_adding(view: View, claims: Sequence[Told]) -> tuple[list[BookProblem]
     """Returns the problems that storing some claims would hide, and the facts to store."""
     problems: list[BookProblem] = []
     facts: Facts = {}
-    values = []
+    values, lasting = [], set()
     for told in (one for one in claims if not _is_canons_source(view, one)):
         one, at = told.claim, told.stage.at
         assert at
@@ -38,8 +38,12 @@ def before_adding(view: View, claims: Sequence[Told]) -> tuple[list[BookProblem]
         elif _is_description(one):
             values.append(told)
         elif one.sort is Sort.LINK:
-            facts[one.number] = _link(view, one, at)
-            is_timeless = facts[one.number] is one.shape
+            fact = _link(view, one, at)
+            is_timeless, said = fact is one.shape, _without_quote(one)
+            # One telling of what always holds is enough, and more would crowd its rival out of a finding.
+            if not (is_timeless and said in lasting):
+                facts[one.number] = fact
+            lasting.add(said)
             found = [
                 *against_the_family(view, one, at),
                 None if is_timeless else at_another_time(view, one, at),
@@ -62,6 +66,10 @@ def _is_canons_source(view: View, told: Told) -> bool:
     """Whether canon took this very relation from this very scene, and so has dated it already."""
     facts = in_canon(view, told.claim) if told.claim.sort is Sort.LINK else []
     return any(told.scene.find(folded_words(cited.quote)) for cited in sources_of(view, facts))
+
+
+def _without_quote(one: Asserted) -> str:
+    return repr(sorted(item for item in one.shape.items() if item[0] != "quote"))
 
 
 def _link(view: View, one: Asserted, at: Date) -> Value | dict[str, Any] | None:

@@ -17,6 +17,12 @@ class Quote(NamedTuple):
     span: Span | None
     text: str
 
+    def meets(self, other: "Quote") -> bool:
+        """Whether two quotes have words in common."""
+        if not (self.span and other.span):
+            return self == other
+        return self.scene is other.scene and self.span[0] < other.span[1] and other.span[0] < self.span[1]
+
 
 class Told(NamedTuple):
     """A claim, with the scene that tells it."""
