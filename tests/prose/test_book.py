@@ -208,3 +208,27 @@ def test_a_world_of_several_books_is_told_which(build):
     for text in ({"text": BOOK}, {}):
         found = desk.call("check_draft", story="glass", claims=[GREY, GREEN | {"scene": "chapter 3"}], **text)
         assert brief(found) == [("Glass, chapter 3", "error", "conflicting-values")]
+
+
+def test_what_is_no_secret_may_be_known_before_it_is_told(check):
+    fact = {"subject": "Odile", "relation": "LOVES", "object": "Tam"}
+    assert brief(check(fact | {"scene": 3}, {"subject": "Mira", "knows": fact, "scene": 1})) == []
+
+
+def test_one_slip_that_breaks_two_rules_is_reported_once(build):
+    parents = [
+        ("Tam", "FATHER_OF", "Tam was her"),
+        ("Odile", "MOTHER_OF", "She was"),
+        ("Bram", "FATHER_OF", "Bram was"),
+    ]
+    claims = [{"subject": a, "relation": kin, "object": "Mira", "quote": quote} for a, kin, quote in parents]
+    assert len(build(CAST).call("check_draft", text=BOOK, claims=claims)["problems"]) == 1
+
+
+def test_the_cast_of_a_chapter_stays_in_the_scenes_where_canon_has_them(build):
+    plan = (
+        "scenes: [{scene: chapter 2 scene 1, present: [Tam]}, {scene: chapter 2 scene 2, present: [Odile]}]"
+    )
+    cast = {"scene": "chapter 2", "present": ["Tam", "Odile"]}
+    found = build(CAST + plan).call("check_draft", text=BOOK, claims=[DEATH, cast])
+    assert "present-outside-life" not in [one["rule"] for one in found["problems"]]

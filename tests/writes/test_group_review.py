@@ -85,3 +85,11 @@ def test_a_form_sent_twice_decides_no_second_group(world, serve):  # noqa: F811
         assert "No proposal of chapter 1 is waiting" in words_on(page)
         assert "<button" not in page.text.partition("No proposal of")[2].partition("Two entries")[0]
     assert waiting(world) == ["2.1", "2.2", "2.3"]
+
+
+def test_a_proposal_whose_scene_is_gone_is_left_waiting(world):
+    facts = [knows("Mira", "Tam") | {"at": "chapter 2"}]
+    world.call("record_facts", facts=facts, propose=True)
+    world.write({"book.md": BOOK.partition("# Chapter 2")[0]})
+    done = world.call("review_proposals", decision="accept", ids=["1", "3"])
+    assert (done["decided"], done["left_waiting"]) == (2, [{"id": "3.1", "why": "its scene is gone"}])
