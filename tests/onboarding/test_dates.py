@@ -201,3 +201,31 @@ def test_an_event_is_in_the_timeline_of_those_it_tells_of(start):
     joining = note("", date=790, description="[[Gil]] joins [[Tidewatch]]")
     desk = start(calendar() | {"Events/790 - Gil joins.md": joining, "People/Gil.md": "", "Tidewatch.md": ""})
     assert timeline(desk, "Gil") == [("year_790", "790 - Gil joins")]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "- 3 Reap 900: He falls (title:: Canary)",
+        "## 3 Reap 900\ntype:: Deity\n\naliases:: Canary",
+        "- 3 Reap 900: He falls #deity #dead #canary",
+        "- 3 Reap 900: He falls (status:: dead)",
+    ],
+)
+def test_an_entry_that_is_still_to_come_says_nothing_of_its_note(start, entry):
+    desk = start(calendar() | {"People/Pim.md": entry, "Gods/Sull.md": "#deity"})
+    seen = players(desk).call("entity_context", name="Pim")
+    assert (seen["type"], seen["aliases"], seen["properties"]) == ("Person", [], {})
+
+
+def test_what_a_path_implies_is_not_dated_by_an_entry_on_the_first_line(start):
+    entry = "- 3 Reap 900: It ends"
+    files = {"Quests/Completed/Hunt.md": entry, "Places/Orr/Orr.md": "", "Places/Orr/Eelby.md": entry}
+    seen = players(start(calendar() | files))
+    assert seen.call("find_entities", where={"status": "Done"})["total"] == 1
+    assert seen.call("find_entities", within="Orr")["total"] == 1
+
+
+def test_numbered_headings_make_no_era(start):
+    desk = start({"Places/Crypt.md": "## ROOM 1\nBones.\n## ROOM 2\nDust."})
+    assert timeline(desk) == []

@@ -166,3 +166,42 @@ def test_a_players_wiki_up_to_a_session(start, tmp_path):
         False,
         False,
     ]
+
+
+def test_a_sessions_day_that_is_still_to_come_is_not_shown(start):
+    later = "\n## 27 Frost 812\nThe dam bursts.\n\nloot:: Canary"
+    desk = start(
+        CAMPAIGN | {"Sessions/Session 11.md": f"## 8 Bloom 812\nWe rest.\n## 9 Bloom 812\nWe go.{later}"}
+    )
+    assert desk.call("list_scenes")["scenes"][2]["when"] == "between 8 Bloom 812 and 27 Frost 812"
+    for seen in (players(desk), desk.world.viewed_as(character="Ash")):
+        assert seen.call("list_scenes")["scenes"][2]["when"] == "between 8 Bloom 812 and 9 Bloom 812"
+        answers = [
+            seen.call("timeline"),
+            seen.call("entity_context", name="Session 11"),
+            seen.call("recap", scene="session 11", upto="session 11"),
+        ]
+        assert not any(word in str(answers) for word in ("Frost", "day_27", "dam ", "Canary"))
+
+
+@pytest.mark.parametrize(
+    ("at", "told"),
+    [("session 7", ["rows", "cave"]), ("session 10", ["rows", "cave", "pay"]), ("5 Bloom 812", ["rows"])],
+)
+def test_the_party_knows_a_dated_session_by_its_end(start, at, told):
+    ash = start(CAMPAIGN).world.viewed_as(character="Ash", at=at)
+    hits = str(ash.call("search_lore", query="rows cave pay")["hits"])
+    assert [word for word in ("rows", "cave", "pay") if f" {word}" in hits] == told
+
+
+def test_plans_of_every_kind_are_the_authors(start):
+    plans = {
+        "Sessions/Session 1.md": "We met.\n## Next time\nA canary.",
+        "Sessions/Session 2 (draft).md": "A canary.",
+        "Sessions/Session 3 Outline.md": "A canary.",
+        "Sessions/Session 4.md": note("A canary.", status="Not started"),
+        "Sessions/Session 5.md": note("A canary.", completed=False),
+        "Campaign Plans/Arc Two.md": "A canary.",
+    }
+    hits = players(start(plans)).call("search_lore", query="met canary")["hits"]
+    assert [one["text"] for one in hits] == ["We met."]

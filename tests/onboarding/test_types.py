@@ -38,6 +38,10 @@ VAULT = {
     "World/History/The Sundering.md": (note(), "Event"),
     "World/Gods & Religion/Sol.md": (note(), "Deity"),
     "The Party/Cy.md": (note(), "PlayerCharacter"),
+    "Crew/Rook.md": (note(player="Sam", **{"class": "Marine"}), "PlayerCharacter"),
+    "Crew/Dex.md": (note(), "Person"),
+    "Atlas/Drossk.md": ("#empire", "Nation"),
+    "Cases/The Missing Bell.md": (note(), "Quest"),
     "Items/Edge.md": ("#quest", "Item"),
 }
 

@@ -13,7 +13,7 @@ from lore_engine.formats.notes.meanings import is_draft, is_under
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.note_types import type_patterns
 from lore_engine.formats.notes.secrecy import audience_of, secrecy_under
-from lore_engine.formats.notes.timelines.note_dates import ENDED, STARTED
+from lore_engine.formats.notes.timelines.note_dates import STARTED
 from lore_engine.formats.scenes.labels import stem_of
 from lore_engine.formats.scenes.listed import audiences_listed
 from lore_engine.formats.scenes.reader import Manuscript, SceneReader
@@ -150,11 +150,10 @@ def _read(written: Markdown, book: Book, problems: Problems, context: Context) -
     if stretch.is_session and not (book.is_ranked or (listed and not listed.place)):
         note = without_navigation(note)
         session = SessionEntity(note._replace(name=stem_of(path)), stretch, whole, setting, context, problems)
-        dates = session.date(STARTED), session.date(ENDED)
-        manuscript, claims = (
-            manuscript._replace(note=note, dates=dates, day_of=session.day_of),
-            session.claims,
+        manuscript = manuscript._replace(
+            note=note, start=session.date(STARTED), last_days=session.last_days(), day_of=session.day_of
         )
+        claims = session.claims
     claims += SceneReader(manuscript, config, problems).claims()
     claims += sheet_claims(book.sheets, secrecy, whole, setting, text.count("\n") + 1, problems)
     return Batch(claims, problems, strict=False, lines=text.count("\n"))

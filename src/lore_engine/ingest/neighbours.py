@@ -57,7 +57,7 @@ class NeighbourWatch:
     def _sort_in_file(self, name: str) -> Sort:
         data = self._listing.peek(name)
         parsed = self.neighbours.parsed[name, data] = parse(name, data, self._config)
-        sort = sort_of(name, parsed.note, self._config)
+        sort = sort_of(name, parsed, self._config)
         return sort._replace(is_public=False) if self._kept_for(name) else sort
 
     def _sort_in_store(self, name: str) -> Sort | None:

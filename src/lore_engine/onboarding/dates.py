@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 from lore_engine.formats.notes.note import read_note
 from lore_engine.formats.notes.timelines.blocks import as_lists
@@ -17,6 +18,9 @@ from lore_engine.onboarding.scan import NoteInfo
 _WITH_A_LABEL = re.compile(
     r"(?:\d{1,2}\w{0,2} (?:of )?\w+,? |\w+ \d{1,2}\w{0,2}, |c\. ?|Year )?(?:[\d,]+ ?[A-Z.]{2,6}|[A-Z.]{2,6} ?\d+)"
 )
+_ANY_DATE = re.compile(r"(?:\d\d?\w{0,2} (?:of )?\w+,? |\w+ \d\d?\w{0,2}, |Year )?\d{3,5}(?: ?[A-Z.]{2,6})?")
+_NUMBERING = re.compile(r"[A-Z.]+ ?\d\d?")
+"""As in `ACT 2` or `GF14`. Some year of an era goes higher, or stands before its label."""
 _UNIT = re.compile(r"[CSEGPXHM]P|DC|CR|AC|[AP]M|FT|LBS?|K[GM]|LVL?|TL|EXP|STR|DEX|CON|INT|WIS|CHA|N?PC")
 
 
@@ -45,7 +49,9 @@ def with_passing_dates(
         one for one in counts if one[:1] in "AB" and {f"A{one[1:]}", f"B{one[1:]}"} <= {*counts, *stated}
     }
     # Where keys already name the eras, any other label in the text is likelier a unit.
-    common = set() if stated - {None} else {one for one, count in counts.most_common(1) if count > 1}
+    years = Counter(era_in(text) for own in found.values() for text in own if not _NUMBERING.fullmatch(text))
+    commonest = (one for one, count in counts.most_common() if count > 1 and years[one])
+    common = set() if stated - {None} else set(islice(commonest, 1))
     labels = {*stated, *paired, *common} - {None, ""}
     return {
         path: [
@@ -54,6 +60,18 @@ def with_passing_dates(
         ]
         for path in dict.fromkeys([*dates, *found])
     }
+
+
+def dated_lines(note: NoteInfo) -> set[int]:
+    """Returns the lines that look like those of dated entries, before any calendar is known."""
+
+    def read(text: str, _around: Iterable[str]) -> str:
+        return text if _ANY_DATE.fullmatch(cleaned(text)) and not _UNIT.search(text) else ""
+
+    whole = note.whole
+    entries, date_of = Timeline(whole, note.text, read).entries, section_dates(whole.name, read)
+    in_entries = {line.number for entry in entries for line in entry.lines}
+    return in_entries | {line.number for line in whole.lines if date_of(line.scope)}
 
 
 def _labelled(note: NoteInfo) -> list[str]:

@@ -32,7 +32,8 @@ def field_meanings(key: str) -> Sequence[KeySpec]:
     if ONTOLOGY.relation(key)[0].declared:
         return [KeySpec(relation=relation_name(key))]
     words, is_former = _without_former(words_of(key.rstrip(digits)))  # As in `spouse2`.
-    return list(_specs([*_of_kin(words), *_shared(norm(" ".join(words)))], is_former))
+    shared = list(_specs([*_of_kin(words), *_shared(norm(" ".join(words)))], is_former))
+    return shared or [one for one in label_meanings(key) if one.relation]
 
 
 @lru_cache(maxsize=2**14)
@@ -56,6 +57,11 @@ def label_meanings(label: str) -> Sequence[KeySpec]:
         return ()
     kinds = [one for one in WORDS.labels if one.any_kind and is_plural and norm(words[-1]) in one.keys]
     return list(_specs(kinds, is_former))
+
+
+def is_unheard_of(label: str) -> bool:
+    """Whether a label is one of a vault's own, and neither a known one, a doubt, nor a pointer such as `See also`."""
+    return not (label_meanings(label) or structure.is_doubtful(label) or _listed(norm(label), WORDS.labels))
 
 
 def arrow_meanings(label: str) -> Sequence[KeySpec]:

@@ -14,7 +14,7 @@ from lore_engine.model.claim import ID, NAME, TOLD, TYPE
 from lore_engine.model.names import slug, snake
 from lore_engine.model.status import ENDINGS, STATUS, is_status_key
 from lore_engine.onboarding.entry import Entry, counted
-from lore_engine.onboarding.key_meanings import label_meanings
+from lore_engine.onboarding.key_meanings import is_unheard_of, label_meanings
 from lore_engine.onboarding.relations import FieldRelations, TextRelations, Uses, written
 from lore_engine.onboarding.scan import FolderScan, NoteInfo, fields_by_key
 from lore_engine.onboarding.secrets import hiding_values
@@ -176,7 +176,7 @@ class _KeyReader:
         return [one | dates for one in written(chosen, is_open_ended=True)] if meant else [], meant
 
     def _property(self, key: str, labels: Uses) -> str:
-        """Returns the property that a label stands for, if it is a known one, in an infobox, or in common use."""
+        """Returns a label's property, if it is a known one, in an infobox, in common use, or before a name."""
         if not labels or has_secret_word(key) or snake(key) in _OWN_KEYS:
             return ""
         is_boxed = any(field.label_form == "box" for _, field in labels)
@@ -184,6 +184,8 @@ class _KeyReader:
             return "aliases" if names_aliases(key) else NAME
         if snake(key) == TYPE or norm(key) in WORDS.properties:
             return snake(key)
+        if is_unheard_of(key) and predicate_of(key) == key and self._fields.names_notes(labels):
+            return snake(key)  # What `Understudy: [[Pim]]` means is unknown, but not what it says.
         is_common = len({note.path for note, field in labels if field.label_form == "line"}) >= _FEWEST_NOTES
         is_brief = _mostly(labels, lambda text: len(text) <= _LONGEST_VALUE)
         is_reserved = predicate_of(key) != key or any(field.values[0].is_only_links for _, field in labels)

@@ -10,7 +10,7 @@ labels:
   # Places
   - keys: &sites [location, place, site, sublocation, point of interest, poi, landmark, region, subregion, province, territory, area,
       district, ward, quarter, neighborhood, neighbourhood, settlement, city, town, village, building, shop, store, tavern, inn, temple,
-      establishment, business, dungeon, ruin, island, continent, nation, kingdom, country, planet, moon, room, castle, port, place of interest,
+      establishment, business, dungeon, ruin, island, continent, nation, kingdom, country, planet, moon, system, world, station, room, castle, port, place of interest,
       place of note, location of note, site of interest, location of interest, keyed location, geographic feature, location within]
     plural: true
     means: [CONTAINS]
@@ -28,10 +28,11 @@ labels:
   - {keys: [part of], means: [PART_OF]}
   - {keys: [setting, venue, battlefield, theater, theatre], means: [OCCURS_IN], on: [Event], to: *places}
   - {keys: [capital city, capitol, seat of power, seat of government], means: [HAS_CAPITAL], on: [Location, Faction], to: [Location]}
+  - {keys: [seat], means: [HAS_CAPITAL], on: *places, to: [Settlement]}
   - {keys: [bordering region, neighboring region, neighbouring region, neighboring nation, neighbouring nation, adjacent region, adjacent], means: [BORDERS], on: *places, to: *places}
   - {keys: [connection, exit, connected location, connects to, leads to], means: [CONNECTED_TO], on: [Location], to: [Location]}
-  - {keys: [residence, lives, lives at, resides, resides in, dwelling, home base, based], means: [LIVES_IN], on: &beings [Person, Creature], to: *places}
-  - {keys: [origin, homeland, place of origin, birth place, born at, native of], means: [BORN_IN], on: [Person], to: *places}
+  - {keys: [residence, lives, lives at, lives on, based at, based on, resides, resides in, dwelling, home base, based], means: [LIVES_IN], on: &beings [Person, Creature], to: *places}
+  - {keys: [origin, homeland, place of origin, birth place, born at, born on, native of, hails from], means: [BORN_IN], on: [Person], to: *places}
 
   # Who belongs where
   - {keys: [leadership, council, ruling council], means: [LED_BY, HAS_MEMBER], on: [Faction, Lineage], to: &people [Person, Creature]}
@@ -46,18 +47,18 @@ labels:
   - {keys: [player character, pc, player, party member], means: [HAD_PARTICIPANT], on: [Event], to: *people}
   - {keys: [player character, pc, party member], plural: true, means: [HAS_MEMBER], on: [Untyped, Concept, Setting], to: *people}
   - {keys: [crew, staff, employee, worker, personnel, bartender, barkeep, cook, server], means: [EMPLOYS], on: [Building, Vehicle, Location], to: *people}
-  - {keys: [innkeeper, shopkeeper, run by, operated by, manager], means: [LED_BY], on: [Location], to: [Person, Creature, Faction]}
+  - {keys: [innkeeper, shopkeeper, run by, operated by, operator, manager, director, administrator, warden, abbot, abbess, headmaster, headmistress], means: [LED_BY], on: [Location], to: [Person, Creature, Faction]}
   - {keys: [captain, commander, commanding officer, skipper], means: [LED_BY], on: [Faction], to: *people}
   - {keys: [captain, skipper], means: [COMMANDED_BY], on: [Vehicle], to: *people}
   - {keys: [captain, general, master, lord], on: [Location, Event]}
-  - {keys: [guild master, guild leader, gang leader, cult leader, faction leader, grandmaster, grand master, high priest, high priestess, chieftain, warchief, director, president, patriarch, matriarch, head of house, headmaster, headmistress, admiral, chairman], means: [LED_BY], on: *groups, to: *people}
+  - {keys: [guild master, guild leader, gang leader, cult leader, faction leader, grandmaster, grand master, high priest, high priestess, chieftain, warchief, director, president, patriarch, matriarch, head of house, headmaster, headmistress, admiral, chairman, chairwoman, ceo, chief executive, kingpin, ringleader, hierophant], means: [LED_BY], on: *groups, to: *people}
   - {keys: [head of state, duke, duchess, baron, baroness, count, countess, jarl, sultan, regent, lady, ruling house, ruling family, ruling body], means: [RULED_BY], on: *places}
   - {keys: [burgomaster, reeve, chieftain, town leader, president], means: [LED_BY], on: *places, to: *people}
   - {keys: [faction, organization, organisation, group, guild], means: [MEMBER_OF], on: *beings, to: *groups}
   - {keys: [faction, organization, organisation, group, guild, power group, faction present, based here], means: [HAS_PRESENCE_OF], on: [Location, Plane], to: [Faction]}
   - {keys: [faction, organization, organisation, group, guild], plural: true, means: [HAS_PRESENCE_OF], on: [Nation], to: [Faction]}
   - {keys: [faction, organization, organisation, group, guild, house], plural: true, on: [Faction, Lineage, Untyped]}
-  - {keys: [crew, affiliated with, loyalty, faction affiliation, associated group], means: [MEMBER_OF], on: *beings, to: *groups}
+  - {keys: [crew, knight of, agent of, officer of, soldier of, initiate of, affiliated with, loyalty, faction affiliation, associated group], means: [MEMBER_OF], on: *beings, to: *groups}
   - {keys: [subgroup, sub group, subfaction, sub faction, branch, division, subsidiary, cadet branch], means: [HAS_BRANCH], on: *groups, to: *groups}
   - {keys: [family, relative, kin, family member, family tie], means: [RELATED_TO], on: *beings, to: *beings}
   - {keys: [family], means: [MEMBER_OF], on: *beings, to: *groups}

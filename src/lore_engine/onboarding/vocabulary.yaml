@@ -2,21 +2,21 @@
 
 # Names of folders and tags, and values of a type key. A type's own name always counts.
 types:
-  Person: [character, people, cast, dramatis personae, figure, individual, protagonist, antagonist, villain, hero, noble, ruler, monarch, member, resident, personality, char]
+  Person: [character, people, cast, dramatis personae, figure, individual, protagonist, antagonist, villain, hero, noble, ruler, monarch, member, resident, personality, char, contact, suspect, person of interest]
   NPC: [non player character, nonplayer character, non player]
-  PlayerCharacter: [pc, player, party member, adventurer, player char]
-  Deity: [god, goddess, demigod, divinity, pantheon, saint, demon lord, archdevil]
+  PlayerCharacter: [pc, player, party member, adventurer, player char, investigator]
+  Deity: [god, goddess, demigod, divinity, pantheon, saint, demon lord, archdevil, great old one, outer god, elder god]
   Creature: [monster, beast, bestiary, animal, fauna, undead, fiend, aberration, monstrosity, legendary being]
   Species: [race, ancestry, playable race]
   Faction: [organization, organisation, org, group, cult, order, gang, clan, tribe, government, society, alliance, crew]
-  Organization: [company, corporation, institution, agency]
+  Organization: [company, corporation, corp, megacorp, megacorporation, institution, agency]
   House: [noble house, great house]
   Nation: [country, empire, state, polity, republic, city state]
   Religion: [faith, sect, denomination, religious order]
   Army: [regiment, legion, fleet]
   Party: [adventuring party]
   Lineage: [family, dynasty, bloodline]
-  Location: [place, geography, atlas, gazetteer, locale, site, poi, point of interest, district, neighborhood, neighbourhood, place of interest, dungeon, planet, moon, star system, galaxy, space station, station]
+  Location: [place, geography, atlas, gazetteer, locale, site, poi, point of interest, district, neighborhood, neighbourhood, place of interest, dungeon, planet, moon, star system, galaxy, space station, station, solar system, asteroid]
   Region: [subregion, province, territory, county, duchy, area, land, island, sector]
   Kingdom: [realm]
   Settlement: [town, village, hamlet, outpost, colony, township]
@@ -27,7 +27,7 @@ types:
   Event: [timeline, historical event, incident, encounter, era]
   War: [conflict]
   Festival: [holiday, holy day, celebration]
-  Quest: [mission, adventure, side quest, sidequest, job, bounty]
+  Quest: [mission, adventure, side quest, sidequest, job, bounty, case, case file, investigation, heist, gig]
   Session: [session note, session log, session journal, session recap, session summary, session report, game session, game log, play log, play session, adventure log, campaign log, campaign journal, campaign diary, recap]
   Item: [object, thing, magic item, equipment, gear, loot, treasure, armor, armour, potion, wondrous item, consumable]
   Artifact: [artefact, relic]
@@ -49,6 +49,7 @@ relations:
   - {keys: [nation], means: [OCCURS_IN], on: [Event]}
   - {keys: [nation, nationality, citizenship], means: [MEMBER_OF], on: [Person], to: [Nation]}
   - {keys: [nation], means: [LOCATED_IN]}
+  - {keys: [system], means: [LOCATED_IN], on: [Location], to: [Location]}
   - {keys: [parent], means: [CHILD_OF, LOCATED_IN, BRANCH_OF, PART_OF]}
   - {keys: [child, children], means: [PARENT_OF, CONTAINS, HAS_BRANCH, HAS_PART]}
   - {keys: [sublocation, notable location, contains], means: [CONTAINS]}
@@ -87,7 +88,8 @@ relations:
   - {keys: [steward], means: [SERVED_BY], on: [Person], to: [Person]}
   - {keys: [assistant], means: [EMPLOYS], on: [Person, Location], to: [Person]}
   - {keys: [member], means: [HAS_MEMBER]}
-  - {keys: [leader, head, chief, boss, leadership, guildmaster, mayor, governor, captain], means: [LED_BY, COMMANDED_BY]}
+  - {keys: [leader, head, chief, boss, leadership, guildmaster, captain], means: [LED_BY, COMMANDED_BY]}
+  - {keys: [mayor, governor], means: [LED_BY], on: [Location, Nation, Untyped]}
   - {keys: [commander, general], means: [COMMANDED_BY]}
   - {keys: [ruler, monarch, king, queen, emperor, empress, sovereign, lord], means: [RULED_BY]}
   - {keys: [rules, ruler of], means: [RULED]}
@@ -115,7 +117,7 @@ relations:
   - {keys: [cause], means: [CAUSED_BY]}
   - {keys: [owner, proprietor], means: [OWNED_BY], on: [Location, Item, Creature, Faction, Untyped]}
   - {keys: [owned location, property, holding], means: [OWNS]}
-  - {keys: [wielder, bearer, holder, held by, carried by], means: [POSSESSED_BY]}
+  - {keys: [wielder, bearer, holder, held by, carried by, attuned to, attuned by, wielded by, worn by], means: [POSSESSED_BY]}
   - {keys: [inventory, possession, item, equipment, weapon, wields], means: [POSSESSES]}
   - {keys: [creator, maker, made by, forged by, built by, inventor], means: [CREATED_BY]}
   - {keys: [author, writer], means: [WRITTEN_BY]}
@@ -142,7 +144,7 @@ key_prefixes: [current, primary, main, which, associated, notable, known, key, h
 dates:
   - {property: born, keys: [born, birth, birthdate, birthday, date of birth, dob, birth year, year of birth, year born, date born]}
   - {property: died, keys: [died, death, death date, date of death, dod, death year, year of death, year died, date died]}
-  - {property: founded, keys: [founded, founding, founding date, date founded, year founded, founded in, foundation, established, formed, built, settled]}
+  - {property: founded, keys: [founded, founding, founding date, date founded, year founded, founded in, foundation, established, formed, built, settled, colonized, colonised, chartered]}
   - {property: dissolved, keys: [dissolved, disbanded, dissolution, date dissolved]}
   - {property: created, keys: [forged, crafted, made, written, launched], on: [Item]}
   - {property: destroyed, keys: [destroyed, razed, destruction]}
@@ -175,9 +177,9 @@ picture_keys: [art, image, img, portrait, cover, thumbnail, token]
 
 secret:
   # Anywhere in the name of a folder, tag, heading, callout or key.
-  phrases: [behind the screen, behind the scenes, keeper note, keeper's note, keeper only, keeper info, storyteller note, referee note, narrator note, author note, author's note, author only, not for player, players don't know, unrevealed, plot hook, adventure hook, quest hook, story hook, plot thread, plot twist, hidden agenda, hidden motive, hidden truth, true identity, real identity, true name, true nature, true motive, what really happened, session prep]
+  phrases: [behind the screen, behind the scenes, keeper note, keeper's note, keeper only, keeper info, storyteller note, referee note, narrator note, author note, author's note, author only, not for player, players don't know, unrevealed, plot hook, adventure hook, quest hook, story hook, plot thread, plot twist, hidden agenda, hidden motive, hidden truth, true identity, real identity, true name, true nature, true motive, what really happened, session prep, campaign plan, future plan, future session, for next session, for next time]
   # As the whole of such a name.
-  names: [hidden, truth, twist, plot, hook, reveal, prep, confidential, classified]
+  names: [hidden, truth, twist, plot, hook, reveal, prep, planning, next session, next time, confidential, classified]
 
 folders:
   books: [manuscript, chapter, scene, novel]

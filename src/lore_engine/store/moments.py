@@ -84,12 +84,15 @@ class StoryLimits(NamedTuple):
     """The passages of scenes that the viewer may read."""
     nobody: int = 0
     """The key of the owner of all such passages."""
+    lived: Collection[int] = ()
+    """The claims of the sessions that are over for the viewer, whatever day those are dated."""
 
     @property
     def parameters(self) -> dict[str, Any]:
         days = dict(enumerate(self.stage_days)) | {UNREAD: BEGINNING}
         lists = {
-            name: json.dumps(sorted(getattr(self, name))) for name in ("heard", "unborn", "met", "readable")
+            name: json.dumps(sorted(getattr(self, name)))
+            for name in ("heard", "unborn", "met", "readable", "lived")
         }
         return lists | {
             "stages": "".join(f"{self.stages[number]:02}" for number in range(1, len(self.stages) + 1)),

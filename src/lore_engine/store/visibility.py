@@ -167,7 +167,7 @@ class VisibilityMode(NamedTuple):
             claim.c.from_earliest <= bindparam(whose + "latest_today"),
             func.coalesce(stage(claim, "from", whose), constant(0)) < constant(TO_COME),
         )
-        return or_(reached, heard)
+        return or_(reached, heard, claim.c.id.in_(Listed(whose + "lived")))
 
     def _has_reached(self, claim: FromClause, end: str, whose: str) -> ColumnElement[bool]:
         """Whether a claim's `from` or `until` has come."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, pairwise
 
 from lore_engine.story.address import PIN, AddressError, words_before
 from lore_engine.story.scene import Said, Scene
@@ -43,6 +44,16 @@ class Outline:
                 ids += [slot.cut_from] if slot.cut_from else []
             found.update(dict.fromkeys(ids, chapter))
         return found
+
+    @cached_property
+    def extensions(self) -> frozenset[int]:
+        """The claims that prolong a session's `when` to one of its later days."""
+        found: set[int] = set()
+        for session in (chapter for chapter in self.chapters if chapter.story.is_campaign):
+            said = chain(session.statements, *(slot.statements for slot in session.slots))
+            whens = sorted(one for one in said if one.key == WHEN)
+            found.update(later.claim for earlier, later in pairwise(whens) if later.prolongs(earlier))
+        return frozenset(found)
 
     def at(self, index: int) -> Scene | None:
         """Returns the scene with an index, if this viewer knows of it."""

@@ -116,9 +116,14 @@ class Written:
     """Its `now` is not yet placed."""
 
 
-def read_written(reader: Reader, config: Config, setting_id: str, whole: Outline) -> Written:
+def read_written(
+    reader: Reader, config: Config, setting_id: str, whole: Outline, to_come: frozenset[int] = frozenset()
+) -> Written:
+    """Returns what a reader may read of the story, less the claims that are `to_come`."""
     reader, setting = reader.as_stored(), config.setting(setting_id)
-    outline = whole.known(reader.visible(whole.claims)) if reader.visibility.mode.restricted else whole
+    outline = (
+        whole.known(reader.visible(whole.claims - to_come)) if reader.visibility.mode.restricted else whole
+    )
     find = Finder(whole, EntityIndex(reader, setting.id, config.ontology, EntityCache()), config)
     now = _now(setting, whole, find)
     calendar = (

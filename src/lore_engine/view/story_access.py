@@ -83,11 +83,23 @@ class PlaceInStory:
             met,
             self._readable,
             entity_key(self._outer.setting.id, NOBODY),
+            self._lived(),
         )
         mode = self._given.mode._replace(
             storied=True, in_scenes=bool(self.clock.at or self._access.character)
         )
         return replace(self._given, mode=mode, today=self.clock.today, story=limits)
+
+    def _lived(self) -> set[int]:
+        """Returns the text of the sessions that are over for one who is at a scene, though their last day is not."""
+        clock = self.clock
+        if clock.lenient or not (clock.at and clock.at.moment):
+            return set()
+        sessions = (one for one in self.solved.outline.scenes if one.campaign is not None)
+        over = (
+            one for one in sessions if precedes(scene_moment(one.index).on(self._network).last, clock.at.last)
+        )
+        return {claim for scene in over for claim in (*scene.claims, *scene.passages)}
 
     def _is_heard(self, audience: Audience) -> bool:
         if not any(grant.is_learned for secret in audience for grant in secret):
@@ -96,7 +108,7 @@ class PlaceInStory:
 
     @cached_property
     def _written(self) -> Written:
-        """What the viewer's secrets let them read, at whatever time."""
+        """What the viewer's secrets let them read, at whatever time, but for a session's days to come."""
         outer, solved = self._outer, self._outer_solved
         limits = StoryLimits(dict.fromkeys(solved.written.numbers.values(), 0), [])
         if self._last_days:
@@ -106,13 +118,22 @@ class PlaceInStory:
             self._given, today=END, mode=self._given.mode._replace(timed=False, storied=True), story=limits
         )
         timeless = timeless.within(outer.visibility)
-        key = "written", timeless.mode, *timeless.parameters.values()
+        whole = solved.written.whole
+        to_come = self._not_reached(whole.extensions)
+        key = "written", to_come, timeless.mode, *timeless.parameters.values()
         return outer.cached(
             key,
-            lambda: read_written(
-                outer.reader_for(timeless), outer.config, outer.setting.id, solved.written.whole
-            ),
+            lambda: read_written(outer.reader_for(timeless), outer.config, outer.setting.id, whole, to_come),
         )
+
+    def _not_reached(self, claims: frozenset[int]) -> frozenset[int]:
+        """Returns those of some claims that begin after the viewer's time. One who is at a session has all its days."""
+        clock = self._access.clock
+        if not (claims and clock.at):
+            return frozenset()
+        today = clock.today if clock.lenient else clock.at.latest
+        by_then = replace(self._given, today=today).within(self._outer.visibility)
+        return claims.difference(self._outer.reader_for(by_then).as_stored().visible(claims))
 
     @cached_property
     def _network(self) -> Network:

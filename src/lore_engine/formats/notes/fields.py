@@ -1,6 +1,6 @@
 """What the fields and labelled values of a note mean under lore.yaml: its type, properties and relations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
 from lore_engine.formats.notes.meanings import meaning_of, meanings_of, stood_for
@@ -27,7 +27,11 @@ SETTING_KEY = "setting_id"
 class NoteFields:
     """The fields of one note. `entries` are the labelled lines and list items in its body."""
 
-    def __init__(self, note: Note, path: str, config: Config, neighbours: Neighbours) -> None:
+    def __init__(
+        self, note: Note, path: str, config: Config, neighbours: Neighbours, dated: Container[int]
+    ) -> None:
+        """`dated` are the lines of its dated entries, which tell of an event and not of what the note is."""
+        self._dated = dated
         self._note, self._path, self._config, self._neighbours = note, path, config, neighbours
         self._folder, self._secrecy = path.rpartition("/")[0], secrecy_under(config)
         self.entries: list[Entry] = []
@@ -63,18 +67,23 @@ class NoteFields:
 
     def type(self) -> str:
         """Prefers the note's own `type` if the ontology has it, then the mapped type, then any other own type."""
-        tags = [tag for tag, _, scope in self._note.tagged if not self._secrecy.of_field("tags", scope)]
+        tags = [
+            tag
+            for tag, line, scope in self._note.tagged
+            if not (line in self._dated or self._secrecy.of_field("tags", scope))
+        ]
         own = [
             value.text
             for field, meaning, audience in self._meant("")
             if snake(meaning.property or field.key) == TYPE and not (audience or meaning.relation)
             for value in field.values
+            if value.line not in self._dated
         ]
         declared = filter(self._config.ontology.declares, own)
         fields = (
             field
             for field in (*self._note.fields, *self._every_label)
-            if not self._secrecy.of_field(field.key, field.scope)
+            if not (field.line in self._dated or self._secrecy.of_field(field.key, field.scope))
         )
         mapped = type_patterns(self._config).type_of(self._path, tags, fields)
         return next(declared, "") or mapped or next(iter(own), "")

@@ -97,9 +97,13 @@ def meaning_of(
 def first_fitting(
     meanings: Iterable[KeySpec], note_type: str, target_type: Callable[[], str], ontology: Ontology
 ) -> KeySpec | None:
-    """Returns the first meaning whose `on` and `to` fit. A target of no known type fits any `to`."""
+    """Returns the first meaning whose `on` and `to` fit. A type that is not declared is as good as none."""
     for meaning in meanings:
-        is_on = not meaning.on or any(ontology.is_a(note_type or UNTYPED, wanted) for wanted in meaning.on)
+        is_on = (
+            not meaning.on
+            or any(ontology.is_a(note_type, wanted) for wanted in meaning.on)
+            or (UNTYPED in meaning.on and not ontology.declares(note_type))
+        )
         if is_on and (not meaning.to or ontology.fits([target_type()], meaning.to)):
             return meaning
     return None

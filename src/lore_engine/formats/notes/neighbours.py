@@ -10,6 +10,7 @@ from lore_engine.formats.notes.inline import link_to, without_extension
 from lore_engine.formats.notes.meanings import folded
 from lore_engine.formats.notes.note import Note, name_of
 from lore_engine.formats.notes.structure.folders import bare_name
+from lore_engine.formats.notes.timelines.entries import Entry
 from lore_engine.model.problem import Problems
 
 
@@ -21,12 +22,12 @@ class Sort(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """A note as parsed, with its text and the lines of its timeline blocks."""
+    """A note as parsed, with its text, and its lines in runs by the date that they tell of."""
 
     note: Note
     problems: Problems
     text: str
-    blocks: Collection[int]
+    runs: Sequence[Entry]
 
 
 class Neighbours:

@@ -13,6 +13,8 @@ from lore_engine.model.ontology import Ontology
 from lore_engine.model.status import STATUS
 
 NO_TYPE = "none"
+NO_LINE = 0
+"""The line of a field that a note's path implies."""
 
 
 def is_of_value(pattern: str) -> bool:
@@ -89,7 +91,7 @@ def status_of(path: str, note: Note, statuses: Mapping[str, str]) -> Iterator[Fi
         if pattern.startswith("#"):
             places = [(line, scope) for tag, line, scope in note.tagged if is_tag(pattern, tag)]
         else:
-            places = [(1, ())] if is_under(pattern, path) else []
+            places = [(NO_LINE, ())] if is_under(pattern, path) else []
         # Under a heading, a tag may be about one item of a list.
         for line, scope in (place for place in places if _is_at_the_top(place[1], note)):
             yield Field(STATUS, [Value(status, (), line)], line, Node(status, line), scope)

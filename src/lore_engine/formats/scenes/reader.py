@@ -43,8 +43,9 @@ class Manuscript(NamedTuple):
     is_book: bool
     """Whether it is the only file of its story."""
     cuts: Sequence[tuple[int, str]]
-    dates: tuple[Claim | None, Claim | None] = (None, None)
-    """For a session, the claims that say when it starts and ends in the world."""
+    start: Claim | None = None
+    last_days: Sequence[str] = ()
+    """For a session, the claim that says when it starts in the world, and its later days."""
     day_of: Callable[[Scope], str] = lambda _scope: ""
     """For a session, gives the day that a heading names."""
     is_ranked: bool = False
@@ -56,7 +57,7 @@ class Manuscript(NamedTuple):
     @property
     def known(self) -> tuple[str, str]:
         """The window of its claims. Unless lore.yaml gives one, a session can be known from its start."""
-        start = self.dates[0]
+        start = self.start
         return self.window if any(self.window) or not start or start.terms.audience else (start.object, "")
 
 
@@ -181,11 +182,8 @@ class SceneReader:
         if when := _as_a_moment(*self._manuscript.window):
             yield self._stated(OWN, WHEN, when, 1)
         fields = [field for field in self._note.fields if field.is_front_matter]
-        first, last = self._manuscript.dates
-        if first and is_one_chapter:
-            is_range = last and last.object != first.object and last.terms.audience == first.terms.audience
-            when = f"between {first.object} and {last.object}" if last and is_range else first.object
-            yield self._stated(OWN, WHEN, when, 1, first.terms.audience)
+        if self._manuscript.start and is_one_chapter:
+            yield from self._days_so_far(self._manuscript.start)
         if self._manuscript.stretch.is_session:  # It may go through many places, and has none as its own.
             fields = [one for one in fields if keys.key_meant(one.key) != "where" or not one.values[1:]]
         for field in fields:
@@ -196,6 +194,15 @@ class SceneReader:
         for field in chapter_fields(self._manuscript.listed) if self._manuscript.listed else ():
             for key, text, _ in keys.in_front_matter(field, Problems(self._path)):
                 yield self._stated(own_chapter(0), key, text, 2, self._secrecy.of_key(field.key))
+
+    def _days_so_far(self, start: Claim) -> Iterator[Claim]:
+        """Yields a session's `when`, and again from each later day, so that no viewer is shown one still to come."""
+        yield self._stated(OWN, WHEN, start.object, 1, start.terms.audience)._replace(item=1)
+        for item, day in enumerate(self._manuscript.last_days, 2):
+            claim = self._stated(OWN, WHEN, f"between {start.object} and {day}", 1, start.terms.audience)
+            yield claim._replace(
+                item=item, valid_from=claim.valid_from if any(self._manuscript.window) else day
+            )
 
     def _of_the_format(self, heading: Section, target: str, audience: Audience) -> Iterator[Claim]:
         for key, written in self._manuscript.keys.get(heading.line, ()):

@@ -36,11 +36,15 @@ class SessionEntity:
         self._calendar, self._terms = self._config.setting(setting).calendar, Terms(setting=setting)
         self.day_of: Callable[[Scope], str] = section_dates("", partial(told_date, self._calendar))
         fields = [*note.fields, *[field_of("setting_id", setting, 1)] * bool(setting)]
-        stated = list(entity_claims(note._replace(fields=fields), SESSION_TYPE, audience, context, problems))
+        if stretch.planned:
+            self.day_of = lambda _scope: ""
+        dates = {line.number: day for line in note.lines if (day := self.day_of(line.scope))}
+        stated = list(
+            entity_claims(note._replace(fields=fields), dates, SESSION_TYPE, audience, context, problems)
+        )
         self._id = next(claim.object for claim in stated if claim.predicate == ID)
         if stretch.planned:
             stated = [one for one in stated if not (one.terms.relation or one.predicate in EXISTENCE)]
-            self.day_of = lambda _scope: ""
         self.claims = [*stated, *self._implied(stated)]
 
     def date(self, predicate: str) -> Claim | None:
@@ -49,6 +53,18 @@ class SessionEntity:
             one for one in self.claims if one.predicate == predicate and date_in(one.object, self._calendar)
         )
         return min(dated, key=lambda one: bool(one.terms.audience), default=None)
+
+    def last_days(self) -> list[str]:
+        """Returns each day on which the session has so far ended, as its days come: the last is its end."""
+        first, last = self.date(STARTED), self.date(ENDED)
+        if not (
+            first and last and last.object != first.object and last.terms.audience == first.terms.audience
+        ):
+            return []
+        start, end = (self._calendar.parse(date_in(one.object, self._calendar)) for one in (first, last))
+        days = ((day, self._calendar.parse(day)) for day, _ in self._days())
+        between = (day for day, date in days if start.certainly_before(date) and date.certainly_before(end))
+        return [*between, last.object]
 
     def _implied(self, stated: Sequence[Claim]) -> Iterator[Claim]:
         given = {snake(one.predicate) for one in stated if not (one.terms.relation or one.terms.audience)}

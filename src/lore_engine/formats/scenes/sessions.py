@@ -14,12 +14,13 @@ SESSION_TYPE = "Session"
 
 _PLAN = (
     r"(?:plans?|planned|planning|prep|preps|preparation|upcoming|unplayed|"
-    r"scheduled|not_played|future|ideas|next_session)"
+    r"scheduled|not_(?:yet_)?(?:played|started|run)|to_?do|future|ideas|outline|draft|next_session)"
 )
 _ONLY_A_PLAN = re.compile(rf"(?:(?:session|next|[gd]m|game)_)*{_PLAN}(?:_notes?)?")
 _PLAN_FIRST = re.compile(rf"{_PLAN}_(?:for_)?(?:session|s?\d)")
 _BETWEEN = re.compile(r"[()\[\],:]| [-–—] ")
 _STATES = ("status", "state", "type", "session_status", "sessionstatus")
+_PLAYED = ("played", "is_played", "completed", "complete", "done", "finished")
 _NUMBER = re.compile(NUMBER, re.IGNORECASE)
 _NUMBER_KEY = re.compile(r"(?:session|episode)(?:_?(?:number|num|no|nr|#))?|game_?num(?:ber)?")
 _LAST_NUMBER = re.compile(r"(?<!\d)[ _#-](\d{1,3}[a-z]?)$")
@@ -42,7 +43,7 @@ def is_planned(note: Note, path: str) -> bool:
     for field in note.fields:
         key, texts = snake(field.key), [value.text for value in field.values]
         if (key in ("planned", "prep") and any(map(says_yes, texts))) or (
-            key == "played" and any(map(says_no, texts))
+            key in _PLAYED and any(map(says_no, texts))
         ):
             return True
         labels += texts if key in _STATES else []

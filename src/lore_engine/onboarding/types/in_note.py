@@ -112,6 +112,8 @@ def _in_parts(note: NoteInfo) -> Iterator[Sign]:
     parts = {norm(field.key) for field in note.fields if field.values} | set(map(norm, note.headings))
     if any(field.label_form == "code" for field in note.fields):  # It has a statblock.
         yield Sign(Source.HINT, "Creature", LEAST_WEIGHT)
+    if parts & set(SIGNS.parts["PlayerCharacter"]) and parts & {"class", *SIGNS.parts["Person"]}:
+        yield Sign(Source.KIND, "PlayerCharacter", 4)
     if "member" in parts and "party" in map(norm, words_of(note.path)):
         yield Sign(Source.PARTS, "Party", 3)
     for found, telling in SIGNS.parts.items():

@@ -64,6 +64,9 @@ class Signs:
             *self._folders(note.path),
             *(Sign(Source.NAMED_AS, found, 2) for found, _ in (named_as or Counter()).most_common(1)),
         ]
+        if any(ONTOLOGY.is_a(sign.type, "Nation") and sign.source < Source.FOLDER for sign in signs):
+            # An atlas holds nations too.
+            signs = [one for one in signs if one.source is not Source.FOLDER or one.type != "Location"]
         # An encounter or a quest may have the number of the session that it is for.
         is_numbered = any(
             is_number_key(one.key) and one.values and norm(one.key) != "session" for one in note.fields
@@ -111,6 +114,8 @@ class Signs:
         weight = 4.25 if family(found) == "Person" else 2 if below or is_roomy else 3.5
         if found == "Party" and not is_plural(words_of(folder)[-1]):  # It holds the party's members.
             found = "PlayerCharacter"
+        if words_of(folder)[-1] == "crew":  # As with a party, it holds the members.
+            found = "Person"
         if words_of(folder)[-1] == "peoples":
             found = "Culture"
         if found == SESSION_TYPE:  # Whatever a session is called or tagged, that tells what happened in it.

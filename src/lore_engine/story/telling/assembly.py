@@ -169,7 +169,7 @@ def disagreements(chapters: Iterable[Chapter]) -> Iterator[Mistake]:
                 if (
                     other.file
                     and one.text != other.text
-                    and not one.is_default
+                    and not (one.is_default or (chapter.story.is_campaign and other.prolongs(one)))
                     and slug(one.text) != slug(other.text)
                 ):
                     cause = (

@@ -115,6 +115,12 @@ class Statement(NamedTuple):
         """Whether it stands on the first line of its own file, as a date from lore.yaml does."""
         return not self.file and self.key == WHEN and self.position < 2 * ITEMS_PER_LINE
 
+    def prolongs(self, earlier: "Statement") -> bool:
+        """Whether it is an earlier `when` of its own file again, up to a later day."""
+        start = earlier.text.removeprefix("between ").partition(" and ")[0]
+        is_alike = (self.key, earlier.key, self.file) == (WHEN, WHEN, earlier.file)
+        return is_alike and self.text.startswith(f"between {start} and ")
+
 
 class Story(NamedTuple):
     """A book or a campaign."""

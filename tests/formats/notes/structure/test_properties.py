@@ -53,3 +53,10 @@ def test_front_matter_outranks_a_label(harbour):
 def test_a_name_with_no_note_is_a_property(harbour):
     harbour.init({"Carrow": "**Ruler:** [[Ysolt]]", "Dunmere": "**Ruler:** A council of nine"})
     assert harbour.profile("Dunmere")["properties"] == {"ruler": "A council of nine"}
+
+
+def test_an_unknown_label_before_a_name_is_a_property(harbour):
+    harbour.init(
+        {"Pim": "Understudy: [[Wren]]\nSee also: [[Odo]]\nPossible heir: [[Gil]]\nAside: [[Ur]] is tall"}
+    )
+    assert (harbour.profile("Pim")["properties"], harbour.facts()) == ({"understudy": "Wren"}, set())

@@ -85,6 +85,16 @@ CASES = [
         "Gil UNCLE_OF Pim; Pim RIVAL_OF Ur",
     ),
     ("Pim", "**Parents:** [[Gil]] (father) †", "Gil PARENT_OF Pim"),
+    (
+        "Tidewatch",
+        "Led by: [[Odo]] (former), now [[Ysolt]]",
+        "Odo LEADS Tidewatch ..unknown; Ysolt LEADS Tidewatch",
+    ),
+    ("Pim", "Rival of [[Wren]]. Often seen in [[Eelby]].", "Pim RIVAL_OF Wren"),
+    ("Pim", "Knight of [[Tidewatch]].", "Pim MEMBER_OF Tidewatch"),
+    ("Tallow Inn", "(Innkeeper:: [[Pim]])", "Pim LEADS Tallow Inn"),
+    ("Tidewatch", "## Personnel\n| Name | Role |\n|-|-|\n| [[Pim]] | Governor |", "Pim MEMBER_OF Tidewatch"),
+    ("Salt.md", "---\ntype: campaign\n---\n#### Player Characters\n[[Pim]]", "Pim MEMBER_OF Salt"),
     # Headings
     ("Tallow Inn", "## Inn: Tallow Inn\n### Staff\n- [[Pim]], the cook", "Tallow Inn EMPLOYS Pim"),
     (
@@ -176,6 +186,7 @@ CASES = [
 ]
 
 TRAPS = [
+    ("Pim", "## Family\n- [[Odo]] - his father's confessor"),
     ("Pim", "**Home:** [[---]]\n**Guild:** ?\n**Father:** Unknown\n**Mother:** [[Unknown]]"),
     ("Pim", '---\nhome: "[[----------]]"\n---'),
     ("Pim", "- **Superior**: answers to [[Tidewatch]] in [[Brinemouth]]"),

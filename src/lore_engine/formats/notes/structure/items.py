@@ -28,7 +28,7 @@ _ITEM = re.compile(
 )
 _NEXT = re.compile(r"(?:[,/&·•+|]|and\b|(?=\s*[\U000f0000-\U000f03e7]))(?: *and\b)?")
 _DESCRIPTION = re.compile(
-    rf"[^\w?~\U000f0000-\U000f03e7]*$|(?:[-–—:,→]+|and\b"
+    rf"[^\w?~\U000f0000-\U000f03e7]*$|(?:[-–—:,→]+|\.(?= )|and\b"
     r"|the (?=[A-Z]\w+(?: [A-Z]\w+)?(?:$| *[-–—:,(]))"
     rf"|(?=(?:in|of|at) +(?:the )?{_HELD}|since |until |from \d))(.*)"
 )

@@ -9,7 +9,14 @@ from lore_engine.formats.notes.outline import Scope
 from lore_engine.formats.notes.structure.entries import Entry, Title
 from lore_engine.formats.notes.structure.items import Item, items_in, span_in
 from lore_engine.formats.notes.structure.labels import has_statblock, scope_of
-from lore_engine.formats.notes.structure.words import WORDS, has_any, has_only, is_doubtful, words_of
+from lore_engine.formats.notes.structure.words import (
+    WORDS,
+    has_any,
+    has_only,
+    is_doubtful,
+    is_possessive,
+    words_of,
+)
 from lore_engine.model.binding import Link
 from lore_engine.model.config_sections import KeySpec
 from lore_engine.model.names import slug
@@ -22,7 +29,7 @@ _ROSTERS = ("HAS_MEMBER", "EMPLOYS", "HOME_OF", "KNOWS")
 # These go with being on a roster, and are the only roles that a name in a group's or a place's note can have.
 _OFFICES = ("LED_BY", "RULED_BY", "FOUNDED_BY", "OWNED_BY", "HAS_CAPITAL")
 _STANCES = ("ALLIED_WITH", "ENEMY_OF", "RIVAL_OF", "FRIEND_OF")
-_BY_BIRTH = ("PARENT_OF", "SIBLING_OF")
+_BY_BIRTH, _KIN = ("PARENT_OF", "SIBLING_OF"), "RELATED_TO"
 _RANKS = frozenset(("captain", "commander", "general", "chief", "head", "lord", "lady", "master", "boss"))
 _RELATIONSHIPS = frozenset(("relation", "relationship", "diplomacy", "connection", "tie", "bond", "politic"))
 _COMPANY = frozenset(("family", "friend", "ally", "enemy", "rival", "people", "npc"))
@@ -216,6 +223,8 @@ class RelationReader:
         relation = self.ontology.relation(sense.meaning.relation)[0]
         if relation.name in _BY_BIRTH and any(has_any(remark, WORDS.not_by_birth) for remark in item.remarks):
             return
+        if relation.name == _KIN and any(map(is_possessive, item.remarks)):
+            return  # Under `Family`, "her father's confessor" is none of it.
         start = end = ""
         # Beside a parent or a founder, two dates are those of a life.
         if relation.spec.needs_existence != "neither":

@@ -69,6 +69,10 @@ def is_doubtful(text: str) -> bool:
     return "?" in text or has_any(text, WORDS.doubts)
 
 
+def is_possessive(text: str) -> bool:
+    return bool(_POSSESSIVE.search(text))
+
+
 def is_blank(text: str) -> bool:
     """Whether a value is what a template leaves: `?`, `---`, `Unknown` or `[name here]`."""
     return bool(_UNFILLED.fullmatch(text.strip())) or slug(text) in WORDS.blanks
@@ -77,7 +81,7 @@ def is_blank(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_section(title: str) -> bool:
     """Whether a heading only names a part of a note, as `Quick Facts` does, and not a subject of its own."""
-    if is_doubtful(title) or _POSSESSIVE.search(title) or ":" in title.rstrip(": "):
+    if is_doubtful(title) or is_possessive(title) or ":" in title.rstrip(": "):
         return False
     words = words_of(_BRACKETS.sub("", title).replace("&", " and "))
     heads = [word for word, after in zip(words, [*words[1:], "and"], strict=False) if after in _JOINTS]

@@ -16,7 +16,7 @@ sections: >-
 # Words that do not change what a label or a heading means.
 fillers: >-
   a active additional all an associated basic best bitter close core current dm early elder eldest famous full gm good
-  her his important its key known little local longtime main major minor my noteworthy notable of official older
+  her his important its key known late little local longtime main major minor my noteworthy notable of official older
   oldest only other our primary principal private prominent recurring regional secondary secret secrets senior significant
   some spoiler spoilers supreme sworn the their true trusted twin younger youngest
 
@@ -40,9 +40,9 @@ not_by_birth: adopted adoptive blood foster god godchild goddaughter godfather g
 
 # These may stand before a linked name.
 titles: >-
-  abbess abbot admiral archmage baron baroness bishop brother captain chancellor chief commander count countess dame
+  abbess abbot admiral archmage baron baroness bishop brother captain chancellor chief commander count countess currently dame
   doctor dr duchess duke earl elder emperor empress father general governor guildmaster high house jarl king lady
-  lieutenant lord madam magister marshal master mayor mistress mother mr mrs priest priestess prince princess
+  lieutenant lord madam magister marshal master mayor mistress mother mr mrs now priest priestess prince princess
   professor queen royal saint ser sergeant sir sister the warden
 
 # A label that ends in one of these is a phrase, and no one's title.

@@ -22,7 +22,7 @@ STARTED, ENDED, DATE, YEARLY = "started_at", "ended_at", "date", "yearly"
 PLAYED = ("Session", "Quest")
 """The events whose notes are written at the table, and often bear that day."""
 _IN_WORLD = r"(?:(?:in_?)?(?:game|world|universe)|fc|campaign|story|aat_event|timeline)"
-_START_KEY = re.compile(rf"{_IN_WORLD}_?(?:date|start|start_?date)|date_?in_?(?:game|world)")
+_START_KEY = re.compile(rf"{_IN_WORLD}_?(?:date|start|start_?date)|(?:date_?)?in_?(?:game|world)|stardate")
 _END_KEY = re.compile(rf"{_IN_WORLD}_?(?:end|end_?date|date_?end)")
 _OPENING_DATE = re.compile(r"(.*?\d.*?)(?: [-–—] |: |_)(?=\D)")
 
