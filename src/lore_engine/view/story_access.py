@@ -120,7 +120,7 @@ class PlaceInStory:
         timeless = timeless.within(outer.visibility)
         whole = solved.written.whole
         to_come = self._not_reached(whole.extensions)
-        key = "written", to_come, timeless.mode, *timeless.parameters.values()
+        key = "written", to_come, timeless.mode, tuple(timeless.parameters.values())
         return outer.cached(
             key,
             lambda: read_written(outer.reader_for(timeless), outer.config, outer.setting.id, whole, to_come),
