@@ -117,3 +117,27 @@ def test_a_draft_may_stand_in_for_a_written_chapter_or_one_of_its_scenes(desk):
     assert rules("chapter 1", at_time="1800") == ["present-outside-life"]
     assert rules("chapter 1 scene 2", at_time="ten years later") == ["present-outside-life"]
     assert rules("chapter 1 scene 2", at_time="ten years later", pov="Mira") == []
+
+
+GHOSTS = """
+entities: [{name: Mira, type: Person}, {name: Tam, type: Person, died: 410}]
+scenes:
+  - {scene: chapter 1, when: 430}
+  - {scene: chapter 2, flashback: true, when: 400}
+  - {scene: chapter 2 scene 1}
+  - {scene: chapter 2 scene 2, flashback: false, when: 430}
+  - {scene: chapter 3 scene 1, when: 431}
+  - {scene: chapter 3 scene 2, dream: true}
+"""
+
+
+@pytest.mark.parametrize("present", [None, ["Mira", "Tam"]])
+def test_a_chapters_frame_or_dream_makes_no_ghost_of_its_cast(build, present):
+    desk = build(GHOSTS)
+
+    def rules(scene):
+        found = desk.call("check_draft", text="Tam poured the tea.", scene=scene, present=present)
+        return [one["rule"] for one in found["problems"]]
+
+    assert rules("chapter 2") == rules("chapter 3") == []
+    assert rules("chapter 3 scene 1") == ["present-outside-life" if present else "already-dead"]

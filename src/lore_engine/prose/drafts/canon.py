@@ -43,7 +43,7 @@ def against_canon(trial: Trial, claims: Sequence[Asserted], stage: Stage) -> Ite
     for finding in (one for one in trial.add(facts) if one.rule not in NOT_FOR_DRAFTS):
         problem = of_finding(finding, claims)
         causes = {cited.line - 1 for cited in finding.citations if cited.source == CLAIMS}
-        is_memory = finding.rule == acts_after_death.id and causes <= memories
+        is_memory = finding.rule == acts_after_death.id and (causes <= memories or stage.may_have_ghosts)
         yield problem._replace(severity=Severity.WARNING) if is_memory else problem
 
 

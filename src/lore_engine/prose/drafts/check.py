@@ -78,7 +78,7 @@ def _problems(trial: Trial, stage: Stage, given: DraftInput, draft: Draft) -> It
     yield from misspellings(view, draft, named)
     if stage.is_dream:
         return
-    if at and not stage.lists_its_cast:
+    if at and not (stage.lists_its_cast or stage.may_have_ghosts):
         yield from anachronisms(view, draft, named, at)
     yield from spoilers(trial, stage, draft, named, claims)
     yield from unclear_names(view, claims)
@@ -98,6 +98,8 @@ def _coverage(stage: Stage, given: DraftInput) -> tuple[list[str], list[str]]:
         return done, ["Everything else: no rule applies in a dream."]
     if not at:
         left.append("Whether those in it are alive, and can be there: no time was given.")
+    elif stage.may_have_ghosts and not stage.lists_its_cast:
+        left.append("Whether those in it are alive: with a dream or a flashback in it, that takes `present`.")
     elif not stage.lists_its_cast:
         done.append(f"Whether those who are named, and seem to act, exist in {at.label}.")
         left.append("Whether everyone can be there: that takes `present` and `where`.")

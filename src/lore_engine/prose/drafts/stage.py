@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lore_engine.formats.scenes.draft import SCENE, DraftFile
 from lore_engine.formats.scenes.keys import names_in
 from lore_engine.model.problem import BadValueError
-from lore_engine.story.scene import Scene
+from lore_engine.story.scene import Said, Scene, main_scenes
 from lore_engine.story.telling.records import PRESENT, WHEN, YES, Stated
 from lore_engine.time.date import Date, DateError
 from lore_engine.view.entity import Entity
@@ -66,6 +66,11 @@ class Stage(NamedTuple):
     """What it breaks in canon by changing those scenes."""
 
     @property
+    def may_have_ghosts(self) -> bool:
+        """Whether some of it is a dream or of another time, so that those whom it names need not be alive."""
+        return bool(self.scenes) and len(_waking(self.scenes)) < len(self.scenes)
+
+    @property
     def label(self) -> str:
         return self.at.label if self.at else ""
 
@@ -95,12 +100,12 @@ def set_stage(trial: Trial, given: DraftInput) -> Stage:
 
 def stage_of(view: View, scenes: Sequence[Scene]) -> Stage:
     story = view.story
-    povs = [story.entity(scene.pov) for scene in scenes]
+    povs = [story.entity(scene.pov) for scene in _waking(scenes)]
     return Stage(
         story.date_of(scenes),
         povs[0] if len({one and one.key for one in povs}) == 1 else None,
         scenes,
-        all(len(scene.present) > bool(scene.pov) for scene in scenes),
+        all(len(scene.present) > bool(scene.pov) for scene in _waking(scenes)),
         all(scene.dream for scene in scenes),
         story.entity(scenes[0].narrator),
     )
@@ -120,21 +125,33 @@ def scenes_at(view: View, address: str) -> Sequence[Scene]:
 def changes_to(view: View, scenes: Sequence[Scene], given: DraftInput) -> list[Stated]:
     """Returns the statements that make some scenes what a draft says of them."""
     outline = view.story.outline
-    said = [("pov", given.pov), ("where", given.where)]
-    if given.present is not None:
-        said += [(PRESENT, name) for name in ("", *given.present)]
-    changes = [
-        Stated(outline.address([scene]), "", key, text)
-        for scene in scenes
-        for key, text in said
-        if text is not None
-    ]
+    changes: list[Stated] = []
+    for scene in _waking(scenes):
+        said = [("pov", given.pov), ("where", given.where)]
+        if given.present is not None:
+            here = (name for name in given.present if _is_in(view, name, scene, scenes))
+            said += [(PRESENT, name) for name in ("", *here)]
+        changes += (Stated(outline.address([scene]), "", key, text) for key, text in said if text is not None)
     if given.at and not _is_their_address(view, given.at, scenes):
         # A scene's own time outranks its chapter's. But `next day` is counted once, and a flashback lies apart.
-        main = [scene for scene in scenes if not scene.flashback] or scenes
-        runs = [[scene] for scene in main] if view.story.stated(given.at) else [scenes]
+        runs = [[scene] for scene in main_scenes(scenes)] if view.story.stated(given.at) else [scenes]
         changes += (Stated(outline.address(run), "", WHEN, given.at) for run in runs)
     return changes
+
+
+def _waking(scenes: Sequence[Scene]) -> Sequence[Scene]:
+    """Returns the scenes that a chapter's keys are about, which its dreams and its other times are not."""
+    main = main_scenes(scenes)
+    return [scene for scene in main if not scene.dream] or main
+
+
+def _is_in(view: View, name: str, scene: Scene, chapter: Sequence[Scene]) -> bool:
+    """Whoever is in a chapter is in those of its scenes where canon has them, or else in all that they can be in."""
+    if not (entity := view.story.entity(Said(name, 0))):
+        return True
+    if listing := [one for one in chapter if entity in map(view.story.entity, one.present)]:
+        return scene in listing
+    return len(_waking(chapter)) == len(chapter) or entity.exists(view.story.date_of([scene])) is not False
 
 
 def _is_their_address(view: View, text: str, scenes: Sequence[Scene]) -> bool:

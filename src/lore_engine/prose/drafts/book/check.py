@@ -148,6 +148,8 @@ def _too_early(trial: Trial, claims: Sequence[Told]) -> Iterator[BookProblem]:
 def _absent(view: View, stages: Mapping[BookScene, Stage]) -> Iterator[BookProblem]:
     """Yields those who seem to act outside their lives, in the scenes that list no cast."""
     for scene, stage in stages.items():
-        if not (stage.is_dream or stage.lists_its_cast) and (at := _stage(view, stage.scenes).at):
+        if not (stage.is_dream or stage.lists_its_cast or stage.may_have_ghosts) and (
+            at := _stage(view, stage.scenes).at
+        ):
             found = anachronisms(view, scene.draft, mentions(view, scene.draft), at)
             yield from (in_scene(scene, one) for one in found)

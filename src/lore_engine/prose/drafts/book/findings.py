@@ -93,4 +93,4 @@ class FindingPlacer:
 
 def _may_be_memory(told: Told) -> bool:
     """If the dead were in the scene, its cast would say so."""
-    return told.stage.lists_its_cast and not told.claim.is_dated
+    return (told.stage.lists_its_cast or told.stage.may_have_ghosts) and not told.claim.is_dated

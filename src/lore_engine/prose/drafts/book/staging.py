@@ -8,7 +8,7 @@ from lore_engine.prose.drafts.book.scenes import Book, BookChapter, BookScene
 from lore_engine.prose.drafts.stage import DraftInput, changes_to
 from lore_engine.story.address import AddressError, AmbiguousAddressError
 from lore_engine.story.outline import Outline
-from lore_engine.story.scene import Said, Scene
+from lore_engine.story.scene import Scene
 from lore_engine.story.telling.records import FLAGS, LISTED, PRESENT, WHEN, YES, Stated
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import Trial
@@ -82,17 +82,7 @@ def own_keys(view: View, book: Book) -> dict[BookScene, Keys]:
 def statements(view: View, scenes: Sequence[Scene], keys: Mapping[str, Sequence[str]]) -> Iterator[Stated]:
     """Yields the statements that give some scenes these keys."""
     first = {key: texts[0] for key, texts in keys.items() if texts}
-    given = DraftInput("", first.get(WHEN), first.get("pov"), (), None, first.get("where"))
+    given = DraftInput("", first.get(WHEN), first.get("pov"), (), keys.get(PRESENT), first.get("where"))
     yield from changes_to(view, scenes, given)
-    for scene in scenes if PRESENT in keys else ():
-        here = [name for name in keys[PRESENT] if _may_be_in(view, name, scene, scenes)]
-        yield from changes_to(view, [scene], DraftInput("", present=here))
     for key in (key for key in (*FLAGS, "narrator", "thread") if key in first):
         yield from (Stated(view.story.outline.address([one]), "", key, first[key]) for one in scenes)
-
-
-def _may_be_in(view: View, name: str, scene: Scene, chapter: Sequence[Scene]) -> bool:
-    """Whoever is in a chapter is in those of its scenes where canon has them, or else in all."""
-    entity = view.story.entity(Said(name, 0))
-    listing = [one for one in chapter if entity and entity in map(view.story.entity, one.present)]
-    return not listing or scene in listing
