@@ -241,3 +241,28 @@ def test_what_a_later_scene_ends_is_flagged_until_it_is_ended(book):
     (stale,) = book.call("read_passages")["unsupported"]
     book.call("amend_fact", id=stale["id"], valid_until="chapter 11")
     assert flagged(book) == {}
+
+
+def test_someone_with_no_name_is_told_where_something_is_said_of_them(desk):
+    desk.write(
+        {
+            "lore.yaml": "chapters: [a.md]",
+            "a.md": "Chapter 1\n\nJane had no father.\n\nChapter 2\n\nTam lost his father.",
+        }
+    )
+    people = [{"name": name, "type": "Person"} for name in ("Tam", "Tam's father")]
+    facts = [link("Tam's father|DIED", "Tam lost his father", timing="happens")]
+    desk.call("record_facts", source="a.md:1", entities=people, facts=facts, propose=False)
+    told = (desk.world.viewed_as(upto=f"chapter {n}").call("find_entities")["entities"] for n in (1, 2))
+    assert [{one["name"] for one in some} for some in told] == [set(), {"Tam", "Tam's father"}]
+
+
+def test_who_learns_a_fact_may_be_written_as_in_a_source_file(book):
+    record(book, 2, entities=CAST, facts=FACTS[2], propose=False)
+    stolen = link(
+        "Jane|STOLE|the brass key", "Jane had stolen the brass key", secret={"learned_in": ["chapter 10"]}
+    )
+    record(book, 10, facts=[stolen], scenes=[{"scene": "chapter 10", "present": ["Tam"]}], propose=False)
+    assert [
+        one["name"] for one in book.call("who_knows", subject="Jane Vale", relation="STOLE")["knowers"]
+    ] == ["Tam"]

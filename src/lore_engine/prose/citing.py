@@ -50,6 +50,7 @@ def guarded(
                 causes = causes or [str(one) for one in proposer.take(sort, item, passages)]
                 refused += (f"{name}[{index}]: {cause}"[:500] for cause in causes)
     batches = [batch for batch in proposer.batches.values() if any(batch.lists.values())]
+    batches.sort(key=lambda batch: batch.line)
     if refused and not (batches or proposer.already):
         raise BadItemsError(refused)
     return Guarded(batches, refused)

@@ -166,7 +166,11 @@ class Staging(_Given):
 
 def filled(given: Json) -> Json:
     """Returns an item with its keys in their usual spelling, and without those that say nothing."""
-    return {snake(key): value for key, value in given.items() if value not in (None, "", "null", [])}
+    item = {snake(key): value for key, value in given.items() if value not in (None, "", "null", [])}
+    # A source file puts who learns a fact under `secret`, and a model may well do the same.
+    if isinstance(item.get("secret"), dict) and item["secret"].keys() <= {"learned_in", "known_by"}:
+        item |= item.pop("secret")
+    return item
 
 
 def sort_of(given: Any) -> type[Introduction | Staging | Candidate]:

@@ -18,7 +18,7 @@ down to 0.5 if it is only implied. Leave out the keys that do not apply.
 
 An ENTITY introduces a person, place, group or thing that is not yet in the cast, or adds names to one that is.
 - name: the fullest that this text gives, or the cast's. Never put a name together from parts. A thing may \
-have a name in lower case ("the brass key"). Someone with no name goes by a relative's ("Mira's father").
+have a name in lower case ("the brass key"). Someone whom it never names goes by a relative's ("Mira's father").
 - aliases: every other name that the text uses for them and that means nobody else, such as a first name, a \
 nickname or a title with a surname. One person is one entity, however they are addressed; namesakes are two. \
 A disguise that the story has not yet seen through is no alias.
@@ -44,7 +44,7 @@ and each spouse to the other, since the rest of a family follows from those. For
 or DIED, with no object: "the late" and "widow of" tell of a death.
 - property: age (in years); {", ".join(LOOKS)} (each in a word or two, and eyes and hair only for their \
 colour); income; looks (for the rest of an appearance); occupation; health; character; or another plain word. \
-value: a few words, all from the quote.
+value: a few words, all from the quote, that make sense alone (not "taller").
 - timing: how it stands to this scene. "holds" (the default) if it was true already and still is; "begins" or \
 "ends" if it does so in this scene; "happens" if it takes place in this scene or is true only for now; "earlier" \
 if it happened, or was over, before this scene.
@@ -55,8 +55,8 @@ boast, a grievance, a rumour. believed_by: those who take it for true. Either ke
 out of plain information that happens to be spoken.
 - learned_by: those who learn it in this scene, if it is a secret or the text shows that it is news to them. \
 Give the fact again in each scene where someone learns it. Or give learned_in, this scene's address, if all who \
-are present learn it. known_by: with either, everyone who knew it already, its own parties too if they do. It is \
-then hidden from all other characters.\
+are present learn it. It is then hidden from all other characters, so always add known_by: everyone who knew it \
+already, such as the speaker and its own parties. Mark in the same way each other new fact from which it follows.\
 """
 
 

@@ -12,7 +12,7 @@ from lore_engine.prose.evidence import EvidenceChecker
 from lore_engine.prose.excerpts import Excerpt, audience_of, secret_of
 from lore_engine.prose.extractor import Candidate, DroppedError, Introduction, Reason, Staging
 from lore_engine.prose.guards.introductions import member_meant, new_aliases, refuse_if_taken
-from lore_engine.prose.guards.names import is_description, newcomer
+from lore_engine.prose.guards.names import is_description, is_relative, newcomer
 from lore_engine.prose.guards.parties import Party
 from lore_engine.prose.guards.scenes import is_settled, keys_borne_out, scene_meant
 from lore_engine.prose.guards.values import SINGLE
@@ -53,6 +53,7 @@ class Proposer:
         self.supported: list[tuple[float, list[Hashable]]] = []
         """Each item's confidence, and the fingerprints of the proposals that it takes to accept it."""
         self._checkers: dict[int, EvidenceChecker] = {}
+        self._unplaced: set[Member] = set()
         self._refusals: list[DroppedError] = []
 
     def take(self, sort: Sort, given: Any, passages: Sequence[Excerpt]) -> list[DroppedError]:
@@ -92,7 +93,8 @@ class Proposer:
         secret = True if any(party.is_masked for party in statement.parties) else secret
         # A public definition would give a newcomer away, and a secret one would hide all the public prose
         # that names them. A placeholder shows only through the claims that a viewer can see.
-        if secret is not None and not (statement.object or statement.subject.member):
+        subject = statement.subject.member
+        if secret is not None and not statement.object and (not subject or subject in self._unplaced):
             raise DroppedError(Reason.SECRET_NEWCOMER)
         batch = self._batch(excerpt, statement.offset)
         for party in statement.parties if secret is None else ():
@@ -114,26 +116,25 @@ class Proposer:
         return {key: value if statement.relation in SINGLE else [value]}
 
     def _introduce(self, given: Introduction, passages: Sequence[Excerpt]) -> None:
-        member = member_meant(self._roster, given)
-        item: Json = {}
-        cited = []
-        if not member:
-            cited.append(excerpt := self._naming(given.name, given.type, passages))
-            member = self._roster.add(
-                Member(slug(given.name), [], [], gender_named(given.gender)), [given.name]
-            )
-            member.types = [self._view.ontology.type(given.type)] if given.type else []
-            item = self._definition(member, excerpt)
-        found = list(self._aliases(member, given, passages))
-        aliases = [
-            alias for alias, _ in found if self.repeats.is_new(self.repeats.of_alias(member.id, alias))
-        ]
+        known = member_meant(self._roster, given)
+        cited = [] if known else [self._naming(given.name, given.type, passages)]
+        types = [self._view.ontology.type(given.type)] if given.type else []
+        new = Member(slug(given.name), [], types, gender_named(given.gender))
+        member = known or self._roster.add(new, [given.name])
+        found = dict(self._aliases(member, given, passages))
+        if cited and is_relative(given.name) and not self._checker(cited[0]).passage.has(given.name):
+            # Any scene may have the word `father`, so he is introduced where something is first said of him.
+            self._unplaced.add(member)
+            cited = []
+        cited += found.values()
+        aliases = [alias for alias in found if self.repeats.is_new(self.repeats.of_alias(member.id, alias))]
         prints = [self.repeats.of_alias(member.id, alias) for alias in given.aliases]
         self.supported.append((given.confidence, [self.repeats.of_entity(member.id), *prints]))
+        item = self._definition(member, cited[0]) if cited and not member.entity else {}
         if item or aliases:
             item = (item or _who(Party(member.name, (), member))) | ({"aliases": aliases} if aliases else {})
-            self._batch([*cited, *(one for _, one in found)][0]).lists["entities"].append(item)
-        else:
+            self._batch(cited[0]).lists["entities"].append(item)
+        elif known:
             self.already["canon" if member.entity else "proposed"] += 1
 
     def _aliases(
@@ -160,12 +161,14 @@ class Proposer:
         raise failure
 
     def _define_party(self, party: Party, excerpt: Excerpt, batch: Batch) -> None:
-        if party.types and not party.member:
-            member = self._roster.add(Member(slug(party.reference), [], party.types), [party.reference])
+        if party.member in self._unplaced or (party.types and not party.member):
+            new = Member(slug(party.reference), [], party.types)
+            member = party.member or self._roster.add(new, [party.reference])
             batch.lists["entities"] += filter(None, [self._definition(member, excerpt)])
 
     def _definition(self, member: Member, excerpt: Excerpt) -> Json:
         """Returns the item that defines a newcomer, or nothing if one has been proposed before."""
+        self._unplaced.discard(member)
         if not self.repeats.is_new(self.repeats.of_entity(member.id)):
             return {}
         item = {ID: member.id, NAME: member.name, TYPE: next(iter(member.types), ""), GENDER: member.gender}

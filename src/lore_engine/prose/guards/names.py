@@ -22,7 +22,7 @@ def bearers(roster: Roster, name: str) -> list[Member]:
         return found
     people = (one for one in roster.with_words(list(personal_words(name))) if roster.is_person(one))
     title = next(iter(name_words(name)), "")
-    return [one for one in people if not _RELATIVE.fullmatch(one.name) and is_called(one, title)]
+    return [one for one in people if not is_relative(one.name) and is_called(one, title)]
 
 
 def is_called(member: Member, title: str) -> bool:
@@ -70,7 +70,11 @@ def newcomer(roster: Roster, name: str, kind: str, text: QuoteMatcher) -> str:
 
 def is_description(name: str) -> bool:
     """Whether a name only describes its bearer, as `the late Mr. Vale` and `Mira's father` do."""
-    return _ARTICLE.sub("", name)[:1].islower() or bool(_RELATIVE.fullmatch(name))
+    return _ARTICLE.sub("", name)[:1].islower() or is_relative(name)
+
+
+def is_relative(name: str) -> bool:
+    return bool(_RELATIVE.fullmatch(name))
 
 
 def _has_a_name(written: str, passage: QuoteMatcher) -> bool:
