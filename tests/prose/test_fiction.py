@@ -266,3 +266,21 @@ def test_who_learns_a_fact_may_be_written_as_in_a_source_file(book):
     assert [
         one["name"] for one in book.call("who_knows", subject="Jane Vale", relation="STOLE")["knowers"]
     ] == ["Tam"]
+
+
+def test_two_of_the_cast_who_are_one_can_be_joined_before_review(book):
+    apart = [{"name": name, "type": "Person"} for name in ("Jane Vale", "Miss Vale")]
+    book.call("record_facts", entities=apart, propose=True)
+    assert "reject proposal 1.2" in record(book, 2, entities=CAST)["refused"][0]
+    book.call("review_proposals", decision="reject", ids=["1.2"])
+    assert "refused" not in record(book, 2, entities=CAST)
+    accept_all(book)
+    assert book.call("entity_context", name="Miss Vale")["name"] == "Jane Vale"
+
+
+def test_a_dead_namesake_is_not_taken_for_the_living(book):
+    book.write({"Book/11.md": "The late Mr. Vale was Mr. Vale's father."})
+    record(book, 2, entities=CAST, propose=False)
+    late = {"name": "the late Mr. Vale", "type": "Person", "aliases": ["Mr. Vale"]}
+    assert "already stands for" in record(book, 11, entities=[late], propose=False)["refused"][0]
+    assert book.call("entity_context", name="the late Mr. Vale")["id"] != "mr_vale"

@@ -16,7 +16,15 @@ from lore_engine.model.problem import LoreError
 from lore_engine.model.revision import EXTRACT
 from lore_engine.prose.citing import record
 from lore_engine.prose.excerpts import excerpts, passages_within
-from lore_engine.prose.extractor import Extractor, Staging, UnreadableReplyError, filled, sort_of
+from lore_engine.prose.extractor import (
+    DroppedError,
+    Extractor,
+    Reason,
+    Staging,
+    UnreadableReplyError,
+    filled,
+    sort_of,
+)
 from lore_engine.prose.portions import Briefing, Portion, portions
 from lore_engine.prose.proposals import LISTS, Proposer
 from lore_engine.view.snapshot import Snapshot, Views
@@ -64,6 +72,15 @@ class Tally:
     proposed: int = 0
     accepted: int = 0
     errors: list[str] = field(default_factory=list)
+    doubles: list[str] = field(default_factory=list)
+    """How to join each two of the cast that the model takes for one."""
+
+    def count(self, refusals: Sequence[DroppedError]) -> None:
+        """Counts one candidate, with whatever of it was refused."""
+        self.candidates += 1
+        self.dropped.update(one.reason.name.lower() for one in refusals)
+        doubles = (one.detail for one in refusals if one.reason is Reason.TWO_ENTRIES)
+        self.doubles = list(dict.fromkeys([*self.doubles, *doubles]))
 
 
 class Extraction:
@@ -171,10 +188,7 @@ class Extraction:
                         continue
                     # The chapter may have been renumbered since the reply was cached.
                     item = filled(given) | {"scene": portion.address} if sort is Staging else given
-                    tally.candidates += 1
-                    tally.dropped.update(
-                        one.reason.name.lower() for one in proposer.take(sort, item, portion.passages)
-                    )
+                    tally.count(proposer.take(sort, item, portion.passages))
         return proposer
 
     def _portions(self, view: View) -> list[Portion]:

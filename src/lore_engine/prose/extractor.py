@@ -60,6 +60,7 @@ class Reason(Enum):
     PARTY_NOT_NAMED = "its quote does not name both its parties"
     NAME_NOT_FOUND = "a name in it does not stand in the text"
     AMBIGUOUS_NAME = "a name in it could mean several entities"
+    TWO_ENTRIES = "it takes two of the cast for one"
     UNKNOWN_RELATION = "its relation is not in the ontology"
     UNKNOWN_SCENE = "its scene is not one that was read"
     WRONG_TYPE = "a party is not of a type that the relation takes"
@@ -76,7 +77,7 @@ class DroppedError(Exception):
 
     def __init__(self, reason: Reason, detail: str = "") -> None:
         super().__init__(f"{reason.value} ({detail})" if detail else reason.value)
-        self.reason = reason
+        self.reason, self.detail = reason, detail
 
 
 class Timing(Enum):

@@ -143,7 +143,7 @@ class Proposer:
         for alias in new_aliases(self._roster, member, given):
             try:
                 if member not in self._roster.called(alias):
-                    refuse_if_taken(self._roster, alias)
+                    refuse_if_taken(self.repeats, member, alias)
                     excerpt = self._naming(alias, next(iter(member.types), ""), passages)
                     self._roster.add(member, [alias])
                     yield alias, excerpt

@@ -44,8 +44,9 @@ what is known of each and the cast so far.
 After each page call record_facts once, with the `source` of the page's first passage, and all that the page \
 gives as `entities`, `scenes` and `facts`. Each item is checked against the text. Those that fail come back \
 under `refused`, with the reason, and the rest go in: send again only those that you can correct, with the same \
-`source`. At the end, say how many proposals wait for `lore review`, and pass on anything that \
-read_passages listed as `unsupported`.\
+`source`. If a refusal shows that two of the cast are one person, use one name for them from then on. At the end, \
+say how many proposals wait for `lore review`, offer to join each such pair as its refusal says, and pass on \
+anything that read_passages listed as `unsupported`.\
 """
 
 _ANSWER = types.Prompt(

@@ -124,6 +124,8 @@ def _print_tally(tally: Tally, tokens: int, caused: int) -> None:
     )
     for reason, count in tally.dropped.most_common():
         say(f"  {count:>5,}  {Reason[reason.upper()].value}")
+    for double in tally.doubles:
+        say(f"Perhaps one person: {double}.")
     say(f"New proposals: {tally.proposed:,}. `lore review` lists those that wait.")
     if tally.accepted:
         say(f"Accepted: {tally.accepted:,}, with {caused:,} new findings. `lore undo` takes that back.")
