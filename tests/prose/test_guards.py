@@ -137,3 +137,9 @@ def test_a_window_may_not_end_before_it_starts(guarded):
 def test_a_word_for_kin_keeps_its_gender(guarded):
     fact = guarded("Mira Vale was the daughter of Ash.", "Mira Vale|DAUGHTER_OF|Ash")
     assert (fact["subject"], fact["relation"], fact["object"]) == ("Ash", "HAS_DAUGHTER", "Mira Vale")
+
+
+@pytest.mark.parametrize("text", ["Ash was nineteen", "Ash 今年十九岁", "Ash 今年19岁"])
+def test_an_age_may_be_written_in_any_way(guarded, text):
+    assert guarded(text, "Ash", property="age", value=19)["value"] == "19"
+    assert guarded(text, "Ash", property="age", value=9) == "value_not_stated"

@@ -15,6 +15,7 @@ from lore_engine.prose.instructions import LOOKS
 from lore_engine.prose.quotes import QuoteMatcher
 from lore_engine.prose.roster import GENDER
 from lore_engine.story.lengths import amount_in
+from lore_engine.story.numerals import CHINESE, number_in
 from lore_engine.view.chronology import AGE, years_in
 from lore_engine.view.family import gender_named
 
@@ -60,7 +61,8 @@ def stated_value(key: str, value: str, quote: QuoteMatcher) -> str:
 
 def numbers_in(text: str) -> Iterator[float]:
     """Yields each number of a text, in digits or words. `five and twenty` is 25, and neither 5 nor 20."""
-    words = re.findall(r"\d[\d,]*\d|\w+", _UNITS_FIRST.sub(r"\2 \1", " ".join(text.lower().split())))
+    yield from (int(number_in(found)) for found in re.findall(CHINESE, text) if not found.isdecimal())
+    words = re.findall(r"\d[\d,]*\d|\d|[^\W\d]+", _UNITS_FIRST.sub(r"\2 \1", " ".join(text.lower().split())))
     while words:
         amounts = ((size, amount_in(" ".join(words[:size]))) for size in range(_LONGEST_NUMBER, 0, -1))
         size, amount = next((pair for pair in amounts if pair[1] is not None), (1, None))
