@@ -46,6 +46,8 @@ class Hold(Spec):
     why: str = ""
     audience: str = AUTHOR_ONLY.as_json()
     path: str = ""
+    as_chapter: str = ""
+    """For a file that was a chapter, its audience then. The hold ends when it is such a chapter again."""
     name: HeldName | None = None
     rules: HeldRules | None = None
     claims: tuple[Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")], ...] = ()

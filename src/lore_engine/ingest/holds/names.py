@@ -66,7 +66,9 @@ class SecretNameKeeper:
         ]
         self._register.add(*self._detached(left_behind, sources))
         missing = [one for one in lost if one.in_refused_file or not self._is_back(one, sources, False)]
-        missing = _without_repeats(missing, self._held())
+        # A chapter was an entity only while it was held as a note.
+        restored = {hold.path for hold in self._register.lifted.values() if hold.as_chapter}
+        missing = _without_repeats([one for one in missing if one.name.source not in restored], self._held())
 
         doubtful = [one for one in missing if one.is_new or one.in_refused_file]
         # A name in the file's last good version is withheld with it.

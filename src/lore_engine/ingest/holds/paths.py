@@ -5,10 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
+from lore_engine.formats.books.reader import is_book
+from lore_engine.formats.chapters import audiences_under, is_chapter, rules_for
 from lore_engine.formats.notes.meanings import is_draft
-from lore_engine.formats.notes.secrecy import strictest, undeclared_tier
+from lore_engine.formats.notes.secrecy import secrecy_under, strictest, undeclared_tier
+from lore_engine.formats.registry import NOTE, format_of
+from lore_engine.formats.scenes.listed import audiences_listed
 from lore_engine.formats.secrecy.conflict_copies import count_marks
 from lore_engine.formats.secrecy.files import is_partly_hidden, path_audience
+from lore_engine.ingest.books import book_text
 from lore_engine.ingest.folder import Listing, composed, name_within, path_of
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.traces import Traces, same_names, trace_of
@@ -61,6 +66,7 @@ class PathSecrecyKeeper:
         self._traces |= {
             name: Trace(name, "", "") for name in just_gone - self._traces.keys() if self._by_path(name)
         }
+        self._follow_indexes()
         fresh = sorted(new) if self._traces and known else []
         former = same_names(fresh, just_gone)
         # A file that is known by its name is no candidate for any other, however alike their templates make them.
@@ -69,7 +75,7 @@ class PathSecrecyKeeper:
         for name in fresh:
             if name in former and former[name] not in self._traces:
                 continue
-            data = self._listing.peek(name)
+            data = _content(name, self._listing.peek(name))
             origins = (
                 [self._traces[former[name]]] if name in former else unclaimed.moved_to(name, data, just_gone)
             )
@@ -77,18 +83,22 @@ class PathSecrecyKeeper:
                 self._hold_moved(trace.name, name, is_sure=trace.digest == digest(data))
                 moved.add(trace.name)
             if not origins:
-                self.follow_copy(name, data)
+                self._hold_copy(name, data)
         self._store.drop_traces(moved)
         left = {path for name in moved for path in (name, *_folders(name))} - self._present
         for hold in self.holds.values():
-            if hold.path in left or self._by_rule(hold.path).covers(hold.kept_for):
+            if hold.path in left or self._is_covered(hold):
                 self._register.lift(hold)
         self.holds = self._register.by_path
 
     def follow_copy(self, name: str, data: bytes) -> None:
         """Holds a file that has taken the content of a secret one."""
+        if any(one.name != name for one in self._traces.values()):
+            self._hold_copy(name, _content(name, data))
+
+    def _hold_copy(self, name: str, data: bytes) -> None:
         for trace in self._live.copied_to(name, data):
-            self._hold(name, self._lacking(trace.name, name), f"{name} is a copy of {trace.name}")
+            self._hold_as(trace.name, name, f"{name} is a copy of {trace.name}")
         for trace in self._gone.copied_to(name, data):
             if trace.digest == digest(data):
                 self._hold_moved(trace.name, name)
@@ -116,9 +126,12 @@ class PathSecrecyKeeper:
                 )
 
     def trace(self, name: str, data: bytes) -> None:
-        """Remembers a file that has been read, if it is secret by its path."""
-        if self._by_path(name) or is_partly_hidden(name, self._config):
-            trace = trace_of(name, data)
+        """Remembers a file that has been read, if it is secret by its path or would say more as a note."""
+        is_told = self._is_chapter(name) and format_of(name) is NOTE
+        if is_told or self._by_path(name) or is_partly_hidden(name, self._config):
+            trace = trace_of(name, _content(name, data))
+            if listed := self._listing.listed.get(name):
+                trace = trace._replace(index_note=listed.index_note, lent=self._by_index(name).as_json())
             if self._traces.get(name) != trace:
                 self._store.put_traces([trace])
         elif name in self._traces:
@@ -126,6 +139,15 @@ class PathSecrecyKeeper:
 
     def is_traced(self, name: str) -> bool:
         return name in self._traces
+
+    def _follow_indexes(self) -> None:
+        """Holds the notes that a Longform index has lost, unless lore.yaml has made it an ordinary note."""
+        for trace in (one for one in self._live.all if one.index_note):
+            name, index, listed = trace.name, trace.index_note, self._listing.listed.get(trace.name)
+            is_dropped = index in self._present and not is_chapter(index, self._config)
+            if not (is_dropped or (listed and listed.index_note == index)):
+                why = f"{name} has lost its index, {index}"
+                self._keep(name, Audience.from_json(trace.lent), why, was_chapter=True)
 
     def _follow_ignored(self, new_folders: Collection[str]) -> None:
         """Holds an ignored folder that was renamed. It is recognised by its file names, as its files are not read."""
@@ -167,27 +189,75 @@ class PathSecrecyKeeper:
                 )
         is_released = not self._register.released.isdisjoint(Hold(path=folder).id for folder in _folders(new))
         if not (is_released or (left and left.covers(self._by_path(old)))):
-            self._hold(new, self._lacking(old, new), f"{old}, which was secret by its path, is now {new}")
+            was = "secret by its path" if self._by_path(old) or not self._is_chapter(old) else "a chapter"
+            self._hold_as(old, new, f"{old}, which was {was}, is now {new}")
+
+    def _hold_as(self, old: str, new: str, why: str) -> None:
+        """Holds a file that came from another path, if its own would show it to more viewers."""
+        hold = self.holds.get(old)
+        if hold and hold.as_chapter:
+            self._keep(new, Audience.from_json(hold.as_chapter), why, was_chapter=True)
+        else:
+            self._keep(new, self._before(old, new), why, self._is_chapter(old))
+
+    def _keep(self, name: str, before: Audience, why: str, was_chapter: bool) -> None:
+        """Holds a file at its old secrecy. As a note, a chapter would be open to characters and early readers."""
+        if was_chapter and not self._is_chapter(name):
+            if not (self._by_rule(name) == AUTHOR_ONLY or self.kept_for(name) == AUTHOR_ONLY):
+                self._hold(name, AUTHOR_ONLY, why, as_chapter=before.as_json())
+        elif not strictest(self._by_path(name), self.kept_for(name)).covers(before):
+            self._hold(name, before, why)
+
+    def _is_covered(self, hold: Hold) -> bool:
+        """Whether the rules now do all that a hold does."""
+        is_restored = hold.as_chapter and self._is_chapter(hold.path)
+        needed = Audience.from_json(hold.as_chapter) if is_restored else hold.kept_for
+        return self._by_rule(hold.path).covers(needed)
 
     def _lacking(self, old: str, new: str) -> Audience:
         """Returns the secrecy that one path gives, if another gives less."""
-        before = self._by_path(old)
-        if is_partly_hidden(old, self._config) and not is_partly_hidden(new, self._config):
-            before = AUTHOR_ONLY
+        before = self._before(old, new)
         return EVERYBODY if strictest(self._by_path(new), self.kept_for(new)).covers(before) else before
 
-    def _hold(self, path: str, audience: Audience, why: str) -> None:
+    def _before(self, old: str, new: str) -> Audience:
+        """Returns the secrecy that a new path needs, to hide all that an old one did."""
+        is_laid_bare = is_partly_hidden(old, self._config) and not is_partly_hidden(new, self._config)
+        return AUTHOR_ONLY if is_laid_bare else self._by_path(old)
+
+    def _hold(self, path: str, audience: Audience, why: str, as_chapter: str = "") -> None:
         if audience:
-            self._register.add(Hold(why=why, audience=audience.as_json(), path=path))
+            self._register.add(Hold(why=why, audience=audience.as_json(), path=path, as_chapter=as_chapter))
             self.holds = self._register.by_path
 
     def _by_path(self, path: str) -> Audience:
-        return strictest(path_audience(path, self._config), held_audience(path, self.holds, self._config))
+        held = held_audience(path, self.holds, self._config)
+        return strictest(path_audience(path, self._config), held, self._by_index(path))
+
+    def _by_index(self, path: str) -> Audience:
+        """Returns the secrecy that a note has from its Longform index, or had when it was last there."""
+        config = self._config
+        if listed := self._listing.listed.get(path):
+            by_rules = audiences_under(rules_for(path, config, listed.index_note), config)
+            return strictest(*by_rules, *audiences_listed(listed, secrecy_under(config)))
+        return Audience.from_json(self._traces[path].lent) if self._was_listed(path) else EVERYBODY
+
+    def _was_listed(self, path: str) -> bool:
+        return path not in self._present and path in self._traces and bool(self._traces[path].index_note)
+
+    def _is_chapter(self, path: str) -> bool:
+        return path in self._listing.listed or self._was_listed(path) or is_chapter(path, self._config)
 
     def _by_rule(self, path: str) -> Audience:
         """Returns the secrecy that lore.yaml gives a path, counting what it does not read at all."""
         is_unread = self._listing.ignores(path) or is_draft(path, self._config)
-        return AUTHOR_ONLY if is_unread else path_audience(path, self._config)
+        return (
+            AUTHOR_ONLY if is_unread else strictest(path_audience(path, self._config), self._by_index(path))
+        )
+
+
+def _content(name: str, data: bytes) -> bytes:
+    """Returns what a file is recognised by. For a book that is its text, as every save changes all of its bytes."""
+    return (is_book(name) and book_text(name, lambda: data)) or data
 
 
 def _folders(path: str) -> list[str]:

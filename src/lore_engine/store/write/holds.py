@@ -52,6 +52,9 @@ class Trace(NamedTuple):
     name: str
     digest: str
     words: str
+    lent: str = ""
+    index_note: str = ""
+    """The audience that a note has from its Longform index, and that index. Both are stored after the words."""
     """A sample of its words, as hashes with spaces between."""
 
 
@@ -133,7 +136,8 @@ _DERIVED_SECRETS = (
     .where(citations.c.source.in_(select(sources.c.key).where(sources.c.file == JOURNAL_FILE)))
     .where(_c.own_audience != constant(PUBLIC), _IS_SECRET, _c.added.in_(select(dependencies.c.revision)))
 )
-_TRACES = select(*(traces.c[name] for name in Trace._fields))
+_TRACE_COLUMNS = ("name", "digest", "words")
+_TRACES = select(*(traces.c[name] for name in _TRACE_COLUMNS))
 _DROP_TRACES = delete(traces).where(traces.c.key.in_(KEYS))
 _LOST = select(lost_names.c.key, lost_names.c.text).order_by(lost_names.c.key)
 _DROP_LOST = delete(lost_names).where(lost_names.c.key.in_(KEYS))
@@ -190,11 +194,13 @@ class Remembered:
         return dict(self._session.rows(_DERIVED_SECRETS))
 
     def traces(self) -> dict[str, Trace]:
-        return {row[0]: Trace._make(row) for row in sorted(self._session.rows(_TRACES))}
+        rows = sorted(self._session.rows(_TRACES))
+        return {name: Trace(name, digest, *rest.split("\n", 2)) for name, digest, rest in rows}
 
     def put_traces(self, rows: Sequence[Trace]) -> None:
         self.drop_traces([row.name for row in rows])
-        self._session.insert(traces, ("key", *Trace._fields), [(key_of(row.name), *row) for row in rows])
+        stored = [(key_of(row.name), row.name, row.digest, "\n".join(row[2:]).rstrip("\n")) for row in rows]
+        self._session.insert(traces, ("key", *_TRACE_COLUMNS), stored)
 
     def drop_traces(self, names: Collection[str]) -> None:
         self._session.run_among(_DROP_TRACES, list(map(key_of, names)))
