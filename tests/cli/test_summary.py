@@ -35,3 +35,9 @@ def test_each_cause_is_said_once(lore, folder):
     dates, data = sorted(lore("ingest").err.splitlines(), reverse=True)
     assert (dates.count("unknown month"), "(also line" in dates) == (1, True)
     assert data.endswith("(and 8 more times, in 8 files under Rules/)")
+
+
+def test_the_passages_of_chapters_are_counted(lore, folder):
+    (folder / "lore.yaml").write_text("chapters: [{path: 1.md}]")
+    (folder / "1.md").write_text("Rain fell.\n\n***\n\nIt ceased.\n\n## GM notes\n\nA spy.")
+    assert {"Passages: 3.", "Secret: 1 of the passages."} <= set(lore("ingest").out.splitlines())

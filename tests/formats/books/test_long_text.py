@@ -1,6 +1,6 @@
 import pytest
 
-from tests.formats.books.making import hits, scenes, shelve
+from tests.formats.books.making import hits, scenes, shelve, who_finds
 from tests.story.outlines import outline_of
 
 BOOK = """红楼梦
@@ -38,3 +38,20 @@ def test_starts_may_quote_half_a_chinese_sentence(desk):
 def test_bare_chinese_numbers_and_a_line_that_only_begins_like_a_heading(desk):
     shelve(desk, {"书.txt": "一\n翠翠在渡口。\n第一回见他\uff0c是在端午\n那一天。\n二\n船走了。\n"})
     assert [address for address, *_ in scenes(desk)] == ["chapter 1", "chapter 2"]
+
+
+@pytest.mark.parametrize("mark", ["#", "# # #", "###", "***"])
+@pytest.mark.parametrize("heading", ["## GM notes", "\nGM NOTES"])
+def test_no_scene_break_ends_a_secret_section(desk, heading, mark):
+    text = f"# Chapter 1\n\nRain.\n\n{mark}\n\nA heron.\n\n{heading}\n\nPlans.\n\n{mark}\n\nA walrus.\n\n"
+    shelve(desk, {"salt.md": f"{text}# Chapter 2\n\nAn egret."})
+    assert [who_finds(desk, word) for word in ("heron", "walrus", "egret")] == ["all", "author", "all"]
+    assert [first for *_, first in scenes(desk)] == ["Rain.", "A heron.", "An egret."]
+
+
+def test_project_gutenbergs_header_and_licence_are_left_out(desk):
+    start, end = (f"\n\n*** {word} OF THE PROJECT GUTENBERG EBOOK SALT ***\n\n" for word in ("START", "END"))
+    story = "By a heron\n\nCHAPTER I.\n\nRain fell.\n\nCHAPTER II.\n\nAn egret flew."
+    shelve(desk, {"salt.txt": f"The Project Gutenberg eBook of a walrus{start}{story}{end}A narwhal."})
+    found = [who_finds(desk, word) for word in ("walrus", "heron", "egret", "narwhal")]
+    assert found == ["nobody", "all", "all", "nobody"]

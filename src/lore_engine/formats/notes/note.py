@@ -146,10 +146,15 @@ def name_of(path: str) -> str:
     return unquote(NOTION_ID.sub("", file).rpartition("___")[2]).strip() or file
 
 
-def read_note(text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word) -> Note:
+def read_note(
+    text: str,
+    problems: Problems,
+    is_secret_key: Callable[[str], bool] = has_secret_word,
+    is_story: bool = False,
+) -> Note:
     """Parses the note at `problems.source`. Mistakes are only warnings, as it was written for another tool."""
     name, front = name_of(problems.source), read_front_matter(text, problems)
-    outline = Outline(problems, is_secret_key)
+    outline = Outline(problems, is_secret_key, is_story=is_story)
     body = _OWN_NAME.sub(lambda _: name, text[front.length :])
     if ";base64," in body:  # Google Docs and some editors put a picture's bytes in the note itself.
         body = _EMBEDDED_FILE.sub("", body)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from lore_engine.formats.notes.note import Note
 from lore_engine.formats.notes.outline import Line, Scope, Section
 from lore_engine.formats.scenes.labels import UNLABELLED, Label, Sort, label_in_session, label_of
-from lore_engine.formats.scenes.pieces import Piece, is_comment, pieces_of, story_among
+from lore_engine.formats.scenes.pieces import Piece, is_comment, pieces_of, story_among, without_header
 from lore_engine.model.secrecy import Audience
 from lore_engine.story.address import Part
 
@@ -52,6 +52,7 @@ class Divider:
         self._openings = self._chapter_headings(headed)
         self._demote_parts(headed)
         self.chapters = list(self._chapters(pieces))
+        self.outside = without_header(self.outside)
 
     def _label(self, heading: Section) -> Label:
         return (

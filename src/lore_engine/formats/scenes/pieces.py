@@ -10,6 +10,7 @@ from lore_engine.formats.notes.outline import Line, Scope, Section
 from lore_engine.formats.scenes.labels import UNLABELLED, Label, Sort, label_of
 from lore_engine.model.words import count_words
 
+_START_OF_THE_BOOK = re.compile(r"\W*start of (?:the |this )?project gutenberg", re.IGNORECASE)
 _END_OF_THE_BOOK = re.compile(r"\W*end of (?:the |this )?project gutenberg", re.IGNORECASE)
 _BEFORE_THE_BOOK = re.compile(
     r"project gutenberg|all rights reserved|^\W*copyright|^(?:(?:table of )?contents|目 ?[录錄])\W*$",
@@ -101,17 +102,31 @@ def _ends(heading: Section, last: Section) -> bool:
 
 
 def story_among(pieces: Sequence[Piece]) -> tuple[list[Piece], list[Line]]:
-    """Returns the story's pieces, and the other lines: a table of contents, what precedes it, and a licence."""
+    """Returns the story's pieces, and the other lines: a table of contents and what precedes it.
+
+    Project Gutenberg's licence is in neither, but for the author's comments on it.
+    """
     story, outside = list(pieces), []
     for place, piece in enumerate(pieces):
         if end := next((one.number for one in piece.lines if _END_OF_THE_BOOK.match(one.inline.text)), 0):
-            outside = [one for later in pieces[place:] for one in later.lines if one.number >= end]
+            outside = [
+                one
+                for later in pieces[place:]
+                for one in later.lines
+                if one.number >= end and is_comment(one)
+            ]
             piece.lines = [one for one in piece.lines if one.number < end]
             story = story[: place + 1]
             break
     if start := _end_of_contents(story):
         return [Piece(0), *story[start:]], [*(line for one in story[:start] for line in one.lines), *outside]
     return story, outside
+
+
+def without_header(lines: Sequence[Line]) -> list[Line]:
+    """Returns the lines outside a story, without those that Project Gutenberg puts before it."""
+    start = next((one.number for one in lines if _START_OF_THE_BOOK.match(one.inline.text)), 0)
+    return [one for one in lines if one.number > start or is_comment(one)]
 
 
 def _end_of_contents(pieces: Sequence[Piece]) -> int:

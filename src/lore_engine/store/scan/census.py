@@ -40,7 +40,7 @@ _e = entities.c
 _ENTITIES = select(_e.types, _e.audience, func.count()).group_by(_e.types, _e.audience)
 _PASSAGES = (
     select(_c.audience, _e.audience, func.count())
-    .join(entities, _e.key == _c.subject)
+    .outerjoin(entities, _e.key == _c.subject)  # A chapter's passages belong to no entity.
     .where(_c.predicate == PASSAGE, _c.retracted == 0)
     .group_by(_c.audience, _e.audience)
 )
@@ -109,7 +109,7 @@ def take_census(
         types,
         secret_entities,
         sum(count for _, _, count in passages),
-        sum(count for own, owners, count in passages if not own == owners == PUBLIC),
+        sum(count for own, owners, count in passages if own != PUBLIC or owners not in (None, PUBLIC)),
         sorted(path for (path,) in session.rows(_UNTYPED)),
         keys,
         dates,
