@@ -23,10 +23,10 @@ def _eventually(condition):
 class Served:
     """`lore serve` on a free port, and curl pointed at it."""
 
-    def __init__(self, root):
+    def __init__(self, root, *options):
         self.root = root
         self._log = root.parent / "server.log"
-        command = [sys.executable, "-m", "lore_engine", "serve", "--port", "0", "--world", root]
+        command = [sys.executable, "-m", "lore_engine", "serve", "--port", "0", "--world", root, *options]
         with self._log.open("w") as log:
             self._process = subprocess.Popen(command, stderr=log)
         self.pid = self._process.pid
