@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, filterfalse
 from typing import Any
 
+from lore_engine.checks import story_scope
 from lore_engine.checks.cast import Cast
 from lore_engine.checks.cycles import cyclic_groups, leads_back
 from lore_engine.checks.rule import Rule, Violation
@@ -159,7 +160,8 @@ class RuleRunner:
     def _ends(self, keys: Collection[int] | None) -> None:
         unlinked = list(self._scan.unlinked(keys))
         held = self._scan.held() if unlinked else set()  # The author has nothing to link or remove.
-        for key, types in (one for one in unlinked if one[0] not in held):
+        in_use = held | story_scope.in_scenes(self._view, [key for key, _ in unlinked])
+        for key, types in (one for one in unlinked if one[0] not in in_use):
             self._run_rules("end", key, 0, [UnlinkedEntity(key, types.split("|"))])
         unbound: dict[int, list[UnboundReference]] = defaultdict(list)
         for key, binding, text in self._scan.unbound(keys):

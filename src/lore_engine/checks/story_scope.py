@@ -8,6 +8,7 @@ from lore_engine.store.scan.rules import RuleScan
 from lore_engine.store.session import batches
 from lore_engine.time.date import Date
 from lore_engine.time.window import Lives, Window
+from lore_engine.view.scenes import appearances
 from lore_engine.view.view import View
 
 
@@ -42,3 +43,14 @@ def _strains(view: View, predicate: str, window: Window, subject: Lives, target:
         return True
     times = [Window(date, date) for date in window if date] or [lives[0] for lives in parties[1:]]
     return any(lives[0].misses(time) for lives in parties for time in times)
+
+
+def in_scenes(view: View, keys: Collection[int]) -> set[int]:
+    """Returns those of some entities that a scene lists or names."""
+    if not (keys and view.story.exists):
+        return set()
+    scenes = view.story.outline.scenes
+    said = (one for scene in scenes for one in (*scene.present, scene.pov, scene.narrator, scene.where))
+    listed = {entity.key for entity in map(view.story.entity, said) if entity}
+    known = view.entities.load(keys)
+    return {key for key in keys if key in listed or (key in known and any(appearances(view, known[key])))}

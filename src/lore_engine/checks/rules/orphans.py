@@ -41,7 +41,7 @@ def secret_namesake(reference: UnboundReference) -> Iterator[Violation]:
 
 @warning(Kind.ORPHAN)
 def unlinked_entity(entity: UnlinkedEntity) -> Iterator[Violation]:
-    """An entity has no relation to or from anything."""
+    """An entity has no relation to or from anything, and is in no scene."""
     if {"Setting", LOG_ENTRY}.isdisjoint(entity.types):
         message = "{name} ({place}) is linked to nothing. Give it a relation, or remove it."
         name, place = Mention("name", entity.key), Mention("place", entity.key)
