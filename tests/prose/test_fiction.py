@@ -215,6 +215,14 @@ def test_what_is_learned_in_a_secret_chapter_is_not_told_to_a_reader(book):
     assert "STOLE" in relations(book) - relations(book.world.viewed_as(upto="chapter 11"))
 
 
+def test_what_is_learned_in_a_chapter_is_taken_from_readers_when_it_is_made_secret(book):
+    record(book, 2, entities=CAST, facts=FACTS[2], propose=False)
+    record(book, 10, facts=FACTS[10][3:], propose=False)
+    assert "STOLE" in relations(book.world.viewed_as(upto="chapter 11"))
+    book.write({"lore.yaml": "chapters: [Book, {path: Book/10.md, secret: true}]"})
+    assert "STOLE" not in relations(book.world.viewed_as(upto="chapter 11"))
+
+
 def flagged(desk):
     return {one["what"]: one["fix"] for one in desk.call("read_passages").get("unsupported", ())}
 

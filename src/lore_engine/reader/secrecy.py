@@ -28,7 +28,14 @@ class TierSecrecy:
         if not claim.audience:
             return START
         unaided = self._unaided(real_setting(claim.setting), claim.audience, is_cited)
-        return unaided if marked is None else min(marked, unaided)
+        # What a tool drew from a chapter follows it, if that is made secret afterwards.
+        if marked is None or (is_cited and claim.added and self._is_secret_scene(marked)):
+            return unaided
+        return min(marked, unaided)
+
+    def _is_secret_scene(self, place: int) -> bool:
+        scene, claims = self._course.outline.at(place), self._stock.claims
+        return bool(scene and all(self.opens(claims[one]) == NEVER for one in scene.claims if one in claims))
 
     def _audience_opens(self, setting: str, key: int, is_cited: bool) -> int:
         each = (
