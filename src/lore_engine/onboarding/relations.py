@@ -20,6 +20,7 @@ from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import Problems
 from lore_engine.onboarding.key_meanings import arrow_meanings, field_meanings, label_meanings
 from lore_engine.onboarding.scan import FolderScan, NoteInfo, text_at
+from lore_engine.onboarding.types.in_note import is_index
 from lore_engine.onboarding.vocabulary import ONTOLOGY, family
 
 _FITTING = 0.7
@@ -42,6 +43,7 @@ class FieldRelations:
             for value in field.values
         )
         names = (*aliases, *((name_of(note.path), note) for note in notes))
+        self._indexes = {slug(name_of(note.path)) for note in notes if is_index(note)}
         self._by_name = {slug(name): types.get(note.path, "") for name, note in names}
 
     def names_notes(self, uses: Uses) -> bool:
@@ -51,10 +53,13 @@ class FieldRelations:
 
     def choose(self, key: str, uses: Uses) -> Chosen:
         targets: dict[str, Counter[str]] = defaultdict(Counter)
+        named = []
         for note, field in uses:
-            named = (name for value in field.values for name in value.links or [value.text])
-            found = (self._by_name.get(slug(name_of(name.partition("#")[0]))) for name in named)
-            targets[self._types.get(note.path, "")].update(filter(None, found))
+            written = (name for value in field.values for name in value.links or [value.text])
+            named += (own := [slug(name_of(name.partition("#")[0])) for name in written])
+            targets[self._types.get(note.path, "")].update(filter(None, map(self._by_name.get, own)))
+        if self._indexes.issuperset(named):  # `parent: [[NPC Index]]` only files a note.
+            return {owner: [] for owner in targets}
         return {owner: _for_owner(key, owner, targets[owner]) for owner in targets}
 
 

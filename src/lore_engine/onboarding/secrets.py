@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from lore_engine.formats.notes.labels import key_of
 from lore_engine.formats.notes.meanings import in_words, loosely
 from lore_engine.formats.notes.note import Field
 from lore_engine.formats.notes.secrecy import is_switch
@@ -21,7 +22,10 @@ _NAMES: dict[str, Callable[[NoteInfo], Iterable[str]]] = {
     "tags": lambda note: note.tags,
     "headings": lambda note: note.headings,
     "callouts": lambda note: note.callouts,
-    "keys": lambda note: (field.key for field in note.whole.fields if field.values),
+    "keys": lambda note: (
+        *(field.key for field in note.whole.fields if field.values),
+        *filter(None, (key_of(line.text) for line in note.whole.written if line.kind == "text")),
+    ),
 }
 
 

@@ -1,14 +1,17 @@
 """Finds labels such as `**GM note:**`, which make text secret without a heading or a callout."""
 
 import re
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
 from lore_engine.formats.secrecy.marks import (
     EMOJI,
     INVISIBLE,
+    has_secret_word,
     is_secret_label,
     may_have_secret_word,
+    means_to_hide,
 )
 
 _DECORATION = re.compile(rf"[{EMOJI}{INVISIBLE}]|</?(?:b|i|u|em|strong|mark|span|p)\b[^<>]*>|~~")
@@ -17,6 +20,7 @@ _OPENING = re.compile(
     r"[^\w#\[`\"“]*(?P<label>[^\W_][\w '’\"-]{0,40}?)[*_=) ]*(?::(?!:)| [-–—] |\s*$)(?P<rest>.*)"
 )
 _ANY_LABEL = re.compile(r"\||\W*\w[\w '’-]{0,30}[*_]*:")
+_KEY = re.compile(r"[^\w#\[`\"“|]*+_*+([^\W_][\w '’-]{1,40}?)[*_]*:(?!:)")
 _BARE_WORD = re.compile(r"\w+[^\w:]*")
 _LETTER = re.compile(r"[^\W_]")
 _WITHIN = re.compile(
@@ -68,6 +72,20 @@ def label_of(line: str, following: str) -> Label | None:
         return Label(opening["label"], Reach.PARAGRAPH)
     # One bare word may be the title of a chapter, or the end of a sentence that was wrapped.
     return None if _BARE_WORD.fullmatch(line.strip()) else Label(opening["label"], Reach.SECTION)
+
+
+def key_of(line: str) -> str:
+    """Returns the label that opens a line, if any."""
+    found = _KEY.match(line) if ":" in line else None
+    return found[1] if found else ""
+
+
+def label_by_rule(line: str, is_secret_key: Callable[[str], bool]) -> Label | None:
+    """Returns the label that opens a line, if only a rule in lore.yaml makes it secret, as with `Plot hook:`."""
+    is_ruled = (
+        (key := key_of(line)) and is_secret_key(key) and not (has_secret_word(key) or means_to_hide(key))
+    )
+    return Label(key, Reach.PARAGRAPH) if is_ruled else None
 
 
 def label_within(text: str, start: int, stop: int) -> tuple[int, int] | None:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from lore_engine.formats.notes.hidden_text import may_hide, next_hidden_span
 from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
-from lore_engine.formats.notes.labels import RULE, Label, Reach, label_of
+from lore_engine.formats.notes.labels import RULE, Label, Reach, label_by_rule, label_of
 from lore_engine.model.problem import Problems
 
 _QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!(?:.*!<|[^\[!])))+ ?")
@@ -41,9 +41,9 @@ Form = Literal["marked", "underlined", "unspaced", "plain"]
 
 
 class Section(NamedTuple):
-    """A heading, callout or comment, with the position that decides where it ends."""
+    """A heading, callout, comment or line under a secret key, with the position that decides where it ends."""
 
-    kind: Literal["heading", "callout", "comment"]
+    kind: Literal["heading", "callout", "comment", "key"]
     name: str
     """What decides its secrecy. For a callout, its type and its title."""
     title: Inline
@@ -216,6 +216,8 @@ class Outline:
             else:
                 if is_marked and not self._labelled and (label := label_of(line, following)):
                     self._label(label, opens_quote)
+                elif not self._labelled and (label := label_by_rule(line, self._is_secret_key)):
+                    self._label_paragraph("key", label)
                 self._text(line)
 
     def _break(self) -> None:
@@ -230,9 +232,12 @@ class Outline:
         elif label.reach is Reach.SECTION:
             self._open("callout", label.name, "", _LOWEST_RANK)
         else:
-            section = Section("callout", label.name, Inline(""), self._number)
-            self.sections.append(section)
-            self._labelled = _Labelled(label, section, _margin(self._written))
+            self._label_paragraph("callout", label)
+
+    def _label_paragraph(self, kind: Literal["callout", "key"], label: Label) -> None:
+        section = Section(kind, label.name, Inline(""), self._number)
+        self.sections.append(section)
+        self._labelled = _Labelled(label, section, _margin(self._written))
 
     @property
     def _line_scope(self) -> Scope:

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lore_engine.formats.chunks import cut
 from lore_engine.formats.notes.inline import is_picture, link_to
-from lore_engine.formats.notes.note import Field, Value, date_in
+from lore_engine.formats.notes.note import Field, Value, date_in, name_of
 from lore_engine.formats.notes.secrecy import key_audience, secrecy_under, strictest, undeclared_tier
 from lore_engine.formats.notes.structure.claims import varied
 from lore_engine.formats.notes.structure.relations import UNKNOWN_DATE
@@ -36,6 +36,7 @@ from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY
 
 _PREDICATES = {"aliases": ALIAS, NAME: ALIAS, "observations": OBSERVATION} | {key: key for key in EXISTENCE}
+_REMARK = re.compile(r"\([^()]*\)")
 _LINK_OR_COMMENT = re.compile(r"\[\[|%%|<!--")
 
 
@@ -85,7 +86,7 @@ class Properties:
             yield Claim(self._id, predicate, text, "", "", terms, value.line)
 
     def _relations(self, relation: str, value: Value, meaning: KeySpec, terms: Terms) -> Iterator[Claim]:
-        others = [link_to(target, self._folder).reference for target in value.links]
+        others = [link_to(target, self._folder).reference for target in _outside_remarks(value)]
         for place, other in enumerate(others or [value.text[:LONGEST_NAME]]):
             subject, target = (other, self._id) if meaning.inverse else (self._id, other)
             until = UNKNOWN_DATE if meaning.former else ""
@@ -126,6 +127,15 @@ class Properties:
         of_key = secrecy_under(self._config).of_key
         has_secret_key = claim.terms.structured and within_json(claim.object, of_key)
         return bool(has_secret_key or _LINK_OR_COMMENT.search(claim.object))
+
+
+def _outside_remarks(value: Value) -> Sequence[str]:
+    """Returns a value's links, less any that stand only in a remark on another: `[[Odo]] (son of [[Gil]])`."""
+    if value.is_only_links and "(" not in value.text:
+        return value.links
+    bare = _REMARK.sub("", value.text)
+    aside = {link for link in value.links if name_of(link) in value.text and name_of(link) not in bare}
+    return [link for link in value.links if link not in aside or "(" in link] or value.links
 
 
 def predicate_of(key: str) -> str:

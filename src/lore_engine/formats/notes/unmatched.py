@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import PurePosixPath
 
+from lore_engine.formats.notes.labels import key_of
 from lore_engine.formats.notes.meanings import UNTYPED, applies, folded, is_under, loosely
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.note_types import is_of_value
@@ -22,7 +23,7 @@ _NAMES: dict[str, Callable[[Note], list[str]]] = {
     "tags": lambda note: note.tags,
     "headings": lambda note: note.headings,
     "callouts": lambda note: note.callouts,
-    "keys": lambda note: [field.key for field in note.fields],
+    "keys": lambda note: [*(one.key for one in note.fields), *(key_of(line.text) for line in note.written)],
 }
 
 

@@ -76,7 +76,7 @@ named_as:
   Person: [father, mother, spouse, sibling, leader, ruler, founder, owner, mentor, quest giver]
 
 # Notes that are about the vault: the last word of the name, a tag, or a type.
-indexes: [index, list, moc, toc, map of content, table of contents, contents, dashboard, directory, database, roster, tracker, template, folder note, waypoint]
+indexes: [index, list, moc, toc, hub, map of content, table of contents, contents, dashboard, directory, database, roster, tracker, template, folder note, waypoint]
 # What a folder's own note may add to the folder's name.
 overviews: [overview, index, home, main, summary, moc, about]
 # The words of folders that sort a campaign's sessions, and name no campaign.

@@ -60,3 +60,8 @@ def test_an_unknown_label_before_a_name_is_a_property(harbour):
         {"Pim": "Understudy: [[Wren]]\nSee also: [[Odo]]\nPossible heir: [[Gil]]\nAside: [[Ur]] is tall"}
     )
     assert (harbour.profile("Pim")["properties"], harbour.facts()) == ({"understudy": "Wren"}, set())
+
+
+def test_an_index_is_nobodys_parent(harbour):
+    harbour.init({"Pim": '---\nparent: "[[NPC Hub]]"\n---\n', "People/NPC Hub.md": "- [[Pim]]"})
+    assert harbour.facts() == {"Pim PARENT NPC Hub"}

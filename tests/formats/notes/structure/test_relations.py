@@ -95,6 +95,7 @@ CASES = [
     ("Tallow Inn", "(Innkeeper:: [[Pim]])", "Pim LEADS Tallow Inn"),
     ("Tidewatch", "## Personnel\n| Name | Role |\n|-|-|\n| [[Pim]] | Governor |", "Pim MEMBER_OF Tidewatch"),
     ("Salt.md", "---\ntype: campaign\n---\n#### Player Characters\n[[Pim]]", "Pim MEMBER_OF Salt"),
+    ("Pim", '---\nfaction: "[[Tidewatch]] (at odds with [[Red Oars]])"\n---\n', "Pim MEMBER_OF Tidewatch"),
     # Headings
     ("Tallow Inn", "## Inn: Tallow Inn\n### Staff\n- [[Pim]], the cook", "Tallow Inn EMPLOYS Pim"),
     (
@@ -186,6 +187,14 @@ CASES = [
 ]
 
 TRAPS = [
+    (
+        "Pim",
+        "**Father:** [[Odo]] (he believes)\n**Family:** [[Gil]] (no relation)\nFriend of [[Ur]]. Or so he claims.",
+    ),
+    (
+        "Tidewatch",
+        "## Members\n- [[Pim]] (applicant)\n- [[Odo]] (kicked out)\n## Rivals\n- [[Red Oars]] (no longer)",
+    ),
     ("Pim", "## Family\n- [[Odo]] - his father's confessor"),
     ("Pim", "**Home:** [[---]]\n**Guild:** ?\n**Father:** Unknown\n**Mother:** [[Unknown]]"),
     ("Pim", '---\nhome: "[[----------]]"\n---'),

@@ -70,3 +70,10 @@ def test_facts_stay_hidden_when_lore_yaml_loses_its_rule(harbour):
     harbour.init({"Tidewatch": "## Members\n- [[Pim]]"}).write({"lore.yaml": config})
     harbour.desk.write({"lore.yaml": None})
     assert (harbour.facts(), harbour.facts("public")) == ({"Pim MEMBER_OF Tidewatch"}, set())
+
+
+def test_a_label_that_looks_secret_hides_its_line(harbour):
+    harbour.init({"Pim": "Rows.\n\n**Hidden agenda:** A canary\n**True allegiance:** [[Red Oars]]"})
+    assert harbour.report["warnings"] == []
+    assert [one["text"] for one in harbour.profile("Pim", "public")["passages"]] == ["Rows."]
+    assert (harbour.facts("public"), harbour.facts()) == (set(), {"Pim MEMBER_OF Red Oars"})

@@ -105,6 +105,8 @@ def _linked(text: str, targets: Sequence[str]) -> Iterator[Item]:
         if following and _is_item(text, following.end()):
             start = following.end()
         elif described := _DESCRIPTION.match(text, found.end()):
+            if described[0].startswith(".") and is_doubtful(described[1] or ""):  # "Or so she claims."
+                return
             remarks, start = [*remarks, *_described(described[1] or "")], len(text)
         else:
             return

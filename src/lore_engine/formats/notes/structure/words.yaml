@@ -22,17 +22,17 @@ fillers: >-
 
 # What is said under or beside these is not known to be so.
 doubts: >-
-  aborted alleged allegedly alternate alternative apparent apparently aspiring believed brainstorm candidate claim claimed
+  aborted alleged allegedly alternate alternative apparent apparently applicant aspiring believe believed brainstorm candidate claim claimed
   claiming cover could disguised disputed draft dream eventual example fake false future hook hopeful idea if infiltrating
-  legend likely maybe might myth never not perhaps plan planned posing possible possibly potential presumably presumed
+  legend likely maybe might myth never no not perhaps plan planned posing possible possibly potential presumably presumed
   pretend pretending probable probably proposed prospective question rejected reportedly reputed reputedly rumor
   rumored rumour rumoured speculation speculative suggested suggestion supposed supposedly suspect suspected target tbc
-  tbd template theory todo uncertain unconfirmed unverified wannabe wanted would
+  tbd template theory think thought todo uncertain unconfirmed unverified wannabe wanted would
 
 # These say that a relation is over.
 former: >-
   annulled banished defected departed deposed deserted disbanded dismissed divorced ended ex exiled expelled fired
-  former formerly historical left once ousted past previous previously quit resigned retired
+  former formerly historical kicked left once ousted past previous previously quit resigned retired
 
 # These say that kin are not so by birth.
 not_by_birth: adopted adoptive blood foster god godchild goddaughter godfather godmother godparent godson honorary law step
