@@ -7,9 +7,10 @@ from pathlib import Path
 
 from lore_engine.formats.books.reader import is_book
 from lore_engine.formats.chapters import audiences_under, is_chapter, rules_for
-from lore_engine.formats.notes.meanings import is_draft
+from lore_engine.formats.notes.meanings import folded, is_draft
 from lore_engine.formats.notes.secrecy import secrecy_under, strictest, undeclared_tier
 from lore_engine.formats.registry import NOTE, format_of
+from lore_engine.formats.scenes.labels import stem_of
 from lore_engine.formats.scenes.listed import audiences_listed
 from lore_engine.formats.secrecy.conflict_copies import count_marks
 from lore_engine.formats.secrecy.files import is_partly_hidden, path_audience
@@ -66,7 +67,7 @@ class PathSecrecyKeeper:
         self._traces |= {
             name: Trace(name, "", "") for name in just_gone - self._traces.keys() if self._by_path(name)
         }
-        self._follow_indexes()
+        self._follow_indexes(just_gone)
         fresh = sorted(new) if self._traces and known else []
         former = same_names(fresh, just_gone)
         # A file that is known by its name is no candidate for any other, however alike their templates make them.
@@ -140,13 +141,24 @@ class PathSecrecyKeeper:
     def is_traced(self, name: str) -> bool:
         return name in self._traces
 
-    def _follow_indexes(self) -> None:
-        """Holds the notes that a Longform index has lost, unless lore.yaml has made it an ordinary note."""
+    def _follow_indexes(self, just_gone: Collection[str]) -> None:
+        """Holds the notes that a Longform index has lost, unless lore.yaml has made it an ordinary note.
+
+        Those that were indented under a note that has gone would likewise lose its marks.
+        """
+        heads = {
+            (one.index_note, folded(stem_of(one.name))) for one in self._gone.all if one.name in just_gone
+        }
         for trace in (one for one in self._live.all if one.index_note):
             name, index, listed = trace.name, trace.index_note, self._listing.listed.get(trace.name)
             is_dropped = index in self._present and not is_chapter(index, self._config)
             if not (is_dropped or (listed and listed.index_note == index)):
                 why = f"{name} has lost its index, {index}"
+                self._keep(name, Audience.from_json(trace.lent), why, was_chapter=True)
+            elif listed and any(
+                (index, folded(one)) in heads for one in (*listed.parts, listed.chapter_name)
+            ):
+                why = f"{name} has lost the note that it is indented under"
                 self._keep(name, Audience.from_json(trace.lent), why, was_chapter=True)
 
     def _follow_ignored(self, new_folders: Collection[str]) -> None:
