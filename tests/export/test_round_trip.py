@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lore_engine import World
-from lore_engine.export import yaml_world
+from lore_engine.export.yaml import world as yaml_world
 from tests import worlds
 from tests.conftest import Desk
 from tests.ingest.images.pictures import picture

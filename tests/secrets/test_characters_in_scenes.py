@@ -289,7 +289,9 @@ def test_no_tool_page_or_export_tells_two_fates_apart(seed, tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("guard", ["access.CharacterAccess.has_read", "story_access.PlaceInStory._has_begun"])
+@pytest.mark.parametrize(
+    "guard", ["secrecy.access.CharacterAccess.has_read", "story.place.PlaceInStory._has_begun"]
+)
 def test_the_fates_differ_once_a_guard_is_off(guard, tmp_path, monkeypatch):
     monkeypatch.setattr(f"lore_engine.view.{guard}", lambda *_: True)
     assert leaks(0, tmp_path)

@@ -1,8 +1,8 @@
 """Reads the author's outline of a desk's world."""
 
 from lore_engine.store.scan.scenes import StoredScenes
-from lore_engine.view.outline import read_outline
 from lore_engine.view.snapshot import stored_config
+from lore_engine.view.story.outline import read_outline
 
 
 def outline_of(desk):

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from lore_engine import LoreError, World
-from lore_engine.view.template_tables import InstanceTable
+from lore_engine.view.tables.template_tables import InstanceTable
 
 JOB = """
 template: job

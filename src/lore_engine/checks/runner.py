@@ -46,12 +46,12 @@ from lore_engine.store.session import batches
 from lore_engine.store.write.findings import FindingRow, Findings
 from lore_engine.time.date import STRETCH
 from lore_engine.time.window import Lives
-from lore_engine.view.chronology import AGE
 from lore_engine.view.entity import lives_of
 from lore_engine.view.fact import Fact, fold
 from lore_engine.view.family import Family
 from lore_engine.view.finding import Finding, encode, read_finding
-from lore_engine.view.unread_moments import unread_moments
+from lore_engine.view.story.chronology import AGE
+from lore_engine.view.story.unread_moments import unread_moments
 from lore_engine.view.view import View
 
 RULES = {

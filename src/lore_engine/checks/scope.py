@@ -23,10 +23,10 @@ from lore_engine.store.scan.rules import LinkFilter, RuleScan
 from lore_engine.store.scan.scenes import key_of_file
 from lore_engine.story.routes import ROUTE_TO
 from lore_engine.time.date import END
-from lore_engine.view.access import TIER
-from lore_engine.view.chronology import AGE, EVENT_DATES
 from lore_engine.view.family import GENDER_KEYS
 from lore_engine.view.passages import names_in
+from lore_engine.view.secrecy.access import TIER
+from lore_engine.view.story.chronology import AGE, EVENT_DATES
 from lore_engine.view.view import View
 
 Ends = tuple[int, int]

@@ -11,7 +11,7 @@ from lore_engine.story.chronology import Chronology, Stated, scene_moment
 from lore_engine.story.moments import Phrase
 from lore_engine.time.instant import Instant, identity
 from lore_engine.time.network import Network
-from lore_engine.view.chronology import AGE, life_of
+from lore_engine.view.story.chronology import AGE, life_of
 from lore_engine.view.view import View
 
 _ENDS = ("start", "end")

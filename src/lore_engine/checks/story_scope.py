@@ -8,7 +8,7 @@ from lore_engine.store.scan.rules import RuleScan
 from lore_engine.store.session import batches
 from lore_engine.time.date import Date
 from lore_engine.time.window import Lives, Window
-from lore_engine.view.scenes import appearances
+from lore_engine.view.story.scenes import appearances
 from lore_engine.view.view import View
 
 

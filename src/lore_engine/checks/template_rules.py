@@ -13,10 +13,10 @@ from lore_engine.templates.rules import DAYS, RELATED
 from lore_engine.time.date import BEGINNING, Date, DateError
 from lore_engine.time.instant import Moment
 from lore_engine.time.window import Verdict, Window, best_verdict
-from lore_engine.view import access
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.table import typed
+from lore_engine.view.secrecy import access
+from lore_engine.view.tables.table import typed
 from lore_engine.view.view import View
 
 _NOT_FIELDS = frozenset((*IDENTITY, OBSERVATION, LAPSES, TOLD))

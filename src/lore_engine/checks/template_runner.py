@@ -21,9 +21,9 @@ from lore_engine.store.rows import Kind, Touch, read_detail
 from lore_engine.store.scan.rules import TemplateScan
 from lore_engine.store.session import batches
 from lore_engine.store.write.findings import FindingRow, Findings
-from lore_engine.view.access import MEMBER_OF
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Mention, encode, span
+from lore_engine.view.secrecy.access import MEMBER_OF
 from lore_engine.view.view import View
 
 _UNIT = "template"

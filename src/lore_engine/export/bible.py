@@ -16,7 +16,7 @@ from lore_engine.story.scene import Scene
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import passage
-from lore_engine.view.scenes import Appearance, appearances, witnessed
+from lore_engine.view.story.scenes import Appearance, appearances, witnessed
 from lore_engine.view.view import View
 
 _INDEX = "Index"

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lore_engine.export import bible, graphml, lorebook, memory_file, site, yaml_world
+from lore_engine.export import bible, graphml, lorebook, memory_file, site
 from lore_engine.export.contents import ExportContents
+from lore_engine.export.yaml import world as yaml_world
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError
 

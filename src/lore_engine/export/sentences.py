@@ -9,8 +9,8 @@ from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import Date
 from lore_engine.time.labels import DateParts, reword_dates
 from lore_engine.time.window import Window
-from lore_engine.view.clock import Clock
 from lore_engine.view.fact import Fact
+from lore_engine.view.secrecy.clock import Clock
 from lore_engine.view.view import View
 
 _STATES = re.compile(

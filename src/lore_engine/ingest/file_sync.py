@@ -19,7 +19,6 @@ from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.books import book_text
 from lore_engine.ingest.doubts import Doubts
-from lore_engine.ingest.event_notes import EventNotes
 from lore_engine.ingest.folder import (
     NOT_TEXT,
     Folder,
@@ -34,8 +33,9 @@ from lore_engine.ingest.holds.paths import PathSecrecyKeeper
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
-from lore_engine.ingest.neighbours import NeighbourWatch
-from lore_engine.ingest.note_ids import Clashes, Rename, RenameWatch
+from lore_engine.ingest.notes.event_notes import EventNotes
+from lore_engine.ingest.notes.neighbours import NeighbourWatch
+from lore_engine.ingest.notes.note_ids import Clashes, Rename, RenameWatch
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.scenes import FileCuts, wanted_cuts
 from lore_engine.ingest.secrecy.reveals import paragraph_cuts

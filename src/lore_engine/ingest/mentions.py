@@ -36,7 +36,7 @@ from lore_engine.store.session import Session, batches
 from lore_engine.store.write.mentions import WHOLE_CLAIM, Mention, Mentions, NameRow, TextRow
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.story.telling.records import Stated
-from lore_engine.view.access import TIER
+from lore_engine.view.secrecy.access import TIER
 
 _AT_ONCE = 2000
 _TAGS = ("tag", "tags")

@@ -13,9 +13,9 @@ from lore_engine.store.session import Session
 from lore_engine.story.address import PIN
 from lore_engine.story.moments import Phrase
 from lore_engine.time.date import DateError
-from lore_engine.view.clock import Clock
+from lore_engine.view.secrecy.clock import Clock
 from lore_engine.view.snapshot import view_within
-from lore_engine.view.unread_moments import unread_moments, unread_tolds
+from lore_engine.view.story.unread_moments import unread_moments, unread_tolds
 from lore_engine.view.view import View
 
 _QUOTED = re.compile(r'"([^"]+)"')

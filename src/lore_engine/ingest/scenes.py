@@ -10,7 +10,7 @@ from lore_engine.model.problem import Problem, Severity
 from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.session import Session
 from lore_engine.story.telling.assembly import Assembly, disagreements
-from lore_engine.view.outline import assemble
+from lore_engine.view.story.outline import assemble
 
 FileCuts = dict[str, tuple[tuple[int, str], ...]]
 

@@ -10,7 +10,7 @@ from lore_engine.prose.instructions import LOOKS
 from lore_engine.prose.roster import GENDER
 from lore_engine.queries.paging import Json
 from lore_engine.time.window import Window
-from lore_engine.view.chronology import AGE
+from lore_engine.view.story.chronology import AGE
 from lore_engine.view.view import View
 
 

@@ -12,7 +12,7 @@ from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import nobody, passage, passages_by_id
-from lore_engine.view.scenes import address_of, appearances
+from lore_engine.view.story.scenes import address_of, appearances
 from lore_engine.view.view import View
 
 _LONGEST_TEXT = 160

@@ -13,7 +13,7 @@ from lore_engine.view.passages import (
     passages_mentioning,
     passages_of,
 )
-from lore_engine.view.scenes import address_of, scenes_of_passages, witnessed
+from lore_engine.view.story.scenes import address_of, scenes_of_passages, witnessed
 from lore_engine.view.view import View
 
 _LONGEST_TEXT = 600

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from lore_engine.model.semantic import Coverage
 from lore_engine.model.words import UNSPACED, fold, folded_words, search_terms, stem
 from lore_engine.time.date import Date
-from lore_engine.view import corpus
-from lore_engine.view.corpus import LoggedText, logged
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import nobody, passages_by_id
-from lore_engine.view.semantic import UNRELATED, Ranking
+from lore_engine.view.search import corpus
+from lore_engine.view.search.corpus import LoggedText, logged
+from lore_engine.view.search.semantic import UNRELATED, Ranking
 from lore_engine.view.view import View
 
 _NAME_WEIGHT = 1.5

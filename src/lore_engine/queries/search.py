@@ -18,7 +18,7 @@ from lore_engine.view.view import View
 
 if TYPE_CHECKING:
     from lore_engine.queries.ranking import Hit
-    from lore_engine.view.corpus import LoggedText
+    from lore_engine.view.search.corpus import LoggedText
 
 _MOST_WORDS = 24
 _SNIPPET = 400

@@ -12,7 +12,7 @@ from lore_engine.story.scene import Scene
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.instant import precedes
 from lore_engine.view.fact import Fact
-from lore_engine.view.scenes import scenes_listing
+from lore_engine.view.story.scenes import scenes_listing
 from lore_engine.view.view import View, moment
 
 

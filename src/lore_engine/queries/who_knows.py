@@ -12,12 +12,12 @@ from lore_engine.queries.paging import Json, Page
 from lore_engine.reader.places import where_told
 from lore_engine.time.date import END, Date
 from lore_engine.time.window import by_earliest
-from lore_engine.view import access
-from lore_engine.view.access import AccessReason, CharacterAccess
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import fact_with_id, id_of, without_paragraph
-from lore_engine.view.hiding import Hiding, described, secret_aliases, text_of_note
+from lore_engine.view.secrecy import access
+from lore_engine.view.secrecy.access import AccessReason, CharacterAccess
+from lore_engine.view.secrecy.hiding import Hiding, described, secret_aliases, text_of_note
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 

@@ -20,7 +20,7 @@ from lore_engine.store.session import Session
 from lore_engine.store.sqlite.memory import MemoryStore
 from lore_engine.store.write.images import PictureRow, PictureWriter
 from lore_engine.view.cache import SharedCache
-from lore_engine.view.clearance import Clearance
+from lore_engine.view.secrecy.clearance import Clearance
 from lore_engine.view.snapshot import Generation, Snapshot
 from lore_engine.view.view import MOST_LASTING
 

@@ -13,7 +13,7 @@ from lore_engine.story.address import PIN
 from lore_engine.story.moments import Part
 from lore_engine.story.outline import Outline
 from lore_engine.time.date import UNKNOWN, DateError
-from lore_engine.view.chronology import EVENT
+from lore_engine.view.story.chronology import EVENT
 
 
 class Dates:

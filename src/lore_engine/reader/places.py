@@ -10,7 +10,7 @@ from lore_engine.reader.secrecy import TierSecrecy, ViewSecrecy
 from lore_engine.reader.stock import Stock
 from lore_engine.reader.telling import Telling
 from lore_engine.time.date import DateError
-from lore_engine.view import access
+from lore_engine.view.secrecy import access
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 

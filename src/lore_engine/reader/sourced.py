@@ -10,8 +10,8 @@ from lore_engine.reader.stock import Stock
 from lore_engine.reader.telling import Sourced
 from lore_engine.reader.views import ReaderSnapshot
 from lore_engine.store.rows import Kind
-from lore_engine.view.scenes import witnessed
 from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.story.scenes import witnessed
 from lore_engine.view.view import View
 
 

@@ -22,7 +22,7 @@ from lore_engine.store.scan.telling import CitedClaim
 from lore_engine.story.scene import Said, Scene
 from lore_engine.story.telling.copy import copied_statements
 from lore_engine.story.telling.records import PRESENT, WHEN
-from lore_engine.view.chronology import EVENT, EVENT_DATES
+from lore_engine.view.story.chronology import EVENT, EVENT_DATES
 
 LISTING_KEYS = (PRESENT, "pov", "where", "narrator")
 

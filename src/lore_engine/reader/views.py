@@ -18,9 +18,9 @@ from lore_engine.store.session import Session
 from lore_engine.store.visibility import Visibility, VisibilityMode
 from lore_engine.time.date import END
 from lore_engine.view.cache import SharedCache
-from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
+from lore_engine.view.search.semantic import EmbeddingModel, SemanticSearch
 from lore_engine.view.snapshot import GONE, UNREADABLE, Snapshot, Views, ViewState
-from lore_engine.view.story import StoryCache
+from lore_engine.view.story.story import StoryCache
 from lore_engine.view.view import View, ViewCache
 
 _MOST_COPIES = 8

@@ -16,7 +16,7 @@ from lore_engine.templates.parameters import OPERATORS
 from lore_engine.tools.tool import Access, Tool
 from lore_engine.tools.write import outcome
 from lore_engine.view.snapshot import Snapshot
-from lore_engine.view.template_tables import table_of
+from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
 from lore_engine.writes.instances import instance_edit
 

@@ -23,14 +23,14 @@ from lore_engine.store.write.sources import SourceWriter
 from lore_engine.story.address import PIN
 from lore_engine.templates.catalog import configured
 from lore_engine.time.date import Date
-from lore_engine.view import access
 from lore_engine.view.cache import SharedCache
-from lore_engine.view.clearance import Clearance
-from lore_engine.view.clock import Clock
 from lore_engine.view.entity import Entity
-from lore_engine.view.pinning import fixed_time, unpinned, with_pins
-from lore_engine.view.semantic import EmbeddingModel, SemanticSearch
-from lore_engine.view.story_access import PlaceInStory
+from lore_engine.view.search.semantic import EmbeddingModel, SemanticSearch
+from lore_engine.view.secrecy import access
+from lore_engine.view.secrecy.clearance import Clearance
+from lore_engine.view.secrecy.clock import Clock
+from lore_engine.view.story.pinning import fixed_time, unpinned, with_pins
+from lore_engine.view.story.place import PlaceInStory
 from lore_engine.view.view import MOST_LASTING, View, ViewCache
 
 T = TypeVar("T")

@@ -23,11 +23,11 @@ from lore_engine.time.window import Verdict, Window, best_verdict, cut_to_lives
 from lore_engine.view import entity_index
 from lore_engine.view.book_citations import BookCitations, cites_a_book
 from lore_engine.view.cache import SharedCache
-from lore_engine.view.clearance import Clearance
 from lore_engine.view.entity_index import EntityIndex
 from lore_engine.view.fact import Fact, fold, fold_links, in_time_order, link_order
-from lore_engine.view.semantic import NO_SEMANTIC_SEARCH, SemanticSearch
-from lore_engine.view.story import Solved, Story, StoryCache
+from lore_engine.view.search.semantic import NO_SEMANTIC_SEARCH, SemanticSearch
+from lore_engine.view.secrecy.clearance import Clearance
+from lore_engine.view.story.story import Solved, Story, StoryCache
 
 T = TypeVar("T")
 

@@ -26,9 +26,9 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import fact_with_id
 from lore_engine.view.finding import describe_fact
-from lore_engine.view.outline import read_outline
-from lore_engine.view.pinning import fixed_time, pinned_source, with_pins
 from lore_engine.view.snapshot import view_within
+from lore_engine.view.story.outline import read_outline
+from lore_engine.view.story.pinning import fixed_time, pinned_source, with_pins
 from lore_engine.view.view import View
 from lore_engine.writes.facts import FactRecorder, Item, pinned
 

@@ -19,9 +19,9 @@ from lore_engine.story.address import AddressError, AmbiguousAddressError
 from lore_engine.story.moments import has_address
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.records import WHEN
-from lore_engine.view.chronology import EVENT_DATES
 from lore_engine.view.entity import Entity
-from lore_engine.view.pinning import fixed_time, pinned_source, pinned_time, with_pins
+from lore_engine.view.story.chronology import EVENT_DATES
+from lore_engine.view.story.pinning import fixed_time, pinned_source, pinned_time, with_pins
 from lore_engine.view.view import View
 
 Item = dict[str, Any]

@@ -10,7 +10,7 @@ from lore_engine.model.image import PictureFile
 from lore_engine.model.problem import BadValueError
 from lore_engine.store.session import Session
 from lore_engine.view import images
-from lore_engine.view.pinning import fixed_time, pinned_time
+from lore_engine.view.story.pinning import fixed_time, pinned_time
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit, EditBuilder
 from lore_engine.writes.facts import default_secret, pinned

@@ -11,7 +11,7 @@ from lore_engine.store.session import Session
 from lore_engine.story.moments import has_address
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
-from lore_engine.view.pinning import present_of
+from lore_engine.view.story.pinning import present_of
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit, EditBuilder
 from lore_engine.writes.facts import Item, bearer_of, default_secret, pinned

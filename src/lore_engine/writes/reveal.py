@@ -13,13 +13,13 @@ from lore_engine.store.scan.origins import Origins
 from lore_engine.store.session import Session
 from lore_engine.store.write.revisions import Revisions
 from lore_engine.view import images
-from lore_engine.view.access import named, of_character
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of, without_paragraph
-from lore_engine.view.hiding import is_in_a_note, secret_aliases
 from lore_engine.view.passages import passage
-from lore_engine.view.pinning import fixed_time, present_of, with_pins
+from lore_engine.view.secrecy.access import named, of_character
+from lore_engine.view.secrecy.hiding import is_in_a_note, secret_aliases
+from lore_engine.view.story.pinning import fixed_time, present_of, with_pins
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit, EditBuilder, written_keys
 

@@ -13,11 +13,11 @@ from lore_engine.model.secrecy import Grant
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.scan.origins import Dependencies, Origins
 from lore_engine.store.session import Session
-from lore_engine.view import access
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.hiding import Hiding, described, text_of_note
 from lore_engine.view.passages import passage, passages_of
+from lore_engine.view.secrecy import access
+from lore_engine.view.secrecy.hiding import Hiding, described, text_of_note
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit

@@ -15,7 +15,7 @@ from lore_engine.ingest.holds.rules import hold_rules
 from lore_engine.ingest.images import ImageFiles
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.moments import report_moments
-from lore_engine.ingest.note_ids import Rename, telling_ids
+from lore_engine.ingest.notes.note_ids import Rename, telling_ids
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.scenes import mistakes_in_scenes
 from lore_engine.model.problem import BadValueError

@@ -9,7 +9,7 @@ from lore_engine.bridges.copy import Copy, digest
 from lore_engine.bridges.neo4j.server import SECRET_KEYS, Node, Properties, Relationship
 from lore_engine.checks.rule import Kind
 from lore_engine.export.contents import ExportContents, Profile
-from lore_engine.export.yaml_items import event_items, logs_of
+from lore_engine.export.yaml.items import event_items, logs_of
 from lore_engine.model.claim import ALIAS, ID, NAME, OBSERVATION, RESERVED_PREFIX, TYPE
 from lore_engine.queries import render
 from lore_engine.queries.findings import as_json

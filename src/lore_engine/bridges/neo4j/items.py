@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from lore_engine.bridges.neo4j.server import SECRET_KEYS
-from lore_engine.export.yaml_facts import Item
+from lore_engine.export.yaml.facts import Item
 from lore_engine.formats.secrecy.marks import means_to_hide
 from lore_engine.formats.yaml.entities import ENTITY_KEYS, FACT_KEYS, GUARDED_KEYS
 from lore_engine.formats.yaml.fields import SYNONYMS, is_free

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from lore_engine.bridges.neo4j.items import PropertyConverter
 from lore_engine.bridges.neo4j.server import OURS
 from lore_engine.export.staging import staged
-from lore_engine.export.yaml_facts import Item
+from lore_engine.export.yaml.facts import Item
 from lore_engine.formats.registry import FORMATS, MEGABYTE
 from lore_engine.formats.yaml.writer import Line, dump
 from lore_engine.model.config import Config, Setting

@@ -16,7 +16,7 @@ from lore_engine.queries.paging import Json
 from lore_engine.queries.story.recap import last_words
 from lore_engine.view.entity import Entity
 from lore_engine.view.passages import passages_by_id
-from lore_engine.view.scenes import address_of, text_of, witnessed
+from lore_engine.view.story.scenes import address_of, text_of, witnessed
 from lore_engine.view.view import View
 
 _KINDS = {"Person": PERSON, "Creature": PERSON, "Location": PLACE, "Faction": GROUP, "Lineage": GROUP}

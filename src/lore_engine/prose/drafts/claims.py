@@ -13,9 +13,9 @@ from lore_engine.prose.drafts.text import Draft, Span
 from lore_engine.prose.extractor import LIFE_EVENTS
 from lore_engine.queries import render
 from lore_engine.time.date import Date
-from lore_engine.view.chronology import AGE, years_in
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.story.chronology import AGE, years_in
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import CLAIMS
 from lore_engine.writes.facts import fixed

@@ -10,9 +10,9 @@ from lore_engine.prose.drafts.kin import unknown_step
 from lore_engine.prose.drafts.problems import DraftProblem, as_problem
 from lore_engine.queries.who_knows import dates_known
 from lore_engine.time.date import Date
-from lore_engine.view.access import of_character
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.secrecy.access import of_character
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 

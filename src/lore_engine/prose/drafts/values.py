@@ -19,10 +19,10 @@ from lore_engine.prose.drafts.claims import Asserted, Sort, in_canon, under_key
 from lore_engine.prose.drafts.problems import DraftProblem, sources_of
 from lore_engine.time.date import Date
 from lore_engine.time.window import Window
-from lore_engine.view.chronology import AGE, years_in
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
+from lore_engine.view.story.chronology import AGE, years_in
 from lore_engine.view.view import View
 
 _MOST_RECORDED = 3

@@ -16,8 +16,8 @@ from lore_engine.prose.quotes import QuoteMatcher
 from lore_engine.prose.roster import GENDER
 from lore_engine.story.lengths import amount_in
 from lore_engine.story.numerals import CHINESE, number_in
-from lore_engine.view.chronology import AGE, years_in
 from lore_engine.view.family import gender_named
+from lore_engine.view.story.chronology import AGE, years_in
 
 SINGLE = (*LOOKS, GENDER, AGE, "income")
 """The properties that have one value at a time. Any other is kept as a list, so that two remarks are no clash."""

@@ -6,11 +6,11 @@ from functools import cached_property
 from lore_engine.model.secrecy import PUBLIC, Audience
 from lore_engine.queries.character.renown import home_shared, is_widely_known
 from lore_engine.queries.character.ties import ties_of
-from lore_engine.view import access
-from lore_engine.view.common_knowledge import CommonKnowledge
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter
-from lore_engine.view.scenes import witnessed
+from lore_engine.view.secrecy import access
+from lore_engine.view.secrecy.common_knowledge import CommonKnowledge
+from lore_engine.view.story.scenes import witnessed
 from lore_engine.view.view import View
 
 

@@ -10,10 +10,10 @@ from lore_engine.queries import render
 from lore_engine.queries.paging import Json
 from lore_engine.queries.profile import age
 from lore_engine.queries.status import exists
-from lore_engine.view.access import MEMBER_OF
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import passage, passages_of
+from lore_engine.view.secrecy.access import MEMBER_OF
 from lore_engine.view.view import View
 
 _MOST_PROPERTIES = 8

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from lore_engine.view.access import is_group
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import mentioned_in, passages_of
+from lore_engine.view.secrecy.access import is_group
 from lore_engine.view.view import View
 
 _PLACES = ("Location", "Plane", "Nation")

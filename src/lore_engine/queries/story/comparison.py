@@ -11,7 +11,7 @@ from lore_engine.story.chronology import Stated
 from lore_engine.story.scene import Scene
 from lore_engine.time.date import Date
 from lore_engine.time.instant import Limit, precedes
-from lore_engine.view.scenes import address_of, when_of
+from lore_engine.view.story.scenes import address_of, when_of
 from lore_engine.view.view import View
 
 _MOST_REASONS = 60

@@ -15,11 +15,11 @@ from lore_engine.story.scene import Scene
 from lore_engine.story.sorting import in_order
 from lore_engine.time.date import UNKNOWN, Date, DateError
 from lore_engine.time.instant import Limit, identity
-from lore_engine.view.chronology import EVENT, EVENT_DATES
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import every_entry
-from lore_engine.view.scenes import address_of, witnessed
+from lore_engine.view.story.chronology import EVENT, EVENT_DATES
+from lore_engine.view.story.scenes import address_of, witnessed
 from lore_engine.view.view import View
 
 SCENE, ENDED, HAPPENED = "scene", "ended", "happened"

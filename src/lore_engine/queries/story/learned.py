@@ -10,9 +10,9 @@ from lore_engine.queries.story.events import stated
 from lore_engine.queries.story.stretch import Stretch
 from lore_engine.reader.telling import Sourced
 from lore_engine.time.date import Date
-from lore_engine.view import access
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import describe_fact
+from lore_engine.view.secrecy import access
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 

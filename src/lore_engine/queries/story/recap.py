@@ -20,8 +20,8 @@ from lore_engine.time.date import UNKNOWN
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import passages_by_id
-from lore_engine.view.scenes import Appearance, address_of, appearances, perhaps_in, text_of, witnessed
 from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.story.scenes import Appearance, address_of, appearances, perhaps_in, text_of, witnessed
 from lore_engine.view.view import View
 
 _STATED = "stated"

@@ -12,7 +12,14 @@ from lore_engine.story.scene import Said, Scene
 from lore_engine.time.date import DateError
 from lore_engine.view.entity import Entity
 from lore_engine.view.passages import passages_by_id
-from lore_engine.view.scenes import Appearance, address_of, appearances, name_in_scene, when_of, witnessed
+from lore_engine.view.story.scenes import (
+    Appearance,
+    address_of,
+    appearances,
+    name_in_scene,
+    when_of,
+    witnessed,
+)
 from lore_engine.view.view import View
 
 _LONGEST_PASSAGE = 240

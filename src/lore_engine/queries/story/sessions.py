@@ -6,7 +6,7 @@ from lore_engine.story.address import AddressError
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import passages_by_id
-from lore_engine.view.scenes import text_of, witnessed
+from lore_engine.view.story.scenes import text_of, witnessed
 from lore_engine.view.view import View
 
 _QUESTION = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lore_engine.story.scene import Scene
 from lore_engine.time.date import Date
 from lore_engine.time.instant import precedes
-from lore_engine.view.scenes import witnessed
+from lore_engine.view.story.scenes import witnessed
 from lore_engine.view.view import View
 
 

@@ -11,8 +11,8 @@ from lore_engine.reader.telling import Sourced
 from lore_engine.story.scene import Scene
 from lore_engine.time.date import END, UNKNOWN, Date
 from lore_engine.view.fact import Fact
-from lore_engine.view.scenes import address_of, witnessed
 from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.story.scenes import address_of, witnessed
 from lore_engine.view.view import View
 
 

@@ -13,7 +13,7 @@ from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
 from lore_engine.queries.templates.query import answer
 from lore_engine.templates.catalog import source_of
 from lore_engine.view.passages import mentions, names_in, words_in
-from lore_engine.view.template_tables import table_of
+from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
 
 _MOST_ROWS = 5

@@ -40,8 +40,8 @@ from lore_engine.templates.catalog import source_of
 from lore_engine.templates.parameters import FILTER_BY, SORT_BY, conditions, field_of
 from lore_engine.templates.query import COUNT
 from lore_engine.time.date import Date
-from lore_engine.view.table import Table
-from lore_engine.view.template_tables import table_of
+from lore_engine.view.tables.table import Table
+from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
 
 _MOST_IN_A_LIST = 25

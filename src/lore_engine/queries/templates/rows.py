@@ -19,7 +19,7 @@ from lore_engine.time.instant import NEVER_AFTER, NEVER_BEFORE, Moment
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view import kin_facts
 from lore_engine.view.finding import span
-from lore_engine.view.table import Column, Ref, Table, partners, typed, values_of
+from lore_engine.view.tables.table import Column, Ref, Table, partners, typed, values_of
 from lore_engine.view.view import View
 
 Test = Callable[[Any], bool]

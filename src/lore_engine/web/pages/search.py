@@ -6,10 +6,10 @@ from lore_engine.queries import ranking
 from lore_engine.queries.paging import Json
 from lore_engine.queries.search import snippet, words_of
 from lore_engine.tools.templates import GROUP
-from lore_engine.view.corpus import LoggedText
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import passages_by_id
+from lore_engine.view.search.corpus import LoggedText
 from lore_engine.web import labels
 from lore_engine.web.markup import highlighted
 from lore_engine.web.pages import types

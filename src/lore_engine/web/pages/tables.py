@@ -11,8 +11,8 @@ from lore_engine.queries.templates.rows import in_order, matching
 from lore_engine.time.date import Date
 from lore_engine.tools.templates import GROUP
 from lore_engine.view.entity import Entity
-from lore_engine.view.table import Ref, Table
-from lore_engine.view.template_tables import table_of
+from lore_engine.view.tables.table import Ref, Table
+from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate

@@ -47,8 +47,8 @@ CREATE TABLE marks (
 	detail TEXT
 );
 CREATE INDEX ix_marks_key ON marks ("key");
-CREATE INDEX ix_marks_revision ON marks (revision);
 CREATE INDEX ix_marks_kind ON marks (kind);
+CREATE INDEX ix_marks_revision ON marks (revision);
 CREATE TABLE claims (
 	id INTEGER NOT NULL, 
 	setting TEXT, 
@@ -75,13 +75,13 @@ CREATE TABLE claims (
 	value TEXT, 
 	PRIMARY KEY (id)
 );
-CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object) WHERE object IS NOT NULL;
-CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
-CREATE INDEX claims_to ON claims (object, from_earliest, predicate, subject, until_latest) WHERE object IS NOT NULL;
 CREATE INDEX claims_values ON claims (subject, kind) WHERE object IS NULL;
-CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
-CREATE INDEX claims_predicate ON claims (predicate);
 CREATE INDEX claims_types ON claims (value, subject) WHERE predicate BETWEEN 'type' AND 'type';
+CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
+CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object) WHERE object IS NOT NULL;
+CREATE INDEX claims_predicate ON claims (predicate);
+CREATE INDEX claims_to ON claims (object, from_earliest, predicate, subject, until_latest) WHERE object IS NOT NULL;
+CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
 CREATE TABLE citations (
 	claim INTEGER NOT NULL, 
 	source BIGINT, 
@@ -145,10 +145,10 @@ CREATE TABLE refs (
 	audience BIGINT, 
 	PRIMARY KEY ("key")
 );
-CREATE INDEX refs_doubtful ON refs (binding) WHERE binding > 1;
 CREATE INDEX refs_entity ON refs (entity);
 CREATE INDEX refs_probe ON refs (probe);
 CREATE INDEX refs_short_probe ON refs (short_probe);
+CREATE INDEX refs_doubtful ON refs (binding) WHERE binding > 1;
 CREATE TABLE handles (
 	handle BIGINT NOT NULL, 
 	entity BIGINT NOT NULL, 
@@ -169,8 +169,8 @@ CREATE TABLE mentions (
  WITHOUT ROWID
 
 ;
-CREATE INDEX mentions_in_fields ON mentions (claim) WHERE field != '';
 CREATE INDEX ix_mentions_reference ON mentions (reference);
+CREATE INDEX mentions_in_fields ON mentions (claim) WHERE field != '';
 CREATE TABLE dependencies (
 	"key" BIGINT NOT NULL, 
 	revision BIGINT NOT NULL, 
@@ -226,8 +226,8 @@ CREATE TABLE findings (
 	breaches TEXT, 
 	PRIMARY KEY ("key")
 );
-CREATE INDEX findings_b ON findings (b);
 CREATE INDEX findings_a ON findings (a);
+CREATE INDEX findings_b ON findings (b);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
 	PRIMARY KEY (version_num)
@@ -241,7 +241,7 @@ calendar: {now: 50 TA}
 settings: [{id: vale}, {id: earth, calendar: gregorian}]
 chapters: [Book]
 writes: {secret: noble}
-','','{"vale": ["3rd_age.year_60", "50 TA"]}','["9949 1798692575249210738", 339, 30, 1798692575236, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','2874325994049850290 {"vale": [2, 2253931070911613662]}',6);
+','','{"vale": ["3rd_age.year_60", "50 TA"]}','["9949 1798693597643069553", 339, 30, 1798693597642, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','2874325994049850290 {"vale": [2, 2253931070911613662]}',6);
 INSERT INTO touched VALUES (0,'[-7174383786314705297, -5755896178261996990, -5341031497549138231, -5066838929737944443, -4899432362633302518, -4776777670340343921, -3568416417301116982, -1584491825448006601, -76138301082473332, 1589096253201205992, 1739686766379403007, 1951451779639171239, 3346650263210909907, 6368625911280283326, 7609813090756786966]');
 INSERT INTO touched VALUES (1,'[-2541044393883434096]');
 INSERT INTO touched VALUES (2,'[]');
@@ -282,39 +282,39 @@ INSERT INTO touched VALUES (37,'[236454086900974979]');
 INSERT INTO touched VALUES (37,'[236454086900974979]');
 INSERT INTO touched VALUES (38,'[4647623013632660431]');
 INSERT INTO sources VALUES (-8555302980562349404,'lore.yaml','1b1da8df2fea1d0dcc279b92634f6c87','',0,'lore.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8077873489328618465,'revision:6','8b4545c2e3c9886634118e7126223c6e','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8043785890964684331,'revision:8','75599e16c77a92831fd3406624551b75','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-6713400309308671636,'revision:22','361cff27ae3edb5d4a7907e05249b642','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8077873489328618465,'revision:6','4e64459a1460b68d8dc4f40b90f1a8da','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8043785890964684331,'revision:8','f020d09a58a599034d29284b9e5c783b','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-6713400309308671636,'revision:22','4ea76bab103bdf00a58406ac1e37a62f','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
 INSERT INTO sources VALUES (-6710513102207462763,'Notes/Wren.md','a547a3ad6f8b268bb8c5767310e3fa7b','3748557068043955703',0,'Notes/Wren.md','','','[]',98,'2d2d2d0a747970653a20506572736f6e0a616c6c795f6f663a20225b5b416e6e');
 INSERT INTO sources VALUES (-6509406132903792768,'people.yaml','a7fc1c998985d58b817848fac68be837','3748557068043955703',0,'people.yaml','','','[]',595,'656e7469746965733a0a20202d207b6e616d653a20416e6e2c20747970653a20');
-INSERT INTO sources VALUES (-6413456418926112162,'revision:25','e04588a9cfa52385326694d7cef5f2dd','3748557068043955703',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
-INSERT INTO sources VALUES (-5721926020483512779,'revision:24','2785bab453854b3ae8009df5f1904ef2','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5449971921460626308,'revision:15','67e8e3d2a98f50f7d864bb27ccba2e8f','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5228454735732970838,'revision:11','e941a6f1dda498b5cd4aec179f105cca','8952106181747165991',0,'lore-journal.yaml','','trade_log','[]',0,'');
-INSERT INTO sources VALUES (-4856284744576718488,'revision:9','6ba31aa272e1dc60c23fe5b67b3b97b5','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-6413456418926112162,'revision:25','570b346677d883577008c98523665cd1','3748557068043955703',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
+INSERT INTO sources VALUES (-5721926020483512779,'revision:24','28c75bcffc748ed830fbcdf784a64f94','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5449971921460626308,'revision:15','2458ece33f6b7f781a3084d9cc87f1f2','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5228454735732970838,'revision:11','4e4fb4be6cf1fffcd09cf246c87f44f5','8952106181747165991',0,'lore-journal.yaml','','trade_log','[]',0,'');
+INSERT INTO sources VALUES (-4856284744576718488,'revision:9','f3ed8a9505244223147a97acc75c2c6d','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
 INSERT INTO sources VALUES (-4228920325590610084,'lorebook.json','077f97886476ed3bf02224cbf3dec79f','3748557068043955703',0,'lorebook.json','','','[]',104,'7b22656e7472696573223a207b2230223a207b226b6579223a205b2242656c6c');
-INSERT INTO sources VALUES (-3355197617320436547,'revision:3','489033333e22d960f8c8866a91ac70f0','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1316140439879661875,'revision:2','5462354fe3594c212b583c76b3032be3','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1133608425238125838,'revision:10','d8e246e847cf1b55fc73d89c4cf4d8c0','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-3355197617320436547,'revision:3','cd307bd21acc7b21984ce48ba37bc955','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1316140439879661875,'revision:2','83bbdf036a23ffacf793cc1c91ce9b71','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1133608425238125838,'revision:10','0aa6ea401c620a442e2b30a98b4a8b90','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
 INSERT INTO sources VALUES (-1034993664257509283,'Notes/Rumours.md','4aa4b07b1746376e72cd434c5713c996','3748557068043955703',0,'Notes/Rumours.md','','','[]',48,'5468657920737065616b206f66204865726f6e204e6573742c2045656c205472');
 INSERT INTO sources VALUES (-743106884212240325,'Notes/Late.md','9764c663df5fc24344a6a4427df8443e','3748557068043955703',0,'Notes/Late.md','','','[]',26,'4974207761732073617665642061206d6f6d656e742061676f2e');
 INSERT INTO sources VALUES (219413644772430699,'tree.yaml','c4770bf43da22bd06452ea0206ed2531','3748557068043955703',0,'tree.yaml','','','[]',148,'736f757263655f747970653a2066616d696c795f747265650a6c696e65616765');
 INSERT INTO sources VALUES (1231031954909989416,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','3748557068043955703',0,'Book/01.md','','','[]',49,'23204f6e650a0a416e6e2063726f73736564205365646765776174657220696e');
 INSERT INTO sources VALUES (2338099736317634324,'marsh.ged','2fb260696ed145820e16db2c3fa7504b','3748557068043955703',0,'marsh.ged','','','[]',125,'3020484541440a312043484152205554462d380a30204049314020494e44490a');
-INSERT INTO sources VALUES (4522103554076407175,'revision:12','706789f07e3e588022a90c3538f17d89','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5010588705626530058,'revision:26','28f7582bdd45f0aaade0338212bbfa92','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5349495054662439592,'revision:1','68244e2d7aa34e718c4d042632628b73','3748557068043955703',0,'lore-journal.yaml','Play','','[]',0,'');
+INSERT INTO sources VALUES (4522103554076407175,'revision:12','19ec00d42288c5114c20bba39542a944','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5010588705626530058,'revision:26','d8db65a7ba9dfb239d097fd35e8f941a','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5349495054662439592,'revision:1','82bcc1f2a4112f69d5d559e88e24ba6e','3748557068043955703',0,'lore-journal.yaml','Play','','[]',0,'');
 INSERT INTO sources VALUES (5414361391195459398,'ties.csv','1d86371d53a6f978ae44328e6c727816','3748557068043955703',0,'ties.csv','','','[]',109,'7375626a6563742c72656c6174696f6e2c6f626a6563742c76616c69645f6672');
 INSERT INTO sources VALUES (5684642300455346902,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','3748557068043955703',0,'Private/Mill Tunnel.md','','','[]',53,'49742072756e732066726f6d207468652063656c6c6172206f6620746865206d');
 INSERT INTO sources VALUES (6109819091638640788,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','3748557068043955703',0,'Private/Heron Nest.md','','','[]',30,'536f6d65626f64792068617320666f756e64204865726f6e204e6573742e');
 INSERT INTO sources VALUES (6755199486825646199,'upload:guests.csv','34d5eaf260a93fa98b309db0668bae79','3748557068043955703',0,'upload:guests.csv','','','[]',0,'');
 INSERT INTO sources VALUES (7339685308810514373,'memory.jsonl','67fdde2d01fc5a7eac41c57a34706c44','3748557068043955703',0,'memory.jsonl','','','[]',86,'7b2274797065223a22656e74697479222c226e616d65223a224f74746572222c');
-INSERT INTO sources VALUES (7542086673893935056,'revision:23','be4e30dda1e1ac2417517e22824e725b','3748557068043955703',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
-INSERT INTO sources VALUES (8233291193751872982,'revision:21','4d692eacdfc4e5db3ab9e1d7fd0e20f5','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (7542086673893935056,'revision:23','3c41fc65da8282443e7a2ca802ca1c52','3748557068043955703',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
+INSERT INTO sources VALUES (8233291193751872982,'revision:21','8bc823c56b8d333b8f68601d12bdaafb','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
 INSERT INTO sources VALUES (8262306380005459530,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','3748557068043955703',0,'Private/Eel Trap.md','','','[]',28,'536f6d65626f64792068617320666f756e642045656c20547261702e');
 INSERT INTO revisions VALUES (1,3,'- revision: 1
-  id: 01a2ca6e6873-00000000
-  at: ''2026-12-31 04:49:23Z''
+  id: 01a2ca7e2c02-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: record
   summary: 1 entity and 1 fact
   source: Play
@@ -322,21 +322,21 @@ INSERT INTO revisions VALUES (1,3,'- revision: 1
   - {name: Cade, type: NPC}
   facts:
   - {subject: Cade, relation: SERVES, object: Ann}
-  check: dc304266
+  check: 0e47092b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (2,14,'- revision: 2
-  id: 01a2ca6e6a8b-00000000
-  at: ''2026-12-31 04:49:23Z''
+  id: 01a2ca7e2c56-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: record
   summary: 1 fact
   setting_id: earth
   facts:
   - {subject: Ada, relation: KNOWS, object: Charles, valid_from: 5 June 1833}
-  check: c280f35b
+  check: 6acbd646
 ',0,0,1,'');
 INSERT INTO revisions VALUES (3,23,'- revision: 3
-  id: 01a2ca6e6ac9-00000000
-  at: ''2026-12-31 04:49:23Z''
+  id: 01a2ca7e2c67-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: amend
   summary: ''Ann RULED Old Keep from 3rd_age.year_30, to valid_until: 40 TA''
   facts:
@@ -346,11 +346,11 @@ INSERT INTO revisions VALUES (3,23,'- revision: 3
     claims: [4d277271e6cbb092]
   stated:
   - {claim: 4d277271e6cbb092, subject: Ann, predicate: RULED, object: Old Keep, gist: 6d5b49fd, secrecy: bb241055, item: 0}
-  check: 97c62607
+  check: 24919872
 ',0,0,1,'');
 INSERT INTO revisions VALUES (4,36,'- revision: 4
-  id: 01a2ca6e6b20-00000000
-  at: ''2026-12-31 04:49:23Z''
+  id: 01a2ca7e2c75-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: retract
   summary: Ann VISITED The Moon
   retract:
@@ -358,11 +358,11 @@ INSERT INTO revisions VALUES (4,36,'- revision: 4
     claims: [75606f4f0db8d627]
   stated:
   - {claim: 75606f4f0db8d627, subject: Ann, predicate: VISITED, object: The Moon, gist: ac17f556, secrecy: bb241055}
-  check: da3a6df3
+  check: e6042b41
 ',0,0,1,'');
 INSERT INTO revisions VALUES (5,47,'- revision: 5
-  id: 01a2ca6e7cb4-00000000
-  at: ''2026-12-31 04:49:28Z''
+  id: 01a2ca7e2e8a-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: reveal
   summary: Ann KILLED The Warden in 3rd_age.year_29, to bram from 3rd_age.year_35
   reveal:
@@ -372,11 +372,11 @@ INSERT INTO revisions VALUES (5,47,'- revision: 5
     since: 3rd_age.year_35
   stated:
   - {claim: 37b38f98fb2a9a01, subject: Ann, predicate: KILLED, object: The Warden, gist: 24e910c9, secrecy: 1bc14561}
-  check: 58018a01
+  check: 6b034c94
 ',0,0,1,'');
 INSERT INTO revisions VALUES (6,60,'- revision: 6
-  id: 01a2ca6e7d62-00000000
-  at: ''2026-12-31 04:49:28Z''
+  id: 01a2ca7e2ea2-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: merge
   summary: Annie (annie) into Ann (ann)
   entities:
@@ -385,39 +385,39 @@ INSERT INTO revisions VALUES (6,60,'- revision: 6
   - id: annie
     aliases: [Annie]
   merge: {keep: ann, drop: annie}
-  check: 22466eb7
+  check: cf1999cd
 ',0,0,1,'');
 INSERT INTO revisions VALUES (7,72,'- revision: 7
-  id: 01a2ca6e7e6e-00000000
-  at: ''2026-12-31 04:49:28Z''
+  id: 01a2ca7e2eba-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: set_now
   summary: now is 3rd_age.year_60
   setting_id: vale
   now: {time: 3rd_age.year_60, over: 50 TA}
-  check: 9554d007
+  check: f1a72ea6
 ',0,0,1,'');
 INSERT INTO revisions VALUES (8,80,'- revision: 8
-  id: 01a2ca6e7f82-00000000
-  at: ''2026-12-31 04:49:28Z''
+  id: 01a2ca7e2ee5-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: register_image
   summary: ann.svg
   images:
   - {file: ann.svg, entity: ann, caption: ''Ann, from very far away'', blob: 38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg}
-  check: 9160a32b
+  check: 366a2470
 ',0,0,1,'');
 INSERT INTO revisions VALUES (9,88,'- revision: 9
-  id: 01a2ca6e7fd1-00000000
-  at: ''2026-12-31 04:49:29Z''
+  id: 01a2ca7e2ef0-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: add_boat
   summary: boat_gull
   template: boat
   instances:
   - {id: boat_gull, name: Gull, oars: 2, colour: red}
-  check: 6bfb9470
+  check: 95ca0555
 ',0,0,1,'');
 INSERT INTO revisions VALUES (10,97,'- revision: 10
-  id: 01a2ca6e8098-00000000
-  at: ''2026-12-31 04:49:29Z''
+  id: 01a2ca7e2f08-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: log_boat
   summary: boat_gull
   template: boat
@@ -429,41 +429,41 @@ INSERT INTO revisions VALUES (10,97,'- revision: 10
     claims: [7ff396d19ffb7d8e]
   - what: Gull has the oars "2"
     claims: [0c92a718909fb38c]
-  check: ed23748b
+  check: eb83c720
 ',0,0,1,'');
 INSERT INTO revisions VALUES (11,112,'- revision: 11
-  id: 01a2ca6e8179-00000000
-  at: ''2026-12-31 04:49:29Z''
+  id: 01a2ca7e2f1b-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: log_trade
   summary: an entry of trade_log
   template: trade_log
   events:
   - {buyer_id: Bram, lot_code: Gull, amount: 12.5, occurred_at: 3rd_age.year_60}
-  check: 961de03d
+  check: 8d550c4d
 ',0,0,1,'');
 INSERT INTO revisions VALUES (12,121,'- revision: 12
-  id: 01a2ca6e81fd-00000000
-  at: ''2026-12-31 04:49:29Z''
+  id: 01a2ca7e2f42-00000000
+  at: ''2026-12-31 05:06:36Z''
   action: create_entities
   summary: Pike
   memory:
   - ''{"type": "entity", "id": "pike", "name": "Pike", "entityType": "fish", "observations": ["Eats eels"]}''
-  check: e54a370b
+  check: aea6d648
 ',0,0,1,'');
 INSERT INTO revisions VALUES (13,129,'- revision: 13
-  id: 01a2ca6e82c5-00000000
-  at: ''2026-12-31 04:49:29Z''
+  id: 01a2ca7e2f71-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: delete_observations
   summary: Otter
   retract:
   - claims: [2a1211c31467ecc3]
   stated:
   - {claim: 2a1211c31467ecc3, subject: otter, predicate: observation, gist: a6a25d8e, secrecy: bb241055}
-  check: 22c8eb9d
+  check: 1a9c08a5
 ',0,0,1,'');
 INSERT INTO revisions VALUES (14,139,'- revision: 14
-  id: 01a2ca6e82f9-00000000
-  at: ''2026-12-31 04:49:29Z''
+  id: 01a2ca7e2f7a-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: upload
   summary: guests.csv
   upload:
@@ -471,66 +471,66 @@ INSERT INTO revisions VALUES (14,139,'- revision: 14
     content: |
       name,type,born
       Dara,Person,15 TA
-  check: cb8ac9f9
+  check: 734e4d9b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (15,150,'- revision: 15
-  id: 01a2ca6e838f-00000000
-  at: ''2026-12-31 04:49:29Z''
+  id: 01a2ca7e2f8d-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: record
   summary: 2 facts
   propose: true
   facts:
   - {subject: Bram, relation: KNOWS, object: Finn}
   - {subject: Bram, relation: KNOWS, object: Edda}
-  check: 5167e290
+  check: efcd33b2
 ',0,1,1,'');
 INSERT INTO revisions VALUES (16,160,'- revision: 16
-  id: 01a2ca6e83d7-00000000
-  at: ''2026-12-31 04:49:30Z''
+  id: 01a2ca7e2f94-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: review
   summary: ''proposals accepted: 1, proposals rejected: 1''
   accept:
   - what: Bram KNOWS Finn
     claims: [2793e8f772fccbf2]
     proposal: ''15.1''
-    proposed_in: 01a2ca6e838f-00000000
+    proposed_in: 01a2ca7e2f8d-00000000
   reject:
   - what: Bram KNOWS Edda
     claims: [0ca134814b068265]
     proposal: ''15.2''
-    proposed_in: 01a2ca6e838f-00000000
-  check: cd9fa2ff
+    proposed_in: 01a2ca7e2f8d-00000000
+  check: 1e5fe8f3
 ',0,0,1,'');
 INSERT INTO revisions VALUES (17,176,'- revision: 17
-  id: 01a2ca6e843f-00000000
-  at: ''2026-12-31 04:49:30Z''
+  id: 01a2ca7e2fab-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: review
   summary: ''findings accepted: 1''
   dismiss:
   - {finding: 33fbfbfc1b73051c, what: unlinked-entity, reason: He likes it so.}
-  check: 17184c0b
+  check: e757b6cf
 ',0,0,1,'');
 INSERT INTO revisions VALUES (18,184,'- revision: 18
-  id: 01a2ca6e8457-00000000
-  at: ''2026-12-31 04:49:30Z''
+  id: 01a2ca7e2fad-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: record
   summary: 1 fact
   facts:
   - {subject: Ann, relation: KILLED, object: Bram}
-  check: 2bdc169a
+  check: c55a4832
 ',0,0,0,'');
 INSERT INTO revisions VALUES (19,192,'- revision: 19
-  id: 01a2ca6e8504-00000000
-  at: ''2026-12-31 04:49:30Z''
+  id: 01a2ca7e2fb4-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: undo
   summary: ''revision 18: record 1 fact''
   undo: 18
-  undo_id: 01a2ca6e8457-00000000
-  check: 89692cd2
+  undo_id: 01a2ca7e2fad-00000000
+  check: e85090ae
 ',18,0,1,'');
 INSERT INTO revisions VALUES (20,200,'- revision: 20
-  id: 01a2ca6e85cd-00000000
-  at: ''2026-12-31 04:49:30Z''
+  id: 01a2ca7e2fc5-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: reveal
   summary: Tunnel, to bram from 3rd_age.year_35
   reveal:
@@ -538,11 +538,11 @@ INSERT INTO revisions VALUES (20,200,'- revision: 20
     claims: [06db57a2226b2c16]
     who: bram
     since: 3rd_age.year_35
-  check: 9f65b956
+  check: 7bbd3a76
 ',0,0,1,'');
 INSERT INTO revisions VALUES (21,211,'- revision: 21
-  id: 01a2ca6e872c-00000000
-  at: ''2026-12-31 04:49:30Z''
+  id: 01a2ca7e2fed-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: rename
   summary: Private/Tunnel.md is now Private/Mill Tunnel.md
   entities:
@@ -553,21 +553,21 @@ INSERT INTO revisions VALUES (21,211,'- revision: 21
   carry:
   - claim: 6125d6f535045bb8
     was: [06db57a2226b2c16]
-  check: 0d85fd25
+  check: d4d26788
 ',0,0,1,'');
 INSERT INTO revisions VALUES (22,225,'- revision: 22
-  id: 01a2ca6e8995-00000000
-  at: ''2026-12-31 04:49:31Z''
+  id: 01a2ca7e3034-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: record
   summary: 1 fact
   secret: noble
   facts:
   - {subject: Dara, relation: SERVES, object: Wren}
-  check: cc376659
+  check: 84abc1b3
 ',0,0,1,'');
 INSERT INTO revisions VALUES (23,234,'- revision: 23
-  id: 01a2ca6e8a3f-00000000
-  at: ''2026-12-31 04:49:31Z''
+  id: 01a2ca7e304a-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: extract
   summary: 1 fact
   source: Book/01.md:3
@@ -577,11 +577,11 @@ INSERT INTO revisions VALUES (23,234,'- revision: 23
   - {subject: Ann, relation: VISITED, object: Sedgewater, valid_from: by chapter 1@c200000m34cnkrol777mppvtpcag6g43, confidence: 0.5, quote: Ann crossed Sedgewater}
   cites:
   - {file: Book/01.md, opening: Ann crossed Sedgewater in a thunderstorm.}
-  check: dfacbc0c
+  check: 3733ed57
 ',0,1,1,'');
 INSERT INTO revisions VALUES (24,247,'- revision: 24
-  id: 01a2ca6e8ad1-00000000
-  at: ''2026-12-31 04:49:31Z''
+  id: 01a2ca7e3057-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: record
   summary: 1 fact and 1 scene
   secret: noble
@@ -589,11 +589,11 @@ INSERT INTO revisions VALUES (24,247,'- revision: 24
   - {subject: Bram, relation: KNOWS, object: Ann, valid_from: chapter 1@c200000m34cnkrol777mppvtpcag6g43}
   scenes:
   - {scene: chapter 1@c200000m34cnkrol777mppvtpcag6g43, when: 32 TA, pov: Bram}
-  check: 58cafc50
+  check: 06832570
 ',0,0,1,'');
 INSERT INTO revisions VALUES (25,258,'- revision: 25
-  id: 01a2ca6e8bf5-00000000
-  at: ''2026-12-31 04:49:32Z''
+  id: 01a2ca7e3079-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: record
   summary: 1 fact
   source: Notes/Wren.md
@@ -607,11 +607,11 @@ INSERT INTO revisions VALUES (25,258,'- revision: 25
     secrets:
     - []
     excerpts: [She forged the charter.]
-  check: 2dd1ff01
+  check: 32aabffb
 ',0,0,1,'');
 INSERT INTO revisions VALUES (26,275,'- revision: 26
-  id: 01a2ca6e8c97-00000000
-  at: ''2026-12-31 04:49:32Z''
+  id: 01a2ca7e3085-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: record
   summary: 1 entity
   secret: noble
@@ -624,11 +624,11 @@ INSERT INTO revisions VALUES (26,275,'- revision: 26
       fields: [{name: aim, type: string}]
       npc_knowledge: {default_tier: mythic}
     template: plot
-  check: b4b48086
+  check: cc2158bd
 ',0,0,1,'');
 INSERT INTO revisions VALUES (27,291,'- revision: 27
-  id: 01a2ca6e93ef-00000000
-  at: ''2026-12-31 04:49:34Z''
+  id: 01a2ca7e315f-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: hold
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it; the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it; the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to
   hold:
@@ -653,31 +653,31 @@ INSERT INTO revisions VALUES (27,291,'- revision: 27
       names: [Eel Trap]
       paths: [Private/Eel Trap]
       source: Private/Eel Trap.md
-  check: 09e3f690
+  check: 9f76a486
 ',0,0,1,'');
 INSERT INTO revisions VALUES (28,319,'- revision: 28
-  id: 01a2ca6e947e-00000000
-  at: ''2026-12-31 04:49:34Z''
+  id: 01a2ca7e316a-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: release
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it
   release: [a6298c9e]
-  check: ca220fdc
+  check: 40bdd634
 ',0,0,1,'');
 INSERT INTO revisions VALUES (29,326,'- revision: 29
-  id: 01a2ca6e96c8-00000000
-  at: ''2026-12-31 04:49:34Z''
+  id: 01a2ca7e31a3-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: hold
   summary: ''no longer needed: the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it''
   lift: [295d11b4]
-  check: 5f9d0d57
+  check: 97d36eeb
 ',0,0,1,'');
 INSERT INTO revisions VALUES (30,333,'- revision: 30
-  id: 01a2ca6e9804-00000000
-  at: ''2026-12-31 04:49:35Z''
+  id: 01a2ca7e31ca-00000000
+  at: ''2026-12-31 05:06:37Z''
   action: hold
   summary: ''no longer needed: the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to it''
   lift: [125d3582]
-  check: 703e6905
+  check: 0904aa6c
 ',0,0,1,'');
 INSERT INTO marks VALUES (3,'retract',5559538098541146258,'');
 INSERT INTO marks VALUES (4,'retract',8457882485525108263,'');
@@ -962,10 +962,11 @@ INSERT INTO citations VALUES (153,-743106884212240325,3252614259454316580,4096,'
 INSERT INTO citations VALUES (154,-743106884212240325,9087085639032709641,4096,'',0);
 INSERT INTO citations VALUES (155,-743106884212240325,3289159726568093955,4096,'',-1105684917824654943);
 INSERT INTO citations VALUES (156,-743106884212240325,7310022198215965192,4096,'',0);
-INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798692590426,0);
+INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798693612663,0);
 INSERT INTO traces VALUES (-6449075657111838879,'Private/Dry Ford.md','5b04497bc4d5bf34310b09d6f9abcefc','14588665 2591322993 3544719293');
 INSERT INTO traces VALUES (-3083491530548647512,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','14588665 994040578 1764454957 2710247397');
 INSERT INTO traces VALUES (-1682126917306306484,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','14588665 2290705484 2710247397');
+INSERT INTO traces VALUES (1457478683468602283,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','2508377526 2707546268 3344665458');
 INSERT INTO traces VALUES (2144028273430931473,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','640386051 1266403283 2214542492 2594283839 2986777196');
 INSERT INTO traces VALUES (5873943155687020056,'Private/Old Well.md','b6c67e7331cf72b31bf073c3487c7f3e','14588665 3081071854 3544719293');
 INSERT INTO lost_names VALUES (-6319243469911531009,'{"name":{"text":"dry_ford","is_entity":true,"names":["Dry Ford"],"paths":["Private/Dry Ford"],"source":"Private/Dry Ford.md"},"is_new":false,"by_mark":true}');
@@ -1100,9 +1101,9 @@ INSERT INTO dependencies VALUES (3389628520990936975,25);
 INSERT INTO dependencies VALUES (7174383786314705296,25);
 INSERT INTO dependencies VALUES (7470768362214824168,25);
 DELETE FROM sqlite_sequence;
-INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798692560567512269, 1798692560567512269)');
+INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798693595856290074, 1798693595856290074)');
 INSERT INTO url_keys VALUES (1,'0000000000000000000000000000000000000000000000000000000000000000');
-INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 04:49:35Z',0,NULL);
+INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 05:06:37Z',0,NULL);
 INSERT INTO findings VALUES (561181657502934515,'vale','orphan','warning','unlinked-entity','end',-4899432362633302518,0,'[[-4899432362633302518], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", -4899432362633302518], "place": ["place", -4899432362633302518]}]], 0]');
 INSERT INTO findings VALUES (845794963517027197,'vale','ontology','warning','undeclared-type','word',6657338608222376665,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "fish", "example": ["fact", [91]], "hint": "", "section": "types"}]], 0]');
 INSERT INTO findings VALUES (1646191572078244566,'earth','orphan','warning','undefined-entity','end',-5663262766576958955,0,'[[-5663262766576958955], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", -5663262766576958955], "place": ["place", -5663262766576958955], "hint": ["hint", -5663262766576958955]}]], 0]');

@@ -17,7 +17,7 @@ from lore_engine.prose.drafts.kin import against_the_family
 from lore_engine.prose.drafts.problems import sources_of
 from lore_engine.prose.drafts.values import clash_of, is_age
 from lore_engine.time.date import Date
-from lore_engine.view.chronology import AGE
+from lore_engine.view.story.chronology import AGE
 from lore_engine.view.view import View
 from lore_engine.writes.dry_run import Value
 

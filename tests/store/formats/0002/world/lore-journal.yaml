@@ -1,8 +1,8 @@
 # Every change to this world that no other file holds: tool calls, uploads and review decisions.
 # Keep it with your files; lore.db can be rebuilt from the two. `lore undo` takes a change back.
 - revision: 1
-  id: 01a2ca6e6873-00000000
-  at: '2026-12-31 04:49:23Z'
+  id: 01a2ca7e2c02-00000000
+  at: '2026-12-31 05:06:36Z'
   action: record
   summary: 1 entity and 1 fact
   source: Play
@@ -10,19 +10,19 @@
   - {name: Cade, type: NPC}
   facts:
   - {subject: Cade, relation: SERVES, object: Ann}
-  check: dc304266
+  check: 0e47092b
 - revision: 2
-  id: 01a2ca6e6a8b-00000000
-  at: '2026-12-31 04:49:23Z'
+  id: 01a2ca7e2c56-00000000
+  at: '2026-12-31 05:06:36Z'
   action: record
   summary: 1 fact
   setting_id: earth
   facts:
   - {subject: Ada, relation: KNOWS, object: Charles, valid_from: 5 June 1833}
-  check: c280f35b
+  check: 6acbd646
 - revision: 3
-  id: 01a2ca6e6ac9-00000000
-  at: '2026-12-31 04:49:23Z'
+  id: 01a2ca7e2c67-00000000
+  at: '2026-12-31 05:06:36Z'
   action: amend
   summary: 'Ann RULED Old Keep from 3rd_age.year_30, to valid_until: 40 TA'
   facts:
@@ -32,10 +32,10 @@
     claims: [4d277271e6cbb092]
   stated:
   - {claim: 4d277271e6cbb092, subject: Ann, predicate: RULED, object: Old Keep, gist: 6d5b49fd, secrecy: bb241055, item: 0}
-  check: 97c62607
+  check: 24919872
 - revision: 4
-  id: 01a2ca6e6b20-00000000
-  at: '2026-12-31 04:49:23Z'
+  id: 01a2ca7e2c75-00000000
+  at: '2026-12-31 05:06:36Z'
   action: retract
   summary: Ann VISITED The Moon
   retract:
@@ -43,10 +43,10 @@
     claims: [75606f4f0db8d627]
   stated:
   - {claim: 75606f4f0db8d627, subject: Ann, predicate: VISITED, object: The Moon, gist: ac17f556, secrecy: bb241055}
-  check: da3a6df3
+  check: e6042b41
 - revision: 5
-  id: 01a2ca6e7cb4-00000000
-  at: '2026-12-31 04:49:28Z'
+  id: 01a2ca7e2e8a-00000000
+  at: '2026-12-31 05:06:36Z'
   action: reveal
   summary: Ann KILLED The Warden in 3rd_age.year_29, to bram from 3rd_age.year_35
   reveal:
@@ -56,10 +56,10 @@
     since: 3rd_age.year_35
   stated:
   - {claim: 37b38f98fb2a9a01, subject: Ann, predicate: KILLED, object: The Warden, gist: 24e910c9, secrecy: 1bc14561}
-  check: 58018a01
+  check: 6b034c94
 - revision: 6
-  id: 01a2ca6e7d62-00000000
-  at: '2026-12-31 04:49:28Z'
+  id: 01a2ca7e2ea2-00000000
+  at: '2026-12-31 05:06:36Z'
   action: merge
   summary: Annie (annie) into Ann (ann)
   entities:
@@ -68,35 +68,35 @@
   - id: annie
     aliases: [Annie]
   merge: {keep: ann, drop: annie}
-  check: 22466eb7
+  check: cf1999cd
 - revision: 7
-  id: 01a2ca6e7e6e-00000000
-  at: '2026-12-31 04:49:28Z'
+  id: 01a2ca7e2eba-00000000
+  at: '2026-12-31 05:06:36Z'
   action: set_now
   summary: now is 3rd_age.year_60
   setting_id: vale
   now: {time: 3rd_age.year_60, over: 50 TA}
-  check: 9554d007
+  check: f1a72ea6
 - revision: 8
-  id: 01a2ca6e7f82-00000000
-  at: '2026-12-31 04:49:28Z'
+  id: 01a2ca7e2ee5-00000000
+  at: '2026-12-31 05:06:36Z'
   action: register_image
   summary: ann.svg
   images:
   - {file: ann.svg, entity: ann, caption: 'Ann, from very far away', blob: 38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg}
-  check: 9160a32b
+  check: 366a2470
 - revision: 9
-  id: 01a2ca6e7fd1-00000000
-  at: '2026-12-31 04:49:29Z'
+  id: 01a2ca7e2ef0-00000000
+  at: '2026-12-31 05:06:36Z'
   action: add_boat
   summary: boat_gull
   template: boat
   instances:
   - {id: boat_gull, name: Gull, oars: 2, colour: red}
-  check: 6bfb9470
+  check: 95ca0555
 - revision: 10
-  id: 01a2ca6e8098-00000000
-  at: '2026-12-31 04:49:29Z'
+  id: 01a2ca7e2f08-00000000
+  at: '2026-12-31 05:06:36Z'
   action: log_boat
   summary: boat_gull
   template: boat
@@ -108,37 +108,37 @@
     claims: [7ff396d19ffb7d8e]
   - what: Gull has the oars "2"
     claims: [0c92a718909fb38c]
-  check: ed23748b
+  check: eb83c720
 - revision: 11
-  id: 01a2ca6e8179-00000000
-  at: '2026-12-31 04:49:29Z'
+  id: 01a2ca7e2f1b-00000000
+  at: '2026-12-31 05:06:36Z'
   action: log_trade
   summary: an entry of trade_log
   template: trade_log
   events:
   - {buyer_id: Bram, lot_code: Gull, amount: 12.5, occurred_at: 3rd_age.year_60}
-  check: 961de03d
+  check: 8d550c4d
 - revision: 12
-  id: 01a2ca6e81fd-00000000
-  at: '2026-12-31 04:49:29Z'
+  id: 01a2ca7e2f42-00000000
+  at: '2026-12-31 05:06:36Z'
   action: create_entities
   summary: Pike
   memory:
   - '{"type": "entity", "id": "pike", "name": "Pike", "entityType": "fish", "observations": ["Eats eels"]}'
-  check: e54a370b
+  check: aea6d648
 - revision: 13
-  id: 01a2ca6e82c5-00000000
-  at: '2026-12-31 04:49:29Z'
+  id: 01a2ca7e2f71-00000000
+  at: '2026-12-31 05:06:37Z'
   action: delete_observations
   summary: Otter
   retract:
   - claims: [2a1211c31467ecc3]
   stated:
   - {claim: 2a1211c31467ecc3, subject: otter, predicate: observation, gist: a6a25d8e, secrecy: bb241055}
-  check: 22c8eb9d
+  check: 1a9c08a5
 - revision: 14
-  id: 01a2ca6e82f9-00000000
-  at: '2026-12-31 04:49:29Z'
+  id: 01a2ca7e2f7a-00000000
+  at: '2026-12-31 05:06:37Z'
   action: upload
   summary: guests.csv
   upload:
@@ -146,60 +146,60 @@
     content: |
       name,type,born
       Dara,Person,15 TA
-  check: cb8ac9f9
+  check: 734e4d9b
 - revision: 15
-  id: 01a2ca6e838f-00000000
-  at: '2026-12-31 04:49:29Z'
+  id: 01a2ca7e2f8d-00000000
+  at: '2026-12-31 05:06:37Z'
   action: record
   summary: 2 facts
   propose: true
   facts:
   - {subject: Bram, relation: KNOWS, object: Finn}
   - {subject: Bram, relation: KNOWS, object: Edda}
-  check: 5167e290
+  check: efcd33b2
 - revision: 16
-  id: 01a2ca6e83d7-00000000
-  at: '2026-12-31 04:49:30Z'
+  id: 01a2ca7e2f94-00000000
+  at: '2026-12-31 05:06:37Z'
   action: review
   summary: 'proposals accepted: 1, proposals rejected: 1'
   accept:
   - what: Bram KNOWS Finn
     claims: [2793e8f772fccbf2]
     proposal: '15.1'
-    proposed_in: 01a2ca6e838f-00000000
+    proposed_in: 01a2ca7e2f8d-00000000
   reject:
   - what: Bram KNOWS Edda
     claims: [0ca134814b068265]
     proposal: '15.2'
-    proposed_in: 01a2ca6e838f-00000000
-  check: cd9fa2ff
+    proposed_in: 01a2ca7e2f8d-00000000
+  check: 1e5fe8f3
 - revision: 17
-  id: 01a2ca6e843f-00000000
-  at: '2026-12-31 04:49:30Z'
+  id: 01a2ca7e2fab-00000000
+  at: '2026-12-31 05:06:37Z'
   action: review
   summary: 'findings accepted: 1'
   dismiss:
   - {finding: 33fbfbfc1b73051c, what: unlinked-entity, reason: He likes it so.}
-  check: 17184c0b
+  check: e757b6cf
 - revision: 18
-  id: 01a2ca6e8457-00000000
-  at: '2026-12-31 04:49:30Z'
+  id: 01a2ca7e2fad-00000000
+  at: '2026-12-31 05:06:37Z'
   action: record
   summary: 1 fact
   facts:
   - {subject: Ann, relation: KILLED, object: Bram}
-  check: 2bdc169a
+  check: c55a4832
 - revision: 19
-  id: 01a2ca6e8504-00000000
-  at: '2026-12-31 04:49:30Z'
+  id: 01a2ca7e2fb4-00000000
+  at: '2026-12-31 05:06:37Z'
   action: undo
   summary: 'revision 18: record 1 fact'
   undo: 18
-  undo_id: 01a2ca6e8457-00000000
-  check: 89692cd2
+  undo_id: 01a2ca7e2fad-00000000
+  check: e85090ae
 - revision: 20
-  id: 01a2ca6e85cd-00000000
-  at: '2026-12-31 04:49:30Z'
+  id: 01a2ca7e2fc5-00000000
+  at: '2026-12-31 05:06:37Z'
   action: reveal
   summary: Tunnel, to bram from 3rd_age.year_35
   reveal:
@@ -207,10 +207,10 @@
     claims: [06db57a2226b2c16]
     who: bram
     since: 3rd_age.year_35
-  check: 9f65b956
+  check: 7bbd3a76
 - revision: 21
-  id: 01a2ca6e872c-00000000
-  at: '2026-12-31 04:49:30Z'
+  id: 01a2ca7e2fed-00000000
+  at: '2026-12-31 05:06:37Z'
   action: rename
   summary: Private/Tunnel.md is now Private/Mill Tunnel.md
   entities:
@@ -221,19 +221,19 @@
   carry:
   - claim: 6125d6f535045bb8
     was: [06db57a2226b2c16]
-  check: 0d85fd25
+  check: d4d26788
 - revision: 22
-  id: 01a2ca6e8995-00000000
-  at: '2026-12-31 04:49:31Z'
+  id: 01a2ca7e3034-00000000
+  at: '2026-12-31 05:06:37Z'
   action: record
   summary: 1 fact
   secret: noble
   facts:
   - {subject: Dara, relation: SERVES, object: Wren}
-  check: cc376659
+  check: 84abc1b3
 - revision: 23
-  id: 01a2ca6e8a3f-00000000
-  at: '2026-12-31 04:49:31Z'
+  id: 01a2ca7e304a-00000000
+  at: '2026-12-31 05:06:37Z'
   action: extract
   summary: 1 fact
   source: Book/01.md:3
@@ -243,10 +243,10 @@
   - {subject: Ann, relation: VISITED, object: Sedgewater, valid_from: by chapter 1@c200000m34cnkrol777mppvtpcag6g43, confidence: 0.5, quote: Ann crossed Sedgewater}
   cites:
   - {file: Book/01.md, opening: Ann crossed Sedgewater in a thunderstorm.}
-  check: dfacbc0c
+  check: 3733ed57
 - revision: 24
-  id: 01a2ca6e8ad1-00000000
-  at: '2026-12-31 04:49:31Z'
+  id: 01a2ca7e3057-00000000
+  at: '2026-12-31 05:06:37Z'
   action: record
   summary: 1 fact and 1 scene
   secret: noble
@@ -254,10 +254,10 @@
   - {subject: Bram, relation: KNOWS, object: Ann, valid_from: chapter 1@c200000m34cnkrol777mppvtpcag6g43}
   scenes:
   - {scene: chapter 1@c200000m34cnkrol777mppvtpcag6g43, when: 32 TA, pov: Bram}
-  check: 58cafc50
+  check: 06832570
 - revision: 25
-  id: 01a2ca6e8bf5-00000000
-  at: '2026-12-31 04:49:32Z'
+  id: 01a2ca7e3079-00000000
+  at: '2026-12-31 05:06:37Z'
   action: record
   summary: 1 fact
   source: Notes/Wren.md
@@ -271,10 +271,10 @@
     secrets:
     - []
     excerpts: [She forged the charter.]
-  check: 2dd1ff01
+  check: 32aabffb
 - revision: 26
-  id: 01a2ca6e8c97-00000000
-  at: '2026-12-31 04:49:32Z'
+  id: 01a2ca7e3085-00000000
+  at: '2026-12-31 05:06:37Z'
   action: record
   summary: 1 entity
   secret: noble
@@ -287,10 +287,10 @@
       fields: [{name: aim, type: string}]
       npc_knowledge: {default_tier: mythic}
     template: plot
-  check: b4b48086
+  check: cc2158bd
 - revision: 27
-  id: 01a2ca6e93ef-00000000
-  at: '2026-12-31 04:49:34Z'
+  id: 01a2ca7e315f-00000000
+  at: '2026-12-31 05:06:37Z'
   action: hold
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it; the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it; the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to
   hold:
@@ -315,25 +315,25 @@
       names: [Eel Trap]
       paths: [Private/Eel Trap]
       source: Private/Eel Trap.md
-  check: 09e3f690
+  check: 9f76a486
 - revision: 28
-  id: 01a2ca6e947e-00000000
-  at: '2026-12-31 04:49:34Z'
+  id: 01a2ca7e316a-00000000
+  at: '2026-12-31 05:06:37Z'
   action: release
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it
   release: [a6298c9e]
-  check: ca220fdc
+  check: 40bdd634
 - revision: 29
-  id: 01a2ca6e96c8-00000000
-  at: '2026-12-31 04:49:34Z'
+  id: 01a2ca7e31a3-00000000
+  at: '2026-12-31 05:06:37Z'
   action: hold
   summary: 'no longer needed: the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it'
   lift: [295d11b4]
-  check: 5f9d0d57
+  check: 97d36eeb
 - revision: 30
-  id: 01a2ca6e9804-00000000
-  at: '2026-12-31 04:49:35Z'
+  id: 01a2ca7e31ca-00000000
+  at: '2026-12-31 05:06:37Z'
   action: hold
   summary: 'no longer needed: the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to it'
   lift: [125d3582]
-  check: 703e6905
+  check: 0904aa6c

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import yaml
 
 from lore_engine.export.contents import ExportContents
-from lore_engine.export.yaml_facts import Item, fact_items
-from lore_engine.export.yaml_items import (
+from lore_engine.export.yaml.facts import Item, fact_items
+from lore_engine.export.yaml.items import (
     Log,
     bare_template,
     chapter_items,
@@ -18,7 +18,7 @@ from lore_engine.export.yaml_items import (
     image_items,
     logs_of,
 )
-from lore_engine.export.yaml_scenes import scene_items
+from lore_engine.export.yaml.scenes import scene_items
 from lore_engine.formats import journal
 from lore_engine.formats.registry import FORMATS, MEGABYTE
 from lore_engine.formats.yaml.entities import MARK, VERSION
@@ -34,8 +34,8 @@ from lore_engine.store.write.revisions import MarkKind
 from lore_engine.story.outline import Outline
 from lore_engine.templates.catalog import LastGoodTemplates
 from lore_engine.time.date import DateError
-from lore_engine.view.access import MEMBER_OF, TIER
 from lore_engine.view.images import every_image
+from lore_engine.view.secrecy.access import MEMBER_OF, TIER
 from lore_engine.view.view import View
 
 _LASTING = {"tiers", "ontology", "checks", "writes"}

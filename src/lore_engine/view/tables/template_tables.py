@@ -13,9 +13,9 @@ from lore_engine.model.template import WINDOW, Field, Template
 from lore_engine.store.rows import Binding
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Window
-from lore_engine.view.chronology import EVENT_DATES
-from lore_engine.view.clearance import Clearance
-from lore_engine.view.table import Column, Ref, Table, partners, typed, values_of
+from lore_engine.view.secrecy.clearance import Clearance
+from lore_engine.view.story.chronology import EVENT_DATES
+from lore_engine.view.tables.table import Column, Ref, Table, partners, typed, values_of
 from lore_engine.view.view import View
 
 Places = dict[int, tuple[Any, ...]]

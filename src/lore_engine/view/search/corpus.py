@@ -14,8 +14,8 @@ from lore_engine.store.read.passages import Text
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view.cache import SharedCache
-from lore_engine.view.template_tables import table_of
-from lore_engine.view.vector_cache import Rows
+from lore_engine.view.search.vector_cache import Rows
+from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
 
 _MOST_WORDS_KEPT = 2000

@@ -15,10 +15,10 @@ from lore_engine.story.outline import Outline
 from lore_engine.time.date import END, Date
 from lore_engine.time.instant import Instant, Moment, precedes
 from lore_engine.time.network import Network
-from lore_engine.view.access import CharacterAccess, present_in
-from lore_engine.view.chronology import Written, read_written
-from lore_engine.view.clock import Clock, counts_from
-from lore_engine.view.story import Solved, is_known
+from lore_engine.view.secrecy.access import CharacterAccess, present_in
+from lore_engine.view.secrecy.clock import Clock, counts_from
+from lore_engine.view.story.chronology import Written, read_written
+from lore_engine.view.story.story import Solved, is_known
 
 
 class PlaceInStory:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from lore_engine.export.contents import ExportContents
-from lore_engine.export.yaml_facts import Item, audience_keys, window_keys
-from lore_engine.export.yaml_items import passage_items
+from lore_engine.export.yaml.facts import Item, audience_keys, window_keys
+from lore_engine.export.yaml.items import passage_items
 from lore_engine.formats.scenes.listing import PLACE, WINDOW
 from lore_engine.formats.yaml.writer import Line
 from lore_engine.story.outline import Outline

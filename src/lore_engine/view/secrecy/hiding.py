@@ -17,12 +17,12 @@ from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.scan.origins import Origins, Reference, StoredClaim
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.revisions import MarkKind, Revisions
-from lore_engine.view.access import CharacterAccess
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of, paragraph_id
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.passages import passage
+from lore_engine.view.secrecy.access import CharacterAccess
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy import bool_, float64
     from numpy.typing import NDArray
 
-    from lore_engine.view.vector_cache import Rows, VectorCache
+    from lore_engine.view.search.vector_cache import Rows, VectorCache
 
 UNRELATED = 0.25
 """Texts with nothing in common are seldom more alike than this."""
@@ -38,7 +38,7 @@ class EmbeddingModel:
 
     @property
     def vectors(self) -> "VectorCache":
-        from lore_engine.view.vector_cache import VectorCache  # NumPy would slow every start.
+        from lore_engine.view.search.vector_cache import VectorCache  # NumPy would slow every start.
 
         with self._lock:
             self._cache = self._cache or VectorCache()

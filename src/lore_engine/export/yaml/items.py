@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.export.contents import ExportContents, Profile
-from lore_engine.export.yaml_facts import (
+from lore_engine.export.yaml.facts import (
     ExportedFact,
     Item,
     audience_keys,
@@ -26,7 +26,7 @@ from lore_engine.store.session import batches
 from lore_engine.view.fact import Fact
 from lore_engine.view.images import VisibleImage, every_image
 from lore_engine.view.passages import mentioned_in, nobody, passage, passages_of
-from lore_engine.view.template_tables import LogTable
+from lore_engine.view.tables.template_tables import LogTable
 from lore_engine.view.view import View
 
 _KEYS = {ALIAS: "aliases", OBSERVATION: "observations"} | {

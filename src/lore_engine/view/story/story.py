@@ -21,10 +21,10 @@ from lore_engine.time.date import UNKNOWN, Date, DateError, LooseDate
 from lore_engine.time.instant import Limit, Moment, earlier_of, later_of
 from lore_engine.time.network import Network
 from lore_engine.time.window import Window
-from lore_engine.view.chronology import EVENT, EVENT_DATES, Finder, Written, life_of, read_written
 from lore_engine.view.entity import Entity
 from lore_engine.view.entity_index import EntityCache, EntityIndex
-from lore_engine.view.outline import read_outline
+from lore_engine.view.story.chronology import EVENT, EVENT_DATES, Finder, Written, life_of, read_written
+from lore_engine.view.story.outline import read_outline
 
 _MOST_DATES = 50_000
 

@@ -17,11 +17,11 @@ from lore_engine.time.date import BEGINNING, END, Date, LooseDate
 from lore_engine.time.instant import Instant, Limit, Side, later_of, precedes
 from lore_engine.time.solver import CALENDAR
 from lore_engine.time.window import Verdict, Window
-from lore_engine.view.clearance import Clearance
-from lore_engine.view.clock import Clock, counts_from, last_whole_day
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.kin_facts import stated_links
+from lore_engine.view.secrecy.clearance import Clearance
+from lore_engine.view.secrecy.clock import Clock, counts_from, last_whole_day
 from lore_engine.view.view import View
 
 MEMBER_OF, TIER = "MEMBER_OF", "tier"

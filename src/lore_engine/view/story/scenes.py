@@ -10,8 +10,8 @@ from lore_engine.model.words import WORD
 from lore_engine.story.outline import Outline
 from lore_engine.story.scene import Said, Scene
 from lore_engine.view import passages
-from lore_engine.view.access import present_in
 from lore_engine.view.entity import Entity
+from lore_engine.view.secrecy.access import present_in
 from lore_engine.view.view import View
 
 _MOST_NAMESAKES = 20

@@ -1,0 +1,1 @@
+"""What a search reads: the texts that a viewer may see, and their embeddings."""

@@ -1,0 +1,1 @@
+"""Who may know what: a viewer's groups, tiers and present, and why a claim is hidden."""

@@ -1,0 +1,1 @@
+"""Scenes and moments as one viewer knows them."""

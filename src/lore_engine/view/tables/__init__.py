@@ -1,0 +1,1 @@
+"""A template's instances and a log's entries, as tables."""
