@@ -69,7 +69,7 @@ def main() -> None:
         parser.error(f"the parts are {', '.join(parts)}")
 
     def show(name: str, results: Mapping[str, Sequence[Result]]) -> None:
-        table = tables.table(results)
+        table = tables.table(results, "Scenes" if name == "story" else "Entities")
         print(name, table, sep="\n\n", flush=True)
         if options.write:
             tables.write(name, table)

@@ -63,10 +63,10 @@ def _solving(root: Path) -> float:
 
 async def measure(root: Path, scenes: int) -> list[Result]:
     facts, chance = _write(root, scenes), random.Random(6)
-    ingest = ingest_alone(root)
+    ingest, solving = ingest_alone(root), _solving(root)
     results: list[Result] = [
-        Ratio("Fresh ingest", ingest, "", ingest, growth=12),
-        Ratio("Reading the outline, and solving", _solving(root), "fresh ingest", ingest, 0.2, growth=12),
+        Ratio("Fresh ingest, with its full check", ingest, "solving", solving, growth=12),
+        Ratio("Reading the outline, and solving", solving, "fresh ingest", ingest, 0.2, growth=12),
     ]
     asked = chance.sample(facts, CALLS)
     cases: dict[str, list[Call]] = {

@@ -9,7 +9,7 @@ from benchmarks.ratio import Figure, Ratio, Result
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 
 
-def table(results: Mapping[str, Sequence[Result]]) -> str:
+def table(results: Mapping[str, Sequence[Result]], sizes: str = "Entities") -> str:
     """Each measure, with a row for each size of world. Empty columns are left out."""
     rows = [
         (size, result.figure if isinstance(result, Ratio) else result)
@@ -23,7 +23,7 @@ def table(results: Mapping[str, Sequence[Result]]) -> str:
         "Measure": [
             "" if name == above else name for name, above in zip(measures, ["", *measures], strict=False)
         ],
-        "Entities": [size for size, _ in rows],
+        sizes: [size for size, _ in rows],
         "Result": [figure.result for _, figure in rows],
         f"Baseline: {shared}" if shared else "Baseline": [_baseline(figure, shared) for _, figure in rows],
         "Ratio": [figure.ratio for _, figure in rows],
