@@ -63,3 +63,11 @@ def test_several_books(desk):
 )
 def test_what_is_no_book(desk, files):
     assert proposed(desk, files) == []
+
+
+@pytest.mark.parametrize(
+    ("months", "calendar"), [("July, October and November", "gregorian"), ("April, May and June", None)]
+)
+def test_a_book_that_names_our_months_gets_our_calendar(desk, months, calendar):
+    proposed(desk, {"salt.txt": f"{NOVEL}\nSo passed {months}.\n"})
+    assert yaml.safe_load((desk.root / "lore.yaml").read_text(encoding="utf-8")).get("calendar") == calendar

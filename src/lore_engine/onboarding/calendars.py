@@ -13,6 +13,7 @@ from lore_engine.formats.calendars.saved import read_saved
 from lore_engine.formats.notes.timelines.dates import cleaned
 from lore_engine.ingest.config import LARGEST
 from lore_engine.model.claim import BIRTHS
+from lore_engine.model.config_sections import CHAPTER_ENDINGS
 from lore_engine.model.problem import Problems
 from lore_engine.onboarding.entry import Block, Entry, counted
 from lore_engine.onboarding.scan import FolderScan, text_at
@@ -27,6 +28,9 @@ Dates = Mapping[str, Sequence[tuple[str, str]]]
 
 _LABEL = r"[A-Z](?:\.?[A-Z]){1,3}\.?|\d[A-Z]"
 _ERA = re.compile(rf"(?:^|,? (?=\D+\d+$))({_LABEL}) ?-?\d|\d ?({_LABEL})(?![\w:])")
+# March, April, May, June and August are also words or names.
+_OUR_MONTH = re.compile(r"\b(?:January|February|July|September|October|November|December)\b")
+_LARGEST_BOOK = 2**24
 _AGES = {short for age in DEFAULT_AGES for short in age.short}
 _MONTH = re.compile(
     r"^\d{1,2}(?:st|nd|rd|th)?(?: of)? ([^\W\d]{3,}),? -?\d|^([^\W\d]{3,}) \d{1,2}\w{0,2}, -?\d"
@@ -105,8 +109,12 @@ def propose_calendar(scan: FolderScan, dates: Dates, played: Collection[str]) ->
 
     has_trees = any(name.lower().endswith(".ged") for name in scan.files)
     gregorian = _calendar("gregorian")
-    if not eras and (has_trees or _look_gregorian(texts, gregorian)):
-        reason = "for the GEDCOM files" if has_trees else "as the dates suggest"
+    if not eras and (
+        has_trees or _look_gregorian(texts, gregorian) or (not texts and _book_has_our_months(scan))
+    ):
+        reason = (
+            "for the GEDCOM files" if has_trees else f"as the {'dates suggest' if texts else 'book suggests'}"
+        )
         proposal = _proposal([], gregorian, texts, f"Gregorian, {reason}")
         return proposal._replace(part=Entry("calendar", "gregorian", reason))
 
@@ -121,6 +129,16 @@ def propose_calendar(scan: FolderScan, dates: Dates, played: Collection[str]) ->
         entries = [entry._replace(is_sure=False) for entry in entries]
     source = "eras taken from the dates" if eras else "the default"
     return _proposal(entries, _calendar(_written(entries)), texts, source)
+
+
+def _book_has_our_months(scan: FolderScan) -> bool:
+    names = (name for book in scan.books for name in book.files if name.lower().endswith(CHAPTER_ENDINGS))
+    return (
+        len(
+            {month for name in names for month in _OUR_MONTH.findall(text_at(scan.root, name, _LARGEST_BOOK))}
+        )
+        > 2
+    )
 
 
 def _from_file(
