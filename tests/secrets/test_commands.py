@@ -1,6 +1,7 @@
 """Non-interference for the commands that send a world to another program."""
 
 import json
+import re
 
 import pytest
 
@@ -53,4 +54,9 @@ def test_neither_the_llm_nor_the_asker_can_tell_the_worlds_apart(seed, lore, llm
 
     whole = asked("whole")
     assert sum(message["role"] == "tool" for message in whole[0][-1]["messages"]) == len(wanted)
-    assert whole == asked("bare")
+    assert undated(whole) == undated(asked("bare"))
+
+
+def undated(exchange):
+    """The server is another process, so the URLs of its images expire by the real clock."""
+    return re.sub(r"expires=\d+&signature=\w+", "", repr(exchange))

@@ -47,7 +47,9 @@ def test_the_review_page_releases_it_too(desk):
 def test_a_players_call_reads_the_changes_first_and_says_nothing_of_them(desk, run, change):
     desk.write(FILES | {"cast.yaml": QUILL if change else MARKED})
     (desk.root / "cast.yaml").write_text(change)
-    assert run("call", "lookup", "query=Quill", *PLAYER)[:3] == (0, '{\n  "matches": []\n}\n', "")
+    asked = run("call", "lookup", "query=Quill", *PLAYER)[:3]
+    assert (asked[0], json.loads(asked[1])["matches"], asked[2]) == (0, [], "")
+    assert asked == run("call", "lookup", "query=Zzyzx", *PLAYER)[:3]
 
 
 def test_an_export_leaves_a_broken_file_out_and_broken_rules_stop_it(desk, run, tmp_path):
