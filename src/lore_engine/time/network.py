@@ -17,6 +17,7 @@ FAR = 2**62
 
 _ANYWHERE = "anywhere"
 _SEARCHES_KEPT = 32
+_OFTEN = 16
 
 
 class Network:
@@ -80,30 +81,39 @@ class Network:
             return True
         if CALENDAR in (earlier, later):
             return False
-        # The bounds have spoken for every path through the calendar, and the others are seldom long.
-        graph, loops, rigid = self._uncalendared
+        _, loops, rigid = self._uncalendared
         if loops[earlier] < loops[later]:
             return False
-        if rigid[earlier] == rigid[later]:
-            return True
-        if loops[earlier] == loops[later]:
-            import networkx
-
-            slack, _ = networkx.bidirectional_dijkstra(graph, earlier, later, "slack")
-            return bool(first[later] - first[earlier] - slack >= days)
-        return self.least(earlier, later) >= days
+        return rigid[earlier] == rigid[later] or self.least(earlier, later) >= days
 
     def least(self, earlier: str, later: str) -> int:
         """Returns the fewest days from one node to another: negative if it may come first, down to `-FAR`."""
         if earlier == later:
             return 0
-        # One search serves every question about a node, so it starts from the one that is asked about more.
+        first, last = self._days, self._latest
+        days = first[later] - last[earlier]  # The bounds speak for every path through the calendar.
+        if CALENDAR not in (earlier, later) and (slack := self._slack(earlier, later)) is not None:
+            days = max(days, first[later] - first[earlier] - slack)
+        return max(days, -FAR)
+
+    def _slack(self, earlier: str, later: str) -> int | None:
+        """Returns the least slack on a path that avoids the calendar, or None if there is no such path."""
+        import networkx
+
+        graph, loops, rigid = self._uncalendared
+        if loops[earlier] < loops[later]:
+            return None
+        if rigid[earlier] == rigid[later]:
+            return 0
         self._asked.update((earlier, later))
-        if self._asked[earlier] > self._asked[later]:
-            slack = self._search(earlier, True).get(later)
-        else:
-            slack = self._search(later, False).get(earlier)
-        return -FAR if slack is None else max(self._days[later] - self._days[earlier] - slack, -FAR)
+        node = max(later, earlier, key=self._asked.__getitem__)
+        # One whole search serves every question about a node, but most are asked about once or twice.
+        if loops[earlier] > loops[later] and self._asked[node] > _OFTEN:
+            return self._search(node, node == earlier).get(later if node == earlier else earlier)
+        try:
+            return int(networkx.bidirectional_dijkstra(graph, earlier, later, "slack")[0])
+        except networkx.NetworkXNoPath:
+            return None
 
     def position(self, node: str) -> tuple[int, int]:
         """Returns a node's day and rank in one solution: early where that has a limit, and else late."""
@@ -169,22 +179,23 @@ class Network:
         )
         return graph, loops, rigid
 
-    def _distances(
-        self, node: str, forward: bool, limit: Callable[[str], int] | None = None
-    ) -> dict[str, int]:
-        """Returns the least slack on a path from a node, or to it. Only with `limit` does one lead `_ANYWHERE`."""
+    def _distances(self, node: str, forward: bool) -> dict[str, int]:
+        """Returns the least slack on each path from a node, or to it, that avoids the calendar."""
         import networkx
 
-        def weight(_: str, other: str, edge: dict[str, int]) -> int | None:
-            return edge.get("slack", limit(other) - self._days[other] if limit and not edge else None)
-
-        graph = self._day_graph if forward else self._day_graph.reverse(copy=False)
-        found: Any = networkx.single_source_dijkstra_path_length(graph, node, weight=weight)
+        graph = self._uncalendared[0] if forward else self._uncalendared[0].reverse(copy=False)
+        found: Any = networkx.single_source_dijkstra_path_length(graph, node, weight="slack")
         return dict(found)
 
     def _latest_within(self, limit: Callable[[str], int]) -> dict[str, int]:
         """Returns the latest solution in which no node passes its limit."""
-        slack = self._distances(_ANYWHERE, False, limit)
+        import networkx
+
+        def weight(_: str, node: str, edge: dict[str, int]) -> int:
+            return edge["slack"] if edge else limit(node) - self._days[node]
+
+        graph = self._day_graph.reverse(copy=False)
+        slack: Any = networkx.single_source_dijkstra_path_length(graph, _ANYWHERE, weight=weight)
         return {node: day + slack[node] for node, day in self._days.items()}
 
     @cached_property
