@@ -30,13 +30,13 @@ PIN = re.compile(r"@[cs][0-9a-v]{11,40}\b")
 _MOST_CACHED = 20_000
 """An outline is read again after each write, and with it every address."""
 _GAP = r"(?: ?#| |(?=\d))"
-_PART = re.compile(rf"({PART_WORD}){_GAP}({NUMBER}) ?")
-_SCENE = re.compile(rf" (?:scene|sc){_GAP}({NUMBER})$")
-_SCENE_FIRST = re.compile(rf"scene{_GAP}({NUMBER}) (?:of|in) (.+)")
+# A pattern with a number in it is slow to compile, so that waits for its first use.
+_PART = rf"({PART_WORD}){_GAP}({NUMBER}) ?"
+_SCENE = rf" (?:scene|sc){_GAP}({NUMBER})$"
+_SCENE_FIRST = rf"scene{_GAP}({NUMBER}) (?:of|in) (.+)"
 _UNIT = rf"(?:({CHAPTER_WORD}){_GAP}({NUMBER})|(?:the )?({NAMED_WORD})(?:{_GAP}({NUMBER}))?)"
-_WHOLE_UNIT = re.compile(_UNIT)
-_UNIT_OF = re.compile(rf"({_UNIT}) (?:of|in) (?P<story>.+)")
-_TITLED = re.compile(rf"(.*\b{CHAPTER_WORD}\.? ?{NUMBER})(?::| [-–—]) .*", re.IGNORECASE)
+_UNIT_OF = rf"({_UNIT}) (?:of|in) (?P<story>.+)"
+_TITLED = rf"(?i:(.*\b{CHAPTER_WORD}\.? ?{NUMBER})(?::| [-–—]) .*)"
 _TWIN = re.compile(r" ?\((\d{1,4})\)")
 _CHINESE_UNITS = {"章": CHAPTER, "回": CHAPTER, "卷": VOLUME, "部": "part", "篇": "part"}
 _IN_CHINESE = re.compile(rf"第 ?({CHINESE}) ?([{''.join(_CHINESE_UNITS)}])(?=$|[\W第])")
@@ -97,10 +97,10 @@ def normalised(text: str) -> tuple[str, int]:
     text = _IN_CHINESE.sub(lambda unit: f" {_CHINESE_UNITS[unit[2]]} {number_in(unit[1])} ", text)
     twin = _TWIN.search(text)
     text = _TWIN.sub("", text) if twin else text
-    words, scene = plain(titled[1] if (titled := _TITLED.fullmatch(text)) else text), ""
-    if first := _SCENE_FIRST.fullmatch(words):
+    words, scene = plain(titled[1] if (titled := re.fullmatch(_TITLED, text)) else text), ""
+    if first := re.fullmatch(_SCENE_FIRST, words):
         words, scene = first[2], f" scene {first[1]}"
-    if within := _UNIT_OF.fullmatch(words):
+    if within := re.fullmatch(_UNIT_OF, words):
         words = f"{within['story'].removeprefix('the ')} {within[1]}"
     return words + scene, int(twin[1]) if twin else 0
 
@@ -109,15 +109,15 @@ def normalised(text: str) -> tuple[str, int]:
 def parse(words: str, twin: int = 0) -> Address:
     """Parses what `normalised` gave, once any story's name is taken off its front."""
     parts = []
-    while part := _PART.match(words):
+    while part := re.match(_PART, words):
         parts.append(Part(usual_word(part[1]), number_in(part[2])))
         words = words[part.end() :]
     scene = 0
-    if found := _SCENE.search(words):
+    if found := re.search(_SCENE, words):
         words, scene = words[: found.start()], size_of(number_in(found[1]))[0] or -1
     if twin and words in (CHAPTER, SESSION):  # It has no number, and no title that this viewer may know.
         return Address(tuple(parts), words, scene=scene, twin=twin)
-    if not (unit := _WHOLE_UNIT.fullmatch(words)):
+    if not (unit := re.fullmatch(_UNIT, words)):
         return Address(tuple(parts), title=words.removeprefix("the "), scene=scene, twin=twin)
     number = unit[2] or unit[4]
     return Address(

@@ -10,15 +10,17 @@ from lore_engine.story.numerals import CHINESE, DIGITS, IN_WORDS, NUMBER, ROMAN,
 
 _GAP = r"(?:[\s._#-]+|(?=\d))"
 _BETWEEN = " \t.,:;_|)—–-\u3000\uff1a、·"
-_PART = re.compile(rf"({PART_WORD}){_GAP}({NUMBER})", re.IGNORECASE)
-_CHAPTER = re.compile(rf"({CHAPTER_WORD}){_GAP}({NUMBER})", re.IGNORECASE)
-_WITHIN_A_NAME = re.compile(rf"(?<![^\W_])(?:{_CHAPTER.pattern}|[sc](?=\d)({NUMBER}))", re.IGNORECASE)
-_NAMED = re.compile(rf"(?:the )?({NAMED_WORD})(?:{_GAP}({NUMBER}))?(?=$|\s*[.:(—–-]|_)", re.IGNORECASE)
-_SCENE = re.compile(rf"(?<![^\W_])scene{_GAP}({NUMBER})", re.IGNORECASE)
+# A pattern with a number in it is slow to compile, so that waits for its first use.
+_PART = rf"(?i:({PART_WORD}){_GAP}({NUMBER}))"
+_CHAPTER = rf"(?i:({CHAPTER_WORD}){_GAP}({NUMBER}))"
+_WITHIN_A_NAME = rf"(?i:(?<![^\W_])(?:{_CHAPTER}|[sc](?=\d)({NUMBER})))"
+_NAMED = rf"(?i:(?:the )?({NAMED_WORD})(?:{_GAP}({NUMBER}))?(?=$|\s*[.:(—–-]|_))"
+_SCENE = rf"(?i:(?<![^\W_])scene{_GAP}({NUMBER}))"
 _SESSION = re.compile(r"\W*(?:sess|ep(?!il))", re.IGNORECASE)
 _IN_CAPITALS = re.compile(rf"[A-Z]{{3,}} (\d{{1,3}}|(?i:{ROMAN}))[.:](?!\S)")
-_BARE = re.compile(
-    rf"(?i:({DIGITS})(?=$|[.:)_]|\s*[—–-])|({IN_WORDS})(?=\.?$|:| [—–-]))|(?=[IVXLC]+\b)(?i:({ROMAN}))(?=$|[.:]| [—–-])"
+_BARE = (
+    rf"(?i:({DIGITS})(?=$|[.:)_]|\s*[—–-])|({IN_WORDS})(?=\.?$|:| [—–-]))"
+    rf"|(?=[IVXLC]+\b)(?i:({ROMAN}))(?=$|[.:]| [—–-])"
 )
 _LEADING = re.compile(r"(\d{1,3}[a-z]?|0\d+)[ ._-]", re.IGNORECASE)
 _CHINESE = re.compile(rf"第 ?({CHINESE}) ?[章回](?!合)")
@@ -68,7 +70,7 @@ def label_of(heading: str) -> Label:
     if part := _CHINESE_PART.match(text):
         parts.append(Part(VOLUME if part[2] in (None, "卷") else "part", number_in(part[1] or part[3])))
         text = text[part.end() :].lstrip(_BETWEEN)
-    while part := _PART.match(text):
+    while part := re.match(_PART, text):
         parts.append(Part(usual_word(part[1]), number_in(part[2])))
         text = text[part.end() :].lstrip(_BETWEEN)
     label = _unit(text)
@@ -88,17 +90,17 @@ def _unit(text: str) -> Label:
     def label(sort: Sort, found: re.Match[str], number: str | None, word: str = "") -> Label:
         return Label(sort, word, number_in(number) if number else "", text[found.end() :].lstrip(_BETWEEN))
 
-    if found := _CHAPTER.match(text):
+    if found := re.match(_CHAPTER, text):
         return label(Sort.CHAPTER, found, found[2])
-    if found := _NAMED.match(text):
+    if found := re.match(_NAMED, text):
         return label(Sort.CHAPTER, found, found[2], usual_word(found[1]))
     if found := CHINESE_NAMED.match(text):
         return label(Sort.CHAPTER, found, None, _CHINESE_NAMES[found[1].replace(" ", "")])
-    if found := _SCENE.match(text):
+    if found := re.match(_SCENE, text):
         return label(Sort.SCENE, found, found[1])
     if found := _IN_CAPITALS.match(text) or _CHINESE.match(text):
         return label(Sort.CHAPTER, found, found[1])
-    found = _BARE.match(text) or _BARE_CHINESE.match(text)
+    found = re.match(_BARE, text) or _BARE_CHINESE.match(text)
     if found and not _DATE.match(text) and not re.fullmatch(r"[1-9]\d{3,}", found[0]):
         return label(Sort.NUMBER, found, found[0])
     return Label(Sort.TITLE, title=text)
@@ -110,7 +112,7 @@ def label_of_name(name: str) -> Label:
     leading = _LEADING.match(name)
     rest = name[leading.end() :].lstrip(_BETWEEN) if leading else name
     label = label_of(rest)
-    if label.sort in (Sort.TITLE, Sort.PART) and (found := _WITHIN_A_NAME.search(rest)):
+    if label.sort in (Sort.TITLE, Sort.PART) and (found := re.search(_WITHIN_A_NAME, rest)):
         title = rest[found.end() :].lstrip(_BETWEEN)
         label = Label(Sort.CHAPTER, "", number_in(found[2] or found[3]), title, label.parts)
     elif leading and label.sort in (Sort.TITLE, Sort.NUMBER):
@@ -126,7 +128,7 @@ def stem_of(path: str) -> str:
 
 def names_a_scene(name: str) -> bool:
     """Whether the rest of a chapter file's name is such as `scene 2` or `part 2`."""
-    return bool(_SCENE.search(name) or _PART.fullmatch(name))
+    return bool(re.search(_SCENE, name) or re.fullmatch(_PART, name))
 
 
 def _as_title(text: str) -> str:
