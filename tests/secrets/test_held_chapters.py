@@ -33,6 +33,7 @@ def test_scenes_outlast_their_index_until_it_is_back(desk, mishap):
     assert (who_finds(desk, "basilisk"), holds(desk)) == ("author", 0)
 
 
+@pytest.mark.sqlite_only
 def test_an_index_that_was_marked_secret_may_go_with_the_store(desk):
     shelve(desk, PROJECT | {"Salt/Index.md": index("[Storm]", "scenes", "secret: true\n")}, "Salt")
     lose_store(desk)

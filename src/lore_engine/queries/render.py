@@ -10,6 +10,7 @@ from lore_engine.model.claim import Citation
 from lore_engine.queries.paging import Json
 from lore_engine.story.gaps import age_between
 from lore_engine.time.date import Date
+from lore_engine.time.instant import precedes
 from lore_engine.time.window import Verdict, Window, best_verdict
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -146,7 +147,11 @@ def _years_lasted(view: View, window: Window, at: Date) -> int | None:
     if window.start is None:
         return None
     if at.moment or window.has_moment:
-        spans = [age_between(window.start, end, (), view.calendar) for end in (at, window.end) if end]
+        # Order is quick to look up, and spares counting the days to a time that is far off.
+        if precedes(at.last, window.start.first):
+            return 0
+        ends = [window.end] if window.end and precedes(window.end.last, at.first) else [at, window.end]
+        spans = [age_between(window.start, end, (), view.calendar) for end in ends if end]
         least = min(least or 0 for least, _ in spans)
         most = min((max(most, 0) for _, most in spans if most is not None), default=None)
         return least if least == most else None

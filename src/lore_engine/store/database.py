@@ -26,7 +26,7 @@ class Store(ABC):
     @contextmanager
     def writing(self, journalled: bool = False) -> Iterator[Session]:
         """Opens a write that excludes all others, across processes. An exception writes nothing."""
-        with self._writing(journalled) as session, _without_collection():
+        with self._writing(journalled) as session, without_collection():
             yield session
 
     @abstractmethod
@@ -49,7 +49,7 @@ class Store(ABC):
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def without_collection() -> Iterator[None]:
     """Pauses the garbage collector, which would take a tenth of a load's time and find no cycles."""
     enabled = gc.isenabled()
     gc.disable()

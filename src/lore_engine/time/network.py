@@ -166,9 +166,12 @@ class Network:
         """
         import networkx
 
-        graph = self._day_graph.copy()
-        graph.remove_nodes_from((CALENDAR, _ANYWHERE))
-        tight = networkx.subgraph_view(graph, filter_edge=lambda a, b: not graph[a][b]["slack"])
+        graph = self._graph(self._day_edges, self._days)
+        graph.add_nodes_from(self._days)
+        graph.remove_node(CALENDAR)
+        tight: Any = networkx.DiGraph()
+        tight.add_nodes_from(graph)
+        tight.add_edges_from((a, b) for a, b, slack in graph.edges.data("slack") if not slack)
         loops, rigid = (
             {
                 node: count

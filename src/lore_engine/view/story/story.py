@@ -9,6 +9,7 @@ from lore_engine.model.claim import SOURCE_KEYS
 from lore_engine.model.config import Config
 from lore_engine.model.names import closest, slug
 from lore_engine.model.secrecy import Grant
+from lore_engine.store.database import without_collection
 from lore_engine.store.read.reader import Reader
 from lore_engine.story import gaps
 from lore_engine.story.address import PIN
@@ -115,10 +116,12 @@ class Story:
     @property
     def solved(self) -> Solved:
         if self._cache.solved is None:
-            whole = read_outline(self._reader.session, self._config, self._setting_id)
-            written = read_written(self._reader, self._config, self._setting_id, whole)
+            with without_collection():
+                whole = read_outline(self._reader.session, self._config, self._setting_id)
+                written = read_written(self._reader, self._config, self._setting_id, whole)
+                network = written.chronology.network()
             may_name = partial(is_known, written.outline) if self._reader.visibility.mode.restricted else None
-            self._cache.solved = Solved(written, written.chronology.network(), written.outline, may_name)
+            self._cache.solved = Solved(written, network, written.outline, may_name)
         return self._cache.solved
 
     @property
