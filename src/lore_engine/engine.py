@@ -10,6 +10,7 @@ from typing import Any
 from lore_engine.inference.embedder import chosen_embedder
 from lore_engine.ingest.embeddings import EmbeddingWriter
 from lore_engine.ingest.folder import NO_FOLDER, NoFolderError, resolved
+from lore_engine.ingest.original import follow_original
 from lore_engine.ingest.report import Report
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.problem import BadSourceError, LoreError, Severity
@@ -54,6 +55,7 @@ class Engine:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        follow_original(root)
         self._store = open_store(root)
         self._ingested = False
         self._prepared: set[Callable[[Writer], None]] = set()

@@ -46,6 +46,7 @@ PAGES = {
     "/timeline/{name:path}": _get("/timeline/", [*plots.PEOPLE, *plots.PLACES]),
     "/planes": _get("/planes", [""] * 2),
     "/problems": _get("/problems"),
+    "/start": _form("/start", do="cast"),
     "/review": _form("/review", accept="all"),
     "/history": _form("/history", undo="1"),
     "/draft": _form("/draft", text="Grey Heron met Ann Reed."),

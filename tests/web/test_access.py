@@ -56,6 +56,7 @@ def test_a_players_view_narrows_and_never_widens(client, sign_in):
         "/entity/vault?as=tier:noble",
         "/review",
         "/history",
+        "/start",
         "/problems",
         "/draft",
     ):
@@ -80,7 +81,7 @@ def test_no_other_site_can_embed_a_picture(client):
 def test_no_other_site_can_send_a_form(client, desk):
     del client.headers["origin"]
     ours = {"origin": "http://localhost"}
-    for path in ("/review", "/history", "/draft", "/login", "/logout"):
+    for path in ("/start", "/review", "/history", "/draft", "/login", "/logout"):
         for headers in (
             {},
             {"origin": "null"},

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from lore_engine.web.pages.registry import PAGES
 from tests.cli.conftest import lore  # noqa: F401
+from tests.secrets.test_tokens import running
 from tests.server.conftest import Served
 from tests.web.conftest import watched_tab
 
@@ -138,6 +139,52 @@ def test_a_draft_is_marked_and_survives_a_change_of_time(tab):
     expect(tab.locator("textarea")).to_have_value("🕯 At dusk,\n\nAldric Raventhorne rode in.")
 
 
+def test_a_double_click_accepts_one_proposal(tab, served):
+    facts = [
+        {"subject": "elara", "relation": "VISITED", "object": town} for town in ("Mardsville", "Frosthollow")
+    ]
+    served.call("record_facts", facts=[*facts, facts[0] | {"subject": "garrick"}], propose=True)
+    tab.goto("/review?kind=proposal")
+    accept = tab.get_by_role("button", name="Accept", exact=True).first
+    with tab.expect_navigation():
+        accept.click()
+    # The page has come back before the second half of the double click, which lands on the next proposal.
+    accept.hover()
+    tab.mouse.down(click_count=2)
+    tab.mouse.up(click_count=2)
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Reject them").click()
+    expect(tab.get_by_role("status")).to_contain_text("proposals rejected: 2")
+
+
+def test_a_pasted_draft_is_kept_for_its_own_token_alone(browser, build, lore):  # noqa: F811
+    desk = build("entities: [{name: Ann, type: Person, born: 300, died: 350}]")
+    mine, other = (lore("token", "create", "--author", "--world", desk.root).out.strip() for _ in range(2))
+    with running(Served(desk.root)) as server, watched_tab(browser, base_url=server.url) as tab:
+
+        def draft_under(token):
+            tab.context.add_cookies(
+                [{"name": f"lore_token_{server.port}", "value": token, "url": server.url}]
+            )
+            tab.goto("/draft")
+            return tab.locator("textarea")
+
+        (text := draft_under(mine)).fill("Ann rode in.")
+        tab.get_by_role("link", name="History").click()
+        tab.get_by_role("link", name="Draft").click()
+        expect(text).to_have_value("Ann rode in.")
+        with tab.expect_navigation():
+            tab.get_by_label("Date").fill("320")
+            tab.keyboard.press("Enter")
+        expect(text).to_have_value("Ann rode in.")
+        expect(draft_under(other)).to_have_value("")
+        expect(draft_under(mine)).to_have_value("Ann rode in.")
+        tab.locator(".menu summary").click()
+        with tab.expect_navigation():
+            tab.get_by_role("button", name="Sign out").click()
+        assert "Ann" not in tab.evaluate("JSON.stringify(localStorage)")
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("width", [360, 1280])
 def test_no_page_is_wider_than_the_screen(browser, served, width):
@@ -148,7 +195,7 @@ def test_no_page_is_wider_than_the_screen(browser, served, width):
         for path in page.paths
     ]
     with watched_tab(browser, base_url=served.url, viewport={"width": width, "height": 700}) as tab:
-        for path in (*paths, "/problems", "/search?q=throne", "/entity/aldric?as=elara"):
+        for path in (*paths, "/problems", "/start", "/search?q=throne", "/entity/aldric?as=elara"):
             assert tab.goto(path).ok, path
             assert tab.evaluate("document.documentElement.scrollWidth") == width, path
 

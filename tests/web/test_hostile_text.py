@@ -67,7 +67,7 @@ def test_hostile_text_stays_text(build, serve, lore, tmp_path):  # noqa: F811
     desk.call("record_facts", facts=[facts[0] | {"relation": "KNOWS"}], source=EVIL, propose=True)
     client, asked = serve(desk), quote(EVIL, safe="")
     paths = [f"/{page}/ann" for page in ("entity", "family", "graph", "timeline", "mentions")]
-    paths += ["/", "/type", "/planes", "/list/job", "/review", "/history", "/graph/ann?save=svg"]
+    paths += ["/", "/type", "/planes", "/list/job", "/review", "/history", "/start", "/graph/ann?save=svg"]
     paths += [
         f"/entity/{asked}2",
         f"/type/{asked}",

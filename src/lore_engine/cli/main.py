@@ -19,6 +19,7 @@ from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, LoreError
 
 _COMMANDS = {
+    "open": ("open.open_in_browser", "Open a folder or a manuscript in the browser, in one step."),
     "demo": ("demo.demo", "Build the sample world, and ask it some questions."),
     "init": ("init.init", "Start a world, in a new folder or among your notes."),
     "ingest": ("ingest.ingest", "Bring the store up to date with the world's files."),
@@ -75,7 +76,7 @@ class _LazyCommands(TyperGroup):
 app = typer.Typer(
     cls=_LazyCommands,
     help="Keep a fictional world in plain files, and ask it what was true when.",
-    epilog="New here? Try `lore demo`. `lore COMMAND --help` says more of each.",
+    epilog="New here? Try `lore demo`, or `lore open FOLDER`. `lore COMMAND --help` says more of each.",
     context_settings={"help_option_names": ["--help", "-h"]},
     add_completion=False,
     no_args_is_help=True,

@@ -53,8 +53,9 @@ class _Found(NamedTuple):
     sessions: SessionProposal
 
 
-def propose(root: Path) -> Proposal:
-    scan, setting = scan_folder(root), slug(root.name) or "world"
+def propose(root: Path, name: str = "") -> Proposal:
+    """The world is named after its folder, unless it is given a `name`."""
+    scan, setting = scan_folder(root), _setting(name or root.name)
     found = _find(scan)
     if not (scan.notes or scan.drafts or scan.books):
         return _starter(setting, found)
@@ -88,14 +89,27 @@ def write_proposal(root: Path, proposal: Proposal) -> bool:
 
 def _starter(setting: str, found: _Found) -> Proposal:
     """Returns the example lore.yaml for a folder that has no notes."""
-    starter = files("lore_engine").joinpath("sample", "starter.yaml").read_text(encoding="utf-8")
-    lines = [json.dumps(setting, ensure_ascii=False)]
+    lines = []
     summary = {"calendar": found.calendar.summary} if found.calendar.part.is_sure else {}
     if summary:
         lines += ["", *lines_of(found.calendar.part)]
     if found.scan.ignored:
         lines += ["", *lines_of(Block("ignore", found.scan.ignored))]
-    return Proposal(starter.replace("my_world", "\n".join(lines), 1), summary)
+    return Proposal(_starter_text(setting, lines), summary)
+
+
+def is_starter(text: str, root: Path) -> bool:
+    """Whether a lore.yaml is still the example that its folder was given when it was empty."""
+    return text == _starter_text(_setting(root.name), [])
+
+
+def _starter_text(setting: str, lines: list[str]) -> str:
+    starter = files("lore_engine").joinpath("sample", "starter.yaml").read_text(encoding="utf-8")
+    return starter.replace("my_world", "\n".join([json.dumps(setting, ensure_ascii=False), *lines]), 1)
+
+
+def _setting(name: str) -> str:
+    return slug(name) or "world"
 
 
 def _blocks(found: _Found) -> Iterator[Block]:

@@ -132,6 +132,13 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
+def is_local(connection: HTTPConnection) -> bool:
+    """Whether a request is from this computer, and not by way of a proxy's name."""
+    return is_loopback(connection.client.host if connection.client else None) and is_loopback(
+        connection.url.hostname
+    )
+
+
 class SameSiteOnly:
     """Middleware that refuses other web sites: a foreign Origin (CSRF) or Host (DNS rebinding)."""
 

@@ -13,6 +13,7 @@ from watchfiles import Change, awatch
 from lore_engine.engine import Engine
 from lore_engine.ingest.embeddings import EmbeddingWriter
 from lore_engine.ingest.folder import NoFolderError
+from lore_engine.ingest.original import follow_original, original_of
 from lore_engine.ingest.report import Report, held_line, refusal_line
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError, Problem, StoreError
@@ -33,7 +34,9 @@ class FileWatcher:
     def __init__(self, root: Path, with_engine: Callable[[Callable[[Engine], Any]], Any]) -> None:
         self.problems: set[Problem] = set()
         """The problems of every file, as of the last ingest."""
+        self.report = Report()
         self._root = root
+        self._has_original = original_of(root) is not None
         self._with_engine = with_engine
         self._freshness: Freshness | None = None
         self._refusing: list[str] = []
@@ -82,6 +85,8 @@ class FileWatcher:
             rust_timeout=_FILE_POLL_MILLISECONDS,
             ignore_permission_denied=True,
         ):
+            if self._has_original:  # A new copy is a change, which the next wake-up brings.
+                await anyio.to_thread.run_sync(follow_original, self._root)
             if changes or not watching or self._is_due:
                 await self.ingest()
             await then()
@@ -102,6 +107,7 @@ class FileWatcher:
             if problem not in self.problems:
                 log.warning("%s", problem)
         self.problems = {*report.problems, *report.earlier_warnings}
+        self.report = report
         for hold in report.held:
             log.warning("%s", held_line(hold))
         if report.refusing and report.refusing != self._refusing:

@@ -4,7 +4,7 @@ import errno
 import logging
 import socket
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import cast
 
 import uvicorn
@@ -32,11 +32,15 @@ from lore_engine.server.pages import (
     static_route,
 )
 from lore_engine.server.rest import LARGEST_CALL, rest_routes
+from lore_engine.server.running import LOOPBACK, RUN_HEADER, recorded
 from lore_engine.server.service import Service, status_of
+from lore_engine.tools.registry import Toolbox
 from lore_engine.writes.effects import LARGEST_UPLOAD
 from lore_engine.writes.tokens import TOKENS_LOST
 
 log = logging.getLogger("lore")
+
+USUAL_PORT = 8765
 
 _TOO_LARGE = 413
 _SIZE_LIMITS = (
@@ -140,18 +144,37 @@ async def serve_http(service: Service, host: str, port: int, hosts: Sequence[str
     with suppress(LoreError):  # Each request will say what is wrong with the store.
         if await service.run_now(lambda engine: engine.tokens.are_required() and not engine.tokens.all()):
             log.warning(TOKENS_LOST)
-    listener = _listen(host, port)
+    listener = listen(host, port)
     address = f"[{host}]" if ":" in host else host
     log.info(
         "Serving on http://%s:%d (open it in a browser; MCP is at /mcp)", address, listener.getsockname()[1]
     )
-    config = uvicorn.Config(
-        application(service, is_loopback(host), hosts), log_level="warning", timeout_graceful_shutdown=2
-    )
-    await uvicorn.Server(config).serve([listener])
+    await serve_on(listener, service, hosts)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+async def serve_on(listener: socket.socket, service: Service, hosts: Sequence[str] = ()) -> None:
+    host, port = listener.getsockname()[:2]
+    # `lore open` sends the author only to a server that it can reach, and that keeps nothing from them.
+    is_whole = host in (LOOPBACK, "0.0.0.0") and service.tools == Toolbox.of() and service.root.is_dir()
+    with recorded(service.root, port) if is_whole else nullcontext("") as run:
+        config = uvicorn.Config(
+            application(service, is_loopback(host), hosts),
+            log_level="warning",
+            timeout_graceful_shutdown=2,
+            headers=[(RUN_HEADER, run)] if run else [],
+        )
+        await uvicorn.Server(config).serve([listener])
+
+
+def free_listener() -> socket.socket:
+    """Listens on the usual port or one near it, so that bookmarks and signing in last from run to run."""
+    for port in range(USUAL_PORT, USUAL_PORT + 20):
+        with suppress(LoreError):
+            return listen(LOOPBACK, port)
+    return listen(LOOPBACK, 0)
+
+
+def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

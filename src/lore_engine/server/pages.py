@@ -1,7 +1,7 @@
 """The HTTP routes of the web pages: showing them, taking their forms, and signing in."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from urllib.parse import parse_qsl
 
@@ -12,8 +12,11 @@ from starlette.routing import Route
 from lore_engine.engine import Engine
 from lore_engine.model.problem import BadCallError, BadValueError, LoreError
 from lore_engine.queries.paging import Json
-from lore_engine.server.auth import LOGIN, LOGOUT, cookie_name, is_signed_in, toolbox_of
+from lore_engine.server import start
+from lore_engine.server.auth import LOGIN, LOGOUT, cookie_name, is_local, is_signed_in, toolbox_of
 from lore_engine.server.service import Service, status_of
+from lore_engine.server.tickets import FIRST_PAGE, redeem
+from lore_engine.server.visits import with_visit
 from lore_engine.tools.registry import Toolbox
 from lore_engine.web import render
 from lore_engine.web.addresses import STATIC, Address, Served
@@ -52,10 +55,28 @@ def page_routes(service: Service) -> list[Route]:
         require(asked, "find_contradictions")
         return _html(asked, home.problems(asked, service.files.problems))
 
+    def first_page(engine: Engine, asked: PageRequest, _form: Form) -> Response:
+        return _html(asked, start.first_page(service, engine, asked))
+
+    def first_page_form(engine: Engine, opener: OpenRequest, form: Form) -> Response:
+        with opener() as asked:
+            pass
+        try:
+            return RedirectResponse(start.press(engine, asked, form), 303, _HEADERS)
+        except LoreError as error:
+            cause = str(error)
+
+        def refusal(engine: Engine, asked: PageRequest, _form: Form) -> Response:
+            return _html(asked.with_notice(cause), start.first_page(service, engine, asked), 400)
+
+        return _with_request(refusal)(engine, opener, form)
+
     return [
         *(route(path, name, _with_request(_page)) for name, page in PAGES.items() for path in page.paths),
         route("/suggest", "search", _with_request(_suggestions)),
         route("/problems", "problems", _with_request(ingest_problems)),
+        route("/start", "start", _with_request(first_page)),
+        route("/start", "start", first_page_form, "POST"),
         route("/draft", "draft", _with_request(_checked_draft), "POST"),
         route("/review", "review", _decision, "POST"),
         route("/history", "history", _decision, "POST"),
@@ -99,7 +120,7 @@ def _endpoint(service: Service, page: str, handler: Handler) -> Callable[[Reques
         form = await _form_of(request) if request.method == "POST" else {}
         try:
             return await service.run(
-                lambda engine: handler(engine, partial(_open_request, engine, request, page), form),
+                lambda engine: handler(engine, partial(_open_request, service, engine, request, page), form),
                 writes=request.method == "POST",
             )
         except LoreError as error:
@@ -123,15 +144,16 @@ def _with_request(answer: Answer) -> Handler:
     return handler
 
 
-def _open_request(engine: Engine, request: Request, page: str) -> AbstractContextManager[PageRequest]:
+@contextmanager
+def _open_request(service: Service, engine: Engine, request: Request, page: str) -> Iterator[PageRequest]:
     tools = toolbox_of(request.scope)
     engine.ensure_readable(tools.viewer)
     given = request.query_params.items()
     query = sorted((key, text[:_LONGEST_PARAMETER]) for key, text in given if text.strip())
     here = Address(page, request.path_params.get("name", "")[:_LONGEST_PARAMETER], tuple(query))
-    return open_request(
-        engine.access.views, tools, Served(engine.access.links, is_signed_in(request.scope)), here
-    )
+    addresses = Served(engine.access.links, is_signed_in(request.scope))
+    with open_request(engine.access.views, tools, addresses, here) as asked:
+        yield with_visit(asked, service, engine, request)
 
 
 def _html(asked: PageRequest, content: PageContent, status: int = 200) -> Response:
@@ -215,7 +237,7 @@ def _refusal(status: int, cause: object, _engine: Engine, asked: PageRequest, _f
 def login_routes(service: Service) -> list[Route]:
     async def login(request: Request) -> Response:
         if request.method != "POST":
-            return _login_page("/", 200)
+            return await by_ticket(request) if "ticket" in request.query_params else _login_page("/", 200)
         if not _is_from_our_pages(request):
             return _cross_site()
         form = await _form_of(request)
@@ -226,10 +248,15 @@ def login_routes(service: Service) -> list[Route]:
             return refusal_page(request, 503, str(error))
         if token is None:
             return _login_page(onward, 401, "That token is not valid, or has been revoked.")
-        response = RedirectResponse(onward, 303, _HEADERS)
-        is_secure = request.headers["origin"].startswith("https:")
-        response.set_cookie(cookie_name(request), secret, _COOKIE_SECONDS, secure=is_secure, httponly=True)
-        return response
+        return _signed_in(request, secret, onward)
+
+    async def by_ticket(request: Request) -> Response:
+        ticket, held = request.query_params["ticket"], request.cookies.get(cookie_name(request), "")
+        if is_local(request) and (
+            secret := await service.run_now(lambda engine: redeem(engine, ticket, held))
+        ):
+            return _signed_in(request, secret, FIRST_PAGE)
+        return _login_page(FIRST_PAGE, 401, "That link has been used, or is too old. Open the world again.")
 
     async def logout(request: Request) -> Response:
         if not _is_from_our_pages(request):
@@ -242,6 +269,13 @@ def login_routes(service: Service) -> list[Route]:
         Route(LOGIN, login, methods=["GET", "POST"], max_body_size=_LARGEST_LOGIN),
         Route(LOGOUT, logout, methods=["POST"]),
     ]
+
+
+def _signed_in(request: Request, secret: str, onward: str) -> Response:
+    response = RedirectResponse(onward, 303, _HEADERS)
+    is_secure = request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(cookie_name(request), secret, _COOKIE_SECONDS, secure=is_secure, httponly=True)
+    return response
 
 
 def refusal_page(request: Request, status: int, message: str) -> Response:

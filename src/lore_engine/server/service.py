@@ -42,7 +42,7 @@ class Service:
         self.has_one_client = False
         self._unthreaded: set[str] = set()
         self.files = FileWatcher(root, self._with_engine)
-        self._root = root
+        self.root = root
         self._engine: Engine | None = None
         self._embedding: BackgroundEmbedding | None = None
         self._opening = threading.Lock()
@@ -76,7 +76,7 @@ class Service:
 
     async def offered(self, tools: Toolbox) -> Toolbox:
         """Adds the templates' tools. A world with no templates or chapters need not wait for its first ingest."""
-        if not self._ready.is_set() and not _may_change_tools(self._root):
+        if not self._ready.is_set() and not _may_change_tools(self.root):
             return tools.without_scenes()
         try:
             return await self.run(lambda engine: engine.offered(tools))
@@ -97,11 +97,15 @@ class Service:
             for listener in self.listeners:
                 await listener()
 
-    async def run(self, work: Callable[[Engine], T], writes: bool = False) -> T:
-        """Waits for the first ingest, then works in a thread. Raises only `LoreError`."""
+    async def ready(self) -> None:
+        """Waits for the first ingest."""
         if not self._ready.is_set():
             self._wanted.set()
             await self._ready.wait()
+
+    async def run(self, work: Callable[[Engine], T], writes: bool = False) -> T:
+        """Waits for the first ingest, then works in a thread. Raises only `LoreError`."""
+        await self.ready()
         return await anyio.to_thread.run_sync(
             self._with_engine, work, limiter=self._writers if writes else None
         )
@@ -113,7 +117,7 @@ class Service:
     def _with_engine(self, work: Callable[[Engine], T]) -> T:
         try:
             with self._opening:
-                self._engine = self._engine or Engine(self._root)
+                self._engine = self._engine or Engine(self.root)
             return work(self._engine)
         except LoreError:
             raise

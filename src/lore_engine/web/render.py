@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lore_engine.model.names import key_of
-from lore_engine.web import labels
+from lore_engine.web import labels, wording
 from lore_engine.web.addresses import STATIC
 from lore_engine.web.clock import written
 from lore_engine.web.request import TIER, PageContent, PageRequest
@@ -34,6 +34,7 @@ def page(request: PageRequest, content: PageContent) -> str:
         "view": request.view,
         "live": request.addresses.is_live,
         "title": content.title,
+        "in_page_words": partial(wording.in_page_words, request.view),
     }
     return _environment().get_template(content.template).render(frame | dict(content.parts))
 
@@ -46,10 +47,6 @@ def bare_page(template: str, title: str, **parts: Any) -> str:
 def _colour(text: str) -> str:
     """A template's colour, if it is a plain name or hex code. Anything else could be a `url()`."""
     return text if _COLOUR.fullmatch(text) else "currentColor"
-
-
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 @cache
@@ -73,7 +70,8 @@ def _environment() -> Environment:
         plural=labels.plural,
         initial=labels.initial,
         colour=_colour,
-        sentence=_sentence,
+        plain=wording.plain,
+        sentence=wording.sentence,
         number="{:,}".format,
     )
     return environment

@@ -18,6 +18,7 @@ from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.addresses import Address, Addresses, file_name
 from lore_engine.web.clock import Clock, clock_of
+from lore_engine.web.visit import NO_VISIT, Visit
 
 TIER = "tier:"
 """The prefix in `as` that tells a tier from a character of the same name."""
@@ -53,6 +54,7 @@ class PageRequest:
     clock: Clock | None = None
     chooses_viewer: bool = False
     notices: Sequence[str] = ()
+    visit: Visit = NO_VISIT
 
     @cached_property
     def query(self) -> Mapping[str, str]:

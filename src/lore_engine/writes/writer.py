@@ -44,6 +44,12 @@ _NOT_A_SOURCE = (
 )
 
 
+def census_of(session: Session) -> Census:
+    notes = [row.key for name, row in stored_files(session).items() if format_of(name) is NOTE]
+    config = stored_config(session)
+    return take_census(session, notes, config, dict(dates_to_come(session, config)))
+
+
 class Writer:
     """Ingests, revises and uploads. Each is one transaction, which ends by running the rules."""
 
@@ -77,9 +83,7 @@ class Writer:
 
     def census(self) -> Census:
         with self._store.reading() as session:
-            notes = [row.key for name, row in stored_files(session).items() if format_of(name) is NOTE]
-            config = stored_config(session)
-            return take_census(session, notes, config, dict(dates_to_come(session, config)))
+            return census_of(session)
 
     def ingest_file(self, path: Path) -> Report:
         """Like `ingest`, but it is a failure unless that one file goes in."""

@@ -15,6 +15,7 @@ from lore_engine.cli.output import print_json, warn
 from lore_engine.model.names import slug, unknown
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.secrecy import Viewer
+from lore_engine.server.assistants import mcp_command
 from lore_engine.tools.registry import Toolbox
 
 _CLIENTS = {
@@ -65,12 +66,6 @@ def launch_command(root: Path, viewer: Viewer, groups: str | None) -> list[str]:
     flags = {"--tools": groups, "--as": viewer.character, "--at": viewer.at, "--tier": viewer.tier}
     flags["--upto"] = viewer.upto
     return mcp_command(root) + [word for pair in flags.items() if pair[1] for word in map(str, pair)]
-
-
-def mcp_command(root: Path) -> list[str]:
-    """Returns `lore mcp` with full paths, since clients start it from any folder, without the user's PATH."""
-    world = ["--world", str(root)] if root.is_dir() else []
-    return [sys.executable, "-P", "-m", "lore_engine", "mcp", *world]
 
 
 def as_typed(*words: str) -> str:

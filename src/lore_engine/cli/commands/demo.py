@@ -12,13 +12,14 @@ import typer
 from mcp import Client, StdioServerParameters
 
 from lore_engine.cli import options
-from lore_engine.cli.commands.connect import as_typed, mcp_command
+from lore_engine.cli.commands.connect import as_typed
 from lore_engine.cli.output import print_json, say
 from lore_engine.inference.embedder import MODEL
 from lore_engine.ingest.folder import resolved
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Json
+from lore_engine.server.assistants import mcp_command
 from lore_engine.view.images import DEFAULT_ORIGIN
 
 

@@ -1,14 +1,12 @@
 """The page that checks a draft, and marks its problems in the text."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from lore_engine.model.problem import BadValueError, LoreError
 from lore_engine.prose.drafts.check import LONGEST_DRAFT, check
 from lore_engine.prose.drafts.stage import DraftInput
 from lore_engine.queries.paging import Json
-from lore_engine.web.pages.review import in_page_words
 from lore_engine.web.request import PageContent, PageRequest
 from lore_engine.writes.dry_run import DryRun
 
@@ -32,8 +30,7 @@ def checked(request: PageRequest, dry_run: DryRun, text: str, pov: str) -> PageC
         found = check(request.snapshot, request.view, dry_run, given)
     except LoreError as error:
         return _content(text, pov, mistake=str(error))
-    segments, reword = list(_segments(text, found.problems)), partial(in_page_words, request.view)
-    return _content(text, pov, found=found, segments=segments, in_page_words=reword)
+    return _content(text, pov, found=found, segments=list(_segments(text, found.problems)))
 
 
 def _content(text: str, pov: str, **parts: object) -> PageContent:

@@ -8,6 +8,7 @@ from lore_engine.web.pages import (
     diagrams,
     draft,
     entity,
+    history,
     home,
     passages,
     relations,
@@ -38,7 +39,7 @@ PAGES = {
     "timeline": _Page(diagrams.timeline, ("/timeline", "/timeline/{name:path}")),
     "planes": _Page(diagrams.planes, ("/planes",), "find_accessible_routes"),
     "review": _Page(review.review, ("/review",), "find_contradictions"),
-    "history": _Page(review.history, ("/history",), "find_contradictions"),
+    "history": _Page(history.history, ("/history",), "find_contradictions"),
     "draft": _Page(draft.draft, ("/draft",), "check_draft"),
 }
 

@@ -1,0 +1,58 @@
+"""Rewords the engine's messages for a page, whose reader has buttons, and no terminal or tools."""
+
+import re
+from collections.abc import Sequence
+
+from lore_engine.model.claim import Citation
+from lore_engine.view.view import View
+from lore_engine.web import labels
+
+_RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
+_ON_A_PAGE = {
+    "; `lore review` lists them": "; it may have been settled already",
+    ", which `lore review` lists": ", which can be released under Review",
+    "; add --reason": "; say why it is meant to be so",
+    "`lore undo` takes one back": "Undo, under History, takes one back",
+    "run `lore ingest`, which builds it again": "open the world afresh, which builds it again",
+    "; run `lore ingest` there, or pass --world": "; do this on the computer that has it",
+    "try `lookup` or `search_lore`": "try the search box",
+    "call again with one of these ids": "give one of these instead",
+    ". find_facts and entity_context give the ids": ", so load the page again",
+    "; who_knows lists those that it has": "; it may have been edited, so load the page again",
+    ", or call register_image with its `id`": "",
+    ", or use amend_fact": ", or correct that one",
+    "; give a `source` from read_passages": "",
+    "; give `entities`, `facts` or both": "",
+    "give `valid_until` to end it, or what was wrong": "give its end, or correct what was wrong",
+    "that takes `present` and `where`": "that takes `present:` and `where:` in the draft's front matter",
+    "that takes `present`.": "that takes `present:` in the draft's front matter.",
+    "that takes `where`.": "that takes `where:` in the draft's front matter.",
+    ", against the consistency rules: no claims were given": ": an assistant can check that for you",
+}
+"""What a message advises a terminal or an assistant, and what a page says in its place."""
+
+
+def plain(message: object) -> str:
+    """A message without its commands, flags and tools."""
+    text = str(message)
+    for advice, instead in _ON_A_PAGE.items():
+        text = text.replace(advice, instead)
+    return re.sub("`([^`]*)`", r"“\1”", text)
+
+
+def sentence(message: object) -> str:
+    text = plain(message)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def in_page_words(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
+    """Like `plain`, with dates and relations in words, and without the sources that are `shown` beside it."""
+    if shown:
+        cited = "|".join(re.escape(citation.place) for citation in shown)
+        message = re.sub(rf" \((?:(?:{cited})(?:, )?)+\)", "", message)
+    relations = {*view.ontology.relation_names, *view.relations_in_use()}
+
+    def in_words(found: re.Match[str]) -> str:
+        return labels.label(found[0]).lower() if found[0] in relations else found[0]
+
+    return _RELATION.sub(in_words, labels.with_dates(view, plain(message)))
