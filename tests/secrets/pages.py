@@ -29,6 +29,8 @@ _SEARCHES = [{"q": words} for words in (*plots.WORDS, *plots.MASKS.values(), "Re
 _SIDES = [{"relation": "KILLED"}, {"relation": "MEMBER_OF", "inward": 1}, {"relation": "BETRAYED"}]
 _ORDERS = [{}, *({"sort": key} for key in ("-haul", "method", "PLANNED_BY", "bribe", "-broker"))]
 _FILTERS = [{"where.haul": 2}, {"where.method": "owl"}, {"where.bribe": 2}, {"where.payer": "Grey Heron"}]
+_STORIES = ["salt", "salt", "book", "campaign", "embers"]
+_SCENES = [f"{unit} {number}" for unit in ("chapter", "session") for number in range(1, 6)]
 
 PAGES = {
     "/": _get("/", [""] * 7),
@@ -45,6 +47,15 @@ PAGES = {
     "/timeline": _get("/timeline", queries=[{}, {"save": "svg"}]),
     "/timeline/{name:path}": _get("/timeline/", [*plots.PEOPLE, *plots.PLACES]),
     "/planes": _get("/planes", [""] * 2),
+    "/story": _get("/story", [""] * 3),
+    "/story/{name:path}": _get("/story/", _STORIES),
+    "/scene/{name:path}": _get("/scene/", _SCENES),
+    "/grid/{name:path}": _get("/grid/", _STORIES),
+    "/order/{name:path}": _get("/order/", _STORIES),
+    "/appearances/{name:path}": _get("/appearances/", [*plots.PEOPLE, "owls"]),
+    "/kin/{name:path}": _get(
+        "/kin/", plots.PEOPLE[:3], [{"to": name} for name in (*plots.PEOPLE, "Grey Heron")]
+    ),
     "/problems": _get("/problems"),
     "/start": _form("/start", do="cast"),
     "/review": _form("/review", accept="all"),

@@ -15,7 +15,7 @@ from lore_engine.web.pages.relations import is_summary
 from lore_engine.web.pages.search import suggestion
 from lore_engine.web.request import MissingError, PageRequest
 
-_GROUPS = "core,lineage,planes,images,templates"
+_GROUPS = "core,story,lineage,planes,images,templates"
 
 
 def as_folder(contents: ExportContents) -> Iterator[tuple[str, str | bytes]]:

@@ -6,13 +6,14 @@ from itertools import islice
 from lore_engine.model.kin import BUILT_IN, PARENT, SPOUSE, Bond, term
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page
-from lore_engine.story.kin_paths import Kinfolk, Way
+from lore_engine.story.kin_paths import Kinfolk, Way, near
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.family import Family
 from lore_engine.view.view import View
 
 _MOST_TERMS = 10
+_NEAR = 2
 _NO_KIN = "No kinship is recorded between them, by birth, adoption or marriage."
 _NOT_THEN = "They were not kin then, but were at another time; leave out `at_time` to see how."
 
@@ -32,8 +33,25 @@ def kinship(view: View, first: str, second: str, at: Date | None) -> Json:
 
 def terms(view: View, a: int, b: int) -> list[str]:
     """Returns the nearest few things that `a` is to `b`, at any time."""
+    return [word for word, _, _ in ways_between(Family(view), a, b, None)[:3]]
+
+
+def relatives(view: View, person: int, at: Date | None) -> Iterator[tuple[int, str, Way, Verdict]]:
+    """Yields each near relative with the nearest thing that they are to a person: as far as cousins and in-laws."""
     family = Family(view)
-    return [word for word, _, _ in islice(_holding(family, a, b, _ways(family, a, b), None), 3)]
+    people, kinfolk = near(family.tree, person, _NEAR, _NEAR, by_marriage=True), Kinfolk(family.tree, _NEAR)
+    family.tree.load(people)
+    family.load_genders(people)
+    for other in people:
+        ways = [one for one in kinfolk.ways(other, person) if family.holds_ever(other, person, one)]
+        for word, way, verdict in islice(_holding(family, other, person, ways, at), 1):
+            if way.kinship.bond < Bond.STEP or max(way.kinship[:2]) == 1 or way.kinship == SPOUSE:
+                yield other, word, way, verdict
+
+
+def ways_between(family: Family, a: int, b: int, at: Date | None) -> list[tuple[str, Way, Verdict]]:
+    """Returns the nearest things that `a` is to `b`, each with the ties that show it."""
+    return list(islice(_holding(family, a, b, _ways(family, a, b), at), _MOST_TERMS))
 
 
 def _ways(family: Family, a: int, b: int) -> list[Way]:

@@ -102,10 +102,18 @@ def read_finding(view: View, row: FindingRow, hints: bool = True) -> Finding:
 
 def facts_in(view: View, row: FindingRow) -> list[Fact]:
     """Returns the facts that a finding's message cites: for a contradiction, the two sides."""
-    _, violations, _ = json.loads(row.breaches)
-    parts = (part for _, parts in violations for part in parts.values() if isinstance(part, list))
-    claims = dict.fromkeys(tuple(of) for how, of in parts if how == "fact")
+    claims = dict.fromkeys(tuple(of) for how, of in _parts(row) if how == "fact")
     return [view.facts_of(ids)[0] for ids in claims]
+
+
+def claims_in(row: FindingRow) -> set[int]:
+    """Returns the ids of all the claims that a finding's message cites, a scene's keys among them."""
+    return {claim for how, of in _parts(row) if how in ("fact", "entry") for claim in of}
+
+
+def _parts(row: FindingRow) -> list[list[Any]]:
+    _, violations, _ = json.loads(row.breaches)
+    return [part for _, parts in violations for part in parts.values() if isinstance(part, list)]
 
 
 class _PartFormatter:

@@ -18,6 +18,16 @@ from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.addresses import Address, Addresses, file_name
 from lore_engine.web.clock import Clock, clock_of
+from lore_engine.web.contents import Contents, contents_of
+from lore_engine.web.steps import (
+    Bookmark,
+    Stepper,
+    Stop,
+    address_for,
+    reading_stepper,
+    stops_of,
+    time_stepper,
+)
 from lore_engine.web.visit import NO_VISIT, Visit
 
 TIER = "tier:"
@@ -55,6 +65,8 @@ class PageRequest:
     chooses_viewer: bool = False
     notices: Sequence[str] = ()
     visit: Visit = NO_VISIT
+    stops: Sequence[Stop] = ()  # The caller's chapters, which may go on beyond the viewer's.
+    bookmark: Bookmark | None = None
 
     @cached_property
     def query(self) -> Mapping[str, str]:
@@ -95,7 +107,21 @@ class PageRequest:
 
     @property
     def has_scenes(self) -> bool:
-        return self.view.story.exists and bool(self.view.story.outline.scenes)
+        return "list_scenes" in self.tools and bool(self.contents.scenes)
+
+    @property
+    def contents(self) -> Contents:
+        return contents_of(self.view)
+
+    @property
+    def time_stepper(self) -> Stepper:
+        return time_stepper(self.stops, self.view, self.at, self.snapshot.viewer.is_reader)
+
+    @property
+    def reading_stepper(self) -> Stepper:
+        # Someone who has yet to say how far they are has read no title.
+        has_titles = self.chooses_viewer or self.snapshot.viewer.is_reader
+        return reading_stepper(self.stops, self.view, self.bookmark, has_titles)
 
     def to(self, page: str, name: str = "", /, **query: object) -> str:
         address = Address(page, name, self.kept)
@@ -124,34 +150,39 @@ class PageRequest:
 @contextmanager
 def open_request(views: Views, tools: Toolbox, addresses: Addresses, here: Address) -> Iterator[PageRequest]:
     """Opens a request as the caller, or as the viewer in `as` and `upto`, showing no more than the caller may know."""
-    upto = dict(here.query).get("upto", "").strip()
-    if upto and not tools.viewer.is_author:
-        tools = replace(tools, viewer=tools.viewer.reading(upto))
     with views.snapshot(tools.viewer) as snapshot:
         request = _as_caller(snapshot, tools, addresses, here)
-        wanted = request.query.get("as", "").strip()
-        if not ((wanted or upto) and request.is_authors):
+        wanted, upto = (request.query.get(key, "").strip() for key in ("as", "upto"))
+        if not upto and not (wanted and request.is_authors):
             yield _narrowed(request, wanted) if wanted else request
             return
-        try:
-            viewer = _viewer(request, wanted) if wanted else AUTHOR
-        except (LoreError, TierError) as error:
-            # Players may be watching, so a typo must not fall back to the author's view.
-            viewer = Viewer(tier=PUBLIC_TIER)
-            request = request.with_notice(f"{error}. Until then, this is what anyone may know")
+        viewer, notices = _chosen_viewer(request, wanted) if request.is_authors else (tools.viewer, [])
         if upto:
-            place_of(snapshot, upto)  # An unknown scene is refused, as any other view could spoil the story.
-            viewer = replace(viewer, upto=upto)
+            upto = address_for(request.stops, upto)
+            # An unknown scene is refused, as any other view could spoil the story.
+            place = place_of(snapshot, upto)
+            bookmark = Bookmark(upto, place.scene) if place.setting == request.view.setting.id else None
+            viewer = replace(viewer, upto=upto) if request.is_authors else viewer.reading(upto)
     with views.snapshot(viewer) as snapshot:
         tools = tools.narrowed(viewer, None, writes=False)
         if upto:  # A reader's scenes and dates are their own, so the request is read again.
-            theirs = _as_caller(snapshot, tools, addresses, request.here)
-            yield replace(theirs, chooses_viewer=True, notices=[*request.notices, *theirs.notices])
+            theirs = _as_caller(snapshot, tools, addresses, here.changed(upto=upto))
+            theirs = replace(
+                theirs,
+                chooses_viewer=request.is_authors,
+                notices=[*notices, *theirs.notices],
+                stops=request.stops,
+                bookmark=bookmark,
+            )
+            yield _narrowed(theirs, wanted) if wanted and not request.is_authors else theirs
             return
         view = snapshot.view(request.view.setting.id)
-        # A character's own stops end at the chosen time, so the slider could never go on from there.
-        clock = request.clock if viewer.character else clock_of(view)
-        yield replace(request, snapshot=snapshot, view=view, tools=tools, clock=clock)
+        if not viewer.character:
+            # A character's own stops end at the chosen time, so the controls could never go on from there.
+            request = replace(request, clock=clock_of(view), stops=_stops(view, tools))
+        yield replace(
+            request, snapshot=snapshot, view=view, tools=tools, notices=[*request.notices, *notices]
+        )
 
 
 def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: Address) -> PageRequest:
@@ -169,7 +200,31 @@ def _as_caller(snapshot: Snapshot, tools: Toolbox, addresses: Addresses, here: A
         here = here.changed(at=None)
         notices.append(str(error))
     is_author = snapshot.viewer.is_author
-    return PageRequest(snapshot, view, tools, addresses, here, at, clock_of(view), is_author, notices)
+    return PageRequest(
+        snapshot,
+        view,
+        tools,
+        addresses,
+        here,
+        at,
+        clock_of(view),
+        is_author,
+        notices,
+        stops=_stops(view, tools),
+    )
+
+
+def _stops(view: View, tools: Toolbox) -> Sequence[Stop]:
+    return stops_of(view) if "list_scenes" in tools else ()
+
+
+def _chosen_viewer(request: PageRequest, wanted: str) -> tuple[Viewer, list[str]]:
+    """The viewer that the author asks to be, and a notice if there is none such."""
+    try:
+        return _viewer(request, wanted) if wanted else AUTHOR, []
+    except (LoreError, TierError) as error:
+        # Players may be watching, so a typo must not fall back to the author's view.
+        return Viewer(tier=PUBLIC_TIER), [f"{error}. Until then, this is what anyone may know"]
 
 
 def _viewer(request: PageRequest, wanted: str) -> Viewer:

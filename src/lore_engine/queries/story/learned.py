@@ -23,6 +23,18 @@ _MOST_NAMES = 50
 def learned_within(
     snapshot: Snapshot, view: View, stretch: Stretch, sources: Mapping[int, Sourced]
 ) -> Iterator[Json]:
+    for fact, who in secrets_opened(snapshot, view, stretch, sources):
+        yield (
+            {"what": describe_fact(view, fact)}
+            | stated(view, fact, only_subject=fact.predicate == ID)
+            | ({} if view.visibility.mode.restricted else {"who": who})
+            | {"sources": render.cited(view.sources([fact])[0])}
+        )
+
+
+def secrets_opened(
+    snapshot: Snapshot, view: View, stretch: Stretch, sources: Mapping[int, Sourced]
+) -> Iterator[tuple[Fact, list[str]]]:
     """Yields each secret that is opened in a stretch. The author is told to whom; anyone else, only of their own."""
     if not stretch.witnessed:
         return
@@ -40,12 +52,7 @@ def learned_within(
         who = sorted({name for key in own for name in _learners(view, timed[key], opened[key])})
         who += [_READER] if any(claim.id in told for claim in fact.claims) else []
         if who or not is_author:
-            yield (
-                {"what": describe_fact(view, fact)}
-                | stated(view, fact, only_subject=fact.predicate == ID)
-                | ({"who": who[-_MOST_NAMES:]} if is_author else {})
-                | {"sources": render.cited(view.sources([fact])[0])}
-            )
+            yield fact, who[-_MOST_NAMES:] if is_author else []
 
 
 def is_news(fact: Fact) -> bool:

@@ -24,7 +24,7 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.story.scenes import Appearance, address_of, appearances, perhaps_in, text_of, witnessed
 from lore_engine.view.view import View
 
-_STATED = "stated"
+STATED = "stated"
 _SHARE = 0.2
 """The most that one list may take of the room that is left, so that the text has about half of it."""
 
@@ -33,13 +33,13 @@ def recap(snapshot: Snapshot, view: View, scene: str, since: str | None, page: P
     last = _scenes(view, scene)
     stretch = Stretch(view, told_between(view, _scenes(view, since), last) if since else last)
     sources = sourced(snapshot, view)
-    events = list(_changes(view, stretch, sources))
+    events = list(changes(view, stretch, sources))
     began = [event for event in events if event.kind not in (ENDED, *DEATHS)]
     ended = [event for event in events if event.kind in (ENDED, *DEATHS)]
     text = ((one, claim) for one in stretch.witnessed for claim in text_of(one))
     result = {
         "scene": view.story.outline.address(stretch.scenes),
-        "introduced": page.take(_introduced(view, stretch), lambda chosen: _met(view, chosen), _SHARE),
+        "introduced": page.take(introduced(view, stretch), lambda chosen: _met(view, chosen), _SHARE),
         "began": page.take(began, lambda chosen: rendered(view, chosen), _SHARE),
         "ended": page.take(ended, lambda chosen: rendered(view, chosen), _SHARE),
         "learned": page.take(learned_within(snapshot, view, stretch, sources), list, _SHARE),
@@ -59,7 +59,7 @@ def _scenes(view: View, text: str) -> Sequence[Scene]:
     return scenes
 
 
-def _changes(view: View, stretch: Stretch, sources: Mapping[int, Sourced]) -> Iterator[Event]:
+def changes(view: View, stretch: Stretch, sources: Mapping[int, Sourced]) -> Iterator[Event]:
     """Yields the starts and ends that fall within a stretch, and then the other facts that cite it."""
     if not stretch.witnessed:
         return
@@ -73,10 +73,10 @@ def _changes(view: View, stretch: Stretch, sources: Mapping[int, Sourced]) -> It
     for fact in view.as_written(
         [one for one in view.facts_of(citing) if is_news(one) and one.predicate != ID]
     ):
-        yield next(starts([fact]), Event(UNKNOWN, _STATED, fact))
+        yield next(starts([fact]), Event(UNKNOWN, STATED, fact))
 
 
-def _introduced(view: View, stretch: Stretch) -> Iterator[tuple[Entity, Appearance]]:
+def introduced(view: View, stretch: Stretch) -> Iterator[tuple[Entity, Appearance]]:
     """Yields the entities that no earlier scene of the books, or of this campaign, has."""
     found = []
     for entity in perhaps_in(view, stretch.witnessed):

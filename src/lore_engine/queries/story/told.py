@@ -27,7 +27,7 @@ def told_timeline(
     first, last = (view.story.scenes_of(limit) if limit else [] for limit in (since, until))
     outline, sources = witnessed(view), sourced(snapshot, view)
     limits = (None if first else since), (None if last else until)
-    events = [(_told_in(view, sources, event), event) for event in events_between(view, key, *limits)]
+    events = [(told_in(view, sources, event), event) for event in events_between(view, key, *limits)]
     if first or last:
         stretch = {scene.index for scene in told_between(view, first, last)}
         events = [pair for pair in events if pair[0] in stretch]
@@ -62,14 +62,14 @@ def scenes_telling(
     outline, (start, end) = witnessed(view), fact.window
     if not outline.scenes:
         return None, None
-    began = _told_in(view, sources, Event(start or UNKNOWN, "", fact))
+    began = told_in(view, sources, Event(start or UNKNOWN, "", fact))
     ended = (
-        END if _scene_of(view, end) is None else _told_in(view, sources, Event(end or UNKNOWN, ENDED, fact))
+        END if _scene_of(view, end) is None else told_in(view, sources, Event(end or UNKNOWN, ENDED, fact))
     )
     return outline.at(began), outline.at(ended)
 
 
-def _told_in(view: View, sources: Mapping[int, Sourced], event: Event) -> int:
+def told_in(view: View, sources: Mapping[int, Sourced], event: Event) -> int:
     """Returns the index of the scene that tells an event, or `END`. An end is told no sooner than its start."""
     if isinstance(event.about, Scene):
         return event.about.index

@@ -16,8 +16,10 @@ from lore_engine.view.images import VisibleImage, images_of
 from lore_engine.web import labels
 from lore_engine.web.markup import Linker
 from lore_engine.web.pages import diagrams
+from lore_engine.web.pages.kin import kinfolk
 from lore_engine.web.pages.passages import excerpts, mentioning, shown_passages
 from lore_engine.web.pages.relations import Statement, grouped_relations, holds, is_summary, statements
+from lore_engine.web.pages.story.appearances import in_story
 from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _PER_PAGE = 80
@@ -53,6 +55,8 @@ def entity(request: PageRequest) -> PageContent:
         "relations": relations,
         "mentions": excerpts(request, mentions[:_MOST_MENTIONS], subject.name(at)),
         "mention_count": len(mentions),
+        "in_story": in_story(request, subject),
+        "kinfolk": kinfolk(request, subject),
         "tabs": diagrams.tabs(request, subject, relations.ever),
     }
     return PageContent("entity.html", subject.name(at), parts)

@@ -10,6 +10,7 @@ from lore_engine.web.pages import (
     entity,
     history,
     home,
+    kin,
     passages,
     relations,
     review,
@@ -17,6 +18,7 @@ from lore_engine.web.pages import (
     tables,
     types,
 )
+from lore_engine.web.pages.story import appearances, grid, order, outline, scene
 from lore_engine.web.request import MissingError, PageContent, PageRequest
 
 
@@ -38,6 +40,12 @@ PAGES = {
     "graph": _Page(diagrams.graph, ("/graph/{name:path}",)),
     "timeline": _Page(diagrams.timeline, ("/timeline", "/timeline/{name:path}")),
     "planes": _Page(diagrams.planes, ("/planes",), "find_accessible_routes"),
+    "story": _Page(outline.story, ("/story", "/story/{name:path}"), "list_scenes"),
+    "scene": _Page(scene.scene, ("/scene/{name:path}",), "recap"),
+    "grid": _Page(grid.grid, ("/grid/{name:path}",), "list_scenes"),
+    "order": _Page(order.order, ("/order/{name:path}",), "list_scenes"),
+    "appearances": _Page(appearances.appearances_page, ("/appearances/{name:path}",), "recap"),
+    "kin": _Page(kin.kin, ("/kin/{name:path}",), "kinship"),
     "review": _Page(review.review, ("/review",), "find_contradictions"),
     "history": _Page(history.history, ("/history",), "find_contradictions"),
     "draft": _Page(draft.draft, ("/draft",), "check_draft"),
