@@ -62,6 +62,22 @@ def test_the_slider_moves_the_page_and_links_keep_the_time(tab):
     expect(tab.get_by_label("Date")).to_have_value(stops[-1])
 
 
+def test_the_steps_move_the_time_and_the_readers_place_by_keyboard(tab):
+    tab.goto("/story/the_honest_weight")
+    tab.get_by_label("As of", exact=True).last.select_option(label="Chapter 3: The Assay")
+    expect(tab.locator(".scene-row[aria-current]")).to_contain_text("The Assay")
+    tab.get_by_label("As of: next").press("Enter")
+    expect(tab.locator(".scene-row[aria-current]")).to_contain_text("The Hungry Winter")
+    tab.locator("#choose-upto").select_option(label="Chapter 3: The Assay")
+    expect(tab.locator(".scene-row")).to_have_count(3)
+    expect(tab.locator("body")).not_to_contain_text("The Hungry Winter")
+    tab.get_by_label("Read up to: next").press("Enter")
+    expect(tab.locator(".scene-row")).to_have_count(4)
+    tab.keyboard.press("Enter")
+    tab.get_by_role("link", name="The Ninetieth Cellar").click()
+    expect(tab.locator(".scene-changes")).to_contain_text("Jasper Quill member of The Cellarmen")
+
+
 def test_the_author_switches_viewer(tab):
     tab.goto("/")
     expect(tab.locator("main")).to_contain_text("Thieves guild missions")
@@ -189,6 +205,7 @@ def test_a_pasted_draft_is_kept_for_its_own_token_alone(browser, build, lore):  
 @pytest.mark.parametrize("width", [360, 1280])
 def test_no_page_is_wider_than_the_screen(browser, served, width):
     names = {"type": "Person", "list": "black_market_lot", "ties": "house_vyr?relation=MEMBER_OF&inward=1"}
+    names |= dict.fromkeys(("story", "grid", "order"), "the_honest_weight") | {"scene": "chapter 5"}
     paths = [
         path.replace("{name:path}", names.get(name, "aldric"))
         for name, page in PAGES.items()
