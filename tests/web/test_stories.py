@@ -88,7 +88,6 @@ def test_a_long_scene_is_whole_and_repeats_nothing(build, serve, sentence, space
 
 
 def test_findings_are_marked_for_the_author_alone(story, serve):
-    said = {"subject": "Mira", "property": "eyes"}
     story.write(
         {"Salt/5.md": "Mira had grey eyes.", "Salt/6.md": "Then Mira narrowed her green eyes at him."}
     )
@@ -96,13 +95,12 @@ def test_findings_are_marked_for_the_author_alone(story, serve):
         (5, "grey", "Mira had grey eyes"),
         (6, "green", "Mira narrowed her green eyes"),
     ]:
-        story.call(
-            "record_facts", facts=[said | {"value": value, "quote": quote}], source=f"chapter {number}"
-        )
+        eyes = {"value": value, "quote": quote}
+        story.call("record_facts", entities=[{"name": "Mira", "eyes": eyes}], source=f"chapter {number}")
     client = serve(story)
     marks = re.findall(r"<mark[^>]*>(.*?)</mark>", client.get("/scene/chapter 6").text)
     assert "".join(marks) == "Mira narrowed her green eyes<sup>1</sup>"
-    assert '<mark class="error">Tam<sup>1</sup></mark>' in client.get("/scene/chapter 4").text
+    assert '<mark class="warning">Tam<sup>1</sup></mark>' in client.get("/scene/chapter 4").text
     assert "<mark" not in client.get("/scene/chapter 6?as=tier:public").text
 
 
