@@ -41,13 +41,14 @@ def test_an_index_that_was_marked_secret_may_go_with_the_store(desk):
     assert_held(desk, "basilisk")
 
 
-def test_a_scene_outlasts_the_secret_note_that_it_is_indented_under(desk):
+@pytest.mark.parametrize("left", [None, ""], ids=["deleted", "emptied"])
+def test_a_scene_outlasts_the_secret_note_that_it_is_indented_under(desk, left):
     head = {
         "Salt/Index.md": index("[Night, [Storm]]", "scenes"),
         "Salt/scenes/Night.md": "---\nsecret: true\n---",
     }
     shelve(desk, PROJECT | head, "Salt")
-    desk.write({"Salt/scenes/Night.md": None})
+    desk.write({"Salt/scenes/Night.md": left})
     assert_held(desk, "basilisk")
 
 

@@ -68,7 +68,7 @@ def read_manuscript(
     text: str, problems: Problems, is_secret_key: Callable[[str], bool] = has_secret_word
 ) -> Note:
     """Parses a manuscript as a note with no name, so that no heading is dropped for repeating the file's."""
-    note = read_note(without_opening_break(text), problems, is_secret_key, is_story=True)
+    note = read_note(without_opening_break(text), problems, is_secret_key)
     found = list(_under_plain_headings(note.lines, text.split("\n")))
     lines = [one for one in found if isinstance(one, Line)]
     sections = [*note.sections, *(one for one in found if isinstance(one, Section))]

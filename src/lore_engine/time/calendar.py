@@ -18,7 +18,10 @@ from lore_engine.time.spec import CalendarSpec, EraSpec
 from lore_engine.time.timeline import Point
 from lore_engine.time.words import slug
 
-_NO_END = frozenset({"never", "alive", "immortal", "present", "ongoing", "living"})
+_NO_END = frozenset(
+    {"never", "alive", "immortal", "present", "ongoing", "living", "still alive", "still living", "not yet"}
+    | {"no", "false", "none", "n/a", "-", "–", "—"}
+)
 _REMEMBERED_DATES = 2**16
 _AGES_DESCRIBED = 4
 _MOST_PARTS = 1000

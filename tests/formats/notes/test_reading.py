@@ -141,6 +141,13 @@ def test_types_and_keys_follow_the_config(vault):
     assert vault.texts() == vault.warnings == []
 
 
+@pytest.mark.parametrize("written", ["N/A", "no", '"-"', "not yet"])
+def test_a_death_that_is_denied_ends_no_life(vault, written):
+    vault.write({"Vex.md": f"---\ntype: person\nborn: 400\ndied: {written}\n---"})
+    assert vault.call("state_at", entity="Vex", at_time="420")["exists"] is True
+    assert vault.warnings == []
+
+
 def test_one_bad_note_never_stops_the_rest(vault):
     files = {
         "Bad.md": b"\x81\x8d\xff\x00\x90",

@@ -17,6 +17,7 @@ HIDING = [
     "```ad-note\ntitle: For the GM\npoison\n```",
     "## 🧾 **GM Notes**\npoison\n### Deeper\npoison\n## Next",
     "## Secrets\n```\n# not a heading\npoison\n```\n> # nor this\n\n    # nor this\npoison\n---\npoison\n## Next",
+    "## Secrets\npoison\n\n#\n\npoison\n## Next",
     "DM notes\n--------\npoison\n\nNext\n----",
     "<h2>Private</h2>\npoison\n<h2>Next</h2>",
     "## GM\nplan:: poison\nserves:: [[poison]]\n#poison #secret\n![[poison]]\naliases:: poison\ntype:: poison\n## Next",

@@ -150,11 +150,10 @@ def read_note(
     text: str,
     problems: Problems,
     is_secret_key: Callable[[str], bool] = has_secret_word,
-    is_story: bool = False,
 ) -> Note:
     """Parses the note at `problems.source`. Mistakes are only warnings, as it was written for another tool."""
     name, front = name_of(problems.source), read_front_matter(text, problems)
-    outline = Outline(problems, is_secret_key, is_story=is_story)
+    outline = Outline(problems, is_secret_key)
     body = _OWN_NAME.sub(lambda _: name, text[front.length :])
     if ";base64," in body:  # Google Docs and some editors put a picture's bytes in the note itself.
         body = _EMBEDDED_FILE.sub("", body)

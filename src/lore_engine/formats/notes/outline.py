@@ -101,7 +101,6 @@ class Outline:
         problems: Problems,
         is_secret_key: Callable[[str], bool],
         scope: Scope = (),
-        is_story: bool = False,
     ) -> None:
         self.lines: list[Line] = []
         self.sections: list[Section] = []
@@ -110,7 +109,6 @@ class Outline:
         """The lines that may part two scenes, such as `***`."""
         self._problems, self._is_secret_key = problems, is_secret_key
         self._outer, self._scope = scope, scope
-        self._is_story = is_story
         self._fences: list[_Fence] = []
         self._quotes = self._number = 0
         self._runs_on = False
@@ -192,8 +190,8 @@ class Outline:
         elif colon_fence:
             self._leave(quotes)
             self._colon_fence(colon_fence[1], colon_fence[2], colon_fence[3].strip(": []"))
-        elif heading and self._is_story and not line[heading.end() :].strip("# ") and heading["marks"]:
-            self._leave(quotes)  # In a story, `#` alone is a break, which ends no section.
+        elif heading and not line[heading.end() :].strip("# ") and heading["marks"]:
+            self._leave(quotes)  # Writers use `#` alone as a break, so it ends no section.
         elif heading:
             self._leave(quotes)
             rank = min(int(heading["rank"] or len(heading["marks"] or heading["unspaced"])), _LOWEST_RANK - 1)

@@ -144,11 +144,11 @@ class PathSecrecyKeeper:
     def _follow_indexes(self, just_gone: Collection[str]) -> None:
         """Holds the notes that a Longform index has lost, unless lore.yaml has made it an ordinary note.
 
-        Those that were indented under a note that has gone would likewise lose its marks.
+        Those that were indented under a note that has gone, or been emptied, would likewise lose its marks.
         """
-        heads = {
-            (one.index_note, folded(stem_of(one.name))) for one in self._gone.all if one.name in just_gone
-        }
+        lost = [one for one in self._gone.all if one.name in just_gone]
+        lost += filter(self._is_emptied_head, self._live.all)
+        heads = {(one.index_note, folded(stem_of(one.name))) for one in lost}
         for trace in (one for one in self._live.all if one.index_note):
             name, index, listed = trace.name, trace.index_note, self._listing.listed.get(trace.name)
             is_dropped = index in self._present and not is_chapter(index, self._config)
@@ -160,6 +160,12 @@ class PathSecrecyKeeper:
             ):
                 why = f"{name} has lost the note that it is indented under"
                 self._keep(name, Audience.from_json(trace.lent), why, was_chapter=True)
+
+    def _is_emptied_head(self, trace: Trace) -> bool:
+        if not ((listed := self._listing.listed.get(trace.name)) and listed.is_head):
+            return False
+        data = self._listing.peek(trace.name)
+        return not data.strip() and digest(data) != trace.digest
 
     def _follow_ignored(self, new_folders: Collection[str]) -> None:
         """Holds an ignored folder that was renamed. It is recognised by its file names, as its files are not read."""
