@@ -11,6 +11,14 @@ EVIL = "\"'><evil onevil=1></svg></script>{{7*7}}"
 NOTE = """# <evil> *x*
 Met Ann &lt;evil&gt; [a](javascript:evil()) &#91;b&#93;(javascript:evil()) &lt;javascript:evil()&gt;
 !&#91;c&#93;(https://site.invalid/evil.png)
+
+> [!"><evil>]- &lt;evil onevil=1&gt;
+> **&lt;evil&gt;** [[Ann#"><evil>|&lt;evil&gt;]] [d](https://site.invalid/"onevil="1) {\ufdd00}[^"&lt;evil]
+
+## x"&gt;&lt;evil&gt;
+https://site.invalid/"onevil="1
+
+[^"&lt;evil]: &lt;evil&gt;
 """
 
 
@@ -67,6 +75,7 @@ def test_hostile_text_stays_text(build, serve, lore, tmp_path):  # noqa: F811
     desk.call("record_facts", facts=[facts[0] | {"relation": "KNOWS"}], source=EVIL, propose=True)
     client, asked = serve(desk), quote(EVIL, safe="")
     paths = [f"/{page}/ann" for page in ("entity", "family", "graph", "timeline", "mentions")]
+    paths += ["/entity/diary", "/preview/ann", "/tree?to=ann"]
     paths += ["/", "/type", "/planes", "/list/job", "/review", "/history", "/start", "/graph/ann?save=svg"]
     paths += [
         f"/entity/{asked}2",

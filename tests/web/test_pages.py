@@ -56,7 +56,7 @@ def test_every_link_keeps_the_time_the_viewer_and_the_setting(client):
     page = client.get("/entity/ann?at=1345&as=tier:noble&setting=other")
     links = re.findall(r'<a [^>]*href="(/[^"]*)"', page.text.partition("<footer")[0])
     assert "Deity" in words_on(page)
-    assert {link.partition("?")[2] for link in links} == {"as=tier%3Anoble&amp;at=1345&amp;setting=other"}
+    assert all("?as=tier%3Anoble&amp;at=1345&amp;setting=other" in link for link in links)
 
 
 def test_a_hidden_page_is_a_missing_one(client):
@@ -106,8 +106,8 @@ def test_notes_are_linked_both_ways(build, serve):
     client = serve(build(Ann_md=note, Keep_md="Cold.", Bo_md="Floury."))
     page = client.get("/entity/ann").text
     assert '<em>Born</em> near <a href="/entity/keep">Keep</a>' in page
-    assert 'See also <a href="/entity/bo">Bo</a>' in page
-    assert ("<h2>Youth</h2>" in page, "<td>Rode</td>" in page) == (True, True)
+    assert 'loved <a href="/entity/bo">a miller</a>' in page
+    assert (">Youth</h2>" in page, "<td>Rode</td>" in page) == (True, True)
     assert "Mentioned in Ann Youth" in words_on(client.get("/entity/keep"))
 
 

@@ -149,6 +149,7 @@ class RowBuilder:
             inverted,
             terms.verbatim,
             genders,
+            terms.layout,
         )
         return status, status, audience, audience, detail.as_text()
 

@@ -46,6 +46,8 @@ class _Diff:
         self._quotes = quotes
         self._moved: dict[int, list[int]] = defaultdict(list)
         self.requoted: dict[int, str] = {}
+        self.layouts: dict[int, str] = {}
+        """Those of the claims that are kept, by key."""
 
     def split(self, claims: Sequence[Claim]) -> tuple[dict[int, Claim], dict[int, Claim]]:
         """Returns the new claims and the kept ones, by key and last first. Of duplicates, the first counts."""
@@ -78,6 +80,8 @@ class _Diff:
                     self._moved[place - position].append(claim_id)
                 if (claim.quote or quotes) and claim.quote != quotes.get(claim_id, ""):
                     self.requoted[claim_id] = claim.quote
+                if claim.terms.layout:
+                    self.layouts[key] = claim.terms.layout
                 held[key] = None
 
     def removals(self) -> list[int]:
@@ -186,6 +190,8 @@ class Load:
         self._remove(diff.removals())
         self._sources.shift(diff.shifts())
         self._sources.requote(diff.requoted)
+        if diff.layouts:
+            self._sources.lay_out(key, diff.layouts)
         self._derived.remark(Revisions(self._session).marked_claims(first_id))
         self._derived.settle()
         self._record(relative=self._row_builder.relative or bool(stored and stored.relative and not outdated))

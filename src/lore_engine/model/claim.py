@@ -87,6 +87,8 @@ class Terms:
     """A memory graph's own spelling of a type or relation, which the ontology would normalise."""
     genders: tuple[str, ...] = ()
     """What a family tree's `father` or `wife` says of the subject and object. It is no part of the key."""
+    layout: str = ""
+    """The `Layout` of a note's passage or picture, as text. It is no part of the key."""
 
     @property
     def told(self) -> tuple[tuple[str, str], ...]:
@@ -197,6 +199,7 @@ class Passage(NamedTuple):
     """Each text line's offset in the source. Empty unless comments or blank lines were left out."""
     overlap: int = 0
     """How many of its first characters repeat the passage before. It is not stored."""
+    layout: str = ""
 
     def lines_before(self, offset: int) -> int:
         """Returns how many source lines lie between the passage's start and a character of its text."""
@@ -214,14 +217,13 @@ class Passage(NamedTuple):
             *([(_ROWS, " ".join(map(str, self.rows)))] if self.rows else []),
             *terms.told,
         )
-        return Claim(
-            owner, PASSAGE, self.text, valid_from, valid_until, replace(terms, qualifiers=qualifiers), line
-        )
+        terms = replace(terms, qualifiers=qualifiers, layout=self.layout)
+        return Claim(owner, PASSAGE, self.text, valid_from, valid_until, terms, line)
 
     def entry(self, owner: str, line: int, terms: Terms, date: str) -> Claim:
         """Returns the passage as an entry of a timeline, which can be known from its date on."""
         claim = self.claim(owner, line, terms, date)
-        return claim._replace(terms=replace(terms, qualifiers=(*claim.terms.qualifiers, (ENTRY, ""))))
+        return claim._replace(terms=replace(claim.terms, qualifiers=(*claim.terms.qualifiers, (ENTRY, ""))))
 
     @classmethod
     def stored(cls, text: str, qualifiers: Iterable[tuple[str, str]]) -> "Passage":

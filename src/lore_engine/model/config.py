@@ -29,7 +29,7 @@ from lore_engine.time.spec import CalendarSpec
 CONFIG_FILE = "lore.yaml"
 TEMPLATE_FOLDER = "templates"
 
-_READERS = "2"
+_READERS = "3"
 """Raise it in a release that reads the same file differently, so that every source is read again."""
 
 

@@ -20,6 +20,7 @@ from lore_engine.model.claim import (
     Terms,
 )
 from lore_engine.model.image import Image
+from lore_engine.model.layout import read_layout
 from lore_engine.model.names import slug
 from lore_engine.model.secrecy import Audience, Grant
 from lore_engine.model.template import LOG_PREFIX, PATH_STEP, real_setting
@@ -33,6 +34,11 @@ from lore_engine.story.telling.copy import copied_scenes, copied_statements
 from lore_engine.story.telling.records import WHEN
 
 _AT_START = "start"
+
+
+def _without_links(text: str) -> str:
+    layout = read_layout(text) if '"link"' in text or '"url"' in text else None
+    return layout.without_links().as_text() if layout else text
 
 
 class Rewriter:
@@ -120,8 +126,9 @@ class Rewriter:
 
     def _passage(self, claim: CitedClaim) -> Claim:
         # Its links go, so that it mentions only those whom it calls by a told name.
-        qualifiers = read_detail(claim.detail).qualifiers
-        passage = Passage(claim.value, Passage.stored("", qualifiers).headings)
+        detail = read_detail(claim.detail)
+        qualifiers, layout = detail.qualifiers, _without_links(detail.layout)
+        passage = Passage(claim.value, Passage.stored("", qualifiers).headings, layout=layout)
         owner = self.cast.members[claim.subject].id if claim.subject in self.cast.members else NOBODY
         terms = replace(self._plain(claim), stamp=self._stamp())
         start, end = self._dates.window(claim)
@@ -166,7 +173,8 @@ class Rewriter:
         tags = [tag for tag in image.tags if not self.cast.gives_away(claim.setting, tag, image.depicts)]
         own_id = "" if self.cast.gives_away(claim.setting, image.id, image.depicts) else image.id
         image = image._replace(depicts=depicts, tags=tags, id=own_id)
-        return image.claim(0, self._plain(claim), self._dates.window(claim)[0])
+        terms = replace(self._plain(claim), layout=read_detail(claim.detail).layout)
+        return image.claim(0, terms, self._dates.window(claim)[0])
 
     def _entry(self, claim: CitedClaim) -> Iterator[Claim]:
         setting = real_setting(claim.setting)

@@ -50,6 +50,7 @@ class Detail(NamedTuple):
     verbatim: str = ""
     genders: tuple[str, ...] = ()
     """What an everyday word for kin said of the subject and the object. It is hidden, and goes, with its claim."""
+    layout: str = ""
 
     def as_text(self) -> str:
         defaults = self._field_defaults
@@ -66,6 +67,11 @@ def read_detail(text: str) -> Detail:
     fields = json.loads(text or "{}")
     qualifiers, genders = tuple(map(tuple, fields.get("qualifiers", ()))), tuple(fields.get("genders", ()))
     return Detail(**fields | {"qualifiers": qualifiers, "genders": genders})
+
+
+def without_layout(detail: str) -> str:
+    """Returns a detail's text up to its layout, whose line numbers would let hidden lines affect an order."""
+    return detail.partition(', "layout": ')[0].removesuffix("}")
 
 
 class ClaimRow(NamedTuple):

@@ -4,15 +4,17 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from lore_engine.model.binding import entity_key
+from lore_engine.model.binding import entity_key, link_in
 from lore_engine.model.claim import ENTRY, NOBODY, PASSAGE, Passage
+from lore_engine.model.layout import Layout, read_layout
 from lore_engine.model.name_finder import NameFinder
 from lore_engine.model.names import slug
 from lore_engine.model.words import WORD, forms
-from lore_engine.store.rows import ClaimRow, read_detail
+from lore_engine.store.rows import Binding, ClaimRow, read_detail
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact, fold
 from lore_engine.view.view import View
@@ -23,6 +25,11 @@ _WORD = re.compile(r"[^\s.,:;!?\"“”()\[\]{}/\\&–—*_-]+")
 
 def passage(fact: Fact) -> Passage:
     return Passage.stored(fact.value, read_detail(fact.claims[0].detail).qualifiers)
+
+
+def layout_of(fact: Fact) -> Layout | None:
+    """Returns how a note set out a passage or a picture. One from anywhere else has no layout."""
+    return read_layout(read_detail(fact.claims[0].detail).layout)
 
 
 def nobody(view: View) -> int:
@@ -53,6 +60,18 @@ def mentioned_in(view: View, passages: Sequence[Fact]) -> list[list[Entity]]:
     known = view.entities.load(set().union(*keys.values()))
     found = ([known[key] for key in keys[fact.claims[0].id] if key in known] for fact in passages)
     return [sorted(entities, key=lambda entity: entity.known_as.ids) for entities in found]
+
+
+def referents(view: View, passages: Sequence[Fact]) -> list[dict[str, list[Entity]]]:
+    """Returns, for each passage, the entities that each of its names and links may mean to this viewer."""
+    rows = sorted(view.prose.references([fact.claims[0].id for fact in passages]))
+    known, matching = view.entities.load(entity for _, _, entity, _ in rows), cache(view.entities.matching)
+    meant: dict[int, dict[str, list[Entity]]] = defaultdict(dict)
+    for claim, text, entity, binding in rows:
+        # Only the store knows where a link's path leads, as paths are the author's.
+        is_settled = binding == Binding.BOUND or (binding == Binding.CONTESTED and link_in(text))
+        meant[claim][text] = [known[entity]] if is_settled and entity in known else matching(text)
+    return [meant[fact.claims[0].id] for fact in passages]
 
 
 def passages_by_id(view: View, claim_ids: Sequence[int]) -> list[Fact]:

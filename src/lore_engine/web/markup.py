@@ -1,83 +1,101 @@
-"""Lore's own text as HTML. Markdown is honoured; HTML and pictures in it stay text."""
+"""Lore's own text as HTML, with its names linked or the words of a search marked."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from lore_engine.formats.notes.inline import read_links
-from lore_engine.model.name_finder import NameFinder
+from lore_engine.model.binding import Link, name_in
 from lore_engine.model.words import UNSPACED
+from lore_engine.view import passages
 from lore_engine.view.entity import Entity
+from lore_engine.web.notes.markdown import Element, Renderer, element, link, without_marks
+from lore_engine.web.notes.names import names_in
 from lore_engine.web.request import PageRequest
 
-_SHORTEST_NAME = 3
-_ARTICLE = "the "
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
-_TABLE = re.compile(r"^(\|.*\|)\n(?!\|[ :|-]+\|$)((?:\|.*\|(?:\n|$))+)", re.MULTILINE)
+_HIGHLIGHT = re.compile(r"==(\S(?:[^=\n]*\S)?)==")
+_TABLE = re.compile(r"^(?<!\|\n)(\|.*\|)\n(?!\|[ :|-]+\|$)((?:\|.*\|(?:\n|$))+)", re.MULTILINE)
 
 
 class Linker:
-    """Links the first mention of each of some entities."""
+    """Links every `[[link]]`, and the first mention of each of some entities but the one that a text is `about`."""
 
-    def __init__(self, request: PageRequest, entities: Iterable[Entity]) -> None:
-        self._visit = request
-        self._unlinked = {entity.key: entity for entity in entities if entity.id}
+    def __init__(self, request: PageRequest, entities: Iterable[Entity], about: Entity | None = None) -> None:
+        self._request, self._about = request, about
+        self._entities: dict[int, Entity] = {}
+        self._bearers: dict[str, dict[int, Entity]] = defaultdict(dict)
+        self._linked = {about.key} if about else set()
+        self._offered: set[str] = set()
+        self.renderer = Renderer(self.linked)
+        self._add([*entities, *filter(None, [about])])
 
     def prose(self, text: str) -> Markup:
-        text = _TABLE.sub(_with_rule, self._without_wikilinks(text))
-        return Markup(_MARKDOWN.render(text, {"linker": self}))
+        """Renders Markdown as its author wrote it."""
+        text = _TABLE.sub(_with_rule, self._with_links_marked(text))
+        text = _HIGHLIGHT.sub(lambda found: found[1].join(self.renderer.marks(element("mark"))), text)
+        return self.renderer.blocks(text)
 
     def line(self, text: str) -> Markup:
-        """Links a value that is not Markdown, so its asterisks and underscores stay."""
-        return self.linked(self._without_wikilinks(text))
+        """Links a value that is not Markdown, so its asterisks and underscores stay. It may name any entity."""
+        bearers = self._request.view.entities.bearing(passages.names_in(text)).values()
+        known = set(self._bearers)
+        # One whom the page is already tied to is likelier meant than a namesake.
+        self._add(one for each in bearers for one in each if known.isdisjoint(one.known_as.names))
+        return self.renderer.line(self._with_links_marked(text))
 
     def linked(self, text: str) -> Markup:
         html, done = Markup(), 0
-        for start, end, entity in sorted(self._mentions(text), key=lambda found: (found[0], -found[1])):
-            if start >= done and entity.key in self._unlinked:
-                del self._unlinked[entity.key]
-                link = Markup('<a href="{}">{}</a>').format(self._visit.href(entity), text[start:end])
-                html, done = html + text[done:start] + link, end
+        for start, end, name in names_in(text, frozenset(self._bearers)):
+            if start >= done and (href := self._first_link(name)):
+                html += text[done:start] + Markup('<a href="{}">{}</a>').format(href, text[start:end])
+                done = end
         return html + text[done:]
 
+    def link_to(self, reference: str, meant: Sequence[Entity], anchor: str = "") -> Element:
+        """The element for a written link: to the one entity that is `meant`, or else to a choice among them."""
+        if len(meant) > 1:
+            return link(self._request.to("entity", name_in(reference)))
+        self._linked.update(one.key for one in meant)
+        href = self._request.href(meant[0]) if meant else None
+        return link(href and href + anchor)
+
     def unnamed_in(self, text: str) -> list[Entity]:
-        named = {entity.key for _, _, entity in self._mentions(text)}
-        return [entity for key, entity in self._unlinked.items() if key not in named]
+        """The entities that have been given no link, and that a text does not name either."""
+        bearers = (self._bearers[found] for found in self._bearers if found in text)
+        named = {key for each in bearers for key in each}
+        return [entity for key, entity in self._entities.items() if key not in named | self._linked]
 
-    def _mentions(self, text: str) -> Iterator[tuple[int, int, Entity]]:
-        by_name: dict[str, list[Entity]] = defaultdict(list)
-        for entity in self._unlinked.values():
-            for name in entity.known_as.names:
-                if len(name) >= _SHORTEST_NAME or not name.isascii():
-                    by_name[name].append(entity)
-        for found in _finder(frozenset(by_name)).find(text) if by_name else ():
-            for name in sorted(found.names, key=lambda name: (-len(name), name)):
-                article = name[: len(_ARTICLE)].lower()
-                has_article = article == _ARTICLE and text[: found.start].lower().endswith(_ARTICLE)
-                start = found.start - len(_ARTICLE) * has_article
-                yield from ((start, found.end, entity) for entity in by_name[name])
+    def _add(self, entities: Iterable[Entity]) -> None:
+        for entity in entities:
+            if entity.id:
+                self._entities[entity.key] = entity
+                for name in entity.known_as.names:
+                    self._bearers[name][entity.key] = entity
 
-    def _without_wikilinks(self, text: str) -> str:
-        def shown(written: re.Match[str]) -> str:
-            link = read_links(written[0])
-            found = self._visit.view.entities.matching(link.links[0]) if link.links else []
-            if len(found) == 1 and found[0].id:
-                known_as = found[0].known_as._replace(names=[link.text])
-                self._unlinked[found[0].key] = found[0]._replace(known_as=known_as)
-            return link.text
+    def _first_link(self, name: str) -> str | None:
+        """Where a name leads, unless it has had its link. A shared one is taken for a bearer who has."""
+        bearers = self._bearers[name]
+        if name in self._offered or not self._linked.isdisjoint(bearers):
+            return None
+        if len(bearers) > 1:
+            self._offered.add(name)
+            return self._request.to("entity", name)
+        self._linked.update(bearers)
+        return self._request.href(*bearers.values())
 
-        return _WIKILINK.sub(shown, text)
+    def _with_links_marked(self, text: str) -> str:
+        def marked(written: re.Match[str]) -> str:
+            found = read_links(written[0])
+            if not found.links:
+                return found.text
+            reference = Link(found.links[0]).reference
+            meant = self._request.view.entities.matching(reference)
+            return found.text.join(self.renderer.marks(self.link_to(reference, meant)))
 
-
-@lru_cache(maxsize=64)
-def _finder(names: frozenset[str]) -> NameFinder:
-    return NameFinder(names)
+        return _WIKILINK.sub(marked, without_marks(text))
 
 
 def _with_rule(table: re.Match[str]) -> str:
@@ -95,25 +113,3 @@ def highlighted(text: str, wanted: Sequence[str]) -> Markup:
     return Markup().join(
         Markup("<mark>{}</mark>").format(part) if place % 2 else part for place, part in enumerate(parts)
     )
-
-
-def _text(_renderer: Any, tokens: Sequence[Token], place: int, _options: Any, given: Any) -> str:
-    # Links do not nest.
-    depth = sum(token.nesting for token in tokens[:place] if token.tag == "a")
-    return str(escape(tokens[place].content) if depth else given["linker"].linked(tokens[place].content))
-
-
-def _bare(_renderer: Any, tokens: Sequence[Token], place: int, _options: Any, _given: Any) -> str:
-    """A table cell's tag with no alignment, which would be an inline style that the pages forbid."""
-    return f"<{tokens[place].tag}>"
-
-
-class _Markdown(MarkdownIt):
-    def validateLink(self, url: str) -> bool:  # noqa: N802
-        return url.lower().startswith(("https://", "http://", "mailto:"))
-
-
-_MARKDOWN = _Markdown("js-default", {"breaks": True}).disable(["image", "code", "heading", "lheading"])
-_MARKDOWN.add_render_rule("text", _text)
-_MARKDOWN.add_render_rule("th_open", _bare)
-_MARKDOWN.add_render_rule("td_open", _bare)

@@ -12,6 +12,7 @@ from lore_engine.model.names import key_of
 from lore_engine.web import labels, wording
 from lore_engine.web.addresses import STATIC
 from lore_engine.web.clock import written
+from lore_engine.web.notes.outline import outline_of
 from lore_engine.web.request import TIER, PageContent, PageRequest
 
 POLICY = (
@@ -70,6 +71,7 @@ def _environment() -> Environment:
         plural=labels.plural,
         initial=labels.initial,
         colour=_colour,
+        outline=outline_of,
         plain=wording.plain,
         sentence=wording.sentence,
         number="{:,}".format,

@@ -133,6 +133,8 @@ class Inline(NamedTuple):
     pictures: tuple[tuple[str, str], ...] = ()
     tags: tuple[str, ...] = ()
     fields: tuple[tuple[str, str], ...] = ()
+    written: str = ""
+    """The text with its links and emphasis still marked."""
 
 
 # Notes made from one template have most of their lines in common.
@@ -142,6 +144,7 @@ def read_inline(written: str, is_secret_key: Callable[[str], bool]) -> Inline:
     if "#[[" in text:
         text = _LINKED_TAG.sub(lambda tag: f"#{as_tag(tag[1])}", text)
     text, fields = _fields(text, is_secret_key) if "::" in text else (text, [])
+    marked = text
     text, links, embeds, pictures = read_links(text)
     text = without_html(text)
     tags = _tags_in(text) + [tag for _, value in fields for tag in _tags_in(read_links(value).text)]
@@ -150,7 +153,7 @@ def read_inline(written: str, is_secret_key: Callable[[str], bool]) -> Inline:
         text = ""
     if not _LETTER.search(without_tags(text) if tags else text):
         text = ""
-    return Inline(plain(text), links, embeds, pictures, tuple(tags), tuple(fields))
+    return Inline(plain(text), links, embeds, pictures, tuple(tags), tuple(fields), text and marked)
 
 
 def without_code(text: str) -> str:

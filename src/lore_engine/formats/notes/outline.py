@@ -10,9 +10,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from lore_engine.formats.notes.callouts import Look, look_of
 from lore_engine.formats.notes.hidden_text import may_hide, next_hidden_span
 from lore_engine.formats.notes.inline import Inline, read_inline, without_tags
 from lore_engine.formats.notes.labels import RULE, Label, Reach, label_by_rule, label_of
+from lore_engine.model.layout import CELLS
 from lore_engine.model.problem import Problems
 
 _QUOTES = re.compile(r"(?:[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?>(?!!(?:.*!<|[^\[!])))+ ?")
@@ -52,9 +54,20 @@ class Section(NamedTuple):
     """How many quotes and fences it is within. It ends with the innermost."""
     rank: int = 0
     form: Form = "marked"
+    look: Look | None = None
+    """For a callout that is drawn as one, which a label such as `GM note:` is not."""
+
+    @property
+    def level(self) -> int:
+        return self.rank % _LOWEST_RANK
 
 
 Scope = tuple[Section, ...]
+
+
+Shape = tuple[int, int, str, bool]
+"""The fields of a `layout.Row` that follow its line."""
+_PLAIN: Shape = 0, 0, "", False
 
 
 class Line(NamedTuple):
@@ -64,6 +77,7 @@ class Line(NamedTuple):
     number: int
     scope: Scope
     opens_paragraph: bool
+    shape: Shape = _PLAIN
 
 
 class Written(NamedTuple):
@@ -114,6 +128,9 @@ class Outline:
         self._runs_on = False
         """Whether the line above has anything in it."""
         self._table_head: Line | None = None
+        self._is_in_table = False
+        self._ruled: Scope | None = None
+        """The scope of a rule that no text has yet followed."""
         self._labelled: _Labelled | None = None
         self._written = ""
         """The current line, with its indent and quote marks."""
@@ -172,7 +189,7 @@ class Outline:
             self._block(line.rstrip(), quotes, text[stop + 1 : _line_end(text, stop + 1)], is_marked)
             self._runs_on = True
         elif not comments:
-            self._runs_on, self._table_head = False, None
+            self._runs_on, self._table_head, self._is_in_table = False, None, False
             self._leave(quotes)
         for comment, number in comments:
             self._comment(comment, number)
@@ -201,7 +218,10 @@ class Outline:
             self._heading(title, rank, "unspaced" if heading["unspaced"] else "marked")
         elif callout:
             self._leave(quotes or 1)
-            self._open("callout", callout[1] or callout[2], line[callout.end() :])
+            name = callout[1] or callout[2]
+            self._open(
+                "callout", name, line[callout.end() :], look=look_of(name, callout[0][-1], self._quotes)
+            )
             if not following.strip():  # Its title is all that it has to say.
                 self._text(line[callout.end() :])
         else:
@@ -222,6 +242,7 @@ class Outline:
         above = self.sections[-1] if self.sections else None
         if not (above and above.form == "underlined" and above.line == self._number - 1):
             self.breaks.append(Line(Inline(""), self._number, self._line_scope, True))
+            self._ruled = self._line_scope
 
     def _label(self, label: Label, opens_quote: bool) -> None:
         """Opens a label's section as a callout, so that the rules for callouts say who may read it."""
@@ -254,12 +275,14 @@ class Outline:
             _Fence(marks, self._quotes, self._number, is_prose, language in _STATBLOCK_FENCES)
         )
         if language.startswith(_ADMONITION):
-            self._open("callout", line.strip("`~ "), "")
+            self._open("callout", line.strip("`~ "), "", look=look_of(language, "", self._quotes))
 
     def _colon_fence(self, marks: str, name: str, title: str) -> None:
         """`::: name` or `::: {.name}`, as Pandoc and site generators have it, is a callout up to its `:::`."""
         self._fences.append(_Fence(marks, self._quotes, self._number, len(self._fences) < _DEEPEST))
-        self._open("callout", f"{name.strip('{.}')} {title}", "")
+        self._open(
+            "callout", f"{name.strip('{.}')} {title}", "", look=look_of(name.strip("{.}"), "", self._quotes)
+        )
         self._text(title)
 
     def _heading(self, title: str, rank: int, form: Form) -> None:
@@ -274,12 +297,18 @@ class Outline:
         self.written.append(Written(title, self._number, self._scope, kind="heading"))
 
     def _open(
-        self, kind: Literal["heading", "callout"], word: str, title: str, rank: int = 0, form: Form = "marked"
+        self,
+        kind: Literal["heading", "callout"],
+        word: str,
+        title: str,
+        rank: int = 0,
+        form: Form = "marked",
+        look: Look | None = None,
     ) -> None:
         inline = read_inline(title, self._is_secret_key)
         name = f"{word} {without_tags(inline.text or title)}".strip()
         depth = self._quotes + len(self._fences)
-        section = Section(kind, name, inline, self._number, depth, rank, form)
+        section = Section(kind, name, inline, self._number, depth, rank, form, look)
         self.sections.append(section)
         self._scope += (section,)
         if len(self._scope) > _DEEPEST:
@@ -291,21 +320,34 @@ class Outline:
 
     def _text(self, text: str) -> None:
         if self._fences and text.lower().startswith("title:") and self._is_in_admonition():
-            self._open("callout", "", text.partition(":")[2])
+            self._open("callout", "", text.partition(":")[2], look=self._scope[-1].look)
         elif "|" in text and "-" in text and RULE.fullmatch(text):
             # The head of a table is kept only if a row is.
             if self.lines and self.lines[-1].number == self._number - 1:
-                self._table_head = self.lines.pop()
+                head = self.lines.pop()
+                self._table_head = head._replace(shape=(*head.shape[:2], _alignments(text), head.shape[3]))
+            self._is_in_table = True
             if self.written and self.written[-1].number == self._number - 1:
                 self._keep(text)
         elif any(inline := read_inline(text, self._is_secret_key)):
             self.lines += [self._table_head] if self._table_head else []
-            self.lines.append(Line(inline, self._number, self._line_scope, not self._runs_on))
+            shape = self._shape(text) if inline.text else _PLAIN
+            self.lines.append(Line(inline, self._number, self._line_scope, not self._runs_on, shape))
             self._table_head = None
             if inline.text and not inline.fields:
                 self._keep(text)
         elif "<t" in text or "</t" in text or "</d" in text:
             self._keep(text)
+
+    def _shape(self, text: str) -> Shape:
+        """The quote marks that make a callout are not counted."""
+        quotes = self._quotes and self._quotes - max(
+            (section.look.quotes for section in self._scope if section.look), default=0
+        )
+        indent = _margin(text) if text[:1].isspace() else 0
+        if follows_rule := self._ruled == self._line_scope:
+            self._ruled = None
+        return indent, max(quotes, 0), CELLS if self._is_in_table and "|" in text else "", follows_rule
 
     def _keep(self, text: str) -> None:
         self.written.append(Written(text, self._number, self._line_scope, _margin(self._written)))
@@ -336,6 +378,12 @@ def _quotes_in(line: str) -> tuple[int, int]:
 @lru_cache(maxsize=4096)
 def _openings(line: str) -> tuple[re.Match[str] | None, ...]:
     return tuple(pattern.match(line) for pattern in (_FENCE, _COLON_FENCE, _HEADING, _CALLOUT))
+
+
+@lru_cache(maxsize=256)
+def _alignments(rule: str) -> str:
+    cells = (cell.strip() for cell in rule.strip("> |").split("|"))
+    return "".join("l" if not cell.endswith(":") else "c" if cell.startswith(":") else "r" for cell in cells)
 
 
 def _margin(line: str) -> int:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from lore_engine.formats.chunks import cut
-from lore_engine.formats.notes.inline import link_to
+from lore_engine.formats.notes.inline import Inline, link_to
+from lore_engine.formats.notes.layout import layout_of
 from lore_engine.formats.notes.note import Note
 from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.model.claim import Passage
@@ -25,14 +26,18 @@ def passages_in(
         # An embed is a passage of its own, which is hidden with what it shows, and takes nothing along.
         for target in line.inline.embeds:
             text = f"See {link_to(target, folder).name}."
-            yield _passage(text, [target], line.scope, note, folder), line.number, line.scope
+            passage = _passage(text, [target], line.scope, note, folder)
+            shown = Line(Inline(text, written=f"See [[{target}]]."), line.number, line.scope, True)
+            layout = layout_of(passage, [shown], 0, note.name, folder)
+            yield passage._replace(layout=layout), line.number, line.scope
     for scope, lines in by_scope.items():
-        for text, within, repeated in _chunks(lines, overlap, apart):
+        for text, within, skipped, repeated in _chunks(lines, overlap, apart):
             targets = [target for line in within for target in line.inline.links]
             first, last = within[0].number, within[-1].number
             passage = _passage(text, targets, scope, note, folder)
+            passage = passage._replace(lines=last - first + 1, rows=_rows(text, within), overlap=repeated)
             yield (
-                passage._replace(lines=last - first + 1, rows=_rows(text, within), overlap=repeated),
+                passage._replace(layout=layout_of(passage, within, skipped, note.name, folder)),
                 first,
                 scope,
             )
@@ -51,16 +56,23 @@ def _rows(text: str, lines: Sequence[Line]) -> list[int]:
 
 def _chunks(
     lines: Sequence[Line], overlap: int, apart: Sequence[Sequence[str]]
-) -> Iterator[tuple[str, Sequence[Line], int]]:
-    """Yields each passage's text, lines and overlap. Each part of a cut line gets its links, as any may hide it."""
+) -> Iterator[tuple[str, Sequence[Line], int, int]]:
+    """Yields each passage's text and lines, how far into the first it starts, and its overlap.
+
+    Each part of a cut line gets its links, as any may hide it.
+    """
     parts, starts = [], [0]
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         parts.append(line.inline.text + ("\n\n" if following and following.opens_paragraph else "\n"))
         starts.append(starts[-1] + len(parts[-1]))
     text, done = "".join(parts), 0
     for start, end in _spans(text, overlap, apart):
-        within = lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
-        yield text[start:end].strip(), within, len(text[start:done].strip())
+        first, chunk = bisect_right(starts, start) - 1, text[start:end]
+        within, skipped = (
+            lines[first : bisect_right(starts, end - 1)],
+            end - len(chunk.lstrip()) - starts[first],
+        )
+        yield chunk.strip(), within, skipped, len(text[start:done].strip())
         done = end
 
 

@@ -1,6 +1,7 @@
 """Turns a note into claims: its entity, fields, structure, passages and pictures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -8,6 +9,7 @@ from lore_engine.formats.context import Context
 from lore_engine.formats.notes.fields import SETTING_KEY, NoteFields
 from lore_engine.formats.notes.ids import id_of
 from lore_engine.formats.notes.inline import without_extension
+from lore_engine.formats.notes.layout import place_of
 from lore_engine.formats.notes.meanings import is_draft
 from lore_engine.formats.notes.neighbours import Parsed, Sort, no_neighbours
 from lore_engine.formats.notes.note import Note, read_note
@@ -154,7 +156,8 @@ class _Reader:
         for line in self._note.lines:
             for path, caption in line.inline.pictures:
                 image = Image(PictureFile(path, self._folder, embedded=True), [self._id], caption)
-                yield image.claim(line.number, self._terms(self._secrecy.of_scope(line.scope)))
+                layout = place_of(line, self._note.name, self._folder)
+                yield image.claim(line.number, replace(self._terms_in(line.scope), layout=layout))
 
     def _claim(self, predicate: str, value: str, audience: Audience = EVERYBODY) -> Claim:
         return Claim(self._id, predicate, value, "", "", self._terms(audience), 1)

@@ -30,6 +30,12 @@ _MENTIONED = (
     .distinct()
 )
 
+_WRITTEN = (
+    select(_m.claim, _r.text, _r.entity, _r.binding)
+    .join_from(mentions, references, _r.key == _m.reference)
+    .where(_m.claim.in_(KEYS), BY_WHOLE_NAME)
+)
+
 _p = pictures.c
 _BLOBS = select(_p.key, _p.blob).where(_p.key.in_(KEYS))
 _REFERENCES = (
@@ -70,6 +76,10 @@ class ProseReader(FilteredReader):
     def mentioned(self, claim_ids: Collection[int]) -> Iterator[tuple[int, int]]:
         """Returns (passage, entity) for each mention. A visible passage mentions only what is visible."""
         return self._session.among(_MENTIONED, claim_ids)
+
+    def references(self, claim_ids: Collection[int]) -> Iterator[tuple[int, str, int, int]]:
+        """Returns (passage, text, entity, binding) for each name and link in some passages."""
+        return self._session.among(_WRITTEN, claim_ids)
 
     def texts(self, predicates: Iterable[str], fields: Iterable[tuple[str, str]] = ()) -> Iterator[Text]:
         """Yields the values of some predicates, and of some fields, each given as (type, predicate)."""

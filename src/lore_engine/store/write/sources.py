@@ -1,12 +1,12 @@
 """Writes sources, and the claims that they own."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Index, Table, bindparam, delete, func, select, update
 
 from lore_engine.store.read.statements import BY_KIN_WORD
-from lore_engine.store.rows import SourceRow, Touch, read_detail
+from lore_engine.store.rows import Kind, SourceRow, Touch, read_detail
 from lore_engine.store.schema import DEFERRABLE, IS_TYPE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.text_search import Substrings, add_words, forget_words
@@ -31,6 +31,10 @@ _OUTDATE = update(sources).where(sources.c.key.in_(_TYPED), sources.c.basis != "
 _HELD = select(citations.c.key, citations.c.claim, citations.c.position).where(_OF_SOURCE)
 _QUOTES = select(citations.c.claim, citations.c.quote).where(_OF_SOURCE, citations.c.quote != "")
 _WORDED = select(_c.id, _c.detail).where(_OF_SOURCE, citations.c.claim == _c.id, BY_KIN_WORD)
+_OF_PROSE = select(citations.c.key, _c.id, _c.detail).where(
+    _OF_SOURCE, citations.c.claim == _c.id, _c.kind.in_([Kind.PASSAGE.value, Kind.IMAGE.value])
+)
+_REDETAIL = update(claims).where(_c.id == bindparam("claim")).values(detail=bindparam("text"))
 _REQUOTE = update(citations).where(citations.c.claim == bindparam("id")).values(quote=bindparam("text"))
 _SHIFT = (
     update(citations)
@@ -97,6 +101,15 @@ class SourceWriter:
     def genders(self, source: int) -> dict[int, tuple[str, ...]]:
         """Returns the genders that a source's kinships give, by claim."""
         return {claim: read_detail(text).genders for claim, text in self._session.rows(_WORDED, owner=source)}
+
+    def lay_out(self, source: int, layouts: Mapping[int, str]) -> None:
+        """Gives a source's passages and pictures, by key, the layouts that they now have."""
+        changed = [
+            {"claim": claim, "text": detail._replace(layout=layouts[key]).as_text()}
+            for key, claim, text in self._session.rows(_OF_PROSE, owner=source)
+            if key in layouts and (detail := read_detail(text)).layout != layouts[key]
+        ]
+        self._session.run_for_each(_REDETAIL, changed)
 
     def requote(self, quotes: dict[int, str]) -> None:
         self._session.run_for_each(_REQUOTE, [{"id": claim, "text": text} for claim, text in quotes.items()])

@@ -11,6 +11,7 @@ from lore_engine.model.claim import PASSAGE
 from lore_engine.model.semantic import DETAILS, digest_of, embedded_fields, logged_fields
 from lore_engine.model.template import WINDOW, Field
 from lore_engine.store.read.passages import Text
+from lore_engine.store.rows import without_layout
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view.cache import SharedCache
@@ -60,7 +61,9 @@ class Corpus:
     """Texts as parallel arrays. Their order breaks ties, so it depends on no row id and nothing hidden."""
 
     def __init__(self, view: View, texts: Iterable[Text]) -> None:
-        outlines = sorted((text.detail, _outline(text), text.from_label, text.until_label) for text in texts)
+        outlines = sorted(
+            (without_layout(text.detail), _outline(text), text.from_label, text.until_label) for text in texts
+        )
         self._by_moments: dict[Window, list[int]] = defaultdict(list)
         """The positions of the texts that are dated by moments, whose days say nothing."""
         for place, (_, _, *labels) in enumerate(outlines) if view.story.exists else ():

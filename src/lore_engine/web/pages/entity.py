@@ -15,9 +15,11 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.images import VisibleImage, images_of
 from lore_engine.web import labels
 from lore_engine.web.markup import Linker
+from lore_engine.web.notes.article import article_of
 from lore_engine.web.pages import diagrams
 from lore_engine.web.pages.kin import kinfolk
-from lore_engine.web.pages.passages import excerpts, mentioning, shown_passages
+from lore_engine.web.pages.passages import backlinks, excerpts, mentioning
+from lore_engine.web.pages.previews import choice
 from lore_engine.web.pages.relations import Statement, grouped_relations, holds, is_summary, statements
 from lore_engine.web.pages.story.appearances import in_story
 from lore_engine.web.request import PageContent, PageRequest, paginate
@@ -29,6 +31,8 @@ _MOST_PROPERTIES = 300
 
 def entity(request: PageRequest) -> PageContent:
     view, at = request.view, request.at
+    if len(namesakes := view.entities.matching(request.here.name)) > 1:
+        return choice(request, namesakes)
     subject = request.entity(request.here.name)
     values = [fact for fact in view.values([subject.key]) if _is_shown(request, fact)]
     texts = [fact for fact in values if fact.predicate == OBSERVATION]
@@ -47,13 +51,15 @@ def entity(request: PageRequest) -> PageContent:
         "summary": summary,
         "properties": _properties([line for line in lines if line is not summary]),
         "value": lambda fact: _value(request, fact),
-        "linker": Linker(request, (view.entities[key] for key in others)),
-        "images": _images(request, subject),
+        "linker": Linker(request, (view.entities[key] for key in others), subject),
         "paged": paged,
         "observations": statements(request, [fact for fact in paged.items if not fact.is_passage]),
-        "passages": shown_passages(request, [fact for fact in paged.items if fact.is_passage]),
+        "article": article_of(
+            request, [fact for fact in paged.items if fact.is_passage], _images(request, subject)
+        ),
         "relations": relations,
         "mentions": excerpts(request, mentions[:_MOST_MENTIONS], subject.name(at)),
+        "backlinks": backlinks(request, mentions),
         "mention_count": len(mentions),
         "in_story": in_story(request, subject),
         "kinfolk": kinfolk(request, subject),

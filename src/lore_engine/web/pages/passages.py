@@ -1,22 +1,26 @@
 """Shows passages: an entity's own, and those elsewhere that mention it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from lore_engine.model.names import slug
 from lore_engine.queries.search import snippet, words_of
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.passages import is_of_chapter, mentioned_in, passage, passages_mentioning
-from lore_engine.web.markup import Linker, highlighted
+from lore_engine.view.passages import is_of_chapter, passages_mentioning
+from lore_engine.web.markup import highlighted
+from lore_engine.web.notes.prose import prose_of
 from lore_engine.web.pages.relations import Statement, holds, statements
 from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _PER_PAGE = 30
 _EXCERPT = 240
-_BULLETS_AND_BARS = re.compile(r"\s*(?:^[-*+] |\|[\s|]*)", re.MULTILINE)
+_MOST_BACKLINKS = 30
+_BULLETS_AND_BARS = re.compile(r"\s*(?:^[-*+] (?:\[.\] )?|\|[\s|]*)", re.MULTILINE)
 
 
 class ShownPassage(NamedTuple):
@@ -26,6 +30,14 @@ class ShownPassage(NamedTuple):
     headings: Sequence[str]
     html: Markup
     also: Sequence[Entity]  # Entities that the passage links to without naming them.
+    is_last: bool = True  # A callout may cut a passage in two, and then only its last part is annotated.
+
+
+class Backlinks(NamedTuple):
+    """The entities whose notes mention one, each with how many passages do."""
+
+    pages: Sequence[tuple[Entity, int]]
+    left_out: int
 
 
 class Excerpt(NamedTuple):
@@ -39,14 +51,10 @@ class Excerpt(NamedTuple):
 def shown_passages(request: PageRequest, passages: Sequence[Fact]) -> list[ShownPassage]:
     if not passages:
         return []
-    found = []
-    mentions = mentioned_in(request.view, passages)
-    for line, mentioned in zip(statements(request, passages), mentions, strict=True):
-        linker = Linker(request, (entity for entity in mentioned if entity.key != line.fact.subject))
-        html = linker.prose(line.fact.value)
-        also = linker.unnamed_in(line.fact.value)
-        found.append(ShownPassage(line, passage(line.fact).headings, html, also))
-    return found
+    return [
+        ShownPassage(line, prose.passage.headings, prose.html(), prose.also())
+        for line, prose in zip(statements(request, passages), prose_of(request, passages), strict=True)
+    ]
 
 
 def excerpts(request: PageRequest, passages: Sequence[Fact], about: str) -> list[Excerpt]:
@@ -55,14 +63,14 @@ def excerpts(request: PageRequest, passages: Sequence[Fact], about: str) -> list
     return [
         Excerpt(
             owners.get(fact.subject),
-            highlighted(snippet(_run_together(fact.value), about, _EXCERPT), words_of(about)),
+            highlighted(snippet(run_together(fact.value), about, _EXCERPT), words_of(about)),
             whole,
         )
         for fact, whole in zip(passages, shown_passages(request, passages), strict=True)
     ]
 
 
-def _run_together(text: str) -> str:
+def run_together(text: str) -> str:
     """A list or a table, as one line."""
     return _BULLETS_AND_BARS.sub(" · ", text).strip(" ·")
 
@@ -73,8 +81,22 @@ def mentioning(request: PageRequest, entity: Entity) -> list[Fact]:
     return [fact for fact in found if holds(request, fact)]
 
 
+def backlinks(
+    request: PageRequest, mentions: Sequence[Fact], most: int | None = _MOST_BACKLINKS
+) -> Backlinks:
+    """Those that mention it most often, in order of name."""
+    counts = Counter(fact.subject for fact in mentions if not is_of_chapter(request.view, fact))
+    known = request.view.entities.load(counts)
+    owners = sorted(
+        (known[key] for key in counts), key=lambda one: (slug(one.name(request.at)), one.known_as.ids)
+    )
+    kept = {one.key for one in sorted(owners, key=lambda one: -counts[one.key])[:most]}
+    return Backlinks([(one, counts[one.key]) for one in owners if one.key in kept], len(owners) - len(kept))
+
+
 def mentions(request: PageRequest) -> PageContent:
     entity = request.entity(request.here.name)
     name, paged = entity.name(request.at), paginate(request, mentioning(request, entity), _PER_PAGE)
     parts = {"entity": entity, "paged": paged, "excerpts": excerpts(request, paged.items, name)}
-    return PageContent("mentions.html", f"Mentions of {name}", parts)
+    linking = backlinks(request, mentioning(request, entity) if paged.number == 1 else [], most=None)
+    return PageContent("mentions.html", f"Mentions of {name}", parts | {"backlinks": linking})

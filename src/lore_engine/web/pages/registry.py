@@ -12,10 +12,12 @@ from lore_engine.web.pages import (
     home,
     kin,
     passages,
+    previews,
     relations,
     review,
     search,
     tables,
+    tree,
     types,
 )
 from lore_engine.web.pages.story import appearances, grid, order, outline, scene
@@ -33,6 +35,8 @@ PAGES = {
     "entity": _Page(entity.entity, ("/entity/{name:path}",)),
     "ties": _Page(relations.relation_page, ("/ties/{name:path}",)),
     "mentions": _Page(passages.mentions, ("/mentions/{name:path}",)),
+    "preview": _Page(previews.preview, ("/preview/{name:path}",)),
+    "tree": _Page(tree.tree, ("/tree", "/tree/{name:path}")),
     "type": _Page(types.kind, ("/type", "/type/{name:path}")),
     "list": _Page(tables.table, ("/list/{name:path}",)),
     "search": _Page(search.search, ("/search",)),

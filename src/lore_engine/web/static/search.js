@@ -129,6 +129,8 @@
     results.append(...entries.slice(0, MOST_RESULTS).map((entry) => result(entry, query)));
   }
 
+  window.loreEntries = loadIndex;
+
   const results = document.querySelector("ul#found");
   if (results) showResults(results, (new URLSearchParams(location.search).get("q") ?? "").trim());
 })();
