@@ -24,7 +24,7 @@ def found_in(root, word, **viewer):
     with closing(World.open(root)) as world:
         assert world.ingest()["errors"] == []
         asked = world.viewed_as(**viewer) if viewer else world
-        return f" {word}" in str(asked.call("search_lore", query=word).get("passages"))
+        return f" {word}" in str(asked.call("search_lore", query=word)["hits"])
 
 
 def save_word_file(path, text):
