@@ -26,7 +26,11 @@ def _form(path, **fields):
 
 
 _SEARCHES = [{"q": words} for words in (*plots.WORDS, *plots.MASKS.values(), "Ree", "Marsj")]
-_SIDES = [{"relation": "KILLED"}, {"relation": "MEMBER_OF", "inward": 1}, {"relation": "BETRAYED"}]
+_SIDES = [
+    {"relation": "KILLED"},
+    {"relation": "MEMBER_OF", "inward": 1},
+    {"relation": "BETRAYED", "tense": "past"},
+]
 _ORDERS = [{}, *({"sort": key} for key in ("-haul", "method", "PLANNED_BY", "bribe", "-broker"))]
 _FILTERS = [{"where.haul": 2}, {"where.method": "owl"}, {"where.bribe": 2}, {"where.payer": "Grey Heron"}]
 _STORIES = ["salt", "salt", "book", "campaign", "embers"]
@@ -36,11 +40,12 @@ PAGES = {
     "/": _get("/", [""] * 7),
     "/entity/{name:path}": _get("/entity/", _ENTITIES, [{}, {}]),
     "/ties/{name:path}": _get("/ties/", ["ann", "cy", "owls", "moths"], _SIDES),
+    "/affairs/{name}": _get("/affairs/", ["power", "alliances", "living"], [{}, {"now": 1}, {"filter": "e"}]),
     "/mentions/{name:path}": _get("/mentions/", plots.PEOPLE),
     "/preview/{name:path}": _get("/preview/", _ENTITIES),
     "/tree": _get("/tree", queries=[{}, *({"to": name} for name in plots.PEOPLE[:3])]),
     "/tree/{name:path}": _get("/tree/", ["People", "Factions", "Other", "Without a note"]),
-    "/type": _get("/type", queries=[{}, {"sort": "date"}]),
+    "/type": _get("/type", queries=[{}, {"sort": "date"}, {"filter": "her"}]),
     "/type/{name:path}": _get("/type/", [*plots.TYPES, "DomainEntity"]),
     "/list/{name:path}": _get("/list/", ["heist", "tithe"], _ORDERS + _FILTERS),
     "/search": _get("/search", queries=_SEARCHES),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lore_engine.time.calendar import Calendar
 from lore_engine.time.date import BEGINNING, END, STRETCH, Date, DateError, stretch_of
 from lore_engine.time.eras import DEFAULT_AGES
-from lore_engine.time.labels import dates_in, reword_dates
+from lore_engine.time.labels import dates_in, reword_dates, without_repeats
 from lore_engine.time.spec import EraSpec
 from lore_engine.time.window import Window
 
@@ -40,6 +40,7 @@ def year(calendar: Calendar, date: Date) -> str:
     if len(forward := [era for era in every if not era.backward]) == 1:
         marks[forward[0].id] = ""  # As nobody writes AD.
     text = reword_dates(date.label, lambda parts: f"{parts.year} {marks.get(parts.era, '')}".strip())
+    text = without_repeats(text)
     for long, short in () if date.moment and not dates_in(date.label) else _ABBREVIATIONS.items():
         text = text.replace(long, short)
     names = {era.id: _name_of(era) for era in every}

@@ -8,6 +8,8 @@ from lore_engine.time.words import DOTTED
 
 # `fiscal_year_2020` is no date, and `int` refuses a very long number.
 _IN_TEXT = re.compile(rf"(?<!\w)(?![\w.-]{{250}}){DOTTED.pattern}")
+_REPEATED = re.compile(r"between (.+) and \1|(.+?)(?: or \2)+")
+_BARE_RANGE = re.compile(r"@|between @ and @|@(?: or @)+")
 
 
 class DateParts(NamedTuple):
@@ -32,6 +34,20 @@ def dates_in(label: str) -> list[DateParts]:
 
 def reword_dates(text: str, wording: Callable[[DateParts], str]) -> str:
     return _IN_TEXT.sub(lambda match: wording(_parts(match)), text)
+
+
+def without_repeats(label: str) -> str:
+    """`between X and X` is `X`. Rounding a vague date to its years can leave it so."""
+    repeated = _REPEATED.fullmatch(label)
+    return repeated[1] or repeated[2] if repeated else label
+
+
+def only_year(start: str, end: str) -> str | None:
+    """The year that holds both ends of a span, if one is too vague for the span to say more than that."""
+    shapes = [reword_dates(label, lambda _: "@") for label in (start, end)]
+    years = {parts.year_label for label in (start, end) for parts in dates_in(label)}
+    is_vague = start != end and shapes != ["@", "@"] and all(map(_BARE_RANGE.fullmatch, shapes))
+    return years.pop() if is_vague and len(years) == 1 else None
 
 
 def _parts(match: re.Match[str]) -> DateParts:

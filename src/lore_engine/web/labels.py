@@ -3,20 +3,57 @@
 import re
 from operator import attrgetter
 
-from lore_engine.model.names import snake
+from lore_engine.model.names import split_key
 from lore_engine.time.date import UNKNOWN, Date
-from lore_engine.time.labels import DateParts, reword_dates
+from lore_engine.time.labels import DateParts, only_year, reword_dates, without_repeats
 from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 
 _PLURALS = {"Person": "People", "NPC": "NPCs", "DomainEntity": "Records", "Species": "Species"}
+_INITIALS = frozenset({"AC", "CR", "DC", "DM", "GM", "HP", "ID", "NPC", "PC", "POV", "TV", "URL", "XP"})
+_LABELS = {"started_at": "Began", "ended_at": "Ended", "valid_from": "From", "valid_until": "Until"}
+_HEADINGS = {
+    "CHILD_OF": "Parents",
+    "SIBLING_OF": "Siblings",
+    "SPOUSE_OF": "Married to",
+    "PARENT_OF": "Children",
+    "HAS_HEIR": "Heirs",
+    "RULED_BY": "Rulers",
+    "HAS_CAPITAL": "Capital",
+    "HAS_MEMBER": "Members",
+    "HAS_BRANCH": "Branches",
+    "HAS_PART": "Parts",
+    "HAS_LAYER": "Layers",
+    "HAS_PATRON": "Patrons",
+    "HAS_PRESENCE_OF": "Active here",
+    "HAD_PARTICIPANT": "Took part",
+    "PARTICIPATED_IN": "Took part in",
+    "OCCURS_IN": "Took place in",
+    "OF_SPECIES": "Species",
+    "OF_CULTURE": "Culture",
+}
+_WORDS = {"true": "yes", "false": "no"}
+_KEY = re.compile(r"[^\W\d_]+(?:_[^\W\d_]+)+")
+_DOTLESS_WORD = re.compile(r"(?<![\w.])\w+(?![\w.])")
 
 
 def date(view: View, when: Date) -> str:
     """`3rd_age.year_385.month_1.day_2` is `2 Hammer 385 TA`."""
-    eras = _eras(view)
-    return eras[when.label][0] if when.label in eras else with_dates(view, when.label)
+    eras, text = _eras(view), without_repeats(when.label)
+    if text in eras or not when.moment:  # The words of a moment are the author's own.
+        text = _DOTLESS_WORD.sub(lambda word: eras.get(word[0], (word[0],))[0], text)
+    return with_dates(view, text)
+
+
+def value(view: View, text: str) -> str:
+    """A property's value in words: `lawful_evil` is `lawful evil`, and an entity's id is its name."""
+    if _KEY.fullmatch(text) and (text.islower() or text.isupper()):
+        named = [entity for entity in view.entities.matching(text) if entity.id == text]
+        return named[0].name() if named and named[0].name() != text else phrase(text)
+    if "_" in text and text in _eras(view):
+        return era_name(view, text)
+    return _WORDS.get(text) or with_dates(view, text)
 
 
 def with_dates(view: View, text: str) -> str:
@@ -49,6 +86,8 @@ def _eras(view: View) -> dict[str, tuple[str, str]]:
 
 
 def span(view: View, window: Window, ended: str = "ended") -> str:
+    if window.start and window.end and (year := only_year(window.start.label, window.end.label)):
+        return with_dates(view, year)
     start, end = (date(view, one) if one and one.label != UNKNOWN.label else "" for one in window)
     if start and end:
         return start if start == end else _from_to(start, end)
@@ -73,7 +112,21 @@ def lifetime(view: View, entity: Entity) -> str:
 
 def label(key: str) -> str:
     """`MEMBER_OF` is `Member of`, and `PlayerCharacter` is `Player character`."""
-    return key if key == "NPC" else snake(key).replace("_", " ").capitalize()
+    words = _LABELS.get(key) or phrase(key)
+    return words[:1].upper() + words[1:]
+
+
+def phrase(key: str) -> str:
+    """A key as it would stand within a sentence: `maxHP` is `max HP`."""
+    words = split_key(key if " " in key.strip() else key.replace("-", "_").replace(".", "_")).split()
+    return " ".join(word.upper() if word.upper() in _INITIALS else word.lower() for word in words) or key
+
+
+def heading(relation: str, backward: bool = False) -> str:
+    """What stands over the other ends of a relation. `backward` is for one that has no inverse's name."""
+    if not backward:
+        return _HEADINGS.get(relation) or label(relation)
+    return f"{label(relation)} by" if re.fullmatch("[A-Z]+ED", relation) else f"Others: “{phrase(relation)}”"
 
 
 def plural(kind: str) -> str:

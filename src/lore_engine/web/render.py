@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lore_engine.model.names import key_of
-from lore_engine.web import labels, wording
+from lore_engine.web import labels, listing, wording
 from lore_engine.web.addresses import STATIC
 from lore_engine.web.clock import written
 from lore_engine.web.notes.outline import outline_of
@@ -64,7 +64,7 @@ def _environment() -> Environment:
     static_version = f"{key_of(*(data.decode() for data in static_files().values())) % 16**8:08x}"
     # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
     saved_policy = POLICY.replace("'self'", "'self' file:")
-    environment.globals.update(labels=labels, written=written, TIER=TIER)
+    environment.globals.update(labels=labels, listing=listing, written=written, TIER=TIER)
     environment.globals.update(static_version=static_version, saved_policy=saved_policy)
     environment.filters.update(
         label=labels.label,

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from lore_engine import diagrams
 from lore_engine.view.entity import Entity
 from lore_engine.web.addresses import file_name
-from lore_engine.web.pages.relations import relation_names
+from lore_engine.web.pages.ties import relation_names
 from lore_engine.web.request import PageContent, PageRequest
 
 _KIN = ("PARENT_OF", "SPOUSE_OF")

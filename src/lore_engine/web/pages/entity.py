@@ -6,7 +6,7 @@ from typing import Any
 
 from lore_engine.model.claim import ALIAS, BIRTHS, ID, IDENTITY, LAPSES, NAME, OBSERVATION, RESERVED_PREFIX
 from lore_engine.model.template import SECRECY, SECRET_TEXT
-from lore_engine.queries import profile, render
+from lore_engine.queries import profile
 from lore_engine.queries.story.sessions import text_of_session
 from lore_engine.time.window import Verdict
 from lore_engine.view import passages
@@ -20,8 +20,9 @@ from lore_engine.web.pages import diagrams
 from lore_engine.web.pages.kin import kinfolk
 from lore_engine.web.pages.passages import backlinks, excerpts, mentioning
 from lore_engine.web.pages.previews import choice
-from lore_engine.web.pages.relations import Statement, grouped_relations, holds, is_summary, statements
+from lore_engine.web.pages.relations import Statement, holds, is_summary, statements
 from lore_engine.web.pages.story.appearances import in_story
+from lore_engine.web.pages.ties import grouped_relations
 from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _PER_PAGE = 80
@@ -39,7 +40,8 @@ def entity(request: PageRequest) -> PageContent:
     own = (*passages.passages_of(view, [subject.key]), *text_of_session(view, subject))
     texts += [fact for fact in own if holds(request, fact)]
     paged = paginate(request, texts, _PER_PAGE)
-    lines = statements(request, [fact for fact in values if fact.predicate != OBSERVATION][:_MOST_PROPERTIES])
+    stated = [fact for fact in values if fact.predicate != OBSERVATION]
+    lines = statements(request, stated if "properties" in request.query else stated[:_MOST_PROPERTIES])
     summary = next((line for line in lines if is_summary(line.fact)), None)
     relations, mentions = grouped_relations(request, subject), mentioning(request, subject)
     others = [line.fact.other(subject.key) for group in relations.groups for line in group.lines]
@@ -50,6 +52,7 @@ def entity(request: PageRequest) -> PageContent:
         "aliases": _aliases(lines, subject.name(at)),
         "summary": summary,
         "properties": _properties([line for line in lines if line is not summary]),
+        "more_properties": len(stated) - len(lines),
         "value": lambda fact: _value(request, fact),
         "linker": Linker(request, (view.entities[key] for key in others), subject),
         "paged": paged,
@@ -110,12 +113,12 @@ def _value(request: PageRequest, fact: Fact) -> str:
     if fact.is_existence and fact.window.start:
         return labels.date(request.view, fact.window.start)
     text = _flattened(json.loads(fact.value)) if fact.structured else fact.value
-    return labels.with_dates(request.view, render.clipped({"true": "yes", "false": "no"}.get(text, text)))
+    return labels.value(request.view, text)
 
 
 def _flattened(value: Any) -> str:
     if isinstance(value, dict):
-        return "; ".join(f"{labels.label(key).lower()}: {_flattened(inner)}" for key, inner in value.items())
+        return "; ".join(f"{labels.phrase(key)}: {_flattened(inner)}" for key, inner in value.items())
     return ", ".join(map(_flattened, value)) if isinstance(value, list) else str(value)
 
 

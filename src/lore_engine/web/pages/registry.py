@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lore_engine.web.addresses import HOME
 from lore_engine.web.pages import (
+    affairs,
     diagrams,
     draft,
     entity,
@@ -13,10 +14,10 @@ from lore_engine.web.pages import (
     kin,
     passages,
     previews,
-    relations,
     review,
     search,
     tables,
+    ties,
     tree,
     types,
 )
@@ -33,7 +34,8 @@ class _Page(NamedTuple):
 PAGES = {
     HOME: _Page(home.home, ("/",)),
     "entity": _Page(entity.entity, ("/entity/{name:path}",)),
-    "ties": _Page(relations.relation_page, ("/ties/{name:path}",)),
+    "ties": _Page(ties.relation_page, ("/ties/{name:path}",)),
+    "affairs": _Page(affairs.page, ("/affairs/{name}",)),
     "mentions": _Page(passages.mentions, ("/mentions/{name:path}",)),
     "preview": _Page(previews.preview, ("/preview/{name:path}",)),
     "tree": _Page(tree.tree, ("/tree", "/tree/{name:path}")),

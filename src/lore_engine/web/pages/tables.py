@@ -6,23 +6,21 @@ from typing import Any, NamedTuple
 from lore_engine.model.claim import ID, LAPSES, NAME
 from lore_engine.model.problem import LoreError
 from lore_engine.model.template import SECRECY, WINDOW, Condition, Field, Template
-from lore_engine.queries import render
-from lore_engine.queries.templates.rows import in_order, matching
+from lore_engine.queries.templates.rows import in_order, matching, open_field
 from lore_engine.time.date import Date
 from lore_engine.tools.templates import GROUP
 from lore_engine.view.entity import Entity
 from lore_engine.view.tables.table import Ref, Table
 from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
-from lore_engine.web import labels
+from lore_engine.web import labels, listing
 from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 
 FILTER = "where."
 
 _PER_PAGE = 50
 _DEFAULT_COLUMNS = 6
-_MOST_VALUES = 8
-_OPERATORS = {"int": "gte", "float": "gte", "time_ref": "since", "enum": "eq", "bool": "eq", "ref": "eq"}
+_OPERATORS = {"int": "gte", "float": "gte", "time_ref": "since", "enum": "eq", "bool": "eq"}
 
 
 class _Column(NamedTuple):
@@ -49,6 +47,7 @@ def table(request: PageRequest) -> PageContent:
     columns = [_Column(field, view.may_see(template, field.min_tier)) for field in _fields(template)]
     try:
         rows = matching(view, found, found.rows, _conditions(request, columns), view)
+        rows = _naming(request, found, columns, rows)
         rows = in_order(view, found, rows, [sort] if sort else [])
     except LoreError as error:
         rows, mistake = [], str(error)
@@ -80,17 +79,40 @@ def _conditions(request: PageRequest, columns: Sequence[_Column]) -> Iterator[Co
     if request.at:
         yield Condition((WINDOW,), "until", request.at.label)
     for field, _ in columns:
-        if wanted := request.query.get(FILTER + field.name, "").strip():
+        if field.type != "ref" and (wanted := _wanted(request, field)):
             yield Condition((field.name,), _OPERATORS.get(field.type, "contains"), wanted)
+
+
+def _wanted(request: PageRequest, field: Field) -> str:
+    return request.query.get(FILTER + field.name, "").strip()
+
+
+def _naming(
+    request: PageRequest, table: Table, columns: Sequence[_Column], rows: Sequence[int]
+) -> Sequence[int]:
+    """The rows whose references pass the filters, which may give only part of a name or an id."""
+    view = request.view
+    for field, _ in columns:
+        if field.type == "ref" and (wanted := _wanted(request, field)):
+            cells = table.covering(view, open_field(view, table, field.name), rows)
+            refs, passes = {ref for row in rows for ref in cells.get(row, ())}, listing.name_test(wanted)
+            view.entities.load(ref.key for ref in refs if not ref.written)
+            kept = {ref for ref in refs if passes(_names(view, ref))}
+            rows = [row for row in rows if not kept.isdisjoint(cells.get(row, ()))]
+    return rows
+
+
+def _names(view: View, ref: Ref) -> list[str]:
+    if ref.written:
+        return [ref.written]
+    return [*view.entities[ref.key].known_as.names, *view.entities[ref.key].known_as.ids]
 
 
 def _cells(view: View, table: Table, column: _Column, rows: Sequence[int]) -> list[list[Entity | str]]:
     if not column.is_open:
         return [[] for _ in rows]
     values = table.cells(view, column.field, rows)
-    return [
-        [_shown(view, column.field, value) for value in values.get(row, ())[:_MOST_VALUES]] for row in rows
-    ]
+    return [[_shown(view, column.field, value) for value in values.get(row, ())] for row in rows]
 
 
 def _shown(view: View, field: Field, value: Any) -> Entity | str:
@@ -102,4 +124,4 @@ def _shown(view: View, field: Field, value: Any) -> Entity | str:
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return f"{value:,}".removesuffix(".0")
-    return labels.label(value) if field.type == "enum" else render.clipped(str(value), 200)
+    return labels.label(value) if field.type == "enum" else labels.with_dates(view, str(value))

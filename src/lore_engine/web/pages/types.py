@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lore_engine.formats.notes.inline import read_links
-from lore_engine.model.names import slug
 from lore_engine.queries import render
 from lore_engine.queries.entities import of_type, types_in_use
 from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
-from lore_engine.web import labels
+from lore_engine.web import labels, listing
 from lore_engine.web.pages.relations import holds, is_summary
 from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 
@@ -48,7 +47,7 @@ def members(view: View, kind: str, at: Date | None) -> list[Entity]:
         keys = of_type(view, kind, None) if kind else view.entities.directory().ids.keys()
         known = view.entities.load(keys)
         found = (known[key] for key in keys if key in known)
-        return sorted(found, key=lambda one: (slug(one.name()).removeprefix("the_"), one.known_as.ids))
+        return sorted(found, key=listing.by_name)
 
     every = view.cached(("members", kind), by_name)
     return [entity for entity in every if entity.exists(at) is not False] if at else every
@@ -68,7 +67,7 @@ def kind(request: PageRequest) -> PageContent:
     family = next((one for one in kinds_in(view) if _is_within(view, name, one)), None)
     if name and family is None:
         raise MissingError
-    found = members(view, name, request.at)
+    found = listing.filtered(request, members(view, name, request.at), lambda entity: [entity])
     if request.query.get("sort") == "date":
         found = sorted(found, key=lambda entity: Window(None, entity.born).order[1])
     paged = paginate(request, found, _PER_PAGE)
