@@ -63,8 +63,8 @@ class Plot(NamedTuple):
 
     def in_the_open(self):
         """What the viewer may know, as a world that has no secrets and whose present is the viewer's."""
-        bare = {"secret": None, "believers": (), "written_as": ""}
-        claims = [claim._replace(**bare) for claim in self._oracle().known()]
+        bare = {"secret": None, "believers": (), "written_as": "", "rank": ""}
+        claims = [claim._replace(**bare) for claim in self._oracle().known() if claim.predicate != "tier"]
         return Plot(claims, self.viewer.year or self.now, Viewer(), [])
 
     def _oracle(self):

@@ -53,10 +53,10 @@ def test_the_slider_moves_the_page_and_links_keep_the_time(tab):
     stops = slider.get_attribute("data-stops").split("|")
     slider.fill(str(stops.index("250 SA")))
     expect(tab.locator(".byline")).to_contain_text("Alive in 250 SA, aged 30")
-    expect(tab.locator(".ties")).to_contain_text("Married to")
+    expect(tab.locator(".ties.present")).to_contain_text("Married to")
     slider.press("End")
     expect(tab.locator(".byline")).to_contain_text(f"Dead by {stops[-1]}")
-    expect(tab.locator(".ties")).not_to_contain_text("Married to")
+    expect(tab.locator(".ties.past")).to_contain_text("Married to")
     tab.locator(".ties").get_by_role("link", name="Highcrown").click()
     expect(tab.locator("h1")).to_have_text("Highcrown")
     expect(tab.get_by_label("Date")).to_have_value(stops[-1])
@@ -207,7 +207,7 @@ def test_no_page_is_wider_than_the_screen(browser, served, width):
     names = {"type": "Person", "list": "black_market_lot", "ties": "house_vyr?relation=MEMBER_OF&inward=1"}
     names |= dict.fromkeys(("story", "grid", "order"), "the_honest_weight") | {"scene": "chapter 5"}
     paths = [
-        path.replace("{name:path}", names.get(name, "aldric"))
+        path.replace("{name:path}", names.get(name, "aldric")).replace("{name}", "power")
         for name, page in PAGES.items()
         for path in page.paths
     ]

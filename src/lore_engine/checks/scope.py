@@ -13,7 +13,7 @@ from lore_engine.checks.rules.anachronisms import CAUSES
 from lore_engine.checks.rules.contradictions import KILLED
 from lore_engine.checks.rules.lineage import DESCENTS, PARENT_OF, SPOUSE_OF
 from lore_engine.checks.subjects import OF_SPECIES, SPECIES_KEYS
-from lore_engine.model.claim import ALIAS, NAME, SCENE, TYPE
+from lore_engine.model.claim import ALIAS, NAME, SCENE, TIER, TYPE
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import Limits
 from lore_engine.model.names import snake
@@ -25,7 +25,6 @@ from lore_engine.story.routes import ROUTE_TO
 from lore_engine.time.date import END
 from lore_engine.view.family import GENDER_KEYS
 from lore_engine.view.passages import names_in
-from lore_engine.view.secrecy.access import TIER
 from lore_engine.view.story.chronology import AGE, EVENT_DATES
 from lore_engine.view.view import View
 

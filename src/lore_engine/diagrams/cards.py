@@ -1,6 +1,6 @@
 """What all diagrams share: the cards that show entities, and capped reads of their relations."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -18,9 +18,26 @@ from lore_engine.view.view import View
 
 WIDTH, HEIGHT = 184, 50
 PILL_HEIGHT = 24
-_NAME, _DETAIL, _PILL = 12.5, 10.5, 11
+_NAME, _DETAIL, _PILL = 13, 11, 11.5
 _HUES = {"Person": "hue-2", "Faction": "hue-1", "Lineage": "hue-1", "Location": "hue-3", "Item": "hue-4"}
 MOST_READ = 1000
+
+
+class Rest(NamedTuple):
+    """What a diagram has no room for: an entity's ties of one relation, a type, or the diagram around another."""
+
+    entity: Entity | None = None
+    relation: str = ""
+    """With no entity, all the world's facts of its kind."""
+    inward: bool = False
+    type: str = ""
+
+
+RestHref = Callable[[Rest], str | None]
+
+
+def unlinked(_rest: Rest) -> None:
+    return None
 
 
 class DiagramContext(NamedTuple):
@@ -30,6 +47,7 @@ class DiagramContext(NamedTuple):
     at: Date | None
     href: Href
     focus: Entity | None = None
+    rest_href: RestHref = unlinked
 
     def is_focus(self, entity: Entity) -> bool:
         return self.focus is not None and entity.key == self.focus.key
@@ -98,6 +116,14 @@ def pill(parent: Element, text: str, box: Box, ink: str = "muted") -> None:
     across, down = box.centre
     fitted = clipped(text, _PILL, box.width - 16)
     canvas.write(parent, fitted, (across, down + 4), _PILL, ink, text_anchor="middle")
+
+
+def rest_pill(parent: Element, text: str, box: Box, address: str | None) -> None:
+    """A pill for what is left out, which leads to it."""
+    if address:
+        pill(canvas.group(parent, text, address), f"{text} →", box, "accent")
+    else:
+        pill(parent, text, box)
 
 
 def first(facts: Iterable[Fact]) -> list[Fact]:

@@ -11,7 +11,16 @@ from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, Steps, rounded
-from lore_engine.diagrams.cards import MOST_READ, DiagramContext, eldest_first, more, related
+from lore_engine.diagrams.cards import (
+    MOST_READ,
+    DiagramContext,
+    Rest,
+    RestHref,
+    eldest_first,
+    more,
+    related,
+    unlinked,
+)
 from lore_engine.diagrams.layout import Size
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
@@ -23,6 +32,13 @@ _CHILDREN = ("PARENT_OF", "ADOPTIVE_PARENT_OF")
 _BETWEEN_GENERATIONS, _BETWEEN_TRUNKS, _BETWEEN_SIBLINGS = 40, 10, 6
 
 
+class _Words(NamedTuple):
+    """Words in a household, which may stand for people who are not drawn."""
+
+    text: str
+    rest: Rest | None = None
+
+
 class _Branch(NamedTuple):
     row: float  # The member that the line leaves from, or halfway between two for a couple.
     household: "_Household"
@@ -31,13 +47,13 @@ class _Branch(NamedTuple):
 
 @dataclass(eq=False)
 class _Household:
-    members: list[Entity | str]  # A string stands for people who are not drawn.
+    members: list[Entity | _Words]
     married: frozenset[int] = frozenset()  # The keys of those who are married to the first member.
     branches: list[_Branch] = field(default_factory=list)
 
     @property
     def heights(self) -> list[float]:
-        return [cards.PILL_HEIGHT if isinstance(member, str) else cards.HEIGHT for member in self.members]
+        return [cards.PILL_HEIGHT if isinstance(member, _Words) else cards.HEIGHT for member in self.members]
 
     @property
     def size(self) -> Size:
@@ -58,15 +74,20 @@ def _ancestors(view: View, person: Entity) -> _Household | None:
         if not parents or child.key in followed:
             return None
         followed.add(child.key)
-        members: list[Entity | str] = [
+        members: list[Entity | _Words] = [
             *by_blood,
-            *(["adopted by"] if by_blood and adopters else []),
+            *([_Words("adopted by")] if by_blood and adopters else []),
             *adopters,
         ]
+        if rest := len(related(view, child, "CHILD_OF")) - len(by_blood):
+            members.append(_Words(more(rest, False), Rest(child, "PARENT_OF", inward=True)))
         home = _Household(members, _keys(related(view, parents[0], "SPOUSE_OF")))
-        for parent in parents if generation < _GENERATIONS else ():
-            if elders := parents_of(parent, generation + 1):
-                row = members.index(parent)
+        for parent in parents:
+            row = members.index(parent)
+            if generation == _GENERATIONS:
+                if any(_parents(view, parent)):
+                    home.branches.append(_Branch(row, _Household([_Words("earlier", Rest(parent))])))
+            elif elders := parents_of(parent, generation + 1):
                 home.branches.append(_Branch(row, elders, _is_adopted(view, parent, elders)))
         return home
 
@@ -84,11 +105,15 @@ def _descendants(view: View, person: Entity) -> _Household:
         elders, front = front, []
         for (parent, home), children in zip(elders, offspring, strict=True):
             if folded:
-                home.members += [_count_of_children(len(children))] if children else []
+                home.members += (
+                    [_Words(_count_of_children(len(children)), _children_of(parent, children))]
+                    if children
+                    else []
+                )
                 continue
             born = [(child, _household(view, child)) for child in eldest_first(children)[:_MOST_CHILDREN]]
             _add_other_parents(view, home, [child for child, _ in born])
-            _attach(view, home, born, len(children))
+            _attach(view, home, born, len(children), Rest(parent, "PARENT_OF"))
             front += [(child, theirs) for child, theirs in born if child.key not in followed]
             followed |= _keys([parent, *(child for child, _ in born)])
     return root
@@ -103,10 +128,19 @@ def _with_siblings(
     siblings = eldest_first(one for one in (*children, *related(view, person, "SIBLING_OF")) if one != person)
     if not (parents or siblings):
         return None
-    home = _Household(parents.members, parents.married) if parents else _Household(["parents unknown"])
+    home = (
+        _Household(parents.members, parents.married) if parents else _Household([_Words("parents unknown")])
+    )
     shown = eldest_first([person, *siblings[: _MOST_CHILDREN - 1]])
     born = [(child, own if child == person else _Household([child])) for child in shown]
-    _attach(view, home, born, len(siblings) + 1)
+    busiest = max(people, key=lambda parent: len(related(view, parent, *_CHILDREN)), default=None)
+    _attach(
+        view,
+        home,
+        born,
+        len(siblings) + 1,
+        Rest(busiest, "PARENT_OF") if busiest else Rest(person, "SIBLING_OF"),
+    )
     return home
 
 
@@ -114,7 +148,8 @@ def _household(view: View, person: Entity) -> _Household:
     spouses = related(view, person, "SPOUSE_OF")
     home = _Household([person, *spouses[:_MOST_PARTNERS]], _keys(spouses))
     if len(spouses) > _MOST_PARTNERS:
-        home.members.append(more(len(spouses) - _MOST_PARTNERS, len(spouses) >= MOST_READ))
+        words = more(len(spouses) - _MOST_PARTNERS, len(spouses) >= MOST_READ)
+        home.members.append(_Words(words, Rest(person, "SPOUSE_OF")))
     return home
 
 
@@ -126,14 +161,16 @@ def _add_other_parents(view: View, home: _Household, children: Sequence[Entity])
                 home.members.append(parent)
 
 
-def _attach(view: View, home: _Household, born: Sequence[tuple[Entity, _Household]], total: int) -> None:
+def _attach(
+    view: View, home: _Household, born: Sequence[tuple[Entity, _Household]], total: int, rest: Rest
+) -> None:
     branches = [
         _Branch(_row(view, child, home), theirs, _is_adopted(view, child, home)) for child, theirs in born
     ]
     home.branches = sorted(branches, key=lambda branch: branch.row)
     if total > len(born):
-        rest = _Household([more(total - len(born), total >= MOST_READ)])
-        home.branches.append(_Branch(home.branches[-1].row, rest))
+        others = _Household([_Words(more(total - len(born), total >= MOST_READ), rest)])
+        home.branches.append(_Branch(home.branches[-1].row, others))
 
 
 def _row(view: View, child: Entity, home: _Household) -> float:
@@ -159,6 +196,11 @@ def _is_adopted(view: View, child: Entity, home: _Household) -> bool:
     return any(one in home.members for one in adopters) and home.members[0] not in by_blood
 
 
+def _children_of(parent: Entity, children: Sequence[Entity]) -> Rest:
+    """The parent's own tree, or a list if that could not show them all."""
+    return Rest(parent) if len(children) <= _MOST_CHILDREN else Rest(parent, "PARENT_OF")
+
+
 def _count_of_children(count: int) -> str:
     return "1 child" if count == 1 else f"{count:,}{'+' if count >= MOST_READ else ''} children"
 
@@ -167,13 +209,15 @@ def _keys(people: Sequence[Entity]) -> frozenset[int]:
     return frozenset(person.key for person in people)
 
 
-def family_tree(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
+def family_tree(
+    view: View, entity: Entity, at: Date | None, href: Href, rest_href: RestHref = unlinked
+) -> str | None:
     parents = _ancestors(view, entity)
     own = _descendants(view, entity)
     root = _with_siblings(view, entity, own, parents) or own
     if root is own and len(own.members) == 1 and not own.branches:
         return None
-    context, drawing = DiagramContext(view, at, href, entity), canvas.new_drawing()
+    context, drawing = DiagramContext(view, at, href, entity, rest_href), canvas.new_drawing()
     # Both halves grow from the parents' household, which is drawn once.
     earlier = layout.tree(parents, True, _BETWEEN_GENERATIONS, _BETWEEN_SIBLINGS) if parents else {}
     later = layout.tree(root, False, _room_for_trunks(root), _BETWEEN_SIBLINGS)
@@ -241,8 +285,8 @@ def _draw_household(
     if len(home.members) > 1:
         canvas.rectangle(drawing, box, rx=10, fill="wash")
     for row, (member, member_box) in enumerate(zip(home.members, _member_boxes(home, box), strict=True)):
-        if isinstance(member, str):
-            cards.pill(drawing, member, member_box)
+        if isinstance(member, _Words):
+            cards.rest_pill(drawing, member.text, member_box, member.rest and context.rest_href(member.rest))
             continue
         hue = "hue-4" if row and not ancestral else "hue-2"
         cards.card(drawing, context, member, member_box, context.life(member), hue, context.is_absent(member))

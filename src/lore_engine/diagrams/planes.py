@@ -8,9 +8,10 @@ from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, arrowhead, rounded, width
-from lore_engine.diagrams.cards import DiagramContext, first
+from lore_engine.diagrams.cards import DiagramContext, Rest, RestHref, first, unlinked
+from lore_engine.model.names import split_key
 from lore_engine.queries.entities import of_type
-from lore_engine.queries.planes import ways_in
+from lore_engine.queries.planes import Way, ways_in
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
@@ -40,7 +41,7 @@ _STYLES = {
 }
 
 
-def plane_map(view: View, at: Date | None, href: Href) -> str | None:
+def plane_map(view: View, at: Date | None, href: Href, rest_href: RestHref = unlinked) -> str | None:
     keys = of_type(view, "Plane", None)
     if not keys:
         return None
@@ -79,7 +80,24 @@ def plane_map(view: View, at: Date | None, href: Href) -> str | None:
     caption = context.caption(legend, legend)
     if len(keys) > len(planes) or len(all_edges) > len(edges):
         caption = f"Shows {len(planes)} of {len(keys):,} planes, and {len(edges)} of their {len(all_edges):,} links."
-    return canvas.finished(drawing, canvas.around([*boxes, *extents]), "The planes", caption)
+    bounds = canvas.around([*boxes, *extents])
+    if (
+        len(keys) > len(planes)
+        or len(all_edges) > len(edges)
+        or any(_has_more_ways(view, one, at) for one in planes)
+    ):
+        below = Box(bounds.centre[0] - cards.WIDTH / 2, bounds.bottom + 24, cards.WIDTH, cards.PILL_HEIGHT)
+        cards.rest_pill(drawing, "more planes and ways", below, rest_href(Rest(type="Plane")))
+        bounds = canvas.around([bounds, below])
+    return canvas.finished(drawing, bounds, "The planes", caption)
+
+
+def _ways(view: View, plane: Entity, at: Date | None) -> Iterator[Way]:
+    return (way for way in ways_in(view, plane.key, at) if way.fact.predicate not in _STYLES)
+
+
+def _has_more_ways(view: View, plane: Entity, at: Date | None) -> bool:
+    return any(islice(_ways(view, plane, at), _MOST_WAYS_IN, None))
 
 
 def _edges(view: View, planes: list[Entity], at: Date | None) -> Iterator[_Edge]:
@@ -92,8 +110,7 @@ def _edges(view: View, planes: list[Entity], at: Date | None) -> Iterator[_Edge]
                     yield _Edge(other, plane.key, style)
     through = _Style("", _WAY)
     for plane in planes:
-        ways = (way for way in ways_in(view, plane.key, at) if way.fact.predicate not in _STYLES)
-        for way in islice(ways, _MOST_WAYS_IN):
+        for way in islice(_ways(view, plane, at), _MOST_WAYS_IN):
             if way.origin in drawn and way.origin != way.via.key:
                 yield _Edge(way.origin, way.via.key, through._replace(arrow=False))
             if way.via.key != plane.key:
@@ -111,7 +128,9 @@ def _distinct(edges: list[_Edge]) -> list[_Edge]:
 
 
 def _kind(view: View, plane: Entity) -> str:
-    return next((fact.value for fact in view.values([plane.key]) if fact.predicate.lower() == "kind"), "")
+    return next(
+        (split_key(fact.value) for fact in view.values([plane.key]) if fact.predicate.lower() == "kind"), ""
+    )
 
 
 def _label_size(style: _Style) -> layout.Size | None:

@@ -7,7 +7,18 @@ from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import axis, canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, curve
-from lore_engine.diagrams.cards import MOST_READ, DiagramContext, eldest_first, links, more
+from lore_engine.diagrams.cards import (
+    MOST_READ,
+    DiagramContext,
+    Rest,
+    RestHref,
+    eldest_first,
+    links,
+    more,
+    unlinked,
+)
+from lore_engine.model.names import split_key
+from lore_engine.queries.tenses import Tense, tense_of
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict
 from lore_engine.view.entity import Entity
@@ -27,13 +38,16 @@ class _Node:
     verdict: Verdict = Verdict.YES
     children: Sequence["_Node"] = ()
     width: float = cards.WIDTH
+    rest: Rest | None = None
 
     @property
     def size(self) -> layout.Size:
         return self.width, cards.HEIGHT if self.entity else cards.PILL_HEIGHT
 
 
-def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) -> str | None:
+def relationship_graph(
+    view: View, entity: Entity, at: Date | None, href: Href, rest_href: RestHref = unlinked
+) -> str | None:
     context, drawing = DiagramContext(view, at, href, entity), canvas.new_drawing()
     branches = view.cached(("relationships", entity.key, at), lambda: _branches(context, entity))
     if not branches:
@@ -49,14 +63,17 @@ def relationship_graph(view: View, entity: Entity, at: Date | None, href: Href) 
                 _draw_line(drawing, context, boxes[node], child, boxes[child])
         middle = boxes.pop(root)
         placed |= boxes
-    detail = context.life(entity) or entity.type(at) or ""
+    detail = context.life(entity) or _type(entity, at)
     cards.card(drawing, context, entity, middle, detail, "accent", context.is_absent(entity))
     for node, box in placed.items():
         faded = node.verdict is Verdict.NO
         if node.entity:
             cards.card(drawing, context, node.entity, box, node.text, context.hue(node.entity), faded)
+        elif node.children:
+            cards.pill(drawing, node.text, box, "muted" if faded else "ink")
         else:
-            cards.pill(drawing, node.text, box, "ink" if node.children and not faded else "muted")
+            address = rest_href(node.rest) if node.rest else context.address(entity)
+            cards.rest_pill(drawing, node.text, box, address)
     caption = context.caption(
         "Read outward from the middle.",
         "What was past or still to come is faded, and long dashes mark a doubt.",
@@ -110,19 +127,31 @@ def _branch(
         detail = axis.span(view.calendar, fact.window) or _what(context, other)
         children.append(_Node(detail, other, verdict))
     if len(distinct) > share:
-        children.append(_Node(more(len(distinct) - share, cut_short), verdict=children[-1].verdict))
+        inward = facts[0].subject != entity.key and facts[0].predicate not in view.ontology.symmetric
+        rest = Rest(entity, facts[0].predicate, inward)
+        children.append(
+            _Node(more(len(distinct) - share, cut_short), verdict=children[-1].verdict, rest=rest)
+        )
     return _Node(kind, None, children[0].verdict, children)
 
 
 def _verdict(context: DiagramContext, fact: Fact, other: Entity) -> Verdict:
     if context.at is None:
         return Verdict.YES
-    return Verdict.NO if context.is_absent(other) else context.view.verdict(fact, context.at)
+    tense = tense_of(context.view, fact, context.at)
+    if context.is_absent(other) or tense in (Tense.PAST, Tense.FUTURE):
+        return Verdict.NO
+    return Verdict.POSSIBLY if tense is Tense.UNDATED else context.view.verdict(fact, context.at)
 
 
 def _what(context: DiagramContext, entity: Entity) -> str:
     """An entity's type and life. Dates alone would be taken for those of the relation."""
-    return ", ".join(filter(None, [entity.type(context.at), context.life(entity)]))
+    return ", ".join(filter(None, [_type(entity, context.at), context.life(entity)]))
+
+
+def _type(entity: Entity, at: Date | None) -> str:
+    words = split_key(entity.type(at) or "")
+    return words if words.isupper() else words.capitalize()
 
 
 def _balanced(branches: Sequence[_Node]) -> tuple[list[_Node], list[_Node]]:

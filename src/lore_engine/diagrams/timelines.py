@@ -1,6 +1,6 @@
-"""Draws a timeline of lives and reigns, by era."""
+"""Draws a timeline of events, lives and reigns, by era."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element
 from lore_engine.diagrams import canvas, cards
 from lore_engine.diagrams.axis import BREAK, Axis, is_fixed, span
 from lore_engine.diagrams.canvas import Box, Href, clipped, width
-from lore_engine.diagrams.cards import DiagramContext, eldest_first, related
+from lore_engine.diagrams.cards import DiagramContext, Rest, RestHref, eldest_first, related, unlinked
 from lore_engine.model.claim import BIRTHS
+from lore_engine.queries.happenings import dated_events
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view.entity import Entity
@@ -27,8 +28,9 @@ _GROUPS = {
     "Members": ("HAS_MEMBER",),
     "Took part": ("HAD_PARTICIPANT", "FOUGHT_BY"),
 }
-_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 230, 760, 24, 48, 36, 30
-_LIFE, _REIGN = "hue-2", "hue-4"
+_EVENTS = "Events"
+_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 200, 760, 24, 48, 36, 30
+_LIFE, _REIGN, _EVENT = "hue-2", "hue-4", "hue-6"
 
 
 class _Reign(NamedTuple):
@@ -56,16 +58,25 @@ class _Lifeline(NamedTuple):
 class _Section(NamedTuple):
     heading: str
     lifelines: Sequence[_Lifeline]
-    rest: str = ""
+    more: str = ""
+    rest: Rest = Rest()
 
 
 def _entity_sections(view: View, entity: Entity, at: Date | None) -> list[_Section]:
     own = _Lifeline(entity, _reigns(view, cards.facts_of(view, entity, *_REIGNS)))
-    rulers = _rulers(view, cards.facts_of(view, entity, *_REIGNED_BY, at=at))
-    sections = [_section("", [own], at), _section("Rulers", rulers, at)]
+    ties = cards.links(view, entity.key, None, None, at) + cards.links(view, None, None, entity.key, at)
+    others = {fact.other(entity.key) for fact in ties} - {entity.key}
+    events = [_Lifeline(event) for event in dated_events(view) if event.key in others]
+    reigned = cards.facts_of(view, entity, *_REIGNED_BY, at=at)
+    sections = [
+        _section("", [own], at, Rest()),
+        _section(_EVENTS, events, at, Rest(entity)),
+        _section("Rulers", _rulers(view, reigned), at, _rest_of(entity, reigned)),
+    ]
     for heading, relations in _GROUPS.items():
         people = eldest_first(related(view, entity, *relations, at=at))
-        section = _section(heading, [_Lifeline(person) for person in people], at)
+        rest = _rest_of(entity, cards.facts_of(view, entity, *relations, at=at))
+        section = _section(heading, [_Lifeline(person) for person in people], at, rest)
         reigning = [
             _Lifeline(line.entity, _reigns(view, cards.facts_of(view, line.entity, *_REIGNS)))
             for line in section.lifelines
@@ -74,8 +85,16 @@ def _entity_sections(view: View, entity: Entity, at: Date | None) -> list[_Secti
     return [section for section in sections if section.lifelines]
 
 
+def _rest_of(entity: Entity, facts: Sequence[Fact]) -> Rest:
+    """The longest of the lists that some facts of an entity belong to."""
+    sides = Counter(
+        (one.predicate, one.subject != entity.key and one.predicate != "SPOUSE_OF") for one in facts
+    )
+    return Rest(entity, *max(sides, key=sides.__getitem__)) if sides else Rest()
+
+
 def _world_sections(view: View, at: Date | None) -> list[_Section]:
-    """A section for each of the realms and titles with the most rulers; or, if nobody ruled, one of lives."""
+    """Events, and then the realms and titles with the most rulers; or, if nobody ruled, lives."""
     seats = defaultdict(list)
     for name in _REIGNS:
         for fact in cards.links(view, None, view.ontology.relations[name], None, at):
@@ -83,12 +102,19 @@ def _world_sections(view: View, at: Date | None) -> list[_Section]:
                 seats[fact.object].append(fact)
     known = view.entities.load(seats)
     busiest = sorted(seats, key=lambda key: (-len(seats[key]), known[key].name(at), key))[:_MOST_SEATS]
-    sections = [_section(known[key].name(at), _rulers(view, seats[key]), at) for key in busiest]
+    sections = [_section(_EVENTS, list(map(_Lifeline, dated_events(view))), at, Rest(type="Event"))]
+    for seat in (known[key] for key in busiest):
+        rulers = _rulers(view, seats[seat.key])
+        sections.append(_section(seat.name(at), rulers, at, _rest_of(seat, seats[seat.key])))
     if not seats:
-        sections = [_section("Lives and events", _lives(view, at), at)]
+        sections.append(_section("Lives", _lives(view, at), at, Rest()))
     sections = [section for section in sections if section.lifelines]
     if sections and len(seats) > len(busiest):
-        sections.append(_Section("Other seats", [], cards.more(len(seats) - len(busiest), False)))
+        sections.append(
+            _Section(
+                "Other seats", [], cards.more(len(seats) - len(busiest), False), Rest(relation=_REIGNS[0])
+            )
+        )
     return sections
 
 
@@ -103,7 +129,8 @@ def _lives(view: View, at: Date | None) -> list[_Lifeline]:
     if at and len(keys) == cards.MOST_READ:
         keys = born_since(at.earliest - 100 * view.calendar.shortest_year) or keys
     known = view.entities.load(keys)
-    return [_Lifeline(entity) for entity in eldest_first(known[key] for key in keys)]
+    born = eldest_first(known[key] for key in keys)
+    return [_Lifeline(entity) for entity in born if not entity.is_a("Event", view.ontology)]
 
 
 def _rulers(view: View, facts: Sequence[Fact]) -> list[_Lifeline]:
@@ -124,18 +151,21 @@ def _reigns(view: View, facts: Iterable[Fact]) -> list[_Reign]:
     ]
 
 
-def _section(heading: str, lifelines: Sequence[_Lifeline], at: Date | None) -> _Section:
+def _section(heading: str, lifelines: Sequence[_Lifeline], at: Date | None, rest: Rest) -> _Section:
     """A section of the dated lifelines. A long list is cut to the part around `at`."""
     dated = [line for line in lifelines if line.days]
     begun = sum(line.first_day <= at.latest for line in dated) if at else 0
     start = max(0, min(begun - _MOST_ROWS * 2 // 3, len(dated) - _MOST_ROWS))
     shown = dated[start : start + _MOST_ROWS]
-    rest = len(lifelines) - len(shown)
-    return _Section(heading, shown, cards.more(rest, len(lifelines) >= cards.MOST_READ) if rest else "")
+    left_out = len(lifelines) - len(shown)
+    more = cards.more(left_out, len(lifelines) >= cards.MOST_READ) if left_out else ""
+    return _Section(heading, shown, more, rest)
 
 
-def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> str | None:
-    """Draws the timeline of an entity and its relatives, or with no entity, of the world's rulers."""
+def timeline(
+    view: View, entity: Entity | None, at: Date | None, href: Href, rest_href: RestHref = unlinked
+) -> str | None:
+    """Draws the timeline of an entity and its relatives, or with no entity, of the world's events and rulers."""
     sections = view.cached(
         ("lifelines", entity and entity.key, at),
         lambda: _entity_sections(view, entity, at) if entity else _world_sections(view, at),
@@ -147,7 +177,7 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
     )
     context, drawing = DiagramContext(view, at, href, entity), canvas.new_drawing()
     ground, top = canvas.add(drawing, "g"), float(_TOP)
-    for heading, lines, rest in sections:
+    for heading, lines, more, rest in sections:
         if heading:
             top += _HEADING
             fitted = clipped(heading, 14, _NAMES - 12)
@@ -156,9 +186,11 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
         for line in lines:
             _draw_lifeline(drawing, context, axis, line, top, heading)
             top += _ROW
-        if rest:
-            canvas.write(drawing, rest, (-_NAMES, top + 15), 11, "muted", font_style="italic")
-            top += 22
+        if more:
+            cards.rest_pill(
+                drawing, more, Box(-_NAMES, top + 4, cards.WIDTH, cards.PILL_HEIGHT), rest_href(rest)
+            )
+            top += cards.PILL_HEIGHT + 6
     _draw_axis(ground, axis, top)
     if at:
         _draw_time(ground, axis, at, top)
@@ -166,7 +198,7 @@ def timeline(view: View, entity: Entity | None, at: Date | None, href: Href) -> 
     key = (
         "Lives are blue and reigns gold. " if reigned else ""
     ) + "Pale ends are uncertain; dotted ones, unrecorded."
-    title = f"Timeline of {entity.name(at)}" if entity else "Lives and reigns"
+    title = f"Timeline of {entity.name(at)}" if entity else "Events, lives and reigns"
     return canvas.finished(
         drawing,
         Box(-_NAMES, 0, _NAMES + axis.width, top),
@@ -190,7 +222,7 @@ def _draw_axis(ground: Element, axis: Axis, bottom: float) -> None:
                 canvas.trace(
                     ground, ["M", (across, _TOP - 4), "L", (across, bottom)], "line", stroke_opacity=0.6
                 )
-                canvas.write(ground, str(number), (across, _TOP - 9), 10.5, "muted", text_anchor="middle")
+                canvas.write(ground, str(number), (across, _TOP - 9), 11, "muted", text_anchor="middle")
     for piece in axis.pieces[1:]:
         gap = canvas.group(ground, "An unknown length of time", None)
         canvas.write(gap, "?", (piece.left - BREAK / 2, 16), 12, "muted", text_anchor="middle")
@@ -221,20 +253,23 @@ def _draw_lifeline(
     if context.is_focus(entity):
         row.set("class", "focus")
         canvas.rectangle(row, Box(-_NAMES - 8, top + 1, _NAMES, _ROW - 1), rx=6, fill="accent-wash")
-    fitted = clipped(name, 12.5, _NAMES - 16)
-    canvas.write(row, fitted, (-_NAMES, top + (16 if life else 23)), 12.5, "muted" if absent else "ink")
-    canvas.write(row, clipped(life, 10.5, _NAMES - 16), (-_NAMES, top + 30), 10.5, "muted")
+    fitted = clipped(name, 13, _NAMES - 16)
+    canvas.write(row, fitted, (-_NAMES, top + (16 if life else 23)), 13, "muted" if absent else "ink")
+    canvas.write(row, clipped(life, 11, _NAMES - 16), (-_NAMES, top + 30), 11, "muted")
     level = top + (25 if reigns else 19)
     for window in entity.lives:
-        _draw_bar(row, axis, window, level, 6, _LIFE, absent)
+        if entity.is_a("Event", context.view.ontology):
+            _draw_bar(row, axis, window, level, 10, _EVENT, absent)
+        else:
+            _draw_bar(row, axis, window, level, 6, _LIFE, absent)
     for reign in line.reigns:
         over = at is not None and reign.window.verdict(at) is Verdict.NO
         _draw_bar(row, axis, reign.window, level, 12, _REIGN, over)
     if reigns:
-        label = clipped(reigns, 10.5, axis.width)
-        start = min(axis.place(line.reigns[0].window.outer[0]), axis.width - width(label, 10.5))
+        label = clipped(reigns, 11, axis.width)
+        start = min(axis.place(line.reigns[0].window.outer[0]), axis.width - width(label, 11))
         canvas.write(
-            row, label, (start, top + 14), 10.5, "muted", stroke="card", stroke_width=3, paint_order="stroke"
+            row, label, (start, top + 14), 11, "muted", stroke="card", stroke_width=3, paint_order="stroke"
         )
 
 

@@ -13,7 +13,7 @@ from lore_engine.checks.changes import Changes
 from lore_engine.formats.notes.inline import link_to, read_links
 from lore_engine.ingest.binder import Binder
 from lore_engine.model.binding import entity_key, name_in, reference_key
-from lore_engine.model.claim import ALIAS, ID, NAME, Passage
+from lore_engine.model.claim import ALIAS, ID, NAME, TIER, Passage
 from lore_engine.model.config import Config
 from lore_engine.model.image import Image
 from lore_engine.model.name_finder import (
@@ -36,7 +36,6 @@ from lore_engine.store.session import Session, batches
 from lore_engine.store.write.mentions import WHOLE_CLAIM, Mention, Mentions, NameRow, TextRow
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.story.telling.records import Stated
-from lore_engine.view.secrecy.access import TIER
 
 _AT_ONCE = 2000
 _TAGS = ("tag", "tags")

@@ -29,6 +29,8 @@ LAPSES = "lapses_at"
 """The end that a temporal template gives an instance once it is completed."""
 DEATHS = ("died", "dissolved", "destroyed", "ended_at", LAPSES)
 REVIVED = "revived"
+TIER = "tier"
+"""The property of a character, or the qualifier of a membership, that gives a rank of access."""
 TOLD = "told"
 """The qualifier of a claim, or the property of an entity, that gives the scene in which a reader learns of it."""
 EXISTENCE = (*BIRTHS, *DEATHS, REVIVED)

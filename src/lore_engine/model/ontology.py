@@ -113,6 +113,11 @@ class Ontology:
         return subjects, objects
 
     @cached_property
+    def characters(self) -> frozenset[str]:
+        """The types whose `tier` is a rank of access. That of a spell or a sword is an ordinary property."""
+        return frozenset(name for name in self.types if self.is_a(name, "Person"))
+
+    @cached_property
     def symmetric(self) -> frozenset[str]:
         return frozenset(name for name, relation in self.relations.items() if relation.spec.symmetric)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lore_engine.model.claim import ID, Status
+from lore_engine.model.claim import ID, TIER, Status
 from lore_engine.model.names import slug, snake
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
 from lore_engine.queries import render
@@ -160,7 +160,7 @@ def _let_in_by(view: View, grant: Grant) -> set[int]:
     if grant.who:
         entity = access.named(view, grant.who)
         return _with_members(view, entity.key) if entity else set()
-    ranks = () if grant.tier == PUBLIC_TIER else view.values_of(access.TIER)
+    ranks = () if grant.tier == PUBLIC_TIER else view.values_of(TIER)
     return {fact.subject for fact in ranks if grant.tier in view.config.tiers.reach([fact.value])}
 
 

@@ -109,6 +109,6 @@ def _visible(snapshot: Snapshot, stock: Stock) -> dict[int, bool]:
     visible: dict[int, bool] = {}
     for setting in snapshot.config.settings.values():
         ids = {claim.id for claim in stock.claims.values() if real_setting(claim.setting) == setting.id}
-        facts = snapshot.view(setting.id).facts_of(ids - stock.barred)
+        facts = snapshot.view(setting.id).with_tiers().facts_of(ids - stock.barred)
         visible |= {row.id: bool(row.until_label) for fact in facts for row in fact.claims}
     return visible

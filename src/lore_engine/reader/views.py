@@ -59,7 +59,7 @@ class ReaderSnapshot(Snapshot):
         return Counter()
 
     def _reader_state(self, setting: Setting) -> ViewState:
-        mode = VisibilityMode(restricted=True, beliefs=True)
+        mode = VisibilityMode(restricted=True, beliefs=True, tierless=self.config.ontology.characters)
         visibility = Visibility(mode, dict.fromkeys(self.audiences(), END))
         cache = ViewCache(story=StoryCache(attended=self._contents.attended))
         return ViewState(setting, visibility, self._contents.clearances[setting.id], cache)

@@ -21,7 +21,7 @@ from sqlalchemy import (
     true,
 )
 
-from lore_engine.model.claim import BIRTHS, DEATHS, Status
+from lore_engine.model.claim import BIRTHS, DEATHS, TIER, TYPE, Status
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import Listed, at_most, constant
 from lore_engine.store.moments import DOUBTFUL, TO_COME, UNREAD, StoryLimits, stage, stage_day
@@ -49,12 +49,16 @@ class VisibilityMode(NamedTuple):
     """Whether claims may be dated by moments, so that `StoryLimits` apply."""
     in_scenes: bool = False
     """Whether the text of scenes is open only as those limits list it."""
+    tierless: frozenset[str] | None = None
+    """The types whose `tier` is left out, as it is on memberships and the untyped. None leaves all in."""
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
         status = Status.BELIEF if self.beliefs else Status.CANON
         conditions = [claim.c.retracted == constant(0), claim.c.status <= constant(status)]
         if self.restricted:
             conditions.append(self._knows(claim, ""))
+        if self.tierless is not None:
+            conditions.append(~self._is_tier(claim, self.tierless))
         if self.outer:
             conditions.append(self.outer._knows(claim, _OUTER))
         return and_(*conditions)
@@ -77,6 +81,26 @@ class VisibilityMode(NamedTuple):
             "approximate": c["approximate"].bitwise_and(constant(1 | IS_MOMENT)),
         }
         return c | {name: case((to_come, value), else_=c[name]) for name, value in open_end.items()}
+
+    def _is_tier(self, claim: FromClause, types: frozenset[str]) -> ColumnElement[bool]:
+        """Whether a claim is a character's tier. Only types that the viewer can surely see decide that."""
+        typing = claims.alias()
+        t = typing.c
+        is_character = select(func.max(case((among(t.value, types), constant(1)), else_=constant(0)))).where(
+            t.subject == claim.c.subject,
+            t.object.is_(None),
+            among(t.predicate.concat(literal_column("''")), [TYPE]),
+            t.from_label == literal_column("''"),
+            t.retracted == constant(0),
+            t.status == constant(Status.CANON),
+            *(_is_in(t.audience, whose) for whose in ("", _OUTER)[: 2 if self.outer else 1]),
+        )
+        return and_(
+            claim.c.kind == constant(Kind.PROPERTY),
+            among(func.lower(claim.c.predicate), [TIER]),
+            func.coalesce(is_character.correlate_except(typing).scalar_subquery(), constant(1))
+            == constant(1),
+        )
 
     def _knows(self, claim: FromClause, whose: str) -> ColumnElement[bool]:
         known = self._may_know(claim, whose)
@@ -255,6 +279,9 @@ class Visibility:
 
     def admits(self, claim: FromClause) -> ColumnElement[bool]:
         return self.mode.admits(claim)
+
+    def with_tiers(self) -> "Visibility":
+        return replace(self, mode=self.mode._replace(tierless=None))
 
     def within(self, outer: "Visibility") -> "Visibility":
         """Returns the visibility of what both this viewer and `outer` may read."""

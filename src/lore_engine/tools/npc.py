@@ -28,7 +28,7 @@ def query_as_npc(
     """
     character = view.entities.resolve(npc_name)
     their_view = snapshot.through(view, character, when(view, at_time))
-    if refusal := no_access(their_view, character.key, question):
+    if refusal := no_access(their_view, character.key, question, tells_tier=snapshot.viewer.is_author):
         return refusal | {"npc": persona(their_view, their_view.entities[character.key])}
     knowledge = Knowledge(their_view, view, character.key, snapshot.audiences())
     return looked_up(their_view, question, brief(knowledge, question))

@@ -105,6 +105,15 @@ class View:
         )
         return view
 
+    def with_tiers(self) -> "View":
+        """Returns this view with characters' tiers, to work out access. Only the author may be told them."""
+        if self.visibility.mode.tierless is None:
+            return self
+        reader = self.reader_for(self.visibility.with_tiers())
+        view = View(reader, self.config, self.setting, ViewCache(story=self._cache.story), self.clearance)
+        view.entities = self.entities
+        return view
+
     def reader_for(self, visibility: Visibility) -> Reader:
         """Returns a reader for working out another viewer's access. No answer may hold what it reads."""
         return self._reader.seeing(visibility)

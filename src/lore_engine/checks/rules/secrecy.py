@@ -5,12 +5,11 @@ from itertools import product
 
 from lore_engine.checks.rule import Kind, Violation, error, warning
 from lore_engine.checks.subjects import Pair, Party
-from lore_engine.model.claim import ALIAS, ID, NAME
+from lore_engine.model.claim import ALIAS, ID, NAME, TIER
 from lore_engine.model.name_finder import NameFinder, is_common_noun, name_words
 from lore_engine.model.names import slug, snake, unknown
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.view.fact import Fact
-from lore_engine.view.secrecy.access import TIER
 
 _KIND = Kind.ONTOLOGY
 _NAMED = '{text} is public, and names "{name}", which is secret: {hiding}. Reword it, or hide it too.'

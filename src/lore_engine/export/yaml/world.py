@@ -28,14 +28,12 @@ from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
 from lore_engine.model.names import slug, snake
 from lore_engine.model.ontology import Ontology, OntologySpec
 from lore_engine.model.revision import JOURNAL_FILE, Revision
-from lore_engine.model.secrecy import Tiers
 from lore_engine.store.session import batches
 from lore_engine.store.write.revisions import MarkKind
 from lore_engine.story.outline import Outline
 from lore_engine.templates.catalog import LastGoodTemplates
 from lore_engine.time.date import DateError
 from lore_engine.view.images import every_image
-from lore_engine.view.secrecy.access import MEMBER_OF, TIER
 from lore_engine.view.view import View
 
 _LASTING = {"tiers", "ontology", "checks", "writes"}
@@ -62,7 +60,7 @@ def _config_files(contents: ExportContents, views: Sequence[View], logs: Sequenc
                 "sessions"
             )
     else:
-        rest = {"tiers": _ranks(views), "ontology": _ontology(views)}
+        rest = {"ontology": _ontology(views)}
         others = {
             f"{TEMPLATE_FOLDER}/{snake(name)}.yaml": dump(
                 bare_template(contents, [log for log in logs if log.template.id == name])
@@ -113,13 +111,6 @@ def _now(view: View) -> str:
         return now.label if not now.moment or view.story.phrase(now.label).anchors else ""
     except DateError:
         return ""
-
-
-def _ranks(views: Sequence[View]) -> list[list[str]]:
-    """The world's own tiers that visible memberships name, which would otherwise be errors."""
-    memberships = (fact for view in views for fact in view.links(None, view.ontology.relations[MEMBER_OF]))
-    named, usual = {snake(tier) for fact in memberships for tier in fact.qualifiers.get(TIER, ())}, Tiers()
-    return [[tier] for tier in sorted(named) if tier not in usual]
 
 
 def _ontology(views: Sequence[View]) -> Item:

@@ -19,15 +19,17 @@ from lore_engine.view.view import View
 _MOST_ROWS = 5
 
 
-def no_access(view: View, key: int, question: str) -> Json | None:
+def no_access(view: View, key: int, question: str, tells_tier: bool) -> Json | None:
     """Returns a refusal if the question needs a tier that the character lacks. It reads no rows, so leaks none."""
     matched = [template for template in _own(view) if _is_about(template, question)]
     if not matched or any(view.may_see(template, template.default_tier) for template in matched):
         return None
     template, name, tier = matched[0], view.entities[key].name(view.calendar.now), view.clearance.highest
     subject = template.id.replace("_", " ")
-    reason = f"{name} holds the tier {tier}, and it takes {template.default_tier} to know of any {subject}."
-    return {"answer": "no_access", "required_tier": template.default_tier, "npc_tier": tier, "reason": reason}
+    held = f"holds the tier {tier}" if tells_tier else "holds too low a tier"
+    reason = f"{name} {held}, and it takes {template.default_tier} to know of any {subject}."
+    own = {"npc_tier": tier} if tells_tier else {}
+    return {"answer": "no_access", "required_tier": template.default_tier, **own, "reason": reason}
 
 
 def looked_up(view: View, question: str, brief: Json) -> Json:

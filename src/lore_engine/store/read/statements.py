@@ -18,7 +18,7 @@ from sqlalchemy import (
     union_all,
 )
 
-from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, PATH, TOLD
+from lore_engine.model.claim import ALIAS, EXISTENCE, ID, NAME, PATH, TIER, TOLD
 from lore_engine.model.kin import BUILT_IN
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import WORDS, constant, holding_phrases
@@ -399,10 +399,12 @@ class FilteredReader:
         return placed
 
     def _redacted(self, row: ClaimRow) -> ClaimRow:
-        """Returns a row without the qualifiers that name something hidden, or that warn of a twist."""
+        """Returns a row without the qualifiers that name something hidden, warn of a twist, or give a tier."""
         if '"qualifiers"' not in row.detail:
             return row
         withheld = self.withheld_fields.get(row.id, ()) if row.kind < Kind.PASSAGE else ()
+        if row.predicate == "MEMBER_OF" and self._mode.tierless is not None and f'"{TIER}"' in row.detail:
+            withheld = {TIER, *withheld}
         if not withheld and f'"{TOLD}"' not in row.detail:
             return row
         return row._replace(detail=read_detail(row.detail).without({TOLD, *withheld}).as_text())

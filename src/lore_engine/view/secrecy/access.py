@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lore_engine.model.binding import match
-from lore_engine.model.claim import ID
+from lore_engine.model.claim import ID, TIER
 from lore_engine.model.names import snake
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
 from lore_engine.model.template import PATH_STEP
@@ -24,7 +24,7 @@ from lore_engine.view.secrecy.clearance import Clearance
 from lore_engine.view.secrecy.clock import Clock, counts_from, last_whole_day
 from lore_engine.view.view import View
 
-MEMBER_OF, TIER = "MEMBER_OF", "tier"
+MEMBER_OF = "MEMBER_OF"
 _BEFORE_ALL_DATES = BEGINNING + 10_000
 _GROUPS = ("Faction", "Lineage", "Culture")
 
@@ -72,7 +72,12 @@ class CharacterAccess:
         subjects, objects = ontology.needing_existence
         deeds = {name for name, relation in ontology.relations.items() if relation.spec.deed}
         mode = VisibilityMode(
-            True, True, at is not None, lenient, needing_existence=(subjects | deeds, objects)
+            True,
+            True,
+            at is not None,
+            lenient,
+            needing_existence=(subjects | deeds, objects),
+            tierless=ontology.characters,
         )
         return Visibility(mode, known, self.clock.today, frozenset(familiar), own, undefined)
 
@@ -200,8 +205,9 @@ def of_character(view: View, character: Entity, at: Date | None) -> CharacterAcc
     memberships = [Membership(None, character, [], END)]
     # A group stands for any member, and its own rank and allegiances are not theirs.
     if not is_group(view, character):
-        groups = view.links(character.key, view.ontology.relations[MEMBER_OF])
-        tiers = (fact for fact in view.values([character.key]) if snake(fact.predicate) == TIER)
+        ranked = view.with_tiers()
+        groups = ranked.links(character.key, view.ontology.relations[MEMBER_OF])
+        tiers = (fact for fact in ranked.values([character.key]) if snake(fact.predicate) == TIER)
         memberships += _memberships(view, clock, [*tiers, *groups])
     return CharacterAccess(view, clock, _told_apart(memberships), character)
 

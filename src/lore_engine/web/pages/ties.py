@@ -82,6 +82,11 @@ def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
     return Relations(groups, frozenset(side.relation for side in sides), has_others)
 
 
+def some_facts(view: View, entity: Entity) -> Iterator[Fact]:
+    """An entity's relations, but for the ends of its longest lists."""
+    return chain.from_iterable(_by_side(view, entity).values())
+
+
 def relation_names(view: View, entity: Entity) -> frozenset[str]:
     """The relations that an entity has at any time, without building their lines."""
     return frozenset(side.relation for side in _by_side(view, entity))
