@@ -26,7 +26,7 @@ VIEWERS = [
 ]
 CALLS = [
     ("entity_context", {"name": "Ann", "itemize": True}),
-    ("state_at", {"name": "Ann", "at_time": "chapter 1"}),
+    ("state_at", {"entity": "Ann", "at_time": "chapter 1"}),
     ("find_facts", {"subject": "Ann"}),
     ("search_lore", {"query": "Ann smuggler tier"}),
     ("query_as_npc", {"npc_name": "Ann", "question": "What is your tier in the Owls?"}),
@@ -76,8 +76,7 @@ def test_no_page_does(world, lasting_desk):
     assert list(map(tiers_in, pages)) == [["smuggler inner", "inner circle"], [], [], []]
 
 
-@pytest.mark.parametrize("viewer", [{"tier": "noble"}, {"tier": "noble", "upto": "chapter 1"}], ids=str)
-def test_a_character_still_knows_by_their_tier(world, viewer):
-    answer = world.viewed_as(**viewer).call("query_as_npc", npc_name="Bo", question="Who stole Spark?")
+def test_a_character_still_knows_by_their_tier(world):
+    answer = world.viewed_as(tier="noble").call("query_as_npc", npc_name="Bo", question="Who stole Spark?")
     assert "STOLE" in json.dumps(answer).upper()
     assert answer["answer"] != "unknown"

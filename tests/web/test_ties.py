@@ -56,8 +56,9 @@ SIGHTS = [(f"Hall {number}", "Building") for number in range(20, 0, -1)] + [("É
 
 @pytest.fixture(scope="module")
 def client(lasting_desk):
-    sights = "name,type,LOCATED_IN\n" + "".join(f"{name},{kind},Town\n" for name, kind in SIGHTS)
+    sights = "name,type\n" + "".join(f"{name},{kind}\n" for name, kind in SIGHTS)
     reigns = "subject,relation,object,valid_from\n" + "".join(f"K{n},RULED,R{n},1301\n" for n in range(9))
+    reigns += "".join(f"{name},LOCATED_IN,Town,\n" for name, _ in SIGHTS)
     files = {"lore.yaml": "calendar: gregorian", "world.yaml": LORE, "a.csv": sights, "b.csv": reigns}
     assert lasting_desk.write(files)["errors"] == []
     with client_of(lasting_desk) as client:
