@@ -13,7 +13,7 @@ entities:
   - {name: Ann, type: NPC, tier: smuggler_inner, told: start}
   - {name: Bo, type: Person, tier: noble, told: start}
   - {name: Owls, type: Guild, told: start}
-  - {name: Spark, type: Spell, tier: third, told: start}
+  - {name: Spark, type: Spell, tier: {value: third, told: start}, told: start}
 facts:
   - {subject: Ann, relation: MEMBER_OF, object: Owls, tier: inner_circle, told: start}
   - {subject: Bo, relation: STOLE, object: Spark, secret: noble, told: start}
