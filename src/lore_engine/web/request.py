@@ -1,7 +1,7 @@
 """A request for a page: who is looking, at what time, and at which part of a long list."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -143,6 +143,14 @@ class PageRequest:
             raise MissingError
         return found[0]
 
+    def through(self, view: View) -> "PageRequest":
+        """This request with a narrower view. A moment is placed again, as each view has its own order of events."""
+        at = self.at
+        if at and at.moment:
+            with suppress(LoreError):
+                at = view.date(at.label)
+        return replace(self, view=view, at=at)
+
     def with_notice(self, notice: object) -> "PageRequest":
         return replace(self, notices=[*self.notices, str(notice)])
 
@@ -181,7 +189,7 @@ def open_request(views: Views, tools: Toolbox, addresses: Addresses, here: Addre
             # A character's own stops end at the chosen time, so the controls could never go on from there.
             request = replace(request, clock=clock_of(view), stops=_stops(view, tools))
         yield replace(
-            request, snapshot=snapshot, view=view, tools=tools, notices=[*request.notices, *notices]
+            request.through(view), snapshot=snapshot, tools=tools, notices=[*request.notices, *notices]
         )
 
 
@@ -250,7 +258,9 @@ def _narrowed(request: PageRequest, wanted: str) -> PageRequest:
         view = request.snapshot.through(request.view, character, request.at)
     except LoreError:
         return replace(request, here=request.here.changed(**{"as": None}))
-    return replace(request, view=view, tools=request.tools.narrowed(Viewer(character.id), None, writes=False))
+    return replace(
+        request.through(view), tools=request.tools.narrowed(Viewer(character.id), None, writes=False)
+    )
 
 
 class ListPage(NamedTuple, Generic[T]):
