@@ -72,7 +72,7 @@ def named(html):
 def by_tense(page):
     return {
         tense: set(named(html))
-        for tense, html in re.findall(r'(?s)<dl class="ties (\w+)">(.*?)</dl>', page.text)
+        for tense, html in re.findall(r'(?s)<dl class="ties (present|past|undated)">(.*?)</dl>', page.text)
     }
 
 
