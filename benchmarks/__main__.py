@@ -19,6 +19,7 @@ from benchmarks import (
     loading,
     memory,
     postgres,
+    publishing,
     searching,
     story,
     tables,
@@ -63,6 +64,7 @@ def main() -> None:
         "books": partial(books.measure, novel=options.novel),
         "recall": partial(searching.recall, novel=options.novel),
         "cast": partial(casting.measure, novels=DATA / "cast"),
+        "site": partial(publishing.measure, labels=DATA / "cast/PrideAndPrejudice.csv"),
     }
     parts = [*generated, *real, "story"]
     if not set(options.only or ()) <= set(parts):

@@ -26,7 +26,7 @@ def _milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.process_time() - start)
 
 
-def _cast(path: Path) -> list[dict[str, object]]:
+def cast_in(path: Path) -> list[dict[str, object]]:
     with path.open(encoding="utf-8") as lines:
         rows = [row for row in csv.DictReader(lines) if not row["Main Name"].startswith("_")]
     return [
@@ -36,7 +36,7 @@ def _cast(path: Path) -> list[dict[str, object]]:
 
 
 def main(novel: Path, cast: Path, root: Path) -> None:
-    entities, random = _cast(cast), Random(0)
+    entities, random = cast_in(cast), Random(0)
     names = [str(entity["name"]) for entity in entities]
     facts = [
         {"subject": a, "relation": "VISITED", "object": b, "at": f"volume 1, chapter {random.randint(1, 20)}"}

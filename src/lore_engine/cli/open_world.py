@@ -62,15 +62,23 @@ def bring_up_to_date(engine: Engine, consequence: str) -> None:
 
 
 @contextmanager
-def export_snapshot(root: Path, viewer: Viewer, verb: str) -> Iterator[Snapshot]:
-    """Yields the world for an export or a push. Ingests first, so that a new secret does not go out."""
+def export_engine(root: Path, viewer: Viewer, verb: str) -> Iterator[Engine]:
+    """Opens a world for an export or a push. Ingests first, so that a new secret does not go out."""
     with closing(Engine(root)) as engine:
         bring_up_to_date(
             engine, f"it is {verb} as it was last read" if viewer.is_author else "it is left out"
         )
         engine.ensure_ingested()
-        with engine.access.views.snapshot(resolve_viewer(engine, viewer)) as snapshot:
-            yield snapshot
+        yield engine
+
+
+@contextmanager
+def export_snapshot(root: Path, viewer: Viewer, verb: str) -> Iterator[Snapshot]:
+    with (
+        export_engine(root, viewer, verb) as engine,
+        engine.views.snapshot(resolve_viewer(engine, viewer)) as snapshot,
+    ):
+        yield snapshot
 
 
 def check_viewer(root: Path, viewer: Viewer) -> Viewer:

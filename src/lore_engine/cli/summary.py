@@ -136,9 +136,8 @@ def _tally(counts: Counter[str], most: int = _MOST_NAMED) -> str:
 
 def left_out(snapshot: Snapshot) -> Iterator[str]:
     """Yields a line for each setting on what an export or a push omits because it lies in the future, or is untold."""
-    if isinstance(snapshot, ReaderSnapshot) and snapshot.unmarked:
-        tally = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(snapshot.unmarked.items()))
-        yield f"Left out, as no scene tells it ({tally}). To let a reader have something, give it a `told`."
+    if isinstance(snapshot, ReaderSnapshot):
+        yield from snapshot.left_out()
     for setting in snapshot.config.settings.values():
         if counts := snapshot.still_to_come(setting):
             tally = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(counts.items()))

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lore_engine.export import bible, graphml, lorebook, memory_file, site
+from lore_engine.export import bible, graphml, lorebook, memory_file
 from lore_engine.export.contents import ExportContents
+from lore_engine.export.site import whole as whole_site
 from lore_engine.export.yaml import world as yaml_world
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError
@@ -33,7 +34,7 @@ EXPORTERS = {
     "graphml": Exporter(graphml.as_file, recognise=graphml.recognise),
     "lorebook": Exporter(lorebook.as_file, needs_viewer=True, recognise=lorebook.recognise),
     "bible": Exporter(as_folder=bible.as_folder),
-    "site": Exporter(as_folder=site.as_folder, needs_viewer=True),
+    "site": Exporter(as_folder=whole_site.as_folder, needs_viewer=True),
 }
 
 

@@ -46,8 +46,7 @@ class ReaderSnapshot(Snapshot):
         self._meaning = SemanticSearch(model, world, discreet=True)
         self._contents = kept.copy.contents
         self.sourced = kept.copy.contents.sourced
-        self.unmarked = kept.unmarked
-        """How much is left out for want of a `told`. Show it to the author, never the viewer."""
+        self._unmarked = kept.unmarked
         # The place as the author gave it may hold a later book's title, or a pin.
         self.viewer = replace(viewer, upto=self._contents.place, stops=())
 
@@ -57,6 +56,12 @@ class ReaderSnapshot(Snapshot):
 
     def still_to_come(self, setting: Setting) -> Counter[str]:
         return Counter()
+
+    def left_out(self) -> Iterator[str]:
+        """Yields a line on how much is left out for want of a `told`. Show it to the author, never the viewer."""
+        if self._unmarked:
+            tally = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(self._unmarked.items()))
+            yield f"Left out, as no scene tells it ({tally}). To let a reader have something, give it a `told`."
 
     def _reader_state(self, setting: Setting) -> ViewState:
         mode = VisibilityMode(restricted=True, beliefs=True, tierless=self.config.ontology.characters)
@@ -98,6 +103,14 @@ class ReaderViews(Views):
             outline = authors.view(place.setting).story.outline
             return replace(in_the_world, upto=outline.pinned(viewer.upto) if pinned else viewer.upto)
 
+    @contextmanager
+    def at_place(self, authors: Snapshot, viewer: Viewer, place: Place) -> Iterator[ReaderSnapshot]:
+        """Opens the snapshot of one whom the author lets read up to a place, in the author's own transaction."""
+        if authors.refusing:
+            raise LoreError(UNREADABLE)
+        with self._opened(authors, replace(viewer, upto="a place"), place) as (readers, _):
+            yield readers
+
     def _place(self, authors: Snapshot, viewer: Viewer) -> Place:
         """Returns where a reader stands. Each stop is looked for only among the scenes that they already have."""
         stops = list(viewer.stops)
@@ -114,7 +127,9 @@ class ReaderViews(Views):
         return place
 
     @contextmanager
-    def _opened(self, authors: Snapshot, viewer: Viewer, place: Place) -> Iterator[tuple[Snapshot, _Kept]]:
+    def _opened(
+        self, authors: Snapshot, viewer: Viewer, place: Place
+    ) -> Iterator[tuple[ReaderSnapshot, _Kept]]:
         kept = self._kept(authors, Readership.of(viewer), place)
         with kept.copy.store.session() as session:
             yield ReaderSnapshot(session, kept, viewer, self._model, authors.session), kept

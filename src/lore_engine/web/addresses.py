@@ -33,6 +33,7 @@ class Addresses(Protocol):
 
     is_live: bool  # Whether a server is behind the pages, to answer forms.
     signed_in: bool
+    is_by_chapter: bool  # Whether they are saved at each chapter, for the visitor to choose.
 
     def url(self, address: Address) -> str: ...
 
@@ -45,7 +46,7 @@ class Addresses(Protocol):
 class Served:
     """URLs on a server."""
 
-    is_live = True
+    is_live, is_by_chapter = True, False
 
     def __init__(self, links: ImageUrls, signed_in: bool) -> None:
         self.signed_in = signed_in
@@ -70,7 +71,7 @@ class Served:
 class Saved:
     """URLs in a saved site. Each page that is linked to joins `waiting`, to be saved in its turn."""
 
-    is_live = signed_in = False
+    is_live = signed_in = is_by_chapter = False
 
     def __init__(self, links: ImageUrls) -> None:
         self.waiting = deque[Address]()
@@ -80,7 +81,7 @@ class Saved:
 
     def url(self, address: Address) -> str:
         if address not in self._urls:
-            self._urls[address] = file_name(address)
+            self._urls[address] = self._link(address)
             self.waiting.append(address)
         return self._urls[address]
 
@@ -94,12 +95,28 @@ class Saved:
         self.images.add(blob)
         return f"images/{blob}"
 
+    def _link(self, address: Address) -> str:
+        return file_name(address)
+
+
+class SavedByChapter(Saved):
+    """URLs in a site that is saved at each chapter, where one file shows every page. None holds the visitor's place."""
+
+    is_by_chapter = True
+
+    def _link(self, address: Address) -> str:
+        return f"?page={page_name(address)}"
+
 
 def file_name(address: Address) -> str:
-    """A page's file name, which is unique even on a disk that ignores case."""
+    return f"{page_name(address)}.html"
+
+
+def page_name(address: Address) -> str:
+    """A saved page's name, which is unique even on a disk that ignores case."""
     parts = ["index" if address.page == HOME else address.page]
     if address.name:
         parts.append(re.sub(r"[^a-z0-9]+", "_", address.name.lower())[:60])
     if address.query or parts[1:] not in ([], [address.name]):
         parts.append(f"{key_of(address.name, repr(address.query)) % 16**10:010x}")
-    return "-".join(parts) + ".html"
+    return "-".join(parts)

@@ -45,6 +45,11 @@ def bare_page(template: str, title: str, **parts: Any) -> str:
     return _environment().get_template(template).render(title=title, live=True, **parts)
 
 
+def saved_page(template: str, title: str, **parts: Any) -> str:
+    """Renders a page of a saved site that belongs to no viewer, such as the choice of a chapter."""
+    return _environment().get_template(template).render(title=title, live=False, **parts)
+
+
 def _colour(text: str) -> str:
     """A template's colour, if it is a plain name or hex code. Anything else could be a `url()`."""
     return text if _COLOUR.fullmatch(text) else "currentColor"

@@ -15,11 +15,15 @@
   const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
   // A page on a disk may load a script, but may not fetch.
-  function loadIndex(src) {
-    index ??= new Promise((resolve) => {
-      const onload = () => resolve(window.loreIndex.map(searchable));
+  function loadScript(src) {
+    return new Promise((resolve) => {
+      const onload = () => resolve(window.loreIndex);
       document.head.append(Object.assign(document.createElement("script"), { src, onload }));
     });
+  }
+
+  function loadIndex(src) {
+    index ??= (window.loreSite?.read(src).then(JSON.parse) ?? loadScript(src)).then((all) => all.map(searchable));
     return index;
   }
 

@@ -1,0 +1,62 @@
+"""Finds and renders every page that the server would show one viewer."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from lore_engine.export.contents import ExportContents
+from lore_engine.export.site.search import index_of
+from lore_engine.tools.registry import Toolbox
+from lore_engine.web import render
+from lore_engine.web.addresses import HOME, STATIC, Address, Saved
+from lore_engine.web.pages.registry import MISSING, content_for
+from lore_engine.web.request import MissingError, PageRequest
+
+_GROUPS = "core,story,lineage,planes,images,templates"
+_NOWHERE = Address("entity")
+
+
+class Crawl:
+    """Follows every link from each setting's front page."""
+
+    def __init__(self, contents: ExportContents, addresses: Saved) -> None:
+        self._contents, self._addresses = contents, addresses
+        self._tools = Toolbox.of(_GROUPS, contents.snapshot.viewer)
+        settings = enumerate(contents.snapshot.config.settings.values())
+        self._fronts = [Address(HOME).changed(setting=place and setting.id) for place, setting in settings]
+
+    def indexes(self) -> Iterator[tuple[str, str]]:
+        """Each setting's search index as JSON, with its name."""
+        for request in map(self._request, self._fronts):
+            yield request.search_index, index_of(self._contents, request)
+
+    def pages(self, also: Iterable[Address] = ()) -> Iterator[tuple[Address, str | None]]:
+        """Each page that is linked to, or is among `also`, with its HTML. A missing one has none."""
+        for address in (*self._fronts, *also):
+            self._addresses.url(address)
+        while self._addresses.waiting:
+            address = self._addresses.waiting.popleft()
+            yield address, self._page(address)
+
+    def missing(self) -> str:
+        """The page that stands for any which is not there."""
+        return render.page(self._request(_NOWHERE), MISSING)
+
+    def _page(self, address: Address) -> str | None:
+        with suppress(MissingError):
+            request = self._request(address)
+            return render.page(request, content_for(request))
+        return None
+
+    def _request(self, address: Address) -> PageRequest:
+        snapshot = self._contents.snapshot
+        view = snapshot.view(dict(address.query).get("setting"))
+        return PageRequest(snapshot, view, self._tools, self._addresses, address)
+
+
+def assets(contents: ExportContents, images: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    """The styles, scripts and pictures that pages load."""
+    for name, data in render.static_files().items():
+        yield f"{STATIC}/{name}", data
+    for picture in contents.pictures(images):
+        contents.counts["images"] += 1
+        yield picture
