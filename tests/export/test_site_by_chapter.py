@@ -115,7 +115,7 @@ def test_a_session_after_the_present_is_not_handed_out(desk, export):
 def test_what_cannot_be_read_by_chapter_is_refused(build, lore, tmp_path, options, cause):
     root = build("entities: [{name: Mira}]").root
     outcome = lore("export", "--world", root, "--by-chapter", "--out", tmp_path / "site", *options)
-    assert outcome.code and cause in outcome.err
+    assert (bool(outcome.code), cause in outcome.err) == (True, True)
     assert not (tmp_path / "site").exists()
 
 
