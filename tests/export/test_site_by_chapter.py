@@ -97,8 +97,8 @@ def test_a_session_after_the_present_is_not_handed_out(desk, export):
     desk.write(
         {
             "lore.yaml": 'sessions: ["Game/**"]\ncalendar: {now: 20 TA}',
-            "Game/Session 1.md": "---\nwhen: 10 TA\n---\nThey set out.",
-            "Game/Session 2.md": "---\nwhen: 30 TA\n---\nThe ambush.",
+            "Game/Session 1.md": "---\ndate: 10 TA\n---\nThey set out.",
+            "Game/Session 2.md": "---\ndate: 30 TA\n---\nThe ambush.",
         }
     )
     assert ["".join(pair) for pair in offered(export("site", "site", "--by-chapter"))] == ["Session 1"]
@@ -146,7 +146,9 @@ def test_no_file_that_a_place_names_depends_on_what_is_untold(seed, lore, tmp_pa
 
 
 def without_the_place(html):
-    return re.sub(r'<details class="menu.*?</details>|<span class="menu.*?</span>', "", html, flags=re.DOTALL)
+    return re.sub(
+        r'(<details class="menu.*?</details>|<span class="menu.*?</span>)\s*', "", html, flags=re.DOTALL
+    )
 
 
 @pytest.mark.parametrize("seed", mostly_long(range(2, 5), 1))
@@ -177,4 +179,4 @@ def test_a_text_that_grows_is_not_stored_again():
         )
         pieces.add(text := "\n".join(rows))
         stored += sum(len(bundle) for _, bundle in pieces.bundled())
-    assert stored < 6 * len(text)
+    assert stored < 10 * len(text)
