@@ -97,8 +97,8 @@ def test_a_session_after_the_present_is_not_handed_out(desk, export):
     desk.write(
         {
             "lore.yaml": 'sessions: ["Game/**"]\ncalendar: {now: 20 TA}',
-            "Game/Session 1.md": "---\ndate: 10 TA\n---\nThey set out.",
-            "Game/Session 2.md": "---\ndate: 30 TA\n---\nThe ambush.",
+            "Game/Session 1.md": "---\nfc-date: 10 TA\n---\nThey set out.",
+            "Game/Session 2.md": "---\nfc-date: 30 TA\n---\nThe ambush.",
         }
     )
     assert ["".join(pair) for pair in offered(export("site", "site", "--by-chapter"))] == ["Session 1"]

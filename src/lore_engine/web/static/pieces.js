@@ -9,7 +9,7 @@ window.loreSite = (() => {
   // Until there is a page, the parser waits for each script. So the browser takes the page for an ordinary one:
   // it draws nothing early, runs the page's own scripts, and scrolls to an anchor or to where the visitor was.
   function request(src) {
-    if (!isShown) return document.write(`<script src="${src}"></script>`);
+    if (!isShown) return document.write(`<script src=${JSON.stringify(src)}></script>`);
     document.head.append(Object.assign(document.createElement("script"), { src }));
   }
 
