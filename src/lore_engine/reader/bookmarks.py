@@ -9,6 +9,7 @@ from lore_engine.model.secrecy import PUBLIC_TIER, Viewer
 from lore_engine.reader.places import Place, Readership, place_of, telling_for
 from lore_engine.story.outline import Outline
 from lore_engine.view.snapshot import Snapshot
+from lore_engine.view.story.scenes import witnessed
 
 
 class Bookmark(NamedTuple):
@@ -45,9 +46,7 @@ def _ends(authors: Snapshot, viewer: Viewer) -> Iterator[Place]:
         scenes = authors.view(setting).story.outline.scenes
         reached = {scene.index for scene in scenes if scene.campaign is None}
         for one in _audience(viewer) if len(reached) < len(scenes) else ():
-            reached.update(
-                scene.index for scene in authors.for_viewer(one).view(setting).story.outline.scenes
-            )
+            reached.update(scene.index for scene in witnessed(authors.for_viewer(one).view(setting)).scenes)
         lasts = {scene.campaign: scene.index for scene in scenes if scene.index in reached}
         yield from (Place(setting, *last) for last in lasts.items())
 
