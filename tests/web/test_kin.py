@@ -22,7 +22,7 @@ def client(build, serve):
 
 def test_near_kin_go_by_their_everyday_words(client):
     def kin(query=""):
-        return words_on(client.get(f"/entity/tam{query}")).partition(" Kin ")[2].partition(" How is")[0]
+        return words_on(client.get(f"/entity/tam{query}")).rpartition(" Kin ")[2].partition(" How is")[0]
 
     assert kin() == "Father Odo Sibling Isolde Aunt Bryn Brother-in-law Hal First cousin Pip"
     assert kin("?at=400") == "Father Odo Sibling Isolde Aunt Bryn"

@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from textwrap import fill
 
 import pytest
 from starlette.testclient import TestClient
@@ -87,6 +88,15 @@ def test_a_long_scene_is_whole_and_repeats_nothing(build, serve, sentence, space
     assert re.findall(r"<p>(.*?)</p>", page.text.partition('class="scene-text"')[2]) == paragraphs
 
 
+def test_a_wrapped_manuscript_runs_on_and_keeps_its_verse_and_emphasis(build, serve):
+    prose = "The tide went out across the flats, and **nobody** was there to see it go. " * 60
+    text = fill(prose, 72) + "\n\nRow, boys, row,\nand home we go."
+    page = serve(build(config="chapters: [1.md]", **{"1_md": text})).get("/scene/chapter 1").text
+    paragraph, verse = re.findall(r"<p>(.*?)</p>", page.partition('class="scene-text"')[2], re.DOTALL)
+    assert re.sub("</?strong>", "**", paragraph) == prose.strip()
+    assert verse == "Row, boys, row,<br>\nand home we go."
+
+
 def test_findings_are_marked_for_the_author_alone(story, serve):
     story.write(
         {"Salt/5.md": "Mira had grey eyes.", "Salt/6.md": "Then Mira narrowed her green eyes at him."}
@@ -100,7 +110,7 @@ def test_findings_are_marked_for_the_author_alone(story, serve):
     client = serve(story)
     marks = re.findall(r"<mark[^>]*>(.*?)</mark>", client.get("/scene/chapter 6").text)
     assert "".join(marks) == "Mira narrowed her green eyes<sup>1</sup>"
-    assert '<mark class="warning">Tam<sup>1</sup></mark>' in client.get("/scene/chapter 4").text
+    assert '<mark class="finding warning">Tam<sup>1</sup></mark>' in client.get("/scene/chapter 4").text
     assert "<mark" not in client.get("/scene/chapter 6?as=tier:public").text
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -20,6 +20,8 @@ from lore_engine.web.request import PageRequest
 
 _BAR = re.compile(r"(?<!\\)\|")
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) ")
+_FULL_LINE = 55
+"""A line of verse is shorter."""
 _RULES = {"l": "-", "c": ":-:", "r": "-:"}
 
 
@@ -39,16 +41,28 @@ class Prose:
     """One passage, to be rendered whole or a run of its `lines` at a time. One with no layout has no lines."""
 
     def __init__(
-        self, request: PageRequest, fact: Fact, meant: Mapping[str, Sequence[Entity]], skipped: int = 0
+        self,
+        request: PageRequest,
+        fact: Fact,
+        meant: Mapping[str, Sequence[Entity]],
+        skipped: int = 0,
+        sequels: Sequence[tuple[Fact, int]] = (),
     ) -> None:
-        """`meant` has the entities that each name and link may mean. The first `skipped` characters are left out."""
+        """`meant` has the entities that each name and link may mean. The first `skipped` characters are left out.
+
+        `sequels` are the passages that go on from it, each with how much of it is a repeat.
+        """
         self._request, self._meant = request, meant
         self.fact, self.passage, self.layout = fact, passage(fact), layout_of(fact)
         view = request.view
         about = None if is_of_chapter(view, fact) else view.entities.load([fact.subject]).get(fact.subject)
         named = (one for name, each in meant.items() if len(each) == 1 or not link_in(name) for one in each)
         self.linker = Linker(request, named, about)
-        self.lines = list(self._lines(skipped))
+        self.lines = list(self._lines(fact, skipped))
+        for sequel, repeated in sequels:
+            self._go_on(sequel, repeated)
+        if is_of_chapter(view, fact):
+            self.lines = _unwrapped(self.lines)
 
     def html(self, lines: Sequence[SourceLine] | None = None) -> Markup:
         if self.layout is None:
@@ -61,31 +75,40 @@ class Prose:
         unnamed = [] if self.layout else self.linker.unnamed_in(self.fact.value)
         return [entity for entity in unnamed if entity.key in linked]
 
-    def _lines(self, skipped: int) -> Iterator[SourceLine]:
-        if self.layout is None:
+    def _go_on(self, sequel: Fact, repeated: int) -> None:
+        """A long paragraph is cut between two passages, and is made whole again."""
+        lines, joint = list(self._lines(sequel, repeated)), sequel.value[repeated:][:2]
+        if lines and self.lines and not joint.startswith("\n"):
+            self.lines[-1] = self.lines[-1]._replace(text=self.lines[-1].text + lines.pop(0).text)
+        elif lines:
+            lines[0] = lines[0]._replace(opens_paragraph=joint == "\n\n")
+        self.lines += lines
+
+    def _lines(self, fact: Fact, skipped: int) -> Iterator[SourceLine]:
+        if (layout := layout_of(fact)) is None:
             return
-        left = len([text for text in self.fact.value[skipped:].split("\n") if text])
-        rows, follows_gap = iter(self.layout.rows[-left:]), False
-        for text in self._marked(self.layout.spans, skipped).split("\n"):
+        left = len([text for text in fact.value[skipped:].split("\n") if text])
+        rows, follows_gap = iter(layout.rows[-left:]), False
+        for text in self._marked(fact, layout.spans, skipped).split("\n"):
             if text:
                 yield SourceLine(next(rows), text, follows_gap)
             follows_gap = not text
 
-    def _marked(self, spans: Sequence[Span], skipped: int) -> str:
+    def _marked(self, fact: Fact, spans: Sequence[Span], skipped: int) -> str:
         opening: dict[int, str] = defaultdict(str)
         closing: dict[int, str] = defaultdict(str)
         for span in sorted(spans, key=lambda span: -span.end):
-            if span.end > skipped and (wanted := self._element(span)):
+            if span.end > skipped and (wanted := self._element(fact, span)):
                 before, after = self.linker.renderer.marks(wanted)
                 opening[max(span.start, skipped)] += before
                 closing[span.end] = after + closing[span.end]
-        text, parts, done = without_marks(self.fact.value), [], skipped
+        text, parts, done = without_marks(fact.value), [], skipped
         for offset in sorted({*opening, *closing}):
             parts += text[done:offset], closing[offset], opening[offset]
             done = offset
         return "".join(parts) + text[done:]
 
-    def _element(self, span: Span) -> Element | None:
+    def _element(self, fact: Fact, span: Span) -> Element | None:
         if span.kind == "url":  # An address can hold a secret name, and is not searched for one.
             return link(span.address) if self._request.is_authors else None
         if span.kind != "link":
@@ -93,7 +116,7 @@ class Prose:
         if span.link < 0:
             anchor = self._anchor(self.fact.subject, span.address)
             return link(anchor) if anchor and self._is_on_its_page() else None
-        reference = self.passage.links[span.link]
+        reference = passage(fact).links[span.link]
         meant = self._meant.get(reference, ())
         return self.linker.link_to(
             reference, meant, self._anchor(meant[0].key, span.address) if meant else ""
@@ -119,12 +142,40 @@ class Prose:
 
 
 def prose_of(request: PageRequest, passages: Sequence[Fact], run_on: bool = False) -> list[Prose]:
-    """If the passages are to `run_on`, none repeats the end of an earlier one."""
+    """If the passages are to `run_on`, none repeats the end of an earlier one, and those that overlap are one."""
     meanings = referents(request.view, passages) if passages else []
-    return [
-        Prose(request, fact, meanings[place], _repeated(fact, passages[:place]) if run_on else 0)
-        for place, fact in enumerate(passages)
-    ]
+    runs: list[tuple[list[tuple[Fact, int]], dict[str, list[Entity]]]] = []
+    for place, fact in enumerate(passages):
+        repeated = _repeated(fact, passages[:place]) if run_on else 0
+        if not (repeated and _goes_on_from(passages[place - 1], fact)):
+            runs.append(([], {}))
+        runs[-1][0].append((fact, repeated))
+        runs[-1][1].update(meanings[place])
+    return [Prose(request, run[0][0], meant, run[0][1], run[1:]) for run, meant in runs]
+
+
+def _goes_on_from(earlier: Fact, fact: Fact) -> bool:
+    frames = [layout and layout.frames for layout in map(layout_of, (earlier, fact))]
+    is_alike = frames[0] == frames[1] and (earlier.is_public, earlier.window) == (fact.is_public, fact.window)
+    return is_alike and _repeated(fact, [earlier]) > 0
+
+
+def _unwrapped(lines: Sequence[SourceLine]) -> list[SourceLine]:
+    """Joins the lines of a manuscript that is wrapped to a width, as a sentence that runs over a line's end shows."""
+
+    def may_join(above: SourceLine, line: SourceLine) -> bool:
+        is_apart = line.opens_paragraph or line.row.table or line.row.follows_rule or _ITEM.match(line.text)
+        return len(above.text) >= _FULL_LINE and above.row.quotes == line.row.quotes and not is_apart
+
+    if not any(may_join(above, line) and line.text[0].islower() for above, line in pairwise(lines)):
+        return list(lines)
+    joined = [lines[0]]
+    for above, line in pairwise(lines):
+        if may_join(above, line):
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {line.text}")
+        else:
+            joined.append(line)
+    return joined
 
 
 def _repeated(fact: Fact, earlier: Sequence[Fact]) -> int:

@@ -110,12 +110,12 @@ def as_changes(request: PageRequest, events: Sequence[Event]) -> list[Change]:
 
 def _change(request: PageRequest, event: Event, line: Statement) -> Change:
     view, fact = request.view, line.fact
-    verb, other, value = labels.label(fact.predicate).lower(), None, ""
+    verb, other, value = labels.phrase(fact.predicate), None, ""
     if event.whole or fact.predicate == ID:
         verb = "takes place" if event.whole else ""
     elif fact.is_relation:
         other = view.entities[fact.object]
     elif not fact.is_existence:
         verb = "" if fact.predicate == OBSERVATION else f"{verb}:"
-        value = labels.with_dates(view, render.clipped(fact.value, _LONGEST_VALUE))
+        value = labels.value(view, render.clipped(fact.value, _LONGEST_VALUE))
     return Change(line, view.entities[fact.subject], verb, other, value, event.kind == ENDED)
