@@ -18,7 +18,7 @@ from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, PUBLIC_TIER, Audie
 from lore_engine.store.rows import Kind, Touch
 from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
-from lore_engine.store.write.revisions import Mark, Marked, MarkKind, Revisions
+from lore_engine.store.write.revisions import Mark, Marked, MarkKind, Revisions, last_hidden
 from lore_engine.store.write.sources import SourceWriter
 
 DEFINING = (Kind.IDENTITY, Kind.EXISTENCE)
@@ -104,6 +104,9 @@ class Derived:
         for mark in marks:
             if mark.kind == MarkKind.HELD_CLAIM and mark.detail in self._holds:
                 imposed = Audience.strictest([imposed, self._holds[mark.detail].kept_for])
+        if hidden := last_hidden(marks):
+            imposed = Audience.strictest([imposed, AUTHOR_ONLY])
+            marks = [mark for mark in marks if mark.revision > hidden]
         if imposed:
             audience = self._bindings.intern(Audience.strictest([self._bindings.audience(audience), imposed]))
         whole, names = (

@@ -151,6 +151,18 @@ class Reveal(Claims):
     text: RevealedText | None = None
 
 
+class Hide(Claims):
+    """Claims that are closed to all but the author, with what it takes to follow them when their file is edited."""
+
+    subject: str
+    predicate: str
+    object: str = ""
+    spared: list[Hex] = Field(default_factory=list)
+    """The other claims that had the same parties and predicate."""
+    headings: list[str] = Field(default_factory=list)
+    paragraphs: list[str] = Field(default_factory=list)
+
+
 class Succession(Spec):
     """The new and former keys of a renamed note's claim, so that reveals and retractions carry over."""
 
@@ -206,6 +218,7 @@ class Revision(Spec):
     """Entities and relations, each as a line of a memory file."""
     retract: list[Claims] = Field(default_factory=list)
     reveal: Reveal | None = None
+    hide: Hide | None = None
     stated: list[Statement] = Field(default_factory=list)
     cites: list[CitedFile] = Field(default_factory=list)
     bases: list[Basis] = Field(default_factory=list)
@@ -252,6 +265,6 @@ class Revision(Spec):
 
     @property
     def marked_keys(self) -> set[int]:
-        """The keys of the claims that this revision retracts or reveals."""
-        marked = [*self.retract, *filter(None, [self.reveal])]
+        """The keys of the claims that this revision retracts, reveals or hides."""
+        marked = [*self.retract, *filter(None, [self.reveal, self.hide])]
         return {int(key, 16) for claims in marked for key in claims.claims}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.model.claim import ID, TIER, Status
 from lore_engine.model.names import slug, snake
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
@@ -48,7 +49,7 @@ def knowers(
     at, wide = at or view.calendar.now, snapshot.with_beliefs(view.setting)
     facts = _asked_about(wide, subject, relation, other)
     everybody = access.of_tier(view, None, at)
-    hiding = Hiding(snapshot, wide, everybody)
+    hiding = Hiding(snapshot, wide, everybody, holds_in_force(snapshot.revisions))
     secrets = [secret for fact in facts[:_MOST_FACTS] for secret in _secrets(snapshot, wide, fact)]
     anyone = snapshot.uncached_view(everybody)
     public = [secret for secret in secrets if anyone.facts_of(secret.claim_ids)]

@@ -97,9 +97,9 @@ class Rewriter:
             yield from (self._passage(claims[passage]) for passage in scene.passages)
         for claim_id, stated in copied_statements(self.outline):
             text: str | None = stated.text
-            if stated.key == WHEN:
+            if text and stated.key == WHEN:
                 text = self._dates.retold(setting, stated.text)
-            elif stated.key in LISTING_KEYS:
+            elif text and stated.key in LISTING_KEYS:
                 text = self.cast.named(setting, stated.text)
             if text is not None:
                 yield stated._replace(text=text).claim(

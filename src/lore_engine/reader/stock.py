@@ -13,7 +13,7 @@ from lore_engine.store.scan.telling import CitedClaim, every_claim, every_mentio
 from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.mentions import Mention
-from lore_engine.store.write.revisions import Revisions
+from lore_engine.store.write.revisions import MarkKind, Revisions
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.snapshot import Snapshot
 
@@ -36,7 +36,7 @@ class Stock:
         self.manuscripts = {claim.source for claim in self.claims.values() if claim.predicate == SCENE}
         """The sources that hold scenes' text."""
         self.barred = self._barred(session)
-        """The claims that are in doubt or held. Their marks cannot be trusted, so they are never told."""
+        """The claims that are in doubt, held, or hidden by a revision. No `told` opens them."""
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Stock":
@@ -51,13 +51,20 @@ class Stock:
         said = claim.predicate, claim.value or "", claim.key
         return revision, self.sources[claim.source].file, claim.position, *said
 
+    def _is_closed_to_tiers(self, claim: CitedClaim) -> bool:
+        return any(all(grant.who for grant in secret) for secret in self.audience(claim.audience))
+
     def _barred(self, session: Session) -> set[int]:
         keys = {int(key, 16) for hold in holds_in_force(Revisions(session)).values() for key in hold.claims}
+        hidden = {mark.key for mark in Revisions(session).marks(MarkKind.HIDE)}
         files = {
             key for key, one in self.sources.items() if HELD_FOR in one.digest or one.name == HELD_SOURCE
         }
         return {
             claim.id
             for claim in self.claims.values()
-            if claim.withheld is not None or claim.key in keys or claim.source in files
+            if claim.withheld is not None
+            or claim.key in keys
+            or claim.source in files
+            or (claim.key in hidden and self._is_closed_to_tiers(claim))
         }

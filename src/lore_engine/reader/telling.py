@@ -109,7 +109,7 @@ class Telling:
                 )
         # The other keys go with their scene. These may be meant only for a chapter's later scenes.
         for claim, stated in copied_statements(self.course.outline):
-            if stated.key not in (*LISTING_KEYS, WHEN):
+            if stated.key not in (*LISTING_KEYS, WHEN) or not stated.text:
                 self._put(claims[claim])
 
     def _tell_scene(self, scene: Scene, naming: Naming) -> None:

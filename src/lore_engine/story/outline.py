@@ -158,11 +158,14 @@ def _scene(chapter: Chapter, slot: Slot) -> Scene:
     said: dict[str, Said] = {}
     present: dict[str, Said] = {}
     for _, _, _, claim, key, text in _holding(chapter, slot):
-        said[key] = Said(text, claim)
-        if key == PRESENT and not text:  # A draft that stands in for the scene begins the list afresh.
+        if key == PRESENT and text:
+            present.setdefault(text.casefold(), Said(text, claim))
+        elif key == PRESENT:  # An `unset`, or a draft that stands in for the scene, begins the list afresh.
             present.clear()
-        elif key == PRESENT:
-            present.setdefault(text.casefold(), said[key])
+        elif text:
+            said[key] = Said(text, claim)
+        else:
+            said.pop(key, None)
     if pov := said.get("pov"):
         present = {pov.text.casefold(): pov} | present
     texts = {key: one.text for key, one in said.items()}

@@ -43,14 +43,15 @@ def reveal(
     """
     revealing = Revealing(access.writer, access.views, access.setting, Request(id, to, at, name_only))
     written, report = revealing.preview() if dry_run else revealing.commit()
+    written = written._replace(warnings=[*report.warnings, *written.warnings])
     if dry_run:
         return cut_to_fit(
             {
                 "dry_run": True,
                 "revision": None,
                 "summary": written.summary,
-                **report,
+                **report.listed,
                 "warnings": written.warnings,
             }
         )
-    return cut_to_fit(outcome(access, written) | report)
+    return cut_to_fit(outcome(access, written) | report.listed)

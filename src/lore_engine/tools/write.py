@@ -18,6 +18,7 @@ from lore_engine.tools.tool import Access, Name, Text, Time, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.writes import review
 from lore_engine.writes.edits import Edit, EditBuilder
+from lore_engine.writes.merging import merge
 from lore_engine.writes.split import split
 
 MOST_ITEMS = 10_000
@@ -172,11 +173,11 @@ def retract_facts(access: Access, ids: Annotated[list[FactId], Field(min_length=
 
 
 @tool("write")
-def merge_entities(access: Access, keep: Name, drop: Name) -> Json:
-    """Join two records of the same entity. All that is said of drop is then said of keep, and the
-    dropped id and names still resolve.
+def merge_entities(access: Access, keep: Name, drop: Name, confirm: bool | None = None) -> Json:
+    """Join two records of one entity. What is said of drop is then said of keep, and both names
+    resolve. If that hides one, it needs confirm.
     """
-    return _revise(access, "merge", lambda edits: edits.merge(keep, drop))
+    return outcome(access, merge(access.writer, access.views, access.setting, keep, drop, bool(confirm)))
 
 
 @tool("write")

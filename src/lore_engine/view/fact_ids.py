@@ -50,6 +50,16 @@ def fact_with_id(view: View, fact_id: str) -> Fact:
     raise UnknownNameError(f'no fact has the id "{fact_id}"; {advice}')
 
 
+def thing_with_id(view: View, thing_id: str) -> Fact:
+    """Returns the fact that an id means. For an entity, that is all its definitions taken as one."""
+    if "~" in thing_id and not view.entities.matching(thing_id):
+        return fact_with_id(view, thing_id)
+    entity = view.entities.resolve(thing_id)
+    if not (definitions := view.definitions([entity.key])):
+        raise UnknownNameError(f'"{entity.name()}" has no entry of its own; choose the facts that name it')
+    return definitions[0]._replace(claims=[claim for fact in definitions for claim in fact.claims])
+
+
 def _owned_by(view: View, name: str) -> Iterator[Fact]:
     """A fact between two ambiguous references has no owner."""
     if not name:

@@ -163,7 +163,14 @@ class Snapshot:
 
     def uncached_view(self, found: access.CharacterAccess) -> View:
         """Returns the view that some access gives, for a single use."""
-        setting, visibility, _, cache = self._state(self.config.setting(found.view.setting.id), found)
+        return self.opened(self.state_of(found))
+
+    def state_of(self, found: access.CharacterAccess) -> ViewState:
+        """Returns what some access gives, which may be cached until the next write."""
+        return self._state(self.config.setting(found.view.setting.id), found)
+
+    def opened(self, state: ViewState) -> View:
+        setting, visibility, _, cache = state
         return View(Reader(self._authors_only(), setting.id, visibility), self.config, setting, cache)
 
     def within(self, session: Session) -> "Snapshot":

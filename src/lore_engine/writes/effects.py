@@ -241,6 +241,8 @@ def _marks(revision: Revision) -> Iterator[Mark]:
             yield mark(
                 MarkKind.PARAGRAPHS, detail=json.dumps([revision.setting_id, text.of, text.paragraphs])
             )
+    if hide := revision.hide:
+        yield from (mark(MarkKind.HIDE, int(key, 16)) for key in hide.claims)
     yield from (mark(MarkKind.GUARD, detail=one.model_dump_json()) for one in revision.guards)
     for hold in revision.hold:
         yield mark(MarkKind.HOLD, int(hold.id, 16), hold.model_dump_json(exclude_defaults=True))

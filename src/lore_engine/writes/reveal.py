@@ -76,7 +76,8 @@ def _of_entity(session: Session, view: View, name: str, name_only: bool) -> Targ
     if masks and not view.entities.is_secret(entity):
         return Target(told(masks[0]), names, fact=masks[0])
     names += _secret([claim for claim in claims if claim.predicate in (ID, NAME)])
-    return Target(f"the name of {entity.name()}", names, entity, is_name=True)
+    also = f', and that it is "{masks[0].value}"' if masks else ""
+    return Target(f"the name of {entity.name()}{also}", names, entity, is_name=True)
 
 
 def reveal_edit(session: Session, view: View, target: Target, grant: Grant) -> Edit:

@@ -1,26 +1,26 @@
 """Makes a reveal, or previews one, and reports what it changes for those who are told."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lore_engine.ingest.report import Written
 from lore_engine.ingest.source import Source
-from lore_engine.model.claim import OF_SCENES, PATH, TOLD, Status
+from lore_engine.model.claim import Status
 from lore_engine.model.names import slug
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import REVISION_PREFIX
-from lore_engine.model.secrecy import Grant
-from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.scan.origins import Dependencies, Origins
 from lore_engine.store.session import Session
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.fact_ids import id_of
 from lore_engine.view.passages import passage, passages_of
 from lore_engine.view.secrecy import access
-from lore_engine.view.secrecy.hiding import Hiding, described, text_of_note
+from lore_engine.view.secrecy.hiding import described, names_like, text_of_note
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit
+from lore_engine.writes.hearer import Hearer, new_among
 from lore_engine.writes.reveal import Target, find_target, grant_to, reveal_edit
 from lore_engine.writes.writer import Writer
 
@@ -41,92 +41,94 @@ class Request(NamedTuple):
     name_only: bool = False
 
 
-class _Hearer:
-    """Those whom a secret is revealed to, at one state of the store."""
+class Report(NamedTuple):
+    """What a reveal changes for those who are told."""
 
-    def __init__(self, snapshot: Snapshot, setting: str | None, grant: Grant) -> None:
-        view = snapshot.view(setting)
-        now, since = view.calendar.now, view.story.stated(grant.since) if grant.since else None
-        at = since if now and since and now.certainly_before(since) else now
-        self.entity = view.entities.resolve(grant.who) if grant.who else None
-        self.access = (
-            access.of_character(view, self.entity, at)
-            if self.entity
-            else access.of_tier(view, grant.tier, at)
-        )
-        self.author, self._own = snapshot.with_beliefs(view.setting), snapshot.uncached_view(self.access)
-        self.hiding = Hiding(snapshot, self.author, self.access)
-
-    def divided(self, claim_ids: Collection[int]) -> tuple[list[Fact], list[Fact]]:
-        """Returns the facts that they know and those that they do not, in the author's words."""
-        known = {claim.id for fact in self._own.facts_of(claim_ids) for claim in fact.claims}
-        facts = self.author.as_written(list(filter(_is_lore, self.author.facts_of(claim_ids))))
-        is_known = [any(claim.id in known for claim in fact.claims) for fact in facts]
-        return (
-            [fact for fact, knows in zip(facts, is_known, strict=True) if knows],
-            [fact for fact, knows in zip(facts, is_known, strict=True) if not knows],
-        )
+    opened: list[Fact]
+    hidden: list[Fact]
+    """The parts of the thing that they still cannot read."""
+    remarks: list[str]
+    """What the author may not expect, in words that need no id."""
+    warnings: list[str]
+    """The same and more, for the caller of a tool."""
+    listed: Json
 
 
 class Revealing:
-    """One reveal. Both ways of running it give the write's outcome, and the lists `opened` and `still_hidden`."""
+    """One reveal. Both ways of running it give the write's outcome, and a report."""
 
     def __init__(self, writer: Writer, views: Views, setting: str | None, request: Request) -> None:
         self._writer, self._views, self._setting, self._request = writer, views, setting, request
 
-    def commit(self) -> tuple[Written, Json]:
+    def commit(self) -> tuple[Written, Report]:
         """Raises if the thing is not itself secret, and says what is."""
         written = self._writer.revise(_ACTION, self._setting, self._edit_or_refusal)
         with self._views.snapshot() as snapshot:
-            return self._outcome(snapshot, written)
+            return written, self._report(snapshot)
 
-    def preview(self) -> tuple[Written, Json]:
+    def preview(self) -> tuple[Written, Report]:
         """Makes the reveal and rolls it back, so that the report is the one that `commit` would give."""
         with self._writer.rehearsal(_ACTION, self._setting, self._edit) as (session, written):
-            return self._outcome(self._views.within(session), written)
+            return written, self._report(self._views.within(session))
 
     def _edit(self, session: Session, view: View) -> Edit | None:
         request = self._request
         self._grant = grant_to(view, request.to, request.at)
         self._target = target = find_target(session, view, request.id, request.name_only)
         snapshot = self._views.within(session)
-        hearer = _Hearer(snapshot, self._setting, self._grant)
+        hearer = Hearer(snapshot, self._setting, self._grant)
         self._known_before = hearer.divided(_reached(snapshot, hearer.author, target))[0]
         return reveal_edit(session, view, target, self._grant) if target.claims else None
 
     def _edit_or_refusal(self, session: Session, view: View) -> Edit:
         if edit := self._edit(session, view):
             return edit
-        warnings, report = self._report(self._views.within(session))
-        raise BadValueError(" ".join(warnings), still_hidden=report["still_hidden"][:_MOST_IN_A_MESSAGE])
+        report = self._report(self._views.within(session))
+        still_hidden = report.listed["still_hidden"][:_MOST_IN_A_MESSAGE]
+        raise BadValueError(" ".join(report.warnings), still_hidden=still_hidden)
 
-    def _outcome(self, snapshot: Snapshot, written: Written) -> tuple[Written, Json]:
-        warnings, report = self._report(snapshot)
-        return written._replace(warnings=[*warnings, *written.warnings]), report
-
-    def _report(self, snapshot: Snapshot) -> tuple[list[str], Json]:
-        hearer, target = _Hearer(snapshot, self._setting, self._grant), self._target
+    def _report(self, snapshot: Snapshot) -> Report:
+        hearer, target = Hearer(snapshot, self._setting, self._grant), self._target
         known = hearer.divided(_reached(snapshot, hearer.author, target))[0]
-        opened = sorted(_new_among(known, self._known_before), key=lambda fact: not fact.is_passage)
+        opened = sorted(new_among(known, self._known_before), key=lambda fact: not fact.is_passage)
         hidden = sorted(
             hearer.divided(_parts(snapshot, hearer.author, target))[1], key=lambda fact: not fact.is_passage
         )
         explained = list(map(hearer.hiding.explained, hidden[:_MOST_LISTED]))
-        return list(self._warnings(hearer, opened, hidden, explained)), {
+        listed = {
             "opened": [described(hearer.author, fact) for fact in opened[:_MOST_LISTED]],
             "opened_total": len(opened),
             "still_hidden": explained,
             "still_hidden_total": len(hidden),
         }
+        remarks = list(self._remarks(hearer, hidden))
+        masks = self._masks(hearer, hidden)
+        advice = [f"To tell that the two are one, reveal {id_of(hearer.author, one)}." for one in masks[:1]]
+        warnings = [*remarks, *advice, *self._on_the_rest(opened, hidden, explained)]
+        return Report(opened, hidden, remarks, warnings, listed)
 
-    def _warnings(
-        self, hearer: _Hearer, opened: list[Fact], hidden: list[Fact], explained: list[Json]
-    ) -> Iterator[str]:
+    def _masks(self, hearer: Hearer, hidden: list[Fact]) -> list[Fact]:
+        """Returns the names by which the caller asked for an entity, if those stay hidden."""
+        entity = self._target.entity
+        if not entity or self._request.id in entity.known_as.ids:
+            return []
+        is_known = entity.key in hearer.view.entities.load([entity.key])
+        if not is_known or any(
+            one.key == entity.key for one in hearer.view.entities.matching(self._request.id)
+        ):
+            return []
+        return names_like(entity, hidden, self._request.id)
+
+    def _remarks(self, hearer: Hearer, hidden: list[Fact]) -> Iterator[str]:
         target, fact, view = self._target, self._target.fact, hearer.author
         if not target.claims:
             yield f"{target.what} is not itself secret, so this reveals nothing."
         elif fact and all(claim.status == Status.BELIEF for claim in fact.claims):
             yield "It is a belief: they now hold it too, and it is still not canon."
+        for mask in self._masks(hearer, hidden)[:1]:
+            name = hearer.view.entities[mask.subject].name()
+            opens = f"the name {name}" if target.is_name else f"{name}, under that name"
+            yield f'This opens {opens}. The alias "{mask.value}" is still secret, as is all that uses it.'
         if hearer.entity and _has_nobody(view, hearer.entity, hearer.access):
             name = hearer.entity.name()
             yield f"{name} has no members, so nobody learns it; give each a MEMBER_OF {name}, and they will."
@@ -135,6 +137,9 @@ class Revealing:
             definitions = [claim.id for party in view.definitions(parties) for claim in party.claims]
             for unknown in (party.value for party in hearer.divided(definitions)[1]):
                 yield f"It stays hidden from anyone who does not know of {unknown}; reveal that, or just its name."
+
+    def _on_the_rest(self, opened: list[Fact], hidden: list[Fact], explained: list[Json]) -> Iterator[str]:
+        target = self._target
         # The rest of a passage or a note is meant to stay hidden when only a part is revealed.
         is_partial = target.is_name or target.paragraph
         if explained and not (is_partial and opened and target.claims):
@@ -168,20 +173,6 @@ def _reached(snapshot: Snapshot, view: View, target: Target) -> set[int]:
         derived = store.of_source(Source(f"{REVISION_PREFIX}{number}", "").key)
         claims.update(claim.id for claim in derived if claim.own_audience)
     return claims
-
-
-def _new_among(known: list[Fact], before: list[Fact]) -> Iterator[Fact]:
-    """Yields the facts that were not known before. A piece of a known passage is no news."""
-    earlier, texts = {fact[:5] for fact in before}, [fact for fact in before if fact.is_passage]
-    for fact in (fact for fact in known if fact[:5] not in earlier):
-        if not (
-            fact.is_passage and any(one.subject == fact.subject and fact.value in one.value for one in texts)
-        ):
-            yield fact
-
-
-def _is_lore(fact: Fact) -> bool:
-    return fact.predicate not in (PATH, TOLD, *OF_SCENES) and not fact.predicate.startswith(LOG_PREFIX)
 
 
 def _has_nobody(view: View, entity: Entity, hearer: access.CharacterAccess) -> bool:

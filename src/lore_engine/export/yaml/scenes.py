@@ -7,7 +7,7 @@ from itertools import groupby
 from lore_engine.export.contents import ExportContents
 from lore_engine.export.yaml.facts import Item, audience_keys, window_keys
 from lore_engine.export.yaml.items import passage_items
-from lore_engine.formats.scenes.listing import PLACE, WINDOW
+from lore_engine.formats.scenes.listing import PLACE, UNSET, WINDOW
 from lore_engine.formats.yaml.writer import Line
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.copy import copied_scenes, copied_statements
@@ -39,8 +39,11 @@ def scene_items(contents: ExportContents, view: View, outline: Outline) -> Itera
     said.sort(key=lambda one: (places[one[0]], one[1]))
     for (address, key, terms), alike in groupby(said, lambda one: one[:3]):
         texts = [one[3] for one in alike]
-        text = texts[-1]
-        if key == WHEN:
+        while "" in texts:
+            del texts[: texts.index("") + 1]
+            yield Line({"scene": address, UNSET: [key]} | terms)
+        text = texts[-1] if texts else ""
+        if text and key == WHEN:
             text = outline.unpinned(text) if contents.is_authors else _as_known(view, text)
         if text:
             yield Line({"scene": address, key: texts if key == PRESENT else text} | terms)

@@ -14,7 +14,7 @@ from lore_engine.formats.yaml.fields import Fields, items
 from lore_engine.formats.yaml.nodes import Node
 from lore_engine.formats.yaml.terms import WINDOW_KEYS, read_frame, read_secret
 from lore_engine.model.claim import NOBODY, Claim
-from lore_engine.model.names import snake
+from lore_engine.model.names import snake, unknown
 from lore_engine.story.address import CHAPTER, SESSION, is_address
 from lore_engine.story.telling.records import (
     FLAGS,
@@ -36,7 +36,9 @@ PLACE = "lore_place"
 NAMING = (CHAPTER, SESSION, "scene")
 WINDOW = "lore_window"
 """How an export keeps the dates that lore.yaml gave a chapter, before which nobody knows of it."""
-_KNOWN = (*NAMING, STARTS, *KEYS, *SYNONYMS, "secret", WINDOW, "passages", PLACE)
+UNSET = "unset"
+"""Lists the keys whose earlier values no longer hold."""
+_KNOWN = (*NAMING, STARTS, UNSET, *KEYS, *SYNONYMS, "secret", WINDOW, "passages", PLACE)
 _FOR_THE_AUTHOR = ("summary", "synopsis", "notes", "note")
 
 
@@ -85,7 +87,8 @@ def _scene(builder: ClaimBuilder, node: Node) -> Iterator[Claim]:
     if "passages" in fields:
         builder.problems.error(fields["passages"].line, "a scene's text belongs in a chapter; move it there")
     address, starts = _address(builder, fields, node.line), builder.text(fields.get(STARTS), "`starts`")
-    said = [
+    said = [(key, "", node.line) for key in _unset(builder, fields.get(UNSET))]
+    said += [
         (key, text, value.line)
         for written, value in fields.items()
         if (key := key_meant(written))
@@ -94,6 +97,14 @@ def _scene(builder: ClaimBuilder, node: Node) -> Iterator[Claim]:
     # A planned scene must outlast its keys, any of which may be hidden for what it names.
     for key, text, line in [(STARTS if starts else LISTED, "", node.line), *said]:
         yield Stated(address, starts, key, text).claim(terms, line, *window)
+
+
+def _unset(builder: ClaimBuilder, listing: Node | None) -> Iterator[str]:
+    for node in items(listing):
+        if key := key_meant(written := builder.text(node, f"each of `{UNSET}`")):
+            yield key
+        else:
+            builder.problems.error(node.line, unknown("key", written, KEYS))
 
 
 def _address(builder: ClaimBuilder, fields: Fields, line: int) -> str:

@@ -17,6 +17,7 @@ from lore_engine.ingest.history import read_row
 from lore_engine.ingest.rows import RowBuilder
 from lore_engine.ingest.secrecy.citations import CITING_A_FILE, Citations, on_own_sources
 from lore_engine.ingest.secrecy.cited_files import keys_of_file, source_key
+from lore_engine.ingest.secrecy.hidden import claims_hidden_by
 from lore_engine.ingest.secrecy.lookup import ANY_FILE, Lookup, Secrecy, keys_touched
 from lore_engine.ingest.secrecy.proposals import (
     PROPOSING_SECRETS,
@@ -77,7 +78,7 @@ class Outcome(NamedTuple):
     """The secrecy of each of its claims, by key."""
     dependencies: set[int]
     successors: list[StoredClaim]
-    """The claims that its retraction or reveal has passed to."""
+    """The claims that its retraction, reveal or hiding has passed to."""
     veils: Mapping[int, Audience] = {}
     """If it reveals only a name, the audience that each other claim about its bearer keeps, by key."""
 
@@ -92,8 +93,8 @@ class OriginFollower:
         self._readings = dict(changes.revisions)
         self._due = set(self._readings)
         if any(not one or one.revision.merge or one.revision.carry for one in self._readings.values()):
-            # What was revealed in part may now belong to another entity.
-            kinds = (MarkKind.REVEAL_NAME, MarkKind.PARAGRAPHS)
+            # What was hidden, or revealed in part, may now belong to another entity.
+            kinds = (MarkKind.REVEAL_NAME, MarkKind.PARAGRAPHS, MarkKind.HIDE)
             self._due.update(mark.revision for kind in kinds for mark in self._revisions.marks(kind))
         withdrawn = (number for number, reading in changes.revisions.items() if not reading)
         self._withdrawn_proposals = set(map(proposals_key, withdrawn))
@@ -173,6 +174,7 @@ class OriginFollower:
             secrecies[key] = Secrecy(Audience.strictest([own.audience, audience]), own.is_orphan or is_orphan)
         reveal, successors = revision.reveal, statements.successors()
         successors += passages_with(lookup, reveal.text) if reveal and reveal.text else []
+        successors += claims_hidden_by(lookup, revision.hide) if revision.hide else []
         veils = veils_of(lookup, reveal) if reveal and reveal.name_of else {}
         return Outcome(secrecies, lookup.dependencies, successors, veils)
 
@@ -260,8 +262,8 @@ class OriginFollower:
         return self._revisions.claims_with({mark.key for mark in before ^ now})
 
     def _pass_marks(self, revision: Revision, outcome: Outcome) -> list[int]:
-        """Puts a revision's retraction or reveal on the successors, and returns the claims that gain or lose it."""
-        kind, detail, number = MarkKind.RETRACT, "", revision.revision
+        """Puts a revision's own kind of mark on the successors, and returns the claims that gain or lose it."""
+        kind, detail, number = MarkKind.HIDE if revision.hide else MarkKind.RETRACT, "", revision.revision
         if reveal := revision.reveal:
             kind, detail = MarkKind.REVEAL, json.dumps(Grant(reveal.who, reveal.tier, reveal.since))
         stored, named = self._revisions.marks_of(number), revision.marked_keys
@@ -327,7 +329,7 @@ class OriginFollower:
 def _may_derive(reading: Reading) -> bool:
     revision = reading.revision
     may_cite = "source" in reading.entry.text.lower()  # The entry's own, or that of one of its facts.
-    return bool(may_cite or revision.stated or revision.reveal or revision.action == AMEND)
+    return bool(may_cite or revision.stated or revision.reveal or revision.hide or revision.action == AMEND)
 
 
 def _source(number: int) -> int:

@@ -22,7 +22,7 @@ from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant
 from lore_engine.store.rows import read_detail
 from lore_engine.store.scan.origins import StoredClaim
 from lore_engine.store.session import Session
-from lore_engine.store.write.revisions import MarkKind, Revisions
+from lore_engine.store.write.revisions import MarkKind, Revisions, last_hidden
 
 
 def passages_with(lookup: Lookup, text: RevealedText) -> list[StoredClaim]:
@@ -84,8 +84,9 @@ def _veil(lookup: Lookup, entity: int, entity_id: str, revealed: set[int]) -> Au
     """Returns who would know of an entity if its name alone had not been revealed."""
     definitions = [one for one in lookup.identity(entity) if one.predicate == ID and not one.retracted]
     grants: dict[str, set[Grant]] = defaultdict(set)
-    for mark in Revisions(lookup.session).marks_on({*revealed, *(one.key for one in definitions)}):
-        if mark.kind in (MarkKind.REVEAL, MarkKind.REVEAL_NAME):
+    marks = Revisions(lookup.session).marks_on({*revealed, *(one.key for one in definitions)})
+    for mark in marks:
+        if mark.kind in (MarkKind.REVEAL, MarkKind.REVEAL_NAME) and mark.revision > last_hidden(marks):
             grants[mark.kind].add(Grant(*json.loads(mark.detail)))
     whole, by_name = grants[MarkKind.REVEAL], grants[MarkKind.REVEAL_NAME] - grants[MarkKind.REVEAL]
     written = [one for one in definitions if one.source != Source(HELD_SOURCE, "").key]

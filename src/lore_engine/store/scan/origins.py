@@ -74,6 +74,7 @@ _CLAIMS = select(*citations.c[StoredClaim._fields[:3]], *_c[StoredClaim._fields[
 )
 _PREDICATE = _c.predicate.concat("") == bindparam("predicate")
 _BY_ID = _CLAIMS.where(_c.id.in_(KEYS))
+_IDS = select(_c.id).where(_c.setting == bindparam("setting"))
 _OF_SOURCE = _CLAIMS.where(citations.c.source == bindparam("owner"))
 _OF_KIND = _OF_SOURCE.where(_c.kind + constant(0) == bindparam("kind"))
 _ON_LINE = _OF_SOURCE.where(citations.c.position.between(bindparam("first"), bindparam("last")))
@@ -119,6 +120,9 @@ class Origins:
 
     def by_id(self, claim_ids: Collection[int]) -> list[StoredClaim]:
         return list(map(StoredClaim._make, self._session.among(_BY_ID, claim_ids)))
+
+    def ids_in(self, setting: str) -> list[int]:
+        return [claim for (claim,) in self._session.rows(_IDS, setting=setting)]
 
     def of_source(self, source: int) -> Iterator[StoredClaim]:
         return map(StoredClaim._make, self._session.stream(_OF_SOURCE, owner=source))

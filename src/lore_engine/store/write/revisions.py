@@ -1,7 +1,7 @@
 """The store's copy of the journal, and the marks that its revisions leave."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ class MarkKind(StrEnum):
     REJECT = "reject"
     REVEAL = "reveal"
     REVEAL_NAME = "reveal name"
+    HIDE = "hide"
+    """It also ends the reveals before it."""
     VEIL = "veil"
     """Its detail is the audience that a claim keeps, though the name of its entity has been revealed."""
     PARAGRAPHS = "paragraphs"
@@ -44,6 +46,7 @@ ON_CLAIMS = (
     MarkKind.REJECT,
     MarkKind.REVEAL,
     MarkKind.REVEAL_NAME,
+    MarkKind.HIDE,
     MarkKind.VEIL,
     MarkKind.CARRY,
     MarkKind.HELD_CLAIM,
@@ -57,6 +60,11 @@ class Mark(NamedTuple):
     kind: str
     key: int
     detail: str = ""
+
+
+def last_hidden(marks: Iterable[Mark]) -> int:
+    """Returns the latest revision that hides, among some marks, or 0. No reveal before it counts."""
+    return max((mark.revision for mark in marks if mark.kind == MarkKind.HIDE), default=0)
 
 
 class RevisionRow(NamedTuple):

@@ -1,28 +1,27 @@
 """Why a claim is hidden: the marks and secret names that stand between it and a viewer. It is for the author."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from lore_engine.formats.notes.secrecy import secrecy_under
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.model.binding import match, name_in
-from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TOLD, Passage
-from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.claim import ALIAS, ID, NAME, PATH
+from lore_engine.model.hold import Hold
 from lore_engine.model.names import slug
 from lore_engine.model.paragraphs import paragraphs_of
 from lore_engine.model.revision import UPLOAD_PREFIX
 from lore_engine.model.secrecy import PUBLIC
-from lore_engine.store.rows import Kind, read_detail
+from lore_engine.store.rows import Kind
 from lore_engine.store.scan.origins import Origins, Reference, StoredClaim
 from lore_engine.store.write.bindings import BindingWriter
-from lore_engine.store.write.revisions import MarkKind, Revisions
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of, paragraph_id
 from lore_engine.view.finding import describe_fact
 from lore_engine.view.passages import passage
 from lore_engine.view.secrecy.access import CharacterAccess
+from lore_engine.view.secrecy.marks import MarkFinder
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
@@ -35,10 +34,12 @@ _MOST_CAUSES = 6
 class Hiding:
     """Explains what keeps the facts of the author's view from one viewer."""
 
-    def __init__(self, snapshot: Snapshot, view: View, viewer: CharacterAccess) -> None:
+    def __init__(
+        self, snapshot: Snapshot, view: View, viewer: CharacterAccess, holds: Mapping[str, Hold]
+    ) -> None:
         self._view, self._viewer, self._audiences = view, viewer, snapshot.audiences()
         self._session, self._store = snapshot.session, Origins(snapshot.session)
-        self._secrecy = secrecy_under(view.config)
+        self._mark = MarkFinder(snapshot.session, view, holds, self._is_closed).mark_on
 
     def explained(self, fact: Fact) -> dict[str, Any]:
         """Describes a hidden fact, with its causes and the ids by which to reveal its paragraphs."""
@@ -55,6 +56,27 @@ class Hiding:
         return causes[:_MOST_CAUSES] or [
             "its date, or that of something that it names, which has not come for them"
         ]
+
+    def is_marked(self, fact: Fact) -> bool:
+        """Whether a fact is itself closed to the viewer, so that revealing it would help."""
+        return any(self._is_closed(claim.audience) for claim in fact.claims)
+
+    def secrets_named(self, fact: Fact) -> list[Fact]:
+        """Returns the definitions and names that are closed to the viewer, and that a fact is about or uses."""
+        own = {claim.id for claim in fact.claims}
+        references = list(self._store.references(own))
+        keys = {fact.subject, fact.object, *(one.entity for one in references)} - {0, None}
+        found = self._view.definitions(keys)
+        for reference in (one for one in references if self._is_closed(one.audience)):
+            (row,) = BindingWriter(self._session).references([reference.key])
+            values = self._view.values([reference.entity])
+            found += (
+                names_like(self._view.entities[reference.entity], values, name_in(row.text)) if values else []
+            )
+        closed = (
+            one for one in found if self.is_marked(one) and own.isdisjoint(claim.id for claim in one.claims)
+        )
+        return list({(one.subject, one.is_name and one.value): one for one in closed}.values())
 
     def _causes(self, claim: StoredClaim) -> Iterator[str]:
         if self._is_closed(claim.audience):
@@ -84,53 +106,6 @@ class Hiding:
             if is_meant and not (claim.retracted or claim.status) and self._is_closed(claim.audience):
                 yield self._mark(claim)
 
-    def _mark(self, claim: StoredClaim) -> str:
-        """Names the mark that makes a claim itself secret. The store keeps only its effect, so it is found again."""
-        cited, revisions = self._view.citations([claim.id])[claim.id], Revisions(self._session)
-        if claim.is_belief:
-            return f"`believed_by` at {cited}"
-        if self._is_closed(claim.own_audience):
-            return f"{next(self._written(claim, cited.source), 'a secret mark')} at {cited}"
-        if revisions.statuses([claim.id])[0].withheld:
-            return f"{cited.source} being broken or unsettled"
-        kinds = {mark.kind for mark in revisions.marks_on([claim.key])}
-        if MarkKind.VEIL in kinds:
-            return f"the secrecy of {cited}, as only a name has been revealed"
-        if MarkKind.HELD_CLAIM in kinds:
-            return f"a hold on {cited}, which `lore review` lists"
-        return f"the tier that a template gives {cited}"
-
-    def _written(self, claim: StoredClaim, file: str) -> Iterator[str]:
-        secrecy = self._secrecy
-        if claim.predicate == TOLD:
-            yield "`told`"
-        if claim.predicate == ID or format_of(file, self._view.config) is not NOTE:
-            yield from self._of_file(claim, file)
-        if claim.kind == Kind.PASSAGE:
-            headings = Passage.stored("", read_detail(claim.detail).qualifiers).headings
-            yield from (f'the heading "{one}"' for one in headings if secrecy.of_heading(one))
-            yield "a secret callout, comment or label" if format_of(file) is NOTE else "`secret`"
-        elif claim.predicate != ID and secrecy.of_key(claim.predicate):
-            yield f'the key "{claim.predicate}"'
-        elif format_of(file) is not NOTE:
-            yield (
-                "its source"
-                if claim.added and self._view.citations([claim.id])[claim.id].label
-                else "`secret`"
-            )
-
-    def _of_file(self, claim: StoredClaim, file: str) -> Iterator[str]:
-        secrecy, folders = self._secrecy, file.split("/")[:-1]
-        paths = ("/".join(folders[:depth]) for depth in range(1, len(folders) + 1))
-        yield from (f'the folder "{path}"' for path in paths if secrecy.of_folder(f"{path}/note"))
-        if secrecy.of_path(file):
-            yield "the name of its file"
-        if self._store.values(claim.subject, PATH):
-            tags = sorted(one.value for one in self._store.values(claim.subject, "tags"))
-            yield from (f'the tag "#{tag}"' for tag in tags if secrecy.of_tag(tag))
-            by_default = self._view.config.spec.notes.default == "secret"
-            yield f"`notes.default` in {CONFIG_FILE}, or a key," if by_default else "a key such as `secret`"
-
     def _described(self, key: int) -> str:
         entity = self._view.entities[key]
         return f"{entity.name()} ({entity.id})"
@@ -143,15 +118,20 @@ def secret_aliases(view: View, entity: Entity, name: str) -> list[Fact]:
     """Returns the facts that give an entity this name, if they are kept from some who know of the entity."""
     values = view.values([entity.key])
     known = {PUBLIC, *(claim.audience for fact in values if fact.predicate == ID for claim in fact.claims)}
-    names = [
-        fact
-        for fact in values
-        if fact.is_name and match(name, [entity.known_as._replace(ids=[], paths=(), names=[fact.value])])
-    ]
+    names = names_like(entity, values, name)
     is_open = name in entity.known_as.ids or any(
         one.audience in known for fact in names for one in fact.claims
     )
     return [] if is_open else names
+
+
+def names_like(entity: Entity, facts: Iterable[Fact], name: str) -> list[Fact]:
+    """Returns those of an entity's facts that give it this name."""
+    return [
+        fact
+        for fact in facts
+        if fact.is_name and match(name, [entity.known_as._replace(ids=[], paths=(), names=[fact.value])])
+    ]
 
 
 def is_in_a_note(view: View, fact: Fact) -> bool:
