@@ -206,10 +206,12 @@ def test_a_pasted_draft_is_kept_for_its_own_token_alone(browser, build, lore):  
 def test_no_page_is_wider_than_the_screen(browser, served, width):
     names = {"type": "Person", "list": "black_market_lot", "ties": "house_vyr?relation=MEMBER_OF&inward=1"}
     names |= dict.fromkeys(("story", "grid", "order"), "the_honest_weight") | {"scene": "chapter 5"}
+    names["scene-keys"] = "chapter 5"
     paths = [
         path.replace("{name:path}", names.get(name, "aldric")).replace("{name}", "power")
         for name, page in PAGES.items()
         for path in page.paths
+        if name != "fact"  # It needs the id of one.
     ]
     with watched_tab(browser, base_url=served.url, viewport={"width": width, "height": 700}) as tab:
         for path in (*paths, "/problems", "/start", "/search?q=throne", "/entity/aldric?as=elara"):

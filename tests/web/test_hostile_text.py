@@ -1,6 +1,7 @@
 """Whatever lore holds, it makes no element, attribute or address of its own."""
 
 import json
+import re
 from html.parser import HTMLParser
 from urllib.parse import quote
 
@@ -85,6 +86,11 @@ def test_hostile_text_stays_text(build, serve, lore, tmp_path):  # noqa: F811
     ]
     pages = [
         *map(client.get, paths),
+        *map(
+            client.get,
+            re.findall(r'href="(/(?:secret|fact|add)/[^"&]*)"', client.get("/entity/ann").text)[:6],
+        ),
+        client.post("/secret/ann", data={"hide": EVIL, EVIL: EVIL}),
         client.post("/draft", data={"text": f"</textarea>{EVIL}", "pov": "ann"}),
     ]
     for page in pages:

@@ -1,6 +1,6 @@
 """The HTTP routes of the web pages: showing them, taking their forms, and signing in."""
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from urllib.parse import parse_qsl
@@ -10,20 +10,19 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from lore_engine.engine import Engine
-from lore_engine.model.problem import BadCallError, BadValueError, LoreError
-from lore_engine.queries.paging import Json
+from lore_engine.model.problem import BadValueError, LoreError
 from lore_engine.server import start
 from lore_engine.server.auth import LOGIN, LOGOUT, cookie_name, is_local, is_signed_in, toolbox_of
+from lore_engine.server.forms import FORMS, Forms
 from lore_engine.server.service import Service, status_of
 from lore_engine.server.tickets import FIRST_PAGE, redeem
 from lore_engine.server.visits import with_visit
-from lore_engine.tools.registry import Toolbox
 from lore_engine.web import render
 from lore_engine.web.addresses import STATIC, Address, Served
+from lore_engine.web.editing.desk import Unsaved
 from lore_engine.web.pages import draft, home, search
 from lore_engine.web.pages.registry import MISSING, PAGES, content_for, require
 from lore_engine.web.request import MissingError, PageContent, PageRequest, open_request
-from lore_engine.writes import review
 
 _HEADERS = {
     "Content-Security-Policy": f"{render.POLICY}; frame-ancestors 'none'",
@@ -48,6 +47,8 @@ Handler = Callable[[Engine, OpenRequest, Form], Response]
 
 
 def page_routes(service: Service) -> list[Route]:
+    editing = partial(_edit, Forms())
+
     def route(path: str, page: str, handler: Handler, method: str = "GET") -> Route:
         return Route(path, _endpoint(service, page, handler), methods=[method], max_body_size=LARGEST_FORM)
 
@@ -72,14 +73,13 @@ def page_routes(service: Service) -> list[Route]:
         return _with_request(refusal)(engine, opener, form)
 
     return [
+        *(route(PAGES[name].paths[0], name, editing, "POST") for name in FORMS),
         *(route(path, name, _with_request(_page)) for name, page in PAGES.items() for path in page.paths),
         route("/suggest", "search", _with_request(_suggestions)),
         route("/problems", "problems", _with_request(ingest_problems)),
         route("/start", "start", _with_request(first_page)),
         route("/start", "start", first_page_form, "POST"),
         route("/draft", "draft", _with_request(_checked_draft), "POST"),
-        route("/review", "review", _decision, "POST"),
-        route("/history", "history", _decision, "POST"),
     ]
 
 
@@ -178,60 +178,38 @@ def _checked_draft(engine: Engine, asked: PageRequest, form: Form) -> Response:
     return _html(asked, draft.checked(asked, engine.dry_run, form.get("text", ""), form.get("pov", "")))
 
 
-def _decision(engine: Engine, opener: OpenRequest, form: Form) -> Response:
+def _edit(forms: Forms, engine: Engine, opener: OpenRequest, form: Form) -> Response:
     """Handles a form that writes. Closes the snapshot first, or a few would use up the connections."""
     with opener() as asked:
         tools, setting = asked.tools, asked.view.setting.id
-    if not ("undo" in tools and "find_contradictions" in tools):
+    if not asked.may_write:
         return _with_request(partial(_refusal, 403, "this token may not write"))(engine, opener, form)
     try:
-        revision = _apply_form(engine, tools, setting, form)
+        outcome = forms.take(engine, tools, setting, asked.here, form)
     except LoreError as error:
         return _with_request(partial(_refusal, 400, error))(engine, opener, form)
-    return RedirectResponse(asked.addresses.url(asked.here.changed(done=revision)), 303, _HEADERS)
+    if isinstance(outcome, Unsaved):
+        return _with_request(partial(_unsaved, outcome))(engine, opener, form)
+    onward = outcome.onward._replace(query=outcome.onward.query or asked.kept)
+    news = onward.changed(done=outcome.revision, caused=outcome.findings)
+    return RedirectResponse(asked.addresses.url(news), 303, _HEADERS)
 
 
-def _apply_form(engine: Engine, tools: Toolbox, setting: str, form: Mapping[str, str]) -> int | None:
-    """Makes the write that a review or history form asks for, and returns its revision."""
-
-    def call(tool: str, arguments: Json) -> int | None:
-        revision: int | None = engine.call(tools, tool, arguments | {"setting": setting})["revision"]
-        return revision
-
-    def settle(accept: list[str], reject: list[str]) -> int | None:
-        reason = form.get("reason", "")
-        return engine.writer.revise(
-            "review", None, lambda session, _: review.decide(session, accept, reject, reason)
-        ).revision
-
-    def settle_group(verb: str, ids: str) -> int | None:
-        made = review.GroupDecision(verb, review.Group(None, form.get("character"), ids.split()))
-        return engine.writer.revise("review", setting, made.edit).revision
-
-    match form:
-        case {"group": "accept" | "reject" as verb, "ids": wanted} if wanted.strip():
-            return settle_group(verb, wanted)
-        case {"accept": wanted} if wanted.strip():
-            return settle(wanted.split(), [])
-        case {"reject": wanted} if wanted.strip():
-            return settle([], wanted.split())
-        case {"release": wanted} if wanted.strip():
-            ids = wanted.split()
-            return engine.writer.revise(
-                "release", None, lambda session, _: review.release(session, ids)
-            ).revision
-        case {"retract": fact}:
-            return call("retract_facts", {"ids": [fact]})
-        case {"keep": keep, "drop": drop}:
-            return call("merge_entities", {"keep": keep, "drop": drop})
-        case {"undo": revision}:
-            return call("undo", {"revision": revision})
-    raise BadCallError("the form is incomplete; fill in every box")
+def _unsaved(outcome: Unsaved, _engine: Engine, asked: PageRequest, form: Form) -> Response:
+    content = PageContent(outcome.template, outcome.title, {}) if outcome.template else content_for(asked)
+    return _html(asked, content._replace(parts={**content.parts, **outcome.parts, "typed": form}))
 
 
-def _refusal(status: int, cause: object, _engine: Engine, asked: PageRequest, _form: Form) -> Response:
+def _refusal(status: int, cause: object, _engine: Engine, asked: PageRequest, form: Form) -> Response:
+    """Shows a form's page again, with what was typed and why it was refused."""
     require(asked, "find_contradictions")
-    return _html(asked.with_notice(cause), content_for(asked), status)
+    try:
+        content = content_for(asked)
+    except MissingError:
+        if not asked.may_write:
+            raise
+        content, status = MISSING, 404  # What it was about has changed meanwhile, and the cause says so.
+    return _html(asked.with_notice(cause), content._replace(parts={**content.parts, "typed": form}), status)
 
 
 def login_routes(service: Service) -> list[Route]:

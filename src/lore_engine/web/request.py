@@ -82,6 +82,10 @@ class PageRequest:
         return self.snapshot.viewer.is_author
 
     @property
+    def may_write(self) -> bool:
+        return self.addresses.is_live and "undo" in self.tools and "find_contradictions" in self.tools
+
+    @property
     def has_planes(self) -> bool:
         found = self.view.cached_index("has planes", lambda: any(self.view.columns.of_type("Plane")))
         return found and "find_accessible_routes" in self.tools

@@ -8,9 +8,10 @@ from lore_engine.view.view import View
 from lore_engine.web import labels
 
 _RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
+_ITEM = re.compile(r"^(?:facts|entities|scenes)\[\d+\]: ", re.MULTILINE)
+"""A form has only one item, so its place in a tool's list tells nothing."""
 _ON_A_PAGE = {
     "; `lore review` lists them": "; it may have been settled already",
-    ", which `lore review` lists": ", which can be released under Review",
     "; add --reason": "; say why it is meant to be so",
     "`lore undo` takes one back": "Undo, under History, takes one back",
     "run `lore ingest`, which builds it again": "open the world afresh, which builds it again",
@@ -34,7 +35,7 @@ _ON_A_PAGE = {
 
 def plain(message: object) -> str:
     """A message without its commands, flags and tools."""
-    text = str(message)
+    text = _ITEM.sub("", str(message))
     for advice, instead in _ON_A_PAGE.items():
         text = text.replace(advice, instead)
     return re.sub("`([^`]*)`", r"“\1”", text)

@@ -97,6 +97,8 @@ class _Teller:
         if reveal := revision.reveal:
             whom = self._words.either(view, frozenset([Grant(reveal.who, reveal.tier, reveal.since)]))
             yield Change("Revealed", f"{self._plain(reveal.what)}, to {whom}")
+        if revision.hide:
+            yield Change("Hid", self._plain(revision.hide.what))
         if revision.now:
             yield Change("Moved", f"the present to {date(view, revision.now.time)}")
         if revision.upload:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lore_engine.web.addresses import HOME
+from lore_engine.web.editing import adding, correcting, scenes, secrecy
 from lore_engine.web.pages import (
     affairs,
     diagrams,
@@ -52,6 +53,10 @@ PAGES = {
     "order": _Page(order.order, ("/order/{name:path}",), "list_scenes"),
     "appearances": _Page(appearances.appearances_page, ("/appearances/{name:path}",), "recap"),
     "kin": _Page(kin.kin, ("/kin/{name:path}",), "kinship"),
+    "secret": _Page(secrecy.secrecy, ("/secret/{name:path}",), "reveal"),
+    "fact": _Page(correcting.correcting, ("/fact/{name:path}",), "amend_fact"),
+    "add": _Page(adding.adding, ("/add/{name:path}",), "record_facts"),
+    "scene-keys": _Page(scenes.scene_keys, ("/scene-keys/{name:path}",), "record_facts"),
     "review": _Page(review.review, ("/review",), "find_contradictions"),
     "history": _Page(history.history, ("/history",), "find_contradictions"),
     "draft": _Page(draft.draft, ("/draft",), "check_draft"),

@@ -8,6 +8,7 @@ from lore_engine.queries.tenses import is_deed
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view.fact import Fact
 from lore_engine.web import labels
+from lore_engine.web.editing.controls import Controls, controls, secrets_among
 from lore_engine.web.request import PageRequest
 
 _SUMMARIES = ("summary", "description", "tagline")
@@ -21,6 +22,7 @@ class Statement(NamedTuple):
     remarks: Sequence[str]
     is_secret: bool
     sources: Sequence[Citation]
+    controls: Controls
 
 
 def statements(request: PageRequest, facts: Sequence[Fact]) -> list[Statement]:
@@ -31,10 +33,13 @@ def statements(request: PageRequest, facts: Sequence[Fact]) -> list[Statement]:
             fact,
             _when(request, fact),
             _remarks(request, fact),
-            request.is_authors and not fact.is_public,
+            is_secret,
             citations,
+            controls(request, fact, is_secret),
         )
-        for fact, citations in zip(facts, view.sources(facts), strict=True)
+        for fact, citations, is_secret in zip(
+            facts, view.sources(facts), secrets_among(request, facts), strict=True
+        )
     ]
 
 

@@ -65,7 +65,7 @@
   function choose(input, entry) {
     close();
     if (!("fills" in input.dataset)) return location.assign(entry.href);
-    input.value = entry.id;
+    input.value = input.dataset.fills === "name" ? entry.name : entry.id;
     if (input.dataset.fills === "submit") input.form.requestSubmit();
   }
 
