@@ -23,7 +23,12 @@ def settings(tmp_path, monkeypatch):
 
 def test_it_says_what_was_understood_and_what_is_secret(build, serve):
     client = serve(
-        build(LORE, "notes: {secret: {headings: [Hooks]}}", Bo_md="Tall.\n# Hooks\nA spy.", a_pdf="")
+        build(
+            LORE,
+            "notes: {secret: {headings: [Hooks]}, keys: {draft: {values: {yes: {secret: true}}}}}",
+            Bo_md="Tall.\n# Hooks\nA spy.",
+            a_pdf="",
+        )
     )
     words = words_on(client.get("/start"))
     for said in (
@@ -32,6 +37,7 @@ def test_it_says_what_was_understood_and_what_is_secret(build, serve):
         "1 secret entry 1 secret passage",
         "Vault",
         "Headings Hooks",
+        "Notes with “draft: yes”",
     ):
         assert said in words
     assert client.get("/start?as=tier:public").status_code == 404

@@ -71,7 +71,7 @@ def test_a_card_shows_who_may_know_who_believes_and_the_tier(build, serve):
 
 
 def test_history_says_what_each_revision_changed(build, serve):
-    desk = build(LORE)
+    desk = build(LORE, "chapters: [one.md]", one_md="# Chapter 1\n\nRain fell.")
     joined = {"subject": "ann", "relation": "MEMBER_OF", "object": "owls", "valid_from": "3 TA"}
     desk.call("record_facts", facts=[joined])
     desk.call(
@@ -84,6 +84,7 @@ def test_history_says_what_each_revision_changed(build, serve):
     desk.call("undo")
     desk.call("reveal", id="vault", to="bo")
     desk.call("set_now", time="12 TA")
+    desk.call("record_facts", scenes=[{"scene": "chapter 1", "present": ["ann", "bo"]}])
     words = words_on(serve(desk).get("/history"))
     for said in (
         "Added Ann member of Owls from 3 TA",
@@ -91,6 +92,7 @@ def test_history_says_what_each_revision_changed(build, serve):
         "Proposed Cy — Type: Person (secret: the noble tier)",
         "Took back this, by undoing revision 4: Accepted Cy",
         "Revealed Vault, to Bo",
+        "Added Chapter 1 — Present: Ann, Bo",
         "Moved the present to 12 TA",
     ):
         assert said in words

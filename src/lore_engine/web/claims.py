@@ -1,23 +1,26 @@
 """Says in words what recorded claims state, and who may know them. It is for the author's desk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
-from lore_engine.ingest.history import ever_proposed, in_words
+from lore_engine.ingest.history import ever_proposed
 from lore_engine.model.claim import (
     EXISTENCE,
     ID,
     NAME,
-    OF_SCENES,
+    NOBODY,
     RESERVED_PREFIX,
+    SCENE,
     SCENE_KEY,
     SCENE_START,
     Claim,
 )
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant, Secret
 from lore_engine.queries import render
+from lore_engine.story.telling.records import Stated
 from lore_engine.time.date import DateError
 from lore_engine.view.entity import Entity
 from lore_engine.view.secrecy.access import TIER
@@ -28,6 +31,13 @@ from lore_engine.web import labels
 
 class Line(NamedTuple):
     text: str
+    claim: Claim
+
+
+class _Parts(NamedTuple):
+    about: str
+    key: str
+    value: str
     claim: Claim
 
 
@@ -57,28 +67,40 @@ class ClaimWords:
         return found.name() if found else self._newcomers.get(reference, reference)
 
     def lines(self, claims: Sequence[Claim]) -> Iterator[Line]:
-        """A line for each relation, and for each entity its name and then its values."""
-        described = None
-        names = {claim.subject: claim.object for claim in claims if claim.predicate == NAME}
-        for claim in claims:
-            view = self.view_of(claim)
-            subject = self.name(view, claim.subject)
-            subject = names.get(subject, subject)
-            label = labels.label(claim.predicate.removeprefix(RESERVED_PREFIX))
-            if claim.terms.relation:
-                target = self.name(view, claim.object)
-                yield Line(f"{subject} {label.lower()} {target}{_terms(view, claim)}", claim)
-            elif claim.predicate in (SCENE_KEY, SCENE_START):
-                yield Line(view.story.outline.unpinned(in_words([claim])), claim)
-            elif claim.predicate not in OF_SCENES:
-                if claim.subject != described:
-                    described = claim.subject
-                    yield Line(subject, claim)
-                if claim.predicate in EXISTENCE:
-                    yield Line(f"{label}: {date(view, claim.valid_from or claim.object)}", claim)
-                elif claim.predicate != ID and (claim.predicate, claim.object) != (NAME, subject):
-                    value = render.clipped(view.story.reword(claim.predicate, claim.object))
-                    yield Line(f"{label}: {value}{_terms(view, claim)}", claim)
+        """A line for each relation, and for each entity or scene its name and then its values."""
+        names = {claim.subject: claim.object for claim in reversed(claims) if claim.predicate == NAME}
+        heading, parts = None, (self._parts(claim, names) for claim in claims)
+        for (about, key, _), alike in groupby(
+            parts, lambda one: (one.about, one.key, one.claim.terms.audience)
+        ):
+            first, *others = alike
+            if about and about != heading:
+                yield Line(about, first.claim)
+            heading = about
+            if values := [one.value for one in (first, *others) if one.value]:
+                yield Line((key and f"{key}: ") + ", ".join(values), first.claim)
+
+    def _parts(self, claim: Claim, names: Mapping[str, str]) -> _Parts:
+        view, key = self.view_of(claim), claim.predicate.removeprefix(RESERVED_PREFIX)
+        if claim.predicate in (SCENE_KEY, SCENE_START):
+            stated = Stated.stored(claim.object)
+            scene = view.story.outline.unpinned(stated.target)
+            value = self.name(view, view.story.reword("", stated.text or stated.starts)) or "none"
+            return _Parts(
+                scene[:1].upper() + scene[1:], labels.label(stated.key), value if stated.key else "", claim
+            )
+        subject = self.name(view, claim.subject)
+        subject = names.get(subject, subject)
+        if claim.terms.relation:
+            said = f"{subject} {labels.phrase(key)} {self.name(view, claim.object)}{_terms(view, claim)}"
+            return _Parts("", "", said, claim)
+        if claim.predicate in (ID, SCENE) or (claim.predicate, claim.object) == (NAME, subject):
+            value = ""
+        elif claim.predicate in EXISTENCE:
+            value = date(view, claim.valid_from or claim.object)
+        else:
+            value = render.clipped(view.story.reword(claim.predicate, claim.object)) + _terms(view, claim)
+        return _Parts("" if claim.subject == NOBODY else subject, labels.label(key), value, claim)
 
     def knowers(self, view: View, audience: Audience) -> str:
         """Who is allowed every secret of an audience, as in `Ann, or the noble tier`."""

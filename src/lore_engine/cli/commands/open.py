@@ -39,7 +39,7 @@ def open_in_browser(
 ) -> None:
     """Set a folder or a manuscript up if need be, serve it on this computer, and open it in a browser."""
     root = world_for(resolved(path or world or context.obj or Path(os.environ.get("LORE_WORLD", ""))))
-    _say(f"Opening {root}")
+    _say(f"Opening {root}. The first time, a large world takes a minute.")
     if set_up(root):
         _say(f"Wrote {CONFIG_FILE} there, which says how your files are read. They are not changed.")
     if running := running_port(root):

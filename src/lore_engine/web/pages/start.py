@@ -1,10 +1,11 @@
 """The author's first page: what was understood, what is secret, and how to connect an assistant."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from lore_engine.formats.secrecy.marks import SECRET_WORDS
+from lore_engine.formats.secrecy.marks import SECRET, SECRET_WORDS, says_yes
 from lore_engine.ingest.holds.register import holds_in_force
 from lore_engine.ingest.original import original_of
 from lore_engine.ingest.report import Report
@@ -46,12 +47,20 @@ def start(
         "secrets": view.cached("secret entities", lambda: _secret_entities(view))
         if census.secret_entities
         else [],
+        "switches": list(_hiding_values(view)),
         "hiding": report.most_hiding(),
         "to_come": census.dates.get(view.setting.id),
         "holds": len(holds_in_force(request.snapshot.revisions)),
         "assistants": assistants,
     }
     return PageContent("desk/start.html", "Overview", parts)
+
+
+def _hiding_values(view: View) -> Iterator[str]:
+    """The keys and values that hide a note, such as `draft: true`."""
+    for key, meanings in view.config.spec.notes.keys.items():
+        values = (pair for meaning in meanings for pair in meaning.values.items())
+        yield from (f"“{key}: {value}”" for value, means in values if says_yes(means.get(SECRET, "")))
 
 
 def _secret_entities(view: View) -> list[Entity]:

@@ -30,7 +30,7 @@
   document.addEventListener("renewed", () => form() && restore());
   document.addEventListener("input", ({ target }) => target.form?.matches("[data-kept]") && keep());
   // A suggested name is filled in with no `input` event.
-  document.addEventListener("focusout", ({ target }) => target.form?.matches("[data-kept]") && keep());
+  document.addEventListener("focusout", ({ target }) => target.matches("[data-kept] input") && target.value && keep());
 
   // Whoever signs out may be leaving the computer to a player.
   document.addEventListener("submit", ({ target }) => {
