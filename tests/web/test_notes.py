@@ -130,6 +130,7 @@ entities:
   - {name: Old Mill, type: Location}
   - {name: Old Mill Road, type: Location}
   - {name: Black Water, type: Location}
+  - {name: "12", type: Event}
 """
 LINKED = {
     "Will you come? Ask Will.": ["Will."],
@@ -138,17 +139,17 @@ LINKED = {
     "Ask Mr Grey or Ann (the Elder) now.": ["Mr Grey", "Ann (the Elder) now"],
     "Order was kept by the Order.": ["the Order."],
     "An old mill stood on Old Mill Road. Old Mill Road is long.": ["Old Mill Road."],
-    "The night was black. Water rose.": [],
+    "The night was black. Water rose 12 feet at the Order Gate.": [],
+    "We joined [[Order]].": ["Order."],
     "[[Will|He]] met [[Will]], and Will left.": ["He met", "Will, and"],
 }
 
 
 def test_names_are_linked_where_they_are_meant(build, serve):
-    diary = "".join(f"## Day {number}\n{text}\n" for number, text in enumerate("abcdefgh", 1))
-    diary = re.sub(r"(?m)^[a-h]$", lambda letter: [*LINKED][ord(letter[0]) - ord("a")], diary)
+    diary = "".join(f"## {'Day ' * number}\n{text}\n" for number, text in enumerate(LINKED, 1))
     page = page_of(serve(build(CAST, NOTES, Diary_md=diary)), "/entity/diary")
     for paragraph, wanted in zip(page.xpath("//*[@class='passage']/p"), LINKED.values(), strict=True):
-        found = [link.text + (link.tail or "") for link in paragraph]
+        found = [link.text + (link.tail or "") for link in paragraph.xpath("a[@href]")]
         assert len(found) == len(wanted), found
         assert all(map(str.startswith, found, wanted)), found
 

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from lore_engine.formats.notes.inline import read_links
 from lore_engine.model.binding import Link, name_in
+from lore_engine.model.name_finder import name_words
 from lore_engine.model.words import UNSPACED
 from lore_engine.view import passages
 from lore_engine.view.entity import Entity
@@ -56,6 +57,7 @@ class Linker:
 
     def link_to(self, reference: str, meant: Sequence[Entity], anchor: str = "") -> Element:
         """The element for a written link: to the one entity that is `meant`, or else to a choice among them."""
+        meant = meant or self._called(name_in(reference))
         if len(meant) > 1:
             return link(self._request.to("entity", name_in(reference)))
         self._linked.update(one.key for one in meant)
@@ -67,6 +69,12 @@ class Linker:
         bearers = (self._bearers[found] for found in self._bearers if found in text)
         named = {key for each in bearers for key in each}
         return [entity for key, entity in self._entities.items() if key not in named | self._linked]
+
+    def _called(self, name: str) -> list[Entity]:
+        """The one entity that a link to no note plainly means, as `[[Old Mill]]` does The Old Mill."""
+        alike = (each for known, each in self._bearers.items() if name_words(known) == name_words(name))
+        found = {key: entity for each in alike for key, entity in each.items()}
+        return list(found.values()) if len(found) == 1 else []
 
     def _add(self, entities: Iterable[Entity]) -> None:
         for entity in entities:

@@ -44,6 +44,9 @@ def _gists(request: PageRequest, entities: Sequence[Entity]) -> dict[int, str]:
     view, keys = request.view, [entity.key for entity in entities]
     observations = (fact for fact in view.values(keys) if fact.predicate == OBSERVATION)
     texts = [fact for fact in (*passages_of(view, keys), *observations) if holds(request, fact)]
+    if request.is_authors:  # Nothing in a gist would mark a secret as one.
+        told = {fact.subject for fact in texts if fact.is_public}
+        texts = [fact for fact in texts if fact.is_public or fact.subject not in told]
     gists = dict.fromkeys(keys, "")
     for fact in sorted(texts, key=_is_aside):
         if len(gists[fact.subject]) < _LONGEST // 2:
