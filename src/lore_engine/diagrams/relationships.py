@@ -57,7 +57,7 @@ def relationship_graph(
         # With one width for a side's labels, no line to one passes behind another.
         width = max((cards.pill_width(branch.text) for branch in side), default=0)
         root = _Node("", entity, children=[replace(branch, width=width) for branch in side])
-        boxes = layout.tree(root, leftward, gap=60, spacing=8)
+        boxes = layout.tree(root, leftward, gap=44, spacing=8)
         for node in boxes:
             for child in node.children:
                 _draw_line(drawing, context, boxes[node], child, boxes[child])
@@ -70,7 +70,8 @@ def relationship_graph(
         if node.entity:
             cards.card(drawing, context, node.entity, box, node.text, context.hue(node.entity), faded)
         elif node.children:
-            cards.pill(drawing, node.text, box, "muted" if faded else "ink")
+            label = canvas.add(drawing, "g", **{"class": "start" if box.left > middle.left else None})
+            cards.pill(label, node.text, box, "muted" if faded else "ink")
         else:
             address = rest_href(node.rest) if node.rest else context.address(entity)
             cards.rest_pill(drawing, node.text, box, address)

@@ -29,7 +29,7 @@ _GROUPS = {
     "Took part": ("HAD_PARTICIPANT", "FOUGHT_BY"),
 }
 _EVENTS = "Events"
-_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 200, 760, 24, 48, 36, 30
+_NAMES, _PLOT, _ERAS, _TOP, _ROW, _HEADING = 220, 700, 24, 48, 36, 30
 _LIFE, _REIGN, _EVENT = "hue-2", "hue-4", "hue-6"
 
 
@@ -253,9 +253,6 @@ def _draw_lifeline(
     if context.is_focus(entity):
         row.set("class", "focus")
         canvas.rectangle(row, Box(-_NAMES - 8, top + 1, _NAMES, _ROW - 1), rx=6, fill="accent-wash")
-    fitted = clipped(name, 13, _NAMES - 16)
-    canvas.write(row, fitted, (-_NAMES, top + (16 if life else 23)), 13, "muted" if absent else "ink")
-    canvas.write(row, clipped(life, 11, _NAMES - 16), (-_NAMES, top + 30), 11, "muted")
     level = top + (25 if reigns else 19)
     for window in entity.lives:
         if entity.is_a("Event", context.view.ontology):
@@ -270,6 +267,21 @@ def _draw_lifeline(
         start = min(axis.place(line.reigns[0].window.outer[0]), axis.width - width(label, 11))
         canvas.write(
             row, label, (start, top + 14), 11, "muted", stroke="card", stroke_width=3, paint_order="stroke"
+        )
+    # The page keeps these in view as the bars are panned beneath them.
+    pinned = canvas.add(row, "g", **{"class": "pinned"})
+    lines = (name, 13, 16 if life else 23, "muted" if absent else "ink"), (life, 11, 30, "muted")
+    for text, size, down, ink in lines:
+        fitted = clipped(text, size, _NAMES - 8)
+        canvas.write(
+            pinned,
+            fitted,
+            (-_NAMES, top + down),
+            size,
+            ink,
+            stroke="card",
+            stroke_width=3,
+            paint_order="stroke",
         )
 
 

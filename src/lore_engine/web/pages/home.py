@@ -3,12 +3,14 @@
 from collections.abc import Collection
 
 from lore_engine.model.problem import Problem, Severity
+from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web.pages import affairs, tables, types
+from lore_engine.web.pages.prominence import foremost
 from lore_engine.web.request import PageContent, PageRequest, paginate
 
-_MOST_EXAMPLES = 4
+_MOST_EXAMPLES = 6
 
 
 def home(request: PageRequest) -> PageContent:
@@ -17,18 +19,20 @@ def home(request: PageRequest) -> PageContent:
     parts = {
         "when": at,
         "affairs": affairs.in_brief(request, at),
+        "stories": request.contents.stories.values() if "list_scenes" in request.tools else (),
         "kinds": found,
-        "examples": {kind.name: _examples(view, kind.name) for kind in found},
+        "examples": {kind.name: _examples(view, kind.name, request.at) for kind in found},
         "total": len(view.entities.directory().ids),
         "tables": tables.in_use(request),
     }
     return PageContent("home.html", "", parts)
 
 
-def _examples(view: View, kind: str) -> list[Entity]:
-    """A few entities of a type, from across the alphabet."""
-    every = types.members(view, kind, None)
-    return every[:: max(len(every) // _MOST_EXAMPLES, 1)][:_MOST_EXAMPLES]
+def _examples(view: View, kind: str, at: Date | None) -> list[Entity]:
+    def choose() -> list[Entity]:
+        return foremost(view, types.members(view, kind, at), _MOST_EXAMPLES)
+
+    return view.cached(("examples", kind, at), choose)
 
 
 def problems(request: PageRequest, found: Collection[Problem]) -> PageContent:

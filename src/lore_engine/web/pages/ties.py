@@ -78,7 +78,10 @@ def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
         for tense in filter(tenses.__contains__, _SHOWN):
             kinds = _arranged(view, entity, side, tenses[tense], at)
             runs = [_Run(kind, statements(request, _folded(run)), len(run)) for kind, run in kinds.items()]
-            groups.append(_Group(side, side.heading(view), tense, runs, is_whole))
+            heading = (
+                "Rules" if at and tense is Tense.PRESENT and side == ("RULED", False) else side.heading(view)
+            )
+            groups.append(_Group(side, heading, tense, runs, is_whole))
     return Relations(groups, frozenset(side.relation for side in sides), has_others)
 
 

@@ -4,8 +4,10 @@
   const LEGIBLE = 12; // Pixels of font size.
   const LARGEST = 3;
   const STEP = 1.3;
+  const MARGIN = 20;
   const SLIP = 4; // A click may move this far, and still be a click.
-  let chosen = null; // The scale outlasts a change of time.
+  let chosen = null; // The scale and the place outlast a change of time, or of the files.
+  let place = null;
 
   function operate(diagram) {
     const canvas = diagram.querySelector(".canvas");
@@ -38,11 +40,13 @@
 
     function open(wanted) {
       resize(wanted);
-      const focus = canvas.querySelector(".focus")?.getBoundingClientRect();
       const frame = canvas.getBoundingClientRect();
+      const focus = canvas.querySelector(".focus")?.getBoundingClientRect();
       if (!focus) return canvas.scrollTo(0, 0);
-      const across = focus.width > frame.width ? -8 : (focus.width - frame.width) / 2;
-      canvas.scrollBy(focus.left - frame.left + across, focus.top - frame.top + (focus.height - frame.height) / 2);
+      // A narrow frame would hold the subject alone, so it starts where there is something to read.
+      const start = canvas.querySelector(".start")?.getBoundingClientRect() ?? focus;
+      const left = frame.width < focus.width * 2.5 ? start.left - 12 : focus.left + (focus.width - frame.width) / 2;
+      canvas.scrollBy(left - frame.left, focus.top - frame.top + (focus.height - frame.height) / 2);
     }
 
     const commands = {
@@ -106,6 +110,11 @@
     canvas.classList.add("is-movable");
     for (const control of diagram.querySelectorAll("[hidden]")) control.hidden = false;
     open(chosen ?? legible);
+    if (place?.width === width && place.height === height) canvas.scrollTo(place.left, place.top);
+    canvas.addEventListener("scroll", () => {
+      place = { width, height, left: canvas.scrollLeft, top: canvas.scrollTop };
+      svg.style.setProperty("--scrolled", `${Math.max(place.left / scale - MARGIN, 0)}px`);
+    });
   }
 
   function save(name) {
