@@ -278,3 +278,12 @@ def test_but_what_is_still_lost_when_the_file_has_settled_is_held(desk, served):
     served.wait(1100)
     with cloned(desk) as clone:
         assert not sees(clone, "cider")
+
+
+def test_a_secret_that_grows_within_a_passage_does_not_make_it_blink(desk, served):
+    note = "Gulls nest here.\n\n> [!secret]\n> A wreck.\n{}\nSeals bask there.\n"
+    desk.write({"lore.yaml": "", "Harbour.md": note.format("")})
+    served.save({"Harbour.md": note.format("> And its gold.\n")})
+    assert sees(desk.world, "seals")
+    served.save({"Harbour.md": note.format("\nAnd its gold.\n")})
+    assert not sees(desk.world, "gold")

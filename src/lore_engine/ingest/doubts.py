@@ -73,9 +73,13 @@ class Doubts:
         last_id, stored = self._loader.sources.last_id(), self._loader.sources.get(source.key)
         is_replaced = stored and (batch.replaces or self._loader.replaces(source, stored))
         shown = set(self._store.shown(source.key).values()) if is_replaced else set()
+        wordings = set(self._store.wordings(source.key).values())
         yield
+        # A secret that grows within a passage gives that a new key. Were it withheld, players would see it blink.
+        as_before = {claim for claim, said in self._store.wordings(source.key).items() if said in wordings}
+        added = self._store.shown_after(last_id)
         self._withhold(
-            [claim for claim, said in self._store.shown_after(last_id).items() if said not in shown]
+            [claim for claim, said in added.items() if said not in shown and claim not in as_before]
         )
         self._wait_for(source.name)
 

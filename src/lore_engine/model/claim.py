@@ -43,6 +43,8 @@ NOBODY = "lore_nobody"
 ENTRY = "lore_entry"
 """The qualifier of a passage that tells what happened at the date on which it begins."""
 HEADING, _LINK, _LINES, _ROWS = "heading", "link", "lines", "rows"
+PLACING = (_LINES, _ROWS)
+"""The qualifiers that say only which lines of its source a passage covers."""
 
 
 def is_told_at_start(told: str) -> bool:

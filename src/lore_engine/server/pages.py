@@ -151,7 +151,7 @@ def _open_request(service: Service, engine: Engine, request: Request, page: str)
     given = request.query_params.items()
     query = sorted((key, text[:_LONGEST_PARAMETER]) for key, text in given if text.strip())
     here = Address(page, request.path_params.get("name", "")[:_LONGEST_PARAMETER], tuple(query))
-    addresses = Served(engine.access.links, is_signed_in(request.scope))
+    addresses = Served(engine.access.links, is_signed_in(request.scope), request.method == "GET")
     with open_request(engine.access.views, tools, addresses, here) as asked:
         yield with_visit(asked, service, engine, request)
 

@@ -33,6 +33,7 @@ class Addresses(Protocol):
 
     is_live: bool  # Whether a server is behind the pages, to answer forms.
     signed_in: bool
+    can_refresh: bool  # Whether asking for the page again would give it, as with no answer to a form.
     is_by_chapter: bool  # Whether they are saved at each chapter, for the visitor to choose.
 
     def url(self, address: Address) -> str: ...
@@ -48,8 +49,8 @@ class Served:
 
     is_live, is_by_chapter = True, False
 
-    def __init__(self, links: ImageUrls, signed_in: bool) -> None:
-        self.signed_in = signed_in
+    def __init__(self, links: ImageUrls, signed_in: bool, can_refresh: bool) -> None:
+        self.signed_in, self.can_refresh = signed_in, can_refresh
         self._links = links
 
     def url(self, address: Address) -> str:
@@ -71,7 +72,7 @@ class Served:
 class Saved:
     """URLs in a saved site. Each page that is linked to joins `waiting`, to be saved in its turn."""
 
-    is_live = signed_in = is_by_chapter = False
+    is_live = signed_in = can_refresh = is_by_chapter = False
 
     def __init__(self, links: ImageUrls) -> None:
         self.waiting = deque[Address]()

@@ -1,6 +1,7 @@
 """The types of callout that a page can draw."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _TYPES = frozenset(
@@ -21,6 +22,7 @@ class Look(NamedTuple):
     quotes: int
 
 
+@lru_cache(maxsize=256)
 def look_of(written: str, fold: str, quotes: int) -> Look:
     """A type that its author made up is left out, since it could be a secret name."""
     found = _TYPE.match(written.strip().lower())

@@ -36,6 +36,7 @@ _BREAK = re.compile(r"</?(?:br|p|div|li|td|th|tr)\b[^<>]*>", re.IGNORECASE)
 _HTML = re.compile(r"</?[a-zA-Z][a-zA-Z0-9-]*(?:\s[^<>]*)?/?>")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _DECORATION = re.compile(r'\*\*|(?<!\w)__|__(?!\w)|==|""|“”|(?:^|\s)\^[\w-]+$')
+_MAY_BE_DECORATED = re.compile('[*_="“^]')
 _IN_TAG = rf"[\w/{EMOJI}{INVISIBLE}-]"
 _COLOUR = r"(?:[0-9a-fA-F]{3}){1,2}\b"
 _TAG = re.compile(
@@ -180,7 +181,8 @@ def _tags_in(text: str) -> list[str]:
 
 
 def plain(text: str) -> str:
-    return " ".join(unescaped(_DECORATION.sub("", text)).split())
+    text = _DECORATION.sub("", text) if _MAY_BE_DECORATED.search(text) else text
+    return " ".join((unescaped(text) if "&" in text else text).split())
 
 
 def unescaped(text: str) -> str:

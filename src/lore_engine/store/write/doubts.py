@@ -1,11 +1,13 @@
 """The files that are in doubt, being broken or only just saved, and withholding their claims."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select, update
 
+from lore_engine.model.claim import PLACING
 from lore_engine.model.names import key_of
+from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.schema import citations, claims, doubts
 from lore_engine.store.session import KEYS, Session
 
@@ -32,6 +34,13 @@ _SHOWN = (
 )
 _SHOWN_OF = _SHOWN.where(_OF_SOURCE)
 _SHOWN_AFTER = _SHOWN.where(_t.claim > bindparam("last"))
+_WORDINGS = (
+    select(
+        _c.id, _c.detail, *_c["subject", "value", "from_label", "until_label", "own_audience", "own_status"]
+    )
+    .join_from(citations, claims, _c.id == _t.claim)
+    .where(_OF_SOURCE, _t.withheld.is_(None), _c.kind == Kind.PASSAGE.value)
+)
 _WITHHELD = select(_t.claim).where(_OF_SOURCE, _t.withheld.is_not(None))
 _SET_ASIDE = (
     update(citations)
@@ -70,6 +79,13 @@ class DoubtRows:
     def shown_after(self, last_id: int) -> dict[int, tuple[int, int]]:
         """Returns what `shown` does, for the claims added after this id."""
         return {claim: (key, own) for claim, key, own in self._session.stream(_SHOWN_AFTER, last=last_id)}
+
+    def wordings(self, source: int) -> dict[int, Hashable]:
+        """Returns what each passage of a source that is not withheld says, and to whom, by its id."""
+        return {
+            claim: (read_detail(detail).without(PLACING).qualifiers, *said)
+            for claim, detail, *said in self._session.rows(_WORDINGS, owner=source)
+        }
 
     def withhold(self, claim_ids: Collection[int], audience: int) -> None:
         self._session.run_among(_SET_ASIDE, claim_ids)

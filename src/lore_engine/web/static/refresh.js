@@ -7,8 +7,8 @@
   const PARTS = "#clock, [data-renewed]:not(#clock *)";
   const FIELDS = "input:not([type=hidden], [type=range]), textarea, select";
   const CONTROLS = `a[href], button, summary, [tabindex], [type=range], ${FIELDS}`;
-  // A draft's page or an edit's is the answer to a form, and asking again would not give it.
-  if (!document.getElementById("main") || document.querySelector("[data-resent], main .editing")) return;
+  // What is being typed there is checked against the world as it was shown.
+  if (document.querySelector("[data-resent], main .editing")) return;
   let sent = partsOf(document);
   let isPressed = false;
   let isSwapping = false;
