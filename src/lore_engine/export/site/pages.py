@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from lore_engine.export.contents import ExportContents
 from lore_engine.export.site.search import index_of
@@ -21,6 +22,7 @@ class Crawl:
     def __init__(self, contents: ExportContents, addresses: Saved) -> None:
         self._contents, self._addresses = contents, addresses
         self._tools = Toolbox.of(_GROUPS, contents.snapshot.viewer)
+        self._view = cache(contents.snapshot.view)
         settings = enumerate(contents.snapshot.config.settings.values())
         self._fronts = [Address(HOME).changed(setting=place and setting.id) for place, setting in settings]
 
@@ -48,9 +50,8 @@ class Crawl:
         return None
 
     def _request(self, address: Address) -> PageRequest:
-        snapshot = self._contents.snapshot
-        view = snapshot.view(dict(address.query).get("setting"))
-        return PageRequest(snapshot, view, self._tools, self._addresses, address)
+        view = self._view(dict(address.query).get("setting"))
+        return PageRequest(self._contents.snapshot, view, self._tools, self._addresses, address)
 
 
 def assets(contents: ExportContents, images: Iterable[str]) -> Iterator[tuple[str, bytes]]:

@@ -80,7 +80,7 @@ def appearances(view: View, entity: Entity) -> Iterator[Appearance]:
     outline, scene_of = witnessed(view), scenes_of_passages(view)
     listing = scenes_listing(view, entity.key)
     whole = {row.id for row in view.prose.mentioning(entity.key)}
-    parts, finder = _own_parts(view, entity)
+    parts, finder = view.cached(("own parts", entity.key), lambda: _own_parts(view, entity))
     perhaps = {int(claim) for part in parts for claim in view.prose.uses(slug(part)).split()}
 
     def names_it(claim: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -15,6 +16,7 @@ _SPECIAL = re.compile(
     rf"{_MARK.pattern}|\[\^(?P<footnote>[^\[\]\s]+)\]"
     r"""|(?P<url>\bhttps?://(?:[^\s<>"(){}]|\(\w*\))+(?<![.,;:!?'’”\]]))"""
 )
+_GAP = Markup("<gap>")  # No author's text can pass for it, as that is escaped.
 _TASK = re.compile(r"\[([ xX/>!?-])\] ")
 
 
@@ -23,6 +25,13 @@ class Element(NamedTuple):
 
     name: str
     opening: Markup
+
+
+class _Gap(NamedTuple):
+    """Some words that are yet to be linked, or the label of a footnote."""
+
+    is_footnote: bool
+    text: str
 
 
 def element(name: str) -> Element:
@@ -56,6 +65,33 @@ class Renderer:
         return f"{{{_OPENS}{len(self._elements) - 1}}}", f"{{{_CLOSES}{len(self._elements) - 1}}}"
 
     def blocks(self, source: str) -> Markup:
+        first, gaps = self._with_gaps(source, tuple(self._elements))
+        filled = (
+            part
+            for (is_footnote, text), after in gaps
+            for part in ((self.footnote if is_footnote else self._words)(text), after)
+        )
+        return Markup(first + "".join(filled))
+
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def _with_gaps(source: str, elements: Sequence[Element]) -> tuple[str, list[tuple[_Gap, str]]]:
+        """Returns HTML up to its first gap, and each gap with what follows it.
+
+        A site shows one passage on many pages, and at many chapters. Only what fills its gaps depends on those.
+        """
+        gaps: list[_Gap] = []
+
+        def gap(is_footnote: bool, text: str) -> Markup:
+            gaps.append(_Gap(is_footnote, text))
+            return _GAP
+
+        blank = Renderer(partial(gap, False))
+        blank.footnote, blank._elements = partial(gap, True), list(elements)
+        first, *rest = str(blank._blocks(source)).split(_GAP)
+        return first, list(zip(gaps, rest, strict=True))
+
+    def _blocks(self, source: str) -> Markup:
         tokens = _MARKDOWN.parse(source)
         for place, token in enumerate(tokens):
             if alignment := token.attrs.pop("style", None):  # The pages forbid an inline style.

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -63,11 +64,16 @@ def excerpts(request: PageRequest, passages: Sequence[Fact], about: str) -> list
     return [
         Excerpt(
             owners.get(fact.subject),
-            highlighted(snippet(run_together(fact.value), about, _EXCERPT), words_of(about)),
+            _around(fact.value, about),
             whole,
         )
         for fact, whole in zip(passages, shown_passages(request, passages), strict=True)
     ]
+
+
+@lru_cache(maxsize=2**14)
+def _around(text: str, about: str) -> Markup:
+    return highlighted(snippet(run_together(text), about, _EXCERPT), words_of(about))
 
 
 def run_together(text: str) -> str:
