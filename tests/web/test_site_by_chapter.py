@@ -133,7 +133,7 @@ def test_the_place_is_remembered_and_moving_it_back_hides_again(browser, site, o
 
         tab.locator("[data-place-menu] summary").click()
         with tab.expect_navigation():
-            tab.get_by_role("button", name="On to chapter 2").click()
+            tab.get_by_role("button", name="Next: Chapter 2").click()
         assert search(tab, "corvin")[0] == "Corvin Ashe"
         tab.locator("#found a").first.click()
         expect(tab.locator("h1")).to_have_text("Corvin Ashe")

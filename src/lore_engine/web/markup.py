@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -13,7 +14,7 @@ from lore_engine.model.words import UNSPACED
 from lore_engine.view import passages
 from lore_engine.view.entity import Entity
 from lore_engine.web.notes.markdown import Element, Renderer, element, link, without_marks
-from lore_engine.web.notes.names import names_in
+from lore_engine.web.notes.names import Named, names_in
 from lore_engine.web.request import PageRequest
 
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
@@ -49,7 +50,7 @@ class Linker:
 
     def linked(self, text: str) -> Markup:
         html, done = Markup(), 0
-        for start, end, name in names_in(text, frozenset(self._bearers)):
+        for start, end, name in _names_in(text, self._names):
             if start >= done and (href := self._first_link(name)):
                 html += text[done:start] + Markup('<a href="{}">{}</a>').format(href, text[start:end])
                 done = end
@@ -82,6 +83,7 @@ class Linker:
                 self._entities[entity.key] = entity
                 for name in entity.known_as.names:
                     self._bearers[name][entity.key] = entity
+        self._names = frozenset(self._bearers)
 
     def _first_link(self, name: str) -> str | None:
         """Where a name leads, unless it has had its link. A shared one is taken for a bearer who has."""
@@ -104,6 +106,12 @@ class Linker:
             return found.text.join(self.renderer.marks(self.link_to(reference, meant)))
 
         return _WIKILINK.sub(marked, without_marks(text))
+
+
+@lru_cache(maxsize=2**15)
+def _names_in(text: str, names: frozenset[str]) -> Sequence[Named]:
+    """A site shows one passage on many pages, and at many chapters."""
+    return tuple(names_in(text, names))
 
 
 def _with_rule(table: re.Match[str]) -> str:

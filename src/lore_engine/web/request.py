@@ -16,7 +16,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
 from lore_engine.web import labels
-from lore_engine.web.addresses import Address, Addresses, file_name
+from lore_engine.web.addresses import Address, Addresses, page_name
 from lore_engine.web.clock import Clock, clock_of
 from lore_engine.web.contents import Contents, contents_of
 from lore_engine.web.steps import (
@@ -91,11 +91,6 @@ class PageRequest:
         return found and "find_accessible_routes" in self.tools
 
     @property
-    def search_index(self) -> str:
-        """The script that holds what a saved site searches."""
-        return file_name(Address("search", "", self.kept)).replace(".html", ".js")
-
-    @property
     def tiers(self) -> list[str]:
         """The world's tiers, lowest first."""
         tiers = self.view.config.tiers
@@ -137,6 +132,10 @@ class PageRequest:
 
     def href(self, entity: Entity) -> str | None:
         return self.to("entity", entity.id) if entity.id else None
+
+    def search_index(self, name: str = "") -> str:
+        """The script that holds what a saved site searches: its entities, or what `name` says."""
+        return f"{page_name(Address('search', name, self.kept))}.js"
 
     def image(self, blob: str) -> str:
         return self.addresses.image(self.view, blob)

@@ -17,7 +17,7 @@ from lore_engine.reader.bookmarks import Bookmark, bookmarks_for
 from lore_engine.reader.views import ReaderViews
 from lore_engine.view.images import ImageUrls
 from lore_engine.web import render
-from lore_engine.web.addresses import Address, SavedByChapter, page_name
+from lore_engine.web.addresses import HOME, Address, SavedByChapter, page_name
 
 
 @dataclass
@@ -54,7 +54,7 @@ class SiteByChapter:
         self, authors: ExportContents, bookmarks: Sequence[Bookmark], images: set[str]
     ) -> Iterator[tuple[str, str]]:
         """The files of the books, or of one campaign. It has its own pieces, so that it tells nothing of another."""
-        pieces, known = Pieces(), list[Address]()
+        pieces, known = Pieces(), dict[Address, int]()
         for count, bookmark in enumerate(bookmarks, 1):
             if self.progress:
                 self.progress(bookmark.label, count / len(bookmarks))
@@ -66,7 +66,8 @@ class SiteByChapter:
                 indexes = {name: pieces.add(index) for name, index in crawl.indexes()}
                 # A page that was there stays, as on the server, though its subject may have a new name.
                 pages = {address: pieces.add(html) for address, html in crawl.pages(known) if html}
-            known = list(pages)
+                opening = next((one for one in crawl.scenes() if one not in known), Address(HOME))
+            known = pages
             images |= addresses.images
             yield from (_script(f"pieces/{name}", text) for name, text in pieces.bundled())
             table = {
@@ -75,6 +76,7 @@ class SiteByChapter:
                 "bundles": pieces.bundles,
                 "pages": {page_name(address): piece for address, piece in pages.items()},
                 "indexes": indexes,
+                "opening": page_name(opening),
                 "missing": missing,
             }
             yield _script(f"places/{bookmark.key}", json.dumps(table, separators=(",", ":")))

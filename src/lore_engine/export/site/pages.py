@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from lore_engine.export.contents import ExportContents
-from lore_engine.export.site.search import index_of
+from lore_engine.export.site.search import indexes_for
 from lore_engine.tools.registry import Toolbox
 from lore_engine.web import render
 from lore_engine.web.addresses import HOME, STATIC, Address, Saved
@@ -27,9 +27,9 @@ class Crawl:
         self._fronts = [Address(HOME).changed(setting=place and setting.id) for place, setting in settings]
 
     def indexes(self) -> Iterator[tuple[str, str]]:
-        """Each setting's search index as JSON, with its name."""
+        """Each setting's search indexes as JSON, with their names."""
         for request in map(self._request, self._fronts):
-            yield request.search_index, index_of(self._contents, request)
+            yield from indexes_for(self._contents, request)
 
     def pages(self, also: Iterable[Address] = ()) -> Iterator[tuple[Address, str | None]]:
         """Each page that is linked to, or is among `also`, with its HTML. A missing one has none."""
@@ -38,6 +38,11 @@ class Crawl:
         while self._addresses.waiting:
             address = self._addresses.waiting.popleft()
             yield address, self._page(address)
+
+    def scenes(self) -> Iterator[Address]:
+        """The pages of the scenes, in telling order."""
+        for request in map(self._request, self._fronts):
+            yield from (Address("scene", one.name, request.kept) for one in request.contents.scenes.values())
 
     def missing(self) -> str:
         """The page that stands for any which is not there."""

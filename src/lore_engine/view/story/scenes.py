@@ -10,10 +10,12 @@ from lore_engine.model.words import WORD
 from lore_engine.story.outline import Outline
 from lore_engine.story.scene import Said, Scene
 from lore_engine.view import passages
+from lore_engine.view.cache import SharedCache
 from lore_engine.view.entity import Entity
 from lore_engine.view.secrecy.access import present_in
 from lore_engine.view.view import View
 
+_MOST_FINDERS = 2000
 _MOST_NAMESAKES = 20
 
 
@@ -80,7 +82,8 @@ def appearances(view: View, entity: Entity) -> Iterator[Appearance]:
     outline, scene_of = witnessed(view), scenes_of_passages(view)
     listing = scenes_listing(view, entity.key)
     whole = {row.id for row in view.prose.mentioning(entity.key)}
-    parts, finder = view.cached(("own parts", entity.key), lambda: _own_parts(view, entity))
+    kept = view.cached_index("own parts", lambda: SharedCache(_MOST_FINDERS))
+    parts, finder = kept.get_or_compute(entity.key, lambda: _own_parts(view, entity))
     perhaps = {int(claim) for part in parts for claim in view.prose.uses(slug(part)).split()}
 
     def names_it(claim: int) -> bool:

@@ -5,8 +5,9 @@
   const ITEM = `lore-place ${new URL(".", location).pathname}`;
   const KEY = /^[0-9a-f]+$/;
   const FAILURE = "<title>Not loaded</title><p>This page could not be loaded. Try again in a moment.</p>";
-  const wanted = new URLSearchParams(location.search).get("page") ?? "index";
+  const ONWARD = "onward"; // It stands for the first scene at a place, whose name only that place has.
   const place = remembered();
+  let wanted = new URLSearchParams(location.search).get("page") ?? "index";
   let table = null;
 
   // Where a browser refuses storage, the tab's name keeps the place until the tab is closed.
@@ -34,28 +35,48 @@
     // A chapter that the author has since withdrawn is asked for again.
     table = KEY.test(place) ? await load(`places/${place}`).catch(() => null) : null;
     if (!table) return load("places/all");
+    if (wanted === ONWARD) history.replaceState(null, "", `?page=${(wanted = table.opening)}`);
     return text(Object.hasOwn(table.pages, wanted) ? table.pages[wanted] : table.missing, table.bundles);
   }
 
   // The form names chapters by number. Those that the visitor has read get their titles.
-  function withTitles(form) {
-    const select = Object.assign(form.elements.place, { value: place });
+  async function form() {
+    const welcome = new DOMParser().parseFromString(await load("places/all"), "text/html");
+    const select = Object.assign(welcome.querySelector("select"), { value: place });
     const options = new Map([...select.options].map((option) => [option.value, option]));
     for (const [key, unit, group] of table.read.filter(([key]) => options.has(key))) {
       options.get(key).text = unit;
       if (group) options.get(key).closest("optgroup")?.setAttribute("label", group);
     }
-    const next = select.options[select.selectedIndex + 1];
-    if (next && next.dataset.course === options.get(place)?.dataset.course) {
-      const textContent = `On to ${next.text.toLowerCase()}`;
-      Object.assign(form.querySelector("[data-place-next]"), { textContent, value: next.value, hidden: false });
-    }
-    return form;
+    return select.form;
+  }
+
+  // Books follow each other, but a campaign leads to no other.
+  function nextIn({ options, selectedIndex }) {
+    const next = options[selectedIndex + 1];
+    if (!next || next.dataset.course !== options[selectedIndex]?.dataset.course) return null;
+    const group = next.parentNode === options[selectedIndex].parentNode ? "" : `${next.parentNode.label}, `;
+    return { key: next.value, label: group + (group ? next.text.toLowerCase() : next.text) };
   }
 
   async function fill(sheet) {
-    const welcome = new DOMParser().parseFromString(await load("places/all"), "text/html");
-    sheet.replaceChildren(withTitles(welcome.querySelector("[data-place-form]")));
+    const filled = await form();
+    const next = nextIn(filled.elements.place);
+    const button = filled.querySelector("[data-place-next]");
+    if (next) Object.assign(button, { textContent: `Next: ${next.label}`, hidden: false, onclick: () => move(next.key) });
+    sheet.replaceChildren(filled);
+  }
+
+  async function offerToReadOn(link) {
+    const next = nextIn((await form()).elements.place);
+    if (!next) return;
+    link.append(next.label);
+    link.hidden = false;
+    link.onclick = (event) => {
+      event.preventDefault();
+      remember(next.key);
+      location.assign(`?page=${ONWARD}`);
+    };
   }
 
   function move(key) {
@@ -68,9 +89,8 @@
     if (!menu) return;
     menu.querySelector("summary b").textContent = table.label;
     menu.addEventListener("toggle", () => menu.open && fill(menu.querySelector(".sheet")));
+    document.querySelectorAll("[data-read-on]").forEach(offerToReadOn);
   });
-
-  document.addEventListener("click", ({ target }) => target.matches("[data-place-next]") && move(target.value));
 
   document.addEventListener("submit", (event) => {
     if (!event.target.matches("[data-place-form]")) return;

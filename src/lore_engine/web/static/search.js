@@ -2,9 +2,7 @@
 // Lore is only ever put into the page as text.
 (() => {
   const MOST_SUGGESTIONS = 8;
-  const MOST_RESULTS = 100;
   let list = null;
-  let index = null;
 
   function element(tag, className, ...children) {
     const made = Object.assign(document.createElement(tag), { className });
@@ -12,43 +10,9 @@
     return made;
   }
 
-  const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-
-  // A page on a disk may load a script, but may not fetch.
-  function loadScript(src) {
-    return new Promise((resolve) => {
-      const onload = () => resolve(window.loreIndex);
-      document.head.append(Object.assign(document.createElement("script"), { src, onload }));
-    });
-  }
-
-  function loadIndex(src) {
-    index ??= (window.loreSite?.read(src).then(JSON.parse) ?? loadScript(src)).then((all) => all.map(searchable));
-    return index;
-  }
-
-  function searchable(entry) {
-    return { ...entry, foldedNames: entry.names.map(folded), foldedText: folded(entry.text) };
-  }
-
-  function score({ foldedNames, foldedText }, query) {
-    const words = query.split(/\s+/);
-    const isNamed = (word) => foldedNames.some((name) => name.includes(word));
-    if (!words.every((word) => isNamed(word) || foldedText.includes(word))) return 0;
-    if (foldedNames.includes(query)) return 4;
-    if (foldedNames.some((name) => name.startsWith(query))) return 3;
-    return 1 + words.filter(isNamed).length / words.length;
-  }
-
-  async function searchIndex(src, typed) {
-    const query = folded(typed.trim());
-    const scored = (await loadIndex(src)).map((entry) => ({ ...entry, score: score(entry, query) }));
-    return scored.filter((entry) => entry.score).sort((a, b) => b.score - a.score);
-  }
-
   async function suggestions(input) {
     if (!input.value.trim()) return [];
-    if (input.dataset.index) return searchIndex(input.dataset.index, input.value);
+    if (input.dataset.index) return loreSearch([input.dataset.index], input.value);
     const url = new URL(input.dataset.suggest, location);
     url.searchParams.set("q", input.value);
     const response = await fetch(url).catch(() => null);
@@ -116,25 +80,4 @@
     else return;
     event.preventDefault();
   });
-
-  function result(entry, query) {
-    const link = Object.assign(element("a", "", entry.name), { href: entry.href });
-    const start = Math.max(entry.foldedText.indexOf(folded(query).split(/\s+/)[0]) - 60, 0);
-    const gist = (start ? "…" : "") + entry.text.slice(start, start + 220) + (entry.text[start + 220] ? "…" : "");
-    const parts = [element("h3", "", link), element("p", "meta", entry.about), element("p", "gist", gist)];
-    return element("li", "entry", element("div", "", ...parts));
-  }
-
-  async function showResults(results, query) {
-    const box = Object.assign(document.querySelector("[data-index]"), { value: query });
-    const entries = query ? await searchIndex(box.dataset.index, query) : [];
-    const tally = entries.length === 1 ? "1 result" : `${entries.length || "No"} results`;
-    document.getElementById("tally").textContent = query ? `${tally} for “${query}”` : "Type in the box above.";
-    results.append(...entries.slice(0, MOST_RESULTS).map((entry) => result(entry, query)));
-  }
-
-  window.loreEntries = loadIndex;
-
-  const results = document.querySelector("ul#found");
-  if (results) showResults(results, (new URLSearchParams(location.search).get("q") ?? "").trim());
 })();
