@@ -141,14 +141,13 @@ def test_no_file_that_a_place_names_depends_on_what_is_untold(seed, lore, tmp_pa
     sites = [exported(lore, Tale(seed, name), tmp_path / name, "--by-chapter") for name in ("one", "other")]
     one, other = (Visit(site, readers_place(site)).everything() for site in sites)
     assert one == other
-    assert b"tale of day 3" in b"".join(one.values()) or seed % 3 == 2
+    assert b"Salt" in b"".join(one.values())
     assert {file.name for file in sites[0].rglob("*")} != {file.name for file in sites[1].rglob("*")}
 
 
 def without_the_place(html):
-    return re.sub(
-        r'(<details class="menu.*?</details>|<span class="menu.*?</span>)\s*', "", html, flags=re.DOTALL
-    )
+    controls = r'<details class="menu.*?</details>|<span class="menu.*?</span>|<a [^>]* data-read-on .*?</a>'
+    return re.sub(rf"\s*(?:{controls})\s*", "", html, flags=re.DOTALL)
 
 
 @pytest.mark.parametrize("seed", mostly_long(range(2, 5), 1))

@@ -60,11 +60,6 @@ def hosted(site):
             server.shutdown()
 
 
-@contextmanager
-def on_disk(site):
-    yield (site / "index.html").as_uri()
-
-
 def recorded(tab, site):
     """Gives a dict that gains each file that is asked for, with its bytes."""
     files = {}
@@ -122,18 +117,19 @@ def test_all_that_a_visitor_is_sent_is_the_same_whatever_follows(browser, site, 
     assert [word for word in ("heron", "corvin", "odile", "unmasked") if word in everything] == ["heron"]
 
 
-@pytest.mark.parametrize("opened", [on_disk, hosted])
-def test_the_place_is_remembered_and_moving_it_back_hides_again(browser, site, opened):
-    with opened(site) as url, watched_tab(browser, viewport={"width": 390, "height": 700}) as tab:
+def test_on_a_disk_the_place_is_remembered_and_moving_it_back_hides_again(browser, site):
+    url = (site / "index.html").as_uri()
+    with watched_tab(browser, viewport={"width": 390, "height": 700}) as tab:
         tab.goto(f"{url}?page=entity-odile")
         choose(tab, "Chapter 1")
         untold = tab.content()
         tab.goto(f"{url}?page=entity-nobody")
         assert (tab.content(), tab.locator("h1").inner_text()) == (untold, "Off the map")
 
-        tab.locator("[data-place-menu] summary").click()
-        with tab.expect_navigation():
-            tab.get_by_role("button", name="Next: Chapter 2").click()
+        assert search(tab, "heron watched") == ["Chapter 1: The Ford"]
+        tab.locator("#found a").click()
+        tab.get_by_role("link", name="Read on → Chapter 2").click()
+        expect(tab.locator("main")).to_contain_text("he told Mira of Odile")
         assert search(tab, "corvin")[0] == "Corvin Ashe"
         tab.locator("#found a").first.click()
         expect(tab.locator("h1")).to_have_text("Corvin Ashe")
@@ -146,6 +142,9 @@ def test_the_place_is_remembered_and_moving_it_back_hides_again(browser, site, o
         expect(tab.locator("h1")).to_have_text("Off the map")
         tab.go_back()
         expect(tab.locator("#tally")).to_contain_text("No results")
+        tab.locator("[data-place-menu] summary").click()
+        tab.get_by_role("button", name="Next: Chapter 2").click()
+        expect(tab.locator("#tally")).to_contain_text("2 results")
 
 
 def test_a_place_that_is_gone_is_asked_for_again(browser, site):
