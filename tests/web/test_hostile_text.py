@@ -103,3 +103,29 @@ def test_hostile_text_stays_text(build, serve, lore, tmp_path):  # noqa: F811
     saved = {file.name: Elements(file.read_text(encoding="utf-8")) for file in site.glob("*.html")}
     assert [element for page in saved.values() for element in page.foreign] == []
     assert "[b](javascript:evil())" in saved["entity-diary.html"].text
+
+
+def test_hostile_text_stays_text_in_a_story(build, serve):
+    ann = {"id": "ann", "name": EVIL, "type": "Person", "aliases": ["Ann"], "died": "chapter 1"}
+    fact = {"subject": "ann", "relation": "PARENT_OF", "object": "Bo" + EVIL, "valid_from": "chapter 2"}
+    keys = {"title": EVIL, "pov": "ann", "where": "Rift" + EVIL, "thread": EVIL}
+    desk = build(
+        json.dumps({"entities": [ann], "facts": [fact]}),
+        json.dumps({"chapters": [{"path": "Book", "story": "Salt" + EVIL}]}),
+        **{
+            "Book/1_md": "Ann &lt;evil&gt; left.",
+            "Book/2_md": f"---\n{json.dumps(keys)}\n---\nAnn &lt;evil&gt;",
+        },
+    )
+    client = serve(desk)
+    paths = [f"/{page}/chapter 2" for page in ("story", "scene", "grid", "order")]
+    paths += [
+        "/entity/ann",
+        "/appearances/ann",
+        f"/kin/ann?to=Bo{quote(EVIL)}",
+        f"/kin/ann?to={quote(EVIL)}x",
+    ]
+    for page in map(client.get, paths):
+        found = Elements(page.text)
+        assert (page.status_code, found.foreign, "<evil" in found.text) == (200, [], True), page.url
+    assert "<mark" in client.get("/scene/chapter 2").text

@@ -31,7 +31,7 @@ def test_near_kin_go_by_their_everyday_words(client):
 
 def test_two_people_are_related_step_by_step(client):
     page = words_on(client.get("/kin/bryn?to=Tam"))
-    assert "Bryn is the aunt of Tam , who is their nephew." in page
+    assert "Bryn is the aunt of Tam , who is her nephew." in page
     assert "Bryn is the sister of Odo" in page.partition("Odo is the father of Isolde")[0]
 
 

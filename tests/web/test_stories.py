@@ -126,6 +126,7 @@ def test_the_grid_and_an_entitys_page_say_who_is_where(story, serve):
     }
     page = words_on(client.get("/entity/tam"))
     assert "The Salt Road in 3 chapters: Chapter 1 to Chapter 4" in page
+    assert "Mentioned in Chapter 1: The Ford The Salt Road" in page
     assert "ends Tam serves Mira" in page.partition("Chapter 3, scene 2")[2]
     assert "Chapter 4: The Truth The Salt Road present Odile spoke" in words_on(
         client.get("/appearances/tam")

@@ -63,6 +63,11 @@ class ListedStory(NamedTuple):
         return [one for chapter in self.chapters for one in chapter.scenes]
 
     @property
+    def told(self) -> list[ListedChapter]:
+        """Its chapters without the plans of sessions, in which nobody has appeared yet."""
+        return [one for one in self.chapters if not all(listed.scene.is_unplayed for listed in one.scenes)]
+
+    @property
     def words(self) -> int:
         return sum(one.scene.words for one in self.scenes)
 

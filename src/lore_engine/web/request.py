@@ -116,7 +116,7 @@ class PageRequest:
     def time_stepper(self) -> Stepper:
         return time_stepper(self.stops, self.view, self.at, self.snapshot.viewer.is_reader)
 
-    @property
+    @cached_property
     def reading_stepper(self) -> Stepper:
         # Someone who has yet to say how far they are has read no title.
         has_titles = self.chooses_viewer or self.snapshot.viewer.is_reader

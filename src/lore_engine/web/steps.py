@@ -70,10 +70,9 @@ def _stops(view: View) -> Iterator[Stop]:
     for story in stories:
         number = [one.name for one in stories if one.is_campaign == story.is_campaign].index(story.name) + 1
         kind = f"{'Campaign' if story.is_campaign else 'Book'} {number}"
-        for chapter in story.chapters:
+        for chapter in story.told:
             first = chapter.scenes[0].scene
-            if not first.is_unplayed:
-                yield Stop(chapter, addresses[first.chapter], story.name, kind, first.campaign)
+            yield Stop(chapter, addresses[first.chapter], story.name, kind, first.campaign)
 
 
 def address_for(stops: Sequence[Stop], upto: str) -> str:

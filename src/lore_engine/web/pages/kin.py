@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lore_engine.model.kin import term
+from lore_engine.model.kin import FEMALE, MALE, term
 from lore_engine.queries.kinship import relatives, ways_between
 from lore_engine.story.kin_paths import Way
 from lore_engine.time.window import Verdict, Window
@@ -14,6 +14,7 @@ from lore_engine.web.pages.relations import Statement, statements
 from lore_engine.web.request import PageContent, PageRequest
 
 _MOST_NAMESAKES = 30
+_POSSESSIVES = {MALE: "his", FEMALE: "her"}
 
 
 class Relative(NamedTuple):
@@ -43,7 +44,7 @@ def kinfolk(request: PageRequest, person: Entity) -> dict[str, list[Relative]]:
     view, at = request.view, request.at
     if "kinship" not in request.tools or not view.kin_links([person.key]):
         return {}
-    found = list(relatives(view, person.key, at))
+    found = view.cached(("relatives", person.key, at), lambda: list(relatives(view, person.key, at)))
     known = view.entities.load(key for key, *_ in found)
 
     def closeness(one: tuple[int, str, Way, Verdict]) -> tuple[object, ...]:
@@ -83,6 +84,7 @@ def kin(request: PageRequest) -> PageContent:
         "in_return": [word for word, *_ in ways_between(family, other.key, person.key, request.at)]
         if other
         else [],
+        "their": _POSSESSIVES.get(family.gender(person.key, request.at), "their"),
         "at_other_times": bool(other and not ways and ways_between(family, person.key, other.key, None)),
     }
     return PageContent(

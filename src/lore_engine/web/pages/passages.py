@@ -13,6 +13,8 @@ from lore_engine.queries.search import snippet, words_of
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter, passages_mentioning
+from lore_engine.view.story.scenes import scenes_of_passages
+from lore_engine.web.contents import ListedScene
 from lore_engine.web.markup import highlighted
 from lore_engine.web.notes.prose import prose_of
 from lore_engine.web.pages.relations import Statement, holds, statements
@@ -47,6 +49,7 @@ class Excerpt(NamedTuple):
     owner: Entity | None  # None for a passage of a chapter.
     start: Markup
     whole: ShownPassage
+    scene: ListedScene | None
 
 
 def shown_passages(request: PageRequest, passages: Sequence[Fact]) -> list[ShownPassage]:
@@ -61,11 +64,13 @@ def shown_passages(request: PageRequest, passages: Sequence[Fact]) -> list[Shown
 def excerpts(request: PageRequest, passages: Sequence[Fact], about: str) -> list[Excerpt]:
     view = request.view
     owners = view.entities.load(fact.subject for fact in passages if not is_of_chapter(view, fact))
+    scenes = scenes_of_passages(view) if request.has_scenes else {}
     return [
         Excerpt(
             owners.get(fact.subject),
             _around(fact.value, about),
             whole,
+            request.contents.scenes.get(scenes.get(fact.claims[0].id, -1)),
         )
         for fact, whole in zip(passages, shown_passages(request, passages), strict=True)
     ]

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from lore_engine.queries.search import snippet, words_of
+from lore_engine.model.name_finder import NameFinder, identifying_parts
+from lore_engine.queries.render import clipped
 from lore_engine.view.entity import Entity
-from lore_engine.view.passages import passages_by_id
+from lore_engine.view.passages import mentioned_in, passages_by_id
 from lore_engine.view.story.scenes import Appearance, appearances
 from lore_engine.web.contents import ListedScene, ListedStory
-from lore_engine.web.markup import highlighted
+from lore_engine.web.pages.passages import run_together
 from lore_engine.web.pages.story.appearing import role_in
 from lore_engine.web.pages.story.changes import Change, as_changes, events_by_scene
 from lore_engine.web.pages.story.grid import Row, row_of
@@ -18,7 +19,7 @@ from lore_engine.web.request import PageContent, PageRequest, paginate
 
 _PER_PAGE = 40
 _MOST_TURNS = 12
-_EXCERPT = 200
+_BEFORE, _AFTER = 70, 130
 
 
 class Turn(NamedTuple):
@@ -78,7 +79,22 @@ def _appearances(request: PageRequest, entity: Entity) -> list[Appearance]:
 
 
 def _excerpt(request: PageRequest, entity: Entity, appearance: Appearance | None) -> Markup:
+    """The words around an entity's first mention in a scene."""
     if not appearance or appearance.passage is None:
         return Markup()
-    (passage,), names = passages_by_id(request.view, [appearance.passage]), " ".join(entity.known_as.names)
-    return highlighted(snippet(passage.value, names, _EXCERPT), words_of(names))
+    passages, known_as = passages_by_id(request.view, [appearance.passage]), entity.known_as
+    text = " ".join(run_together(passages[0].value).split())
+    own = {
+        *known_as.names,
+        *(part for name in known_as.names for part in identifying_parts(name, known_as.types)),
+    }
+    # With these to find too, `Darcy` is not taken from `Miss Darcy`.
+    others = {name for other in mentioned_in(request.view, passages)[0] for name in other.known_as.names}
+    found = next((one for one in NameFinder(own | others).find(text) if one.names & own), None)
+    if not found:
+        return escape(clipped(text, _BEFORE + _AFTER))
+    before = text[: found.start]
+    if len(before) > _BEFORE:
+        before = "…" + before[-_BEFORE:].split(" ", 1)[-1]
+    name, after = text[found.start : found.end], clipped(text[found.end :], _AFTER)
+    return Markup("{}<mark>{}</mark>{}").format(before, name, after)

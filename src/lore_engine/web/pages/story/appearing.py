@@ -39,11 +39,17 @@ def characters(view: View) -> Sequence[Character]:
 
 
 def cast_by_scene(view: View) -> Mapping[int, Sequence[Entity]]:
+    """Each scene's characters, the most often seen so far first. So no later chapter changes its page."""
+
     def gather() -> dict[int, list[Entity]]:
+        ranked = [
+            (one.scene.index, earlier, character.entity)
+            for character in characters(view)
+            for earlier, one in enumerate(character.appearances)
+        ]
         cast = defaultdict(list)
-        for character in characters(view):
-            for one in character.appearances:
-                cast[one.scene.index].append(character.entity)
+        for index, _, entity in sorted(ranked, key=lambda one: (-one[1], one[2].name())):
+            cast[index].append(entity)
         return dict(cast)
 
     return view.cached_index("cast by scene", gather)

@@ -50,7 +50,7 @@ def grid(request: PageRequest) -> PageContent:
 
 
 def row_of(request: PageRequest, story: ListedStory, entity: Entity, seen: Iterable[Appearance]) -> Row:
-    places = {chapter.scenes[0].scene.chapter: place for place, chapter in enumerate(story.chapters)}
+    places = {chapter.scenes[0].scene.chapter: place for place, chapter in enumerate(story.told)}
     cells: dict[int, Cell] = {}
     for one in (one for one in seen if one.scene.chapter in places):
         place, role = places[one.scene.chapter], role_in(request.view, entity, one)

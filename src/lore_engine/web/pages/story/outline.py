@@ -30,7 +30,7 @@ class Billing(NamedTuple):
     where: Named | None
     present: Sequence[Named]
     named: Sequence[Entity]
-    """The characters whom only its text names, those who are in the most scenes first."""
+    """The characters whom only its text names."""
 
 
 def story(request: PageRequest) -> PageContent:
