@@ -4,6 +4,7 @@ import re
 from operator import attrgetter
 
 from lore_engine.model.names import split_key
+from lore_engine.model.template import Field
 from lore_engine.time.date import UNKNOWN, Date
 from lore_engine.time.labels import DateParts, only_year, reword_dates, without_repeats
 from lore_engine.time.window import Window
@@ -120,6 +121,12 @@ def phrase(key: str) -> str:
     """A key as it would stand within a sentence: `maxHP` is `max HP`."""
     words = split_key(key if " " in key.strip() else key.replace("-", "_").replace(".", "_")).split()
     return " ".join(word.upper() if word.upper() in _INITIALS else word.lower() for word in words) or key
+
+
+def column(field: Field) -> str:
+    """A field's heading. A reference is shown by name, so `location_id` is `Location`."""
+    words = label(field.shown)
+    return words.removesuffix(" ID") if field.type == "ref" else words
 
 
 def heading(relation: str, backward: bool = False) -> str:

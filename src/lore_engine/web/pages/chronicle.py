@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from lore_engine.formats.notes.inline import read_links
-from lore_engine.model.claim import BIRTHS, DEATHS, IDENTITY
+from lore_engine.model.claim import BIRTHS, DEATHS, IDENTITY, OBSERVATION
 from lore_engine.queries.entries import entries_about, has_entries
 from lore_engine.queries.happenings import calendar_dates
 from lore_engine.queries.story.events import ENDED, HAPPENED, Event
@@ -27,6 +27,14 @@ from lore_engine.web.request import ListPage, PageRequest, paginate
 _PER_PAGE = 100
 _KINDS = {"events": "Events", "lives": "Beginnings and ends", "ties": "Ties and deeds"}
 _VERBS = {"born": "is born", "died": "dies", "revived": "returns to life", "started_at": "begins"}
+_CHANGES = {
+    "SPOUSE_OF": ("marries", "is no longer married to"),
+    "MEMBER_OF": ("joins", "leaves"),
+    "RULED": ("begins to rule", "ceases to rule"),
+    "ALLIED_WITH": ("allies with", "is no longer allied with"),
+    "AT_WAR_WITH": ("goes to war with", "is no longer at war with"),
+}
+"""The words for the start of a relation, and for its end."""
 _PASSIVE = ("founded", "created", "dissolved", "destroyed")
 
 
@@ -66,11 +74,12 @@ def of(request: PageRequest, entity: Entity | None) -> Chronicle:
     def wanted() -> Iterator[Event]:
         return (event for event in _events(request, key) if chosen in (None, _kind(view, event)))
 
-    paged = paginate(
-        request,
-        view.cached(("chronicle", key, at, chosen), lambda: [*wanted()][::-1]) if at else wanted(),
-        _PER_PAGE,
-    )
+    def whole() -> list[Event]:
+        return [*wanted()][:: -1 if at else 1]
+
+    # Only the world's events, from the beginning, can be read a page at a time.
+    events = view.cached(("chronicle", key, at, chosen), whole) if at or entity else wanted()
+    paged = paginate(request, events, _PER_PAGE)
     has_any = paged.items or any(islice(_events(request, key), 1))
     return Chronicle(_KINDS if has_any else {}, chosen, paged, _lines(request, paged.items))
 
@@ -141,13 +150,9 @@ def _lines(request: PageRequest, events: Sequence[Event]) -> list[_Line]:
         elif fact.is_existence:
             line = line._replace(words=_verb(fact.predicate))
         elif fact.is_relation:
-            words = _with_change(labels.phrase(fact.predicate), event, is_deed(view, fact.predicate))
-            line = line._replace(words=words, target=known[fact.object])
+            line = line._replace(words=_change(view, event, fact), target=known[fact.object])
         else:
-            value = labels.value(view, read_links(fact.value).text)
-            line = line._replace(
-                words=_with_change(labels.phrase(fact.predicate), event, False), remark=value
-            )
+            line = line._replace(remark=_value(view, event, fact))
         lines.append(line)
     return lines
 
@@ -160,8 +165,14 @@ def _verb(predicate: str) -> str:
     return _VERBS.get(predicate) or (f"is {predicate}" if predicate in _PASSIVE else "ends")
 
 
-def _with_change(words: str, event: Event, is_once: bool) -> str:
-    if event.kind == HAPPENED or (is_once and event.kind != ENDED):
+def _change(view: View, event: Event, fact: Fact) -> str:
+    words, has_ended = labels.phrase(fact.predicate), event.kind == ENDED
+    if event.kind == HAPPENED or (is_deed(view, fact.predicate) and not has_ended):
         return words
-    words = "rules" if words == "ruled" else words
-    return f"no longer {words}" if event.kind == ENDED else f"now {words}"
+    return _CHANGES.get(fact.predicate, (f"now {words}", f"no longer {words}"))[has_ended]
+
+
+def _value(view: View, event: Event, fact: Fact) -> str:
+    text = labels.value(view, read_links(fact.value).text)
+    said = text if fact.predicate == OBSERVATION else f"{labels.label(fact.predicate)}: {text}"
+    return f"{said} (until then)" if event.kind == ENDED else said

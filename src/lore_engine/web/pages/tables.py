@@ -124,4 +124,4 @@ def _shown(view: View, field: Field, value: Any) -> Entity | str:
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return f"{value:,}".removesuffix(".0")
-    return labels.label(value) if field.type == "enum" else labels.with_dates(view, str(value))
+    return labels.label(value) if field.type == "enum" else labels.value(view, str(value))
