@@ -78,6 +78,7 @@ def test_hostile_text_stays_text(build, serve, lore, tmp_path):  # noqa: F811
     paths = [f"/{page}/ann" for page in ("entity", "family", "graph", "timeline", "mentions")]
     paths += ["/entity/diary", "/preview/ann", "/tree?to=ann"]
     paths += ["/", "/type", "/planes", "/list/job", "/review", "/history", "/start", "/graph/ann?save=svg"]
+    paths += [f"/affairs/power?filter={asked}", f"/ties/ann?relation=RULED&filter={asked}&type={asked}"]
     paths += [
         f"/entity/{asked}2",
         f"/type/{asked}",

@@ -49,7 +49,7 @@ def test_the_front_page_tells_how_things_stood(client):
     assert "In power Ann rules Keep Among the living Ann aged 45 Bo aged 5" in words_on(
         client.get("/?at=1345")
     )
-    assert "In 1370 Among the living Bo aged 30 Locations" in words_on(client.get("/?at=1370"))
+    assert "In 1370 Among the living Bo aged 30 Records" in words_on(client.get("/?at=1370"))
 
 
 def test_every_link_keeps_the_time_the_viewer_and_the_setting(client):
