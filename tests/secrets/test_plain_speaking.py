@@ -87,3 +87,17 @@ def test_a_correction_is_hidden_by_what_it_corrects(build):
     desk = build("facts: [{subject: Ann, relation: KNOWS, object: Bo, secret: true}]")
     desk.call("amend_fact", id=desk.call("find_facts", subject="Ann")["facts"][0]["id"], valid_until="40")
     assert "the fact that it corrects" in cause_of(desk, "Ann", relation="KNOWS")
+
+
+def test_a_templates_tier_is_named_as_such(build):
+    template = "{template: job, fields: [{name: take, type: int}], npc_knowledge: {default_tier: noble}}"
+    jobs = "{template: job, instances: [{name: Eel, take: 1}, {name: Owl, take: 2, secret: true}]}"
+    desk = build(jobs, **{"templates/job_yaml": template})
+    assert cause_of(desk, "Eel").startswith('the tier noble from the template "job" at world.yaml')
+    assert "`secret`" in cause_of(desk, "Owl")
+
+
+def test_a_broken_file_is_named_as_such(build):
+    desk = build("facts: [{subject: Ann, relation: KNOWS, object: Bo}]")
+    desk.write({"world.yaml": "facts: [{subject: Ann, relation: KNOWS, object: Bo, secrte: true"})
+    assert "world.yaml being broken" in cause_of(desk, "Ann", relation="KNOWS")

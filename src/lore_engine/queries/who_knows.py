@@ -89,6 +89,14 @@ def knowers(
     return page.finish(result)
 
 
+def knowers_of(snapshot: Snapshot, view: View, fact: Fact) -> Iterator[Json]:
+    """Yields the characters and groups who now know one secret, each with why and since when."""
+    now = view.calendar.now
+    for secret in _secrets(snapshot, view, fact):
+        known = (one for one in _candidates(view, secret) if _knows(snapshot, view, one, secret, now))
+        yield from (_knower(snapshot, view, entity, secret, now) for entity in known)
+
+
 def dates_known(snapshot: Snapshot, view: View, entity: Entity, fact: Fact) -> list[Date]:
     """Returns the dates on which a character may first know a fact, in order. There are none if they never do."""
     character = access.of_character(view, entity, None)

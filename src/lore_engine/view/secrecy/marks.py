@@ -9,12 +9,16 @@ from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.model.claim import ID, PATH, TOLD, Citation, Passage
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.hold import HELD_SOURCE, Hold
+from lore_engine.model.names import snake
 from lore_engine.model.revision import AMEND
+from lore_engine.model.template import SECRECY
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.scan.origins import Origins, StoredClaim
 from lore_engine.store.session import Session
+from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.doubts import DoubtRows
 from lore_engine.store.write.revisions import MarkKind, Revisions, last_hidden
+from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.view import View
 
 
@@ -74,6 +78,7 @@ class MarkFinder:
         secrecy, file = self._secrecy, cited.source
         if claim.predicate == TOLD:
             yield "`told`"
+        yield from self._of_template(claim)
         if row := claim.added and self._revisions.get(claim.added):
             if read_entry(Entry(row.line, row.text)).revision.action == AMEND:
                 yield "the secrecy of the fact that it corrects,"
@@ -89,6 +94,26 @@ class MarkFinder:
             yield "its source" if claim.added and cited.label else "`secret`"
         else:
             yield from self._of_path(file)
+
+    def _of_template(self, claim: StoredClaim) -> Iterator[str]:
+        """Names the template whose tier a claim was read with, and any `secret` that it has besides."""
+        source = SourceWriter(self._session).get(claim.source)
+        secrets = BindingWriter(self._session).audience(claim.own_audience)
+        ranks = {snake(one.value) for one in self._store.values(claim.subject, SECRECY)}
+        for template in filter(
+            None, map(self._view.config.templates.get, source.templates.split() if source else ())
+        ):
+            asked = {
+                *ranks,
+                template.default_tier,
+                *(field.min_tier for field in template.fields.values()),
+            } - {""}
+            tiers = [
+                next((one.tier for one in sorted(secret) if one.tier in asked), "") for secret in secrets
+            ]
+            if any(tiers):
+                also = "" if all(tiers) else ", and `secret`,"
+                yield f'the tier {" and ".join(sorted(filter(None, tiers)))} from the template "{template.id}"{also}'
 
     def _of_path(self, file: str) -> Iterator[str]:
         config, folders = self._view.config, file.split("/")[:-1]

@@ -1,12 +1,14 @@
 """The page that says why an entity, a fact or a passage is hidden, and who knows it."""
 
+import re
 from functools import partial
+from itertools import islice
 
 from lore_engine.model.claim import ID
 from lore_engine.model.paragraphs import paragraphs_of
 from lore_engine.model.problem import UnknownNameError
-from lore_engine.queries.paging import Page
-from lore_engine.queries.who_knows import knowers
+from lore_engine.model.secrecy import AUTHOR_ONLY
+from lore_engine.queries.who_knows import knowers_of
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import thing_with_id
 from lore_engine.view.passages import is_of_chapter
@@ -17,17 +19,21 @@ from lore_engine.web.editing.controls import thing_id
 from lore_engine.web.request import MissingError, PageContent, PageRequest
 from lore_engine.writes.hearer import Hearer
 from lore_engine.writes.hide import obstacle_to_hiding
-from lore_engine.writes.losses import let_in_on
+from lore_engine.writes.losses import EVERYONE, let_in_on
 
 _MOST_KNOWERS = 30
+_ID = re.compile(r" \([^()]*\), which")
+_BARE_MARK = re.compile(r"(^|by )`secret` at")
 
 
 def secrecy(request: PageRequest) -> PageContent:
     snapshot, view, fact = request.snapshot, request.view, thing_on(request)
-    name, claim_ids = thing_id(view, fact), [claim.id for claim in fact.claims]
-    public, *others = (Hearer(snapshot, view.setting.id, one) for one in let_in_on(snapshot, view, [fact]))
-    is_hidden = not public.view.visible(claim_ids)
+    public = Hearer(snapshot, view.setting.id, EVERYONE)
+    is_hidden = not _reads(public, fact)
     is_marked = is_hidden and public.hiding.is_marked(fact)
+    knowers = list(islice(knowers_of(snapshot, view, fact), _MOST_KNOWERS + 1)) if is_hidden else []
+    ranks = (one for one in let_in_on(snapshot, view, [fact]) if one.tier and one != EVERYONE)
+    tiers = [one.tier for one in ranks if _reads(Hearer(snapshot, view.setting.id, one), fact)]
     paragraphs = paragraphs_of(fact.value) if fact.is_passage and is_in_a_note(view, fact) else []
     parts = {
         "fact": fact,
@@ -35,26 +41,32 @@ def secrecy(request: PageRequest) -> PageContent:
         "is_entity": fact.predicate == ID,
         "is_hidden": is_hidden,
         "is_marked": is_marked,
-        "causes": public.hiding.causes(fact) if is_hidden else [],
+        "causes": list(map(_worded, public.hiding.causes(fact))) if is_hidden else [],
         "named": public.hiding.secrets_named(fact) if is_hidden else [],
-        "known": knowers(snapshot, view, name, None, None, None, Page(_MOST_KNOWERS)) if is_hidden else {},
+        "tiers": tiers,
+        "knowers": knowers[:_MOST_KNOWERS],
+        "has_more": bool(knowers[_MOST_KNOWERS:]),
         "paragraphs": paragraphs if paragraphs[1:] else [],
-        # What is public and still to come is known to nobody yet, and can be hidden before it is.
-        "may_hide": not obstacle_to_hiding(view, fact)
-        and (
-            not is_marked or any(one.view.visible(claim_ids) for one in others) or _is_promised(request, fact)
-        ),
+        "may_hide": not (obstacle_to_hiding(view, fact) or _is_authors_alone(request, fact)),
         "id_of": partial(thing_id, view),
     }
-    return PageContent(
-        "desk/secrecy.html", "Why is this hidden?" if is_hidden else "Hide from players", parts
-    )
+    title = "Why is this hidden?" if is_hidden else "Hide from players"
+    return PageContent("desk/secrecy.html", title, parts)
 
 
-def _is_promised(request: PageRequest, fact: Fact) -> bool:
-    """Whether a secret is to open to someone on a later date."""
-    audiences = (request.snapshot.audiences()[claim.audience] for claim in fact.claims if claim.audience)
-    return any(grant.since for audience in audiences for secret in audience for grant in secret)
+def _reads(hearer: Hearer, fact: Fact) -> bool:
+    return bool(hearer.view.visible([claim.id for claim in fact.claims]))
+
+
+def _worded(cause: str) -> str:
+    """A cause without the ids that a tool's caller needs."""
+    return _BARE_MARK.sub(r"\1its own mark, `secret`, at", _ID.sub(", which", cause))
+
+
+def _is_authors_alone(request: PageRequest, fact: Fact) -> bool:
+    """Whether a fact's own secrecy lets nobody in, now or later, so that hiding it would change nothing."""
+    audiences = request.snapshot.audiences()
+    return all(claim.audience and audiences[claim.audience] >= AUTHOR_ONLY for claim in fact.claims)
 
 
 def thing_on(request: PageRequest) -> Fact:

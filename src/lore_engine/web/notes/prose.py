@@ -14,6 +14,7 @@ from lore_engine.model.names import slug
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter, layout_of, passage, passages_of, referents
+from lore_engine.web.editing.controls import secrets_among
 from lore_engine.web.markup import Linker
 from lore_engine.web.notes.markdown import Element, element, link, without_marks
 from lore_engine.web.request import PageRequest
@@ -147,17 +148,19 @@ def prose_of(request: PageRequest, passages: Sequence[Fact], run_on: bool = Fals
     runs: list[tuple[list[tuple[Fact, int]], dict[str, list[Entity]]]] = []
     for place, fact in enumerate(passages):
         repeated = _repeated(fact, passages[:place]) if run_on else 0
-        if not (repeated and _goes_on_from(passages[place - 1], fact)):
+        if not (repeated and _goes_on_from(request, passages[place - 1], fact)):
             runs.append(([], {}))
         runs[-1][0].append((fact, repeated))
         runs[-1][1].update(meanings[place])
     return [Prose(request, run[0][0], meant, run[0][1], run[1:]) for run, meant in runs]
 
 
-def _goes_on_from(earlier: Fact, fact: Fact) -> bool:
+def _goes_on_from(request: PageRequest, earlier: Fact, fact: Fact) -> bool:
     frames = [layout and layout.frames for layout in map(layout_of, (earlier, fact))]
-    is_alike = frames[0] == frames[1] and (earlier.is_public, earlier.window) == (fact.is_public, fact.window)
-    return is_alike and _repeated(fact, [earlier]) > 0
+    is_alike = frames[0] == frames[1] and earlier.window == fact.window
+    return (
+        is_alike and _repeated(fact, [earlier]) > 0 and len({*secrets_among(request, [earlier, fact])}) == 1
+    )
 
 
 def _unwrapped(lines: Sequence[SourceLine]) -> list[SourceLine]:

@@ -19,6 +19,7 @@ from lore_engine.view.passages import is_of_chapter
 from lore_engine.view.story.chronology import EVENT
 from lore_engine.view.view import View, moment
 from lore_engine.web import labels
+from lore_engine.web.editing.controls import Controls, controls, secrets_among
 from lore_engine.web.pages import types
 from lore_engine.web.pages.passages import ShownPassage, shown_passages
 from lore_engine.web.pages.ties import some_facts
@@ -43,6 +44,7 @@ class _Line(NamedTuple):
 
     when: str
     is_secret: bool
+    controls: Controls
     subject: Entity | None
     words: str = ""
     target: Entity | None = None
@@ -139,9 +141,11 @@ def _lines(request: PageRequest, events: Sequence[Event]) -> list[_Line]:
     )
     passages = iter(shown_passages(request, [fact for _, fact in told if fact.is_passage]))
     lines = []
-    for event, fact in told:
+    for (event, fact), is_secret in zip(
+        told, secrets_among(request, [fact for _, fact in told]), strict=True
+    ):
         subject = None if is_of_chapter(view, fact) else known[fact.subject]
-        line = _Line(labels.date(view, event.date), request.is_authors and not fact.is_public, subject)
+        line = _Line(labels.date(view, event.date), is_secret, controls(request, fact, is_secret), subject)
         if fact.is_passage:
             line = line._replace(passage=next(passages))
         elif _is_opening(view, event, fact):
