@@ -147,7 +147,7 @@ def test_no_file_that_a_place_names_depends_on_what_is_untold(seed, lore, tmp_pa
 
 def without_the_place(html):
     controls = r'<details class="menu.*?</details>|<span class="menu.*?</span>|<a [^>]* data-read-on .*?</a>'
-    return re.sub(rf"\s*(?:{controls})\s*", "", html, flags=re.DOTALL)
+    return re.sub(controls, "", html, flags=re.DOTALL).split()
 
 
 @pytest.mark.parametrize("seed", mostly_long(range(2, 5), 1))
