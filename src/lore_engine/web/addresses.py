@@ -3,7 +3,7 @@
 import base64
 import re
 from collections import deque
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 from urllib.parse import quote, urlencode
 
 from lore_engine.model.image import media_type
@@ -43,6 +43,9 @@ class Addresses(Protocol):
 
     def image(self, view: View, blob: str) -> str: ...
 
+    def rendered(self) -> dict[int, Any]:
+        """Where a page may keep, by claim, what it has rendered for the pages that follow."""
+
 
 class Served:
     """URLs on a server."""
@@ -68,6 +71,9 @@ class Served:
     def image(self, view: View, blob: str) -> str:
         return self._links.path(view, blob)
 
+    def rendered(self) -> dict[int, Any]:
+        return {}  # The next page may be for another viewer.
+
 
 class Saved:
     """URLs in a saved site. Each page that is linked to joins `waiting`, to be saved in its turn."""
@@ -78,6 +84,7 @@ class Saved:
         self.waiting = deque[Address]()
         self.images: set[str] = set()
         self._links = links
+        self._rendered: dict[int, Any] = {}
         self._urls: dict[Address, str] = {}
 
     def url(self, address: Address) -> str:
@@ -95,6 +102,9 @@ class Saved:
             return f"data:{media_type(blob)};base64,{data}"
         self.images.add(blob)
         return f"images/{blob}"
+
+    def rendered(self) -> dict[int, Any]:
+        return self._rendered
 
     def _link(self, address: Address) -> str:
         return file_name(address)

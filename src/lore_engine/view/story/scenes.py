@@ -15,7 +15,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.secrecy.access import present_in
 from lore_engine.view.view import View
 
-_MOST_FINDERS = 2000
+_MOST_TRACES = 500
 _MOST_NAMESAKES = 20
 
 
@@ -81,10 +81,8 @@ def appearances(view: View, entity: Entity) -> Iterator[Appearance]:
     """Yields, in telling order, the scenes that list an entity or name it. Unplayed sessions are only plans."""
     outline, scene_of = witnessed(view), scenes_of_passages(view)
     listing = scenes_listing(view, entity.key)
-    whole = {row.id for row in view.prose.mentioning(entity.key)}
-    kept = view.cached_index("own parts", lambda: SharedCache(_MOST_FINDERS))
-    parts, finder = kept.get_or_compute(entity.key, lambda: _own_parts(view, entity))
-    perhaps = {int(claim) for part in parts for claim in view.prose.uses(slug(part)).split()}
+    kept = view.cached_index("traces", lambda: SharedCache(_MOST_TRACES))
+    whole, perhaps, parts, finder = kept.get_or_compute(entity.key, lambda: _traces(view, entity))
 
     def names_it(claim: int) -> bool:
         if claim in whole or claim not in perhaps:
@@ -97,6 +95,13 @@ def appearances(view: View, entity: Entity) -> Iterator[Appearance]:
             passage = next(filter(names_it, text_of(scene)), None)
             if passage is not None or index in listing:
                 yield Appearance(scene, index in listing, passage)
+
+
+def _traces(view: View, entity: Entity) -> tuple[set[int], set[int], set[str], NameFinder]:
+    """Returns the passages that name an entity whole, those that may by a part of its name, and its `_own_parts`."""
+    parts, finder = _own_parts(view, entity)
+    perhaps = {int(claim) for part in parts for claim in view.prose.uses(slug(part)).split()}
+    return {row.id for row in view.prose.mentioning(entity.key)}, perhaps, parts, finder
 
 
 def scenes_listing(view: View, key: int) -> set[int]:

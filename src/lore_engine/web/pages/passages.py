@@ -72,8 +72,16 @@ def excerpts(request: PageRequest, passages: Sequence[Fact], about: str) -> list
             whole,
             request.contents.scenes.get(scenes.get(fact.claims[0].id, -1)),
         )
-        for fact, whole in zip(passages, shown_passages(request, passages), strict=True)
+        for fact, whole in zip(passages, _shown_once(request, passages), strict=True)
     ]
+
+
+def _shown_once(request: PageRequest, passages: Sequence[Fact]) -> list[ShownPassage]:
+    """A passage is the same on the page of everyone whom it names, so a saved site renders it once."""
+    shown = request.addresses.rendered()
+    new = [fact for fact in passages if fact.claims[0].id not in shown]
+    shown.update(zip((fact.claims[0].id for fact in new), shown_passages(request, new), strict=True))
+    return [shown[fact.claims[0].id] for fact in passages]
 
 
 @lru_cache(maxsize=2**14)

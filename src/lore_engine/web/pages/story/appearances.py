@@ -1,6 +1,7 @@
 """An entity's way through the stories: the scenes that it appears in, and how it changes in them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -83,13 +84,18 @@ def _excerpt(request: PageRequest, entity: Entity, appearance: Appearance | None
     if not appearance or appearance.passage is None:
         return Markup()
     passages, known_as = passages_by_id(request.view, [appearance.passage]), entity.known_as
-    text = " ".join(run_together(passages[0].value).split())
     own = {
         *known_as.names,
         *(part for name in known_as.names for part in identifying_parts(name, known_as.types)),
     }
     # With these to find too, `Darcy` is not taken from `Miss Darcy`.
     others = {name for other in mentioned_in(request.view, passages)[0] for name in other.known_as.names}
+    return _around(passages[0].value, frozenset(own), frozenset(others))
+
+
+@lru_cache(maxsize=4096)
+def _around(passage: str, own: frozenset[str], others: frozenset[str]) -> Markup:
+    text = " ".join(run_together(passage).split())
     found = next((one for one in NameFinder(own | others).find(text) if one.names & own), None)
     if not found:
         return escape(clipped(text, _BEFORE + _AFTER))
