@@ -10,6 +10,7 @@ from lore_engine.web import labels
 _RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
 _ITEM = re.compile(r"^(?:facts|entities|scenes)\[\d+\]: ", re.MULTILINE)
 """A form has only one item, so its place in a tool's list tells nothing."""
+_FILE = re.compile(r"\S+\.\w")
 _ON_A_PAGE = {
     "; `lore review` lists them": "; it may have been settled already",
     "; add --reason": "; say why it is meant to be so",
@@ -43,7 +44,8 @@ def plain(message: object) -> str:
 
 def sentence(message: object) -> str:
     text = plain(message)
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    first = text[:1] if _FILE.match(text) else text[:1].upper()
+    return first + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def in_page_words(view: View, message: str, shown: Sequence[Citation] = ()) -> str:
