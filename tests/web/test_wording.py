@@ -89,7 +89,7 @@ def test_history_says_what_each_revision_changed(build, serve):
     for said in (
         "Added Ann member of Owls from 3 TA",
         "Was Ann member of Owls from 3 TA Now Ann member of Owls from 3 TA until 9 TA",
-        "Proposed Cy — Type: Person (secret: the noble tier)",
+        "Proposed Cy (secret: the noble tier) — Type: Person",
         "Took back this, by undoing revision 4: Accepted Cy",
         "Revealed Vault, to Bo",
         "Added Chapter 1 — Present: Ann, Bo",

@@ -56,29 +56,13 @@ def page_routes(service: Service) -> list[Route]:
         require(asked, "find_contradictions")
         return _html(asked, home.problems(asked, service.files.problems))
 
-    def first_page(engine: Engine, asked: PageRequest, _form: Form) -> Response:
-        return _html(asked, start.first_page(service, engine, asked))
-
-    def first_page_form(engine: Engine, opener: OpenRequest, form: Form) -> Response:
-        with opener() as asked:
-            pass
-        try:
-            return RedirectResponse(start.press(engine, asked, form), 303, _HEADERS)
-        except LoreError as error:
-            cause = str(error)
-
-        def refusal(engine: Engine, asked: PageRequest, _form: Form) -> Response:
-            return _html(asked.with_notice(cause), start.first_page(service, engine, asked), 400)
-
-        return _with_request(refusal)(engine, opener, form)
-
     return [
         *(route(PAGES[name].paths[0], name, editing, "POST") for name in FORMS),
         *(route(path, name, _with_request(_page)) for name, page in PAGES.items() for path in page.paths),
         route("/suggest", "search", _with_request(_suggestions)),
         route("/problems", "problems", _with_request(ingest_problems)),
-        route("/start", "start", _with_request(first_page)),
-        route("/start", "start", first_page_form, "POST"),
+        route("/start", "start", _with_request(partial(_first_page, service, ""))),
+        route("/start", "start", partial(_first_page_form, service), "POST"),
         route("/draft", "draft", _with_request(_checked_draft), "POST"),
     ]
 
@@ -171,6 +155,20 @@ def _page(_engine: Engine, asked: PageRequest, _form: Form) -> Response:
 def _suggestions(_engine: Engine, asked: PageRequest, _form: Form) -> Response:
     require(asked, "lookup")
     return JSONResponse(search.suggestions(asked), 200, _HEADERS)
+
+
+def _first_page(service: Service, refusal: str, engine: Engine, asked: PageRequest, _form: Form) -> Response:
+    content = start.first_page(service, engine, asked)
+    return _html(asked.with_notice(refusal), content, 400) if refusal else _html(asked, content)
+
+
+def _first_page_form(service: Service, engine: Engine, opener: OpenRequest, form: Form) -> Response:
+    with opener() as asked:  # A write must not wait while it holds a connection.
+        pass
+    try:
+        return RedirectResponse(start.press(engine, asked, form), 303, _HEADERS)
+    except LoreError as error:
+        return _with_request(partial(_first_page, service, str(error)))(engine, opener, form)
 
 
 def _checked_draft(engine: Engine, asked: PageRequest, form: Form) -> Response:

@@ -22,7 +22,7 @@ def first_page(service: Service, engine: Engine, asked: PageRequest) -> PageCont
 
 def press(engine: Engine, asked: PageRequest, form: Mapping[str, str]) -> str:
     """Returns the URL to go on to. The request's snapshot must be closed by now."""
-    if "undo" not in asked.tools:
+    if not asked.may_write:
         raise LoreError("this token may not write")
     if form.get("do") == "desktop" and asked.visit.is_local:
         add_to_claude_desktop(engine.root)

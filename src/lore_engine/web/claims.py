@@ -16,6 +16,7 @@ from lore_engine.model.claim import (
     SCENE,
     SCENE_KEY,
     SCENE_START,
+    TIER,
     Claim,
 )
 from lore_engine.model.secrecy import PUBLIC_TIER, Audience, Grant, Secret
@@ -23,7 +24,6 @@ from lore_engine.queries import render
 from lore_engine.story.telling.records import Stated
 from lore_engine.time.date import DateError
 from lore_engine.view.entity import Entity
-from lore_engine.view.secrecy.access import TIER
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 from lore_engine.web import labels

@@ -11,7 +11,7 @@ from lore_engine.model.problem import Problems
 from lore_engine.model.revision import HOLD, JOURNAL_FILE, Revision
 from lore_engine.model.secrecy import Grant
 from lore_engine.web import labels
-from lore_engine.web.claims import ClaimWords, date
+from lore_engine.web.claims import ClaimWords, Line, date
 from lore_engine.web.request import PageContent, PageRequest, paginate
 from lore_engine.web.wording import in_page_words
 
@@ -111,14 +111,16 @@ class _Teller:
 
     def _stated(self, claims: Sequence[Claim]) -> str:
         lines = list(self._words.lines(claims))
-        if not lines:
-            return ""
-        (first, claim), rest = lines[0], "; ".join(line.text for line in lines[1:])
-        said, terms = f"{first} — {rest}" if rest else first, claim.terms
-        if not terms.audience:
-            return said
+        said = [self._marked(line, lines[0]) for line in lines]
+        return " — ".join(filter(None, (*said[:1], "; ".join(said[1:]))))
+
+    def _marked(self, line: Line, first: Line) -> str:
+        """A line with its secrecy, unless the first line has told of the same."""
+        terms = line.claim.terms
+        if not terms.audience or (line is not first and terms.audience == first.claim.terms.audience):
+            return line.text
         kind = "a belief" if terms.status & Status.BELIEF else "secret"
-        return f"{said} ({kind}: {self._words.knowers(self._words.view_of(claim), terms.audience)})"
+        return f"{line.text} ({kind}: {self._words.knowers(self._words.view_of(line.claim), terms.audience)})"
 
     def _plain(self, text: str) -> str:
         return in_page_words(self._view, text)
