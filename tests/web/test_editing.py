@@ -53,7 +53,7 @@ def is_unwritten(desk):
 
 def test_each_hidden_thing_says_why(client):
     named, marked = (words_on(client.get(form_about(client, "secret", one))) for one in ("dreads", "fortune"))
-    assert 'It names Moth, which is hidden by the folder "GM" at GM/Moth.md' in named
+    assert 'It names Moth, which is hidden by the folder "GM".' in named
     assert "Players must learn of Moth" in named
     assert "Reveal it" not in named
     assert 'The heading "GM notes" at Wren.md' in marked

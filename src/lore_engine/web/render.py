@@ -9,11 +9,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lore_engine.model.names import key_of
-from lore_engine.view.passages import passage
 from lore_engine.web import labels, listing, wording
 from lore_engine.web.addresses import STATIC
 from lore_engine.web.clock import written
 from lore_engine.web.notes.outline import outline_of
+from lore_engine.web.notes.prose import prose_of
 from lore_engine.web.pages.history import just_done
 from lore_engine.web.request import TIER, PageContent, PageRequest
 
@@ -72,7 +72,7 @@ def _environment() -> Environment:
     # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
     saved_policy = POLICY.replace("'self'", "'self' file:")
     environment.globals.update(labels=labels, listing=listing, written=written, TIER=TIER)
-    environment.globals.update(passage_of=passage, just_done=just_done)
+    environment.globals.update(prose_of=prose_of, just_done=just_done)
     environment.globals.update(static_version=static_version, saved_policy=saved_policy)
     environment.filters.update(
         label=labels.label,

@@ -4,6 +4,7 @@ from lore_engine.checks.changes import Changes
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.secrecy.hidden import alike
 from lore_engine.ingest.secrecy.lookup import Lookup
+from lore_engine.model.claim import TIER
 from lore_engine.model.paragraphs import paragraphs_of
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import Hide, as_hex
@@ -41,6 +42,8 @@ def obstacle_to_hiding(view: View, fact: Fact) -> str:
     """Returns why a fact cannot be hidden, or nothing. What has no entity could not be followed through an edit."""
     if is_of_chapter(view, fact):
         return "the text of a chapter or session is hidden in its own file, by a comment or a secret folder"
+    if fact.predicate.lower() == TIER:
+        return "a `tier` is for the author alone already"
     if fact.is_relation and not all(view.entities[key].id for key in (fact.subject, fact.object)):
         return "a name in this fact could mean several entities; say which one in its file first"
     return ""

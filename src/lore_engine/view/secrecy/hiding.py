@@ -6,7 +6,7 @@ from typing import Any
 
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.model.binding import match, name_in
-from lore_engine.model.claim import ALIAS, ID, NAME, PATH
+from lore_engine.model.claim import ALIAS, ID, NAME, PATH, TIER
 from lore_engine.model.hold import Hold
 from lore_engine.model.names import slug
 from lore_engine.model.paragraphs import paragraphs_of
@@ -79,7 +79,9 @@ class Hiding:
         return list({(one.subject, one.is_name and one.value): one for one in closed}.values())
 
     def _causes(self, claim: StoredClaim) -> Iterator[str]:
-        if self._is_closed(claim.audience):
+        if claim.predicate.lower() == TIER:
+            yield "being a `tier`, which is for the author alone"
+        elif self._is_closed(claim.audience):
             yield self._mark(claim)
         parties = [] if claim.predicate == ID else [key for key in (claim.subject, claim.object) if key]
         for key in parties:

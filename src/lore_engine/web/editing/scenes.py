@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lore_engine.formats.scenes.keys import names_in
 from lore_engine.formats.scenes.listing import UNSET
 from lore_engine.formats.yaml.terms import secrecy_keys
 from lore_engine.model.problem import BadValueError
@@ -76,7 +77,9 @@ def _items(snapshot: Snapshot, view: View, scene: Scene, changes: Form) -> Itera
             state(UNSET, [key], None)
         else:
             state(key, text, _said(scene).get(key))
-    for name in filter(None, map(str.strip, changes.get(PRESENT, "").split("\n"))):
-        state(PRESENT, [name], _cast(scene).get(name))
+    cast = _cast(scene)
+    for line in map(str.strip, changes.get(PRESENT, "").split("\n")):
+        for name in [line] if line in cast or (line and view.entities.matching(line)) else names_in(line):
+            state(PRESENT, [name], cast.get(name))
     yield from [address | public] if public else []
     yield from secret

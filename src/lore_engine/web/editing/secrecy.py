@@ -23,6 +23,7 @@ from lore_engine.writes.losses import EVERYONE, let_in_on
 
 _MOST_KNOWERS = 30
 _ID = re.compile(r" \([^()]*\), which")
+_FILE_IN_FOLDER = re.compile(r'(the folder "(.+)") at \2/.*')
 _BARE_MARK = re.compile(r"(^|by )`secret` at")
 
 
@@ -59,8 +60,10 @@ def _reads(hearer: Hearer, fact: Fact) -> bool:
 
 
 def _worded(cause: str) -> str:
-    """A cause without the ids that a tool's caller needs."""
-    return _BARE_MARK.sub(r"\1its own mark, `secret`, at", _ID.sub(", which", cause))
+    """A cause without the ids and paths that a tool's caller needs."""
+    return _BARE_MARK.sub(
+        r"\1its own mark, `secret`, at", _FILE_IN_FOLDER.sub(r"\1", _ID.sub(", which", cause))
+    )
 
 
 def _is_authors_alone(request: PageRequest, fact: Fact) -> bool:
