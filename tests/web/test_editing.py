@@ -70,12 +70,17 @@ def test_a_reveal_is_previewed_and_gives_just_that(client, desk):
     assert is_unwritten(desk)
     assert client.get("/entity/moth" + PUBLIC).status_code == 404
 
-    assert "Saved. Reveal" in words_on(confirmed(client, "/secret/moth", preview, tier="public"))
+    assert "Saved. Revealed: Moth" in words_on(confirmed(client, "/secret/moth", preview, tier="public"))
     seen = "".join(words_on(client.get(f"/entity/{one}{PUBLIC}")) for one in ("moth", "wren"))
     assert "thin smuggler" in seen
     assert "She dreads" in seen
     assert "betray" not in seen
     assert client.get("/entity/wren").text.count("Why is this hidden?") == 1
+
+
+def test_a_reveal_says_that_an_alias_stays_secret(client, desk):
+    desk.call("record_facts", entities=[{"id": "moth", "aliases": [{"value": "Grey", "secret": True}]}])
+    assert 'stay secret, as does all that uses them: "Grey"' in words_on(client.post("/secret/Grey", data={}))
 
 
 def test_one_paragraph_is_revealed_to_one_character(client):

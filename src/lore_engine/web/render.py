@@ -14,7 +14,7 @@ from lore_engine.web.addresses import STATIC
 from lore_engine.web.clock import written
 from lore_engine.web.notes.outline import outline_of
 from lore_engine.web.notes.prose import prose_of
-from lore_engine.web.pages.history import just_done
+from lore_engine.web.pages.history import news
 from lore_engine.web.request import TIER, PageContent, PageRequest
 
 POLICY = (
@@ -72,7 +72,7 @@ def _environment() -> Environment:
     # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
     saved_policy = POLICY.replace("'self'", "'self' file:")
     environment.globals.update(labels=labels, listing=listing, written=written, TIER=TIER)
-    environment.globals.update(prose_of=prose_of, just_done=just_done)
+    environment.globals.update(prose_of=prose_of, news=news)
     environment.globals.update(static_version=static_version, saved_policy=saved_policy)
     environment.filters.update(
         label=labels.label,

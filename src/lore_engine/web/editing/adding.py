@@ -51,15 +51,11 @@ def party(view: View, name: str, form: Form) -> str:
 
 
 def _tie(view: View, entity: Entity, form: Form) -> Json:
-    relation, other = (
-        required(form, "relation", "the kind of tie"),
-        required(form, "object", "the other's name"),
-    )
-    return {
-        "facts": [
-            {"subject": entity.id, "relation": relation, "object": party(view, other, form)} | _terms(form)
-        ]
-    }
+    relation = required(form, "relation", "the kind of tie")
+    if not any(map(str.isalpha, relation)):
+        raise BadValueError(f'"{relation}" is no kind of tie; give it in words, such as "member of"')
+    other = party(view, required(form, "object", "the other's name"), form)
+    return {"facts": [{"subject": entity.id, "relation": relation, "object": other} | _terms(form)]}
 
 
 def _detail(entity: Entity, form: Form) -> Json:

@@ -40,7 +40,11 @@ def _reveal(desk: Desk, form: Form) -> Saved | Unsaved:
     _, report = Revealing(access.writer, access.views, access.setting, request).preview()
     gained = [Listing.of(f"What {who} will gain", report.opened)] if report.opened else []
     kept = [Listing.of("What stays hidden from them", report.hidden)] if report.hidden else []
-    remarks = report.remarks or ([] if gained else [f"This opens nothing new to {who} yet."])
+    names = [f'"{one.value}"' for one in report.hidden if one.is_name and fact.predicate == ID]
+    masks = (
+        [f"These other names stay secret, as does all that uses them: {', '.join(names)}."] if names else []
+    )
+    remarks = [*report.remarks, *masks] or ([] if gained else [f"This opens nothing new to {who} yet."])
     preview = Preview(f"Reveal to {who}", gained, remarks, kept)
     if not preview.is_confirmed_by(form):
         return preview.shown(form)

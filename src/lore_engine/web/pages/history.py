@@ -49,6 +49,12 @@ def just_done(request: PageRequest) -> past.PastRevision | None:
     return latest if latest and str(latest.revision.revision) == request.query["done"] else None
 
 
+def news(request: PageRequest) -> Told | None:
+    """What a form has just changed, for the page that follows it."""
+    done = just_done(request)
+    return _Teller(request).told(done) if done else None
+
+
 class _Teller:
     def __init__(self, request: PageRequest) -> None:
         self._snapshot, self._view = request.snapshot, request.view
