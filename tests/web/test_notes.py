@@ -105,6 +105,12 @@ def test_new_emphasis_is_shown_and_changes_no_claim(build, serve):
     assert texts(page_of(serve(desk), "/entity/harbour"), "//li/ul/li/strong") == ["cheap"]
 
 
+def test_a_player_is_not_shown_the_footnote_to_a_secret(build, serve):
+    note = "Calm.[^1]\n\n> [!secret]\n> A wreck.[^2]\n\n[^1]: Mostly.\n[^2]: With gold.\n"
+    page = page_of(serve(build("", NOTES, Harbour_md=note)), "/entity/harbour", **PUBLIC)
+    assert texts(page, "//*[@class='text']//p") == ["Calm.1", "Mostly."]
+
+
 def test_a_layout_tells_a_player_nothing(build, serve):
     plain = "One **two**.\n\n> [!aside] Title\n> Three.\n\nFour [[Ann]], five.\n"
     telling = (

@@ -56,7 +56,7 @@ class _Piece(NamedTuple):
 def article_of(request: PageRequest, passages: Sequence[Fact], images: Sequence[VisibleImage]) -> Article:
     every = prose_of(request, [one for fact in passages for one in _at_each_place(fact)], run_on=True)
     lines = dict(zip(every, statements(request, [prose.fact for prose in every]), strict=True))
-    footnotes = Footnotes(every)
+    footnotes = Footnotes(every, keeps_uncited=request.is_authors)
     pieces = _in_order([*_of_passages(every, footnotes), *_of_images(images, every)])
     runs = [list(run) for _, run in groupby(pieces, lambda piece: id(piece.owner))]
     last = {id(run[0].owner): run for run in runs}

@@ -23,9 +23,11 @@ class Footnote(NamedTuple):
 
 
 class Footnotes:
-    """Takes the footnotes out of some passages' lines. One that none of them cites stays where it was written."""
+    """Takes the footnotes out of some passages' lines."""
 
-    def __init__(self, passages: Sequence[Prose]) -> None:
+    def __init__(self, passages: Sequence[Prose], keeps_uncited: bool) -> None:
+        """One that is not cited here may belong to a secret, so it stays in the text only if `keeps_uncited`."""
+        self._keeps_uncited = keeps_uncited
         self._defined: dict[tuple[int, str], tuple[Prose, list[SourceLine]]] = {}
         self._order: list[tuple[int, str]] = []
         noted = [(prose.layout.note, prose) for prose in passages if prose.layout]
@@ -57,9 +59,9 @@ class Footnotes:
         footnote: list[SourceLine] = []
         for line in prose.lines:
             defined = _DEFINITION.match(line.text)
-            if defined and (key := (note, defined[1])) in self._cited and key not in self._defined:
+            if defined and ((note, defined[1]) in self._cited or not self._keeps_uncited):
                 footnote = [_alone(line, line.text[defined.end() :])]
-                self._defined[key] = prose, footnote
+                self._defined.setdefault((note, defined[1]), (prose, footnote))
             elif footnote and not defined and (line.row.indent or not line.opens_paragraph):
                 footnote.append(line)
             else:
