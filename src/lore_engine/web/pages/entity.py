@@ -61,7 +61,7 @@ def entity(request: PageRequest) -> PageContent:
             request, [fact for fact in paged.items if fact.is_passage], _images(request, subject)
         ),
         "relations": relations,
-        "mentions": excerpts(request, mentions[:_MOST_MENTIONS], subject.name(at)),
+        "mentions": excerpts(request, mentions[:_MOST_MENTIONS], subject.name(at), subject.known_as.names),
         "backlinks": backlinks(request, mentions),
         "mention_count": len(mentions),
         "in_story": in_story(request, subject),

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from lore_engine.model.names import slug
 from lore_engine.queries.search import snippet, words_of
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter, passages_mentioning
 from lore_engine.view.story.scenes import scenes_of_passages
 from lore_engine.web.contents import ListedScene
+from lore_engine.web.listing import by_name
 from lore_engine.web.markup import highlighted
+from lore_engine.web.notes.names import names_in
 from lore_engine.web.notes.prose import prose_of
 from lore_engine.web.pages.relations import Statement, holds, statements
 from lore_engine.web.request import PageContent, PageRequest, paginate
@@ -61,14 +62,17 @@ def shown_passages(request: PageRequest, passages: Sequence[Fact]) -> list[Shown
     ]
 
 
-def excerpts(request: PageRequest, passages: Sequence[Fact], about: str) -> list[Excerpt]:
+def excerpts(
+    request: PageRequest, passages: Sequence[Fact], about: str, names: Sequence[str] = ()
+) -> list[Excerpt]:
+    """Cuts each passage around the first of some `names` that it uses, or else around the words in `about`."""
     view = request.view
     owners = view.entities.load(fact.subject for fact in passages if not is_of_chapter(view, fact))
     scenes = scenes_of_passages(view) if request.has_scenes else {}
     return [
         Excerpt(
             owners.get(fact.subject),
-            _around(fact.value, about),
+            _around(fact.value, about, frozenset(names)),
             whole,
             request.contents.scenes.get(scenes.get(fact.claims[0].id, -1)),
         )
@@ -85,7 +89,8 @@ def _shown_once(request: PageRequest, passages: Sequence[Fact]) -> list[ShownPas
 
 
 @lru_cache(maxsize=2**14)
-def _around(text: str, about: str) -> Markup:
+def _around(text: str, about: str, names: frozenset[str]) -> Markup:
+    about = next((text[start:end] for start, end, _ in names_in(text, names)), about)
     return highlighted(snippet(run_together(text), about, _EXCERPT), words_of(about))
 
 
@@ -106,9 +111,7 @@ def backlinks(
     """Those that mention it most often, in order of name."""
     counts = Counter(fact.subject for fact in mentions if not is_of_chapter(request.view, fact))
     known = request.view.entities.load(counts)
-    owners = sorted(
-        (known[key] for key in counts), key=lambda one: (slug(one.name(request.at)), one.known_as.ids)
-    )
+    owners = sorted((known[key] for key in counts), key=by_name)
     kept = {one.key for one in sorted(owners, key=lambda one: -counts[one.key])[:most]}
     return Backlinks([(one, counts[one.key]) for one in owners if one.key in kept], len(owners) - len(kept))
 
@@ -116,6 +119,10 @@ def backlinks(
 def mentions(request: PageRequest) -> PageContent:
     entity = request.entity(request.here.name)
     name, paged = entity.name(request.at), paginate(request, mentioning(request, entity), _PER_PAGE)
-    parts = {"entity": entity, "paged": paged, "excerpts": excerpts(request, paged.items, name)}
+    parts = {
+        "entity": entity,
+        "paged": paged,
+        "excerpts": excerpts(request, paged.items, name, entity.known_as.names),
+    }
     linking = backlinks(request, mentioning(request, entity) if paged.number == 1 else [], most=None)
     return PageContent("mentions.html", f"Mentions of {name}", parts | {"backlinks": linking})
