@@ -12,7 +12,7 @@ from lore_engine.model.claim import Passage
 from lore_engine.model.layout import Frame, Layout, Row, Span
 from lore_engine.model.names import key_of, slug
 
-_KINDS: dict[str, Any] = {"**": "strong", "__": "strong", "==": "mark", "b": "strong", "i": "em", "del": "s"}
+_KINDS = {"**": "strong", "__": "strong", "==": "mark", "b": "strong", "i": "em", "del": "s"}
 _MARK = re.compile(
     rf"(?=[*_=<!\[])(?:(?P<toggle>\*\*|==|(?<!\w)__|__(?!\w))"
     rf"|</?(?P<tag>b|strong|i|em|mark|u|s|del|sub|sup)(?:\s[^<>]*)?>|{LINK.pattern})"
@@ -95,7 +95,7 @@ def _aligned(written: str, text: str) -> Iterator[_Found]:
         advance(written[read : mark.start()])
         read = mark.end()
         if name := mark["toggle"] or mark["tag"]:
-            kind = _KINDS.get(name, name)
+            kind: str = _KINDS.get(name) or name
             if kind in opened:
                 yield _Found(opened.pop(kind), reached, kind)
             elif not mark[0].startswith("</"):

@@ -103,7 +103,7 @@ class Prose:
                 before, after = self.linker.renderer.marks(wanted)
                 opening[max(span.start, skipped)] += before
                 closing[span.end] = after + closing[span.end]
-        text, parts, done = without_marks(fact.value), [], skipped
+        text, parts, done = without_marks(fact.value), list[str](), skipped
         for offset in sorted({*opening, *closing}):
             parts += text[done:offset], closing[offset], opening[offset]
             done = offset
