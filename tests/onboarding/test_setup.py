@@ -75,6 +75,13 @@ def test_notes_that_come_to_an_empty_folder_have_their_secrets_found(tmp_path):
     assert (set_up(root), (root / "lore.yaml").read_text()) == (False, "setting: mine")
 
 
+def test_a_list_of_things_to_do_is_hidden_and_a_note_with_that_tag_is_not(tmp_path):
+    write(tmp_path, {"Ann.md": "#TODO\n\nShe keeps bees.\n\n## To do\nMake her a heron."})
+    assert set_up(tmp_path)
+    assert found_in(tmp_path, "bees", tier="public")
+    assert not found_in(tmp_path, "heron", tier="public")
+
+
 def test_a_part_of_a_world_opens_that_world_unless_it_is_ignored(tmp_path):
     write(tmp_path, {"lore.yaml": "ignore: [/Other/]", "People/Ann.md": "", "Other/Bo.md": ""})
     parts = ("People", "People/Ann.md", "lore.yaml", "Other")

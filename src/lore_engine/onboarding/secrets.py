@@ -99,6 +99,7 @@ def _pattern_for(name: str, kind: str) -> str | None:
     # A callout's name is its type and then its title, and a tag's has its parents in front.
     parts = {"callouts": name.split(" ", 1), "tags": name.split("/")}.get(kind, [name])
     for part in parts:
-        if norm(part) in WORDS.secret.names or norm(part) in _PHRASE_NORMS:
+        is_private_heading = kind == "headings" and norm(part) in WORDS.secret.headings
+        if is_private_heading or norm(part) in WORDS.secret.names or norm(part) in _PHRASE_NORMS:
             return re.sub(r"^\W+|\W+$", "", part)
     return None

@@ -66,6 +66,7 @@ class Meaning(Spec):
 class SecretWords(Spec):
     phrases: tuple[str, ...]
     names: Names
+    headings: Names
 
 
 class FolderWords(Spec):

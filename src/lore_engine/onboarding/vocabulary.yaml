@@ -179,7 +179,9 @@ secret:
   # Anywhere in the name of a folder, tag, heading, callout or key.
   phrases: [behind the screen, behind the scenes, keeper note, keeper's note, keeper only, keeper info, storyteller note, referee note, narrator note, author note, author's note, author only, not for player, players don't know, unrevealed, plot hook, adventure hook, quest hook, story hook, plot thread, plot twist, hidden agenda, hidden motive, hidden truth, true identity, real identity, true name, true nature, true motive, true allegiance, real allegiance, true loyalty, what really happened, session prep, campaign plan, future plan, future session, for next session, for next time]
   # As the whole of such a name.
-  names: [hidden, truth, twist, plot, hook, reveal, prep, planning, next session, next time, to do, todo, confidential, classified]
+  names: [hidden, truth, twist, plot, hook, reveal, prep, planning, next session, next time, confidential, classified]
+  # As the whole of a heading. As a tag, it only says that a note is unfinished.
+  headings: [to do, todo]
 
 folders:
   books: [manuscript, chapter, scene, novel]
