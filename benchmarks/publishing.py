@@ -1,18 +1,17 @@
 """A novel's site by chapter, against its one whole site: the size, the time, and what a visitor loads."""
 
 import json
+import os
 import shutil
-import time
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout
-from io import StringIO
 from pathlib import Path
 from statistics import median
 
 from benchmarks.ratio import Figure, Ratio, Result
 from benchmarks.reading import cast_in
 from lore_engine import World
-from lore_engine.cli.main import app
 from tests.export.visiting import Visit, places_in
 
 
@@ -42,11 +41,12 @@ def measure(root: Path, labels: Path) -> Iterator[Result]:
 
 
 def _export(root: Path, out: Path, *options: str) -> float:
-    start = time.process_time()
-    with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
-        command = ["export", "--world", str(root), "--format", "site", "--out", str(out), *options]
-        app(command, standalone_mode=False)
-    return time.process_time() - start
+    """Returns the CPU time of an export, in a process of its own."""
+    command = [sys.executable, "-m", "lore_engine", "export", "--world", str(root), "--format", "site"]
+    before = os.times()
+    subprocess.run([*command, "--out", str(out), *options], capture_output=True, check=True)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def _loaded(site: Path, place: str, page: str) -> int:

@@ -179,3 +179,8 @@ def test_a_text_that_grows_is_not_stored_again():
         pieces.add(text := "\n".join(rows))
         stored += sum(len(bundle) for _, bundle in pieces.bundled())
     assert stored < 10 * len(text)
+
+
+def test_the_name_of_a_story_stays_text(desk, export):
+    desk.write({"lore.yaml": """chapters: [{path: "*.md", story: '"><evil>'}]""", "1.md": "It began."})
+    assert 'label="&#34;&gt;&lt;evil&gt;"' in welcome_of(export("site", "site", "--by-chapter"))

@@ -13,8 +13,7 @@ window.loreSite = (() => {
     document.head.append(Object.assign(document.createElement("script"), { src }));
   }
 
-  function load(name) {
-    const src = `${name}.js`;
+  function load(src) {
     if (!files.has(src)) {
       files.set(src, new Promise((resolve, reject) => receivers.set(src, { resolve, reject })));
       request(src);
@@ -33,7 +32,7 @@ window.loreSite = (() => {
   }
 
   async function loadBundle([first, name]) {
-    (await load(`pieces/${name}`)).forEach((piece, offset) => pieces.set(first + offset, piece));
+    (await load(`pieces/${name}.js`)).forEach((piece, offset) => pieces.set(first + offset, piece));
   }
 
   // The text of a piece. It loads only the bundles that hold its parts.

@@ -5,6 +5,7 @@
   const ITEM = `lore-place ${new URL(".", location).pathname}`;
   const KEY = /^[0-9a-f]+$/;
   const FAILURE = "<title>Not loaded</title><p>This page could not be loaded. Try again in a moment.</p>";
+  const FRESH_FOR = 5 * 60 * 1000;
   const ONWARD = "onward"; // It stands for the first scene at a place, whose name only that place has.
   const place = remembered();
   let wanted = new URLSearchParams(location.search).get("page") ?? "index";
@@ -31,17 +32,20 @@
     }
   }
 
+  // These files keep their names when the author publishes again, so a browser may cache them only briefly.
+  const loadPlace = (name) => load(`places/${name}.js?${Math.floor(Date.now() / FRESH_FOR)}`);
+
   async function page() {
     // A chapter that the author has since withdrawn is asked for again.
-    table = KEY.test(place) ? await load(`places/${place}`).catch(() => null) : null;
-    if (!table) return load("places/all");
+    table = KEY.test(place) ? await loadPlace(place).catch(() => null) : null;
+    if (!table) return loadPlace("all");
     if (wanted === ONWARD) history.replaceState(null, "", `?page=${(wanted = table.opening)}`);
     return text(Object.hasOwn(table.pages, wanted) ? table.pages[wanted] : table.missing, table.bundles);
   }
 
   // The form names chapters by number. Those that the visitor has read get their titles.
   async function form() {
-    const welcome = new DOMParser().parseFromString(await load("places/all"), "text/html");
+    const welcome = new DOMParser().parseFromString(await loadPlace("all"), "text/html");
     const select = Object.assign(welcome.querySelector("select"), { value: place });
     const options = new Map([...select.options].map((option) => [option.value, option]));
     for (const [key, unit, group] of table.read.filter(([key]) => options.has(key))) {

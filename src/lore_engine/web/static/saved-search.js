@@ -33,8 +33,9 @@
 
   function queryOf(typed) {
     const whole = folded(typed).replace(/["“”]/g, " ").trim();
-    const words = whole.split(/\s+/);
-    return { whole, words, phrase: patternOf(words), patterns: words.map((word) => patternOf([word])) };
+    const phrase = patternOf(whole.split(/\s+/));
+    const words = whole.split(/\s+/).sort((a, b) => b.length - a.length);
+    return { whole, words, phrase, patterns: words.map((word) => patternOf([word])) };
   }
 
   function score({ foldedNames, foldedText }, { whole, words, phrase, patterns }) {
@@ -58,7 +59,7 @@
     return element;
   };
 
-  // The words around the first match, which is marked.
+  // The words around the whole query, or else its longest word, which is marked.
   function gist({ text, foldedText }, { phrase, patterns }) {
     const found = [phrase, ...patterns].map((pattern) => pattern.exec(foldedText)).find(Boolean);
     const [from, to] = found ? [found.index, found.index + found[0].length] : [0, 0];
