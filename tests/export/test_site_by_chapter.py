@@ -93,6 +93,14 @@ def test_a_link_from_an_earlier_place_follows_a_new_name(series, export):
     assert "<h1>Corvin Ashe</h1>" in second.page("entity-the_ferryman")
 
 
+def test_a_title_that_is_secret_until_later_is_not_among_those_read(desk, export):
+    title = "{scene: chapter 1, title: The Traitor, secret: {tier: public, since: chapter 2}}"
+    book = {"Book/1.md": "It began.", "Book/2.md": "It ended."}
+    desk.write({"lore.yaml": "chapters: [Book/**]", "world.yaml": f"scenes: [{title}]"} | book)
+    site = export("site", "site", "--by-chapter")
+    assert ["Traitor" in everything_at(site, number) for number in range(2)] == [False, True]
+
+
 def test_a_session_after_the_present_is_not_handed_out(desk, export):
     desk.write(
         {

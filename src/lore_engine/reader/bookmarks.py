@@ -1,13 +1,14 @@
 """The places that a reader may choose from: the end of each chapter or session, named so as to spoil nothing."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from lore_engine.model.names import key_of
 from lore_engine.model.secrecy import PUBLIC_TIER, Viewer
+from lore_engine.reader.course import START
 from lore_engine.reader.places import Place, Readership, place_of, telling_for
-from lore_engine.story.outline import Outline
+from lore_engine.reader.telling import Telling
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.story.scenes import witnessed
 
@@ -61,7 +62,7 @@ def _bookmarks(authors: Snapshot, viewer: Viewer, end: Place) -> Iterator[Bookma
     offered = course.outline.known(
         own.places.keys() | tiers.places.keys(), lambda scene: scene.index <= lasts.get(scene.chapter, -1)
     )
-    titles = _titles(course.outline.known(own.places, lambda scene: scene.index <= end.scene))
+    titles = _titles(own, lasts)
     stories = list(dict.fromkeys(chapter.story for chapter in offered.chapters))
     twins = Counter[str]()
     for chapter in offered.chapters:
@@ -80,8 +81,13 @@ def _bookmarks(authors: Snapshot, viewer: Viewer, end: Place) -> Iterator[Bookma
         )
 
 
-def _titles(outline: Outline) -> dict[int, str]:
-    """Returns each chapter's title, or else its first scene's, by the chapter's index."""
+def _titles(telling: Telling, lasts: Mapping[int, int]) -> dict[int, str]:
+    """Returns each chapter's title, or else its first scene's, as told by its last scene. Both are by its index."""
+    whole = telling.course.outline
+    owners = whole.chapter_of.items()
+    outline = whole.known(
+        {claim for claim, of in owners if telling.place_of(claim) <= lasts.get(of.index, START)}
+    )
     firsts = {scene.chapter: scene.title for scene in reversed(outline.scenes)}
     return {chapter.index: chapter.title or firsts[chapter.index] for chapter in outline.chapters}
 
