@@ -33,10 +33,14 @@ def order(request: PageRequest) -> PageContent:
     scenes = [one for one in story.scenes if not one.scene.is_unplayed]
     periods = [view.story.period(one.scene) for one in scenes]
     paged = paginate(request, range(len(scenes)), _PER_PAGE)
+    places = view.cached(
+        ("order of events", story.name, paged.number),
+        lambda: {told: _places(periods, told) for told in paged.items},
+    )
     placings = [
         Placing(
             scenes[told],
-            *_places(periods, told),
+            *places[told],
             *when_in_words(view, scenes[told].scene),
             scenes[told].scene.flashback or (told > 0 and _begins_before(periods[told], periods[told - 1])),
         )
