@@ -36,6 +36,7 @@ _HEADINGS = {
 }
 _WORDS = {"true": "yes", "false": "no"}
 _KEY = re.compile(r"[^\W\d_]+(?:_[^\W\d_]+)+")
+_TITLE = re.compile(r"^(?:[Tt]he|Mr|Mrs|Ms|Miss|Dr)\.? (?=\w)")
 _DOTLESS_WORD = re.compile(r"(?<![\w.])\w+(?![\w.])")
 
 
@@ -129,11 +130,22 @@ def column(field: Field) -> str:
     return words.removesuffix(" ID") if field.type == "ref" else words
 
 
-def heading(relation: str, backward: bool = False) -> str:
-    """What stands over the other ends of a relation. `backward` is for one that has no inverse's name."""
-    if not backward:
+def heading(relation: str, toward: str = "") -> str:
+    """What stands over the other ends of a relation. One with no inverse's name is read `toward` a name."""
+    if not toward:
         return _HEADINGS.get(relation) or label(relation)
-    return f"{label(relation)} by" if re.fullmatch("[A-Z]+ED", relation) else f"Others: “{phrase(relation)}”"
+    return f"{label(relation)} {'by' if re.fullmatch('[A-Z]+ED', relation) else toward}"
+
+
+def name(entity: Entity, at: Date | None = None) -> str:
+    """An entity's name. One that is known only by an id such as `house_vyr` is `House Vyr`."""
+    text = entity.name(at)
+    return text.replace("_", " ").title() if text.islower() and _KEY.fullmatch(text) else text
+
+
+def without_title(name: str) -> str:
+    """`Mr. Darcy` is `Darcy`, and `the Lucases` is `Lucases`."""
+    return _TITLE.sub("", name)
 
 
 def plural(kind: str) -> str:
@@ -148,5 +160,5 @@ def plural(kind: str) -> str:
 
 
 def initial(name: str) -> str:
-    letters = (letter for letter in name.removeprefix("The ") if letter.isalnum())
+    letters = (letter for letter in without_title(name) if letter.isalnum())
     return next(letters, "·").upper()

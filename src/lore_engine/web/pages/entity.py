@@ -68,7 +68,7 @@ def entity(request: PageRequest) -> PageContent:
         "kinfolk": kinfolk(request, subject),
         "tabs": diagrams.tabs(request, subject, relations.ever),
     }
-    return PageContent("entity.html", subject.name(at), parts)
+    return PageContent("entity.html", labels.name(subject, at), parts)
 
 
 def _is_shown(request: PageRequest, fact: Fact) -> bool:

@@ -72,6 +72,8 @@ def _fields(template: Template) -> list[Field]:
         return chosen
     dull = (ID, NAME, SECRECY, LAPSES)
     brief = [field for field in template.fields.values() if field.type != "text" and field.name not in dull]
+    if template.is_log:  # An entry has no page of its own to show the rest.
+        return [field for field in template.fields.values() if field.name not in dull]
     return brief[:_DEFAULT_COLUMNS] or list(template.fields.values())[:_DEFAULT_COLUMNS]
 
 

@@ -33,9 +33,9 @@ class Side(NamedTuple):
         inverse = view.ontology.relation(self.relation)[0].spec.inverse
         return inverse.upper() if self.inward and inverse else self.relation
 
-    def heading(self, view: View) -> str:
+    def heading(self, view: View, entity: Entity, at: Date | None) -> str:
         name = self.name(view)
-        return labels.heading(name, backward=self.inward and name == self.relation)
+        return labels.heading(name, labels.name(entity, at) if self.inward and name == self.relation else "")
 
 
 class _Run(NamedTuple):
@@ -69,7 +69,7 @@ class Relations(NamedTuple):
 def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
     view, at = request.view, request.at
     sides, groups, has_others = _by_side(view, entity), [], False
-    for side in sorted(sides, key=lambda side: _place(view, side)):
+    for side in sorted(sides, key=lambda side: _place(view, entity, side)):
         facts, is_whole = sides[side], len(sides[side]) <= _MOST_READ
         if at and not is_whole:
             facts = _distinct(chain(facts, islice(_on_side(view, entity, side, at), _MOST_READ)))
@@ -79,7 +79,9 @@ def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
             kinds = _arranged(view, entity, side, tenses[tense], at)
             runs = [_Run(kind, statements(request, _folded(run)), len(run)) for kind, run in kinds.items()]
             heading = (
-                "Rules" if at and tense is Tense.PRESENT and side == ("RULED", False) else side.heading(view)
+                "Rules"
+                if at and tense is Tense.PRESENT and side == ("RULED", False)
+                else side.heading(view, entity, at)
             )
             groups.append(_Group(side, heading, tense, runs, is_whole))
     return Relations(groups, frozenset(side.relation for side in sides), has_others)
@@ -118,7 +120,7 @@ def relation_page(request: PageRequest) -> PageContent:
         runs[kind].append(line)
     parts = {
         "entity": entity,
-        "heading": side.heading(view),
+        "heading": side.heading(view, entity, at),
         "tenses": list(tenses) if at else [],
         "tense": tense,
         "kinds": {kind: len(facts) for kind, facts in kinds.items() if kind},
@@ -127,7 +129,7 @@ def relation_page(request: PageRequest) -> PageContent:
         "paged": paged,
         "runs": runs,
     }
-    return PageContent("ties.html", f"{entity.name(at)}: {side.heading(view)}", parts)
+    return PageContent("ties.html", f"{entity.name(at)}: {side.heading(view, entity, at)}", parts)
 
 
 def _folded(facts: list[Fact]) -> list[Fact]:
@@ -138,9 +140,9 @@ def _distinct(facts: Iterable[Fact]) -> list[Fact]:
     return list({fact.claims[0].id: fact for fact in facts}.values())
 
 
-def _place(view: View, side: Side) -> tuple[int, str, Side]:
+def _place(view: View, entity: Entity, side: Side) -> tuple[int, str, Side]:
     name = side.name(view)
-    return _FIRST.index(name) if name in _FIRST else len(_FIRST), side.heading(view), side
+    return _FIRST.index(name) if name in _FIRST else len(_FIRST), side.heading(view, entity, None), side
 
 
 def _by_tense(view: View, facts: list[Fact], at: Date | None) -> dict[Tense, list[Fact]]:
