@@ -57,7 +57,7 @@ def let_in_on(snapshot: Snapshot, view: View, facts: Sequence[Fact]) -> list[Gra
             present = (access.present_in(view, scene) for scene in access.scenes_learned_in(view, grant))
             named = [view.entities[key] for key in set[int]().union(*present)]
         else:
-            named = list(filter(None, [grant.who and access.named(view, grant.who)]))
+            named = list(filter(None, [access.named(view, grant.who) if grant.who else None]))
             if grant.tier and named:  # The group alone stands for a member with no rank.
                 members = view.links(None, view.ontology.relations[access.MEMBER_OF], named[0].key)
                 named = [view.entities[fact.subject] for fact in members]
