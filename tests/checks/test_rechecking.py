@@ -123,7 +123,7 @@ class Author:
             ("amend_fact", {"id": fact, self.pick(["valid_from", "valid_until"]): self.date()}),
             ("retract_facts", {"ids": [fact]}),
             ("reveal", {"id": self.pick([fact, fact, *IDS]), "to": self.pick([*IDS, "noble", "public"])}),
-            ("merge_entities", {"keep": self.pick(IDS), "drop": self.pick(IDS)}),
+            ("merge_entities", {"keep": self.pick(IDS), "drop": self.pick(IDS), "confirm": True}),
             ("undo", self.some(0.5, revision=self.random.randint(1, 4))),
         ]
         tool, arguments = self.pick(calls)

@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 from textwrap import dedent
 from unittest.mock import patch
@@ -15,6 +16,7 @@ from unittest.mock import patch
 from lore_engine import World
 from lore_engine.model.secrecy import Viewer
 from lore_engine.store.schema import FORMAT
+from lore_engine.writes import hide
 from lore_engine.writes.review import decide, release
 from tests.store.dumps import dump
 
@@ -203,6 +205,8 @@ def revise(world, root):
     )
     call("record_facts", facts=[fact("Wren FORGED Charter")], source="Notes/Wren.md")
     call("record_facts", entities=[{"name": "Low Tide", "type": "Plot", "aim": "Drain the moat"}])
+    membership = call("find_facts", subject="Finn", relation="MEMBER_OF")["facts"][0]["id"]
+    engine.writer.revise(hide.ACTION, None, partial(hide.hide_edit, thing_id=membership))
     for name in ("Heron Nest", "Eel Trap", "Old Well", "Dry Ford"):
         edit(f"Private/{name}.md", f"Nobody has found {name}.")
     edit("Notes/Rumours.md", "They speak of Heron Nest, Eel Trap and Old Well.")

@@ -43,7 +43,7 @@ def change(desk, choose):
         lambda: desk.call("log_job", code=one, pay=choose.randrange(6)),
         lambda: desk.call("log_job", code=one, started_at=f"{choose.randint(1, 60)} TA"),
         lambda: desk.call("reveal", id=f"job_{one}", to="public"),
-        lambda: desk.call("merge_entities", keep=one, drop=other),
+        lambda: desk.call("merge_entities", keep=one, drop=other, confirm=True),
         lambda: desk.call("undo"),
     )
     with suppress(LoreError):  # It may name a job that is not there.

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from lore_engine import LoreError, World
 from lore_engine.ingest.history import proposals
 from lore_engine.queries import findings
+from lore_engine.writes import hide
 from lore_engine.writes.review import decide
 from tests import worlds
 
@@ -60,7 +62,15 @@ def retract(world, choice):
 
 def merge(world, keep, drop):
     entities = [entity["id"] for entity in world.call("find_entities")["entities"]]
-    world.call("merge_entities", keep=chosen(entities, keep), drop=drop)
+    world.call("merge_entities", keep=chosen(entities, keep), drop=drop, confirm=True)
+
+
+def hide_fact(world, choice):
+    world._engine.writer.revise(hide.ACTION, None, partial(hide.hide_edit, thing_id=fact_id(world, choice)))
+
+
+def hide_entity(world, name):
+    world._engine.writer.revise(hide.ACTION, None, partial(hide.hide_edit, thing_id=name))
 
 
 def set_now(world, time):
@@ -99,6 +109,8 @@ steps = st.one_of(
     step(amend, choices, st.sampled_from(CHANGES)),
     step(retract, choices),
     step(merge, choices, st.sampled_from(worlds.REFERENCES)),
+    step(hide_fact, choices),
+    step(hide_entity, st.sampled_from(worlds.REFERENCES)),
     step(set_now, worlds.years),
     step(undo, st.none() | st.integers(1, 6)),
     step(upload, st.sampled_from(["x.yaml", "y.yaml"]), worlds.documents),

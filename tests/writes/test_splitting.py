@@ -93,7 +93,7 @@ def test_a_secret_name_stays_as_secret(desk, entity, name):
 def test_what_was_recorded_of_a_secret_whole_stays_hidden(desk, keep, drop):
     public = desk.world.viewed_as(tier="public")
     before = seen(public)
-    desk.call("merge_entities", keep=keep, drop=drop)
+    desk.call("merge_entities", keep=keep, drop=drop, confirm=True)
     desk.call(
         "record_facts",
         entities=[{"id": "bo", "crime": "arson"}, {"name": "Cy", "observations": ["Bo burned the mill."]}],

@@ -46,9 +46,9 @@ CREATE TABLE marks (
 	"key" BIGINT, 
 	detail TEXT
 );
-CREATE INDEX ix_marks_key ON marks ("key");
-CREATE INDEX ix_marks_kind ON marks (kind);
 CREATE INDEX ix_marks_revision ON marks (revision);
+CREATE INDEX ix_marks_kind ON marks (kind);
+CREATE INDEX ix_marks_key ON marks ("key");
 CREATE TABLE claims (
 	id INTEGER NOT NULL, 
 	setting TEXT, 
@@ -75,13 +75,13 @@ CREATE TABLE claims (
 	value TEXT, 
 	PRIMARY KEY (id)
 );
-CREATE INDEX claims_values ON claims (subject, kind) WHERE object IS NULL;
+CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
+CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object) WHERE object IS NOT NULL;
 CREATE INDEX claims_types ON claims (value, subject) WHERE predicate BETWEEN 'type' AND 'type';
 CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
-CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object) WHERE object IS NOT NULL;
+CREATE INDEX claims_values ON claims (subject, kind) WHERE object IS NULL;
 CREATE INDEX claims_predicate ON claims (predicate);
 CREATE INDEX claims_to ON claims (object, from_earliest, predicate, subject, until_latest) WHERE object IS NOT NULL;
-CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
 CREATE TABLE citations (
 	claim INTEGER NOT NULL, 
 	source BIGINT, 
@@ -145,8 +145,8 @@ CREATE TABLE refs (
 	audience BIGINT, 
 	PRIMARY KEY ("key")
 );
-CREATE INDEX refs_entity ON refs (entity);
 CREATE INDEX refs_probe ON refs (probe);
+CREATE INDEX refs_entity ON refs (entity);
 CREATE INDEX refs_short_probe ON refs (short_probe);
 CREATE INDEX refs_doubtful ON refs (binding) WHERE binding > 1;
 CREATE TABLE handles (
@@ -169,8 +169,8 @@ CREATE TABLE mentions (
  WITHOUT ROWID
 
 ;
-CREATE INDEX ix_mentions_reference ON mentions (reference);
 CREATE INDEX mentions_in_fields ON mentions (claim) WHERE field != '';
+CREATE INDEX ix_mentions_reference ON mentions (reference);
 CREATE TABLE dependencies (
 	"key" BIGINT NOT NULL, 
 	revision BIGINT NOT NULL, 
@@ -236,12 +236,12 @@ CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode
 CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2');
 CREATE VIRTUAL TABLE passage_stems USING fts5vocab(passage_words, instance);
 CREATE VIRTUAL TABLE substrings USING fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1');
-INSERT INTO state VALUES (1,40,'setting: vale
+INSERT INTO state VALUES (1,41,'setting: vale
 calendar: {now: 50 TA}
 settings: [{id: vale}, {id: earth, calendar: gregorian}]
 chapters: [Book]
 writes: {secret: noble}
-','','{"vale": ["3rd_age.year_60", "50 TA"]}','["9949 1798693597643069553", 339, 30, 1798693597642, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','2874325994049850290 {"vale": [2, 2253931070911613662]}',6);
+','','{"vale": ["3rd_age.year_60", "50 TA"]}','["10232 1798699169217139062", 351, 31, 1798699169213, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','-3120173755429920902 {"vale": [2, 2253931070911613662]}',6);
 INSERT INTO touched VALUES (0,'[-7174383786314705297, -5755896178261996990, -5341031497549138231, -5066838929737944443, -4899432362633302518, -4776777670340343921, -3568416417301116982, -1584491825448006601, -76138301082473332, 1589096253201205992, 1739686766379403007, 1951451779639171239, 3346650263210909907, 6368625911280283326, 7609813090756786966]');
 INSERT INTO touched VALUES (1,'[-2541044393883434096]');
 INSERT INTO touched VALUES (2,'[]');
@@ -268,53 +268,54 @@ INSERT INTO touched VALUES (25,'[]');
 INSERT INTO touched VALUES (26,'[3346650263210909907]');
 INSERT INTO touched VALUES (27,'[]');
 INSERT INTO touched VALUES (28,'[6489511656239450172]');
-INSERT INTO touched VALUES (29,'[-139802181377336105]');
-INSERT INTO touched VALUES (30,'[236454086900974979]');
-INSERT INTO touched VALUES (31,'[6424177024312527753]');
-INSERT INTO touched VALUES (32,'[7320794752157255900]');
-INSERT INTO touched VALUES (33,'[1829795772804046941]');
-INSERT INTO touched VALUES (34,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
-INSERT INTO touched VALUES (34,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
-INSERT INTO touched VALUES (35,'[6424177024312527753]');
-INSERT INTO touched VALUES (36,'[-139802181377336105]');
-INSERT INTO touched VALUES (36,'[-139802181377336105]');
-INSERT INTO touched VALUES (37,'[236454086900974979]');
-INSERT INTO touched VALUES (37,'[236454086900974979]');
-INSERT INTO touched VALUES (38,'[4647623013632660431]');
+INSERT INTO touched VALUES (29,'[]');
+INSERT INTO touched VALUES (30,'[-139802181377336105]');
+INSERT INTO touched VALUES (31,'[236454086900974979]');
+INSERT INTO touched VALUES (32,'[6424177024312527753]');
+INSERT INTO touched VALUES (33,'[7320794752157255900]');
+INSERT INTO touched VALUES (34,'[1829795772804046941]');
+INSERT INTO touched VALUES (35,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
+INSERT INTO touched VALUES (35,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
+INSERT INTO touched VALUES (36,'[6424177024312527753]');
+INSERT INTO touched VALUES (37,'[-139802181377336105]');
+INSERT INTO touched VALUES (37,'[-139802181377336105]');
+INSERT INTO touched VALUES (38,'[236454086900974979]');
+INSERT INTO touched VALUES (38,'[236454086900974979]');
+INSERT INTO touched VALUES (39,'[4647623013632660431]');
 INSERT INTO sources VALUES (-8555302980562349404,'lore.yaml','1b1da8df2fea1d0dcc279b92634f6c87','',0,'lore.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8077873489328618465,'revision:6','4e64459a1460b68d8dc4f40b90f1a8da','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8043785890964684331,'revision:8','f020d09a58a599034d29284b9e5c783b','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-6713400309308671636,'revision:22','4ea76bab103bdf00a58406ac1e37a62f','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-6710513102207462763,'Notes/Wren.md','a547a3ad6f8b268bb8c5767310e3fa7b','3748557068043955703',0,'Notes/Wren.md','','','[]',98,'2d2d2d0a747970653a20506572736f6e0a616c6c795f6f663a20225b5b416e6e');
-INSERT INTO sources VALUES (-6509406132903792768,'people.yaml','a7fc1c998985d58b817848fac68be837','3748557068043955703',0,'people.yaml','','','[]',595,'656e7469746965733a0a20202d207b6e616d653a20416e6e2c20747970653a20');
-INSERT INTO sources VALUES (-6413456418926112162,'revision:25','570b346677d883577008c98523665cd1','3748557068043955703',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
-INSERT INTO sources VALUES (-5721926020483512779,'revision:24','28c75bcffc748ed830fbcdf784a64f94','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5449971921460626308,'revision:15','2458ece33f6b7f781a3084d9cc87f1f2','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5228454735732970838,'revision:11','4e4fb4be6cf1fffcd09cf246c87f44f5','8952106181747165991',0,'lore-journal.yaml','','trade_log','[]',0,'');
-INSERT INTO sources VALUES (-4856284744576718488,'revision:9','f3ed8a9505244223147a97acc75c2c6d','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
-INSERT INTO sources VALUES (-4228920325590610084,'lorebook.json','077f97886476ed3bf02224cbf3dec79f','3748557068043955703',0,'lorebook.json','','','[]',104,'7b22656e7472696573223a207b2230223a207b226b6579223a205b2242656c6c');
-INSERT INTO sources VALUES (-3355197617320436547,'revision:3','cd307bd21acc7b21984ce48ba37bc955','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1316140439879661875,'revision:2','83bbdf036a23ffacf793cc1c91ce9b71','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1133608425238125838,'revision:10','0aa6ea401c620a442e2b30a98b4a8b90','4724170376259322321',0,'lore-journal.yaml','','boat','[]',0,'');
-INSERT INTO sources VALUES (-1034993664257509283,'Notes/Rumours.md','4aa4b07b1746376e72cd434c5713c996','3748557068043955703',0,'Notes/Rumours.md','','','[]',48,'5468657920737065616b206f66204865726f6e204e6573742c2045656c205472');
-INSERT INTO sources VALUES (-743106884212240325,'Notes/Late.md','9764c663df5fc24344a6a4427df8443e','3748557068043955703',0,'Notes/Late.md','','','[]',26,'4974207761732073617665642061206d6f6d656e742061676f2e');
-INSERT INTO sources VALUES (219413644772430699,'tree.yaml','c4770bf43da22bd06452ea0206ed2531','3748557068043955703',0,'tree.yaml','','','[]',148,'736f757263655f747970653a2066616d696c795f747265650a6c696e65616765');
-INSERT INTO sources VALUES (1231031954909989416,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','3748557068043955703',0,'Book/01.md','','','[]',49,'23204f6e650a0a416e6e2063726f73736564205365646765776174657220696e');
-INSERT INTO sources VALUES (2338099736317634324,'marsh.ged','2fb260696ed145820e16db2c3fa7504b','3748557068043955703',0,'marsh.ged','','','[]',125,'3020484541440a312043484152205554462d380a30204049314020494e44490a');
-INSERT INTO sources VALUES (4522103554076407175,'revision:12','19ec00d42288c5114c20bba39542a944','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5010588705626530058,'revision:26','d8db65a7ba9dfb239d097fd35e8f941a','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5349495054662439592,'revision:1','82bcc1f2a4112f69d5d559e88e24ba6e','3748557068043955703',0,'lore-journal.yaml','Play','','[]',0,'');
-INSERT INTO sources VALUES (5414361391195459398,'ties.csv','1d86371d53a6f978ae44328e6c727816','3748557068043955703',0,'ties.csv','','','[]',109,'7375626a6563742c72656c6174696f6e2c6f626a6563742c76616c69645f6672');
-INSERT INTO sources VALUES (5684642300455346902,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','3748557068043955703',0,'Private/Mill Tunnel.md','','','[]',53,'49742072756e732066726f6d207468652063656c6c6172206f6620746865206d');
-INSERT INTO sources VALUES (6109819091638640788,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','3748557068043955703',0,'Private/Heron Nest.md','','','[]',30,'536f6d65626f64792068617320666f756e64204865726f6e204e6573742e');
-INSERT INTO sources VALUES (6755199486825646199,'upload:guests.csv','34d5eaf260a93fa98b309db0668bae79','3748557068043955703',0,'upload:guests.csv','','','[]',0,'');
-INSERT INTO sources VALUES (7339685308810514373,'memory.jsonl','67fdde2d01fc5a7eac41c57a34706c44','3748557068043955703',0,'memory.jsonl','','','[]',86,'7b2274797065223a22656e74697479222c226e616d65223a224f74746572222c');
-INSERT INTO sources VALUES (7542086673893935056,'revision:23','3c41fc65da8282443e7a2ca802ca1c52','3748557068043955703',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
-INSERT INTO sources VALUES (8233291193751872982,'revision:21','8bc823c56b8d333b8f68601d12bdaafb','3748557068043955703',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (8262306380005459530,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','3748557068043955703',0,'Private/Eel Trap.md','','','[]',28,'536f6d65626f64792068617320666f756e642045656c20547261702e');
+INSERT INTO sources VALUES (-8077873489328618465,'revision:6','cc13a9661af3944165c7282b8a739591','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8043785890964684331,'revision:8','164dcdd3d8ef50205b264fc400009093','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-6713400309308671636,'revision:22','9e3f6f93f77afd0be5b8e0b476863b64','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-6710513102207462763,'Notes/Wren.md','a547a3ad6f8b268bb8c5767310e3fa7b','7458963250528210672',0,'Notes/Wren.md','','','[]',98,'2d2d2d0a747970653a20506572736f6e0a616c6c795f6f663a20225b5b416e6e');
+INSERT INTO sources VALUES (-6509406132903792768,'people.yaml','a7fc1c998985d58b817848fac68be837','7458963250528210672',0,'people.yaml','','','[]',595,'656e7469746965733a0a20202d207b6e616d653a20416e6e2c20747970653a20');
+INSERT INTO sources VALUES (-6413456418926112162,'revision:25','ae0bfb26a4630dd73b06b41d57f7fa2c','7458963250528210672',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
+INSERT INTO sources VALUES (-5721926020483512779,'revision:24','f6abc9d58c37c0a73a00d7c407c8c498','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5449971921460626308,'revision:15','d42b61d9a0cce2934480a5ae3bf73efc','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5228454735732970838,'revision:11','eec0c101c106db587ec92e772b7740ea','-985873028662185088',0,'lore-journal.yaml','','trade_log','[]',0,'');
+INSERT INTO sources VALUES (-4856284744576718488,'revision:9','4239be64b31d42ec6c7362b39752c475','6090502158781491418',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-4228920325590610084,'lorebook.json','077f97886476ed3bf02224cbf3dec79f','7458963250528210672',0,'lorebook.json','','','[]',104,'7b22656e7472696573223a207b2230223a207b226b6579223a205b2242656c6c');
+INSERT INTO sources VALUES (-3355197617320436547,'revision:3','201828493267bedd67e9b07db2b891cc','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1316140439879661875,'revision:2','8d8654a2b729f93f2f0c0b484352c1a0','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1133608425238125838,'revision:10','24605e99c29b9c75c4986ca997294638','6090502158781491418',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-1034993664257509283,'Notes/Rumours.md','4aa4b07b1746376e72cd434c5713c996','7458963250528210672',0,'Notes/Rumours.md','','','[]',48,'5468657920737065616b206f66204865726f6e204e6573742c2045656c205472');
+INSERT INTO sources VALUES (-743106884212240325,'Notes/Late.md','9764c663df5fc24344a6a4427df8443e','7458963250528210672',0,'Notes/Late.md','','','[]',26,'4974207761732073617665642061206d6f6d656e742061676f2e');
+INSERT INTO sources VALUES (219413644772430699,'tree.yaml','c4770bf43da22bd06452ea0206ed2531','7458963250528210672',0,'tree.yaml','','','[]',148,'736f757263655f747970653a2066616d696c795f747265650a6c696e65616765');
+INSERT INTO sources VALUES (1231031954909989416,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','7458963250528210672',0,'Book/01.md','','','[]',49,'23204f6e650a0a416e6e2063726f73736564205365646765776174657220696e');
+INSERT INTO sources VALUES (2338099736317634324,'marsh.ged','2fb260696ed145820e16db2c3fa7504b','7458963250528210672',0,'marsh.ged','','','[]',125,'3020484541440a312043484152205554462d380a30204049314020494e44490a');
+INSERT INTO sources VALUES (4522103554076407175,'revision:12','6b3593b18ddcb32a8352811b7121b407','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5010588705626530058,'revision:26','8e62ac36bada2e58aed5646ac1a1e648','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5349495054662439592,'revision:1','b2d868f0f931095c581ec3526284c8f9','7458963250528210672',0,'lore-journal.yaml','Play','','[]',0,'');
+INSERT INTO sources VALUES (5414361391195459398,'ties.csv','1d86371d53a6f978ae44328e6c727816','7458963250528210672',0,'ties.csv','','','[]',109,'7375626a6563742c72656c6174696f6e2c6f626a6563742c76616c69645f6672');
+INSERT INTO sources VALUES (5684642300455346902,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','7458963250528210672',0,'Private/Mill Tunnel.md','','','[]',53,'49742072756e732066726f6d207468652063656c6c6172206f6620746865206d');
+INSERT INTO sources VALUES (6109819091638640788,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','7458963250528210672',0,'Private/Heron Nest.md','','','[]',30,'536f6d65626f64792068617320666f756e64204865726f6e204e6573742e');
+INSERT INTO sources VALUES (6755199486825646199,'upload:guests.csv','34d5eaf260a93fa98b309db0668bae79','7458963250528210672',0,'upload:guests.csv','','','[]',0,'');
+INSERT INTO sources VALUES (7339685308810514373,'memory.jsonl','67fdde2d01fc5a7eac41c57a34706c44','7458963250528210672',0,'memory.jsonl','','','[]',86,'7b2274797065223a22656e74697479222c226e616d65223a224f74746572222c');
+INSERT INTO sources VALUES (7542086673893935056,'revision:23','f8a497e3bb032399f10a81819bd666ca','7458963250528210672',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
+INSERT INTO sources VALUES (8233291193751872982,'revision:21','0a288ed93f527f9ef58119e623114c83','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (8262306380005459530,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','7458963250528210672',0,'Private/Eel Trap.md','','','[]',28,'536f6d65626f64792068617320666f756e642045656c20547261702e');
 INSERT INTO revisions VALUES (1,3,'- revision: 1
-  id: 01a2ca7e2c02-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad321c9-00000000
+  at: ''2026-12-31 06:39:24Z''
   action: record
   summary: 1 entity and 1 fact
   source: Play
@@ -322,21 +323,21 @@ INSERT INTO revisions VALUES (1,3,'- revision: 1
   - {name: Cade, type: NPC}
   facts:
   - {subject: Cade, relation: SERVES, object: Ann}
-  check: 0e47092b
+  check: e06bee90
 ',0,0,1,'');
 INSERT INTO revisions VALUES (2,14,'- revision: 2
-  id: 01a2ca7e2c56-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad322de-00000000
+  at: ''2026-12-31 06:39:24Z''
   action: record
   summary: 1 fact
   setting_id: earth
   facts:
   - {subject: Ada, relation: KNOWS, object: Charles, valid_from: 5 June 1833}
-  check: 6acbd646
+  check: 804e3f49
 ',0,0,1,'');
 INSERT INTO revisions VALUES (3,23,'- revision: 3
-  id: 01a2ca7e2c67-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad3231c-00000000
+  at: ''2026-12-31 06:39:24Z''
   action: amend
   summary: ''Ann RULED Old Keep from 3rd_age.year_30, to valid_until: 40 TA''
   facts:
@@ -346,11 +347,11 @@ INSERT INTO revisions VALUES (3,23,'- revision: 3
     claims: [4d277271e6cbb092]
   stated:
   - {claim: 4d277271e6cbb092, subject: Ann, predicate: RULED, object: Old Keep, gist: 6d5b49fd, secrecy: bb241055, item: 0}
-  check: 24919872
+  check: 850686d8
 ',0,0,1,'');
 INSERT INTO revisions VALUES (4,36,'- revision: 4
-  id: 01a2ca7e2c75-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32355-00000000
+  at: ''2026-12-31 06:39:24Z''
   action: retract
   summary: Ann VISITED The Moon
   retract:
@@ -358,11 +359,11 @@ INSERT INTO revisions VALUES (4,36,'- revision: 4
     claims: [75606f4f0db8d627]
   stated:
   - {claim: 75606f4f0db8d627, subject: Ann, predicate: VISITED, object: The Moon, gist: ac17f556, secrecy: bb241055}
-  check: e6042b41
+  check: 9d595d01
 ',0,0,1,'');
 INSERT INTO revisions VALUES (5,47,'- revision: 5
-  id: 01a2ca7e2e8a-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad329a3-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: reveal
   summary: Ann KILLED The Warden in 3rd_age.year_29, to bram from 3rd_age.year_35
   reveal:
@@ -372,11 +373,11 @@ INSERT INTO revisions VALUES (5,47,'- revision: 5
     since: 3rd_age.year_35
   stated:
   - {claim: 37b38f98fb2a9a01, subject: Ann, predicate: KILLED, object: The Warden, gist: 24e910c9, secrecy: 1bc14561}
-  check: 6b034c94
+  check: 7d055651
 ',0,0,1,'');
 INSERT INTO revisions VALUES (6,60,'- revision: 6
-  id: 01a2ca7e2ea2-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32a2b-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: merge
   summary: Annie (annie) into Ann (ann)
   entities:
@@ -385,39 +386,39 @@ INSERT INTO revisions VALUES (6,60,'- revision: 6
   - id: annie
     aliases: [Annie]
   merge: {keep: ann, drop: annie}
-  check: cf1999cd
+  check: ae29c882
 ',0,0,1,'');
 INSERT INTO revisions VALUES (7,72,'- revision: 7
-  id: 01a2ca7e2eba-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32a9c-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: set_now
   summary: now is 3rd_age.year_60
   setting_id: vale
   now: {time: 3rd_age.year_60, over: 50 TA}
-  check: f1a72ea6
+  check: c34ac3c3
 ',0,0,1,'');
 INSERT INTO revisions VALUES (8,80,'- revision: 8
-  id: 01a2ca7e2ee5-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32b13-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: register_image
   summary: ann.svg
   images:
   - {file: ann.svg, entity: ann, caption: ''Ann, from very far away'', blob: 38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg}
-  check: 366a2470
+  check: 38ee4c32
 ',0,0,1,'');
 INSERT INTO revisions VALUES (9,88,'- revision: 9
-  id: 01a2ca7e2ef0-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32b3f-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: add_boat
   summary: boat_gull
   template: boat
   instances:
   - {id: boat_gull, name: Gull, oars: 2, colour: red}
-  check: 95ca0555
+  check: 9bf40b15
 ',0,0,1,'');
 INSERT INTO revisions VALUES (10,97,'- revision: 10
-  id: 01a2ca7e2f08-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32b90-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: log_boat
   summary: boat_gull
   template: boat
@@ -429,41 +430,41 @@ INSERT INTO revisions VALUES (10,97,'- revision: 10
     claims: [7ff396d19ffb7d8e]
   - what: Gull has the oars "2"
     claims: [0c92a718909fb38c]
-  check: eb83c720
+  check: 9a861b14
 ',0,0,1,'');
 INSERT INTO revisions VALUES (11,112,'- revision: 11
-  id: 01a2ca7e2f1b-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32bce-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: log_trade
   summary: an entry of trade_log
   template: trade_log
   events:
   - {buyer_id: Bram, lot_code: Gull, amount: 12.5, occurred_at: 3rd_age.year_60}
-  check: 8d550c4d
+  check: 3e144f7e
 ',0,0,1,'');
 INSERT INTO revisions VALUES (12,121,'- revision: 12
-  id: 01a2ca7e2f42-00000000
-  at: ''2026-12-31 05:06:36Z''
+  id: 01a2cad32bff-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: create_entities
   summary: Pike
   memory:
   - ''{"type": "entity", "id": "pike", "name": "Pike", "entityType": "fish", "observations": ["Eats eels"]}''
-  check: aea6d648
+  check: 04acce2b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (13,129,'- revision: 13
-  id: 01a2ca7e2f71-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32c51-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: delete_observations
   summary: Otter
   retract:
   - claims: [2a1211c31467ecc3]
   stated:
   - {claim: 2a1211c31467ecc3, subject: otter, predicate: observation, gist: a6a25d8e, secrecy: bb241055}
-  check: 1a9c08a5
+  check: cb6af984
 ',0,0,1,'');
 INSERT INTO revisions VALUES (14,139,'- revision: 14
-  id: 01a2ca7e2f7a-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32c60-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: upload
   summary: guests.csv
   upload:
@@ -471,66 +472,66 @@ INSERT INTO revisions VALUES (14,139,'- revision: 14
     content: |
       name,type,born
       Dara,Person,15 TA
-  check: 734e4d9b
+  check: ceeec6c5
 ',0,0,1,'');
 INSERT INTO revisions VALUES (15,150,'- revision: 15
-  id: 01a2ca7e2f8d-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32ca6-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: record
   summary: 2 facts
   propose: true
   facts:
   - {subject: Bram, relation: KNOWS, object: Finn}
   - {subject: Bram, relation: KNOWS, object: Edda}
-  check: efcd33b2
+  check: 466ca5cc
 ',0,1,1,'');
 INSERT INTO revisions VALUES (16,160,'- revision: 16
-  id: 01a2ca7e2f94-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32cba-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: review
   summary: ''proposals accepted: 1, proposals rejected: 1''
   accept:
   - what: Bram KNOWS Finn
     claims: [2793e8f772fccbf2]
     proposal: ''15.1''
-    proposed_in: 01a2ca7e2f8d-00000000
+    proposed_in: 01a2cad32ca6-00000000
   reject:
   - what: Bram KNOWS Edda
     claims: [0ca134814b068265]
     proposal: ''15.2''
-    proposed_in: 01a2ca7e2f8d-00000000
-  check: 1e5fe8f3
+    proposed_in: 01a2cad32ca6-00000000
+  check: e3966e81
 ',0,0,1,'');
 INSERT INTO revisions VALUES (17,176,'- revision: 17
-  id: 01a2ca7e2fab-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32cec-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: review
   summary: ''findings accepted: 1''
   dismiss:
   - {finding: 33fbfbfc1b73051c, what: unlinked-entity, reason: He likes it so.}
-  check: e757b6cf
+  check: b09da085
 ',0,0,1,'');
 INSERT INTO revisions VALUES (18,184,'- revision: 18
-  id: 01a2ca7e2fad-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32cfb-00000000
+  at: ''2026-12-31 06:39:26Z''
   action: record
   summary: 1 fact
   facts:
   - {subject: Ann, relation: KILLED, object: Bram}
-  check: c55a4832
+  check: 8030a4bd
 ',0,0,0,'');
 INSERT INTO revisions VALUES (19,192,'- revision: 19
-  id: 01a2ca7e2fb4-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32d23-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: undo
   summary: ''revision 18: record 1 fact''
   undo: 18
-  undo_id: 01a2ca7e2fad-00000000
-  check: e85090ae
+  undo_id: 01a2cad32cfb-00000000
+  check: fd63e3f2
 ',18,0,1,'');
 INSERT INTO revisions VALUES (20,200,'- revision: 20
-  id: 01a2ca7e2fc5-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32d6c-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: reveal
   summary: Tunnel, to bram from 3rd_age.year_35
   reveal:
@@ -538,11 +539,11 @@ INSERT INTO revisions VALUES (20,200,'- revision: 20
     claims: [06db57a2226b2c16]
     who: bram
     since: 3rd_age.year_35
-  check: 7bbd3a76
+  check: e3ed28bb
 ',0,0,1,'');
 INSERT INTO revisions VALUES (21,211,'- revision: 21
-  id: 01a2ca7e2fed-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32e77-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: rename
   summary: Private/Tunnel.md is now Private/Mill Tunnel.md
   entities:
@@ -553,21 +554,21 @@ INSERT INTO revisions VALUES (21,211,'- revision: 21
   carry:
   - claim: 6125d6f535045bb8
     was: [06db57a2226b2c16]
-  check: d4d26788
+  check: 5372e7be
 ',0,0,1,'');
 INSERT INTO revisions VALUES (22,225,'- revision: 22
-  id: 01a2ca7e3034-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32f61-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: record
   summary: 1 fact
   secret: noble
   facts:
   - {subject: Dara, relation: SERVES, object: Wren}
-  check: 84abc1b3
+  check: e0d4984f
 ',0,0,1,'');
 INSERT INTO revisions VALUES (23,234,'- revision: 23
-  id: 01a2ca7e304a-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32faf-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: extract
   summary: 1 fact
   source: Book/01.md:3
@@ -577,11 +578,11 @@ INSERT INTO revisions VALUES (23,234,'- revision: 23
   - {subject: Ann, relation: VISITED, object: Sedgewater, valid_from: by chapter 1@c200000m34cnkrol777mppvtpcag6g43, confidence: 0.5, quote: Ann crossed Sedgewater}
   cites:
   - {file: Book/01.md, opening: Ann crossed Sedgewater in a thunderstorm.}
-  check: 3733ed57
+  check: 22986cf5
 ',0,1,1,'');
 INSERT INTO revisions VALUES (24,247,'- revision: 24
-  id: 01a2ca7e3057-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad32fec-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: record
   summary: 1 fact and 1 scene
   secret: noble
@@ -589,11 +590,11 @@ INSERT INTO revisions VALUES (24,247,'- revision: 24
   - {subject: Bram, relation: KNOWS, object: Ann, valid_from: chapter 1@c200000m34cnkrol777mppvtpcag6g43}
   scenes:
   - {scene: chapter 1@c200000m34cnkrol777mppvtpcag6g43, when: 32 TA, pov: Bram}
-  check: 06832570
+  check: b376ed7b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (25,258,'- revision: 25
-  id: 01a2ca7e3079-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad33058-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: record
   summary: 1 fact
   source: Notes/Wren.md
@@ -607,11 +608,11 @@ INSERT INTO revisions VALUES (25,258,'- revision: 25
     secrets:
     - []
     excerpts: [She forged the charter.]
-  check: 32aabffb
+  check: d8082933
 ',0,0,1,'');
 INSERT INTO revisions VALUES (26,275,'- revision: 26
-  id: 01a2ca7e3085-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad3308a-00000000
+  at: ''2026-12-31 06:39:27Z''
   action: record
   summary: 1 entity
   secret: noble
@@ -624,11 +625,24 @@ INSERT INTO revisions VALUES (26,275,'- revision: 26
       fields: [{name: aim, type: string}]
       npc_knowledge: {default_tier: mythic}
     template: plot
-  check: cc2158bd
+  check: 59153b41
 ',0,0,1,'');
 INSERT INTO revisions VALUES (27,291,'- revision: 27
-  id: 01a2ca7e315f-00000000
-  at: ''2026-12-31 05:06:37Z''
+  id: 01a2cad330fe-00000000
+  at: ''2026-12-31 06:39:27Z''
+  action: hide
+  summary: Finn MEMBER_OF House Reed
+  hide:
+    what: Finn MEMBER_OF House Reed
+    claims: [008b7aae1f34e9d5]
+    subject: finn
+    predicate: MEMBER_OF
+    object: house_reed
+  check: 55c92de5
+',0,0,1,'');
+INSERT INTO revisions VALUES (28,303,'- revision: 28
+  id: 01a2cad333fe-00000000
+  at: ''2026-12-31 06:39:28Z''
   action: hold
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it; the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it; the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to
   hold:
@@ -653,31 +667,31 @@ INSERT INTO revisions VALUES (27,291,'- revision: 27
       names: [Eel Trap]
       paths: [Private/Eel Trap]
       source: Private/Eel Trap.md
-  check: 9f76a486
+  check: a52d66da
 ',0,0,1,'');
-INSERT INTO revisions VALUES (28,319,'- revision: 28
-  id: 01a2ca7e316a-00000000
-  at: ''2026-12-31 05:06:37Z''
+INSERT INTO revisions VALUES (29,331,'- revision: 29
+  id: 01a2cad33456-00000000
+  at: ''2026-12-31 06:39:28Z''
   action: release
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it
   release: [a6298c9e]
-  check: 40bdd634
+  check: 12fd54bb
 ',0,0,1,'');
-INSERT INTO revisions VALUES (29,326,'- revision: 29
-  id: 01a2ca7e31a3-00000000
-  at: ''2026-12-31 05:06:37Z''
+INSERT INTO revisions VALUES (30,338,'- revision: 30
+  id: 01a2cad33522-00000000
+  at: ''2026-12-31 06:39:29Z''
   action: hold
   summary: ''no longer needed: the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it''
   lift: [295d11b4]
-  check: 97d36eeb
+  check: c15af64c
 ',0,0,1,'');
-INSERT INTO revisions VALUES (30,333,'- revision: 30
-  id: 01a2ca7e31ca-00000000
-  at: ''2026-12-31 05:06:37Z''
+INSERT INTO revisions VALUES (31,345,'- revision: 31
+  id: 01a2cad335bd-00000000
+  at: ''2026-12-31 06:39:29Z''
   action: hold
   summary: ''no longer needed: the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to it''
   lift: [125d3582]
-  check: 0904aa6c
+  check: e041dea6
 ',0,0,1,'');
 INSERT INTO marks VALUES (3,'retract',5559538098541146258,'');
 INSERT INTO marks VALUES (4,'retract',8457882485525108263,'');
@@ -695,14 +709,15 @@ INSERT INTO marks VALUES (20,'reveal',494084938000968726,'["bram", "", "3rd_age.
 INSERT INTO marks VALUES (21,'carry',7000237544462113720,'494084938000968726');
 INSERT INTO marks VALUES (21,'merge',0,'["", "mill_tunnel", "tunnel"]');
 INSERT INTO marks VALUES (26,'guard',0,'{"file":"templates/plot.yaml","text":"template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n","template":"plot","calendars":""}');
-INSERT INTO marks VALUES (27,'hold',2787740830,'{"why":"the secret \"Old Well\" is gone from Private/Old Well.md, and would no longer hide what refers to it","name":{"text":"old_well","is_entity":true,"names":["Old Well"],"paths":["Private/Old Well"],"source":"Private/Old Well.md"}}');
-INSERT INTO marks VALUES (27,'hold',693965236,'{"why":"the secret \"Heron Nest\" is gone from Private/Heron Nest.md, and would no longer hide what refers to it","name":{"text":"heron_nest","is_entity":true,"names":["Heron Nest"],"paths":["Private/Heron Nest"],"source":"Private/Heron Nest.md"}}');
-INSERT INTO marks VALUES (27,'hold',308098434,'{"why":"the secret \"Eel Trap\" is gone from Private/Eel Trap.md, and would no longer hide what refers to it","name":{"text":"eel_trap","is_entity":true,"names":["Eel Trap"],"paths":["Private/Eel Trap"],"source":"Private/Eel Trap.md"}}');
-INSERT INTO marks VALUES (28,'release',2787740830,'');
-INSERT INTO marks VALUES (29,'release',693965236,'lift');
-INSERT INTO marks VALUES (30,'release',308098434,'lift');
+INSERT INTO marks VALUES (27,'hide',39259910029240789,'');
+INSERT INTO marks VALUES (28,'hold',2787740830,'{"why":"the secret \"Old Well\" is gone from Private/Old Well.md, and would no longer hide what refers to it","name":{"text":"old_well","is_entity":true,"names":["Old Well"],"paths":["Private/Old Well"],"source":"Private/Old Well.md"}}');
+INSERT INTO marks VALUES (28,'hold',693965236,'{"why":"the secret \"Heron Nest\" is gone from Private/Heron Nest.md, and would no longer hide what refers to it","name":{"text":"heron_nest","is_entity":true,"names":["Heron Nest"],"paths":["Private/Heron Nest"],"source":"Private/Heron Nest.md"}}');
+INSERT INTO marks VALUES (28,'hold',308098434,'{"why":"the secret \"Eel Trap\" is gone from Private/Eel Trap.md, and would no longer hide what refers to it","name":{"text":"eel_trap","is_entity":true,"names":["Eel Trap"],"paths":["Private/Eel Trap"],"source":"Private/Eel Trap.md"}}');
+INSERT INTO marks VALUES (29,'release',2787740830,'');
+INSERT INTO marks VALUES (30,'release',693965236,'lift');
+INSERT INTO marks VALUES (31,'release',308098434,'lift');
 INSERT INTO claims VALUES (1,'vale',7,0,0,0,0,'',0,0,'lore_scene',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'["Book/01.md", 0, "Book/01.md#0", "", false, "", [0], [], "chapter", "1", [6], "krol777mppvtpcag6g43", false, 0, 0, "", 0]');
-INSERT INTO claims VALUES (2,'vale',5,0,0,0,0,'{"qualifiers": [["heading", "One"], ["lines", "1"]]}',0,0,'lore_passage',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann crossed Sedgewater in a thunderstorm.');
+INSERT INTO claims VALUES (2,'vale',5,0,0,0,0,'{"qualifiers": [["heading", "One"], ["lines", "1"]], "layout": "[8306882,[[1,\"heading\",true,\"1\",\"\"]],[[3,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',3346650263210909907,3346650263210909907,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Ann crossed Sedgewater in a thunderstorm.');
 INSERT INTO claims VALUES (7,'vale',1,0,0,0,0,'',0,0,'id',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'otter');
 INSERT INTO claims VALUES (8,'vale',1,0,0,0,0,'',0,0,'name',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Otter');
 INSERT INTO claims VALUES (9,'vale',1,0,0,0,0,'{"verbatim": "animal"}',0,0,'type',-4899432362633302518,-4899432362633302518,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'animal');
@@ -711,8 +726,8 @@ INSERT INTO claims VALUES (11,'vale',1,0,0,0,0,'',0,0,'id',-7174383786314705297,
 INSERT INTO claims VALUES (12,'vale',1,0,0,0,0,'',0,0,'name',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Wren');
 INSERT INTO claims VALUES (13,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Wren');
 INSERT INTO claims VALUES (14,'vale',1,0,0,0,0,'',0,0,'type',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Person');
-INSERT INTO claims VALUES (15,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She keeps the ferry.');
-INSERT INTO claims VALUES (16,'vale',5,-1105684917824654943,0,-1105684917824654943,0,'{"qualifiers": [["heading", "GM notes"], ["lines", "1"]]}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She forged the charter.');
+INSERT INTO claims VALUES (15,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]], "layout": "[9095850,[],[[5,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She keeps the ferry.');
+INSERT INTO claims VALUES (16,'vale',5,-1105684917824654943,0,-1105684917824654943,0,'{"qualifiers": [["heading", "GM notes"], ["lines", "1"]], "layout": "[9095850,[[7,\"heading\",true,\"2\",\"\"]],[[8,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',-7174383786314705297,-7174383786314705297,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'She forged the charter.');
 INSERT INTO claims VALUES (17,'vale',0,0,0,0,0,'',0,0,'ALLY_OF',-7174383786314705297,-3852116890543816136,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-3568416417301116982,-4354207762218678097,NULL);
 INSERT INTO claims VALUES (18,'vale',1,0,0,0,0,'',0,0,'id',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'drowned_bell');
 INSERT INTO claims VALUES (19,'vale',1,0,0,0,0,'',0,0,'name',-1584491825448006601,-1584491825448006601,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Drowned Bell');
@@ -739,7 +754,7 @@ INSERT INTO claims VALUES (39,'vale',1,0,0,0,0,'',0,0,'type',-76138301082473332,
 INSERT INTO claims VALUES (40,'vale',2,0,0,0,0,'',0,0,'born',-4776777670340343921,-4776777670340343921,'3rd_age.year_1',844424930131968,844424930132327,'3rd_age.year_1',844424930131968,844424930132327,0,NULL,NULL,'1 TA');
 INSERT INTO claims VALUES (41,'vale',2,0,0,0,0,'',0,0,'born',-76138301082473332,-76138301082473332,'between 3rd_age.year_20 and 3rd_age.year_22',844424930138808,844424930139887,'between 3rd_age.year_20 and 3rd_age.year_22',844424930138808,844424930139887,0,NULL,NULL,'between 20 TA and 22 TA');
 INSERT INTO claims VALUES (42,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',-4776777670340343921,5317071372201932636,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1951451779639171239,968209886615941499,NULL);
-INSERT INTO claims VALUES (43,'vale',0,0,0,0,0,'',0,0,'MEMBER_OF',-76138301082473332,-1849438467023303069,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1951451779639171239,968209886615941499,NULL);
+INSERT INTO claims VALUES (43,'vale',0,-1105684917824654943,0,0,0,'',0,0,'MEMBER_OF',-76138301082473332,-1849438467023303069,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,1951451779639171239,968209886615941499,NULL);
 INSERT INTO claims VALUES (44,'vale',0,0,0,0,0,'',0,0,'PARENT_OF',-4776777670340343921,5317071372201932636,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-76138301082473332,-1849438467023303069,NULL);
 INSERT INTO claims VALUES (45,'vale',1,0,0,0,0,'',0,0,'id',-3568416417301116982,-3568416417301116982,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'ann');
 INSERT INTO claims VALUES (46,'vale',1,0,0,0,0,'',0,0,'id',-3568416417301116982,6368625911280283326,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'annie');
@@ -798,7 +813,7 @@ INSERT INTO claims VALUES (98,'vale',0,0,4,0,2,'',15,0,'KNOWS',76098130907567869
 INSERT INTO claims VALUES (99,'vale',1,-2827576613243995433,0,-1105684917824654943,0,'',0,0,'id',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'mill_tunnel');
 INSERT INTO claims VALUES (100,'vale',1,0,0,0,0,'',0,0,'name',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Mill Tunnel');
 INSERT INTO claims VALUES (101,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Mill Tunnel');
-INSERT INTO claims VALUES (102,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It runs from the cellar of the mill to the far bank.');
+INSERT INTO claims VALUES (102,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]], "layout": "[14190026,[],[[1,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It runs from the cellar of the mill to the far bank.');
 INSERT INTO claims VALUES (103,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',21,0,'alias',5725418557401778111,5725418557401778111,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Tunnel');
 INSERT INTO claims VALUES (104,'vale',0,4148717010972120392,0,4148717010972120392,0,'',22,0,'SERVES',25210048760311450,4634550834576782517,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,-7174383786314705297,-1753543622820401843,NULL);
 INSERT INTO claims VALUES (105,'vale',0,4148717010972120392,2,4148717010972120392,2,'{"confidence": 0.5}',23,0,'VISITED',-3568416417301116982,1505485032140412641,'by chapter 1@c200000m34cnkrol777mppvtpcag6g43',-4611686018427387904,4611686018427387904,'',4611686018427387904,4611686018427387904,4,2220131673713282398,6060064891014231213,NULL);
@@ -823,19 +838,19 @@ INSERT INTO claims VALUES (114,'vale',3,4148717010972120392,0,414871701097212039
 INSERT INTO claims VALUES (131,'vale',1,0,0,0,0,'',0,0,'id',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'rumours');
 INSERT INTO claims VALUES (132,'vale',1,0,0,0,0,'',0,0,'name',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Rumours');
 INSERT INTO claims VALUES (133,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Rumours');
-INSERT INTO claims VALUES (134,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'They speak of Heron Nest, Eel Trap and Old Well.');
+INSERT INTO claims VALUES (134,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]], "layout": "[15871574,[],[[1,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',1829795772804046941,1829795772804046941,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'They speak of Heron Nest, Eel Trap and Old Well.');
 INSERT INTO claims VALUES (145,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'heron_nest');
 INSERT INTO claims VALUES (146,'vale',1,0,0,0,0,'',0,0,'name',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Heron Nest');
 INSERT INTO claims VALUES (147,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Heron Nest');
-INSERT INTO claims VALUES (148,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Heron Nest.');
+INSERT INTO claims VALUES (148,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]], "layout": "[7803221,[],[[1,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',-139802181377336105,-139802181377336105,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Heron Nest.');
 INSERT INTO claims VALUES (149,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'id',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'eel_trap');
 INSERT INTO claims VALUES (150,'vale',1,0,0,0,0,'',0,0,'name',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Eel Trap');
 INSERT INTO claims VALUES (151,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Private/Eel Trap');
-INSERT INTO claims VALUES (152,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Eel Trap.');
+INSERT INTO claims VALUES (152,'vale',5,0,0,0,0,'{"qualifiers": [["lines", "1"]], "layout": "[10719979,[],[[1,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',236454086900974979,236454086900974979,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Somebody has found Eel Trap.');
 INSERT INTO claims VALUES (153,'vale',1,-1105684917824654943,0,0,0,'',0,0,'id',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'late');
 INSERT INTO claims VALUES (154,'vale',1,-1105684917824654943,0,0,0,'',0,0,'name',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Late');
 INSERT INTO claims VALUES (155,'vale',1,-1105684917824654943,0,-1105684917824654943,0,'',0,0,'lore_path',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'Notes/Late');
-INSERT INTO claims VALUES (156,'vale',5,-1105684917824654943,0,0,0,'{"qualifiers": [["lines", "1"]]}',0,0,'lore_passage',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It was saved a moment ago.');
+INSERT INTO claims VALUES (156,'vale',5,-1105684917824654943,0,0,0,'{"qualifiers": [["lines", "1"]], "layout": "[2448412,[],[[1,0,0,\"\",false]],[],0]"}',0,0,'lore_passage',4647623013632660431,4647623013632660431,'',-4611686018427387904,-4611686018427387904,'',4611686018427387904,4611686018427387904,0,NULL,NULL,'It was saved a moment ago.');
 INSERT INTO citations VALUES (1,1231031954909989416,2566553362657572578,4096,'',NULL);
 INSERT INTO citations VALUES (2,1231031954909989416,3508108916625926736,12288,'',NULL);
 INSERT INTO citations VALUES (7,7339685308810514373,7834907353957230563,4096,'',NULL);
@@ -962,7 +977,7 @@ INSERT INTO citations VALUES (153,-743106884212240325,3252614259454316580,4096,'
 INSERT INTO citations VALUES (154,-743106884212240325,9087085639032709641,4096,'',0);
 INSERT INTO citations VALUES (155,-743106884212240325,3289159726568093955,4096,'',-1105684917824654943);
 INSERT INTO citations VALUES (156,-743106884212240325,7310022198215965192,4096,'',0);
-INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798693612663,0);
+INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798699184325,0);
 INSERT INTO traces VALUES (-6449075657111838879,'Private/Dry Ford.md','5b04497bc4d5bf34310b09d6f9abcefc','14588665 2591322993 3544719293');
 INSERT INTO traces VALUES (-3083491530548647512,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','14588665 994040578 1764454957 2710247397');
 INSERT INTO traces VALUES (-1682126917306306484,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','14588665 2290705484 2710247397');
@@ -1100,10 +1115,13 @@ INSERT INTO dependencies VALUES (74186014436218027,25);
 INSERT INTO dependencies VALUES (3389628520990936975,25);
 INSERT INTO dependencies VALUES (7174383786314705296,25);
 INSERT INTO dependencies VALUES (7470768362214824168,25);
+INSERT INTO dependencies VALUES (-76138301082473332,27);
+INSERT INTO dependencies VALUES (76138301082473331,27);
+INSERT INTO dependencies VALUES (1951451779639171239,27);
 DELETE FROM sqlite_sequence;
-INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798693595856290074, 1798693595856290074)');
+INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798699163217148980, 1798699163217148980)');
 INSERT INTO url_keys VALUES (1,'0000000000000000000000000000000000000000000000000000000000000000');
-INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 05:06:37Z',0,NULL);
+INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 06:39:29Z',0,NULL);
 INSERT INTO findings VALUES (561181657502934515,'vale','orphan','warning','unlinked-entity','end',-4899432362633302518,0,'[[-4899432362633302518], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", -4899432362633302518], "place": ["place", -4899432362633302518]}]], 0]');
 INSERT INTO findings VALUES (845794963517027197,'vale','ontology','warning','undeclared-type','word',6657338608222376665,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "fish", "example": ["fact", [91]], "hint": "", "section": "types"}]], 0]');
 INSERT INTO findings VALUES (1646191572078244566,'earth','orphan','warning','undefined-entity','end',-5663262766576958955,0,'[[-5663262766576958955], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", -5663262766576958955], "place": ["place", -5663262766576958955], "hint": ["hint", -5663262766576958955]}]], 0]');
