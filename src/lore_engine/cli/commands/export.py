@@ -93,9 +93,9 @@ def _by_chapter(root: Path, viewer: Viewer) -> Iterator[tuple[Snapshot, Viewer, 
     """Yields the author's snapshot, from which the site opens a reader's at each place."""
     readers = Viewer(tier=PUBLIC_TIER) if viewer.is_author else viewer
     with export_engine(root, readers, "exported") as engine, progress_bar() as progress:
-        site = SiteByChapter(engine.views, resolve_viewer(engine, readers), progress)
+        site = SiteByChapter(engine.views, resolve_viewer(engine, viewer), progress)
         with engine.views.snapshot() as authors:
-            yield authors, site.viewer, Exporter(as_folder=site.as_folder)
+            yield authors, readers if viewer.is_author else site.viewer, Exporter(as_folder=site.as_folder)
 
 
 def _list(names: list[str], sizes: dict[str, int]) -> None:

@@ -26,7 +26,7 @@ class SiteByChapter:
 
     views: ReaderViews
     viewer: Viewer
-    """Their `upto`, if any, is the last place to offer."""
+    """With no tier or character, they are of the public. Their `upto`, if any, is the last place to offer."""
     progress: Callable[[str, float], None] | None = None
 
     def as_folder(self, authors: ExportContents) -> Iterator[tuple[str, str | bytes]]:
