@@ -206,7 +206,7 @@ def test_a_pasted_draft_is_kept_for_its_own_token_alone(browser, build, lore):  
 def test_no_page_is_wider_than_the_screen(browser, served, width):
     names = {"type": "Person", "list": "black_market_lot", "ties": "house_vyr?relation=MEMBER_OF&inward=1"}
     names |= dict.fromkeys(("story", "grid", "order"), "the_honest_weight") | {"scene": "chapter 5"}
-    names["scene-keys"] = "chapter 5"
+    names |= {"scene-keys": "chapter 5", "tree": ""}
     paths = [
         path.replace("{name:path}", names.get(name, "aldric")).replace("{name}", "power")
         for name, page in PAGES.items()
