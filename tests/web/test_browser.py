@@ -211,7 +211,7 @@ def test_no_page_is_wider_than_the_screen(browser, served, width):
         path.replace("{name:path}", names.get(name, "aldric")).replace("{name}", "power")
         for name, page in PAGES.items()
         for path in page.paths
-        if name != "fact"  # It needs the id of one.
+        if name not in ("fact", "preview")  # One needs an id, and the other is no whole page.
     ]
     with watched_tab(browser, base_url=served.url, viewport={"width": width, "height": 700}) as tab:
         for path in (*paths, "/problems", "/start", "/search?q=throne", "/entity/aldric?as=elara"):
