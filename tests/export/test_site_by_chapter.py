@@ -66,6 +66,12 @@ def test_chapters_are_offered_by_number_and_not_if_secret_or_unwritten(series, e
     ]
 
 
+def test_the_author_is_told_how_far_the_site_goes_and_what_it_withholds(series, lore):
+    said = lore("export", "--world", series.root, "--format", "site", "--by-chapter", "--dry-run").err
+    assert "as far as: Book 2, chapter 1." in said
+    assert "(chapters or sessions: 2)" in said
+
+
 def test_a_place_has_nothing_of_a_later_one_or_of_another_course(series, export):
     site = export("site", "site", "--by-chapter")
     words = ("Ferryman", "Corvin", "Unmasked", "Grave", "Brannoch")

@@ -49,6 +49,11 @@ class SiteByChapter:
                     written.add(name)
                     yield name, text
         yield from assets(authors, images)
+        chapters = sum(len(view.story.outline.chapters) for view in authors.views())
+        if not self.viewer.upto and (withheld := chapters - authors.counts["chapters"]):
+            authors.notes.append(
+                f"Not offered, as secret, planned or after now (chapters or sessions: {withheld:,})."
+            )
 
     def _course(
         self, authors: ExportContents, bookmarks: Sequence[Bookmark], images: set[str]
