@@ -6,7 +6,7 @@ Passages and images record every name, since pages link them. Other claims recor
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from lore_engine.checks.changes import Changes
@@ -56,6 +56,8 @@ class KnownNames:
         self._store, self._setting, self._ontology = store, setting, ontology
         self._sharing: dict[str, list[Use]] = {}
         self._in_keys: dict[str, list[Use]] = {}
+        # Notes made from one template have their headings, and many passages, in common.
+        self.in_passage = lru_cache(maxsize=2048)(lambda text: tuple(self.in_prose(text)))
 
     @cached_property
     def secret_texts(self) -> set[str]:
@@ -301,7 +303,7 @@ def _uses(row: TextRow, names: KnownNames, config: Config) -> Iterator[tuple[str
             # Its headings are shown with it, so a name in one counts.
             links, texts = passage.links, [passage.text, *passage.headings]
         yield from ((WHOLE_CLAIM, Use(link)) for link in links)
-        yield from ((WHOLE_CLAIM, use) for text in texts for use in names.in_prose(text))
+        yield from ((WHOLE_CLAIM, use) for text in texts for use in names.in_passage(text))
         return
     for field, key in _keys(row, config):
         yield from ((field, use) for use in names.in_key(key))

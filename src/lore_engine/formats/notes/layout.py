@@ -30,6 +30,7 @@ class _Found(NamedTuple):
     address: str = ""
 
 
+@lru_cache(maxsize=16)
 def note_key(name: str, folder: str) -> int:
     return key_of(folder, name) % 2**24
 

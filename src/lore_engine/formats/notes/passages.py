@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from lore_engine.formats.chunks import cut
@@ -13,6 +14,8 @@ from lore_engine.formats.notes.outline import Line, Scope
 from lore_engine.model.claim import Passage
 from lore_engine.model.names import slug
 from lore_engine.model.paragraphs import boundaries
+
+_slug = lru_cache(maxsize=1024)(slug)
 
 
 def passages_in(
@@ -85,6 +88,6 @@ def _spans(text: str, overlap: int, apart: Sequence[Sequence[str]]) -> Iterator[
 
 def _passage(text: str, targets: Sequence[str], scope: Scope, note: Note, folder: str) -> Passage:
     titles = [section.title for section in scope if section.title.text not in ("", text)]
-    headings = [title.text for title in titles if slug(title.text) != slug(note.name)]
+    headings = [title.text for title in titles if _slug(title.text) != _slug(note.name)]
     targets = [*targets, *(target for title in titles for target in title.links)]
     return Passage(text, headings, [link_to(target, folder).reference for target in targets])
