@@ -194,6 +194,20 @@ def test_the_party_knows_a_dated_session_by_its_end(start, at, told):
     assert [word for word in ("rows", "cave", "pay") if f" {word}" in hits] == told
 
 
+@pytest.mark.parametrize("key", ["fc-date", "date", "when"])
+def test_a_session_that_is_dated_after_now_is_the_authors(desk, key):
+    desk.write(
+        {
+            "lore.yaml": "calendar: {now: year_410}\nsessions: ['Sessions/**']",
+            "Sessions/Session 1.md": note("We met a heron.", **{key: "year_400"}),
+            "Sessions/Session 2.md": note("We met a canary.", **{key: "year_420"}),
+        }
+    )
+    hits = desk.world.viewed_as(tier="public").call("search_lore", query="met")["hits"]
+    assert [hit["text"] for hit in hits] == ["We met a heron."]
+    assert [one["when"] for one in desk.call("list_scenes")["scenes"]] == ["year_400", "year_420"]
+
+
 def test_plans_of_every_kind_are_the_authors(start):
     plans = {
         "Sessions/Session 1.md": "We met.\n## Next time\nA canary.",

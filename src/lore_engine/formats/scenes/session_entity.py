@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from lore_engine.formats.context import Context
-from lore_engine.formats.notes.note import Note
+from lore_engine.formats.notes.note import Field, Note
 from lore_engine.formats.notes.outline import Scope
 from lore_engine.formats.notes.reader import entity_claims
 from lore_engine.formats.notes.secrecy import secrecy_under
 from lore_engine.formats.notes.timelines.dates import date_in, told_date
 from lore_engine.formats.notes.timelines.entries import section_dates
-from lore_engine.formats.notes.timelines.note_dates import ENDED, STARTED, field_of
+from lore_engine.formats.notes.timelines.note_dates import DATE, ENDED, STARTED, dating_of, field_of
 from lore_engine.formats.scenes.sessions import SESSION_TYPE, label_of_session
 from lore_engine.model.claim import ALIAS, EXISTENCE, ID, Claim, Terms
 from lore_engine.model.names import slug, snake
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import Audience
-from lore_engine.story.telling.records import Stretch
+from lore_engine.story.telling.records import WHEN, Stretch
 
 
 class SessionEntity:
@@ -35,7 +35,11 @@ class SessionEntity:
         self._config, self._note, self._stretch = context.config, note, stretch
         self._calendar, self._terms = self._config.setting(setting).calendar, Terms(setting=setting)
         self.day_of: Callable[[Scope], str] = section_dates("", partial(told_date, self._calendar))
-        fields = [*note.fields, *[field_of("setting_id", setting, 1)] * bool(setting)]
+        fields = [
+            *note.fields,
+            *self._when_as_a_date(),
+            *[field_of("setting_id", setting, 1)] * bool(setting),
+        ]
         if stretch.planned:
             self.day_of = lambda _scope: ""
         dates = {line.number: day for line in note.lines if (day := self.day_of(line.scope))}
@@ -65,6 +69,16 @@ class SessionEntity:
         days = ((day, self._calendar.parse(day)) for day, _ in self._days())
         between = (day for day, date in days if start.certainly_before(date) and date.certainly_before(end))
         return [*between, last.object]
+
+    def _when_as_a_date(self) -> list[Field]:
+        """Returns a `when` that the calendar can read as the session's date, unless it has another."""
+        fields, secrecy = self._note.fields, secrecy_under(self._config)
+        if dating_of(fields, self._calendar).start:
+            return []
+        whens = (one for one in fields if one.is_front_matter and snake(one.key) == WHEN)
+        dates = (one._replace(key=DATE) for one in whens if not secrecy.of_key(one.key))
+        start = dating_of(dates, self._calendar).start
+        return [start] if start else []
 
     def _implied(self, stated: Sequence[Claim]) -> Iterator[Claim]:
         given = {snake(one.predicate) for one in stated if not (one.terms.relation or one.terms.audience)}
