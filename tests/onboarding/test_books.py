@@ -33,6 +33,9 @@ def proposed(desk, files):
         ({"Manuscript/1.md": "A.", "Manuscript/2.md": "B.", "Manuscript/Old/1.md": "C."}, ["Manuscript/**"]),
         ({"Chapter 1.md": "Rain.", "Chapter 2.md": "Sun.", "Ann.md": "A sailor."}, ["Chapter *.md"]),
         ({"Salt/01 Rain.md": PROSE, "Salt/02 Sun.md": PROSE}, ["Salt/**"]),
+        ({"Book/01 Rain.md": "Rain.", "Book/02 Sun.md": "Sun."}, ["Book/**"]),
+        ({"Salt/01 Rain.md": "# Chapter 1\nRain.", "Salt/02 Sun.md": "# Chapter 2\nSun."}, ["Salt/**"]),
+        ({"Salt/1.md": "---\npov: Ann\n---\nRain.", "Salt/2.md": "Sun.", "Ann.md": "A sailor."}, ["Salt/**"]),
         ({"Salt/Part 1/ch1.txt": "Rain.", "Salt/Part 2/ch2.txt": "Sun."}, ["Salt/**"]),
     ],
 )
@@ -57,6 +60,7 @@ def test_several_books(desk):
         {"Notes/Chapter 1.md": "Ideas.", "Notes/Chapter 2.md": "More."},
         {"Drafts/Chapter 1.md": PROSE, "Deleted Scenes/Duel.md": PROSE},
         {"Places/01 Keep.md": "A keep in [[Vale]].", "Places/02 Vale.md": "Green."},
+        {"Books/01 Herbal.md": "A book of herbs.", "Books/02 Atlas.md": "A book of maps."},
         {"People/Ann.md": "## Chapter 1\nShe arrives.\n## Chapter 2\nShe leaves."},
         {"Play/Session 1.md": PROSE, "Play/Session 2.md": PROSE},
     ],

@@ -25,6 +25,10 @@ _SAYS_SESSION = re.compile(
     r"---\s*\n(?:(?!---).*\n)*?(?:(?:campaign|session)\w*:|(?:[\w-]+:| *-)\W*session\w*\W*\n)", re.IGNORECASE
 )
 """Front matter that makes a file the notes of a game, wherever it lies."""
+_SAYS_CHAPTER = re.compile(
+    r"---\s*\n(?:(?!---).*\n)*?pov:|(?:---\s*\n(?:(?!---).*\n)*---)?\s*#+ chapter\b", re.IGNORECASE
+)
+"""A viewpoint in the front matter, or a first heading such as `Chapter 3`."""
 _NOT_PROSE = re.compile(r"^[ \t]*(?:[-*+] (?![ *-]*$)|\d+[.)] |\||>\s*\[!)|::|\[\[", re.MULTILINE)
 _HAS_CHAPTERS = re.compile(r"^\W*(?:chapter |part |第.{1,8}[章回])", re.IGNORECASE | re.MULTILINE)
 _SPEECH = re.compile(r"""[,.?!]["”’'] |[。\uff01\uff1f][”」]""")
@@ -94,8 +98,12 @@ def _chapters_among(names: Sequence[str], folder: str, read: Callable[[str], str
     unsure = [name for name in names if name not in labelled] if is_division else numbered
     text = "\n".join(map(read, unsure)) if is_division or len(numbered) > 1 else ""
     is_plain = all(name.lower().endswith(".txt") for name in unsure)
+    is_declared = steps[-1].casefold() == "book" or any(_SAYS_CHAPTER.match(read(name)) for name in unsure)
     is_a_story = (
-        is_division or is_plain or (_SPEECH.search(text) and count_words(text) > _A_CHAPTER * len(unsure))
+        is_division
+        or is_plain
+        or is_declared
+        or (_SPEECH.search(text) and count_words(text) > _A_CHAPTER * len(unsure))
     )
     found = labelled + (unsure if text and is_a_story and _is_prose(text) else [])
     return found if any(labels[name].number for name in found) or is_division else []
