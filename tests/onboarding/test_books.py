@@ -75,3 +75,10 @@ def test_what_is_no_book(desk, files):
 def test_a_book_that_names_our_months_gets_our_calendar(desk, months, calendar):
     proposed(desk, {"salt.txt": f"{NOVEL}\nSo passed {months}.\n"})
     assert yaml.safe_load((desk.root / "lore.yaml").read_text(encoding="utf-8")).get("calendar") == calendar
+
+
+@pytest.mark.parametrize("start", ["---\nwhen: {}\n---\n", "%% pov: Ann; when: {} %%\n"])
+@pytest.mark.parametrize("when", ["3 March 1871", "412 AR"])
+def test_the_calendar_reads_the_dates_of_scenes(desk, start, when):
+    files = {"Chapter 1.md": start.format(when) + "Rain.", "Ann.md": "---\ntype: person\n---\nA sailor."}
+    assert proposed(desk, files | {"Chapter 2.md": start.format("3 days later") + "Sun."})

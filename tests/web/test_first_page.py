@@ -79,3 +79,6 @@ def test_only_the_author_is_told_that_an_edit_was_refused(build, serve, desk, ev
     assert "more.yaml" not in client.get("/entity/ann?as=tier:public").text
     (desk.root / "more.yaml").write_text("entities: [{name: Bo}]")
     eventually(lambda: "refused" not in words_on(client.get("/entity/ann")))
+    (desk.root / "more.yaml").write_text("entities: [{name: Cy, died: chapter 99}]")
+    eventually(lambda: "There is a mistake in more.yaml. Line 1" in words_on(client.get("/entity/cy")))
+    assert "refused" not in words_on(client.get("/problems"))

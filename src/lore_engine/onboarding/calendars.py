@@ -18,6 +18,7 @@ from lore_engine.model.problem import Problems
 from lore_engine.onboarding.entry import Block, Entry, counted
 from lore_engine.onboarding.scan import FolderScan, text_at
 from lore_engine.onboarding.vocabulary import WORDS
+from lore_engine.story.telling.records import WHEN
 from lore_engine.time.calendar import Calendar, CalendarError
 from lore_engine.time.date import BEGINNING, END, Date, DateError
 from lore_engine.time.eras import DEFAULT_AGES
@@ -30,6 +31,7 @@ _LABEL = r"[A-Z](?:\.?[A-Z]){1,3}\.?|\d[A-Z]"
 _ERA = re.compile(rf"(?:^|,? (?=\D+\d+$))({_LABEL}) ?-?\d|\d ?({_LABEL})(?![\w:])")
 # March, April, May, June and August are also words or names.
 _OUR_MONTH = re.compile(r"\b(?:January|February|July|September|October|November|December)\b")
+_WHEN = re.compile(r"(?:^|%%|<!--|;) *when: *(.+?) *(?=;|%%|-->|$)", re.IGNORECASE | re.MULTILINE)
 _LARGEST_BOOK = 2**24
 _AGES = {short for age in DEFAULT_AGES for short in age.short}
 _MONTH = re.compile(
@@ -98,6 +100,7 @@ class CalendarProposal(NamedTuple):
 
 def propose_calendar(scan: FolderScan, dates: Dates, played: Collection[str]) -> CalendarProposal:
     """`played` are the paths of the sessions that have been played."""
+    dates = {**dates, **_dates_of_scenes(scan)}
     texts = [text for own in dates.values() for _, text in own]
     eras, labels = _propose_eras(dates), _labels_in(dates).keys()
     if files := dict(_calendar_files(scan)):
@@ -131,14 +134,19 @@ def propose_calendar(scan: FolderScan, dates: Dates, played: Collection[str]) ->
     return _proposal(entries, _calendar(_written(entries)), texts, source)
 
 
-def _book_has_our_months(scan: FolderScan) -> bool:
+def _chapter_texts(scan: FolderScan) -> Iterator[str]:
     names = (name for book in scan.books for name in book.files if name.lower().endswith(CHAPTER_ENDINGS))
-    return (
-        len(
-            {month for name in names for month in _OUR_MONTH.findall(text_at(scan.root, name, _LARGEST_BOOK))}
-        )
-        > 2
-    )
+    return (text_at(scan.root, name, _LARGEST_BOOK) for name in names)
+
+
+def _book_has_our_months(scan: FolderScan) -> bool:
+    return len({month for text in _chapter_texts(scan) for month in _OUR_MONTH.findall(text)}) > 2
+
+
+def _dates_of_scenes(scan: FolderScan) -> dict[str, list[tuple[str, str]]]:
+    """Returns each `when` in a chapter that has a year. Most others are relative, and suit any calendar."""
+    stated = (when.strip(" \"'") for text in _chapter_texts(scan) for when in _WHEN.findall(text))
+    return {when: [(WHEN, when)] for when in stated if re.search(r"\d{3}", when)}
 
 
 def _from_file(

@@ -34,6 +34,8 @@ class FileWatcher:
     def __init__(self, root: Path, with_engine: Callable[[Callable[[Engine], Any]], Any]) -> None:
         self.problems: set[Problem] = set()
         """The problems of every file, as of the last ingest."""
+        self.refused: set[str] = set()
+        """The files that it could not take. One whose only error is an unknown moment was taken."""
         self.report = Report()
         self._root = root
         self._has_original = original_of(root) is not None
@@ -107,6 +109,7 @@ class FileWatcher:
             if problem not in self.problems:
                 log.warning("%s", problem)
         self.problems = {*report.problems, *report.earlier_warnings}
+        self.refused = set(report.failed)
         self.report = report
         for hold in report.held:
             log.warning("%s", held_line(hold))

@@ -54,7 +54,7 @@ def page_routes(service: Service) -> list[Route]:
 
     def ingest_problems(_engine: Engine, asked: PageRequest, _form: Form) -> Response:
         require(asked, "find_contradictions")
-        return _html(asked, home.problems(asked, service.files.problems))
+        return _html(asked, home.problems(asked, service.files.problems, service.files.refused))
 
     return [
         *(route(PAGES[name].paths[0], name, editing, "POST") for name in FORMS),

@@ -19,7 +19,10 @@ def with_visit(asked: PageRequest, service: Service, engine: Engine, request: Re
     if not (asked.is_authors and "find_contradictions" in asked.tools):
         return asked
     errors = sorted(one for one in service.files.problems if one.severity is Severity.ERROR)
-    firsts = {one.source: one for one in reversed(errors)}
+    firsts = sorted({one.source: one for one in reversed(errors)}.values())
+    refused = [one for one in firsts if one.source in service.files.refused]
     token = request.headers.get("authorization") or request.cookies.get(cookie_name(request), "")
     key = hashlib.sha256(os.fsencode(engine.root) + b"\0" + token.encode()).hexdigest()[:24]
-    return replace(asked, visit=Visit(sorted(firsts.values()), key, is_local(request)))
+    return replace(
+        asked, visit=Visit(refused, [one for one in firsts if one not in refused], key, is_local(request))
+    )

@@ -9,6 +9,8 @@ from lore_engine.model.problem import Problem
 class Visit(NamedTuple):
     refused: Sequence[Problem] = ()
     """The first error of each file whose latest edit was refused."""
+    mistaken: Sequence[Problem] = ()
+    """The first error of each file that was taken all the same."""
     key: str = ""
     """Stands for this world and token, so that what a browser keeps for one is shown to no other."""
     is_local: bool = False

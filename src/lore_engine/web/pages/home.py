@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import chain
 
-from lore_engine.model.problem import Problem, Severity
+from lore_engine.model.problem import Problem
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
@@ -43,8 +43,7 @@ def _examples(view: View, kind: str, at: Date | None, count: int) -> list[Entity
     return view.cached(("examples", kind, at), choose)
 
 
-def problems(request: PageRequest, found: Collection[Problem]) -> PageContent:
-    refused = {problem.source for problem in found if problem.severity is Severity.ERROR}
+def problems(request: PageRequest, found: Collection[Problem], refused: Collection[str]) -> PageContent:
     refused_first = sorted(found, key=lambda problem: (problem.source not in refused, problem))
     paged = paginate(request, refused_first, 200)
     files: dict[str, list[Problem]] = {}
