@@ -60,6 +60,7 @@ def test_the_outline_gives_each_scenes_viewpoint_cast_and_place(story, serve):
     outline = words_on(client.get("/story/the_salt_road"))
     assert "Chapter 1 The Ford 3 words Where Orr Viewpoint Mira With Tam" in outline
     assert "Long Ago 2 words flashback Named Odile" in outline
+    assert "Chapter 3 Ashes Scene 1 2 words Named Tam Scene 2 4 words" in outline
 
 
 def test_a_scene_links_its_names_and_says_what_changes(story, serve):
@@ -205,3 +206,25 @@ def test_a_hidden_chapter_is_in_no_page_or_control(story, serve):
             assert (page.status_code, "Long Ago" in page.text, "sewed" in page.text) == (200, False, False)
         hidden, missing = (client.get(f"/scene/chapter {number}", params={"as": viewer}) for number in (2, 9))
         assert (hidden.status_code, hidden.text) == (404, missing.text)
+
+
+def test_an_excerpt_marks_whole_names_and_shows_no_asterisks(build, serve):
+    book = {"Salt/1_md": "Old Bram was *not* so _very_ old. Brambles grew, 2 * 3 * 4."}
+    client = serve(build("entities: [{name: Old Bram, type: Person}]", "chapters: [Salt/**]", **book))
+    for page in ("entity", "appearances"):
+        gist = "<mark>Old Bram</mark> was not so very old. Brambles grew, 2 * 3 * 4."
+        assert gist in client.get(f"/{page}/old_bram").text
+
+
+def test_the_slider_reaches_the_years_of_scenes(build, serve):
+    book = {"Salt/1_md": "---\nwhen: 40 TA\n---\nAnn woke."}
+    client = serve(build("entities: [{name: Ann, type: Person, born: 3 TA}]", "chapters: [Salt/**]", **book))
+    page = client.get("/entity/ann")
+    assert 'data-stops="3 TA|40 TA"' in page.text
+    assert "Ann born 3 TA" in words_on(page)
+
+
+def test_a_scene_says_when_two_names_turn_out_to_be_one(build, serve):
+    lore = "entities: [{name: Ann, type: Person, aliases: [{value: the Moth, told: chapter 1}]}]"
+    client = serve(build(lore, "chapters: [Salt/**]", **{"Salt/1_md": "Ann took off her mask."}))
+    assert "Comes to light Ann is also called the Moth" in words_on(client.get("/scene/chapter 1"))

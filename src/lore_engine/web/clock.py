@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from lore_engine.time.date import BEGINNING, Date, DateError
 from lore_engine.time.labels import dates_in
+from lore_engine.view.story.scenes import witnessed
 from lore_engine.view.view import View
 from lore_engine.web.labels import date, era_name
 
@@ -55,7 +56,8 @@ def written(view: View, at: Date) -> str:
 
 def _clock(view: View) -> Clock:
     calendar, now = view.calendar, view.calendar.now
-    days = _thinned(view.columns.days(longest=2 * calendar.shortest_year), _MOST_DAYS)
+    longest = 2 * calendar.shortest_year
+    days = _thinned(sorted({*view.columns.days(longest), *_days_of_scenes(view, longest)}), _MOST_DAYS)
     labels = [calendar.day(day).label for day in days] + ([now.label] if now and days else [])
     found = {parts.year_label for label in labels for parts in dates_in(label)}
     years = _thinned(sorted(_readable(view, found), key=lambda year: year.earliest), _MOST_STOPS)
@@ -68,6 +70,11 @@ def _clock(view: View) -> Clock:
     # A present that is several campaigns' last sessions, or a hidden event, has no other name to ask by.
     present = "" if not now else "now" if now.moment else written(view, now)
     return Clock(stops, [year.earliest for year in years], bands, present)
+
+
+def _days_of_scenes(view: View, longest: int) -> list[int]:
+    periods = (view.story.period(scene) for scene in witnessed(view).scenes if scene.when)
+    return [one.earliest for one in periods if one.plain is not None and one.latest - one.earliest <= longest]
 
 
 def _readable(view: View, labels: set[str]) -> list[Date]:

@@ -109,7 +109,10 @@ def lifetime(view: View, entity: Entity) -> str:
     """An entity's birth and death, to the year."""
     ends, to_year = (entity.born, entity.died), attrgetter("year_label")
     years = Window(*(end and end._replace(label=reword_dates(end.label, to_year)) for end in ends))
-    return span(view, years, "dead" if entity.is_a("Person", view.ontology) else "ended")
+    if not entity.is_a("Person", view.ontology):
+        return span(view, years, "ended")
+    # Beside a tie, `from 1822` would read as the date of the tie.
+    return re.sub(r"^until ", "died ", re.sub(r"^from ", "born ", span(view, years, "dead")))
 
 
 def label(key: str) -> str:

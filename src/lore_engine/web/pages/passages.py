@@ -25,6 +25,7 @@ _PER_PAGE = 30
 _EXCERPT = 240
 _MOST_BACKLINKS = 30
 _BULLETS_AND_BARS = re.compile(r"\s*(?:^[-*+] (?:\[.\] )?|\|[\s|]*)", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![\w*\\])([*_])(?=[^\s*_])([^*_]*[^\s*_])\1(?![\w*])")
 
 
 class ShownPassage(NamedTuple):
@@ -90,13 +91,23 @@ def _shown_once(request: PageRequest, passages: Sequence[Fact]) -> list[ShownPas
 
 @lru_cache(maxsize=2**14)
 def _around(text: str, about: str, names: frozenset[str]) -> Markup:
-    about = next((text[start:end] for start, end, _ in names_in(text, names)), about)
-    return highlighted(snippet(run_together(text), about, _EXCERPT), words_of(about))
+    name = next((text[start:end] for start, end, _ in names_in(text, names)), None)
+    gist = snippet(run_together(text), name or about, _EXCERPT)
+    return _with_names_marked(gist, names) if name else highlighted(gist, words_of(about))
+
+
+def _with_names_marked(text: str, names: frozenset[str]) -> Markup:
+    html, done = Markup(), 0
+    for start, end, _ in names_in(text, names):
+        if start >= done:
+            html += text[done:start] + Markup("<mark>{}</mark>").format(text[start:end])
+            done = end
+    return html + text[done:]
 
 
 def run_together(text: str) -> str:
-    """A list or a table, as one line."""
-    return _BULLETS_AND_BARS.sub(" · ", text).strip(" ·")
+    """A list or a table as one line, without the marks of emphasis."""
+    return _EMPHASIS.sub(r"\2", _BULLETS_AND_BARS.sub(" · ", text)).strip(" ·")
 
 
 def mentioning(request: PageRequest, entity: Entity) -> list[Fact]:

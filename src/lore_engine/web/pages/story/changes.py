@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lore_engine.model.claim import DEATHS, ID, OBSERVATION
+from lore_engine.model.claim import ALIAS, DEATHS, ID, OBSERVATION
 from lore_engine.model.template import SECRECY
 from lore_engine.queries import render
 from lore_engine.queries.story import recap
@@ -116,6 +116,6 @@ def _change(request: PageRequest, event: Event, line: Statement) -> Change:
     elif fact.is_relation:
         other = view.entities[fact.object]
     elif not fact.is_existence:
-        verb = "" if fact.predicate == OBSERVATION else f"{verb}:"
+        verb = {OBSERVATION: "", ALIAS: "is also called"}.get(fact.predicate, f"{verb}:")
         value = labels.value(view, render.clipped(fact.value, _LONGEST_VALUE))
     return Change(line, view.entities[fact.subject], verb, other, value, event.kind == ENDED)
