@@ -228,3 +228,11 @@ def test_a_scene_says_when_two_names_turn_out_to_be_one(build, serve):
     lore = "entities: [{name: Ann, type: Person, aliases: [{value: the Moth, told: chapter 1}]}]"
     client = serve(build(lore, "chapters: [Salt/**]", **{"Salt/1_md": "Ann took off her mask."}))
     assert "Comes to light Ann is also called the Moth" in words_on(client.get("/scene/chapter 1"))
+
+
+def test_a_readers_preview_recalls_where_someone_was_first_named(story, serve):
+    client = serve(story)
+    card = client.get("/preview/odile?upto=chapter 4").text
+    assert "<mark>Odile</mark> sewed." in card
+    assert "First named in Chapter 2: Long Ago" in card
+    assert "later than you have read" in words_on(client.get("/entity/odile?upto=The Ford"))

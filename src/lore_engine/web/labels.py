@@ -151,6 +151,10 @@ def without_title(name: str) -> str:
     return _TITLE.sub("", name)
 
 
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
 def plural(kind: str) -> str:
     if kind in _PLURALS:
         return _PLURALS[kind]

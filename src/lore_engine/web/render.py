@@ -72,7 +72,7 @@ def _environment() -> Environment:
     # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
     saved_policy = POLICY.replace("'self'", "'self' file:")
     environment.globals.update(labels=labels, listing=listing, written=written, TIER=TIER)
-    environment.globals.update(prose_of=prose_of, news=news)
+    environment.globals.update(prose_of=prose_of, news=news, counted=labels.counted)
     environment.globals.update(static_version=static_version, saved_policy=saved_policy)
     environment.filters.update(
         label=labels.label,

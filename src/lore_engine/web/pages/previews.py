@@ -10,6 +10,7 @@ from lore_engine.view.images import images_of
 from lore_engine.view.passages import layout_of, passages_of
 from lore_engine.web.pages.passages import run_together
 from lore_engine.web.pages.relations import holds
+from lore_engine.web.pages.story.appearances import first_mention
 from lore_engine.web.pages.types import summaries
 from lore_engine.web.request import PageContent, PageRequest, paginate
 
@@ -24,9 +25,12 @@ def preview(request: PageRequest) -> PageContent:
     entity = request.entity(request.here.name)
     images = images_of(request.view, entity.key) if "recall_images" in request.tools else []
     images = [image for image in images if image.fact.may_hold(request.at)]
+    gist = _gists(request, [entity])[entity.key]
     parts = {
         "entity": entity,
-        "gist": _gists(request, [entity])[entity.key],
+        "gist": gist,
+        # A reader has no notes, and wants to recall who this is.
+        "first": None if gist else first_mention(request, entity),
         "image": min(images, key=lambda one: ("portrait" not in one.tags, len(one.entities)), default=None),
     }
     return PageContent("notes/preview.html", entity.name(request.at), parts)

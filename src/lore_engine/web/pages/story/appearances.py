@@ -75,6 +75,16 @@ def appearances_page(request: PageRequest) -> PageContent:
     return PageContent("story/appearances.html", f"{entity.name(request.at)}: Appearances", parts)
 
 
+def first_mention(request: PageRequest, entity: Entity) -> Turn | None:
+    """The first scene whose text names an entity, with the words around the name."""
+    if not (request.has_scenes and "recap" in request.tools):
+        return None
+    first = next((one for one in appearances(request.view, entity) if one.passage is not None), None)
+    return first and Turn(
+        request.contents.scenes[first.scene.index], (), excerpt=_excerpt(request, entity, first)
+    )
+
+
 def _appearances(request: PageRequest, entity: Entity) -> list[Appearance]:
     return request.view.cached(("appearances", entity.key), lambda: list(appearances(request.view, entity)))
 
