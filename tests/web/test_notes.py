@@ -201,3 +201,23 @@ def test_backlinks_list_every_note_that_mentions_one(build, serve):
     client = serve(build("", NOTES, Ann_md=ANN, Plot_md="#secret\n[[Ann]] dies.", **notes))
     assert texts(page_of(client, "/entity/ann", **PUBLIC), "//*[@class='backlinks']/li")[30:] == ["10 more"]
     assert len(texts(page_of(client, "/mentions/ann"), "//*[@class='backlinks']/li")) == 41
+
+
+def test_a_footnote_that_only_secrets_cite_is_in_no_preview_or_search(build, serve):
+    note = (
+        "Calm.[^1]\n\n> [!secret]\n> A wreck.[^2][^1]\n\n## GM notes[^4]\nWait.\n\n## Tides\nLow.\n\n"
+        "[^1]: Mostly.\n[^2]: With gold.[^3]\n\n    And pearls.\n\n[^3]: Cursed.\n[^4]: Orsk wrote them.\n"
+    )
+    client = serve(build("", NOTES, Harbour_md=note))
+
+    def found(**viewer):
+        page = client.get("/search", params={"q": "Harbour wreck tides wait", **viewer}).text
+        return [word for word in ("Mostly", "gold", "pearls", "Cursed", "Orsk") if word in page]
+
+    assert found(**PUBLIC) == ["Mostly"]
+    assert len(found()) == 5
+    assert "Calm. Low.<" in client.get("/preview/harbour", params=PUBLIC).text
+    assert (
+        len(texts(page_of(client, "/entity/harbour"), "//*[@class='footnotes']/li/*[@class='badge secret']"))
+        == 2
+    )

@@ -5,8 +5,13 @@ searched for secret names either, so none of its author's words may be shown fro
 """
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
+
+FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\]: *")
+"""What opens a footnote's own text."""
+FOOTNOTE_MARK = re.compile(r"\[\^([^\[\]\s]+)\](?!:)|(?<=.)\[\^([^\[\]\s]+)\]")
 
 
 class Frame(NamedTuple):

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.fields import SETTING_KEY, NoteFields
+from lore_engine.formats.notes.footnotes import with_secret_footnotes
 from lore_engine.formats.notes.ids import id_of
 from lore_engine.formats.notes.inline import without_extension
 from lore_engine.formats.notes.layout import place_of
@@ -51,7 +52,8 @@ def parse(path: str, data: bytes, config: Config) -> Parsed:
     problems = Problems(path)
     text = open_text(data, problems).read()
     text, blocks = as_lists(text) if config.spec.notes.timelines else (text, set())
-    note = read_note(text, problems, secrecy_under(config).is_secret_key)
+    secrecy = secrecy_under(config)
+    note = with_secret_footnotes(read_note(text, problems, secrecy.is_secret_key), secrecy.of_scope)
     if not config.spec.notes.timelines:
         return Parsed(note, problems, text, [Entry("", note.lines)])
     calendar = _calendar_of(_setting_of(note)[0], config)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from lore_engine.model.layout import FOOTNOTE, FOOTNOTE_MARK
 from lore_engine.web.notes.prose import Prose, SourceLine
 
-_DEFINITION = re.compile(r"\[\^([^\[\]\s]+)\]: *")
-_CITATION = re.compile(r"\[\^([^\[\]\s]+)\](?!:)|(?<=.)\[\^([^\[\]\s]+)\]")
 _INLINE = re.compile(r"\^\[([^\[\]]+)\]")
 
 
@@ -35,7 +35,7 @@ class Footnotes:
             (note, "".join(label))
             for note, prose in noted
             for line in prose.lines
-            for label in _CITATION.findall(line.text)
+            for label in FOOTNOTE_MARK.findall(line.text)
         }
         for note, prose in noted:
             prose.linker.renderer.footnote = partial(self._citation, note)
@@ -58,7 +58,7 @@ class Footnotes:
 
         footnote: list[SourceLine] = []
         for line in prose.lines:
-            defined = _DEFINITION.match(line.text)
+            defined = FOOTNOTE.match(line.text)
             if defined and ((note, defined[1]) in self._cited or not self._keeps_uncited):
                 footnote = [_alone(line, line.text[defined.end() :])]
                 self._defined.setdefault((note, defined[1]), (prose, footnote))
@@ -81,3 +81,9 @@ class Footnotes:
 
 def _alone(line: SourceLine, text: str) -> SourceLine:
     return SourceLine(line.row._replace(indent=0, quotes=0, table=""), text, False)
+
+
+def without_footnotes(text: str) -> str:
+    """A passage's text as far as its first footnote, and with no mark of one."""
+    above = takewhile(lambda line: not FOOTNOTE.match(line), text.split("\n"))
+    return _INLINE.sub("", FOOTNOTE_MARK.sub("", "\n".join(above))).strip()

@@ -8,6 +8,7 @@ from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.images import images_of
 from lore_engine.view.passages import layout_of, passages_of
+from lore_engine.web.notes.footnotes import without_footnotes
 from lore_engine.web.pages.passages import run_together
 from lore_engine.web.pages.relations import holds
 from lore_engine.web.pages.story.appearances import first_mention
@@ -54,7 +55,7 @@ def _gists(request: PageRequest, entities: Sequence[Entity]) -> dict[int, str]:
     gists = dict.fromkeys(keys, "")
     for fact in sorted(texts, key=_is_aside):
         if len(gists[fact.subject]) < _LONGEST // 2:
-            gists[fact.subject] += f"{run_together(fact.value)} "
+            gists[fact.subject] += f"{run_together(without_footnotes(fact.value))} "
     return {key: render.clipped(text.strip(), _LONGEST) for key, text in gists.items()} | summaries(
         request, entities
     )
