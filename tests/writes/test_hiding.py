@@ -130,3 +130,29 @@ def test_no_told_opens_it_to_a_reader(desk):
     assert "Wren" in read_by(desk, upto="chapter 1")
     hide_it(desk, "wren")
     assert "Wren" not in read_by(desk, upto="chapter 1")
+
+
+DEBTS = "\n## Debts\nShe owes the ferryman a fortune.\n\nShe set the quay alight.\n"
+MOVED = {"Pim.md": FILES["Pim.md"] + "\n\n## Gossip\nThey talk. She owes the ferryman a fortune."}
+CUT = {"Wren.md": WREN.replace(DEBTS, "")}
+
+
+@pytest.mark.parametrize("saves", [[CUT | MOVED], [CUT, MOVED], [MOVED, CUT]])
+def test_hidden_text_stays_hidden_in_another_note(vault, saves):
+    hide_it(vault, "ferryman")
+    for files in (*saves, {"Pim.md": MOVED["Pim.md"].replace("fortune", "fortunes")}):
+        vault.write(files)
+        assert "ferryman" not in read_by(vault)
+        assert "A hut" in read_by(vault)
+    with vault.world._engine.writer.locked() as session:
+        vault.world._engine.writer.rebuild(session)
+    assert "ferryman" not in read_by(vault)
+    vault.call("undo", revision=1)
+    assert "ferryman" in read_by(vault)
+
+
+def test_a_sentence_that_other_notes_had_too_hides_none_of_them(vault):
+    vault.write({"Pim.md": "She set the quay alight."})
+    hide_it(vault, "ferryman")
+    vault.write({"Pim.md": "A hut. She set the quay alight.\n\nShe set the quay alight."})
+    assert "A hut" in read_by(vault)

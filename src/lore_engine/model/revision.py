@@ -158,7 +158,7 @@ class Hide(Claims):
     predicate: str
     object: str = ""
     spared: list[Hex] = Field(default_factory=list)
-    """The other claims that had the same parties and predicate."""
+    """The other claims that had the same parties and predicate, and the sentences that other notes had too."""
     headings: list[str] = Field(default_factory=list)
     paragraphs: list[str] = Field(default_factory=list)
 

@@ -2,12 +2,12 @@
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.derived import Derived
-from lore_engine.ingest.secrecy.hidden import alike
+from lore_engine.ingest.secrecy.hidden import spared_by
 from lore_engine.ingest.secrecy.lookup import Lookup
 from lore_engine.model.claim import TIER
 from lore_engine.model.paragraphs import paragraphs_of
 from lore_engine.model.problem import BadValueError
-from lore_engine.model.revision import Hide, as_hex
+from lore_engine.model.revision import Hide
 from lore_engine.store.session import Session
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import thing_with_id
@@ -34,8 +34,7 @@ def hide_edit(session: Session, view: View, thing_id: str) -> Edit:
         paragraphs=paragraphs_of(fact.value) if fact.is_passage else [],
     )
     lookup = Lookup(session, view.config, view.setting, Derived(session, view.config, Changes()))
-    spared = sorted({as_hex(claim.key) for claim in alike(lookup, hide)}.difference(hide.claims))
-    return Edit(hide.what, {"hide": hide.model_copy(update={"spared": spared})}, claim_ids)
+    return Edit(hide.what, {"hide": hide.model_copy(update={"spared": spared_by(lookup, hide)})}, claim_ids)
 
 
 def obstacle_to_hiding(view: View, fact: Fact) -> str:

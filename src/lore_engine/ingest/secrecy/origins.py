@@ -28,6 +28,7 @@ from lore_engine.ingest.secrecy.proposals import (
     proposed_names,
 )
 from lore_engine.ingest.secrecy.reveals import passages_with, veils_of
+from lore_engine.ingest.secrecy.sentences import end_keys, sentences_in
 from lore_engine.ingest.secrecy.statements import Statements
 from lore_engine.model.claim import Batch, Claim, Status, Terms, claim_keys, is_told_key
 from lore_engine.model.config import Config
@@ -191,6 +192,9 @@ class OriginFollower:
         if changes.sweeping:
             self._due |= self._dependencies.dependents(None) if self._is_sweep_due else set()
         elif (touches or keys) and self._dependencies.any():
+            keys |= end_keys(
+                one for it in touches if it.kind == Kind.PASSAGE for one in sentences_in(it.value)
+            )
             self._due |= self._dependencies.dependents(keys.union(*map(keys_touched, touches)))
 
     def _follow(self, number: int) -> set[tuple[int, int]]:

@@ -75,6 +75,7 @@ _CLAIMS = select(*citations.c[StoredClaim._fields[:3]], *_c[StoredClaim._fields[
 _PREDICATE = _c.predicate.concat("") == bindparam("predicate")
 _BY_ID = _CLAIMS.where(_c.id.in_(KEYS))
 _IDS = select(_c.id).where(_c.setting == bindparam("setting"))
+_TEXTS = select(_c.id, _c.value).where(_c.setting == bindparam("setting"), _c.kind == constant(Kind.PASSAGE))
 _OF_SOURCE = _CLAIMS.where(citations.c.source == bindparam("owner"))
 _OF_KIND = _OF_SOURCE.where(_c.kind + constant(0) == bindparam("kind"))
 _ON_LINE = _OF_SOURCE.where(citations.c.position.between(bindparam("first"), bindparam("last")))
@@ -123,6 +124,10 @@ class Origins:
 
     def ids_in(self, setting: str) -> list[int]:
         return [claim for (claim,) in self._session.rows(_IDS, setting=setting)]
+
+    def texts_in(self, setting: str) -> Iterator[tuple[int, str]]:
+        """Yields the id and text of every passage."""
+        return ((claim, text) for claim, text in self._session.stream(_TEXTS, setting=setting))
 
     def of_source(self, source: int) -> Iterator[StoredClaim]:
         return map(StoredClaim._make, self._session.stream(_OF_SOURCE, owner=source))
