@@ -6,7 +6,7 @@ import docx
 import pytest
 
 from lore_engine import LoreError, World
-from lore_engine.onboarding.setup import set_up, world_for
+from lore_engine.onboarding.setup import keep_up_secrecy, set_up, world_for
 
 BINDER = """<ScrivenerProject Version="2.0"><Binder><BinderItem UUID="D" Type="DraftFolder"><Title>Draft</Title>
 <Children><BinderItem UUID="A" Type="Text"><Title>Chapter 1</Title>
@@ -73,6 +73,35 @@ def test_notes_that_come_to_an_empty_folder_have_their_secrets_found(tmp_path):
     assert not found_in(root, "heron", tier="public")
     write(root, {"lore.yaml": "setting: mine"})
     assert (set_up(root), (root / "lore.yaml").read_text()) == (False, "setting: mine")
+
+
+def test_an_empty_world_gains_rules_as_notes_come_and_loses_none(tmp_path):
+    config = tmp_path / "lore.yaml"
+    set_up(tmp_path)
+    for name, text in {
+        "Ann.md": "She keeps bees.\n\n## Plot Hooks\nShe is a heron.",
+        "Behind the Screen/Bo.md": "He is a heron.",
+        "Cy.md": "---\npublish: false\n---\nHe is a heron.",
+    }.items():
+        write(tmp_path, {name: text})
+        keep_up_secrecy(tmp_path)
+        assert found_in(tmp_path, "bees", tier="public")
+        assert not found_in(tmp_path, "heron", tier="public")
+    (tmp_path / "Behind the Screen").rename(tmp_path / "Stuff")
+    for step in (keep_up_secrecy, set_up):
+        step(tmp_path)
+        assert not found_in(tmp_path, "heron", tier="public")
+    assert config.read_text().startswith("# Proposed")
+
+
+def test_no_rule_is_added_to_a_file_that_has_been_edited(tmp_path):
+    set_up(tmp_path)
+    write(tmp_path, {"Ann.md": "## Plot Hooks\nShe is a heron."})
+    keep_up_secrecy(tmp_path)
+    edited = (tmp_path / "lore.yaml").read_text() + "ignore: [Old/]\n"
+    write(tmp_path, {"lore.yaml": edited, "Bo.md": "## True name\nOrsk."})
+    keep_up_secrecy(tmp_path)
+    assert (set_up(tmp_path), (tmp_path / "lore.yaml").read_text()) == (False, edited)
 
 
 def test_a_list_of_things_to_do_is_hidden_and_a_note_with_that_tag_is_not(tmp_path):

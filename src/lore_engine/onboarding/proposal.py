@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -53,10 +53,10 @@ class _Found(NamedTuple):
     sessions: SessionProposal
 
 
-def propose(root: Path, name: str = "") -> Proposal:
-    """The world is named after its folder, unless it is given a `name`."""
+def propose(root: Path, name: str = "", kept: Mapping[str, Sequence[Entry]] = {}) -> Proposal:
+    """The world is named after its folder, unless it is given a `name`. `kept` has its secrecy rules so far."""
     scan, setting = scan_folder(root), _setting(name or root.name)
-    found = _find(scan)
+    found = _find(scan, kept)
     if not (scan.notes or scan.drafts or scan.books):
         return _starter(setting, found)
     parts = [Entry("setting", setting), found.calendar.part, *_blocks(found)]
@@ -64,8 +64,8 @@ def propose(root: Path, name: str = "") -> Proposal:
     return Proposal(_HEAD + "\n\n".join(paragraphs) + "\n", dict(_summary(found)))
 
 
-def _find(scan: FolderScan) -> _Found:
-    secrets = propose_secrets(scan.notes)
+def _find(scan: FolderScan, kept: Mapping[str, Sequence[Entry]]) -> _Found:
+    secrets = propose_secrets(scan.notes, kept)
     shown = open_parts(scan.notes, secrets.blocks)
     types = propose_types(shown)
     statuses = propose_statuses(shown, types.of_note)

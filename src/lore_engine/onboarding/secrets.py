@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,7 +38,8 @@ class SecretProposal(NamedTuple):
     """How many notes are hidden because others are flagged for publishing, and they are not."""
 
 
-def propose_secrets(notes: Sequence[NoteInfo]) -> SecretProposal:
+def propose_secrets(notes: Sequence[NoteInfo], kept: Mapping[str, Sequence[Entry]] = {}) -> SecretProposal:
+    """`kept` has earlier rules by kind, which stay whether or not they match."""
     folders = Counter(folder for note in notes for folder in folders_of(note.path))
     open_folders = [folder for folder in sorted(folders) if not has_secret_word(folder)]
     hiding = [folder for folder in open_folders if _pattern_for(folder.rpartition("/")[2], "folders")]
@@ -59,8 +60,14 @@ def propose_secrets(notes: Sequence[NoteInfo]) -> SecretProposal:
             if not any(_is_covered(pattern, other) for other in patterns)
         ]
         blocks.append(Block(kind, entries))
+    blocks = [_with_kept(block, kept.get(block.key, ())) for block in blocks]
     flagged = sum(any(_publishes(field) for field in note.whole.fields) for note in notes)
     return SecretProposal(blocks, by_default, len(notes) - flagged if flagged else 0)
+
+
+def _with_kept(block: Block, kept: Sequence[Entry]) -> Block:
+    proposed = [part.value for part in block.parts if isinstance(part, Entry)]
+    return block._replace(parts=[*block.parts, *(one for one in kept if one.value not in proposed)])
 
 
 def _matches(pattern: str, names_by_note: Iterable[set[str]]) -> int:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lore_engine.formats.books.projects import is_index
@@ -13,6 +14,8 @@ from lore_engine.model.config_sections import BOOK_ENDINGS
 from lore_engine.model.problem import LoreError
 from lore_engine.onboarding.entry import Block, Entry, lines_of
 from lore_engine.onboarding.proposal import is_starter, propose
+from lore_engine.onboarding.scan import scan_folder
+from lore_engine.onboarding.starter_secrets import rules_in, starter_of, with_rules
 from lore_engine.store import files
 
 _READABLE = "a folder of notes, or a Word, EPUB, Scrivener, Markdown or text file"
@@ -58,13 +61,14 @@ def set_up(root: Path) -> bool:
     brought in later would never have their secrets found.
     """
     config = root / CONFIG_FILE
-    before = config.read_text(encoding="utf-8", errors="replace") if config.is_file() else None
-    if os.path.lexists(config) and not (before and is_starter(before, root)):
+    before = _unedited_starter(root)
+    if os.path.lexists(config) and not before:
         return False
     root.mkdir(exist_ok=True)
     if original := original_of(root):
         copy_original(original, root)
-    text = propose(root, original.name.removesuffix(".zip").rpartition(".")[0] if original else "").text
+    name = original.name.removesuffix(".zip").rpartition(".")[0] if original else ""
+    text = propose(root, name, rules_in(before) if before else {}).text
     is_prose = original and original.name.lower().endswith((*BOOK_ENDINGS, ".txt"))
     if (
         original and is_prose and not read_config(text).spec.chapters
@@ -73,3 +77,18 @@ def set_up(root: Path) -> bool:
     if text != before:
         files.replace(config, text.encode())
     return text != before
+
+
+def keep_up_secrecy(root: Path) -> None:
+    """Gives a world that began empty the rules of secrecy that its notes now call for."""
+    with suppress(OSError, LoreError):  # The ingest that follows says what cannot be read.
+        if before := _unedited_starter(root):
+            text = with_rules(before, scan_folder(root).notes)
+            if text != before and _unedited_starter(root) == before:
+                files.replace(root / CONFIG_FILE, text.encode())
+
+
+def _unedited_starter(root: Path) -> str:
+    config = root / CONFIG_FILE
+    text = config.read_text(encoding="utf-8", errors="replace") if config.is_file() else ""
+    return text if is_starter(starter_of(text), root) else ""

@@ -37,6 +37,7 @@ class FileWatcher:
         self.refused: set[str] = set()
         """The files that it could not take. One whose only error is an unknown moment was taken."""
         self.report = Report()
+        self.before_reading: Callable[[], None] = lambda: None
         self._root = root
         self._has_original = original_of(root) is not None
         self._with_engine = with_engine
@@ -89,6 +90,8 @@ class FileWatcher:
         ):
             if self._has_original:  # A new copy is a change, which the next wake-up brings.
                 await anyio.to_thread.run_sync(follow_original, self._root)
+            if changes or not watching:
+                await anyio.to_thread.run_sync(self.before_reading)
             if changes or not watching or self._is_due:
                 await self.ingest()
             await then()

@@ -6,6 +6,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +20,7 @@ from lore_engine.engine import Engine
 from lore_engine.ingest.folder import resolved
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
-from lore_engine.onboarding.setup import set_up, world_for
+from lore_engine.onboarding.setup import keep_up_secrecy, set_up, world_for
 from lore_engine.server.http import free_listener, listen, serve_on
 from lore_engine.server.running import LOOPBACK, running_port
 from lore_engine.server.service import Service
@@ -47,6 +48,7 @@ def open_in_browser(
         return
     listener = free_listener() if port is None else listen(LOOPBACK, port)
     service = logging_service(root, Toolbox.of())
+    service.files.before_reading = partial(keep_up_secrecy, root)
     logging.getLogger("lore").setLevel(logging.ERROR)  # The pages show the warnings.
 
     async def serve() -> None:
