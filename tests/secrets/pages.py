@@ -71,7 +71,10 @@ PAGES = {
     "/add/{name:path}": _form("/add/ann", form="tie", relation="knows", object="Grey Heron"),
     "/scene-keys/{name:path}": _form("/scene-keys/chapter 1", pov="Grey Heron"),
     "/review": _form("/review", accept="all"),
-    "/history": _form("/history", undo="1"),
+    "/history": lambda world: [
+        *_form("/history", undo="1")(world),
+        ("GET", "/history", {"params": {"revision": 1}}),
+    ],
     "/draft": _form("/draft", text="Grey Heron met Ann Reed."),
     "/login": _form("/login", token="lore_"),
     "/logout": _form("/logout"),

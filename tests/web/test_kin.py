@@ -20,13 +20,13 @@ def client(build, serve):
     return serve(build(FAMILY))
 
 
-def test_near_kin_go_by_their_everyday_words(client):
+def test_near_kin_that_no_tie_names_go_by_their_everyday_words(client):
     def kin(query=""):
         return words_on(client.get(f"/entity/tam{query}")).rpartition(" Kin ")[2].partition(" How is")[0]
 
-    assert kin() == "Father Odo Sibling Isolde Aunt Bryn Brother-in-law Hal First cousin Pip"
-    assert kin("?at=400") == "Father Odo Sibling Isolde Aunt Bryn"
-    assert kin("?as=tier:public") == "Father Odo Sibling Isolde Brother-in-law Hal"
+    assert kin() == "Father Odo Aunt Bryn Brother-in-law Hal First cousin Pip"
+    assert kin("?at=400") == "Father Odo Aunt Bryn"
+    assert kin("?as=tier:public") == "Father Odo Brother-in-law Hal"
 
 
 def test_two_people_are_related_step_by_step(client):

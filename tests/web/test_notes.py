@@ -221,3 +221,9 @@ def test_a_footnote_that_only_secrets_cite_is_in_no_preview_or_search(build, ser
         len(texts(page_of(client, "/entity/harbour"), "//*[@class='footnotes']/li/*[@class='badge secret']"))
         == 2
     )
+
+
+def test_a_folded_callout_says_that_it_is_secret(build, serve):
+    note = "> [!secret]- Motives\n> Gold.\n\n> [!note]- Tides\n> Low.\n"
+    page = page_of(serve(build("", NOTES, Harbour_md=note)), "/entity/harbour")
+    assert texts(page, "//summary[@class='callout-title']") == ["Motives secret", "Tides"]

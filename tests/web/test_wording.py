@@ -2,6 +2,7 @@
 
 import ast
 import re
+from html import unescape
 from pathlib import Path
 
 import lore_engine
@@ -96,3 +97,34 @@ def test_history_says_what_each_revision_changed(build, serve):
         "Moved the present to 12 TA",
     ):
         assert said in words
+
+
+def test_a_finding_has_names_for_ids(build, serve):
+    lore = """
+entities:
+  - {id: ann_reed, name: Ann, type: Person, tier: high_lord}
+  - {id: ann_two, name: Ann, type: PlayerCharacter}
+facts: [{subject: Ann, relation: MEMBER_OF, object: night_watch}]
+"""
+    words = words_on(serve(build(lore)).get("/review"))
+    assert "could mean Ann (person, id “ann_reed”) or Ann (player character, id “ann_two”)." in words
+    assert "Night Watch is never defined" in words
+    assert "Ann tier high lord" in words
+
+
+def test_each_long_list_at_the_desk_leads_to_its_end(build, serve):
+    names = [f"Guest {number:02}" for number in range(55)]
+    chapter = f"---\npresent: [{', '.join(names)}]\nwhen: 500\n---\n# Chapter 1\n\nRain fell."
+    desk = build(LORE, "chapters: [one.md]", one_md=chapter)
+    desk.call("record_facts", entities=[{"name": name, "type": "Person", "died": 400} for name in names])
+    desk.call("record_facts", entities=[{"name": "Key", "secret": {"known_by": names}}])
+    client = serve(desk)
+    for path, link, pattern in (
+        ("/history", r'href="([^"]*)">All of its changes', r"Added (Guest \d\d)"),
+        ("/secret/key", r'rel="next" href="([^"]*)">Next →</a>', r"Guest \d\d"),
+        ("/scene/chapter 1", r'rel="next" href="([^"]*)">Next →</a>', r"(Guest \d\d) is present"),
+    ):
+        first = client.get(path)
+        rest = client.get(first.url.join(unescape(re.search(link, first.text)[1])))
+        assert len(set(re.findall(pattern, words_on(first)))) < len(names)
+        assert set(re.findall(pattern, words_on(first) + words_on(rest))) == set(names), path

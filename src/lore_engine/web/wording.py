@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lore_engine.model.claim import Citation
+from lore_engine.view.finding import Finding
 from lore_engine.view.view import View
 from lore_engine.web import labels
 
@@ -11,6 +12,8 @@ _RELATION = re.compile(r"\b[A-Z]+(?:_[A-Z]+)*\b")
 _ITEM = re.compile(r"^(?:facts|entities|scenes)\[\d+\]: ", re.MULTILINE)
 """A form has only one item, so its place in a tool's list tells nothing."""
 _FILE = re.compile(r"\S+\.\w")
+_BEARERS = re.compile(r"(?<=could mean ).*?(?=\. |, and is taken)")
+_WORD = re.compile(r"""(?<![\w"“/])\w[\w:-]*(?![\w"”/]|\.\w)""")
 _ON_A_PAGE = {
     "; `lore review` lists them": "; it may have been settled already",
     "; add --reason": "; say why it is meant to be so",
@@ -49,6 +52,22 @@ def sentence(message: object) -> str:
     text = plain(message)
     first = text[:1] if _FILE.match(text) else text[:1].upper()
     return first + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def finding_in_words(view: View, finding: Finding) -> str:
+    """A finding's message, with names for ids. Namesakes keep theirs too, as the author must write one."""
+    known = {one.id: one for name in finding.entities for one in view.entities.matching(name)}
+    undefined = {one.name(): labels.name(one, None) for one in known.values() if not one.defined}
+
+    def bearer(word: re.Match[str]) -> str:
+        if (entity := known.get(word[0])) is None:
+            return word[0]
+        kind = f"{labels.phrase(kind)}, " if (kind := entity.type()) else ""
+        return f"{labels.name(entity, None)} ({kind}id “{entity.id}”)"
+
+    message = in_page_words(view, finding.message, finding.citations)
+    message = _BEARERS.sub(lambda listed: _WORD.sub(bearer, listed[0]), message)
+    return _WORD.sub(lambda word: undefined.get(word[0], word[0]) if "_" in word[0] else word[0], message)
 
 
 def in_page_words(view: View, message: str, shown: Sequence[Citation] = ()) -> str:

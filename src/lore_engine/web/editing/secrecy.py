@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from itertools import islice
 
 from lore_engine.model.claim import ID
 from lore_engine.model.paragraphs import paragraphs_of
@@ -16,12 +15,12 @@ from lore_engine.view.secrecy.hiding import is_in_a_note
 from lore_engine.view.view import View
 from lore_engine.web.addresses import HOME, Address
 from lore_engine.web.editing.controls import thing_id
-from lore_engine.web.request import MissingError, PageContent, PageRequest
+from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 from lore_engine.writes.hearer import Hearer
 from lore_engine.writes.hide import obstacle_to_hiding
 from lore_engine.writes.losses import EVERYONE, let_in_on
 
-_MOST_KNOWERS = 30
+_KNOWERS_PER_PAGE = 30
 _ID = re.compile(r" \([^()]*\), which")
 _FILE_IN_FOLDER = re.compile(r'(the folder "(.+)") at \2/.*')
 _BARE_MARK = re.compile(r"(^|by )`secret` at")
@@ -32,7 +31,7 @@ def secrecy(request: PageRequest) -> PageContent:
     public = Hearer(snapshot, view.setting.id, EVERYONE)
     is_hidden = not _reads(public, fact)
     is_marked = is_hidden and public.hiding.is_marked(fact)
-    knowers = list(islice(knowers_of(snapshot, view, fact), _MOST_KNOWERS + 1)) if is_hidden else []
+    knowers = knowers_of(snapshot, view, fact) if is_hidden else ()
     ranks = (one for one in let_in_on(snapshot, view, [fact]) if one.tier and one != EVERYONE)
     tiers = [one.tier for one in ranks if _reads(Hearer(snapshot, view.setting.id, one), fact)]
     paragraphs = paragraphs_of(fact.value) if fact.is_passage and is_in_a_note(view, fact) else []
@@ -45,8 +44,7 @@ def secrecy(request: PageRequest) -> PageContent:
         "causes": list(map(_worded, public.hiding.causes(fact))) if is_hidden else [],
         "named": public.hiding.secrets_named(fact) if is_hidden else [],
         "tiers": tiers,
-        "knowers": knowers[:_MOST_KNOWERS],
-        "has_more": bool(knowers[_MOST_KNOWERS:]),
+        "knowers": paginate(request, knowers, _KNOWERS_PER_PAGE),
         "paragraphs": paragraphs if paragraphs[1:] else [],
         "may_hide": not (obstacle_to_hiding(view, fact) or _is_authors_alone(request, fact)),
         "id_of": partial(thing_id, view),

@@ -33,6 +33,13 @@ class Section:
         """That of its heading. The page's own title is the only one of the first level."""
         return min(max(int(self.frame.style), 2), 6)
 
+    @property
+    def is_secret(self) -> bool:
+        """Whether it has text, and all of that is marked as secret."""
+        inner = [part.is_secret for part in self.parts if isinstance(part, Section)]
+        inner += [part.line.is_secret for part in self.parts if isinstance(part, ShownPassage)]
+        return bool(inner) and all(inner)
+
 
 class Article(NamedTuple):
     """A note, ready for its template."""

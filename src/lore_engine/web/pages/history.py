@@ -1,6 +1,6 @@
 """The history page, which says in words what each revision changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from lore_engine.model.revision import HOLD, JOURNAL_FILE, Revision
 from lore_engine.model.secrecy import Grant
 from lore_engine.web import labels
 from lore_engine.web.claims import ClaimWords, Line, date
-from lore_engine.web.request import PageContent, PageRequest, paginate
+from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 from lore_engine.web.wording import in_page_words
 
 _PER_PAGE = 50
 _MOST_CHANGES = 40
+_CHANGES_PER_PAGE = 200
 
 
 class Change(NamedTuple):
@@ -36,10 +37,21 @@ class Told(NamedTuple):
 
 
 def history(request: PageRequest) -> PageContent:
+    if "revision" in request.query:
+        return _one_revision(request)
     paged = paginate(request, past.history(request.snapshot.revisions), _PER_PAGE)
     teller = _Teller(request)
     parts = {"paged": paged, "revisions": list(map(teller.told, paged.items)), "done": just_done(request)}
     return PageContent("history.html", "History", parts)
+
+
+def _one_revision(request: PageRequest) -> PageContent:
+    every, number = past.history(request.snapshot.revisions), request.query["revision"]
+    if not (found := next((one for one in every if str(one.revision.revision) == number), None)):
+        raise MissingError
+    paged = paginate(request, _Teller(request).changes_of(found)[0], _CHANGES_PER_PAGE)
+    parts = {"paged": paged, "revision": found.revision, "undone": found.undone, "done": None}
+    return PageContent("desk/revision.html", f"Revision {number}", parts)
 
 
 def just_done(request: PageRequest) -> past.PastRevision | None:
@@ -61,15 +73,17 @@ class _Teller:
         self._words = ClaimWords(request.snapshot)
 
     def told(self, one: past.PastRevision) -> Told:
+        every, restores = self.changes_of(one)
+        changes = list(islice(every, _MOST_CHANGES + 1))
+        return Told(one.revision, one.undone, changes[:_MOST_CHANGES], len(changes) > _MOST_CHANGES, restores)
+
+    def changes_of(self, one: past.PastRevision) -> tuple[Iterable[Change], bool]:
+        """All of a revision's changes, and `Told.restores`."""
         reading, undos = self._reading(one.revision.revision), 0
         while reading and reading.revision.undo and reading.revision.action == "undo":
             is_earlier = reading.revision.undo < reading.revision.revision
             reading, undos = self._reading(reading.revision.undo) if is_earlier else None, undos + 1
-        changes = list(islice(self._changes(reading), _MOST_CHANGES + 1)) if reading else []
-        has_more = len(changes) > _MOST_CHANGES
-        return Told(
-            one.revision, one.undone, changes[:_MOST_CHANGES], has_more, bool(undos) and not undos % 2
-        )
+        return self._changes(reading) if reading else (), bool(undos) and not undos % 2
 
     def _reading(self, number: int) -> Reading | None:
         row = self._snapshot.revisions.get(number)

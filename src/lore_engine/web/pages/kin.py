@@ -39,11 +39,14 @@ class Relatedness(NamedTuple):
     links: Sequence[Link]
 
 
-def kinfolk(request: PageRequest, person: Entity) -> dict[str, list[Relative]]:
-    """A person's near kin by what they are to them: the closest first, and elders before the young."""
+def kinfolk(request: PageRequest, person: Entity) -> dict[str, list[Relative]] | None:
+    """The near kin that no tie of a person's names: the closest first, and elders before the young.
+
+    It is None for someone with no kin at all.
+    """
     view, at = request.view, request.at
     if "kinship" not in request.tools or not view.kin_links([person.key]):
-        return {}
+        return None
     found = view.cached(("relatives", person.key, at), lambda: list(relatives(view, person.key, at)))
     known = view.entities.load(key for key, *_ in found)
 
@@ -61,8 +64,8 @@ def kinfolk(request: PageRequest, person: Entity) -> dict[str, list[Relative]]:
         )
 
     grouped = defaultdict(list)
-    for key, word, _, verdict in sorted(found, key=closeness):
-        if known[key].is_born_by(at):
+    for key, word, way, verdict in sorted(found, key=closeness):
+        if len(way.steps) > 1 and known[key].is_born_by(at):
             grouped[word].append(Relative(known[key], verdict is Verdict.YES))
     return dict(grouped)
 

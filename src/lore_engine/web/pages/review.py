@@ -16,6 +16,7 @@ from lore_engine.web.pages.history import just_done
 from lore_engine.web.pages.proposals import cards
 from lore_engine.web.pages.relations import Statement, statements
 from lore_engine.web.request import PageContent, PageRequest, paginate
+from lore_engine.web.wording import finding_in_words
 from lore_engine.writes.waiting import Waiting
 
 PROPOSALS = "proposal"
@@ -25,6 +26,7 @@ _PER_PAGE = 20
 
 class _ShownFinding(NamedTuple):
     finding: Finding
+    message: str
     sides: Sequence[Statement]
     entities: Sequence[Entity]
     likely: Entity | None  # For a name that is never defined, the entity that may have been meant.
@@ -69,4 +71,5 @@ def _shown_finding(request: PageRequest, row: FindingRow) -> _ShownFinding:
     undefined = [entity for entity in entities if not entity.defined and row.kind == Kind.ORPHAN]
     near = view.entities.similar(undefined[0].name()) if undefined else []
     sides = statements(request, [fact for fact in facts_in(view, row) if fact.predicate != ID])
-    return _ShownFinding(finding, sides, entities, next((entity for entity in near if entity.defined), None))
+    likely = next((entity for entity in near if entity.defined), None)
+    return _ShownFinding(finding, finding_in_words(view, finding), sides, entities, likely)

@@ -11,10 +11,10 @@ from lore_engine.story.scene import Scene
 from lore_engine.view.fact import Fact
 from lore_engine.view.finding import Finding, FindingRow, claims_in, read_finding
 from lore_engine.view.story.scenes import text_of
-from lore_engine.web.request import PageRequest
-from lore_engine.web.wording import in_page_words
+from lore_engine.web.request import ListPage, PageRequest, paginate
+from lore_engine.web.wording import finding_in_words
 
-_MOST_FINDINGS = 50
+_PER_PAGE = 50
 
 
 class SceneFinding(NamedTuple):
@@ -43,16 +43,16 @@ def findings_by_scene(request: PageRequest) -> Mapping[int, Sequence[FindingRow]
     return request.view.cached_index("findings by scene", gather)
 
 
-def findings_in(request: PageRequest, scene: Scene) -> list[SceneFinding]:
+def findings_in(request: PageRequest, scene: Scene) -> ListPage[SceneFinding]:
     view, shown = request.view, []
-    for row in findings_by_scene(request).get(scene.index, [])[:_MOST_FINDINGS]:
+    paged = paginate(request, findings_by_scene(request).get(scene.index, []), _PER_PAGE)
+    for row in paged.items:
         finding = read_finding(view, row)
         entities = (entity for name in finding.entities for entity in view.entities.matching(name)[:1])
         names = [name for entity in entities for name in sorted(entity.known_as.names, key=len, reverse=True)]
         quotes = [citation.quote for citation in finding.citations if citation.quote]
-        message = in_page_words(view, finding.message, finding.citations)
-        shown.append(SceneFinding(finding, message, quotes, names))
-    return shown
+        shown.append(SceneFinding(finding, finding_in_words(view, finding), quotes, names))
+    return ListPage(shown, paged.number, paged.has_more, paged.last)
 
 
 def _scenes_of_claims(request: PageRequest) -> Mapping[int, set[int]]:

@@ -32,7 +32,7 @@ def scene(request: PageRequest) -> PageContent:
         "story": contents.stories[listed.story],
         "billing": billing(view, listed.scene),
         "article": _article(request, listed.scene),
-        "marked": partial(marked, findings),
+        "marked": partial(marked, findings.items),
         "findings": findings,
         "changes": changes_in(request, listed.scene),
         "previous": course[place - 1] if place else None,
