@@ -227,3 +227,19 @@ def test_a_folded_callout_says_that_it_is_secret(build, serve):
     note = "> [!secret]- Motives\n> Gold.\n\n> [!note]- Tides\n> Low.\n"
     page = page_of(serve(build("", NOTES, Harbour_md=note)), "/entity/harbour")
     assert texts(page, "//summary[@class='callout-title']") == ["Motives secret", "Tides"]
+
+
+def test_the_footnote_to_a_sessions_secret_is_hidden_too(build, serve):
+    text = (
+        "They sail.[^1]\n\n> [!gm]\n> A wreck.[^2]\n\n***\n\nThey land.\n\n[^1]: Slowly.\n[^2]: Gold coins.\n"
+    )
+    client = serve(build("", "sessions: [one.md]", one_md=f"# Session 1\n\n{text}"))
+    for viewer, is_shown in ((PUBLIC, False), ({}, True)):
+        page = client.get("/search", params={"q": "land coins", **viewer}).text
+        assert ("Slowly" in page, "Gold" in page) == (True, is_shown)
+
+
+def test_an_excerpt_has_no_marks_of_markdown(build, serve):
+    client = serve(build("", NOTES, Ann_md="A reeve.", Bo_md="He *likes* [[Ann]].[^a]\n\n[^a]: Or a_b_c."))
+    assert "<mark>Ann</mark>." in (page := client.get("/entity/ann").text)
+    assert ("*likes*" in page, "[^a]" in page) == (False, False)

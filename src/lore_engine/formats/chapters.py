@@ -9,6 +9,7 @@ from lore_engine.formats.books.reader import is_book, open_book
 from lore_engine.formats.books.sheets import sheet_claims
 from lore_engine.formats.context import Context
 from lore_engine.formats.manuscript import read_manuscript
+from lore_engine.formats.notes.footnotes import with_secret_footnotes
 from lore_engine.formats.notes.meanings import is_draft, is_under
 from lore_engine.formats.notes.note import Note, read_note
 from lore_engine.formats.notes.note_types import type_patterns
@@ -123,6 +124,7 @@ def _read(written: Markdown, book: Book, problems: Problems, context: Context) -
     assert config is not None
     secrecy, index = secrecy_under(config), listed.index_note if listed else ""
     note = (read_note if book.is_ranked else read_manuscript)(text, problems, secrecy.is_secret_key)
+    note = with_secret_footnotes(note, secrecy.of_scope)
     note = note._replace(name="")
 
     if index == path and not text.strip():

@@ -84,6 +84,6 @@ def _alone(line: SourceLine, text: str) -> SourceLine:
 
 
 def without_footnotes(text: str) -> str:
-    """A passage's text as far as its first footnote, and with no mark of one."""
+    """A passage's text as far as its first footnote, and with none that is inline."""
     above = takewhile(lambda line: not FOOTNOTE.match(line), text.split("\n"))
-    return _INLINE.sub("", FOOTNOTE_MARK.sub("", "\n".join(above))).strip()
+    return _INLINE.sub("", "\n".join(above)).strip()

@@ -1,5 +1,6 @@
 """The history page, which says in words what each revision changed."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from lore_engine.web.wording import in_page_words
 _PER_PAGE = 50
 _MOST_CHANGES = 40
 _CHANGES_PER_PAGE = 200
+_OF_A_PASSAGE = re.compile(r'^([^"]+) has the passage (?=")')
 
 
 class Change(NamedTuple):
@@ -143,4 +145,4 @@ class _Teller:
         return f"{line.text} ({kind}: {self._words.knowers(self._words.view_of(line.claim), terms.audience)})"
 
     def _plain(self, text: str) -> str:
-        return in_page_words(self._view, text)
+        return in_page_words(self._view, _OF_A_PASSAGE.sub(r"this text of \1: ", text))

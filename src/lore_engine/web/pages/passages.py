@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from lore_engine.model.layout import FOOTNOTE, FOOTNOTE_MARK
 from lore_engine.queries.search import snippet, words_of
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -106,7 +107,8 @@ def _with_names_marked(text: str, names: frozenset[str]) -> Markup:
 
 
 def run_together(text: str) -> str:
-    """A list or a table as one line, without the marks of emphasis."""
+    """A list or a table as one line, without the marks of emphasis or footnotes."""
+    text = FOOTNOTE.sub("", FOOTNOTE_MARK.sub("", text))
     return _EMPHASIS.sub(r"\2", _BULLETS_AND_BARS.sub(" · ", text)).strip(" ·")
 
 
