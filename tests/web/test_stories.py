@@ -227,7 +227,9 @@ def test_the_slider_reaches_the_years_of_scenes(build, serve):
 def test_a_scene_says_when_two_names_turn_out_to_be_one(build, serve):
     lore = "entities: [{name: Ann, type: Person, aliases: [{value: the Moth, told: chapter 1}]}]"
     client = serve(build(lore, "chapters: [Salt/**]", **{"Salt/1_md": "Ann took off her mask."}))
-    assert "Comes to light Ann is also called the Moth" in words_on(client.get("/scene/chapter 1"))
+    for viewer in ("", "?upto=chapter 1"):
+        said = words_on(client.get(f"/scene/chapter 1{viewer}"))
+        assert "Comes to light Ann is also called the Moth" in said
 
 
 def test_a_readers_preview_recalls_where_someone_was_first_named(story, serve):

@@ -139,6 +139,8 @@ class Telling:
             if party.told != NEVER:
                 self.places |= {claim.id: party.told for claim in party.definitions}
                 self.places |= {name.claim.id: name.told for name in party.names if name.told != NEVER}
+                twists = (name for name in party.names if name.is_marked and name.told != NEVER)
+                self.grounds |= {name.claim.id: Grounds(name.told, None, None) for name in twists}
             elif party.opens == START and party.marked is None:
                 self.unmarked["entities"] += 1
 
