@@ -21,6 +21,7 @@ SIZE = {"width": 1180, "height": 800}
 SHOTS = {
     "entity.png": ("/entity/aldric?at=250+SA", "light"),
     "connections.png": ("/graph/house_vyr?at=300+SA", "dark"),
+    "scene.png": ("/scene/chapter 4?upto=chapter+4", "dark"),
     "review.png": ("/review", "light"),
 }
 
