@@ -17,7 +17,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 FOLDER = Path(__file__).with_name("images")
-SIZE = {"width": 1180, "height": 800}
+SIZE = {"width": 1280, "height": 960}
 SHOTS = {
     "entity.png": ("/entity/aldric?at=250+SA", "light"),
     "connections.png": ("/graph/house_vyr?at=300+SA", "dark"),

@@ -180,6 +180,12 @@ def test_reading_on_opens_the_next_scene_even_within_a_chapter(story, serve):
     assert headings == ["Chapter 3, scene 2: Ashes", "Chapter 4: The Truth", "Chapter 1: The Wake"]
 
 
+def test_the_menu_names_the_reader_and_leaves_their_place_to_its_control(story, serve):
+    page = serve(story).get("/?upto=The Ford")
+    assert "<b>Reader</b></summary>" in page.text
+    assert "as known to Reader up to" in words_on(page)
+
+
 def test_a_tokens_own_limit_is_never_widened(story):
     with served_to(story, upto="Long Ago") as client:
         page = client.get("/", params={"upto": "#1"})

@@ -20,7 +20,7 @@ from lore_engine.server.visits import with_visit
 from lore_engine.web import render
 from lore_engine.web.addresses import STATIC, Address, Served
 from lore_engine.web.editing.desk import Unsaved
-from lore_engine.web.pages import draft, home, search
+from lore_engine.web.pages import draft, problems, search
 from lore_engine.web.pages.registry import MISSING, PAGES, content_for, require
 from lore_engine.web.request import MissingError, PageContent, PageRequest, open_request
 
@@ -54,7 +54,7 @@ def page_routes(service: Service) -> list[Route]:
 
     def ingest_problems(_engine: Engine, asked: PageRequest, _form: Form) -> Response:
         require(asked, "find_contradictions")
-        return _html(asked, home.problems(asked, service.files.problems, service.files.refused))
+        return _html(asked, problems.problems(asked, service.files.problems, service.files.refused))
 
     return [
         *(route(PAGES[name].paths[0], name, editing, "POST") for name in FORMS),

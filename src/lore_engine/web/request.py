@@ -102,7 +102,12 @@ class PageRequest:
         name = labels.label(viewer.character or viewer.tier or ("reader" if upto else "author"))
         if viewer.character and len(found := self.view.entities.matching(viewer.character)) == 1:
             name = found[0].name(self.at)
-        return f"{name} up to {upto}" if upto else name
+        return name
+
+    @property
+    def viewer_and_place(self) -> str:
+        upto = self.snapshot.viewer.upto
+        return f"{self.viewer_name} up to {upto}" if upto else self.viewer_name
 
     @property
     def has_scenes(self) -> bool:

@@ -1,15 +1,13 @@
-"""The pages about the whole world: the front page, and the last ingest's problems."""
+"""The front page."""
 
-from collections.abc import Collection
 from itertools import chain
 
-from lore_engine.model.problem import Problem
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web.pages import affairs, tables, types
 from lore_engine.web.pages.prominence import foremost
-from lore_engine.web.request import PageContent, PageRequest, paginate
+from lore_engine.web.request import PageContent, PageRequest
 
 _MOST_EXAMPLES = 6
 _FEW_KINDS, _MOST_CARDS = 3, 12
@@ -41,12 +39,3 @@ def _examples(view: View, kind: str, at: Date | None, count: int) -> list[Entity
         return foremost(view, types.members(view, kind, at), count)
 
     return view.cached(("examples", kind, at), choose)
-
-
-def problems(request: PageRequest, found: Collection[Problem], refused: Collection[str]) -> PageContent:
-    refused_first = sorted(found, key=lambda problem: (problem.source not in refused, problem))
-    paged = paginate(request, refused_first, 200)
-    files: dict[str, list[Problem]] = {}
-    for problem in paged.items:
-        files.setdefault(problem.source, []).append(problem)
-    return PageContent("problems.html", "Problems", {"paged": paged, "files": files, "refused": refused})
