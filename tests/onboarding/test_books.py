@@ -82,3 +82,10 @@ def test_a_book_that_names_our_months_gets_our_calendar(desk, months, calendar):
 def test_the_calendar_reads_the_dates_of_scenes(desk, start, when):
     files = {"Chapter 1.md": start.format(when) + "Rain.", "Ann.md": "---\ntype: person\n---\nA sailor."}
     assert proposed(desk, files | {"Chapter 2.md": start.format("3 days later") + "Sun."})
+
+
+@pytest.mark.parametrize("when", ["1871", "3 March 1871, 9 PM"])
+def test_a_bare_year_or_an_hour_leaves_a_book_our_calendar(desk, when):
+    text = f"---\nwhen: {when}\n---\nSo passed July, October and November."
+    (desk.root / "Chapter 1.md").write_text(text, encoding="utf-8")
+    assert yaml.safe_load(propose(desk.root).text)["calendar"] == "gregorian"

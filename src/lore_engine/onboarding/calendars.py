@@ -32,6 +32,8 @@ _ERA = re.compile(rf"(?:^|,? (?=\D+\d+$))({_LABEL}) ?-?\d|\d ?({_LABEL})(?![\w:]
 # March, April, May, June and August are also words or names.
 _OUR_MONTH = re.compile(r"\b(?:January|February|July|September|October|November|December)\b")
 _WHEN = re.compile(r"(?:^|%%|<!--|;) *when: *(.+?) *(?=;|%%|-->|$)", re.IGNORECASE | re.MULTILINE)
+_HOUR = re.compile(r"\b\d\d?(?::\d\d)? ?[AP]\.?M\b\.?")
+"""Its `PM` is no era."""
 _LARGEST_BOOK = 2**24
 _AGES = {short for age in DEFAULT_AGES for short in age.short}
 _MONTH = re.compile(
@@ -111,13 +113,12 @@ def propose_calendar(scan: FolderScan, dates: Dates, played: Collection[str]) ->
         eras = []
 
     has_trees = any(name.lower().endswith(".ged") for name in scan.files)
-    gregorian = _calendar("gregorian")
+    gregorian, are_years = _calendar("gregorian"), all(map(str.isdecimal, texts))
     if not eras and (
-        has_trees or _look_gregorian(texts, gregorian) or (not texts and _book_has_our_months(scan))
+        has_trees or _look_gregorian(texts, gregorian) or (are_years and _book_has_our_months(scan))
     ):
-        reason = (
-            "for the GEDCOM files" if has_trees else f"as the {'dates suggest' if texts else 'book suggests'}"
-        )
+        hint = "book suggests" if are_years else "dates suggest"
+        reason = "for the GEDCOM files" if has_trees else f"as the {hint}"
         proposal = _proposal([], gregorian, texts, f"Gregorian, {reason}")
         return proposal._replace(part=Entry("calendar", "gregorian", reason))
 
@@ -145,7 +146,8 @@ def _book_has_our_months(scan: FolderScan) -> bool:
 
 def _dates_of_scenes(scan: FolderScan) -> dict[str, list[tuple[str, str]]]:
     """Returns each `when` in a chapter that has a year. Most others are relative, and suit any calendar."""
-    stated = (when.strip(" \"'") for text in _chapter_texts(scan) for when in _WHEN.findall(text))
+    found = (when for text in _chapter_texts(scan) for when in _WHEN.findall(text))
+    stated = (_HOUR.sub("", when).strip(" ,\"'") for when in found)
     return {when: [(WHEN, when)] for when in stated if re.search(r"\d{3}", when)}
 
 
