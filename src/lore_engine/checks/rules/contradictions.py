@@ -77,9 +77,7 @@ def conflicting_types(party: Party) -> Iterator[Violation]:
     for a, b in combinations(party.types, 2):
         roots = {party.view.ontology.ancestry(fact.value)[-1] for fact in (a, b)}
         if len(roots) > 1 and roots not in _GO_TOGETHER and a.window.certainly_overlaps(b.window):
-            message = (
-                "{a} and {b} are unlike types. Correct one; if these are two entities, give each an `id`."
-            )
+            message = "{a}, but {b}. Correct one; if these are two entities, give each an `id`."
             yield Violation(message, [party.key], a=a, b=b)
 
 

@@ -12,7 +12,7 @@ from lore_engine.model.secrecy import PUBLIC
 from lore_engine.view.fact import Fact
 
 _KIND = Kind.ONTOLOGY
-_NAMED = '{text} is public, and names "{name}", which is secret: {hiding}. Reword it, or hide it too.'
+_NAMED = '{text} in public, but "{name}" is secret: {hiding}. Reword the public name, or hide it too.'
 _STATED = "{secret} is secret, but {public} says so in public. Make both secret, or drop `secret`."
 
 
