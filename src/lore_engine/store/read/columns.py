@@ -12,7 +12,8 @@ from lore_engine.model.claim import EXISTENCE, TYPE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.dialects import constant
-from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
+from lore_engine.store.read.filtered import FilteredReader
+from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
 from lore_engine.store.session import KEYS

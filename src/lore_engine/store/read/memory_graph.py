@@ -8,7 +8,8 @@ from sqlalchemy import and_, bindparam, case, or_, select
 from lore_engine.model.claim import ITEMS_PER_LINE, NAME
 from lore_engine.model.memory_graph import METADATA
 from lore_engine.store.dialects import constant
-from lore_engine.store.read.statements import FilteredReader, Statement, prebuilt
+from lore_engine.store.read.filtered import FilteredReader
+from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources
 from lore_engine.store.session import KEYS

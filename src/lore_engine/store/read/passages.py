@@ -8,9 +8,9 @@ from sqlalchemy import bindparam, exists, select
 from lore_engine.model.claim import IMAGE, TYPE
 from lore_engine.model.words import WORD
 from lore_engine.store.dialects import PASSAGE_WORDS, WORDS, constant
+from lore_engine.store.read.filtered import FilteredReader
 from lore_engine.store.read.statements import (
     BY_WHOLE_NAME,
-    FilteredReader,
     Statement,
     mentioning,
     prebuilt,

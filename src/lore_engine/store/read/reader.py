@@ -9,9 +9,10 @@ from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.moments import stored_moments
 from lore_engine.store.read import statements
 from lore_engine.store.read.columns import Columns
+from lore_engine.store.read.filtered import FilteredReader, Place, Reword
 from lore_engine.store.read.memory_graph import GraphReader
 from lore_engine.store.read.passages import ImageReader, ProseReader
-from lore_engine.store.read.statements import End, FilteredReader, Place, Reword
+from lore_engine.store.read.statements import End
 from lore_engine.store.rows import ERA_DATES, MOMENTS, PLAIN_DATES, ClaimRow
 from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.session import Session, listed
