@@ -8,7 +8,7 @@ from lore_engine.formats.journal import Entry, Item, Reading, read_entry
 from lore_engine.model.claim import ID, SCENE_KEY, SCENE_START, Claim, claim_keys
 from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
-from lore_engine.model.revision import EXTRACT, JOURNAL_FILE, Revision, as_hex, undone
+from lore_engine.model.revision import EXTRACT, HOLD, JOURNAL_FILE, Revision, as_hex, undone
 from lore_engine.store.write.revisions import MarkKind, RevisionRow, Revisions
 from lore_engine.story.address import PIN
 from lore_engine.story.telling.records import Stated
@@ -59,6 +59,11 @@ def history(revisions: Revisions) -> Iterator[PastRevision]:
         revision = read_row(row).revision
         shown = revision.model_copy(update={"source": PIN.sub("", revision.source)})
         yield PastRevision(shown, row.line, row.number in taken_back)
+
+
+def latest_asked_for(revisions: Revisions) -> PastRevision | None:
+    """Returns the last revision that someone made. A hold is the engine's own, and may follow any write."""
+    return next((one for one in history(revisions) if one.revision.action != HOLD), None)
 
 
 def proposals(revisions: Revisions, config: Config) -> list[Proposal]:

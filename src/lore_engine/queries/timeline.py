@@ -29,7 +29,7 @@ def events_between(view: View, key: int | None, since: Date | None, until: Date 
     events = on_the_calendar(view, key, since, until)
     if placed := at_moments(view):
         own = placed if key is None else _concerning(view, placed, key)
-        events = heapq.merge(own, events, key=_day)
+        events = heapq.merge(own, events, key=day_of)
     return (event for event in events if _may_lie_between(event.date, since, until))
 
 
@@ -39,11 +39,11 @@ def on_the_calendar(view: View, key: int | None, since: Date | None, until: Date
     events: Iterable[Event]
     if key is None:
         streams = starts(view.dated("from", first, last)), ends(view.dated("until", first, last))
-        entries = sorted(starts(entries_of_world(view)), key=_day)
-        events = _by_step(heapq.merge(*streams, entries, key=_day))
+        entries = sorted(starts(entries_of_world(view)), key=day_of)
+        events = _by_step(heapq.merge(*streams, entries, key=day_of))
     else:
         facts = [*view.values([key]), *view.links_of(key), *_entries(view, key)]
-        events = sorted((*starts(facts), *ends(facts)), key=lambda event: (_day(event), event.step))
+        events = sorted((*starts(facts), *ends(facts)), key=lambda event: (day_of(event), event.step))
     return (
         event
         for event in events
@@ -58,12 +58,12 @@ def _entries(view: View, key: int) -> Iterable[Fact]:
     return entries_about(view, key) if has_entries(view) else ()
 
 
-def _day(event: Event) -> int:
+def day_of(event: Event) -> int:
     return event.date.order[0] if event.date.moment else moment(event.date)
 
 
 def _by_step(events: Iterable[Event]) -> Iterator[Event]:
-    for _, together in groupby(events, _day):
+    for _, together in groupby(events, day_of):
         yield from sorted(together, key=lambda event: event.step)
 
 

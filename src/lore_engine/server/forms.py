@@ -3,8 +3,7 @@
 import threading
 
 from lore_engine.engine import Engine
-from lore_engine.ingest.history import history
-from lore_engine.model.revision import HOLD
+from lore_engine.ingest.history import latest_asked_for
 from lore_engine.queries.paging import Json
 from lore_engine.tools.registry import Toolbox
 from lore_engine.web.addresses import Address
@@ -46,5 +45,5 @@ class Forms:
 
 def _latest(engine: Engine) -> int | None:
     with engine.views.snapshot() as snapshot:
-        revisions = (one.revision for one in history(snapshot.revisions))
-        return next((one.revision for one in revisions if one.action != HOLD), None)
+        latest = latest_asked_for(snapshot.revisions)
+    return latest.revision.revision if latest else None

@@ -20,8 +20,12 @@ _NUMBER = re.compile(r"\d+")
 
 def by_name(entity: Entity) -> tuple[str, str]:
     """The sort key of a name: without case, accents or `The`, and with `Session 2` before `Session 10`."""
-    plain = slug(entity.name()).removeprefix("the_")
-    return _NUMBER.sub(lambda number: number[0].zfill(12), plain), entity.id or ""
+    return padded(slug(entity.name()).removeprefix("the_")), entity.id or ""
+
+
+def padded(text: str) -> str:
+    """A text with its numbers at one width, so that they sort by value."""
+    return _NUMBER.sub(lambda number: number[0].zfill(12), text)
 
 
 def name_test(wanted: str) -> Callable[[Iterable[str]], bool]:

@@ -1,12 +1,11 @@
 """Turns an outline back into claims that need no file or lore.yaml, for an export or a reader's copy."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lore_engine.model.claim import Claim, Terms
 from lore_engine.story.outline import Outline
 from lore_engine.story.telling.chapter import Found
-from lore_engine.story.telling.records import LISTED, STARTS, Stated, Statement, Stretch, kept_apart
+from lore_engine.story.telling.records import LISTED, STARTS, Stated, Statement, Stretch
 
 
 class CopiedScene(NamedTuple):
@@ -48,20 +47,3 @@ def copied_statements(outline: Outline) -> Iterator[tuple[int, Stated]]:
         for one, found in sorted(said, key=lambda pair: pair[0]):
             if one.key not in (LISTED, STARTS):
                 yield one.claim, Stated(outline.directory.name(found), "", one.key, one.text)
-
-
-def scene_claims(
-    outline: Outline, passages: Mapping[int, Claim], terms_of: Callable[[int], Terms]
-) -> Iterator[Claim]:
-    """Yields the claims of one source that gives this outline again, its passages among them.
-
-    `passages` has a claim for each of the outline's, and `terms_of` gives the terms to copy any other with.
-    """
-    line = 0
-    for scene in copied_scenes(outline):
-        for claim in scene.claims:
-            yield scene.stretch.claim(terms_of(claim), line := line + 1)
-        for claim in scene.passages:
-            yield kept_apart(passages[claim]._replace(line=(line := line + 1), item=0))
-    for claim, stated in copied_statements(outline):
-        yield kept_apart(stated.claim(terms_of(claim), line := line + 1))

@@ -11,13 +11,13 @@ from lore_engine.queries.entries import entries_about, has_entries
 from lore_engine.queries.happenings import calendar_dates
 from lore_engine.queries.story.events import ENDED, HAPPENED, Event
 from lore_engine.queries.tenses import is_deed
-from lore_engine.queries.timeline import events_between
+from lore_engine.queries.timeline import day_of, events_between
 from lore_engine.story.scene import Scene
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import is_of_chapter
 from lore_engine.view.story.chronology import EVENT
-from lore_engine.view.view import View, moment
+from lore_engine.view.view import View
 from lore_engine.web import labels
 from lore_engine.web.editing.controls import Controls, controls, secrets_among
 from lore_engine.web.pages import types
@@ -96,12 +96,8 @@ def _events(request: PageRequest, key: int | None) -> Iterator[Event]:
         and (near is None or fact.subject in near)
         and not (at and at.certainly_before(date))
     ]
-    every = heapq.merge(sorted(by_property, key=_day), events_between(view, key, None, at), key=_day)
+    every = heapq.merge(sorted(by_property, key=day_of), events_between(view, key, None, at), key=day_of)
     return (event for event in every if _is_worth_a_line(view, event))
-
-
-def _day(event: Event) -> int:
-    return event.date.order[0] if event.date.moment else moment(event.date)
 
 
 def _is_worth_a_line(view: View, event: Event) -> bool:

@@ -9,7 +9,7 @@ from lore_engine.formats.journal import Reading
 from lore_engine.ingest import history as past
 from lore_engine.model.claim import Claim, Status
 from lore_engine.model.problem import Problems
-from lore_engine.model.revision import HOLD, JOURNAL_FILE, Revision
+from lore_engine.model.revision import JOURNAL_FILE, Revision
 from lore_engine.model.secrecy import Grant
 from lore_engine.web import labels
 from lore_engine.web.claims import ClaimWords, Line, date
@@ -58,8 +58,7 @@ def _one_revision(request: PageRequest) -> PageContent:
 
 def just_done(request: PageRequest) -> past.PastRevision | None:
     """The revision that a form just made, for as long as it is the latest."""
-    asked_for = (one for one in past.history(request.snapshot.revisions) if one.revision.action != HOLD)
-    latest = next(asked_for, None) if "done" in request.query else None
+    latest = past.latest_asked_for(request.snapshot.revisions) if "done" in request.query else None
     return latest if latest and str(latest.revision.revision) == request.query["done"] else None
 
 

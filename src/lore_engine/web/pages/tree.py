@@ -1,6 +1,5 @@
 """The tree of pages: by folder for the author, and by type for others, as a folder's name can tell a secret."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from lore_engine.model.names import slug
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web import labels
+from lore_engine.web.listing import padded
 from lore_engine.web.pages.types import members
 from lore_engine.web.request import MissingError, PageContent, PageRequest
 
@@ -95,4 +95,4 @@ def _opened(folder: _Folder, path: Path, opened: Path, current: Entity | None, s
 
 def _natural(name: str) -> tuple[bool, str, str]:
     """Puts `Act 2` before `Act 10`, and what belongs nowhere last."""
-    return name in (_NO_NOTE, _NO_TYPE), re.sub(r"\d+", lambda number: number[0].zfill(12), slug(name)), name
+    return name in (_NO_NOTE, _NO_TYPE), padded(slug(name)), name
