@@ -17,7 +17,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
 from lore_engine import World
-from lore_engine.store.sqlite import store
+from lore_engine.store.sqlite import wal
 from tests.server.conftest import Served
 
 pytestmark = [
@@ -162,4 +162,4 @@ def test_no_error_no_lost_write_and_flat_memory(server, tmp_path):
 
     halfway = max(size for rounds, size in memory.items() if rounds <= len(crowd.coins) / 2)
     assert max(memory.values()) < halfway + 25 * MEGABYTE
-    assert longest_log < 4 * store.LONGEST
+    assert longest_log < 4 * wal.LONGEST

@@ -21,7 +21,7 @@ from lore_engine.formats import journal
 from lore_engine.model.revision import Revision
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
-from lore_engine.store.sqlite import store
+from lore_engine.store.sqlite import store, wal
 from lore_engine.tools.registry import Toolbox
 from tests.faults.children import child, in_child
 from tests.store.later import add_format
@@ -352,7 +352,7 @@ def test_an_sqlite_that_is_too_old(root, monkeypatch):
 
 
 def test_the_log_is_cut_back_although_someone_was_reading(root, monkeypatch):
-    monkeypatch.setattr(store, "LONGEST", 20 * PAGE)
+    monkeypatch.setattr(wal, "LONGEST", 20 * PAGE)
     monkeypatch.setattr(store, "_BUSY_SECONDS", 0.01)
     with World.open(root) as world, closing(sqlite3.connect(root / "lore.db")) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM state").fetchall()

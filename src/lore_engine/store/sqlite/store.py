@@ -5,11 +5,11 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy import URL, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from lore_engine.model.problem import StoreError
@@ -17,9 +17,8 @@ from lore_engine.model.words import as_indexed
 from lore_engine.store.database import LOCK_SECONDS, NEXT_GENERATION, Store
 from lore_engine.store.session import Session
 from lore_engine.store.sqlite.session import SqliteSession
+from lore_engine.store.sqlite.wal import WriteAheadLog, take_write_lock
 from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_newer
-
-LONGEST = 32 * 2**20
 
 CORRUPT = (
     "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again "
@@ -49,37 +48,16 @@ log = logging.getLogger("lore")
 _OLDEST_SQLITE = (3, 35)
 """The first that has RETURNING."""
 
-_PRAGMAS = ("page_size = 8192", "cache_size = -48000", "journal_size_limit = 8000000", "threads = 2")
+_PRAGMAS = (
+    "page_size = 8192",
+    "cache_size = -48000",
+    "journal_size_limit = 8000000",
+    "threads = 2",
+    "fullfsync = ON",  # Without it, macOS leaves a commit in the drive's cache.
+)
 _BUSY_SECONDS, _SILENT_SECONDS = 0.5, 5
 _MOST_READERS = 8
 """Each has a cache of its own, and Python runs one at a time anyway."""
-
-
-class WriteAheadLog:
-    """Starts SQLite's write-ahead log, and keeps it short. Both follow a commit, so neither may fail."""
-
-    def __init__(self, engine: Engine, store: Path) -> None:
-        self._engine, self._path = engine, Path(f"{store}-wal")
-        self._limit = LONGEST
-        self.is_on = False
-
-    def start(self) -> None:
-        """Lets readers work during a write. The log writes each page twice, so it waits for the first ingest."""
-        self.is_on = self.is_on or self._attempt("PRAGMA journal_mode = WAL") == "wal"
-
-    def shorten(self) -> None:
-        """Truncates a long log. SQLite does so only when nobody is reading, which on a busy server is never."""
-        with suppress(OSError):
-            if (size := self._path.stat().st_size) > self._limit:
-                is_done = self._attempt("PRAGMA wal_checkpoint(TRUNCATE)") == 0
-                # One long read must not make every write wait.
-                self._limit = LONGEST + (0 if is_done else size)
-
-    def _attempt(self, pragma: str) -> object:
-        """Runs a pragma, or returns None if the store is busy, so that a later write tries again."""
-        with suppress(DBAPIError), self._engine.connect() as connection:
-            return connection.exec_driver_sql(pragma).scalar()
-        return None
 
 
 def advice_on(error: Exception) -> str | None:
@@ -169,13 +147,23 @@ class SqliteStore(Store):
 
     @contextmanager
     def _exclusive(self, synced: bool = True) -> Iterator[SqliteSession]:
-        self._take_turn(self._writers)
-        try:
+        with self._sole_writer():
             # Only EXTRA makes a commit outlast a power cut before the store has turned to WAL.
             synchronous = f"PRAGMA synchronous = {'EXTRA' if synced else 'NORMAL'}"
             with self._transaction(synchronous, "BEGIN IMMEDIATE") as session:
                 yield session
             self._wal.shorten()
+
+    @contextmanager
+    def _sole_writer(self) -> Iterator[None]:
+        """Keeps every other thread and process from committing or checkpointing. `wal.py` says why."""
+        self._take_turn(self._writers)
+        try:
+            self._refuse_if_replaced()
+            with self._explained():
+                lock = self._retrying(lambda: take_write_lock(self._path, _BUSY_SECONDS))
+            with closing(lock):
+                yield
         finally:
             self._writers.release()
 
@@ -185,7 +173,7 @@ class SqliteStore(Store):
 
     @contextmanager
     def _transaction(self, *beginning: str) -> Iterator[SqliteSession]:
-        try:
+        with self._explained():
             session = self._retrying(lambda: self._begun(beginning))
             try:
                 yield session
@@ -193,6 +181,11 @@ class SqliteStore(Store):
                 self._retrying(session.driver.commit)
             finally:
                 self._put_back(session)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except (DBAPIError, sqlite3.Error) as error:
             if advice := advice_on(error):
                 raise self._failure(advice) from error
@@ -200,8 +193,7 @@ class SqliteStore(Store):
 
     def _begun(self, beginning: tuple[str, ...]) -> SqliteSession:
         """Returns a session that has taken its lock by a first read, so that no later statement waits."""
-        if self._inode is not None and self._inode != self._inode_now():
-            raise self._failure(_REPLACED)
+        self._refuse_if_replaced()
         session = self._session()
         try:
             for statement in beginning:
@@ -243,6 +235,10 @@ class SqliteStore(Store):
         session.close_streams()
         session.driver.rollback()
         self._idle.append(session)
+
+    def _refuse_if_replaced(self) -> None:
+        if self._inode is not None and self._inode != self._inode_now():
+            raise self._failure(_REPLACED)
 
     def _inode_now(self) -> int | None:
         try:
