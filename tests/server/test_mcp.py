@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from mcp import StdioServerParameters
 
-from lore_engine.server.prompts import INSTRUCTIONS
+from lore_engine.server.instructions import INSTRUCTIONS
 
 ALDRIC = "Aldric Raventhorne"
 

@@ -1,4 +1,4 @@
-"""The MCP server, whatever its transport: lists and calls tools and prompts."""
+"""The MCP server, whatever its transport: lists and calls tools, and hands the rest to `menus`."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,8 +17,9 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import Answer, as_text
-from lore_engine.server import prompts
+from lore_engine.server import menus
 from lore_engine.server.images import thumbnails
+from lore_engine.server.instructions import instructions_for
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from lore_engine.tools.tool import Tool
@@ -83,24 +84,15 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
         images = await thumbnails(service, result)
         return types.CallToolResult(content=[text, *images], structured_content=result, is_error=failed)
 
-    async def list_prompts(context: ServerRequestContext[Any], _params: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=prompts.prompts_for(tools_for(context)))
-
-    async def get_prompt(
-        context: ServerRequestContext[Any], params: types.GetPromptRequestParams
-    ) -> types.GetPromptResult:
-        return await prompts.prompt(service, tools_for(context), params.name, params.arguments or {})
-
     server = _ServerWithChangingTools(
         "lore-engine",
         version=version("lore-engine"),
-        instructions=prompts.instructions_for(service.tools),
+        instructions=instructions_for(service.tools),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_prompts=list_prompts,
-        on_get_prompt=get_prompt,
         on_subscriptions_listen=ListenHandler(notifier.bus),
         get_tool_input_schema=lambda _name: None,
+        **menus.handlers(service, tools_for),
     )
     server.middleware.clear()  # The SDK's default would hand each call to any telemetry exporter installed.
     return server

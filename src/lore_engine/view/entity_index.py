@@ -32,7 +32,7 @@ class Directory(NamedTuple):
 
     def like(self, name: str, among: Collection[int] | None) -> dict[int, float]:
         """Returns the entities with a name like this one, each with a score up to 100."""
-        wanted = _spelling(name)
+        wanted = spelling_of(name)
         places = (place for place, key in enumerate(self.keys) if key in (among or ()))
         choices = self.spellings if among is None else {place: self.spellings[place] for place in places}
         scores: dict[int, float] = {}
@@ -48,17 +48,17 @@ def _directory_of(reader: Reader) -> Directory:
     entries = set()
     ids: dict[int, str] = {}
     for key, predicate, text, merged in reader.names():
-        entries.add((_spelling(text), key))
+        entries.add((spelling_of(text), key))
         if predicate == ID and not (merged and key in ids):
             ids[key] = text
     for key, text, _ in reader.placeholders():
-        entries.add((_spelling(text), key))
+        entries.add((spelling_of(text), key))
         ids[key] = slug(text)
     ordered = sorted(entries)
     return Directory([text for text, _ in ordered], [key for _, key in ordered], ids)
 
 
-def _spelling(name: str) -> str:
+def spelling_of(name: str) -> str:
     return slug(name).replace("_", " ")
 
 

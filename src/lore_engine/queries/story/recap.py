@@ -30,8 +30,8 @@ _SHARE = 0.2
 
 
 def recap(snapshot: Snapshot, view: View, scene: str, since: str | None, page: Page) -> Json:
-    last = _scenes(view, scene)
-    stretch = Stretch(view, told_between(view, _scenes(view, since), last) if since else last)
+    last = scenes_named(view, scene)
+    stretch = Stretch(view, told_between(view, scenes_named(view, since), last) if since else last)
     sources = sourced(snapshot, view)
     events = list(changes(view, stretch, sources))
     began = [event for event in events if event.kind not in (ENDED, *DEATHS)]
@@ -49,7 +49,7 @@ def recap(snapshot: Snapshot, view: View, scene: str, since: str | None, page: P
     return page.finish(result | ({"planned": True} if is_planned else {}))
 
 
-def _scenes(view: View, text: str) -> Sequence[Scene]:
+def scenes_named(view: View, text: str) -> Sequence[Scene]:
     if scenes := addressed(view, text):
         return scenes
     if text.casefold() in ("now", "current", "today") and (now := view.calendar.now):
