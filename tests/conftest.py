@@ -16,6 +16,7 @@ from tests.scripted import KEY, Scripted
 os.environ["LORE_EMBEDDING_MODEL"] = "off"
 os.environ.pop("LORE_EMBEDDING_URL", None)
 os.environ.pop("LORE_LLM_URL", None)
+os.environ.pop("LORE_LLM_OPTIONS", None)
 DEFAULT_INHERITED_ENV_VARS.append("LORE_EMBEDDING_MODEL")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -15,11 +15,64 @@ def hello():
     return Llm.from_environment().reply([{"role": "user", "content": "Hello"}])
 
 
+def with_tools(model):
+    return model.reply([], tools=[{"type": "function", "function": {"name": "lookup"}}])
+
+
+def refusal(message):
+    return Raw(json.dumps({"error": {"message": message, "type": "invalid_request_error"}}), 400)
+
+
+def reasoner(request):
+    """A model that reasons by default, and takes no tools while it does."""
+    if "tools" in request and request.get("reasoning_effort") != "none":
+        return refusal("Function tools with reasoning_effort are not supported in /v1/chat/completions.")
+    return says("Hi")
+
+
 def test_the_named_model_and_key_are_sent(llm):
     llm.script(says("<think>Hm.</think> Well met."))
     assert hello().text == "Well met."
     assert llm.requests[0]["model"] == "scripted"
     assert llm.headers[0]["Authorization"] == f"Bearer {KEY}"
+
+
+def test_no_setting_is_sent_but_the_users(llm, monkeypatch):
+    llm.script(says("Hi"))
+    hello()
+    options = {"reasoning_effort": "low", "chat_template_kwargs": {"enable_thinking": False}}
+    monkeypatch.setenv("LORE_LLM_OPTIONS", json.dumps(options))
+    hello()
+    plain, chosen = llm.requests
+    assert (plain.keys(), chosen) == ({"model", "messages"}, plain | options)
+
+
+def test_a_model_is_told_not_to_reason_only_where_it_would_refuse_tools(llm):
+    llm.script(reasoner)
+    model = Llm.from_environment()
+    assert [with_tools(model).text, with_tools(model).text, model.reply([]).text] == ["Hi"] * 3
+    assert [request.get("reasoning_effort") for request in llm.requests] == [None, "none", "none", None]
+
+
+@pytest.mark.parametrize(
+    ("options", "reply", "fix"),
+    [
+        (
+            '{"reasoning_effort": "high"}',
+            reasoner,
+            'no tools while it reasons, so set reasoning_effort to "none"',
+        ),
+        ("", refusal("'reasoning_effort' does not support 'none'"), "set LORE_LLM_MODEL to another"),
+        ('{"max_tokens": 9}', refusal("'max_tokens' is not supported"), "max_tokens in LORE_LLM_OPTIONS"),
+        ('{"temperature": 0}', refusal("Only the default temperature"), "temperature in LORE_LLM_OPTIONS"),
+        ('{"n": 1}', refusal("unknown model"), "check LORE_LLM_MODEL"),
+    ],
+)
+def test_a_refused_setting_is_named_with_its_fix(llm, monkeypatch, options, reply, fix):
+    monkeypatch.setenv("LORE_LLM_OPTIONS", options)
+    llm.script(reply)
+    with pytest.raises(EndpointError, match=fix):
+        with_tools(Llm.from_environment())
 
 
 def test_a_model_on_this_machine_is_not_reached_through_a_proxy(llm, monkeypatch):
@@ -51,6 +104,10 @@ def test_what_is_meant_for_another_host_stays_at_home(llm, monkeypatch):
         ("URL", f"http://me:{KEY}@127.0.0.1/v1", "any key in LORE_LLM_KEY"),
         ("KEY", f"{KEY}\n{KEY}", "paste it again"),
         ("TIMEOUT", "soon", "a number of seconds"),
+        ("OPTIONS", f"user={KEY}", "LORE_LLM_OPTIONS must be a JSON object"),
+        ("OPTIONS", '["low"]', "must be a JSON object"),
+        ("OPTIONS", '{"temperature": NaN}', "must be a JSON object"),
+        ("OPTIONS", '{"stream": true}', "LORE_LLM_OPTIONS cannot set stream"),
     ],
 )
 def test_a_bad_setting_is_named(llm, monkeypatch, name, value, fix):
@@ -114,9 +171,9 @@ def test_calls_without_ids_or_with_bare_arguments_are_read(llm):
     assert hello().calls == [("", "lookup", '{"a": 1}', {}), ("call-1", "list_worlds", "{}", {})]
 
 
-@pytest.mark.parametrize("refusal", [Raw("unsupported", 400), Raw("ollama has no response_format", 500)])
-def test_an_endpoint_that_takes_no_schema_is_offered_one_only_once(llm, refusal):
-    llm.script(lambda request: refusal if "response_format" in request else says("{}"))
+@pytest.mark.parametrize("refused", [Raw("unsupported", 400), Raw("ollama has no response_format", 500)])
+def test_an_endpoint_that_takes_no_schema_is_offered_one_only_once(llm, refused):
+    llm.script(lambda request: refused if "response_format" in request else says("{}"))
     model = Llm.from_environment()
     assert [model.reply_in_json([], {"type": "object"}).text for _ in range(2)] == ["{}", "{}"]
     assert len(llm.requests) == 3

@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lore_engine.inference.endpoint import Endpoint, EndpointError
+from lore_engine.inference.endpoint import BAD_REQUEST_STATUSES, Endpoint, EndpointError
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import needs_extra
 from lore_engine.model.semantic import VECTOR_LENGTH, EmbeddingError
@@ -38,7 +38,10 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 _importing = threading.Lock()
 
-_QUERY_SECONDS = 2.0
+_LARGEST_BATCH = 32
+"""The most inputs that Hugging Face's Text Embeddings Inference takes in one request, unless told otherwise."""
+_QUERY_SECONDS = 30
+"""Time for a local server to load its model, yet within the minute that MCP clients wait for a tool."""
 _RETRY_SECONDS = 30.0
 """After a query fails, searches go by words for this long, rather than each waiting for the same failure."""
 
@@ -191,17 +194,32 @@ def _download(described: dict[str, Any]) -> None:
 class EndpointEmbedder(Embedder):
     """A model behind an OpenAI-compatible `/embeddings` endpoint."""
 
-    def __init__(self, endpoint: Endpoint) -> None:
-        self.name = f"{endpoint.model} at {endpoint.url}"
-        self._endpoint = endpoint
-        self._for_queries = replace(endpoint, timeout=min(endpoint.timeout, _QUERY_SECONDS), pauses=())
+    def __init__(self) -> None:
+        self._endpoint = Endpoint.from_environment(PREFIX)
+        self.name = f"{self._endpoint.model} at {self._endpoint.url}"
+        self._for_queries = replace(Endpoint.from_environment(PREFIX, _QUERY_SECONDS), pauses=())
+        self._batch_size = _LARGEST_BATCH
         self._retry_at = 0.0
 
     def prepare(self, announce: Announce) -> None:
         """There is nothing to load."""
 
     def _embed(self, texts: list[str]) -> Sequence[Floats]:
-        return _request(self._endpoint, texts)
+        """Sends the texts in batches, which are halved until the endpoint takes them."""
+        vectors: list[Floats] = []
+        size = self._batch_size
+        while batch := texts[len(vectors) : len(vectors) + size]:
+            try:
+                vectors += _request(self._endpoint, batch)
+            except EmbeddingError as error:
+                # Servers share no wording for a batch that is too large.
+                if len(batch) == 1 or error.details.get("status") not in BAD_REQUEST_STATUSES:
+                    raise
+                size = len(batch) // 2
+        if len(set(map(len, vectors))) > 1:
+            raise _no_vectors(self._endpoint)
+        self._batch_size = size
+        return vectors
 
     def _embed_query(self, query: str) -> Floats:
         if time.monotonic() < self._retry_at:
@@ -219,16 +237,20 @@ def _request(endpoint: Endpoint, texts: list[str]) -> list[Floats]:
         body = endpoint.send(lambda client: client.embeddings.with_streaming_response.create(**asked))
         return _vectors(json.loads(body), len(texts))
     except EndpointError as error:
-        raise EmbeddingError(str(error)) from None
+        raise EmbeddingError(str(error), **error.details) from None
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
-        advice = f"check that {MODEL} is an embedding model"
-        raise EmbeddingError(f"{endpoint.url} did not give one vector for each text; {advice}") from None
+        raise _no_vectors(endpoint) from None
+
+
+def _no_vectors(endpoint: Endpoint) -> EmbeddingError:
+    advice = f"check that {MODEL} is an embedding model"
+    return EmbeddingError(f"{endpoint.url} did not give one vector for each text; {advice}")
 
 
 def _vectors(reply: Any, wanted: int) -> list[Floats]:
     vectors = [row["embedding"] for row in sorted(reply["data"], key=lambda row: row.get("index", 0))]
     sound = all(0 < math.hypot(*vector) < math.inf for vector in vectors)
-    if not sound or len(vectors) != wanted or len(set(map(len, vectors))) != 1:
+    if not sound or len(vectors) != wanted:
         raise ValueError
     return vectors
 
@@ -242,7 +264,7 @@ def chosen_embedder() -> Embedder:
     if not find_spec("openai"):
         return _without("llm")
     try:
-        return EndpointEmbedder(Endpoint.from_environment(PREFIX))
+        return EndpointEmbedder()
     except EndpointError as error:
         return NoEmbedder(str(error))
 

@@ -18,11 +18,17 @@ if TYPE_CHECKING:
 Request = Callable[["OpenAI"], AbstractContextManager["APIResponse[Any]"]]
 """A call of the SDK, made through `with_streaming_response`."""
 
-_DEFAULT_TIMEOUT = "300"
+Advice = Callable[[str], str]
+"""Returns the fix for a bad request, given what the endpoint said of it; or "" if it knows none."""
+
+BAD_REQUEST_STATUSES = (400, 413, 422)
+
+_DEFAULT_TIMEOUT = 300
 _PAUSES = (1, 2, 5, 15, 40)
 """Seconds before each retry. They add up to over a minute, which is what most rate limits count by."""
 _LONGEST_PAUSE = 120
 _TEMPORARY_STATUSES = (429, 502, 503, 529)
+_LOADING_PAUSE = 0.5
 _LARGEST_REPLY = 32_000_000
 _SHORTEST_REAL_KEY = 12
 _NO_PROXY = ("all://localhost", "all://127.0.0.1", "all://[::1]")
@@ -48,7 +54,7 @@ class Endpoint:
     pauses: tuple[float, ...] = _PAUSES
 
     @classmethod
-    def from_environment(cls, prefix: str) -> Self:
+    def from_environment(cls, prefix: str, default_timeout: int = _DEFAULT_TIMEOUT) -> Self:
         """Reads the endpoint's variables. No host is a default, so text goes only where its author sends it."""
         url, model, key, timeout = (
             os.environ.get(f"{prefix}_{name}", "").strip() for name in ("URL", "MODEL", "KEY", "TIMEOUT")
@@ -64,25 +70,28 @@ class Endpoint:
             )
         if not (key.isascii() and key.isprintable()):
             raise EndpointError(f"{prefix}_KEY holds a character that no key has; paste it again")
-        timeout = timeout or _DEFAULT_TIMEOUT
+        timeout = timeout or str(default_timeout)
         if not (_SECONDS.fullmatch(timeout) and 0 < float(timeout) <= 86_400):
             raise EndpointError(f"{prefix}_TIMEOUT must be a number of seconds, up to 86400")
         return cls(prefix, url.rstrip("/").removesuffix("/chat/completions"), model, key, float(timeout))
 
-    def send(self, request: Request) -> str:
-        """Returns the body of the reply. Rate limits are waited out; any other failure is an `EndpointError`."""
+    def send(self, request: Request, advice: Advice = lambda _: "") -> str:
+        """Returns the reply's body, or raises `EndpointError`. Rate limits and a model's loading are waited out."""
         client = self._client
         import httpx2
         import openai
 
-        pauses = list(self.pauses)
+        pauses, deadline = list(self.pauses), time.monotonic() + self.timeout
         while True:
             try:
                 return self._read(client, request)
             except openai.APIStatusError as refusal:
-                pause = _pause_after(refusal, pauses.pop(0)) if pauses else None
+                if _is_loading(refusal):
+                    pause = _LOADING_PAUSE if time.monotonic() < deadline else None
+                else:
+                    pause = _pause_after(refusal, pauses.pop(0)) if pauses else None
                 if pause is None:
-                    raise self._refused(refusal) from None
+                    raise self._refused(refusal, advice) from None
                 time.sleep(pause)
             except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
                 fix = f"raise {self.prefix}_TIMEOUT, or use a faster model"
@@ -112,13 +121,17 @@ class Endpoint:
         # A stand-in such as `none` is no secret, and may well be a word of the reply.
         return text.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_REAL_KEY else text
 
-    def _refused(self, refusal: "APIStatusError") -> EndpointError:
+    def _refused(self, refusal: "APIStatusError", advice: Advice) -> EndpointError:
         status = refusal.status_code
         said = refusal.body.get("message", refusal.body) if isinstance(refusal.body, dict) else refusal.body
         if status in (401, 403):
             fix = f"check {self.prefix}_KEY"
         elif _TOO_LONG.search(str(said)):
             fix = "give the model a larger context"
+        elif status in BAD_REQUEST_STATUSES and (advised := advice(str(said))):
+            fix = advised
+        elif _is_loading(refusal):
+            fix = f"try again when it has loaded, or raise {self.prefix}_TIMEOUT"
         elif status in _TEMPORARY_STATUSES or status >= 500:
             fix = "try again later"
         else:
@@ -152,6 +165,11 @@ def _ambient_headers() -> list[str]:
         "OpenAI-Project",
         *(name for name in named if name.lower() != "authorization"),
     ]
+
+
+def _is_loading(refusal: "APIStatusError") -> bool:
+    """Whether a server is still loading its model. llama.cpp's refuses requests until it has."""
+    return refusal.status_code == 503 and "loading" in str(refusal.body).lower()
 
 
 def _pause_after(refusal: "APIStatusError", usual: float) -> float | None:

@@ -4,11 +4,13 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from lore_engine.inference.endpoint import Endpoint, EndpointError
+from lore_engine.inference.endpoint import BAD_REQUEST_STATUSES, Endpoint, EndpointError
+from lore_engine.inference.llm_options import EFFORT, NO_REASONING, advice, chosen_options
 
 PREFIX = "LORE_LLM"
 
@@ -101,6 +103,8 @@ class Llm:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
+        self._options = chosen_options()
+        self._with_tools: Mapping[str, Any] = {}
         self._takes_schemas = True
         self.model = endpoint.model
 
@@ -110,15 +114,17 @@ class Llm:
 
     def reply(self, messages: Sequence[Message], **options: Any) -> Reply:
         """Returns the model's next message. `options` are those of a chat completion, such as `tools`."""
-        request: dict[str, Any] = {"model": self.model, "messages": messages, **options}
-        body = self._endpoint.send(
-            lambda client: client.chat.completions.with_streaming_response.create(**request)
-        )
+        if "tools" not in options or EFFORT in self._options:
+            return self._complete(messages, options)
         try:
-            return _reply(_Completion.model_validate_json(body))
-        except ValidationError:
-            said, fix = self._endpoint.excerpt(body), f"check {PREFIX}_URL, which usually ends in /v1"
-            raise self._endpoint.failure(f"did not send a chat completion ({said}); {fix}") from None
+            return self._complete(messages, {**options, **self._with_tools})
+        except EndpointError as error:
+            if error.details.get("status") not in BAD_REQUEST_STATUSES or EFFORT not in str(error):
+                raise
+        # OpenAI's newer models reason unless told not to, and refuse tools on this API while they do.
+        reply = self._complete(messages, options | NO_REASONING)
+        self._with_tools = NO_REASONING
+        return reply
 
     def reply_in_json(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
         """Holds the model to a schema where the endpoint can. The messages must ask for that shape as well."""
@@ -133,6 +139,20 @@ class Llm:
         reply = self.reply(messages)
         self._takes_schemas = False
         return reply
+
+    def _complete(self, messages: Sequence[Message], options: Mapping[str, Any]) -> Reply:
+        request: dict[str, Any] = {"model": self.model, "messages": messages, **options}
+        body = self._endpoint.send(
+            lambda client: client.chat.completions.with_streaming_response.create(
+                **request, extra_body=self._options
+            ),
+            partial(advice, chosen=self._options, ours=options),
+        )
+        try:
+            return _reply(_Completion.model_validate_json(body))
+        except ValidationError:
+            said, fix = self._endpoint.excerpt(body), f"check {PREFIX}_URL, which usually ends in /v1"
+            raise self._endpoint.failure(f"did not send a chat completion ({said}); {fix}") from None
 
 
 def _reply(completion: _Completion) -> Reply:

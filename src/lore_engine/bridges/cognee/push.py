@@ -118,7 +118,7 @@ def dataset_for(copy: Copy, given: str | None) -> str:
 def _embedding_settings() -> dict[str, str]:
     endpoint = Endpoint.from_environment(PREFIX)
     # Cognee must be told the size of a vector. Asking also finds out at once if the endpoint is down.
-    (vector,) = EndpointEmbedder(endpoint).vectors(["lore"])
+    (vector,) = EndpointEmbedder().vectors(["lore"])
     return {
         "EMBEDDING_MODEL": endpoint.model,
         "EMBEDDING_ENDPOINT": endpoint.url,
