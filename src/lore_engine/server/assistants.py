@@ -25,7 +25,7 @@ def mcp_command(root: Path) -> list[str]:
 
 def assistants_for(root: Path) -> Assistants:
     """Cursor and VS Code take a link, and ask before they add what is in it."""
-    name, entry = _name(root), _entry(root)
+    name, entry = server_name(root), _entry(root)
     packed = base64.b64encode(json.dumps(entry).encode()).decode()
     links = {
         "Cursor": f"cursor://anysphere.cursor-deeplink/mcp/install?{urlencode({'name': name, 'config': packed})}",
@@ -41,7 +41,7 @@ def assistants_for(root: Path) -> Assistants:
 
 def add_to_claude_desktop(root: Path) -> None:
     """Adds the world to its settings. All that they hold stays, and the file as it was is kept beside them."""
-    settings, entry, name = _desktop_settings(), _entry(root), _name(root)
+    settings, entry, name = _desktop_settings(), _entry(root), server_name(root)
     servers = settings[_SERVERS]
     if entry in servers.values():
         return
@@ -53,7 +53,7 @@ def add_to_claude_desktop(root: Path) -> None:
         raise _left_alone(error.strerror) from None
 
 
-def _name(root: Path) -> str:
+def server_name(root: Path) -> str:
     """Clients make it part of each tool's name, which must be short and in ASCII."""
     return f"lore-{slug(root.name).removesuffix('_lore').encode('ascii', 'ignore').decode()[:20]}".strip("-_")
 
