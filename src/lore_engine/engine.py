@@ -87,12 +87,14 @@ class Engine:
         return tool.write(access, arguments)
 
     def offered(self, tools: Toolbox) -> Toolbox:
-        """Returns the toolbox with the tools that this world's templates add, and the arguments that its scenes do."""
+        """Returns every tool that answers this caller, with those that the world's templates add."""
         with self._snapshot(tools) as snapshot:
-            offered = tools.in_world(snapshot)
-            stories = (snapshot.view(name).story for name in snapshot.config.settings)
-            has_scenes = any(story.exists and story.outline.scenes for story in stories)
-            return offered.among_scenes() if has_scenes else offered.without_scenes()
+            return tools.in_world(snapshot)
+
+    def listed(self, tools: Toolbox) -> Toolbox:
+        """Returns those of the offered tools that the caller's world has something for."""
+        with self._snapshot(tools) as snapshot:
+            return tools.listed(snapshot)
 
     def reload_templates(self) -> Json:
         """Reads templates/ again, and the sources that use a template which has changed."""

@@ -23,7 +23,7 @@ from lore_engine.tools.registry import Toolbox
 from tests.length import mostly_long
 from tests.reader.tales import PLACE, Tale
 from tests.secrets.questions import ROUTES, Asker
-from tests.secrets.test_non_interference import differences, exported, offered
+from tests.secrets.test_non_interference import differences, exported, listing, offered
 from tests.worlds import answer
 
 SEEDS = range(int(os.environ.get("LORE_TEST_PLOTS", "12")))
@@ -77,7 +77,7 @@ def leaks(seed, folder, each=12):
             tools = offered(world)
             calls = Reader(seed, tale.unit).calls(tools, each)
             said = [json.dumps(answer(world, tool, **given)) for tool, given in calls]
-            answers.append([json.dumps({name: tool.schema for name, tool in tools.items()}), *said])
+            answers.append([listing(world), *said])
     return differences(["the tools", *calls], *answers) if answers[0][0] == answers[1][0] else ["the tools"]
 
 

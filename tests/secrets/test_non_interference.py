@@ -16,6 +16,7 @@ from lore_engine.model.secrecy import Viewer
 from lore_engine.queries import entities, paths, ranking
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
+from lore_engine.server.tool_list import described
 from lore_engine.store.read.reader import Reader
 from lore_engine.store.visibility import EVERYTHING
 from lore_engine.tools.registry import Toolbox
@@ -48,6 +49,11 @@ def offered(world):
     return world._engine.offered(world._tools)
 
 
+def listing(world):
+    entries = described(world._engine.listed(world._tools).values())
+    return [entry.model_dump_json() for entry in entries]
+
+
 def answers(plot, root, calls):
     with seen(plot, root) as world:
         return [json.dumps(answer(world, tool, **arguments)) for tool, arguments in calls]
@@ -69,6 +75,13 @@ def leaks(seed, folder, only=None):
 @pytest.mark.parametrize("seed", mostly_long(SEEDS, 6))
 def test_no_tool_tells_the_worlds_apart(seed, tmp_path):
     assert leaks(seed, tmp_path)[:1] == []
+
+
+@pytest.mark.parametrize("seed", mostly_long(SEEDS, 4))
+def test_the_list_of_tools_does_not_tell_the_worlds_apart(seed, tmp_path):
+    plot = Plotter(seed).plot()
+    with seen(plot, tmp_path / "whole") as whole, seen(plot.without_secrets(), tmp_path / "bare") as bare:
+        assert listing(whole) == listing(bare)
 
 
 def exported(extract, exporter):

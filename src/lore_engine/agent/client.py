@@ -61,6 +61,8 @@ class Toolkit:
             try:
                 result = await self._client.call_tool(wanted.name, arguments)
             except MCPError as error:
+                if error.code == types.INVALID_PARAMS:  # The tool has gone since it was listed.
+                    return Call(wanted.name, arguments, {"error": error.message}, True)
                 raise LoreError(f"the server failed on {wanted.name}: {error.message}") from None
             return Call(wanted.name, arguments, result.structured_content or {}, result.is_error)
         return Call(

@@ -49,7 +49,7 @@ def handlers(service: Service, tools_for: Callable[[Context], Toolbox]) -> dict[
         return await answer(context, partial(resources.listed, cursor=params.cursor if params else None))
 
     async def list_templates(context: Context, _params: object) -> types.ListResourceTemplatesResult:
-        offered = await service.offered(tools_for(context))
+        offered = await service.listed(tools_for(context))
         found = await answer(context, lambda snapshot, _: resources.templates(snapshot, offered))
         return types.ListResourceTemplatesResult(resource_templates=found)
 
@@ -59,10 +59,10 @@ def handlers(service: Service, tools_for: Callable[[Context], Toolbox]) -> dict[
         return await answer(context, partial(resources.read, text=params.uri))
 
     async def list_prompts(context: Context, _params: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=prompts.listed(await service.offered(tools_for(context))))
+        return types.ListPromptsResult(prompts=prompts.listed(await service.listed(tools_for(context))))
 
     async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        offered, given = await service.offered(tools_for(context)), params.arguments or {}
+        offered, given = await service.listed(tools_for(context)), params.arguments or {}
         return await answer(
             context, partial(prompts.worded, offered=offered, name=params.name, arguments=given)
         )

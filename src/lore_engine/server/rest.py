@@ -15,6 +15,9 @@ from lore_engine.model.problem import BadCallError
 from lore_engine.queries.paging import Json
 from lore_engine.server.auth import toolbox_of
 from lore_engine.server.service import Service
+from lore_engine.tools.shapes import (
+    ANY_KEYS,
+)
 from lore_engine.tools.tool import Tool
 from lore_engine.tools.write import outcome
 from lore_engine.writes.effects import LARGEST_UPLOAD
@@ -24,7 +27,7 @@ LARGEST_CALL = 4 * 2**20
 _READ_ONLY = "this caller may not write; use a token from `lore token create --author --write`"
 _FAILURE = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
 _RESPONSES = {
-    "200": {"description": "The result.", "content": {"application/json": {"schema": {"type": "object"}}}},
+    "200": {"description": "The result.", "content": {"application/json": {"schema": ANY_KEYS}}},
     "default": {
         "description": "What went wrong, and the fix.",
         "content": {"application/json": {"schema": _FAILURE}},
@@ -66,7 +69,7 @@ def rest_routes(service: Service) -> list[Route]:
             await service.announce_changes()
 
     async def describe(request: Request) -> Response:
-        tools = await service.offered(toolbox_of(request.scope))
+        tools = await service.listed(toolbox_of(request.scope))
         return JSONResponse(_openapi(tools.values(), _may_upload(request)))
 
     return [

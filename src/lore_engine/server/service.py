@@ -4,7 +4,7 @@ import logging
 import re
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +16,6 @@ from lore_engine.model.problem import LoreError, StoreError, UnknownToolError, V
 from lore_engine.queries.paging import Json
 from lore_engine.server.background import BackgroundEmbedding, FileWatcher
 from lore_engine.tools.registry import Toolbox
-from lore_engine.tools.templates import GROUP
 from lore_engine.writes.dry_run import DryRun
 
 T = TypeVar("T")
@@ -27,6 +26,8 @@ _MOST_WRITERS = 4
 """Writes run one at a time. Too many waiting would use up the threads and connections that reads need."""
 _POINT_CALLS = ("was_true_at", "entity_context", "state_at", "open_nodes", "search_nodes")
 """Quick calls. A thread adds half to their time, so with only one client they run on the event loop."""
+_LONGEST_WAIT_TO_LIST = 5
+"""In seconds, for the first ingest. A client gives up on a server that is slow to list its tools."""
 _STORIES = re.compile(rb"\b(?:chapters|sessions) *:")
 
 
@@ -48,7 +49,8 @@ class Service:
         self._opening = threading.Lock()
         self._wanted, self._ready = anyio.Event(), anyio.Event()
         self.listeners: list[Callable[[], Awaitable[None]]] = []
-        self._announced: list[Any] = []
+        self.generation = -1
+        """The store's, when it was last looked at. It rises with every write."""
         self._locking_tools = _locking_tools(tools)
         self._writers = anyio.CapacityLimiter(_MOST_WRITERS)
 
@@ -74,28 +76,29 @@ class Service:
             self._unthreaded.add(name)
         return answer
 
-    async def offered(self, tools: Toolbox) -> Toolbox:
-        """Adds the templates' tools. A world with no templates or chapters need not wait for its first ingest."""
-        if not self._ready.is_set() and not _may_change_tools(self.root):
-            return tools.without_scenes()
+    async def listed(self, tools: Toolbox) -> Toolbox:
+        """Returns the tools that the caller's world has something for, or all of them if that cannot be told."""
+        if not (self._ready.is_set() or _may_add_tools(self.root)):
+            with anyio.move_on_after(_LONGEST_WAIT_TO_LIST):
+                await self.ready()
+            if not self._ready.is_set():
+                return tools
         try:
-            return await self.run(lambda engine: engine.offered(tools))
+            return await self.run(lambda engine: engine.listed(tools))
         except LoreError:  # Each call will say what is wrong.
             return tools
 
     async def announce_changes(self) -> None:
-        """Tells the listeners if the tools have changed, whichever process changed them."""
-        offered = await self.offered(self.tools)
-        self._locking_tools = _locking_tools(offered)
-        tools = [
-            (tool.name, tool.description, tool.schema)
-            for tool in offered.values()
-            if tool.group == GROUP or tool.lists_upto
-        ]
-        if tools != self._announced:
-            self._announced = tools
-            for listener in self.listeners:
-                await listener()
+        """Has the listeners look for changes to the tools, whichever process made them."""
+        with suppress(LoreError):
+            generation = await self.run(lambda engine: engine.embedding.generation())
+            if generation != self.generation:
+                self.generation = generation
+                self._locking_tools = _locking_tools(
+                    await self.run(lambda engine: engine.offered(self.tools))
+                )
+        for listener in self.listeners:
+            await listener()
 
     async def ready(self) -> None:
         """Waits for the first ingest."""
@@ -145,7 +148,7 @@ class Service:
         return any(name.startswith(("search_lore", "search_images")) for name in self.tools)
 
 
-def _may_change_tools(root: Path) -> bool:
+def _may_add_tools(root: Path) -> bool:
     """Whether a world that has not been read yet looks as if it has templates or scenes."""
     try:
         return (root / TEMPLATE_FOLDER).is_dir() or bool(_STORIES.search((root / CONFIG_FILE).read_bytes()))

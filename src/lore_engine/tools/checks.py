@@ -11,6 +11,13 @@ from lore_engine.prose.drafts.check import LONGEST_DRAFT, MOST_CLAIMS, check
 from lore_engine.prose.drafts.stage import DraftInput
 from lore_engine.queries import findings
 from lore_engine.queries.paging import Json, Page
+from lore_engine.tools.shapes import (
+    ANY_KEYS,
+    TEXT,
+    list_of,
+    page_of,
+    record,
+)
 from lore_engine.tools.tool import Text, Time, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
@@ -22,32 +29,36 @@ _CLAIM_SHAPES = (
     "eyes or age; or {subject, knows: {subject, relation, object}}. Also: quote, at, valid_from, valid_until, "
     "scene. {scene, when, present, where} sets a book's scene."
 )
+_CLAIM = ANY_KEYS | record(subject=TEXT, relation=TEXT, object=TEXT, quote=TEXT)
 Claims = Annotated[
     list[Any],
     Field(max_length=MOST_CLAIMS),
-    WithJsonSchema({"type": "array", "items": {"type": "object"}, "description": _CLAIM_SHAPES}),
+    WithJsonSchema(list_of(_CLAIM) | {"description": _CLAIM_SHAPES}),
 ]
+_FINDINGS = page_of("violations", record(rule=TEXT, severity=TEXT, message=TEXT), count="count")
 
 
-@tool("checks")
+@tool("checks", gives=_FINDINGS)
 def find_contradictions(snapshot: Snapshot, page: Page, setting: Text | None = None) -> Json:
-    """Claims that cannot both be true: two values for one property, two holders at once, allies at war."""
+    """Claims that cannot both be true: two values for one property, two holders at once, allies at war.
+    To tell whether the lore is consistent, also call find_anachronisms, find_orphans and find_ontology_violations.
+    """
     return findings.of_kind(snapshot, setting, Kind.CONTRADICTION, page)
 
 
-@tool("checks")
+@tool("checks", gives=_FINDINGS)
 def find_anachronisms(snapshot: Snapshot, page: Page, setting: Text | None = None) -> Json:
     """Impossible or implausible dates: acting before birth or after death, parents too young or too old."""
     return findings.of_kind(snapshot, setting, Kind.ANACHRONISM, page)
 
 
-@tool("checks")
+@tool("checks", gives=_FINDINGS)
 def find_orphans(snapshot: Snapshot, page: Page, setting: Text | None = None) -> Json:
     """Loose ends: names that are never defined or are ambiguous, and entities linked to nothing."""
     return findings.of_kind(snapshot, setting, Kind.ORPHAN, page)
 
 
-@tool("checks")
+@tool("checks", gives=_FINDINGS)
 def find_ontology_violations(snapshot: Snapshot, page: Page, setting: Text | None = None) -> Json:
     """Relations between the wrong types, cycles, too many parents, and undeclared types and relations."""
     return findings.of_kind(snapshot, setting, Kind.ONTOLOGY, page)

@@ -10,7 +10,26 @@ from lore_engine.queries import timeline as events
 from lore_engine.queries.empty import IfEmpty, relations_in_use, types_and_values
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.story.told import told_timeline
-from lore_engine.tools.tool import Name, RelationName, Text, Time, tool, when
+from lore_engine.tools.shapes import (
+    ANY_KEYS,
+    FACT,
+    FLAG,
+    NAMED,
+    TEXT,
+    TEXTS,
+    list_of,
+    one_of,
+    page_of,
+    record,
+)
+from lore_engine.tools.tool import (
+    Name,
+    RelationName,
+    Text,
+    Time,
+    tool,
+    when,
+)
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
@@ -38,14 +57,14 @@ Order = Annotated[
 TypeName = Annotated[Text, Field(description="Such as Person. Subtypes count.")]
 Where = Annotated[
     dict[Text, Annotated[list[Text], Field(max_length=100), BeforeValidator(_choices)]],
-    WithJsonSchema({"type": "object"}),
+    WithJsonSchema(ANY_KEYS),
     Field(
         max_length=20, description='Properties or relations: {"culture": "Elvish", "MEMBER_OF": "The Watch"}.'
     ),
 ]
 
 
-@tool("core")
+@tool("core", gives=record(worlds=list_of(record(id=TEXT, types=TEXTS, relations=TEXTS))))
 def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
     """The settings of this world, each with its calendar (eras, months, now), its stories, and the types and
     relations in use. Call it first, to learn how to write dates and relations.
@@ -54,13 +73,13 @@ def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
     return {"worlds": [entities.describe(snapshot.view(name)) for name in names]}
 
 
-@tool("core", IfEmpty(["matches"], "entity with such a name"))
+@tool("core", IfEmpty(["matches"], "entity with such a name"), gives=page_of("matches", NAMED, count=""))
 def lookup(view: View, page: Page, query: Text, type: TypeName | None = None) -> Json:
     """Find entities by name, best match first. Forgives typos and partial names."""
     return entities.lookup(view, query, type, page)
 
 
-@tool("core")
+@tool("core", gives=record(found=FLAG, name=TEXT, aliases=TEXTS, facts=list_of(FACT), next_cursor=TEXT))
 def entity_context(
     view: View, page: Page, name: Name, at_time: Time | None = None, itemize: Itemize = False
 ) -> Json:
@@ -70,7 +89,11 @@ def entity_context(
     return profile.entity_context(view, name, when(view, at_time), page, itemize)
 
 
-@tool("core", IfEmpty(["id", "derived"], "such fact", ["subject", "object"]))
+@tool(
+    "core",
+    IfEmpty(["id", "derived"], "such fact", ["subject", "object"]),
+    gives=record(verdict=one_of("yes", "possibly", "no", "unrecorded"), sources=TEXTS),
+)
 def was_true_at(view: View, relation: RelationName, subject: Name, object: Name, at_time: Time) -> Json:
     """Did a relation hold between two entities at a time? The verdict is yes, possibly (the dates are too
     vague to tell), no (recorded, but not then) or unrecorded. Coverage says whether it held throughout
@@ -79,7 +102,11 @@ def was_true_at(view: View, relation: RelationName, subject: Name, object: Name,
     return facts.was_true_at(view, relation, subject, object, at_time)
 
 
-@tool("core", IfEmpty(["facts"], "such fact", ["subject", "object"], more=relations_in_use))
+@tool(
+    "core",
+    IfEmpty(["facts"], "such fact", ["subject", "object"], more=relations_in_use),
+    gives=page_of("facts", FACT),
+)
 def find_facts(
     view: View,
     page: Page,
@@ -94,7 +121,11 @@ def find_facts(
     return facts.find_facts(view, subject, relation, object, when(view, at_time), page)
 
 
-@tool("core", IfEmpty(["entities"], "entity that fits all of that", ["within"], more=types_and_values))
+@tool(
+    "core",
+    IfEmpty(["entities"], "entity that fits all of that", ["within"], more=types_and_values),
+    gives=page_of("entities", NAMED),
+)
 def find_entities(
     view: View,
     page: Page,
@@ -107,7 +138,11 @@ def find_entities(
     return entities.find_entities(view, type, within, where or {}, when(view, at_time), page)
 
 
-@tool("core", IfEmpty(["facts", "properties", "observations", "passages"], "fact of that time", ["entity"]))
+@tool(
+    "core",
+    IfEmpty(["facts", "properties", "observations", "passages"], "fact of that time", ["entity"]),
+    gives=record(name=TEXT, at_time=TEXT, facts=list_of(FACT), next_cursor=TEXT),
+)
 def state_at(view: View, page: Page, entity: Name, at_time: Time) -> Json:
     """One entity at one time: whether it existed (null if that is uncertain), its age in years, and the
     properties and facts that held.
@@ -115,7 +150,11 @@ def state_at(view: View, page: Page, entity: Name, at_time: Time) -> Json:
     return profile.state_at(view, entity, view.date(at_time), page)
 
 
-@tool("core", IfEmpty(["events"], "such dated event", ["entity"]))
+@tool(
+    "core",
+    IfEmpty(["events"], "such dated event", ["entity"]),
+    gives=page_of("events", record(event=TEXT, sources=TEXTS), count=""),
+)
 def timeline(
     snapshot: Snapshot,
     view: View,
@@ -132,13 +171,21 @@ def timeline(
     return ask(view, entity, when(view, since), when(view, until), page)
 
 
-@tool("core", IfEmpty(["found"], "chain of facts", ["source", "target"]))
+@tool(
+    "core",
+    IfEmpty(["found"], "chain of facts", ["source", "target"]),
+    gives=record(found=FLAG, path=list_of(FACT)),
+)
 def find_path(view: View, source: Name, target: Name, at_time: Time | None = None) -> Json:
     """How two entities are connected: the shortest chain of facts from one to the other."""
     return paths.find_path(view, source, target, when(view, at_time))
 
 
-@tool("core", IfEmpty(["hits"], "text with those words", advice="Try other words, or `lookup` for a name."))
+@tool(
+    "core",
+    IfEmpty(["hits"], "text with those words", advice="Try other words, or `lookup` for a name."),
+    gives=page_of("hits", record(kind=TEXT, text=TEXT, sources=TEXTS)),
+)
 def search_lore(view: View, page: Page, query: Text, at_time: Time | None = None) -> Json:
     """Search names, descriptions, observations, notes and chapters, by words and by meaning. For when you
     do not know what a thing is called, or want the text that tells of it.

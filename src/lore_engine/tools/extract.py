@@ -15,6 +15,9 @@ from lore_engine.prose.roster import Roster
 from lore_engine.prose.stale import unsupported
 from lore_engine.queries import render
 from lore_engine.queries.paging import Json, Page, as_text
+from lore_engine.tools.relevance import (
+    has_prose,
+)
 from lore_engine.tools.tool import Text, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
@@ -23,7 +26,7 @@ _SHARE_OF_TEXT = 0.85
 _ROOM_FOR_EACH_LIST = 3500
 
 
-@tool("write")
+@tool("write", listed_if=has_prose)
 def read_passages(
     snapshot: Snapshot,
     view: View,

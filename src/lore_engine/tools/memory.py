@@ -14,7 +14,15 @@ from lore_engine.model.memory_graph import Addition, Deletion, GraphEntity, Grap
 from lore_engine.model.problem import BadCallError
 from lore_engine.queries import memory_graph
 from lore_engine.queries.paging import Answer, Json
-from lore_engine.tools.tool import Access, Tool, tool
+from lore_engine.tools.shapes import (
+    ANY_KEYS,
+    FLAG,
+    TEXT,
+    TEXTS,
+    list_of,
+    record,
+)
+from lore_engine.tools.tool import ADDS_ONCE, CHANGES_ONCE, Access, Effect, Tool, tool
 from lore_engine.tools.write import MOST_ITEMS
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit
@@ -27,6 +35,10 @@ MakeEdit = Callable[[MemoryEdits], Edit | None]
 Item = TypeVar("Item")
 Many = Annotated[list[Item], Field(max_length=MOST_ITEMS)]
 Names = Annotated[Many[str], Field(description="Each exactly as it is spelled, capitals included.")]
+_ENTITIES = list_of(record(name=TEXT, entityType=TEXT, observations=TEXTS))
+_RELATIONS = list_of(record(**{"from": TEXT}, to=TEXT, relationType=TEXT))
+_GRAPH = record(entities=_ENTITIES, relations=_RELATIONS)
+_DELETED = record(success=FLAG, message=TEXT)
 
 
 class _Reply(Answer):
@@ -70,8 +82,9 @@ class _MemoryTool(Tool):
         return create_model(self.name, **arguments)
 
 
-def _memory_tool(function: Callable[..., Json]) -> Tool:
-    return replace(_MemoryTool(**vars(tool(GROUP)(function))), prepare=Writer.index_substrings)
+def _memory_tool(gives: Json, effect: Effect = CHANGES_ONCE) -> Callable[[Callable[..., Json]], Tool]:
+    declare = tool(GROUP, effect=effect, gives=gives)
+    return lambda function: replace(_MemoryTool(**vars(declare(function))), prepare=Writer.index_substrings)
 
 
 def _path(steps: tuple[int | str, ...]) -> str:
@@ -84,6 +97,8 @@ def _inlined(schema: Any, definitions: Json) -> Any:
         return schema
     if "$ref" in schema:
         return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    if schema.get("type") == "object" and "properties" not in schema:
+        return ANY_KEYS
     return {key: _inlined(part, definitions) for key, part in schema.items() if key != "title"}
 
 
@@ -109,7 +124,7 @@ def _deleted(access: Access, what: str, make_edit: MakeEdit) -> Json:
     return _Reply({"success": True, "message": f"{what.title()} deleted successfully"}, "message")
 
 
-@_memory_tool
+@_memory_tool(record(entities=_ENTITIES), ADDS_ONCE)
 def create_entities(access: Access, entities: Many[GraphEntity]) -> Json:
     """Add entities to the knowledge graph, each with a type and observations: short facts about it.
     One whose name is taken is skipped, so use add_observations for those. Gives the ones that are new.
@@ -117,7 +132,7 @@ def create_entities(access: Access, entities: Many[GraphEntity]) -> Json:
     return _added(access, "create_entities", "entities", lambda memory: memory.create_entities(entities))
 
 
-@_memory_tool
+@_memory_tool(record(relations=_RELATIONS), ADDS_ONCE)
 def create_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     """Link entities of the knowledge graph, `from` one name `to` another. Word each relationType in the
     active voice, such as works_at. Gives the relations that are new.
@@ -125,37 +140,37 @@ def create_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     return _added(access, "create_relations", "relations", lambda memory: memory.create_relations(relations))
 
 
-@_memory_tool
+@_memory_tool(record(results=list_of(record(entityName=TEXT, addedObservations=TEXTS))), ADDS_ONCE)
 def add_observations(access: Access, observations: Many[Addition]) -> Json:
     """Add facts to entities that are in the knowledge graph already. If one is not, nothing is written."""
     return _added(access, "add_observations", "results", lambda memory: memory.add_observations(observations))
 
 
-@_memory_tool
+@_memory_tool(_DELETED)
 def delete_entities(access: Access, entityNames: Names) -> Json:
     """Remove entities from the knowledge graph, with every relation from or to them."""
     return _deleted(access, "entities", lambda memory: memory.delete_entities(entityNames))
 
 
-@_memory_tool
+@_memory_tool(_DELETED)
 def delete_observations(access: Access, deletions: Many[Deletion]) -> Json:
     """Remove observations from entities of the knowledge graph. Give the exact text of each."""
     return _deleted(access, "observations", lambda memory: memory.delete_observations(deletions))
 
 
-@_memory_tool
+@_memory_tool(_DELETED)
 def delete_relations(access: Access, relations: Many[GraphRelation]) -> Json:
     """Remove relations from the knowledge graph. Their entities stay."""
     return _deleted(access, "relations", lambda memory: memory.delete_relations(relations))
 
 
-@_memory_tool
+@_memory_tool(_GRAPH)
 def read_graph(view: View) -> Json:
     """Every entity and relation of the knowledge graph. For a part of it, use search_nodes or open_nodes."""
     return memory_graph.whole(view)
 
 
-@_memory_tool
+@_memory_tool(_GRAPH)
 def search_nodes(
     view: View, query: Annotated[str, Field(description="Looked for as one piece of text, in any case.")]
 ) -> Json:
@@ -165,7 +180,7 @@ def search_nodes(
     return memory_graph.holding(view, query)
 
 
-@_memory_tool
+@_memory_tool(_GRAPH)
 def open_nodes(view: View, names: Names) -> Json:
     """The entities of the knowledge graph that have these names, with the relations from or to them."""
     return memory_graph.named(view, names)

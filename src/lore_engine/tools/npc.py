@@ -9,12 +9,17 @@ from lore_engine.queries.character.knowledge import Knowledge
 from lore_engine.queries.character.persona import persona
 from lore_engine.queries.paging import Json
 from lore_engine.queries.templates.character import looked_up, no_access
+from lore_engine.tools.shapes import (
+    NAMED,
+    TEXT,
+    record,
+)
 from lore_engine.tools.tool import Name, Text, Time, tool, when
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
 
-@tool("npc")
+@tool("npc", gives=record(answer=TEXT, npc=NAMED))
 def query_as_npc(
     snapshot: Snapshot,
     view: View,
@@ -23,8 +28,8 @@ def query_as_npc(
     at_time: Time | None = None,
 ) -> Json:
     """Who a character is, how they speak, and what they know that bears on a question, at a time (default: now).
-    Call it before you speak as them, and say only what it gives. If the answer is unknown or no_access they do not
-    know: do not guess. They may believe things that are false.
+    To speak as them, call only this: other tools know more than they do. If the answer is unknown or no_access
+    they do not know: do not guess. They may believe things that are false.
     """
     character = view.entities.resolve(npc_name)
     their_view = snapshot.through(view, character, when(view, at_time))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import BadCallError, UnknownToolError
@@ -22,6 +22,7 @@ from lore_engine.tools import (
     templates,
     write,
 )
+from lore_engine.tools.relevance import has_scenes
 from lore_engine.tools.tool import Tool
 from lore_engine.view.snapshot import Snapshot
 
@@ -65,13 +66,13 @@ class Toolbox(Mapping[str, Tool]):
         own = templates.offered(snapshot) if templates.GROUP in self.groups else {}
         return replace(self, declared={**self.declared, **own}) if own else self
 
-    def among_scenes(self) -> "Toolbox":
-        return replace(self, declared={name: tool.among_scenes for name, tool in self.declared.items()})
-
-    def without_scenes(self) -> "Toolbox":
-        """Returns the tools to list where there are no scenes. The others would only cost tokens."""
-        kept = {name: tool for name, tool in self.declared.items() if tool not in story.FOR_SCENES}
-        return replace(self, declared=kept)
+    def listed(self, snapshot: Snapshot) -> "Toolbox":
+        """Returns the tools that the viewer's world has something for. A model chooses better among fewer."""
+        holds, offered = cache(lambda test: test(snapshot)), self.in_world(snapshot).values()
+        kept = [tool for tool in offered if holds(tool.listed_if)]
+        if holds(has_scenes):
+            kept = [tool.among_scenes for tool in kept]
+        return replace(self, declared={tool.name: tool for tool in kept})
 
     @cached_property
     def _offered(self) -> dict[str, Tool]:

@@ -7,7 +7,10 @@ from pydantic import Field, WithJsonSchema
 
 from lore_engine.model.problem import BadCallError
 from lore_engine.queries.paging import Json, Page
-from lore_engine.tools.tool import Access, Text, tool
+from lore_engine.tools.relevance import (
+    has_proposals,
+)
+from lore_engine.tools.tool import CHANGES_ONCE, Access, Text, tool
 from lore_engine.tools.write import MOST_ITEMS, outcome
 from lore_engine.writes.review import Group, GroupDecision
 from lore_engine.writes.waiting import Waiting
@@ -20,7 +23,7 @@ Ids = Annotated[
 ]
 
 
-@tool("write")
+@tool("write", listed_if=has_proposals, effect=CHANGES_ONCE)
 def review_proposals(
     access: Access,
     decision: Literal["accept", "reject"] | None = None,

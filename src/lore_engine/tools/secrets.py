@@ -6,14 +6,24 @@ from pydantic import Field
 
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.who_knows import knowers
-from lore_engine.tools.tool import Access, Name, Text, Time, tool, when
+from lore_engine.tools.relevance import (
+    has_secrets,
+)
+from lore_engine.tools.tool import (
+    Access,
+    Name,
+    Text,
+    Time,
+    tool,
+    when,
+)
 from lore_engine.tools.write import cut_to_fit, outcome
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 from lore_engine.writes.revealing import Request, Revealing
 
 
-@tool("checks")
+@tool("checks", listed_if=has_secrets)
 def who_knows(
     snapshot: Snapshot,
     view: View,
@@ -29,7 +39,7 @@ def who_knows(
     return knowers(snapshot, view, subject, relation, object, when(view, at_time), page)
 
 
-@tool("write")
+@tool("write", listed_if=has_secrets)
 def reveal(
     access: Access,
     id: Annotated[Text, Field(description="The id of an entity, fact, belief, passage or paragraph.")],

@@ -8,12 +8,26 @@ from lore_engine.queries.empty import IfEmpty
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.story import comparison, scenes
 from lore_engine.queries.story import recap as recaps
+from lore_engine.tools.relevance import (
+    has_scenes,
+    has_times,
+)
+from lore_engine.tools.shapes import (
+    TEXT,
+    page_of,
+    record,
+)
 from lore_engine.tools.tool import Name, Text, Time, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
 
-@tool("story", IfEmpty(["scenes"], "such scene", ["entity"]))
+@tool(
+    "story",
+    IfEmpty(["scenes"], "such scene", ["entity"]),
+    listed_if=has_scenes,
+    gives=page_of("scenes", record(scene=TEXT)),
+)
 def list_scenes(
     view: View,
     page: Page,
@@ -33,6 +47,7 @@ def list_scenes(
         "text or change",
         advice="`list_scenes` gives the other scenes.",
     ),
+    listed_if=has_scenes,
 )
 def recap(
     snapshot: Snapshot,
@@ -47,10 +62,7 @@ def recap(
     return recaps.recap(snapshot, view, scene, since, page)
 
 
-@tool("story")
+@tool("story", listed_if=has_times, gives=record(a=TEXT, b=TEXT, order=TEXT))
 def compare_times(view: View, a: Time, b: Time) -> Json:
     """Is a before or after b, by how many days at least and at most, and why? For dates, scenes and events."""
     return comparison.compare_times(view, view.date(a), view.date(b))
-
-
-FOR_SCENES = (list_scenes, recap)

@@ -13,7 +13,11 @@ from lore_engine.queries.templates.query import answer
 from lore_engine.templates.catalog import source_of
 from lore_engine.templates.document import LIBRARY
 from lore_engine.templates.parameters import OPERATORS
-from lore_engine.tools.tool import Access, Tool
+from lore_engine.tools.relevance import Relevance, always, has_type
+from lore_engine.tools.shapes import (
+    ANY_KEYS,
+)
+from lore_engine.tools.tool import ADDS, CHANGES, Access, Tool
 from lore_engine.tools.write import outcome
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.tables.template_tables import table_of
@@ -95,8 +99,15 @@ def _tool(config: Config, template: Template, spec: TemplateTool) -> Tool:
         return made | outcome(access, written)
 
     if isinstance(action, Write):
-        return Tool(GROUP, spec.name, description, arguments, (Access,), write)
-    return Tool(GROUP, spec.name, description, arguments, (View, Page), read)
+        effect = CHANGES if action.updates and not target.is_log else ADDS
+        return Tool(GROUP, spec.name, description, arguments, (Access,), write, effect=effect)
+    listed_if = always if target.is_log or action.discloses else _has_instances(target)
+    return Tool(GROUP, spec.name, description, arguments, (View, Page), read, listed_if=listed_if)
+
+
+def _has_instances(template: Template) -> Relevance:
+    """The author asked for a template's tools, and is shown them at once."""
+    return lambda snapshot: snapshot.viewer.is_author or has_type(template.type)(snapshot)
 
 
 def _description(template: Template, spec: TemplateTool) -> str:
@@ -118,7 +129,7 @@ def _annotation(parameter: Parameter, target: Template) -> Any:
             return Annotated[
                 dict[str, Any],
                 Described(max_length=20),
-                WithJsonSchema({"type": "object", "description": how}),
+                WithJsonSchema(ANY_KEYS | {"description": how}),
             ]
         case "sort":
             return Annotated[

@@ -15,6 +15,7 @@ from lore_engine.model.secrecy import Viewer
 from lore_engine.queries.empty import IfEmpty
 from lore_engine.queries.paging import DEFAULT_LIMIT, LARGEST_RESULT, Answer, Json, Page
 from lore_engine.time.date import Date
+from lore_engine.tools.relevance import Relevance, always
 from lore_engine.view.images import ImageUrls
 from lore_engine.view.snapshot import Snapshot, Views
 from lore_engine.view.view import View
@@ -41,7 +42,21 @@ class Access(NamedTuple):
     setting: str | None = None
 
 
-_SETTING = Annotated[str | None, Field(max_length=1000, description="Default: the main one.")], None
+class Effect(NamedTuple):
+    """What a write may do, by which a client decides whether to ask the user first, or to try again."""
+
+    is_destructive: bool = True
+    """Whether it may end, replace or open something that is there, rather than only add."""
+    is_idempotent: bool = False
+    """Whether the same call, made again, changes nothing more."""
+
+
+ADDS = Effect(is_destructive=False)
+ADDS_ONCE = Effect(is_destructive=False, is_idempotent=True)
+CHANGES = Effect()
+CHANGES_ONCE = Effect(is_idempotent=True)
+
+_SETTING = Annotated[str | None, Field(max_length=1000)], None
 
 # A parameter of one of these types is supplied by the engine, and callers get these arguments for it.
 _SUPPLIED: dict[type, dict[str, Any]] = {
@@ -76,6 +91,11 @@ class Tool:
     """Run before the tool's first call in a world, only to make it quicker."""
     lists_upto: bool = False
     if_empty: IfEmpty | None = None
+    listed_if: Relevance = always
+    """Whether a world has something for the tool. Where it has not, the tool is unlisted, and still answers."""
+    effect: Effect = CHANGES
+    gives: Json | None = None
+    """The schema of its result."""
 
     @property
     def signature(self) -> str:
@@ -176,7 +196,14 @@ class Tool:
         return create_model(self.name, __config__=_ARGUMENTS, **fields)
 
 
-def tool(group: str, if_empty: IfEmpty | None = None) -> Callable[[Callable[..., Json]], Tool]:
+def tool(
+    group: str,
+    if_empty: IfEmpty | None = None,
+    *,
+    listed_if: Relevance = always,
+    effect: Effect = CHANGES,
+    gives: Json | None = None,
+) -> Callable[[Callable[..., Json]], Tool]:
     """Declares a function as a tool: its docstring describes it, and its annotations make its schema."""
 
     def declare(function: Callable[..., Json]) -> Tool:
@@ -197,7 +224,16 @@ def tool(group: str, if_empty: IfEmpty | None = None) -> Callable[[Callable[...,
 
         description = " ".join((function.__doc__ or "").split())
         return Tool(
-            group, function.__name__, description, arguments, tuple(needs.values()), run, if_empty=if_empty
+            group,
+            function.__name__,
+            description,
+            arguments,
+            tuple(needs.values()),
+            run,
+            if_empty=if_empty,
+            listed_if=listed_if,
+            effect=effect,
+            gives=gives,
         )
 
     return declare

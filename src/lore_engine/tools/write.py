@@ -14,7 +14,15 @@ from lore_engine.prose import citing
 from lore_engine.queries import findings, render
 from lore_engine.queries.paging import LARGEST_RESULT, Json, Page, as_text
 from lore_engine.queries.profile import dated_values
-from lore_engine.tools.tool import Access, Name, Text, Time, tool
+from lore_engine.tools.shapes import (
+    ANY_KEYS,
+    NUMBER,
+    TEXT,
+    TEXTS,
+    list_of,
+    record,
+)
+from lore_engine.tools.tool import ADDS, CHANGES_ONCE, Access, Name, Text, Time, tool
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.writes import review
 from lore_engine.writes.edits import Edit, EditBuilder
@@ -24,25 +32,23 @@ from lore_engine.writes.split import split
 MOST_ITEMS = 10_000
 
 _MOST_SHOWN = 20
-_TEXT = {"type": "string"}
 _TRIPLE = ["subject", "relation", "object"]
-_FACT = dict.fromkeys((*_TRIPLE, "valid_from", "valid_until", "at"), _TEXT)
-_ENTITY = dict.fromkeys(("name", "id", "type", "born", "died"), _TEXT)
-_SCENE = dict.fromkeys(("scene", "when", "pov", "where"), _TEXT) | {
-    "present": {"type": "array", "items": _TEXT}
-}
-_TEXTS = {key: {"type": "array", "items": _TEXT} for key in ("aliases", "observations")}
+_FACT = dict.fromkeys((*_TRIPLE, "valid_from", "valid_until", "at"), TEXT)
+_ENTITY = dict.fromkeys(("name", "id", "type", "born", "died"), TEXT)
+_SCENE = dict.fromkeys(("scene", "when", "pov", "where"), TEXT) | {"present": TEXTS}
+_LISTS = dict.fromkeys(("aliases", "observations"), TEXTS)
+WRITTEN = record(summary=TEXT, findings_caused=NUMBER, warnings=TEXTS)
 
 
 def _list_of(properties: Json, required: list[str], description: str) -> WithJsonSchema:
-    items = {"type": "object", "properties": properties, "required": required, "additionalProperties": True}
-    return WithJsonSchema({"type": "array", "items": items, "description": description})
+    items = ANY_KEYS | record(**properties) | ({"required": required} if required else {})
+    return WithJsonSchema(list_of(items) | {"description": description})
 
 
 Entities = Annotated[
     list[Any],
     Field(max_length=MOST_ITEMS),
-    _list_of(_ENTITY | _TEXTS, [], "New entities, or additions to known ones. Any other key is a property."),
+    _list_of(_ENTITY | _LISTS, [], "New entities, or additions to known ones. Any other key is a property."),
 ]
 Facts = Annotated[
     list[Any],
@@ -113,7 +119,7 @@ def _record_cited(access: Access, cited: citing.Guarded, propose: bool) -> Json:
     return cut_to_fit(result | ({"refused": refused} if refused else {}))
 
 
-@tool("write")
+@tool("write", effect=ADDS, gives=WRITTEN)
 def record_facts(
     access: Access,
     entities: Entities | None = None,
@@ -136,7 +142,7 @@ def record_facts(
     )
 
 
-@tool("write")
+@tool("write", gives=WRITTEN)
 def amend_fact(
     access: Access,
     id: FactId,
@@ -149,7 +155,7 @@ def amend_fact(
     value: Annotated[Text, Field(max_length=100_000, description="For a property.")] | None = None,
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None,
     told: Text | None = None,
-    qualifiers: Annotated[dict[Text, Text], WithJsonSchema({"type": "object"})] | None = None,
+    qualifiers: Annotated[dict[Text, Text], WithJsonSchema(ANY_KEYS)] | None = None,
     source: Source | None = None,
 ) -> Json:
     """End or correct a fact. When something stops being true (a reign ends, an alliance breaks), give
@@ -163,7 +169,7 @@ def amend_fact(
     return _revise(access, AMEND, lambda edits: edits.amend(id, changes, source or ""))
 
 
-@tool("write")
+@tool("write", effect=CHANGES_ONCE, gives=WRITTEN)
 def retract_facts(access: Access, ids: Annotated[list[FactId], Field(min_length=1, max_length=1000)]) -> Json:
     """Withdraw facts that were NEVER true: mistakes and retcons. They vanish from every point in time.
     If a fact was true and then stopped being so, do not retract it: end it with amend_fact(valid_until).
@@ -172,7 +178,7 @@ def retract_facts(access: Access, ids: Annotated[list[FactId], Field(min_length=
     return result | {"facts_retracted": len(set(ids))}
 
 
-@tool("write")
+@tool("write", effect=CHANGES_ONCE, gives=WRITTEN)
 def merge_entities(access: Access, keep: Name, drop: Name, confirm: bool | None = None) -> Json:
     """Join two records of one entity. What is said of drop is then said of keep, and both names
     resolve. If that hides one, it needs confirm.
@@ -180,7 +186,7 @@ def merge_entities(access: Access, keep: Name, drop: Name, confirm: bool | None 
     return outcome(access, merge(access.writer, access.views, access.setting, keep, drop, bool(confirm)))
 
 
-@tool("write")
+@tool("write", gives=WRITTEN)
 def split_entity(
     access: Access, entity: Name, names: Annotated[list[Name], Field(max_length=100)] | None = None
 ) -> Json:
@@ -191,20 +197,20 @@ def split_entity(
     return outcome(access, written)
 
 
-@tool("write")
+@tool("write", gives=WRITTEN)
 def set_now(access: Access, time: Time) -> Json:
     """Move the world's present date, which `current` and relative dates count from."""
     return _revise(access, "set_now", lambda edits: edits.set_now(time))
 
 
-@tool("write")
+@tool("write", gives=WRITTEN)
 def undo(access: Access, revision: Annotated[int, Field(ge=1)] | None = None) -> Json:
     """Take back a write: the given revision, or else the latest that still stands. Undoing an undo redoes."""
     written = access.writer.revise("undo", access.setting, lambda session, _: review.undo(session, revision))
     return outcome(access, written)
 
 
-@tool("write")
+@tool("write", effect=CHANGES_ONCE)
 def ingest_structured(
     access: Access, file: Annotated[Text, Field(description="A path within the world's folder.")]
 ) -> Json:

@@ -200,6 +200,9 @@ class View:
         """Whether some dates name an era and others do not. The first call may read every claim."""
         return self._has_dates(plain=True) and self._has_dates(plain=False)
 
+    def has_dates(self) -> bool:
+        return self._has_dates(plain=True) or self._has_dates(plain=False)
+
     def _has_dates(self, plain: bool) -> bool:
         return self.cached(("dates", plain), lambda: self._reader.has_dates(plain))
 
@@ -337,6 +340,14 @@ class View:
 
     def relations_in_use(self) -> list[str]:
         return self.cached("relations", lambda: self._reader.predicates(of_links=True))
+
+    def has_type(self, wanted: str) -> bool:
+        """Whether any entity is of a declared type, or of one of its subtypes."""
+        kinds = (name for name in self.ontology.types if self.ontology.is_a(name, wanted))
+        return self.cached(("has type", wanted), lambda: any(map(self._reader.has_type, kinds)))
+
+    def has_value(self, predicate: str) -> bool:
+        return self.cached(("has value", predicate), lambda: self._reader.has_value(predicate))
 
     def properties_in_use(self) -> list[str]:
         return self.cached("properties", lambda: self._reader.predicates(of_links=False))

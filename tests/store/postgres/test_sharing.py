@@ -8,10 +8,12 @@ from importlib.resources import files
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp_types import ToolListChangedNotification
 
 from lore_engine import LoreError, World
 from lore_engine.engine import Engine, find_world
 from lore_engine.model.secrecy import AUTHOR
+from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from tests.store.postgres.cluster import Cluster
@@ -66,19 +68,21 @@ def test_another_world_is_not_answered_for_or_written_to(studio, nowhere):
 
 def test_a_server_without_the_folder_announces_a_new_template(studio, nowhere):
     async def listen():
-        service, told = Service(find_world(None), Toolbox(AUTHOR)), anyio.Event()
+        service = Service(find_world(None), Toolbox(AUTHOR))
+        told = anyio.Event()
 
-        async def listener():
-            told.set()
+        async def handle(message):
+            if isinstance(message, ToolListChangedNotification):
+                told.set()
 
-        service.listeners.append(listener)
-        async with service.running():
-            before = set(await service.offered(service.tools))
+        server = mcp_server(service, lambda _: service.tools)
+        async with service.running(), Client(server, mode="legacy", message_handler=handle) as client:
+            before = len((await client.list_tools()).tools)
             shutil.copytree(files("lore_engine") / "sample/mardonari/templates", studio.root / "templates")
             await anyio.to_thread.run_sync(studio.world.ingest)
             with anyio.fail_after(60):
                 await told.wait()
-            return set(await service.offered(service.tools)) - before
+            return len((await client.list_tools()).tools) > before
 
     assert anyio.run(listen)
 

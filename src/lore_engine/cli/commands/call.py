@@ -45,8 +45,7 @@ def call(
         raise BadCallError('--args takes one JSON object, such as {"name": "Aldric"}')
     with open_world(world_root(context, world), viewer) as engine:
         tools = replace(tools, viewer=resolve_viewer(engine, viewer))
-        offered = engine.offered(tools)
-        chosen = tools[tool] if tool in tools and tool not in offered else offered[tool]
+        chosen = engine.offered(tools)[tool]
         arguments |= dict(_argument(chosen, pair) for pair in pairs or ())
         _print_result(engine.call(tools, tool, arguments), as_json)
 
@@ -77,7 +76,7 @@ def _json(what: str, text: str) -> Any:
         raise BadCallError(f"{what} must be JSON: {error}") from None
 
 
-def _offered(context: typer.Context, world: Path | None, tools: Toolbox) -> Toolbox:
+def _offered(context: typer.Context, world: Path | None, tools: Toolbox, everything: bool) -> Toolbox:
     """Returns the tools of the world, or the built-in ones outside any world."""
     try:
         root = world_root(context, world)
@@ -86,7 +85,8 @@ def _offered(context: typer.Context, world: Path | None, tools: Toolbox) -> Tool
             raise
         return tools
     with open_world(root, tools.viewer) as engine:
-        return engine.offered(replace(tools, viewer=resolve_viewer(engine, tools.viewer)))
+        tools = replace(tools, viewer=resolve_viewer(engine, tools.viewer))
+        return engine.offered(tools) if everything else engine.listed(tools)
 
 
 def tools(
@@ -98,12 +98,14 @@ def tools(
     author: options.Author = False,
     groups: options.Tools = None,
     world: options.World = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also those that it has nothing for yet.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """List the tools."""
-    offered = _offered(
-        context, world, Toolbox.of(groups, options.viewer_from(character, at, tier, upto, author))
-    ).values()
+    """List the tools that the world has something for."""
+    viewer = options.viewer_from(character, at, tier, upto, author)
+    offered = _offered(context, world, Toolbox.of(groups, viewer), everything).values()
     if as_json:
         listing = [
             {

@@ -168,6 +168,13 @@ class Reader(FilteredReader):
         low, high = (-STRETCH // 2, STRETCH // 2) if plain else (STRETCH // 2, END - 1)
         return bool(self._session.scalar(statements.has_dates(self._mode), low=low, high=high, **self._given))
 
+    def has_type(self, name: str) -> bool:
+        return bool(self._session.scalar(statements.has_type(self._mode), type=name, **self._given))
+
+    def has_value(self, predicate: str) -> bool:
+        in_use = statements.uses(self._mode, False)
+        return bool(self._session.scalar(in_use, predicate=predicate, **self._given))
+
     def predicates(self, of_links: bool) -> list[str]:
         found, in_use = [], statements.uses(self._mode, of_links)
         for predicate in statements.stored_predicates(self._session):

@@ -28,6 +28,7 @@ from lore_engine.store.schema import (
     IS_DOUBTFUL,
     IS_IN_FIELD,
     IS_LINK,
+    IS_TYPE,
     IS_VALUE,
     citations,
     claims,
@@ -327,6 +328,11 @@ def has_dates(mode: VisibilityMode) -> Statement:
     )
     dated = or_(*(bound.between(bindparam("low"), bindparam("high")) for bound in bounds))
     return select(exists().where(dated, _IN_SETTING, mode.admits(claims)))
+
+
+@prebuilt
+def has_type(mode: VisibilityMode) -> Statement:
+    return select(exists().where(IS_TYPE, c.value == bindparam("type"), _IN_SETTING, mode.admits(claims)))
 
 
 @prebuilt

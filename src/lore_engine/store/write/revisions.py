@@ -103,6 +103,7 @@ _ONE = select(revisions).where(_r.number == bindparam("number"))
 _DROP = delete(revisions).where(_r.number == bindparam("number"))
 _LATEST_FIRST = select(revisions).order_by(_r.number.desc())
 _PROPOSING = select(revisions).where(_r.proposes == 1, _r.in_force == 1).order_by(_r.number)
+_ANY_PROPOSING = _PROPOSING.with_only_columns(_r.number).limit(1)
 _IN_FORCE = select(_r.number, _r.in_force)
 _AFTER = select(_r.number).where(_r.number > bindparam("number"), _r.in_force == 1)
 _UNDOES = select(_r.number, _r.undoes).where(_r.undoes != 0)
@@ -142,6 +143,9 @@ class Revisions:
 
     def proposing(self) -> list[RevisionRow]:
         return list(map(RevisionRow._make, self._session.rows(_PROPOSING)))
+
+    def any_proposing(self) -> bool:
+        return self._session.scalar(_ANY_PROPOSING) is not None
 
     def in_force(self) -> dict[int, int]:
         """Returns whether each revision is in force, by its number."""
