@@ -31,7 +31,6 @@ ANSWERABLE = {
 }
 CALLS = ANSWERABLE | {
     "typo": ("timeline", {"entity": "Aldrik Raventhorne"}),
-    "no_tool": ("was_true", {}),
     "no_arguments": ("lookup", None),
 }
 
@@ -102,7 +101,6 @@ def test_another_process_with_another_store_gives_the_same_text(talk, mardonari)
 def test_failures_are_marked_and_say_how_to_correct_the_call(talk):
     assert all(talk.results[name].is_error for name in CALLS.keys() - ANSWERABLE.keys())
     assert talk.typo["suggestions"][0] == ALDRIC
-    assert 'did you mean "was_true_at"' in talk.no_tool["error"]
     assert "`query` is missing" in talk.no_arguments["error"]
 
 

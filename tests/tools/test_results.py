@@ -21,11 +21,11 @@ CHECKS = ("find_contradictions", "find_anachronisms", "find_orphans", "find_onto
 @pytest.mark.parametrize("seed", mostly_long(SEEDS, 2))
 def test_answers_fit_for_the_author_and_for_a_player(seed, tmp_path):
     plot = Plotter(seed).plot()
-    staged(plot, tmp_path).close()
+    staged(plot, tmp_path / "world").close()
     calls = Asker(seed).calls({name: tool for name, tool in BUILT_IN.items() if tool.gives}, each=5)
 
     async def failures(tools, calls):
-        service = Service(tmp_path, tools)
+        service = Service(tmp_path / "world", tools)
         async with service.running(), Client(mcp_server(service, lambda _: tools)) as client:
             results = [(name, await client.call_tool(name, given)) for name, given in calls]
         # The client checks the schemas that the list had room for, and no error.
