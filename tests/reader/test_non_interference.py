@@ -21,6 +21,7 @@ from lore_engine.server.http import application
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from tests.length import mostly_long
+from tests.menus import differing, whole_menu
 from tests.reader.tales import PLACE, Tale
 from tests.secrets.questions import ROUTES, Asker
 from tests.secrets.test_non_interference import differences, exported, listing, offered
@@ -116,6 +117,23 @@ def test_no_route_or_page_tells_the_worlds_apart(seed, tmp_path):
     requests, ours = responses(seed, one, tmp_path / "a")
     assert differences(requests, ours, responses(seed, other, tmp_path / "b")[1])[:1] == []
     assert {status for status, _, _ in ours} == {200, 303, 400, 401, 403, 404, 405}
+
+
+@pytest.mark.parametrize("seed", mostly_long(SEEDS[:3], 1))
+def test_no_resource_prompt_or_completion_tells_the_worlds_apart(seed, tmp_path):
+    tales, menus = pair(seed), []
+    asker = Reader(seed, tales[0].unit)
+    names = [*sorted(map(tales[0].name, tales[0].met))[:3], *(asker.name() for _ in range(8))]
+    scenes = [
+        f"{tales[0].unit} {PLACE}",
+        f"{tales[0].unit} {PLACE + 1}",
+        *(asker.address() for _ in range(6)),
+    ]
+    for name, tale in zip("ab", tales, strict=True):
+        with read(tale, tmp_path / name):
+            menus.append(whole_menu(tmp_path / name, Toolbox(Viewer(**tale.viewer)), names, scenes))
+    assert any(one.get("uri", "").startswith("lore://scene/") for one in menus[0]["lists"])
+    assert differing(*menus)[:1] == []
 
 
 @pytest.mark.parametrize("seed", mostly_long([seed for seed in SEEDS if seed % 3 != 2], 2))

@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.secrecy import Viewer
-from lore_engine.queries import entities, paths, ranking
+from lore_engine.queries import completion, entities, paths, ranking
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
 from lore_engine.server.tool_list import described
@@ -24,6 +24,7 @@ from lore_engine.view import images
 from lore_engine.view.entity_index import EntityIndex
 from lore_engine.view.view import View, ViewCache
 from tests.length import mostly_long
+from tests.menus import differing, whole_menu
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import ROUTES, TOOLS, Asker
 from tests.worlds import answer
@@ -123,6 +124,32 @@ def test_no_route_tells_the_worlds_apart(seed, tmp_path):
     _, bare = responses(plot.without_secrets(), tmp_path / "bare", calls)
     assert differences(requests, whole, bare)[:1] == []
     assert {status for status, _, _ in whole} == {200, 303, 400, 401, 403, 404, 405}
+
+
+def menu_leaks(seed, folder):
+    plot, asker, menus = Plotter(seed).plot(), Asker(seed), []
+    names = [*dict.fromkeys(claim.subject for claim in plot.claims), *(asker.name() for _ in range(5))]
+    for name, one in (("whole", plot), ("bare", plot.without_secrets())):
+        staged(one, folder / name).close()
+        menus.append(whole_menu(folder / name, Toolbox(viewer_of(plot)), names, ["chapter 1", "chapter 2"]))
+    assert any("contents" in said for said in menus[0].values())
+    return differing(*menus)
+
+
+@pytest.mark.parametrize("seed", mostly_long(SEEDS[::3], 1))
+def test_no_resource_prompt_or_completion_tells_the_worlds_apart(seed, tmp_path):
+    assert menu_leaks(seed, tmp_path)[:1] == []
+
+
+@pytest.mark.long
+def test_a_planted_leak_in_a_completion_is_caught(monkeypatch, tmp_path):
+    honest = completion._names
+    monkeypatch.setattr(
+        completion,
+        "_names",
+        lambda view, typed, _: honest(whole := unveiled(view), typed, completion.nameable(whole)),
+    )
+    assert any(menu_leaks(seed, tmp_path / str(seed)) for seed in SEEDS)
 
 
 def test_the_authors_tools_are_refused_as_if_they_did_not_exist(tmp_path, monkeypatch):
