@@ -21,7 +21,9 @@ if errorlevel 1 exit /b 1
 :sync
 setlocal
 set "UV_PROJECT_ENVIRONMENT=%root%.venv"
-"%uv%" sync --quiet --frozen --all-extras --compile-bytecode --project "%root%." 1>&2
+set "groups=--no-default-groups"
+if "%~1"=="test" set "groups="
+"%uv%" sync --quiet --frozen --inexact --all-extras --compile-bytecode %groups% --project "%root%." 1>&2
 if not "%errorlevel%"=="0" exit /b 1
 endlocal
 

@@ -45,6 +45,7 @@ def test_connect_names_the_variables_that_the_server_will_lack(lore, folder, mon
 def test_on_windows_a_command_is_quoted_as_its_shell_expects(monkeypatch):
     monkeypatch.setattr("lore_engine.cli.commands.connect.sys", SimpleNamespace(platform="win32"))
     assert as_typed(r"C:\Lore\python.exe", r"C:\My World") == r'C:\Lore\python.exe "C:\My World"'
+    assert as_typed("R&D", "Ann's", "My World\\") == r'''"R&D" "Ann's" "My World\\"'''
 
 
 def test_an_unknown_client_is_a_wrong_call(lore, folder):

@@ -109,7 +109,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="lore")
+        # On Windows, Typer would expand the wildcards and variables in every argument, even in a quoted question.
+        app(prog_name="lore", windows_expand_args=False)
     except LoreError as error:
         if "--json" in sys.argv:
             print_json(error.as_json())

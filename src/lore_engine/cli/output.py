@@ -24,7 +24,10 @@ def warn(text: object) -> None:
 
 
 def print_json(result: Any) -> None:
-    print(json.dumps(result, indent=2, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf")))
+    # PowerShell reads a pipe or a redirection in a code page of its own, which only ASCII is sure to survive.
+    is_recoded = sys.platform == "win32" and not sys.stdout.isatty()
+    keeps_letters = sys.stdout.encoding.lower().startswith("utf") and not is_recoded
+    print(json.dumps(result, indent=2, ensure_ascii=not keeps_letters))
 
 
 def severity_counts(by_severity: Mapping[str, int]) -> str:

@@ -2,7 +2,9 @@
 
 import errno
 import hashlib
+import re
 import shutil
+import sys
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -22,6 +24,7 @@ VERSION = 1
 MANIFEST = "lore-backup.json"
 _FOLDER = "world/"
 _LARGEST_MANIFEST = 2**28
+_NOT_ON_WINDOWS = re.compile(r'(?i)[\\:*?"<>|\0-\x1f]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d) *([./]|$)')
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, UnicodeError, RuntimeError, ValidationError)
 _FROM_DAMAGE = (None, errno.EINVAL, errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
 """The error numbers that a damaged archive causes (a false offset, one path for two files), not the disk."""
@@ -90,6 +93,8 @@ def unpack(path: Path, folder: Path) -> Manifest:
                 if needed > shutil.disk_usage(folder).free:
                     raise BadValueError(f"{path} unpacks to {needed:,} bytes, and the disk lacks the room")
                 for name, expected in manifest.files.items():
+                    if (folder / name).is_file():
+                        raise _unfit(path, name, "this disk takes for another of its files")
                     if _copied(archive.open(_FOLDER + name), folder / name) != expected:
                         raise zipfile.BadZipFile(f"{name} has changed")
         except (*_DAMAGE, OSError) as error:
@@ -120,11 +125,18 @@ def _manifest(path: Path, archive: zipfile.ZipFile) -> Manifest:
 def _check_paths(path: Path, manifest: Manifest, folder: Path) -> None:
     for name in manifest.files:
         parts = [part.casefold() for part in PureWindowsPath(name).parts]
+        if sys.platform == "win32" and ".." not in parts and _NOT_ON_WINDOWS.search(name):
+            raise _unfit(path, name, "Windows does not allow")
         is_plain = name == PurePosixPath(name).as_posix() and name_within(folder, Path(name)) == name
         if not (is_plain and parts) or {"..", ".git"} & set(parts) or parts[0].startswith(STORE_FILE):
             raise BadValueError(
                 f'{path} holds "{name}", which is no path within a world; nothing was changed'
             )
+
+
+def _unfit(path: Path, name: str, why: str) -> BadValueError:
+    fix = "rename the file where the backup was made, and make another"
+    return BadValueError(f'{path} holds "{name}", a name that {why}; nothing was changed. To use it, {fix}')
 
 
 def _copied(source: IO[bytes], target: Path) -> str:

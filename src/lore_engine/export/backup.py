@@ -5,6 +5,7 @@ from pathlib import Path
 from lore_engine.export.archive import Manifest, is_backup, is_untouched_backup, write_archive
 from lore_engine.export.destination import check_file
 from lore_engine.export.replacement import is_empty_file
+from lore_engine.ingest.disk import is_clutter, is_same, offloaded_by, why_out_of_reach
 from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, path_of, require_folder, resolved
 from lore_engine.ingest.loader import Loader
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
@@ -41,13 +42,22 @@ def world_files(session: Session, root: Path) -> dict[str, Path | bytes]:
     """A world's files by name, with pictures. Leaves out hidden and ignored files, and other backups."""
     config = stored_config(session)
     # A registered picture whose file has gone lives only among the blobs.
-    unlisted = (path for folder in (TEMPLATE_FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("[!.]*"))
+    found = (path for folder in (TEMPLATE_FOLDER, BLOB_FOLDER) for path in (root / folder).rglob("*"))
+    unlisted = (path.with_name(offloaded_by(path.name) or path.name) for path in found)
     names = {CONFIG_FILE, TOKENS_REQUIRED, *config.calendar_files}
     listed = (path_of(root, name) for name in Folder(root, config).files())
     names.update(path.relative_to(root).as_posix() for path in listed)
-    names.update(
-        path.relative_to(root).as_posix() for path in unlisted if path.is_file() and name_within(root, path)
-    )
+    by_case = {name.casefold(): root / name for name in names}
+    for path in unlisted:
+        name = path.relative_to(root).as_posix()
+        # Where the disk ignores case, `templates` may be a vault's `Templates`, whose notes are listed already.
+        is_listed = name.casefold() in by_case and is_same(path, by_case[name.casefold()])
+        is_wanted = not (is_listed or path.name.startswith(".") or is_clutter(path.name))
+        if is_wanted and (path.is_file() or why_out_of_reach(path)) and name_within(root, path):
+            names.add(name)
+    for name in sorted(names):
+        if why := why_out_of_reach(root / name):
+            raise BadValueError(f"{name} could not be saved, so nothing was done: {why}")
     files: dict[str, Path | bytes] = {
         name: root / name for name in names if (root / name).is_file() and not is_backup(root / name)
     }

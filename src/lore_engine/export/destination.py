@@ -11,6 +11,7 @@ from lore_engine.export.registry import Exporter
 from lore_engine.export.replacement import check_replaceable, keep_copy_if_unrecorded, record
 from lore_engine.export.staging import staged
 from lore_engine.formats.registry import format_of
+from lore_engine.ingest.disk import names_in
 from lore_engine.ingest.folder import TOKENS_REQUIRED, Folder, name_within, resolved
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Config
 from lore_engine.model.problem import BadValueError
@@ -86,7 +87,7 @@ def check_file(root: Path, config: Config, target: Path) -> None:
 
 def _check_folder(root: Path, target: Path) -> None:
     """Refuses a folder that is in use. One inside a world is safe: its lore.yaml makes it another world."""
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+    if target.exists() and (not target.is_dir() or names_in(target)):
         raise BadValueError(
             f"{target} exists already, and is never overwritten; name a new or an empty folder"
         )

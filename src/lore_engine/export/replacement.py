@@ -4,6 +4,7 @@ A world records the digest of each file that it exports. A file with no record i
 cannot show every edit, so a copy of it is kept.
 """
 
+import hashlib
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +26,7 @@ def check_replaceable(contents: ExportContents, target: Path) -> None:
         return
     recorded = _recorded_digest(contents.root, target)
     if recorded and target.is_file():
-        if recorded == digest(target):
+        if recorded == digest(target) or recorded == _digest_with_lf(target):
             return
         reason = "has been changed since it was exported"
     elif target.is_file() and _looks_exported(contents, target):
@@ -56,6 +57,15 @@ def record(root: Path, target: Path) -> None:
 def is_empty_file(path: Path) -> bool:
     """Whether a path is a regular file with no bytes. A device or a pipe is not one."""
     return path.is_file() and not path.stat().st_size
+
+
+def _digest_with_lf(path: Path) -> str:
+    """The digest that a file had before git checked it out with Windows' line ends."""
+    hashed = hashlib.sha256()
+    with path.open("rb") as lines:
+        for line in lines:
+            hashed.update(line.replace(b"\r\n", b"\n"))
+    return hashed.hexdigest()
 
 
 def _record_of(root: Path, target: Path) -> Path:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from lore_engine.export.archive import Manifest, digest, is_backup, write_archive
 from lore_engine.export.backup import world_files
 from lore_engine.formats.registry import may_be_source
+from lore_engine.ingest.disk import names_in
 from lore_engine.ingest.folder import composed, name_within
 from lore_engine.ingest.report import Report
 from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.store.database import STORE_FILE
-from lore_engine.store.files import ignored_folder
+from lore_engine.store.files import ignored_folder, move
 from lore_engine.store.session import Session
 from lore_engine.store.write.tokens import TokenRows
 from lore_engine.view.snapshot import stored_config
@@ -38,7 +39,7 @@ def check_folder(root: Path, manifest: Manifest) -> None:
     if (root / CONFIG_FILE).exists() or (root / STORE_FILE).exists():
         return
     expected = {name.partition("/")[0] for name in manifest.files}
-    for path in root.iterdir():
+    for path in map(root.joinpath, names_in(root)):
         if not (path.name.startswith(".") or path.name in expected or is_backup(path)):
             raise BadValueError(
                 f"{root} is neither a world nor empty (it holds {path.name}); name a new folder with --world"
@@ -71,7 +72,7 @@ def restore(writer: Writer, root: Path, unpacked: Path, manifest: Manifest, repl
             # What was compared is the whole journal, of which the file may hold less than the store.
             if name in lost or name == JOURNAL_FILE or not (root / name).exists():
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
-                (unpacked / name).replace(root / name)
+                move(unpacked / name, root / name)
         _merge_tokens(TokenRows(session), manifest)
         if manifest.tokens:
             require_tokens(root)

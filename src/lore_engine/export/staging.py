@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from lore_engine.store.files import move
+
 
 @contextmanager
 def scratch_folder(within: Path) -> Iterator[Path]:
     """A temporary folder: on the target's disk, and hidden so that no world ingests it."""
     within.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".lore-", dir=within) as folder:
+    with TemporaryDirectory(prefix=".lore-", dir=within, ignore_cleanup_errors=True) as folder:
         yield Path(folder)
 
 
@@ -26,6 +28,6 @@ def staged(target: Path) -> Iterator[Path]:
                     os.fsync(file.fileno())
         if target.is_dir():  # It is empty, but it may be where someone's shell is, so it stays.
             for path in list(staging.iterdir()):
-                path.replace(target / path.name)
+                move(path, target / path.name)
         else:
-            staging.replace(target)
+            move(staging, target)

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from lore_engine.formats.yaml.fields import validated, without_anchor_holders
 from lore_engine.formats.yaml.nodes import Node, read_documents
 from lore_engine.model.config import CONFIG_FILE, Config, ConfigSpec, EventCalendar, Setting, SettingSpec
+from lore_engine.model.config_sections import with_slashes
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import BadSourceError, Problems
@@ -118,7 +119,7 @@ def _check_setting_ids(spec: ConfigSpec, root: Node, problems: Problems) -> None
 def _check_patterns(spec: ConfigSpec, root: Node, problems: Problems) -> None:
     for index, pattern in enumerate(spec.ignore):
         try:
-            GitIgnoreSpec.from_lines([pattern])
+            GitIgnoreSpec.from_lines([with_slashes(pattern)])
         except (ValueError, re.error):
             message = f'"{pattern}" is not a .gitignore pattern; write one such as "Drafts/" or "*.json"'
             problems.error(root.line_of(("ignore", index)), message)

@@ -16,6 +16,7 @@ from lore_engine.formats.registry import FORMATS, MEGABYTE
 from lore_engine.formats.text import open_text
 from lore_engine.formats.yaml.entities import carried_files
 from lore_engine.formats.yaml.nodes import read_documents
+from lore_engine.ingest.disk import offloaded_by, why_out_of_reach
 from lore_engine.ingest.doubts import RuleDoubts
 from lore_engine.ingest.folder import name_within, read_file, size_of
 from lore_engine.ingest.report import Report
@@ -114,7 +115,8 @@ def adopt_config(session: Session, root: Path, report: Report, doubts: RuleDoubt
     stored, problems, text = session.state(), Problems(CONFIG_FILE), None
     last = stored.config or ""
     try:
-        data = read_file(root / CONFIG_FILE, MEGABYTE * 4, problems) if (root / CONFIG_FILE).exists() else b""
+        path = root / CONFIG_FILE
+        data = read_file(path, MEGABYTE * 4, problems) if path.exists() or why_out_of_reach(path) else b""
         text = config_text(root, open_text(data, problems).read())
         if text != last and last.startswith(text) and not problems.failed and doubts.waits_for(CONFIG_FILE):
             return None
@@ -175,10 +177,14 @@ def _check_config(config: Config, problems: Problems) -> None:
 def template_files(root: Path, problems: list[Problem]) -> dict[str, str]:
     """Returns the text of each template file. One that cannot be read is empty, and added to `problems`."""
     files = {name: text for name, text in carried(root).items() if name.startswith(f"{TEMPLATE_FOLDER}/")}
-    for path in sorted((root / TEMPLATE_FOLDER).rglob("*")):
+    for found in sorted((root / TEMPLATE_FOLDER).rglob("*")):
+        path = found.with_name(offloaded_by(found.name) or found.name)
         name = path.relative_to(root).as_posix()
         is_template = path.suffix.lower() in (".yaml", ".yml") and "/." not in name
-        if is_template and path.is_file() and name_within(root, path):
+        if is_template and (why := why_out_of_reach(path)):
+            files[name] = ""
+            problems.append(Problem(name, 0, why))
+        elif is_template and path.is_file() and name_within(root, path):
             own = Problems(name)
             if path.stat().st_size > MEGABYTE:
                 own.error(0, "this is over the limit of 1 MB for a template; split it")

@@ -1,6 +1,5 @@
 """Brings the store up to date with a world's source files."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
@@ -24,6 +23,7 @@ from lore_engine.ingest.folder import (
     Folder,
     Listing,
     content_digest,
+    is_there,
     path_of,
     size_of,
     stored_files,
@@ -181,7 +181,7 @@ class FileSync:
                 self._sync(name, stored.get(name))
             except BadSourceError as error:
                 # One that has gone since it was listed is left to the next ingest, which may find it renamed.
-                if os.path.lexists(path_of(self._root, name)):
+                if is_there(path_of(self._root, name)):
                     self._report.fail(name, error.problems)
                 self._note_broken(name, was_read=name in stored)
             self._bytes_done += sizes[name]

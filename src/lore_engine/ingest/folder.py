@@ -14,8 +14,16 @@ from lore_engine.formats.books.projects import Projects, within
 from lore_engine.formats.registry import MEGABYTE, Format, Siblings, format_of
 from lore_engine.formats.secrecy.conflict_copies import original_of
 from lore_engine.ingest.books import exports_among, longform_among, packed
+from lore_engine.ingest.disk import (
+    is_clutter,
+    is_on_another_computer,
+    is_same,
+    offloaded_by,
+    why_out_of_reach,
+)
 from lore_engine.ingest.source import digest
-from lore_engine.model.config import CONFIG_FILE, Config
+from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Config
+from lore_engine.model.config_sections import with_slashes
 from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, Problems
 from lore_engine.model.revision import JOURNAL_FILE, REVISION_PREFIX, UPLOAD_PREFIX, is_journal_copy
@@ -57,7 +65,7 @@ def name_of(saved: str, siblings: Container[str]) -> str:
 
 def path_of(root: Path, name: str) -> Path:
     """Returns the path of a named file, whichever way the disk spells its accents."""
-    if name.isascii():
+    if name.isascii() or is_on_another_computer(root, Path(name)):
         return root / name
     path = root
     for part in Path(name).parts:
@@ -76,8 +84,9 @@ class Folder:
 
     def __init__(self, root: Path, config: Config) -> None:
         self.root = root
-        self._ignored = GitIgnoreSpec.from_lines([*map(composed, config.spec.ignore), *_ALWAYS_IGNORED])
-        self._chosen = GitIgnoreSpec.from_lines(map(composed, config.spec.ignore))
+        chosen = [with_slashes(composed(pattern)) for pattern in config.spec.ignore]
+        self._ignored = GitIgnoreSpec.from_lines([*chosen, *_ALWAYS_IGNORED, *_in_other_case(root)])
+        self._chosen = GitIgnoreSpec.from_lines(chosen)
         self._calendars = set(map(composed, config.calendar_files))
         self.misnamed: list[str] = []
         """The files that `files` left out because their names are not UTF-8."""
@@ -96,7 +105,9 @@ class Folder:
     def _files_in(self, directory: str, prefix: str) -> Iterator[str]:
         # A folder that cannot be listed is a failure: passing over it would read as its files having gone.
         with os.scandir(directory) as listing:
-            entries = {entry.name: entry for entry in listing}
+            entries = {entry.name: entry for entry in listing if not is_clutter(entry.name)}
+        # An offloaded file is listed, so that it keeps its last good version and is not taken for deleted.
+        entries = {file: stub for stub in entries.values() if (file := offloaded_by(stub.name))} | entries
         for saved, entry in entries.items():
             name = prefix + name_of(saved, entries)
             if entry.is_symlink() and _leads_nowhere(entry):
@@ -122,6 +133,17 @@ class Folder:
         return not (is_link or self._ignored.match_file(f"{name}/") or _is_world(path))
 
 
+def _in_other_case(root: Path) -> Iterator[str]:
+    """Yields patterns for the engine's own files, where the disk takes `Lore.yaml` for `lore.yaml`."""
+    for path in root.glob("[lLtT]*"):
+        own = path.name.lower()
+        if own != path.name and is_same(path, root / own):
+            if own == TEMPLATE_FOLDER:  # A vault's `Templates` also holds notes, which are read on any disk.
+                yield from (f"/{path.name}/**/*{ending}" for ending in (".yaml", ".yml"))
+            elif own in (CONFIG_FILE, JOURNAL_FILE):
+                yield f"/{path.name}"
+
+
 def _leads_nowhere(link: os.DirEntry[str]) -> bool:
     """Whether a link dangles or goes round in a loop."""
     try:
@@ -138,6 +160,8 @@ def _is_world(folder: Path) -> bool:
 
 def name_within(root: Path, path: Path) -> str | None:
     """Returns a path relative to the world's folder; None if it, or a link along it, leads outside."""
+    if is_on_another_computer(root, path):
+        return None
     try:
         real = Path(os.path.realpath(root / path))
     except (ValueError, RecursionError):  # A null character, or a very long chain of links.
@@ -157,6 +181,11 @@ def too_large(largest: int) -> str:
     return f"this is over the limit of {largest // MEGABYTE} MB; split it into smaller files"
 
 
+def is_there(path: Path) -> bool:
+    """Whether a file exists, even if it cannot be reached just now."""
+    return os.path.lexists(path) or bool(why_out_of_reach(path))
+
+
 def size_of(path: Path) -> int:
     try:
         return path.stat().st_size if path.is_file() else 0
@@ -170,7 +199,8 @@ def read_file(path: Path, largest: int, problems: Problems) -> bytes:
             return path.read_bytes()
         message = too_large(largest)
     except OSError as error:
-        message = f"this cannot be read ({error.strerror}); check that it exists, and its permissions"
+        cause = f"this cannot be read ({error.strerror}); check that it exists, and its permissions"
+        message = why_out_of_reach(path) or cause
     raise BadSourceError([Problem(problems.source, 0, message)])
 
 

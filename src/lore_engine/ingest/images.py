@@ -42,12 +42,12 @@ class _ImageFinder:
 
     def find(self, file: PictureFile) -> str | None:
         """Returns the file's path within the world, or None if there is no such file."""
-        tried = [
-            path_of(self._root, str(Path(folder, file.path))) for folder in dict.fromkeys((file.folder, ""))
-        ]
+        spellings = dict.fromkeys((file.path, file.path.replace("\\", "/")))
+        folders = dict.fromkeys((file.folder, ""))
+        tried = [path_of(self._root, str(Path(folder, one))) for folder in folders for one in spellings]
         for path in tried:
             # Path.is_file raises on too long a name.
-            if os.path.isfile(path) and (name := name_within(self._root, path)):  # noqa: PTH113
+            if (name := name_within(self._root, path)) and os.path.isfile(path):  # noqa: PTH113
                 return name
         if file.embedded:
             return self._by_ending(file)

@@ -12,6 +12,7 @@ from pathlib import Path
 from lore_engine.formats.books.projects import Projects
 from lore_engine.formats.registry import format_of
 from lore_engine.model.config_sections import PROSE_ENDINGS
+from lore_engine.store.files import move
 
 _SUFFIX = " (Lore)"
 
@@ -72,7 +73,7 @@ def _copy(source: Path, copy: Path) -> None:
         os.utime(partial, ns=(before.st_atime_ns, before.st_mtime_ns))
         with suppress(FileNotFoundError):
             copy.chmod(stat.S_IREAD | stat.S_IWRITE)  # Windows replaces no file that is read-only.
-        partial.replace(copy)
+        move(partial, copy)
         copy.chmod(stat.S_IREAD)
     finally:
         partial.unlink(missing_ok=True)

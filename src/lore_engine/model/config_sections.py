@@ -22,11 +22,16 @@ ALL_RULES = "all"
 _HUMAN_NAMES = ("", "human", "humans", "man", "men")
 
 
+def with_slashes(pattern: str) -> str:
+    """Returns a path's pattern with Windows' backslashes as slashes. One that escapes a character stays."""
+    return re.sub(r"\\(?![][#!? ])", "/", pattern)
+
+
 def _checked(pattern: str) -> str:
     if not pattern.strip("# "):
         raise ValueError('a pattern is empty; put quotes around one that begins with #, as in "#NPC"')
     try:
-        GitIgnoreSpec.from_lines([pattern] if "*" in pattern else [])
+        GitIgnoreSpec.from_lines([with_slashes(pattern)] if "*" in pattern else [])
     except (ValueError, re.error):
         raise ValueError(f'"{pattern}" is not a pattern; write one such as "People/**"') from None
     return pattern
@@ -213,7 +218,7 @@ def spec_for(specs: Mapping[str, TableSpec], source: str, sheet: str) -> TableSp
 
 def fits(pattern: str, path: str, sheet: str) -> bool:
     """Whether a table matches a pattern: `FILE`, `FILE#SHEET`, or `#SHEET` for that sheet of any workbook."""
-    files, _, sheets = pattern.casefold().partition("#")
+    files, _, sheets = with_slashes(pattern).casefold().partition("#")
     if pattern.casefold() == path.casefold():
         return True
     if sheets and not (sheet and (sheets == sheet.casefold() or fnmatchcase(sheet.casefold(), sheets))):

@@ -82,7 +82,7 @@ def _find(scan: FolderScan, kept: Mapping[str, Sequence[Entry]]) -> _Found:
 def write_proposal(root: Path, proposal: Proposal) -> bool:
     """Writes a new lore.yaml, and has git ignore the store. Returns whether .gitignore needed a line for that."""
     has_ignored = add_store_to_gitignore(root)
-    with (root / CONFIG_FILE).open("x", encoding="utf-8") as file:
+    with (root / CONFIG_FILE).open("x", encoding="utf-8", newline="\n") as file:
         file.write(proposal.text)
     return has_ignored
 

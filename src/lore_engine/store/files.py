@@ -4,8 +4,11 @@ import os
 import re
 import secrets
 import shutil
+import sys
+import time
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from pathspec import GitIgnoreSpec
 
@@ -14,6 +17,7 @@ from lore_engine.store.database import STORE_FILE
 _GITIGNORE = ".gitignore"
 _RULE = f"# Lore Engine's store holds every secret, and `lore ingest` builds it again.\n{STORE_FILE}*\n"
 _STORE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0)
 
 
 def replace(path: Path, data: bytes) -> None:
@@ -26,8 +30,8 @@ def replace(path: Path, data: bytes) -> None:
                 shutil.copymode(path, temporary)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
+            _sync(file)
+        move(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
     _sync_folder(path.parent)
@@ -40,12 +44,32 @@ def append(path: Path, data: bytes) -> None:
         try:
             while rest:
                 rest = rest[file.write(rest) :]
-            os.fsync(file.fileno())
+            _sync(file)
         except BaseException:
             file.truncate(size)
             raise
     if not size:
         _sync_folder(path.parent)
+
+
+def move(source: Path, target: Path) -> None:
+    """Puts one file in another's place. Windows refuses while either is open, as in a virus scanner or OneDrive."""
+    for pause in _PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
+
+
+def _sync(file: IO[bytes]) -> None:
+    if sys.platform == "darwin":  # Its fsync leaves the data in the drive's cache.
+        import fcntl
+
+        with suppress(OSError):  # Some network disks lack the other call.
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(file.fileno())
 
 
 def _sync_folder(folder: Path) -> None:

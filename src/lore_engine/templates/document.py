@@ -71,7 +71,8 @@ def parse(file: str, text: str) -> tuple[Document, ...]:
 
 @cache
 def library() -> tuple[Document, ...]:
-    shipped = sorted(files(__package__).joinpath("library").iterdir(), key=lambda file: file.name)
+    listed = sorted(files(__package__).joinpath("library").iterdir(), key=lambda file: file.name)
+    shipped = [file for file in listed if file.name.endswith(".yaml") and not file.name.startswith(".")]
     return tuple(
         one for file in shipped for one in parse(LIBRARY + file.name, file.read_text(encoding="utf-8"))
     )

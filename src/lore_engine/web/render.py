@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from lore_engine.ingest.disk import is_clutter
 from lore_engine.model.names import key_of
 from lore_engine.web import labels, listing, wording
 from lore_engine.web.addresses import STATIC
@@ -28,7 +29,7 @@ _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]{3,30}")
 @cache
 def static_files() -> Mapping[str, bytes]:
     entries = sorted(files(__package__).joinpath(STATIC).iterdir(), key=lambda entry: entry.name)
-    return {entry.name: entry.read_bytes() for entry in entries}
+    return {entry.name: entry.read_bytes() for entry in entries if not is_clutter(entry.name)}
 
 
 def page(request: PageRequest, content: PageContent) -> str:

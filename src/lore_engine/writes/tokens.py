@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from lore_engine.ingest.folder import TOKENS_REQUIRED, has_folder
+from lore_engine.ingest.folder import TOKENS_REQUIRED, has_folder, is_there
 from lore_engine.model.problem import BadCallError, StoreError, UnknownNameError
 from lore_engine.model.secrecy import Viewer
 from lore_engine.store import files
@@ -122,7 +122,7 @@ class Tokens:
             rows = TokenRows(session)
             row = rows.get(form[1]) if form else None
             live = row and not row.revoked and hmac.compare_digest(row.hash, _hash(secret))
-            any_made = rows.any() or any(map(os.path.lexists, self._markers))
+            any_made = rows.any() or any(map(is_there, self._markers))
             return _token(row) if row and live else None, any_made
 
 

@@ -64,7 +64,7 @@ def ask(
         if traces:
             traces.mkdir(parents=True, exist_ok=True)
             text = json.dumps(trace, indent=2, ensure_ascii=False)
-            _trace_file(traces, len(done)).write_text(f"{text}\n", encoding="utf-8")
+            _trace_file(traces, len(done)).write_text(f"{text}\n", encoding="utf-8", newline="\n")
         if not as_json:
             _print(trace, among_others=bool(file))
 

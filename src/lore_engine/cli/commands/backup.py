@@ -16,6 +16,7 @@ from lore_engine.export import restore as restoring
 from lore_engine.export.archive import unpack
 from lore_engine.export.backup import back_up
 from lore_engine.export.staging import scratch_folder
+from lore_engine.ingest.disk import names_in
 from lore_engine.ingest.folder import resolved
 from lore_engine.model.problem import LoreError
 
@@ -69,7 +70,7 @@ def _folder_to_restore(world: Path | None) -> Path:
         return resolved(Path(given))
     here = Path.cwd().resolve()
     try:
-        found = find_world(None) if any(here.iterdir()) else here
+        found = find_world(None) if names_in(here) else here
     except LoreError:
         return here
     return found if found.is_dir() else here

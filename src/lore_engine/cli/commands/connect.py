@@ -1,8 +1,8 @@
 """`lore connect`, and the command line that starts `lore mcp`."""
 
 import os
+import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -89,4 +89,11 @@ def launch_command(root: Path, viewer: Viewer, groups: str | None) -> list[str]:
 
 def as_typed(*words: str) -> str:
     """Quotes words for this system's shell. The Windows shell does not know single quotes."""
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return " ".join(map(_for_windows, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _for_windows(word: str) -> str:
+    """`subprocess.list2cmdline` would leave `R&D` and `Ann's` bare, as it does not quote for a shell."""
+    if re.fullmatch(r"[\w\\/:.=-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'

@@ -15,6 +15,7 @@ from lore_engine.cli import options
 from lore_engine.cli.commands.connect import as_typed
 from lore_engine.cli.output import print_json, say
 from lore_engine.inference.embedder import MODEL
+from lore_engine.ingest.disk import names_in
 from lore_engine.ingest.folder import resolved
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
@@ -215,7 +216,8 @@ def _checked(question: _Question, answer: Json, failed: bool) -> Json:
 
 
 def _say_how_to_go_on(folder: Path) -> None:
-    lore = "./run" if Path(sys.prefix).parent == Path.cwd() and Path("run").is_file() else "lore"
+    launcher = ".\\run" if sys.platform == "win32" else "./run"
+    lore = launcher if Path(sys.prefix).parent == Path.cwd() and Path("run").is_file() else "lore"
     world = f"--world {as_typed(str(folder))}"
     say("\nTo go on:")
     say(f"  Browse it:         {lore} serve {world}   (then open {DEFAULT_ORIGIN})")
@@ -229,7 +231,7 @@ def _unpack(root: Path) -> None:
     """Copies the sample world to `root`. A world that is already there is left as it is."""
     if (root / CONFIG_FILE).exists():
         return
-    if root.exists() and any(not path.name.startswith(".") for path in root.iterdir()):
+    if root.exists() and any(not name.startswith(".") for name in names_in(root)):
         raise LoreError(f"{root} is not empty; name a new folder for the sample world")
     _copy(files("lore_engine").joinpath("sample", "mardonari"), root)
 

@@ -44,7 +44,7 @@ def new(
     hint = f"# yaml-language-server: $schema=../{_SCHEMA_FOLDER}/template.schema.json\n"
     path.parent.mkdir(exist_ok=True)
     text = text.replace("TEMPLATE_ID", template_id).replace("PLURAL", _plural(noun)).replace("NOUN", noun)
-    path.write_text(hint + text, encoding="utf-8")
+    path.write_text(hint + text, encoding="utf-8", newline="\n")
     _write_schemas(root, compile_folder(root).config)
     if as_json:
         print_json({"written": str(path)})

@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from lore_engine.formats.secrecy.marks import words_in
 from lore_engine.model.config import Config
-from lore_engine.model.config_sections import Hidden, KeySpec
+from lore_engine.model.config_sections import Hidden, KeySpec, with_slashes
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology
 
@@ -70,7 +70,7 @@ def _in_path(pattern: str, path: str) -> bool:
 
 def is_under(pattern: str, path: str, anywhere: bool = True) -> bool:
     """Whether a note is at or under a path, which may have wildcards, and may begin in any folder."""
-    pattern, path = folded(pattern).removeprefix("./"), folded(path)
+    pattern, path = with_slashes(folded(pattern)).removeprefix("./"), folded(path)
     if "*" in pattern:
         return _wildcards(pattern, anywhere).match_file(path)
     wanted = "/" + pattern.replace("\\", "/").strip("/") + "/"

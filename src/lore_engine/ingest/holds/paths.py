@@ -15,6 +15,7 @@ from lore_engine.formats.scenes.listed import audiences_listed
 from lore_engine.formats.secrecy.conflict_copies import count_marks
 from lore_engine.formats.secrecy.files import is_partly_hidden, path_audience
 from lore_engine.ingest.books import book_text
+from lore_engine.ingest.disk import names_in
 from lore_engine.ingest.folder import Listing, composed, name_within, path_of
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.traces import Traces, same_names, trace_of
@@ -181,7 +182,7 @@ class PathSecrecyKeeper:
 
     def _names_in(self, folder: str) -> bytes:
         try:
-            return b" ".join(sorted(os.fsencode(one.name) for one in path_of(self._root, folder).iterdir()))
+            return b" ".join(map(os.fsencode, names_in(path_of(self._root, folder))))
         except OSError:
             return b""
 

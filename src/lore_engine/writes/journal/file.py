@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lore_engine.formats import journal
+from lore_engine.ingest.disk import why_out_of_reach
 from lore_engine.model.problem import StoreError
 from lore_engine.model.revision import JOURNAL_FILE, is_journal_copy
 from lore_engine.store import files
@@ -52,6 +53,8 @@ class JournalFile:
             try:
                 return self._path.read_bytes()
             except FileNotFoundError:
+                if why := why_out_of_reach(self._path):
+                    raise StoreError(f"{self.name}: {why}") from None
                 return b""
 
     @contextmanager
