@@ -1,6 +1,7 @@
 """The wheel, installed with no extras where the checkout cannot be seen."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -41,7 +42,12 @@ def test_it_holds_every_file_of_the_package(installed):
 
 def test_a_newcomer_needs_no_extra(installed, tmp_path):
     def lore(*arguments, code=0):
-        return run(tmp_path, installed / "venv" / "bin" / "lore", *arguments, code=code)
+        return run(
+            tmp_path,
+            installed / "venv" / ("Scripts" if os.name == "nt" else "bin") / "lore",
+            *arguments,
+            code=code,
+        )
 
     assert "4. Theron Ashveil" in lore("demo")
     (tmp_path / "vault" / "People").mkdir(parents=True)

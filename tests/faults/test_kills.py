@@ -23,7 +23,7 @@ from tests.faults.children import child
 from tests.store.later import add_format
 from tests.worlds import answer
 
-pytestmark = pytest.mark.sqlite_only
+pytestmark = [pytest.mark.posix, pytest.mark.sqlite_only]
 
 JOURNAL = "lore-journal.yaml"
 

@@ -3,8 +3,11 @@
 import multiprocessing
 import os
 import re
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+import pytest
 
 MEMORY = 768 * 2**20
 CPU_SECONDS = 30
@@ -12,6 +15,8 @@ CPU_SECONDS = 30
 
 def capped(function, *arguments):
     """The caps pass to any process that it starts. Unlike a clock, they do not care how busy the machine is."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux can cap the memory of a process")
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["lore_engine.world"])
     with ProcessPoolExecutor(1, context, _cap) as process:

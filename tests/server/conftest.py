@@ -62,7 +62,8 @@ class Served:
         return self.curl(f"/tools/{tool}", "-d", json.dumps(arguments))
 
     def interrupt(self):
-        self._process.send_signal(signal.SIGINT)
+        # Windows has no way to send Ctrl-C to one process.
+        self._process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
         try:
             self._process.wait(60)
         finally:
