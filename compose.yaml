@@ -20,14 +20,14 @@ services:
       LORE_DATABASE_URL: postgresql://lore@postgres/lore
       # Apart from the URL, where its punctuation would need escaping.
       PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:?set it in .env}
-      LORE_S3_URL: http://minio.localhost:9000/lore
+      LORE_S3_URL: http://s3.localhost:9000/lore
       LORE_S3_KEY: lore
-      LORE_S3_SECRET: &minio-password ${MINIO_PASSWORD:?set it in .env}
+      LORE_S3_SECRET: &s3-password ${S3_PASSWORD:?set it in .env}
       LORE_NEO4J_URL: bolt://neo4j:7687
       LORE_NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set it in .env}
     depends_on:
       postgres: {condition: service_healthy}
-      bucket: {condition: service_completed_successfully}
+      s3: {condition: service_healthy}
 
   postgres:
     image: pgvector/pgvector:pg18
@@ -43,36 +43,40 @@ services:
       interval: 5s
       retries: 20
 
-  minio:
-    image: &minio quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
-    command: [server, /data]
+  s3:
+    # The tests run this version, from .ci/servers, with this command.
+    image: chrislusf/seaweedfs:4.18
+    command:
+      - server
+      - -master.telemetry=false
+      # Its master, volume server and filer ask for no password, so they stay inside the container.
+      - -ip=127.0.0.1
+      - -ip.bind=127.0.0.1
+      # The image would otherwise reserve gigabytes for the first picture.
+      - -master.volumePreallocate=false
+      - -master.volumeSizeLimitMB=128
+      - -volume.max=0
+      - -volume.preStopSeconds=0
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port=9000
+      - -s3.port.iceberg=0
+      - -s3.iam=false
     restart: unless-stopped
     ports: ["127.0.0.1:9000:9000"]
-    volumes: ["minio:/data"]
+    volumes: ["s3:/data"]
     networks:
       default:
         # A picture's URL is signed with its host, so lore and your browser need one name for it.
-        aliases: [minio.localhost]
+        aliases: [s3.localhost]
     environment:
-      MINIO_ROOT_USER: lore
-      MINIO_ROOT_PASSWORD: *minio-password
-      MINIO_BROWSER: "off"
-      MINIO_UPDATE: "off"
-      MINIO_CALLHOME_ENABLE: "off"
+      # Without these it would serve anyone. This key's first upload makes the bucket.
+      AWS_ACCESS_KEY_ID: lore
+      AWS_SECRET_ACCESS_KEY: *s3-password
     healthcheck:
-      test: [CMD, mc, ready, local]
+      test: [CMD, wget, --quiet, --output-document=/dev/null, "http://127.0.0.1:9000/healthz"]
       interval: 5s
       retries: 20
-
-  bucket:
-    image: *minio
-    entrypoint: [sh, -c]
-    command:
-      - mc alias set store http://minio:9000 lore "$$MINIO_ROOT_PASSWORD" && mc mb --ignore-existing store/lore
-    environment:
-      MINIO_ROOT_PASSWORD: *minio-password
-    depends_on:
-      minio: {condition: service_healthy}
 
   neo4j:
     image: neo4j:5.26-community
@@ -92,5 +96,5 @@ services:
 volumes:
   lore-home:
   postgres:
-  minio:
+  s3:
   neo4j:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parents[2]
-PASSWORDS = ("POSTGRES_PASSWORD", "MINIO_PASSWORD", "NEO4J_PASSWORD")
+PASSWORDS = ("POSTGRES_PASSWORD", "S3_PASSWORD", "NEO4J_PASSWORD")
 
 
 @pytest.fixture
@@ -31,13 +31,13 @@ def config(program, tmp_path):
 
 
 def test_the_stack_is_valid_checked_and_on_loopback(config):
-    assert json.loads(config().stdout)["services"].keys() == {"lore", "postgres", "minio", "bucket"}
+    assert json.loads(config().stdout)["services"].keys() == {"lore", "postgres", "s3"}
     services = json.loads(config("--profile", "neo4j").stdout)["services"]
     assert {port["host_ip"] for one in services.values() for port in one.get("ports", ())} == {"127.0.0.1"}
-    assert {name for name, one in services.items() if "healthcheck" in one} == {"postgres", "minio", "neo4j"}
+    assert {name for name, one in services.items() if "healthcheck" in one} == {"postgres", "s3", "neo4j"}
     lore = services["lore"]["environment"]
     assert lore["PGPASSWORD"] == services["postgres"]["environment"]["POSTGRES_PASSWORD"]
-    assert lore["LORE_S3_SECRET"] == services["minio"]["environment"]["MINIO_ROOT_PASSWORD"]
+    assert lore["LORE_S3_SECRET"] == services["s3"]["environment"]["AWS_SECRET_ACCESS_KEY"]
     assert f"neo4j/{lore['LORE_NEO4J_PASSWORD']}" == services["neo4j"]["environment"]["NEO4J_AUTH"]
 
 

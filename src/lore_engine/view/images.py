@@ -12,7 +12,8 @@ from lore_engine.model.claim import IMAGE
 from lore_engine.model.image import Image
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import LoreError
-from lore_engine.store.blobs import Blobs, Bucket, blobs_of
+from lore_engine.store.blobs import Blobs, blobs_of
+from lore_engine.store.bucket import Bucket
 from lore_engine.store.rows import ClaimRow, read_detail
 from lore_engine.view.fact import Fact
 from lore_engine.view.view import View

@@ -1,52 +1,34 @@
-"""Against a real MinIO, which `.ci/servers` installs."""
+"""Against a real SeaweedFS, which `.ci/servers` installs."""
 
-import os
 import shutil
 import socket
-import subprocess
 import time
-from contextlib import suppress
 from itertools import count
 
 import pytest
+from obstore.store import S3Store
 
 from lore_engine import LoreError, World
+from lore_engine.formats.images import blob_name
+from lore_engine.store.bucket import Bucket
 from tests.ingest.images.pictures import SVG, fetch, images, picture
+from tests.ingest.images.s3_servers import KEY, SECRET, WRITER, like_aws, seaweedfs
 
-KEY, SECRET = "test-access-key", "test-secret-key"
 RED = "file: art/red.png, entity: ann"
 
 _prefixes = count()
 
 
-def _is_ready(url):
-    with suppress(OSError):
-        return fetch(f"{url}/minio/health/cluster")[0] == 200
+@pytest.fixture(scope="module")
+def s3(program, tmp_path_factory):
+    with seaweedfs(program("weed"), tmp_path_factory.mktemp("s3")) as url:
+        yield url
 
 
 @pytest.fixture(scope="module")
-def minio(tmp_path_factory):
-    if not shutil.which("minio"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("minio is not on PATH; see .ci/servers")
-    folder = tmp_path_factory.mktemp("minio")
-    (folder / "data" / "lore").mkdir(parents=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    settings = {"ROOT_USER": KEY, "ROOT_PASSWORD": SECRET}
-    settings |= dict.fromkeys(("UPDATE", "CALLHOME_ENABLE", "BROWSER"), "off")
-    environment = {"PATH": os.environ["PATH"], "HOME": str(folder)}
-    environment |= {f"MINIO_{name}": value for name, value in settings.items()}
-    command = ["minio", "server", "--quiet", "--address", address, folder / "data"]
-    with subprocess.Popen(command, env=environment) as server:
-        try:
-            deadline = time.monotonic() + 60
-            while not _is_ready(f"http://{address}"):
-                assert server.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.1)
-            yield f"http://{address}"
-        finally:
-            server.kill()
+def aws(s3):
+    with like_aws(s3) as url:
+        yield url
 
 
 @pytest.fixture
@@ -59,8 +41,8 @@ def use(monkeypatch):
 
 
 @pytest.fixture
-def bucket(minio):
-    return f"{minio}/lore/world{next(_prefixes)}"
+def bucket(s3):
+    return f"{s3}/lore/world{next(_prefixes)}"
 
 
 @pytest.fixture
@@ -137,8 +119,8 @@ def test_another_programs_aws_settings_are_not_heeded(bucket, use, nobody, studi
     ("path", "secret", "message"),
     [("lore", "wrong-secret", "refused the credentials"), ("absent", SECRET, "no such bucket")],
 )
-def test_a_refusal_is_named_without_the_credentials(path, secret, message, minio, use, studio, listing):
-    use(f"{minio}/{path}", secret=secret)
+def test_a_refusal_is_named_without_the_credentials(path, secret, message, aws, use, studio, listing):
+    use(f"{aws}/{path}", secret=secret)
     (error,) = listing(RED)["errors"]
     assert message in error
     assert not any(word in error for word in (KEY, secret))
@@ -176,3 +158,55 @@ def test_bad_settings_fail_closed(url, secret, message, use, nobody, studio, lis
     assert message in error
     assert SECRET not in error
     assert not (studio.root / ".lore/images").exists()
+
+
+def test_a_key_that_may_not_list_the_bucket_is_enough(aws, use, studio, listing):
+    url = f"{aws}/lore/world{next(_prefixes)}"
+    use(url)
+    assert listing(RED)["errors"] == []
+    assert fetch(images(studio)[0]["url"])[2] == picture("red")
+    blobs = Bucket(url, KEY, SECRET, "us-east-1")
+    assert (blobs.has("absent.png"), blobs.get("absent.png")) == (False, None)
+
+
+@pytest.mark.parametrize(("key", "secret"), [(KEY, "wrong"), ("unknown", SECRET), (WRITER, SECRET)])
+def test_a_key_that_cannot_read_is_not_taken_for_a_missing_picture(key, secret, aws, use, studio):
+    url = f"{aws}/lore/world{next(_prefixes)}"
+    use(url)
+    studio.call("register_image", file="art/red.png", entity_id="ann")
+    use(url, key, secret)
+    report = studio.write({"art/red.png": None})
+    assert "refused the credentials" in report["errors"][0]
+    use(url)
+    assert fetch(images(studio)[0]["url"])[2] == picture("red")
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("my%20w%C3%B6rld/a+b", "my wörld/a+b"),
+        ("100%", "100%"),
+        ("a%2520b", "a%20b"),
+        ("%FF", "%FF"),
+        ("%2E%2E", "%2E%2E"),
+    ],
+)
+def test_a_prefix_is_decoded_once(written, meant, s3, use, studio, listing):
+    use(f"{s3}/lore/{written}")
+    assert listing(RED)["errors"] == []
+    assert bytes(raw(s3).get(f"{meant}/{blob_name(picture('red'))}").bytes()) == picture("red")
+    assert fetch(images(studio)[0]["url"])[2] == picture("red")
+
+
+@pytest.mark.parametrize("server", ["s3", "aws"])
+def test_a_picture_that_an_earlier_version_stored_under_escapes_opens(server, s3, request):
+    written, blob = f"old%20world{next(_prefixes)}", blob_name(picture("red"))
+    raw(s3).put(f"{written}/{blob}", picture("red"))
+    blobs = Bucket(f"{request.getfixturevalue(server)}/lore/{written}", KEY, SECRET, "us-east-1")
+    assert fetch(blobs.presigned(blob, 60))[2] == blobs.get(blob) == picture("red")
+
+
+def raw(s3):
+    """The bucket as any other program sees it."""
+    login = {"access_key_id": KEY, "secret_access_key": SECRET}
+    return S3Store("lore", endpoint=s3, client_options={"allow_http": True}, **login)
