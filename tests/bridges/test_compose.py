@@ -38,6 +38,7 @@ def test_the_stack_is_valid_checked_and_on_loopback(config):
     lore = services["lore"]["environment"]
     assert lore["PGPASSWORD"] == services["postgres"]["environment"]["POSTGRES_PASSWORD"]
     assert lore["LORE_S3_SECRET"] == services["s3"]["environment"]["AWS_SECRET_ACCESS_KEY"]
+    assert lore["LORE_S3_KEY"] == services["s3"]["environment"]["AWS_ACCESS_KEY_ID"]
     assert f"neo4j/{lore['LORE_NEO4J_PASSWORD']}" == services["neo4j"]["environment"]["NEO4J_AUTH"]
 
 

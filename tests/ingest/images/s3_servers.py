@@ -36,9 +36,9 @@ def seaweedfs(weed, folder):
     ports = _free_ports()
     flags = {"dir": ".", "s3.config": "keys.json", "s3.ip.bind": "127.0.0.1", **ports}
     command = [weed, *service["command"], *(f"-{name}={value}" for name, value in flags.items())]
-    environment = dict(zip(service["environment"], (KEY, SECRET), strict=True)) | {"HOME": str(folder)}
+    environment = service["environment"] | {"AWS_ACCESS_KEY_ID": KEY, "AWS_SECRET_ACCESS_KEY": SECRET}
     url, health = f"http://127.0.0.1:{ports['s3.port']}", urlsplit(service["healthcheck"]["test"][-1]).path
-    with subprocess.Popen(command, env=environment, cwd=folder) as server:
+    with subprocess.Popen(command, env=environment | {"HOME": str(folder)}, cwd=folder) as server:
         try:
             deadline = time.monotonic() + 120
             while not _answers(url + health):
