@@ -26,6 +26,7 @@ from lore_engine.view.images import ImageUrls
 from lore_engine.view.snapshot import UNREADABLE, Snapshot
 from lore_engine.writes.dry_run import DryRun
 from lore_engine.writes.freshness import Freshness
+from lore_engine.writes.grants import Grants
 from lore_engine.writes.tokens import Tokens
 from lore_engine.writes.writer import Writer
 
@@ -60,6 +61,7 @@ class Engine:
         self._ingested = False
         self._prepared: set[Callable[[Writer], None]] = set()
         self.tokens = Tokens(self._store, root)
+        self.grants = Grants(self._store)
         self.writer = Writer(self._store, root)
         self.freshness = Freshness(self.writer)
         self.dry_run = DryRun(self._store)

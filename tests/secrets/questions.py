@@ -47,6 +47,8 @@ TOOLS = {
 }
 """Each argument is `name:maker`, or one word for both, with `?` if it is optional. Makers are methods of `Asker`."""
 
+OAUTH = ["/register", "/authorize", "/token", "/revoke", "/.well-known/oauth-authorization-server"]
+OAUTH += ["/.well-known/oauth-protected-resource", "/.well-known/oauth-protected-resource/mcp"]
 ROUTES = {
     "/mcp": lambda calls: [
         _rpc("tools/list", {}),
@@ -64,6 +66,7 @@ ROUTES = {
     "/ingest/structured": lambda _: [
         ("POST", "/ingest/structured", {"files": {"file": ("new.yaml", "entities: [Grey Heron]")}})
     ],
+    **dict.fromkeys(OAUTH, lambda _: []),  # These read nothing of a world: see tests/server/oauth.
     **PAGES,
 }
 """From some tool calls, the requests to make: each a method, a path, and options for the client."""

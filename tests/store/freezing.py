@@ -17,6 +17,7 @@ from lore_engine import World
 from lore_engine.model.secrecy import Viewer
 from lore_engine.store.schema import FORMAT
 from lore_engine.writes import hide
+from lore_engine.writes.grants import Terms
 from lore_engine.writes.review import decide, release
 from tests.store.dumps import dump
 
@@ -237,7 +238,8 @@ def freeze(scratch, folder):
         report = world.ingest()
         assert (report["errors"], report["warnings"]) == ([], []), report
         revise(world, scratch)
-        world._engine.tokens.create(Viewer("bram"), "table", writes=False, tools="core", rate=60)
+        _, token = world._engine.tokens.create(Viewer("bram"), "table", writes=False, tools="core", rate=60)
+        world._engine.grants.begin(token, Terms("client", "loopback", "", "", "challenge"))
         answers = [[*question, lasting(ask(world, *question))] for question in QUESTIONS]
     shutil.copytree(scratch, folder / "world", ignore=shutil.ignore_patterns("lore.db*", ".*"))
     (folder / "store.sql").write_bytes(dump(scratch / "lore.db").encode())

@@ -1,30 +1,31 @@
-"""Decides which HTTP requests to admit: checks tokens and rate limits, and refuses other web sites."""
+"""Decides which HTTP requests to admit: checks tokens, grants and rate limits."""
 
 import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from ipaddress import ip_address
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
+from mcp.server.auth.routes import AUTHORIZATION_PATH, REGISTRATION_PATH, REVOCATION_PATH, TOKEN_PATH
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from lore_engine.engine import Engine
 from lore_engine.model.problem import LoreError
+from lore_engine.server.oauth.issuer import MCP, RESOURCE_METADATA, WELL_KNOWN, Issuer, Issuers
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.images import ROUTE as SIGNED_ROUTE
 from lore_engine.web.addresses import STATIC
+from lore_engine.writes.grants import is_of_a_grant
 from lore_engine.writes.tokens import Token
 
 LOGIN, LOGOUT = "/login", "/logout"
 
 _TOOLS, _SIGNED_IN = "lore.tools", "lore.signed_in"
-_OPEN_ROUTES = ("/healthz", LOGIN, LOGOUT)
+_OPEN_ROUTES = ("/healthz", LOGIN, LOGOUT, AUTHORIZATION_PATH, REGISTRATION_PATH, REVOCATION_PATH, TOKEN_PATH)
 _NO_TOKEN = "this needs a valid token: send `Authorization: Bearer TOKEN`; `lore token create` makes one"
 
 
@@ -44,7 +45,7 @@ def cookie_name(connection: HTTPConnection) -> str:
 
 
 def _is_open(path: str) -> bool:
-    return path in _OPEN_ROUTES or path.startswith((SIGNED_ROUTE, f"/{STATIC}/"))
+    return path in _OPEN_ROUTES or path.startswith((SIGNED_ROUTE, WELL_KNOWN, f"/{STATIC}/"))
 
 
 class Pages(NamedTuple):
@@ -76,11 +77,14 @@ class _RateLimit:
 class TokenAuth:
     """Middleware that checks a request's token. Nothing is cached, so revoking takes effect at once."""
 
-    def __init__(self, app: ASGIApp, service: Service, tokens_only: bool, pages: Pages) -> None:
+    def __init__(
+        self, app: ASGIApp, service: Service, tokens_only: bool, pages: Pages, issuers: Issuers
+    ) -> None:
         self._app = app
         self._service = service
         self._tokens_only = tokens_only
         self._pages = pages
+        self._issuers = issuers
         self._limit = _RateLimit()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -94,6 +98,8 @@ class TokenAuth:
         scheme, _, secret = (given or "").partition(" ")
         if given is None and is_page:
             scheme, secret = "bearer", connection.cookies.get(cookie_name(connection), "")
+        # A grant is for MCP alone.
+        issuer = self._issuers.of(connection) if scope["path"].rstrip("/") == MCP else None
 
         def refusal(status: int, error: LoreError, headers: dict[str, str]) -> Response:
             response: Response = JSONResponse(error.as_json(), status)
@@ -103,7 +109,9 @@ class TokenAuth:
             return response
 
         try:
-            token, any_made = await self._service.run_now(lambda engine: engine.tokens.check(secret.strip()))
+            token, any_made = await self._service.run_now(
+                lambda engine: _check(engine, secret.strip(), issuer)
+            )
         except LoreError as error:
             return refusal(503, error, {})
         # Once tokens are needed they stay so, even if the store is then replaced by one without tokens.
@@ -112,7 +120,7 @@ class TokenAuth:
             scope[_TOOLS] = self._service.tools
             return None
         if token is None or scheme.lower() != "bearer":
-            return refusal(401, LoreError(_NO_TOKEN), {"WWW-Authenticate": "Bearer"})
+            return refusal(401, LoreError(_NO_TOKEN), {"WWW-Authenticate": _challenge(issuer, given)})
         if wait := math.ceil(self._limit.wait_for(token)):
             message = f"this token is limited to {token.rate} requests a minute; try again in {wait} s"
             return refusal(429, LoreError(message), {"Retry-After": str(wait)})
@@ -125,53 +133,17 @@ class TokenAuth:
         return None
 
 
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ip_address(host or "").is_loopback
-    except ValueError:
-        return False
+def _check(engine: Engine, secret: str, issuer: Issuer | None) -> tuple[Token | None, bool]:
+    """Returns the live token that a secret is or stands for, and whether any token has ever been made."""
+    grant = engine.grants.by_access(secret) if is_of_a_grant(secret) else None
+    if grant and issuer and grant.terms.audience == issuer.audience:
+        return grant.token, True
+    return engine.tokens.check(secret)
 
 
-def is_local(connection: HTTPConnection) -> bool:
-    """Whether a request is from this computer, and not by way of a proxy's name."""
-    return is_loopback(connection.client.host if connection.client else None) and is_loopback(
-        connection.url.hostname
-    )
-
-
-class SameSiteOnly:
-    """Middleware that refuses other web sites: a foreign Origin (CSRF) or Host (DNS rebinding)."""
-
-    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
-        """`hosts` are the names to answer to, besides those of loopback. None allows any."""
-        self._app = app
-        self._hosts = hosts if hosts is None else [_host_of(host) for host in hosts]
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
-        app = JSONResponse({"error": refusal}, 403) if refusal else self._app
-        await app(scope, receive, send)
-
-    def _refusal(self, headers: Headers) -> str | None:
-        host, port = _address(f"//{headers.get('host', '')}")
-        if not (host and (is_loopback(host) or self._hosts is None or host in self._hosts)):
-            return "this server does not answer to that host; use localhost, or start it with --allow-host"
-        if "origin" in headers:
-            origin_host, origin_port = _address(headers["origin"])
-            if origin_port != port or not (
-                origin_host == host or (is_loopback(origin_host) and is_loopback(host))
-            ):
-                return "requests from other web sites are refused"
-        return None
-
-
-def _host_of(name_or_url: str) -> str | None:
-    return _address(name_or_url if "//" in name_or_url else f"//{name_or_url}")[0]
-
-
-def _address(url: str) -> tuple[str | None, int | None]:
-    try:
-        parts = urlsplit(url)
-        return None if "@" in parts.netloc else parts.hostname, parts.port
-    except ValueError:
-        return None, None
+def _challenge(issuer: Issuer | None, given: str | None) -> str:
+    """Returns the header that tells a refused client where to learn how to sign in."""
+    if issuer is None:
+        return "Bearer"
+    cause = 'error="invalid_token", ' if given else ""
+    return f'Bearer {cause}resource_metadata="{issuer.url}{RESOURCE_METADATA}{MCP}"'

@@ -20,9 +20,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lore_engine.formats.registry import MEGABYTE
 from lore_engine.model.problem import LoreError
-from lore_engine.server.auth import Pages, SameSiteOnly, TokenAuth, is_loopback, toolbox_of
+from lore_engine.server.auth import Pages, TokenAuth, toolbox_of
 from lore_engine.server.images import image_route
 from lore_engine.server.mcp import mcp_server
+from lore_engine.server.oauth.issuer import MCP, Issuers
+from lore_engine.server.oauth.routes import oauth_routes
 from lore_engine.server.pages import (
     LARGEST_FORM,
     login_routes,
@@ -34,6 +36,7 @@ from lore_engine.server.pages import (
 from lore_engine.server.rest import LARGEST_CALL, rest_routes
 from lore_engine.server.running import LOOPBACK, RUN_HEADER, recorded
 from lore_engine.server.service import Service, status_of
+from lore_engine.server.sites import SameSiteOnly, is_loopback
 from lore_engine.tools.registry import Toolbox
 from lore_engine.writes.effects import LARGEST_UPLOAD
 from lore_engine.writes.tokens import TOKENS_LOST
@@ -100,6 +103,7 @@ def _explain_size_limits(app: ASGIApp) -> ASGIApp:
 
 def application(service: Service, on_loopback: bool = True, hosts: Sequence[str] = ()) -> Starlette:
     mcp, pages = _McpEndpoint(service), Pages(page_routes(service), refusal_page)
+    issuers = Issuers(hosts)
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
@@ -107,11 +111,12 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
             yield
 
     routes = [
-        Route("/mcp", mcp),
+        Route(MCP, mcp),
         *rest_routes(service),
         image_route(service),
         static_route(),
         *login_routes(service),
+        *oauth_routes(service, issuers),
         *pages.routes,
     ]
     return Starlette(
@@ -119,7 +124,9 @@ def application(service: Service, on_loopback: bool = True, hosts: Sequence[str]
         middleware=[
             Middleware(_explain_size_limits),
             Middleware(SameSiteOnly, hosts if on_loopback or hosts else None),
-            Middleware(TokenAuth, service, tokens_only=bool(hosts) or not on_loopback, pages=pages),
+            Middleware(
+                TokenAuth, service, tokens_only=bool(hosts) or not on_loopback, pages=pages, issuers=issuers
+            ),
         ],
         exception_handlers={LoreError: _failure, HTTPException: _failure},
         lifespan=lifespan,

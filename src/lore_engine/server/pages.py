@@ -12,9 +12,10 @@ from starlette.routing import Route
 from lore_engine.engine import Engine
 from lore_engine.model.problem import BadValueError, LoreError
 from lore_engine.server import start
-from lore_engine.server.auth import LOGIN, LOGOUT, cookie_name, is_local, is_signed_in, toolbox_of
+from lore_engine.server.auth import LOGIN, LOGOUT, cookie_name, is_signed_in, toolbox_of
 from lore_engine.server.forms import FORMS, Forms
 from lore_engine.server.service import Service, status_of
+from lore_engine.server.sites import is_local
 from lore_engine.server.tickets import FIRST_PAGE, redeem
 from lore_engine.server.visits import with_visit
 from lore_engine.web import render
@@ -24,7 +25,7 @@ from lore_engine.web.pages import draft, problems, search
 from lore_engine.web.pages.registry import MISSING, PAGES, content_for, require
 from lore_engine.web.request import MissingError, PageContent, PageRequest, open_request
 
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": f"{render.POLICY}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     # Whether a picture loads in another site's page would tell that site who exists.
@@ -34,9 +35,11 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 
+WRONG_TOKEN = "That token is not valid, or has been revoked."
+
 LARGEST_FORM = 8 * 2**20
 _COOKIE_SECONDS = 90 * 24 * 3600
-_LARGEST_LOGIN = 2**14
+LARGEST_LOGIN = 2**14
 _LONGEST_PARAMETER = 1000
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -72,36 +75,36 @@ def static_route() -> Route:
         name = request.path_params["name"]
         if name not in render.static_files():
             return notice(404, "Not found", "There is no such file.")
-        headers = _HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
+        headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
         return Response(render.static_files()[name], 200, headers, _MEDIA_TYPES[name.rpartition(".")[2]])
 
     return Route(f"/{STATIC}/{{name}}", static)
 
 
 def notice(status: int, title: str, message: str) -> Response:
-    return HTMLResponse(render.bare_page("notice.html", title, message=message), status, _HEADERS)
+    return HTMLResponse(render.bare_page("notice.html", title, message=message), status, HEADERS)
 
 
-def _is_from_our_pages(request: Request) -> bool:
+def is_from_our_pages(request: Request) -> bool:
     """Whether our pages sent a form. Browsers name its origin, and `SameSiteOnly` refuses any other."""
     return (
         "origin" in request.headers and request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
     )
 
 
-def _cross_site() -> Response:
+def cross_site() -> Response:
     return notice(403, "Refused", "This form can be sent only from these pages.")
 
 
-async def _form_of(request: Request) -> Form:
+async def form_of(request: Request) -> Form:
     return dict(parse_qsl((await request.body()).decode(errors="replace")))
 
 
 def _endpoint(service: Service, page: str, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
-        if request.method == "POST" and not _is_from_our_pages(request):
-            return _cross_site()
-        form = await _form_of(request) if request.method == "POST" else {}
+        if request.method == "POST" and not is_from_our_pages(request):
+            return cross_site()
+        form = await form_of(request) if request.method == "POST" else {}
         try:
             return await service.run(
                 lambda engine: handler(engine, partial(_open_request, service, engine, request, page), form),
@@ -141,20 +144,20 @@ def _open_request(service: Service, engine: Engine, request: Request, page: str)
 
 
 def _html(asked: PageRequest, content: PageContent, status: int = 200) -> Response:
-    return HTMLResponse(render.page(asked, content), status, _HEADERS)
+    return HTMLResponse(render.page(asked, content), status, HEADERS)
 
 
 def _page(_engine: Engine, asked: PageRequest, _form: Form) -> Response:
     content = content_for(asked)
     if "save" in asked.query and (picture := content.parts.get("picture")):
         saved = {"Content-Disposition": f'attachment; filename="{content.parts["file_name"]}"'}
-        return Response(picture, 200, _HEADERS | saved, _MEDIA_TYPES["svg"])
+        return Response(picture, 200, HEADERS | saved, _MEDIA_TYPES["svg"])
     return _html(asked, content)
 
 
 def _suggestions(_engine: Engine, asked: PageRequest, _form: Form) -> Response:
     require(asked, "lookup")
-    return JSONResponse(search.suggestions(asked), 200, _HEADERS)
+    return JSONResponse(search.suggestions(asked), 200, HEADERS)
 
 
 def _first_page(service: Service, refusal: str, engine: Engine, asked: PageRequest, _form: Form) -> Response:
@@ -166,7 +169,7 @@ def _first_page_form(service: Service, engine: Engine, opener: OpenRequest, form
     with opener() as asked:  # A write must not wait while it holds a connection.
         pass
     try:
-        return RedirectResponse(start.press(engine, asked, form), 303, _HEADERS)
+        return RedirectResponse(start.press(engine, asked, form), 303, HEADERS)
     except LoreError as error:
         return _with_request(partial(_first_page, service, str(error)))(engine, opener, form)
 
@@ -190,7 +193,7 @@ def _edit(forms: Forms, engine: Engine, opener: OpenRequest, form: Form) -> Resp
         return _with_request(partial(_unsaved, outcome))(engine, opener, form)
     onward = outcome.onward._replace(query=outcome.onward.query or asked.kept)
     news = onward.changed(done=outcome.revision, caused=outcome.findings)
-    return RedirectResponse(asked.addresses.url(news), 303, _HEADERS)
+    return RedirectResponse(asked.addresses.url(news), 303, HEADERS)
 
 
 def _unsaved(outcome: Unsaved, _engine: Engine, asked: PageRequest, form: Form) -> Response:
@@ -214,16 +217,16 @@ def login_routes(service: Service) -> list[Route]:
     async def login(request: Request) -> Response:
         if request.method != "POST":
             return await by_ticket(request) if "ticket" in request.query_params else _login_page("/", 200)
-        if not _is_from_our_pages(request):
-            return _cross_site()
-        form = await _form_of(request)
+        if not is_from_our_pages(request):
+            return cross_site()
+        form = await form_of(request)
         secret, onward = form.get("token", "").strip(), _within_site(form.get("next", ""))
         try:
             token, _ = await service.run_now(lambda engine: engine.tokens.check(secret))
         except LoreError as error:
             return refusal_page(request, 503, str(error))
         if token is None:
-            return _login_page(onward, 401, "That token is not valid, or has been revoked.")
+            return _login_page(onward, 401, WRONG_TOKEN)
         return _signed_in(request, secret, onward)
 
     async def by_ticket(request: Request) -> Response:
@@ -235,20 +238,20 @@ def login_routes(service: Service) -> list[Route]:
         return _login_page(FIRST_PAGE, 401, "That link has been used, or is too old. Open the world again.")
 
     async def logout(request: Request) -> Response:
-        if not _is_from_our_pages(request):
-            return _cross_site()
-        response = RedirectResponse(LOGIN, 303, _HEADERS)
+        if not is_from_our_pages(request):
+            return cross_site()
+        response = RedirectResponse(LOGIN, 303, HEADERS)
         response.set_cookie(cookie_name(request), max_age=0, httponly=True)
         return response
 
     return [
-        Route(LOGIN, login, methods=["GET", "POST"], max_body_size=_LARGEST_LOGIN),
+        Route(LOGIN, login, methods=["GET", "POST"], max_body_size=LARGEST_LOGIN),
         Route(LOGOUT, logout, methods=["POST"]),
     ]
 
 
 def _signed_in(request: Request, secret: str, onward: str) -> Response:
-    response = RedirectResponse(onward, 303, _HEADERS)
+    response = RedirectResponse(onward, 303, HEADERS)
     is_secure = request.headers.get("origin", "").startswith("https:")
     response.set_cookie(cookie_name(request), secret, _COOKIE_SECONDS, secure=is_secure, httponly=True)
     return response
@@ -264,7 +267,7 @@ def refusal_page(request: Request, status: int, message: str) -> Response:
 
 def _login_page(onward: str, status: int, mistake: str = "") -> Response:
     return HTMLResponse(
-        render.bare_page("login.html", "Sign in", onward=onward, mistake=mistake), status, _HEADERS
+        render.bare_page("login.html", "Sign in", onward=onward, mistake=mistake), status, HEADERS
     )
 
 

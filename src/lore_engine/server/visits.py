@@ -8,8 +8,9 @@ from starlette.requests import Request
 
 from lore_engine.engine import Engine
 from lore_engine.model.problem import Severity
-from lore_engine.server.auth import cookie_name, is_local
+from lore_engine.server.auth import cookie_name
 from lore_engine.server.service import Service
+from lore_engine.server.sites import is_local
 from lore_engine.web.request import PageRequest
 from lore_engine.web.visit import Visit
 

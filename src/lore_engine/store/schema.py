@@ -253,6 +253,16 @@ tokens = Table(
     Column("upto", Text),
 )
 
+# What assistants were given for a token, by OAuth. The last four columns are hashes.
+grants = Table(
+    "grants",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *(Column(name, Text) for name in ("token", "client", "audience", "scope", "redirect", "challenge")),
+    Column("renewed", BigInteger),
+    *(Column(name, Text) for name in ("code", "access", "refresh", "spent")),
+)
+
 # Derived: what the rules have found.
 findings = _table(
     "findings",

@@ -16,8 +16,8 @@ _version = Table("alembic_version", MetaData(), Column("version_num", String(32)
 _FORMAT = select(_version)
 
 _EMPTY_STATE = {"calendars": "", "nows": "", "journal": "", "templates": "", "checked": "", "date_kinds": 0}
-_KEPT = ("state", "tokens", "vectors")
-"""Tokens live nowhere else, and vectors are a cache that is slow to fill."""
+_KEPT = ("state", "tokens", "grants", "vectors")
+"""Tokens and grants live nowhere else, and vectors are a cache that is slow to fill."""
 
 
 def is_current(session: Session) -> bool:

@@ -19,6 +19,8 @@ from lore_engine.model.secrecy import Viewer
 from lore_engine.store import files
 from lore_engine.store.database import Store
 from lore_engine.store.files import ignored_folder
+from lore_engine.store.session import Session
+from lore_engine.store.write.grants import GrantRows
 from lore_engine.store.write.tokens import TokenRow, TokenRows
 
 DEFAULT_RATE = 600
@@ -70,7 +72,9 @@ class Tokens:
         token_id, created = secrets.token_hex(4), datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%SZ")
         secret = f"lore_{token_id}_{secrets.token_hex(32)}"
         who = viewer.character, viewer.at, viewer.tier
-        row = TokenRow(token_id, _hash(secret), name, *who, int(writes), tools, rate, created, 0, viewer.upto)
+        row = TokenRow(
+            token_id, hash_of(secret), name, *who, int(writes), tools, rate, created, 0, viewer.upto
+        )
         with self._store.writing() as session:
             try:
                 require_tokens(self._root)
@@ -88,6 +92,7 @@ class Tokens:
             rows = TokenRows(session)
             count = len(rows.all())
             rows.clear()
+            GrantRows(session).clear()
         return count
 
     def are_required(self) -> bool:
@@ -121,9 +126,14 @@ class Tokens:
         with self._store.reading() as session:
             rows = TokenRows(session)
             row = rows.get(form[1]) if form else None
-            live = row and not row.revoked and hmac.compare_digest(row.hash, _hash(secret))
+            live = row and not row.revoked and hmac.compare_digest(row.hash, hash_of(secret))
             any_made = rows.any() or any(map(is_there, self._markers))
             return _token(row) if row and live else None, any_made
+
+
+def live_token(session: Session, token_id: str) -> Token | None:
+    row = TokenRows(session).get(token_id)
+    return _token(row) if row and not row.revoked else None
 
 
 def require_tokens(root: Path) -> None:
@@ -134,7 +144,7 @@ def require_tokens(root: Path) -> None:
     (root / _LOCAL_MARKER).touch()
 
 
-def _hash(secret: str) -> str:
+def hash_of(secret: str) -> str:
     # A slow hash protects passwords that can be guessed. 256 random bits cannot be.
     return hashlib.sha256(secret.encode()).hexdigest()
 

@@ -16,6 +16,8 @@ from lore_engine.model.secrecy import AUTHOR
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
+from lore_engine.writes.grants import Terms
+from tests.server.oauth.conftest import Assistant, site_of, token_of, works
 from tests.store.postgres.cluster import Cluster
 from tests.web.conftest import client_of
 from tests.worlds import everything
@@ -141,6 +143,19 @@ def test_entries_without_ids_merge_and_keep_their_meaning_in_a_backup(studio, tm
         assert sorted(things(world)) == ["axe", "cup", "fan"]
 
 
+def test_each_step_of_signing_in_may_go_to_another_server(studio, nowhere):
+    token = token_of(studio)
+    with site_of(studio.root) as one, site_of(find_world(None)) as other:
+        assistant = Assistant(one, token_endpoint_auth_method="client_secret_post")
+        assistant.site = other
+        code = assistant.code(token)
+        assistant.site = one
+        grant = assistant.refresh(assistant.exchange(code).json()).json()
+        assert works(other, grant)
+        assistant.revoke(grant["refresh_token"])
+        assert not works(other, grant)
+
+
 def test_a_replica_is_read_only_while_it_keeps_up(cluster, database, studio, monkeypatch):
     with Cluster(follows=cluster) as replica:
         monkeypatch.setenv("LORE_DATABASE_REPLICA_URL", replica.url(database))
@@ -151,8 +166,11 @@ def test_a_replica_is_read_only_while_it_keeps_up(cluster, database, studio, mon
                     return session.query("SELECT pg_is_in_recovery()") == [(True,)]
 
             secret, token = engine.tokens.create(AUTHOR, "", False, "", 60)
+            grant = engine.grants.exchange(engine.grants.begin(token, Terms("client", "", "", "", "")))
             assert any(is_on_replica() for _ in range(20_000))
             replica.sql("SELECT pg_wal_replay_pause()")
+            engine.grants.end(grant.access)
+            assert engine.grants.by_access(grant.access) is None
             engine.tokens.revoke(token.id)
             assert engine.tokens.check(secret)[0] is None
             World(engine).call("record_facts", facts=[AXE])

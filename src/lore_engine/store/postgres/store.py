@@ -23,7 +23,10 @@ _RETRY_SECONDS = 10
 _READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 # A writer takes no snapshot, which would date from before its wait. With the lock, it needs none.
 _WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext('lore ' || current_schema()))"
-_PROGRESS = "SELECT generation, written, (SELECT max(id) FROM vectors) FROM state"
+# Vectors and grants change without raising the generation.
+_PROGRESS = (
+    "SELECT generation, written, (SELECT max(id) FROM vectors), (SELECT sum(renewed) FROM grants) FROM state"
+)
 _IN_DOUBT = (
     "PostgreSQL went away while this was being saved, so it was saved either whole or not at all. "
     "Look before you repeat it"

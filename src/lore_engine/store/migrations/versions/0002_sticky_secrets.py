@@ -17,6 +17,7 @@ def upgrade() -> None:
     _widen_mentions()
     _add_holds()
     _add_moments()
+    _add_grants()
     op.add_column("tokens", Column("upto", Text))
 
 
@@ -65,6 +66,16 @@ def _add_holds() -> None:
 def _add_moments() -> None:
     number = Column("id", Integer, primary_key=True, autoincrement=False)
     op.create_table("moments", number, Column("text", Text, index=True))
+
+
+def _add_grants() -> None:
+    op.create_table(
+        "grants",
+        Column("id", Text, primary_key=True),
+        *(Column(name, Text) for name in ("token", "client", "audience", "scope", "redirect", "challenge")),
+        Column("renewed", BigInteger),
+        *(Column(name, Text) for name in ("code", "access", "refresh", "spent")),
+    )
 
 
 def _add_table(table: str, /, **columns: Any) -> None:
