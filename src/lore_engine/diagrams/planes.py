@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from lore_engine.diagrams import canvas, cards, layout
+from lore_engine.diagrams import canvas, cards, layers, layout
 from lore_engine.diagrams.canvas import Box, Href, arrowhead, rounded, width
 from lore_engine.diagrams.cards import DiagramContext, Rest, RestHref, first, unlinked
 from lore_engine.model.names import split_key
@@ -58,8 +58,11 @@ def plane_map(view: View, at: Date | None, href: Href, rest_href: RestHref = unl
         else (cards.pill_width(view.entities[key].name(at)), cards.PILL_HEIGHT)
         for key in order
     ]
-    sized = [(order.index(edge.source), order.index(edge.target), _label_size(edge.style)) for edge in edges]
-    boxes, routes = layout.layered(sizes, sized)
+    sized = [
+        layers.Edge(order.index(edge.source), order.index(edge.target), _label_size(edge.style))
+        for edge in edges
+    ]
+    boxes, routes = layers.layered(sizes, sized)
 
     context, drawing = DiagramContext(view, at, href), canvas.new_drawing()
     extents = [
@@ -137,7 +140,7 @@ def _label_size(style: _Style) -> layout.Size | None:
     return (width(style.label, _LABEL) + 6, 16) if style.label else None
 
 
-def _draw(drawing: Element, style: _Style, route: layout.Route) -> list[Box]:
+def _draw(drawing: Element, style: _Style, route: layers.Route) -> list[Box]:
     """Draws an edge, and returns the boxes that it covers."""
     canvas.trace(drawing, rounded(route.points), style.hue, stroke_width=1.5, stroke_dasharray=style.dashes)
     if style.arrow:
