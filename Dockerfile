@@ -4,10 +4,10 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/lore UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTH
 WORKDIR /build
 # The dependencies come first, so that a change to the source does not install them again.
 COPY pyproject.toml uv.lock ./
-RUN uv sync --frozen --no-dev --all-extras --no-install-project
+RUN uv sync --frozen --no-default-groups --all-extras --no-install-project
 COPY README.md LICENSE ./
 COPY src src
-RUN uv sync --frozen --no-dev --all-extras --no-editable
+RUN uv sync --frozen --no-default-groups --all-extras --no-editable
 
 FROM python:3.12-slim
 COPY --from=build /opt/lore /opt/lore

@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 from html import unescape
 
 import pytest
-from playwright.sync_api import sync_playwright
 from starlette.testclient import TestClient
 
 from lore_engine.server.http import application
@@ -36,7 +35,7 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "chromium is not on PATH; .ci/servers installs it"
         )
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 

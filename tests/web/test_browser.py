@@ -5,13 +5,14 @@ from importlib.resources import files
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect
 
 from lore_engine.web.pages.registry import PAGES
 from tests.cli.conftest import lore  # noqa: F401
 from tests.secrets.test_tokens import running
 from tests.server.conftest import Served
 from tests.web.conftest import watched_tab
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 expect.set_options(timeout=60_000)
 

@@ -1,10 +1,11 @@
 """Diagrams and filters in a real browser, at the size of a phone."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.web.conftest import watched_tab
 from tests.web.test_browser import served  # noqa: F401
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll('.canvas text')].filter((text) => text.textContent)
     .map((text) => text.getBoundingClientRect().height))"""

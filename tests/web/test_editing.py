@@ -4,11 +4,12 @@ import re
 from html import unescape
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.cli.conftest import lore  # noqa: F401
 from tests.server.conftest import Served
 from tests.web.conftest import watched_tab, words_on
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 FILES = {
     "lore.yaml": "calendar: {now: 812}\nchapters: [book/*]",

@@ -1,10 +1,11 @@
 """Reading a vault in a real browser, while its files are being edited."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.server.conftest import Served
 from tests.web.conftest import watched_tab
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 expect.set_options(timeout=60_000)
 

@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from playwright.sync_api import expect
 
 from lore_engine.cli.main import app
 from tests.secrets.plots import PICTURES
 from tests.web.conftest import watched_tab
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 expect.set_options(timeout=60_000)
 

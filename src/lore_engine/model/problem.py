@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from lore_engine.model.extras import unbuilt_for
+
 MOST_PROBLEMS = 1000
 
 
@@ -64,6 +66,8 @@ class Problems:
 
 
 def needs_extra(what: str, extra: str) -> str:
+    if system := unbuilt_for(extra):
+        return f"{what} needs the `{extra}` extra, which has no build for {system}"
     return f'{what} needs the `{extra}` extra; in the clone, run: pip install ".[{extra}]"'
 
 

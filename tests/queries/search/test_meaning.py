@@ -169,7 +169,7 @@ def test_without_the_extra_search_is_by_words_and_says_so(monkeypatch, tmp_path)
     with World.open(tmp_path) as world:
         assert found(world, "anvil") == ["Ann"]
         assert "by words alone: search by meaning needs the `semantic` extra" in coverage(world)["note"]
-        with pytest.raises(LoreError, match="pip install"):
+        with pytest.raises(LoreError, match="`semantic` extra"):
             world.embed()
 
 

@@ -7,8 +7,6 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import psycopg
-
 PASSWORD = "test-password"
 # It refuses to run as root.
 USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -53,6 +51,8 @@ class Cluster:
         return f"postgresql://{user}:{password}@127.0.0.1:{self.port}/{database}"
 
     def sql(self, statement, database="postgres"):
+        import psycopg  # Every run imports this module, and Windows on Arm has no psycopg.
+
         with psycopg.connect(self.url(database), autocommit=True) as connection:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else None

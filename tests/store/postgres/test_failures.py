@@ -2,11 +2,12 @@ import os
 import socket
 import threading
 
-import psycopg
 import pytest
 
 from lore_engine import LoreError, World
 from tests.store.postgres.cluster import PASSWORD
+
+psycopg = pytest.importorskip("psycopg")
 
 
 def refusal(url, monkeypatch, root):
