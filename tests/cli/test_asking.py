@@ -48,7 +48,8 @@ def test_lore_cannot_drive_the_terminal(lore, folder):
 def test_tools_lists_signatures_by_group(lore, folder, monkeypatch):
     assert "  entity_context(name, at_time?, itemize?)\n" in lore("tools").out
     monkeypatch.setenv("LORE_TOOLS", "lineage")
-    assert {tool["group"] for tool in lore("tools", "--json").json["tools"]} == {"lineage"}
+    assert lore("tools", "--tools", "planes", "--json").json["tools"] == []
+    assert {tool["group"] for tool in lore("tools", "--all", "--json").json["tools"]} == {"lineage"}
     assert lore("tools", "--tools", "linage").code == 2
 
 

@@ -4,7 +4,7 @@ import sys
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 
 from tests.cli.conftest import lore  # noqa: F401
 
@@ -73,7 +73,10 @@ def converse(command, args, tool, arguments):
     async def run():
         async with Client(StdioServerParameters(command=command, args=args)) as client:
             offered = [one.name for one in (await client.list_tools()).tools]
-            return offered, await client.call_tool(tool, arguments)
+            try:
+                return offered, await client.call_tool(tool, arguments)
+            except MCPError as error:
+                return offered, error
 
     return anyio.run(run)
 
@@ -89,4 +92,4 @@ def test_the_npc_group_is_one_tool(root):
     args = ["-m", "lore_engine", "mcp", "--world", str(root), "--tools", "npc"]
     offered, result = converse(sys.executable, args, "entity_context", {"name": "Vault"})
     assert offered == ["query_as_npc"]
-    assert result.is_error
+    assert result.code == -32602

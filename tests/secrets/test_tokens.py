@@ -198,7 +198,8 @@ def test_a_client_is_its_token_until_that_is_revoked(lore, server, token, mode):
             offered = {tool.name for tool in (await client.list_tools()).tools}
             assert offered & {"query_as_npc", "who_knows", "record_facts"} == {"query_as_npc"}
             assert not (await client.call_tool("entity_context", VAULT)).structured_content["found"]
-            assert (await client.call_tool("who_knows", {"subject": "Vault"})).is_error
+            with pytest.raises(MCPError, match="unknown tool"):
+                await client.call_tool("who_knows", {"subject": "Vault"})
             assert lore("token", "revoke", "--world", server.root, secret).code == 0
             with pytest.raises(MCPError):
                 await client.call_tool("entity_context", {"name": "Ann"})

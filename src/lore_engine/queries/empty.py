@@ -43,7 +43,8 @@ class IfEmpty(NamedTuple):
         if is_unknown_name or any(map(result.get, self.keys)):
             return result
         names = dict.fromkeys(filter(None, map(given.get, self.about)))
-        recorded = [_recorded(view, entity) for name in names for entity in view.entities.matching(name)[:1]]
+        known = map(view.entities.as_known, names)
+        recorded = [_recorded(view, entity) for name in known for entity in view.entities.matching(name)[:1]]
         advice = self.advice
         if texts := " and ".join(one["name"] for one in recorded if one["passages"] or one["mentioned_in"]):
             advice = f"The text may say more: `entity_context` gives that on {texts}, and `search_lore` searches it."

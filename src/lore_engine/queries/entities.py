@@ -43,7 +43,7 @@ def find_entities(
         if type_name:
             keys &= of_type(view, type_name, at)
         if within:
-            keys &= inside(view, view.entities.resolve(within).key, at)
+            keys &= inside(view, view.entities.asked(within).key, at)
         for key, wanted in where.items():
             keys &= _having(view, key, wanted, at)
         if at and not _asks_for_the_ended(where):
@@ -119,7 +119,7 @@ def _having(view: View, key: str, choices: Sequence[str], at: Date | None) -> se
 
 
 def _partners(view: View, relation: Relation, inverse: bool, name: str, at: Date | None) -> set[int]:
-    other = view.entities.resolve(name).key
+    other = view.entities.asked(name).key
     subject, target = (other, None) if inverse else (None, other)
     return {fact.other(other) for fact in kin_facts.links(view, subject, relation, target, at)}
 

@@ -1,5 +1,6 @@
 """The `was_true_at` and `find_facts` queries: whether a fact held at a time, and which facts match a pattern."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import tee
 from operator import sub
@@ -26,6 +27,7 @@ _UNSURE = {
     "note": "It depends on a gender or a parent that is not recorded.",
 }
 _WAS_TRUE = {Verdict.YES: True, Verdict.POSSIBLY: None, Verdict.NO: False, Verdict.UNRECORDED: False}
+_ENDING = re.compile(r"(?<=[A-Z]{3})(?:ED|E?S)(?=_|$)")
 
 
 def relation_asked(view: View, written: str) -> tuple[Relation, bool]:
@@ -33,15 +35,22 @@ def relation_asked(view: View, written: str) -> tuple[Relation, bool]:
     relation, inverse = view.ontology.relation(written)
     if not relation.declared and relation.name not in view.relations_in_use():
         known = [*view.ontology.relation_names, *view.relations_in_use(), *EVERYDAY]
+        if len(tenses := {name for name in known if _tenseless(name) == _tenseless(relation.name)}) == 1:
+            return view.ontology.relation(*tenses)
         if meant := misspelling_of(relation.name, known):
             message = f'unknown relation "{written}"; did you mean "{meant}"?'
             raise UnknownNameError(message, suggestions=[meant])
     return relation, inverse
 
 
+def _tenseless(relation: str) -> str:
+    """RULES is RULED, as a question's time is in its date."""
+    return _ENDING.sub("", relation, count=1)
+
+
 def was_true_at(view: View, relation_name: str, subject_name: str, object_name: str, at_time: str) -> Json:
     relation, inverse = relation_asked(view, relation_name)
-    subject, target = view.entities.resolve(subject_name), view.entities.resolve(object_name)
+    subject, target = view.entities.asked(subject_name), view.entities.asked(object_name)
     at = view.date(at_time)
     ends = (target.key, subject.key) if inverse else (subject.key, target.key)
     found, is_sure = _between(view, ends[0], relation, ends[1], at)
@@ -157,8 +166,8 @@ def find_facts(
     at: Date | None,
     page: Page,
 ) -> Json:
-    subject = view.entities.resolve(subject_name).key if subject_name else None
-    target = view.entities.resolve(object_name).key if object_name else None
+    subject = view.entities.asked(subject_name).key if subject_name else None
+    target = view.entities.asked(object_name).key if object_name else None
     relation, inverse = relation_asked(view, relation_name) if relation_name else (None, False)
     pattern = Pattern(subject, relation, inverse, target)
 

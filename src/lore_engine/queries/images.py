@@ -21,7 +21,7 @@ class AnswerWithImages(Answer):
 
 
 def recall(view: View, links: ImageUrls, name: str, page: Page) -> Json:
-    entity = view.entities.resolve(name)
+    entity = view.entities.asked(name)
     return _listed(view, links, images_of(view, entity.key), page, {"entity_id": entity.id})
 
 

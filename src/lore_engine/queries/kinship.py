@@ -19,7 +19,7 @@ _NOT_THEN = "They were not kin then, but were at another time; leave out `at_tim
 
 
 def kinship(view: View, first: str, second: str, at: Date | None) -> Json:
-    a, b = view.entities.resolve(first), view.entities.resolve(second)
+    a, b = view.entities.asked(first), view.entities.asked(second)
     family = Family(view)
     ways = _ways(family, a.key, b.key)
     kin = Page(_MOST_TERMS).take(

@@ -30,7 +30,7 @@ class Relative(NamedTuple):
 
 
 def relatives(view: View, name: str, direction: Direction, generations: int | None, page: Page) -> Json:
-    person = view.entities.resolve(name)
+    person = view.entities.asked(name)
     kin = walk(view, person.key, direction, generations)
     ordered = sorted(_eldest_first(view, kin), key=lambda entity: kin[entity.key].generation)
     kinship = "parent_of" if direction == "ancestors" else "child_of"
@@ -86,7 +86,7 @@ def _by_siblings(family: Family | None, person: int, direction: Direction) -> It
 
 
 def lineage_of(view: View, name: str, page: Page) -> Json:
-    person = view.entities.resolve(name)
+    person = view.entities.asked(name)
     lineages = _lineages_of(view, person.key)
     if not lineages:
         blood = {person.key, *walk(view, person.key, "ancestors"), *walk(view, person.key, "descendants")}
@@ -104,7 +104,7 @@ def lineage_of(view: View, name: str, page: Page) -> Json:
 
 def list_lineage(view: View, name: str | None, page: Page) -> Json:
     if name:
-        return _one_lineage(view, view.entities.resolve(name, prefer=_LINEAGE), page)
+        return _one_lineage(view, view.entities.asked(name, prefer=_LINEAGE), page)
 
     def rendered(chosen: Sequence[Entity]) -> list[Json]:
         return [

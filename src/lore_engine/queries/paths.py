@@ -13,7 +13,7 @@ Reached = dict[int, Fact | None]
 
 
 def find_path(view: View, source_name: str, target_name: str, at: Date | None) -> Json:
-    source, target = view.entities.resolve(source_name), view.entities.resolve(target_name)
+    source, target = view.entities.asked(source_name), view.entities.asked(target_name)
     path = _shortest(view, source.key, target.key, at)
     if path is None:
         return {"found": False, "path": [], "note": f"No chain of {MOST_HOPS} facts or fewer joins them."}

@@ -28,7 +28,7 @@ class Presence(NamedTuple):
 
 
 def planes_at(view: View, name: str, at: Date, page: Page) -> Json:
-    entity = view.entities.find(name)
+    entity = view.entities.meant(name)
     if entity is None:
         return {"found": False, "suggestions": view.entities.suggestions(name)}
     presences = sorted(_presences(view, entity.key, at), key=lambda found: found.plane.known_as.ids)
@@ -122,7 +122,7 @@ class Way(NamedTuple):
 
 def routes(view: View, name: str, origin_name: str | None, at: Date | None, page: Page) -> Json:
     """Lists the ways into a plane or, given an origin, the shortest journeys from there."""
-    plane = view.entities.find(name, prefer=PLANE)
+    plane = view.entities.meant(name, prefer=PLANE)
     if plane is None:
         return {"found": False, "suggestions": view.entities.suggestions(name)}
     result: Json = {"found": True, "plane": plane.id}
@@ -134,7 +134,7 @@ def routes(view: View, name: str, origin_name: str | None, at: Date | None, page
         return page.finish(
             result | {"routes": page.take(ways, lambda chosen: [_way(view, way, at) for way in chosen])}
         )
-    origin = view.entities.resolve(origin_name, prefer=PLANE)
+    origin = view.entities.asked(origin_name, prefer=PLANE)
     starts = {origin.key, *planes_of(view, origin, at)}
     journeys = [] if plane.key in starts else _journeys(view, starts, plane.key, at)
     journeys.sort(key=lambda steps: (len(steps), view.sources([steps[-1].fact])))
@@ -203,7 +203,7 @@ def _journey(view: View, origin: Entity, ways: Sequence[Way], at: Date | None) -
     start = origin if ways[0].origin is None else view.entities[ways[0].origin]
     stops = pairwise([start.id, *(view.entities[way.target].id for way in ways)])
     steps = [
-        {"from": here, "to": there} | _way(view, way, at)
+        {"from": here, "to": there, "to_name": view.entities[way.target].name(at)} | _way(view, way, at)
         for (here, there), way in zip(stops, ways, strict=True)
     ]
     return _way(view, ways[-1], at) | {"hops": len(ways), "steps": steps}

@@ -25,14 +25,14 @@ _MOST_MENTIONS = 20
 
 
 def entity_context(view: View, name: str, at: Date | None, page: Page, itemize: bool) -> Json:
-    entity = view.entities.find(name)
+    entity = view.entities.meant(name)
     if entity is None:
         return {"found": False, "suggestions": view.entities.suggestions(name)}
     return page.finish({"found": True} | _profile(view, entity, at, page, itemize, with_mentions=True))
 
 
 def state_at(view: View, name: str, at: Date, page: Page) -> Json:
-    return page.finish(_profile(view, view.entities.resolve(name), at, page))
+    return page.finish(_profile(view, view.entities.asked(name), at, page))
 
 
 def _profile(

@@ -17,7 +17,7 @@ from lore_engine.view.view import View, moment
 
 
 def timeline(view: View, name: str | None, since: Date | None, until: Date | None, page: Page) -> Json:
-    key = view.entities.resolve(name).key if name else None
+    key = view.entities.asked(name).key if name else None
     events = events_between(view, key, since, until)
     return page.finish({"events": page.take(events, lambda chosen: rendered(view, chosen, key))})
 

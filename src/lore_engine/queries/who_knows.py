@@ -113,19 +113,20 @@ def dates_known(snapshot: Snapshot, view: View, entity: Entity, fact: Fact) -> l
 def _asked_about(view: View, subject: str, relation: str | None, other: str | None) -> list[Fact]:
     if "~" in subject and not view.entities.matching(subject):
         return [fact_with_id(view, without_paragraph(subject)[0])]
+    subject = view.entities.as_known(subject)
     entity = view.entities.resolve(subject)
     key = entity.key
     if relation is None and other is None and (masks := secret_aliases(view, entity, subject)):
         return masks
     if relation is None and other is not None:
-        return list(view.links_of(key, view.entities.resolve(other).key))
+        return list(view.links_of(key, view.entities.asked(other).key))
     predicate = _KEYS.get(snake(relation or ID), snake(relation or ID))
     values = [fact for fact in view.values([key]) if snake(fact.predicate) == predicate]
     values = [fact for fact in values if relation is None or other is None or slug(other) in slug(fact.value)]
     if values or relation is None:
         return values
     asked, inverse = relation_asked(view, relation)
-    target = view.entities.resolve(other).key if other else None
+    target = view.entities.asked(other).key if other else None
     return list(view.links(target, asked, key) if inverse else view.links(key, asked, target))
 
 

@@ -118,7 +118,7 @@ def recapping(view: View, tools: Container[str], given: Given) -> str:
 
 
 def playing(view: View, tools: Container[str], given: Given) -> str:
-    character, at = view.entities.resolve(given["character"]), when(view, given.get("at_time"))
+    character, at = view.entities.asked(given["character"]), when(view, given.get("at_time"))
     time = _quoted(given["at_time"]) if at else ""
     passing = f"`npc_name` {_quoted(character.id or '')}" + (time and f" and `at_time` {time}")
     name = _quoted(character.name(at))

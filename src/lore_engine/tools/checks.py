@@ -82,8 +82,8 @@ def check_draft(
     story: Text | None = None,
 ) -> Json:
     """Check a scene or a book (with no text, the world's) against canon, storing nothing: who cannot be there,
-    misspelt names, secrets that pov cannot know. Also pass what it asserts as claims, each with its quote, to run
-    every rule on them. Tell the user what is under not_checked.
+    misspelt names, secrets that pov cannot know. Give at_time or scene: prose is not read for dates. Pass what
+    it asserts as claims, each with its quote, to run every rule on them. Tell the user what is under not_checked.
     """
     given = DraftInput(text or "", at_time, pov, claims or (), present, where, scene)
     book = own_story(view, given, story or "") if text is None else book_in(view, given, story or "")

@@ -54,7 +54,7 @@ Order = Annotated[
     BeforeValidator(_order),
     Field(description="told: as the reader learns them."),
 ]
-TypeName = Annotated[Text, Field(description="Such as Person. Subtypes count.")]
+TypeName = Annotated[Text, Field(description="Such as Person, Location, Faction, Event. Subtypes count.")]
 Where = Annotated[
     dict[Text, Annotated[list[Text], Field(max_length=100), BeforeValidator(_choices)]],
     WithJsonSchema(ANY_KEYS),
@@ -67,7 +67,7 @@ Where = Annotated[
 @tool("core", gives=record(worlds=list_of(record(id=TEXT, types=TEXTS, relations=TEXTS))))
 def list_worlds(snapshot: Snapshot, setting: Text | None = None) -> Json:
     """The settings of this world, each with its calendar (eras, months, now), its stories, and the types and
-    relations in use. Call it first, to learn how to write dates and relations.
+    relations in use. For when a date, type or relation finds nothing.
     """
     names = [setting] if setting else list(snapshot.config.settings)
     return {"worlds": [entities.describe(snapshot.view(name)) for name in names]}
@@ -116,7 +116,7 @@ def find_facts(
     at_time: Time | None = None,
 ) -> Json:
     """Facts in time order. Leave out the part you want to learn: for "who ruled X in 300?", give
-    relation, object and at_time.
+    relation RULED, object and at_time. `years` is how long a fact had held by at_time.
     """
     return facts.find_facts(view, subject, relation, object, when(view, at_time), page)
 

@@ -31,7 +31,7 @@ def query_as_npc(
     To speak as them, call only this: other tools know more than they do. If the answer is unknown or no_access
     they do not know: do not guess. They may believe things that are false.
     """
-    character = view.entities.resolve(npc_name)
+    character = view.entities.asked(npc_name)
     their_view = snapshot.through(view, character, when(view, at_time))
     if refusal := no_access(their_view, character.key, question, tells_tier=snapshot.viewer.is_author):
         return refusal | {"npc": persona(their_view, their_view.entities[character.key])}

@@ -22,7 +22,7 @@ def find_accessible_routes(
     "planes", IfEmpty(["planes", "exists_in"], "plane for it at that time", ["entity"]), listed_if=has_planes
 )
 def entity_planes_at_time(view: View, page: Page, entity: Name, at: Time) -> Json:
-    """The planes that an entity was on at a time, directly or through the places it was in. There may be
-    several. exists_in lists the planes that it belongs to.
+    """The planes that an entity was on at a time, directly or through the places it was in. Several means
+    that it was on each for some of that time. exists_in lists the planes that it belongs to.
     """
     return planes.planes_at(view, entity, view.date(at), page)

@@ -34,7 +34,8 @@ def who_knows(
     at_time: Time | None = None,
 ) -> Json:
     """Who knows a secret fact, or with subject alone a secret entity: each with why, and since when. Also
-    what hides it, who believes it if it is a rumour, and where the reader is told. Default time: now.
+    what hides it, who believes it if it is a rumour, and where the reader is told. For "does X, or the
+    reader, know yet?". Either of relation and object may be left out. Default time: now.
     """
     return knowers(snapshot, view, subject, relation, object, when(view, at_time), page)
 

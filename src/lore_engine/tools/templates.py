@@ -35,7 +35,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "text": (Annotated[str, Described(max_length=100_000)], "string"),
 }
 _TEXT = Annotated[str, Described(max_length=1000)], "string"
-_HINTS = {"time_ref": "A date, such as 3rd_age.year_385, current or 1_year_ago.", "ref": "A name or id."}
+_HINTS = {"time_ref": "A date: 385 TA (all of that year), current or 1_year_ago.", "ref": "A name or id."}
 
 
 def offered(snapshot: Snapshot) -> dict[str, Tool]:

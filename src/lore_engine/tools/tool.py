@@ -27,7 +27,9 @@ AUTHORS_GROUPS = ("checks", "write")
 
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
 Name = Annotated[Text, Field(description="A name, alias or id.")]
-RelationName = Annotated[Text, Field(description="Such as MEMBER_OF. Inverses work too: CHILD_OF.")]
+RelationName = Annotated[
+    Text, Field(description="Such as RULED, KILLED, MEMBER_OF, or an inverse: CHILD_OF.")
+]
 Time = Annotated[Text, Field(description="A date or moment: 385 TA, current, chapter 3, after <event>.")]
 
 
@@ -71,7 +73,7 @@ _SUPPLIED: dict[type, dict[str, Any]] = {
     Access: {"setting": _SETTING},
 }
 UPTO = "upto"
-_UPTO = Annotated[str | None, Field(description="Only what is told by this chapter.")], None
+_UPTO = Annotated[str | None, Field(description="As the reader knows it by this chapter.")], None
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from lore_engine.model.binding import entity_key, handle, match, name_in, probes
 from lore_engine.model.claim import ID
+from lore_engine.model.name_finder import HONORIFICS
 from lore_engine.model.names import slug
 from lore_engine.model.ontology import Ontology
 from lore_engine.model.problem import UnknownNameError
@@ -210,8 +211,24 @@ class EntityIndex:
         advice = f"did you mean {advice}?" if advice else "try `lookup` or `search_lore`"
         raise UnknownNameError(f'nothing is called "{name}"; {advice}', found=False, suggestions=suggestions)
 
+    def as_known(self, name: str) -> str:
+        """Returns a name with a leading "the" added or dropped, if something is known only that way."""
+        words = name.split()
+        other = " ".join(words[1:] if words[1:] and words[0].lower() == "the" else ["the", *words])
+        return other if not self.matching(name) and self.matching(other) else name
+
+    def meant(self, name: str, prefer: str | None = None) -> Entity | None:
+        """Like `find`, for a question, which may get the article wrong. A write must be exact."""
+        return self.find(name, prefer) or self.find(self.as_known(name), prefer)
+
+    def asked(self, name: str, prefer: str | None = None) -> Entity:
+        """Like `meant`, but an unknown name raises, with suggestions."""
+        return self.meant(name, prefer) or self.resolve(name, prefer)
+
     def suggestions(self, name: str) -> list[str]:
-        return list(dict.fromkeys(entity.name() for entity in self.similar(name)))[:5]
+        untitled = " ".join(word for word in name.split() if slug(word) not in HONORIFICS)
+        similar = self.similar(name) or (self.similar(untitled) if untitled and untitled != name else [])
+        return list(dict.fromkeys(entity.name() for entity in similar))[:5]
 
     def similar(self, name: str, among: Collection[int] | None = None) -> list[Entity]:
         """Returns the entities with a name like this one, best match first."""

@@ -36,7 +36,7 @@ def list_scenes(view: View, story: str | None, name: str | None, page: Page) -> 
         return page.finish(
             {"total": len(scenes), "scenes": page.take(scenes, lambda chosen: described(view, chosen))}
         )
-    entity, among = view.entities.resolve(name), {scene.index for scene in scenes}
+    entity, among = view.entities.asked(name), {scene.index for scene in scenes}
     found = [one for one in appearances(view, entity) if one.scene.index in among]
     written = [one.scene for one in found if not one.scene.planned]
     return page.finish(

@@ -23,7 +23,7 @@ def told_timeline(
 
     A limit that is an address counts in the telling, so a stretch of chapters has its flashbacks.
     """
-    key = view.entities.resolve(name).key if name else None
+    key = view.entities.asked(name).key if name else None
     first, last = (view.story.scenes_of(limit) if limit else [] for limit in (since, until))
     outline, sources = witnessed(view), sourced(snapshot, view)
     limits = (None if first else since), (None if last else until)

@@ -138,13 +138,14 @@ class _Run:
                 mentioned = {ref.key for refs in table.column(self._view, field).values() for ref in refs}
                 for name in texts_of(value):
                     if key_for(self._view, name) not in mentioned:
-                        self._view.entities.resolve(name)
+                        self._view.entities.asked(name)
 
     def _one(self, table: Table, rows: Sequence[int], query: Query) -> Json:
         view, asked = self._view, next(_each(self._given(query.where)), None)
         name = texts_of(asked.value)[0] if asked else ""
         if asked and not rows:
-            rows = [entity.key for entity in view.entities.matching(name) if entity.key in table.rows]
+            known = view.entities.matching(view.entities.as_known(name))
+            rows = [entity.key for entity in known if entity.key in table.rows]
         if rows or asked is None:
             first = rendered(view, table, in_order(view, table, rows, query.sort)[:1], query.select)
             return {"found": bool(first)} | next(iter(first), {})

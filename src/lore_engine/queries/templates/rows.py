@@ -42,7 +42,7 @@ def open_field(view: View, table: Table, name: str) -> Field:
 
 def key_for(view: View, name: str) -> int:
     """Returns a name's entity key. An unknown name gets a placeholder's key, which a log may refer to."""
-    entity = view.entities.find(name)
+    entity = view.entities.meant(name)
     return entity.key if entity else entity_key(view.setting.id, slug(name))
 
 

@@ -41,7 +41,7 @@ def read(snapshot: Snapshot, tools: Toolbox, text: str) -> types.ReadResourceRes
 
 
 def _entity(view: View, uri: Uri) -> str:
-    view.entities.resolve(uri.name)  # The query would answer that there is none, and a resource must fail.
+    view.entities.asked(uri.name)  # The query would answer that there is none, and a resource must fail.
     at, page = when(view, uri.options.get("at")), Page(cursor=uri.options.get("cursor"))
     return _with_next(entity_context(view, uri.name, at, page, itemize=False), uri)
 
@@ -68,7 +68,7 @@ def _with_next(result: Json, uri: Uri) -> str:
 def drawn(view: View, uri: Uri) -> str | None:
     from lore_engine import diagrams  # Its layout library would slow the start of `lore mcp`.
 
-    at, entity = when(view, uri.options.get("at")), view.entities.resolve(uri.name) if uri.name else None
+    at, entity = when(view, uri.options.get("at")), view.entities.asked(uri.name) if uri.name else None
     if uri.kind == "diagram/planes":
         return diagrams.plane_map(view, at, _unlinked)
     if uri.kind == "diagram/timeline" or entity is None:
