@@ -31,7 +31,7 @@ def parents(server, name):
 
 def test_a_bare_curl_lists_the_tools(server):
     names = {tool["name"] for tool in rpc(server, "tools/list")["tools"]}
-    assert names >= {"was_true_at", "list_lineage", "lookup", "state_at"}
+    assert names >= {"was_true_at", "find_facts", "lookup", "state_at"}
 
 
 def test_a_bare_curl_ingests_a_file(server):
