@@ -75,7 +75,7 @@ class Engine:
         if name in tools and (prepare := tools[name].prepare):
             self._once(prepare)
         access = self.access._replace(links=self.access.links.at(tools.origin))
-        with self._snapshot(tools) as snapshot:
+        with self.snapshot(tools) as snapshot:
             tool = tools.in_world(snapshot)[name]
             upto = ""
             if UPTO in arguments and tool.takes_upto:
@@ -90,12 +90,12 @@ class Engine:
 
     def offered(self, tools: Toolbox) -> Toolbox:
         """Returns every tool that answers this caller, with those that the world's templates add."""
-        with self._snapshot(tools) as snapshot:
+        with self.snapshot(tools) as snapshot:
             return tools.in_world(snapshot)
 
     def listed(self, tools: Toolbox) -> Toolbox:
         """Returns those of the offered tools that the caller's world has something for."""
-        with self._snapshot(tools) as snapshot:
+        with self.snapshot(tools) as snapshot:
             return tools.listed(snapshot)
 
     def reload_templates(self) -> Json:
@@ -117,7 +117,8 @@ class Engine:
                 self._prepared.add(prepare)
                 prepare(self.writer)
 
-    def _snapshot(self, tools: Toolbox) -> AbstractContextManager[Snapshot]:
+    def snapshot(self, tools: Toolbox) -> AbstractContextManager[Snapshot]:
+        """Opens the snapshot that a caller is answered from, once any changed files have been read for them."""
         self.ensure_readable(tools.viewer)
         return self.access.views.snapshot(tools.viewer)
 

@@ -15,6 +15,7 @@ SCENARIOS = (
     "ping",
     "tools-list",
     "prompts-list",
+    "resources-list",
     "server-sse-multiple-streams",
     "dns-rebinding-protection",
 )
@@ -61,7 +62,7 @@ def inspect(request, run, sample_server, tmp_path):
     return inspect
 
 
-def test_the_inspector_lists_calls_and_prompts(inspect):
+def test_the_inspector_lists_calls_prompts_and_reads(inspect):
     listed, complaints = inspect("tools/list", "--strict")
     assert {"was_true_at", "campaign_strength"} <= {tool["name"] for tool in listed["tools"]}
     assert "inputSchema" not in complaints
@@ -75,3 +76,6 @@ def test_the_inspector_lists_calls_and_prompts(inspect):
         "prompts/get", "--prompt-name", "answer_question", "--prompt-args", "question=Qui était-il?"
     )
     assert prompt["messages"][0]["content"]["text"].endswith("Qui était-il?")
+
+    read, _ = inspect("resources/read", "--uri", "lore://entity/Yssa%20Raventhorne")
+    assert json.loads(read["contents"][0]["text"])["id"] == "yssa"

@@ -1,6 +1,7 @@
 """Resources and their completion, through the SDK's client."""
 
 import json
+from contextlib import nullcontext
 from urllib.parse import quote
 from xml.etree import ElementTree
 
@@ -12,6 +13,8 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.uri_template import UriTemplate
 
 from lore_engine.model.secrecy import Viewer
+from lore_engine.server.mcp import mcp_server
+from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.entity_index import EntityIndex
 from tests.menus import all_resources, completing, converse, outcome
@@ -204,6 +207,7 @@ def test_what_has_just_been_made_secret_is_gone_at_once(build, monkeypatch, ask)
     assert converse(desk.root, Toolbox(Viewer(tier="public")), talk) == (True, False)
 
 
+@pytest.mark.long
 def test_over_http_each_token_has_its_own_viewer(desk):
     desk.write(FILES)
     viewers = ["--author"], ["--tier", "public"], ["--upto", "chapter 1"]
@@ -234,3 +238,29 @@ def test_over_http_each_token_has_its_own_viewer(desk):
             assert found == [[{True}, {True}], [{False}, {True}], [{False}, {False}]]
     finally:
         server.interrupt()
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_client_is_told_when_its_own_lists_change_and_only_then(build, mode):
+    desk, notices = build("entities: [{name: Ann, type: Person}]", "chapters: [book/*.md]"), []
+    service = Service(desk.root, Toolbox(Viewer(tier="public")))
+
+    async def note(message):
+        notices.append(type(message).__name__.removesuffix("Notification"))
+
+    async def talk():
+        server = mcp_server(service, lambda _: service.tools)
+        async with service.running(), Client(server, mode=mode, message_handler=note) as client:
+            lists = {"resources_list_changed": True, "prompts_list_changed": True}
+            async with client.listen(**lists) if mode == "auto" else nullcontext():
+                await client.list_resources()
+                await client.list_prompts()
+                for files in ({"b.yaml": "entities: [{name: Bo, secret: true}]"}, {"book/1.md": "Ann rows."}):
+                    desk.write(files)
+                    await service.announce_changes()
+                with anyio.fail_after(60):
+                    while "PromptListChanged" not in notices:
+                        await anyio.sleep(0.01)
+
+    anyio.run(talk)
+    assert notices == ["ResourceListChanged", "PromptListChanged"]

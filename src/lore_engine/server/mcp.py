@@ -15,25 +15,26 @@ from lore_engine.queries.paging import Answer, as_text
 from lore_engine.server import menus
 from lore_engine.server.images import thumbnails
 from lore_engine.server.instructions import instructions_for
+from lore_engine.server.list_changes import TOOLS, ListChanges, tools_digest
 from lore_engine.server.service import Service
-from lore_engine.server.tool_changes import ToolChanges
 from lore_engine.server.tool_list import described
 from lore_engine.tools.registry import Toolbox
 
 
-class _ServerWithChangingTools(Server[Any]):
+class _ServerWithChangingLists(Server[Any]):
     def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
-        return super().create_initialization_options(NotificationOptions(tools_changed=True))
+        changing = NotificationOptions(prompts_changed=True, resources_changed=True, tools_changed=True)
+        return super().create_initialization_options(changing)
 
 
 def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]], Toolbox]) -> Server[Any]:
     """Builds the server. `tools_for` is asked on each request, so a session carries no rights of its own."""
-    changes = ToolChanges(service)
+    changes = ListChanges(service)
 
     async def list_tools(context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         tools = tools_for(context)
         listed = await service.listed(tools)
-        changes.remember(context, tools, listed)
+        changes.remember(context, tools, TOOLS, tools_digest(listed))
         return types.ListToolsResult(tools=described(listed.values()))
 
     async def call_tool(
@@ -60,14 +61,14 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
                 result["instructions"] = own
         return result
 
-    server = _ServerWithChangingTools(
+    server = _ServerWithChangingLists(
         "lore-engine",
         version=version("lore-engine"),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_subscriptions_listen=lambda context, params: changes.listen(context, tools_for(context), params),
         get_tool_input_schema=lambda _name: None,
-        **menus.handlers(service, tools_for),
+        **menus.handlers(service, tools_for, changes),
     )
     # This replaces the SDK's default, which would hand each call to any telemetry exporter installed.
     server.middleware[:] = [instruct]

@@ -16,6 +16,7 @@ from lore_engine.model.problem import BadCallError, BadValueError, LoreError, Un
 from lore_engine.queries import completion
 from lore_engine.queries.completion import Choices
 from lore_engine.server import prompts, resources
+from lore_engine.server.list_changes import PROMPTS, RESOURCES, ListChanges, prompts_digest
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.snapshot import Snapshot
@@ -26,15 +27,16 @@ Context = ServerRequestContext[Any]
 _LONGEST_TYPED = 1000
 
 
-def handlers(service: Service, tools_for: Callable[[Context], Toolbox]) -> dict[str, Any]:
+def handlers(
+    service: Service, tools_for: Callable[[Context], Toolbox], changes: ListChanges
+) -> dict[str, Any]:
     """Returns the handlers, as keyword arguments for the SDK's `Server`."""
 
     async def answer(context: Context, ask: Callable[[Snapshot, Toolbox], T]) -> T:
         tools = tools_for(context)
 
         def work(engine: Engine) -> T:
-            engine.ensure_readable(tools.viewer)
-            with engine.views.snapshot(tools.viewer) as snapshot:
+            with engine.snapshot(tools) as snapshot:
                 return ask(snapshot, tools)
 
         try:
@@ -46,7 +48,13 @@ def handlers(service: Service, tools_for: Callable[[Context], Toolbox]) -> dict[
     async def list_resources(
         context: Context, params: types.PaginatedRequestParams | None
     ) -> types.ListResourcesResult:
-        return await answer(context, partial(resources.listed, cursor=params.cursor if params else None))
+        def ask(snapshot: Snapshot, tools: Toolbox) -> tuple[types.ListResourcesResult, int]:
+            cursor = params.cursor if params else None
+            return resources.listed(snapshot, tools, cursor), resources.digest(snapshot, tools)
+
+        page, digest = await answer(context, ask)
+        changes.remember(context, tools_for(context), RESOURCES, digest)
+        return page
 
     async def list_templates(context: Context, _params: object) -> types.ListResourceTemplatesResult:
         offered = await service.listed(tools_for(context))
@@ -59,7 +67,9 @@ def handlers(service: Service, tools_for: Callable[[Context], Toolbox]) -> dict[
         return await answer(context, partial(resources.read, text=params.uri))
 
     async def list_prompts(context: Context, _params: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=prompts.listed(await service.listed(tools_for(context))))
+        listed = await service.listed(tools_for(context))
+        changes.remember(context, tools_for(context), PROMPTS, prompts_digest(listed))
+        return types.ListPromptsResult(prompts=prompts.listed(listed))
 
     async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
         offered, given = await service.listed(tools_for(context)), params.arguments or {}

@@ -1,6 +1,7 @@
 """The list of resources, a page at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, repeat
 
 import mcp_types as types
@@ -24,6 +25,18 @@ def listed(snapshot: Snapshot, tools: Toolbox, cursor: str | None) -> types.List
     views = (snapshot.view(name) for name in snapshot.config.settings)
     items = chain.from_iterable(zip(repeat(view), part) for view in views for part in _parts(view, kinds))
     return types.ListResourcesResult.model_validate(page.finish({"resources": page.take(items, _described)}))
+
+
+def digest(snapshot: Snapshot, tools: Toolbox) -> int:
+    """Returns a number that changes when this caller's resources come, go or are renamed."""
+    kinds = kinds_for(tools)
+
+    def of_setting(view: View) -> int:
+        parts = tuple(map(tuple, _parts(view, kinds)))
+        return hash((parts, tuple(view.entities.directory().spellings) if "entity" in kinds else ()))
+
+    views = map(snapshot.view, snapshot.config.settings)
+    return hash(tuple(view.cached(("resources", *kinds), partial(of_setting, view)) for view in views))
 
 
 def _parts(view: View, kinds: Mapping[str, Kind]) -> Iterator[Iterable[str | Heading | int]]:
