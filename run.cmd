@@ -21,6 +21,8 @@ if errorlevel 1 exit /b 1
 :sync
 setlocal
 set "UV_PROJECT_ENVIRONMENT=%root%.venv"
+rem An older Python cannot find the package if the clone's path has an accent, as many users' names do.
+if not defined UV_PYTHON set "UV_PYTHON=>=3.12.4"
 set "groups=--no-default-groups"
 if "%~1"=="test" set "groups="
 "%uv%" sync --quiet --frozen --inexact --all-extras --compile-bytecode %groups% --project "%root%." 1>&2
