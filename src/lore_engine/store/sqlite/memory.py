@@ -1,10 +1,11 @@
 """A private store in memory, which is filled once and then only read."""
 
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import StaticPool, create_engine, event
+from sqlalchemy import Connection, StaticPool, create_engine, event
 
 from lore_engine.store.session import Session
 from lore_engine.store.sqlite.session import SqliteSession
@@ -17,10 +18,13 @@ class MemoryStore:
 
     def __init__(self) -> None:
         options = {"isolation_level": None, "check_same_thread": False, "cached_statements": 512}
-        self._engine = create_engine("sqlite://", connect_args=options, poolclass=StaticPool)
-        event.listen(self._engine, "connect", configure)
-        self._session = SqliteSession(self._engine.connect())
+        engine = create_engine("sqlite://", connect_args=options, poolclass=StaticPool)
+        event.listen(engine, "connect", configure)
+        self._session = SqliteSession(engine.connect())
         self._lock = threading.Lock()
+        # Only the last thread to let go of the store knows that nobody is reading it. With `__del__`, the
+        # collector of Python 3.13 and later may close the driver's connection first.
+        weakref.finalize(self, _close, self._session.connection).atexit = False
         bring_up_to_date(self._session, "memory")
 
     @contextmanager
@@ -33,7 +37,7 @@ class MemoryStore:
                 self._session.close_streams()
                 self._session.driver.commit()
 
-    def __del__(self) -> None:
-        # Only the last thread to let go of the store knows that nobody is reading it.
-        self._session.connection.close()
-        self._engine.dispose()
+
+def _close(connection: Connection) -> None:
+    connection.close()
+    connection.engine.dispose()
