@@ -30,7 +30,8 @@ def tree(root: T, leftward: bool, gap: float, spacing: float) -> dict[T, Box]:
     """Lays out a tree that grows sideways from a root centred on the origin, with children in order."""
     drops: dict[T, float] = {}
     _outline(root, spacing, drops)
-    boxes, column, edge = {}, {root: 0.0}, -root.size[0] / 2
+    boxes: dict[T, Box] = {}
+    column, edge = {root: 0.0}, -root.size[0] / 2
     while column:
         width = max(node.size[0] for node in column)
         across = (edge + width / 2) * (-1 if leftward else 1)
