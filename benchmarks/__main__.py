@@ -20,6 +20,7 @@ from benchmarks import (
     memory,
     postgres,
     publishing,
+    recall,
     searching,
     story,
     tables,
@@ -46,6 +47,7 @@ def main() -> None:
     parser.add_argument("--entities", type=int, help="Measure one size of world.")
     parser.add_argument("--vault", type=Path, default=DATA / "vault/thellade", help="A folder of notes.")
     parser.add_argument("--novel", type=Path, default=DATA / "prose/sherlock-holmes.txt")
+    parser.add_argument("--fairytaleqa", type=Path, default=DATA / "fairytaleqa", help="One split's folder.")
     parser.add_argument("--write", action="store_true", help="Put the tables in docs/performance.md.")
     options = parser.parse_args()
 
@@ -54,7 +56,7 @@ def main() -> None:
         "memory": partial(anyio.run, memory.measure),
         "secrets": partial(anyio.run, viewing.measure),
         "templates": partial(anyio.run, templating.measure),
-        "search": partial(searching.measure, novel=options.novel),
+        "search": partial(searching.measure, novel=options.novel, fairytaleqa=options.fairytaleqa),
         "pages": browsing.measure,
         "postgres": postgres.measure,
         "export": exporting.measure,
@@ -62,7 +64,7 @@ def main() -> None:
     real: dict[str, Callable[[Path], Iterable[Result]]] = {
         "vault": partial(vault.measure, vault=options.vault),
         "books": partial(books.measure, novel=options.novel),
-        "recall": partial(searching.recall, novel=options.novel),
+        "recall": partial(recall.measure, folder=options.fairytaleqa),
         "cast": partial(casting.measure, novels=DATA / "cast"),
         "site": partial(publishing.measure, labels=DATA / "cast/PrideAndPrejudice.csv"),
     }

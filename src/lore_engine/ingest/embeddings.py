@@ -11,10 +11,12 @@ from lore_engine.model.secrecy import PUBLIC
 from lore_engine.model.semantic import (
     EMBEDDED,
     Coverage,
+    Embedding,
     EmbeddingError,
     digest_of,
     embedded_fields,
     logged_fields,
+    parts_to_embed,
 )
 from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.database import Store
@@ -52,13 +54,14 @@ class EmbeddingWriter:
         self._store = store
 
     def backlog(self, predicates: Collection[str] | None = None) -> Backlog:
-        """Returns the texts that have no vector yet: for these predicates, or for all."""
+        """Returns the texts that lack their vector or their windows: for these predicates, or for all."""
         with self._store.reading() as session:
             vectors = Vectors(session, self.embedder.name)
-            done, wanted, pending = vectors.digests(), set(), []
+            done, with_windows, wanted, pending = vectors.digests(), vectors.with_windows(), set(), []
             for text in _texts(session, predicates):
                 digest = digest_of(text.value)
-                if digest not in done and digest not in wanted:
+                is_done = digest in with_windows or (digest in done and len(parts_to_embed(text.value)) == 1)
+                if not is_done and digest not in wanted:
                     pending.append(text)
                 wanted.add(digest)
             unwanted = vectors.unwanted(wanted) if predicates is None else ()
@@ -68,12 +71,14 @@ class EmbeddingWriter:
 
     def steps(self, backlog: Backlog) -> Iterator[Coverage]:
         """Embeds and saves a batch at a time, so work may stop after any. Only saving locks the store."""
+        from lore_engine.view.search.windows import embeddings  # NumPy would slow every start.
+
         if backlog.unwanted:
             with self._store.caching() as session:
                 Vectors(session, self.embedder.name).forget(backlog.unwanted)
         coverage = backlog.coverage
         for texts in batches(backlog.pending, _BATCH_SIZE):
-            self._save(dict(zip(map(digest_of, texts), self.embedder.vectors(texts), strict=True)))
+            self._save(dict(zip(map(digest_of, texts), embeddings(self.embedder, texts), strict=True)))
             yield (coverage := coverage._replace(embedded=coverage.embedded + len(texts)))
 
     def finish(
@@ -113,11 +118,11 @@ class EmbeddingWriter:
         with self._store.reading() as session:
             return session.generation()
 
-    def _save(self, by_digest: dict[int, bytes]) -> None:
+    def _save(self, by_digest: dict[int, Embedding]) -> None:
         with self._store.caching() as session:
             vectors = Vectors(session, self.embedder.name)
             size = vectors.size()
-            if size and any(len(vector) != size for vector in by_digest.values()):
+            if size and any(len(one.vector) != size for one in by_digest.values()):
                 raise EmbeddingError(f"the model's vectors have changed in length; give it a new {MODEL}")
             vectors.add(by_digest)
 

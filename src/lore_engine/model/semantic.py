@@ -7,6 +7,7 @@ from xxhash import xxh3_64_intdigest
 from lore_engine.model.claim import IMAGE, OBSERVATION, PASSAGE
 from lore_engine.model.config import Config
 from lore_engine.model.problem import LoreError
+from lore_engine.model.sentences import sentences_of
 from lore_engine.model.template import Template
 
 DETAILS = (OBSERVATION, "description", "summary")
@@ -17,10 +18,19 @@ EMBEDDED: tuple[str, ...] = (PASSAGE, IMAGE, *DETAILS)
 VECTOR_LENGTH = 4000
 """Vectors are whole numbers, scaled to this length. Its square is under 2**24, so a dot product in 32-bit
 floats is exact, and no score can depend on which other vectors, perhaps secret ones, it was computed beside."""
+_MOST_EMBEDDED = 11_200
+"""In characters. Every passage is shorter, but a field may be of any length."""
 
 
 class EmbeddingError(LoreError):
     """There is no embedder, or it has failed."""
+
+
+class Embedding(NamedTuple):
+    """A text's packed vector, and those of its windows, end to end. A text of two sentences has no windows."""
+
+    vector: bytes
+    windows: bytes = b""
 
 
 class Coverage(NamedTuple):
@@ -56,6 +66,12 @@ class Coverage(NamedTuple):
 def digest_of(text: str) -> int:
     """Returns the hash under which a text's vector is stored, so that only a changed text is embedded again."""
     return xxh3_64_intdigest(text.encode()) >> 1
+
+
+def parts_to_embed(text: str) -> list[str]:
+    """Returns a text's sentences, or just the text if it is no longer than one window."""
+    sentences = sentences_of(text[:_MOST_EMBEDDED])
+    return [sentence.strip() for sentence in sentences] if len(sentences) > 2 else [text]
 
 
 def embedded_fields(config: Config) -> list[tuple[str, str]]:

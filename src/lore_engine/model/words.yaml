@@ -6,6 +6,28 @@ common: >-
   in is it its know me my of on or our s she tell that the their them there these they this to us was we were
   what when where which who whom whose why will with you your
 
+# Words that frame a question, and that a search leaves out with the common ones.
+asking: after because before could happen happened happens should would
+
+# The forms of a word that no stemmer brings together. Those that are as often other words (`rose`) are left out.
+irregular: >-
+  arise/arose/arisen awake/awoke/awoken become/became begin/began/begun bend/bent beseech/besought bid/bade/bidden
+  bite/bitten bleed/bled blow/blew/blown break/broke/broken breed/bred bring/brought build/built burn/burnt buy/bought
+  catch/caught choose/chose/chosen cling/clung come/came creep/crept deal/dealt die/died/dying dig/dug draw/drew/drawn
+  dream/dreamt drink/drank/drunk drive/drove/driven dwell/dwelt eat/ate/eaten fall/fell/fallen feed/fed feel/felt
+  fight/fought find/found flee/fled fling/flung fly/flew/flown forbid/forbade/forbidden forget/forgot/forgotten
+  forgive/forgave/forgiven forsake/forsook/forsaken freeze/froze/frozen get/got/gotten give/gave/given
+  go/goes/went/gone grow/grew/grown hang/hung hear/heard hide/hid/hidden hold/held keep/kept kneel/knelt
+  know/knew/known lay/laid lead/led leap/leapt learn/learnt leave/left lend/lent lie/lied/lying/lain lose/lost
+  make/made mean/meant meet/met overhear/overheard pay/paid ride/rode/ridden rise/risen run/ran say/said see/saw/seen
+  seek/sought sell/sold send/sent shake/shook/shaken shine/shone shoot/shot show/shown sing/sang/sung sink/sank/sunk
+  sit/sat slay/slew/slain sleep/slept slide/slid smite/smote/smitten speak/spoke/spoken spend/spent spin/spun
+  spring/sprang/sprung stand/stood steal/stole/stolen stick/stuck sting/stung strike/struck/stricken swear/swore/sworn
+  sweep/swept swim/swam/swum swing/swung take/took/taken teach/taught tear/tore/torn tell/told think/thought
+  throw/threw/thrown understand/understood wake/woke/woken wear/wore/worn weave/wove/woven weep/wept win/won
+  write/wrote/written child/children dwarf/dwarves elf/elves foot/feet goose/geese knife/knives man/men mouse/mice
+  ox/oxen thief/thieves tooth/teeth wife/wives wolf/wolves woman/women
+
 # Words that say nothing of what a question is about.
 question_fillers: >-
   anything something everything anyone anybody someone else ever really truly actually exactly lately recently

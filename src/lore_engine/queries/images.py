@@ -35,7 +35,7 @@ def by_meaning(view: View, links: ImageUrls, query: str, page: Page) -> Json:
     every = every_image(view)
     # An image with nothing said of it has no meaning to be near.
     described = [place for place, shown in enumerate(every) if shown.fact.value]
-    nearest, coverage = view.meaning.rank(query, [every[place].fact.value for place in described])
+    nearest, coverage, _ = view.meaning.rank(query, [every[place].fact.value for place in described])
     places = dict.fromkeys([*(described[index] for index, _ in nearest), *_by_words(view, every, query)])
     return _listed(view, links, [every[place] for place in places], page, {"meaning": coverage.as_json()})
 

@@ -17,7 +17,7 @@ from lore_engine.view.passages import is_of_chapter, passages_by_id
 from lore_engine.view.view import View
 
 if TYPE_CHECKING:
-    from lore_engine.queries.ranking import Hit
+    from lore_engine.queries.ranking.hit import Hit
     from lore_engine.view.search.corpus import LoggedText
 
 _MOST_WORDS = 24
@@ -25,21 +25,22 @@ _SNIPPET = 400
 
 
 def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
-    from lore_engine.queries.ranking import search  # NumPy would slow every start.
+    from lore_engine.queries.ranking.combined import search  # NumPy would slow every start.
 
-    hits, total, coverage = search(view, query, words_of(query), at, in_logs=True)
+    hits, total, coverage, wording = search(view, query, words_of(query), at, in_logs=True)
     if told := [fact for fact in session_asked_for(view, query) if fact.may_hold(at)]:
         listed = page.take(told, lambda chosen: [{"kind": "passage"} | one for one in rendered(view, chosen)])
         return page.finish({"hits": listed, "total": len(told), "meaning": coverage.as_json()})
-    listed = page.take(hits, lambda chosen: _rendered(view, chosen, query, at))
+    listed = page.take(hits, lambda chosen: _rendered(view, chosen, wording, at))
     return page.finish({"hits": listed, "total": total, "meaning": coverage.as_json()})
 
 
 def words_of(text: str) -> list[str]:
-    """Returns the words of a query to search for, without the common ones unless there are no others."""
+    """Returns the words of a query to search for, without common and question words unless there are no others."""
     written = slug(re.sub(r"['’]s\b|\x00", " ", text)).split("_")
     words = list(dict.fromkeys(term for word in written for term in search_terms(word) or [word]))
-    return ([word for word in words if word not in word_list("common")] or words)[:_MOST_WORDS]
+    uncommon = [word for word in words if word not in word_list("common")]
+    return ([word for word in uncommon if word not in word_list("asking")] or uncommon or words)[:_MOST_WORDS]
 
 
 def _rendered(view: View, hits: Sequence["Hit"], query: str, at: Date | None) -> list[Json]:

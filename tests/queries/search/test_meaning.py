@@ -7,8 +7,11 @@ import pytest
 from starlette.testclient import TestClient
 
 from lore_engine import LoreError, World
+from lore_engine.inference.embedder import chosen_embedder
+from lore_engine.model.semantic import Embedding, digest_of
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
+from lore_engine.store.write.vectors import Vectors
 from lore_engine.tools.registry import Toolbox
 from tests.scripted import KEY, Raw
 
@@ -59,6 +62,36 @@ def test_words_and_meaning_together_outrank_either_but_not_a_name(endpoint, buil
     world.embed()
     assert found(world, "forge") == ["The forge.", "An anvil."]
     assert found(world, "Annet") == ["Annet", "Annet, Annet, Annet."]
+
+
+LONG = {
+    "Near_md": "Snow covered every northern valley. Wolves hunted along frozen rivers. "
+    "The anvil, the anvil, the anvil! The anvil and the anvil too.",
+    "Far_md": "An anvil, and an anvil under snow. An anvil, and an anvil for wolves. "
+    "An anvil, and an anvil by rivers.",
+}
+
+
+def test_the_nearest_two_sentences_count_and_not_the_whole_passage(endpoint, build):
+    world = build(**LONG).world
+    world.embed()
+    assert found(world, "blacksmith") == ["Near", "Far"]
+
+
+def test_a_vector_without_windows_serves_until_they_are_embedded(endpoint, build):
+    desk = build(PEOPLE, **LONG)
+    whole = chosen_embedder().vectors(list(LONG.values()))
+    desk.world.embed()
+    with desk.world._engine._store.caching() as session:
+        old = dict(zip(map(digest_of, LONG.values()), map(Embedding, whole), strict=True))
+        vectors = Vectors(session, chosen_embedder().name)
+        vectors.forget(old)
+        vectors.add(old)
+    assert [name for name in found(desk.world, "blacksmith") if name != "Ann"] == ["Far", "Near"]
+    endpoint.script(endpoint.answer)
+    desk.world.embed()
+    assert len(endpoint.sent()) == 7
+    assert [name for name in found(desk.world, "blacksmith") if name != "Ann"] == ["Near", "Far"]
 
 
 def test_only_embedded_fields_count_and_restricted_ones_stay_so(endpoint, desk):

@@ -3,6 +3,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from lore_engine.model.semantic import Embedding
 from lore_engine.store.connect import open_store
 from lore_engine.store.dialects import WORDS
 from lore_engine.store.postgres import indexes
@@ -45,7 +46,9 @@ def test_the_best_visible_vectors_are_found_behind_any_others(database, tmp_path
     visible = np.argsort(products)[: int(share * len(points))].tolist()
     with closing(open_store(tmp_path)) as store:
         with store.caching() as session:
-            Vectors(session, "test").add({digest: point.tobytes() for digest, point in enumerate(points)})
+            Vectors(session, "test").add(
+                {digest: Embedding(point.tobytes()) for digest, point in enumerate(points)}
+            )
         with store.reading() as session:
             session.script("SET LOCAL enable_sort = off")  # So small a table would just be sorted.
             found = Vectors(session, "test").nearest(query.tobytes(), set(visible), 5, exact)

@@ -69,7 +69,7 @@ def _places(question: Question, text: str) -> bool:
 
 def _best_read(knowledge: Knowledge, question: Question) -> list[int]:
     """Returns the best passages by their words. Those of a character's ties are not crowded out by the rest."""
-    from lore_engine.queries.ranking import passages_with  # NumPy would slow every start.
+    from lore_engine.queries.ranking.passages import passages_with  # NumPy would slow every start.
 
     view, topics = knowledge.view, set(question.topics)
     words = {term.word: set[int]() for term in question.terms}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import bindparam, exists, func, select
 
 from lore_engine.model.claim import IMAGE, TYPE
 from lore_engine.model.words import WORD
@@ -17,7 +17,16 @@ from lore_engine.store.read.statements import (
     visible,
 )
 from lore_engine.store.rows import Binding, ClaimRow, Kind
-from lore_engine.store.schema import IS_VALUE, claims, mentions, pictures, references, url_keys
+from lore_engine.store.schema import (
+    IS_VALUE,
+    citations,
+    claims,
+    mentions,
+    pictures,
+    references,
+    sources,
+    url_keys,
+)
 from lore_engine.store.session import KEYS
 from lore_engine.store.visibility import VisibilityMode
 from lore_engine.store.write.mentions import Mentions
@@ -58,6 +67,8 @@ class Text(NamedTuple):
     last_day: int
     from_label: str
     until_label: str
+    file: str
+    position: int
 
 
 class ProseReader(FilteredReader):
@@ -88,6 +99,10 @@ class ProseReader(FilteredReader):
             rows = self._session.stream(statement, predicate=predicate, type=owner_type, **self._given)
             yield from map(Text._make, rows)
 
+    def values(self, claim_ids: Collection[int]) -> dict[int, str]:
+        """Returns just the words of some texts, by id."""
+        return dict(self._session.among(_values(self._mode), claim_ids, **self._given))
+
     def uses(self, word: str) -> str:
         """A passage's id for each use of a word, with spaces between. Only `texts` tells which are visible."""
         if len(WORD.findall(word)) > 1:  # Characters of an unspaced script, which the index holds one by one.
@@ -105,10 +120,20 @@ def _of(mode: VisibilityMode) -> Statement:
 
 
 @prebuilt
+def _values(mode: VisibilityMode) -> Statement:
+    return select(_c.id, _c.value).where(_c.id.in_(KEYS), mode.admits(claims))
+
+
+@prebuilt
 def _texts(mode: VisibilityMode, of_type: bool) -> Statement:
     seen = mode.columns(claims)
     days = (_c.from_earliest, seen["until_latest"], _c.from_label, seen["until_label"])
-    statement = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days).where(
+    cited = claims.outerjoin(citations, citations.c.claim == _c.id).outerjoin(
+        sources, sources.c.key == citations.c.source
+    )
+    place = (func.coalesce(sources.c.file, ""), func.coalesce(citations.c.position, 0))
+    columns = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days, *place)
+    statement = columns.select_from(cited).where(
         _c.predicate == bindparam("predicate"),
         IS_VALUE,
         _c.setting == bindparam("setting"),

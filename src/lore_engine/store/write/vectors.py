@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from sqlalchemy import bindparam, delete, func, null, select
 
 from lore_engine.model.names import key_of
+from lore_engine.model.semantic import Embedding
 from lore_engine.store.schema import vectors
 from lore_engine.store.session import KEYS, Session
 
@@ -17,8 +18,9 @@ _EVERY_DIGEST = select(_v.digest)
 _NEW = select(_v.id, _v.digest).where(_v.id > bindparam("last"), _v.model + 0 == bindparam("model"))
 _DIGESTS_AFTER = _NEW.add_columns(null()).order_by(_v.id)
 _AFTER = _NEW.add_columns(_v.vector).order_by(_v.id)
-_STORED = _DIGESTS.where(_v.digest.in_(KEYS))
+_PACKED = select(_v.digest, _v.vector).where(_OF_MODEL, _v.digest.in_(KEYS))
 _FORGET = delete(vectors).where(_v.digest.in_(KEYS))
+_FORGET_OF_MODEL = _FORGET.where(_OF_MODEL)
 
 
 class Vectors:
@@ -27,6 +29,8 @@ class Vectors:
     def __init__(self, session: Session, model: str) -> None:
         self._session = session
         self._model = key_of("model", model)
+        # Windows are filed as another model's, since they are read only for a few texts and never indexed.
+        self._windows = key_of("windows", model)
         self.compares = session.vectors is not None
         """Whether it has `nearest`."""
 
@@ -37,6 +41,16 @@ class Vectors:
     def digests(self) -> set[int]:
         return {digest for (digest,) in self._session.rows(_DIGESTS, model=self._model)}
 
+    def with_windows(self) -> set[int]:
+        return {digest for (digest,) in self._session.rows(_DIGESTS, model=self._windows)}
+
+    def finest(self, digests: Collection[int]) -> dict[int, Embedding]:
+        """The windows of some texts, and the vector of each that has none."""
+        windows = dict(self._session.among(_PACKED, digests, model=self._windows))
+        rest = self._session.among(_PACKED, set(digests) - windows.keys(), model=self._model)
+        found = {digest: Embedding(b"", packed) for digest, packed in windows.items()}
+        return found | {digest: Embedding(packed) for digest, packed in rest}
+
     def after(self, last: int) -> Iterator[tuple[int, int, bytes | None]]:
         """The id, digest and bytes of each that was added after this one. No bytes, if the store compares them."""
         return self._session.stream(_DIGESTS_AFTER if self.compares else _AFTER, last=last, model=self._model)
@@ -45,12 +59,16 @@ class Vectors:
         assert self._session.vectors
         return self._session.vectors.nearest(self._model, query, digests, most, exact)
 
-    def add(self, by_digest: Mapping[int, bytes]) -> None:
-        stored = {digest for (digest,) in self._session.among(_STORED, by_digest, model=self._model)}
-        new = {digest: vector for digest, vector in by_digest.items() if digest not in stored}
-        self._session.insert(vectors, ("digest", "vector"), new.items(), model=self._model)
-        if new and self._session.vectors:
-            self._session.vectors.add(self._model, new)
+    def add(self, by_digest: Mapping[int, Embedding]) -> None:
+        """Saves embeddings, in place of any that the texts had."""
+        windows = {digest: one.windows for digest, one in by_digest.items() if one.windows}
+        whole = {digest: one.vector for digest, one in by_digest.items()}
+        # Windows go first, or `after` would pass over the last of them at every search.
+        for model, packed in ((self._windows, windows), (self._model, whole)):
+            self._session.run_among(_FORGET_OF_MODEL, packed, model=model)
+            self._session.insert(vectors, ("digest", "vector"), packed.items(), model=model)
+        if whole and self._session.vectors:
+            self._session.vectors.add(self._model, whole)
 
     def unwanted(self, wanted: Collection[int]) -> set[int]:
         """The digests, under any model, of texts that are gone."""

@@ -1,7 +1,8 @@
 """The texts that one viewer can search, as NumPy arrays, so that tens of thousands are scored at once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from lore_engine.model.semantic import DETAILS, digest_of, embedded_fields, logg
 from lore_engine.model.template import WINDOW, Field
 from lore_engine.store.read.passages import Text
 from lore_engine.store.rows import without_layout
+from lore_engine.story.telling.order import natural_key
 from lore_engine.time.date import Date
 from lore_engine.time.window import Verdict, Window
 from lore_engine.view.cache import SharedCache
@@ -60,25 +62,35 @@ class Uses(NamedTuple):
 class Corpus:
     """Texts as parallel arrays. Their order breaks ties, so it depends on no row id and nothing hidden."""
 
-    def __init__(self, view: View, texts: Iterable[Text]) -> None:
+    def __init__(self, view: View, texts: Iterable[Text], are_passages: bool) -> None:
+        self._are_passages = are_passages
         outlines = sorted(
-            (without_layout(text.detail), _outline(text), text.from_label, text.until_label) for text in texts
+            (without_layout(text.detail), _outline(text), text.from_label, text.until_label, *text[-2:])
+            for text in texts
         )
         self._by_moments: dict[Window, list[int]] = defaultdict(list)
         """The positions of the texts that are dated by moments, whose days say nothing."""
-        for place, (_, _, *labels) in enumerate(outlines) if view.story.exists else ():
+        for place, (_, _, *labels, _, _) in enumerate(outlines) if view.story.exists else ():
             if any(
                 window := Window(*(view.story.place(label, False) if label else None for label in labels))
             ):
                 self._by_moments[window].append(place)
         columns = np.array([one[1] for one in outlines], np.int64).reshape(-1, 6).T.copy()
         self.digests, self.owners, self._first_days, self._last_days, self.lengths, self.ids = columns
+        self.before, self.after = _neighbours(self.owners, [one[-2:] for one in outlines])
+        """The position of the visible text on each side of each, or -1."""
+        self.relative_lengths = self.lengths * (len(self) / (self.lengths.sum() or 1))
         self._by_id = np.argsort(self.ids)
         self._sorted_ids = self.ids[self._by_id]
         self._uses = SharedCache(_MOST_WORDS_KEPT)
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def counts(self) -> Counter[int]:
+        """How many texts each owner has."""
+        return Counter(self.owners.tolist())
 
     def during(self, at: Date | None) -> NDArray[np.bool_]:
         if at is None:
@@ -91,10 +103,15 @@ class Corpus:
 
     def uses(self, view: View, word: str) -> Uses:
         """Returns where a word is used. It is cached, as the slowest words are also the commonest."""
-        return self._uses.get_or_compute(word, lambda: self._counted(view.prose.uses(word)))
+        return self._uses.get_or_compute(word, lambda: self._counted(self._claims_with(view, word)))
 
-    def _counted(self, claim_ids: str) -> Uses:
-        ids, counts = np.unique(np.fromstring(claim_ids, np.int64, sep=" "), return_counts=True)
+    def _claims_with(self, view: View, word: str) -> NDArray[np.int64]:
+        if self._are_passages:
+            return np.fromstring(view.prose.uses(word), np.int64, sep=" ")
+        return np.array(view.prose.ids_with(word), np.int64)
+
+    def _counted(self, claim_ids: NDArray[np.int64]) -> Uses:
+        ids, counts = np.unique(claim_ids, return_counts=True)
         found = np.searchsorted(self._sorted_ids, ids).clip(max=len(self) - 1)
         visible = self._sorted_ids[found] == ids
         return Uses(self._by_id[found[visible]].astype(np.int32), counts[visible].astype(np.int32))
@@ -104,14 +121,27 @@ def _outline(text: Text) -> tuple[int, ...]:
     return digest_of(text.value), text.owner, text.first_day, text.last_day, len(text.value), text.id
 
 
+def _neighbours(owners: NDArray[np.int64], places: Sequence[tuple[str, int]]) -> NDArray[np.intp]:
+    """Links each owner's texts in the order of their files and lines. All chapters have one owner."""
+    files = sorted({file for file, _ in places}, key=lambda file: (natural_key(file), file))
+    ranks = {file: rank for rank, file in enumerate(files)}
+    order = np.lexsort(([line for _, line in places], [ranks[file] for file, _ in places], owners))
+    is_joined = owners[order[:-1]] == owners[order[1:]]
+    earlier, later = order[:-1][is_joined], order[1:][is_joined]
+    sides = np.full((2, len(owners)), -1, np.intp)
+    sides[0, later], sides[1, earlier] = earlier, later
+    return sides
+
+
 def passages(view: View) -> Corpus:
-    return view.cached_index("passages", lambda: Corpus(view, view.prose.texts([PASSAGE])))
+    return view.cached_index("passages", lambda: Corpus(view, view.prose.texts([PASSAGE]), are_passages=True))
 
 
 def details(view: View) -> Corpus:
-    """Returns the observations and fields by which semantic search finds an entity."""
+    """Returns the observations and fields by which an entity is found in meaning."""
     return view.cached_index(
-        "details", lambda: Corpus(view, view.prose.texts(DETAILS, embedded_fields(view.config)))
+        "details",
+        lambda: Corpus(view, view.prose.texts(DETAILS, embedded_fields(view.config)), are_passages=False),
     )
 
 

@@ -26,6 +26,8 @@ class Ranking(NamedTuple):
     nearest: list[tuple[int, float]]
     """The position of each near text among those given, and its similarity. The best is first."""
     coverage: Coverage
+    query: bytes = b""
+    """The query's vector, if it was compared with any."""
 
 
 class EmbeddingModel:
@@ -69,7 +71,8 @@ class SemanticSearch:
         if not coverage.embedded or not query.strip():
             return Ranking([], coverage)
         try:
-            similarities = self._similarities(embedder.query_vector(query), rows, eligible)
+            vector = embedder.query_vector(query)
+            similarities = self._similarities(vector, rows, eligible)
         except EmbeddingError as error:
             # The cause may name the author's folders.
             return Ranking([], Coverage(off="the model is unavailable" if self._discreet else str(error)))
@@ -78,7 +81,17 @@ class SemanticSearch:
             rivals = similarities[places]
             places = places[rivals >= rivals[rivals.argpartition(-_MOST_NEAR)[-_MOST_NEAR]]]
         best = places[(-similarities[places]).argsort(kind="stable")[:_MOST_NEAR]]
-        return Ranking(list(zip(best.tolist(), similarities[best].tolist(), strict=True)), coverage)
+        return Ranking(list(zip(best.tolist(), similarities[best].tolist(), strict=True)), coverage, vector)
+
+    def by_windows(self, query: bytes, digests: Sequence[int]) -> list[float | None]:
+        """Returns how similar each text's nearest window is to a query; None where it is not embedded."""
+        from lore_engine.view.search.windows import nearest_windows  # NumPy would slow every start.
+
+        if not (query and self._session):
+            return [None] * len(digests)
+        stored = Vectors(self._session, self._model.embedder.name).finest(digests)
+        similarities = dict(zip(stored, nearest_windows(stored.values(), query), strict=True))
+        return [similarities.get(digest) for digest in digests]
 
     def _similarities(
         self, query: bytes, rows: "Rows", eligible: "NDArray[bool_] | None"

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from lore_engine.queries import ranking
 from lore_engine.queries.paging import Json
+from lore_engine.queries.ranking import combined
 from lore_engine.queries.search import snippet, words_of
 from lore_engine.tools.templates import GROUP
 from lore_engine.view.entity import Entity
@@ -27,21 +27,21 @@ def search(request: PageRequest) -> PageContent:
     view, query = request.view, _query(request)
     if not query:
         return PageContent("search.html", "Search", {"query": ""})
-    hits, total, _ = ranking.search(view, query, words_of(query), request.at, in_logs=True)
+    hits, total, _, wording = combined.search(view, query, words_of(query), request.at, in_logs=True)
     paged = paginate(request, hits, _PER_PAGE)
     passages = passages_by_id(view, [hit.passage for hit in paged.items if hit.passage])
     entities = [view.entities[hit.entity] for hit in paged.items if hit.entity]
-    texts = types.summaries(request, entities)
-    texts |= {hit.entity: _matched(hit.text, query) for hit in paged.items if hit.text}
+    summaries = types.summaries(request, entities)
+    texts = [_matched(hit.text, wording) if hit.text else summaries.get(hit.entity) for hit in paged.items]
     parts = {
         "query": query,
         "total": total,
         "paged": paged,
         "names": [] if entities or paged.number > 1 else _named(request, query),
-        "texts": {key: highlighted(text, words_of(query)) for key, text in texts.items()},
-        "entries": {hit.entry: _logged(hit.entry, query) for hit in paged.items if hit.entry},
+        "texts": [text and highlighted(text, words_of(wording)) for text in texts],
+        "entries": {hit.entry: _logged(hit.entry, wording) for hit in paged.items if hit.entry},
         "has_lists": GROUP in request.tools.groups,
-        "excerpts": {one.whole.line.fact.claims[0].id: one for one in excerpts(request, passages, query)},
+        "excerpts": {one.whole.line.fact.claims[0].id: one for one in excerpts(request, passages, wording)},
     }
     return PageContent("search.html", f"Search: {query}", parts)
 
