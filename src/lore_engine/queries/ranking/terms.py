@@ -67,10 +67,19 @@ def _aliases(view: View, query: str, named: Mapping[str, set[int]]) -> dict[str,
     aliases: dict[str, set[str]] = defaultdict(set)
     for entity, words in _bearers(view, query, named):
         names = {name for name in map(_bare, entity.known_as.names) if _is_telling(name)}
+        if len(names) > 1:
+            names |= _own_words(view, entity)
         for word in words:
             aliases[word] |= {name for name in names if not _holds(name, word)}
     # A text that says `Ann Reed` says `Ann` too, and is not to count twice.
     return {word: sorted(_shortest(names))[:_MOST_ALIASES] for word, names in aliases.items() if names}
+
+
+def _own_words(view: View, entity: Entity) -> set[str]:
+    """Returns the words of an entity's name that can mean nothing else. Prose seldom gives a name in full."""
+    words = _bare(entity.name()).split()
+    rare = (word for word in words if len(words) > 1 and _is_telling(word) and not is_everyday(word))
+    return {word for word in rare if _named_by(view, word) == {entity.key}}
 
 
 def _bearers(view: View, query: str, named: Mapping[str, set[int]]) -> Iterator[tuple[Entity, list[str]]]:
