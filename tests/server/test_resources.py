@@ -26,7 +26,7 @@ ODD_NAMES = ["AC/DC Hall", "東京タワー", "Éowyn & Co", "100% Ale", "Who? M
 LORE = """
 entities:
   - {name: Mira Vale, type: Person, born: 380, aliases: [The Heron], title: {value: Queen, valid_from: 400}}
-  - {name: Tam Vale, type: Person, born: 401}
+  - {name: Tam Vale, type: Person, aliases: [Abbot], born: 401}
   - {name: Vale of Ash, type: Location}
   - {id: jo_1, name: Jo, type: Person}
   - {id: jo_2, name: Jo, type: Person}
@@ -98,6 +98,11 @@ def test_each_diagram_of_an_entity_is_an_svg(root):
         assert "Tam Vale" in "".join(ElementTree.fromstring(result["contents"][0]["text"]).itertext())
 
 
+def test_a_diagram_with_nothing_on_it_says_so(root):
+    (content,) = read(root, ["lore://diagram/family/jo_1"])[0]["contents"]
+    assert (content["mime_type"], content["text"].startswith("Nothing is recorded")) == ("text/plain", True)
+
+
 def test_a_mistake_is_told_its_fix(root):
     fixes = {
         "lore://entity/Mirra%20Vale": 'did you mean "Mira Vale"',
@@ -109,7 +114,6 @@ def test_a_mistake_is_told_its_fix(root):
         "lore://entity/jo_1?setting=x": "unknown setting",
         "lore://entities/Jo": 'did you mean "entity"',
         "lore://scene/chapter%209": "chapter 2",
-        "lore://diagram/family/jo_1": "is empty",
         "lore://diagram/planes/jo_1": "leave the name out",
         "world.yaml": "is no resource",
     }
@@ -121,6 +125,7 @@ def test_names_and_scenes_complete(root):
     expected = {
         (ENTITY, "name", "val"): ["Vale of Ash", "Mira Vale", "Tam Vale"],
         (ENTITY, "name", "hero"): ["Mira Vale"],
+        (ENTITY, "name", "a"): ["a+b=c", "AC/DC Hall", "100% Ale", "Vale of Ash", "Tam Vale"],
         (ENTITY, "name", "EOW"): ["Éowyn & Co"],
         (ENTITY, "name", "タワ"): ["東京タワー"],
         (ENTITY, "name", "Mirra"): ["Mira Vale"],
@@ -193,6 +198,8 @@ def test_a_long_list_is_paged_and_loads_only_its_page(build, monkeypatch):
 )
 def test_what_has_just_been_made_secret_is_gone_at_once(build, monkeypatch, ask):
     desk = build("entities: [{id: ann, name: Annika, type: Person}]")
+    # Only the check before each request is left to notice, and it is not rationed as it is beside a watcher.
+    monkeypatch.setattr("lore_engine.writes.freshness._WORK_PER_LOOK", 0)
     monkeypatch.setattr(
         "lore_engine.server.background.FileWatcher.follow", lambda *_, **__: anyio.sleep_forever()
     )

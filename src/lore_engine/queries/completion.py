@@ -80,7 +80,10 @@ def _names(view: View, typed: str, keys: Collection[int]) -> Choices:
     spelt = (pair for pair in zip(directory.spellings, directory.keys, strict=True) if pair[1] in keys)
     found = _fitting(spelt, typed) or [entity.key for entity in view.entities.similar(typed, keys)]
     known = view.entities.load(found[:MOST_CHOICES])
-    return Choices([_unambiguous(view, known[key]) for key in found[:MOST_CHOICES]], len(found))
+    values = [_unambiguous(view, known[key]) for key in found[:MOST_CHOICES]]
+    # A name that fits only by an alias looks like a mistake at the top of a menu.
+    wanted = f" {spelling_of(typed)}"
+    return Choices(sorted(values, key=lambda name: wanted not in f" {spelling_of(name)}"), len(found))
 
 
 def _unambiguous(view: View, entity: Entity) -> str:

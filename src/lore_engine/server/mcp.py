@@ -52,12 +52,12 @@ def mcp_server(service: Service, tools_for: Callable[[ServerRequestContext[Any]]
         images = await thumbnails(service, result)
         return types.CallToolResult(content=[text, *images], structured_content=result, is_error=failed)
 
-    async def instruct(context: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
+    async def instruct(ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
         """A token may have fewer tools than the server, and is not told of the others."""
-        result = await call_next(context)
-        if context.method in ("initialize", "server/discover") and isinstance(result, dict):
+        result = await call_next(ctx)
+        if ctx.method in ("initialize", "server/discover") and isinstance(result, dict):
             result.pop("instructions", None)
-            if own := instructions_for(tools_for(context)):
+            if own := instructions_for(tools_for(ctx)):
                 result["instructions"] = own
         return result
 

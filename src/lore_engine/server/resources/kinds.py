@@ -39,7 +39,11 @@ KINDS = {
     "diagram/timeline": Kind("entity_context", "Timeline", "Lives, reigns and events, drawn."),
     "diagram/planes": Kind("find_accessible_routes", "Planes", "The planes and their ways, drawn.", None),
 }
-OF_THE_WORLD = ("diagram/timeline", "diagram/planes")
+OF_THE_WORLD: dict[str, Callable[[View], bool]] = {
+    "diagram/timeline": lambda view: view.has_dates() or bool(view.placed()),
+    "diagram/planes": lambda view: view.has_type("Plane"),
+}
+"""The diagrams that need no name, each with what a setting must have for it to be listed."""
 
 
 def templates(snapshot: Snapshot, tools: Toolbox) -> list[types.ResourceTemplate]:

@@ -10,7 +10,6 @@ from lore_engine.queries import completion, render
 from lore_engine.queries.completion import Heading
 from lore_engine.queries.paging import Json, Page
 from lore_engine.server.resources.kinds import KINDS, OF_THE_WORLD, Kind, kinds_for, mime_type_of
-from lore_engine.server.resources.reading import drawn
 from lore_engine.server.resources.uris import Uri
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.snapshot import Snapshot
@@ -40,15 +39,11 @@ def digest(snapshot: Snapshot, tools: Toolbox) -> int:
 
 
 def _parts(view: View, kinds: Mapping[str, Kind]) -> Iterator[Iterable[str | Heading | int]]:
-    yield [path for path in OF_THE_WORLD if path in kinds and _has_drawing(view, path)]
+    yield [path for path in OF_THE_WORLD if path in kinds and OF_THE_WORLD[path](view)]
     if "scene" in kinds:
         yield completion.contents(view)
     if "entity" in kinds:
         yield completion.nameable(view)
-
-
-def _has_drawing(view: View, path: str) -> bool:
-    return view.cached(("drawing", path), lambda: drawn(view, Uri(path)) is not None)
 
 
 def _described(items: Sequence[tuple[View, str | Heading | int]]) -> list[Json]:

@@ -2,7 +2,7 @@
 
 import mcp_types as types
 
-from lore_engine.model.problem import BadCallError, UnknownNameError
+from lore_engine.model.problem import BadCallError
 from lore_engine.queries.paging import Json, Page, as_text
 from lore_engine.queries.profile import entity_context
 from lore_engine.queries.story.recap import recap
@@ -24,15 +24,15 @@ def read(snapshot: Snapshot, tools: Toolbox, text: str) -> types.ReadResourceRes
         raise BadCallError(f"add the {kind.variable}, as in {SCHEME}{uri.kind}/{kind.variable.upper()}")
     if uri.name and not kind.complete:
         raise BadCallError(f"{SCHEME}{uri.kind} is of the whole world; leave the name out")
+    mime_type = mime_type_of(uri.kind)
     if uri.kind == "entity":
         pages = {text: _entity(view, uri)}
     elif uri.kind == "scene":
         pages = _scene(snapshot, view, uri, text)
-    elif drawing := drawn(view, uri):
+    elif drawing := _drawn(view, uri):
         pages = {text: drawing}
     else:
-        raise UnknownNameError(f"{uri} is empty: nothing is recorded that it could show")
-    mime_type = mime_type_of(uri.kind)
+        pages, mime_type = {text: "Nothing is recorded that this diagram could show."}, "text/plain"
     return types.ReadResourceResult(
         contents=[
             types.TextResourceContents(uri=at, mime_type=mime_type, text=one) for at, one in pages.items()
@@ -65,7 +65,7 @@ def _with_next(result: Json, uri: Uri) -> str:
     return as_text(result | ({"next": str(uri.continued(cursor))} if cursor else {}))
 
 
-def drawn(view: View, uri: Uri) -> str | None:
+def _drawn(view: View, uri: Uri) -> str | None:
     from lore_engine import diagrams  # Its layout library would slow the start of `lore mcp`.
 
     at, entity = when(view, uri.options.get("at")), view.entities.asked(uri.name) if uri.name else None
