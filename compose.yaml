@@ -73,8 +73,6 @@ services:
       # Without these it would serve anyone. This key's first upload makes the bucket.
       AWS_ACCESS_KEY_ID: lore
       AWS_SECRET_ACCESS_KEY: *s3-password
-      # One volume at a time: a first upload would otherwise wait 15 seconds for six more.
-      WEED_MASTER_VOLUME_GROWTH_COPY_1: "1"
     healthcheck:
       test: [CMD, wget, --quiet, --output-document=/dev/null, "http://127.0.0.1:9000/healthz"]
       interval: 5s
