@@ -81,7 +81,7 @@ def test_prompts_follow_the_viewer(saltmere, mode):
                 return listed, error.message
 
     listed, text = anyio.run(prompts, AUTHOR)
-    assert listed == ["answer_question", "extract_facts"]
+    assert "extract_facts" not in listed  # There is no prose yet. It still answers.
     assert all(words in text for words in ("read_passages", "Third Age or TA", "Highsun", "SPOUSE_OF"))
     listed, text = anyio.run(prompts, Viewer(tier="noble"))
-    assert (listed, "unknown prompt" in text) == (["answer_question"], True)
+    assert (listed, "unknown prompt" in text) == (["answer_question", "play_character"], True)

@@ -16,6 +16,7 @@ from lore_engine.model.problem import LoreError, StoreError, UnknownToolError, V
 from lore_engine.queries.paging import Json
 from lore_engine.server.background import BackgroundEmbedding, FileWatcher
 from lore_engine.tools.registry import Toolbox
+from lore_engine.tools.relevance import always
 from lore_engine.writes.dry_run import DryRun
 
 T = TypeVar("T")
@@ -79,8 +80,9 @@ class Service:
     async def listed(self, tools: Toolbox) -> Toolbox:
         """Returns the tools that the caller's world has something for, or all of them if that cannot be told."""
         if not (self._ready.is_set() or _may_add_tools(self.root)):
-            with anyio.move_on_after(_LONGEST_WAIT_TO_LIST):
-                await self.ready()
+            if any(tool.listed_if is not always for tool in tools.values()):
+                with anyio.move_on_after(_LONGEST_WAIT_TO_LIST):
+                    await self.ready()
             if not self._ready.is_set():
                 return tools
         try:
