@@ -55,7 +55,7 @@ def test_a_world_adds_types_relations_and_tiers(build, facts):
         ("ontology:\n  relations:\n    SAILS: {form: Person}", 3, 'did you mean "from"'),
         ("tiers: [crew]", 1, "each item of `tiers` must be a list"),
         ("tiers: [[mythic, noble]]", 1, "above itself"),
-        ("ignore:\n  - Drafts/\n  - 'Old\\'", 3, "not a .gitignore pattern"),
+        ("ignore:\n  - Drafts/\n  - '[z-a]'", 3, "not a .gitignore pattern"),
         ("ignore:\n  - *.csv", 2, "put quotes around"),
         ("setting: a\n---\nsetting: b", 3, "second document"),
         ("- a", 1, "the file must be"),

@@ -228,7 +228,7 @@ def fits(pattern: str, path: str, sheet: str) -> bool:
 
 def _checked_table_pattern(pattern: str) -> str:
     try:
-        GitIgnoreSpec.from_lines([pattern.casefold().partition("#")[0]])
+        GitIgnoreSpec.from_lines([with_slashes(pattern).casefold().partition("#")[0]])
     except (ValueError, re.error):
         raise ValueError(f'"{pattern}" is not a pattern; write one such as "cast.xlsx#People"') from None
     return pattern
