@@ -159,7 +159,7 @@ def _unbreakable(word: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Returns a folded English word without its ending, as the word indexes do: `ruling` gives `rule`."""
-    return ("_".join(stemmed([word])[0]) or word) if word.isascii() else word
+    return ("_".join(stems_of(word)) or word) if word.isascii() else word
 
 
 @lru_cache(maxsize=10_000)

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 LARGEST_RESULT = 30_000
 DEFAULT_LIMIT = 50
 
-_ROOM_FOR_LISTS = 26_000
+ROOM_FOR_LISTS = 26_000
 _CURSOR = re.compile(r"\d{1,9}(\.\d{1,9}){0,5}")
 
 
@@ -41,7 +41,7 @@ class Page:
         self._limit = limit
         self._starts = [int(offset) for offset in cursor.split(".")] if cursor else []
         self._ends: list[int] = []
-        self._room = _ROOM_FOR_LISTS
+        self._room = ROOM_FOR_LISTS
         self._started = self._cut = False
 
     def take(
@@ -53,7 +53,7 @@ class Page:
     ) -> list[Any]:
         """Returns a list's next items, rendered: up to the limit, and up to `share` of the room that is left."""
         start = self._starts[len(self._ends)] if len(self._ends) < len(self._starts) else 0
-        limit = self._limit if limited else _ROOM_FOR_LISTS // 10
+        limit = self._limit if limited else ROOM_FOR_LISTS // 10
         chosen = list(islice(items, start, start + limit + 1))
         rendered = render(chosen[:limit]) if chosen else []
         size = len(as_text(rendered))

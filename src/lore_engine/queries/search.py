@@ -9,7 +9,7 @@ from lore_engine.model.claim import ID
 from lore_engine.model.names import slug
 from lore_engine.model.words import UNSPACED, search_terms, word_list
 from lore_engine.queries import render
-from lore_engine.queries.paging import LARGEST_RESULT, Json, Page
+from lore_engine.queries.paging import ROOM_FOR_LISTS, Json, Page
 from lore_engine.queries.render import rendered
 from lore_engine.queries.story.sessions import session_asked_for
 from lore_engine.time.date import Date
@@ -46,7 +46,7 @@ def words_of(text: str) -> list[str]:
 def _rendered(view: View, hits: Sequence["Hit"], query: str, at: Date | None) -> list[Json]:
     """Renders only as many hits as might fit on a page."""
     sizes = accumulate(hit.whole for hit in hits)
-    hits = [hit for hit, size in zip(hits, sizes, strict=True) if size - hit.whole < LARGEST_RESULT]
+    hits = [hit for hit, size in zip(hits, sizes, strict=True) if size - hit.whole < ROOM_FOR_LISTS]
     entities = iter(_of_entities(view, [hit for hit in hits if hit.entity], query, at))
     texts = iter(_of_passages(view, [hit for hit in hits if hit.passage], query, at))
     entries = iter(_of_entries(view, [hit.entry for hit in hits if hit.entry], query))

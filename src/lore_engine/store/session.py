@@ -47,6 +47,9 @@ class TextIndexes(Protocol):
     def holding(self, index: str, words: str) -> list[int]:
         """The claims that hold one phrase."""
 
+    def holders(self, words: str) -> str:
+        """The id of each passage that holds a phrase, with spaces between. It is quicker than `uses`."""
+
     def uses(self, word: str) -> str:
         """The id of a passage for each time that it uses a word, in any of its forms, with spaces between."""
 

@@ -20,6 +20,8 @@ _WHOLE_NAME_WEIGHT = 1.2
 def entities_with(view: View, terms: Sequence[Term], at: Date | None) -> list[Hit]:
     """Returns entity hits, best first. Rare words count more."""
     spellings, keys, ids = view.entities.directory()
+    if not ids:
+        return []
     scores: dict[int, float] = defaultdict(float)
     texts: dict[tuple[int, str, str], tuple[float, Fact]] = {}
     for term in terms:

@@ -18,7 +18,7 @@ Scores = NDArray[np.float64]
 # BM25's k1 and b, as they are usually set.
 _SATURATION, _LENGTH_MATTERS = 1.2, 0.75
 _OTHER_SPELLING = 0.5
-"""What a use of an alias or another form counts for, so that the very word comes first."""
+"""What an alias or another form counts for, so that the very word comes first."""
 _NEXT_DOOR = 0.5
 """What a word counts for in the passage beside it. Prose names a thing once, and goes on with `it`."""
 _FROM_BEFORE, _FROM_AFTER = 0.35, 0.15
@@ -43,10 +43,11 @@ def by_words(
     if not texts:
         return WordScores(np.zeros(0), [0.0] * len(terms))
     scores, holds, rarities = np.zeros(len(texts)), np.zeros(len(texts), np.bool_), []
+    worth = np.empty(len(texts) + 1)  # The last takes what is lent to no neighbour.
     for term in terms:
         places, counts = _uses(view, texts, term)
         rarities.append(rarity := math.log((len(texts) + 1) / (len(places) + 0.5)))
-        worth = np.zeros(len(texts) + 1)  # The last takes what is lent to no neighbour.
+        worth.fill(0)
         if term.named:
             silent = np.flatnonzero(np.isin(texts.owners, list(term.named)))
             worth[silent] = rarity / (1 + _damping(texts, silent))
@@ -63,10 +64,13 @@ def _damping(texts: Corpus, places: NDArray[np.intp]) -> Scores:
 
 
 def _uses(view: View, texts: Corpus, term: Term) -> tuple[NDArray[np.intp], Scores]:
+    own = texts.uses(view, term.word)
+    if not term.others:
+        return own.places.astype(np.intp), own.counts.astype(np.float64)
     counts = np.zeros(len(texts))
-    for spelling in term.spellings:
-        uses = texts.uses(view, spelling)
-        counts[uses.places] += uses.counts * (1 if spelling == term.word else _OTHER_SPELLING)
+    counts[own.places] = own.counts
+    for other in term.others:
+        counts[texts.uses(view, other, once=True).places] += _OTHER_SPELLING
     places = np.flatnonzero(counts > 0)
     return places, counts[places]
 

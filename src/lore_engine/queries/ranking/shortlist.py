@@ -1,6 +1,5 @@
 """Putting texts in order. The best few are scored again, by their best two sentences in words and in meaning."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, chain, islice
 
@@ -61,7 +60,7 @@ def _reordered(
     in_words = _best_windows([values[claim] for claim in ids], terms, words.rarities)
     in_meaning = np.array(view.meaning.by_windows(vector, texts.digests[places].tolist()), np.float64)
     measures = [_shares(words.scores[places]), _shares(in_words), in_meaning, gains[places]]
-    totals = sum(weight * _standardised(one) for weight, one in zip(_WEIGHTS, measures, strict=True))
+    totals = (_WEIGHTS * _standardised(np.column_stack(measures))).sum(axis=1)
     return [places[index] for index in np.argsort(-totals, kind="stable")]
 
 
@@ -70,11 +69,12 @@ def _shares(scores: Scores) -> Scores:
 
 
 def _standardised(scores: Scores) -> Scores:
-    """A text that is not yet embedded has no score in meaning, and is taken for average."""
+    """Standardises each column. A text that is not yet embedded has no score in meaning, and is taken for average."""
     is_known = ~np.isnan(scores)
-    count = np.count_nonzero(is_known) or 1
-    away = np.where(is_known, scores - scores[is_known].sum() / count, 0)
-    return away / max(math.sqrt(away @ away / count), _LEAST_SPREAD)
+    counts = np.maximum(is_known.sum(axis=0), 1)
+    away = np.where(is_known, scores - scores.sum(axis=0, where=is_known) / counts, 0)
+    standardised: Scores = away / np.maximum(np.sqrt((away**2).sum(axis=0) / counts), _LEAST_SPREAD)
+    return standardised
 
 
 def _best_windows(texts: Sequence[str], terms: Sequence[Term], rarities: Sequence[float]) -> Scores:

@@ -93,6 +93,9 @@ class PostgresTextIndexes:
         sql = holding_phrases(index).spellings["postgresql"].format("$1::text")
         return [claim for (claim,) in self._session.query(sql, self.phrase([words]))]
 
+    def holders(self, words: str) -> str:
+        return " ".join(map(str, self.holding(PASSAGE_WORDS, words)))
+
     def uses(self, word: str) -> str:
         found = (self._session.query(_USES, _joined([stem]))[0][0] for stem in set(stems_of(word)))
         return "".join(filter(None, found)).rstrip()

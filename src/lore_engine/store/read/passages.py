@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, exists, func, select
 
 from lore_engine.model.claim import IMAGE, TYPE
 from lore_engine.model.words import WORD
-from lore_engine.store.dialects import PASSAGE_WORDS, WORDS, constant
+from lore_engine.store.dialects import WORDS, constant
 from lore_engine.store.read.filtered import FilteredReader
 from lore_engine.store.read.statements import (
     BY_WHOLE_NAME,
@@ -103,10 +103,13 @@ class ProseReader(FilteredReader):
         """Returns just the words of some texts, by id."""
         return dict(self._session.among(_values(self._mode), claim_ids, **self._given))
 
-    def uses(self, word: str) -> str:
-        """A passage's id for each use of a word, with spaces between. Only `texts` tells which are visible."""
-        if len(WORD.findall(word)) > 1:  # Characters of an unspaced script, which the index holds one by one.
-            return " ".join(map(str, self._session.texts.holding(PASSAGE_WORDS, word)))
+    def uses(self, word: str, once: bool = False) -> str:
+        """A passage's id for each use of a word, with spaces between. Only `texts` tells which are visible.
+
+        A phrase counts `once` in a passage, as do characters of an unspaced script, which are indexed one by one.
+        """
+        if once or len(WORD.findall(word)) > 1:
+            return self._session.texts.holders(word)
         return self._session.texts.uses(word)
 
     def ids_with(self, word: str) -> list[int]:

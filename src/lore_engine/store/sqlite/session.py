@@ -30,6 +30,7 @@ _SUBSTRINGS = (
 _SMALL_PAGES = "INSERT INTO substrings (substrings, rank) VALUES ('pgsz', 200)"
 _INDEXES = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5(%'"
 # One text for them all, since a common word has tens of thousands.
+_HOLDERS = "SELECT group_concat(rowid, ' ') FROM passage_words WHERE text MATCH ?"
 _USES = "SELECT group_concat(doc, ' ') FROM passage_stems WHERE term = ?"
 
 _DIALECT = sqlite.dialect(paramstyle="named")
@@ -58,6 +59,9 @@ class SqliteTextIndexes:
     def holding(self, index: str, words: str) -> list[int]:
         rows = self._driver.execute(f"SELECT rowid FROM {index} WHERE text MATCH ?", [self.phrase([words])])
         return [claim for (claim,) in rows]
+
+    def holders(self, words: str) -> str:
+        return self._driver.execute(_HOLDERS, [self.phrase([words])]).fetchall()[0][0] or ""
 
     def uses(self, word: str) -> str:
         found = (self._driver.execute(_USES, [stem]).fetchall()[0][0] for stem in set(stems_of(word)))

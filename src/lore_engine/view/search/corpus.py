@@ -101,13 +101,15 @@ class Corpus:
                 during[places] = False
         return during
 
-    def uses(self, view: View, word: str) -> Uses:
+    def uses(self, view: View, word: str, once: bool = False) -> Uses:
         """Returns where a word is used. It is cached, as the slowest words are also the commonest."""
-        return self._uses.get_or_compute(word, lambda: self._counted(self._claims_with(view, word)))
+        return self._uses.get_or_compute(
+            (word, once), lambda: self._counted(self._claims_with(view, word, once))
+        )
 
-    def _claims_with(self, view: View, word: str) -> NDArray[np.int64]:
+    def _claims_with(self, view: View, word: str, once: bool) -> NDArray[np.int64]:
         if self._are_passages:
-            return np.fromstring(view.prose.uses(word), np.int64, sep=" ")
+            return np.fromstring(view.prose.uses(word, once), np.int64, sep=" ")
         return np.array(view.prose.ids_with(word), np.int64)
 
     def _counted(self, claim_ids: NDArray[np.int64]) -> Uses:
