@@ -52,8 +52,8 @@ def by_words(
             silent = np.flatnonzero(np.isin(texts.owners, list(term.named)))
             worth[silent] = rarity / (1 + _damping(texts, silent))
         worth[places] = own = rarity * counts / (counts + _damping(texts, places))
-        for side in (texts.before[places], texts.after[places]):
-            worth[side] = np.maximum(worth[side], next_door * own)
+        for side in (texts.before, texts.after):
+            np.maximum.at(worth, side[places], next_door * own)
         scores += worth[:-1]
         holds[places] = True
     return WordScores(scores * (holds & texts.during(at)), rarities)

@@ -113,7 +113,10 @@ class Corpus:
         return np.array(view.prose.ids_with(word), np.int64)
 
     def _counted(self, claim_ids: NDArray[np.int64]) -> Uses:
-        ids, counts = np.unique(claim_ids, return_counts=True)
+        # `np.unique` takes several times as long over ids that come in order, as SQLite's do.
+        claim_ids.sort(kind="stable")
+        lasts = np.flatnonzero(claim_ids != np.append(claim_ids[1:], -1))
+        ids, counts = claim_ids[lasts], lasts - np.append(-1, lasts[:-1])
         found = np.searchsorted(self._sorted_ids, ids).clip(max=len(self) - 1)
         visible = self._sorted_ids[found] == ids
         return Uses(self._by_id[found[visible]].astype(np.int32), counts[visible].astype(np.int32))
