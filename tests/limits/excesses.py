@@ -1,4 +1,4 @@
-"""For each row of docs/limits.md, a way to go far past it. Each gives all that the user is then told."""
+"""For each row of the page of limits, a way to go far past it. Each gives all that the user is then told."""
 
 import io
 import json

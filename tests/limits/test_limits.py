@@ -13,7 +13,7 @@ pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="other systems do not cap memory so"),
 ]
 
-PAGE = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "limits.md").read_text(encoding="utf-8")
 ROWS = re.findall(r"^\| (\w+) \| (.+?) \| ([\d,]+(?: MB| million)?)", PAGE, re.MULTILINE)
 SLOW = ("Cells in a workbook", "A draft")
 
