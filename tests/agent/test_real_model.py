@@ -1,4 +1,8 @@
-"""The demo questions, put to a real model. It runs only if LORE_TEST_LLM_URL is set: see docs/asking.md."""
+"""The demo questions, put to a real model.
+
+Name it in LORE_TEST_LLM_URL and LORE_TEST_LLM_MODEL. `local_model/serve.sh FOLDER` serves a small one at
+http://127.0.0.1:8080/v1.
+"""
 
 import json
 import os

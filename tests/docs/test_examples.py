@@ -138,7 +138,7 @@ def test_every_command_line_parses(page):
 
 
 def test_the_example_of_checks_turns_a_rule_off(build):
-    (config,) = blocks("docs/checks.md", "yaml")
+    config, _story = blocks("docs/reference/checks.md", "yaml")
     assert build("entities: [{name: Ann}]", config.text).call("find_orphans")["count"] == 0
 
 
