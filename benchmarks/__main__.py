@@ -15,6 +15,7 @@ from benchmarks import (
     browsing,
     calling,
     casting,
+    editing,
     exporting,
     loading,
     memory,
@@ -68,12 +69,12 @@ def main() -> None:
         "cast": partial(casting.measure, novels=DATA / "cast"),
         "site": partial(publishing.measure, labels=DATA / "cast/PrideAndPrejudice.csv"),
     }
-    parts = [*generated, *real, "story"]
+    parts = [*generated, *real, "story", "edits"]
     if not set(options.only or ()) <= set(parts):
         parser.error(f"the parts are {', '.join(parts)}")
 
     def show(name: str, results: Mapping[str, Sequence[Result]]) -> None:
-        table = tables.table(results, "Scenes" if name == "story" else "Entities")
+        table = tables.table(results, {"story": "Scenes", "edits": "Notes"}.get(name, "Entities"))
         print(name, table, sep="\n\n", flush=True)
         if options.write:
             tables.write(name, table)
@@ -88,6 +89,13 @@ def main() -> None:
             }
             show(name, results)
             show("story-growth", {"": list(tables.growth(*results.values()))})
+            continue
+        if name == "edits":
+            counts = [options.entities] if options.entities else editing.SIZES
+            results = {f"{size:,}": _in_scratch(partial(anyio.run, editing.measure), size) for size in counts}
+            show(name, results)
+            if counts == editing.SIZES:
+                show("edits-growth", {"": list(tables.growth(*results.values()))})
             continue
         if name in real:
             show(name, {"": _in_scratch(real[name])})
