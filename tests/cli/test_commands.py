@@ -17,6 +17,7 @@ print(*sys.modules, file=sys.stderr)
     [
         (["--help"], {"sqlalchemy", "pydantic", "mcp", "lore_engine.engine"}),
         (["check"], {"mcp", "jinja2", "numpy", "sqlalchemy.dialects.postgresql", "lore_engine.export"}),
+        (["ingest"], {"lark"}),
         (["mcp", "--help"], {"jinja2", "dulwich", "chardet", "spellchecker", "numpy", "lore_engine.web"}),
     ],
 )

@@ -106,6 +106,8 @@ class TemplateSecrecy:
 @lru_cache(maxsize=16)
 def _guarding(config: Config) -> list[Template]:
     """Returns the templates that hide something. A deleted one counts until another takes over its type."""
+    if not (config.own_templates or config.retired_templates):  # Asking for any would compile the library.
+        return []
     own = list(filter(None, (config.templates.get(name) for name in sorted(config.own_templates))))
     taken = {one.type for one in own}
     own += [
