@@ -14,6 +14,7 @@ from textwrap import dedent
 from unittest.mock import patch
 
 from lore_engine import World
+from lore_engine.formats.tables import pieces
 from lore_engine.model.secrecy import Viewer
 from lore_engine.store.schema import FORMAT
 from lore_engine.writes import hide
@@ -235,7 +236,8 @@ def freeze(scratch, folder):
         (scratch / name).write_text(dedent(text).strip() + "\n", encoding="utf-8")
     # Its token and its signing key are all zeros, so that nobody takes them for secrets.
     with patch("secrets.token_hex", lambda size: "00" * size), World.open(scratch) as world:
-        report = world.ingest()
+        with patch.multiple(pieces, PIECE_BYTES=8, TOP_LINES=1):  # So that a small table has pieces too.
+            report = world.ingest()
         assert (report["errors"], report["warnings"]) == ([], []), report
         revise(world, scratch)
         _, token = world._engine.tokens.create(Viewer("bram"), "table", writes=False, tools="core", rate=60)

@@ -1,6 +1,6 @@
 """Which reader takes which file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from lore_engine.formats.secrecy.files import hide_claims, hide_entity, hide_pas
 from lore_engine.formats.secrecy.text import hide_marked, may_hold_marks
 from lore_engine.formats.tables.clashes import clashes as table_clashes
 from lore_engine.formats.tables.csv import read_delimited
+from lore_engine.formats.tables.pieces import Cut, Piece, cut_table
 from lore_engine.formats.tables.rows import HINT as TABLE_HINT
 from lore_engine.formats.tables.xlsx import read_workbook
 from lore_engine.formats.text import open_text
@@ -60,6 +61,8 @@ class Format(NamedTuple):
     """Whether its reader has already split its passages at their marks."""
     has_neighbours: bool = False
     """Whether what it says can depend on the types of the notes that it names."""
+    cut: Callable[[bytes, str, Config, Sequence[Piece], str], Cut | None] | None = None
+    """For a format whose large files can be read again in part: cuts one into pieces."""
 
     def read(self, data: bytes, problems: Problems, context: Context) -> Batch | None:
         batch = self.reader(data, problems, context)
@@ -85,7 +88,9 @@ def _note_clashes(files: Siblings, config: Config) -> Mapping[str, frozenset[str
 
 
 _STRUCTURED = Format(read_structured, HINT, 64 * MEGABYTE)
-_TABLE = Format(read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes, may_be_marked=may_hold_marks)
+_TABLE = Format(
+    read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes, may_be_marked=may_hold_marks, cut=cut_table
+)
 NOTE = Format(
     read_markdown,
     "",

@@ -21,10 +21,15 @@ def open_text(data: bytes, problems: Problems) -> io.TextIOBase:
     return io.StringIO()
 
 
+def is_utf_8(data: bytes) -> bool:
+    """Whether bytes are text in UTF-8. UTF-16 can pass for that, but for its nulls."""
+    return b"\0" not in data and (data.isascii() or _decodes(data, "utf-8"))
+
+
 def _encoding_of(data: bytes) -> str | None:
     # A detector alone is not enough. Of 524 Windows-1252, 571 other legacy and 294 damaged UTF-8 samples,
     # the best bare call (charset-normalizer, limited to our encodings) garbled 264, and this garbles 27.
-    if b"\0" not in data and _decodes(data, "utf-8"):  # UTF-16 can be valid UTF-8, but for its nulls.
+    if is_utf_8(data):
         return "utf-8-sig"
     import chardet  # It takes longer to load than most commands take to run.
 

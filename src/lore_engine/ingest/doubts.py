@@ -20,6 +20,7 @@ from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.doubts import Doubt, DoubtRows
 from lore_engine.store.write.holds import Namings, Remembered
 from lore_engine.store.write.revisions import Revisions
+from lore_engine.store.write.sources import Part
 
 SETTLE_SECONDS = 15
 """How long a file must be still before a server shows players what is new in it."""
@@ -63,7 +64,9 @@ class Doubts:
         self._keep_names(name, [LostName(name=one, is_new=False, in_refused_file=True) for one in names])
 
     @contextmanager
-    def reading(self, source: Source, batch: Batch, is_as_before: bool, is_moved: bool) -> Iterator[None]:
+    def reading(
+        self, source: Source, batch: Batch, part: Part, is_as_before: bool, is_moved: bool
+    ) -> Iterator[None]:
         """Withholds the claims that are added within the block, unless the save is known to be finished."""
         has_waited = is_as_before and self._rules_have_settled and source.name not in self._known
         if is_moved or has_waited or not self._is_unsettled(source.name):
@@ -73,10 +76,14 @@ class Doubts:
         last_id, stored = self._loader.sources.last_id(), self._loader.sources.get(source.key)
         is_replaced = stored and (batch.replaces or self._loader.replaces(source, stored))
         shown = set(self._store.shown(source.key).values()) if is_replaced else set()
-        wordings = set(self._store.wordings(source.key).values())
+        wordings = set(self._store.wordings(source.key, part).values())
         yield
         # A secret that grows within a passage gives that a new key. Were it withheld, players would see it blink.
-        as_before = {claim for claim, said in self._store.wordings(source.key).items() if said in wordings}
+        as_before = {
+            claim
+            for claim, said in self._store.wordings(source.key, part.replacement).items()
+            if said in wordings
+        }
         added = self._store.shown_after(last_id)
         self._withhold(
             [claim for claim, said in added.items() if said not in shown and claim not in as_before]

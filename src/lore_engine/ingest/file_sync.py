@@ -36,6 +36,7 @@ from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.notes.event_notes import EventNotes
 from lore_engine.ingest.notes.neighbours import NeighbourWatch
 from lore_engine.ingest.notes.note_ids import Clashes, Rename, RenameWatch
+from lore_engine.ingest.pieces import PiecedFile, stored_pieces
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.scenes import FileCuts, wanted_cuts
 from lore_engine.ingest.secrecy.reveals import paragraph_cuts
@@ -45,7 +46,9 @@ from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import batches
+from lore_engine.store.write.pieces import PieceRows
 from lore_engine.store.write.revisions import MarkKind, Revisions
+from lore_engine.store.write.sources import WHOLE
 
 _IGNORE = "list it under `ignore:`"
 _EXPORT = (
@@ -267,11 +270,12 @@ class FileSync:
             event_notes=self._event_notes.of(name),
             listed=self._listing.listed.get(name),
         )
-        batch = file_format.read(
-            data,
-            problems,
-            replace(context, kept_for=self.paths.kept_for(name), cuts=self._cuts.get(name, ())),
-        )
+        context = replace(context, kept_for=self.paths.kept_for(name), cuts=self._cuts.get(name, ()))
+        read = partial(file_format.read, context=context)
+        if pieced := self._in_pieces(source, stored, data):
+            batch = pieced.read(read, problems, warnings_of(stored) if stored else ())
+        else:
+            batch = read(data, problems)
         if batch is None and problems.failed:  # It could not be decoded, so it may well be lore.
             raise BadSourceError(problems.all())
         if batch is None and stored:
@@ -283,23 +287,35 @@ class FileSync:
             self._report.passed_over.append(name)
             self._doubts.clear(name)
         else:
-            self._load(source, stored, batch._replace(claims=self._with_progress(batch, len(data))))
+            self._load(source, stored, batch._replace(claims=self._with_progress(batch, len(data))), pieced)
         self._report.problems += problems.all()
 
-    def _load(self, source: Source, stored: SourceRow | None, batch: Batch) -> None:
+    def _in_pieces(self, source: Source, stored: SourceRow | None, data: bytes) -> PiecedFile | None:
+        if not (cut_up := self._listing.formats[source.name].cut):
+            return None
+        rows = PieceRows(self._loader.session, source.key)
+        earlier = stored_pieces(rows) if stored else {}
+        reusable = list(earlier) if stored and not self._loader.outdates(stored) else []
+        cut = cut_up(data, source.name, self._loader.config, reusable, self._digest_suffix(source.name))
+        return cut and PiecedFile(rows, earlier, data, cut)
+
+    def _load(
+        self, source: Source, stored: SourceRow | None, batch: Batch, pieced: PiecedFile | None
+    ) -> None:
+        part = pieced.part if pieced else WHOLE
         session, content = self._loader.session, source.digest.partition(":")[0]
         self._before_change(source.name, stored)
         may_be_cut = stored and source.size < stored.size and stored.head.startswith(source.head)
         is_as_before = stored is not None and content == content_digest(stored)
         with (
-            watching_for_truncation(session, self._register, source)
+            watching_for_truncation(session, self._register, source, part)
             if may_be_cut and self.is_whole(source.name)
             else nullcontext(),
-            self._doubts.reading(source, batch, is_as_before, is_moved=content in self._moved_whole),
+            self._doubts.reading(source, batch, part, is_as_before, is_moved=content in self._moved_whole),
             session.savepoint(),
             self._images.required(),
         ):
-            self._loader.load(source, batch)
+            self._loader.load(source, batch, pieced)
         self._report.read.append(source.name)
 
     def _with_progress(self, batch: Batch, size: int) -> Iterable[Claim]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from lore_engine.checks.changes import Changes
 from lore_engine.checks.run import FindingChanges, recheck
 from lore_engine.ingest.derived import Derived
+from lore_engine.ingest.pieces import PiecedFile
 from lore_engine.ingest.secrecy.spread import restrict
 from lore_engine.ingest.source import Counts, Load, Source
 from lore_engine.model.claim import Batch
@@ -41,10 +42,10 @@ class Loader:
     def is_current(self, source: Source, stored: SourceRow | None) -> bool:
         return stored is not None and stored.digest == source.digest and not self.outdates(stored)
 
-    def load(self, source: Source, batch: Batch) -> None:
+    def load(self, source: Source, batch: Batch, pieced: PiecedFile | None = None) -> None:
         """Stores a source's claims. Raises `BadSourceError` on an error, so a caller that goes on needs a savepoint."""
         derived = Derived(self.session, self.config, self.changes)
-        self.counts += Load(self.session, self.config, derived, source, batch).run()
+        self.counts += Load(self.session, self.config, derived, source, batch).run(pieced)
         if not source.name.startswith(REVISION_PREFIX):
             self.changes.files.add(source.name)
 

@@ -13,6 +13,7 @@ from xxhash import xxh3_128_hexdigest
 
 from lore_engine.ingest.derived import DEFINING, Derived
 from lore_engine.ingest.holds.lost_names import note_lost
+from lore_engine.ingest.pieces import PiecedFile
 from lore_engine.ingest.rows import RowBuilder, Rows
 from lore_engine.model.binding import entity_key
 from lore_engine.model.claim import ID, Batch, Claim, claim_keys, positions
@@ -26,8 +27,9 @@ from lore_engine.store.rows import Kind, SourceRow, Touch
 from lore_engine.store.session import Session, batches
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.mentions import Mentions
+from lore_engine.store.write.pieces import PieceRows
 from lore_engine.store.write.revisions import Revisions
-from lore_engine.store.write.sources import Bulk, SourceWriter
+from lore_engine.store.write.sources import WHOLE, Bulk, SourceWriter
 
 HELD_FOR = ":for "
 """A separator in a file's digest. After it comes the key of the audience that holds and links give the file."""
@@ -49,9 +51,11 @@ class _Diff:
         self.layouts: dict[int, str] = {}
         """Those of the claims that are kept, by key."""
 
-    def split(self, claims: Sequence[Claim]) -> tuple[dict[int, Claim], dict[int, Claim]]:
+    def split(
+        self, keys: Sequence[int], claims: Sequence[Claim]
+    ) -> tuple[dict[int, Claim], dict[int, Claim]]:
         """Returns the new claims and the kept ones, by key and last first. Of duplicates, the first counts."""
-        stated = dict(zip(reversed(claim_keys(claims)), reversed(claims), strict=True))
+        stated = dict(zip(reversed(keys), reversed(claims), strict=True))
         kept = {key: stated.pop(key) for key in list(filter(self._stored.__contains__, stated))}
         self._keep(kept)
         self._stored.update(dict.fromkeys(stated))
@@ -162,12 +166,13 @@ class Load:
         self._next_id = self._sources.last_id() + 1
         self._counts = Counts()
 
-    def run(self) -> Counts:
-        key, first_id = self._source.key, self._next_id
+    def run(self, pieced: PiecedFile | None = None) -> Counts:
+        """`pieced` is for a batch that came from it, and may be only a part of the source."""
+        key, first_id, part = self._source.key, self._next_id, pieced.part if pieced else WHOLE
         stored = self._sources.get(key)
-        held = self._sources.held(key) if stored else {}
-        diff = _Diff(held, self._sources.quotes(key) if stored else {})
-        genders = self._sources.genders(key) if stored else {}
+        held = self._sources.held(key, part) if stored else {}
+        diff = _Diff(held, self._sources.quotes(key, part) if stored else {})
+        genders = self._sources.genders(key, part) if stored else {}
         outdated = stored is not None and self._source.replaces(stored, self._config)
         had_warnings = stored is not None and bool(warnings_of(stored))
         bulk = Bulk(self._session, stored=first_id)
@@ -178,7 +183,10 @@ class Load:
         for claims in batches(self._batch.claims, _CLAIMS_AT_ONCE):
             if held and (regendered := diff.forget_regendered(claims, genders)):
                 self._remove(regendered)
-            additions, kept = diff.split(claims)
+            keys = claim_keys(claims)
+            if pieced and part is WHOLE:
+                pieced.key_log.note(keys, map(attrgetter("line"), claims))
+            additions, kept = diff.split(keys, claims)
             if kept and had_warnings:  # Building the rows repeats the warnings about dates.
                 list(self._row_builder.read(kept))
             if additions:
@@ -189,6 +197,12 @@ class Load:
         bulk.finish()
         self._remove(diff.removals())
         self._sources.shift(diff.shifts())
+        if part.offset:
+            self._sources.shift([(first_id, self._next_id - 1, part.offset)])
+        if pieced:
+            pieced.record()
+        elif stored:
+            PieceRows(self._session, key).drop_all()
         self._sources.requote(diff.requoted)
         if diff.layouts:
             self._sources.lay_out(key, diff.layouts)

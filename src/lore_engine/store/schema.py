@@ -17,7 +17,9 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     and_,
+    func,
     literal_column,
+    select,
     types,
 )
 
@@ -130,7 +132,7 @@ claims = _table(
     value=Text,
 )
 
-# Apart from the claims, because one line added to a file moves every line below it.
+# Apart from the claims, because one line added to a file moves every line below it. Read `position` as POSITION.
 # While its file is in doubt a claim is the author's alone, and `withheld` has the audience to go back to.
 citations = _table(
     "citations",
@@ -140,6 +142,25 @@ citations = _table(
     position=BigInteger,
     quote=Text,
     withheld=BigInteger,
+)
+
+# The pieces of a large table, so that only those that change are read again. A piece's citations are stored from
+# position `filed` on, and stand `shift` further in the file: a line added above it changes one number.
+pieces = Table(
+    "pieces",
+    metadata,
+    *(Column(name, BigInteger, primary_key=True, autoincrement=False) for name in ("source", "filed")),
+    *(Column(name, BigInteger) for name in ("shift", "size", "lines", "digest")),
+    Column("opening", LargeBinary),
+    sqlite_with_rowid=False,
+)
+
+# The keys of the claims that each piece states. They are long, and so are kept out of the rows that move.
+piece_keys = Table(
+    "piece_keys",
+    metadata,
+    *(Column(name, BigInteger, primary_key=True, autoincrement=False) for name in ("source", "filed")),
+    Column("stated", LargeBinary),
 )
 
 # The files that are broken, or not yet settled.
@@ -277,6 +298,16 @@ findings = _table(
     breaches=Text,
 )
 
+_SHIFT = (
+    select(pieces.c.shift)
+    .where(pieces.c.source == citations.c.source, pieces.c.filed <= citations.c.position)
+    .order_by(pieces.c.filed.desc())
+    .limit(literal_column("1"))
+    .correlate(citations)
+)
+POSITION = citations.c.position + func.coalesce(_SHIFT.scalar_subquery(), literal_column("0"))
+"""Where a claim now stands in its source."""
+
 IS_LINK = claims.c.object.is_not(None)
 IS_DOUBTFUL = references.c.binding > literal_column("1")
 """Neither bound nor a placeholder. Few references are."""
@@ -296,7 +327,8 @@ _partial("mentions_in_fields", IS_IN_FIELD, mentions.c.claim)
 _partial("claims_values", IS_VALUE, _c.subject, _c.kind)
 Index("findings_a", findings.c.a)
 Index("findings_b", findings.c.b)
-Index("citations_source", citations.c.source)
+Index("citations_source", citations.c.source, citations.c.position)
+_partial("citations_withheld", citations.c.withheld.is_not(None), citations.c.source)
 _partial("refs_doubtful", IS_DOUBTFUL, references.c.binding)
 Index("sources_templates", sources.c.templates)
 Index("handles_entity", handles.c.entity)

@@ -24,6 +24,7 @@ from lore_engine.model.problem import Problems
 _LONGEST_CELL = 1_000_000
 _LONGEST_HEADER = 100_000
 _NOTION_ADDRESS = re.compile(r" \(\S*[0-9a-f]{32}(?:\.md|\.csv|\?pvs=\d+)?\)(, )?")
+_UNCLOSED = "unexpected end of data"
 _ABOUT_QUOTES = 'end a quoted cell right after its closing quote, and write a quote inside it as ""'
 
 
@@ -62,6 +63,11 @@ def open_table(data: bytes, mapping: ColumnMapping, faults: Faults) -> tuple[Hea
     if NOTION_ID.search(faults.source):
         lines = map(_without_addresses, lines)
     return header, _rows(lines, header)
+
+
+def ends_within_quotes(lines: Iterator[str], header: Header) -> bool:
+    """Whether some lines leave a quoted cell open, so that what they say depends on the lines below."""
+    return any(rows.damage.startswith(_UNCLOSED) for rows in _rows(lines, header))
 
 
 def _without_addresses(line: str) -> str:

@@ -22,18 +22,21 @@ from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.holds import Namings
 from lore_engine.store.write.revisions import Revisions
+from lore_engine.store.write.sources import Part
 
 _MARKS = ("tags", PATH)
 
 
 @contextmanager
-def watching_for_truncation(session: Session, register: HoldRegister, source: Source) -> Iterator[None]:
+def watching_for_truncation(
+    session: Session, register: HoldRegister, source: Source, part: Part
+) -> Iterator[None]:
     """Holds what a file opens within the block, if all that it has done is to lose its end."""
     store = StoredNotes(session)
-    before = store.said_by(source.key) if store.has_secrets(source.key) else []
+    before = store.said_by(source.key, part) if store.has_secrets(source.key, part) else []
     yield
     if before:
-        register.add(*_cut_short(session, source.name, before, store.said_by(source.key)))
+        register.add(*_cut_short(session, source.name, before, store.said_by(source.key, part.replacement)))
 
 
 def _cut_short(session: Session, name: str, before: Sequence[Said], after: Sequence[Said]) -> Iterator[Hold]:

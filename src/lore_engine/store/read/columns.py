@@ -15,7 +15,16 @@ from lore_engine.store.dialects import constant
 from lore_engine.store.read.filtered import FilteredReader
 from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
-from lore_engine.store.schema import IS_ENTRY, IS_LINK, IS_VALUE, citations, claims, references, sources
+from lore_engine.store.schema import (
+    IS_ENTRY,
+    IS_LINK,
+    IS_VALUE,
+    POSITION,
+    citations,
+    claims,
+    references,
+    sources,
+)
 from lore_engine.store.session import KEYS
 from lore_engine.store.visibility import VisibilityMode
 from lore_engine.store.write.touched import touched_since
@@ -28,7 +37,7 @@ _OURS = c.setting == bindparam("setting")
 _OF_PREDICATE = c.predicate == bindparam("predicate")
 _TEXTS_OF = select(r.text).where(r.entity.in_(KEYS), r.setting == bindparam("setting"))
 _BINDINGS = select(r.text, r.entity, r.binding).where(r.key.in_(KEYS))
-_PLACES = select(citations.c.claim, sources.c.file, citations.c.position).where(
+_PLACES = select(citations.c.claim, sources.c.file, POSITION).where(
     citations.c.claim.in_(KEYS), sources.c.key == citations.c.source
 )
 _when = itemgetter(3, 5)

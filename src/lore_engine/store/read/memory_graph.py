@@ -11,7 +11,7 @@ from lore_engine.store.dialects import constant
 from lore_engine.store.read.filtered import FilteredReader
 from lore_engine.store.read.statements import Statement, prebuilt
 from lore_engine.store.rows import Kind
-from lore_engine.store.schema import IS_LINK, IS_VALUE, citations, claims, references, sources
+from lore_engine.store.schema import IS_LINK, IS_VALUE, POSITION, citations, claims, references, sources
 from lore_engine.store.session import KEYS
 from lore_engine.store.text_search import HAS_TRIGRAMS, IS_SEARCHED, TEXT, Substrings, searched_text
 from lore_engine.store.visibility import WITH_BELIEFS, VisibilityMode
@@ -22,7 +22,7 @@ _OURS = c.setting == bindparam("setting")
 _CITED = claims.join(citations, citations.c.claim == c.id).join(sources, sources.c.key == citations.c.source)
 # Row ids tell the order of ingests, so they count only on a line with more claims than it has places.
 _IS_LAST_PLACE = citations.c.position % constant(ITEMS_PER_LINE) == constant(ITEMS_PER_LINE - 1)
-_PLACE = (c.added, sources.c.file, citations.c.position, case((_IS_LAST_PLACE, c.id), else_=constant(0)))
+_PLACE = (c.added, sources.c.file, POSITION, case((_IS_LAST_PLACE, c.id), else_=constant(0)))
 _VALUE_IDS = select(c.id).where(c.subject.in_(KEYS), IS_VALUE, WITH_BELIEFS.admits(claims))
 _NAMES_EVER = select(c.value).where(
     c.subject == bindparam("key"), IS_VALUE, c.kind == constant(Kind.IDENTITY), c.predicate.concat("") == NAME

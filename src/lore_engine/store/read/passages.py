@@ -19,6 +19,7 @@ from lore_engine.store.read.statements import (
 from lore_engine.store.rows import Binding, ClaimRow, Kind
 from lore_engine.store.schema import (
     IS_VALUE,
+    POSITION,
     citations,
     claims,
     mentions,
@@ -134,7 +135,7 @@ def _texts(mode: VisibilityMode, of_type: bool) -> Statement:
     cited = claims.outerjoin(citations, citations.c.claim == _c.id).outerjoin(
         sources, sources.c.key == citations.c.source
     )
-    place = (func.coalesce(sources.c.file, ""), func.coalesce(citations.c.position, 0))
+    place = (func.coalesce(sources.c.file, ""), func.coalesce(POSITION, 0))
     columns = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days, *place)
     statement = columns.select_from(cited).where(
         _c.predicate == bindparam("predicate"),

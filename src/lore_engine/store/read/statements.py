@@ -30,6 +30,7 @@ from lore_engine.store.schema import (
     IS_LINK,
     IS_TYPE,
     IS_VALUE,
+    POSITION,
     citations,
     claims,
     entities,
@@ -56,7 +57,7 @@ CANDIDATES = select(handles.c.handle, handles.c.entity).where(handles.c.handle.i
 AMBIGUOUS = select(references.c.entity).where(IS_DOUBTFUL, references.c.binding == Binding.AMBIGUOUS)
 _NEXT_PREDICATE = select(func.min(c.predicate)).where(c.predicate > bindparam("predicate"))
 CITATIONS = (
-    select(citations.c.claim, sources.c.file, citations.c.position, citations.c.quote, sources.c.label)
+    select(citations.c.claim, sources.c.file, POSITION, citations.c.quote, sources.c.label)
     .join_from(citations, sources, sources.c.key == citations.c.source)
     .where(citations.c.claim.in_(KEYS))
 )

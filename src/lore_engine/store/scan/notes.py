@@ -9,8 +9,9 @@ from sqlalchemy import bindparam, func, or_, select
 from lore_engine.model.claim import ID, PATH
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.rows import Kind
-from lore_engine.store.schema import IS_VALUE, citations, claims, references
+from lore_engine.store.schema import IS_VALUE, POSITION, citations, claims, references
 from lore_engine.store.session import KEYS, Session
+from lore_engine.store.write.sources import IN_PART, WHOLE, Part
 
 _c = claims.c
 _SAID = (
@@ -18,13 +19,13 @@ _SAID = (
     .add_columns(_c.from_label, _c.until_label, citations.c.key)
     .select_from(citations.join(claims, _c.id == citations.c.claim))
     .outerjoin(references, references.c.key == _c.object_reference)
-    .where(citations.c.source == bindparam("owner"))
-    .order_by(citations.c.position)
+    .where(IN_PART)
+    .order_by(POSITION)
 )
 _ANY_SECRET = (
     select(_c.id)
     .join_from(citations, claims, _c.id == citations.c.claim)
-    .where(citations.c.source == bindparam("owner"), _c.own_audience != PUBLIC, _c.predicate != PATH)
+    .where(IN_PART, _c.own_audience != PUBLIC, _c.predicate != PATH)
     .limit(1)
 )
 _DEFINERS = select(_c.added).where(
@@ -65,11 +66,11 @@ class StoredNotes:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def said_by(self, source: int) -> list[Said]:
-        return list(map(Said._make, self._session.rows(_SAID, owner=source)))
+    def said_by(self, source: int, part: Part = WHOLE) -> list[Said]:
+        return list(map(Said._make, part.rows(self._session, _SAID, source)))
 
-    def has_secrets(self, source: int) -> bool:
-        return self._session.scalar(_ANY_SECRET, owner=source) is not None
+    def has_secrets(self, source: int, part: Part) -> bool:
+        return any(part.rows(self._session, _ANY_SECRET, source))
 
     def definers(self, entity: int, entity_id: str) -> list[int]:
         """The revisions that give an entity this id. A file is revision 0."""

@@ -12,6 +12,7 @@ from lore_engine.store.rows import Kind
 from lore_engine.store.schema import (
     IS_LINK,
     IS_VALUE,
+    POSITION,
     citations,
     claims,
     dependencies,
@@ -69,7 +70,7 @@ class Reference(NamedTuple):
     """Not 0 where the text has only a part of the name, which other references may share."""
 
 
-_CLAIMS = select(*citations.c[StoredClaim._fields[:3]], *_c[StoredClaim._fields[3:]]).join_from(
+_CLAIMS = select(citations.c.key, citations.c.source, POSITION, *_c[StoredClaim._fields[3:]]).join_from(
     claims, citations, citations.c.claim == _c.id
 )
 _PREDICATE = _c.predicate.concat("") == bindparam("predicate")
@@ -78,7 +79,7 @@ _IDS = select(_c.id).where(_c.setting == bindparam("setting"))
 _TEXTS = select(_c.id, _c.value).where(_c.setting == bindparam("setting"), _c.kind == constant(Kind.PASSAGE))
 _OF_SOURCE = _CLAIMS.where(citations.c.source == bindparam("owner"))
 _OF_KIND = _OF_SOURCE.where(_c.kind + constant(0) == bindparam("kind"))
-_ON_LINE = _OF_SOURCE.where(citations.c.position.between(bindparam("first"), bindparam("last")))
+_ON_LINE = _OF_SOURCE.where(POSITION.between(bindparam("first"), bindparam("last")))
 _OWN_AUDIENCES = _OF_SOURCE.with_only_columns(_c.own_audience).distinct()
 _VALUES = _CLAIMS.where(IS_VALUE, _c.subject == bindparam("subject"), _PREDICATE)
 _IDENTITY = _CLAIMS.where(IS_VALUE, _c.subject == bindparam("subject"), _c.kind == constant(Kind.IDENTITY))

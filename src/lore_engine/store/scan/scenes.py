@@ -10,7 +10,7 @@ from lore_engine.model.claim import NOBODY, SCENE, SCENE_START
 from lore_engine.model.names import slug
 from lore_engine.store.dialects import constant
 from lore_engine.store.rows import Kind
-from lore_engine.store.schema import IS_VALUE, citations, claims, sources
+from lore_engine.store.schema import IS_VALUE, POSITION, citations, claims, sources
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import EVERYTHING, among
 from lore_engine.story.telling.records import Row, Stretch
@@ -21,7 +21,7 @@ _IS_SCENE = _c.kind == constant(Kind.SCENE)
 _ANY = select(_c.id).where(*_OF_NOBODY, _IS_SCENE, EVERYTHING.admits(claims)).limit(1)
 _ANY_START = select(_c.id).where(among(_c.predicate, [SCENE_START])).limit(1)
 _ROWS = (
-    select(_cited.source, _cited.position, _c.id, _c.added, _c.predicate)
+    select(_cited.source, POSITION, _c.id, _c.added, _c.predicate)
     .add_columns(case((_IS_SCENE, _c.value), else_=literal_column("''")))
     .join_from(claims, citations, _cited.claim == _c.id)
     .where(
@@ -31,7 +31,7 @@ _ROWS = (
 _NAMES = select(sources.c.key, sources.c.name).where(sources.c.key.in_(KEYS))
 _TEXTS = select(_c.id, _c.value).where(_c.id.in_(KEYS))
 _PLACES = (
-    select(_cited.claim, sources.c.file, _cited.position)
+    select(_cited.claim, sources.c.file, POSITION)
     .join_from(citations, sources, sources.c.key == _cited.source)
     .where(_cited.claim.in_(KEYS))
 )

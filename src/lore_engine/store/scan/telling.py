@@ -8,7 +8,7 @@ from sqlalchemy import and_, bindparam, or_, select
 from lore_engine.model.claim import PATH, TOLD, Status
 from lore_engine.model.template import real_setting
 from lore_engine.store.rows import ReferenceRow, read_detail
-from lore_engine.store.schema import citations, claims, mentions, references
+from lore_engine.store.schema import POSITION, citations, claims, mentions, references
 from lore_engine.store.session import Session
 from lore_engine.store.write.mentions import Mention
 
@@ -40,8 +40,9 @@ class CitedClaim(NamedTuple):
 
 
 _c = claims.c
+_COLUMNS = {**citations.c, **_c, "position": POSITION}
 _CLAIMS = (
-    select(*((_c[name] if name in _c else citations.c[name]) for name in CitedClaim._fields))
+    select(*(_COLUMNS[name] for name in CitedClaim._fields))
     .join_from(claims, citations, citations.c.claim == _c.id)
     .where(_c.status <= Status.BELIEF.value, _c.predicate != PATH)
 )

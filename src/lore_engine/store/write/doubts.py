@@ -10,6 +10,7 @@ from lore_engine.model.names import key_of
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.schema import citations, claims, doubts
 from lore_engine.store.session import KEYS, Session
+from lore_engine.store.write.sources import IN_PART, Part
 
 
 class Doubt(NamedTuple):
@@ -39,7 +40,7 @@ _WORDINGS = (
         _c.id, _c.detail, *_c["subject", "value", "from_label", "until_label", "own_audience", "own_status"]
     )
     .join_from(citations, claims, _c.id == _t.claim)
-    .where(_OF_SOURCE, _t.withheld.is_(None), _c.kind == Kind.PASSAGE.value)
+    .where(IN_PART, _t.withheld.is_(None), _c.kind == Kind.PASSAGE.value)
 )
 _WITHHELD = select(_t.claim).where(_OF_SOURCE, _t.withheld.is_not(None))
 _SET_ASIDE = (
@@ -80,11 +81,11 @@ class DoubtRows:
         """Returns what `shown` does, for the claims added after this id."""
         return {claim: (key, own) for claim, key, own in self._session.stream(_SHOWN_AFTER, last=last_id)}
 
-    def wordings(self, source: int) -> dict[int, Hashable]:
+    def wordings(self, source: int, part: Part) -> dict[int, Hashable]:
         """Returns what each passage of a source that is not withheld says, and to whom, by its id."""
         return {
             claim: (read_detail(detail).without(PLACING).qualifiers, *said)
-            for claim, detail, *said in self._session.rows(_WORDINGS, owner=source)
+            for claim, detail, *said in part.rows(self._session, _WORDINGS, source)
         }
 
     def withhold(self, claim_ids: Collection[int], audience: int) -> None:

@@ -10,16 +10,25 @@ from lore_engine.model.claim import IMAGE, ITEMS_PER_LINE
 from lore_engine.model.image import Image
 from lore_engine.store.read.passages import URL_KEY
 from lore_engine.store.rows import Binding, read_detail
-from lore_engine.store.schema import citations, claims, mentions, pictures, references, sources, url_keys
+from lore_engine.store.schema import (
+    POSITION,
+    citations,
+    claims,
+    mentions,
+    pictures,
+    references,
+    sources,
+    url_keys,
+)
 from lore_engine.store.session import KEYS, Session
 
 _c, _m, _r, _p = claims.c, mentions.c, references.c, pictures.c
 _STATED = (
-    select(_c.id, _c.detail, sources.c.name, sources.c.file, citations.c.position)
+    select(_c.id, _c.detail, sources.c.name, sources.c.file, POSITION)
     .join_from(claims, citations, citations.c.claim == _c.id)
     .join(sources, sources.c.key == citations.c.source)
     .where(_c.predicate == IMAGE, _c.id > bindparam("after"), _c.retracted == 0)
-    .order_by(sources.c.file, citations.c.position)
+    .order_by(sources.c.file, POSITION)
 )
 _UNBOUND = select(_m.claim, _r.text, _r.binding).where(
     _c.predicate == IMAGE,

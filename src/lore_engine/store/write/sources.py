@@ -1,9 +1,9 @@
 """Writes sources, and the claims that they own."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Index, Table, bindparam, delete, func, select, update
+from sqlalchemy import ClauseElement, Index, Table, and_, bindparam, delete, func, select, update
 
 from lore_engine.store.read.statements import BY_KIN_WORD
 from lore_engine.store.rows import Kind, SourceRow, Touch, read_detail
@@ -16,6 +16,9 @@ _FEW = 30
 
 _c = claims.c
 _OF_SOURCE = citations.c.source == bindparam("owner")
+IN_PART = and_(_OF_SOURCE, citations.c.position.between(bindparam("first"), bindparam("last")))
+"""The condition of a statement that `Part.rows` runs."""
+_LAST_POSITION = 2**63 - 1
 
 _TOUCH = [_c[name] for name in Touch._fields]
 
@@ -28,9 +31,9 @@ _DROP_SOURCE = delete(sources).where(sources.c.key == bindparam("owner"))
 _TYPES = select(_c.value).where(IS_TYPE).distinct()
 _TYPED = select(citations.c.source).where(citations.c.claim == _c.id, IS_TYPE, _c.value == bindparam("type"))
 _OUTDATE = update(sources).where(sources.c.key.in_(_TYPED), sources.c.basis != "").values(basis="outdated")
-_HELD = select(citations.c.key, citations.c.claim, citations.c.position).where(_OF_SOURCE)
-_QUOTES = select(citations.c.claim, citations.c.quote).where(_OF_SOURCE, citations.c.quote != "")
-_WORDED = select(_c.id, _c.detail).where(_OF_SOURCE, citations.c.claim == _c.id, BY_KIN_WORD)
+_HELD = select(citations.c.key, citations.c.claim, citations.c.position).where(IN_PART)
+_QUOTES = select(citations.c.claim, citations.c.quote).where(IN_PART, citations.c.quote != "")
+_WORDED = select(_c.id, _c.detail).where(IN_PART, citations.c.claim == _c.id, BY_KIN_WORD)
 _OF_PROSE = select(citations.c.key, _c.id, _c.detail).where(
     _OF_SOURCE, citations.c.claim == _c.id, _c.kind.in_([Kind.PASSAGE.value, Kind.IMAGE.value])
 )
@@ -54,6 +57,25 @@ class Cited(NamedTuple):
     keys: Sequence[int]
     positions: Sequence[int]
     quotes: Sequence[str]
+
+
+class Part(NamedTuple):
+    """Some of a source's claims, by the first and last stored position of each run of them."""
+
+    spans: Sequence[tuple[int, int]]
+    offset: int = 0
+    """What is added to the positions of the claims that take their place."""
+
+    @property
+    def replacement(self) -> "Part":
+        return Part([(self.offset, _LAST_POSITION)])
+
+    def rows(self, session: Session, statement: ClauseElement, source: int) -> Iterator[Any]:
+        for first, last in self.spans:
+            yield from session.stream(statement, owner=source, first=first, last=last)
+
+
+WHOLE = Part([(0, _LAST_POSITION)])
 
 
 class SourceWriter:
@@ -88,19 +110,20 @@ class SourceWriter:
             if spelling(written) != written:
                 self._session.run(_OUTDATE, type=written)
 
-    def held(self, source: int) -> dict[int, tuple[int, int] | None]:
-        """The id and position of each claim that a source holds, by the claim's key."""
-        return {key: (claim, position) for key, claim, position in self._session.stream(_HELD, owner=source)}
+    def held(self, source: int, part: Part) -> dict[int, tuple[int, int] | None]:
+        """The id and position, less the part's offset, of each claim that a source holds, by the claim's key."""
+        rows, offset = part.rows(self._session, _HELD, source), part.offset
+        return {key: (claim, position - offset) for key, claim, position in rows}
 
     def claims_of(self, source: int) -> list[int]:
-        return [claim for _, claim, _ in self._session.rows(_HELD, owner=source)]
+        return sorted(claim for _, claim, _ in WHOLE.rows(self._session, _HELD, source))
 
-    def quotes(self, source: int) -> dict[int, str]:
-        return dict(self._session.rows(_QUOTES, owner=source))
+    def quotes(self, source: int, part: Part) -> dict[int, str]:
+        return dict(part.rows(self._session, _QUOTES, source))
 
-    def genders(self, source: int) -> dict[int, tuple[str, ...]]:
+    def genders(self, source: int, part: Part) -> dict[int, tuple[str, ...]]:
         """Returns the genders that a source's kinships give, by claim."""
-        return {claim: read_detail(text).genders for claim, text in self._session.rows(_WORDED, owner=source)}
+        return {claim: read_detail(text).genders for claim, text in part.rows(self._session, _WORDED, source)}
 
     def lay_out(self, source: int, layouts: Mapping[int, str]) -> None:
         """Gives a source's passages and pictures, by key, the layouts that they now have."""

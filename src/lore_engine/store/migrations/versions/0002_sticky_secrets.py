@@ -3,7 +3,7 @@
 from typing import Any
 
 from alembic import op
-from sqlalchemy import BigInteger, Column, Integer, SmallInteger
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, SmallInteger
 
 from lore_engine.store.schema import Key, Text
 
@@ -18,6 +18,7 @@ def upgrade() -> None:
     _add_holds()
     _add_moments()
     _add_grants()
+    _add_pieces()
     op.add_column("tokens", Column("upto", Text))
 
 
@@ -55,6 +56,7 @@ def _widen_mentions() -> None:
 
 def _add_holds() -> None:
     op.add_column("citations", Column("withheld", BigInteger))
+    op.execute("CREATE INDEX citations_withheld ON citations (source) WHERE withheld IS NOT NULL")
     op.add_column("sources", Column("size", BigInteger))
     op.add_column("sources", Column("head", Text))
     op.execute("UPDATE sources SET size = 0, head = ''")
@@ -76,6 +78,19 @@ def _add_grants() -> None:
         Column("renewed", BigInteger),
         *(Column(name, Text) for name in ("code", "access", "refresh", "spent")),
     )
+
+
+def _add_pieces() -> None:
+    def keys() -> list[Column[int]]:
+        return [
+            Column(name, BigInteger, primary_key=True, autoincrement=False) for name in ("source", "filed")
+        ]
+
+    numbers = (Column(name, BigInteger) for name in ("shift", "size", "lines", "digest"))
+    op.create_table("pieces", *keys(), *numbers, Column("opening", LargeBinary), sqlite_with_rowid=False)
+    op.create_table("piece_keys", *keys(), Column("stated", LargeBinary))
+    op.drop_index("citations_source")
+    op.create_index("citations_source", "citations", ["source", "position"])
 
 
 def _add_table(table: str, /, **columns: Any) -> None:
