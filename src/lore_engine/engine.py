@@ -13,6 +13,7 @@ from lore_engine.ingest.folder import NO_FOLDER, NoFolderError, resolved
 from lore_engine.ingest.original import follow_original
 from lore_engine.ingest.report import Report
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import BadSourceError, LoreError, Severity
 from lore_engine.model.secrecy import Viewer
 from lore_engine.queries.paging import Answer, Json
@@ -33,7 +34,7 @@ from lore_engine.writes.writer import Writer
 
 def find_world(folder: Path | None) -> Path:
     """Returns the world's folder: the one given, else LORE_WORLD, else the nearest upward with a lore.yaml."""
-    if given := folder or os.environ.get("LORE_WORLD"):
+    if given := folder or os.environ.get(Variable.LORE_WORLD):
         root = resolved(Path(given))
         if not root.is_dir():
             raise LoreError(f"{given} is not a folder; `lore init` starts a world")

@@ -1,16 +1,12 @@
 """The references are whole and current, and every link leads somewhere."""
 
-import os
 import re
-from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
 from docs.generate import FOLDER, pages
-from lore_engine import LoreError
-from lore_engine.bridges.neo4j.server import Server
-from lore_engine.inference.endpoint import Endpoint
+from lore_engine.model.environment import Variable
 from tests.docs.manual import PAGES, ROOT, inlines, tokens
 
 GENERATED = pages()
@@ -21,25 +17,12 @@ def test_a_generated_page_is_current(name):
     assert (FOLDER / name).read_text(encoding="utf-8") == GENERATED[name], "run python docs/generate.py"
 
 
-def test_every_environment_variable_is_listed_and_no_other(monkeypatch):
+def test_every_environment_variable_is_listed_and_no_other():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
-    read = set(re.findall(r'"(LORE_\w*[A-Z])"', source))
-
-    class Recording(dict):
-        def get(self, name, _default=None):
-            read.add(name)
-            return "bolt://localhost"
-
-    # These put their names together from a prefix. Neo4j has two relationship types that only look like names.
-    read -= {"LORE_LLM", "LORE_EMBEDDING", "LORE_NEO4J", "LORE_ABOUT", "LORE_VALUE"}
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "environ", Recording())
-        Server.from_environment()
-        for prefix in ("LORE_LLM", "LORE_EMBEDDING"):
-            with suppress(LoreError):
-                Endpoint.from_environment(prefix)
-    listed = {span.content for span in inlines(FOLDER / "environment.md", "code_inline")}
-    assert {name for name in listed if name.startswith("LORE_")} == read
+    # An endpoint puts its names together from a prefix.
+    read = {f"LORE_{use}_{key}" for use in ("LLM", "EMBEDDING") for key in ("URL", "MODEL", "KEY", "TIMEOUT")}
+    assert read | set(re.findall(r"\bVariable\.([A-Z]\w+)", source)) == set(Variable)
+    assert re.findall(r'(?:environ\w*(?:\.get\(|\[)|getenv\(|envvar=)f?"LORE_\w*', source) == []
 
 
 def targets(page):

@@ -159,55 +159,57 @@ SHIPS = {"templates/ship.yaml": TEMPLATE + "tools: [add_ship]"}
 CHAIN = {"chain.csv": "subject,relation,object\n" + "".join(f"p{n},KNOWS,p{n + 1}\n" for n in range(100))}
 
 EXCESSES = {
-    "YAML or JSON": huge("a.yaml"),
-    "A note or chapter": huge("a.md"),
-    "A canvas": huge("a.canvas"),
-    "CSV or TSV": huge("a.csv"),
-    "A workbook": huge("a.xlsx"),
-    "A workbook, unpacked": file("a.xlsx", zip_bomb),
-    "A Word file, an EPUB, or a project's texts": huge("a.docx", beside=BOOK),
-    "A book, unpacked": book(zip_bomb),
-    "A book's XML, HTML and RTF": book(lambda: zip_bomb(2**28)),
-    "A book's words": book(lambda: docx(*["a" * 2**20] * 40)),
-    "GEDCOM": huge("a.ged"),
-    "A memory file in `.jsonl`": huge("a.jsonl"),
-    "A character card": huge("a.png", PNG + chunk(b"tEXt", b"chara\0e30=")),
-    "A picture": huge("art.png", PNG, LISTING),
-    "A picture, decoded": lambda root: told(root, LISTING | {"art.png": vast_picture()}),
-    "`lore.yaml`": huge("lore.yaml"),
-    "A calendar file": huge("a.json", beside={"lore.yaml": "calendar: {file: a.json}"}),
-    "A template": huge("templates/a.yaml"),
-    "A draft": draft,
-    "A call over HTTP": posted("/tools/lookup", "/mcp"),
-    "A form on a page": posted("/draft"),
-    "An upload": posted("/ingest/structured", upload=True),
-    "A message on stdio": long_message,
-    "YAML, JSON and front matter": file("a.json", lambda: '{"entities": ' + "[" * 10**6),
-    "Headings, callouts and comments": file(
+    "The size of a YAML or JSON file, a workbook, a lorebook or a character card": [
+        huge("a.yaml"),
+        huge("a.xlsx"),
+        huge("a.png", PNG + chunk(b"tEXt", b"chara\0e30=")),
+    ],
+    "The size of a note, a chapter or a canvas": [huge("a.md"), huge("a.canvas")],
+    "The size of a CSV, TSV or `.jsonl` file": [huge("a.csv"), huge("a.jsonl")],
+    "The size of a workbook, unpacked": file("a.xlsx", zip_bomb),
+    "The size of a Word file, an EPUB, or a project's texts": huge("a.docx", beside=BOOK),
+    "The size of a book, unpacked": book(zip_bomb),
+    "The size of all of a book's XML, HTML and RTF": book(lambda: zip_bomb(2**28)),
+    "The size of a book's words": book(lambda: docx(*["a" * 2**20] * 40)),
+    "The size of a GEDCOM file": huge("a.ged"),
+    "The size of a picture": huge("art.png", PNG, LISTING),
+    "Pixels of a picture": lambda root: told(root, LISTING | {"art.png": vast_picture()}),
+    "The size of `lore.yaml`": huge("lore.yaml"),
+    "The size of a calendar file": huge("a.json", beside={"lore.yaml": "calendar: {file: a.json}"}),
+    "The size of a template": huge("templates/a.yaml"),
+    "The size of a draft": draft,
+    "The size of a call over HTTP": posted("/tools/lookup", "/mcp"),
+    "The size of a form on a page": posted("/draft"),
+    "The size of an upload": posted("/ingest/structured", upload=True),
+    "The size of a message on stdio": long_message,
+    "Levels of YAML, JSON and front matter": file("a.json", lambda: '{"entities": ' + "[" * 10**6),
+    "Levels of headings, callouts and comments": file(
         "a.md", lambda: "".join(f"{'>' * n} [!a]\n" for n in range(1000))
     ),
-    "A book's XML": book(lambda: docx("<w:sdt>" * 10**5 + "</w:sdt>" * 10**5)),
-    "A CEL expression": template(f"rules: [{{id: a, check: '{'(' * 900}true{')' * 900}'}}]"),
-    "The items of a write": call("record_facts", lambda: {"entities": [nested(10_000)]}),
-    "`metadata` in a memory": call(
+    "Levels of a book's XML": book(lambda: docx("<w:sdt>" * 10**5 + "</w:sdt>" * 10**5)),
+    "Levels of a CEL expression": template(f"rules: [{{id: a, check: '{'(' * 900}true{')' * 900}'}}]"),
+    "Levels of the items of a write": call("record_facts", lambda: {"entities": [nested(10_000)]}),
+    "Levels of `metadata` in a memory": call(
         "create_entities",
         lambda: {
             "entities": [{"name": "A", "entityType": "a", "observations": [], "metadata": nested(10_000)}]
         },
     ),
-    "YAML aliases": file("a.yaml", laughs),
-    "GEDCOM's shared notes": file(
+    "Values that YAML aliases expand to": file("a.yaml", laughs),
+    "Characters that GEDCOM's shared notes expand to": file(
         "a.ged", lambda: f"0 @N@ NOTE {'word ' * 10**5}\n" + numbered("0 @I<n>@ INDI\n1 NOTE @N@\n", 10_000)
     ),
     "XML entities that a book declares": book(xml_laughs),
-    "A name, id, type or reference": file("a.yaml", lambda: f"entities: [{'a' * 10**6}]"),
-    "A date": file("a.yaml", lambda: f"entities: [{{name: A, born: {'1 or ' * 99}2}}]"),
-    "A caption": file("a.yaml", lambda: f"images: [{{file: a.png, caption: {'a' * 10**6}}}]"),
-    "A CSV header": file("a.csv", lambda: "name" + numbered(",c<n>", 10**5)),
-    "A CSV cell": file("a.csv", lambda: f"name,notes\nA,{'a' * 10**7}"),
-    "The text of a CEL expression": template(f"rules: [{{id: a, check: {'true && ' * 10_000}true}}]"),
-    "A name or query in a call": call("lookup", lambda: {"query": "a " * 10**6}),
-    "A property's new value in a call": call("amend_fact", lambda: {"id": "a", "value": "a" * 10**7}),
+    "Characters of a name, id, type or reference": file("a.yaml", lambda: f"entities: [{'a' * 10**6}]"),
+    "Characters of a date": file("a.yaml", lambda: f"entities: [{{name: A, born: {'1 or ' * 99}2}}]"),
+    "Characters of a caption": file("a.yaml", lambda: f"images: [{{file: a.png, caption: {'a' * 10**6}}}]"),
+    "Characters of a CSV header": file("a.csv", lambda: "name" + numbered(",c<n>", 10**5)),
+    "Characters of a CSV cell": file("a.csv", lambda: f"name,notes\nA,{'a' * 10**7}"),
+    "Characters of a CEL expression": template(f"rules: [{{id: a, check: {'true && ' * 10_000}true}}]"),
+    "Characters of a name or query in a call": call("lookup", lambda: {"query": "a " * 10**6}),
+    "Characters of a property's new value in a call": call(
+        "amend_fact", lambda: {"id": "a", "value": "a" * 10**7}
+    ),
     "Cards or arrows on a canvas": file("a.canvas", lambda: json.dumps({"nodes": [{"id": "a"}] * 100_000})),
     "Cells in a workbook": file("a.xlsx", wide_workbook),
     "Files within a book": book(lambda: zipped(dict.fromkeys(map(str, range(60_000)), ""))),
@@ -227,8 +229,10 @@ EXCESSES = {
     "Months, leap days or eras of a calendar": file(
         "lore.yaml", lambda: f"calendar: {{eras: [{numbered('{id: e<n>}, ', 3000)}]}}"
     ),
-    "Entities or facts in a write": call("record_facts", lambda: {"entities": ["A"] * 10**6}),
-    "Items in a call to a memory tool": call("open_nodes", lambda: {"names": ["A"] * 10**6}),
+    "Items in a write, or in a call to a memory tool": [
+        call("record_facts", lambda: {"entities": ["A"] * 10**6}),
+        call("open_nodes", lambda: {"names": ["A"] * 10**6}),
+    ],
     "Ids in a retraction": call("retract_facts", lambda: {"ids": ["a"] * 10**6}),
     "Claims of a draft": call("check_draft", lambda: {"text": "A.", "claims": [{}] * 10**6}),
     "Values of a template tool's argument": call(
@@ -243,14 +247,19 @@ EXCESSES = {
     "Steps of a relation path": template(
         f"tools: [{{name: a, query: {{where: {{{'OWES.' * 100}OWES: B}}}}}}]"
     ),
-    "A query's `lists` within `lists`": template(
+    "Levels of a query's `lists` within `lists`": template(
         f"tools: [{{name: a, query: {'{lists: {a: ' * 20}{{}}{'}}' * 20}}}]"
     ),
 }
 
 
-def exceed(what, root):
-    return EXCESSES[what](root)
+def ways_past(what):
+    """A limit that several kinds of file share has a way for each."""
+    return EXCESSES[what] if isinstance(EXCESSES[what], list) else [EXCESSES[what]]
+
+
+def exceed(what, way, root):
+    return ways_past(what)[way](root)
 
 
 def walk_a_loop(root):

@@ -1,38 +1,49 @@
 import json
 import re
 import sys
-from pathlib import Path
 
 import pytest
 
+from docs.generate import limits
 from tests.limits.capping import MEMORY, capped
-from tests.limits.excesses import EXCESSES, exceed, walk_a_loop
+from tests.limits.excesses import EXCESSES, exceed, walk_a_loop, ways_past
 
 pytestmark = [
     pytest.mark.sqlite_only,
     pytest.mark.skipif(sys.platform != "linux", reason="other systems do not cap memory so"),
 ]
 
-PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "limits.md").read_text(encoding="utf-8")
-ROWS = re.findall(r"^\| (\w+) \| (.+?) \| ([\d,]+(?: MB| million)?)", PAGE, re.MULTILINE)
-SLOW = ("Cells in a workbook", "A draft")
+FIGURES = {what: figure for what, figure, _ in limits()}
+SLOW = (
+    "Cells in a workbook",
+    "a draft",
+    "a call over HTTP",
+    "a form on a page",
+    "an upload",
+    "a message on stdio",
+)
+
+
+def is_slow(what):
+    return what.removeprefix("The size of ") in SLOW
 
 
 def test_the_page_has_a_row_for_each_limit():
-    assert [what for _, what, _ in ROWS] == list(EXCESSES)
+    assert FIGURES.keys() == EXCESSES.keys()
 
 
 @pytest.mark.parametrize(
-    ("what", "limit"),
+    ("what", "way"),
     [
-        pytest.param(what, limit, id=what, marks=[pytest.mark.long] * (kind == "Request" or what in SLOW))
-        for kind, what, limit in ROWS
+        pytest.param(what, way, marks=[pytest.mark.long] * is_slow(what))
+        for what in EXCESSES
+        for way in range(len(ways_past(what)))
     ],
 )
-def test_a_refusal_is_cheap_and_names_the_limit_on_the_page(tmp_path, what, limit):
+def test_a_refusal_is_cheap_and_names_the_limit_on_the_page(tmp_path, what, way):
     (root := tmp_path / "world").mkdir()
-    message = capped(exceed, what, root).replace(",", "")
-    assert re.search(rf" {limit.replace(',', '')}\b", message), message[:500]
+    message = capped(exceed, what, way, root).replace(",", "").replace(" million", "000000")
+    assert re.search(rf" {FIGURES[what].replace(',', '')}\b", message), message[:500]
 
 
 def test_generations_need_no_limit(tmp_path):

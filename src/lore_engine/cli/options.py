@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import BadCallError
 from lore_engine.model.secrecy import Viewer
 
@@ -18,7 +19,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Tools = Annotated[
     str | None,
     typer.Option(
-        "--tools", envvar="LORE_TOOLS", help="Tool groups, with commas between. Default: all but memory."
+        "--tools",
+        envvar=Variable.LORE_TOOLS.value,
+        help="Tool groups, with commas between. Default: all but memory.",
     ),
 ]
 As = Annotated[str | None, typer.Option("--as", help="See only what this character or group knows.")]

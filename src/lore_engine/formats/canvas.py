@@ -26,7 +26,9 @@ from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, Audience
 
 MOST_CARDS = 10_000
+"""Limit: Cards or arrows on a canvas."""
 _LONGEST_LABEL = 60
+"""Cap: Characters of an arrow's label on a canvas. A longer one states nothing."""
 _REPAIR = "open it in Obsidian and save it again, restore an earlier copy, or list it under `ignore:`"
 _LABEL_KEY = re.compile(r'"fromNode"\s*:')
 _BRACKETS = re.compile(r"\(([^()]*)\)")

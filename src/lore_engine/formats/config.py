@@ -26,6 +26,7 @@ from lore_engine.time.spec import CalendarSpec
 _DEFAULT_SETTING = "world"
 
 _MOST_SETTINGS = 200
+"""Limit: Settings."""
 
 
 class WrittenCalendar(NamedTuple):

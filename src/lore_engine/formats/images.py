@@ -9,7 +9,9 @@ from lore_engine.model.image import MEDIA_TYPES
 from lore_engine.model.problem import LoreError
 
 LARGEST_PICTURE = 32 * 2**20
+"""Limit: The size of a picture."""
 _MOST_PIXELS = 80_000_000
+"""Limit: Pixels of a picture."""
 THUMBNAIL_TYPE = "image/jpeg"
 
 _THUMBNAIL_SIZE = (384, 384)

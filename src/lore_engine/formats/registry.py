@@ -30,6 +30,14 @@ from lore_engine.model.config import Config
 from lore_engine.model.problem import Problems
 
 MEGABYTE = 2**20
+_LARGEST_DATA = 64 * MEGABYTE
+"""Limit: The size of a YAML or JSON file, a workbook, a lorebook or a character card."""
+_LARGEST_NOTE = 16 * MEGABYTE
+"""Limit: The size of a note, a chapter or a canvas."""
+_LARGEST_ROWS = 512 * MEGABYTE
+"""Limit: The size of a CSV, TSV or `.jsonl` file."""
+_LARGEST_TREE = 128 * MEGABYTE
+"""Limit: The size of a GEDCOM file."""
 
 Siblings = Mapping[str, Callable[[], bytes]]
 """All the files of one format, each with a way to read it."""
@@ -42,6 +50,8 @@ def _plain_text(data: bytes, problems: Problems) -> str:
 class Format(NamedTuple):
     """A file format: its reader, its size limit, and how its secrecy and id clashes are found."""
 
+    holds: str
+    """What such a file is, for the manual."""
     reader: Callable[[bytes, Problems, Context], Batch | None]
     """Returns the claims, or None if the content is not lore."""
     hint: str
@@ -87,41 +97,85 @@ def _note_clashes(files: Siblings, config: Config) -> Mapping[str, frozenset[str
     return note_ids.clashes(notes, config, partial(audiences_given, config=config))
 
 
-_STRUCTURED = Format(read_structured, HINT, 64 * MEGABYTE)
+_STRUCTURED = Format(
+    "Entities, facts, scenes, images, or a template's instances", read_structured, HINT, _LARGEST_DATA
+)
 _TABLE = Format(
-    read_delimited, TABLE_HINT, 512 * MEGABYTE, table_clashes, may_be_marked=may_hold_marks, cut=cut_table
+    "A table",
+    read_delimited,
+    TABLE_HINT,
+    _LARGEST_ROWS,
+    table_clashes,
+    may_be_marked=may_hold_marks,
+    cut=cut_table,
 )
 NOTE = Format(
+    "A note",
     read_markdown,
     "",
-    16 * MEGABYTE,
+    _LARGEST_NOTE,
     _note_clashes,
     hide=hide_entity,
     reads_prose=True,
     has_neighbours=True,
 )
 CHAPTER = Format(
-    read_chapter, "", NOTE.largest, _note_clashes, hide=hide_passages, reads_prose=True, has_neighbours=True
+    "Chapters or sessions",
+    read_chapter,
+    "",
+    NOTE.largest,
+    _note_clashes,
+    hide=hide_passages,
+    reads_prose=True,
+    has_neighbours=True,
 )
-BOOK = Format(read_book, "", LARGEST_BOOK, as_text=None, hide=hide_passages, reads_prose=True)
-CALENDAR = Format(read_calendar_events, "", 64 * MEGABYTE, reads_prose=True)
-CANVAS = Format(read_canvas, "", NOTE.largest, hide=lambda batch, _context: batch, has_neighbours=True)
+BOOK = Format(
+    "A book from Word, EPUB, Scrivener or novelWriter",
+    read_book,
+    "",
+    LARGEST_BOOK,
+    as_text=None,
+    hide=hide_passages,
+    reads_prose=True,
+)
+CALENDAR = Format(
+    "A Calendarium or Fantasy-Calendar file", read_calendar_events, "", _LARGEST_DATA, reads_prose=True
+)
+CANVAS = Format(
+    "An Obsidian Canvas",
+    read_canvas,
+    "",
+    NOTE.largest,
+    hide=lambda batch, _context: batch,
+    has_neighbours=True,
+)
 
 FORMATS = {
     ".yaml": _STRUCTURED,
     ".yml": _STRUCTURED,
-    ".json": _STRUCTURED._replace(reader=_read_json),
-    ".jsonl": Format(memory.read_memory, memory.HINT, 512 * MEGABYTE),
-    ".lorebook": Format(lorebook.read_lorebook, lorebook.HINT, 64 * MEGABYTE),
+    ".json": _STRUCTURED._replace(
+        holds="The same as YAML, a lorebook, a character card or a memory, by its content", reader=_read_json
+    ),
+    ".jsonl": Format("A memory server's file", memory.read_memory, memory.HINT, _LARGEST_ROWS),
+    ".lorebook": Format("A NovelAI lorebook", lorebook.read_lorebook, lorebook.HINT, _LARGEST_DATA),
     ".md": NOTE,
     ".markdown": NOTE,
     ".canvas": CANVAS,
     ".csv": _TABLE,
     ".tsv": _TABLE,
-    ".xlsx": Format(read_workbook, TABLE_HINT, 64 * MEGABYTE, table_clashes, as_text=None),
-    ".ged": Format(gedcom.read_gedcom, gedcom.HINT, 128 * MEGABYTE, gedcom.clashes, decode),
+    ".xlsx": Format(
+        "A table on each sheet", read_workbook, TABLE_HINT, _LARGEST_DATA, table_clashes, as_text=None
+    ),
+    ".ged": Format(
+        "A GEDCOM family tree", gedcom.read_gedcom, gedcom.HINT, _LARGEST_TREE, gedcom.clashes, decode
+    ),
     ".png": Format(
-        lorebook.read_card, lorebook.CARD_HINT, 64 * MEGABYTE, as_text=None, fits=lorebook.is_card
+        "A character card",
+        lorebook.read_card,
+        lorebook.CARD_HINT,
+        _LARGEST_DATA,
+        as_text=None,
+        fits=lorebook.is_card,
     ),
 }
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lore_engine.inference.endpoint import BAD_REQUEST_STATUSES, Endpoint, EndpointError
+from lore_engine.model.environment import Variable
 from lore_engine.model.names import unknown
 from lore_engine.model.problem import needs_extra
 from lore_engine.model.semantic import VECTOR_LENGTH, EmbeddingError
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from fastembed import TextEmbedding
 
 PREFIX = "LORE_EMBEDDING"
-URL, MODEL = f"{PREFIX}_URL", f"{PREFIX}_MODEL"
+URL, MODEL = Variable.LORE_EMBEDDING_URL, Variable.LORE_EMBEDDING_MODEL
 
 Floats = Sequence[float]
 Announce = Callable[[str], None]
@@ -256,7 +257,7 @@ def _vectors(reply: Any, wanted: int) -> list[Floats]:
 
 
 def chosen_embedder() -> Embedder:
-    url, model = (os.environ.get(name, "").strip() for name in (URL, MODEL))
+    url, model = URL.text, MODEL.text
     if model.lower() == "off":
         return NoEmbedder(f"{MODEL} is off")
     if not url:

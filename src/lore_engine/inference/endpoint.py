@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import LoreError, needs_extra
 from lore_engine.model.urls import WEB, is_plain_url
 
@@ -57,7 +58,7 @@ class Endpoint:
     def from_environment(cls, prefix: str, default_timeout: int = _DEFAULT_TIMEOUT) -> Self:
         """Reads the endpoint's variables. No host is a default, so text goes only where its author sends it."""
         url, model, key, timeout = (
-            os.environ.get(f"{prefix}_{name}", "").strip() for name in ("URL", "MODEL", "KEY", "TIMEOUT")
+            Variable[f"{prefix}_{name}"].text for name in ("URL", "MODEL", "KEY", "TIMEOUT")
         )
         if not (url and model):
             raise EndpointError(

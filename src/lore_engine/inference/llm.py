@@ -1,7 +1,6 @@
 """The LLM: messages in, and text or tool calls out."""
 
 import json
-import os
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -11,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lore_engine.inference.endpoint import BAD_REQUEST_STATUSES, Endpoint, EndpointError
 from lore_engine.inference.llm_options import EFFORT, NO_REASONING, advice, chosen_options
+from lore_engine.model.environment import Variable
 
 PREFIX = "LORE_LLM"
 
@@ -90,12 +90,12 @@ class _Completion(BaseModel):
 
 
 def is_set_up() -> bool:
-    return bool(os.environ.get(f"{PREFIX}_URL", "").strip())
+    return bool(Variable.LORE_LLM_URL.text)
 
 
 def named_model() -> str:
     """Returns the configured model's name, or "" if there is none."""
-    return os.environ.get(f"{PREFIX}_MODEL", "").strip()
+    return Variable.LORE_LLM_MODEL.text
 
 
 class Llm:

@@ -1,14 +1,14 @@
 """The settings that a user adds to each request of the LLM, and what to do when one is refused."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from lore_engine.inference.endpoint import EndpointError
+from lore_engine.model.environment import Variable
 
-OPTIONS = "LORE_LLM_OPTIONS"
+OPTIONS = Variable.LORE_LLM_OPTIONS
 EFFORT = "reasoning_effort"
 NO_REASONING = {EFFORT: "none"}
 
@@ -18,7 +18,7 @@ _RESERVED = ("model", "messages", "tools", "tool_choice", "response_format", "st
 def chosen_options() -> dict[str, Any]:
     """Returns the user's settings. They differ from one endpoint to the next, so it alone judges them."""
     try:
-        options = json.loads(os.environ.get(OPTIONS, "").strip() or "{}")
+        options = json.loads(OPTIONS.text or "{}")
         json.dumps(options, allow_nan=False)
     except (ValueError, RecursionError):
         options = None

@@ -31,6 +31,11 @@ from lore_engine.templates.document import parse
 from lore_engine.view.snapshot import stored_config
 
 LARGEST = 64 * MEGABYTE
+"""Limit: The size of a calendar file."""
+_LARGEST_CONFIG = 4 * MEGABYTE
+"""Limit: The size of `lore.yaml`."""
+_LARGEST_TEMPLATE = MEGABYTE
+"""Limit: The size of a template."""
 _HAS_NOW = re.compile(r"\b(?:now|file) *:")
 """A calendar's present, written or taken from a file, hides the future."""
 _HIDING_NOTHING = ("setting", "settings", "calendar", "ontology", "checks")
@@ -116,7 +121,7 @@ def adopt_config(session: Session, root: Path, report: Report, doubts: RuleDoubt
     last = stored.config or ""
     try:
         path = root / CONFIG_FILE
-        data = read_file(path, MEGABYTE * 4, problems) if path.exists() or why_out_of_reach(path) else b""
+        data = read_file(path, _LARGEST_CONFIG, problems) if path.exists() or why_out_of_reach(path) else b""
         text = config_text(root, open_text(data, problems).read())
         if text != last and last.startswith(text) and not problems.failed and doubts.waits_for(CONFIG_FILE):
             return None
@@ -186,7 +191,7 @@ def template_files(root: Path, problems: list[Problem]) -> dict[str, str]:
             problems.append(Problem(name, 0, why))
         elif is_template and path.is_file() and name_within(root, path):
             own = Problems(name)
-            if path.stat().st_size > MEGABYTE:
+            if path.stat().st_size > _LARGEST_TEMPLATE:
                 own.error(0, "this is over the limit of 1 MB for a template; split it")
             files[name] = "" if own.failed else open_text(path.read_bytes(), own).read()
             problems += own.all()

@@ -72,9 +72,13 @@ class ConfigSpec(Spec):
     tiers: tuple[tuple[Words, ...], ...] = Field((), description="Ascending chains of tiers above `public`.")
     ontology: OntologySpec = Field(default_factory=OntologySpec, description="More types and relations.")
     notes: NotesSpec = Field(default_factory=NotesSpec, description="How Markdown notes are read.")
-    chapters: Chapters = Field((), description="The Markdown and text files that are prose, and no notes.")
+    chapters: Chapters = Field((), description="The files and projects that are the text of a story.")
     sessions: Sessions = Field((), description="The files that are the notes of game sessions.")
-    tables: dict[TablePattern, TableSpec] = Field({}, description="How the tables at these paths are read.")
+    tables: dict[TablePattern, TableSpec] = Field(
+        {},
+        description="How tables are read. Each is named by a .gitignore pattern, `FILE#SHEET` or `#SHEET`. All entries "
+        "that fit apply: a sheet's wins over a file's, and a file's over a pattern's.",
+    )
     checks: ChecksSpec = Field(
         default_factory=ChecksSpec, description="Rules that are off, and their limits."
     )

@@ -52,10 +52,17 @@ class KeySpec(Spec):
     valid_until: str = Field(default="", description="Another key, which holds the date that it ended.")
     property: str = Field(default="", description="The property that it stands for, such as `born`.")
     values: dict[str, dict[str, str]] = Field(
-        default={}, description="The properties that each of these values stands for."
+        default={},
+        description="The properties that each of these values stands for, unless they are given already.",
     )
-    on: Words = Field(default=(), description="The types that this holds for; all, if absent.")
-    to: Words = Field(default=(), description="The types that the other end may have; all, if absent.")
+    on: Words = Field(
+        default=(),
+        description="The types that this holds for; all, if absent. `Untyped` is the notes with none.",
+    )
+    to: Words = Field(
+        default=(),
+        description="The types that the other end may have; all, if absent. What has no type fits any.",
+    )
     where: Literal["", "fields", "text"] = Field(
         default="", alias="in", description="Only for keys in `fields`, or for labels and headings in `text`."
     )
@@ -142,13 +149,20 @@ class CommonKnowledgeSpec(Spec):
 
 class NotesSpec(Spec):
     types: dict[Pattern, str] = Field(
-        default={}, description="The type of a note, or of those with a `key=value`, a #tag or a folder."
+        default={},
+        description="The type of one note (`People/Vex.md`), or of those with a `key=value`, a #tag or a folder. "
+        "They count in that order, a deeper pattern beats a shallower one, and a type gives way to a kind "
+        "of it that also matches. `none` is no type.",
     )
     keys: dict[str, _Meanings] = Field(
-        default={}, description="What a key means. Of a list of meanings, the first that fits holds."
+        default={},
+        description="What a key, label or heading means: `ignore`, a RELATION in capitals, a property, or a mapping. "
+        "Of a list of meanings, the first whose `on` and `to` fit holds.",
     )
     secret: SecretSpec = Field(default=SecretSpec(), description="What is secret, besides the defaults.")
-    default: Literal["public", "secret"] = Field(default="public", description="What other notes are.")
+    default: Literal["public", "secret"] = Field(
+        default="public", description="What a note is if no rule and no `secret` of its own speaks for it."
+    )
     public: PublicSpec = Field(default=PublicSpec(), description="The exceptions to `default: secret`.")
     drafts: Patterns = Field(default=(), description="Notes that are never canon.")
     timelines: bool = Field(default=False, description="Whether dated rows, items and headings are events.")
@@ -164,11 +178,15 @@ class ChapterSpec(Hidden):
     """The files that a pattern matches are chapters. A pattern alone leaves them public, and of no time."""
 
     secret: Any = Field(default="false", description="Who may know, as `secret` is in a file.")
-    at: str = Field(default="", description="When they take place. It sets both ends.")
+    at: str = Field(
+        default="", description="When they take place. It is the `when` of each scene that states none."
+    )
     valid_from: str = Field(default="", description="When they begin. No character knows them earlier.")
     valid_until: str = Field(default="", description="When they end.")
     setting: str = Field(default="", description="Their setting; the default one, if absent.")
-    story: str = Field(default="", description="The book or campaign that they belong to.")
+    story: str = Field(
+        default="", description="The book or campaign that they belong to. Entries without it form one."
+    )
 
     @model_validator(mode="after")
     def _has_one_time(self) -> Self:
@@ -194,7 +212,10 @@ Sessions = Annotated[tuple[SessionSpec, ...], ONE_OR_MANY]
 class TableSpec(Spec):
     type: str = Field(default="", description="The type of the rows that give none.")
     keys: dict[str, _Meanings] = Field(default={}, description="What a column means, as in `notes.keys`.")
-    empty: Words = Field(default=(), description="Cells that mean nothing, such as `n/a`.")
+    empty: Words = Field(
+        default=(),
+        description="Cells that mean nothing, such as `n/a`. A fact with one at either end is skipped.",
+    )
     ignore: bool = Field(default=False, description="It is not lore.")
 
     @model_validator(mode="before")

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 METADATA = "metadata"
 _DEEPEST = 50
+"""Limit: Levels of `metadata` in a memory. A deeper record in a file is passed over."""
 
 
 def shallow(metadata: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lore_engine.model.extras import unbuilt_for
 
 MOST_PROBLEMS = 1000
+"""Cap: Problems that are reported of one file."""
 
 
 class Severity(StrEnum):

@@ -13,6 +13,7 @@ from lore_engine.model.problem import BadCallError
 
 PUBLIC_TIER = "public"
 _MOST_TIERS = 200
+"""Limit: Tiers, with the built-in ones."""
 _PRESENT, _BUT = "lore_present", "\x1e"
 
 Chain = Sequence[Sequence[str]]

@@ -19,6 +19,8 @@ _WORDS = {
     "open": "open not_started to_do todo available pending incomplete unfinished unresolved",
 }
 _MEANINGS = {word: status for status, words in _WORDS.items() for word in words.split()}
+"""Vocabulary: These values of a key such as `status` or `condition` mean the same to `find_entities`. An
+active quest is open too."""
 _OF_WHAT = re.compile(
     r"^(?:side_|main_)?quests?_|_(?:side_|main_)?(?:quest|mission|npc|character|faction)s?$"
 )

@@ -13,6 +13,7 @@ from lore_engine.view.family import Family
 from lore_engine.view.view import View
 
 _MOST_TERMS = 10
+"""Cap: Ways in which two people are said to be kin, the nearest first."""
 _NEAR = 2
 _NO_KIN = "No kinship is recorded between them, by birth, adoption or marriage."
 _NOT_THEN = "They were not kin then, but were at another time; leave out `at_time` to see how."

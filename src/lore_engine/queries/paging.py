@@ -13,6 +13,7 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 LARGEST_RESULT = 30_000
+"""Cap: Characters of an answer, except from the memory tools."""
 DEFAULT_LIMIT = 50
 
 ROOM_FOR_LISTS = 26_000

@@ -7,6 +7,7 @@ from lore_engine.view.fact import Fact
 from lore_engine.view.view import View
 
 MOST_HOPS = 30
+"""Limit: Facts that `find_path` follows. It then finds no path, and says how far it looked."""
 
 Reached = dict[int, Fact | None]
 """Each entity reached, with the fact that led to it."""

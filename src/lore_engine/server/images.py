@@ -21,6 +21,7 @@ from lore_engine.server.service import Service
 from lore_engine.view.images import ROUTE, ImageUrls
 
 _MOST_THUMBNAILS = 4
+"""Cap: Images in an MCP answer that also come as thumbnails. An SVG never does."""
 
 _HEADERS = {
     # An SVG that is opened as a page would otherwise run its scripts with this server's rights.

@@ -38,6 +38,7 @@ HEADERS = {
 WRONG_TOKEN = "That token is not valid, or has been revoked."
 
 LARGEST_FORM = 8 * 2**20
+"""Limit: The size of a form on a page. A larger one gets status 413."""
 _COOKIE_SECONDS = 90 * 24 * 3600
 LARGEST_LOGIN = 2**14
 _LONGEST_PARAMETER = 1000

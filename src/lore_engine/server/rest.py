@@ -23,6 +23,7 @@ from lore_engine.tools.write import outcome
 from lore_engine.writes.effects import LARGEST_UPLOAD
 
 LARGEST_CALL = 4 * 2**20
+"""Limit: The size of a call over HTTP. A larger one gets status 413."""
 
 _READ_ONLY = "this caller may not write; use a token from `lore token create --author --write`"
 _FAILURE = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}

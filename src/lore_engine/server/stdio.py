@@ -21,6 +21,7 @@ from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
 
 LONGEST_REQUEST = 32 * 2**20
+"""Limit: The size of a message on stdio. A larger one gets an error, and the session goes on."""
 
 _CHUNK = 2**16
 _EDGE = 1000

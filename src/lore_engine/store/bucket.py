@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
+from lore_engine.model.environment import Variable
 from lore_engine.model.image import media_type
 from lore_engine.model.problem import StoreError, needs_extra
 from lore_engine.model.urls import WEB, is_plain_url
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_NEEDED = ("LORE_S3_URL", "LORE_S3_KEY", "LORE_S3_SECRET")
+_NEEDED = (Variable.LORE_S3_URL, Variable.LORE_S3_KEY, Variable.LORE_S3_SECRET)
 _BAD_URL = (
     "LORE_S3_URL must be a host and a bucket, with no password: https://s3.eu-west-1.amazonaws.com/BUCKET"
 )
@@ -104,7 +105,7 @@ def configured_bucket(environment: Mapping[str, str]) -> Bucket | None:
         raise StoreError(
             f"images on S3 need {' and '.join(missing)} too; set all of {', '.join(_NEEDED)}, or none"
         )
-    given["LORE_S3_REGION"] = environment.get("LORE_S3_REGION", "").strip() or "us-east-1"
+    given[Variable.LORE_S3_REGION] = environment.get(Variable.LORE_S3_REGION, "").strip() or "us-east-1"
     for name, value in given.items():
         # The client would panic over such a header, and print it.
         if not (value.isascii() and value.isprintable()):

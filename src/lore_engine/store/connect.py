@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import StoreError, needs_extra
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.files import keep_store_out_of_git
 from lore_engine.store.sqlite.store import SqliteStore
 
-DATABASE_URL, REPLICA_URL = "LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"
+DATABASE_URL, REPLICA_URL = Variable.LORE_DATABASE_URL, Variable.LORE_DATABASE_REPLICA_URL
 
 
 def needs_folder() -> bool:

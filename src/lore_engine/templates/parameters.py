@@ -25,7 +25,9 @@ ENGINES_OWN = ("limit", "cursor", "setting")
 
 OPERATORS = ("eq", "not", "in", "gt", "gte", "lt", "lte", "since", "until", "contains", "exists")
 LONGEST_PATH = 5
+"""Limit: Steps of a relation path."""
 MOST_CHOICES = 20
+"""Limit: Choices of an `or`, and keys of each."""
 
 _APPLIES_TO: dict[str, tuple[str, ...]] = dict.fromkeys(
     ("gt", "gte", "lt", "lte"), ("int", "float", "time_ref", "any")

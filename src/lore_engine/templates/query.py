@@ -43,6 +43,7 @@ _ON_THE_WINDOW = {
     "at": "eq",
 }
 _DEEPEST_LISTS = 3
+"""Limit: Levels of a query's `lists` within `lists`."""
 
 Sources = Callable[[str], Template]
 """The template of an id, or a bare one for an entity type. Raises `MisfitError`."""

@@ -21,13 +21,13 @@ def _or_just(key: str, model: type[Spec]) -> BeforeValidator:
 
 
 class PropertySpec(Spec):
-    name: Word
+    name: Word = Field(description="The field's name.")
     type: str = Field(
         default="string",
-        description="string, text, int, float, bool, enum, time_ref or ref; or list<int> and so on.",
+        description="string, text, int, float, bool, enum, time_ref or ref; or `list<int>` and so on.",
     )
     items: Scalar = Field(default="string", description="With `type: list`, the type of its items.")
-    required: bool = False
+    required: bool = Field(default=False, description="Every instance must have it.")
     unique: bool = Field(
         default=False, description="No two instances share it. The first such field makes ids."
     )
@@ -35,28 +35,30 @@ class PropertySpec(Spec):
         default=False, description="Changes nothing: every field is as quick to filter and sort on."
     )
     embedded: bool = Field(default=False, description="search_lore finds an instance by its meaning too.")
-    default: Any = None
+    default: Any = Field(default=None, description="Its value where none is given.")
     values: Words = Field(default=(), description="What an enum may be.")
     to: Words = Field(default=(), description="The types that a ref may point at.")
-    description: str = ""
+    description: str = Field(default="", description="What it means.")
 
 
 class RelationSpec(Spec):
-    name: Word
+    name: Word = Field(description="The relation's name, in capitals.")
     to_type: Words = Field(default=(), description="The types that it may point at.")
     to: Words = Field(default=(), description="The same as to_type.")
     to_discriminator: str = Field(default="", description="The template that its targets belong to.")
     cardinality: Literal[
         "many", "exactly_one", "one", "at_most_one", "zero_or_one", "at_least_one", "one_or_more"
-    ] = "many"
-    description: str = ""
+    ] = Field(default="many", description="How many targets an instance has.")
+    description: str = Field(default="", description="What it means.")
 
 
 class EntitySpec(Spec):
     label: Word = Field(default="DomainEntity", description="The type that its instances are a kind of.")
     type_value: Word | None = Field(default=None, description="Their own type. Default: from the id.")
-    discriminator: str = ""
-    properties: tuple[PropertySpec, ...] = ()
+    discriminator: str = Field(
+        default="", description="Another name by which `to_discriminator` may call this template."
+    )
+    properties: tuple[PropertySpec, ...] = Field(default=(), description="Its fields.")
     temporal: bool = Field(
         default=False, description="From started_at to ended_at, or to 30 days after completed_at."
     )
@@ -64,13 +66,17 @@ class EntitySpec(Spec):
 
 class LogSpec(Spec):
     time: Word = Field(description="The time_ref property that dates each entry.")
-    discriminator: str = ""
-    properties: tuple[PropertySpec, ...] = ()
+    discriminator: str = Field(
+        default="", description="Another name by which `to_discriminator` may call this template."
+    )
+    properties: tuple[PropertySpec, ...] = Field(default=(), description="The fields of an entry.")
 
 
 class OverrideSpec(Spec):
-    field: str
-    min_tier: str
+    field: str = Field(
+        description="The field. One that is not declared becomes an optional text, with a warning."
+    )
+    min_tier: str = Field(description="The tier needed to read it.")
 
 
 class KnowledgeSpec(Spec):
@@ -78,20 +84,23 @@ class KnowledgeSpec(Spec):
     of: str = Field(
         default="", description="A faction, or a relation path to one, whose own tiers count too."
     )
-    field_overrides: tuple[OverrideSpec, ...] = ()
+    field_overrides: tuple[OverrideSpec, ...] = Field(
+        default=(),
+        description="Fields that read `[REDACTED - tier]` below a tier, where no filter, sort or total may use them.",
+    )
 
 
 class TotalSpec(Spec):
     count: str | bool | None = Field(
         default=None, description="true for all rows, or a field that they must have."
     )
-    sum: str | None = None
-    avg: str | None = None
-    min: str | None = None
-    max: str | None = None
-    first: str | None = None
-    last: str | None = None
-    where: dict[str, Any] = Field(default_factory=dict)
+    sum: str | None = Field(default=None, description="The field to add up.")
+    avg: str | None = Field(default=None, description="The field to average.")
+    min: str | None = Field(default=None, description="The field whose least value it is.")
+    max: str | None = Field(default=None, description="The field whose greatest value it is.")
+    first: str | None = Field(default=None, description="The field to take from the first row.")
+    last: str | None = Field(default=None, description="The field to take from the last row.")
+    where: dict[str, Any] = Field(default_factory=dict, description="Conditions on the rows that count.")
 
 
 _OR_COUNT = BeforeValidator(
@@ -107,18 +116,33 @@ class QuerySpec(Spec):
     where: dict[str, Any] = Field(
         default_factory=dict, description="Fields or relation paths, and their values. `or` lists choices."
     )
-    sort: Words = Field(default=(), description="Fields or relation paths; -field for descending.")
-    group_by: str = ""
-    totals: dict[Result, Annotated[TotalSpec, _OR_COUNT]] = Field(default_factory=dict)
-    lists: dict[Result, "QuerySpec"] = Field(default_factory=dict, description="Named sub-queries.")
+    sort: Words = Field(
+        default=(),
+        description="Fields or relation paths; -field for descending. Rows without a value come last. "
+        "Default: oldest first.",
+    )
+    group_by: str = Field(
+        default="",
+        description="A field or path. It gives `groups`, each with its `count` and totals, which `sort` can name.",
+    )
+    totals: dict[Result, Annotated[TotalSpec, _OR_COUNT]] = Field(
+        default_factory=dict, description="Totals, by name. A name that begins with _ is not shown."
+    )
+    lists: dict[Result, "QuerySpec"] = Field(
+        default_factory=dict, description="Named sub-queries, over the same rows or their own `from`."
+    )
     compute: dict[Result, str] = Field(
-        default_factory=dict, description="CEL, over parameters, totals and lists."
+        default_factory=dict,
+        description="CEL, over parameters, totals, lists, `total` and earlier values. Null if it fails.",
     )
     select: Words | dict[str, Words] = Field(
-        default=(), description="The fields to show, or a name for each."
+        default=(), description="The fields to show, or a mapping from a key to the fields to try in turn."
     )
-    limit: Annotated[int, Field(ge=1)] | None = None
-    rows: str | bool = Field(default="", description="The key for its rows, or false for none.")
+    limit: Annotated[int, Field(ge=1)] | None = Field(default=None, description="The most rows to give.")
+    rows: str | bool = Field(
+        default="",
+        description="The key for its rows, false for none, or `.` to make the first row the result.",
+    )
     discloses: Words = Field(default=(), description="Totals that count what the viewer cannot see.")
 
 
@@ -129,24 +153,30 @@ class WriteSpec(Spec):
 
 
 class ParameterSpec(Spec):
-    name: Annotated[str, Field(pattern=r"^([A-Za-z][A-Za-z0-9_]*|\.\.\.)$", max_length=60)]
+    name: Annotated[str, Field(pattern=r"^([A-Za-z][A-Za-z0-9_]*|\.\.\.)$", max_length=60)] = Field(
+        description="The parameter's name, or `...` for all the remaining fields."
+    )
     type: Scalar | None = Field(default=None, description="Default: that of the field it is compared with.")
-    required: bool | None = None
-    description: str = ""
+    required: bool | None = Field(default=None, description="Whether a caller must give it.")
+    description: str = Field(default="", description="What a caller is told of it.")
 
 
 class ToolSpec(Spec):
-    name: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=39)]
-    description: str = ""
-    params: tuple[Annotated[ParameterSpec, _or_just("name", ParameterSpec)], ...] | None = None
-    query: QuerySpec | None = None
+    name: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=39)] = Field(
+        description="The tool's name. Alone, it may stand for the whole mapping."
+    )
+    description: str = Field(default="", description="What a caller is told of it.")
+    params: tuple[Annotated[ParameterSpec, _or_just("name", ParameterSpec)], ...] | None = Field(
+        default=None, description="Its parameters, each a name or a mapping."
+    )
+    query: QuerySpec | None = Field(default=None, description="What it reads.")
     write: Annotated[
         WriteSpec | None,
         BeforeValidator(
             lambda value: {"true": {}, "false": None}.get(str(value).lower(), value),
             json_schema_input_type=bool | WriteSpec,
         ),
-    ] = None
+    ] = Field(default=None, description="In place of a query, the instance or entry that it records.")
     min_tier: str = Field(default="", description="Viewers below this tier are not offered the tool.")
     discloses: Words = Field(default=(), description="Totals that count what the viewer cannot see.")
     keywords: Words = Field(default=(), description="Words by which a character's question asks for it.")
@@ -161,49 +191,61 @@ class RuleSpec(Spec):
         description="A name to look up, a sentence, or the id of the rule that is spelled out here."
     )
     check: str = Field(default="", description="CEL that is true of every sound instance.")
-    message: str = ""
-    severity: Literal["error", "warning"] = "error"
-    kind: Literal["ontology", "anachronism", "contradiction", "orphan"] = "ontology"
+    message: str = Field(default="", description="What a finding says.")
+    severity: Literal["error", "warning"] = Field(default="error", description="How serious a finding is.")
+    kind: Literal["ontology", "anachronism", "contradiction", "orphan"] = Field(
+        default="ontology", description="Which kind of finding it is."
+    )
 
 
 class HeaderSpec(Spec):
-    id: Word
-    version: Version = ""
-    owner: str = ""
-    description: str = ""
+    id: Word = Field(description="The template's name. Alone, it may stand for the whole mapping.")
+    version: Version = Field(default="", description="Any label of your own.")
+    owner: str = Field(default="", description="Changes nothing.")
+    description: str = Field(default="", description="What an instance is.")
     noun: Word | None = Field(
         default=None, description="One instance, in a word. Default: from `list_*`, or the id."
     )
 
 
 class UiSpec(Spec):
-    icon: str = ""
-    color: str = ""
-    list_columns: Words = ()
+    icon: str = Field(default="", description="Its icon.")
+    color: str = Field(default="", description="Its colour.")
+    list_columns: Words = Field(default=(), description="The fields that its list shows.")
 
 
 class FileSpec(Spec):
     """A template. A file with only `tools`, `rules` and `filters` defines them for templates to name."""
 
-    template: Annotated[HeaderSpec | None, _or_just("id", HeaderSpec)] = None
-    version: Version = ""
-    description: str = ""
-    entity: EntitySpec | None = None
-    log: LogSpec | None = None
+    template: Annotated[HeaderSpec | None, _or_just("id", HeaderSpec)] = Field(
+        default=None,
+        description="Its id and description. A file without it defines tools and rules for templates to name.",
+    )
+    version: Version = Field(default="", description="The same as `template.version`.")
+    description: str = Field(default="", description="The same as `template.description`.")
+    entity: EntitySpec | None = Field(default=None, description="The fields of a kind of entity.")
+    log: LogSpec | None = Field(default=None, description="In place of `entity`, for many dated rows.")
     fields: tuple[PropertySpec, ...] | None = Field(default=None, description="The short form of `entity`.")
-    temporal: bool = False
-    relations: tuple[RelationSpec, ...] = ()
-    npc_knowledge: KnowledgeSpec = Field(default_factory=KnowledgeSpec)
+    temporal: bool = Field(default=False, description="The same as `entity.temporal`.")
+    relations: tuple[RelationSpec, ...] = Field(default=(), description="What an instance points at.")
+    npc_knowledge: KnowledgeSpec = Field(default_factory=KnowledgeSpec, description="Who may know.")
     tiers: tuple[tuple[Words, ...], ...] = Field(
         default=(), description="More chains of tiers, as in lore.yaml."
     )
-    tools: tuple[Annotated[ToolSpec, _or_just("name", ToolSpec)], ...] = ()
-    rules: tuple[Annotated[RuleSpec, _or_just("id", RuleSpec)], ...] = ()
-    filters: dict[Word, Words] = Field(
-        default_factory=dict, description="Names for paths: the first that fits is used."
+    tools: tuple[Annotated[ToolSpec, _or_just("name", ToolSpec)], ...] = Field(
+        default=(), description="Its tools."
     )
-    llm_hints: Words = ()
-    ui: UiSpec = Field(default_factory=UiSpec)
+    rules: tuple[Annotated[RuleSpec, _or_just("id", RuleSpec)], ...] = Field(
+        default=(), description="Its rules."
+    )
+    filters: dict[Word, Words] = Field(
+        default_factory=dict,
+        description="Names for paths: the first that fits is used. The library gives `faction` and `location`.",
+    )
+    llm_hints: Words = Field(
+        default=(), description="Added to the description of the first read tool that has no `min_tier`."
+    )
+    ui: UiSpec = Field(default_factory=UiSpec, description="How its list looks in the wiki.")
 
     @property
     def has_fields(self) -> bool:

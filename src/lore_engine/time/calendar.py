@@ -22,9 +22,11 @@ _NO_END = frozenset(
     {"never", "alive", "immortal", "present", "ongoing", "living", "still alive", "still living", "not yet"}
     | {"no", "false", "none", "n/a", "-", "–", "—"}
 )
+"""Vocabulary: As the end of a life or of a fact, these mean that there is none."""
 _REMEMBERED_DATES = 2**16
 _AGES_DESCRIBED = 4
 _MOST_PARTS = 1000
+"""Limit: Months, leap days or eras of a calendar."""
 
 
 class CalendarError(ValueError):

@@ -14,6 +14,7 @@ from lore_engine.time.window import by_earliest
 from lore_engine.time.words import DOTTED, Token, shape_of, slug, text_of
 
 LONGEST = 200
+"""Limit: Characters of a date."""
 _MOST_ALTERNATIVES = 4
 _SEASONS = ("spring", "summer", "autumn", "fall", "winter")
 

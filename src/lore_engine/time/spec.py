@@ -38,14 +38,19 @@ class MonthSpec(_Spec):
         default=None, description="The years in which it has one more day, as in `every`."
     )
     every: str | None = Field(
-        default=None, description="The years that have this month, as for a leap day. Default: all."
+        default=None,
+        description="The years that have this month, as for a leap day. Default: all. "
+        "It keeps its number in the others.",
     )
 
 
 class LeapDaySpec(_Spec):
     name: str = Field(description="The day's name.")
     after: str = Field(description="The month it follows. The day itself belongs to no month.")
-    every: str = Field(description='The years that have it: "4", or with exceptions, "400,!100,4".')
+    every: str = Field(
+        description='The years that have it, by their number in their own era: "4" is every fourth, and "4+1" is '
+        'years 1, 5, 9 and so on. Of several, the longest that fits decides, so "400,!100,4" is Gregorian.'
+    )
 
 
 class EraSpec(_Spec):
@@ -56,7 +61,8 @@ class EraSpec(_Spec):
     backward: bool = Field(default=False, description="Whether its years count down to 1, as BC does.")
     year_one: str | None = Field(
         default=None,
-        description="Makes this a second count of other eras' years, with this year as its year 1.",
+        description="Makes this a second count of other eras' years, with this year as its year 1. "
+        "It shares their leap days.",
     )
 
 
@@ -104,32 +110,43 @@ class CalendarSpec(_Spec):
         default=None,
         description="A Calendarium or Fantasy-Calendar file to start from. Other keys override it.",
     )
-    name: str | None = Field(default=None, description="Which calendar in that file, if it has several.")
+    name: str | None = Field(
+        default=None, description="Which calendar in that file, if it has several. Default: the plugin's."
+    )
     events: bool = Field(default=False, description="Whether that file's events are read too.")
     now: str | None = Field(
-        default=None, description="The world's present date. Relative dates count from it."
+        default=None,
+        description="The world's present, as a date or a moment. Relative dates count from it, and players see nothing "
+        "that begins after it. The real clock is never used.",
     )
     months: tuple[MonthSpec, ...] | Literal["gregorian"] = Field(
         default=tuple(MonthSpec(name=f"Month {number}", days=30) for number in range(1, 13)),
-        description="The months in order, or `gregorian`. Default: twelve of 30 days.",
+        description="The months in order. `gregorian` brings ours, with their leap rule and four seasons, "
+        "of which spring is March to May. Default: twelve of 30 days.",
     )
     leap_days: tuple[LeapDaySpec, ...] = Field(
         default=(), description="Extra days that only some years have."
     )
     year_zero: bool = Field(
-        default=False, description="Whether a year 0 lies between a backward era and the next."
+        default=False,
+        description="Whether one year 0 lies between a backward era and the next, in both. "
+        "An era with no known end before it then starts at 0 too.",
     )
     default_era: str | None = Field(
         default=None, description="The era of a year that is written without one."
     )
     eras: tuple[EraSpec, ...] = Field(
-        default=(), description="The eras in order. Default: 1st_age, 2nd_age ... of unknown length."
+        default=(),
+        description="The eras in order. Default: `1st_age` to `99th_age`, of unknown length, "
+        "whose first three are also FA, SA and TA.",
     )
     periods: tuple[PeriodSpec, ...] = Field(
         default=(), description="Named spans that don't restart the count."
     )
     seasons: tuple[SeasonSpec, ...] | None = Field(
-        default=None, description="Named parts of the year. Default: four with Gregorian months, else none."
+        default=None,
+        description="Named parts of the year. One that crosses the year's end begins in the year that is named. "
+        "Default: four with Gregorian months, else none.",
     )
 
     @field_validator("seasons", mode="before")

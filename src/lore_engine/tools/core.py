@@ -33,6 +33,11 @@ from lore_engine.tools.tool import (
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
+_MOST_KEYS = 20
+"""Limit: Keys of a `where`."""
+_MOST_CHOICES = 100
+"""Limit: Choices for a key in `find_entities`."""
+
 
 def _choices(wanted: Any) -> list[Any]:
     choices = wanted if isinstance(wanted, list) else [wanted]
@@ -56,10 +61,11 @@ Order = Annotated[
 ]
 TypeName = Annotated[Text, Field(description="Such as Person, Location, Faction, Event. Subtypes count.")]
 Where = Annotated[
-    dict[Text, Annotated[list[Text], Field(max_length=100), BeforeValidator(_choices)]],
+    dict[Text, Annotated[list[Text], Field(max_length=_MOST_CHOICES), BeforeValidator(_choices)]],
     WithJsonSchema(ANY_KEYS),
     Field(
-        max_length=20, description='Properties or relations: {"culture": "Elvish", "MEMBER_OF": "The Watch"}.'
+        max_length=_MOST_KEYS,
+        description='Properties or relations: {"culture": "Elvish", "MEMBER_OF": "The Watch"}.',
     ),
 ]
 

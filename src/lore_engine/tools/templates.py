@@ -28,6 +28,7 @@ GROUP = "templates"
 
 _LONGEST_DESCRIPTION = 1500
 _MOST_VALUES = 1000
+"""Limit: Values of a template tool's argument."""
 _TYPES: dict[str, tuple[Any, str]] = {
     "int": (Annotated[int, Described(gt=-(10**18), lt=10**18)], "integer"),
     "float": (Annotated[float, Described(allow_inf_nan=False)], "number"),

@@ -23,9 +23,12 @@ from lore_engine.writes.dry_run import DryRun
 from lore_engine.writes.writer import Writer
 
 MOST_PER_PAGE = 500
+"""Cap: Items on one page of an answer."""
+_LONGEST_TEXT = 1000
+"""Limit: Characters of a name or query in a call. The memory tools take any length."""
 AUTHORS_GROUPS = ("checks", "write")
 
-Text = Annotated[str, Field(min_length=1, max_length=1000)]
+Text = Annotated[str, Field(min_length=1, max_length=_LONGEST_TEXT)]
 Name = Annotated[Text, Field(description="A name, alias or id.")]
 RelationName = Annotated[
     Text, Field(description="Such as RULED, KILLED, MEMBER_OF, or an inverse: CHILD_OF.")
@@ -58,7 +61,7 @@ ADDS_ONCE = Effect(is_destructive=False, is_idempotent=True)
 CHANGES = Effect()
 CHANGES_ONCE = Effect(is_idempotent=True)
 
-_SETTING = Annotated[str | None, Field(max_length=1000)], None
+_SETTING = Annotated[str | None, Field(max_length=_LONGEST_TEXT)], None
 
 # A parameter of one of these types is supplied by the engine, and callers get these arguments for it.
 _SUPPLIED: dict[type, dict[str, Any]] = {

@@ -30,7 +30,12 @@ from lore_engine.writes.merging import merge
 from lore_engine.writes.split import split
 
 MOST_ITEMS = 10_000
+"""Limit: Items in a write, or in a call to a memory tool."""
 
+_LONGEST_VALUE = 100_000
+"""Limit: Characters of a property's new value in a call."""
+_MOST_RETRACTED = 1000
+"""Limit: Ids in a retraction."""
 _MOST_SHOWN = 20
 _TRIPLE = ["subject", "relation", "object"]
 _FACT = dict.fromkeys((*_TRIPLE, "valid_from", "valid_until", "at"), TEXT)
@@ -152,7 +157,7 @@ def amend_fact(
     subject: Name | None = None,
     relation: Text | None = None,
     object: Name | None = None,
-    value: Annotated[Text, Field(max_length=100_000, description="For a property.")] | None = None,
+    value: Annotated[Text, Field(max_length=_LONGEST_VALUE, description="For a property.")] | None = None,
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None,
     told: Text | None = None,
     qualifiers: Annotated[dict[Text, Text], WithJsonSchema(ANY_KEYS)] | None = None,
@@ -170,7 +175,9 @@ def amend_fact(
 
 
 @tool("write", effect=CHANGES_ONCE, gives=WRITTEN)
-def retract_facts(access: Access, ids: Annotated[list[FactId], Field(min_length=1, max_length=1000)]) -> Json:
+def retract_facts(
+    access: Access, ids: Annotated[list[FactId], Field(min_length=1, max_length=_MOST_RETRACTED)]
+) -> Json:
     """Withdraw facts that were NEVER true: mistakes and retcons. They vanish from every point in time.
     If a fact was true and then stopped being so, do not retract it: end it with amend_fact(valid_until).
     """

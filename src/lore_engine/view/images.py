@@ -1,7 +1,6 @@
 """The images that one viewer can see, and the signed URLs that serve them."""
 
 import hmac
-import os
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lore_engine.model.claim import IMAGE
+from lore_engine.model.environment import Variable
 from lore_engine.model.image import Image
 from lore_engine.model.names import key_of
 from lore_engine.model.problem import LoreError
@@ -102,7 +102,7 @@ class ImageUrls:
         """Returns a blob's full URL. Pass only a blob that the view can see."""
         if isinstance(self.blobs, Bucket):
             return self.blobs.presigned(blob, _lifetime())
-        origin = os.environ.get("LORE_PUBLIC_URL", "").rstrip("/") or self._origin or DEFAULT_ORIGIN
+        origin = Variable.LORE_PUBLIC_URL.text.rstrip("/") or self._origin or DEFAULT_ORIGIN
         return origin + self.path(view, blob)
 
     def path(self, view: View, blob: str) -> str:
@@ -123,7 +123,7 @@ def _signature(key: str, blob: str, expires: str) -> str:
 
 
 def _lifetime() -> int:
-    written = os.environ.get("LORE_IMAGE_URL_SECONDS", "").strip() or "3600"
+    written = Variable.LORE_IMAGE_URL_SECONDS.text or "3600"
     if not (written.isdecimal() and 1 <= float(written) <= _LONGEST_LIFE):
         raise LoreError(f"LORE_IMAGE_URL_SECONDS must be a whole number from 1 to {_LONGEST_LIFE}")
     return int(written)

@@ -29,6 +29,7 @@ from lore_engine.store.write.revisions import ON_CLAIMS, Mark, MarkKind, Revisio
 from lore_engine.view.snapshot import stored_config
 
 LARGEST_UPLOAD = 32 * MEGABYTE
+"""Limit: The size of an upload. A larger one gets status 413."""
 
 
 def receive(file_name: str, data: bytes, source_type: str) -> Upload:

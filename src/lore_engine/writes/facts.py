@@ -28,6 +28,7 @@ Item = dict[str, Any]
 _PARTIES = ("subject", "object")
 _IDENTIFYING_KEYS = (ID, NAME, TYPE, "secret")
 _DEEPEST = 20
+"""Limit: Levels of the items of a write."""
 
 _ENDS = ("valid_until", *DEATHS)
 _DATES = ("valid_from", "valid_until", "at", "since", *EXISTENCE)

@@ -13,11 +13,12 @@ from typing import Any
 
 from lore_engine.inference.endpoint import Endpoint
 from lore_engine.inference.llm import PREFIX, Llm
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import LoreError
 from lore_engine.prose.extractor import LlmExtractor, UnreadableReplyError
 from lore_engine.view.view import View
 
-PYTHON = "LORE_COGNEE_PYTHON"
+PYTHON = Variable.LORE_COGNEE_PYTHON
 
 _INSTALL = f'install "cognee>=1.6.6,<1.7" in an environment of its own, and set {PYTHON} to its python'
 _PRIVATE = {
@@ -81,7 +82,7 @@ class Cognee:
 
 
 def interpreter() -> str:
-    if found := shutil.which(os.path.expanduser(os.environ.get(PYTHON, "").strip())):  # noqa: PTH111
+    if found := shutil.which(os.path.expanduser(PYTHON.text)):  # noqa: PTH111
         return found
     raise CogneeError(f"{PYTHON} names no program; {_INSTALL}")
 
@@ -124,7 +125,7 @@ def running(models: Mapping[str, str], scratch: bool) -> Iterator[Cognee]:
 
 def _settings_file() -> str:
     """Returns the path of Cognee's .env file, which must exist only if the user named it."""
-    named = os.environ.get("COGNEE_ENV_FILE", "").strip()
+    named = Variable.COGNEE_ENV_FILE.text
     if named and not Path(named).expanduser().is_file():
         raise CogneeError(f"COGNEE_ENV_FILE is {named}, which is not a file; correct it, or unset it")
     return str(Path(named or ".env").expanduser())

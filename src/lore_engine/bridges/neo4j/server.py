@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import LoreError, needs_extra
 from lore_engine.model.urls import is_plain_url
 
@@ -42,14 +43,13 @@ class Server:
     @classmethod
     def from_environment(cls) -> Self:
         """Reads the LORE_NEO4J_* variables. There is no default host: a world goes only where it is sent."""
-        url, user, database = (
-            os.environ.get(f"{_PREFIX}_{name}", "").strip() for name in ("URL", "USER", "DATABASE")
-        )
+        url, user = Variable.LORE_NEO4J_URL.text, Variable.LORE_NEO4J_USER.text
         if not is_plain_url(url, _SCHEMES) or urlsplit(url).path.strip("/"):
             raise Neo4jError(
                 f"set {_PREFIX}_URL to an address like {_EXAMPLE}, with the password in {_PREFIX}_PASSWORD alone"
             )
-        return cls(url, user or "neo4j", os.environ.get(f"{_PREFIX}_PASSWORD", ""), database or None)
+        password = os.environ.get(Variable.LORE_NEO4J_PASSWORD, "")
+        return cls(url, user or "neo4j", password, Variable.LORE_NEO4J_DATABASE.text or None)
 
     @contextmanager
     def session(self) -> Iterator["Session"]:

@@ -18,6 +18,7 @@ from lore_engine.export.backup import back_up
 from lore_engine.export.staging import scratch_folder
 from lore_engine.ingest.disk import names_in
 from lore_engine.ingest.folder import resolved
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import LoreError
 
 
@@ -66,7 +67,7 @@ def restore(
 
 def _folder_to_restore(world: Path | None) -> Path:
     """Finds the world's folder, which need not exist yet. An empty folder is never skipped for its parent."""
-    if given := world or os.environ.get("LORE_WORLD"):
+    if given := world or os.environ.get(Variable.LORE_WORLD):
         return resolved(Path(given))
     here = Path.cwd().resolve()
     try:

@@ -8,6 +8,7 @@ import typer
 
 from lore_engine.cli.commands.serve import logging_service
 from lore_engine.cli.output import warn
+from lore_engine.model.environment import Variable
 from lore_engine.server.stdio import serve_stdio
 from lore_engine.tools.memory import GROUP
 from lore_engine.tools.registry import Toolbox
@@ -16,10 +17,11 @@ from lore_engine.writes.memory_file import world_beside
 
 def memory() -> None:
     """Serve the nine memory tools on standard input and output, from the file at MEMORY_FILE_PATH."""
-    given = os.environ.get("MEMORY_FILE_PATH", "").strip()
+    given = Variable.MEMORY_FILE_PATH.text
     file = Path(given).expanduser().absolute() if given else Path(typer.get_app_dir("lore"), "memory.jsonl")
     root = world_beside(file, warn)
-    for name in ("LORE_DATABASE_URL", "LORE_DATABASE_REPLICA_URL"):  # These belong to another world.
+    # These belong to another world.
+    for name in (Variable.LORE_DATABASE_URL, Variable.LORE_DATABASE_REPLICA_URL):
         os.environ.pop(name, None)
     warn(f"The memory is kept in {root}")
     if not file.exists():

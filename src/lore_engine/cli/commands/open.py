@@ -19,6 +19,7 @@ from lore_engine.cli.output import say
 from lore_engine.engine import Engine
 from lore_engine.ingest.folder import resolved
 from lore_engine.model.config import CONFIG_FILE
+from lore_engine.model.environment import Variable
 from lore_engine.model.problem import LoreError
 from lore_engine.onboarding.setup import keep_up_secrecy, set_up, world_for
 from lore_engine.server.http import free_listener, listen, serve_on
@@ -39,7 +40,7 @@ def open_in_browser(
     world: options.World = None,
 ) -> None:
     """Set a folder or a manuscript up if need be, serve it on this computer, and open it in a browser."""
-    root = world_for(resolved(path or world or context.obj or Path(os.environ.get("LORE_WORLD", ""))))
+    root = world_for(resolved(path or world or context.obj or Path(os.environ.get(Variable.LORE_WORLD, ""))))
     _say(f"Opening {root}. The first time, a large world takes a minute.")
     if set_up(root):
         _say(f"Wrote {CONFIG_FILE} there, which says how your files are read. They are not changed.")

@@ -8,7 +8,14 @@ from zipfile import BadZipFile, ZipFile
 from lxml import etree
 
 from lore_engine.formats.books.book import BookError
-from lore_engine.formats.books.limits import DEEPEST, LARGEST_PART, LARGEST_UNPACKED, MOST_PARTS, over
+from lore_engine.formats.books.limits import (
+    DEEPEST,
+    LARGEST_PART,
+    LARGEST_UNPACKED,
+    MOST_PARTS,
+    MOST_XML_ENTITIES,
+    over,
+)
 
 Element = etree._Element
 
@@ -80,7 +87,7 @@ def parse(data: bytes, name: str) -> Element | None:
     declarations = None if root is None else root.getroottree().docinfo.internalDTD
     if declarations.entities() if declarations is not None else root is None and b"<!ENTITY" in data:
         raise BookError(
-            f"{name} declares XML entities, of which 0 are allowed; save the book again without them"
+            f"{name} declares XML entities, of which {MOST_XML_ENTITIES} are allowed; save the book again without them"
         )
     return root
 

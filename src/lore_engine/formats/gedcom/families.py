@@ -17,6 +17,8 @@ _PEDIGREES = {
     **dict.fromkeys(("adopted", "adoptive", "adoption"), "ADOPTIVE_PARENT_OF"),
     **dict.fromkeys(("foster", "guardian"), "GUARDIAN_OF"),
 }
+"""Vocabulary: A child's pedigree, in `PEDI`, `_FREL` or `_MREL`, gives the relation. Any other gives
+`RELATED_TO`."""
 _OWN_PEDIGREE = {"HUSB": "_FREL", "WIFE": "_MREL"}
 _UNMARRIED = ("unmarried", "not_married", "never_married", "partners")
 _STATUS = "MYHERITAGE:REL_"

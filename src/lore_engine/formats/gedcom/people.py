@@ -13,6 +13,7 @@ _PLAIN = Terms()
 _GENDERS = {"M": "male", "F": "female", "X": "other"}
 _NAME_PIECES = ("NPFX", "GIVN", "SPFX", "SURN", "NSFX")
 _OTHER_NAMES = ("NICK", "_AKA", "_AKAN", "ALIA", "TRAN", "ROMN", "FONE")
+"""Vocabulary: These tags give aliases, as does each `NAME` after the first."""
 _ATTRIBUTES = {
     "TITL": "title",
     "OCCU": "occupation",
@@ -24,6 +25,7 @@ _ATTRIBUTES = {
     "DSCR": "description",
     "PROP": "possessions",
 }
+"""Vocabulary: These tags give properties, with their dates."""
 _BAPTISMS = {"CHR": "Christened", "BAPM": "Baptized"}
 _FUNERALS = {"BURI": "Buried", "CREM": "Cremated"}
 _EVENTS = {
@@ -49,6 +51,7 @@ _EVENTS = {
     "EVEN": "Event",
     "FACT": "Fact",
 }
+"""Vocabulary: These tags give dated observations, such as `Buried: 1670; Saltmouth`."""
 
 
 class Person:

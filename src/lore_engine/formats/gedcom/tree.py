@@ -24,7 +24,9 @@ _MOST_ESCAPES = 50
 _UNRESTRICTED = ("", "locked", "none", "n", "no", "0")
 
 _MOST_PARTNERS = 20
+"""Limit: Partners in a GEDCOM family."""
 _MOST_FROM_SHARED_NOTES = 100_000_000
+"""Limit: Characters that GEDCOM's shared notes expand to."""
 _NOTES = ("NOTE", "SNOTE")
 
 

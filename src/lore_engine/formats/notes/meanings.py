@@ -23,6 +23,7 @@ _AS_WRITTEN, _IGNORED = KeySpec(), KeySpec(ignore=True)
 _NOT_LORE = frozenset(
     ("created", "modified", "date_created", "date_modified", "cssclass", "cssclasses", "publish", "permalink")
 ) | {"obsidian_uimode", "excalidraw_plugin", "kanban_plugin", "collapsed"}
+"""Vocabulary: These keys are about a note's file, and are left out."""
 
 
 def folded(text: str) -> str:

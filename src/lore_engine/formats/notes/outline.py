@@ -36,6 +36,7 @@ _STATBLOCK_FENCES = ("statblock", "infobox", "character", "npc", "pf2e-stats", "
 _ADMONITION = "ad-"
 _LOWEST_RANK = 7
 _DEEPEST = 50
+"""Limit: Levels of headings, callouts and comments. The rest of the note is then the author's alone."""
 
 
 Form = Literal["marked", "underlined", "unspaced", "plain"]

@@ -16,6 +16,7 @@ SYNONYMS = {
     **dict.fromkeys(("viewpoint", "point_of_view"), "pov"),
     "location": "where",
 }
+"""Vocabulary: These keys of a scene stand for others."""
 _SPELLED = "|".join(key.replace("_", "[ _-]") for key in (*KEYS, *SYNONYMS))
 _KEY = re.compile(rf"(?:^|[,;|])[\s*_{{-]*({_SPELLED})[*_ ]*::?", re.IGNORECASE)
 _ANY_KEY = re.compile(r"[,;|]\s*\w+:(?:\s.*)?$")

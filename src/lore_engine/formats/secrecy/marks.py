@@ -9,7 +9,8 @@ from lore_engine.model.names import misspelling_of, snake
 
 SECRET = "secret"
 SECRET_WORDS = ("private", "secret", "secrets", "spoiler", "spoilers", "gm", "dm")
-"""A folder, tag, callout, heading, key or column with one of these in its name is the author's alone."""
+"""Vocabulary: The secret words. A folder, tag, callout, heading, key or column with one in its name is the
+author's alone. `Game Master` and `Dungeon Master` count as `gm` and `dm`."""
 HIDING_KEYS = (SECRET, "believed_by")
 INVISIBLE = "\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 EMOJI = "\u203c\u2049\u2139\u2190-\u2bff\ufe00-\ufe0f\U0001f000-\U0001faff"
@@ -20,6 +21,7 @@ _LABEL_WORDS = frozenset(SECRET_WORDS) | {
     *("note", "notes", "only", "info", "information", "eyes", "for", "s", "ahead", "below", "is"),
     *("plan", "plans", "plot", "plots", "stuff", "lore", "details", "section", "warning", "alert", "top"),
 }
+"""Vocabulary: A label is a name that has a secret word, and no words but these."""
 # What game masters keep secrets about. `Secret motives` needs no remark, unlike `Secrets of the Deep`.
 _TOPICS = _LABEL_WORDS | frozenset(
     re.findall(
@@ -30,9 +32,13 @@ _TOPICS = _LABEL_WORDS | frozenset(
     )
 )
 _FLAGS = ("hidden", "private", "gm_only", "dm_only", "author_only", "is_secret", "is_hidden", "is_private")
+"""Vocabulary: These keys hide a note, with any value but a no. In YAML and JSON they are refused in favour of
+`secret`."""
 _MEANT_TO_HIDE = (*HIDING_KEYS, *_FLAGS, "known_by", "secrecy", "spoiler")
 _YES = ("true", "yes", "y", "x", "1", "on", "checked", "✓", "✔", "✅", "☑")
+"""Vocabulary: These values say yes."""
 _NO = ("false", "no", "n", "0", "off", "none", "unchecked")
+"""Vocabulary: These values say no."""
 
 _ANY_SECRET_WORD = re.compile("|".join((*SECRET_WORDS, "master")))
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")

@@ -22,7 +22,9 @@ from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 
 _LONGEST_CELL = 1_000_000
+"""Limit: Characters of a CSV cell. Only the row of a longer one is left out."""
 _LONGEST_HEADER = 100_000
+"""Limit: Characters of a CSV header."""
 _NOTION_ADDRESS = re.compile(r" \(\S*[0-9a-f]{32}(?:\.md|\.csv|\?pvs=\d+)?\)(, )?")
 _UNCLOSED = "unexpected end of data"
 _ABOUT_QUOTES = 'end a quoted cell right after its closing quote, and write a quote inside it as ""'

@@ -20,9 +20,12 @@ from lore_engine.model.secrecy import TierError
 LEFT_OUT = "the row is left out"
 
 BLANKS = frozenset(("", "-", "--", "–", "—", "[]"))
+"""Vocabulary: In an optional column, these cells are empty."""
 
 _AUTHORS = "the row is the author's alone"
 _LIST_COLUMNS = frozenset(("aliases", "believed_by", *DEATHS, REVIVED))
+"""Vocabulary: In these columns, and those of relations, `;`, `|` or a line break separates several values. A
+comma does not."""
 _LIST_SEPARATOR = re.compile(r"[;|\n]")
 
 

@@ -15,6 +15,7 @@ HINT = (
     " (`tables:` in lore.yaml can rename one)"
 )
 HEADER_WITHIN = 30
+"""Cap: Lines at the top of a table in which its header is sought."""
 TEMPLATE = "template"
 REMARKS = ("# ", "```")
 

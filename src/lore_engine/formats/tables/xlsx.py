@@ -35,7 +35,9 @@ from lore_engine.model.secrecy import AUTHOR_ONLY
 from lore_engine.model.template import SECRECY
 
 LARGEST_UNPACKED = 200 * 2**20
+"""Limit: The size of a workbook, unpacked."""
 MOST_CELLS = 10_000_000
+"""Limit: Cells in a workbook."""
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _SHEET = re.compile(r'<(?:\w+:)?sheet [^>]*?\bname="([^"]*)"')

@@ -17,6 +17,8 @@ Fields = dict[str, Node]
 Keys = tuple[str, ...]
 
 LONGEST_NAME = 500
+"""Limit: Characters of a name, id, type or reference. In another program's file a longer one is cut, or its
+row is left out."""
 
 SYNONYMS = {
     "alias": "aliases",
@@ -27,8 +29,10 @@ SYNONYMS = {
     "predicate": "relation",
     "relationship": "relation",
 }
+"""Vocabulary: These keys stand for others."""
 
 _ANCHOR_PREFIXES = ("_", ".", "x-", "$")
+"""Vocabulary: A top-level key that begins with one of these is skipped, so it can hold YAML anchors."""
 
 _SHAPES = {
     **dict.fromkeys(("model_type", "dict_type"), "`key: value` pairs"),

@@ -14,7 +14,9 @@ import yaml
 from lore_engine.model.problem import Problems
 
 DEEPEST = 50
+"""Limit: Levels of YAML, JSON and front matter. A deeper note is kept for the author alone."""
 _MOST_FROM_ALIASES = 1_000_000
+"""Limit: Values that YAML aliases expand to. Every 100 characters count as one more."""
 
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 

@@ -43,9 +43,12 @@ _NAMING_KEYS = (ID, "value", NAME)
 _RELATIVE_KEYS = (*_NAMING_KEYS, *FRAME_KEYS)
 # Taken as names, these would give every orphan in the world the same father.
 _NOBODY = ("unknown", "none", "n_a", "?", "??", "???", "-", "—")
+"""Vocabulary: In a family tree, these name no relative."""
 
 LONGEST_CAPTION = 4000
+"""Limit: Characters of a caption."""
 MOST_LABELS = 30
+"""Limit: Tags or entities of an image."""
 
 _IMAGE_KEYS = ("file", "entity", "caption", "era", "tags", "id", "secret", TOLD, "blob")
 

@@ -25,7 +25,9 @@ from lore_engine.view.view import View
 from lore_engine.writes.dry_run import DRAFT, DryRun, Trial
 
 LONGEST_DRAFT = 2 * 2**20
+"""Limit: The size of a draft."""
 MOST_CLAIMS = 10_000
+"""Limit: Claims of a draft."""
 
 
 def _extract_claims(view: View, text: str, extractor: Extractor) -> tuple[list[Json], list[str]]:

@@ -45,6 +45,7 @@ from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
 
 _MOST_IN_A_LIST = 25
+"""Cap: Rows in one of a template query's `lists`."""
 _NONE_FITS = "None that fits is recorded. Try fewer filters; `search_lore` searches the text."
 _MOST_CITED = 20
 

@@ -1,12 +1,12 @@
 """The address under which OAuth is offered. It is one that the author gave, and never only a request's word."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import AnyHttpUrl, ValidationError
 from starlette.requests import HTTPConnection
 
+from lore_engine.model.environment import Variable
 from lore_engine.server.sites import is_loopback
 
 MCP = "/mcp"
@@ -39,7 +39,7 @@ class Issuers:
     """Chooses among LORE_PUBLIC_URL, the names given by `--allow-host`, and loopback."""
 
     def __init__(self, hosts: Sequence[str]) -> None:
-        self._public = _parsed(os.environ.get("LORE_PUBLIC_URL", ""))
+        self._public = _parsed(Variable.LORE_PUBLIC_URL.text)
         self._names = {url.host for host in hosts if (url := _parsed(f"https://{host.split('//')[-1]}"))}
 
     def of(self, connection: HTTPConnection) -> Issuer | None:

@@ -15,6 +15,7 @@ from lore_engine.templates.cel.syntax import parse
 from lore_engine.templates.cel.values import MixedNumbersError
 
 LONGEST_EXPRESSION = 2000
+"""Limit: Characters of a CEL expression."""
 
 
 def compile_expression(text: str, known: Iterable[str]) -> Expression:

@@ -5,7 +5,9 @@ from typing import Any, TypeVar
 from lore_engine.model.template import ExpressionError
 
 MOST_STEPS = 10_000
+"""Cap: Turns of the loops in a CEL expression, after which it fails."""
 MOST_VALUES = 1_000_000
+"""Cap: Values that a CEL expression builds, after which it fails."""
 
 _CHARACTERS_IN_A_VALUE = 16
 

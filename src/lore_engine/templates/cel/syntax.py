@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from lark import Lark
 
 DEEPEST = 32
+"""Limit: Levels of a CEL expression."""
 
 Node = Any
 """A lark tree, whose `data` is the name of a rule below."""
