@@ -29,6 +29,7 @@ from lore_engine.model.environment import Variable
 from lore_engine.model.kin import EVERYDAY
 from lore_engine.model.ontology import Ontology, OntologySpec, RelationSpec
 from lore_engine.model.secrecy import DEFAULT_CHAINS
+from lore_engine.prose.extractor import Reason
 from lore_engine.templates.document import library
 from lore_engine.templates.parameters import OPERATORS
 from lore_engine.templates.spec import FileSpec
@@ -51,6 +52,7 @@ _TOPICS = {
     "formats.notes": "Notes",
     "formats.scenes": "Scenes",
     "formats.tables": "Tables",
+    "formats.yaml.terms": "Tables",
     "formats.gedcom": "GEDCOM",
 }
 """The heading under which each package's vocabulary stands."""
@@ -255,6 +257,9 @@ def _rules() -> Iterator[str]:
         ("Limit", "For humans", "Meaning"),
         ((f"`{name}`", getattr(HUMAN, name), field.description) for name, field in fields),
     )
+    yield "## Extraction"
+    yield "[`lore extract`](extraction.md) drops what a model proposes for any of these reasons."
+    yield _table(("Reason", "Dropped when"), ((f"`{one.name.lower()}`", one.value) for one in Reason))
 
 
 def _tools() -> Iterator[str]:
@@ -344,7 +349,7 @@ def _limits() -> Iterator[str]:
 def _vocabulary() -> Iterator[str]:
     topics = defaultdict(list)
     for one in tagged("Vocabulary"):
-        topics[next(topic for start, topic in _TOPICS.items() if one.module.startswith(start))].append(one)
+        topics[_TOPICS[max(filter(one.module.startswith, _TOPICS), key=len)]].append(one)
     yield "# Vocabulary"
     yield "These are the words and keys that have a meaning of their own in your files."
     for topic in dict.fromkeys(_TOPICS.values()):

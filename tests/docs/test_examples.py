@@ -17,6 +17,8 @@ import yaml
 from docs.generate import commands
 from lore_engine import World
 from lore_engine.model.config import ConfigSpec
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.spec import CalendarSpec
 from lore_engine.tools.registry import TOOLS
 from tests.docs.manual import PAGES, ROOT, blocks, inlines, shows
 
@@ -142,11 +144,10 @@ def test_the_example_of_checks_turns_a_rule_off(build):
     assert build("entities: [{name: Ann}]", config.text).call("find_orphans")["count"] == 0
 
 
-def test_the_example_of_templates_adds_up(desk):
-    (template,) = blocks("docs/templates.md", "yaml")
-    ships = "{template: ship, instances: [{mark: K-9, tons: 5, relations: [{type: SAILED_BY, to: Ada}]}]}"
-    crew = "facts: [{subject: Ada, relation: MEMBER_OF, object: Navy}]"
-    report = desk.write({"templates/ship.yaml": template.text, "ships.yaml": ships, "crew.yaml": crew})
-    assert report["errors"] == []
-    assert desk.call("fleet_tonnage", fleet="Navy", at_least=2)["barrels"] == 40
-    assert desk.call("list_ships")["ships"][0]["id"] == "ship_K-9"
+def test_the_dates_on_their_page_have_the_labels_that_it_gives():
+    page = ROOT / "docs" / "reference" / "dates.md"
+    calendar = Calendar(CalendarSpec(**yaml.safe_load(blocks(page, "yaml")[0].text)["calendar"]))
+    rows = re.findall(r"^\| `(.*)` \| `(.*)` \|$", page.read_text("utf-8"), re.MULTILINE)
+    assert len(rows) > 10
+    for spellings, label in rows:
+        assert {calendar.parse(one).label for one in [*spellings.split("`, `"), label]} == {label}

@@ -88,7 +88,7 @@ def test_so_is_such_a_fact(desk):
 
 
 def test_the_guides_examples_load_as_they_stand(desk, facts):
-    page = (FOLDER / "spreadsheets.md").read_text(encoding="utf-8")
+    page = (FOLDER / "imports.md").read_text(encoding="utf-8")
     people, reigns, config = re.findall(r"```(?:csv|yaml)\n(.*?)```", page, re.DOTALL)
     report = desk.write({"people.csv": people, "reigns.csv": reigns, "lore.yaml": config})
     assert report["errors"] == []

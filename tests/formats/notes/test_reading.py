@@ -7,7 +7,7 @@ from lore_engine.formats.notes.note import read_note
 from lore_engine.formats.notes.passages import passages_in
 from lore_engine.model.problem import Problems
 
-GUIDE = (Path(__file__).parents[3] / "docs" / "notes.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[3] / "docs" / "reference" / "notes.md").read_text(encoding="utf-8")
 
 
 def passages(text):

@@ -25,7 +25,7 @@ _WINDOW_SYNONYMS = {
     **dict.fromkeys(("until", "end", "end_date", "end_year", "valid_to"), "valid_until"),
     **dict.fromkeys(("date", "when", "year"), "at"),
 }
-"""Vocabulary: These keys and columns date a fact. Beside a start, `to` means `valid_until`."""
+"""Vocabulary: In a table, these columns date a fact. Beside a start, `to` means `valid_until`."""
 _TRUE = ("true", "yes", "y", "x", "1")
 _FALSE = ("false", "no", "n", "0")
 
