@@ -143,4 +143,5 @@ class Engine:
         self._ingested = True
 
     def close(self) -> None:
+        self.freshness.close()
         self._store.close()

@@ -147,7 +147,7 @@ def served(desk, monkeypatch):
         waited = 0
 
         def save(self, files):
-            freshness.is_served = True
+            freshness.serve()
             for name, text in files.items():
                 (desk.root / name).write_text(text)
             freshness.catch_up()

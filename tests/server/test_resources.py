@@ -198,8 +198,7 @@ def test_a_long_list_is_paged_and_loads_only_its_page(build, monkeypatch):
 )
 def test_what_has_just_been_made_secret_is_gone_at_once(build, monkeypatch, ask):
     desk = build("entities: [{id: ann, name: Annika, type: Person}]")
-    # Only the check before each request is left to notice, and it is not rationed as it is beside a watcher.
-    monkeypatch.setattr("lore_engine.writes.freshness._WORK_PER_LOOK", 0)
+    # Only the check before each request is left to notice.
     monkeypatch.setattr(
         "lore_engine.server.background.FileWatcher.follow", lambda *_, **__: anyio.sleep_forever()
     )

@@ -219,7 +219,7 @@ def revise(world, root):
     for name in ("Heron Nest", "Eel Trap"):
         edit(f"Private/{name}.md", f"Somebody has found {name}.")
 
-    engine.freshness.is_served = True
+    engine.freshness.serve()
     (root / "Notes/Late.md").write_text("It was saved a moment ago.", encoding="utf-8")
     engine.freshness.catch_up()
 

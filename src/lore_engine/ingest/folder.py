@@ -287,9 +287,12 @@ def has_folder(session: Session, root: Path) -> bool:
         return True
     if not root.is_dir():
         return False
-    files, is_marked = stored_files(session), (root / CONFIG_FILE).is_file()
+    is_marked, is_origin = (root / CONFIG_FILE).is_file(), session.origin() == _place(root)
+    if is_origin and is_marked:
+        return True
+    files = stored_files(session)
     present = sum(path_of(root, name).exists() for name in files)
-    if session.origin() == _place(root) and (is_marked or present):
+    if is_origin and present:
         return True
     # Another checkout has most of the same files. Another world shares a name or two by chance.
     return (is_marked or not session.state().config) and 2 * present >= len(files)

@@ -104,7 +104,8 @@ class FileWatcher:
 
     def _catch_up(self, engine: Engine) -> None:
         self._freshness = engine.freshness
-        engine.freshness.is_served, engine.freshness.listener = True, self._log_report
+        engine.freshness.listener = self._log_report
+        engine.freshness.serve()
         engine.freshness.catch_up()
 
     def _log_report(self, report: Report) -> None:
