@@ -1,4 +1,4 @@
-# The shared stack. docs/deployment.md says how to start it.
+# The shared stack. docs/operations/deployment.md says how to start it.
 name: lore
 
 services:

@@ -117,7 +117,7 @@ def test_the_sample_world_answers_the_examples_queries_there(example, cypher, br
     found = [(via["id"], via["name"], set(labels)) for via, labels in cypher(for_routes)]
     wanted = [(one["via_id"], one["via_name"], {"LoreEngine", *one["via_type"]}) for one in routes["routes"]]
     assert sorted(found) == wanted
-    # Neo4j has no such function. This is what docs/neo4j.md puts in its place.
+    # Neo4j has no such function. This is what docs/operations/bridges.md puts in its place.
     in_window = (
         r"EXISTS { (t:LoreDate {id: \1}) WHERE r.first_day <= t.last_day AND r.last_day >= t.first_day }"
     )

@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,3 +50,7 @@ def shows(output, shown):
     return doctest.OutputChecker().check_output(
         shown, output, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     )
+
+
+def words_of(line):
+    return shlex.split(line.replace("\\\n", " "), comments=True)

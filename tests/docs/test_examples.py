@@ -1,7 +1,7 @@
 """Every example in the manual is tried, according to its fence.
 
-A block that is named as a file is saved, a `console` block is run and must print what it shows, and a `python`
-block is executed, in the order of their page. Other data is loaded by itself, and other commands are parsed.
+A page's files, `console` and `python` blocks are followed in order.
+Other data is loaded by itself, and other commands are parsed.
 """
 
 import json
@@ -9,64 +9,56 @@ import re
 import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 import yaml
+from starlette.testclient import TestClient
 
 from docs.generate import commands
 from lore_engine import World
 from lore_engine.model.config import ConfigSpec
-from lore_engine.time.calendar import Calendar
-from lore_engine.time.spec import CalendarSpec
-from lore_engine.tools.registry import TOOLS
-from tests.docs.manual import PAGES, ROOT, blocks, inlines, shows
+from lore_engine.server.http import application
+from lore_engine.server.service import Service
+from lore_engine.tools.registry import TOOLS, Toolbox
+from tests.docs.following import follow, steps
+from tests.docs.manual import PAGES, ROOT, blocks, inlines, words_of
 
 COMMANDS = commands()
 SAMPLE = ROOT / "src" / "lore_engine" / "sample" / "mardonari"
 CALENDARIUM = {"name": "Harptos", "static": {"months": [{"name": "Hammer", "type": "month", "length": 30}]}}
 
 
-def steps(page):
-    return [block for block in blocks(page) if block.file or block.language in ("console", "python")]
-
-
-def save(path, content):
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(content, encoding="utf-8")
-
-
 @pytest.mark.parametrize("page", list(filter(steps, PAGES)), ids=lambda page: page.name)
 def test_a_page_can_be_followed(page, lore, tmp_path, monkeypatch):
     """A page that makes no files of its own is about the sample world."""
+    folder = tmp_path / "world"
+    folder.mkdir()
     if not any(step.file for step in steps(page)):
-        shutil.copytree(SAMPLE, tmp_path, dirs_exist_ok=True)
+        shutil.copytree(SAMPLE, folder, dirs_exist_ok=True)
+    monkeypatch.chdir(folder)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    for step in steps(page):
-        if step.file:
-            save(step.file, step.text)
-        elif step.language == "python":
-            exec(step.text, {})
-        else:
-            for line, shown in re.findall(
-                r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", step.text, re.MULTILINE
-            ):
-                program, *arguments = words_of(line)
-                if program == "cd":
-                    monkeypatch.chdir(*arguments)
-                    continue
-                assert program == "lore", f"{step.place}: only `lore` and `cd` are run; use an `sh` block"
-                code, out, err = lore(*arguments)
-                assert not shown or shows(err + out, shown), f"{step.place}: {line}\n{err}{out}"
-                assert code == (": error " in out), f"{step.place}: {line}\n{err}{out}"
+    follow(steps(page), lore)
     with World.open(".") as world:
         assert world.ingest()["errors"] == []
+
+
+def test_the_developers_request_is_answered_for_the_token_that_the_guide_makes(lore, tmp_path):
+    page = "docs/guides/developer.md"
+    follow([step for step in steps(page) if step.file], lore)
+    lore("init")
+    (making,) = (step for step in steps(page) if "lore token create" in step.text)
+    token = lore(*words_of(making.text)[2:]).out.strip()
+    (request,) = blocks(page, "http")
+    start, header, _, body = request.text.replace("TOKEN", token).splitlines()
+    with TestClient(application(Service(tmp_path, Toolbox.of())), "http://127.0.0.1:8765") as client:
+        answer = client.request(*start.split(), headers=[header.split(": ")], content=body)
+    assert [fact["subject"] for fact in answer.json()["facts"]] == ["Odo Marsh"]
 
 
 @pytest.mark.long
 def test_each_export_on_its_page_can_be_made(lore, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(SAMPLE, tmp_path / "world"))
-    lines = re.findall(r"\| `lore (.*)` \|", (ROOT / "docs" / "export.md").read_text("utf-8"))
+    lines = re.findall(r"\| `lore (.*)` \|", (ROOT / "docs/operations/backups.md").read_text("utf-8"))
     made = [arguments for arguments in map(shlex.split, lines) if arguments[0] in ("export", "backup")]
     assert len(made) > 5
     for arguments in made:
@@ -104,10 +96,6 @@ def test_an_example_of_a_file_loads(block, desk):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "json")], ids=lambda page: page.name)
 def test_json_is_json(page):
     assert all(json.loads(block.text) for block in blocks(page, "json"))
-
-
-def words_of(line):
-    return shlex.split(line.replace("\\\n", " "), comments=True)
 
 
 def command_of(line):

@@ -17,7 +17,7 @@ from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import DEFAULT_GROUPS, GROUPS, TOOLS, Toolbox
 
-MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "operations" / "server.md"
 
 
 def listed(root, groups):
