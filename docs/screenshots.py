@@ -10,7 +10,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import chdir
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from importlib.resources import files
 from itertools import takewhile
 from pathlib import Path
@@ -22,6 +23,7 @@ from playwright.sync_api import Browser, sync_playwright
 from tests.docs.following import follow, opened, steps
 
 FOLDER = Path(__file__).resolve().with_name("images")
+_SHORTEN_PATHS = "paths => paths.forEach(path => path.innerText = path.innerText.replace(/.*\\//, '…/'))"
 
 
 class Shot(NamedTuple):
@@ -45,7 +47,7 @@ GUIDE_SHOTS = {
         Shot("novelist-reader.png", "/entity/Captain Orr?upto=chapter+2", 720),
     ],
     ("game-master.md", "reveal"): [
-        Shot("game-master-overview.png", "/start", 760),
+        Shot("game-master-overview.png", "/start", 800),
         Shot("game-master-player.png", "/entity/Pim?as=tier:public", 720),
     ],
     ("developer.md", "World.open"): [Shot("developer-character.png", "/entity/Captain Orr?as=Wren", 600)],
@@ -61,6 +63,8 @@ def take(browser: Browser, shots: list[Shot]) -> None:
             with browser.new_context(viewport=size, color_scheme=shot.colours) as window:
                 tab = window.new_page()
                 assert tab.goto(address + shot.path).ok, shot.path
+                # The Overview names the world's folder, which is a temporary one.
+                tab.locator(".welcome code").evaluate_all(_SHORTEN_PATHS)
                 picture = Image.open(io.BytesIO(tab.screenshot())).convert("RGB")
             picture.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / shot.name, optimize=True)
 
@@ -74,15 +78,24 @@ def lore(*arguments: str) -> tuple[int, str, str]:
     return done.returncode, done.stdout, done.stderr
 
 
+@contextmanager
+def empty_folder() -> Iterator[None]:
+    """A world takes its title from its folder, so this one has a name."""
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "Saltmouth").mkdir()
+        with chdir(Path(scratch, "Saltmouth")):
+            yield
+
+
 def main() -> None:
     os.environ |= {"LORE_EMBEDDING_MODEL": "off", "NO_COLOR": "1"}
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        with empty_folder():
             shutil.copytree(files("lore_engine") / "sample" / "mardonari", ".", dirs_exist_ok=True)
             take(browser, SAMPLE_SHOTS)
         for (guide, words), shots in GUIDE_SHOTS.items():
-            with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+            with empty_folder():
                 earlier = takewhile(
                     lambda step, end=words: end not in step.text, steps(f"docs/guides/{guide}")
                 )

@@ -19,6 +19,8 @@ from lore_engine import World
 from lore_engine.model.config import ConfigSpec
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
+from lore_engine.time.calendar import Calendar
+from lore_engine.time.spec import CalendarSpec
 from lore_engine.tools.registry import TOOLS, Toolbox
 from tests.docs.following import follow, steps
 from tests.docs.manual import PAGES, ROOT, blocks, inlines, words_of

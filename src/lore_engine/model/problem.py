@@ -69,7 +69,10 @@ class Problems:
 def needs_extra(what: str, extra: str) -> str:
     if system := unbuilt_for(extra):
         return f"{what} needs the `{extra}` extra, which has no build for {system}"
-    return f'{what} needs the `{extra}` extra; in the clone, run: pip install ".[{extra}]"'
+    return (
+        f'{what} needs the `{extra}` extra; install Lore Engine again as "lore-engine[{extra}] @ WHEEL_OR_URL", '
+        f'or in a clone run: pip install ".[{extra}]"'
+    )
 
 
 class LoreError(Exception):
