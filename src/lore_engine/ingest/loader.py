@@ -12,10 +12,9 @@ from lore_engine.ingest.source import Counts, Load, Source
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import REVISION_PREFIX
-from lore_engine.store.rows import Kind, SourceRow
+from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.write.sources import SourceWriter
-from lore_engine.store.write.touched import note_touched
 from lore_engine.view.snapshot import stored_config
 
 
@@ -58,14 +57,7 @@ class Loader:
     def finish(self) -> FindingChanges:
         """Spreads secrecy and runs the rules, for all that has changed since the loader was made."""
         restrict(self.session, self.config, self.changes)
-        self._note_touched()
         return recheck(self.session, self.config, self.changes)
-
-    def _note_touched(self) -> None:
-        if self.changes.sweeping:
-            note_touched(self.session, None)
-        elif touches := [touch for some in self.changes.by_setting.values() for touch in some]:
-            note_touched(self.session, {touch.subject for touch in touches if touch.kind > Kind.RELATION})
 
     @contextmanager
     def deriving(self) -> Iterator[Derived]:

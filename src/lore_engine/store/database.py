@@ -5,15 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from sqlalchemy import update
-
-from lore_engine.store.schema import state
 from lore_engine.store.session import Session
+from lore_engine.store.written import WrittenRows
 
 STORE_FILE = "lore.db"
 LOCK_SECONDS = 120
-
-NEXT_GENERATION = update(state).values(generation=state.c.generation + 1)
 
 
 class Store(ABC):
@@ -27,6 +23,7 @@ class Store(ABC):
     def writing(self, journalled: bool = False) -> Iterator[Session]:
         """Opens a write that excludes all others, across processes. An exception writes nothing."""
         with self._writing(journalled) as session, without_collection():
+            session.written = WrittenRows()
             yield session
 
     @abstractmethod

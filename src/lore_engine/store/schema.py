@@ -60,7 +60,7 @@ state = _table(
     date_kinds=SmallInteger,
 )
 
-# A cache: the generation that each recent write began from, and the entities whose values it changed.
+# A cache: the generation that each recent write began from, and the entities that it touched.
 touched = Table("touched", metadata, Column("generation", BigInteger), Column("entities", Text))
 
 # `digest` and `basis` tell whether the content, or the config it was read under, has changed.

@@ -16,6 +16,7 @@ from sqlalchemy import ClauseElement, Connection, Index, Select, Table, select, 
 from lore_engine.store.dialects import Listed
 from lore_engine.store.rows import State
 from lore_engine.store.schema import state
+from lore_engine.store.written import WrittenRows
 
 Texts = Select[*tuple[Any, ...]]
 """Gives the id and the text of some claims."""
@@ -101,6 +102,8 @@ class Session(ABC):
     """Whether the store stands apart from the world's folder. If so, it holds the journal itself."""
     may_drop_indexes = True
     """False where that would stop readers until the write is done."""
+    written = WrittenRows(is_complete=False)
+    """Only a write that will be committed keeps a list."""
 
     def generation(self) -> int:
         return int(self.scalar(_GENERATION))

@@ -8,7 +8,6 @@ from lore_engine.model.problem import StoreError
 from lore_engine.store import schema
 from lore_engine.store.session import Session
 from lore_engine.store.text_search import rebuild_words
-from lore_engine.store.write.touched import note_touched
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -68,5 +67,5 @@ def empty(session: Session) -> None:
         if table.name not in _KEPT:
             session.run(delete(table))
     session.texts.empty()
-    note_touched(session, None)
+    session.written.is_complete = False
     session.set_state(config=None, **_EMPTY_STATE)

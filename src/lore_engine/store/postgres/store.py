@@ -8,12 +8,13 @@ from contextlib import ExitStack, contextmanager, suppress
 import psycopg
 
 from lore_engine.model.problem import StoreError
-from lore_engine.store.database import NEXT_GENERATION, Store
+from lore_engine.store.database import Store
 from lore_engine.store.postgres.pool import Address, Pool
 from lore_engine.store.postgres.session import PostgresSession
 from lore_engine.store.schema import metadata
 from lore_engine.store.session import Session
 from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_newer
+from lore_engine.store.write.touched import next_generation
 
 log = logging.getLogger("lore")
 
@@ -68,7 +69,7 @@ class PostgresStore(Store):
             session.may_drop_indexes = not journalled and session.state().config is None
             yield session
             if session.has_written:
-                session.run(NEXT_GENERATION)
+                next_generation(session)
                 session.query("UPDATE state SET written = $1", began)
 
     @contextmanager

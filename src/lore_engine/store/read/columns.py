@@ -59,7 +59,7 @@ class Columns(FilteredReader):
         return self._session.generation()
 
     def touched_since(self, generation: int) -> set[int] | None:
-        """Returns the entities, visible or not, whose values may have changed; None if that is not known."""
+        """Returns the entities, visible or not, whose claims may have changed; None if that is not known."""
         return touched_since(self._session, generation)
 
     def of_type(self, name: str, among: Collection[int] | None = None) -> list[int]:

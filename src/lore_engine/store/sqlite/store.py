@@ -14,11 +14,12 @@ from sqlalchemy.exc import DBAPIError
 
 from lore_engine.model.problem import StoreError
 from lore_engine.model.words import as_indexed
-from lore_engine.store.database import LOCK_SECONDS, NEXT_GENERATION, Store
+from lore_engine.store.database import LOCK_SECONDS, Store
 from lore_engine.store.session import Session
 from lore_engine.store.sqlite.session import SqliteSession
 from lore_engine.store.sqlite.wal import WriteAheadLog, take_write_lock
 from lore_engine.store.versions import bring_up_to_date, is_current, refuse_if_newer
+from lore_engine.store.write.touched import next_generation
 
 CORRUPT = (
     "it is corrupt, or not a store. Move it aside and run `lore ingest`, which builds it again "
@@ -105,7 +106,7 @@ class SqliteStore(Store):
             before = session.driver.total_changes
             yield session
             if session.driver.total_changes != before:
-                session.run(NEXT_GENERATION)
+                next_generation(session)
         self._wal.start()
 
     @contextmanager

@@ -25,7 +25,7 @@ _STATEMENTS = select(_c.subject, _SAID, _c.value, _c.audience, _c.from_earliest,
 )
 _AUDIENCES = select(audiences)
 _HANDLES = select(handles).where(handles.c.handle.in_(KEYS))
-_DROP_ENTITIES = delete(entities).where(entities.c.key.in_(KEYS))
+_DROP_ENTITIES = delete(entities).where(entities.c.key.in_(KEYS)).returning(*entities.c[EntityRow._fields])
 _DROP_HANDLES = delete(handles).where(handles.c.entity.in_(KEYS)).returning(handles.c.handle)
 _ANY_REFERENCE = select(_r.key).limit(1)
 _REFERENCES = select(references).where(_r.key.in_(KEYS))
@@ -93,7 +93,10 @@ class BindingWriter:
         self, keys: Collection[int], rows: Sequence[EntityRow], new_handles: Sequence[tuple[int, int, int]]
     ) -> set[int]:
         """Replaces what is derived for these keys, and gives the handles that they had."""
-        self._session.run_among(_DROP_ENTITIES, keys)
+        old_rows = map(EntityRow._make, self._session.among(_DROP_ENTITIES, keys))
+        # Where a life is intricate, the row does not tell all that decides who knows of the entity.
+        same = {row.key for row in set(old_rows).intersection(rows) if not row.intricate}
+        self._session.written.note_regarded(key for key in keys if key not in same)
         old_handles = {handle for (handle,) in self._session.among(_DROP_HANDLES, keys)}
         self._session.insert(entities, EntityRow._fields, rows)
         self._session.insert(handles, handles.columns.keys(), new_handles)
@@ -123,12 +126,15 @@ class BindingWriter:
 
     def move_values(self, own: int, old: int, new: int) -> list[Touch]:
         """Moves the values that were given to one entity, from where a merge had put them to where it does now."""
+        self._session.written.note_entities((old, new))
         return list(map(Touch._make, self._session.rows(_MOVE_VALUES, own=own, old=old, new=new)))
 
     def rebind(self, changes: Sequence[tuple[ReferenceRow, ReferenceRow]]) -> None:
         """Replaces each old binding with its new one, and moves the claims that were made through it."""
         self._session.run_among(_DROP_REFERENCES, [old.key for old, _ in changes])
         self.add_references([new for _, new in changes])
+        self._session.written.note_entities(old.entity for old, _ in changes)
+        self._session.written.note_regarded(new.entity for _, new in changes)
         moves = [
             {"reference": old.key, "old": old.entity, "new": new.entity}
             for old, new in changes

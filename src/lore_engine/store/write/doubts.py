@@ -91,10 +91,12 @@ class DoubtRows:
     def withhold(self, claim_ids: Collection[int], audience: int) -> None:
         self._session.run_among(_SET_ASIDE, claim_ids)
         self._session.run_among(_HIDE, claim_ids, audience=audience)
+        self._session.written.note_claims(claim_ids)
 
     def put_back(self, source: int) -> list[int]:
         """Gives a source's withheld claims the audiences that they had, and returns their ids."""
         claim_ids = [claim for (claim,) in self._session.rows(_WITHHELD, owner=source)]
         self._session.run_among(_PUT_BACK, claim_ids)
         self._session.run_among(_CLEAR, claim_ids, withheld=None)
+        self._session.written.note_claims(claim_ids)
         return claim_ids

@@ -280,9 +280,11 @@ class Mentions:
 
     def add(self, rows: Collection[Mention]) -> None:
         self._session.insert(mentions, Mention._fields, rows)
+        self._session.written.note_claims(row.claim for row in rows)
 
     def forget(self, claim_ids: Collection[int]) -> None:
         self._session.run_among(_FORGET, claim_ids)
+        self._session.written.note_claims(claim_ids)
 
     def _ids(self, statement: Statement, **parameters: object) -> set[int]:
         return {key for (key,) in self._session.rows(statement, **parameters)}

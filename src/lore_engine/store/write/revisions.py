@@ -214,3 +214,4 @@ class Revisions:
             for one in changed
         ]
         self._session.run_for_each(_SET_STATUS, values)
+        self._session.written.note_claims(one.id for one in changed)

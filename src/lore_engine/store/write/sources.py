@@ -133,6 +133,7 @@ class SourceWriter:
             if key in layouts and (detail := read_detail(text)).layout != layouts[key]
         ]
         self._session.run_for_each(_REDETAIL, changed)
+        self._session.written.note_claims(one["claim"] for one in changed)
 
     def requote(self, quotes: dict[int, str]) -> None:
         self._session.run_for_each(_REQUOTE, [{"id": claim, "text": text} for claim, text in quotes.items()])
@@ -142,6 +143,7 @@ class SourceWriter:
         self._session.run_for_each(
             _SHIFT, [{"first": first, "last": last, "by": by} for first, last, by in runs]
         )
+        self._session.written.note_claims(claim for first, last, _ in runs for claim in range(first, last + 1))
 
     def last_id(self) -> int:
         return int(self._session.scalar(_LAST_ID))
@@ -157,6 +159,7 @@ class SourceWriter:
         """Adds claims under consecutive ids. They are given as columns, and the values that they all share."""
         ids = range(first_id, first_id + len(cited.keys))
         self._insert(claims, {"id": ids, **columns}, shared)
+        self._session.written.note_claims(ids)
         cites = {"claim": ids, "key": cited.keys, "position": cited.positions, "quote": cited.quotes}
         self._insert(citations, cites, {"source": source})
 
@@ -179,7 +182,9 @@ class SourceWriter:
         Substrings(self._session).forget(claim_ids)
         Mentions(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
-        return list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
+        removed = list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
+        self._session.written.note_entities(end for one in removed for end in (one.subject, one.object) if end)
+        return removed
 
     def touches(self, claim_ids: Collection[int]) -> list[Touch]:
         return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))
