@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from lore_engine.queries.entities import of_type
+from lore_engine.view.directory import spelling_of
 from lore_engine.view.entity import Entity
-from lore_engine.view.entity_index import spelling_of
 from lore_engine.view.story.scenes import address_of, witnessed
 from lore_engine.view.view import View
 

@@ -1,6 +1,7 @@
 """Finding entities by name, type, place and property, and summarising what a setting holds."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from lore_engine.model.claim import TYPE
 from lore_engine.model.kin import FEMALE, MALE
@@ -17,7 +18,10 @@ from lore_engine.time.window import Verdict
 from lore_engine.view import kin_facts
 from lore_engine.view.fact import Fact
 from lore_engine.view.family import GENDER_KEYS, Family, gender_named, implied_genders
+from lore_engine.view.lasting import Among, replaced
 from lore_engine.view.view import View
+
+Typed = dict[str, dict[int, list[Fact]]]
 
 _MOST_WORDS = 200
 
@@ -67,23 +71,33 @@ def _asks_for_the_ended(where: Mapping[str, Sequence[str]]) -> bool:
     return any(ENDINGS.keys() & statuses_in(text) for text in wanted)
 
 
-def types_in_use(view: View) -> dict[str, list[Fact]]:
-    def gather() -> dict[str, list[Fact]]:
-        typed: dict[str, list[Fact]] = {}
-        for fact in view.values_of(TYPE):
-            typed.setdefault(fact.value, []).append(fact)
+def types_in_use(view: View) -> Typed:
+    """Returns, for each type in order, the entities that are said to have it, with the facts that say so."""
+
+    def read(among: Among) -> Typed:
+        typed: Typed = {}
+        for fact in view.values_of(TYPE, among):
+            typed.setdefault(fact.value, {}).setdefault(fact.subject, []).append(fact)
         return dict(sorted(typed.items()))
 
-    return view.cached("types", gather)
+    def follow(earlier: Typed, touched: set[int]) -> Typed:
+        fresh = read(touched)
+        names = sorted(earlier.keys() | fresh.keys())
+        typed = ((name, replaced(earlier.get(name, {}), touched, fresh.get(name, {}))) for name in names)
+        return {name: bearers for name, bearers in typed if bearers}
+
+    return view.cached_with_lives("types", lambda: read(None), follow)
 
 
 def of_type(view: View, wanted: str, at: Date | None) -> set[int]:
     """Returns the keys of the entities of a type or its subtypes."""
     in_use = types_in_use(view)
-    kinds = [name for name in in_use if view.ontology.is_a(name, wanted)]
+    kinds = [bearers for name, bearers in in_use.items() if view.ontology.is_a(name, wanted)]
     if not kinds and not view.ontology.declares(wanted):
         raise UnknownNameError(unknown("type", wanted, in_use or view.ontology.types))
-    return {fact.subject for name in kinds for fact in in_use[name] if _holds(fact, at)}
+    if at is None:
+        return set().union(*kinds)
+    return {fact.subject for bearers in kinds for fact in chain(*bearers.values()) if _holds(fact, at)}
 
 
 def inside(view: View, place: int, at: Date | None) -> set[int]:

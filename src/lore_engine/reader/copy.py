@@ -19,10 +19,9 @@ from lore_engine.reader.telling import Sourced, Telling
 from lore_engine.store.session import Session
 from lore_engine.store.sqlite.memory import MemoryStore
 from lore_engine.store.write.images import PictureRow, PictureWriter
-from lore_engine.view.cache import SharedCache
+from lore_engine.view.lasting import LastingIndexes
 from lore_engine.view.secrecy.clearance import Clearance
 from lore_engine.view.snapshot import Generation, Snapshot
-from lore_engine.view.view import MOST_LASTING
 
 _SOURCE = "(told)"
 
@@ -109,4 +108,4 @@ class Copy:
             Load(session, config, Derived(session, config, changes), Source(_SOURCE, ""), batch).run()
             find_mentions(session, config, changes)
             PictureWriter(session).copy_in(contents.pictures, contents.url_key)
-        self.shared = Generation(0, config, contents.templates, SharedCache(MOST_LASTING), [])
+        self.shared = Generation(0, config, contents.templates, LastingIndexes(), [])

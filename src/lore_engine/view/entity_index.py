@@ -4,9 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
-
-from rapidfuzz import fuzz, process
 
 from lore_engine.model.binding import entity_key, handle, match, name_in, probes
 from lore_engine.model.claim import ID
@@ -17,72 +14,23 @@ from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.read.reader import Reader
 from lore_engine.store.rows import Binding, ClaimRow
+from lore_engine.view.directory import Directory
 from lore_engine.view.entity import Entity, entity_from, placeholder
+from lore_engine.view.lasting import LastingIndexes
 
-_SHORTLIST = 300
-_LEAST_LIKENESS = 68
 _MOST_CACHED = 250_000
-
-
-class Directory(NamedTuple):
-    """Every visible name, alias and id, in parallel lists sorted by spelling, for fuzzy matching."""
-
-    spellings: list[str]
-    keys: list[int]
-    ids: dict[int, str]
-
-    def like(self, name: str, among: Collection[int] | None) -> dict[int, float]:
-        """Returns the entities with a name like this one, each with a score up to 100."""
-        wanted = spelling_of(name)
-        places = (place for place, key in enumerate(self.keys) if key in (among or ()))
-        choices = self.spellings if among is None else {place: self.spellings[place] for place in places}
-        scores: dict[int, float] = {}
-        for scorer in (fuzz.ratio, fuzz.partial_ratio):
-            found = process.extract(wanted, choices, scorer=scorer, score_cutoff=60, limit=_SHORTLIST)
-            for spelling, _, place in found:
-                key = self.keys[place]
-                scores[key] = max(scores.get(key, 0), _likeness(wanted, spelling))
-        return {key: score for key, score in scores.items() if score >= _LEAST_LIKENESS}
-
-
-def _directory_of(reader: Reader) -> Directory:
-    entries = set()
-    ids: dict[int, str] = {}
-    for key, predicate, text, merged in reader.names():
-        entries.add((spelling_of(text), key))
-        if predicate == ID and not (merged and key in ids):
-            ids[key] = text
-    for key, text, _ in reader.placeholders():
-        entries.add((spelling_of(text), key))
-        ids[key] = slug(text)
-    ordered = sorted(entries)
-    return Directory([text for text, _ in ordered], [key for _, key in ordered], ids)
-
-
-def spelling_of(name: str) -> str:
-    return slug(name).replace("_", " ")
-
-
-def _likeness(wanted: str, spelling: str) -> float:
-    """Scores, from 0 to 100, a whole name mistyped, or some of its words cut short or mistyped."""
-    whole = fuzz.ratio(wanted, spelling)
-    words = spelling.split() or [spelling]
-    by_word = [
-        max(90 if word.startswith(part) and word != part else fuzz.ratio(part, word) for word in words)
-        for part in wanted.split() or [wanted]
-    ]
-    return max(whole, 0.9 * sum(by_word) / len(by_word) + 0.05 * whole)
 
 
 @dataclass
 class EntityCache:
-    """The entities loaded for one viewer. It is dropped at the next write."""
+    """The entities loaded for one viewer. All but `lasting` is dropped at the next write."""
 
     # A plain dict, replaced when full: a lookup takes 47 ns, against 315 in a `cachetools.LRUCache`,
     # and nothing that `load` has returned may be evicted while a call is reading it.
     entities: dict[int, Entity] = field(default_factory=dict)
     directory: Directory | None = None
     ambiguous: set[int] | None = None
+    lasting: LastingIndexes = field(default_factory=LastingIndexes)
 
 
 class EntityIndex:
@@ -242,5 +190,11 @@ class EntityIndex:
 
     def directory(self) -> Directory:
         if self._cache.directory is None:
-            self._cache.directory = _directory_of(self._reader)
+            reader = self._reader
+            self._cache.directory = self._cache.lasting.current(
+                reader,
+                "directory",
+                lambda: Directory.read(reader),
+                lambda earlier, touched: earlier.following(reader, touched),
+            )
         return self._cache.directory

@@ -25,13 +25,14 @@ from lore_engine.templates.catalog import configured
 from lore_engine.time.date import Date
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.entity import Entity
+from lore_engine.view.lasting import LastingIndexes
 from lore_engine.view.search.semantic import EmbeddingModel, SemanticSearch
 from lore_engine.view.secrecy import access
 from lore_engine.view.secrecy.clearance import Clearance
 from lore_engine.view.secrecy.clock import Clock
 from lore_engine.view.story.pinning import fixed_time, unpinned, with_pins
 from lore_engine.view.story.place import PlaceInStory
-from lore_engine.view.view import MOST_LASTING, View, ViewCache
+from lore_engine.view.view import View, ViewCache
 
 T = TypeVar("T")
 
@@ -70,7 +71,7 @@ class Generation:
     generation: int
     config: Config
     templates_in_use: frozenset[str]
-    lasting: SharedCache
+    lasting: LastingIndexes
     refusing: list[str]
     """The broken files because of which only the author is answered."""
     states: SharedCache = field(default_factory=lambda: SharedCache(_MOST_VIEWS))
@@ -176,7 +177,7 @@ class Snapshot:
     def within(self, session: Session) -> "Snapshot":
         """Returns the author's snapshot of a write that is under way. Discard it at the next change."""
         self._authors_only()
-        lasting, states = SharedCache(MOST_LASTING), SharedCache(_MOST_VIEWS)
+        lasting, states = LastingIndexes(), SharedCache(_MOST_VIEWS)
         fresh = replace(self._shared, lasting=lasting, states=states, audiences=None)
         return Snapshot(session, fresh, self.viewer, self._model)
 
@@ -201,7 +202,7 @@ class Snapshot:
 
     def _view(self, key: Hashable, compute: Callable[[], ViewState]) -> View:
         setting, visibility, clearance, cache = self._shared.states.get_or_compute(key, compute)
-        cache.lasting = self._shared.lasting
+        cache.lasting = cache.placed.lasting = self._shared.lasting
         reader = Reader(self._session, setting.id, visibility)
         return View(reader, self.config, setting, cache, clearance, self._meaning)
 
@@ -244,7 +245,7 @@ class Views:
         self._model = EmbeddingModel(embedder)
         self._store = store
         self._shared: Generation | None = None
-        self._lasting = SharedCache(MOST_LASTING)
+        self._lasting = LastingIndexes()
 
     @contextmanager
     def snapshot(self, viewer: Viewer = AUTHOR) -> Iterator[Snapshot]:
@@ -269,7 +270,7 @@ class Views:
 
     def within(self, session: Session) -> Snapshot:
         """Returns the author's snapshot of a write that is under way. Discard it at the next change."""
-        shared = Generation(0, stored_config(session), frozenset(), SharedCache(MOST_LASTING), [])
+        shared = Generation(0, stored_config(session), frozenset(), LastingIndexes(), [])
         return Snapshot(session, shared, AUTHOR, self._model)
 
     def settled(self, viewer: Viewer, pinned: bool = False) -> Viewer:

@@ -1,8 +1,9 @@
 """The `View`: one setting, at one moment of the store, with only what one viewer may see."""
 
 import heapq
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ from lore_engine.view.book_citations import BookCitations, cites_a_book
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.entity_index import EntityIndex
 from lore_engine.view.fact import Fact, fold, fold_links, in_time_order, link_order
+from lore_engine.view.lasting import Among, Update, replaced
 from lore_engine.view.search.semantic import NO_SEMANTIC_SEARCH, SemanticSearch
 from lore_engine.view.secrecy.clearance import Clearance
 from lore_engine.view.story.story import Solved, Story, StoryCache
@@ -32,7 +34,6 @@ from lore_engine.view.story.story import Solved, Story, StoryCache
 T = TypeVar("T")
 
 _MOST_ANSWERS = 256
-MOST_LASTING = 64
 
 
 @dataclass
@@ -44,8 +45,6 @@ class ViewCache(entity_index.EntityCache):
     placed: entity_index.EntityCache = field(default_factory=entity_index.EntityCache)
     """The entities again, with their lives placed on the network."""
     indexes: dict[str, Any] = field(default_factory=dict)
-    lasting: SharedCache = field(default_factory=lambda: SharedCache(MOST_LASTING))
-    """The results that survive a write. All viewers share this cache, so its keys include the visibility."""
 
 
 class View:
@@ -69,6 +68,7 @@ class View:
         self._reader = reader
         self._cache = cache
         self._cited: dict[int, Citation] = {}
+        self._are_lives_placed = False
         self.visibility = reader.visibility
         self.config = config
         self.ontology = config.ontology
@@ -89,7 +89,7 @@ class View:
 
         It is slower, and only a question about a moment can tell the difference.
         """
-        refine = self.story.with_life_placed
+        refine, self._are_lives_placed = self.story.with_life_placed, True
         self.entities = EntityIndex(self._reader, self.setting.id, self.ontology, self._cache.placed, refine)
 
     def on_network(self, network: Network) -> "View":
@@ -130,22 +130,40 @@ class View:
         return index
 
     def cached_across_writes(
-        self, name: Hashable, build: Callable[[], T], update: Callable[[T, set[int]], T]
+        self, name: Hashable, build: Callable[[], T], update: Update[T], basis: object = None
     ) -> T:
-        """Like `cached`, but after a write `update` gets the old result and the changed entities, hidden ones too."""
-        lasting, visibility = self._cache.lasting, self.visibility
-        key = name, self.setting.id, self.calendar.now, visibility.mode, *visibility.parameters.values()
+        """Like `cached`, but a write leaves the result for `update`, so long as its `basis` stays equal.
 
-        def catch_up() -> T:
-            config, generation, earlier = lasting.get(key, (None, 0, None))
-            # A write may move the moments of entities that it does not touch.
-            is_alike = config is self.config and not (self.story.exists and self._reader.moments())
-            touched = self.columns.touched_since(generation) if is_alike else None
-            current = build() if touched is None else update(earlier, touched)
-            lasting.put(key, (self.config, self.columns.generation(), current))
-            return current
+        The result must not depend on where moments lie, unless `basis` does too.
+        """
+        current = partial(
+            self._cache.lasting.current, self._reader, name, build, update, (self.config, basis)
+        )
+        return self.cached(name, current)
 
-        return self.cached(name, catch_up)
+    def cached_by_entity(self, name: str, read: Callable[[Among], Mapping[int, T]]) -> Mapping[int, T]:
+        """Returns something for each entity. After a write, `read` is asked only about those that it touched."""
+        return self.cached_across_writes(
+            name, lambda: read(None), lambda earlier, touched: replaced(earlier, touched, read(touched))
+        )
+
+    def cached_with_lives(self, name: Hashable, build: Callable[[], T], update: Update[T]) -> T:
+        """Like `cached_across_writes`, for what holds entities or their dated values.
+
+        Any write may move a moment, so those that are dated by one always count as touched.
+        """
+        if self._are_lives_placed:
+            return self.cached((name, "with lives placed"), build)
+
+        def follow(earlier: T, touched: set[int]) -> T:
+            moving = self.cached_by_entity("moments", self.columns.moments) if self.has_moments() else ()
+            return update(earlier, touched.union(moving))
+
+        return self.cached_across_writes(name, build, follow)
+
+    def has_moments(self) -> bool:
+        """Whether anything is dated by a moment, for anyone: a way to skip work, and no part of an answer."""
+        return self.story.exists and self.cached("has moments", lambda: bool(self._reader.moments()))
 
     def may_see(self, template: Template, tier: str, clearance: Clearance | None = None) -> bool:
         """Whether this viewer holds a tier that a template asks for: anywhere, or within its faction."""
@@ -297,9 +315,9 @@ class View:
     def definitions(self, entities: Collection[int]) -> list[Fact]:
         return fold([row for row in self._reader.identities(entities) if row.predicate == ID], self.ontology)
 
-    def values_of(self, predicate: str) -> Iterator[Fact]:
-        """Yields one property's values across all entities, in no order, with a fact for each claim."""
-        return self.singly(self._reader.values_of(predicate))
+    def values_of(self, predicate: str, among: Among = None) -> Iterator[Fact]:
+        """Yields one property's values across entities, in no order, with a fact for each claim."""
+        return self.singly(self._reader.values_of(predicate, among))
 
     def values_with(self, word: str, about: Collection[int] = (), most: int = END) -> Iterator[Fact]:
         """Yields the properties and observations that hold a word, starting with those `about` some entities."""

@@ -1,8 +1,9 @@
 """The stops of the time control: the years in which something happened."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
@@ -57,7 +58,7 @@ def written(view: View, at: Date) -> str:
 def _clock(view: View) -> Clock:
     calendar, now = view.calendar, view.calendar.now
     longest = 2 * calendar.shortest_year
-    days = _thinned(sorted({*view.columns.days(longest), *_days_of_scenes(view, longest)}), _MOST_DAYS)
+    days = _thinned(sorted({*_days_of_claims(view, longest), *_days_of_scenes(view, longest)}), _MOST_DAYS)
     labels = [calendar.day(day).label for day in days] + ([now.label] if now and days else [])
     found = {parts.year_label for label in labels for parts in dates_in(label)}
     years = _thinned(sorted(_readable(view, found), key=lambda year: year.earliest), _MOST_STOPS)
@@ -70,6 +71,17 @@ def _clock(view: View) -> Clock:
     # A present that is several campaigns' last sessions, or a hidden event, has no other name to ask by.
     present = "" if not now else "now" if now.moment else written(view, now)
     return Clock(stops, [year.earliest for year in years], bands, present)
+
+
+def _days_of_claims(view: View, longest: int) -> Collection[int]:
+    read = partial(view.columns.days, longest)
+
+    def follow(earlier: dict[int, int], touched: set[int]) -> dict[int, int]:
+        days = read(touched) | {day: subject for day, subject in earlier.items() if subject not in touched}
+        # Only one subject is kept for each day. If that has lost it, any other may still have it.
+        return days if days.keys() >= earlier.keys() else read(None)
+
+    return view.cached_across_writes("days", lambda: read(None), follow)
 
 
 def _days_of_scenes(view: View, longest: int) -> list[int]:

@@ -76,7 +76,9 @@ def _by_meaning(view: View, query: str, at: Date | None, in_logs: bool) -> Ranki
     if view.meaning.absent:
         return view.meaning.rank(query, [])
     entries = np.array([in_logs and entry.is_during(at) for entry in logged(view)], np.bool_)
-    current = np.concatenate([corpus.passages(view).during(at), corpus.details(view).during(at), entries])
+    current = np.concatenate(
+        [corpus.passages(view).during(view, at), corpus.details(view).during(view, at), entries]
+    )
     return view.meaning.rank_rows(query, corpus.vector_rows(view), current)
 
 

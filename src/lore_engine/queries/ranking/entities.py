@@ -19,8 +19,8 @@ _WHOLE_NAME_WEIGHT = 1.2
 
 def entities_with(view: View, terms: Sequence[Term], at: Date | None) -> list[Hit]:
     """Returns entity hits, best first. Rare words count more."""
-    spellings, keys, ids = view.entities.directory()
-    if not ids:
+    directory = view.entities.directory()
+    if not (ids := directory.ids):
         return []
     scores: dict[int, float] = defaultdict(float)
     texts: dict[tuple[int, str, str], tuple[float, Fact]] = {}
@@ -47,7 +47,7 @@ def entities_with(view: View, terms: Sequence[Term], at: Date | None) -> list[Hi
     words = [term.word for term in terms]
     first = next(iter(words), "")
     whole = first if search_terms(first) == words else " ".join(words)
-    exact = {key for name, key in zip(spellings, keys, strict=True) if name == whole and key in scores}
+    exact = scores.keys() & directory.bearing(whole)
     for key in exact:
         scores[key] *= _WHOLE_NAME_WEIGHT
     return [

@@ -43,9 +43,11 @@ def observations_of(
 ) -> Observations:
     """Ranks them as passages are. The best by words scores `best`, and `near` has their scores in meaning."""
     keys = [key for key, hit in entities.items() if is_observation(hit) and not hit.is_named]
-    if not (keys := [key for key in keys if corpus.details(view).counts[key] >= _MANY]):
+    if not keys:
         return Observations(iter(()))
     details = corpus.details(view)
+    if not (keys := [key for key in keys if details.counts[key] >= _MANY]):
+        return Observations(iter(()))
     is_theirs = np.isin(details.owners, keys)
     scores, rarities = by_words(view, details, terms, at)
     scores *= is_theirs

@@ -56,7 +56,7 @@ def by_words(
             np.maximum.at(worth, side[places], next_door * own)
         scores += worth[:-1]
         holds[places] = True
-    return WordScores(scores * (holds & texts.during(at)), rarities)
+    return WordScores(scores * (holds & texts.during(view, at)), rarities)
 
 
 def _damping(texts: Corpus, places: NDArray[np.intp]) -> Scores:

@@ -40,16 +40,11 @@ def terms_of(view: View, query: str, words: Sequence[str]) -> list[Term]:
 
 def _named_by(view: View, word: str) -> set[int]:
     """Returns the entities that have a word, or its plural or singular, in a name."""
-    spellings, keys, _ = view.entities.directory()
+    directory = view.entities.directory()
     if UNSPACED.match(word):
-        return {key for name, key in zip(spellings, keys, strict=True) if word in name}
+        return {key for _, key in directory.holding(word)}
     forms = {word, f"{word}s", word.removesuffix("s")}
-    shortest = min(forms, key=len)
-    return {
-        key
-        for name, key in zip(spellings, keys, strict=True)
-        if shortest in name and forms & set(name.split())
-    }
+    return {key for name, key in directory.holding(min(forms, key=len)) if forms & set(name.split())}
 
 
 def _irregular_forms(word: str) -> Iterator[str]:
@@ -101,10 +96,9 @@ def _named_in_full(view: View, query: str, among: Collection[int]) -> list[tuple
     """Returns the entities with a whole name in a query, each with it. `Ann Reed` does not name another Ann."""
     if not among:
         return []
-    spellings, keys, _ = view.entities.directory()
+    spellings = view.entities.directory().by_entity
     said = f"{slug(query).replace('_', ' ')} / {_bare(query)}"  # A possessive may be part of a name, or not.
-    pairs = zip(keys, spellings, strict=True)
-    names = ((key, spelling.removeprefix("the ")) for key, spelling in pairs if key in among)
+    names = ((key, spelling.removeprefix("the ")) for key in among for spelling in spellings[key])
     found = [(key, name) for key, name in names if _holds(said, name)]
     distinct = {name for _, name in found}
     return [(key, name) for key, name in found if not any(_holds(one, name) for one in distinct - {name})]

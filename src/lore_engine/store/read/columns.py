@@ -1,19 +1,20 @@
 """Reading one field of many entities, and the entries of a log, as one viewer may see them."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, or_, select, union
+from sqlalchemy import and_, bindparam, func, or_, select, true, union_all
 
 from lore_engine.model.claim import EXISTENCE, TYPE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.dialects import constant
 from lore_engine.store.read.filtered import FilteredReader
-from lore_engine.store.read.statements import Statement, prebuilt
+from lore_engine.store.read.statements import Statement, of_predicate, prebuilt
 from lore_engine.store.rows import Kind
 from lore_engine.store.schema import (
     IS_ENTRY,
@@ -22,12 +23,12 @@ from lore_engine.store.schema import (
     POSITION,
     citations,
     claims,
+    moments,
     references,
     sources,
 )
 from lore_engine.store.session import KEYS
 from lore_engine.store.visibility import VisibilityMode
-from lore_engine.store.write.touched import touched_since
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.window import Window
 
@@ -54,13 +55,6 @@ def log_key(setting: str, reference: str) -> int:
 
 class Columns(FilteredReader):
     """Reads one field for many entities at once, for template queries."""
-
-    def generation(self) -> int:
-        return self._session.generation()
-
-    def touched_since(self, generation: int) -> set[int] | None:
-        """Returns the entities, visible or not, whose claims may have changed; None if that is not known."""
-        return touched_since(self._session, generation)
 
     def of_type(self, name: str, among: Collection[int] | None = None) -> list[int]:
         """Returns the entities that have a type at any time."""
@@ -97,10 +91,26 @@ class Columns(FilteredReader):
         statement = _edges(self._mode, backward, among is not None)
         return self._session.all_or_among(statement, among, predicate=predicate, **self._given)
 
-    def days(self, longest: int) -> list[int]:
-        """Returns, in order, the first day of each start or end date that spans at most `longest` days."""
-        rows = self._session.rows(_bounds(self._mode), **self._given)
-        return sorted({first for first, last in rows if 0 <= last - first <= longest})
+    def moments(self, among: Collection[int] | None) -> Counter[int]:
+        """Counts each entity's names, types, dates and properties that are dated by a moment."""
+        statement = _by_moments(self._mode, among is not None)
+        return Counter(key for (key,) in self._session.all_or_among(statement, among, **self._given))
+
+    def degrees(self, among: Collection[int] | None) -> Counter[int]:
+        """Counts the links at either end of each entity. Those that differ only in their dates count once."""
+        counts = Counter[int]()
+        for end in ("subject", "object"):
+            statement = _degrees(self._mode, end, among is not None)
+            counts.update(dict(self._session.all_or_among(statement, among, **self._given)))
+        return counts
+
+    def days(self, longest: int, among: Collection[int] | None) -> dict[int, int]:
+        """Returns the first day of each start or end date that spans at most `longest` days.
+
+        With each goes the subject of some claim that has it.
+        """
+        rows = self._session.all_or_among(_bounds(self._mode, among is not None), among, **self._given)
+        return {first: subject for first, last, subject in rows if 0 <= last - first <= longest}
 
     def entries(self, template: str, filed_under: Collection[int] | None) -> list[Dated]:
         """Returns a log's entries by time, then as written. `filed_under` limits their first reference."""
@@ -131,42 +141,55 @@ def _dated(key: Any) -> Statement:
 
 
 @prebuilt
-def _bounds(mode: VisibilityMode) -> Statement:
+def _by_moments(mode: VisibilityMode, by_keys: bool) -> Statement:
+    dated = or_(*(label.in_(select(moments.c.text)) for label in (c.from_label, c.until_label)))
+    said = and_(IS_VALUE, c.kind.between(constant(Kind.IDENTITY), constant(Kind.PROPERTY)))
+    wanted = c.subject.in_(KEYS) if by_keys else true()
+    return select(c.subject).where(wanted, said, dated, _OURS, mode.admits(claims))
+
+
+@prebuilt
+def _degrees(mode: VisibilityMode, end: str, by_keys: bool) -> Statement:
+    wanted = and_(c[end].in_(KEYS), IS_LINK) if by_keys else c.kind == constant(Kind.RELATION)
+    links = select(c.subject, c.predicate, c.object).where(wanted, _OURS, mode.admits(claims))
+    party = links.distinct().subquery().c[end]
+    return select(party, func.count()).group_by(party)
+
+
+@prebuilt
+def _bounds(mode: VisibilityMode, by_keys: bool) -> Statement:
     seen = mode.columns(claims)
-    bounds = union(
-        *(
-            select(seen[f"{end}_earliest"], seen[f"{end}_latest"]).where(
-                seen[f"{end}_label"] != "", or_(IS_LINK, IS_VALUE), _OURS, mode.admits(claims)
-            )
-            for end in ("from", "until")
+    # Values and links have an index each.
+    wanted = [and_(c.subject.in_(KEYS), sort) for sort in (IS_LINK, IS_VALUE)] if by_keys else [true()]
+    dates = (
+        select(seen[f"{end}_earliest"].label("first"), seen[f"{end}_latest"].label("last"), c.subject).where(
+            seen[f"{end}_label"] != "", some, _OURS, mode.admits(claims)
         )
+        for end in ("from", "until")
+        for some in wanted
     )
-    return select(bounds.subquery())
+    first, last, subject = union_all(*dates).subquery().c
+    return select(first, last, func.min(subject)).group_by(first, last)
 
 
 @prebuilt
 def _of_type(mode: VisibilityMode, by_keys: bool) -> Statement:
-    typing = _among(c.subject) if by_keys else c.predicate == TYPE
+    typing = of_predicate(c.subject) if by_keys else c.predicate == TYPE
     return select(c.subject).where(typing, c.value == bindparam("name"), IS_VALUE, _OURS, mode.admits(claims))
 
 
 @prebuilt
 def _values(mode: VisibilityMode, by_keys: bool) -> Statement:
     holding = or_(mode.columns(claims)["until_label"] == "", c.kind == constant(Kind.EXISTENCE))
-    wanted = _among(c.subject) if by_keys else _OF_PREDICATE
+    wanted = of_predicate(c.subject) if by_keys else _OF_PREDICATE
     return _dated(c.subject).where(wanted, IS_VALUE, _OURS, holding, mode.admits(claims))
 
 
 @prebuilt
 def _edges(mode: VisibilityMode, backward: bool, by_keys: bool) -> Statement:
     start, end = (c.object, c.subject) if backward else (c.subject, c.object)
-    wanted = _among(start) if by_keys else _OF_PREDICATE
+    wanted = of_predicate(start) if by_keys else _OF_PREDICATE
     return select(start, end).where(wanted, IS_LINK, _OURS, mode.admits(claims))
-
-
-def _among(end: ColumnElement[int]) -> ColumnElement[bool]:
-    """Matches entities and a predicate, keeping the planner on the entities' index, which is the better one."""
-    return and_(end.in_(KEYS), c.predicate.concat("") == bindparam("predicate"))
 
 
 @prebuilt

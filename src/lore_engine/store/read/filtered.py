@@ -1,6 +1,6 @@
 """Runs the readers' statements for one viewer, and redacts and dates the rows that come back."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,6 +9,7 @@ from lore_engine.store.read.statements import HEAD_ROWS, Statement, head_and_tai
 from lore_engine.store.rows import ClaimRow, Kind, PlacedRow, read_detail
 from lore_engine.store.session import Session
 from lore_engine.store.visibility import Visibility
+from lore_engine.store.write.touched import touched_since
 from lore_engine.time.date import BEGINNING, END, Date
 from lore_engine.time.window import Window
 
@@ -32,6 +33,18 @@ class FilteredReader:
         self._setting = setting
         self._mode = visibility.mode
         self._given = {"setting": setting, **visibility.parameters}
+
+    @property
+    def outlook(self) -> Hashable:
+        """Equal for two readers that would read the same rows from the same store."""
+        return self._mode, *self._given.values()
+
+    def generation(self) -> int:
+        return self._session.generation()
+
+    def touched_since(self, generation: int) -> set[int] | None:
+        """Returns the entities, visible or not, whose claims may have changed; None if that is not known."""
+        return touched_since(self._session, generation)
 
     @cached_property
     def withheld_fields(self) -> dict[int, set[str]]:

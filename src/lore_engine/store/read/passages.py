@@ -1,6 +1,7 @@
 """Reads passages and images, as one viewer may see them."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, select
@@ -13,6 +14,7 @@ from lore_engine.store.read.statements import (
     BY_WHOLE_NAME,
     Statement,
     mentioning,
+    of_predicate,
     prebuilt,
     visible,
 )
@@ -93,12 +95,17 @@ class ProseReader(FilteredReader):
         """Returns (passage, text, entity, binding) for each name and link in some passages."""
         return self._session.among(_WRITTEN, claim_ids)
 
-    def texts(self, predicates: Iterable[str], fields: Iterable[tuple[str, str]] = ()) -> Iterator[Text]:
+    def texts(
+        self,
+        predicates: Iterable[str],
+        fields: Iterable[tuple[str, str]] = (),
+        owners: Collection[int] | None = None,
+    ) -> Iterator[Text]:
         """Yields the values of some predicates, and of some fields, each given as (type, predicate)."""
+        read = self._session.stream if owners is None else partial(self._session.among, keys=owners)
         for owner_type, predicate in (*(("", predicate) for predicate in predicates), *fields):
-            statement = _texts(self._mode, bool(owner_type))
-            rows = self._session.stream(statement, predicate=predicate, type=owner_type, **self._given)
-            yield from map(Text._make, rows)
+            statement = _texts(self._mode, bool(owner_type), owners is not None)
+            yield from map(Text._make, read(statement, predicate=predicate, type=owner_type, **self._given))
 
     def values(self, claim_ids: Collection[int]) -> dict[int, str]:
         """Returns just the words of some texts, by id."""
@@ -129,7 +136,7 @@ def _values(mode: VisibilityMode) -> Statement:
 
 
 @prebuilt
-def _texts(mode: VisibilityMode, of_type: bool) -> Statement:
+def _texts(mode: VisibilityMode, of_type: bool, by_keys: bool) -> Statement:
     seen = mode.columns(claims)
     days = (_c.from_earliest, seen["until_latest"], _c.from_label, seen["until_label"])
     cited = claims.outerjoin(citations, citations.c.claim == _c.id).outerjoin(
@@ -138,7 +145,7 @@ def _texts(mode: VisibilityMode, of_type: bool) -> Statement:
     place = (func.coalesce(sources.c.file, ""), func.coalesce(POSITION, 0))
     columns = select(_c.id, _c.subject, _c.audience, _c.value, _c.detail, *days, *place)
     statement = columns.select_from(cited).where(
-        _c.predicate == bindparam("predicate"),
+        of_predicate(_c.subject if by_keys else None),
         IS_VALUE,
         _c.setting == bindparam("setting"),
         mode.admits(claims),

@@ -13,7 +13,7 @@ from lore_engine.store.read.filtered import FilteredReader, Place, Reword
 from lore_engine.store.read.memory_graph import GraphReader
 from lore_engine.store.read.passages import ImageReader, ProseReader
 from lore_engine.store.read.statements import End
-from lore_engine.store.rows import ERA_DATES, MOMENTS, PLAIN_DATES, ClaimRow
+from lore_engine.store.rows import ERA_DATES, MOMENTS, PLAIN_DATES, Binding, ClaimRow
 from lore_engine.store.scan.scenes import StoredScenes
 from lore_engine.store.session import Session, listed
 from lore_engine.store.visibility import ANYONE, Visibility
@@ -80,14 +80,18 @@ class Reader(FilteredReader):
         """Returns the names by which visible claims write these unbound references."""
         return _spelled(self._session.among(statements.spellings(self._mode, True), keys, **self._given))
 
-    def placeholders(self) -> Iterator[tuple[int, str, int]]:
-        return _spelled(self._session.stream(statements.spellings(self._mode, False), **self._given))
+    def placeholders(self, among: Collection[int] | None) -> Iterator[tuple[int, str]]:
+        """Returns each placeholder that a visible claim refers to, with each way that it is written."""
+        statement = statements.spellings(self._mode, among is not None)
+        found = _spelled(self._session.all_or_among(statement, among, **self._given))
+        return ((key, text) for key, text, binding in found if binding == Binding.PLACEHOLDER)
 
     def ambiguous(self) -> set[int]:
         return {key for (key,) in self._session.rows(statements.AMBIGUOUS)}
 
-    def names(self) -> Iterator[tuple[int, str, str, bool]]:
-        return self._session.stream(statements.names(self._mode), **self._given)
+    def names(self, among: Collection[int] | None = None) -> Iterator[tuple[int, str, str, bool]]:
+        statement = statements.names(self._mode, among is not None)
+        return self._session.all_or_among(statement, among, **self._given)
 
     def named_with(self, words: Sequence[str], most: int) -> list[int]:
         """The first few entities, by key, that have all these words in one name."""
@@ -97,8 +101,11 @@ class Reader(FilteredReader):
     def values(self, keys: Collection[int]) -> Iterator[ClaimRow]:
         return self._among(statements.values(self._mode), keys)
 
-    def values_of(self, predicate: str) -> Iterator[ClaimRow]:
-        return self._claims(statements.values_of(self._mode), predicate=predicate)
+    def values_of(self, predicate: str, among: Collection[int] | None = None) -> Iterator[ClaimRow]:
+        statement = statements.values_of(self._mode, among is not None)
+        if among is None:
+            return self._claims(statement, predicate=predicate)
+        return self._as_claims(self._session.among(statement, among, predicate=predicate, **self._given))
 
     def values_with(self, word: str, first: Collection[int], most: int) -> Iterator[ClaimRow]:
         """Properties and observations that hold a word, in any of its forms: those of some entities first."""

@@ -111,6 +111,13 @@ def stored_predicates(session: Session) -> Iterator[str]:
         yield predicate
 
 
+def of_predicate(end: ColumnElement[int] | None) -> ColumnElement[bool]:
+    """Matches a predicate. Given an end, it matches KEYS there too, and keeps the planner on their index."""
+    if end is None:
+        return c.predicate == bindparam("predicate")
+    return and_(end.in_(KEYS), bindparam("predicate") == _PREDICATE_UNINDEXED)
+
+
 def visible(mode: VisibilityMode) -> Statement:
     seen = mode.columns(claims)
     return select(*(seen[name] for name in ClaimRow._fields[:-1]), _MERGED).where(mode.admits(claims))
@@ -143,8 +150,8 @@ def values(mode: VisibilityMode) -> Statement:
 
 
 @prebuilt
-def values_of(mode: VisibilityMode) -> Statement:
-    return visible(mode).where(c.predicate == bindparam("predicate"), IS_VALUE, _IN_SETTING)
+def values_of(mode: VisibilityMode, by_keys: bool) -> Statement:
+    return visible(mode).where(of_predicate(c.subject if by_keys else None), IS_VALUE, _IN_SETTING)
 
 
 @prebuilt
@@ -185,8 +192,9 @@ def withheld_fields(mode: VisibilityMode) -> Statement:
 
 
 @prebuilt
-def names(mode: VisibilityMode) -> Statement:
-    naming = c.predicate.in_((ID, NAME, ALIAS))
+def names(mode: VisibilityMode, by_keys: bool) -> Statement:
+    of_some = and_(c.subject.in_(KEYS), IS_VALUE, among(_PREDICATE_UNINDEXED, (ID, NAME, ALIAS)))
+    naming = of_some if by_keys else c.predicate.in_((ID, NAME, ALIAS))
     return select(c.subject, c.predicate, c.value, _MERGED).where(naming, _IN_SETTING, mode.admits(claims))
 
 

@@ -143,7 +143,9 @@ class SourceWriter:
         self._session.run_for_each(
             _SHIFT, [{"first": first, "last": last, "by": by} for first, last, by in runs]
         )
-        self._session.written.note_claims(claim for first, last, _ in runs for claim in range(first, last + 1))
+        self._session.written.note_claims(
+            claim for first, last, _ in runs for claim in range(first, last + 1)
+        )
 
     def last_id(self) -> int:
         return int(self._session.scalar(_LAST_ID))
@@ -183,7 +185,9 @@ class SourceWriter:
         Mentions(self._session).forget(claim_ids)
         self._session.run_among(_UNCITE, claim_ids)
         removed = list(map(Touch._make, self._session.among(_REMOVE, claim_ids)))
-        self._session.written.note_entities(end for one in removed for end in (one.subject, one.object) if end)
+        self._session.written.note_entities(
+            end for one in removed for end in (one.subject, one.object) if end
+        )
         return removed
 
     def touches(self, claim_ids: Collection[int]) -> list[Touch]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ from lore_engine.view.tables.template_tables import table_of
 from lore_engine.view.view import View
 
 _MOST_WORDS_KEPT = 2000
+_BEFORE, _DATED, _VECTOR_ROW = 6, 8, 9
+"""Rows of a corpus's table, which has a column for each text. Its two neighbours start at `_BEFORE`."""
 
 
 class LoggedText(NamedTuple):
@@ -59,30 +61,64 @@ class Uses(NamedTuple):
     counts: NDArray[np.int32]
 
 
+class _Listing(NamedTuple):
+    """What a corpus holds of one text, in the order by which texts are sorted."""
+
+    detail: str
+    numbers: tuple[int, ...]
+    """The first rows of a corpus's table."""
+    from_label: str
+    until_label: str
+    file: str
+    position: int
+
+    @classmethod
+    def of(cls, text: Text) -> "_Listing":
+        numbers = digest_of(text.value), text.owner, text.first_day, text.last_day, len(text.value), text.id
+        detail = without_layout(text.detail)
+        return cls(detail, numbers, text.from_label, text.until_label, text.file, text.position)
+
+
 class Corpus:
     """Texts as parallel arrays. Their order breaks ties, so it depends on no row id and nothing hidden."""
 
-    def __init__(self, view: View, texts: Iterable[Text], are_passages: bool) -> None:
-        self._are_passages = are_passages
-        outlines = sorted(
-            (without_layout(text.detail), _outline(text), text.from_label, text.until_label, *text[-2:])
-            for text in texts
-        )
-        self._by_moments: dict[Window, list[int]] = defaultdict(list)
-        """The positions of the texts that are dated by moments, whose days say nothing."""
-        for place, (_, _, *labels, _, _) in enumerate(outlines) if view.story.exists else ():
-            if any(
-                window := Window(*(view.story.place(label, False) if label else None for label in labels))
-            ):
-                self._by_moments[window].append(place)
-        columns = np.array([one[1] for one in outlines], np.int64).reshape(-1, 6).T.copy()
-        self.digests, self.owners, self._first_days, self._last_days, self.lengths, self.ids = columns
-        self.before, self.after = _neighbours(self.owners, [one[-2:] for one in outlines])
+    def __init__(self, are_passages: bool, listings: NDArray[np.object_], table: NDArray[np.int64]) -> None:
+        self._are_passages, self._listings, self._table = are_passages, listings, table
+        self.digests, self.owners, self._first_days, self._last_days, self.lengths, self.ids = table[:_BEFORE]
+        self.before, self.after = table[_BEFORE:_DATED]
         """The position of the visible text on each side of each, or -1."""
         self.relative_lengths = self.lengths * (len(self) / (self.lengths.sum() or 1))
-        self._by_id = np.argsort(self.ids)
-        self._sorted_ids = self.ids[self._by_id]
+        self._by_id = np.full(self.ids.max(initial=0) + 2, -1, np.int32)
+        """Each text's position, by its claim. The last stands for all higher ids."""
+        self._by_id[self.ids] = np.arange(len(self))
         self._uses = SharedCache(_MOST_WORDS_KEPT)
+
+    @classmethod
+    def of(cls, texts: Iterable[Text], are_passages: bool) -> "Corpus":
+        listings = sorted(map(_Listing.of, texts))
+        numbers = np.array([one.numbers for one in listings], np.int64).reshape(-1, _BEFORE).T
+        sides = _neighbours(numbers[1], [(one.file, one.position) for one in listings])
+        dated = [bool(one.from_label or one.until_label) for one in listings]
+        table = np.vstack([numbers, sides, dated, np.full(len(listings), -1)]).astype(np.int64, order="C")
+        return cls(are_passages, np.fromiter(listings, object, len(listings)), table)
+
+    def following(self, owners: set[int], texts: Iterable[Text]) -> "Corpus":
+        """Returns this corpus with other texts for some owners: itself, if they are the same."""
+        fresh, is_theirs = self.of(texts, self._are_passages), np.isin(self.owners, list(owners))
+        if self._listings[is_theirs].tolist() == fresh._listings.tolist():
+            return self
+        kept = np.flatnonzero(~is_theirs)
+        gaps = np.searchsorted(self._listings[kept], fresh._listings)
+        # The two are laid end to end, and then taken in this order.
+        order = np.insert(kept, gaps, len(self) + np.arange(len(fresh)))
+        places = np.full(len(self) + len(fresh) + 1, -1)
+        places[order] = np.arange(len(order))
+        both = np.concatenate([self._table, fresh._table], axis=1)
+        sides = both[_BEFORE:_DATED, len(self) :]
+        sides[sides >= 0] += len(self)
+        table = both.take(order, axis=1)
+        table[_BEFORE:_DATED] = places[table[_BEFORE:_DATED]]
+        return Corpus(self._are_passages, np.concatenate([self._listings, fresh._listings])[order], table)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -92,14 +128,30 @@ class Corpus:
         """How many texts each owner has."""
         return Counter(self.owners.tolist())
 
-    def during(self, at: Date | None) -> NDArray[np.bool_]:
+    def during(self, view: View, at: Date | None) -> NDArray[np.bool_]:
         if at is None:
             return np.ones(len(self), np.bool_)
         during = np.logical_and(self._first_days <= at.latest, self._last_days >= at.earliest)
-        for window, places in self._by_moments.items():
-            if window.verdict(at) is Verdict.NO:
+        for labels, places in self._by_labels.items() if view.story.exists else ():
+            window = Window(*(view.story.place(label, False) if label else None for label in labels))
+            if any(window) and window.verdict(at) is Verdict.NO:
                 during[places] = False
         return during
+
+    def vector_rows(self, view: View) -> Rows:
+        """Returns the texts' rows in the `VectorCache`, which are looked up once for each text."""
+        rows: Rows = self._table[_VECTOR_ROW]
+        new = rows < 0
+        rows[new] = view.meaning.rows_of(self.digests[new].tolist())
+        return rows
+
+    @cached_property
+    def _by_labels(self) -> dict[tuple[str, str], list[int]]:
+        """The positions of the dated texts. Where their dates are moments, their days say nothing."""
+        by_labels = defaultdict(list)
+        for place in np.flatnonzero(self._table[_DATED]).tolist():
+            by_labels[self._listings[place].from_label, self._listings[place].until_label].append(place)
+        return by_labels
 
     def uses(self, view: View, word: str, once: bool = False) -> Uses:
         """Returns where a word is used. It is cached, as the slowest words are also the commonest."""
@@ -117,13 +169,8 @@ class Corpus:
         claim_ids.sort(kind="stable")
         lasts = np.flatnonzero(claim_ids != np.append(claim_ids[1:], -1))
         ids, counts = claim_ids[lasts], lasts - np.append(-1, lasts[:-1])
-        found = np.searchsorted(self._sorted_ids, ids).clip(max=len(self) - 1)
-        visible = self._sorted_ids[found] == ids
-        return Uses(self._by_id[found[visible]].astype(np.int32), counts[visible].astype(np.int32))
-
-
-def _outline(text: Text) -> tuple[int, ...]:
-    return digest_of(text.value), text.owner, text.first_day, text.last_day, len(text.value), text.id
+        places = self._by_id.take(ids, mode="clip")
+        return Uses(places[places >= 0], counts[places >= 0].astype(np.int32))
 
 
 def _neighbours(owners: NDArray[np.int64], places: Sequence[tuple[str, int]]) -> NDArray[np.intp]:
@@ -139,14 +186,22 @@ def _neighbours(owners: NDArray[np.int64], places: Sequence[tuple[str, int]]) ->
 
 
 def passages(view: View) -> Corpus:
-    return view.cached_index("passages", lambda: Corpus(view, view.prose.texts([PASSAGE]), are_passages=True))
+    return _corpus(view, [PASSAGE], (), are_passages=True)
 
 
 def details(view: View) -> Corpus:
     """Returns the observations and fields by which an entity is found in meaning."""
-    return view.cached_index(
-        "details",
-        lambda: Corpus(view, view.prose.texts(DETAILS, embedded_fields(view.config)), are_passages=False),
+    return _corpus(view, DETAILS, embedded_fields(view.config), are_passages=False)
+
+
+def _corpus(
+    view: View, predicates: Sequence[str], fields: Sequence[tuple[str, str]], are_passages: bool
+) -> Corpus:
+    read = partial(view.prose.texts, predicates, fields)
+    return view.cached_across_writes(
+        ("corpus", are_passages),
+        lambda: Corpus.of(read(), are_passages),
+        lambda earlier, touched: earlier.following(touched, read(touched)),
     )
 
 
@@ -154,7 +209,7 @@ def vector_rows(view: View) -> Rows:
     """Returns the `VectorCache` rows of the passages, then of the details, then of the logged texts."""
 
     def compute() -> Rows:
-        digests = [*passages(view).digests.tolist(), *details(view).digests.tolist()]
-        return view.meaning.rows_of([*digests, *(digest_of(entry.text) for entry in logged(view))])
+        entries = view.meaning.rows_of(digest_of(entry.text) for entry in logged(view))
+        return np.concatenate([passages(view).vector_rows(view), details(view).vector_rows(view), entries])
 
     return view.cached_index("vector rows", compute)

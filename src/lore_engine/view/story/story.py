@@ -25,7 +25,7 @@ from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.entity_index import EntityCache, EntityIndex
 from lore_engine.view.story.chronology import EVENT, EVENT_DATES, Finder, Written, life_of, read_written
-from lore_engine.view.story.outline import read_outline
+from lore_engine.view.story.outline import lasting_outline
 
 _MOST_DATES = 50_000
 
@@ -117,7 +117,9 @@ class Story:
     def solved(self) -> Solved:
         if self._cache.solved is None:
             with without_collection():
-                whole = read_outline(self._reader.session, self._config, self._setting_id)
+                whole = lasting_outline(
+                    self._entity_cache.lasting, self._reader, self._config, self._setting_id
+                )
                 written = read_written(self._reader, self._config, self._setting_id, whole)
                 network = written.chronology.network()
             may_name = partial(is_known, written.outline) if self._reader.visibility.mode.restricted else None

@@ -13,6 +13,7 @@ from lore_engine.model.template import WINDOW, Field, Template
 from lore_engine.store.rows import Binding
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Window
+from lore_engine.view.lasting import replaced
 from lore_engine.view.secrecy.clearance import Clearance
 from lore_engine.view.story.chronology import EVENT_DATES
 from lore_engine.view.tables.table import Column, Ref, Table, partners, typed, values_of
@@ -41,7 +42,7 @@ class InstanceTable(Table):
         """Returns an updated copy, since a call that began before the write may still be reading this table."""
         members = _members(view, self.template, touched)
         moved = _places(view, members, _windows(view, self.template, members))
-        places = _replaced(self._places, touched, moved)
+        places = replaced(self._places, touched, moved)
         rows = list(filterfalse(touched.__contains__, self.rows))
         for key in members:
             insort(rows, key, key=places.__getitem__)
@@ -49,7 +50,7 @@ class InstanceTable(Table):
         for name, (field, column) in self._columns.copy().items():
             # Whether a link shows depends on its far end too, so relations and paths are read afresh.
             if not (field.type == "ref" or field.path):
-                table._columns[name] = field, _replaced(column, touched, table._fetch(view, field, members))
+                table._columns[name] = field, replaced(column, touched, table._fetch(view, field, members))
         return table
 
     def citations(self, view: View, rows: Sequence[int]) -> Mapping[int, list[Citation]]:
@@ -85,14 +86,6 @@ def _windows(view: View, template: Template, among: Collection[int] | None) -> d
 
     starts, ends = dates(BIRTHS), dates(DEATHS)
     return {key: Window(starts.get(key), ends.get(key)) for key in starts.keys() | ends.keys()}
-
-
-def _replaced(column: Column, touched: set[int], fresh: Column) -> Column:
-    column = column.copy()
-    for key in touched:
-        column.pop(key, None)
-    column.update(fresh)
-    return column
 
 
 class LogTable(Table):
@@ -195,4 +188,6 @@ def table_of(view: View, template: Template, filed_under: frozenset[int] | None 
         ("instances", template.id),
         lambda: InstanceTable.read(view, template),
         lambda earlier, touched: earlier.following(view, touched),
+        # A write may move the moments in rows that it does not touch.
+        basis=(view.calendar.now, view.has_moments() and view.columns.generation()),
     )

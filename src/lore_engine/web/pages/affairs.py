@@ -9,6 +9,7 @@ from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
+from lore_engine.view.lasting import Among
 from lore_engine.view.view import View
 from lore_engine.web import listing
 from lore_engine.web.pages import types
@@ -96,13 +97,18 @@ def _living(view: View, at: Date | None) -> list[Entity]:
     if at is None or not any(kind.name == "Person" for kind in types.kinds_in(view)):
         return []
 
-    def seniority(person: Entity) -> tuple[bool, tuple[int, ...]]:
+    def seniority(person: Entity) -> tuple[object, ...]:
         age = profile.age(view, person, at)
         is_doubtful = age is None or (person.died is None and age > _LONG_LIFE)
-        return is_doubtful, Window(None, person.born).order[1]
+        return is_doubtful, Window(None, person.born).order[1], listing.by_name(person)
 
-    people = (person for person in types.members(view, "Person", None) if person.born and person.exists(at))
-    return view.cached(("living", at), lambda: sorted(people, key=seniority))
+    def read(among: Among) -> Iterator[Entity]:
+        people = (one for one in types.members(view, "Person", None) if among is None or one.key in among)
+        return (person for person in people if person.born and person.exists(at))
+
+    if at.moment:  # Any write may move it.
+        return view.cached(("living", at), lambda: sorted(read(None), key=seniority))
+    return types.kept_in_order(view, ("living", at), read, seniority)
 
 
 def _aged(view: View, people: Sequence[Entity], at: Date | None) -> list[_Aged]:

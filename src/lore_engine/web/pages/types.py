@@ -1,7 +1,8 @@
 """The pages that list entities by type."""
 
+from bisect import insort
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from lore_engine.formats.notes.inline import read_links
@@ -10,6 +11,7 @@ from lore_engine.queries.entities import of_type, types_in_use
 from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
+from lore_engine.view.lasting import Among
 from lore_engine.view.view import View
 from lore_engine.web import labels, listing
 from lore_engine.web.pages.relations import holds, is_summary
@@ -43,14 +45,31 @@ def kinds_in(view: View) -> list[_Kind]:
 def members(view: View, kind: str, at: Date | None) -> list[Entity]:
     """The entities of a type that may exist at a time, sorted by name. With no type, all of them."""
 
-    def by_name() -> list[Entity]:
+    def read(among: Among) -> Iterable[Entity]:
         keys = of_type(view, kind, None) if kind else view.entities.directory().ids.keys()
-        known = view.entities.load(keys)
-        found = (known[key] for key in keys if key in known)
-        return sorted(found, key=listing.by_name)
+        chosen = keys if among is None else [key for key in among if key in keys]
+        known = view.entities.load(chosen)
+        return (known[key] for key in chosen if key in known)
 
-    every = view.cached(("members", kind), by_name)
+    every = kept_in_order(view, ("members", kind), read, listing.by_name)
     return [entity for entity in every if entity.exists(at) is not False] if at else every
+
+
+def kept_in_order(
+    view: View,
+    name: Hashable,
+    read: Callable[[Among], Iterable[Entity]],
+    order: Callable[[Entity], tuple[object, ...]],
+) -> list[Entity]:
+    """Some entities in an order that has no ties. After a write, only those that it touched are read and moved."""
+
+    def follow(earlier: list[Entity], touched: set[int]) -> list[Entity]:
+        entities = [entity for entity in earlier if entity.key not in touched]
+        for entity in read(touched):
+            insort(entities, entity, key=order)
+        return entities
+
+    return view.cached_with_lives(name, lambda: sorted(read(None), key=order), follow)
 
 
 def summaries(request: PageRequest, entities: Sequence[Entity]) -> dict[int, str]:
