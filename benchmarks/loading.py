@@ -2,6 +2,7 @@
 
 import csv
 import resource
+import shutil
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -14,13 +15,16 @@ from lore_engine import World
 
 MOST_MEGABYTES = 500
 TREE_SIZE = 200
+FACTS_A_FILE = 100
 
 
 def measure(root: Path) -> Iterator[Result]:
     plain, _ = alone(_plain_load, root)
     fresh, peak = alone(_ingest, root)
-    yield Ratio("Fresh ingest, with its full check", fresh, "plain load", plain, 6, growth=12)
+    yield Ratio("Fresh ingest, with its full check", fresh, "plain load", plain, 5, growth=12)
     yield peak_memory(peak)
+    scattered = ingest_alone(_in_small_files(root, root.parent / "scattered"))
+    yield Ratio(f"The same facts, {FACTS_A_FILE} to a file", scattered, "fresh ingest", fresh, 1.25)
     yield Ratio("Ingest, unchanged", ingest_alone(root), "fresh ingest", fresh, 0.02)
 
     # A change to the limits reads no source again, and runs every rule.
@@ -48,7 +52,7 @@ def ingest_alone(root: Path) -> float:
 
 
 def alone(work: Callable[[Path], None], root: Path) -> tuple[float, int]:
-    """Seconds and peak megabytes, in a process of its own."""
+    """Seconds and peak megabytes, in a process of its own. The peak of its worker, if it has one, is added."""
     with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(_timed, work, root).result()
 
@@ -56,7 +60,8 @@ def alone(work: Callable[[Path], None], root: Path) -> tuple[float, int]:
 def _timed(work: Callable[[Path], None], root: Path) -> tuple[float, int]:
     start = time.perf_counter()
     work(root)
-    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    peaks = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return time.perf_counter() - start, sum(peaks) // 1024
 
 
 def _plain_load(root: Path) -> None:
@@ -75,6 +80,14 @@ def _ingest(root: Path) -> None:
         report = world.ingest()
     if report["errors"] or report["warnings"] or report["open_findings"]["error"]:
         raise SystemExit(report)
+
+
+def _in_small_files(root: Path, copy: Path) -> Path:
+    shutil.copytree(root, copy, ignore=shutil.ignore_patterns("lore.db*", "facts.csv"))
+    header, *facts = (root / "facts.csv").read_bytes().splitlines(keepends=True)
+    for first in range(0, len(facts), FACTS_A_FILE):
+        (copy / f"facts-{first}.csv").write_bytes(b"".join([header, *facts[first : first + FACTS_A_FILE]]))
+    return copy
 
 
 def _family_tree(root: Path) -> Path:

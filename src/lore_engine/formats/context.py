@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from lore_engine.formats.notes.neighbours import Neighbours, no_neighbours
@@ -74,6 +74,10 @@ class Context:
     """The ids of the templates that have been asked for."""
     repeats: Counter[int] = field(default_factory=Counter)
     """How often each log entry has come, in all the documents of the source."""
+
+    def portable(self) -> "Context":
+        """Returns what can be sent to another process: all but the configuration and the neighbours."""
+        return replace(self, config=None, neighbours=no_neighbours())
 
     def knows(self, name: str) -> bool:
         return self.config is not None and name in self.config.templates

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, product
+from itertools import chain, filterfalse, product
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -104,9 +104,13 @@ class Binder:
         self._store = BindingWriter(session)
         self._stale_handles: set[int] = set()
         self._ends: dict[str, tuple[int, int]] = {}
+        self._up_to_date: set[int] = set()
+        """The references that have been bound since an entity was last redefined."""
 
     def redefine(self, keys: Collection[int]) -> None:
         """Rebuilds these entities from their claims. `settle` then rebinds the references to them."""
+        self._up_to_date.clear()
+        has_references = self._store.has_references()
         for batch in batches(keys, _BATCH_SIZE):
             rows, new_handles = [], []
             for key, definition in self._definitions(batch).items():
@@ -122,27 +126,35 @@ class Binder:
                 public = not any(definition.names.values())
                 found = handles(self._setting, definition.known_as)
                 new_handles += [(handle, key, int(plain and public)) for handle, plain in found.items()]
-                self._stale_handles.update(found)
-            self._stale_handles |= self._store.replace_entities(batch, rows, new_handles)
+            old_handles = self._store.replace_entities(batch, rows, new_handles)
+            if has_references:
+                self._stale_handles.update(old_handles, map(itemgetter(0), new_handles))
 
     def ends(self, texts: Iterable[str]) -> tuple[Sequence[int], Sequence[int]]:
         """Returns the entity keys and the reference keys of texts that have been through `bind`."""
         ends = list(map(self._ends.__getitem__, texts))
         return list(map(itemgetter(0), ends)), list(map(itemgetter(1), ends))
 
-    def bind(self, texts: set[str]) -> None:
+    def bind(self, texts: Iterable[str]) -> None:
         """Stores the references that are new, each with the entity that it means."""
-        for batch in batches(texts.difference(self._ends), _BATCH_SIZE):
+        for batch in batches(set(filterfalse(self._ends.__contains__, texts)), _BATCH_SIZE):
             known = list(self._store.references([reference_key(self._setting, text) for text in batch]))
             new = self._bound(set(batch).difference(reference.text for reference in known))
             self._store.add_references(new)
+            self._up_to_date.update(map(itemgetter(0), new))
             self._ends.update(
                 (reference.text, (reference.entity, reference.key)) for reference in known + new
             )
 
+    def forget(self) -> None:
+        """Forgets what has been bound, as the store may no longer have it."""
+        self._ends.clear()
+        self._up_to_date.clear()
+
     def settle(self) -> None:
         """Redoes the bindings that changed definitions bear on."""
-        for batch in batches(self._store.references_probing(self._stale_handles), _BATCH_SIZE):
+        probing = self._store.references_probing(self._stale_handles)
+        for batch in batches((one for one in probing if one.key not in self._up_to_date), _BATCH_SIZE):
             pairs = zip(batch, self._bound([old.text for old in batch]), strict=True)
             changed = [(old, new) for old, new in pairs if old != new]
             self._changes.note(touch for old, _ in changed for touch in self._store.made_through(old))

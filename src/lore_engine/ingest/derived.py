@@ -84,6 +84,11 @@ class Derived:
             touches += [*moved, *(touch._replace(subject=old) for touch in moved)]
         self.follow(touches)
 
+    def forget_bindings(self) -> None:
+        """Call it when a rollback may have undone some."""
+        for binder in self._binders.values():
+            binder.forget()
+
     def settle(self) -> None:
         for binder in self._binders.values():
             binder.settle()

@@ -53,6 +53,10 @@ class Doubts:
     def names(self) -> list[str]:
         return list(self._known)
 
+    def is_clear(self, name: str) -> bool:
+        """Whether a file can be read with nothing to withhold or restore."""
+        return name not in self._known and not self._is_unsettled(name)
+
     def note_broken(self, name: str, at_risk: Collection[str] | None, refuses: bool) -> None:
         """Withholds a file's last good claims, and hides the names that it may be marking; if None, all of them."""
         shown = self._store.shown(Source(name, "").key).keys()

@@ -1,8 +1,7 @@
 """Brings the store up to date with a world's source files."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import nullcontext
-from dataclasses import replace
+from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.books import book_text
+from lore_engine.ingest.bulk.load import BulkLoad, Pending, is_bulk, seems_facts
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.folder import (
     NOT_TEXT,
@@ -178,8 +178,17 @@ class FileSync:
     def _sync_all(self, readable: Collection[str], stored: dict[str, SourceRow]) -> None:
         sizes = {name: size_of(path_of(self._root, name)) for name in readable}
         self._bytes_in_all = sum(sizes.values())
+        new = {
+            name: size for name, size in sizes.items() if name not in stored and self._doubts.is_clear(name)
+        }
+        loaded = self._load_in_bulk(new) if is_bulk(new.values()) else {}
+        self._bytes_done += sum(map(sizes.__getitem__, loaded))
         # Large tables of facts go last, when the entities that they name are already there to bind to.
         for name in sorted(readable, key=lambda name: (sizes[name], name)):
+            if name in loaded:
+                self._report.read.append(name)
+                self._report.problems += loaded[name].all()
+                continue
             try:
                 self._sync(name, stored.get(name))
             except BadSourceError as error:
@@ -188,6 +197,25 @@ class FileSync:
                     self._report.fail(name, error.problems)
                 self._note_broken(name, was_read=name in stored)
             self._bytes_done += sizes[name]
+
+    def _load_in_bulk(self, sizes: Mapping[str, int]) -> Mapping[str, Problems]:
+        """Loads those of some new files that give no trouble, and returns their warnings."""
+        listing = self._listing
+
+        def turn(name: str) -> tuple[bool, bool, int, str]:
+            is_prose = listing.formats[name].has_neighbours
+            return not is_prose and seems_facts(path_of(self._root, name)), is_prose, sizes[name], name
+
+        with closing(BulkLoad(self._loader, self._tell_progress)) as bulk:
+            for name in sorted(sizes, key=turn):
+                if data := listing.peek(name):
+                    source = self._source(name, data, digest(data))
+                    self.paths.trace(name, data)
+                    self._before_change(name, None)
+                    pieced = self._in_pieces(source, None, data)
+                    bulk.add(Pending(source, listing.formats[name], data, self._context(name), pieced))
+            bulk.finish()
+        return bulk.loaded
 
     def _read_neighbours_again(self, stored: dict[str, SourceRow]) -> None:
         """Reads again the unchanged files that name a note whose type has changed."""
@@ -251,10 +279,7 @@ class FileSync:
         if stored and content != content_digest(stored):
             self.paths.follow_copy(name, data)
             self.paths.follow_conflict(name, data, content_digest(stored))
-        source = Source(
-            name, content + self._digest_suffix(name), size=len(data), head=data[:_HEAD_BYTES].hex()
-        )
-        self._digests[name] = source.digest
+        source = self._source(name, data, content)
         if stored and self._loader.is_current(source, stored) and name not in self._outdated:
             self._report.unchanged.append(name)
             self._report.earlier_warnings += warnings_of(stored)
@@ -262,16 +287,7 @@ class FileSync:
             return
         self.paths.trace(name, data)
         accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
-        context = Context(
-            self._loader.config,
-            lenient=accepted_once,
-            clashing=self._clashes.of(name),
-            neighbours=self._sorts.neighbours,
-            event_notes=self._event_notes.of(name),
-            listed=self._listing.listed.get(name),
-        )
-        context = replace(context, kept_for=self.paths.kept_for(name), cuts=self._cuts.get(name, ()))
-        read = partial(file_format.read, context=context)
+        read = partial(file_format.read, context=self._context(name, lenient=accepted_once))
         if pieced := self._in_pieces(source, stored, data):
             batch = pieced.read(read, problems, warnings_of(stored) if stored else ())
         else:
@@ -289,6 +305,22 @@ class FileSync:
         else:
             self._load(source, stored, batch._replace(claims=self._with_progress(batch, len(data))), pieced)
         self._report.problems += problems.all()
+
+    def _source(self, name: str, data: bytes, content: str) -> Source:
+        self._digests[name] = content + self._digest_suffix(name)
+        return Source(name, self._digests[name], size=len(data), head=data[:_HEAD_BYTES].hex())
+
+    def _context(self, name: str, lenient: bool = False) -> Context:
+        return Context(
+            self._loader.config,
+            lenient=lenient,
+            clashing=self._clashes.of(name),
+            neighbours=self._sorts.neighbours,
+            event_notes=self._event_notes.of(name),
+            listed=self._listing.listed.get(name),
+            kept_for=self.paths.kept_for(name),
+            cuts=self._cuts.get(name, ()),
+        )
 
     def _in_pieces(self, source: Source, stored: SourceRow | None, data: bytes) -> PiecedFile | None:
         if not (cut_up := self._listing.formats[source.name].cut):
@@ -319,13 +351,16 @@ class FileSync:
         self._report.read.append(source.name)
 
     def _with_progress(self, batch: Batch, size: int) -> Iterable[Claim]:
-        def watch(progress: Progress) -> Iterator[Claim]:
+        def watch() -> Iterator[Claim]:
             for claims in batches(batch.claims, 5000):
-                done = self._bytes_done + size * min(1, claims[-1].line / (batch.lines + 1))
-                progress(batch.problems.source, done / (self._bytes_in_all + 1))
+                self._tell_progress(batch.problems.source, size * min(1, claims[-1].line / (batch.lines + 1)))
                 yield from claims
 
-        return watch(self._progress) if self._progress else batch.claims
+        return watch() if self._progress else batch.claims
+
+    def _tell_progress(self, name: str, more_bytes: float) -> None:
+        if self._progress:
+            self._progress(name, min(1, (self._bytes_done + more_bytes) / (self._bytes_in_all + 1)))
 
 
 def _passed_over(copy: tuple[str, str]) -> Problem:

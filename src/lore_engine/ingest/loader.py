@@ -5,10 +5,11 @@ from contextlib import contextmanager
 
 from lore_engine.checks.changes import Changes
 from lore_engine.checks.run import FindingChanges, recheck
+from lore_engine.ingest.claim_writer import Counts
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.pieces import PiecedFile
 from lore_engine.ingest.secrecy.spread import restrict
-from lore_engine.ingest.source import Counts, Load, Source
+from lore_engine.ingest.source import Load, Source
 from lore_engine.model.claim import Batch
 from lore_engine.model.problem import Problems
 from lore_engine.model.revision import REVISION_PREFIX

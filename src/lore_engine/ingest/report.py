@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from lore_engine.checks.run import FindingChanges
-from lore_engine.ingest.source import Counts
+from lore_engine.ingest.claim_writer import Counts
 from lore_engine.model.hold import Hold
 from lore_engine.model.problem import Problem, Severity
 from lore_engine.store.write.doubts import Doubt

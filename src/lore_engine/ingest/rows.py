@@ -31,8 +31,7 @@ from lore_engine.model.config import Config, Setting
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.model.secrecy import AUTHOR_ONLY, EVERYBODY, PUBLIC, PUBLIC_TIER, Audience, Grant, TierError
 from lore_engine.model.template import LOG_PREFIX, log_setting
-from lore_engine.store.rows import ERA_DATES, IS_MOMENT, MOMENTS, PLAIN_DATES, Detail, Kind
-from lore_engine.store.write.sources import Cited
+from lore_engine.store.rows import ERA_DATES, IS_MOMENT, MOMENTS, PLAIN_DATES, Cited, Detail, Kind
 from lore_engine.story.moments import has_address, is_like_a_name, may_be_moment
 from lore_engine.time.date import BEGINNING, END, UNKNOWN, Date, DateError
 
@@ -44,6 +43,11 @@ _MOST_CACHED_DATES = 200_000
 _TERM_COLUMNS = ("status", "own_status", "audience", "own_audience", "detail")
 _BOUNDS = [f"{end}_{part}" for end in ("from", "until") for part in ("label", "earliest", "latest")]
 _UNDATED = dict(zip(_BOUNDS, (*_OPEN_START[:3], *_OPEN_END[:3]), strict=True), approximate=0)
+
+Stated = tuple[int, int, Claim]
+"""A claim, after the keys of its source and of itself."""
+KnownDates = dict[tuple[str, bool], dict[str, Date]]
+"""The dates that mean the same in every source, by setting, by whether they end a window, and by text."""
 
 
 class Rows(NamedTuple):
@@ -63,33 +67,38 @@ class Rows(NamedTuple):
 class RowBuilder:
     """Builds the rows of one source, and reports its bad dates and tiers."""
 
-    def __init__(self, config: Config, batch: Batch, intern: Callable[[Audience], int]) -> None:
+    def __init__(
+        self, config: Config, batch: Batch, intern: Callable[[Audience], int], dates: KnownDates | None = None
+    ) -> None:
         self._config = config
         self._problems = batch.problems
         self._batch = batch
         self._intern = cache(intern)
         self._type = cache(config.ontology.type)
-        self._dates: dict[tuple[str, bool], dict[str, Date]] = {}
+        self._dates = {} if dates is None else dates
+        self._own_dates: dict[tuple[str, bool, str], Date] = {}
+        """The moments and relative dates, which each source must note for itself."""
         self.relative = False
         """Whether any date so far depends on `now`."""
         self.date_kinds = 0
         self.moments: set[str] = set()
         """The texts so far that are no dates, and may be moments."""
 
-    def read(self, claims: dict[int, Claim]) -> Iterator[Rows]:
-        """Yields rows for claims that are given by key, last first."""
-        alike: dict[object, list[int]] = defaultdict(list)
-        for key, claim in reversed(claims.items()):
+    def read(self, stated: Iterable[Stated]) -> Iterator[Rows]:
+        alike: dict[object, list[Stated]] = defaultdict(list)
+        for one in stated:
+            claim = one[2]
             terms = claim.terms
-            alike[claim.predicate, terms.relation, terms.setting, terms.stamp].append(key)
-        return (self._rows(keys, list(map(claims.__getitem__, keys))) for keys in alike.values())
+            alike[claim.predicate, terms.relation, terms.setting, terms.stamp].append(one)
+        return map(self._rows, alike.values())
 
     def audience_of(self, terms: Terms) -> Audience:
         return (
             self._audience(terms, self._setting(terms), [0]) if terms.audience or terms.imposed else EVERYBODY
         )
 
-    def _rows(self, keys: Sequence[int], claims: Sequence[Claim]) -> Rows:
+    def _rows(self, stated: Sequence[Stated]) -> Rows:
+        sources, keys, claims = zip(*stated, strict=True)
         predicate, terms = claims[0].predicate, claims[0].terms
         subjects, _, objects, starts, ends, all_terms, lines, items, quotes = zip(*claims, strict=True)
         setting, kind, inverted = self._setting(terms), _kind(predicate, terms), False
@@ -128,7 +137,8 @@ class RowBuilder:
             columns |= self._windows(starts, ends, lines, setting, kind, predicate)
         else:
             shared |= _UNDATED
-        cited, of_template = Cited(keys, positions(lines, items), quotes), terms.stamp.startswith("instance")
+        cited = Cited(sources, keys, positions(lines, items), quotes)
+        of_template = terms.stamp.startswith("instance")
         return Rows(
             setting.id, kind, subjects, objects, shared, columns, cited, terms.references, of_template
         )
@@ -221,6 +231,8 @@ class RowBuilder:
             ]
 
     def _date(self, text: str, line: int, setting: Setting, as_end: bool) -> Date:
+        if own := self._own_dates.get((setting.id, as_end, text)):
+            return own
         try:
             date = setting.parse(text, as_end) if text else None
         except DateError as error:
@@ -231,7 +243,7 @@ class RowBuilder:
                 self.date_kinds |= MOMENTS
                 if self._batch.strict or has_address(text):
                     self.relative |= setting.calendar.is_relative(text)
-                    date = self._dates[setting.id, as_end][text] = UNKNOWN._replace(label=text)
+                    date = self._own_dates[setting.id, as_end, text] = UNKNOWN._replace(label=text)
                     return date
             message = str(error) if f'"{text}"' in str(error) else f'cannot read the date "{text}": {error}'
             if self._batch.strict:
@@ -240,10 +252,11 @@ class RowBuilder:
                 self._problems.warn(line, f"{self._batch.part_with(text, line)}{message} {KEPT_AS_TEXT}")
                 self.relative = True  # It may be unreadable only for want of a `now`.
             return UNKNOWN._replace(label=text)
-        if date and date.label != text and not self.relative:
-            self.relative = setting.calendar.is_relative(text)
         if date and date.plain is not None:
             self.date_kinds |= PLAIN_DATES if date.plain else ERA_DATES
+        if date and date.label != text and setting.calendar.is_relative(text):
+            self.relative, self._own_dates[setting.id, as_end, text] = True, date
+            return date
         date = self._dates[setting.id, as_end][text] = date or (_OPEN_END if as_end else _OPEN_START)
         return date
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
+from lore_engine.ingest.claim_writer import Counts
 from lore_engine.ingest.report import Written
-from lore_engine.ingest.source import Counts
 from lore_engine.model.config_sections import PROSE_ENDINGS
 from lore_engine.model.problem import BadItemsError, BadValueError
 from lore_engine.model.revision import EXTRACT

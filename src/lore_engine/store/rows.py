@@ -1,7 +1,7 @@
 """Rows as they pass in and out of the store."""
 
 import json
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -154,6 +154,15 @@ class Touch(NamedTuple):
     predicate: str
     object: int
     value: str
+
+
+class Cited(NamedTuple):
+    """The citations of a run of claims, as columns."""
+
+    sources: Sequence[int]
+    keys: Sequence[int]
+    positions: Sequence[int]
+    quotes: Sequence[str]
 
 
 class SourceRow(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Any
 
 from lore_engine.checks.changes import Changes
 from lore_engine.formats.journal import Reading, dump, read_entry
+from lore_engine.ingest.claim_writer import Counts
 from lore_engine.ingest.doubts import Doubts, Occasion
 from lore_engine.ingest.file_sync import FileSync
 from lore_engine.ingest.folder import has_folder, stored_files
@@ -21,7 +22,6 @@ from lore_engine.ingest.report import Report, Written
 from lore_engine.ingest.scenes import may_move_cuts, mistakes_in_scenes
 from lore_engine.ingest.secrecy.origins import origins_of
 from lore_engine.ingest.secrecy.reveals import paragraph_cuts
-from lore_engine.ingest.source import Counts
 from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (
     BadItemsError,

@@ -94,7 +94,11 @@ class Neighbours:
 
 
 def no_neighbours() -> Neighbours:
-    return Neighbours(tuple, lambda _path: Sort())
+    return Neighbours(tuple, _no_sort)
+
+
+def _no_sort(_path: str) -> Sort:
+    return Sort()
 
 
 def traces_of(path: str) -> list[bytes]:

@@ -58,11 +58,12 @@ class Header(NamedTuple):
 
 def find_header(rows: Iterable[Header]) -> Header | None:
     """The first row that reads as a header."""
-    headers = (
-        row
-        for row in rows
-        if row.of_facts or NAME in row.names or (TEMPLATE in row.names and len(row.cells) > 1)
-    )
+    headers: list[Header] = []
+    for row in rows:
+        if headers and row.line > headers[-1].line and not all(one.may_be_a_title for one in headers):
+            break
+        if row.of_facts or NAME in row.names or (TEMPLATE in row.names and len(row.cells) > 1):
+            headers.append(row)
     return min(headers, key=lambda row: (row.may_be_a_title, row.line, -len(row.cells)), default=None)
 
 

@@ -105,9 +105,10 @@ class BindingWriter:
     def references(self, keys: Collection[int]) -> Iterator[ReferenceRow]:
         return map(ReferenceRow._make, self._session.among(_REFERENCES, keys))
 
+    def has_references(self) -> bool:
+        return self._session.scalar(_ANY_REFERENCE) is not None
+
     def references_probing(self, probes: Collection[int]) -> set[ReferenceRow]:
-        if not probes or self._session.scalar(_ANY_REFERENCE) is None:
-            return set()
         return {ReferenceRow._make(row) for query in _PROBING for row in self._session.among(query, probes)}
 
     def add_references(self, rows: Sequence[ReferenceRow]) -> None:

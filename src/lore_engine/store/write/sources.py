@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ClauseElement, Index, Table, and_, bindparam, delete, func, select, update
 
 from lore_engine.store.read.statements import BY_KIN_WORD
-from lore_engine.store.rows import Kind, SourceRow, Touch, read_detail
+from lore_engine.store.rows import Cited, Kind, SourceRow, Touch, read_detail
 from lore_engine.store.schema import DEFERRABLE, IS_TYPE, citations, claims, sources, state
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.text_search import Substrings, add_words, forget_words
@@ -51,14 +51,6 @@ _UNCITE = delete(citations).where(citations.c.claim.in_(KEYS))
 _FEWEST = 5000
 
 
-class Cited(NamedTuple):
-    """The citations of a run of claims, as columns."""
-
-    keys: Sequence[int]
-    positions: Sequence[int]
-    quotes: Sequence[str]
-
-
 class Part(NamedTuple):
     """Some of a source's claims, by the first and last stored position of each run of them."""
 
@@ -99,7 +91,10 @@ class SourceWriter:
 
     def put(self, source: SourceRow) -> None:
         self.drop(source.key)
-        self._session.insert(sources, SourceRow._fields, [source])
+        self.put_new([source])
+
+    def put_new(self, rows: Sequence[SourceRow]) -> None:
+        self._session.insert(sources, SourceRow._fields, rows)
 
     def drop(self, key: int) -> None:
         self._session.run(_DROP_SOURCE, owner=key)
@@ -155,7 +150,6 @@ class SourceWriter:
         first_id: int,
         shared: dict[str, Any],
         columns: dict[str, Sequence[Any]],
-        source: int,
         cited: Cited,
     ) -> None:
         """Adds claims under consecutive ids. They are given as columns, and the values that they all share."""
@@ -163,7 +157,7 @@ class SourceWriter:
         self._insert(claims, {"id": ids, **columns}, shared)
         self._session.written.note_claims(ids)
         cites = {"claim": ids, "key": cited.keys, "position": cited.positions, "quote": cited.quotes}
-        self._insert(citations, cites, {"source": source})
+        self._insert(citations, cites | {"source": cited.sources}, {})
 
     def _insert(self, table: Table, columns: dict[str, Sequence[Any]], shared: dict[str, Any]) -> None:
         """Inserts columns. One with a single value throughout is sent once, if there are enough rows to gain."""
@@ -194,7 +188,7 @@ class SourceWriter:
         return list(map(Touch._make, self._session.among(_TOUCHES, claim_ids)))
 
 
-class Bulk:
+class DeferredIndexes:
     """Drops indexes during one large load and rebuilds them after, which is faster. A rollback restores them."""
 
     def __init__(self, session: Session, stored: int) -> None:

@@ -1,0 +1,151 @@
+"""Writes many new files as if they were one, so that none pays alone for statements, bindings and indexes."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from lore_engine.formats.context import Context
+from lore_engine.formats.registry import Format
+from lore_engine.ingest.bulk.parcels import NewFile, Parcel, ParcelReader, Reading
+from lore_engine.ingest.bulk.worker import Worker, WorkerError, can_use_worker
+from lore_engine.ingest.claim_writer import ClaimWriter
+from lore_engine.ingest.derived import Derived
+from lore_engine.ingest.loader import Loader
+from lore_engine.ingest.pieces import PiecedFile
+from lore_engine.ingest.source import Source
+from lore_engine.model.problem import BadSourceError, Problems
+from lore_engine.store.moments import add_moments
+from lore_engine.store.write.bindings import BindingWriter
+from lore_engine.store.write.revisions import Revisions
+from lore_engine.store.write.sources import DeferredIndexes
+
+FEWEST_FILES = 30
+LARGE_FILE = 2**19
+"""In bytes. Such a file is streamed. Smaller ones are read whole, and many at a time."""
+WORTH_A_WORKER = 2**22
+"""In bytes. Less is read in the time that a process takes to start."""
+
+_LOT_BYTES = 2**23
+
+
+class Pending(NamedTuple):
+    """A file that waits to be loaded."""
+
+    source: Source
+    format: Format
+    data: bytes
+    context: Context
+    pieced: PiecedFile | None
+
+
+def is_bulk(sizes: Collection[int]) -> bool:
+    """Whether new files of these sizes are worth a `BulkLoad`."""
+    return len(sizes) >= FEWEST_FILES or sum(sizes) >= LARGE_FILE
+
+
+def seems_facts(path: Path) -> bool:
+    """Whether a file looks like a list of facts. Those load faster after the entities that they name."""
+    with suppress(OSError), path.open("rb", buffering=0) as file:
+        return b"subject" in file.read(200).lower()
+    return False
+
+
+class BulkLoad:
+    """Loads new files in lots. Until `finish`, bindings and indexes are incomplete, so no claim may change.
+
+    A file that is not in `loaded` after that has left no trace. `progress` takes a name and the bytes done.
+    """
+
+    def __init__(self, loader: Loader, progress: Callable[[str, float], None]) -> None:
+        self._loader, self._session, self._progress = loader, loader.session, progress
+        self._first_id = loader.sources.last_id() + 1
+        self._derived = Derived(loader.session, loader.config, loader.changes)
+        self._indexes = DeferredIndexes(loader.session, stored=self._first_id)
+        self._reader = ParcelReader(loader.config)
+        self._worker: Worker | None = None
+        self._may_start_worker = can_use_worker()
+        self._lot: list[Pending] = []
+        self._lot_bytes = self._bytes_done = self._lines = 0
+        self.loaded: dict[str, Problems] = {}
+        """The files that have gone in, each with its warnings."""
+
+    def add(self, file: Pending) -> None:
+        is_large = len(file.data) >= LARGE_FILE or file.pieced is not None
+        if self._lot and (is_large or file.format.has_neighbours != self._lot[0].format.has_neighbours):
+            self._load_lot()
+        self._lot.append(file)
+        self._lot_bytes += len(file.data)
+        if is_large or self._lot_bytes >= _LOT_BYTES:
+            self._load_lot()
+
+    def finish(self) -> None:
+        self._load_lot()
+        self.close()
+        self._indexes.finish()
+        self._derived.remark(Revisions(self._session).marked_claims(self._first_id))
+        self._derived.settle()
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker, self._may_start_worker = None, False
+
+    def _load_lot(self) -> None:
+        lot, size, self._lot, self._lot_bytes = self._lot, self._lot_bytes, [], 0
+        if not lot:
+            return
+        files = [NewFile(one.source.name, one.source.key, one.data, one.context) for one in lot]
+        self._lines += sum(file.data.count(b"\n") for file in files)
+        self._indexes.expect(self._lines)
+        reader = self._reader if lot[0].format.has_neighbours else self._reader_for(size)
+        try:
+            with self._session.savepoint():
+                self._write(lot, reader.read(files))
+        except (BadSourceError, WorkerError) as error:
+            self._derived.forget_bindings()
+            if isinstance(error, WorkerError):
+                self.close()
+        self._bytes_done += size
+
+    def _reader_for(self, size: int) -> ParcelReader | Worker:
+        if self._may_start_worker and size >= WORTH_A_WORKER:
+            self._may_start_worker = False
+            with suppress(WorkerError):
+                self._worker = Worker(self._session.state())
+        return self._worker or self._reader
+
+    def _write(self, lot: Sequence[Pending], parcels: Iterable[Parcel]) -> None:
+        writer, bindings = ClaimWriter(self._session, self._derived), BindingWriter(self._session)
+        waiting, pieced = {file.source.name: file.source for file in lot}, lot[0].pieced
+        readings: list[Reading] = []
+        done, date_kinds = self._bytes_done, 0
+        for parcel in parcels:
+            for audience in set(parcel.audiences):
+                bindings.intern(audience)
+            writer.add(parcel.rows)
+            if pieced:
+                pieced.key_log.note(parcel.keys, parcel.lines)
+            date_kinds |= parcel.date_kinds
+            readings += parcel.readings
+            done += sum(waiting[one.problems.source].size for one in parcel.readings)
+            name = readings[-1].problems.source if readings else lot[0].source.name
+            self._progress(name, done + parcel.share * lot[0].source.size)
+        self._loader.sources.note_dates(date_kinds)
+        if not readings:
+            raise BadSourceError([])
+        if pieced:
+            pieced.record()
+        self._record({waiting[one.problems.source]: one for one in readings})
+        self._loader.counts += writer.counts
+
+    def _record(self, readings: dict[Source, Reading]) -> None:
+        self._loader.sources.put_new(
+            [
+                source.as_row(self._loader.config, one.problems, one.templates, one.relative)
+                for source, one in readings.items()
+            ]
+        )
+        add_moments(self._session, {text for one in readings.values() for text in one.moments})
+        self.loaded |= {source.name: one.problems for source, one in readings.items()}
+        self._loader.changes.files.update(source.name for source in readings)
