@@ -19,6 +19,7 @@ from benchmarks import (
     exporting,
     loading,
     memory,
+    paging,
     postgres,
     publishing,
     recall,
@@ -40,6 +41,7 @@ def _core(root: Path, entities: int) -> Iterator[Result]:
     Generator(entities).write(root)
     yield from loading.measure(root)
     yield from anyio.run(calling.measure, root)
+    yield from anyio.run(paging.measure, root)
 
 
 def main() -> None:

@@ -51,7 +51,7 @@ async def measure(root: Path) -> list[Result]:
     of_hub = was_true_at([fact for fact in facts if fact[2] == HUB])[:100]
     cases: dict[str, tuple[list[Call], float]] = {
         "`was_true_at`": (ordinary, 2),
-        "`entity_context`": ([("entity_context", {"name": name}) for name in people], 3),
+        "`entity_context`": ([("entity_context", {"name": name}) for name in people], 2.2),
         "`was_true_at`, on the hub": (of_hub, 50),
         "`entity_context`, on the hub": ([("entity_context", {"name": HUB})] * 100, 50),
         "`entity_context`, on the hub at a time": (
@@ -72,7 +72,7 @@ async def measure(root: Path) -> list[Result]:
         ratios.append(await _write(ours, bare, root, people))
     starts = [(await _start(lore(root)), await _start(BARE)) for _ in range(STARTS)]
     ours_start, bare_start = map(median, zip(*starts, strict=True))
-    return [*ratios, Ratio("Start to `tools/list`", ours_start, "bare server", bare_start, 1.5)]
+    return [*ratios, Ratio("Start to `tools/list`", ours_start, "bare server", bare_start, 1.2)]
 
 
 async def _write(ours: Client, bare: Client, root: Path, people: Sequence[str]) -> Ratio:

@@ -73,8 +73,9 @@ class Engine:
     def call(self, tools: Toolbox, name: str, arguments: Mapping[str, Any]) -> Answer:
         if name == "query_as_npc":  # Whoever asks, the answer is a character's.
             self.freshness.ensure()
-        if name in tools and (prepare := tools[name].prepare):
-            self._once(prepare)
+        prepare = tools[name].prepare if name in tools else None
+        if prepare and not any(map(arguments.get, prepare.unless_given)):
+            self._once(prepare.run)
         access = self.access._replace(links=self.access.links.at(tools.origin))
         with self.snapshot(tools) as snapshot:
             tool = tools.in_world(snapshot)[name]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import tee
 from operator import sub
 from typing import NamedTuple
@@ -11,13 +12,14 @@ from lore_engine.model.names import closest, misspelling_of
 from lore_engine.model.ontology import Relation
 from lore_engine.model.problem import UnknownNameError
 from lore_engine.queries import render
+from lore_engine.queries.bookmarks import take_resumed
 from lore_engine.queries.kinship import terms
 from lore_engine.queries.paging import Json, Page
 from lore_engine.time.date import Date
 from lore_engine.time.window import ALWAYS, Verdict, Window, best_verdict, covers
 from lore_engine.view import kin_facts
 from lore_engine.view.entity import Entity
-from lore_engine.view.fact import Fact
+from lore_engine.view.fact import Fact, link_place
 from lore_engine.view.view import View
 
 _MOST_OTHERS = 20
@@ -171,6 +173,11 @@ def find_facts(
     relation, inverse = relation_asked(view, relation_name) if relation_name else (None, False)
     pattern = Pattern(subject, relation, inverse, target)
 
+    as_asked = partial(_as_asked, view, pattern, at=at)
+    if not (subject_name or relation_name or object_name or at):
+        shown = take_resumed(view, page, "facts", view.links_from, link_place, as_asked)
+        return page.finish({"facts": shown, "total": view.count_links(None) if page.partial else len(shown)})
+
     # The store narrows by day numbers, which would drop the facts that are dated without an era, or with one.
     if at and view.mixes_dates():
         found, again = tee(view.holding(_matching(view, pattern, None), at))
@@ -182,7 +189,7 @@ def find_facts(
         is_stored = not (relation and relation.genders)
         return view.count_links(relation) if is_whole_relation and is_stored else sum(1 for _ in again)
 
-    shown = page.take(found, lambda chosen: _as_asked(view, pattern, chosen, at))
+    shown = page.take(found, as_asked)
     total = view.cached(("facts", pattern, at), count) if page.partial else len(shown)
     result: Json = {"facts": shown, "total": total}
     if not total:

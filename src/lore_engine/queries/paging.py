@@ -51,11 +51,15 @@ class Page:
         render: Callable[[Sequence[T]], list[Any]],
         share: float = 1,
         limited: bool = True,
+        skipped: int = 0,
     ) -> list[Any]:
-        """Returns a list's next items, rendered: up to the limit, and up to `share` of the room that is left."""
-        start = self._starts[len(self._ends)] if len(self._ends) < len(self._starts) else 0
+        """Returns a list's next items, rendered: up to the limit, and up to `share` of the room that is left.
+
+        `items` may leave out the first of the list, if `skipped` says how many.
+        """
+        start = self.start
         limit = self._limit if limited else ROOM_FOR_LISTS // 10
-        chosen = list(islice(items, start, start + limit + 1))
+        chosen = list(islice(items, start - skipped, start - skipped + limit + 1))
         rendered = render(chosen[:limit]) if chosen else []
         size = len(as_text(rendered))
         while size > self._room * share and len(rendered) > 1:
@@ -68,6 +72,11 @@ class Page:
         self._ends.append(start + len(rendered))
         self._cut = self._cut or len(rendered) < len(chosen)
         return rendered
+
+    @property
+    def start(self) -> int:
+        """The offset at which the next list begins."""
+        return self._starts[len(self._ends)] if len(self._ends) < len(self._starts) else 0
 
     @property
     def partial(self) -> bool:

@@ -1,10 +1,13 @@
 """The `timeline` query: births, deaths, scenes, and the starts and ends of facts, in the order that they happened."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 
 from lore_engine.model.problem import BadValueError
+from lore_engine.queries.bookmarks import take_resumed
 from lore_engine.queries.entries import entries_about, has_entries
 from lore_engine.queries.paging import Json, Page
 from lore_engine.queries.story.events import Event, at_moments, ends, entries_of_world, rendered, starts
@@ -18,32 +21,43 @@ from lore_engine.view.view import View, moment
 
 def timeline(view: View, name: str | None, since: Date | None, until: Date | None, page: Page) -> Json:
     key = view.entities.asked(name).key if name else None
-    events = events_between(view, key, since, until)
-    return page.finish({"events": page.take(events, lambda chosen: rendered(view, chosen, key))})
+    events_from, render = (
+        partial(events_between, view, key, since, until),
+        partial(rendered, view, viewpoint=key),
+    )
+    shown = take_resumed(view, page, ("events", key, since, until), events_from, day_of, render)
+    return page.finish({"events": shown})
 
 
-def events_between(view: View, key: int | None, since: Date | None, until: Date | None) -> Iterator[Event]:
-    """Yields the events of one entity, or of the world, that may lie between two times."""
+def events_between(
+    view: View, key: int | None, since: Date | None, until: Date | None, resumed: int | None = None
+) -> Iterator[Event]:
+    """Yields the events of one entity, or of the world, that may lie between two times, from the day `resumed` on."""
     if since and until and until.certainly_before(since):
         raise BadValueError(f"`since` ({since.label}) is after `until` ({until.label}); swap them")
-    events = on_the_calendar(view, key, since, until)
-    if placed := at_moments(view):
+    events = on_the_calendar(view, key, since, until, resumed)
+    if placed := _from(at_moments(view), resumed):
         own = placed if key is None else _concerning(view, placed, key)
         events = heapq.merge(own, events, key=day_of)
     return (event for event in events if _may_lie_between(event.date, since, until))
 
 
-def on_the_calendar(view: View, key: int | None, since: Date | None, until: Date | None) -> Iterator[Event]:
+def on_the_calendar(
+    view: View, key: int | None, since: Date | None, until: Date | None, resumed: int | None = None
+) -> Iterator[Event]:
     """Yields the events that have calendar dates, in order. A whole world's are streamed from the store."""
     first, last = since.earliest if since else BEGINNING, until.latest if until else END
     events: Iterable[Event]
     if key is None:
-        streams = starts(view.dated("from", first, last)), ends(view.dated("until", first, last))
-        entries = sorted(starts(entries_of_world(view)), key=day_of)
-        events = _by_step(heapq.merge(*streams, entries, key=day_of))
+        days = first, last, BEGINNING if resumed is None else resumed
+        streams = starts(view.dated("from", *days)), ends(view.dated("until", *days))
+        entries = view.cached("entries by day", lambda: sorted(starts(entries_of_world(view)), key=day_of))
+        events = _by_step(heapq.merge(*streams, _from(entries, resumed), key=day_of))
     else:
         facts = [*view.values([key]), *view.links_of(key), *_entries(view, key)]
-        events = sorted((*starts(facts), *ends(facts)), key=lambda event: (day_of(event), event.step))
+        events = _from(
+            sorted((*starts(facts), *ends(facts)), key=lambda event: (day_of(event), event.step)), resumed
+        )
     return (
         event
         for event in events
@@ -52,6 +66,10 @@ def on_the_calendar(view: View, key: int | None, since: Date | None, until: Date
         and date.earliest <= last
         and date.latest >= first
     )
+
+
+def _from(events: list[Event], day: int | None) -> list[Event]:
+    return events if day is None else events[bisect_left(events, day, key=day_of) :]
 
 
 def _entries(view: View, key: int) -> Iterable[Fact]:

@@ -76,6 +76,14 @@ def is_ascii(text: ColumnElement[str]) -> Idiom:
     )
 
 
+def has_index(name: ColumnElement[str]) -> Idiom:
+    return Idiom(
+        name,
+        sqlite="EXISTS (SELECT * FROM sqlite_master WHERE name = {0})",
+        postgresql="to_regclass({0}::text) IS NOT NULL",
+    )
+
+
 def indexable(text: ColumnElement[str]) -> Idiom:
     """A text as `as_indexed` gives it, for SQLite's index. PostgreSQL's index is filled from Python."""
     spelled = "CASE WHEN length({0}) = length(CAST({0} AS BLOB)) THEN {0} ELSE as_indexed({0}) END"

@@ -24,6 +24,7 @@ from lore_engine.tools.shapes import (
 )
 from lore_engine.tools.tool import (
     Name,
+    Preparation,
     RelationName,
     Text,
     Time,
@@ -32,6 +33,7 @@ from lore_engine.tools.tool import (
 )
 from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
+from lore_engine.writes.writer import Writer
 
 _MOST_KEYS = 20
 """Limit: Keys of a `where`."""
@@ -112,6 +114,7 @@ def was_true_at(view: View, relation: RelationName, subject: Name, object: Name,
     "core",
     IfEmpty(["facts"], "such fact", ["subject", "object"], more=relations_in_use),
     gives=page_of("facts", FACT),
+    prepare=Preparation(Writer.index_time_order, ("subject", "relation", "object", "at_time")),
 )
 def find_facts(
     view: View,
@@ -160,6 +163,7 @@ def state_at(view: View, page: Page, entity: Name, at_time: Time) -> Json:
     "core",
     IfEmpty(["events"], "such dated event", ["entity"]),
     gives=page_of("events", record(event=TEXT, sources=TEXTS), count=""),
+    prepare=Preparation(Writer.index_time_order, ("entity",)),
 )
 def timeline(
     snapshot: Snapshot,

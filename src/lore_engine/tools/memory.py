@@ -3,7 +3,7 @@
 # ruff: noqa: N803
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, TypeVar
 
@@ -22,7 +22,7 @@ from lore_engine.tools.shapes import (
     list_of,
     record,
 )
-from lore_engine.tools.tool import ADDS_ONCE, CHANGES_ONCE, Access, Effect, Tool, tool
+from lore_engine.tools.tool import ADDS_ONCE, CHANGES_ONCE, Access, Effect, Preparation, Tool, tool
 from lore_engine.tools.write import MOST_ITEMS
 from lore_engine.view.view import View
 from lore_engine.writes.edits import Edit
@@ -83,8 +83,8 @@ class _MemoryTool(Tool):
 
 
 def _memory_tool(gives: Json, effect: Effect = CHANGES_ONCE) -> Callable[[Callable[..., Json]], Tool]:
-    declare = tool(GROUP, effect=effect, gives=gives)
-    return lambda function: replace(_MemoryTool(**vars(declare(function))), prepare=Writer.index_substrings)
+    declare = tool(GROUP, effect=effect, gives=gives, prepare=Preparation(Writer.index_substrings))
+    return lambda function: _MemoryTool(**vars(declare(function)))
 
 
 def _path(steps: tuple[int | str, ...]) -> str:

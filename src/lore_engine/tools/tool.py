@@ -80,6 +80,14 @@ _UPTO = Annotated[str | None, Field(description="As the reader knows it by this 
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
+class Preparation(NamedTuple):
+    """What is done before a tool's first call in a world, only to make it quicker."""
+
+    run: Callable[[Writer], None]
+    unless_given: tuple[str, ...] = ()
+    """The arguments with which a call is quick without it."""
+
+
 @dataclass(frozen=True)
 class Tool:
     """One tool: its description, its arguments and their schema, and the function that runs it."""
@@ -92,8 +100,7 @@ class Tool:
     needs: tuple[type, ...]
     """The types of the parameters that the engine supplies."""
     run: Callable[[Json, dict[type, Any]], Json]
-    prepare: Callable[[Writer], None] | None = None
-    """Run before the tool's first call in a world, only to make it quicker."""
+    prepare: Preparation | None = None
     lists_upto: bool = False
     if_empty: IfEmpty | None = None
     listed_if: Relevance = always
@@ -208,6 +215,7 @@ def tool(
     listed_if: Relevance = always,
     effect: Effect = CHANGES,
     gives: Json | None = None,
+    prepare: Preparation | None = None,
 ) -> Callable[[Callable[..., Json]], Tool]:
     """Declares a function as a tool: its docstring describes it, and its annotations make its schema."""
 
@@ -235,6 +243,7 @@ def tool(
             arguments,
             tuple(needs.values()),
             run,
+            prepare,
             if_empty=if_empty,
             listed_if=listed_if,
             effect=effect,

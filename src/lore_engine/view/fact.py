@@ -110,6 +110,24 @@ def link_order(row: ClaimRow) -> tuple[int, str, int, int]:
     return row.from_earliest, row.predicate, row.object, row.subject
 
 
+class LinkPlace(NamedTuple):
+    """Where a link stands in time order."""
+
+    day: int
+    within_day: tuple[int, ...]
+    """Empty unless it starts at a moment."""
+    predicate: str
+    low: int
+    high: int
+
+
+def link_place(fact: Fact) -> LinkPlace:
+    day, predicate, low, high = link_order(fact.claims[0])
+    if (start := fact.window.start) and start.moment:
+        return LinkPlace(start.order[0], start.order[1:], predicate, low, high)
+    return LinkPlace(day, (), predicate, low, high)
+
+
 def in_time_order(links: Iterator[Fact]) -> Iterator[Fact]:
     """Puts links that come in `link_order` into time order. Those that start at a moment come too early there."""
     early = []
@@ -117,12 +135,7 @@ def in_time_order(links: Iterator[Fact]) -> Iterator[Fact]:
         early.append(fact)
         if fact.claims[0].from_earliest != BEGINNING:
             break
-
-    def start(fact: Fact) -> tuple[int, ...]:
-        date = fact.window.start
-        return date.order if date and date.moment else (fact.claims[0].from_earliest, 2 * BEGINNING)
-
-    return heapq.merge(sorted(early, key=start), links, key=start)
+    return heapq.merge(sorted(early, key=link_place), links, key=link_place)
 
 
 def fold_links(rows: Iterable[ClaimRow], ontology: Ontology) -> Iterator[Fact]:

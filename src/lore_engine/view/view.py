@@ -1,6 +1,7 @@
 """The `View`: one setting, at one moment of the store, with only what one viewer may see."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -25,7 +26,7 @@ from lore_engine.view import entity_index
 from lore_engine.view.book_citations import BookCitations, cites_a_book
 from lore_engine.view.cache import SharedCache
 from lore_engine.view.entity_index import EntityIndex
-from lore_engine.view.fact import Fact, fold, fold_links, in_time_order, link_order
+from lore_engine.view.fact import Fact, LinkPlace, fold, fold_links, in_time_order, link_order, link_place
 from lore_engine.view.lasting import Among, Update, replaced
 from lore_engine.view.search.semantic import NO_SEMANTIC_SEARCH, SemanticSearch
 from lore_engine.view.secrecy.clearance import Clearance
@@ -237,11 +238,34 @@ class View:
             directions.add((target, subject))
         return self._links(directions, relation, at)
 
+    def links_from(self, place: LinkPlace | None) -> Iterator[Fact]:
+        """Yields what `links()` does, from the first link at a place on."""
+        day, within_day, predicate, low, high = place or LinkPlace(BEGINNING, (), "", 0, 0)
+        # On one day, the links that start at a moment come after the others.
+        start = (day + 1, "", 0, 0) if within_day else (day, predicate, low, high)
+        facts = fold_links(self._reader.links_from(*start), self.ontology)
+        if not self.has_moments():
+            return facts
+        at_moments = self.cached("links at moments", self._links_at_moments)
+        first = bisect_left(at_moments, place, key=link_place) if place else 0
+        by_calendar = (fact for fact in facts if not link_place(fact).within_day)
+        return heapq.merge(at_moments[first:], by_calendar, key=link_place)
+
+    def _links_at_moments(self) -> list[Fact]:
+        links = (fact for fact in self.placed() if fact.is_relation and link_place(fact).within_day)
+        return sorted(links, key=link_place)
+
     def count_links(self, relation: Relation | None) -> int:
         """Counts the facts of one relation, or of all relations."""
-        if self.story.exists:  # The store cannot tell which moments are the same.
-            return sum(1 for _ in self.links(relation=relation))
-        return self._reader.count_links(relation.name if relation else None, self.ontology.symmetric)
+        name = relation.name if relation else None
+
+        def count() -> int:
+            if self.has_moments():  # The store cannot tell which moments are the same.
+                return sum(1 for _ in self.links(relation=relation))
+            read = partial(self._reader.count_links, name, self.ontology.symmetric)
+            return sum(self.cached_by_entity(f"count of links {name}", read).values())
+
+        return self.cached(("count of links", name), count)
 
     def links_of(self, entity: int, other: int | None = None, at: Date | None = None) -> Iterator[Fact]:
         """Like `links`, with the entity at either end."""
@@ -334,14 +358,14 @@ class View:
         """Yields a fact for each claim, without folding together the claims that agree."""
         return (fact for row in rows for fact in fold([row], self.ontology))
 
-    def dated(self, end: End, first: int, last: int) -> Iterator[Fact]:
-        """Yields the facts that start, or end, between two days, in the order of that date's `moment`."""
+    def dated(self, end: End, first: int, last: int, resumed: int = BEGINNING) -> Iterator[Fact]:
+        """Yields the facts that start, or end, between two days, by that date's `moment` from `resumed` on."""
 
         def neighbourhood(row: ClaimRow) -> tuple[Any, ...]:
             date = row.start if end == "from" else row.end
             return date and moment(date), row.predicate, {row.subject, row.object}
 
-        for _, rows in groupby(self._reader.dated(end, first, last), neighbourhood):
+        for _, rows in groupby(self._reader.dated(end, first, last, resumed), neighbourhood):
             yield from fold(list(rows), self.ontology)
 
     def placed(self) -> list[Fact]:

@@ -25,6 +25,7 @@ from lore_engine.model.census import Census
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
 from lore_engine.model.revision import JOURNAL_FILE
+from lore_engine.store import time_indexes
 from lore_engine.store.database import STORE_FILE, Store
 from lore_engine.store.scan.census import take_census
 from lore_engine.store.session import Session
@@ -152,6 +153,15 @@ class Writer:
                 return
         with self._writing() as session:
             Substrings(session).start()
+
+    def index_time_order(self) -> None:
+        """Starts keeping the indexes that make a page of the whole world's facts, or of its timeline, fast."""
+        with self._store.reading() as session:
+            if not time_indexes.wanted(session):
+                return
+        with self._store.caching() as session:
+            for index in time_indexes.wanted(session):
+                session.create_index(index)
 
     def has_ingested(self) -> bool:
         """Whether the store has been filled. Raises if it holds some other folder's world."""

@@ -105,9 +105,11 @@ class FilteredReader:
         return self._as_claims(self._session.stream(statement, **self._given, **parameters))
 
     def _sorted(self, statement: Statement, **parameters: Any) -> Iterator[ClaimRow]:
-        """Yields claims in an order that no index gives. The first page comes without waiting for a full sort."""
+        """Yields claims in an order that may have no index. The first page comes without waiting for a full sort."""
         head, tail = head_and_tail(statement)
-        first = self._session.rows(head, **self._given, **parameters)
-        yield from self._as_claims(first)
-        if len(first) == HEAD_ROWS:
+        count = 0
+        for row in self._claims(head, **parameters):
+            count += 1
+            yield row
+        if count == HEAD_ROWS:
             yield from self._claims(tail, **parameters)

@@ -136,10 +136,24 @@ class Reader(FilteredReader):
         read = self._claims if subject is not None or target is not None or during else self._sorted
         return read(statement, subject=subject, predicate=predicate, object=target, first=first, last=last)
 
-    def count_links(self, predicate: str | None, symmetric: frozenset[str]) -> int:
-        """Counts the links. Claims that say the same thing count once."""
-        statement = statements.count_links(self._mode, predicate is not None, symmetric)
-        return int(self._session.scalar(statement, predicate=predicate, **self._given))
+    def links_from(self, day: int, predicate: str, low: int, high: int) -> Iterator[ClaimRow]:
+        """Yields all links in the order of `links`, from a place in that order on."""
+        rest, later = statements.links_from(self._mode)
+        if predicate:
+            yield from self._sorted(rest, day=day, predicate=predicate, low=low, high=high)
+        yield from self._sorted(later, day=day, predicate=predicate, last=self._horizon)
+
+    @property
+    def _horizon(self) -> int:
+        """The last day on which a visible date may begin. What is still to come need then not be read."""
+        return self.visibility.today if self._mode.timed and not self._mode.storied else END
+
+    def count_links(
+        self, predicate: str | None, symmetric: frozenset[str], among: Collection[int] | None
+    ) -> dict[int, int]:
+        """Counts the links of each subject, a symmetric one at its lower key. Claims that agree count once."""
+        statement = statements.count_links(self._mode, predicate is not None, symmetric, among is not None)
+        return dict(self._session.all_or_among(statement, among, predicate=predicate, **self._given))
 
     def links_to(self, keys: Collection[int], predicates: frozenset[str]) -> Iterator[ClaimRow]:
         return self._among(statements.links_to(self._mode, predicates), keys)
@@ -158,9 +172,10 @@ class Reader(FilteredReader):
             a, b = b, a
         return self._claims(statements.links_between(self._mode), a=a, b=b)
 
-    def dated(self, end: End, first: int, last: int) -> Iterator[ClaimRow]:
-        """Yields the claims whose start, or end, falls within these days, in time order."""
-        return self._sorted(statements.dated(self._mode, end), first=first, last=last)
+    def dated(self, end: End, first: int, last: int, resumed: int) -> Iterator[ClaimRow]:
+        """Yields the claims whose start, or end, falls within these days, in time order from the day `resumed`."""
+        last = min(last, self._horizon)
+        return self._sorted(statements.dated(self._mode, end), first=first, last=last, resumed=resumed)
 
     def unplaced(self) -> Iterator[ClaimRow]:
         """Yields the claims with a start or an end that is stored without bounds, as a moment is."""

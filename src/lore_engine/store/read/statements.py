@@ -14,6 +14,7 @@ from sqlalchemy import (
     func,
     or_,
     select,
+    tuple_,
     union,
     union_all,
 )
@@ -41,8 +42,9 @@ from lore_engine.store.schema import (
     sources,
 )
 from lore_engine.store.session import KEYS, Session
+from lore_engine.store.time_indexes import ends_in_order, is_dated, is_ordered_link, sorting_day
 from lore_engine.store.visibility import VisibilityMode, among
-from lore_engine.time.date import BEGINNING, END
+from lore_engine.time.date import END
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 Statement = Select[*tuple[Any, ...]]
@@ -88,10 +90,7 @@ _IN_SETTING = c.setting == bindparam("setting")
 _PREDICATE_UNINDEXED = c.predicate.concat("")
 IS_IN_TREE = among(_PREDICATE_UNINDEXED, BUILT_IN.values())
 BY_KIN_WORD = c.detail.contains('"genders"')
-_ENDS_IN_ORDER = (
-    case((c.object < c.subject, c.object), else_=c.subject),
-    case((c.object > c.subject, c.object), else_=c.subject),
-)
+_ENDS_IN_ORDER = ends_in_order(claims)
 
 _LINKS_OF_ONE = union_all(
     *(select(end).where(IS_LINK, end == bindparam("key")) for end in (c.subject, c.object))
@@ -246,20 +245,41 @@ def links(
 
 
 @prebuilt
-def count_links(mode: VisibilityMode, by_predicate: bool, symmetric: frozenset[str]) -> Statement:
+def links_from(mode: VisibilityMode) -> tuple[Statement, Statement]:
+    """Selects all links from a place in their order on: the rest of its day and predicate, and then the later ones."""
+    every = visible(mode).where(is_ordered_link(claims), _IN_SETTING)
+    day, predicate, (low, high) = bindparam("day"), bindparam("predicate"), _ENDS_IN_ORDER
+    # SQLite seeks by a row of columns, but not by one of expressions.
+    rest = every.where(c.from_earliest == day, c.predicate == predicate, low >= bindparam("low"))
+    rest = rest.where(or_(low > bindparam("low"), high >= bindparam("high")))
+    later = every.where(tuple_(c.from_earliest, c.predicate) > tuple_(day, predicate))
+    later = later.where(c.from_earliest <= bindparam("last"))
+    return rest.order_by(low, high), later.order_by(c.from_earliest, c.predicate, low, high)
+
+
+@prebuilt
+def count_links(
+    mode: VisibilityMode, by_predicate: bool, symmetric: frozenset[str], by_keys: bool
+) -> Statement:
     seen = mode.columns(claims)
-    turned = and_(c.object < c.subject, among(c.predicate, symmetric))
-    meaning = (
-        case((turned, c.object), else_=c.subject),
+    turned = and_(c.object < c.subject, among(_PREDICATE_UNINDEXED, symmetric))
+    meanings = select(
+        case((turned, c.object), else_=c.subject).label("party"),
         case((turned, c.subject), else_=c.object),
         c.predicate,
         *(seen[f"{end}_{part}"] for end in ("from", "until") for part in ("earliest", "latest")),
         seen["approximate"],
-    )
-    links = select(constant(1)).where(_IS_RELATION, _IN_SETTING, mode.admits(claims)).group_by(*meaning)
+    ).where(_IN_SETTING, mode.admits(claims))
     if by_predicate:
-        links = links.where(c.predicate == bindparam("predicate"))
-    return select(func.count()).select_from(links.subquery())
+        meanings = meanings.where(
+            (_PREDICATE_UNINDEXED if by_keys else c.predicate) == bindparam("predicate")
+        )
+    if by_keys:
+        ends = and_(c.subject.in_(KEYS), ~turned), and_(c.object.in_(KEYS), turned)
+        party = union(*(meanings.where(IS_LINK, end) for end in ends)).subquery().c.party
+    else:
+        party = meanings.where(_IS_RELATION).distinct().subquery().c.party
+    return select(party, func.count()).group_by(party)
 
 
 @prebuilt
@@ -307,15 +327,13 @@ def _absent(party: ColumnElement[int], predicates: frozenset[str]) -> ColumnElem
 
 @prebuilt
 def dated(mode: VisibilityMode, end: End) -> Statement:
-    label, earliest, latest = (
-        mode.columns(claims)[f"{end}_{part}"] for part in ("label", "earliest", "latest")
-    )
-    moment = case((earliest == constant(BEGINNING), latest), else_=earliest)
+    day, is_seen = sorting_day(claims, end), mode.columns(claims)[f"{end}_label"] != ""
     return (
         visible(mode)
-        .where(_IN_SETTING, _NOT_PROSE, label != "", moment != constant(END))
-        .where(earliest <= bindparam("last"), latest >= bindparam("first"))
-        .order_by(moment, c.predicate, *_ENDS_IN_ORDER)
+        .where(_IN_SETTING, _NOT_PROSE, is_dated(claims, end), is_seen)
+        .where(day >= bindparam("resumed"), day < constant(END))
+        .where(c[f"{end}_earliest"] <= bindparam("last"), c[f"{end}_latest"] >= bindparam("first"))
+        .order_by(day, c.predicate, *_ENDS_IN_ORDER)
     )
 
 

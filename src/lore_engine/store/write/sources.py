@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ClauseElement, Index, Table, and_, bindparam, delete, func, select, update
 
+from lore_engine.store import time_indexes
 from lore_engine.store.read.statements import BY_KIN_WORD
 from lore_engine.store.rows import Cited, Kind, SourceRow, Touch, read_detail
 from lore_engine.store.schema import DEFERRABLE, IS_TYPE, citations, claims, sources, state
@@ -199,7 +200,7 @@ class DeferredIndexes:
     def expect(self, claims: int) -> None:
         """Drops the indexes if this many claims are worth it. Call it again as the estimate grows."""
         if claims > self._enough and self._session.may_drop_indexes and not self._dropped:
-            self._dropped = DEFERRABLE
+            self._dropped = (*DEFERRABLE, *time_indexes.built(self._session))
             self._session.close_streams()
             for index in self._dropped:
                 index.drop(self._session.connection)
