@@ -1,36 +1,27 @@
 """Computes and stores the embeddings that search by meaning needs."""
 
-import json
 import logging
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from lore_engine.inference.embedder import MODEL, Announce, Embedder
-from lore_engine.model.config import Config
+from lore_engine.ingest.embedded_texts import Inventory, survey, texts_of
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.model.semantic import (
-    EMBEDDED,
     Coverage,
     Embedding,
     EmbeddingError,
     digest_of,
-    embedded_fields,
-    logged_fields,
     parts_to_embed,
 )
-from lore_engine.model.template import LOG_PREFIX, log_setting
 from lore_engine.store.database import Store
-from lore_engine.store.read.passages import ProseReader, Text
-from lore_engine.store.session import Session, batches
-from lore_engine.store.visibility import WITH_BELIEFS
+from lore_engine.store.read.passages import Text
+from lore_engine.store.session import batches
 from lore_engine.store.write.vectors import Vectors
-from lore_engine.view.snapshot import stored_config
 
 _log = logging.getLogger("lore")
 
 _BATCH_SIZE = 16
-_RESTRICTED = PUBLIC + 1
-"""Any audience but the public will do to put a text last."""
 _MOST_PER_INGEST = 60_000
 """The characters that an ingest embeds by itself: a long chapter, and a few seconds."""
 
@@ -39,7 +30,9 @@ class Backlog(NamedTuple):
     pending: list[str]
     texts: int
     """How many texts there are in all, with a vector or without."""
-    unwanted: Collection[int]
+    unwanted: Collection[int] = ()
+    inventory: Inventory | None = None
+    """None if only some predicates were looked at."""
 
     @property
     def coverage(self) -> Coverage:
@@ -52,22 +45,19 @@ class EmbeddingWriter:
     def __init__(self, store: Store, embedder: Embedder) -> None:
         self.embedder = embedder
         self._store = store
+        self._embedded: Inventory | None = None
+        """The last inventory of which every text was embedded."""
 
     def backlog(self, predicates: Collection[str] | None = None) -> Backlog:
         """Returns the texts that lack their vector or their windows: for these predicates, or for all."""
         with self._store.reading() as session:
             vectors = Vectors(session, self.embedder.name)
-            done, with_windows, wanted, pending = vectors.digests(), vectors.with_windows(), set(), []
-            for text in _texts(session, predicates):
-                digest = digest_of(text.value)
-                is_done = digest in with_windows or (digest in done and len(parts_to_embed(text.value)) == 1)
-                if not is_done and digest not in wanted:
-                    pending.append(text)
-                wanted.add(digest)
-            unwanted = vectors.unwanted(wanted) if predicates is None else ()
-        # Secrets go last, so that what the public waits for does not tell how many there are.
-        pending.sort(key=lambda text: text.audience != PUBLIC)
-        return Backlog([text.value for text in pending], len(wanted), unwanted)
+            if predicates is not None:
+                texts = list(texts_of(session, predicates))
+                return Backlog(_pending(vectors, texts), len({text.value for text in texts}))
+            inventory, texts, gone = survey(session, self._embedded)
+            unwanted = vectors.unwanted(inventory.uses) if gone is None else gone
+            return Backlog(_pending(vectors, texts), len(inventory.uses), unwanted, inventory)
 
     def steps(self, backlog: Backlog) -> Iterator[Coverage]:
         """Embeds and saves a batch at a time, so work may stop after any. Only saving locks the store."""
@@ -80,6 +70,7 @@ class EmbeddingWriter:
         for texts in batches(backlog.pending, _BATCH_SIZE):
             self._save(dict(zip(map(digest_of, texts), embeddings(self.embedder, texts), strict=True)))
             yield (coverage := coverage._replace(embedded=coverage.embedded + len(texts)))
+        self._embedded = backlog.inventory or self._embedded
 
     def finish(
         self,
@@ -90,6 +81,8 @@ class EmbeddingWriter:
         """Embeds all that is pending, and downloads the model if it must."""
         if self.embedder.absent:
             raise EmbeddingError(self.embedder.absent)
+        if predicates is None:  # Whoever asks for all the texts gets them all looked at.
+            self._embedded = None
         backlog = self.backlog(predicates)
         coverage = backlog.coverage
         if backlog.texts:
@@ -127,22 +120,15 @@ class EmbeddingWriter:
             vectors.add(by_digest)
 
 
-def _texts(session: Session, predicates: Collection[str] | None) -> Iterator[Text]:
-    config = stored_config(session)
-    for setting in config.settings.values():
-        reader = ProseReader(session, setting.id, WITH_BELIEFS)
-        if predicates is None:
-            yield from reader.texts(EMBEDDED, embedded_fields(config))
-            yield from _logged(session, config, setting.id)
-        else:
-            yield from reader.texts(predicates)
-
-
-def _logged(session: Session, config: Config, setting: str) -> Iterator[Text]:
-    for log, field in logged_fields(config):
-        reader = ProseReader(session, log_setting(setting, log.id), WITH_BELIEFS)
-        is_restricted = bool(log.fields[field].min_tier)
-        for entry in reader.texts([LOG_PREFIX + log.id]):
-            audience = _RESTRICTED if is_restricted else entry.audience
-            for value in json.loads(entry.value).get(field, ()):
-                yield entry._replace(value=value, audience=audience)
+def _pending(vectors: Vectors, texts: Iterable[Text]) -> list[str]:
+    """Returns, once each, those of some texts that lack their vector or their windows."""
+    # Secrets go last, so that what the public waits for does not tell how many there are.
+    in_order = sorted(texts, key=lambda text: text.audience != PUBLIC)
+    by_digest = {digest_of(text.value): text.value for text in in_order}
+    with_windows = vectors.with_windows(by_digest)
+    done = vectors.with_vectors(by_digest.keys() - with_windows)
+    return [
+        text
+        for digest, text in by_digest.items()
+        if not (digest in with_windows or (digest in done and len(parts_to_embed(text)) == 1))
+    ]

@@ -147,6 +147,19 @@ def test_an_edit_embeds_only_new_text_and_drops_the_old(endpoint, build):
         assert session.connection.exec_driver_sql("SELECT count(*) FROM vectors").scalar() == 2
 
 
+def test_a_vector_is_dropped_only_with_the_last_text_that_uses_it(endpoint, build):
+    desk = build(Ann_md="Venom.", Bram_md="Venom.", Cora_md="A sailor.")
+    desk.world.embed()
+    endpoint.script(endpoint.answer)
+    for name, texts in (("Ann.md", 2), ("Bram.md", 1)):
+        assert desk.write({name: None})["meaning"] == {"state": "ready", "embedded": texts, "texts": texts}
+        with desk.world._engine._store.reading() as session:
+            assert session.connection.exec_driver_sql("SELECT count(*) FROM vectors").scalar() == texts
+    desk.write({"Ann.md": "Venom."})
+    assert endpoint.sent() == ["Venom."]
+    assert found(desk.world, "poison") == ["Ann"]
+
+
 def test_an_ingest_leaves_a_large_backlog(endpoint, build):
     desk = build(PEOPLE, "chapters: long.txt")
     desk.world.embed()

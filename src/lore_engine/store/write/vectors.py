@@ -12,7 +12,7 @@ from lore_engine.store.session import KEYS, Session
 _v = vectors.c
 _OF_MODEL = _v.model == bindparam("model")
 _SIZE = select(func.length(_v.vector)).where(_OF_MODEL).limit(1)
-_DIGESTS = select(_v.digest).where(_OF_MODEL)
+_DIGESTS = select(_v.digest).where(_OF_MODEL, _v.digest.in_(KEYS))
 _EVERY_DIGEST = select(_v.digest)
 # Adding 0 keeps the planner off the model's index, so only the new rows are read.
 _NEW = select(_v.id, _v.digest).where(_v.id > bindparam("last"), _v.model + 0 == bindparam("model"))
@@ -38,11 +38,11 @@ class Vectors:
         """The bytes in each of this model's vectors; 0 while it has none."""
         return self._session.scalar(_SIZE, model=self._model) or 0
 
-    def digests(self) -> set[int]:
-        return {digest for (digest,) in self._session.rows(_DIGESTS, model=self._model)}
+    def with_vectors(self, digests: Collection[int]) -> set[int]:
+        return {digest for (digest,) in self._session.among(_DIGESTS, digests, model=self._model)}
 
-    def with_windows(self) -> set[int]:
-        return {digest for (digest,) in self._session.rows(_DIGESTS, model=self._windows)}
+    def with_windows(self, digests: Collection[int]) -> set[int]:
+        return {digest for (digest,) in self._session.among(_DIGESTS, digests, model=self._windows)}
 
     def finest(self, digests: Collection[int]) -> dict[int, Embedding]:
         """The windows of some texts, and the vector of each that has none."""
