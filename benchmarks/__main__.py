@@ -17,6 +17,7 @@ from benchmarks import (
     casting,
     editing,
     exporting,
+    following,
     loading,
     memory,
     paging,
@@ -71,12 +72,18 @@ def main() -> None:
         "cast": partial(casting.measure, novels=DATA / "cast"),
         "site": partial(publishing.measure, labels=DATA / "cast/PrideAndPrejudice.csv"),
     }
-    parts = [*generated, *real, "story", "edits"]
+    of_vaults: dict[str, Callable[[Path, int], Iterable[Result]]] = {
+        "edits": partial(anyio.run, editing.measure),
+        "following": following.measure,
+    }
+    parts = [*generated, *real, "story", *of_vaults]
     if not set(options.only or ()) <= set(parts):
         parser.error(f"the parts are {', '.join(parts)}")
 
     def show(name: str, results: Mapping[str, Sequence[Result]]) -> None:
-        table = tables.table(results, {"story": "Scenes", "edits": "Notes"}.get(name, "Entities"))
+        table = tables.table(
+            results, "Scenes" if name == "story" else "Notes" if name in of_vaults else "Entities"
+        )
         print(name, table, sep="\n\n", flush=True)
         if options.write:
             tables.write(name, table)
@@ -92,12 +99,12 @@ def main() -> None:
             show(name, results)
             show("story-growth", {"": list(tables.growth(*results.values()))})
             continue
-        if name == "edits":
+        if name in of_vaults:
             counts = [options.entities] if options.entities else editing.SIZES
-            results = {f"{size:,}": _in_scratch(partial(anyio.run, editing.measure), size) for size in counts}
+            results = {f"{size:,}": _in_scratch(of_vaults[name], size) for size in counts}
             show(name, results)
             if counts == editing.SIZES:
-                show("edits-growth", {"": list(tables.growth(*results.values()))})
+                show(f"{name}-growth", {"": list(tables.growth(*results.values()))})
             continue
         if name in real:
             show(name, {"": _in_scratch(real[name])})
