@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import anyio
 from mcp import Client, StdioServerParameters
@@ -22,6 +22,14 @@ WRITES_EACH = 200
 _WORDS = ("keeps", "bees", "owes", "silver", "speaks", "river", "fears", "winter", "sold", "maps", "tower")
 
 Call = tuple[str, dict[str, Any]]
+
+
+class Start(NamedTuple):
+    """A server's first answer, and the seconds from its launch to that and to a first write."""
+
+    answer: Any
+    answered: float
+    written: float
 
 
 def lore(file: Path) -> StdioServerParameters:
@@ -42,8 +50,9 @@ async def measure(root: Path, entities: int) -> list[Result]:
     root.mkdir()
     _write(root / "ours.jsonl", entities)
     shutil.copy(root / "ours.jsonl", root / "theirs.jsonl")
-    first, ours = await _timed(lore(root / "ours.jsonl"), entities)
-    their_first, theirs = await _timed(reference(root / "theirs.jsonl"), entities)
+    start, ours = await _timed(lore(root / "ours.jsonl"), entities)
+    their_start, theirs = await _timed(reference(root / "theirs.jsonl"), entities)
+    assert start.answer == their_start.answer, (start, their_start)
     kept, their_kept = [
         await _kept(server(root / f"{server.__name__}.jsonl")) for server in (lore, reference)
     ]
@@ -52,7 +61,8 @@ async def measure(root: Path, entities: int) -> list[Result]:
     target = 0.01 if entities >= 100_000 else None
     return [
         *(Ratio(f"`{tool}`", ours[tool], baseline, theirs[tool], target) for tool in reversed(ours)),
-        Ratio("First answer, with the import", first, baseline, their_first),
+        Ratio("First answer, during the import", start.answered, baseline, their_start.answered, 5),
+        Ratio("First write, which waits for the import", start.written, baseline, their_start.written),
         Figure(
             f"Writes kept of {made}, from two processes",
             f"{kept}",
@@ -89,13 +99,15 @@ def _round(known: int, new: int) -> Sequence[Call]:
     ]
 
 
-async def _timed(server: StdioServerParameters, entities: int) -> tuple[float, dict[str, float]]:
-    """The seconds to a first answer, and each tool's median."""
+async def _timed(server: StdioServerParameters, entities: int) -> tuple[Start, dict[str, float]]:
+    """How it started, and each tool's median."""
     seconds: dict[str, list[float]] = {}
     start = time.perf_counter()
     async with Client(server) as client:
-        await client.call_tool("open_nodes", {"names": []})
-        first = time.perf_counter() - start
+        found = await client.call_tool("search_nodes", {"query": f"t{entities // 2:07d}"})
+        answered = time.perf_counter() - start
+        await client.call_tool("create_entities", {"entities": [_entity(entities + ROUNDS)]})
+        first = Start(found.structured_content, answered, time.perf_counter() - start)
         for place, known in enumerate(random.Random(2).sample(range(entities), ROUNDS)):
             for tool, arguments in _round(known, entities + place):
                 start = time.perf_counter()

@@ -38,6 +38,17 @@ def read_memory(data: bytes, problems: Problems, _context: Context) -> Batch | N
     return _batch(_lines(text), problems) if _IDENTIFYING_TYPE.search(text) or not text.strip() else None
 
 
+def records_by_line(data: bytes) -> Iterator[tuple[str, Record]]:
+    """Yields each valid line of a memory server's file, with its record. A graph in one object has none."""
+    text = open_text(data, Problems("")).read()
+    for written in () if _graph(text) else text.split("\n"):
+        try:
+            if record := _record(written):
+                yield written, record
+        except ValueError:
+            continue
+
+
 def is_memory(data: bytes) -> bool:
     """Whether a .json file holds a memory graph, or the JSON lines that the first servers kept in one."""
     text = open_text(data, Problems("")).read()

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
 
+from lore_engine.ingest.folder import size_of
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import LoreError
 from lore_engine.store import files
+from lore_engine.store.database import STORE_FILE
 
 _COPY = "memory.jsonl"
 _CONFIG = """\
@@ -39,6 +41,26 @@ def world_beside(file: Path, tell: Callable[[str], None]) -> Path:
         fix = "set MEMORY_FILE_PATH to the full path of a file in a folder that you may write in"
         raise LoreError(f"{error.filename or root}: {error.strerror}; {fix}") from None
     return root
+
+
+def write_world(root: Path, data: bytes) -> None:
+    """Makes an empty folder the world of a memory file's data. It is not made to outlast a crash."""
+    (root / CONFIG_FILE).write_bytes(_CONFIG.encode())
+    (root / _COPY).write_bytes(data)
+
+
+def bytes_to_import(root: Path) -> int:
+    """Returns the size of a world's copy, or 0 if a store looks as if it has that already."""
+    size, store = size_of(root / _COPY), root / STORE_FILE
+    was_cut_short = Path(f"{store}-journal").exists()
+    return size if was_cut_short or size_of(store) < size else 0
+
+
+def lone_copy(root: Path) -> Path | None:
+    """Returns a world's copy, if nothing else bears on its answers: no write, other source or setting."""
+    others = {path.name for path in root.iterdir()} - {_COPY, CONFIG_FILE, ".gitignore"}
+    is_alone = all(name.startswith(STORE_FILE) or name.endswith(".bak") for name in others)
+    return root / _COPY if is_alone and (root / CONFIG_FILE).read_bytes() == _CONFIG.encode() else None
 
 
 def _keep_earlier(copy: Path, data: bytes) -> Path | None:

@@ -56,10 +56,10 @@ class _PrintableFormatter(logging.Formatter):
         return printable(super().format(record))
 
 
-def logging_service(root: Path, tools: Toolbox) -> Service:
+def logging_service(root: Path, tools: Toolbox, kind: type[Service] = Service) -> Service:
     """Returns the service for a world, having sent the log to standard error."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_PrintableFormatter())
     logging.basicConfig(handlers=[handler])
     logging.getLogger("lore").setLevel(logging.INFO)
-    return Service(root, tools)
+    return kind(root, tools)
