@@ -1,6 +1,7 @@
 """The references are whole and current, and every link leads somewhere."""
 
 import re
+import tomllib
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -52,3 +53,10 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     readme, *others = (page.resolve() for page in PAGES)
     assert set(others) - {target for target, _ in targets(readme)} == set()
+
+
+def test_the_architecture_lists_the_packages_in_the_order_of_their_imports():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)
+    assert listed == project["tool"]["importlinter"]["contracts"][0]["layers"]
