@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -35,13 +36,18 @@ def _name_of(era: EraSpec) -> str:
 
 def year(calendar: Calendar, date: Date) -> str:
     """A date to the year: `about 2nd_age.year_220.highsun` is `c. 220 SA`."""
+    return _year(calendar, date.label, bool(date.moment))
+
+
+@lru_cache(maxsize=2**14)
+def _year(calendar: Calendar, label: str, is_moment: bool) -> str:
     every = _named_eras(calendar)
     marks = {era.id: (*era.short, era.name or era.id)[0] for era in every}
     if len(forward := [era for era in every if not era.backward]) == 1:
         marks[forward[0].id] = ""  # As nobody writes AD.
-    text = reword_dates(date.label, lambda parts: f"{parts.year} {marks.get(parts.era, '')}".strip())
+    text = reword_dates(label, lambda parts: f"{parts.year} {marks.get(parts.era, '')}".strip())
     text = without_repeats(text)
-    for long, short in () if date.moment and not dates_in(date.label) else _ABBREVIATIONS.items():
+    for long, short in () if is_moment and not dates_in(label) else _ABBREVIATIONS.items():
         text = text.replace(long, short)
     names = {era.id: _name_of(era) for era in every}
     return " ".join(names.get(word, word) for word in text.split())

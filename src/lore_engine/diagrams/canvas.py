@@ -4,9 +4,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, SubElement, tostring
 
+from lore_engine.diagrams.svg import Element, attribute, number
 from lore_engine.view.entity import Entity
 
 Href = Callable[[Entity], str | None]
@@ -40,15 +41,21 @@ _SERIF = "Georgia, 'DejaVu Serif', serif"
 _MARGIN, _HEADING, _NARROWEST = 28, 68, 520
 _BEND = 8
 
+_remembered = lru_cache(maxsize=2**14)
+"""In a saved site, each name is fitted to its card in dozens of diagrams."""
 
+
+@_remembered
 def printable(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text[:_LONGEST]).split())
 
 
+@_remembered
 def width(text: str, size: float) -> float:
     return size * sum(map(_advance, text))
 
 
+@_remembered
 def clipped(text: str, size: float, room: float) -> str:
     text = printable(text)
     if width(text, size) <= room:
@@ -56,15 +63,16 @@ def clipped(text: str, size: float, room: float) -> str:
     return text[: _fitting(text, size, room - width("…", size))].rstrip() + "…"
 
 
-def wrapped(text: str, size: float, room: float) -> list[str]:
+@_remembered
+def wrapped(text: str, size: float, room: float) -> tuple[str, ...]:
     """One line or two, broken at a space where there is one."""
     text = printable(text)
     fitting = _fitting(text, size, room)
     if fitting == len(text):
-        return [text]
+        return (text,)
     space = text.rfind(" ", 0, fitting + 1)
     end = space if space > 0 else fitting
-    return [text[:end], clipped(text[end:], size, room)]
+    return text[:end], clipped(text[end:], size, room)
 
 
 def _fitting(text: str, size: float, room: float) -> int:
@@ -76,6 +84,7 @@ def _fitting(text: str, size: float, room: float) -> int:
     return len(text)
 
 
+@_remembered
 def _advance(character: str) -> float:
     """A character's width in ems. The reader's font is unknown, so this assumes a broad one."""
     if unicodedata.combining(character):
@@ -116,36 +125,49 @@ def around(boxes: Sequence[Box]) -> Box:
     return Box(left, top, max(box.right for box in boxes) - left, max(box.bottom for box in boxes) - top)
 
 
-def add(parent: Element, tag: str, **given: str | float | None) -> Element:
-    """Adds an element. A colour is both an attribute, for saved files, and a class, for the page's theme."""
-    attributes, classes = {}, []
-    for name, value in given.items():
+def add(parent: Element, tag: str, **style: str | float | None) -> Element:
+    parent.append(element := Element(tag, _attributes(**style)))
+    return element
+
+
+@lru_cache(maxsize=1024)
+def _attributes(**style: str | float | None) -> str:
+    """A colour is both an attribute, for saved files, and a class, for the page's theme."""
+    written, classes = [], []
+    for name, value in style.items():
         if name in ("fill", "stroke") and value in COLOURS:
             classes.append(f"{name}-{value}")
-            attributes[name] = COLOURS[str(value)]
+            written.append(attribute(name, COLOURS[str(value)]))
         elif value is not None:
-            attributes[name.replace("_", "-")] = value if isinstance(value, str) else _number(value)
-    return SubElement(parent, tag, attributes | ({"class": " ".join(classes)} if classes else {}))
+            written.append(
+                attribute(name.replace("_", "-"), value if isinstance(value, str) else number(value))
+            )
+    return "".join(written) + (attribute("class", " ".join(classes)) if classes else "")
 
 
 def rectangle(parent: Element, box: Box, **style: str | float | None) -> None:
-    add(parent, "rect", x=box.left, y=box.top, width=box.width, height=box.height, **style)
+    left, top, across, down = map(number, box)
+    parent.append_leaf(
+        "rect", f' x="{left}" y="{top}" width="{across}" height="{down}"{_attributes(**style)}'
+    )
 
 
 def write(parent: Element, text: str, at: Point, size: float, fill: str, **style: str | float | None) -> None:
-    add(parent, "text", x=at[0], y=at[1], font_size=size, fill=fill, **style).text = printable(text)
+    look = _attributes(font_size=size, fill=fill, **style)
+    parent.append_leaf("text", f' x="{number(at[0])}" y="{number(at[1])}"{look}', printable(text))
 
 
 def trace(parent: Element, steps: Sequence[str | Point], stroke: str, **style: str | float | None) -> None:
     """Adds a path, from its command letters and points."""
-    words = (step if isinstance(step, str) else ",".join(map(_number, step)) for step in steps)
-    add(parent, "path", d=" ".join(words), fill="none", stroke=stroke, stroke_linecap="round", **style)
+    words = [step if isinstance(step, str) else f"{number(step[0])},{number(step[1])}" for step in steps]
+    look = _attributes(fill="none", stroke=stroke, stroke_linecap="round", **style)
+    parent.append_leaf("path", f' d="{" ".join(words)}"{look}')
 
 
 def group(parent: Element, tooltip: str, address: str | None) -> Element:
     """Adds a group with a tooltip. With an address, the whole group is one link."""
-    element = add(parent, "a" if address else "g", href=address or None)
-    add(element, "title").text = printable(tooltip)
+    parent.append(element := Element("a", attribute("href", address)) if address else Element("g"))
+    element.append_leaf("title", "", printable(tooltip))
     return element
 
 
@@ -167,19 +189,15 @@ def finished(drawing: Element, bounds: Box, title: str, caption: str) -> str:
         font_family=_SANS,
     )
     svg.set("class", "picture")
-    add(svg, "title").text = printable(title)
-    add(svg, "desc").text = printable(caption)
+    svg.append_leaf("title", "", printable(title))
+    svg.append_leaf("desc", "", printable(caption))
     rectangle(svg, page, fill="card")
     write(svg, clipped(title, 21, inner), (_MARGIN, _MARGIN + 16), 20, "ink", font_family=_SERIF)
     write(svg, clipped(caption, 12, inner), (_MARGIN, _MARGIN + 38), 12, "muted")
     across, down = (page.width - bounds.width) / 2 - bounds.left, _MARGIN + _HEADING - bounds.top
-    drawing.set("transform", f"translate({_number(across)} {_number(down)})")
+    drawing.set("transform", f"translate({number(across)} {number(down)})")
     svg.append(drawing)
-    return tostring(svg, encoding="unicode")
-
-
-def _number(value: float) -> str:
-    return f"{round(value, 2) + 0.0:g}"
+    return str(svg)
 
 
 def rounded(points: Sequence[Point]) -> Steps:

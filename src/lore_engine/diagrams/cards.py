@@ -1,12 +1,12 @@
 """What all diagrams share: the cards that show entities, and capped reads of their relations."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import axis, canvas
 from lore_engine.diagrams.canvas import Box, Href, clipped, printable, width, wrapped
+from lore_engine.diagrams.svg import Element
 from lore_engine.model.kin import PARENT
 from lore_engine.model.ontology import Relation
 from lore_engine.time.date import END, UNKNOWN, Date
@@ -59,8 +59,11 @@ class DiagramContext(NamedTuple):
         return self.href(entity) if entity.id else None
 
     def life(self, entity: Entity) -> str:
-        words = ("b.", "d.") if entity.is_a("Person", self.view.ontology) else ("from", "until")
-        return axis.span(self.view.calendar, Window(entity.born, entity.died), *words)
+        def worded() -> str:
+            words = ("b.", "d.") if entity.is_a("Person", self.view.ontology) else ("from", "until")
+            return axis.span(self.view.calendar, Window(entity.born, entity.died), *words)
+
+        return self.view.remembered(("life", entity.key), worded)
 
     def hue(self, entity: Entity) -> str:
         return next((hue for kind, hue in _HUES.items() if entity.is_a(kind, self.view.ontology)), "hue-5")
@@ -134,20 +137,37 @@ def links(
     view: View, subject: int | None, relation: Relation | None, target: int | None, at: Date | None
 ) -> list[Fact]:
     """Up to `MOST_READ` relations. If there are more, those that ended before `at` are skipped."""
+    party = target if subject is None else subject
+    if party is not None and None in (subject, target) and (few := view.links_if_few(party)) is not None:
+        return [fact for fact in few if _matches(fact, subject, relation, target)]
     facts = first(view.links(subject, relation, target))
     if at and len(facts) == MOST_READ:
         return first(view.links(subject, relation, target, at._replace(latest=END))) or facts
     return facts
 
 
-def facts_of(view: View, entity: Entity, *relations: str, at: Date | None = None) -> list[Fact]:
+def _matches(fact: Fact, subject: int | None, relation: Relation | None, target: int | None) -> bool:
+    """Whether one of an entity's facts is among those that `View.links` gives, asked with only that entity."""
+    if relation and fact.predicate != relation.name:
+        return False
+    is_either_way = bool(relation and relation.spec.symmetric)
+    return is_either_way or any(claim.subject == subject or claim.object == target for claim in fact.claims)
+
+
+def facts_of(view: View, entity: Entity, *relations: str, at: Date | None = None) -> Sequence[Fact]:
     """An entity's facts of some relations, each of which may be given by its inverse name."""
+    return view.remembered(
+        ("facts of", entity.key, relations, at), lambda: _facts_of(view, entity, relations, at)
+    )
+
+
+def _facts_of(view: View, entity: Entity, relations: Iterable[str], at: Date | None) -> list[Fact]:
     if view.entities.is_ambiguous(entity.key):  # Several share the name, so their facts must not mix.
         return []
     found = []
     for relation, inverse in map(view.ontology.relation, relations):
         subject, target = (None, entity.key) if inverse else (entity.key, None)
-        if relation.kinship == PARENT:
+        if relation.kinship == PARENT and (relation.genders is not None or kin_facts.has_siblings(view)):
             found += first(kin_facts.links(view, subject, relation, target))
         else:
             found += links(view, subject, relation, target, at)

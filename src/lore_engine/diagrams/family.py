@@ -7,7 +7,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, Steps, rounded
@@ -22,6 +21,7 @@ from lore_engine.diagrams.cards import (
     unlinked,
 )
 from lore_engine.diagrams.layout import Size
+from lore_engine.diagrams.svg import Element
 from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View

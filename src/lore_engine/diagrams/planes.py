@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import canvas, cards, layers, layout
 from lore_engine.diagrams.canvas import Box, Href, arrowhead, rounded, width
 from lore_engine.diagrams.cards import DiagramContext, Rest, RestHref, first, unlinked
+from lore_engine.diagrams.svg import Element
 from lore_engine.model.names import split_key
 from lore_engine.queries.entities import of_type
 from lore_engine.queries.planes import Way, ways_in

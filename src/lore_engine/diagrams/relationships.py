@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import axis, canvas, cards, layout
 from lore_engine.diagrams.canvas import Box, Href, curve
@@ -17,6 +16,7 @@ from lore_engine.diagrams.cards import (
     more,
     unlinked,
 )
+from lore_engine.diagrams.svg import Element
 from lore_engine.model.names import split_key
 from lore_engine.queries.tenses import Tense, tense_of
 from lore_engine.time.date import Date

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from lore_engine.diagrams import canvas, cards
 from lore_engine.diagrams.axis import BREAK, Axis, is_fixed, span
 from lore_engine.diagrams.canvas import Box, Href, clipped, width
 from lore_engine.diagrams.cards import DiagramContext, Rest, RestHref, eldest_first, related, unlinked
+from lore_engine.diagrams.svg import Element
 from lore_engine.model.claim import BIRTHS
 from lore_engine.queries.happenings import dated_events
 from lore_engine.time.date import BEGINNING, END, Date

@@ -39,7 +39,7 @@ def terms(view: View, a: int, b: int) -> list[str]:
 
 def relatives(view: View, person: int, at: Date | None) -> Iterator[tuple[int, str, Way, Verdict]]:
     """Yields each near relative with the nearest thing that they are to a person: as far as cousins and in-laws."""
-    family = Family(view)
+    family = view.remembered("family", lambda: Family(view))
     people, kinfolk = near(family.tree, person, _NEAR, _NEAR, by_marriage=True), Kinfolk(family.tree, _NEAR)
     family.tree.load(people)
     family.load_genders(people)

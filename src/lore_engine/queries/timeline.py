@@ -54,7 +54,7 @@ def on_the_calendar(
         entries = view.cached("entries by day", lambda: sorted(starts(entries_of_world(view)), key=day_of))
         events = _by_step(heapq.merge(*streams, _from(entries, resumed), key=day_of))
     else:
-        facts = [*view.values([key]), *view.links_of(key), *_entries(view, key)]
+        facts = [*view.values([key]), *(view.links_if_few(key) or view.links_of(key)), *_entries(view, key)]
         events = _from(
             sorted((*starts(facts), *ends(facts)), key=lambda event: (day_of(event), event.step)), resumed
         )

@@ -160,14 +160,14 @@ class Kinfolk:
             for way in self.by_descent(x, y, 1) if len({a, b, x, y}) == 4 else ():
                 if way.kinship[:2] == (1, 1):
                     yield Way(Kinship(1, 1, Bond.MARRIAGE), mine + way.steps + theirs)
-        if not any(way.kinship[:2] == (1, 1) for way in self.by_descent(a, b, 1)):
-            for (x, mine), (y, theirs) in product(tree.elders(a).items(), tree.elders(b).items()):
-                if (
-                    (wedding := tree.spouses(x).get(y))
-                    and self._is_no_parent(x, b)
-                    and self._is_no_parent(y, a)
-                ):
-                    yield Way(Kinship(1, 1, Bond.STEP), mine + wedding + theirs[::-1])
+        for (x, mine), (y, theirs) in product(tree.elders(a).items(), tree.elders(b).items()):
+            if (
+                (wedding := tree.spouses(x).get(y))
+                and self._is_no_parent(x, b)
+                and self._is_no_parent(y, a)
+                and not any(way.kinship[:2] == (1, 1) for way in self.by_descent(a, b, 1))
+            ):
+                yield Way(Kinship(1, 1, Bond.STEP), mine + wedding + theirs[::-1])
 
     def _through_spouse(self, a: int, b: int) -> Iterator[Way]:
         """Yields what `a` is to `b` as the spouse of one of b's relatives."""

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, TypeVar
 
 from lore_engine.model.claim import ID, Citation
@@ -35,6 +35,8 @@ from lore_engine.view.story.story import Solved, Story, StoryCache
 T = TypeVar("T")
 
 _MOST_ANSWERS = 256
+_MOST_REMEMBERED = 100_000
+FEW_LINKS = 500
 
 
 @dataclass
@@ -69,6 +71,7 @@ class View:
         self._reader = reader
         self._cache = cache
         self._cited: dict[int, Citation] = {}
+        self._remembered: dict[Hashable, Any] = {}
         self._are_lives_placed = False
         self.visibility = reader.visibility
         self.config = config
@@ -122,6 +125,16 @@ class View:
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Returns a slow result from this viewer's cache, computing it if need be. A write empties the cache."""
         return self._cache.answers.get_or_compute(key, compute)
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Like `cached`, for many small results. They last as long as this object: one call, or one export."""
+        if key not in self._remembered:
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered = {}
+            self._remembered[key] = result = compute()
+            return result
+        found: T = self._remembered[key]
+        return found
 
     def cached_index(self, name: str, build: Callable[[], T]) -> T:
         """Like `cached`, but never evicted: for the few indexes that take reading every text to build."""
@@ -270,6 +283,11 @@ class View:
     def links_of(self, entity: int, other: int | None = None, at: Date | None = None) -> Iterator[Fact]:
         """Like `links`, with the entity at either end."""
         return self._links({(entity, other), (other, entity)}, None, at)
+
+    def links_if_few(self, entity: int) -> Sequence[Fact] | None:
+        """Returns all of `links_of`, read once for whatever shows the entity; or None if it is a hub."""
+        facts = self.remembered(("links", entity), lambda: list(islice(self.links_of(entity), FEW_LINKS + 1)))
+        return facts if len(facts) <= FEW_LINKS else None
 
     def links_to(
         self, targets: Collection[int], relations: Iterable[Relation], at: Date | None

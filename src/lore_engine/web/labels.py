@@ -1,6 +1,7 @@
 """Dates, types and keys as a reader would write them."""
 
 import re
+from functools import lru_cache
 from operator import attrgetter
 
 from lore_engine.model.names import split_key
@@ -42,10 +43,14 @@ _DOTLESS_WORD = re.compile(r"(?<![\w.])\w+(?![\w.])")
 
 def date(view: View, when: Date) -> str:
     """`3rd_age.year_385.month_1.day_2` is `2 Hammer 385 TA`."""
-    eras, text = _eras(view), without_repeats(when.label)
-    if text in eras or not when.moment:  # The words of a moment are the author's own.
-        text = _DOTLESS_WORD.sub(lambda word: eras.get(word[0], (word[0],))[0], text)
-    return with_dates(view, text)
+
+    def worded() -> str:
+        eras, text = _eras(view), without_repeats(when.label)
+        if text in eras or not when.moment:  # The words of a moment are the author's own.
+            text = _DOTLESS_WORD.sub(lambda word: eras.get(word[0], (word[0],))[0], text)
+        return with_dates(view, text)
+
+    return view.remembered(("date", when.label, bool(when.moment)), worded)
 
 
 def value(view: View, text: str) -> str:
@@ -107,6 +112,10 @@ def _from_to(start: str, end: str) -> str:
 
 def lifetime(view: View, entity: Entity) -> str:
     """An entity's birth and death, to the year."""
+    return view.remembered(("lifetime", entity.key), lambda: _lifetime(view, entity))
+
+
+def _lifetime(view: View, entity: Entity) -> str:
     ends, to_year = (entity.born, entity.died), attrgetter("year_label")
     years = Window(*(end and end._replace(label=reword_dates(end.label, to_year)) for end in ends))
     if not entity.is_a("Person", view.ontology):
@@ -121,6 +130,7 @@ def label(key: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+@lru_cache(maxsize=1024)
 def phrase(key: str) -> str:
     """A key as it would stand within a sentence: `maxHP` is `max HP`."""
     words = split_key(key if " " in key.strip() else key.replace("-", "_").replace(".", "_")).split()

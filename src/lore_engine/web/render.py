@@ -7,9 +7,11 @@ from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from lore_engine.ingest.disk import is_clutter
 from lore_engine.model.names import key_of
+from lore_engine.view.entity import Entity
 from lore_engine.web import labels, listing, wording
 from lore_engine.web.addresses import STATIC
 from lore_engine.web.clock import written
@@ -23,6 +25,7 @@ POLICY = (
     "form-action 'self'; base-uri 'none'"
 )
 
+_LINK = Markup('<a href="{}"{}>{}</a>')
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]{3,30}")
 
 
@@ -53,6 +56,16 @@ def saved_page(template: str, title: str, **parts: Any) -> str:
     return _environment().get_template(template).render(title=title, live=False, **parts)
 
 
+def _entity_link(request: PageRequest, entity: Entity) -> Markup:
+    def written() -> Markup:
+        if not entity.id:
+            return _LINK.format(request.to("entity", entity.name()), "", entity.name())
+        marked = "" if entity.defined else Markup(' class="undefined"')
+        return _LINK.format(request.href(entity), marked, labels.name(entity, request.at))
+
+    return request.view.remembered(("link", entity.key, request.kept, request.at), written)
+
+
 def _colour(text: str) -> str:
     """A template's colour, if it is a plain name or hex code. Anything else could be a `url()`."""
     return text if _COLOUR.fullmatch(text) else "currentColor"
@@ -73,7 +86,7 @@ def _environment() -> Environment:
     # A page that is opened from a disk has no origin, so not every browser lets `'self'` stand for it.
     saved_policy = POLICY.replace("'self'", "'self' file:")
     environment.globals.update(labels=labels, listing=listing, written=written, TIER=TIER)
-    environment.globals.update(prose_of=prose_of, news=news, counted=labels.counted)
+    environment.globals.update(prose_of=prose_of, news=news, entity_link=_entity_link, counted=labels.counted)
     environment.globals.update(static_version=static_version, saved_policy=saved_policy)
     environment.filters.update(
         label=labels.label,

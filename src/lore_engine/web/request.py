@@ -136,7 +136,7 @@ class PageRequest:
         return self.addresses.variant(self.here.changed(**{"page": None, "done": None} | changes))
 
     def href(self, entity: Entity) -> str | None:
-        return self.to("entity", entity.id) if entity.id else None
+        return self.addresses.url(Address("entity", entity.id, self.kept)) if entity.id else None
 
     def search_index(self, name: str = "") -> str:
         """The script that holds what a saved site searches: its entities, or what `name` says."""
@@ -145,9 +145,15 @@ class PageRequest:
     def image(self, blob: str) -> str:
         return self.addresses.image(self.view, blob)
 
+    def matching(self, name: str) -> Sequence[Entity]:
+        """The entities that a name in an address may mean."""
+        view = self.view
+        return view.remembered(
+            ("matching", name), lambda: view.entities.matching(name) if name.strip() else []
+        )
+
     def entity(self, name: str) -> Entity:
-        found = self.view.entities.matching(name) if name.strip() else []
-        if len(found) != 1:
+        if len(found := self.matching(name)) != 1:
             raise MissingError
         return found[0]
 

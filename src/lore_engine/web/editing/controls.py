@@ -7,6 +7,7 @@ from lore_engine.model.claim import ID, RESERVED_PREFIX
 from lore_engine.view.fact import Fact
 from lore_engine.view.fact_ids import id_of
 from lore_engine.view.secrecy import access
+from lore_engine.view.snapshot import ViewState
 from lore_engine.view.view import View
 from lore_engine.web.request import PageRequest
 from lore_engine.writes.hide import obstacle_to_hiding
@@ -43,8 +44,10 @@ def secrets_among(request: PageRequest, facts: Sequence[Fact]) -> list[bool]:
     if not (request.is_authors and facts):
         return [False] * len(facts)
     claim_ids = [claim.id for fact in facts for claim in fact.claims]
-    today, ever = (_public(request, is_timed).visible(claim_ids) for is_timed in (True, False))
-    subject = _secret_subject(request)
+    today = _public(request, True).visible(claim_ids)
+    if not (doubtful := set(claim_ids) - today):
+        return [False] * len(facts)
+    ever, subject = _public(request, False).visible(doubtful), _secret_subject(request)
 
     def is_secret(fact: Fact) -> bool:
         own = [claim.id for claim in fact.claims]
@@ -60,14 +63,17 @@ def secrets_among(request: PageRequest, facts: Sequence[Fact]) -> list[bool]:
 
 def _public(request: PageRequest, is_timed: bool) -> View:
     view = request.view
-    anyone = access.of_tier(view, None, view.calendar.now if is_timed else None)
-    state = view.cached(("public", is_timed), lambda: request.snapshot.state_of(anyone))
-    return request.snapshot.opened(state)
+
+    def state() -> ViewState:
+        return request.snapshot.state_of(access.of_tier(view, None, view.calendar.now if is_timed else None))
+
+    key = "public", is_timed
+    return view.remembered(key, lambda: request.snapshot.opened(view.cached(key, state)))
 
 
 def _secret_subject(request: PageRequest) -> set[int]:
     """The entity that the page is about, if players do not know of it."""
-    found = request.view.entities.matching(request.here.name) if request.here.name else []
+    found = request.matching(request.here.name)
     if len(found) != 1 or found[0].key in _public(request, False).entities.load([found[0].key]):
         return set()
     return {found[0].key}

@@ -1,7 +1,7 @@
 """What happened, in order, as the list beneath a timeline."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -80,7 +80,11 @@ def of(request: PageRequest, entity: Entity | None) -> Chronicle:
         return [*wanted()][:: -1 if at else 1]
 
     # Only the world's events, from the beginning, can be read a page at a time.
-    events = view.cached(("chronicle", key, at, chosen), whole) if at or entity else wanted()
+    events: Iterable[Event] = wanted()
+    if at or entity:
+        events = view.cached(("chronicle", key, at, chosen), whole)
+    elif not request.addresses.is_live:  # Every page will be saved, and each would read those before it.
+        events = iter(view.remembered(("chronicle", chosen), whole))
     paged = paginate(request, events, _PER_PAGE)
     has_any = paged.items or any(islice(_events(request, key), 1))
     return Chronicle(_KINDS if has_any else {}, chosen, paged, _lines(request, paged.items))

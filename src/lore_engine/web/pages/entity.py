@@ -32,7 +32,7 @@ _MOST_PROPERTIES = 300
 
 def entity(request: PageRequest) -> PageContent:
     view, at = request.view, request.at
-    if len(namesakes := view.entities.matching(request.here.name)) > 1:
+    if len(namesakes := request.matching(request.here.name)) > 1:
         return choice(request, namesakes)
     subject = request.entity(request.here.name)
     values = [fact for fact in view.values([subject.key]) if _is_shown(request, fact)]

@@ -10,12 +10,12 @@ from lore_engine.time.date import Date
 from lore_engine.time.window import Window
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
-from lore_engine.view.view import View
+from lore_engine.view.view import FEW_LINKS, View
 from lore_engine.web import labels, listing
 from lore_engine.web.pages.relations import Statement, statements
 from lore_engine.web.request import MissingError, PageContent, PageRequest, paginate
 
-_MOST_READ = 500
+_MOST_READ = FEW_LINKS
 """Of one list, for an entity's page. The list's own page reads it all."""
 _FOLDED, _SLACK = 12, 3
 _PER_PAGE = 100
@@ -68,7 +68,7 @@ class Relations(NamedTuple):
 
 def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
     view, at = request.view, request.at
-    sides, groups, has_others = _by_side(view, entity), [], False
+    sides, arranged, has_others = _by_side(view, entity), [], False
     for side in sorted(sides, key=lambda side: _place(view, entity, side)):
         facts, is_whole = sides[side], len(sides[side]) <= _MOST_READ
         if at and not is_whole:
@@ -76,14 +76,15 @@ def grouped_relations(request: PageRequest, entity: Entity) -> Relations:
         tenses = _by_tense(view, facts, at)
         has_others |= Tense.FUTURE in tenses or bool(at and not is_whole)
         for tense in filter(tenses.__contains__, _SHOWN):
-            kinds = _arranged(view, entity, side, tenses[tense], at)
-            runs = [_Run(kind, statements(request, _folded(run)), len(run)) for kind, run in kinds.items()]
-            heading = (
-                "Rules"
-                if at and tense is Tense.PRESENT and side == ("RULED", False)
-                else side.heading(view, entity, at)
-            )
-            groups.append(_Group(side, heading, tense, runs, is_whole))
+            arranged.append((side, tense, _arranged(view, entity, side, tenses[tense], at), is_whole))
+    # All the lines are made at once, since each batch costs several queries.
+    shown = [fact for _, _, kinds, _ in arranged for run in kinds.values() for fact in _folded(run)]
+    lines, groups = iter(statements(request, shown)), []
+    for side, tense, kinds, is_whole in arranged:
+        runs = [_Run(kind, list(islice(lines, len(_folded(run)))), len(run)) for kind, run in kinds.items()]
+        is_ruling = at and tense is Tense.PRESENT and side == ("RULED", False)
+        heading = "Rules" if is_ruling else side.heading(view, entity, at)
+        groups.append(_Group(side, heading, tense, runs, is_whole))
     return Relations(groups, frozenset(side.relation for side in sides), has_others)
 
 
@@ -179,9 +180,8 @@ def _by_side(view: View, entity: Entity) -> Mapping[Side, list[Fact]]:
     """An entity's facts on each side that it has. A longer list than `_MOST_READ` is cut just past that."""
 
     def gather() -> Mapping[Side, list[Fact]]:
-        every, found = list(islice(view.links_of(entity.key), _MOST_READ + 1)), defaultdict(list)
-        symmetric = view.ontology.symmetric
-        if len(every) <= _MOST_READ:
+        found, symmetric = defaultdict(list), view.ontology.symmetric
+        if (every := view.links_if_few(entity.key)) is not None:
             for fact in every:
                 inward = fact.subject != entity.key and fact.predicate not in symmetric
                 found[Side(fact.predicate, inward)].append(fact)
