@@ -28,7 +28,9 @@ def _exports(root: Path, entities: int, formats: Sequence[str]) -> Iterator[Resu
     for name in formats:
         seconds, peak = alone(partial(_export, name), root)
         size = f", of {entities:,} entities only" if name in _HANDED_OUT else ""
-        yield Ratio(f"Export as `{name}`{size}", seconds, "fresh ingest", fresh)
+        yield Ratio(
+            f"Export as `{name}`{size}", seconds, "fresh ingest", fresh, 10 if name == "site" else None
+        )
         yield peak_memory(peak)
 
 

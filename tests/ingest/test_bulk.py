@@ -137,8 +137,8 @@ def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, f
 
     def dying(self, files):
         yield next(read(self, files))
-        self._process.kill()
-        self._process.wait()
+        self._child._process.kill()
+        self._child._process.wait()
         yield from read(self, files)
 
     if failure == "absent":

@@ -138,7 +138,8 @@ def links(
 ) -> list[Fact]:
     """Up to `MOST_READ` relations. If there are more, those that ended before `at` are skipped."""
     party = target if subject is None else subject
-    if party is not None and None in (subject, target) and (few := view.links_if_few(party)) is not None:
+    few = view.links_if_few(party) if party is not None and None in (subject, target) else None
+    if few is not None and len(few) < MOST_READ:
         return [fact for fact in few if _matches(fact, subject, relation, target)]
     facts = first(view.links(subject, relation, target))
     if at and len(facts) == MOST_READ:

@@ -2,11 +2,15 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lore_engine.store.files import move
+
+_SYNCS_AT_ONCE = 16
+"""A site has thousands of files, and a disk takes many in one flush."""
 
 
 @contextmanager
@@ -22,12 +26,15 @@ def staged(target: Path) -> Iterator[Path]:
     """A path to write to, which takes the target's place if the block ends well."""
     with scratch_folder(target.parent) as folder:
         yield (staging := folder / target.name)
-        for path in [staging, *staging.rglob("*")]:
-            if path.is_file():
-                with path.open("ab") as file:
-                    os.fsync(file.fileno())
+        with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
+            list(threads.map(_sync, filter(Path.is_file, [staging, *staging.rglob("*")])))
         if target.is_dir():  # It is empty, but it may be where someone's shell is, so it stays.
             for path in list(staging.iterdir()):
                 move(path, target / path.name)
         else:
             move(staging, target)
+
+
+def _sync(path: Path) -> None:
+    with path.open("ab") as file:
+        os.fsync(file.fileno())

@@ -20,7 +20,7 @@ class Crawl:
     """Follows every link from each setting's front page."""
 
     def __init__(self, contents: ExportContents, addresses: Saved) -> None:
-        self._contents, self._addresses = contents, addresses
+        self._contents, self.addresses = contents, addresses
         self._tools = Toolbox.of(_GROUPS, contents.snapshot.viewer)
         self._view = cache(contents.snapshot.view)
         settings = enumerate(contents.snapshot.config.settings.values())
@@ -31,13 +31,16 @@ class Crawl:
         for request in map(self._request, self._fronts):
             yield from indexes_for(self._contents, request)
 
+    def begin(self, also: Iterable[Address] = ()) -> None:
+        for address in (*self._fronts, *also):
+            self.addresses.url(address)
+
     def pages(self, also: Iterable[Address] = ()) -> Iterator[tuple[Address, str | None]]:
         """Each page that is linked to, or is among `also`, with its HTML. A missing one has none."""
-        for address in (*self._fronts, *also):
-            self._addresses.url(address)
-        while self._addresses.waiting:
-            address = self._addresses.waiting.popleft()
-            yield address, self._page(address)
+        self.begin(also)
+        while self.addresses.waiting:
+            address = self.addresses.waiting.popleft()
+            yield address, self.page(address)
 
     def scenes(self) -> Iterator[Address]:
         """The pages of the scenes, in telling order."""
@@ -48,7 +51,8 @@ class Crawl:
         """The page that stands for any which is not there."""
         return render.page(self._request(_NOWHERE), MISSING)
 
-    def _page(self, address: Address) -> str | None:
+    def page(self, address: Address) -> str | None:
+        """A page's HTML, or None if it is missing. Whatever it links to joins those that are waiting."""
         with suppress(MissingError):
             request = self._request(address)
             return render.page(request, content_for(request))
@@ -56,7 +60,7 @@ class Crawl:
 
     def _request(self, address: Address) -> PageRequest:
         view = self._view(dict(address.query).get("setting"))
-        return PageRequest(self._contents.snapshot, view, self._tools, self._addresses, address)
+        return PageRequest(self._contents.snapshot, view, self._tools, self.addresses, address)
 
 
 def assets(contents: ExportContents, images: Iterable[str]) -> Iterator[tuple[str, bytes]]:

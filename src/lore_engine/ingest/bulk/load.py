@@ -8,7 +8,8 @@ from typing import NamedTuple
 from lore_engine.formats.context import Context
 from lore_engine.formats.registry import Format
 from lore_engine.ingest.bulk.parcels import NewFile, Parcel, ParcelReader, Reading
-from lore_engine.ingest.bulk.worker import Worker, WorkerError, can_use_worker
+from lore_engine.ingest.bulk.worker import Worker, can_use_worker
+from lore_engine.ingest.child import WorkerError
 from lore_engine.ingest.claim_writer import ClaimWriter
 from lore_engine.ingest.derived import Derived
 from lore_engine.ingest.loader import Loader

@@ -1,21 +1,16 @@
-"""A second process that reads new files while the first one writes their rows.
-
-It is a plain child with pipes. `multiprocessing` would either fork a server's threads, or run the user's script again.
-"""
+"""A second process that reads new files while the first one writes their rows."""
 
 import gc
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from queue import Queue
 
 from lore_engine.ingest.bulk.parcels import NewFile, Parcel, ParcelReader
+from lore_engine.ingest.child import Child, usable_cores
 from lore_engine.store.rows import State
 from lore_engine.templates.catalog import configured
 
@@ -23,15 +18,8 @@ _MOST_AHEAD = 16
 """Parcels that are read and not yet taken."""
 
 
-class WorkerError(Exception):
-    """The worker could not be started, or has stopped. What it was given can be read without it."""
-
-
 def can_use_worker() -> bool:
-    """Whether there is a second core, and a Python to start: a frozen or embedding program is none."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    is_python = Path(sys.executable or "").name.lower().startswith("python")
-    return cores > 1 and is_python and not getattr(sys, "frozen", False)
+    return usable_cores() > 1
 
 
 class Worker:
@@ -39,37 +27,16 @@ class Worker:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        # -P keeps the current folder, which may be anybody's world, from being searched for modules.
-        path = os.pathsep.join(entry for entry in sys.path if entry and isinstance(entry, str))
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": path},
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-        except OSError as error:
-            raise WorkerError from error
+        self._child = Child(__name__)
 
     def read(self, files: Sequence[NewFile]) -> Iterator[Parcel]:
         """Yields the parcels of files that need no neighbours. All must be taken before the next call."""
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests
-        assert replies
-        bare = [file._replace(context=file.context.portable()) for file in files]
-        try:
-            pickle.dump((self._state, bare), requests, pickle.HIGHEST_PROTOCOL)
-            requests.flush()
-            while parcel := pickle.load(replies):
-                yield parcel
-        except Exception as error:  # Whatever else writes to its output can make unpickling raise anything.
-            raise WorkerError from error
+        self._child.send((self._state, [file._replace(context=file.context.portable()) for file in files]))
+        while parcel := self._child.receive():
+            yield parcel
 
     def close(self) -> None:
-        with suppress(OSError), self._process:
-            self._process.kill()
+        self._child.close()
 
 
 def _serve() -> None:
