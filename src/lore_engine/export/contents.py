@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
 _AT_ONCE = 1000
+_MOST_LOADED = 40_000
+"""An entity takes nearly 2 KB. Links come in time order, so few are needed again much later."""
 
 
 class Profile(NamedTuple):
@@ -51,6 +54,7 @@ class ExportContents:
     def profiles(self, view: View, prose: bool = True) -> Iterator[Profile]:
         """Each defined entity, with its values and passages."""
         for keys in batches(self._defined(view), _AT_ONCE):
+            view.entities.trim(_MOST_LOADED)
             known = view.entities.load(keys)
             values = _by_subject(fact for fact in view.values(keys) if self.may_export(fact.predicate))
             passages = _by_subject(passages_of(view, keys) if prose else ())
@@ -62,6 +66,7 @@ class ExportContents:
     def links(self, view: View) -> Iterator[list[Fact]]:
         """Every relation in time order, in batches whose parties are loaded."""
         for facts in batches(view.links(), _AT_ONCE):
+            view.entities.trim(_MOST_LOADED)
             view.entities.load(party for fact in facts for party in (fact.subject, fact.object))
             self.counts["facts"] += len(facts)
             yield facts
@@ -81,12 +86,14 @@ class ExportContents:
 
     def _defined(self, view: View) -> Collection[int]:
         """The keys of defined entities: in file order for the author, and by id for anyone else."""
-        definitions = list(view.values_of(ID))
-        if self.is_authors:
-            definitions = view.as_written(definitions)
-        else:
-            definitions.sort(key=lambda fact: fact.value)
-        return dict.fromkeys(fact.subject for fact in definitions)
+        places: list[tuple[tuple[str, int], int]] = []
+        for facts in batches(view.values_of(ID), _AT_ONCE):
+            cited = view.citations([fact.claims[0].id for fact in facts])
+            places += (
+                (cited[fact.claims[0].id][:2] if self.is_authors else (fact.value, 0), fact.subject)
+                for fact in facts
+            )
+        return dict.fromkeys(key for _, key in sorted(places, key=itemgetter(0)))
 
 
 def _by_subject(facts: Iterable[Fact]) -> dict[int, list[Fact]]:

@@ -13,7 +13,8 @@ from lore_engine.view.view import View
 
 
 def whole(view: View) -> Json:
-    return _result(memory_graph.nodes(view), memory_graph.all_edges(view))
+    nodes = memory_graph.nodes(view)
+    return _result(nodes, memory_graph.all_edges(view, {node.key: node.name for node in nodes}))
 
 
 def named(view: View, names: Collection[str]) -> Json:
@@ -26,14 +27,15 @@ def holding(view: View, text: str) -> Json:
 
 def graph_lines(view: View) -> Iterator[str]:
     """Yields a memory file's lines, without newlines. Names must be unique there, so namesakes get their ids."""
-    nodes = memory_graph.nodes(view)
-    bearers = Counter(node.name for node in nodes)
+    nodes = [node._replace(rows=()) for node in memory_graph.all_nodes(view)]
+    names = {node.key: node.name for node in nodes}
+    bearers = Counter(names.values())
     renamed = {node.key: f"{node.name} ({node.id})" for node in nodes if bearers[node.name] > 1}
     for node in nodes:
         yield _line({"type": "entity", **node.entity, "name": renamed.get(node.key, node.name)})
-    del nodes  # They hold every value in the world, and the relations need as much room again.
+    del nodes, bearers  # The relations need as much room again.
     written: set[int] = set()
-    for relation, (source, target), _ in memory_graph.all_edges(view):
+    for relation, (source, target), _ in memory_graph.all_edges(view, names):
         relation["from"] = renamed.get(source, relation["from"])
         relation["to"] = renamed.get(target, relation["to"])
         if (key := key_of(*triple(relation))) not in written:

@@ -73,6 +73,11 @@ class EntityIndex:
                 self._load_placeholders(undefined)
         return self._known
 
+    def trim(self, most: int) -> None:
+        """Forgets the loaded entities if there are more than `most`, for a pass over the whole world."""
+        if len(self._known) > most:
+            self._known = self._cache.entities = {}
+
     def _load_placeholders(self, keys: Collection[int]) -> None:
         spellings: dict[tuple[int, int], list[str]] = defaultdict(list)
         for key, text, binding in self._reader.spellings(keys):

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lore_engine.model.binding import reference_key
@@ -13,6 +13,8 @@ from lore_engine.store.read.memory_graph import LinkRow, ValueRow
 from lore_engine.store.rows import read_detail
 from lore_engine.store.session import batches
 from lore_engine.view.view import View
+
+_AT_ONCE = 1000
 
 
 class Node(NamedTuple):
@@ -49,6 +51,20 @@ def nodes(view: View, keys: Collection[int] | None = None) -> list[Node]:
     return [Node(key, min(ids[key]), _entity(view, key, ids[key], said[key]), said[key]) for key in order]
 
 
+def all_nodes(view: View) -> Iterator[Node]:
+    """Yields what `nodes` returns, holding the values of only a few at a time."""
+    described: dict[int, None] = {}
+    defined = set()
+    for row in view.graph.every_value():
+        if row.predicate == ID:
+            defined.add(row.subject)
+        else:
+            described[row.subject] = None
+    for keys in batches([*described, *sorted(defined.difference(described))], _AT_ONCE):
+        view.entities.trim(_AT_ONCE)
+        yield from nodes(view, keys)
+
+
 def nodes_named(view: View, names: Collection[str]) -> list[Node]:
     wanted = set(names)
     return [node for node in nodes(view, view.entities.candidates(map(slug, wanted))) if node.name in wanted]
@@ -66,21 +82,22 @@ def nodes_holding(view: View, text: str) -> list[Node]:
     return [node for node in nodes(view, candidates) if holds(node.entity)]
 
 
-def all_edges(view: View) -> Iterator[Edge]:
-    for rows in batches(view.graph.every_link(), 1000):
-        yield from _edges(view, rows)
+def all_edges(view: View, names: Mapping[int, str]) -> Iterator[Edge]:
+    """Yields every edge. `names` are those of the nodes, which spares loading their entities."""
+    for rows in batches(view.graph.every_link(), _AT_ONCE):
+        yield from _edges(view, rows, names)
 
 
 def edges_touching(view: View, names: Collection[str], known: Iterable[Node]) -> list[Edge]:
     """Returns the edges with one of these names at either end. `known` are the nodes with those names."""
     wanted = set(names)
-    edges = _edges(view, view.graph.links(_keys(view, wanted, known)))
+    edges = _edges(view, view.graph.links(_keys(view, wanted, known)), {})
     return [edge for edge in edges if edge.relation["from"] in wanted or edge.relation["to"] in wanted]
 
 
 def edges_between(view: View, names: Collection[str], known: Iterable[Node]) -> list[Edge]:
     """Returns the edges with one of these names at both ends, and perhaps others."""
-    return _edges(view, view.graph.links_within(_keys(view, names, known)))
+    return _edges(view, view.graph.links_within(_keys(view, names, known)), {})
 
 
 def _keys(view: View, names: Collection[str], known: Iterable[Node]) -> set[int]:
@@ -109,13 +126,13 @@ def _type(view: View, key: int, rows: Sequence[ValueRow]) -> str:
     return (read_detail(rows[0].detail).verbatim or rows[0].value) if rows else ""
 
 
-def _edges(view: View, rows: Sequence[LinkRow]) -> list[Edge]:
+def _edges(view: View, rows: Sequence[LinkRow], names: Mapping[int, str]) -> list[Edge]:
     ordinary = (row for row in rows if not read_detail(row.detail).verbatim)
-    view.entities.load(key for row in ordinary for key in (row.subject, row.object))
-    return [_edge(view, row) for row in rows]
+    view.entities.load(key for row in ordinary for key in (row.subject, row.object) if key not in names)
+    return [_edge(view, row, names) for row in rows]
 
 
-def _edge(view: View, row: LinkRow) -> Edge:
+def _edge(view: View, row: LinkRow, names: Mapping[int, str]) -> Edge:
     """A relation of a memory graph is given as it was written. Any other goes by its entities' names."""
     kept = _kept(row.detail)
     ends = [(row.subject, row.subject_text), (row.object, row.object_text)]
@@ -123,7 +140,7 @@ def _edge(view: View, row: LinkRow) -> Edge:
         ends.reverse()
     by_id = kept.get("byId", ()) if kept else ("from", "to")
     source, target = (
-        view.entities[key].name() if end in by_id else text
+        (names.get(key) or view.entities[key].name()) if end in by_id else text
         for end, (key, text) in zip(("from", "to"), ends, strict=True)
     )
     kind = kept.get("relationType", row.predicate)

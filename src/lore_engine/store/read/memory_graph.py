@@ -67,6 +67,10 @@ class GraphReader(FilteredReader):
         rows = self._session.all_or_among(_values(self._mode, keys is not None), keys, **self._given)
         return sorted(map(ValueRow._make, rows))
 
+    def every_value(self) -> Iterator[ValueRow]:
+        """Yields the values of all entities in order, without holding them in memory."""
+        return map(ValueRow._make, self._session.stream(_values_in_order(self._mode), **self._given))
+
     def links(self, keys: Collection[int] | None) -> list[LinkRow]:
         """Returns the links with either end among some entities; all links, for None."""
         ends = (None,) if keys is None else ("subject", "object")
@@ -107,6 +111,12 @@ def _values(mode: VisibilityMode, by_keys: bool) -> Statement:
     rows = select(*_PLACE, c.predicate, c.value, c.subject, c.detail, c.id).select_from(_CITED)
     wanted = c.subject.in_(KEYS) if by_keys else _OURS
     return rows.where(wanted, IS_VALUE, or_(IS_SEARCHED, is_metadata), mode.admits(claims))
+
+
+@prebuilt
+def _values_in_order(mode: VisibilityMode) -> Statement:
+    values = _values(mode, False)
+    return values.order_by(*values.selected_columns)
 
 
 def _visible_links(mode: VisibilityMode) -> Statement:
