@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from lore_engine import LoreError, World
 from lore_engine.checks import scope
 from lore_engine.checks.rules import continuity, order
 from lore_engine.checks.runner import RULES
+from lore_engine.store.scan.rules import RuleScan
 from tests import worlds
 from tests.length import mostly_long
 
@@ -272,3 +274,27 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
     assert len(reached & expected) >= len(expected) - 2, expected - reached
     assert reached >= {rule for rule in RULES if "secret" in rule or "tier" in rule}
     assert reached >= {"wrong-kin", "two-spouses"}
+
+
+def test_clearing_one_end_at_a_time_leaves_the_suspects_that_both_ends_give(desk, monkeypatch):
+    suspects, compared = RuleScan.suspect_pairs, []
+
+    def comparing(scan, wanted, around):
+        if around is None:
+            keys = {key for name in scan.predicates() for edge in scan.edges(name) for key in edge}
+            compared.append((set(suspects(scan, wanted, None)), set(suspects(scan, wanted, keys))))
+        return suspects(scan, wanted, around)
+
+    monkeypatch.setattr(RuleScan, "suspect_pairs", comparing)
+    author, ids = Author(1), [f"p{number}" for number in range(60)]
+    facts = [
+        {"subject": subject, "relation": author.pick(RELATIONS), "object": target}
+        | author.some(0.6, valid_from=author.date(), valid_until=author.date())
+        for subject, target in combinations(ids, 2)
+    ]
+    lore = worlds.as_yaml({"entities": list(map(author.entity, ids)), "facts": facts})
+    config = f"calendar: {{now: 90 TA}}\n{CHECKS[-1]}"
+    assert desk.write({"lore.yaml": config, "a.yaml": lore})["errors"] == []
+    [(by_ends, by_both)] = compared
+    assert by_ends == by_both
+    assert 100 < len(by_both) < len(facts) - 100

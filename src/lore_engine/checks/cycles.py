@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
-from operator import itemgetter
+from itertools import chain
 
 Edge = tuple[int, int]
 Step = Callable[[Collection[int], bool], Iterable[Edge]]
@@ -40,16 +40,16 @@ def leads_back(edge: Edge, step: Step) -> bool:
 
 def _peeled(edges: Collection[Edge]) -> list[Edge]:
     """Returns the edges, less those that no cycle leads to."""
-    arrivals = dict(Counter(map(itemgetter(1), edges)))
-    onward: dict[int, list[int]] = defaultdict(list)
-    loose: list[int] = []
+    onward: dict[int, list[int]] = {target: [] for _, target in edges}
     for source, target in edges:
-        (onward[source] if source in arrivals else loose).append(target)
-    while loose:
-        node = loose.pop()
-        arrivals[node] -= 1
-        if not arrivals[node]:
-            loose += onward.pop(node, ())
+        if source in onward:
+            onward[source].append(target)
+    arrivals = dict(Counter(chain.from_iterable(onward.values())))
+    loose = [target for source in onward.keys() - arrivals.keys() for target in onward.pop(source)]
+    for node in loose:  # It grows as it is read.
+        arrivals[node] = left = arrivals[node] - 1
+        if not left:
+            loose += onward.pop(node)
     return [(source, target) for source, targets in onward.items() for target in targets]
 
 

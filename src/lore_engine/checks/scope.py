@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from operator import itemgetter
 
 from lore_engine.checks import kin_scope, story_scope
@@ -19,10 +19,11 @@ from lore_engine.model.config_sections import Limits
 from lore_engine.model.names import snake
 from lore_engine.model.ontology import Ontology, Relation
 from lore_engine.store.rows import Kind, Touch
-from lore_engine.store.scan.rules import LinkFilter, RuleScan
+from lore_engine.store.scan.rules import RuleScan
 from lore_engine.store.scan.scenes import key_of_file
+from lore_engine.store.scan.suspect_links import LinkFilter
 from lore_engine.story.routes import ROUTE_TO
-from lore_engine.time.date import END
+from lore_engine.time.date import BEGINNING, END
 from lore_engine.view.family import GENDER_KEYS
 from lore_engine.view.passages import names_in
 from lore_engine.view.story.chronology import AGE, EVENT_DATES
@@ -253,11 +254,28 @@ def _pairs_at_odds(view: View, scan: RuleScan, relation: Relation) -> set[Ends]:
 
 def _crowded_roles(view: View, scan: RuleScan, relation: Relation) -> Iterator[RolePlace]:
     for side, most in _crowded_sides(view, relation).items():
+        # Holders clash only if they overlap, which days can tell where there are no moments.
+        if relation.name not in (PARENT_OF, SPOUSE_OF) and not view.story.exists:
+            overlapping = _with_overlaps(scan.spans(relation.name), _ends_at(relation, side))
+            yield from ((key, relation.name, side) for key in overlapping)
+            continue
         edges = scan.edges(relation.name)
         partners = Counter(
             chain.from_iterable(map(itemgetter(end), edges) for end in _ends_at(relation, side))
         )
         yield from ((key, relation.name, side) for key, count in partners.items() if count > most)
+
+
+def _with_overlaps(spans: Iterable[tuple[int, ...]], ends: Iterable[int]) -> set[int]:
+    """Returns the entities, at some ends of these links, that have two of which neither is surely over first."""
+    held = []
+    for *parties, first, begun, ended, last in spans:
+        # An open end is cut to a life, which may bring the other end to any of its days.
+        is_open = begun == BEGINNING or ended == END
+        days = (first, last) if is_open else (min(begun, last), max(ended, first))
+        held += [(parties[end], *days) for end in ends]
+    held.sort()
+    return {key for (key, _, ended), (other, begun, _) in pairwise(held) if key == other and begun < ended}
 
 
 def _add_roles(view: View, scope: Scope, links: Iterable[tuple[int, str, int]]) -> None:

@@ -11,6 +11,8 @@ from lore_engine.view import memory_graph
 from lore_engine.view.memory_graph import Node
 from lore_engine.view.view import View
 
+_line = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
 
 def whole(view: View) -> Json:
     nodes = memory_graph.nodes(view)
@@ -41,10 +43,6 @@ def graph_lines(view: View) -> Iterator[str]:
         if (key := key_of(*triple(relation))) not in written:
             written.add(key)
             yield _line({"type": "relation", **relation})
-
-
-def _line(record: Json) -> str:
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
 
 
 def _around(view: View, nodes: Sequence[Node]) -> Json:

@@ -335,8 +335,8 @@ Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.
 DEFERRABLE = (
-    _partial("claims_from", IS_LINK, _c.subject, _c.from_earliest, _c.predicate, _c.object),
-    # With the end in it, most of a hub's links are ruled out of a question about one time unread.
+    # With the end in these, most links are ruled out of a question about one time, or of a full check, unread.
+    _partial("claims_from", IS_LINK, _c.subject, _c.from_earliest, _c.predicate, _c.object, _c.until_latest),
     _partial("claims_to", IS_LINK, _c.object, _c.from_earliest, _c.predicate, _c.subject, _c.until_latest),
     Index("claims_predicate", _c.predicate),
     _partial("claims_types", IS_TYPE, _c.value, _c.subject),

@@ -151,4 +151,5 @@ def _edge(view: View, row: LinkRow, names: Mapping[int, str]) -> Edge:
 
 
 def _kept(detail: str) -> dict[str, Any]:
-    return dict(json.loads(read_detail(detail).verbatim or "{}"))
+    verbatim = read_detail(detail).verbatim
+    return dict(json.loads(verbatim)) if verbatim else {}

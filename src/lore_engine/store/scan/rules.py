@@ -3,11 +3,11 @@
 These queries may return too much, but never too little: the rules decide.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, and_, bindparam, exists, func, or_, select, union
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, select, union
 
 from lore_engine.model.claim import PASSAGE, PATH, TYPE
 from lore_engine.model.hold import HELD_SOURCE
@@ -19,6 +19,7 @@ from lore_engine.store.read.statements import BY_KIN_WORD, IS_IN_TREE, Statement
 from lore_engine.store.rows import Binding, ClaimRow, Kind, read_detail
 from lore_engine.store.scan.leaks import LeakScan
 from lore_engine.store.scan.scenes import StoredScenes
+from lore_engine.store.scan.suspect_links import LinkFilter, suspect_links
 from lore_engine.store.schema import IS_LINK, IS_TYPE, IS_VALUE, citations, claims, entities, references
 from lore_engine.store.session import KEYS, Session
 from lore_engine.store.visibility import EVERYTHING, among
@@ -29,22 +30,6 @@ c, e, r = claims.c, entities.c, references.c
 _CANON = EVERYTHING.admits(claims)
 _IN_SETTING = c.setting == bindparam("setting")
 _OF_PREDICATE = and_(c.predicate == bindparam("predicate"), IS_LINK, _IN_SETTING, _CANON)
-
-
-class LinkFilter(NamedTuple):
-    """The conditions under which a link might break a rule. Ages are in days."""
-
-    misfit_subjects: frozenset[str]
-    misfit_objects: frozenset[str]
-    """Each a predicate and an entity's `types` that do not go together, as one word."""
-    need_subject: frozenset[str]
-    need_object: frozenset[str]
-    always: frozenset[str]
-    descents: frozenset[str]
-    youngest_parent: int
-    oldest_parent: int
-    marriages: frozenset[str]
-    youngest_spouse: int
 
 
 class RuleScan:
@@ -64,11 +49,7 @@ class RuleScan:
         return {types for query in _TYPE_SETS_AROUND for (types,) in self._session.among(query, among_keys)}
 
     def suspect_pairs(self, wanted: LinkFilter, around: Collection[int] | None) -> Iterator[tuple[int, int]]:
-        if around is None:
-            yield from self._rows(_suspect_pairs(wanted))
-            return
-        for end in ("subject", "object"):
-            yield from self._session.among(_suspect_pairs(wanted, end), around, setting=self._setting)
+        return suspect_links(self._session, self._setting, wanted, around)
 
     def links_in_story(self, placed: Collection[int], around: Collection[int] | None) -> Iterator[ClaimRow]:
         """Yields the links that are dated by a moment, or have an end that is `placed`: all, or those around some."""
@@ -95,6 +76,10 @@ class RuleScan:
             self._edges[predicate] = list(map(tuple, self._rows(_EDGES, predicate=predicate)))
         return self._edges[predicate]
 
+    def spans(self, predicate: str) -> Sequence[tuple[int, int, int, int, int, int]]:
+        """Returns each link's subject and object, and the earliest and latest day of its start and of its end."""
+        return self._session.rows(_SPANS, setting=self._setting, predicate=predicate)
+
     def onward(self, predicate: str, keys: Collection[int], forward: bool) -> Iterator[tuple[int, int]]:
         """The subject and object of each link that leaves these entities, or that reaches them."""
         return self._session.among(_onward(forward), keys, predicate=predicate)
@@ -120,11 +105,14 @@ class RuleScan:
 
     def unlinked(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, str]]:
         """Defined entities that no link touches, with their `types`."""
-        return self._some(_UNLINKED, _UNLINKED_AMONG, among_keys)
+        if among_keys is None:
+            among_keys = [key for (key,) in self._rows(_MAYBE_UNLINKED)]
+        return self._session.among(_UNLINKED, among_keys, setting=self._setting)
 
     def unbound(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, int, str]]:
         """Returns (entity, binding, text) for each reference in use that does not name just one entity."""
-        return self._some(_UNBOUND, _UNBOUND_AMONG, among_keys)
+        statement = _UNBOUND if among_keys is None else _UNBOUND_AMONG
+        return self._session.all_or_among(statement, among_keys, setting=self._setting)
 
     def types(self) -> set[str]:
         return {name for (name,) in self._rows(_TYPES)}
@@ -140,9 +128,6 @@ class RuleScan:
             rest = self._session.stream(_COUNTS, setting=self._setting)
             counts.update(islice((tuple(row[1:]) for row in rest if row[0] not in changed), 1))
         return any(plain for plain, _ in counts) and any(in_era for _, in_era in counts)
-
-    def _some(self, every: Statement, some: Statement, keys: Collection[int] | None) -> Iterator[Any]:
-        return self._session.all_or_among(every if keys is None else some, keys, setting=self._setting)
 
     def _rows(self, statement: Any, **parameters: Any) -> Any:
         return self._session.rows(statement, setting=self._setting, **parameters)
@@ -188,6 +173,7 @@ _TYPE_SETS_AROUND = [
     select(e.types).where(e.key == c.subject, c.object.in_(KEYS), IS_LINK).distinct(),
 ]
 _EDGES = select(c.subject, c.object).where(_OF_PREDICATE)
+_SPANS = _EDGES.add_columns(c.from_earliest, c.from_latest, c.until_earliest, c.until_latest)
 _BY_KIN_WORD = select(c.subject, c.object, c.detail).where(_OF_PREDICATE, BY_KIN_WORD)
 _ANY_KIN = [
     select(end).where(end.in_(KEYS), IS_LINK, or_(IS_IN_TREE, BY_KIN_WORD)).limit(1)
@@ -196,8 +182,14 @@ _ANY_KIN = [
 _IN_PROSE = exists().where(
     c.subject == e.key, IS_VALUE, among(c.predicate.concat(""), (PASSAGE, PATH)), _CANON
 )
-_UNLINKED = select(e.key, e.types).where(_OWN, ~_linked(e.key), ~_IN_PROSE)
-_UNLINKED_AMONG = _UNLINKED.where(e.key.in_(KEYS))
+_UNLINKED = select(e.key, e.types).where(_OWN, e.key.in_(KEYS), ~_linked(e.key), ~_IN_PROSE)
+# The indexes tell who has no link at all. Asking of each entity whether its links are canon would read rows at random.
+_MAYBE_UNLINKED = union(
+    select(e.key).where(_OWN, *(~exists().where(IS_LINK, end == e.key) for end in (c.subject, c.object))),
+    select(e.key)
+    .join_from(claims, entities, e.key.in_([c.subject, c.object]))
+    .where(~_CANON, c.kind == constant(Kind.RELATION)),
+)
 _UNBOUND = select(r.entity, r.binding, r.text).where(
     r.setting == bindparam("setting"), r.binding != constant(Binding.BOUND), _linked(r.entity, r.key)
 )
@@ -214,6 +206,9 @@ _PROPERTY = and_(c.kind == constant(Kind.PROPERTY), _IN_SETTING, _CANON)
 _WITH_KEY = select(c.subject).where(c.predicate == bindparam("predicate"), _PROPERTY)
 # A death `after 400` leaves an entity with no last day, and can still make its life too long.
 _AFTER_SOME_DAY = and_(c.from_latest == constant(END), c.from_earliest != constant(BEGINNING))
+_DATED_VALUE = and_(
+    or_(c.kind != constant(Kind.EXISTENCE), _AFTER_SOME_DAY), or_(c.from_label != "", c.until_label != "")
+)
 _SUSPECT_ENTITIES = union(
     select(e.key).where(
         _OWN,
@@ -228,13 +223,10 @@ _SUSPECT_ENTITIES = union(
             ),
         ),
     ),
-    select(c.subject).where(_PROPERTY).group_by(c.subject, c.predicate).having(func.count() > 1),
-    select(c.subject).where(
-        c.kind != constant(Kind.RELATION),
-        or_(c.kind != constant(Kind.EXISTENCE), _AFTER_SOME_DAY),
-        or_(c.from_label != "", c.until_label != ""),
-        _IN_SETTING,
-    ),
+    select(c.subject)
+    .where(c.kind != constant(Kind.RELATION), or_(_PROPERTY, _DATED_VALUE), _IN_SETTING)
+    .group_by(c.subject, c.predicate)
+    .having(or_(func.count() > 1, func.count().filter(_DATED_VALUE) > 0)),
 )
 
 
@@ -250,43 +242,6 @@ def _onward(forward: bool) -> Statement:
 def _links_around(end: str, predicates: frozenset[str]) -> Statement:
     wanted = among(c.predicate.concat(""), predicates)
     return select(c.subject, c.predicate, c.object).where(c[end].in_(KEYS), IS_LINK, wanted, _CANON)
-
-
-@prebuilt
-def _suspect_pairs(wanted: LinkFilter, end: str | None = None) -> Statement:
-    subject, target = entities.alias(), entities.alias()
-    s, o = subject.c, target.c
-    gap = o.first_day - s.first_day
-    both_born = and_(s.first_day != constant(BEGINNING), o.first_day != constant(BEGINNING))
-    odd_gap = and_(both_born, ~gap.between(constant(wanted.youngest_parent), constant(wanted.oldest_parent)))
-    intricate = or_(s.intricate != constant(0), o.intricate != constant(0))
-    wed_young = (c.from_latest < party.first_day + constant(wanted.youngest_spouse) for party in (s, o))
-    suspect = or_(
-        c.from_earliest > c.until_latest,
-        c.subject == c.object,
-        among(c.predicate, wanted.always),
-        and_(_outside_life(subject), among(c.predicate, wanted.need_subject)),
-        and_(_outside_life(target), among(c.predicate, wanted.need_object)),
-        and_(or_(s.last_day < o.first_day, o.last_day < s.first_day), among(c.predicate, wanted.need_object)),
-        and_(among(c.predicate, wanted.descents), or_(odd_gap, o.first_day > s.last_day, intricate)),
-        and_(among(c.predicate, wanted.marriages), c.from_label != "", or_(*wed_young, intricate)),
-        among(c.predicate + s.types, wanted.misfit_subjects),
-        among(c.predicate + o.types, wanted.misfit_objects),
-    )
-    joined = claims.outerjoin(subject, s.key == c.subject).outerjoin(target, o.key == c.object)
-    links = c.kind == constant(Kind.RELATION) if end is None else and_(c[end].in_(KEYS), IS_LINK)
-    return select(c.subject, c.object).select_from(joined).where(links, _IN_SETTING, _CANON, suspect)
-
-
-def _outside_life(party: FromClause) -> ColumnElement[bool]:
-    life = party.c
-    return or_(
-        life.intricate != constant(0),
-        c.from_earliest > life.last_day,
-        c.until_latest < life.first_day,
-        and_(c.from_latest < life.first_day, c.from_latest != constant(BEGINNING)),
-        and_(c.until_earliest > life.last_day, c.until_earliest != constant(END)),
-    )
 
 
 _TYPES_OF = select(e.key, e.types).where(e.key.in_(KEYS))

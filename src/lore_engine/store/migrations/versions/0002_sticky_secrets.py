@@ -19,6 +19,7 @@ def upgrade() -> None:
     _add_moments()
     _add_grants()
     _add_pieces()
+    _widen_links_index()
     op.add_column("tokens", Column("upto", Text))
 
 
@@ -91,6 +92,12 @@ def _add_pieces() -> None:
     op.create_table("piece_keys", *keys(), Column("stated", LargeBinary))
     op.drop_index("citations_source")
     op.create_index("citations_source", "citations", ["source", "position"])
+
+
+def _widen_links_index() -> None:
+    op.drop_index("claims_from")
+    columns = "subject, from_earliest, predicate, object, until_latest"
+    op.execute(f"CREATE INDEX claims_from ON claims ({columns}) WHERE object IS NOT NULL")
 
 
 def _add_table(table: str, /, **columns: Any) -> None:
