@@ -13,6 +13,8 @@ from lore_engine.cli.main import app
 from lore_engine.export.registry import EXPORTERS
 
 _HANDED_OUT = ("lorebook", "site")
+_STREAMED = ("memory", "yaml", "graphml")
+_MOST_MEGABYTES = 300
 _MOST_HANDED_OUT = 1000
 """Nobody hands players a page for each of 100,000 entities, so these two are made of a smaller world."""
 
@@ -31,7 +33,7 @@ def _exports(root: Path, entities: int, formats: Sequence[str]) -> Iterator[Resu
         yield Ratio(
             f"Export as `{name}`{size}", seconds, "fresh ingest", fresh, 10 if name == "site" else None
         )
-        yield peak_memory(peak)
+        yield peak_memory(peak, _MOST_MEGABYTES) if name in _STREAMED else peak_memory(peak)
 
 
 def _export(name: str, root: Path) -> None:

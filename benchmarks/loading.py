@@ -30,21 +30,36 @@ def measure(root: Path) -> Iterator[Result]:
     # A change to the limits reads no source again, and runs every rule.
     with (root / "lore.yaml").open("a", encoding="utf-8") as config:
         config.write("checks: {limits: {longest_life: 121}}\n")
-    yield Ratio("Full check", ingest_alone(root), "plain load", plain, 1, growth=12)
+    yield Ratio("Full check", ingest_alone(root), "plain load", plain, 0.7, growth=12)
 
-    # At the top, where it moves every other line.
-    header, first, rest = (root / "facts.csv").read_bytes().split(b"\n", 2)
-    added = first.replace(first.split(b",")[1], b"RELATED_TO")
-    (root / "facts.csv").write_bytes(b"\n".join((header, added, first, rest)))
-    yield Ratio("Ingest, one line added", ingest_alone(root), "fresh ingest", fresh, 0.3)
+    for edit in _one_line_edits(root / "facts.csv"):
+        yield Ratio(f"Ingest, one line {edit}", ingest_alone(root), "fresh ingest", fresh, 0.05)
 
     tree = ingest_alone(_family_tree(root.parent / "tree"))
     yield within_a_second(f"A family tree of {TREE_SIZE}, into a new store", tree)
 
 
-def peak_memory(megabytes: int) -> Figure:
-    met = megabytes <= MOST_MEGABYTES
-    return Figure("Its peak memory", f"{megabytes} MB", at_most=f"{MOST_MEGABYTES} MB", met=met)
+def _one_line_edits(file: Path) -> Iterator[str]:
+    """Makes each edit in turn, and yields its name. The first moves every other line."""
+    lines = file.read_bytes().splitlines(keepends=True)
+    middle = len(lines) // 2
+
+    def reworded(line: bytes) -> bytes:
+        return line.replace(line.split(b",")[1], b"RELATED_TO")
+
+    lines.insert(1, reworded(lines[1]))
+    file.write_bytes(b"".join(lines))
+    yield "added at the top"
+    lines[middle] = reworded(lines[middle])
+    file.write_bytes(b"".join(lines))
+    yield "changed in the middle"
+    del lines[middle // 2]
+    file.write_bytes(b"".join(lines))
+    yield "removed"
+
+
+def peak_memory(megabytes: int, most: int = MOST_MEGABYTES) -> Figure:
+    return Figure("Its peak memory", f"{megabytes} MB", at_most=f"{most} MB", met=megabytes <= most)
 
 
 def ingest_alone(root: Path) -> float:

@@ -24,16 +24,17 @@ def export(contents: ExportContents, exporter: Exporter, out: Path | None, dry_r
     target = out and resolved(out)
     written = _pieces(contents, exporter, target)
     pieces = ((name, piece.encode() if isinstance(piece, str) else piece) for name, piece in written)
-    if target and not dry_run:
-        with staged(target) as staging:
-            sizes = _write(staging, pieces)
-            keep_copy_if_unrecorded(contents, target, staging)
-        if target.is_file():
-            record(contents.root, target)
-    else:
-        sizes = Counter[str]()
-        for name, data in pieces:
-            sizes[name] += len(data)
+    with contents.snapshot.sorting_much():
+        if target and not dry_run:
+            with staged(target) as staging:
+                sizes = _write(staging, pieces)
+                keep_copy_if_unrecorded(contents, target, staging)
+            if target.is_file():
+                record(contents.root, target)
+        else:
+            sizes = Counter[str]()
+            for name, data in pieces:
+                sizes[name] += len(data)
     return {str((out or Path("export")) / name): size for name, size in sizes.items()}
 
 

@@ -6,7 +6,7 @@ execution costs several times what a point query does, and a call makes a dozen 
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
@@ -126,7 +126,12 @@ class Session(ABC):
 
     def create_index(self, index: Index) -> None:
         self.flush()
-        index.create(self.connection)
+        with self.sorting_much():
+            index.create(self.connection)
+
+    def sorting_much(self) -> AbstractContextManager[None]:
+        """Saves memory while a whole table is sorted."""
+        return nullcontext()
 
     def run_among(self, statement: ClauseElement, keys: Collection[int], **parameters: Any) -> None:
         list(self.among(statement, keys, **parameters))

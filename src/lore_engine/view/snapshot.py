@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
@@ -90,6 +90,10 @@ class Snapshot:
         self.config = shared.config
         self.refusing = shared.refusing
         self.templates_in_use = shared.templates_in_use
+
+    def sorting_much(self) -> AbstractContextManager[None]:
+        """Saves memory while the whole world is read in some order."""
+        return self._session.sorting_much()
 
     def view(self, setting_name: str | None = None) -> View:
         setting = self.config.setting(setting_name)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, cast
 
-from sqlalchemy import ClauseElement, Connection, Index, Insert, Table, column, insert, literal, table
+from sqlalchemy import ClauseElement, Connection, Insert, Table, column, insert, literal, table
 from sqlalchemy.dialects import sqlite
 
 from lore_engine.model.words import TOKENIZER, as_queried, stems_of
@@ -120,12 +120,13 @@ class SqliteSession(Session):
         self.texts = SqliteTextIndexes(self, self.driver)
         self._streams: set[sqlite3.Cursor] = set()
 
-    def create_index(self, index: Index) -> None:
-        """Builds an index with a small cache, so that SQLite shares the sort among threads and saves 70 MB."""
+    @contextmanager
+    def sorting_much(self) -> Iterator[None]:
+        """Keeps the cache small. Each thread of a sort takes as much again, and gets no work until it has."""
         (usual,) = self.driver.execute("PRAGMA cache_size").fetchone()
         self.driver.execute(f"PRAGMA cache_size = {_SORTING_CACHE}")
         try:
-            super().create_index(index)
+            yield
         finally:
             self.driver.execute(f"PRAGMA cache_size = {usual}")
 

@@ -46,9 +46,9 @@ CREATE TABLE marks (
 	"key" BIGINT, 
 	detail TEXT
 );
+CREATE INDEX ix_marks_revision ON marks (revision);
 CREATE INDEX ix_marks_key ON marks ("key");
 CREATE INDEX ix_marks_kind ON marks (kind);
-CREATE INDEX ix_marks_revision ON marks (revision);
 CREATE TABLE claims (
 	id INTEGER NOT NULL, 
 	setting TEXT, 
@@ -75,13 +75,13 @@ CREATE TABLE claims (
 	value TEXT, 
 	PRIMARY KEY (id)
 );
-CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
-CREATE INDEX claims_types ON claims (value, subject) WHERE predicate BETWEEN 'type' AND 'type';
-CREATE INDEX claims_values ON claims (subject, kind) WHERE object IS NULL;
-CREATE INDEX claims_predicate ON claims (predicate);
 CREATE INDEX claims_to ON claims (object, from_earliest, predicate, subject, until_latest) WHERE object IS NOT NULL;
+CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object, until_latest) WHERE object IS NOT NULL;
+CREATE INDEX claims_types ON claims (value, subject) WHERE predicate BETWEEN 'type' AND 'type';
+CREATE INDEX claims_predicate ON claims (predicate);
+CREATE INDEX claims_secret_identities ON claims (subject) WHERE audience != 0 AND kind BETWEEN 1 AND 1;
+CREATE INDEX claims_values ON claims (subject, kind) WHERE object IS NULL;
 CREATE INDEX claims_entries ON claims (subject, kind, object, from_earliest, added, from_latest, from_label, value, retracted, status, audience, subject_reference, object_reference) WHERE kind < 0;
-CREATE INDEX claims_from ON claims (subject, from_earliest, predicate, object) WHERE object IS NOT NULL;
 CREATE TABLE citations (
 	claim INTEGER NOT NULL, 
 	source BIGINT, 
@@ -166,9 +166,9 @@ CREATE TABLE refs (
 	PRIMARY KEY ("key")
 );
 CREATE INDEX refs_entity ON refs (entity);
-CREATE INDEX refs_doubtful ON refs (binding) WHERE binding > 1;
 CREATE INDEX refs_probe ON refs (probe);
 CREATE INDEX refs_short_probe ON refs (short_probe);
+CREATE INDEX refs_doubtful ON refs (binding) WHERE binding > 1;
 CREATE TABLE handles (
 	handle BIGINT NOT NULL, 
 	entity BIGINT NOT NULL, 
@@ -261,8 +261,8 @@ CREATE TABLE findings (
 	breaches TEXT, 
 	PRIMARY KEY ("key")
 );
-CREATE INDEX findings_b ON findings (b);
 CREATE INDEX findings_a ON findings (a);
+CREATE INDEX findings_b ON findings (b);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
 	PRIMARY KEY (version_num)
@@ -276,81 +276,82 @@ calendar: {now: 50 TA}
 settings: [{id: vale}, {id: earth, calendar: gregorian}]
 chapters: [Book]
 writes: {secret: noble}
-','','{"vale": ["3rd_age.year_60", "50 TA"]}','["10232 1798711057709138026", 351, 31, 1798711057708, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','-3120173755429920902 {"vale": [2, 2253931070911613662]}',6);
-INSERT INTO touched VALUES (0,'[-7174383786314705297, -5755896178261996990, -5341031497549138231, -5066838929737944443, -4899432362633302518, -4776777670340343921, -3568416417301116982, -1584491825448006601, -76138301082473332, 1589096253201205992, 1739686766379403007, 1951451779639171239, 3346650263210909907, 6368625911280283326, 7609813090756786966]');
-INSERT INTO touched VALUES (1,'[-2541044393883434096]');
-INSERT INTO touched VALUES (2,'[]');
-INSERT INTO touched VALUES (3,'[]');
-INSERT INTO touched VALUES (4,'[]');
-INSERT INTO touched VALUES (5,'[]');
-INSERT INTO touched VALUES (6,'[-3568416417301116982, 6368625911280283326]');
+','','{"vale": ["3rd_age.year_60", "50 TA"]}','["10232 1798712206871096964", 351, 31, 1798712206868, ""]','[{"templates/boat.yaml": "template: boat\nfields: [{name: oars, type: int}, {name: colour, type: string}]\ntools: [list_boats, add_boat, log_boat, log_trade, trades_by_buyer]\n", "templates/plot.yaml": "template: plot\nfields: [{name: aim, type: string}]\nnpc_knowledge: {default_tier: mythic}\n"}, {}]','-3120173755429920902 {"vale": [2, 2253931070911613662]}',6);
+INSERT INTO touched VALUES (0,'[-7174383786314705297, -5755896178261996990, -5341031497549138231, -5066838929737944443, -4899432362633302518, -4776777670340343921, -3568416417301116982, -1584491825448006601, -1340690647848869857, -76138301082473332, 1589096253201205992, 1739686766379403007, 1951451779639171239, 3346650263210909907, 4796468857329784385, 4796515454980951558, 6368625911280283326, 7609813090756786966]');
+INSERT INTO touched VALUES (1,'[-3568416417301116982, -2541044393883434096]');
+INSERT INTO touched VALUES (2,'[-5663262766576958955, -2675748888083871653]');
+INSERT INTO touched VALUES (3,'[-3568416417301116982, 1589096253201205992]');
+INSERT INTO touched VALUES (4,'[-3568416417301116982, 4796468857329784385]');
+INSERT INTO touched VALUES (5,'[-3568416417301116982, 4796515454980951558]');
+INSERT INTO touched VALUES (6,'[-3568416417301116982, 3346650263210909907, 6368625911280283326]');
+INSERT INTO touched VALUES (7,'[]');
 INSERT INTO touched VALUES (8,'[-4113209718271225161]');
 INSERT INTO touched VALUES (9,'[6843080106304328758]');
 INSERT INTO touched VALUES (10,'[6843080106304328758]');
-INSERT INTO touched VALUES (11,'[]');
+INSERT INTO touched VALUES (11,'[-2006853153982545887]');
+INSERT INTO touched VALUES (12,'[]');
 INSERT INTO touched VALUES (13,'[4173268832678678143]');
 INSERT INTO touched VALUES (14,'[-4899432362633302518]');
 INSERT INTO touched VALUES (15,'[25210048760311450]');
-INSERT INTO touched VALUES (16,'[]');
-INSERT INTO touched VALUES (17,'[]');
-INSERT INTO touched VALUES (19,'[]');
-INSERT INTO touched VALUES (20,'[]');
+INSERT INTO touched VALUES (16,'[-4776777670340343921, -76138301082473332, 7609813090756786966]');
+INSERT INTO touched VALUES (17,'[-4776777670340343921, -76138301082473332, 7609813090756786966]');
+INSERT INTO touched VALUES (18,'[]');
+INSERT INTO touched VALUES (19,'[-3568416417301116982, 7609813090756786966]');
+INSERT INTO touched VALUES (20,'[-3568416417301116982, 7609813090756786966]');
 INSERT INTO touched VALUES (21,'[-5341031497549138231]');
 INSERT INTO touched VALUES (22,'[-5341031497549138231, 5725418557401778111]');
-INSERT INTO touched VALUES (22,'[5725418557401778111]');
-INSERT INTO touched VALUES (24,'[]');
-INSERT INTO touched VALUES (25,'[]');
-INSERT INTO touched VALUES (26,'[3346650263210909907]');
-INSERT INTO touched VALUES (27,'[]');
+INSERT INTO touched VALUES (23,'[]');
+INSERT INTO touched VALUES (24,'[-7174383786314705297, 25210048760311450]');
+INSERT INTO touched VALUES (25,'[-3568416417301116982, 2220131673713282398]');
+INSERT INTO touched VALUES (26,'[-3568416417301116982, 3346650263210909907, 7609813090756786966]');
+INSERT INTO touched VALUES (27,'[-7174383786314705297, 1694525605476642179]');
 INSERT INTO touched VALUES (28,'[6489511656239450172]');
-INSERT INTO touched VALUES (29,'[]');
+INSERT INTO touched VALUES (29,'[-76138301082473332, 1951451779639171239]');
 INSERT INTO touched VALUES (30,'[-139802181377336105]');
 INSERT INTO touched VALUES (31,'[236454086900974979]');
 INSERT INTO touched VALUES (32,'[6424177024312527753]');
 INSERT INTO touched VALUES (33,'[7320794752157255900]');
 INSERT INTO touched VALUES (34,'[1829795772804046941]');
-INSERT INTO touched VALUES (35,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
-INSERT INTO touched VALUES (35,'[-139802181377336105, 236454086900974979, 6424177024312527753, 7320794752157255900]');
-INSERT INTO touched VALUES (36,'[6424177024312527753]');
-INSERT INTO touched VALUES (37,'[-139802181377336105]');
-INSERT INTO touched VALUES (37,'[-139802181377336105]');
-INSERT INTO touched VALUES (38,'[236454086900974979]');
-INSERT INTO touched VALUES (38,'[236454086900974979]');
+INSERT INTO touched VALUES (35,'[-139802181377336105, 236454086900974979, 1829795772804046941, 6424177024312527753, 7320794752157255900]');
+INSERT INTO touched VALUES (36,'[1829795772804046941, 6424177024312527753]');
+INSERT INTO touched VALUES (37,'[-139802181377336105, 1829795772804046941]');
+INSERT INTO touched VALUES (38,'[236454086900974979, 1829795772804046941]');
 INSERT INTO touched VALUES (39,'[4647623013632660431]');
+INSERT INTO touched VALUES (40,'[]');
 INSERT INTO sources VALUES (-8555302980562349404,'lore.yaml','1b1da8df2fea1d0dcc279b92634f6c87','',0,'lore.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8077873489328618465,'revision:6','4083e0dbfe94a36027115d939a244404','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-8043785890964684331,'revision:8','84c49b3148141805bab41e0b0291d69c','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-6713400309308671636,'revision:22','4f4fa39e0be019bbdecac160f0e63eb6','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8077873489328618465,'revision:6','d2d5bba051ff2c044eb6228ae3c932d9','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-8043785890964684331,'revision:8','a3d0f7a6f4a06b3126a65c2bba6fefea','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-6713400309308671636,'revision:22','bd0730f6a6351bff33a79ce929d57883','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
 INSERT INTO sources VALUES (-6710513102207462763,'Notes/Wren.md','a547a3ad6f8b268bb8c5767310e3fa7b','7458963250528210672',0,'Notes/Wren.md','','','[]',98,'2d2d2d0a747970653a20506572736f6e0a616c6c795f6f663a20225b5b416e6e');
 INSERT INTO sources VALUES (-6509406132903792768,'people.yaml','a7fc1c998985d58b817848fac68be837','7458963250528210672',0,'people.yaml','','','[]',595,'656e7469746965733a0a20202d207b6e616d653a20416e6e2c20747970653a20');
-INSERT INTO sources VALUES (-6413456418926112162,'revision:25','6e13a79e1dd805c10e20f767429e7b90','7458963250528210672',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
-INSERT INTO sources VALUES (-5721926020483512779,'revision:24','7f5f6257b289dee8d24971d4d352fb0d','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5449971921460626308,'revision:15','b722f22419eadbcec03570afa5aa5d52','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-5228454735732970838,'revision:11','4310dc075291a88c102be36aecbe9f89','-985873028662185088',0,'lore-journal.yaml','','trade_log','[]',0,'');
-INSERT INTO sources VALUES (-4856284744576718488,'revision:9','24f0337716d0a7bc617b262d59cfe480','6090502158781491418',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-6413456418926112162,'revision:25','71db368c366067a24c1d994f4d37cdb8','7458963250528210672',0,'lore-journal.yaml','Notes/Wren.md','','[]',0,'');
+INSERT INTO sources VALUES (-5721926020483512779,'revision:24','d7fa638fb003b239d9d931b54cfeefab','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5449971921460626308,'revision:15','872086cfb00eb059c51794d5e6585a05','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-5228454735732970838,'revision:11','e8bb342287468589a32feb6dcd246616','-985873028662185088',0,'lore-journal.yaml','','trade_log','[]',0,'');
+INSERT INTO sources VALUES (-4856284744576718488,'revision:9','c3da83d7d99135555e4832d8db8fc0d6','6090502158781491418',0,'lore-journal.yaml','','boat','[]',0,'');
 INSERT INTO sources VALUES (-4228920325590610084,'lorebook.json','077f97886476ed3bf02224cbf3dec79f','7458963250528210672',0,'lorebook.json','','','[]',104,'7b22656e7472696573223a207b2230223a207b226b6579223a205b2242656c6c');
-INSERT INTO sources VALUES (-3355197617320436547,'revision:3','8c315954259360142b0a13a93b440d5f','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1316140439879661875,'revision:2','8b7b7e00fc53ab57c0942e74073d42b0','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (-1133608425238125838,'revision:10','6aea97dc3644311cc229a015d89d5545','6090502158781491418',0,'lore-journal.yaml','','boat','[]',0,'');
+INSERT INTO sources VALUES (-3355197617320436547,'revision:3','3b7d40dd3ae93a769e31b1f8b65b50f6','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1316140439879661875,'revision:2','03e6ef8c39f8399a5b0ca96199f0dd5d','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (-1133608425238125838,'revision:10','7319969485d1550bed1ea8ce75bfa9c9','6090502158781491418',0,'lore-journal.yaml','','boat','[]',0,'');
 INSERT INTO sources VALUES (-1034993664257509283,'Notes/Rumours.md','4aa4b07b1746376e72cd434c5713c996','7458963250528210672',0,'Notes/Rumours.md','','','[]',48,'5468657920737065616b206f66204865726f6e204e6573742c2045656c205472');
 INSERT INTO sources VALUES (-743106884212240325,'Notes/Late.md','9764c663df5fc24344a6a4427df8443e','7458963250528210672',0,'Notes/Late.md','','','[]',26,'4974207761732073617665642061206d6f6d656e742061676f2e');
 INSERT INTO sources VALUES (219413644772430699,'tree.yaml','c4770bf43da22bd06452ea0206ed2531','7458963250528210672',0,'tree.yaml','','','[]',148,'736f757263655f747970653a2066616d696c795f747265650a6c696e65616765');
 INSERT INTO sources VALUES (1231031954909989416,'Book/01.md','326ef7f1bcf04ed03f6be741dd584fab','7458963250528210672',0,'Book/01.md','','','[]',49,'23204f6e650a0a416e6e2063726f73736564205365646765776174657220696e');
 INSERT INTO sources VALUES (2338099736317634324,'marsh.ged','2fb260696ed145820e16db2c3fa7504b','7458963250528210672',0,'marsh.ged','','','[]',125,'3020484541440a312043484152205554462d380a30204049314020494e44490a');
-INSERT INTO sources VALUES (4522103554076407175,'revision:12','2474aca0d1a4af2dd9d6c483643ef144','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5010588705626530058,'revision:26','4ac158a19678cb5b75f84b99b6ee3902','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
-INSERT INTO sources VALUES (5349495054662439592,'revision:1','9ca71556ee410d2055749578f00d5ffe','7458963250528210672',0,'lore-journal.yaml','Play','','[]',0,'');
+INSERT INTO sources VALUES (4522103554076407175,'revision:12','e624c56a0c45d03ae1aab351a35593f3','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5010588705626530058,'revision:26','08b6927d87085080ad598f0b468342d3','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (5349495054662439592,'revision:1','77d33eb5a733adb6f5be4897bc7c4344','7458963250528210672',0,'lore-journal.yaml','Play','','[]',0,'');
 INSERT INTO sources VALUES (5414361391195459398,'ties.csv','1d86371d53a6f978ae44328e6c727816','7458963250528210672',0,'ties.csv','','','[]',109,'7375626a6563742c72656c6174696f6e2c6f626a6563742c76616c69645f6672');
 INSERT INTO sources VALUES (5684642300455346902,'Private/Mill Tunnel.md','f155bcd388d624154084d88aa402c1f6','7458963250528210672',0,'Private/Mill Tunnel.md','','','[]',53,'49742072756e732066726f6d207468652063656c6c6172206f6620746865206d');
 INSERT INTO sources VALUES (6109819091638640788,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','7458963250528210672',0,'Private/Heron Nest.md','','','[]',30,'536f6d65626f64792068617320666f756e64204865726f6e204e6573742e');
 INSERT INTO sources VALUES (6755199486825646199,'upload:guests.csv','34d5eaf260a93fa98b309db0668bae79','7458963250528210672',0,'upload:guests.csv','','','[]',0,'');
 INSERT INTO sources VALUES (7339685308810514373,'memory.jsonl','67fdde2d01fc5a7eac41c57a34706c44','7458963250528210672',0,'memory.jsonl','','','[]',86,'7b2274797065223a22656e74697479222c226e616d65223a224f74746572222c');
-INSERT INTO sources VALUES (7542086673893935056,'revision:23','9f596b626d92e56e0984edf11157ec3a','7458963250528210672',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
-INSERT INTO sources VALUES (8233291193751872982,'revision:21','6f7cbd1b3832fc2c0abcb880b37b4745','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
+INSERT INTO sources VALUES (7542086673893935056,'revision:23','b06c23148d457600624c6b1baccfa117','7458963250528210672',0,'lore-journal.yaml','Book/01.md:3','','[]',0,'');
+INSERT INTO sources VALUES (8233291193751872982,'revision:21','2161ae7c0d97254523662568a29d4bf1','7458963250528210672',0,'lore-journal.yaml','','','[]',0,'');
 INSERT INTO sources VALUES (8262306380005459530,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','7458963250528210672',0,'Private/Eel Trap.md','','','[]',28,'536f6d65626f64792068617320666f756e642045656c20547261702e');
 INSERT INTO revisions VALUES (1,3,'- revision: 1
-  id: 01a2cb888798-00000000
-  at: ''2026-12-31 09:57:32Z''
+  id: 01a2cb9a1009-00000000
+  at: ''2026-12-31 10:16:41Z''
   action: record
   summary: 1 entity and 1 fact
   source: Play
@@ -358,21 +359,21 @@ INSERT INTO revisions VALUES (1,3,'- revision: 1
   - {name: Cade, type: NPC}
   facts:
   - {subject: Cade, relation: SERVES, object: Ann}
-  check: 8f3eace5
+  check: 35fff73b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (2,14,'- revision: 2
-  id: 01a2cb888978-00000000
-  at: ''2026-12-31 09:57:32Z''
+  id: 01a2cb9a115b-00000000
+  at: ''2026-12-31 10:16:41Z''
   action: record
   summary: 1 fact
   setting_id: earth
   facts:
   - {subject: Ada, relation: KNOWS, object: Charles, valid_from: 5 June 1833}
-  check: 58d59886
+  check: de4ecf3a
 ',0,0,1,'');
 INSERT INTO revisions VALUES (3,23,'- revision: 3
-  id: 01a2cb8889e9-00000000
-  at: ''2026-12-31 09:57:32Z''
+  id: 01a2cb9a11c8-00000000
+  at: ''2026-12-31 10:16:41Z''
   action: amend
   summary: ''Ann RULED Old Keep from 3rd_age.year_30, to valid_until: 40 TA''
   facts:
@@ -382,11 +383,11 @@ INSERT INTO revisions VALUES (3,23,'- revision: 3
     claims: [4d277271e6cbb092]
   stated:
   - {claim: 4d277271e6cbb092, subject: Ann, predicate: RULED, object: Old Keep, gist: 6d5b49fd, secrecy: bb241055, item: 0}
-  check: ba27a0a1
+  check: 40024b3a
 ',0,0,1,'');
 INSERT INTO revisions VALUES (4,36,'- revision: 4
-  id: 01a2cb888a45-00000000
-  at: ''2026-12-31 09:57:32Z''
+  id: 01a2cb9a120e-00000000
+  at: ''2026-12-31 10:16:41Z''
   action: retract
   summary: Ann VISITED The Moon
   retract:
@@ -394,11 +395,11 @@ INSERT INTO revisions VALUES (4,36,'- revision: 4
     claims: [75606f4f0db8d627]
   stated:
   - {claim: 75606f4f0db8d627, subject: Ann, predicate: VISITED, object: The Moon, gist: ac17f556, secrecy: bb241055}
-  check: 21172555
+  check: bed4f569
 ',0,0,1,'');
 INSERT INTO revisions VALUES (5,47,'- revision: 5
-  id: 01a2cb888e4f-00000000
-  at: ''2026-12-31 09:57:33Z''
+  id: 01a2cb9a16b8-00000000
+  at: ''2026-12-31 10:16:42Z''
   action: reveal
   summary: Ann KILLED The Warden in 3rd_age.year_29, to bram from 3rd_age.year_35
   reveal:
@@ -408,11 +409,11 @@ INSERT INTO revisions VALUES (5,47,'- revision: 5
     since: 3rd_age.year_35
   stated:
   - {claim: 37b38f98fb2a9a01, subject: Ann, predicate: KILLED, object: The Warden, gist: 24e910c9, secrecy: 1bc14561}
-  check: 6edb5420
+  check: 3fb8ab30
 ',0,0,1,'');
 INSERT INTO revisions VALUES (6,60,'- revision: 6
-  id: 01a2cb888ef0-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1789-00000000
+  at: ''2026-12-31 10:16:43Z''
   action: merge
   summary: Annie (annie) into Ann (ann)
   entities:
@@ -421,39 +422,39 @@ INSERT INTO revisions VALUES (6,60,'- revision: 6
   - id: annie
     aliases: [Annie]
   merge: {keep: ann, drop: annie}
-  check: ee1f45c3
+  check: 7bc9c708
 ',0,0,1,'');
 INSERT INTO revisions VALUES (7,72,'- revision: 7
-  id: 01a2cb888f59-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1840-00000000
+  at: ''2026-12-31 10:16:43Z''
   action: set_now
   summary: now is 3rd_age.year_60
   setting_id: vale
   now: {time: 3rd_age.year_60, over: 50 TA}
-  check: 3a49d11f
+  check: c5c0becb
 ',0,0,1,'');
 INSERT INTO revisions VALUES (8,80,'- revision: 8
-  id: 01a2cb888fac-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1987-00000000
+  at: ''2026-12-31 10:16:43Z''
   action: register_image
   summary: ann.svg
   images:
   - {file: ann.svg, entity: ann, caption: ''Ann, from very far away'', blob: 38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg}
-  check: 2567e5e5
+  check: 53d3d3c9
 ',0,0,1,'');
 INSERT INTO revisions VALUES (9,88,'- revision: 9
-  id: 01a2cb888fd8-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a19b8-00000000
+  at: ''2026-12-31 10:16:43Z''
   action: add_boat
   summary: boat_gull
   template: boat
   instances:
   - {id: boat_gull, name: Gull, oars: 2, colour: red}
-  check: 06c051b1
+  check: 00ec3e2a
 ',0,0,1,'');
 INSERT INTO revisions VALUES (10,97,'- revision: 10
-  id: 01a2cb889035-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1a44-00000000
+  at: ''2026-12-31 10:16:43Z''
   action: log_boat
   summary: boat_gull
   template: boat
@@ -465,41 +466,41 @@ INSERT INTO revisions VALUES (10,97,'- revision: 10
     claims: [7ff396d19ffb7d8e]
   - what: Gull has the oars "2"
     claims: [0c92a718909fb38c]
-  check: 0d0faf32
+  check: b14ae546
 ',0,0,1,'');
 INSERT INTO revisions VALUES (11,112,'- revision: 11
-  id: 01a2cb889077-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1a9a-00000000
+  at: ''2026-12-31 10:16:43Z''
   action: log_trade
   summary: an entry of trade_log
   template: trade_log
   events:
   - {buyer_id: Bram, lot_code: Gull, amount: 12.5, occurred_at: 3rd_age.year_60}
-  check: 391db2ff
+  check: f580e346
 ',0,0,1,'');
 INSERT INTO revisions VALUES (12,121,'- revision: 12
-  id: 01a2cb889102-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1af7-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: create_entities
   summary: Pike
   memory:
   - ''{"type": "entity", "id": "pike", "name": "Pike", "entityType": "fish", "observations": ["Eats eels"]}''
-  check: 91497bdf
+  check: a6858324
 ',0,0,1,'');
 INSERT INTO revisions VALUES (13,129,'- revision: 13
-  id: 01a2cb88918c-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1b7b-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: delete_observations
   summary: Otter
   retract:
   - claims: [2a1211c31467ecc3]
   stated:
   - {claim: 2a1211c31467ecc3, subject: otter, predicate: observation, gist: a6a25d8e, secrecy: bb241055}
-  check: 4101ad62
+  check: b3f59d46
 ',0,0,1,'');
 INSERT INTO revisions VALUES (14,139,'- revision: 14
-  id: 01a2cb8891b9-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1ba2-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: upload
   summary: guests.csv
   upload:
@@ -507,66 +508,66 @@ INSERT INTO revisions VALUES (14,139,'- revision: 14
     content: |
       name,type,born
       Dara,Person,15 TA
-  check: d1cc55b4
+  check: 21312771
 ',0,0,1,'');
 INSERT INTO revisions VALUES (15,150,'- revision: 15
-  id: 01a2cb88922a-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1c0f-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: record
   summary: 2 facts
   propose: true
   facts:
   - {subject: Bram, relation: KNOWS, object: Finn}
   - {subject: Bram, relation: KNOWS, object: Edda}
-  check: 51a19863
+  check: 46fb7d3d
 ',0,1,1,'');
 INSERT INTO revisions VALUES (16,160,'- revision: 16
-  id: 01a2cb88925f-00000000
-  at: ''2026-12-31 09:57:34Z''
+  id: 01a2cb9a1c3d-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: review
   summary: ''proposals accepted: 1, proposals rejected: 1''
   accept:
   - what: Bram KNOWS Finn
     claims: [2793e8f772fccbf2]
     proposal: ''15.1''
-    proposed_in: 01a2cb88922a-00000000
+    proposed_in: 01a2cb9a1c0f-00000000
   reject:
   - what: Bram KNOWS Edda
     claims: [0ca134814b068265]
     proposal: ''15.2''
-    proposed_in: 01a2cb88922a-00000000
-  check: 50a65d0f
+    proposed_in: 01a2cb9a1c0f-00000000
+  check: 1491eae5
 ',0,0,1,'');
 INSERT INTO revisions VALUES (17,176,'- revision: 17
-  id: 01a2cb8892a4-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1c80-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: review
   summary: ''findings accepted: 1''
   dismiss:
   - {finding: 33fbfbfc1b73051c, what: unlinked-entity, reason: He likes it so.}
-  check: 5d0ca68a
+  check: 612a2d7e
 ',0,0,1,'');
 INSERT INTO revisions VALUES (18,184,'- revision: 18
-  id: 01a2cb8892ad-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1c98-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: record
   summary: 1 fact
   facts:
   - {subject: Ann, relation: KILLED, object: Bram}
-  check: 78e0c20a
+  check: 12ec2f38
 ',0,0,0,'');
 INSERT INTO revisions VALUES (19,192,'- revision: 19
-  id: 01a2cb8892bc-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1cbf-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: undo
   summary: ''revision 18: record 1 fact''
   undo: 18
-  undo_id: 01a2cb8892ad-00000000
-  check: 8445601c
+  undo_id: 01a2cb9a1c98-00000000
+  check: c6979f24
 ',18,0,1,'');
 INSERT INTO revisions VALUES (20,200,'- revision: 20
-  id: 01a2cb889318-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1d2b-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: reveal
   summary: Tunnel, to bram from 3rd_age.year_35
   reveal:
@@ -574,11 +575,11 @@ INSERT INTO revisions VALUES (20,200,'- revision: 20
     claims: [06db57a2226b2c16]
     who: bram
     since: 3rd_age.year_35
-  check: 4b3561e9
+  check: fcce47ca
 ',0,0,1,'');
 INSERT INTO revisions VALUES (21,211,'- revision: 21
-  id: 01a2cb889417-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1df9-00000000
+  at: ''2026-12-31 10:16:44Z''
   action: rename
   summary: Private/Tunnel.md is now Private/Mill Tunnel.md
   entities:
@@ -589,21 +590,21 @@ INSERT INTO revisions VALUES (21,211,'- revision: 21
   carry:
   - claim: 6125d6f535045bb8
     was: [06db57a2226b2c16]
-  check: f335f5cb
+  check: c756dceb
 ',0,0,1,'');
 INSERT INTO revisions VALUES (22,225,'- revision: 22
-  id: 01a2cb8895c0-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1f2d-00000000
+  at: ''2026-12-31 10:16:45Z''
   action: record
   summary: 1 fact
   secret: noble
   facts:
   - {subject: Dara, relation: SERVES, object: Wren}
-  check: 848c245c
+  check: b0144b2b
 ',0,0,1,'');
 INSERT INTO revisions VALUES (23,234,'- revision: 23
-  id: 01a2cb889624-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1f9f-00000000
+  at: ''2026-12-31 10:16:45Z''
   action: extract
   summary: 1 fact
   source: Book/01.md:3
@@ -613,11 +614,11 @@ INSERT INTO revisions VALUES (23,234,'- revision: 23
   - {subject: Ann, relation: VISITED, object: Sedgewater, valid_from: by chapter 1@c200000m34cnkrol777mppvtpcag6g43, confidence: 0.5, quote: Ann crossed Sedgewater}
   cites:
   - {file: Book/01.md, opening: Ann crossed Sedgewater in a thunderstorm.}
-  check: aae480d0
+  check: cda79da0
 ',0,1,1,'');
 INSERT INTO revisions VALUES (24,247,'- revision: 24
-  id: 01a2cb88966b-00000000
-  at: ''2026-12-31 09:57:35Z''
+  id: 01a2cb9a1fed-00000000
+  at: ''2026-12-31 10:16:45Z''
   action: record
   summary: 1 fact and 1 scene
   secret: noble
@@ -625,11 +626,11 @@ INSERT INTO revisions VALUES (24,247,'- revision: 24
   - {subject: Bram, relation: KNOWS, object: Ann, valid_from: chapter 1@c200000m34cnkrol777mppvtpcag6g43}
   scenes:
   - {scene: chapter 1@c200000m34cnkrol777mppvtpcag6g43, when: 32 TA, pov: Bram}
-  check: 244b1fcf
+  check: 603c21e4
 ',0,0,1,'');
 INSERT INTO revisions VALUES (25,258,'- revision: 25
-  id: 01a2cb88971b-00000000
-  at: ''2026-12-31 09:57:36Z''
+  id: 01a2cb9a20cb-00000000
+  at: ''2026-12-31 10:16:45Z''
   action: record
   summary: 1 fact
   source: Notes/Wren.md
@@ -643,11 +644,11 @@ INSERT INTO revisions VALUES (25,258,'- revision: 25
     secrets:
     - []
     excerpts: [She forged the charter.]
-  check: 13bdfa39
+  check: 10de70cd
 ',0,0,1,'');
 INSERT INTO revisions VALUES (26,275,'- revision: 26
-  id: 01a2cb889753-00000000
-  at: ''2026-12-31 09:57:36Z''
+  id: 01a2cb9a2107-00000000
+  at: ''2026-12-31 10:16:45Z''
   action: record
   summary: 1 entity
   secret: noble
@@ -660,11 +661,11 @@ INSERT INTO revisions VALUES (26,275,'- revision: 26
       fields: [{name: aim, type: string}]
       npc_knowledge: {default_tier: mythic}
     template: plot
-  check: ac7d9127
+  check: 766bcb47
 ',0,0,1,'');
 INSERT INTO revisions VALUES (27,291,'- revision: 27
-  id: 01a2cb8897c8-00000000
-  at: ''2026-12-31 09:57:36Z''
+  id: 01a2cb9a217c-00000000
+  at: ''2026-12-31 10:16:45Z''
   action: hide
   summary: Finn MEMBER_OF House Reed
   hide:
@@ -673,11 +674,11 @@ INSERT INTO revisions VALUES (27,291,'- revision: 27
     subject: finn
     predicate: MEMBER_OF
     object: house_reed
-  check: 74a813ab
+  check: 53460c55
 ',0,0,1,'');
 INSERT INTO revisions VALUES (28,303,'- revision: 28
-  id: 01a2cb889afd-00000000
-  at: ''2026-12-31 09:57:37Z''
+  id: 01a2cb9a24be-00000000
+  at: ''2026-12-31 10:16:46Z''
   action: hold
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it; the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it; the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to
   hold:
@@ -702,31 +703,31 @@ INSERT INTO revisions VALUES (28,303,'- revision: 28
       names: [Eel Trap]
       paths: [Private/Eel Trap]
       source: Private/Eel Trap.md
-  check: ea6b0357
+  check: b51e3d79
 ',0,0,1,'');
 INSERT INTO revisions VALUES (29,331,'- revision: 29
-  id: 01a2cb889b70-00000000
-  at: ''2026-12-31 09:57:37Z''
+  id: 01a2cb9a2500-00000000
+  at: ''2026-12-31 10:16:46Z''
   action: release
   summary: the secret "Old Well" is gone from Private/Old Well.md, and would no longer hide what refers to it
   release: [a6298c9e]
-  check: 71a51e0e
+  check: bfd148c5
 ',0,0,1,'');
 INSERT INTO revisions VALUES (30,338,'- revision: 30
-  id: 01a2cb889c88-00000000
-  at: ''2026-12-31 09:57:37Z''
+  id: 01a2cb9a258d-00000000
+  at: ''2026-12-31 10:16:46Z''
   action: hold
   summary: ''no longer needed: the secret "Heron Nest" is gone from Private/Heron Nest.md, and would no longer hide what refers to it''
   lift: [295d11b4]
-  check: f815456e
+  check: 42513bf6
 ',0,0,1,'');
 INSERT INTO revisions VALUES (31,345,'- revision: 31
-  id: 01a2cb889d2c-00000000
-  at: ''2026-12-31 09:57:37Z''
+  id: 01a2cb9a2614-00000000
+  at: ''2026-12-31 10:16:46Z''
   action: hold
   summary: ''no longer needed: the secret "Eel Trap" is gone from Private/Eel Trap.md, and would no longer hide what refers to it''
   lift: [125d3582]
-  check: 06d095d8
+  check: 7c55573e
 ',0,0,1,'');
 INSERT INTO marks VALUES (3,'retract',5559538098541146258,'');
 INSERT INTO marks VALUES (4,'retract',8457882485525108263,'');
@@ -1016,7 +1017,7 @@ INSERT INTO pieces VALUES (5414361391195459398,4096,0,73,2,4822648984281063088,X
 INSERT INTO pieces VALUES (5414361391195459398,12288,0,36,1,2580685393112505717,X'46696E6E2C4D454D4245525F4F462C46657272796D656E2C34302054412C6E6F626C650A');
 INSERT INTO piece_keys VALUES (5414361391195459398,4096,X'E9F2D3A4B862C410');
 INSERT INTO piece_keys VALUES (5414361391195459398,12288,X'40B14110E0C86E6B');
-INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798711072933,0);
+INSERT INTO doubts VALUES (7848078945623166181,'Notes/Late.md',1798712221985,0);
 INSERT INTO traces VALUES (-6449075657111838879,'Private/Dry Ford.md','5b04497bc4d5bf34310b09d6f9abcefc','14588665 2591322993 3544719293');
 INSERT INTO traces VALUES (-3083491530548647512,'Private/Heron Nest.md','3fa6855a75a3e50dc163e23550f98da5','14588665 994040578 1764454957 2710247397');
 INSERT INTO traces VALUES (-1682126917306306484,'Private/Eel Trap.md','ab8d6543da03cdd82a7d30da4010da20','14588665 2290705484 2710247397');
@@ -1158,10 +1159,10 @@ INSERT INTO dependencies VALUES (-76138301082473332,27);
 INSERT INTO dependencies VALUES (76138301082473331,27);
 INSERT INTO dependencies VALUES (1951451779639171239,27);
 DELETE FROM sqlite_sequence;
-INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798711050148550965, 1798711050148550965)');
+INSERT INTO pictures VALUES (-2311719971042717298,'38faf4153750fdb3d8b4ac3c34650dce4c2128f5c7b1dce0c1f5efb5c2522809.svg','ann.svg','folder (63, 1798712200124323079, 1798712200124323079)');
 INSERT INTO url_keys VALUES (1,'0000000000000000000000000000000000000000000000000000000000000000');
-INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 09:57:38Z',0,NULL);
-INSERT INTO grants VALUES ('0000000000000000','00000000','client','loopback','','','challenge',1798711058088,'05041edc38ee3cfdcbb08a97debfcf4649982f58bd491154ec9761a4871ee395','','','');
+INSERT INTO tokens VALUES ('00000000','07cd942c17789a345365539df5bb1c07f8dd7d0ff0ff5a9ab6175088390dc5a9','table','bram',NULL,NULL,0,'core',60,'2026-12-31 10:16:47Z',0,NULL);
+INSERT INTO grants VALUES ('0000000000000000','00000000','client','loopback','','','challenge',1798712207067,'05041edc38ee3cfdcbb08a97debfcf4649982f58bd491154ec9761a4871ee395','','','');
 INSERT INTO findings VALUES (561181657502934515,'vale','orphan','warning','unlinked-entity','end',-4899432362633302518,0,'[[-4899432362633302518], [["{name} ({place}) is linked to nothing. Give it a relation, or remove it.", {"name": ["name", -4899432362633302518], "place": ["place", -4899432362633302518]}]], 0]');
 INSERT INTO findings VALUES (845794963517027197,'vale','ontology','warning','undeclared-type','word',6657338608222376665,0,'[[], [["{word} is not declared, as in {example}.{hint} Declare it under `ontology: {section}:` in lore.yaml.", {"word": "fish", "example": ["fact", [91]], "hint": "", "section": "types"}]], 0]');
 INSERT INTO findings VALUES (1646191572078244566,'earth','orphan','warning','undefined-entity','end',-5663262766576958955,0,'[[-5663262766576958955], [["{name} ({place}) is never defined.{hint} Define it under `entities:`, or correct the name.", {"name": ["name", -5663262766576958955], "place": ["place", -5663262766576958955], "hint": ["hint", -5663262766576958955]}]], 0]');
