@@ -1,5 +1,6 @@
 """A story bible: a Markdown note for each entity, with its appearances and facts by chapter, and an index."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -41,6 +42,7 @@ class _Bible:
 
     def __init__(self, contents: ExportContents, view: View, names: NoteNames) -> None:
         self._contents, self._view, self._now = contents, view, view.calendar.now
+        contents.most_loaded = sys.maxsize  # Every profile is held, and any note may name any entity.
         self._profiles = sorted(contents.profiles(view), key=lambda one: self._order(one.entity))
         self._files = {one.entity.key: names.claim(one.entity.name(self._now)) for one in self._profiles}
         self._sources = sourced(contents.snapshot, view)

@@ -18,8 +18,6 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
 _AT_ONCE = 1000
-_MOST_LOADED = 40_000
-"""An entity takes nearly 2 KB. Links come in time order, so few are needed again much later."""
 
 
 class Profile(NamedTuple):
@@ -39,6 +37,8 @@ class ExportContents:
     counts: Counter[str] = field(default_factory=Counter)
     names: list[str] = field(default_factory=list)  # The names of the entities read so far.
     notes: list[str] = field(default_factory=list)  # Shown to the user after the export.
+    most_loaded: int = 40_000
+    """How many entities stay loaded. Each takes nearly 2 KB, and links in time order need few of them again."""
 
     @property
     def is_authors(self) -> bool:
@@ -54,7 +54,7 @@ class ExportContents:
     def profiles(self, view: View, prose: bool = True) -> Iterator[Profile]:
         """Each defined entity, with its values and passages."""
         for keys in batches(self._defined(view), _AT_ONCE):
-            view.entities.trim(_MOST_LOADED)
+            view.entities.trim(self.most_loaded)
             known = view.entities.load(keys)
             values = _by_subject(fact for fact in view.values(keys) if self.may_export(fact.predicate))
             passages = _by_subject(passages_of(view, keys) if prose else ())
@@ -66,7 +66,7 @@ class ExportContents:
     def links(self, view: View) -> Iterator[list[Fact]]:
         """Every relation in time order, in batches whose parties are loaded."""
         for facts in batches(view.links(), _AT_ONCE):
-            view.entities.trim(_MOST_LOADED)
+            view.entities.trim(self.most_loaded)
             view.entities.load(party for fact in facts for party in (fact.subject, fact.object))
             self.counts["facts"] += len(facts)
             yield facts
