@@ -1,1 +1,1 @@
-"""Speed, as ratios to plain baselines measured in the same run. See docs/performance.md."""
+"""Speed, as ratios to plain baselines measured in the same run. See docs/operations/performance.md."""

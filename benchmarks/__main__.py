@@ -1,11 +1,12 @@
-"""Measures each part on worlds of 10,000 and 100,000 entities, and prints its table."""
+"""Measures each part, and prints its table."""
 
 import argparse
 import compileall
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import anyio
 
@@ -23,6 +24,7 @@ from benchmarks import (
     paging,
     postgres,
     publishing,
+    reading,
     recall,
     searching,
     story,
@@ -34,8 +36,18 @@ from benchmarks import (
 from benchmarks.generate import Generator
 from benchmarks.ratio import Result
 
-SIZES = (10_000, 100_000)
 DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+class Generated(NamedTuple):
+    """A part that makes its own world, at two sizes."""
+
+    measure: Callable[[Path, int], Iterable[Result]]
+    sizes: Sequence[int] = (10_000, 100_000)
+    unit: str = "entities"
+
+
+Part = Generated | Callable[[Path], Iterable[Result]]
 
 
 def _core(root: Path, entities: int) -> Iterator[Result]:
@@ -45,6 +57,29 @@ def _core(root: Path, entities: int) -> Iterator[Result]:
     yield from anyio.run(paging.measure, root)
 
 
+def _parts(options: argparse.Namespace) -> dict[str, Part]:
+    labels = DATA / "cast/PrideAndPrejudice.csv"
+    return {
+        "edits": Generated(partial(anyio.run, editing.measure), editing.SIZES, "notes"),
+        "following": Generated(following.measure, editing.SIZES, "notes"),
+        "core": Generated(_core),
+        "memory": Generated(partial(anyio.run, memory.measure)),
+        "secrets": Generated(partial(anyio.run, viewing.measure)),
+        "story": Generated(partial(anyio.run, story.measure), story.SIZES, "scenes"),
+        "templates": Generated(partial(anyio.run, templating.measure)),
+        "search": Generated(partial(searching.measure, novel=options.novel, fairytaleqa=options.fairytaleqa)),
+        "pages": Generated(browsing.measure),
+        "postgres": Generated(postgres.measure),
+        "export": Generated(exporting.measure),
+        "vault": partial(vault.measure, vault=options.vault),
+        "books": partial(books.measure, novel=options.novel),
+        "recall": partial(recall.measure, folder=options.fairytaleqa),
+        "cast": partial(casting.measure, novels=DATA / "cast"),
+        "reader": partial(reading.measure, labels=labels),
+        "site": partial(publishing.measure, labels=labels),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", metavar="PART")
@@ -52,67 +87,27 @@ def main() -> None:
     parser.add_argument("--vault", type=Path, default=DATA / "vault/thellade", help="A folder of notes.")
     parser.add_argument("--novel", type=Path, default=DATA / "prose/sherlock-holmes.txt")
     parser.add_argument("--fairytaleqa", type=Path, default=DATA / "fairytaleqa", help="One split's folder.")
-    parser.add_argument("--write", action="store_true", help="Put the tables in docs/performance.md.")
+    parser.add_argument("--write", action="store_true", help=f"Put the tables in {tables.PAGE.name}.")
     options = parser.parse_args()
-
-    generated: dict[str, Callable[[Path, int], Iterable[Result]]] = {
-        "core": _core,
-        "memory": partial(anyio.run, memory.measure),
-        "secrets": partial(anyio.run, viewing.measure),
-        "templates": partial(anyio.run, templating.measure),
-        "search": partial(searching.measure, novel=options.novel, fairytaleqa=options.fairytaleqa),
-        "pages": browsing.measure,
-        "postgres": postgres.measure,
-        "export": exporting.measure,
-    }
-    real: dict[str, Callable[[Path], Iterable[Result]]] = {
-        "vault": partial(vault.measure, vault=options.vault),
-        "books": partial(books.measure, novel=options.novel),
-        "recall": partial(recall.measure, folder=options.fairytaleqa),
-        "cast": partial(casting.measure, novels=DATA / "cast"),
-        "site": partial(publishing.measure, labels=DATA / "cast/PrideAndPrejudice.csv"),
-    }
-    of_vaults: dict[str, Callable[[Path, int], Iterable[Result]]] = {
-        "edits": partial(anyio.run, editing.measure),
-        "following": following.measure,
-    }
-    parts = [*generated, *real, "story", *of_vaults]
+    parts = _parts(options)
     if not set(options.only or ()) <= set(parts):
         parser.error(f"the parts are {', '.join(parts)}")
 
-    def show(name: str, results: Mapping[str, Sequence[Result]]) -> None:
-        table = tables.table(
-            results, "Scenes" if name == "story" else "Notes" if name in of_vaults else "Entities"
-        )
+    # An installed package has its bytecode, as the SDK under the bare server does.
+    compileall.compile_dir(Path(lore_engine.__file__).parent, quiet=1)
+    for name in options.only or parts:
+        table = tables.table(_results(parts[name], options.entities))
         print(name, table, sep="\n\n", flush=True)
         if options.write:
             tables.write(name, table)
 
-    # An installed package has its bytecode, as the SDK under the bare server does.
-    compileall.compile_dir(Path(lore_engine.__file__).parent, quiet=1)
-    sizes = [options.entities] if options.entities else SIZES
-    for name in options.only or parts:
-        if name == "story":
-            results = {
-                f"{size:,}": _in_scratch(partial(anyio.run, story.measure), size) for size in story.SIZES
-            }
-            show(name, results)
-            show("story-growth", {"": list(tables.growth(*results.values()))})
-            continue
-        if name in of_vaults:
-            counts = [options.entities] if options.entities else editing.SIZES
-            results = {f"{size:,}": _in_scratch(of_vaults[name], size) for size in counts}
-            show(name, results)
-            if counts == editing.SIZES:
-                show(f"{name}-growth", {"": list(tables.growth(*results.values()))})
-            continue
-        if name in real:
-            show(name, {"": _in_scratch(real[name])})
-            continue
-        results = {f"{size:,}": _in_scratch(generated[name], size) for size in sizes}
-        show(name, results)
-        if name == "core" and sizes == SIZES:
-            show("growth", {"": list(tables.growth(*results.values()))})
+
+def _results(part: Part, size: int | None) -> dict[str, list[Result]]:
+    if not isinstance(part, Generated):
+        return {"Result": _in_scratch(part)}
+    return {
+        f"{one:,} {part.unit}": _in_scratch(part.measure, one) for one in ([size] if size else part.sizes)
+    }
 
 
 def _in_scratch(measure: Callable[..., Iterable[Result]], *arguments: int) -> list[Result]:

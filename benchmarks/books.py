@@ -100,7 +100,7 @@ def measure(root: Path, novel: Path) -> Iterator[Result]:
         yield Figure(
             f"{name}, ten times that",
             duration(tenfold),
-            ratio=f"{growth:.3g}",
-            at_most=str(_MOST_GROWTH),
+            ratio=f"{growth:.3g}×",
+            at_most=f"{_MOST_GROWTH}×",
             met=growth <= _MOST_GROWTH,
         )

@@ -33,7 +33,7 @@ def measure(root: Path, labels: Path) -> Iterator[Result]:
         _megabytes(size),
         "one whole site",
         _megabytes(whole_size),
-        f"{size / whole_size:.3g}",
+        f"{size / whole_size:.3g}×",
     )
     yield Ratio("Export, in CPU time", seconds, "one whole site", whole_seconds)
     loads = [_loaded(by_chapter, places[-1], name) for name in Visit(by_chapter, places[-1]).table["pages"]]

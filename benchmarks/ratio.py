@@ -12,6 +12,10 @@ class Figure(NamedTuple):
     at_most: str = ""
     met: bool = True
 
+    @property
+    def figure(self) -> "Figure":
+        return self
+
 
 class Ratio(NamedTuple):
     measure: str
@@ -50,4 +54,4 @@ def duration(seconds: float) -> str:
 
 
 def _times(ratio: float) -> str:
-    return f"1/{1 / ratio:.0f}" if ratio < 0.1 else f"{ratio:.3g}"
+    return f"1/{1 / ratio:.0f}" if ratio < 0.1 else f"{ratio:.3g}×"

@@ -52,7 +52,7 @@ def measure(root: Path, entities: int, novel: Path, fairytaleqa: Path) -> Iterat
         first = _seconds(search, "first")
         times = [(_seconds(search, one), _seconds(baseline, one)) for one in questions]
     ours, theirs = map(median, zip(*times, strict=True))
-    yield Ratio(f"`search_lore`, {count:,} passages", ours, "query's vector and dot product", theirs, 3)
+    yield Ratio("`search_lore`", ours, "query's vector and dot product", theirs, 3)
     yield Figure("`search_lore`, the first of a process", duration(first))
 
 

@@ -1,46 +1,27 @@
-"""Results as the Markdown tables of docs/performance.md."""
+"""Results as the Markdown tables of docs/operations/performance.md."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.ratio import Figure, Ratio, Result
 
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+PAGE = Path(__file__).parents[1] / "docs" / "operations" / "performance.md"
 
 
-def table(results: Mapping[str, Sequence[Result]], sizes: str = "Entities") -> str:
-    """Each measure, with a row for each size of world. Empty columns are left out."""
-    rows = [
-        (size, result.figure if isinstance(result, Ratio) else result)
-        for alike in zip(*results.values(), strict=True)
-        for size, result in zip(results, alike, strict=True)
-    ]
-    baselines = {figure.baseline for _, figure in rows} - {""}
-    shared = baselines.pop() if len(baselines) == 1 else ""
-    measures = [figure.measure for _, figure in rows]
+def table(results: Mapping[str, Sequence[Result]]) -> str:
+    """A row for each measure, and a column for each size of world. Empty columns are left out."""
+    by_size = {size: [result.figure for result in column] for size, column in results.items()}
+    *_, largest = by_size.values()
     columns = {
-        "Measure": [
-            "" if name == above else name for name, above in zip(measures, ["", *measures], strict=False)
-        ],
-        sizes: [size for size, _ in rows],
-        "Result": [figure.result for _, figure in rows],
-        f"Baseline: {shared}" if shared else "Baseline": [_baseline(figure, shared) for _, figure in rows],
-        "Ratio": [figure.ratio for _, figure in rows],
-        "At most": [figure.at_most + ("" if figure.met else " **missed**") for _, figure in rows],
+        "Measure": [figure.measure for figure in largest],
+        "Baseline": [figure.baseline for figure in largest],
+        **{size: [_cell(figure) for figure in column] for size, column in by_size.items()},
+        "At most": [figure.at_most for figure in largest],
+        "Growth": [_growth(*alike) for alike in zip(*results.values(), strict=True)],
     }
     filled = {title: cells for title, cells in columns.items() if any(cells)}
     return "".join(map(_line, (filled, ["---"] * len(filled), *zip(*filled.values(), strict=True))))
-
-
-def growth(small: Sequence[Result], large: Sequence[Result]) -> Iterator[Ratio]:
-    """For two worlds, of which the second is ten times the first."""
-    for before, after in zip(small, large, strict=True):
-        if isinstance(before, Ratio) and isinstance(after, Ratio) and after.growth:
-            drift = after.baseline_seconds / before.baseline_seconds if after.has_fixed_baseline else 1
-            yield Ratio(
-                after.measure, after.seconds, "a tenth of the world", before.seconds * drift, after.growth
-            )
 
 
 def write(name: str, text: str) -> None:
@@ -52,9 +33,23 @@ def write(name: str, text: str) -> None:
     PAGE.write_text(page, encoding="utf-8")
 
 
-def _baseline(figure: Figure, shared: str) -> str:
-    named = figure.baseline and not shared
-    return f"{figure.baseline}, {figure.baseline_result}" if named else figure.baseline_result
+def _cell(figure: Figure) -> str:
+    compared = figure.ratio or (figure.baseline_result and f"against {figure.baseline_result}")
+    return _marked(f"{figure.result} ({compared})" if compared else figure.result, figure.met)
+
+
+def _growth(*alike: Result) -> str:
+    """For one measure in two worlds, of which the second is ten times the first."""
+    match alike:
+        case Ratio() as small, Ratio() as large if large.growth:
+            drift = large.baseline_seconds / small.baseline_seconds if large.has_fixed_baseline else 1
+            grown = large.seconds / (small.seconds * drift)
+            return _marked(f"{grown:.3g}× (at most {large.growth:g}×)", grown <= large.growth)
+    return ""
+
+
+def _marked(text: str, met: bool) -> str:
+    return text if met else f"{text} **missed**"
 
 
 def _line(cells: Iterable[str]) -> str:

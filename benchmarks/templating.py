@@ -57,8 +57,8 @@ async def measure(root: Path, entities: int) -> list[Result]:
         await timed(ours, ("lookup", {"query": "Army"}))
         first = await timed(ours, listings[0])
         for name, calls in (
-            (f"A filtered, sorted list of {instances:,} instances", listings),
-            (f"`campaign_strength`, {entries:,} entries", strengths),
+            ("A filtered, sorted list of instances", listings),
+            ("`campaign_strength`", strengths),
         ):
             seconds, nothing = await side_by_side(ours, calls, bare, [NOTHING] * len(calls))
             ratios.append(Ratio(name, seconds, "no-op call", nothing, 10))
