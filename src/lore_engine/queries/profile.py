@@ -61,7 +61,7 @@ def _profile(
     if at:
         profile |= {"at_time": at.label, "exists": exists(view, entity, at)} | _ages(view, entity, at)
     if profile.get("exists") is False:
-        profile["note"] = "It did not exist then. What follows is listed only because no date rules it out."
+        profile["note"] = "It was not alive or in existence then. No date rules out what follows."
     shown = page.take(properties, lambda facts: [_property(fact) for fact in facts], 0.3, limited=False)
     profile["properties"] = _gathered(shown) | implied
     profile["observations"] = page.take(

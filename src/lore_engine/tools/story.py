@@ -64,5 +64,5 @@ def recap(
 
 @tool("story", listed_if=has_times, gives=record(a=TEXT, b=TEXT, order=TEXT))
 def compare_times(view: View, a: Time, b: Time) -> Json:
-    """Is a before or after b, by how many days at least and at most, and why? For dates, scenes and events."""
+    """Which of two dates, scenes or events is first, and why? Gives the days from its end to the other's start."""
     return comparison.compare_times(view, view.date(a), view.date(b))
