@@ -99,6 +99,7 @@ def in_bulk(monkeypatch):
         monkeypatch.setattr(load, "can_use_worker", lambda: with_worker)
         monkeypatch.setattr(parcels, "CLAIMS_AT_ONCE", 10)
         monkeypatch.setattr("lore_engine.store.write.sources._FEWEST", 10)
+        monkeypatch.setattr("lore_engine.ingest.binder._MANY", 10)
         return taken
 
     return in_bulk

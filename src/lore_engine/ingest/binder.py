@@ -2,13 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
-from itertools import chain, filterfalse, product
+from functools import cached_property, lru_cache
+from itertools import chain, product
 from operator import itemgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lore_engine.checks.changes import Changes
-from lore_engine.model.binding import EntityNames, entity_key, handles, match, name_in, probes, reference_key
+from lore_engine.model.binding import (
+    EntityNames,
+    entity_key,
+    handles,
+    match,
+    name_in,
+    probes,
+    reference_key,
+    reference_keys,
+)
 from lore_engine.model.claim import ALIAS, BIRTHS, DEATHS, ID, NAME, PATH, TYPE
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.ontology import Ontology
@@ -18,7 +27,11 @@ from lore_engine.store.session import Session, batches
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.time.date import BEGINNING, END
 
+if TYPE_CHECKING:
+    from lore_engine.ingest.key_table import KeyTable
+
 _BATCH_SIZE = 900
+_MANY = 4000
 
 _DefiningClaim = tuple[int, str, str, int, int, int]
 """A claim's subject, predicate, value and audience, and the earliest and latest day of its date."""
@@ -103,7 +116,8 @@ class Binder:
         self._ontology = ontology
         self._store = BindingWriter(session)
         self._stale_handles: set[int] = set()
-        self._ends: dict[str, tuple[int, int]] = {}
+        self._entities: dict[int, int] = {}
+        """The entity that each reference is bound to, by their keys."""
         self._up_to_date: set[int] = set()
         """The references that have been bound since an entity was last redefined."""
 
@@ -130,25 +144,41 @@ class Binder:
             if has_references:
                 self._stale_handles.update(old_handles, map(itemgetter(0), new_handles))
 
-    def ends(self, texts: Iterable[str]) -> tuple[Sequence[int], Sequence[int]]:
-        """Returns the entity keys and the reference keys of texts that have been through `bind`."""
-        ends = list(map(self._ends.__getitem__, texts))
-        return list(map(itemgetter(0), ends)), list(map(itemgetter(1), ends))
+    def ends(self, texts: Sequence[str]) -> tuple[Sequence[int], Sequence[int]]:
+        """Binds some texts, and returns the keys of their entities and those of their references."""
+        references = reference_keys(self._setting, texts)
+        if len(texts) < _MANY:
+            self.bind(texts)
+            return [self._entities[key] for key in references], references
+        entities, unknown = self._table.get(references)
+        if unknown:
+            self.bind([texts[place] for place in unknown])
+            for place in unknown:
+                entities[place] = self._entities[references[place]]
+            self._table.add({references[place]: entities[place] for place in unknown})
+        return entities, references
 
-    def bind(self, texts: Iterable[str]) -> None:
+    @cached_property
+    def _table(self) -> "KeyTable":
+        from lore_engine.ingest.key_table import KeyTable  # NumPy is slow to import.
+
+        return KeyTable()
+
+    def bind(self, texts: Collection[str]) -> None:
         """Stores the references that are new, each with the entity that it means."""
-        for batch in batches(set(filterfalse(self._ends.__contains__, texts)), _BATCH_SIZE):
-            known = list(self._store.references([reference_key(self._setting, text) for text in batch]))
-            new = self._bound(set(batch).difference(reference.text for reference in known))
+        keyed = zip(reference_keys(self._setting, texts), texts, strict=True)
+        unknown = {key: text for key, text in keyed if key not in self._entities}
+        for batch in batches(sorted(unknown), _BATCH_SIZE):
+            self._entities.update((one.key, one.entity) for one in self._store.references(batch))
+            new = self._bound([unknown[key] for key in batch if key not in self._entities])
             self._store.add_references(new)
-            self._up_to_date.update(map(itemgetter(0), new))
-            self._ends.update(
-                (reference.text, (reference.entity, reference.key)) for reference in known + new
-            )
+            self._up_to_date.update(one.key for one in new)
+            self._entities.update((one.key, one.entity) for one in new)
 
     def forget(self) -> None:
         """Forgets what has been bound, as the store may no longer have it."""
-        self._ends.clear()
+        self._entities.clear()
+        vars(self).pop("_table", None)
         self._up_to_date.clear()
 
     def settle(self) -> None:
@@ -168,14 +198,13 @@ class Binder:
     def _bound(self, texts: Collection[str]) -> list[ReferenceRow]:
         probed = {text: probes(self._setting, text) for text in texts}
         bearers: dict[int, dict[int, int]] = defaultdict(dict)
-        for handle, key, plain in self._store.handles({probe for pair in probed.values() for probe in pair}):
+        for handle, key, plain in self._store.handles({probe for probe, _ in probed.values()}):
             bearers[handle][key] = plain
         # Nearly every reference is the public name of just one entity, and needs no closer look.
-        doubtful = {
-            text: {*bearers[probe], *bearers[short_probe]}
-            for text, (probe, short_probe) in probed.items()
-            if list(bearers[probe].values()) != [1]
-        }
+        unclear = {text: pair for text, pair in probed.items() if list(bearers[pair[0]].values()) != [1]}
+        for handle, key, plain in self._store.handles({short_probe for _, short_probe in unclear.values()}):
+            bearers[handle][key] = plain
+        doubtful = {text: {*bearers[probe], *bearers[short]} for text, (probe, short) in unclear.items()}
         defined = self._definitions(set().union(*doubtful.values()))
 
         rows = []

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 from lore_engine.ingest.derived import DEFINING, Derived
@@ -82,12 +82,15 @@ class ClaimWriter:
         written: dict[str, list[str]] = defaultdict(list)
         for rows in groups:
             written[rows.setting] += (*rows.subjects, *rows.objects)
-        for setting, texts in written.items():
-            self._derived.binder(setting).bind(texts)
+        # All are bound at once, since each call that meets a new name asks the store.
+        ends = {
+            setting: list(map(iter, self._derived.binder(setting).ends(texts)))
+            for setting, texts in written.items()
+        }
         for rows in groups:
-            binder = self._derived.binder(rows.setting)
-            subjects, subject_references = binder.ends(rows.subjects)
-            objects, object_references = binder.ends(rows.objects)
+            size = len(rows.subjects)
+            subjects, subject_references = (list(islice(keys, size)) for keys in ends[rows.setting])
+            objects, object_references = (list(islice(keys, size)) for keys in ends[rows.setting])
             self._write(
                 rows,
                 subject=subjects,

@@ -208,14 +208,17 @@ class FileSync:
 
         with closing(BulkLoad(self._loader, self._tell_progress)) as bulk:
             for name in sorted(sizes, key=turn):
-                if data := listing.peek(name):
-                    source = self._source(name, data, digest(data))
-                    self.paths.trace(name, data)
-                    self._before_change(name, None)
-                    pieced = self._in_pieces(source, None, data)
-                    bulk.add(Pending(source, listing.formats[name], data, self._context(name), pieced))
+                self._offer(name, bulk)
             bulk.finish()
         return bulk.loaded
+
+    def _offer(self, name: str, bulk: BulkLoad) -> None:
+        if data := self._listing.peek(name):
+            source = self._source(name, data, digest(data))
+            self.paths.trace(name, data)
+            self._before_change(name, None)
+            pieced = self._in_pieces(source, None, data)
+            bulk.add(Pending(source, self._listing.formats[name], data, self._context(name), pieced))
 
     def _read_neighbours_again(self, stored: dict[str, SourceRow]) -> None:
         """Reads again the unchanged files that name a note whose type has changed."""
@@ -289,7 +292,7 @@ class FileSync:
         accepted_once = stored is not None and stored.digest == source.digest and bool(stored.templates)
         read = partial(file_format.read, context=self._context(name, lenient=accepted_once))
         if pieced := self._in_pieces(source, stored, data):
-            batch = pieced.read(read, problems, warnings_of(stored) if stored else ())
+            batch = pieced.read(data, read, problems, warnings_of(stored) if stored else ())
         else:
             batch = read(data, problems)
         if batch is None and problems.failed:  # It could not be decoded, so it may well be lore.
@@ -329,7 +332,7 @@ class FileSync:
         earlier = stored_pieces(rows) if stored else {}
         reusable = list(earlier) if stored and not self._loader.outdates(stored) else []
         cut = cut_up(data, source.name, self._loader.config, reusable, self._digest_suffix(source.name))
-        return cut and PiecedFile(rows, earlier, data, cut)
+        return cut and PiecedFile(rows, earlier, cut)
 
     def _load(
         self, source: Source, stored: SourceRow | None, batch: Batch, pieced: PiecedFile | None

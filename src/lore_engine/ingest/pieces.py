@@ -45,19 +45,19 @@ def stored_pieces(rows: PieceRows) -> dict[Piece, PieceRow]:
 class PiecedFile:
     """One reading of a file that has been cut into pieces. Call `read`, load the batch, and then `record`."""
 
-    def __init__(self, rows: PieceRows, earlier: Mapping[Piece, PieceRow], data: bytes, cut: Cut) -> None:
-        self._rows, self._earlier, self._data = rows, earlier, data
+    def __init__(self, rows: PieceRows, earlier: Mapping[Piece, PieceRow], cut: Cut) -> None:
+        self._rows, self._earlier = rows, earlier
         self._pieces, self._unchanged = cut.pieces, dict(cut.unchanged)
         self.key_log = KeyLog()
         self.part = WHOLE
         """The stored claims that the batch takes the place of."""
 
-    def read(self, read: Read, problems: Problems, warnings: Sequence[Problem]) -> Batch | None:
+    def read(self, data: bytes, read: Read, problems: Problems, warnings: Sequence[Problem]) -> Batch | None:
         """Returns the claims of the changed pieces, or of all. `warnings` are those of the last reading."""
         has_all_warnings = all(one.line for one in warnings)
         while has_all_warnings and len(self._unchanged) >= _LEAST_UNCHANGED * len(self._pieces):
             found = Problems(problems.source)
-            batch = read(b"".join(self._data[one.start : one.end] for one in self._changed()), found)
+            batch = read(b"".join(data[one.start : one.end] for one in self._changed()), found)
             if batch is None or batch.replaces:
                 break
             true_line = self._true_lines()
@@ -71,7 +71,7 @@ class PiecedFile:
                 self.part = self._replaced()
                 return batch._replace(claims=own, problems=problems)
         self._unchanged, self.key_log = {}, KeyLog()
-        return read(self._data, problems)
+        return read(data, problems)
 
     def record(self) -> None:
         self._rows.drop([row.filed for row in self._gone()])

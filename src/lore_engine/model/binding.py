@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lore_engine.model.names import key_of, slug, snake
+from lore_engine.model.names import key_of, keys_of, slug, snake
 
 _WRITTEN = re.compile(r"\[\[(.+?)\]\](.*)", re.DOTALL)
 
@@ -54,6 +54,10 @@ def entity_key(setting: str, entity_id: str) -> int:
 
 def reference_key(setting: str, text: str) -> int:
     return key_of("reference", setting, text)
+
+
+def reference_keys(setting: str, texts: Iterable[str]) -> list[int]:
+    return keys_of(("reference", setting), texts)
 
 
 def handle(setting: str, form: str) -> int:

@@ -1,6 +1,6 @@
 """Writes many new files as if they were one, so that none pays alone for statements, bindings and indexes."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +27,7 @@ LARGE_FILE = 2**19
 WORTH_A_WORKER = 2**22
 """In bytes. Less is read in the time that a process takes to start."""
 
-_LOT_BYTES = 2**23
+_LOT_BYTES = WORTH_A_WORKER
 
 
 class Pending(NamedTuple):
@@ -38,6 +38,14 @@ class Pending(NamedTuple):
     data: bytes
     context: Context
     pieced: PiecedFile | None
+
+
+class _Lot(NamedTuple):
+    """One large file or some small ones, by name, which are being read."""
+
+    sources: dict[str, Source]
+    pieced: PiecedFile | None
+    parcels: Iterable[Parcel]
 
 
 def is_bulk(sizes: Collection[int]) -> bool:
@@ -66,22 +74,24 @@ class BulkLoad:
         self._reader = ParcelReader(loader.config)
         self._worker: Worker | None = None
         self._may_start_worker = can_use_worker()
-        self._lot: list[Pending] = []
-        self._lot_bytes = self._bytes_done = self._lines = 0
+        self._files: list[Pending] = []
+        self._lot: _Lot | None = None
+        self._bytes = self._bytes_done = self._lines = 0
         self.loaded: dict[str, Problems] = {}
         """The files that have gone in, each with its warnings."""
 
     def add(self, file: Pending) -> None:
         is_large = len(file.data) >= LARGE_FILE or file.pieced is not None
-        if self._lot and (is_large or file.format.has_neighbours != self._lot[0].format.has_neighbours):
-            self._load_lot()
-        self._lot.append(file)
-        self._lot_bytes += len(file.data)
-        if is_large or self._lot_bytes >= _LOT_BYTES:
-            self._load_lot()
+        if self._files and (is_large or file.format.has_neighbours != self._files[0].format.has_neighbours):
+            self._start_lot()
+        self._files.append(file)
+        self._bytes += len(file.data)
+        if is_large or self._bytes >= _LOT_BYTES:
+            self._start_lot()
 
     def finish(self) -> None:
-        self._load_lot()
+        self._start_lot()
+        self._finish_lot()
         self.close()
         self._indexes.finish()
         self._derived.remark(Revisions(self._session).marked_claims(self._first_id))
@@ -92,22 +102,31 @@ class BulkLoad:
             self._worker.close()
         self._worker, self._may_start_worker = None, False
 
-    def _load_lot(self) -> None:
-        lot, size, self._lot, self._lot_bytes = self._lot, self._lot_bytes, [], 0
-        if not lot:
+    def _start_lot(self) -> None:
+        """Has the files so far read, and meanwhile writes the lot before them."""
+        files, size, self._files, self._bytes = self._files, self._bytes, [], 0
+        if not files:
             return
-        files = [NewFile(one.source.name, one.source.key, one.data, one.context) for one in lot]
+        new = [NewFile(one.source.name, one.source.key, one.data, one.context) for one in files]
+        reader = self._reader if files[0].format.has_neighbours else self._reader_for(size)
+        lot = _Lot({one.source.name: one.source for one in files}, files[0].pieced, reader.read(new))
         self._lines += sum(file.data.count(b"\n") for file in files)
         self._indexes.expect(self._lines)
-        reader = self._reader if lot[0].format.has_neighbours else self._reader_for(size)
+        self._finish_lot()
+        self._lot = lot
+
+    def _finish_lot(self) -> None:
+        lot, self._lot = self._lot, None
+        if lot is None:
+            return
         try:
             with self._session.savepoint():
-                self._write(lot, reader.read(files))
+                self._write(lot)
         except (BadSourceError, WorkerError) as error:
             self._derived.forget_bindings()
             if isinstance(error, WorkerError):
                 self.close()
-        self._bytes_done += size
+        self._bytes_done += sum(source.size for source in lot.sources.values())
 
     def _reader_for(self, size: int) -> ParcelReader | Worker:
         if self._may_start_worker and size >= WORTH_A_WORKER:
@@ -116,9 +135,10 @@ class BulkLoad:
                 self._worker = Worker(self._session.state())
         return self._worker or self._reader
 
-    def _write(self, lot: Sequence[Pending], parcels: Iterable[Parcel]) -> None:
+    def _write(self, lot: _Lot) -> None:
         writer, bindings = ClaimWriter(self._session, self._derived), BindingWriter(self._session)
-        waiting, pieced = {file.source.name: file.source for file in lot}, lot[0].pieced
+        sources, pieced, parcels = lot
+        first = next(iter(sources.values()))
         readings: list[Reading] = []
         done, date_kinds = self._bytes_done, 0
         for parcel in parcels:
@@ -129,15 +149,15 @@ class BulkLoad:
                 pieced.key_log.note(parcel.keys, parcel.lines)
             date_kinds |= parcel.date_kinds
             readings += parcel.readings
-            done += sum(waiting[one.problems.source].size for one in parcel.readings)
-            name = readings[-1].problems.source if readings else lot[0].source.name
-            self._progress(name, done + parcel.share * lot[0].source.size)
+            done += sum(sources[one.problems.source].size for one in parcel.readings)
+            name = readings[-1].problems.source if readings else first.name
+            self._progress(name, done + parcel.share * first.size)
         self._loader.sources.note_dates(date_kinds)
         if not readings:
             raise BadSourceError([])
         if pieced:
             pieced.record()
-        self._record({waiting[one.problems.source]: one for one in readings})
+        self._record({sources[one.problems.source]: one for one in readings})
         self._loader.counts += writer.counts
 
     def _record(self, readings: dict[Source, Reading]) -> None:

@@ -6,15 +6,17 @@ import pickle
 import sys
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from io import BytesIO
 from queue import Queue
 
 from lore_engine.ingest.bulk.parcels import NewFile, Parcel, ParcelReader
-from lore_engine.ingest.child import Child, usable_cores
+from lore_engine.ingest.child import Child, WorkerError, usable_cores
 from lore_engine.store.rows import State
 from lore_engine.templates.catalog import configured
 
-_MOST_AHEAD = 16
+_MOST_AHEAD = 40
 """Parcels that are read and not yet taken."""
 
 
@@ -28,15 +30,29 @@ class Worker:
     def __init__(self, state: State) -> None:
         self._state = state
         self._child = Child(__name__)
+        self._sender = ThreadPoolExecutor(1)
 
     def read(self, files: Sequence[NewFile]) -> Iterator[Parcel]:
-        """Yields the parcels of files that need no neighbours. All must be taken before the next call."""
-        self._child.send((self._state, [file._replace(context=file.context.portable()) for file in files]))
-        while parcel := self._child.receive():
-            yield parcel
+        """Sets it to read files that need no neighbours. Take all of one call's parcels before the next one's."""
+        self._sender.submit(self._send, [file._replace(context=file.context.portable()) for file in files])
+        return iter(self._child.receive, None)
 
     def close(self) -> None:
         self._child.close()
+        self._sender.shutdown()
+
+    def _send(self, files: Sequence[NewFile]) -> None:
+        try:
+            self._child.send((self._state, files))
+        except WorkerError:
+            self._child.close()  # Or its answer would be awaited for ever.
+
+
+def _pickled(parcel: Parcel | None) -> bytes:
+    pickler = pickle.Pickler(buffer := BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.fast = True  # A parcel has no cycles, and to look for them takes most of the time.
+    pickler.dump(parcel)
+    return buffer.getvalue()
 
 
 def _serve() -> None:
@@ -59,10 +75,10 @@ def _serve() -> None:
         config = configured(state.config, state.nows, state.templates, state.calendars)
         files = [file._replace(context=replace(file.context, config=config)) for file in files]
         for parcel in ParcelReader(config).read(files):
-            ahead.put(pickle.dumps(parcel, pickle.HIGHEST_PROTOCOL))
+            ahead.put(_pickled(parcel))
         del files
         gc.collect()
-        ahead.put(pickle.dumps(None))
+        ahead.put(_pickled(None))
 
 
 if __name__ == "__main__":

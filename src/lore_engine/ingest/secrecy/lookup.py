@@ -90,7 +90,6 @@ class Lookup:
 
     def meant_by(self, reference: str) -> int:
         binder = self._derived.binder(self.setting.id)
-        binder.bind({reference})
         self.dependencies.add(reference_key(self.setting.id, reference))
         return binder.ends([reference])[0][0]
 
