@@ -4,7 +4,7 @@ from base64 import urlsafe_b64encode
 
 import pytest
 
-from tests.server.oauth.conftest import CALLBACK, SITE, Assistant, sent_back
+from tests.server.oauth.conftest import CALLBACK, SITE, Assistant, sent_back, works
 from tests.web.conftest import words_on
 
 
@@ -68,3 +68,27 @@ def test_a_bad_request_is_explained_and_leads_nowhere(assistant, token, changes,
     answer = assistant.sign_in(token, **changes)
     assert (answer.status_code, "location" in answer.headers) == (400, False)
     assert cause in words_on(answer)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "[::1]", "localhost"])
+@pytest.mark.parametrize("port", ["", ":5000"])
+def test_a_desktop_client_may_listen_on_any_port(site, token, host, port):
+    assistant = Assistant(site, redirect_uris=[f"http://{host}{port}/back"])
+    assistant.redirect = f"http://{host}:6123/back"
+    answer = assistant.sign_in(token)
+    code = sent_back(answer)["code"]
+    assert answer.headers["location"].startswith(f"{assistant.redirect}?")
+    assert assistant.exchange(code, redirect_uri=f"http://{host}{port}/back").status_code == 400
+    assert works(site, assistant.exchange(code).json())
+
+
+@pytest.mark.parametrize(
+    "redirect",
+    [
+        *(f"http://127.0.0.1:6123/back{more}" for more in ("/", "?x=1", "#x")),
+        *(f"{start}:6123/back" for start in ("https://127.0.0.1", "http://localhost", "http://me@127.0.0.1")),
+    ],
+)
+def test_nothing_but_the_port_of_a_loopback_redirect_may_differ(site, token, redirect):
+    assistant = Assistant(site, redirect_uris=["http://127.0.0.1:5000/back"])
+    assert assistant.sign_in(token, redirect_uri=redirect).status_code == 400

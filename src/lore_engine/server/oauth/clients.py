@@ -34,6 +34,17 @@ class _Registration(NamedTuple):
 _AS_JSON = TypeAdapter(_Registration)
 
 
+class _Client(OAuthClientInformationFull):
+    """A client whose loopback redirects may have any port, as a desktop app takes a free one (RFC 8252, 7.3)."""
+
+    def validate_redirect_uri(self, redirect_uri: AnyUrl | None) -> AnyUrl:
+        if redirect_uri and redirect_uri.scheme == "http" and _is_safe(redirect_uri):
+            registered = map(_without_port, self.redirect_uris or ())
+            if _without_port(redirect_uri) in registered:
+                return redirect_uri
+        return super().validate_redirect_uri(redirect_uri)
+
+
 def id_for(client: OAuthClientInformationFull) -> str:
     """Returns the id that holds a client's registration."""
     redirects = client.redirect_uris or []
@@ -59,7 +70,7 @@ def client_with(client_id: str) -> OAuthClientInformationFull | None:
         return None
     if not (_ID.fullmatch(client_id) and all(map(_is_safe, redirects))):
         return None
-    return OAuthClientInformationFull(
+    return _Client(
         client_id=client_id, client_name=_shown(name), redirect_uris=redirects, client_secret=secret_hash
     )
 
@@ -107,3 +118,7 @@ def _is_safe(redirect: AnyUrl) -> bool:
     if redirect.fragment is not None or redirect.username or redirect.password:
         return False
     return is_loopback(redirect.host) if redirect.scheme == "http" else redirect.scheme not in _BROWSERS_OWN
+
+
+def _without_port(redirect: AnyUrl) -> tuple[str | None, ...]:
+    return redirect.scheme, redirect.host, redirect.path, redirect.query
