@@ -109,3 +109,20 @@ def test_only_variables_count_as_read_and_a_missing_one_is_null():
     expression = compile_expression("lost == null || ports.all(crew, crew.price == 'name')", VALUES)
     assert expression.names == {"lost", "ports"}
     assert expression.evaluate({}) is True
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fits", "misfits"),
+    [
+        (r"^[\w-.]+$", "a-b.c", "a b"),
+        (r"^\w+$", "Heron", "Héron"),
+        (r"^{name}x{2}$", "{name}xx", "{name}x"),
+        (r"\Qa.b\E$", "a.b", "a-b"),
+        (r"^[][a-c&&]+$", "[b&]", "d"),
+        (r"\<b\>", "<b>", "b"),
+        (r"^[\x41-\x{43}\p{Greek}[:digit:]]+$", "Bλ7", "D"),
+    ],
+)
+def test_a_pattern_means_what_it_does_in_standard_cel(pattern, fits, misfits):
+    check = compile_expression("text.matches(pattern)", ["text", "pattern"]).evaluate
+    assert [check({"text": text, "pattern": pattern}) for text in (fits, misfits)] == [True, False]

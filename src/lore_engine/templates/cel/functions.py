@@ -4,13 +4,9 @@ import math
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
-from pydantic_core import SchemaError, SchemaValidator, core_schema
-
-from lore_engine.model.template import ExpressionError
-from lore_engine.templates.cel import times
+from lore_engine.templates.cel import patterns, times
 from lore_engine.templates.cel.overloads import Function, Overload
 from lore_engine.templates.cel.values import ANY, NAMES, NUMBERS, Uint, signed, type_of, unsigned
 
@@ -18,15 +14,6 @@ _TRUTHS = {
     **dict.fromkeys(("1", "t", "true", "True", "TRUE"), True),
     **dict.fromkeys(("0", "f", "false", "False", "FALSE"), False),
 }
-
-
-@lru_cache(maxsize=256)
-def _pattern(text: str) -> SchemaValidator:
-    # Rust's engine takes linear time, as CEL requires. Python's can be made to take years.
-    try:
-        return SchemaValidator(core_schema.str_schema(pattern=text, regex_engine="rust-regex"))
-    except SchemaError:
-        raise ExpressionError(f'"{text[:60]}" is not a valid regular expression') from None
 
 
 def _bool(text: str) -> bool:
@@ -55,9 +42,7 @@ def _conversion(kind: type, sources: dict[Any, Callable[[Any], Any]]) -> Functio
 
 
 _SIZE = Function("size", Overload(((str, bytes, list, dict),), int, len))
-_MATCHES = Function(
-    "matches", Overload((str, str), bool, lambda text, pattern: _pattern(pattern).isinstance_python(text))
-)
+_MATCHES = Function("matches", Overload((str, str), bool, patterns.matches))
 _FUNCTIONS = [
     _SIZE,
     _MATCHES,
