@@ -13,7 +13,8 @@ from starlette.testclient import TestClient
 from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import EXPORTERS
 from lore_engine.model.secrecy import Viewer
-from lore_engine.queries import completion, entities, paths, ranking
+from lore_engine.queries import completion, entities, paths
+from lore_engine.queries.ranking import combined
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
 from lore_engine.server.tool_list import described
@@ -240,7 +241,7 @@ def in_a_restricted_field(_may_see):
     ("leak", "owner", "function", "tool"),
     [
         (in_a_count, entities, "find_entities", "find_entities"),
-        (in_a_rank, ranking, "entities_with", "search_lore"),
+        (in_a_rank, combined, "entities_with", "search_lore"),
         (in_a_suggestion, EntityIndex, "suggestions", "entity_context"),
         (in_a_path, paths, "_shortest", "find_path"),
         (in_a_window, View, "pieces", "find_facts"),
