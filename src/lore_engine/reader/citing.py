@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ class Citing:
         """
         if not (claim.added or claim.quote or claim.detail):
             return None
-        own = (text for key, text in read_detail(claim.detail).qualifiers if slug(key) in SOURCE_KEYS)
+        own = (text for key, text in read_detail(claim.detail).qualifiers if _is_source(key))
         cited = [Place.of(label) for label in (self._stock.sources[claim.source].label, *own) if label]
         places = [place for one in cited if (place := self._by_source(claim, one)) is not None]
         if not places and _is_long(claim.quote) and not any(self._files(one.name) for one in cited):
@@ -104,6 +104,11 @@ class Citing:
                 lines = range(first, first + Passage.stored("", read_detail(claim.detail).qualifiers).lines)
                 texts.append(_Text(scene.index, claim.source, lines, slug(claim.value)))
         return texts
+
+
+@lru_cache(maxsize=1024)
+def _is_source(key: str) -> bool:
+    return slug(key) in SOURCE_KEYS
 
 
 def _is_long(quote: str) -> bool:

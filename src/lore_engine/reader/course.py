@@ -62,6 +62,8 @@ class Course:
 
     def marked(self, claim: CitedClaim) -> int | None:
         """Returns the place that a claim's own `told` gives; None if it has none."""
+        if TOLD not in claim.detail:  # Most have none, and parsing every detail is slow.
+            return None
         marks = (text for name, text in read_detail(claim.detail).qualifiers if name == TOLD)
         return max((self.told(real_setting(claim.setting), text) for text in marks), default=None)
 

@@ -13,7 +13,7 @@ from lore_engine.model.problem import BadValueError, LoreError, ViewerError
 from lore_engine.model.secrecy import AUTHOR, Viewer
 from lore_engine.reader.copy import Copy, contents_at
 from lore_engine.reader.places import Place, Readership, place_of, telling_for
-from lore_engine.store.database import Store
+from lore_engine.store.database import Store, without_collection
 from lore_engine.store.session import Session
 from lore_engine.store.visibility import Visibility, VisibilityMode
 from lore_engine.time.date import END
@@ -142,7 +142,8 @@ class ReaderViews(Views):
         key, generation = (readership, place), authors.session.generation()
         if (kept := self._last(key)) and kept.generation == generation:
             return kept
-        with self._copying:  # A crowd that comes after a write makes one copy between them.
+        # A crowd that comes after a write makes one copy between them.
+        with self._copying, without_collection():
             if (kept := self._last(key)) and kept.generation == generation:
                 return kept
             telling = telling_for(authors, readership, place.setting, place.campaign)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, pairwise
 
 from lore_engine.story.address import PIN, AddressError, words_before
@@ -13,6 +13,7 @@ from lore_engine.story.telling.directory import Directory
 from lore_engine.story.telling.records import PLANNED, PRESENT, TITLE, WHEN, YES, Statement
 
 GONE = "a scene that is gone"
+_MOST_NARROWED = 4
 
 
 class Outline:
@@ -105,6 +106,15 @@ class Outline:
         self, claim_ids: Container[int], keep: Callable[[Scene], bool] = lambda _scene: True
     ) -> "Outline":
         """Returns this with only these claims, and only the scenes to `keep`. Numbers and indexes stay."""
+        kept = frozenset(scene.index for scene in self.scenes if keep(scene))
+        return self._narrowed(frozenset(filter(claim_ids.__contains__, self.claims)), kept)
+
+    @cached_property
+    def _narrowed(self) -> Callable[[frozenset[int], frozenset[int]], "Outline"]:
+        """Most writes leave an outline as it is, and each viewer then narrows it as before."""
+        return lru_cache(_MOST_NARROWED)(self._only)
+
+    def _only(self, claim_ids: frozenset[int], kept: frozenset[int]) -> "Outline":
         chapters = []
         for chapter in self.chapters:
             slots = [
@@ -112,7 +122,7 @@ class Outline:
                 for slot in chapter.slots
                 if any(claim in claim_ids for claim in slot.claims)
                 and (not slot.cut_from or slot.cut_from in claim_ids)
-                and keep(self._scenes[slot.index])
+                and slot.index in kept
             ]
             if slots:
                 chapters.append(

@@ -16,12 +16,19 @@ _MOST_PASSAGES = 5000
 
 def foremost(view: View, entities: Sequence[Entity], count: int) -> list[Entity]:
     """Those with the most ties and the most mentions in the story. Equals keep their order."""
-    ties, mentions = view.cached_by_entity("degrees", view.columns.degrees).get, _mentions(view).get
-    return heapq.nlargest(count, entities, key=lambda entity: ties(entity.key, 0) + mentions(entity.key, 0))
+    weights = view.cached_index("prominence", lambda: _weights(view))
+    listed = [weights.get(entity.key, 0) for entity in entities]
+    return [entities[place] for place in heapq.nlargest(count, range(len(listed)), key=listed.__getitem__)]
+
+
+def _weights(view: View) -> Counter[int]:
+    weights = Counter(view.cached_by_entity("degrees", view.columns.degrees))
+    weights.update(_mentions(view))
+    return weights
 
 
 def _mentions(view: View) -> Counter[int]:
-    opening = view.cached("opening", lambda: list(islice(scenes_of_passages(view), _MOST_PASSAGES)))
+    opening = list(islice(scenes_of_passages(view), _MOST_PASSAGES))
 
     def count() -> Counter[int]:
         return Counter(entity for _, entity in set(view.prose.mentioned(opening)))

@@ -1,6 +1,6 @@
 """The tree of pages: by folder for the author, and by type for others, as a folder's name can tell a secret."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,14 +8,15 @@ from lore_engine.model.names import slug
 from lore_engine.view.entity import Entity
 from lore_engine.view.view import View
 from lore_engine.web import labels
-from lore_engine.web.listing import padded
-from lore_engine.web.pages.types import members
+from lore_engine.web.listing import by_name, padded
+from lore_engine.web.pages.types import in_order, members
 from lore_engine.web.request import MissingError, PageContent, PageRequest
 
 _AT_ONCE = 200
 _NO_NOTE, _NO_TYPE = "Without a note", "Other"
 
 Path = tuple[str, ...]
+Filed = dict[Path, list[Entity]]
 
 
 @dataclass
@@ -57,14 +58,35 @@ def tree(request: PageRequest) -> PageContent:
 
 def _planted(view: View, by_folder: bool) -> _Folder:
     root = _Folder()
-    for entity in members(view, "", None):
-        for place in _places(view, entity, by_folder) if entity.defined else ():
-            folder = root
-            for name in place:
-                folder = folder.folders.setdefault(name, _Folder())
-                folder.size += 1
-            folder.entities.append(entity)
+    for place, entities in _filed(view, by_folder).items():
+        folder = root
+        for name in place:
+            folder = folder.folders.setdefault(name, _Folder())
+            folder.size += len(entities)
+        folder.entities = entities
     return root.folders[_NO_NOTE] if [*root.folders] == [_NO_NOTE] and not root.entities else root
+
+
+def _filed(view: View, by_folder: bool) -> Filed:
+    """The entities that stand in each folder itself, by name."""
+
+    def read(among: Container[int] | None) -> Filed:
+        filed: Filed = {}
+        for entity in members(view, "", None):
+            if entity.defined and (among is None or entity.key in among):
+                for place in _places(view, entity, by_folder):
+                    filed.setdefault(place, []).append(entity)
+        return filed
+
+    def follow(earlier: Filed, touched: set[int]) -> Filed:
+        fresh = read(touched)
+        filed = (
+            (place, in_order(earlier.get(place, ()), touched, fresh.get(place, ()), by_name))
+            for place in earlier.keys() | fresh.keys()
+        )
+        return {place: entities for place, entities in filed if entities}
+
+    return view.cached_with_lives(("filed", by_folder), lambda: read(None), follow)
 
 
 def _places(view: View, entity: Entity, by_folder: bool) -> Iterator[Path]:

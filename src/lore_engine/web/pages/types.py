@@ -19,6 +19,9 @@ from lore_engine.web.request import MissingError, PageContent, PageRequest, pagi
 
 _PER_PAGE = 60
 
+Order = Callable[[Entity], tuple[object, ...]]
+"""A sort key with no ties, so that the order does not depend on which entity came first."""
+
 
 class _Kind(NamedTuple):
     name: str
@@ -56,20 +59,24 @@ def members(view: View, kind: str, at: Date | None) -> list[Entity]:
 
 
 def kept_in_order(
-    view: View,
-    name: Hashable,
-    read: Callable[[Among], Iterable[Entity]],
-    order: Callable[[Entity], tuple[object, ...]],
+    view: View, name: Hashable, read: Callable[[Among], Iterable[Entity]], order: Order
 ) -> list[Entity]:
-    """Some entities in an order that has no ties. After a write, only those that it touched are read and moved."""
+    """Some entities in order. After a write, only those that it touched are read and moved."""
+    return view.cached_with_lives(
+        name,
+        lambda: sorted(read(None), key=order),
+        lambda earlier, touched: in_order(earlier, touched, read(touched), order),
+    )
 
-    def follow(earlier: list[Entity], touched: set[int]) -> list[Entity]:
-        entities = [entity for entity in earlier if entity.key not in touched]
-        for entity in read(touched):
-            insort(entities, entity, key=order)
-        return entities
 
-    return view.cached_with_lives(name, lambda: sorted(read(None), key=order), follow)
+def in_order(
+    earlier: Iterable[Entity], touched: set[int], fresh: Iterable[Entity], order: Order
+) -> list[Entity]:
+    """A sorted list without its touched entities, and with some fresh ones."""
+    entities = [entity for entity in earlier if entity.key not in touched]
+    for entity in fresh:
+        insort(entities, entity, key=order)
+    return entities
 
 
 def summaries(request: PageRequest, entities: Sequence[Entity]) -> dict[int, str]:
