@@ -1,6 +1,7 @@
 """A process that has kept its indexes through many writes answers as one that has just started."""
 
 import random
+from collections import defaultdict
 from contextlib import closing, suppress
 from functools import partial
 
@@ -12,6 +13,7 @@ from lore_engine.ingest.doubts import Occasion
 from lore_engine.model.secrecy import AUTHOR, Viewer
 from lore_engine.store.connect import open_store
 from lore_engine.store.read.passages import ProseReader
+from lore_engine.store.write.sources import SourceWriter
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.search.corpus import passages
 from lore_engine.view.snapshot import Views
@@ -19,8 +21,10 @@ from lore_engine.web import render
 from lore_engine.web.addresses import Address, Served
 from lore_engine.web.pages.registry import content_for
 from lore_engine.web.request import MissingError, open_request
+from tests.length import mostly_long
 
-STEPS = 14
+STEPS = 8
+SEEDS = mostly_long(range(10), quick=2)
 NAMES = ["Ann Reed", "Bo Reed", "Cyra", "Dunmar", "Owl Guild", "Old Keep", "Esker", "Fenwick"]
 ALIASES = ["Raven", "Reed", "Greycloak"]
 WORDS = ["salt", "iron", "wool", "boats", "winter"]
@@ -148,7 +152,7 @@ def seen_by(viewer, views, access):
     return seen
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_kept_indexes_give_the_answers_of_a_fresh_process(desk, seed):
     author = Author(desk, seed, by_moments=seed % 2)
     with closing(Engine(desk.root)) as running, closing(open_store(desk.root)) as store:
@@ -158,6 +162,31 @@ def test_kept_indexes_give_the_answers_of_a_fresh_process(desk, seed):
             for viewer in VIEWERS[step % 2 :: 2]:
                 kept = seen_by(viewer, running.views, running.access)
                 assert kept == seen_by(viewer, fresh, running.access), (step, viewer)
+            author.change()
+
+
+def claims_by_entity(view):
+    """What a viewer may read of each entity, in the order of the files."""
+    ids, found = range(1, SourceWriter(view._reader.session).last_id() + 1), defaultdict(list)
+    rows, cited = list(view._reader.by_ids(ids)), view._reader.citations(ids)
+    for row in sorted(rows, key=lambda row: (cited[row.id][:2], row.id)):
+        for end in {row.subject, row.object} - {None}:
+            found[end].append(row)
+    return found
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_entity_that_any_viewer_finds_changed_is_touched(desk, seed):
+    author, earlier = Author(desk, seed, by_moments=False), {}
+    with closing(Engine(desk.root)) as running:
+        for step in range(3 * STEPS):
+            for viewer in VIEWERS:
+                with running.views.snapshot(viewer) as snapshot:
+                    reader, now = snapshot.view().columns, claims_by_entity(snapshot.view())
+                    generation, before = earlier.get(reader.outlook, (reader.generation(), now))
+                    changed = {key for key in now.keys() | before.keys() if now.get(key) != before.get(key)}
+                    assert changed <= reader.touched_since(generation), (step, viewer)
+                    earlier[reader.outlook] = reader.generation(), now
             author.change()
 
 
