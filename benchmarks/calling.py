@@ -16,6 +16,7 @@ from mcp import Client, StdioServerParameters
 
 from benchmarks.generate import HUB, THRONE
 from benchmarks.ratio import Ratio, Result
+from lore_engine.server.greeting import GREETING_FILE
 
 CALLS = 500
 STARTS = 15
@@ -70,9 +71,26 @@ async def measure(root: Path) -> list[Result]:
                 Ratio(name, seconds, "no-op call", nothing, target, growth, has_fixed_baseline=True)
             )
         ratios.append(await _write(ours, bare, root, people))
-    starts = [(await _start(lore(root)), await _start(BARE)) for _ in range(STARTS)]
-    ours_start, bare_start = map(median, zip(*starts, strict=True))
-    return [*ratios, Ratio("Start to `tools/list`", ours_start, "bare server", bare_start, 1.2)]
+    return [*ratios, *await _starts(root)]
+
+
+async def _starts(root: Path) -> list[Ratio]:
+    """A server that has read the world as it stands leaves a greeting, with which the next one starts."""
+    starts = []
+    for _ in range(STARTS):
+        (root / GREETING_FILE).unlink(missing_ok=True)
+        starts.append((await _start(lore(root)), await _start(lore(root)), await _start(BARE)))
+    first, again, bare = map(median, zip(*starts, strict=True))
+    return [
+        Ratio(
+            "Start to `tools/list`, with no file changed since the last server",
+            again,
+            "bare server",
+            bare,
+            1.2,
+        ),
+        Ratio("Start to `tools/list`, the first time or after a change", first, "bare server", bare, 1.2),
+    ]
 
 
 async def _write(ours: Client, bare: Client, root: Path, people: Sequence[str]) -> Ratio:

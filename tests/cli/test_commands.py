@@ -18,7 +18,8 @@ print(*sys.modules, file=sys.stderr)
         (["--help"], {"sqlalchemy", "pydantic", "mcp", "lore_engine.engine"}),
         (["check"], {"mcp", "jinja2", "numpy", "sqlalchemy.dialects.postgresql", "lore_engine.export"}),
         (["ingest"], {"lark"}),
-        (["mcp", "--help"], {"jinja2", "dulwich", "chardet", "spellchecker", "numpy", "lore_engine.web"}),
+        (["mcp", "--help"], {"sqlalchemy", "lore_engine.engine"}),
+        (["memory", "--help"], {"jinja2", "dulwich", "chardet", "spellchecker", "numpy", "lore_engine.web"}),
     ],
 )
 def test_a_command_loads_only_what_it_needs(folder, words, needless):

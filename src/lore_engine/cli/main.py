@@ -38,7 +38,7 @@ _COMMANDS = {
     "backup": ("backup.backup", "Save the world in one archive."),
     "restore": ("backup.restore", "Put a backup into the world's folder."),
     "connect": ("connect.connect", "Print the configuration for an MCP client."),
-    "mcp": ("serve.mcp", "Serve MCP on standard input and output."),
+    "mcp": ("mcp.mcp", "Serve MCP on standard input and output."),
     "serve": ("serve.serve", "Serve the web pages, MCP and REST over HTTP."),
     "memory": ("memory.memory", "Stand in for the reference MCP memory server."),
     "token": ("token.app", "Make, list and revoke tokens for `lore serve`."),

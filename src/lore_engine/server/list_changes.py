@@ -17,6 +17,7 @@ from mcp.shared.subscriptions import PromptsListChanged, ResourcesListChanged, S
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from lore_engine.engine import Engine
+from lore_engine.model.names import key_of
 from lore_engine.model.problem import LoreError
 from lore_engine.queries.paging import as_text
 from lore_engine.server import prompts, resources
@@ -35,7 +36,7 @@ class Listing(NamedTuple):
 
 
 def tools_digest(listed: Toolbox) -> int:
-    return hash(as_text([(one.name, one.description, one.schema, one.effect) for one in listed.values()]))
+    return key_of(as_text([(one.name, one.description, one.schema, one.effect) for one in listed.values()]))
 
 
 def prompts_digest(listed: Toolbox) -> int:

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import mcp_types as types
 from mcp import MCPError
-from mcp.server.context import ServerRequestContext
 
 from lore_engine.engine import Engine
 from lore_engine.model.problem import BadCallError, BadValueError, LoreError, UnknownNameError
@@ -17,12 +16,12 @@ from lore_engine.queries import completion
 from lore_engine.queries.completion import Choices
 from lore_engine.server import prompts, resources
 from lore_engine.server.list_changes import PROMPTS, RESOURCES, ListChanges, prompts_digest
+from lore_engine.server.protocol import Context
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import Toolbox
 from lore_engine.view.snapshot import Snapshot
 
 T = TypeVar("T")
-Context = ServerRequestContext[Any]
 
 _LONGEST_TYPED = 1000
 

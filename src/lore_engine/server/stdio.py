@@ -10,15 +10,14 @@ import re
 import stat
 import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager
+from typing import Any
 
 import anyio
 import mcp_types as types
+from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
-
-from lore_engine.server.mcp import mcp_server
-from lore_engine.server.service import Service
 
 LONGEST_REQUEST = 32 * 2**20
 """Limit: The size of a message on stdio. A larger one gets an error, and the session goes on."""
@@ -141,11 +140,11 @@ def _refusal(start: str, end: str) -> types.JSONRPCError:
     return types.JSONRPCError(jsonrpc="2.0", id=int(number) if number else name, error=error)
 
 
-async def serve_stdio(service: Service) -> None:
-    service.has_one_client = True
-    server, requests = mcp_server(service, lambda _: service.tools), _Requests()
+async def serve_on_stdio(server: Server[Any], running: AbstractAsyncContextManager[None]) -> None:
+    """Serves until the input ends. `running` is whatever works behind the server meanwhile."""
+    requests = _Requests()
     with piped_output() as output:
         async with stdio_server(requests, output) as (reads, writes):
             requests.reply = writes.send
-            async with service.running():
+            async with running:
                 await server.run(reads, writes, server.create_initialization_options())

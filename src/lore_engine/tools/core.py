@@ -87,7 +87,8 @@ def lookup(view: View, page: Page, query: Text, type: TypeName | None = None) ->
     return entities.lookup(view, query, type, page)
 
 
-@tool("core", gives=record(found=FLAG, name=TEXT, aliases=TEXTS, facts=list_of(FACT), next_cursor=TEXT))
+# A client checks every key that a schema names, which for these facts would add an eighth to the call.
+@tool("core", gives=record(found=FLAG, name=TEXT, aliases=TEXTS, facts=list_of(record()), next_cursor=TEXT))
 def entity_context(
     view: View, page: Page, name: Name, at_time: Time | None = None, itemize: Itemize = False
 ) -> Json:

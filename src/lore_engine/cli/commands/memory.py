@@ -10,7 +10,7 @@ from lore_engine.cli.commands.serve import logging_service
 from lore_engine.cli.output import warn
 from lore_engine.model.environment import Variable
 from lore_engine.server.memory_service import MemoryService
-from lore_engine.server.stdio import serve_stdio
+from lore_engine.server.one_client import OneClient
 from lore_engine.tools.memory import GROUP
 from lore_engine.tools.registry import Toolbox
 from lore_engine.writes.memory_file import world_beside
@@ -27,4 +27,4 @@ def memory() -> None:
     warn(f"The memory is kept in {root}")
     if not file.exists():
         warn(f"There is no {file} to import. If you have a memory, set MEMORY_FILE_PATH to its full path.")
-    anyio.run(serve_stdio, logging_service(root, Toolbox.of(GROUP), MemoryService))
+    anyio.run(OneClient(logging_service(root, Toolbox.of(GROUP), MemoryService)).serve)

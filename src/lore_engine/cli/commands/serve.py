@@ -1,4 +1,4 @@
-"""`lore mcp` and `lore serve`."""
+"""`lore serve`, and the service that the other servers share with it."""
 
 import logging
 import sys
@@ -12,25 +12,18 @@ from lore_engine.cli import options
 from lore_engine.cli.open_world import check_viewer, world_root
 from lore_engine.cli.output import printable
 from lore_engine.model.secrecy import Viewer
+from lore_engine.server.one_client import OneClient
 from lore_engine.server.service import Service
-from lore_engine.server.stdio import serve_stdio
 from lore_engine.tools.registry import Toolbox
 
 
-def mcp(
-    context: typer.Context,
-    character: options.As = None,
-    at: options.At = None,
-    tier: options.Tier = None,
-    upto: options.Upto = None,
-    author: options.Author = False,
-    groups: options.Tools = None,
-    world: options.World = None,
-) -> None:
-    """Serve MCP on standard input and output, following the world's files."""
+def open_for_one_client(
+    context: typer.Context, world: Path | None, viewer: Viewer, groups: str | None
+) -> OneClient:
     root = world_root(context, world)
-    viewer = check_viewer(root, options.viewer_from(character, at, tier, upto, author))
-    anyio.run(serve_stdio, logging_service(root, Toolbox.of(groups, viewer)))
+    client = OneClient(logging_service(root, Toolbox.of(groups, check_viewer(root, viewer))))
+    client.keep_greeting(groups)
+    return client
 
 
 def serve(
