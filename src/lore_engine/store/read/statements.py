@@ -248,7 +248,11 @@ def links(
 def links_from(mode: VisibilityMode) -> tuple[Statement, Statement]:
     """Selects all links from a place in their order on: the rest of its day and predicate, and then the later ones."""
     every = visible(mode).where(is_ordered_link(claims), _IN_SETTING)
-    day, predicate, (low, high) = bindparam("day"), bindparam("predicate"), _ENDS_IN_ORDER
+    day, predicate = (
+        bindparam("day", type_=c.from_earliest.type),
+        bindparam("predicate", type_=c.predicate.type),
+    )
+    low, high = _ENDS_IN_ORDER
     # SQLite seeks by a row of columns, but not by one of expressions.
     rest = every.where(c.from_earliest == day, c.predicate == predicate, low >= bindparam("low"))
     rest = rest.where(or_(low > bindparam("low"), high >= bindparam("high")))
