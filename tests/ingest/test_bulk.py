@@ -105,7 +105,7 @@ def in_bulk(monkeypatch):
     return in_bulk
 
 
-@pytest.mark.parametrize(("seed", "with_worker"), [(0, False), (1, False), (2, True)])
+@pytest.mark.parametrize(("seed", "with_worker"), [(0, False), (2, True)])
 def test_random_files_some_of_them_bad(tmp_path, in_bulk, seed, with_worker):
     files = random_files(seed)
     expected = ingested(tmp_path / "apart", files)

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _BATCH_SIZE = 900
 _MANY = 4000
 
-_DefiningClaim = tuple[int, str, str, int, int, int]
+DefiningClaim = tuple[int, str, str, int, int, int]
 """A claim's subject, predicate, value and audience, and the earliest and latest day of its date."""
 
 
@@ -71,15 +71,14 @@ class _Definition(NamedTuple):
         return first, deaths[0] if deaths else END, int(first == BEGINNING and last_birthday != END), *born
 
 
-def _by_entity(claims: Iterable[_DefiningClaim], ontology: Ontology) -> dict[int, _Definition]:
-    by_entity: dict[int, list[_DefiningClaim]] = defaultdict(list)
+def _by_entity(claims: Iterable[DefiningClaim]) -> dict[int, list[DefiningClaim]]:
+    by_entity: dict[int, list[DefiningClaim]] = defaultdict(list)
     for claim in claims:
         by_entity[claim[0]].append(claim)
-    found = (_definition(key, own, ontology) for key, own in by_entity.items())
-    return {definition.known_as.key: definition for definition in found if definition.audiences}
+    return by_entity
 
 
-def _definition(key: int, claims: list[_DefiningClaim], ontology: Ontology) -> _Definition:
+def _definition(key: int, claims: list[DefiningClaim], ontology: Ontology) -> _Definition:
     ids, types, paths, audiences, dates = set(), set(), [], [], []
     names: dict[str, list[int]] = {}
     for _, predicate, value, audience, earliest, latest in claims:
@@ -121,22 +120,22 @@ class Binder:
         self._up_to_date: set[int] = set()
         """The references that have been bound since an entity was last redefined."""
 
-    def redefine(self, keys: Collection[int]) -> None:
-        """Rebuilds these entities from their claims. `settle` then rebinds the references to them."""
+    def redefine(self, keys: Collection[int], coming: Iterable[DefiningClaim] = ()) -> None:
+        """Rebuilds these entities from their claims. `settle` then rebinds the references to them.
+
+        `coming` are canon claims of theirs that are about to be stored. That spares reading them back.
+        """
         self._up_to_date.clear()
-        has_references = self._store.has_references()
+        has_references, unstored = self._store.has_references(), _by_entity(coming)
         for batch in batches(keys, _BATCH_SIZE):
+            claims = _by_entity(self._store.statements(batch))
             rows, new_handles = [], []
-            for key, definition in self._definitions(batch).items():
-                rows.append(
-                    EntityRow(
-                        key,
-                        self._setting,
-                        definition.types,
-                        self._strictest(definition.audiences),
-                        *definition.days(),
-                    )
-                )
+            for key in batch:
+                definition = _definition(key, [*claims.get(key, ()), *unstored.get(key, ())], self._ontology)
+                if not definition.audiences:
+                    continue
+                audience = self._strictest(definition.audiences)
+                rows.append(EntityRow(key, self._setting, definition.types, audience, *definition.days()))
                 public = not any(definition.names.values())
                 found = handles(self._setting, definition.known_as)
                 new_handles += [(handle, key, int(plain and public)) for handle, plain in found.items()]
@@ -193,7 +192,8 @@ class Binder:
             self._changes.note(touch for _, new in changed for touch in self._store.made_through(new))
 
     def _definitions(self, keys: Collection[int]) -> dict[int, _Definition]:
-        return _by_entity(self._store.statements(keys), self._ontology)
+        claims = _by_entity(self._store.statements(keys))
+        return {key: _definition(key, own, self._ontology) for key, own in claims.items()}
 
     def _bound(self, texts: Collection[str]) -> list[ReferenceRow]:
         probed = {text: probes(self._setting, text) for text in texts}

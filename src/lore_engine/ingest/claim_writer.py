@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice, repeat
+from itertools import chain, repeat
 from typing import Any
 
+from lore_engine.ingest.binder import DefiningClaim
 from lore_engine.ingest.derived import DEFINING, Derived
 from lore_engine.ingest.rows import Rows
 from lore_engine.model.binding import entity_key
@@ -50,23 +51,31 @@ class ClaimWriter:
         self._add_links([rows for rows in groups if rows.kind is Kind.RELATION])
 
     def _add_values(self, groups: list[Rows]) -> None:
-        first_id = self.next_id
-        defined: dict[str, set[int]] = defaultdict(set)
-        key_of_id = cache(entity_key)
-        for rows in groups:
-            own = list(map(key_of_id, repeat(rows.setting), rows.subjects))
-            subjects = list(map(self._derived.merges.get, own, own))
+        first_id, key_of_id = self.next_id, cache(entity_key)
+        owners = [list(map(key_of_id, repeat(rows.setting), rows.subjects)) for rows in groups]
+        merged = [list(map(self._derived.merges.get, own, own)) for own in owners]
+        canon: dict[str, list[DefiningClaim]] = defaultdict(list)
+        uncertain: dict[str, set[int]] = defaultdict(set)
+        for rows, subjects in zip(groups, merged, strict=True):
+            if rows.kind in DEFINING and any(rows.column("status")):
+                uncertain[rows.setting].update(subjects)
+            elif rows.kind in DEFINING:
+                rest = map(rows.column, ("audience", "from_earliest", "from_latest"))
+                canon[rows.setting] += zip(
+                    subjects, rows.column("predicate"), rows.objects, *rest, strict=True
+                )
+        for setting, claims in canon.items():
+            self._derived.binder(setting).redefine({claim[0] for claim in claims}, coming=claims)
+        for rows, own, subjects in zip(groups, owners, merged, strict=True):
             self._write(rows, subject=subjects, subject_reference=own, value=rows.objects)
             if rows.kind in (Kind.PASSAGE, Kind.IMAGE):
                 Mentions(self._session).add_unread(range(self.next_id - len(own), self.next_id))
-            if rows.kind in DEFINING:
-                defined[rows.setting].update(subjects)
             if rows.shared["predicate"] == ID:
                 self.counts.entities_written += len(subjects)
                 self.counts.instances_written += len(subjects) * rows.of_template
         if groups:
             self._sources.index_words(first_id, self.next_id - 1)
-        for setting, keys in defined.items():
+        for setting, keys in uncertain.items():
             self._derived.binder(setting).redefine(keys)
 
     def _add_entries(self, groups: list[Rows]) -> None:
@@ -79,26 +88,29 @@ class ClaimWriter:
             self.counts.events_written += len(subjects)
 
     def _add_links(self, groups: list[Rows]) -> None:
-        written: dict[str, list[str]] = defaultdict(list)
+        by_setting: dict[str, list[Rows]] = defaultdict(list)
         for rows in groups:
-            written[rows.setting] += (*rows.subjects, *rows.objects)
+            by_setting[rows.setting].append(rows)
+        for setting, own in by_setting.items():
+            self._add_links_within(setting, own)
+
+    def _add_links_within(self, setting: str, groups: list[Rows]) -> None:
         # All are bound at once, since each call that meets a new name asks the store.
-        ends = {
-            setting: list(map(iter, self._derived.binder(setting).ends(texts)))
-            for setting, texts in written.items()
-        }
+        written = list(chain.from_iterable(end for rows in groups for end in (rows.subjects, rows.objects)))
+        entities, references = self._derived.binder(setting).ends(written)
+        start = 0
         for rows in groups:
             size = len(rows.subjects)
-            subjects, subject_references = (list(islice(keys, size)) for keys in ends[rows.setting])
-            objects, object_references = (list(islice(keys, size)) for keys in ends[rows.setting])
+            subjects, objects = slice(start, start + size), slice(start + size, start + 2 * size)
             self._write(
                 rows,
-                subject=subjects,
-                subject_reference=subject_references,
-                object=objects,
-                object_reference=object_references,
+                subject=entities[subjects],
+                subject_reference=references[subjects],
+                object=entities[objects],
+                object_reference=references[objects],
             )
-            self.counts.relations_written += len(subjects)
+            start += 2 * size
+            self.counts.relations_written += size
 
     def _write(self, rows: Rows, **ends: Sequence[Any]) -> None:
         shared: dict[str, Any] = rows.shared | {"added": self._revision, "retracted": 0}

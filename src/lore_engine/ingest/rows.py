@@ -63,6 +63,9 @@ class Rows(NamedTuple):
     references: Sequence[str]
     of_template: bool
 
+    def column(self, name: str) -> Sequence[Any]:
+        return self.columns[name] if name in self.columns else [self.shared[name]] * len(self.subjects)
+
 
 class RowBuilder:
     """Builds the rows of one source, and reports its bad dates and tiers."""

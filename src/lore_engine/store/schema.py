@@ -327,7 +327,6 @@ _partial("mentions_in_fields", IS_IN_FIELD, mentions.c.claim)
 _partial("claims_values", IS_VALUE, _c.subject, _c.kind)
 Index("findings_a", findings.c.a)
 Index("findings_b", findings.c.b)
-Index("citations_source", citations.c.source, citations.c.position)
 _partial("citations_withheld", citations.c.withheld.is_not(None), citations.c.source)
 _partial("refs_doubtful", IS_DOUBTFUL, references.c.binding)
 Index("sources_templates", sources.c.templates)
@@ -335,6 +334,7 @@ Index("handles_entity", handles.c.entity)
 
 # Nothing reads these while a source is being added, so a large load builds them afterwards.
 DEFERRABLE = (
+    Index("citations_source", citations.c.source, citations.c.position),
     # With the end in these, most links are ruled out of a question about one time, or of a full check, unread.
     _partial("claims_from", IS_LINK, _c.subject, _c.from_earliest, _c.predicate, _c.object, _c.until_latest),
     _partial("claims_to", IS_LINK, _c.object, _c.from_earliest, _c.predicate, _c.subject, _c.until_latest),

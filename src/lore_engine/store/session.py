@@ -5,7 +5,7 @@ execution costs several times what a point query does, and a call makes a dozen 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
@@ -132,6 +132,10 @@ class Session(ABC):
     def sorting_much(self) -> AbstractContextManager[None]:
         """Saves memory while a whole table is sorted."""
         return nullcontext()
+
+    def insert_columns(self, table: Table, columns: Mapping[str, Sequence[Any]], **shared: Any) -> None:
+        """Does what `insert` does, with values that are given a column at a time."""
+        self.insert(table, list(columns), zip(*columns.values(), strict=True), **shared)
 
     def run_among(self, statement: ClauseElement, keys: Collection[int], **parameters: Any) -> None:
         list(self.among(statement, keys, **parameters))

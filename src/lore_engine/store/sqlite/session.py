@@ -1,7 +1,7 @@
 """A transaction on SQLite's own driver, with its text indexes."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import chain
@@ -35,7 +35,7 @@ _USES = "SELECT group_concat(doc, ' ') FROM passage_stems WHERE term = ?"
 
 _DIALECT = sqlite.dialect(paramstyle="named")
 _ROWS_AT_ONCE = (64, 8, 1)
-_SORTING_CACHE = -6000
+_SORTING_CACHE = -2000
 
 
 class SqliteTextIndexes:
@@ -153,8 +153,19 @@ class SqliteSession(Session):
     def insert(
         self, table: Table, columns: Sequence[str], rows: Iterable[Iterable[Any]], **shared: Any
     ) -> None:
+        self._insert(table, columns, list(chain.from_iterable(rows)), shared)
+
+    def insert_columns(self, table: Table, columns: Mapping[str, Sequence[Any]], **shared: Any) -> None:
+        values: list[Any] = [None] * sum(map(len, columns.values()))
+        for place, cells in enumerate(columns.values()):
+            values[place :: len(columns)] = cells
+        self._insert(table, list(columns), values, shared)
+
+    def _insert(
+        self, table: Table, columns: Sequence[str], values: list[Any], shared: dict[str, Any]
+    ) -> None:
         """Inserts many rows per statement, binding shared values once, since binding is most of a bulk load."""
-        values, common = tuple(chain.from_iterable(rows)), tuple(shared.values())
+        common = list(shared.values())
         done = 0
         for size in _ROWS_AT_ONCE:
             step = size * len(columns)

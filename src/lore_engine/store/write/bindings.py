@@ -93,11 +93,13 @@ class BindingWriter:
         self, keys: Collection[int], rows: Sequence[EntityRow], new_handles: Sequence[tuple[int, int, int]]
     ) -> set[int]:
         """Replaces what is derived for these keys, and gives the handles that they had."""
-        old_rows = map(EntityRow._make, self._session.among(_DROP_ENTITIES, keys))
+        old_rows = set(map(EntityRow._make, self._session.among(_DROP_ENTITIES, keys)))
         # Where a life is intricate, the row does not tell all that decides who knows of the entity.
-        same = {row.key for row in set(old_rows).intersection(rows) if not row.intricate}
+        same = {row.key for row in old_rows.intersection(rows) if not row.intricate}
         self._session.written.note_regarded(key for key in keys if key not in same)
-        old_handles = {handle for (handle,) in self._session.among(_DROP_HANDLES, keys)}
+        old_handles = {
+            handle for (handle,) in self._session.among(_DROP_HANDLES, [row.key for row in old_rows])
+        }
         self._session.insert(entities, EntityRow._fields, rows)
         self._session.insert(handles, handles.columns.keys(), new_handles)
         return old_handles

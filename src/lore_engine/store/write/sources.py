@@ -168,7 +168,7 @@ class SourceWriter:
             if len(column) > _FEW and column[0] == column[-1] and column.count(column[0]) == len(column)
         }
         varied = {name: column for name, column in columns.items() if name not in even}
-        self._session.insert(table, list(varied), zip(*varied.values(), strict=True), **shared, **even)
+        self._session.insert_columns(table, varied, **shared, **even)
 
     def index_words(self, first_id: int, last_id: int) -> None:
         add_words(self._session, first_id, last_id)
