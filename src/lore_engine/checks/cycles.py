@@ -1,8 +1,8 @@
 """Finding cycles in a directed graph."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from itertools import chain
+from itertools import count
 
 Edge = tuple[int, int]
 Step = Callable[[Collection[int], bool], Iterable[Edge]]
@@ -40,17 +40,24 @@ def leads_back(edge: Edge, step: Step) -> bool:
 
 def _peeled(edges: Collection[Edge]) -> list[Edge]:
     """Returns the edges, less those that no cycle leads to."""
-    onward: dict[int, list[int]] = {target: [] for _, target in edges}
+    # Nodes go by their places in a list, which spares most look-ups. A source that nothing reaches needs none.
+    places = dict(zip(dict.fromkeys(target for _, target in edges), count()))
+    onward: list[list[int]] = [[] for _ in places]
+    arrivals = [0] * len(places)
     for source, target in edges:
-        if source in onward:
-            onward[source].append(target)
-    arrivals = dict(Counter(chain.from_iterable(onward.values())))
-    loose = [target for source in onward.keys() - arrivals.keys() for target in onward.pop(source)]
-    for node in loose:  # It grows as it is read.
-        arrivals[node] = left = arrivals[node] - 1
-        if not left:
-            loose += onward.pop(node)
-    return [(source, target) for source, targets in onward.items() for target in targets]
+        if (start := places.get(source)) is not None:
+            onward[start].append(end := places[target])
+            arrivals[end] += 1
+    loose = [place for place, left in enumerate(arrivals) if not left]
+    for start in loose:  # It grows as it is read.
+        for end in onward[start]:
+            arrivals[end] -= 1
+            if not arrivals[end]:
+                loose.append(end)
+    nodes = list(places)
+    return [
+        (nodes[start], nodes[end]) for start, left in enumerate(arrivals) if left for end in onward[start]
+    ]
 
 
 def _reached(start: int, neighbours: dict[int, list[int]], among: set[int]) -> set[int]:
