@@ -17,3 +17,11 @@ from lore_engine.model.sentences import sentences_of
 )
 def test_a_text_is_cut_where_its_sentences_end(sentences):
     assert sentences_of("".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    "speaker", ["ann", "Old Tom", "Dr. O'Neil", "Sam (as Pim)", "[10:32] Old Tom", "1/2/24, 9:05 PM - Éa"]
+)
+def test_each_turn_of_a_chat_is_a_sentence(speaker):
+    turns = [f"{speaker}: we go down the stairs now\n", f"{speaker}: wait for me, and\nthen he said: no"]
+    assert sentences_of("".join(turns)) == turns

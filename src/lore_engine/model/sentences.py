@@ -3,9 +3,11 @@
 import re
 
 _SHORTEST = 24
+_TIME = r"[\[(]?\d[\d:/.,\ -]{3,20}(?:[AaPp][Mm])?[\])]?\ (?:-\ )?"
+_SPEAKER = rf"(?:{_TIME})?(?:\w+|(?![a-z])\w[\w'’.-]*(?:\ [\w'’.()-]+){{0,3}}):\ "
 _END = re.compile(
-    r"""[.!?…\n。\uff01\uff1f\u0964\u061f](?:
-        (?<=\n)(?:\s*\n|(?=[-*+]\ |\w+:\ ))  # A paragraph, an item of a list, or a speaker's turn.
+    rf"""[.!?…\n。\uff01\uff1f\u0964\u061f](?:
+        (?<=\n)(?:\s*\n|(?=[-*+]\ |{_SPEAKER}))  # A paragraph, an item of a list, or a speaker's turn.
         |(?<=[。\uff01\uff1f])[」』”]?
         |(?<!\n)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)(?<!\b[A-Z]\.)["'”’»)\]]*\s++(?![a-z])
     )""",
