@@ -214,3 +214,13 @@ def test_a_leap_day_has_the_name_that_the_calendar_gives_it(build, serve):
     config = """calendar: {leap_days: [{name: "Raven's Day", after: Month 2, every: 4}]}"""
     client = serve(build("entities: [{name: Ann, type: Person, born: 3rd_age.year_384.ravens_day}]", config))
     assert "Raven's Day 384 TA" in words_on(client.get("/entity/ann"))
+
+
+def test_a_search_for_what_happened_in_a_session_shows_its_text(desk, serve):
+    played = "We set out.\n\n> [!secret]\n> Pim lies."
+    desk.write({"lore.yaml": "sessions: ['S*.md']", "Session 1.md": played, "Session 2.md": "We came home."})
+    client = serve(desk)
+    shown = words_on(client.get("/search", params={"q": "what happened in session 1"}))
+    assert ("We set out." in shown, "Pim lies." in shown, "We came home." in shown) == (True, True, False)
+    shown = words_on(client.get("/search", params={"q": "What happened in session 1?", "as": "tier:public"}))
+    assert ("We set out." in shown, "Pim" in shown) == (True, False)

@@ -1,6 +1,7 @@
 """The `search_lore` query: splitting a query into words, and rendering its hits."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -28,7 +29,7 @@ def search_lore(view: View, query: str, at: Date | None, page: Page) -> Json:
     from lore_engine.queries.ranking.combined import search  # NumPy would slow every start.
 
     hits, total, coverage, wording = search(view, query, words_of(query), at, in_logs=True)
-    if told := [fact for fact in session_asked_for(view, query) if fact.may_hold(at)]:
+    if told := session_asked_for(view, query, at):
         listed = page.take(told, lambda chosen: [{"kind": "passage"} | one for one in rendered(view, chosen)])
         return page.finish({"hits": listed, "total": len(told), "meaning": coverage.as_json()})
     listed = page.take(hits, lambda chosen: _rendered(view, chosen, wording, at))
@@ -111,10 +112,14 @@ def snippet(text: str, query: str, longest: int = _SNIPPET) -> str:
     places = [(found.start(), found[0].lower()) for found in re.finditer(stems, text, re.IGNORECASE)]
     lead = longest // 4
 
-    def words_from(start: int) -> int:
-        return len({word for place, word in places if start <= place < start + longest - lead})
+    def merit(first: int) -> tuple[int, int]:
+        """Of two stretches with as many words, the tighter leaves room for what follows, such as a reply."""
+        start = places[first][0]
+        within = places[first : bisect_left(places, (start + longest - lead, ""))]
+        earliest = {word: place for place, word in reversed(within)}
+        return len(earliest), start - max(earliest.values())
 
-    start = max(0, max((place for place, _ in places[:50]), key=words_from, default=0) - lead)
+    start = max(0, places[max(range(len(places)), key=merit)][0] - lead) if places else 0
     if start:
         start = max(start, text.find(" ", start, start + lead) + 1)
     return ("…" if start else "") + render.clipped(text[start:], longest)

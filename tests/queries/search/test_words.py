@@ -128,3 +128,18 @@ def test_each_of_many_observations_is_a_hit(build):
     assert ([hit["name"] for hit in found["hits"]], found["total"]) == (["Ann", "Ann", "Bram"], 3)
     assert {hit["text"] for hit in found["hits"][:2]} == set(diary[-2:])
     assert texts(world, "Ann") == ["Ann"]
+
+
+def test_a_passage_with_most_of_a_query_beats_many_entities_with_one_word(build):
+    cast = [f"{{name: Extra {number}, summary: Stands by.}}" for number in range(200)]
+    cast += [f"{{name: Smith {number}, summary: Made nails.}}" for number in range(6)]
+    told = chapters("She weighed the cheese at the customs house.", "The customs man slept.")
+    world = build(f"entities: [{', '.join(cast)}]", "chapters: '*.txt'", **told).world
+    found = world.call("search_lore", query="what made her weigh cheese at customs")["hits"]
+    assert found[0]["text"].startswith("She weighed")
+
+
+def test_a_snippet_of_a_chat_holds_the_reply(build):
+    talk = [f"Ann: we go down stair {number}\nOld Tom: mind the step" for number in range(8)]
+    chat = "\n".join([*talk, "Old Tom: what did you name your ferret?", "Ann: Pickles, after my aunt", *talk])
+    assert "Pickles" in texts(build(chat_md=chat).world, "the name of Ann's ferret")[0]

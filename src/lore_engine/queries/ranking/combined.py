@@ -41,7 +41,9 @@ def search(view: View, query: str, words: Sequence[str], at: Date | None, in_log
     terms, passages = terms_of(view, query, words), corpus.passages(view)
     spellings = tuple(term.spellings for term in terms)
     matched = view.cached(("entities with", spellings, at), lambda: entities_with(view, terms, at))
-    scores, rarities = by_words(view, passages, terms, at)
+    in_passages = by_words(view, passages, terms, at)
+    # Any word is rarer among many entities than among few passages, so only shares of the query compare.
+    scores, rarities = in_passages.shares(), in_passages.rarities
     entries = entries_with(view, terms, at) if in_logs else {}
     best = max(scores.max(initial=0), matched[0].score if matched else 0, *entries.values()) or 1
     entities = {hit.entity: hit._replace(score=hit.score / best) for hit in matched}

@@ -18,12 +18,13 @@ _WHOLE_NAME_WEIGHT = 1.2
 
 
 def entities_with(view: View, terms: Sequence[Term], at: Date | None) -> list[Hit]:
-    """Returns entity hits, best first. Rare words count more."""
+    """Returns entity hits, best first, each scored by the share of the query that it has. Rare words count more."""
     directory = view.entities.directory()
     if not (ids := directory.ids):
         return []
     scores: dict[int, float] = defaultdict(float)
     texts: dict[tuple[int, str, str], tuple[float, Fact]] = {}
+    in_all = 0.0
     for term in terms:
         facts = {
             (fact.subject, fact.predicate, fact.value): fact
@@ -33,6 +34,7 @@ def entities_with(view: View, terms: Sequence[Term], at: Date | None) -> list[Hi
         }
         holders = {*term.named, *(subject for subject, _, _ in facts)}
         weight = math.log(1 + len(ids) / (len(holders) or 1))
+        in_all += weight
         for key in holders:
             scores[key] += weight * (_NAME_WEIGHT if key in term.named else 1)
         for text, fact in facts.items():
@@ -51,7 +53,7 @@ def entities_with(view: View, terms: Sequence[Term], at: Date | None) -> list[Hi
     for key in exact:
         scores[key] *= _WHOLE_NAME_WEIGHT
     return [
-        Hit(scores[key], key, best.get(key), key in exact)
+        Hit(scores[key] / in_all, key, best.get(key), key in exact)
         for key in sorted(scores, key=lambda key: (-scores[key], ids[key]))
     ]
 

@@ -13,7 +13,7 @@ from lore_engine.view.view import View
 
 
 def entries_with(view: View, terms: Iterable[Term], at: Date | None) -> dict[int, float]:
-    """Scores the logged texts that hold any of some words, by position. Rare words count more."""
+    """Scores the logged texts, by position, with the share of the query that each has. Rare words count more."""
     entries, scores = logged(view), defaultdict[int, float](float)
     if not entries:
         return {}
@@ -22,11 +22,14 @@ def entries_with(view: View, terms: Iterable[Term], at: Date | None) -> dict[int
     def holding(phrase: str) -> set[int]:
         return set.intersection(*(set(holders.get(stem(fold(word)), ())) for word in phrase.split()))
 
+    in_all = 0.0
     for term in terms:
         places = set().union(*map(holding, term.spellings))
+        weight = math.log(1 + len(entries) / (len(places) or 1))
+        in_all += weight
         for place in (place for place in places if entries[place].is_during(at)):
-            scores[place] += math.log(1 + len(entries) / len(places))
-    return scores
+            scores[place] += weight
+    return {place: score / in_all for place, score in scores.items()}
 
 
 def _places_by_stem(entries: Iterable[LoggedText]) -> dict[str, list[int]]:

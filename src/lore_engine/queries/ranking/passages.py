@@ -27,10 +27,15 @@ _FIRST_PAGE = 64
 
 
 class WordScores(NamedTuple):
-    """Each text's score by words, and how rare each term is."""
+    """Each text's score by words, and how rare each term is. A term that fits no text has a rarity of 0."""
 
     scores: Scores
     rarities: list[float]
+
+    def shares(self) -> Scores:
+        """Returns the share of the query that each text has. A term that fits none counts as an average one."""
+        found = [rarity for rarity in self.rarities if rarity]
+        return self.scores / (sum(found) / len(found) * len(self.rarities)) if found else self.scores
 
 
 def by_words(
@@ -46,7 +51,7 @@ def by_words(
     worth = np.empty(len(texts) + 1)  # The last takes what is lent to no neighbour.
     for term in terms:
         places, counts = _uses(view, texts, term)
-        rarities.append(rarity := math.log((len(texts) + 1) / (len(places) + 0.5)))
+        rarity = math.log((len(texts) + 1) / (len(places) + 0.5))
         worth.fill(0)
         if term.named:
             silent = np.flatnonzero(np.isin(texts.owners, list(term.named)))
@@ -55,6 +60,7 @@ def by_words(
         for side in (texts.before, texts.after):
             np.maximum.at(worth, side[places], next_door * own)
         scores += worth[:-1]
+        rarities.append(rarity if worth.any() else 0.0)
         holds[places] = True
     return WordScores(scores * (holds & texts.during(view, at)), rarities)
 

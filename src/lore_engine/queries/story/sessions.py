@@ -3,6 +3,7 @@
 import re
 
 from lore_engine.story.address import AddressError
+from lore_engine.time.date import Date
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
 from lore_engine.view.passages import passages_by_id
@@ -16,10 +17,10 @@ _QUESTION = re.compile(
 )
 
 
-def session_asked_for(view: View, query: str) -> list[Fact]:
+def session_asked_for(view: View, query: str, at: Date | None) -> list[Fact]:
     """Returns the text of the session that a query asks about, in order; nothing if it asks for more."""
     asked = _QUESTION.fullmatch(" ".join(query.split())) if view.config.spec.sessions else None
-    return _text_at(view, asked["address"]) if asked else []
+    return [fact for fact in _text_at(view, asked["address"]) if fact.may_hold(at)] if asked else []
 
 
 def text_of_session(view: View, entity: Entity) -> list[Fact]:

@@ -1,10 +1,14 @@
 """The search page, and the names that are suggested as someone types."""
 
+from itertools import islice
+
 from markupsafe import Markup
 
 from lore_engine.queries.paging import Json
 from lore_engine.queries.ranking import combined
+from lore_engine.queries.ranking.hit import Hit
 from lore_engine.queries.search import snippet, words_of
+from lore_engine.queries.story.sessions import session_asked_for
 from lore_engine.tools.templates import GROUP
 from lore_engine.view.entity import Entity
 from lore_engine.view.fact import Fact
@@ -28,6 +32,10 @@ def search(request: PageRequest) -> PageContent:
     if not query:
         return PageContent("search.html", "Search", {"query": ""})
     hits, total, _, wording = combined.search(view, query, words_of(query), request.at, in_logs=True)
+    if told := session_asked_for(view, query, request.at):
+        found = [hit for hit in islice(hits, _PER_PAGE) if hit.is_named]
+        found += [Hit(0, passage=fact.claims[0].id) for fact in told]
+        hits, total = iter(found), len(found)
     paged = paginate(request, hits, _PER_PAGE)
     passages = passages_by_id(view, [hit.passage for hit in paged.items if hit.passage])
     entities = [view.entities[hit.entity] for hit in paged.items if hit.entity]
