@@ -1,7 +1,6 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,7 +93,7 @@ def _note_clashes(files: Siblings, config: Config) -> Mapping[str, frozenset[str
     notes = {
         name: read for name, read in files.items() if not is_chapter(name, config) or is_session(name, config)
     }
-    return note_ids.clashes(notes, config, partial(audiences_given, config=config))
+    return note_ids.clashes(notes, config, audiences_given)
 
 
 _STRUCTURED = Format(

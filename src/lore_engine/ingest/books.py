@@ -61,10 +61,9 @@ def longform_among(
     was_an_index: Callable[[str], bool],
 ) -> dict[str, Listed]:
     """Returns the place of each note of a Longform project, and corrects their `formats`."""
-    notes = [
-        name for name, found in formats.items() if found in (NOTE, CHAPTER) and not is_draft(name, config)
-    ]
-    chapters = [name for name in sorted(notes) if formats[name] is CHAPTER and name.lower().endswith(".md")]
+    chapters = sorted(
+        name for name, found in formats.items() if found is CHAPTER and name.lower().endswith(".md")
+    )
     found: dict[str, Listed] = {}
 
     def index_in(name: str) -> Index | None:
@@ -73,7 +72,10 @@ def longform_among(
             return read_index(name, data)
         return Index(name, "", posixpath.dirname(name), []) if was_an_index(name) else None
 
-    for index in filter(None, map(index_in, chapters)):
+    if not (indexes := list(filter(None, map(index_in, chapters)))):
+        return {}
+    notes = [name for name, one in formats.items() if one in (NOTE, CHAPTER) and not is_draft(name, config)]
+    for index in indexes:
         found |= {name: one for name, one in listed_by(index, notes, read) if name != index.name}
         home = posixpath.dirname(index.name)
         rules = rules_for(index.name, config)

@@ -28,7 +28,7 @@ def is_clutter(name: str) -> bool:
 
 def names_in(folder: Path) -> list[str]:
     """Returns the names in a folder, less its clutter, so that a folder that looks empty is."""
-    return sorted(path.name for path in folder.iterdir() if not is_clutter(path.name))
+    return sorted(name for name in os.listdir(folder) if not is_clutter(name))  # noqa: PTH208
 
 
 def offloaded_by(name: str) -> str | None:

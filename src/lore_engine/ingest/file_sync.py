@@ -3,25 +3,17 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from lore_engine.formats.chapters import mistakes_in_chapters
 from lore_engine.formats.context import Context
-from lore_engine.formats.manuscript import read_manuscript
-from lore_engine.formats.notes.meanings import is_draft
-from lore_engine.formats.notes.note import Note, read_note
-from lore_engine.formats.notes.unmatched import mistakes_in_config
-from lore_engine.formats.registry import BOOK, CHAPTER, NOTE, Siblings, format_of
+from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.formats.secrecy.files import path_audience
 from lore_engine.formats.secrecy.salvage import is_unkeyed_text, names_at_risk
-from lore_engine.formats.tables.unmatched import mistakes_in_tables
-from lore_engine.ingest.books import book_text
 from lore_engine.ingest.bulk.load import BulkLoad, Pending, is_bulk, seems_facts
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.folder import (
     NOT_TEXT,
-    Folder,
-    Listing,
     content_digest,
     is_there,
     path_of,
@@ -41,8 +33,8 @@ from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.scenes import FileCuts, wanted_cuts
 from lore_engine.ingest.secrecy.reveals import paragraph_cuts
 from lore_engine.ingest.source import HELD_FOR, Source, digest, kept_warnings, warnings_of
+from lore_engine.ingest.survey import Survey
 from lore_engine.model.claim import Batch, Claim
-from lore_engine.model.config import CONFIG_FILE, Config
 from lore_engine.model.problem import BadSourceError, Problem, Problems, Severity
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import batches
@@ -56,38 +48,9 @@ _EXPORT = (
 )
 _AN_INDEX = ":index"
 _HEAD_BYTES = 32
+_NO_WARNINGS = kept_warnings(())
 _PADDING = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
 _STUBS = (b"", b"-", b"--", b"---")
-
-
-def _unmatched_patterns(loader: Loader, listing: Listing, digests: Mapping[str, str]) -> list[Problem]:
-    """Returns warnings for lore.yaml's patterns that match nothing. They are stored, as this can read every note."""
-    state = loader.session.state()
-    files = [(name, digests.get(name)) for name in sorted(listing.formats)]
-    seen = state.config, state.calendars, state.nows, state.templates, files
-    source = Source(CONFIG_FILE, digest(repr(seen).encode()))
-    stored = loader.sources.get(source.key)
-    if stored is None or stored.digest != source.digest:
-        warnings = kept_warnings(_pattern_warnings(listing, loader.config))
-        stored = SourceRow(source.key, CONFIG_FILE, source.digest, "", 0, CONFIG_FILE, "", "", warnings)
-        loader.sources.put(stored)
-    return warnings_of(stored)
-
-
-def _pattern_warnings(listing: Listing, config: Config) -> list[Problem]:
-    books: Siblings = {name: partial(book_text, name, read) for name, read in listing.of(BOOK).items()}
-    chapters: Siblings = {**listing.of(CHAPTER), **books}
-
-    def read(text: str, problems: Problems) -> Note:
-        return (read_manuscript if problems.source in chapters else read_note)(text, problems)
-
-    notes = {**listing.of(NOTE), **chapters}
-    others = {name: partial(listing.peek, name) for name in listing.formats if name not in notes}
-    return [
-        *mistakes_in_config(notes, others, config, read),
-        *mistakes_in_chapters(listing.names, config),
-        *mistakes_in_tables(listing.names, listing.peek, config),
-    ]
 
 
 class FileSync:
@@ -96,22 +59,23 @@ class FileSync:
     def __init__(
         self,
         loader: Loader,
-        root: Path,
+        survey: Survey,
         report: Report,
         register: HoldRegister,
         doubts: Doubts,
         progress: Progress | None = None,
     ) -> None:
-        self._loader, self._root, self._report = loader, root, report
+        root = survey.root
+        self._loader, self._survey, self._root, self._report = loader, survey, root, report
         self._register, self._doubts = register, doubts
         self._images = ImageFiles(loader.session, root)
         self._progress = progress
-        self._folder = Folder(root, loader.config)
-        self._listing = Listing(self._folder, loader.config, self._was_an_index)
-        self._clashes = Clashes(loader.session, self._listing, loader.config)
+        self._listing = survey.listing(loader.config, self._was_an_index)
+        self._clashes = Clashes(loader.session, self._listing, loader.config, survey.clashes)
         self._event_notes = EventNotes(self._listing, self._clashes, loader.config)
         self._watch = RenameWatch(loader.session)
-        self.paths = PathSecrecyKeeper(loader.session, root, loader.config, self._listing, register)
+        linked = survey.linked(self._listing.formats)
+        self.paths = PathSecrecyKeeper(loader.session, loader.config, self._listing, register, linked)
         self._namesakes = NamesakeWatch(loader.session)
         self._cuts = self._wanted_cuts()
         self._sorts = NeighbourWatch(loader.session, self._listing, loader.config, self.paths.kept_for)
@@ -120,19 +84,19 @@ class FileSync:
         self._digests: dict[str, str] = {}
         self._bytes_done = self._bytes_in_all = 0
 
-    def run(
-        self, stored: dict[str, SourceRow], within: Collection[str] | None, known: Collection[str] = ()
-    ) -> list[Rename]:
+    def run(self, within: Collection[str] | None, known: Collection[str] = ()) -> list[Rename]:
         """Syncs the files at or under these paths (all, for None), and any that the config outdates.
 
         `known` are the files that the last ingest had. Returns the renames, for the caller to journal.
         """
-        config, formats = self._loader.config, self._listing.formats
-        for name in self._folder.misnamed:
+        config, formats, report = self._loader.config, self._listing.formats, self._report
+        stored = self._survey.stored(self._loader.session)
+        for name in self._listing.folder.misnamed:
             if format_of(name, config):
-                self._report.fail(name, [Problem(name, 0, NOT_TEXT)])
+                report.fail(name, [Problem(name, 0, NOT_TEXT)])
 
-        self.paths.follow_moves(formats.keys() - {*known, *stored}, known)
+        new = formats.keys() - stored.keys() - self._survey.unfit
+        self.paths.follow_moves({name for name in new if name not in known}, known)
 
         def wanted(name: str) -> bool:
             if within is None or (name in stored and self._is_outdated(stored[name])):
@@ -140,14 +104,20 @@ class FileSync:
             owners = map(self._listing.projects.owner, within)
             return any(Path(name).is_relative_to(path) for path in within) or name in owners
 
-        present = set(filter(wanted, self._listing.names))
+        unchanged, unfit = self._unchanged(stored), self._survey.unfit.difference(stored)
+        present = set(filter(wanted, self._listing.names - unchanged))
+        candidates = {name for name in present - unfit if name in formats}
         readable = {
-            name
-            for name in present & formats.keys()
-            if name in stored or formats[name].fits(path_of(self._root, name))
+            name for name in candidates if name in stored or formats[name].fits(path_of(self._root, name))
         }
-        self._report.passed_over += present - readable
-        for name in sorted(filter(wanted, stored.keys() - readable)):
+        report.passed_over += present - readable
+        if within is None:
+            report.unchanged += unchanged
+            warned = (
+                row for row in stored.values() if row.warnings != _NO_WARNINGS and row.name in unchanged
+            )
+            report.earlier_warnings += chain.from_iterable(map(warnings_of, warned))
+        for name in sorted(filter(wanted, stored.keys() - unchanged - readable)):
             self._before_change(name, stored[name])
             self._loader.remove(name)
             self._report.removed.append(name)
@@ -161,19 +131,40 @@ class FileSync:
             self._cut_again()
         self._register.add(*self._namesakes.holds())
 
-        notes = self._listing.of(NOTE)
-        self._report.drafts += (name for name in notes if is_draft(name, config))
+        self._survey.follow(self._loader.session, {*report.read, *report.removed})
+        self._survey.unfit |= candidates - readable
+        self._survey.taken.update(report.read, readable.intersection(report.unchanged))
+        self._survey.distrust(report.failed)
+        report.drafts += self._listing.of(NOTE, self._listing.drafts)
         if within is None:
-            self._report.problems += map(_passed_over, self._listing.conflict_copies.items())
-            self._report.problems += (
-                Problem(name, 0, _EXPORT, Severity.WARNING) for name in self._listing.exports
-            )
-            self._report.problems += _unmatched_patterns(self._loader, self._listing, self._digests)
-        return list(self._watch.renames(self._report.removed, (notes.keys() & readable) - stored.keys()))
+            self._warn_of_the_folder(readable)
+        return list(self._watch.renames(report.removed, self._listing.of(NOTE, readable & new)))
 
     def is_whole(self, source: str) -> bool:
         """Whether a source says anything. An empty file is a failed save, or a link that was clicked."""
         return source not in self._listing.formats or self._listing.peek(source).strip(_PADDING) not in _STUBS
+
+    def _unchanged(self, stored: dict[str, SourceRow]) -> set[str]:
+        """Returns the files that need no comparing: they are as they were, and so is all that they depend on."""
+        if not self._survey.taken:
+            return set()
+        listing = self._listing
+        had_suffix = [row.name for row in stored.values() if ":" in row.digest]
+        calendars = (one.file for one in self._loader.config.event_calendars)
+        has_suffix = chain(self._cuts, self._clashes.names, calendars, listing.listed, self.paths.kept())
+        unchanged = self._survey.taken.intersection(listing.formats)
+        unchanged.difference_update(had_suffix, has_suffix, self._doubts.names)
+        return unchanged
+
+    def _warn_of_the_folder(self, compared: Collection[str]) -> None:
+        listing, stored = self._listing, self._survey.stored(self._loader.session)
+
+        def digest_of(name: str) -> str:
+            return self._digests.get(name) or (stored[name].digest if name in stored else "")
+
+        self._report.problems += map(_passed_over, listing.conflict_copies.items())
+        self._report.problems += (Problem(name, 0, _EXPORT, Severity.WARNING) for name in listing.exports)
+        self._report.problems += self._survey.patterns.warnings(self._loader, listing, compared, digest_of)
 
     def _sync_all(self, readable: Collection[str], stored: dict[str, SourceRow]) -> None:
         sizes = {name: size_of(path_of(self._root, name)) for name in readable}
@@ -223,7 +214,7 @@ class FileSync:
     def _read_neighbours_again(self, stored: dict[str, SourceRow]) -> None:
         """Reads again the unchanged files that name a note whose type has changed."""
         done = {*self._report.read, *self._report.removed, *self._report.failed}
-        self._outdated.update(self._sorts.outdated((stored.keys() & self._listing.formats.keys()) - done))
+        self._outdated |= self._sorts.outdated(stored.keys(), done)
         self._report.forget(self._outdated)
         self._sync_all(self._outdated, stored)
 
@@ -237,8 +228,8 @@ class FileSync:
 
     def _wanted_cuts(self) -> FileCuts:
         session, config = self._loader.session, self._loader.config
-        notes = self._listing.of(NOTE)
-        in_notes = {name: cuts for name, cuts in paragraph_cuts(session, config).items() if name in notes}
+        cuts = paragraph_cuts(session, config)
+        in_notes = {name: cuts[name] for name in self._listing.of(NOTE, cuts)}
         return in_notes | wanted_cuts(session, config)
 
     def _before_change(self, name: str, stored: SourceRow | None) -> None:

@@ -3,17 +3,17 @@
 import os
 import socket
 import sys
-from collections.abc import Callable, Container, Iterator
-from functools import partial
+from collections.abc import Container, Iterator, Mapping
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from pathspec import GitIgnoreSpec
 
 from lore_engine.formats.books.projects import Projects, within
-from lore_engine.formats.registry import MEGABYTE, Format, Siblings, format_of
-from lore_engine.formats.secrecy.conflict_copies import original_of
-from lore_engine.ingest.books import exports_among, longform_among, packed
+from lore_engine.formats.registry import MEGABYTE
+from lore_engine.ingest.books import packed
 from lore_engine.ingest.disk import (
     is_clutter,
     is_on_another_computer,
@@ -21,7 +21,7 @@ from lore_engine.ingest.disk import (
     offloaded_by,
     why_out_of_reach,
 )
-from lore_engine.ingest.source import digest
+from lore_engine.ingest.stamps import Entries
 from lore_engine.model.config import CONFIG_FILE, TEMPLATE_FOLDER, Config
 from lore_engine.model.config_sections import with_slashes
 from lore_engine.model.hold import HELD_SOURCE
@@ -79,33 +79,71 @@ def printable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
+class _Contents(NamedTuple):
+    """What one folder holds for a world."""
+
+    files: list[str]
+    misnamed: list[str]
+    folders: dict[str, os.DirEntry[str]]
+
+
 class Folder:
     """Walks a world's folder, leaving out what is ignored or lies outside it."""
 
-    def __init__(self, root: Path, config: Config) -> None:
+    def __init__(self, root: Path, config: Config, seen: Mapping[str, Entries] | None = None) -> None:
+        """`seen` has the entries of folders by path, as `Stamps` keeps them. The disk is not asked for those."""
         self.root = root
         chosen = [with_slashes(composed(pattern)) for pattern in config.spec.ignore]
         self._ignored = GitIgnoreSpec.from_lines([*chosen, *_ALWAYS_IGNORED, *_in_other_case(root)])
         self._chosen = GitIgnoreSpec.from_lines(chosen)
         self._calendars = set(map(composed, config.calendar_files))
+        self._seen = {} if seen is None else seen
+        self._known: dict[tuple[str, str], tuple[Entries, _Contents]] = {}
+        self._is_wanted = cache(self._may_be_read)
         self.misnamed: list[str] = []
         """The files that `files` left out because their names are not UTF-8."""
         self.ignored: list[str] = []
         """The folders that `files` left out because of `ignore:`, each with its slash."""
 
-    def files(self) -> Iterator[str]:
-        """Yields each file's path within the folder, with forward slashes on every system."""
-        return self._files_in(str(self.root), "")
+    def files(self) -> list[str]:
+        """Returns each file's path within the folder, with forward slashes on every system."""
+        files, pending = list[str](), [self._contents(str(self.root), "")]
+        self.misnamed, self.ignored = [], []
+        while pending:
+            contents = pending.pop()
+            files += contents.files
+            self.misnamed += contents.misnamed
+            for name, entry in contents.folders.items():
+                if self._is_known(entry.path, f"{name}/") or self._is_own(entry, name):
+                    pending.append(self._contents(entry.path, f"{name}/"))
+                elif self._chosen.match_file(f"{name}/"):
+                    self.ignored.append(printable(f"{name}/"))
+        return files
 
     def ignores(self, name: str) -> bool:
         """Whether a file of this name would be passed over, whether or not it exists."""
         above = (path_of(self.root, str(folder)) for folder in Path(name).parents[:-1])
         return self._ignored.match_file(composed(name)) or any(map(_is_world, above))
 
-    def _files_in(self, directory: str, prefix: str) -> Iterator[str]:
-        # A folder that cannot be listed is a failure: passing over it would read as its files having gone.
-        with os.scandir(directory) as listing:
-            entries = {entry.name: entry for entry in listing if not is_clutter(entry.name)}
+    def _is_known(self, directory: str, prefix: str) -> bool:
+        known = self._known.get((directory, prefix))
+        return known is not None and known[0] is self._seen.get(directory)
+
+    def _contents(self, directory: str, prefix: str) -> _Contents:
+        if self._is_known(directory, prefix):
+            return self._known[directory, prefix][1]
+        if (entries := self._seen.get(directory)) is None:
+            # A folder that cannot be listed is a failure: passing over it would read as its files having gone.
+            with os.scandir(directory) as listing:
+                return self._sorted_out({entry.name: entry for entry in listing}, prefix)
+        contents = self._sorted_out(entries, prefix)
+        if not any(entry.is_symlink() for entry in entries.values()):  # A link may come to lead elsewhere.
+            self._known[directory, prefix] = entries, contents
+        return contents
+
+    def _sorted_out(self, found: Entries, prefix: str) -> _Contents:
+        contents = _Contents([], [], {})
+        entries = {name: entry for name, entry in found.items() if not is_clutter(name)}
         # An offloaded file is listed, so that it keeps its last good version and is not taken for deleted.
         entries = {file: stub for stub in entries.values() if (file := offloaded_by(stub.name))} | entries
         for saved, entry in entries.items():
@@ -114,17 +152,14 @@ class Folder:
                 continue
             if entry.is_file():
                 leads_out = entry.is_symlink() and not name_within(self.root, Path(entry.path))
-                is_reserved = name in self._calendars or is_journal_copy(name)
-                if leads_out or is_reserved or self._ignored.match_file(name):
-                    continue
-                if name == printable(name):
-                    yield name
-                else:
-                    self.misnamed.append(printable(name))
-            elif entry.is_dir() and self._is_own(entry, name):
-                yield from self._files_in(entry.path, f"{name}/")
-            elif entry.is_dir() and self._chosen.match_file(f"{name}/"):
-                self.ignored.append(printable(f"{name}/"))
+                if self._is_wanted(name) and not leads_out:
+                    (contents.files if name == printable(name) else contents.misnamed).append(printable(name))
+            elif entry.is_dir():
+                contents.folders[name] = entry
+        return contents
+
+    def _may_be_read(self, name: str) -> bool:
+        return not (name in self._calendars or is_journal_copy(name) or self._ignored.match_file(name))
 
     def _is_own(self, folder: os.DirEntry[str], name: str) -> bool:
         """Links to folders are not followed, be they symbolic or the junctions of Windows."""
@@ -214,63 +249,12 @@ def read_source(root: Path, name: str, projects: Projects, largest: int, problem
     return packed((one, read_file(path, largest, problems)) for one, path in paths.items())
 
 
-class Listing:
-    """The files that one ingest finds, each with its format."""
-
-    def __init__(
-        self, folder: Folder, config: Config, was_an_index: Callable[[str], bool] = lambda _name: False
-    ) -> None:
-        self._root = folder.root
-        calendars = {one.file for one in config.event_calendars if path_of(self._root, one.file).is_file()}
-        names = [*folder.files(), *sorted(calendars)]
-        self.projects = Projects(names)
-        self.names = [name for name in names if name not in self.projects.parts]
-        self.ignored, self.ignores = folder.ignored, folder.ignores
-        self._every = {name: found for name in self.names if (found := format_of(name, config))}
-        originals = {name: original_of(name, self._every, self.peek) for name in sorted(self._every)}
-        self.conflict_copies = {name: original for name, original in originals.items() if original}
-        """Each sync conflict copy, with its original. A copy may lack a secret mark, so it is not read."""
-        self.formats = {name: found for name, found in self._every.items() if not originals[name]}
-        self.exports = sorted(exports_among(self.formats, config))
-        for name in self.exports:
-            del self.formats[name]
-        self.listed = (
-            longform_among(self.formats, config, self.peek, was_an_index) if config.spec.chapters else {}
-        )
-
-    def of(self, file_format: Format) -> Siblings:
-        return {name: partial(self.peek, name) for name, own in self.formats.items() if own is file_format}
-
-    def read(self, name: str, problems: Problems) -> bytes:
-        return read_source(self._root, name, self.projects, self._every[name].largest, problems)
-
-    def peek(self, name: str) -> bytes:
-        """Returns a file's bytes, or none if it cannot be read. `read` reports the error later."""
-        try:
-            return self.read(name, Problems(name))
-        except BadSourceError:
-            return b""
-
-
 def stored_files(session: Session) -> dict[str, SourceRow]:
     return {
         name: row
         for name, row in SourceWriter(session).all().items()
         if name not in (CONFIG_FILE, HELD_SOURCE) and not name.startswith((UPLOAD_PREFIX, REVISION_PREFIX))
     }
-
-
-def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:
-    """Returns the sources that differ from their files, and the possible sources newer than `since`."""
-    listing = Listing(Folder(root, config), config)
-    paths = {name: path for name in listing.formats if (path := path_of(root, name)).is_file()}
-
-    def has_changed(name: str) -> bool:
-        if name in stored:
-            return digest(listing.peek(name)) != content_digest(stored[name])
-        return paths[name].stat().st_mtime >= since and listing.formats[name].fits(paths[name])
-
-    return sorted({*filter(has_changed, paths), *(stored.keys() - paths.keys())})
 
 
 def content_digest(stored: SourceRow) -> str:

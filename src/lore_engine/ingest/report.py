@@ -54,7 +54,7 @@ class Report:
     findings: dict[str, int] = field(default_factory=dict)
     """How many findings are open, by severity."""
     hiding_names: Counter[str] = field(default_factory=Counter)
-    """For each secret name, how many passages are hidden because they use it."""
+    """For each secret name, how many passages are hidden because they use it. A save does not count them."""
 
     @property
     def ok(self) -> bool:
@@ -75,7 +75,7 @@ class Report:
 
     def forget(self, sources: Collection[str]) -> None:
         """Drops what has been said of some files, which are about to be read again."""
-        for names in (self.read, self.unchanged):
+        for names in (self.read, self.unchanged) if sources else ():
             names[:] = [name for name in names if name not in sources]
         for problems in (self.problems, self.earlier_warnings):
             problems[:] = [problem for problem in problems if problem.source not in sources]

@@ -64,7 +64,7 @@ class Stamps:
         self._inotify = None
 
     def look(self) -> set[str]:
-        """Returns the paths of the files that have come, gone or changed, and of the folders whose entries have."""
+        """Returns the paths of the files that have come, gone or changed."""
         touched = self._touched()
         if touched is None:
             self._unwatched, self._is_whole = set(), True
@@ -81,7 +81,9 @@ class Stamps:
         """Returns the paths that may have changed, or None if any may have."""
         if not self._inotify:
             return None
-        notices = [one for one in self._inotify.take() if not self._skips(one.path, one.entry)]
+        notices = [
+            one for one in self._inotify.take() if one.is_sweeping or not self._skips(one.path, one.entry)
+        ]
         before, self._identity = self._identity, stamp_of(self._root)[:2]
         if before != self._identity or not self._is_whole or any(one.is_sweeping for one in notices):
             return None
@@ -99,24 +101,27 @@ class Stamps:
         self._watch(folder, is_folder=True)
         try:
             with os.scandir(folder) as listing:
-                entries = {entry.name: entry for entry in listing if not self._skips(folder, entry.name)}
+                entries = {
+                    one.name: one for one in listing if not self._skips(folder, one.name) or _is_folder(one)
+                }
         except OSError:  # An ingest will say why.
             if folder in self.folders:
                 self._forget(folder)
             self._note(folder, stamp_of(folder))
             self._is_whole = False
             return
-        self._stamps.pop(folder, None)
+        if folder in self._stamps:
+            self._forget(folder)
         before = self.folders.get(folder, {})
         kept = {name for name in before.keys() & entries if _kind(before[name]) == _kind(entries[name])}
         if folder not in self.folders or not len(kept) == len(before) == len(entries):
             self.folders[folder] = entries
-            self._changed.add(folder)
         for name in before.keys() - kept:
             self._forget(before[name].path)
         for entry in entries.values() if is_deep else map(entries.__getitem__, entries.keys() - kept):
-            if entry.is_dir(follow_symlinks=False):
-                self._scan(entry.path, is_deep=True)
+            if _is_folder(entry):
+                if not self._skips(folder, entry.name):
+                    self._scan(entry.path, is_deep=True)
                 continue
             if entry.is_symlink():  # What it leads to may change without a notice.
                 self._unwatched |= {folder, entry.path}
@@ -142,10 +147,10 @@ class Stamps:
                 self.linked.add(path)
 
     def _forget(self, path: str) -> None:
-        self._changed.add(path)
         for entry in self.folders.pop(path, {}).values():
             self._forget(entry.path)
-        self._stamps.pop(path, None)
+        if self._stamps.pop(path, None):
+            self._changed.add(path)
         self._recent.pop(path, None)
         self.linked.discard(path)
 
@@ -165,6 +170,10 @@ def stamp_of(path: str) -> Stamp:
     except OSError:
         return Stamp()
     return Stamp(of.st_dev, of.st_ino, of.st_mode, of.st_nlink, of.st_size, of.st_mtime_ns, of.st_ctime_ns)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    return entry.is_dir(follow_symlinks=False)
 
 
 def _kind(entry: os.DirEntry[str]) -> tuple[bool, ...]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lore_engine.formats.canvas import arrows_in, directed
 from lore_engine.formats.notes.meanings import UNTYPED, first_fitting
-from lore_engine.formats.notes.neighbours import Neighbours, Sort
+from lore_engine.formats.notes.neighbours import Neighbours, Sort, notes_among
 from lore_engine.formats.notes.note import Field, name_of
 from lore_engine.formats.notes.properties import predicate_of
 from lore_engine.formats.notes.structure.folders import folder_statements
@@ -101,7 +101,7 @@ class TextRelations:
         self._used: dict[str, dict[str, dict[KeySpec, int]]] = defaultdict(lambda: defaultdict(dict))
         self._names = {slug(name_of(note.path)) for note in scan.notes}
         sorts = {note.path: Sort(types.get(note.path, "")) for note in scan.notes}
-        neighbours = Neighbours(sorts.keys, sorts.__getitem__)
+        neighbours = Neighbours(notes_among(sorts), sorts.__getitem__)
         for note in scan.notes:
             type_of = partial(neighbours.type_of, folder=note.path.rpartition("/")[0])
             reader = RelationReader(

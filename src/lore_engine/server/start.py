@@ -1,6 +1,7 @@
 """Gathers what the author's first page shows, and does what its buttons ask."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from lore_engine.engine import Engine
 from lore_engine.model.problem import BadCallError, LoreError
@@ -11,13 +12,15 @@ from lore_engine.server.service import Service
 from lore_engine.web.pages.registry import require
 from lore_engine.web.pages.start import start
 from lore_engine.web.request import PageContent, PageRequest
-from lore_engine.writes.writer import census_of
+from lore_engine.writes.writer import census_of, hiding_names_in
 
 
 def first_page(service: Service, engine: Engine, asked: PageRequest) -> PageContent:
     require(asked, "find_contradictions")
     census = asked.view.cached("census", lambda: census_of(asked.snapshot.session))
-    return start(asked, engine.root, service.files.report, census, assistants_for(engine.root))
+    hiding = asked.view.cached("hiding names", lambda: hiding_names_in(asked.snapshot.session))
+    report = replace(service.files.report, hiding_names=hiding)
+    return start(asked, engine.root, report, census, assistants_for(engine.root))
 
 
 def press(engine: Engine, asked: PageRequest, form: Mapping[str, str]) -> str:

@@ -22,6 +22,7 @@ from lore_engine.ingest.report import Report, Written
 from lore_engine.ingest.scenes import may_move_cuts, mistakes_in_scenes
 from lore_engine.ingest.secrecy.origins import origins_of
 from lore_engine.ingest.secrecy.reveals import paragraph_cuts
+from lore_engine.ingest.survey import Survey
 from lore_engine.model.claim import Claim
 from lore_engine.model.problem import (
     BadItemsError,
@@ -119,7 +120,7 @@ class RevisionWriter:
         files = stored_files(self._session)
         if has_folder(self._session, self._root):
             register, doubts = HoldRegister(Revisions(self._session)), Doubts(self._loader, Occasion.STARTED)
-            FileSync(self._loader, self._root, self._reread, register, doubts).run(files, within=())
+            FileSync(self._loader, Survey(self._root), self._reread, register, doubts).run(within=())
         elif outdated := sorted(name for name, row in files.items() if self._loader.outdates(row)):
             raise BadValueError(
                 f"{outdated[0]} has dates that count from now, and this server lacks the world's folder; "

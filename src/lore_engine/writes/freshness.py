@@ -10,6 +10,7 @@ from lore_engine.ingest.doubts import Occasion, milliseconds
 from lore_engine.ingest.folder import NoFolderError
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.stamps import Stamp, Stamps, stamp_of
+from lore_engine.ingest.survey import Survey
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.writes.writer import Writer
@@ -22,6 +23,7 @@ class Freshness:
         self._writer = writer
         self._lock = threading.Lock()
         self._stamps = Stamps(writer.root)
+        self._survey: Survey | None = None
         self._is_served = self._has_read = False
         self._is_behind = True
         self._looks = self._last_whole_look = 0
@@ -56,6 +58,7 @@ class Freshness:
         """Reads the whole folder, because the author has asked."""
         with self._lock:
             self._look()
+            self._survey = None
             return self._ingest(Occasion.ASKED, progress)
 
     @property
@@ -74,8 +77,9 @@ class Freshness:
 
     def _ingest(self, occasion: Occasion, progress: Progress | None = None) -> Report:
         """Ingests. The look predates the reading, so that a change during the ingest causes another."""
-        report = self._writer.ingest(None, progress, occasion)
-        self._has_read, self._is_behind = True, False
+        survey, self._survey = self._survey or Survey(self._writer.root, self._stamps), None
+        report = self._writer.ingest(None, progress, occasion, survey)
+        self._survey, self._has_read, self._is_behind = survey, True, False
         self._settling = min((one.until for one in report.doubts if one.until), default=None)
         return report
 
@@ -85,6 +89,8 @@ class Freshness:
         root = self._writer.root
         changed = self._stamps.look()
         self._is_behind |= bool(changed)
+        if self._survey:
+            self._survey.note(changed)
         wanted = set(self.calendars)
         if (config := stamp_of(str(root / CONFIG_FILE))) != self._config or str(
             root / CONFIG_FILE

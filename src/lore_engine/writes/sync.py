@@ -18,6 +18,7 @@ from lore_engine.ingest.moments import report_moments
 from lore_engine.ingest.notes.note_ids import Rename, telling_ids
 from lore_engine.ingest.report import Progress, Report
 from lore_engine.ingest.scenes import mistakes_in_scenes
+from lore_engine.ingest.survey import Survey
 from lore_engine.model.problem import BadValueError
 from lore_engine.model.revision import HOLD, JOURNAL_FILE, RENAME, REVISION_PREFIX, UPLOAD_PREFIX
 from lore_engine.store.scan.origins import Dependencies
@@ -36,8 +37,9 @@ from lore_engine.writes.journal.shared import journal_of
 class Sync:
     """Runs an ingest, or follows up a write, in one transaction. Make it before that changes anything."""
 
-    def __init__(self, session: Session, root: Path, report: Report) -> None:
+    def __init__(self, session: Session, root: Path, report: Report, survey: Survey | None = None) -> None:
         self._session, self._root, self._report = session, root, report
+        self._survey = survey or Survey(root)
         self._register = HoldRegister(Revisions(session))
 
     def run(
@@ -55,11 +57,11 @@ class Sync:
         rules = RuleDoubts(session, root, occasion)
         if not (opened := self._read_rules_and_journal(rules)):
             return
-        (loader, journal), files = opened, stored_files(session)
-        sync = FileSync(
-            loader, root, report, self._register, Doubts(loader, occasion, rules.have_settled), progress
-        )
-        renames = sync.run(files, within, recalled.files or files)
+        (loader, journal), files = opened, self._survey.stored(session)
+        doubts = Doubts(loader, occasion, rules.have_settled)
+        sync = FileSync(loader, self._survey, report, self._register, doubts, progress)
+        known = set(recalled.files) or files
+        renames = sync.run(within, known)
         journal.effects.reload_outdated()
         report.note(journal.problems)
         report.counts = loader.counts
@@ -68,7 +70,7 @@ class Sync:
         # After a checkout, notes have the names of another branch, and nobody renamed them.
         read = {*report.read, *self._follow_renames([] if journal.checked_out else renames, occasion)}
         loader.changes.orphaned |= claims.orphaned_meanwhile(session, loader.config, recalled.derived)
-        self._hold(loader.changes, sync.is_whole, read.difference(recalled.files or files))
+        self._hold(loader.changes, sync.is_whole, {name for name in read if name not in known})
 
         report_moments(session, loader.config, report)
         if read:
@@ -76,12 +78,14 @@ class Sync:
         if within is None or read or report.removed:
             report.problems += mistakes_in_scenes(session, loader.config)
         report.findings = Findings(session).tally()
-        report.hiding_names = Mentions(session).hiding_names()
+        if occasion is not Occasion.SAVED:  # It reads every mention of a secret, and a server logs none.
+            report.hiding_names = Mentions(session).hiding_names()
         report.doubts = list(DoubtRows(session).all().values())
         report.holds = len(self._register.in_force)
         has_derived = bool(loader.changes.by_setting) and Dependencies(session).any()
         is_due = session.state() != rules_before or bool(report.removed) or has_derived
         spare.keep_up(session, root, loader.changes, is_due)
+        self._survey.finish(session, has_written=bool(read or report.removed))
 
     def follow_write(self, changes: Changes) -> None:
         """Holds what a revision has opened as a side effect, and opens what it has released."""
@@ -151,8 +155,8 @@ class Sync:
         if not renames:
             return []
         loader, again = Loader(self._session), Report()
-        sync = FileSync(loader, self._root, again, self._register, Doubts(loader, occasion))
-        more = sync.run(stored_files(self._session), within=())
+        sync = FileSync(loader, self._survey, again, self._register, Doubts(loader, occasion))
+        more = sync.run(within=())
         loader.finish()
         return [*again.read, *self._follow_renames(more, occasion)]
 

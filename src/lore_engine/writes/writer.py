@@ -1,6 +1,7 @@
 """The entry point for every change to a world."""
 
 import time
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -9,7 +10,6 @@ from lore_engine.formats.registry import FORMATS, NOTE, format_of
 from lore_engine.ingest.config import changed_calendars, changed_templates
 from lore_engine.ingest.doubts import Occasion
 from lore_engine.ingest.folder import (
-    changed_files,
     composed,
     has_folder,
     name_within,
@@ -18,9 +18,11 @@ from lore_engine.ingest.folder import (
     stored_files,
 )
 from lore_engine.ingest.images import ImageFiles
+from lore_engine.ingest.listing import changed_files
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.moments import dates_to_come
 from lore_engine.ingest.report import Progress, Report, Written, held_line
+from lore_engine.ingest.survey import Survey
 from lore_engine.model.census import Census
 from lore_engine.model.config import CONFIG_FILE
 from lore_engine.model.problem import BadSourceError, BadValueError, LoreError, Problem, StoreError
@@ -31,6 +33,7 @@ from lore_engine.store.scan.census import take_census
 from lore_engine.store.session import Session
 from lore_engine.store.text_search import Substrings
 from lore_engine.store.versions import empty
+from lore_engine.store.write.mentions import Mentions
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.snapshot import stored_config
 from lore_engine.view.view import View
@@ -51,6 +54,10 @@ def census_of(session: Session) -> Census:
     return take_census(session, notes, config, dict(dates_to_come(session, config)))
 
 
+def hiding_names_in(session: Session) -> Counter[str]:
+    return Mentions(session).hiding_names()
+
+
 class Writer:
     """Ingests, revises and uploads. Each is one transaction, which ends by running the rules."""
 
@@ -63,12 +70,13 @@ class Writer:
         paths: Collection[Path] | None = None,
         progress: Progress | None = None,
         occasion: Occasion = Occasion.ASKED,
+        survey: Survey | None = None,
     ) -> Report:
         """Reads the changed files. One with an error keeps its last good claims, for the author alone."""
         within = None if paths is None else [self._name(path) for path in paths]
         report, start = Report(), time.perf_counter()
         with self._writing() as session:
-            Sync(session, self.root, report).run(within, progress, occasion)
+            Sync(session, self.root, report, survey).run(within, progress, occasion)
         report.seconds = time.perf_counter() - start
         return report
 

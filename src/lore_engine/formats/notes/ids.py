@@ -1,8 +1,10 @@
 """The ids of notes: from their names, or from their paths where names collide."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from itertools import count, takewhile
+from functools import lru_cache
+from itertools import count, islice, takewhile
 
 from lore_engine.formats.notes.inline import without_extension
 from lore_engine.formats.notes.meanings import is_draft
@@ -16,7 +18,9 @@ from lore_engine.model.names import slug
 from lore_engine.model.problem import Problems
 from lore_engine.model.secrecy import AUTHOR_ONLY, Audience
 
-Given = Callable[[Note, str], Sequence[Audience]]
+_NUMBERS = re.compile(r"(?:_\d+)+$")
+
+Given = Callable[[Note, str, Config], Sequence[Audience]]
 """Returns the audiences that a note at some path gets from lore.yaml, other than by `notes:`."""
 
 
@@ -41,7 +45,8 @@ def clashes(
 
     taken, clashing = set(namesakes), {}
     for paths in (paths for paths in namesakes.values() if len(paths) > 1):
-        audiences = dict(_audiences({path: notes[path]() for path in paths}, config, given))
+        found = {path: _audience(path, notes[path](), config, given) for path in paths}
+        audiences = {path: audience for path, audience in found.items() if audience is not None}
         # The most open go first, so that no id that a viewer sees is owed to a note hidden from them.
         ranked = sorted(
             audiences, key=lambda path: (audiences[path] == AUTHOR_ONLY, len(audiences[path]), "/" in path)
@@ -52,6 +57,18 @@ def clashes(
             clashing[path] = passed_by(path, taken)
             taken.add(next(one for one in _possible_ids(path) if one not in taken))
     return clashing
+
+
+def family_of(note_id: str) -> str:
+    """Returns an id less the numbers that end it. Ids of different families never make way for each other."""
+    return _NUMBERS.sub("", note_id)
+
+
+@lru_cache(maxsize=2**14)
+def families_of(path: str) -> tuple[str, str]:
+    """Returns the families of the ids that a note may take: that from its name, and those from its path."""
+    by_name, by_path = islice(_possible_ids(path), 2)
+    return family_of(by_name), family_of(by_path)
 
 
 def _possible_ids(path: str) -> Iterator[str]:
@@ -66,14 +83,12 @@ def _own_id(note: Note) -> str:
     return next((value.text for values in given for value in values), "")[:LONGEST_NAME]
 
 
-def _audiences(notes: Mapping[str, bytes], config: Config, given: Given) -> Iterator[tuple[str, Audience]]:
-    """Yields the path and audience of each note that has no `id` of its own."""
-    secrecy = secrecy_under(config)
-    for path, data in notes.items():
-        problems = Problems(path)
-        note = read_note(open_text(data, problems).read(), problems, secrecy.is_secret_key)
-        if not _own_id(note):
-            yield path, secrecy.of_note(note, problems, given(note, path))
+@lru_cache(maxsize=4096)  # A server asks at every save.
+def _audience(path: str, data: bytes, config: Config, given: Given) -> Audience | None:
+    """Returns a note's audience, or None if it has an `id` of its own."""
+    secrecy, problems = secrecy_under(config), Problems(path)
+    note = read_note(open_text(data, problems).read(), problems, secrecy.is_secret_key)
+    return None if _own_id(note) else secrecy.of_note(note, problems, given(note, path, config))
 
 
 def _is_most_open(path: str, audiences: Mapping[str, Audience]) -> bool:

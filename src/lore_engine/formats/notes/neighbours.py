@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 from lore_engine.formats.notes.inline import link_to, without_extension
@@ -30,11 +30,17 @@ class Parsed(NamedTuple):
     runs: Sequence[Entry]
 
 
+Naming = Callable[[str], Collection[str]]
+"""Gives the folded names by which the note at a path may be looked for."""
+Notes = Callable[[Naming, str], Collection[str]]
+"""Finds the paths of the notes that have a name."""
+
+
 class Neighbours:
     """The notes of a folder. A note is looked at only when another one names it."""
 
-    def __init__(self, paths: Callable[[], Collection[str]], sort_of: Callable[[str], Sort]) -> None:
-        self._paths, self._look_at = paths, sort_of
+    def __init__(self, notes: Notes, sort_of: Callable[[str], Sort]) -> None:
+        self._notes, self._look_at = notes, sort_of
         self.sorts: dict[str, Sort] = {}
         """By path, for the notes that have been read or looked at."""
         self.parsed: dict[tuple[str, bytes], Parsed] = {}
@@ -48,7 +54,7 @@ class Neighbours:
     def note_of(self, folder: str) -> tuple[str, bool] | None:
         """Returns a link to the note that a folder is named after, and whether everybody may know that note."""
         above, _, name = folder.rpartition("/")
-        named = self._by_bare_name.get(folded(bare_name(name)), ())
+        named = self._named(_bare_names, bare_name(name))
         for paths in (self._most_open(named, wanted) for wanted in (True, False)):
             near = [path for place in (folder, above) for path in paths if path.rpartition("/")[0] == place]
             if near or len(paths) == 1:
@@ -63,7 +69,7 @@ class Neighbours:
 
     def _linked(self, target: str, folder: str) -> Sequence[str]:
         link = link_to(target, folder)
-        named = self._by_name.get(folded(link.name), ())
+        named = self._named(_link_names, link.name)
         beside, whole = (
             folded(f"/{path.strip('/')}") for path in (f"{link.folder}/{link.target}", link.target)
         )
@@ -77,28 +83,32 @@ class Neighbours:
     def _most_open(self, paths: Sequence[str], is_public: bool) -> list[str]:
         return [path for path in paths if self._sort_of(path).is_public == is_public]
 
-    @cached_property
-    def _by_name(self) -> Mapping[str, list[str]]:
-        return self._indexed(lambda path: {name_of(path), without_extension(path).rpartition("/")[2]})
+    def _named(self, names_of: Naming, name: str) -> list[str]:
+        return sorted(self._notes(names_of, folded(name)), key=lambda path: (len(path), path))
 
-    @cached_property
-    def _by_bare_name(self) -> Mapping[str, list[str]]:
-        return self._indexed(lambda path: {bare_name(name_of(path))})
 
-    def _indexed(self, names_of: Callable[[str], set[str]]) -> Mapping[str, list[str]]:
+def notes_among(paths: Collection[str]) -> Notes:
+    @cache
+    def index(names_of: Naming) -> Mapping[str, list[str]]:
         found = defaultdict(list)
-        for path in sorted(self._paths(), key=lambda path: (len(path), path)):
-            for name in {folded(name) for name in names_of(path)}:
+        for path in paths:
+            for name in names_of(path):
                 found[name].append(path)
         return found
 
+    return lambda names_of, name: index(names_of).get(name, ())
+
 
 def no_neighbours() -> Neighbours:
-    return Neighbours(tuple, _no_sort)
+    return Neighbours(lambda _names_of, _name: (), lambda _path: Sort())
 
 
-def _no_sort(_path: str) -> Sort:
-    return Sort()
+def _link_names(path: str) -> set[str]:
+    return {folded(name_of(path)), folded(without_extension(path).rpartition("/")[2])}
+
+
+def _bare_names(path: str) -> set[str]:
+    return {folded(bare_name(name_of(path)))}
 
 
 def traces_of(path: str) -> list[bytes]:

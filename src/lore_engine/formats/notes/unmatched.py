@@ -18,6 +18,8 @@ from lore_engine.model.problem import Problem, Problems
 
 Notes = Mapping[str, Callable[[], bytes]]
 Read = Callable[[str, Problems], Note]
+OnMatch = Callable[[str], None]
+"""Is told the first file that matches each pattern."""
 
 _NAMES: dict[str, Callable[[Note], list[str]]] = {
     "tags": lambda note: note.tags,
@@ -27,10 +29,16 @@ _NAMES: dict[str, Callable[[Note], list[str]]] = {
 }
 
 
-def mistakes_in_config(notes: Notes, others: Notes, config: Config, read: Read = read_note) -> list[Problem]:
+def mistakes_in_config(
+    notes: Notes,
+    others: Notes,
+    config: Config,
+    read: Read = read_note,
+    on_match: OnMatch = lambda _path: None,
+) -> list[Problem]:
     """Returns warnings about `notes:` in lore.yaml. `others` are the sources that are not notes or chapters."""
     problems = Problems(CONFIG_FILE)
-    for place, message in (*_unmatched(_Vault(notes, others, read), config), *_undeclared(config)):
+    for place, message in (*_unmatched(_Vault(notes, others, read, on_match), config), *_undeclared(config)):
         problems.warn(config.line_of(("notes", *place)), message)
     for message in _doubtful_folders([*notes, *others], config):
         problems.warn(0, message)
@@ -39,7 +47,8 @@ def mistakes_in_config(notes: Notes, others: Notes, config: Config, read: Read =
 
 def _doubtful_folders(paths: Iterable[str], config: Config) -> Iterator[str]:
     secrecy = secrecy_under(config)
-    for folder in sorted({parent for path in paths for parent in PurePosixPath(path).parents}):
+    homes = map(PurePosixPath, {path.rpartition("/")[0] for path in paths})
+    for folder in sorted({above for home in homes for above in (home, *home.parents)}):
         doubt = secrecy.doubt_about("folders", folder.name, f"{folder}/")
         if doubt and not secrecy.of_folder(f"{folder.parent}/"):
             yield doubt
@@ -48,11 +57,17 @@ def _doubtful_folders(paths: Iterable[str], config: Config) -> Iterator[str]:
 class _Vault:
     """Searches notes lazily: only until a match is found, and parsing only those that have its words."""
 
-    def __init__(self, notes: Notes, others: Notes, read: Read) -> None:
-        self.paths, self._others = list(notes), others
+    def __init__(self, notes: Notes, others: Notes, read: Read, on_match: OnMatch) -> None:
+        self.paths, self._others, self._on_match = list(notes), others, on_match
         self._text = cache(lambda path: open_text(notes[path](), Problems(path)).read())
         self._folded = cache(lambda path: folded(self._text(path)).replace("’", "'"))
         self._note = cache(lambda path: read(self._text(path), Problems(path)))
+
+    def has_any(self, matching: Iterable[str]) -> bool:
+        for path in matching:
+            self._on_match(path)
+            return True
+        return False
 
     def with_words(self, pattern: str) -> Iterator[str]:
         words = loosely(pattern.strip("/*")).split()
@@ -60,9 +75,12 @@ class _Vault:
 
     def has(self, kind: str, rule: Hidden) -> bool:
         if kind == "folders":
-            return any(applies(rule, kind, path) for path in (*self.paths, *self._others))
-        notes = map(self._note, self.with_words(rule.path))
-        in_notes = any(applies(rule, kind, name) for note in notes for name in _NAMES[kind](note))
+            return self.has_any(path for path in (*self.paths, *self._others) if applies(rule, kind, path))
+        in_notes = self.has_any(
+            path
+            for path in self.with_words(rule.path)
+            if any(applies(rule, kind, name) for name in _NAMES[kind](self._note(path)))
+        )
         return in_notes or (kind == "keys" and self._other_source_has(rule.path))
 
     def _other_source_has(self, key: str) -> bool:
@@ -73,7 +91,7 @@ class _Vault:
         return any(words.search(read()) for read in self._others.values())
 
     def has_place(self, pattern: str, anywhere: bool = True) -> bool:
-        return any(is_under(pattern, path, anywhere) for path in self.paths)
+        return self.has_any(path for path in self.paths if is_under(pattern, path, anywhere))
 
 
 def _unmatched(vault: _Vault, config: Config) -> Iterator[tuple[tuple[str | int, ...], str]]:
@@ -87,9 +105,9 @@ def _unmatched(vault: _Vault, config: Config) -> Iterator[tuple[tuple[str | int,
     found: dict[tuple[str | int, ...], tuple[str, bool]] = {}
     for pattern in spec.types:
         if is_of_value(pattern) or pattern.startswith("#"):
-            is_used = any(vault.with_words(pattern.replace("=", " ")))
+            is_used = vault.has_any(vault.with_words(pattern.replace("=", " ")))
         else:
-            is_used = pattern in vault.paths or vault.has_place(pattern)
+            is_used = vault.has_any({pattern}.intersection(vault.paths)) or vault.has_place(pattern)
         found["types", pattern] = pattern, is_used
     for index, pattern in enumerate(spec.drafts):
         found["drafts", index] = pattern, vault.has_place(pattern)

@@ -27,6 +27,11 @@ _MARK = re.compile(r"%%|\|\||<!--|\w+")
 _COMPARED_BYTES, _LEAST_LIKENESS = 20_000, 95
 
 
+def may_be_a_copy(name: str) -> bool:
+    """Whether `original_of` could find an original, going by the name alone."""
+    return any(pattern.search(name) for pattern in (_CERTAIN, _IF_ORIGINAL, _IF_ALIKE))
+
+
 def original_of(name: str, names: Container[str], read: Callable[[str], bytes]) -> str | None:
     """Returns the name of the file that `name` is a conflict copy of, or None. That file may not exist."""
     if (original := _CERTAIN.sub("", name)) != name:

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from itertools import filterfalse
 from pathlib import Path
 
 from lore_engine.formats.books.reader import is_book
@@ -16,9 +17,10 @@ from lore_engine.formats.secrecy.conflict_copies import count_marks
 from lore_engine.formats.secrecy.files import is_partly_hidden, path_audience
 from lore_engine.ingest.books import book_text
 from lore_engine.ingest.disk import names_in
-from lore_engine.ingest.folder import Listing, composed, name_within, path_of
+from lore_engine.ingest.folder import composed, name_within, path_of
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.traces import Traces, same_names, trace_of
+from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.source import digest
 from lore_engine.model.config import Config
 from lore_engine.model.hold import Hold
@@ -38,18 +40,25 @@ class PathSecrecyKeeper:
     """Makes and lifts holds on paths, for one ingest. It must see each changed file before that is read."""
 
     def __init__(
-        self, session: Session, root: Path, config: Config, listing: Listing, register: HoldRegister
+        self,
+        session: Session,
+        config: Config,
+        listing: Listing,
+        register: HoldRegister,
+        linked: Iterable[str],
     ) -> None:
+        """`linked` are the files that may have other paths."""
+        root = listing.folder.root
         self._root, self._config, self._listing, self._register = root, config, listing, register
         self._store, self.holds = Remembered(session), register.by_path
         self._traces = self._store.traces()
-        self._present = {folder for name in listing.names for folder in _folders(name)}
-        self._present |= {*listing.names, *listing.ignored} - listing.conflict_copies.keys()
+        self._present = {*listing.names, *listing.ignored, *_folders_of(listing.names)}
+        self._present -= listing.conflict_copies.keys()
         self._old_folders: set[str] = set()
         files = [one for one in self._traces.values() if not one.name.endswith("/")]
         self._live = Traces(one for one in files if one.name in self._present)
         self._gone = Traces(one for one in files if one.name not in self._present)
-        self._aliases = _other_paths(root, listing.formats)
+        self._aliases = _other_paths(root, linked)
 
     def kept_for(self, name: str) -> Audience:
         """Returns the secrecy that a file has from holds and from its other paths."""
@@ -59,11 +68,19 @@ class PathSecrecyKeeper:
             held_audience(name, self.holds, self._config), *map(self._by_path, self._aliases.get(name, ()))
         )
 
+    def kept(self) -> list[str]:
+        """Returns at least the files for which `kept_for` gives any secrecy."""
+        held = tuple(self.holds)
+        return [
+            *self._aliases,
+            *(name for name in (self._listing.formats if held else ()) if name.startswith(held)),
+        ]
+
     def follow_moves(self, new: Collection[str], known: Collection[str]) -> None:
         """Holds those of the `new` files that were secret under another path."""
-        self._old_folders = {folder for name in known for folder in _folders(name)}
-        just_gone, moved = set(known) - self._present, set[str]()
-        self._follow_ignored({folder for name in new for folder in _folders(name)} - self._old_folders)
+        self._old_folders = _folders_of(known)
+        just_gone, moved = set(filterfalse(self._present.__contains__, known)), set[str]()
+        self._follow_ignored(_folders_of(new) - self._old_folders)
         # A store of format 0001 has no traces until its files are read again.
         self._traces |= {
             name: Trace(name, "", "") for name in just_gone - self._traces.keys() if self._by_path(name)
@@ -282,6 +299,11 @@ def _content(name: str, data: bytes) -> bytes:
 def _folders(path: str) -> list[str]:
     """Returns the folders that a path lies in, deepest first and each with its slash. The last is empty."""
     return [path[: place + 1] for place in range(len(path) - 1, -1, -1) if path[place] == "/"] + [""]
+
+
+def _folders_of(paths: Iterable[str]) -> set[str]:
+    homes = {path[: path.rfind("/") + 1] for path in paths}
+    return {folder for home in homes for folder in _folders(home)}
 
 
 def _other_paths(root: Path, names: Iterable[str]) -> dict[str, set[str]]:

@@ -45,7 +45,6 @@ class Traces:
 
     def __init__(self, traces: Iterable[Trace]) -> None:
         self.all = list(traces)
-        self._stems = [_spaced(splitext(basename(trace.name))[0]) for trace in self.all]
         self._by_digest: dict[str, list[Trace]] = defaultdict(list)
         for trace in self.all:
             self._by_digest[trace.digest].append(trace)
@@ -67,10 +66,15 @@ class Traces:
         if (content := digest(data)) == _EMPTY:
             return []
         own = _spaced(basename(name))
-        named = [one for one, stem in zip(self.all, self._stems, strict=True) if stem in own]
+        named = [one for one in self.all if _stem(one.name) in own]
         words = _words(data) if named else set()
         found = {*self._by_digest.get(content, ()), *(one for one in named if _is_alike(one, words))}
         return sorted(one for one in found if one.name != name)
+
+
+@lru_cache(maxsize=8192)
+def _stem(path: str) -> str:
+    return _spaced(splitext(basename(path))[0])
 
 
 def _spaced(name: str) -> str:

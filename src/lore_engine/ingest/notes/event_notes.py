@@ -9,7 +9,7 @@ from lore_engine.formats.notes.inline import without_extension
 from lore_engine.formats.notes.meanings import folded
 from lore_engine.formats.notes.timelines.note_dates import YEARLY, begins_at_its_date
 from lore_engine.formats.registry import CALENDAR, CHAPTER, NOTE
-from lore_engine.ingest.folder import Listing
+from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.notes.note_ids import Clashes
 from lore_engine.model.claim import BIRTHS, ID, NAME, TYPE
 from lore_engine.model.config import Config

@@ -1,12 +1,11 @@
 """Gives notes the types of the notes that they name, and finds those to read again when a type changes."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Set
 
-from lore_engine.formats.notes.meanings import is_draft
-from lore_engine.formats.notes.neighbours import Neighbours, Sort, traces_of
+from lore_engine.formats.notes.neighbours import Naming, Neighbours, Sort, traces_of
 from lore_engine.formats.notes.reader import parse, sort_of
 from lore_engine.formats.registry import NOTE
-from lore_engine.ingest.folder import Listing
+from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.source import Source
 from lore_engine.model.claim import ID, TYPE
 from lore_engine.model.config import Config
@@ -38,21 +37,19 @@ class NeighbourWatch:
         if self._is_needed and name not in self._before:
             self._before[name] = self._sort_in_store(name) if is_stored else None
 
-    def outdated(self, unread: Collection[str]) -> Iterator[str]:
-        """Yields those of the unread files that may name a note which has come, gone or changed its sort."""
-        unread = [name for name in unread if self._listing.formats[name].has_neighbours]
-        if not unread:
-            return
+    def outdated(self, stored: Set[str], done: Set[str]) -> set[str]:
+        """Returns the stored files, but for those `done`, that may name a note which has come, gone or changed sort."""
+        formats = self._listing.formats
+        if not any(name in formats and formats[name].has_neighbours for name in stored if name not in done):
+            return set()
         changed = [
             traces_of(name) for name, sort in self._before.items() if sort != self._sort_in_store(name)
         ]
-        for name in sorted(unread) if changed else ():
-            text = (name.encode(errors="replace") + self._listing.peek(name)).replace(b"\0", b"").lower()
-            if any(all(word in text for word in words) for words in changed):
-                yield name
+        return {name for name in self._listing.holding(changed) if name in stored and name not in done}
 
-    def _notes(self) -> list[str]:
-        return [name for name in self._listing.of(NOTE) if not is_draft(name, self._config)]
+    def _notes(self, names_of: Naming, name: str) -> set[str]:
+        named = self._listing.grouped(names_of).get(name, ())
+        return self._listing.of(NOTE, named).keys() - self._listing.drafts
 
     def _sort_in_file(self, name: str) -> Sort:
         data = self._listing.peek(name)

@@ -1,21 +1,24 @@
 """Keeps the ids of notes distinct and stable: finds clashes between files, and follows a note that is renamed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
 
 from lore_engine.formats.journal import Entry, read_entry
-from lore_engine.formats.notes.ids import passed_by
+from lore_engine.formats.notes.ids import families_of, family_of, passed_by
 from lore_engine.formats.notes.inline import without_extension
 from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.formats.yaml.terms import secrecy_keys
-from lore_engine.ingest.folder import Listing, content_digest, stored_files
+from lore_engine.ingest.folder import content_digest
+from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.source import Source
 from lore_engine.model.binding import name_in
 from lore_engine.model.claim import ID, NAME, PATH, TYPE
 from lore_engine.model.config import Config
+from lore_engine.model.config_sections import PROSE_ENDINGS
 from lore_engine.model.names import key_of, slug
 from lore_engine.model.problem import Problem, Severity
 from lore_engine.model.revision import RENAME, as_hex
@@ -24,6 +27,7 @@ from lore_engine.store.scan.notes import Said, StoredNotes
 from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.revisions import MarkKind, Revisions
+from lore_engine.store.write.sources import SourceWriter
 from lore_engine.view.snapshot import view_within
 from lore_engine.view.view import View
 
@@ -33,17 +37,39 @@ _FEWEST_CHARACTERS = 20
 """Fewer characters than this could be in any note."""
 
 
+Found = dict[object, tuple[Collection[str], Mapping[str, frozenset[str]]]]
+"""For each way to find clashes, the files that it was given and what it found."""
+
+
 class Clashes:
     """The ids that each file may not derive for itself, because another file has them or once had."""
 
-    def __init__(self, session: Session, listing: Listing, config: Config) -> None:
+    def __init__(self, session: Session, listing: Listing, config: Config, earlier: Found) -> None:
+        """`earlier` has what was found among files that have not changed since, and is added to."""
         self._ids: dict[str, frozenset[str]] = {}
-        formats = set(listing.formats.values())
-        for find in {one.clashes for one in formats if one.clashes}:  # CSV and xlsx share theirs.
-            related = (listing.of(one) for one in formats if one.clashes is find)
-            self._ids |= find({name: read for files in related for name, read in files.items()}, config)
-        if retired := retired_ids(session):
-            self._ids |= {name: passed_by(name, retired | self.of(name)) for name in listing.of(NOTE)}
+        by_family = listing.grouped(_family)
+        siblings: dict[Any, set[str]] = defaultdict(set)
+        siblings[NOTE.clashes] = set(listing.of(NOTE, _rivals(by_family)))
+        for name, found in listing.formats.items():  # CSV and xlsx share theirs.
+            if found is not NOTE and found.clashes:
+                siblings[found.clashes].add(name)
+        for find, names in siblings.items():
+            if find not in earlier or earlier[find][0] != names:
+                earlier[find] = (
+                    names,
+                    find({name: partial(listing.peek, name) for name in sorted(names)}, config),
+                )
+            self._ids |= earlier[find][1]
+        retired = retired_ids(session)
+        heirs = set().union(
+            *(by_family.get(family_of(one), ()) for one in retired), self._ids if retired else ()
+        )
+        self._ids |= {name: passed_by(name, retired | self.of(name)) for name in listing.of(NOTE, heirs)}
+
+    @property
+    def names(self) -> Iterator[str]:
+        """The files that have any."""
+        return (name for name, ids in self._ids.items() if ids)
 
     def of(self, name: str) -> frozenset[str]:
         return self._ids.get(name, frozenset())
@@ -54,6 +80,16 @@ class Clashes:
         return f":{key_of(*sorted(ids))}" if ids else ""
 
 
+def _family(name: str) -> tuple[str, ...]:
+    return families_of(name)[:1] if name.lower().endswith(PROSE_ENDINGS) or format_of(name) is NOTE else ()
+
+
+def _rivals(by_family: Mapping[str, set[str]]) -> set[str]:
+    """Returns the notes that may share a name, and those whose names may stand in the way of their paths."""
+    sharing = set().union(*(names for names in by_family.values() if len(names) > 1))
+    return sharing.union(*(by_family.get(families_of(name)[1], ()) for name in sharing))
+
+
 def telling_ids(session: Session, config: Config, read: Collection[str]) -> Iterator[Problem]:
     """Yields a warning for each note whose id betrays a secret namesake. Only the author can pick a safe id."""
 
@@ -61,7 +97,9 @@ def telling_ids(session: Session, config: Config, read: Collection[str]) -> Iter
         keys = (claim.audience for fact in view.definitions([entity]) for claim in fact.claims)
         return Audience.strictest(map(BindingWriter(session).audience, keys))
 
-    notes = [row for name, row in stored_files(session).items() if name in read and format_of(name) is NOTE]
+    notes = filter(
+        None, (SourceWriter(session).get(Source(one, "").key) for one in read if format_of(one) is NOTE)
+    )
     for path in sorted(row.name for row in notes if row.digest != content_digest(row)):  # It has a clash.
         said = {one.predicate: one for one in StoredNotes(session).said_by(Source(path, "").key)}
         if ID not in said or not said[ID].text.startswith(slug(without_extension(path))):
@@ -112,8 +150,13 @@ def retired_ids(session: Session) -> set[str]:
     """Returns the former ids of renamed notes. A new note that took one would be merged into the renamed one."""
     revisions = Revisions(session)
     rows = filter(None, (revisions.get(mark.revision) for mark in revisions.marks(MarkKind.MERGE)))
-    merges = (read_entry(Entry(row.line, row.text)).revision for row in rows if RENAME in row.text)
-    return {revision.merge.drop for revision in merges if revision.merge and revision.action == RENAME}
+    return set(filter(None, (_retired_by(Entry(row.line, row.text)) for row in rows if RENAME in row.text)))
+
+
+@lru_cache(maxsize=4096)
+def _retired_by(entry: Entry) -> str:
+    revision = read_entry(entry).revision
+    return revision.merge.drop if revision.merge and revision.action == RENAME else ""
 
 
 class RenameWatch:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from lore_engine.formats.context import Context, Listed
 from lore_engine.formats.registry import BOOK, CHAPTER, format_of
-from lore_engine.ingest.folder import Folder, Listing
+from lore_engine.ingest.folder import Folder
+from lore_engine.ingest.listing import Listing
 from lore_engine.model.claim import NOBODY, OF_SCENES, PASSAGE, Claim, Passage, positions
 from lore_engine.model.config import Config
 from lore_engine.model.config_sections import ChapterSpec, NotesSpec
