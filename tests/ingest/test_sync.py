@@ -1,7 +1,7 @@
 import pytest
 
 from lore_engine import LoreError, World
-from lore_engine.ingest import file_sync
+from lore_engine.ingest import patterns
 
 HEADER = "subject,relation,object,valid_from\n"
 
@@ -102,7 +102,7 @@ def test_a_pattern_that_matches_nothing_is_warned_of_until_a_note_matches_it(bui
     desk = build(config="notes: {secret: {headings: [Backstage]}}", Ann_md="# Backstory\nShe sails.")
     warning = 'lore.yaml:1: warning: "Backstage" matches no headings, so it hides nothing; check its spelling'
     with monkeypatch.context() as unchanged:
-        unchanged.delattr(file_sync, "mistakes_in_config")
+        unchanged.delattr(patterns, "mistakes_in_config")
         report = desk.world.ingest()
     assert (report["warnings"], report["removed"]) == ([warning], [])
     assert desk.write({"Ann.md": "# Backstage\nShe sails."})["warnings"] == []

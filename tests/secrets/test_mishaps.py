@@ -9,7 +9,7 @@ import os
 import pytest
 
 from lore_engine import LoreError
-from lore_engine.ingest import folder as listed
+from lore_engine.ingest import listing as listed
 from lore_engine.ingest.doubts import Doubts
 from lore_engine.ingest.holds.names import SecretNameKeeper
 from lore_engine.ingest.holds.paths import PathSecrecyKeeper

@@ -6,12 +6,14 @@ Passages and images record every name, since pages link them. Other claims recor
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from lore_engine.checks.changes import Changes
 from lore_engine.formats.notes.inline import link_to, read_links
 from lore_engine.ingest.binder import Binder
+from lore_engine.ingest.kept import kept_index
+from lore_engine.ingest.name_index import NameIndex
 from lore_engine.model.binding import entity_key, name_in, reference_key
 from lore_engine.model.claim import ALIAS, ID, NAME, TIER, Passage
 from lore_engine.model.config import Config
@@ -19,21 +21,18 @@ from lore_engine.model.image import Image
 from lore_engine.model.name_finder import (
     NameFinder,
     identifying_parts,
-    is_common_noun,
     is_everyday,
     is_name_in_key,
-    name_parts,
     name_words,
     personal_names,
     roots,
 )
 from lore_engine.model.names import key_of, slug, split_key
-from lore_engine.model.ontology import Ontology
 from lore_engine.model.template import LOG_PREFIX, real_setting
 from lore_engine.model.words import WORD, forms
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.session import Session, batches
-from lore_engine.store.write.mentions import WHOLE_CLAIM, Mention, Mentions, NameRow, TextRow
+from lore_engine.store.write.mentions import WHOLE_CLAIM, Mention, Mentions, TextRow
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.story.telling.records import Stated
 
@@ -50,25 +49,30 @@ class Use(NamedTuple):
 
 
 class KnownNames:
-    """Finds one setting's names in texts. Names load lazily, since most texts need only the few secret ones."""
+    """Finds one setting's names in texts, as they stand when it is made."""
 
-    def __init__(self, store: Mentions, setting: str, ontology: Ontology) -> None:
-        self._store, self._setting, self._ontology = store, setting, ontology
+    def __init__(self, session: Session, config: Config, setting: str) -> None:
+        self._store, self._setting = Mentions(session), setting
+        self._session, self._config = session, config
         self._sharing: dict[str, list[Use]] = {}
         self._in_keys: dict[str, list[Use]] = {}
         # Notes made from one template have their headings, and many passages, in common.
         self.in_passage = lru_cache(maxsize=2048)(lambda text: tuple(self.in_prose(text)))
 
     @cached_property
-    def secret_texts(self) -> set[str]:
-        """Each secret name, and each part of one that may stand for it."""
-        return {*self._secret, *self._parts}
+    def index(self) -> NameIndex:
+        build = partial(NameIndex, self._session, self._setting, self._config.ontology)
+        return kept_index(self._session, self._config, (NameIndex, self._setting), build)
+
+    @cached_property
+    def _all(self) -> NameIndex:
+        return self.index.load_all(self._store)
 
     def in_prose(self, text: str) -> Iterator[Use]:
         """Yields the uses of every name, secret or not."""
-        whole = list(self._finder.find_all(text))
+        whole = list(self._all.every.finder.find_all(text))
         yield from (Use(name) for found in whole for name in found.names)
-        for found in self._part_finder.find_all(text) if self._parts else ():
+        for found in self.index.of_parts.finder.find_all(text) if self.index.parts else ():
             if not any(one.start <= found.start and found.end <= one.end for one in whole):
                 yield from (use for part in found.names for use in self._uses_of_part(part))
 
@@ -95,21 +99,23 @@ class KnownNames:
         is_alone = len(WORD.findall(key)) == 1
 
         def cased(word: str) -> str:
-            found = self._rough_finder.names_in(word.title())
+            found = self.index.rough.finder.names_in(word.title())
             rows = (
-                row for text in found for row in (*self._secret.get(text, ()), *self._parts.get(text, ()))
+                row
+                for text in found
+                for row in (*self.index.secret.get(text, ()), *self.index.parts.get(text, ()))
             )
-            is_person = any("Person" in self._types(row) for row in rows)
+            is_person = any("Person" in self.index.types(row) for row in rows)
             return word.title() if is_name_in_key(word, is_alone, is_person) else word.lower()
 
         return WORD.sub(lambda word: cased(word[0]), key)
 
     def may_be_in(self, text: str) -> bool:
         """Whether a text has the words of a secret name, in any case."""
-        return any(self._rough_finder.find_all(text))
+        return any(self.index.rough.finder.find_all(text))
 
     def _is_secret(self, name: str) -> bool:
-        return name in self._secret and slug(name) not in self._public_slugs
+        return name in self.index.secret and slug(name) not in self._all.public_slugs
 
     def _uses_of_part(self, part: str) -> list[Use]:
         """Returns a use of each name that has the part, or none if a public name or id does."""
@@ -117,75 +123,17 @@ class KnownNames:
             words, finder = name_words(part), NameFinder([part], any_case=True)
             names = [
                 name
-                for name in self._with_word[words[0]]
+                for name in self._all.with_word.get(words[0], ())
                 if finder.names_in(name) or part in personal_names(name)
             ]
-            bearers = (row for row in self._parts[part] if row.text in self._every)
+            bearers = (row for row in self.index.parts[part] if row.text in self._all.every.texts)
             is_public_id = self._store.is_public(entity_key(self._setting, slug(part)))
-            is_shared = is_public_id or not self._public.isdisjoint(names)
+            is_shared = is_public_id or any(name in self._all.public for name in names)
             tells = not is_shared and any(
-                part in identifying_parts(row.text, self._types(row)) for row in bearers
+                part in identifying_parts(row.text, self.index.types(row)) for row in bearers
             )
             self._sharing[part] = [Use(name, key_of("part", *words)) for name in names if tells]
         return self._sharing[part]
-
-    def _types(self, row: NameRow) -> list[str]:
-        return [kind for name in row.types.split("|") if name for kind in self._ontology.ancestry(name)]
-
-    @cached_property
-    def _secret(self) -> dict[str, list[NameRow]]:
-        return _by_text((row.text, row) for row in self._store.secret_names(self._setting))
-
-    @cached_property
-    def _parts(self) -> dict[str, list[NameRow]]:
-        rows = (row for bearers in self._secret.values() for row in bearers)
-        return _by_text((part, row) for row in rows for part in name_parts(row.text, self._types(row)))
-
-    @cached_property
-    def _every(self) -> set[str]:
-        """All names but the common nouns that only secret rules notes bear."""
-        rows = [row for name, bearers in self._secret.items() if name not in self._public for row in bearers]
-        paths = self._store.paths({row.entity for row in rows})
-        telling = (
-            row.text for row in rows if not is_common_noun(row.text, self._types(row), paths[row.entity])
-        )
-        return self._public.union(telling)
-
-    @cached_property
-    def _public(self) -> set[str]:
-        hidden = {row.entity for rows in self._secret.values() for row in rows if row.is_of_secret_entity}
-        return {name for entity, name in self._store.open_names(self._setting) if entity not in hidden}
-
-    @cached_property
-    def _public_slugs(self) -> set[str]:
-        return set(map(slug, self._public))
-
-    @cached_property
-    def _with_word(self) -> dict[str, list[str]]:
-        names = defaultdict(list)
-        for name in self._every:
-            for word in {form for written in WORD.findall(name) for form in forms(written)}:
-                names[word].append(name)
-        return names
-
-    @cached_property
-    def _finder(self) -> NameFinder:
-        return NameFinder(self._every)
-
-    @cached_property
-    def _part_finder(self) -> NameFinder:
-        return NameFinder(self._parts)
-
-    @cached_property
-    def _rough_finder(self) -> NameFinder:
-        return NameFinder(self.secret_texts, any_case=True)
-
-
-def _by_text(pairs: Iterable[tuple[str, NameRow]]) -> dict[str, list[NameRow]]:
-    rows = defaultdict(list)
-    for text, row in pairs:
-        rows[text].append(row)
-    return dict(rows)
 
 
 FieldUses = set[tuple[str, Use]]
@@ -198,7 +146,7 @@ def find_mentions(session: Session, config: Config, changes: Changes) -> set[int
     Returns the claims that it has read.
     """
     store = Mentions(session)
-    known = {one.id: KnownNames(store, one.id, config.ontology) for one in config.settings.values()}
+    known = {one.id: KnownNames(session, config, one.id) for one in config.settings.values()}
     stale = _all_stale(store, known) if changes.sweeping else _stale(store, known, changes)
     for batch in batches(stale, _AT_ONCE):
         found: dict[str, dict[int, FieldUses]] = defaultdict(dict)
@@ -217,7 +165,7 @@ def find_mentions(session: Session, config: Config, changes: Changes) -> set[int
 
 
 def _all_stale(store: Mentions, known: Mapping[str, KnownNames]) -> set[int]:
-    secrets = {text for names in known.values() for text in names.secret_texts}
+    secrets = {text for names in known.values() for text in names.index.rough.texts}
     return store.every_passage() | store.every_mentioning() | _naming(store, secrets)
 
 
@@ -255,7 +203,7 @@ def _stale(store: Mentions, known: Mapping[str, KnownNames], changes: Changes) -
         changed |= store.names_of({touch.subject for touch in defining})
         stale |= store.referring_to([reference_key(setting, name) for name in changed])
         ids = {touch.value for touch in defining if touch.predicate == ID}
-        secrets = _sharing_words(known[setting].secret_texts, changed | ids)
+        secrets = _sharing_words(known[setting].index, changed | ids)
         stale |= _naming(store, secrets)
         if has_prose:
             wanted = {words for name in secrets | changed for words in roots(name)}
@@ -263,13 +211,13 @@ def _stale(store: Mentions, known: Mapping[str, KnownNames], changes: Changes) -
     return stale
 
 
-def _sharing_words(secrets: Collection[str], names: Iterable[str]) -> set[str]:
+def _sharing_words(index: NameIndex, names: Iterable[str]) -> set[str]:
     """Returns the secrets that lie within these names. A longer or public name shields them."""
-    if not secrets:
+    if not index.secret:
         return set()
     held = {form for name in names for word in WORD.findall(name) for form in forms(word)}
     held.update(word for name in names for words in roots(name) for word in words)
-    return {text for text in secrets if any(map(held.issuperset, roots(text)))}
+    return index.secrets_within(held)
 
 
 def _replace(store: Mentions, binder: Binder, found: Mapping[int, FieldUses]) -> None:

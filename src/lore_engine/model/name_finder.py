@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -106,14 +105,23 @@ class NameFinder:
 
     def __init__(self, names: Iterable[str], any_case: bool = False) -> None:
         self._any_case = any_case
-        self._names: dict[Words, list[tuple[Words, str]]] = defaultdict(list)
+        self._names: dict[Words, list[tuple[Words, str]]] = {}
         self._beginnings: set[Words] = set()
+        self._first_words: set[str] = set()
         for name in names:
-            for words in spellings(name):
-                key = words if name.isascii() else tuple(map(root, words))
-                self._names[key].append((words, name))
-                self._beginnings.update(key[:end] for end in range(1, len(key)))
-        self._first_words = {key[0] for key in self._names}
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        for words in spellings(name):
+            key = _key(name, words)
+            self._names.setdefault(key, []).append((words, name))
+            self._beginnings.update(key[:end] for end in range(1, len(key)))
+            self._first_words.add(key[0])
+
+    def remove(self, name: str) -> None:
+        """Its beginnings stay, since they only say where a name is worth looking for."""
+        for words in spellings(name):
+            self._names[_key(name, words)].remove((words, name))
 
     def names_in(self, text: str) -> set[str]:
         return {name for found in self.find_all(text) for name in found.names}
@@ -167,6 +175,10 @@ class NameFinder:
         if len(written) == 1 and text[start:end].islower() and not (self._any_case or is_tag):
             return frozenset(filter(str.islower, names))
         return frozenset(names)
+
+
+def _key(name: str, words: Words) -> Words:
+    return words if name.isascii() else tuple(map(root, words))
 
 
 def _is_within_a_word(text: str, start: int, end: int, length: int) -> bool:

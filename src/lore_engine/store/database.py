@@ -4,6 +4,8 @@ import gc
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from typing import Any
 
 from lore_engine.store.session import Session
 from lore_engine.store.written import WrittenRows
@@ -23,8 +25,15 @@ class Store(ABC):
     def writing(self, journalled: bool = False) -> Iterator[Session]:
         """Opens a write that excludes all others, across processes. An exception writes nothing."""
         with self._writing(journalled) as session, without_collection():
-            session.written = WrittenRows()
-            yield session
+            session.written, session.kept = WrittenRows(), self._kept
+            try:
+                yield session
+            finally:
+                session.kept = None
+
+    @cached_property
+    def _kept(self) -> dict[Any, Any]:
+        return {}
 
     @abstractmethod
     def dry_run(self) -> AbstractContextManager[Session]:

@@ -102,6 +102,8 @@ class Session(ABC):
     """Whether the store stands apart from the world's folder. If so, it holds the journal itself."""
     may_drop_indexes = True
     """False where that would stop readers until the write is done."""
+    kept: dict[Any, Any] | None = None
+    """During a write, what this process's writer keeps in memory from one to the next."""
     written = WrittenRows(is_complete=False)
     """Only a write that will be committed keeps a list."""
 

@@ -84,7 +84,7 @@ class Sync:
         report.holds = len(self._register.in_force)
         has_derived = bool(loader.changes.by_setting) and Dependencies(session).any()
         is_due = session.state() != rules_before or bool(report.removed) or has_derived
-        spare.keep_up(session, root, loader.changes, is_due)
+        spare.keep_up(session, root, loader.changes, is_due, self._survey.stored(session))
         self._survey.finish(session, has_written=bool(read or report.removed))
 
     def follow_write(self, changes: Changes) -> None:

@@ -62,13 +62,13 @@ def _parsed(text: str) -> LostName:
 def note_lost(session: Session, config: Config, claim_ids: Collection[int]) -> None:
     """Remembers the secret names among some claims that are about to be removed or retracted."""
     if entities := Namings(session).with_secrets(claim_ids):
-        keep_lost(session, secret_names(session, config, entities, set(claim_ids)))
+        keep_lost(session, (name for _, name in secret_names(session, config, entities, set(claim_ids))))
 
 
 def secret_names(
     session: Session, config: Config, entities: Collection[int], claim_ids: Collection[int] | None = None
-) -> Iterator[LostName]:
-    """Yields what would be lost of these entities with some of their claims, or with all."""
+) -> Iterator[tuple[int, LostName]]:
+    """Yields what would be lost of these entities with some of their claims, or with all, each after its entity."""
     audience_of = cache(BindingWriter(session).audience)
     for namings in by_entity(Namings(session).of(entities)).values():
         whole = Audience.strictest(audience_of(one.audience) for one in namings if one.predicate == ID)
@@ -76,7 +76,7 @@ def secret_names(
             own = audience_of(one.audience)
             if own if one.predicate == ID else one.predicate in (NAME, ALIAS) and (own or whole):
                 audience = own if one.predicate == ID else Audience.strictest([own, whole])
-                yield _lost(one, namings, audience, config)
+                yield one.entity, _lost(one, namings, audience, config)
 
 
 def by_entity(namings: Iterable[Naming]) -> dict[int, list[Naming]]:

@@ -4,6 +4,7 @@ The journal has the holds. This covers a mishap that comes together with the sto
 ingest has seen it.
 """
 
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import chain
@@ -16,6 +17,8 @@ from lore_engine.ingest.config import guard_lines, hides_anything
 from lore_engine.ingest.folder import stored_files
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost, secret_names
 from lore_engine.ingest.holds.register import HoldRegister, holds_in_force, releases
+from lore_engine.ingest.kept import kept_index
+from lore_engine.model.config import Config
 from lore_engine.model.hold import Hold
 from lore_engine.model.spec import Spec
 from lore_engine.store.files import ignored_folder, replace
@@ -40,6 +43,21 @@ class SpareRecord(Spec):
     releases: tuple[str, ...] = ()
 
 
+class _SecretNames:
+    """What would be lost of each entity that is secret, or has a secret name."""
+
+    def __init__(self, session: Session, config: Config) -> None:
+        self._config = config
+        self.by_entity: dict[int, list[LostName]] = {}
+        self.follow(session, Namings(session).with_secrets())
+
+    def follow(self, session: Session, entities: Collection[int]) -> None:
+        for entity in entities:
+            self.by_entity.pop(entity, None)
+        for entity, name in secret_names(session, self._config, entities):
+            self.by_entity.setdefault(entity, []).append(name)
+
+
 def recall(session: Session, root: Path, register: HoldRegister) -> SpareRecord:
     """Restores the spare record into a new store, and returns it. A store that is not new gets an empty one."""
     if session.is_shared or session.state().config is not None:
@@ -56,7 +74,9 @@ def recall(session: Session, root: Path, register: HoldRegister) -> SpareRecord:
     return record
 
 
-def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False) -> None:
+def keep_up(
+    session: Session, root: Path, changes: Changes, is_due: bool = False, files: Iterable[str] | None = None
+) -> None:
     """Writes the record again if it is due, or if the changes bear on a name."""
     renames = changes.sweeping or any(
         touch.kind == Kind.IDENTITY for touch in chain(*changes.by_setting.values())
@@ -66,11 +86,12 @@ def keep_up(session: Session, root: Path, changes: Changes, is_due: bool = False
     state, config = session.state(), stored_config(session)
     audience_of = cache(BindingWriter(session).audience)
     lost = [one for one in read_lost(session) if not one.in_refused_file]
+    named = kept_index(session, config, _SecretNames, lambda: _SecretNames(session, config)).by_entity
     record = SpareRecord(
         rules={"config": state.config or "", "calendars": state.calendars, "templates": state.templates},
-        files=tuple(sorted(stored_files(session))),
+        files=tuple(sorted(stored_files(session) if files is None else files)),
         traces=tuple(Remembered(session).traces().values()),
-        names=(*lost, *secret_names(session, config, Namings(session).with_secrets())),
+        names=(*lost, *chain(*named.values())),
         derived={
             key: audience_of(one).as_json() for key, one in Remembered(session).derived_secrets().items()
         },

@@ -135,8 +135,12 @@ _IS_NAME = and_(among(_c.predicate, (NAME, ALIAS)), EVERYTHING.admits(claims))
 _IS_OWN_NAME = and_(IS_VALUE, among(_c.predicate.concat(""), (NAME, ALIAS)), EVERYTHING.admits(claims))
 _IS_PUBLIC = _c.audience == constant(PUBLIC)
 _NAMES = select(_c.subject, _c.value).where(_IS_NAME, _IS_PUBLIC, _c.setting == bindparam("setting"))
+_NAMES_AMONG = select(_c.subject, _c.value).where(
+    _c.subject.in_(KEYS), _IS_OWN_NAME, _IS_PUBLIC, _c.setting == bindparam("setting")
+)
 _NAMES_OF = select(_c.value).where(_c.subject.in_(KEYS), _IS_OWN_NAME)
 _WITH_SECRETS = select(_c.subject).where(IS_SECRET_IDENTITY)
+_WITH_SECRETS_AMONG = _WITH_SECRETS.where(_c.subject.in_(KEYS))
 _ANY_SECRET_NAME = _WITH_SECRETS.limit(1)
 _OF_SECRET_ENTITY = _e.audience != constant(PUBLIC)
 _SECRET_NAMES = (
@@ -237,9 +241,9 @@ class Mentions:
     def texts(self, claim_ids: Collection[int]) -> Iterator[TextRow]:
         return map(TextRow._make, list(self._session.among(_TEXTS, claim_ids)))
 
-    def open_names(self, setting: str) -> Sequence[tuple[int, str]]:
+    def open_names(self, setting: str, among: Collection[int] | None = None) -> Iterator[tuple[int, str]]:
         """Returns each name and alias whose own claim is public, after its entity, which may be secret."""
-        return self._session.rows(_NAMES, setting=setting)
+        return self._session.all_or_among(_NAMES if among is None else _NAMES_AMONG, among, setting=setting)
 
     def names_of(self, keys: Collection[int]) -> set[str]:
         return {name for (name,) in self._session.among(_NAMES_OF, keys)}
@@ -247,10 +251,11 @@ class Mentions:
     def any_secret_name(self) -> bool:
         return self._session.scalar(_ANY_SECRET_NAME) is not None
 
-    def secret_names(self, setting: str) -> Iterator[NameRow]:
+    def secret_names(self, setting: str, among: Collection[int] | None = None) -> Iterator[NameRow]:
         """Yields the names that are secret, and all those of a secret entity."""
+        found = self._session.all_or_among(_WITH_SECRETS if among is None else _WITH_SECRETS_AMONG, among)
         return map(
-            NameRow._make, self._session.among(_SECRET_NAMES, self._ids(_WITH_SECRETS), setting=setting)
+            NameRow._make, self._session.among(_SECRET_NAMES, {key for (key,) in found}, setting=setting)
         )
 
     def is_public(self, entity: int) -> bool:

@@ -49,6 +49,14 @@ def _touched(session: Session) -> set[int] | None:
     return found if len(found) <= _MOST_ENTITIES else None
 
 
+def touched_so_far(session: Session) -> set[int] | None:
+    """Returns the entities whose own claims the write that is under way has changed, or None if it may be any."""
+    written = session.written
+    if not written.is_complete:
+        return None
+    return written.entities | written.regarded | {key for key, _ in session.among(_OF_CLAIMS, written.claims)}
+
+
 def touched_since(session: Session, generation: int) -> set[int] | None:
     """Returns the entities touched since a generation, or None unless every write since has listed them."""
     rows = session.rows(_SINCE, first=generation)

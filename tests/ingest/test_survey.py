@@ -1,0 +1,123 @@
+"""A server that remembers its folder between saves does just what one would that compared every file."""
+
+import os
+import random
+from dataclasses import replace
+
+import pytest
+
+from lore_engine import World
+from lore_engine.ingest import doubts, listing
+from lore_engine.ingest.doubts import Occasion
+from lore_engine.ingest.folder import stored_files
+from tests.length import mostly_long
+
+pytestmark = pytest.mark.sqlite_only
+
+CONFIG = """\
+chapters: [Book]
+ignore: [Old]
+notes:
+  types: {"People/**": Person, "#town": Location}
+  keys: {home: {relation: LOCATED_IN, to: Location}}
+  secret: {headings: [Plot], folders: [Prep]}
+  drafts: [Drafts]
+"""
+FOLDERS = ["", "People", "People/North", "GM", "Prep", "Old", "Drafts", "Book", "Secrets of the Deep"]
+NAMES = ["Vex Orsk", "Mira", "Mira 2", "People Mira", "Thornwall", "Mira (conflicted copy 2031-02-03)"]
+LINES = [
+    "#town",
+    "#secret",
+    "home:: [[Thornwall]]",
+    "born:: some day",
+    "## Plot\nIt is a trap.",
+    "![[map.png]]",
+    "Orsk owes Mira, and The Moth knows it.",
+    "They met [[Vex Orsk]] at Thornwall.",
+]
+HEADS = ["", "", "---\naliases: [The Moth]\n---\n", "---\nsecret: true\n---\n", "---\nsecret: [\n"]
+TABLES = ["id,name\n1,Tam\n", "id,name\n1,Odile\n", 'id,name\n"']
+PICTURE = bytes.fromhex("47494638396101000100800000000000ffffff2c00000000010001000002024401003b")
+
+
+def change(chance, root):
+    """Makes one change, which depends only on the seed and on the names that are there."""
+    files = sorted(path for path in root.rglob("*.*") if path.suffix in (".md", ".csv", ".png"))
+    folder, other = (root / chance.choice(FOLDERS) for _ in range(2))
+    folder.mkdir(parents=True, exist_ok=True)
+    new, old = folder / f"{chance.choice(NAMES)}.md", chance.choice(files or [root / "none.md"])
+    text = chance.choice(HEADS) + "\n\n".join(chance.sample(LINES, 3)) + "\n"
+    match chance.randrange(12):
+        case 0:
+            old.unlink(missing_ok=True)
+        case 1 | 2 if old.exists():
+            old.replace(new.with_suffix(old.suffix))
+        case 3 if (
+            folder != root and other.parent.exists() and not (other.exists() or folder in other.parents)
+        ):
+            folder.rename(other)
+        case 4:
+            (folder / "cast.csv").write_text(chance.choice(TABLES))
+        case 5:
+            (folder / "map.png").write_bytes(chance.choice([PICTURE, b"no picture"]))
+        case 6 if old.exists() and old.suffix == ".md" and not new.exists():
+            os.link(old, new)
+        case 7 | 8 if old.suffix == ".md":
+            old.write_text(text)
+        case _:
+            new.write_text(text)
+
+
+def told(report):
+    lists = {
+        key: sorted(value) for key, value in vars(report).items() if isinstance(value, list) and key != "held"
+    }
+    doubted = [(one.name, one.refuses) for one in lists.pop("doubts")]
+    held = sorted(hold.why for hold in report.held)
+    return vars(replace(report, seconds=0, hiding_names=None, held=held, doubts=doubted, **lists))
+
+
+def stored(world):
+    with world._engine.views.snapshot() as snapshot:
+        files = stored_files(snapshot.session)
+    entities = world.call("find_entities", limit=200)["entities"]
+    return files, [world.call("entity_context", name=entity["id"]) for entity in entities]
+
+
+@pytest.mark.parametrize("seed", mostly_long(range(int(os.environ.get("LORE_TEST_SAVES", "6"))), 2))
+def test_after_random_saves_it_agrees_with_comparing_every_file(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(doubts, "SETTLE_SECONDS", 0 if seed % 2 else 1000)
+    roots, reports = [tmp_path / "remembering", tmp_path / "forgetting"], []
+    for root in roots:
+        root.mkdir()
+        (root / "lore.yaml").write_text(CONFIG)
+    with World.open(roots[0]) as remembering, World.open(roots[1]) as forgetting:
+        freshness = remembering._engine.freshness
+        freshness.listener = reports.append
+        freshness.serve()
+        freshness.catch_up()
+        forgetting.ingest()
+        for step in range(40):
+            for root in roots:
+                chance = random.Random(f"{seed} {step}")
+                for _ in range(chance.randint(1, 2)):
+                    change(chance, root)
+            reports.clear()
+            freshness.catch_up()
+            if reports:
+                assert told(reports[0]) == told(forgetting._engine.writer.ingest(occasion=Occasion.SAVED)), (
+                    step
+                )
+            if step % 5 == 0:
+                assert stored(remembering) == stored(forgetting), step
+
+
+def test_a_save_reads_only_the_note_that_was_saved(desk, monkeypatch):
+    desk.write(
+        {"lore.yaml": CONFIG} | {f"People/{name}.md": "A ferryman." for name in ("Vex", "Tam", "Mira")}
+    )
+    read, read_source = [], listing.read_source
+    monkeypatch.setattr(listing, "read_source", lambda *given: read.append(given[1]) or read_source(*given))
+    (desk.root / "People/Tam.md").write_text("A ferryman. #secret")
+    assert not desk.world.viewed_as(tier="public").call("entity_context", name="Tam")["found"]
+    assert read == ["People/Tam.md"]
